@@ -1,0 +1,24 @@
+#!/usr/bin/env bash
+# Compiles each snippet, runs it and compares its exit status. Arguments are passed to minic.
+set -eu
+minic=${MINIC:-./minic}
+flags=("$@")
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+
+try() {
+  local expected=$1 input=$2 actual=0
+  "$minic" "${flags[@]}" "$input" >"$work/tmp.s"
+  cc -Wa,--fatal-warnings -Wl,--fatal-warnings -o "$work/tmp" "$work/tmp.s"
+  "$work/tmp" || actual=$?
+  if [ "$actual" != "$expected" ]; then
+    echo "$input => $expected expected, but got $actual" >&2
+    exit 1
+  fi
+  echo "$input => $actual"
+}
+
+try 0 '0'
+try 42 '42'
+
+echo OK

@@ -1,0 +1,21 @@
+//! The command line, and the exit-code loop in `test.sh`.
+mod common;
+use assert_cmd::Command;
+use common::*;
+use predicates::str::contains;
+
+#[test]
+fn exit_code_loop() {
+    Command::new("./test.sh").env("MINIC", MINIC).assert().success();
+}
+
+#[test]
+fn no_arguments_prints_the_usage() {
+    minic().assert().code(1).stderr(contains("usage"));
+}
+
+#[test]
+fn an_error_shows_its_place() {
+    refused("12@", "<text>:1:3: error: ");
+    refused("12@", "    1 | 12@\n      |   ^\n");
+}
