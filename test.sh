@@ -20,5 +20,7 @@ try() {
 
 try 0 '0'
 try 42 '42'
+try 6 '1+2+3'
+try 21 '5+20-4'
 
 echo OK

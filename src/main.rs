@@ -6,12 +6,19 @@ use std::process::ExitCode;
 
 /// Turns C text into assembly.
 fn compile(text: &[u8]) -> Result<String> {
-    let (value, end) = number(text, 0)?;
-    if end < text.len() {
-        return Err(Error::new(Pos(end as u32), "expected the end of the input"));
-    }
+    let (value, mut at) = number(text, 0)?;
     let mut out = String::from(".intel_syntax noprefix\n.global main\nmain:\n");
     out += &format!("  mov rax, {value}\n");
+    while at < text.len() {
+        let name = match text[at] {
+            b'+' => "add",
+            b'-' => "sub",
+            _ => return Err(Error::new(Pos(at as u32), "expected '+' or '-'")),
+        };
+        let (value, end) = number(text, at + 1)?;
+        out += &format!("  {name} rax, {value}\n");
+        at = end;
+    }
     // Without this note the linker warns and makes the stack executable.
     Ok(out + "  ret\n.section .note.GNU-stack,\"\",@progbits\n")
 }
