@@ -1,35 +1,30 @@
 //! minic: a C compiler for x86-64 Linux, in one file.
 
-use source::{Error, Pos, Result};
+use source::{Error, Result};
 use std::io::Write;
 use std::process::ExitCode;
+use tokenize::TokenKind;
 
 /// Turns C text into assembly.
 fn compile(text: &[u8]) -> Result<String> {
-    let (value, mut at) = number(text, 0)?;
+    let tokens = tokenize::tokenize(text)?;
+    let number = |at: usize| match tokens[at].kind {
+        TokenKind::Number(value) => Ok(value),
+        _ => Err(Error::new(tokens[at].pos, "expected a number")),
+    };
     let mut out = String::from(".intel_syntax noprefix\n.global main\nmain:\n");
-    out += &format!("  mov rax, {value}\n");
-    while at < text.len() {
-        let name = match text[at] {
-            b'+' => "add",
-            b'-' => "sub",
-            _ => return Err(Error::new(Pos(at as u32), "expected '+' or '-'")),
+    out += &format!("  mov rax, {}\n", number(0)?);
+    for at in (1..tokens.len()).step_by(2) {
+        let name = match tokens[at].kind {
+            TokenKind::Punct(b'+') => "add",
+            TokenKind::Punct(b'-') => "sub",
+            TokenKind::End => break,
+            _ => return Err(Error::new(tokens[at].pos, "expected '+' or '-'")),
         };
-        let (value, end) = number(text, at + 1)?;
-        out += &format!("  {name} rax, {value}\n");
-        at = end;
+        out += &format!("  {name} rax, {}\n", number(at + 1)?);
     }
     // Without this note the linker warns and makes the stack executable.
     Ok(out + "  ret\n.section .note.GNU-stack,\"\",@progbits\n")
-}
-
-/// Reads the number at `start`, and returns it with the place where it ends.
-fn number(text: &[u8], start: usize) -> Result<(i32, usize)> {
-    let end = start + text[start..].iter().take_while(|byte| byte.is_ascii_digit()).count();
-    match String::from_utf8_lossy(&text[start..end]).parse() {
-        Ok(value) => Ok((value, end)),
-        Err(_) => Err(Error::new(Pos(start as u32), "expected a number that fits in 'int'")),
-    }
 }
 
 fn main() -> ExitCode {
@@ -85,5 +80,44 @@ pub mod source {
             let heading = format!("<text>:{line}:{column}: error: {}", self.message);
             format!("{heading}\n{line:5} | {shown}\n      | {:>column$}", "^")
         }
+    }
+}
+
+/// Stage 1: cuts the text into tokens, so that no later stage thinks about spaces.
+///
+///     12 + 34        Number(12)  Punct(+)  Number(34)  End
+pub mod tokenize {
+    use crate::source::*;
+
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub enum TokenKind {
+        Number(i32),
+        Punct(u8),
+        End,
+    }
+
+    #[derive(Clone, Copy, Debug)]
+    pub struct Token {
+        pub kind: TokenKind,
+        pub pos: Pos,
+    }
+
+    pub fn tokenize(text: &[u8]) -> Result<Vec<Token>> {
+        let mut tokens = Vec::new();
+        let mut rest = text.trim_ascii_start();
+        while let Some(&first) = rest.first() {
+            let pos = Pos((text.len() - rest.len()) as u32);
+            let digits = rest.iter().take_while(|byte| byte.is_ascii_digit()).count();
+            let kind = if digits > 0 {
+                let value = String::from_utf8_lossy(&rest[..digits]).parse();
+                TokenKind::Number(value.map_err(|_| Error::new(pos, "this number is too large"))?)
+            } else {
+                TokenKind::Punct(first)
+            };
+            tokens.push(Token { kind, pos });
+            rest = rest[digits.max(1)..].trim_ascii_start();
+        }
+        tokens.push(Token { kind: TokenKind::End, pos: Pos(text.len() as u32) });
+        Ok(tokens)
     }
 }
