@@ -1,30 +1,30 @@
 //! minic: a C compiler for x86-64 Linux, in one file.
 
-use source::{Error, Result};
+use source::Result;
 use std::io::Write;
 use std::process::ExitCode;
-use tokenize::TokenKind;
 
 /// Turns C text into assembly.
 fn compile(text: &[u8]) -> Result<String> {
     let tokens = tokenize::tokenize(text)?;
-    let number = |at: usize| match tokens[at].kind {
-        TokenKind::Number(value) => Ok(value),
-        _ => Err(Error::new(tokens[at].pos, "expected a number")),
-    };
+    let ast = parse::parse(&tokens)?;
     let mut out = String::from(".intel_syntax noprefix\n.global main\nmain:\n");
-    out += &format!("  mov rax, {}\n", number(0)?);
-    for at in (1..tokens.len()).step_by(2) {
-        let name = match tokens[at].kind {
-            TokenKind::Punct(b'+') => "add",
-            TokenKind::Punct(b'-') => "sub",
-            TokenKind::End => break,
-            _ => return Err(Error::new(tokens[at].pos, "expected '+' or '-'")),
-        };
-        out += &format!("  {name} rax, {}\n", number(at + 1)?);
-    }
+    walk(&ast, ast.root, &mut out);
     // Without this note the linker warns and makes the stack executable.
-    Ok(out + "  ret\n.section .note.GNU-stack,\"\",@progbits\n")
+    Ok(out + "  pop rax\n  ret\n.section .note.GNU-stack,\"\",@progbits\n")
+}
+
+/// Prints code that leaves the value of `node` on the machine's stack.
+fn walk(ast: &ast::Ast, node: ast::NodeId, out: &mut String) {
+    match ast[node].kind {
+        ast::Kind::Number(value) => *out += &format!("  push {value}\n"),
+        ast::Kind::Binary(op, lhs, rhs) => {
+            walk(ast, lhs, out);
+            walk(ast, rhs, out);
+            let name = if op == arith::BinOp::Add { "add" } else { "sub" };
+            *out += &format!("  pop rdi\n  pop rax\n  {name} rax, rdi\n  push rax\n");
+        }
+    }
 }
 
 fn main() -> ExitCode {
@@ -119,5 +119,115 @@ pub mod tokenize {
         }
         tokens.push(Token { kind: TokenKind::End, pos: Pos(text.len() as u32) });
         Ok(tokens)
+    }
+}
+
+/// The machine's operators, which the tree and the IR share.
+pub mod arith {
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+    pub enum BinOp {
+        Add,
+        Sub,
+    }
+}
+
+/// The syntax tree.
+///
+/// Nodes lie side by side in one vector and name their children by index. Making one is a push,
+/// and dropping a tree of any depth is one `free`.
+pub mod ast {
+    use crate::{arith::*, source::*};
+
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct NodeId(pub u32);
+
+    #[derive(Clone, Copy, Debug)]
+    pub struct Node {
+        pub kind: Kind,
+        pub pos: Pos,
+    }
+
+    #[derive(Clone, Copy, Debug)]
+    pub enum Kind {
+        Number(i64),
+        Binary(BinOp, NodeId, NodeId),
+    }
+
+    #[derive(Default)]
+    pub struct Ast {
+        pub nodes: Vec<Node>,
+        pub root: NodeId,
+    }
+
+    impl Ast {
+        pub fn add(&mut self, kind: Kind, pos: Pos) -> NodeId {
+            self.nodes.push(Node { kind, pos });
+            NodeId(self.nodes.len() as u32 - 1)
+        }
+    }
+
+    impl std::ops::Index<NodeId> for Ast {
+        type Output = Node;
+        fn index(&self, id: NodeId) -> &Node {
+            &self.nodes[id.0 as usize]
+        }
+    }
+}
+
+/// Stage 2: builds the tree by recursive descent, one function for each rule of the grammar.
+///
+///     1 + 2 - 3        Sub(Add(1, 2), 3)
+pub mod parse {
+    use crate::{arith::*, ast::*, source::*, tokenize::*};
+
+    pub fn parse(tokens: &[Token]) -> Result<Ast> {
+        let mut parser = Parser { tokens, at: 0, ast: Ast::default() };
+        parser.ast.root = parser.expr()?;
+        match parser.next() {
+            Token { kind: TokenKind::End, .. } => Ok(parser.ast),
+            token => Err(Error::new(token.pos, "expected an operator")),
+        }
+    }
+
+    struct Parser<'a> {
+        tokens: &'a [Token],
+        at: usize,
+        ast: Ast,
+    }
+
+    impl Parser<'_> {
+        fn peek(&self) -> Token {
+            self.tokens[self.at]
+        }
+
+        fn next(&mut self) -> Token {
+            let token = self.peek();
+            self.at += usize::from(token.kind != TokenKind::End);
+            token
+        }
+
+        /// expr = primary (("+" | "-") primary)*
+        fn expr(&mut self) -> Result<NodeId> {
+            let mut lhs = self.primary()?;
+            loop {
+                let op = match self.peek().kind {
+                    TokenKind::Punct(b'+') => BinOp::Add,
+                    TokenKind::Punct(b'-') => BinOp::Sub,
+                    _ => return Ok(lhs),
+                };
+                let pos = self.next().pos;
+                let rhs = self.primary()?;
+                lhs = self.ast.add(Kind::Binary(op, lhs, rhs), pos);
+            }
+        }
+
+        /// primary = number
+        fn primary(&mut self) -> Result<NodeId> {
+            let token = self.next();
+            match token.kind {
+                TokenKind::Number(value) => Ok(self.ast.add(Kind::Number(value.into()), token.pos)),
+                _ => Err(Error::new(token.pos, "expected an expression")),
+            }
+        }
     }
 }
