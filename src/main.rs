@@ -1,30 +1,20 @@
 //! minic: a C compiler for x86-64 Linux, in one file.
+//!
+//! Text becomes tokens, tokens a tree, the tree a flat list of instructions over any number of
+//! virtual registers. Each of those is given a real home, and the list is printed as assembly.
+//! Each stage and each shared data type is a module below, which uses only the modules above it.
 
 use source::Result;
 use std::io::Write;
 use std::process::ExitCode;
 
-/// Turns C text into assembly.
+/// The whole compiler.
 fn compile(text: &[u8]) -> Result<String> {
     let tokens = tokenize::tokenize(text)?;
     let ast = parse::parse(&tokens)?;
-    let mut out = String::from(".intel_syntax noprefix\n.global main\nmain:\n");
-    walk(&ast, ast.root, &mut out);
-    // Without this note the linker warns and makes the stack executable.
-    Ok(out + "  pop rax\n  ret\n.section .note.GNU-stack,\"\",@progbits\n")
-}
-
-/// Prints code that leaves the value of `node` on the machine's stack.
-fn walk(ast: &ast::Ast, node: ast::NodeId, out: &mut String) {
-    match ast[node].kind {
-        ast::Kind::Number(value) => *out += &format!("  push {value}\n"),
-        ast::Kind::Binary(op, lhs, rhs) => {
-            walk(ast, lhs, out);
-            walk(ast, rhs, out);
-            let name = if op == arith::BinOp::Add { "add" } else { "sub" };
-            *out += &format!("  pop rdi\n  pop rax\n  {name} rax, rdi\n  push rax\n");
-        }
-    }
+    let mut function = gen_ir::gen_ir(&ast);
+    let homes = alloc_regs::alloc_regs(&mut function);
+    Ok(gen_x86::gen_x86(&function, &homes))
 }
 
 fn main() -> ExitCode {
@@ -229,5 +219,176 @@ pub mod parse {
                 _ => Err(Error::new(token.pos, "expected an expression")),
             }
         }
+    }
+}
+
+/// The intermediate representation: a flat list of instructions over virtual registers.
+pub mod ir {
+    use crate::{arith::*, source::*};
+
+    /// A virtual register. There are as many as a function likes.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+    pub struct Reg(pub u32);
+
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+    pub enum Op {
+        /// Does nothing. Writing one deletes an instruction without moving the others.
+        Nop,
+        /// The register's value is not needed from here on.
+        Kill(Reg),
+        Imm {
+            dst: Reg,
+            value: i64,
+        },
+        Mov {
+            dst: Reg,
+            src: Reg,
+        },
+        Binary {
+            op: BinOp,
+            dst: Reg,
+            lhs: Reg,
+            rhs: Reg,
+        },
+        Return(Reg),
+    }
+
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct Inst {
+        pub op: Op,
+        pub pos: Pos,
+    }
+
+    #[derive(Clone, Default)]
+    pub struct Function {
+        pub insts: Vec<Inst>,
+        pub regs: u32,
+    }
+
+    impl Function {
+        pub fn new_reg(&mut self) -> Reg {
+            self.regs += 1;
+            Reg(self.regs - 1)
+        }
+    }
+}
+
+/// Stage 3: flattens the tree into instructions, with a fresh virtual register for each result.
+///
+///     1 + 2        IMM v0, 1
+///                  IMM v1, 2
+///                  ADD v2, v0, v1
+///                  KILL v0
+///                  KILL v1
+///                  RETURN v2
+pub mod gen_ir {
+    use crate::{ast::*, ir::*, source::*};
+
+    pub fn gen_ir(ast: &Ast) -> Function {
+        let mut lower = Lower { ast, f: Function::default(), pos: Pos(0) };
+        let result = lower.value(ast.root);
+        lower.emit(Op::Return(result));
+        lower.f
+    }
+
+    struct Lower<'a> {
+        ast: &'a Ast,
+        f: Function,
+        pos: Pos,
+    }
+
+    impl Lower<'_> {
+        fn emit(&mut self, op: Op) {
+            self.f.insts.push(Inst { op, pos: self.pos });
+        }
+
+        /// Emits an instruction whose result goes to a fresh register.
+        fn temp(&mut self, op: impl FnOnce(Reg) -> Op) -> Reg {
+            let dst = self.f.new_reg();
+            self.emit(op(dst));
+            dst
+        }
+
+        /// Emits code that computes `node`, and returns the register that holds the result.
+        fn value(&mut self, node: NodeId) -> Reg {
+            self.pos = self.ast[node].pos;
+            match self.ast[node].kind {
+                Kind::Number(value) => self.temp(|dst| Op::Imm { dst, value }),
+                Kind::Binary(op, lhs, rhs) => {
+                    let (lhs, rhs) = (self.value(lhs), self.value(rhs));
+                    let result = self.temp(|dst| Op::Binary { op, dst, lhs, rhs });
+                    self.emit(Op::Kill(lhs));
+                    self.emit(Op::Kill(rhs));
+                    result
+                }
+            }
+        }
+    }
+}
+
+/// Stage 4: gives each virtual register a home.
+///
+/// A register is taken where its value is born and handed back at the value's KILL,
+/// so a sum of any length needs only two:
+///
+///     IMM v0, 1         mov rdi, 1
+///     IMM v1, 2         mov rsi, 2
+///     ADD v2, v0, v1    add rdi, rsi
+///     KILL v1           (rsi is free again)
+pub mod alloc_regs {
+    use crate::ir::*;
+
+    /// The registers that values may live in, best first.
+    pub const POOL: [&str; 8] = ["rdi", "rsi", "r10", "r11", "r12", "r13", "r14", "r15"];
+
+    /// Returns, for each virtual register, its index in `POOL`.
+    pub fn alloc_regs(f: &mut Function) -> Vec<usize> {
+        let mut homes = vec![0; f.regs as usize];
+        let mut owners: Vec<Option<Reg>> = Vec::new();
+        for inst in &mut f.insts {
+            match inst.op {
+                Op::Kill(reg) => {
+                    owners[homes[reg.0 as usize]].take_if(|owner| *owner == reg);
+                    inst.op = Op::Nop;
+                }
+                // x86 overwrites the left operand, which dies here: the result inherits its home.
+                Op::Binary { dst, lhs, .. } => {
+                    homes[dst.0 as usize] = homes[lhs.0 as usize];
+                    owners[homes[lhs.0 as usize]] = Some(dst);
+                }
+                Op::Imm { dst, .. } | Op::Mov { dst, .. } => {
+                    let free = owners.iter().position(Option::is_none).unwrap_or(owners.len());
+                    owners.resize(owners.len().max(free + 1), None);
+                    owners[free] = Some(dst);
+                    homes[dst.0 as usize] = free;
+                }
+                Op::Nop | Op::Return(_) => {}
+            }
+        }
+        homes
+    }
+}
+
+/// Stage 5: prints each instruction as x86-64 assembly, in Intel syntax.
+pub mod gen_x86 {
+    use crate::{alloc_regs::*, arith::*, ir::*};
+
+    pub fn gen_x86(f: &Function, homes: &[usize]) -> String {
+        let home = |reg: Reg| POOL[homes[reg.0 as usize]];
+        let mut out = String::from(".intel_syntax noprefix\n.global main\nmain:\n");
+        for inst in &f.insts {
+            out += &match inst.op {
+                Op::Nop | Op::Kill(_) => continue,
+                Op::Imm { dst, value } => format!("  mov {}, {value}\n", home(dst)),
+                Op::Mov { dst, src } => format!("  mov {}, {}\n", home(dst), home(src)),
+                Op::Binary { op, dst, rhs, .. } => {
+                    let name = if op == BinOp::Add { "add" } else { "sub" };
+                    format!("  {name} {}, {}\n", home(dst), home(rhs))
+                }
+                Op::Return(src) => format!("  mov rax, {}\n  ret\n", home(src)),
+            };
+        }
+        // Without this note the linker warns and makes the stack executable.
+        out + ".section .note.GNU-stack,\"\",@progbits\n"
     }
 }

@@ -1,0 +1,12 @@
+//! The exact text that minic prints for a few small inputs.
+mod common;
+use common::*;
+
+#[test]
+fn a_long_sum_needs_two_registers() {
+    let assembly = output(&["1+2+3+4+5+6+7+8+9+10+11+12+13+14+15+16+17"]);
+    let sums: String = (2..=17).map(|n| format!("  mov rsi, {n}\n  add rdi, rsi\n")).collect();
+    assert!(assembly.starts_with(".intel_syntax noprefix\n"));
+    assert!(assembly.contains(".global main\n"));
+    assert!(assembly.contains(&format!("main:\n  mov rdi, 1\n{sums}  mov rax, rdi\n  ret\n")));
+}
