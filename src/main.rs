@@ -10,8 +10,9 @@ use std::process::ExitCode;
 
 /// The whole compiler.
 fn compile(text: &[u8]) -> Result<String> {
-    let tokens = tokenize::tokenize(text)?;
-    let ast = parse::parse(&tokens)?;
+    let mut names = names::Names::default();
+    let tokens = tokenize::tokenize(text, &mut names)?;
+    let ast = parse::parse(&tokens, &names)?;
     let mut function = gen_ir::gen_ir(&ast);
     let homes = alloc_regs::alloc_regs(&mut function);
     Ok(gen_x86::gen_x86(&function, &homes))
@@ -71,44 +72,196 @@ pub mod source {
             format!("{heading}\n{line:5} | {shown}\n      | {:>column$}", "^")
         }
     }
+
+    pub fn fail<T>(pos: Pos, message: impl Into<String>) -> Result<T> {
+        Err(Error::new(pos, message))
+    }
 }
 
-/// Stage 1: cuts the text into tokens, so that no later stage thinks about spaces.
+/// Interned spellings. Each distinct spelling gets a number once, in the lexer, and from then on
+/// names are compared, and index tables, as numbers.
+pub mod names {
+    use std::collections::HashMap;
+    use std::hash::{BuildHasherDefault, Hasher};
+
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+    pub struct Name(pub u32);
+
+    /// Makes a constant for each spelling that the compiler knows. They are interned first, in
+    /// this order, so their numbers are known in advance and a `match` can use them.
+    macro_rules! spellings {
+    ($($name:ident $text:literal)*) => {
+        #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
+        enum Order { $($name),* }
+        $(pub const $name: Name = Name(Order::$name as u32);)*
+        const KNOWN: &[&str] = &[$($text),*];
+    };
+}
+
+    spellings! {
+        EMPTY ""
+        LPAREN "("  RPAREN ")"  LBRACKET "["  RBRACKET "]"  LBRACE "{"  RBRACE "}"
+        PLUS "+"  MINUS "-"  STAR "*"  SLASH "/"  PERCENT "%"  SHL "<<"  SHR ">>"
+        AMP "&"  PIPE "|"  CARET "^"  TILDE "~"  BANG "!"  AND_AND "&&"  OR_OR "||"
+        EQ "=="  NE "!="  LT "<"  LE "<="  GT ">"  GE ">="  INCREMENT "++"  DECREMENT "--"
+        ASSIGN "="  PLUS_ASSIGN "+="  MINUS_ASSIGN "-="  STAR_ASSIGN "*="  SLASH_ASSIGN "/="
+        PERCENT_ASSIGN "%="  SHL_ASSIGN "<<="  SHR_ASSIGN ">>="  AMP_ASSIGN "&="
+        PIPE_ASSIGN "|="  CARET_ASSIGN "^="  QUESTION "?"  COLON ":"  SEMICOLON ";"  COMMA ","
+        DOT "."  ARROW "->"  ELLIPSIS "..."  HASH "#"  HASH_HASH "##"
+    }
+
+    #[derive(Clone)]
+    pub struct Names {
+        spellings: Vec<Box<[u8]>>,
+        numbers: FastMap<Box<[u8]>, Name>,
+    }
+
+    impl Default for Names {
+        fn default() -> Names {
+            let mut names = Names { spellings: Vec::new(), numbers: FastMap::default() };
+            for text in KNOWN {
+                names.intern(text.as_bytes());
+            }
+            names
+        }
+    }
+
+    impl Names {
+        pub fn intern(&mut self, text: &[u8]) -> Name {
+            if let Some(&name) = self.numbers.get(text) {
+                return name;
+            }
+            let name = Name(self.spellings.len() as u32);
+            self.spellings.push(text.into());
+            self.numbers.insert(text.into(), name);
+            name
+        }
+
+        pub fn bytes(&self, name: Name) -> &[u8] {
+            &self.spellings[name.0 as usize]
+        }
+
+        pub fn text(&self, name: Name) -> std::borrow::Cow<'_, str> {
+            String::from_utf8_lossy(self.bytes(name))
+        }
+    }
+
+    /// A hash map for short keys, on which the standard hasher is several times slower.
+    pub type FastMap<K, V> = HashMap<K, V, BuildHasherDefault<FastHasher>>;
+
+    #[derive(Default)]
+    pub struct FastHasher(u64);
+
+    impl Hasher for FastHasher {
+        fn write(&mut self, bytes: &[u8]) {
+            let (words, rest) = bytes.as_chunks();
+            words.iter().for_each(|&word| self.write_u64(u64::from_le_bytes(word)));
+            self.write_u64(rest.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)));
+        }
+
+        fn write_u64(&mut self, word: u64) {
+            self.0 = (self.0 ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(26);
+        }
+
+        fn finish(&self) -> u64 {
+            self.0
+        }
+    }
+}
+
+/// Stage 1: cuts the text into tokens, so that no later stage thinks about spaces or comments.
 ///
-///     12 + 34        Number(12)  Punct(+)  Number(34)  End
+///     x += 12; // why        Word(x)  Punct(+=)  Number(12)  Punct(;)  End
+///
+/// The lexer only finds where tokens end. What a number is worth, and whether a stray byte is an
+/// error, is for the parser to say.
 pub mod tokenize {
-    use crate::source::*;
+    use crate::{names::*, source::*};
 
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
     pub enum TokenKind {
-        Number(i32),
-        Punct(u8),
+        Word,
+        Number,
+        Punct,
+        Stray,
         End,
     }
 
     #[derive(Clone, Copy, Debug)]
     pub struct Token {
         pub kind: TokenKind,
+        pub name: Name,
         pub pos: Pos,
     }
 
-    pub fn tokenize(text: &[u8]) -> Result<Vec<Token>> {
+    pub fn tokenize(text: &[u8], names: &mut Names) -> Result<Vec<Token>> {
+        let mut lexer = Lexer { at: 0 };
         let mut tokens = Vec::new();
-        let mut rest = text.trim_ascii_start();
-        while let Some(&first) = rest.first() {
-            let pos = Pos((text.len() - rest.len()) as u32);
-            let digits = rest.iter().take_while(|byte| byte.is_ascii_digit()).count();
-            let kind = if digits > 0 {
-                let value = String::from_utf8_lossy(&rest[..digits]).parse();
-                TokenKind::Number(value.map_err(|_| Error::new(pos, "this number is too large"))?)
-            } else {
-                TokenKind::Punct(first)
-            };
-            tokens.push(Token { kind, pos });
-            rest = rest[digits.max(1)..].trim_ascii_start();
+        loop {
+            let token = lexer.next(text, names)?;
+            tokens.push(token);
+            if token.kind == TokenKind::End {
+                return Ok(tokens);
+            }
         }
-        tokens.push(Token { kind: TokenKind::End, pos: Pos(text.len() as u32) });
-        Ok(tokens)
+    }
+
+    pub struct Lexer {
+        at: usize,
+    }
+
+    impl Lexer {
+        pub fn next(&mut self, text: &[u8], names: &mut Names) -> Result<Token> {
+            self.skip_blanks(text)?;
+            let (rest, pos) = (&text[self.at..], Pos(self.at as u32));
+            let (kind, len) = measure(rest);
+            self.at += len;
+            let name = names.intern(&rest[..len]);
+            Ok(Token { kind, name, pos })
+        }
+
+        fn skip_blanks(&mut self, text: &[u8]) -> Result<()> {
+            loop {
+                self.at += match &text[self.at..] {
+                    [b' ' | b'\t'..=b'\r', ..] => 1,
+                    rest @ [b'/', b'/', ..] => span(rest, |byte| byte != b'\n'),
+                    [b'/', b'*', rest @ ..] => match rest.windows(2).position(|pair| pair == b"*/")
+                    {
+                        Some(len) => len + 4,
+                        None => return fail(Pos(self.at as u32), "this comment is never closed"),
+                    },
+                    _ => return Ok(()),
+                };
+            }
+        }
+    }
+
+    /// The kind and length of the token at the front of `text`. The longest one wins.
+    pub fn measure(text: &[u8]) -> (TokenKind, usize) {
+        match text {
+            [] => (TokenKind::End, 0),
+            [b'0'..=b'9', ..] => (TokenKind::Number, span(text, is_word)),
+            [first, ..] if is_word(*first) => (TokenKind::Word, span(text, is_word)),
+            [b'<', b'<', b'=', ..] | [b'>', b'>', b'=', ..] | [b'.', b'.', b'.', ..] => {
+                (TokenKind::Punct, 3)
+            }
+            [b'-', b'>', ..] => (TokenKind::Punct, 2),
+            [first, b'=', ..] if b"+-*/%&|^<>=!".contains(first) => (TokenKind::Punct, 2),
+            [first, second, ..] if first == second && b"+-&|<>#".contains(first) => {
+                (TokenKind::Punct, 2)
+            }
+            [b'!'..=b'~', ..] if !b"@`\\\"'".contains(&text[0]) => (TokenKind::Punct, 1),
+            _ => (TokenKind::Stray, 1),
+        }
+    }
+
+    fn is_word(byte: u8) -> bool {
+        byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'$'
+    }
+
+    /// How many bytes at the front of `text` pass the test.
+    pub fn span(text: &[u8], test: impl Fn(u8) -> bool) -> usize {
+        text.iter().position(|&byte| !test(byte)).unwrap_or(text.len())
     }
 }
 
@@ -168,20 +321,21 @@ pub mod ast {
 ///
 ///     1 + 2 - 3        Sub(Add(1, 2), 3)
 pub mod parse {
-    use crate::{arith::*, ast::*, source::*, tokenize::*};
+    use crate::{arith::*, ast::*, names::*, source::*, tokenize::*};
 
-    pub fn parse(tokens: &[Token]) -> Result<Ast> {
-        let mut parser = Parser { tokens, at: 0, ast: Ast::default() };
+    pub fn parse(tokens: &[Token], names: &Names) -> Result<Ast> {
+        let mut parser = Parser { tokens, at: 0, names, ast: Ast::default() };
         parser.ast.root = parser.expr()?;
-        match parser.next() {
-            Token { kind: TokenKind::End, .. } => Ok(parser.ast),
-            token => Err(Error::new(token.pos, "expected an operator")),
+        if parser.peek().kind != TokenKind::End {
+            return parser.expected("an operator");
         }
+        Ok(parser.ast)
     }
 
     struct Parser<'a> {
         tokens: &'a [Token],
         at: usize,
+        names: &'a Names,
         ast: Ast,
     }
 
@@ -196,13 +350,27 @@ pub mod parse {
             token
         }
 
+        /// The error for a token that does not fit here.
+        fn expected<T>(&self, what: &str) -> Result<T> {
+            let token = self.peek();
+            let text = self.names.text(token.name);
+            fail(
+                token.pos,
+                match token.kind {
+                    TokenKind::End => format!("expected {what} at the end of the input"),
+                    TokenKind::Stray => format!("stray '{}' in the program", text.escape_debug()),
+                    _ => format!("expected {what} before '{text}'"),
+                },
+            )
+        }
+
         /// expr = primary (("+" | "-") primary)*
         fn expr(&mut self) -> Result<NodeId> {
             let mut lhs = self.primary()?;
             loop {
-                let op = match self.peek().kind {
-                    TokenKind::Punct(b'+') => BinOp::Add,
-                    TokenKind::Punct(b'-') => BinOp::Sub,
+                let op = match self.peek().name {
+                    PLUS => BinOp::Add,
+                    MINUS => BinOp::Sub,
                     _ => return Ok(lhs),
                 };
                 let pos = self.next().pos;
@@ -213,10 +381,20 @@ pub mod parse {
 
         /// primary = number
         fn primary(&mut self) -> Result<NodeId> {
+            match self.peek().kind {
+                TokenKind::Number => self.number(),
+                _ => self.expected("an expression"),
+            }
+        }
+
+        fn number(&mut self) -> Result<NodeId> {
             let token = self.next();
-            match token.kind {
-                TokenKind::Number(value) => Ok(self.ast.add(Kind::Number(value.into()), token.pos)),
-                _ => Err(Error::new(token.pos, "expected an expression")),
+            let text = self.names.text(token.name);
+            match text.parse::<i32>() {
+                Ok(value) if text == "0" || !text.starts_with('0') => {
+                    Ok(self.ast.add(Kind::Number(value.into()), token.pos))
+                }
+                _ => fail(token.pos, "expected a decimal number that fits in 'int'"),
             }
         }
     }

@@ -19,3 +19,9 @@ fn an_error_shows_its_place() {
     refused("12@", "<text>:1:3: error: ");
     refused("12@", "    1 | 12@\n      |   ^\n");
 }
+
+#[test]
+fn the_longest_token_wins() {
+    refused("1 <<= 2", "'<<='");
+    refused("1 /* 2", "1:3: error: this comment is never closed");
+}
