@@ -9,13 +9,15 @@ use std::io::Write;
 use std::process::ExitCode;
 
 /// The whole compiler.
-fn compile(text: &[u8]) -> Result<String> {
+fn compile(text: &[u8]) -> Result<Vec<u8>> {
     let mut names = names::Names::default();
     let tokens = tokenize::tokenize(text, &mut names)?;
     let ast = parse::parse(&tokens, &names)?;
     let mut function = gen_ir::gen_ir(&ast);
     let homes = alloc_regs::alloc_regs(&mut function);
-    Ok(gen_x86::gen_x86(&function, &homes))
+    let mut asm = asm::Asm::default();
+    gen_x86::gen_x86(&function, &homes, &mut asm);
+    Ok(asm.out)
 }
 
 fn main() -> ExitCode {
@@ -267,6 +269,15 @@ pub mod tokenize {
 
 /// The machine's operators, which the tree and the IR share.
 pub mod arith {
+    /// How many bits an operation works on.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+    pub enum Width {
+        I8,
+        I16,
+        I32,
+        I64,
+    }
+
     #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
     pub enum BinOp {
         Add,
@@ -350,6 +361,24 @@ pub mod parse {
             token
         }
 
+        /// Takes the next token if it is `name`.
+        fn eat(&mut self, name: Name) -> bool {
+            let found = self.peek().name == name;
+            // Not `self.at += usize::from(found)`, which rustc 1.95 miscompiles when optimising.
+            if found {
+                self.next();
+            }
+            found
+        }
+
+        fn expect(&mut self, name: Name) -> Result<()> {
+            if self.eat(name) {
+                Ok(())
+            } else {
+                self.expected(&format!("'{}'", self.names.text(name)))
+            }
+        }
+
         /// The error for a token that does not fit here.
         fn expected<T>(&self, what: &str) -> Result<T> {
             let token = self.peek();
@@ -379,10 +408,15 @@ pub mod parse {
             }
         }
 
-        /// primary = number
+        /// primary = number | "(" expr ")"
         fn primary(&mut self) -> Result<NodeId> {
             match self.peek().kind {
                 TokenKind::Number => self.number(),
+                _ if self.eat(LPAREN) => {
+                    let inner = self.expr()?;
+                    self.expect(RPAREN)?;
+                    Ok(inner)
+                }
                 _ => self.expected("an expression"),
             }
         }
@@ -504,6 +538,133 @@ pub mod gen_ir {
     }
 }
 
+/// Assembly text: operands, and a buffer that prints them without a `format!` for each.
+pub mod asm {
+    use crate::arith::Width;
+
+    /// A machine register, by the processor's own number for it.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct Register(pub u8);
+
+    pub const RAX: Register = Register(0);
+    pub const RCX: Register = Register(1);
+    pub const RDX: Register = Register(2);
+    pub const RSP: Register = Register(4);
+    pub const RBP: Register = Register(5);
+    pub const RSI: Register = Register(6);
+    pub const RDI: Register = Register(7);
+
+    impl Register {
+        pub fn name(self, width: Width) -> &'static str {
+            #[rustfmt::skip]
+        const NAMES: [[&str; 4]; 16] = [
+                ["al", "ax", "eax", "rax"],      ["cl", "cx", "ecx", "rcx"],
+                ["dl", "dx", "edx", "rdx"],      ["bl", "bx", "ebx", "rbx"],
+                ["spl", "sp", "esp", "rsp"],     ["bpl", "bp", "ebp", "rbp"],
+                ["sil", "si", "esi", "rsi"],     ["dil", "di", "edi", "rdi"],
+                ["r8b", "r8w", "r8d", "r8"],     ["r9b", "r9w", "r9d", "r9"],
+                ["r10b", "r10w", "r10d", "r10"], ["r11b", "r11w", "r11d", "r11"],
+                ["r12b", "r12w", "r12d", "r12"], ["r13b", "r13w", "r13d", "r13"],
+                ["r14b", "r14w", "r14d", "r14"], ["r15b", "r15w", "r15d", "r15"],
+            ];
+            NAMES[self.0 as usize][width as usize]
+        }
+    }
+
+    /// An operand of a machine instruction.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub enum Loc {
+        Reg(Register),
+        Imm(i64),
+        Mem { base: Register, offset: i32 },
+    }
+
+    impl Loc {
+        pub fn at(base: Register, offset: i32) -> Loc {
+            Loc::Mem { base, offset }
+        }
+
+        pub fn is_reg(self) -> bool {
+            matches!(self, Loc::Reg(_))
+        }
+
+        pub fn is_memory(self) -> bool {
+            !matches!(self, Loc::Reg(_) | Loc::Imm(_))
+        }
+    }
+
+    #[derive(Default)]
+    pub struct Asm {
+        pub out: Vec<u8>,
+    }
+
+    impl Asm {
+        pub fn text(&mut self, text: &str) -> &mut Self {
+            self.out.extend_from_slice(text.as_bytes());
+            self
+        }
+
+        pub fn number(&mut self, value: i64) -> &mut Self {
+            let (mut digits, mut start, mut rest) = ([0; 20], 20, value.unsigned_abs());
+            while start == 20 || rest > 0 {
+                start -= 1;
+                digits[start] = b'0' + (rest % 10) as u8;
+                rest /= 10;
+            }
+            if value < 0 {
+                self.out.push(b'-');
+            }
+            self.out.extend_from_slice(&digits[start..]);
+            self
+        }
+
+        /// Prints an instruction whose operands all have one width.
+        pub fn ins<const N: usize>(&mut self, name: &str, width: Width, operands: [Loc; N]) {
+            // A register shows the width; without one, the memory operand has to.
+            let sized = !operands.iter().any(|loc| loc.is_reg());
+            self.line(name, &operands.map(|loc| (loc, width)), sized);
+        }
+
+        /// Prints an instruction whose operands have widths of their own.
+        pub fn mixed(&mut self, name: &str, operands: &[(Loc, Width)]) {
+            self.line(name, operands, true);
+        }
+
+        fn line(&mut self, name: &str, operands: &[(Loc, Width)], sized: bool) {
+            self.text("  ").text(name);
+            for (i, &(loc, width)) in operands.iter().enumerate() {
+                if i > 0 {
+                    self.out.push(b',');
+                }
+                self.out.push(b' ');
+                if sized && loc.is_memory() {
+                    self.text(["byte", "word", "dword", "qword"][width as usize]).text(" ptr ");
+                }
+                self.operand(loc, width);
+            }
+            self.out.push(b'\n');
+        }
+
+        fn operand(&mut self, loc: Loc, width: Width) {
+            match loc {
+                Loc::Reg(reg) => self.text(reg.name(width)),
+                Loc::Imm(value) => self.number(value),
+                Loc::Mem { base, offset } => {
+                    self.text("[").text(base.name(Width::I64)).offset(offset.into()).text("]")
+                }
+            };
+        }
+
+        pub fn offset(&mut self, offset: i64) -> &mut Self {
+            match offset {
+                0 => self,
+                1.. => self.text("+").number(offset),
+                _ => self.number(offset),
+            }
+        }
+    }
+}
+
 /// Stage 4: gives each virtual register a home.
 ///
 /// A register is taken where its value is born and handed back at the value's KILL,
@@ -514,33 +675,47 @@ pub mod gen_ir {
 ///     ADD v2, v0, v1    add rdi, rsi
 ///     KILL v1           (rsi is free again)
 pub mod alloc_regs {
-    use crate::ir::*;
+    use crate::{asm::*, ir::*};
 
     /// The registers that values may live in, best first.
-    pub const POOL: [&str; 8] = ["rdi", "rsi", "r10", "r11", "r12", "r13", "r14", "r15"];
+    pub const POOL: [Register; 8] = [
+        RDI,
+        RSI,
+        Register(10),
+        Register(11),
+        Register(12),
+        Register(13),
+        Register(14),
+        Register(15),
+    ];
 
-    /// Returns, for each virtual register, its index in `POOL`.
-    pub fn alloc_regs(f: &mut Function) -> Vec<usize> {
-        let mut homes = vec![0; f.regs as usize];
-        let mut owners: Vec<Option<Reg>> = Vec::new();
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub enum Home {
+        Register(Register),
+        /// No register was left: the value lives in the frame.
+        Spilled,
+    }
+
+    /// Returns the home of each virtual register.
+    pub fn alloc_regs(f: &mut Function) -> Vec<Home> {
+        let mut homes = vec![Home::Spilled; f.regs as usize];
+        let mut owners: [Option<Reg>; 8] = [None; 8];
         for inst in &mut f.insts {
-            match inst.op {
+            let (dst, heir_of) = match inst.op {
                 Op::Kill(reg) => {
-                    owners[homes[reg.0 as usize]].take_if(|owner| *owner == reg);
+                    owners = owners.map(|owner| owner.filter(|&owner| owner != reg));
                     inst.op = Op::Nop;
+                    continue;
                 }
                 // x86 overwrites the left operand, which dies here: the result inherits its home.
-                Op::Binary { dst, lhs, .. } => {
-                    homes[dst.0 as usize] = homes[lhs.0 as usize];
-                    owners[homes[lhs.0 as usize]] = Some(dst);
-                }
-                Op::Imm { dst, .. } | Op::Mov { dst, .. } => {
-                    let free = owners.iter().position(Option::is_none).unwrap_or(owners.len());
-                    owners.resize(owners.len().max(free + 1), None);
-                    owners[free] = Some(dst);
-                    homes[dst.0 as usize] = free;
-                }
-                Op::Nop | Op::Return(_) => {}
+                Op::Binary { dst, lhs, .. } => (dst, Some(lhs)),
+                Op::Imm { dst, .. } | Op::Mov { dst, .. } => (dst, None),
+                Op::Nop | Op::Return(_) => continue,
+            };
+            let owned_by = |owner| owners.iter().position(|&other| other == owner);
+            if let Some(index) = owned_by(heir_of).or(owned_by(None)) {
+                owners[index] = Some(dst);
+                homes[dst.0 as usize] = Home::Register(POOL[index]);
             }
         }
         homes
@@ -548,25 +723,136 @@ pub mod alloc_regs {
 }
 
 /// Stage 5: prints each instruction as x86-64 assembly, in Intel syntax.
+///
+///     ADD v2, v0, v1        mov rax, [rbp-8]      v0 and v2 were spilled, so the sum is
+///                           add rax, rsi          formed in a scratch register
+///                           mov [rbp-16], rax
+///
+/// rax, rcx and rdx are the scratch registers. They hold nothing between two IR instructions.
 pub mod gen_x86 {
-    use crate::{alloc_regs::*, arith::*, ir::*};
+    use crate::{alloc_regs::*, arith::Width::*, arith::*, asm::*, ir::*};
 
-    pub fn gen_x86(f: &Function, homes: &[usize]) -> String {
-        let home = |reg: Reg| POOL[homes[reg.0 as usize]];
-        let mut out = String::from(".intel_syntax noprefix\n.global main\nmain:\n");
+    const AX: Loc = Loc::Reg(RAX);
+    const SP: Loc = Loc::Reg(RSP);
+    const BP: Loc = Loc::Reg(RBP);
+
+    pub fn gen_x86(f: &Function, homes: &[Home], asm: &mut Asm) {
+        let mut x86 = X86 { asm, frame: Frame::new(homes) };
+        x86.asm.text(".intel_syntax noprefix\n.global main\nmain:\n");
+        x86.prologue();
         for inst in &f.insts {
-            out += &match inst.op {
-                Op::Nop | Op::Kill(_) => continue,
-                Op::Imm { dst, value } => format!("  mov {}, {value}\n", home(dst)),
-                Op::Mov { dst, src } => format!("  mov {}, {}\n", home(dst), home(src)),
-                Op::Binary { op, dst, rhs, .. } => {
-                    let name = if op == BinOp::Add { "add" } else { "sub" };
-                    format!("  {name} {}, {}\n", home(dst), home(rhs))
-                }
-                Op::Return(src) => format!("  mov rax, {}\n  ret\n", home(src)),
-            };
+            x86.inst(inst);
         }
         // Without this note the linker warns and makes the stack executable.
-        out + ".section .note.GNU-stack,\"\",@progbits\n"
+        asm.text(".section .note.GNU-stack,\"\",@progbits\n");
+    }
+
+    /// Where a function keeps things. Below rbp lie the registers that it saves, then its slots.
+    pub struct Frame {
+        /// The home of each virtual register, as an operand.
+        pub homes: Vec<Loc>,
+        /// The caller's registers that this function uses, and so must put back.
+        pub saved: Vec<Register>,
+        /// Bytes below rbp.
+        pub size: i32,
+    }
+
+    impl Frame {
+        pub fn new(homes: &[Home]) -> Frame {
+            let used = |reg: &Register| homes.contains(&Home::Register(*reg));
+            let saved: Vec<Register> = POOL[4..].iter().copied().filter(used).collect();
+            let mut size = 8 * saved.len() as i32;
+            let homes = homes.iter().map(|home| match *home {
+                Home::Register(reg) => Loc::Reg(reg),
+                Home::Spilled => {
+                    size += 8;
+                    Loc::at(RBP, -size)
+                }
+            });
+            Frame { homes: homes.collect(), saved, size }
+        }
+    }
+
+    struct X86<'a> {
+        asm: &'a mut Asm,
+        frame: Frame,
+    }
+
+    impl X86<'_> {
+        fn inst(&mut self, inst: &Inst) {
+            match inst.op {
+                Op::Nop | Op::Kill(_) => {}
+                Op::Imm { dst, value } => self.mov(self.home(dst), Loc::Imm(value)),
+                Op::Mov { dst, src } => self.mov(self.home(dst), self.home(src)),
+                Op::Binary { op, dst, lhs, rhs } => {
+                    self.binary(op, self.home(dst), self.home(lhs), self.home(rhs))
+                }
+                Op::Return(src) => {
+                    self.mov(AX, self.home(src));
+                    self.epilogue();
+                }
+            }
+        }
+
+        fn home(&self, reg: Reg) -> Loc {
+            self.frame.homes[reg.0 as usize]
+        }
+
+        /// Copies all 64 bits, by way of rax if x86 has no instruction for it.
+        fn mov(&mut self, dst: Loc, src: Loc) {
+            if dst == src {
+                return;
+            }
+            let too_wide = matches!(src, Loc::Imm(value) if i32::try_from(value).is_err());
+            let src = if dst.is_memory() && (src.is_memory() || too_wide) {
+                self.in_reg(src, AX)
+            } else {
+                src
+            };
+            self.asm.ins("mov", I64, [dst, src]);
+        }
+
+        /// `loc` if it is a register; otherwise `scratch`, loaded from it.
+        fn in_reg(&mut self, loc: Loc, scratch: Loc) -> Loc {
+            if loc.is_reg() {
+                return loc;
+            }
+            self.mov(scratch, loc);
+            scratch
+        }
+
+        /// x86 has `a += b`, not `c = a + b`: copy `lhs` to where the result is formed, then operate.
+        fn binary(&mut self, op: BinOp, dst: Loc, lhs: Loc, rhs: Loc) {
+            let work = if dst.is_reg() && (dst != rhs || dst == lhs) { dst } else { AX };
+            self.mov(work, lhs);
+            let name = if op == BinOp::Add { "add" } else { "sub" };
+            self.asm.ins(name, I64, [work, rhs]);
+            self.mov(dst, work);
+        }
+
+        fn prologue(&mut self) {
+            if self.frame.size == 0 {
+                return;
+            }
+            self.asm.ins("push", I64, [BP]);
+            self.mov(BP, SP);
+            for &reg in &self.frame.saved {
+                self.asm.ins("push", I64, [Loc::Reg(reg)]);
+            }
+            let rest = self.frame.size - 8 * self.frame.saved.len() as i32;
+            if rest > 0 {
+                self.asm.ins("sub", I64, [SP, Loc::Imm(rest.into())]);
+            }
+        }
+
+        fn epilogue(&mut self) {
+            for (i, &reg) in (1..).zip(&self.frame.saved) {
+                self.asm.ins("mov", I64, [Loc::Reg(reg), Loc::at(RBP, -8 * i)]);
+            }
+            if self.frame.size > 0 {
+                self.asm.ins("leave", I64, []);
+            }
+            self.asm.ins("ret", I64, []);
+        }
     }
 }

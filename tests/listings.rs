@@ -10,3 +10,10 @@ fn a_long_sum_needs_two_registers() {
     assert!(assembly.contains(".global main\n"));
     assert!(assembly.contains(&format!("main:\n  mov rdi, 1\n{sums}  mov rax, rdi\n  ret\n")));
 }
+
+#[test]
+fn only_the_callee_saved_registers_in_use_are_saved() {
+    let assembly = output(&["1+(2+(3+(4+5)))"]);
+    assert!(assembly.contains("  push r12\n") && assembly.contains("  mov r12, [rbp-8]\n"));
+    assert!(!assembly.contains("r13"));
+}
