@@ -278,10 +278,29 @@ pub mod arith {
         I64,
     }
 
+    /// Values have no sign of their own. Where it matters, the operator says: `U` is for unsigned.
     #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
     pub enum BinOp {
         Add,
         Sub,
+        Mul,
+        Div,
+        UDiv,
+        Rem,
+        URem,
+        And,
+        Or,
+        Xor,
+        Shl,
+        Shr,
+        UShr,
+    }
+
+    impl BinOp {
+        pub fn commutes(self) -> bool {
+            use BinOp::*;
+            matches!(self, Add | Mul | And | Or | Xor)
+        }
     }
 }
 
@@ -393,19 +412,25 @@ pub mod parse {
             )
         }
 
-        /// expr = primary (("+" | "-") primary)*
+        /// expr = binary
         fn expr(&mut self) -> Result<NodeId> {
+            self.binary(1)
+        }
+
+        /// binary = primary (operator primary)*
+        ///
+        /// Takes only operators that bind at least as tightly as `min`. A right operand takes only
+        /// tighter ones, which groups `1 - 2 - 3` to the left and `1 + 2 * 3` to the right.
+        fn binary(&mut self, min: u8) -> Result<NodeId> {
             let mut lhs = self.primary()?;
-            loop {
-                let op = match self.peek().name {
-                    PLUS => BinOp::Add,
-                    MINUS => BinOp::Sub,
-                    _ => return Ok(lhs),
-                };
+            while let Some((power, op)) = infix(self.peek().name)
+                && power >= min
+            {
                 let pos = self.next().pos;
-                let rhs = self.primary()?;
+                let rhs = self.binary(power + 1)?;
                 lhs = self.ast.add(Kind::Binary(op, lhs, rhs), pos);
             }
+            Ok(lhs)
         }
 
         /// primary = number | "(" expr ")"
@@ -431,6 +456,23 @@ pub mod parse {
                 _ => fail(token.pos, "expected a decimal number that fits in 'int'"),
             }
         }
+    }
+
+    /// How tightly a binary operator binds, and what it does.
+    pub fn infix(name: Name) -> Option<(u8, BinOp)> {
+        Some(match name {
+            STAR => (10, BinOp::Mul),
+            SLASH => (10, BinOp::Div),
+            PERCENT => (10, BinOp::Rem),
+            PLUS => (9, BinOp::Add),
+            MINUS => (9, BinOp::Sub),
+            SHL => (8, BinOp::Shl),
+            SHR => (8, BinOp::Shr),
+            AMP => (5, BinOp::And),
+            CARET => (4, BinOp::Xor),
+            PIPE => (3, BinOp::Or),
+            _ => return None,
+        })
     }
 }
 
@@ -465,9 +507,12 @@ pub mod ir {
         Return(Reg),
     }
 
+    /// The bits of a register above an instruction's `width` may hold anything. So adding is the
+    /// same at every width; only comparing, shifting right, dividing and extending look at it.
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
     pub struct Inst {
         pub op: Op,
+        pub width: Width,
         pub pos: Pos,
     }
 
@@ -494,7 +539,7 @@ pub mod ir {
 ///                  KILL v1
 ///                  RETURN v2
 pub mod gen_ir {
-    use crate::{ast::*, ir::*, source::*};
+    use crate::{arith::*, ast::*, ir::*, source::*};
 
     pub fn gen_ir(ast: &Ast) -> Function {
         let mut lower = Lower { ast, f: Function::default(), pos: Pos(0) };
@@ -511,7 +556,7 @@ pub mod gen_ir {
 
     impl Lower<'_> {
         fn emit(&mut self, op: Op) {
-            self.f.insts.push(Inst { op, pos: self.pos });
+            self.f.insts.push(Inst { op, width: Width::I32, pos: self.pos });
         }
 
         /// Emits an instruction whose result goes to a fresh register.
@@ -586,6 +631,10 @@ pub mod asm {
 
         pub fn is_reg(self) -> bool {
             matches!(self, Loc::Reg(_))
+        }
+
+        pub fn reg_or(self, scratch: Loc) -> Loc {
+            if self.is_reg() { self } else { scratch }
         }
 
         pub fn is_memory(self) -> bool {
@@ -733,6 +782,8 @@ pub mod gen_x86 {
     use crate::{alloc_regs::*, arith::Width::*, arith::*, asm::*, ir::*};
 
     const AX: Loc = Loc::Reg(RAX);
+    const CX: Loc = Loc::Reg(RCX);
+    const DX: Loc = Loc::Reg(RDX);
     const SP: Loc = Loc::Reg(RSP);
     const BP: Loc = Loc::Reg(RBP);
 
@@ -780,12 +831,13 @@ pub mod gen_x86 {
 
     impl X86<'_> {
         fn inst(&mut self, inst: &Inst) {
+            let width = inst.width;
             match inst.op {
                 Op::Nop | Op::Kill(_) => {}
                 Op::Imm { dst, value } => self.mov(self.home(dst), Loc::Imm(value)),
                 Op::Mov { dst, src } => self.mov(self.home(dst), self.home(src)),
                 Op::Binary { op, dst, lhs, rhs } => {
-                    self.binary(op, self.home(dst), self.home(lhs), self.home(rhs))
+                    self.binary(op, width, self.home(dst), self.home(lhs), self.home(rhs))
                 }
                 Op::Return(src) => {
                     self.mov(AX, self.home(src));
@@ -822,12 +874,54 @@ pub mod gen_x86 {
         }
 
         /// x86 has `a += b`, not `c = a + b`: copy `lhs` to where the result is formed, then operate.
-        fn binary(&mut self, op: BinOp, dst: Loc, lhs: Loc, rhs: Loc) {
+        fn binary(&mut self, op: BinOp, width: Width, dst: Loc, lhs: Loc, rhs: Loc) {
+            match op {
+                _ if op.commutes() && dst == rhs && dst != lhs => {
+                    self.binary(op, width, dst, rhs, lhs)
+                }
+                BinOp::Add => self.two_address("add", I64, dst, lhs, rhs),
+                BinOp::Sub => self.two_address("sub", I64, dst, lhs, rhs),
+                BinOp::Mul => self.two_address("imul", I64, dst, lhs, rhs),
+                BinOp::And => self.two_address("and", I64, dst, lhs, rhs),
+                BinOp::Or => self.two_address("or", I64, dst, lhs, rhs),
+                BinOp::Xor => self.two_address("xor", I64, dst, lhs, rhs),
+                BinOp::Shl => self.shift("shl", width, dst, lhs, rhs),
+                BinOp::Shr => self.shift("sar", width, dst, lhs, rhs),
+                BinOp::UShr => self.shift("shr", width, dst, lhs, rhs),
+                BinOp::Div | BinOp::UDiv | BinOp::Rem | BinOp::URem => {
+                    self.divide(op, width, dst, lhs, rhs)
+                }
+            }
+        }
+
+        /// x86 has `a += b`, not `c = a + b`: copy `lhs` to where the result is formed, then operate.
+        fn two_address(&mut self, name: &str, width: Width, dst: Loc, lhs: Loc, rhs: Loc) {
             let work = if dst.is_reg() && (dst != rhs || dst == lhs) { dst } else { AX };
             self.mov(work, lhs);
-            let name = if op == BinOp::Add { "add" } else { "sub" };
-            self.asm.ins(name, I64, [work, rhs]);
+            self.asm.ins(name, width, [work, rhs]);
             self.mov(dst, work);
+        }
+
+        /// A count that is not a constant has to be in cl.
+        fn shift(&mut self, name: &str, width: Width, dst: Loc, lhs: Loc, count: Loc) {
+            self.mov(CX, count);
+            let work = dst.reg_or(AX);
+            self.mov(work, lhs);
+            self.asm.mixed(name, &[(work, width), (CX, I8)]);
+            self.mov(dst, work);
+        }
+
+        /// x86 divides rdx:rax, and leaves the quotient in rax and the remainder in rdx.
+        fn divide(&mut self, op: BinOp, width: Width, dst: Loc, lhs: Loc, rhs: Loc) {
+            self.mov(AX, lhs);
+            if matches!(op, BinOp::Div | BinOp::Rem) {
+                self.asm.ins(if width == I64 { "cqo" } else { "cdq" }, width, []);
+                self.asm.ins("idiv", width, [rhs]);
+            } else {
+                self.asm.ins("xor", I32, [DX, DX]);
+                self.asm.ins("div", width, [rhs]);
+            }
+            self.mov(dst, if matches!(op, BinOp::Div | BinOp::UDiv) { AX } else { DX });
         }
 
         fn prologue(&mut self) {
