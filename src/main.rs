@@ -294,6 +294,28 @@ pub mod arith {
         Shl,
         Shr,
         UShr,
+        /// Gives 1 or 0.
+        Compare(Cond),
+    }
+
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+    pub enum Cond {
+        Eq,
+        Ne,
+        Lt,
+        Le,
+        Gt,
+        Ge,
+        ULt,
+        ULe,
+        UGt,
+        UGe,
+    }
+
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+    pub enum UnOp {
+        Neg,
+        Not,
     }
 
     impl BinOp {
@@ -323,6 +345,7 @@ pub mod ast {
     #[derive(Clone, Copy, Debug)]
     pub enum Kind {
         Number(i64),
+        Unary(UnOp, NodeId),
         Binary(BinOp, NodeId, NodeId),
     }
 
@@ -417,12 +440,12 @@ pub mod parse {
             self.binary(1)
         }
 
-        /// binary = primary (operator primary)*
+        /// binary = unary (operator unary)*
         ///
         /// Takes only operators that bind at least as tightly as `min`. A right operand takes only
         /// tighter ones, which groups `1 - 2 - 3` to the left and `1 + 2 * 3` to the right.
         fn binary(&mut self, min: u8) -> Result<NodeId> {
-            let mut lhs = self.primary()?;
+            let mut lhs = self.unary()?;
             while let Some((power, op)) = infix(self.peek().name)
                 && power >= min
             {
@@ -431,6 +454,27 @@ pub mod parse {
                 lhs = self.ast.add(Kind::Binary(op, lhs, rhs), pos);
             }
             Ok(lhs)
+        }
+
+        /// unary = ("+" | "-" | "~" | "!") unary | primary
+        fn unary(&mut self) -> Result<NodeId> {
+            let Token { name, pos, .. } = self.peek();
+            if !matches!(name, PLUS | MINUS | TILDE | BANG) {
+                return self.primary();
+            }
+            self.next();
+            let operand = self.unary()?;
+            let kind = match name {
+                MINUS => Kind::Unary(UnOp::Neg, operand),
+                TILDE => Kind::Unary(UnOp::Not, operand),
+                BANG => Kind::Binary(
+                    BinOp::Compare(Cond::Eq),
+                    operand,
+                    self.ast.add(Kind::Number(0), pos),
+                ),
+                _ => return Ok(operand),
+            };
+            Ok(self.ast.add(kind, pos))
         }
 
         /// primary = number | "(" expr ")"
@@ -468,6 +512,12 @@ pub mod parse {
             MINUS => (9, BinOp::Sub),
             SHL => (8, BinOp::Shl),
             SHR => (8, BinOp::Shr),
+            LT => (7, BinOp::Compare(Cond::Lt)),
+            LE => (7, BinOp::Compare(Cond::Le)),
+            GT => (7, BinOp::Compare(Cond::Gt)),
+            GE => (7, BinOp::Compare(Cond::Ge)),
+            EQ => (6, BinOp::Compare(Cond::Eq)),
+            NE => (6, BinOp::Compare(Cond::Ne)),
             AMP => (5, BinOp::And),
             CARET => (4, BinOp::Xor),
             PIPE => (3, BinOp::Or),
@@ -495,6 +545,11 @@ pub mod ir {
             value: i64,
         },
         Mov {
+            dst: Reg,
+            src: Reg,
+        },
+        Unary {
+            op: UnOp,
             dst: Reg,
             src: Reg,
         },
@@ -571,6 +626,12 @@ pub mod gen_ir {
             self.pos = self.ast[node].pos;
             match self.ast[node].kind {
                 Kind::Number(value) => self.temp(|dst| Op::Imm { dst, value }),
+                Kind::Unary(op, operand) => {
+                    let src = self.value(operand);
+                    let result = self.temp(|dst| Op::Unary { op, dst, src });
+                    self.emit(Op::Kill(src));
+                    result
+                }
                 Kind::Binary(op, lhs, rhs) => {
                     let (lhs, rhs) = (self.value(lhs), self.value(rhs));
                     let result = self.temp(|dst| Op::Binary { op, dst, lhs, rhs });
@@ -757,7 +818,7 @@ pub mod alloc_regs {
                     continue;
                 }
                 // x86 overwrites the left operand, which dies here: the result inherits its home.
-                Op::Binary { dst, lhs, .. } => (dst, Some(lhs)),
+                Op::Binary { dst, lhs, .. } | Op::Unary { dst, src: lhs, .. } => (dst, Some(lhs)),
                 Op::Imm { dst, .. } | Op::Mov { dst, .. } => (dst, None),
                 Op::Nop | Op::Return(_) => continue,
             };
@@ -836,6 +897,7 @@ pub mod gen_x86 {
                 Op::Nop | Op::Kill(_) => {}
                 Op::Imm { dst, value } => self.mov(self.home(dst), Loc::Imm(value)),
                 Op::Mov { dst, src } => self.mov(self.home(dst), self.home(src)),
+                Op::Unary { op, dst, src } => self.unary(op, self.home(dst), self.home(src)),
                 Op::Binary { op, dst, lhs, rhs } => {
                     self.binary(op, width, self.home(dst), self.home(lhs), self.home(rhs))
                 }
@@ -873,11 +935,22 @@ pub mod gen_x86 {
             scratch
         }
 
+        fn unary(&mut self, op: UnOp, dst: Loc, src: Loc) {
+            self.mov(dst, src);
+            self.asm.ins(if op == UnOp::Neg { "neg" } else { "not" }, I64, [dst]);
+        }
+
         /// x86 has `a += b`, not `c = a + b`: copy `lhs` to where the result is formed, then operate.
         fn binary(&mut self, op: BinOp, width: Width, dst: Loc, lhs: Loc, rhs: Loc) {
             match op {
                 _ if op.commutes() && dst == rhs && dst != lhs => {
                     self.binary(op, width, dst, rhs, lhs)
+                }
+                BinOp::Compare(cond) => {
+                    let code = self.compare(cond, width, lhs, rhs);
+                    self.asm.text("  set").text(code).text(" al\n");
+                    self.asm.mixed("movzx", &[(dst.reg_or(AX), I32), (AX, I8)]);
+                    self.mov(dst, dst.reg_or(AX));
                 }
                 BinOp::Add => self.two_address("add", I64, dst, lhs, rhs),
                 BinOp::Sub => self.two_address("sub", I64, dst, lhs, rhs),
@@ -922,6 +995,13 @@ pub mod gen_x86 {
                 self.asm.ins("div", width, [rhs]);
             }
             self.mov(dst, if matches!(op, BinOp::Div | BinOp::UDiv) { AX } else { DX });
+        }
+
+        /// Sets the flags, and returns the x86 condition code that then means "`cond` holds".
+        fn compare(&mut self, cond: Cond, width: Width, lhs: Loc, rhs: Loc) -> &'static str {
+            let lhs = if rhs.is_memory() { self.in_reg(lhs, AX) } else { lhs };
+            self.asm.ins("cmp", width, [lhs, rhs]);
+            ["e", "ne", "l", "le", "g", "ge", "b", "be", "a", "ae"][cond as usize]
         }
 
         fn prologue(&mut self) {
