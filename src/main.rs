@@ -184,6 +184,8 @@ pub mod tokenize {
     pub enum TokenKind {
         Word,
         Number,
+        Char,
+        Str,
         Punct,
         Stray,
         End,
@@ -242,7 +244,10 @@ pub mod tokenize {
     pub fn measure(text: &[u8]) -> (TokenKind, usize) {
         match text {
             [] => (TokenKind::End, 0),
-            [b'0'..=b'9', ..] => (TokenKind::Number, span(text, is_word)),
+            [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => (TokenKind::Number, number_len(text)),
+            [b'"' | b'\'', ..] => quoted(text, 0),
+            [b'L' | b'u' | b'U', b'"' | b'\'', ..] => quoted(text, 1),
+            [b'u', b'8', b'"', ..] => quoted(text, 2),
             [first, ..] if is_word(*first) => (TokenKind::Word, span(text, is_word)),
             [b'<', b'<', b'=', ..] | [b'>', b'>', b'=', ..] | [b'.', b'.', b'.', ..] => {
                 (TokenKind::Punct, 3)
@@ -252,8 +257,30 @@ pub mod tokenize {
             [first, second, ..] if first == second && b"+-&|<>#".contains(first) => {
                 (TokenKind::Punct, 2)
             }
-            [b'!'..=b'~', ..] if !b"@`\\\"'".contains(&text[0]) => (TokenKind::Punct, 1),
+            [b'!'..=b'~', ..] if !b"@`\\".contains(&text[0]) => (TokenKind::Punct, 1),
             _ => (TokenKind::Stray, 1),
+        }
+    }
+
+    /// A number runs on through letters and dots, and through the sign of an exponent.
+    fn number_len(text: &[u8]) -> usize {
+        let goes_on = |pair: &&[u8]| {
+            matches!(pair, [b'e' | b'E' | b'p' | b'P', b'+' | b'-'] | [_, b'.']) || is_word(pair[1])
+        };
+        1 + text.windows(2).take_while(goes_on).count()
+    }
+
+    /// The literal whose quote is at `open`. If its line ends first, the quote is a stray.
+    fn quoted(text: &[u8], open: usize) -> (TokenKind, usize) {
+        let mut at = open + 1;
+        loop {
+            match text.get(at) {
+                None | Some(b'\n') => return (TokenKind::Stray, open + 1),
+                Some(b'\\') => at += 2,
+                Some(b'"') if text[open] == b'"' => return (TokenKind::Str, at + 1),
+                Some(b'\'') if text[open] == b'\'' => return (TokenKind::Char, at + 1),
+                Some(_) => at += 1,
+            }
         }
     }
 
@@ -264,6 +291,137 @@ pub mod tokenize {
     /// How many bytes at the front of `text` pass the test.
     pub fn span(text: &[u8], test: impl Fn(u8) -> bool) -> usize {
         text.iter().position(|&byte| !test(byte)).unwrap_or(text.len())
+    }
+}
+
+/// What the spelling of a constant is worth. The parser and `#if` both ask.
+pub mod literal {
+    use crate::tokenize::span;
+
+    /// An integer constant, with what its spelling says about its type.
+    pub struct Integer {
+        pub value: u64,
+        pub decimal: bool,
+        pub unsigned: bool,
+        pub longs: usize,
+    }
+
+    pub fn integer(text: &[u8]) -> Result<Integer, String> {
+        let (radix, rest) = match text {
+            [b'0', b'x' | b'X', rest @ ..] => (16, rest),
+            [b'0', b'b' | b'B', rest @ ..] => (2, rest),
+            [b'0', ..] => (8, text),
+            _ => (10, text),
+        };
+        let (digits, suffix) =
+            rest.split_at(span(rest, |byte| char::from(byte).is_digit(radix.max(10))));
+        let longs = match suffix {
+            [b'u' | b'U', longs @ ..] | [longs @ .., b'u' | b'U'] => longs,
+            _ => suffix,
+        };
+        if digits.is_empty() || !matches!(longs, b"" | b"l" | b"L" | b"ll" | b"LL") {
+            return Err(format!("'{}' is not a valid number", String::from_utf8_lossy(text)));
+        }
+        let value = digits_value(digits, radix)?;
+        Ok(Integer { value, decimal: radix == 10, unsigned: longs != suffix, longs: longs.len() })
+    }
+
+    fn digits_value(digits: &[u8], radix: u32) -> Result<u64, String> {
+        digits.iter().map(|&byte| char::from(byte)).try_fold(0u64, |value, digit| {
+            let worth = digit
+                .to_digit(radix)
+                .ok_or_else(|| format!("invalid digit '{digit}' in a base-{radix} constant"))?;
+            let next =
+                value.checked_mul(radix.into()).and_then(|value| value.checked_add(worth.into()));
+            next.ok_or_else(|| "this constant is too large for any integer type".into())
+        })
+    }
+
+    /// Cuts a quoted literal into its prefix (`L`, `u`, `U`, `u8` or none) and its contents.
+    pub fn unquote(text: &[u8]) -> (&[u8], &[u8]) {
+        let open = span(text, |byte| byte != b'"' && byte != b'\'');
+        (&text[..open], &text[open + 1..text.len() - 1])
+    }
+
+    /// How many bytes each element of a literal with this prefix takes.
+    pub fn unit_size(prefix: &[u8]) -> usize {
+        match prefix {
+            b"L" | b"U" => 4,
+            b"u" => 2,
+            _ => 1,
+        }
+    }
+
+    /// The value of a character constant.
+    pub fn character(text: &[u8]) -> Result<i64, String> {
+        let (prefix, contents) = unquote(text);
+        match (prefix, &units(contents, unit_size(prefix))?[..]) {
+            (_, []) => Err("this character constant is empty".into()),
+            (b"", &[unit]) => Ok((unit as i8).into()),
+            (b"L", &[unit]) => Ok((unit as i32).into()),
+            (_, &[unit]) => Ok(unit.into()),
+            (b"", units) if units.len() <= 4 => {
+                Ok(units.iter().fold(0, |all, &unit| all << 8 | unit as i32).into())
+            }
+            _ => Err("this character constant is too long; a string takes double quotes".into()),
+        }
+    }
+
+    /// The elements that a literal's contents stand for, each of `size` bytes.
+    pub fn units(mut rest: &[u8], size: usize) -> Result<Vec<u32>, String> {
+        let mut units = Vec::with_capacity(rest.len() + 1);
+        while !rest.is_empty() {
+            let (plain, after) = rest.split_at(span(rest, |byte| byte != b'\\'));
+            if size == 1 {
+                units.extend(plain.iter().map(|&byte| u32::from(byte)));
+            } else {
+                let text =
+                    str::from_utf8(plain).map_err(|_| "a wide literal must be saved as UTF-8")?;
+                text.chars().for_each(|c| encode(c, size, &mut units));
+            }
+            rest = if after.is_empty() { after } else { escape(&after[1..], size, &mut units)? };
+        }
+        Ok(units)
+    }
+
+    /// Reads the escape sequence whose backslash stood before `text`, and returns what follows it.
+    fn escape<'a>(text: &'a [u8], size: usize, units: &mut Vec<u32>) -> Result<&'a [u8], String> {
+        let (skip, radix, most) = match text[0] {
+            b'0'..=b'7' => (0, 8, 3),
+            b'x' => (1, 16, text.len()),
+            b'u' => (1, 16, 4),
+            b'U' => (1, 16, 8),
+            letter => {
+                let known = b"abefnrtv\\'\"?".iter().position(|&known| known == letter);
+                let known = known.ok_or_else(|| {
+                    format!("unknown escape sequence '\\{}'", [letter].escape_ascii())
+                })?;
+                units.push(b"\x07\x08\x1b\x0c\n\r\t\x0b\\'\"?"[known].into());
+                return Ok(&text[1..]);
+            }
+        };
+        let len = text[skip..]
+            .iter()
+            .take(most)
+            .take_while(|&&byte| char::from(byte).is_digit(radix))
+            .count();
+        let value = digits_value(&text[skip..skip + len], radix)?;
+        match (text[0], char::from_u32(value as u32)) {
+            (b'u' | b'U', Some(c)) if len == most => encode(c, size, units),
+            (b'x' | b'0'..=b'7', _) if len > 0 && value >> (8 * size) == 0 => {
+                units.push(value as u32)
+            }
+            _ => return Err("this escape sequence is incomplete or out of range".into()),
+        }
+        Ok(&text[skip + len..])
+    }
+
+    fn encode(c: char, size: usize, units: &mut Vec<u32>) {
+        match size {
+            1 => units.extend(c.encode_utf8(&mut [0; 4]).bytes().map(u32::from)),
+            2 => units.extend(c.encode_utf16(&mut [0; 2]).iter().map(|&unit| u32::from(unit))),
+            _ => units.push(c.into()),
+        }
     }
 }
 
@@ -374,7 +532,7 @@ pub mod ast {
 ///
 ///     1 + 2 - 3        Sub(Add(1, 2), 3)
 pub mod parse {
-    use crate::{arith::*, ast::*, names::*, source::*, tokenize::*};
+    use crate::{arith::*, ast::*, literal, names::*, source::*, tokenize::*};
 
     pub fn parse(tokens: &[Token], names: &Names) -> Result<Ast> {
         let mut parser = Parser { tokens, at: 0, names, ast: Ast::default() };
@@ -429,6 +587,9 @@ pub mod parse {
                 token.pos,
                 match token.kind {
                     TokenKind::End => format!("expected {what} at the end of the input"),
+                    TokenKind::Stray if text.ends_with(['"', '\'']) => {
+                        "this quote is never closed".into()
+                    }
                     TokenKind::Stray => format!("stray '{}' in the program", text.escape_debug()),
                     _ => format!("expected {what} before '{text}'"),
                 },
@@ -477,10 +638,10 @@ pub mod parse {
             Ok(self.ast.add(kind, pos))
         }
 
-        /// primary = number | "(" expr ")"
+        /// primary = number | character | "(" expr ")"
         fn primary(&mut self) -> Result<NodeId> {
             match self.peek().kind {
-                TokenKind::Number => self.number(),
+                TokenKind::Number | TokenKind::Char => self.number(),
                 _ if self.eat(LPAREN) => {
                     let inner = self.expr()?;
                     self.expect(RPAREN)?;
@@ -491,13 +652,16 @@ pub mod parse {
         }
 
         fn number(&mut self) -> Result<NodeId> {
-            let token = self.next();
-            let text = self.names.text(token.name);
-            match text.parse::<i32>() {
-                Ok(value) if text == "0" || !text.starts_with('0') => {
-                    Ok(self.ast.add(Kind::Number(value.into()), token.pos))
-                }
-                _ => fail(token.pos, "expected a decimal number that fits in 'int'"),
+            let Token { kind, name, pos, .. } = self.next();
+            let text = self.names.bytes(name);
+            let value = if kind == TokenKind::Char {
+                literal::character(text)
+            } else {
+                literal::integer(text).map(|integer| integer.value as i64)
+            };
+            match i32::try_from(value.map_err(|message| Error::new(pos, message))?) {
+                Ok(value) => Ok(self.ast.add(Kind::Number(value.into()), pos)),
+                Err(_) => fail(pos, "this number does not fit in 'int'"),
             }
         }
     }

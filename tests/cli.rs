@@ -25,3 +25,11 @@ fn the_longest_token_wins() {
     refused("1 <<= 2", "'<<='");
     refused("1 /* 2", "1:3: error: this comment is never closed");
 }
+
+#[test]
+fn a_malformed_constant_is_refused() {
+    refused("09", "invalid digit '9' in a base-8 constant");
+    refused("1x", "'1x' is not a valid number");
+    refused("'a", "this quote is never closed");
+    refused(r"'\x100'", "out of range");
+}
