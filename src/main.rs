@@ -4,15 +4,15 @@
 //! virtual registers. Each of those is given a real home, and the list is printed as assembly.
 //! Each stage and each shared data type is a module below, which uses only the modules above it.
 
-use source::Result;
+use names::Names;
+use source::{Result, Sources};
 use std::io::Write;
 use std::process::ExitCode;
+use tokenize::Token;
 
-/// The whole compiler.
-fn compile(text: &[u8]) -> Result<Vec<u8>> {
-    let mut names = names::Names::default();
-    let tokens = tokenize::tokenize(text, &mut names)?;
-    let ast = parse::parse(&tokens, &names)?;
+/// The whole compiler, from the tokens on.
+fn compile(tokens: &[Token], names: &Names) -> Result<Vec<u8>> {
+    let ast = parse::parse(tokens, names)?;
     let mut function = gen_ir::gen_ir(&ast);
     let homes = alloc_regs::alloc_regs(&mut function);
     let mut asm = asm::Asm::default();
@@ -33,17 +33,29 @@ fn main() -> ExitCode {
 /// Compiles the one argument to standard output. Nothing is printed unless all went well.
 fn run() -> Result<(), String> {
     let args: Vec<_> = std::env::args_os().skip(1).collect();
-    let [input] = &args[..] else { return Err("usage: minic 'C text'".into()) };
-    let text = input.as_encoded_bytes();
-    let assembly = compile(text).map_err(|error| error.render(text))?;
-    std::io::stdout().write_all(assembly.as_ref()).map_err(|error| format!("minic: {error}"))
+    let [input] = &args[..] else { return Err("usage: minic 'C text' | FILE.c".into()) };
+    let (label, text) = (input.to_string_lossy(), input.as_encoded_bytes());
+    let (mut sources, mut names) = (Sources::default(), Names::default());
+    let is_file = (label.ends_with(".c") || label.ends_with(".i")) && !label.contains(';');
+    let file = if is_file {
+        let bytes = std::fs::read(input).map_err(|error| format!("minic: {label}: {error}"))?;
+        sources.add(&label, bytes)
+    } else {
+        sources.add("<text>", text.to_vec())
+    };
+    let tokens = tokenize::tokenize(&mut sources, file, &mut names);
+    let assembly = tokens.and_then(|tokens| compile(&tokens, &names));
+    let assembly = assembly.map_err(|error| error.render(&sources))?;
+    std::io::stdout().write_all(&assembly).map_err(|error| format!("minic: {error}"))
 }
 
 /// Places in the source text, and errors that point at them.
 ///
 /// A place is one number. Its line and column are worked out only when a message needs them.
 pub mod source {
-    /// A byte offset into the source text.
+    use std::sync::OnceLock;
+
+    /// A byte offset into all the source files, as if they lay end to end.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
     pub struct Pos(pub u32);
 
@@ -63,20 +75,121 @@ pub mod source {
         }
 
         /// The message, then the source line with a caret under the place.
-        pub fn render(&self, text: &[u8]) -> String {
-            let before = &text[..self.pos.0 as usize];
-            let start = before.iter().rposition(|&byte| byte == b'\n').map_or(0, |at| at + 1);
-            let line = before.iter().filter(|&&byte| byte == b'\n').count() + 1;
-            let column = before.len() - start + 1;
-            let rest = String::from_utf8_lossy(&text[start..]);
-            let shown = rest.lines().next().unwrap_or("");
-            let heading = format!("<text>:{line}:{column}: error: {}", self.message);
+        pub fn render(&self, sources: &Sources) -> String {
+            let Location { file, line, column, text } = sources.locate(self.pos);
+            let heading = format!("{file}:{line}:{column}: error: {}", self.message);
+            let shown = String::from_utf8_lossy(text);
             format!("{heading}\n{line:5} | {shown}\n      | {:>column$}", "^")
         }
     }
 
     pub fn fail<T>(pos: Pos, message: impl Into<String>) -> Result<T> {
         Err(Error::new(pos, message))
+    }
+
+    #[derive(Default)]
+    pub struct Sources {
+        pub files: Vec<File>,
+    }
+
+    pub struct File {
+        pub name: String,
+        /// The position of the first byte.
+        pub start: u32,
+        /// Lines end in `\n` alone, and those continued with a backslash are joined.
+        pub text: Vec<u8>,
+        /// Where lines were joined, so that messages still count them.
+        joins: Vec<u32>,
+        line_starts: OnceLock<Vec<u32>>,
+    }
+
+    pub struct Location<'a> {
+        pub file: &'a str,
+        pub line: usize,
+        pub column: usize,
+        /// The whole line.
+        pub text: &'a [u8],
+    }
+
+    impl Sources {
+        /// Takes in a file as it was saved, and returns its index.
+        pub fn add(&mut self, name: &str, mut text: Vec<u8>) -> usize {
+            let joins = clean(&mut text);
+            let start = self.files.last().map_or(0, |last| last.start + last.text.len() as u32 + 1);
+            self.files.push(File {
+                name: name.into(),
+                start,
+                text,
+                joins,
+                line_starts: OnceLock::new(),
+            });
+            self.files.len() - 1
+        }
+
+        pub fn file_at(&self, pos: Pos) -> usize {
+            self.files.partition_point(|file| file.start <= pos.0) - 1
+        }
+
+        pub fn locate(&self, pos: Pos) -> Location<'_> {
+            let file = &self.files[self.file_at(pos)];
+            let (starts, at) = (file.line_starts(), pos.0 - file.start);
+            let line = starts.partition_point(|&start| start <= at);
+            let start = starts[line - 1] as usize;
+            let text =
+                &file.text[start..starts.get(line).map_or(file.text.len(), |&end| end as usize)];
+            let text = text.strip_suffix(b"\n").unwrap_or(text);
+            Location { file: &file.name, line, column: at as usize - start + 1, text }
+        }
+    }
+
+    impl File {
+        fn line_starts(&self) -> &[u32] {
+            self.line_starts.get_or_init(|| {
+                let breaks = (1..).zip(&self.text).filter(|(_, byte)| **byte == b'\n');
+                let mut starts: Vec<u32> = breaks.map(|(after, _)| after).collect();
+                starts.extend([0].iter().chain(&self.joins));
+                starts.sort();
+                starts
+            })
+        }
+    }
+
+    /// Drops a byte-order mark, turns CR and CRLF into LF, and joins continued lines, in place.
+    /// Returns where it joined.
+    fn clean(text: &mut Vec<u8>) -> Vec<u32> {
+        let mut from = if text.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 };
+        let (mut to, mut joins) = (0, Vec::new());
+        let break_len = |text: &[u8]| match text {
+            [b'\r', b'\n', ..] => 2,
+            [b'\r' | b'\n', ..] => 1,
+            _ => 0,
+        };
+        while from < text.len() {
+            let plain = 1 + find(&text[from + 1..], |byte| byte == b'\r' || byte == b'\\');
+            let (taken, kept) = match text[from] {
+                b'\r' => (break_len(&text[from..]), 1),
+                b'\\' if break_len(&text[from + 1..]) > 0 => (1 + break_len(&text[from + 1..]), 0),
+                _ => (plain, plain),
+            };
+            if text[from] == b'\r' {
+                text[from] = b'\n';
+            }
+            if kept == 0 {
+                joins.push(to as u32);
+            }
+            text.copy_within(from..from + kept, to);
+            (from, to) = (from + taken, to + kept);
+        }
+        text.truncate(to);
+        joins
+    }
+
+    /// Where the first byte that passes the test is, or else the length. Made for long stretches:
+    /// testing a whole chunk without stopping lets the processor take it at once.
+    pub fn find(text: &[u8], test: impl Fn(u8) -> bool) -> usize {
+        let is_clear = |chunk: &&[u8; 16]| !chunk.iter().fold(false, |any, &byte| any | test(byte));
+        let clear = 16 * text.as_chunks().0.iter().take_while(is_clear).count();
+        text[clear..].iter().position(|&byte| test(byte)).map_or(text.len(), |at| clear + at)
     }
 }
 
@@ -198,11 +311,11 @@ pub mod tokenize {
         pub pos: Pos,
     }
 
-    pub fn tokenize(text: &[u8], names: &mut Names) -> Result<Vec<Token>> {
-        let mut lexer = Lexer { at: 0 };
+    pub fn tokenize(sources: &mut Sources, file: usize, names: &mut Names) -> Result<Vec<Token>> {
+        let mut lexer = Lexer { file, at: 0 };
         let mut tokens = Vec::new();
         loop {
-            let token = lexer.next(text, names)?;
+            let token = lexer.next(sources, names)?;
             tokens.push(token);
             if token.kind == TokenKind::End {
                 return Ok(tokens);
@@ -211,31 +324,42 @@ pub mod tokenize {
     }
 
     pub struct Lexer {
-        at: usize,
+        pub file: usize,
+        pub at: usize,
     }
 
     impl Lexer {
-        pub fn next(&mut self, text: &[u8], names: &mut Names) -> Result<Token> {
-            self.skip_blanks(text)?;
-            let (rest, pos) = (&text[self.at..], Pos(self.at as u32));
+        pub fn next(&mut self, sources: &Sources, names: &mut Names) -> Result<Token> {
+            let file = &sources.files[self.file];
+            self.skip_blanks(file)?;
+            let (rest, pos) = (&file.text[self.at..], Pos(file.start + self.at as u32));
             let (kind, len) = measure(rest);
             self.at += len;
             let name = names.intern(&rest[..len]);
             Ok(Token { kind, name, pos })
         }
 
-        fn skip_blanks(&mut self, text: &[u8]) -> Result<()> {
+        fn skip_blanks(&mut self, file: &File) -> Result<()> {
             loop {
-                self.at += match &text[self.at..] {
+                self.at += match &file.text[self.at..] {
                     [b' ' | b'\t'..=b'\r', ..] => 1,
-                    rest @ [b'/', b'/', ..] => span(rest, |byte| byte != b'\n'),
-                    [b'/', b'*', rest @ ..] => match rest.windows(2).position(|pair| pair == b"*/")
-                    {
-                        Some(len) => len + 4,
-                        None => return fail(Pos(self.at as u32), "this comment is never closed"),
-                    },
+                    rest @ [b'/', b'/', ..] => find(rest, |byte| byte == b'\n'),
+                    rest @ [b'/', b'*', ..] => comment_len(rest).ok_or_else(|| {
+                        Error::new(Pos(file.start + self.at as u32), "this comment is never closed")
+                    })?,
                     _ => return Ok(()),
                 };
+            }
+        }
+    }
+
+    /// The length of the `/* */` comment at the front of `text`, if it is closed.
+    pub fn comment_len(text: &[u8]) -> Option<usize> {
+        let mut at = 2;
+        loop {
+            at += 1 + find(text.get(at + 1..)?, |byte| byte == b'/');
+            if text.get(at - 1..=at)? == b"*/" {
+                return Some(at + 1);
             }
         }
     }

@@ -33,3 +33,12 @@ fn a_malformed_constant_is_refused() {
     refused("'a", "this quote is never closed");
     refused(r"'\x100'", "out of range");
 }
+
+#[test]
+fn a_file_means_the_same_however_it_was_saved() {
+    let dir = Scratch::new();
+    let saved = dir.write("saved.c", b"\xef\xbb\xbf1\\\r\n2 // \xff\r+ 3");
+    assert_eq!(output(&[&saved]), output(&[&dir.write("clean.c", "12 + 3\n")]));
+    refused(&dir.write("bad.c", "1 +\\\r\n2\r\n+ @"), "bad.c:3:3: error");
+    refused("missing.c", "missing.c: No such file");
+}
