@@ -50,4 +50,7 @@ try 107 "'a' + '\\n'"
 try 1 "'\\377' == -1"
 try 1 "L'é' == u'\\u00e9'"
 
+# Variables and control flow
+try 21 '(1+2)*(3+4)'
+
 echo OK

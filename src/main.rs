@@ -850,6 +850,56 @@ pub mod ir {
         Return(Reg),
     }
 
+    /// How an instruction mentions a register.
+    #[derive(Clone, Copy, PartialEq, Eq)]
+    pub enum Role {
+        Use,
+        Def,
+    }
+
+    impl Op {
+        /// Shows `see` each register that is read, then the one that is written. This is the only
+        /// place that knows which operand is which.
+        #[inline]
+        pub fn visit(&mut self, mut see: impl FnMut(&mut Reg, Role)) {
+            let mut read = |reg: &mut Reg| see(reg, Role::Use);
+            match self {
+                Op::Mov { src, .. } | Op::Unary { src, .. } | Op::Return(src) => read(src),
+                Op::Binary { lhs, rhs, .. } => {
+                    read(lhs);
+                    read(rhs);
+                }
+                Op::Nop | Op::Kill(_) | Op::Imm { .. } => {}
+            }
+            if let Some(dst) = self.def_mut() {
+                see(dst, Role::Def);
+            }
+        }
+
+        pub fn def_mut(&mut self) -> Option<&mut Reg> {
+            match self {
+                Op::Imm { dst, .. }
+                | Op::Mov { dst, .. }
+                | Op::Unary { dst, .. }
+                | Op::Binary { dst, .. } => Some(dst),
+                _ => None,
+            }
+        }
+
+        pub fn def(mut self) -> Option<Reg> {
+            self.def_mut().copied()
+        }
+
+        #[inline]
+        pub fn uses(mut self, mut see: impl FnMut(Reg)) {
+            self.visit(|reg, role| {
+                if role == Role::Use {
+                    see(*reg)
+                }
+            });
+        }
+    }
+
     /// The bits of a register above an instruction's `width` may hold anything. So adding is the
     /// same at every width; only comparing, shifting right, dividing and extending look at it.
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -878,8 +928,6 @@ pub mod ir {
 ///     1 + 2        IMM v0, 1
 ///                  IMM v1, 2
 ///                  ADD v2, v0, v1
-///                  KILL v0
-///                  KILL v1
 ///                  RETURN v2
 pub mod gen_ir {
     use crate::{arith::*, ast::*, ir::*, source::*};
@@ -916,19 +964,36 @@ pub mod gen_ir {
                 Kind::Number(value) => self.temp(|dst| Op::Imm { dst, value }),
                 Kind::Unary(op, operand) => {
                     let src = self.value(operand);
-                    let result = self.temp(|dst| Op::Unary { op, dst, src });
-                    self.emit(Op::Kill(src));
-                    result
+                    self.temp(|dst| Op::Unary { op, dst, src })
                 }
                 Kind::Binary(op, lhs, rhs) => {
                     let (lhs, rhs) = (self.value(lhs), self.value(rhs));
-                    let result = self.temp(|dst| Op::Binary { op, dst, lhs, rhs });
-                    self.emit(Op::Kill(lhs));
-                    self.emit(Op::Kill(rhs));
-                    result
+                    self.temp(|dst| Op::Binary { op, dst, lhs, rhs })
                 }
             }
         }
+    }
+}
+
+/// Finds where each value stops being needed, and says so with a KILL.
+pub mod liveness {
+    use crate::ir::*;
+
+    /// Walks backwards: the first mention of a register that it meets is the last that runs.
+    pub fn place_kills(f: &mut Function) {
+        let mut seen = vec![false; f.regs as usize];
+        let mut reversed = Vec::new();
+        for mut inst in f.insts.iter().copied().rev() {
+            let original = inst;
+            inst.op.visit(|reg, _| {
+                if !std::mem::replace(&mut seen[reg.0 as usize], true) {
+                    reversed.push(Inst { op: Op::Kill(*reg), ..original });
+                }
+            });
+            reversed.push(inst);
+        }
+        reversed.reverse();
+        f.insts = reversed;
     }
 }
 
@@ -1073,7 +1138,7 @@ pub mod asm {
 ///     ADD v2, v0, v1    add rdi, rsi
 ///     KILL v1           (rsi is free again)
 pub mod alloc_regs {
-    use crate::{asm::*, ir::*};
+    use crate::{asm::*, ir::*, liveness::*};
 
     /// The registers that values may live in, best first.
     pub const POOL: [Register; 8] = [
@@ -1096,27 +1161,28 @@ pub mod alloc_regs {
 
     /// Returns the home of each virtual register.
     pub fn alloc_regs(f: &mut Function) -> Vec<Home> {
-        let mut homes = vec![Home::Spilled; f.regs as usize];
+        place_kills(f);
+        let mut homes = vec![None; f.regs as usize];
         let mut owners: [Option<Reg>; 8] = [None; 8];
-        for inst in &mut f.insts {
-            let (dst, heir_of) = match inst.op {
-                Op::Kill(reg) => {
-                    owners = owners.map(|owner| owner.filter(|&owner| owner != reg));
-                    inst.op = Op::Nop;
-                    continue;
-                }
-                // x86 overwrites the left operand, which dies here: the result inherits its home.
-                Op::Binary { dst, lhs, .. } | Op::Unary { dst, src: lhs, .. } => (dst, Some(lhs)),
-                Op::Imm { dst, .. } | Op::Mov { dst, .. } => (dst, None),
-                Op::Nop | Op::Return(_) => continue,
-            };
-            let owned_by = |owner| owners.iter().position(|&other| other == owner);
-            if let Some(index) = owned_by(heir_of).or(owned_by(None)) {
-                owners[index] = Some(dst);
-                homes[dst.0 as usize] = Home::Register(POOL[index]);
+        for at in 0..f.insts.len() {
+            let Some(dst) = f.insts[at].op.def() else { continue };
+            // An operand that dies here frees its register in time for the result.
+            let mut dead = Vec::new();
+            for inst in &mut f.insts[at + 1..] {
+                let Op::Kill(reg) = inst.op else { break };
+                dead.push(reg);
+                inst.op = Op::Nop;
             }
+            owners = owners.map(|owner| owner.filter(|owner| !dead.contains(owner)));
+            homes[dst.0 as usize].get_or_insert_with(|| {
+                let Some(free) = owners.iter().position(Option::is_none) else {
+                    return Home::Spilled;
+                };
+                owners[free] = Some(dst);
+                Home::Register(POOL[free])
+            });
         }
-        homes
+        homes.iter().map(|home| home.unwrap_or(Home::Spilled)).collect()
     }
 }
 
