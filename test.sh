@@ -52,5 +52,10 @@ try 1 "L'é' == u'\\u00e9'"
 
 # Variables and control flow
 try 21 '(1+2)*(3+4)'
+try 8 'int a = 3, b = 5; a + b'
+try 6 'int a; int b; a = b = 3; return a + b; 9'
+try 2 'int x = 2; { int x = 3; x = 4; } x'
+try 0 'int unused = 7;'
+try 55 'int a=1, b=2, c=3, d=4, e=5, f=6, g=7, h=8, i=9, j=10; j+i+h+g+f+e+d+c+b+a'
 
 echo OK

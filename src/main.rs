@@ -223,6 +223,22 @@ pub mod names {
         PERCENT_ASSIGN "%="  SHL_ASSIGN "<<="  SHR_ASSIGN ">>="  AMP_ASSIGN "&="
         PIPE_ASSIGN "|="  CARET_ASSIGN "^="  QUESTION "?"  COLON ":"  SEMICOLON ";"  COMMA ","
         DOT "."  ARROW "->"  ELLIPSIS "..."  HASH "#"  HASH_HASH "##"
+
+        IF "if"  ELSE "else"  WHILE "while"  DO "do"  FOR "for"  SWITCH "switch"  CASE "case"
+        DEFAULT "default"  BREAK "break"  CONTINUE "continue"  GOTO "goto"  RETURN "return"
+        SIZEOF "sizeof"  ALIGNOF "_Alignof"  GENERIC "_Generic"  STATIC_ASSERT "_Static_assert"
+
+        TYPEDEF "typedef"  EXTERN "extern"  STATIC "static"  AUTO "auto"  REGISTER "register"
+        INLINE "inline"  NORETURN "_Noreturn"  ALIGNAS "_Alignas"  CONST "const"
+        VOLATILE "volatile"  RESTRICT "restrict"  STRUCT "struct"  UNION "union"  ENUM "enum"
+        SIGNED "signed"  UNSIGNED "unsigned"  VOID "void"  BOOL "_Bool"  CHAR "char"  SHORT "short"
+        LONG "long"  INT "int"  FLOAT "float"  DOUBLE "double"
+    }
+
+    impl Name {
+        pub fn is_keyword(self) -> bool {
+            (IF..=DOUBLE).contains(&self)
+        }
     }
 
     #[derive(Clone)]
@@ -250,6 +266,10 @@ pub mod names {
             self.spellings.push(text.into());
             self.numbers.insert(text.into(), name);
             name
+        }
+
+        pub fn count(&self) -> usize {
+            self.spellings.len()
         }
 
         pub fn bytes(&self, name: Name) -> &[u8] {
@@ -309,6 +329,12 @@ pub mod tokenize {
         pub kind: TokenKind,
         pub name: Name,
         pub pos: Pos,
+    }
+
+    impl Token {
+        pub fn is_identifier(self) -> bool {
+            self.kind == TokenKind::Word && !self.name.is_keyword()
+        }
     }
 
     pub fn tokenize(sources: &mut Sources, file: usize, names: &mut Names) -> Result<Vec<Token>> {
@@ -613,10 +639,20 @@ pub mod arith {
 /// Nodes lie side by side in one vector and name their children by index. Making one is a push,
 /// and dropping a tree of any depth is one `free`.
 pub mod ast {
-    use crate::{arith::*, source::*};
+    use crate::{arith::*, names::*, source::*};
 
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
     pub struct NodeId(pub u32);
+
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct LocalId(pub u32);
+
+    /// A run of children, kept in `Ast::lists`.
+    #[derive(Clone, Copy, Debug, Default)]
+    pub struct List {
+        start: u32,
+        len: u32,
+    }
 
     #[derive(Clone, Copy, Debug)]
     pub struct Node {
@@ -629,18 +665,45 @@ pub mod ast {
         Number(i64),
         Unary(UnOp, NodeId),
         Binary(BinOp, NodeId, NodeId),
+        Local(LocalId),
+        Assign(NodeId, NodeId),
+        /// A local comes into being, with no value yet.
+        Declare(LocalId),
+        Block(List),
+        Return(Option<NodeId>),
+    }
+
+    pub struct Local {
+        pub name: Name,
+        pub pos: Pos,
     }
 
     #[derive(Default)]
     pub struct Ast {
         pub nodes: Vec<Node>,
         pub root: NodeId,
+        lists: Vec<NodeId>,
+        pub locals: Vec<Local>,
     }
 
     impl Ast {
         pub fn add(&mut self, kind: Kind, pos: Pos) -> NodeId {
             self.nodes.push(Node { kind, pos });
             NodeId(self.nodes.len() as u32 - 1)
+        }
+
+        pub fn add_list(&mut self, children: &[NodeId]) -> List {
+            self.lists.extend(children);
+            List { start: (self.lists.len() - children.len()) as u32, len: children.len() as u32 }
+        }
+
+        pub fn list(&self, list: List) -> &[NodeId] {
+            &self.lists[list.start as usize..][..list.len as usize]
+        }
+
+        pub fn block(&mut self, children: &[NodeId], pos: Pos) -> NodeId {
+            let list = self.add_list(children);
+            self.add(Kind::Block(list), pos)
         }
     }
 
@@ -652,18 +715,63 @@ pub mod ast {
     }
 }
 
+/// What each name means at the current point of the program.
+///
+/// A vector indexed by name holds the innermost meaning, so looking one up is one load. Each
+/// declaration logs what it hides, and leaving a scope plays the log back.
+pub mod scope {
+    use crate::names::Name;
+
+    pub struct Scopes<T> {
+        /// A meaning, and the depth of the scope that gave it.
+        meanings: Vec<Option<(T, usize)>>,
+        hidden: Vec<(Name, Option<(T, usize)>)>,
+        /// The length of the log when each open scope began.
+        marks: Vec<usize>,
+    }
+
+    impl<T: Copy> Scopes<T> {
+        pub fn new(names: usize) -> Self {
+            Scopes { meanings: vec![None; names], hidden: Vec::new(), marks: Vec::new() }
+        }
+
+        pub fn get(&self, name: Name) -> Option<T> {
+            self.meanings[name.0 as usize].map(|(meaning, _)| meaning)
+        }
+
+        /// The meaning that the innermost scope itself gave.
+        pub fn get_here(&self, name: Name) -> Option<T> {
+            self.meanings[name.0 as usize]
+                .filter(|&(_, depth)| depth == self.marks.len())
+                .map(|(meaning, _)| meaning)
+        }
+
+        pub fn bind(&mut self, name: Name, meaning: T) {
+            let old = self.meanings[name.0 as usize].replace((meaning, self.marks.len()));
+            self.hidden.push((name, old));
+        }
+
+        pub fn enter(&mut self) {
+            self.marks.push(self.hidden.len());
+        }
+
+        pub fn leave(&mut self) {
+            for (name, old) in self.hidden.drain(self.marks.pop().unwrap_or(0)..).rev() {
+                self.meanings[name.0 as usize] = old;
+            }
+        }
+    }
+}
+
 /// Stage 2: builds the tree by recursive descent, one function for each rule of the grammar.
 ///
 ///     1 + 2 - 3        Sub(Add(1, 2), 3)
 pub mod parse {
-    use crate::{arith::*, ast::*, literal, names::*, source::*, tokenize::*};
+    use crate::{arith::*, ast::*, literal, names::*, scope::*, source::*, tokenize::*};
 
     pub fn parse(tokens: &[Token], names: &Names) -> Result<Ast> {
-        let mut parser = Parser { tokens, at: 0, names, ast: Ast::default() };
-        parser.ast.root = parser.expr()?;
-        if parser.peek().kind != TokenKind::End {
-            return parser.expected("an operator");
-        }
+        let mut parser = Parser::new(tokens, names);
+        parser.ast.root = parser.main_body()?;
         Ok(parser.ast)
     }
 
@@ -672,9 +780,13 @@ pub mod parse {
         at: usize,
         names: &'a Names,
         ast: Ast,
+        scopes: Scopes<LocalId>,
     }
 
-    impl Parser<'_> {
+    impl<'a> Parser<'a> {
+        fn new(tokens: &'a [Token], names: &'a Names) -> Self {
+            Parser { tokens, at: 0, names, ast: Ast::default(), scopes: Scopes::new(names.count()) }
+        }
         fn peek(&self) -> Token {
             self.tokens[self.at]
         }
@@ -683,6 +795,26 @@ pub mod parse {
             let token = self.peek();
             self.at += usize::from(token.kind != TokenKind::End);
             token
+        }
+
+        fn is(&self, name: Name) -> bool {
+            self.peek().name == name
+        }
+
+        fn identifier(&mut self) -> Result<Token> {
+            if self.peek().is_identifier() { Ok(self.next()) } else { self.expected("a name") }
+        }
+
+        /// An error about `token`, which stands for `{}` in the message.
+        fn about<T>(&self, token: Token, message: &str) -> Result<T> {
+            fail(token.pos, message.replace("{}", &format!("'{}'", self.names.text(token.name))))
+        }
+
+        fn scoped<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+            self.scopes.enter();
+            let result = parse(self)?;
+            self.scopes.leave();
+            Ok(result)
         }
 
         /// Takes the next token if it is `name`.
@@ -719,73 +851,210 @@ pub mod parse {
                 },
             )
         }
+    }
 
-        /// expr = binary
-        fn expr(&mut self) -> Result<NodeId> {
-            self.binary(1)
-        }
+    /// Expressions.
+    mod expr {
+        use super::*;
 
-        /// binary = unary (operator unary)*
-        ///
-        /// Takes only operators that bind at least as tightly as `min`. A right operand takes only
-        /// tighter ones, which groups `1 - 2 - 3` to the left and `1 + 2 * 3` to the right.
-        fn binary(&mut self, min: u8) -> Result<NodeId> {
-            let mut lhs = self.unary()?;
-            while let Some((power, op)) = infix(self.peek().name)
-                && power >= min
-            {
-                let pos = self.next().pos;
-                let rhs = self.binary(power + 1)?;
-                lhs = self.ast.add(Kind::Binary(op, lhs, rhs), pos);
+        impl Parser<'_> {
+            /// expr = assignment
+            pub fn expr(&mut self) -> Result<NodeId> {
+                self.assignment()
             }
-            Ok(lhs)
-        }
 
-        /// unary = ("+" | "-" | "~" | "!") unary | primary
-        fn unary(&mut self) -> Result<NodeId> {
-            let Token { name, pos, .. } = self.peek();
-            if !matches!(name, PLUS | MINUS | TILDE | BANG) {
-                return self.primary();
-            }
-            self.next();
-            let operand = self.unary()?;
-            let kind = match name {
-                MINUS => Kind::Unary(UnOp::Neg, operand),
-                TILDE => Kind::Unary(UnOp::Not, operand),
-                BANG => Kind::Binary(
-                    BinOp::Compare(Cond::Eq),
-                    operand,
-                    self.ast.add(Kind::Number(0), pos),
-                ),
-                _ => return Ok(operand),
-            };
-            Ok(self.ast.add(kind, pos))
-        }
-
-        /// primary = number | character | "(" expr ")"
-        fn primary(&mut self) -> Result<NodeId> {
-            match self.peek().kind {
-                TokenKind::Number | TokenKind::Char => self.number(),
-                _ if self.eat(LPAREN) => {
-                    let inner = self.expr()?;
-                    self.expect(RPAREN)?;
-                    Ok(inner)
+            /// assignment = binary ("=" assignment)?
+            pub fn assignment(&mut self) -> Result<NodeId> {
+                let target = self.binary(1)?;
+                let pos = self.peek().pos;
+                if !self.eat(ASSIGN) {
+                    return Ok(target);
                 }
-                _ => self.expected("an expression"),
+                if !matches!(self.ast[target].kind, Kind::Local(_)) {
+                    return fail(pos, "only a variable can be assigned to");
+                }
+                let value = self.assignment()?;
+                Ok(self.ast.add(Kind::Assign(target, value), pos))
+            }
+
+            /// binary = unary (operator unary)*
+            ///
+            /// Takes only operators that bind at least as tightly as `min`. A right operand takes only
+            /// tighter ones, which groups `1 - 2 - 3` to the left and `1 + 2 * 3` to the right.
+            fn binary(&mut self, min: u8) -> Result<NodeId> {
+                let mut lhs = self.unary()?;
+                while let Some((power, op)) = infix(self.peek().name)
+                    && power >= min
+                {
+                    let pos = self.next().pos;
+                    let rhs = self.binary(power + 1)?;
+                    lhs = self.ast.add(Kind::Binary(op, lhs, rhs), pos);
+                }
+                Ok(lhs)
+            }
+
+            /// unary = ("+" | "-" | "~" | "!") unary | primary
+            fn unary(&mut self) -> Result<NodeId> {
+                let Token { name, pos, .. } = self.peek();
+                if !matches!(name, PLUS | MINUS | TILDE | BANG) {
+                    return self.primary();
+                }
+                self.next();
+                let operand = self.unary()?;
+                let kind = match name {
+                    MINUS => Kind::Unary(UnOp::Neg, operand),
+                    TILDE => Kind::Unary(UnOp::Not, operand),
+                    BANG => Kind::Binary(
+                        BinOp::Compare(Cond::Eq),
+                        operand,
+                        self.ast.add(Kind::Number(0), pos),
+                    ),
+                    _ => return Ok(operand),
+                };
+                Ok(self.ast.add(kind, pos))
+            }
+
+            /// primary = number | character | name | "(" expr ")"
+            fn primary(&mut self) -> Result<NodeId> {
+                match self.peek().kind {
+                    TokenKind::Number | TokenKind::Char => self.number(),
+                    _ if self.peek().is_identifier() => self.variable(),
+                    _ if self.eat(LPAREN) => {
+                        let inner = self.expr()?;
+                        self.expect(RPAREN)?;
+                        Ok(inner)
+                    }
+                    _ => self.expected("an expression"),
+                }
+            }
+
+            fn variable(&mut self) -> Result<NodeId> {
+                let token = self.next();
+                match self.scopes.get(token.name) {
+                    Some(local) => Ok(self.ast.add(Kind::Local(local), token.pos)),
+                    None => self.about(token, "{} is not declared"),
+                }
+            }
+
+            fn number(&mut self) -> Result<NodeId> {
+                let Token { kind, name, pos, .. } = self.next();
+                let text = self.names.bytes(name);
+                let value = if kind == TokenKind::Char {
+                    literal::character(text)
+                } else {
+                    literal::integer(text).map(|integer| integer.value as i64)
+                };
+                match i32::try_from(value.map_err(|message| Error::new(pos, message))?) {
+                    Ok(value) => Ok(self.ast.add(Kind::Number(value.into()), pos)),
+                    Err(_) => fail(pos, "this number does not fit in 'int'"),
+                }
             }
         }
+    }
 
-        fn number(&mut self) -> Result<NodeId> {
-            let Token { kind, name, pos, .. } = self.next();
-            let text = self.names.bytes(name);
-            let value = if kind == TokenKind::Char {
-                literal::character(text)
-            } else {
-                literal::integer(text).map(|integer| integer.value as i64)
-            };
-            match i32::try_from(value.map_err(|message| Error::new(pos, message))?) {
-                Ok(value) => Ok(self.ast.add(Kind::Number(value.into()), pos)),
-                Err(_) => fail(pos, "this number does not fit in 'int'"),
+    /// Statements. Each function appends to, or returns, nodes that have no value.
+    mod stmt {
+        use super::*;
+
+        impl Parser<'_> {
+            /// main-body = item* expr?
+            ///
+            /// C text without a function is the body of `main`, and its last expression the result.
+            pub fn main_body(&mut self) -> Result<NodeId> {
+                let (pos, mut items) = (self.peek().pos, Vec::new());
+                while !self.is(EMPTY) {
+                    let is_expression = !self.peek().name.is_keyword()
+                        && !matches!(self.peek().name, LBRACE | SEMICOLON);
+                    self.item(&mut items)?;
+                    if let (true, Some(last)) = (is_expression && self.is(EMPTY), items.last_mut())
+                    {
+                        *last = self.ast.add(Kind::Return(Some(*last)), self.ast[*last].pos);
+                    }
+                }
+                Ok(self.ast.block(&items, pos))
+            }
+
+            /// block = "{" item* "}"
+            pub fn block(&mut self) -> Result<NodeId> {
+                let (open, mut items) = (self.peek().pos, Vec::new());
+                self.expect(LBRACE)?;
+                while !self.eat(RBRACE) {
+                    if self.is(EMPTY) {
+                        return fail(open, "this '{' is never closed");
+                    }
+                    self.item(&mut items)?;
+                }
+                Ok(self.ast.block(&items, open))
+            }
+
+            /// item = declaration | stmt
+            fn item(&mut self, items: &mut Vec<NodeId>) -> Result<()> {
+                if self.is(INT) {
+                    return self.declaration(items);
+                }
+                items.push(self.stmt()?);
+                Ok(())
+            }
+
+            /// stmt = block | return-stmt | expr? ";"
+            fn stmt(&mut self) -> Result<NodeId> {
+                let Token { name, pos, .. } = self.peek();
+                match name {
+                    LBRACE => self.scoped(Self::block),
+                    RETURN => self.return_stmt(),
+                    _ if self.eat(SEMICOLON) => Ok(self.ast.block(&[], pos)),
+                    _ => {
+                        let expr = self.expr()?;
+                        // The last ";" of C text may be left out.
+                        if !self.is(EMPTY) {
+                            self.expect(SEMICOLON)?;
+                        }
+                        Ok(expr)
+                    }
+                }
+            }
+
+            /// return-stmt = "return" expr ";"
+            fn return_stmt(&mut self) -> Result<NodeId> {
+                let pos = self.next().pos;
+                let value = self.expr()?;
+                self.expect(SEMICOLON)?;
+                Ok(self.ast.add(Kind::Return(Some(value)), pos))
+            }
+        }
+    }
+
+    /// Declarations: what they bring into scope.
+    mod decl {
+        use super::*;
+
+        impl Parser<'_> {
+            /// declaration = "int" name ("=" assignment)? ("," name ("=" assignment)?)* ";"
+            pub fn declaration(&mut self, items: &mut Vec<NodeId>) -> Result<()> {
+                self.expect(INT)?;
+                loop {
+                    let name = self.identifier()?;
+                    let local = self.declare_local(name)?;
+                    items.push(self.ast.add(Kind::Declare(local), name.pos));
+                    if self.eat(ASSIGN) {
+                        let (target, value) =
+                            (self.ast.add(Kind::Local(local), name.pos), self.assignment()?);
+                        items.push(self.ast.add(Kind::Assign(target, value), name.pos));
+                    }
+                    if !self.eat(COMMA) {
+                        return self.expect(SEMICOLON);
+                    }
+                }
+            }
+
+            fn declare_local(&mut self, name: Token) -> Result<LocalId> {
+                if self.scopes.get_here(name.name).is_some() {
+                    return self.about(name, "{} is already declared in this scope");
+                }
+                let local = LocalId(self.ast.locals.len() as u32);
+                self.ast.locals.push(Local { name: name.name, pos: name.pos });
+                self.scopes.bind(name.name, local);
+                Ok(local)
             }
         }
     }
@@ -828,6 +1097,8 @@ pub mod ir {
         Nop,
         /// The register's value is not needed from here on.
         Kill(Reg),
+        /// Gives a variable some value, with no code. Its life starts here, not at the entry.
+        Undef(Reg),
         Imm {
             dst: Reg,
             value: i64,
@@ -869,7 +1140,7 @@ pub mod ir {
                     read(lhs);
                     read(rhs);
                 }
-                Op::Nop | Op::Kill(_) | Op::Imm { .. } => {}
+                Op::Nop | Op::Kill(_) | Op::Undef(_) | Op::Imm { .. } => {}
             }
             if let Some(dst) = self.def_mut() {
                 see(dst, Role::Def);
@@ -878,7 +1149,8 @@ pub mod ir {
 
         pub fn def_mut(&mut self) -> Option<&mut Reg> {
             match self {
-                Op::Imm { dst, .. }
+                Op::Undef(dst)
+                | Op::Imm { dst, .. }
                 | Op::Mov { dst, .. }
                 | Op::Unary { dst, .. }
                 | Op::Binary { dst, .. } => Some(dst),
@@ -933,9 +1205,11 @@ pub mod gen_ir {
     use crate::{arith::*, ast::*, ir::*, source::*};
 
     pub fn gen_ir(ast: &Ast) -> Function {
-        let mut lower = Lower { ast, f: Function::default(), pos: Pos(0) };
-        let result = lower.value(ast.root);
-        lower.emit(Op::Return(result));
+        let f = Function { regs: ast.locals.len() as u32, ..Function::default() };
+        let mut lower = Lower { ast, f, pos: Pos(0) };
+        lower.effect(ast.root);
+        let zero = lower.temp(|dst| Op::Imm { dst, value: 0 });
+        lower.emit(Op::Return(zero));
         lower.f
     }
 
@@ -946,8 +1220,26 @@ pub mod gen_ir {
     }
 
     impl Lower<'_> {
+        /// Appends an instruction, unless nothing can reach it.
         fn emit(&mut self, op: Op) {
-            self.f.insts.push(Inst { op, width: Width::I32, pos: self.pos });
+            if !matches!(self.f.insts.last(), Some(Inst { op: Op::Return(_), .. })) {
+                self.f.insts.push(Inst { op, width: Width::I32, pos: self.pos });
+            }
+        }
+
+        /// Emits code for a statement, or for an expression whose value is not wanted.
+        fn effect(&mut self, node: NodeId) {
+            let ast = self.ast;
+            self.pos = ast[node].pos;
+            match ast[node].kind {
+                Kind::Block(list) => ast.list(list).iter().for_each(|&item| self.effect(item)),
+                Kind::Declare(local) => self.emit(Op::Undef(Reg(local.0))),
+                Kind::Return(Some(value)) => {
+                    let value = self.value(value);
+                    self.emit(Op::Return(value));
+                }
+                _ => _ = self.value(node),
+            }
         }
 
         /// Emits an instruction whose result goes to a fresh register.
@@ -970,6 +1262,14 @@ pub mod gen_ir {
                     let (lhs, rhs) = (self.value(lhs), self.value(rhs));
                     self.temp(|dst| Op::Binary { op, dst, lhs, rhs })
                 }
+                // A variable is simply a register that is written more than once.
+                Kind::Local(local) => Reg(local.0),
+                Kind::Assign(target, value) => {
+                    let (dst, src) = (self.value(target), self.value(value));
+                    self.emit(Op::Mov { dst, src });
+                    dst
+                }
+                _ => unreachable!("a statement has no value"),
             }
         }
     }
@@ -1182,7 +1482,7 @@ pub mod alloc_regs {
                 Home::Register(POOL[free])
             });
         }
-        homes.iter().map(|home| home.unwrap_or(Home::Spilled)).collect()
+        homes.iter().map(|home| home.unwrap_or(Home::Register(RDI))).collect()
     }
 }
 
@@ -1248,7 +1548,7 @@ pub mod gen_x86 {
         fn inst(&mut self, inst: &Inst) {
             let width = inst.width;
             match inst.op {
-                Op::Nop | Op::Kill(_) => {}
+                Op::Nop | Op::Kill(_) | Op::Undef(_) => {}
                 Op::Imm { dst, value } => self.mov(self.home(dst), Loc::Imm(value)),
                 Op::Mov { dst, src } => self.mov(self.home(dst), self.home(src)),
                 Op::Unary { op, dst, src } => self.unary(op, self.home(dst), self.home(src)),

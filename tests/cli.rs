@@ -42,3 +42,9 @@ fn a_file_means_the_same_however_it_was_saved() {
     refused(&dir.write("bad.c", "1 +\\\r\n2\r\n+ @"), "bad.c:3:3: error");
     refused("missing.c", "missing.c: No such file");
 }
+
+#[test]
+fn a_name_is_declared_once_and_seen_in_its_scope() {
+    refused("{ int x; } x", "1:12: error: 'x' is not declared");
+    refused("int x; int x;", "'x' is already declared");
+}
