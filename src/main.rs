@@ -620,6 +620,14 @@ pub mod arith {
         UGe,
     }
 
+    impl Cond {
+        /// The condition that holds of two integers exactly when this one does not.
+        pub fn negated(self) -> Cond {
+            use Cond::*;
+            [Ne, Eq, Ge, Gt, Le, Lt, UGe, UGt, ULe, ULt][self as usize]
+        }
+    }
+
     #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
     pub enum UnOp {
         Neg,
@@ -671,6 +679,8 @@ pub mod ast {
         Declare(LocalId),
         Block(List),
         Return(Option<NodeId>),
+        /// Condition, then, else: the statement, and the operator `?:`.
+        If(NodeId, NodeId, NodeId),
     }
 
     pub struct Local {
@@ -810,6 +820,13 @@ pub mod parse {
             fail(token.pos, message.replace("{}", &format!("'{}'", self.names.text(token.name))))
         }
 
+        fn parenthesized<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+            self.expect(LPAREN)?;
+            let inner = parse(self)?;
+            self.expect(RPAREN)?;
+            Ok(inner)
+        }
+
         fn scoped<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
             self.scopes.enter();
             let result = parse(self)?;
@@ -919,11 +936,7 @@ pub mod parse {
                 match self.peek().kind {
                     TokenKind::Number | TokenKind::Char => self.number(),
                     _ if self.peek().is_identifier() => self.variable(),
-                    _ if self.eat(LPAREN) => {
-                        let inner = self.expr()?;
-                        self.expect(RPAREN)?;
-                        Ok(inner)
-                    }
+                    _ if self.is(LPAREN) => self.parenthesized(Self::expr),
                     _ => self.expected("an expression"),
                 }
             }
@@ -996,11 +1009,12 @@ pub mod parse {
                 Ok(())
             }
 
-            /// stmt = block | return-stmt | expr? ";"
+            /// stmt = block | if-stmt | return-stmt | expr? ";"
             fn stmt(&mut self) -> Result<NodeId> {
                 let Token { name, pos, .. } = self.peek();
                 match name {
                     LBRACE => self.scoped(Self::block),
+                    IF => self.scoped(Self::if_stmt),
                     RETURN => self.return_stmt(),
                     _ if self.eat(SEMICOLON) => Ok(self.ast.block(&[], pos)),
                     _ => {
@@ -1012,6 +1026,35 @@ pub mod parse {
                         Ok(expr)
                     }
                 }
+            }
+
+            /// if-stmt = "if" "(" expr ")" stmt ("else" stmt)?
+            ///
+            /// An `else if` continues the loop rather than nesting, so a chain may be of any length.
+            fn if_stmt(&mut self) -> Result<NodeId> {
+                let mut arms = Vec::new();
+                let mut last = loop {
+                    let pos = self.next().pos;
+                    arms.push((pos, self.condition()?, self.body()?));
+                    if !self.eat(ELSE) {
+                        break self.ast.block(&[], pos);
+                    }
+                    if !self.is(IF) {
+                        break self.body()?;
+                    }
+                };
+                for (pos, cond, then) in arms.into_iter().rev() {
+                    last = self.ast.add(Kind::If(cond, then, last), pos);
+                }
+                Ok(last)
+            }
+
+            fn condition(&mut self) -> Result<NodeId> {
+                self.parenthesized(Self::expr)
+            }
+
+            fn body(&mut self) -> Result<NodeId> {
+                self.scoped(Self::stmt)
             }
 
             /// return-stmt = "return" expr ";"
@@ -1092,6 +1135,25 @@ pub mod ir {
     pub struct Reg(pub u32);
 
     #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+    pub struct Label(pub u32);
+
+    /// A register, or a constant small enough to be part of an x86 instruction.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+    pub enum Operand {
+        Reg(Reg),
+        Imm(i32),
+    }
+
+    impl Operand {
+        pub fn reg_mut(&mut self) -> Option<&mut Reg> {
+            match self {
+                Operand::Reg(reg) => Some(reg),
+                Operand::Imm(_) => None,
+            }
+        }
+    }
+
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
     pub enum Op {
         /// Does nothing. Writing one deletes an instruction without moving the others.
         Nop,
@@ -1116,9 +1178,19 @@ pub mod ir {
             op: BinOp,
             dst: Reg,
             lhs: Reg,
-            rhs: Reg,
+            rhs: Operand,
         },
-        Return(Reg),
+        Label(Label),
+        Jump(Label),
+        /// Jumps if the comparison comes out as `when`; otherwise goes on.
+        Branch {
+            cond: Cond,
+            when: bool,
+            lhs: Reg,
+            rhs: Operand,
+            target: Label,
+        },
+        Return(Option<Operand>),
     }
 
     /// How an instruction mentions a register.
@@ -1133,15 +1205,15 @@ pub mod ir {
         /// place that knows which operand is which.
         #[inline]
         pub fn visit(&mut self, mut see: impl FnMut(&mut Reg, Role)) {
-            let mut read = |reg: &mut Reg| see(reg, Role::Use);
-            match self {
-                Op::Mov { src, .. } | Op::Unary { src, .. } | Op::Return(src) => read(src),
-                Op::Binary { lhs, rhs, .. } => {
-                    read(lhs);
-                    read(rhs);
+            let reads = match self {
+                Op::Mov { src, .. } | Op::Unary { src, .. } => [Some(src), None],
+                Op::Binary { lhs, rhs, .. } | Op::Branch { lhs, rhs, .. } => {
+                    [Some(lhs), rhs.reg_mut()]
                 }
-                Op::Nop | Op::Kill(_) | Op::Undef(_) | Op::Imm { .. } => {}
-            }
+                Op::Return(Some(src)) => [src.reg_mut(), None],
+                _ => [None, None],
+            };
+            reads.into_iter().flatten().for_each(|reg| see(reg, Role::Use));
             if let Some(dst) = self.def_mut() {
                 see(dst, Role::Def);
             }
@@ -1170,6 +1242,11 @@ pub mod ir {
                 }
             });
         }
+
+        /// Whether the next instruction can run after this one.
+        pub fn falls_through(self) -> bool {
+            !matches!(self, Op::Jump(_) | Op::Return(_))
+        }
     }
 
     /// The bits of a register above an instruction's `width` may hold anything. So adding is the
@@ -1185,12 +1262,18 @@ pub mod ir {
     pub struct Function {
         pub insts: Vec<Inst>,
         pub regs: u32,
+        pub labels: u32,
     }
 
     impl Function {
         pub fn new_reg(&mut self) -> Reg {
             self.regs += 1;
             Reg(self.regs - 1)
+        }
+
+        pub fn new_label(&mut self) -> Label {
+            self.labels += 1;
+            Label(self.labels - 1)
         }
     }
 }
@@ -1209,7 +1292,7 @@ pub mod gen_ir {
         let mut lower = Lower { ast, f, pos: Pos(0) };
         lower.effect(ast.root);
         let zero = lower.temp(|dst| Op::Imm { dst, value: 0 });
-        lower.emit(Op::Return(zero));
+        lower.emit(Op::Return(Some(Operand::Reg(zero))));
         lower.f
     }
 
@@ -1222,7 +1305,9 @@ pub mod gen_ir {
     impl Lower<'_> {
         /// Appends an instruction, unless nothing can reach it.
         fn emit(&mut self, op: Op) {
-            if !matches!(self.f.insts.last(), Some(Inst { op: Op::Return(_), .. })) {
+            if matches!(op, Op::Label(_))
+                || self.f.insts.last().is_none_or(|last| last.op.falls_through())
+            {
                 self.f.insts.push(Inst { op, width: Width::I32, pos: self.pos });
             }
         }
@@ -1234,12 +1319,50 @@ pub mod gen_ir {
             match ast[node].kind {
                 Kind::Block(list) => ast.list(list).iter().for_each(|&item| self.effect(item)),
                 Kind::Declare(local) => self.emit(Op::Undef(Reg(local.0))),
+                Kind::If(cond, then, otherwise) => {
+                    self.choose(cond, [then, otherwise], Self::effect)
+                }
                 Kind::Return(Some(value)) => {
                     let value = self.value(value);
-                    self.emit(Op::Return(value));
+                    self.emit(Op::Return(Some(Operand::Reg(value))));
                 }
                 _ => _ = self.value(node),
             }
+        }
+
+        /// Emits `arm` for both arms, and jumps so that only one of them runs.
+        fn choose(
+            &mut self,
+            cond: NodeId,
+            [then, otherwise]: [NodeId; 2],
+            arm: impl Fn(&mut Self, NodeId),
+        ) {
+            let [skip, end] = self.labels();
+            self.branch(cond, false, skip);
+            arm(self, then);
+            if matches!(self.ast[otherwise].kind, Kind::Block(list) if self.ast.list(list).is_empty())
+            {
+                return self.emit(Op::Label(skip));
+            }
+            self.emit(Op::Jump(end));
+            self.emit(Op::Label(skip));
+            arm(self, otherwise);
+            self.emit(Op::Label(end));
+        }
+
+        fn labels<const N: usize>(&mut self) -> [Label; N] {
+            std::array::from_fn(|_| self.f.new_label())
+        }
+
+        /// Jumps to `target` if the truth of `node` is `when`. No 1 or 0 is ever computed.
+        fn branch(&mut self, node: NodeId, when: bool, target: Label) {
+            let (cond, lhs, rhs) = match self.ast[node].kind {
+                Kind::Binary(BinOp::Compare(cond), lhs, rhs) => {
+                    (cond, self.value(lhs), Operand::Reg(self.value(rhs)))
+                }
+                _ => (Cond::Ne, self.value(node), Operand::Imm(0)),
+            };
+            self.emit(Op::Branch { cond, when, lhs, rhs, target });
         }
 
         /// Emits an instruction whose result goes to a fresh register.
@@ -1259,7 +1382,7 @@ pub mod gen_ir {
                     self.temp(|dst| Op::Unary { op, dst, src })
                 }
                 Kind::Binary(op, lhs, rhs) => {
-                    let (lhs, rhs) = (self.value(lhs), self.value(rhs));
+                    let (lhs, rhs) = (self.value(lhs), Operand::Reg(self.value(rhs)));
                     self.temp(|dst| Op::Binary { op, dst, lhs, rhs })
                 }
                 // A variable is simply a register that is written more than once.
@@ -1299,7 +1422,7 @@ pub mod liveness {
 
 /// Assembly text: operands, and a buffer that prints them without a `format!` for each.
 pub mod asm {
-    use crate::arith::Width;
+    use crate::{arith::Width, ir::*};
 
     /// A machine register, by the processor's own number for it.
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -1425,6 +1548,15 @@ pub mod asm {
                 _ => self.number(offset),
             }
         }
+
+        /// Prints an instruction that names a label.
+        pub fn jump(&mut self, name: &str, code: &str, label: Label) {
+            self.text("  ").text(name).text(code).text(" ").label(label).text("\n");
+        }
+
+        pub fn label(&mut self, label: Label) -> &mut Self {
+            self.text(".L").number(label.0.into())
+        }
     }
 }
 
@@ -1465,7 +1597,6 @@ pub mod alloc_regs {
         let mut homes = vec![None; f.regs as usize];
         let mut owners: [Option<Reg>; 8] = [None; 8];
         for at in 0..f.insts.len() {
-            let Some(dst) = f.insts[at].op.def() else { continue };
             // An operand that dies here frees its register in time for the result.
             let mut dead = Vec::new();
             for inst in &mut f.insts[at + 1..] {
@@ -1474,6 +1605,7 @@ pub mod alloc_regs {
                 inst.op = Op::Nop;
             }
             owners = owners.map(|owner| owner.filter(|owner| !dead.contains(owner)));
+            let Some(dst) = f.insts[at].op.def() else { continue };
             homes[dst.0 as usize].get_or_insert_with(|| {
                 let Some(free) = owners.iter().position(Option::is_none) else {
                     return Home::Spilled;
@@ -1553,10 +1685,17 @@ pub mod gen_x86 {
                 Op::Mov { dst, src } => self.mov(self.home(dst), self.home(src)),
                 Op::Unary { op, dst, src } => self.unary(op, self.home(dst), self.home(src)),
                 Op::Binary { op, dst, lhs, rhs } => {
-                    self.binary(op, width, self.home(dst), self.home(lhs), self.home(rhs))
+                    self.binary(op, width, self.home(dst), self.home(lhs), self.operand(rhs))
+                }
+                Op::Label(label) => _ = self.asm.label(label).text(":\n"),
+                Op::Jump(label) => self.asm.jump("jmp", "", label),
+                Op::Branch { cond, when, lhs, rhs, target } => {
+                    self.branch(cond, when, width, [self.home(lhs), self.operand(rhs)], target)
                 }
                 Op::Return(src) => {
-                    self.mov(AX, self.home(src));
+                    if let Some(src) = src {
+                        self.mov(AX, self.operand(src));
+                    }
                     self.epilogue();
                 }
             }
@@ -1564,6 +1703,13 @@ pub mod gen_x86 {
 
         fn home(&self, reg: Reg) -> Loc {
             self.frame.homes[reg.0 as usize]
+        }
+
+        fn operand(&self, operand: Operand) -> Loc {
+            match operand {
+                Operand::Reg(reg) => self.home(reg),
+                Operand::Imm(value) => Loc::Imm(value.into()),
+            }
         }
 
         /// Copies all 64 bits, by way of rax if x86 has no instruction for it.
@@ -1651,10 +1797,26 @@ pub mod gen_x86 {
             self.mov(dst, if matches!(op, BinOp::Div | BinOp::UDiv) { AX } else { DX });
         }
 
+        fn branch(
+            &mut self,
+            cond: Cond,
+            when: bool,
+            width: Width,
+            [lhs, rhs]: [Loc; 2],
+            target: Label,
+        ) {
+            let code = self.compare(if when { cond } else { cond.negated() }, width, lhs, rhs);
+            self.asm.jump("j", code, target);
+        }
+
         /// Sets the flags, and returns the x86 condition code that then means "`cond` holds".
         fn compare(&mut self, cond: Cond, width: Width, lhs: Loc, rhs: Loc) -> &'static str {
             let lhs = if rhs.is_memory() { self.in_reg(lhs, AX) } else { lhs };
-            self.asm.ins("cmp", width, [lhs, rhs]);
+            if lhs.is_reg() && rhs == Loc::Imm(0) {
+                self.asm.ins("test", width, [lhs, lhs]);
+            } else {
+                self.asm.ins("cmp", width, [lhs, rhs]);
+            }
             ["e", "ne", "l", "le", "g", "ge", "b", "be", "a", "ae"][cond as usize]
         }
 
