@@ -1247,6 +1247,10 @@ pub mod ir {
         pub fn falls_through(self) -> bool {
             !matches!(self, Op::Jump(_) | Op::Return(_))
         }
+
+        pub fn ends_block(self) -> bool {
+            !self.falls_through() || matches!(self, Op::Branch { .. })
+        }
     }
 
     /// The bits of a register above an instruction's `width` may hold anything. So adding is the
@@ -1274,6 +1278,14 @@ pub mod ir {
         pub fn new_label(&mut self) -> Label {
             self.labels += 1;
             Label(self.labels - 1)
+        }
+
+        /// The labels that `op` may jump to.
+        pub fn targets<'a>(&'a self, op: &'a Op) -> &'a [Label] {
+            match op {
+                Op::Jump(target) | Op::Branch { target, .. } => std::slice::from_ref(target),
+                _ => &[],
+            }
         }
     }
 }
@@ -1395,6 +1407,126 @@ pub mod gen_ir {
                 _ => unreachable!("a statement has no value"),
             }
         }
+    }
+}
+
+/// The control-flow graph: a function's instructions cut into blocks that run from top to bottom.
+pub mod flow {
+    use crate::ir::*;
+
+    /// Many short lists in one vector, which spares an allocation for each.
+    pub struct Lists<T> {
+        starts: Vec<u32>,
+        items: Vec<T>,
+    }
+
+    impl<T: Copy> Lists<T> {
+        /// Sorts `(list, item)` pairs into `count` lists, keeping their order.
+        pub fn group(count: usize, pairs: &[(usize, T)]) -> Lists<T> {
+            let mut starts = vec![0; count + 1];
+            pairs.iter().for_each(|&(list, _)| starts[list] += 1);
+            (1..=count).for_each(|list| starts[list] += starts[list - 1]);
+            let mut items: Vec<T> = pairs.iter().map(|&(_, item)| item).collect();
+            for &(list, item) in pairs.iter().rev() {
+                starts[list] -= 1;
+                items[starts[list] as usize] = item;
+            }
+            Lists { starts, items }
+        }
+    }
+
+    impl<T> std::ops::Index<usize> for Lists<T> {
+        type Output = [T];
+        fn index(&self, list: usize) -> &[T] {
+            &self.items[self.starts[list] as usize..self.starts[list + 1] as usize]
+        }
+    }
+
+    /// Blocks are numbered in the order of the code. Nothing jumps to block 0, and a block that
+    /// cannot be reached has no edges.
+    pub struct Cfg {
+        /// Each block's first instruction, and then the end of the code.
+        pub starts: Vec<usize>,
+        pub succs: Lists<usize>,
+        pub preds: Lists<usize>,
+        pub block_of_label: Vec<usize>,
+    }
+
+    impl Cfg {
+        pub fn new(f: &Function) -> Cfg {
+            let (mut starts, mut block_of_label) = (vec![0], vec![0; f.labels as usize]);
+            let mut previous = Op::Nop;
+            for (at, inst) in f.insts.iter().enumerate() {
+                let is_joined =
+                    matches!(inst.op, Op::Label(_)) && !matches!(previous, Op::Label(_));
+                if is_joined || previous.ends_block() {
+                    starts.push(at);
+                }
+                if let Op::Label(label) = inst.op {
+                    block_of_label[label.0 as usize] = starts.len() - 1;
+                }
+                previous = inst.op;
+            }
+            starts.push(f.insts.len());
+            let edges = edges(f, &starts, &block_of_label);
+            let reversed: Vec<_> = edges.iter().map(|&(from, to)| (to, from)).collect();
+            let (succs, preds) =
+                (Lists::group(starts.len() - 1, &edges), Lists::group(starts.len() - 1, &reversed));
+            Cfg { starts, succs, preds, block_of_label }
+        }
+
+        pub fn blocks(&self) -> std::ops::Range<usize> {
+            0..self.starts.len() - 1
+        }
+
+        pub fn insts(&self, block: usize) -> std::ops::Range<usize> {
+            self.starts[block]..self.starts[block + 1]
+        }
+
+        pub fn is_reachable(&self, block: usize) -> bool {
+            block == 0 || !self.preds[block].is_empty()
+        }
+    }
+
+    /// Each edge that can be reached from the entry, once.
+    fn edges(f: &Function, starts: &[usize], block_of_label: &[usize]) -> Vec<(usize, usize)> {
+        let (mut edges, mut work) = (Vec::with_capacity(2 * starts.len()), vec![0]);
+        let mut reached_from = vec![None; starts.len()];
+        while let Some(block) = work.pop() {
+            let last =
+                f.insts[starts[block]..starts[block + 1]].last().map_or(Op::Nop, |inst| inst.op);
+            let next = (last.falls_through() && block + 2 < starts.len()).then_some(block + 1);
+            for succ in next
+                .into_iter()
+                .chain(f.targets(&last).iter().map(|label| block_of_label[label.0 as usize]))
+            {
+                let earlier = reached_from[succ].replace(block);
+                if earlier != Some(block) {
+                    edges.push((block, succ));
+                }
+                if earlier.is_none() {
+                    work.push(succ);
+                }
+            }
+        }
+        edges
+    }
+
+    #[test]
+    fn a_branch_has_two_successors_and_dead_code_none() {
+        use crate::{arith::*, source::Pos};
+        let branch = Op::Branch {
+            cond: Cond::Eq,
+            when: true,
+            lhs: Reg(0),
+            rhs: Operand::Imm(0),
+            target: Label(0),
+        };
+        let ops = [branch, Op::Return(None), Op::Nop, Op::Label(Label(0)), Op::Return(None)];
+        let insts = ops.map(|op| Inst { op, width: Width::I32, pos: Pos(0) }).to_vec();
+        let cfg = Cfg::new(&Function { insts, labels: 1, ..Function::default() });
+        assert_eq!((&cfg.succs[0], &cfg.preds[3]), (&[1, 3][..], &[0][..]));
+        assert!(!cfg.is_reachable(2));
     }
 }
 
