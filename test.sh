@@ -60,5 +60,6 @@ try 55 'int a=1, b=2, c=3, d=4, e=5, f=6, g=7, h=8, i=9, j=10; j+i+h+g+f+e+d+c+b
 try 3 'if (0) return 2; return 3;'
 try 2 'int x = 5; if (x < 3) x = 1; else if (x == 5) x = 2; else x = 3; x'
 try 4 'int x = 4; if (x) if (!x) x = 1; else ; else x = 2; x'
+try 9 'int a = 4, b = 5, c = 6; if (a < b) c = a + b; else c = c * 2; c'
 
 echo OK

@@ -1134,6 +1134,12 @@ pub mod ir {
     #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
     pub struct Reg(pub u32);
 
+    impl Reg {
+        pub fn index(self) -> usize {
+            self.0 as usize
+        }
+    }
+
     #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
     pub struct Label(pub u32);
 
@@ -1531,24 +1537,140 @@ pub mod flow {
 }
 
 /// Finds where each value stops being needed, and says so with a KILL.
+///
+/// A register is live where some path leads to a read of it with no write on the way. So start at
+/// each read and walk the graph backwards until a write ends the walk. The work is in step with
+/// the answer; a set of all registers for each block would grow with the square of the function.
 pub mod liveness {
-    use crate::ir::*;
+    use crate::{flow::*, ir::*};
 
-    /// Walks backwards: the first mention of a register that it meets is the last that runs.
-    pub fn place_kills(f: &mut Function) {
-        let mut seen = vec![false; f.regs as usize];
-        let mut reversed = Vec::new();
-        for mut inst in f.insts.iter().copied().rev() {
-            let original = inst;
-            inst.op.visit(|reg, _| {
-                if !std::mem::replace(&mut seen[reg.0 as usize], true) {
-                    reversed.push(Inst { op: Op::Kill(*reg), ..original });
+    /// The registers that are live at the head of each block.
+    pub fn live_in(f: &Function, cfg: &Cfg) -> Lists<Reg> {
+        let (reads, writes) = reads_and_writes(f, cfg);
+        let (mut live, mut work) = (Vec::new(), Vec::new());
+        let (mut visited, mut written) =
+            (vec![usize::MAX; cfg.starts.len()], vec![usize::MAX; cfg.starts.len()]);
+        for reg in (0..f.regs as usize).filter(|&reg| !reads[reg].is_empty()) {
+            writes[reg].iter().for_each(|&block| written[block] = reg);
+            work.extend(&reads[reg]);
+            while let Some(block) = work.pop() {
+                if std::mem::replace::<usize>(&mut visited[block], reg) != reg {
+                    live.push((block, Reg(reg as u32)));
+                    work.extend(cfg.preds[block].iter().filter(|&&pred| written[pred] != reg));
                 }
-            });
-            reversed.push(inst);
+            }
+        }
+        Lists::group(cfg.blocks().len(), &live)
+    }
+
+    /// For each register, the blocks that read it before writing it, and those that write it.
+    fn reads_and_writes(f: &Function, cfg: &Cfg) -> (Lists<usize>, Lists<usize>) {
+        let (mut reads, mut writes) = (Vec::new(), Vec::with_capacity(f.insts.len()));
+        let mut written_in = vec![usize::MAX; f.regs as usize];
+        for block in cfg.blocks().filter(|&block| cfg.is_reachable(block)) {
+            for inst in &f.insts[cfg.insts(block)] {
+                inst.op.uses(|reg| {
+                    if written_in[reg.index()] != block {
+                        reads.push((reg.index(), block))
+                    }
+                });
+                if let Some(reg) = inst.op.def() {
+                    written_in[reg.index()] = block;
+                    writes.push((reg.index(), block));
+                }
+            }
+        }
+        (Lists::group(written_in.len(), &reads), Lists::group(written_in.len(), &writes))
+    }
+
+    /// Puts a KILL behind each last use and each unused result, and at the head of a block on whose
+    /// way in a value dies. Code that cannot be reached is dropped, and `cfg` is kept in step.
+    pub fn place_kills(f: &mut Function, cfg: &mut Cfg, live_in: &Lists<Reg>) {
+        let mut reversed = Vec::with_capacity(2 * f.insts.len());
+        let mut from_end = vec![0; cfg.starts.len()];
+        // A register is live at the point that the walk has reached if it holds the block's number.
+        let mut live = vec![usize::MAX; f.regs as usize];
+        let live_out = |block: usize| cfg.succs[block].iter().flat_map(|&succ| &live_in[succ]);
+        for block in cfg.blocks().rev() {
+            let insts = if cfg.is_reachable(block) { &f.insts[cfg.insts(block)] } else { &[] };
+            let (labels, rest) = insts
+                .split_at(insts.iter().take_while(|inst| matches!(inst.op, Op::Label(_))).count());
+            live_out(block).for_each(|reg| live[reg.index()] = block);
+            let kill = |reg: Reg, after: &Inst, live: &mut [usize], reversed: &mut Vec<Inst>| {
+                if std::mem::replace(&mut live[reg.index()], block) != block {
+                    reversed.push(Inst { op: Op::Kill(reg), ..*after });
+                }
+            };
+            for inst in rest.iter().rev() {
+                let def = inst.op.def();
+                def.into_iter().for_each(|reg| kill(reg, inst, &mut live, &mut reversed));
+                inst.op.uses(|reg| kill(reg, inst, &mut live, &mut reversed));
+                def.into_iter().for_each(|reg| live[reg.index()] = usize::MAX);
+                inst.op.uses(|reg| live[reg.index()] = block);
+                reversed.push(*inst);
+            }
+            if let Some(first) = insts.first() {
+                // Going through a switch's other arms from each arm would be quadratic, and only tidier.
+                let arriving = cfg.preds[block]
+                    .iter()
+                    .filter(|&&pred| cfg.succs[pred].len() == 2)
+                    .flat_map(|&pred| live_out(pred));
+                arriving.for_each(|&reg| kill(reg, first, &mut live, &mut reversed));
+            }
+            reversed.extend(labels.iter().rev());
+            from_end[block] = reversed.len();
         }
         reversed.reverse();
+        cfg.starts = from_end.iter().map(|count| reversed.len() - count).collect();
         f.insts = reversed;
+    }
+
+    /// A stretch of code. Instruction `i` reads at position `2i` and writes at `2i + 1`, so a result
+    /// may take the register of an operand that dies.
+    #[derive(Clone, Copy, Debug)]
+    pub struct Range {
+        pub start: u32,
+        pub end: u32,
+    }
+
+    /// Where each register is live: from a write or the head of a block, to a KILL or the block's end.
+    pub fn live_ranges(f: &Function, cfg: &Cfg, live_in: &Lists<Reg>) -> Lists<Range> {
+        let mut ranges: Vec<(usize, Range)> = Vec::with_capacity(f.regs as usize);
+        let mut latest = vec![usize::MAX; f.regs as usize];
+        for block in cfg.blocks() {
+            let (head, end) = (2 * cfg.starts[block] as u32, 2 * cfg.starts[block + 1] as u32);
+            // A range is taken to reach the end of the block until a KILL cuts it short.
+            let open =
+                |reg: Reg, start: u32, ranges: &mut Vec<(usize, Range)>, latest: &mut [usize]| {
+                    match ranges.get_mut(latest[reg.index()]) {
+                        Some((_, range)) if range.end >= start => range.end = end,
+                        _ => {
+                            latest[reg.index()] = ranges.len();
+                            ranges.push((reg.index(), Range { start, end }));
+                        }
+                    }
+                };
+            live_in[block].iter().for_each(|&reg| open(reg, head, &mut ranges, &mut latest));
+            let (mut write, mut written) = (head, None);
+            for at in cfg.insts(block) {
+                match f.insts[at].op {
+                    Op::Kill(reg) => {
+                        if let Some((_, range)) = ranges.get_mut(latest[reg.index()])
+                            && range.end == end
+                        {
+                            range.end = write + u32::from(written == Some(reg));
+                        }
+                    }
+                    op => {
+                        (write, written) = (2 * at as u32 + 1, op.def());
+                        written
+                            .into_iter()
+                            .for_each(|reg| open(reg, write, &mut ranges, &mut latest));
+                    }
+                }
+            }
+        }
+        Lists::group(latest.len(), &ranges)
     }
 }
 
@@ -1702,7 +1824,7 @@ pub mod asm {
 ///     ADD v2, v0, v1    add rdi, rsi
 ///     KILL v1           (rsi is free again)
 pub mod alloc_regs {
-    use crate::{asm::*, ir::*, liveness::*};
+    use crate::{asm::*, flow::*, ir::*, liveness::*};
 
     /// The registers that values may live in, best first.
     pub const POOL: [Register; 8] = [
@@ -1721,32 +1843,60 @@ pub mod alloc_regs {
         Register(Register),
         /// No register was left: the value lives in the frame.
         Spilled,
+        /// No instruction mentions the value.
+        Unused,
     }
 
     /// Returns the home of each virtual register.
     pub fn alloc_regs(f: &mut Function) -> Vec<Home> {
-        place_kills(f);
-        let mut homes = vec![None; f.regs as usize];
-        let mut owners: [Option<Reg>; 8] = [None; 8];
-        for at in 0..f.insts.len() {
-            // An operand that dies here frees its register in time for the result.
-            let mut dead = Vec::new();
-            for inst in &mut f.insts[at + 1..] {
-                let Op::Kill(reg) = inst.op else { break };
-                dead.push(reg);
-                inst.op = Op::Nop;
-            }
-            owners = owners.map(|owner| owner.filter(|owner| !dead.contains(owner)));
-            let Some(dst) = f.insts[at].op.def() else { continue };
-            homes[dst.0 as usize].get_or_insert_with(|| {
-                let Some(free) = owners.iter().position(Option::is_none) else {
-                    return Home::Spilled;
-                };
-                owners[free] = Some(dst);
-                Home::Register(POOL[free])
-            });
+        let mut cfg = Cfg::new(f);
+        let live_in = live_in(f, &cfg);
+        place_kills(f, &mut cfg, &live_in);
+        let ranges = live_ranges(f, &cfg, &live_in);
+        f.insts
+            .iter_mut()
+            .filter(|inst| matches!(inst.op, Op::Kill(_)))
+            .for_each(|inst| inst.op = Op::Nop);
+        let mut timetable = Timetable::new(f);
+        let mut homes = vec![Home::Unused; f.regs as usize];
+        for reg in (0..homes.len()).filter(|&reg| !ranges[reg].is_empty()) {
+            let free = POOL.into_iter().find(|&register| timetable.is_free(register, &ranges[reg]));
+            free.into_iter().for_each(|register| timetable.book(register, &ranges[reg]));
+            homes[reg] = free.map_or(Home::Spilled, Home::Register);
         }
-        homes.iter().map(|home| home.unwrap_or(Home::Register(RDI))).collect()
+        homes
+    }
+
+    /// When each machine register is taken: one bit for each position in the code.
+    struct Timetable {
+        words: Vec<[u64; 32]>,
+    }
+
+    impl Timetable {
+        fn new(f: &Function) -> Timetable {
+            Timetable { words: vec![[0; 32]; f.insts.len() / 32 + 1] }
+        }
+
+        fn is_free(&self, register: Register, ranges: &[Range]) -> bool {
+            ranges.iter().all(|&range| {
+                bits(range).all(|(word, mask)| self.words[word][register.0 as usize] & mask == 0)
+            })
+        }
+
+        fn book(&mut self, register: Register, ranges: &[Range]) {
+            for &range in ranges {
+                bits(range).for_each(|(word, mask)| self.words[word][register.0 as usize] |= mask);
+            }
+        }
+    }
+
+    /// The words of a timetable that `range` touches, and its bits in each.
+    fn bits(range: Range) -> impl Iterator<Item = (usize, u64)> {
+        let below = |limit: u32, word: u32| {
+            1u64.unbounded_shl(limit.saturating_sub(64 * word)).wrapping_sub(1)
+        };
+        (range.start / 64..range.end.div_ceil(64))
+            .map(move |word| (word as usize, below(range.end, word) & !below(range.start, word)))
     }
 }
 
@@ -1794,6 +1944,7 @@ pub mod gen_x86 {
             let mut size = 8 * saved.len() as i32;
             let homes = homes.iter().map(|home| match *home {
                 Home::Register(reg) => Loc::Reg(reg),
+                Home::Unused => AX,
                 Home::Spilled => {
                     size += 8;
                     Loc::at(RBP, -size)
