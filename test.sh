@@ -61,5 +61,9 @@ try 3 'if (0) return 2; return 3;'
 try 2 'int x = 5; if (x < 3) x = 1; else if (x == 5) x = 2; else x = 3; x'
 try 4 'int x = 4; if (x) if (!x) x = 1; else ; else x = 2; x'
 try 9 'int a = 4, b = 5, c = 6; if (a < b) c = a + b; else c = c * 2; c'
+try 55 'int sum = 0; for (int i = 1; i <= 10; i = i + 1) sum = sum + i; sum'
+try 64 'int n = 1, limit = 50; while (n < limit) { int twice = n * 2; n = twice; } n'
+try 9 'int i = 0, odd = 0; do { i = i + 1; if (i % 2 == 0) continue; odd = odd + i; } while (i < 6); odd'
+try 7 'int i = 0; for (;;) { if (i == 7) break; i = i + 1; } i'
 
 echo OK

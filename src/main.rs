@@ -681,6 +681,18 @@ pub mod ast {
         Return(Option<NodeId>),
         /// Condition, then, else: the statement, and the operator `?:`.
         If(NodeId, NodeId, NodeId),
+        /// `while` and `for`. The step runs after the body, and after a `continue`.
+        Loop {
+            cond: NodeId,
+            body: NodeId,
+            step: NodeId,
+        },
+        DoWhile {
+            body: NodeId,
+            cond: NodeId,
+        },
+        Break,
+        Continue,
     }
 
     pub struct Local {
@@ -791,11 +803,20 @@ pub mod parse {
         names: &'a Names,
         ast: Ast,
         scopes: Scopes<LocalId>,
+        /// How many loops enclose the current statement.
+        loops: u32,
     }
 
     impl<'a> Parser<'a> {
         fn new(tokens: &'a [Token], names: &'a Names) -> Self {
-            Parser { tokens, at: 0, names, ast: Ast::default(), scopes: Scopes::new(names.count()) }
+            Parser {
+                tokens,
+                at: 0,
+                names,
+                ast: Ast::default(),
+                scopes: Scopes::new(names.count()),
+                loops: 0,
+            }
         }
         fn peek(&self) -> Token {
             self.tokens[self.at]
@@ -1009,12 +1030,17 @@ pub mod parse {
                 Ok(())
             }
 
-            /// stmt = block | if-stmt | return-stmt | expr? ";"
+            /// stmt = block | if-stmt | while-stmt | do-stmt | for-stmt | jump-stmt | return-stmt
+            ///       | expr? ";"
             fn stmt(&mut self) -> Result<NodeId> {
                 let Token { name, pos, .. } = self.peek();
                 match name {
                     LBRACE => self.scoped(Self::block),
                     IF => self.scoped(Self::if_stmt),
+                    WHILE => self.scoped(Self::while_stmt),
+                    DO => self.scoped(Self::do_stmt),
+                    FOR => self.scoped(Self::for_stmt),
+                    BREAK | CONTINUE => self.jump_stmt(),
                     RETURN => self.return_stmt(),
                     _ if self.eat(SEMICOLON) => Ok(self.ast.block(&[], pos)),
                     _ => {
@@ -1055,6 +1081,69 @@ pub mod parse {
 
             fn body(&mut self) -> Result<NodeId> {
                 self.scoped(Self::stmt)
+            }
+
+            fn loop_body(&mut self) -> Result<NodeId> {
+                self.loops += 1;
+                let body = self.body()?;
+                self.loops -= 1;
+                Ok(body)
+            }
+
+            /// while-stmt = "while" "(" expr ")" stmt
+            fn while_stmt(&mut self) -> Result<NodeId> {
+                let pos = self.next().pos;
+                let (cond, body, step) =
+                    (self.condition()?, self.loop_body()?, self.ast.block(&[], pos));
+                Ok(self.ast.add(Kind::Loop { cond, body, step }, pos))
+            }
+
+            /// do-stmt = "do" stmt "while" "(" expr ")" ";"
+            fn do_stmt(&mut self) -> Result<NodeId> {
+                let pos = self.next().pos;
+                let body = self.loop_body()?;
+                self.expect(WHILE)?;
+                let cond = self.condition()?;
+                self.expect(SEMICOLON)?;
+                Ok(self.ast.add(Kind::DoWhile { body, cond }, pos))
+            }
+
+            /// for-stmt = "for" "(" (declaration | expr? ";") expr? ";" expr? ")" stmt
+            fn for_stmt(&mut self) -> Result<NodeId> {
+                let (pos, mut items) = (self.next().pos, Vec::new());
+                self.expect(LPAREN)?;
+                if self.is(INT) {
+                    self.declaration(&mut items)?;
+                } else {
+                    items.extend(self.expr_before(SEMICOLON)?);
+                }
+                let cond = match self.expr_before(SEMICOLON)? {
+                    Some(cond) => cond,
+                    None => self.ast.add(Kind::Number(1), pos),
+                };
+                let step = self.expr_before(RPAREN)?.unwrap_or_else(|| self.ast.block(&[], pos));
+                let body = self.loop_body()?;
+                items.push(self.ast.add(Kind::Loop { cond, body, step }, pos));
+                Ok(self.ast.block(&items, pos))
+            }
+
+            /// An expression that may be left out, and the token that ends it.
+            fn expr_before(&mut self, end: Name) -> Result<Option<NodeId>> {
+                let expr = if self.is(end) { None } else { Some(self.expr()?) };
+                self.expect(end)?;
+                Ok(expr)
+            }
+
+            /// jump-stmt = ("break" | "continue") ";"
+            fn jump_stmt(&mut self) -> Result<NodeId> {
+                let token = self.next();
+                let kind = match token.name {
+                    BREAK if self.loops > 0 => Kind::Break,
+                    CONTINUE if self.loops > 0 => Kind::Continue,
+                    _ => return self.about(token, "{} is not inside a loop"),
+                };
+                self.expect(SEMICOLON)?;
+                Ok(self.ast.add(kind, token.pos))
             }
 
             /// return-stmt = "return" expr ";"
@@ -1307,7 +1396,7 @@ pub mod gen_ir {
 
     pub fn gen_ir(ast: &Ast) -> Function {
         let f = Function { regs: ast.locals.len() as u32, ..Function::default() };
-        let mut lower = Lower { ast, f, pos: Pos(0) };
+        let mut lower = Lower { ast, f, pos: Pos(0), exits: [Label(0); 2] };
         lower.effect(ast.root);
         let zero = lower.temp(|dst| Op::Imm { dst, value: 0 });
         lower.emit(Op::Return(Some(Operand::Reg(zero))));
@@ -1318,6 +1407,8 @@ pub mod gen_ir {
         ast: &'a Ast,
         f: Function,
         pos: Pos,
+        /// Where `break` and `continue` go.
+        exits: [Label; 2],
     }
 
     impl Lower<'_> {
@@ -1340,6 +1431,26 @@ pub mod gen_ir {
                 Kind::If(cond, then, otherwise) => {
                     self.choose(cond, [then, otherwise], Self::effect)
                 }
+                Kind::Loop { cond, body, step } => {
+                    let [top, next, end] = self.labels();
+                    self.emit(Op::Label(top));
+                    self.branch(cond, false, end);
+                    self.body(body, [end, next]);
+                    self.emit(Op::Label(next));
+                    self.effect(step);
+                    self.emit(Op::Jump(top));
+                    self.emit(Op::Label(end));
+                }
+                Kind::DoWhile { body, cond } => {
+                    let [top, next, end] = self.labels();
+                    self.emit(Op::Label(top));
+                    self.body(body, [end, next]);
+                    self.emit(Op::Label(next));
+                    self.branch(cond, true, top);
+                    self.emit(Op::Label(end));
+                }
+                Kind::Break => self.emit(Op::Jump(self.exits[0])),
+                Kind::Continue => self.emit(Op::Jump(self.exits[1])),
                 Kind::Return(Some(value)) => {
                     let value = self.value(value);
                     self.emit(Op::Return(Some(Operand::Reg(value))));
@@ -1366,6 +1477,12 @@ pub mod gen_ir {
             self.emit(Op::Label(skip));
             arm(self, otherwise);
             self.emit(Op::Label(end));
+        }
+
+        fn body(&mut self, body: NodeId, exits: [Label; 2]) {
+            let outer = std::mem::replace(&mut self.exits, exits);
+            self.effect(body);
+            self.exits = outer;
         }
 
         fn labels<const N: usize>(&mut self) -> [Label; N] {

@@ -48,3 +48,8 @@ fn a_name_is_declared_once_and_seen_in_its_scope() {
     refused("{ int x; } x", "1:12: error: 'x' is not declared");
     refused("int x; int x;", "'x' is already declared");
 }
+
+#[test]
+fn a_jump_needs_somewhere_to_go() {
+    refused("if (1) break;", "'break' is not inside a loop");
+}
