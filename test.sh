@@ -65,5 +65,9 @@ try 55 'int sum = 0; for (int i = 1; i <= 10; i = i + 1) sum = sum + i; sum'
 try 64 'int n = 1, limit = 50; while (n < limit) { int twice = n * 2; n = twice; } n'
 try 9 'int i = 0, odd = 0; do { i = i + 1; if (i % 2 == 0) continue; odd = odd + i; } while (i < 6); odd'
 try 7 'int i = 0; for (;;) { if (i == 7) break; i = i + 1; } i'
+try 2 'int x = 0; 0 && (x = 5); 1 || (x = 6); x + (2 && 3) + (0 || 4) + (0 && 1)'
+try 5 'int x = 0; x ? 1 : x + 1 ? (x = 2, 5) : 7'
+try 23 'int x = 2; int y = x++; y * 10 + x'
+try 4 'int x = 9; x -= 2; x *= 3; x /= 2; x %= 7; x <<= 3; x |= 5; x &= 13; x ^= 7; x >>= 1; --x'
 
 echo OK

@@ -673,8 +673,18 @@ pub mod ast {
         Number(i64),
         Unary(UnOp, NodeId),
         Binary(BinOp, NodeId, NodeId),
+        And(NodeId, NodeId),
+        Or(NodeId, NodeId),
+        Comma(NodeId, NodeId),
         Local(LocalId),
         Assign(NodeId, NodeId),
+        /// `target op= x`, `++` and `--`. The target is found once; `value` reads it as `Old`.
+        Update {
+            target: NodeId,
+            value: NodeId,
+            yields_old: bool,
+        },
+        Old,
         /// A local comes into being, with no value yet.
         Declare(LocalId),
         Block(List),
@@ -896,23 +906,76 @@ pub mod parse {
         use super::*;
 
         impl Parser<'_> {
-            /// expr = assignment
+            /// expr = assignment ("," assignment)*
             pub fn expr(&mut self) -> Result<NodeId> {
-                self.assignment()
+                let mut node = self.assignment()?;
+                while self.is(COMMA) {
+                    let (pos, rhs) = (self.next().pos, self.assignment()?);
+                    node = self.ast.add(Kind::Comma(node, rhs), pos);
+                }
+                Ok(node)
             }
 
-            /// assignment = binary ("=" assignment)?
+            /// assignment = conditional (("=" | "+=" | "-=" | ...) assignment)?
             pub fn assignment(&mut self) -> Result<NodeId> {
-                let target = self.binary(1)?;
-                let pos = self.peek().pos;
-                if !self.eat(ASSIGN) {
+                let target = self.conditional()?;
+                if !(ASSIGN..=CARET_ASSIGN).contains(&self.peek().name) {
                     return Ok(target);
                 }
+                let (token, value) = (self.next(), self.assignment()?);
+                // The operators, in the order of their assigning forms.
+                let operators = [PLUS, MINUS, STAR, SLASH, PERCENT, SHL, SHR, AMP, PIPE, CARET];
+                let operator =
+                    token.name.0.checked_sub(PLUS_ASSIGN.0).map(|index| operators[index as usize]);
+                self.assign(
+                    target,
+                    operator.and_then(infix).map(|(_, op)| op),
+                    value,
+                    false,
+                    token.pos,
+                )
+            }
+
+            fn assign(
+                &mut self,
+                target: NodeId,
+                op: Option<BinOp>,
+                value: NodeId,
+                yields_old: bool,
+                pos: Pos,
+            ) -> Result<NodeId> {
                 if !matches!(self.ast[target].kind, Kind::Local(_)) {
                     return fail(pos, "only a variable can be assigned to");
                 }
-                let value = self.assignment()?;
-                Ok(self.ast.add(Kind::Assign(target, value), pos))
+                let Some(op) = op else {
+                    return Ok(self.ast.add(Kind::Assign(target, value), pos));
+                };
+                let old = self.ast.add(Kind::Old, pos);
+                let value = self.ast.add(Kind::Binary(op, old, value), pos);
+                Ok(self.ast.add(Kind::Update { target, value, yields_old }, pos))
+            }
+
+            fn increment(
+                &mut self,
+                target: NodeId,
+                token: Token,
+                yields_old: bool,
+            ) -> Result<NodeId> {
+                let op = if token.name == INCREMENT { BinOp::Add } else { BinOp::Sub };
+                let one = self.ast.add(Kind::Number(1), token.pos);
+                self.assign(target, Some(op), one, yields_old, token.pos)
+            }
+
+            /// conditional = binary ("?" expr ":" conditional)?
+            pub fn conditional(&mut self) -> Result<NodeId> {
+                let cond = self.binary(1)?;
+                if !self.is(QUESTION) {
+                    return Ok(cond);
+                }
+                let (pos, then) = (self.next().pos, self.expr()?);
+                self.expect(COLON)?;
+                let otherwise = self.conditional()?;
+                Ok(self.ast.add(Kind::If(cond, then, otherwise), pos))
             }
 
             /// binary = unary (operator unary)*
@@ -921,23 +984,34 @@ pub mod parse {
             /// tighter ones, which groups `1 - 2 - 3` to the left and `1 + 2 * 3` to the right.
             fn binary(&mut self, min: u8) -> Result<NodeId> {
                 let mut lhs = self.unary()?;
-                while let Some((power, op)) = infix(self.peek().name)
-                    && power >= min
-                {
-                    let pos = self.next().pos;
+                loop {
+                    let Token { name, pos, .. } = self.peek();
+                    let (power, op) = match name {
+                        OR_OR => (1, None),
+                        AND_AND => (2, None),
+                        _ => infix(name).map_or((0, None), |(power, op)| (power, Some(op))),
+                    };
+                    if power < min {
+                        return Ok(lhs);
+                    }
+                    self.next();
                     let rhs = self.binary(power + 1)?;
-                    lhs = self.ast.add(Kind::Binary(op, lhs, rhs), pos);
+                    let kind = match op {
+                        Some(op) => Kind::Binary(op, lhs, rhs),
+                        None if name == OR_OR => Kind::Or(lhs, rhs),
+                        None => Kind::And(lhs, rhs),
+                    };
+                    lhs = self.ast.add(kind, pos);
                 }
-                Ok(lhs)
             }
 
-            /// unary = ("+" | "-" | "~" | "!") unary | primary
+            /// unary = ("+" | "-" | "~" | "!" | "++" | "--") unary | postfix
             fn unary(&mut self) -> Result<NodeId> {
                 let Token { name, pos, .. } = self.peek();
-                if !matches!(name, PLUS | MINUS | TILDE | BANG) {
-                    return self.primary();
+                if !matches!(name, PLUS | MINUS | TILDE | BANG | INCREMENT | DECREMENT) {
+                    return self.postfix();
                 }
-                self.next();
+                let token = self.next();
                 let operand = self.unary()?;
                 let kind = match name {
                     MINUS => Kind::Unary(UnOp::Neg, operand),
@@ -947,9 +1021,20 @@ pub mod parse {
                         operand,
                         self.ast.add(Kind::Number(0), pos),
                     ),
+                    INCREMENT | DECREMENT => return self.increment(operand, token, false),
                     _ => return Ok(operand),
                 };
                 Ok(self.ast.add(kind, pos))
+            }
+
+            /// postfix = primary ("++" | "--")*
+            fn postfix(&mut self) -> Result<NodeId> {
+                let mut node = self.primary()?;
+                while matches!(self.peek().name, INCREMENT | DECREMENT) {
+                    let token = self.next();
+                    node = self.increment(node, token, true)?;
+                }
+                Ok(node)
             }
 
             /// primary = number | character | name | "(" expr ")"
@@ -1396,7 +1481,7 @@ pub mod gen_ir {
 
     pub fn gen_ir(ast: &Ast) -> Function {
         let f = Function { regs: ast.locals.len() as u32, ..Function::default() };
-        let mut lower = Lower { ast, f, pos: Pos(0), exits: [Label(0); 2] };
+        let mut lower = Lower { ast, f, pos: Pos(0), exits: [Label(0); 2], old: Reg(0) };
         lower.effect(ast.root);
         let zero = lower.temp(|dst| Op::Imm { dst, value: 0 });
         lower.emit(Op::Return(Some(Operand::Reg(zero))));
@@ -1409,6 +1494,8 @@ pub mod gen_ir {
         pos: Pos,
         /// Where `break` and `continue` go.
         exits: [Label; 2],
+        /// What `Kind::Old` stands for.
+        old: Reg,
     }
 
     impl Lower<'_> {
@@ -1491,7 +1578,18 @@ pub mod gen_ir {
 
         /// Jumps to `target` if the truth of `node` is `when`. No 1 or 0 is ever computed.
         fn branch(&mut self, node: NodeId, when: bool, target: Label) {
-            let (cond, lhs, rhs) = match self.ast[node].kind {
+            let kind = self.ast[node].kind;
+            let (cond, lhs, rhs) = match kind {
+                Kind::And(lhs, rhs) | Kind::Or(lhs, rhs) => {
+                    // The truth of the left side that settles the matter, so that the right is skipped.
+                    let (settling, [skip]) = (matches!(kind, Kind::Or(..)), self.labels());
+                    self.branch(lhs, settling, if when == settling { target } else { skip });
+                    self.branch(rhs, when, target);
+                    if when != settling {
+                        self.emit(Op::Label(skip));
+                    }
+                    return;
+                }
                 Kind::Binary(BinOp::Compare(cond), lhs, rhs) => {
                     (cond, self.value(lhs), Operand::Reg(self.value(rhs)))
                 }
@@ -1525,6 +1623,38 @@ pub mod gen_ir {
                 Kind::Assign(target, value) => {
                     let (dst, src) = (self.value(target), self.value(value));
                     self.emit(Op::Mov { dst, src });
+                    dst
+                }
+                Kind::Update { target, value, yields_old } => {
+                    let dst = self.value(target);
+                    let old = if yields_old {
+                        self.temp(|old| Op::Mov { dst: old, src: dst })
+                    } else {
+                        dst
+                    };
+                    self.old = old;
+                    let src = self.value(value);
+                    self.emit(Op::Mov { dst, src });
+                    old
+                }
+                Kind::Old => self.old,
+                Kind::Comma(lhs, rhs) => {
+                    self.effect(lhs);
+                    self.value(rhs)
+                }
+                Kind::And(..) | Kind::Or(..) => {
+                    let (dst, [end]) = (self.temp(|dst| Op::Imm { dst, value: 0 }), self.labels());
+                    self.branch(node, false, end);
+                    self.emit(Op::Imm { dst, value: 1 });
+                    self.emit(Op::Label(end));
+                    dst
+                }
+                Kind::If(cond, then, otherwise) => {
+                    let dst = self.f.new_reg();
+                    self.choose(cond, [then, otherwise], |this, arm| {
+                        let src = this.value(arm);
+                        this.emit(Op::Mov { dst, src });
+                    });
                     dst
                 }
                 _ => unreachable!("a statement has no value"),

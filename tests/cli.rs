@@ -22,7 +22,7 @@ fn an_error_shows_its_place() {
 
 #[test]
 fn the_longest_token_wins() {
-    refused("1 <<= 2", "'<<='");
+    refused("<<= 2", "'<<='");
     refused("1 /* 2", "1:3: error: this comment is never closed");
 }
 
