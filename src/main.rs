@@ -14,9 +14,9 @@ use tokenize::Token;
 fn compile(tokens: &[Token], names: &Names) -> Result<Vec<u8>> {
     let ast = parse::parse(tokens, names)?;
     let mut function = gen_ir::gen_ir(&ast);
-    let homes = alloc_regs::alloc_regs(&mut function);
+    let allocation = alloc_regs::alloc_regs(&mut function);
     let mut asm = asm::Asm::default();
-    gen_x86::gen_x86(&function, &homes, &mut asm);
+    gen_x86::gen_x86(&function, &allocation.homes, &mut asm);
     Ok(asm.out)
 }
 
@@ -2061,6 +2061,37 @@ pub mod asm {
     }
 }
 
+/// A guess at how often each block runs for one call of its function.
+///
+/// A jump backwards closes a loop, which is taken to go round eight times, and a branch is taken
+/// to go each way equally often.
+pub mod frequency {
+    use crate::flow::*;
+
+    pub fn frequencies(cfg: &Cfg) -> Vec<f32> {
+        let mut shares = vec![0.0; cfg.starts.len()];
+        shares[0] = 1.0;
+        // The last block of each open loop, and the share of the runs that entered it.
+        let mut loops: Vec<(usize, f32)> = Vec::new();
+        cfg.blocks()
+            .map(|block| {
+                let mut share: f32 = shares[block];
+                while let Some((_, entered)) = loops.pop_if(|(last, _)| *last < block) {
+                    share = share.max(entered);
+                }
+                let share = share.clamp(1.0 / 64.0, 1.0);
+                if let Some(&last) = cfg.preds[block].iter().filter(|&&pred| pred >= block).max() {
+                    loops.push((last, share));
+                }
+                let onward = || cfg.succs[block].iter().filter(|&&succ| succ > block);
+                let each = share / onward().count() as f32;
+                onward().for_each(|&succ| shares[succ] += each);
+                share * (1 << (3 * loops.len().min(6))) as f32
+            })
+            .collect()
+    }
+}
+
 /// Stage 4: gives each virtual register a home.
 ///
 /// A register is taken where its value is born and handed back at the value's KILL,
@@ -2070,8 +2101,11 @@ pub mod asm {
 ///     IMM v1, 2         mov rsi, 2
 ///     ADD v2, v0, v1    add rdi, rsi
 ///     KILL v1           (rsi is free again)
+///
+/// Values choose in order of how much they are used, so that it is the idle ones that spill. Each
+/// takes the first register that is free over all its ranges, and keeps it for life.
 pub mod alloc_regs {
-    use crate::{asm::*, flow::*, ir::*, liveness::*};
+    use crate::{asm::*, flow::*, frequency::*, ir::*, liveness::*};
 
     /// The registers that values may live in, best first.
     pub const POOL: [Register; 8] = [
@@ -2094,24 +2128,83 @@ pub mod alloc_regs {
         Unused,
     }
 
+    /// What the allocator decided, and on what grounds. Each vector is indexed by virtual register.
+    pub struct Allocation {
+        pub homes: Vec<Home>,
+        pub ranges: Lists<Range>,
+        /// How often the value is expected to be read or written; the heavier chooses first.
+        pub weights: Vec<f32>,
+    }
+
     /// Returns the home of each virtual register.
-    pub fn alloc_regs(f: &mut Function) -> Vec<Home> {
+    pub fn alloc_regs(f: &mut Function) -> Allocation {
         let mut cfg = Cfg::new(f);
         let live_in = live_in(f, &cfg);
         place_kills(f, &mut cfg, &live_in);
         let ranges = live_ranges(f, &cfg, &live_in);
-        f.insts
-            .iter_mut()
-            .filter(|inst| matches!(inst.op, Op::Kill(_)))
-            .for_each(|inst| inst.op = Op::Nop);
+        let Survey { weights, hints } = survey(f, &cfg, &ranges);
         let mut timetable = Timetable::new(f);
         let mut homes = vec![Home::Unused; f.regs as usize];
-        for reg in (0..homes.len()).filter(|&reg| !ranges[reg].is_empty()) {
-            let free = POOL.into_iter().find(|&register| timetable.is_free(register, &ranges[reg]));
+        for reg in by_priority(&weights, &ranges) {
+            let hinted = hints[reg].iter().filter_map(|other| match homes[other.index()] {
+                Home::Register(register) => Some(register),
+                _ => None,
+            });
+            let free =
+                hinted.chain(POOL).find(|&register| timetable.is_free(register, &ranges[reg]));
             free.into_iter().for_each(|register| timetable.book(register, &ranges[reg]));
             homes[reg] = free.map_or(Home::Spilled, Home::Register);
         }
-        homes
+        Allocation { homes, ranges, weights }
+    }
+
+    struct Survey {
+        weights: Vec<f32>,
+        /// The values with which each would like to share a register, to save a move.
+        hints: Lists<Reg>,
+    }
+
+    /// Weighs each value, and turns the KILLs, which have done their job, into NOPs.
+    fn survey(f: &mut Function, cfg: &Cfg, ranges: &Lists<Range>) -> Survey {
+        let (mut weights, mut hints) =
+            (vec![0.0; f.regs as usize], Vec::with_capacity(f.insts.len()));
+        for (block, frequency) in frequencies(cfg).into_iter().enumerate() {
+            for at in cfg.insts(block) {
+                let op = &mut f.insts[at].op;
+                match *op {
+                    Op::Kill(_) => *op = Op::Nop,
+                    // x86 overwrites its left operand, so that is a move too.
+                    Op::Mov { dst, src }
+                    | Op::Unary { dst, src, .. }
+                    | Op::Binary { dst, lhs: src, .. } => {
+                        hints.extend([(dst.index(), src), (src.index(), dst)])
+                    }
+                    _ => {}
+                }
+                op.visit(|reg, _| weights[reg.index()] += frequency);
+            }
+        }
+        // A short-lived value is in nobody's way for long, so it earns its register more easily.
+        for (reg, weight) in weights.iter_mut().enumerate() {
+            if matches!(ranges[reg], [range] if range.end - range.start <= 16) {
+                *weight *= 4.0;
+            }
+        }
+        Survey { hints: Lists::group(weights.len(), &hints), weights }
+    }
+
+    /// The values in use: the heaviest first, and among equals the earliest.
+    fn by_priority(weights: &[f32], ranges: &Lists<Range>) -> impl Iterator<Item = usize> {
+        // Positive floats sort as their bits do.
+        let key = |reg: usize| {
+            Some((
+                u64::from(!weights[reg].to_bits()) << 32 | u64::from(ranges[reg].first()?.start),
+                reg,
+            ))
+        };
+        let mut order: Vec<_> = (0..weights.len()).filter_map(key).collect();
+        order.sort_unstable();
+        order.into_iter().map(|(_, reg)| reg)
     }
 
     /// When each machine register is taken: one bit for each position in the code.

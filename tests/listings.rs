@@ -17,3 +17,12 @@ fn only_the_callee_saved_registers_in_use_are_saved() {
     assert!(assembly.contains("  push r12\n") && assembly.contains("  mov r12, [rbp-8]\n"));
     assert!(!assembly.contains("r13"));
 }
+
+#[test]
+fn the_values_of_a_loop_get_registers_before_idle_ones() {
+    let assembly = output(&["int a=1, b=2, c=3, d=4, e=5, f=6, g=7, h=8, sum=0;
+        for (int i = 0; i < 9; i++) sum += i;
+        a+b+c+d+e+f+g+h+sum"]);
+    let in_loop = &assembly[assembly.find(":\n  mov").unwrap()..assembly.rfind("jmp").unwrap()];
+    assert!(assembly.contains("[rbp") && !in_loop[in_loop.find(".L").unwrap()..].contains("[rbp"));
+}
