@@ -70,4 +70,9 @@ try 5 'int x = 0; x ? 1 : x + 1 ? (x = 2, 5) : 7'
 try 23 'int x = 2; int y = x++; y * 10 + x'
 try 4 'int x = 9; x -= 2; x *= 3; x /= 2; x %= 7; x <<= 3; x |= 5; x &= 13; x ^= 7; x >>= 1; --x'
 
+# Functions
+try 7 'int unused(int a, int b) { return a; } int main() { return 7; }'
+try 1 'int main(int argc) { return argc; }'
+try 0 'int main() { }'
+
 echo OK

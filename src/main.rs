@@ -11,12 +11,16 @@ use std::process::ExitCode;
 use tokenize::Token;
 
 /// The whole compiler, from the tokens on.
-fn compile(tokens: &[Token], names: &Names) -> Result<Vec<u8>> {
-    let ast = parse::parse(tokens, names)?;
-    let mut function = gen_ir::gen_ir(&ast);
-    let allocation = alloc_regs::alloc_regs(&mut function);
-    let mut asm = asm::Asm::default();
-    gen_x86::gen_x86(&function, &allocation.homes, &mut asm);
+fn compile(tokens: &[Token], names: &Names, text_from: Option<usize>) -> Result<Vec<u8>> {
+    let ast = parse::parse(tokens, names, text_from)?;
+    let mut asm = asm::Asm::new(&ast.globals);
+    gen_data::gen_header(&mut asm);
+    for definition in &ast.definitions {
+        let mut function = gen_ir::gen_ir(&ast, definition);
+        let allocation = alloc_regs::alloc_regs(&mut function);
+        gen_x86::gen_x86(&function, &allocation, &mut asm);
+    }
+    gen_data::gen_data(&mut asm);
     Ok(asm.out)
 }
 
@@ -44,7 +48,7 @@ fn run() -> Result<(), String> {
         sources.add("<text>", text.to_vec())
     };
     let tokens = tokenize::tokenize(&mut sources, file, &mut names);
-    let assembly = tokens.and_then(|tokens| compile(&tokens, &names));
+    let assembly = tokens.and_then(|tokens| compile(&tokens, &names, (!is_file).then_some(0)));
     let assembly = assembly.map_err(|error| error.render(&sources))?;
     std::io::stdout().write_all(&assembly).map_err(|error| format!("minic: {error}"))
 }
@@ -233,6 +237,8 @@ pub mod names {
         VOLATILE "volatile"  RESTRICT "restrict"  STRUCT "struct"  UNION "union"  ENUM "enum"
         SIGNED "signed"  UNSIGNED "unsigned"  VOID "void"  BOOL "_Bool"  CHAR "char"  SHORT "short"
         LONG "long"  INT "int"  FLOAT "float"  DOUBLE "double"
+
+        MAIN "main"
     }
 
     impl Name {
@@ -655,6 +661,15 @@ pub mod ast {
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
     pub struct LocalId(pub u32);
 
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    pub struct GlobalId(pub u32);
+
+    impl GlobalId {
+        pub fn index(self) -> usize {
+            self.0 as usize
+        }
+    }
+
     /// A run of children, kept in `Ast::lists`.
     #[derive(Clone, Copy, Debug, Default)]
     pub struct List {
@@ -710,12 +725,33 @@ pub mod ast {
         pub pos: Pos,
     }
 
+    /// Something that the assembler knows by name.
+    #[derive(Default)]
+    pub struct Global {
+        pub symbol: String,
+        pub pos: Pos,
+        pub is_defined: bool,
+    }
+
+    /// A function with its body. The parameters are its first locals.
+    pub struct Definition {
+        pub global: GlobalId,
+        pub params: usize,
+        pub locals: Vec<Local>,
+        pub body: NodeId,
+        /// Where its closing brace is.
+        pub end: Pos,
+    }
+
     #[derive(Default)]
     pub struct Ast {
         pub nodes: Vec<Node>,
-        pub root: NodeId,
+
         lists: Vec<NodeId>,
+        /// The locals of the function that is being parsed.
         pub locals: Vec<Local>,
+        pub globals: Vec<Global>,
+        pub definitions: Vec<Definition>,
     }
 
     impl Ast {
@@ -801,10 +837,38 @@ pub mod scope {
 pub mod parse {
     use crate::{arith::*, ast::*, literal, names::*, scope::*, source::*, tokenize::*};
 
-    pub fn parse(tokens: &[Token], names: &Names) -> Result<Ast> {
+    /// `text_from` is for C text rather than a file: the token at which the text itself begins.
+    pub fn parse(tokens: &[Token], names: &Names, text_from: Option<usize>) -> Result<Ast> {
         let mut parser = Parser::new(tokens, names);
-        parser.ast.root = parser.main_body()?;
+        let body_from = text_from.filter(|&from| !defines_a_function(&tokens[from..]));
+        while !parser.is(EMPTY) && body_from.is_none_or(|from| parser.at < from) {
+            parser.function()?;
+        }
+        if body_from.is_some() {
+            parser.implicit_main()?;
+        }
         Ok(parser.ast)
+    }
+
+    /// Whether `name(...) {` stands outside all braces.
+    fn defines_a_function(tokens: &[Token]) -> bool {
+        let mut open = Vec::new();
+        for (at, token) in tokens.iter().enumerate() {
+            if matches!(token.name, LPAREN | LBRACE) {
+                open.push(at);
+            } else if matches!(token.name, RPAREN | RBRACE)
+                && let Some(start) = open.pop()
+                && open.is_empty()
+                && start > 1
+            {
+                let is_named =
+                    tokens[start - 1].is_identifier() || tokens[start - 1].name == RPAREN;
+                if is_named && token.name == RPAREN && tokens[at + 1].name == LBRACE {
+                    return true;
+                }
+            }
+        }
+        false
     }
 
     struct Parser<'a> {
@@ -815,6 +879,8 @@ pub mod parse {
         scopes: Scopes<LocalId>,
         /// How many loops enclose the current statement.
         loops: u32,
+        /// Globals by name, whether or not they are in scope.
+        linked: FastMap<Name, GlobalId>,
     }
 
     impl<'a> Parser<'a> {
@@ -826,6 +892,7 @@ pub mod parse {
                 ast: Ast::default(),
                 scopes: Scopes::new(names.count()),
                 loops: 0,
+                linked: FastMap::default(),
             }
         }
         fn peek(&self) -> Token {
@@ -856,6 +923,22 @@ pub mod parse {
             let inner = parse(self)?;
             self.expect(RPAREN)?;
             Ok(inner)
+        }
+
+        /// Items with commas between them, up to and including `end`.
+        fn comma_list<T>(
+            &mut self,
+            end: Name,
+            mut item: impl FnMut(&mut Self) -> Result<T>,
+        ) -> Result<Vec<T>> {
+            let mut items = Vec::new();
+            while !self.eat(end) {
+                if !items.is_empty() && !self.eat(COMMA) {
+                    self.expect(end)?;
+                }
+                items.push(item(self)?);
+            }
+            Ok(items)
         }
 
         fn scoped<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
@@ -1246,6 +1329,54 @@ pub mod parse {
         use super::*;
 
         impl Parser<'_> {
+            /// function = "int" name "(" ("int" name ("," "int" name)*)? ")" block
+            pub fn function(&mut self) -> Result<()> {
+                self.expect(INT)?;
+                let name = self.identifier()?;
+                let global = self.global(name);
+                self.scoped(|this| {
+                    this.expect(LPAREN)?;
+                    this.comma_list(RPAREN, |this| {
+                        this.expect(INT)?;
+                        this.identifier().and_then(|name| this.declare_local(name))
+                    })?;
+                    this.define(global, name, Self::block)
+                })
+            }
+
+            pub fn implicit_main(&mut self) -> Result<()> {
+                let name = Token { name: MAIN, ..self.peek() };
+                let global = self.global(name);
+                self.scoped(|this| this.define(global, name, Self::main_body))
+            }
+
+            /// The one global of this name, however often it is declared.
+            fn global(&mut self, name: Token) -> GlobalId {
+                *self.linked.entry(name.name).or_insert_with(|| {
+                    let symbol = self.names.text(name.name).into();
+                    self.ast.globals.push(Global { symbol, pos: name.pos, is_defined: false });
+                    GlobalId(self.ast.globals.len() as u32 - 1)
+                })
+            }
+
+            fn define(
+                &mut self,
+                global: GlobalId,
+                name: Token,
+                body: fn(&mut Self) -> Result<NodeId>,
+            ) -> Result<()> {
+                if std::mem::replace(&mut self.ast.globals[global.index()].is_defined, true) {
+                    return self.about(name, "{} is already defined");
+                }
+                let (params, body) = (self.ast.locals.len(), body(self)?);
+                let (locals, end) = (
+                    std::mem::take(&mut self.ast.locals),
+                    self.tokens[self.at.saturating_sub(1)].pos,
+                );
+                self.ast.definitions.push(Definition { global, params, locals, body, end });
+                Ok(())
+            }
+
             /// declaration = "int" name ("=" assignment)? ("," name ("=" assignment)?)* ";"
             pub fn declaration(&mut self, items: &mut Vec<NodeId>) -> Result<()> {
                 self.expect(INT)?;
@@ -1300,9 +1431,71 @@ pub mod parse {
     }
 }
 
+/// The System V calling convention: where arguments and results travel.
+pub mod abi {
+    use crate::arith::*;
+
+    /// A machine register, by the processor's own number for it.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+    pub struct Register(pub u8);
+
+    pub const RAX: Register = Register(0);
+    pub const RCX: Register = Register(1);
+    pub const RDX: Register = Register(2);
+    pub const RSP: Register = Register(4);
+    pub const RBP: Register = Register(5);
+    pub const RSI: Register = Register(6);
+    pub const RDI: Register = Register(7);
+
+    impl Register {
+        pub fn name(self, width: Width) -> &'static str {
+            #[rustfmt::skip]
+        const NAMES: [[&str; 4]; 16] = [
+                ["al", "ax", "eax", "rax"],      ["cl", "cx", "ecx", "rcx"],
+                ["dl", "dx", "edx", "rdx"],      ["bl", "bx", "ebx", "rbx"],
+                ["spl", "sp", "esp", "rsp"],     ["bpl", "bp", "ebp", "rbp"],
+                ["sil", "si", "esi", "rsi"],     ["dil", "di", "edi", "rdi"],
+                ["r8b", "r8w", "r8d", "r8"],     ["r9b", "r9w", "r9d", "r9"],
+                ["r10b", "r10w", "r10d", "r10"], ["r11b", "r11w", "r11d", "r11"],
+                ["r12b", "r12w", "r12d", "r12"], ["r13b", "r13w", "r13d", "r13"],
+                ["r14b", "r14w", "r14d", "r14"], ["r15b", "r15w", "r15d", "r15"],
+            ];
+            NAMES[self.0 as usize][width as usize]
+        }
+    }
+
+    const INTEGER_ARGUMENTS: [Register; 6] = [RDI, RSI, RDX, RCX, Register(8), Register(9)];
+
+    /// Where a value is as it crosses a call.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+    pub enum Place {
+        Register(Register),
+        /// This far above the first stack argument.
+        Stack(i32),
+    }
+
+    /// Hands out the places of one call's arguments, in order.
+    #[derive(Default)]
+    pub struct Places {
+        pub integers: usize,
+        pub stack: i32,
+    }
+
+    impl Places {
+        pub fn scalar(&mut self) -> Place {
+            if let Some(&register) = INTEGER_ARGUMENTS.get(self.integers) {
+                self.integers += 1;
+                return Place::Register(register);
+            }
+            self.stack += 8;
+            Place::Stack(self.stack - 8)
+        }
+    }
+}
+
 /// The intermediate representation: a flat list of instructions over virtual registers.
 pub mod ir {
-    use crate::{arith::*, source::*};
+    use crate::{abi::*, arith::*, ast::GlobalId, source::*};
 
     /// A virtual register. There are as many as a function likes.
     #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -1370,6 +1563,11 @@ pub mod ir {
             rhs: Operand,
             target: Label,
         },
+        /// Takes a value that has just crossed a call. A run of these happens all at once.
+        Param {
+            dst: Reg,
+            place: Place,
+        },
         Return(Option<Operand>),
     }
 
@@ -1402,6 +1600,7 @@ pub mod ir {
         pub fn def_mut(&mut self) -> Option<&mut Reg> {
             match self {
                 Op::Undef(dst)
+                | Op::Param { dst, .. }
                 | Op::Imm { dst, .. }
                 | Op::Mov { dst, .. }
                 | Op::Unary { dst, .. }
@@ -1444,6 +1643,7 @@ pub mod ir {
 
     #[derive(Clone, Default)]
     pub struct Function {
+        pub global: GlobalId,
         pub insts: Vec<Inst>,
         pub regs: u32,
         pub labels: u32,
@@ -1477,12 +1677,21 @@ pub mod ir {
 ///                  ADD v2, v0, v1
 ///                  RETURN v2
 pub mod gen_ir {
-    use crate::{arith::*, ast::*, ir::*, source::*};
+    use crate::{abi::*, arith::*, ast::*, ir::*, source::*};
 
-    pub fn gen_ir(ast: &Ast) -> Function {
-        let f = Function { regs: ast.locals.len() as u32, ..Function::default() };
+    pub fn gen_ir(ast: &Ast, definition: &Definition) -> Function {
+        let f = Function {
+            global: definition.global,
+            regs: definition.locals.len() as u32,
+            ..Function::default()
+        };
         let mut lower = Lower { ast, f, pos: Pos(0), exits: [Label(0); 2], old: Reg(0) };
-        lower.effect(ast.root);
+        let mut places = Places::default();
+        for param in 0..definition.params as u32 {
+            lower.emit(Op::Param { dst: Reg(param), place: places.scalar() });
+        }
+        lower.effect(definition.body);
+        lower.pos = definition.end;
         let zero = lower.temp(|dst| Op::Imm { dst, value: 0 });
         lower.emit(Op::Return(Some(Operand::Reg(zero))));
         lower.f
@@ -1923,36 +2132,7 @@ pub mod liveness {
 
 /// Assembly text: operands, and a buffer that prints them without a `format!` for each.
 pub mod asm {
-    use crate::{arith::Width, ir::*};
-
-    /// A machine register, by the processor's own number for it.
-    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-    pub struct Register(pub u8);
-
-    pub const RAX: Register = Register(0);
-    pub const RCX: Register = Register(1);
-    pub const RDX: Register = Register(2);
-    pub const RSP: Register = Register(4);
-    pub const RBP: Register = Register(5);
-    pub const RSI: Register = Register(6);
-    pub const RDI: Register = Register(7);
-
-    impl Register {
-        pub fn name(self, width: Width) -> &'static str {
-            #[rustfmt::skip]
-        const NAMES: [[&str; 4]; 16] = [
-                ["al", "ax", "eax", "rax"],      ["cl", "cx", "ecx", "rcx"],
-                ["dl", "dx", "edx", "rdx"],      ["bl", "bx", "ebx", "rbx"],
-                ["spl", "sp", "esp", "rsp"],     ["bpl", "bp", "ebp", "rbp"],
-                ["sil", "si", "esi", "rsi"],     ["dil", "di", "edi", "rdi"],
-                ["r8b", "r8w", "r8d", "r8"],     ["r9b", "r9w", "r9d", "r9"],
-                ["r10b", "r10w", "r10d", "r10"], ["r11b", "r11w", "r11d", "r11"],
-                ["r12b", "r12w", "r12d", "r12"], ["r13b", "r13w", "r13d", "r13"],
-                ["r14b", "r14w", "r14d", "r14"], ["r15b", "r15w", "r15d", "r15"],
-            ];
-            NAMES[self.0 as usize][width as usize]
-        }
-    }
+    use crate::{abi::*, arith::Width, ast::*, ir::*};
 
     /// An operand of a machine instruction.
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -1980,12 +2160,31 @@ pub mod asm {
         }
     }
 
-    #[derive(Default)]
-    pub struct Asm {
+    /// Text that is being printed.
+    pub struct Asm<'a> {
         pub out: Vec<u8>,
+        pub globals: &'a [Global],
+        /// The function that is being printed, whose number keeps its labels apart from others'.
+        pub function: GlobalId,
     }
 
-    impl Asm {
+    impl<'a> Asm<'a> {
+        pub fn new(globals: &'a [Global]) -> Self {
+            Asm { out: Vec::new(), globals, function: GlobalId(0) }
+        }
+
+        /// Opens the definition of a function or an object.
+        pub fn heading(&mut self, id: GlobalId, kind: &str) {
+            let Global { symbol, .. } = &self.globals[id.index()];
+            self.text(".global ").text(symbol).text("\n");
+            self.text(".type ")
+                .text(symbol)
+                .text(", @")
+                .text(kind)
+                .text("\n")
+                .text(symbol)
+                .text(":\n");
+        }
         pub fn text(&mut self, text: &str) -> &mut Self {
             self.out.extend_from_slice(text.as_bytes());
             self
@@ -2056,7 +2255,8 @@ pub mod asm {
         }
 
         pub fn label(&mut self, label: Label) -> &mut Self {
-            self.text(".L").number(label.0.into())
+            let function = self.function.0.into();
+            self.text(".L").number(function).text("_").number(label.0.into())
         }
     }
 }
@@ -2105,7 +2305,7 @@ pub mod frequency {
 /// Values choose in order of how much they are used, so that it is the idle ones that spill. Each
 /// takes the first register that is free over all its ranges, and keeps it for life.
 pub mod alloc_regs {
-    use crate::{asm::*, flow::*, frequency::*, ir::*, liveness::*};
+    use crate::{abi::*, flow::*, frequency::*, ir::*, liveness::*};
 
     /// The registers that values may live in, best first.
     pub const POOL: [Register; 8] = [
@@ -2248,7 +2448,7 @@ pub mod alloc_regs {
 ///
 /// rax, rcx and rdx are the scratch registers. They hold nothing between two IR instructions.
 pub mod gen_x86 {
-    use crate::{alloc_regs::*, arith::Width::*, arith::*, asm::*, ir::*};
+    use crate::{abi::*, alloc_regs::*, arith::Width::*, arith::*, asm::*, ir::*};
 
     const AX: Loc = Loc::Reg(RAX);
     const CX: Loc = Loc::Reg(RCX);
@@ -2256,15 +2456,14 @@ pub mod gen_x86 {
     const SP: Loc = Loc::Reg(RSP);
     const BP: Loc = Loc::Reg(RBP);
 
-    pub fn gen_x86(f: &Function, homes: &[Home], asm: &mut Asm) {
-        let mut x86 = X86 { asm, frame: Frame::new(homes) };
-        x86.asm.text(".intel_syntax noprefix\n.global main\nmain:\n");
+    pub fn gen_x86(f: &Function, allocation: &Allocation, asm: &mut Asm) {
+        asm.function = f.global;
+        asm.text(".text\n").heading(f.global, "function");
+        let mut x86 = X86 { asm, frame: Frame::new(f, &allocation.homes), moves: Vec::new() };
         x86.prologue();
-        for inst in &f.insts {
+        for inst in f.insts.iter().filter(|inst| !matches!(inst.op, Op::Nop)) {
             x86.inst(inst);
         }
-        // Without this note the linker warns and makes the stack executable.
-        asm.text(".section .note.GNU-stack,\"\",@progbits\n");
     }
 
     /// Where a function keeps things. Below rbp lie the registers that it saves, then its slots.
@@ -2275,10 +2474,12 @@ pub mod gen_x86 {
         pub saved: Vec<Register>,
         /// Bytes below rbp.
         pub size: i32,
+        /// Whether rbp is set up at all.
+        pub is_needed: bool,
     }
 
     impl Frame {
-        pub fn new(homes: &[Home]) -> Frame {
+        pub fn new(f: &Function, homes: &[Home]) -> Frame {
             let used = |reg: &Register| homes.contains(&Home::Register(*reg));
             let saved: Vec<Register> = POOL[4..].iter().copied().filter(used).collect();
             let mut size = 8 * saved.len() as i32;
@@ -2290,18 +2491,26 @@ pub mod gen_x86 {
                     Loc::at(RBP, -size)
                 }
             });
-            Frame { homes: homes.collect(), saved, size }
+            let homes = homes.collect();
+            let needs_frame =
+                |inst: &Inst| matches!(inst.op, Op::Param { place: Place::Stack(_), .. });
+            Frame { homes, saved, size, is_needed: size > 0 || f.insts.iter().any(needs_frame) }
         }
     }
 
-    struct X86<'a> {
-        asm: &'a mut Asm,
+    struct X86<'a, 'b> {
+        asm: &'a mut Asm<'b>,
         frame: Frame,
+        /// Moves, as (to, from), that are waiting to be made all at once.
+        moves: Vec<(Loc, Loc)>,
     }
 
-    impl X86<'_> {
+    impl X86<'_, '_> {
         fn inst(&mut self, inst: &Inst) {
             let width = inst.width;
+            if !self.moves.is_empty() && !matches!(inst.op, Op::Param { .. }) {
+                self.parallel_move();
+            }
             match inst.op {
                 Op::Nop | Op::Kill(_) | Op::Undef(_) => {}
                 Op::Imm { dst, value } => self.mov(self.home(dst), Loc::Imm(value)),
@@ -2315,6 +2524,7 @@ pub mod gen_x86 {
                 Op::Branch { cond, when, lhs, rhs, target } => {
                     self.branch(cond, when, width, [self.home(lhs), self.operand(rhs)], target)
                 }
+                Op::Param { dst, place } => self.param(self.home(dst), place),
                 Op::Return(src) => {
                     if let Some(src) = src {
                         self.mov(AX, self.operand(src));
@@ -2443,8 +2653,41 @@ pub mod gen_x86 {
             ["e", "ne", "l", "le", "g", "ge", "b", "be", "a", "ae"][cond as usize]
         }
 
+        fn param(&mut self, dst: Loc, place: Place) {
+            // A parameter that is never read may have the same register as a later one.
+            self.moves.retain(|&(earlier, _)| earlier != dst);
+            self.moves.push((
+                dst,
+                match place {
+                    Place::Register(register) => Loc::Reg(register),
+                    // Above the saved rbp and the return address.
+                    Place::Stack(offset) => Loc::at(RBP, 16 + offset),
+                },
+            ));
+        }
+
+        /// Makes the waiting moves as if at once: none overwrites what another has yet to read.
+        fn parallel_move(&mut self) {
+            self.moves.retain(|(to, from)| to != from);
+            while let Some(&(blocked, _)) = self.moves.first() {
+                let is_free =
+                    |to: Loc| !to.is_reg() || self.moves.iter().all(|&(_, from)| from != to);
+                if let Some(next) = self.moves.iter().position(|&(to, _)| is_free(to)) {
+                    let (to, from) = self.moves.remove(next);
+                    self.mov(to, from);
+                } else {
+                    // Only cycles are left, such as a swap. Setting one value aside opens one up.
+                    self.mov(AX, blocked);
+                    self.moves
+                        .iter_mut()
+                        .filter(|(_, from)| *from == blocked)
+                        .for_each(|(_, from)| *from = AX);
+                }
+            }
+        }
+
         fn prologue(&mut self) {
-            if self.frame.size == 0 {
+            if !self.frame.is_needed {
                 return;
             }
             self.asm.ins("push", I64, [BP]);
@@ -2462,10 +2705,24 @@ pub mod gen_x86 {
             for (i, &reg) in (1..).zip(&self.frame.saved) {
                 self.asm.ins("mov", I64, [Loc::Reg(reg), Loc::at(RBP, -8 * i)]);
             }
-            if self.frame.size > 0 {
+            if self.frame.is_needed {
                 self.asm.ins("leave", I64, []);
             }
             self.asm.ins("ret", I64, []);
         }
+    }
+}
+
+/// What goes before and after the functions in the assembly file.
+pub mod gen_data {
+    use crate::asm::*;
+
+    pub fn gen_header(asm: &mut Asm) {
+        asm.text(".intel_syntax noprefix\n");
+    }
+
+    pub fn gen_data(asm: &mut Asm) {
+        // Without this note the linker warns and makes the stack executable.
+        asm.text(".section .note.GNU-stack,\"\",@progbits\n");
     }
 }

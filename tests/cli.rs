@@ -37,9 +37,12 @@ fn a_malformed_constant_is_refused() {
 #[test]
 fn a_file_means_the_same_however_it_was_saved() {
     let dir = Scratch::new();
-    let saved = dir.write("saved.c", b"\xef\xbb\xbf1\\\r\n2 // \xff\r+ 3");
-    assert_eq!(output(&[&saved]), output(&[&dir.write("clean.c", "12 + 3\n")]));
-    refused(&dir.write("bad.c", "1 +\\\r\n2\r\n+ @"), "bad.c:3:3: error");
+    let saved = dir.write("saved.c", b"\xef\xbb\xbfint main() { return 1\\\r\n2 // \xff\r+ 3; }");
+    assert_eq!(
+        output(&[&saved]),
+        output(&[&dir.write("clean.c", "int main() { return 12 + 3; }\n")])
+    );
+    refused(&dir.write("bad.c", "int main() { 1 +\\\r\n2\r\n+ @"), "bad.c:3:3: error");
     refused("missing.c", "missing.c: No such file");
 }
 
