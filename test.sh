@@ -74,5 +74,11 @@ try 4 'int x = 9; x -= 2; x *= 3; x /= 2; x %= 7; x <<= 3; x |= 5; x &= 13; x ^=
 try 7 'int unused(int a, int b) { return a; } int main() { return 7; }'
 try 1 'int main(int argc) { return argc; }'
 try 0 'int main() { }'
+try 55 'int fib(int n) { return n < 2 ? n : fib(n-1) + fib(n-2); } int main() { return fib(10); }'
+try 3 'int sub(int a, int b) { return a-b; } int swap(int a, int b) { return sub(b, a); }
+  int main() { return swap(2, 5); }'
+try 87 'int f(int a, int b, int c, int d, int e, int f, int g, int h) { return h*10 + g + a - 1; }
+  int main() { return f(1, 2, 3, 4, 5, 6, 7, f(1, 0, 0, 0, 0, 0, 8, 0)); }'
+try 5 'int abs(int n); int main() { return abs(-5); }'
 
 echo OK

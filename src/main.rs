@@ -692,6 +692,8 @@ pub mod ast {
         Or(NodeId, NodeId),
         Comma(NodeId, NodeId),
         Local(LocalId),
+        Global(GlobalId),
+        Call(NodeId, List),
         Assign(NodeId, NodeId),
         /// `target op= x`, `++` and `--`. The target is found once; `value` reads it as `Old`.
         Update {
@@ -871,12 +873,19 @@ pub mod parse {
         false
     }
 
+    /// What an ordinary name stands for.
+    #[derive(Clone, Copy)]
+    enum Meaning {
+        Local(LocalId),
+        Global(GlobalId),
+    }
+
     struct Parser<'a> {
         tokens: &'a [Token],
         at: usize,
         names: &'a Names,
         ast: Ast,
-        scopes: Scopes<LocalId>,
+        scopes: Scopes<Meaning>,
         /// How many loops enclose the current statement.
         loops: u32,
         /// Globals by name, whether or not they are in scope.
@@ -1133,7 +1142,16 @@ pub mod parse {
             fn variable(&mut self) -> Result<NodeId> {
                 let token = self.next();
                 match self.scopes.get(token.name) {
-                    Some(local) => Ok(self.ast.add(Kind::Local(local), token.pos)),
+                    Some(Meaning::Local(local)) => Ok(self.ast.add(Kind::Local(local), token.pos)),
+                    Some(Meaning::Global(global)) => {
+                        self.expect(LPAREN)?;
+                        let (callee, args) = (
+                            self.ast.add(Kind::Global(global), token.pos),
+                            self.comma_list(RPAREN, Self::assignment)?,
+                        );
+                        let args = self.ast.add_list(&args);
+                        Ok(self.ast.add(Kind::Call(callee, args), token.pos))
+                    }
                     None => self.about(token, "{} is not declared"),
                 }
             }
@@ -1329,17 +1347,22 @@ pub mod parse {
         use super::*;
 
         impl Parser<'_> {
-            /// function = "int" name "(" ("int" name ("," "int" name)*)? ")" block
+            /// function = "int" name "(" ("int" name ("," "int" name)*)? ")" (block | ";")
             pub fn function(&mut self) -> Result<()> {
                 self.expect(INT)?;
                 let name = self.identifier()?;
                 let global = self.global(name);
+                self.scopes.bind(name.name, Meaning::Global(global));
                 self.scoped(|this| {
                     this.expect(LPAREN)?;
                     this.comma_list(RPAREN, |this| {
                         this.expect(INT)?;
                         this.identifier().and_then(|name| this.declare_local(name))
                     })?;
+                    if this.eat(SEMICOLON) {
+                        this.ast.locals.clear();
+                        return Ok(());
+                    }
                     this.define(global, name, Self::block)
                 })
             }
@@ -1401,7 +1424,7 @@ pub mod parse {
                 }
                 let local = LocalId(self.ast.locals.len() as u32);
                 self.ast.locals.push(Local { name: name.name, pos: name.pos });
-                self.scopes.bind(name.name, local);
+                self.scopes.bind(name.name, Meaning::Local(local));
                 Ok(local)
             }
         }
@@ -1461,6 +1484,11 @@ pub mod abi {
                 ["r14b", "r14w", "r14d", "r14"], ["r15b", "r15w", "r15d", "r15"],
             ];
             NAMES[self.0 as usize][width as usize]
+        }
+
+        /// Whether a called function must leave this register as it found it.
+        pub fn survives_calls(self) -> bool {
+            matches!(self.0, 3..=5 | 12..=15)
         }
     }
 
@@ -1527,6 +1555,12 @@ pub mod ir {
     }
 
     #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+    pub enum Callee {
+        Direct(GlobalId),
+        Indirect(Reg),
+    }
+
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
     pub enum Op {
         /// Does nothing. Writing one deletes an instruction without moving the others.
         Nop,
@@ -1563,6 +1597,17 @@ pub mod ir {
             rhs: Operand,
             target: Label,
         },
+        /// Readies a value for the `Call` or `Return` that ends the run of these. Nothing else may come
+        /// between them, nor between a `Call` and the `Param`s that take its result.
+        Arg {
+            src: Operand,
+            place: Place,
+        },
+        /// `stack` is how many bytes of arguments are on the stack.
+        Call {
+            callee: Callee,
+            stack: i32,
+        },
         /// Takes a value that has just crossed a call. A run of these happens all at once.
         Param {
             dst: Reg,
@@ -1588,7 +1633,8 @@ pub mod ir {
                 Op::Binary { lhs, rhs, .. } | Op::Branch { lhs, rhs, .. } => {
                     [Some(lhs), rhs.reg_mut()]
                 }
-                Op::Return(Some(src)) => [src.reg_mut(), None],
+                Op::Call { callee: Callee::Indirect(src), .. } => [Some(src), None],
+                Op::Arg { src, .. } | Op::Return(Some(src)) => [src.reg_mut(), None],
                 _ => [None, None],
             };
             reads.into_iter().flatten().for_each(|reg| see(reg, Role::Use));
@@ -1781,6 +1827,21 @@ pub mod gen_ir {
             self.exits = outer;
         }
 
+        /// All arguments are computed before any is placed, since computing one may take a call.
+        fn call(&mut self, callee: NodeId, args: List) -> Reg {
+            let values: Vec<Reg> = self.ast.list(args).iter().map(|&arg| self.value(arg)).collect();
+            let callee = match self.ast[callee].kind {
+                Kind::Global(global) => Callee::Direct(global),
+                _ => Callee::Indirect(self.value(callee)),
+            };
+            let mut places = Places::default();
+            for value in values {
+                self.emit(Op::Arg { src: Operand::Reg(value), place: places.scalar() });
+            }
+            self.emit(Op::Call { callee, stack: places.stack });
+            self.temp(|dst| Op::Param { dst, place: Place::Register(RAX) })
+        }
+
         fn labels<const N: usize>(&mut self) -> [Label; N] {
             std::array::from_fn(|_| self.f.new_label())
         }
@@ -1846,6 +1907,7 @@ pub mod gen_ir {
                     self.emit(Op::Mov { dst, src });
                     old
                 }
+                Kind::Call(callee, args) => self.call(callee, args),
                 Kind::Old => self.old,
                 Kind::Comma(lhs, rhs) => {
                     self.effect(lhs);
@@ -2258,6 +2320,10 @@ pub mod asm {
             let function = self.function.0.into();
             self.text(".L").number(function).text("_").number(label.0.into())
         }
+
+        pub fn symbol(&mut self, id: GlobalId) -> &mut Self {
+            self.text(&self.globals[id.index()].symbol)
+        }
     }
 }
 
@@ -2328,12 +2394,46 @@ pub mod alloc_regs {
         Unused,
     }
 
+    impl Home {
+        pub fn register(self) -> Option<Register> {
+            if let Home::Register(register) = self { Some(register) } else { None }
+        }
+    }
+
     /// What the allocator decided, and on what grounds. Each vector is indexed by virtual register.
     pub struct Allocation {
         pub homes: Vec<Home>,
         pub ranges: Lists<Range>,
-        /// How often the value is expected to be read or written; the heavier chooses first.
+        /// How often the value is expected to be read or written.
         pub weights: Vec<f32>,
+        /// Each call's index, with how often it and all calls before it are expected to run.
+        pub calls: Vec<(u32, f64)>,
+    }
+
+    impl Allocation {
+        /// The calls that happen within `range`, as indices into `calls`.
+        pub fn calls_within(&self, range: Range) -> std::ops::Range<usize> {
+            let before =
+                |position: u32| self.calls.partition_point(|&(at, _)| 2 * at + 1 < position);
+
+            before(range.start)..before(range.end)
+        }
+
+        /// How often a call is expected while the value is live.
+        pub fn calls_crossed(&self, reg: usize) -> f32 {
+            let total = |count: usize| self.calls[..count].last().map_or(0.0, |&(_, total)| total);
+            self.ranges[reg]
+                .iter()
+                .map(|&range| self.calls_within(range))
+                .map(|calls| total(calls.end) - total(calls.start))
+                .sum::<f64>() as f32
+        }
+
+        /// A short-lived value is in nobody's way for long, so it earns its register more easily.
+        pub fn priority(&self, reg: usize) -> f32 {
+            let is_short = matches!(self.ranges[reg], [range] if range.end - range.start <= 16);
+            self.weights[reg] * if is_short { 4.0 } else { 1.0 }
+        }
     }
 
     /// Returns the home of each virtual register.
@@ -2342,30 +2442,43 @@ pub mod alloc_regs {
         let live_in = live_in(f, &cfg);
         place_kills(f, &mut cfg, &live_in);
         let ranges = live_ranges(f, &cfg, &live_in);
-        let Survey { weights, hints } = survey(f, &cfg, &ranges);
+        let Survey { weights, hints, calls } = survey(f, &cfg);
         let mut timetable = Timetable::new(f);
-        let mut homes = vec![Home::Unused; f.regs as usize];
-        for reg in by_priority(&weights, &ranges) {
-            let hinted = hints[reg].iter().filter_map(|other| match homes[other.index()] {
-                Home::Register(register) => Some(register),
-                _ => None,
+        let mut all =
+            Allocation { homes: vec![Home::Unused; weights.len()], ranges, weights, calls };
+        for reg in by_priority(&all) {
+            let (ranges, crosses_calls) = (&all.ranges[reg], all.calls_crossed(reg) > 0.0);
+            let hinted = hints[reg].iter().filter_map(|hint| match *hint {
+                Hint::Register(register) => {
+                    Some(register).filter(|register| POOL.contains(register))
+                }
+                Hint::Value(other) => all.homes[other.index()].register(),
             });
-            let free =
-                hinted.chain(POOL).find(|&register| timetable.is_free(register, &ranges[reg]));
-            free.into_iter().for_each(|register| timetable.book(register, &ranges[reg]));
-            homes[reg] = free.map_or(Home::Spilled, Home::Register);
+            let mut candidates =
+                hinted.chain(POOL).filter(|register| register.survives_calls() || !crosses_calls);
+            let free = candidates.find(|&register| timetable.is_free(register, ranges));
+            free.into_iter().for_each(|register| timetable.book(register, ranges));
+            all.homes[reg] = free.map_or(Home::Spilled, Home::Register);
         }
-        Allocation { homes, ranges, weights }
+        all
+    }
+
+    /// A register that would save a move: a given one, or whichever another value has.
+    #[derive(Clone, Copy)]
+    enum Hint {
+        Register(Register),
+        Value(Reg),
     }
 
     struct Survey {
         weights: Vec<f32>,
-        /// The values with which each would like to share a register, to save a move.
-        hints: Lists<Reg>,
+        hints: Lists<Hint>,
+        calls: Vec<(u32, f64)>,
     }
 
     /// Weighs each value, and turns the KILLs, which have done their job, into NOPs.
-    fn survey(f: &mut Function, cfg: &Cfg, ranges: &Lists<Range>) -> Survey {
+    fn survey(f: &mut Function, cfg: &Cfg) -> Survey {
+        let (mut calls, mut total) = (Vec::new(), 0.0);
         let (mut weights, mut hints) =
             (vec![0.0; f.regs as usize], Vec::with_capacity(f.insts.len()));
         for (block, frequency) in frequencies(cfg).into_iter().enumerate() {
@@ -2376,35 +2489,34 @@ pub mod alloc_regs {
                     // x86 overwrites its left operand, so that is a move too.
                     Op::Mov { dst, src }
                     | Op::Unary { dst, src, .. }
-                    | Op::Binary { dst, lhs: src, .. } => {
-                        hints.extend([(dst.index(), src), (src.index(), dst)])
+                    | Op::Binary { dst, lhs: src, .. } => hints
+                        .extend([(dst.index(), Hint::Value(src)), (src.index(), Hint::Value(dst))]),
+                    Op::Param { dst: reg, place: Place::Register(register) }
+                    | Op::Arg { src: Operand::Reg(reg), place: Place::Register(register) } => {
+                        hints.push((reg.index(), Hint::Register(register)))
+                    }
+                    Op::Call { .. } => {
+                        total += f64::from(frequency);
+                        calls.push((at as u32, total));
                     }
                     _ => {}
                 }
                 op.visit(|reg, _| weights[reg.index()] += frequency);
             }
         }
-        // A short-lived value is in nobody's way for long, so it earns its register more easily.
-        for (reg, weight) in weights.iter_mut().enumerate() {
-            if matches!(ranges[reg], [range] if range.end - range.start <= 16) {
-                *weight *= 4.0;
-            }
-        }
-        Survey { hints: Lists::group(weights.len(), &hints), weights }
+        Survey { hints: Lists::group(weights.len(), &hints), weights, calls }
     }
 
     /// The values in use: the heaviest first, and among equals the earliest.
-    fn by_priority(weights: &[f32], ranges: &Lists<Range>) -> impl Iterator<Item = usize> {
-        // Positive floats sort as their bits do.
+    fn by_priority(all: &Allocation) -> Vec<usize> {
         let key = |reg: usize| {
-            Some((
-                u64::from(!weights[reg].to_bits()) << 32 | u64::from(ranges[reg].first()?.start),
-                reg,
-            ))
+            // Positive floats sort as their bits do.
+            let rank = u64::from(!all.priority(reg).to_bits());
+            Some((rank << 32 | u64::from(all.ranges[reg].first()?.start), reg))
         };
-        let mut order: Vec<_> = (0..weights.len()).filter_map(key).collect();
+        let mut order: Vec<_> = (0..all.homes.len()).filter_map(key).collect();
         order.sort_unstable();
-        order.into_iter().map(|(_, reg)| reg)
+        order.into_iter().map(|(_, reg)| reg).collect()
     }
 
     /// When each machine register is taken: one bit for each position in the code.
@@ -2459,7 +2571,12 @@ pub mod gen_x86 {
     pub fn gen_x86(f: &Function, allocation: &Allocation, asm: &mut Asm) {
         asm.function = f.global;
         asm.text(".text\n").heading(f.global, "function");
-        let mut x86 = X86 { asm, frame: Frame::new(f, &allocation.homes), moves: Vec::new() };
+        let mut x86 = X86 {
+            asm,
+            frame: Frame::new(f, &allocation.homes),
+            moves: Vec::new(),
+            args: Vec::new(),
+        };
         x86.prologue();
         for inst in f.insts.iter().filter(|inst| !matches!(inst.op, Op::Nop)) {
             x86.inst(inst);
@@ -2492,9 +2609,16 @@ pub mod gen_x86 {
                 }
             });
             let homes = homes.collect();
-            let needs_frame =
-                |inst: &Inst| matches!(inst.op, Op::Param { place: Place::Stack(_), .. });
-            Frame { homes, saved, size, is_needed: size > 0 || f.insts.iter().any(needs_frame) }
+            let needs_frame = |inst: &Inst| {
+                matches!(inst.op, Op::Call { .. } | Op::Param { place: Place::Stack(_), .. })
+            };
+            // A call needs rsp to be a multiple of 16, as it is just after rbp is pushed.
+            Frame {
+                homes,
+                saved,
+                size: (size + 15) & !15,
+                is_needed: size > 0 || f.insts.iter().any(needs_frame),
+            }
         }
     }
 
@@ -2503,6 +2627,8 @@ pub mod gen_x86 {
         frame: Frame,
         /// Moves, as (to, from), that are waiting to be made all at once.
         moves: Vec<(Loc, Loc)>,
+        /// The arguments of the coming call.
+        args: Vec<(Place, Loc)>,
     }
 
     impl X86<'_, '_> {
@@ -2524,6 +2650,8 @@ pub mod gen_x86 {
                 Op::Branch { cond, when, lhs, rhs, target } => {
                     self.branch(cond, when, width, [self.home(lhs), self.operand(rhs)], target)
                 }
+                Op::Arg { src, place } => self.args.push((place, self.operand(src))),
+                Op::Call { callee, stack } => self.call(callee, stack),
                 Op::Param { dst, place } => self.param(self.home(dst), place),
                 Op::Return(src) => {
                     if let Some(src) = src {
@@ -2651,6 +2779,37 @@ pub mod gen_x86 {
                 self.asm.ins("cmp", width, [lhs, rhs]);
             }
             ["e", "ne", "l", "le", "g", "ge", "b", "be", "a", "ae"][cond as usize]
+        }
+
+        fn call(&mut self, callee: Callee, stack: i32) {
+            let stack = Loc::Imm((i64::from(stack) + 15) & !15);
+            if stack != Loc::Imm(0) {
+                self.asm.ins("sub", I64, [SP, stack]);
+            }
+            // The target's own register may be wanted for an argument. r11 never is.
+            let target = Loc::Reg(Register(11));
+            if let Callee::Indirect(reg) = callee {
+                self.moves.push((target, self.home(reg)));
+            }
+            self.place_args();
+            match callee {
+                Callee::Direct(global) => _ = self.asm.text("  call ").symbol(global).text("\n"),
+                Callee::Indirect(_) => self.asm.ins("call", I64, [target]),
+            }
+            if stack != Loc::Imm(0) {
+                self.asm.ins("add", I64, [SP, stack]);
+            }
+        }
+
+        fn place_args(&mut self) {
+            for at in 0..self.args.len() {
+                match self.args[at] {
+                    (Place::Register(register), src) => self.moves.push((Loc::Reg(register), src)),
+                    (Place::Stack(offset), src) => self.mov(Loc::at(RSP, offset), src),
+                }
+            }
+            self.args.clear();
+            self.parallel_move();
         }
 
         fn param(&mut self, dst: Loc, place: Place) {
