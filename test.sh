@@ -80,5 +80,9 @@ try 3 'int sub(int a, int b) { return a-b; } int swap(int a, int b) { return sub
 try 87 'int f(int a, int b, int c, int d, int e, int f, int g, int h) { return h*10 + g + a - 1; }
   int main() { return f(1, 2, 3, 4, 5, 6, 7, f(1, 0, 0, 0, 0, 0, 8, 0)); }'
 try 5 'int abs(int n); int main() { return abs(-5); }'
+try 57 'int id(int n) { return n; }
+  int main() { int a=1, b=2, c=3, d=4, e=5, f=6;
+    for (int i = 0; i < 3; i++) { a+=b; b+=1; c+=d; d+=1; e+=f; if (i == 1) f = id(f); f-=f/6; }
+    return a+b+c+d+e+f-9; }'
 
 echo OK

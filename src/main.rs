@@ -2447,16 +2447,22 @@ pub mod alloc_regs {
         let mut all =
             Allocation { homes: vec![Home::Unused; weights.len()], ranges, weights, calls };
         for reg in by_priority(&all) {
-            let (ranges, crosses_calls) = (&all.ranges[reg], all.calls_crossed(reg) > 0.0);
+            let (ranges, calls) = (&all.ranges[reg], all.calls_crossed(reg));
             let hinted = hints[reg].iter().filter_map(|hint| match *hint {
                 Hint::Register(register) => {
                     Some(register).filter(|register| POOL.contains(register))
                 }
                 Hint::Value(other) => all.homes[other.index()].register(),
             });
-            let mut candidates =
-                hinted.chain(POOL).filter(|register| register.survives_calls() || !crosses_calls);
-            let free = candidates.find(|&register| timetable.is_free(register, ranges));
+            let candidates = hinted.chain(POOL);
+            let is_free = |register: &Register| timetable.is_free(*register, ranges);
+            let safe = candidates
+                .clone()
+                .filter(|register| register.survives_calls() || calls == 0.0)
+                .find(is_free);
+            // Any other register costs a store and a load at each call. A slot costs one at each use.
+            let free = safe
+                .or_else(|| candidates.filter(|_| 2.0 * calls < all.weights[reg]).find(is_free));
             free.into_iter().for_each(|register| timetable.book(register, ranges));
             all.homes[reg] = free.map_or(Home::Spilled, Home::Register);
         }
@@ -2560,7 +2566,7 @@ pub mod alloc_regs {
 ///
 /// rax, rcx and rdx are the scratch registers. They hold nothing between two IR instructions.
 pub mod gen_x86 {
-    use crate::{abi::*, alloc_regs::*, arith::Width::*, arith::*, asm::*, ir::*};
+    use crate::{abi::*, alloc_regs::*, arith::Width::*, arith::*, asm::*, flow::*, ir::*};
 
     const AX: Loc = Loc::Reg(RAX);
     const CX: Loc = Loc::Reg(RCX);
@@ -2573,7 +2579,8 @@ pub mod gen_x86 {
         asm.text(".text\n").heading(f.global, "function");
         let mut x86 = X86 {
             asm,
-            frame: Frame::new(f, &allocation.homes),
+            frame: &Frame::new(f, allocation),
+            calls: 0,
             moves: Vec::new(),
             args: Vec::new(),
         };
@@ -2589,6 +2596,8 @@ pub mod gen_x86 {
         pub homes: Vec<Loc>,
         /// The caller's registers that this function uses, and so must put back.
         pub saved: Vec<Register>,
+        /// For each call, the registers that it would overwrite too soon, and where they wait.
+        pub parked: Lists<(Loc, Loc)>,
         /// Bytes below rbp.
         pub size: i32,
         /// Whether rbp is set up at all.
@@ -2596,35 +2605,53 @@ pub mod gen_x86 {
     }
 
     impl Frame {
-        pub fn new(f: &Function, homes: &[Home]) -> Frame {
-            let used = |reg: &Register| homes.contains(&Home::Register(*reg));
+        pub fn new(f: &Function, allocation: &Allocation) -> Frame {
+            let used = |reg: &Register| allocation.homes.contains(&Home::Register(*reg));
             let saved: Vec<Register> = POOL[4..].iter().copied().filter(used).collect();
             let mut size = 8 * saved.len() as i32;
-            let homes = homes.iter().map(|home| match *home {
-                Home::Register(reg) => Loc::Reg(reg),
-                Home::Unused => AX,
-                Home::Spilled => {
-                    size += 8;
-                    Loc::at(RBP, -size)
+            let mut reserve = |bytes: i32| {
+                size += bytes;
+                Loc::at(RBP, -size)
+            };
+            let (mut homes, mut parked, mut parking) =
+                (Vec::with_capacity(f.regs as usize), Vec::new(), [None; 32]);
+            for (reg, &home) in allocation.homes.iter().enumerate() {
+                homes.push(match home {
+                    Home::Register(register) => Loc::Reg(register),
+                    Home::Spilled => reserve(8),
+                    Home::Unused => AX,
+                });
+                let Some(register) = home.register().filter(|register| !register.survives_calls())
+                else {
+                    continue;
+                };
+                for call in
+                    allocation.ranges[reg].iter().flat_map(|&range| allocation.calls_within(range))
+                {
+                    let slot = *parking[register.0 as usize].get_or_insert_with(|| reserve(8));
+                    parked.push((call, (Loc::Reg(register), slot)));
                 }
-            });
-            let homes = homes.collect();
+            }
             let needs_frame = |inst: &Inst| {
                 matches!(inst.op, Op::Call { .. } | Op::Param { place: Place::Stack(_), .. })
             };
+            let is_needed = size > 0 || f.insts.iter().any(needs_frame);
             // A call needs rsp to be a multiple of 16, as it is just after rbp is pushed.
             Frame {
                 homes,
                 saved,
+                parked: Lists::group(allocation.calls.len(), &parked),
                 size: (size + 15) & !15,
-                is_needed: size > 0 || f.insts.iter().any(needs_frame),
+                is_needed,
             }
         }
     }
 
     struct X86<'a, 'b> {
         asm: &'a mut Asm<'b>,
-        frame: Frame,
+        frame: &'a Frame,
+        /// How many calls have been printed.
+        calls: usize,
         /// Moves, as (to, from), that are waiting to be made all at once.
         moves: Vec<(Loc, Loc)>,
         /// The arguments of the coming call.
@@ -2782,6 +2809,9 @@ pub mod gen_x86 {
         }
 
         fn call(&mut self, callee: Callee, stack: i32) {
+            let parked = &self.frame.parked[self.calls];
+            self.calls += 1;
+            parked.iter().for_each(|&(register, slot)| self.mov(slot, register));
             let stack = Loc::Imm((i64::from(stack) + 15) & !15);
             if stack != Loc::Imm(0) {
                 self.asm.ins("sub", I64, [SP, stack]);
@@ -2799,6 +2829,7 @@ pub mod gen_x86 {
             if stack != Loc::Imm(0) {
                 self.asm.ins("add", I64, [SP, stack]);
             }
+            parked.iter().for_each(|&(register, slot)| self.mov(register, slot));
         }
 
         fn place_args(&mut self) {
