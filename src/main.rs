@@ -592,6 +592,22 @@ pub mod arith {
         I64,
     }
 
+    impl Width {
+        pub fn bits(self) -> u32 {
+            8 * self.bytes() as u32
+        }
+
+        pub fn bytes(self) -> u64 {
+            1 << self as u32
+        }
+
+        /// The low bits of `value`, read as a signed or an unsigned number.
+        pub fn extend(self, value: i64, signed: bool) -> i64 {
+            let spare = 64 - self.bits();
+            if signed { value << spare >> spare } else { ((value as u64) << spare >> spare) as i64 }
+        }
+    }
+
     /// Values have no sign of their own. Where it matters, the operator says: `U` is for unsigned.
     #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
     pub enum BinOp {
@@ -645,6 +661,151 @@ pub mod arith {
             use BinOp::*;
             matches!(self, Add | Mul | And | Or | Xor)
         }
+
+        /// The same C operator, for unsigned operands.
+        pub fn unsigned(self) -> BinOp {
+            use {BinOp::*, Cond::*};
+            match self {
+                Div => UDiv,
+                Rem => URem,
+                Shr => UShr,
+                Compare(Lt) => Compare(ULt),
+                Compare(Le) => Compare(ULe),
+                Compare(Gt) => Compare(UGt),
+                Compare(Ge) => Compare(UGe),
+                other => other,
+            }
+        }
+    }
+}
+
+/// C's types.
+///
+/// Each distinct type is stored once and known by a number, so equal types are equal numbers.
+pub mod types {
+    use crate::arith::*;
+
+    /// An index into `Types`, with `const` and `volatile` in its two low bits.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+    pub struct Type(u32);
+
+    /// Spelling, width and signedness. Integers go up by rank, with the unsigned after the signed.
+#[rustfmt::skip]
+const BASIC: [(&str, Width, bool); 13] = [
+        ("void", Width::I8, false),      ("_Bool", Width::I8, false), ("char", Width::I8, true),
+        ("signed char", Width::I8, true), ("unsigned char", Width::I8, false),
+        ("short", Width::I16, true),      ("unsigned short", Width::I16, false),
+        ("int", Width::I32, true),        ("unsigned int", Width::I32, false),
+        ("long", Width::I64, true),       ("unsigned long", Width::I64, false),
+        ("long long", Width::I64, true),  ("unsigned long long", Width::I64, false),
+    ];
+
+    impl Type {
+        pub const VOID: Type = Type::at(0);
+        pub const BOOL: Type = Type::at(1);
+        pub const CHAR: Type = Type::at(2);
+        pub const SIGNED_CHAR: Type = Type::at(3);
+        pub const SHORT: Type = Type::at(5);
+        pub const INT: Type = Type::at(7);
+        pub const LONG: Type = Type::at(9);
+        pub const LONG_LONG: Type = Type::at(11);
+        pub const SIZE: Type = Type::LONG.unsigned();
+
+        pub const CONST: u32 = 1;
+        pub const VOLATILE: u32 = 2;
+
+        const fn at(index: usize) -> Type {
+            Type((index as u32) << 2)
+        }
+
+        const fn index(self) -> usize {
+            self.0 as usize >> 2
+        }
+
+        pub fn qualifiers(self) -> u32 {
+            self.0 & 3
+        }
+
+        pub fn has(self, qualifier: u32) -> bool {
+            self.0 & qualifier != 0
+        }
+
+        /// Without its qualifiers.
+        pub fn plain(self) -> Type {
+            Type(self.0 & !3)
+        }
+
+        pub fn is_integer(self) -> bool {
+            (1..13).contains(&self.index())
+        }
+
+        pub fn is_arithmetic(self) -> bool {
+            (1..BASIC.len()).contains(&self.index())
+        }
+
+        pub fn is_signed(self) -> bool {
+            self.is_integer() && BASIC[self.index()].2
+        }
+
+        /// The unsigned twin of an integer type.
+        pub const fn unsigned(self) -> Type {
+            match self.index() {
+                2 => Type::at(4),
+                index @ 3..13 => Type::at(index + index % 2),
+                _ => self,
+            }
+        }
+
+        /// The width of the register that holds such a value, or else its address.
+        pub fn width(self) -> Width {
+            BASIC.get(self.index()).map_or(Width::I64, |basic| basic.1)
+        }
+
+        /// Arithmetic is never done in anything narrower than `int`.
+        pub fn promoted(self) -> Type {
+            if self.is_integer() { self.plain().max(Type::INT) } else { self.plain() }
+        }
+
+        /// The type in which two promoted operands meet: the "usual arithmetic conversions".
+        pub fn common(self, other: Type) -> Type {
+            let (low, high) = (self.min(other), self.max(other));
+            if !low.is_signed() && low.width() == high.width() { high.unsigned() } else { high }
+        }
+    }
+
+    #[derive(Default)]
+    pub struct Types {}
+
+    impl Types {
+        pub fn qualify(&mut self, ty: Type, qualifiers: u32) -> Type {
+            Type(ty.0 | qualifiers)
+        }
+
+        /// The size in bytes, if it is known while compiling.
+        pub fn size(&self, ty: Type) -> Option<u64> {
+            ty.is_arithmetic().then(|| ty.width().bytes())
+        }
+
+        pub fn is_scalar(&self, ty: Type) -> bool {
+            ty.is_arithmetic()
+        }
+
+        /// As C spells it.
+        pub fn spell(&self, ty: Type) -> String {
+            format!("{}{}", spell_qualifiers(ty), BASIC[ty.index()].0)
+        }
+    }
+
+    fn spell_qualifiers(ty: Type) -> &'static str {
+        ["", "const ", "volatile ", "const volatile "][ty.qualifiers() as usize]
+    }
+
+    #[test]
+    fn the_usual_arithmetic_conversions() {
+        assert_eq!(Type::CHAR.unsigned().promoted(), Type::INT);
+        assert_eq!(Type::INT.common(Type::INT.unsigned()), Type::INT.unsigned());
+        assert_eq!(Type::LONG.common(Type::INT.unsigned()), Type::LONG);
+        assert_eq!(Type::LONG_LONG.common(Type::SIZE), Type::LONG_LONG.unsigned());
     }
 }
 
