@@ -814,7 +814,7 @@ const BASIC: [(&str, Width, bool); 13] = [
 /// Nodes lie side by side in one vector and name their children by index. Making one is a push,
 /// and dropping a tree of any depth is one `free`.
 pub mod ast {
-    use crate::{arith::*, names::*, source::*};
+    use crate::{arith::*, names::*, source::*, types::*};
 
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
     pub struct NodeId(pub u32);
@@ -841,6 +841,7 @@ pub mod ast {
     #[derive(Clone, Copy, Debug)]
     pub struct Node {
         pub kind: Kind,
+        pub ty: Type,
         pub pos: Pos,
     }
 
@@ -848,6 +849,8 @@ pub mod ast {
     pub enum Kind {
         Number(i64),
         Unary(UnOp, NodeId),
+        /// To the node's own type. Every conversion that C implies is spelt out as one of these.
+        Cast(NodeId),
         Binary(BinOp, NodeId, NodeId),
         And(NodeId, NodeId),
         Or(NodeId, NodeId),
@@ -885,6 +888,7 @@ pub mod ast {
 
     pub struct Local {
         pub name: Name,
+        pub ty: Type,
         pub pos: Pos,
     }
 
@@ -909,6 +913,7 @@ pub mod ast {
     #[derive(Default)]
     pub struct Ast {
         pub nodes: Vec<Node>,
+        pub types: Types,
 
         lists: Vec<NodeId>,
         /// The locals of the function that is being parsed.
@@ -918,9 +923,26 @@ pub mod ast {
     }
 
     impl Ast {
-        pub fn add(&mut self, kind: Kind, pos: Pos) -> NodeId {
-            self.nodes.push(Node { kind, pos });
+        pub fn add(&mut self, kind: Kind, ty: Type, pos: Pos) -> NodeId {
+            self.nodes.push(Node { kind, ty, pos });
             NodeId(self.nodes.len() as u32 - 1)
+        }
+
+        pub fn stmt(&mut self, kind: Kind, pos: Pos) -> NodeId {
+            self.add(kind, Type::VOID, pos)
+        }
+
+        /// The type of a node's value, which has no qualifiers.
+        pub fn ty(&self, node: NodeId) -> Type {
+            self[node].ty.plain()
+        }
+
+        pub fn number(&mut self, value: i64, ty: Type, pos: Pos) -> NodeId {
+            self.add(Kind::Number(ty.width().extend(value, ty.is_signed())), ty, pos)
+        }
+
+        pub fn local(&mut self, local: LocalId, pos: Pos) -> NodeId {
+            self.add(Kind::Local(local), self.locals[local.0 as usize].ty, pos)
         }
 
         pub fn add_list(&mut self, children: &[NodeId]) -> List {
@@ -934,7 +956,7 @@ pub mod ast {
 
         pub fn block(&mut self, children: &[NodeId], pos: Pos) -> NodeId {
             let list = self.add_list(children);
-            self.add(Kind::Block(list), pos)
+            self.stmt(Kind::Block(list), pos)
         }
     }
 
@@ -942,6 +964,193 @@ pub mod ast {
         type Output = Node;
         fn index(&self, id: NodeId) -> &Node {
             &self.nodes[id.0 as usize]
+        }
+    }
+}
+
+/// C's typing rules. The parser builds every expression through these functions, which check the
+/// operands and make each implied conversion a node, so later stages need no rules of their own.
+///
+///     char c; long n;  c + n        Add:long(Cast:long(c), n)
+pub mod check {
+    use crate::{arith::*, ast::*, source::*, types::*};
+
+    impl Ast {
+        /// An error about the type of `node`, which stands for `{}` in the message.
+        pub fn wrong_type<T>(&self, node: NodeId, message: &str) -> Result<T> {
+            fail(self[node].pos, message.replace("{}", &self.quote(self[node].ty)))
+        }
+
+        pub fn quote(&self, ty: Type) -> String {
+            format!("'{}'", self.types.spell(ty))
+        }
+
+        /// `node` used for its value.
+        pub fn rvalue(&mut self, node: NodeId) -> Result<NodeId> {
+            Ok(node)
+        }
+
+        pub fn scalar(&mut self, node: NodeId) -> Result<NodeId> {
+            let node = self.rvalue(node)?;
+            if self.types.is_scalar(self.ty(node)) {
+                Ok(node)
+            } else {
+                self.wrong_type(node, "a number or a pointer is needed here, not {}")
+            }
+        }
+
+        pub fn promote(&mut self, node: NodeId) -> NodeId {
+            self.convert(node, self.promoted(node))
+        }
+
+        fn promoted(&self, node: NodeId) -> Type {
+            self.ty(node).promoted()
+        }
+
+        /// Converts, without asking whether that is allowed.
+        pub fn convert(&mut self, node: NodeId, to: Type) -> NodeId {
+            let (Node { kind, pos, .. }, to) = (self[node], to.plain());
+            match kind {
+                _ if self.ty(node) == to => node,
+                _ if to == Type::BOOL => self.against_zero(Cond::Ne, node, to),
+                Kind::Number(value) if to.is_integer() => self.number(value, to, pos),
+                _ => self.add(Kind::Cast(node), to, pos),
+            }
+        }
+
+        fn against_zero(&mut self, cond: Cond, node: NodeId, ty: Type) -> NodeId {
+            let zero = self.number(0, self.ty(node), self[node].pos);
+            self.add(Kind::Binary(BinOp::Compare(cond), node, zero), ty, self[node].pos)
+        }
+
+        /// `node` as the condition of a statement or an operator.
+        pub fn truth(&mut self, node: NodeId) -> Result<NodeId> {
+            self.scalar(node)
+        }
+
+        pub fn not(&mut self, node: NodeId) -> Result<NodeId> {
+            let node = self.scalar(node)?;
+            Ok(self.against_zero(Cond::Eq, node, Type::INT))
+        }
+
+        /// A cast that is written out. Its result is never an lvalue, even if it changes nothing.
+        pub fn cast(&mut self, node: NodeId, to: Type, pos: Pos) -> Result<NodeId> {
+            let node = self.rvalue(node)?;
+            let (from, to) = (self.ty(node), to.plain());
+            if to != Type::VOID && !(self.types.is_scalar(from) && self.types.is_scalar(to)) {
+                return fail(
+                    pos,
+                    format!("cannot cast {} to {}", self.quote(from), self.quote(to)),
+                );
+            }
+            let node = self.convert(node, to);
+            Ok(if self.is_lvalue(node) { self.add(Kind::Cast(node), to, pos) } else { node })
+        }
+
+        /// Converts as assignment does; so do initialisers, arguments and `return`.
+        pub fn coerce(&mut self, node: NodeId, to: Type) -> Result<NodeId> {
+            let node = self.rvalue(node)?;
+            let (from, to) = (self.ty(node), to.plain());
+            if from.is_arithmetic() && to.is_arithmetic() {
+                return Ok(self.convert(node, to));
+            }
+            self.wrong_type(node, &format!("cannot convert {{}} to {}", self.quote(to)))
+        }
+
+        /// `-`, `~`, or with no operator, `+`.
+        pub fn unary(&mut self, op: Option<UnOp>, node: NodeId, pos: Pos) -> Result<NodeId> {
+            let ty = self.promoted(node);
+            if !ty.is_arithmetic() || op == Some(UnOp::Not) && !ty.is_integer() {
+                return self.wrong_type(node, "this operator does not take {}");
+            }
+            let node = self.convert(node, ty);
+            Ok(self.add(op.map_or(Kind::Cast(node), |op| Kind::Unary(op, node)), ty, pos))
+        }
+
+        pub fn binary(&mut self, op: BinOp, lhs: NodeId, rhs: NodeId, pos: Pos) -> Result<NodeId> {
+            use BinOp::*;
+            let (lhs, rhs) = (self.rvalue(lhs)?, self.rvalue(rhs)?);
+            let (left, right) = (self.promoted(lhs), self.promoted(rhs));
+            let ty = match op {
+                Shl | Shr if left.is_integer() && right.is_integer() => left,
+                _ if left.is_integer() && right.is_integer() => left.common(right),
+                _ => return self.mismatch(lhs, rhs, pos),
+            };
+            let kind = Kind::Binary(
+                if ty.is_signed() { op } else { op.unsigned() },
+                self.convert(lhs, ty),
+                self.convert(rhs, ty),
+            );
+            Ok(self.add(kind, if matches!(op, Compare(_)) { Type::INT } else { ty }, pos))
+        }
+
+        fn mismatch<T>(&self, lhs: NodeId, rhs: NodeId, pos: Pos) -> Result<T> {
+            fail(
+                pos,
+                format!(
+                    "this operator does not take {} and {}",
+                    self.quote(self.ty(lhs)),
+                    self.quote(self.ty(rhs))
+                ),
+            )
+        }
+
+        pub fn conditional(
+            &mut self,
+            cond: NodeId,
+            [lhs, rhs]: [NodeId; 2],
+            pos: Pos,
+        ) -> Result<NodeId> {
+            let (cond, lhs, rhs) = (self.truth(cond)?, self.rvalue(lhs)?, self.rvalue(rhs)?);
+            let (left, right) = (self.promoted(lhs), self.promoted(rhs));
+            let ty = match () {
+                _ if left.is_arithmetic() && right.is_arithmetic() => left.common(right),
+                _ if left == right => left,
+                _ if left == Type::VOID || right == Type::VOID => Type::VOID,
+                _ => return self.mismatch(lhs, rhs, pos),
+            };
+            let kind = Kind::If(cond, self.convert(lhs, ty), self.convert(rhs, ty));
+            Ok(self.add(kind, ty, pos))
+        }
+
+        pub fn is_lvalue(&self, node: NodeId) -> bool {
+            matches!(self[node].kind, Kind::Local(_))
+        }
+
+        fn assignable(&self, target: NodeId, pos: Pos) -> Result<Type> {
+            let ty = self[target].ty;
+            let fault = match () {
+                _ if !self.is_lvalue(target) => {
+                    "only a variable, an element or a member can be assigned to".into()
+                }
+                _ if ty.has(Type::CONST) => {
+                    format!("cannot assign to {}, which is read-only", self.quote(ty))
+                }
+                _ => return Ok(ty.plain()),
+            };
+            fail(pos, fault)
+        }
+
+        pub fn assign(&mut self, target: NodeId, value: NodeId, pos: Pos) -> Result<NodeId> {
+            let ty = self.assignable(target, pos)?;
+            let value = self.coerce(value, ty)?;
+            Ok(self.add(Kind::Assign(target, value), ty, pos))
+        }
+
+        /// `target op= operand`.
+        pub fn update(
+            &mut self,
+            op: BinOp,
+            [target, operand]: [NodeId; 2],
+            yields_old: bool,
+            pos: Pos,
+        ) -> Result<NodeId> {
+            let ty = self.assignable(target, pos)?;
+            let old = self.add(Kind::Old, ty, pos);
+            let old = self.convert(old, self.promoted(target));
+            let value = self.binary(op, old, operand, pos)?;
+            let value = self.coerce(value, ty)?;
+            Ok(self.add(Kind::Update { target, value, yields_old }, ty, pos))
         }
     }
 }
@@ -998,7 +1207,7 @@ pub mod scope {
 ///
 ///     1 + 2 - 3        Sub(Add(1, 2), 3)
 pub mod parse {
-    use crate::{arith::*, ast::*, literal, names::*, scope::*, source::*, tokenize::*};
+    use crate::{arith::*, ast::*, literal, names::*, scope::*, source::*, tokenize::*, types::*};
 
     /// `text_from` is for C text rather than a file: the token at which the text itself begins.
     pub fn parse(tokens: &[Token], names: &Names, text_from: Option<usize>) -> Result<Ast> {
@@ -1164,7 +1373,8 @@ pub mod parse {
                 let mut node = self.assignment()?;
                 while self.is(COMMA) {
                     let (pos, rhs) = (self.next().pos, self.assignment()?);
-                    node = self.ast.add(Kind::Comma(node, rhs), pos);
+                    let rhs = self.ast.rvalue(rhs)?;
+                    node = self.ast.add(Kind::Comma(node, rhs), self.ast.ty(rhs), pos);
                 }
                 Ok(node)
             }
@@ -1180,32 +1390,10 @@ pub mod parse {
                 let operators = [PLUS, MINUS, STAR, SLASH, PERCENT, SHL, SHR, AMP, PIPE, CARET];
                 let operator =
                     token.name.0.checked_sub(PLUS_ASSIGN.0).map(|index| operators[index as usize]);
-                self.assign(
-                    target,
-                    operator.and_then(infix).map(|(_, op)| op),
-                    value,
-                    false,
-                    token.pos,
-                )
-            }
-
-            fn assign(
-                &mut self,
-                target: NodeId,
-                op: Option<BinOp>,
-                value: NodeId,
-                yields_old: bool,
-                pos: Pos,
-            ) -> Result<NodeId> {
-                if !matches!(self.ast[target].kind, Kind::Local(_)) {
-                    return fail(pos, "only a variable can be assigned to");
+                match operator.and_then(infix) {
+                    Some((_, op)) => self.ast.update(op, [target, value], false, token.pos),
+                    None => self.ast.assign(target, value, token.pos),
                 }
-                let Some(op) = op else {
-                    return Ok(self.ast.add(Kind::Assign(target, value), pos));
-                };
-                let old = self.ast.add(Kind::Old, pos);
-                let value = self.ast.add(Kind::Binary(op, old, value), pos);
-                Ok(self.ast.add(Kind::Update { target, value, yields_old }, pos))
             }
 
             fn increment(
@@ -1215,8 +1403,8 @@ pub mod parse {
                 yields_old: bool,
             ) -> Result<NodeId> {
                 let op = if token.name == INCREMENT { BinOp::Add } else { BinOp::Sub };
-                let one = self.ast.add(Kind::Number(1), token.pos);
-                self.assign(target, Some(op), one, yields_old, token.pos)
+                let one = self.ast.number(1, Type::INT, token.pos);
+                self.ast.update(op, [target, one], yields_old, token.pos)
             }
 
             /// conditional = binary ("?" expr ":" conditional)?
@@ -1228,7 +1416,7 @@ pub mod parse {
                 let (pos, then) = (self.next().pos, self.expr()?);
                 self.expect(COLON)?;
                 let otherwise = self.conditional()?;
-                Ok(self.ast.add(Kind::If(cond, then, otherwise), pos))
+                self.ast.conditional(cond, [then, otherwise], pos)
             }
 
             /// binary = unary (operator unary)*
@@ -1249,12 +1437,14 @@ pub mod parse {
                     }
                     self.next();
                     let rhs = self.binary(power + 1)?;
-                    let kind = match op {
-                        Some(op) => Kind::Binary(op, lhs, rhs),
-                        None if name == OR_OR => Kind::Or(lhs, rhs),
-                        None => Kind::And(lhs, rhs),
+                    lhs = match op {
+                        Some(op) => self.ast.binary(op, lhs, rhs, pos)?,
+                        None => {
+                            let kind = if name == OR_OR { Kind::Or } else { Kind::And };
+                            let kind = kind(self.ast.truth(lhs)?, self.ast.truth(rhs)?);
+                            self.ast.add(kind, Type::INT, pos)
+                        }
                     };
-                    lhs = self.ast.add(kind, pos);
                 }
             }
 
@@ -1266,18 +1456,13 @@ pub mod parse {
                 }
                 let token = self.next();
                 let operand = self.unary()?;
-                let kind = match name {
-                    MINUS => Kind::Unary(UnOp::Neg, operand),
-                    TILDE => Kind::Unary(UnOp::Not, operand),
-                    BANG => Kind::Binary(
-                        BinOp::Compare(Cond::Eq),
-                        operand,
-                        self.ast.add(Kind::Number(0), pos),
-                    ),
-                    INCREMENT | DECREMENT => return self.increment(operand, token, false),
-                    _ => return Ok(operand),
-                };
-                Ok(self.ast.add(kind, pos))
+                match name {
+                    PLUS => self.ast.unary(None, operand, pos),
+                    MINUS => self.ast.unary(Some(UnOp::Neg), operand, pos),
+                    TILDE => self.ast.unary(Some(UnOp::Not), operand, pos),
+                    BANG => self.ast.not(operand),
+                    _ => self.increment(operand, token, false),
+                }
             }
 
             /// postfix = primary ("++" | "--")*
@@ -1303,15 +1488,15 @@ pub mod parse {
             fn variable(&mut self) -> Result<NodeId> {
                 let token = self.next();
                 match self.scopes.get(token.name) {
-                    Some(Meaning::Local(local)) => Ok(self.ast.add(Kind::Local(local), token.pos)),
+                    Some(Meaning::Local(local)) => Ok(self.ast.local(local, token.pos)),
                     Some(Meaning::Global(global)) => {
                         self.expect(LPAREN)?;
                         let (callee, args) = (
-                            self.ast.add(Kind::Global(global), token.pos),
+                            self.ast.add(Kind::Global(global), Type::VOID, token.pos),
                             self.comma_list(RPAREN, Self::assignment)?,
                         );
                         let args = self.ast.add_list(&args);
-                        Ok(self.ast.add(Kind::Call(callee, args), token.pos))
+                        Ok(self.ast.add(Kind::Call(callee, args), Type::INT, token.pos))
                     }
                     None => self.about(token, "{} is not declared"),
                 }
@@ -1326,7 +1511,7 @@ pub mod parse {
                     literal::integer(text).map(|integer| integer.value as i64)
                 };
                 match i32::try_from(value.map_err(|message| Error::new(pos, message))?) {
-                    Ok(value) => Ok(self.ast.add(Kind::Number(value.into()), pos)),
+                    Ok(value) => Ok(self.ast.add(Kind::Number(value.into()), Type::INT, pos)),
                     Err(_) => fail(pos, "this number does not fit in 'int'"),
                 }
             }
@@ -1349,7 +1534,7 @@ pub mod parse {
                     self.item(&mut items)?;
                     if let (true, Some(last)) = (is_expression && self.is(EMPTY), items.last_mut())
                     {
-                        *last = self.ast.add(Kind::Return(Some(*last)), self.ast[*last].pos);
+                        *last = self.ast.stmt(Kind::Return(Some(*last)), self.ast[*last].pos);
                     }
                 }
                 Ok(self.ast.block(&items, pos))
@@ -1417,13 +1602,14 @@ pub mod parse {
                     }
                 };
                 for (pos, cond, then) in arms.into_iter().rev() {
-                    last = self.ast.add(Kind::If(cond, then, last), pos);
+                    last = self.ast.stmt(Kind::If(cond, then, last), pos);
                 }
                 Ok(last)
             }
 
             fn condition(&mut self) -> Result<NodeId> {
-                self.parenthesized(Self::expr)
+                let cond = self.parenthesized(Self::expr)?;
+                self.ast.truth(cond)
             }
 
             fn body(&mut self) -> Result<NodeId> {
@@ -1442,7 +1628,7 @@ pub mod parse {
                 let pos = self.next().pos;
                 let (cond, body, step) =
                     (self.condition()?, self.loop_body()?, self.ast.block(&[], pos));
-                Ok(self.ast.add(Kind::Loop { cond, body, step }, pos))
+                Ok(self.ast.stmt(Kind::Loop { cond, body, step }, pos))
             }
 
             /// do-stmt = "do" stmt "while" "(" expr ")" ";"
@@ -1452,7 +1638,7 @@ pub mod parse {
                 self.expect(WHILE)?;
                 let cond = self.condition()?;
                 self.expect(SEMICOLON)?;
-                Ok(self.ast.add(Kind::DoWhile { body, cond }, pos))
+                Ok(self.ast.stmt(Kind::DoWhile { body, cond }, pos))
             }
 
             /// for-stmt = "for" "(" (declaration | expr? ";") expr? ";" expr? ")" stmt
@@ -1465,12 +1651,12 @@ pub mod parse {
                     items.extend(self.expr_before(SEMICOLON)?);
                 }
                 let cond = match self.expr_before(SEMICOLON)? {
-                    Some(cond) => cond,
-                    None => self.ast.add(Kind::Number(1), pos),
+                    Some(cond) => self.ast.truth(cond)?,
+                    None => self.ast.number(1, Type::INT, pos),
                 };
                 let step = self.expr_before(RPAREN)?.unwrap_or_else(|| self.ast.block(&[], pos));
                 let body = self.loop_body()?;
-                items.push(self.ast.add(Kind::Loop { cond, body, step }, pos));
+                items.push(self.ast.stmt(Kind::Loop { cond, body, step }, pos));
                 Ok(self.ast.block(&items, pos))
             }
 
@@ -1490,7 +1676,7 @@ pub mod parse {
                     _ => return self.about(token, "{} is not inside a loop"),
                 };
                 self.expect(SEMICOLON)?;
-                Ok(self.ast.add(kind, token.pos))
+                Ok(self.ast.stmt(kind, token.pos))
             }
 
             /// return-stmt = "return" expr ";"
@@ -1498,7 +1684,7 @@ pub mod parse {
                 let pos = self.next().pos;
                 let value = self.expr()?;
                 self.expect(SEMICOLON)?;
-                Ok(self.ast.add(Kind::Return(Some(value)), pos))
+                Ok(self.ast.stmt(Kind::Return(Some(value)), pos))
             }
         }
     }
@@ -1567,11 +1753,10 @@ pub mod parse {
                 loop {
                     let name = self.identifier()?;
                     let local = self.declare_local(name)?;
-                    items.push(self.ast.add(Kind::Declare(local), name.pos));
+                    items.push(self.ast.stmt(Kind::Declare(local), name.pos));
                     if self.eat(ASSIGN) {
-                        let (target, value) =
-                            (self.ast.add(Kind::Local(local), name.pos), self.assignment()?);
-                        items.push(self.ast.add(Kind::Assign(target, value), name.pos));
+                        let (target, value) = (self.ast.local(local, name.pos), self.assignment()?);
+                        items.push(self.ast.assign(target, value, name.pos)?);
                     }
                     if !self.eat(COMMA) {
                         return self.expect(SEMICOLON);
@@ -1584,7 +1769,7 @@ pub mod parse {
                     return self.about(name, "{} is already declared in this scope");
                 }
                 let local = LocalId(self.ast.locals.len() as u32);
-                self.ast.locals.push(Local { name: name.name, pos: name.pos });
+                self.ast.locals.push(Local { name: name.name, ty: Type::INT, pos: name.pos });
                 self.scopes.bind(name.name, Meaning::Local(local));
                 Ok(local)
             }
@@ -2069,6 +2254,7 @@ pub mod gen_ir {
                     old
                 }
                 Kind::Call(callee, args) => self.call(callee, args),
+                Kind::Cast(operand) => self.value(operand),
                 Kind::Old => self.old,
                 Kind::Comma(lhs, rhs) => {
                     self.effect(lhs);

@@ -56,3 +56,9 @@ fn a_name_is_declared_once_and_seen_in_its_scope() {
 fn a_jump_needs_somewhere_to_go() {
     refused("if (1) break;", "'break' is not inside a loop");
 }
+
+#[test]
+fn operands_are_checked() {
+    refused("int x; x + 1 = 2", "only a variable, an element or a member can be assigned to");
+    refused("int x; +x = 2", "only a variable");
+}
