@@ -85,4 +85,11 @@ try 57 'int id(int n) { return n; }
     for (int i = 0; i < 3; i++) { a+=b; b+=1; c+=d; d+=1; e+=f; if (i == 1) f = id(f); f-=f/6; }
     return a+b+c+d+e+f-9; }'
 
+# Integer types
+try 1 '-1 > 0u'
+try 0 '-1L > 0u'
+try 1 '4294967296 >> 32'
+try 1 '0xffffffff + 1 == 0'
+try 127 '-1u / 2 >> 24'
+
 echo OK

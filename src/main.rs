@@ -654,6 +654,11 @@ pub mod arith {
     pub enum UnOp {
         Neg,
         Not,
+        /// From one width to the instruction's. An integer is extended to all 64 bits.
+        Convert {
+            from: Width,
+            signed: bool,
+        },
     }
 
     impl BinOp {
@@ -1478,7 +1483,8 @@ pub mod parse {
             /// primary = number | character | name | "(" expr ")"
             fn primary(&mut self) -> Result<NodeId> {
                 match self.peek().kind {
-                    TokenKind::Number | TokenKind::Char => self.number(),
+                    TokenKind::Number => self.number(),
+                    TokenKind::Char => self.character(),
                     _ if self.peek().is_identifier() => self.variable(),
                     _ if self.is(LPAREN) => self.parenthesized(Self::expr),
                     _ => self.expected("an expression"),
@@ -1502,18 +1508,50 @@ pub mod parse {
                 }
             }
 
+            /// A constant has the first type that its spelling allows and that can hold it.
             fn number(&mut self) -> Result<NodeId> {
-                let Token { kind, name, pos, .. } = self.next();
+                let Token { name, pos, .. } = self.next();
+                let integer = literal::integer(self.names.bytes(name))
+                    .map_err(|message| Error::new(pos, message))?;
+                let ranks = [Type::INT, Type::LONG, Type::LONG_LONG];
+                let mut types = ranks[integer.longs..]
+                    .iter()
+                    .flat_map(|&ty| [ty, ty.unsigned()])
+                    .filter(|ty| {
+                        if ty.is_signed() {
+                            !integer.unsigned
+                        } else {
+                            integer.unsigned || !integer.decimal
+                        }
+                    });
+                let ty = types.find(|ty| {
+                    integer.value.unbounded_shr(ty.width().bits() - u32::from(ty.is_signed())) == 0
+                });
+                let ty = ty.ok_or_else(|| {
+                    Error::new(pos, "this constant is too large for 'long'; write a 'u' after it")
+                })?;
+                Ok(self.ast.number(integer.value as i64, ty, pos))
+            }
+
+            fn character(&mut self) -> Result<NodeId> {
+                let Token { name, pos, .. } = self.next();
                 let text = self.names.bytes(name);
-                let value = if kind == TokenKind::Char {
-                    literal::character(text)
-                } else {
-                    literal::integer(text).map(|integer| integer.value as i64)
-                };
-                match i32::try_from(value.map_err(|message| Error::new(pos, message))?) {
-                    Ok(value) => Ok(self.ast.add(Kind::Number(value.into()), Type::INT, pos)),
-                    Err(_) => fail(pos, "this number does not fit in 'int'"),
-                }
+                let value = literal::character(text).map_err(|message| Error::new(pos, message))?;
+                Ok(self.ast.number(
+                    value,
+                    if text[0] == b'\'' { Type::INT } else { unit_type(&text[..1]) },
+                    pos,
+                ))
+            }
+        }
+
+        /// The type of each element of a literal with this prefix.
+        fn unit_type(prefix: &[u8]) -> Type {
+            match prefix {
+                b"L" => Type::INT,
+                b"U" => Type::INT.unsigned(),
+                b"u" => Type::SHORT.unsigned(),
+                _ => Type::CHAR,
             }
         }
     }
@@ -1869,7 +1907,7 @@ pub mod abi {
 
 /// The intermediate representation: a flat list of instructions over virtual registers.
 pub mod ir {
-    use crate::{abi::*, arith::*, ast::GlobalId, source::*};
+    use crate::{abi::*, arith::*, ast::GlobalId, names::*, source::*, types::*};
 
     /// A virtual register. There are as many as a function likes.
     #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -2033,18 +2071,25 @@ pub mod ir {
         pub pos: Pos,
     }
 
+    #[derive(Clone, Copy, Debug)]
+    pub struct RegInfo {
+        pub ty: Type,
+        /// The variable that it holds; empty for a temporary.
+        pub name: Name,
+    }
+
     #[derive(Clone, Default)]
     pub struct Function {
         pub global: GlobalId,
         pub insts: Vec<Inst>,
-        pub regs: u32,
+        pub regs: Vec<RegInfo>,
         pub labels: u32,
     }
 
     impl Function {
-        pub fn new_reg(&mut self) -> Reg {
-            self.regs += 1;
-            Reg(self.regs - 1)
+        pub fn new_reg(&mut self, ty: Type) -> Reg {
+            self.regs.push(RegInfo { ty, name: EMPTY });
+            Reg(self.regs.len() as u32 - 1)
         }
 
         pub fn new_label(&mut self) -> Label {
@@ -2069,30 +2114,46 @@ pub mod ir {
 ///                  ADD v2, v0, v1
 ///                  RETURN v2
 pub mod gen_ir {
-    use crate::{abi::*, arith::*, ast::*, ir::*, source::*};
+    use crate::{abi::*, arith::Width::*, arith::*, ast::*, ir::*, source::*, types::*};
 
     pub fn gen_ir(ast: &Ast, definition: &Definition) -> Function {
-        let f = Function {
-            global: definition.global,
-            regs: definition.locals.len() as u32,
-            ..Function::default()
+        let f = Function { global: definition.global, ..Function::default() };
+        let pos = ast.globals[definition.global.index()].pos;
+        let mut lower = Lower {
+            ast,
+            f,
+            pos,
+            spots: Vec::new(),
+            variables: 0,
+            exits: [Label(0); 2],
+            old: Reg(0),
         };
-        let mut lower = Lower { ast, f, pos: Pos(0), exits: [Label(0); 2], old: Reg(0) };
-        let mut places = Places::default();
-        for param in 0..definition.params as u32 {
-            lower.emit(Op::Param { dst: Reg(param), place: places.scalar() });
-        }
+        lower.spots = definition.locals.iter().map(|local| lower.house(local)).collect();
+        lower.variables = lower.f.regs.len();
+        lower.enter(definition);
         lower.effect(definition.body);
         lower.pos = definition.end;
-        let zero = lower.temp(|dst| Op::Imm { dst, value: 0 });
-        lower.emit(Op::Return(Some(Operand::Reg(zero))));
+        // Falling off the end of `main` returns 0, and for other functions 0 is as good as any.
+        let zero = lower.constant(0, Type::INT);
+        lower.emit(I32, Op::Return(Some(Operand::Reg(zero))));
         lower.f
+    }
+
+    /// Where something that can be assigned to is kept.
+    #[derive(Clone, Copy)]
+    enum Spot {
+        Reg(Reg),
     }
 
     struct Lower<'a> {
         ast: &'a Ast,
         f: Function,
+        /// The place in the source that new instructions come from.
         pos: Pos,
+        /// Each local's spot.
+        spots: Vec<Spot>,
+        /// The registers below this number are variables, and the rest temporaries.
+        variables: usize,
         /// Where `break` and `continue` go.
         exits: [Label; 2],
         /// What `Kind::Old` stands for.
@@ -2101,181 +2162,309 @@ pub mod gen_ir {
 
     impl Lower<'_> {
         /// Appends an instruction, unless nothing can reach it.
-        fn emit(&mut self, op: Op) {
+        fn emit(&mut self, width: Width, op: Op) {
             if matches!(op, Op::Label(_))
                 || self.f.insts.last().is_none_or(|last| last.op.falls_through())
             {
-                self.f.insts.push(Inst { op, width: Width::I32, pos: self.pos });
+                self.f.insts.push(Inst { op, width, pos: self.pos });
             }
         }
 
-        /// Emits code for a statement, or for an expression whose value is not wanted.
-        fn effect(&mut self, node: NodeId) {
-            let ast = self.ast;
-            self.pos = ast[node].pos;
-            match ast[node].kind {
-                Kind::Block(list) => ast.list(list).iter().for_each(|&item| self.effect(item)),
-                Kind::Declare(local) => self.emit(Op::Undef(Reg(local.0))),
-                Kind::If(cond, then, otherwise) => {
-                    self.choose(cond, [then, otherwise], Self::effect)
-                }
-                Kind::Loop { cond, body, step } => {
-                    let [top, next, end] = self.labels();
-                    self.emit(Op::Label(top));
-                    self.branch(cond, false, end);
-                    self.body(body, [end, next]);
-                    self.emit(Op::Label(next));
-                    self.effect(step);
-                    self.emit(Op::Jump(top));
-                    self.emit(Op::Label(end));
-                }
-                Kind::DoWhile { body, cond } => {
-                    let [top, next, end] = self.labels();
-                    self.emit(Op::Label(top));
-                    self.body(body, [end, next]);
-                    self.emit(Op::Label(next));
-                    self.branch(cond, true, top);
-                    self.emit(Op::Label(end));
-                }
-                Kind::Break => self.emit(Op::Jump(self.exits[0])),
-                Kind::Continue => self.emit(Op::Jump(self.exits[1])),
-                Kind::Return(Some(value)) => {
-                    let value = self.value(value);
-                    self.emit(Op::Return(Some(Operand::Reg(value))));
-                }
-                _ => _ = self.value(node),
-            }
+        /// Emits an instruction whose result goes to a fresh register.
+        fn temp(&mut self, ty: Type, op: impl FnOnce(Reg) -> Op) -> Reg {
+            let dst = self.f.new_reg(ty);
+            self.emit(ty.width(), op(dst));
+            dst
         }
 
-        /// Emits `arm` for both arms, and jumps so that only one of them runs.
-        fn choose(
-            &mut self,
-            cond: NodeId,
-            [then, otherwise]: [NodeId; 2],
-            arm: impl Fn(&mut Self, NodeId),
-        ) {
-            let [skip, end] = self.labels();
-            self.branch(cond, false, skip);
-            arm(self, then);
-            if matches!(self.ast[otherwise].kind, Kind::Block(list) if self.ast.list(list).is_empty())
-            {
-                return self.emit(Op::Label(skip));
-            }
-            self.emit(Op::Jump(end));
-            self.emit(Op::Label(skip));
-            arm(self, otherwise);
-            self.emit(Op::Label(end));
+        fn constant(&mut self, value: i64, ty: Type) -> Reg {
+            self.temp(ty, |dst| Op::Imm { dst, value })
         }
 
-        fn body(&mut self, body: NodeId, exits: [Label; 2]) {
-            let outer = std::mem::replace(&mut self.exits, exits);
-            self.effect(body);
-            self.exits = outer;
-        }
-
-        /// All arguments are computed before any is placed, since computing one may take a call.
-        fn call(&mut self, callee: NodeId, args: List) -> Reg {
-            let values: Vec<Reg> = self.ast.list(args).iter().map(|&arg| self.value(arg)).collect();
-            let callee = match self.ast[callee].kind {
-                Kind::Global(global) => Callee::Direct(global),
-                _ => Callee::Indirect(self.value(callee)),
-            };
-            let mut places = Places::default();
-            for value in values {
-                self.emit(Op::Arg { src: Operand::Reg(value), place: places.scalar() });
+        /// Copies `src` to `dst`. A result that was only just computed is sent there directly.
+        fn mov(&mut self, ty: Type, dst: Reg, src: Reg) {
+            let is_newest = src.index() >= self.variables && src.index() + 1 == self.f.regs.len();
+            match self.f.insts.last_mut().and_then(|last| last.op.def_mut()) {
+                Some(def) if *def == src && is_newest => *def = dst,
+                _ => self.emit(ty.width(), Op::Mov { dst, src }),
             }
-            self.emit(Op::Call { callee, stack: places.stack });
-            self.temp(|dst| Op::Param { dst, place: Place::Register(RAX) })
         }
 
         fn labels<const N: usize>(&mut self) -> [Label; N] {
             std::array::from_fn(|_| self.f.new_label())
         }
 
-        /// Jumps to `target` if the truth of `node` is `when`. No 1 or 0 is ever computed.
-        fn branch(&mut self, node: NodeId, when: bool, target: Label) {
-            let kind = self.ast[node].kind;
-            let (cond, lhs, rhs) = match kind {
-                Kind::And(lhs, rhs) | Kind::Or(lhs, rhs) => {
-                    // The truth of the left side that settles the matter, so that the right is skipped.
-                    let (settling, [skip]) = (matches!(kind, Kind::Or(..)), self.labels());
-                    self.branch(lhs, settling, if when == settling { target } else { skip });
-                    self.branch(rhs, when, target);
-                    if when != settling {
-                        self.emit(Op::Label(skip));
+        fn label(&mut self, label: Label) {
+            self.emit(I64, Op::Label(label));
+        }
+
+        fn jump(&mut self, label: Label) {
+            self.emit(I64, Op::Jump(label));
+        }
+    }
+
+    /// Statements and conditions: everything that jumps.
+    mod control {
+        use super::*;
+
+        impl Lower<'_> {
+            /// Emits code for a statement, or for an expression whose value is not wanted.
+            pub fn effect(&mut self, node: NodeId) {
+                let ast = self.ast;
+                let outer = std::mem::replace(&mut self.pos, ast[node].pos);
+                match ast[node].kind {
+                    Kind::Block(list) => ast.list(list).iter().for_each(|&item| self.effect(item)),
+                    Kind::Declare(local) => {
+                        let Spot::Reg(reg) = self.spots[local.0 as usize];
+                        self.emit(I64, Op::Undef(reg));
                     }
-                    return;
+                    Kind::If(cond, then, otherwise) => {
+                        self.choose(cond, [then, otherwise], Self::effect)
+                    }
+                    Kind::Loop { cond, body, step } => {
+                        let [top, next, end] = self.labels();
+                        self.label(top);
+                        self.branch(cond, false, end);
+                        self.body(body, [end, next]);
+                        self.label(next);
+                        self.effect(step);
+                        self.jump(top);
+                        self.label(end);
+                    }
+                    Kind::DoWhile { body, cond } => {
+                        let [top, next, end] = self.labels();
+                        self.label(top);
+                        self.body(body, [end, next]);
+                        self.label(next);
+                        self.branch(cond, true, top);
+                        self.label(end);
+                    }
+                    Kind::Break => self.jump(self.exits[0]),
+                    Kind::Continue => self.jump(self.exits[1]),
+                    Kind::Return(value) => self.leave(value),
+                    Kind::Cast(operand) => self.effect(operand),
+                    Kind::Comma(lhs, rhs) => {
+                        [lhs, rhs].into_iter().for_each(|side| self.effect(side))
+                    }
+                    Kind::Update { target, value, .. } => _ = self.update(target, value, false),
+                    _ => _ = self.value(node),
                 }
-                Kind::Binary(BinOp::Compare(cond), lhs, rhs) => {
-                    (cond, self.value(lhs), Operand::Reg(self.value(rhs)))
-                }
-                _ => (Cond::Ne, self.value(node), Operand::Imm(0)),
-            };
-            self.emit(Op::Branch { cond, when, lhs, rhs, target });
-        }
+                self.pos = outer;
+            }
 
-        /// Emits an instruction whose result goes to a fresh register.
-        fn temp(&mut self, op: impl FnOnce(Reg) -> Op) -> Reg {
-            let dst = self.f.new_reg();
-            self.emit(op(dst));
-            dst
-        }
+            fn body(&mut self, body: NodeId, exits: [Label; 2]) {
+                let outer = std::mem::replace(&mut self.exits, exits);
+                self.effect(body);
+                self.exits = outer;
+            }
 
-        /// Emits code that computes `node`, and returns the register that holds the result.
-        fn value(&mut self, node: NodeId) -> Reg {
-            self.pos = self.ast[node].pos;
-            match self.ast[node].kind {
-                Kind::Number(value) => self.temp(|dst| Op::Imm { dst, value }),
-                Kind::Unary(op, operand) => {
-                    let src = self.value(operand);
-                    self.temp(|dst| Op::Unary { op, dst, src })
+            /// Emits `arm` for both arms, and jumps so that only one of them runs.
+            pub fn choose(
+                &mut self,
+                cond: NodeId,
+                [then, otherwise]: [NodeId; 2],
+                arm: impl Fn(&mut Self, NodeId),
+            ) {
+                let [skip, end] = self.labels();
+                self.branch(cond, false, skip);
+                arm(self, then);
+                if matches!(self.ast[otherwise].kind, Kind::Block(list) if self.ast.list(list).is_empty())
+                {
+                    return self.label(skip);
                 }
-                Kind::Binary(op, lhs, rhs) => {
-                    let (lhs, rhs) = (self.value(lhs), Operand::Reg(self.value(rhs)));
-                    self.temp(|dst| Op::Binary { op, dst, lhs, rhs })
-                }
-                // A variable is simply a register that is written more than once.
-                Kind::Local(local) => Reg(local.0),
-                Kind::Assign(target, value) => {
-                    let (dst, src) = (self.value(target), self.value(value));
-                    self.emit(Op::Mov { dst, src });
-                    dst
-                }
-                Kind::Update { target, value, yields_old } => {
-                    let dst = self.value(target);
-                    let old = if yields_old {
-                        self.temp(|old| Op::Mov { dst: old, src: dst })
-                    } else {
+                self.jump(end);
+                self.label(skip);
+                arm(self, otherwise);
+                self.label(end);
+            }
+
+            /// Jumps to `target` if the truth of `node` is `when`. No 1 or 0 is ever computed.
+            pub fn branch(&mut self, node: NodeId, when: bool, target: Label) {
+                let (ast, Node { kind, pos, .. }) = (self.ast, self.ast[node]);
+                let is_zero = |node: NodeId| matches!(ast[node].kind, Kind::Number(0));
+                let (cond, tested, lhs, rhs) = match kind {
+                    Kind::And(lhs, rhs) | Kind::Or(lhs, rhs) => {
+                        // The truth of the left side that settles the matter, so that the right is skipped.
+                        let (settling, [skip]) = (matches!(kind, Kind::Or(..)), self.labels());
+                        self.branch(lhs, settling, if when == settling { target } else { skip });
+                        self.branch(rhs, when, target);
+                        if when != settling {
+                            self.label(skip);
+                        }
+                        return;
+                    }
+                    Kind::Binary(BinOp::Compare(cond @ (Cond::Eq | Cond::Ne)), lhs, rhs)
+                        if is_zero(rhs) =>
+                    {
+                        return self.branch(lhs, when == (cond == Cond::Ne), target);
+                    }
+                    Kind::Binary(BinOp::Compare(cond), lhs, rhs) => {
+                        (cond, lhs, self.value(lhs), Operand::Reg(self.value(rhs)))
+                    }
+                    _ => (Cond::Ne, node, self.value(node), Operand::Imm(0)),
+                };
+                let outer = std::mem::replace(&mut self.pos, pos);
+                self.emit(ast.ty(tested).width(), Op::Branch { cond, when, lhs, rhs, target });
+                self.pos = outer;
+            }
+        }
+    }
+
+    /// Expressions, for their values.
+    mod values {
+        use super::*;
+
+        impl Lower<'_> {
+            /// Emits code that computes `node`, and returns the register that holds the result.
+            pub fn value(&mut self, node: NodeId) -> Reg {
+                let (ast, ty) = (self.ast, self.ast.ty(node));
+                let outer = std::mem::replace(&mut self.pos, ast[node].pos);
+                let result = match ast[node].kind {
+                    Kind::Number(value) => self.constant(value, ty),
+                    Kind::Unary(op, operand) => {
+                        let src = self.value(operand);
+                        self.temp(ty, |dst| Op::Unary { op, dst, src })
+                    }
+                    Kind::Binary(op, left, right) => {
+                        let (lhs, rhs) = (self.value(left), Operand::Reg(self.value(right)));
+                        let dst = self.f.new_reg(ty);
+                        self.emit(ast.ty(left).width(), Op::Binary { op, dst, lhs, rhs });
                         dst
-                    };
-                    self.old = old;
-                    let src = self.value(value);
-                    self.emit(Op::Mov { dst, src });
-                    old
+                    }
+                    Kind::Cast(operand) => {
+                        let src = self.value(operand);
+                        self.convert(src, ast.ty(operand), ty)
+                    }
+                    Kind::And(..) | Kind::Or(..) => {
+                        let (dst, [end]) = (self.constant(0, ty), self.labels());
+                        self.branch(node, false, end);
+                        self.emit(I32, Op::Imm { dst, value: 1 });
+                        self.label(end);
+                        dst
+                    }
+                    Kind::If(cond, then, otherwise) => {
+                        let dst = self.f.new_reg(ty);
+                        self.choose(cond, [then, otherwise], |this, arm| {
+                            let src = this.value(arm);
+                            this.mov(ty, dst, src);
+                        });
+                        dst
+                    }
+                    Kind::Comma(lhs, rhs) => {
+                        self.effect(lhs);
+                        self.value(rhs)
+                    }
+                    Kind::Assign(target, value) => {
+                        let (spot, src) = (self.spot(target), self.value(value));
+                        self.write(spot, ast[target].ty, src)
+                    }
+                    Kind::Update { target, value, yields_old } => {
+                        self.update(target, value, yields_old)
+                    }
+                    Kind::Old => self.old,
+                    Kind::Call(callee, args) => self.call(callee, args, ty),
+                    _ => {
+                        let spot = self.spot(node);
+                        self.read(spot, ast[node].ty)
+                    }
+                };
+                self.pos = outer;
+                result
+            }
+
+            /// Narrowing is free, since nothing looks at the upper bits.
+            pub fn convert(&mut self, src: Reg, from: Type, to: Type) -> Reg {
+                if to.width() <= from.width() {
+                    return src;
                 }
-                Kind::Call(callee, args) => self.call(callee, args),
-                Kind::Cast(operand) => self.value(operand),
-                Kind::Old => self.old,
-                Kind::Comma(lhs, rhs) => {
-                    self.effect(lhs);
-                    self.value(rhs)
+                let op = UnOp::Convert { from: from.width(), signed: from.is_signed() };
+                self.temp(to, |dst| Op::Unary { op, dst, src })
+            }
+
+            pub fn update(&mut self, target: NodeId, value: NodeId, yields_old: bool) -> Reg {
+                let (spot, ty) = (self.spot(target), self.ast[target].ty);
+                let mut old = self.read(spot, ty);
+                if yields_old {
+                    old = self.temp(ty, |dst| Op::Mov { dst, src: old });
                 }
-                Kind::And(..) | Kind::Or(..) => {
-                    let (dst, [end]) = (self.temp(|dst| Op::Imm { dst, value: 0 }), self.labels());
-                    self.branch(node, false, end);
-                    self.emit(Op::Imm { dst, value: 1 });
-                    self.emit(Op::Label(end));
-                    dst
+                let outer = std::mem::replace(&mut self.old, old);
+                let new = self.value(value);
+                self.old = outer;
+                let new = self.write(spot, ty, new);
+                if yields_old { old } else { new }
+            }
+        }
+    }
+
+    /// Objects: where they are, and how they are read and written.
+    mod objects {
+        use super::*;
+
+        impl Lower<'_> {
+            /// A variable is simply a register that is written more than once.
+            pub fn house(&mut self, local: &Local) -> Spot {
+                let reg = self.f.new_reg(local.ty);
+                self.f.regs[reg.index()].name = local.name;
+                Spot::Reg(reg)
+            }
+
+            pub fn spot(&mut self, node: NodeId) -> Spot {
+                match self.ast[node].kind {
+                    Kind::Local(local) => self.spots[local.0 as usize],
+                    _ => unreachable!("only an lvalue has a spot"),
                 }
-                Kind::If(cond, then, otherwise) => {
-                    let dst = self.f.new_reg();
-                    self.choose(cond, [then, otherwise], |this, arm| {
-                        let src = this.value(arm);
-                        this.emit(Op::Mov { dst, src });
-                    });
-                    dst
+            }
+
+            pub fn read(&mut self, spot: Spot, _: Type) -> Reg {
+                match spot {
+                    Spot::Reg(reg) => reg,
                 }
-                _ => unreachable!("a statement has no value"),
+            }
+
+            /// Returns the value that the object then has.
+            pub fn write(&mut self, spot: Spot, ty: Type, src: Reg) -> Reg {
+                match spot {
+                    Spot::Reg(dst) => {
+                        self.mov(ty, dst, src);
+                        dst
+                    }
+                }
+            }
+        }
+    }
+
+    /// Both sides of a call.
+    mod calls {
+        use super::*;
+
+        impl Lower<'_> {
+            /// Takes in the parameters.
+            pub fn enter(&mut self, definition: &Definition) {
+                let mut places = Places::default();
+                for param in 0..definition.params as u32 {
+                    self.emit(I64, Op::Param { dst: Reg(param), place: places.scalar() });
+                }
+            }
+
+            pub fn leave(&mut self, value: Option<NodeId>) {
+                let value = value.map(|value| Operand::Reg(self.value(value)));
+                self.emit(I64, Op::Return(value));
+            }
+
+            /// All arguments are computed before any is placed, since computing one may take a call.
+            pub fn call(&mut self, callee: NodeId, args: List, ty: Type) -> Reg {
+                let values: Vec<Reg> =
+                    self.ast.list(args).iter().map(|&arg| self.value(arg)).collect();
+                let callee = match self.ast[callee].kind {
+                    Kind::Global(global) => Callee::Direct(global),
+                    _ => Callee::Indirect(self.value(callee)),
+                };
+                let mut places = Places::default();
+                for value in values {
+                    self.emit(I64, Op::Arg { src: Operand::Reg(value), place: places.scalar() });
+                }
+                self.emit(I64, Op::Call { callee, stack: places.stack });
+                self.temp(ty, |dst| Op::Param { dst, place: Place::Register(RAX) })
             }
         }
     }
@@ -2415,7 +2604,7 @@ pub mod liveness {
         let (mut live, mut work) = (Vec::new(), Vec::new());
         let (mut visited, mut written) =
             (vec![usize::MAX; cfg.starts.len()], vec![usize::MAX; cfg.starts.len()]);
-        for reg in (0..f.regs as usize).filter(|&reg| !reads[reg].is_empty()) {
+        for reg in (0..f.regs.len()).filter(|&reg| !reads[reg].is_empty()) {
             writes[reg].iter().for_each(|&block| written[block] = reg);
             work.extend(&reads[reg]);
             while let Some(block) = work.pop() {
@@ -2431,7 +2620,7 @@ pub mod liveness {
     /// For each register, the blocks that read it before writing it, and those that write it.
     fn reads_and_writes(f: &Function, cfg: &Cfg) -> (Lists<usize>, Lists<usize>) {
         let (mut reads, mut writes) = (Vec::new(), Vec::with_capacity(f.insts.len()));
-        let mut written_in = vec![usize::MAX; f.regs as usize];
+        let mut written_in = vec![usize::MAX; f.regs.len()];
         for block in cfg.blocks().filter(|&block| cfg.is_reachable(block)) {
             for inst in &f.insts[cfg.insts(block)] {
                 inst.op.uses(|reg| {
@@ -2454,7 +2643,7 @@ pub mod liveness {
         let mut reversed = Vec::with_capacity(2 * f.insts.len());
         let mut from_end = vec![0; cfg.starts.len()];
         // A register is live at the point that the walk has reached if it holds the block's number.
-        let mut live = vec![usize::MAX; f.regs as usize];
+        let mut live = vec![usize::MAX; f.regs.len()];
         let live_out = |block: usize| cfg.succs[block].iter().flat_map(|&succ| &live_in[succ]);
         for block in cfg.blocks().rev() {
             let insts = if cfg.is_reachable(block) { &f.insts[cfg.insts(block)] } else { &[] };
@@ -2500,8 +2689,8 @@ pub mod liveness {
 
     /// Where each register is live: from a write or the head of a block, to a KILL or the block's end.
     pub fn live_ranges(f: &Function, cfg: &Cfg, live_in: &Lists<Reg>) -> Lists<Range> {
-        let mut ranges: Vec<(usize, Range)> = Vec::with_capacity(f.regs as usize);
-        let mut latest = vec![usize::MAX; f.regs as usize];
+        let mut ranges: Vec<(usize, Range)> = Vec::with_capacity(f.regs.len());
+        let mut latest = vec![usize::MAX; f.regs.len()];
         for block in cfg.blocks() {
             let (head, end) = (2 * cfg.starts[block] as u32, 2 * cfg.starts[block + 1] as u32);
             // A range is taken to reach the end of the block until a KILL cuts it short.
@@ -2832,8 +3021,7 @@ pub mod alloc_regs {
     /// Weighs each value, and turns the KILLs, which have done their job, into NOPs.
     fn survey(f: &mut Function, cfg: &Cfg) -> Survey {
         let (mut calls, mut total) = (Vec::new(), 0.0);
-        let (mut weights, mut hints) =
-            (vec![0.0; f.regs as usize], Vec::with_capacity(f.insts.len()));
+        let (mut weights, mut hints) = (vec![0.0; f.regs.len()], Vec::with_capacity(f.insts.len()));
         for (block, frequency) in frequencies(cfg).into_iter().enumerate() {
             for at in cfg.insts(block) {
                 let op = &mut f.insts[at].op;
@@ -2961,7 +3149,7 @@ pub mod gen_x86 {
                 Loc::at(RBP, -size)
             };
             let (mut homes, mut parked, mut parking) =
-                (Vec::with_capacity(f.regs as usize), Vec::new(), [None; 32]);
+                (Vec::with_capacity(f.regs.len()), Vec::new(), [None; 32]);
             for (reg, &home) in allocation.homes.iter().enumerate() {
                 homes.push(match home {
                     Home::Register(register) => Loc::Reg(register),
@@ -3071,8 +3259,23 @@ pub mod gen_x86 {
         }
 
         fn unary(&mut self, op: UnOp, dst: Loc, src: Loc) {
+            if let UnOp::Convert { from, signed } = op {
+                return self.extend(dst, src, from, signed);
+            }
             self.mov(dst, src);
             self.asm.ins(if op == UnOp::Neg { "neg" } else { "not" }, I64, [dst]);
+        }
+
+        /// Writing a 32-bit register clears its upper half, which is how x86 extends with zeros.
+        fn extend(&mut self, dst: Loc, src: Loc, from: Width, signed: bool) {
+            let work = dst.reg_or(AX);
+            match (from, signed) {
+                (I64, _) | (I32, false) => self.asm.ins("mov", from, [work, src]),
+                (I32, true) => self.asm.mixed("movsxd", &[(work, I64), (src, from)]),
+                (_, true) => self.asm.mixed("movsx", &[(work, I64), (src, from)]),
+                (_, false) => self.asm.mixed("movzx", &[(work, I32), (src, from)]),
+            }
+            self.mov(dst, work);
         }
 
         /// x86 has `a += b`, not `c = a + b`: copy `lhs` to where the result is formed, then operate.
