@@ -688,7 +688,8 @@ pub mod arith {
 ///
 /// Each distinct type is stored once and known by a number, so equal types are equal numbers.
 pub mod types {
-    use crate::arith::*;
+    use crate::{arith::*, names::*};
+    use std::sync::Arc;
 
     /// An index into `Types`, with `const` and `volatile` in its two low bits.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -771,6 +772,11 @@ const BASIC: [(&str, Width, bool); 13] = [
             if self.is_integer() { self.plain().max(Type::INT) } else { self.plain() }
         }
 
+        /// What an argument becomes when no prototype says.
+        pub fn as_argument(self) -> Type {
+            self.promoted()
+        }
+
         /// The type in which two promoted operands meet: the "usual arithmetic conversions".
         pub fn common(self, other: Type) -> Type {
             let (low, high) = (self.min(other), self.max(other));
@@ -778,26 +784,121 @@ const BASIC: [(&str, Width, bool); 13] = [
         }
     }
 
-    #[derive(Default)]
-    pub struct Types {}
+    #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+    pub enum Shape {
+        Basic,
+        Pointer(Type),
+        Function(Arc<Signature>),
+    }
+
+    #[derive(Debug, PartialEq, Eq, Hash)]
+    pub struct Signature {
+        pub result: Type,
+        pub params: Vec<Type>,
+        pub is_variadic: bool,
+        /// False for `int f()`, which says nothing about the parameters.
+        pub is_prototype: bool,
+    }
+
+    pub struct Types {
+        shapes: Vec<Shape>,
+        known: FastMap<Shape, Type>,
+    }
+
+    impl Default for Types {
+        fn default() -> Types {
+            Types { shapes: vec![Shape::Basic; BASIC.len()], known: FastMap::default() }
+        }
+    }
 
     impl Types {
+        pub fn shape(&self, ty: Type) -> &Shape {
+            &self.shapes[ty.index()]
+        }
+
+        pub fn intern(&mut self, shape: Shape) -> Type {
+            *self.known.entry(shape).or_insert_with_key(|shape| {
+                self.shapes.push(shape.clone());
+                Type::at(self.shapes.len() - 1)
+            })
+        }
+
         pub fn qualify(&mut self, ty: Type, qualifiers: u32) -> Type {
             Type(ty.0 | qualifiers)
         }
 
-        /// The size in bytes, if it is known while compiling.
-        pub fn size(&self, ty: Type) -> Option<u64> {
-            ty.is_arithmetic().then(|| ty.width().bytes())
+        pub fn pointer_to(&mut self, ty: Type) -> Type {
+            self.intern(Shape::Pointer(ty))
+        }
+
+        pub fn pointee(&self, ty: Type) -> Option<Type> {
+            if let Shape::Pointer(to) = *self.shape(ty) { Some(to) } else { None }
+        }
+
+        pub fn signature(&self, ty: Type) -> Option<&Arc<Signature>> {
+            if let Shape::Function(signature) = self.shape(ty) { Some(signature) } else { None }
         }
 
         pub fn is_scalar(&self, ty: Type) -> bool {
-            ty.is_arithmetic()
+            ty.is_arithmetic() || self.pointee(ty).is_some()
         }
 
-        /// As C spells it.
-        pub fn spell(&self, ty: Type) -> String {
-            format!("{}{}", spell_qualifiers(ty), BASIC[ty.index()].0)
+        /// The size in bytes, if it is known while compiling.
+        pub fn size(&self, ty: Type) -> Option<u64> {
+            self.is_scalar(ty).then(|| ty.width().bytes())
+        }
+
+        pub fn align(&self, ty: Type) -> u64 {
+            ty.width().bytes()
+        }
+
+        /// Whether two types may describe the same thing, though one may say more than the other.
+        pub fn compatible(&self, a: Type, b: Type) -> bool {
+            a == b
+                || a.qualifiers() == b.qualifiers()
+                    && match (self.shape(a), self.shape(b)) {
+                        (&Shape::Pointer(a), &Shape::Pointer(b)) => self.compatible(a, b),
+                        (Shape::Function(a), Shape::Function(b)) => {
+                            self.compatible(a.result, b.result) && self.same_params(a, b)
+                        }
+                        _ => false,
+                    }
+        }
+
+        fn same_params(&self, a: &Signature, b: &Signature) -> bool {
+            let mut pairs = a.params.iter().zip(&b.params);
+            a.is_variadic == b.is_variadic
+                && if a.is_prototype && b.is_prototype {
+                    a.params.len() == b.params.len() && pairs.all(|(&a, &b)| self.compatible(a, b))
+                } else {
+                    a.params.iter().chain(&b.params).all(|&param| param == param.as_argument())
+                }
+        }
+
+        /// As C spells it: from the missing name outwards.
+        pub fn spell(&self, mut ty: Type) -> String {
+            let mut inner = String::new();
+            let base = loop {
+                if inner.starts_with('*')
+                    && !matches!(self.shape(ty), Shape::Basic | Shape::Pointer(_))
+                {
+                    inner = format!("({})", inner.trim_end());
+                }
+                (ty, inner) = match self.shape(ty) {
+                    Shape::Basic => break BASIC[ty.index()].0,
+                    Shape::Pointer(to) => (*to, format!("*{}{inner}", spell_qualifiers(ty))),
+                    Shape::Function(signature) => {
+                        let mut params: Vec<_> =
+                            signature.params.iter().map(|&param| self.spell(param)).collect();
+                        params.extend(signature.is_variadic.then(|| "...".into()));
+                        params.extend(
+                            (params.is_empty() && signature.is_prototype).then(|| "void".into()),
+                        );
+                        (signature.result, format!("{inner}({})", params.join(", ")))
+                    }
+                };
+            };
+            format!("{}{base} {inner}", spell_qualifiers(ty)).trim_end().into()
         }
     }
 
@@ -811,6 +912,18 @@ const BASIC: [(&str, Width, bool); 13] = [
         assert_eq!(Type::INT.common(Type::INT.unsigned()), Type::INT.unsigned());
         assert_eq!(Type::LONG.common(Type::INT.unsigned()), Type::LONG);
         assert_eq!(Type::LONG_LONG.common(Type::SIZE), Type::LONG_LONG.unsigned());
+    }
+
+    #[test]
+    fn a_type_is_spelt_from_the_inside_out() {
+        let mut types = Types::default();
+        let text = types.qualify(Type::CHAR, Type::CONST);
+        let params = vec![types.pointer_to(text)];
+        let function = types.intern(Shape::Function(
+            Signature { result: Type::INT, params, is_variadic: true, is_prototype: true }.into(),
+        ));
+        let pointer = types.pointer_to(function);
+        assert_eq!(types.spell(pointer), "int (*)(const char *, ...)");
     }
 }
 
@@ -905,7 +1018,7 @@ pub mod ast {
         pub is_defined: bool,
     }
 
-    /// A function with its body. The parameters are its first locals.
+    /// A function with its body.
     pub struct Definition {
         pub global: GlobalId,
         pub params: usize,
