@@ -91,5 +91,11 @@ try 0 '-1L > 0u'
 try 1 '4294967296 >> 32'
 try 1 '0xffffffff + 1 == 0'
 try 127 '-1u / 2 >> 24'
+try 44 'unsigned char c = 300; c'
+try 1 'signed char c = 200; c < 0'
+try 1 '_Bool b = 256; b'
+try 8 'long unsigned int long n; int x = sizeof n; x'
+try 255 'int x = (unsigned short)-1 >> 8; x'
+try 8 'int size = sizeof(int (*)(char, ...)); size'
 
 echo OK

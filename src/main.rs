@@ -1014,6 +1014,7 @@ pub mod ast {
     #[derive(Default)]
     pub struct Global {
         pub symbol: String,
+        pub ty: Type,
         pub pos: Pos,
         pub is_defined: bool,
     }
@@ -1021,7 +1022,7 @@ pub mod ast {
     /// A function with its body.
     pub struct Definition {
         pub global: GlobalId,
-        pub params: usize,
+        pub params: Vec<LocalId>,
         pub locals: Vec<Local>,
         pub body: NodeId,
         /// Where its closing brace is.
@@ -1270,6 +1271,13 @@ pub mod check {
             let value = self.coerce(value, ty)?;
             Ok(self.add(Kind::Update { target, value, yields_old }, ty, pos))
         }
+
+        pub fn size_of(&mut self, ty: Type, pos: Pos) -> Result<NodeId> {
+            match self.types.size(ty) {
+                Some(size) => Ok(self.number(size as i64, Type::SIZE, pos)),
+                None => fail(pos, format!("the size of {} is not known", self.quote(ty))),
+            }
+        }
     }
 }
 
@@ -1366,6 +1374,8 @@ pub mod parse {
     enum Meaning {
         Local(LocalId),
         Global(GlobalId),
+        #[allow(dead_code)]
+        Type(Type),
     }
 
     struct Parser<'a> {
@@ -1394,6 +1404,11 @@ pub mod parse {
         }
         fn peek(&self) -> Token {
             self.tokens[self.at]
+        }
+
+        /// The token after the next.
+        fn ahead(&self) -> Token {
+            self.tokens[(self.at + 1).min(self.tokens.len() - 1)]
         }
 
         fn next(&mut self) -> Token {
@@ -1566,13 +1581,16 @@ pub mod parse {
                 }
             }
 
-            /// unary = ("+" | "-" | "~" | "!" | "++" | "--") unary | postfix
+            /// unary = ("+" | "-" | "~" | "!" | "++" | "--") unary | "(" type-name ")" unary
+            ///       | "sizeof" (unary | "(" type-name ")") | postfix
             fn unary(&mut self) -> Result<NodeId> {
-                let Token { name, pos, .. } = self.peek();
-                if !matches!(name, PLUS | MINUS | TILDE | BANG | INCREMENT | DECREMENT) {
-                    return self.postfix();
-                }
-                let token = self.next();
+                let token @ Token { name, pos, .. } = self.peek();
+                match name {
+                    PLUS | MINUS | TILDE | BANG | INCREMENT | DECREMENT => self.next(),
+                    SIZEOF => return self.size_of(),
+                    _ if self.at_parenthesized_type() => return self.cast(),
+                    _ => return self.postfix(),
+                };
                 let operand = self.unary()?;
                 match name {
                     PLUS => self.ast.unary(None, operand, pos),
@@ -1581,6 +1599,26 @@ pub mod parse {
                     BANG => self.ast.not(operand),
                     _ => self.increment(operand, token, false),
                 }
+            }
+
+            fn at_parenthesized_type(&self) -> bool {
+                self.is(LPAREN) && self.starts_type(self.ahead())
+            }
+
+            fn cast(&mut self) -> Result<NodeId> {
+                let (pos, ty) = (self.peek().pos, self.parenthesized(Self::type_name)?);
+                let operand = self.unary()?;
+                self.ast.cast(operand, ty, pos)
+            }
+
+            fn size_of(&mut self) -> Result<NodeId> {
+                let pos = self.next().pos;
+                let ty = if self.at_parenthesized_type() {
+                    self.parenthesized(Self::type_name)?
+                } else {
+                    self.unary().map(|operand| self.ast[operand].ty)?
+                };
+                self.ast.size_of(ty, pos)
             }
 
             /// postfix = primary ("++" | "--")*
@@ -1616,6 +1654,9 @@ pub mod parse {
                         );
                         let args = self.ast.add_list(&args);
                         Ok(self.ast.add(Kind::Call(callee, args), Type::INT, token.pos))
+                    }
+                    Some(Meaning::Type(_)) => {
+                        self.about(token, "{} is a type, where a value is needed")
                     }
                     None => self.about(token, "{} is not declared"),
                 }
@@ -1706,7 +1747,7 @@ pub mod parse {
 
             /// item = declaration | stmt
             fn item(&mut self, items: &mut Vec<NodeId>) -> Result<()> {
-                if self.is(INT) {
+                if self.starts_type(self.peek()) {
                     return self.declaration(items);
                 }
                 items.push(self.stmt()?);
@@ -1796,7 +1837,7 @@ pub mod parse {
             fn for_stmt(&mut self) -> Result<NodeId> {
                 let (pos, mut items) = (self.next().pos, Vec::new());
                 self.expect(LPAREN)?;
-                if self.is(INT) {
+                if self.starts_type(self.peek()) {
                     self.declaration(&mut items)?;
                 } else {
                     items.extend(self.expr_before(SEMICOLON)?);
@@ -1840,6 +1881,230 @@ pub mod parse {
         }
     }
 
+    /// Type names: the specifiers on the left of a declaration, and the declarators on the right.
+    mod declarator {
+        use super::*;
+
+        #[derive(Clone, Copy, Default)]
+        pub struct Specifiers {
+            pub ty: Type,
+            /// `static`, `extern`, `typedef` and so on, or empty.
+            pub storage: Name,
+        }
+
+        pub struct Declarator {
+            /// Where there is no name, the token that stands in its place, renamed to empty.
+            pub name: Token,
+            pub ty: Type,
+            /// For a function, the token at which its parameter list opens.
+            #[allow(dead_code)]
+            pub params_at: Option<usize>,
+        }
+
+        /// One step from a name out to its specifiers: in `int *f()`, "function", then "pointer".
+        enum Step {
+            Pointer(u32),
+            Function { signature: Signature, at: usize },
+        }
+
+        impl Parser<'_> {
+            pub fn starts_type(&self, token: Token) -> bool {
+                (TYPEDEF..=DOUBLE).contains(&token.name)
+                    || matches!(self.scopes.get(token.name), Some(Meaning::Type(_)))
+            }
+
+            /// specifiers = (storage-class | qualifier | type-word | typedef-name)+
+            pub fn specifiers(&mut self) -> Result<Specifiers> {
+                let (pos, mut all, mut qualifiers) = (self.peek().pos, Specifiers::default(), 0);
+                let (mut words, mut named) = (Vec::new(), None);
+                loop {
+                    qualifiers |= self.qualifiers()?;
+                    let (token, is_open) = (self.peek(), words.is_empty() && named.is_none());
+                    match (token.name, self.scopes.get(token.name)) {
+                        (TYPEDEF | EXTERN | STATIC | AUTO | REGISTER, _)
+                            if all.storage == EMPTY =>
+                        {
+                            all.storage = self.next().name
+                        }
+                        (TYPEDEF | EXTERN | STATIC | AUTO | REGISTER, _) => {
+                            return self.about(token, "{} is one storage class too many");
+                        }
+                        (name, _) if (SIGNED..=DOUBLE).contains(&name) && named.is_none() => {
+                            words.push(self.next().name)
+                        }
+                        (_, Some(Meaning::Type(ty))) if is_open => {
+                            self.next();
+                            named = Some(ty);
+                        }
+                        _ if is_open && token.is_identifier() => {
+                            return self.about(token, "{} is not the name of a type");
+                        }
+                        _ if is_open => return self.expected("a type"),
+                        _ => break,
+                    }
+                }
+                let ty = named
+                    .or_else(|| basic_type(&mut words))
+                    .ok_or_else(|| Error::new(pos, "these words do not make a type"))?;
+                Ok(Specifiers { ty: self.ast.types.qualify(ty, qualifiers), ..all })
+            }
+
+            fn qualifiers(&mut self) -> Result<u32> {
+                let mut qualifiers = 0;
+                loop {
+                    qualifiers |= match self.peek().name {
+                        CONST => Type::CONST,
+                        VOLATILE => Type::VOLATILE,
+                        RESTRICT => 0,
+                        _ => return Ok(qualifiers),
+                    };
+                    self.next();
+                }
+            }
+
+            /// type-name = specifiers declarator, with no name
+            pub fn type_name(&mut self) -> Result<Type> {
+                let (first, specifiers) = (self.peek(), self.specifiers()?);
+                let Declarator { name, ty, .. } = self.declarator(specifiers.ty)?;
+                match () {
+                    _ if specifiers.storage != EMPTY => {
+                        fail(first.pos, "a storage class cannot stand here")
+                    }
+                    _ if name.name != EMPTY => {
+                        self.about(name, "only a type can stand here, not the name {}")
+                    }
+                    _ => Ok(ty),
+                }
+            }
+
+            /// Reads a declarator, and derives its type from `ty`.
+            pub fn declarator(&mut self, mut ty: Type) -> Result<Declarator> {
+                let (mut steps, mut params_at) = (Vec::new(), None);
+                let name = self.steps(&mut steps)?;
+                for step in steps.into_iter().rev() {
+                    params_at = if let Step::Function { at, .. } = step { Some(at) } else { None };
+                    ty = self.derive(ty, step, name.pos)?;
+                }
+                Ok(Declarator { name, ty, params_at })
+            }
+
+            /// declarator = ("*" qualifier*)* (name | "(" declarator ")")? params*
+            fn steps(&mut self, steps: &mut Vec<Step>) -> Result<Token> {
+                let mut pointers = Vec::new();
+                while self.eat(STAR) {
+                    pointers.push(Step::Pointer(self.qualifiers()?));
+                }
+                let name = match self.peek() {
+                    token if token.is_identifier() => self.next(),
+                    _ if self.is(LPAREN)
+                        && !self.starts_type(self.ahead())
+                        && self.ahead().name != RPAREN =>
+                    {
+                        self.parenthesized(|this| this.steps(steps))?
+                    }
+                    token => Token { name: EMPTY, ..token },
+                };
+                while self.is(LPAREN) {
+                    let (at, locals) = (self.at, self.ast.locals.len());
+                    steps.push(Step::Function { signature: self.scoped(Self::params)?.0, at });
+                    self.ast.locals.truncate(locals);
+                }
+                steps.extend(pointers.into_iter().rev());
+                Ok(name)
+            }
+
+            fn derive(&mut self, ty: Type, step: Step, pos: Pos) -> Result<Type> {
+                let types = &mut self.ast.types;
+                match step {
+                    Step::Pointer(qualifiers) => {
+                        let pointer = types.pointer_to(ty);
+                        Ok(types.qualify(pointer, qualifiers))
+                    }
+                    Step::Function { .. } if matches!(types.shape(ty), Shape::Function(_)) => {
+                        fail(pos, format!("a function cannot return '{}'", types.spell(ty)))
+                    }
+                    Step::Function { signature, .. } => Ok(types.intern(Shape::Function(
+                        Signature { result: ty.plain(), ..signature }.into(),
+                    ))),
+                }
+            }
+
+            /// params = "(" ("void" | param ("," param)* ("," "...")?)? ")"
+            ///
+            /// Declares each parameter in the current scope.
+            pub fn params(&mut self) -> Result<(Signature, Vec<LocalId>)> {
+                self.expect(LPAREN)?;
+                let (is_prototype, mut is_variadic, mut locals) =
+                    (!self.is(RPAREN), false, Vec::new());
+                self.comma_list(RPAREN, |this| {
+                    is_variadic = !locals.is_empty() && this.eat(ELLIPSIS);
+                    if is_variadic {
+                        return if this.is(RPAREN) { Ok(()) } else { this.expected("')'") };
+                    }
+                    let local = this.param(locals.is_empty())?;
+                    locals.extend(local);
+                    Ok(())
+                })?;
+                let params = locals
+                    .iter()
+                    .map(|local: &LocalId| self.ast.locals[local.0 as usize].ty.plain())
+                    .collect();
+                Ok((Signature { result: Type::VOID, params, is_variadic, is_prototype }, locals))
+            }
+
+            /// param = specifiers declarator; `None` for a lone `void`
+            fn param(&mut self, is_first: bool) -> Result<Option<LocalId>> {
+                if is_first
+                    && !self.starts_type(self.peek())
+                    && self.peek().is_identifier()
+                    && matches!(self.ahead().name, COMMA | RPAREN)
+                {
+                    return self.about(
+                        self.peek(),
+                        "{} is not the name of a type, and K&R parameter lists are not supported",
+                    );
+                }
+                let specifiers = self.specifiers()?;
+                let Declarator { name, ty, .. } = self.declarator(specifiers.ty)?;
+                let ty = match self.ast.types.shape(ty) {
+                    _ if !matches!(specifiers.storage, EMPTY | REGISTER) => {
+                        return fail(name.pos, "a parameter cannot have this storage class");
+                    }
+                    _ if ty == Type::VOID && is_first && name.name == EMPTY && self.is(RPAREN) => {
+                        return Ok(None);
+                    }
+                    _ if ty.plain() == Type::VOID => {
+                        return fail(name.pos, "a parameter cannot be 'void'");
+                    }
+                    Shape::Function(_) => self.ast.types.pointer_to(ty),
+                    _ => ty,
+                };
+                self.declare_local(name, ty).map(Some)
+            }
+        }
+
+        /// The words may come in any order, so they are sorted first.
+        fn basic_type(words: &mut [Name]) -> Option<Type> {
+            words.sort();
+            let (sign, rest) = match &words[..] {
+                [sign @ (SIGNED | UNSIGNED), rest @ ..] => (*sign, rest),
+                rest => (EMPTY, rest),
+            };
+            let ty = match (sign, rest) {
+                (EMPTY, [VOID]) => Type::VOID,
+                (EMPTY, [BOOL]) => Type::BOOL,
+                (EMPTY, [CHAR]) => Type::CHAR,
+                (_, [CHAR]) => Type::SIGNED_CHAR,
+                (_, [SHORT] | [SHORT, INT]) => Type::SHORT,
+                (_, [] | [INT]) => Type::INT,
+                (_, [LONG] | [LONG, INT]) => Type::LONG,
+                (_, [LONG, LONG] | [LONG, LONG, INT]) => Type::LONG_LONG,
+                _ => return None,
+            };
+            Some(if sign == UNSIGNED { ty.unsigned() } else { ty })
+        }
+    }
+
     /// Declarations: what they bring into scope.
     mod decl {
         use super::*;
@@ -1855,7 +2120,7 @@ pub mod parse {
                     this.expect(LPAREN)?;
                     this.comma_list(RPAREN, |this| {
                         this.expect(INT)?;
-                        this.identifier().and_then(|name| this.declare_local(name))
+                        this.identifier().and_then(|name| this.declare_local(name, Type::INT))
                     })?;
                     if this.eat(SEMICOLON) {
                         this.ast.locals.clear();
@@ -1875,7 +2140,12 @@ pub mod parse {
             fn global(&mut self, name: Token) -> GlobalId {
                 *self.linked.entry(name.name).or_insert_with(|| {
                     let symbol = self.names.text(name.name).into();
-                    self.ast.globals.push(Global { symbol, pos: name.pos, is_defined: false });
+                    self.ast.globals.push(Global {
+                        symbol,
+                        ty: Type::VOID,
+                        pos: name.pos,
+                        is_defined: false,
+                    });
                     GlobalId(self.ast.globals.len() as u32 - 1)
                 })
             }
@@ -1889,7 +2159,8 @@ pub mod parse {
                 if std::mem::replace(&mut self.ast.globals[global.index()].is_defined, true) {
                     return self.about(name, "{} is already defined");
                 }
-                let (params, body) = (self.ast.locals.len(), body(self)?);
+                let (params, body) =
+                    ((0..self.ast.locals.len() as u32).map(LocalId).collect(), body(self)?);
                 let (locals, end) = (
                     std::mem::take(&mut self.ast.locals),
                     self.tokens[self.at.saturating_sub(1)].pos,
@@ -1900,10 +2171,10 @@ pub mod parse {
 
             /// declaration = "int" name ("=" assignment)? ("," name ("=" assignment)?)* ";"
             pub fn declaration(&mut self, items: &mut Vec<NodeId>) -> Result<()> {
-                self.expect(INT)?;
+                let specifiers = self.specifiers()?;
                 loop {
-                    let name = self.identifier()?;
-                    let local = self.declare_local(name)?;
+                    let declarator::Declarator { name, ty, .. } = self.declarator(specifiers.ty)?;
+                    let local = self.declare_local(name, ty)?;
                     items.push(self.ast.stmt(Kind::Declare(local), name.pos));
                     if self.eat(ASSIGN) {
                         let (target, value) = (self.ast.local(local, name.pos), self.assignment()?);
@@ -1915,12 +2186,12 @@ pub mod parse {
                 }
             }
 
-            fn declare_local(&mut self, name: Token) -> Result<LocalId> {
+            pub fn declare_local(&mut self, name: Token, ty: Type) -> Result<LocalId> {
                 if self.scopes.get_here(name.name).is_some() {
                     return self.about(name, "{} is already declared in this scope");
                 }
                 let local = LocalId(self.ast.locals.len() as u32);
-                self.ast.locals.push(Local { name: name.name, ty: Type::INT, pos: name.pos });
+                self.ast.locals.push(Local { name: name.name, ty, pos: name.pos });
                 self.scopes.bind(name.name, Meaning::Local(local));
                 Ok(local)
             }
@@ -2554,8 +2825,8 @@ pub mod gen_ir {
             /// Takes in the parameters.
             pub fn enter(&mut self, definition: &Definition) {
                 let mut places = Places::default();
-                for param in 0..definition.params as u32 {
-                    self.emit(I64, Op::Param { dst: Reg(param), place: places.scalar() });
+                for param in &definition.params {
+                    self.emit(I64, Op::Param { dst: Reg(param.0), place: places.scalar() });
                 }
             }
 
