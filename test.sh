@@ -97,5 +97,8 @@ try 1 '_Bool b = 256; b'
 try 8 'long unsigned int long n; int x = sizeof n; x'
 try 255 'int x = (unsigned short)-1 >> 8; x'
 try 8 'int size = sizeof(int (*)(char, ...)); size'
+try 3 'typedef unsigned char byte; static byte low(long n) { return n; } void nothing(void) {}
+  int main(void) { nothing(); return low(0x100000003); }'
+try 5 'typedef int T; { long T = 5; return T; }'
 
 echo OK

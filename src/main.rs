@@ -1016,7 +1016,16 @@ pub mod ast {
         pub symbol: String,
         pub ty: Type,
         pub pos: Pos,
-        pub is_defined: bool,
+        pub is_static: bool,
+        pub state: State,
+    }
+
+    #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+    pub enum State {
+        /// It lives in some other file.
+        #[default]
+        Declared,
+        Defined,
     }
 
     /// A function with its body.
@@ -1064,6 +1073,26 @@ pub mod ast {
             self.add(Kind::Local(local), self.locals[local.0 as usize].ty, pos)
         }
 
+        pub fn global(&mut self, global: GlobalId, pos: Pos) -> NodeId {
+            self.add(Kind::Global(global), self.globals[global.index()].ty, pos)
+        }
+
+        pub fn new_local(&mut self, name: Name, ty: Type, pos: Pos) -> LocalId {
+            self.locals.push(Local { name, ty, pos });
+            LocalId(self.locals.len() as u32 - 1)
+        }
+
+        pub fn new_global(&mut self, global: Global) -> GlobalId {
+            self.globals.push(global);
+            GlobalId(self.globals.len() as u32 - 1)
+        }
+
+        pub fn result_of(&self, function: GlobalId) -> Type {
+            self.types
+                .signature(self.globals[function.index()].ty)
+                .map_or(Type::VOID, |signature| signature.result)
+        }
+
         pub fn add_list(&mut self, children: &[NodeId]) -> List {
             self.lists.extend(children);
             List { start: (self.lists.len() - children.len()) as u32, len: children.len() as u32 }
@@ -1093,6 +1122,9 @@ pub mod ast {
 ///     char c; long n;  c + n        Add:long(Cast:long(c), n)
 pub mod check {
     use crate::{arith::*, ast::*, source::*, types::*};
+
+    /// Instructions reach no further than 2 GiB, and an offset within an object adds to that.
+    pub const MAX_OBJECT_SIZE: u64 = 1 << 30;
 
     impl Ast {
         /// An error about the type of `node`, which stands for `{}` in the message.
@@ -1278,6 +1310,49 @@ pub mod check {
                 None => fail(pos, format!("the size of {} is not known", self.quote(ty))),
             }
         }
+
+        /// The size of a variable of this type.
+        pub fn object_size(&self, ty: Type, pos: Pos) -> Result<u64> {
+            match self.types.size(ty) {
+                Some(size @ ..=MAX_OBJECT_SIZE) => Ok(size),
+                Some(_) => {
+                    fail(pos, format!("{} is larger than the limit of 1 GiB", self.quote(ty)))
+                }
+                None => fail(pos, format!("the size of {} is not known", self.quote(ty))),
+            }
+        }
+
+        pub fn call(&mut self, callee: NodeId, mut args: Vec<NodeId>) -> Result<NodeId> {
+            let (pos, callee) = (self[callee].pos, self.rvalue(callee)?);
+            let Some(signature) = self.types.signature(self.ty(callee)).cloned() else {
+                return self.wrong_type(callee, "only a function can be called, not {}");
+            };
+            let (wanted, given) = (signature.params.len(), args.len());
+            if given < wanted || given > wanted && signature.is_prototype && !signature.is_variadic
+            {
+                let fault = if given < wanted { "few" } else { "many" };
+                return fail(
+                    pos,
+                    format!(
+                        "too {fault} arguments: the function takes {wanted}, and is given {given}"
+                    ),
+                );
+            }
+            for (at, arg) in args.iter_mut().enumerate() {
+                *arg = self.rvalue(*arg)?;
+                let ty =
+                    signature.params.get(at).copied().unwrap_or(self.promoted(*arg).as_argument());
+                self.object_size(ty, self[*arg].pos)?;
+                // Other compilers count on a narrow argument arriving widened.
+                let value = self.coerce(*arg, ty)?;
+                *arg = self.promote(value);
+            }
+            if signature.result != Type::VOID {
+                self.object_size(signature.result, pos)?;
+            }
+            let args = self.add_list(&args);
+            Ok(self.add(Kind::Call(callee, args), signature.result, pos))
+        }
     }
 }
 
@@ -1340,7 +1415,7 @@ pub mod parse {
         let mut parser = Parser::new(tokens, names);
         let body_from = text_from.filter(|&from| !defines_a_function(&tokens[from..]));
         while !parser.is(EMPTY) && body_from.is_none_or(|from| parser.at < from) {
-            parser.function()?;
+            parser.file_item()?;
         }
         if body_from.is_some() {
             parser.implicit_main()?;
@@ -1370,11 +1445,11 @@ pub mod parse {
     }
 
     /// What an ordinary name stands for.
-    #[derive(Clone, Copy)]
+    #[derive(Clone, Copy, PartialEq)]
     enum Meaning {
         Local(LocalId),
         Global(GlobalId),
-        #[allow(dead_code)]
+
         Type(Type),
     }
 
@@ -1388,6 +1463,8 @@ pub mod parse {
         loops: u32,
         /// Globals by name, whether or not they are in scope.
         linked: FastMap<Name, GlobalId>,
+        /// The result type of the function that is being parsed; `None` at file scope.
+        result: Option<Type>,
     }
 
     impl<'a> Parser<'a> {
@@ -1399,6 +1476,7 @@ pub mod parse {
                 ast: Ast::default(),
                 scopes: Scopes::new(names.count()),
                 loops: 0,
+                result: None,
                 linked: FastMap::default(),
             }
         }
@@ -1419,10 +1497,6 @@ pub mod parse {
 
         fn is(&self, name: Name) -> bool {
             self.peek().name == name
-        }
-
-        fn identifier(&mut self) -> Result<Token> {
-            if self.peek().is_identifier() { Ok(self.next()) } else { self.expected("a name") }
         }
 
         /// An error about `token`, which stands for `{}` in the message.
@@ -1621,12 +1695,22 @@ pub mod parse {
                 self.ast.size_of(ty, pos)
             }
 
-            /// postfix = primary ("++" | "--")*
+            /// postfix = primary ("(" arguments ")" | "++" | "--")*
             fn postfix(&mut self) -> Result<NodeId> {
-                let mut node = self.primary()?;
-                while matches!(self.peek().name, INCREMENT | DECREMENT) {
+                let primary = self.primary()?;
+                self.suffixes(primary)
+            }
+
+            fn suffixes(&mut self, mut node: NodeId) -> Result<NodeId> {
+                while matches!(self.peek().name, LPAREN | INCREMENT | DECREMENT) {
                     let token = self.next();
-                    node = self.increment(node, token, true)?;
+                    node = match token.name {
+                        LPAREN => {
+                            let args = self.comma_list(RPAREN, Self::assignment)?;
+                            self.ast.call(node, args)?
+                        }
+                        _ => self.increment(node, token, true)?,
+                    };
                 }
                 Ok(node)
             }
@@ -1646,15 +1730,7 @@ pub mod parse {
                 let token = self.next();
                 match self.scopes.get(token.name) {
                     Some(Meaning::Local(local)) => Ok(self.ast.local(local, token.pos)),
-                    Some(Meaning::Global(global)) => {
-                        self.expect(LPAREN)?;
-                        let (callee, args) = (
-                            self.ast.add(Kind::Global(global), Type::VOID, token.pos),
-                            self.comma_list(RPAREN, Self::assignment)?,
-                        );
-                        let args = self.ast.add_list(&args);
-                        Ok(self.ast.add(Kind::Call(callee, args), Type::INT, token.pos))
-                    }
+                    Some(Meaning::Global(global)) => Ok(self.ast.global(global, token.pos)),
                     Some(Meaning::Type(_)) => {
                         self.about(token, "{} is a type, where a value is needed")
                     }
@@ -1721,13 +1797,13 @@ pub mod parse {
             pub fn main_body(&mut self) -> Result<NodeId> {
                 let (pos, mut items) = (self.peek().pos, Vec::new());
                 while !self.is(EMPTY) {
-                    let is_expression = !self.peek().name.is_keyword()
-                        && !matches!(self.peek().name, LBRACE | SEMICOLON);
                     self.item(&mut items)?;
-                    if let (true, Some(last)) = (is_expression && self.is(EMPTY), items.last_mut())
-                    {
-                        *last = self.ast.stmt(Kind::Return(Some(*last)), self.ast[*last].pos);
-                    }
+                }
+                if let Some(last) =
+                    items.last_mut().filter(|last| self.ast.ty(**last).is_arithmetic())
+                {
+                    let value = self.ast.convert(*last, Type::INT);
+                    *last = self.ast.stmt(Kind::Return(Some(value)), self.ast[value].pos);
                 }
                 Ok(self.ast.block(&items, pos))
             }
@@ -1871,12 +1947,25 @@ pub mod parse {
                 Ok(self.ast.stmt(kind, token.pos))
             }
 
-            /// return-stmt = "return" expr ";"
+            /// return-stmt = "return" expr? ";"
             fn return_stmt(&mut self) -> Result<NodeId> {
-                let pos = self.next().pos;
-                let value = self.expr()?;
-                self.expect(SEMICOLON)?;
-                Ok(self.ast.stmt(Kind::Return(Some(value)), pos))
+                let (pos, result) = (self.next().pos, self.result.unwrap_or_default());
+                let value = match self.expr_before(SEMICOLON)? {
+                    None if result == Type::VOID => None,
+                    None => {
+                        return fail(
+                            pos,
+                            format!(
+                                "this function must return a value of type {}",
+                                self.ast.quote(result)
+                            ),
+                        );
+                    }
+                    Some(value) if result != Type::VOID => Some(self.ast.coerce(value, result)?),
+                    Some(value) if self.ast.ty(value) == Type::VOID => Some(value),
+                    Some(_) => return fail(pos, "a 'void' function cannot return a value"),
+                };
+                Ok(self.ast.stmt(Kind::Return(value), pos))
             }
         }
     }
@@ -1897,7 +1986,6 @@ pub mod parse {
             pub name: Token,
             pub ty: Type,
             /// For a function, the token at which its parameter list opens.
-            #[allow(dead_code)]
             pub params_at: Option<usize>,
         }
 
@@ -2107,93 +2195,200 @@ pub mod parse {
 
     /// Declarations: what they bring into scope.
     mod decl {
-        use super::*;
+        use super::{declarator::*, *};
 
         impl Parser<'_> {
-            /// function = "int" name "(" ("int" name ("," "int" name)*)? ")" (block | ";")
-            pub fn function(&mut self) -> Result<()> {
-                self.expect(INT)?;
-                let name = self.identifier()?;
-                let global = self.global(name);
-                self.scopes.bind(name.name, Meaning::Global(global));
-                self.scoped(|this| {
-                    this.expect(LPAREN)?;
-                    this.comma_list(RPAREN, |this| {
-                        this.expect(INT)?;
-                        this.identifier().and_then(|name| this.declare_local(name, Type::INT))
-                    })?;
-                    if this.eat(SEMICOLON) {
-                        this.ast.locals.clear();
-                        return Ok(());
+            /// file-item = declaration | ";"
+            pub fn file_item(&mut self) -> Result<()> {
+                if self.eat(SEMICOLON) { Ok(()) } else { self.declaration(&mut Vec::new()) }
+            }
+
+            /// declaration = specifiers (init-declarator ("," init-declarator)*)? ";"
+            ///             | specifiers declarator block
+            ///
+            /// Appends to `items` what has to run where the declaration stands.
+            pub fn declaration(&mut self, items: &mut Vec<NodeId>) -> Result<()> {
+                let specifiers = self.specifiers()?;
+                let mut may_define = self.result.is_none() && specifiers.storage != TYPEDEF;
+                if self.eat(SEMICOLON) {
+                    return Ok(());
+                }
+                loop {
+                    let Declarator { name, ty, params_at } = self.declarator(specifiers.ty)?;
+                    if name.name == EMPTY {
+                        return fail(name.pos, "expected a name here");
                     }
-                    this.define(global, name, Self::block)
+                    let specifiers = Specifiers { ty, ..specifiers };
+                    if let Some(params_at) = params_at.filter(|_| may_define && self.is(LBRACE)) {
+                        return self.function(name, specifiers, params_at);
+                    }
+                    self.declare(name, specifiers, items)?;
+                    if !self.eat(COMMA) {
+                        return self.expect(SEMICOLON);
+                    }
+                    may_define = false;
+                }
+            }
+
+            fn declare(
+                &mut self,
+                name: Token,
+                specifiers: Specifiers,
+                items: &mut Vec<NodeId>,
+            ) -> Result<()> {
+                let ty = specifiers.ty;
+                match specifiers.storage {
+                    TYPEDEF => self.bind(name, Meaning::Type(ty)),
+                    _ if self.ast.types.signature(ty).is_some() => {
+                        self.link(name, specifiers).map(drop)
+                    }
+                    EMPTY | AUTO | REGISTER if self.result.is_some() => {
+                        self.local(name, specifiers, items)
+                    }
+                    _ => fail(name.pos, "global variables are not supported"),
+                }
+            }
+
+            /// A scope may repeat a declaration of the same global or the same type, and no other.
+            pub fn bind(&mut self, name: Token, meaning: Meaning) -> Result<()> {
+                match self.scopes.get_here(name.name) {
+                    _ if name.name == EMPTY => {}
+                    Some(old) if old != meaning => {
+                        return self.about(name, "{} is already declared in this scope");
+                    }
+                    _ => self.scopes.bind(name.name, meaning),
+                }
+                Ok(())
+            }
+
+            pub fn declare_local(&mut self, name: Token, ty: Type) -> Result<LocalId> {
+                let local = self.ast.new_local(name.name, ty, name.pos);
+                self.bind(name, Meaning::Local(local))?;
+                Ok(local)
+            }
+
+            fn local(
+                &mut self,
+                name: Token,
+                specifiers: Specifiers,
+                items: &mut Vec<NodeId>,
+            ) -> Result<()> {
+                let local = self.declare_local(name, specifiers.ty)?;
+                items.push(self.ast.stmt(Kind::Declare(local), name.pos));
+                if self.eat(ASSIGN) {
+                    let (target, value) = (self.ast.local(local, name.pos), self.assignment()?);
+                    let value = self.ast.coerce(value, specifiers.ty)?;
+                    items.push(self.ast.stmt(Kind::Assign(target, value), name.pos));
+                }
+                self.ast.object_size(self.ast.locals[local.0 as usize].ty, name.pos).map(drop)
+            }
+
+            /// Brings into scope the one global of this name, however often it has been declared.
+            fn link(&mut self, name: Token, specifiers: Specifiers) -> Result<GlobalId> {
+                let Specifiers { ty, storage, .. } = specifiers;
+                let symbol = || self.names.text(name.name).into();
+                let id = *self.linked.entry(name.name).or_insert_with(|| {
+                    self.ast.new_global(Global {
+                        symbol: symbol(),
+                        ty,
+                        pos: name.pos,
+                        is_static: storage == STATIC,
+                        ..Global::default()
+                    })
+                });
+                let (old, types) = (&self.ast.globals[id.index()], &self.ast.types);
+                let inherits_linkage =
+                    storage == EXTERN || storage == EMPTY && types.signature(ty).is_some();
+                if matches!(storage, AUTO | REGISTER) || storage == STATIC && self.result.is_some()
+                {
+                    return self.about(name, "{} cannot have this storage class here");
+                }
+                if !types.compatible(old.ty, ty) {
+                    return self.about(
+                        name,
+                        &format!(
+                            "{{}} is {} here, but was {} before",
+                            self.ast.quote(ty),
+                            self.ast.quote(old.ty)
+                        ),
+                    );
+                }
+                if old.is_static != (storage == STATIC) && !inherits_linkage {
+                    return self.about(name, "{} is static in one declaration and not in another");
+                }
+                // Keep whichever declaration says more.
+                if types.size(ty).is_some()
+                    || types.signature(ty).is_some_and(|signature| signature.is_prototype)
+                {
+                    self.ast.globals[id.index()].ty = ty;
+                }
+                self.bind(name, Meaning::Global(id))?;
+                Ok(id)
+            }
+
+            /// Records that `name` is being given its body or its value, which happens only once.
+            fn define(&mut self, id: GlobalId, name: Token) -> Result<()> {
+                if self.ast.globals[id.index()].state == State::Defined {
+                    return self.about(name, "{} is already defined");
+                }
+                let global = &mut self.ast.globals[id.index()];
+                (global.state, global.pos) = (State::Defined, name.pos);
+                Ok(())
+            }
+
+            /// The parameters are read a second time, now that they are known to be those of a
+            /// definition, so that they become locals in the scope of its body.
+            fn function(
+                &mut self,
+                name: Token,
+                specifiers: Specifiers,
+                params_at: usize,
+            ) -> Result<()> {
+                let global = self.link(name, specifiers)?;
+                self.function_body(global, name, |this| {
+                    let body_at = std::mem::replace(&mut this.at, params_at);
+                    let params = this.params()?.1;
+                    this.at = body_at;
+                    for local in &this.ast.locals {
+                        this.ast.object_size(local.ty, local.pos)?;
+                    }
+                    Ok((params, this.block()?))
                 })
             }
 
             pub fn implicit_main(&mut self) -> Result<()> {
                 let name = Token { name: MAIN, ..self.peek() };
-                let global = self.global(name);
-                self.scoped(|this| this.define(global, name, Self::main_body))
+                let signature = Signature {
+                    result: Type::INT,
+                    params: Vec::new(),
+                    is_variadic: false,
+                    is_prototype: true,
+                };
+                let ty = self.ast.types.intern(Shape::Function(signature.into()));
+                let global = self.link(name, Specifiers { ty, ..Specifiers::default() })?;
+                self.function_body(global, name, |this| Ok((Vec::new(), this.main_body()?)))
             }
 
-            /// The one global of this name, however often it is declared.
-            fn global(&mut self, name: Token) -> GlobalId {
-                *self.linked.entry(name.name).or_insert_with(|| {
-                    let symbol = self.names.text(name.name).into();
-                    self.ast.globals.push(Global {
-                        symbol,
-                        ty: Type::VOID,
-                        pos: name.pos,
-                        is_defined: false,
-                    });
-                    GlobalId(self.ast.globals.len() as u32 - 1)
-                })
-            }
-
-            fn define(
+            fn function_body(
                 &mut self,
                 global: GlobalId,
                 name: Token,
-                body: fn(&mut Self) -> Result<NodeId>,
+                parse: impl FnOnce(&mut Self) -> Result<(Vec<LocalId>, NodeId)>,
             ) -> Result<()> {
-                if std::mem::replace(&mut self.ast.globals[global.index()].is_defined, true) {
-                    return self.about(name, "{} is already defined");
+                self.define(global, name)?;
+                let result = self.ast.result_of(global);
+                if result != Type::VOID {
+                    self.ast.object_size(result, name.pos)?;
                 }
-                let (params, body) =
-                    ((0..self.ast.locals.len() as u32).map(LocalId).collect(), body(self)?);
+                self.result = Some(result);
+                let (params, body) = self.scoped(parse)?;
+                self.result = None;
                 let (locals, end) = (
                     std::mem::take(&mut self.ast.locals),
                     self.tokens[self.at.saturating_sub(1)].pos,
                 );
                 self.ast.definitions.push(Definition { global, params, locals, body, end });
                 Ok(())
-            }
-
-            /// declaration = "int" name ("=" assignment)? ("," name ("=" assignment)?)* ";"
-            pub fn declaration(&mut self, items: &mut Vec<NodeId>) -> Result<()> {
-                let specifiers = self.specifiers()?;
-                loop {
-                    let declarator::Declarator { name, ty, .. } = self.declarator(specifiers.ty)?;
-                    let local = self.declare_local(name, ty)?;
-                    items.push(self.ast.stmt(Kind::Declare(local), name.pos));
-                    if self.eat(ASSIGN) {
-                        let (target, value) = (self.ast.local(local, name.pos), self.assignment()?);
-                        items.push(self.ast.assign(target, value, name.pos)?);
-                    }
-                    if !self.eat(COMMA) {
-                        return self.expect(SEMICOLON);
-                    }
-                }
-            }
-
-            pub fn declare_local(&mut self, name: Token, ty: Type) -> Result<LocalId> {
-                if self.scopes.get_here(name.name).is_some() {
-                    return self.about(name, "{} is already declared in this scope");
-                }
-                let local = LocalId(self.ast.locals.len() as u32);
-                self.ast.locals.push(Local { name: name.name, ty, pos: name.pos });
-                self.scopes.bind(name.name, Meaning::Local(local));
-                Ok(local)
             }
         }
     }
@@ -2518,8 +2713,8 @@ pub mod gen_ir {
         lower.effect(definition.body);
         lower.pos = definition.end;
         // Falling off the end of `main` returns 0, and for other functions 0 is as good as any.
-        let zero = lower.constant(0, Type::INT);
-        lower.emit(I32, Op::Return(Some(Operand::Reg(zero))));
+        let is_integer = ast.result_of(definition.global).is_integer();
+        lower.emit(I32, Op::Return(is_integer.then_some(Operand::Imm(0))));
         lower.f
     }
 
@@ -2831,8 +3026,18 @@ pub mod gen_ir {
             }
 
             pub fn leave(&mut self, value: Option<NodeId>) {
-                let value = value.map(|value| Operand::Reg(self.value(value)));
-                self.emit(I64, Op::Return(value));
+                let ty = value.map_or(Type::VOID, |value| self.ast.ty(value));
+                match value {
+                    Some(value) if ty != Type::VOID => {
+                        let src = self.value(value);
+                        let src = self.convert(src, ty, ty.promoted());
+                        self.emit(ty.promoted().width(), Op::Return(Some(Operand::Reg(src))));
+                    }
+                    _ => {
+                        value.into_iter().for_each(|value| self.effect(value));
+                        self.emit(I64, Op::Return(None));
+                    }
+                }
             }
 
             /// All arguments are computed before any is placed, since computing one may take a call.
@@ -2848,6 +3053,9 @@ pub mod gen_ir {
                     self.emit(I64, Op::Arg { src: Operand::Reg(value), place: places.scalar() });
                 }
                 self.emit(I64, Op::Call { callee, stack: places.stack });
+                if ty == Type::VOID {
+                    return self.f.new_reg(ty);
+                }
                 self.temp(ty, |dst| Op::Param { dst, place: Place::Register(RAX) })
             }
         }
@@ -3157,8 +3365,10 @@ pub mod asm {
 
         /// Opens the definition of a function or an object.
         pub fn heading(&mut self, id: GlobalId, kind: &str) {
-            let Global { symbol, .. } = &self.globals[id.index()];
-            self.text(".global ").text(symbol).text("\n");
+            let Global { symbol, is_static, .. } = &self.globals[id.index()];
+            if !is_static {
+                self.text(".global ").text(symbol).text("\n");
+            }
             self.text(".type ")
                 .text(symbol)
                 .text(", @")

@@ -62,3 +62,10 @@ fn operands_are_checked() {
     refused("int x; x + 1 = 2", "only a variable, an element or a member can be assigned to");
     refused("int x; +x = 2", "only a variable");
 }
+
+#[test]
+fn a_call_is_checked_against_its_prototype() {
+    refused("int f(int); f(1, 2)", "too many arguments: the function takes 1, and is given 2");
+    refused("int f(int); long f(int);", "'f' is 'long (int)' here, but was 'int (int)' before");
+    refused("void f(void) { return 1; }", "a 'void' function cannot return a value");
+}
