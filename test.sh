@@ -101,4 +101,8 @@ try 3 'typedef unsigned char byte; static byte low(long n) { return n; } void no
   int main(void) { nothing(); return low(0x100000003); }'
 try 5 'typedef int T; { long T = 5; return T; }'
 
+# Memory
+try 7 'volatile char c = 3; c += 4; c'
+try 9 'int f(volatile int a, int b) { return a + b; } int main() { return f(4, 5); }'
+
 echo OK

@@ -1008,6 +1008,7 @@ pub mod ast {
         pub name: Name,
         pub ty: Type,
         pub pos: Pos,
+        pub is_addressed: bool,
     }
 
     /// Something that the assembler knows by name.
@@ -1078,7 +1079,7 @@ pub mod ast {
         }
 
         pub fn new_local(&mut self, name: Name, ty: Type, pos: Pos) -> LocalId {
-            self.locals.push(Local { name, ty, pos });
+            self.locals.push(Local { name, ty, pos, is_addressed: false });
             LocalId(self.locals.len() as u32 - 1)
         }
 
@@ -2523,6 +2524,46 @@ pub mod ir {
         Indirect(Reg),
     }
 
+    /// What an address is counted from.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+    pub enum Base {
+        Reg(Reg),
+        /// One of `Function::slots`.
+        Slot(u32),
+        Global(GlobalId),
+        /// The word in which the loader leaves the address of a global from another file.
+        Got(GlobalId),
+    }
+
+    /// `base + index * scale + offset`, which x86 works out for free. The scale is a width's bytes.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+    pub struct Address {
+        pub base: Base,
+        pub index: Option<(Reg, Width)>,
+        pub offset: i32,
+    }
+
+    impl Address {
+        pub fn of(base: Base) -> Address {
+            Address { base, index: None, offset: 0 }
+        }
+
+        /// This address moved by `bytes`, if an instruction could still reach it.
+        pub fn plus(self, bytes: i64) -> Option<Address> {
+            let offset = bytes
+                .checked_add(self.offset.into())
+                .filter(|offset| offset.unsigned_abs() < 1 << 30)?;
+            Some(Address { offset: offset as i32, ..self })
+        }
+
+        fn regs_mut(&mut self) -> [Option<&mut Reg>; 2] {
+            [
+                if let Base::Reg(reg) = &mut self.base { Some(reg) } else { None },
+                self.index.as_mut().map(|(reg, _)| reg),
+            ]
+        }
+    }
+
     #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
     pub enum Op {
         /// Does nothing. Writing one deletes an instruction without moving the others.
@@ -2549,6 +2590,23 @@ pub mod ir {
             dst: Reg,
             lhs: Reg,
             rhs: Operand,
+        },
+        /// Takes the address itself.
+        Lea {
+            dst: Reg,
+            addr: Address,
+        },
+        /// An integer is extended to all 64 bits. A volatile access is never removed or merged.
+        Load {
+            dst: Reg,
+            addr: Address,
+            signed: bool,
+            volatile: bool,
+        },
+        Store {
+            addr: Address,
+            src: Operand,
+            volatile: bool,
         },
         Label(Label),
         Jump(Label),
@@ -2598,6 +2656,11 @@ pub mod ir {
                 }
                 Op::Call { callee: Callee::Indirect(src), .. } => [Some(src), None],
                 Op::Arg { src, .. } | Op::Return(Some(src)) => [src.reg_mut(), None],
+                Op::Lea { addr, .. } | Op::Load { addr, .. } => addr.regs_mut(),
+                Op::Store { addr, src, .. } => {
+                    src.reg_mut().into_iter().for_each(|reg| see(reg, Role::Use));
+                    addr.regs_mut()
+                }
                 _ => [None, None],
             };
             reads.into_iter().flatten().for_each(|reg| see(reg, Role::Use));
@@ -2609,6 +2672,8 @@ pub mod ir {
         pub fn def_mut(&mut self) -> Option<&mut Reg> {
             match self {
                 Op::Undef(dst)
+                | Op::Lea { dst, .. }
+                | Op::Load { dst, .. }
                 | Op::Param { dst, .. }
                 | Op::Imm { dst, .. }
                 | Op::Mov { dst, .. }
@@ -2657,11 +2722,21 @@ pub mod ir {
         pub name: Name,
     }
 
+    /// Room in the frame for something that needs an address.
+    #[derive(Clone, Copy, Debug)]
+    pub struct Slot {
+        pub size: u64,
+        pub align: u64,
+        pub ty: Type,
+        pub name: Name,
+    }
+
     #[derive(Clone, Default)]
     pub struct Function {
         pub global: GlobalId,
         pub insts: Vec<Inst>,
         pub regs: Vec<RegInfo>,
+        pub slots: Vec<Slot>,
         pub labels: u32,
     }
 
@@ -2693,7 +2768,7 @@ pub mod ir {
 ///                  ADD v2, v0, v1
 ///                  RETURN v2
 pub mod gen_ir {
-    use crate::{abi::*, arith::Width::*, arith::*, ast::*, ir::*, source::*, types::*};
+    use crate::{abi::*, arith::Width::*, arith::*, ast::*, ir::*, names::*, source::*, types::*};
 
     pub fn gen_ir(ast: &Ast, definition: &Definition) -> Function {
         let f = Function { global: definition.global, ..Function::default() };
@@ -2705,7 +2780,7 @@ pub mod gen_ir {
             spots: Vec::new(),
             variables: 0,
             exits: [Label(0); 2],
-            old: Reg(0),
+            old: (Spot::Reg(Reg(0)), Type::INT),
         };
         lower.spots = definition.locals.iter().map(|local| lower.house(local)).collect();
         lower.variables = lower.f.regs.len();
@@ -2722,6 +2797,7 @@ pub mod gen_ir {
     #[derive(Clone, Copy)]
     enum Spot {
         Reg(Reg),
+        Memory(Address),
     }
 
     struct Lower<'a> {
@@ -2736,7 +2812,7 @@ pub mod gen_ir {
         /// Where `break` and `continue` go.
         exits: [Label; 2],
         /// What `Kind::Old` stands for.
-        old: Reg,
+        old: (Spot, Type),
     }
 
     impl Lower<'_> {
@@ -2794,8 +2870,9 @@ pub mod gen_ir {
                 match ast[node].kind {
                     Kind::Block(list) => ast.list(list).iter().for_each(|&item| self.effect(item)),
                     Kind::Declare(local) => {
-                        let Spot::Reg(reg) = self.spots[local.0 as usize];
-                        self.emit(I64, Op::Undef(reg));
+                        if let Spot::Reg(reg) = self.spots[local.0 as usize] {
+                            self.emit(I64, Op::Undef(reg));
+                        }
                     }
                     Kind::If(cond, then, otherwise) => {
                         self.choose(cond, [then, otherwise], Self::effect)
@@ -2905,7 +2982,12 @@ pub mod gen_ir {
                         self.temp(ty, |dst| Op::Unary { op, dst, src })
                     }
                     Kind::Binary(op, left, right) => {
-                        let (lhs, rhs) = (self.value(left), Operand::Reg(self.value(right)));
+                        // In `x += f()` the call comes first, for it may change `x`.
+                        let early = self.is_old(left).then(|| self.value(right));
+                        let (lhs, rhs) = (
+                            self.value(left),
+                            Operand::Reg(early.unwrap_or_else(|| self.value(right))),
+                        );
                         let dst = self.f.new_reg(ty);
                         self.emit(ast.ty(left).width(), Op::Binary { op, dst, lhs, rhs });
                         dst
@@ -2934,13 +3016,13 @@ pub mod gen_ir {
                         self.value(rhs)
                     }
                     Kind::Assign(target, value) => {
-                        let (spot, src) = (self.spot(target), self.value(value));
+                        let (src, spot) = (self.value(value), self.spot(target));
                         self.write(spot, ast[target].ty, src)
                     }
                     Kind::Update { target, value, yields_old } => {
                         self.update(target, value, yields_old)
                     }
-                    Kind::Old => self.old,
+                    Kind::Old => self.read(self.old.0, self.old.1),
                     Kind::Call(callee, args) => self.call(callee, args, ty),
                     _ => {
                         let spot = self.spot(node);
@@ -2953,24 +3035,32 @@ pub mod gen_ir {
 
             /// Narrowing is free, since nothing looks at the upper bits.
             pub fn convert(&mut self, src: Reg, from: Type, to: Type) -> Reg {
-                if to.width() <= from.width() {
+                let is_extended = matches!(self.f.insts.last(), Some(&Inst { op: Op::Load { dst, signed, .. }, width, .. }) if (dst, width, signed) == (src, from.width(), from.is_signed()));
+                if to.width() <= from.width() || is_extended {
                     return src;
                 }
                 let op = UnOp::Convert { from: from.width(), signed: from.is_signed() };
                 self.temp(to, |dst| Op::Unary { op, dst, src })
             }
 
+            fn is_old(&self, node: NodeId) -> bool {
+                match self.ast[node].kind {
+                    Kind::Cast(operand) => self.is_old(operand),
+                    kind => matches!(kind, Kind::Old),
+                }
+            }
+
             pub fn update(&mut self, target: NodeId, value: NodeId, yields_old: bool) -> Reg {
                 let (spot, ty) = (self.spot(target), self.ast[target].ty);
-                let mut old = self.read(spot, ty);
-                if yields_old {
-                    old = self.temp(ty, |dst| Op::Mov { dst, src: old });
-                }
-                let outer = std::mem::replace(&mut self.old, old);
+                let old = yields_old.then(|| match spot {
+                    Spot::Reg(src) => self.temp(ty, |dst| Op::Mov { dst, src }),
+                    _ => self.read(spot, ty),
+                });
+                let outer = std::mem::replace(&mut self.old, (old.map_or(spot, Spot::Reg), ty));
                 let new = self.value(value);
                 self.old = outer;
                 let new = self.write(spot, ty, new);
-                if yields_old { old } else { new }
+                old.unwrap_or(new)
             }
         }
     }
@@ -2980,11 +3070,24 @@ pub mod gen_ir {
         use super::*;
 
         impl Lower<'_> {
-            /// A variable is simply a register that is written more than once.
+            /// A variable is simply a register that is written more than once, unless it needs an address.
             pub fn house(&mut self, local: &Local) -> Spot {
+                if local.is_addressed
+                    || local.ty.has(Type::VOLATILE)
+                    || !self.ast.types.is_scalar(local.ty)
+                {
+                    return Spot::Memory(self.slot(local.ty, local.name));
+                }
                 let reg = self.f.new_reg(local.ty);
                 self.f.regs[reg.index()].name = local.name;
                 Spot::Reg(reg)
+            }
+
+            pub fn slot(&mut self, ty: Type, name: Name) -> Address {
+                let (size, align) =
+                    (self.ast.types.size(ty).unwrap_or(0), self.ast.types.align(ty));
+                self.f.slots.push(Slot { size, align, ty, name });
+                Address::of(Base::Slot(self.f.slots.len() as u32 - 1))
             }
 
             pub fn spot(&mut self, node: NodeId) -> Spot {
@@ -2994,9 +3097,13 @@ pub mod gen_ir {
                 }
             }
 
-            pub fn read(&mut self, spot: Spot, _: Type) -> Reg {
+            pub fn read(&mut self, spot: Spot, ty: Type) -> Reg {
+                let (signed, volatile) = (ty.is_signed(), ty.has(Type::VOLATILE));
                 match spot {
                     Spot::Reg(reg) => reg,
+                    Spot::Memory(addr) => {
+                        self.temp(ty, |dst| Op::Load { dst, addr, signed, volatile })
+                    }
                 }
             }
 
@@ -3006,6 +3113,17 @@ pub mod gen_ir {
                     Spot::Reg(dst) => {
                         self.mov(ty, dst, src);
                         dst
+                    }
+                    Spot::Memory(addr) => {
+                        self.emit(
+                            ty.width(),
+                            Op::Store {
+                                addr,
+                                src: Operand::Reg(src),
+                                volatile: ty.has(Type::VOLATILE),
+                            },
+                        );
+                        src
                     }
                 }
             }
@@ -3020,8 +3138,15 @@ pub mod gen_ir {
             /// Takes in the parameters.
             pub fn enter(&mut self, definition: &Definition) {
                 let mut places = Places::default();
-                for param in &definition.params {
-                    self.emit(I64, Op::Param { dst: Reg(param.0), place: places.scalar() });
+                let mut arrivals = Vec::new();
+                for param in definition.params.iter().map(|param| param.0 as usize) {
+                    let (spot, ty) = (self.spots[param], definition.locals[param].ty);
+                    let dst = if let Spot::Reg(reg) = spot { reg } else { self.f.new_reg(ty) };
+                    self.emit(ty.width(), Op::Param { dst, place: places.scalar() });
+                    arrivals.extend((!matches!(spot, Spot::Reg(_))).then_some((spot, ty, dst)));
+                }
+                for (spot, ty, src) in arrivals {
+                    self.write(spot, ty, src);
                 }
             }
 
@@ -3329,12 +3454,22 @@ pub mod asm {
     pub enum Loc {
         Reg(Register),
         Imm(i64),
-        Mem { base: Register, offset: i32 },
+        Mem { base: Register, index: Option<(Register, Width)>, offset: i32 },
+        Global { id: GlobalId, offset: i32 },
+        Got(GlobalId),
     }
 
     impl Loc {
         pub fn at(base: Register, offset: i32) -> Loc {
-            Loc::Mem { base, offset }
+            Loc::Mem { base, index: None, offset }
+        }
+
+        /// The memory `bytes` further on.
+        pub fn plus(mut self, bytes: i32) -> Loc {
+            if let Loc::Mem { offset, .. } | Loc::Global { offset, .. } = &mut self {
+                *offset += bytes;
+            }
+            self
         }
 
         pub fn is_reg(self) -> bool {
@@ -3427,9 +3562,20 @@ pub mod asm {
             match loc {
                 Loc::Reg(reg) => self.text(reg.name(width)),
                 Loc::Imm(value) => self.number(value),
-                Loc::Mem { base, offset } => {
-                    self.text("[").text(base.name(Width::I64)).offset(offset.into()).text("]")
+                Loc::Mem { base, index, offset } => {
+                    self.text("[").text(base.name(Width::I64));
+                    if let Some((index, scale)) = index {
+                        self.text("+")
+                            .text(index.name(Width::I64))
+                            .text(["", "*2", "*4", "*8"][scale as usize]);
+                    }
+                    self.offset(offset.into()).text("]")
                 }
+                // Counted from the instruction, so that the program can be loaded anywhere.
+                Loc::Global { id, offset } => {
+                    self.text("[rip+").symbol(id).offset(offset.into()).text("]")
+                }
+                Loc::Got(id) => self.text("[rip+").symbol(id).text("@GOTPCREL]"),
             };
         }
 
@@ -3723,6 +3869,7 @@ pub mod gen_x86 {
     pub struct Frame {
         /// The home of each virtual register, as an operand.
         pub homes: Vec<Loc>,
+        pub slots: Vec<Loc>,
         /// The caller's registers that this function uses, and so must put back.
         pub saved: Vec<Register>,
         /// For each call, the registers that it would overwrite too soon, and where they wait.
@@ -3738,8 +3885,8 @@ pub mod gen_x86 {
             let used = |reg: &Register| allocation.homes.contains(&Home::Register(*reg));
             let saved: Vec<Register> = POOL[4..].iter().copied().filter(used).collect();
             let mut size = 8 * saved.len() as i32;
-            let mut reserve = |bytes: i32| {
-                size += bytes;
+            let mut reserve = |bytes: u64, align: u64| {
+                size = (size as u64 + bytes).next_multiple_of(align) as i32;
                 Loc::at(RBP, -size)
             };
             let (mut homes, mut parked, mut parking) =
@@ -3747,7 +3894,7 @@ pub mod gen_x86 {
             for (reg, &home) in allocation.homes.iter().enumerate() {
                 homes.push(match home {
                     Home::Register(register) => Loc::Reg(register),
-                    Home::Spilled => reserve(8),
+                    Home::Spilled => reserve(8, 8),
                     Home::Unused => AX,
                 });
                 let Some(register) = home.register().filter(|register| !register.survives_calls())
@@ -3757,17 +3904,20 @@ pub mod gen_x86 {
                 for call in
                     allocation.ranges[reg].iter().flat_map(|&range| allocation.calls_within(range))
                 {
-                    let slot = *parking[register.0 as usize].get_or_insert_with(|| reserve(8));
+                    let slot = *parking[register.0 as usize].get_or_insert_with(|| reserve(8, 8));
                     parked.push((call, (Loc::Reg(register), slot)));
                 }
             }
+            // Slots come last, so that big arrays leave the spilled values close to rbp.
+            let slots = f.slots.iter().map(|slot| reserve(slot.size, slot.align)).collect();
             let needs_frame = |inst: &Inst| {
                 matches!(inst.op, Op::Call { .. } | Op::Param { place: Place::Stack(_), .. })
             };
-            let is_needed = size > 0 || f.insts.iter().any(needs_frame);
+            let is_needed = size > 0 || !f.slots.is_empty() || f.insts.iter().any(needs_frame);
             // A call needs rsp to be a multiple of 16, as it is just after rbp is pushed.
             Frame {
                 homes,
+                slots,
                 saved,
                 parked: Lists::group(allocation.calls.len(), &parked),
                 size: (size + 15) & !15,
@@ -3800,6 +3950,19 @@ pub mod gen_x86 {
                 Op::Unary { op, dst, src } => self.unary(op, self.home(dst), self.home(src)),
                 Op::Binary { op, dst, lhs, rhs } => {
                     self.binary(op, width, self.home(dst), self.home(lhs), self.operand(rhs))
+                }
+                Op::Lea { dst, addr } => {
+                    let (dst, addr) = (self.home(dst), self.address(addr));
+                    self.asm.ins("lea", I64, [dst.reg_or(AX), addr]);
+                    self.mov(dst, dst.reg_or(AX));
+                }
+                Op::Load { dst, addr, signed, .. } => {
+                    let addr = self.address(addr);
+                    self.extend(self.home(dst), addr, width, signed);
+                }
+                Op::Store { addr, src, .. } => {
+                    let addr = self.address(addr);
+                    self.store(width, addr, self.operand(src));
                 }
                 Op::Label(label) => _ = self.asm.label(label).text(":\n"),
                 Op::Jump(label) => self.asm.jump("jmp", "", label),
@@ -3850,6 +4013,41 @@ pub mod gen_x86 {
             }
             self.mov(scratch, loc);
             scratch
+        }
+
+        /// An address as an operand. Its spilled parts are first loaded into rcx and rdx.
+        fn address(&mut self, Address { base, index, offset }: Address) -> Loc {
+            let index = index.map(|(reg, scale)| (self.register(self.home(reg), RDX), scale));
+            let base = match base {
+                Base::Reg(reg) => Loc::at(self.register(self.home(reg), RCX), 0),
+                Base::Slot(slot) => self.frame.slots[slot as usize],
+                Base::Global(id) if index.is_some() => {
+                    self.asm.ins("lea", I64, [CX, Loc::Global { id, offset: 0 }]);
+                    Loc::at(RCX, 0)
+                }
+                Base::Global(id) => Loc::Global { id, offset: 0 },
+                Base::Got(id) => Loc::Got(id),
+            };
+            match base.plus(offset) {
+                Loc::Mem { base, offset, .. } => Loc::Mem { base, index, offset },
+                other => other,
+            }
+        }
+
+        fn register(&mut self, loc: Loc, scratch: Register) -> Register {
+            if let Loc::Reg(register) = self.in_reg(loc, Loc::Reg(scratch)) {
+                register
+            } else {
+                scratch
+            }
+        }
+
+        fn store(&mut self, width: Width, dst: Loc, src: Loc) {
+            let src = match src {
+                Loc::Imm(value) => Loc::Imm(width.extend(value, true)),
+                _ => self.in_reg(src, AX),
+            };
+            self.asm.ins("mov", width, [dst, src]);
         }
 
         fn unary(&mut self, op: UnOp, dst: Loc, src: Loc) {
