@@ -104,5 +104,11 @@ try 5 'typedef int T; { long T = 5; return T; }'
 # Memory
 try 7 'volatile char c = 3; c += 4; c'
 try 9 'int f(volatile int a, int b) { return a + b; } int main() { return f(4, 5); }'
+try 5 'int x = 3, *p = &x, **pp = &p; **pp += 2; x'
+try 3 'long a, *p = &a; (p + 5) - (2 + p)'
+try 1 'int x, *p = 0; void *v = &x; !p && v != p && (p ? p : v) == &x'
+try 7 'int abs(int); int twice(int n) { return 2 * n; }
+  int main() { int (*f)(int) = abs, (*g)(int) = &twice; return f(-3) + (*g)(2); }'
+try 11 'int bump(int *p) { *p = 10; return 1; } int main() { int x = 0; x += bump(&x); return x; }'
 
 echo OK

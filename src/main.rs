@@ -969,6 +969,8 @@ pub mod ast {
         Unary(UnOp, NodeId),
         /// To the node's own type. Every conversion that C implies is spelt out as one of these.
         Cast(NodeId),
+        Address(NodeId),
+        Deref(NodeId),
         Binary(BinOp, NodeId, NodeId),
         And(NodeId, NodeId),
         Or(NodeId, NodeId),
@@ -1107,6 +1109,11 @@ pub mod ast {
             let list = self.add_list(children);
             self.stmt(Kind::Block(list), pos)
         }
+
+        /// Whether a global is sure to end up at a fixed distance from the code.
+        pub fn is_near(&self, id: GlobalId) -> bool {
+            self.globals[id.index()].state > State::Declared
+        }
     }
 
     impl std::ops::Index<NodeId> for Ast {
@@ -1137,9 +1144,32 @@ pub mod check {
             format!("'{}'", self.types.spell(ty))
         }
 
-        /// `node` used for its value.
+        /// `node` used for its value: a function stands for its address.
         pub fn rvalue(&mut self, node: NodeId) -> Result<NodeId> {
-            Ok(node)
+            match self.types.shape(self[node].ty) {
+                Shape::Function(_) => self.address(node, self[node].pos),
+                _ => Ok(node),
+            }
+        }
+
+        pub fn address(&mut self, node: NodeId, pos: Pos) -> Result<NodeId> {
+            match self[node].kind {
+                Kind::Local(local) => self.locals[local.0 as usize].is_addressed = true,
+                _ if !self.is_lvalue(node) => {
+                    return fail(pos, "only a variable, an element or a member has an address");
+                }
+                _ => {}
+            }
+            let ty = self.types.pointer_to(self[node].ty);
+            Ok(self.add(Kind::Address(node), ty, pos))
+        }
+
+        pub fn deref(&mut self, node: NodeId, pos: Pos) -> Result<NodeId> {
+            let node = self.rvalue(node)?;
+            match self.types.pointee(self.ty(node)) {
+                Some(ty) => Ok(self.add(Kind::Deref(node), ty, pos)),
+                None => self.wrong_type(node, "a pointer is needed here, not {}"),
+            }
         }
 
         pub fn scalar(&mut self, node: NodeId) -> Result<NodeId> {
@@ -1165,7 +1195,7 @@ pub mod check {
             match kind {
                 _ if self.ty(node) == to => node,
                 _ if to == Type::BOOL => self.against_zero(Cond::Ne, node, to),
-                Kind::Number(value) if to.is_integer() => self.number(value, to, pos),
+                Kind::Number(value) if self.types.is_scalar(to) => self.number(value, to, pos),
                 _ => self.add(Kind::Cast(node), to, pos),
             }
         }
@@ -1203,10 +1233,50 @@ pub mod check {
         pub fn coerce(&mut self, node: NodeId, to: Type) -> Result<NodeId> {
             let node = self.rvalue(node)?;
             let (from, to) = (self.ty(node), to.plain());
-            if from.is_arithmetic() && to.is_arithmetic() {
+            let is_allowed = match (self.types.pointee(from), self.types.pointee(to)) {
+                (Some(from), Some(to)) => self.may_mix(from, to),
+                (Some(_), None) => to == Type::BOOL,
+                (None, Some(_)) => self.is_null(node),
+                (None, None) => from.is_arithmetic() && to.is_arithmetic(),
+            };
+            if is_allowed {
                 return Ok(self.convert(node, to));
             }
             self.wrong_type(node, &format!("cannot convert {{}} to {}", self.quote(to)))
+        }
+
+        /// Whether pointers to these may be assigned and compared without a cast. Like gcc, this
+        /// lets qualifiers and signedness differ.
+        fn may_mix(&self, a: Type, b: Type) -> bool {
+            let (a, b) = (a.plain().unsigned(), b.plain().unsigned());
+            a == Type::VOID || b == Type::VOID || self.types.compatible(a, b)
+        }
+
+        /// Whether `node` is one of the ways to write a null pointer: `0` or `(void *)0`.
+        fn is_null(&self, node: NodeId) -> bool {
+            let ty = self.ty(node);
+            (ty.is_integer() || self.types.pointee(ty) == Some(Type::VOID))
+                && matches!(self[node].kind, Kind::Number(0))
+        }
+
+        /// The pointer type in which two operands meet, if there is one.
+        fn common_pointer(&mut self, lhs: NodeId, rhs: NodeId) -> Option<Type> {
+            match (self.types.pointee(self.ty(lhs)), self.types.pointee(self.ty(rhs))) {
+                (Some(_), _) if self.is_null(rhs) => Some(self.ty(lhs)),
+                (_, Some(_)) if self.is_null(lhs) => Some(self.ty(rhs)),
+                (Some(a), Some(b)) if self.may_mix(a, b) => {
+                    let to = if b.plain() == Type::VOID
+                        || a.plain() != Type::VOID && self.types.size(b).is_some()
+                    {
+                        b
+                    } else {
+                        a
+                    };
+                    let to = self.types.qualify(to, a.qualifiers() | b.qualifiers());
+                    Some(self.types.pointer_to(to))
+                }
+                _ => None,
+            }
         }
 
         /// `-`, `~`, or with no operator, `+`.
@@ -1226,6 +1296,13 @@ pub mod check {
             let ty = match op {
                 Shl | Shr if left.is_integer() && right.is_integer() => left,
                 _ if left.is_integer() && right.is_integer() => left.common(right),
+                Add if left.is_integer() && self.types.pointee(right).is_some() => {
+                    return self.pointer_sum(op, rhs, lhs, pos);
+                }
+                Add | Sub if self.types.pointee(left).is_some() => {
+                    return self.pointer_sum(op, lhs, rhs, pos);
+                }
+                Compare(_) if let Some(ty) = self.common_pointer(lhs, rhs) => ty,
                 _ => return self.mismatch(lhs, rhs, pos),
             };
             let kind = Kind::Binary(
@@ -1234,6 +1311,47 @@ pub mod check {
                 self.convert(rhs, ty),
             );
             Ok(self.add(kind, if matches!(op, Compare(_)) { Type::INT } else { ty }, pos))
+        }
+
+        /// Pointer arithmetic counts in elements; the machine counts in bytes.
+        fn pointer_sum(&mut self, op: BinOp, lhs: NodeId, rhs: NodeId, pos: Pos) -> Result<NodeId> {
+            let element = self.types.pointee(self.ty(lhs)).unwrap_or_default().plain();
+            // As in gcc, `void *` counts in bytes.
+            let size =
+                self.size_of(if element == Type::VOID { Type::CHAR } else { element }, pos)?;
+            if self.ty(rhs).is_integer() {
+                let count = self.convert(rhs, Type::LONG);
+                let bytes = self.times(count, size);
+                return Ok(self.add(Kind::Binary(op, lhs, bytes), self.ty(lhs), pos));
+            }
+            let is_alike = self
+                .types
+                .pointee(self.ty(rhs))
+                .is_some_and(|other| self.types.compatible(other.plain(), element));
+            if op != BinOp::Sub || !is_alike {
+                return self.mismatch(lhs, rhs, pos);
+            }
+            let bytes = self.add(Kind::Binary(op, lhs, rhs), Type::LONG, pos);
+            Ok(match self[size].kind {
+                Kind::Number(1) => bytes,
+                // The difference is a whole number of elements, so a shift loses nothing.
+                Kind::Number(size) if size.count_ones() == 1 => {
+                    let shift = self.number(size.ilog2().into(), Type::LONG, pos);
+                    self.add(Kind::Binary(BinOp::Shr, bytes, shift), Type::LONG, pos)
+                }
+                _ => self.add(Kind::Binary(BinOp::Div, bytes, size), Type::LONG, pos),
+            })
+        }
+
+        fn times(&mut self, count: NodeId, size: NodeId) -> NodeId {
+            let Node { kind, ty, pos } = self[count];
+            match (kind, self[size].kind) {
+                (_, Kind::Number(1)) => count,
+                (Kind::Number(count), Kind::Number(size)) => {
+                    self.number(count.wrapping_mul(size), ty, pos)
+                }
+                _ => self.add(Kind::Binary(BinOp::Mul, count, size), ty, pos),
+            }
         }
 
         fn mismatch<T>(&self, lhs: NodeId, rhs: NodeId, pos: Pos) -> Result<T> {
@@ -1258,6 +1376,7 @@ pub mod check {
             let ty = match () {
                 _ if left.is_arithmetic() && right.is_arithmetic() => left.common(right),
                 _ if left == right => left,
+                _ if let Some(ty) = self.common_pointer(lhs, rhs) => ty,
                 _ if left == Type::VOID || right == Type::VOID => Type::VOID,
                 _ => return self.mismatch(lhs, rhs, pos),
             };
@@ -1266,7 +1385,7 @@ pub mod check {
         }
 
         pub fn is_lvalue(&self, node: NodeId) -> bool {
-            matches!(self[node].kind, Kind::Local(_))
+            matches!(self[node].kind, Kind::Local(_) | Kind::Global(_) | Kind::Deref(_))
         }
 
         fn assignable(&self, target: NodeId, pos: Pos) -> Result<Type> {
@@ -1274,6 +1393,9 @@ pub mod check {
             let fault = match () {
                 _ if !self.is_lvalue(target) => {
                     "only a variable, an element or a member can be assigned to".into()
+                }
+                _ if self.types.size(ty).is_none() => {
+                    format!("cannot assign to {}", self.quote(ty))
                 }
                 _ if ty.has(Type::CONST) => {
                     format!("cannot assign to {}, which is read-only", self.quote(ty))
@@ -1325,7 +1447,12 @@ pub mod check {
 
         pub fn call(&mut self, callee: NodeId, mut args: Vec<NodeId>) -> Result<NodeId> {
             let (pos, callee) = (self[callee].pos, self.rvalue(callee)?);
-            let Some(signature) = self.types.signature(self.ty(callee)).cloned() else {
+            let Some(signature) = self
+                .types
+                .pointee(self.ty(callee))
+                .and_then(|to| self.types.signature(to))
+                .cloned()
+            else {
                 return self.wrong_type(callee, "only a function can be called, not {}");
             };
             let (wanted, given) = (signature.params.len(), args.len());
@@ -1656,12 +1783,12 @@ pub mod parse {
                 }
             }
 
-            /// unary = ("+" | "-" | "~" | "!" | "++" | "--") unary | "(" type-name ")" unary
+            /// unary = ("+" | "-" | "~" | "!" | "*" | "&" | "++" | "--") unary | "(" type-name ")" unary
             ///       | "sizeof" (unary | "(" type-name ")") | postfix
             fn unary(&mut self) -> Result<NodeId> {
                 let token @ Token { name, pos, .. } = self.peek();
                 match name {
-                    PLUS | MINUS | TILDE | BANG | INCREMENT | DECREMENT => self.next(),
+                    PLUS | MINUS | TILDE | BANG | STAR | AMP | INCREMENT | DECREMENT => self.next(),
                     SIZEOF => return self.size_of(),
                     _ if self.at_parenthesized_type() => return self.cast(),
                     _ => return self.postfix(),
@@ -1672,6 +1799,8 @@ pub mod parse {
                     MINUS => self.ast.unary(Some(UnOp::Neg), operand, pos),
                     TILDE => self.ast.unary(Some(UnOp::Not), operand, pos),
                     BANG => self.ast.not(operand),
+                    STAR => self.ast.deref(operand, pos),
+                    AMP => self.ast.address(operand, pos),
                     _ => self.increment(operand, token, false),
                 }
             }
@@ -2899,6 +3028,7 @@ pub mod gen_ir {
                     Kind::Continue => self.jump(self.exits[1]),
                     Kind::Return(value) => self.leave(value),
                     Kind::Cast(operand) => self.effect(operand),
+                    Kind::Deref(pointer) if ast.ty(node) == Type::VOID => self.effect(pointer),
                     Kind::Comma(lhs, rhs) => {
                         [lhs, rhs].into_iter().for_each(|side| self.effect(side))
                     }
@@ -2991,6 +3121,10 @@ pub mod gen_ir {
                         let dst = self.f.new_reg(ty);
                         self.emit(ast.ty(left).width(), Op::Binary { op, dst, lhs, rhs });
                         dst
+                    }
+                    Kind::Address(object) => {
+                        let addr = self.address(object);
+                        self.lea(addr)
                     }
                     Kind::Cast(operand) => {
                         let src = self.value(operand);
@@ -3093,7 +3227,53 @@ pub mod gen_ir {
             pub fn spot(&mut self, node: NodeId) -> Spot {
                 match self.ast[node].kind {
                     Kind::Local(local) => self.spots[local.0 as usize],
-                    _ => unreachable!("only an lvalue has a spot"),
+                    _ => Spot::Memory(self.address(node)),
+                }
+            }
+
+            /// Where the object that `node` names is.
+            pub fn address(&mut self, node: NodeId) -> Address {
+                match self.ast[node].kind {
+                    Kind::Local(local) if let Spot::Memory(addr) = self.spots[local.0 as usize] => {
+                        addr
+                    }
+                    Kind::Global(id) if self.ast.is_near(id) => Address::of(Base::Global(id)),
+                    Kind::Global(id) => Address::of(Base::Reg(
+                        self.read(Spot::Memory(Address::of(Base::Got(id))), Type::SIZE),
+                    )),
+                    Kind::Deref(pointer) => self.pointer(pointer),
+                    _ => unreachable!("only an lvalue has an address"),
+                }
+            }
+
+            /// The value of a pointer, left as an address, which may spare computing it.
+            fn pointer(&mut self, node: NodeId) -> Address {
+                match self.ast[node].kind {
+                    Kind::Address(object) => self.address(object),
+                    Kind::Cast(inner) if self.ast.types.pointee(self.ast.ty(inner)).is_some() => {
+                        self.pointer(inner)
+                    }
+                    Kind::Binary(BinOp::Add, base, bytes)
+                        if let Kind::Number(bytes) = self.ast[bytes].kind =>
+                    {
+                        let base = self.pointer(base);
+                        self.offset(base, bytes)
+                    }
+                    _ => Address::of(Base::Reg(self.value(node))),
+                }
+            }
+
+            pub fn offset(&mut self, addr: Address, bytes: i64) -> Address {
+                addr.plus(bytes).unwrap_or_else(|| Address {
+                    index: Some((self.constant(bytes, Type::LONG), I8)),
+                    ..Address::of(Base::Reg(self.lea(addr)))
+                })
+            }
+
+            pub fn lea(&mut self, addr: Address) -> Reg {
+                match addr {
+                    Address { base: Base::Reg(reg), index: None, offset: 0 } => reg,
+                    _ => self.temp(Type::SIZE, |dst| Op::Lea { dst, addr }),
                 }
             }
 
@@ -3170,7 +3350,11 @@ pub mod gen_ir {
                 let values: Vec<Reg> =
                     self.ast.list(args).iter().map(|&arg| self.value(arg)).collect();
                 let callee = match self.ast[callee].kind {
-                    Kind::Global(global) => Callee::Direct(global),
+                    Kind::Address(function)
+                        if let Kind::Global(global) = self.ast[function].kind =>
+                    {
+                        Callee::Direct(global)
+                    }
                     _ => Callee::Indirect(self.value(callee)),
                 };
                 let mut places = Places::default();

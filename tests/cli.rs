@@ -69,3 +69,10 @@ fn a_call_is_checked_against_its_prototype() {
     refused("int f(int); long f(int);", "'f' is 'long (int)' here, but was 'int (int)' before");
     refused("void f(void) { return 1; }", "a 'void' function cannot return a value");
 }
+
+#[test]
+fn pointers_and_integers_do_not_mix() {
+    refused("int *p = 1;", "cannot convert 'int' to 'int *'");
+    refused("long n; int *p = &n;", "cannot convert 'long *' to 'int *'");
+    refused("int *p; p + p", "this operator does not take 'int *' and 'int *'");
+}
