@@ -110,5 +110,6 @@ try 1 'int x, *p = 0; void *v = &x; !p && v != p && (p ? p : v) == &x'
 try 7 'int abs(int); int twice(int n) { return 2 * n; }
   int main() { int (*f)(int) = abs, (*g)(int) = &twice; return f(-3) + (*g)(2); }'
 try 11 'int bump(int *p) { *p = 10; return 1; } int main() { int x = 0; x += bump(&x); return x; }'
+try 4 'int missing(void); int *p = 1 - 1; if (sizeof p < 8 && missing()) return 3; 4'
 
 echo OK

@@ -648,6 +648,21 @@ pub mod arith {
             use Cond::*;
             [Ne, Eq, Ge, Gt, Le, Lt, UGe, UGt, ULe, ULt][self as usize]
         }
+
+        pub fn is_unsigned(self) -> bool {
+            self as u8 >= Cond::ULt as u8
+        }
+
+        pub fn holds(self, order: std::cmp::Ordering) -> bool {
+            match self {
+                Cond::Eq => order.is_eq(),
+                Cond::Ne => order.is_ne(),
+                Cond::Lt | Cond::ULt => order.is_lt(),
+                Cond::Le | Cond::ULe => order.is_le(),
+                Cond::Gt | Cond::UGt => order.is_gt(),
+                Cond::Ge | Cond::UGe => order.is_ge(),
+            }
+        }
     }
 
     #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -661,10 +676,49 @@ pub mod arith {
         },
     }
 
+    impl UnOp {
+        pub fn eval(self, value: i64) -> i64 {
+            match self {
+                UnOp::Neg => value.wrapping_neg(),
+                UnOp::Not => !value,
+                UnOp::Convert { from, signed } => from.extend(value, signed),
+            }
+        }
+    }
+
     impl BinOp {
         pub fn commutes(self) -> bool {
             use BinOp::*;
             matches!(self, Add | Mul | And | Or | Xor)
+        }
+
+        /// What the machine would compute, sign-extended; `None` where it would trap. Everything that
+        /// works out integers ahead of time asks here.
+        pub fn eval(self, width: Width, lhs: i64, rhs: i64) -> Option<i64> {
+            use BinOp::*;
+            let (a, b) = (width.extend(lhs, true), width.extend(rhs, true));
+            let (ua, ub) = (width.extend(lhs, false) as u64, width.extend(rhs, false) as u64);
+            let count = rhs as u32 % width.bits().max(32);
+            let value = match self {
+                Add => a.wrapping_add(b),
+                Sub => a.wrapping_sub(b),
+                Mul => a.wrapping_mul(b),
+                Div | Rem if b == -1 && a == -1 << (width.bits() - 1) => return None,
+                Div => a.checked_div(b)?,
+                Rem => a.checked_rem(b)?,
+                UDiv => ua.checked_div(ub)? as i64,
+                URem => ua.checked_rem(ub)? as i64,
+                And => a & b,
+                Or => a | b,
+                Xor => a ^ b,
+                Shl => a << count,
+                Shr => a >> count,
+                UShr => (ua >> count) as i64,
+                Compare(cond) => {
+                    cond.holds(if cond.is_unsigned() { ua.cmp(&ub) } else { a.cmp(&b) }).into()
+                }
+            };
+            Some(width.extend(value, true))
         }
 
         /// The same C operator, for unsigned operands.
@@ -681,6 +735,14 @@ pub mod arith {
                 other => other,
             }
         }
+    }
+
+    #[test]
+    fn evaluation_wraps_at_the_width_and_leaves_traps_alone() {
+        assert_eq!(BinOp::Add.eval(Width::I32, i32::MAX.into(), 1), Some(i32::MIN.into()));
+        assert_eq!(BinOp::UDiv.eval(Width::I32, -2, 2), Some(i32::MAX.into()));
+        assert_eq!(BinOp::Div.eval(Width::I32, i32::MIN.into(), -1), None);
+        assert_eq!(BinOp::Rem.eval(Width::I64, 1, 0), None);
     }
 }
 
@@ -1124,6 +1186,84 @@ pub mod ast {
     }
 }
 
+/// Constant expressions: the nodes whose value is known before the program runs.
+pub mod constant {
+    use crate::{arith::*, ast::*, source::*, types::*};
+
+    /// A number, or a number of bytes past a global whose address only the linker knows.
+    #[derive(Clone, Copy)]
+    pub struct Constant {
+        pub base: Option<GlobalId>,
+        pub value: i64,
+    }
+
+    impl Ast {
+        /// The value of a constant that does not depend on an address.
+        pub fn known(&self, node: NodeId) -> Option<i64> {
+            self.constant(node)
+                .filter(|constant| constant.base.is_none())
+                .map(|constant| constant.value)
+        }
+
+        pub fn known_truth(&self, node: NodeId) -> Option<bool> {
+            self.constant(node).map(|constant| constant.base.is_some() || constant.value != 0)
+        }
+
+        pub fn integer_constant(&self, node: NodeId) -> Result<i64> {
+            let value = self.known(node).filter(|_| self.ty(node).is_integer());
+            value.ok_or_else(|| Error::new(self[node].pos, "an integer constant is needed here"))
+        }
+
+        pub fn constant(&self, node: NodeId) -> Option<Constant> {
+            let number = |value: i64| Constant { base: None, value };
+            let Constant { base, value } = match self[node].kind {
+                Kind::Number(value) => number(value),
+                Kind::Address(object) => self.constant_address(object)?,
+                Kind::Cast(operand) if self.ty(node) != Type::VOID => self.constant(operand)?,
+                Kind::Unary(op, operand) => number(op.eval(self.known(operand)?)),
+                Kind::Binary(op, lhs, rhs) => {
+                    combine(op, self.ty(lhs).width(), self.constant(lhs)?, self.constant(rhs)?)?
+                }
+                Kind::And(lhs, rhs) => {
+                    number((self.known_truth(lhs)? && self.known_truth(rhs)?).into())
+                }
+                Kind::Or(lhs, rhs) => {
+                    number((self.known_truth(lhs)? || self.known_truth(rhs)?).into())
+                }
+                Kind::If(cond, then, otherwise) => {
+                    self.constant(if self.known_truth(cond)? { then } else { otherwise })?
+                }
+                _ => return None,
+            };
+            let ty = self.ty(node);
+            (base.is_none() || ty.width() == Width::I64)
+                .then_some(Constant { base, value: ty.width().extend(value, ty.is_signed()) })
+        }
+
+        fn constant_address(&self, object: NodeId) -> Option<Constant> {
+            match self[object].kind {
+                Kind::Global(id) => Some(Constant { base: Some(id), value: 0 }),
+                Kind::Deref(pointer) => self.constant(pointer),
+                _ => None,
+            }
+        }
+    }
+
+    fn combine(op: BinOp, width: Width, lhs: Constant, rhs: Constant) -> Option<Constant> {
+        let base = match (op, lhs.base, rhs.base) {
+            (_, None, None) => None,
+            (BinOp::Add | BinOp::Sub, base, None) | (BinOp::Add, None, base) => base,
+            (BinOp::Sub, left, right) if left == right => None,
+            // No global is at the null address.
+            (BinOp::Compare(cond @ (Cond::Eq | Cond::Ne)), _, None) if rhs.value == 0 => {
+                return Some(Constant { base: None, value: (cond == Cond::Ne).into() });
+            }
+            _ => return None,
+        };
+        Some(Constant { base, value: op.eval(width, lhs.value, rhs.value)? })
+    }
+}
+
 /// C's typing rules. The parser builds every expression through these functions, which check the
 /// operands and make each implied conversion a node, so later stages need no rules of their own.
 ///
@@ -1256,7 +1396,7 @@ pub mod check {
         fn is_null(&self, node: NodeId) -> bool {
             let ty = self.ty(node);
             (ty.is_integer() || self.types.pointee(ty) == Some(Type::VOID))
-                && matches!(self[node].kind, Kind::Number(0))
+                && self.known(node) == Some(0)
         }
 
         /// The pointer type in which two operands meet, if there is one.
@@ -3078,6 +3218,12 @@ pub mod gen_ir {
                             self.label(skip);
                         }
                         return;
+                    }
+                    // Leaving out what a constant rules out lets `if (0)` mention a function that is not there.
+                    _ if let Some(truth) = ast.known_truth(node) => {
+                        return if truth == when {
+                            self.jump(target)
+                        };
                     }
                     Kind::Binary(BinOp::Compare(cond @ (Cond::Eq | Cond::Ne)), lhs, rhs)
                         if is_zero(rhs) =>
