@@ -111,5 +111,7 @@ try 7 'int abs(int); int twice(int n) { return 2 * n; }
   int main() { int (*f)(int) = abs, (*g)(int) = &twice; return f(-3) + (*g)(2); }'
 try 11 'int bump(int *p) { *p = 10; return 1; } int main() { int x = 0; x += bump(&x); return x; }'
 try 4 'int missing(void); int *p = 1 - 1; if (sizeof p < 8 && missing()) return 3; 4'
+try 30 'int a[5], sum = 0; for (int i = 0; i < 5; i++) a[i] = i * i; for (int *p = a; p < a + 5;) sum += *p++; sum'
+try 29 'int m[2][1 + 2]; m[1][2] = 5; 2[*(m + 1)] + sizeof m'
 
 echo OK

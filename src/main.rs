@@ -850,7 +850,14 @@ const BASIC: [(&str, Width, bool); 13] = [
     pub enum Shape {
         Basic,
         Pointer(Type),
+        Array(Type, Length),
         Function(Arc<Signature>),
+    }
+
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+    pub enum Length {
+        Fixed(u64),
+        Unknown,
     }
 
     #[derive(Debug, PartialEq, Eq, Hash)]
@@ -885,8 +892,15 @@ const BASIC: [(&str, Width, bool); 13] = [
             })
         }
 
+        /// To qualify an array is to qualify its elements.
         pub fn qualify(&mut self, ty: Type, qualifiers: u32) -> Type {
-            Type(ty.0 | qualifiers)
+            match *self.shape(ty) {
+                Shape::Array(element, length) if qualifiers != 0 => {
+                    let element = self.qualify(element, qualifiers);
+                    self.intern(Shape::Array(element, length))
+                }
+                _ => Type(ty.0 | qualifiers),
+            }
         }
 
         pub fn pointer_to(&mut self, ty: Type) -> Type {
@@ -907,11 +921,32 @@ const BASIC: [(&str, Width, bool); 13] = [
 
         /// The size in bytes, if it is known while compiling.
         pub fn size(&self, ty: Type) -> Option<u64> {
-            self.is_scalar(ty).then(|| ty.width().bytes())
+            match *self.shape(ty) {
+                Shape::Array(element, Length::Fixed(count)) => {
+                    self.size(element)?.checked_mul(count)
+                }
+                _ => self.is_scalar(ty).then(|| ty.width().bytes()),
+            }
         }
 
         pub fn align(&self, ty: Type) -> u64 {
-            ty.width().bytes()
+            match *self.shape(ty) {
+                Shape::Array(element, _) => self.align(element),
+                _ => ty.width().bytes(),
+            }
+        }
+
+        /// The ABI promises other compilers that an array variable of 16 bytes starts at a multiple of 16.
+        pub fn variable_align(&self, ty: Type) -> u64 {
+            self.align(ty).max(if self.element(ty).is_some() && self.size(ty) >= Some(16) {
+                16
+            } else {
+                1
+            })
+        }
+
+        pub fn element(&self, ty: Type) -> Option<Type> {
+            if let Shape::Array(element, _) = *self.shape(ty) { Some(element) } else { None }
         }
 
         /// Whether two types may describe the same thing, though one may say more than the other.
@@ -920,6 +955,10 @@ const BASIC: [(&str, Width, bool); 13] = [
                 || a.qualifiers() == b.qualifiers()
                     && match (self.shape(a), self.shape(b)) {
                         (&Shape::Pointer(a), &Shape::Pointer(b)) => self.compatible(a, b),
+                        (&Shape::Array(a, m), &Shape::Array(b, n)) => {
+                            self.compatible(a, b)
+                                && !matches!((m, n), (Length::Fixed(m), Length::Fixed(n)) if m != n)
+                        }
                         (Shape::Function(a), Shape::Function(b)) => {
                             self.compatible(a.result, b.result) && self.same_params(a, b)
                         }
@@ -949,6 +988,10 @@ const BASIC: [(&str, Width, bool); 13] = [
                 (ty, inner) = match self.shape(ty) {
                     Shape::Basic => break BASIC[ty.index()].0,
                     Shape::Pointer(to) => (*to, format!("*{}{inner}", spell_qualifiers(ty))),
+                    Shape::Array(element, Length::Fixed(count)) => {
+                        (*element, format!("{inner}[{count}]"))
+                    }
+                    Shape::Array(element, _) => (*element, format!("{inner}[]")),
                     Shape::Function(signature) => {
                         let mut params: Vec<_> =
                             signature.params.iter().map(|&param| self.spell(param)).collect();
@@ -1284,9 +1327,13 @@ pub mod check {
             format!("'{}'", self.types.spell(ty))
         }
 
-        /// `node` used for its value: a function stands for its address.
+        /// `node` used for its value: an array or a function stands for its address.
         pub fn rvalue(&mut self, node: NodeId) -> Result<NodeId> {
-            match self.types.shape(self[node].ty) {
+            match *self.types.shape(self[node].ty) {
+                Shape::Array(element, _) => {
+                    let ty = self.types.pointer_to(element);
+                    Ok(self.add(Kind::Address(node), ty, self[node].pos))
+                }
                 Shape::Function(_) => self.address(node, self[node].pos),
                 _ => Ok(node),
             }
@@ -1533,6 +1580,9 @@ pub mod check {
             let fault = match () {
                 _ if !self.is_lvalue(target) => {
                     "only a variable, an element or a member can be assigned to".into()
+                }
+                _ if self.types.element(ty).is_some() => {
+                    "an array cannot be assigned to; copy its elements".into()
                 }
                 _ if self.types.size(ty).is_none() => {
                     format!("cannot assign to {}", self.quote(ty))
@@ -1965,19 +2015,25 @@ pub mod parse {
                 self.ast.size_of(ty, pos)
             }
 
-            /// postfix = primary ("(" arguments ")" | "++" | "--")*
+            /// postfix = primary ("(" arguments ")" | "[" expr "]" | "++" | "--")*
             fn postfix(&mut self) -> Result<NodeId> {
                 let primary = self.primary()?;
                 self.suffixes(primary)
             }
 
             fn suffixes(&mut self, mut node: NodeId) -> Result<NodeId> {
-                while matches!(self.peek().name, LPAREN | INCREMENT | DECREMENT) {
+                while matches!(self.peek().name, LPAREN | LBRACKET | INCREMENT | DECREMENT) {
                     let token = self.next();
                     node = match token.name {
                         LPAREN => {
                             let args = self.comma_list(RPAREN, Self::assignment)?;
                             self.ast.call(node, args)?
+                        }
+                        LBRACKET => {
+                            let index = self.expr()?;
+                            self.expect(RBRACKET)?;
+                            let sum = self.ast.binary(BinOp::Add, node, index, token.pos)?;
+                            self.ast.deref(sum, token.pos)?
                         }
                         _ => self.increment(node, token, true)?,
                     };
@@ -2262,6 +2318,7 @@ pub mod parse {
         /// One step from a name out to its specifiers: in `int *f()`, "function", then "pointer".
         enum Step {
             Pointer(u32),
+            Array(Length),
             Function { signature: Signature, at: usize },
         }
 
@@ -2346,7 +2403,7 @@ pub mod parse {
                 Ok(Declarator { name, ty, params_at })
             }
 
-            /// declarator = ("*" qualifier*)* (name | "(" declarator ")")? params*
+            /// declarator = ("*" qualifier*)* (name | "(" declarator ")")? (params | length)*
             fn steps(&mut self, steps: &mut Vec<Step>) -> Result<Token> {
                 let mut pointers = Vec::new();
                 while self.eat(STAR) {
@@ -2362,13 +2419,30 @@ pub mod parse {
                     }
                     token => Token { name: EMPTY, ..token },
                 };
-                while self.is(LPAREN) {
+                while matches!(self.peek().name, LPAREN | LBRACKET) {
+                    if self.eat(LBRACKET) {
+                        steps.push(Step::Array(self.length()?));
+                        continue;
+                    }
                     let (at, locals) = (self.at, self.ast.locals.len());
                     steps.push(Step::Function { signature: self.scoped(Self::params)?.0, at });
                     self.ast.locals.truncate(locals);
                 }
                 steps.extend(pointers.into_iter().rev());
                 Ok(name)
+            }
+
+            /// length = "[" assignment? "]"
+            fn length(&mut self) -> Result<Length> {
+                if self.eat(RBRACKET) {
+                    return Ok(Length::Unknown);
+                }
+                let count = self.assignment()?;
+                self.expect(RBRACKET)?;
+                match self.ast.integer_constant(count)? {
+                    ..0 => fail(self.ast[count].pos, "an array's length cannot be negative"),
+                    count => Ok(Length::Fixed(count as u64)),
+                }
             }
 
             fn derive(&mut self, ty: Type, step: Step, pos: Pos) -> Result<Type> {
@@ -2378,7 +2452,24 @@ pub mod parse {
                         let pointer = types.pointer_to(ty);
                         Ok(types.qualify(pointer, qualifiers))
                     }
-                    Step::Function { .. } if matches!(types.shape(ty), Shape::Function(_)) => {
+                    Step::Array(length) => match (types.size(ty), length) {
+                        (None, _) => fail(
+                            pos,
+                            format!(
+                                "an array cannot hold '{}', whose size is not known",
+                                types.spell(ty)
+                            ),
+                        ),
+                        (Some(size), Length::Fixed(count))
+                            if size.saturating_mul(count) >> 63 != 0 =>
+                        {
+                            fail(pos, "this array is larger than any memory")
+                        }
+                        _ => Ok(types.intern(Shape::Array(ty, length))),
+                    },
+                    Step::Function { .. }
+                        if matches!(types.shape(ty), Shape::Function(_) | Shape::Array(..)) =>
+                    {
                         fail(pos, format!("a function cannot return '{}'", types.spell(ty)))
                     }
                     Step::Function { signature, .. } => Ok(types.intern(Shape::Function(
@@ -2434,6 +2525,7 @@ pub mod parse {
                     _ if ty.plain() == Type::VOID => {
                         return fail(name.pos, "a parameter cannot be 'void'");
                     }
+                    &Shape::Array(element, _) => self.ast.types.pointer_to(element),
                     Shape::Function(_) => self.ast.types.pointer_to(ty),
                     _ => ty,
                 };
@@ -3365,7 +3457,7 @@ pub mod gen_ir {
 
             pub fn slot(&mut self, ty: Type, name: Name) -> Address {
                 let (size, align) =
-                    (self.ast.types.size(ty).unwrap_or(0), self.ast.types.align(ty));
+                    (self.ast.types.size(ty).unwrap_or(0), self.ast.types.variable_align(ty));
                 self.f.slots.push(Slot { size, align, ty, name });
                 Address::of(Base::Slot(self.f.slots.len() as u32 - 1))
             }
@@ -3423,10 +3515,12 @@ pub mod gen_ir {
                 }
             }
 
+            /// What fits no register is represented by its address.
             pub fn read(&mut self, spot: Spot, ty: Type) -> Reg {
                 let (signed, volatile) = (ty.is_signed(), ty.has(Type::VOLATILE));
                 match spot {
                     Spot::Reg(reg) => reg,
+                    Spot::Memory(addr) if !self.ast.types.is_scalar(ty) => self.lea(addr),
                     Spot::Memory(addr) => {
                         self.temp(ty, |dst| Op::Load { dst, addr, signed, volatile })
                     }
