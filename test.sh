@@ -113,5 +113,8 @@ try 11 'int bump(int *p) { *p = 10; return 1; } int main() { int x = 0; x += bum
 try 4 'int missing(void); int *p = 1 - 1; if (sizeof p < 8 && missing()) return 3; 4'
 try 30 'int a[5], sum = 0; for (int i = 0; i < 5; i++) a[i] = i * i; for (int *p = a; p < a + 5;) sum += *p++; sum'
 try 29 'int m[2][1 + 2]; m[1][2] = 5; 2[*(m + 1)] + sizeof m'
+try 12 'int x, x = 5, a[3], *p = &a[1]; int main() { *p = 7; return x + a[1]; }'
+try 13 'int next(void) { static int n = 10; return ++n; } int main() { next(); next(); return next(); }'
+try 1 'extern char **environ; int main() { return environ != 0; }'
 
 echo OK

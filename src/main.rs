@@ -20,7 +20,7 @@ fn compile(tokens: &[Token], names: &Names, text_from: Option<usize>) -> Result<
         let allocation = alloc_regs::alloc_regs(&mut function);
         gen_x86::gen_x86(&function, &allocation, &mut asm);
     }
-    gen_data::gen_data(&mut asm);
+    gen_data::gen_data(&ast, &mut asm);
     Ok(asm.out)
 }
 
@@ -1126,6 +1126,9 @@ pub mod ast {
         pub pos: Pos,
         pub is_static: bool,
         pub state: State,
+        /// Whether it is a string literal, which may not be written although it is not `const`.
+        pub is_literal: bool,
+        pub data: Data,
     }
 
     #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -1133,7 +1136,17 @@ pub mod ast {
         /// It lives in some other file.
         #[default]
         Declared,
+        /// `int x;` holds zeros, unless another declaration gives it a value.
+        Tentative,
         Defined,
+    }
+
+    /// What a global holds when the program starts. Whatever lies past `bytes` is zero.
+    #[derive(Clone, Default)]
+    pub struct Data {
+        pub bytes: Vec<u8>,
+        /// The offsets at which the linker adds another global's address to the eight bytes.
+        pub pointers: std::collections::BTreeMap<usize, GlobalId>,
     }
 
     /// A function with its body.
@@ -1218,6 +1231,19 @@ pub mod ast {
         /// Whether a global is sure to end up at a fixed distance from the code.
         pub fn is_near(&self, id: GlobalId) -> bool {
             self.globals[id.index()].state > State::Declared
+        }
+
+        /// A global that no other file can name. Its number keeps it apart from its namesakes.
+        pub fn private_global(&mut self, prefix: &str, ty: Type, pos: Pos) -> GlobalId {
+            let symbol = format!("{prefix}.{}", self.globals.len());
+            self.new_global(Global {
+                symbol,
+                ty,
+                pos,
+                is_static: true,
+                state: State::Defined,
+                ..Global::default()
+            })
         }
     }
 
@@ -1738,7 +1764,7 @@ pub mod parse {
         if body_from.is_some() {
             parser.implicit_main()?;
         }
-        Ok(parser.ast)
+        parser.finish()
     }
 
     /// Whether `name(...) {` stands outside all braces.
@@ -2607,7 +2633,15 @@ pub mod parse {
                     EMPTY | AUTO | REGISTER if self.result.is_some() => {
                         self.local(name, specifiers, items)
                     }
-                    _ => fail(name.pos, "global variables are not supported"),
+                    STATIC if self.result.is_some() => {
+                        let id = self.ast.private_global(&self.names.text(name.name), ty, name.pos);
+                        self.bind(name, Meaning::Global(id))?;
+                        if self.eat(ASSIGN) {
+                            self.initialize_global(id)?;
+                        }
+                        self.ast.object_size(self.ast.globals[id.index()].ty, name.pos).map(drop)
+                    }
+                    _ => self.global(name, specifiers),
                 }
             }
 
@@ -2643,6 +2677,50 @@ pub mod parse {
                     items.push(self.ast.stmt(Kind::Assign(target, value), name.pos));
                 }
                 self.ast.object_size(self.ast.locals[local.0 as usize].ty, name.pos).map(drop)
+            }
+
+            fn global(&mut self, name: Token, specifiers: Specifiers) -> Result<()> {
+                let id = self.link(name, specifiers)?;
+                if self.result.is_none() && self.eat(ASSIGN) {
+                    self.define(id, name)?;
+                    return self.initialize_global(id);
+                }
+                let state = &mut self.ast.globals[id.index()].state;
+                if specifiers.storage != EXTERN {
+                    *state = State::Tentative.max(*state);
+                }
+                Ok(())
+            }
+
+            fn initialize_global(&mut self, id: GlobalId) -> Result<()> {
+                let (ty, value) = (self.ast.globals[id.index()].ty, self.assignment()?);
+                let value = self.ast.coerce(value, ty)?;
+                let Some(constant) = self.ast.constant(value) else {
+                    return fail(self.ast[value].pos, "a constant is needed here");
+                };
+                let bytes = constant.value.to_le_bytes()[..ty.width().bytes() as usize].to_vec();
+                self.ast.globals[id.index()].data = Data {
+                    bytes,
+                    pointers: constant.base.map(|base| (0, base)).into_iter().collect(),
+                };
+                Ok(())
+            }
+
+            /// By the end of the file, every variable that lives in it must have a size.
+            pub fn finish(mut self) -> Result<Ast> {
+                for id in 0..self.ast.globals.len() {
+                    let Global { ty, pos, state, .. } = self.ast.globals[id];
+                    match *self.ast.types.shape(ty) {
+                        _ if state == State::Declared => {}
+                        Shape::Function(_) => {}
+                        Shape::Array(element, Length::Unknown) => {
+                            self.ast.globals[id].ty =
+                                self.ast.types.intern(Shape::Array(element, Length::Fixed(1)))
+                        }
+                        _ => _ = self.ast.object_size(ty, pos)?,
+                    }
+                }
+                Ok(self.ast)
             }
 
             /// Brings into scope the one global of this name, however often it has been declared.
@@ -3936,6 +4014,29 @@ pub mod asm {
                 .text(symbol)
                 .text(":\n");
         }
+
+        /// Tells the linker and the debugger how long the definition was.
+        pub fn ending(&mut self, id: GlobalId) {
+            let symbol = &self.globals[id.index()].symbol;
+            self.text(".size ").text(symbol).text(", .-").symbol(id).text("\n");
+        }
+
+        /// Any bytes, as a string that the assembler reads back exactly.
+        pub fn quoted(&mut self, bytes: &[u8]) -> &mut Self {
+            self.out.push(b'"');
+            for &byte in bytes {
+                match byte {
+                    b' '..=b'~' if byte != b'"' && byte != b'\\' => self.out.push(byte),
+                    _ => self.out.extend([
+                        b'\\',
+                        b'0' + (byte >> 6),
+                        b'0' + (byte >> 3 & 7),
+                        b'0' + (byte & 7),
+                    ]),
+                }
+            }
+            self.text("\"")
+        }
         pub fn text(&mut self, text: &str) -> &mut Self {
             self.out.extend_from_slice(text.as_bytes());
             self
@@ -4287,6 +4388,7 @@ pub mod gen_x86 {
         for inst in f.insts.iter().filter(|inst| !matches!(inst.op, Op::Nop)) {
             x86.inst(inst);
         }
+        asm.ending(f.global);
     }
 
     /// Where a function keeps things. Below rbp lie the registers that it saves, then its slots.
@@ -4669,16 +4771,74 @@ pub mod gen_x86 {
     }
 }
 
-/// What goes before and after the functions in the assembly file.
+/// What goes before and after the functions in the assembly file: above all, the variables.
 pub mod gen_data {
-    use crate::asm::*;
+    use crate::{asm::*, ast::*, source::find, types::*};
 
     pub fn gen_header(asm: &mut Asm) {
         asm.text(".intel_syntax noprefix\n");
     }
 
-    pub fn gen_data(asm: &mut Asm) {
+    pub fn gen_data(ast: &Ast, asm: &mut Asm) {
+        for (id, global) in (0..).map(GlobalId).zip(&ast.globals) {
+            let Some(size) = ast.types.size(global.ty).filter(|_| global.state > State::Declared)
+            else {
+                continue;
+            };
+            let size = size.max(global.data.bytes.len() as u64);
+            asm.text(section(&ast.types, global))
+                .text(".balign ")
+                .number(ast.types.variable_align(global.ty) as i64)
+                .text("\n");
+            asm.heading(id, "object");
+            contents(&global.data, size as usize, asm);
+            asm.ending(id);
+        }
         // Without this note the linker warns and makes the stack executable.
         asm.text(".section .note.GNU-stack,\"\",@progbits\n");
+    }
+
+    fn section(types: &Types, Global { ty, data, is_literal, .. }: &Global) -> &'static str {
+        let innermost = std::iter::successors(Some(*ty), |&ty| types.element(ty)).last();
+        let is_const = *is_literal || innermost.is_some_and(|ty| ty.qualifiers() == Type::CONST);
+        match (is_const, data.pointers.is_empty()) {
+            (true, true) => ".section .rodata\n",
+            // The loader fills in the pointers, and only then makes it read-only.
+            (true, false) => ".section .data.rel.ro,\"aw\"\n",
+            (false, true) if data.bytes.iter().all(|&byte| byte == 0) => ".bss\n",
+            (false, _) => ".data\n",
+        }
+    }
+
+    fn contents(data: &Data, size: usize, asm: &mut Asm) {
+        let mut done = 0;
+        for (&at, &target) in &data.pointers {
+            bytes(&data.bytes[done..at], asm);
+            let offset = i64::from_le_bytes(std::array::from_fn(|byte| data.bytes[at + byte]));
+            asm.text("  .quad ").symbol(target).offset(offset).text("\n");
+            done = at + 8;
+        }
+        bytes(&data.bytes[done..], asm);
+        zeros(size - data.bytes.len(), asm);
+    }
+
+    /// Long runs of zeros are counted, and the rest is spelt out a line at a time.
+    fn bytes(mut rest: &[u8], asm: &mut Asm) {
+        while !rest.is_empty() {
+            let mut len = find(rest, |byte| byte != 0);
+            if len >= 8 || len == rest.len() {
+                zeros(len, asm);
+            } else {
+                len = rest.len().min(64);
+                asm.text("  .ascii ").quoted(&rest[..len]).text("\n");
+            }
+            rest = &rest[len..];
+        }
+    }
+
+    fn zeros(count: usize, asm: &mut Asm) {
+        if count > 0 {
+            asm.text("  .zero ").number(count as i64).text("\n");
+        }
     }
 }
