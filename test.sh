@@ -116,5 +116,9 @@ try 29 'int m[2][1 + 2]; m[1][2] = 5; 2[*(m + 1)] + sizeof m'
 try 12 'int x, x = 5, a[3], *p = &a[1]; int main() { *p = 7; return x + a[1]; }'
 try 13 'int next(void) { static int n = 10; return ++n; } int main() { next(); next(); return next(); }'
 try 1 'extern char **environ; int main() { return environ != 0; }'
+try 98 '"abc"[1]'
+try 6 'int size = sizeof "ab" "c\0d"; size'
+try 5 'int printf(const char *, ...); printf("%s%d\n", "hi ", 2)'
+try 12 'int size = sizeof L"é" "\x100"; size'
 
 echo OK

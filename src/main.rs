@@ -2067,11 +2067,12 @@ pub mod parse {
                 Ok(node)
             }
 
-            /// primary = number | character | name | "(" expr ")"
+            /// primary = number | character | string+ | name | "(" expr ")"
             fn primary(&mut self) -> Result<NodeId> {
                 match self.peek().kind {
                     TokenKind::Number => self.number(),
                     TokenKind::Char => self.character(),
+                    TokenKind::Str => self.string(),
                     _ if self.peek().is_identifier() => self.variable(),
                     _ if self.is(LPAREN) => self.parenthesized(Self::expr),
                     _ => self.expected("an expression"),
@@ -2124,6 +2125,40 @@ pub mod parse {
                     if text[0] == b'\'' { Type::INT } else { unit_type(&text[..1]) },
                     pos,
                 ))
+            }
+
+            /// Literals side by side are one. It is a global array, named by nobody.
+            fn string(&mut self) -> Result<NodeId> {
+                let count = self.tokens[self.at..]
+                    .iter()
+                    .take_while(|token| token.kind == TokenKind::Str)
+                    .count();
+                let (names, tokens) = (self.names, &self.tokens[self.at..][..count]);
+                self.at += count;
+                let parts = tokens
+                    .iter()
+                    .map(|token| (token.pos, literal::unquote(names.bytes(token.name))));
+                let prefix = parts.clone().map(|(_, (prefix, _))| prefix).max().unwrap_or_default();
+                let (size, mut bytes) = (literal::unit_size(prefix), Vec::new());
+                for (pos, (own_prefix, contents)) in parts {
+                    if !own_prefix.is_empty() && own_prefix != prefix {
+                        return fail(pos, "literals with different prefixes cannot be joined");
+                    }
+                    let units = literal::units(contents, size)
+                        .map_err(|message| Error::new(pos, message))?;
+                    bytes.extend(
+                        units.iter().flat_map(|unit| unit.to_le_bytes().into_iter().take(size)),
+                    );
+                }
+                bytes.resize(bytes.len() + size, 0);
+                let ty = self.ast.types.intern(Shape::Array(
+                    unit_type(prefix),
+                    Length::Fixed((bytes.len() / size) as u64),
+                ));
+                let id = self.ast.private_global(".L.str", ty, tokens[0].pos);
+                let global = &mut self.ast.globals[id.index()];
+                (global.is_literal, global.data.bytes) = (true, bytes);
+                Ok(self.ast.global(id, tokens[0].pos))
             }
         }
 
@@ -3063,10 +3098,12 @@ pub mod ir {
             src: Operand,
             place: Place,
         },
-        /// `stack` is how many bytes of arguments are on the stack.
+        /// `stack` is how many bytes of arguments are on the stack. A function that may be variadic
+        /// has to be told how many xmm registers hold `floats`.
         Call {
             callee: Callee,
             stack: i32,
+            floats: Option<u8>,
         },
         /// Takes a value that has just crossed a call. A run of these happens all at once.
         Param {
@@ -3667,6 +3704,13 @@ pub mod gen_ir {
             pub fn call(&mut self, callee: NodeId, args: List, ty: Type) -> Reg {
                 let values: Vec<Reg> =
                     self.ast.list(args).iter().map(|&arg| self.value(arg)).collect();
+                let signature = self
+                    .ast
+                    .types
+                    .pointee(self.ast.ty(callee))
+                    .and_then(|to| self.ast.types.signature(to));
+                let may_be_variadic = signature
+                    .is_some_and(|signature| signature.is_variadic || !signature.is_prototype);
                 let callee = match self.ast[callee].kind {
                     Kind::Address(function)
                         if let Kind::Global(global) = self.ast[function].kind =>
@@ -3679,7 +3723,10 @@ pub mod gen_ir {
                 for value in values {
                     self.emit(I64, Op::Arg { src: Operand::Reg(value), place: places.scalar() });
                 }
-                self.emit(I64, Op::Call { callee, stack: places.stack });
+                self.emit(
+                    I64,
+                    Op::Call { callee, stack: places.stack, floats: may_be_variadic.then_some(0) },
+                );
                 if ty == Type::VOID {
                     return self.f.new_reg(ty);
                 }
@@ -4496,7 +4543,7 @@ pub mod gen_x86 {
                     self.branch(cond, when, width, [self.home(lhs), self.operand(rhs)], target)
                 }
                 Op::Arg { src, place } => self.args.push((place, self.operand(src))),
-                Op::Call { callee, stack } => self.call(callee, stack),
+                Op::Call { callee, stack, floats } => self.call(callee, stack, floats),
                 Op::Param { dst, place } => self.param(self.home(dst), place),
                 Op::Return(src) => {
                     if let Some(src) = src {
@@ -4676,7 +4723,7 @@ pub mod gen_x86 {
             ["e", "ne", "l", "le", "g", "ge", "b", "be", "a", "ae"][cond as usize]
         }
 
-        fn call(&mut self, callee: Callee, stack: i32) {
+        fn call(&mut self, callee: Callee, stack: i32, floats: Option<u8>) {
             let parked = &self.frame.parked[self.calls];
             self.calls += 1;
             parked.iter().for_each(|&(register, slot)| self.mov(slot, register));
@@ -4690,6 +4737,9 @@ pub mod gen_x86 {
                 self.moves.push((target, self.home(reg)));
             }
             self.place_args();
+            if let Some(count) = floats {
+                self.asm.ins("mov", I32, [AX, Loc::Imm(count.into())]);
+            }
             match callee {
                 Callee::Direct(global) => _ = self.asm.text("  call ").symbol(global).text("\n"),
                 Callee::Indirect(_) => self.asm.ins("call", I64, [target]),
