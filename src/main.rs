@@ -852,6 +852,8 @@ const BASIC: [(&str, Width, bool); 13] = [
         Pointer(Type),
         Array(Type, Length),
         Function(Arc<Signature>),
+        /// A struct or a union: an index into `Types::records`. No two are alike.
+        Record(usize),
     }
 
     #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -869,14 +871,41 @@ const BASIC: [(&str, Width, bool); 13] = [
         pub is_prototype: bool,
     }
 
+    #[derive(Default)]
+    pub struct Record {
+        /// Such as "struct point".
+        pub spelling: String,
+        pub is_union: bool,
+        pub members: Vec<Member>,
+        /// The member that has each name, or that is an anonymous record which has it.
+        pub by_name: FastMap<Name, usize>,
+        /// `None` until the closing brace.
+        pub size: Option<u64>,
+        pub align: u64,
+        /// Whether any member, at any depth, is read-only.
+        pub has_const: bool,
+    }
+
+    #[derive(Clone, Copy)]
+    pub struct Member {
+        pub name: Name,
+        pub ty: Type,
+        pub offset: u64,
+    }
+
     pub struct Types {
+        pub records: Vec<Record>,
         shapes: Vec<Shape>,
         known: FastMap<Shape, Type>,
     }
 
     impl Default for Types {
         fn default() -> Types {
-            Types { shapes: vec![Shape::Basic; BASIC.len()], known: FastMap::default() }
+            Types {
+                records: Vec::new(),
+                shapes: vec![Shape::Basic; BASIC.len()],
+                known: FastMap::default(),
+            }
         }
     }
 
@@ -925,6 +954,7 @@ const BASIC: [(&str, Width, bool); 13] = [
                 Shape::Array(element, Length::Fixed(count)) => {
                     self.size(element)?.checked_mul(count)
                 }
+                Shape::Record(index) => self.records[index].size,
                 _ => self.is_scalar(ty).then(|| ty.width().bytes()),
             }
         }
@@ -932,6 +962,7 @@ const BASIC: [(&str, Width, bool); 13] = [
         pub fn align(&self, ty: Type) -> u64 {
             match *self.shape(ty) {
                 Shape::Array(element, _) => self.align(element),
+                Shape::Record(index) => self.records[index].align,
                 _ => ty.width().bytes(),
             }
         }
@@ -947,6 +978,24 @@ const BASIC: [(&str, Width, bool); 13] = [
 
         pub fn element(&self, ty: Type) -> Option<Type> {
             if let Shape::Array(element, _) = *self.shape(ty) { Some(element) } else { None }
+        }
+
+        pub fn record(&self, ty: Type) -> Option<&Record> {
+            if let Shape::Record(index) = *self.shape(ty) {
+                Some(&self.records[index])
+            } else {
+                None
+            }
+        }
+
+        /// What is left when all array dimensions are taken off.
+        pub fn innermost(&self, ty: Type) -> Type {
+            self.element(ty).map_or(ty, |element| self.innermost(element))
+        }
+
+        pub fn has_const(&self, ty: Type) -> bool {
+            let ty = self.innermost(ty);
+            ty.has(Type::CONST) || self.record(ty).is_some_and(|record| record.has_const)
         }
 
         /// Whether two types may describe the same thing, though one may say more than the other.
@@ -981,12 +1030,16 @@ const BASIC: [(&str, Width, bool); 13] = [
             let mut inner = String::new();
             let base = loop {
                 if inner.starts_with('*')
-                    && !matches!(self.shape(ty), Shape::Basic | Shape::Pointer(_))
+                    && !matches!(
+                        self.shape(ty),
+                        Shape::Basic | Shape::Record(_) | Shape::Pointer(_)
+                    )
                 {
                     inner = format!("({})", inner.trim_end());
                 }
                 (ty, inner) = match self.shape(ty) {
                     Shape::Basic => break BASIC[ty.index()].0,
+                    Shape::Record(index) => break &self.records[*index].spelling,
                     Shape::Pointer(to) => (*to, format!("*{}{inner}", spell_qualifiers(ty))),
                     Shape::Array(element, Length::Fixed(count)) => {
                         (*element, format!("{inner}[{count}]"))
@@ -1076,6 +1129,8 @@ pub mod ast {
         Cast(NodeId),
         Address(NodeId),
         Deref(NodeId),
+        /// The part of a struct, a union or an array that lies at this offset.
+        Member(NodeId, u64),
         Binary(BinOp, NodeId, NodeId),
         And(NodeId, NodeId),
         Or(NodeId, NodeId),
@@ -1313,6 +1368,10 @@ pub mod constant {
             match self[object].kind {
                 Kind::Global(id) => Some(Constant { base: Some(id), value: 0 }),
                 Kind::Deref(pointer) => self.constant(pointer),
+                Kind::Member(whole, offset) => self.constant_address(whole).map(|start| Constant {
+                    value: start.value.wrapping_add(offset as i64),
+                    ..start
+                }),
                 _ => None,
             }
         }
@@ -1338,7 +1397,7 @@ pub mod constant {
 ///
 ///     char c; long n;  c + n        Add:long(Cast:long(c), n)
 pub mod check {
-    use crate::{arith::*, ast::*, source::*, types::*};
+    use crate::{arith::*, ast::*, names::*, source::*, types::*};
 
     /// Instructions reach no further than 2 GiB, and an offset within an object adds to that.
     pub const MAX_OBJECT_SIZE: u64 = 1 << 30;
@@ -1360,21 +1419,30 @@ pub mod check {
                     let ty = self.types.pointer_to(element);
                     Ok(self.add(Kind::Address(node), ty, self[node].pos))
                 }
+                Shape::Record(_) => self.size_of(self[node].ty, self[node].pos).map(|_| node),
                 Shape::Function(_) => self.address(node, self[node].pos),
                 _ => Ok(node),
             }
         }
 
         pub fn address(&mut self, node: NodeId, pos: Pos) -> Result<NodeId> {
-            match self[node].kind {
-                Kind::Local(local) => self.locals[local.0 as usize].is_addressed = true,
-                _ if !self.is_lvalue(node) => {
-                    return fail(pos, "only a variable, an element or a member has an address");
-                }
-                _ => {}
+            if !self.is_lvalue(node) {
+                return fail(pos, "only a variable, an element or a member has an address");
+            }
+            if let Kind::Local(local) = self[node].kind {
+                self.locals[local.0 as usize].is_addressed = true;
             }
             let ty = self.types.pointer_to(self[node].ty);
             Ok(self.add(Kind::Address(node), ty, pos))
+        }
+
+        /// `node.name`, through any anonymous members on the way; `None` if there is no such member.
+        pub fn member(&mut self, node: NodeId, name: Name, pos: Pos) -> Option<NodeId> {
+            let record = self.types.record(self[node].ty)?;
+            let member = record.members[*record.by_name.get(&name)?];
+            let ty = self.types.qualify(member.ty, self[node].ty.qualifiers());
+            let part = self.add(Kind::Member(node, member.offset), ty, pos);
+            if member.name == name { Some(part) } else { self.member(part, name, pos) }
         }
 
         pub fn deref(&mut self, node: NodeId, pos: Pos) -> Result<NodeId> {
@@ -1432,7 +1500,10 @@ pub mod check {
         pub fn cast(&mut self, node: NodeId, to: Type, pos: Pos) -> Result<NodeId> {
             let node = self.rvalue(node)?;
             let (from, to) = (self.ty(node), to.plain());
-            if to != Type::VOID && !(self.types.is_scalar(from) && self.types.is_scalar(to)) {
+            if to != Type::VOID
+                && to != from
+                && !(self.types.is_scalar(from) && self.types.is_scalar(to))
+            {
                 return fail(
                     pos,
                     format!("cannot cast {} to {}", self.quote(from), self.quote(to)),
@@ -1450,7 +1521,9 @@ pub mod check {
                 (Some(from), Some(to)) => self.may_mix(from, to),
                 (Some(_), None) => to == Type::BOOL,
                 (None, Some(_)) => self.is_null(node),
-                (None, None) => from.is_arithmetic() && to.is_arithmetic(),
+                (None, None) => {
+                    from.is_arithmetic() && to.is_arithmetic() || from == to && to != Type::VOID
+                }
             };
             if is_allowed {
                 return Ok(self.convert(node, to));
@@ -1598,7 +1671,10 @@ pub mod check {
         }
 
         pub fn is_lvalue(&self, node: NodeId) -> bool {
-            matches!(self[node].kind, Kind::Local(_) | Kind::Global(_) | Kind::Deref(_))
+            match self[node].kind {
+                Kind::Member(whole, _) => self.is_lvalue(whole),
+                kind => matches!(kind, Kind::Local(_) | Kind::Global(_) | Kind::Deref(_)),
+            }
         }
 
         fn assignable(&self, target: NodeId, pos: Pos) -> Result<Type> {
@@ -1613,7 +1689,7 @@ pub mod check {
                 _ if self.types.size(ty).is_none() => {
                     format!("cannot assign to {}", self.quote(ty))
                 }
-                _ if ty.has(Type::CONST) => {
+                _ if self.types.has_const(ty) => {
                     format!("cannot assign to {}, which is read-only", self.quote(ty))
                 }
                 _ => return Ok(ty.plain()),
@@ -1661,6 +1737,14 @@ pub mod check {
             }
         }
 
+        pub fn by_value(&self, ty: Type, pos: Pos) -> Result<()> {
+            if self.types.record(ty).is_some() {
+                fail(pos, "passing a struct by value is not supported")
+            } else {
+                Ok(())
+            }
+        }
+
         pub fn call(&mut self, callee: NodeId, mut args: Vec<NodeId>) -> Result<NodeId> {
             let (pos, callee) = (self[callee].pos, self.rvalue(callee)?);
             let Some(signature) = self
@@ -1687,12 +1771,14 @@ pub mod check {
                 let ty =
                     signature.params.get(at).copied().unwrap_or(self.promoted(*arg).as_argument());
                 self.object_size(ty, self[*arg].pos)?;
+                self.by_value(ty, pos)?;
                 // Other compilers count on a narrow argument arriving widened.
                 let value = self.coerce(*arg, ty)?;
                 *arg = self.promote(value);
             }
             if signature.result != Type::VOID {
                 self.object_size(signature.result, pos)?;
+                self.by_value(signature.result, pos)?;
             }
             let args = self.add_list(&args);
             Ok(self.add(Kind::Call(callee, args), signature.result, pos))
@@ -1797,12 +1883,21 @@ pub mod parse {
         Type(Type),
     }
 
+    #[derive(Clone, Copy)]
+    struct Tag {
+        keyword: Name,
+        ty: Type,
+        has_body: bool,
+    }
+
     struct Parser<'a> {
         tokens: &'a [Token],
         at: usize,
         names: &'a Names,
         ast: Ast,
         scopes: Scopes<Meaning>,
+        /// What follows `struct`, `union` or `enum` is a name apart.
+        tags: Scopes<Tag>,
         /// How many loops enclose the current statement.
         loops: u32,
         /// Globals by name, whether or not they are in scope.
@@ -1819,6 +1914,7 @@ pub mod parse {
                 names,
                 ast: Ast::default(),
                 scopes: Scopes::new(names.count()),
+                tags: Scopes::new(names.count()),
                 loops: 0,
                 result: None,
                 linked: FastMap::default(),
@@ -1855,6 +1951,19 @@ pub mod parse {
             Ok(inner)
         }
 
+        /// Calls `item` until the brace that is next has been closed.
+        fn braced(&mut self, mut item: impl FnMut(&mut Self) -> Result<()>) -> Result<()> {
+            let open = self.peek().pos;
+            self.expect(LBRACE)?;
+            while !self.eat(RBRACE) {
+                if self.is(EMPTY) {
+                    return fail(open, "this '{' is never closed");
+                }
+                item(self)?;
+            }
+            Ok(())
+        }
+
         /// Items with commas between them, up to and including `end`.
         fn comma_list<T>(
             &mut self,
@@ -1871,10 +1980,16 @@ pub mod parse {
             Ok(items)
         }
 
+        fn identifier(&mut self) -> Result<Token> {
+            if self.peek().is_identifier() { Ok(self.next()) } else { self.expected("a name") }
+        }
+
         fn scoped<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
             self.scopes.enter();
+            self.tags.enter();
             let result = parse(self)?;
             self.scopes.leave();
+            self.tags.leave();
             Ok(result)
         }
 
@@ -2041,14 +2156,17 @@ pub mod parse {
                 self.ast.size_of(ty, pos)
             }
 
-            /// postfix = primary ("(" arguments ")" | "[" expr "]" | "++" | "--")*
+            /// postfix = primary ("(" arguments ")" | "[" expr "]" | ("." | "->") name | "++" | "--")*
             fn postfix(&mut self) -> Result<NodeId> {
                 let primary = self.primary()?;
                 self.suffixes(primary)
             }
 
             fn suffixes(&mut self, mut node: NodeId) -> Result<NodeId> {
-                while matches!(self.peek().name, LPAREN | LBRACKET | INCREMENT | DECREMENT) {
+                while matches!(
+                    self.peek().name,
+                    LPAREN | LBRACKET | DOT | ARROW | INCREMENT | DECREMENT
+                ) {
                     let token = self.next();
                     node = match token.name {
                         LPAREN => {
@@ -2061,10 +2179,41 @@ pub mod parse {
                             let sum = self.ast.binary(BinOp::Add, node, index, token.pos)?;
                             self.ast.deref(sum, token.pos)?
                         }
+                        DOT | ARROW => self.member(node, token)?,
                         _ => self.increment(node, token, true)?,
                     };
                 }
                 Ok(node)
+            }
+
+            fn member(&mut self, mut node: NodeId, operator: Token) -> Result<NodeId> {
+                let (types, ty) = (&self.ast.types, self.ast.ty(node));
+                let is_record = |ty: Type| types.record(ty).is_some();
+                let fault = match (
+                    operator.name,
+                    is_record(ty),
+                    types.pointee(ty).or(types.element(ty)).is_some_and(is_record),
+                ) {
+                    (DOT, true, _) | (ARROW, _, true) => "",
+                    (DOT, _, true) => "is a pointer; write '->' instead of '.'",
+                    (_, true, _) => "is not a pointer; write '.' instead of '->'",
+                    _ => "has no members",
+                };
+                if !fault.is_empty() {
+                    return fail(operator.pos, format!("{} {fault}", self.ast.quote(ty)));
+                }
+                if operator.name == ARROW {
+                    node = self.ast.deref(node, operator.pos)?;
+                }
+                let (name, ty) = (self.identifier()?, self.ast.ty(node));
+                match self.ast.member(node, name.name, name.pos) {
+                    Some(member) => Ok(member),
+                    None if self.ast.types.size(ty).is_none() => {
+                        fail(name.pos, format!("{} has not been defined", self.ast.quote(ty)))
+                    }
+                    None => self
+                        .about(name, &format!("{} has no member named {{}}", self.ast.quote(ty))),
+                }
             }
 
             /// primary = number | character | string+ | name | "(" expr ")"
@@ -2198,13 +2347,7 @@ pub mod parse {
             /// block = "{" item* "}"
             pub fn block(&mut self) -> Result<NodeId> {
                 let (open, mut items) = (self.peek().pos, Vec::new());
-                self.expect(LBRACE)?;
-                while !self.eat(RBRACE) {
-                    if self.is(EMPTY) {
-                        return fail(open, "this '{' is never closed");
-                    }
-                    self.item(&mut items)?;
-                }
+                self.braced(|this| this.item(&mut items))?;
                 Ok(self.ast.block(&items, open))
             }
 
@@ -2389,7 +2532,7 @@ pub mod parse {
                     || matches!(self.scopes.get(token.name), Some(Meaning::Type(_)))
             }
 
-            /// specifiers = (storage-class | qualifier | type-word | typedef-name)+
+            /// specifiers = (storage-class | qualifier | type-word | record | typedef-name)+
             pub fn specifiers(&mut self) -> Result<Specifiers> {
                 let (pos, mut all, mut qualifiers) = (self.peek().pos, Specifiers::default(), 0);
                 let (mut words, mut named) = (Vec::new(), None);
@@ -2408,6 +2551,7 @@ pub mod parse {
                         (name, _) if (SIGNED..=DOUBLE).contains(&name) && named.is_none() => {
                             words.push(self.next().name)
                         }
+                        (STRUCT | UNION, _) if is_open => named = Some(self.record()?),
                         (_, Some(Meaning::Type(ty))) if is_open => {
                             self.next();
                             named = Some(ty);
@@ -2613,6 +2757,174 @@ pub mod parse {
                 _ => return None,
             };
             Some(if sign == UNSIGNED { ty.unsigned() } else { ty })
+        }
+    }
+
+    /// The types that have tags.
+    mod tagged {
+        use super::{declarator::*, *};
+
+        impl Parser<'_> {
+            /// record = ("struct" | "union") name? ("{" member-declaration* "}")?
+            pub fn record(&mut self) -> Result<Type> {
+                let keyword = self.next().name;
+                let (name, known) = self.tag(keyword)?;
+                let ty = known.unwrap_or_else(|| {
+                    let tag = if name.name == EMPTY {
+                        "(anonymous)".into()
+                    } else {
+                        self.names.text(name.name)
+                    };
+                    let spelling = format!("{} {tag}", self.names.text(keyword));
+                    self.ast.types.records.push(Record {
+                        spelling,
+                        is_union: keyword == UNION,
+                        align: 1,
+                        ..Record::default()
+                    });
+                    self.ast.types.intern(Shape::Record(self.ast.types.records.len() - 1))
+                });
+                // The tag is known inside the braces, so that a list's node can point at its own kind.
+                if known.is_none() || self.is(LBRACE) {
+                    self.tags.bind(name.name, Tag { keyword, ty, has_body: self.is(LBRACE) });
+                }
+                if self.is(LBRACE) {
+                    let fields = self.fields()?;
+                    self.lay_out(ty, &fields)?;
+                }
+                Ok(ty)
+            }
+
+            /// Reads the tag, if any, and finds the type that it already has.
+            fn tag(&mut self, keyword: Name) -> Result<(Token, Option<Type>)> {
+                if self.is(LBRACE) {
+                    return Ok((Token { name: EMPTY, ..self.peek() }, None));
+                }
+                let name = self.identifier()?;
+                let is_declaration = self.is(LBRACE) || self.is(SEMICOLON);
+                match if is_declaration {
+                    self.tags.get_here(name.name)
+                } else {
+                    self.tags.get(name.name)
+                } {
+                    Some(tag) if tag.keyword != keyword => self.about(
+                        name,
+                        &format!("{{}} was declared with '{}'", self.names.text(tag.keyword)),
+                    ),
+                    Some(tag) if tag.has_body && self.is(LBRACE) => {
+                        self.about(name, "{} is already defined")
+                    }
+                    tag => Ok((name, tag.map(|tag| tag.ty))),
+                }
+            }
+
+            /// member-declaration = specifiers (declarator ("," declarator)*)? ";"
+            fn fields(&mut self) -> Result<Vec<Field>> {
+                let mut fields = Vec::new();
+                self.braced(|this| {
+                    if this.eat(SEMICOLON) {
+                        return Ok(());
+                    }
+                    let (first, specifiers) = (this.peek(), this.specifiers()?);
+                    if specifiers.storage != EMPTY {
+                        return fail(first.pos, "a member cannot have a storage class");
+                    }
+                    let is_anonymous = first.name.is_keyword()
+                        && this
+                            .ast
+                            .types
+                            .record(specifiers.ty)
+                            .is_some_and(|record| record.spelling.ends_with(')'));
+                    if is_anonymous && this.is(SEMICOLON) {
+                        fields.push(Field {
+                            name: Token { name: EMPTY, ..first },
+                            ty: specifiers.ty,
+                        });
+                    }
+                    fields.extend(this.comma_list(SEMICOLON, |this| this.field(specifiers))?);
+                    Ok(())
+                })?;
+                Ok(fields)
+            }
+
+            fn field(&mut self, specifiers: Specifiers) -> Result<Field> {
+                let Declarator { name, ty, .. } = self.declarator(specifiers.ty)?;
+                if name.name == EMPTY {
+                    return fail(name.pos, "expected a name here");
+                }
+                Ok(Field { name, ty })
+            }
+
+            /// Each member goes at the next multiple of its alignment, and the whole is padded to a
+            /// multiple of the largest, so that an array of it keeps them all aligned.
+            fn lay_out(&mut self, ty: Type, fields: &[Field]) -> Result<()> {
+                let &Shape::Record(index) = self.ast.types.shape(ty) else { return Ok(()) };
+                let (mut record, mut end) =
+                    (std::mem::take(&mut self.ast.types.records[index]), 0u64);
+                self.ast.types.records[index].spelling = record.spelling.clone();
+                for (at, field) in fields.iter().enumerate() {
+                    let may_be_flexible = at > 0 && at + 1 == fields.len() && !record.is_union;
+                    let (size, align) =
+                        (self.field_size(field, may_be_flexible)?, self.ast.types.align(field.ty));
+                    let offset = if record.is_union { 0 } else { end.next_multiple_of(align) };
+                    end = end.max(offset + size);
+                    record.align = record.align.max(align);
+                    if end >> 60 != 0 {
+                        return fail(field.name.pos, "this type is larger than any memory");
+                    }
+                    self.add_member(
+                        &mut record,
+                        field.name,
+                        Member { name: field.name.name, ty: field.ty, offset },
+                    )?;
+                }
+                record.size = Some(end.next_multiple_of(record.align));
+                self.ast.types.records[index] = record;
+                Ok(())
+            }
+
+            fn field_size(&self, field: &Field, may_be_flexible: bool) -> Result<u64> {
+                match self.ast.types.size(field.ty) {
+                    Some(size) => Ok(size),
+                    None if may_be_flexible
+                        && matches!(
+                            self.ast.types.shape(field.ty),
+                            Shape::Array(_, Length::Unknown)
+                        ) =>
+                    {
+                        Ok(0)
+                    }
+                    None => fail(
+                        field.name.pos,
+                        format!(
+                            "a member cannot be {}, whose size is not known",
+                            self.ast.quote(field.ty)
+                        ),
+                    ),
+                }
+            }
+
+            fn add_member(&self, record: &mut Record, token: Token, member: Member) -> Result<()> {
+                let inner = self.ast.types.record(member.ty).filter(|_| member.name == EMPTY);
+                let mut names = inner
+                    .map_or(vec![member.name], |inner| inner.by_name.keys().copied().collect());
+                names.sort();
+                for name in names {
+                    if record.by_name.insert(name, record.members.len()).is_some() {
+                        return self
+                            .about(Token { name, ..token }, "there is already a member named {}");
+                    }
+                }
+                record.has_const |= self.ast.types.has_const(member.ty);
+                record.members.push(member);
+                Ok(())
+            }
+        }
+
+        /// A member that has not been given its place yet.
+        struct Field {
+            name: Token,
+            ty: Type,
         }
     }
 
@@ -2826,6 +3138,7 @@ pub mod parse {
                     this.at = body_at;
                     for local in &this.ast.locals {
                         this.ast.object_size(local.ty, local.pos)?;
+                        this.ast.by_value(local.ty, local.pos)?;
                     }
                     Ok((params, this.block()?))
                 })
@@ -2854,6 +3167,7 @@ pub mod parse {
                 let result = self.ast.result_of(global);
                 if result != Type::VOID {
                     self.ast.object_size(result, name.pos)?;
+                    self.ast.by_value(result, name.pos)?;
                 }
                 self.result = Some(result);
                 let (params, body) = self.scoped(parse)?;
@@ -2896,7 +3210,7 @@ pub mod parse {
 pub mod abi {
     use crate::arith::*;
 
-    /// A machine register, by the processor's own number for it.
+    /// A machine register, by the processor's own number for it; the xmm registers from 16 on.
     #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
     pub struct Register(pub u8);
 
@@ -2907,6 +3221,7 @@ pub mod abi {
     pub const RBP: Register = Register(5);
     pub const RSI: Register = Register(6);
     pub const RDI: Register = Register(7);
+    pub const XMM0: Register = Register(16);
 
     impl Register {
         pub fn name(self, width: Width) -> &'static str {
@@ -2921,7 +3236,14 @@ pub mod abi {
                 ["r12b", "r12w", "r12d", "r12"], ["r13b", "r13w", "r13d", "r13"],
                 ["r14b", "r14w", "r14d", "r14"], ["r15b", "r15w", "r15d", "r15"],
             ];
-            NAMES[self.0 as usize][width as usize]
+            #[rustfmt::skip]
+            const XMM: [&str; 16] = [
+                "xmm0", "xmm1", "xmm2",  "xmm3",  "xmm4",  "xmm5",  "xmm6",  "xmm7",
+                "xmm8", "xmm9", "xmm10", "xmm11", "xmm12", "xmm13", "xmm14", "xmm15",
+            ];
+            NAMES
+                .get(self.0 as usize)
+                .map_or_else(|| XMM[self.0 as usize - 16], |names| names[width as usize])
         }
 
         /// Whether a called function must leave this register as it found it.
@@ -3082,6 +3404,12 @@ pub mod ir {
             src: Operand,
             volatile: bool,
         },
+        /// Copies `size` bytes from where `src` points to where `dst` points; with no `src`, zeros.
+        Copy {
+            dst: Reg,
+            src: Option<Reg>,
+            size: u32,
+        },
         Label(Label),
         Jump(Label),
         /// Jumps if the comparison comes out as `when`; otherwise goes on.
@@ -3137,6 +3465,7 @@ pub mod ir {
                     src.reg_mut().into_iter().for_each(|reg| see(reg, Role::Use));
                     addr.regs_mut()
                 }
+                Op::Copy { dst, src, .. } => [Some(dst), src.as_mut()],
                 _ => [None, None],
             };
             reads.into_iter().flatten().for_each(|reg| see(reg, Role::Use));
@@ -3234,6 +3563,18 @@ pub mod ir {
                 _ => &[],
             }
         }
+    }
+
+    /// Cuts `size` bytes into the widest pieces that a register can hold: each one's offset and type.
+    pub fn pieces(size: u64) -> impl Iterator<Item = (i32, Type)> {
+        let mut done = 0;
+        std::iter::from_fn(move || {
+            let ty = [Type::LONG, Type::INT, Type::SHORT, Type::CHAR]
+                .into_iter()
+                .find(|ty| done + ty.width().bytes() <= size)?;
+            done += ty.width().bytes();
+            Some(((done - ty.width().bytes()) as i32, ty.unsigned()))
+        })
     }
 }
 
@@ -3595,7 +3936,12 @@ pub mod gen_ir {
                         self.read(Spot::Memory(Address::of(Base::Got(id))), Type::SIZE),
                     )),
                     Kind::Deref(pointer) => self.pointer(pointer),
-                    _ => unreachable!("only an lvalue has an address"),
+                    Kind::Member(whole, offset) => {
+                        let whole = self.address(whole);
+                        self.offset(whole, offset as i64)
+                    }
+                    // A struct that is the value of an expression.
+                    _ => Address::of(Base::Reg(self.value(node))),
                 }
             }
 
@@ -3649,6 +3995,15 @@ pub mod gen_ir {
                         self.mov(ty, dst, src);
                         dst
                     }
+                    Spot::Memory(addr) if !self.ast.types.is_scalar(ty) => {
+                        self.copy(
+                            addr,
+                            Some(src),
+                            self.ast.types.size(ty).unwrap_or(0),
+                            ty.has(Type::VOLATILE),
+                        );
+                        self.lea(addr)
+                    }
                     Spot::Memory(addr) => {
                         self.emit(
                             ty.width(),
@@ -3660,6 +4015,32 @@ pub mod gen_ir {
                         );
                         src
                     }
+                }
+            }
+
+            /// Copies `size` bytes from where `src` points, or zeros. A few words go through registers,
+            /// where the optimiser can follow them.
+            pub fn copy(&mut self, to: Address, src: Option<Reg>, size: u64, volatile: bool) {
+                if size > 32 {
+                    let dst = self.lea(to);
+                    return self.emit(I64, Op::Copy { dst, src, size: size as u32 });
+                }
+                for (offset, ty) in pieces(size) {
+                    let piece = src.map(|src| {
+                        self.read(
+                            Spot::Memory(Address { offset, ..Address::of(Base::Reg(src)) }),
+                            ty,
+                        )
+                    });
+                    let addr = self.offset(to, offset.into());
+                    self.emit(
+                        ty.width(),
+                        Op::Store {
+                            addr,
+                            src: piece.map_or(Operand::Imm(0), Operand::Reg),
+                            volatile,
+                        },
+                    );
                 }
             }
         }
@@ -4019,6 +4400,13 @@ pub mod asm {
                 *offset += bytes;
             }
             self
+        }
+
+        pub fn indexed(self, index: Option<(Register, Width)>) -> Loc {
+            match self {
+                Loc::Mem { base, offset, .. } => Loc::Mem { base, index, offset },
+                other => other,
+            }
         }
 
         pub fn is_reg(self) -> bool {
@@ -4420,6 +4808,7 @@ pub mod gen_x86 {
     const DX: Loc = Loc::Reg(RDX);
     const SP: Loc = Loc::Reg(RSP);
     const BP: Loc = Loc::Reg(RBP);
+    const X0: Loc = Loc::Reg(XMM0);
 
     pub fn gen_x86(f: &Function, allocation: &Allocation, asm: &mut Asm) {
         asm.function = f.global;
@@ -4537,6 +4926,10 @@ pub mod gen_x86 {
                     let addr = self.address(addr);
                     self.store(width, addr, self.operand(src));
                 }
+                Op::Copy { dst, src, size } => {
+                    let dst = Loc::at(self.register(self.home(dst), RDX), 0);
+                    self.copy(dst, src.map(|src| self.home(src)), size);
+                }
                 Op::Label(label) => _ = self.asm.label(label).text(":\n"),
                 Op::Jump(label) => self.asm.jump("jmp", "", label),
                 Op::Branch { cond, when, lhs, rhs, target } => {
@@ -4601,10 +4994,7 @@ pub mod gen_x86 {
                 Base::Global(id) => Loc::Global { id, offset: 0 },
                 Base::Got(id) => Loc::Got(id),
             };
-            match base.plus(offset) {
-                Loc::Mem { base, offset, .. } => Loc::Mem { base, index, offset },
-                other => other,
-            }
+            base.plus(offset).indexed(index)
         }
 
         fn register(&mut self, loc: Loc, scratch: Register) -> Register {
@@ -4621,6 +5011,33 @@ pub mod gen_x86 {
                 _ => self.in_reg(src, AX),
             };
             self.asm.ins("mov", width, [dst, src]);
+        }
+
+        /// Copies from where `src` points, or zeros: sixteen bytes at a time, then the rest.
+        fn copy(&mut self, dst: Loc, src: Option<Loc>, size: u32) {
+            let src = src.map(|src| Loc::at(self.register(src, RAX), 0));
+            if src.is_none() {
+                self.asm.ins("xorps", I64, [X0, X0]);
+            }
+            let whole = size as i32 & !15;
+            let sixteen = |this: &mut Self, at: &dyn Fn(Loc) -> Loc| {
+                src.into_iter().for_each(|src| this.asm.ins("movups", I64, [X0, at(src)]));
+                this.asm.ins("movups", I64, [at(dst), X0]);
+            };
+            if whole > 128 {
+                self.mov(CX, Loc::Imm((whole - 16).into()));
+                self.asm.text("1:\n");
+                sixteen(self, &|loc| loc.indexed(Some((RCX, I8))));
+                self.asm.text("  sub rcx, 16\n  jns 1b\n");
+            } else {
+                (0..whole).step_by(16).for_each(|offset| sixteen(self, &|loc| loc.plus(offset)));
+            }
+            for (offset, ty) in pieces(u64::from(size) % 16) {
+                src.into_iter().for_each(|src| {
+                    self.asm.ins("mov", ty.width(), [CX, src.plus(whole + offset)])
+                });
+                self.store(ty.width(), dst.plus(whole + offset), src.map_or(Loc::Imm(0), |_| CX));
+            }
         }
 
         fn unary(&mut self, op: UnOp, dst: Loc, src: Loc) {
@@ -4849,8 +5266,7 @@ pub mod gen_data {
     }
 
     fn section(types: &Types, Global { ty, data, is_literal, .. }: &Global) -> &'static str {
-        let innermost = std::iter::successors(Some(*ty), |&ty| types.element(ty)).last();
-        let is_const = *is_literal || innermost.is_some_and(|ty| ty.qualifiers() == Type::CONST);
+        let is_const = *is_literal || types.innermost(*ty).qualifiers() == Type::CONST;
         match (is_const, data.pointers.is_empty()) {
             (true, true) => ".section .rodata\n",
             // The loader fills in the pointers, and only then makes it read-only.
