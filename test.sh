@@ -120,5 +120,7 @@ try 98 '"abc"[1]'
 try 6 'int size = sizeof "ab" "c\0d"; size'
 try 5 'int printf(const char *, ...); printf("%s%d\n", "hi ", 2)'
 try 12 'int size = sizeof L"é" "\x100"; size'
+try 16 'enum colour { RED, GREEN = 5, BLUE, } c = BLUE; int a[GREEN + 1]; RED + c + sizeof a / 4 + sizeof c'
+try 1 'enum { LOW = -1 } s = LOW; enum { HIGH = 1 } u = -1; s < 0 && u > 0'
 
 echo OK

@@ -1879,8 +1879,8 @@ pub mod parse {
     enum Meaning {
         Local(LocalId),
         Global(GlobalId),
-
         Type(Type),
+        Constant(i64, Type),
     }
 
     #[derive(Clone, Copy)]
@@ -2232,6 +2232,7 @@ pub mod parse {
                 let token = self.next();
                 match self.scopes.get(token.name) {
                     Some(Meaning::Local(local)) => Ok(self.ast.local(local, token.pos)),
+                    Some(Meaning::Constant(value, ty)) => Ok(self.ast.number(value, ty, token.pos)),
                     Some(Meaning::Global(global)) => Ok(self.ast.global(global, token.pos)),
                     Some(Meaning::Type(_)) => {
                         self.about(token, "{} is a type, where a value is needed")
@@ -2532,7 +2533,7 @@ pub mod parse {
                     || matches!(self.scopes.get(token.name), Some(Meaning::Type(_)))
             }
 
-            /// specifiers = (storage-class | qualifier | type-word | record | typedef-name)+
+            /// specifiers = (storage-class | qualifier | type-word | record | enum | typedef-name)+
             pub fn specifiers(&mut self) -> Result<Specifiers> {
                 let (pos, mut all, mut qualifiers) = (self.peek().pos, Specifiers::default(), 0);
                 let (mut words, mut named) = (Vec::new(), None);
@@ -2552,6 +2553,7 @@ pub mod parse {
                             words.push(self.next().name)
                         }
                         (STRUCT | UNION, _) if is_open => named = Some(self.record()?),
+                        (ENUM, _) if is_open => named = Some(self.enumeration()?),
                         (_, Some(Meaning::Type(ty))) if is_open => {
                             self.next();
                             named = Some(ty);
@@ -2795,6 +2797,38 @@ pub mod parse {
                 Ok(ty)
             }
 
+            /// enum = "enum" name? ("{" name ("=" conditional)? ("," ...)* ","? "}")?
+            ///
+            /// The type is just an integer type: as in gcc, unsigned unless a constant is negative.
+            pub fn enumeration(&mut self) -> Result<Type> {
+                let keyword = self.next().name;
+                let (tag, known) = self.tag(keyword)?;
+                if !self.is(LBRACE) {
+                    return Ok(known.unwrap_or(Type::INT.unsigned()));
+                }
+                if self.ahead().name == RBRACE {
+                    return fail(self.peek().pos, "an enum needs at least one constant");
+                }
+                let (mut next, mut least, mut most) = (0, 0, 0);
+                self.braced(|this| {
+                    let name = this.identifier()?;
+                    if this.eat(ASSIGN) {
+                        let value = this.conditional()?;
+                        next = i128::from(this.ast.integer_constant(value)?);
+                        if next < 0 && !this.ast.ty(value).is_signed() {
+                            next += 1 << 64;
+                        }
+                    }
+                    let ty =
+                        if i32::try_from(next).is_ok() { Type::INT } else { holding(next, next) };
+                    this.bind(name, Meaning::Constant(next as i64, ty))?;
+                    (least, most, next) = (least.min(next), most.max(next), next + 1);
+                    if this.is(RBRACE) { Ok(()) } else { this.expect(COMMA) }
+                })?;
+                self.tags.bind(tag.name, Tag { keyword, ty: holding(least, most), has_body: true });
+                Ok(holding(least, most))
+            }
+
             /// Reads the tag, if any, and finds the type that it already has.
             fn tag(&mut self, keyword: Name) -> Result<(Token, Option<Type>)> {
                 if self.is(LBRACE) {
@@ -2926,6 +2960,16 @@ pub mod parse {
             name: Token,
             ty: Type,
         }
+
+        /// The type of an enum whose constants run from `least` to `most`.
+        fn holding(least: i128, most: i128) -> Type {
+            match (least < 0, i32::try_from(least).is_ok() && i32::try_from(most).is_ok()) {
+                (true, true) => Type::INT,
+                (true, false) => Type::LONG,
+                (false, _) if u32::try_from(most).is_ok() => Type::INT.unsigned(),
+                (false, _) => Type::SIZE,
+            }
+        }
     }
 
     /// Declarations: what they bring into scope.
@@ -2996,7 +3040,7 @@ pub mod parse {
             pub fn bind(&mut self, name: Token, meaning: Meaning) -> Result<()> {
                 match self.scopes.get_here(name.name) {
                     _ if name.name == EMPTY => {}
-                    Some(old) if old != meaning => {
+                    Some(old) if old != meaning || matches!(old, Meaning::Constant(..)) => {
                         return self.about(name, "{} is already declared in this scope");
                     }
                     _ => self.scopes.bind(name.name, meaning),
