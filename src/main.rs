@@ -1148,6 +1148,8 @@ pub mod ast {
         Old,
         /// A local comes into being, with no value yet.
         Declare(LocalId),
+        /// Sets every byte of an object to zero.
+        Clear(NodeId),
         Block(List),
         Return(Option<NodeId>),
         /// Condition, then, else: the statement, and the operator `?:`.
@@ -1838,7 +1840,9 @@ pub mod scope {
 ///
 ///     1 + 2 - 3        Sub(Add(1, 2), 3)
 pub mod parse {
-    use crate::{arith::*, ast::*, literal, names::*, scope::*, source::*, tokenize::*, types::*};
+    use crate::{
+        arith::*, ast::*, check, literal, names::*, scope::*, source::*, tokenize::*, types::*,
+    };
 
     /// `text_from` is for C text rather than a file: the token at which the text itself begins.
     pub fn parse(tokens: &[Token], names: &Names, text_from: Option<usize>) -> Result<Ast> {
@@ -2972,6 +2976,293 @@ pub mod parse {
         }
     }
 
+    /// Initialisers.
+    ///
+    /// However an initialiser is written, it comes down to one flat list of "this value at that
+    /// offset". For a global the list is evaluated into bytes, and for a local it becomes assignments.
+    ///
+    ///     int a[2][3] = { {1}, 2, 3 };        0: 1    12: 2    16: 3
+    mod init {
+        use super::*;
+
+        /// Some part of the object that is being initialised.
+        #[derive(Clone, Copy)]
+        pub struct Part {
+            pub ty: Type,
+            pub offset: u64,
+        }
+
+        #[derive(Default)]
+        pub struct Inits {
+            /// In the order in which they take effect. A part with no value is reset to zero.
+            list: Vec<(Part, Option<NodeId>)>,
+            /// How far into the object anything has been put.
+            end: u64,
+        }
+
+        /// The way from the innermost braces down to the next part: each level, and an index into it.
+        type Path = Vec<(Part, u64)>;
+
+        impl Parser<'_> {
+            /// initializer = assignment | "{" (element ("," element)* ","?)? "}"
+            ///
+            /// Also returns the type, which now has a length if it was an array without one.
+            fn initializer(&mut self, ty: Type) -> Result<(Inits, Type)> {
+                let (mut inits, whole, pos) =
+                    (Inits::default(), Part { ty, offset: 0 }, self.peek().pos);
+                if self.ast.types.element(ty).is_none() {
+                    self.ast.object_size(ty, pos)?;
+                }
+                let count = if self.is(LBRACE) {
+                    self.elements(whole, &mut inits)?
+                } else {
+                    let value = self.assignment()?;
+                    self.put(whole, value, &mut inits)?
+                };
+                let ty = match *self.ast.types.shape(ty) {
+                    Shape::Array(element, Length::Unknown) => {
+                        self.ast.types.intern(Shape::Array(element, Length::Fixed(count)))
+                    }
+                    _ => ty,
+                };
+                self.ast.object_size(ty, pos)?;
+                Ok((inits, ty))
+            }
+
+            /// Reads a list in braces, and returns how many elements of `whole` it reached.
+            fn elements(&mut self, whole: Part, inits: &mut Inits) -> Result<u64> {
+                self.reset(whole, inits);
+                let (mut path, mut count) = (vec![(whole, 0)], 0);
+                self.braced(|this| {
+                    count = count.max(this.element(&mut path, inits)?);
+                    this.step_on(&mut path);
+                    if this.is(RBRACE) { Ok(()) } else { this.expect(COMMA) }
+                })?;
+                Ok(count)
+            }
+
+            /// element = initializer
+            fn element(&mut self, path: &mut Path, inits: &mut Inits) -> Result<u64> {
+                let pos = self.peek().pos;
+                if self.is(LBRACE) {
+                    let part = self.part(path, pos)?;
+                    self.elements(part, inits)?;
+                    return Ok(path[0].1 + 1);
+                }
+                let value = self.assignment()?;
+                if let [(whole, 0)] = path[..]
+                    && self.is_string_for(whole, value)
+                {
+                    // `{ "text" }` fills the array itself, and leaves no room for more.
+                    path[0].1 = u64::MAX;
+                    return self.put(whole, value, inits);
+                }
+                // Where braces are left out, go down to the first part that takes the value.
+                let mut part = self.part(path, pos)?;
+                while !self.ast.types.is_scalar(part.ty)
+                    && !self.is_string_for(part, value)
+                    && (self.ast.ty(value) != part.ty.plain()
+                        || self.ast.types.element(part.ty).is_some())
+                {
+                    path.push((part, 0));
+                    part = self.part(path, pos)?;
+                }
+                self.put(part, value, inits)?;
+                Ok(path[0].1 + 1)
+            }
+
+            fn part(&self, path: &Path, pos: Pos) -> Result<Part> {
+                let (parent, index) = path[path.len() - 1];
+                match self.child(parent, index) {
+                    Some(part) if part.offset < check::MAX_OBJECT_SIZE => Ok(part),
+                    _ => fail(
+                        pos,
+                        format!("there is no room for this value in {}", self.ast.quote(parent.ty)),
+                    ),
+                }
+            }
+
+            fn child(&self, parent: Part, index: u64) -> Option<Part> {
+                let types = &self.ast.types;
+                let (ty, offset) = match *types.shape(parent.ty) {
+                    Shape::Array(_, Length::Fixed(count)) if index >= count => return None,
+                    Shape::Array(element, _) => (element, types.size(element)?.checked_mul(index)?),
+                    Shape::Record(record) => types.records[record]
+                        .members
+                        .get(index as usize)
+                        .map(|member| (member.ty, member.offset))?,
+                    // A scalar in braces is its own only element.
+                    _ => return (index == 0).then_some(parent),
+                };
+                Some(Part { ty, offset: parent.offset.checked_add(offset)? })
+            }
+
+            /// Moves to the next part, leaving every level without braces that is full.
+            fn step_on(&self, path: &mut Path) {
+                while let Some((parent, index)) = path.pop() {
+                    let is_union =
+                        self.ast.types.record(parent.ty).is_some_and(|record| record.is_union);
+                    let next = if is_union { u64::MAX } else { index.saturating_add(1) };
+                    if path.is_empty() || self.child(parent, next).is_some() {
+                        return path.push((parent, next));
+                    }
+                }
+            }
+
+            fn is_string_for(&self, part: Part, value: NodeId) -> bool {
+                let unit =
+                    |ty: Type| self.ast.types.element(ty).map(|element| element.plain().unsigned());
+                matches!(self.ast[value].kind, Kind::Global(id) if self.ast.globals[id.index()].is_literal)
+                    && unit(part.ty) == unit(self.ast[value].ty)
+            }
+
+            /// Forgets whatever was put in `part` before.
+            fn reset(&self, part: Part, inits: &mut Inits) {
+                if part.offset < inits.end && !self.ast.types.is_scalar(part.ty) {
+                    inits.list.push((part, None));
+                }
+            }
+
+            /// Returns, for a string, how many elements it fills.
+            fn put(&mut self, mut part: Part, mut value: NodeId, inits: &mut Inits) -> Result<u64> {
+                let (mut count, Node { kind, ty, pos }) = (1, self.ast[value]);
+                match (kind, self.ast.types.shape(ty), self.ast.types.shape(part.ty)) {
+                    (
+                        Kind::Global(literal),
+                        &Shape::Array(unit, Length::Fixed(length)),
+                        &Shape::Array(_, room),
+                    ) if self.is_string_for(part, value) => {
+                        // The closing zero is dropped if there is no room for it.
+                        count =
+                            if let Length::Fixed(room) = room { room.min(length) } else { length };
+                        if count + 1 < length {
+                            return fail(
+                                pos,
+                                format!("this string is too long for {}", self.ast.quote(part.ty)),
+                            );
+                        }
+                        self.reset(part, inits);
+                        part.ty = self.ast.types.intern(Shape::Array(unit, Length::Fixed(count)));
+                        // A global takes a copy of the bytes, so the literal itself is not needed.
+                        self.ast.globals[literal.index()].state = State::Declared;
+                    }
+                    (_, _, Shape::Array(..)) => {
+                        return fail(pos, "an array takes a list in braces, or a string");
+                    }
+                    _ => value = self.ast.coerce(value, part.ty)?,
+                }
+                inits.end = inits.end.max(part.offset + self.size(part));
+                inits.list.push((part, Some(value)));
+                Ok(count)
+            }
+
+            fn size(&self, part: Part) -> u64 {
+                self.ast.types.size(part.ty).unwrap_or(0)
+            }
+        }
+
+        impl Parser<'_> {
+            /// Reads the initialiser of a local, and returns the statement that carries it out.
+            pub fn initialize_local(&mut self, local: LocalId) -> Result<NodeId> {
+                let Local { ty, pos, .. } = self.ast.locals[local.0 as usize];
+                let (mut inits, ty) = self.initializer(ty)?;
+                self.ast.locals[local.0 as usize].ty = ty;
+                let (whole, size) = (self.ast.local(local, pos), self.size(Part { ty, offset: 0 }));
+                if inits.end > size {
+                    return fail(pos, "a flexible array member of a local has no room for values");
+                }
+                if self.ast.types.is_scalar(ty) {
+                    let value = inits
+                        .list
+                        .pop()
+                        .and_then(|(_, value)| value)
+                        .unwrap_or_else(|| self.ast.number(0, Type::INT, pos));
+                    let value = self.ast.convert(value, ty);
+                    return Ok(self.ast.stmt(Kind::Assign(whole, value), pos));
+                }
+                // Everything from the first gap on starts as zero.
+                let filled = inits.list.iter().fold(0, |filled, &(part, _)| {
+                    if part.offset == filled { filled + self.size(part) } else { filled }
+                });
+                let gap = Part {
+                    ty: self
+                        .ast
+                        .types
+                        .intern(Shape::Array(Type::CHAR, Length::Fixed(size - filled))),
+                    offset: filled,
+                };
+                let items: Vec<_> = [(gap, None)]
+                    .into_iter()
+                    .chain(inits.list)
+                    .map(|(part, value)| {
+                        let target = self.ast.add(Kind::Member(whole, part.offset), part.ty, pos);
+                        if let Some(Kind::Global(id)) = value.map(|value| self.ast[value].kind)
+                            && self.ast.globals[id.index()].is_literal
+                        {
+                            self.ast.globals[id.index()].state = State::Defined;
+                        }
+                        self.ast.stmt(
+                            value.map_or(Kind::Clear(target), |value| Kind::Assign(target, value)),
+                            pos,
+                        )
+                    })
+                    .collect();
+                Ok(self.ast.block(&items, pos))
+            }
+
+            pub fn initialize_global(&mut self, id: GlobalId) -> Result<()> {
+                let (inits, ty) = self.initializer(self.ast.globals[id.index()].ty)?;
+                let mut data = Data { bytes: vec![0; inits.end as usize], ..Data::default() };
+                for (part, value) in inits.list {
+                    let range = part.offset as usize
+                        ..(part.offset + self.size(part)).min(inits.end) as usize;
+                    data.pointers.extract_if(range.clone(), |_, _| true).for_each(drop);
+                    data.bytes[range.clone()].fill(0);
+                    if let Some(value) = value
+                        && self.evaluate(value, range, &mut data).is_none()
+                    {
+                        return fail(
+                            self.ast[value].pos,
+                            "a global or static variable can only start with a constant",
+                        );
+                    }
+                }
+                let global = &mut self.ast.globals[id.index()];
+                (global.ty, global.data) = (ty, data);
+                Ok(())
+            }
+
+            fn evaluate(
+                &self,
+                value: NodeId,
+                range: std::ops::Range<usize>,
+                data: &mut Data,
+            ) -> Option<()> {
+                let mut put = |bytes: &[u8]| {
+                    data.bytes[range.clone()]
+                        .iter_mut()
+                        .zip(bytes)
+                        .for_each(|(to, from)| *to = *from)
+                };
+                if let Kind::Global(id) = self.ast[value].kind {
+                    // As in gcc, what can never change counts as constant.
+                    let Global { ty, is_literal, state, data: source, .. } =
+                        &self.ast.globals[id.index()];
+                    (*is_literal || ty.qualifiers() == Type::CONST && *state == State::Defined)
+                        .then(|| put(&source.bytes))?;
+                    data.pointers.extend(
+                        source.pointers.iter().map(|(at, &target)| (range.start + at, target)),
+                    );
+                } else {
+                    let constant = self.ast.constant(value)?;
+                    put(&constant.value.to_le_bytes());
+                    data.pointers.extend(constant.base.map(|target| (range.start, target)));
+                }
+                Some(())
+            }
+        }
+    }
+
     /// Declarations: what they bring into scope.
     mod decl {
         use super::{declarator::*, *};
@@ -3063,9 +3354,7 @@ pub mod parse {
                 let local = self.declare_local(name, specifiers.ty)?;
                 items.push(self.ast.stmt(Kind::Declare(local), name.pos));
                 if self.eat(ASSIGN) {
-                    let (target, value) = (self.ast.local(local, name.pos), self.assignment()?);
-                    let value = self.ast.coerce(value, specifiers.ty)?;
-                    items.push(self.ast.stmt(Kind::Assign(target, value), name.pos));
+                    items.push(self.initialize_local(local)?);
                 }
                 self.ast.object_size(self.ast.locals[local.0 as usize].ty, name.pos).map(drop)
             }
@@ -3080,20 +3369,6 @@ pub mod parse {
                 if specifiers.storage != EXTERN {
                     *state = State::Tentative.max(*state);
                 }
-                Ok(())
-            }
-
-            fn initialize_global(&mut self, id: GlobalId) -> Result<()> {
-                let (ty, value) = (self.ast.globals[id.index()].ty, self.assignment()?);
-                let value = self.ast.coerce(value, ty)?;
-                let Some(constant) = self.ast.constant(value) else {
-                    return fail(self.ast[value].pos, "a constant is needed here");
-                };
-                let bytes = constant.value.to_le_bytes()[..ty.width().bytes() as usize].to_vec();
-                self.ast.globals[id.index()].data = Data {
-                    bytes,
-                    pointers: constant.base.map(|base| (0, base)).into_iter().collect(),
-                };
                 Ok(())
             }
 
@@ -3755,6 +4030,10 @@ pub mod gen_ir {
                         self.label(next);
                         self.branch(cond, true, top);
                         self.label(end);
+                    }
+                    Kind::Clear(object) => {
+                        let addr = self.address(object);
+                        self.copy(addr, None, ast.types.size(ast[object].ty).unwrap_or(0), false);
                     }
                     Kind::Break => self.jump(self.exits[0]),
                     Kind::Continue => self.jump(self.exits[1]),
