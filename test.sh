@@ -123,4 +123,8 @@ try 12 'int size = sizeof L"é" "\x100"; size'
 try 16 'enum colour { RED, GREEN = 5, BLUE, } c = BLUE; int a[GREEN + 1]; RED + c + sizeof a / 4 + sizeof c'
 try 1 'enum { LOW = -1 } s = LOW; enum { HIGH = 1 } u = -1; s < 0 && u > 0'
 
+# Jumps
+try 5 'int i = 0; again: if (++i < 5) goto again; goto end; i = 9; end: i'
+try 3 'int i = 2; goto inside; while (i < 3) { i = 7; inside: i++; } i'
+
 echo OK

@@ -1166,6 +1166,9 @@ pub mod ast {
         },
         Break,
         Continue,
+        /// A place to jump to. Each function numbers its own.
+        Label(u32),
+        Goto(u32),
     }
 
     pub struct Local {
@@ -1212,6 +1215,7 @@ pub mod ast {
         pub params: Vec<LocalId>,
         pub locals: Vec<Local>,
         pub body: NodeId,
+        pub labels: u32,
         /// Where its closing brace is.
         pub end: Pos,
     }
@@ -1894,6 +1898,18 @@ pub mod parse {
         has_body: bool,
     }
 
+    /// Where the current statement could jump to.
+    #[derive(Default)]
+    struct Jumps {
+        /// How many loops enclose it.
+        loops: u32,
+        /// How many labels the function has so far.
+        labels: u32,
+        /// Each named label's number, and whether it has been seen.
+        named: FastMap<Name, (u32, bool)>,
+        gotos: Vec<Token>,
+    }
+
     struct Parser<'a> {
         tokens: &'a [Token],
         at: usize,
@@ -1902,8 +1918,7 @@ pub mod parse {
         scopes: Scopes<Meaning>,
         /// What follows `struct`, `union` or `enum` is a name apart.
         tags: Scopes<Tag>,
-        /// How many loops enclose the current statement.
-        loops: u32,
+        jumps: Jumps,
         /// Globals by name, whether or not they are in scope.
         linked: FastMap<Name, GlobalId>,
         /// The result type of the function that is being parsed; `None` at file scope.
@@ -1919,7 +1934,7 @@ pub mod parse {
                 ast: Ast::default(),
                 scopes: Scopes::new(names.count()),
                 tags: Scopes::new(names.count()),
-                loops: 0,
+                jumps: Jumps::default(),
                 result: None,
                 linked: FastMap::default(),
             }
@@ -2356,11 +2371,12 @@ pub mod parse {
                 Ok(self.ast.block(&items, open))
             }
 
-            /// item = declaration | stmt
+            /// item = declaration | label* stmt
             fn item(&mut self, items: &mut Vec<NodeId>) -> Result<()> {
-                if self.starts_type(self.peek()) {
+                if self.starts_type(self.peek()) && self.ahead().name != COLON {
                     return self.declaration(items);
                 }
+                self.labels(items)?;
                 items.push(self.stmt()?);
                 Ok(())
             }
@@ -2375,7 +2391,7 @@ pub mod parse {
                     WHILE => self.scoped(Self::while_stmt),
                     DO => self.scoped(Self::do_stmt),
                     FOR => self.scoped(Self::for_stmt),
-                    BREAK | CONTINUE => self.jump_stmt(),
+                    BREAK | CONTINUE | GOTO => self.jump_stmt(),
                     RETURN => self.return_stmt(),
                     _ if self.eat(SEMICOLON) => Ok(self.ast.block(&[], pos)),
                     _ => {
@@ -2416,13 +2432,20 @@ pub mod parse {
             }
 
             fn body(&mut self) -> Result<NodeId> {
-                self.scoped(Self::stmt)
+                let (pos, mut items) = (self.peek().pos, Vec::new());
+                self.labels(&mut items)?;
+                let stmt = self.scoped(Self::stmt)?;
+                if items.is_empty() {
+                    return Ok(stmt);
+                }
+                items.push(stmt);
+                Ok(self.ast.block(&items, pos))
             }
 
             fn loop_body(&mut self) -> Result<NodeId> {
-                self.loops += 1;
+                self.jumps.loops += 1;
                 let body = self.body()?;
-                self.loops -= 1;
+                self.jumps.loops -= 1;
                 Ok(body)
             }
 
@@ -2470,12 +2493,13 @@ pub mod parse {
                 Ok(expr)
             }
 
-            /// jump-stmt = ("break" | "continue") ";"
+            /// jump-stmt = ("break" | "continue" | "goto" name) ";"
             fn jump_stmt(&mut self) -> Result<NodeId> {
                 let token = self.next();
                 let kind = match token.name {
-                    BREAK if self.loops > 0 => Kind::Break,
-                    CONTINUE if self.loops > 0 => Kind::Continue,
+                    BREAK if self.jumps.loops > 0 => Kind::Break,
+                    CONTINUE if self.jumps.loops > 0 => Kind::Continue,
+                    GOTO => Kind::Goto(self.goto()?),
                     _ => return self.about(token, "{} is not inside a loop"),
                 };
                 self.expect(SEMICOLON)?;
@@ -2501,6 +2525,61 @@ pub mod parse {
                     Some(_) => return fail(pos, "a 'void' function cannot return a value"),
                 };
                 Ok(self.ast.stmt(Kind::Return(value), pos))
+            }
+        }
+    }
+
+    /// Labels, and what jumps to them.
+    mod labels {
+        use super::*;
+
+        impl Parser<'_> {
+            /// label = name ":"
+            ///
+            /// Labels are statements of their own, so a long run of them does not nest.
+            pub fn labels(&mut self, items: &mut Vec<NodeId>) -> Result<()> {
+                loop {
+                    let token = self.peek();
+                    let label = match token.name {
+                        _ if token.is_identifier() && self.ahead().name == COLON => {
+                            self.named_label()?
+                        }
+                        _ => return Ok(()),
+                    };
+                    self.expect(COLON)?;
+                    items.push(self.ast.stmt(Kind::Label(label), token.pos));
+                }
+            }
+
+            fn named_label(&mut self) -> Result<u32> {
+                let name = self.next();
+                let (label, seen) = *self.jumps.find(name.name);
+                self.jumps.find(name.name).1 = true;
+                if seen { self.about(name, "there is already a label {}") } else { Ok(label) }
+            }
+
+            pub fn goto(&mut self) -> Result<u32> {
+                let name = self.identifier()?;
+                self.jumps.gotos.push(name);
+                Ok(self.jumps.find(name.name).0)
+            }
+
+            /// Checks, at the end of a function, that each `goto` has its label. Returns their number.
+            pub fn close_labels(&mut self) -> Result<u32> {
+                let Jumps { labels, named, gotos, .. } = std::mem::take(&mut self.jumps);
+                match gotos.iter().find(|goto| !named[&goto.name].1) {
+                    Some(&goto) => self.about(goto, "there is no label {} in this function"),
+                    None => Ok(labels),
+                }
+            }
+        }
+
+        impl Jumps {
+            fn find(&mut self, name: Name) -> &mut (u32, bool) {
+                self.named.entry(name).or_insert_with(|| {
+                    self.labels += 1;
+                    (self.labels - 1, false)
+                })
             }
         }
     }
@@ -3495,7 +3574,8 @@ pub mod parse {
                     std::mem::take(&mut self.ast.locals),
                     self.tokens[self.at.saturating_sub(1)].pos,
                 );
-                self.ast.definitions.push(Definition { global, params, locals, body, end });
+                let labels = self.close_labels()?;
+                self.ast.definitions.push(Definition { global, params, locals, body, labels, end });
                 Ok(())
             }
         }
@@ -3907,7 +3987,11 @@ pub mod gen_ir {
     use crate::{abi::*, arith::Width::*, arith::*, ast::*, ir::*, names::*, source::*, types::*};
 
     pub fn gen_ir(ast: &Ast, definition: &Definition) -> Function {
-        let f = Function { global: definition.global, ..Function::default() };
+        let f = Function {
+            global: definition.global,
+            labels: definition.labels,
+            ..Function::default()
+        };
         let pos = ast.globals[definition.global.index()].pos;
         let mut lower = Lower {
             ast,
@@ -4035,6 +4119,8 @@ pub mod gen_ir {
                         let addr = self.address(object);
                         self.copy(addr, None, ast.types.size(ast[object].ty).unwrap_or(0), false);
                     }
+                    Kind::Label(label) => self.label(Label(label)),
+                    Kind::Goto(label) => self.jump(Label(label)),
                     Kind::Break => self.jump(self.exits[0]),
                     Kind::Continue => self.jump(self.exits[1]),
                     Kind::Return(value) => self.leave(value),
