@@ -1169,6 +1169,20 @@ pub mod ast {
         /// A place to jump to. Each function numbers its own.
         Label(u32),
         Goto(u32),
+        /// `cases` is an index into `Ast::switches`.
+        Switch {
+            value: NodeId,
+            body: NodeId,
+            cases: u32,
+        },
+    }
+
+    /// The labels of a switch.
+    #[derive(Default)]
+    pub struct Cases {
+        /// For the least value of each case: its greatest value, and its label.
+        pub ranges: std::collections::BTreeMap<i64, (i64, u32)>,
+        pub default: Option<u32>,
     }
 
     pub struct Local {
@@ -1228,6 +1242,7 @@ pub mod ast {
         lists: Vec<NodeId>,
         /// The locals of the function that is being parsed.
         pub locals: Vec<Local>,
+        pub switches: Vec<Cases>,
         pub globals: Vec<Global>,
         pub definitions: Vec<Definition>,
     }
@@ -1908,6 +1923,8 @@ pub mod parse {
         /// Each named label's number, and whether it has been seen.
         named: FastMap<Name, (u32, bool)>,
         gotos: Vec<Token>,
+        /// The innermost switch that encloses it, and the type of its value.
+        switch: Option<(usize, Type)>,
     }
 
     struct Parser<'a> {
@@ -2102,6 +2119,12 @@ pub mod parse {
                 self.expect(COLON)?;
                 let otherwise = self.conditional()?;
                 self.ast.conditional(cond, [then, otherwise], pos)
+            }
+
+            /// An expression that must be an integer constant.
+            pub fn integer(&mut self) -> Result<i64> {
+                let node = self.conditional()?;
+                self.ast.integer_constant(node)
             }
 
             /// binary = unary (operator unary)*
@@ -2381,7 +2404,7 @@ pub mod parse {
                 Ok(())
             }
 
-            /// stmt = block | if-stmt | while-stmt | do-stmt | for-stmt | jump-stmt | return-stmt
+            /// stmt = block | if-stmt | while-stmt | do-stmt | for-stmt | switch-stmt | jump-stmt | return-stmt
             ///       | expr? ";"
             fn stmt(&mut self) -> Result<NodeId> {
                 let Token { name, pos, .. } = self.peek();
@@ -2391,6 +2414,7 @@ pub mod parse {
                     WHILE => self.scoped(Self::while_stmt),
                     DO => self.scoped(Self::do_stmt),
                     FOR => self.scoped(Self::for_stmt),
+                    SWITCH => self.scoped(Self::switch_stmt),
                     BREAK | CONTINUE | GOTO => self.jump_stmt(),
                     RETURN => self.return_stmt(),
                     _ if self.eat(SEMICOLON) => Ok(self.ast.block(&[], pos)),
@@ -2486,6 +2510,20 @@ pub mod parse {
                 Ok(self.ast.block(&items, pos))
             }
 
+            /// switch-stmt = "switch" "(" expr ")" stmt
+            fn switch_stmt(&mut self) -> Result<NodeId> {
+                let (pos, value) = (self.next().pos, self.parenthesized(Self::expr)?);
+                if !self.ast.ty(value).is_integer() {
+                    return self.ast.wrong_type(value, "a switch needs an integer, not {}");
+                }
+                let (value, cases) = (self.ast.promote(value), self.ast.switches.len());
+                self.ast.switches.push(Cases::default());
+                let outer = self.jumps.switch.replace((cases, self.ast.ty(value)));
+                let body = self.body()?;
+                self.jumps.switch = outer;
+                Ok(self.ast.stmt(Kind::Switch { value, body, cases: cases as u32 }, pos))
+            }
+
             /// An expression that may be left out, and the token that ends it.
             fn expr_before(&mut self, end: Name) -> Result<Option<NodeId>> {
                 let expr = if self.is(end) { None } else { Some(self.expr()?) };
@@ -2497,7 +2535,7 @@ pub mod parse {
             fn jump_stmt(&mut self) -> Result<NodeId> {
                 let token = self.next();
                 let kind = match token.name {
-                    BREAK if self.jumps.loops > 0 => Kind::Break,
+                    BREAK if self.jumps.loops > 0 || self.jumps.switch.is_some() => Kind::Break,
                     CONTINUE if self.jumps.loops > 0 => Kind::Continue,
                     GOTO => Kind::Goto(self.goto()?),
                     _ => return self.about(token, "{} is not inside a loop"),
@@ -2534,13 +2572,14 @@ pub mod parse {
         use super::*;
 
         impl Parser<'_> {
-            /// label = name ":"
+            /// label = (name | "case" conditional ("..." conditional)? | "default") ":"
             ///
             /// Labels are statements of their own, so a long run of them does not nest.
             pub fn labels(&mut self, items: &mut Vec<NodeId>) -> Result<()> {
                 loop {
                     let token = self.peek();
                     let label = match token.name {
+                        CASE | DEFAULT => self.case_label()?,
                         _ if token.is_identifier() && self.ahead().name == COLON => {
                             self.named_label()?
                         }
@@ -2556,6 +2595,40 @@ pub mod parse {
                 let (label, seen) = *self.jumps.find(name.name);
                 self.jumps.find(name.name).1 = true;
                 if seen { self.about(name, "there is already a label {}") } else { Ok(label) }
+            }
+
+            fn case_label(&mut self) -> Result<u32> {
+                let (token, label) = (self.next(), self.jumps.labels);
+                let Some((cases, ty)) = self.jumps.switch else {
+                    return self.about(token, "{} is not inside a switch");
+                };
+                self.jumps.labels += 1;
+                let is_repeated = if token.name == DEFAULT {
+                    self.ast.switches[cases].default.replace(label).is_some()
+                } else {
+                    let (low, high) = self.constant_range()?;
+                    let [low, high] =
+                        [low, high].map(|value| ty.width().extend(value, ty.is_signed()));
+                    if low > high || !ty.is_signed() && (low < 0) != (high < 0) {
+                        return fail(token.pos, "this range is empty, or too wide");
+                    }
+                    let ranges = &mut self.ast.switches[cases].ranges;
+                    let overlaps =
+                        ranges.range(..=high).next_back().is_some_and(|(_, &(end, _))| end >= low);
+                    ranges.insert(low, (high, label));
+                    overlaps
+                };
+                if is_repeated {
+                    self.about(token, "this switch already has this {}")
+                } else {
+                    Ok(label)
+                }
+            }
+
+            /// conditional ("..." conditional)?
+            pub fn constant_range(&mut self) -> Result<(i64, i64)> {
+                let low = self.integer()?;
+                Ok((low, if self.eat(ELLIPSIS) { self.integer()? } else { low }))
             }
 
             pub fn goto(&mut self) -> Result<u32> {
@@ -3819,6 +3892,11 @@ pub mod ir {
             rhs: Operand,
             target: Label,
         },
+        /// Jumps by all 64 bits of `src`, as entry `table` of `Function::switches` says.
+        Switch {
+            src: Reg,
+            table: u32,
+        },
         /// Readies a value for the `Call` or `Return` that ends the run of these. Nothing else may come
         /// between them, nor between a `Call` and the `Param`s that take its result.
         Arg {
@@ -3853,7 +3931,9 @@ pub mod ir {
         #[inline]
         pub fn visit(&mut self, mut see: impl FnMut(&mut Reg, Role)) {
             let reads = match self {
-                Op::Mov { src, .. } | Op::Unary { src, .. } => [Some(src), None],
+                Op::Mov { src, .. } | Op::Unary { src, .. } | Op::Switch { src, .. } => {
+                    [Some(src), None]
+                }
                 Op::Binary { lhs, rhs, .. } | Op::Branch { lhs, rhs, .. } => {
                     [Some(lhs), rhs.reg_mut()]
                 }
@@ -3902,7 +3982,7 @@ pub mod ir {
 
         /// Whether the next instruction can run after this one.
         pub fn falls_through(self) -> bool {
-            !matches!(self, Op::Jump(_) | Op::Return(_))
+            !matches!(self, Op::Jump(_) | Op::Switch { .. } | Op::Return(_))
         }
 
         pub fn ends_block(self) -> bool {
@@ -3936,12 +4016,21 @@ pub mod ir {
     }
 
     #[derive(Clone, Default)]
+    pub struct Switch {
+        /// The least and the greatest value of each case, in rising order.
+        pub ranges: Vec<(i64, i64)>,
+        /// Where each case goes, and then where everything else does.
+        pub targets: Vec<Label>,
+    }
+
+    #[derive(Clone, Default)]
     pub struct Function {
         pub global: GlobalId,
         pub insts: Vec<Inst>,
         pub regs: Vec<RegInfo>,
         pub slots: Vec<Slot>,
         pub labels: u32,
+        pub switches: Vec<Switch>,
     }
 
     impl Function {
@@ -3959,6 +4048,7 @@ pub mod ir {
         pub fn targets<'a>(&'a self, op: &'a Op) -> &'a [Label] {
             match op {
                 Op::Jump(target) | Op::Branch { target, .. } => std::slice::from_ref(target),
+                Op::Switch { table, .. } => &self.switches[*table as usize].targets,
                 _ => &[],
             }
         }
@@ -4121,6 +4211,9 @@ pub mod gen_ir {
                     }
                     Kind::Label(label) => self.label(Label(label)),
                     Kind::Goto(label) => self.jump(Label(label)),
+                    Kind::Switch { value, body, cases } => {
+                        self.switch(value, body, &ast.switches[cases as usize])
+                    }
                     Kind::Break => self.jump(self.exits[0]),
                     Kind::Continue => self.jump(self.exits[1]),
                     Kind::Return(value) => self.leave(value),
@@ -4133,6 +4226,21 @@ pub mod gen_ir {
                     _ => _ = self.value(node),
                 }
                 self.pos = outer;
+            }
+
+            fn switch(&mut self, value: NodeId, body: NodeId, cases: &Cases) {
+                let (src, [end]) = (self.value(value), self.labels());
+                let src = self.convert(src, self.ast.ty(value), Type::LONG);
+                let (ranges, mut targets): (_, Vec<_>) = cases
+                    .ranges
+                    .iter()
+                    .map(|(&low, &(high, label))| ((low, high), Label(label)))
+                    .unzip();
+                targets.push(cases.default.map_or(end, Label));
+                self.f.switches.push(Switch { ranges, targets });
+                self.emit(I64, Op::Switch { src, table: self.f.switches.len() as u32 - 1 });
+                self.body(body, [end, self.exits[1]]);
+                self.label(end);
             }
 
             fn body(&mut self, body: NodeId, exits: [Label; 2]) {
@@ -5223,6 +5331,8 @@ pub mod gen_x86 {
         asm.function = f.global;
         asm.text(".text\n").heading(f.global, "function");
         let mut x86 = X86 {
+            f,
+            labels: f.labels,
             asm,
             frame: &Frame::new(f, allocation),
             calls: 0,
@@ -5299,7 +5409,10 @@ pub mod gen_x86 {
 
     struct X86<'a, 'b> {
         asm: &'a mut Asm<'b>,
+        f: &'a Function,
         frame: &'a Frame,
+        /// The number of the next label that is made up here.
+        labels: u32,
         /// How many calls have been printed.
         calls: usize,
         /// Moves, as (to, from), that are waiting to be made all at once.
@@ -5343,6 +5456,11 @@ pub mod gen_x86 {
                 Op::Jump(label) => self.asm.jump("jmp", "", label),
                 Op::Branch { cond, when, lhs, rhs, target } => {
                     self.branch(cond, when, width, [self.home(lhs), self.operand(rhs)], target)
+                }
+                Op::Switch { src, table } => {
+                    let (switch, value) =
+                        (&self.f.switches[table as usize], self.in_reg(self.home(src), AX));
+                    self.search(value, switch, 0..switch.ranges.len());
                 }
                 Op::Arg { src, place } => self.args.push((place, self.operand(src))),
                 Op::Call { callee, stack, floats } => self.call(callee, stack, floats),
@@ -5536,6 +5654,40 @@ pub mod gen_x86 {
         ) {
             let code = self.compare(if when { cond } else { cond.negated() }, width, lhs, rhs);
             self.asm.jump("j", code, target);
+        }
+
+        /// Finds which of `cases` has the value, by halving.
+        fn search(&mut self, value: Loc, switch: &Switch, cases: std::ops::Range<usize>) {
+            let test = |this: &mut Self, cond: Cond, limit: i64, target: Label| {
+                let limit = if i32::try_from(limit).is_ok() {
+                    Loc::Imm(limit)
+                } else {
+                    this.in_reg(Loc::Imm(limit), CX)
+                };
+                this.branch(cond, true, I64, [value, limit], target);
+            };
+            if cases.len() > 4 {
+                let (middle, upper) = (cases.start.midpoint(cases.end), Label(self.labels));
+                self.labels += 1;
+                test(self, Cond::Ge, switch.ranges[middle].0, upper);
+                self.search(value, switch, cases.start..middle);
+                self.asm.label(upper).text(":\n");
+                return self.search(value, switch, middle..cases.end);
+            }
+            let default = switch.targets[switch.ranges.len()];
+            for case in cases {
+                let (low, high) = switch.ranges[case];
+                if low < high {
+                    test(self, Cond::Lt, low, default);
+                }
+                test(
+                    self,
+                    if low < high { Cond::Le } else { Cond::Eq },
+                    high,
+                    switch.targets[case],
+                );
+            }
+            self.asm.jump("jmp", "", default);
         }
 
         /// Sets the flags, and returns the x86 condition code that then means "`cond` holds".
