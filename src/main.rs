@@ -583,13 +583,17 @@ pub mod literal {
 
 /// The machine's operators, which the tree and the IR share.
 pub mod arith {
-    /// How many bits an operation works on.
+    /// What an operation works on: integers or floating-point numbers, of so many bits.
     #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
     pub enum Width {
         I8,
         I16,
         I32,
         I64,
+        F32,
+        F64,
+        /// The x87's own format, which is `long double`.
+        F80,
     }
 
     impl Width {
@@ -598,7 +602,11 @@ pub mod arith {
         }
 
         pub fn bytes(self) -> u64 {
-            1 << self as u32
+            [1, 2, 4, 8, 4, 8, 16][self as usize]
+        }
+
+        pub fn is_float(self) -> bool {
+            self >= Width::F32
         }
 
         /// The low bits of `value`, read as a signed or an unsigned number.
@@ -743,6 +751,222 @@ pub mod arith {
         assert_eq!(BinOp::UDiv.eval(Width::I32, -2, 2), Some(i32::MAX.into()));
         assert_eq!(BinOp::Div.eval(Width::I32, i32::MIN.into(), -1), None);
         assert_eq!(BinOp::Rem.eval(Width::I64, 1, 0), None);
+    }
+}
+
+/// Floating-point numbers while compiling.
+///
+/// Rust has no 80-bit type, and going through `f64` would round too soon. So a number is kept as
+/// an integer times a power of two, and rounded only when it is packed into one of the formats.
+pub mod real {
+    use crate::arith::*;
+    use std::cmp::Ordering;
+
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub enum Class {
+        Finite,
+        Infinite,
+        NotANumber,
+    }
+
+    /// `digits * 2^exponent`. An inexact result has its lowest bit set, far below any that is kept.
+    #[derive(Clone, Copy, Debug)]
+    pub struct Real {
+        pub class: Class,
+        pub negative: bool,
+        pub digits: u128,
+        pub exponent: i32,
+    }
+
+    const ZERO: Real = Real { class: Class::Finite, negative: false, digits: 0, exponent: 0 };
+    const NAN: Real = Real { class: Class::NotANumber, ..ZERO };
+
+    /// The bits of precision, how many of them are stored, and the exponent's bias.
+    fn format(width: Width) -> (i32, i32, i32) {
+        match width {
+            Width::F32 => (24, 23, 127),
+            Width::F64 => (53, 52, 1023),
+            _ => (64, 64, 16383),
+        }
+    }
+
+    impl Real {
+        pub fn from_integer(value: i128) -> Real {
+            Real { negative: value < 0, digits: value.unsigned_abs(), ..ZERO }
+        }
+
+        /// Without its fraction. What no integer type can hold gives any value.
+        pub fn to_integer(self) -> i64 {
+            let whole = self
+                .digits
+                .unbounded_shl(self.exponent.max(0) as u32)
+                .unbounded_shr(-self.exponent.min(0) as u32) as i64;
+            if self.negative { whole.wrapping_neg() } else { whole }
+        }
+
+        pub fn unpack(bits: u128, width: Width) -> Real {
+            let (precision, stored, bias) = format(width);
+            let (top, fraction) = ((bits >> stored) as i32, bits & ((1 << (precision - 1)) - 1));
+            let (negative, biased) = (top & (2 * bias + 2) != 0, top & (2 * bias + 1));
+            let class = match fraction {
+                _ if biased <= 2 * bias => Class::Finite,
+                0 => Class::Infinite,
+                _ => Class::NotANumber,
+            };
+            Real {
+                class,
+                negative,
+                digits: fraction | u128::from(biased > 0) << (precision - 1),
+                exponent: biased.max(1) - bias - (precision - 1),
+            }
+        }
+
+        /// The nearest number that the format has; of two equally near, the even one.
+        pub fn pack(self, width: Width) -> u128 {
+            let (precision, stored, bias) = format(width);
+            let last_place = (self.exponent + self.len() - 1).max(1 - bias) - (precision - 1);
+            let digits = rounded(self.digits, last_place - self.exponent);
+            let carry = (digits >> precision) as i32;
+            let biased = if digits >> (precision - 1) == 0 {
+                0
+            } else {
+                last_place + carry + precision - 1 + bias
+            };
+            let (biased, digits) = match self.class {
+                Class::Finite if biased <= 2 * bias => (biased, digits >> carry),
+                Class::NotANumber => (2 * bias + 1, 3 << (precision - 2)),
+                _ => (2 * bias + 1, 1 << (precision - 1)),
+            };
+            ((i32::from(self.negative) * (2 * bias + 2) + biased) as u128) << stored
+                | digits & ((1 << stored) - 1)
+        }
+
+        pub fn negated(self) -> Real {
+            Real { negative: !self.negative, ..self }
+        }
+
+        /// One of the four operations, on numbers of at most 64 bits.
+        pub fn eval(self, op: BinOp, other: Real) -> Real {
+            use {BinOp::*, Class::*};
+            let product = Real { negative: self.negative != other.negative, ..ZERO };
+            let (zeros, infinite) =
+                ((self.is_zero(), other.is_zero()), Real { class: Infinite, ..product });
+            match (op, self.class, other.class) {
+                (_, NotANumber, _) => self,
+                (_, _, NotANumber) => other,
+                (Sub, ..) => self.eval(Add, other.negated()),
+                (Add, Finite, Finite) => self.plus(other),
+                (Add, Infinite, Infinite) if product.negative => NAN,
+                (Add, class, _) => {
+                    if class == Infinite {
+                        self
+                    } else {
+                        other
+                    }
+                }
+                (Mul, Finite, Finite) => Real {
+                    digits: self.digits * other.digits,
+                    exponent: self.exponent + other.exponent,
+                    ..product
+                },
+                (Mul, ..) => {
+                    if zeros.0 || zeros.1 {
+                        NAN
+                    } else {
+                        infinite
+                    }
+                }
+                (_, Infinite, Infinite) => NAN,
+                _ if zeros == (true, true) => NAN,
+                _ if self.class == Infinite || zeros.1 => infinite,
+                _ if other.class == Infinite => product,
+                _ => Real { negative: product.negative, ..self.over(other) },
+            }
+        }
+
+        /// Nothing is less than, equal to or greater than a NaN.
+        pub fn compare(self, cond: Cond, other: Real) -> bool {
+            let difference = self.eval(BinOp::Sub, other);
+            match (self.class, other.class, difference.class) {
+                (Class::NotANumber, ..) | (_, Class::NotANumber, _) => cond == Cond::Ne,
+                (.., class) if class == Class::NotANumber || difference.is_zero() => {
+                    cond.holds(Ordering::Equal)
+                }
+                _ => {
+                    cond.holds(if difference.negative { Ordering::Less } else { Ordering::Greater })
+                }
+            }
+        }
+
+        fn is_zero(self) -> bool {
+            self.class == Class::Finite && self.digits == 0
+        }
+
+        fn len(self) -> i32 {
+            128 - self.digits.leading_zeros() as i32
+        }
+
+        /// The digits when the last place is `2^exponent`.
+        fn digits_at(self, exponent: i32) -> u128 {
+            let dropped = (exponent - self.exponent).max(0) as u32;
+            let kept = self.digits.unbounded_shr(dropped);
+            kept.unbounded_shl((self.exponent - exponent).max(0) as u32)
+                | u128::from(kept.unbounded_shl(dropped) != self.digits)
+        }
+
+        fn plus(self, other: Real) -> Real {
+            let exponent = (self.exponent + self.len()).max(other.exponent + other.len()) - 125;
+            let signed =
+                |real: Real| real.digits_at(exponent) as i128 * if real.negative { -1 } else { 1 };
+            let sum = signed(self) + signed(other);
+            Real {
+                exponent,
+                negative: sum < 0 || self.negative && other.negative,
+                ..Real::from_integer(sum)
+            }
+        }
+
+        /// Long division in two steps, since one would give too few digits to round by.
+        fn over(self, other: Real) -> Real {
+            let (top, bottom) =
+                (self.exponent + self.len() - 128, other.exponent + other.len() - 64);
+            let (dividend, divisor) = (self.digits_at(top), other.digits_at(bottom));
+            let rest = (dividend % divisor) << 32;
+            let digits = (dividend / divisor) << 32
+                | (rest / divisor)
+                | u128::from(!rest.is_multiple_of(divisor));
+            Real { digits, exponent: top - bottom - 32, ..ZERO }
+        }
+    }
+
+    /// `digits / 2^places`, rounded to the nearest, or else to the even.
+    fn rounded(digits: u128, places: i32) -> u128 {
+        if places <= 0 {
+            return digits.unbounded_shl(-places as u32);
+        }
+        let halves = digits.unbounded_shr(places as u32 - 1);
+        let is_above_half = halves.unbounded_shl(places as u32 - 1) != digits;
+        (halves >> 1) + (halves & 1 & (halves >> 1 | u128::from(is_above_half)))
+    }
+
+    #[test]
+    fn arithmetic_agrees_with_the_processor() {
+        let samples =
+            [0.0, -0.0, 0.1, -3.0, 1e308, 5e-324, 2.5e-308, 1.0 + f64::EPSILON, f64::INFINITY];
+        let real = |value: f64| Real::unpack(value.to_bits().into(), Width::F64);
+        for (a, b) in samples.iter().flat_map(|&a| samples.map(|b| (a, b))) {
+            for (op, expected) in
+                [(BinOp::Add, a + b), (BinOp::Sub, a - b), (BinOp::Mul, a * b), (BinOp::Div, a / b)]
+            {
+                let actual = f64::from_bits(real(a).eval(op, real(b)).pack(Width::F64) as u64);
+                assert!(
+                    actual.to_bits() == expected.to_bits() || actual.is_nan() && expected.is_nan(),
+                    "{a} {op:?} {b}"
+                );
+            }
+            assert_eq!(real(a).compare(Cond::Le, real(b)), a <= b);
+            assert_eq!(real(a).pack(Width::F32), u128::from((a as f32).to_bits()));
+        }
     }
 }
 
