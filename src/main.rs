@@ -452,7 +452,7 @@ pub mod tokenize {
 
 /// What the spelling of a constant is worth. The parser and `#if` both ask.
 pub mod literal {
-    use crate::tokenize::span;
+    use crate::{real::*, tokenize::span};
 
     /// An integer constant, with what its spelling says about its type.
     pub struct Integer {
@@ -491,6 +491,85 @@ pub mod literal {
                 value.checked_mul(radix.into()).and_then(|value| value.checked_add(worth.into()));
             next.ok_or_else(|| "this constant is too large for any integer type".into())
         })
+    }
+
+    /// Whether a number is spelt as a floating-point one.
+    pub fn is_real(text: &[u8]) -> bool {
+        let marks = if matches!(text, [b'0', b'x' | b'X', ..]) { b".pP" } else { b".eE" };
+        text.iter().any(|byte| marks.contains(byte))
+    }
+
+    /// A floating constant, and its suffix in lower case.
+    pub fn real(text: &str) -> Option<(Real, Option<char>)> {
+        let text = text.to_ascii_lowercase();
+        let suffix = text.chars().last().filter(|last| matches!(last, 'f' | 'l'));
+        let text = &text[..text.len() - usize::from(suffix.is_some())];
+        let (radix, (number, exponent)) = match text.strip_prefix("0x") {
+            Some(hex) => (16, hex.split_once('p')?),
+            None => (10, text.split_once('e').unwrap_or((text, "0"))),
+        };
+        let (whole, fraction) = number.split_once('.').unwrap_or((number, ""));
+        let digits: Vec<u32> = whole
+            .chars()
+            .chain(fraction.chars())
+            .map(|digit| digit.to_digit(radix))
+            .collect::<Option<_>>()?;
+        // Far enough out, every exponent gives zero or infinity.
+        let limit = 4 * digits.len() as i128 + 20_000;
+        let (exponent, places) =
+            (exponent.parse::<i128>().ok()?.clamp(-limit, limit) as i32, fraction.len() as i32);
+        let (twos, fives) = if radix == 16 {
+            (exponent - 4 * places, 0)
+        } else {
+            (exponent - places, exponent - places)
+        };
+        (1..20_000).contains(&digits.len()).then(|| (scaled(&digits, radix, twos, fives), suffix))
+    }
+
+    /// `digits * 2^twos * 5^fives`, by schoolbook arithmetic on 32-bit limbs, the lowest first.
+    fn scaled(digits: &[u32], radix: u32, twos: i32, fives: i32) -> Real {
+        let mut limbs = Vec::new();
+        let steps = digits.iter().map(|&digit| (radix, digit)).chain((0..fives).map(|_| (5, 0)));
+        for (factor, mut carry) in steps {
+            for limb in &mut limbs {
+                (*limb, carry) = u32::carrying_mul(*limb, factor, carry);
+            }
+            limbs.extend((carry > 0).then_some(carry));
+        }
+        // Each division by five uses up less than three bits.
+        let (spare, mut inexact) = (4 + (-3 * fives).max(0) / 32, false);
+        limbs.splice(..0, (0..spare).map(|_| 0));
+        for _ in fives..0 {
+            inexact |= 0
+                != limbs.iter_mut().rev().fold(0, |rest, limb| {
+                    let part = rest << 32 | u64::from(*limb);
+                    *limb = (part / 5) as u32;
+                    part % 5
+                });
+        }
+        let dropped = limbs.iter().rposition(|&limb| limb != 0).unwrap_or(0).saturating_sub(3);
+        inexact |= limbs[..dropped].iter().any(|&limb| limb != 0);
+        let digits =
+            limbs[dropped..][..4].iter().rev().fold(0, |all, &limb| all << 32 | u128::from(limb));
+        Real {
+            digits: digits | u128::from(inexact),
+            exponent: twos + 32 * (dropped as i32 - spare),
+            ..Real::from_integer(0)
+        }
+    }
+
+    #[test]
+    fn a_floating_constant_is_rounded_once() {
+        let bits = |text, width| real(text).unwrap().0.pack(width);
+        for text in ["0.0", ".1", "1e23", "9007199254740993.0000001", "4.9e-324", "1e400", "1e-400"]
+        {
+            assert_eq!(
+                bits(text, crate::arith::Width::F64),
+                text.parse::<f64>().unwrap().to_bits().into()
+            );
+        }
+        assert_eq!(bits("0.1L", crate::arith::Width::F80), 0x3ffb_cccc_cccc_cccc_cccd);
+        assert_eq!(bits("0x1.8p1f", crate::arith::Width::F32), 3f32.to_bits().into());
     }
 
     /// Cuts a quoted literal into its prefix (`L`, `u`, `U`, `u8` or none) and its contents.
