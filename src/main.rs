@@ -1062,13 +1062,15 @@ pub mod types {
 
     /// Spelling, width and signedness. Integers go up by rank, with the unsigned after the signed.
 #[rustfmt::skip]
-const BASIC: [(&str, Width, bool); 13] = [
+const BASIC: [(&str, Width, bool); 16] = [
         ("void", Width::I8, false),      ("_Bool", Width::I8, false), ("char", Width::I8, true),
         ("signed char", Width::I8, true), ("unsigned char", Width::I8, false),
         ("short", Width::I16, true),      ("unsigned short", Width::I16, false),
         ("int", Width::I32, true),        ("unsigned int", Width::I32, false),
         ("long", Width::I64, true),       ("unsigned long", Width::I64, false),
         ("long long", Width::I64, true),  ("unsigned long long", Width::I64, false),
+        ("float", Width::F32, true),      ("double", Width::F64, true),
+        ("long double", Width::F80, true),
     ];
 
     impl Type {
@@ -1080,6 +1082,9 @@ const BASIC: [(&str, Width, bool); 13] = [
         pub const INT: Type = Type::at(7);
         pub const LONG: Type = Type::at(9);
         pub const LONG_LONG: Type = Type::at(11);
+        pub const FLOAT: Type = Type::at(13);
+        pub const DOUBLE: Type = Type::at(14);
+        pub const LONG_DOUBLE: Type = Type::at(15);
         pub const SIZE: Type = Type::LONG.unsigned();
 
         pub const CONST: u32 = 1;
@@ -1108,6 +1113,10 @@ const BASIC: [(&str, Width, bool); 13] = [
 
         pub fn is_integer(self) -> bool {
             (1..13).contains(&self.index())
+        }
+
+        pub fn is_float(self) -> bool {
+            self.width().is_float()
         }
 
         pub fn is_arithmetic(self) -> bool {
@@ -1139,7 +1148,7 @@ const BASIC: [(&str, Width, bool); 13] = [
 
         /// What an argument becomes when no prototype says.
         pub fn as_argument(self) -> Type {
-            self.promoted()
+            if self.plain() == Type::FLOAT { Type::DOUBLE } else { self.promoted() }
         }
 
         /// The type in which two promoted operands meet: the "usual arithmetic conversions".
@@ -1393,7 +1402,7 @@ const BASIC: [(&str, Width, bool); 13] = [
 /// Nodes lie side by side in one vector and name their children by index. Making one is a push,
 /// and dropping a tree of any depth is one `free`.
 pub mod ast {
-    use crate::{arith::*, names::*, source::*, types::*};
+    use crate::{arith::*, names::*, real::*, source::*, types::*};
 
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
     pub struct NodeId(pub u32);
@@ -1427,6 +1436,8 @@ pub mod ast {
     #[derive(Clone, Copy, Debug)]
     pub enum Kind {
         Number(i64),
+        /// The low 64 bits of a floating constant, and any above them.
+        Real(u64, u16),
         Unary(UnOp, NodeId),
         /// To the node's own type. Every conversion that C implies is spelt out as one of these.
         Cast(NodeId),
@@ -1566,7 +1577,15 @@ pub mod ast {
         }
 
         pub fn number(&mut self, value: i64, ty: Type, pos: Pos) -> NodeId {
+            if ty.is_float() {
+                return self.real(Real::from_integer(value.into()), ty, pos);
+            }
             self.add(Kind::Number(ty.width().extend(value, ty.is_signed())), ty, pos)
+        }
+
+        pub fn real(&mut self, value: Real, ty: Type, pos: Pos) -> NodeId {
+            let bits = value.pack(ty.width());
+            self.add(Kind::Real(bits as u64, (bits >> 64) as u16), ty, pos)
         }
 
         pub fn local(&mut self, local: LocalId, pos: Pos) -> NodeId {
@@ -1636,7 +1655,7 @@ pub mod ast {
 
 /// Constant expressions: the nodes whose value is known before the program runs.
 pub mod constant {
-    use crate::{arith::*, ast::*, source::*, types::*};
+    use crate::{arith::*, ast::*, real::*, source::*, types::*};
 
     /// A number, or a number of bytes past a global whose address only the linker knows.
     #[derive(Clone, Copy)]
@@ -1653,6 +1672,12 @@ pub mod constant {
                 .map(|constant| constant.value)
         }
 
+        /// Operations on floating constants are worked out as they are built, so each is one node.
+        pub fn known_real(&self, node: NodeId) -> Option<Real> {
+            let Kind::Real(low, high) = self[node].kind else { return None };
+            Some(Real::unpack(u128::from(high) << 64 | u128::from(low), self.ty(node).width()))
+        }
+
         pub fn known_truth(&self, node: NodeId) -> Option<bool> {
             self.constant(node).map(|constant| constant.base.is_some() || constant.value != 0)
         }
@@ -1667,7 +1692,9 @@ pub mod constant {
             let Constant { base, value } = match self[node].kind {
                 Kind::Number(value) => number(value),
                 Kind::Address(object) => self.constant_address(object)?,
-                Kind::Cast(operand) if self.ty(node) != Type::VOID => self.constant(operand)?,
+                Kind::Cast(operand) if self.ty(node) != Type::VOID && !self.ty(node).is_float() => {
+                    self.constant(operand)?
+                }
                 Kind::Unary(op, operand) => number(op.eval(self.known(operand)?)),
                 Kind::Binary(op, lhs, rhs) => {
                     combine(op, self.ty(lhs).width(), self.constant(lhs)?, self.constant(rhs)?)?
@@ -1721,7 +1748,7 @@ pub mod constant {
 ///
 ///     char c; long n;  c + n        Add:long(Cast:long(c), n)
 pub mod check {
-    use crate::{arith::*, ast::*, names::*, source::*, types::*};
+    use crate::{arith::*, ast::*, names::*, real::*, source::*, types::*};
 
     /// Instructions reach no further than 2 GiB, and an offset within an object adds to that.
     pub const MAX_OBJECT_SIZE: u64 = 1 << 30;
@@ -1800,6 +1827,25 @@ pub mod check {
             match kind {
                 _ if self.ty(node) == to => node,
                 _ if to == Type::BOOL => self.against_zero(Cond::Ne, node, to),
+                _ if to.is_float()
+                    && let Some(value) = self.known(node) =>
+                {
+                    let value = if self.ty(node).is_signed() {
+                        value.into()
+                    } else {
+                        (value as u64).into()
+                    };
+                    self.real(Real::from_integer(value), to, pos)
+                }
+                _ if to.is_arithmetic()
+                    && let Some(value) = self.known_real(node) =>
+                {
+                    if to.is_float() {
+                        self.real(value, to, pos)
+                    } else {
+                        self.number(value.to_integer(), to, pos)
+                    }
+                }
                 Kind::Number(value) if self.types.is_scalar(to) => self.number(value, to, pos),
                 _ => self.add(Kind::Cast(node), to, pos),
             }
@@ -1807,12 +1853,27 @@ pub mod check {
 
         fn against_zero(&mut self, cond: Cond, node: NodeId, ty: Type) -> NodeId {
             let zero = self.number(0, self.ty(node), self[node].pos);
-            self.add(Kind::Binary(BinOp::Compare(cond), node, zero), ty, self[node].pos)
+            self.operation(BinOp::Compare(cond), [node, zero], ty, self[node].pos)
+        }
+
+        fn operation(&mut self, op: BinOp, [lhs, rhs]: [NodeId; 2], ty: Type, pos: Pos) -> NodeId {
+            match (op, self.known_real(lhs), self.known_real(rhs)) {
+                (BinOp::Compare(cond), Some(a), Some(b)) => {
+                    self.number(a.compare(cond, b).into(), ty, pos)
+                }
+                (_, Some(a), Some(b)) => self.real(a.eval(op, b), ty, pos),
+                _ => self.add(Kind::Binary(op, lhs, rhs), ty, pos),
+            }
         }
 
         /// `node` as the condition of a statement or an operator.
         pub fn truth(&mut self, node: NodeId) -> Result<NodeId> {
-            self.scalar(node)
+            let node = self.scalar(node)?;
+            Ok(if self.ty(node).is_float() {
+                self.against_zero(Cond::Ne, node, Type::INT)
+            } else {
+                node
+            })
         }
 
         pub fn not(&mut self, node: NodeId) -> Result<NodeId> {
@@ -1824,9 +1885,11 @@ pub mod check {
         pub fn cast(&mut self, node: NodeId, to: Type, pos: Pos) -> Result<NodeId> {
             let node = self.rvalue(node)?;
             let (from, to) = (self.ty(node), to.plain());
-            if to != Type::VOID
-                && to != from
-                && !(self.types.is_scalar(from) && self.types.is_scalar(to))
+            let is_word = |ty: Type| self.types.is_scalar(ty) && !ty.is_float();
+            if !(to == Type::VOID
+                || to == from
+                || is_word(from) && is_word(to)
+                || from.is_arithmetic() && to.is_arithmetic())
             {
                 return fail(
                     pos,
@@ -1896,6 +1959,9 @@ pub mod check {
                 return self.wrong_type(node, "this operator does not take {}");
             }
             let node = self.convert(node, ty);
+            if let Some(value) = self.known_real(node) {
+                return Ok(self.real(if op.is_some() { value.negated() } else { value }, ty, pos));
+            }
             Ok(self.add(op.map_or(Kind::Cast(node), |op| Kind::Unary(op, node)), ty, pos))
         }
 
@@ -1906,6 +1972,11 @@ pub mod check {
             let ty = match op {
                 Shl | Shr if left.is_integer() && right.is_integer() => left,
                 _ if left.is_integer() && right.is_integer() => left.common(right),
+                Add | Sub | Mul | Div | Compare(_)
+                    if left.is_arithmetic() && right.is_arithmetic() =>
+                {
+                    left.common(right)
+                }
                 Add if left.is_integer() && self.types.pointee(right).is_some() => {
                     return self.pointer_sum(op, rhs, lhs, pos);
                 }
@@ -1915,12 +1986,14 @@ pub mod check {
                 Compare(_) if let Some(ty) = self.common_pointer(lhs, rhs) => ty,
                 _ => return self.mismatch(lhs, rhs, pos),
             };
-            let kind = Kind::Binary(
-                if ty.is_signed() { op } else { op.unsigned() },
-                self.convert(lhs, ty),
-                self.convert(rhs, ty),
-            );
-            Ok(self.add(kind, if matches!(op, Compare(_)) { Type::INT } else { ty }, pos))
+            let op = if ty.is_signed() || ty.is_float() { op } else { op.unsigned() };
+            let operands = [self.convert(lhs, ty), self.convert(rhs, ty)];
+            Ok(self.operation(
+                op,
+                operands,
+                if matches!(op, Compare(_)) { Type::INT } else { ty },
+                pos,
+            ))
         }
 
         /// Pointer arithmetic counts in elements; the machine counts in bytes.
@@ -1990,6 +2063,11 @@ pub mod check {
                 _ if left == Type::VOID || right == Type::VOID => Type::VOID,
                 _ => return self.mismatch(lhs, rhs, pos),
             };
+            if ty.is_float()
+                && let Some(truth) = self.known_truth(cond)
+            {
+                return self.cast(if truth { lhs } else { rhs }, ty, pos);
+            }
             let kind = Kind::If(cond, self.convert(lhs, ty), self.convert(rhs, ty));
             Ok(self.add(kind, ty, pos))
         }
@@ -2564,6 +2642,9 @@ pub mod parse {
             /// primary = number | character | string+ | name | "(" expr ")"
             fn primary(&mut self) -> Result<NodeId> {
                 match self.peek().kind {
+                    TokenKind::Number if literal::is_real(self.names.bytes(self.peek().name)) => {
+                        self.real()
+                    }
                     TokenKind::Number => self.number(),
                     TokenKind::Char => self.character(),
                     TokenKind::Str => self.string(),
@@ -2609,6 +2690,19 @@ pub mod parse {
                     Error::new(pos, "this constant is too large for 'long'; write a 'u' after it")
                 })?;
                 Ok(self.ast.number(integer.value as i64, ty, pos))
+            }
+
+            fn real(&mut self) -> Result<NodeId> {
+                let token = self.next();
+                let Some((value, suffix)) = literal::real(&self.names.text(token.name)) else {
+                    return self.about(token, "{} is not a valid number");
+                };
+                let ty = match suffix {
+                    Some('f') => Type::FLOAT,
+                    Some(_) => return fail(token.pos, "'long double' is not supported"),
+                    None => Type::DOUBLE,
+                };
+                Ok(self.ast.real(value, ty, token.pos))
             }
 
             fn character(&mut self) -> Result<NodeId> {
@@ -3209,6 +3303,8 @@ pub mod parse {
             let ty = match (sign, rest) {
                 (EMPTY, [VOID]) => Type::VOID,
                 (EMPTY, [BOOL]) => Type::BOOL,
+                (EMPTY, [FLOAT]) => Type::FLOAT,
+                (EMPTY, [DOUBLE]) => Type::DOUBLE,
                 (EMPTY, [CHAR]) => Type::CHAR,
                 (_, [CHAR]) => Type::SIGNED_CHAR,
                 (_, [SHORT] | [SHORT, INT]) => Type::SHORT,
@@ -3708,6 +3804,8 @@ pub mod parse {
                     data.pointers.extend(
                         source.pointers.iter().map(|(at, &target)| (range.start + at, target)),
                     );
+                } else if let Some(real) = self.ast.known_real(value) {
+                    put(&real.pack(self.ast.ty(value).width()).to_le_bytes());
                 } else {
                     let constant = self.ast.constant(value)?;
                     put(&constant.value.to_le_bytes());
@@ -4016,9 +4114,10 @@ pub mod abi {
                 "xmm0", "xmm1", "xmm2",  "xmm3",  "xmm4",  "xmm5",  "xmm6",  "xmm7",
                 "xmm8", "xmm9", "xmm10", "xmm11", "xmm12", "xmm13", "xmm14", "xmm15",
             ];
-            NAMES
-                .get(self.0 as usize)
-                .map_or_else(|| XMM[self.0 as usize - 16], |names| names[width as usize])
+            NAMES.get(self.0 as usize).map_or_else(
+                || XMM[self.0 as usize - 16],
+                |names| names[width.bytes().ilog2().min(3) as usize],
+            )
         }
 
         /// Whether a called function must leave this register as it found it.
@@ -4041,18 +4140,30 @@ pub mod abi {
     #[derive(Default)]
     pub struct Places {
         pub integers: usize,
+        pub floats: u8,
         pub stack: i32,
     }
 
     impl Places {
-        pub fn scalar(&mut self) -> Place {
-            if let Some(&register) = INTEGER_ARGUMENTS.get(self.integers) {
+        pub fn scalar(&mut self, width: Width) -> Place {
+            if width.is_float() && self.floats < 8 {
+                self.floats += 1;
+                return Place::Register(Register(XMM0.0 + self.floats - 1));
+            }
+            if !width.is_float()
+                && let Some(&register) = INTEGER_ARGUMENTS.get(self.integers)
+            {
                 self.integers += 1;
                 return Place::Register(register);
             }
             self.stack += 8;
             Place::Stack(self.stack - 8)
         }
+    }
+
+    /// Where a function leaves a scalar result.
+    pub fn result_place(width: Width) -> Place {
+        Place::Register(if width.is_float() { XMM0 } else { RAX })
     }
 }
 
@@ -4187,7 +4298,8 @@ pub mod ir {
         },
         Label(Label),
         Jump(Label),
-        /// Jumps if the comparison comes out as `when`; otherwise goes on.
+        /// Jumps if the comparison comes out as `when`; otherwise goes on. The opposite condition
+        /// would not do instead of `when`: with a NaN, `<` and `>=` both fail.
         Branch {
             cond: Cond,
             when: bool,
@@ -4377,7 +4489,9 @@ pub mod ir {
 ///                  ADD v2, v0, v1
 ///                  RETURN v2
 pub mod gen_ir {
-    use crate::{abi::*, arith::Width::*, arith::*, ast::*, ir::*, names::*, source::*, types::*};
+    use crate::{
+        abi::*, arith::Width::*, arith::*, ast::*, ir::*, names::*, real::*, source::*, types::*,
+    };
 
     pub fn gen_ir(ast: &Ast, definition: &Definition) -> Function {
         let f = Function {
@@ -4447,6 +4561,14 @@ pub mod gen_ir {
 
         fn constant(&mut self, value: i64, ty: Type) -> Reg {
             self.temp(ty, |dst| Op::Imm { dst, value })
+        }
+
+        fn real(&mut self, value: Real, ty: Type) -> Reg {
+            self.constant(value.pack(ty.width()) as i64, ty)
+        }
+
+        fn operate(&mut self, op: BinOp, ty: Type, lhs: Reg, rhs: Operand) -> Reg {
+            self.temp(ty, |dst| Op::Binary { op, dst, lhs, rhs })
         }
 
         /// Copies `src` to `dst`. A result that was only just computed is sent there directly.
@@ -4621,6 +4743,9 @@ pub mod gen_ir {
                 let outer = std::mem::replace(&mut self.pos, ast[node].pos);
                 let result = match ast[node].kind {
                     Kind::Number(value) => self.constant(value, ty),
+                    Kind::Real(..) if let Some(value) = ast.known_real(node) => {
+                        self.real(value, ty)
+                    }
                     Kind::Unary(op, operand) => {
                         let src = self.value(operand);
                         self.temp(ty, |dst| Op::Unary { op, dst, src })
@@ -4683,12 +4808,97 @@ pub mod gen_ir {
 
             /// Narrowing is free, since nothing looks at the upper bits.
             pub fn convert(&mut self, src: Reg, from: Type, to: Type) -> Reg {
+                if from.is_float() || to.is_float() {
+                    return self.convert_float(src, from, to);
+                }
                 let is_extended = matches!(self.f.insts.last(), Some(&Inst { op: Op::Load { dst, signed, .. }, width, .. }) if (dst, width, signed) == (src, from.width(), from.is_signed()));
                 if to.width() <= from.width() || is_extended {
                     return src;
                 }
                 let op = UnOp::Convert { from: from.width(), signed: from.is_signed() };
                 self.temp(to, |dst| Op::Unary { op, dst, src })
+            }
+
+            /// The processor converts only to and from signed integers, of 32 or 64 bits.
+            fn convert_float(&mut self, src: Reg, from: Type, to: Type) -> Reg {
+                let carrier = |ty: Type| match ty.promoted() {
+                    ty @ Type::INT => ty,
+                    ty if ty.is_float() => ty,
+                    _ => Type::LONG,
+                };
+                let is_huge = |ty: Type| ty.width() == I64 && !ty.is_signed();
+                match () {
+                    _ if from == to => src,
+                    _ if is_huge(from) => self.unsigned_to_float(src, to),
+                    _ if is_huge(to) => self.float_to_unsigned(src, from),
+                    _ => {
+                        let src = if from.is_float() {
+                            src
+                        } else {
+                            self.convert(src, from, carrier(from))
+                        };
+                        let op = UnOp::Convert { from: carrier(from).width(), signed: true };
+                        self.temp(carrier(to), |dst| Op::Unary { op, dst, src })
+                    }
+                }
+            }
+
+            /// Both halves are exact as doubles, or wider, so only their sum is rounded. A float would be
+            /// rounded twice; there a huge number's low bits are first folded into one that survives.
+            fn unsigned_to_float(&mut self, mut src: Reg, to: Type) -> Reg {
+                let wide = to.max(Type::DOUBLE);
+                if to == Type::FLOAT {
+                    let ([exact], high) = (
+                        self.labels(),
+                        self.operate(BinOp::UShr, Type::LONG, src, Operand::Imm(53)),
+                    );
+                    let folded = self.temp(Type::LONG, |dst| Op::Mov { dst, src });
+                    self.emit(
+                        I64,
+                        Op::Branch {
+                            cond: Cond::Eq,
+                            when: true,
+                            lhs: high,
+                            rhs: Operand::Imm(0),
+                            target: exact,
+                        },
+                    );
+                    let low = self.operate(BinOp::And, Type::LONG, src, Operand::Imm(0x7ff));
+                    let carry = self.operate(BinOp::Add, Type::LONG, low, Operand::Imm(0x7ff));
+                    let all = self.operate(BinOp::Or, Type::LONG, src, Operand::Reg(carry));
+                    self.emit(
+                        I64,
+                        Op::Binary {
+                            op: BinOp::And,
+                            dst: folded,
+                            lhs: all,
+                            rhs: Operand::Imm(!0x7ff),
+                        },
+                    );
+                    self.label(exact);
+                    src = folded;
+                }
+                let high = self.operate(BinOp::UShr, Type::LONG, src, Operand::Imm(32));
+                let [high, low] =
+                    [high, src].map(|half| self.convert(half, Type::INT.unsigned(), wide));
+                let scale = self.real(Real::from_integer(1 << 32), wide);
+                let high = self.operate(BinOp::Mul, wide, high, Operand::Reg(scale));
+                let sum = self.operate(BinOp::Add, wide, high, Operand::Reg(low));
+                self.convert(sum, wide, to)
+            }
+
+            /// A number from 2^63 up is converted as that number minus 2^64, which has the same bits.
+            fn float_to_unsigned(&mut self, src: Reg, from: Type) -> Reg {
+                let ([small], lhs) = (self.labels(), self.temp(from, |dst| Op::Mov { dst, src }));
+                let [limit, wrap] = [63, 64]
+                    .map(|power| Operand::Reg(self.real(Real::from_integer(1 << power), from)));
+                self.emit(
+                    from.width(),
+                    Op::Branch { cond: Cond::Lt, when: true, lhs, rhs: limit, target: small },
+                );
+                self.emit(from.width(), Op::Binary { op: BinOp::Sub, dst: lhs, lhs, rhs: wrap });
+                self.label(small);
+                self.convert(lhs, from, Type::LONG)
             }
 
             fn is_old(&self, node: NodeId) -> bool {
@@ -4878,7 +5088,7 @@ pub mod gen_ir {
                 for param in definition.params.iter().map(|param| param.0 as usize) {
                     let (spot, ty) = (self.spots[param], definition.locals[param].ty);
                     let dst = if let Spot::Reg(reg) = spot { reg } else { self.f.new_reg(ty) };
-                    self.emit(ty.width(), Op::Param { dst, place: places.scalar() });
+                    self.emit(ty.width(), Op::Param { dst, place: places.scalar(ty.width()) });
                     arrivals.extend((!matches!(spot, Spot::Reg(_))).then_some((spot, ty, dst)));
                 }
                 for (spot, ty, src) in arrivals {
@@ -4921,17 +5131,25 @@ pub mod gen_ir {
                     _ => Callee::Indirect(self.value(callee)),
                 };
                 let mut places = Places::default();
-                for value in values {
-                    self.emit(I64, Op::Arg { src: Operand::Reg(value), place: places.scalar() });
+                for (value, &arg) in values.into_iter().zip(self.ast.list(args)) {
+                    let width = self.ast.ty(arg).width();
+                    self.emit(
+                        width,
+                        Op::Arg { src: Operand::Reg(value), place: places.scalar(width) },
+                    );
                 }
                 self.emit(
                     I64,
-                    Op::Call { callee, stack: places.stack, floats: may_be_variadic.then_some(0) },
+                    Op::Call {
+                        callee,
+                        stack: places.stack,
+                        floats: may_be_variadic.then_some(places.floats),
+                    },
                 );
                 if ty == Type::VOID {
                     return self.f.new_reg(ty);
                 }
-                self.temp(ty, |dst| Op::Param { dst, place: Place::Register(RAX) })
+                self.temp(ty, |dst| Op::Param { dst, place: result_place(ty.width()) })
             }
         }
     }
@@ -5233,6 +5451,10 @@ pub mod asm {
             matches!(self, Loc::Reg(_))
         }
 
+        pub fn is_xmm(self) -> bool {
+            matches!(self, Loc::Reg(register) if register.0 >= XMM0.0)
+        }
+
         pub fn reg_or(self, scratch: Loc) -> Loc {
             if self.is_reg() { self } else { scratch }
         }
@@ -5331,7 +5553,11 @@ pub mod asm {
                 }
                 self.out.push(b' ');
                 if sized && loc.is_memory() {
-                    self.text(["byte", "word", "dword", "qword"][width as usize]).text(" ptr ");
+                    self.text(
+                        ["byte", "word", "dword", "qword", "dword", "qword", "tbyte"]
+                            [width as usize],
+                    )
+                    .text(" ptr ");
                 }
                 self.operand(loc, width);
             }
@@ -5427,7 +5653,7 @@ pub mod frequency {
 /// Values choose in order of how much they are used, so that it is the idle ones that spill. Each
 /// takes the first register that is free over all its ranges, and keeps it for life.
 pub mod alloc_regs {
-    use crate::{abi::*, flow::*, frequency::*, ir::*, liveness::*};
+    use crate::{abi::*, arith::*, flow::*, frequency::*, ir::*, liveness::*};
 
     /// The registers that values may live in, best first.
     pub const POOL: [Register; 8] = [
@@ -5440,6 +5666,22 @@ pub mod alloc_regs {
         Register(14),
         Register(15),
     ];
+
+    /// Floating-point values have registers of their own. The first eight are left for arguments.
+    pub const FLOAT_POOL: [Register; 8] = [
+        Register(24),
+        Register(25),
+        Register(26),
+        Register(27),
+        Register(28),
+        Register(29),
+        Register(30),
+        Register(31),
+    ];
+
+    pub fn pool(width: Width) -> &'static [Register] {
+        if width.is_float() { &FLOAT_POOL } else { &POOL }
+    }
 
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
     pub enum Home {
@@ -5505,12 +5747,12 @@ pub mod alloc_regs {
         for reg in by_priority(&all) {
             let (ranges, calls) = (&all.ranges[reg], all.calls_crossed(reg));
             let hinted = hints[reg].iter().filter_map(|hint| match *hint {
-                Hint::Register(register) => {
-                    Some(register).filter(|register| POOL.contains(register))
-                }
+                Hint::Register(register) => Some(register),
                 Hint::Value(other) => all.homes[other.index()].register(),
             });
-            let candidates = hinted.chain(POOL);
+            let pool = pool(f.regs[reg].ty.width());
+            let candidates =
+                hinted.filter(|register| pool.contains(register)).chain(pool.iter().copied());
             let is_free = |register: &Register| timetable.is_free(*register, ranges);
             let safe = candidates
                 .clone()
@@ -5734,7 +5976,7 @@ pub mod gen_x86 {
                 Op::Nop | Op::Kill(_) | Op::Undef(_) => {}
                 Op::Imm { dst, value } => self.mov(self.home(dst), Loc::Imm(value)),
                 Op::Mov { dst, src } => self.mov(self.home(dst), self.home(src)),
-                Op::Unary { op, dst, src } => self.unary(op, self.home(dst), self.home(src)),
+                Op::Unary { op, dst, src } => self.unary(op, width, self.home(dst), self.home(src)),
                 Op::Binary { op, dst, lhs, rhs } => {
                     self.binary(op, width, self.home(dst), self.home(lhs), self.operand(rhs))
                 }
@@ -5770,8 +6012,9 @@ pub mod gen_x86 {
                 Op::Param { dst, place } => self.param(self.home(dst), place),
                 Op::Return(src) => {
                     if let Some(src) = src {
-                        self.mov(AX, self.operand(src));
+                        self.args.push((result_place(width), self.operand(src)));
                     }
+                    self.place_args();
                     self.epilogue();
                 }
             }
@@ -5787,317 +6030,465 @@ pub mod gen_x86 {
                 Operand::Imm(value) => Loc::Imm(value.into()),
             }
         }
+    }
 
-        /// Copies all 64 bits, by way of rax if x86 has no instruction for it.
-        fn mov(&mut self, dst: Loc, src: Loc) {
-            if dst == src {
-                return;
-            }
-            let too_wide = matches!(src, Loc::Imm(value) if i32::try_from(value).is_err());
-            let src = if dst.is_memory() && (src.is_memory() || too_wide) {
-                self.in_reg(src, AX)
-            } else {
-                src
-            };
-            self.asm.ins("mov", I64, [dst, src]);
-        }
+    /// Moving values: between homes, and to and from memory.
+    mod moves {
+        use super::*;
 
-        /// `loc` if it is a register; otherwise `scratch`, loaded from it.
-        fn in_reg(&mut self, loc: Loc, scratch: Loc) -> Loc {
-            if loc.is_reg() {
-                return loc;
-            }
-            self.mov(scratch, loc);
-            scratch
-        }
-
-        /// An address as an operand. Its spilled parts are first loaded into rcx and rdx.
-        fn address(&mut self, Address { base, index, offset }: Address) -> Loc {
-            let index = index.map(|(reg, scale)| (self.register(self.home(reg), RDX), scale));
-            let base = match base {
-                Base::Reg(reg) => Loc::at(self.register(self.home(reg), RCX), 0),
-                Base::Slot(slot) => self.frame.slots[slot as usize],
-                Base::Global(id) if index.is_some() => {
-                    self.asm.ins("lea", I64, [CX, Loc::Global { id, offset: 0 }]);
-                    Loc::at(RCX, 0)
+        impl X86<'_, '_> {
+            /// Copies all 64 bits, by way of rax if x86 has no instruction for it.
+            pub fn mov(&mut self, dst: Loc, src: Loc) {
+                if dst == src {
+                    return;
                 }
-                Base::Global(id) => Loc::Global { id, offset: 0 },
-                Base::Got(id) => Loc::Got(id),
-            };
-            base.plus(offset).indexed(index)
-        }
+                let too_wide = matches!(src, Loc::Imm(value) if i32::try_from(value).is_err());
+                if dst.is_xmm() || src.is_xmm() {
+                    return self.mov_xmm(dst, src);
+                }
+                let src = if dst.is_memory() && (src.is_memory() || too_wide) {
+                    self.in_reg(src, AX)
+                } else {
+                    src
+                };
+                self.asm.ins("mov", I64, [dst, src]);
+            }
 
-        fn register(&mut self, loc: Loc, scratch: Register) -> Register {
-            if let Loc::Reg(register) = self.in_reg(loc, Loc::Reg(scratch)) {
-                register
-            } else {
+            /// `loc` if it is a register; otherwise `scratch`, loaded from it.
+            pub fn in_reg(&mut self, loc: Loc, scratch: Loc) -> Loc {
+                if loc.is_reg() {
+                    return loc;
+                }
+                self.mov(scratch, loc);
                 scratch
             }
-        }
 
-        fn store(&mut self, width: Width, dst: Loc, src: Loc) {
-            let src = match src {
-                Loc::Imm(value) => Loc::Imm(width.extend(value, true)),
-                _ => self.in_reg(src, AX),
-            };
-            self.asm.ins("mov", width, [dst, src]);
-        }
-
-        /// Copies from where `src` points, or zeros: sixteen bytes at a time, then the rest.
-        fn copy(&mut self, dst: Loc, src: Option<Loc>, size: u32) {
-            let src = src.map(|src| Loc::at(self.register(src, RAX), 0));
-            if src.is_none() {
-                self.asm.ins("xorps", I64, [X0, X0]);
-            }
-            let whole = size as i32 & !15;
-            let sixteen = |this: &mut Self, at: &dyn Fn(Loc) -> Loc| {
-                src.into_iter().for_each(|src| this.asm.ins("movups", I64, [X0, at(src)]));
-                this.asm.ins("movups", I64, [at(dst), X0]);
-            };
-            if whole > 128 {
-                self.mov(CX, Loc::Imm((whole - 16).into()));
-                self.asm.text("1:\n");
-                sixteen(self, &|loc| loc.indexed(Some((RCX, I8))));
-                self.asm.text("  sub rcx, 16\n  jns 1b\n");
-            } else {
-                (0..whole).step_by(16).for_each(|offset| sixteen(self, &|loc| loc.plus(offset)));
-            }
-            for (offset, ty) in pieces(u64::from(size) % 16) {
-                src.into_iter().for_each(|src| {
-                    self.asm.ins("mov", ty.width(), [CX, src.plus(whole + offset)])
-                });
-                self.store(ty.width(), dst.plus(whole + offset), src.map_or(Loc::Imm(0), |_| CX));
-            }
-        }
-
-        fn unary(&mut self, op: UnOp, dst: Loc, src: Loc) {
-            if let UnOp::Convert { from, signed } = op {
-                return self.extend(dst, src, from, signed);
-            }
-            self.mov(dst, src);
-            self.asm.ins(if op == UnOp::Neg { "neg" } else { "not" }, I64, [dst]);
-        }
-
-        /// Writing a 32-bit register clears its upper half, which is how x86 extends with zeros.
-        fn extend(&mut self, dst: Loc, src: Loc, from: Width, signed: bool) {
-            let work = dst.reg_or(AX);
-            match (from, signed) {
-                (I64, _) | (I32, false) => self.asm.ins("mov", from, [work, src]),
-                (I32, true) => self.asm.mixed("movsxd", &[(work, I64), (src, from)]),
-                (_, true) => self.asm.mixed("movsx", &[(work, I64), (src, from)]),
-                (_, false) => self.asm.mixed("movzx", &[(work, I32), (src, from)]),
-            }
-            self.mov(dst, work);
-        }
-
-        /// x86 has `a += b`, not `c = a + b`: copy `lhs` to where the result is formed, then operate.
-        fn binary(&mut self, op: BinOp, width: Width, dst: Loc, lhs: Loc, rhs: Loc) {
-            match op {
-                _ if op.commutes() && dst == rhs && dst != lhs => {
-                    self.binary(op, width, dst, rhs, lhs)
-                }
-                BinOp::Compare(cond) => {
-                    let code = self.compare(cond, width, lhs, rhs);
-                    self.asm.text("  set").text(code).text(" al\n");
-                    self.asm.mixed("movzx", &[(dst.reg_or(AX), I32), (AX, I8)]);
-                    self.mov(dst, dst.reg_or(AX));
-                }
-                BinOp::Add => self.two_address("add", I64, dst, lhs, rhs),
-                BinOp::Sub => self.two_address("sub", I64, dst, lhs, rhs),
-                BinOp::Mul => self.two_address("imul", I64, dst, lhs, rhs),
-                BinOp::And => self.two_address("and", I64, dst, lhs, rhs),
-                BinOp::Or => self.two_address("or", I64, dst, lhs, rhs),
-                BinOp::Xor => self.two_address("xor", I64, dst, lhs, rhs),
-                BinOp::Shl => self.shift("shl", width, dst, lhs, rhs),
-                BinOp::Shr => self.shift("sar", width, dst, lhs, rhs),
-                BinOp::UShr => self.shift("shr", width, dst, lhs, rhs),
-                BinOp::Div | BinOp::UDiv | BinOp::Rem | BinOp::URem => {
-                    self.divide(op, width, dst, lhs, rhs)
-                }
-            }
-        }
-
-        /// x86 has `a += b`, not `c = a + b`: copy `lhs` to where the result is formed, then operate.
-        fn two_address(&mut self, name: &str, width: Width, dst: Loc, lhs: Loc, rhs: Loc) {
-            let work = if dst.is_reg() && (dst != rhs || dst == lhs) { dst } else { AX };
-            self.mov(work, lhs);
-            self.asm.ins(name, width, [work, rhs]);
-            self.mov(dst, work);
-        }
-
-        /// A count that is not a constant has to be in cl.
-        fn shift(&mut self, name: &str, width: Width, dst: Loc, lhs: Loc, count: Loc) {
-            self.mov(CX, count);
-            let work = dst.reg_or(AX);
-            self.mov(work, lhs);
-            self.asm.mixed(name, &[(work, width), (CX, I8)]);
-            self.mov(dst, work);
-        }
-
-        /// x86 divides rdx:rax, and leaves the quotient in rax and the remainder in rdx.
-        fn divide(&mut self, op: BinOp, width: Width, dst: Loc, lhs: Loc, rhs: Loc) {
-            self.mov(AX, lhs);
-            if matches!(op, BinOp::Div | BinOp::Rem) {
-                self.asm.ins(if width == I64 { "cqo" } else { "cdq" }, width, []);
-                self.asm.ins("idiv", width, [rhs]);
-            } else {
-                self.asm.ins("xor", I32, [DX, DX]);
-                self.asm.ins("div", width, [rhs]);
-            }
-            self.mov(dst, if matches!(op, BinOp::Div | BinOp::UDiv) { AX } else { DX });
-        }
-
-        fn branch(
-            &mut self,
-            cond: Cond,
-            when: bool,
-            width: Width,
-            [lhs, rhs]: [Loc; 2],
-            target: Label,
-        ) {
-            let code = self.compare(if when { cond } else { cond.negated() }, width, lhs, rhs);
-            self.asm.jump("j", code, target);
-        }
-
-        /// Finds which of `cases` has the value, by halving.
-        fn search(&mut self, value: Loc, switch: &Switch, cases: std::ops::Range<usize>) {
-            let test = |this: &mut Self, cond: Cond, limit: i64, target: Label| {
-                let limit = if i32::try_from(limit).is_ok() {
-                    Loc::Imm(limit)
-                } else {
-                    this.in_reg(Loc::Imm(limit), CX)
+            /// An address as an operand. Its spilled parts are first loaded into rcx and rdx.
+            pub fn address(&mut self, Address { base, index, offset }: Address) -> Loc {
+                let index = index.map(|(reg, scale)| (self.register(self.home(reg), RDX), scale));
+                let base = match base {
+                    Base::Reg(reg) => Loc::at(self.register(self.home(reg), RCX), 0),
+                    Base::Slot(slot) => self.frame.slots[slot as usize],
+                    Base::Global(id) if index.is_some() => {
+                        self.asm.ins("lea", I64, [CX, Loc::Global { id, offset: 0 }]);
+                        Loc::at(RCX, 0)
+                    }
+                    Base::Global(id) => Loc::Global { id, offset: 0 },
+                    Base::Got(id) => Loc::Got(id),
                 };
-                this.branch(cond, true, I64, [value, limit], target);
-            };
-            if cases.len() > 4 {
-                let (middle, upper) = (cases.start.midpoint(cases.end), Label(self.labels));
-                self.labels += 1;
-                test(self, Cond::Ge, switch.ranges[middle].0, upper);
-                self.search(value, switch, cases.start..middle);
-                self.asm.label(upper).text(":\n");
-                return self.search(value, switch, middle..cases.end);
+                base.plus(offset).indexed(index)
             }
-            let default = switch.targets[switch.ranges.len()];
-            for case in cases {
-                let (low, high) = switch.ranges[case];
-                if low < high {
-                    test(self, Cond::Lt, low, default);
+
+            pub fn register(&mut self, loc: Loc, scratch: Register) -> Register {
+                if let Loc::Reg(register) = self.in_reg(loc, Loc::Reg(scratch)) {
+                    register
+                } else {
+                    scratch
                 }
-                test(
-                    self,
-                    if low < high { Cond::Le } else { Cond::Eq },
-                    high,
-                    switch.targets[case],
+            }
+
+            pub fn store(&mut self, width: Width, dst: Loc, src: Loc) {
+                let src = match src {
+                    Loc::Imm(value) => Loc::Imm(width.extend(value, true)),
+                    _ => self.in_reg(src, AX),
+                };
+                self.asm.ins(
+                    if src.is_xmm() { by_width(width, ["movss", "movsd"]) } else { "mov" },
+                    width,
+                    [dst, src],
                 );
             }
-            self.asm.jump("jmp", "", default);
-        }
 
-        /// Sets the flags, and returns the x86 condition code that then means "`cond` holds".
-        fn compare(&mut self, cond: Cond, width: Width, lhs: Loc, rhs: Loc) -> &'static str {
-            let lhs = if rhs.is_memory() { self.in_reg(lhs, AX) } else { lhs };
-            if lhs.is_reg() && rhs == Loc::Imm(0) {
-                self.asm.ins("test", width, [lhs, lhs]);
-            } else {
-                self.asm.ins("cmp", width, [lhs, rhs]);
-            }
-            ["e", "ne", "l", "le", "g", "ge", "b", "be", "a", "ae"][cond as usize]
-        }
-
-        fn call(&mut self, callee: Callee, stack: i32, floats: Option<u8>) {
-            let parked = &self.frame.parked[self.calls];
-            self.calls += 1;
-            parked.iter().for_each(|&(register, slot)| self.mov(slot, register));
-            let stack = Loc::Imm((i64::from(stack) + 15) & !15);
-            if stack != Loc::Imm(0) {
-                self.asm.ins("sub", I64, [SP, stack]);
-            }
-            // The target's own register may be wanted for an argument. r11 never is.
-            let target = Loc::Reg(Register(11));
-            if let Callee::Indirect(reg) = callee {
-                self.moves.push((target, self.home(reg)));
-            }
-            self.place_args();
-            if let Some(count) = floats {
-                self.asm.ins("mov", I32, [AX, Loc::Imm(count.into())]);
-            }
-            match callee {
-                Callee::Direct(global) => _ = self.asm.text("  call ").symbol(global).text("\n"),
-                Callee::Indirect(_) => self.asm.ins("call", I64, [target]),
-            }
-            if stack != Loc::Imm(0) {
-                self.asm.ins("add", I64, [SP, stack]);
-            }
-            parked.iter().for_each(|&(register, slot)| self.mov(register, slot));
-        }
-
-        fn place_args(&mut self) {
-            for at in 0..self.args.len() {
-                match self.args[at] {
-                    (Place::Register(register), src) => self.moves.push((Loc::Reg(register), src)),
-                    (Place::Stack(offset), src) => self.mov(Loc::at(RSP, offset), src),
+            /// Copies from where `src` points, or zeros: sixteen bytes at a time, then the rest.
+            pub fn copy(&mut self, dst: Loc, src: Option<Loc>, size: u32) {
+                let src = src.map(|src| Loc::at(self.register(src, RAX), 0));
+                if src.is_none() {
+                    self.asm.ins("xorps", I64, [X0, X0]);
                 }
-            }
-            self.args.clear();
-            self.parallel_move();
-        }
-
-        fn param(&mut self, dst: Loc, place: Place) {
-            // A parameter that is never read may have the same register as a later one.
-            self.moves.retain(|&(earlier, _)| earlier != dst);
-            self.moves.push((
-                dst,
-                match place {
-                    Place::Register(register) => Loc::Reg(register),
-                    // Above the saved rbp and the return address.
-                    Place::Stack(offset) => Loc::at(RBP, 16 + offset),
-                },
-            ));
-        }
-
-        /// Makes the waiting moves as if at once: none overwrites what another has yet to read.
-        fn parallel_move(&mut self) {
-            self.moves.retain(|(to, from)| to != from);
-            while let Some(&(blocked, _)) = self.moves.first() {
-                let is_free =
-                    |to: Loc| !to.is_reg() || self.moves.iter().all(|&(_, from)| from != to);
-                if let Some(next) = self.moves.iter().position(|&(to, _)| is_free(to)) {
-                    let (to, from) = self.moves.remove(next);
-                    self.mov(to, from);
+                let whole = size as i32 & !15;
+                let sixteen = |this: &mut Self, at: &dyn Fn(Loc) -> Loc| {
+                    src.into_iter().for_each(|src| this.asm.ins("movups", I64, [X0, at(src)]));
+                    this.asm.ins("movups", I64, [at(dst), X0]);
+                };
+                if whole > 128 {
+                    self.mov(CX, Loc::Imm((whole - 16).into()));
+                    self.asm.text("1:\n");
+                    sixteen(self, &|loc| loc.indexed(Some((RCX, I8))));
+                    self.asm.text("  sub rcx, 16\n  jns 1b\n");
                 } else {
-                    // Only cycles are left, such as a swap. Setting one value aside opens one up.
-                    self.mov(AX, blocked);
-                    self.moves
-                        .iter_mut()
-                        .filter(|(_, from)| *from == blocked)
-                        .for_each(|(_, from)| *from = AX);
+                    (0..whole)
+                        .step_by(16)
+                        .for_each(|offset| sixteen(self, &|loc| loc.plus(offset)));
+                }
+                for (offset, ty) in pieces(u64::from(size) % 16) {
+                    src.into_iter().for_each(|src| {
+                        self.asm.ins("mov", ty.width(), [CX, src.plus(whole + offset)])
+                    });
+                    self.store(
+                        ty.width(),
+                        dst.plus(whole + offset),
+                        src.map_or(Loc::Imm(0), |_| CX),
+                    );
                 }
             }
         }
+    }
 
-        fn prologue(&mut self) {
-            if !self.frame.is_needed {
-                return;
+    /// Integer arithmetic and branches.
+    mod integers {
+        use super::*;
+
+        impl X86<'_, '_> {
+            pub fn unary(&mut self, op: UnOp, width: Width, dst: Loc, src: Loc) {
+                if width.is_float() || matches!(op, UnOp::Convert { from, .. } if from.is_float()) {
+                    return self.float_unary(op, width, dst, src);
+                }
+                if let UnOp::Convert { from, signed } = op {
+                    return self.extend(dst, src, from, signed);
+                }
+                self.mov(dst, src);
+                self.asm.ins(if op == UnOp::Neg { "neg" } else { "not" }, I64, [dst]);
             }
-            self.asm.ins("push", I64, [BP]);
-            self.mov(BP, SP);
-            for &reg in &self.frame.saved {
-                self.asm.ins("push", I64, [Loc::Reg(reg)]);
+
+            /// Writing a 32-bit register clears its upper half, which is how x86 extends with zeros.
+            pub fn extend(&mut self, dst: Loc, src: Loc, from: Width, signed: bool) {
+                let work = dst.reg_or(AX);
+                match (from, signed) {
+                    (F32, _) if work.is_xmm() => self.asm.ins("movss", from, [work, src]),
+                    (I64 | F64, _) => self.mov(work, src),
+                    (I32, false) | (F32, _) => self.asm.ins("mov", from, [work, src]),
+                    (I32, true) => self.asm.mixed("movsxd", &[(work, I64), (src, from)]),
+                    (_, true) => self.asm.mixed("movsx", &[(work, I64), (src, from)]),
+                    (_, false) => self.asm.mixed("movzx", &[(work, I32), (src, from)]),
+                }
+                self.mov(dst, work);
             }
-            let rest = self.frame.size - 8 * self.frame.saved.len() as i32;
-            if rest > 0 {
-                self.asm.ins("sub", I64, [SP, Loc::Imm(rest.into())]);
+
+            /// x86 has `a += b`, not `c = a + b`: copy `lhs` to where the result is formed, then operate.
+            pub fn binary(&mut self, op: BinOp, width: Width, dst: Loc, lhs: Loc, rhs: Loc) {
+                match op {
+                    _ if op.commutes() && dst == rhs && dst != lhs => {
+                        self.binary(op, width, dst, rhs, lhs)
+                    }
+                    _ if width.is_float() => self.float_binary(op, width, dst, lhs, rhs),
+                    BinOp::Compare(cond) => {
+                        let code = self.compare(cond, width, lhs, rhs);
+                        self.asm.text("  set").text(code).text(" al\n");
+                        self.extend(dst, AX, I8, false);
+                    }
+                    BinOp::Add => self.two_address("add", I64, dst, lhs, rhs),
+                    BinOp::Sub => self.two_address("sub", I64, dst, lhs, rhs),
+                    BinOp::Mul => self.two_address("imul", I64, dst, lhs, rhs),
+                    BinOp::And => self.two_address("and", I64, dst, lhs, rhs),
+                    BinOp::Or => self.two_address("or", I64, dst, lhs, rhs),
+                    BinOp::Xor => self.two_address("xor", I64, dst, lhs, rhs),
+                    BinOp::Shl => self.shift("shl", width, dst, lhs, rhs),
+                    BinOp::Shr => self.shift("sar", width, dst, lhs, rhs),
+                    BinOp::UShr => self.shift("shr", width, dst, lhs, rhs),
+                    BinOp::Div | BinOp::UDiv | BinOp::Rem | BinOp::URem => {
+                        self.divide(op, width, dst, lhs, rhs)
+                    }
+                }
+            }
+
+            /// x86 has `a += b`, not `c = a + b`: copy `lhs` to where the result is formed, then operate.
+            pub fn two_address(&mut self, name: &str, width: Width, dst: Loc, lhs: Loc, rhs: Loc) {
+                let scratch = if width.is_float() { X0 } else { AX };
+                let work = if dst.is_reg() && (dst != rhs || dst == lhs) { dst } else { scratch };
+                self.mov(work, lhs);
+                self.asm.ins(name, width, [work, rhs]);
+                self.mov(dst, work);
+            }
+
+            /// A count that is not a constant has to be in cl.
+            fn shift(&mut self, name: &str, width: Width, dst: Loc, lhs: Loc, count: Loc) {
+                self.mov(CX, count);
+                let work = dst.reg_or(AX);
+                self.mov(work, lhs);
+                self.asm.mixed(name, &[(work, width), (CX, I8)]);
+                self.mov(dst, work);
+            }
+
+            /// x86 divides rdx:rax, and leaves the quotient in rax and the remainder in rdx.
+            fn divide(&mut self, op: BinOp, width: Width, dst: Loc, lhs: Loc, rhs: Loc) {
+                self.mov(AX, lhs);
+                if matches!(op, BinOp::Div | BinOp::Rem) {
+                    self.asm.ins(if width == I64 { "cqo" } else { "cdq" }, width, []);
+                    self.asm.ins("idiv", width, [rhs]);
+                } else {
+                    self.asm.ins("xor", I32, [DX, DX]);
+                    self.asm.ins("div", width, [rhs]);
+                }
+                self.mov(dst, if matches!(op, BinOp::Div | BinOp::UDiv) { AX } else { DX });
+            }
+
+            pub fn branch(
+                &mut self,
+                cond: Cond,
+                when: bool,
+                width: Width,
+                [lhs, rhs]: [Loc; 2],
+                target: Label,
+            ) {
+                if width.is_float() {
+                    return self.float_branch(cond, when, width, [lhs, rhs], target);
+                }
+                let code = self.compare(if when { cond } else { cond.negated() }, width, lhs, rhs);
+                self.asm.jump("j", code, target);
+            }
+
+            /// Finds which of `cases` has the value, by halving.
+            pub fn search(&mut self, value: Loc, switch: &Switch, cases: std::ops::Range<usize>) {
+                let test = |this: &mut Self, cond: Cond, limit: i64, target: Label| {
+                    let limit = if i32::try_from(limit).is_ok() {
+                        Loc::Imm(limit)
+                    } else {
+                        this.in_reg(Loc::Imm(limit), CX)
+                    };
+                    this.branch(cond, true, I64, [value, limit], target);
+                };
+                if cases.len() > 4 {
+                    let (middle, upper) = (cases.start.midpoint(cases.end), Label(self.labels));
+                    self.labels += 1;
+                    test(self, Cond::Ge, switch.ranges[middle].0, upper);
+                    self.search(value, switch, cases.start..middle);
+                    self.asm.label(upper).text(":\n");
+                    return self.search(value, switch, middle..cases.end);
+                }
+                let default = switch.targets[switch.ranges.len()];
+                for case in cases {
+                    let (low, high) = switch.ranges[case];
+                    if low < high {
+                        test(self, Cond::Lt, low, default);
+                    }
+                    test(
+                        self,
+                        if low < high { Cond::Le } else { Cond::Eq },
+                        high,
+                        switch.targets[case],
+                    );
+                }
+                self.asm.jump("jmp", "", default);
+            }
+
+            /// Sets the flags, and returns the x86 condition code that then means "`cond` holds".
+            fn compare(&mut self, cond: Cond, width: Width, lhs: Loc, rhs: Loc) -> &'static str {
+                let lhs = if rhs.is_memory() { self.in_reg(lhs, AX) } else { lhs };
+                if lhs.is_reg() && rhs == Loc::Imm(0) {
+                    self.asm.ins("test", width, [lhs, lhs]);
+                } else {
+                    self.asm.ins("cmp", width, [lhs, rhs]);
+                }
+                ["e", "ne", "l", "le", "g", "ge", "b", "be", "a", "ae"][cond as usize]
             }
         }
+    }
 
-        fn epilogue(&mut self) {
-            for (i, &reg) in (1..).zip(&self.frame.saved) {
-                self.asm.ins("mov", I64, [Loc::Reg(reg), Loc::at(RBP, -8 * i)]);
+    /// Floating-point arithmetic, with xmm0 as its scratch register.
+    mod floats {
+        use super::*;
+
+        impl X86<'_, '_> {
+            pub fn mov_xmm(&mut self, dst: Loc, src: Loc) {
+                match src {
+                    Loc::Imm(0) => self.asm.ins("xorps", F64, [dst, dst]),
+                    Loc::Imm(_) => {
+                        self.mov(AX, src);
+                        self.mov(dst, AX)
+                    }
+                    _ => self.asm.ins(
+                        if dst.is_xmm() && src.is_xmm() { "movaps" } else { "movq" },
+                        F64,
+                        [dst, src],
+                    ),
+                }
             }
-            if self.frame.is_needed {
-                self.asm.ins("leave", I64, []);
+
+            pub fn float_unary(&mut self, op: UnOp, width: Width, dst: Loc, src: Loc) {
+                let UnOp::Convert { from, .. } = op else {
+                    // Subtracting from zero would not do: -0.0 is not 0.0 - 0.0.
+                    self.mov(AX, src);
+                    self.asm.ins("btc", I64, [AX, Loc::Imm((width.bits() - 1).into())]);
+                    return self.mov(dst, AX);
+                };
+                let work = dst.reg_or(if width.is_float() { X0 } else { AX });
+                let name = match (from.is_float(), width.is_float()) {
+                    (true, true) => by_width(from, ["cvtss2sd", "cvtsd2ss"]),
+                    (true, false) => by_width(from, ["cvttss2si", "cvttsd2si"]),
+                    (false, _) => by_width(width, ["cvtsi2ss", "cvtsi2sd"]),
+                };
+                // These write only part of the register, and would wait for whatever wrote the rest.
+                if work.is_xmm() && work != src {
+                    self.mov(work, Loc::Imm(0));
+                }
+                self.asm.mixed(name, &[(work, width), (src, from)]);
+                self.mov(dst, work);
             }
-            self.asm.ins("ret", I64, []);
+
+            pub fn float_binary(&mut self, op: BinOp, width: Width, dst: Loc, lhs: Loc, rhs: Loc) {
+                let names = match op {
+                    BinOp::Compare(cond) => {
+                        self.float_compare(cond, width, [lhs, rhs]);
+                        self.asm.text(match cond {
+                            Cond::Eq => "  sete al\n  setnp cl\n  and al, cl\n",
+                            Cond::Ne => "  setne al\n  setp cl\n  or al, cl\n",
+                            Cond::Lt | Cond::Gt => "  seta al\n",
+                            _ => "  setae al\n",
+                        });
+                        return self.extend(dst, AX, I8, false);
+                    }
+                    BinOp::Add => ["addss", "addsd"],
+                    BinOp::Sub => ["subss", "subsd"],
+                    BinOp::Mul => ["mulss", "mulsd"],
+                    _ => ["divss", "divsd"],
+                };
+                self.two_address(by_width(width, names), width, dst, lhs, rhs);
+            }
+
+            pub fn float_branch(
+                &mut self,
+                cond: Cond,
+                when: bool,
+                width: Width,
+                operands: [Loc; 2],
+                target: Label,
+            ) {
+                self.float_compare(cond, width, operands);
+                match (cond, when) {
+                    (Cond::Eq, true) | (Cond::Ne, false) => {
+                        self.asm.text("  jp 1f\n").jump("j", "e", target);
+                        self.asm.text("1:\n");
+                    }
+                    (Cond::Eq | Cond::Ne, _) => {
+                        ["p", "ne"].into_iter().for_each(|code| self.asm.jump("j", code, target))
+                    }
+                    (Cond::Lt | Cond::Gt, _) => {
+                        self.asm.jump("j", if when { "a" } else { "be" }, target)
+                    }
+                    _ => self.asm.jump("j", if when { "ae" } else { "b" }, target),
+                }
+            }
+
+            /// A NaN sets the flags to "below", "equal" and "parity" at once. So the greater side goes
+            /// first, which makes "above" the question, and equality also checks the parity.
+            fn float_compare(&mut self, cond: Cond, width: Width, [lhs, rhs]: [Loc; 2]) {
+                let (lhs, rhs) =
+                    if matches!(cond, Cond::Lt | Cond::Le) { (rhs, lhs) } else { (lhs, rhs) };
+                let lhs = self.in_reg(lhs, X0);
+                self.asm.ins(by_width(width, ["ucomiss", "ucomisd"]), width, [lhs, rhs]);
+            }
+        }
+    }
+
+    /// The first of two instructions for `float`, the second for `double`.
+    fn by_width(width: Width, names: [&'static str; 2]) -> &'static str {
+        names[usize::from(width != F32)]
+    }
+
+    /// Calls, and the start and end of a function.
+    mod calls {
+        use super::*;
+
+        impl X86<'_, '_> {
+            pub fn call(&mut self, callee: Callee, stack: i32, floats: Option<u8>) {
+                let parked = &self.frame.parked[self.calls];
+                self.calls += 1;
+                parked.iter().for_each(|&(register, slot)| self.mov(slot, register));
+                let stack = Loc::Imm((i64::from(stack) + 15) & !15);
+                if stack != Loc::Imm(0) {
+                    self.asm.ins("sub", I64, [SP, stack]);
+                }
+                // The target's own register may be wanted for an argument. r11 never is.
+                let target = Loc::Reg(Register(11));
+                if let Callee::Indirect(reg) = callee {
+                    self.moves.push((target, self.home(reg)));
+                }
+                self.place_args();
+                if let Some(count) = floats {
+                    self.asm.ins("mov", I32, [AX, Loc::Imm(count.into())]);
+                }
+                match callee {
+                    Callee::Direct(global) => {
+                        _ = self.asm.text("  call ").symbol(global).text("\n")
+                    }
+                    Callee::Indirect(_) => self.asm.ins("call", I64, [target]),
+                }
+                if stack != Loc::Imm(0) {
+                    self.asm.ins("add", I64, [SP, stack]);
+                }
+                parked.iter().for_each(|&(register, slot)| self.mov(register, slot));
+            }
+
+            pub fn place_args(&mut self) {
+                for at in 0..self.args.len() {
+                    match self.args[at] {
+                        (Place::Register(register), src) => {
+                            self.moves.push((Loc::Reg(register), src))
+                        }
+                        (Place::Stack(offset), src) => self.mov(Loc::at(RSP, offset), src),
+                    }
+                }
+                self.args.clear();
+                self.parallel_move();
+            }
+
+            pub fn param(&mut self, dst: Loc, place: Place) {
+                // A parameter that is never read may have the same register as a later one.
+                self.moves.retain(|&(earlier, _)| earlier != dst);
+                self.moves.push((
+                    dst,
+                    match place {
+                        Place::Register(register) => Loc::Reg(register),
+                        // Above the saved rbp and the return address.
+                        Place::Stack(offset) => Loc::at(RBP, 16 + offset),
+                    },
+                ));
+            }
+
+            /// Makes the waiting moves as if at once: none overwrites what another has yet to read.
+            pub fn parallel_move(&mut self) {
+                self.moves.retain(|(to, from)| to != from);
+                while let Some(&(blocked, _)) = self.moves.first() {
+                    let is_free =
+                        |to: Loc| !to.is_reg() || self.moves.iter().all(|&(_, from)| from != to);
+                    if let Some(next) = self.moves.iter().position(|&(to, _)| is_free(to)) {
+                        let (to, from) = self.moves.remove(next);
+                        self.mov(to, from);
+                    } else {
+                        // Only cycles are left, such as a swap. Setting one value aside opens one up.
+                        self.mov(AX, blocked);
+                        self.moves
+                            .iter_mut()
+                            .filter(|(_, from)| *from == blocked)
+                            .for_each(|(_, from)| *from = AX);
+                    }
+                }
+            }
+
+            pub fn prologue(&mut self) {
+                if !self.frame.is_needed {
+                    return;
+                }
+                self.asm.ins("push", I64, [BP]);
+                self.mov(BP, SP);
+                for &reg in &self.frame.saved {
+                    self.asm.ins("push", I64, [Loc::Reg(reg)]);
+                }
+                let rest = self.frame.size - 8 * self.frame.saved.len() as i32;
+                if rest > 0 {
+                    self.asm.ins("sub", I64, [SP, Loc::Imm(rest.into())]);
+                }
+            }
+
+            pub fn epilogue(&mut self) {
+                for (i, &reg) in (1..).zip(&self.frame.saved) {
+                    self.asm.ins("mov", I64, [Loc::Reg(reg), Loc::at(RBP, -8 * i)]);
+                }
+                if self.frame.is_needed {
+                    self.asm.ins("leave", I64, []);
+                }
+                self.asm.ins("ret", I64, []);
+            }
         }
     }
 }
