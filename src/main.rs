@@ -2699,7 +2699,7 @@ pub mod parse {
                 };
                 let ty = match suffix {
                     Some('f') => Type::FLOAT,
-                    Some(_) => return fail(token.pos, "'long double' is not supported"),
+                    Some(_) => Type::LONG_DOUBLE,
                     None => Type::DOUBLE,
                 };
                 Ok(self.ast.real(value, ty, token.pos))
@@ -3305,6 +3305,7 @@ pub mod parse {
                 (EMPTY, [BOOL]) => Type::BOOL,
                 (EMPTY, [FLOAT]) => Type::FLOAT,
                 (EMPTY, [DOUBLE]) => Type::DOUBLE,
+                (EMPTY, [LONG, DOUBLE]) => Type::LONG_DOUBLE,
                 (EMPTY, [CHAR]) => Type::CHAR,
                 (_, [CHAR]) => Type::SIGNED_CHAR,
                 (_, [SHORT] | [SHORT, INT]) => Type::SHORT,
@@ -4134,6 +4135,8 @@ pub mod abi {
         Register(Register),
         /// This far above the first stack argument.
         Stack(i32),
+        /// On top of the x87's own stack.
+        X87,
     }
 
     /// Hands out the places of one call's arguments, in order.
@@ -4146,7 +4149,7 @@ pub mod abi {
 
     impl Places {
         pub fn scalar(&mut self, width: Width) -> Place {
-            if width.is_float() && self.floats < 8 {
+            if matches!(width, Width::F32 | Width::F64) && self.floats < 8 {
                 self.floats += 1;
                 return Place::Register(Register(XMM0.0 + self.floats - 1));
             }
@@ -4156,14 +4159,22 @@ pub mod abi {
                 self.integers += 1;
                 return Place::Register(register);
             }
-            self.stack += 8;
-            Place::Stack(self.stack - 8)
+            Place::Stack(self.room(width.bytes(), width.bytes()))
+        }
+
+        fn room(&mut self, size: u64, align: u64) -> i32 {
+            let offset = (self.stack as u64).next_multiple_of(align);
+            self.stack = (offset + size).next_multiple_of(8) as i32;
+            offset as i32
         }
     }
 
     /// Where a function leaves a scalar result.
     pub fn result_place(width: Width) -> Place {
-        Place::Register(if width.is_float() { XMM0 } else { RAX })
+        match width {
+            Width::F80 => Place::X87,
+            _ => Place::Register(if width.is_float() { XMM0 } else { RAX }),
+        }
     }
 }
 
@@ -4563,8 +4574,18 @@ pub mod gen_ir {
             self.temp(ty, |dst| Op::Imm { dst, value })
         }
 
+        /// A `long double` is too wide for an IMM, so it is put together in memory.
         fn real(&mut self, value: Real, ty: Type) -> Reg {
-            self.constant(value.pack(ty.width()) as i64, ty)
+            let bits = value.pack(ty.width());
+            if ty.width() != F80 {
+                return self.constant(bits as i64, ty);
+            }
+            let slot = self.slot(ty, EMPTY);
+            for offset in [0, 8] {
+                let half = self.constant((bits >> (8 * offset)) as i64, Type::LONG);
+                self.write(Spot::Memory(Address { offset, ..slot }), Type::LONG, half);
+            }
+            self.read(Spot::Memory(slot), ty)
         }
 
         fn operate(&mut self, op: BinOp, ty: Type, lhs: Reg, rhs: Operand) -> Reg {
@@ -5680,7 +5701,12 @@ pub mod alloc_regs {
     ];
 
     pub fn pool(width: Width) -> &'static [Register] {
-        if width.is_float() { &FLOAT_POOL } else { &POOL }
+        match width {
+            Width::F32 | Width::F64 => &FLOAT_POOL,
+            // The x87's registers are a stack, which does not suit values that stay put.
+            Width::F80 => &[],
+            _ => &POOL,
+        }
     }
 
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -5920,7 +5946,7 @@ pub mod gen_x86 {
             for (reg, &home) in allocation.homes.iter().enumerate() {
                 homes.push(match home {
                     Home::Register(register) => Loc::Reg(register),
-                    Home::Spilled => reserve(8, 8),
+                    Home::Spilled => reserve(f.regs[reg].ty.width().bytes().max(8), 8),
                     Home::Unused => AX,
                 });
                 let Some(register) = home.register().filter(|register| !register.survives_calls())
@@ -5963,7 +5989,7 @@ pub mod gen_x86 {
         /// Moves, as (to, from), that are waiting to be made all at once.
         moves: Vec<(Loc, Loc)>,
         /// The arguments of the coming call.
-        args: Vec<(Place, Loc)>,
+        args: Vec<(Place, Loc, Width)>,
     }
 
     impl X86<'_, '_> {
@@ -5973,6 +5999,12 @@ pub mod gen_x86 {
                 self.parallel_move();
             }
             match inst.op {
+                _ if (width == F80
+                    || matches!(
+                        inst.op,
+                        Op::Unary { op: UnOp::Convert { from: F80, .. }, .. }
+                    ))
+                    && self.x87(inst) => {}
                 Op::Nop | Op::Kill(_) | Op::Undef(_) => {}
                 Op::Imm { dst, value } => self.mov(self.home(dst), Loc::Imm(value)),
                 Op::Mov { dst, src } => self.mov(self.home(dst), self.home(src)),
@@ -6007,12 +6039,12 @@ pub mod gen_x86 {
                         (&self.f.switches[table as usize], self.in_reg(self.home(src), AX));
                     self.search(value, switch, 0..switch.ranges.len());
                 }
-                Op::Arg { src, place } => self.args.push((place, self.operand(src))),
+                Op::Arg { src, place } => self.args.push((place, self.operand(src), width)),
                 Op::Call { callee, stack, floats } => self.call(callee, stack, floats),
-                Op::Param { dst, place } => self.param(self.home(dst), place),
+                Op::Param { dst, place } => self.param(self.home(dst), place, width),
                 Op::Return(src) => {
                     if let Some(src) = src {
-                        self.args.push((result_place(width), self.operand(src)));
+                        self.args.push((result_place(width), self.operand(src), width));
                     }
                     self.place_args();
                     self.epilogue();
@@ -6374,6 +6406,11 @@ pub mod gen_x86 {
             fn float_compare(&mut self, cond: Cond, width: Width, [lhs, rhs]: [Loc; 2]) {
                 let (lhs, rhs) =
                     if matches!(cond, Cond::Lt | Cond::Le) { (rhs, lhs) } else { (lhs, rhs) };
+                if width == F80 {
+                    [rhs, lhs].into_iter().for_each(|side| self.asm.ins("fld", F80, [side]));
+                    self.asm.text("  fucomip st, st(1)\n  fstp st(0)\n");
+                    return;
+                }
                 let lhs = self.in_reg(lhs, X0);
                 self.asm.ins(by_width(width, ["ucomiss", "ucomisd"]), width, [lhs, rhs]);
             }
@@ -6383,6 +6420,73 @@ pub mod gen_x86 {
     /// The first of two instructions for `float`, the second for `double`.
     fn by_width(width: Width, names: [&'static str; 2]) -> &'static str {
         names[usize::from(width != F32)]
+    }
+
+    /// `long double`. Values live in memory, and visit the x87's stack for one operation at a time.
+    mod x87 {
+        use super::*;
+
+        /// The ABI leaves the 128 bytes below rsp to the running function.
+        const SPARE: Loc = Loc::Mem { base: RSP, index: None, offset: -8 };
+
+        impl X86<'_, '_> {
+            /// Prints `inst`, unless it needs nothing of its own at this width.
+            pub fn x87(&mut self, inst: &Inst) -> bool {
+                match inst.op {
+                    Op::Mov { dst, src } => self.x87_copy(self.home(dst), self.home(src)),
+                    Op::Load { dst, addr, .. } => {
+                        let addr = self.address(addr);
+                        self.x87_copy(self.home(dst), addr);
+                    }
+                    Op::Store { addr, src, .. } => {
+                        let addr = self.address(addr);
+                        self.x87_copy(addr, self.operand(src));
+                    }
+                    Op::Unary { op, dst, src } => {
+                        self.push(
+                            self.home(src),
+                            if let UnOp::Convert { from, .. } = op { from } else { F80 },
+                        );
+                        if op == UnOp::Neg {
+                            self.asm.text("  fchs\n");
+                        }
+                        self.pop(self.home(dst), inst.width);
+                    }
+                    Op::Binary { op, dst, lhs, rhs } if !matches!(op, BinOp::Compare(_)) => {
+                        [self.home(lhs), self.operand(rhs)]
+                            .into_iter()
+                            .for_each(|side| self.push(side, F80));
+                        let name = match op {
+                            BinOp::Add => "faddp",
+                            BinOp::Sub => "fsubp",
+                            BinOp::Mul => "fmulp",
+                            _ => "fdivp",
+                        };
+                        self.asm.text("  ").text(name).text(" st(1), st\n");
+                        self.pop(self.home(dst), F80);
+                    }
+                    _ => return false,
+                }
+                true
+            }
+
+            pub fn x87_copy(&mut self, dst: Loc, src: Loc) {
+                self.push(src, F80);
+                self.pop(dst, F80);
+            }
+
+            fn push(&mut self, src: Loc, width: Width) {
+                let memory = if src.is_memory() { src } else { SPARE };
+                self.mov(memory, src);
+                self.asm.ins(if width.is_float() { "fld" } else { "fild" }, width, [memory]);
+            }
+
+            fn pop(&mut self, dst: Loc, width: Width) {
+                let memory = if dst.is_memory() { dst } else { SPARE };
+                self.asm.ins(if width.is_float() { "fstp" } else { "fisttp" }, width, [memory]);
+                self.mov(dst, memory);
+            }
+        }
     }
 
     /// Calls, and the start and end of a function.
@@ -6422,27 +6526,31 @@ pub mod gen_x86 {
             pub fn place_args(&mut self) {
                 for at in 0..self.args.len() {
                     match self.args[at] {
-                        (Place::Register(register), src) => {
+                        (Place::Register(register), src, _) => {
                             self.moves.push((Loc::Reg(register), src))
                         }
-                        (Place::Stack(offset), src) => self.mov(Loc::at(RSP, offset), src),
+                        (Place::Stack(offset), src, F80) => {
+                            self.x87_copy(Loc::at(RSP, offset), src)
+                        }
+                        (Place::Stack(offset), src, _) => self.mov(Loc::at(RSP, offset), src),
+                        (Place::X87, src, _) => self.asm.ins("fld", F80, [src]),
                     }
                 }
                 self.args.clear();
                 self.parallel_move();
             }
 
-            pub fn param(&mut self, dst: Loc, place: Place) {
+            pub fn param(&mut self, dst: Loc, place: Place, width: Width) {
                 // A parameter that is never read may have the same register as a later one.
                 self.moves.retain(|&(earlier, _)| earlier != dst);
-                self.moves.push((
-                    dst,
-                    match place {
-                        Place::Register(register) => Loc::Reg(register),
-                        // Above the saved rbp and the return address.
-                        Place::Stack(offset) => Loc::at(RBP, 16 + offset),
-                    },
-                ));
+                // Above the saved rbp and the return address.
+                let stacked = |offset: i32| Loc::at(RBP, 16 + offset);
+                match place {
+                    Place::Register(register) => self.moves.push((dst, Loc::Reg(register))),
+                    Place::Stack(offset) if width == F80 => self.x87_copy(dst, stacked(offset)),
+                    Place::Stack(offset) => self.moves.push((dst, stacked(offset))),
+                    Place::X87 => self.asm.ins("fstp", F80, [dst]),
+                }
             }
 
             /// Makes the waiting moves as if at once: none overwrites what another has yet to read.
