@@ -2139,14 +2139,6 @@ pub mod check {
             }
         }
 
-        pub fn by_value(&self, ty: Type, pos: Pos) -> Result<()> {
-            if self.types.record(ty).is_some() {
-                fail(pos, "passing a struct by value is not supported")
-            } else {
-                Ok(())
-            }
-        }
-
         pub fn call(&mut self, callee: NodeId, mut args: Vec<NodeId>) -> Result<NodeId> {
             let (pos, callee) = (self[callee].pos, self.rvalue(callee)?);
             let Some(signature) = self
@@ -2173,14 +2165,13 @@ pub mod check {
                 let ty =
                     signature.params.get(at).copied().unwrap_or(self.promoted(*arg).as_argument());
                 self.object_size(ty, self[*arg].pos)?;
-                self.by_value(ty, pos)?;
+
                 // Other compilers count on a narrow argument arriving widened.
                 let value = self.coerce(*arg, ty)?;
                 *arg = self.promote(value);
             }
             if signature.result != Type::VOID {
                 self.object_size(signature.result, pos)?;
-                self.by_value(signature.result, pos)?;
             }
             let args = self.add_list(&args);
             Ok(self.add(Kind::Call(callee, args), signature.result, pos))
@@ -4011,7 +4002,6 @@ pub mod parse {
                     this.at = body_at;
                     for local in &this.ast.locals {
                         this.ast.object_size(local.ty, local.pos)?;
-                        this.ast.by_value(local.ty, local.pos)?;
                     }
                     Ok((params, this.block()?))
                 })
@@ -4040,7 +4030,6 @@ pub mod parse {
                 let result = self.ast.result_of(global);
                 if result != Type::VOID {
                     self.ast.object_size(result, name.pos)?;
-                    self.ast.by_value(result, name.pos)?;
                 }
                 self.result = Some(result);
                 let (params, body) = self.scoped(parse)?;
@@ -4082,7 +4071,7 @@ pub mod parse {
 
 /// The System V calling convention: where arguments and results travel.
 pub mod abi {
-    use crate::arith::*;
+    use crate::{arith::*, types::*};
 
     /// A machine register, by the processor's own number for it; the xmm registers from 16 on.
     #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -4127,7 +4116,7 @@ pub mod abi {
         }
     }
 
-    const INTEGER_ARGUMENTS: [Register; 6] = [RDI, RSI, RDX, RCX, Register(8), Register(9)];
+    pub const INTEGER_ARGUMENTS: [Register; 6] = [RDI, RSI, RDX, RCX, Register(8), Register(9)];
 
     /// Where a value is as it crosses a call.
     #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -4135,6 +4124,11 @@ pub mod abi {
         Register(Register),
         /// This far above the first stack argument.
         Stack(i32),
+        /// As `Stack`, for a whole struct. The value itself is the address of the original.
+        Block {
+            offset: i32,
+            size: u32,
+        },
         /// On top of the x87's own stack.
         X87,
     }
@@ -4143,29 +4137,116 @@ pub mod abi {
     #[derive(Default)]
     pub struct Places {
         pub integers: usize,
-        pub floats: u8,
+        pub floats: usize,
         pub stack: i32,
     }
 
+    /// The places of a value's first and second eight bytes. Padding has none, and what travels in
+    /// one piece has only the first.
+    pub type Route = [Option<Place>; 2];
+
     impl Places {
-        pub fn scalar(&mut self, width: Width) -> Place {
-            if matches!(width, Width::F32 | Width::F64) && self.floats < 8 {
-                self.floats += 1;
-                return Place::Register(Register(XMM0.0 + self.floats - 1));
+        /// A value goes in registers only if there are enough for all of it.
+        pub fn argument(&mut self, types: &Types, ty: Type) -> Route {
+            let classes = classify(types, ty);
+            let count = |class: Class| classes.iter().filter(|&&other| other == class).count();
+            let fits = self.integers + count(Class::Integer) <= 6
+                && self.floats + count(Class::Float) <= 8;
+            if fits && classes[0] < Class::X87 {
+                return classes.map(|class| self.register(class, &INTEGER_ARGUMENTS));
             }
-            if !width.is_float()
-                && let Some(&register) = INTEGER_ARGUMENTS.get(self.integers)
-            {
-                self.integers += 1;
-                return Place::Register(register);
-            }
-            Place::Stack(self.room(width.bytes(), width.bytes()))
+            let (size, offset) = (
+                types.size(ty).unwrap_or(0),
+                (self.stack as u64).next_multiple_of(types.align(ty)) as i32,
+            );
+            self.stack = offset + size.next_multiple_of(8) as i32;
+            [
+                Some(if types.is_scalar(ty) {
+                    Place::Stack(offset)
+                } else {
+                    Place::Block { offset, size: size as u32 }
+                }),
+                None,
+            ]
         }
 
-        fn room(&mut self, size: u64, align: u64) -> i32 {
-            let offset = (self.stack as u64).next_multiple_of(align);
-            self.stack = (offset + size).next_multiple_of(8) as i32;
-            offset as i32
+        fn register(&mut self, class: Class, integers: &[Register]) -> Option<Place> {
+            let count = match class {
+                Class::Integer => &mut self.integers,
+                Class::Float => &mut self.floats,
+                _ => return None,
+            };
+            *count += 1;
+            Some(Place::Register(if class == Class::Integer {
+                integers[*count - 1]
+            } else {
+                Register(XMM0.0 + *count as u8 - 1)
+            }))
+        }
+    }
+
+    /// Where a function leaves its result; `None` if the caller has to pass the address of room for it.
+    pub fn result_route(types: &Types, ty: Type) -> Option<Route> {
+        let mut places = Places::default();
+        match classify(types, ty) {
+            [Class::Memory, _] => None,
+            [Class::X87, _] => Some([Some(Place::X87), None]),
+            classes => Some(classes.map(|class| places.register(class, &[RAX, RDX]))),
+        }
+    }
+
+    /// What eight bytes hold. Where two kinds share them, mostly the later of these wins.
+    #[derive(Clone, Copy, PartialEq, PartialOrd)]
+    enum Class {
+        Padding,
+        Float,
+        Integer,
+        X87,
+        Memory,
+    }
+
+    fn classify(types: &Types, ty: Type) -> [Class; 2] {
+        let mut classes = [Class::Padding; 2];
+        if types.size(ty) > Some(16) {
+            return [Class::Memory; 2];
+        }
+        mark(types, ty, 0, &mut classes);
+        let is_torn = (classes[0] == Class::X87) != (classes[1] == Class::X87);
+        if is_torn || classes.contains(&Class::Memory) { [Class::Memory; 2] } else { classes }
+    }
+
+    /// Merges the class of each scalar within `ty` into that of the eight bytes where it lies.
+    fn mark(types: &Types, ty: Type, offset: u64, classes: &mut [Class; 2]) {
+        let Some(size @ 1..) = types.size(ty) else { return };
+        if let Some(record) = types.record(ty) {
+            record
+                .members
+                .iter()
+                .for_each(|member| mark(types, member.ty, offset + member.offset, classes));
+        } else if let Some(element) = types.element(ty) {
+            (0..size)
+                .step_by(types.size(element).unwrap_or(1) as usize)
+                .for_each(|at| mark(types, element, offset + at, classes));
+        } else {
+            let new = match ty.width() {
+                _ if !offset.is_multiple_of(size) => Class::Memory,
+                Width::F80 => Class::X87,
+                Width::F32 | Width::F64 => Class::Float,
+                _ => Class::Integer,
+            };
+            for class in &mut classes[offset as usize / 8..(offset + size).div_ceil(8) as usize] {
+                *class = match (*class, new) {
+                    (Class::Integer, Class::X87) | (Class::X87, Class::Integer) => Class::Integer,
+                    (Class::Float, Class::X87) | (Class::X87, Class::Float) => Class::Memory,
+                    (old, new) => {
+                        if old > new {
+                            old
+                        } else {
+                            new
+                        }
+                    }
+                };
+            }
         }
     }
 
@@ -4439,6 +4520,8 @@ pub mod ir {
         pub align: u64,
         pub ty: Type,
         pub name: Name,
+        /// For one that the caller has filled: how far above the first stack argument it is.
+        pub argument: Option<i32>,
     }
 
     #[derive(Clone, Default)]
@@ -4519,6 +4602,7 @@ pub mod gen_ir {
             variables: 0,
             exits: [Label(0); 2],
             old: (Spot::Reg(Reg(0)), Type::INT),
+            result_at: None,
         };
         lower.spots = definition.locals.iter().map(|local| lower.house(local)).collect();
         lower.variables = lower.f.regs.len();
@@ -4551,6 +4635,8 @@ pub mod gen_ir {
         exits: [Label; 2],
         /// What `Kind::Old` stands for.
         old: (Spot, Type),
+        /// The address at which the caller wants a big struct to be returned.
+        result_at: Option<Reg>,
     }
 
     impl Lower<'_> {
@@ -4965,7 +5051,13 @@ pub mod gen_ir {
             pub fn slot(&mut self, ty: Type, name: Name) -> Address {
                 let (size, align) =
                     (self.ast.types.size(ty).unwrap_or(0), self.ast.types.variable_align(ty));
-                self.f.slots.push(Slot { size, align, ty, name });
+                // A struct that arrives in registers is stored eight bytes at a time.
+                let size = if self.ast.types.record(ty).is_some() {
+                    size.next_multiple_of(8)
+                } else {
+                    size
+                };
+                self.f.slots.push(Slot { size, align, ty, name, argument: None });
                 Address::of(Base::Slot(self.f.slots.len() as u32 - 1))
             }
 
@@ -5094,6 +5186,23 @@ pub mod gen_ir {
                     );
                 }
             }
+
+            /// Up to eight bytes as one integer, without touching any byte beyond them.
+            pub fn read_bytes(&mut self, addr: Address, size: u64, qualifiers: Type) -> Reg {
+                let mut all = None;
+                for (offset, ty) in pieces(size) {
+                    let (addr, volatile) =
+                        (self.offset(addr, offset.into()), qualifiers.has(Type::VOLATILE));
+                    let piece =
+                        self.temp(ty, |dst| Op::Load { dst, addr, signed: false, volatile });
+                    all = Some(all.map_or(piece, |low| {
+                        let high =
+                            self.operate(BinOp::Shl, Type::LONG, piece, Operand::Imm(8 * offset));
+                        self.operate(BinOp::Or, Type::LONG, low, Operand::Reg(high))
+                    }));
+                }
+                all.unwrap_or_else(|| self.constant(0, Type::LONG))
+            }
         }
     }
 
@@ -5101,76 +5210,168 @@ pub mod gen_ir {
     mod calls {
         use super::*;
 
+        /// Part of a value on its way across a call.
+        #[derive(Clone, Copy)]
+        struct Part {
+            reg: Reg,
+            ty: Type,
+            place: Place,
+            offset: i32,
+        }
+
         impl Lower<'_> {
-            /// Takes in the parameters.
+            /// Takes in the parameters: first all the PARAMs, and then any stores.
             pub fn enter(&mut self, definition: &Definition) {
-                let mut places = Places::default();
-                let mut arrivals = Vec::new();
+                let (types, mut places, mut arrivals) =
+                    (&self.ast.types, Places::default(), Vec::new());
+                if result_route(types, self.ast.result_of(definition.global)).is_none() {
+                    self.result_at = Some(
+                        self.receive(places.argument(types, Type::SIZE), Type::SIZE, None)[0].reg,
+                    );
+                }
                 for param in definition.params.iter().map(|param| param.0 as usize) {
                     let (spot, ty) = (self.spots[param], definition.locals[param].ty);
-                    let dst = if let Spot::Reg(reg) = spot { reg } else { self.f.new_reg(ty) };
-                    self.emit(ty.width(), Op::Param { dst, place: places.scalar(ty.width()) });
-                    arrivals.extend((!matches!(spot, Spot::Reg(_))).then_some((spot, ty, dst)));
+                    match (places.argument(types, ty), spot) {
+                        (
+                            [Some(Place::Block { offset, .. }), _],
+                            Spot::Memory(Address { base: Base::Slot(slot), .. }),
+                        ) => self.f.slots[slot as usize].argument = Some(offset),
+                        (route, Spot::Reg(reg)) => _ = self.receive(route, ty, Some(reg)),
+                        (route, Spot::Memory(addr)) => {
+                            arrivals.push((addr, self.receive(route, ty, None)))
+                        }
+                    }
                 }
-                for (spot, ty, src) in arrivals {
-                    self.write(spot, ty, src);
-                }
+                arrivals.into_iter().for_each(|(addr, parts)| self.assemble(addr, &parts));
             }
 
             pub fn leave(&mut self, value: Option<NodeId>) {
-                let ty = value.map_or(Type::VOID, |value| self.ast.ty(value));
-                match value {
-                    Some(value) if ty != Type::VOID => {
-                        let src = self.value(value);
-                        let src = self.convert(src, ty, ty.promoted());
-                        self.emit(ty.promoted().width(), Op::Return(Some(Operand::Reg(src))));
+                let (types, ty) =
+                    (&self.ast.types, value.map_or(Type::VOID, |value| self.ast.ty(value)));
+                let Some(value) = value.filter(|_| ty != Type::VOID) else {
+                    value.into_iter().for_each(|value| self.effect(value));
+                    return self.emit(I64, Op::Return(None));
+                };
+                let src = self.value(value);
+                let result = match (self.result_at, result_route(types, ty)) {
+                    (Some(room), _) => {
+                        Some(self.write(Spot::Memory(Address::of(Base::Reg(room))), ty, src))
                     }
-                    _ => {
-                        value.into_iter().for_each(|value| self.effect(value));
-                        self.emit(I64, Op::Return(None));
+                    (_, Some(route)) if !types.is_scalar(ty) => {
+                        let parts = self.take_apart(route, ty, src);
+                        self.send(&parts);
+                        None
                     }
-                }
+                    _ => Some(self.convert(src, ty, ty.promoted())),
+                };
+                self.emit(ty.promoted().width(), Op::Return(result.map(Operand::Reg)));
             }
 
             /// All arguments are computed before any is placed, since computing one may take a call.
             pub fn call(&mut self, callee: NodeId, args: List, ty: Type) -> Reg {
-                let values: Vec<Reg> =
-                    self.ast.list(args).iter().map(|&arg| self.value(arg)).collect();
-                let signature = self
-                    .ast
-                    .types
-                    .pointee(self.ast.ty(callee))
-                    .and_then(|to| self.ast.types.signature(to));
+                let (ast, types) = (self.ast, &self.ast.types);
+                let (mut places, route) = (Places::default(), result_route(types, ty));
+                let room = types.record(ty).map(|_| self.slot(ty, EMPTY));
+                let hidden = route.is_none().then(|| places.argument(types, Type::SIZE));
+                let mut parts = Vec::new();
+                for &arg in ast.list(args) {
+                    let value = self.value(arg);
+                    parts.extend(self.take_apart(
+                        places.argument(types, ast.ty(arg)),
+                        ast.ty(arg),
+                        value,
+                    ));
+                }
+                if let (Some(route), Some(room)) = (hidden, room) {
+                    let address = self.lea(room);
+                    parts.extend(self.take_apart(route, Type::SIZE, address));
+                }
+                let signature = types.pointee(ast.ty(callee)).and_then(|to| types.signature(to));
                 let may_be_variadic = signature
                     .is_some_and(|signature| signature.is_variadic || !signature.is_prototype);
-                let callee = match self.ast[callee].kind {
-                    Kind::Address(function)
-                        if let Kind::Global(global) = self.ast[function].kind =>
-                    {
+                let callee = match ast[callee].kind {
+                    Kind::Address(function) if let Kind::Global(global) = ast[function].kind => {
                         Callee::Direct(global)
                     }
                     _ => Callee::Indirect(self.value(callee)),
                 };
-                let mut places = Places::default();
-                for (value, &arg) in values.into_iter().zip(self.ast.list(args)) {
-                    let width = self.ast.ty(arg).width();
-                    self.emit(
-                        width,
-                        Op::Arg { src: Operand::Reg(value), place: places.scalar(width) },
-                    );
-                }
+                self.send(&parts);
                 self.emit(
                     I64,
                     Op::Call {
                         callee,
                         stack: places.stack,
-                        floats: may_be_variadic.then_some(places.floats),
+                        floats: may_be_variadic.then_some(places.floats as u8),
                     },
                 );
-                if ty == Type::VOID {
-                    return self.f.new_reg(ty);
+                let parts = self.receive(route.unwrap_or_default(), ty, None);
+                let Some(room) = room else {
+                    return parts.first().map_or_else(|| self.f.new_reg(ty), |part| part.reg);
+                };
+                self.assemble(room, &parts);
+                self.lea(room)
+            }
+
+            /// The type and offset of what travels in each place of a route.
+            fn cut(
+                &self,
+                route: Route,
+                whole: Type,
+            ) -> impl Iterator<Item = (Place, Type, i32)> + use<> {
+                let is_scalar = self.ast.types.is_scalar(whole);
+                let ty = move |place: Place| match place {
+                    _ if is_scalar => whole,
+                    Place::X87 => Type::LONG_DOUBLE,
+                    _ => Type::LONG,
+                };
+                route
+                    .into_iter()
+                    .zip([0, 8])
+                    .filter_map(move |(place, offset)| Some((place?, ty(place?), offset)))
+            }
+
+            fn take_apart(&mut self, route: Route, whole: Type, value: Reg) -> Vec<Part> {
+                let size = self.ast.types.size(whole).unwrap_or(0);
+                self.cut(route, whole)
+                    .map(|(place, ty, offset)| {
+                        let addr = Address { offset, ..Address::of(Base::Reg(value)) };
+                        let reg = match place {
+                            _ if ty == whole || matches!(place, Place::Block { .. }) => value,
+                            Place::X87 => self.read(Spot::Memory(addr), ty),
+                            _ => self.read_bytes(addr, (size - offset as u64).min(8), whole),
+                        };
+                        Part { reg, ty, place, offset }
+                    })
+                    .collect()
+            }
+
+            fn send(&mut self, parts: &[Part]) {
+                for part in parts {
+                    self.emit(
+                        part.ty.width(),
+                        Op::Arg { src: Operand::Reg(part.reg), place: part.place },
+                    );
                 }
-                self.temp(ty, |dst| Op::Param { dst, place: result_place(ty.width()) })
+            }
+
+            fn receive(&mut self, route: Route, whole: Type, into: Option<Reg>) -> Vec<Part> {
+                self.cut(route, whole)
+                    .map(|(place, ty, offset)| {
+                        let reg = into.unwrap_or_else(|| self.f.new_reg(ty));
+                        self.emit(ty.width(), Op::Param { dst: reg, place });
+                        Part { reg, ty, place, offset }
+                    })
+                    .collect()
+            }
+
+            fn assemble(&mut self, addr: Address, parts: &[Part]) {
+                for part in parts {
+                    self.write(
+                        Spot::Memory(Address { offset: part.offset, ..addr }),
+                        part.ty,
+                        part.reg,
+                    );
+                }
             }
         }
     }
@@ -5961,7 +6162,11 @@ pub mod gen_x86 {
                 }
             }
             // Slots come last, so that big arrays leave the spilled values close to rbp.
-            let slots = f.slots.iter().map(|slot| reserve(slot.size, slot.align)).collect();
+            let slots = f
+                .slots
+                .iter()
+                .map(|slot| slot.argument.map_or_else(|| reserve(slot.size, slot.align), stacked))
+                .collect();
             let needs_frame = |inst: &Inst| {
                 matches!(inst.op, Op::Call { .. } | Op::Param { place: Place::Stack(_), .. })
             };
@@ -5976,6 +6181,11 @@ pub mod gen_x86 {
                 is_needed,
             }
         }
+    }
+
+    /// A stack argument, as its receiver sees it: above the saved rbp and the return address.
+    fn stacked(offset: i32) -> Loc {
+        Loc::at(RBP, 16 + offset)
     }
 
     struct X86<'a, 'b> {
@@ -6533,6 +6743,9 @@ pub mod gen_x86 {
                             self.x87_copy(Loc::at(RSP, offset), src)
                         }
                         (Place::Stack(offset), src, _) => self.mov(Loc::at(RSP, offset), src),
+                        (Place::Block { offset, size }, src, _) => {
+                            self.copy(Loc::at(RSP, offset), Some(src), size)
+                        }
                         (Place::X87, src, _) => self.asm.ins("fld", F80, [src]),
                     }
                 }
@@ -6543,13 +6756,15 @@ pub mod gen_x86 {
             pub fn param(&mut self, dst: Loc, place: Place, width: Width) {
                 // A parameter that is never read may have the same register as a later one.
                 self.moves.retain(|&(earlier, _)| earlier != dst);
-                // Above the saved rbp and the return address.
-                let stacked = |offset: i32| Loc::at(RBP, 16 + offset);
+
                 match place {
                     Place::Register(register) => self.moves.push((dst, Loc::Reg(register))),
                     Place::Stack(offset) if width == F80 => self.x87_copy(dst, stacked(offset)),
                     Place::Stack(offset) => self.moves.push((dst, stacked(offset))),
                     Place::X87 => self.asm.ins("fstp", F80, [dst]),
+                    Place::Block { .. } => {
+                        unreachable!("a struct on the stack is used where it lies")
+                    }
                 }
             }
 
