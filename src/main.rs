@@ -238,7 +238,8 @@ pub mod names {
         SIGNED "signed"  UNSIGNED "unsigned"  VOID "void"  BOOL "_Bool"  CHAR "char"  SHORT "short"
         LONG "long"  INT "int"  FLOAT "float"  DOUBLE "double"
 
-        MAIN "main"
+        MAIN "main"  VA_LIST "__builtin_va_list"  VA_START "__builtin_va_start"
+        VA_ARG "__builtin_va_arg"  VA_END "__builtin_va_end"  VA_COPY "__builtin_va_copy"
     }
 
     impl Name {
@@ -1452,6 +1453,9 @@ pub mod ast {
         Local(LocalId),
         Global(GlobalId),
         Call(NodeId, List),
+        /// Each takes the address of a `va_list`.
+        VaStart(NodeId),
+        VaArg(NodeId),
         Assign(NodeId, NodeId),
         /// `target op= x`, `++` and `--`. The target is found once; `value` reads it as `Old`.
         Update {
@@ -2238,6 +2242,7 @@ pub mod parse {
     /// `text_from` is for C text rather than a file: the token at which the text itself begins.
     pub fn parse(tokens: &[Token], names: &Names, text_from: Option<usize>) -> Result<Ast> {
         let mut parser = Parser::new(tokens, names);
+        parser.declare_va_list();
         let body_from = text_from.filter(|&from| !defines_a_function(&tokens[from..]));
         while !parser.is(EMPTY) && body_from.is_none_or(|from| parser.at < from) {
             parser.file_item()?;
@@ -2312,6 +2317,8 @@ pub mod parse {
         linked: FastMap<Name, GlobalId>,
         /// The result type of the function that is being parsed; `None` at file scope.
         result: Option<Type>,
+        /// Whether that function's parameters end in `...`.
+        is_variadic: bool,
     }
 
     impl<'a> Parser<'a> {
@@ -2325,6 +2332,7 @@ pub mod parse {
                 tags: Scopes::new(names.count()),
                 jumps: Jumps::default(),
                 result: None,
+                is_variadic: false,
                 linked: FastMap::default(),
             }
         }
@@ -2639,6 +2647,7 @@ pub mod parse {
                     TokenKind::Number => self.number(),
                     TokenKind::Char => self.character(),
                     TokenKind::Str => self.string(),
+                    _ if (VA_START..=VA_COPY).contains(&self.peek().name) => self.builtin(),
                     _ if self.peek().is_identifier() => self.variable(),
                     _ if self.is(LPAREN) => self.parenthesized(Self::expr),
                     _ => self.expected("an expression"),
@@ -2749,6 +2758,82 @@ pub mod parse {
                 b"U" => Type::INT.unsigned(),
                 b"u" => Type::SHORT.unsigned(),
                 _ => Type::CHAR,
+            }
+        }
+    }
+
+    /// What looks like a function but needs the compiler's help. The headers' macros expand to these.
+    mod builtin {
+        use super::*;
+
+        impl Parser<'_> {
+            /// An array of one 24-byte struct, so that passing it on passes its address.
+            pub fn declare_va_list(&mut self) {
+                let members = vec![Member { name: EMPTY, ty: Type::LONG, offset: 0 }];
+                self.ast.types.records.push(Record {
+                    spelling: "struct __va_list_tag".into(),
+                    members,
+                    size: Some(24),
+                    align: 8,
+                    ..Record::default()
+                });
+                let state = self.ast.types.intern(Shape::Record(0));
+                self.scopes.bind(
+                    VA_LIST,
+                    Meaning::Type(self.ast.types.intern(Shape::Array(state, Length::Fixed(1)))),
+                );
+            }
+
+            pub fn builtin(&mut self) -> Result<NodeId> {
+                let token @ Token { name, pos, .. } = self.next();
+                self.parenthesized(|this| match name {
+                    VA_START if !this.is_variadic => {
+                        fail(pos, "'va_start' is only for a function whose parameters end in '...'")
+                    }
+                    VA_START => {
+                        let (list, _) = (this.va_list()?, this.after_comma(Self::assignment)?);
+                        Ok(this.ast.stmt(Kind::VaStart(list), pos))
+                    }
+                    VA_ARG => {
+                        let (list, ty) = (this.va_list()?, this.after_comma(Self::type_name)?);
+                        if ty.plain() != ty.as_argument() {
+                            return fail(
+                                pos,
+                                format!(
+                                    "{} is passed as {}; ask for that",
+                                    this.ast.quote(ty),
+                                    this.ast.quote(ty.as_argument())
+                                ),
+                            );
+                        }
+                        this.ast.object_size(ty, pos)?;
+                        Ok(this.ast.add(Kind::VaArg(list), ty, pos))
+                    }
+                    VA_COPY => {
+                        let (to, from) = (this.va_list()?, this.after_comma(Self::va_list)?);
+                        let copy =
+                            Kind::Assign(this.ast.deref(to, pos)?, this.ast.deref(from, pos)?);
+                        Ok(this.ast.stmt(copy, pos))
+                    }
+                    VA_END => this.va_list().map(|list| this.ast.convert(list, Type::VOID)),
+                    _ => this.about(token, "{} is not supported"),
+                })
+            }
+
+            fn after_comma<T>(&mut self, parse: fn(&mut Self) -> Result<T>) -> Result<T> {
+                self.expect(COMMA)?;
+                parse(self)
+            }
+
+            fn va_list(&mut self) -> Result<NodeId> {
+                let list = self.assignment().and_then(|list| self.ast.rvalue(list))?;
+                let shape =
+                    self.ast.types.pointee(self.ast.ty(list)).map(|to| self.ast.types.shape(to));
+                if shape == Some(&Shape::Record(0)) {
+                    Ok(list)
+                } else {
+                    self.ast.wrong_type(list, "a 'va_list' is needed here, not {}")
+                }
             }
         }
     }
@@ -3998,7 +4083,8 @@ pub mod parse {
                 let global = self.link(name, specifiers)?;
                 self.function_body(global, name, |this| {
                     let body_at = std::mem::replace(&mut this.at, params_at);
-                    let params = this.params()?.1;
+                    let (signature, params) = this.params()?;
+                    this.is_variadic = signature.is_variadic;
                     this.at = body_at;
                     for local in &this.ast.locals {
                         this.ast.object_size(local.ty, local.pos)?;
@@ -4033,7 +4119,7 @@ pub mod parse {
                 }
                 self.result = Some(result);
                 let (params, body) = self.scoped(parse)?;
-                self.result = None;
+                (self.result, self.is_variadic) = (None, false);
                 let (locals, end) = (
                     std::mem::take(&mut self.ast.locals),
                     self.tokens[self.at.saturating_sub(1)].pos,
@@ -4603,6 +4689,7 @@ pub mod gen_ir {
             exits: [Label(0); 2],
             old: (Spot::Reg(Reg(0)), Type::INT),
             result_at: None,
+            unnamed: None,
         };
         lower.spots = definition.locals.iter().map(|local| lower.house(local)).collect();
         lower.variables = lower.f.regs.len();
@@ -4637,6 +4724,8 @@ pub mod gen_ir {
         old: (Spot, Type),
         /// The address at which the caller wants a big struct to be returned.
         result_at: Option<Reg>,
+        /// Where a variadic function's further arguments are.
+        unnamed: Option<varargs::Unnamed>,
     }
 
     impl Lower<'_> {
@@ -4746,6 +4835,7 @@ pub mod gen_ir {
                     Kind::Switch { value, body, cases } => {
                         self.switch(value, body, &ast.switches[cases as usize])
                     }
+                    Kind::VaStart(list) => self.va_start(list),
                     Kind::Break => self.jump(self.exits[0]),
                     Kind::Continue => self.jump(self.exits[1]),
                     Kind::Return(value) => self.leave(value),
@@ -4902,6 +4992,7 @@ pub mod gen_ir {
                     Kind::Update { target, value, yields_old } => {
                         self.update(target, value, yields_old)
                     }
+                    Kind::VaArg(list) => self.va_arg(list, ty),
                     Kind::Old => self.read(self.old.0, self.old.1),
                     Kind::Call(callee, args) => self.call(callee, args, ty),
                     _ => {
@@ -5089,7 +5180,7 @@ pub mod gen_ir {
             }
 
             /// The value of a pointer, left as an address, which may spare computing it.
-            fn pointer(&mut self, node: NodeId) -> Address {
+            pub fn pointer(&mut self, node: NodeId) -> Address {
                 match self.ast[node].kind {
                     Kind::Address(object) => self.address(object),
                     Kind::Cast(inner) if self.ast.types.pointee(self.ast.ty(inner)).is_some() => {
@@ -5242,6 +5333,12 @@ pub mod gen_ir {
                         }
                     }
                 }
+                if types
+                    .signature(self.ast.globals[definition.global.index()].ty)
+                    .is_some_and(|signature| signature.is_variadic)
+                {
+                    self.save_unnamed(places);
+                }
                 arrivals.into_iter().for_each(|(addr, parts)| self.assemble(addr, &parts));
             }
 
@@ -5372,6 +5469,173 @@ pub mod gen_ir {
                         part.reg,
                     );
                 }
+            }
+        }
+    }
+
+    /// Variadic functions.
+    ///
+    /// The function saves every argument register that no named parameter took. A `va_list` says how
+    /// far into that area the next integer and the next float are, and where the stack arguments go on.
+    mod varargs {
+        use super::*;
+
+        /// The offsets of a `va_list`'s members.
+        const NEXT_INTEGER: i64 = 0;
+        const NEXT_FLOAT: i64 = 4;
+        const NEXT_ON_STACK: i64 = 8;
+        const SAVE_AREA: i64 = 16;
+
+        /// The area has 8 bytes for each of six integers, then 16 for each of eight floats.
+        const FLOATS_START: i32 = 48;
+        const FLOATS_END: i32 = 176;
+
+        #[derive(Clone, Copy)]
+        pub struct Unnamed {
+            next: [i32; 2],
+            stack: Address,
+            area: Address,
+        }
+
+        impl Lower<'_> {
+            pub fn save_unnamed(&mut self, named: Places) {
+                let integers = (named.integers..6).map(|n| (INTEGER_ARGUMENTS[n], 8 * n as i32));
+                let floats = (named.floats..8)
+                    .map(|n| (Register(XMM0.0 + n as u8), FLOATS_START + 16 * n as i32));
+                let arrivals: Vec<_> = integers
+                    .chain(floats)
+                    .map(|(register, offset)| {
+                        (
+                            self.temp(Type::LONG, |dst| Op::Param {
+                                dst,
+                                place: Place::Register(register),
+                            }),
+                            offset,
+                        )
+                    })
+                    .collect();
+                let mut slot = |size: i32, argument: Option<i32>| {
+                    self.f.slots.push(Slot {
+                        size: size as u64,
+                        align: 16,
+                        ty: Type::CHAR,
+                        name: EMPTY,
+                        argument,
+                    });
+                    Address::of(Base::Slot(self.f.slots.len() as u32 - 1))
+                };
+                let (stack, area) = (slot(0, Some(named.stack)), slot(FLOATS_END, None));
+                for (src, offset) in arrivals {
+                    self.write(Spot::Memory(Address { offset, ..area }), Type::LONG, src);
+                }
+                self.unnamed = Some(Unnamed {
+                    next: [8 * named.integers as i32, FLOATS_START + 16 * named.floats as i32],
+                    stack,
+                    area,
+                });
+            }
+
+            pub fn va_start(&mut self, list: NodeId) {
+                let (list, Some(Unnamed { next, stack, area })) =
+                    (self.pointer(list), self.unnamed)
+                else {
+                    return;
+                };
+                let [integer, float] = next.map(|next| self.constant(next.into(), Type::INT));
+                let members = [
+                    (NEXT_INTEGER, Type::INT, integer),
+                    (NEXT_FLOAT, Type::INT, float),
+                    (NEXT_ON_STACK, Type::SIZE, self.lea(stack)),
+                    (SAVE_AREA, Type::SIZE, self.lea(area)),
+                ];
+                for (offset, ty, value) in members {
+                    let member = Spot::Memory(self.offset(list, offset));
+                    self.write(member, ty, value);
+                }
+            }
+
+            pub fn va_arg(&mut self, list: NodeId, ty: Type) -> Reg {
+                let (list, found, [on_stack, end]) =
+                    (self.pointer(list), self.f.new_reg(Type::SIZE), self.labels());
+                let mut needs = Places::default();
+                let route = needs.argument(&self.ast.types, ty);
+                if needs.stack == 0 {
+                    let limits = [
+                        (NEXT_INTEGER, FLOATS_START - 8 * needs.integers as i32),
+                        (NEXT_FLOAT, FLOATS_END - 16 * needs.floats as i32),
+                    ];
+                    for (member, limit) in limits {
+                        let lhs = self.get(list, member, Type::INT);
+                        self.emit(
+                            I32,
+                            Op::Branch {
+                                cond: Cond::Gt,
+                                when: true,
+                                lhs,
+                                rhs: Operand::Imm(limit),
+                                target: on_stack,
+                            },
+                        );
+                    }
+                    let addr = self.gather(list, route, ty);
+                    self.emit(I64, Op::Lea { dst: found, addr });
+                    self.jump(end);
+                }
+                self.label(on_stack);
+                let (align, size) =
+                    (self.ast.types.align(ty) as i32, self.ast.types.size(ty).unwrap_or(0));
+                let next = self.get(list, NEXT_ON_STACK, Type::SIZE);
+                let next = self.operate(BinOp::Add, Type::SIZE, next, Operand::Imm(align - 1));
+                self.emit(
+                    I64,
+                    Op::Binary { op: BinOp::And, dst: found, lhs: next, rhs: Operand::Imm(-align) },
+                );
+                self.advance(
+                    list,
+                    NEXT_ON_STACK,
+                    Type::SIZE,
+                    found,
+                    size.next_multiple_of(8) as i32,
+                );
+                self.label(end);
+                self.read(Spot::Memory(Address::of(Base::Reg(found))), ty)
+            }
+
+            /// Brings an argument's halves together, since they may lie apart in the save area.
+            fn gather(&mut self, list: Address, route: Route, ty: Type) -> Address {
+                let room =
+                    self.slot(if self.ast.types.is_scalar(ty) { Type::LONG } else { ty }, EMPTY);
+                for (place, offset) in route.into_iter().zip([0, 8]) {
+                    let Some(Place::Register(register)) = place else { continue };
+                    let (member, step) =
+                        if register.0 < XMM0.0 { (NEXT_INTEGER, 8) } else { (NEXT_FLOAT, 16) };
+                    let (area, next) =
+                        (self.get(list, SAVE_AREA, Type::SIZE), self.get(list, member, Type::INT));
+                    let half = self.read(
+                        Spot::Memory(Address {
+                            base: Base::Reg(area),
+                            index: Some((next, I8)),
+                            offset: 0,
+                        }),
+                        Type::LONG,
+                    );
+                    self.write(Spot::Memory(Address { offset, ..room }), Type::LONG, half);
+                    self.advance(list, member, Type::INT, next, step);
+                }
+                room
+            }
+
+            fn get(&mut self, list: Address, member: i64, ty: Type) -> Reg {
+                let member = Spot::Memory(self.offset(list, member));
+                self.read(member, ty)
+            }
+
+            fn advance(&mut self, list: Address, member: i64, ty: Type, from: Reg, step: i32) {
+                let (member, next) = (
+                    Spot::Memory(self.offset(list, member)),
+                    self.operate(BinOp::Add, ty, from, Operand::Imm(step)),
+                );
+                self.write(member, ty, next);
             }
         }
     }
