@@ -104,6 +104,8 @@ pub mod source {
         pub text: Vec<u8>,
         /// Where lines were joined, so that messages still count them.
         joins: Vec<u32>,
+        /// From each position's next line on, the text claims to come from this file and line.
+        markers: Vec<(Pos, String, u32)>,
         line_starts: OnceLock<Vec<u32>>,
     }
 
@@ -125,9 +127,16 @@ pub mod source {
                 start,
                 text,
                 joins,
+                markers: Vec::new(),
                 line_starts: OnceLock::new(),
             });
             self.files.len() - 1
+        }
+
+        /// Records that the line after the one with `pos` is line `line` of `name`.
+        pub fn renumber(&mut self, pos: Pos, name: String, line: u32) {
+            let file = self.file_at(pos);
+            self.files[file].markers.push((pos, name, line));
         }
 
         pub fn file_at(&self, pos: Pos) -> usize {
@@ -142,7 +151,14 @@ pub mod source {
             let text =
                 &file.text[start..starts.get(line).map_or(file.text.len(), |&end| end as usize)];
             let text = text.strip_suffix(b"\n").unwrap_or(text);
-            Location { file: &file.name, line, column: at as usize - start + 1, text }
+            let passed =
+                file.markers.partition_point(|marker| marker.0.0 < file.start + start as u32);
+            let (name, line) =
+                file.markers[..passed].last().map_or((&file.name, line), |(pos, name, first)| {
+                    let marked = starts.partition_point(|&start| start <= pos.0 - file.start);
+                    (name, *first as usize + (line - marked - 1))
+                });
+            Location { file: name, line, column: at as usize - start + 1, text }
         }
     }
 
@@ -336,6 +352,11 @@ pub mod tokenize {
         pub kind: TokenKind,
         pub name: Name,
         pub pos: Pos,
+        /// Whether it is the first on its line, and whether any blank precedes it.
+        pub starts_line: bool,
+        pub spaced: bool,
+        /// The `#pragma pack` in force here; 0 for none.
+        pub pack: u8,
     }
 
     impl Token {
@@ -344,16 +365,43 @@ pub mod tokenize {
         }
     }
 
+    /// Reads text that needs no preprocessing, or has had it.
     pub fn tokenize(sources: &mut Sources, file: usize, names: &mut Names) -> Result<Vec<Token>> {
         let mut lexer = Lexer { file, at: 0 };
-        let mut tokens = Vec::new();
+        let (mut tokens, mut pack) = (Vec::new(), 0);
         loop {
             let token = lexer.next(sources, names)?;
-            tokens.push(token);
+            if token.name == HASH && token.starts_line {
+                let rest = &sources.files[file].text[lexer.at..];
+                let line = &rest[..find(rest, |byte| byte == b'\n')];
+                lexer.at += line.len();
+                let line = String::from_utf8_lossy(line).into_owned();
+                directive(line.trim(), token.pos, sources, &mut pack).ok_or_else(|| {
+                    Error::new(token.pos, "this directive needs the preprocessor")
+                })?;
+                continue;
+            }
+            tokens.push(Token { pack, ..token });
             if token.kind == TokenKind::End {
                 return Ok(tokens);
             }
         }
+    }
+
+    /// Obeys one of the two lines that preprocessing leaves: `# 12 "file.c"` and `#pragma pack(2)`.
+    fn directive(line: &str, pos: Pos, sources: &mut Sources, pack: &mut u8) -> Option<()> {
+        if let Some(rest) = line.strip_prefix("pragma pack(") {
+            *pack = if rest == ")" {
+                0
+            } else {
+                rest.strip_suffix(')')?.parse().ok().filter(|pack: &u8| pack.is_power_of_two())?
+            };
+        } else {
+            let (number, rest) = line.split_once(" \"")?;
+            let file = rest.rsplit_once('"')?.0.replace("\\\"", "\"").replace("\\\\", "\\");
+            sources.renumber(pos, file, number.parse().ok()?);
+        }
+        Some(())
     }
 
     pub struct Lexer {
@@ -364,23 +412,31 @@ pub mod tokenize {
     impl Lexer {
         pub fn next(&mut self, sources: &Sources, names: &mut Names) -> Result<Token> {
             let file = &sources.files[self.file];
-            self.skip_blanks(file)?;
+            let before = self.at;
+            let starts_line = self.skip_blanks(file)? || before == 0;
+            let spaced = self.at > before;
             let (rest, pos) = (&file.text[self.at..], Pos(file.start + self.at as u32));
             let (kind, len) = measure(rest);
             self.at += len;
             let name = names.intern(&rest[..len]);
-            Ok(Token { kind, name, pos })
+            Ok(Token { kind, name, pos, starts_line, spaced, pack: 0 })
         }
 
-        fn skip_blanks(&mut self, file: &File) -> Result<()> {
+        /// Returns whether a line ended.
+        fn skip_blanks(&mut self, file: &File) -> Result<bool> {
+            let mut line_ended = false;
             loop {
                 self.at += match &file.text[self.at..] {
+                    [b'\n', ..] => {
+                        line_ended = true;
+                        1
+                    }
                     [b' ' | b'\t'..=b'\r', ..] => 1,
                     rest @ [b'/', b'/', ..] => find(rest, |byte| byte == b'\n'),
                     rest @ [b'/', b'*', ..] => comment_len(rest).ok_or_else(|| {
                         Error::new(Pos(file.start + self.at as u32), "this comment is never closed")
                     })?,
-                    _ => return Ok(()),
+                    _ => return Ok(line_ended),
                 };
             }
         }

@@ -10,6 +10,11 @@ fn exit_code_loop() {
 }
 
 #[test]
+fn line_markers_say_where_text_came_from() {
+    refused("# 40 \"first.c\"\n\n@", "first.c:41:1: error");
+}
+
+#[test]
 fn no_arguments_prints_the_usage() {
     minic().assert().code(1).stderr(contains("usage"));
 }
