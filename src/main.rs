@@ -10,6 +10,9 @@ use std::io::Write;
 use std::process::ExitCode;
 use tokenize::Token;
 
+#[cfg(feature = "toolbox")]
+mod toolbox;
+
 /// The whole compiler, from the tokens on.
 fn compile(tokens: &[Token], names: &Names, text_from: Option<usize>) -> Result<Vec<u8>> {
     let ast = parse::parse(tokens, names, text_from)?;
@@ -25,6 +28,10 @@ fn compile(tokens: &[Token], names: &Names, text_from: Option<usize>) -> Result<
 }
 
 fn main() -> ExitCode {
+    #[cfg(feature = "toolbox")]
+    let run = toolbox::run;
+    #[cfg(not(feature = "toolbox"))]
+    let run = alone;
     match run() {
         Ok(()) => ExitCode::SUCCESS,
         Err(message) => {
@@ -35,7 +42,7 @@ fn main() -> ExitCode {
 }
 
 /// Compiles the one argument to standard output. Nothing is printed unless all went well.
-fn run() -> Result<(), String> {
+pub fn alone() -> Result<(), String> {
     let args: Vec<_> = std::env::args_os().skip(1).collect();
     let [input] = &args[..] else { return Err("usage: minic 'C text' | FILE.c".into()) };
     let (label, text) = (input.to_string_lossy(), input.as_encoded_bytes());

@@ -1,0 +1,5 @@
+//! Everything that the compiler in `main.rs` can do without.
+
+pub fn run() -> Result<(), String> {
+    crate::alone()
+}

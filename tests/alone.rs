@@ -1,0 +1,17 @@
+//! `src/main.rs` is a whole compiler by itself.
+mod common;
+use assert_cmd::Command;
+use common::*;
+
+#[test]
+fn main_rs_builds_alone_without_a_warning() {
+    let dir = Scratch::new();
+    dir.write("main.rs", include_str!("../src/main.rs"));
+    Command::new("rustc")
+        .args(["--edition", "2024", "main.rs"])
+        .current_dir(&dir.0)
+        .assert()
+        .success()
+        .stderr("");
+    Command::new(dir.path("main")).arg("1+2+3").assert().success().stdout(output(&["1+2+3"]));
+}
