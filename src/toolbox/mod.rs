@@ -1,5 +1,29 @@
 //! Everything that the compiler in `main.rs` can do without.
+//!
+//! `options` reads the command line. `driver` then takes each input through `pipeline` and the
+//! system's `tools`, as far as was asked.
+
+mod driver;
+mod options;
+mod output;
+mod pipeline;
+mod tools;
+
+use options::{Command, Options};
 
 pub fn run() -> Result<(), String> {
-    crate::alone()
+    let options = Options::parse(std::env::args_os())?;
+    match options.command {
+        Command::Compile | Command::Cc => driver::build(&options),
+    }
+}
+
+/// A message about something that has no place in the C source.
+fn complaint(message: impl std::fmt::Display) -> String {
+    format!("minic: error: {message}")
+}
+
+/// A message about a file that could not be read, written or run.
+fn trouble(path: &std::path::Path, error: std::io::Error) -> String {
+    complaint(format!("{}: {error}", path.display()))
 }

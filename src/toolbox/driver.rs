@@ -1,0 +1,161 @@
+//! Takes each input as far as the command line asks.
+//!
+//!     a.c --compile--> assembly --as--> object --+
+//!     b.o ---------------------------------------+--link--> program
+
+use super::options::{Command, Input, Language, Options, Stage};
+use super::pipeline::{self, Unit};
+use super::{complaint, output::Product, tools::Tools, trouble};
+use crate::tokenize::tokenize;
+use std::ffi::OsString;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+pub fn build(options: &Options) -> Result<(), String> {
+    let (stage, output) = plan(options)?;
+    let mut driver = Driver { options, stage, output, tools: Tools::default(), products: vec![] };
+    if stage == Stage::Program {
+        driver.link()?;
+    } else {
+        files(options).try_for_each(|input| driver.translate(input))?;
+    }
+    driver.products.iter().try_for_each(Product::save)
+}
+
+fn files(options: &Options) -> impl Iterator<Item = &Input> {
+    options.inputs.iter().filter(|input| !matches!(input, Input::Linker(_)))
+}
+
+/// Decides where to stop, and the name of the output if there is only one.
+fn plan(options: &Options) -> Result<(Stage, Option<&Path>), String> {
+    let inputs: Vec<&Input> = files(options).collect();
+    let output = options.output.as_deref();
+    let ending = output.and_then(Path::extension).unwrap_or_default();
+    let stage = match (options.stop, &inputs[..]) {
+        (_, []) => return Err(complaint("no input files")),
+        (Some(stage), _) => stage,
+        _ if options.command == Command::Cc => Stage::Program,
+        (_, [input]) if is_c(input) && output.is_none_or(|path| path == "-") => {
+            return Ok((Stage::Assembly, Some(Path::new("-"))));
+        }
+        _ if ending == "s" => Stage::Assembly,
+        _ if ending == "o" && !options.inputs.iter().any(is_binary) => Stage::Object,
+        _ => Stage::Program,
+    };
+    if stage != Stage::Program && output.is_some() && inputs.len() > 1 {
+        return Err(complaint("'-o' names one file, but each of these inputs makes its own"));
+    }
+    Ok((stage, output))
+}
+
+fn is_c(input: &Input) -> bool {
+    matches!(input, Input::Text(_) | Input::File(_, Language::C | Language::Preprocessed))
+}
+
+fn is_binary(input: &Input) -> bool {
+    matches!(input, Input::File(_, Language::Binary))
+}
+
+struct Driver<'a> {
+    options: &'a Options,
+    stage: Stage,
+    output: Option<&'a Path>,
+    tools: Tools,
+    products: Vec<Product>,
+}
+
+impl Driver<'_> {
+    /// Makes one output from one input.
+    fn translate(&mut self, input: &Input) -> Result<(), String> {
+        let bytes = match (self.stage, input) {
+            (Stage::Assembly, _) if is_c(input) => self.compile(input)?,
+            (Stage::Object, _) if !is_binary(input) => read(&self.object(input)?)?,
+            (_, Input::File(path, _)) => {
+                return Err(complaint(format!("{}: already past that stage", path.display())));
+            }
+            _ => return Ok(()),
+        };
+        self.products.push(Product { path: self.output_for(input), bytes, executable: false });
+        Ok(())
+    }
+
+    fn link(&mut self) -> Result<(), String> {
+        let mut args: Vec<OsString> = Vec::new();
+        for input in &self.options.inputs {
+            args.push(match input {
+                Input::Linker(option) => option.clone(),
+                _ => self.object(input)?.into(),
+            });
+        }
+        let bytes = read(&self.tools.link(&args)?)?;
+        self.products.push(Product { path: self.program().into(), bytes, executable: true });
+        Ok(())
+    }
+
+    fn program(&self) -> &Path {
+        self.output.unwrap_or(Path::new("a.out"))
+    }
+
+    /// Without `-o`, `src/a.c` becomes `a.s` or `a.o` in the current folder.
+    fn output_for(&self, input: &Input) -> PathBuf {
+        match (self.output, self.stage, stem(input)) {
+            (Some(path), ..) => path.into(),
+            (_, Stage::Assembly, Some(stem)) => stem.with_added_extension("s"),
+            (_, Stage::Object, stem) => stem.unwrap_or(Path::new("a")).with_added_extension("o"),
+            _ => "-".into(),
+        }
+    }
+
+    /// The path of a file that gives `input` to the linker.
+    fn object(&mut self, input: &Input) -> Result<PathBuf, String> {
+        let assembly = match input {
+            Input::File(path, Language::Binary) => return super::tools::existing(path),
+            Input::File(path, Language::Assembly) if path != "-" => {
+                return self.tools.assemble_file(path);
+            }
+            Input::File(path, Language::Assembly) => read(path)?,
+            _ => self.compile(input)?,
+        };
+        self.tools.assemble(stem(input).unwrap_or(Path::new("text")), &assembly)
+    }
+
+    fn compile(&mut self, input: &Input) -> Result<Vec<u8>, String> {
+        let mut unit = self.load(input)?;
+        pipeline::compile(&mut unit, self.options).map_err(|error| error.render(&unit.sources))
+    }
+
+    /// Reads a C input as far as its tokens.
+    fn load(&mut self, input: &Input) -> Result<Unit, String> {
+        let Options { command, language, stop, .. } = *self.options;
+        let plain = command != Command::Cc && language.is_none() && stop.is_none();
+        let (name, text, is_text) = match input {
+            Input::File(path, _) if path == "-" => (Path::new("<stdin>"), read(path)?, plain),
+            Input::File(path, _) => (path.as_path(), read(path)?, false),
+            Input::Text(text) => (Path::new("<text>"), text.clone(), true),
+            Input::Linker(_) => unreachable!("only the linker is given its options"),
+        };
+        let mut unit = Unit::default();
+        let file = unit.sources.add(&name.to_string_lossy(), text);
+        let tokens = tokenize(&mut unit.sources, file, &mut unit.names);
+        unit.tokens = tokens.map_err(|error| error.render(&unit.sources))?;
+        unit.text_from = is_text.then_some(0);
+        Ok(unit)
+    }
+}
+
+/// The input's file name, without its folder and ending.
+fn stem(input: &Input) -> Option<&Path> {
+    match input {
+        Input::File(path, _) if path != "-" => path.file_stem().map(Path::new),
+        _ => None,
+    }
+}
+
+fn read(path: &Path) -> Result<Vec<u8>, String> {
+    let mut bytes = Vec::new();
+    let read = match path == "-" {
+        true => std::io::stdin().read_to_end(&mut bytes),
+        false => std::fs::File::open(path).and_then(|mut file| file.read_to_end(&mut bytes)),
+    };
+    read.map(|_| bytes).map_err(|error| trouble(path, error))
+}

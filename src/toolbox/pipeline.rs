@@ -1,0 +1,18 @@
+//! Where the toolbox meets the compiler: one translation unit goes in, and assembly comes out.
+
+use super::options::Options;
+use crate::{names::Names, source::*, tokenize::Token};
+
+/// One C input, as tokens.
+#[derive(Default)]
+pub struct Unit {
+    pub tokens: Vec<Token>,
+    pub names: Names,
+    pub sources: Sources,
+    /// For C text, which may be the body of `main`: its first token after any leading headers.
+    pub text_from: Option<usize>,
+}
+
+pub fn compile(unit: &mut Unit, _options: &Options) -> Result<Vec<u8>> {
+    crate::compile(&unit.tokens, &unit.names, unit.text_from)
+}

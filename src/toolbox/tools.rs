@@ -1,0 +1,102 @@
+//! Runs the system's assembler and linker, in a private folder that is removed afterwards.
+//!
+//! Linking goes through the system's C compiler, since only it knows where the start-up files and
+//! the C library are.
+
+use super::{complaint, trouble};
+use std::ffi::OsString;
+use std::hash::{BuildHasher, RandomState};
+use std::os::unix::fs::DirBuilderExt;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+/// Set for the linker, so that a script which leads back to minic cannot start an endless chain.
+const LINKING: &str = "MINIC_IS_LINKING";
+
+#[derive(Default)]
+pub struct Tools {
+    folder: Option<PathBuf>,
+    files: usize,
+}
+
+impl Tools {
+    /// Returns the path of the object. `name` is for the linker's messages.
+    pub fn assemble(&mut self, name: &Path, assembly: &[u8]) -> Result<PathBuf, String> {
+        let source = self.temporary(&name.with_added_extension("s"))?;
+        fs::write(&source, assembly).map_err(|error| trouble(&source, error))?;
+        self.assemble_file(&source)
+    }
+
+    pub fn assemble_file(&mut self, source: &Path) -> Result<PathBuf, String> {
+        let name = Path::new(source.file_name().unwrap_or_default()).with_extension("o");
+        let object = self.temporary(&name)?;
+        run("assembler", Command::new("as").arg(existing(source)?).arg("-o").arg(&object))?;
+        Ok(object)
+    }
+
+    /// Returns the path of the program.
+    pub fn link(&mut self, args: &[OsString]) -> Result<PathBuf, String> {
+        let program = self.temporary(Path::new("program"))?;
+        run(
+            "linker",
+            Command::new(linker()?).env(LINKING, "1").args(args).arg("-o").arg(&program),
+        )?;
+        Ok(program)
+    }
+
+    fn temporary(&mut self, name: &Path) -> Result<PathBuf, String> {
+        let folder = match self.folder.take() {
+            Some(folder) => folder,
+            None => private_folder()?,
+        };
+        self.files += 1;
+        let name: String = name.to_string_lossy().chars().take(50).collect();
+        Ok(self.folder.insert(folder).join(format!("{}-{name}", self.files)))
+    }
+}
+
+impl Drop for Tools {
+    fn drop(&mut self) {
+        if let Some(folder) = &self.folder {
+            let _ = fs::remove_dir_all(folder);
+        }
+    }
+}
+
+fn private_folder() -> Result<PathBuf, String> {
+    let name = format!("minic-{:x}", RandomState::new().hash_one(std::process::id()));
+    let folder = Path::new(".").join(env::temp_dir()).join(name);
+    fs::DirBuilder::new().mode(0o700).create(&folder).map_err(|error| trouble(&folder, error))?;
+    Ok(folder)
+}
+
+/// The path of a file that exists, spelt so that no tool takes `-x.o` or `@x.o` for options.
+pub fn existing(path: &Path) -> Result<PathBuf, String> {
+    fs::metadata(path).map_err(|error| trouble(path, error))?;
+    let misleads = matches!(path.as_os_str().as_encoded_bytes(), [b'-' | b'@', ..]);
+    Ok(if misleads { Path::new(".").join(path) } else { path.into() })
+}
+
+/// The first C compiler on the path that is not minic under another name.
+fn linker() -> Result<PathBuf, String> {
+    if env::var_os(LINKING).is_some() {
+        return Err(complaint("the system's C compiler, which minic links with, is minic itself"));
+    }
+    let minic = env::current_exe().and_then(fs::canonicalize).ok();
+    let path = env::var_os("PATH").unwrap_or("/usr/bin".into());
+    let named = |name| env::split_paths(&path).map(move |folder| folder.join(name));
+    let mut compilers = ["gcc", "clang", "cc"].into_iter().flat_map(named);
+    let found = compilers.find(|file| file.is_file() && fs::canonicalize(file).ok() != minic);
+    found.ok_or_else(|| complaint("cannot find gcc, clang or cc to link with"))
+}
+
+fn run(role: &str, command: &mut Command) -> Result<(), String> {
+    let status = command.status();
+    let tool = format!("the {role} '{}'", command.get_program().display());
+    match status {
+        Ok(status) if status.success() => Ok(()),
+        Ok(status) => Err(complaint(format!("{tool} failed ({status})"))),
+        Err(error) => Err(complaint(format!("cannot run {tool}: {error}"))),
+    }
+}
