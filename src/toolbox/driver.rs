@@ -5,7 +5,7 @@
 
 use super::options::{Command, Input, Language, Options, Stage};
 use super::pipeline::{self, Unit};
-use super::{complaint, output::Product, tools::Tools, trouble};
+use super::{complaint, output::Product, preprocess::preprocess, report, tools::Tools, trouble};
 use crate::tokenize::tokenize;
 use std::ffi::OsString;
 use std::io::Read;
@@ -121,7 +121,10 @@ impl Driver<'_> {
 
     fn compile(&mut self, input: &Input) -> Result<Vec<u8>, String> {
         let mut unit = self.load(input)?;
-        pipeline::compile(&mut unit, self.options).map_err(|error| error.render(&unit.sources))
+        let assembly = pipeline::compile(&mut unit, self.options);
+        let warned = report::warnings(&mut unit, self.options);
+        let assembly = assembly.map_err(|error| report::error(&unit, &error))?;
+        warned.map(|()| assembly)
     }
 
     /// Reads a C input as far as its tokens.
@@ -135,11 +138,20 @@ impl Driver<'_> {
             Input::Linker(_) => unreachable!("only the linker is given its options"),
         };
         let mut unit = Unit::default();
-        let file = unit.sources.add(&name.to_string_lossy(), text);
-        let tokens = tokenize(&mut unit.sources, file, &mut unit.names);
-        unit.tokens = tokens.map_err(|error| error.render(&unit.sources))?;
-        unit.text_from = is_text.then_some(0);
-        Ok(unit)
+        let file = if let Input::File(_, Language::Preprocessed) = input {
+            let file = unit.sources.add(&name.to_string_lossy(), text);
+            let tokens = tokenize(&mut unit.sources, file, &mut unit.names);
+            tokens.map(|tokens| unit.tokens = tokens).map(|()| file)
+        } else {
+            preprocess(&mut unit, name, text, &self.options.preprocessor)
+        };
+        let warned = report::warnings(&mut unit, self.options);
+        let file = file.map_err(|error| report::error(&unit, &error))?;
+        if is_text {
+            let is_own = |pos| unit.sources.file_at(unit.origins.site(pos)) == file;
+            unit.text_from = unit.tokens.iter().position(|token| is_own(token.pos));
+        }
+        warned.map(|()| unit)
     }
 }
 

@@ -1,12 +1,15 @@
 //! Everything that the compiler in `main.rs` can do without.
 //!
-//! `options` reads the command line. `driver` then takes each input through `pipeline` and the
-//! system's `tools`, as far as was asked.
+//! `options` reads the command line. `driver` then takes each input through `preprocess`,
+//! `pipeline` and the system's `tools`, as far as was asked.
 
 mod driver;
 mod options;
+mod origins;
 mod output;
 mod pipeline;
+mod preprocess;
+mod report;
 mod tools;
 
 use options::{Command, Options};

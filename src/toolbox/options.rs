@@ -2,7 +2,7 @@
 //!
 //!     minic -O2 '-1+2' util.o -lm -o prog       an option, C text, a file, and two more options
 
-use super::complaint;
+use super::{complaint, preprocess::Settings};
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
@@ -15,6 +15,7 @@ One C input with no -o prints its assembly. `minic cc` writes a.out instead.
 
   -o FILE           write a program; or assembly to FILE.s, an object to FILE.o
   -S, -c            stop at assembly, or at an object file
+  -D NAME[=VALUE]   define a macro; -U NAME removes one
   -O                optimise
   -l NAME, -L DIR   link with a library; look for libraries in DIR
   -w, -Werror       hide warnings; make them errors";
@@ -63,6 +64,7 @@ pub struct Options {
     pub stop: Option<Stage>,
     /// What `-x` last said that the files are.
     pub language: Option<Language>,
+    pub preprocessor: Settings,
     pub optimize: bool,
     pub debug_info: bool,
     pub pic: bool,
@@ -116,7 +118,7 @@ impl Options {
 
     /// Obeys `arg` if it is an option with a value, which is joined to it or comes next.
     fn with_value(&mut self, arg: &OsStr, rest: Rest) -> Result<bool, String> {
-        const FLAGS: &[&str] = &["-o", "-x", "-l", "-L"];
+        const FLAGS: &[&str] = &["-o", "-x", "-l", "-L", "-D", "-U"];
         let split =
             |&flag: &&'static str| Some((flag, arg.as_bytes().strip_prefix(flag.as_bytes())?));
         let Some((flag, joined)) = FLAGS.iter().find_map(split) else { return Ok(false) };
@@ -126,6 +128,7 @@ impl Options {
         };
         match flag {
             "-o" => self.output = Some(value.into()),
+            "-D" | "-U" => self.preprocessor.directives.push(directive(flag, value.as_bytes())),
             "-x" if !joined.is_empty() && !looks_like_option(arg) => return Ok(false),
             "-x" => self.language = language_named(&value)?,
             _ => self.inputs.extend([flag.into(), value].map(Input::Linker)),
@@ -146,6 +149,18 @@ impl Options {
             Some(language) if !arg.as_bytes().contains(&b';') => Input::File(arg.into(), language),
             _ => Input::Text(arg.as_bytes().into()),
         })
+    }
+}
+
+/// `-DN=6` is `#define N 6`, `-DN` is `#define N 1`, and `-UN` is `#undef N`.
+fn directive(flag: &str, value: &[u8]) -> Vec<u8> {
+    let line = value.split(|byte| b"\r\n".contains(byte)).next().unwrap_or_default();
+    let mut parts = line.splitn(2, |&byte| byte == b'=');
+    let (name, body) = (parts.next().unwrap_or_default(), parts.next().unwrap_or(b"1"));
+    if flag == "-D" {
+        [b"#define ", name, b" ", body].concat()
+    } else {
+        [b"#undef ", line].concat()
     }
 }
 

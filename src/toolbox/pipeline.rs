@@ -1,6 +1,6 @@
 //! Where the toolbox meets the compiler: one translation unit goes in, and assembly comes out.
 
-use super::options::Options;
+use super::{options::Options, origins::Origins};
 use crate::{names::Names, source::*, tokenize::Token};
 
 /// One C input, as tokens.
@@ -9,6 +9,9 @@ pub struct Unit {
     pub tokens: Vec<Token>,
     pub names: Names,
     pub sources: Sources,
+    /// Turns the position of a token that a macro made into one that `sources` can locate.
+    pub origins: Origins,
+    pub warnings: Vec<Error>,
     /// For C text, which may be the body of `main`: its first token after any leading headers.
     pub text_from: Option<usize>,
 }

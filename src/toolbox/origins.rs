@@ -1,0 +1,61 @@
+//! Where each token came from.
+//!
+//! A token that a macro made has two places: where it is spelt, and where the macro was used. To
+//! keep tokens small, each use of a macro gets a fresh range of positions, above those of all the
+//! files, that mirrors the text of its definition.
+//!
+//!     #define TWO 1+1      spelt at 12..15
+//!     TWO                  used at 16; its tokens are at MADE+0, MADE+1 and MADE+2
+
+use crate::{names::Name, source::*};
+
+/// Positions from here up were made by macros.
+const MADE: u32 = 1 << 31;
+
+#[derive(Default)]
+pub struct Origins {
+    expansions: Vec<Expansion>,
+    /// How many positions the expansions have taken.
+    taken: u32,
+}
+
+/// One use of a macro.
+pub struct Expansion {
+    pub name: Name,
+    /// Where its name stood, which may be in another expansion.
+    pub site: Pos,
+    /// Where the chain of such sites ends, in a file.
+    outermost: Pos,
+    /// The position `first` mirrors `spelt`, and so on from there.
+    first: u32,
+    spelt: Pos,
+}
+
+impl Origins {
+    /// Records a use of the macro whose body is `len` bytes at `spelt`. Returns what to add to the
+    /// positions in the body, unless positions have run out.
+    pub fn expand(&mut self, name: Name, site: Pos, spelt: Pos, len: u32) -> Option<u32> {
+        let first = MADE + self.taken;
+        self.taken = first.checked_add(len)? - MADE;
+        self.expansions.push(Expansion { name, site, outermost: self.site(site), first, spelt });
+        Some(first - spelt.0)
+    }
+
+    /// The use of a macro that made `pos`, if one did.
+    pub fn expansion(&self, pos: Pos) -> Option<&Expansion> {
+        let made = (pos.0 >= MADE).then_some(&self.expansions)?;
+        // While macros are being expanded, it is most often the latest.
+        let latest = made.last().filter(|latest| latest.first <= pos.0);
+        latest.or_else(|| made[..made.partition_point(|each| each.first <= pos.0)].last())
+    }
+
+    /// The place in a file where the token at `pos` is spelt.
+    pub fn spelling(&self, pos: Pos) -> Pos {
+        self.expansion(pos).map_or(pos, |made| Pos(made.spelt.0 + (pos.0 - made.first)))
+    }
+
+    /// The place in a file that was being read when the token at `pos` came out.
+    pub fn site(&self, pos: Pos) -> Pos {
+        self.expansion(pos).map_or(pos, |made| made.outermost)
+    }
+}

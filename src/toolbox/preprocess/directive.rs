@@ -1,0 +1,91 @@
+//! Obeys a line that starts with `#`. The short directives are here; the others have a file each.
+
+use super::{read::blank_len, *};
+use crate::literal;
+
+impl Preprocessor<'_> {
+    #[inline(never)]
+    pub(super) fn directive(&mut self, hash: Token) -> Result<()> {
+        let Some(word) = self.next_on_line()? else { return Ok(()) };
+        match self.bytes(word) {
+            b"define" => self.define(word),
+            b"undef" => {
+                let name = self.macro_name(word)?.name;
+                self.set_macro(name, None);
+                self.end_line(word)
+            }
+            b"line" => {
+                let line = self.rest_of_line()?;
+                let line = self.expand_line(&line, word)?;
+                self.renumber(&line, word)
+            }
+            _ if word.kind == TokenKind::Number => {
+                let line = [vec![word], self.rest_of_line()?].concat();
+                self.renumber(&line, word)
+            }
+            b"error" => fail(word.pos, self.message(word)?),
+            b"warning" => self.message(word).map(|message| self.warn(word.pos, message)),
+            b"ident" | b"sccs" => self.rest_of_line().map(drop),
+            _ => fail(hash.pos, format!("'#{}' is not a directive", self.text(word))),
+        }
+    }
+
+    /// The name that must follow the directive `word`.
+    pub(super) fn macro_name(&mut self, word: Token) -> Result<Token> {
+        match self.next_on_line()? {
+            Some(name) if name.kind == TokenKind::Word && self.bytes(name) != b"defined" => {
+                Ok(name)
+            }
+            other => fail(
+                other.unwrap_or(word).pos,
+                format!("expected a macro name after '#{}'", self.text(word)),
+            ),
+        }
+    }
+
+    pub(super) fn end_line(&mut self, word: Token) -> Result<()> {
+        if let Some(extra) = self.rest_of_line()?.first() {
+            self.warn(extra.pos, format!("extra tokens at the end of '#{}'", self.text(word)));
+        }
+        Ok(())
+    }
+
+    fn message(&mut self, word: Token) -> Result<String> {
+        let line = [vec![word], self.rest_of_line()?].concat();
+        Ok(format!("#{}", String::from_utf8_lossy(&self.spell(&line))))
+    }
+
+    /// The tokens as text, with one space wherever there were blanks between them.
+    pub(super) fn spell(&self, tokens: &[Token]) -> Vec<u8> {
+        let mut text = Vec::new();
+        for &token in tokens {
+            text.extend((token.spaced && !text.is_empty()).then_some(b' '));
+            text.extend(self.bytes(token));
+        }
+        text
+    }
+
+    /// line = "#" "line"? digits string?
+    fn renumber(&mut self, line: &[Token], word: Token) -> Result<()> {
+        let number = line.first().and_then(|&number| self.text(number).parse::<i32>().ok());
+        let Some(number) = number else { return fail(word.pos, "expected a line number") };
+        let name = match line.get(1) {
+            Some(&name) => String::from_utf8_lossy(&self.string_value(name)?).into_owned(),
+            None => self.unit.sources.locate(word.pos).file.into(),
+        };
+        let end = self.lexer.at + blank_len(self.rest());
+        let end = Pos(self.unit.sources.files[self.lexer.file].start + end as u32);
+        self.unit.sources.renumber(end, name, number as u32);
+        Ok(())
+    }
+
+    pub(super) fn string_value(&self, token: Token) -> Result<Vec<u8>> {
+        if token.kind != TokenKind::Str {
+            return fail(token.pos, "expected a string in double quotes");
+        }
+        match literal::units(literal::unquote(self.bytes(token)).1, 1) {
+            Ok(units) => Ok(units.iter().map(|&unit| unit as u8).collect()),
+            Err(message) => fail(token.pos, message),
+        }
+    }
+}

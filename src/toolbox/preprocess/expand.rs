@@ -1,0 +1,134 @@
+//! Replaces macros, and reads the replacements again.
+//!
+//! A replacement goes on a stack of pending tokens, which is read before the file is. Until it has
+//! all been read its macro is active, and the macro's own name is painted, never to be replaced:
+//!
+//!     #define x x + 1
+//!     x                    x + 1
+
+use super::*;
+
+/// How many tokens one use of a macro in a file may handle, and how many all of them may.
+const MOST_IN_ONE_USE: usize = 1 << 22;
+const MOST_IN_ALL: usize = 1 << 25;
+
+/// A token on its way through the preprocessor.
+#[derive(Clone, Copy)]
+pub struct Piece {
+    pub token: Token,
+    pub painted: bool,
+}
+
+impl From<Token> for Piece {
+    fn from(token: Token) -> Piece {
+        Piece { token, painted: false }
+    }
+}
+
+#[derive(Default)]
+pub struct Expander {
+    /// The next token is the last.
+    pending: Vec<Piece>,
+    /// Each active macro, with the height of `pending` beneath its replacement.
+    active: Vec<(Rc<Macro>, usize)>,
+    /// The blank and the line break before a macro's name, which pass to the next token.
+    owes_space: bool,
+    owes_line: bool,
+    /// How many tokens have been handled, and how many had been when the outermost use began.
+    work: usize,
+    work_before: usize,
+}
+
+impl Expander {
+    /// Ends the macros whose replacements have been read.
+    fn retire(&mut self) {
+        while let Some((done, _)) = self.active.pop_if(|(_, floor)| *floor >= self.pending.len()) {
+            done.active.set(false);
+        }
+    }
+}
+
+impl Preprocessor<'_> {
+    /// The next token, be it a macro or not.
+    #[inline(always)]
+    pub(super) fn next(&mut self) -> Result<Piece> {
+        self.expander.retire();
+        let Some(mut piece) = self.expander.pending.pop() else {
+            return self.next_in_file().map(Piece::from);
+        };
+        piece.painted |= self.macro_named(piece.token.name).is_some_and(|it| it.active.get());
+        Ok(piece)
+    }
+
+    /// The next token that is not replaced.
+    #[inline(always)]
+    pub(super) fn next_expanded(&mut self) -> Result<Piece> {
+        loop {
+            let mut piece = self.next()?;
+            piece.token.spaced |= std::mem::take(&mut self.expander.owes_space);
+            piece.token.starts_line |= std::mem::take(&mut self.expander.owes_line);
+            match self.macro_named(piece.token.name) {
+                Some(definition) if !piece.painted => {
+                    if !self.replace(piece.token, definition.clone())? {
+                        return Ok(piece);
+                    }
+                }
+                _ => return Ok(piece),
+            }
+        }
+    }
+
+    /// Puts the replacement of the macro `name` on the stack. Returns whether it did.
+    #[inline(never)]
+    fn replace(&mut self, name: Token, definition: Rc<Macro>) -> Result<bool> {
+        if self.expander.active.is_empty() && self.expander.pending.is_empty() {
+            self.expander.work_before = self.expander.work;
+        }
+        let shift = self.unit.origins.expand(name.name, name.pos, definition.pos, definition.len);
+        let Some(shift) = shift else { return self.too_much(name) };
+        self.charge(definition.body.len() + 1, name)?;
+        let floor = self.expander.pending.len();
+        let moved = |token: Token| Piece::from(Token { pos: Pos(token.pos.0 + shift), ..token });
+        self.expander.pending.extend(definition.body.iter().rev().map(|item| moved(item.token)));
+        if let Some(first) = self.expander.pending[floor..].last_mut() {
+            first.token.spaced = false;
+        }
+        (self.expander.owes_space, self.expander.owes_line) = (name.spaced, name.starts_line);
+        definition.active.set(true);
+        self.expander.active.push((definition, floor));
+        Ok(true)
+    }
+
+    /// Counts work against the limits, since forty short macros can ask for a trillion tokens.
+    pub(super) fn charge(&mut self, tokens: usize, at: Token) -> Result<()> {
+        self.expander.work += tokens;
+        let Expander { work, work_before, .. } = self.expander;
+        if work - work_before > MOST_IN_ONE_USE || work > MOST_IN_ALL {
+            return self.too_much(at);
+        }
+        Ok(())
+    }
+
+    fn too_much<T>(&self, at: Token) -> Result<T> {
+        let limits = format!("{MOST_IN_ONE_USE} tokens for one use and {MOST_IN_ALL} in all");
+        fail(self.unit.origins.site(at.pos), format!("macros expand past the limits of {limits}"))
+    }
+
+    /// Has `pieces` read next, and then an `End` at `at`, which no macro can read past.
+    pub(super) fn isolate(&mut self, pieces: impl DoubleEndedIterator<Item = Piece>, at: Token) {
+        self.expander.pending.push(Token { kind: TokenKind::End, name: EMPTY, ..at }.into());
+        self.expander.pending.extend(pieces.rev());
+    }
+
+    /// Replaces the macros in the rest of the directive `word`.
+    pub(super) fn expand_line(&mut self, line: &[Token], word: Token) -> Result<Vec<Token>> {
+        self.isolate(line.iter().map(|&token| token.into()), word);
+        let mut expanded = Vec::new();
+        loop {
+            match self.next_expanded()?.token {
+                Token { kind: TokenKind::End, .. } => return Ok(expanded),
+                token => expanded.push(token),
+            }
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! The preprocessor: tokens in, tokens out.
+//!
+//!     #define N 6
+//!     N * 7              6 * 7
+//!
+//! `read` takes tokens from the files and hands each `#` line to `directive`. `expand` replaces
+//! the macros among the rest.
+
+mod define;
+mod directive;
+mod expand;
+mod read;
+
+use super::pipeline::Unit;
+use crate::{names::*, source::*, tokenize::*};
+use define::Macro;
+use expand::{Expander, Piece};
+use std::path::Path;
+use std::rc::Rc;
+
+/// What the command line says to the preprocessor.
+#[derive(Default)]
+pub struct Settings {
+    /// `-D` and `-U`, each as the directive that it stands for.
+    pub directives: Vec<Vec<u8>>,
+}
+
+/// Fills `unit` with the tokens of `text`, and returns the index of `text` among the sources.
+pub fn preprocess(
+    unit: &mut Unit,
+    path: &Path,
+    text: Vec<u8>,
+    settings: &Settings,
+) -> Result<usize> {
+    let mut pp = Preprocessor {
+        unit,
+        lexer: Lexer { file: 0, at: 0 },
+        macros: Vec::new(),
+        expander: Expander::default(),
+    };
+    for directive in &settings.directives {
+        pp.open(Path::new("<command line>"), directive.clone())?;
+        pp.drain()?;
+    }
+    let file = pp.open(path, text)?;
+    let end = pp.drain()?;
+    pp.unit.tokens.push(end);
+    Ok(file)
+}
+
+struct Preprocessor<'a> {
+    unit: &'a mut Unit,
+    lexer: Lexer,
+    /// Indexed by name, so that asking whether a token is a macro costs one load.
+    macros: Vec<Option<Rc<Macro>>>,
+    expander: Expander,
+}
+
+impl Preprocessor<'_> {
+    /// Moves all the tokens of the open file to the output, and returns its end.
+    fn drain(&mut self) -> Result<Token> {
+        loop {
+            let Piece { token, .. } = self.next_expanded()?;
+            if token.kind == TokenKind::End {
+                return Ok(token);
+            }
+            self.unit.tokens.push(token);
+        }
+    }
+
+    fn macro_named(&self, name: Name) -> Option<&Rc<Macro>> {
+        self.macros.get(name.0 as usize)?.as_ref()
+    }
+
+    fn bytes(&self, token: Token) -> &[u8] {
+        self.unit.names.bytes(token.name)
+    }
+
+    fn text(&self, token: Token) -> String {
+        self.unit.names.text(token.name).into_owned()
+    }
+
+    fn warn(&mut self, pos: Pos, message: String) {
+        self.unit.warnings.push(*Error::new(pos, message));
+    }
+}

@@ -1,0 +1,63 @@
+//! Takes tokens from the open file. Lines matter here, and nowhere later.
+
+use super::*;
+
+impl Preprocessor<'_> {
+    /// Starts to read `text`, and returns its index among the sources.
+    pub(super) fn open(&mut self, path: &Path, text: Vec<u8>) -> Result<usize> {
+        let file = self.unit.sources.add(&path.to_string_lossy(), text);
+        self.lexer = Lexer { file, at: 0 };
+        Ok(file)
+    }
+
+    /// The next token that is no part of a directive.
+    #[inline(always)]
+    pub(super) fn next_in_file(&mut self) -> Result<Token> {
+        loop {
+            let token = self.lex()?;
+            if token.name == HASH && token.starts_line {
+                self.directive(token)?;
+            } else {
+                return Ok(token);
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn lex(&mut self) -> Result<Token> {
+        self.lexer.next(&self.unit.sources, &mut self.unit.names)
+    }
+
+    /// What is left of the open file.
+    pub(super) fn rest(&self) -> &[u8] {
+        &self.unit.sources.files[self.lexer.file].text[self.lexer.at..]
+    }
+
+    /// The next token, unless the line ends first.
+    pub(super) fn next_on_line(&mut self) -> Result<Option<Token>> {
+        match self.rest()[blank_len(self.rest())..] {
+            [] | [b'\n', ..] => Ok(None),
+            _ => self.lex().map(Some),
+        }
+    }
+
+    pub(super) fn rest_of_line(&mut self) -> Result<Vec<Token>> {
+        std::iter::from_fn(|| self.next_on_line().transpose()).collect()
+    }
+}
+
+/// How many bytes of blanks and comments stand before the next token or the end of the line.
+pub fn blank_len(text: &[u8]) -> usize {
+    let mut at = 0;
+    loop {
+        at += match &text[at..] {
+            [b' ' | b'\t' | b'\x0b' | b'\x0c', ..] => 1,
+            rest @ [b'/', b'/', ..] => find(rest, |byte| byte == b'\n'),
+            rest @ [b'/', b'*', ..] => match comment_len(rest) {
+                Some(len) => len,
+                None => return at,
+            },
+            _ => return at,
+        };
+    }
+}
