@@ -37,3 +37,30 @@ fn a_macro_explosion_is_refused() {
         "42:1: error: macros expand",
     );
 }
+
+/// Checks what `text` becomes, with each run of blanks as one space.
+#[track_caller]
+fn becomes(text: &str, expected: &str) {
+    let run = minic().args(["-E", "-P", "-"]).write_stdin(text).assert().success().stderr("");
+    let printed = String::from_utf8_lossy(&run.get_output().stdout).into_owned();
+    assert_eq!(printed.split_whitespace().collect::<Vec<_>>().join(" "), expected);
+}
+
+#[test]
+fn a_macro_is_not_replaced_within_itself() {
+    becomes("#define x x + y\n#define y x\nx y", "x + x x + y");
+}
+
+#[test]
+fn printed_tokens_stay_apart() {
+    becomes("#define M -\n#define E\n#define D .\n-M /E/ /E* D.D 1 E+", "- - / / / * . . . 1 +");
+}
+
+#[test]
+fn printed_text_is_read_back_with_its_places() {
+    let dir = Scratch::new();
+    let source = dir.write("a \"b\".c", format!("#define A @\n{}  A", "\n".repeat(20)));
+    output(&["-E", &source, "-o", &dir.path("a.i")]);
+    refused(&dir.path("a.i"), "a \"b\".c:22:3: error");
+    assert_eq!(output(&["-E", "a\n\n b"]), "# 1 \"<text>\"\na\n\n b\n");
+}

@@ -5,7 +5,10 @@
 
 use super::options::{Command, Input, Language, Options, Stage};
 use super::pipeline::{self, Unit};
-use super::{complaint, output::Product, preprocess::preprocess, report, tools::Tools, trouble};
+use super::{
+    complaint, output::Product, preprocess::preprocess, preprocess::print::print, report,
+    tools::Tools, trouble,
+};
 use crate::tokenize::tokenize;
 use std::ffi::OsString;
 use std::io::Read;
@@ -68,6 +71,9 @@ impl Driver<'_> {
     /// Makes one output from one input.
     fn translate(&mut self, input: &Input) -> Result<(), String> {
         let bytes = match (self.stage, input) {
+            (Stage::Preprocessed, _) if is_c(input) => {
+                print(&self.load(input)?, !self.options.no_line_markers)
+            }
             (Stage::Assembly, _) if is_c(input) => self.compile(input)?,
             (Stage::Object, _) if !is_binary(input) => read(&self.object(input)?)?,
             (_, Input::File(path, _)) => {
@@ -146,9 +152,9 @@ impl Driver<'_> {
             preprocess(&mut unit, name, text, &self.options.preprocessor)
         };
         let warned = report::warnings(&mut unit, self.options);
-        let file = file.map_err(|error| report::error(&unit, &error))?;
+        unit.main_file = file.map_err(|error| report::error(&unit, &error))?;
         if is_text {
-            let is_own = |pos| unit.sources.file_at(unit.origins.site(pos)) == file;
+            let is_own = |pos| unit.sources.file_at(unit.origins.site(pos)) == unit.main_file;
             unit.text_from = unit.tokens.iter().position(|token| is_own(token.pos));
         }
         warned.map(|()| unit)

@@ -14,7 +14,7 @@ An INPUT is C text, a file (.c .i .s .o .a .so), or - for standard input.
 One C input with no -o prints its assembly. `minic cc` writes a.out instead.
 
   -o FILE           write a program; or assembly to FILE.s, an object to FILE.o
-  -S, -c            stop at assembly, or at an object file
+  -E, -S, -c        stop after preprocessing, at assembly, or at an object file
   -D NAME[=VALUE]   define a macro; -U NAME removes one
   -O                optimise
   -l NAME, -L DIR   link with a library; look for libraries in DIR
@@ -34,6 +34,7 @@ const COMMANDS: &[(&str, Command)] = &[("compile", Command::Compile), ("cc", Com
 /// How far to take the inputs.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Stage {
+    Preprocessed,
     Assembly,
     Object,
     Program,
@@ -65,6 +66,7 @@ pub struct Options {
     /// What `-x` last said that the files are.
     pub language: Option<Language>,
     pub preprocessor: Settings,
+    pub no_line_markers: bool,
     pub optimize: bool,
     pub debug_info: bool,
     pub pic: bool,
@@ -97,6 +99,8 @@ impl Options {
     /// Obeys `arg` if it is an option that stands alone.
     fn switch(&mut self, arg: &str) -> bool {
         match arg {
+            "-E" => self.stop_at(Stage::Preprocessed),
+            "-P" => self.no_line_markers = true,
             "-S" => self.stop_at(Stage::Assembly),
             "-c" => self.stop_at(Stage::Object),
             "-O0" => self.optimize = false,

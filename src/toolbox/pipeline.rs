@@ -9,6 +9,8 @@ pub struct Unit {
     pub tokens: Vec<Token>,
     pub names: Names,
     pub sources: Sources,
+    /// The index of the input itself among the sources.
+    pub main_file: usize,
     /// Turns the position of a token that a macro made into one that `sources` can locate.
     pub origins: Origins,
     pub warnings: Vec<Error>,

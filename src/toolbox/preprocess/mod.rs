@@ -9,6 +9,7 @@
 mod define;
 mod directive;
 mod expand;
+pub mod print;
 mod read;
 
 use super::pipeline::Unit;
