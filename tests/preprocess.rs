@@ -64,3 +64,49 @@ fn printed_text_is_read_back_with_its_places() {
     refused(&dir.path("a.i"), "a \"b\".c:22:3: error");
     assert_eq!(output(&["-E", "a\n\n b"]), "# 1 \"<text>\"\na\n\n b\n");
 }
+
+#[test]
+fn arguments_are_expanded_and_the_result_is_read_again() {
+    becomes("#define F(a, b) b a\nF((1, 2),\n F(3,)) F + F\n(,)", "3 (1, 2) F +");
+    becomes("#define f(a) a*g\n#define g(a) f(a)\nf(2)(9)", "2*9*g");
+    becomes("#define z z[0]\n#define f(a) f(a)\nf(f(z))", "f(f(z[0]))");
+    becomes("#define g f\n#define f(a) [a]\n#define h g(~\nh 5)", "[~ 5]");
+    becomes("#define P (a) a\n#define Q() 1\nP Q()", "(a) a 1");
+    let deferred =
+        "#define E\n#define SCAN(x) x\n#define AGAIN() STEP\n#define STEP(n) n+AGAIN E()(n)\n";
+    becomes(&format!("{deferred}STEP(4); SCAN(STEP(4))"), "4+AGAIN ()(4); 4+4+AGAIN ()(4)");
+}
+
+#[test]
+fn operators_quote_and_paste() {
+    becomes("#define N 6\n#define F(a) a #a a##7\nF(N)", "6 \"N\" N7");
+    becomes("#define S(x) #x\nS( a  \"\\n\"\n'\"' \\n) S()", r#""a \"\\n\" '\"' \n" """#);
+    becomes(
+        "#define T(a,b,c) a ## b ## c\nT(1,2,3) T(,4,5) T(6,,7) T(,,) T(<,<,=)",
+        "123 45 67 <<=",
+    );
+    becomes("#define H # ## #\n#define S(a) #a\n#define X(a) S(a)\nX(x H y)", "\"x ## y\"");
+    becomes("#define W(s) L ## #s\nW(a)", "L\"a\"");
+}
+
+#[test]
+fn macros_take_variable_arguments() {
+    becomes("#define F(a, ...) a(#__VA_ARGS__)\nF(f, 1, 2) F(g)", "f(\"1, 2\") g(\"\")");
+    becomes("#define F(a, rest...) f(a, ## rest)\nF(1) F(1, 2, 3)", "f(1) f(1, 2, 3)");
+    becomes(
+        "#define E\n#define F(...) f(0 __VA_OPT__(,) __VA_ARGS__)\nF(E) F(1)",
+        "f(0 ) f(0 , 1)",
+    );
+}
+
+#[test]
+fn a_malformed_macro_or_call_is_refused() {
+    refused("#define F(a) a\nF(1, 2)", "2:1: error: macro 'F' takes 1 argument, not 2");
+    refused("#define F(a) a\nF(1", "the arguments of 'F' are never closed");
+    refused("#define F(a, a)", "two parameters have this name");
+    refused("#define F(a) #", "'#' must be followed by a parameter");
+    refused("#define F a ##", "'##' needs a token on each side");
+    refused("#define F + ## -\nF", "the macro makes '+-', which is not one token");
+    let nested = format!("#define F(a) a\n{}1{}", "F(".repeat(1100), ")".repeat(1100));
+    refused(&nested, "macro arguments nest more than 1024 deep");
+}

@@ -1,10 +1,18 @@
-//! Reads `#define` into a form that is quick to expand.
+//! Reads `#define` into a form that is quick to expand: parameters become numbers, and the
+//! operators `#` and `##` become marks on their operands.
+//!
+//!     #define F(a, b) #a x ## b        quoted Argument(0), Plain(x), pasted Argument(1)
 
 use super::*;
 use std::cell::Cell;
 
+const MOST_PARAMETERS: usize = 1024;
+
 #[derive(Default)]
 pub struct Macro {
+    /// How many parameters it has, if it has a list of them. `...` counts as the last.
+    pub params: Option<usize>,
+    pub variadic: bool,
     pub body: Vec<Item>,
     /// The definition as text, by which a harmless redefinition is known.
     pub spelling: Vec<u8>,
@@ -18,6 +26,17 @@ pub struct Macro {
 /// One step of a macro's body.
 pub struct Item {
     pub token: Token,
+    pub role: Role,
+    /// Whether `#` stands before it, and whether `##` does.
+    pub quoted: bool,
+    pub pasted: bool,
+}
+
+pub enum Role {
+    Plain,
+    Argument(usize),
+    /// `__VA_OPT__(...)`, which counts only if there are variable arguments.
+    Optional(Vec<Item>),
 }
 
 impl Preprocessor<'_> {
@@ -26,7 +45,17 @@ impl Preprocessor<'_> {
         let mut line = self.rest_of_line()?;
         let len = line.last().unwrap_or(&name).pos.0 - name.pos.0 + 1;
         let mut new = Macro { pos: name.pos, len, ..Macro::default() };
-        new.body = line.iter().map(|&token| Item { token }).collect();
+        let (mut params, mut body) = (Vec::new(), &line[..]);
+        if let [Token { name: LPAREN, spaced: false, .. }, ..] = body {
+            (params, new.variadic) = self.parameters(&mut body)?;
+            new.params = Some(params.len());
+        }
+        new.body = self.items(body, &params, &new)?;
+        // Blanks count only within the body.
+        let head = line.len() - body.len();
+        for (i, token) in line.iter_mut().enumerate().take(head + 1) {
+            token.spaced = i == head;
+        }
         line.insert(0, name);
         new.spelling = self.spell(&line);
         if self.macro_named(name.name).is_some_and(|old| old.spelling != new.spelling) {
@@ -36,9 +65,84 @@ impl Preprocessor<'_> {
         Ok(())
     }
 
+    /// parameters = "(" (name ",")* (name | name? "...")? ")"
+    ///
+    /// Takes them off the front of `line`. Returns their names, and whether the last is variadic.
+    fn parameters(&mut self, line: &mut &[Token]) -> Result<(Vec<Name>, bool)> {
+        let open = line[0];
+        let Some(close) = line.iter().position(|token| token.name == RPAREN) else {
+            return fail(open.pos, "this list of parameters is never closed");
+        };
+        let (list, mut names, mut variadic) = (&line[1..close], Vec::new(), false);
+        for param in list.split(|token| token.name == COMMA).filter(|_| !list.is_empty()) {
+            let name = match param {
+                _ if variadic => return fail(open.pos, "'...' must be the last parameter"),
+                [Token { name: ELLIPSIS, .. }] => self.unit.names.intern(b"__VA_ARGS__"),
+                [word] | [word, Token { name: ELLIPSIS, .. }] if word.kind == TokenKind::Word => {
+                    word.name
+                }
+                _ => return fail(param.first().unwrap_or(&open).pos, "expected a parameter name"),
+            };
+            if names.len() == MOST_PARAMETERS {
+                return fail(
+                    open.pos,
+                    format!("a macro takes at most {MOST_PARAMETERS} parameters"),
+                );
+            } else if names.contains(&name) {
+                return fail(param[0].pos, "two parameters have this name");
+            }
+            names.push(name);
+            variadic = param[param.len() - 1].name == ELLIPSIS;
+        }
+        *line = &line[close + 1..];
+        Ok((names, variadic))
+    }
+
+    fn items(&self, mut body: &[Token], params: &[Name], of: &Macro) -> Result<Vec<Item>> {
+        let mut items = Vec::with_capacity(body.len());
+        while let Some(&first) = body.first() {
+            let pastes = body.iter().take_while(|token| token.name == HASH_HASH).count();
+            let pasted = pastes > 0;
+            if pasted && (items.is_empty() || pastes == body.len()) {
+                return fail(first.pos, "'##' needs a token on each side");
+            }
+            body = &body[pastes..];
+            let quoted = of.params.is_some() && body[0].name == HASH;
+            let token = body[usize::from(quoted && body.len() > 1)];
+            body = &body[body.len().min(1 + usize::from(quoted))..];
+            let role = match params.iter().position(|&param| param == token.name) {
+                Some(index) => Role::Argument(index),
+                None if of.variadic && self.bytes(token) == b"__VA_OPT__" => {
+                    Role::Optional(self.items(optional(token, &mut body)?, params, of)?)
+                }
+                None if quoted => return fail(first.pos, "'#' must be followed by a parameter"),
+                None => Role::Plain,
+            };
+            let token = Token { spaced: first.spaced && !pasted, ..token };
+            items.push(Item { token, role, quoted, pasted });
+        }
+        Ok(items)
+    }
+
     pub(super) fn set_macro(&mut self, name: Name, definition: Option<Rc<Macro>>) {
         let index = name.0 as usize;
         self.macros.resize(self.macros.len().max(index + 1), None);
         self.macros[index] = definition;
     }
+}
+
+/// Takes the parentheses after `__VA_OPT__` off the front of `body`, and returns what they hold.
+fn optional<'a>(word: Token, body: &mut &'a [Token]) -> Result<&'a [Token]> {
+    let mut depth = 0;
+    for (i, token) in body.iter().enumerate() {
+        depth += i32::from(token.name == LPAREN) - i32::from(token.name == RPAREN);
+        if token.name == word.name || i == 0 && depth != 1 {
+            break;
+        } else if depth == 0 {
+            let inside = &body[1..i];
+            *body = &body[i + 1..];
+            return Ok(inside);
+        }
+    }
+    fail(word.pos, "'__VA_OPT__' needs parentheses, with no other '__VA_OPT__' inside")
 }

@@ -6,7 +6,7 @@
 //!     #define x x + 1
 //!     x                    x + 1
 
-use super::*;
+use super::{substitute::Call, *};
 
 /// How many tokens one use of a macro in a file may handle, and how many all of them may.
 const MOST_IN_ONE_USE: usize = 1 << 22;
@@ -37,6 +37,9 @@ pub struct Expander {
     /// How many tokens have been handled, and how many had been when the outermost use began.
     work: usize,
     work_before: usize,
+    /// How many arguments are being expanded, one within another.
+    pub nesting: usize,
+    spare_calls: Vec<Call>,
 }
 
 impl Expander {
@@ -84,19 +87,41 @@ impl Preprocessor<'_> {
         if self.expander.active.is_empty() && self.expander.pending.is_empty() {
             self.expander.work_before = self.expander.work;
         }
+        if definition.params.is_some() && !self.eat_open_paren()? {
+            return Ok(false);
+        }
+        let mut call = self.expander.spare_calls.pop().unwrap_or_default();
+        if definition.params.is_some() {
+            self.arguments(name, &definition, &mut call)?;
+        }
         let shift = self.unit.origins.expand(name.name, name.pos, definition.pos, definition.len);
-        let Some(shift) = shift else { return self.too_much(name) };
+        call.shift = shift.map_or_else(|| self.too_much(name), Ok)?;
         self.charge(definition.body.len() + 1, name)?;
-        let floor = self.expander.pending.len();
-        let moved = |token: Token| Piece::from(Token { pos: Pos(token.pos.0 + shift), ..token });
-        self.expander.pending.extend(definition.body.iter().rev().map(|item| moved(item.token)));
-        if let Some(first) = self.expander.pending[floor..].last_mut() {
+        self.substitute(&definition.body, &definition, &mut call)?;
+        if let Some(first) = call.replacement.first_mut() {
             first.token.spaced = false;
         }
+        let floor = self.expander.pending.len();
+        self.expander.pending.extend(call.replacement.drain(..).rev());
+        self.expander.spare_calls.push(call);
         (self.expander.owes_space, self.expander.owes_line) = (name.spaced, name.starts_line);
         definition.active.set(true);
         self.expander.active.push((definition, floor));
         Ok(true)
+    }
+
+    /// Takes the next token if it is `(`, without which a macro with parameters is a plain name.
+    fn eat_open_paren(&mut self) -> Result<bool> {
+        self.expander.retire();
+        if !self.expander.pending.is_empty() {
+            return Ok(self.expander.pending.pop_if(|next| next.token.name == LPAREN).is_some());
+        }
+        let before = self.lexer.at;
+        let found = self.lex()?.name == LPAREN;
+        if !found {
+            self.lexer.at = before;
+        }
+        Ok(found)
     }
 
     /// Counts work against the limits, since forty short macros can ask for a trillion tokens.

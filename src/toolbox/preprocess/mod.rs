@@ -11,6 +11,7 @@ mod directive;
 mod expand;
 pub mod print;
 mod read;
+mod substitute;
 
 use super::pipeline::Unit;
 use crate::{names::*, source::*, tokenize::*};

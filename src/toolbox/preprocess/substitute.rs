@@ -1,0 +1,194 @@
+//! Builds the replacement for one use of a macro, from its body and its arguments.
+//!
+//! An argument has its own macros replaced first, unless it is an operand of `#` or `##`:
+//!
+//!     #define N 6
+//!     #define F(a) a #a a##7
+//!     F(N)                         6 "N" N7
+
+use super::define::{Item, Role};
+use super::*;
+use std::ops::Range;
+
+/// How deep uses of macros may lie in each other's arguments.
+const MOST_NESTING: usize = 1024;
+
+/// One use of a macro. The buffers serve one use after another.
+#[derive(Default)]
+pub struct Call {
+    pub replacement: Vec<Piece>,
+    /// What to add to the positions in the body.
+    pub shift: u32,
+    pieces: Vec<Piece>,
+    /// Where each argument lies in `pieces`: as written and, once needed, with macros replaced.
+    arguments: Vec<(Range<usize>, Option<Range<usize>>)>,
+    /// Whether the call left out the variable arguments, comma and all.
+    omits_rest: bool,
+}
+
+impl Preprocessor<'_> {
+    /// Reads the arguments of the macro `name`, whose `(` has been read.
+    pub(super) fn arguments(&mut self, name: Token, of: &Macro, call: &mut Call) -> Result<()> {
+        call.pieces.clear();
+        call.arguments.clear();
+        let (wanted, mut depth, mut start) = (of.params.unwrap_or(0), 0, 0);
+        loop {
+            let mut piece = self.next()?;
+            let in_rest = of.variadic && call.arguments.len() + 1 == wanted;
+            match piece.token.name {
+                EMPTY => {
+                    let name_text = self.text(name);
+                    return fail(
+                        name.pos,
+                        format!("the arguments of '{name_text}' are never closed"),
+                    );
+                }
+                RPAREN if depth == 0 => break,
+                COMMA if depth == 0 && !in_rest => {
+                    call.arguments.push((start..call.pieces.len(), None));
+                    start = call.pieces.len();
+                    continue;
+                }
+                LPAREN => depth += 1,
+                RPAREN => depth -= 1,
+                _ => {}
+            }
+            piece.token.starts_line = false;
+            call.pieces.push(piece);
+        }
+        if wanted > 0 || !call.pieces.is_empty() || !call.arguments.is_empty() {
+            call.arguments.push((start..call.pieces.len(), None));
+        }
+        let given = call.arguments.len();
+        call.omits_rest =
+            of.variadic && (given + 1 == wanted || wanted == 1 && call.pieces.is_empty());
+        if given != wanted && !call.omits_rest {
+            let (least, needed) =
+                if of.variadic { ("at least ", wanted - 1) } else { ("", wanted) };
+            let takes = format!("{least}{needed} argument{}", if needed == 1 { "" } else { "s" });
+            return fail(
+                name.pos,
+                format!("macro '{}' takes {takes}, not {given}", self.text(name)),
+            );
+        }
+        call.arguments.resize(wanted, (0..0, None));
+        self.charge(call.pieces.len(), name)
+    }
+
+    /// Appends what `items` stand for to the replacement.
+    pub(super) fn substitute(&mut self, items: &[Item], of: &Macro, call: &mut Call) -> Result<()> {
+        // An empty argument leaves no token for `##` to paste to, and passes its blank on.
+        let (mut has_left, mut spaced) = (false, false);
+        for (i, item) in items.iter().enumerate() {
+            let token = Token { pos: Pos(item.token.pos.0 + call.shift), ..item.token };
+            let start = call.replacement.len();
+            let mut pasted = item.pasted && has_left;
+            match item.role {
+                Role::Plain => call.replacement.push(token.into()),
+                Role::Argument(index) => {
+                    let is_operand = item.quoted
+                        || item.pasted
+                        || items.get(i + 1).is_some_and(|next| next.pasted);
+                    let range = match is_operand {
+                        true => call.arguments[index].0.clone(),
+                        false => self.expand_argument(index, token, call)?,
+                    };
+                    self.charge(range.len(), token)?;
+                    call.replacement.extend_from_slice(&call.pieces[range]);
+                    // GNU C's `, ## __VA_ARGS__` pastes nothing, but drops a needless comma.
+                    let is_rest = of.variadic && index + 1 == call.arguments.len();
+                    if pasted && is_rest && !item.quoted && items[i - 1].token.name == COMMA {
+                        call.replacement
+                            .truncate(call.replacement.len() - usize::from(call.omits_rest));
+                        spaced =
+                            call.replacement.get(start).is_some_and(|first| first.token.spaced);
+                        (pasted, has_left) = (false, false);
+                    }
+                }
+                Role::Optional(ref inner) => {
+                    if !self.expand_argument(call.arguments.len() - 1, token, call)?.is_empty() {
+                        self.charge(inner.len(), token)?;
+                        self.substitute(inner, of, call)?;
+                    }
+                }
+            }
+            if item.quoted {
+                let string = self.stringize(&call.replacement[start..], token)?;
+                call.replacement.splice(start.., [string.into()]);
+            }
+            let is_empty = call.replacement.len() <= start;
+            spaced |= token.spaced;
+            if !is_empty && pasted {
+                let right = call.replacement.remove(start).token;
+                call.replacement[start - 1] =
+                    self.paste(call.replacement[start - 1].token, right)?.into();
+            } else if !is_empty {
+                call.replacement[start].token.spaced = spaced;
+            }
+            spaced &= is_empty;
+            has_left = !is_empty || item.pasted && has_left;
+        }
+        Ok(())
+    }
+
+    /// Replaces the macros in an argument, as if it were all the rest of the file.
+    fn expand_argument(
+        &mut self,
+        index: usize,
+        at: Token,
+        call: &mut Call,
+    ) -> Result<Range<usize>> {
+        let (written, expanded) = call.arguments[index].clone();
+        if let Some(expanded) = expanded {
+            return Ok(expanded);
+        }
+        let pieces = &call.pieces[written.clone()];
+        if pieces.iter().all(|piece| self.macro_named(piece.token.name).is_none()) {
+            return Ok(written);
+        }
+        if self.expander.nesting == MOST_NESTING {
+            let message = format!("macro arguments nest more than {MOST_NESTING} deep");
+            return fail(self.unit.origins.site(at.pos), message);
+        }
+        self.isolate(pieces.iter().copied(), at);
+        self.expander.nesting += 1;
+        let start = call.pieces.len();
+        loop {
+            match self.next_expanded()? {
+                end if end.token.kind == TokenKind::End => break,
+                piece => call.pieces.push(piece),
+            }
+        }
+        self.expander.nesting -= 1;
+        Ok(call.arguments[index].1.insert(start..call.pieces.len()).clone())
+    }
+
+    fn stringize(&mut self, pieces: &[Piece], at: Token) -> Result<Token> {
+        let mut text = vec![b'"'];
+        for &Piece { token, .. } in pieces {
+            text.extend((token.spaced && text.len() > 1).then_some(b' '));
+            let is_literal = matches!(token.kind, TokenKind::Str | TokenKind::Char);
+            for &byte in self.bytes(token) {
+                text.extend((byte == b'"' || byte == b'\\' && is_literal).then_some(b'\\'));
+                text.push(byte);
+            }
+        }
+        text.push(b'"');
+        self.make_token(&text, at)
+    }
+
+    fn paste(&mut self, left: Token, right: Token) -> Result<Token> {
+        self.make_token(&[self.bytes(left), self.bytes(right)].concat(), left)
+    }
+
+    /// The token that `text` spells, in the place of `at`.
+    pub(super) fn make_token(&mut self, text: &[u8], at: Token) -> Result<Token> {
+        self.charge(text.len() / 4, at)?;
+        let (kind, len) = measure(text);
+        if len != text.len() {
+            let text = String::from_utf8_lossy(text);
+            return fail(at.pos, format!("the macro makes '{text}', which is not one token"));
+        }
+        Ok(Token { kind, name: self.unit.names.intern(text), ..at })
+    }
+}
