@@ -110,3 +110,39 @@ fn a_malformed_macro_or_call_is_refused() {
     let nested = format!("#define F(a) a\n{}1{}", "F(".repeat(1100), ")".repeat(1100));
     refused(&nested, "macro arguments nest more than 1024 deep");
 }
+
+#[test]
+fn one_group_of_a_conditional_is_read() {
+    becomes("#if 0\na\n#elif 1\nb\n#elif 1/0\nc\n#else\nd\n#endif", "b");
+    becomes("#define A\n#ifndef A\n#if 1\n#else\na\n#endif\n#elifdef A\nb\n#endif", "b");
+    becomes("#if 0\ndon't\n#bad\n\"/*\"\n/*\n#else\n*/ // /*\n /**/ # /**/ else\na\n#endif", "a");
+    becomes("#define F(a) [a]\nF(\n#if 0\n1\n#else\n2\n#endif\n)", "[2]");
+}
+
+#[test]
+fn conditions_are_worked_out_in_64_bits() {
+    let holding = [
+        "1 << 40 > 1 << 39 && -1 < 0 && -1 > 0u && 0xffffffffffffffff > 0",
+        "(1 ? -1 : 0u) > 0 && -1 >> 1u < 0 && (0u < 1) - 2 < 0 && 1 << 64 == 0",
+        "(1 || 1 / 0) && !(0 && 1 % 0) && (0 ? 1 / 0 : 2) == 2",
+        "defined A && defined(A) && !defined B && B == 0 && A(2) == 3 && HAS_A",
+        "'a' == 97 && '\\377' < 0 && ~0 == -1 && 7 / -2 == -3",
+    ];
+    for condition in holding {
+        becomes(
+            &format!("#define A(x) x+1\n#define HAS_A defined A\n#if {condition}\nyes\n#endif"),
+            "yes",
+        );
+    }
+}
+
+#[test]
+fn a_malformed_conditional_is_refused() {
+    refused("\n#ifdef A\n#if 1\n#endif\n1", "2:2: error: this '#ifdef' has no '#endif'");
+    refused("#endif", "'#endif' without '#if'");
+    refused("#if 1\n#else\n#else\n#endif", "'#else' after '#else'");
+    refused("#if 1 +\n#endif", "expected a value at the end of the condition");
+    refused("#if 1 2\n#endif", "expected an operator before '2' in the condition");
+    refused("#if 1 / 0\n#endif", "division by zero");
+    refused(&format!("#if {}", "(".repeat(5000)), "the condition nests more than 1024 deep");
+}

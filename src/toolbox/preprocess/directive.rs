@@ -14,6 +14,9 @@ impl Preprocessor<'_> {
                 self.set_macro(name, None);
                 self.end_line(word)
             }
+            b"if" | b"ifdef" | b"ifndef" => self.open_conditional(word),
+            b"elif" | b"elifdef" | b"elifndef" | b"else" => self.next_group(word),
+            b"endif" => self.close_conditional(word),
             b"line" => {
                 let line = self.rest_of_line()?;
                 let line = self.expand_line(&line, word)?;

@@ -6,8 +6,10 @@
 //! `read` takes tokens from the files and hands each `#` line to `directive`. `expand` replaces
 //! the macros among the rest.
 
+mod conditional;
 mod define;
 mod directive;
+mod evaluate;
 mod expand;
 pub mod print;
 mod read;
@@ -37,6 +39,7 @@ pub fn preprocess(
     let mut pp = Preprocessor {
         unit,
         lexer: Lexer { file: 0, at: 0 },
+        file: read::OpenFile::default(),
         macros: Vec::new(),
         expander: Expander::default(),
     };
@@ -53,6 +56,7 @@ pub fn preprocess(
 struct Preprocessor<'a> {
     unit: &'a mut Unit,
     lexer: Lexer,
+    file: read::OpenFile,
     /// Indexed by name, so that asking whether a token is a macro costs one load.
     macros: Vec<Option<Rc<Macro>>>,
     expander: Expander,

@@ -2,6 +2,12 @@
 
 use super::*;
 
+/// What is known of a file while it is being read.
+#[derive(Default)]
+pub struct OpenFile {
+    pub conditionals: Vec<conditional::Conditional>,
+}
+
 impl Preprocessor<'_> {
     /// Starts to read `text`, and returns its index among the sources.
     pub(super) fn open(&mut self, path: &Path, text: Vec<u8>) -> Result<usize> {
@@ -17,6 +23,8 @@ impl Preprocessor<'_> {
             let token = self.lex()?;
             if token.name == HASH && token.starts_line {
                 self.directive(token)?;
+            } else if token.kind == TokenKind::End {
+                return self.check_closed().map(|()| token);
             } else {
                 return Ok(token);
             }

@@ -1,0 +1,109 @@
+//! `#if` and its family. Of each chain of groups at most one is read; the others are skipped as
+//! bytes, without being cut into tokens.
+
+use super::{read::blank_len, *};
+
+/// An `#if` whose `#endif` has not been reached.
+pub struct Conditional {
+    opening: Token,
+    /// Whether one of its groups has been chosen, and whether `#else` has been passed.
+    chosen: bool,
+    in_else: bool,
+}
+
+impl Preprocessor<'_> {
+    /// `#if`, `#ifdef` or `#ifndef`.
+    pub(super) fn open_conditional(&mut self, word: Token) -> Result<()> {
+        let chosen = self.test(word)?;
+        self.file.conditionals.push(Conditional { opening: word, chosen, in_else: false });
+        if !chosen {
+            self.skip_group();
+        }
+        Ok(())
+    }
+
+    /// `#elif`, `#elifdef`, `#elifndef` or `#else`.
+    pub(super) fn next_group(&mut self, word: Token) -> Result<()> {
+        let mut conditional = self.innermost(word)?;
+        if conditional.in_else {
+            return fail(word.pos, format!("'#{}' after '#else'", self.text(word)));
+        }
+        conditional.in_else = self.bytes(word) == b"else";
+        if !conditional.chosen && self.test(word)? {
+            conditional.chosen = true;
+        } else {
+            self.skip_group();
+        }
+        self.file.conditionals.push(conditional);
+        Ok(())
+    }
+
+    pub(super) fn close_conditional(&mut self, word: Token) -> Result<()> {
+        self.innermost(word)?;
+        self.end_line(word)
+    }
+
+    /// At the end of a file, every `#if` in it must have been closed.
+    pub(super) fn check_closed(&self) -> Result<()> {
+        let Some(&Conditional { opening, .. }) = self.file.conditionals.last() else {
+            return Ok(());
+        };
+        fail(opening.pos, format!("this '#{}' has no '#endif'", self.text(opening)))
+    }
+
+    fn innermost(&mut self, word: Token) -> Result<Conditional> {
+        let innermost = self.file.conditionals.pop();
+        innermost
+            .ok_or_else(|| Error::new(word.pos, format!("'#{}' without '#if'", self.text(word))))
+    }
+
+    fn test(&mut self, word: Token) -> Result<bool> {
+        let wanted = match self.bytes(word) {
+            b"ifdef" | b"elifdef" => true,
+            b"ifndef" | b"elifndef" => false,
+            b"else" => return self.end_line(word).map(|()| true),
+            _ => return self.condition(word),
+        };
+        let name = self.macro_name(word)?.name;
+        self.end_line(word)?;
+        Ok(self.macro_named(name).is_some() == wanted)
+    }
+
+    /// Moves to just before the line that ends this group.
+    fn skip_group(&mut self) {
+        let (text, mut depth) = (self.rest(), 0);
+        let mut end = line_len(text);
+        while end < text.len() {
+            let line = &text[end + 1..];
+            match directive_name(line) {
+                b"if" | b"ifdef" | b"ifndef" => depth += 1,
+                b"elif" | b"elifdef" | b"elifndef" | b"else" | b"endif" if depth == 0 => break,
+                b"endif" => depth -= 1,
+                _ => {}
+            }
+            end += 1 + line_len(line);
+        }
+        self.lexer.at += end;
+    }
+}
+
+/// The word after the `#` that starts `line`, or nothing.
+fn directive_name(line: &[u8]) -> &[u8] {
+    let [b'#', rest @ ..] = &line[blank_len(line)..] else { return b"" };
+    let rest = &rest[blank_len(rest)..];
+    &rest[..measure(rest).1]
+}
+
+/// The length of the first line. A comment can prolong it, unless its `/*` is in quotes.
+fn line_len(text: &[u8]) -> usize {
+    let mut at = 0;
+    loop {
+        at += find(&text[at..], |byte| matches!(byte, b'\n' | b'/' | b'"' | b'\''));
+        at += match &text[at..] {
+            [] | [b'\n', ..] => return at,
+            rest @ [b'/', b'*', ..] => comment_len(rest).unwrap_or(rest.len()),
+            rest @ [b'/', b'/', ..] => find(rest, |byte| byte == b'\n'),
+            rest => measure(rest).1,
+        };
+    }
+}
