@@ -146,3 +146,28 @@ fn a_malformed_conditional_is_refused() {
     refused("#if 1 / 0\n#endif", "division by zero");
     refused(&format!("#if {}", "(".repeat(5000)), "the condition nests more than 1024 deep");
 }
+
+#[test]
+fn headers_are_found_beside_the_file_and_then_in_the_folders() {
+    let dir = Scratch::new();
+    dir.write("src/a.h", "beside\n");
+    dir.write("one/a.h", "one\n#include_next <a.h>");
+    dir.write("two/a.h", "two\n");
+    let main = dir.write("src/main.c", "#include \"a.h\"\n#define H <a.h>\n#include H\nend");
+    let printed = output(&["-E", "-P", "-I", &dir.path("one"), "-I", &dir.path("two"), &main]);
+    assert_eq!(printed, "beside\none\ntwo\nend\n");
+    refused(&main, "main.c:3:10: error: cannot find the header 'a.h'");
+}
+
+#[test]
+fn an_error_in_a_header_shows_how_it_was_included() {
+    let dir = Scratch::new();
+    let inner = dir.write("inner.h", "#if 1\n");
+    let outer = dir.write("outer.h", "\n#include \"inner.h\"\n#endif");
+    let text = format!("#include \"{outer}\"");
+    refused(
+        &text,
+        &format!("In file included from {outer}:2,\n                 from <text>:1:\n{inner}:1:2"),
+    );
+    refused(&dir.write("self.c", "#include \"self.c\""), "#include nests more than 200 deep");
+}

@@ -15,6 +15,7 @@ One C input with no -o prints its assembly. `minic cc` writes a.out instead.
 
   -o FILE           write a program; or assembly to FILE.s, an object to FILE.o
   -E, -S, -c        stop after preprocessing, at assembly, or at an object file
+  -I DIR            look for headers in DIR
   -D NAME[=VALUE]   define a macro; -U NAME removes one
   -O                optimise
   -l NAME, -L DIR   link with a library; look for libraries in DIR
@@ -122,7 +123,7 @@ impl Options {
 
     /// Obeys `arg` if it is an option with a value, which is joined to it or comes next.
     fn with_value(&mut self, arg: &OsStr, rest: Rest) -> Result<bool, String> {
-        const FLAGS: &[&str] = &["-o", "-x", "-l", "-L", "-D", "-U"];
+        const FLAGS: &[&str] = &["-o", "-x", "-l", "-L", "-D", "-U", "-I"];
         let split =
             |&flag: &&'static str| Some((flag, arg.as_bytes().strip_prefix(flag.as_bytes())?));
         let Some((flag, joined)) = FLAGS.iter().find_map(split) else { return Ok(false) };
@@ -133,6 +134,7 @@ impl Options {
         match flag {
             "-o" => self.output = Some(value.into()),
             "-D" | "-U" => self.preprocessor.directives.push(directive(flag, value.as_bytes())),
+            "-I" => self.preprocessor.folders.push(value.into()),
             "-x" if !joined.is_empty() && !looks_like_option(arg) => return Ok(false),
             "-x" => self.language = language_named(&value)?,
             _ => self.inputs.extend([flag.into(), value].map(Input::Linker)),

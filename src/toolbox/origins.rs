@@ -17,6 +17,16 @@ pub struct Origins {
     expansions: Vec<Expansion>,
     /// How many positions the expansions have taken.
     taken: u32,
+    /// Indexed like the sources.
+    inclusions: Vec<Inclusion>,
+}
+
+/// How a file came to be read.
+#[derive(Clone, Copy, Default)]
+pub struct Inclusion {
+    /// The `#include` that brought it in.
+    pub from: Option<Pos>,
+    pub system: bool,
 }
 
 /// One use of a macro.
@@ -57,5 +67,19 @@ impl Origins {
     /// The place in a file that was being read when the token at `pos` came out.
     pub fn site(&self, pos: Pos) -> Pos {
         self.expansion(pos).map_or(pos, |made| made.outermost)
+    }
+
+    pub fn inclusion(&self, file: usize) -> Inclusion {
+        self.inclusions.get(file).copied().unwrap_or_default()
+    }
+
+    pub fn inclusion_mut(&mut self, file: usize) -> &mut Inclusion {
+        self.inclusions.resize(self.inclusions.len().max(file + 1), Inclusion::default());
+        &mut self.inclusions[file]
+    }
+
+    /// Whether the token at `pos` is spelt in one of the system's headers.
+    pub fn is_system(&self, sources: &Sources, pos: Pos) -> bool {
+        self.inclusion(sources.file_at(self.spelling(pos))).system
     }
 }

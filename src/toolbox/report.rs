@@ -7,8 +7,9 @@
 
 use super::pipeline::Unit;
 use crate::source::{Error, Location, Pos};
+use std::iter::successors;
 
-/// A longer chain of macros is shown by its two ends.
+/// A longer chain of macros or headers is shown by its two ends.
 const MOST_NOTES: usize = 8;
 
 pub fn error(unit: &Unit, error: &Error) -> String {
@@ -18,7 +19,8 @@ pub fn error(unit: &Unit, error: &Error) -> String {
 /// Prints the warnings gathered so far, and fails if they count as errors.
 pub fn warnings(unit: &mut Unit, options: &super::Options) -> Result<(), String> {
     let mut warnings = std::mem::take(&mut unit.warnings);
-    warnings.retain(|_| !options.no_warnings);
+    warnings
+        .retain(|each| !options.no_warnings && !unit.origins.is_system(&unit.sources, each.pos));
     let severity = if options.warnings_are_errors { "error" } else { "warning" };
     let shown: Vec<String> = warnings.iter().map(|each| render(unit, severity, each)).collect();
     if options.warnings_are_errors && !shown.is_empty() {
@@ -29,20 +31,37 @@ pub fn warnings(unit: &mut Unit, options: &super::Options) -> Result<(), String>
 }
 
 fn render(unit: &Unit, severity: &str, error: &Error) -> String {
-    let origins = &unit.origins;
-    let pos = error.pos;
+    let Unit { origins, sources, .. } = unit;
+    // A fault that shows inside one of the system's macros lies with whoever used it.
+    let mut pos = error.pos;
+    while let Some(expansion) = origins.expansion(pos)
+        && origins.is_system(sources, pos)
+    {
+        pos = expansion.site;
+    }
+    let includer = |pos: &Pos| origins.inclusion(sources.file_at(*pos)).from;
+    let includers = ends(successors(includer(&origins.spelling(pos)), includer));
     let mut parts = Vec::new();
+    for (i, &from) in includers.iter().enumerate() {
+        let Location { file, line, .. } = sources.locate(from);
+        let lead = if i == 0 { "In file included" } else { "" };
+        let end = if i + 1 == includers.len() { ':' } else { ',' };
+        parts.push(format!("{lead:16} from {file}:{line}{end}"));
+    }
     parts.push(excerpt(unit, pos, severity, &error.message));
-    let chain: Vec<_> =
-        std::iter::successors(origins.expansion(pos), |inner| origins.expansion(inner.site))
-            .collect();
-    for (i, expansion) in chain.iter().enumerate() {
-        if i < MOST_NOTES / 2 || chain.len() - i <= MOST_NOTES / 2 {
-            let note = format!("in expansion of macro '{}'", unit.names.text(expansion.name));
-            parts.push(excerpt(unit, expansion.site, "note", &note));
-        }
+    for used in ends(successors(origins.expansion(pos), |inner| origins.expansion(inner.site))) {
+        let note = format!("in expansion of macro '{}'", unit.names.text(used.name));
+        parts.push(excerpt(unit, used.site, "note", &note));
     }
     parts.join("\n")
+}
+
+fn ends<T>(chain: impl Iterator<Item = T>) -> Vec<T> {
+    let mut chain: Vec<T> = chain.collect();
+    if chain.len() > MOST_NOTES {
+        chain.drain(MOST_NOTES / 2..chain.len() - MOST_NOTES / 2);
+    }
+    chain
 }
 
 /// A heading, the source line, and a caret.

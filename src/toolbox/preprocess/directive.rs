@@ -17,6 +17,7 @@ impl Preprocessor<'_> {
             b"if" | b"ifdef" | b"ifndef" => self.open_conditional(word),
             b"elif" | b"elifdef" | b"elifndef" | b"else" => self.next_group(word),
             b"endif" => self.close_conditional(word),
+            b"include" | b"include_next" => self.include_directive(word),
             b"line" => {
                 let line = self.rest_of_line()?;
                 let line = self.expand_line(&line, word)?;
@@ -76,8 +77,7 @@ impl Preprocessor<'_> {
             Some(&name) => String::from_utf8_lossy(&self.string_value(name)?).into_owned(),
             None => self.unit.sources.locate(word.pos).file.into(),
         };
-        let end = self.lexer.at + blank_len(self.rest());
-        let end = Pos(self.unit.sources.files[self.lexer.file].start + end as u32);
+        let end = Pos(self.here().0 + blank_len(self.rest()) as u32);
         self.unit.sources.renumber(end, name, number as u32);
         Ok(())
     }

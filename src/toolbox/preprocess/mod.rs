@@ -11,6 +11,7 @@ mod define;
 mod directive;
 mod evaluate;
 mod expand;
+mod include;
 pub mod print;
 mod read;
 mod substitute;
@@ -19,7 +20,7 @@ use super::pipeline::Unit;
 use crate::{names::*, source::*, tokenize::*};
 use define::Macro;
 use expand::{Expander, Piece};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 /// What the command line says to the preprocessor.
@@ -27,6 +28,8 @@ use std::rc::Rc;
 pub struct Settings {
     /// `-D` and `-U`, each as the directive that it stands for.
     pub directives: Vec<Vec<u8>>,
+    /// Where to look for headers.
+    pub folders: Vec<PathBuf>,
 }
 
 /// Fills `unit` with the tokens of `text`, and returns the index of `text` among the sources.
@@ -40,6 +43,7 @@ pub fn preprocess(
         unit,
         lexer: Lexer { file: 0, at: 0 },
         file: read::OpenFile::default(),
+        includes: include::Includes::new(settings),
         macros: Vec::new(),
         expander: Expander::default(),
     };
@@ -48,6 +52,7 @@ pub fn preprocess(
         pp.drain()?;
     }
     let file = pp.open(path, text)?;
+    pp.file.id = include::id_of(path, false);
     let end = pp.drain()?;
     pp.unit.tokens.push(end);
     Ok(file)
@@ -57,6 +62,7 @@ struct Preprocessor<'a> {
     unit: &'a mut Unit,
     lexer: Lexer,
     file: read::OpenFile,
+    includes: include::Includes,
     /// Indexed by name, so that asking whether a token is a macro costs one load.
     macros: Vec<Option<Rc<Macro>>>,
     expander: Expander,

@@ -5,6 +5,10 @@ use super::*;
 /// What is known of a file while it is being read.
 #[derive(Default)]
 pub struct OpenFile {
+    pub id: Option<include::FileId>,
+    pub folder: PathBuf,
+    /// Where `#include_next` starts in the list of folders.
+    pub next_folder: usize,
     pub conditionals: Vec<conditional::Conditional>,
 }
 
@@ -13,6 +17,8 @@ impl Preprocessor<'_> {
     pub(super) fn open(&mut self, path: &Path, text: Vec<u8>) -> Result<usize> {
         let file = self.unit.sources.add(&path.to_string_lossy(), text);
         self.lexer = Lexer { file, at: 0 };
+        self.file =
+            OpenFile { folder: path.parent().unwrap_or(path).into(), ..OpenFile::default() };
         Ok(file)
     }
 
@@ -24,7 +30,9 @@ impl Preprocessor<'_> {
             if token.name == HASH && token.starts_line {
                 self.directive(token)?;
             } else if token.kind == TokenKind::End {
-                return self.check_closed().map(|()| token);
+                self.check_closed()?;
+                let Some(includer) = self.includes.waiting.pop() else { return Ok(token) };
+                (self.lexer, self.file) = includer;
             } else {
                 return Ok(token);
             }
@@ -34,6 +42,10 @@ impl Preprocessor<'_> {
     #[inline(always)]
     pub(super) fn lex(&mut self) -> Result<Token> {
         self.lexer.next(&self.unit.sources, &mut self.unit.names)
+    }
+
+    pub(super) fn here(&self) -> Pos {
+        Pos(self.unit.sources.files[self.lexer.file].start + self.lexer.at as u32)
     }
 
     /// What is left of the open file.

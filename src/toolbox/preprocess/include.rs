@@ -1,0 +1,153 @@
+//! `#include`: finds a header and reads it in place of the line.
+//!
+//! `"a.h"` is looked for beside the file that asks, and then where `<a.h>` is: in the `-I` folders
+//! and the system's.
+
+use super::{read::blank_len, *};
+use crate::toolbox::origins::Inclusion;
+use std::ffi::OsStr;
+use std::io::Read;
+use std::os::unix::{ffi::OsStrExt, fs::MetadataExt};
+
+const MOST_NESTING: usize = 200;
+/// How many bytes of headers may be read in all. Even a short header counts as `LEAST_BYTES`.
+const MOST_BYTES: usize = 1 << 29;
+const LEAST_BYTES: usize = 1 << 12;
+
+const SYSTEM: &[&str] = &["/usr/local/include", "/usr/include/x86_64-linux-gnu", "/usr/include"];
+
+/// A file's device and inode, which are the same by whatever path it is reached.
+pub type FileId = (u64, u64);
+
+#[derive(Default)]
+pub struct Includes {
+    /// The folders to search, each with whether it is the system's.
+    folders: Vec<(PathBuf, bool)>,
+    /// The files that are waiting for an `#include` to end.
+    pub waiting: Vec<(Lexer, read::OpenFile)>,
+    bytes: usize,
+}
+
+/// What an `#include` asks for.
+pub struct Request {
+    pub name: PathBuf,
+    pub quoted: bool,
+    /// For `#include_next`, which goes on from the folder where the open file was found.
+    pub next: bool,
+}
+
+pub struct Found {
+    path: PathBuf,
+    id: FileId,
+    system: bool,
+    next_folder: usize,
+}
+
+impl Includes {
+    pub fn new(settings: &Settings) -> Includes {
+        let system: Vec<PathBuf> = SYSTEM.iter().map(PathBuf::from).collect();
+        // `-I/usr/include` must not change the order of the system's folders.
+        let system_ids: Vec<FileId> = system.iter().filter_map(|path| id_of(path, true)).collect();
+        let is_own =
+            |path: &&PathBuf| id_of(path, true).is_some_and(|id| !system_ids.contains(&id));
+        let own = settings.folders.iter().filter(is_own);
+        let mut folders: Vec<_> = own.map(|path| (path.clone(), false)).collect();
+        folders.extend(system.into_iter().map(|path| (path, true)));
+        Includes { folders, ..Includes::default() }
+    }
+}
+
+/// Which file, or else which folder, is at `path`.
+pub fn id_of(path: &Path, is_folder: bool) -> Option<FileId> {
+    let about = path.metadata().ok().filter(|about| about.is_dir() == is_folder)?;
+    Some((about.dev(), about.ino()))
+}
+
+impl Preprocessor<'_> {
+    pub(super) fn include_directive(&mut self, word: Token) -> Result<()> {
+        self.lexer.at += blank_len(self.rest());
+        let (rest, pos) = (self.rest(), self.here());
+        // A name that is written out is no token: `//` and `\` in it are plain characters.
+        let line = &rest[..find(rest, |byte| byte == b'\n')];
+        let mut request = match header_name(line) {
+            Some((request, len)) => {
+                self.lexer.at += len;
+                self.end_line(word)?;
+                request
+            }
+            None => {
+                let line = self.rest_of_line()?;
+                self.computed_name(&line, word)?
+            }
+        };
+        request.next = self.bytes(word) == b"include_next";
+        self.include(&request, pos)
+    }
+
+    /// Reads `"name"` or `<name>` from tokens, or from what their macros give.
+    fn computed_name(&mut self, tokens: &[Token], word: Token) -> Result<Request> {
+        let tokens = match tokens.first() {
+            Some(first) if first.kind == TokenKind::Word => &self.expand_line(tokens, word)?,
+            _ => tokens,
+        };
+        let text = self.spell(tokens);
+        match header_name(&text) {
+            Some((request, len)) if len == text.len() => Ok(request),
+            _ => fail(word.pos, format!("'{}' needs \"FILE\" or <FILE>", self.text(word))),
+        }
+    }
+
+    pub(super) fn include(&mut self, request: &Request, pos: Pos) -> Result<()> {
+        let Some(found) = self.search(request) else {
+            return fail(pos, format!("cannot find the header '{}'", request.name.display()));
+        };
+        if self.includes.waiting.len() == MOST_NESTING {
+            return fail(pos, format!("#include nests more than {MOST_NESTING} deep"));
+        }
+        let text = read(&found.path);
+        let text =
+            text.map_err(|error| Error::new(pos, format!("{}: {error}", found.path.display())))?;
+        self.includes.bytes += text.len().max(LEAST_BYTES);
+        if self.includes.bytes > MOST_BYTES {
+            return fail(pos, format!("the headers come to more than {} MiB", MOST_BYTES >> 20));
+        }
+        self.includes.waiting.push((Lexer { ..self.lexer }, std::mem::take(&mut self.file)));
+        let file = self.open(&found.path, text)?;
+        (self.file.id, self.file.next_folder) = (Some(found.id), found.next_folder);
+        *self.unit.origins.inclusion_mut(file) =
+            Inclusion { from: Some(pos), system: found.system };
+        Ok(())
+    }
+
+    fn search(&self, request: &Request) -> Option<Found> {
+        let look = |folder: &Path, system, next_folder| {
+            let path = folder.join(&request.name);
+            Some(Found { id: id_of(&path, false)?, path, system, next_folder })
+        };
+        let system = self.unit.origins.inclusion(self.lexer.file).system;
+        let beside = (request.quoted && !request.next).then_some(&self.file.folder);
+        let first = if request.next { self.file.next_folder } else { 0 };
+        let mut folders = self.includes.folders.iter().zip(1..).skip(first);
+        let found = beside.and_then(|folder| look(folder, system, 0));
+        found.or_else(|| folders.find_map(|((folder, system), next)| look(folder, *system, next)))
+    }
+}
+
+/// The `"name"` or `<name>` at the front of `text`, and its length.
+fn header_name(text: &[u8]) -> Option<(Request, usize)> {
+    let (close, rest) = match text {
+        [b'"', rest @ ..] => (b'"', rest),
+        [b'<', rest @ ..] => (b'>', rest),
+        _ => return None,
+    };
+    let len = rest.iter().position(|&byte| byte == close)?;
+    let name = OsStr::from_bytes(&rest[..len]).into();
+    Some((Request { name, quoted: close == b'"', next: false }, len + 2))
+}
+
+fn read(path: &Path) -> std::io::Result<Vec<u8>> {
+    let file = std::fs::File::open(path)?;
+    let mut text = Vec::with_capacity(MOST_BYTES.min(file.metadata()?.len() as usize));
+    file.take(MOST_BYTES as u64 + 1).read_to_end(&mut text)?;
+    Ok(text)
+}
