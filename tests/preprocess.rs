@@ -171,3 +171,16 @@ fn an_error_in_a_header_shows_how_it_was_included() {
     );
     refused(&dir.write("self.c", "#include \"self.c\""), "#include nests more than 200 deep");
 }
+
+#[test]
+fn only_a_guard_around_the_whole_header_keeps_it_from_being_read() {
+    let dir = Scratch::new();
+    let thrice = |header: &str| {
+        let line = format!("#include \"{}\"\n", dir.write("a.h", header));
+        format!("{line}{line}#undef G\n{line}")
+    };
+    becomes(&thrice("/**/\n#ifndef G\n#define G\na\n#endif\n"), "a a");
+    becomes(&thrice("#ifndef G\n#define G\na\n#else\nb\n#endif\n"), "a b a");
+    becomes(&thrice("#ifndef G\n#define G\na\n#endif\n#if 1\nb\n#endif"), "a b b a b");
+    becomes(&thrice("b\n#ifndef G\n#define G\na\n#endif"), "b a b b a");
+}

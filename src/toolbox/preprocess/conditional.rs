@@ -28,6 +28,7 @@ impl Preprocessor<'_> {
         if conditional.in_else {
             return fail(word.pos, format!("'#{}' after '#else'", self.text(word)));
         }
+        self.file.guard.take_if(|_| self.file.conditionals.is_empty());
         conditional.in_else = self.bytes(word) == b"else";
         if !conditional.chosen && self.test(word)? {
             conditional.chosen = true;
@@ -40,7 +41,19 @@ impl Preprocessor<'_> {
 
     pub(super) fn close_conditional(&mut self, word: Token) -> Result<()> {
         self.innermost(word)?;
-        self.end_line(word)
+        self.end_line(word)?;
+        // If the `#ifndef` that opened the file also ends it, the file is empty from now on.
+        let guard = self.file.guard.take_if(|_| self.file.conditionals.is_empty());
+        if let (Some(_), Some(id)) = (guard, self.file.id)
+            && self.peek()?.kind == TokenKind::End
+        {
+            self.includes.guards.entry(id).or_insert(guard);
+        }
+        Ok(())
+    }
+
+    fn peek(&mut self) -> Result<Token> {
+        Lexer { ..self.lexer }.next(&self.unit.sources, &mut self.unit.names)
     }
 
     /// At the end of a file, every `#if` in it must have been closed.

@@ -1,7 +1,7 @@
 //! `#include`: finds a header and reads it in place of the line.
 //!
 //! `"a.h"` is looked for beside the file that asks, and then where `<a.h>` is: in the `-I` folders
-//! and the system's.
+//! and the system's. A header that is known to give nothing the second time is not read again.
 
 use super::{read::blank_len, *};
 use crate::toolbox::origins::Inclusion;
@@ -26,6 +26,8 @@ pub struct Includes {
     /// The files that are waiting for an `#include` to end.
     pub waiting: Vec<(Lexer, read::OpenFile)>,
     bytes: usize,
+    /// Files that give nothing while this macro is defined; or, with no macro, ever again.
+    pub guards: FastMap<FileId, Option<Name>>,
 }
 
 /// What an `#include` asks for.
@@ -101,6 +103,10 @@ impl Preprocessor<'_> {
         let Some(found) = self.search(request) else {
             return fail(pos, format!("cannot find the header '{}'", request.name.display()));
         };
+        let guard = self.includes.guards.get(&found.id);
+        if guard.is_some_and(|guard| guard.is_none_or(|name| self.macro_named(name).is_some())) {
+            return Ok(());
+        }
         if self.includes.waiting.len() == MOST_NESTING {
             return fail(pos, format!("#include nests more than {MOST_NESTING} deep"));
         }

@@ -9,6 +9,8 @@ pub struct OpenFile {
     pub folder: PathBuf,
     /// Where `#include_next` starts in the list of folders.
     pub next_folder: usize,
+    /// The macro's name, if the file starts with `#ifndef` and no `#else` has come for it.
+    pub guard: Option<Name>,
     pub conditionals: Vec<conditional::Conditional>,
 }
 
@@ -19,6 +21,9 @@ impl Preprocessor<'_> {
         self.lexer = Lexer { file, at: 0 };
         self.file =
             OpenFile { folder: path.parent().unwrap_or(path).into(), ..OpenFile::default() };
+        let [hash, word, name] = [self.lex()?, self.lex()?, self.lex()?];
+        self.file.guard = (hash.name == HASH && self.bytes(word) == b"ifndef").then_some(name.name);
+        self.lexer.at = 0;
         Ok(file)
     }
 
