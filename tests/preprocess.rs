@@ -184,3 +184,27 @@ fn only_a_guard_around_the_whole_header_keeps_it_from_being_read() {
     becomes(&thrice("#ifndef G\n#define G\na\n#endif\n#if 1\nb\n#endif"), "a b b a b");
     becomes(&thrice("b\n#ifndef G\n#define G\na\n#endif"), "b a b b a");
 }
+
+#[test]
+fn built_in_macros_know_the_place_and_the_target() {
+    becomes(
+        "#define L __LINE__\n\nL __FILE__\n#line 9 \"a\\\\b\"\nL __FILE__",
+        r#"3 "<stdin>" 9 "a\\b""#,
+    );
+    becomes("#define TWICE(a) a a\nTWICE(__COUNTER__) __COUNTER__", "0 0 1");
+    becomes(
+        "__STDC_VERSION__ __x86_64__ __SIZE_TYPE__ __GNUC__",
+        "201112L 1 unsigned long __GNUC__",
+    );
+    becomes(
+        "#if defined __has_include && __has_include(<sys/stat.h>) && !__has_include(\"no.h\")\nyes\n#endif",
+        "yes",
+    );
+}
+
+#[test]
+fn the_date_can_be_fixed() {
+    let mut run = minic();
+    run.env("SOURCE_DATE_EPOCH", "951872461").args(["-E", "-P", "__DATE__ __TIME__"]);
+    run.assert().success().stdout("\"Mar  1 2000\" \"01:01:01\"\n");
+}

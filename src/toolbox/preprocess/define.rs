@@ -10,6 +10,7 @@ const MOST_PARAMETERS: usize = 1024;
 
 #[derive(Default)]
 pub struct Macro {
+    pub builtin: Option<builtin::Builtin>,
     /// How many parameters it has, if it has a list of them. `...` counts as the last.
     pub params: Option<usize>,
     pub variadic: bool,

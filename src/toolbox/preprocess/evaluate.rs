@@ -138,7 +138,7 @@ impl Reader<'_, '_> {
         }
     }
 
-    /// primary = number | character | defined | name
+    /// primary = number | character | defined | has-include | name
     fn primary(&mut self) -> Result<Value> {
         let text = self.pp.bytes(self.token);
         let value = match self.token.kind {
@@ -149,6 +149,9 @@ impl Reader<'_, '_> {
             TokenKind::Char => literal::character(text)
                 .map(|bits| Value { bits, unsigned: matches!(text[0], b'u' | b'U') }),
             TokenKind::Word if text == b"defined" => return self.defined().map(truth),
+            TokenKind::Word if matches!(text, b"__has_include" | b"__has_include_next") => {
+                return self.pp.has_include(self.token).map(truth);
+            }
             // A name that is no macro counts as 0.
             TokenKind::Word => Ok(truth(false)),
             _ => return self.expected("a value"),

@@ -28,7 +28,7 @@ impl From<Token> for Piece {
 #[derive(Default)]
 pub struct Expander {
     /// The next token is the last.
-    pending: Vec<Piece>,
+    pub pending: Vec<Piece>,
     /// Each active macro, with the height of `pending` beneath its replacement.
     active: Vec<(Rc<Macro>, usize)>,
     /// The blank and the line break before a macro's name, which pass to the next token.
@@ -86,6 +86,9 @@ impl Preprocessor<'_> {
     fn replace(&mut self, name: Token, definition: Rc<Macro>) -> Result<bool> {
         if self.expander.active.is_empty() && self.expander.pending.is_empty() {
             self.expander.work_before = self.expander.work;
+        }
+        if let Some(builtin) = definition.builtin {
+            return self.replace_builtin(name, builtin);
         }
         if definition.params.is_some() && !self.eat_open_paren()? {
             return Ok(false);

@@ -86,6 +86,14 @@ impl Preprocessor<'_> {
         self.include(&request, pos)
     }
 
+    /// has-include = ("__has_include" | "__has_include_next") "(" header ")"
+    pub(super) fn has_include(&mut self, word: Token) -> Result<bool> {
+        let operand = self.operand(word)?;
+        let next = self.bytes(word).ends_with(b"next");
+        let request = Request { next, ..self.computed_name(&operand, word)? };
+        Ok(self.search(&request).is_some())
+    }
+
     /// Reads `"name"` or `<name>` from tokens, or from what their macros give.
     fn computed_name(&mut self, tokens: &[Token], word: Token) -> Result<Request> {
         let tokens = match tokens.first() {

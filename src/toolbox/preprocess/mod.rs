@@ -6,6 +6,7 @@
 //! `read` takes tokens from the files and hands each `#` line to `directive`. `expand` replaces
 //! the macros among the rest.
 
+mod builtin;
 mod conditional;
 mod define;
 mod directive;
@@ -46,7 +47,10 @@ pub fn preprocess(
         includes: include::Includes::new(settings),
         macros: Vec::new(),
         expander: Expander::default(),
+        counter: 0,
+        clock: None,
     };
+    pp.predefine()?;
     for directive in &settings.directives {
         pp.open(Path::new("<command line>"), directive.clone())?;
         pp.drain()?;
@@ -66,6 +70,9 @@ struct Preprocessor<'a> {
     /// Indexed by name, so that asking whether a token is a macro costs one load.
     macros: Vec<Option<Rc<Macro>>>,
     expander: Expander,
+    /// The next `__COUNTER__`, and the time once it has been asked for.
+    counter: u64,
+    clock: Option<u64>,
 }
 
 impl Preprocessor<'_> {
