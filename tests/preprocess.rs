@@ -208,3 +208,48 @@ fn the_date_can_be_fixed() {
     run.env("SOURCE_DATE_EPOCH", "951872461").args(["-E", "-P", "__DATE__ __TIME__"]);
     run.assert().success().stdout("\"Mar  1 2000\" \"01:01:01\"\n");
 }
+
+/// Checks that a program prints the same when gcc is given it as it is, and as minic prints it.
+fn agrees_with_gcc(program: &str) {
+    let dir = Scratch::new();
+    let source = dir.write("a.c", program);
+    // The C library defines these types for other compilers, but to gcc they are keywords.
+    let printed = dir.write("a.i", output(&["-E", &source]).replace("_Float", "Float"));
+    let [theirs, ours] = [source, printed].map(|file| {
+        assert_cmd::Command::new("gcc")
+            .args(["-w", &file, "-o", &dir.path("a")])
+            .assert()
+            .success();
+        assert_cmd::Command::new(dir.path("a")).assert().success().get_output().stdout.clone()
+    });
+    assert_eq!(String::from_utf8_lossy(&ours), String::from_utf8_lossy(&theirs));
+}
+
+#[test]
+fn the_standard_and_posix_headers_can_be_included() {
+    let headers = "assert ctype errno fenv float inttypes iso646 limits locale math setjmp signal \
+        stdalign stdarg stdbool stddef stdint stdio stdlib stdnoreturn string threads time uchar \
+        wchar wctype alloca arpa/inet dirent dlfcn fcntl fnmatch getopt glob grp netdb netinet/in \
+        poll pthread pwd regex sched semaphore strings sys/epoll sys/ioctl sys/mman sys/resource \
+        sys/select sys/socket sys/stat sys/time sys/types sys/uio sys/un sys/wait termios unistd";
+    let mut program: String =
+        headers.split(' ').map(|name| format!("#include <{name}.h>\n")).collect();
+    program += "int main(void) {\n";
+    let floats =
+        "MANT_DIG DIG DECIMAL_DIG MIN_EXP MAX_EXP MIN_10_EXP MAX_10_EXP EPSILON MIN TRUE_MIN MAX";
+    let floats =
+        floats.split(' ').flat_map(|name| ["FLT", "DBL", "LDBL"].map(|of| format!("{of}_{name}")));
+    let others = "LLONG_MIN ULONG_MAX CHAR_MIN PATH_MAX SIZE_MAX WCHAR_MIN true alignof(max_align_t) \
+        sizeof(max_align_t) sizeof(va_list) offsetof(div_t,rem) sizeof(struct\tepoll_event)";
+    for value in floats.chain(others.split(' ').map(String::from)) {
+        program += &format!("printf(\"%zu %La\\n\", sizeof({value}), (long double){value});\n");
+    }
+    agrees_with_gcc(&(program + "}"));
+}
+
+#[test]
+fn headers_outside_the_subset_are_refused_by_name() {
+    refused("#include <complex.h>", "1:10: error: <complex.h> needs _Complex");
+    refused("#include <stdatomic.h>", "<stdatomic.h> needs _Atomic");
+    becomes("#if !__has_include(<tgmath.h>)\nabsent\n#endif", "absent");
+}

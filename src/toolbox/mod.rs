@@ -4,6 +4,7 @@
 //! `pipeline` and the system's `tools`, as far as was asked.
 
 mod driver;
+mod headers;
 mod options;
 mod origins;
 mod output;

@@ -52,6 +52,10 @@ impl Preprocessor<'_> {
             new.params = Some(params.len());
         }
         new.body = self.items(body, &params, &new)?;
+        // Headers erase attributes for any compiler but gcc, which would unpack packed structs.
+        if body.is_empty() && matches!(self.bytes(name), b"__attribute__" | b"__attribute") {
+            return Ok(());
+        }
         // Blanks count only within the body.
         let head = line.len() - body.len();
         for (i, token) in line.iter_mut().enumerate().take(head + 1) {

@@ -4,7 +4,7 @@
 //! and the system's. A header that is known to give nothing the second time is not read again.
 
 use super::{read::blank_len, *};
-use crate::toolbox::origins::Inclusion;
+use crate::toolbox::{headers, origins::Inclusion};
 use std::ffi::OsStr;
 use std::io::Read;
 use std::os::unix::{ffi::OsStrExt, fs::MetadataExt};
@@ -14,7 +14,8 @@ const MOST_NESTING: usize = 200;
 const MOST_BYTES: usize = 1 << 29;
 const LEAST_BYTES: usize = 1 << 12;
 
-const SYSTEM: &[&str] = &["/usr/local/include", "/usr/include/x86_64-linux-gnu", "/usr/include"];
+const SYSTEM: &[&str] =
+    &[headers::FOLDER, "/usr/local/include", "/usr/include/x86_64-linux-gnu", "/usr/include"];
 
 /// A file's device and inode, which are the same by whatever path it is reached.
 pub type FileId = (u64, u64);
@@ -61,6 +62,9 @@ impl Includes {
 
 /// Which file, or else which folder, is at `path`.
 pub fn id_of(path: &Path, is_folder: bool) -> Option<FileId> {
+    if let Some((number, _)) = headers::find(path) {
+        return Some((u64::MAX, number as u64));
+    }
     let about = path.metadata().ok().filter(|about| about.is_dir() == is_folder)?;
     Some((about.dev(), about.ino()))
 }
@@ -109,7 +113,14 @@ impl Preprocessor<'_> {
 
     pub(super) fn include(&mut self, request: &Request, pos: Pos) -> Result<()> {
         let Some(found) = self.search(request) else {
-            return fail(pos, format!("cannot find the header '{}'", request.name.display()));
+            let name = request.name.display();
+            return fail(
+                pos,
+                match headers::refused(&request.name) {
+                    Some(feature) => format!("<{name}> needs {feature}, which is not supported"),
+                    None => format!("cannot find the header '{name}'"),
+                },
+            );
         };
         let guard = self.includes.guards.get(&found.id);
         if guard.is_some_and(|guard| guard.is_none_or(|name| self.macro_named(name).is_some())) {
@@ -134,9 +145,10 @@ impl Preprocessor<'_> {
     }
 
     fn search(&self, request: &Request) -> Option<Found> {
-        let look = |folder: &Path, system, next_folder| {
+        let look = |folder: &Path, system: bool, next_folder| {
             let path = folder.join(&request.name);
-            Some(Found { id: id_of(&path, false)?, path, system, next_folder })
+            let found = Found { id: id_of(&path, false)?, path, system, next_folder };
+            (!system || headers::refused(&request.name).is_none()).then_some(found)
         };
         let system = self.unit.origins.inclusion(self.lexer.file).system;
         let beside = (request.quoted && !request.next).then_some(&self.file.folder);
@@ -160,6 +172,9 @@ fn header_name(text: &[u8]) -> Option<(Request, usize)> {
 }
 
 fn read(path: &Path) -> std::io::Result<Vec<u8>> {
+    if let Some((_, text)) = headers::find(path) {
+        return Ok(text.into());
+    }
     let file = std::fs::File::open(path)?;
     let mut text = Vec::with_capacity(MOST_BYTES.min(file.metadata()?.len() as usize));
     file.take(MOST_BYTES as u64 + 1).read_to_end(&mut text)?;
