@@ -253,3 +253,38 @@ fn headers_outside_the_subset_are_refused_by_name() {
     refused("#include <stdatomic.h>", "<stdatomic.h> needs _Atomic");
     becomes("#if !__has_include(<tgmath.h>)\nabsent\n#endif", "absent");
 }
+
+#[test]
+fn pragma_pack_reaches_the_structs() {
+    agrees_with_gcc(
+        r#"int printf(const char *, ...);
+        #define S(name) struct name { char c; long l; };
+        #define PACKED(before, within) before _Pragma("pack(push, 1)") within _Pragma("pack(pop)")
+        #define SAME(x) x
+        #pragma pack(4)
+        S(a)
+        #pragma pack(push, mark, 2)
+        #pragma pack(push)
+        S(b) SAME(PACKED(S(c), S(d))) S(e)
+        #pragma pack(pop, mark)
+        S(f)
+        #pragma pack()
+        S(g)
+        #define P(name) printf("%zu ", sizeof(struct name));
+        int main(void) { P(a) P(b) P(c) P(d) P(e) P(f) P(g) }"#,
+    );
+    refused("#pragma pack(3)", "'#pragma pack' takes 1, 2, 4, 8 or 16");
+}
+
+#[test]
+fn other_pragmas_are_obeyed_ignored_or_refused() {
+    let dir = Scratch::new();
+    dir.write("a.h", "#pragma once\na");
+    becomes(&format!("#include \"{0}/a.h\"\n#include \"{0}/./a.h\"", dir.path(".")), "a");
+    becomes(
+        "#define A 1\n#pragma push_macro(\"A\")\n#undef A\nA _Pragma(\"pop_macro(\\\"A\\\")\") A",
+        "A 1",
+    );
+    becomes("#pragma GCC diagnostic push\n#pragma unheard of\na", "a");
+    refused("#pragma weak f", "'#pragma weak' is not supported");
+}

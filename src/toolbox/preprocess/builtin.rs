@@ -11,6 +11,7 @@ pub enum Builtin {
     Counter,
     Date,
     Time,
+    Pragma,
     /// Means something only in a condition.
     HasInclude,
 }
@@ -21,6 +22,7 @@ const BUILTINS: &[(&str, Builtin)] = &[
     ("__COUNTER__", Builtin::Counter),
     ("__DATE__", Builtin::Date),
     ("__TIME__", Builtin::Time),
+    ("_Pragma", Builtin::Pragma),
     ("__has_include", Builtin::HasInclude),
     ("__has_include_next", Builtin::HasInclude),
 ];
@@ -53,6 +55,14 @@ impl Preprocessor<'_> {
             Builtin::Time => {
                 let time = self.now(name)? % DAY;
                 format!("\"{:02}:{:02}:{:02}\"", time / 3600, time / 60 % 60, time % 60)
+            }
+            // In an argument it waits, to take effect where the argument lands.
+            Builtin::Pragma if self.expander.nesting > 0 => return Ok(false),
+            Builtin::Pragma => {
+                self.expander.nesting += 1;
+                self.pragma_operator(name)?;
+                self.expander.nesting -= 1;
+                return Ok(true);
             }
             Builtin::HasInclude => return Ok(false),
         };

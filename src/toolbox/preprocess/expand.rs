@@ -43,6 +43,11 @@ pub struct Expander {
 }
 
 impl Expander {
+    /// Passes on the blank and the line break before a token that is being removed.
+    pub fn owe(&mut self, removed: Token) {
+        (self.owes_space, self.owes_line) = (removed.spaced, removed.starts_line);
+    }
+
     /// Ends the macros whose replacements have been read.
     fn retire(&mut self) {
         while let Some((done, _)) = self.active.pop_if(|(_, floor)| *floor >= self.pending.len()) {
@@ -107,7 +112,7 @@ impl Preprocessor<'_> {
         let floor = self.expander.pending.len();
         self.expander.pending.extend(call.replacement.drain(..).rev());
         self.expander.spare_calls.push(call);
-        (self.expander.owes_space, self.expander.owes_line) = (name.spaced, name.starts_line);
+        self.expander.owe(name);
         definition.active.set(true);
         self.expander.active.push((definition, floor));
         Ok(true)

@@ -13,6 +13,7 @@ mod directive;
 mod evaluate;
 mod expand;
 mod include;
+mod pragma;
 pub mod print;
 mod read;
 mod substitute;
@@ -48,6 +49,7 @@ pub fn preprocess(
         macros: Vec::new(),
         expander: Expander::default(),
         counter: 0,
+        pragmas: pragma::Pragmas::default(),
         clock: None,
     };
     pp.predefine()?;
@@ -70,6 +72,7 @@ struct Preprocessor<'a> {
     /// Indexed by name, so that asking whether a token is a macro costs one load.
     macros: Vec<Option<Rc<Macro>>>,
     expander: Expander,
+    pragmas: pragma::Pragmas,
     /// The next `__COUNTER__`, and the time once it has been asked for.
     counter: u64,
     clock: Option<u64>,
@@ -83,7 +86,7 @@ impl Preprocessor<'_> {
             if token.kind == TokenKind::End {
                 return Ok(token);
             }
-            self.unit.tokens.push(token);
+            self.unit.tokens.push(Token { pack: self.pragmas.pack, ..token });
         }
     }
 

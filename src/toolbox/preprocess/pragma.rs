@@ -1,0 +1,125 @@
+//! `#pragma` and `_Pragma`. C says to ignore a pragma that is not known, but those that are known
+//! to change a program's meaning elsewhere are refused.
+//!
+//!     #pragma pack(2)        every token from here on has `pack` 2
+
+use super::*;
+use crate::literal;
+
+const REFUSED: &[&str] = &["weak", "redefine_extname", "scalar_storage_order", "ms_struct"];
+
+#[derive(Default)]
+pub struct Pragmas {
+    pub pack: u8,
+    /// What `pack(push)` saved, each with its label if it had one.
+    packs: Vec<(Option<Name>, u8)>,
+    /// What `push_macro` saved.
+    macros: FastMap<Name, Vec<Option<Rc<Macro>>>>,
+}
+
+impl Preprocessor<'_> {
+    pub(super) fn pragma(&mut self, line: &[Token]) -> Result<()> {
+        let [word, rest @ ..] = line else { return Ok(()) };
+        match &*self.text(*word) {
+            "once" => self.includes.guards.extend(self.file.id.map(|id| (id, None))),
+            "pack" => {
+                let rest = self.expand_line(rest, *word)?;
+                self.pack(*word, self.parenthesized(*word, &rest)?)?;
+            }
+            "push_macro" => {
+                let name = self.quoted_name(*word, rest)?;
+                let definition = self.macro_named(name).cloned();
+                self.pragmas.macros.entry(name).or_default().push(definition);
+            }
+            "pop_macro" => {
+                let name = self.quoted_name(*word, rest)?;
+                if let Some(definition) = self.pragmas.macros.get_mut(&name).and_then(Vec::pop) {
+                    self.set_macro(name, definition);
+                }
+            }
+            "GCC" => return self.gcc_pragma(rest),
+            name if REFUSED.contains(&name) => {
+                return fail(word.pos, format!("'#pragma {name}' is not supported"));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn gcc_pragma(&mut self, line: &[Token]) -> Result<()> {
+        let [word, rest @ ..] = line else { return Ok(()) };
+        let message = String::from_utf8_lossy(&self.spell(rest)).into_owned();
+        match self.bytes(*word) {
+            b"error" => return fail(word.pos, message),
+            b"warning" => self.warn(word.pos, message),
+            b"system_header" => self.unit.origins.inclusion_mut(self.lexer.file).system = true,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// `_Pragma("text")` is `#pragma text` in a form that a macro can make.
+    pub(super) fn pragma_operator(&mut self, word: Token) -> Result<()> {
+        let operand = self.operand(word)?;
+        let [string @ Token { kind: TokenKind::Str, .. }] = self.expand_line(&operand, word)?[..]
+        else {
+            return fail(word.pos, "'_Pragma' needs one string");
+        };
+        let mut escaped = literal::unquote(self.bytes(string)).1.iter().copied().peekable();
+        let mut text = Vec::new();
+        while let Some(byte) = escaped.next() {
+            text.push(
+                escaped.next_if(|next| byte == b'\\' && b"\\\"".contains(next)).unwrap_or(byte),
+            );
+        }
+        let inner = Lexer { file: self.unit.sources.add("<_Pragma>", text), at: 0 };
+        let outer = std::mem::replace(&mut self.lexer, inner);
+        let mut line = self.rest_of_line()?;
+        self.lexer = outer;
+        line.iter_mut().for_each(|token| token.pos = word.pos);
+        self.expander.owe(word);
+        self.pragma(&line)
+    }
+
+    /// pack = size? | "push" ("," label)? ("," size)? | "pop" ("," label)? ("," size)?
+    fn pack(&mut self, word: Token, operands: &[Token]) -> Result<()> {
+        let operands: Vec<Token> = operands.iter().copied().filter(|it| it.name != COMMA).collect();
+        let (words, size) = match &operands[..] {
+            [words @ .., size] if size.kind == TokenKind::Number => (words, Some(*size)),
+            words => (words, None),
+        };
+        let label = words.get(1).map(|label| label.name);
+        let Pragmas { pack, packs, .. } = &mut self.pragmas;
+        match words.first().map(|action| self.unit.names.bytes(action.name)) {
+            None => *pack = 0,
+            Some(b"push") if words.len() <= 2 => packs.push((label, *pack)),
+            Some(b"pop") if words.len() <= 2 => {
+                let saved = packs.iter().rposition(|saved| label.is_none() || saved.0 == label);
+                let Some(saved) = saved else { return fail(word.pos, "this 'pop' has no 'push'") };
+                *pack = packs[saved].1;
+                packs.truncate(saved);
+            }
+            _ => return fail(word.pos, "'#pragma pack' takes a size, 'push' or 'pop'"),
+        }
+        if let Some(size) = size {
+            match literal::integer(self.bytes(size)).map(|size| size.value) {
+                Ok(size @ (0 | 1 | 2 | 4 | 8 | 16)) => self.pragmas.pack = size as u8,
+                _ => return fail(size.pos, "'#pragma pack' takes 1, 2, 4, 8 or 16"),
+            }
+        }
+        Ok(())
+    }
+
+    fn quoted_name(&mut self, word: Token, rest: &[Token]) -> Result<Name> {
+        let string = *self.parenthesized(word, rest)?.first().unwrap_or(&word);
+        let name = self.string_value(string)?;
+        Ok(self.unit.names.intern(&name))
+    }
+
+    fn parenthesized<'t>(&self, word: Token, rest: &'t [Token]) -> Result<&'t [Token]> {
+        match rest {
+            [Token { name: LPAREN, .. }, inside @ .., Token { name: RPAREN, .. }] => Ok(inside),
+            _ => fail(word.pos, format!("'#pragma {}' needs parentheses", self.text(word))),
+        }
+    }
+}
