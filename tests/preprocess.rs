@@ -288,3 +288,12 @@ fn other_pragmas_are_obeyed_ignored_or_refused() {
     becomes("#pragma GCC diagnostic push\n#pragma unheard of\na", "a");
     refused("#pragma weak f", "'#pragma weak' is not supported");
 }
+
+#[test]
+fn digraphs_stand_for_their_tokens() {
+    becomes(
+        "%:define F(a, b) <% a %:%: b<:0:> %> %:a\n%:if 0\n%:else\nF(x, y)\n%:endif",
+        "{ xy[0] } \"x\"",
+    );
+    becomes("#define S(a) #a\n#define P(a, b) a##b\nS(<:[) P(<, :)", "\"<:[\" [");
+}

@@ -102,7 +102,9 @@ impl Preprocessor<'_> {
 
 /// The word after the `#` that starts `line`, or nothing.
 fn directive_name(line: &[u8]) -> &[u8] {
-    let [b'#', rest @ ..] = &line[blank_len(line)..] else { return b"" };
+    let ([b'#', rest @ ..] | [b'%', b':', rest @ ..]) = &line[blank_len(line)..] else {
+        return b"";
+    };
     let rest = &rest[blank_len(rest)..];
     &rest[..measure(rest).1]
 }

@@ -9,6 +9,7 @@
 mod builtin;
 mod conditional;
 mod define;
+mod digraph;
 mod directive;
 mod evaluate;
 mod expand;

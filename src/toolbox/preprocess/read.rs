@@ -46,7 +46,8 @@ impl Preprocessor<'_> {
 
     #[inline(always)]
     pub(super) fn lex(&mut self) -> Result<Token> {
-        self.lexer.next(&self.unit.sources, &mut self.unit.names)
+        let token = self.lexer.next(&self.unit.sources, &mut self.unit.names)?;
+        Ok(if matches!(token.name, LT | COLON | PERCENT) { self.widen(token) } else { token })
     }
 
     pub(super) fn here(&self) -> Pos {

@@ -168,7 +168,7 @@ impl Preprocessor<'_> {
         for &Piece { token, .. } in pieces {
             text.extend((token.spaced && text.len() > 1).then_some(b' '));
             let is_literal = matches!(token.kind, TokenKind::Str | TokenKind::Char);
-            for &byte in self.bytes(token) {
+            for &byte in self.as_written(token) {
                 text.extend((byte == b'"' || byte == b'\\' && is_literal).then_some(b'\\'));
                 text.push(byte);
             }
@@ -184,6 +184,9 @@ impl Preprocessor<'_> {
     /// The token that `text` spells, in the place of `at`.
     pub(super) fn make_token(&mut self, text: &[u8], at: Token) -> Result<Token> {
         self.charge(text.len() / 4, at)?;
+        if let Some((name, _)) = digraph::digraph(text).filter(|&(_, len)| len == text.len()) {
+            return Ok(Token { name, ..at });
+        }
         let (kind, len) = measure(text);
         if len != text.len() {
             let text = String::from_utf8_lossy(text);
