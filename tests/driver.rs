@@ -61,3 +61,43 @@ fn minic_never_links_with_itself() {
     minic().env("PATH", path).args(["5", "-o", &dir.path("prog")]).assert().success();
     exits(&dir, "prog", 5);
 }
+
+#[test]
+fn options_that_change_no_meaning_are_accepted_and_the_rest_refused() {
+    let harmless = ["-Wall", "-Werror=vla", "-pipe", "-march=native", "-fno-strict-aliasing", "1"];
+    assert_eq!(output(&harmless), output(&["1"]));
+    for flag in ["-funsigned-char", "-m32", "-fshort-enums", "-std=c++17", "-Wp,-x", "--what"] {
+        minic().args([flag, "1"]).assert().code(1).stderr(contains(format!("'{flag}' is not")));
+    }
+    refused("a.cpp", "a.cpp: this kind of file is not supported");
+    assert!(output(&["--version"]).starts_with("minic 0."));
+    assert_eq!(output(&["cc", "-dumpmachine"]), "x86_64-linux-gnu\n");
+    assert_eq!(output(&["-fsyntax-only", "1"]), "");
+    minic().args(["-fsyntax-only", "1 +"]).assert().code(1);
+}
+
+#[test]
+fn options_reach_the_preprocessor() {
+    let dir = Scratch::new();
+    dir.write("quote/a.h", "quote");
+    dir.write("system/a.h", "#define A 1\n#define A 2\nsystem");
+    dir.write("first.h", "first");
+    dir.write(
+        "input",
+        "#include \"a.h\"\n#include <a.h>\n__STDC_VERSION__ __STRICT_ANSI__ _REENTRANT",
+    );
+    let args = "-E -P -std=c99 -pthread -iquote quote -isystem system -include first.h -x c input";
+    let run = minic_in(&dir, &args.split(' ').collect::<Vec<_>>());
+    run.success().stderr("").stdout("first\nquote\nsystem\n199901L 1 1\n");
+}
+
+#[test]
+fn options_reach_the_linker() {
+    let dir = Scratch::new();
+    dir.write("main.c", "int f(void); int main(void) { return f(); }");
+    dir.write("f.c", "int f(void) { return 9; }");
+    tool(&dir, "gcc", &["-c", "-fPIC", "main.c", "f.c"]);
+    minic_in(&dir, &["-shared", "f.o", "-Wl,-soname,libf.so.1", "-o", "libf.so.1"]).success();
+    minic_in(&dir, &["main.o", "libf.so.1", "-Wl,-rpath,$ORIGIN", "-rdynamic"]).success();
+    exits(&dir, "a.out", 9);
+}

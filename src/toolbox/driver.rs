@@ -17,6 +17,7 @@ use std::path::{Path, PathBuf};
 pub fn build(options: &Options) -> Result<(), String> {
     let (stage, output) = plan(options)?;
     let mut driver = Driver { options, stage, output, tools: Tools::default(), products: vec![] };
+    driver.tools.for_assembler.clone_from(&options.for_assembler);
     if stage == Stage::Program {
         driver.link()?;
     } else {
@@ -74,6 +75,7 @@ impl Driver<'_> {
             (Stage::Preprocessed, _) if is_c(input) => {
                 print(&self.load(input)?, !self.options.no_line_markers)
             }
+            (Stage::Checked, _) if is_c(input) => return self.compile(input).map(drop),
             (Stage::Assembly, _) if is_c(input) => self.compile(input)?,
             (Stage::Object, _) if !is_binary(input) => read(&self.object(input)?)?,
             (_, Input::File(path, _)) => {

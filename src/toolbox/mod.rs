@@ -4,6 +4,7 @@
 //! `pipeline` and the system's `tools`, as far as was asked.
 
 mod driver;
+mod flags;
 mod headers;
 mod options;
 mod origins;
@@ -17,7 +18,15 @@ use options::{Command, Options};
 
 pub fn run() -> Result<(), String> {
     let options = Options::parse(std::env::args_os())?;
+    if options.verbose {
+        eprintln!("{}", options::VERSION);
+    }
     match options.command {
+        _ if let Some(answer) = options.answer => {
+            let bytes = format!("{answer}\n").into();
+            output::Product { path: "-".into(), bytes, executable: false }.save()
+        }
+        _ if options.verbose && options.inputs.is_empty() => Ok(()),
         Command::Compile | Command::Cc => driver::build(&options),
     }
 }

@@ -2,11 +2,12 @@
 //!
 //!     minic -O2 '-1+2' util.o -lm -o prog       an option, C text, a file, and two more options
 
-use super::{complaint, preprocess::Settings};
+use super::{complaint, flags, preprocess::Settings};
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
+pub const VERSION: &str = concat!("minic ", env!("CARGO_PKG_VERSION"));
 const USAGE: &str = "\
 usage: minic [compile | cc] [OPTION...] INPUT...
 
@@ -19,7 +20,9 @@ One C input with no -o prints its assembly. `minic cc` writes a.out instead.
   -D NAME[=VALUE]   define a macro; -U NAME removes one
   -O                optimise
   -l NAME, -L DIR   link with a library; look for libraries in DIR
-  -w, -Werror       hide warnings; make them errors";
+  -w, -Werror       hide warnings; make them errors
+
+Most other options of cc work too, such as -g, -fPIC, -shared, -std= and -MD.";
 
 /// The word that may come first.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -36,6 +39,8 @@ const COMMANDS: &[(&str, Command)] = &[("compile", Command::Compile), ("cc", Com
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Stage {
     Preprocessed,
+    /// Compiled for the sake of the messages alone.
+    Checked,
     Assembly,
     Object,
     Program,
@@ -68,6 +73,12 @@ pub struct Options {
     pub language: Option<Language>,
     pub preprocessor: Settings,
     pub no_line_markers: bool,
+    /// What to print instead of compiling, as for `--version`.
+    pub answer: Option<&'static str>,
+    pub verbose: bool,
+    /// The directives for the last `-std=`.
+    pub standard: String,
+    pub for_assembler: Vec<String>,
     pub optimize: bool,
     pub debug_info: bool,
     pub pic: bool,
@@ -90,9 +101,18 @@ impl Options {
         }
         while let Some(arg) = args.next() {
             let text = arg.to_string_lossy();
-            if !options.switch(&text) && !options.with_value(&arg, &mut args)? {
+            if flags::is_for_linker(&text) {
+                options.inputs.push(Input::Linker(arg));
+            } else if !options.switch(&text) && !options.with_value(&arg, &mut args)? {
                 options.inputs.push(options.input(&arg)?);
             }
+        }
+        options.preprocessor.directives.insert(0, options.standard.clone().into());
+        if options.pic {
+            options
+                .preprocessor
+                .directives
+                .insert(0, "#define __PIC__ 2\n#define __pic__ 2".into());
         }
         Ok(options)
     }
@@ -112,7 +132,26 @@ impl Options {
             "-w" => self.no_warnings = true,
             "-Werror" => self.warnings_are_errors = true,
             "-Wno-error" => self.warnings_are_errors = false,
-            _ => return false,
+            "-fno-PIC" | "-fno-pic" => self.pic = false,
+            "-fsyntax-only" => self.stop_at(Stage::Checked),
+            "-nostdinc" => self.preprocessor.no_system_folders = true,
+            "-pthread" => {
+                self.preprocessor.directives.push("#define _REENTRANT 1".into());
+                self.inputs.push(Input::Linker(arg.into()));
+            }
+            "-ansi" => return self.switch("-std=c89"),
+            "-v" => self.verbose = true,
+            "-h" | "--help" => self.answer = Some(USAGE),
+            "--version" => self.answer = Some(VERSION),
+            "-dumpversion" => self.answer = Some(env!("CARGO_PKG_VERSION")),
+            "-dumpmachine" => self.answer = Some("x86_64-linux-gnu"),
+            _ if let Some(standard) = arg.strip_prefix("-std=").and_then(flags::standard) => {
+                self.standard = standard;
+            }
+            _ if let Some(list) = arg.strip_prefix("-Wa,") => {
+                self.for_assembler.extend(list.split(',').map(String::from));
+            }
+            _ => return flags::is_harmless(arg) && looks_like_option(arg.as_ref()),
         }
         true
     }
@@ -123,10 +162,10 @@ impl Options {
 
     /// Obeys `arg` if it is an option with a value, which is joined to it or comes next.
     fn with_value(&mut self, arg: &OsStr, rest: Rest) -> Result<bool, String> {
-        const FLAGS: &[&str] = &["-o", "-x", "-l", "-L", "-D", "-U", "-I"];
+        const FLAGS: &str = "-o -x -l -L -D -U -I -iquote -isystem -idirafter -include -Xlinker";
         let split =
-            |&flag: &&'static str| Some((flag, arg.as_bytes().strip_prefix(flag.as_bytes())?));
-        let Some((flag, joined)) = FLAGS.iter().find_map(split) else { return Ok(false) };
+            |flag: &'static str| Some((flag, arg.as_bytes().strip_prefix(flag.as_bytes())?));
+        let Some((flag, joined)) = FLAGS.split(' ').find_map(split) else { return Ok(false) };
         let value = match joined {
             [] => rest.next().ok_or_else(|| complaint(format!("'{flag}' needs a value")))?,
             _ => OsStr::from_bytes(joined).into(),
@@ -135,8 +174,16 @@ impl Options {
             "-o" => self.output = Some(value.into()),
             "-D" | "-U" => self.preprocessor.directives.push(directive(flag, value.as_bytes())),
             "-I" => self.preprocessor.folders.push(value.into()),
+            "-iquote" => self.preprocessor.quote_folders.push(value.into()),
+            "-isystem" => self.preprocessor.system_folders.push(value.into()),
+            "-idirafter" => self.preprocessor.last_folders.push(value.into()),
+            "-include" => self.preprocessor.first_headers.push(value.into()),
             "-x" if !joined.is_empty() && !looks_like_option(arg) => return Ok(false),
             "-x" => self.language = language_named(&value)?,
+            // Joined, so that the linker cannot take a name such as `@x` for something else.
+            "-l" | "-L" if !value.is_empty() => {
+                self.inputs.push(Input::Linker([flag.as_ref(), &*value].into_iter().collect()));
+            }
             _ => self.inputs.extend([flag.into(), value].map(Input::Linker)),
         }
         Ok(true)
@@ -149,6 +196,12 @@ impl Options {
         }
         if looks_like_option(arg) || only_files && arg.as_bytes().starts_with(b"-") {
             return Err(complaint(format!("the option '{}' is not supported", arg.display())));
+        }
+        if self.language.is_none() && is_foreign(arg.as_ref()) && !arg.as_bytes().contains(&b';') {
+            return Err(complaint(format!(
+                "{}: this kind of file is not supported",
+                arg.display()
+            )));
         }
         Ok(match self.language.or(language_of(arg.as_ref())) {
             language if only_files => Input::File(arg.into(), language.unwrap_or(Language::Binary)),
@@ -189,6 +242,12 @@ fn language_of(path: &Path) -> Option<Language> {
         "o" | "a" | "lo" => Some(Language::Binary),
         _ => unversioned.ends_with(".so").then_some(Language::Binary),
     }
+}
+
+/// Whether the file is in a language that the linker's driver would compile behind our back.
+fn is_foreign(path: &Path) -> bool {
+    const ENDINGS: &str = "S sx C cc cp cpp cxx c++ hpp ii m mm f F f90 d go";
+    path.extension().is_some_and(|ending| ENDINGS.split(' ').any(|known| ending == known))
 }
 
 fn language_named(name: &OsStr) -> Result<Option<Language>, String> {

@@ -16,6 +16,7 @@ const LINKING: &str = "MINIC_IS_LINKING";
 
 #[derive(Default)]
 pub struct Tools {
+    pub for_assembler: Vec<String>,
     folder: Option<PathBuf>,
     files: usize,
 }
@@ -31,7 +32,14 @@ impl Tools {
     pub fn assemble_file(&mut self, source: &Path) -> Result<PathBuf, String> {
         let name = Path::new(source.file_name().unwrap_or_default()).with_extension("o");
         let object = self.temporary(&name)?;
-        run("assembler", Command::new("as").arg(existing(source)?).arg("-o").arg(&object))?;
+        run(
+            "assembler",
+            Command::new("as")
+                .args(&self.for_assembler)
+                .arg(existing(source)?)
+                .arg("-o")
+                .arg(&object),
+        )?;
         Ok(object)
     }
 

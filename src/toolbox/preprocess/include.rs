@@ -24,6 +24,8 @@ pub type FileId = (u64, u64);
 pub struct Includes {
     /// The folders to search, each with whether it is the system's.
     folders: Vec<(PathBuf, bool)>,
+    /// How many of them are only for names in quotes.
+    quote_folders: usize,
     /// The files that are waiting for an `#include` to end.
     pub waiting: Vec<(Lexer, read::OpenFile)>,
     bytes: usize,
@@ -48,15 +50,17 @@ pub struct Found {
 
 impl Includes {
     pub fn new(settings: &Settings) -> Includes {
-        let system: Vec<PathBuf> = SYSTEM.iter().map(PathBuf::from).collect();
+        let mut system = settings.system_folders.clone();
+        system.extend(SYSTEM.iter().filter(|_| !settings.no_system_folders).map(PathBuf::from));
+        system.extend_from_slice(&settings.last_folders);
         // `-I/usr/include` must not change the order of the system's folders.
         let system_ids: Vec<FileId> = system.iter().filter_map(|path| id_of(path, true)).collect();
         let is_own =
             |path: &&PathBuf| id_of(path, true).is_some_and(|id| !system_ids.contains(&id));
-        let own = settings.folders.iter().filter(is_own);
+        let own = settings.quote_folders.iter().chain(settings.folders.iter().filter(is_own));
         let mut folders: Vec<_> = own.map(|path| (path.clone(), false)).collect();
         folders.extend(system.into_iter().map(|path| (path, true)));
-        Includes { folders, ..Includes::default() }
+        Includes { folders, quote_folders: settings.quote_folders.len(), ..Includes::default() }
     }
 }
 
@@ -153,6 +157,7 @@ impl Preprocessor<'_> {
         let system = self.unit.origins.inclusion(self.lexer.file).system;
         let beside = (request.quoted && !request.next).then_some(&self.file.folder);
         let first = if request.next { self.file.next_folder } else { 0 };
+        let first = if request.quoted { first } else { first.max(self.includes.quote_folders) };
         let mut folders = self.includes.folders.iter().zip(1..).skip(first);
         let found = beside.and_then(|folder| look(folder, system, 0));
         found.or_else(|| folders.find_map(|((folder, system), next)| look(folder, *system, next)))

@@ -31,8 +31,14 @@ use std::rc::Rc;
 pub struct Settings {
     /// `-D` and `-U`, each as the directive that it stands for.
     pub directives: Vec<Vec<u8>>,
-    /// Where to look for headers.
+    /// Where to look for headers, in order: `-iquote`, `-I`, `-isystem` and `-idirafter`.
+    pub quote_folders: Vec<PathBuf>,
     pub folders: Vec<PathBuf>,
+    pub system_folders: Vec<PathBuf>,
+    pub last_folders: Vec<PathBuf>,
+    pub no_system_folders: bool,
+    /// `-include`: headers to read before the input.
+    pub first_headers: Vec<PathBuf>,
 }
 
 /// Fills `unit` with the tokens of `text`, and returns the index of `text` among the sources.
@@ -56,6 +62,11 @@ pub fn preprocess(
     pp.predefine()?;
     for directive in &settings.directives {
         pp.open(Path::new("<command line>"), directive.clone())?;
+        pp.drain()?;
+    }
+    for name in &settings.first_headers {
+        pp.open(Path::new("<command line>"), Vec::new())?;
+        pp.include(&include::Request { name: name.clone(), quoted: true, next: false }, pp.here())?;
         pp.drain()?;
     }
     let file = pp.open(path, text)?;

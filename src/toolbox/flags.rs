@@ -1,0 +1,51 @@
+//! The options that build systems give to any `cc`, sorted by what minic does with them.
+//!
+//! `-Wall` and `-march=native` cannot change what a program means, so they are accepted.
+//! `-funsigned-char` and `-m32` can, so they are in no list, and are refused.
+
+/// A `*` at the end stands for any ending.
+const HARMLESS: &str = "\
+    -W* -pedantic -pedantic-errors -pipe -m64 -march=* -mtune=* -msse* -mavx* -mfpmath=sse \
+    -mno-omit-leaf-frame-pointer -gdwarf* -fPIE -fpie -fno-PIE -fno-pie -fno-common \
+    -fsigned-char -fwrapv -fno-strict-overflow -fstrict-aliasing -fno-strict-aliasing \
+    -fomit-frame-pointer -fno-omit-frame-pointer -fbuiltin -fno-builtin* -ffast-math \
+    -fno-fast-math -fno-math-errno -ffp-contract=* -fexcess-precision=* -finline* -fno-inline* \
+    -funroll-* -fno-unroll-* -ftree-* -fno-tree-* -falign-* -flto* -fno-lto -fno-plt \
+    -ffunction-sections -fdata-sections -fstack-protector* -fno-stack-protector \
+    -fstack-clash-protection -fcf-protection* -fasynchronous-unwind-tables -funwind-tables \
+    -fno-asynchronous-unwind-tables -fno-unwind-tables -fno-exceptions -fvisibility=default \
+    -fno-semantic-interposition -fno-delete-null-pointer-checks -fdiagnostics-* \
+    -fno-diagnostics-* -fmessage-length=* -fmax-errors=* -fdebug-prefix-map=*";
+
+const FOR_LINKER: &str = "\
+    -Wl,* -shared -static -static-pie -static-libgcc -rdynamic -pie -no-pie -s -r -nostdlib \
+    -nostartfiles -nodefaultlibs -fuse-ld=*";
+
+fn listed(list: &str, arg: &str) -> bool {
+    let fits =
+        |flag: &str| flag.strip_suffix('*').map_or(flag == arg, |start| arg.starts_with(start));
+    list.split(' ').any(fits)
+}
+
+pub fn is_harmless(arg: &str) -> bool {
+    // `-Wa,` and `-Wp,` are no warnings: they carry options for other tools.
+    listed(HARMLESS, arg) && !arg.contains(',')
+}
+
+pub fn is_for_linker(arg: &str) -> bool {
+    listed(FOR_LINKER, arg)
+}
+
+/// The directives that tell headers which standard `-std=NAME` chose. The language stays C11.
+pub fn standard(name: &str) -> Option<String> {
+    let year = ["gnu", "c", "iso9899:"].iter().find_map(|family| name.strip_prefix(family))?;
+    let version = match year {
+        "89" | "90" | "1990" => "",
+        "99" | "9x" | "1999" => "#define __STDC_VERSION__ 199901L",
+        "11" | "1x" | "2011" => "#define __STDC_VERSION__ 201112L",
+        "17" | "18" | "2017" | "2018" => "#define __STDC_VERSION__ 201710L",
+        _ => return None,
+    };
+    let strict = if name.starts_with("gnu") { "" } else { "#define __STRICT_ANSI__ 1" };
+    Some(format!("#undef __STDC_VERSION__\n{version}\n{strict}"))
+}
