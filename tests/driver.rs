@@ -101,3 +101,17 @@ fn options_reach_the_linker() {
     minic_in(&dir, &["main.o", "libf.so.1", "-Wl,-rpath,$ORIGIN", "-rdynamic"]).success();
     exits(&dir, "a.out", 9);
 }
+
+#[test]
+fn make_is_told_which_headers_were_read() {
+    let dir = Scratch::new();
+    dir.write("my $.h", "");
+    dir.write("a.c", "#include <stdio.h>\n#include \"my $.h\"\n#include \"my $.h\"");
+    minic_in(&dir, &["-MM", "-MP", "a.c"])
+        .success()
+        .stdout("a.o: a.c \\\n my\\ $$.h\nmy\\ $$.h:\n");
+    let all = minic_in(&dir, &["-M", "-MT", "$(x)", "a.c"]).success().stdout(contains("$(x): a.c"));
+    all.stdout(contains("/usr/include/stdio.h")).stdout(contains("<minic>").count(0));
+    minic_in(&dir, &["-MMD", "-include", "my $.h", "-c", "1", "-o", "b.o"]).success();
+    assert_eq!(std::fs::read_to_string(dir.path("b.d")).unwrap(), "b.o: my\\ $$.h\n");
+}

@@ -6,7 +6,7 @@
 use super::options::{Command, Input, Language, Options, Stage};
 use super::pipeline::{self, Unit};
 use super::{
-    complaint, output::Product, preprocess::preprocess, preprocess::print::print, report,
+    complaint, depend, output::Product, preprocess::preprocess, preprocess::print::print, report,
     tools::Tools, trouble,
 };
 use crate::tokenize::tokenize;
@@ -72,6 +72,7 @@ impl Driver<'_> {
     /// Makes one output from one input.
     fn translate(&mut self, input: &Input) -> Result<(), String> {
         let bytes = match (self.stage, input) {
+            _ if is_c(input) && self.options.depend.alone => return self.load(input).map(drop),
             (Stage::Preprocessed, _) if is_c(input) => {
                 print(&self.load(input)?, !self.options.no_line_markers)
             }
@@ -159,14 +160,38 @@ impl Driver<'_> {
             let is_own = |pos| unit.sources.file_at(unit.origins.site(pos)) == unit.main_file;
             unit.text_from = unit.tokens.iter().position(|token| is_own(token.pos));
         }
+        if self.options.depend.wanted {
+            self.add_rule(input, &unit);
+        }
         warned.map(|()| unit)
+    }
+
+    fn add_rule(&mut self, input: &Input, unit: &Unit) {
+        let settings = &self.options.depend;
+        let object = stem(input).unwrap_or(Path::new("a")).with_added_extension("o");
+        let named = self.output.filter(|&path| path != "-");
+        let target = named.filter(|_| self.stage != Stage::Preprocessed).unwrap_or(&object);
+        let bytes = depend::rule(unit, path_of(input), target, settings);
+        let path = match &settings.file {
+            Some(file) => file.clone(),
+            None if settings.alone => self.output_for(input),
+            None => named.unwrap_or(&object).with_extension("d"),
+        };
+        match self.products.iter_mut().find(|product| product.path == path) {
+            Some(rules) => rules.bytes.extend(bytes),
+            None => self.products.push(Product { path, bytes, executable: false }),
+        }
     }
 }
 
 /// The input's file name, without its folder and ending.
 fn stem(input: &Input) -> Option<&Path> {
+    path_of(input)?.file_stem().map(Path::new)
+}
+
+fn path_of(input: &Input) -> Option<&Path> {
     match input {
-        Input::File(path, _) if path != "-" => path.file_stem().map(Path::new),
+        Input::File(path, _) if path != "-" => Some(path),
         _ => None,
     }
 }

@@ -2,7 +2,7 @@
 //!
 //!     minic -O2 '-1+2' util.o -lm -o prog       an option, C text, a file, and two more options
 
-use super::{complaint, flags, preprocess::Settings};
+use super::{complaint, depend, flags, preprocess::Settings};
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
@@ -72,6 +72,7 @@ pub struct Options {
     /// What `-x` last said that the files are.
     pub language: Option<Language>,
     pub preprocessor: Settings,
+    pub depend: depend::Settings,
     pub no_line_markers: bool,
     /// What to print instead of compiling, as for `--version`.
     pub answer: Option<&'static str>,
@@ -139,6 +140,14 @@ impl Options {
                 self.preprocessor.directives.push("#define _REENTRANT 1".into());
                 self.inputs.push(Input::Linker(arg.into()));
             }
+            "-MD" | "-MMD" => {
+                (self.depend.wanted, self.depend.with_system_headers) = (true, arg == "-MD")
+            }
+            "-M" | "-MM" => {
+                self.depend.alone = true;
+                return self.switch("-E") && self.switch(&format!("{arg}D"));
+            }
+            "-MP" => self.depend.phony = true,
             "-ansi" => return self.switch("-std=c89"),
             "-v" => self.verbose = true,
             "-h" | "--help" => self.answer = Some(USAGE),
@@ -162,7 +171,8 @@ impl Options {
 
     /// Obeys `arg` if it is an option with a value, which is joined to it or comes next.
     fn with_value(&mut self, arg: &OsStr, rest: Rest) -> Result<bool, String> {
-        const FLAGS: &str = "-o -x -l -L -D -U -I -iquote -isystem -idirafter -include -Xlinker";
+        const FLAGS: &str =
+            "-o -x -l -L -D -U -I -iquote -isystem -idirafter -include -Xlinker -MF -MT -MQ";
         let split =
             |flag: &'static str| Some((flag, arg.as_bytes().strip_prefix(flag.as_bytes())?));
         let Some((flag, joined)) = FLAGS.split(' ').find_map(split) else { return Ok(false) };
@@ -178,6 +188,9 @@ impl Options {
             "-isystem" => self.preprocessor.system_folders.push(value.into()),
             "-idirafter" => self.preprocessor.last_folders.push(value.into()),
             "-include" => self.preprocessor.first_headers.push(value.into()),
+            "-MF" => self.depend.file = Some(value.into()),
+            "-MT" => self.depend.targets.push(value.into_encoded_bytes()),
+            "-MQ" => self.depend.targets.push(depend::escape(value.as_ref())),
             "-x" if !joined.is_empty() && !looks_like_option(arg) => return Ok(false),
             "-x" => self.language = language_named(&value)?,
             // Joined, so that the linker cannot take a name such as `@x` for something else.

@@ -130,6 +130,9 @@ impl Preprocessor<'_> {
         if guard.is_some_and(|guard| guard.is_none_or(|name| self.macro_named(name).is_some())) {
             return Ok(());
         }
+        if headers::find(&found.path).is_none() {
+            self.unit.headers.push((found.path.clone(), found.system));
+        }
         if self.includes.waiting.len() == MOST_NESTING {
             return fail(pos, format!("#include nests more than {MOST_NESTING} deep"));
         }
