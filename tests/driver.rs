@@ -115,3 +115,54 @@ fn make_is_told_which_headers_were_read() {
     minic_in(&dir, &["-MMD", "-include", "my $.h", "-c", "1", "-o", "b.o"]).success();
     assert_eq!(std::fs::read_to_string(dir.path("b.d")).unwrap(), "b.o: my\\ $$.h\n");
 }
+
+fn names_in(dir: &Scratch) -> Vec<String> {
+    let entries = std::fs::read_dir(&dir.0).unwrap();
+    let mut names: Vec<_> =
+        entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+    names.sort();
+    names
+}
+
+#[test]
+fn an_output_never_replaces_an_input() {
+    let dir = Scratch::new();
+    let (source, header) = (dir.write("a.c", "#include \"a.h\""), dir.write("a.h", "int x;"));
+    symlink(&source, dir.path("soft")).unwrap();
+    std::fs::hard_link(&source, dir.path("hard")).unwrap();
+    for output in ["a.c", "./a.c", "soft", "hard", "a.h"] {
+        minic_in(&dir, &["-E", "a.c", "-o", output]).code(1).stderr(contains("would overwrite"));
+    }
+    assert_eq!(std::fs::read(source).unwrap(), b"#include \"a.h\"");
+    assert_eq!(std::fs::read(header).unwrap(), b"int x;");
+}
+
+#[test]
+fn a_failed_run_leaves_nothing_behind() {
+    let dir = Scratch::new();
+    let old = dir.write("old", "kept");
+    let run = |args: &[&str]| minic().current_dir(&dir.0).env("TMPDIR", &dir.0).args(args).assert();
+    run(&["1 +", "-o", "old"]).code(1);
+    run(&["1", "-lnowhere", "-MD", "-o", "old"]).code(1).stderr(contains("the linker"));
+    run(&["1", "-MD", "-MF", "new.d", "-o", "absent/a.s"]).code(1).stderr(contains("absent/a.s"));
+    let no_tools = minic().env("PATH", &dir.0).args(["1", "-o", &old]).assert();
+    no_tools.code(1).stderr(contains("cannot run the assembler 'as'"));
+    assert_eq!(names_in(&dir), ["old"]);
+    assert_eq!(std::fs::read(&old).unwrap(), b"kept");
+    symlink("old", dir.path("link")).unwrap();
+    run(&["3", "-o", "link"]).success();
+    exits(&dir, "old", 3);
+    assert_eq!(names_in(&dir), ["link", "old"]);
+}
+
+#[test]
+fn devices_and_pipes_are_written_to_as_they_are() {
+    minic().args(["1", "-o", "/dev/null"]).assert().success();
+    assert!(!std::fs::metadata("/dev/null").unwrap().is_file());
+    assert_eq!(output(&["-S", "1", "-o", "/dev/stdout"]), output(&["1"]));
+    minic().args(["-S", "1", "-o", "/dev/full"]).assert().code(1).stderr(contains("No space left"));
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let run = std::process::Command::new(MINIC).arg("1").stdout(writer).output().unwrap();
+    assert!(run.status.success() && run.stderr.is_empty());
+}

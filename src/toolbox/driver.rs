@@ -6,8 +6,8 @@
 use super::options::{Command, Input, Language, Options, Stage};
 use super::pipeline::{self, Unit};
 use super::{
-    complaint, depend, output::Product, preprocess::preprocess, preprocess::print::print, report,
-    tools::Tools, trouble,
+    complaint, depend, output, output::Product, preprocess::preprocess, preprocess::print::print,
+    report, tools::Tools, trouble,
 };
 use crate::tokenize::tokenize;
 use std::ffi::OsString;
@@ -16,14 +16,21 @@ use std::path::{Path, PathBuf};
 
 pub fn build(options: &Options) -> Result<(), String> {
     let (stage, output) = plan(options)?;
-    let mut driver = Driver { options, stage, output, tools: Tools::default(), products: vec![] };
+    let mut driver = Driver {
+        options,
+        stage,
+        output,
+        tools: Tools::default(),
+        products: vec![],
+        read: options.inputs.iter().filter_map(path_of).map(PathBuf::from).collect(),
+    };
     driver.tools.for_assembler.clone_from(&options.for_assembler);
     if stage == Stage::Program {
         driver.link()?;
     } else {
         files(options).try_for_each(|input| driver.translate(input))?;
     }
-    driver.products.iter().try_for_each(Product::save)
+    output::save(&driver.products, &driver.read)
 }
 
 fn files(options: &Options) -> impl Iterator<Item = &Input> {
@@ -66,6 +73,8 @@ struct Driver<'a> {
     output: Option<&'a Path>,
     tools: Tools,
     products: Vec<Product>,
+    /// The inputs and their headers, which no product may replace.
+    read: Vec<PathBuf>,
 }
 
 impl Driver<'_> {
@@ -160,6 +169,7 @@ impl Driver<'_> {
             let is_own = |pos| unit.sources.file_at(unit.origins.site(pos)) == unit.main_file;
             unit.text_from = unit.tokens.iter().position(|token| is_own(token.pos));
         }
+        self.read.extend(unit.headers.iter().map(|(path, _)| path.clone()));
         if self.options.depend.wanted {
             self.add_rule(input, &unit);
         }

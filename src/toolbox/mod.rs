@@ -25,7 +25,7 @@ pub fn run() -> Result<(), String> {
     match options.command {
         _ if let Some(answer) = options.answer => {
             let bytes = format!("{answer}\n").into();
-            output::Product { path: "-".into(), bytes, executable: false }.save()
+            output::save(&[output::Product { path: "-".into(), bytes, executable: false }], &[])
         }
         _ if options.verbose && options.inputs.is_empty() => Ok(()),
         Command::Compile | Command::Cc => driver::build(&options),

@@ -72,9 +72,12 @@ impl Drop for Tools {
     }
 }
 
+pub fn unique_name() -> String {
+    format!("minic-{:x}", RandomState::new().hash_one(std::process::id()))
+}
+
 fn private_folder() -> Result<PathBuf, String> {
-    let name = format!("minic-{:x}", RandomState::new().hash_one(std::process::id()));
-    let folder = Path::new(".").join(env::temp_dir()).join(name);
+    let folder = Path::new(".").join(env::temp_dir()).join(unique_name());
     fs::DirBuilder::new().mode(0o700).create(&folder).map_err(|error| trouble(&folder, error))?;
     Ok(folder)
 }
