@@ -256,7 +256,7 @@ pub mod names {
         SIZEOF "sizeof"  ALIGNOF "_Alignof"  GENERIC "_Generic"  STATIC_ASSERT "_Static_assert"
 
         TYPEDEF "typedef"  EXTERN "extern"  STATIC "static"  AUTO "auto"  REGISTER "register"
-        INLINE "inline"  NORETURN "_Noreturn"  ALIGNAS "_Alignas"  CONST "const"
+        ATTRIBUTE "__attribute__"  INLINE "inline"  NORETURN "_Noreturn"  ALIGNAS "_Alignas"  CONST "const"
         VOLATILE "volatile"  RESTRICT "restrict"  STRUCT "struct"  UNION "union"  ENUM "enum"
         SIGNED "signed"  UNSIGNED "unsigned"  VOID "void"  BOOL "_Bool"  CHAR "char"  SHORT "short"
         LONG "long"  INT "int"  FLOAT "float"  DOUBLE "double"
@@ -3202,6 +3202,7 @@ pub mod parse {
             pub ty: Type,
             /// `static`, `extern`, `typedef` and so on, or empty.
             pub storage: Name,
+            pub is_inline: bool,
         }
 
         pub struct Declarator {
@@ -3244,6 +3245,8 @@ pub mod parse {
                         (name, _) if (SIGNED..=DOUBLE).contains(&name) && named.is_none() => {
                             words.push(self.next().name)
                         }
+                        (INLINE | NORETURN, _) => all.is_inline |= self.next().name == INLINE,
+                        (ATTRIBUTE, _) => self.attributes()?,
                         (STRUCT | UNION, _) if is_open => named = Some(self.record()?),
                         (ENUM, _) if is_open => named = Some(self.enumeration()?),
                         (_, Some(Meaning::Type(ty))) if is_open => {
@@ -3295,6 +3298,7 @@ pub mod parse {
             pub fn declarator(&mut self, mut ty: Type) -> Result<Declarator> {
                 let (mut steps, mut params_at) = (Vec::new(), None);
                 let name = self.steps(&mut steps)?;
+                self.attributes()?;
                 for step in steps.into_iter().rev() {
                     params_at = if let Step::Function { at, .. } = step { Some(at) } else { None };
                     ty = self.derive(ty, step, name.pos)?;
@@ -3454,6 +3458,55 @@ pub mod parse {
                 _ => return None,
             };
             Some(if sign == UNSIGNED { ty.unsigned() } else { ty })
+        }
+    }
+
+    /// `__attribute__((...))`, which the system's headers are full of.
+    mod attributes {
+        use super::*;
+
+        /// These only help a compiler to warn or to optimise. Any other might change what the program
+        /// means, and is refused.
+        const HARMLESS: &str = "access alloc_align alloc_size always_inline artificial assume_aligned cdecl \
+            cold const deprecated error fallthrough flatten format format_arg hot leaf malloc \
+            may_alias no_instrument_function no_sanitize no_sanitize_address noclone noinline \
+            noipa nonnull nonstring noreturn nothrow optimize pure returns_nonnull sentinel \
+            stdcall sysv_abi unused used visibility warn_unused_result warning";
+
+        impl Parser<'_> {
+            /// attributes = ("__attribute__" "(" "(" attribute ("," attribute)* ")" ")")*
+            pub fn attributes(&mut self) -> Result<()> {
+                while self.eat(ATTRIBUTE) {
+                    self.parenthesized(|this| {
+                        this.expect(LPAREN)?;
+                        this.comma_list(RPAREN, |this| this.attribute())
+                    })?;
+                }
+                Ok(())
+            }
+
+            /// attribute = word ("(" anything ")")?
+            fn attribute(&mut self) -> Result<()> {
+                let token = self.next();
+                match self.names.text(token.name).trim_matches('_') {
+                    word if HARMLESS.split(' ').any(|harmless| harmless == word) => {
+                        self.skip_arguments()
+                    }
+                    _ => return self.about(token, "the attribute {} is not supported"),
+                }
+                Ok(())
+            }
+
+            fn skip_arguments(&mut self) {
+                let mut depth = i32::from(self.eat(LPAREN));
+                while depth > 0 && !self.is(EMPTY) {
+                    depth += match self.next().name {
+                        LPAREN => 1,
+                        RPAREN => -1,
+                        _ => 0,
+                    };
+                }
+            }
         }
     }
 

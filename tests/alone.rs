@@ -4,7 +4,7 @@ use assert_cmd::Command;
 use common::*;
 
 #[test]
-fn main_rs_builds_alone_without_a_warning() {
+fn main_rs_builds_alone_and_compiles_preprocessed_text() {
     let dir = Scratch::new();
     dir.write("main.rs", include_str!("../src/main.rs"));
     Command::new("rustc")
@@ -14,4 +14,10 @@ fn main_rs_builds_alone_without_a_warning() {
         .success()
         .stderr("");
     Command::new(dir.path("main")).arg("1+2+3").assert().success().stdout(output(&["1+2+3"]));
+    let preprocessed = dir.write("varargs.i", output(&["-E", "tests/c/varargs.c"]));
+    Command::new(dir.path("main"))
+        .arg(preprocessed)
+        .assert()
+        .success()
+        .stdout(output(&["tests/c/varargs.c"]));
 }

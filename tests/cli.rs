@@ -81,3 +81,9 @@ fn pointers_and_integers_do_not_mix() {
     refused("long n; int *p = &n;", "cannot convert 'long *' to 'int *'");
     refused("int *p; p + p", "this operator does not take 'int *' and 'int *'");
 }
+
+#[test]
+fn an_attribute_that_changes_the_meaning_is_refused() {
+    output(&["__attribute__((unused, format(printf, 1, (2)))) extern int f(char *, ...);"]);
+    refused("int x __attribute__((cleanup(f)));", "the attribute 'cleanup' is not supported");
+}

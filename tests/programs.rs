@@ -13,14 +13,19 @@ fn programs() -> Vec<String> {
 
 #[test]
 fn every_program_passes_its_checks() {
+    programs().iter().for_each(|program| passes(program, &["-O0"]));
+}
+
+fn passes(program: &str, flags: &[&str]) {
     let dir = Scratch::new();
-    for program in programs() {
-        Command::new("cc")
-            .args(["-E", "-P", &program, "-o", &dir.path("prog.i")])
-            .assert()
-            .success();
-        let assembly = dir.write("prog.s", output(&[&dir.path("prog.i")]));
-        Command::new("cc").args([&assembly, "-o", &dir.path("prog")]).assert().success().stderr("");
-        Command::new(dir.path("prog")).assert().append_context("program", program).success();
-    }
+    minic()
+        .args(flags)
+        .args([program, "-lm", "-o", &dir.path("prog")])
+        .assert()
+        .success()
+        .stderr("");
+    Command::new(dir.path("prog"))
+        .assert()
+        .append_context("program", format!("{program} {flags:?}"))
+        .success();
 }

@@ -1,30 +1,31 @@
 // Variadic functions: reading the arguments, and handing them on to the C library.
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
 #include "check.h"
 
-typedef __builtin_va_list va_list;
-int vsprintf(char *, const char *, va_list), strcmp(const char *, const char *);
 struct both { double d; long l; };
 
 static double sum(const char *kinds, ...) {
   va_list list;
   double total = 0;
-  for (__builtin_va_start(list, kinds); *kinds; kinds++) {
-    if (*kinds == 'i') total += __builtin_va_arg(list, int);
-    if (*kinds == 'd') total += __builtin_va_arg(list, double);
-    if (*kinds == 'L') total += __builtin_va_arg(list, long double);
-    if (*kinds == 's') { struct both b = __builtin_va_arg(list, struct both); total += b.d * b.l; }
+  for (va_start(list, kinds); *kinds; kinds++) {
+    if (*kinds == 'i') total += va_arg(list, int);
+    if (*kinds == 'd') total += va_arg(list, double);
+    if (*kinds == 'L') total += va_arg(list, long double);
+    if (*kinds == 's') { struct both b = va_arg(list, struct both); total += b.d * b.l; }
   }
-  __builtin_va_end(list);
+  va_end(list);
   return total;
 }
 
 static int prints(const char *expected, const char *format, ...) {
   char text[99];
   va_list list, copy;
-  __builtin_va_start(list, format);
-  __builtin_va_copy(copy, list);
+  va_start(list, format);
+  va_copy(copy, list);
   vsprintf(text, format, list);
-  return !strcmp(text, expected) && __builtin_va_arg(copy, int) == 1;
+  return !strcmp(text, expected) && va_arg(copy, int) == 1;
 }
 
 int main(void) {

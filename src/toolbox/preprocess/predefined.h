@@ -85,3 +85,17 @@
 #define __UINTPTR_MAX__ 0xffffffffffffffffUL
 #define __WCHAR_MIN__ (-__WCHAR_MAX__ - 1)
 #define __WINT_MIN__ 0U
+
+/* GNU's other spellings of keywords */
+#define __attribute __attribute__
+#define __const const
+#define __const__ const
+#define __extension__
+#define __inline inline
+#define __inline__ inline
+#define __restrict restrict
+#define __restrict__ restrict
+#define __signed signed
+#define __signed__ signed
+#define __volatile volatile
+#define __volatile__ volatile
