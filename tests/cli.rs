@@ -6,7 +6,9 @@ use predicates::str::contains;
 
 #[test]
 fn exit_code_loop() {
-    Command::new("./test.sh").env("MINIC", MINIC).assert().success();
+    for level in ["-O0", "-O2"] {
+        Command::new("./test.sh").arg(level).env("MINIC", MINIC).assert().success();
+    }
 }
 
 #[test]

@@ -16,6 +16,11 @@ fn every_program_passes_its_checks() {
     programs().iter().for_each(|program| passes(program, &["-O0"]));
 }
 
+#[test]
+fn every_program_passes_when_optimised() {
+    programs().iter().for_each(|program| passes(program, &["-O2"]));
+}
+
 fn passes(program: &str, flags: &[&str]) {
     let dir = Scratch::new();
     minic()

@@ -7,6 +7,7 @@ mod depend;
 mod driver;
 mod flags;
 mod headers;
+mod opt;
 mod options;
 mod origins;
 mod output;

@@ -2,7 +2,7 @@
 //!
 //!     minic -O2 '-1+2' util.o -lm -o prog       an option, C text, a file, and two more options
 
-use super::{complaint, depend, flags, preprocess::Settings};
+use super::{complaint, depend, flags, opt, preprocess::Settings};
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
@@ -18,7 +18,7 @@ One C input with no -o prints its assembly. `minic cc` writes a.out instead.
   -E, -S, -c        stop after preprocessing, at assembly, or at an object file
   -I DIR            look for headers in DIR
   -D NAME[=VALUE]   define a macro; -U NAME removes one
-  -O                optimise
+  -O                optimise; -fNAME and -fno-NAME switch one pass on or off
   -l NAME, -L DIR   link with a library; look for libraries in DIR
   -w, -Werror       hide warnings; make them errors
 
@@ -81,6 +81,8 @@ pub struct Options {
     pub standard: String,
     pub for_assembler: Vec<String>,
     pub optimize: bool,
+    /// Each `-fNAME` and `-fno-NAME` that names a pass.
+    pub pass_switches: Vec<(&'static str, bool)>,
     pub debug_info: bool,
     pub pic: bool,
     pub no_warnings: bool,
@@ -154,6 +156,11 @@ impl Options {
             "--version" => self.answer = Some(VERSION),
             "-dumpversion" => self.answer = Some(env!("CARGO_PKG_VERSION")),
             "-dumpmachine" => self.answer = Some("x86_64-linux-gnu"),
+            _ if let Some(pass) =
+                arg.strip_prefix("-fno-").or(arg.strip_prefix("-f")).and_then(opt::named) =>
+            {
+                self.pass_switches.push((pass.name, !arg.starts_with("-fno-")))
+            }
             _ if let Some(standard) = arg.strip_prefix("-std=").and_then(flags::standard) => {
                 self.standard = standard;
             }

@@ -1,6 +1,9 @@
 //! Where the toolbox meets the compiler: one translation unit goes in, and assembly comes out.
 
-use super::{options::Options, origins::Origins};
+use super::{opt, options::Options, origins::Origins};
+use crate::{
+    alloc_regs::alloc_regs, asm::Asm, gen_data::*, gen_ir::gen_ir, gen_x86::gen_x86, parse::parse,
+};
 use crate::{names::Names, source::*, tokenize::Token};
 
 /// One C input, as tokens.
@@ -20,6 +23,18 @@ pub struct Unit {
     pub text_from: Option<usize>,
 }
 
-pub fn compile(unit: &mut Unit, _options: &Options) -> Result<Vec<u8>> {
-    crate::compile(&unit.tokens, &unit.names, unit.text_from)
+/// The pipeline of `main.rs`, with the passes put in.
+pub fn compile(unit: &mut Unit, options: &Options) -> Result<Vec<u8>> {
+    let ast = parse(&unit.tokens, &unit.names, unit.text_from)?;
+    let passes = opt::chosen(options.optimize, &options.pass_switches);
+    let mut asm = Asm::new(&ast.globals);
+    gen_header(&mut asm);
+    for definition in &ast.definitions {
+        let mut function = gen_ir(&ast, definition);
+        opt::optimize(&mut function, &passes);
+        let allocation = alloc_regs(&mut function);
+        gen_x86(&function, &allocation, &mut asm);
+    }
+    gen_data(&ast, &mut asm);
+    Ok(asm.out)
 }

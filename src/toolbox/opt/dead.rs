@@ -1,0 +1,53 @@
+//! Dead code elimination: removes what cannot run, and what computes a value that nobody reads.
+//!
+//!     t.0 = a * b
+//!     x = t.0 + 1         x = 2
+//!     x = 2               return x
+//!     return x
+
+use crate::{flow::Cfg, ir::*, liveness::live_in};
+
+pub fn remove(f: &mut Function) {
+    let cfg = Cfg::new(f);
+    let live_in = live_in(f, &cfg);
+    // A register is live at the point that the walk has reached if it holds the block's number.
+    let mut live = vec![usize::MAX; f.regs.len()];
+    let mut reads = super::count_reads(f);
+    for block in cfg.blocks().rev() {
+        cfg.succs[block]
+            .iter()
+            .flat_map(|&succ| &live_in[succ])
+            .for_each(|reg| live[reg.index()] = block);
+        for inst in f.insts[cfg.insts(block)].iter_mut().rev() {
+            // Counting reads too lets a chain of dead values across blocks go in one sweep.
+            let is_unread = inst
+                .op
+                .def()
+                .is_some_and(|reg| live[reg.index()] != block || reads[reg.index()] == 0);
+            let is_idle = matches!(inst.op, Op::Mov { dst, src } if dst == src);
+            if !cfg.is_reachable(block) || is_idle || is_unread && !has_effect(inst.op) {
+                inst.op.uses(|reg| reads[reg.index()] -= 1);
+                inst.op = Op::Nop;
+            }
+            inst.op.def().into_iter().for_each(|reg| live[reg.index()] = usize::MAX);
+            inst.op.uses(|reg| live[reg.index()] = block);
+        }
+    }
+    f.insts.retain(|inst| !matches!(inst.op, Op::Nop));
+}
+
+/// Whether an instruction that has a result does anything besides.
+fn has_effect(op: Op) -> bool {
+    match op {
+        Op::Imm { .. }
+        | Op::Mov { .. }
+        | Op::Unary { .. }
+        | Op::Binary { .. }
+        | Op::Lea { .. }
+        | Op::Undef(_) => false,
+        Op::Load { volatile, .. } => volatile,
+        // Taking a long double result also takes it off the x87's stack.
+        Op::Param { place, .. } => place == crate::abi::Place::X87,
+        _ => true,
+    }
+}
