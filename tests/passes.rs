@@ -20,3 +20,11 @@ fn dead_code_goes_but_effects_stay() {
         "{after}"
     );
 }
+
+#[test]
+fn a_copy_is_bypassed_only_while_the_original_stays_the_same() {
+    let text = "long f(long a, long c) { long b = a; if (c) c = 2; return c * b + a; }";
+    assert!(code("-fcopyprop -fdce", text).len() < code("-fdce", text).len());
+    let changed = "int f(int a, int c) { int b = a; while (c--) a++; return b * 10 + a; } int main() { return f(1, 2); }";
+    assert_eq!(status(&["-fcopyprop", changed]), 13);
+}

@@ -53,3 +53,10 @@ impl Drop for Scratch {
         let _ = std::fs::remove_dir_all(&self.0);
     }
 }
+
+/// The exit status of the program that minic builds from `args`.
+pub fn status(args: &[&str]) -> i32 {
+    let dir = Scratch::new();
+    minic().args(args).args(["-o", &dir.path("prog")]).assert().success();
+    Command::new(dir.path("prog")).output().unwrap().status.code().unwrap()
+}

@@ -2,7 +2,10 @@
 //!
 //! Every pass takes any valid IR and leaves valid IR, so they run alone and in any order.
 
+mod copies;
 mod dead;
+mod dominators;
+mod walk;
 
 use crate::ir::Function;
 
@@ -15,12 +18,17 @@ pub struct Pass {
 enum Work {
     /// Rewrites a function as a whole.
     Function(fn(&mut Function)),
+    /// Rewrites one instruction at a time. Neighbours of this kind share one walk.
+    Rule(walk::Rule),
 }
 
-pub const PASSES: &[Pass] = &[Pass { name: "dce", work: Work::Function(dead::remove) }];
+pub const PASSES: &[Pass] = &[
+    Pass { name: "copyprop", work: Work::Rule(copies::propagate) },
+    Pass { name: "dce", work: Work::Function(dead::remove) },
+];
 
 /// What `-O` runs. A pass may come again, to clean up after others.
-const PIPELINE: &str = "dce";
+const PIPELINE: &str = "copyprop dce";
 
 pub fn named(name: &str) -> Option<&'static Pass> {
     PASSES.iter().find(|pass| pass.name == name)
@@ -35,9 +43,11 @@ pub fn chosen(by_default: bool, switches: &[(&str, bool)]) -> Vec<&'static Pass>
 }
 
 pub fn optimize(f: &mut Function, passes: &[&Pass]) {
-    for pass in passes {
-        match pass.work {
+    let rule = |pass: &&Pass| if let Work::Rule(rule) = pass.work { Some(rule) } else { None };
+    for group in passes.chunk_by(|a, b| rule(a).is_some() && rule(b).is_some()) {
+        match group[0].work {
             Work::Function(run) => run(f),
+            Work::Rule(_) => walk::apply(f, &group.iter().filter_map(rule).collect::<Vec<_>>()),
         }
     }
 }

@@ -1,0 +1,113 @@
+//! A walk over a function that knows, at each instruction, where each register's value came from.
+//!
+//! A variable is written many times, so "x is 5" holds only for a while. The walk gives every
+//! write a version, and a new one wherever paths with different writes meet. It visits a block
+//! after those that dominate it, and forgets a block's writes on the way back. So two equal
+//! versions are the same value: what SSA form is used for, without rewriting the code.
+//!
+//!     x = 5               x: version 1
+//!     if c goto L         x: version 1, so still 5
+//!     x = 6               x: version 3
+//!     L:                  x: a version that stands for "either"
+
+use super::dominators::Dominators;
+use crate::{flow::*, ir::*};
+
+/// A pass that looks at one instruction at a time, and may change it for one of the same effect.
+pub type Rule = fn(&mut Walk, &mut Inst);
+
+/// For a write, its instruction's index; for a meeting of paths, a number beyond them all.
+pub type Version = u32;
+
+/// The version of a register that may not have been written. It is not known to equal any other.
+pub const UNSET: Version = u32::MAX;
+
+pub struct Walk<'a> {
+    pub f: &'a mut Function,
+    /// The index of the instruction that is being visited.
+    pub at: usize,
+    versions: Vec<Version>,
+    /// For each instruction, the versions that it read.
+    inputs: Vec<[Version; 3]>,
+    /// The versions that were replaced, to be put back.
+    undo: Vec<(usize, Version)>,
+}
+
+/// Applies all the rules to one instruction before going on to the next, so that each profits at
+/// once from what the others found.
+pub fn apply(f: &mut Function, rules: &[Rule]) {
+    let cfg = Cfg::new(f);
+    let dominators = Dominators::new(&cfg);
+    let (children, meetings) = (dominators.children(), meetings(f, &cfg, &dominators));
+    let (versions, inputs) = (vec![UNSET; f.regs.len()], vec![[UNSET; 3]; f.insts.len()]);
+    let mut walk = Walk { f, at: 0, versions, inputs, undo: Vec::new() };
+    let mut work = vec![(0, 0)];
+    while let Some((block, undo_len)) = work.pop() {
+        walk.undo.drain(undo_len..).rev().for_each(|(reg, old)| walk.versions[reg] = old);
+        meetings[block].iter().for_each(|&(reg, version)| walk.write(reg, version));
+        cfg.insts(block).for_each(|at| walk.visit(at, rules));
+        work.extend(children[block].iter().rev().map(|&child| (child, walk.undo.len())));
+    }
+}
+
+/// For each block, the registers whose different writes meet there, with a version for each.
+fn meetings(f: &Function, cfg: &Cfg, dominators: &Dominators) -> Lists<(usize, Version)> {
+    let mut writes = Vec::with_capacity(f.insts.len());
+    for &block in &dominators.order {
+        for inst in &f.insts[cfg.insts(block)] {
+            writes.extend(inst.op.def().map(|reg| (reg.index(), block)));
+        }
+    }
+    let (writes, frontiers) = (Lists::group(f.regs.len(), &writes), dominators.frontiers(cfg));
+    let (mut found, mut work, mut latest) =
+        (Vec::new(), Vec::new(), vec![usize::MAX; cfg.starts.len()]);
+    // With a single write, a register has either that version or none.
+    for reg in (0..f.regs.len()).filter(|&reg| writes[reg].len() > 1) {
+        work.extend(&writes[reg]);
+        while let Some(block) = work.pop() {
+            for &join in &frontiers[block] {
+                if std::mem::replace(&mut latest[join], reg) != reg {
+                    found.push((join, (reg, UNSET - 1 - found.len() as u32)));
+                    work.push(join);
+                }
+            }
+        }
+    }
+    Lists::group(cfg.starts.len(), &found)
+}
+
+impl Walk<'_> {
+    fn visit(&mut self, at: usize, rules: &[Rule]) {
+        self.at = at;
+        let mut inst = self.f.insts[at];
+        rules.iter().for_each(|rule| rule(self, &mut inst));
+        (self.f.insts[at], self.inputs[at]) = (inst, self.versions_read(inst.op));
+        inst.op.def().into_iter().for_each(|reg| self.write(reg.index(), at as Version));
+    }
+
+    fn write(&mut self, reg: usize, version: Version) {
+        self.undo.push((reg, std::mem::replace(&mut self.versions[reg], version)));
+    }
+
+    fn versions_read(&self, op: Op) -> [Version; 3] {
+        let (mut versions, mut count) = ([0; 3], 0);
+        op.uses(|reg| {
+            versions[count] = self.version(reg);
+            count += 1;
+        });
+        versions
+    }
+
+    pub fn version(&self, reg: Reg) -> Version {
+        self.versions[reg.index()]
+    }
+
+    /// The instruction that gave `reg` its value, if the registers that it read still have theirs.
+    /// So it could be done again here, with the same result unless it reads memory.
+    pub fn origin(&self, reg: Reg) -> Option<Inst> {
+        let at = self.version(reg) as usize;
+        let inst = *self.f.insts.get(at)?;
+        (!self.inputs[at].contains(&UNSET) && self.versions_read(inst.op) == self.inputs[at])
+            .then_some(inst)
+    }
+}
