@@ -28,3 +28,18 @@ fn a_copy_is_bypassed_only_while_the_original_stays_the_same() {
     let changed = "int f(int a, int c) { int b = a; while (c--) a++; return b * 10 + a; } int main() { return f(1, 2); }";
     assert_eq!(status(&["-fcopyprop", changed]), 13);
 }
+
+#[test]
+fn constants_and_identities_fold() {
+    assert_eq!(
+        code("-ffold -fdce", "int f() { return (1 + 2) * -3; }"),
+        "mov rdi, -9; mov rax, rdi; ret; "
+    );
+    assert_eq!(
+        code("-ffold -fdce", "int f(int a) { return 1 * a + (a - a); }"),
+        "mov rax, rdi; ret; "
+    );
+    assert!(code("-O2 -w", "int f() { return 1 / 0; }").contains("idiv"));
+    assert!(code("-O2", "int g(void); int f() { return g() * 0; }").contains(" g; "));
+    assert!(code("-O2", "double f(double x) { return x * 0; }").contains("mulsd"));
+}

@@ -5,6 +5,7 @@
 mod copies;
 mod dead;
 mod dominators;
+mod fold;
 mod walk;
 
 use crate::ir::Function;
@@ -24,11 +25,12 @@ enum Work {
 
 pub const PASSES: &[Pass] = &[
     Pass { name: "copyprop", work: Work::Rule(copies::propagate) },
+    Pass { name: "fold", work: Work::Rule(fold::fold) },
     Pass { name: "dce", work: Work::Function(dead::remove) },
 ];
 
 /// What `-O` runs. A pass may come again, to clean up after others.
-const PIPELINE: &str = "copyprop dce";
+const PIPELINE: &str = "copyprop fold dce";
 
 pub fn named(name: &str) -> Option<&'static Pass> {
     PASSES.iter().find(|pass| pass.name == name)

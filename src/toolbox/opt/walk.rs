@@ -11,7 +11,7 @@
 //!     L:                  x: a version that stands for "either"
 
 use super::dominators::Dominators;
-use crate::{flow::*, ir::*};
+use crate::{flow::*, ir::*, names::EMPTY};
 
 /// A pass that looks at one instruction at a time, and may change it for one of the same effect.
 pub type Rule = fn(&mut Walk, &mut Inst);
@@ -109,5 +109,26 @@ impl Walk<'_> {
         let inst = *self.f.insts.get(at)?;
         (!self.inputs[at].contains(&UNSET) && self.versions_read(inst.op) == self.inputs[at])
             .then_some(inst)
+    }
+
+    pub fn is_temporary(&self, reg: Reg) -> bool {
+        self.f.regs[reg.index()].name == EMPTY
+    }
+
+    /// The constant that `reg` holds here.
+    pub fn constant(&self, reg: Reg) -> Option<i64> {
+        if let Op::Imm { value, .. } = self.f.insts.get(self.version(reg) as usize)?.op {
+            Some(value)
+        } else {
+            None
+        }
+    }
+
+    /// The constant that an operand is. A variable does not count, even if its value is known.
+    pub fn literal(&self, operand: Operand) -> Option<i64> {
+        match operand {
+            Operand::Imm(value) => Some(value.into()),
+            Operand::Reg(reg) => self.constant(reg).filter(|_| self.is_temporary(reg)),
+        }
     }
 }
