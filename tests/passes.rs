@@ -43,3 +43,11 @@ fn constants_and_identities_fold() {
     assert!(code("-O2", "int g(void); int f() { return g() * 0; }").contains(" g; "));
     assert!(code("-O2", "double f(double x) { return x * 0; }").contains("mulsd"));
 }
+
+#[test]
+fn a_known_variable_becomes_its_constant() {
+    let text = "int f(int c) { int n = 4, m = n * n; if (c) n = 5; return m + 1; }";
+    assert!(code("-ffold -fdce", text).contains("imul"));
+    assert!(code("-fconstprop -ffold -fdce", text).contains(", 17; "));
+    assert_eq!(status(&["-O2", "int n = 1; for (int i = 0; i < 3; i++) n *= 2; n"]), 8);
+}

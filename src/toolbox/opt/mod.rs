@@ -2,6 +2,7 @@
 //!
 //! Every pass takes any valid IR and leaves valid IR, so they run alone and in any order.
 
+mod constants;
 mod copies;
 mod dead;
 mod dominators;
@@ -25,12 +26,13 @@ enum Work {
 
 pub const PASSES: &[Pass] = &[
     Pass { name: "copyprop", work: Work::Rule(copies::propagate) },
+    Pass { name: "constprop", work: Work::Rule(constants::propagate) },
     Pass { name: "fold", work: Work::Rule(fold::fold) },
     Pass { name: "dce", work: Work::Function(dead::remove) },
 ];
 
 /// What `-O` runs. A pass may come again, to clean up after others.
-const PIPELINE: &str = "copyprop fold dce";
+const PIPELINE: &str = "copyprop constprop fold dce";
 
 pub fn named(name: &str) -> Option<&'static Pass> {
     PASSES.iter().find(|pass| pass.name == name)

@@ -11,7 +11,7 @@
 //!     L:                  x: a version that stands for "either"
 
 use super::dominators::Dominators;
-use crate::{flow::*, ir::*, names::EMPTY};
+use crate::{flow::*, ir::*, names::EMPTY, types::Type};
 
 /// A pass that looks at one instruction at a time, and may change it for one of the same effect.
 pub type Rule = fn(&mut Walk, &mut Inst);
@@ -31,6 +31,8 @@ pub struct Walk<'a> {
     inputs: Vec<[Version; 3]>,
     /// The versions that were replaced, to be put back.
     undo: Vec<(usize, Version)>,
+    /// New instructions wait at the end of the function. This is the index that each belongs before.
+    added: Vec<usize>,
 }
 
 /// Applies all the rules to one instruction before going on to the next, so that each profits at
@@ -40,7 +42,7 @@ pub fn apply(f: &mut Function, rules: &[Rule]) {
     let dominators = Dominators::new(&cfg);
     let (children, meetings) = (dominators.children(), meetings(f, &cfg, &dominators));
     let (versions, inputs) = (vec![UNSET; f.regs.len()], vec![[UNSET; 3]; f.insts.len()]);
-    let mut walk = Walk { f, at: 0, versions, inputs, undo: Vec::new() };
+    let mut walk = Walk { f, at: 0, versions, inputs, undo: Vec::new(), added: Vec::new() };
     let mut work = vec![(0, 0)];
     while let Some((block, undo_len)) = work.pop() {
         walk.undo.drain(undo_len..).rev().for_each(|(reg, old)| walk.versions[reg] = old);
@@ -48,6 +50,18 @@ pub fn apply(f: &mut Function, rules: &[Rule]) {
         cfg.insts(block).for_each(|at| walk.visit(at, rules));
         work.extend(children[block].iter().rev().map(|&child| (child, walk.undo.len())));
     }
+    settle(&mut walk.f.insts, &walk.added);
+}
+
+/// Moves the added instructions from the end to where they belong.
+fn settle(insts: &mut Vec<Inst>, added: &[usize]) {
+    if added.is_empty() {
+        return;
+    }
+    let original = insts.len() - added.len();
+    let mut order: Vec<usize> = (0..insts.len()).collect();
+    order.sort_by_key(|&at| if at < original { 2 * at + 1 } else { 2 * added[at - original] });
+    *insts = order.into_iter().map(|at| insts[at]).collect();
 }
 
 /// For each block, the registers whose different writes meet there, with a version for each.
@@ -130,5 +144,26 @@ impl Walk<'_> {
             Operand::Imm(value) => Some(value.into()),
             Operand::Reg(reg) => self.constant(reg).filter(|_| self.is_temporary(reg)),
         }
+    }
+
+    /// Puts an instruction before the one that is being visited, and returns its result.
+    pub fn insert(&mut self, ty: Type, op: impl FnOnce(Reg) -> Op) -> Reg {
+        let dst = self.f.new_reg(ty);
+        let op = op(dst);
+        // Nothing may come between a call's arguments.
+        let arguments = self.f.insts[..self.at]
+            .iter()
+            .rev()
+            .take_while(|inst| matches!(inst.op, Op::Arg { .. } | Op::Nop));
+        self.added.push(self.at - arguments.count());
+        self.versions.push(UNSET);
+        self.write(dst.index(), self.f.insts.len() as Version);
+        self.inputs.push(self.versions_read(op));
+        self.f.insts.push(Inst { op, width: ty.width(), pos: self.f.insts[self.at].pos });
+        dst
+    }
+
+    pub fn new_constant(&mut self, value: i64, ty: Type) -> Reg {
+        self.insert(ty, |dst| Op::Imm { dst, value })
     }
 }
