@@ -51,3 +51,17 @@ fn a_known_variable_becomes_its_constant() {
     assert!(code("-fconstprop -ffold -fdce", text).contains(", 17; "));
     assert_eq!(status(&["-O2", "int n = 1; for (int i = 0; i < 3; i++) n *= 2; n"]), 8);
 }
+
+#[test]
+fn a_result_is_reused_until_something_changes() {
+    let count = |text: &str, word: &str| code("-fcopyprop -fcse -fdce", text).matches(word).count();
+    assert_eq!(count("int f(int a, int b) { return a * b + b * a; }", "imul"), 1);
+    assert_eq!(count("int f(int a, int b) { int x = a * b; a++; return x + a * b; }", "imul"), 2);
+    assert_eq!(count("long f(long *p) { long x = *p; p[1] = 0; return x + *p; }", "[rdi]"), 1);
+    assert_eq!(
+        count("long f(long *p, long *q) { long x = *p; *q = 0; return x + *p; }", "[rdi]"),
+        2
+    );
+    assert_eq!(count("long f(volatile long *p) { return *p + *p; }", "[rdi]"), 2);
+    assert_eq!(status(&["-O2", "int x = 456; unsigned char c, *p = &c; *p = x; *p == 200"]), 1);
+}

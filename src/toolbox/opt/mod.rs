@@ -2,6 +2,7 @@
 //!
 //! Every pass takes any valid IR and leaves valid IR, so they run alone and in any order.
 
+mod common;
 mod constants;
 mod copies;
 mod dead;
@@ -28,11 +29,12 @@ pub const PASSES: &[Pass] = &[
     Pass { name: "copyprop", work: Work::Rule(copies::propagate) },
     Pass { name: "constprop", work: Work::Rule(constants::propagate) },
     Pass { name: "fold", work: Work::Rule(fold::fold) },
+    Pass { name: "cse", work: Work::Rule(common::reuse) },
     Pass { name: "dce", work: Work::Function(dead::remove) },
 ];
 
 /// What `-O` runs. A pass may come again, to clean up after others.
-const PIPELINE: &str = "copyprop constprop fold dce";
+const PIPELINE: &str = "copyprop constprop fold cse dce";
 
 pub fn named(name: &str) -> Option<&'static Pass> {
     PASSES.iter().find(|pass| pass.name == name)

@@ -10,8 +10,8 @@
 //!     x = 6               x: version 3
 //!     L:                  x: a version that stands for "either"
 
-use super::dominators::Dominators;
-use crate::{flow::*, ir::*, names::EMPTY, types::Type};
+use super::{common::Key, dominators::Dominators};
+use crate::{flow::*, ir::*, names::*, types::Type};
 
 /// A pass that looks at one instruction at a time, and may change it for one of the same effect.
 pub type Rule = fn(&mut Walk, &mut Inst);
@@ -22,11 +22,31 @@ pub type Version = u32;
 /// The version of a register that may not have been written. It is not known to equal any other.
 pub const UNSET: Version = u32::MAX;
 
+/// Two things have versions as if they were registers: all of memory, and "no call since".
+const MEMORY: usize = 0;
+const CALLS: usize = 1;
+const REGS: usize = 2;
+
+/// What `op` gives a new version to.
+fn written(op: Op) -> std::ops::Range<usize> {
+    match (op, op.def()) {
+        (Op::Call { .. }, _) => MEMORY..CALLS + 1,
+        (Op::Store { .. } | Op::Copy { .. }, _) => MEMORY..MEMORY + 1,
+        (_, Some(reg)) => REGS + reg.index()..REGS + reg.index() + 1,
+        _ => 0..0,
+    }
+}
+
 pub struct Walk<'a> {
     pub f: &'a mut Function,
     /// The index of the instruction that is being visited.
     pub at: usize,
+    /// The register that was last given each computation's result, and its version then.
+    pub computed: FastMap<Key, (Reg, Version)>,
+    /// First of `MEMORY` and `CALLS`, and then of each register.
     versions: Vec<Version>,
+    /// For each instruction, the version of memory before it.
+    memories: Vec<Version>,
     /// For each instruction, the versions that it read.
     inputs: Vec<[Version; 3]>,
     /// The versions that were replaced, to be put back.
@@ -41,8 +61,18 @@ pub fn apply(f: &mut Function, rules: &[Rule]) {
     let cfg = Cfg::new(f);
     let dominators = Dominators::new(&cfg);
     let (children, meetings) = (dominators.children(), meetings(f, &cfg, &dominators));
-    let (versions, inputs) = (vec![UNSET; f.regs.len()], vec![[UNSET; 3]; f.insts.len()]);
-    let mut walk = Walk { f, at: 0, versions, inputs, undo: Vec::new(), added: Vec::new() };
+    let (versions, inputs) = (vec![UNSET; REGS + f.regs.len()], vec![[UNSET; 3]; f.insts.len()]);
+    let (computed, memories) = (FastMap::default(), vec![UNSET; f.insts.len()]);
+    let mut walk = Walk {
+        f,
+        at: 0,
+        computed,
+        memories,
+        versions,
+        inputs,
+        undo: Vec::new(),
+        added: Vec::new(),
+    };
     let mut work = vec![(0, 0)];
     while let Some((block, undo_len)) = work.pop() {
         walk.undo.drain(undo_len..).rev().for_each(|(reg, old)| walk.versions[reg] = old);
@@ -69,14 +99,15 @@ fn meetings(f: &Function, cfg: &Cfg, dominators: &Dominators) -> Lists<(usize, V
     let mut writes = Vec::with_capacity(f.insts.len());
     for &block in &dominators.order {
         for inst in &f.insts[cfg.insts(block)] {
-            writes.extend(inst.op.def().map(|reg| (reg.index(), block)));
+            writes.extend(written(inst.op).map(|reg| (reg, block)));
         }
     }
-    let (writes, frontiers) = (Lists::group(f.regs.len(), &writes), dominators.frontiers(cfg));
+    let (writes, frontiers) =
+        (Lists::group(REGS + f.regs.len(), &writes), dominators.frontiers(cfg));
     let (mut found, mut work, mut latest) =
         (Vec::new(), Vec::new(), vec![usize::MAX; cfg.starts.len()]);
     // With a single write, a register has either that version or none.
-    for reg in (0..f.regs.len()).filter(|&reg| writes[reg].len() > 1) {
+    for reg in (0..REGS + f.regs.len()).filter(|&reg| reg < REGS || writes[reg].len() > 1) {
         work.extend(&writes[reg]);
         while let Some(block) = work.pop() {
             for &join in &frontiers[block] {
@@ -96,7 +127,8 @@ impl Walk<'_> {
         let mut inst = self.f.insts[at];
         rules.iter().for_each(|rule| rule(self, &mut inst));
         (self.f.insts[at], self.inputs[at]) = (inst, self.versions_read(inst.op));
-        inst.op.def().into_iter().for_each(|reg| self.write(reg.index(), at as Version));
+        self.memories[at] = self.memory();
+        written(inst.op).for_each(|reg| self.write(reg, at as Version));
     }
 
     fn write(&mut self, reg: usize, version: Version) {
@@ -113,16 +145,41 @@ impl Walk<'_> {
     }
 
     pub fn version(&self, reg: Reg) -> Version {
-        self.versions[reg.index()]
+        self.versions[REGS + reg.index()]
     }
 
     /// The instruction that gave `reg` its value, if the registers that it read still have theirs.
     /// So it could be done again here, with the same result unless it reads memory.
     pub fn origin(&self, reg: Reg) -> Option<Inst> {
-        let at = self.version(reg) as usize;
-        let inst = *self.f.insts.get(at)?;
-        (!self.inputs[at].contains(&UNSET) && self.versions_read(inst.op) == self.inputs[at])
-            .then_some(inst)
+        let version = self.version(reg);
+        self.f.insts.get(version as usize).copied().filter(|_| self.still_stands(version))
+    }
+
+    /// Whether the registers that an earlier instruction read still have the same values.
+    pub fn still_stands(&self, at: Version) -> bool {
+        let inputs = self.inputs[at as usize];
+        !inputs.contains(&UNSET) && self.versions_read(self.f.insts[at as usize].op) == inputs
+    }
+
+    /// An earlier instruction, with the versions that it read in place of those registers.
+    pub fn as_read(&self, at: Version) -> Op {
+        let (mut op, mut inputs) =
+            (self.f.insts[at as usize].op, self.inputs[at as usize].into_iter());
+        op.visit(|reg, _| reg.0 = inputs.next().unwrap_or(UNSET));
+        op
+    }
+
+    pub fn memory(&self) -> Version {
+        self.versions[MEMORY]
+    }
+
+    pub fn last_call(&self) -> Version {
+        self.versions[CALLS]
+    }
+
+    /// The instruction that made this version of memory, and the version before it.
+    pub fn store(&self, memory: Version) -> Option<(Inst, Version)> {
+        Some((*self.f.insts.get(memory as usize)?, *self.memories.get(memory as usize)?))
     }
 
     pub fn is_temporary(&self, reg: Reg) -> bool {
@@ -157,7 +214,7 @@ impl Walk<'_> {
             .take_while(|inst| matches!(inst.op, Op::Arg { .. } | Op::Nop));
         self.added.push(self.at - arguments.count());
         self.versions.push(UNSET);
-        self.write(dst.index(), self.f.insts.len() as Version);
+        self.write(REGS + dst.index(), self.f.insts.len() as Version);
         self.inputs.push(self.versions_read(op));
         self.f.insts.push(Inst { op, width: ty.width(), pos: self.f.insts[self.at].pos });
         dst
