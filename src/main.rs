@@ -6824,15 +6824,21 @@ pub mod gen_x86 {
 
             /// A count that is not a constant has to be in cl.
             fn shift(&mut self, name: &str, width: Width, dst: Loc, lhs: Loc, count: Loc) {
-                self.mov(CX, count);
+                let count = if let Loc::Imm(count) = count {
+                    Loc::Imm(count & i64::from(width.bits() - 1))
+                } else {
+                    self.mov(CX, count);
+                    CX
+                };
                 let work = dst.reg_or(AX);
                 self.mov(work, lhs);
-                self.asm.mixed(name, &[(work, width), (CX, I8)]);
+                self.asm.mixed(name, &[(work, width), (count, I8)]);
                 self.mov(dst, work);
             }
 
             /// x86 divides rdx:rax, and leaves the quotient in rax and the remainder in rdx.
             fn divide(&mut self, op: BinOp, width: Width, dst: Loc, lhs: Loc, rhs: Loc) {
+                let rhs = if rhs.is_memory() { rhs } else { self.in_reg(rhs, CX) };
                 self.mov(AX, lhs);
                 if matches!(op, BinOp::Div | BinOp::Rem) {
                     self.asm.ins(if width == I64 { "cqo" } else { "cdq" }, width, []);

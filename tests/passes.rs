@@ -65,3 +65,14 @@ fn a_result_is_reused_until_something_changes() {
     assert_eq!(count("long f(volatile long *p) { return *p + *p; }", "[rdi]"), 2);
     assert_eq!(status(&["-O2", "int x = 456; unsigned char c, *p = &c; *p = x; *p == 200"]), 1);
 }
+
+#[test]
+fn constants_and_addresses_become_part_of_an_instruction() {
+    let text = "long f(long *p, long i) { return 5 < p[i + 2] ? 7 : 0; }";
+    let after = code("-fisel -fdce", text);
+    assert!(
+        after.contains("[rdi+rsi*8+16]") && after.contains(", 5; ") && !after.contains("add"),
+        "{after}"
+    );
+    assert!(!code("-fisel -fdce", "long f(int a) { return a & 255; }").contains("movsxd"));
+}

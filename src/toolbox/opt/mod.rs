@@ -8,6 +8,7 @@ mod copies;
 mod dead;
 mod dominators;
 mod fold;
+mod select;
 mod walk;
 
 use crate::ir::Function;
@@ -29,12 +30,13 @@ pub const PASSES: &[Pass] = &[
     Pass { name: "copyprop", work: Work::Rule(copies::propagate) },
     Pass { name: "constprop", work: Work::Rule(constants::propagate) },
     Pass { name: "fold", work: Work::Rule(fold::fold) },
+    Pass { name: "isel", work: Work::Rule(select::select) },
     Pass { name: "cse", work: Work::Rule(common::reuse) },
     Pass { name: "dce", work: Work::Function(dead::remove) },
 ];
 
 /// What `-O` runs. A pass may come again, to clean up after others.
-const PIPELINE: &str = "copyprop constprop fold cse dce";
+const PIPELINE: &str = "copyprop constprop fold isel cse dce";
 
 pub fn named(name: &str) -> Option<&'static Pass> {
     PASSES.iter().find(|pass| pass.name == name)

@@ -186,6 +186,11 @@ impl Walk<'_> {
         self.f.regs[reg.index()].name == EMPTY
     }
 
+    /// Whether `reg` was written just now, so that keeping its operands instead costs little.
+    pub fn is_recent(&self, reg: Reg) -> bool {
+        self.at.checked_sub(self.version(reg) as usize).is_some_and(|distance| distance <= 12)
+    }
+
     /// The constant that `reg` holds here.
     pub fn constant(&self, reg: Reg) -> Option<i64> {
         if let Op::Imm { value, .. } = self.f.insts.get(self.version(reg) as usize)?.op {
