@@ -76,3 +76,11 @@ fn constants_and_addresses_become_part_of_an_instruction() {
     );
     assert!(!code("-fisel -fdce", "long f(int a) { return a & 255; }").contains("movsxd"));
 }
+
+#[test]
+fn a_copy_and_a_sum_become_one_lea() {
+    let text = "long f(long a, long b) { return (a + b) * a * b; }";
+    assert!(code("-O0", text).contains("mov r10, rdi; add r10, rsi; "));
+    assert!(code("-fpeephole", text).contains("lea r10, [rdi+rsi]; "));
+    assert!(code("-fpeephole", "7").starts_with("mov edi, 7; "));
+}

@@ -21,6 +21,18 @@ fn every_program_passes_when_optimised() {
     programs().iter().for_each(|program| passes(program, &["-O2"]));
 }
 
+/// Many passes leave most programs as they were, and those need not be run again.
+#[test]
+fn every_program_passes_with_each_pass_alone() {
+    for program in programs() {
+        let plain = output(&[&program]);
+        let flags = pass_names().into_iter().map(|name| format!("-f{name}"));
+        flags
+            .filter(|flag| output(&[flag, &program]) != plain)
+            .for_each(|flag| passes(&program, &[&flag]));
+    }
+}
+
 fn passes(program: &str, flags: &[&str]) {
     let dir = Scratch::new();
     minic()

@@ -33,7 +33,9 @@ pub fn compile(unit: &mut Unit, options: &Options) -> Result<Vec<u8>> {
         let mut function = gen_ir(&ast, definition);
         opt::optimize(&mut function, &passes);
         let allocation = alloc_regs(&mut function);
+        let start = asm.out.len();
         gen_x86(&function, &allocation, &mut asm);
+        opt::polish(&mut asm.out, start, &passes);
     }
     gen_data(&ast, &mut asm);
     Ok(asm.out)

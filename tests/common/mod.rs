@@ -60,3 +60,9 @@ pub fn status(args: &[&str]) -> i32 {
     minic().args(args).args(["-o", &dir.path("prog")]).assert().success();
     Command::new(dir.path("prog")).output().unwrap().status.code().unwrap()
 }
+
+/// The name of every pass, from the optimiser's own table.
+pub fn pass_names() -> Vec<&'static str> {
+    let entries = include_str!("../../src/toolbox/opt/mod.rs").split("Pass { name: \"").skip(1);
+    entries.map(|entry| entry.split('"').next().unwrap()).collect()
+}

@@ -8,6 +8,7 @@ mod copies;
 mod dead;
 mod dominators;
 mod fold;
+mod peephole;
 mod select;
 mod walk;
 
@@ -24,6 +25,8 @@ enum Work {
     Function(fn(&mut Function)),
     /// Rewrites one instruction at a time. Neighbours of this kind share one walk.
     Rule(walk::Rule),
+    /// Rewrites a function's assembly, after all the others.
+    Lines(fn(&[u8]) -> Vec<u8>),
 }
 
 pub const PASSES: &[Pass] = &[
@@ -33,10 +36,11 @@ pub const PASSES: &[Pass] = &[
     Pass { name: "isel", work: Work::Rule(select::select) },
     Pass { name: "cse", work: Work::Rule(common::reuse) },
     Pass { name: "dce", work: Work::Function(dead::remove) },
+    Pass { name: "peephole", work: Work::Lines(peephole::tidy) },
 ];
 
 /// What `-O` runs. A pass may come again, to clean up after others.
-const PIPELINE: &str = "copyprop constprop fold isel cse dce";
+const PIPELINE: &str = "copyprop constprop fold isel cse dce peephole";
 
 pub fn named(name: &str) -> Option<&'static Pass> {
     PASSES.iter().find(|pass| pass.name == name)
@@ -55,7 +59,19 @@ pub fn optimize(f: &mut Function, passes: &[&Pass]) {
     for group in passes.chunk_by(|a, b| rule(a).is_some() && rule(b).is_some()) {
         match group[0].work {
             Work::Function(run) => run(f),
+            Work::Lines(_) => {}
             Work::Rule(_) => walk::apply(f, &group.iter().filter_map(rule).collect::<Vec<_>>()),
+        }
+    }
+}
+
+/// Runs the passes that work on assembly over the end of `out`, from `start` on.
+pub fn polish(out: &mut Vec<u8>, start: usize, passes: &[&Pass]) {
+    for pass in passes {
+        if let Work::Lines(run) = pass.work {
+            let better = run(&out[start..]);
+            out.truncate(start);
+            out.extend(better);
         }
     }
 }
