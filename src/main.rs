@@ -1253,6 +1253,8 @@ const BASIC: [(&str, Width, bool); 16] = [
         pub spelling: String,
         pub is_union: bool,
         pub members: Vec<Member>,
+        /// Bit-fields without a name, which matter only to the calling convention.
+        pub unnamed: Vec<Member>,
         /// The member that has each name, or that is an anonymous record which has it.
         pub by_name: FastMap<Name, usize>,
         /// `None` until the closing brace.
@@ -1267,6 +1269,24 @@ const BASIC: [(&str, Width, bool); 16] = [
         pub name: Name,
         pub ty: Type,
         pub offset: u64,
+        pub bits: Option<Bits>,
+    }
+
+    /// Where a bit-field lies: `width` bits, from bit `shift` of its first byte on.
+    #[derive(Clone, Copy, Debug)]
+    pub struct Bits {
+        pub shift: u8,
+        pub width: u8,
+    }
+
+    impl Bits {
+        pub fn bytes(self) -> u64 {
+            u64::from(self.shift + self.width).div_ceil(8)
+        }
+
+        pub fn mask(self) -> u64 {
+            u64::MAX >> (64 - self.width) << self.shift
+        }
     }
 
     pub struct Types {
@@ -1509,6 +1529,8 @@ pub mod ast {
         Deref(NodeId),
         /// The part of a struct, a union or an array that lies at this offset.
         Member(NodeId, u64),
+        /// Some bits of a `Member`.
+        BitField(NodeId, Bits),
         Binary(BinOp, NodeId, NodeId),
         And(NodeId, NodeId),
         Or(NodeId, NodeId),
@@ -1661,6 +1683,16 @@ pub mod ast {
 
         pub fn global(&mut self, global: GlobalId, pos: Pos) -> NodeId {
             self.add(Kind::Global(global), self.globals[global.index()].ty, pos)
+        }
+
+        pub fn part(
+            &mut self,
+            whole: NodeId,
+            Member { ty, offset, bits, .. }: Member,
+            pos: Pos,
+        ) -> NodeId {
+            let member = self.add(Kind::Member(whole, offset), ty, pos);
+            bits.map_or(member, |bits| self.add(Kind::BitField(member, bits), ty, pos))
         }
 
         pub fn new_local(&mut self, name: Name, ty: Type, pos: Pos) -> LocalId {
@@ -1847,6 +1879,7 @@ pub mod check {
             if !self.is_lvalue(node) {
                 return fail(pos, "only a variable, an element or a member has an address");
             }
+            self.whole_bytes(node)?;
             if let Kind::Local(local) = self[node].kind {
                 self.locals[local.0 as usize].is_addressed = true;
             }
@@ -1854,12 +1887,21 @@ pub mod check {
             Ok(self.add(Kind::Address(node), ty, pos))
         }
 
+        pub fn whole_bytes(&self, node: NodeId) -> Result<Type> {
+            match self[node] {
+                Node { kind: Kind::BitField(..), pos, .. } => {
+                    fail(pos, "a bit-field has no address or size of its own")
+                }
+                Node { ty, .. } => Ok(ty),
+            }
+        }
+
         /// `node.name`, through any anonymous members on the way; `None` if there is no such member.
         pub fn member(&mut self, node: NodeId, name: Name, pos: Pos) -> Option<NodeId> {
             let record = self.types.record(self[node].ty)?;
             let member = record.members[*record.by_name.get(&name)?];
             let ty = self.types.qualify(member.ty, self[node].ty.qualifiers());
-            let part = self.add(Kind::Member(node, member.offset), ty, pos);
+            let part = self.part(node, Member { ty, ..member }, pos);
             if member.name == name { Some(part) } else { self.member(part, name, pos) }
         }
 
@@ -1884,8 +1926,22 @@ pub mod check {
             self.convert(node, self.promoted(node))
         }
 
+        /// A bit-field that fits in an `int` is promoted to one, whatever its declared type.
         fn promoted(&self, node: NodeId) -> Type {
-            self.ty(node).promoted()
+            match self[node].kind {
+                Kind::BitField(_, Bits { width: ..32, .. }) => Type::INT,
+                Kind::BitField(_, Bits { width: 32, .. }) => {
+                    if self.ty(node).is_signed() {
+                        Type::INT
+                    } else {
+                        Type::INT.unsigned()
+                    }
+                }
+                Kind::Assign(inner, _)
+                | Kind::Comma(_, inner)
+                | Kind::Update { target: inner, .. } => self.promoted(inner),
+                _ => self.ty(node).promoted(),
+            }
         }
 
         /// Converts, without asking whether that is allowed.
@@ -2141,7 +2197,7 @@ pub mod check {
 
         pub fn is_lvalue(&self, node: NodeId) -> bool {
             match self[node].kind {
-                Kind::Member(whole, _) => self.is_lvalue(whole),
+                Kind::Member(whole, _) | Kind::BitField(whole, _) => self.is_lvalue(whole),
                 kind => matches!(kind, Kind::Local(_) | Kind::Global(_) | Kind::Deref(_)),
             }
         }
@@ -2235,7 +2291,7 @@ pub mod check {
 
                 // Other compilers count on a narrow argument arriving widened.
                 let value = self.coerce(*arg, ty)?;
-                *arg = self.promote(value);
+                *arg = self.convert(value, ty.promoted());
             }
             if signature.result != Type::VOID {
                 self.object_size(signature.result, pos)?;
@@ -2636,7 +2692,7 @@ pub mod parse {
                 let ty = if self.at_parenthesized_type() {
                     self.parenthesized(Self::type_name)?
                 } else {
-                    self.unary().map(|operand| self.ast[operand].ty)?
+                    self.unary().and_then(|operand| self.ast.whole_bytes(operand))?
                 };
                 self.ast.size_of(ty, pos)
             }
@@ -2832,7 +2888,7 @@ pub mod parse {
         impl Parser<'_> {
             /// An array of one 24-byte struct, so that passing it on passes its address.
             pub fn declare_va_list(&mut self) {
-                let members = vec![Member { name: EMPTY, ty: Type::LONG, offset: 0 }];
+                let members = vec![Member { name: EMPTY, ty: Type::LONG, offset: 0, bits: None }];
                 self.ast.types.records.push(Record {
                     spelling: "struct __va_list_tag".into(),
                     members,
@@ -3539,7 +3595,8 @@ pub mod parse {
                     self.tags.bind(name.name, Tag { keyword, ty, has_body: self.is(LBRACE) });
                 }
                 if self.is(LBRACE) {
-                    let fields = self.fields()?;
+                    let mut fields = Vec::new();
+                    self.braced(|this| this.fields(&mut fields))?;
                     self.lay_out(ty, &fields)?;
                 }
                 Ok(ty)
@@ -3600,45 +3657,45 @@ pub mod parse {
                 }
             }
 
-            /// member-declaration = specifiers (declarator ("," declarator)*)? ";"
-            fn fields(&mut self) -> Result<Vec<Field>> {
-                let mut fields = Vec::new();
-                self.braced(|this| {
-                    if this.eat(SEMICOLON) {
-                        return Ok(());
-                    }
-                    let (first, specifiers) = (this.peek(), this.specifiers()?);
-                    if specifiers.storage != EMPTY {
-                        return fail(first.pos, "a member cannot have a storage class");
-                    }
-                    let is_anonymous = first.name.is_keyword()
-                        && this
-                            .ast
-                            .types
-                            .record(specifiers.ty)
-                            .is_some_and(|record| record.spelling.ends_with(')'));
-                    if is_anonymous && this.is(SEMICOLON) {
-                        fields.push(Field {
-                            name: Token { name: EMPTY, ..first },
-                            ty: specifiers.ty,
-                        });
-                    }
-                    fields.extend(this.comma_list(SEMICOLON, |this| this.field(specifiers))?);
-                    Ok(())
-                })?;
-                Ok(fields)
+            /// member-declaration = specifiers (field ("," field)*)? ";"
+            fn fields(&mut self, fields: &mut Vec<Field>) -> Result<()> {
+                if self.eat(SEMICOLON) {
+                    return Ok(());
+                }
+                let (first, specifiers @ Specifiers { ty, .. }) = (self.peek(), self.specifiers()?);
+                if specifiers.storage != EMPTY {
+                    return fail(first.pos, "a member cannot have a storage class");
+                }
+                let has_no_tag =
+                    self.ast.types.record(ty).is_some_and(|it| it.spelling.ends_with(')'));
+                if has_no_tag && first.name.is_keyword() && self.is(SEMICOLON) {
+                    fields.push(Field { name: Token { name: EMPTY, ..first }, ty, width: None });
+                }
+                fields.extend(self.comma_list(SEMICOLON, |this| this.field(specifiers))?);
+                Ok(())
             }
 
+            /// field = declarator (":" conditional)?
             fn field(&mut self, specifiers: Specifiers) -> Result<Field> {
                 let Declarator { name, ty, .. } = self.declarator(specifiers.ty)?;
-                if name.name == EMPTY {
-                    return fail(name.pos, "expected a name here");
-                }
-                Ok(Field { name, ty })
+                let width = if self.eat(COLON) { Some(self.integer()? as u64) } else { None };
+                let most = if ty.plain() == Type::BOOL { 1 } else { ty.width().bits().into() };
+                let fault = match (width, name.name) {
+                    (None, EMPTY) => "expected a name here",
+                    (Some(_), _) if !ty.is_integer() => "a bit-field must have an integer type",
+                    (Some(width), _) if width > most => {
+                        "this width does not fit the bit-field's type"
+                    }
+                    (Some(0), named) if named != EMPTY => {
+                        "a bit-field of width 0 cannot have a name"
+                    }
+                    _ => return Ok(Field { name, ty, width }),
+                };
+                fail(name.pos, fault)
             }
 
             /// Each member goes at the next multiple of its alignment, and the whole is padded to a
-            /// multiple of the largest, so that an array of it keeps them all aligned.
+            /// multiple of the largest, so that an array of it keeps them all aligned. Counted in bits.
             fn lay_out(&mut self, ty: Type, fields: &[Field]) -> Result<()> {
                 let &Shape::Record(index) = self.ast.types.shape(ty) else { return Ok(()) };
                 let (mut record, mut end) =
@@ -3648,19 +3705,30 @@ pub mod parse {
                     let may_be_flexible = at > 0 && at + 1 == fields.len() && !record.is_union;
                     let (size, align) =
                         (self.field_size(field, may_be_flexible)?, self.ast.types.align(field.ty));
-                    let offset = if record.is_union { 0 } else { end.next_multiple_of(align) };
-                    end = end.max(offset + size);
-                    record.align = record.align.max(align);
-                    if end >> 60 != 0 {
+                    let (next, unit) = (if record.is_union { 0 } else { end }, 8 * align);
+                    let start = match field.width {
+                        // A bit-field follows on directly, unless it would cross a unit of its type.
+                        Some(width @ 1..) if next % unit + width <= unit => next,
+                        _ => next.next_multiple_of(unit),
+                    };
+                    end = end
+                        .max(start.saturating_add(field.width.unwrap_or(size.saturating_mul(8))));
+                    if end >> 62 != 0 {
                         return fail(field.name.pos, "this type is larger than any memory");
                     }
-                    self.add_member(
-                        &mut record,
-                        field.name,
-                        Member { name: field.name.name, ty: field.ty, offset },
-                    )?;
+                    let bits = field
+                        .width
+                        .map(|width| Bits { shift: (start % 8) as u8, width: width as u8 });
+                    let member =
+                        Member { name: field.name.name, ty: field.ty, offset: start / 8, bits };
+                    if bits.is_some() && member.name == EMPTY {
+                        record.unnamed.push(member);
+                    } else {
+                        record.align = record.align.max(align);
+                        self.add_member(&mut record, field.name, member)?;
+                    }
                 }
-                record.size = Some(end.next_multiple_of(record.align));
+                record.size = Some(end.div_ceil(8).next_multiple_of(record.align));
                 self.ast.types.records[index] = record;
                 Ok(())
             }
@@ -3707,6 +3775,7 @@ pub mod parse {
         struct Field {
             name: Token,
             ty: Type,
+            width: Option<u64>,
         }
 
         /// The type of an enum whose constants run from `least` to `most`.
@@ -3729,11 +3798,11 @@ pub mod parse {
     mod init {
         use super::*;
 
-        /// Some part of the object that is being initialised.
-        #[derive(Clone, Copy)]
-        pub struct Part {
-            pub ty: Type,
-            pub offset: u64,
+        /// Some part of the object that is being initialised, with its offset from the very start.
+        type Part = Member;
+
+        fn at(offset: u64, ty: Type) -> Part {
+            Part { name: EMPTY, ty, offset, bits: None }
         }
 
         #[derive(Default)]
@@ -3752,8 +3821,7 @@ pub mod parse {
             ///
             /// Also returns the type, which now has a length if it was an array without one.
             fn initializer(&mut self, ty: Type) -> Result<(Inits, Type)> {
-                let (mut inits, whole, pos) =
-                    (Inits::default(), Part { ty, offset: 0 }, self.peek().pos);
+                let (mut inits, whole, pos) = (Inits::default(), at(0, ty), self.peek().pos);
                 if self.ast.types.element(ty).is_none() {
                     self.ast.object_size(ty, pos)?;
                 }
@@ -3828,17 +3896,16 @@ pub mod parse {
 
             fn child(&self, parent: Part, index: u64) -> Option<Part> {
                 let types = &self.ast.types;
-                let (ty, offset) = match *types.shape(parent.ty) {
+                let child = match *types.shape(parent.ty) {
                     Shape::Array(_, Length::Fixed(count)) if index >= count => return None,
-                    Shape::Array(element, _) => (element, types.size(element)?.checked_mul(index)?),
-                    Shape::Record(record) => types.records[record]
-                        .members
-                        .get(index as usize)
-                        .map(|member| (member.ty, member.offset))?,
+                    Shape::Array(element, _) => {
+                        at(types.size(element)?.checked_mul(index)?, element)
+                    }
+                    Shape::Record(record) => *types.records[record].members.get(index as usize)?,
                     // A scalar in braces is its own only element.
                     _ => return (index == 0).then_some(parent),
                 };
-                Some(Part { ty, offset: parent.offset.checked_add(offset)? })
+                Some(Part { offset: parent.offset.checked_add(child.offset)?, ..child })
             }
 
             /// Moves to the next part, leaving every level without braces that is full.
@@ -3901,7 +3968,7 @@ pub mod parse {
             }
 
             fn size(&self, part: Part) -> u64 {
-                self.ast.types.size(part.ty).unwrap_or(0)
+                part.bits.map_or(self.ast.types.size(part.ty).unwrap_or(0), Bits::bytes)
             }
         }
 
@@ -3911,7 +3978,7 @@ pub mod parse {
                 let Local { ty, pos, .. } = self.ast.locals[local.0 as usize];
                 let (mut inits, ty) = self.initializer(ty)?;
                 self.ast.locals[local.0 as usize].ty = ty;
-                let (whole, size) = (self.ast.local(local, pos), self.size(Part { ty, offset: 0 }));
+                let (whole, size) = (self.ast.local(local, pos), self.size(at(0, ty)));
                 if inits.end > size {
                     return fail(pos, "a flexible array member of a local has no room for values");
                 }
@@ -3926,20 +3993,21 @@ pub mod parse {
                 }
                 // Everything from the first gap on starts as zero.
                 let filled = inits.list.iter().fold(0, |filled, &(part, _)| {
-                    if part.offset == filled { filled + self.size(part) } else { filled }
+                    if part.offset == filled && part.bits.is_none() {
+                        filled + self.size(part)
+                    } else {
+                        filled
+                    }
                 });
-                let gap = Part {
-                    ty: self
-                        .ast
-                        .types
-                        .intern(Shape::Array(Type::CHAR, Length::Fixed(size - filled))),
-                    offset: filled,
-                };
+                let gap = at(
+                    filled,
+                    self.ast.types.intern(Shape::Array(Type::CHAR, Length::Fixed(size - filled))),
+                );
                 let items: Vec<_> = [(gap, None)]
                     .into_iter()
                     .chain(inits.list)
                     .map(|(part, value)| {
-                        let target = self.ast.add(Kind::Member(whole, part.offset), part.ty, pos);
+                        let target = self.ast.part(whole, part, pos);
                         if let Some(Kind::Global(id)) = value.map(|value| self.ast[value].kind)
                             && self.ast.globals[id.index()].is_literal
                         {
@@ -3960,6 +4028,15 @@ pub mod parse {
                 for (part, value) in inits.list {
                     let range = part.offset as usize
                         ..(part.offset + self.size(part)).min(inits.end) as usize;
+                    if let (Some(bits), Some(value)) = (part.bits, value) {
+                        let new = (self.ast.integer_constant(value)? as u64) << bits.shift;
+                        let parts = bits.mask().to_le_bytes().into_iter().zip(new.to_le_bytes());
+                        data.bytes[range]
+                            .iter_mut()
+                            .zip(parts)
+                            .for_each(|(byte, (mask, new))| *byte = *byte & !mask | new & mask);
+                        continue;
+                    }
                     data.pointers.extract_if(range.clone(), |_, _| true).for_each(drop);
                     data.bytes[range.clone()].fill(0);
                     if let Some(value) = value
@@ -4421,10 +4498,15 @@ pub mod abi {
     fn mark(types: &Types, ty: Type, offset: u64, classes: &mut [Class; 2]) {
         let Some(size @ 1..) = types.size(ty) else { return };
         if let Some(record) = types.record(ty) {
-            record
-                .members
-                .iter()
-                .for_each(|member| mark(types, member.ty, offset + member.offset, classes));
+            for &Member { ty, offset: within, bits, .. } in
+                record.members.iter().chain(&record.unnamed)
+            {
+                match bits {
+                    Some(bits) => (0..bits.bytes())
+                        .for_each(|byte| mark(types, Type::CHAR, offset + within + byte, classes)),
+                    None => mark(types, ty, offset + within, classes),
+                }
+            }
         } else if let Some(element) = types.element(ty) {
             (0..size)
                 .step_by(types.size(element).unwrap_or(1) as usize)
@@ -4823,6 +4905,7 @@ pub mod gen_ir {
     enum Spot {
         Reg(Reg),
         Memory(Address),
+        Bits(Address, Bits),
     }
 
     struct Lower<'a> {
@@ -5271,6 +5354,7 @@ pub mod gen_ir {
             pub fn spot(&mut self, node: NodeId) -> Spot {
                 match self.ast[node].kind {
                     Kind::Local(local) => self.spots[local.0 as usize],
+                    Kind::BitField(member, bits) => Spot::Bits(self.address(member), bits),
                     _ => Spot::Memory(self.address(node)),
                 }
             }
@@ -5331,6 +5415,10 @@ pub mod gen_ir {
                 let (signed, volatile) = (ty.is_signed(), ty.has(Type::VOLATILE));
                 match spot {
                     Spot::Reg(reg) => reg,
+                    Spot::Bits(addr, bits) => {
+                        let bytes = self.read_bytes(addr, bits.bytes(), ty);
+                        self.extract(bytes, bits, ty)
+                    }
                     Spot::Memory(addr) if !self.ast.types.is_scalar(ty) => self.lea(addr),
                     Spot::Memory(addr) => {
                         self.temp(ty, |dst| Op::Load { dst, addr, signed, volatile })
@@ -5341,6 +5429,10 @@ pub mod gen_ir {
             /// Returns the value that the object then has.
             pub fn write(&mut self, spot: Spot, ty: Type, src: Reg) -> Reg {
                 match spot {
+                    Spot::Bits(addr, bits) => {
+                        self.insert(addr, bits, ty, src);
+                        self.extract(src, Bits { shift: 0, ..bits }, ty)
+                    }
                     Spot::Reg(dst) => {
                         self.mov(ty, dst, src);
                         dst
@@ -5365,6 +5457,42 @@ pub mod gen_ir {
                         );
                         src
                     }
+                }
+            }
+
+            /// Shifts the field up against the top and back down, which also extends it.
+            fn extract(&mut self, word: Reg, Bits { shift, width }: Bits, ty: Type) -> Reg {
+                let top = self.operate(
+                    BinOp::Shl,
+                    Type::LONG,
+                    word,
+                    Operand::Imm((64 - shift - width).into()),
+                );
+                let op = if ty.is_signed() { BinOp::Shr } else { BinOp::UShr };
+                self.operate(op, Type::LONG, top, Operand::Imm((64 - width).into()))
+            }
+
+            /// Rewrites only the bytes that the field is in, for the others may be another thread's.
+            fn insert(&mut self, addr: Address, bits: Bits, ty: Type, src: Reg) {
+                let (old, mask) = (
+                    self.read_bytes(addr, bits.bytes(), ty),
+                    self.constant(bits.mask() as i64, Type::LONG),
+                );
+                let mut word =
+                    self.operate(BinOp::Shl, Type::LONG, src, Operand::Imm(bits.shift.into()));
+                for (op, other) in [(BinOp::Xor, old), (BinOp::And, mask), (BinOp::Xor, old)] {
+                    word = self.operate(op, Type::LONG, word, Operand::Reg(other));
+                }
+                for (offset, piece) in pieces(bits.bytes()) {
+                    let (addr, volatile) =
+                        (self.offset(addr, offset.into()), ty.has(Type::VOLATILE));
+                    let src = Operand::Reg(self.operate(
+                        BinOp::UShr,
+                        Type::LONG,
+                        word,
+                        Operand::Imm(8 * offset),
+                    ));
+                    self.emit(piece.width(), Op::Store { addr, src, volatile });
                 }
             }
 
@@ -5444,7 +5572,7 @@ pub mod gen_ir {
                             Spot::Memory(Address { base: Base::Slot(slot), .. }),
                         ) => self.f.slots[slot as usize].argument = Some(offset),
                         (route, Spot::Reg(reg)) => _ = self.receive(route, ty, Some(reg)),
-                        (route, Spot::Memory(addr)) => {
+                        (route, Spot::Memory(addr) | Spot::Bits(addr, _)) => {
                             arrivals.push((addr, self.receive(route, ty, None)))
                         }
                     }
