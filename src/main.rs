@@ -2683,6 +2683,11 @@ pub mod parse {
 
             fn cast(&mut self) -> Result<NodeId> {
                 let (pos, ty) = (self.peek().pos, self.parenthesized(Self::type_name)?);
+                if self.is(LBRACE) {
+                    return self
+                        .compound_literal(ty, pos)
+                        .and_then(|literal| self.suffixes(literal));
+                }
                 let operand = self.unary()?;
                 self.ast.cast(operand, ty, pos)
             }
@@ -2690,7 +2695,12 @@ pub mod parse {
             fn size_of(&mut self) -> Result<NodeId> {
                 let pos = self.next().pos;
                 let ty = if self.at_parenthesized_type() {
-                    self.parenthesized(Self::type_name)?
+                    let ty = self.parenthesized(Self::type_name)?;
+                    if !self.is(LBRACE) {
+                        return self.ast.size_of(ty, pos);
+                    }
+                    let literal = self.compound_literal(ty, pos)?;
+                    self.suffixes(literal).and_then(|operand| self.ast.whole_bytes(operand))?
                 } else {
                     self.unary().and_then(|operand| self.ast.whole_bytes(operand))?
                 };
@@ -2747,14 +2757,18 @@ pub mod parse {
                     node = self.ast.deref(node, operator.pos)?;
                 }
                 let (name, ty) = (self.identifier()?, self.ast.ty(node));
-                match self.ast.member(node, name.name, name.pos) {
-                    Some(member) => Ok(member),
-                    None if self.ast.types.size(ty).is_none() => {
-                        fail(name.pos, format!("{} has not been defined", self.ast.quote(ty)))
-                    }
-                    None => self
-                        .about(name, &format!("{} has no member named {{}}", self.ast.quote(ty))),
-                }
+                self.ast
+                    .member(node, name.name, name.pos)
+                    .map_or_else(|| self.no_member(ty, name), Ok)
+            }
+
+            pub fn no_member<T>(&self, ty: Type, name: Token) -> Result<T> {
+                let fault = if self.ast.types.size(ty).is_some() {
+                    "has no member named {}"
+                } else {
+                    "has not been defined, so it has no member {}"
+                };
+                self.about(name, &format!("{} {fault}", self.ast.quote(ty)))
             }
 
             /// primary = number | character | string+ | name | "(" expr ")"
@@ -3811,6 +3825,10 @@ pub mod parse {
             list: Vec<(Part, Option<NodeId>)>,
             /// How far into the object anything has been put.
             end: u64,
+            /// Whether a range has been used, whose elements may overlap anything.
+            is_unordered: bool,
+            /// The member that was last named of each union, by its offset and type.
+            chosen: FastMap<(u64, Type), usize>,
         }
 
         /// The way from the innermost braces down to the next part: each level, and an index into it.
@@ -3853,8 +3871,125 @@ pub mod parse {
                 Ok(count)
             }
 
-            /// element = initializer
+            /// element = (designator+ "=")? initializer
             fn element(&mut self, path: &mut Path, inits: &mut Inits) -> Result<u64> {
+                let mut repeats = Vec::new();
+                if self.is(DOT) || self.is(LBRACKET) {
+                    path.truncate(1);
+                    self.designators(path, &mut repeats, inits)?;
+                }
+                let first = inits.list.len();
+                inits.is_unordered |= !repeats.is_empty();
+                let count = self.value(path, inits)?;
+                for (times, stride) in repeats.into_iter().rev() {
+                    self.repeat(first, times, stride, inits)?;
+                }
+                Ok(count)
+            }
+
+            /// designator = "." name | "[" conditional ("..." conditional)? "]"
+            ///
+            /// For a range, the path leads to its last element, and `repeats` says how to get the rest.
+            fn designators(
+                &mut self,
+                path: &mut Path,
+                repeats: &mut Vec<(u64, u64)>,
+                inits: &mut Inits,
+            ) -> Result<()> {
+                loop {
+                    let (token, level) = (self.next(), path.len() - 1);
+                    let parent = path[level].0.ty;
+                    if token.name == DOT {
+                        let name = self.identifier()?;
+                        self.designate_member(path, name, inits)?;
+                    } else {
+                        let ((low, high), element) =
+                            (self.constant_range()?, self.ast.types.element(parent));
+                        self.expect(RBRACKET)?;
+                        let Some(element) = element.filter(|_| (0..=high).contains(&low)) else {
+                            return fail(
+                                token.pos,
+                                format!("{} has no such element", self.ast.quote(parent)),
+                            );
+                        };
+                        path[level].1 = high as u64;
+                        repeats.extend(
+                            (low < high).then(|| ((high - low) as u64, self.size(at(0, element)))),
+                        );
+                    }
+                    if !self.is(DOT) && !self.is(LBRACKET) {
+                        return self.expect(ASSIGN);
+                    }
+                    path.push((self.part(path, token.pos)?, 0));
+                }
+            }
+
+            fn designate_member(
+                &mut self,
+                path: &mut Path,
+                name: Token,
+                inits: &mut Inits,
+            ) -> Result<()> {
+                let (level, parent) = (path.len() - 1, path[path.len() - 1].0);
+                let record = self.ast.types.record(parent.ty);
+                let Some(&index) = record.and_then(|record| record.by_name.get(&name.name)) else {
+                    return self.no_member(parent.ty, name);
+                };
+                // A union holds one member, so choosing another wipes it.
+                if record.is_some_and(|record| record.is_union)
+                    && inits.chosen.insert((parent.offset, parent.ty), index).unwrap_or(0) != index
+                {
+                    self.reset(parent, inits);
+                }
+                path[level].1 = index as u64;
+                let part = self.part(path, name.pos)?;
+                if part.name == name.name {
+                    return Ok(());
+                }
+                path.push((part, 0));
+                self.designate_member(path, name, inits)
+            }
+
+            /// Copies the list from `first` on to the `times` elements before. Each value is computed once.
+            fn repeat(
+                &mut self,
+                first: usize,
+                times: u64,
+                stride: u64,
+                inits: &mut Inits,
+            ) -> Result<()> {
+                if times.saturating_mul((inits.list.len() - first) as u64) >> 24 != 0 {
+                    return fail(
+                        self.peek().pos,
+                        "this range is over the limit of 16,777,216 values",
+                    );
+                }
+                for index in first..inits.list.len() {
+                    let (part, mut value) = inits.list[index];
+                    if let Some(node) = value
+                        && !matches!(self.ast[node].kind, Kind::Global(_) | Kind::Real(..))
+                        && self.ast.constant(node).is_none()
+                    {
+                        let (local, pos) = (
+                            self.ast.new_local(EMPTY, part.ty.plain(), self.ast[node].pos),
+                            self.ast[node].pos,
+                        );
+                        let saved = self.ast.local(local, pos);
+                        (inits.list[index].1, value) = (
+                            Some(self.ast.add(Kind::Assign(saved, node), part.ty.plain(), pos)),
+                            Some(saved),
+                        );
+                    }
+                    inits.list.extend(
+                        (1..=times)
+                            .map(|n| (Part { offset: part.offset - n * stride, ..part }, value)),
+                    );
+                }
+                Ok(())
+            }
+
+            /// Reads the value for the part that `path` leads to.
+            fn value(&mut self, path: &mut Path, inits: &mut Inits) -> Result<u64> {
                 let pos = self.peek().pos;
                 if self.is(LBRACE) {
                     let part = self.part(path, pos)?;
@@ -3929,7 +4064,10 @@ pub mod parse {
 
             /// Forgets whatever was put in `part` before.
             fn reset(&self, part: Part, inits: &mut Inits) {
-                if part.offset < inits.end && !self.ast.types.is_scalar(part.ty) {
+                if !inits.list.is_empty()
+                    && (part.offset < inits.end || inits.is_unordered)
+                    && !self.ast.types.is_scalar(part.ty)
+                {
                     inits.list.push((part, None));
                 }
             }
@@ -4026,8 +4164,9 @@ pub mod parse {
                 let (inits, ty) = self.initializer(self.ast.globals[id.index()].ty)?;
                 let mut data = Data { bytes: vec![0; inits.end as usize], ..Data::default() };
                 for (part, value) in inits.list {
-                    let range = part.offset as usize
-                        ..(part.offset + self.size(part)).min(inits.end) as usize;
+                    let [start, end] = [part.offset, part.offset + self.size(part)]
+                        .map(|at| at.min(inits.end) as usize);
+                    let range = start..end;
                     if let (Some(bits), Some(value)) = (part.bits, value) {
                         let new = (self.ast.integer_constant(value)? as u64) << bits.shift;
                         let parts = bits.mask().to_le_bytes().into_iter().zip(new.to_le_bytes());
@@ -4053,6 +4192,22 @@ pub mod parse {
                 Ok(())
             }
 
+            /// compound-literal = "(" type-name ")" "{" ... "}"
+            ///
+            /// It is a variable with no name: a global at file scope, and a local in a function.
+            pub fn compound_literal(&mut self, ty: Type, pos: Pos) -> Result<NodeId> {
+                if self.result.is_none() {
+                    let id = self.ast.private_global(".L.literal", ty, pos);
+                    self.initialize_global(id)?;
+                    return Ok(self.ast.global(id, pos));
+                }
+                let local = self.ast.new_local(EMPTY, ty, pos);
+                let (fill, object) = (self.initialize_local(local)?, self.ast.local(local, pos));
+                let address = self.ast.address(object, pos)?;
+                let address = self.ast.add(Kind::Comma(fill, address), self.ast.ty(address), pos);
+                self.ast.deref(address, pos)
+            }
+
             fn evaluate(
                 &self,
                 value: NodeId,
@@ -4066,10 +4221,11 @@ pub mod parse {
                         .for_each(|(to, from)| *to = *from)
                 };
                 if let Kind::Global(id) = self.ast[value].kind {
-                    // As in gcc, what can never change counts as constant.
-                    let Global { ty, is_literal, state, data: source, .. } =
+                    // As in gcc, a literal or a const variable may be copied.
+                    let Global { ty, symbol, state, data: source, .. } =
                         &self.ast.globals[id.index()];
-                    (*is_literal || ty.qualifiers() == Type::CONST && *state == State::Defined)
+                    (symbol.starts_with(".L")
+                        || ty.qualifiers() == Type::CONST && *state == State::Defined)
                         .then(|| put(&source.bytes))?;
                     data.pointers.extend(
                         source.pointers.iter().map(|(at, &target)| (range.start + at, target)),
