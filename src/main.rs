@@ -1120,7 +1120,8 @@ pub mod types {
     use crate::{arith::*, names::*};
     use std::sync::Arc;
 
-    /// An index into `Types`, with `const` and `volatile` in its two low bits.
+    /// An index into `Types`, with `const` and `volatile` in its two low bits, and in the top five
+    /// any alignment that was asked for.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
     pub struct Type(u32);
 
@@ -1153,13 +1154,14 @@ const BASIC: [(&str, Width, bool); 16] = [
 
         pub const CONST: u32 = 1;
         pub const VOLATILE: u32 = 2;
+        const PLAIN: u32 = 0x07ff_fffc;
 
         const fn at(index: usize) -> Type {
             Type((index as u32) << 2)
         }
 
         const fn index(self) -> usize {
-            self.0 as usize >> 2
+            (self.0 as usize & Type::PLAIN as usize) >> 2
         }
 
         pub fn qualifiers(self) -> u32 {
@@ -1172,7 +1174,11 @@ const BASIC: [(&str, Width, bool); 16] = [
 
         /// Without its qualifiers.
         pub fn plain(self) -> Type {
-            Type(self.0 & !3)
+            Type(self.0 & Type::PLAIN)
+        }
+
+        pub fn aligned(self, align: u64) -> Type {
+            Type(self.0 << 5 >> 5 | (align.ilog2() + 1) << 27)
         }
 
         pub fn is_integer(self) -> bool {
@@ -1322,7 +1328,7 @@ const BASIC: [(&str, Width, bool); 16] = [
             match *self.shape(ty) {
                 Shape::Array(element, length) if qualifiers != 0 => {
                     let element = self.qualify(element, qualifiers);
-                    self.intern(Shape::Array(element, length))
+                    Type(self.intern(Shape::Array(element, length)).0 | ty.0 >> 27 << 27)
                 }
                 _ => Type(ty.0 | qualifiers),
             }
@@ -1357,6 +1363,7 @@ const BASIC: [(&str, Width, bool); 16] = [
 
         pub fn align(&self, ty: Type) -> u64 {
             match *self.shape(ty) {
+                _ if ty.0 >> 27 != 0 => 1 << ((ty.0 >> 27) - 1),
                 Shape::Array(element, _) => self.align(element),
                 Shape::Record(index) => self.records[index].align,
                 _ => ty.width().bytes(),
@@ -1370,6 +1377,17 @@ const BASIC: [(&str, Width, bool); 16] = [
             } else {
                 1
             })
+        }
+
+        /// An array of `count` elements, aligned as `array` was asked to be.
+        pub fn with_length(&mut self, array: Type, count: u64) -> Type {
+            match *self.shape(array) {
+                Shape::Array(element, Length::Unknown) => Type(
+                    self.intern(Shape::Array(element, Length::Fixed(count))).0
+                        | array.0 >> 27 << 27,
+                ),
+                _ => array,
+            }
         }
 
         pub fn element(&self, ty: Type) -> Option<Type> {
@@ -1407,7 +1425,7 @@ const BASIC: [(&str, Width, bool); 16] = [
                         (Shape::Function(a), Shape::Function(b)) => {
                             self.compatible(a.result, b.result) && self.same_params(a, b)
                         }
-                        _ => false,
+                        _ => a.plain() == b.plain(),
                     }
         }
 
@@ -2262,6 +2280,16 @@ pub mod check {
             }
         }
 
+        pub fn passable(&self, ty: Type, pos: Pos) -> Result<u64> {
+            if self.types.align(ty) > 16 {
+                return fail(
+                    pos,
+                    "passing a value that is aligned to more than 16 bytes is not supported",
+                );
+            }
+            self.object_size(ty, pos)
+        }
+
         pub fn call(&mut self, callee: NodeId, mut args: Vec<NodeId>) -> Result<NodeId> {
             let (pos, callee) = (self[callee].pos, self.rvalue(callee)?);
             let Some(signature) = self
@@ -2287,7 +2315,7 @@ pub mod check {
                 *arg = self.rvalue(*arg)?;
                 let ty =
                     signature.params.get(at).copied().unwrap_or(self.promoted(*arg).as_argument());
-                self.object_size(ty, self[*arg].pos)?;
+                self.passable(ty, self[*arg].pos)?;
 
                 // Other compilers count on a narrow argument arriving widened.
                 let value = self.coerce(*arg, ty)?;
@@ -2656,12 +2684,12 @@ pub mod parse {
             }
 
             /// unary = ("+" | "-" | "~" | "!" | "*" | "&" | "++" | "--") unary | "(" type-name ")" unary
-            ///       | "sizeof" (unary | "(" type-name ")") | postfix
+            ///       | ("sizeof" | "_Alignof") (unary | "(" type-name ")") | postfix
             fn unary(&mut self) -> Result<NodeId> {
                 let token @ Token { name, pos, .. } = self.peek();
                 match name {
                     PLUS | MINUS | TILDE | BANG | STAR | AMP | INCREMENT | DECREMENT => self.next(),
-                    SIZEOF => return self.size_of(),
+                    SIZEOF | ALIGNOF => return self.size_of(),
                     _ if self.at_parenthesized_type() => return self.cast(),
                     _ => return self.postfix(),
                 };
@@ -2693,18 +2721,27 @@ pub mod parse {
             }
 
             fn size_of(&mut self) -> Result<NodeId> {
-                let pos = self.next().pos;
-                let ty = if self.at_parenthesized_type() {
-                    let ty = self.parenthesized(Self::type_name)?;
-                    if !self.is(LBRACE) {
-                        return self.ast.size_of(ty, pos);
-                    }
-                    let literal = self.compound_literal(ty, pos)?;
-                    self.suffixes(literal).and_then(|operand| self.ast.whole_bytes(operand))?
+                let (token, (ty, _)) = (self.next(), self.type_or_operand()?);
+                let size = self.ast.size_of(ty, token.pos)?;
+                Ok(if token.name == SIZEOF {
+                    size
                 } else {
-                    self.unary().and_then(|operand| self.ast.whole_bytes(operand))?
+                    self.ast.number(self.ast.types.align(ty) as i64, Type::SIZE, token.pos)
+                })
+            }
+
+            /// A type in parentheses, or else an expression and its type.
+            pub fn type_or_operand(&mut self) -> Result<(Type, Option<NodeId>)> {
+                let operand = if self.at_parenthesized_type() {
+                    let (pos, ty) = (self.peek().pos, self.parenthesized(Self::type_name)?);
+                    if !self.is(LBRACE) {
+                        return Ok((ty, None));
+                    }
+                    self.compound_literal(ty, pos).and_then(|literal| self.suffixes(literal))?
+                } else {
+                    self.unary()?
                 };
-                self.ast.size_of(ty, pos)
+                Ok((self.ast.whole_bytes(operand)?, Some(operand)))
             }
 
             /// postfix = primary ("(" arguments ")" | "[" expr "]" | ("." | "->") name | "++" | "--")*
@@ -3265,7 +3302,7 @@ pub mod parse {
 
     /// Type names: the specifiers on the left of a declaration, and the declarators on the right.
     mod declarator {
-        use super::*;
+        use super::{attributes::*, *};
 
         #[derive(Clone, Copy, Default)]
         pub struct Specifiers {
@@ -3273,12 +3310,14 @@ pub mod parse {
             /// `static`, `extern`, `typedef` and so on, or empty.
             pub storage: Name,
             pub is_inline: bool,
+            pub layout: Layout,
         }
 
         pub struct Declarator {
             /// Where there is no name, the token that stands in its place, renamed to empty.
             pub name: Token,
             pub ty: Type,
+            pub layout: Layout,
             /// For a function, the token at which its parameter list opens.
             pub params_at: Option<usize>,
         }
@@ -3301,7 +3340,7 @@ pub mod parse {
                 let (pos, mut all, mut qualifiers) = (self.peek().pos, Specifiers::default(), 0);
                 let (mut words, mut named) = (Vec::new(), None);
                 loop {
-                    qualifiers |= self.qualifiers()?;
+                    qualifiers |= self.qualifiers(&mut all.layout)?;
                     let (token, is_open) = (self.peek(), words.is_empty() && named.is_none());
                     match (token.name, self.scopes.get(token.name)) {
                         (TYPEDEF | EXTERN | STATIC | AUTO | REGISTER, _)
@@ -3316,7 +3355,7 @@ pub mod parse {
                             words.push(self.next().name)
                         }
                         (INLINE | NORETURN, _) => all.is_inline |= self.next().name == INLINE,
-                        (ATTRIBUTE, _) => self.attributes()?,
+
                         (STRUCT | UNION, _) if is_open => named = Some(self.record()?),
                         (ENUM, _) if is_open => named = Some(self.enumeration()?),
                         (_, Some(Meaning::Type(ty))) if is_open => {
@@ -3336,9 +3375,10 @@ pub mod parse {
                 Ok(Specifiers { ty: self.ast.types.qualify(ty, qualifiers), ..all })
             }
 
-            fn qualifiers(&mut self) -> Result<u32> {
+            fn qualifiers(&mut self, layout: &mut Layout) -> Result<u32> {
                 let mut qualifiers = 0;
                 loop {
+                    self.attributes(layout)?;
                     qualifiers |= match self.peek().name {
                         CONST => Type::CONST,
                         VOLATILE => Type::VOLATILE,
@@ -3352,7 +3392,7 @@ pub mod parse {
             /// type-name = specifiers declarator, with no name
             pub fn type_name(&mut self) -> Result<Type> {
                 let (first, specifiers) = (self.peek(), self.specifiers()?);
-                let Declarator { name, ty, .. } = self.declarator(specifiers.ty)?;
+                let Declarator { name, ty, .. } = self.declarator(specifiers)?;
                 match () {
                     _ if specifiers.storage != EMPTY => {
                         fail(first.pos, "a storage class cannot stand here")
@@ -3364,31 +3404,38 @@ pub mod parse {
                 }
             }
 
-            /// Reads a declarator, and derives its type from `ty`.
-            pub fn declarator(&mut self, mut ty: Type) -> Result<Declarator> {
+            /// Reads a declarator, and derives its type from that of the specifiers.
+            pub fn declarator(&mut self, specifiers: Specifiers) -> Result<Declarator> {
                 let (mut steps, mut params_at) = (Vec::new(), None);
-                let name = self.steps(&mut steps)?;
-                self.attributes()?;
+                let Specifiers { mut ty, mut layout, .. } = specifiers;
+                let name = self.steps(&mut steps, &mut layout)?;
                 for step in steps.into_iter().rev() {
                     params_at = if let Step::Function { at, .. } = step { Some(at) } else { None };
                     ty = self.derive(ty, step, name.pos)?;
                 }
-                Ok(Declarator { name, ty, params_at })
+                // Only a typedef can lower an alignment.
+                if layout.align
+                    > if specifiers.storage == TYPEDEF { 0 } else { self.ast.types.align(ty) }
+                {
+                    ty = ty.aligned(layout.align);
+                }
+                Ok(Declarator { name, ty, layout, params_at })
             }
 
             /// declarator = ("*" qualifier*)* (name | "(" declarator ")")? (params | length)*
-            fn steps(&mut self, steps: &mut Vec<Step>) -> Result<Token> {
+            fn steps(&mut self, steps: &mut Vec<Step>, layout: &mut Layout) -> Result<Token> {
+                self.attributes(layout)?;
                 let mut pointers = Vec::new();
                 while self.eat(STAR) {
-                    pointers.push(Step::Pointer(self.qualifiers()?));
+                    pointers.push(Step::Pointer(self.qualifiers(layout)?));
                 }
                 let name = match self.peek() {
                     token if token.is_identifier() => self.next(),
                     _ if self.is(LPAREN)
-                        && !self.starts_type(self.ahead())
+                        && (self.ahead().name == ATTRIBUTE || !self.starts_type(self.ahead()))
                         && self.ahead().name != RPAREN =>
                     {
-                        self.parenthesized(|this| this.steps(steps))?
+                        self.parenthesized(|this| this.steps(steps, layout))?
                     }
                     token => Token { name: EMPTY, ..token },
                 };
@@ -3402,7 +3449,7 @@ pub mod parse {
                     self.ast.locals.truncate(locals);
                 }
                 steps.extend(pointers.into_iter().rev());
-                Ok(name)
+                self.attributes(layout).map(|()| name)
             }
 
             /// length = "[" assignment? "]"
@@ -3487,7 +3534,7 @@ pub mod parse {
                     );
                 }
                 let specifiers = self.specifiers()?;
-                let Declarator { name, ty, .. } = self.declarator(specifiers.ty)?;
+                let Declarator { name, ty, .. } = self.declarator(specifiers)?;
                 let ty = match self.ast.types.shape(ty) {
                     _ if !matches!(specifiers.storage, EMPTY | REGISTER) => {
                         return fail(name.pos, "a parameter cannot have this storage class");
@@ -3543,22 +3590,52 @@ pub mod parse {
             noipa nonnull nonstring noreturn nothrow optimize pure returns_nonnull sentinel \
             stdcall sysv_abi unused used visibility warn_unused_result warning";
 
+        /// What has been asked for about where something lies.
+        #[derive(Clone, Copy, Default)]
+        pub struct Layout {
+            /// 0 if nothing was said.
+            pub align: u64,
+            pub is_packed: bool,
+        }
+
         impl Parser<'_> {
-            /// attributes = ("__attribute__" "(" "(" attribute ("," attribute)* ")" ")")*
-            pub fn attributes(&mut self) -> Result<()> {
-                while self.eat(ATTRIBUTE) {
-                    self.parenthesized(|this| {
-                        this.expect(LPAREN)?;
-                        this.comma_list(RPAREN, |this| this.attribute())
-                    })?;
+            /// attributes = ("__attribute__" "((" attribute ("," attribute)* "))" | "_Alignas" alignment)*
+            pub fn attributes(&mut self, layout: &mut Layout) -> Result<()> {
+                loop {
+                    if self.eat(ALIGNAS) {
+                        self.alignment(layout)?;
+                    } else if self.eat(ATTRIBUTE) {
+                        self.parenthesized(|this| {
+                            this.expect(LPAREN)?;
+                            this.comma_list(RPAREN, |this| this.attribute(layout))
+                        })?;
+                    } else {
+                        return Ok(());
+                    }
                 }
+            }
+
+            /// alignment = "(" (type-name | conditional) ")"
+            fn alignment(&mut self, layout: &mut Layout) -> Result<()> {
+                let (pos, is_type) = (self.ahead().pos, self.starts_type(self.ahead()));
+                let align = self.parenthesized(|this| match is_type {
+                    true => this.type_name().map(|ty| this.ast.types.align(ty)),
+                    false => this.integer().map(|align| align as u64),
+                })?;
+                if align.count_ones() > 1 || align > 1 << 28 {
+                    return fail(pos, "an alignment must be a power of two, up to 2^28");
+                }
+                layout.align = layout.align.max(align);
                 Ok(())
             }
 
             /// attribute = word ("(" anything ")")?
-            fn attribute(&mut self) -> Result<()> {
+            fn attribute(&mut self, layout: &mut Layout) -> Result<()> {
                 let token = self.next();
                 match self.names.text(token.name).trim_matches('_') {
+                    "packed" => layout.is_packed = true,
+                    "aligned" if self.is(LPAREN) => self.alignment(layout)?,
+                    "aligned" => layout.align = layout.align.max(16),
                     word if HARMLESS.split(' ').any(|harmless| harmless == word) => {
                         self.skip_arguments()
                     }
@@ -3582,12 +3659,13 @@ pub mod parse {
 
     /// The types that have tags.
     mod tagged {
-        use super::{declarator::*, *};
+        use super::{attributes::*, declarator::*, *};
 
         impl Parser<'_> {
             /// record = ("struct" | "union") name? ("{" member-declaration* "}")?
             pub fn record(&mut self) -> Result<Type> {
-                let keyword = self.next().name;
+                let (keyword, mut layout) = (self.next().name, Layout::default());
+                self.attributes(&mut layout)?;
                 let (name, known) = self.tag(keyword)?;
                 let ty = known.unwrap_or_else(|| {
                     let tag = if name.name == EMPTY {
@@ -3611,7 +3689,9 @@ pub mod parse {
                 if self.is(LBRACE) {
                     let mut fields = Vec::new();
                     self.braced(|this| this.fields(&mut fields))?;
-                    self.lay_out(ty, &fields)?;
+                    let pack = self.tokens[self.at - 1].pack;
+                    self.attributes(&mut layout)?;
+                    self.lay_out(ty, &fields, layout, pack.into())?;
                 }
                 Ok(ty)
             }
@@ -3620,7 +3700,8 @@ pub mod parse {
             ///
             /// The type is just an integer type: as in gcc, unsigned unless a constant is negative.
             pub fn enumeration(&mut self) -> Result<Type> {
-                let keyword = self.next().name;
+                let (keyword, mut layout) = (self.next().name, Layout::default());
+                self.attributes(&mut layout)?;
                 let (tag, known) = self.tag(keyword)?;
                 if !self.is(LBRACE) {
                     return Ok(known.unwrap_or(Type::INT.unsigned()));
@@ -3631,6 +3712,7 @@ pub mod parse {
                 let (mut next, mut least, mut most) = (0, 0, 0);
                 self.braced(|this| {
                     let name = this.identifier()?;
+                    this.attributes(&mut Layout::default())?;
                     if this.eat(ASSIGN) {
                         let value = this.conditional()?;
                         next = i128::from(this.ast.integer_constant(value)?);
@@ -3638,14 +3720,19 @@ pub mod parse {
                             next += 1 << 64;
                         }
                     }
-                    let ty =
-                        if i32::try_from(next).is_ok() { Type::INT } else { holding(next, next) };
+                    let ty = if i32::try_from(next).is_ok() {
+                        Type::INT
+                    } else {
+                        holding(next, next, false)
+                    };
                     this.bind(name, Meaning::Constant(next as i64, ty))?;
                     (least, most, next) = (least.min(next), most.max(next), next + 1);
                     if this.is(RBRACE) { Ok(()) } else { this.expect(COMMA) }
                 })?;
-                self.tags.bind(tag.name, Tag { keyword, ty: holding(least, most), has_body: true });
-                Ok(holding(least, most))
+                self.attributes(&mut layout)?;
+                let ty = holding(least, most, layout.is_packed);
+                self.tags.bind(tag.name, Tag { keyword, ty, has_body: true });
+                Ok(ty)
             }
 
             /// Reads the tag, if any, and finds the type that it already has.
@@ -3683,7 +3770,12 @@ pub mod parse {
                 let has_no_tag =
                     self.ast.types.record(ty).is_some_and(|it| it.spelling.ends_with(')'));
                 if has_no_tag && first.name.is_keyword() && self.is(SEMICOLON) {
-                    fields.push(Field { name: Token { name: EMPTY, ..first }, ty, width: None });
+                    fields.push(Field {
+                        name: Token { name: EMPTY, ..first },
+                        ty,
+                        width: None,
+                        layout: specifiers.layout,
+                    });
                 }
                 fields.extend(self.comma_list(SEMICOLON, |this| this.field(specifiers))?);
                 Ok(())
@@ -3691,8 +3783,9 @@ pub mod parse {
 
             /// field = declarator (":" conditional)?
             fn field(&mut self, specifiers: Specifiers) -> Result<Field> {
-                let Declarator { name, ty, .. } = self.declarator(specifiers.ty)?;
+                let Declarator { name, ty, mut layout, .. } = self.declarator(specifiers)?;
                 let width = if self.eat(COLON) { Some(self.integer()? as u64) } else { None };
+                self.attributes(&mut layout)?;
                 let most = if ty.plain() == Type::BOOL { 1 } else { ty.width().bits().into() };
                 let fault = match (width, name.name) {
                     (None, EMPTY) => "expected a name here",
@@ -3703,26 +3796,39 @@ pub mod parse {
                     (Some(0), named) if named != EMPTY => {
                         "a bit-field of width 0 cannot have a name"
                     }
-                    _ => return Ok(Field { name, ty, width }),
+                    _ => return Ok(Field { name, ty, width, layout }),
                 };
                 fail(name.pos, fault)
             }
 
             /// Each member goes at the next multiple of its alignment, and the whole is padded to a
             /// multiple of the largest, so that an array of it keeps them all aligned. Counted in bits.
-            fn lay_out(&mut self, ty: Type, fields: &[Field]) -> Result<()> {
+            fn lay_out(
+                &mut self,
+                ty: Type,
+                fields: &[Field],
+                layout: Layout,
+                pack: u64,
+            ) -> Result<()> {
                 let &Shape::Record(index) = self.ast.types.shape(ty) else { return Ok(()) };
                 let (mut record, mut end) =
                     (std::mem::take(&mut self.ast.types.records[index]), 0u64);
                 self.ast.types.records[index].spelling = record.spelling.clone();
                 for (at, field) in fields.iter().enumerate() {
                     let may_be_flexible = at > 0 && at + 1 == fields.len() && !record.is_union;
-                    let (size, align) =
+                    let (size, natural) =
                         (self.field_size(field, may_be_flexible)?, self.ast.types.align(field.ty));
+                    let is_packed = layout.is_packed || field.layout.is_packed;
+                    let align = field.layout.align.max(if is_packed { 1 } else { natural });
+                    let align = if pack > 0 { align.min(pack) } else { align };
                     let (next, unit) = (if record.is_union { 0 } else { end }, 8 * align);
                     let start = match field.width {
                         // A bit-field follows on directly, unless it would cross a unit of its type.
-                        Some(width @ 1..) if next % unit + width <= unit => next,
+                        Some(0) => next.next_multiple_of(8 * natural),
+                        Some(_) if field.layout.align > 0 => {
+                            next.next_multiple_of(8 * field.layout.align)
+                        }
+                        Some(width) if is_packed || pack > 0 || next % unit + width <= unit => next,
                         _ => next.next_multiple_of(unit),
                     };
                     end = end
@@ -3733,6 +3839,12 @@ pub mod parse {
                     let bits = field
                         .width
                         .map(|width| Bits { shift: (start % 8) as u8, width: width as u8 });
+                    if bits.is_some_and(|bits| bits.bytes() > 8) {
+                        return fail(
+                            field.name.pos,
+                            "a packed bit-field that spans nine bytes is not supported",
+                        );
+                    }
                     let member =
                         Member { name: field.name.name, ty: field.ty, offset: start / 8, bits };
                     if bits.is_some() && member.name == EMPTY {
@@ -3742,6 +3854,7 @@ pub mod parse {
                         self.add_member(&mut record, field.name, member)?;
                     }
                 }
+                record.align = record.align.max(layout.align);
                 record.size = Some(end.div_ceil(8).next_multiple_of(record.align));
                 self.ast.types.records[index] = record;
                 Ok(())
@@ -3790,16 +3903,17 @@ pub mod parse {
             name: Token,
             ty: Type,
             width: Option<u64>,
+            layout: Layout,
         }
 
         /// The type of an enum whose constants run from `least` to `most`.
-        fn holding(least: i128, most: i128) -> Type {
-            match (least < 0, i32::try_from(least).is_ok() && i32::try_from(most).is_ok()) {
-                (true, true) => Type::INT,
-                (true, false) => Type::LONG,
-                (false, _) if u32::try_from(most).is_ok() => Type::INT.unsigned(),
-                (false, _) => Type::SIZE,
-            }
+        fn holding(least: i128, most: i128, is_packed: bool) -> Type {
+            let types =
+                &[Type::SIGNED_CHAR, Type::SHORT, Type::INT][if is_packed { 0 } else { 2 }..];
+            let fits =
+                |ty: &Type| most.max(!least) >> (ty.width().bits() - u32::from(least < 0)) == 0;
+            let ty = types.iter().copied().find(fits).unwrap_or(Type::LONG);
+            if least < 0 { ty } else { ty.unsigned() }
         }
     }
 
@@ -3849,12 +3963,7 @@ pub mod parse {
                     let value = self.assignment()?;
                     self.put(whole, value, &mut inits)?
                 };
-                let ty = match *self.ast.types.shape(ty) {
-                    Shape::Array(element, Length::Unknown) => {
-                        self.ast.types.intern(Shape::Array(element, Length::Fixed(count)))
-                    }
-                    _ => ty,
-                };
+                let ty = self.ast.types.with_length(ty, count);
                 self.ast.object_size(ty, pos)?;
                 Ok((inits, ty))
             }
@@ -4263,7 +4372,7 @@ pub mod parse {
                     return Ok(());
                 }
                 loop {
-                    let Declarator { name, ty, params_at } = self.declarator(specifiers.ty)?;
+                    let Declarator { name, ty, params_at, .. } = self.declarator(specifiers)?;
                     if name.name == EMPTY {
                         return fail(name.pos, "expected a name here");
                     }
@@ -4355,14 +4464,9 @@ pub mod parse {
             pub fn finish(mut self) -> Result<Ast> {
                 for id in 0..self.ast.globals.len() {
                     let Global { ty, pos, state, .. } = self.ast.globals[id];
-                    match *self.ast.types.shape(ty) {
-                        _ if state == State::Declared => {}
-                        Shape::Function(_) => {}
-                        Shape::Array(element, Length::Unknown) => {
-                            self.ast.globals[id].ty =
-                                self.ast.types.intern(Shape::Array(element, Length::Fixed(1)))
-                        }
-                        _ => _ = self.ast.object_size(ty, pos)?,
+                    if state > State::Declared && self.ast.types.signature(ty).is_none() {
+                        self.ast.globals[id].ty = self.ast.types.with_length(ty, 1);
+                        self.ast.object_size(self.ast.globals[id].ty, pos)?;
                     }
                 }
                 Ok(self.ast)
@@ -4405,7 +4509,9 @@ pub mod parse {
                 if types.size(ty).is_some()
                     || types.signature(ty).is_some_and(|signature| signature.is_prototype)
                 {
-                    self.ast.globals[id.index()].ty = ty;
+                    let align = types.align(old.ty);
+                    self.ast.globals[id.index()].ty =
+                        if align > types.align(ty) { ty.aligned(align) } else { ty };
                 }
                 self.bind(name, Meaning::Global(id))?;
                 Ok(id)
@@ -4436,7 +4542,7 @@ pub mod parse {
                     this.is_variadic = signature.is_variadic;
                     this.at = body_at;
                     for local in &this.ast.locals {
-                        this.ast.object_size(local.ty, local.pos)?;
+                        this.ast.passable(local.ty, local.pos)?;
                     }
                     Ok((params, this.block()?))
                 })
@@ -4592,7 +4698,7 @@ pub mod abi {
             }
             let (size, offset) = (
                 types.size(ty).unwrap_or(0),
-                (self.stack as u64).next_multiple_of(types.align(ty)) as i32,
+                (self.stack as u64).next_multiple_of(types.align(ty.plain())) as i32,
             );
             self.stack = offset + size.next_multiple_of(8) as i32;
             [
@@ -5048,6 +5154,11 @@ pub mod gen_ir {
         lower.spots = definition.locals.iter().map(|local| lower.house(local)).collect();
         lower.variables = lower.f.regs.len();
         lower.enter(definition);
+        for (index, local) in definition.locals.iter().enumerate() {
+            if ast.types.align(local.ty) > 16 {
+                lower.spots[index] = Spot::Memory(lower.slot(local.ty, local.name));
+            }
+        }
         lower.effect(definition.body);
         lower.pos = definition.end;
         // Falling off the end of `main` returns 0, and for other functions 0 is as good as any.
@@ -5483,6 +5594,10 @@ pub mod gen_ir {
         impl Lower<'_> {
             /// A variable is simply a register that is written more than once, unless it needs an address.
             pub fn house(&mut self, local: &Local) -> Spot {
+                // The parameters must be taken in before any code runs, so this one is housed later.
+                if self.ast.types.align(local.ty) > 16 {
+                    return Spot::Reg(Reg(0));
+                }
                 if local.is_addressed
                     || local.ty.has(Type::VOLATILE)
                     || !self.ast.types.is_scalar(local.ty)
@@ -5503,8 +5618,26 @@ pub mod gen_ir {
                 } else {
                     size
                 };
-                self.f.slots.push(Slot { size, align, ty, name, argument: None });
-                Address::of(Base::Slot(self.f.slots.len() as u32 - 1))
+                // The frame itself is aligned to only 16. For more, take extra room and round up.
+                let extra = align.saturating_sub(16);
+                self.f.slots.push(Slot {
+                    size: size + extra,
+                    align: align - extra,
+                    ty,
+                    name,
+                    argument: None,
+                });
+                let slot = Address::of(Base::Slot(self.f.slots.len() as u32 - 1));
+                if extra == 0 {
+                    return slot;
+                }
+                let top = self.lea(Address { offset: extra as i32, ..slot });
+                Address::of(Base::Reg(self.operate(
+                    BinOp::And,
+                    Type::SIZE,
+                    top,
+                    Operand::Imm(-(align as i32)),
+                )))
             }
 
             pub fn spot(&mut self, node: NodeId) -> Spot {

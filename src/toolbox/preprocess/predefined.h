@@ -99,3 +99,5 @@
 #define __signed__ signed
 #define __volatile volatile
 #define __volatile__ volatile
+#define __alignof _Alignof
+#define __alignof__ _Alignof
