@@ -258,11 +258,12 @@ pub mod names {
         TYPEDEF "typedef"  EXTERN "extern"  STATIC "static"  AUTO "auto"  REGISTER "register"
         ATTRIBUTE "__attribute__"  INLINE "inline"  NORETURN "_Noreturn"  ALIGNAS "_Alignas"  CONST "const"
         VOLATILE "volatile"  RESTRICT "restrict"  STRUCT "struct"  UNION "union"  ENUM "enum"
-        SIGNED "signed"  UNSIGNED "unsigned"  VOID "void"  BOOL "_Bool"  CHAR "char"  SHORT "short"
+        TYPEOF "typeof"  SIGNED "signed"  UNSIGNED "unsigned"  VOID "void"  BOOL "_Bool"  CHAR "char"  SHORT "short"
         LONG "long"  INT "int"  FLOAT "float"  DOUBLE "double"
 
         MAIN "main"  VA_LIST "__builtin_va_list"  VA_START "__builtin_va_start"
         VA_ARG "__builtin_va_arg"  VA_END "__builtin_va_end"  VA_COPY "__builtin_va_copy"
+        OFFSETOF "__builtin_offsetof"  EXPECT "__builtin_expect"  FUNC "__func__"
     }
 
     impl Name {
@@ -2464,10 +2465,10 @@ pub mod parse {
         linked: FastMap<Name, GlobalId>,
         /// The result type of the function that is being parsed; `None` at file scope.
         result: Option<Type>,
+        function_name: Name,
         /// Whether that function's parameters end in `...`.
         is_variadic: bool,
     }
-
     impl<'a> Parser<'a> {
         fn new(tokens: &'a [Token], names: &'a Names) -> Self {
             Parser {
@@ -2479,6 +2480,7 @@ pub mod parse {
                 tags: Scopes::new(names.count()),
                 jumps: Jumps::default(),
                 result: None,
+                function_name: EMPTY,
                 is_variadic: false,
                 linked: FastMap::default(),
             }
@@ -2750,7 +2752,7 @@ pub mod parse {
                 self.suffixes(primary)
             }
 
-            fn suffixes(&mut self, mut node: NodeId) -> Result<NodeId> {
+            pub fn suffixes(&mut self, mut node: NodeId) -> Result<NodeId> {
                 while matches!(
                     self.peek().name,
                     LPAREN | LBRACKET | DOT | ARROW | INCREMENT | DECREMENT
@@ -2774,7 +2776,7 @@ pub mod parse {
                 Ok(node)
             }
 
-            fn member(&mut self, mut node: NodeId, operator: Token) -> Result<NodeId> {
+            pub fn member(&mut self, mut node: NodeId, operator: Token) -> Result<NodeId> {
                 let (types, ty) = (&self.ast.types, self.ast.ty(node));
                 let is_record = |ty: Type| types.record(ty).is_some();
                 let fault = match (
@@ -2808,7 +2810,7 @@ pub mod parse {
                 self.about(name, &format!("{} {fault}", self.ast.quote(ty)))
             }
 
-            /// primary = number | character | string+ | name | "(" expr ")"
+            /// primary = number | character | string+ | name | "(" expr ")" | "(" block ")" | generic
             fn primary(&mut self) -> Result<NodeId> {
                 match self.peek().kind {
                     TokenKind::Number if literal::is_real(self.names.bytes(self.peek().name)) => {
@@ -2817,8 +2819,16 @@ pub mod parse {
                     TokenKind::Number => self.number(),
                     TokenKind::Char => self.character(),
                     TokenKind::Str => self.string(),
-                    _ if (VA_START..=VA_COPY).contains(&self.peek().name) => self.builtin(),
+                    _ if self.is(GENERIC) => self.generic(),
+                    _ if self.is(FUNC) && self.result.is_some() => {
+                        let (pos, name) = (self.next().pos, self.names.bytes(self.function_name));
+                        Ok(self.literal(name.to_vec(), Type::CHAR, pos))
+                    }
+                    _ if (VA_START..=EXPECT).contains(&self.peek().name) => self.builtin(),
                     _ if self.peek().is_identifier() => self.variable(),
+                    _ if self.is(LPAREN) && self.ahead().name == LBRACE => {
+                        self.parenthesized(Self::statement_expr)
+                    }
                     _ if self.is(LPAREN) => self.parenthesized(Self::expr),
                     _ => self.expected("an expression"),
                 }
@@ -2909,15 +2919,20 @@ pub mod parse {
                         units.iter().flat_map(|unit| unit.to_le_bytes().into_iter().take(size)),
                     );
                 }
-                bytes.resize(bytes.len() + size, 0);
-                let ty = self.ast.types.intern(Shape::Array(
-                    unit_type(prefix),
-                    Length::Fixed((bytes.len() / size) as u64),
-                ));
-                let id = self.ast.private_global(".L.str", ty, tokens[0].pos);
+                Ok(self.literal(bytes, unit_type(prefix), tokens[0].pos))
+            }
+
+            fn literal(&mut self, mut bytes: Vec<u8>, unit: Type, pos: Pos) -> NodeId {
+                let size = unit.width().bytes();
+                bytes.resize(bytes.len() + size as usize, 0);
+                let ty = self
+                    .ast
+                    .types
+                    .intern(Shape::Array(unit, Length::Fixed(bytes.len() as u64 / size)));
+                let id = self.ast.private_global(".L.str", ty, pos);
                 let global = &mut self.ast.globals[id.index()];
                 (global.is_literal, global.data.bytes) = (true, bytes);
-                Ok(self.ast.global(id, tokens[0].pos))
+                self.ast.global(id, pos)
             }
         }
 
@@ -2955,7 +2970,7 @@ pub mod parse {
             }
 
             pub fn builtin(&mut self) -> Result<NodeId> {
-                let token @ Token { name, pos, .. } = self.next();
+                let Token { name, pos, .. } = self.next();
                 self.parenthesized(|this| match name {
                     VA_START if !this.is_variadic => {
                         fail(pos, "'va_start' is only for a function whose parameters end in '...'")
@@ -2986,8 +3001,83 @@ pub mod parse {
                         Ok(this.ast.stmt(copy, pos))
                     }
                     VA_END => this.va_list().map(|list| this.ast.convert(list, Type::VOID)),
-                    _ => this.about(token, "{} is not supported"),
+                    OFFSETOF => this.offset_of(pos),
+                    _ => {
+                        let (value, hint) =
+                            (this.assignment()?, this.after_comma(Self::assignment)?);
+                        let value = this.ast.coerce(value, Type::LONG)?;
+                        if this.ast.known(hint).is_some() {
+                            return this.ast.cast(value, Type::LONG, pos);
+                        }
+                        Ok(this.ast.add(Kind::Comma(hint, value), Type::LONG, pos))
+                    }
                 })
+            }
+
+            /// The address that the member would have in an object at address 0.
+            fn offset_of(&mut self, pos: Pos) -> Result<NodeId> {
+                let pointer = self.type_name().map(|ty| self.ast.types.pointer_to(ty))?;
+                let (null, comma) = (self.ast.number(0, pointer, pos), self.peek());
+                self.expect(COMMA)?;
+                let member = self.member(null, Token { name: ARROW, ..comma })?;
+                let address =
+                    self.suffixes(member).and_then(|member| self.ast.address(member, pos))?;
+                self.ast.cast(address, Type::SIZE, pos)
+            }
+
+            /// generic = "_Generic" "(" assignment ("," (type-name | "default") ":" assignment)+ ")"
+            pub fn generic(&mut self) -> Result<NodeId> {
+                self.next();
+                self.expect(LPAREN)?;
+                let subject = self.assignment().and_then(|subject| self.ast.rvalue(subject))?;
+                self.expect(COMMA)?;
+                let choices = self.comma_list(RPAREN, |this| {
+                    let ty = if this.eat(DEFAULT) { None } else { Some(this.type_name()?) };
+                    this.expect(COLON)?;
+                    Ok((ty, this.assignment()?))
+                })?;
+                let fits = |ty: Type| self.ast.types.compatible(ty, self.ast.ty(subject));
+                let chosen = choices
+                    .iter()
+                    .find(|(ty, _)| ty.is_some_and(fits))
+                    .or(choices.iter().find(|(ty, _)| ty.is_none()));
+                chosen.map_or_else(
+                    || self.ast.wrong_type(subject, "'_Generic' has no choice for {}"),
+                    |&(_, value)| Ok(value),
+                )
+            }
+
+            /// typeof = "typeof" "(" (type-name | expr) ")"
+            pub fn type_of(&mut self) -> Result<Type> {
+                self.next();
+                self.parenthesized(|this| {
+                    if this.starts_type(this.peek()) {
+                        this.type_name()
+                    } else {
+                        this.expr().and_then(|operand| this.ast.whole_bytes(operand))
+                    }
+                })
+            }
+
+            /// static-assertion = "_Static_assert" "(" conditional ("," string)? ")" ";"
+            ///
+            /// Returns whether there was one.
+            pub fn static_assertion(&mut self) -> Result<bool> {
+                let pos = self.peek().pos;
+                if !self.eat(STATIC_ASSERT) {
+                    return Ok(false);
+                }
+                self.expect(LPAREN)?;
+                let (holds, mut message) =
+                    (self.integer()? != 0, String::from("static assertion failed"));
+                if self.eat(COMMA) {
+                    while self.peek().kind == TokenKind::Str {
+                        message = format!("{message} {}", self.names.text(self.next().name));
+                    }
+                }
+                self.expect(RPAREN)?;
+                self.expect(SEMICOLON)?;
+                if holds { Ok(true) } else { fail(pos, message) }
             }
 
             fn after_comma<T>(&mut self, parse: fn(&mut Self) -> Result<T>) -> Result<T> {
@@ -3035,6 +3125,18 @@ pub mod parse {
                 let (open, mut items) = (self.peek().pos, Vec::new());
                 self.braced(|this| this.item(&mut items))?;
                 Ok(self.ast.block(&items, open))
+            }
+
+            /// A block whose last statement, if it is an expression, is its value.
+            pub fn statement_expr(&mut self) -> Result<NodeId> {
+                let (pos, mut items) = (self.peek().pos, Vec::new());
+                if self.result.is_none() {
+                    return fail(pos, "a statement expression must be inside a function");
+                }
+                self.scoped(|this| this.braced(|this| this.item(&mut items)))?;
+                let last = items.pop().unwrap_or_else(|| self.ast.block(&[], pos));
+                let (before, last) = (self.ast.block(&items, pos), self.ast.rvalue(last)?);
+                Ok(self.ast.add(Kind::Comma(before, last), self.ast.ty(last), pos))
             }
 
             /// item = declaration | label* stmt
@@ -3331,7 +3433,7 @@ pub mod parse {
 
         impl Parser<'_> {
             pub fn starts_type(&self, token: Token) -> bool {
-                (TYPEDEF..=DOUBLE).contains(&token.name)
+                (STATIC_ASSERT..=DOUBLE).contains(&token.name)
                     || matches!(self.scopes.get(token.name), Some(Meaning::Type(_)))
             }
 
@@ -3356,6 +3458,7 @@ pub mod parse {
                         }
                         (INLINE | NORETURN, _) => all.is_inline |= self.next().name == INLINE,
 
+                        (TYPEOF, _) if is_open => named = Some(self.type_of()?),
                         (STRUCT | UNION, _) if is_open => named = Some(self.record()?),
                         (ENUM, _) if is_open => named = Some(self.enumeration()?),
                         (_, Some(Meaning::Type(ty))) if is_open => {
@@ -3760,7 +3863,7 @@ pub mod parse {
 
             /// member-declaration = specifiers (field ("," field)*)? ";"
             fn fields(&mut self, fields: &mut Vec<Field>) -> Result<()> {
-                if self.eat(SEMICOLON) {
+                if self.eat(SEMICOLON) || self.static_assertion()? {
                     return Ok(());
                 }
                 let (first, specifiers @ Specifiers { ty, .. }) = (self.peek(), self.specifiers()?);
@@ -4366,6 +4469,9 @@ pub mod parse {
             ///
             /// Appends to `items` what has to run where the declaration stands.
             pub fn declaration(&mut self, items: &mut Vec<NodeId>) -> Result<()> {
+                if self.static_assertion()? {
+                    return Ok(());
+                }
                 let specifiers = self.specifiers()?;
                 let mut may_define = self.result.is_none() && specifiers.storage != TYPEDEF;
                 if self.eat(SEMICOLON) {
@@ -4572,7 +4678,7 @@ pub mod parse {
                 if result != Type::VOID {
                     self.ast.object_size(result, name.pos)?;
                 }
-                self.result = Some(result);
+                (self.result, self.function_name) = (Some(result), name.name);
                 let (params, body) = self.scoped(parse)?;
                 (self.result, self.is_variadic) = (None, false);
                 let (locals, end) = (
@@ -5377,6 +5483,12 @@ pub mod gen_ir {
                         return if truth == when {
                             self.jump(target)
                         };
+                    }
+                    Kind::Cast(inner)
+                        if ast.ty(inner).is_integer()
+                            && ast.ty(node).width() >= ast.ty(inner).width() =>
+                    {
+                        return self.branch(inner, when, target);
                     }
                     Kind::Binary(BinOp::Compare(cond @ (Cond::Eq | Cond::Ne)), lhs, rhs)
                         if is_zero(rhs) =>

@@ -101,3 +101,7 @@
 #define __volatile__ volatile
 #define __alignof _Alignof
 #define __alignof__ _Alignof
+#define __typeof typeof
+#define __typeof__ typeof
+#define __FUNCTION__ __func__
+#define __PRETTY_FUNCTION__ __func__
