@@ -263,7 +263,8 @@ pub mod names {
 
         MAIN "main"  VA_LIST "__builtin_va_list"  VA_START "__builtin_va_start"
         VA_ARG "__builtin_va_arg"  VA_END "__builtin_va_end"  VA_COPY "__builtin_va_copy"
-        OFFSETOF "__builtin_offsetof"  EXPECT "__builtin_expect"  FUNC "__func__"
+        OFFSETOF "__builtin_offsetof"  ALLOCA "__builtin_alloca"  EXPECT "__builtin_expect"
+        PLAIN_ALLOCA "alloca"  FUNC "__func__"
     }
 
     impl Name {
@@ -1243,6 +1244,8 @@ const BASIC: [(&str, Width, bool); 16] = [
     pub enum Length {
         Fixed(u64),
         Unknown,
+        /// Known only while the program runs, and kept in the local with this number.
+        Variable(u32),
     }
 
     #[derive(Debug, PartialEq, Eq, Hash)]
@@ -1408,6 +1411,14 @@ const BASIC: [(&str, Width, bool); 16] = [
             self.element(ty).map_or(ty, |element| self.innermost(element))
         }
 
+        /// Whether this is an array whose size is worked out while the program runs.
+        pub fn is_variable(&self, ty: Type) -> bool {
+            match *self.shape(ty) {
+                Shape::Array(element, Length::Fixed(_)) => self.is_variable(element),
+                ref shape => matches!(shape, Shape::Array(_, Length::Variable(_))),
+            }
+        }
+
         pub fn has_const(&self, ty: Type) -> bool {
             let ty = self.innermost(ty);
             ty.has(Type::CONST) || self.record(ty).is_some_and(|record| record.has_const)
@@ -1570,6 +1581,11 @@ pub mod ast {
         Old,
         /// A local comes into being, with no value yet.
         Declare(LocalId),
+        /// Takes room on the stack: just under the array `below`, or else under the frame.
+        Allocate {
+            size: NodeId,
+            below: Option<LocalId>,
+        },
         /// Sets every byte of an object to zero.
         Clear(NodeId),
         Block(List),
@@ -1645,6 +1661,15 @@ pub mod ast {
         pub pointers: std::collections::BTreeMap<usize, GlobalId>,
     }
 
+    /// Whether a function takes more of the stack as it runs, and whether it can give any back.
+    #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+    pub enum StackUse {
+        #[default]
+        Fixed,
+        Arrays,
+        Alloca,
+    }
+
     /// A function with its body.
     pub struct Definition {
         pub global: GlobalId,
@@ -1652,6 +1677,7 @@ pub mod ast {
         pub locals: Vec<Local>,
         pub body: NodeId,
         pub labels: u32,
+        pub stack: StackUse,
         /// Where its closing brace is.
         pub end: Pos,
     }
@@ -2264,9 +2290,21 @@ pub mod check {
         }
 
         pub fn size_of(&mut self, ty: Type, pos: Pos) -> Result<NodeId> {
-            match self.types.size(ty) {
-                Some(size) => Ok(self.number(size as i64, Type::SIZE, pos)),
-                None => fail(pos, format!("the size of {} is not known", self.quote(ty))),
+            match (self.types.size(ty), self.types.shape(ty)) {
+                (Some(size), _) => Ok(self.number(size as i64, Type::SIZE, pos)),
+                (_, &Shape::Array(element, length @ (Length::Fixed(_) | Length::Variable(_)))) => {
+                    let count = match length {
+                        Length::Variable(local) => self.local(LocalId(local), pos),
+                        _ => self.number(
+                            if let Length::Fixed(count) = length { count as i64 } else { 0 },
+                            Type::SIZE,
+                            pos,
+                        ),
+                    };
+                    let size = self.size_of(element, pos)?;
+                    Ok(self.add(Kind::Binary(BinOp::Mul, count, size), Type::SIZE, pos))
+                }
+                _ => fail(pos, format!("the size of {} is not known", self.quote(ty))),
             }
         }
 
@@ -2445,11 +2483,11 @@ pub mod parse {
         loops: u32,
         /// How many labels the function has so far.
         labels: u32,
-        /// Each named label's number, and whether it has been seen.
-        named: FastMap<Name, (u32, bool)>,
-        gotos: Vec<Token>,
-        /// The innermost switch that encloses it, and the type of its value.
-        switch: Option<(usize, Type)>,
+        /// Each named label's number and, once it has been seen, the variable-length arrays around it.
+        named: FastMap<Name, (u32, Option<Vec<LocalId>>)>,
+        gotos: Vec<(Token, Vec<LocalId>)>,
+        /// The innermost switch that encloses it, the type of its value, and how many arrays it is within.
+        switch: Option<(usize, Type, usize)>,
     }
 
     struct Parser<'a> {
@@ -2461,6 +2499,13 @@ pub mod parse {
         /// What follows `struct`, `union` or `enum` is a name apart.
         tags: Scopes<Tag>,
         jumps: Jumps,
+        /// Assignments of array lengths, which are to run before the construct that they are in.
+        lengths: Vec<NodeId>,
+        /// The variable-length arrays in scope.
+        arrays: Vec<LocalId>,
+        stack: StackUse,
+        /// How many parameter lists are open, not counting a definition's.
+        prototypes: u32,
         /// Globals by name, whether or not they are in scope.
         linked: FastMap<Name, GlobalId>,
         /// The result type of the function that is being parsed; `None` at file scope.
@@ -2479,6 +2524,10 @@ pub mod parse {
                 scopes: Scopes::new(names.count()),
                 tags: Scopes::new(names.count()),
                 jumps: Jumps::default(),
+                lengths: Vec::new(),
+                arrays: Vec::new(),
+                stack: StackUse::Fixed,
+                prototypes: 0,
                 result: None,
                 function_name: EMPTY,
                 is_variadic: false,
@@ -2552,10 +2601,22 @@ pub mod parse {
         fn scoped<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
             self.scopes.enter();
             self.tags.enter();
-            let result = parse(self)?;
+            let (arrays, result) = (self.arrays.len(), parse(self)?);
+            self.arrays.truncate(arrays);
             self.scopes.leave();
             self.tags.leave();
             Ok(result)
+        }
+
+        /// Parses an expression that has a type name in it, and computes any lengths in that first.
+        fn with_lengths(&mut self, parse: fn(&mut Self) -> Result<NodeId>) -> Result<NodeId> {
+            let (earlier, node) = (self.lengths.len(), parse(self)?);
+            if self.lengths.len() == earlier {
+                return Ok(node);
+            }
+            let (lengths, Node { ty, pos, .. }) = (self.lengths.split_off(earlier), self.ast[node]);
+            let lengths = self.ast.block(&lengths, pos);
+            Ok(self.ast.add(Kind::Comma(lengths, node), ty, pos))
         }
 
         /// Takes the next token if it is `name`.
@@ -2691,8 +2752,8 @@ pub mod parse {
                 let token @ Token { name, pos, .. } = self.peek();
                 match name {
                     PLUS | MINUS | TILDE | BANG | STAR | AMP | INCREMENT | DECREMENT => self.next(),
-                    SIZEOF | ALIGNOF => return self.size_of(),
-                    _ if self.at_parenthesized_type() => return self.cast(),
+                    SIZEOF | ALIGNOF => return self.with_lengths(Self::size_of),
+                    _ if self.at_parenthesized_type() => return self.with_lengths(Self::cast),
                     _ => return self.postfix(),
                 };
                 let operand = self.unary()?;
@@ -2723,7 +2784,9 @@ pub mod parse {
             }
 
             fn size_of(&mut self) -> Result<NodeId> {
-                let (token, (ty, _)) = (self.next(), self.type_or_operand()?);
+                let (token, (ty, operand)) = (self.next(), self.type_or_operand()?);
+                // The one case in which the operand of `sizeof` runs.
+                self.lengths.extend(operand.filter(|_| self.ast.types.is_variable(ty)));
                 let size = self.ast.size_of(ty, token.pos)?;
                 Ok(if token.name == SIZEOF {
                     size
@@ -2824,7 +2887,11 @@ pub mod parse {
                         let (pos, name) = (self.next().pos, self.names.bytes(self.function_name));
                         Ok(self.literal(name.to_vec(), Type::CHAR, pos))
                     }
-                    _ if (VA_START..=EXPECT).contains(&self.peek().name) => self.builtin(),
+                    _ if (VA_START..=EXPECT).contains(&self.peek().name)
+                        || self.is(PLAIN_ALLOCA) && self.ahead().name == LPAREN =>
+                    {
+                        self.with_lengths(Self::builtin)
+                    }
                     _ if self.peek().is_identifier() => self.variable(),
                     _ if self.is(LPAREN) && self.ahead().name == LBRACE => {
                         self.parenthesized(Self::statement_expr)
@@ -3001,6 +3068,13 @@ pub mod parse {
                         Ok(this.ast.stmt(copy, pos))
                     }
                     VA_END => this.va_list().map(|list| this.ast.convert(list, Type::VOID)),
+                    ALLOCA | PLAIN_ALLOCA => {
+                        let size =
+                            this.assignment().and_then(|size| this.ast.coerce(size, Type::SIZE))?;
+                        this.stack = StackUse::Alloca;
+                        let ty = this.ast.types.pointer_to(Type::VOID);
+                        Ok(this.ast.add(Kind::Allocate { size, below: None }, ty, pos))
+                    }
                     OFFSETOF => this.offset_of(pos),
                     _ => {
                         let (value, hint) =
@@ -3263,7 +3337,8 @@ pub mod parse {
                 }
                 let (value, cases) = (self.ast.promote(value), self.ast.switches.len());
                 self.ast.switches.push(Cases::default());
-                let outer = self.jumps.switch.replace((cases, self.ast.ty(value)));
+                let outer =
+                    self.jumps.switch.replace((cases, self.ast.ty(value), self.arrays.len()));
                 let body = self.body()?;
                 self.jumps.switch = outer;
                 Ok(self.ast.stmt(Kind::Switch { value, body, cases: cases as u32 }, pos))
@@ -3316,6 +3391,8 @@ pub mod parse {
     mod labels {
         use super::*;
 
+        const SKIPS_AN_ARRAY: &str = "this jump would skip the making of a variable-length array";
+
         impl Parser<'_> {
             /// label = (name | "case" conditional ("..." conditional)? | "default") ":"
             ///
@@ -3337,17 +3414,24 @@ pub mod parse {
 
             fn named_label(&mut self) -> Result<u32> {
                 let name = self.next();
-                let (label, seen) = *self.jumps.find(name.name);
-                self.jumps.find(name.name).1 = true;
-                if seen { self.about(name, "there is already a label {}") } else { Ok(label) }
+                let (label, arrays) = self.jumps.find(name.name);
+                let label = *label;
+                if arrays.replace(self.arrays.clone()).is_some() {
+                    self.about(name, "there is already a label {}")
+                } else {
+                    Ok(label)
+                }
             }
 
             fn case_label(&mut self) -> Result<u32> {
                 let (token, label) = (self.next(), self.jumps.labels);
-                let Some((cases, ty)) = self.jumps.switch else {
+                let Some((cases, ty, arrays)) = self.jumps.switch else {
                     return self.about(token, "{} is not inside a switch");
                 };
                 self.jumps.labels += 1;
+                if arrays != self.arrays.len() {
+                    return fail(token.pos, SKIPS_AN_ARRAY);
+                }
                 let is_repeated = if token.name == DEFAULT {
                     self.ast.switches[cases].default.replace(label).is_some()
                 } else {
@@ -3378,25 +3462,30 @@ pub mod parse {
 
             pub fn goto(&mut self) -> Result<u32> {
                 let name = self.identifier()?;
-                self.jumps.gotos.push(name);
+                self.jumps.gotos.push((name, self.arrays.clone()));
                 Ok(self.jumps.find(name.name).0)
             }
 
             /// Checks, at the end of a function, that each `goto` has its label. Returns their number.
             pub fn close_labels(&mut self) -> Result<u32> {
                 let Jumps { labels, named, gotos, .. } = std::mem::take(&mut self.jumps);
-                match gotos.iter().find(|goto| !named[&goto.name].1) {
-                    Some(&goto) => self.about(goto, "there is no label {} in this function"),
-                    None => Ok(labels),
+                for (goto, around) in gotos {
+                    let Some(needed) = &named[&goto.name].1 else {
+                        return self.about(goto, "there is no label {} in this function");
+                    };
+                    if !around.starts_with(needed) {
+                        return fail(goto.pos, SKIPS_AN_ARRAY);
+                    }
                 }
+                Ok(labels)
             }
         }
 
         impl Jumps {
-            fn find(&mut self, name: Name) -> &mut (u32, bool) {
+            fn find(&mut self, name: Name) -> &mut (u32, Option<Vec<LocalId>>) {
                 self.named.entry(name).or_insert_with(|| {
                     self.labels += 1;
-                    (self.labels - 1, false)
+                    (self.labels - 1, None)
                 })
             }
         }
@@ -3544,28 +3633,55 @@ pub mod parse {
                 };
                 while matches!(self.peek().name, LPAREN | LBRACKET) {
                     if self.eat(LBRACKET) {
-                        steps.push(Step::Array(self.length()?));
+                        steps.push(self.length()?);
                         continue;
                     }
-                    let (at, locals) = (self.at, self.ast.locals.len());
+                    let (at, locals, lengths) =
+                        (self.at, self.ast.locals.len(), self.lengths.len());
+                    self.prototypes += 1;
                     steps.push(Step::Function { signature: self.scoped(Self::params)?.0, at });
+                    self.prototypes -= 1;
                     self.ast.locals.truncate(locals);
+                    self.lengths.truncate(lengths);
                 }
                 steps.extend(pointers.into_iter().rev());
                 self.attributes(layout).map(|()| name)
             }
 
-            /// length = "[" assignment? "]"
-            fn length(&mut self) -> Result<Length> {
-                if self.eat(RBRACKET) {
-                    return Ok(Length::Unknown);
-                }
-                let count = self.assignment()?;
+            /// length = "[" ("static" | qualifier)* (assignment | "*")? "]"
+            fn length(&mut self) -> Result<Step> {
+                self.eat(STATIC);
+                self.qualifiers(&mut Layout::default())?;
+                self.eat(STATIC);
+                let count = match (self.peek().name, self.ahead().name) {
+                    (RBRACKET, _) => None,
+                    // A prototype's way to say that the length is some variable.
+                    (STAR, RBRACKET) if self.prototypes > 0 => {
+                        let (pos, local) =
+                            (self.next().pos, self.ast.new_local(EMPTY, Type::SIZE, Pos(0)));
+                        Some(self.ast.local(local, pos))
+                    }
+                    _ => Some(self.assignment()?),
+                };
                 self.expect(RBRACKET)?;
-                match self.ast.integer_constant(count)? {
-                    ..0 => fail(self.ast[count].pos, "an array's length cannot be negative"),
-                    count => Ok(Length::Fixed(count as u64)),
-                }
+                let Some(count) = count else { return Ok(Step::Array(Length::Unknown)) };
+                let pos = self.ast[count].pos;
+                let length = match self.ast.known(count) {
+                    _ if !self.ast.ty(count).is_integer() => {
+                        return self
+                            .ast
+                            .wrong_type(count, "an array's length must be an integer, not {}");
+                    }
+                    Some(..0) => return fail(pos, "an array's length cannot be negative"),
+                    Some(count) => Length::Fixed(count as u64),
+                    None => {
+                        let local = self.ast.new_local(EMPTY, Type::SIZE, pos);
+                        let target = self.ast.local(local, pos);
+                        self.lengths.push(self.ast.assign(target, count, pos)?);
+                        Length::Variable(local.0)
+                    }
+                };
+                Ok(Step::Array(length))
             }
 
             fn derive(&mut self, ty: Type, step: Step, pos: Pos) -> Result<Type> {
@@ -3576,7 +3692,7 @@ pub mod parse {
                         Ok(types.qualify(pointer, qualifiers))
                     }
                     Step::Array(length) => match (types.size(ty), length) {
-                        (None, _) => fail(
+                        (None, _) if !types.is_variable(ty) => fail(
                             pos,
                             format!(
                                 "an array cannot hold '{}', whose size is not known",
@@ -3790,8 +3906,14 @@ pub mod parse {
                     self.tags.bind(name.name, Tag { keyword, ty, has_body: self.is(LBRACE) });
                 }
                 if self.is(LBRACE) {
-                    let mut fields = Vec::new();
+                    let (mut fields, lengths) = (Vec::new(), self.lengths.len());
                     self.braced(|this| this.fields(&mut fields))?;
+                    if let Some(&length) = self.lengths.get(lengths) {
+                        return fail(
+                            self.ast[length].pos,
+                            "the length of a member must be a constant",
+                        );
+                    }
                     let pack = self.tokens[self.at - 1].pack;
                     self.attributes(&mut layout)?;
                     self.lay_out(ty, &fields, layout, pack.into())?;
@@ -4472,7 +4594,7 @@ pub mod parse {
                 if self.static_assertion()? {
                     return Ok(());
                 }
-                let specifiers = self.specifiers()?;
+                let (earlier, specifiers) = (self.lengths.len(), self.specifiers()?);
                 let mut may_define = self.result.is_none() && specifiers.storage != TYPEDEF;
                 if self.eat(SEMICOLON) {
                     return Ok(());
@@ -4482,6 +4604,13 @@ pub mod parse {
                     if name.name == EMPTY {
                         return fail(name.pos, "expected a name here");
                     }
+                    if let (None, Some(&length)) = (self.result, self.lengths.first()) {
+                        return fail(
+                            self.ast[length].pos,
+                            "outside a function, an array's length must be a constant",
+                        );
+                    }
+                    items.extend(self.lengths.drain(earlier..));
                     let specifiers = Specifiers { ty, ..specifiers };
                     if let Some(params_at) = params_at.filter(|_| may_define && self.is(LBRACE)) {
                         return self.function(name, specifiers, params_at);
@@ -4546,11 +4675,33 @@ pub mod parse {
                 items: &mut Vec<NodeId>,
             ) -> Result<()> {
                 let local = self.declare_local(name, specifiers.ty)?;
+                if self.ast.types.is_variable(specifiers.ty) {
+                    return self.variable_array(local, name.pos, items);
+                }
                 items.push(self.ast.stmt(Kind::Declare(local), name.pos));
                 if self.eat(ASSIGN) {
                     items.push(self.initialize_local(local)?);
                 }
                 self.ast.object_size(self.ast.locals[local.0 as usize].ty, name.pos).map(drop)
+            }
+
+            /// The variable's register holds the address of the elements.
+            fn variable_array(
+                &mut self,
+                local: LocalId,
+                pos: Pos,
+                items: &mut Vec<NodeId>,
+            ) -> Result<()> {
+                if self.is(ASSIGN) {
+                    return fail(pos, "a variable-length array cannot have an initialiser");
+                }
+                let (array, below) = (self.ast.local(local, pos), self.arrays.last().copied());
+                let size = self.ast.size_of(self.ast[array].ty, pos)?;
+                let room = self.ast.add(Kind::Allocate { size, below }, self.ast[array].ty, pos);
+                items.push(self.ast.stmt(Kind::Assign(array, room), pos));
+                self.arrays.push(local);
+                self.stack = self.stack.max(StackUse::Arrays);
+                Ok(())
             }
 
             fn global(&mut self, name: Token, specifiers: Specifiers) -> Result<()> {
@@ -4650,7 +4801,16 @@ pub mod parse {
                     for local in &this.ast.locals {
                         this.ast.passable(local.ty, local.pos)?;
                     }
-                    Ok((params, this.block()?))
+                    let mut items = std::mem::take(&mut this.lengths);
+                    items.push(this.block()?);
+                    Ok((
+                        params,
+                        if let [body] = items[..] {
+                            body
+                        } else {
+                            this.ast.block(&items, name.pos)
+                        },
+                    ))
                 })
             }
 
@@ -4685,8 +4845,16 @@ pub mod parse {
                     std::mem::take(&mut self.ast.locals),
                     self.tokens[self.at.saturating_sub(1)].pos,
                 );
-                let labels = self.close_labels()?;
-                self.ast.definitions.push(Definition { global, params, locals, body, labels, end });
+                let (labels, stack) = (self.close_labels()?, std::mem::take(&mut self.stack));
+                self.ast.definitions.push(Definition {
+                    global,
+                    params,
+                    locals,
+                    body,
+                    labels,
+                    stack,
+                    end,
+                });
                 Ok(())
             }
         }
@@ -5040,6 +5208,10 @@ pub mod ir {
             src: Option<Reg>,
             size: u32,
         },
+        /// Reads rsp.
+        GetStack(Reg),
+        /// Writes rsp.
+        SetStack(Reg),
         Label(Label),
         Jump(Label),
         /// Jumps if the comparison comes out as `when`; otherwise goes on. The opposite condition
@@ -5090,9 +5262,10 @@ pub mod ir {
         #[inline]
         pub fn visit(&mut self, mut see: impl FnMut(&mut Reg, Role)) {
             let reads = match self {
-                Op::Mov { src, .. } | Op::Unary { src, .. } | Op::Switch { src, .. } => {
-                    [Some(src), None]
-                }
+                Op::SetStack(src)
+                | Op::Mov { src, .. }
+                | Op::Unary { src, .. }
+                | Op::Switch { src, .. } => [Some(src), None],
                 Op::Binary { lhs, rhs, .. } | Op::Branch { lhs, rhs, .. } => {
                     [Some(lhs), rhs.reg_mut()]
                 }
@@ -5115,6 +5288,7 @@ pub mod ir {
         pub fn def_mut(&mut self) -> Option<&mut Reg> {
             match self {
                 Op::Undef(dst)
+                | Op::GetStack(dst)
                 | Op::Lea { dst, .. }
                 | Op::Load { dst, .. }
                 | Op::Param { dst, .. }
@@ -5256,15 +5430,18 @@ pub mod gen_ir {
             old: (Spot::Reg(Reg(0)), Type::INT),
             result_at: None,
             unnamed: None,
+            floor: None,
         };
         lower.spots = definition.locals.iter().map(|local| lower.house(local)).collect();
         lower.variables = lower.f.regs.len();
         lower.enter(definition);
         for (index, local) in definition.locals.iter().enumerate() {
-            if ast.types.align(local.ty) > 16 {
+            if ast.types.align(local.ty) > 16 && !ast.types.is_variable(local.ty) {
                 lower.spots[index] = Spot::Memory(lower.slot(local.ty, local.name));
             }
         }
+        lower.floor =
+            (definition.stack == StackUse::Arrays).then(|| lower.temp(Type::SIZE, Op::GetStack));
         lower.effect(definition.body);
         lower.pos = definition.end;
         // Falling off the end of `main` returns 0, and for other functions 0 is as good as any.
@@ -5298,6 +5475,8 @@ pub mod gen_ir {
         result_at: Option<Reg>,
         /// Where a variadic function's further arguments are.
         unnamed: Option<varargs::Unnamed>,
+        /// The bottom of the frame, if the room that arrays take below it may be used again.
+        floor: Option<Reg>,
     }
 
     impl Lower<'_> {
@@ -5571,6 +5750,7 @@ pub mod gen_ir {
                         self.update(target, value, yields_old)
                     }
                     Kind::VaArg(list) => self.va_arg(list, ty),
+                    Kind::Allocate { size, below } => self.allocate(size, below, ast[node].ty),
                     Kind::Old => self.read(self.old.0, self.old.1),
                     Kind::Call(callee, args) => self.call(callee, args, ty),
                     _ => {
@@ -5706,6 +5886,9 @@ pub mod gen_ir {
         impl Lower<'_> {
             /// A variable is simply a register that is written more than once, unless it needs an address.
             pub fn house(&mut self, local: &Local) -> Spot {
+                if self.ast.types.is_variable(local.ty) {
+                    return Spot::Reg(self.variable(Type::SIZE, local.name));
+                }
                 // The parameters must be taken in before any code runs, so this one is housed later.
                 if self.ast.types.align(local.ty) > 16 {
                     return Spot::Reg(Reg(0));
@@ -5716,9 +5899,30 @@ pub mod gen_ir {
                 {
                     return Spot::Memory(self.slot(local.ty, local.name));
                 }
-                let reg = self.f.new_reg(local.ty);
-                self.f.regs[reg.index()].name = local.name;
-                Spot::Reg(reg)
+                Spot::Reg(self.variable(local.ty, local.name))
+            }
+
+            fn variable(&mut self, ty: Type, name: Name) -> Reg {
+                self.f.regs.push(RegInfo { ty, name });
+                Reg(self.f.regs.len() as u32 - 1)
+            }
+
+            /// Each array starts where the one before it in scope ends, not where rsp is. That frees all
+            /// that have gone out of scope, however the program left them.
+            pub fn allocate(&mut self, size: NodeId, below: Option<LocalId>, ty: Type) -> Reg {
+                let size = Operand::Reg(self.value(size));
+                let top = match (self.floor, below.map(|local| self.spots[local.0 as usize])) {
+                    (Some(_), Some(Spot::Reg(top))) | (Some(top), _) => top,
+                    (None, _) => self.temp(Type::SIZE, Op::GetStack),
+                };
+                let (start, align) = (
+                    self.operate(BinOp::Sub, Type::SIZE, top, size),
+                    self.ast.types.align(ty).max(16),
+                );
+                let start =
+                    self.operate(BinOp::And, Type::SIZE, start, Operand::Imm(-(align as i32)));
+                self.emit(I64, Op::SetStack(start));
+                start
             }
 
             pub fn slot(&mut self, ty: Type, name: Name) -> Address {
@@ -5763,9 +5967,10 @@ pub mod gen_ir {
             /// Where the object that `node` names is.
             pub fn address(&mut self, node: NodeId) -> Address {
                 match self.ast[node].kind {
-                    Kind::Local(local) if let Spot::Memory(addr) = self.spots[local.0 as usize] => {
-                        addr
-                    }
+                    Kind::Local(local) => match self.spots[local.0 as usize] {
+                        Spot::Reg(elements) => Address::of(Base::Reg(elements)),
+                        Spot::Memory(addr) | Spot::Bits(addr, _) => addr,
+                    },
                     Kind::Global(id) if self.ast.is_near(id) => Address::of(Base::Global(id)),
                     Kind::Global(id) => Address::of(Base::Reg(
                         self.read(Spot::Memory(Address::of(Base::Got(id))), Type::SIZE),
@@ -7077,7 +7282,10 @@ pub mod gen_x86 {
                 .map(|slot| slot.argument.map_or_else(|| reserve(slot.size, slot.align), stacked))
                 .collect();
             let needs_frame = |inst: &Inst| {
-                matches!(inst.op, Op::Call { .. } | Op::Param { place: Place::Stack(_), .. })
+                matches!(
+                    inst.op,
+                    Op::Call { .. } | Op::SetStack(_) | Op::Param { place: Place::Stack(_), .. }
+                )
             };
             let is_needed = size > 0 || !f.slots.is_empty() || f.insts.iter().any(needs_frame);
             // A call needs rsp to be a multiple of 16, as it is just after rbp is pushed.
@@ -7148,6 +7356,8 @@ pub mod gen_x86 {
                     let dst = Loc::at(self.register(self.home(dst), RDX), 0);
                     self.copy(dst, src.map(|src| self.home(src)), size);
                 }
+                Op::GetStack(dst) => self.mov(self.home(dst), SP),
+                Op::SetStack(src) => self.mov(SP, self.home(src)),
                 Op::Label(label) => _ = self.asm.label(label).text(":\n"),
                 Op::Jump(label) => self.asm.jump("jmp", "", label),
                 Op::Branch { cond, when, lhs, rhs, target } => {

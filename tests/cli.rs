@@ -89,3 +89,15 @@ fn an_attribute_that_changes_the_meaning_is_refused() {
     output(&["__attribute__((unused, format(printf, 1, (2)))) extern int f(char *, ...);"]);
     refused("int x __attribute__((cleanup(f)));", "the attribute 'cleanup' is not supported");
 }
+
+#[test]
+fn a_variable_length_array_must_be_made_before_it_is_used() {
+    refused(
+        "int n = 1; goto in; int a[n]; in: a[0]",
+        "would skip the making of a variable-length array",
+    );
+    refused(
+        "int n, a[n]; int main() {}",
+        "outside a function, an array's length must be a constant",
+    );
+}
