@@ -1637,6 +1637,9 @@ pub mod ast {
         pub ty: Type,
         pub pos: Pos,
         pub is_static: bool,
+        /// Whether every declaration of it says `inline` and none `extern`. Each file that uses such
+        /// a function may have a copy, and the linker picks one.
+        pub is_inline: bool,
         pub state: State,
         /// Whether it is a string literal, which may not be written although it is not `const`.
         pub is_literal: bool,
@@ -1676,6 +1679,8 @@ pub mod ast {
         pub params: Vec<LocalId>,
         pub locals: Vec<Local>,
         pub body: NodeId,
+        /// The first of its nodes. The last is `body`.
+        pub first_node: NodeId,
         pub labels: u32,
         pub stack: StackUse,
         /// Where its closing brace is.
@@ -4631,6 +4636,9 @@ pub mod parse {
             ) -> Result<()> {
                 let ty = specifiers.ty;
                 match specifiers.storage {
+                    _ if specifiers.is_inline && self.ast.types.signature(ty).is_none() => {
+                        self.about(name, "{} is not a function, so it cannot be 'inline'")
+                    }
                     TYPEDEF => self.bind(name, Meaning::Type(ty)),
                     _ if self.ast.types.signature(ty).is_some() => {
                         self.link(name, specifiers).map(drop)
@@ -4739,6 +4747,7 @@ pub mod parse {
                         ty,
                         pos: name.pos,
                         is_static: storage == STATIC,
+                        is_inline: true,
                         ..Global::default()
                     })
                 });
@@ -4770,6 +4779,7 @@ pub mod parse {
                     self.ast.globals[id.index()].ty =
                         if align > types.align(ty) { ty.aligned(align) } else { ty };
                 }
+                self.ast.globals[id.index()].is_inline &= specifiers.is_inline && storage != EXTERN;
                 self.bind(name, Meaning::Global(id))?;
                 Ok(id)
             }
@@ -4839,7 +4849,8 @@ pub mod parse {
                     self.ast.object_size(result, name.pos)?;
                 }
                 (self.result, self.function_name) = (Some(result), name.name);
-                let (params, body) = self.scoped(parse)?;
+                let (first_node, (params, body)) =
+                    (NodeId(self.ast.nodes.len() as u32), self.scoped(parse)?);
                 (self.result, self.is_variadic) = (None, false);
                 let (locals, end) = (
                     std::mem::take(&mut self.ast.locals),
@@ -4851,6 +4862,7 @@ pub mod parse {
                     params,
                     locals,
                     body,
+                    first_node,
                     labels,
                     stack,
                     end,
@@ -6815,9 +6827,9 @@ pub mod asm {
 
         /// Opens the definition of a function or an object.
         pub fn heading(&mut self, id: GlobalId, kind: &str) {
-            let Global { symbol, is_static, .. } = &self.globals[id.index()];
+            let Global { symbol, is_static, is_inline, .. } = &self.globals[id.index()];
             if !is_static {
-                self.text(".global ").text(symbol).text("\n");
+                self.text(if *is_inline { ".weak " } else { ".global " }).text(symbol).text("\n");
             }
             self.text(".type ")
                 .text(symbol)

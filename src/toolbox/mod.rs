@@ -15,6 +15,7 @@ mod pipeline;
 mod preprocess;
 mod report;
 mod tools;
+mod unused;
 
 use options::{Command, Options};
 

@@ -25,7 +25,8 @@ pub struct Unit {
 
 /// The pipeline of `main.rs`, with the passes put in.
 pub fn compile(unit: &mut Unit, options: &Options) -> Result<Vec<u8>> {
-    let ast = parse(&unit.tokens, &unit.names, unit.text_from)?;
+    let mut ast = parse(&unit.tokens, &unit.names, unit.text_from)?;
+    super::unused::drop_unused_inline(&mut ast);
     let passes = opt::chosen(options.optimize, &options.pass_switches);
     let mut asm = Asm::new(&ast.globals);
     gen_header(&mut asm);
