@@ -265,6 +265,8 @@ pub mod names {
         VA_ARG "__builtin_va_arg"  VA_END "__builtin_va_end"  VA_COPY "__builtin_va_copy"
         OFFSETOF "__builtin_offsetof"  ALLOCA "__builtin_alloca"  EXPECT "__builtin_expect"
         PLAIN_ALLOCA "alloca"  FUNC "__func__"
+        SETJMP "setjmp"  BSD_SETJMP "_setjmp"  SIGSETJMP "sigsetjmp"  GLIBC_SETJMP "__sigsetjmp"
+        GETCONTEXT "getcontext"  VFORK "vfork"
     }
 
     impl Name {
@@ -1683,6 +1685,7 @@ pub mod ast {
         pub first_node: NodeId,
         pub labels: u32,
         pub stack: StackUse,
+        pub calls_setjmp: bool,
         /// Where its closing brace is.
         pub end: Pos,
     }
@@ -2486,6 +2489,7 @@ pub mod parse {
     struct Jumps {
         /// How many loops enclose it.
         loops: u32,
+        calls_setjmp: bool,
         /// How many labels the function has so far.
         labels: u32,
         /// Each named label's number and, once it has been seen, the variable-length arrays around it.
@@ -2911,7 +2915,10 @@ pub mod parse {
                 match self.scopes.get(token.name) {
                     Some(Meaning::Local(local)) => Ok(self.ast.local(local, token.pos)),
                     Some(Meaning::Constant(value, ty)) => Ok(self.ast.number(value, ty, token.pos)),
-                    Some(Meaning::Global(global)) => Ok(self.ast.global(global, token.pos)),
+                    Some(Meaning::Global(global)) => {
+                        self.jumps.calls_setjmp |= (SETJMP..=VFORK).contains(&token.name);
+                        Ok(self.ast.global(global, token.pos))
+                    }
                     Some(Meaning::Type(_)) => {
                         self.about(token, "{} is a type, where a value is needed")
                     }
@@ -4852,6 +4859,9 @@ pub mod parse {
                 let (first_node, (params, body)) =
                     (NodeId(self.ast.nodes.len() as u32), self.scoped(parse)?);
                 (self.result, self.is_variadic) = (None, false);
+                // `longjmp` comes back along a path that no later stage can see, and with old registers.
+                let calls_setjmp = std::mem::take(&mut self.jumps.calls_setjmp);
+                self.ast.locals.iter_mut().for_each(|local| local.is_addressed |= calls_setjmp);
                 let (locals, end) = (
                     std::mem::take(&mut self.ast.locals),
                     self.tokens[self.at.saturating_sub(1)].pos,
@@ -4865,6 +4875,7 @@ pub mod parse {
                     first_node,
                     labels,
                     stack,
+                    calls_setjmp,
                     end,
                 });
                 Ok(())
@@ -5377,6 +5388,8 @@ pub mod ir {
         pub regs: Vec<RegInfo>,
         pub slots: Vec<Slot>,
         pub labels: u32,
+        /// Whether control may come back to a call that has already returned.
+        pub calls_setjmp: bool,
         pub switches: Vec<Switch>,
     }
 
@@ -5429,6 +5442,7 @@ pub mod gen_ir {
         let f = Function {
             global: definition.global,
             labels: definition.labels,
+            calls_setjmp: definition.calls_setjmp,
             ..Function::default()
         };
         let pos = ast.globals[definition.global.index()].pos;
@@ -7112,8 +7126,11 @@ pub mod alloc_regs {
                 .filter(|register| register.survives_calls() || calls == 0.0)
                 .find(is_free);
             // Any other register costs a store and a load at each call. A slot costs one at each use.
-            let free = safe
-                .or_else(|| candidates.filter(|_| 2.0 * calls < all.weights[reg]).find(is_free));
+            let free = safe.or_else(|| {
+                candidates
+                    .filter(|_| 2.0 * calls < all.weights[reg] && !f.calls_setjmp)
+                    .find(is_free)
+            });
             free.into_iter().for_each(|register| timetable.book(register, ranges));
             all.homes[reg] = free.map_or(Home::Spilled, Home::Register);
         }

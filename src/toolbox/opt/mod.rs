@@ -55,6 +55,10 @@ pub fn chosen(by_default: bool, switches: &[(&str, bool)]) -> Vec<&'static Pass>
 }
 
 pub fn optimize(f: &mut Function, passes: &[&Pass]) {
+    // The passes trust the control-flow graph, which lacks the edge that `longjmp` takes.
+    if f.calls_setjmp {
+        return;
+    }
     let rule = |pass: &&Pass| if let Work::Rule(rule) = pass.work { Some(rule) } else { None };
     for group in passes.chunk_by(|a, b| rule(a).is_some() && rule(b).is_some()) {
         match group[0].work {
