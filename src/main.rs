@@ -6826,6 +6826,22 @@ pub mod asm {
         }
     }
 
+    /// Whether, in Intel syntax, the assembler might take a name for a register or an operator.
+    pub fn is_misread(name: &str) -> bool {
+        const WORDS: &str = "al ah ax eax rax axl bl bh bx ebx rbx bxl cl ch cx ecx rcx cxl dl dh dx edx rdx dxl \
+            si sil esi rsi di dil edi rdi bp bpl ebp rbp sp spl esp rsp eip rip eiz riz cs ds es fs gs ss \
+            st byte word dword fword qword tbyte oword mmword xmmword ymmword zmmword ptr bcst flat near \
+            far short offset and or xor not mod shl shr eq ne lt le gt ge";
+        const NUMBERED: &str = "r k mm xmm ymm zmm tmm bnd cr dr db tr";
+        if name.len() > 7 || name.contains(['_', '.']) {
+            return name.starts_with('$');
+        }
+        let (words, stem) = name
+            .split_once(|c: char| c.is_ascii_digit())
+            .map_or((WORDS, name), |(stem, _)| (NUMBERED, stem));
+        name.starts_with('$') || words.split(' ').any(|word| word.eq_ignore_ascii_case(stem))
+    }
+
     /// Text that is being printed.
     pub struct Asm<'a> {
         pub out: Vec<u8>,
@@ -6965,8 +6981,10 @@ pub mod asm {
             self.text(".L").number(function).text("_").number(label.0.into())
         }
 
+        /// A global's name as an operand: its alias, if it needs one.
         pub fn symbol(&mut self, id: GlobalId) -> &mut Self {
-            self.text(&self.globals[id.index()].symbol)
+            let symbol = &self.globals[id.index()].symbol;
+            self.text(if is_misread(symbol) { ".L.sym." } else { "" }).text(symbol)
         }
     }
 }
@@ -7975,6 +7993,11 @@ pub mod gen_data {
     use crate::{asm::*, ast::*, source::find, types::*};
 
     pub fn gen_header(asm: &mut Asm) {
+        // Until the next line the syntax is AT&T's, in which any name is just a name.
+        for Global { symbol, .. } in asm.globals.iter().filter(|global| is_misread(&global.symbol))
+        {
+            asm.text(".set .L.sym.").text(symbol).text(", \"").text(symbol).text("\"\n");
+        }
         asm.text(".intel_syntax noprefix\n");
     }
 
