@@ -1700,6 +1700,8 @@ pub mod ast {
         pub locals: Vec<Local>,
         pub switches: Vec<Cases>,
         pub globals: Vec<Global>,
+        /// Whether the code is for a shared library, whose globals the program may replace.
+        pub is_shared: bool,
         pub definitions: Vec<Definition>,
     }
 
@@ -1780,7 +1782,8 @@ pub mod ast {
 
         /// Whether a global is sure to end up at a fixed distance from the code.
         pub fn is_near(&self, id: GlobalId) -> bool {
-            self.globals[id.index()].state > State::Declared
+            let global = &self.globals[id.index()];
+            global.state > State::Declared && (global.is_static || !self.is_shared)
         }
 
         /// A global that no other file can name. Its number keeps it apart from its namesakes.

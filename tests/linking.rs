@@ -36,3 +36,15 @@ fn a_name_like_a_register_can_come_from_another_file() {
     let main = "extern int si; int mod(void), unused(void), rax(void); int (*p)(void) = mod; int main() { return si + mod() + p(); }";
     assert_eq!(status(&[&dir.write("main.c", main), &other]), 11);
 }
+
+#[test]
+fn shared_libraries_mix_with_the_system_compilers() {
+    let dir = Scratch::new();
+    let library = "int count = 1, *where = &count; static int own = 2; int bump(void) { return ++count + own; }";
+    let program = "extern int count, *where; int bump(void); int main(void) { count = 10; return bump() + count + (where == &count); }";
+    let ours = dir.path("ours.so");
+    output(&["-O2", "-fPIC", "-shared", &dir.write("library.c", library), "-o", &ours]);
+    assert_cmd::Command::new(by_cc(&dir, "theirs", &[&ours], program)).assert().code(25);
+    let theirs = by_cc(&dir, "theirs.so", &["-fPIC", "-shared"], library);
+    assert_eq!(status(&[&dir.write("main.c", program), &theirs]), 25);
+}

@@ -27,6 +27,7 @@ pub struct Unit {
 pub fn compile(unit: &mut Unit, options: &Options) -> Result<Vec<u8>> {
     let mut ast = parse(&unit.tokens, &unit.names, unit.text_from)?;
     super::unused::drop_unused_inline(&mut ast);
+    ast.is_shared = options.pic;
     let passes = opt::chosen(options.optimize, &options.pass_switches);
     let mut asm = Asm::new(&ast.globals);
     gen_header(&mut asm);
