@@ -264,9 +264,13 @@ pub mod names {
         MAIN "main"  VA_LIST "__builtin_va_list"  VA_START "__builtin_va_start"
         VA_ARG "__builtin_va_arg"  VA_END "__builtin_va_end"  VA_COPY "__builtin_va_copy"
         OFFSETOF "__builtin_offsetof"  ALLOCA "__builtin_alloca"  EXPECT "__builtin_expect"
-        PLAIN_ALLOCA "alloca"  FUNC "__func__"
+        PLAIN_ALLOCA "alloca"  PLAIN_ASM "asm"  FUNC "__func__"
         SETJMP "setjmp"  BSD_SETJMP "_setjmp"  SIGSETJMP "sigsetjmp"  GLIBC_SETJMP "__sigsetjmp"
         GETCONTEXT "getcontext"  VFORK "vfork"
+
+        COMPLEX "_Complex"  IMAGINARY "_Imaginary"  ATOMIC "_Atomic"  THREAD_LOCAL "_Thread_local"
+        THREAD "__thread"  ASM "__asm__"  OLD_ASM "__asm"  INT128 "__int128"  LABEL "__label__"
+        AUTO_TYPE "__auto_type"  GNU_COMPLEX "__complex__"
     }
 
     impl Name {
@@ -2440,6 +2444,11 @@ pub mod parse {
     pub fn parse(tokens: &[Token], names: &Names, text_from: Option<usize>) -> Result<Ast> {
         let mut parser = Parser::new(tokens, names);
         parser.declare_va_list();
+        if let Some(&token) =
+            tokens.iter().find(|token| (COMPLEX..=GNU_COMPLEX).contains(&token.name))
+        {
+            return parser.about(token, "{} is not supported");
+        }
         let body_from = text_from.filter(|&from| !defines_a_function(&tokens[from..]));
         while !parser.is(EMPTY) && body_from.is_none_or(|from| parser.at < from) {
             parser.file_item()?;
@@ -2717,6 +2726,9 @@ pub mod parse {
                 if !self.is(QUESTION) {
                     return Ok(cond);
                 }
+                if self.ahead().name == COLON {
+                    return fail(self.peek().pos, "'?:' with no middle operand is not supported");
+                }
                 let (pos, then) = (self.next().pos, self.expr()?);
                 self.expect(COLON)?;
                 let otherwise = self.conditional()?;
@@ -2909,6 +2921,9 @@ pub mod parse {
                         self.parenthesized(Self::statement_expr)
                     }
                     _ if self.is(LPAREN) => self.parenthesized(Self::expr),
+                    _ if self.is(AND_AND) => {
+                        fail(self.peek().pos, "the address of a label is not supported")
+                    }
                     _ => self.expected("an expression"),
                 }
             }
@@ -2924,6 +2939,11 @@ pub mod parse {
                     }
                     Some(Meaning::Type(_)) => {
                         self.about(token, "{} is a type, where a value is needed")
+                    }
+                    None if token.name == PLAIN_ASM
+                        || self.names.bytes(token.name).starts_with(b"__builtin_") =>
+                    {
+                        self.about(token, "{} is not supported")
                     }
                     None => self.about(token, "{} is not declared"),
                 }
@@ -4629,6 +4649,12 @@ pub mod parse {
                     let specifiers = Specifiers { ty, ..specifiers };
                     if let Some(params_at) = params_at.filter(|_| may_define && self.is(LBRACE)) {
                         return self.function(name, specifiers, params_at);
+                    }
+                    if params_at.is_some() && self.is(LBRACE) {
+                        return self.about(
+                            name,
+                            "{} cannot be defined here; nested functions are not supported",
+                        );
                     }
                     self.declare(name, specifiers, items)?;
                     if !self.eat(COMMA) {

@@ -101,3 +101,21 @@ fn a_variable_length_array_must_be_made_before_it_is_used() {
         "outside a function, an array's length must be a constant",
     );
 }
+
+#[test]
+fn what_is_outside_the_subset_is_refused_by_name() {
+    for (text, name) in [
+        ("double _Complex z;", "'_Complex'"),
+        ("_Atomic int n;", "'_Atomic'"),
+        ("static _Thread_local int n;", "'_Thread_local'"),
+        ("asm(\"nop\");", "'asm'"),
+        ("__asm__ volatile(\"nop\");", "'__asm__'"),
+        ("__builtin_popcount(3)", "'__builtin_popcount'"),
+        ("here: &&here;", "the address of a label"),
+        ("1 ?: 2", "'?:' with no middle operand"),
+    ] {
+        refused(text, &format!("{name} is not supported"));
+    }
+    refused("int f(a) int a; { return a; } int main() {}", "K&R parameter lists are not supported");
+    refused("int main() { int f(void) { return 1; } }", "nested functions are not supported");
+}
