@@ -1646,6 +1646,8 @@ pub mod ast {
         /// Whether every declaration of it says `inline` and none `extern`. Each file that uses such
         /// a function may have a copy, and the linker picks one.
         pub is_inline: bool,
+        /// Whether it may be missing when the program is linked, or be replaced by another.
+        pub is_weak: bool,
         pub state: State,
         /// Whether it is a string literal, which may not be written although it is not `const`.
         pub is_literal: bool,
@@ -1838,7 +1840,13 @@ pub mod constant {
         }
 
         pub fn known_truth(&self, node: NodeId) -> Option<bool> {
-            self.constant(node).map(|constant| constant.base.is_some() || constant.value != 0)
+            let Constant { base, value } = self.constant(node)?;
+            base.map_or(Some(value != 0), |id| self.is_there(id).then_some(true))
+        }
+
+        /// Only a weak global can be at the null address.
+        fn is_there(&self, id: GlobalId) -> bool {
+            !self.globals[id.index()].is_weak
         }
 
         pub fn integer_constant(&self, node: NodeId) -> Result<i64> {
@@ -1855,6 +1863,11 @@ pub mod constant {
                     self.constant(operand)?
                 }
                 Kind::Unary(op, operand) => number(op.eval(self.known(operand)?)),
+                Kind::Binary(BinOp::Compare(cond @ (Cond::Eq | Cond::Ne)), lhs, rhs)
+                    if matches!(self[rhs].kind, Kind::Number(0)) =>
+                {
+                    number((self.known_truth(lhs)? == (cond == Cond::Ne)).into())
+                }
                 Kind::Binary(op, lhs, rhs) => {
                     combine(op, self.ty(lhs).width(), self.constant(lhs)?, self.constant(rhs)?)?
                 }
@@ -1892,10 +1905,6 @@ pub mod constant {
             (_, None, None) => None,
             (BinOp::Add | BinOp::Sub, base, None) | (BinOp::Add, None, base) => base,
             (BinOp::Sub, left, right) if left == right => None,
-            // No global is at the null address.
-            (BinOp::Compare(cond @ (Cond::Eq | Cond::Ne)), _, None) if rhs.value == 0 => {
-                return Some(Constant { base: None, value: (cond == Cond::Ne).into() });
-            }
             _ => return None,
         };
         Some(Constant { base, value: op.eval(width, lhs.value, rhs.value)? })
@@ -3850,6 +3859,7 @@ pub mod parse {
             /// 0 if nothing was said.
             pub align: u64,
             pub is_packed: bool,
+            pub is_weak: bool,
         }
 
         impl Parser<'_> {
@@ -3887,6 +3897,7 @@ pub mod parse {
             fn attribute(&mut self, layout: &mut Layout) -> Result<()> {
                 let token = self.next();
                 match self.names.text(token.name).trim_matches('_') {
+                    "weak" => layout.is_weak = true,
                     "packed" => layout.is_packed = true,
                     "aligned" if self.is(LPAREN) => self.alignment(layout)?,
                     "aligned" => layout.align = layout.align.max(16),
@@ -4635,7 +4646,7 @@ pub mod parse {
                     return Ok(());
                 }
                 loop {
-                    let Declarator { name, ty, params_at, .. } = self.declarator(specifiers)?;
+                    let Declarator { name, ty, params_at, layout } = self.declarator(specifiers)?;
                     if name.name == EMPTY {
                         return fail(name.pos, "expected a name here");
                     }
@@ -4646,7 +4657,7 @@ pub mod parse {
                         );
                     }
                     items.extend(self.lengths.drain(earlier..));
-                    let specifiers = Specifiers { ty, ..specifiers };
+                    let specifiers = Specifiers { ty, layout, ..specifiers };
                     if let Some(params_at) = params_at.filter(|_| may_define && self.is(LBRACE)) {
                         return self.function(name, specifiers, params_at);
                     }
@@ -4816,6 +4827,7 @@ pub mod parse {
                         if align > types.align(ty) { ty.aligned(align) } else { ty };
                 }
                 self.ast.globals[id.index()].is_inline &= specifiers.is_inline && storage != EXTERN;
+                self.ast.globals[id.index()].is_weak |= specifiers.layout.is_weak;
                 self.bind(name, Meaning::Global(id))?;
                 Ok(id)
             }
@@ -6886,9 +6898,11 @@ pub mod asm {
 
         /// Opens the definition of a function or an object.
         pub fn heading(&mut self, id: GlobalId, kind: &str) {
-            let Global { symbol, is_static, is_inline, .. } = &self.globals[id.index()];
+            let Global { symbol, is_static, is_inline, is_weak, .. } = &self.globals[id.index()];
             if !is_static {
-                self.text(if *is_inline { ".weak " } else { ".global " }).text(symbol).text("\n");
+                self.text(if *is_inline || *is_weak { ".weak " } else { ".global " })
+                    .text(symbol)
+                    .text("\n");
             }
             self.text(".type ")
                 .text(symbol)
@@ -8044,6 +8058,11 @@ pub mod gen_data {
             asm.heading(id, "object");
             contents(&global.data, size as usize, asm);
             asm.ending(id);
+        }
+        for global in
+            ast.globals.iter().filter(|global| global.is_weak && global.state == State::Declared)
+        {
+            asm.text(".weak ").text(&global.symbol).text("\n");
         }
         // Without this note the linker warns and makes the stack executable.
         asm.text(".section .note.GNU-stack,\"\",@progbits\n");
