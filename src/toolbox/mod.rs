@@ -16,6 +16,7 @@ mod preprocess;
 mod report;
 mod tools;
 mod unused;
+mod verify;
 
 use options::{Command, Options};
 
@@ -42,4 +43,15 @@ fn complaint(message: impl std::fmt::Display) -> String {
 /// A message about a file that could not be read, written or run.
 fn trouble(path: &std::path::Path, error: std::io::Error) -> String {
     complaint(format!("{}: {error}", path.display()))
+}
+
+/// The IR of the last function in `text`, for unit tests.
+#[cfg(test)]
+fn sample(text: &str) -> crate::ir::Function {
+    let (mut sources, mut names) =
+        (crate::source::Sources::default(), crate::names::Names::default());
+    let file = sources.add("sample", text.into());
+    let tokens = crate::tokenize::tokenize(&mut sources, file, &mut names).unwrap();
+    let ast = crate::parse::parse(&tokens, &names, None).unwrap();
+    crate::gen_ir::gen_ir(&ast, ast.definitions.last().unwrap())
 }

@@ -33,7 +33,7 @@ pub fn compile(unit: &mut Unit, options: &Options) -> Result<Vec<u8>> {
     gen_header(&mut asm);
     for definition in &ast.definitions {
         let mut function = gen_ir(&ast, definition);
-        opt::optimize(&mut function, &passes);
+        opt::optimize(&mut function, &passes, None);
         let allocation = alloc_regs(&mut function);
         let start = asm.out.len();
         gen_x86(&function, &allocation, &mut asm);

@@ -54,17 +54,35 @@ pub fn chosen(by_default: bool, switches: &[(&str, bool)]) -> Vec<&'static Pass>
     PIPELINE.split_whitespace().filter(is_on).filter_map(named).collect()
 }
 
-pub fn optimize(f: &mut Function, passes: &[&Pass]) {
+/// Is shown a function after each pass, with the name of the pass.
+pub type Watcher<'a> = &'a mut dyn FnMut(&'static str, &Function);
+
+pub fn optimize(f: &mut Function, passes: &[&Pass], mut watcher: Option<Watcher>) {
     // The passes trust the control-flow graph, which lacks the edge that `longjmp` takes.
     if f.calls_setjmp {
         return;
     }
+    let is_watched = watcher.is_some() || cfg!(debug_assertions);
+    let mut show = |pass: &Pass, f: &Function| {
+        debug_assert_eq!(super::verify::verify(f), Ok(()), "after {}", pass.name);
+        watcher.iter_mut().for_each(|watch| watch(pass.name, f));
+    };
     let rule = |pass: &&Pass| if let Work::Rule(rule) = pass.work { Some(rule) } else { None };
     for group in passes.chunk_by(|a, b| rule(a).is_some() && rule(b).is_some()) {
         match group[0].work {
-            Work::Function(run) => run(f),
+            Work::Function(run) => {
+                run(f);
+                show(group[0], f);
+            }
+            Work::Rule(_) => {
+                let drafts =
+                    walk::apply(f, &group.iter().filter_map(rule).collect::<Vec<_>>(), is_watched);
+                group
+                    .iter()
+                    .zip(drafts)
+                    .for_each(|(pass, insts)| show(pass, &Function { insts, ..f.clone() }));
+            }
             Work::Lines(_) => {}
-            Work::Rule(_) => walk::apply(f, &group.iter().filter_map(rule).collect::<Vec<_>>()),
         }
     }
 }

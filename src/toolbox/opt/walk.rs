@@ -57,7 +57,11 @@ pub struct Walk<'a> {
 
 /// Applies all the rules to one instruction before going on to the next, so that each profits at
 /// once from what the others found.
-pub fn apply(f: &mut Function, rules: &[Rule]) {
+///
+/// With `keep_drafts`, returns for each rule the code as that rule left each instruction.
+pub fn apply(f: &mut Function, rules: &[Rule], keep_drafts: bool) -> Vec<Vec<Inst>> {
+    let mut drafts = vec![Vec::new(); if keep_drafts { rules.len() } else { 0 }];
+    drafts.fill_with(|| f.insts.clone());
     let cfg = Cfg::new(f);
     let dominators = Dominators::new(&cfg);
     let (children, meetings) = (dominators.children(), meetings(f, &cfg, &dominators));
@@ -77,10 +81,15 @@ pub fn apply(f: &mut Function, rules: &[Rule]) {
     while let Some((block, undo_len)) = work.pop() {
         walk.undo.drain(undo_len..).rev().for_each(|(reg, old)| walk.versions[reg] = old);
         meetings[block].iter().for_each(|&(reg, version)| walk.write(reg, version));
-        cfg.insts(block).for_each(|at| walk.visit(at, rules));
+        cfg.insts(block).for_each(|at| walk.visit(at, rules, &mut drafts));
         work.extend(children[block].iter().rev().map(|&child| (child, walk.undo.len())));
     }
+    for draft in &mut drafts {
+        draft.extend(&walk.f.insts[draft.len()..]);
+        settle(draft, &walk.added);
+    }
     settle(&mut walk.f.insts, &walk.added);
+    drafts
 }
 
 /// Moves the added instructions from the end to where they belong.
@@ -122,10 +131,13 @@ fn meetings(f: &Function, cfg: &Cfg, dominators: &Dominators) -> Lists<(usize, V
 }
 
 impl Walk<'_> {
-    fn visit(&mut self, at: usize, rules: &[Rule]) {
+    fn visit(&mut self, at: usize, rules: &[Rule], drafts: &mut [Vec<Inst>]) {
         self.at = at;
         let mut inst = self.f.insts[at];
-        rules.iter().for_each(|rule| rule(self, &mut inst));
+        for (index, rule) in rules.iter().enumerate() {
+            rule(self, &mut inst);
+            drafts.get_mut(index).into_iter().for_each(|draft| draft[at] = inst);
+        }
         (self.f.insts[at], self.inputs[at]) = (inst, self.versions_read(inst.op));
         self.memories[at] = self.memory();
         written(inst.op).for_each(|reg| self.write(reg, at as Version));
