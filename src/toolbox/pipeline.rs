@@ -35,6 +35,7 @@ pub fn compile(unit: &mut Unit, options: &Options) -> Result<Vec<u8>> {
         let mut function = gen_ir(&ast, definition);
         opt::optimize(&mut function, &passes, None);
         let allocation = alloc_regs(&mut function);
+        debug_assert_eq!(super::audit::audit(&function, &allocation.homes), Ok(()));
         let start = asm.out.len();
         gen_x86(&function, &allocation, &mut asm);
         opt::polish(&mut asm.out, start, &passes);
