@@ -7304,21 +7304,24 @@ pub mod gen_x86 {
     const X0: Loc = Loc::Reg(XMM0);
 
     pub fn gen_x86(f: &Function, allocation: &Allocation, asm: &mut Asm) {
+        gen_x86_by(f, allocation, asm, |x86, at| x86.inst(&f.insts[at]));
+    }
+
+    /// The same, but `step` is asked to print each instruction, and may add to it.
+    pub fn gen_x86_by(
+        f: &Function,
+        allocation: &Allocation,
+        asm: &mut Asm,
+        mut step: impl FnMut(&mut X86, usize),
+    ) {
         asm.function = f.global;
         asm.text(".text\n").heading(f.global, "function");
-        let mut x86 = X86 {
-            f,
-            labels: f.labels,
-            asm,
-            frame: &Frame::new(f, allocation),
-            calls: 0,
-            moves: Vec::new(),
-            args: Vec::new(),
-        };
+        let (frame, moves, args) = (&Frame::new(f, allocation), Vec::new(), Vec::new());
+        let mut x86 = X86 { f, labels: f.labels, asm, frame, calls: 0, moves, args };
         x86.prologue();
-        for inst in f.insts.iter().filter(|inst| !matches!(inst.op, Op::Nop)) {
-            x86.inst(inst);
-        }
+        (0..f.insts.len())
+            .filter(|&at| !matches!(f.insts[at].op, Op::Nop))
+            .for_each(|at| step(&mut x86, at));
         asm.ending(f.global);
     }
 
@@ -7395,8 +7398,8 @@ pub mod gen_x86 {
         Loc::at(RBP, 16 + offset)
     }
 
-    struct X86<'a, 'b> {
-        asm: &'a mut Asm<'b>,
+    pub struct X86<'a, 'b> {
+        pub asm: &'a mut Asm<'b>,
         f: &'a Function,
         frame: &'a Frame,
         /// The number of the next label that is made up here.
@@ -7410,11 +7413,9 @@ pub mod gen_x86 {
     }
 
     impl X86<'_, '_> {
-        fn inst(&mut self, inst: &Inst) {
+        pub fn inst(&mut self, inst: &Inst) {
             let width = inst.width;
-            if !self.moves.is_empty() && !matches!(inst.op, Op::Param { .. }) {
-                self.parallel_move();
-            }
+            self.settle(inst);
             match inst.op {
                 _ if (width == F80
                     || matches!(
@@ -7468,6 +7469,13 @@ pub mod gen_x86 {
                     self.place_args();
                     self.epilogue();
                 }
+            }
+        }
+
+        /// Moves the values that have arrived to their homes, unless `next` brings another.
+        pub fn settle(&mut self, next: &Inst) {
+            if !self.moves.is_empty() && !matches!(next.op, Op::Param { .. }) {
+                self.parallel_move();
             }
         }
 

@@ -4,8 +4,10 @@
 //! `pipeline` and the system's `tools`, as far as was asked.
 
 mod audit;
+mod debug;
 mod depend;
 mod driver;
+mod emit;
 mod flags;
 mod headers;
 mod opt;

@@ -1,9 +1,7 @@
 //! Where the toolbox meets the compiler: one translation unit goes in, and assembly comes out.
 
-use super::{opt, options::Options, origins::Origins};
-use crate::{
-    alloc_regs::alloc_regs, asm::Asm, gen_data::*, gen_ir::gen_ir, gen_x86::gen_x86, parse::parse,
-};
+use super::{debug::Files, emit::Emitter, opt, options::Options, origins::Origins};
+use crate::{asm::Asm, gen_data::*, gen_ir::gen_ir, parse::parse};
 use crate::{names::Names, source::*, tokenize::Token};
 
 /// One C input, as tokens.
@@ -31,14 +29,14 @@ pub fn compile(unit: &mut Unit, options: &Options) -> Result<Vec<u8>> {
     let passes = opt::chosen(options.optimize, &options.pass_switches);
     let mut asm = Asm::new(&ast.globals);
     gen_header(&mut asm);
+    let emitter = Emitter {
+        passes: &passes,
+        files: options.debug_info.then(|| Files::declare(unit, &ast, &mut asm)),
+    };
     for definition in &ast.definitions {
         let mut function = gen_ir(&ast, definition);
         opt::optimize(&mut function, &passes, None);
-        let allocation = alloc_regs(&mut function);
-        debug_assert_eq!(super::audit::audit(&function, &allocation.homes), Ok(()));
-        let start = asm.out.len();
-        gen_x86(&function, &allocation, &mut asm);
-        opt::polish(&mut asm.out, start, &passes);
+        emitter.emit(&mut function, &mut asm);
     }
     gen_data(&ast, &mut asm);
     Ok(asm.out)
