@@ -1,4 +1,4 @@
-.PHONY: minic test clean
+.PHONY: minic test csmith clean
 
 # Cargo knows what is out of date, so it is always asked.
 minic:
@@ -7,6 +7,11 @@ minic:
 
 test:
 	cargo test
+
+COUNT = 1000
+FIRST = 1
+csmith: minic
+	tests/csmith.py ./minic --count $(COUNT) --first $(FIRST)
 
 clean:
 	rm -rf target minic a.out tmp*
