@@ -1,0 +1,56 @@
+//! Random programs must do what gcc's builds of them do.
+mod common;
+mod generate;
+use assert_cmd::Command;
+use common::*;
+use generate::program::{Mode, program};
+
+/// The exit status and output of a program.
+fn run(path: &str) -> (Option<i32>, String) {
+    let ran = Command::new("prlimit").args(["--cpu=10", path]).output().unwrap();
+    (ran.status.code(), String::from_utf8_lossy(&ran.stdout).into_owned())
+}
+
+fn gcc(args: &[&str]) {
+    Command::new("gcc").arg("-w").args(args).assert().success();
+}
+
+/// Writes `text` to a file that outlives the test if the test fails.
+fn with_source(name: &str, text: &str, test: impl FnOnce(&str)) {
+    let path = format!("{}/{name}.c", env!("CARGO_TARGET_TMPDIR"));
+    std::fs::write(&path, text).unwrap();
+    test(&path);
+    std::fs::remove_file(path).unwrap();
+}
+
+fn agrees_with_gcc(source: &str, flags: &[String]) {
+    let dir = Scratch::new();
+    let built = dir.path("prog");
+    // The sanitiser stops the program if the generator has let undefined behaviour in.
+    gcc(&["-fsanitize=undefined", "-fsanitize-undefined-trap-on-error", source, "-o", &built]);
+    let expected = run(&built);
+    assert!(expected.0.is_some(), "{source} does not end well under gcc");
+    for flag in flags {
+        output(&[flag, source, "-o", &built]);
+        assert_eq!(run(&built), expected, "{source} with {flag}");
+    }
+}
+
+#[test]
+fn programs_agree_at_each_level_and_with_each_pass_alone() {
+    let mut flags = vec!["-O0".into(), "-O2".into()];
+    flags.extend(pass_names().iter().map(|name| format!("-f{name}")));
+    for seed in generate::seeds(2) {
+        let text = program(seed, Mode::Everything);
+        with_source(&format!("program-{seed}"), &text, |source| agrees_with_gcc(source, &flags));
+    }
+}
+
+#[test]
+fn programs_of_scalars_agree_at_each_level() {
+    let flags = ["-O0".into(), "-O2".into()];
+    for seed in generate::seeds(3) {
+        let text = program(seed, Mode::Scalars);
+        with_source(&format!("scalars-{seed}"), &text, |source| agrees_with_gcc(source, &flags));
+    }
+}
