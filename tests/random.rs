@@ -54,3 +54,33 @@ fn programs_of_scalars_agree_at_each_level() {
         with_source(&format!("scalars-{seed}"), &text, |source| agrees_with_gcc(source, &flags));
     }
 }
+
+/// Has minic build each side of the calls in turn, and gcc the other.
+fn mixes_with_gcc(source: &str) {
+    let dir = Scratch::new();
+    let [caller, callee, ours, built] = ["1.o", "2.o", "3.o", "prog"].map(|name| dir.path(name));
+    gcc(&["-c", "-DCALLER", source, "-o", &caller]);
+    gcc(&["-c", source, "-o", &callee]);
+    gcc(&[&caller, &callee, "-o", &built]);
+    let (status, expected) = run(&built);
+    assert_eq!(status, Some(0), "{source} does not end well under gcc");
+    for level in ["-O0", "-O2"] {
+        for (side, theirs) in [("-DCALLER", &callee), ("-UCALLER", &caller)] {
+            output(&["-c", level, side, source, "-o", &ours]);
+            gcc(&[&ours, theirs, "-o", &built]);
+            let (status, got) = run(&built);
+            let difference =
+                got.lines().zip(expected.lines()).enumerate().find(|(_, (a, b))| a != b);
+            assert_eq!((status, difference), (Some(0), None), "{source} with {level} {side}");
+            assert_eq!(got.len(), expected.len(), "{source} with {level} {side}");
+        }
+    }
+}
+
+#[test]
+fn layouts_and_calls_agree() {
+    for seed in generate::seeds(3) {
+        let text = generate::signatures::signatures(seed);
+        with_source(&format!("signatures-{seed}"), &text, mixes_with_gcc);
+    }
+}

@@ -4,6 +4,7 @@
 #![allow(dead_code)] // Each test file is a crate of its own and uses only part of this.
 
 pub mod program;
+pub mod signatures;
 
 /// The seeds to try: `count` of them, unless the environment says otherwise.
 pub fn seeds(count: u64) -> std::ops::Range<u64> {
