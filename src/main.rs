@@ -2176,6 +2176,10 @@ pub mod check {
                     return self.pointer_sum(op, lhs, rhs, pos);
                 }
                 Compare(_) if let Some(ty) = self.common_pointer(lhs, rhs) => ty,
+                // Addresses compare alike whatever they point to, and gcc only warns.
+                Compare(_) if self.types.pointee(left).and(self.types.pointee(right)).is_some() => {
+                    left
+                }
                 _ => return self.mismatch(lhs, rhs, pos),
             };
             let op = if ty.is_signed() || ty.is_float() { op } else { op.unsigned() };

@@ -21,5 +21,7 @@ int main(void) {
 
   total += bump();
   CHECK(total == 20);
+  char *none = 0, **loose = &none;
+  CHECK(loose == (const char *const *)&none && loose + 1 > (volatile char **)loose);
   return 0;
 }
