@@ -48,3 +48,8 @@ fn shared_libraries_mix_with_the_system_compilers() {
     let theirs = by_cc(&dir, "theirs.so", &["-fPIC", "-shared"], library);
     assert_eq!(status(&[&dir.write("main.c", program), &theirs]), 25);
 }
+
+#[test]
+fn the_maths_library_need_not_be_named() {
+    assert_eq!(status(&["double fabs(double), x = -3; fabs(x)"]), 3);
+}

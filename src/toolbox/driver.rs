@@ -105,6 +105,10 @@ impl Driver<'_> {
                 _ => self.object(input)?.into(),
             });
         }
+        // gcc works out `fabs` and its kin itself, so programs that use them forget `-lm`.
+        if !args.iter().any(|arg| arg == "-r" || arg == "-nostdlib" || arg == "-nodefaultlibs") {
+            args.extend(["-Wl,--as-needed", "-lm"].map(OsString::from));
+        }
         let bytes = read(&self.tools.link(&args)?)?;
         self.products.push(Product { path: self.program().into(), bytes, executable: true });
         Ok(())
