@@ -2073,7 +2073,7 @@ pub mod check {
             Ok(self.against_zero(Cond::Eq, node, Type::INT))
         }
 
-        /// A cast that is written out. Its result is never an lvalue, even if it changes nothing.
+        /// A cast that is written out. Even if it changes nothing, it gives no lvalue or bit-field.
         pub fn cast(&mut self, node: NodeId, to: Type, pos: Pos) -> Result<NodeId> {
             let node = self.rvalue(node)?;
             let (from, to) = (self.ty(node), to.plain());
@@ -2089,7 +2089,8 @@ pub mod check {
                 );
             }
             let node = self.convert(node, to);
-            Ok(if self.is_lvalue(node) { self.add(Kind::Cast(node), to, pos) } else { node })
+            let is_plain = !self.is_lvalue(node) && self.promoted(node) == to.promoted();
+            Ok(if is_plain { node } else { self.add(Kind::Cast(node), to, pos) })
         }
 
         /// Converts as assignment does; so do initialisers, arguments and `return`.

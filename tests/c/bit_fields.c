@@ -13,5 +13,7 @@ int main(void) {
   CHECK(f.a - 4 < 0 && (f.a = 1) - 2 < 0 && (f.a /= -1) == 7 && (f.on = 2) == 1);
   f.wide = 1L << 39;
   CHECK(f.wide == -(1L << 39) && f.b == -15 && f.on);
+  struct { unsigned n : 3; } few = {1};
+  CHECK((few.n = 1) - 2 < 0 && (unsigned)(few.n = 1) - 2 > 0 && (unsigned)few.n++ - 2 > 0);
   return 0;
 }
