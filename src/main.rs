@@ -1344,6 +1344,13 @@ const BASIC: [(&str, Width, bool); 16] = [
             }
         }
 
+        /// The reverse of `qualify`.
+        pub fn unqualified(&mut self, ty: Type) -> Type {
+            let Shape::Array(element, length) = *self.shape(ty) else { return ty.plain() };
+            let element = self.unqualified(element);
+            self.intern(Shape::Array(element, length))
+        }
+
         pub fn pointer_to(&mut self, ty: Type) -> Type {
             self.intern(Shape::Pointer(ty))
         }
@@ -2113,8 +2120,9 @@ pub mod check {
 
         /// Whether pointers to these may be assigned and compared without a cast. Like gcc, this
         /// lets qualifiers and signedness differ.
-        fn may_mix(&self, a: Type, b: Type) -> bool {
-            let (a, b) = (a.plain().unsigned(), b.plain().unsigned());
+        fn may_mix(&mut self, a: Type, b: Type) -> bool {
+            let (a, b) =
+                (self.types.unqualified(a).unsigned(), self.types.unqualified(b).unsigned());
             a == Type::VOID || b == Type::VOID || self.types.compatible(a, b)
         }
 
@@ -2138,7 +2146,8 @@ pub mod check {
                     } else {
                         a
                     };
-                    let to = self.types.qualify(to, a.qualifiers() | b.qualifiers());
+                    let [a, b] = [a, b].map(|ty| self.types.innermost(ty).qualifiers());
+                    let to = self.types.qualify(to, a | b);
                     Some(self.types.pointer_to(to))
                 }
                 _ => None,
@@ -2204,10 +2213,9 @@ pub mod check {
                 let bytes = self.times(count, size);
                 return Ok(self.add(Kind::Binary(op, lhs, bytes), self.ty(lhs), pos));
             }
-            let is_alike = self
-                .types
-                .pointee(self.ty(rhs))
-                .is_some_and(|other| self.types.compatible(other.plain(), element));
+            let other = self.types.pointee(self.ty(rhs)).map(|to| self.types.unqualified(to));
+            let element = self.types.unqualified(element);
+            let is_alike = other.is_some_and(|other| self.types.compatible(other, element));
             if op != BinOp::Sub || !is_alike {
                 return self.mismatch(lhs, rhs, pos);
             }

@@ -23,5 +23,8 @@ int main(void) {
   CHECK(total == 20);
   char *none = 0, **loose = &none;
   CHECK(loose == (const char *const *)&none && loose + 1 > (volatile char **)loose);
+  int square[2][2] = {1, 2, 3, 4};
+  const int (*rows)[2] = square;
+  CHECK(rows[1][0] == 3 && square + 1 - rows == 1 && (rows ? square : rows)[1][1] == 4);
   return 0;
 }
