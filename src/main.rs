@@ -3988,7 +3988,11 @@ pub mod parse {
                 self.attributes(&mut layout)?;
                 let (tag, known) = self.tag(keyword)?;
                 if !self.is(LBRACE) {
-                    return Ok(known.unwrap_or(Type::INT.unsigned()));
+                    let ty = known.unwrap_or(Type::INT.unsigned());
+                    if known.is_none() {
+                        self.tags.bind(tag.name, Tag { keyword, ty, has_body: false });
+                    }
+                    return Ok(ty);
                 }
                 if self.ahead().name == RBRACE {
                     return fail(self.peek().pos, "an enum needs at least one constant");
@@ -4015,6 +4019,12 @@ pub mod parse {
                 })?;
                 self.attributes(&mut layout)?;
                 let ty = holding(least, most, layout.is_packed);
+                if known.is_some_and(|assumed| assumed != ty) {
+                    return self.about(
+                        tag,
+                        "{} must be defined before its first use, since it is not 'unsigned int'",
+                    );
+                }
                 self.tags.bind(tag.name, Tag { keyword, ty, has_body: true });
                 Ok(ty)
             }

@@ -119,3 +119,9 @@ fn what_is_outside_the_subset_is_refused_by_name() {
     refused("int f(a) int a; { return a; } int main() {}", "K&R parameter lists are not supported");
     refused("int main() { int f(void) { return 1; } }", "nested functions are not supported");
 }
+
+#[test]
+fn an_enum_used_before_its_constants_must_be_what_was_assumed() {
+    assert_eq!(status(&["typedef enum e T; enum e { A, B }; T t = B; t"]), 1);
+    refused("typedef enum e T; enum e { A = -1 };", "'e' must be defined before its first use");
+}
