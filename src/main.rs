@@ -3997,7 +3997,7 @@ pub mod parse {
                 if self.ahead().name == RBRACE {
                     return fail(self.peek().pos, "an enum needs at least one constant");
                 }
-                let (mut next, mut least, mut most) = (0, 0, 0);
+                let (mut next, mut least, mut most, mut wide) = (0, 0, 0, Vec::new());
                 self.braced(|this| {
                     let name = this.identifier()?;
                     this.attributes(&mut Layout::default())?;
@@ -4011,6 +4011,7 @@ pub mod parse {
                     let ty = if i32::try_from(next).is_ok() {
                         Type::INT
                     } else {
+                        wide.push((name.name, next as i64));
                         holding(next, next, false)
                     };
                     this.bind(name, Meaning::Constant(next as i64, ty))?;
@@ -4024,6 +4025,10 @@ pub mod parse {
                         tag,
                         "{} must be defined before its first use, since it is not 'unsigned int'",
                     );
+                }
+                // A constant that is no `int` ends up with the type of the whole.
+                for (name, value) in wide {
+                    self.scopes.bind(name, Meaning::Constant(value, ty));
                 }
                 self.tags.bind(tag.name, Tag { keyword, ty, has_body: true });
                 Ok(ty)

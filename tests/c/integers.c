@@ -24,5 +24,7 @@ int main(void) {
 
   _Bool flag = 256;
   CHECK(flag == 1 && flag++ == 1 && flag == 1 && --flag == 0 && --flag == 1);
+  enum { TOP_BIT = 0x80000000, BELOW_ZERO = -1 };
+  CHECK(sizeof TOP_BIT == 8 && -TOP_BIT < 0 && sizeof BELOW_ZERO == 4);
   return 0;
 }
