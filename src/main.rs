@@ -3272,12 +3272,20 @@ pub mod parse {
 
             /// item = declaration | label* stmt
             fn item(&mut self, items: &mut Vec<NodeId>) -> Result<()> {
-                if self.starts_type(self.peek()) && self.ahead().name != COLON {
+                if self.starts_type(self.peek())
+                    && self.ahead().name != COLON
+                    && !self.at_lone_attribute()
+                {
                     return self.declaration(items);
                 }
                 self.labels(items)?;
                 items.push(self.stmt()?);
                 Ok(())
+            }
+
+            /// Whether `__attribute__((word));` is next, which declares nothing.
+            fn at_lone_attribute(&self) -> bool {
+                matches!(self.tokens[self.at..], [first, _, _, _, _, _, last, ..] if (first.name, last.name) == (ATTRIBUTE, SEMICOLON))
             }
 
             /// stmt = block | if-stmt | while-stmt | do-stmt | for-stmt | switch-stmt | jump-stmt | return-stmt
@@ -3293,6 +3301,9 @@ pub mod parse {
                     SWITCH => self.scoped(Self::switch_stmt),
                     BREAK | CONTINUE | GOTO => self.jump_stmt(),
                     RETURN => self.return_stmt(),
+                    ATTRIBUTE => {
+                        self.attributes(&mut Default::default()).and_then(|()| self.stmt())
+                    }
                     _ if self.eat(SEMICOLON) => Ok(self.ast.block(&[], pos)),
                     _ => {
                         let expr = self.expr()?;

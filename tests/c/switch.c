@@ -39,5 +39,12 @@ int main(void) {
     seen++;
   }
   CHECK(seen == 102);
+  int steps = 0;
+  switch (steps) {
+  case 0: steps++; __attribute__((fallthrough));
+  case 1: __attribute__((fallthrough));
+  default: steps++;
+  }
+  CHECK(steps == 2);
   return 0;
 }
