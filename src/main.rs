@@ -1715,6 +1715,8 @@ pub mod ast {
         pub globals: Vec<Global>,
         /// Whether the code is for a shared library, whose globals the program may replace.
         pub is_shared: bool,
+        /// Whether the initialiser of a global or a static variable is being parsed.
+        pub in_static_initializer: bool,
         pub definitions: Vec<Definition>,
     }
 
@@ -1894,7 +1896,7 @@ pub mod constant {
                 .then_some(Constant { base, value: ty.width().extend(value, ty.is_signed()) })
         }
 
-        fn constant_address(&self, object: NodeId) -> Option<Constant> {
+        pub fn constant_address(&self, object: NodeId) -> Option<Constant> {
             match self[object].kind {
                 Kind::Global(id) => Some(Constant { base: Some(id), value: 0 }),
                 Kind::Deref(pointer) => self.constant(pointer),
@@ -1947,8 +1949,35 @@ pub mod check {
                 }
                 Shape::Record(_) => self.size_of(self[node].ty, self[node].pos).map(|_| node),
                 Shape::Function(_) => self.address(node, self[node].pos),
+                _ if self.in_static_initializer => Ok(self.first_value(node).unwrap_or(node)),
                 _ => Ok(node),
             }
+        }
+
+        /// What a scalar within a const global was initialised with. gcc lets other globals use that.
+        fn first_value(&mut self, node: NodeId) -> Option<NodeId> {
+            let (place, ty, pos) = (self.constant_address(node)?, self.ty(node), self[node].pos);
+            let (global, at) =
+                (&self.globals[place.base?.index()], usize::try_from(place.value).ok()?);
+            let is_const =
+                global.is_literal || self.types.innermost(global.ty).qualifiers() == Type::CONST;
+            let (size, room) =
+                (self.types.size(ty)? as usize, self.types.size(global.ty)? as usize);
+            if !is_const || global.is_weak || global.data.bytes.is_empty() || at + size > room {
+                return None;
+            }
+            let bytes = global.data.bytes.iter().skip(at).take(size);
+            let bits = bytes.rev().fold(0, |bits, &byte| bits << 8 | u128::from(byte));
+            let Some(&target) = global.data.pointers.get(&at) else {
+                return Some(match ty.is_float() {
+                    true => self.real(Real::unpack(bits, ty.width()), ty, pos),
+                    false => self.number(bits as i64, ty, pos),
+                });
+            };
+            let (target, offset) =
+                (self.global(target, pos), self.number(bits as i64, Type::LONG, pos));
+            let start = self.add(Kind::Address(target), ty, pos);
+            Some(self.add(Kind::Binary(BinOp::Add, start, offset), ty, pos))
         }
 
         pub fn address(&mut self, node: NodeId, pos: Pos) -> Result<NodeId> {
@@ -2156,6 +2185,7 @@ pub mod check {
 
         /// `-`, `~`, or with no operator, `+`.
         pub fn unary(&mut self, op: Option<UnOp>, node: NodeId, pos: Pos) -> Result<NodeId> {
+            let node = self.rvalue(node)?;
             let ty = self.promoted(node);
             if !ty.is_arithmetic() || op == Some(UnOp::Not) && !ty.is_integer() {
                 return self.wrong_type(node, "this operator does not take {}");
@@ -4580,7 +4610,9 @@ pub mod parse {
             }
 
             pub fn initialize_global(&mut self, id: GlobalId) -> Result<()> {
+                let outer = std::mem::replace(&mut self.ast.in_static_initializer, true);
                 let (inits, ty) = self.initializer(self.ast.globals[id.index()].ty)?;
+                self.ast.in_static_initializer = outer;
                 let mut data = Data { bytes: vec![0; inits.end as usize], ..Data::default() };
                 for (part, value) in inits.list {
                     let [start, end] = [part.offset, part.offset + self.size(part)]

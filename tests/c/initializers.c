@@ -27,11 +27,19 @@ static void globals(void) { CHECKS }
 static void locals(void) { OBJECTS CHECKS }
 static void soil(void) { volatile char stack[999]; for (int i = 0; i < 999; i++) stack[i] = -1; }
 
+static const double half = 0.5, quarter = half * half, less = -half;
+static const struct point origin = {3, -4};
+static const char *const greeting = "hello" + 1;
+struct { long sum; const char *rest; char first; const int *at; } derived = {
+  origin.x + origin.y, greeting + 1, *greeting, &origin.y};
+
 int main(void) {
   globals();
   soil();
   locals();
   struct point p = {1, 2}, pair[2] = {p, p.y};
   CHECK(pair[0].y == 2 && pair[1].x == 2 && !pair[1].y);
+  CHECK(quarter == 0.25 && less == -0.5 && derived.sum == -1 && derived.at == &origin.y);
+  CHECK(*derived.rest == 'l' && derived.first == 'e');
   return 0;
 }
