@@ -2860,7 +2860,9 @@ pub mod parse {
             }
 
             fn size_of(&mut self) -> Result<NodeId> {
+                let outer = std::mem::take(&mut self.ast.in_static_initializer);
                 let (token, (ty, operand)) = (self.next(), self.type_or_operand()?);
+                self.ast.in_static_initializer = outer;
                 // The one case in which the operand of `sizeof` runs.
                 self.lengths.extend(operand.filter(|_| self.ast.types.is_variable(ty)));
                 let size = self.ast.size_of(ty, token.pos)?;
@@ -4645,9 +4647,9 @@ pub mod parse {
 
             /// compound-literal = "(" type-name ")" "{" ... "}"
             ///
-            /// It is a variable with no name: a global at file scope, and a local in a function.
+            /// It is a variable with no name: a local where code runs, and otherwise a global.
             pub fn compound_literal(&mut self, ty: Type, pos: Pos) -> Result<NodeId> {
-                if self.result.is_none() {
+                if self.result.is_none() || self.ast.in_static_initializer {
                     let id = self.ast.private_global(".L.literal", ty, pos);
                     self.initialize_global(id)?;
                     return Ok(self.ast.global(id, pos));

@@ -41,5 +41,8 @@ int main(void) {
   CHECK(pair[0].y == 2 && pair[1].x == 2 && !pair[1].y);
   CHECK(quarter == 0.25 && less == -0.5 && derived.sum == -1 && derived.at == &origin.y);
   CHECK(*derived.rest == 'l' && derived.first == 'e');
+  int unknown = 1;
+  static struct point kept = (struct point){1, sizeof (int[]){unknown, unknown}};
+  CHECK(kept.x == 1 && kept.y == 8);
   return 0;
 }
