@@ -2860,11 +2860,15 @@ pub mod parse {
             }
 
             fn size_of(&mut self) -> Result<NodeId> {
-                let outer = std::mem::take(&mut self.ast.in_static_initializer);
+                let (earlier, outer) =
+                    (self.lengths.len(), std::mem::take(&mut self.ast.in_static_initializer));
                 let (token, (ty, operand)) = (self.next(), self.type_or_operand()?);
                 self.ast.in_static_initializer = outer;
-                // The one case in which the operand of `sizeof` runs.
-                self.lengths.extend(operand.filter(|_| self.ast.types.is_variable(ty)));
+                // Only for a variable-length array does anything in the operand run.
+                match token.name == SIZEOF && self.ast.types.is_variable(ty) {
+                    true => self.lengths.extend(operand),
+                    false => self.lengths.truncate(earlier),
+                }
                 let size = self.ast.size_of(ty, token.pos)?;
                 Ok(if token.name == SIZEOF {
                     size
@@ -3215,10 +3219,12 @@ pub mod parse {
                 self.next();
                 self.parenthesized(|this| {
                     if this.starts_type(this.peek()) {
-                        this.type_name()
-                    } else {
-                        this.expr().and_then(|operand| this.ast.whole_bytes(operand))
+                        return this.type_name();
                     }
+                    let operand = this.expr()?;
+                    let ty = this.ast.whole_bytes(operand)?;
+                    this.lengths.extend(this.ast.types.is_variable(ty).then_some(operand));
+                    Ok(ty)
                 })
             }
 

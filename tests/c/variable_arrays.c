@@ -37,5 +37,9 @@ int main(void) {
     *(kept[i] = alloca(sizeof(int))) = passing[n - 1] = i;
   }
   CHECK(*kept[0] == 0 && *kept[1] == 1 && *kept[2] == 2);
+  int width = 2, runs = 0, plane[2][width];
+  typeof(plane[runs++]) line;
+  enum { POINTER = sizeof(int (*)[width++]), ALIGN = _Alignof(int[width++]) };
+  CHECK(runs == 1 && sizeof line == 8 && POINTER == 8 && ALIGN == 4 && width == 2);
   return 0;
 }
