@@ -2584,6 +2584,8 @@ pub mod parse {
         /// The result type of the function that is being parsed; `None` at file scope.
         result: Option<Type>,
         function_name: Name,
+        /// The array that holds that name, once `__func__` has asked for it.
+        func: Option<NodeId>,
         /// Whether that function's parameters end in `...`.
         is_variadic: bool,
     }
@@ -2603,6 +2605,7 @@ pub mod parse {
                 prototypes: 0,
                 result: None,
                 function_name: EMPTY,
+                func: None,
                 is_variadic: false,
                 linked: FastMap::default(),
             }
@@ -2967,7 +2970,11 @@ pub mod parse {
                     _ if self.is(GENERIC) => self.generic(),
                     _ if self.is(FUNC) && self.result.is_some() => {
                         let (pos, name) = (self.next().pos, self.names.bytes(self.function_name));
-                        Ok(self.literal(name.to_vec(), Type::CHAR, pos))
+                        let unit = self.ast.types.qualify(Type::CHAR, Type::CONST);
+                        let first =
+                            self.func.unwrap_or_else(|| self.literal(name.to_vec(), unit, pos));
+                        self.func = Some(first);
+                        Ok(self.ast.add(self.ast[first].kind, self.ast[first].ty, pos))
                     }
                     _ if (VA_START..=EXPECT).contains(&self.peek().name)
                         || self.is(PLAIN_ALLOCA) && self.ahead().name == LPAREN =>
@@ -4549,8 +4556,10 @@ pub mod parse {
                         }
                         self.reset(part, inits);
                         part.ty = self.ast.types.intern(Shape::Array(unit, Length::Fixed(count)));
-                        // A global takes a copy of the bytes, so the literal itself is not needed.
-                        self.ast.globals[literal.index()].state = State::Declared;
+                        // A global takes a copy of the bytes, and only `__func__` is named again.
+                        if !unit.has(Type::CONST) {
+                            self.ast.globals[literal.index()].state = State::Declared;
+                        }
                     }
                     (_, _, Shape::Array(..)) => {
                         return fail(pos, "an array takes a list in braces, or a string");
@@ -4978,7 +4987,7 @@ pub mod parse {
                 (self.result, self.function_name) = (Some(result), name.name);
                 let (first_node, (params, body)) =
                     (NodeId(self.ast.nodes.len() as u32), self.scoped(parse)?);
-                (self.result, self.is_variadic) = (None, false);
+                (self.result, self.is_variadic, self.func) = (None, false, None);
                 // `longjmp` comes back along a path that no later stage can see, and with old registers.
                 let calls_setjmp = std::mem::take(&mut self.jumps.calls_setjmp);
                 self.ast.locals.iter_mut().for_each(|local| local.is_addressed |= calls_setjmp);

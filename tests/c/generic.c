@@ -19,5 +19,7 @@ int main(void) {
   for (;;) calls += ({ if (calls > 4) break; 2; });
   CHECK(calls == 5 && __builtin_expect(calls, 0) == 5 && !strcmp(__func__, "main"));
   assert(calls);
+  static char copy[] = __func__;
+  CHECK(KIND(__func__) == 4 && __func__ == __func__ && !strcmp(copy, __func__));
   return 0;
 }
