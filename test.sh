@@ -100,6 +100,7 @@ try 8 'int size = sizeof(int (*)(char, ...)); size'
 try 3 'typedef unsigned char byte; static byte low(long n) { return n; } void nothing(void) {}
   int main(void) { nothing(); return low(0x100000003); }'
 try 5 'typedef int T; { long T = 5; return T; }'
+try 3 'typedef int (F)(int); typedef int (F)(int); struct { char (F)[3]; } s; sizeof s.F'
 
 # Memory
 try 7 'volatile char c = 3; c += 4; c'

@@ -3614,6 +3614,8 @@ pub mod parse {
             /// `static`, `extern`, `typedef` and so on, or empty.
             pub storage: Name,
             pub is_inline: bool,
+            /// Whether a name must follow, so that in `int (T)` even a type's name is that name.
+            pub needs_name: bool,
             pub layout: Layout,
         }
 
@@ -3713,7 +3715,7 @@ pub mod parse {
             pub fn declarator(&mut self, specifiers: Specifiers) -> Result<Declarator> {
                 let (mut steps, mut params_at) = (Vec::new(), None);
                 let Specifiers { mut ty, mut layout, .. } = specifiers;
-                let name = self.steps(&mut steps, &mut layout)?;
+                let name = self.steps(&mut steps, &mut layout, specifiers.needs_name)?;
                 for step in steps.into_iter().rev() {
                     params_at = if let Step::Function { at, .. } = step { Some(at) } else { None };
                     ty = self.derive(ty, step, name.pos)?;
@@ -3728,7 +3730,12 @@ pub mod parse {
             }
 
             /// declarator = ("*" qualifier*)* (name | "(" declarator ")")? (params | length)*
-            fn steps(&mut self, steps: &mut Vec<Step>, layout: &mut Layout) -> Result<Token> {
+            fn steps(
+                &mut self,
+                steps: &mut Vec<Step>,
+                layout: &mut Layout,
+                needs_name: bool,
+            ) -> Result<Token> {
                 self.attributes(layout)?;
                 let mut pointers = Vec::new();
                 while self.eat(STAR) {
@@ -3737,10 +3744,12 @@ pub mod parse {
                 let name = match self.peek() {
                     token if token.is_identifier() => self.next(),
                     _ if self.is(LPAREN)
-                        && (self.ahead().name == ATTRIBUTE || !self.starts_type(self.ahead()))
+                        && (needs_name
+                            || self.ahead().name == ATTRIBUTE
+                            || !self.starts_type(self.ahead()))
                         && self.ahead().name != RPAREN =>
                     {
-                        self.parenthesized(|this| this.steps(steps, layout))?
+                        self.parenthesized(|this| this.steps(steps, layout, needs_name))?
                     }
                     token => Token { name: EMPTY, ..token },
                 };
@@ -4138,7 +4147,8 @@ pub mod parse {
 
             /// field = declarator (":" conditional)?
             fn field(&mut self, specifiers: Specifiers) -> Result<Field> {
-                let Declarator { name, ty, mut layout, .. } = self.declarator(specifiers)?;
+                let Declarator { name, ty, mut layout, .. } =
+                    self.declarator(Specifiers { needs_name: true, ..specifiers })?;
                 let width = if self.eat(COLON) { Some(self.integer()? as u64) } else { None };
                 self.attributes(&mut layout)?;
                 let most = if ty.plain() == Type::BOOL { 1 } else { ty.width().bits().into() };
@@ -4728,7 +4738,8 @@ pub mod parse {
                 if self.static_assertion()? {
                     return Ok(());
                 }
-                let (earlier, specifiers) = (self.lengths.len(), self.specifiers()?);
+                let earlier = self.lengths.len();
+                let specifiers = Specifiers { needs_name: true, ..self.specifiers()? };
                 let mut may_define = self.result.is_none() && specifiers.storage != TYPEDEF;
                 if self.eat(SEMICOLON) {
                     return Ok(());
