@@ -3211,10 +3211,14 @@ pub mod parse {
                     Ok((ty, this.assignment()?))
                 })?;
                 let fits = |ty: Type| self.ast.types.compatible(ty, self.ast.ty(subject));
-                let chosen = choices
-                    .iter()
-                    .find(|(ty, _)| ty.is_some_and(fits))
-                    .or(choices.iter().find(|(ty, _)| ty.is_none()));
+                let mut fitting = choices.iter().filter(|(ty, _)| ty.is_some_and(fits));
+                let chosen = fitting.next().or(choices.iter().find(|(ty, _)| ty.is_none()));
+                if let Some(&(_, second)) = fitting.next() {
+                    return fail(
+                        self.ast[second].pos,
+                        "a second choice fits; an enum counts as its integer type",
+                    );
+                }
                 chosen.map_or_else(
                     || self.ast.wrong_type(subject, "'_Generic' has no choice for {}"),
                     |&(_, value)| Ok(value),

@@ -125,3 +125,8 @@ fn an_enum_used_before_its_constants_must_be_what_was_assumed() {
     assert_eq!(status(&["typedef enum e T; enum e { A, B }; T t = B; t"]), 1);
     refused("typedef enum e T; enum e { A = -1 };", "'e' must be defined before its first use");
 }
+
+#[test]
+fn only_one_generic_choice_may_fit() {
+    refused("enum a { A } x; enum b { B }; _Generic(x, enum b: 1, enum a: 2)", "a second choice");
+}
