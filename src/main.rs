@@ -4187,7 +4187,9 @@ pub mod parse {
                     let may_be_flexible = at > 0 && at + 1 == fields.len() && !record.is_union;
                     let (size, natural) =
                         (self.field_size(field, may_be_flexible)?, self.ast.types.align(field.ty));
-                    let is_packed = layout.is_packed || field.layout.is_packed;
+                    // For a bit-field, gcc lets `#pragma pack` overrule the attribute.
+                    let is_packed = (layout.is_packed || field.layout.is_packed)
+                        && (pack == 0 || field.width.is_none());
                     let align = field.layout.align.max(if is_packed { 1 } else { natural });
                     let align = if pack > 0 { align.min(pack) } else { align };
                     let (next, unit) = (if record.is_union { 0 } else { end }, 8 * align);

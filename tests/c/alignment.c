@@ -19,6 +19,10 @@ alignas(128) char global[] = {1};
 
 static struct line make(char c) { return (struct line){c}; }
 
+#pragma pack(push, 4)
+struct __attribute__((packed)) both_ways { short bits : 8; int whole; };
+#pragma pack(pop)
+
 int main(void) {
   CHECK(sizeof(struct tight) == 14 && OFFSET(struct tight, l) == 1 && alignof(struct tight) == 1);
   CHECK(sizeof(struct loose) == 64 && OFFSET(struct loose, i) == 33 && sizeof(struct line) == 64);
@@ -30,5 +34,6 @@ int main(void) {
   struct line line = make(6);
   CHECK(t.l == 2 && t.bits == -3 && t.more == 4 && local == 5 && line.c == 6);
   CHECK(IS_ALIGNED(local, 256) && IS_ALIGNED(line, 64) && IS_ALIGNED(global, 128));
+  CHECK(sizeof(struct both_ways) == 6 && _Alignof(struct both_ways) == 2);
   return 0;
 }
