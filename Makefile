@@ -1,4 +1,4 @@
-.PHONY: minic test csmith clean
+.PHONY: minic test check-programs bench csmith clean
 
 # Cargo knows what is out of date, so it is always asked.
 minic:
@@ -7,6 +7,12 @@ minic:
 
 test:
 	cargo test
+
+check-programs: minic
+	benches/bench.py check
+
+bench: minic
+	benches/bench.py run compile
 
 COUNT = 1000
 FIRST = 1

@@ -1,0 +1,176 @@
+#!/usr/bin/env python3
+"""Builds Lua, SQLite, zlib and bzip2, unmodified, with minic and with other compilers.
+
+    benches/bench.py check      at -O0 and -O2, each prints what gcc's build prints
+    benches/bench.py run        how long the programs take
+    benches/bench.py compile    how long sqlite3.c takes to compile, and in how much memory
+
+A time is the least of several rounds, in which the compilers take turns.
+"""
+
+import argparse
+import json
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import NamedTuple
+
+ROOT = Path(__file__).resolve().parent.parent
+BUILT = ROOT / "target" / "bench"
+OURS = ["minic -O0", "minic -O2"]
+REFERENCE = "gcc -O0"
+PEERS = ["chibicc", "tcc", REFERENCE, "gcc -O1", "gcc -O2"]
+
+# Each program's crate, its folder there, the files of its library, and the flags that it needs.
+SOURCES = {
+    "lua": ("lua-src", "lua-5.4.7", "*.c", ["-DLUA_USE_POSIX"]),
+    "sqlite": ("libsqlite3-sys", "sqlite3", "sqlite3.c", []),
+    "zlib": ("libz-sys", "src/zlib", "[!g]*.c", []),
+    "bzip2": ("bzip2-sys", "bzip2-1.0.8", "blocksort.c bzlib.c *compress.c *table.c huffman.c", []),
+}
+
+
+class Program(NamedTuple):
+    name: str
+    files: list[str]
+    flags: list[str]
+
+
+class Run(NamedTuple):
+    seconds: float
+    mebibytes: float
+    output: bytes
+
+
+def fetch(names: list[str]) -> list[Program]:
+    manifest = ROOT / "benches" / "sources" / "Cargo.toml"
+    listing = execute(["cargo", "metadata", "-q", "--format-version=1", f"--manifest-path={manifest}"])
+    crates = {crate["name"]: crate["manifest_path"] for crate in json.loads(listing.output)["packages"]}
+    programs = []
+    for name in names:
+        crate, inner, patterns, flags = SOURCES[name]
+        folder = Path(crates[crate]).parent / inner
+        files = sorted(str(file) for pattern in patterns.split() for file in folder.glob(pattern))
+        driver = ROOT / "benches" / "drivers" / f"{name}.c"
+        programs.append(Program(name, [*files, str(driver)], [f"-I{folder}", *flags]))
+    return programs
+
+
+def progress(text: str) -> None:
+    sys.stderr.write(f"  {text}\n")
+
+
+def execute(command: list[str]) -> Run:
+    with tempfile.TemporaryFile() as output:
+        began = time.perf_counter()
+        redirect = [(os.POSIX_SPAWN_DUP2, output.fileno(), 1)]
+        _, status, usage = os.wait4(os.posix_spawnp(command[0], command, os.environ, file_actions=redirect), 0)
+        seconds = time.perf_counter() - began
+        if status:
+            raise subprocess.CalledProcessError(os.waitstatus_to_exitcode(status), command)
+        output.seek(0)
+        return Run(seconds, usage.ru_maxrss / 1024, output.read())
+
+
+def call_of(compiler: str) -> list[str]:
+    name, *flags = compiler.split()
+    return [str(ROOT / name) if name == "minic" else name, "-w", *flags]
+
+
+def installed(compilers: list[str]) -> list[str]:
+    return [compiler for compiler in compilers if shutil.which(call_of(compiler)[0])]
+
+
+def build(program: Program, compilers: list[str]) -> dict[str, list[str]]:
+    """The command that runs each compiler's build."""
+
+    def by(compiler: str) -> list[str]:
+        progress(f"building {program.name} with {compiler}")
+        path = str(BUILT / f"{program.name}-{compiler.replace(' ', '')}")
+        execute([*call_of(compiler), *program.flags, *program.files, "-lm", "-o", path])
+        return [path]
+
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        return dict(zip(compilers, pool.map(by, compilers)))
+
+
+def race(title: str, commands: dict[str, list[str]], rounds: int) -> dict[str, Run]:
+    """The quickest run of each command. Every run must print what the first command does."""
+    runs: dict[str, list[Run]] = {name: [] for name in commands}
+    first = next(iter(commands))
+    for number in range(1, rounds + 1):
+        progress(f"{title}, round {number} of {rounds}")
+        for name, command in commands.items():
+            runs[name].append(execute(command))
+            if runs[name][-1].output != runs[first][0].output:
+                sys.exit(f"{title}: the output with {name} differs from that with {first}")
+    return {name: min(its_runs) for name, its_runs in runs.items()}
+
+
+def table(title: str, columns: list[str], rows: dict[str, list[float]]) -> None:
+    print(f"\n{title:34}" + "".join(f"{column:>11}" for column in columns))
+    for name, figures in rows.items():
+        print(f"{name:34}" + "".join(f"{figure:11.2f}" for figure in figures), flush=True)
+
+
+def check(programs: list[Program]) -> None:
+    for program in programs:
+        race(f"running {program.name}", build(program, [REFERENCE, *OURS]), 1)
+        print(f"{program.name}: the same output as gcc's build, at -O0 and -O2", flush=True)
+
+
+def time_programs(programs: list[Program], rounds: int) -> None:
+    peers, names = installed(PEERS), [program.name for program in programs]
+    results = [race(f"running {it.name}", build(it, peers + OURS), rounds) for it in programs]
+    seconds = {compiler: [runs[compiler].seconds for runs in results] for compiler in OURS + peers}
+    table("run time in seconds", names, seconds)
+    ratios = {}
+    for ours in OURS:
+        for peer in peers:
+            row = [a / b for a, b in zip(seconds[ours], seconds[peer])]
+            ratios[f"{ours} over {peer}"] = [*row, statistics.geometric_mean(row)]
+    table("run time as a ratio", [*names, "geomean"], ratios)
+
+
+def time_compilers(rounds: int) -> None:
+    source = fetch(["sqlite"])[0].files[0]
+    # tcc has its own assembler, and cannot stop before it.
+    calls = [f"{compiler} {stop}" for compiler in [*OURS, "chibicc", REFERENCE] for stop in ("-S", "-c")]
+    ending = [source, "-o", str(BUILT / "sqlite3.out")]
+    commands = {call: call_of(call) + ending for call in installed([*calls, "tcc -c"])}
+    runs = race("compiling sqlite3.c", commands, rounds)
+    base = "tcc -c" if "tcc -c" in runs else f"{REFERENCE} -c"
+    rows = {call: [run.seconds, run.mebibytes, run.seconds / runs[base].seconds] for call, run in runs.items()}
+    table("compiling sqlite3.c", ["seconds", "MiB", f"over {base.split()[0]}"], rows)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("tasks", nargs="+", choices=["check", "run", "compile"])
+    parser.add_argument("--only", nargs="+", choices=SOURCES, default=list(SOURCES), help="these programs")
+    parser.add_argument("--rounds", type=int, default=5)
+    args = parser.parse_args()
+    if args.rounds < 1:
+        parser.error("--rounds must be at least 1")
+    if len(installed([OURS[0], REFERENCE])) < 2:
+        sys.exit("this needs gcc, and ./minic, which 'make' builds")
+    BUILT.mkdir(parents=True, exist_ok=True)
+    try:
+        if "check" in args.tasks:
+            check(fetch(args.only))
+        if "run" in args.tasks:
+            time_programs(fetch(args.only), args.rounds)
+        if "compile" in args.tasks:
+            time_compilers(args.rounds)
+    except subprocess.CalledProcessError as error:
+        sys.exit(f"exit status {error.returncode}: {' '.join(error.cmd)}")
+
+
+if __name__ == "__main__":
+    main()
