@@ -5180,7 +5180,7 @@ pub mod abi {
     }
 
     /// What eight bytes hold. Where two kinds share them, mostly the later of these wins.
-    #[derive(Clone, Copy, PartialEq, PartialOrd)]
+    #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
     enum Class {
         Padding,
         Float,
@@ -5202,40 +5202,39 @@ pub mod abi {
     /// Merges the class of each scalar within `ty` into that of the eight bytes where it lies.
     fn mark(types: &Types, ty: Type, offset: u64, classes: &mut [Class; 2]) {
         let Some(size @ 1..) = types.size(ty) else { return };
+        let mut own = [Class::Padding; 2];
         if let Some(record) = types.record(ty) {
             for &Member { ty, offset: within, bits, .. } in
                 record.members.iter().chain(&record.unnamed)
             {
                 match bits {
                     Some(bits) => (0..bits.bytes())
-                        .for_each(|byte| mark(types, Type::CHAR, offset + within + byte, classes)),
-                    None => mark(types, ty, offset + within, classes),
+                        .for_each(|byte| mark(types, Type::CHAR, offset + within + byte, &mut own)),
+                    None => mark(types, ty, offset + within, &mut own),
                 }
             }
         } else if let Some(element) = types.element(ty) {
-            (0..size)
-                .step_by(types.size(element).unwrap_or(1) as usize)
-                .for_each(|at| mark(types, element, offset + at, classes));
-        } else {
-            let new = match ty.width() {
-                _ if !offset.is_multiple_of(size) => Class::Memory,
-                Width::F80 => Class::X87,
-                Width::F32 | Width::F64 => Class::Float,
-                _ => Class::Integer,
-            };
-            for class in &mut classes[offset as usize / 8..(offset + size).div_ceil(8) as usize] {
-                *class = match (*class, new) {
-                    (Class::Integer, Class::X87) | (Class::X87, Class::Integer) => Class::Integer,
-                    (Class::Float, Class::X87) | (Class::X87, Class::Float) => Class::Memory,
-                    (old, new) => {
-                        if old > new {
-                            old
-                        } else {
-                            new
-                        }
-                    }
-                };
+            // gcc looks only at the first element, though packing may misalign the others.
+            mark(types, element, offset, &mut own);
+            if offset + types.size(element).unwrap_or(0) <= 8 && offset + size > 8 {
+                own[1] = own[0];
             }
+        } else {
+            own[offset as usize / 8..(offset + size).div_ceil(8).min(2) as usize].fill(
+                match ty.width() {
+                    _ if !offset.is_multiple_of(size) => Class::Memory,
+                    Width::F80 => Class::X87,
+                    Width::F32 | Width::F64 => Class::Float,
+                    _ => Class::Integer,
+                },
+            );
+        }
+        for (class, new) in classes.iter_mut().zip(own) {
+            *class = match (new.min(*class), new.max(*class)) {
+                (Class::Integer, Class::X87) => Class::Integer,
+                (Class::Float, Class::X87) => Class::Memory,
+                (_, later) => later,
+            };
         }
     }
 

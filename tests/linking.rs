@@ -53,3 +53,19 @@ fn shared_libraries_mix_with_the_system_compilers() {
 fn the_maths_library_need_not_be_named() {
     assert_eq!(status(&["double fabs(double), x = -3; fabs(x)"]), 3);
 }
+
+/// Checks that the member `path` of a `record` reaches a function that the system's compiler built.
+fn arrives(declarations: &str, record: &str, path: &str) {
+    let dir = Scratch::new();
+    let heading = format!("{declarations} int get({record} r)");
+    let callee =
+        by_cc(&dir, "get.o", &["-c", "-Wno-psabi"], &format!("{heading} {{ return r{path}; }}"));
+    let main = format!("{heading}; int main() {{ return get(({record}){{{path} = 42}}); }}");
+    assert_eq!(status(&[&main, &callee]), 42);
+}
+
+#[test]
+fn an_array_travels_as_its_first_element_does() {
+    let types = "struct s { struct __attribute__((packed)) { int n; char c; } a[2]; };";
+    arrives(types, "struct s", ".a[1].n");
+}
