@@ -5208,6 +5208,13 @@ pub mod abi {
                 record.members.iter().chain(&record.unnamed)
             {
                 match bits {
+                    // In a union, gcc takes it for the least integer that holds it, even at width 0.
+                    Some(bits) if record.is_union => {
+                        let holder = [Type::CHAR, Type::SHORT, Type::INT]
+                            .into_iter()
+                            .find(|ty| ty.width().bytes() >= bits.bytes());
+                        mark(types, holder.unwrap_or(Type::LONG), offset, &mut own)
+                    }
                     Some(bits) => (0..bits.bytes())
                         .for_each(|byte| mark(types, Type::CHAR, offset + within + byte, &mut own)),
                     None => mark(types, ty, offset + within, &mut own),

@@ -69,3 +69,8 @@ fn an_array_travels_as_its_first_element_does() {
     let types = "struct s { struct __attribute__((packed)) { int n; char c; } a[2]; };";
     arrives(types, "struct s", ".a[1].n");
 }
+
+#[test]
+fn any_bit_field_makes_a_union_travel_as_an_integer() {
+    arrives("union u { long : 0; double d; };", "union u", ".d");
+}
