@@ -1,0 +1,35 @@
+//! The system's headers, through the whole compiler, under the settings that change what they hold.
+mod common;
+use common::*;
+
+const HEADERS: &str = "assert ctype errno fenv float inttypes iso646 limits locale math setjmp \
+    signal stdalign stdarg stdbool stddef stdint stdio stdlib stdnoreturn string threads time uchar \
+    wchar wctype aio alloca arpa/inet dirent dlfcn endian err fcntl fnmatch ftw getopt glob grp \
+    iconv ifaddrs langinfo libgen malloc net/if netdb netinet/in netinet/tcp poll pthread pwd regex \
+    sched search semaphore spawn strings sys/epoll sys/file sys/ioctl sys/mman sys/param \
+    sys/resource sys/select sys/socket sys/stat sys/statvfs sys/time sys/times sys/types sys/uio \
+    sys/un sys/utsname sys/wait syslog termios unistd utime wordexp";
+
+/// Macros that expand to more than a name.
+const MAIN: &str = r#"int main(void) {
+  fd_set set;
+  glob_t found;
+  pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+  FD_ZERO(&set);
+  FD_SET(70, &set);
+  assert(FD_ISSET(70, &set) && !FD_ISSET(6, &set) && htons(1) == 256 && WEXITSTATUS(768) == 3);
+  assert(isnan(NAN) && isinf(HUGE_VAL) && signbit(-0.0) && isgreater(2.0, 1) && isdigit('7'));
+  assert(!pthread_mutex_lock(&lock) && !glob("/", 0, NULL, &found) && found.gl_pathc == 1);
+  return 7;
+}"#;
+
+#[test]
+fn the_standard_and_posix_headers_compile_and_work() {
+    let dir = Scratch::new();
+    let includes: String =
+        HEADERS.split(' ').map(|name| format!("#include <{name}.h>\n")).collect();
+    let source = dir.write("all.c", includes + MAIN);
+    for setting in ["-O0", "-D_GNU_SOURCE", "-D_XOPEN_SOURCE=700", "-D_FILE_OFFSET_BITS=64"] {
+        assert_eq!(status(&["-Werror", setting, &source]), 7, "{setting}");
+    }
+}
