@@ -25,6 +25,7 @@ fn directives_give_errors_and_warnings() {
     let text = "#define A 1\n#define A 2\nA";
     minic().arg(text).assert().success().stderr(contains("2:9: warning: 'A' is redefined"));
     minic().args(["-w", text]).assert().success().stderr("");
+    minic().arg("#define __inline__\n1").assert().success().stderr("");
     minic().args(["-Werror", "#warning hm\n1"]).assert().code(1).stdout("");
     minic().arg("#define A 1 + 2\n#define A  1  + 2\nA").assert().success().stderr("");
 }

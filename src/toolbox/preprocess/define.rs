@@ -63,7 +63,14 @@ impl Preprocessor<'_> {
         }
         line.insert(0, name);
         new.spelling = self.spell(&line);
-        if self.macro_named(name.name).is_some_and(|old| old.spelling != new.spelling) {
+        // To gcc, `__inline__` and its kin are keywords, so programs define them for the rest of us.
+        let is_ours = |old: &Macro| {
+            old.builtin.is_none() && self.unit.sources.locate(old.pos).file == "<built-in>"
+        };
+        if self
+            .macro_named(name.name)
+            .is_some_and(|old| old.spelling != new.spelling && !is_ours(old))
+        {
             self.warn(name.pos, format!("'{}' is redefined", self.text(name)));
         }
         self.set_macro(name.name, Some(Rc::new(new)));
