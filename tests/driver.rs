@@ -166,3 +166,15 @@ fn devices_and_pipes_are_written_to_as_they_are() {
     let run = std::process::Command::new(MINIC).arg("1").stdout(writer).output().unwrap();
     assert!(run.status.success() && run.stderr.is_empty());
 }
+
+#[test]
+fn a_shared_library_can_be_built_in_libtools_words() {
+    let dir = Scratch::new();
+    dir.write("one.c", "int count = PIC; int next(void) { return ++count; }");
+    dir.write("main.c", "int next(void); int main(void) { return next(); }");
+    minic_in(&dir, &["cc", "-c", "-DPIC", "one.c"]).success();
+    minic_in(&dir, &["cc", "-shared", "one.o", "-soname", "one.so", "-o", "one.so"]).success();
+    let link = ["cc", "main.c", "one.so", "--export-dynamic", "-rpath", &dir.path("")];
+    minic_in(&dir, &link).success();
+    exits(&dir, "a.out", 2);
+}

@@ -132,6 +132,14 @@ impl Options {
             "-g0" => self.debug_info = false,
             "-g" | "-g1" | "-g2" | "-g3" | "-ggdb" | "-ggdb3" => self.debug_info = true,
             "-fPIC" | "-fpic" => self.pic = true,
+            // This is all that libtool says to an unknown compiler about code for a shared library.
+            "-DPIC" => {
+                self.pic = true;
+                self.preprocessor.directives.push("#define PIC 1".into());
+            }
+            "--export-dynamic" | "--whole-archive" | "--no-whole-archive" => {
+                self.inputs.push(Input::Linker(format!("-Wl,{arg}").into()));
+            }
             "-w" => self.no_warnings = true,
             "-Werror" => self.warnings_are_errors = true,
             "-Wno-error" => self.warnings_are_errors = false,
@@ -178,8 +186,8 @@ impl Options {
 
     /// Obeys `arg` if it is an option with a value, which is joined to it or comes next.
     fn with_value(&mut self, arg: &OsStr, rest: Rest) -> Result<bool, String> {
-        const FLAGS: &str =
-            "-o -x -l -L -D -U -I -iquote -isystem -idirafter -include -Xlinker -MF -MT -MQ";
+        const FLAGS: &str = "-o -x -l -L -D -U -I -iquote -isystem -idirafter -include -Xlinker \
+            -MF -MT -MQ -soname -rpath -version-script";
         let split =
             |flag: &'static str| Some((flag, arg.as_bytes().strip_prefix(flag.as_bytes())?));
         let Some((flag, joined)) = FLAGS.split(' ').find_map(split) else { return Ok(false) };
@@ -195,6 +203,12 @@ impl Options {
             "-isystem" => self.preprocessor.system_folders.push(value.into()),
             "-idirafter" => self.preprocessor.last_folders.push(value.into()),
             "-include" => self.preprocessor.first_headers.push(value.into()),
+            // libtool gives the linker's options bare to a compiler that it does not know.
+            "-soname" | "-rpath" | "-version-script" if joined.is_empty() => {
+                let words = ["-Xlinker".into(), flag.into(), "-Xlinker".into(), value];
+                self.inputs.extend(words.map(Input::Linker));
+            }
+            "-soname" | "-rpath" | "-version-script" => return Ok(false),
             "-MF" => self.depend.file = Some(value.into()),
             "-MT" => self.depend.targets.push(value.into_encoded_bytes()),
             "-MQ" => self.depend.targets.push(depend::escape(value.as_ref())),
