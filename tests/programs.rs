@@ -1,4 +1,4 @@
-//! The self-checking C files in `tests/c/`, one for each feature.
+//! The self-checking C files in `tests/c/`, one for each feature, and those compared with gcc.
 mod common;
 use assert_cmd::Command;
 use common::*;
@@ -45,4 +45,27 @@ fn passes(program: &str, flags: &[&str]) {
         .assert()
         .append_context("program", format!("{program} {flags:?}"))
         .success();
+}
+
+/// Each file in `tests/compared/` stands for a kind of fault that small compilers are prone to.
+#[test]
+fn every_compared_program_prints_what_gccs_build_does() {
+    let dir = Scratch::new();
+    let built = dir.path("prog");
+    for entry in std::fs::read_dir("tests/compared").unwrap() {
+        let source = entry.unwrap().path();
+        let printed = |compiler: &str, level: &str| {
+            Command::new(compiler)
+                .arg(&source)
+                .args([level, "-w", "-o", &built])
+                .assert()
+                .success();
+            let run = Command::new(&built).assert().success();
+            String::from_utf8_lossy(&run.get_output().stdout).into_owned()
+        };
+        let expected = printed("gcc", "-O0");
+        for level in ["-O0", "-O2"] {
+            assert_eq!(printed(MINIC, level), expected, "{} {level}", source.display());
+        }
+    }
 }
