@@ -5773,6 +5773,7 @@ pub mod gen_ir {
                     Kind::Comma(lhs, rhs) => {
                         [lhs, rhs].into_iter().for_each(|side| self.effect(side))
                     }
+                    Kind::Assign(target, value) => _ = self.assign(target, value),
                     Kind::Update { target, value, .. } => _ = self.update(target, value, false),
                     _ => _ = self.value(node),
                 }
@@ -5920,10 +5921,12 @@ pub mod gen_ir {
                         self.effect(lhs);
                         self.value(rhs)
                     }
-                    Kind::Assign(target, value) => {
-                        let (src, spot) = (self.value(value), self.spot(target));
-                        self.write(spot, ast[target].ty, src)
+                    // A struct stands for its address, so it is copied before anything can change it.
+                    Kind::Assign(target, value) if ast.types.record(ty).is_some() => {
+                        let (src, copy) = (self.assign(target, value), self.slot(ty, EMPTY));
+                        self.write(Spot::Memory(copy), ty, src)
                     }
+                    Kind::Assign(target, value) => self.assign(target, value),
                     Kind::Update { target, value, yields_old } => {
                         self.update(target, value, yields_old)
                     }
@@ -6040,6 +6043,11 @@ pub mod gen_ir {
                     Kind::Cast(operand) => self.is_old(operand),
                     kind => matches!(kind, Kind::Old),
                 }
+            }
+
+            pub fn assign(&mut self, target: NodeId, value: NodeId) -> Reg {
+                let (src, spot) = (self.value(value), self.spot(target));
+                self.write(spot, self.ast[target].ty, src)
             }
 
             pub fn update(&mut self, target: NodeId, value: NodeId, yields_old: bool) -> Reg {

@@ -18,6 +18,10 @@ static struct wide half(struct wide w) { w.x /= 2; return w; }
 // Only one register is left for q, which needs two, so it goes on the stack and f gets the last.
 static long crowded(int a, int b, int c, int d, int e, ldiv_t q, int f) { return q.rem * 10 + f; }
 
+static struct five { long n[5]; } shared, fresh = {2};
+static int spoil(void) { return shared.n[0] = 9; }
+static long head(struct five w, int ignored) { return w.n[0]; }
+
 int main(void) {
   struct three t = {1, 2, 3};
   struct floats f = {1, 2, 3};
@@ -28,5 +32,6 @@ int main(void) {
   CHECK(swap(b).d == 5 && swap(b).i == 4 && half(w).x == 3.5);
   CHECK(bump(1, bump(2, big)).n[4] == 8 && big.n[4] == 5);
   CHECK(crowded(0, 0, 0, 0, 0, ldiv(17, 5), 4) == 24);
+  CHECK(head(shared = fresh, spoil()) == 2);
   return 0;
 }
