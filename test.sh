@@ -127,5 +127,6 @@ try 1 'enum { LOW = -1 } s = LOW; enum { HIGH = 1 } u = -1; s < 0 && u > 0'
 # Jumps
 try 5 'int i = 0; again: if (++i < 5) goto again; goto end; i = 9; end: i'
 try 3 'int i = 2; goto inside; while (i < 3) { i = 7; inside: i++; } i'
+try 4 'int n = 1; switch (n) { case 1: int twice = 2 * n; n = twice; default: } last: int m = n; m * n'
 
 echo OK

@@ -3319,16 +3319,18 @@ pub mod parse {
                 Ok(self.ast.add(Kind::Comma(before, last), self.ast.ty(last), pos))
             }
 
-            /// item = declaration | label* stmt
+            /// item = label* (declaration | stmt)
+            ///
+            /// As in gcc and C23, a label may also stand before a declaration or a closing brace.
             fn item(&mut self, items: &mut Vec<NodeId>) -> Result<()> {
-                if self.starts_type(self.peek())
-                    && self.ahead().name != COLON
-                    && !self.at_lone_attribute()
-                {
+                let start = self.at;
+                self.labels(items)?;
+                if self.starts_type(self.peek()) && !self.at_lone_attribute() {
                     return self.declaration(items);
                 }
-                self.labels(items)?;
-                items.push(self.stmt()?);
+                if self.at == start || !self.is(RBRACE) {
+                    items.push(self.stmt()?);
+                }
                 Ok(())
             }
 
