@@ -16,14 +16,7 @@ use std::path::{Path, PathBuf};
 
 pub fn build(options: &Options) -> Result<(), String> {
     let (stage, output) = plan(options)?;
-    let mut driver = Driver {
-        options,
-        stage,
-        output,
-        tools: Tools::default(),
-        products: vec![],
-        read: options.inputs.iter().filter_map(path_of).map(PathBuf::from).collect(),
-    };
+    let mut driver = Driver::new(options, stage, output);
     driver.tools.for_assembler.clone_from(&options.for_assembler);
     if stage == Stage::Program {
         driver.link()?;
@@ -31,6 +24,15 @@ pub fn build(options: &Options) -> Result<(), String> {
         files(options).try_for_each(|input| driver.translate(input))?;
     }
     output::save(&driver.products, &driver.read)
+}
+
+/// Reads the one input that a subcommand works on.
+pub fn load_only_input(options: &Options) -> Result<Unit, String> {
+    let mut driver = Driver::new(options, Stage::Checked, None);
+    match files(options).collect::<Vec<_>>()[..] {
+        [input] if is_c(input) => driver.load(input),
+        _ => Err(complaint("this command takes one input: C text, a C file, or -")),
+    }
 }
 
 fn files(options: &Options) -> impl Iterator<Item = &Input> {
@@ -77,7 +79,11 @@ struct Driver<'a> {
     read: Vec<PathBuf>,
 }
 
-impl Driver<'_> {
+impl<'a> Driver<'a> {
+    fn new(options: &'a Options, stage: Stage, output: Option<&'a Path>) -> Self {
+        let read = options.inputs.iter().filter_map(path_of).map(PathBuf::from).collect();
+        Driver { options, stage, output, tools: Tools::default(), products: vec![], read }
+    }
     /// Makes one output from one input.
     fn translate(&mut self, input: &Input) -> Result<(), String> {
         let bytes = match (self.stage, input) {
@@ -203,7 +209,7 @@ fn stem(input: &Input) -> Option<&Path> {
     path_of(input)?.file_stem().map(Path::new)
 }
 
-fn path_of(input: &Input) -> Option<&Path> {
+pub fn path_of(input: &Input) -> Option<&Path> {
     match input {
         Input::File(path, _) if path != "-" => Some(path),
         _ => None,

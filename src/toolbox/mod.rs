@@ -4,6 +4,7 @@
 //! `pipeline` and the system's `tools`, as far as was asked.
 
 mod audit;
+mod commands;
 mod debug;
 mod depend;
 mod driver;
@@ -20,6 +21,7 @@ mod report;
 mod tools;
 mod unused;
 mod verify;
+mod views;
 
 use options::{Command, Options};
 
@@ -35,6 +37,7 @@ pub fn run() -> Result<(), String> {
         }
         _ if options.verbose && options.inputs.is_empty() => Ok(()),
         Command::Compile | Command::Cc => driver::build(&options),
+        Command::Other(index) => (commands::SUBCOMMANDS[index].run)(&options),
     }
 }
 

@@ -2,7 +2,7 @@
 //!
 //!     minic -O2 '-1+2' util.o -lm -o prog       an option, C text, a file, and two more options
 
-use super::{complaint, depend, flags, opt, preprocess::Settings};
+use super::{commands::SUBCOMMANDS, complaint, depend, flags, opt, preprocess::Settings};
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
@@ -31,6 +31,8 @@ pub enum Command {
     Compile,
     /// Has exactly cc's habits: every input is a file, and the default output is `a.out`.
     Cc,
+    /// An index into `SUBCOMMANDS`.
+    Other(usize),
 }
 
 const COMMANDS: &[(&str, Command)] = &[("compile", Command::Compile), ("cc", Command::Cc)];
@@ -66,6 +68,8 @@ pub enum Input {
 #[derive(Default)]
 pub struct Options {
     pub command: Command,
+    /// The subcommand's own options, each with its value if it takes one.
+    pub own: Vec<(&'static str, String)>,
     pub inputs: Vec<Input>,
     pub output: Option<PathBuf>,
     pub stop: Option<Stage>,
@@ -101,9 +105,15 @@ impl Options {
         if let Some(&(_, command)) = COMMANDS.iter().find(|(word, _)| first == word) {
             options.command = command;
             args.next();
+        } else if let Some(index) = SUBCOMMANDS.iter().position(|other| first == other.name) {
+            options.command = Command::Other(index);
+            args.next();
         }
         while let Some(arg) = args.next() {
             let text = arg.to_string_lossy();
+            if options.own_option(&text, &mut args)? {
+                continue;
+            }
             if flags::is_for_linker(&text) {
                 options.inputs.push(Input::Linker(arg));
             } else if !options.switch(&text) && !options.with_value(&arg, &mut args)? {
@@ -118,6 +128,30 @@ impl Options {
                 .insert(0, "#define __PIC__ 2\n#define __pic__ 2".into());
         }
         Ok(options)
+    }
+
+    /// Records `arg` if it is one of the subcommand's own options.
+    fn own_option(&mut self, arg: &str, rest: Rest) -> Result<bool, String> {
+        let Command::Other(index) = self.command else { return Ok(false) };
+        let (name, joined) =
+            arg.split_once('=').map_or((arg, None), |(name, value)| (name, Some(value)));
+        let Some(flag) =
+            SUBCOMMANDS[index].flags.iter().find(|flag| flag.trim_end_matches('=') == name)
+        else {
+            return Ok(false);
+        };
+        let value = match (flag.ends_with('='), joined) {
+            (true, Some(value)) => value.into(),
+            (true, None) => rest
+                .next()
+                .ok_or_else(|| complaint(format!("'{name}' needs a value")))?
+                .to_string_lossy()
+                .into(),
+            (false, None) => String::new(),
+            (false, Some(_)) => return Err(complaint(format!("'{name}' takes no value"))),
+        };
+        self.own.push((flag.trim_end_matches('='), value));
+        Ok(true)
     }
 
     /// Obeys `arg` if it is an option that stands alone.
@@ -160,7 +194,13 @@ impl Options {
             "-MP" => self.depend.phony = true,
             "-ansi" => return self.switch("-std=c89"),
             "-v" => self.verbose = true,
-            "-h" | "--help" => self.answer = Some(USAGE),
+            "-h" | "--help" => {
+                self.answer = Some(if let Command::Other(index) = self.command {
+                    SUBCOMMANDS[index].help
+                } else {
+                    USAGE
+                })
+            }
             "--version" => self.answer = Some(VERSION),
             "-dumpversion" => self.answer = Some(env!("CARGO_PKG_VERSION")),
             "-dumpmachine" => self.answer = Some("x86_64-linux-gnu"),

@@ -1,0 +1,25 @@
+//! The subcommands that show or run a program instead of compiling it.
+
+use super::{options::Options, output, views};
+
+pub struct Subcommand {
+    pub name: &'static str,
+    /// Its own options. One that ends in `=` takes a value, after `=` or as the next argument.
+    pub flags: &'static [&'static str],
+    /// What `minic NAME --help` prints. The first line is its summary in `minic --help`.
+    pub help: &'static str,
+    pub run: fn(&Options) -> Result<(), String>,
+}
+
+pub const SUBCOMMANDS: &[&Subcommand] = &[
+    // In the order of the pipeline.
+    &views::tokens::COMMAND,
+];
+
+/// Writes a subcommand's result to the file that `-o` names, or else to standard output.
+pub fn deliver(options: &Options, text: impl Into<Vec<u8>>) -> Result<(), String> {
+    let path = options.output.clone().unwrap_or("-".into());
+    let inputs: Vec<_> =
+        options.inputs.iter().filter_map(super::driver::path_of).map(Into::into).collect();
+    output::save(&[output::Product { path, bytes: text.into(), executable: false }], &inputs)
+}

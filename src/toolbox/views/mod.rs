@@ -1,0 +1,3 @@
+//! Read-only views of each stage, printed from the compiler's own data.
+
+pub mod tokens;
