@@ -20,7 +20,7 @@ fn compile(tokens: &[Token], names: &Names, text_from: Option<usize>) -> Result<
     gen_data::gen_header(&mut asm);
     for definition in &ast.definitions {
         let mut function = gen_ir::gen_ir(&ast, definition);
-        let allocation = alloc_regs::alloc_regs(&mut function);
+        let allocation = alloc_regs::alloc_regs(&mut function, alloc_regs::POOL.len());
         gen_x86::gen_x86(&function, &allocation, &mut asm);
     }
     gen_data::gen_data(&ast, &mut asm);
@@ -7283,8 +7283,8 @@ pub mod alloc_regs {
         }
     }
 
-    /// Returns the home of each virtual register.
-    pub fn alloc_regs(f: &mut Function) -> Allocation {
+    /// Uses only the first so many `registers` of each pool.
+    pub fn alloc_regs(f: &mut Function, registers: usize) -> Allocation {
         let mut cfg = Cfg::new(f);
         let live_in = live_in(f, &cfg);
         place_kills(f, &mut cfg, &live_in);
@@ -7300,6 +7300,7 @@ pub mod alloc_regs {
                 Hint::Value(other) => all.homes[other.index()].register(),
             });
             let pool = pool(f.regs[reg].ty.width());
+            let pool = &pool[..pool.len().min(registers)];
             let candidates =
                 hinted.filter(|register| pool.contains(register)).chain(pool.iter().copied());
             let is_free = |register: &Register| timetable.is_free(*register, ranges);

@@ -21,6 +21,14 @@ fn every_program_passes_when_optimised() {
     programs().iter().for_each(|program| passes(program, &["-O2"]));
 }
 
+/// Each program gets another size of pool, and between them they cover all.
+#[test]
+fn programs_pass_with_fewer_registers() {
+    for (index, program) in programs().iter().enumerate() {
+        passes(program, &[["-O0", "-O2"][index / 8 % 2], "--regs", &(index % 8).to_string()]);
+    }
+}
+
 /// Many passes leave most programs as they were, and those need not be run again.
 #[test]
 fn every_program_passes_with_each_pass_alone() {

@@ -52,7 +52,7 @@ fn live_after(f: &Function, homes: &[Home]) -> Vec<BTreeSet<usize>> {
 #[test]
 fn a_planted_clash_is_caught() {
     let mut f = super::sample("int f(int a, int b) { while (a < b) a += 2; return a; }");
-    let mut homes = crate::alloc_regs::alloc_regs(&mut f).homes;
+    let mut homes = crate::alloc_regs::alloc_regs(&mut f, 8).homes;
     assert_eq!(audit(&f, &homes), Ok(()));
     // The constant 2 comes after the last mention of b, but b is needed again round the loop.
     homes[2] = homes[1];

@@ -5,13 +5,14 @@ use crate::{alloc_regs::*, asm::Asm, gen_x86::gen_x86_by, ir::*};
 
 pub struct Emitter<'a> {
     pub passes: &'a [&'a Pass],
+    pub registers: usize,
     /// Present with `-g`.
     pub files: Option<debug::Files<'a>>,
 }
 
 impl Emitter<'_> {
     pub fn emit(&self, f: &mut Function, asm: &mut Asm) {
-        let allocation = alloc_regs(f);
+        let allocation = alloc_regs(f, self.registers);
         debug_assert_eq!(audit(f, &allocation.homes), Ok(()));
         let (start, mut line) = (asm.out.len(), (0, 0));
         if let Some(files) = &self.files {

@@ -3,6 +3,7 @@
 //!     minic -O2 '-1+2' util.o -lm -o prog       an option, C text, a file, and two more options
 
 use super::{commands::SUBCOMMANDS, complaint, depend, flags, opt, preprocess::Settings};
+use crate::alloc_regs::POOL;
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
@@ -85,6 +86,8 @@ pub struct Options {
     pub standard: String,
     pub for_assembler: Vec<String>,
     pub optimize: bool,
+    /// How many registers of each pool `--regs` takes away.
+    pub withheld_registers: usize,
     /// Each `-fNAME` and `-fno-NAME` that names a pass.
     pub pass_switches: Vec<(&'static str, bool)>,
     pub debug_info: bool,
@@ -220,14 +223,22 @@ impl Options {
         true
     }
 
+    pub fn registers(&self) -> usize {
+        POOL.len() - self.withheld_registers
+    }
+
+    pub fn passes(&self) -> Vec<&'static opt::Pass> {
+        opt::chosen(self.optimize, &self.pass_switches)
+    }
+
     fn stop_at(&mut self, stage: Stage) {
         self.stop = Some(self.stop.map_or(stage, |earlier| earlier.min(stage)));
     }
 
     /// Obeys `arg` if it is an option with a value, which is joined to it or comes next.
     fn with_value(&mut self, arg: &OsStr, rest: Rest) -> Result<bool, String> {
-        const FLAGS: &str = "-o -x -l -L -D -U -I -iquote -isystem -idirafter -include -Xlinker \
-            -MF -MT -MQ -soname -rpath -version-script";
+        const FLAGS: &str = "--regs= --regs -o -x -l -L -D -U -I \
+            -iquote -isystem -idirafter -include -Xlinker -MF -MT -MQ -soname -rpath -version-script";
         let split =
             |flag: &'static str| Some((flag, arg.as_bytes().strip_prefix(flag.as_bytes())?));
         let Some((flag, joined)) = FLAGS.split(' ').find_map(split) else { return Ok(false) };
@@ -236,6 +247,14 @@ impl Options {
             _ => OsStr::from_bytes(joined).into(),
         };
         match flag {
+            "--regs" | "--regs=" => {
+                let count = value
+                    .to_str()
+                    .and_then(|count| count.parse().ok())
+                    .and_then(|count| POOL.len().checked_sub(count));
+                self.withheld_registers =
+                    count.ok_or_else(|| complaint("'--regs' takes a number from 0 to 8"))?;
+            }
             "-o" => self.output = Some(value.into()),
             "-D" | "-U" => self.preprocessor.directives.push(directive(flag, value.as_bytes())),
             "-I" => self.preprocessor.folders.push(value.into()),

@@ -1,7 +1,7 @@
 //! Where the toolbox meets the compiler: one translation unit goes in, and assembly comes out.
 
 use super::{debug::Files, emit::Emitter, opt, options::Options, origins::Origins};
-use crate::{asm::Asm, gen_data::*, gen_ir::gen_ir, parse::parse};
+use crate::{asm::Asm, ast::Ast, gen_data::*, gen_ir::gen_ir, ir::Function, parse};
 use crate::{names::Names, source::*, tokenize::Token};
 
 /// One C input, as tokens.
@@ -23,21 +23,29 @@ pub struct Unit {
 
 /// The pipeline of `main.rs`, with the passes put in.
 pub fn compile(unit: &mut Unit, options: &Options) -> Result<Vec<u8>> {
-    let mut ast = parse(&unit.tokens, &unit.names, unit.text_from)?;
+    let ast = parse(unit, options)?;
+    let mut functions = lower(&ast);
+    opt::optimize(&mut functions, &ast, &options.passes(), None);
+    Ok(assemble(unit, &ast, functions, options))
+}
+
+pub fn parse(unit: &mut Unit, options: &Options) -> Result<Ast> {
+    let mut ast = parse::parse(&unit.tokens, &unit.names, unit.text_from)?;
     super::unused::drop_unused_inline(&mut ast);
     ast.is_shared = options.pic;
-    let passes = opt::chosen(options.optimize, &options.pass_switches);
+    Ok(ast)
+}
+
+pub fn lower(ast: &Ast) -> Vec<Function> {
+    ast.definitions.iter().map(|definition| gen_ir(ast, definition)).collect()
+}
+
+pub fn assemble(unit: &Unit, ast: &Ast, functions: Vec<Function>, options: &Options) -> Vec<u8> {
     let mut asm = Asm::new(&ast.globals);
     gen_header(&mut asm);
-    let emitter = Emitter {
-        passes: &passes,
-        files: options.debug_info.then(|| Files::declare(unit, &ast, &mut asm)),
-    };
-    for definition in &ast.definitions {
-        let mut function = gen_ir(&ast, definition);
-        opt::optimize(&mut function, &passes, None);
-        emitter.emit(&mut function, &mut asm);
-    }
-    gen_data(&ast, &mut asm);
-    Ok(asm.out)
+    let files = options.debug_info.then(|| Files::declare(unit, ast, &mut asm));
+    let emitter = Emitter { passes: &options.passes(), registers: options.registers(), files };
+    functions.into_iter().for_each(|mut function| emitter.emit(&mut function, &mut asm));
+    gen_data(ast, &mut asm);
+    asm.out
 }

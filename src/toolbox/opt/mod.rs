@@ -57,7 +57,16 @@ pub fn chosen(by_default: bool, switches: &[(&str, bool)]) -> Vec<&'static Pass>
 /// Is shown a function after each pass, with the name of the pass.
 pub type Watcher<'a> = &'a mut dyn FnMut(&'static str, &Function);
 
-pub fn optimize(f: &mut Function, passes: &[&Pass], mut watcher: Option<Watcher>) {
+pub fn optimize(
+    functions: &mut [Function],
+    _: &crate::ast::Ast,
+    passes: &[&Pass],
+    mut watcher: Option<Watcher>,
+) {
+    functions.iter_mut().for_each(|f| improve(f, passes, &mut watcher));
+}
+
+fn improve(f: &mut Function, passes: &[&Pass], watcher: &mut Option<Watcher>) {
     // The passes trust the control-flow graph, which lacks the edge that `longjmp` takes.
     if f.calls_setjmp {
         return;
