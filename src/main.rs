@@ -7247,9 +7247,23 @@ pub mod alloc_regs {
         }
     }
 
+    /// Which of the allocator's rules decided a value's home.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub enum Reason {
+        /// A register was free throughout, and survives any calls that the value crosses.
+        Free,
+        /// The only free register has to be saved around calls, and that is worth it.
+        SavedAroundCalls,
+        /// The only free register has to be saved around calls, and a slot is cheaper.
+        TooManyCalls,
+        /// Values that chose earlier have every register, at one point or another.
+        AllTaken,
+    }
+
     /// What the allocator decided, and on what grounds. Each vector is indexed by virtual register.
     pub struct Allocation {
         pub homes: Vec<Home>,
+        pub reasons: Vec<Reason>,
         pub ranges: Lists<Range>,
         /// How often the value is expected to be read or written.
         pub weights: Vec<f32>,
@@ -7291,8 +7305,9 @@ pub mod alloc_regs {
         let ranges = live_ranges(f, &cfg, &live_in);
         let Survey { weights, hints, calls } = survey(f, &cfg);
         let mut timetable = Timetable::new(f);
-        let mut all =
-            Allocation { homes: vec![Home::Unused; weights.len()], ranges, weights, calls };
+        let (homes, reasons) =
+            (vec![Home::Unused; weights.len()], vec![Reason::Free; weights.len()]);
+        let mut all = Allocation { homes, reasons, ranges, weights, calls };
         for reg in by_priority(&all) {
             let (ranges, calls) = (&all.ranges[reg], all.calls_crossed(reg));
             let hinted = hints[reg].iter().filter_map(|hint| match *hint {
@@ -7301,7 +7316,7 @@ pub mod alloc_regs {
             });
             let pool = pool(f.regs[reg].ty.width());
             let pool = &pool[..pool.len().min(registers)];
-            let candidates =
+            let mut candidates =
                 hinted.filter(|register| pool.contains(register)).chain(pool.iter().copied());
             let is_free = |register: &Register| timetable.is_free(*register, ranges);
             let safe = candidates
@@ -7309,11 +7324,14 @@ pub mod alloc_regs {
                 .filter(|register| register.survives_calls() || calls == 0.0)
                 .find(is_free);
             // Any other register costs a store and a load at each call. A slot costs one at each use.
-            let free = safe.or_else(|| {
-                candidates
-                    .filter(|_| 2.0 * calls < all.weights[reg] && !f.calls_setjmp)
-                    .find(is_free)
-            });
+            let is_worth_saving = 2.0 * calls < all.weights[reg] && !f.calls_setjmp;
+            let (free, reason) = match safe.or_else(|| candidates.find(is_free)) {
+                Some(_) if safe.is_some() => (safe, Reason::Free),
+                Some(register) if is_worth_saving => (Some(register), Reason::SavedAroundCalls),
+                Some(_) => (None, Reason::TooManyCalls),
+                None => (None, Reason::AllTaken),
+            };
+            all.reasons[reg] = reason;
             free.into_iter().for_each(|register| timetable.book(register, ranges));
             all.homes[reg] = free.map_or(Home::Spilled, Home::Register);
         }
@@ -7364,7 +7382,7 @@ pub mod alloc_regs {
     }
 
     /// The values in use: the heaviest first, and among equals the earliest.
-    fn by_priority(all: &Allocation) -> Vec<usize> {
+    pub fn by_priority(all: &Allocation) -> Vec<usize> {
         let key = |reg: usize| {
             // Positive floats sort as their bits do.
             let rank = u64::from(!all.priority(reg).to_bits());

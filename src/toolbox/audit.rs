@@ -58,3 +58,14 @@ fn a_planted_clash_is_caught() {
     homes[2] = homes[1];
     assert!(audit(&f, &homes).unwrap_err().contains("v1 and v2 share"));
 }
+
+#[test]
+fn the_allocator_says_which_rule_decided() {
+    use crate::alloc_regs::{Reason::*, alloc_regs};
+    let mut f = super::sample(
+        "int g(void); int f(int once, int often) { g(); return once + often * often; }",
+    );
+    assert_eq!(alloc_regs(&mut f.clone(), 8).reasons[..2], [Free, Free]);
+    assert_eq!(alloc_regs(&mut f.clone(), 4).reasons[..2], [TooManyCalls, SavedAroundCalls]);
+    assert_eq!(alloc_regs(&mut f, 0).reasons[..2], [AllTaken, AllTaken]);
+}
