@@ -14,6 +14,7 @@ pub struct Subcommand {
 pub const SUBCOMMANDS: &[&Subcommand] = &[
     // In the order of the pipeline.
     &views::tokens::COMMAND,
+    &views::ir::COMMAND,
 ];
 
 /// Writes a subcommand's result to the file that `-o` names, or else to standard output.

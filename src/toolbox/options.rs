@@ -223,6 +223,10 @@ impl Options {
         true
     }
 
+    /// What was last given for one of the subcommand's own options; empty if it takes no value.
+    pub fn value(&self, flag: &str) -> Option<&str> {
+        self.own.iter().rfind(|(name, _)| *name == flag).map(|(_, value)| value.as_str())
+    }
     pub fn registers(&self) -> usize {
         POOL.len() - self.withheld_registers
     }

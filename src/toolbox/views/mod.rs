@@ -1,3 +1,4 @@
 //! Read-only views of each stage, printed from the compiler's own data.
 
+pub mod ir;
 pub mod tokens;

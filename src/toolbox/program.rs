@@ -1,0 +1,82 @@
+//! The one input of a subcommand, taken as far as IR.
+//!
+//!     let program = Program::load(options)?;
+//!     for f in program.shown(options)? { ... }
+
+use super::{complaint, driver, opt, options::Options, pipeline, pipeline::Unit, report};
+use crate::{ast::*, ir::*};
+
+pub struct Program {
+    pub unit: Unit,
+    pub ast: Ast,
+    pub functions: Vec<Function>,
+}
+
+impl Program {
+    /// Reads the input, and runs the passes that the options ask for.
+    pub fn load(options: &Options) -> Result<Program, String> {
+        let mut program = Program::unoptimized(options)?;
+        program.optimize(&options.passes(), None);
+        Ok(program)
+    }
+
+    pub fn unoptimized(options: &Options) -> Result<Program, String> {
+        let mut unit = driver::load_only_input(options)?;
+        let ast = pipeline::parse(&mut unit, options);
+        let warned = report::warnings(&mut unit, options);
+        let ast = ast.map_err(|error| report::error(&unit, &error))?;
+        warned.map(|()| Program { functions: pipeline::lower(&ast), unit, ast })
+    }
+
+    pub fn optimize(&mut self, passes: &[&opt::Pass], watcher: Option<opt::Watcher>) {
+        opt::optimize(&mut self.functions, &self.ast, passes, watcher);
+    }
+
+    pub fn symbol(&self, id: GlobalId) -> &str {
+        &self.ast.globals[id.index()].symbol
+    }
+
+    /// The function that `--function` names, or else all but those that a header defines in vain.
+    pub fn shown(&self, options: &Options) -> Result<Vec<&Function>, String> {
+        let is_own = |f: &&Function| {
+            let (Unit { sources, origins, main_file, .. }, global) =
+                (&self.unit, &self.ast.globals[f.global.index()]);
+            !global.is_static || sources.file_at(origins.site(global.pos)) == *main_file
+        };
+        let reached = self.reached_from(self.functions.iter().filter(is_own));
+        let all = self.functions.iter().filter(|f| reached[f.global.index()]);
+        let Some(wanted) = options.value("--function") else { return Ok(all.collect()) };
+        if let Some(f) = self.functions.iter().find(|f| self.symbol(f.global) == wanted) {
+            return Ok(vec![f]);
+        }
+        let known: Vec<&str> = all.map(|f| self.symbol(f.global)).collect();
+        let known = if known.is_empty() { "none".into() } else { known.join(", ") };
+        Err(complaint(format!("there is no function '{wanted}'; the input defines {known}")))
+    }
+
+    /// For each global, whether it is one of `roots` or is mentioned by one, however indirectly.
+    pub fn reached_from<'a>(&self, roots: impl Iterator<Item = &'a Function>) -> Vec<bool> {
+        let mut code: Vec<&[Inst]> = vec![&[]; self.ast.globals.len()];
+        self.functions.iter().for_each(|f| code[f.global.index()] = &f.insts);
+        let mut reached = vec![false; code.len()];
+        let mut work: Vec<GlobalId> = roots.map(|f| f.global).collect();
+        while let Some(id) = work.pop() {
+            if !std::mem::replace(&mut reached[id.index()], true) {
+                work.extend(code[id.index()].iter().filter_map(|inst| global_in(inst.op)));
+                work.extend(self.ast.globals[id.index()].data.pointers.values());
+            }
+        }
+        reached
+    }
+}
+
+fn global_in(op: Op) -> Option<GlobalId> {
+    match op {
+        Op::Call { callee: Callee::Direct(id), .. } => Some(id),
+        Op::Lea { addr, .. } | Op::Load { addr, .. } | Op::Store { addr, .. } => match addr.base {
+            Base::Global(id) | Base::Got(id) => Some(id),
+            Base::Reg(_) | Base::Slot(_) => None,
+        },
+        _ => None,
+    }
+}

@@ -1,0 +1,31 @@
+//! The IR as text: `minic ir` and `minic opt`.
+mod common;
+use common::*;
+use predicates::str::contains;
+
+#[test]
+fn constants_are_shown_in_place() {
+    let expected = "function main():\nt.0 = 1 + 2\nt.1 = 3 + 4\nt.2 = t.0 + t.1\nreturn t.2\n";
+    assert_eq!(output(&["ir", "(1+2)+(3+4)"]), expected);
+    assert_eq!(output(&["ir", "40+2"]), "function main():\nt.0 = 40 + 2\nreturn t.0\n");
+}
+
+#[test]
+fn variables_keep_their_names_and_only_unusual_widths_are_marked() {
+    let text =
+        "long g(int); long f(int a, unsigned b) { int x = a; { int x = b / 2; return g(x); } }";
+    let expected =
+        "function f(a, b):\nx = a\nx.2 = u32 b / 2\nt.0 = i64 call g(x.2)\nreturn i64 t.0\n";
+    assert_eq!(output(&["ir", text]), expected);
+}
+
+#[test]
+fn one_function_can_be_picked_and_idle_ones_from_headers_stay_out() {
+    let dir = Scratch::new();
+    dir.write("a.h", "static int idle(void) { return 1; } static int used(void) { return 2; }");
+    let file = dir.write("a.c", "#include \"a.h\"\nint main() { return used(); }");
+    assert!(!output(&["ir", &file]).contains("idle"));
+    assert_eq!(output(&["ir", &file, "--function", "used"]), "function used():\nreturn 2\n");
+    let missing = minic().args(["ir", &file, "--function=f"]).assert().code(1);
+    missing.stderr(contains("no function 'f'; the input defines used, main"));
+}
