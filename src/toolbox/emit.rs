@@ -1,6 +1,6 @@
 //! The last two stages for one function, with what the toolbox adds around them.
 
-use super::{audit::audit, debug, opt, opt::Pass};
+use super::{audit::audit, debug, listing, opt, opt::Pass, pipeline::Unit};
 use crate::{alloc_regs::*, asm::Asm, gen_x86::gen_x86_by, ir::*};
 
 pub struct Emitter<'a> {
@@ -8,6 +8,8 @@ pub struct Emitter<'a> {
     pub registers: usize,
     /// Present with `-g`.
     pub files: Option<debug::Files<'a>>,
+    /// The source, with `-fverbose-asm`.
+    pub quoted: Option<&'a Unit>,
 }
 
 impl Emitter<'_> {
@@ -18,8 +20,12 @@ impl Emitter<'_> {
         if let Some(files) = &self.files {
             files.mark(asm.globals[f.global.index()].pos, &mut line, asm.text(".text\n"));
         }
+        let mut marks = listing::Marks::default();
         gen_x86_by(f, &allocation, asm, |x86, at| {
             let inst = &f.insts[at];
+            if self.quoted.is_some() {
+                marks.note(f, at, x86);
+            }
             if let Some(files) = &self.files
                 && !matches!(inst.op, Op::Label(_) | Op::Undef(_))
             {
@@ -28,7 +34,13 @@ impl Emitter<'_> {
             }
             x86.inst(inst);
         });
+        let draft = self.quoted.map(|unit| (unit, asm.out[start..].to_vec()));
         opt::polish(&mut asm.out, start, self.passes);
+        if let Some((unit, draft)) = draft {
+            let text = asm.out.split_off(start);
+            let owners = listing::follow(&draft, &marks.owners(&draft, start), &text);
+            asm.out.extend(listing::with_source(unit, f, &text, &owners));
+        }
         if self.files.is_some() {
             let text = asm.out.split_off(start);
             asm.out.extend(debug::describe_frame(&text));

@@ -11,6 +11,7 @@ mod driver;
 mod emit;
 mod flags;
 mod headers;
+mod listing;
 mod opt;
 mod options;
 mod origins;

@@ -20,6 +20,7 @@ One C input with no -o prints its assembly. `minic cc` writes a.out instead.
   -I DIR            look for headers in DIR
   -D NAME[=VALUE]   define a macro; -U NAME removes one
   -O                optimise; -fNAME and -fno-NAME switch one pass on or off
+  -fverbose-asm     put each source line above its instructions
   -l NAME, -L DIR   link with a library; look for libraries in DIR
   -w, -Werror       hide warnings; make them errors
 
@@ -91,6 +92,7 @@ pub struct Options {
     /// Each `-fNAME` and `-fno-NAME` that names a pass.
     pub pass_switches: Vec<(&'static str, bool)>,
     pub debug_info: bool,
+    pub verbose_asm: bool,
     pub pic: bool,
     pub no_warnings: bool,
     pub warnings_are_errors: bool,
@@ -168,6 +170,7 @@ impl Options {
             "-O" | "-O1" | "-O2" | "-O3" | "-Os" | "-Oz" | "-Og" => self.optimize = true,
             "-g0" => self.debug_info = false,
             "-g" | "-g1" | "-g2" | "-g3" | "-ggdb" | "-ggdb3" => self.debug_info = true,
+            "-fverbose-asm" | "-fno-verbose-asm" => self.verbose_asm = arg == "-fverbose-asm",
             "-fPIC" | "-fpic" => self.pic = true,
             // This is all that libtool says to an unknown compiler about code for a shared library.
             "-DPIC" => {

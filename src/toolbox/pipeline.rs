@@ -44,7 +44,8 @@ pub fn assemble(unit: &Unit, ast: &Ast, functions: Vec<Function>, options: &Opti
     let mut asm = Asm::new(&ast.globals);
     gen_header(&mut asm);
     let files = options.debug_info.then(|| Files::declare(unit, ast, &mut asm));
-    let emitter = Emitter { passes: &options.passes(), registers: options.registers(), files };
+    let (passes, quoted) = (&options.passes(), options.verbose_asm.then_some(unit));
+    let emitter = Emitter { passes, registers: options.registers(), files, quoted };
     functions.into_iter().for_each(|mut function| emitter.emit(&mut function, &mut asm));
     gen_data(ast, &mut asm);
     asm.out
