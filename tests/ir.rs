@@ -29,3 +29,29 @@ fn one_function_can_be_picked_and_idle_ones_from_headers_stay_out() {
     let missing = minic().args(["ir", &file, "--function=f"]).assert().code(1);
     missing.stderr(contains("no function 'f'; the input defines used, main"));
 }
+
+#[test]
+fn the_raw_array_has_kills_before_allocation_and_nops_after() {
+    let expected = "main:
+before alloc_regs:
+   0  IMM v0, 40
+   1  IMM v1, 2
+   2  ADD v2, v0, v1
+   3  KILL v1
+   4  KILL v0
+   5  RETURN v2
+   6  KILL v2
+after alloc_regs:
+   0  IMM rdi, 40
+   1  IMM rsi, 2
+   2  ADD rdi, rdi, rsi
+   3  NOP
+   4  NOP
+   5  RETURN rdi
+   6  NOP
+";
+    assert_eq!(output(&["ir", "--raw", "40+2"]), expected);
+    assert!(
+        output(&["ir", "--raw", "int f(int a) { int b = a; return b; }"]).contains("MOV v1(b)")
+    );
+}

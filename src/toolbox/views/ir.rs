@@ -9,12 +9,13 @@ use crate::toolbox::{commands::*, options::Options, program::Program};
 
 pub const COMMAND: Subcommand = Subcommand {
     name: "ir",
-    flags: &["--function="],
+    flags: &["--function=", "--raw"],
     help: "show the intermediate representation, as three-address code
 
   minic ir '(1+2)+(3+4)'
 
   --function NAME   show only this function
+  --raw             show the flat array itself, before and after alloc_regs
   -O                show it after the passes",
     run,
 };
@@ -22,6 +23,9 @@ pub const COMMAND: Subcommand = Subcommand {
 fn run(options: &Options) -> Result<(), String> {
     let program = &Program::load(options)?;
     let listing = |f| {
+        if options.value("--raw").is_some() {
+            return super::raw::listing(program, f, options.registers());
+        }
         let naming = &Naming::new(program, f);
         Printer { program, f, naming }.listing().join("\n") + "\n"
     };
