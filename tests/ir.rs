@@ -55,3 +55,15 @@ after alloc_regs:
         output(&["ir", "--raw", "int f(int a) { int b = a; return b; }"]).contains("MOV v1(b)")
     );
 }
+
+#[test]
+fn passes_run_in_the_order_given() {
+    let text = "int f(int a) { int n = 2; return a * (n + 3); }";
+    let after = |passes| output(&["opt", "--passes", passes, text]);
+    assert_eq!(after("constprop,fold,dce"), "function f(a):\nt.0 = a * 5\nreturn t.0\n");
+    assert!(after("fold,constprop").contains("n = 2\nt.0 = 2 + 3\n"));
+    assert_eq!(output(&["opt", "6*7"]), "function main():\nreturn 42\n");
+    let unknown = minic().args(["opt", "--passes=fold,magic", text]).assert().code(1);
+    let message = String::from_utf8_lossy(&unknown.get_output().stderr).into_owned();
+    assert!(message.contains("'magic'") && pass_names().iter().all(|name| message.contains(name)));
+}

@@ -15,6 +15,7 @@ pub const SUBCOMMANDS: &[&Subcommand] = &[
     // In the order of the pipeline.
     &views::tokens::COMMAND,
     &views::ir::COMMAND,
+    &views::opt::COMMAND,
 ];
 
 /// Writes a subcommand's result to the file that `-o` names, or else to standard output.

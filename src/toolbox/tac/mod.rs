@@ -7,3 +7,16 @@
 pub mod naming;
 pub mod print;
 mod spelling;
+
+use super::program::Program;
+use crate::ir::Function;
+use {naming::Naming, print::Printer};
+
+/// Some of a program's functions, with a blank line between them.
+pub fn text(program: &Program, functions: &[&Function]) -> String {
+    let listing = |&f| {
+        let naming = &Naming::new(program, f);
+        Printer { program, f, naming }.listing().join("\n") + "\n"
+    };
+    functions.iter().map(listing).collect::<Vec<_>>().join("\n")
+}

@@ -4,8 +4,7 @@
 //!     t.0 = 40 + 2
 //!     return t.0
 
-use crate::toolbox::tac::{naming::Naming, print::Printer};
-use crate::toolbox::{commands::*, options::Options, program::Program};
+use crate::toolbox::{commands::*, options::Options, program::Program, tac};
 
 pub const COMMAND: Subcommand = Subcommand {
     name: "ir",
@@ -22,13 +21,10 @@ pub const COMMAND: Subcommand = Subcommand {
 
 fn run(options: &Options) -> Result<(), String> {
     let program = &Program::load(options)?;
-    let listing = |f| {
-        if options.value("--raw").is_some() {
-            return super::raw::listing(program, f, options.registers());
-        }
-        let naming = &Naming::new(program, f);
-        Printer { program, f, naming }.listing().join("\n") + "\n"
-    };
-    let listings: Vec<String> = program.shown(options)?.into_iter().map(listing).collect();
-    deliver(options, listings.join("\n"))
+    let functions = program.shown(options)?;
+    if options.value("--raw").is_none() {
+        return deliver(options, tac::text(program, &functions));
+    }
+    let listing = |f| super::raw::listing(program, f, options.registers());
+    deliver(options, functions.into_iter().map(listing).collect::<Vec<_>>().join("\n"))
 }

@@ -1,5 +1,6 @@
 //! Read-only views of each stage, printed from the compiler's own data.
 
 pub mod ir;
+pub mod opt;
 mod raw;
 pub mod tokens;
