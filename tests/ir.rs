@@ -67,3 +67,14 @@ fn passes_run_in_the_order_given() {
     let message = String::from_utf8_lossy(&unknown.get_output().stderr).into_owned();
     assert!(message.contains("'magic'") && pass_names().iter().all(|name| message.contains(name)));
 }
+
+#[test]
+fn a_trace_shows_each_change_and_keeps_the_names() {
+    let text = "int f(int a) { a * a; return a + 2 * 3; }";
+    let trace = output(&["opt", "--trace", "--passes=fold,copyprop,dce", text]);
+    let fold = "== f: fold ==\n  function f(a):\n  t.0 = a * a\n- t.1 = 2 * 3\n- t.2 = a + t.1\n\
+        + t.2 = a + 6\n  return t.2\n";
+    assert!(trace.contains(fold) && !trace.contains("copyprop"), "{trace}");
+    assert!(trace.contains("== f: dce ==\n  function f(a):\n- t.0 = a * a\n"));
+    assert!(trace.ends_with("== f: after ==\n  function f(a):\n  t.2 = a + 6\n  return t.2\n"));
+}

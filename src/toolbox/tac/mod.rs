@@ -16,7 +16,8 @@ use {naming::Naming, print::Printer};
 pub fn text(program: &Program, functions: &[&Function]) -> String {
     let listing = |&f| {
         let naming = &Naming::new(program, f);
-        Printer { program, f, naming }.listing().join("\n") + "\n"
+        let lines = Printer { program, f, naming }.listing();
+        lines.into_iter().map(|(_, text)| text + "\n").collect()
     };
-    functions.iter().map(listing).collect::<Vec<_>>().join("\n")
+    functions.iter().map(listing).collect::<Vec<String>>().join("\n")
 }

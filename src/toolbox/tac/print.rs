@@ -7,7 +7,7 @@
 
 use super::{naming::Naming, spelling::*};
 use crate::toolbox::program::Program;
-use crate::{abi::*, arith::Width::*, arith::*, ir::*};
+use crate::{abi::*, arith::Width::*, arith::*, ir::*, source::Pos};
 
 /// A line of text, and the index of the instruction that it stands for.
 pub type Line = (usize, String);
@@ -19,13 +19,15 @@ pub struct Printer<'a> {
 }
 
 impl Printer<'_> {
-    /// The heading, the slots and the instructions, each as a line.
-    pub fn listing(&self) -> Vec<String> {
+    /// The heading, the slots and the instructions: each line, with its place in the source.
+    pub fn listing(&self) -> Vec<(Pos, String)> {
         let slots = (0..).zip(&self.f.slots).map(|(index, slot)| {
             format!("slot %{} size {} align {}", self.naming.slot(index), slot.size, slot.align)
         });
-        let code = self.lines().into_iter().map(|(_, text)| text);
-        [self.heading()].into_iter().chain(slots).chain(code).collect()
+        let start = self.program.ast.globals[self.f.global.index()].pos;
+        let head = [self.heading()].into_iter().chain(slots).map(|text| (start, text));
+        head.chain(self.lines().into_iter().map(|(at, text)| (self.f.insts[at].pos, text)))
+            .collect()
     }
 
     /// `function f(a, _, i64 c):`, where `_` stands for a parameter that is not taken.

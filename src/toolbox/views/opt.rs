@@ -5,16 +5,18 @@
 
 use crate::toolbox::opt::{self, Pass};
 use crate::toolbox::{commands::*, complaint, options::Options, program::Program, tac};
+use crate::toolbox::{diff::Edit, trace::*};
 
 pub const COMMAND: Subcommand = Subcommand {
     name: "opt",
-    flags: &["--function=", "--passes="],
+    flags: &["--function=", "--passes=", "--trace"],
     help: "show the optimised IR
 
   minic opt 'int f(int a) { return a * (2 + 3) + 0; }'
 
   --function NAME   show only this function
   --passes A,B      run just these passes, in this order
+  --trace           show what each pass changed, as a diff
   -fno-NAME         leave one pass out",
     run,
 };
@@ -22,6 +24,12 @@ pub const COMMAND: Subcommand = Subcommand {
 fn run(options: &Options) -> Result<(), String> {
     let passes = passes(options)?;
     let mut program = Program::unoptimized(options)?;
+    if options.value("--trace").is_some() {
+        let wanted: Vec<_> = program.shown(options)?.iter().map(|f| f.global).collect();
+        let traces = trace(&mut program, &passes, &wanted);
+        let story = |trace: &Trace| story(program.symbol(trace.global), &trace.steps);
+        return deliver(options, traces.iter().map(story).collect::<Vec<_>>().join("\n"));
+    }
     program.optimize(&passes, None);
     deliver(options, tac::text(&program, &program.shown(options)?))
 }
@@ -36,4 +44,38 @@ fn passes(options: &Options) -> Result<Vec<&'static Pass>, String> {
     };
     let names = list.split(',').map(str::trim).filter(|name| !name.is_empty());
     names.map(|name| opt::named(name).ok_or_else(|| unknown(name))).collect()
+}
+
+/// A function as it starts, each change to it, and the function as it ends.
+fn story(name: &str, steps: &[Step]) -> String {
+    let whole = |title: &str, step: &Step| {
+        let lines: String = step.lines.iter().map(|(_, text)| format!("  {text}\n")).collect();
+        format!("== {name}: {title} ==\n{lines}")
+    };
+    let mut parts = vec![whole("before", &steps[0])];
+    for [old, new] in steps.array_windows() {
+        parts.push(format!("== {name}: {} ==\n{}", new.pass, changes(old, new)));
+    }
+    parts.push(whole("after", &steps[steps.len() - 1]));
+    parts.join("\n")
+}
+
+/// The changed lines, and a few around them.
+fn changes(old: &Step, new: &Step) -> String {
+    const CONTEXT: usize = 2;
+    let mut out = String::new();
+    for (at, edit) in new.edits.iter().enumerate() {
+        let near = new.edits[at.saturating_sub(CONTEXT)..=at].iter();
+        let mut near = near.chain(new.edits[at..].iter().take(CONTEXT + 1));
+        out += &match *edit {
+            Edit::Removed(line) => format!("- {}\n", old.lines[line].1),
+            Edit::Added(line) => format!("+ {}\n", new.lines[line].1),
+            Edit::Kept(_, line) if near.any(|edit| !matches!(edit, Edit::Kept(..))) => {
+                format!("  {}\n", new.lines[line].1)
+            }
+            Edit::Kept(..) if out.ends_with("  ...\n") => continue,
+            Edit::Kept(..) => "  ...\n".into(),
+        };
+    }
+    out
 }

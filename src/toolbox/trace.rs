@@ -1,0 +1,59 @@
+//! Records what each pass does to each function, as listings in which names stay the same.
+//!
+//!     gen_ir              fold                dce
+//!     t.0 = 2 * 3         t.1 = a + 6         ...
+//!     t.1 = a + t.0
+
+use super::diff::{Edit, diff};
+use super::tac::{naming::Naming, print::Printer};
+use super::{opt::Pass, program::Program};
+use crate::{ast::GlobalId, ir::Function, source::Pos};
+use std::collections::HashMap;
+
+/// The history of one function.
+pub struct Trace {
+    pub global: GlobalId,
+    /// The first step is `gen_ir`. The others are the passes that changed the listing.
+    pub steps: Vec<Step>,
+}
+
+pub struct Step {
+    pub pass: &'static str,
+    /// The whole listing after the pass, each line with the place that it comes from.
+    pub lines: Vec<(Pos, String)>,
+    /// How to get there from the step before. In the first step, all lines are added.
+    pub edits: Vec<Edit>,
+}
+
+/// Optimises `program`, and returns the history of each of the `wanted` functions.
+pub fn trace(program: &mut Program, passes: &[&Pass], wanted: &[GlobalId]) -> Vec<Trace> {
+    let mut forms: HashMap<GlobalId, Vec<(&'static str, Function)>> =
+        wanted.iter().map(|&global| (global, Vec::new())).collect();
+    let mut record = |pass: &'static str, f: &Function| {
+        if let Some(forms) = forms.get_mut(&f.global)
+            && forms.last().is_none_or(|(_, last)| last.insts != f.insts)
+        {
+            forms.push((pass, f.clone()));
+        }
+    };
+    program.functions.iter().for_each(|f| record("gen_ir", f));
+    program.optimize(passes, Some(&mut record));
+    wanted.iter().map(|&global| Trace { global, steps: steps(program, &forms[&global]) }).collect()
+}
+
+fn steps(program: &Program, forms: &[(&'static str, Function)]) -> Vec<Step> {
+    fn texts(lines: &[(Pos, String)]) -> Vec<&str> {
+        lines.iter().map(|(_, text)| text.as_str()).collect()
+    }
+    let (mut naming, mut steps) = (Naming::default(), Vec::<Step>::new());
+    for (pass, f) in forms {
+        naming.update(program, f);
+        let lines = Printer { program, f, naming: &naming }.listing();
+        let (old, new) = (steps.last().map(|step| texts(&step.lines)), texts(&lines));
+        if old.as_ref() != Some(&new) {
+            let edits = diff(&old.unwrap_or_default(), &new);
+            steps.push(Step { pass, lines, edits });
+        }
+    }
+    steps
+}
