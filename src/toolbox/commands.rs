@@ -14,6 +14,7 @@ pub struct Subcommand {
 pub const SUBCOMMANDS: &[&Subcommand] = &[
     // In the order of the pipeline.
     &views::tokens::COMMAND,
+    &views::ast::COMMAND,
     &views::ir::COMMAND,
     &views::opt::COMMAND,
 ];

@@ -1,6 +1,8 @@
 //! Read-only views of each stage, printed from the compiler's own data.
 
+pub mod ast;
 pub mod ir;
 pub mod opt;
 mod raw;
 pub mod tokens;
+mod tree;

@@ -1,0 +1,55 @@
+//! `minic ast`: the tree that the parser built, with its types and the casts that C implies.
+//!
+//!     Return
+//!       Add : int
+//!         Cast : int
+//!           Local c : char
+//!         Number 1 : int
+
+use super::tree::{self, Entry};
+use crate::ast::*;
+use crate::toolbox::{commands::*, options::Options, program::Program};
+use std::collections::HashSet;
+
+pub const COMMAND: Subcommand = Subcommand {
+    name: "ast",
+    flags: &["--function="],
+    help: "show the syntax tree, with types and implicit casts
+
+  minic ast 'char c = 2; c + 1'
+
+  --function NAME   show only this function
+
+Below 32 levels the indentation stops, and each line gives its depth instead.",
+    run,
+};
+
+/// A sum of n terms is n levels deep, and indenting them all would take n * n spaces.
+const MOST_INDENTS: usize = 32;
+
+fn run(options: &Options) -> Result<(), String> {
+    let entries = entries(&Program::unoptimized(options)?, options)?;
+    deliver(options, entries.iter().map(line).collect::<String>())
+}
+
+/// The variables that the input itself defines, and then its functions.
+fn entries(program: &Program, options: &Options) -> Result<Vec<Entry>, String> {
+    let (ast, unit) = (&program.ast, &program.unit);
+    let is_shown = |global: &&Global| {
+        options.value("--function").is_none()
+            && global.state > State::Declared
+            && !global.is_literal
+            && ast.types.signature(global.ty).is_none()
+            && unit.sources.file_at(unit.origins.site(global.pos)) == unit.main_file
+    };
+    let variables = ast.globals.iter().filter(is_shown).map(|global| tree::global(program, global));
+    let shown: HashSet<GlobalId> = program.shown(options)?.iter().map(|f| f.global).collect();
+    let functions = ast.definitions.iter().filter(|definition| shown.contains(&definition.global));
+    Ok(variables.chain(functions.flat_map(|each| tree::function(program, each))).collect())
+}
+
+fn line(Entry { depth, role, label }: &Entry) -> String {
+    let indent = "  ".repeat(MOST_INDENTS.min(*depth));
+    let level = if *depth > MOST_INDENTS { format!("[{depth}] ") } else { String::new() };
+    format!("{indent}{level}{role}{}{label}\n", if role.is_empty() { "" } else { ": " })
+}

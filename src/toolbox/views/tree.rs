@@ -1,0 +1,179 @@
+//! The syntax tree, laid out as a list of labels and depths, for `minic ast` to print or draw.
+//!
+//!     c + 1        0 Add : int
+//!                  1 Cast : int
+//!                  2 Local c : char
+//!                  1 Number 1 : int
+
+use crate::toolbox::program::Program;
+use crate::{arith::*, ast::*, names::*, types::*};
+
+/// How much of a string or of a global's value is shown.
+const MOST_BYTES: usize = 40;
+
+pub struct Entry {
+    pub depth: usize,
+    /// What it is to its parent, such as `cond`, where the order alone would not tell.
+    pub role: &'static str,
+    pub label: String,
+}
+
+pub fn global(program: &Program, global: &Global) -> Entry {
+    let Data { bytes, pointers } = &global.data;
+    let value = match pointers.get(&0) {
+        _ if bytes.is_empty() && pointers.is_empty() => String::new(),
+        Some(&id) if program.ast.types.is_scalar(global.ty) => {
+            format!(" = an address in {}", reference(program, id))
+        }
+        _ if global.ty.is_integer() => {
+            let word = bytes.iter().rev().fold(0, |word, &byte| word << 8 | i64::from(byte));
+            let value = global.ty.width().extend(word, global.ty.is_signed());
+            format!(" = {}", integer(value, global.ty))
+        }
+        _ if pointers.is_empty() => format!(" = bytes {}", quoted(bytes)),
+        _ => format!(" = bytes {} and addresses", quoted(bytes)),
+    };
+    let label = format!("Global {} : {}{value}", global.symbol, program.ast.types.spell(global.ty));
+    Entry { depth: 0, role: "", label }
+}
+
+/// Parents come before their children. A long sum is too deep a tree for recursion.
+pub fn function(program: &Program, definition: &Definition) -> Vec<Entry> {
+    let (ast, labels) = (&program.ast, Labels { program, definition });
+    let Global { symbol, ty, .. } = &ast.globals[definition.global.index()];
+    let label = format!("Function {symbol} : {}", ast.types.spell(*ty));
+    let mut entries = vec![Entry { depth: 0, role: "", label }];
+    for &param in &definition.params {
+        entries.push(Entry { depth: 1, role: "", label: format!("Param {}", labels.local(param)) });
+    }
+    let mut work = vec![(1, "", definition.body)];
+    while let Some((depth, role, node)) = work.pop() {
+        entries.push(Entry { depth, role, label: labels.node(ast[node]) });
+        for (role, child) in children(ast, ast[node].kind).into_iter().rev() {
+            let is_absent =
+                matches!(ast[child].kind, Kind::Block(list) if ast.list(list).is_empty());
+            if !is_absent {
+                work.push((depth + 1, role, child));
+            }
+        }
+    }
+    entries
+}
+
+fn children(ast: &Ast, kind: Kind) -> Vec<(&'static str, NodeId)> {
+    use Kind::*;
+    let each = |role, list| ast.list(list).iter().map(move |&node| (role, node));
+    match kind {
+        Number(_) | Real(..) | Local(_) | Global(_) | Old | Declare(_) => vec![],
+        Break | Continue | Label(_) | Goto(_) | Return(None) => vec![],
+        Unary(_, a) | Cast(a) | Address(a) | Deref(a) | Member(a, _) | BitField(a, _) => {
+            vec![("", a)]
+        }
+        VaStart(a) | VaArg(a) | Clear(a) | Return(Some(a)) => vec![("", a)],
+        Binary(_, a, b) | And(a, b) | Or(a, b) | Comma(a, b) | Assign(a, b) => {
+            vec![("", a), ("", b)]
+        }
+        Call(callee, args) => [("", callee)].into_iter().chain(each("arg", args)).collect(),
+        Block(items) => each("", items).collect(),
+        Update { target, value, .. } => vec![("target", target), ("value", value)],
+        Allocate { size, .. } => vec![("size", size)],
+        If(cond, then, otherwise) => vec![("cond", cond), ("then", then), ("else", otherwise)],
+        Loop { cond, body, step } => vec![("cond", cond), ("body", body), ("step", step)],
+        DoWhile { body, cond } => vec![("body", body), ("cond", cond)],
+        Switch { value, body, .. } => vec![("value", value), ("body", body)],
+    }
+}
+
+struct Labels<'a> {
+    program: &'a Program,
+    definition: &'a Definition,
+}
+
+impl Labels<'_> {
+    fn node(&self, Node { kind, ty, .. }: Node) -> String {
+        let ast = &self.program.ast;
+        let label = match kind {
+            Kind::Local(local) => return format!("Local {}", self.local(local)),
+            Kind::Declare(local) => return format!("Declare {}", self.local(local)),
+            Kind::Number(value) => format!("Number {}", integer(value, ty)),
+            Kind::Real(low, high) => format!("Real {}", real(low, high, ty.width())),
+            Kind::Global(id) => format!("Global {}", reference(self.program, id)),
+            Kind::Unary(op, _) => variant(op),
+            Kind::Binary(BinOp::Compare(cond), ..) => variant(cond),
+            Kind::Binary(op, ..) => variant(op),
+            Kind::Member(whole, offset) => {
+                format!("Member {}at byte {offset}", self.members(ast[whole].ty, offset, ty))
+            }
+            Kind::BitField(_, Bits { shift, width }) => {
+                format!("BitField of {width} from bit {shift}")
+            }
+            Kind::Update { yields_old: true, .. } => "Update, giving the old value".into(),
+            Kind::Label(label) | Kind::Goto(label) => format!("{} L{label}", variant(kind)),
+            Kind::Switch { cases, .. } => switch(&ast.switches[cases as usize]),
+            _ => variant(kind),
+        };
+        if ty == Type::VOID { label } else { format!("{label} : {}", ast.types.spell(ty)) }
+    }
+
+    fn local(&self, local: LocalId) -> String {
+        let Local { name, ty, .. } = self.definition.locals[local.0 as usize];
+        let name = match name {
+            EMPTY => format!("(unnamed {})", local.0).into(),
+            _ => self.program.unit.names.text(name),
+        };
+        format!("{name} : {}", self.program.ast.types.spell(ty))
+    }
+
+    /// The tree keeps only an offset and a type, which in a union may fit several names.
+    fn members(&self, whole: Type, offset: u64, ty: Type) -> String {
+        let members = self.program.ast.types.record(whole).map_or(&[][..], |whole| &whole.members);
+        let names: Vec<_> = members[members.partition_point(|member| member.offset < offset)..]
+            .iter()
+            .take_while(|member| member.offset == offset)
+            .filter(|member| member.ty.plain() == ty.plain() && member.name != EMPTY)
+            .map(|member| self.program.unit.names.text(member.name))
+            .take(8)
+            .collect();
+        if names.is_empty() { String::new() } else { names.join(" or ") + " " }
+    }
+}
+
+/// The name of an enum's variant, without its fields.
+pub fn variant(value: impl std::fmt::Debug) -> String {
+    format!("{value:?}").chars().take_while(char::is_ascii_alphanumeric).collect()
+}
+
+fn integer(value: i64, ty: Type) -> String {
+    if ty.is_signed() { value.to_string() } else { (value as u64).to_string() }
+}
+
+/// Rust has no `long double`, so one is shown as the nearest `double`.
+fn real(low: u64, high: u16, width: Width) -> String {
+    let value = crate::real::Real::unpack(u128::from(high) << 64 | u128::from(low), width);
+    match width {
+        Width::F32 => format!("{:?}", f32::from_bits(low as u32)),
+        _ => format!("{:?}", f64::from_bits(value.pack(Width::F64) as u64)),
+    }
+}
+
+/// A global's name, or the string that it is.
+fn reference(program: &Program, id: GlobalId) -> String {
+    let Global { symbol, is_literal, data, .. } = &program.ast.globals[id.index()];
+    let text = data.bytes.strip_suffix(&[0]).unwrap_or(&data.bytes);
+    if *is_literal { quoted(text) } else { symbol.clone() }
+}
+
+fn quoted(bytes: &[u8]) -> String {
+    let (shown, rest) = bytes.split_at(bytes.len().min(MOST_BYTES));
+    format!("\"{}\"{}", shown.escape_ascii(), if rest.is_empty() { "" } else { "..." })
+}
+
+fn switch(cases: &Cases) -> String {
+    let case = |(low, (high, label)): (&i64, &(i64, u32))| match low == high {
+        true => format!("{low}: L{label}"),
+        false => format!("{low} to {high}: L{label}"),
+    };
+    let default = cases.default.map(|label| format!("default: L{label}"));
+    let all: Vec<String> = cases.ranges.iter().map(case).chain(default).collect();
+    format!("Switch {{{}}}", all.join(", "))
+}
