@@ -42,3 +42,17 @@ fn a_deep_tree_takes_room_in_step_with_its_size() {
     let tree = output(&["ast", &format!("1{}", "+1".repeat(300))]);
     assert!(tree.contains("[300] Add : int") && tree.lines().all(|line| line.len() < 100));
 }
+
+#[test]
+fn a_drawing_joins_each_node_to_its_parent() {
+    let graph = output(&["ast", "--dot", "int f(void) { return 1 - 2; }"]);
+    for part in ["digraph {", "n3 [label=\"Sub : int\"]", "n3 -> n4\n", "n3 -> n5\n"] {
+        assert!(graph.contains(part), "{part} in {graph}");
+    }
+}
+
+#[test]
+fn a_string_cannot_end_its_label() {
+    let graph = output(&["ast", "--dot", r#"*"\"] &lt; \\N""#]);
+    assert!(graph.contains(r#"[label="Global \"\\\"] &amp;lt; \\\\N\" : char "#), "{graph}");
+}

@@ -6,19 +6,20 @@
 //!           Local c : char
 //!         Number 1 : int
 
-use super::tree::{self, Entry};
+use super::{dot::Graph, tree, tree::Entry};
 use crate::ast::*;
 use crate::toolbox::{commands::*, options::Options, program::Program};
 use std::collections::HashSet;
 
 pub const COMMAND: Subcommand = Subcommand {
     name: "ast",
-    flags: &["--function="],
+    flags: &["--function=", "--dot"],
     help: "show the syntax tree, with types and implicit casts
 
   minic ast 'char c = 2; c + 1'
 
   --function NAME   show only this function
+  --dot             draw it: pipe the output to `dot -Tsvg`
 
 Below 32 levels the indentation stops, and each line gives its depth instead.",
     run,
@@ -29,6 +30,9 @@ const MOST_INDENTS: usize = 32;
 
 fn run(options: &Options) -> Result<(), String> {
     let entries = entries(&Program::unoptimized(options)?, options)?;
+    if options.value("--dot").is_some() {
+        return deliver(options, drawing(&entries));
+    }
     deliver(options, entries.iter().map(line).collect::<String>())
 }
 
@@ -52,4 +56,17 @@ fn line(Entry { depth, role, label }: &Entry) -> String {
     let indent = "  ".repeat(MOST_INDENTS.min(*depth));
     let level = if *depth > MOST_INDENTS { format!("[{depth}] ") } else { String::new() };
     format!("{indent}{level}{role}{}{label}\n", if role.is_empty() { "" } else { ": " })
+}
+
+fn drawing(entries: &[Entry]) -> String {
+    let (mut graph, mut ancestors) = (Graph::new(true), Vec::new());
+    for (id, Entry { depth, role, label }) in entries.iter().enumerate() {
+        graph.node(id, &[label], "");
+        ancestors.truncate(*depth);
+        if let Some(&parent) = ancestors.last() {
+            graph.edge(parent, id, role);
+        }
+        ancestors.push(id);
+    }
+    graph.finish()
 }

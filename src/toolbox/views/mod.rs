@@ -1,6 +1,7 @@
 //! Read-only views of each stage, printed from the compiler's own data.
 
 pub mod ast;
+mod dot;
 pub mod ir;
 pub mod opt;
 mod raw;
