@@ -17,6 +17,7 @@ pub const SUBCOMMANDS: &[&Subcommand] = &[
     &views::ast::COMMAND,
     &views::ir::COMMAND,
     &views::opt::COMMAND,
+    &super::run::COMMAND,
 ];
 
 /// Writes a subcommand's result to the file that `-o` names, or else to standard output.

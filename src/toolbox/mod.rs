@@ -21,6 +21,7 @@ mod pipeline;
 mod preprocess;
 mod program;
 mod report;
+mod run;
 mod tac;
 mod tools;
 mod trace;

@@ -73,6 +73,8 @@ pub struct Options {
     /// The subcommand's own options, each with its value if it takes one.
     pub own: Vec<(&'static str, String)>,
     pub inputs: Vec<Input>,
+    /// What follows `--`, for the program that a subcommand runs.
+    pub program_arguments: Vec<Vec<u8>>,
     pub output: Option<PathBuf>,
     pub stop: Option<Stage>,
     /// What `-x` last said that the files are.
@@ -116,6 +118,10 @@ impl Options {
         }
         while let Some(arg) = args.next() {
             let text = arg.to_string_lossy();
+            if text == "--" && matches!(options.command, Command::Other(_)) {
+                options.program_arguments = args.map(OsString::into_encoded_bytes).collect();
+                break;
+            }
             if options.own_option(&text, &mut args)? {
                 continue;
             }

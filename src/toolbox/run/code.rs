@@ -1,0 +1,53 @@
+//! A function as the interpreter wants it: without the instructions that do nothing, and with each
+//! label turned into an index.
+//!
+//!     L0:                     labels = [0]
+//!       JUMP L0               insts = [JUMP L0]
+
+use crate::{arith::BinOp, ast::Ast, ir::*};
+
+pub struct Code<'a> {
+    pub function: &'a Function,
+    pub insts: Vec<Inst>,
+    labels: Vec<usize>,
+}
+
+/// The code of each global that is a function with a body.
+pub fn prepare<'a>(ast: &Ast, functions: &'a [Function]) -> Vec<Option<Code<'a>>> {
+    let mut all: Vec<_> = ast.globals.iter().map(|_| None).collect();
+    for function in functions {
+        let (mut insts, mut labels) = (Vec::new(), vec![0; function.labels as usize]);
+        for &inst in &function.insts {
+            match inst.op {
+                Op::Label(label) => labels[label.0 as usize] = insts.len(),
+                Op::Nop | Op::Kill(_) => {}
+                _ => insts.push(inst),
+            }
+        }
+        all[function.global.index()] = Some(Code { function, insts, labels });
+    }
+    all
+}
+
+impl Code<'_> {
+    pub fn at(&self, label: Label) -> usize {
+        self.labels[label.0 as usize]
+    }
+
+    /// Where a switch goes.
+    pub fn case(&self, table: u32, value: i64) -> usize {
+        let Switch { ranges, targets } = &self.function.switches[table as usize];
+        let case = ranges.partition_point(|&(_, high)| high < value);
+        let is_hit = ranges.get(case).is_some_and(|&(low, _)| low <= value);
+        self.at(targets[if is_hit { case } else { ranges.len() }])
+    }
+
+    /// If the stack pointer that is set at `at` is plainly `(top - size) & mask`: `top` and `size`.
+    pub fn array_bounds(&self, at: usize) -> Option<(Reg, Operand)> {
+        let [sub, and, set] = self.insts[..=at].last_chunk()?.map(|inst| inst.op);
+        let Op::Binary { op: BinOp::Sub, dst: low, lhs: top, rhs: size } = sub else { return None };
+        let Op::Binary { op: BinOp::And, dst: start, lhs, .. } = and else { return None };
+        let is_intact = [low, start].iter().all(|&reg| reg != top && Operand::Reg(reg) != size);
+        (lhs == low && set == Op::SetStack(start) && is_intact).then_some((top, size))
+    }
+}

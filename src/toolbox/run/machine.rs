@@ -1,0 +1,207 @@
+//! The state of a running program: its globals, its calls, and what is crossing a call.
+//!
+//! A call pushes a `Frame` and a return pops one, so however deep the program goes, the
+//! interpreter itself does not.
+//!
+//!     frames:  main        fib      fib
+//!     values:  v0 v1 v2    v0 v1    v0 v1
+
+use super::{code::Code, memory::Kind, memory::Memory, stop::*};
+use crate::{abi::*, ast::*, names::Names, source::Pos, types::Type};
+
+/// As many of the smallest frames as fit in Linux's usual stack of eight megabytes.
+pub const MOST_CALLS: usize = 1 << 19;
+const MOST_STACK_BYTES: usize = 1 << 29;
+
+/// The place after the real registers stands for the top of the x87's stack.
+pub const X87: usize = 32;
+
+pub struct Frame<'a> {
+    pub code: &'a Code<'a>,
+    /// The index of its next instruction.
+    pub next: usize,
+    /// Where its registers start in `Machine::values`. The addresses of its slots follow them.
+    pub base: usize,
+    /// The address of the arguments that came on the stack.
+    pub arguments: i64,
+    /// How many variable-length arrays its callers have.
+    pub arrays: usize,
+}
+
+pub struct Machine<'a> {
+    pub ast: &'a Ast,
+    names: &'a Names,
+    code: &'a [Option<Code<'a>>],
+    pub memory: Memory<'a>,
+    /// The address of each global, and of a table in memory that holds the same.
+    pub addresses: Vec<i64>,
+    pub table: i64,
+    pub frames: Vec<Frame<'a>>,
+    pub values: Vec<u128>,
+    /// The machine registers, which matter only while values cross a call.
+    pub places: [u128; X87 + 1],
+    /// The stack arguments of the coming call.
+    pub outgoing: Vec<u8>,
+    /// The size of all live slots.
+    stack_bytes: usize,
+}
+
+impl Frame<'_> {
+    pub fn slots(&self) -> usize {
+        self.base + self.code.function.regs.len()
+    }
+
+    fn end(&self) -> usize {
+        self.slots() + self.code.function.slots.len()
+    }
+}
+
+impl<'a> Machine<'a> {
+    pub fn new(ast: &'a Ast, names: &'a Names, code: &'a [Option<Code<'a>>]) -> Machine<'a> {
+        Machine {
+            ast,
+            names,
+            code,
+            memory: Memory::new(),
+            addresses: Vec::new(),
+            table: 0,
+            frames: Vec::new(),
+            values: Vec::new(),
+            places: [0; _],
+            outgoing: Vec::new(),
+            stack_bytes: 0,
+        }
+    }
+
+    /// Does the work of the linker and the loader: gives each global an address, then its value.
+    pub fn link(&mut self) -> Result<()> {
+        for (id, global) in (0..).map(GlobalId).zip(&self.ast.globals) {
+            let address = self.house(id, global)?;
+            self.addresses.push(address);
+        }
+        for (global, &address) in self.ast.globals.iter().zip(&self.addresses) {
+            let mut bytes = global.data.bytes.clone();
+            for (&at, target) in &global.data.pointers {
+                let offset = i64::from_le_bytes(std::array::from_fn(|byte| bytes[at + byte]));
+                let pointer = self.addresses[target.index()].wrapping_add(offset);
+                bytes[at..at + 8].copy_from_slice(&pointer.to_le_bytes());
+            }
+            if !bytes.is_empty() {
+                self.memory.initialise(address, &bytes);
+            }
+        }
+        let table: Vec<u8> = self.addresses.iter().flat_map(|word| word.to_le_bytes()).collect();
+        self.table = self.memory.allocate_string(Kind::Constant, &table)?;
+        Ok(())
+    }
+
+    fn house(&mut self, id: GlobalId, global: &'a Global) -> Result<i64> {
+        let types = &self.ast.types;
+        let kind = match global.state {
+            State::Declared if global.is_weak => return Ok(0),
+            _ if types.signature(global.ty).is_some() => Kind::Function(id),
+            State::Declared => Kind::Missing,
+            _ if global.is_literal => Kind::Literal,
+            _ if types.innermost(global.ty).qualifiers() == Type::CONST => Kind::Constant,
+            _ => Kind::Global,
+        };
+        let size = types.size(global.ty).filter(|_| kind != Kind::Missing).unwrap_or(0);
+        // The symbol of a static local is its name, a dot and a number.
+        let name = global.symbol.split('.').next().unwrap_or_default();
+        self.memory.allocate(kind, name.as_bytes(), size.max(global.data.bytes.len() as u64))
+    }
+
+    /// The function that a pointer points to.
+    pub fn function_at(&self, address: i64) -> Result<GlobalId> {
+        match self.memory.kind(address) {
+            Some(Kind::Function(id)) => Ok(id),
+            _ if address == 0 => fault("call through a null pointer"),
+            _ => fault("call through a pointer that does not point to a function"),
+        }
+    }
+
+    /// Starts a call whose arguments are in place, `stack` bytes of them on the stack.
+    pub fn call(&mut self, callee: GlobalId, stack: usize) -> Result<()> {
+        let mut arguments = 0;
+        if stack > 0 {
+            arguments = self.add_slot(b"", stack as u64)?;
+            self.outgoing.resize(stack, 0);
+            self.memory.initialise(arguments, &self.outgoing);
+        }
+        if let Some(code) = &self.code[callee.index()] {
+            return self.enter(code, arguments);
+        }
+        let name = &self.ast.globals[callee.index()].symbol;
+        fault(format!("the function '{name}' is not defined, and the interpreter lacks it"))
+    }
+
+    fn enter(&mut self, code: &'a Code<'a>, arguments: i64) -> Result<()> {
+        let base = self.frames.last().map_or(0, Frame::end);
+        if self.frames.len() == MOST_CALLS {
+            return Err(overflow(self.frames.len()));
+        }
+        let frame = Frame { code, next: 0, base, arguments, arrays: self.memory.arrays.len() };
+        let (slots, end) = (frame.slots(), frame.end());
+        if self.values.len() < end {
+            self.values.resize(end, 0);
+        }
+        for (at, slot) in (slots..).zip(&code.function.slots) {
+            self.values[at] = match slot.argument {
+                Some(offset) => arguments + i64::from(offset),
+                None => self.add_slot(self.names.bytes(slot.name), slot.size)?,
+            } as u128;
+        }
+        if self.stack_bytes + end * size_of::<u128>() > MOST_STACK_BYTES {
+            return Err(overflow(self.frames.len()));
+        }
+        self.frames.push(frame);
+        Ok(())
+    }
+
+    fn add_slot(&mut self, name: &'a [u8], size: u64) -> Result<i64> {
+        self.stack_bytes += size as usize;
+        self.memory.allocate(Kind::Local, name, size)
+    }
+
+    fn drop_slot(&mut self, address: i64) {
+        if address != 0 {
+            self.stack_bytes -= self.memory.release(address);
+        }
+    }
+
+    /// Ends the innermost call, and with it the life of its locals.
+    pub fn leave(&mut self) {
+        let Some(frame) = self.frames.pop() else { return };
+        for (at, slot) in (frame.slots()..).zip(&frame.code.function.slots) {
+            if slot.argument.is_none() {
+                self.drop_slot(self.values[at] as i64);
+            }
+        }
+        self.drop_slot(frame.arguments);
+        self.memory.arrays.truncate(frame.arrays);
+    }
+
+    /// Calls a function from outside the program, and runs it to its end.
+    pub fn invoke(&mut self, callee: GlobalId, arguments: &[i64]) -> Result<i64> {
+        for (register, &value) in INTEGER_ARGUMENTS.iter().zip(arguments) {
+            self.places[register.0 as usize] = value as u128;
+        }
+        let depth = self.frames.len();
+        self.call(callee, 0)?;
+        self.execute(depth)?;
+        Ok(self.places[RAX.0 as usize] as i64)
+    }
+
+    /// Each running function and the place that it has reached, the innermost first.
+    pub fn calls(&self) -> Vec<(&'a str, Pos)> {
+        let call = |Frame { code, next, .. }: &Frame| {
+            let name = &self.ast.globals[code.function.global.index()].symbol;
+            (name.as_str(), code.insts[next.saturating_sub(1)].pos)
+        };
+        self.frames.iter().rev().map(call).collect()
+    }
+}
+
+pub fn overflow(depth: usize) -> Box<Stop> {
+    Stop::fault(format!("stack overflow at a depth of {depth} calls"))
+}

@@ -1,0 +1,261 @@
+//! The interpreted program's memory, in which every access is checked.
+//!
+//! Each object has four gigabytes of addresses to itself and starts in their middle. So a pointer
+//! is an ordinary number, yet one that strays still says which object it came from:
+//!
+//!     0x03_00002a_80000010        byte 16 of object 42, the third to have that number
+
+use super::stop::{Result, Stop, fault};
+use crate::{arith::Width, ast::GlobalId};
+use std::collections::VecDeque;
+use std::ops::Range;
+
+/// The offset of each object's first byte, and so also the limit on its size.
+const MIDDLE: u32 = 1 << 31;
+const MOST_OBJECTS: usize = 1 << 24;
+/// A dead object's number rests until this many others have died, so that messages can name it.
+const RESTING: usize = 1024;
+/// Variable-length arrays and `alloca` share one object, since the IR computes their addresses.
+const ARRAY_ROOM: i64 = 1 << 28;
+/// What is left free between the arrays of two calls.
+const GAP: i64 = 4096;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    Null,
+    Global,
+    Constant,
+    Literal,
+    Local,
+    Arrays,
+    Heap,
+    Function(GlobalId),
+    /// A variable that is declared, but defined nowhere.
+    Missing,
+}
+
+struct Object<'a> {
+    bytes: Vec<u8>,
+    kind: Kind,
+    name: &'a [u8],
+    /// The upper half of its addresses.
+    tag: u32,
+    is_live: bool,
+}
+
+pub struct Memory<'a> {
+    objects: Vec<Object<'a>>,
+    /// The numbers of dead locals, and of freed blocks.
+    dead: [VecDeque<usize>; 2],
+    /// The live variable-length arrays, from the highest down.
+    pub arrays: Vec<Range<i64>>,
+    array_top: i64,
+}
+
+fn number(address: i64) -> usize {
+    (address >> 32) as usize % MOST_OBJECTS
+}
+
+fn offset(address: i64) -> i64 {
+    i64::from(address as u32) - i64::from(MIDDLE)
+}
+
+impl<'a> Memory<'a> {
+    pub fn new() -> Memory<'a> {
+        let null = Object { bytes: Vec::new(), kind: Kind::Null, name: b"", tag: 0, is_live: true };
+        Memory { objects: vec![null], dead: Default::default(), arrays: Vec::new(), array_top: 0 }
+    }
+
+    /// The address of a new object full of zeros.
+    pub fn allocate(&mut self, kind: Kind, name: &'a [u8], size: u64) -> Result<i64> {
+        if size >= MIDDLE.into() || self.objects.len() == MOST_OBJECTS {
+            return fault(format!("there is no room for an object of {size} bytes"));
+        }
+        let dead = &mut self.dead[usize::from(kind == Kind::Heap)];
+        let reused = if dead.len() > RESTING { dead.pop_front() } else { None };
+        let new = |tag| Object { bytes: vec![0; size as usize], kind, name, tag, is_live: true };
+        let tag = match reused {
+            Some(number) => {
+                let tag = (self.objects[number].tag + MOST_OBJECTS as u32) % (1 << 31);
+                self.objects[number] = new(tag);
+                tag
+            }
+            None => {
+                self.objects.push(new(self.objects.len() as u32));
+                self.objects.len() as u32 - 1
+            }
+        };
+        Ok(i64::from(tag) << 32 | i64::from(MIDDLE))
+    }
+
+    /// A new object that holds `bytes` and then a zero.
+    pub fn allocate_string(&mut self, kind: Kind, bytes: &[u8]) -> Result<i64> {
+        let address = self.allocate(kind, b"", bytes.len() as u64 + 1)?;
+        self.initialise(address, bytes);
+        Ok(address)
+    }
+
+    /// Fills part of a new object, even one that the program may not write.
+    pub fn initialise(&mut self, address: i64, bytes: &[u8]) {
+        self.objects[number(address)].bytes[offset(address) as usize..][..bytes.len()]
+            .copy_from_slice(bytes);
+    }
+
+    /// Ends an object's life, and returns its size.
+    pub fn release(&mut self, address: i64) -> usize {
+        let object = &mut self.objects[number(address)];
+        object.is_live = false;
+        self.dead[usize::from(object.kind == Kind::Heap)].push_back(number(address));
+        std::mem::take(&mut object.bytes).len()
+    }
+
+    /// The kind of the live object that starts at `address`.
+    pub fn kind(&self, address: i64) -> Option<Kind> {
+        self.live(address).filter(|_| offset(address) == 0).map(|object| object.kind)
+    }
+
+    fn live(&self, address: i64) -> Option<&Object<'a>> {
+        let object = self.objects.get(number(address))?;
+        (object.tag == (address >> 32) as u32 && object.is_live).then_some(object)
+    }
+
+    /// All that may be read from `address` on.
+    #[inline]
+    pub fn rest(&self, address: i64) -> Option<&[u8]> {
+        let object = self.live(address)?;
+        let rest = object.bytes.get(offset(address) as usize..)?;
+        if object.kind != Kind::Arrays {
+            return Some(rest);
+        }
+        let array = self.array_at(address)?;
+        rest.get(..usize::try_from(array.end - address).ok()?)
+    }
+
+    fn array_at(&self, address: i64) -> Option<&Range<i64>> {
+        self.arrays.get(self.arrays.partition_point(|array| array.start > address))
+    }
+
+    #[inline]
+    pub fn read(&self, address: i64, size: usize) -> Result<&[u8]> {
+        match self.rest(address).and_then(|rest| rest.get(..size)) {
+            Some(bytes) => Ok(bytes),
+            None if size == 0 => Ok(&[]),
+            None => Err(self.refuse("read", address, size)),
+        }
+    }
+
+    #[inline]
+    pub fn write(&mut self, address: i64, size: usize) -> Result<&mut [u8]> {
+        if size == 0 {
+            return Ok(&mut []);
+        }
+        if self.rest(address).is_none_or(|rest| rest.len() < size)
+            || matches!(self.objects[number(address)].kind, Kind::Constant | Kind::Literal)
+        {
+            return Err(self.refuse("write", address, size));
+        }
+        Ok(&mut self.objects[number(address)].bytes[offset(address) as usize..][..size])
+    }
+
+    pub fn put(&mut self, address: i64, bytes: &[u8]) -> Result<()> {
+        self.write(address, bytes.len())?.copy_from_slice(bytes);
+        Ok(())
+    }
+
+    pub fn copy(&mut self, to: i64, from: i64, size: usize) -> Result<()> {
+        let bytes = self.read(from, size)?.to_vec();
+        self.put(to, &bytes)
+    }
+
+    /// Each size has an arm of its own, which makes it one move rather than a call to `memcpy`.
+    #[inline]
+    pub fn load(&self, address: i64, width: Width) -> Result<u128> {
+        Ok(match width.bytes() {
+            1 => u8::from_le_bytes(self.fixed(address)?).into(),
+            2 => u16::from_le_bytes(self.fixed(address)?).into(),
+            4 => u32::from_le_bytes(self.fixed(address)?).into(),
+            8 => u64::from_le_bytes(self.fixed(address)?).into(),
+            _ => u128::from_le_bytes(self.fixed(address)?),
+        })
+    }
+
+    #[inline]
+    fn fixed<const N: usize>(&self, address: i64) -> Result<[u8; N]> {
+        let bytes = self.rest(address).and_then(|rest| rest.first_chunk());
+        bytes.copied().ok_or_else(|| self.refuse("read", address, N))
+    }
+
+    #[inline]
+    pub fn store(&mut self, address: i64, width: Width, value: u128) -> Result<()> {
+        self.put(address, &value.to_le_bytes()[..width.bytes() as usize])
+    }
+
+    /// What the stack pointer would be.
+    pub fn stack_pointer(&mut self) -> Result<i64> {
+        if self.array_top == 0 {
+            self.array_top = self.allocate(Kind::Arrays, b"", ARRAY_ROOM as u64)? + ARRAY_ROOM;
+        }
+        Ok(self.arrays.last().map_or(self.array_top, |array| array.start) - GAP)
+    }
+
+    /// Brings an array to life. Whatever lay below `top` has gone out of scope.
+    pub fn add_array(&mut self, array: Range<i64>, top: i64) -> Result<()> {
+        if ![self.array_top - ARRAY_ROOM, array.start, array.end, top, self.array_top].is_sorted() {
+            return fault("stack overflow: this array's size is too great, or negative");
+        }
+        while self.arrays.pop_if(|old| old.end <= top && old.start < top).is_some() {}
+        if let Some(old) = self.arrays.last_mut() {
+            old.start = old.start.max(top);
+        }
+        self.arrays.push(array);
+        Ok(())
+    }
+
+    /// Says why an access is wrong.
+    #[cold]
+    pub fn refuse(&self, access: &str, address: i64, size: usize) -> Box<Stop> {
+        let access = format!("{access} of {}", bytes(size as i64));
+        let wild = format!("{access} through an invalid pointer ({address:#x})");
+        let Some(object) = self.objects.get(number(address)).filter(|_| address >= 0) else {
+            return Stop::fault(wild);
+        };
+        let is_same = object.tag == (address >> 32) as u32;
+        let name = match object.kind {
+            Kind::Literal => "a string literal".into(),
+            Kind::Heap => "a heap block".into(),
+            Kind::Local if !is_same => "a local variable".into(),
+            _ if object.name.is_empty() => "an unnamed object".into(),
+            _ => format!("'{}'", String::from_utf8_lossy(object.name)),
+        };
+        let is_dead = !is_same || !object.is_live;
+        let outside = |name: &str, at: i64, length: i64| {
+            format!("out-of-bounds {access} at offset {at} of {name}, which has {}", bytes(length))
+        };
+        Stop::fault(match object.kind {
+            Kind::Null if address < 1 << 20 => format!("{access} through a null pointer"),
+            Kind::Heap if is_dead => format!("use after free: {access} in {name} that was freed"),
+            Kind::Local if is_dead => {
+                format!("use after return: {access} in {name}, whose function has returned")
+            }
+            _ if is_dead || object.kind == Kind::Null => wild,
+            Kind::Missing => format!("the variable {name} is declared, but defined nowhere"),
+            Kind::Function(_) => format!("{access} in the function {name}"),
+            Kind::Arrays => match self.array_at(address) {
+                Some(array) => outside(
+                    "a variable-length array",
+                    address - array.start,
+                    array.end - array.start,
+                ),
+                None => format!("out-of-bounds {access} outside every live variable-length array"),
+            },
+            _ if self.rest(address).is_some_and(|rest| rest.len() >= size) => {
+                format!("{access} to {name}, which is read-only")
+            }
+            _ => outside(&name, offset(address), object.bytes.len() as i64),
+        })
+    }
+}
+
+fn bytes(count: i64) -> String {
+    if count == 1 { "1 byte".into() } else { format!("{} bytes", count as u64) }
+}

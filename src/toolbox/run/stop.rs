@@ -1,0 +1,57 @@
+//! The ways in which a run can break off, and the message that a fault gets.
+//!
+//!     a.c:1:33: error: division by zero
+//!         1 | int ratio(int a, int b) { return a / b; }
+//!           |                                    ^
+//!       in ratio at a.c:1
+//!       in main at a.c:2
+
+use crate::source::{Error, Pos};
+use crate::toolbox::{pipeline::Unit, report};
+use std::fmt::Write;
+
+/// Boxed, so that the `Result` of every step stays small.
+pub type Result<T, E = Box<Stop>> = std::result::Result<T, E>;
+
+pub enum Stop {
+    Exit(i32),
+    Fault(String),
+}
+
+/// A deeper call stack is shown by this many calls at each end.
+const CALLS_SHOWN: usize = 8;
+
+impl Stop {
+    #[cold]
+    pub fn fault(message: impl Into<String>) -> Box<Stop> {
+        Box::new(Stop::Fault(message.into()))
+    }
+}
+
+pub fn fault<T>(message: impl Into<String>) -> Result<T> {
+    Err(Stop::fault(message))
+}
+
+/// Why `BinOp::eval` gave no result.
+pub fn trap(divisor: i64) -> Box<Stop> {
+    Stop::fault(match divisor {
+        0 => "division by zero",
+        _ => "overflow: the most negative number is divided by -1",
+    })
+}
+
+/// `calls` has each running function and the place that it has reached, the innermost first.
+pub fn describe(unit: &Unit, message: String, calls: &[(&str, Pos)]) -> String {
+    let Some(&(_, pos)) = calls.first() else { return crate::toolbox::complaint(message) };
+    let mut text = report::error(unit, &Error { pos, message });
+    let hidden = CALLS_SHOWN..calls.len().saturating_sub(CALLS_SHOWN);
+    for (depth, &(function, pos)) in calls.iter().enumerate() {
+        if hidden.len() < 2 || !hidden.contains(&depth) {
+            let place = unit.sources.locate(unit.origins.site(pos));
+            _ = write!(text, "\n  in {function} at {}:{}", place.file, place.line);
+        } else if depth == hidden.start {
+            _ = write!(text, "\n  ... {} more calls ...", hidden.len());
+        }
+    }
+    text
+}

@@ -1,0 +1,84 @@
+//! `minic run`: the interpreter, and the faults that it catches.
+mod common;
+use common::*;
+use predicates::prelude::*;
+use predicates::str::contains;
+
+#[track_caller]
+fn stops(text: &str, message: &str) {
+    minic().args(["run", text]).assert().code(1).stderr(contains(message));
+}
+
+#[test]
+fn a_program_gets_its_arguments_and_gives_its_status() {
+    let text =
+        "int main(int argc, char **argv) { return argc * 10 + (argv[2][1] == 'O') + !argv[3]; }";
+    for level in ["-O0", "-O"] {
+        minic()
+            .args(["run", level, text, "--", "a.c", "-O"])
+            .env("PATH", "")
+            .assert()
+            .code(32)
+            .stdout("");
+    }
+}
+
+#[test]
+fn a_fault_shows_its_line_and_the_calls() {
+    let text = "int ratio(int a, int b) { return a / b; }\nint main() { return ratio(1, 0); }";
+    minic().args(["run", text]).assert().code(1).stderr(
+        "\
+<text>:1:36: error: division by zero
+    1 | int ratio(int a, int b) { return a / b; }
+      |                                    ^
+  in ratio at <text>:1
+  in main at <text>:2
+",
+    );
+}
+
+#[test]
+fn wrong_accesses_are_caught() {
+    stops("int *p = 0; *p", "read of 4 bytes through a null pointer");
+    stops("int a[3], b[3]; a[3] = 1;", "write of 4 bytes at offset 12 of 'a', which has 12 bytes");
+    stops("static char a[3]; a[-1]", "read of 1 byte at offset -1 of 'a'");
+    stops("int n = 3, a[n]; a[n]", "at offset 12 of a variable-length array, which has 12 bytes");
+    stops("int n = -1, a[n];", "too great, or negative");
+    stops("char *s = \"abc\"; *s = 0;", "to a string literal, which is read-only");
+    stops("static const int k = 1; *(int *)&k = 2;", "to 'k', which is read-only");
+    stops("*(int *)-8", "invalid pointer");
+    stops("int (*f)(void) = 0; f()", "call through a null pointer");
+    stops("int low = -2147483647 - 1; low / -1", "overflow");
+}
+
+#[test]
+fn a_local_dies_with_its_function() {
+    let leak = "int *leak(void) { int x = 1; return &x; }";
+    stops(
+        &format!("{leak} int main() {{ return *leak(); }}"),
+        "use after return: read of 4 bytes in 'x'",
+    );
+    let late = "int main() { int *p = leak(); for (int i = 0; i < 5000; i++) leak(); return *p; }";
+    stops(&format!("{leak} {late}"), "use after return");
+}
+
+#[test]
+fn recursion_may_be_deep_but_not_endless() {
+    let deep =
+        "int f(int n) { return n ? 1 + f(n - 1) : 0; } int main() { return f(100000) % 256; }";
+    minic().args(["run", deep]).assert().code(160);
+    let is_short = predicate::function(|text: &str| text.lines().count() == 20);
+    minic()
+        .args(["run", "void f(void) { f(); } int main() { f(); }"])
+        .assert()
+        .code(1)
+        .stderr(contains("stack overflow").and(contains("more calls ...")).and(is_short));
+}
+
+#[test]
+fn what_is_missing_is_named() {
+    stops("int fork(void); fork()", "<text>:1:");
+    stops("int fork(void); fork()", "the function 'fork' is not defined");
+    stops("extern int far; far", "the variable 'far' is declared, but defined nowhere");
+    stops("int f(void) { return 1; }", "no function 'main'");
+}
