@@ -17,6 +17,7 @@ pub const SUBCOMMANDS: &[&Subcommand] = &[
     &views::ast::COMMAND,
     &views::ir::COMMAND,
     &views::opt::COMMAND,
+    &views::alloc::COMMAND,
     &super::run::COMMAND,
 ];
 

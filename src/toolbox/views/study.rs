@@ -1,0 +1,167 @@
+//! Runs the allocator on a function, and answers questions about what it did.
+//!
+//! The allocator counts positions in the flat array. A reader counts rows of three-address code,
+//! in which a call is one row together with its arguments and its result:
+//!
+//!     ARG v0  NOP  CALL g  PARAM v3        1  t.1 = call g(a)
+
+use crate::toolbox::program::Program;
+use crate::toolbox::tac::{naming::Naming, print::Printer};
+use crate::{alloc_regs::*, gen_x86::Frame, ir::*, liveness::Range};
+use std::collections::HashMap;
+
+pub struct Study<'a> {
+    pub program: &'a Program,
+    /// As the allocator left it.
+    pub f: Function,
+    pub allocation: Allocation,
+    pub frame: Frame,
+    pub naming: Naming,
+    /// How many registers of each pool it could use.
+    pub registers: usize,
+    pub rows: Vec<Row>,
+    /// The virtual registers that are live anywhere, in the order of their births.
+    pub values: Vec<usize>,
+    /// The same, in the order in which they chose their homes.
+    pub queue: Vec<usize>,
+    /// Indexed by virtual register.
+    pub names: Vec<String>,
+}
+
+pub struct Row {
+    pub text: String,
+    /// The index of its main instruction.
+    pub at: usize,
+    /// The indices of all its instructions.
+    pub insts: std::ops::Range<usize>,
+}
+
+impl<'a> Study<'a> {
+    pub fn new(program: &'a Program, f: &Function, naming: Naming, registers: usize) -> Self {
+        let mut f = f.clone();
+        let allocation = alloc_regs(&mut f, registers);
+        let queue = by_priority(&allocation);
+        let mut values = queue.clone();
+        values.sort_by_key(|&reg| allocation.ranges[reg][0].start);
+        let printer = Printer { program, f: &f, naming: &naming };
+        let names = names(&printer);
+        let (rows, frame) = (rows(&printer, &names), Frame::new(&f, &allocation));
+        Study { program, f, allocation, frame, naming, registers, rows, values, queue, names }
+    }
+
+    /// The row that holds instruction `at`, or else the next one.
+    pub fn row_of(&self, at: usize) -> usize {
+        self.rows.partition_point(|row| row.insts.end <= at).min(self.rows.len().saturating_sub(1))
+    }
+
+    /// The values that a row reads.
+    pub fn uses(&self, row: &Row) -> Vec<usize> {
+        let mut uses = Vec::new();
+        for inst in &self.f.insts[row.insts.clone()] {
+            inst.op.uses(|reg| uses.push(reg.index()));
+        }
+        uses.sort_by_key(|&reg| {
+            (self.allocation.ranges[reg].first().map(|range| range.start), reg)
+        });
+        uses.dedup();
+        uses
+    }
+
+    pub fn live_in(&self, row: &Row) -> Vec<usize> {
+        let position = 2 * row.insts.start as u32;
+        self.values.iter().copied().filter(|&reg| self.range_at(reg, position).is_some()).collect()
+    }
+
+    /// A result that nothing reads has a range, since it needs a register, but is not live.
+    pub fn live_out(&self, row: &Row) -> Vec<usize> {
+        let last = row.insts.end - 1;
+        let (position, result) = (2 * last as u32 + 1, self.f.insts[last].op.def().map(Reg::index));
+        let is_live = |&reg: &usize| {
+            let range = self.range_at(reg, position);
+            range.is_some_and(|range| result != Some(reg) || range.end > position + 1)
+        };
+        self.values.iter().copied().filter(is_live).collect()
+    }
+
+    fn range_at(&self, reg: usize, position: u32) -> Option<Range> {
+        let ranges = &self.allocation.ranges[reg];
+        let next = ranges.get(ranges.partition_point(|range| range.end <= position));
+        next.copied().filter(|range| range.start <= position)
+    }
+
+    /// A value's ranges, but for the instant of a declaration whose value is never read.
+    pub fn life(&self, reg: usize) -> impl Iterator<Item = Range> {
+        self.allocation.ranges[reg].iter().copied().filter(|range| {
+            let is_declared = matches!(self.f.insts[range.start as usize / 2].op, Op::Undef(_));
+            range.end - range.start > 1 || !is_declared
+        })
+    }
+
+    /// The values that want the same kind of register as `reg`, at the same time.
+    pub fn neighbours(&self, reg: usize) -> Vec<usize> {
+        let pool_of = |reg: usize| pool(self.f.regs[reg].ty.width()).first();
+        let own: Vec<Range> = self.life(reg).collect();
+        let interferes = |&other: &usize| {
+            other != reg
+                && pool_of(reg).is_some_and(|first| pool_of(other) == Some(first))
+                && self.life(other).any(|range| meets(&own, range))
+        };
+        self.values.iter().copied().filter(interferes).collect()
+    }
+
+    pub fn spill_count(&self) -> usize {
+        self.allocation.homes.iter().filter(|&&home| home == Home::Spilled).count()
+    }
+}
+
+/// Whether `range` overlaps any of `ranges`, which are in order.
+pub fn meets(ranges: &[Range], range: Range) -> bool {
+    let next = ranges.get(ranges.partition_point(|each| each.end <= range.start));
+    next.is_some_and(|next| next.start < range.end)
+}
+
+/// A constant that a listing shows in place needs a register all the same, and so a name: `#7`.
+fn names(printer: &Printer) -> Vec<String> {
+    let mut counts = HashMap::new();
+    let mut name = |reg: Reg| {
+        let name = printer.name(reg);
+        if printer.naming.constant(reg).is_none() {
+            return name;
+        }
+        match *counts.entry(name.clone()).and_modify(|count| *count += 1).or_insert(1) {
+            1 => format!("#{name}"),
+            count => format!("#{name}({count})"),
+        }
+    };
+    let mut names = vec![String::new(); printer.f.regs.len()];
+    let written = printer.f.insts.iter().filter_map(|inst| inst.op.def());
+    for reg in written.chain((0..names.len() as u32).map(Reg)) {
+        if names[reg.index()].is_empty() {
+            names[reg.index()] = name(reg);
+        }
+    }
+    names
+}
+
+/// The lines of the listing, and one more for each constant.
+fn rows(printer: &Printer, names: &[String]) -> Vec<Row> {
+    let (insts, mut lines) = (&printer.f.insts, printer.lines());
+    for (at, inst) in insts.iter().enumerate() {
+        if let Op::Imm { dst, .. } = inst.op
+            && printer.naming.constant(dst).is_some()
+        {
+            lines.push((at, format!("{} = {}", names[dst.index()], printer.name(dst))));
+        }
+    }
+    lines.sort();
+    // How far a run of ARGs or of PARAMs reaches, through any NOPs.
+    let reach = |run: &mut dyn Iterator<Item = usize>, belongs: fn(Op) -> bool| {
+        run.filter(|&at| insts[at].op != Op::Nop).take_while(|&at| belongs(insts[at].op)).last()
+    };
+    let row = |(at, text)| {
+        let first = reach(&mut (0..at).rev(), |op| matches!(op, Op::Arg { .. }));
+        let last = reach(&mut (at + 1..insts.len()), |op| matches!(op, Op::Param { .. }));
+        Row { text, at, insts: first.unwrap_or(at)..last.unwrap_or(at) + 1 }
+    };
+    lines.into_iter().map(row).collect()
+}

@@ -1,0 +1,84 @@
+//! `minic alloc`.
+mod common;
+use common::*;
+
+const CROSSING: &str = "int g(int); int f(int a, int b) { return (a + b) * g(a) + a; }";
+
+/// The line of `report` that gives the home of `name`.
+fn verdict<'a>(report: &'a str, name: &str) -> &'a str {
+    let is_its = |line: &&str| line.trim_start().starts_with(&format!("{name} "));
+    report.lines().find(is_its).unwrap_or_else(|| panic!("no {name} in {report}"))
+}
+
+#[test]
+fn the_reference_listing() {
+    let report = output(&["alloc", "int g(int); int f(int a, int b) { return (a + b) * g(a); }"]);
+    assert!(report.starts_with("f:\n  values:\n    a   : int -> register r"), "{report}");
+    assert!(verdict(&report, "t.0").contains(" -> register r12    live across the call at 1"));
+    let liveness = "  flow:
+    0 add [t.0 = a + b] use={a, b} in={a, b} out={a, t.0}
+    1 call [t.1 = call g(a)] use={a} in={a, t.0} out={t.0, t.1}
+    2 mul [t.2 = t.0 * t.1] use={t.0, t.1} in={t.0, t.1} out={t.2}
+    3 return [return t.2] use={t.2} in={t.2} out={}
+  interference:
+    a : {b, t.0}
+    b : {a}
+    t.0 : {a, t.1}
+    t.1 : {t.0}
+    t.2 : {}
+";
+    assert!(report.contains(liveness), "{report}");
+    assert!(report.ends_with("  frame-bytes=16 spill-count=0\n"), "{report}");
+}
+
+#[test]
+fn a_value_stays_live_round_a_loop_and_an_unread_one_is_never_live() {
+    let text = "int f(int n, int k) { int idle = 0; while (n > k) n = n - k; return n; }";
+    let report = output(&["alloc", text]);
+    assert!(report.contains("[idle = 0] use={} in={n, k} out={n, k}\n"), "{report}");
+    assert!(report.contains("[goto L0] use={} in={n, k} out={n, k}\n"), "{report}");
+}
+
+#[test]
+fn a_spill_names_its_rival_and_the_slot_that_the_code_uses() {
+    let text = "int f(int hot, int cold) { while (hot) hot = hot / hot; return cold; }";
+    let report = output(&["alloc", "--regs", "1", text]);
+    let line = verdict(&report, "cold");
+    assert!(line.contains("-> spill slot [rbp-") && line.contains("lost rdi to hot (weight "));
+    let slot = &line[line.find('[').unwrap()..=line.find(']').unwrap()];
+    assert!(output(&["--regs", "1", text]).contains(&format!("mov {slot}, rsi")));
+    assert!(report.ends_with(" spill-count=1\n"), "{report}");
+}
+
+#[test]
+fn without_a_safe_register_the_calls_are_weighed() {
+    let report = output(&["alloc", "--regs", "4", CROSSING]);
+    assert!(verdict(&report, "a").contains("worth saving around calls (1 expected)"), "{report}");
+    assert!(output(&["alloc", "--regs", "0", CROSSING]).contains("the pool is empty"));
+}
+
+#[test]
+fn what_must_live_in_memory_says_why() {
+    let text = "int x, *p = &x, a[2]; volatile int v; long double d = 1; *p + *a + v + d";
+    let report = output(&["alloc", text]);
+    for (name, why) in [("x", "address is taken"), ("a", "aggregate"), ("v", "it is volatile")] {
+        let line = verdict(&report, name);
+        assert!(line.contains("-> frame slot [rbp-") && line.contains(why), "{line}");
+    }
+    assert!(verdict(&report, "d").ends_with("a long double always lives in memory"));
+}
+
+#[test]
+fn constants_take_registers_until_they_are_optimised_away() {
+    assert!(verdict(&output(&["alloc", "int f(int a) { return a + 7; }"]), "#7").contains("regi"));
+    assert!(!output(&["alloc", "-O", "int f(int a) { return a + 7; }"]).contains("#7"));
+}
+
+#[test]
+fn a_huge_function_says_what_it_leaves_out() {
+    let names: Vec<String> = (0..600).map(|n| format!("v{n}")).collect();
+    let text = format!("int f(int {}) {{ return {}; }}", names.join(", int "), names.join("+"));
+    let report = output(&["alloc", &text]);
+    assert!(report.contains("v23, ... 576 more}") && report.contains("... 100 more, which --all"));
+    assert!(report.lines().count() < 2100);
+}
