@@ -82,3 +82,12 @@ fn a_huge_function_says_what_it_leaves_out() {
     assert!(report.contains("v23, ... 576 more}") && report.contains("... 100 more, which --all"));
     assert!(report.lines().count() < 2100);
 }
+
+#[test]
+fn the_chart_shows_lives_calls_and_spills() {
+    let report = output(&["alloc", "--regs", "0", CROSSING]);
+    let bars: Vec<&str> = report.lines().filter_map(|line| line.split('|').nth(1)).collect();
+    let expected = ["0   1   2   3   4", "    C", "~~~~~~~~~~~~~~", "~~", "  ~~~~~~~~"];
+    assert_eq!(bars[..5], expected);
+    assert!(output(&["alloc", CROSSING]).contains("|==\n"));
+}

@@ -4,7 +4,7 @@
 //!     0 add [t.0 = a + b] use={a, b} in={a, b} out={a, t.0}
 //!     a : {b, t.0}
 
-use super::{study::*, tree::variant, verdict, verdict::Verdict};
+use super::{chart::chart, study::*, tree::variant, verdict, verdict::Verdict};
 use crate::toolbox::{commands::*, options::Options, program::Program, tac::naming::Naming};
 use crate::{arith::BinOp, ir::*};
 
@@ -22,7 +22,8 @@ pub const COMMAND: Subcommand = Subcommand {
 
 A weight is how often a value is expected to be read or written, which is more
 in a loop, raised if its life is short. The heaviest value chooses first.
-#7 is the constant 7, while it is held in a register.",
+#7 is the constant 7, while it is held in a register.
+In the chart of ranges, = is a value in a register and ~ a spilled one.",
     run,
 };
 
@@ -67,6 +68,7 @@ fn report(study: &Study, limits: Limits) -> String {
         section("values", values(study, limits).into_iter(), count + rest, limits),
         section("flow", flow, study.rows.len(), limits),
         section("interference", study.values.iter().map(neighbours), count, limits),
+        section("ranges", chart(study, limits.lines).into_iter(), count + 2, limits),
         format!("  frame-bytes={} spill-count={}\n", study.frame.size, study.spill_count()),
     ]
     .concat()

@@ -2,6 +2,7 @@
 
 pub mod alloc;
 pub mod ast;
+mod chart;
 mod dot;
 pub mod ir;
 pub mod opt;
