@@ -91,3 +91,13 @@ fn the_chart_shows_lives_calls_and_spills() {
     assert_eq!(bars[..5], expected);
     assert!(output(&["alloc", CROSSING]).contains("|==\n"));
 }
+
+#[test]
+fn the_interference_graph_has_each_edge_once() {
+    let graph = output(&["alloc", "--dot", "int f(int a, int b) { return a + b; }"]);
+    assert!(graph.starts_with("graph {") && graph.contains(r#"n0 [label="a\l" + "r"#), "{graph}");
+    assert_eq!(
+        graph.lines().filter(|line| line.contains("--")).collect::<Vec<_>>(),
+        ["  n0 -- n1"]
+    );
+}

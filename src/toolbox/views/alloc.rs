@@ -4,13 +4,13 @@
 //!     0 add [t.0 = a + b] use={a, b} in={a, b} out={a, t.0}
 //!     a : {b, t.0}
 
-use super::{chart::chart, study::*, tree::variant, verdict, verdict::Verdict};
+use super::{chart::chart, graphs, study::*, tree::variant, verdict, verdict::Verdict};
 use crate::toolbox::{commands::*, options::Options, program::Program, tac::naming::Naming};
 use crate::{arith::BinOp, ir::*};
 
 pub const COMMAND: Subcommand = Subcommand {
     name: "alloc",
-    flags: &["--function=", "--all"],
+    flags: &["--function=", "--all", "--dot"],
     help: "show which register each value got, and why
 
   minic alloc --regs 2 '1+(2+(3+4))'
@@ -18,6 +18,7 @@ pub const COMMAND: Subcommand = Subcommand {
   --function NAME   show only this function
   --regs N          use only the first N registers of each pool
   -O                allocate after the passes
+  --dot             draw the interference graph: pipe the output to `dot -Tsvg`
   --all             do not stop at 500 lines a section and 24 names a set
 
 A weight is how often a value is expected to be read or written, which is more
@@ -42,6 +43,9 @@ fn run(options: &Options) -> Result<(), String> {
     let limits = if options.value("--all").is_some() { no_limits } else { LIMITS };
     let study = |f| Study::new(program, f, Naming::new(program, f), options.registers());
     let studies = program.shown(options)?.into_iter().map(study);
+    if options.value("--dot").is_some() {
+        return deliver(options, graphs::interference(studies, limits));
+    }
     deliver(options, studies.map(|study| report(&study, limits)).collect::<Vec<_>>().join("\n"))
 }
 

@@ -39,6 +39,16 @@ impl Graph {
         _ = writeln!(self.text, "  n{from} {} n{to}{label}", self.arrow);
     }
 
+    /// Puts a frame with a title round the nodes that follow, until `close`.
+    pub fn open(&mut self, title: &str) {
+        let id = self.text.len();
+        _ = writeln!(self.text, "subgraph cluster{id} {{\n  label=\"{}\"", escape(title));
+    }
+
+    pub fn close(&mut self) {
+        self.text += "}\n";
+    }
+
     pub fn finish(self) -> String {
         self.text + "}\n"
     }

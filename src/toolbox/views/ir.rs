@@ -8,12 +8,13 @@ use crate::toolbox::{commands::*, options::Options, program::Program, tac};
 
 pub const COMMAND: Subcommand = Subcommand {
     name: "ir",
-    flags: &["--function=", "--raw"],
+    flags: &["--function=", "--raw", "--dot"],
     help: "show the intermediate representation, as three-address code
 
   minic ir '(1+2)+(3+4)'
 
   --function NAME   show only this function
+  --dot             draw the control-flow graph: pipe the output to `dot -Tsvg`
   --raw             show the flat array itself, before and after alloc_regs
   -O                show it after the passes",
     run,
@@ -22,6 +23,9 @@ pub const COMMAND: Subcommand = Subcommand {
 fn run(options: &Options) -> Result<(), String> {
     let program = &Program::load(options)?;
     let functions = program.shown(options)?;
+    if options.value("--dot").is_some() {
+        return deliver(options, super::graphs::control_flow(program, &functions));
+    }
     if options.value("--raw").is_none() {
         return deliver(options, tac::text(program, &functions));
     }

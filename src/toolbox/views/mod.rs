@@ -4,6 +4,7 @@ pub mod alloc;
 pub mod ast;
 mod chart;
 mod dot;
+mod graphs;
 pub mod ir;
 pub mod opt;
 mod raw;

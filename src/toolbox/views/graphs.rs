@@ -1,0 +1,74 @@
+//! The control-flow graph and the interference graph, for Graphviz, with a frame for each function.
+//!
+//!     n0 [label="L0:\l" + "if n <= k goto L2\l"]
+//!     n0 -> n2 [label=" yes"]
+
+use super::{alloc::Limits, dot::Graph, study::Study, verdict::place};
+use crate::toolbox::tac::{naming::Naming, print::Printer};
+use crate::{alloc_regs::*, flow::Cfg, ir::*, toolbox::program::Program};
+
+pub fn control_flow(program: &Program, functions: &[&Function]) -> String {
+    let (mut graph, mut first) = (Graph::new(true), 0);
+    for f in functions {
+        let (cfg, printer) =
+            (Cfg::new(f), Printer { program, f, naming: &Naming::new(program, f) });
+        let mut lines = printer.lines().into_iter().peekable();
+        graph.open(&printer.heading());
+        for block in cfg.blocks() {
+            let insts = cfg.insts(block);
+            let own = std::iter::from_fn(|| lines.next_if(|(at, _)| insts.contains(at)));
+            let mut texts: Vec<String> = own.map(|(_, text)| text).collect();
+            if block == 0 || texts.is_empty() {
+                texts.insert(0, if block == 0 { "(entry)" } else { "(empty)" }.into());
+            }
+            let style = if cfg.is_reachable(block) { "" } else { " style=dashed" };
+            graph.node(first + block, &texts, style);
+            let last = f.insts[insts].last().map(|inst| inst.op);
+            for &succ in &cfg.succs[block] {
+                let label = match (last, &cfg.succs[block]) {
+                    (Some(Op::Branch { .. }), [_, _]) if succ == block + 1 => "no",
+                    (Some(Op::Branch { .. }), [_, _]) => "yes",
+                    _ => "",
+                };
+                graph.edge(first + block, first + succ, label);
+            }
+        }
+        graph.close();
+        first += cfg.blocks().len();
+    }
+    graph.finish()
+}
+
+/// Each register has a colour, so no edge joins two nodes of one colour. Spilled values have none.
+pub fn interference<'a>(studies: impl Iterator<Item = Study<'a>>, limits: Limits) -> String {
+    let (mut graph, mut first) = (Graph::new(false), 0);
+    for study in studies {
+        let (name, all) = (study.program.symbol(study.f.global), study.values.len());
+        let shown = &study.values[..all.min(limits.lines)];
+        graph.open(&match shown.len() {
+            count if count < all => {
+                format!("{name}: {count} of {all} values; --all draws the rest")
+            }
+            _ => name.into(),
+        });
+        let mut is_drawn = vec![false; study.names.len()];
+        for &reg in shown {
+            let style = match study.allocation.homes[reg] {
+                Home::Register(register) => {
+                    let pool = pool(study.f.regs[reg].ty.width());
+                    let colour = pool.iter().take_while(|&&other| other != register).count() + 1;
+                    format!(" style=\"rounded,filled\" fillcolor=\"/pastel28/{colour}\"")
+                }
+                _ => " style=dashed".into(),
+            };
+            graph.node(first + reg, &[&study.names[reg], &place(study.frame.homes[reg])], &style);
+            for other in study.neighbours(reg).into_iter().filter(|&other| is_drawn[other]) {
+                graph.edge(first + other, first + reg, "");
+            }
+            is_drawn[reg] = true;
+        }
+        graph.close();
+        first += study.names.len();
+    }
+    graph.finish()
+}
