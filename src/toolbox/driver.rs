@@ -35,6 +35,19 @@ pub fn load_only_input(options: &Options) -> Result<Unit, String> {
     }
 }
 
+/// The name and the text of the one input, if it is three-address code.
+pub fn load_three_address(options: &Options) -> Result<Option<(String, Vec<u8>)>, String> {
+    match files(options).collect::<Vec<_>>()[..] {
+        [Input::File(path, Language::ThreeAddress)] => {
+            let name = if path == "-" { "<stdin>".into() } else { path.to_string_lossy().into() };
+            Ok(Some((name, read(path)?)))
+        }
+        ref inputs if inputs.iter().any(|input| is_three_address(input)) => {
+            Err(complaint("a .tac file must be the only input"))
+        }
+        _ => Ok(None),
+    }
+}
 fn files(options: &Options) -> impl Iterator<Item = &Input> {
     options.inputs.iter().filter(|input| !matches!(input, Input::Linker(_)))
 }
@@ -65,6 +78,9 @@ fn is_c(input: &Input) -> bool {
     matches!(input, Input::Text(_) | Input::File(_, Language::C | Language::Preprocessed))
 }
 
+pub fn is_three_address(input: &Input) -> bool {
+    matches!(input, Input::File(_, Language::ThreeAddress))
+}
 fn is_binary(input: &Input) -> bool {
     matches!(input, Input::File(_, Language::Binary))
 }

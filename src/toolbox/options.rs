@@ -12,7 +12,7 @@ pub const VERSION: &str = concat!("minic ", env!("CARGO_PKG_VERSION"));
 const USAGE: &str = "\
 usage: minic [compile | cc] [OPTION...] INPUT...
 
-An INPUT is C text, a file (.c .i .s .o .a .so), or - for standard input.
+An INPUT is C text, a file (.c .i .tac .s .o .a .so), or - for standard input.
 One C input with no -o prints its assembly. `minic cc` writes a.out instead.
 
   -o FILE           write a program; or assembly to FILE.s, an object to FILE.o
@@ -54,6 +54,7 @@ pub enum Stage {
 pub enum Language {
     C,
     Preprocessed,
+    ThreeAddress,
     Assembly,
     /// An object or a library, which only the linker reads.
     Binary,
@@ -344,6 +345,7 @@ fn language_of(path: &Path) -> Option<Language> {
     match name.rsplit_once('.')?.1 {
         "c" | "h" => Some(Language::C),
         "i" => Some(Language::Preprocessed),
+        "tac" => Some(Language::ThreeAddress),
         "s" => Some(Language::Assembly),
         "o" | "a" | "lo" => Some(Language::Binary),
         _ => unversioned.ends_with(".so").then_some(Language::Binary),
@@ -360,6 +362,7 @@ fn language_named(name: &OsStr) -> Result<Option<Language>, String> {
     match name.as_bytes() {
         b"c" => Ok(Some(Language::C)),
         b"cpp-output" => Ok(Some(Language::Preprocessed)),
+        b"tac" => Ok(Some(Language::ThreeAddress)),
         b"assembler" => Ok(Some(Language::Assembly)),
         b"none" => Ok(None),
         _ => Err(complaint(format!("the language '{}' is not supported", name.display()))),

@@ -3,13 +3,21 @@
 //!     let program = Program::load(options)?;
 //!     for f in program.shown(options)? { ... }
 
+use super::tac::{lab::Lab, read::read};
 use super::{complaint, driver, opt, options::Options, pipeline, pipeline::Unit, report};
 use crate::{ast::*, ir::*};
+use std::collections::HashMap;
 
+#[derive(Default)]
 pub struct Program {
     pub unit: Unit,
+    /// For three-address input, this holds only globals and types.
     pub ast: Ast,
     pub functions: Vec<Function>,
+    /// The names that three-address input gave to each function's labels.
+    pub labels: HashMap<GlobalId, Vec<String>>,
+    /// Present if three-address input has code outside any function.
+    pub lab: Option<Lab>,
 }
 
 impl Program {
@@ -21,17 +29,31 @@ impl Program {
     }
 
     pub fn unoptimized(options: &Options) -> Result<Program, String> {
+        if let Some((name, text)) = driver::load_three_address(options)? {
+            return read(&name, &text);
+        }
         let mut unit = driver::load_only_input(options)?;
         let ast = pipeline::parse(&mut unit, options);
         let warned = report::warnings(&mut unit, options);
         let ast = ast.map_err(|error| report::error(&unit, &error))?;
-        warned.map(|()| Program { functions: pipeline::lower(&ast), unit, ast })
+        warned.map(|()| Program {
+            functions: pipeline::lower(&ast),
+            unit,
+            ast,
+            ..Program::default()
+        })
     }
 
     pub fn optimize(&mut self, passes: &[&opt::Pass], watcher: Option<opt::Watcher>) {
-        opt::optimize(&mut self.functions, &self.ast, passes, watcher);
+        if self.lab.is_none() {
+            opt::optimize(&mut self.functions, &self.ast, passes, watcher);
+        }
     }
 
+    /// The lab, if `f` is its code.
+    pub fn lab_of(&self, f: &Function) -> Option<&Lab> {
+        self.lab.as_ref().filter(|lab| lab.global == f.global)
+    }
     pub fn symbol(&self, id: GlobalId) -> &str {
         &self.ast.globals[id.index()].symbol
     }

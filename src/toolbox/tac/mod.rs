@@ -4,9 +4,15 @@
 //!     t.0 = a + b
 //!     return t.0
 
+mod body;
+pub mod lab;
 pub mod naming;
 pub mod print;
+pub mod read;
 mod spelling;
+mod statement;
+mod symbols;
+mod words;
 
 use super::program::Program;
 use crate::ir::Function;

@@ -6,7 +6,6 @@
 //!     int x = 1; { int x = 2 * y; }        x = 1
 //!                                          x.2 = 2 * y
 
-use super::spelling::Mark;
 use crate::toolbox::program::Program;
 use crate::{ir::*, names::*};
 use std::collections::{HashMap, HashSet};
@@ -46,21 +45,37 @@ impl Naming {
             let name = self.unique(&stem);
             self.slots.push(name);
         }
-        self.labels.extend((self.labels.len()..f.labels as usize).map(|n| format!("L{n}")));
+        self.name_labels(program.labels.get(&f.global).map_or(&[], |given| given), f.labels);
+        let stem = if program.lab_of(f).is_some() { "t" } else { "t." };
         for mut op in f.insts.iter().map(|inst| inst.op) {
             op.visit(|reg, _| {
                 if self.regs[reg.index()].is_empty() && self.constant(*reg).is_none() {
-                    self.regs[reg.index()] = format!("t.{}", self.temporaries);
-                    self.temporaries += 1;
+                    self.regs[reg.index()] = self.temporary(stem);
                 }
             });
         }
     }
 
-    /// `stem` itself if that is free and would not be misread, or else with a number.
+    fn temporary(&mut self, stem: &str) -> String {
+        loop {
+            let name = format!("{stem}{}", self.temporaries);
+            self.temporaries += 1;
+            if !self.taken.contains(&name) {
+                return name;
+            }
+        }
+    }
+
+    /// The first labels may have been `given` names, which the others must not take.
+    fn name_labels(&mut self, given: &[String], count: u32) {
+        let taken: HashSet<&String> = given.iter().collect();
+        let free = (given.len()..).map(|n| format!("L{n}")).filter(|name| !taken.contains(name));
+        self.labels = given.iter().cloned().chain(free).take(count as usize).collect();
+    }
+    /// `stem` itself if that is free, or else with a number.
     fn unique(&mut self, stem: &str) -> String {
         let mut name = stem.to_string();
-        while Mark::named(&name).is_some() || name == "_" || !self.taken.insert(name.clone()) {
+        while !self.taken.insert(name.clone()) {
             let number = self.numbers.entry(stem.into()).or_insert(1);
             *number += 1;
             // `t.2` is a temporary.

@@ -25,12 +25,16 @@ impl Printer<'_> {
             format!("slot %{} size {} align {}", self.naming.slot(index), slot.size, slot.align)
         });
         let start = self.program.ast.globals[self.f.global.index()].pos;
-        let head = [self.heading()].into_iter().chain(slots).map(|text| (start, text));
+        let heading = (!self.is_lab()).then(|| self.heading());
+        let head = heading.into_iter().chain(slots).map(|text| (start, text));
         head.chain(self.lines().into_iter().map(|(at, text)| (self.f.insts[at].pos, text)))
             .collect()
     }
 
-    /// `function f(a, _, i64 c):`, where `_` stands for a parameter that is not taken.
+    fn is_lab(&self) -> bool {
+        self.program.lab_of(self.f).is_some()
+    }
+    /// `function f(a, ?, i64 c):`, where `?` stands for a parameter that is not taken.
     pub fn heading(&self) -> String {
         let params = self.crossing(self.f.insts.iter(), |op| matches!(op, Op::Param { .. }));
         format!("function {}({}):", self.program.symbol(self.f.global), in_order(params))
@@ -41,10 +45,12 @@ impl Printer<'_> {
         let mut is_target = vec![false; self.f.labels as usize];
         let targets = self.f.insts.iter().flat_map(|inst| self.f.targets(&inst.op));
         targets.for_each(|label| is_target[label.0 as usize] = true);
+        let given = self.program.labels.get(&self.f.global).map_or(0, Vec::len);
         let is_shown = |at: &usize| match self.f.insts[*at].op {
             Op::Nop | Op::Kill(_) | Op::Arg { .. } | Op::Param { .. } => false,
             Op::Imm { dst, .. } => self.naming.constant(dst).is_none(),
-            Op::Label(label) => is_target[label.0 as usize],
+            Op::Label(label) => is_target[label.0 as usize] || (label.0 as usize) < given,
+            Op::Return(None) => !self.is_lab() || at + 1 < self.f.insts.len(),
             Op::Undef(reg) => !self.is_initialized(reg, *at),
             _ => true,
         };
@@ -99,6 +105,7 @@ impl Printer<'_> {
             Op::Arg { src, .. } => format!("arg {mark}{}", self.operand(src, mark)),
             Op::Call { callee, .. } => self.call(callee, at),
             Op::Return(Some(src)) => format!("return {mark}{}", self.operand(src, mark)),
+            Op::Return(None) if self.is_lab() => "return".into(),
             Op::Return(None) => format!("return {}", in_order(self.args(at))).trim_end().into(),
             _ => {
                 let dst = op.def().expect("what is left has a result");
@@ -258,7 +265,7 @@ fn carried(width: Width, place: Place) -> Width {
     }
 }
 
-/// Lists values that cross a call. Integers go by their places, with `_` for a place left out.
+/// Lists values that cross a call. Integers go by their places, with `?` for a place left out.
 fn in_order(values: Vec<(Place, String)>) -> String {
     let position = |(place, _): &(Place, String)| match *place {
         Place::Register(register) => INTEGER_ARGUMENTS.iter().position(|&each| each == register),
@@ -267,7 +274,7 @@ fn in_order(values: Vec<(Place, String)>) -> String {
     };
     let positions: Option<Vec<usize>> = values.iter().map(position).collect();
     let positions = positions.unwrap_or_else(|| (0..values.len()).collect());
-    let mut texts = vec!["_"; positions.iter().max().map_or(0, |last| last + 1)];
+    let mut texts = vec!["?"; positions.iter().max().map_or(0, |last| last + 1)];
     positions.iter().zip(&values).for_each(|(&position, (_, text))| texts[position] = text);
     texts.join(", ")
 }

@@ -1,0 +1,90 @@
+//! A function that is being read: its instructions so far, and the names that they use.
+//!
+//!     x = 5 - y           IMM v2, 5
+//!                         SUB v0, v2, v1       x is v0, and y is v1
+
+use crate::{arith::*, ast::GlobalId, flow::Cfg, ir::*, liveness::live_in};
+use crate::{names::*, source::*, types::Type};
+use std::collections::HashMap;
+
+#[derive(Default)]
+pub struct Body<'a> {
+    pub f: Function,
+    /// Where the line that is being read starts.
+    pub pos: Pos,
+    regs: HashMap<&'a str, Reg>,
+    /// The name of each register that has one, and where it first appears.
+    mentions: HashMap<Reg, (&'a str, Pos)>,
+    labels: HashMap<&'a str, Label>,
+    /// For each label: its name, where it first appears, and whether it has been placed.
+    label_states: Vec<(&'a str, Pos, bool)>,
+}
+
+impl<'a> Body<'a> {
+    pub fn new(global: GlobalId) -> Body<'a> {
+        Body { f: Function { global, ..Function::default() }, ..Body::default() }
+    }
+
+    pub fn emit(&mut self, width: Width, op: Op) {
+        self.f.insts.push(Inst { op, width, pos: self.pos });
+    }
+
+    /// Only `t.0` and its kind become nameless registers. So `t1` is still `t1` when printed.
+    pub fn reg(&mut self, name: &'a str, pos: Pos, names: &mut Names) -> Reg {
+        *self.regs.entry(name).or_insert_with(|| {
+            let reg = self.f.new_reg(Type::INT);
+            if !is_numbered(name, "t.") {
+                self.f.regs[reg.index()].name = names.intern(name.as_bytes());
+            }
+            self.mentions.insert(reg, (name, pos));
+            reg
+        })
+    }
+
+    pub fn label(&mut self, name: &'a str, pos: Pos) -> Label {
+        *self.labels.entry(name).or_insert_with(|| {
+            self.label_states.push((name, pos, false));
+            self.f.new_label()
+        })
+    }
+
+    pub fn place_label(&mut self, name: &'a str, pos: Pos) -> Result<()> {
+        let label = self.label(name, pos);
+        if std::mem::replace(&mut self.label_states[label.0 as usize].2, true) {
+            return fail(pos, format!("the label '{name}' is already defined"));
+        }
+        self.emit(Width::I64, Op::Label(label));
+        Ok(())
+    }
+
+    /// The names of the labels, if all have been placed.
+    pub fn label_names(&self) -> Result<Vec<String>> {
+        let name = |&(name, pos, is_placed): &(&str, Pos, bool)| match is_placed {
+            true => Ok(name.into()),
+            false => fail(pos, format!("there is no label '{name}'")),
+        };
+        self.label_states.iter().map(name).collect()
+    }
+
+    /// The registers that may be read before they are written.
+    pub fn read_first(&self) -> Vec<Reg> {
+        live_in(&self.f, &Cfg::new(&self.f))[0].to_vec()
+    }
+
+    pub fn unwritten<T>(&self, reg: Reg) -> Result<T> {
+        let (name, first) = self.mentions[&reg];
+        let reads = |inst: &&Inst| {
+            let mut is_read = false;
+            inst.op.uses(|used| is_read |= used == reg);
+            is_read
+        };
+        let pos = self.f.insts.iter().find(reads).map_or(first, |inst| inst.pos.max(first));
+        fail(pos, format!("'{name}' may be read before it is given a value"))
+    }
+}
+
+/// Whether `name` is `stem` and then digits.
+pub fn is_numbered(name: &str, stem: &str) -> bool {
+    let digits = name.strip_prefix(stem).unwrap_or_default();
+    !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())
+}

@@ -1,0 +1,58 @@
+//! Three-address code that stands outside any function, as in a course's optimisation lab.
+//!
+//! Its variables come in with values and are live at the end. The IR can already say both, so no
+//! pass has to know: each variable is a PARAM at the entry, and an ARG of every RETURN.
+//!
+//!     x = a + 1           PARAM a
+//!                         ADD x, a, 1
+//!                         ARG a;  ARG x;  RETURN
+
+use super::body::{Body, is_numbered};
+use crate::{abi::Place, arith::Width::I32, ast::GlobalId, ir::*, names::*, source::*};
+
+pub struct Lab {
+    /// The function that the code has become.
+    pub global: GlobalId,
+    /// In the order of their names.
+    pub variables: Vec<Reg>,
+}
+
+/// Whether a register holds `t1`, `t.1` or a constant.
+pub fn is_temporary(info: &RegInfo, names: &Names) -> bool {
+    info.name == EMPTY || is_numbered(&names.text(info.name), "t")
+}
+
+impl Lab {
+    /// Gives the code its entry and its exits.
+    pub fn new(body: &mut Body, names: &Names) -> Result<Lab> {
+        let regs = &body.f.regs;
+        let is_variable = |reg: &Reg| !is_temporary(&regs[reg.index()], names);
+        let inputs = body.read_first();
+        if let Some(&temporary) = inputs.iter().find(|reg| !is_variable(reg)) {
+            return body.unwritten(temporary);
+        }
+        let mut variables: Vec<Reg> = (0..regs.len() as u32).map(Reg).filter(is_variable).collect();
+        variables.sort_by_key(|reg| names.bytes(regs[reg.index()].name));
+        for inst in std::mem::take(&mut body.f.insts) {
+            if let Op::Return(_) = inst.op {
+                let arg = |(index, &reg)| Op::Arg { src: Operand::Reg(reg), place: place(index) };
+                let args = variables.iter().enumerate().map(arg);
+                body.f.insts.extend(args.map(|op| Inst { op, width: I32, ..inst }));
+            }
+            body.f.insts.push(inst);
+        }
+        // A variable that some path leaves alone keeps the value that it came with.
+        let (arriving, pos) = (body.read_first(), body.f.insts[0].pos);
+        let params = variables.iter().enumerate().filter_map(|(index, &dst)| {
+            arriving.binary_search_by_key(&dst.0, |reg| reg.0).ok()?;
+            Some(Inst { op: Op::Param { dst, place: place(index) }, width: I32, pos })
+        });
+        body.f.insts.splice(0..0, params);
+        Ok(Lab { global: body.f.global, variables })
+    }
+}
+
+/// Not a register, which the allocator would take as a hint.
+fn place(index: usize) -> Place {
+    Place::Stack(8 * index as i32)
+}

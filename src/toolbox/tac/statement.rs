@@ -1,0 +1,161 @@
+//! Reads one instruction of three-address code.
+//!
+//!     if a < 5 goto L         Branch { cond: Lt, lhs: a, rhs: Imm(5), target: L }
+//!
+//! No word is reserved: `goto` is a variable in `goto = 1`.
+
+use super::{body::Body, spelling::*, words::*};
+use crate::{arith::Width::*, arith::*, ir::*, names::Names, source::*, types::Type};
+
+pub struct Statement<'r, 'a> {
+    pub words: Words<'a>,
+    pub body: &'r mut Body<'a>,
+    pub names: &'r mut Names,
+}
+
+impl Statement<'_, '_> {
+    /// line = (name ":")* instruction?
+    pub fn line(&mut self) -> Result<()> {
+        self.body.pos = self.words.pos();
+        while is_name(self.words.peek(0)) && self.words.peek(1) == ":" {
+            self.place_label()?;
+        }
+        self.instruction()?;
+        if self.words.peek(0).is_empty() { Ok(()) } else { self.words.expected("the line to end") }
+    }
+
+    fn instruction(&mut self) -> Result<()> {
+        match self.words.peek(0) {
+            "" => Ok(()),
+            _ if self.words.peek(1) == "=" => self.assignment(),
+            _ if self.words.eat("label") => self.place_label(),
+            _ if self.words.eat("goto") => self.label().map(|to| self.body.emit(I64, Op::Jump(to))),
+            _ if self.words.eat("if") => self.branch(),
+            _ if self.words.eat("return") => self.leave(),
+            _ => self.words.expected("an instruction, such as 'x = y + z',"),
+        }
+    }
+
+    /// assignment = name "=" mark? value
+    fn assignment(&mut self) -> Result<()> {
+        if !is_name(self.words.peek(0)) {
+            return self.words.expected("a name to assign to");
+        }
+        let dst = self.reg()?;
+        self.words.expect("=")?;
+        let mark = self.mark()?;
+        let op = self.value(dst, mark)?;
+        self.body.emit(mark.width, op);
+        Ok(())
+    }
+
+    /// value = operand (operator operand)? | ("-" | "~") operand
+    fn value(&mut self, dst: Reg, mark: Mark) -> Result<Op> {
+        let unary = match self.words.peek(0) {
+            "-" if !is_number(self.words.peek(1)) => Some(UnOp::Neg),
+            "~" => Some(UnOp::Not),
+            _ => None,
+        };
+        if let Some(op) = unary {
+            self.words.take();
+            return Ok(Op::Unary { op, dst, src: self.in_reg(mark)? });
+        }
+        let is_alone = self.words.peek(if self.words.peek(0) == "-" { 2 } else { 1 }).is_empty();
+        if is_alone && let Some(value) = self.constant(mark)? {
+            return Ok(Op::Imm { dst, value });
+        }
+        let lhs = self.in_reg(mark)?;
+        if is_alone {
+            return Ok(Op::Mov { dst, src: lhs });
+        }
+        let op = self.operator(mark).map_or_else(|| self.words.expected("an operator"), Ok)?;
+        Ok(Op::Binary { op, dst, lhs, rhs: self.operand(mark)? })
+    }
+
+    /// branch = "if" mark? operand (comparison operand)? "goto" name
+    fn branch(&mut self) -> Result<()> {
+        let mark = self.mark()?;
+        let (lhs, pos) = (self.in_reg(mark)?, self.words.pos());
+        let (cond, rhs) = match self.operator(mark) {
+            Some(BinOp::Compare(cond)) => (cond, self.operand(mark)?),
+            None if self.words.peek(0) != "=" => (Cond::Ne, Operand::Imm(0)),
+            _ => return fail(pos, "expected a comparison: ==, !=, <, <=, > or >="),
+        };
+        self.words.expect("goto")?;
+        let target = self.label()?;
+        self.body.emit(mark.width, Op::Branch { cond, when: true, lhs, rhs, target });
+        Ok(())
+    }
+
+    /// leave = "return" (mark? operand)?
+    fn leave(&mut self) -> Result<()> {
+        let mark = self.mark()?;
+        let result = if self.words.peek(0).is_empty() { None } else { Some(self.operand(mark)?) };
+        self.body.emit(mark.width, Op::Return(result));
+        Ok(())
+    }
+
+    fn place_label(&mut self) -> Result<()> {
+        let (pos, name) = (self.words.pos(), self.words.name("a label")?);
+        self.words.eat(":");
+        self.body.place_label(name, pos)
+    }
+
+    pub fn label(&mut self) -> Result<Label> {
+        let (pos, name) = (self.words.pos(), self.words.name("a label")?);
+        Ok(self.body.label(name, pos))
+    }
+
+    fn operator(&mut self, mark: Mark) -> Option<BinOp> {
+        let &(_, op) = OPERATORS.iter().find(|(text, _)| self.words.eat(text))?;
+        Some(if mark.signed { op } else { op.unsigned() })
+    }
+
+    /// A word such as `i64` is a mark only if a value follows it. Otherwise it is a variable.
+    pub fn mark(&mut self) -> Result<Mark> {
+        match Mark::named(self.words.peek(0)).filter(|_| self.words.is_before_value()) {
+            Some(mark) if mark.width.is_float() => {
+                fail(self.words.pos(), "floating-point code cannot be read, only integer code")
+            }
+            Some(mark) => {
+                self.words.take();
+                Ok(mark)
+            }
+            None => Ok(Mark::INT),
+        }
+    }
+
+    /// operand = name | number
+    pub fn operand(&mut self, mark: Mark) -> Result<Operand> {
+        let Some(value) = self.constant(mark)? else { return self.reg().map(Operand::Reg) };
+        Ok(i32::try_from(value).map_or_else(|_| Operand::Reg(self.hold(value, mark)), Operand::Imm))
+    }
+
+    /// An operand, for a place in an instruction where only a register can be.
+    pub fn in_reg(&mut self, mark: Mark) -> Result<Reg> {
+        match self.constant(mark)? {
+            Some(value) => Ok(self.hold(value, mark)),
+            None => self.reg(),
+        }
+    }
+
+    fn hold(&mut self, value: i64, mark: Mark) -> Reg {
+        let dst = self.body.f.new_reg(if mark.width == I64 { Type::LONG } else { Type::INT });
+        self.body.emit(mark.width, Op::Imm { dst, value });
+        dst
+    }
+
+    fn constant(&mut self, mark: Mark) -> Result<Option<i64>> {
+        if self.words.peek(0) != "-" && !is_number(self.words.peek(0)) {
+            return Ok(None);
+        }
+        let half = 1i128 << (mark.width.bits() - 1);
+        let range = if mark.signed { -half..=half - 1 } else { 0..=2 * half - 1 };
+        Ok(Some(mark.width.extend(self.words.number(range)?, true)))
+    }
+
+    pub fn reg(&mut self) -> Result<Reg> {
+        let (pos, name) = (self.words.pos(), self.words.name("a name or a number")?);
+        Ok(self.body.reg(name, pos, self.names))
+    }
+}

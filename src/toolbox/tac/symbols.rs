@@ -1,0 +1,36 @@
+//! The globals that a file of three-address code names. They are kept in an `Ast`, one with no
+//! nodes, because that is where the later stages look for them.
+
+use crate::{ast::*, source::*, types::*};
+use std::collections::HashMap;
+
+#[derive(Default)]
+pub struct Symbols<'a> {
+    pub ast: Ast,
+    ids: HashMap<&'a str, GlobalId>,
+}
+
+impl<'a> Symbols<'a> {
+    /// Until it is defined, a global is taken to be a function from elsewhere.
+    pub fn mention(&mut self, name: &'a str, pos: Pos) -> GlobalId {
+        *self.ids.entry(name).or_insert_with(|| {
+            let ty = function_type(&mut self.ast.types, Vec::new());
+            self.ast.new_global(Global { symbol: name.into(), ty, pos, ..Global::default() })
+        })
+    }
+
+    pub fn define(&mut self, name: &'a str, pos: Pos, ty: Type) -> Result<GlobalId> {
+        let id = self.mention(name, pos);
+        let global = &mut self.ast.globals[id.index()];
+        if global.state == State::Defined {
+            return fail(pos, format!("'{name}' is already defined"));
+        }
+        (global.state, global.ty, global.pos) = (State::Defined, ty, pos);
+        Ok(id)
+    }
+}
+
+pub fn function_type(types: &mut Types, params: Vec<Type>) -> Type {
+    let signature = Signature { result: Type::INT, params, is_variadic: false, is_prototype: true };
+    types.intern(Shape::Function(signature.into()))
+}

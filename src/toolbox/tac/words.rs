@@ -1,0 +1,113 @@
+//! Cuts one line of three-address code into words.
+//!
+//!     t1=a<=-5 # why          t1  =  a  <=  -  5
+
+use crate::source::*;
+
+pub struct Words<'a> {
+    /// Each word with its place. The last is empty, and stands for the end of the line.
+    words: Vec<(&'a str, Pos)>,
+    at: usize,
+}
+
+impl<'a> Words<'a> {
+    pub fn new(line: &'a [u8], start: u32) -> Result<Words<'a>> {
+        // A comment may hold any bytes, so only what comes before it has to be text.
+        let text = line.utf8_chunks().next().map_or("", |chunk| chunk.valid());
+        let (mut words, mut rest) = (Vec::new(), text.trim_start());
+        let place = |rest: &str| Pos(start + (text.len() - rest.len()) as u32);
+        while !rest.is_empty() && !rest.starts_with('#') && !rest.starts_with("//") {
+            let (word, after) = rest.split_at(length(rest));
+            words.push((word, place(rest)));
+            rest = after.trim_start();
+        }
+        if rest.is_empty() && text.len() < line.len() {
+            return fail(place(rest), "this is not UTF-8 text");
+        }
+        let end = words.last().map_or(Pos(start), |(word, pos)| Pos(pos.0 + word.len() as u32));
+        words.push(("", end));
+        Ok(Words { words, at: 0 })
+    }
+
+    fn ahead(&self, count: usize) -> (&'a str, Pos) {
+        self.words[(self.at + count).min(self.words.len() - 1)]
+    }
+
+    pub fn peek(&self, count: usize) -> &'a str {
+        self.ahead(count).0
+    }
+
+    pub fn pos(&self) -> Pos {
+        self.ahead(0).1
+    }
+
+    /// Whether a value starts at the second word: as in `i8 x` and `i8 -1`, but not `i8 - 1`.
+    pub fn is_before_value(&self) -> bool {
+        let [(first, start), (second, middle), (_, end)] = [0, 1, 2].map(|count| self.ahead(count));
+        match second {
+            "-" => middle.0 > start.0 + first.len() as u32 && end.0 == middle.0 + 1,
+            "goto" => false,
+            _ => is_name(second) || is_number(second) || second == "~" || second == "[",
+        }
+    }
+    pub fn take(&mut self) -> &'a str {
+        self.at += 1;
+        self.words.get(self.at - 1).map_or("", |&(word, _)| word)
+    }
+
+    pub fn eat(&mut self, word: &str) -> bool {
+        if self.peek(0) != word {
+            return false;
+        }
+        self.take();
+        true
+    }
+
+    pub fn expect(&mut self, word: &str) -> Result<()> {
+        if self.eat(word) { Ok(()) } else { self.expected(&format!("'{word}'")) }
+    }
+
+    pub fn expected<T>(&self, what: &str) -> Result<T> {
+        match self.peek(0) {
+            "" => fail(self.pos(), format!("expected {what} at the end of the line")),
+            word => fail(self.pos(), format!("expected {what} before '{}'", word.escape_debug())),
+        }
+    }
+
+    pub fn name(&mut self, what: &str) -> Result<&'a str> {
+        if is_name(self.peek(0)) { Ok(self.take()) } else { self.expected(what) }
+    }
+
+    /// number = "-"? digits
+    pub fn number(&mut self, range: std::ops::RangeInclusive<i128>) -> Result<i64> {
+        let (pos, sign) = (self.pos(), if self.eat("-") { "-" } else { "" });
+        if self.peek(0).is_empty() || !self.peek(0).bytes().all(|byte| byte.is_ascii_digit()) {
+            return self.expected("a whole number");
+        }
+        match format!("{sign}{}", self.take()).parse() {
+            Ok(value) if range.contains(&value) => Ok(value as i64),
+            _ => fail(pos, format!("this number is not from {} to {}", range.start(), range.end())),
+        }
+    }
+}
+
+fn is_name_part(c: char) -> bool {
+    c.is_alphanumeric() || "_$.".contains(c)
+}
+
+pub fn is_name(word: &str) -> bool {
+    word.starts_with(|c: char| c.is_alphabetic() || c == '_' || c == '$')
+}
+
+pub fn is_number(word: &str) -> bool {
+    word.starts_with(|c: char| c.is_ascii_digit())
+}
+
+/// The length of the word with which `text` starts.
+fn length(text: &str) -> usize {
+    match text.find(|c| !is_name_part(c)).unwrap_or(text.len()) {
+        0 if ["<<", ">>", "<=", ">=", "==", "!="].iter().any(|pair| text.starts_with(pair)) => 2,
+        0 => text.ceil_char_boundary(1),
+        length => length,
+    }
+}

@@ -1,0 +1,54 @@
+//! Three-address code as input.
+mod common;
+use common::*;
+use predicates::str::contains;
+
+/// What `minic ARGS lab.tac` prints.
+fn on(args: &[&str], code: impl AsRef<[u8]>) -> String {
+    output(&[args, &[&Scratch::new().write("lab.tac", code)]].concat())
+}
+
+#[test]
+fn code_is_printed_back_as_it_was_read() {
+    let code = "t1 = 2 + a\nx = t1\nL:\ny = -5\nz = -y\nif x > y goto L\nt2 = u32 x / 3\n\
+        goto end\nend:\nreturn t2\n";
+    assert_eq!(on(&["ir"], code), code);
+    assert_eq!(on(&["ir"], ""), "");
+}
+
+#[test]
+fn layout_and_comments_do_not_matter() {
+    let clean = "L:\nx = a - -1\nif x <= 3 goto L\n";
+    assert_eq!(on(&["ir"], "\u{feff}label L\r\n\r\n\tx=a--1\r\nif x<=3 goto L"), clean);
+    assert_eq!(on(&["ir"], b"# caf\xe9 \\\rL: x = a - -1 // \\\nif x <= 3 goto L#\r"), clean);
+}
+
+#[test]
+fn no_word_is_reserved() {
+    let code = "goto = i8 - 1\nlabel = goto & u8\nif = i64 -1\nreturn = if + größe\n";
+    assert_eq!(on(&["ir"], code), code);
+}
+
+#[test]
+fn a_malformed_file_gets_its_place_and_the_cause() {
+    let dir = Scratch::new();
+    let cases: &[(&[u8], &str)] = &[
+        (b"x = 1\ny = x +\n", "2:8: error: expected a name or a number at the end of the line"),
+        (b"x = a + b + c", "1:11: error: expected the line to end before '+'"),
+        (b"x = a b", "1:7: error: expected an operator before 'b'"),
+        (b"5 = x", "1:1: error: expected a name to assign to"),
+        (b"\n\nx := 1", "3:4: error: expected an instruction"),
+        (b"goto L", "1:6: error: there is no label 'L'"),
+        (b"L:\nlabel L", "2:7: error: the label 'L' is already defined"),
+        (b"if x = y goto L", "1:6: error: expected a comparison"),
+        (b"x = 2147483648", "1:5: error: this number is not from -2147483648 to 2147483647"),
+        (b"x = 1.5", "1:5: error: expected a whole number"),
+        (b"x = f64 y", "1:5: error: floating-point"),
+        (b"x = 1\ny = t1", "2:5: error: 't1' may be read before it is given a value"),
+        (b"\xff\xfex\0", "1:1: error: this is not UTF-8 text"),
+    ];
+    for (code, message) in cases {
+        let run = minic().args(["opt", &dir.write("bad.tac", code)]).assert().code(1).stdout("");
+        run.stderr(contains(format!("bad.tac:{message}"))).stderr(contains("^"));
+    }
+}
