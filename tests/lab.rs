@@ -52,3 +52,19 @@ fn a_malformed_file_gets_its_place_and_the_cause() {
         run.stderr(contains(format!("bad.tac:{message}"))).stderr(contains("^"));
     }
 }
+
+const REDEFINED: &str = "t1 = a + b\nt2 = t1\na = 3\nt3 = t2 + 1\nx = t3\ny = a + b\n";
+
+#[test]
+fn the_same_passes_optimise_it() {
+    let code = "t1 = 2 + 3\nt2 = a + t1\nt3 = a + t1\nx = t2 * t3\n";
+    assert_eq!(on(&["opt"], code), "t2 = a + 5\nx = t2 * t2\n");
+    assert_eq!(on(&["opt"], REDEFINED), "t1 = a + b\na = 3\nt3 = t1 + 1\nx = t3\ny = b + 3\n");
+    assert!(on(&["opt", "--trace"], code).contains("- t3 = a + 5\n+ t3 = t2\n"));
+}
+
+#[test]
+fn variables_are_live_at_the_end_and_temporaries_are_not() {
+    assert_eq!(on(&["opt"], "t1 = a * a\nx = 1\nx = 2\ny = a\n"), "x = 2\ny = a\n");
+    assert_eq!(on(&["opt"], "x = 1\nreturn x\n"), "x = 1\nreturn 1\n");
+}

@@ -45,8 +45,9 @@ impl Program {
     }
 
     pub fn optimize(&mut self, passes: &[&opt::Pass], watcher: Option<opt::Watcher>) {
-        if self.lab.is_none() {
-            opt::optimize(&mut self.functions, &self.ast, passes, watcher);
+        match &self.lab {
+            Some(lab) => lab.optimize(&mut self.functions, &self.ast, passes, watcher),
+            None => opt::optimize(&mut self.functions, &self.ast, passes, watcher),
         }
     }
 

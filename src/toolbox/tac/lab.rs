@@ -7,14 +7,17 @@
 //!                         ADD x, a, 1
 //!                         ARG a;  ARG x;  RETURN
 
-use super::body::{Body, is_numbered};
-use crate::{abi::Place, arith::Width::I32, ast::GlobalId, ir::*, names::*, source::*};
+use super::{body::*, settle::settle};
+use crate::toolbox::opt::{Pass, Watcher, optimize};
+use crate::{abi::Place, arith::Width::I32, ast::*, ir::*, names::*, source::*};
 
 pub struct Lab {
     /// The function that the code has become.
     pub global: GlobalId,
     /// In the order of their names.
     pub variables: Vec<Reg>,
+    /// How many registers the code had when it was read.
+    pub regs: usize,
 }
 
 /// Whether a register holds `t1`, `t.1` or a constant.
@@ -48,7 +51,34 @@ impl Lab {
             Some(Inst { op: Op::Param { dst, place: place(index) }, width: I32, pos })
         });
         body.f.insts.splice(0..0, params);
-        Ok(Lab { global: body.f.global, variables })
+        Ok(Lab { global: body.f.global, variables, regs: body.f.regs.len() })
+    }
+
+    /// Runs the passes. Before each `dce` the exits read the variables again, so that an assignment
+    /// which is still right stays where it was written.
+    pub fn optimize(
+        &self,
+        functions: &mut [Function],
+        ast: &Ast,
+        passes: &[&Pass],
+        mut watcher: Option<Watcher>,
+    ) {
+        let settled = |f: &mut Function| {
+            if f.global == self.global {
+                settle(self, f)
+            }
+        };
+        for stretch in passes.chunk_by(|_, next| next.name != "dce") {
+            let mut relay = watcher.as_mut().map(|watch| {
+                move |pass: &'static str, f: &Function| {
+                    let mut f = f.clone();
+                    settled(&mut f);
+                    watch(pass, &f)
+                }
+            });
+            optimize(functions, ast, stretch, relay.as_mut().map(|relay| relay as Watcher));
+            functions.iter_mut().for_each(settled);
+        }
     }
 }
 

@@ -9,6 +9,7 @@ pub mod lab;
 pub mod naming;
 pub mod print;
 pub mod read;
+mod settle;
 mod spelling;
 mod statement;
 mod symbols;

@@ -104,7 +104,7 @@ impl Naming {
 }
 
 /// For each temporary whose only write is an IMM, the constant.
-fn constants(f: &Function) -> Vec<Option<i64>> {
+pub fn constants(f: &Function) -> Vec<Option<i64>> {
     let (mut constants, mut is_written) = (vec![None; f.regs.len()], vec![false; f.regs.len()]);
     for inst in &f.insts {
         let Some(dst) = inst.op.def().map(Reg::index) else { continue };
