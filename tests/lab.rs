@@ -68,3 +68,29 @@ fn variables_are_live_at_the_end_and_temporaries_are_not() {
     assert_eq!(on(&["opt"], "t1 = a * a\nx = 1\nx = 2\ny = a\n"), "x = 2\ny = a\n");
     assert_eq!(on(&["opt"], "x = 1\nreturn x\n"), "x = 1\nreturn 1\n");
 }
+
+/// What the native program prints that `args` make of `code`.
+fn native(args: &[&str], code: &str) -> String {
+    let dir = Scratch::new();
+    on(&[&["compile", "-o", &dir.path("lab")], args].concat(), code);
+    let run = std::process::Command::new(dir.path("lab")).output().unwrap();
+    String::from_utf8(run.stdout).unwrap()
+}
+
+#[test]
+fn a_compiled_lab_prints_its_variables() {
+    for level in ["-O0", "-O2"] {
+        assert_eq!(native(&[level, "a=10", "b=-4"], REDEFINED), "a = 3\nb = -4\nx = 7\ny = -1\n");
+        let swap = "t1 = a\na = b\nb = t1\nif a > 0 goto L\nc = 1\nL: return b";
+        assert_eq!(native(&[level, "-g", "a=1", "b=2"], swap), "a = 2\nb = 1\nc = 0\nreturn 1\n");
+    }
+    assert_eq!(status(&[&Scratch::new().write("lab.tac", "return a"), "a=42"]), 42);
+}
+
+#[test]
+fn a_missing_or_malformed_input_is_named() {
+    let dir = Scratch::new();
+    let file = dir.write("lab.tac", REDEFINED);
+    minic().args([&file, "a=1"]).assert().code(1).stderr(contains("no value for the input 'b'"));
+    minic().args([&file, "a=1", "b=x"]).assert().code(1).stderr(contains("'b=x' is not an input"));
+}

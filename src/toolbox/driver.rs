@@ -5,6 +5,7 @@
 
 use super::options::{Command, Input, Language, Options, Stage};
 use super::pipeline::{self, Unit};
+use super::program::Program;
 use super::{
     complaint, depend, output, output::Product, preprocess::preprocess, preprocess::print::print,
     report, tools::Tools, trouble,
@@ -61,7 +62,7 @@ fn plan(options: &Options) -> Result<(Stage, Option<&Path>), String> {
         (_, []) => return Err(complaint("no input files")),
         (Some(stage), _) => stage,
         _ if options.command == Command::Cc => Stage::Program,
-        (_, [input]) if is_c(input) && output.is_none_or(|path| path == "-") => {
+        (_, [input]) if is_source(input) && output.is_none_or(|path| path == "-") => {
             return Ok((Stage::Assembly, Some(Path::new("-"))));
         }
         _ if ending == "s" => Stage::Assembly,
@@ -78,6 +79,9 @@ fn is_c(input: &Input) -> bool {
     matches!(input, Input::Text(_) | Input::File(_, Language::C | Language::Preprocessed))
 }
 
+fn is_source(input: &Input) -> bool {
+    is_c(input) || is_three_address(input)
+}
 pub fn is_three_address(input: &Input) -> bool {
     matches!(input, Input::File(_, Language::ThreeAddress))
 }
@@ -107,8 +111,8 @@ impl<'a> Driver<'a> {
             (Stage::Preprocessed, _) if is_c(input) => {
                 print(&self.load(input)?, !self.options.no_line_markers)
             }
-            (Stage::Checked, _) if is_c(input) => return self.compile(input).map(drop),
-            (Stage::Assembly, _) if is_c(input) => self.compile(input)?,
+            (Stage::Checked, _) if is_source(input) => return self.compile(input).map(drop),
+            (Stage::Assembly, _) if is_source(input) => self.compile(input)?,
             (Stage::Object, _) if !is_binary(input) => read(&self.object(input)?)?,
             (_, Input::File(path, _)) => {
                 return Err(complaint(format!("{}: already past that stage", path.display())));
@@ -164,6 +168,10 @@ impl<'a> Driver<'a> {
     }
 
     fn compile(&mut self, input: &Input) -> Result<Vec<u8>, String> {
+        if is_three_address(input) {
+            let Program { unit, ast, functions, .. } = Program::runnable(self.options)?;
+            return Ok(pipeline::assemble(&unit, &ast, functions, self.options));
+        }
         let mut unit = self.load(input)?;
         let assembly = pipeline::compile(&mut unit, self.options);
         let warned = report::warnings(&mut unit, self.options);

@@ -76,6 +76,8 @@ pub struct Options {
     pub inputs: Vec<Input>,
     /// What follows `--`, for the program that a subcommand runs.
     pub program_arguments: Vec<Vec<u8>>,
+    /// Arguments such as `a=3`, which give three-address code its inputs.
+    pub values: Vec<String>,
     pub output: Option<PathBuf>,
     pub stop: Option<Stage>,
     /// What `-x` last said that the files are.
@@ -132,6 +134,7 @@ impl Options {
                 options.inputs.push(options.input(&arg)?);
             }
         }
+        options.take_values();
         options.preprocessor.directives.insert(0, options.standard.clone().into());
         if options.pic {
             options
@@ -142,6 +145,16 @@ impl Options {
         Ok(options)
     }
 
+    /// Beside three-address code, `a=3` is not C text.
+    fn take_values(&mut self) {
+        if self.inputs.iter().any(super::driver::is_three_address) {
+            self.inputs.retain(|input| {
+                let Input::Text(text) = input else { return true };
+                self.values.push(String::from_utf8_lossy(text).into());
+                false
+            });
+        }
+    }
     /// Records `arg` if it is one of the subcommand's own options.
     fn own_option(&mut self, arg: &str, rest: Rest) -> Result<bool, String> {
         let Command::Other(index) = self.command else { return Ok(false) };
@@ -300,6 +313,12 @@ impl Options {
         let only_files = self.command == Command::Cc || self.language.is_some();
         if arg == "-" {
             return Ok(Input::File(arg.into(), self.language.unwrap_or(Language::C)));
+        }
+        if self.language == Some(Language::ThreeAddress)
+            && !looks_like_option(arg)
+            && arg.as_bytes().contains(&b'=')
+        {
+            return Ok(Input::Text(arg.as_bytes().into()));
         }
         if looks_like_option(arg) || only_files && arg.as_bytes().starts_with(b"-") {
             return Err(complaint(format!("the option '{}' is not supported", arg.display())));

@@ -3,7 +3,7 @@
 //!     let program = Program::load(options)?;
 //!     for f in program.shown(options)? { ... }
 
-use super::tac::{lab::Lab, read::read};
+use super::tac::{bind::bind, lab::Lab, read::read};
 use super::{complaint, driver, opt, options::Options, pipeline, pipeline::Unit, report};
 use crate::{ast::*, ir::*};
 use std::collections::HashMap;
@@ -28,6 +28,11 @@ impl Program {
         Ok(program)
     }
 
+    /// As `load`, and ready to run: a lab has its inputs, and prints its variables at the end.
+    pub fn runnable(options: &Options) -> Result<Program, String> {
+        let mut program = Program::load(options)?;
+        bind(&mut program, &options.values).map(|()| program)
+    }
     pub fn unoptimized(options: &Options) -> Result<Program, String> {
         if let Some((name, text)) = driver::load_three_address(options)? {
             return read(&name, &text);

@@ -16,6 +16,8 @@ pub struct Lab {
     pub global: GlobalId,
     /// In the order of their names.
     pub variables: Vec<Reg>,
+    /// The variables that an instruction may read first. Any other starts as 0, unless it is given.
+    pub inputs: Vec<Reg>,
     /// How many registers the code had when it was read.
     pub regs: usize,
 }
@@ -51,7 +53,7 @@ impl Lab {
             Some(Inst { op: Op::Param { dst, place: place(index) }, width: I32, pos })
         });
         body.f.insts.splice(0..0, params);
-        Ok(Lab { global: body.f.global, variables, regs: body.f.regs.len() })
+        Ok(Lab { global: body.f.global, variables, inputs, regs: body.f.regs.len() })
     }
 
     /// Runs the passes. Before each `dce` the exits read the variables again, so that an assignment

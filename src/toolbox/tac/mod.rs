@@ -4,6 +4,7 @@
 //!     t.0 = a + b
 //!     return t.0
 
+pub mod bind;
 mod body;
 pub mod lab;
 pub mod naming;

@@ -1,0 +1,111 @@
+//! Makes a lab into a whole program: its inputs get values, and its exits print the variables.
+//!
+//!     PARAM a                 a = 3                  from the argument a=3
+//!     x = a + 1               x = a + 1
+//!     ARG x                   call printf("x = %d\n", x)
+//!     RETURN                  return 0
+//!
+//! This comes after the passes, which therefore do not get to know the inputs.
+
+use super::{lab::Lab, symbols::function_type, words::is_name};
+use crate::toolbox::{complaint, program::Program};
+use crate::{abi::*, arith::Width::*, ast::*, ir::*, names::Names, source::Pos, types::*};
+use std::collections::HashMap;
+
+pub fn bind(program: &mut Program, arguments: &[String]) -> Result<(), String> {
+    let Program { unit, ast, functions, lab, .. } = program;
+    let Some(lab) = lab.take() else {
+        let stray =
+            |first| complaint(format!("'{first}': only code outside a function has inputs"));
+        return arguments.first().map_or(Ok(()), |first| Err(stray(first)));
+    };
+    let f = functions.iter_mut().find(|f| f.global == lab.global).expect("main is never dropped");
+    let name = |f: &Function, reg: Reg| unit.names.text(f.regs[reg.index()].name);
+    let values = values(arguments)?;
+    require_inputs(&lab, f, &unit.names, &values)?;
+    let mut report = Report { printf: printf(ast)?, ast, f, formats: HashMap::new() };
+    let insts = std::mem::take(&mut report.f.insts);
+    let entry = insts.iter().take_while(|inst| matches!(inst.op, Op::Param { .. })).count();
+    for (at, mut inst) in insts.into_iter().enumerate() {
+        match inst.op {
+            Op::Param { dst, .. } if at < entry => {
+                let value = values.get(&*name(report.f, dst)).copied().unwrap_or(0);
+                inst.op = Op::Imm { dst, value: value.into() };
+            }
+            Op::Return(result) => {
+                report.f.insts.truncate(report.f.insts.len() - lab.variables.len());
+                for &variable in &lab.variables {
+                    let label = format!("{} =", name(report.f, variable));
+                    report.print(&label, Operand::Reg(variable), inst.pos);
+                }
+                result.into_iter().for_each(|result| report.print("return", result, inst.pos));
+                inst.op = Op::Return(result.or(Some(Operand::Imm(0))));
+            }
+            _ => {}
+        }
+        report.f.insts.push(inst);
+    }
+    Ok(())
+}
+
+/// The values in arguments such as `a=3`. The last for a name counts.
+fn values(arguments: &[String]) -> Result<HashMap<&str, i32>, String> {
+    fn value(argument: &str) -> Option<(&str, i32)> {
+        let (name, value) = argument.split_once('=').filter(|(name, _)| is_name(name))?;
+        Some((name.trim(), value.trim().parse().ok()?))
+    }
+    let wrong = |text| complaint(format!("'{text}' is not an input: write NAME=INT, as in a=3"));
+    arguments.iter().map(|argument| value(argument).ok_or_else(|| wrong(argument))).collect()
+}
+
+fn require_inputs(
+    lab: &Lab,
+    f: &Function,
+    names: &Names,
+    values: &HashMap<&str, i32>,
+) -> Result<(), String> {
+    let inputs = lab.inputs.iter().map(|reg| names.text(f.regs[reg.index()].name));
+    let missing: Vec<_> = inputs.filter(|name| !values.contains_key(&**name)).collect();
+    let Some(first) = missing.first() else { return Ok(()) };
+    let all = missing.join("', '");
+    Err(complaint(format!("no value for the input '{all}'; add an argument such as {first}=3")))
+}
+
+fn printf(ast: &mut Ast) -> Result<GlobalId, String> {
+    match ast.globals.iter().position(|global| global.symbol == "printf") {
+        Some(index) if ast.globals[index].state == State::Declared => Ok(GlobalId(index as u32)),
+        Some(_) => Err(complaint("'printf' cannot be defined here: it prints the variables")),
+        None => {
+            let ty = function_type(&mut ast.types, Vec::new());
+            Ok(ast.new_global(Global { symbol: "printf".into(), ty, ..Global::default() }))
+        }
+    }
+}
+
+struct Report<'a> {
+    ast: &'a mut Ast,
+    f: &'a mut Function,
+    printf: GlobalId,
+    formats: HashMap<String, GlobalId>,
+}
+
+impl Report<'_> {
+    fn print(&mut self, label: &str, value: Operand, pos: Pos) {
+        let format = *self.formats.entry(label.into()).or_insert_with(|| {
+            let bytes = format!("{label} %d\n\0").into_bytes();
+            let ty = Shape::Array(Type::CHAR, Length::Fixed(bytes.len() as u64));
+            let ty = self.ast.types.intern(ty);
+            let id = self.ast.private_global(".L.report", ty, pos);
+            self.ast.globals[id.index()].data.bytes = bytes;
+            id
+        });
+        let dst = self.f.new_reg(Type::SIZE);
+        let code = [
+            (I64, Op::Lea { dst, addr: Address::of(Base::Global(format)) }),
+            (I64, Op::Arg { src: Operand::Reg(dst), place: Place::Register(RDI) }),
+            (I32, Op::Arg { src: value, place: Place::Register(RSI) }),
+            (I64, Op::Call { callee: Callee::Direct(self.printf), stack: 0, floats: Some(0) }),
+        ];
+        self.f.insts.extend(code.map(|(width, op)| Inst { op, width, pos }));
+    }
+}
