@@ -82,3 +82,39 @@ fn what_is_missing_is_named() {
     stops("extern int far; far", "the variable 'far' is declared, but defined nowhere");
     stops("int f(void) { return 1; }", "no function 'main'");
 }
+
+/// Runs the native program and the interpreter on the same input, and compares what they do.
+#[track_caller]
+fn agrees(source: &str, input: &str) {
+    let dir = Scratch::new();
+    minic().args([source, "-lm", "-o", &dir.path("prog")]).assert().success();
+    let mut native = assert_cmd::Command::new(dir.path("prog"));
+    let native = native.current_dir(&dir.0).write_stdin(input).output().unwrap();
+    for level in ["-O0", "-O"] {
+        let mut run = minic();
+        let run = run.args(["run", level, source]).current_dir(&dir.0).write_stdin(input).assert();
+        run.append_context("program", format!("{source} {level}"))
+            .code(native.status.code().unwrap())
+            .stdout(String::from_utf8(native.stdout.clone()).unwrap())
+            .stderr(String::from_utf8(native.stderr.clone()).unwrap());
+    }
+}
+
+#[test]
+fn exit_runs_the_handlers_and_longjmp_unwinds() {
+    let text = "#include <stdlib.h>\n#include <setjmp.h>\n#include <errno.h>
+        jmp_buf b; int n; void last(void) { _Exit(n + errno); } void first(void) { n *= 10; }
+        void jump(void) { longjmp(b, 0); }
+        int main() { atexit(last); atexit(first); errno = !getenv(\"=\"); n = setjmp(b); if (!n) jump(); exit(1); }";
+    agrees(text, "");
+    stops(
+        "#include <setjmp.h>\njmp_buf b; void f(void) { setjmp(b); } int main() { f(); longjmp(b, 1); }",
+        "longjmp: no function that is still running",
+    );
+}
+
+#[test]
+fn a_failed_assertion_aborts() {
+    let run = minic().args(["run", "#include <assert.h>\nint x = 1; assert(x > 1);"]).assert();
+    run.code(134).stderr(contains("<text>:2:12: error: assertion failed: x > 1"));
+}

@@ -29,7 +29,10 @@ impl Machine<'_> {
             let transfer = self.advance(&mut cursor);
             self.frames[top].next = cursor.next;
             match transfer? {
-                Transfer::Call(callee, stack) => self.call(callee, stack)?,
+                Transfer::Call(callee, stack) => match self.call(callee, stack) {
+                    Err(stop) if matches!(*stop, Stop::Jumped) && self.frames.len() > depth => {}
+                    result => result?,
+                },
                 Transfer::Return => self.leave(),
             }
         }

@@ -6,7 +6,7 @@
 //!     frames:  main        fib      fib
 //!     values:  v0 v1 v2    v0 v1    v0 v1
 
-use super::{code::Code, memory::Kind, memory::Memory, stop::*};
+use super::{code::Code, library, library::Library, memory::Kind, memory::Memory, stop::*};
 use crate::{abi::*, ast::*, names::Names, source::Pos, types::Type};
 
 /// As many of the smallest frames as fit in Linux's usual stack of eight megabytes.
@@ -26,6 +26,8 @@ pub struct Frame<'a> {
     pub arguments: i64,
     /// How many variable-length arrays its callers have.
     pub arrays: usize,
+    /// Tells it from every other call.
+    pub serial: usize,
 }
 
 pub struct Machine<'a> {
@@ -44,6 +46,8 @@ pub struct Machine<'a> {
     pub outgoing: Vec<u8>,
     /// The size of all live slots.
     stack_bytes: usize,
+    calls_made: usize,
+    pub library: Library,
 }
 
 impl Frame<'_> {
@@ -70,12 +74,23 @@ impl<'a> Machine<'a> {
             places: [0; _],
             outgoing: Vec::new(),
             stack_bytes: 0,
+            calls_made: 0,
+            library: Library::default(),
         }
     }
 
     /// Does the work of the linker and the loader: gives each global an address, then its value.
     pub fn link(&mut self) -> Result<()> {
+        // Headers declare thousands of functions, and only those in use are worth looking for.
+        let mut mentioned = vec![false; self.ast.globals.len()];
+        for node in &self.ast.nodes {
+            if let crate::ast::Kind::Global(id) = node.kind {
+                mentioned[id.index()] = true;
+            }
+        }
         for (id, global) in (0..).map(GlobalId).zip(&self.ast.globals) {
+            let is_wanted = global.state == State::Declared && mentioned[id.index()];
+            self.library.builtins.push(is_wanted.then(|| library::find(&global.symbol)).flatten());
             let address = self.house(id, global)?;
             self.addresses.push(address);
         }
@@ -98,7 +113,12 @@ impl<'a> Machine<'a> {
     fn house(&mut self, id: GlobalId, global: &'a Global) -> Result<i64> {
         let types = &self.ast.types;
         let kind = match global.state {
-            State::Declared if global.is_weak => return Ok(0),
+            State::Declared if let Some(value) = self.library_variable(&global.symbol) => {
+                return self.memory.allocate_string(Kind::Global, &value.to_le_bytes());
+            }
+            State::Declared if global.is_weak && self.library.builtins[id.index()].is_none() => {
+                return Ok(0);
+            }
             _ if types.signature(global.ty).is_some() => Kind::Function(id),
             State::Declared => Kind::Missing,
             _ if global.is_literal => Kind::Literal,
@@ -132,7 +152,14 @@ impl<'a> Machine<'a> {
             return self.enter(code, arguments);
         }
         let name = &self.ast.globals[callee.index()].symbol;
-        fault(format!("the function '{name}' is not defined, and the interpreter lacks it"))
+        let Some(builtin) = self.library.builtins[callee.index()] else {
+            return fault(format!(
+                "the function '{name}' is not defined, and the interpreter lacks it"
+            ));
+        };
+        self.call_builtin(name, builtin)?;
+        self.drop_slot(arguments);
+        Ok(())
     }
 
     fn enter(&mut self, code: &'a Code<'a>, arguments: i64) -> Result<()> {
@@ -140,7 +167,9 @@ impl<'a> Machine<'a> {
         if self.frames.len() == MOST_CALLS {
             return Err(overflow(self.frames.len()));
         }
-        let frame = Frame { code, next: 0, base, arguments, arrays: self.memory.arrays.len() };
+        self.calls_made += 1;
+        let (arrays, serial) = (self.memory.arrays.len(), self.calls_made);
+        let frame = Frame { code, next: 0, base, arguments, arrays, serial };
         let (slots, end) = (frame.slots(), frame.end());
         if self.values.len() < end {
             self.values.resize(end, 0);

@@ -144,6 +144,21 @@ impl<'a> Memory<'a> {
         }
     }
 
+    /// The bytes before the next zero, but at most `limit`.
+    pub fn string(&self, address: i64, limit: usize) -> Result<&[u8]> {
+        self.until(address, limit, |byte| byte == 0)
+    }
+
+    /// The bytes before the first that passes the test, but at most `limit`.
+    pub fn until(&self, address: i64, limit: usize, test: impl Fn(u8) -> bool) -> Result<&[u8]> {
+        let rest = self.rest(address).unwrap_or_default();
+        let length = crate::source::find(&rest[..rest.len().min(limit)], test);
+        if length == rest.len() && length < limit {
+            return Err(self.refuse("read", address.wrapping_add(length as i64), 1));
+        }
+        Ok(&rest[..length])
+    }
+
     #[inline]
     pub fn write(&mut self, address: i64, size: usize) -> Result<&mut [u8]> {
         if size == 0 {

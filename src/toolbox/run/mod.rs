@@ -6,6 +6,7 @@
 
 mod code;
 mod execute;
+mod library;
 mod machine;
 mod memory;
 mod numbers;
@@ -17,6 +18,8 @@ use machine::Machine;
 use memory::Kind;
 use stop::Stop;
 
+/// What a shell reports for a native program that aborts.
+const ABORTED: i32 = 134;
 pub const COMMAND: Subcommand = Subcommand {
     name: "run",
     flags: &[],
@@ -43,6 +46,11 @@ pub fn interpret(program: &Program, arguments: &[Vec<u8>]) -> Result<i32, String
     let Err(stop) = machine.start(main, &words);
     match *stop {
         Stop::Exit(status) => Ok(status),
+        Stop::Abort(message) => {
+            eprintln!("{}", stop::describe(unit, message, &machine.calls()));
+            Ok(ABORTED)
+        }
+        Stop::Jumped => unreachable!("a jump ends in a function that is running"),
         Stop::Fault(message) => Err(stop::describe(unit, message, &machine.calls())),
     }
 }
@@ -56,10 +64,11 @@ fn find_main(ast: &Ast) -> Result<GlobalId, String> {
 impl Machine<'_> {
     /// What the C library does around `main`. Every run ends in some `Stop`.
     fn start(&mut self, main: GlobalId, words: &[&[u8]]) -> stop::Result<std::convert::Infallible> {
-        self.link()?;
         let (arguments, environment) = (self.string_list(words)?, self.environment()?);
+        self.library.environment = environment;
+        self.link()?;
         let status = self.invoke(main, &[words.len() as i64, arguments, environment])?;
-        Err(Stop::Exit(status as i32).into())
+        Err(self.exit(status as i32))
     }
 
     fn environment(&mut self) -> stop::Result<i64> {

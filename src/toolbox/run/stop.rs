@@ -16,6 +16,10 @@ pub type Result<T, E = Box<Stop>> = std::result::Result<T, E>;
 pub enum Stop {
     Exit(i32),
     Fault(String),
+    /// A fault that the program has found itself.
+    Abort(String),
+    /// `longjmp` has changed the frames, and any built-in function that was running is over.
+    Jumped,
 }
 
 /// A deeper call stack is shown by this many calls at each end.

@@ -1,0 +1,101 @@
+//! The C library that the interpreter has built in, one family a file.
+//!
+//! A built-in function finds its arguments where the ABI has put them, and reaches the program's
+//! memory through the same checks as the program itself.
+//!
+//!     ("strlen", |m| Ok(m.string(0)?.len() as i64))
+
+mod process;
+
+use super::{machine::Machine, memory::Kind, stop::*};
+use crate::{abi::*, ast::GlobalId};
+use std::collections::BTreeMap;
+
+/// Returns its result's bits, be they an integer, a pointer or a floating-point number.
+pub type Builtin = fn(&mut Machine) -> Result<i64>;
+
+/// Each function, under all its names.
+type Family = &'static [(&'static str, Builtin)];
+
+const FAMILIES: &[Family] = &[process::FUNCTIONS];
+
+#[derive(Default)]
+pub struct Library {
+    /// What stands in for each global that the program only declares.
+    pub builtins: Vec<Option<Builtin>>,
+    /// The addresses of the library's own variables.
+    statics: BTreeMap<&'static str, i64>,
+    pub environment: i64,
+    at_exit: Vec<GlobalId>,
+    /// How many built-in functions are waiting for a function of the program's.
+    nesting: usize,
+}
+
+/// A function that the library calls back does run on the interpreter's own stack.
+const MOST_NESTING: usize = 200;
+
+pub fn find(name: &str) -> Option<Builtin> {
+    let mut all = FAMILIES.iter().copied().flatten();
+    all.find(|(names, _)| names.split(' ').any(|known| known == name)).map(|entry| entry.1)
+}
+
+impl Machine<'_> {
+    pub fn call_builtin(&mut self, name: &str, builtin: Builtin) -> Result<()> {
+        let result = builtin(self).map_err(|stop| match *stop {
+            Stop::Fault(message) if self.library.nesting == 0 => {
+                Stop::fault(format!("{name}: {message}"))
+            }
+            _ => stop,
+        })?;
+        [RAX, XMM0].iter().for_each(|register| self.places[register.0 as usize] = result as u128);
+        Ok(())
+    }
+
+    /// The first value of one of the library's variables, all of which are pointers.
+    pub fn library_variable(&self, name: &str) -> Option<i64> {
+        match name {
+            "environ" | "__environ" => Some(self.library.environment),
+            _ => None,
+        }
+    }
+
+    /// The integer or pointer argument with this index.
+    fn word(&self, index: usize) -> i64 {
+        self.places[INTEGER_ARGUMENTS[index].0 as usize] as i64
+    }
+
+    fn int(&self, index: usize) -> i32 {
+        self.word(index) as i32
+    }
+
+    fn string(&self, index: usize) -> Result<&[u8]> {
+        self.memory.string(self.word(index), usize::MAX)
+    }
+
+    /// The address of something that the library keeps, made when it is first wanted.
+    fn keep(
+        &mut self,
+        name: &'static str,
+        first: impl FnOnce(&mut Self) -> Result<Vec<u8>>,
+    ) -> Result<i64> {
+        if let Some(&address) = self.library.statics.get(name) {
+            return Ok(address);
+        }
+        let bytes = first(self)?;
+        let address = self.memory.allocate(Kind::Global, name.as_bytes(), bytes.len() as u64)?;
+        self.memory.initialise(address, &bytes);
+        self.library.statics.insert(name, address);
+        Ok(address)
+    }
+
+    /// After a fault `nesting` stays raised, which says that the fault was not the library's.
+    fn call_back(&mut self, function: GlobalId, arguments: &[i64]) -> Result<i64> {
+        if self.library.nesting == MOST_NESTING {
+            return Err(super::machine::overflow(self.frames.len()));
+        }
+        self.library.nesting += 1;
+        let result = self.invoke(function, arguments)?;
+        self.library.nesting -= 1;
+        Ok(result)
+    }
+}
