@@ -118,3 +118,23 @@ fn a_failed_assertion_aborts() {
     let run = minic().args(["run", "#include <assert.h>\nint x = 1; assert(x > 1);"]).assert();
     run.code(134).stderr(contains("<text>:2:12: error: assertion failed: x > 1"));
 }
+
+#[test]
+fn misuse_of_the_heap_and_of_strings_is_caught() {
+    for (text, message) in [
+        ("free(p); *p", "use after free: read of 1 byte"),
+        ("realloc(p, 9); *p = 1;", "use after free: write of 1 byte"),
+        ("free(p); for (int i = 0; i < 5000; i++) free(malloc(4)); *p", "use after free"),
+        ("free(p); free(p);", "free: double free"),
+        ("free(p + 1);", "at offset 1 of its block"),
+        ("free(&p);", "did not come from malloc"),
+        (
+            "strcpy(p, \"four\");",
+            "strcpy: out-of-bounds write of 5 bytes at offset 0 of a heap block",
+        ),
+        ("memset(p, 1, 4); strlen(p)", "strlen: out-of-bounds read of 1 byte at offset 4"),
+    ] {
+        let start = "#include <stdlib.h>\n#include <string.h>\nchar *p = malloc(4);";
+        stops(&format!("{start} {text}"), message);
+    }
+}

@@ -114,6 +114,17 @@ impl<'a> Memory<'a> {
         self.live(address).filter(|_| offset(address) == 0).map(|object| object.kind)
     }
 
+    /// The size of a block that is about to be freed.
+    pub fn heap_block(&self, address: i64) -> Result<usize> {
+        let object = self.objects.get(number(address)).filter(|object| object.kind == Kind::Heap);
+        match (object, self.live(address)) {
+            (None, _) => fault("the pointer did not come from malloc"),
+            (_, None) => fault("double free: the block was freed before"),
+            (_, Some(block)) if offset(address) == 0 => Ok(block.bytes.len()),
+            _ => fault(format!("the pointer is at offset {} of its block", offset(address))),
+        }
+    }
+
     fn live(&self, address: i64) -> Option<&Object<'a>> {
         let object = self.objects.get(number(address))?;
         (object.tag == (address >> 32) as u32 && object.is_live).then_some(object)

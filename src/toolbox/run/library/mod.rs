@@ -5,7 +5,9 @@
 //!
 //!     ("strlen", |m| Ok(m.string(0)?.len() as i64))
 
+mod heap;
 mod process;
+mod string;
 
 use super::{machine::Machine, memory::Kind, stop::*};
 use crate::{abi::*, ast::GlobalId};
@@ -17,7 +19,7 @@ pub type Builtin = fn(&mut Machine) -> Result<i64>;
 /// Each function, under all its names.
 type Family = &'static [(&'static str, Builtin)];
 
-const FAMILIES: &[Family] = &[process::FUNCTIONS];
+const FAMILIES: &[Family] = &[process::FUNCTIONS, heap::FUNCTIONS, string::FUNCTIONS];
 
 #[derive(Default)]
 pub struct Library {
@@ -66,6 +68,10 @@ impl Machine<'_> {
 
     fn int(&self, index: usize) -> i32 {
         self.word(index) as i32
+    }
+
+    fn size(&self, index: usize) -> usize {
+        self.word(index) as usize
     }
 
     fn string(&self, index: usize) -> Result<&[u8]> {

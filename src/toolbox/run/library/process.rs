@@ -56,6 +56,12 @@ impl Machine<'_> {
     fn errno(&mut self) -> Result<i64> {
         self.keep("errno", |_| Ok(vec![0; 4]))
     }
+
+    /// Sets `errno`, and returns `result`.
+    pub(super) fn fail(&mut self, error: i32, result: i64) -> Result<i64> {
+        let errno = self.errno()?;
+        self.memory.put(errno, &error.to_le_bytes()).map(|()| result)
+    }
 }
 
 /// Since a clock was first read.
