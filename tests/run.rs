@@ -138,3 +138,20 @@ fn misuse_of_the_heap_and_of_strings_is_caught() {
         stops(&format!("{start} {text}"), message);
     }
 }
+
+#[test]
+fn output_comes_before_the_fault() {
+    let text = "#include <stdio.h>\nputs(\"so far\"); fclose(stdin); getchar();";
+    minic().args(["run", text]).assert().code(1).stdout("so far\n").stderr(contains("not open"));
+}
+
+#[test]
+fn a_closed_pipe_ends_the_program_quietly() {
+    use std::process::{Command, Stdio};
+    let mut command = Command::new(MINIC);
+    command.args(["run", "int puts(const char *); for (;;) puts(\"y\");"]);
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    drop(child.stdout.take());
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), output.stderr), (Some(141), Vec::new()));
+}

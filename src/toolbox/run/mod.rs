@@ -44,6 +44,7 @@ pub fn interpret(program: &Program, arguments: &[Vec<u8>]) -> Result<i32, String
     let name = unit.sources.files[unit.main_file].name.as_bytes();
     let words: Vec<&[u8]> = [name].into_iter().chain(arguments.iter().map(Vec::as_slice)).collect();
     let Err(stop) = machine.start(main, &words);
+    _ = machine.flush_all();
     match *stop {
         Stop::Exit(status) => Ok(status),
         Stop::Abort(message) => {
@@ -66,6 +67,7 @@ impl Machine<'_> {
     fn start(&mut self, main: GlobalId, words: &[&[u8]]) -> stop::Result<std::convert::Infallible> {
         let (arguments, environment) = (self.string_list(words)?, self.environment()?);
         self.library.environment = environment;
+        self.open_standard_streams()?;
         self.link()?;
         let status = self.invoke(main, &[words.len() as i64, arguments, environment])?;
         Err(self.exit(status as i32))

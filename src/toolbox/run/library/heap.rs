@@ -22,7 +22,7 @@ impl Machine<'_> {
     }
 }
 
-fn free(m: &mut Machine, block: i64) -> Result<i64> {
+pub fn free(m: &mut Machine, block: i64) -> Result<i64> {
     if block != 0 {
         m.memory.heap_block(block)?;
         m.memory.release(block);

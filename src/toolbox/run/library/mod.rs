@@ -7,6 +7,8 @@
 
 mod heap;
 mod process;
+mod stdio;
+mod stream;
 mod string;
 
 use super::{machine::Machine, memory::Kind, stop::*};
@@ -19,7 +21,8 @@ pub type Builtin = fn(&mut Machine) -> Result<i64>;
 /// Each function, under all its names.
 type Family = &'static [(&'static str, Builtin)];
 
-const FAMILIES: &[Family] = &[process::FUNCTIONS, heap::FUNCTIONS, string::FUNCTIONS];
+const FAMILIES: &[Family] =
+    &[process::FUNCTIONS, heap::FUNCTIONS, string::FUNCTIONS, stdio::FUNCTIONS];
 
 #[derive(Default)]
 pub struct Library {
@@ -29,6 +32,9 @@ pub struct Library {
     statics: BTreeMap<&'static str, i64>,
     pub environment: i64,
     at_exit: Vec<GlobalId>,
+    streams: BTreeMap<i64, stream::Stream>,
+    /// `stdin`, `stdout` and `stderr`.
+    standard: [i64; 3],
     /// How many built-in functions are waiting for a function of the program's.
     nesting: usize,
 }
@@ -57,6 +63,9 @@ impl Machine<'_> {
     pub fn library_variable(&self, name: &str) -> Option<i64> {
         match name {
             "environ" | "__environ" => Some(self.library.environment),
+            "stdin" => Some(self.library.standard[0]),
+            "stdout" => Some(self.library.standard[1]),
+            "stderr" => Some(self.library.standard[2]),
             _ => None,
         }
     }

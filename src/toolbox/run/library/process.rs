@@ -53,7 +53,7 @@ impl Machine<'_> {
         Stop::Exit(status).into()
     }
 
-    fn errno(&mut self) -> Result<i64> {
+    pub(super) fn errno(&mut self) -> Result<i64> {
         self.keep("errno", |_| Ok(vec![0; 4]))
     }
 

@@ -1,0 +1,98 @@
+//! What a `FILE *` stands for: a file, and the bytes on their way from it and to it.
+//!
+//!     stream.peek()        Some(b'a'), after reading a few thousand bytes if none were waiting
+
+use std::collections::VecDeque;
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom, Write};
+
+const BUFFER: usize = 4096;
+
+#[derive(Default)]
+pub struct Stream {
+    /// A string that is being scanned has none.
+    file: Option<File>,
+    pub unread: VecDeque<u8>,
+    unwritten: Vec<u8>,
+    pub at_end: bool,
+    pub has_failed: bool,
+    pub is_writable: bool,
+    pub is_unbuffered: bool,
+}
+
+impl Stream {
+    pub fn new(file: Option<File>, is_writable: bool) -> Stream {
+        let is_unbuffered = file.as_ref().is_some_and(io::IsTerminal::is_terminal);
+        Stream { file, is_writable, is_unbuffered, ..Stream::default() }
+    }
+
+    /// The byte that is `ahead` places from the next.
+    pub fn peek(&mut self, ahead: usize) -> Option<u8> {
+        while self.unread.len() <= ahead && !self.at_end {
+            let mut buffer = [0; BUFFER];
+            self.flush().ok()?;
+            match self.file.as_mut()?.read(&mut buffer) {
+                Ok(0) => self.at_end = true,
+                Ok(count) => self.unread.extend(&buffer[..count]),
+                Err(_) => {
+                    self.has_failed = true;
+                    break;
+                }
+            }
+        }
+        self.unread.get(ahead).copied()
+    }
+
+    /// Takes the next byte if it passes the test.
+    pub fn take_if(&mut self, test: impl FnOnce(u8) -> bool) -> Option<u8> {
+        self.peek(0).filter(|&byte| test(byte)).and_then(|_| self.unread.pop_front())
+    }
+
+    /// At most `limit` bytes, the last of which may be `last`.
+    pub fn take(&mut self, limit: usize, last: Option<u8>) -> Vec<u8> {
+        let mut taken = Vec::new();
+        while taken.len() < limit && last.is_none_or(|last| taken.last() != Some(&last)) {
+            let Some(byte) = self.take_if(|_| true) else { break };
+            taken.push(byte);
+        }
+        taken
+    }
+
+    pub fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
+        const EBADF: i32 = 9;
+        if !self.is_writable {
+            self.has_failed = true;
+            return Err(io::Error::from_raw_os_error(EBADF));
+        }
+        if !self.unread.is_empty() {
+            self.seek(SeekFrom::Current(0))?;
+        }
+        self.unwritten.extend(bytes);
+        if self.is_unbuffered || self.unwritten.len() >= BUFFER { self.flush() } else { Ok(()) }
+    }
+
+    pub fn flush(&mut self) -> io::Result<()> {
+        let result = self.file.as_mut().map_or(Ok(()), |file| file.write_all(&self.unwritten));
+        self.unwritten.clear();
+        self.has_failed |= result.is_err();
+        result
+    }
+
+    pub fn position(&mut self) -> io::Result<u64> {
+        self.flush()?;
+        let ahead = self.file.as_mut().map_or(Ok(0), File::stream_position)?;
+        Ok(ahead.saturating_sub(self.unread.len() as u64))
+    }
+
+    pub fn seek(&mut self, to: SeekFrom) -> io::Result<()> {
+        let here = self.position()?;
+        let to = match to {
+            SeekFrom::Current(distance) => SeekFrom::Start(here.wrapping_add_signed(distance)),
+            _ => to,
+        };
+        self.file.as_mut().map(|file| file.seek(to)).transpose()?;
+        self.unread.clear();
+        self.at_end = false;
+        Ok(())
+    }
+}
