@@ -155,3 +155,22 @@ fn a_closed_pipe_ends_the_program_quietly() {
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), output.stderr), (Some(141), Vec::new()));
 }
+
+/// The full paths of the C files in a folder, if it is there.
+fn programs_in(folder: &str) -> Vec<String> {
+    let entries = std::fs::read_dir(format!("{}/{folder}", env!("CARGO_MANIFEST_DIR")));
+    let paths = entries.into_iter().flatten().map(|entry| entry.unwrap().path());
+    paths
+        .map(|path| path.to_str().unwrap().to_owned())
+        .filter(|path| path.ends_with(".c"))
+        .collect()
+}
+
+#[test]
+fn the_library_agrees_with_the_system_s() {
+    let programs = programs_in("tests/library");
+    assert!(!programs.is_empty());
+    programs
+        .iter()
+        .for_each(|program| agrees(program, "12 -0x1f 2.5e1 word,rest\nsecond line\nlast"));
+}

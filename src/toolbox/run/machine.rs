@@ -157,6 +157,7 @@ impl<'a> Machine<'a> {
                 "the function '{name}' is not defined, and the interpreter lacks it"
             ));
         };
+        self.library.arguments = arguments;
         self.call_builtin(name, builtin)?;
         self.drop_slot(arguments);
         Ok(())

@@ -5,11 +5,14 @@
 //!
 //!     ("strlen", |m| Ok(m.string(0)?.len() as i64))
 
+mod digits;
 mod heap;
+mod printf;
 mod process;
 mod stdio;
 mod stream;
 mod string;
+mod varargs;
 
 use super::{machine::Machine, memory::Kind, stop::*};
 use crate::{abi::*, ast::GlobalId};
@@ -22,7 +25,7 @@ pub type Builtin = fn(&mut Machine) -> Result<i64>;
 type Family = &'static [(&'static str, Builtin)];
 
 const FAMILIES: &[Family] =
-    &[process::FUNCTIONS, heap::FUNCTIONS, string::FUNCTIONS, stdio::FUNCTIONS];
+    &[process::FUNCTIONS, heap::FUNCTIONS, string::FUNCTIONS, stdio::FUNCTIONS, printf::FUNCTIONS];
 
 #[derive(Default)]
 pub struct Library {
@@ -31,6 +34,8 @@ pub struct Library {
     /// The addresses of the library's own variables.
     statics: BTreeMap<&'static str, i64>,
     pub environment: i64,
+    /// The address of the running function's stack arguments.
+    pub arguments: i64,
     at_exit: Vec<GlobalId>,
     streams: BTreeMap<i64, stream::Stream>,
     /// `stdin`, `stdout` and `stderr`.

@@ -1,0 +1,173 @@
+//! `printf` and its family. A conversion makes a prefix and a body, and then both are padded.
+//!
+//!     printf("%#06x", 255)        "0x" + "00" + "ff"
+
+use super::{varargs::*, *};
+use crate::{arith::Width, real::*};
+
+pub const FUNCTIONS: Family = &[
+    ("printf", |m| to_file(m, m.stdout(), 0, Varargs::after(m, 1))),
+    ("vprintf", |m| to_file(m, m.stdout(), 0, Varargs::listed(m, 1)?)),
+    ("fprintf", |m| to_file(m, m.word(0), 1, Varargs::after(m, 2))),
+    ("vfprintf", |m| to_file(m, m.word(0), 1, Varargs::listed(m, 2)?)),
+    ("sprintf", |m| to_string(m, usize::MAX, 1, Varargs::after(m, 2))),
+    ("vsprintf", |m| to_string(m, usize::MAX, 1, Varargs::listed(m, 2)?)),
+    ("snprintf", |m| to_string(m, m.size(1), 2, Varargs::after(m, 3))),
+    ("vsnprintf", |m| to_string(m, m.size(1), 2, Varargs::listed(m, 3)?)),
+];
+
+/// `format` is the index of that argument.
+fn to_file(m: &mut Machine, file: i64, format: usize, rest: Varargs) -> Result<i64> {
+    let text = expand(m, format, rest)?;
+    m.print(file, &text)
+}
+
+fn to_string(m: &mut Machine, room: usize, format: usize, rest: Varargs) -> Result<i64> {
+    let text = expand(m, format, rest)?;
+    if room > 0 {
+        m.memory.put(m.word(0), &[&text[..text.len().min(room - 1)], &[0]].concat())?;
+    }
+    Ok(text.len() as i64)
+}
+
+fn expand(m: &mut Machine, format: usize, mut rest: Varargs) -> Result<Vec<u8>> {
+    let (format, mut out) = (m.string(format)?.to_vec(), Vec::new());
+    let mut format = &format[..];
+    loop {
+        out.extend(take_while(&mut format, |byte| byte != b'%'));
+        if format.split_off_first().is_none() {
+            return Ok(out);
+        }
+        let spec = Spec::read(m, &mut format, &mut rest)?;
+        match spec.letter {
+            b'%' => out.push(b'%'),
+            b'n' => m.memory.store(rest.word(m)?, spec.width, out.len() as u128)?,
+            _ => spec.pad(spec.convert(m, &mut rest)?, &mut out),
+        }
+    }
+}
+
+/// `%` flags field `.` precision size letter
+struct Spec {
+    flags: Vec<u8>,
+    field: usize,
+    precision: Option<usize>,
+    width: Width,
+    letter: u8,
+}
+
+struct Piece {
+    prefix: String,
+    body: Vec<u8>,
+    takes_zeros: bool,
+}
+
+impl Piece {
+    fn text(body: impl Into<Vec<u8>>) -> Piece {
+        Piece { prefix: String::new(), body: body.into(), takes_zeros: false }
+    }
+}
+
+impl Spec {
+    fn read(m: &Machine, format: &mut &[u8], rest: &mut Varargs) -> Result<Spec> {
+        let mut flags = take_while(format, |byte| b"-+ #0'".contains(&byte)).to_vec();
+        let mut number = |format: &mut &[u8]| match take_while(format, |byte| byte == b'*') {
+            [] => Ok(take_number(format) as i32),
+            _ => rest.word(m).map(|word| word as i32),
+        };
+        let field = number(format)?;
+        flags.extend((field < 0).then_some(b'-'));
+        let precision = match take_while(format, |byte| byte == b'.') {
+            [] => None,
+            _ => number(format)?.try_into().ok(),
+        };
+        let (width, letter) = take_conversion(format)?;
+        Ok(Spec { flags, field: field.unsigned_abs() as usize, precision, width, letter })
+    }
+
+    fn has(&self, flag: u8) -> bool {
+        self.flags.contains(&flag)
+    }
+
+    fn convert(&self, m: &Machine, rest: &mut Varargs) -> Result<Piece> {
+        let (limit, is_wide) = (self.precision.unwrap_or(usize::MAX), self.width == Width::I64);
+        let mut piece = match self.letter {
+            b'd' | b'i' | b'u' | b'o' | b'x' | b'X' | b'b' => self.integer(rest.word(m)?),
+            b'c' | b's' if is_wide => return fault("wide characters are not supported"),
+            b'c' => Piece::text([rest.word(m)? as u8]),
+            b's' => match rest.word(m)? {
+                0 => Piece::text(if limit < 6 { "" } else { "(null)" }),
+                text => Piece::text(m.memory.string(text, limit)?),
+            },
+            b'p' => match rest.word(m)? {
+                0 => Piece::text("(nil)"),
+                pointer => Piece::text(format!("{pointer:#x}")),
+            },
+            _ if self.width.is_float() => {
+                let width = self.width.max(Width::F64);
+                self.real(Real::unpack(rest.next(m, width)?, width))
+            }
+            letter => return unknown(letter),
+        };
+        if self.letter.is_ascii_uppercase() {
+            piece.prefix.make_ascii_uppercase();
+            piece.body.make_ascii_uppercase();
+        }
+        Ok(piece)
+    }
+
+    fn sign(&self, is_negative: bool) -> &'static str {
+        match () {
+            _ if is_negative => "-",
+            _ if self.has(b'+') => "+",
+            _ if self.has(b' ') => " ",
+            _ => "",
+        }
+    }
+
+    fn integer(&self, word: i64) -> Piece {
+        let value = self.width.extend(word, b"di".contains(&self.letter));
+        let marked = |mark| if self.has(b'#') && value != 0 { mark } else { "" };
+        let (prefix, digits) = match self.letter {
+            b'd' | b'i' => (self.sign(value < 0), value.unsigned_abs().to_string()),
+            b'u' => ("", (value as u64).to_string()),
+            b'o' => ("", format!("{value:o}")),
+            b'b' => (marked("0b"), format!("{value:b}")),
+            _ => (marked("0x"), format!("{value:x}")),
+        };
+        let digits = digits.trim_start_matches('0');
+        let zeros = self.precision.unwrap_or(1).saturating_sub(digits.len());
+        let zeros = if self.letter == b'o' && self.has(b'#') { zeros.max(1) } else { zeros };
+        let body = ("0".repeat(zeros) + digits).into();
+        Piece { prefix: prefix.into(), body, takes_zeros: self.precision.is_none() }
+    }
+
+    fn real(&self, real: Real) -> Piece {
+        let (style, precision) =
+            (self.letter.to_ascii_lowercase(), self.precision.map(|count| count as i64));
+        let (mark, body) = match real.class {
+            Class::Infinite => ("", "inf".into()),
+            Class::NotANumber => ("", "nan".into()),
+            _ if style == b'a' => {
+                ("0x", digits::hexadecimal(real, self.width, precision, self.has(b'#')))
+            }
+            _ => ("", digits::decimal(real, style, precision.unwrap_or(6), self.has(b'#'))),
+        };
+        let prefix = format!("{}{mark}", self.sign(real.negative));
+        Piece { prefix, body: body.into(), takes_zeros: real.class == Class::Finite }
+    }
+
+    fn pad(&self, Piece { prefix, body, takes_zeros }: Piece, out: &mut Vec<u8>) {
+        let spare = self.field.saturating_sub(prefix.len() + body.len());
+        let [before, zeros, after] = match () {
+            _ if self.has(b'-') => [0, 0, spare],
+            _ if self.has(b'0') && takes_zeros => [0, spare, 0],
+            _ => [spare, 0, 0],
+        };
+        out.resize(out.len() + before, b' ');
+        out.extend(prefix.as_bytes());
+        out.resize(out.len() + zeros, b'0');
+        out.extend(body);
+        out.resize(out.len() + after, b' ');
+    }
+}
