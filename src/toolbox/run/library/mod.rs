@@ -7,14 +7,16 @@
 
 mod digits;
 mod heap;
+mod numerals;
 mod printf;
 mod process;
+mod scanf;
 mod stdio;
 mod stream;
 mod string;
 mod varargs;
 
-use super::{machine::Machine, memory::Kind, stop::*};
+use super::{machine::Machine, machine::X87, memory::Kind, stop::*};
 use crate::{abi::*, ast::GlobalId};
 use std::collections::BTreeMap;
 
@@ -24,8 +26,15 @@ pub type Builtin = fn(&mut Machine) -> Result<i64>;
 /// Each function, under all its names.
 type Family = &'static [(&'static str, Builtin)];
 
-const FAMILIES: &[Family] =
-    &[process::FUNCTIONS, heap::FUNCTIONS, string::FUNCTIONS, stdio::FUNCTIONS, printf::FUNCTIONS];
+const FAMILIES: &[Family] = &[
+    process::FUNCTIONS,
+    heap::FUNCTIONS,
+    string::FUNCTIONS,
+    stdio::FUNCTIONS,
+    printf::FUNCTIONS,
+    scanf::FUNCTIONS,
+    numerals::FUNCTIONS,
+];
 
 #[derive(Default)]
 pub struct Library {

@@ -11,7 +11,7 @@ use std::os::{fd::AsFd, unix::ffi::OsStrExt};
 use std::{ffi::OsStr, fs};
 
 pub const EOF: i64 = -1;
-const EINVAL: i32 = 22;
+pub const EINVAL: i32 = 22;
 /// What a shell reports for a native program whose reader has gone.
 const BROKEN_PIPE: i32 = 141;
 
