@@ -5,13 +5,16 @@
 //!
 //!     ("strlen", |m| Ok(m.string(0)?.len() as i64))
 
+mod ctype;
 mod digits;
 mod heap;
+mod math;
 mod numerals;
 mod printf;
 mod process;
 mod scanf;
 mod stdio;
+mod stdlib;
 mod stream;
 mod string;
 mod varargs;
@@ -34,6 +37,10 @@ const FAMILIES: &[Family] = &[
     printf::FUNCTIONS,
     scanf::FUNCTIONS,
     numerals::FUNCTIONS,
+    ctype::FUNCTIONS,
+    math::PLAIN,
+    math::FUNCTIONS,
+    stdlib::FUNCTIONS,
 ];
 
 #[derive(Default)]
@@ -46,6 +53,7 @@ pub struct Library {
     /// The address of the running function's stack arguments.
     pub arguments: i64,
     at_exit: Vec<GlobalId>,
+    random: Option<stdlib::Random>,
     streams: BTreeMap<i64, stream::Stream>,
     /// `stdin`, `stdout` and `stderr`.
     standard: [i64; 3],

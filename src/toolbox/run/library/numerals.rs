@@ -5,7 +5,7 @@
 use super::*;
 use crate::{arith::Width, literal, real::*};
 
-const ERANGE: i32 = 34;
+pub const ERANGE: i32 = 34;
 
 pub const FUNCTIONS: Family = &[
     ("atoi atol atoll", |m| strtol(m, 0, 10, true)),
