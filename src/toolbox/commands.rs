@@ -18,6 +18,7 @@ pub const SUBCOMMANDS: &[&Subcommand] = &[
     &views::ir::COMMAND,
     &views::opt::COMMAND,
     &views::alloc::COMMAND,
+    &super::explain::COMMAND,
     &super::run::COMMAND,
 ];
 

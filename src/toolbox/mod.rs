@@ -10,6 +10,7 @@ mod depend;
 mod diff;
 mod driver;
 mod emit;
+mod explain;
 mod flags;
 mod headers;
 mod listing;

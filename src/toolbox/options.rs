@@ -92,6 +92,8 @@ pub struct Options {
     pub standard: String,
     pub for_assembler: Vec<String>,
     pub optimize: bool,
+    /// Whether any `-O` was given, even `-O0`.
+    pub has_level: bool,
     /// How many registers of each pool `--regs` takes away.
     pub withheld_registers: usize,
     /// Each `-fNAME` and `-fno-NAME` that names a pass.
@@ -186,8 +188,9 @@ impl Options {
             "-P" => self.no_line_markers = true,
             "-S" => self.stop_at(Stage::Assembly),
             "-c" => self.stop_at(Stage::Object),
-            "-O0" => self.optimize = false,
-            "-O" | "-O1" | "-O2" | "-O3" | "-Os" | "-Oz" | "-Og" => self.optimize = true,
+            "-O0" | "-O" | "-O1" | "-O2" | "-O3" | "-Os" | "-Oz" | "-Og" => {
+                (self.optimize, self.has_level) = (arg != "-O0", true)
+            }
             "-g0" => self.debug_info = false,
             "-g" | "-g1" | "-g2" | "-g3" | "-ggdb" | "-ggdb3" => self.debug_info = true,
             "-fverbose-asm" | "-fno-verbose-asm" => self.verbose_asm = arg == "-fverbose-asm",

@@ -15,6 +15,8 @@ pub struct Trace {
     pub global: GlobalId,
     /// The first step is `gen_ir`. The others are the passes that changed the listing.
     pub steps: Vec<Step>,
+    /// The names in the last step.
+    pub naming: Naming,
 }
 
 pub struct Step {
@@ -38,10 +40,10 @@ pub fn trace(program: &mut Program, passes: &[&Pass], wanted: &[GlobalId]) -> Ve
     };
     program.functions.iter().for_each(|f| record("gen_ir", f));
     program.optimize(passes, Some(&mut record));
-    wanted.iter().map(|&global| Trace { global, steps: steps(program, &forms[&global]) }).collect()
+    wanted.iter().map(|&global| history(program, global, &forms[&global])).collect()
 }
 
-fn steps(program: &Program, forms: &[(&'static str, Function)]) -> Vec<Step> {
+fn history(program: &Program, global: GlobalId, forms: &[(&'static str, Function)]) -> Trace {
     fn texts(lines: &[(Pos, String)]) -> Vec<&str> {
         lines.iter().map(|(_, text)| text.as_str()).collect()
     }
@@ -55,5 +57,5 @@ fn steps(program: &Program, forms: &[(&'static str, Function)]) -> Vec<Step> {
             steps.push(Step { pass, lines, edits });
         }
     }
-    steps
+    Trace { global, steps, naming }
 }

@@ -1,0 +1,66 @@
+//! `minic explain`: one web page on which source, IR and assembly stand side by side.
+//!
+//! This side gathers what the other views print, as JSON. `page.js` shows it.
+//!
+//!     minic explain prog.c -o prog.html
+
+mod function;
+mod json;
+mod source;
+
+use super::views::study::Study;
+use super::{commands::*, complaint, opt, options::Options, program::Program, trace::trace};
+use crate::{alloc_regs::*, arith::Width};
+use json::Json;
+use std::collections::HashMap;
+
+pub const COMMAND: Subcommand = Subcommand {
+    name: "explain",
+    flags: &["--function="],
+    help: "write a web page that links source, IR, assembly and live ranges
+
+  minic explain prog.c -o prog.html
+
+  --function NAME   show only this function
+  --regs N          use only the first N registers of each pool
+  -O0               run no passes; otherwise the page steps through those of -O
+
+The page is one file, and works offline.",
+    run,
+};
+
+fn run(options: &Options) -> Result<(), String> {
+    let data = data(options)?;
+    // The data goes in last, so that nothing in it is taken for a word to fill in.
+    let page = include_str!("page.html")
+        .replacen("{style}\n", include_str!("page.css"), 1)
+        .replacen("{script}\n", include_str!("page.js"), 1)
+        .replacen("{data}", data.text(), 1);
+    deliver(options, page)
+}
+
+fn data(options: &Options) -> Result<Json, String> {
+    let passes = opt::chosen(options.optimize || !options.has_level, &options.pass_switches);
+    let mut program = Program::unoptimized(options)?;
+    let wanted: Vec<_> = program.shown(options)?.iter().map(|f| f.global).collect();
+    let traces = trace(&mut program, &passes, &wanted);
+    let by_global: HashMap<_, _> = program.functions.iter().map(|f| (f.global, f)).collect();
+    let (unit, mut functions) = (&program.unit, Vec::new());
+    let mut source = source::Source::new(unit);
+    for trace in traces {
+        let Some(f) = by_global.get(&trace.global) else { continue };
+        let study = &Study::new(&program, f, trace.naming, options.registers());
+        let mut describer = function::Describer { study, source: &mut source };
+        functions.push(describer.function(&trace.steps, &passes));
+    }
+    if functions.is_empty() {
+        return Err(complaint("the input defines no function to explain"));
+    }
+    let registers = POOL.iter().chain(&FLOAT_POOL).map(|register| register.name(Width::I64));
+    Ok(Json::object([
+        ("file", unit.sources.files[unit.main_file].name.as_str().into()),
+        ("source", Json::array(source.lines)),
+        ("registers", Json::array(registers)),
+        ("functions", Json::array(functions)),
+    ]))
+}
