@@ -45,6 +45,10 @@ fn a_malformed_file_gets_its_place_and_the_cause() {
         (b"x = 1.5", "1:5: error: expected a whole number"),
         (b"x = f64 y", "1:5: error: floating-point"),
         (b"x = 1\ny = t1", "2:5: error: 't1' may be read before it is given a value"),
+        (b"function f(a, a):", "1:15: error: there is already a parameter"),
+        (b"function f(a):\nreturn b", "2:8: error: 'b' may be read before"),
+        (b"call f()\nfunction f(a):", "1:1: error: too few arguments: 'f' takes 1"),
+        (b"L: switch x, 2: L, 1: L", "1:20: error: the cases must be in rising order"),
         (b"\xff\xfex\0", "1:1: error: this is not UTF-8 text"),
     ];
     for (code, message) in cases {

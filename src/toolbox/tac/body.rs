@@ -71,6 +71,30 @@ impl<'a> Body<'a> {
         live_in(&self.f, &Cfg::new(&self.f))[0].to_vec()
     }
 
+    /// A function's variable may go unwritten on some path, as in C, but not on all.
+    pub fn declare_variables(&mut self) -> Result<()> {
+        let mut is_written = vec![false; self.f.regs.len()];
+        self.f
+            .insts
+            .iter()
+            .filter_map(|inst| inst.op.def())
+            .for_each(|reg| is_written[reg.index()] = true);
+        let mut declarations = Vec::new();
+        for reg in self.read_first() {
+            if !is_written[reg.index()] || self.f.regs[reg.index()].name == EMPTY {
+                return self.unwritten(reg);
+            }
+            declarations.push(Inst {
+                op: Op::Undef(reg),
+                width: Width::I64,
+                pos: self.mentions[&reg].1,
+            });
+        }
+        let entry =
+            self.f.insts.iter().take_while(|inst| matches!(inst.op, Op::Param { .. })).count();
+        self.f.insts.splice(entry..entry, declarations);
+        Ok(())
+    }
     pub fn unwritten<T>(&self, reg: Reg) -> Result<T> {
         let (name, first) = self.mentions[&reg];
         let reads = |inst: &&Inst| {

@@ -6,6 +6,7 @@
 
 pub mod bind;
 mod body;
+mod calls;
 pub mod lab;
 pub mod naming;
 pub mod print;

@@ -3,14 +3,19 @@
 //!     t1 = a + 2          ADD t1, a, 2
 //!     x = t1              MOV x, t1
 
-use super::{body::Body, lab::Lab, statement::Statement, symbols::*, words::Words};
+use super::{body::Body, lab::Lab, statement::Statement, symbols::*, words::*};
 use crate::toolbox::{program::Program, report};
 use crate::{arith::Width::*, ir::*, source::*, types::*};
 
 pub fn read(name: &str, text: &[u8]) -> Result<Program, String> {
     let (mut sources, mut program) = (Sources::default(), Program::default());
     let file = sources.add(name, without_splices(text));
-    let reader = Reader { program: &mut program, symbols: Symbols::default(), body: None };
+    let reader = Reader {
+        program: &mut program,
+        symbols: Symbols::default(),
+        body: None,
+        in_function: false,
+    };
     let outcome = reader.file(&sources.files[file]);
     program.unit.sources = sources;
     outcome.map_err(|error| report::error(&program.unit, &error))?;
@@ -33,6 +38,8 @@ struct Reader<'a> {
     program: &'a mut Program,
     symbols: Symbols<'a>,
     body: Option<Body<'a>>,
+    /// False up to the first heading.
+    in_function: bool,
 }
 
 impl<'a> Reader<'a> {
@@ -42,21 +49,44 @@ impl<'a> Reader<'a> {
             self.line(Words::new(line, start)?)?;
             start += line.len() as u32 + 1;
         }
-        if self.program.functions.is_empty() {
+        if !self.in_function {
             self.open_lab(Pos(file.start))?;
         }
         self.close()?;
+        self.program.functions.iter().try_for_each(|f| self.symbols.check(f))?;
         self.program.ast = self.symbols.ast;
         Ok(())
     }
 
     fn line(&mut self, words: Words<'a>) -> Result<()> {
-        if words.peek(0).is_empty() {
-            return Ok(());
+        match words.peek(0) {
+            "" => Ok(()),
+            "function" if is_name(words.peek(1)) => self.heading(words),
+            _ => {
+                self.open_lab(words.pos())?;
+                self.statement(words).line()
+            }
         }
-        self.open_lab(words.pos())?;
-        let body = self.body.as_mut().expect("it has just been opened");
-        Statement { words, body, names: &mut self.program.unit.names }.line()
+    }
+
+    fn statement(&mut self, words: Words<'a>) -> Statement<'_, 'a> {
+        let body = self.body.as_mut().expect("a function or the lab is open");
+        Statement { words, body, names: &mut self.program.unit.names, symbols: &mut self.symbols }
+    }
+
+    /// heading = "function" name parameters
+    fn heading(&mut self, mut words: Words<'a>) -> Result<()> {
+        self.close()?;
+        words.take();
+        let (pos, name) = (words.pos(), words.take());
+        if name == "main" && self.program.lab.is_some() {
+            return fail(pos, "the code above the first function is already 'main'");
+        }
+        self.in_function = true;
+        self.body.insert(Body::new(self.symbols.mention(name, pos))).pos = pos;
+        let params = self.statement(words).parameters()?;
+        let ty = function_type(&mut self.symbols.ast.types, params);
+        self.symbols.define(name, pos, ty).map(drop)
     }
 
     /// Code that is in no function becomes `main`.
@@ -72,15 +102,20 @@ impl<'a> Reader<'a> {
         let Some(mut body) = self.body.take() else { return Ok(()) };
         self.program.labels.insert(body.f.global, body.label_names()?);
         if body.f.insts.last().is_none_or(|last| last.op.falls_through()) {
-            body.emit(I32, Op::Return(None));
+            body.emit(I32, Op::Return(self.in_function.then_some(Operand::Imm(0))));
         }
-
         for inst in body.f.insts.iter().filter(|inst| inst.width == I64) {
-            inst.op.def().into_iter().for_each(|dst| body.f.regs[dst.index()].ty = Type::LONG);
+            if let Some(dst) = inst.op.def().filter(|&dst| inst.op != Op::Undef(dst)) {
+                body.f.regs[dst.index()].ty = Type::LONG;
+            }
         }
-        let lab = Lab::new(&mut body, &self.program.unit.names)?;
-        lab.variables.iter().for_each(|reg| body.f.regs[reg.index()].ty = Type::INT);
-        self.program.lab = Some(lab);
+        if self.in_function {
+            body.declare_variables()?;
+        } else {
+            let lab = Lab::new(&mut body, &self.program.unit.names)?;
+            lab.variables.iter().for_each(|reg| body.f.regs[reg.index()].ty = Type::INT);
+            self.program.lab = Some(lab);
+        }
         self.program.functions.push(body.f);
         Ok(())
     }

@@ -4,13 +4,15 @@
 //!
 //! No word is reserved: `goto` is a variable in `goto = 1`.
 
-use super::{body::Body, spelling::*, words::*};
+use super::{body::Body, spelling::*, symbols::Symbols, words::*};
+use crate::abi::result_place;
 use crate::{arith::Width::*, arith::*, ir::*, names::Names, source::*, types::Type};
 
 pub struct Statement<'r, 'a> {
     pub words: Words<'a>,
     pub body: &'r mut Body<'a>,
     pub names: &'r mut Names,
+    pub symbols: &'r mut Symbols<'a>,
 }
 
 impl Statement<'_, '_> {
@@ -21,6 +23,10 @@ impl Statement<'_, '_> {
             self.place_label()?;
         }
         self.instruction()?;
+        self.end()
+    }
+
+    pub fn end(&self) -> Result<()> {
         if self.words.peek(0).is_empty() { Ok(()) } else { self.words.expected("the line to end") }
     }
 
@@ -32,6 +38,11 @@ impl Statement<'_, '_> {
             _ if self.words.eat("goto") => self.label().map(|to| self.body.emit(I64, Op::Jump(to))),
             _ if self.words.eat("if") => self.branch(),
             _ if self.words.eat("return") => self.leave(),
+            _ if self.words.eat("switch") => self.switch(),
+            _ if self.words.eat("undef") => {
+                self.reg().map(|reg| self.body.emit(I64, Op::Undef(reg)))
+            }
+            "call" => self.call(),
             _ => self.words.expected("an instruction, such as 'x = y + z',"),
         }
     }
@@ -49,8 +60,19 @@ impl Statement<'_, '_> {
         Ok(())
     }
 
-    /// value = operand (operator operand)? | ("-" | "~") operand
+    /// value = operand (operator operand)? | ("-" | "~") operand | "convert" "(" mark? operand ")"
+    ///       | call
     fn value(&mut self, dst: Reg, mark: Mark) -> Result<Op> {
+        if self.is_call() {
+            return self.call().map(|()| Op::Param { dst, place: result_place(mark.width) });
+        }
+        if self.words.peek(1) == "(" && self.words.eat("convert") {
+            self.words.take();
+            let from = self.mark()?;
+            let (op, src) =
+                (UnOp::Convert { from: from.width, signed: from.signed }, self.in_reg(from)?);
+            return self.words.expect(")").map(|()| Op::Unary { op, dst, src });
+        }
         let unary = match self.words.peek(0) {
             "-" if !is_number(self.words.peek(1)) => Some(UnOp::Neg),
             "~" => Some(UnOp::Not),
@@ -87,6 +109,38 @@ impl Statement<'_, '_> {
         Ok(())
     }
 
+    /// switch = "switch" mark? operand ("," number ("to" number)? ":" name)* "," "default" ":" name
+    fn switch(&mut self) -> Result<()> {
+        let mark = self.mark()?;
+        let mut src = self.in_reg(mark)?;
+        if mark.width < I64 {
+            let dst = self.body.f.new_reg(Type::LONG);
+            let op = UnOp::Convert { from: mark.width, signed: mark.signed };
+            self.body.emit(I64, Op::Unary { op, dst, src });
+            src = dst;
+        }
+        let (mut switch, most) = (Switch::default(), i64::MAX.into());
+        while switch.targets.len() == switch.ranges.len() {
+            if !self.words.eat(",") {
+                return self.words.expected("another case, or ', default: LABEL',");
+            }
+            if !self.words.eat("default") {
+                let pos = self.words.pos();
+                let low = self.words.number(i64::MIN.into()..=most)?;
+                if switch.ranges.last().is_some_and(|&(_, high)| high >= low) {
+                    return fail(pos, "the cases must be in rising order");
+                }
+                let high =
+                    if self.words.eat("to") { self.words.number(low.into()..=most)? } else { low };
+                switch.ranges.push((low, high));
+            }
+            self.words.expect(":")?;
+            switch.targets.push(self.label()?);
+        }
+        self.body.f.switches.push(switch);
+        self.body.emit(I64, Op::Switch { src, table: self.body.f.switches.len() as u32 - 1 });
+        Ok(())
+    }
     /// leave = "return" (mark? operand)?
     fn leave(&mut self) -> Result<()> {
         let mark = self.mark()?;

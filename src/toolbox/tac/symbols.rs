@@ -1,7 +1,7 @@
 //! The globals that a file of three-address code names. They are kept in an `Ast`, one with no
 //! nodes, because that is where the later stages look for them.
 
-use crate::{ast::*, source::*, types::*};
+use crate::{ast::*, ir::*, source::*, types::*};
 use std::collections::HashMap;
 
 #[derive(Default)]
@@ -27,6 +27,24 @@ impl<'a> Symbols<'a> {
         }
         (global.state, global.ty, global.pos) = (State::Defined, ty, pos);
         Ok(id)
+    }
+
+    /// Checks that `f` uses each global as it is defined, which may be further down.
+    pub fn check(&self, f: &Function) -> Result<()> {
+        for (at, inst) in f.insts.iter().enumerate() {
+            let Op::Call { callee: Callee::Direct(id), .. } = inst.op else { continue };
+            let Global { symbol, ty, .. } = &self.ast.globals[id.index()];
+            let Some(signature) = self.ast.types.signature(*ty) else {
+                return fail(inst.pos, format!("'{symbol}' is not a function"));
+            };
+            let args =
+                f.insts[..at].iter().rev().take_while(|inst| matches!(inst.op, Op::Arg { .. }));
+            let (given, needed) = (args.count(), signature.params.len());
+            if given < needed {
+                return fail(inst.pos, format!("too few arguments: '{symbol}' takes {needed}"));
+            }
+        }
+        Ok(())
     }
 }
 

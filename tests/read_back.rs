@@ -1,0 +1,47 @@
+//! What `minic ir` prints for integer code reads back, and means the same.
+mod common;
+use common::*;
+
+/// Checks that the text of `program`, before and after the passes, still exits with `expected`.
+fn reads_back(program: &str, expected: i32) {
+    let dir = Scratch::new();
+    for (printed, compiled) in [("-O0", "-O0"), ("-O0", "-O2"), ("-O2", "-O0")] {
+        let file = dir.write("a.tac", output(&["ir", printed, program]));
+        assert_eq!(status(&[compiled, &file]), expected, "{program} {printed} {compiled}");
+    }
+}
+
+#[test]
+fn functions_and_calls_read_back() {
+    reads_back(
+        "int abs(int);
+        long eight(int a, int b, char c, long d, int e, int f, int g, long h) { return c + d + h; }
+        int fib(int call) { return call < 2 ? call : fib(call - 1) + fib(call - 2); }
+        int main() { int t1, t; for (t1 = t = 0; t < 3; t++) { int t = fib(10); t1 += t; }
+            return t1 + eight(1, 2, -3, 1L << 40, 5, 6, 7, -(1L << 40)) + abs(-8); }",
+        170,
+    );
+}
+
+#[test]
+fn widths_and_signs_read_back() {
+    reads_back(
+        "int f(signed char c, unsigned short s, unsigned u, long i64, unsigned long big) {
+            c += 200; s *= s;
+            return (c == -55) + (s == 1) + (u / 2 > 2000000000) + (u >> 31) + (i64 - 1 < -5000000000)
+                + (big % 10 == 5) + (big > 9223372036854775808u) + ((int)u >> 31 == -1)
+                + (-i64 == 5000000000) + (~u == 0) + ((char)0x1234567890 < 0); }
+        int main() { return f(1, 65535, 4294967295u, -5000000000, -1); }",
+        11,
+    );
+}
+
+#[test]
+fn a_switch_reads_back() {
+    reads_back(
+        "int f(int n) { switch (n) { int x; case -1: x = 1; return x; case 2 ... 4: n++; case 9: return n; }
+            return 50; }
+        int main() { return f(-1) + f(3) + f(9) + f(5); }",
+        64,
+    );
+}
