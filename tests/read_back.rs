@@ -45,3 +45,17 @@ fn a_switch_reads_back() {
         64,
     );
 }
+
+#[test]
+fn memory_and_data_read_back() {
+    for name in ["integers", "pointers", "switch", "designators", "bit_fields", "names"] {
+        reads_back(&format!("tests/c/{name}.c"), 0);
+    }
+}
+
+#[test]
+fn what_cannot_be_read_back_is_refused() {
+    let floats = output(&["ir", "double half(double x) { return x / 2; }"]);
+    let run = minic().args(["-x", "tac", "-"]).write_stdin(floats).assert().code(1);
+    run.stderr(predicates::str::contains("<stdin>:1:15: error: floating-point code"));
+}

@@ -12,6 +12,9 @@ pub struct Body<'a> {
     pub f: Function,
     /// Where the line that is being read starts.
     pub pos: Pos,
+    pub slots: HashMap<&'a str, u32>,
+    /// The most bytes that the slots can take.
+    pub frame: u64,
     regs: HashMap<&'a str, Reg>,
     /// The name of each register that has one, and where it first appears.
     mentions: HashMap<Reg, (&'a str, Pos)>,

@@ -22,7 +22,9 @@ impl Printer<'_> {
     /// The heading, the slots and the instructions: each line, with its place in the source.
     pub fn listing(&self) -> Vec<(Pos, String)> {
         let slots = (0..).zip(&self.f.slots).map(|(index, slot)| {
-            format!("slot %{} size {} align {}", self.naming.slot(index), slot.size, slot.align)
+            let (name, Slot { size, align, argument, .. }) = (self.naming.slot(index), slot);
+            let argument = argument.map(|offset| format!(" argument {offset}")).unwrap_or_default();
+            format!("slot %{name} size {size} align {align}{argument}")
         });
         let start = self.program.ast.globals[self.f.global.index()].pos;
         let heading = (!self.is_lab()).then(|| self.heading());

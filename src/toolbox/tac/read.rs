@@ -61,6 +61,7 @@ impl<'a> Reader<'a> {
     fn line(&mut self, words: Words<'a>) -> Result<()> {
         match words.peek(0) {
             "" => Ok(()),
+            "data" if words.peek(1) == "@" => super::data::read(words, &mut self.symbols),
             "function" if is_name(words.peek(1)) => self.heading(words),
             _ => {
                 self.open_lab(words.pos())?;

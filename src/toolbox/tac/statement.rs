@@ -43,6 +43,9 @@ impl Statement<'_, '_> {
                 self.reg().map(|reg| self.body.emit(I64, Op::Undef(reg)))
             }
             "call" => self.call(),
+            "copy" | "clear" => self.block(),
+            _ if self.words.eat("slot") => self.slot(),
+            _ if self.is_memory() => self.store(),
             _ => self.words.expected("an instruction, such as 'x = y + z',"),
         }
     }
@@ -56,13 +59,19 @@ impl Statement<'_, '_> {
         self.words.expect("=")?;
         let mark = self.mark()?;
         let op = self.value(dst, mark)?;
-        self.body.emit(mark.width, op);
+        self.body.emit(if let Op::Lea { .. } = op { I64 } else { mark.width }, op);
         Ok(())
     }
 
     /// value = operand (operator operand)? | ("-" | "~") operand | "convert" "(" mark? operand ")"
-    ///       | call
+    ///       | call | load | "&" address
     fn value(&mut self, dst: Reg, mark: Mark) -> Result<Op> {
+        if self.is_memory() {
+            return self.load(dst, mark);
+        }
+        if self.words.peek(1) == "[" && self.words.eat("&") {
+            return Ok(Op::Lea { dst, addr: self.address()? });
+        }
         if self.is_call() {
             return self.call().map(|()| Op::Param { dst, place: result_place(mark.width) });
         }

@@ -1,6 +1,7 @@
 //! The globals that a file of three-address code names. They are kept in an `Ast`, one with no
 //! nodes, because that is where the later stages look for them.
 
+use super::words::Words;
 use crate::{ast::*, ir::*, source::*, types::*};
 use std::collections::HashMap;
 
@@ -19,6 +20,14 @@ impl<'a> Symbols<'a> {
         })
     }
 
+    pub fn read(&mut self, words: &mut Words<'a>) -> Result<GlobalId> {
+        words.symbol().map(|(pos, name)| self.mention(name, pos))
+    }
+
+    /// The text has no types, so every object is an array of bytes.
+    pub fn bytes(&mut self, size: u64, align: u64) -> Type {
+        self.ast.types.intern(Shape::Array(Type::CHAR, Length::Fixed(size))).aligned(align)
+    }
     pub fn define(&mut self, name: &'a str, pos: Pos, ty: Type) -> Result<GlobalId> {
         let id = self.mention(name, pos);
         let global = &mut self.ast.globals[id.index()];
@@ -32,6 +41,12 @@ impl<'a> Symbols<'a> {
     /// Checks that `f` uses each global as it is defined, which may be further down.
     pub fn check(&self, f: &Function) -> Result<()> {
         for (at, inst) in f.insts.iter().enumerate() {
+            if let Op::Lea { addr, .. } | Op::Load { addr, .. } | Op::Store { addr, .. } = inst.op
+                && let Base::Global(id) = addr.base
+                && let Global { symbol, state: State::Declared, .. } = &self.ast.globals[id.index()]
+            {
+                return fail(inst.pos, format!("there is no data or function '@{symbol}'"));
+            }
             let Op::Call { callee: Callee::Direct(id), .. } = inst.op else { continue };
             let Global { symbol, ty, .. } = &self.ast.globals[id.index()];
             let Some(signature) = self.ast.types.signature(*ty) else {

@@ -78,6 +78,12 @@ impl<'a> Words<'a> {
         if is_name(self.peek(0)) { Ok(self.take()) } else { self.expected(what) }
     }
 
+    /// symbol = "@" name, where the name of a literal's bytes starts with `.L.`
+    pub fn symbol(&mut self) -> Result<(Pos, &'a str)> {
+        self.expect("@")?;
+        let is_private = self.peek(0).starts_with(".L.");
+        Ok((self.pos(), if is_private { self.take() } else { self.name("a global's name")? }))
+    }
     /// number = "-"? digits
     pub fn number(&mut self, range: std::ops::RangeInclusive<i128>) -> Result<i64> {
         let (pos, sign) = (self.pos(), if self.eat("-") { "-" } else { "" });
@@ -107,6 +113,15 @@ pub fn is_number(word: &str) -> bool {
 fn length(text: &str) -> usize {
     match text.find(|c| !is_name_part(c)).unwrap_or(text.len()) {
         0 if ["<<", ">>", "<=", ">=", "==", "!="].iter().any(|pair| text.starts_with(pair)) => 2,
+        0 if text.starts_with('"') => {
+            let mut is_escaped = true;
+            let is_closing = |c| {
+                let is_plain = !std::mem::take(&mut is_escaped);
+                is_escaped = is_plain && c == '\\';
+                is_plain && c == '"'
+            };
+            text.find(is_closing).map_or(text.len(), |quote| quote + 1)
+        }
         0 => text.ceil_char_boundary(1),
         length => length,
     }

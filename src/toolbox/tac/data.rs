@@ -1,0 +1,90 @@
+//! Prints and reads what globals hold when the program starts. What is not listed is zero.
+//!
+//!     int n = 5, *p = &n;         data @n size 4 align 4, 0: "\x05"
+//!                                 data @p size 8 align 8, 0: @n
+
+use super::{memory::*, symbols::Symbols, words::Words};
+use crate::{ast::*, source::*};
+
+/// The line for a global, if it is an object that this file defines.
+pub fn line(ast: &Ast, global: &Global) -> Option<String> {
+    let Data { bytes, pointers } = &global.data;
+    let size = ast.types.size(global.ty).filter(|_| global.state > State::Declared)?;
+    let (size, align) = (size.max(bytes.len() as u64), ast.types.variable_align(global.ty));
+    let mut text = format!("data @{} size {size} align {align}", global.symbol);
+    let mut at = find(bytes, |byte| byte != 0);
+    while at < bytes.len() {
+        let gap = bytes[at..].windows(8).position(|window| window == [0; 8]);
+        let piece = &bytes[at..gap.map_or(bytes.len(), |gap| at + gap)];
+        let end = piece.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1);
+        text += &format!(", {at}: \"{}\"", piece[..end].escape_ascii());
+        at += end + find(&bytes[at + end..], |byte| byte != 0);
+    }
+    for (at, target) in pointers {
+        text += &format!(", {at}: @{}", ast.globals[target.index()].symbol);
+    }
+    Some(text + "\n")
+}
+
+/// data = "data" "@" symbol extent ("," number ":" (string | "@" symbol))*
+pub fn read<'a>(mut words: Words<'a>, symbols: &mut Symbols<'a>) -> Result<()> {
+    words.take();
+    let (pos, name) = words.symbol()?;
+    let (size, align) = extent(&mut words, 1 << 28)?;
+    let mut data = Data::default();
+    while words.eat(",") {
+        let (pos, at) = (words.pos(), words.number(0..=MOST_BYTES)? as usize);
+        words.expect(":")?;
+        let (mut piece, mut end) = (Vec::new(), at + 8);
+        if words.peek(0) == "@" {
+            let is_clear = data.pointers.range(at.saturating_sub(7)..end).next().is_none();
+            data.pointers.insert(at, symbols.read(&mut words)?);
+            if !is_clear {
+                return fail(pos, "this address overlaps another");
+            }
+        } else {
+            piece = string(&mut words)?;
+            end = at + piece.len();
+        }
+        if end as u64 > size {
+            return fail(pos, format!("this does not fit in {size} bytes"));
+        }
+        data.bytes.resize(data.bytes.len().max(end), 0);
+        data.bytes[at..][..piece.len()].copy_from_slice(&piece);
+    }
+    if !words.peek(0).is_empty() {
+        return words.expected("','");
+    }
+    let ty = symbols.bytes(size, align);
+    let id = symbols.define(name, pos, ty)?;
+    let global = &mut symbols.ast.globals[id.index()];
+    (global.data, global.is_static) = (data, true);
+    Ok(())
+}
+
+fn string(words: &mut Words) -> Result<Vec<u8>> {
+    let Some(text) = words.peek(0).strip_prefix('"') else {
+        return words.expected("a string or an address");
+    };
+    let (mut rest, mut bytes) = (text.as_bytes(), Vec::new());
+    let digit = |byte: &u8| char::from(*byte).to_digit(16);
+    loop {
+        let (byte, length) = match rest {
+            [b'"'] => break,
+            [] => return fail(words.pos(), "this string does not end"),
+            [b'\\', b'n', ..] => (b'\n', 2),
+            [b'\\', b'r', ..] => (b'\r', 2),
+            [b'\\', b't', ..] => (b'\t', 2),
+            [b'\\', byte @ (b'\\' | b'"' | b'\''), ..] => (*byte, 2),
+            [b'\\', b'x', high, low, ..] if let Some((high, low)) = digit(high).zip(digit(low)) => {
+                ((16 * high + low) as u8, 4)
+            }
+            [b'\\', ..] => return fail(words.pos(), "this string has an unknown escape"),
+            [byte, ..] => (*byte, 1),
+        };
+        bytes.push(byte);
+        rest = &rest[length..];
+    }
+    words.take();
+    Ok(bytes)
+}
