@@ -174,3 +174,68 @@ fn the_library_agrees_with_the_system_s() {
         .iter()
         .for_each(|program| agrees(program, "12 -0x1f 2.5e1 word,rest\nsecond line\nlast"));
 }
+
+/// What `minic run` is told in order to use each interpreter.
+const WAYS: &[&str] = &["-O0", "-O"];
+
+#[test]
+fn an_expression_prints_its_own_value() {
+    for (text, value) in [
+        ("40+2", "42"),
+        ("int x = -7; x * 1000;", "-7000"),
+        ("4294967296", "4294967296"),
+        ("(int)4294967297", "1"),
+        ("long n = 1; n << 40", "1099511627776"),
+        ("-1ul", "18446744073709551615"),
+        ("1.5", "1.5"),
+        ("(int)1.5", "1"),
+        ("float x = 1; -x / 10", "-0.1"),
+        ("0.1 + 0.2", "0.30000000000000004"),
+        ("1.0L / 3", "0.33333333333333333334"),
+        ("int putchar(int); putchar('a'); 1", "a\n1"),
+        ("#include <stdio.h>\nprintf(\"hi\\n\");", "hi"),
+    ] {
+        WAYS.iter().for_each(|way| assert_eq!(output(&["run", way, text]), format!("{value}\n")));
+    }
+    minic().args(["run", "int x = 3; return x;"]).assert().code(3).stdout("");
+}
+
+#[test]
+fn the_test_programs_and_the_examples_agree_with_native_code() {
+    for program in [programs_in("tests/c"), programs_in("examples")].concat() {
+        agrees(&program, "");
+    }
+}
+
+/// Each snippet of `test.sh`, with the exit status that the script demands of native code.
+fn snippets() -> Vec<(i32, String)> {
+    let calls = include_str!("../test.sh").split_once("\n}\n").unwrap().1;
+    let script = format!("try() {{ printf '%s %s\\0' \"$1\" \"$2\"; }}\n{calls}");
+    let listed = std::process::Command::new("bash").args(["-c", &script]).output().unwrap().stdout;
+    let pair = |entry: &str| {
+        entry.split_once(' ').map(|(status, text)| (status.parse().unwrap(), text.into()))
+    };
+    String::from_utf8(listed).unwrap().split('\0').filter_map(pair).collect()
+}
+
+#[test]
+fn the_snippets_agree_with_native_code() {
+    let mut compared = 0;
+    for (status, text) in snippets() {
+        for way in WAYS {
+            let run = minic().args(["run", way, &text]).output().unwrap();
+            let [printed, message] =
+                [run.stdout, run.stderr].map(|text| String::from_utf8(text).unwrap());
+            assert_eq!(message, "", "{way} {text}");
+            match printed.trim().parse::<i128>() {
+                Ok(value) => assert_eq!(i32::from(value as u8), status, "{way} {text}"),
+                Err(_) if printed.is_empty() => {
+                    assert_eq!(run.status.code(), Some(status), "{way} {text}")
+                }
+                Err(_) => assert_eq!(printed.len() as i32, status, "it ends in printf: {text}"),
+            }
+            compared += 1;
+        }
+    }
+    assert!(compared > 100);
+}

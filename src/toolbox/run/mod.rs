@@ -3,9 +3,11 @@
 //!     minic run 'int a[3]; a[3] = 1;'        error: out-of-bounds write of 4 bytes at offset 12 ...
 //!
 //! `machine` holds the calls and `memory` the objects; `execute` takes one instruction at a time.
+//! `library` stands in for the C library.
 
 mod code;
 mod execute;
+pub mod expression;
 mod library;
 mod machine;
 mod memory;
@@ -20,20 +22,28 @@ use stop::Stop;
 
 /// What a shell reports for a native program that aborts.
 const ABORTED: i32 = 134;
+
 pub const COMMAND: Subcommand = Subcommand {
     name: "run",
     flags: &[],
     help: "interpret a program, and catch its faults
 
+  minic run '40+2'
   minic run prog.c -- ARGUMENT...
 
-With -O it runs the optimised IR. Division by zero, a null or out-of-bounds access, use
-after free and runaway recursion stop the program, with the line and the call stack.",
+Text that ends in an expression prints its value; a program gets its own output and exit
+status. The everyday C library is built in. With -O it runs the optimised IR.
+
+Division by zero, a null or out-of-bounds access, use after free and runaway recursion
+stop the program, with the line and the call stack.",
     run,
 };
 
 fn run(options: &Options) -> Result<(), String> {
-    std::process::exit(interpret(&Program::load(options)?, &options.program_arguments)?)
+    let mut program = Program::unoptimized(options)?;
+    expression::add_answer(&mut program, options);
+    program.optimize(&options.passes(), None);
+    std::process::exit(interpret(&program, &options.program_arguments)?)
 }
 
 /// Runs `main` and returns its exit status, or else the message for its fault.

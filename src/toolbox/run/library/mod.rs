@@ -5,6 +5,7 @@
 //!
 //!     ("strlen", |m| Ok(m.string(0)?.len() as i64))
 
+pub mod answer;
 mod ctype;
 mod digits;
 mod heap;
@@ -41,6 +42,7 @@ const FAMILIES: &[Family] = &[
     math::PLAIN,
     math::FUNCTIONS,
     stdlib::FUNCTIONS,
+    answer::FUNCTIONS,
 ];
 
 #[derive(Default)]

@@ -138,6 +138,12 @@ impl Machine<'_> {
         })
     }
 
+    /// Puts a line of the interpreter's own among the program's output.
+    pub fn print_line(&mut self, line: &str) -> Result<i64> {
+        let start = if self.stream(self.stdout())?.is_mid_line { "\n" } else { "" };
+        self.print(self.stdout(), format!("{start}{line}\n").as_bytes())
+    }
+
     pub fn flush_all(&mut self) -> Result<i64> {
         let streams = self.library.streams.values_mut();
         let results: Vec<_> = streams.map(Stream::flush).collect();

@@ -18,6 +18,7 @@ pub struct Stream {
     pub has_failed: bool,
     pub is_writable: bool,
     pub is_unbuffered: bool,
+    pub is_mid_line: bool,
 }
 
 impl Stream {
@@ -68,6 +69,7 @@ impl Stream {
             self.seek(SeekFrom::Current(0))?;
         }
         self.unwritten.extend(bytes);
+        self.is_mid_line = bytes.last().map_or(self.is_mid_line, |&last| last != b'\n');
         if self.is_unbuffered || self.unwritten.len() >= BUFFER { self.flush() } else { Ok(()) }
     }
 
