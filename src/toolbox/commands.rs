@@ -19,6 +19,7 @@ pub const SUBCOMMANDS: &[&Subcommand] = &[
     &views::opt::COMMAND,
     &views::alloc::COMMAND,
     &super::explain::COMMAND,
+    &super::stack::COMMAND,
     &super::run::COMMAND,
 ];
 

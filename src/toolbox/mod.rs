@@ -23,6 +23,7 @@ mod preprocess;
 mod program;
 mod report;
 mod run;
+mod stack;
 mod tac;
 mod tools;
 mod trace;

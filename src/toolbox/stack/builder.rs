@@ -1,0 +1,83 @@
+//! Appends instructions, and fills in forward jumps once their targets are known.
+//!
+//!     1: JumpIfFalse(?)        is patched, when its label is placed at 4, to        1: JumpIfFalse(4)
+
+use super::bytecode::Inst;
+use crate::source::Pos;
+
+#[derive(Clone, Copy)]
+pub struct Label(pub usize);
+
+#[derive(Clone)]
+enum Target {
+    /// Not placed yet. These jumps are waiting for it.
+    Ahead(Vec<usize>),
+    At(usize),
+}
+
+pub struct Builder {
+    pub code: Vec<(Inst, Pos)>,
+    /// The place in the source that new instructions come from.
+    pub pos: Pos,
+    targets: Vec<Target>,
+    is_reachable: bool,
+}
+
+impl Builder {
+    /// The first `labels` labels are the source's own.
+    pub fn new(labels: usize, pos: Pos) -> Builder {
+        Builder {
+            code: Vec::new(),
+            pos,
+            targets: vec![Target::Ahead(Vec::new()); labels],
+            is_reachable: true,
+        }
+    }
+
+    /// Appends an instruction, unless nothing can reach it.
+    pub fn emit(&mut self, inst: Inst) {
+        if self.is_reachable {
+            self.code.push((inst, self.pos));
+            self.is_reachable = !matches!(inst, Inst::Jump(_) | Inst::Return);
+        }
+    }
+
+    pub fn labels<const N: usize>(&mut self) -> [Label; N] {
+        std::array::from_fn(|_| {
+            self.targets.push(Target::Ahead(Vec::new()));
+            Label(self.targets.len() - 1)
+        })
+    }
+
+    /// `jump` is `Inst::Jump` or `Inst::JumpIfFalse`.
+    pub fn jump(&mut self, jump: fn(usize) -> Inst, label: Label) {
+        match &mut self.targets[label.0] {
+            &mut Target::At(index) => self.emit(jump(index)),
+            Target::Ahead(waiting) => {
+                waiting.extend(self.is_reachable.then_some(self.code.len()));
+                self.emit(jump(0));
+            }
+        }
+    }
+
+    /// Places a label to which no later instruction will jump.
+    pub fn patch(&mut self, label: Label) {
+        let here = self.code.len();
+        if let Target::Ahead(waiting) =
+            std::mem::replace(&mut self.targets[label.0], Target::At(here))
+        {
+            for jump in waiting {
+                if let Inst::Jump(target) | Inst::JumpIfFalse(target) = &mut self.code[jump].0 {
+                    *target = here;
+                }
+                self.is_reachable = true;
+            }
+        }
+    }
+
+    /// Places a label that may also be jumped back to.
+    pub fn place(&mut self, label: Label) {
+        self.patch(label);
+        self.is_reachable = true;
+    }
+}
