@@ -90,7 +90,7 @@ fn agrees(source: &str, input: &str) {
     minic().args([source, "-lm", "-o", &dir.path("prog")]).assert().success();
     let mut native = assert_cmd::Command::new(dir.path("prog"));
     let native = native.current_dir(&dir.0).write_stdin(input).output().unwrap();
-    for level in ["-O0", "-O"] {
+    for &level in WAYS.iter().filter(|way| covers(way, source)) {
         let mut run = minic();
         let run = run.args(["run", level, source]).current_dir(&dir.0).write_stdin(input).assert();
         run.append_context("program", format!("{source} {level}"))
@@ -176,7 +176,12 @@ fn the_library_agrees_with_the_system_s() {
 }
 
 /// What `minic run` is told in order to use each interpreter.
-const WAYS: &[&str] = &["-O0", "-O"];
+const WAYS: &[&str] = &["-O0", "-O", "--stack"];
+
+fn covers(way: &str, input: &str) -> bool {
+    let refusal = || minic().args(["stack", input]).output().unwrap().stderr;
+    way != "--stack" || !String::from_utf8(refusal()).unwrap().contains("covers only integers")
+}
 
 #[test]
 fn an_expression_prints_its_own_value() {
@@ -195,7 +200,9 @@ fn an_expression_prints_its_own_value() {
         ("int putchar(int); putchar('a'); 1", "a\n1"),
         ("#include <stdio.h>\nprintf(\"hi\\n\");", "hi"),
     ] {
-        WAYS.iter().for_each(|way| assert_eq!(output(&["run", way, text]), format!("{value}\n")));
+        WAYS.iter()
+            .filter(|way| covers(way, text))
+            .for_each(|way| assert_eq!(output(&["run", way, text]), format!("{value}\n")));
     }
     minic().args(["run", "int x = 3; return x;"]).assert().code(3).stdout("");
 }
@@ -222,7 +229,7 @@ fn snippets() -> Vec<(i32, String)> {
 fn the_snippets_agree_with_native_code() {
     let mut compared = 0;
     for (status, text) in snippets() {
-        for way in WAYS {
+        for way in WAYS.iter().filter(|way| covers(way, &text)) {
             let run = minic().args(["run", way, &text]).output().unwrap();
             let [printed, message] =
                 [run.stdout, run.stderr].map(|text| String::from_utf8(text).unwrap());
@@ -234,8 +241,8 @@ fn the_snippets_agree_with_native_code() {
                 }
                 Err(_) => assert_eq!(printed.len() as i32, status, "it ends in printf: {text}"),
             }
-            compared += 1;
+            compared += i32::from(*way == "--stack");
         }
     }
-    assert!(compared > 100);
+    assert!(compared > 60);
 }

@@ -39,3 +39,32 @@ fn what_is_not_covered_is_refused_with_its_place() {
         minic().args(["stack", text]).assert().code(1).stdout("").stderr(contains(message));
     }
 }
+
+#[test]
+fn the_trace_shows_the_stack_after_each_step() {
+    let expected = "\
+main 0: Push(2)                 [2]
+main 1: Store(0)                []
+main 2: Load(0)                 [2]
+main 3: Load(0)                 [2, 2]
+main 4: Mul                     [4]
+main 5: Return                  [4]
+4
+";
+    assert_eq!(output(&["run", "--stack", "--trace", "int x = 2; x * x"]), expected);
+    assert_eq!(output(&["run", "--stack", "tests/c/control.c"]), "1 2 3 4 5 six 100\n");
+}
+
+#[test]
+fn the_stack_machine_stops_at_faults() {
+    for (text, message) in [
+        (
+            "int f(int n) { return 1 / n; }\nint main() { f(0); }",
+            "  in f at <text>:1\n  in main at <text>:2",
+        ),
+        ("int main() { return main(); }", "stack overflow"),
+        ("int fork(void); fork()", "'fork' is not defined"),
+    ] {
+        minic().args(["run", "--stack", text]).assert().code(1).stderr(contains(message));
+    }
+}

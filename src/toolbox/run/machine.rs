@@ -216,8 +216,9 @@ impl<'a> Machine<'a> {
         for (register, &value) in INTEGER_ARGUMENTS.iter().zip(arguments) {
             self.places[register.0 as usize] = value as u128;
         }
-        let depth = self.frames.len();
-        self.call(callee, 0)?;
+        let (depth, rest) = (self.frames.len(), arguments.iter().skip(INTEGER_ARGUMENTS.len()));
+        self.outgoing = rest.flat_map(|word| word.to_le_bytes()).collect();
+        self.call(callee, self.outgoing.len())?;
         self.execute(depth)?;
         Ok(self.places[RAX.0 as usize] as i64)
     }

@@ -5,17 +5,17 @@
 //! `machine` holds the calls and `memory` the objects; `execute` takes one instruction at a time.
 //! `library` stands in for the C library.
 
-mod code;
+pub mod code;
 mod execute;
 pub mod expression;
-mod library;
-mod machine;
+pub mod library;
+pub mod machine;
 mod memory;
-mod numbers;
-mod stop;
+pub mod numbers;
+pub mod stop;
 
-use super::{commands::Subcommand, complaint, options::Options, program::Program};
-use crate::ast::{Ast, GlobalId};
+use super::{commands::Subcommand, complaint, options::Options, pipeline::Unit, program::Program};
+use crate::{ast::Ast, ast::GlobalId, source::Pos};
 use machine::Machine;
 use memory::Kind;
 use stop::Stop;
@@ -25,11 +25,13 @@ const ABORTED: i32 = 134;
 
 pub const COMMAND: Subcommand = Subcommand {
     name: "run",
-    flags: &[],
+    flags: &["--stack", "--trace"],
     help: "interpret a program, and catch its faults
 
   minic run '40+2'
   minic run prog.c -- ARGUMENT...
+  --stack           run the bytecode that `minic stack` shows, instead of the IR
+  --trace           with --stack: show the stack after each step
 
 Text that ends in an expression prints its value; a program gets its own output and exit
 status. The everyday C library is built in. With -O it runs the optimised IR.
@@ -41,6 +43,14 @@ stop the program, with the line and the call stack.",
 
 fn run(options: &Options) -> Result<(), String> {
     let mut program = Program::unoptimized(options)?;
+    if options.value("--stack").is_some() {
+        std::process::exit(super::stack::execute(program, options)?);
+    }
+    if options.value("--trace").is_some() {
+        return Err(complaint(
+            "'--trace' shows the steps of the stack machine, so it needs '--stack'",
+        ));
+    }
     expression::add_answer(&mut program, options);
     program.optimize(&options.passes(), None);
     std::process::exit(interpret(&program, &options.program_arguments)?)
@@ -51,36 +61,48 @@ pub fn interpret(program: &Program, arguments: &[Vec<u8>]) -> Result<i32, String
     let Program { unit, ast, functions, .. } = program;
     let (main, code) = (find_main(ast)?, code::prepare(ast, functions));
     let mut machine = Machine::new(ast, &unit.names, &code);
-    let name = unit.sources.files[unit.main_file].name.as_bytes();
-    let words: Vec<&[u8]> = [name].into_iter().chain(arguments.iter().map(Vec::as_slice)).collect();
-    let Err(stop) = machine.start(main, &words);
-    _ = machine.flush_all();
-    match *stop {
-        Stop::Exit(status) => Ok(status),
-        Stop::Abort(message) => {
-            eprintln!("{}", stop::describe(unit, message, &machine.calls()));
-            Ok(ABORTED)
-        }
-        Stop::Jumped => unreachable!("a jump ends in a function that is running"),
-        Stop::Fault(message) => Err(stop::describe(unit, message, &machine.calls())),
-    }
+    let status =
+        machine.start(unit, arguments).and_then(|arguments| machine.invoke(main, &arguments));
+    machine.finish(unit, status, &[])
 }
 
-fn find_main(ast: &Ast) -> Result<GlobalId, String> {
+pub fn find_main(ast: &Ast) -> Result<GlobalId, String> {
     let mut functions = ast.definitions.iter().map(|definition| definition.global);
     let main = functions.find(|id| ast.globals[id.index()].symbol == "main");
     main.ok_or_else(|| complaint("there is no function 'main' to run"))
 }
 
 impl Machine<'_> {
-    /// What the C library does around `main`. Every run ends in some `Stop`.
-    fn start(&mut self, main: GlobalId, words: &[&[u8]]) -> stop::Result<std::convert::Infallible> {
-        let (arguments, environment) = (self.string_list(words)?, self.environment()?);
-        self.library.environment = environment;
+    /// What the C library does before `main`. Returns `main`'s arguments.
+    pub fn start(&mut self, unit: &Unit, arguments: &[Vec<u8>]) -> stop::Result<[i64; 3]> {
+        let name = unit.sources.files[unit.main_file].name.as_bytes();
+        let words: Vec<&[u8]> =
+            [name].into_iter().chain(arguments.iter().map(Vec::as_slice)).collect();
+        self.library.environment = self.environment()?;
         self.open_standard_streams()?;
         self.link()?;
-        let status = self.invoke(main, &[words.len() as i64, arguments, environment])?;
-        Err(self.exit(status as i32))
+        Ok([words.len() as i64, self.string_list(&words)?, self.library.environment])
+    }
+
+    /// What it does after `main`. `outer` are the calls that were running outside this machine.
+    pub fn finish(
+        &mut self,
+        unit: &Unit,
+        status: stop::Result<i64>,
+        outer: &[(&str, Pos)],
+    ) -> Result<i32, String> {
+        let stop = status.map_or_else(|stop| stop, |status| self.exit(status as i32));
+        _ = self.flush_all();
+        let describe = |message| stop::describe(unit, message, &[&self.calls(), outer].concat());
+        match *stop {
+            Stop::Exit(status) => Ok(status),
+            Stop::Fault(message) => Err(describe(message)),
+            Stop::Abort(message) => {
+                eprintln!("{}", describe(message));
+                Ok(ABORTED)
+            }
+            Stop::Jumped => unreachable!("a jump ends in a function that is running"),
+        }
     }
 
     fn environment(&mut self) -> stop::Result<i64> {

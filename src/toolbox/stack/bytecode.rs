@@ -31,6 +31,9 @@ pub enum Inst {
 pub struct Chunk {
     pub global: GlobalId,
     pub code: Vec<(Inst, Pos)>,
+    /// The first slots are the parameters.
+    pub params: usize,
+    pub slots: usize,
 }
 
 impl Inst {

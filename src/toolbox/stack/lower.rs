@@ -8,14 +8,14 @@ use super::{builder::*, bytecode::*};
 use crate::{arith::*, ast::*, source::*, types::Type};
 
 pub fn lower(ast: &Ast, definition: &Definition) -> Result<Chunk> {
-    let Definition { global, ref locals, labels, body, end, .. } = *definition;
+    let Definition { global, ref params, ref locals, labels, body, end, .. } = *definition;
     let out = Builder::new(labels as usize, end);
     let mut lower =
         Lower { ast, out, slots: locals.len(), exits: [None; 2], waiting: 0, old: body };
     lower.effect(body)?;
     lower.out.emit(Inst::Push(0));
     lower.out.emit(Inst::Return);
-    Ok(Chunk { global, code: lower.out.code })
+    Ok(Chunk { global, code: lower.out.code, params: params.len(), slots: lower.slots })
 }
 
 struct Lower<'a> {

@@ -7,8 +7,11 @@
 mod builder;
 mod bytecode;
 mod lower;
+mod vm;
 
-use super::{commands::*, options::Options, program::Program, report, run::expression};
+use super::run::{self, code, expression, library::answer, machine::Machine};
+use super::{commands::*, options::Options, program::Program, report};
+use crate::ast::Kind;
 use bytecode::Chunk;
 use std::fmt::Write;
 
@@ -21,7 +24,7 @@ pub const COMMAND: Subcommand = Subcommand {
   --function NAME   show only that function
 
 It covers integers, control flow and functions. Variables are slot numbers, parameters
-first. An operator shows its type unless that is int.",
+first. An operator shows its type unless that is int. `minic run --stack` executes it.",
     run: list,
 };
 
@@ -43,6 +46,25 @@ fn list(options: &Options) -> Result<(), String> {
         }
     }
     deliver(options, out)
+}
+
+/// `minic run --stack`. Returns the exit status.
+pub fn execute(mut program: Program, options: &Options) -> Result<i32, String> {
+    let last = expression::uncut(&mut program, options);
+    let (ast, chunks) = (&program.ast, compile(&program, options)?);
+    let (main, no_code) = (run::find_main(ast)?, code::prepare(ast, &[]));
+    let mut vm = vm::Vm::new(Machine::new(ast, &program.unit.names, &no_code), &chunks);
+    let status = vm.host.start(&program.unit, &options.program_arguments).and_then(|arguments| {
+        let result = vm.run(main, &arguments, options.value("--trace").is_some())?;
+        let last = last.map(|last| ast[last]).filter(|last| last.pos == vm.pos);
+        let Some(Kind::Return(Some(value))) = last.map(|last| last.kind) else { return Ok(result) };
+        if expression::is_question(ast, value) {
+            vm.host.print_line(&answer::spell(result as u128, ast.ty(value)))?;
+        }
+        Ok(0)
+    });
+    let calls = vm.calls();
+    vm.host.finish(&program.unit, status, &calls)
 }
 
 /// The functions that a header defines in vain are left out, and so may use anything.
