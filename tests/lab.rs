@@ -100,3 +100,12 @@ fn a_missing_or_malformed_input_is_named() {
     minic().args([&file, "a=1"]).assert().code(1).stderr(contains("no value for the input 'b'"));
     minic().args([&file, "a=1", "b=x"]).assert().code(1).stderr(contains("'b=x' is not an input"));
 }
+
+#[test]
+fn the_allocator_keeps_variables_to_the_end() {
+    assert!(
+        on(&["alloc"], REDEFINED).contains("[y = a + b] use={a, b} in={a, b, x} out={a, b, x, y}")
+    );
+    let no_tree = minic().args(["ast", "-x", "tac", "-"]).write_stdin(REDEFINED).assert().code(1);
+    no_tree.stderr(contains("no syntax tree"));
+}
