@@ -22,6 +22,7 @@ mod pipeline;
 mod preprocess;
 mod program;
 mod report;
+mod risc;
 mod run;
 mod stack;
 mod tac;
@@ -44,6 +45,9 @@ pub fn run() -> Result<(), String> {
             output::save(&[output::Product { path: "-".into(), bytes, executable: false }], &[])
         }
         _ if options.verbose && options.inputs.is_empty() => Ok(()),
+        Command::Compile | Command::Cc if options.risc => {
+            commands::deliver(&options, risc::compile(&options)?)
+        }
         Command::Compile | Command::Cc => driver::build(&options),
         Command::Other(index) => (commands::SUBCOMMANDS[index].run)(&options),
     }

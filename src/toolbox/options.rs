@@ -22,6 +22,7 @@ One C input with no -o prints its assembly. `minic cc` writes a.out instead.
   -O                optimise; -fNAME and -fno-NAME switch one pass on or off
   -fverbose-asm     put each source line above its instructions
   -l NAME, -L DIR   link with a library; look for libraries in DIR
+  --target risc     print code for a four-register teaching machine
   -w, -Werror       hide warnings; make them errors
 
 Most other options of cc work too, such as -g, -fPIC, -shared, -std= and -MD.";
@@ -101,6 +102,8 @@ pub struct Options {
     pub debug_info: bool,
     pub verbose_asm: bool,
     pub pic: bool,
+    /// Whether to compile for the teaching machine.
+    pub risc: bool,
     pub no_warnings: bool,
     pub warnings_are_errors: bool,
 }
@@ -267,7 +270,7 @@ impl Options {
 
     /// Obeys `arg` if it is an option with a value, which is joined to it or comes next.
     fn with_value(&mut self, arg: &OsStr, rest: Rest) -> Result<bool, String> {
-        const FLAGS: &str = "--regs= --regs -o -x -l -L -D -U -I \
+        const FLAGS: &str = "--target= --target --regs= --regs -o -x -l -L -D -U -I \
             -iquote -isystem -idirafter -include -Xlinker -MF -MT -MQ -soname -rpath -version-script";
         let split =
             |flag: &'static str| Some((flag, arg.as_bytes().strip_prefix(flag.as_bytes())?));
@@ -285,6 +288,10 @@ impl Options {
                 self.withheld_registers =
                     count.ok_or_else(|| complaint("'--regs' takes a number from 0 to 8"))?;
             }
+            "--target" | "--target=" if value == "risc" || value == "x86-64" => {
+                self.risc = value == "risc"
+            }
+            "--target" | "--target=" => return Err(complaint("'--target' takes x86-64 or risc")),
             "-o" => self.output = Some(value.into()),
             "-D" | "-U" => self.preprocessor.directives.push(directive(flag, value.as_bytes())),
             "-I" => self.preprocessor.folders.push(value.into()),

@@ -7,10 +7,10 @@
 //!
 //! This comes after the passes, which therefore do not get to know the inputs.
 
-use super::{lab::Lab, symbols::function_type, words::is_name};
+use super::{lab::Lab, symbols::function_type, words::*};
 use crate::toolbox::{complaint, program::Program};
 use crate::{abi::*, arith::Width::*, ast::*, ir::*, names::Names, source::Pos, types::*};
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 pub fn bind(program: &mut Program, arguments: &[String]) -> Result<(), String> {
     let Program { unit, ast, functions, lab, .. } = program;
@@ -49,10 +49,10 @@ pub fn bind(program: &mut Program, arguments: &[String]) -> Result<(), String> {
 }
 
 /// The values in arguments such as `a=3`. The last for a name counts.
-fn values(arguments: &[String]) -> Result<HashMap<&str, i32>, String> {
+pub fn values(arguments: &[String]) -> Result<BTreeMap<&str, i32>, String> {
     fn value(argument: &str) -> Option<(&str, i32)> {
-        let (name, value) = argument.split_once('=').filter(|(name, _)| is_name(name))?;
-        Some((name.trim(), value.trim().parse().ok()?))
+        let (name, value) = argument.split_once('=')?;
+        (is_name(name) && name.chars().all(is_name_part)).then_some((name, value.parse().ok()?))
     }
     let wrong = |text| complaint(format!("'{text}' is not an input: write NAME=INT, as in a=3"));
     arguments.iter().map(|argument| value(argument).ok_or_else(|| wrong(argument))).collect()
@@ -62,7 +62,7 @@ fn require_inputs(
     lab: &Lab,
     f: &Function,
     names: &Names,
-    values: &HashMap<&str, i32>,
+    values: &BTreeMap<&str, i32>,
 ) -> Result<(), String> {
     let inputs = lab.inputs.iter().map(|reg| names.text(f.regs[reg.index()].name));
     let missing: Vec<_> = inputs.filter(|name| !values.contains_key(&**name)).collect();

@@ -97,7 +97,7 @@ impl<'a> Words<'a> {
     }
 }
 
-fn is_name_part(c: char) -> bool {
+pub fn is_name_part(c: char) -> bool {
     c.is_alphanumeric() || "_$.".contains(c)
 }
 

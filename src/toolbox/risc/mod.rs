@@ -1,0 +1,75 @@
+//! `--target risc`: a load/store machine with four registers, as courses use to teach code
+//! generation. Variables live in memory.
+//!
+//!     x = y + z           load r1, y
+//!                         load r2, z
+//!                         add r1, r1, r2
+//!                         store x, r1
+//!
+//! `lower` picks the instructions, for a machine with any number of registers. `assign` makes do
+//! with four.
+
+mod assign;
+mod lower;
+
+use super::{
+    complaint,
+    options::{Options, Stage},
+    program::Program,
+    report,
+    tac::naming::Naming,
+};
+use crate::ir::*;
+
+/// What one instruction computed or loaded. Each is written once, and is dead by the next label.
+type Value = usize;
+
+enum Code {
+    /// From a name in memory, or a constant.
+    Load(Value, String),
+    Store(String, Value),
+    Compute(&'static str, Value, [Value; 2]),
+    /// Gives 1 if the branch with this name would be taken, and else 0.
+    Test(&'static str, Value, [Value; 2]),
+    Branch(&'static str, [Value; 2], String),
+    Jump(String),
+    Label(String),
+}
+
+impl Code {
+    fn reads(&self) -> &[Value] {
+        match self {
+            Code::Store(_, value) => std::slice::from_ref(value),
+            Code::Compute(.., both) | Code::Test(.., both) | Code::Branch(_, both, _) => both,
+            Code::Load(..) | Code::Jump(_) | Code::Label(_) => &[],
+        }
+    }
+}
+pub fn compile(options: &Options) -> Result<Vec<u8>, String> {
+    if options.stop.is_some_and(|stage| stage != Stage::Assembly) {
+        return Err(complaint("the risc target makes only assembly"));
+    }
+    let program = &Program::load(options)?;
+    let lab = program.functions.iter().find(|f| program.lab_of(f).is_some());
+    let f = match (lab, &program.shown(options)?[..]) {
+        (Some(f), _) | (None, &[f]) => f,
+        _ => return Err(complaint("the risc target has no calls, so it takes one function")),
+    };
+    let naming = &Naming::new(program, f);
+    let own = &own_prefix(f, naming);
+    let code = lower::lower(program, f, naming, own);
+    let code = code.map_err(|error| report::error(&program.unit, &error))?;
+    let mut text = String::new();
+    for (name, value) in super::tac::bind::values(&options.values)? {
+        text += &format!("load r1, {value}\nstore {name}, r1\n");
+    }
+    Ok((text + &assign::assign(&code, own)).into())
+}
+
+/// Underscores that start none of the function's names, so that names made with them are new.
+fn own_prefix(f: &Function, naming: &Naming) -> String {
+    let regs = (0..f.regs.len() as u32).map(|reg| naming.reg(Reg(reg)));
+    let labels = (0..f.labels).map(|label| naming.label(Label(label)));
+    let underscores = |name: &str| name.len() - name.trim_start_matches('_').len();
+    "_".repeat(1 + regs.chain(labels).map(underscores).max().unwrap_or(0))
+}

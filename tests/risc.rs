@@ -1,0 +1,75 @@
+//! The load/store teaching target. Its output is run, here, on a model of the machine.
+mod common;
+mod model;
+use {common::*, model::*};
+
+fn risc(flag: &str, code: &str) -> String {
+    output(&["compile", "--target", "risc", flag, &Scratch::new().write("lab.tac", code)])
+}
+
+/// The variables after the machine has run `code`.
+fn simulate(code: &str) -> Memory {
+    let (mut memory, mut registers) = (start(), [None; 4]);
+    let index = |word: &str| ["r1", "r2", "r3", "r4"].iter().position(|&r| r == word).unwrap();
+    follow(code, |words| {
+        let get = |word: &str| registers[index(word)].expect("the register has a value");
+        match *words {
+            ["load", dst, source] => registers[index(dst)] = Some(value(&memory, source)),
+            ["store", name, src] => _ = memory.insert(name.into(), get(src)),
+            ["jmp", label] => return Some(label.into()),
+            [test @ ("beq" | "bne" | "blt" | "ble" | "bgt" | "bge"), a, b, label] => {
+                return (operate(get(a), test, get(b)) == 1).then(|| label.into());
+            }
+            [name @ ("add" | "sub" | "mul" | "div"), dst, a, b] => {
+                registers[index(dst)] = Some(operate(get(a), name, get(b)))
+            }
+            _ => panic!("the machine has no {words:?}"),
+        }
+        None
+    });
+    visible(memory)
+}
+
+#[test]
+fn each_instruction_has_its_textbook_form() {
+    assert_eq!(risc("-O0", "x = y + z"), "load r1, y\nload r2, z\nadd r1, r1, r2\nstore x, r1\n");
+    assert_eq!(risc("-O0", "x = 5"), "load r1, 5\nstore x, r1\n");
+    let branch = "load r1, x\nload r2, y\nbgt r1, r2, L\nL:\n";
+    assert_eq!(risc("-O0", "if x > y goto L\nlabel L"), branch);
+    assert_eq!(risc("-O0", "goto L\nlabel L"), "jmp L\nL:\n");
+}
+
+#[test]
+fn a_value_that_does_not_fit_is_spilled() {
+    let products: String = (1..=6).map(|n| format!("t{n} = a * {n}\n")).collect();
+    let sums: String = (1..=6).map(|n| format!("x = x + t{n}\n")).collect();
+    let code = risc("-O0", &(products + &sums));
+    assert!(code.contains("store _spill0, "), "{code}");
+    assert_eq!(simulate(&code)["x"], 21 * start()["a"]);
+}
+
+#[test]
+fn random_labs_keep_their_meaning() {
+    for (seed, lab) in (0..100).map(|seed| (seed, random_lab(seed))) {
+        for flag in ["-O0", "-fpeephole", "-O"] {
+            let code = risc(flag, &lab);
+            assert_eq!(simulate(&code), meaning(&lab), "seed {seed}, {flag}:\n{lab}\n{code}");
+        }
+    }
+}
+
+#[test]
+fn the_example_and_simple_c_run_too() {
+    let example = output(&["--target=risc", "-O", "examples/lab.tac", "a=1", "n=3"]);
+    assert_eq!(simulate(&example)["sum"], 216);
+    let c = "int s = 0; for (int i = 0; i < 9; i++) s += i % 4 && ~i; -s";
+    assert_eq!(simulate(&output(&["--target=risc", c]))["_result"], -6);
+}
+
+#[test]
+fn what_the_machine_lacks_is_refused() {
+    let run =
+        minic().args(["--target=risc", "-x", "tac", "-"]).write_stdin("x = 1\nx = a & 1").assert();
+    let message = "<stdin>:2:1: error: the risc target has no instruction for 'x = a & 1'";
+    run.code(1).stdout("").stderr(predicates::str::contains(message));
+}
