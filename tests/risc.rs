@@ -73,3 +73,12 @@ fn what_the_machine_lacks_is_refused() {
     let message = "<stdin>:2:1: error: the risc target has no instruction for 'x = a & 1'";
     run.code(1).stdout("").stderr(predicates::str::contains(message));
 }
+
+#[test]
+fn the_peephole_drops_needless_loads_and_stores() {
+    assert_eq!(risc("-O0", "x = x"), "load r1, x\nstore x, r1\n");
+    assert_eq!(risc("-fpeephole", "x = x"), "load r1, x\n");
+    let expected =
+        "load r1, y\nload r2, z\nadd r2, r1, r2\nstore x, r2\nmul r1, r2, r1\nstore w, r1\n";
+    assert_eq!(risc("-O", "x = y + z\nw = x * y"), expected);
+}

@@ -12,12 +12,12 @@ use super::{Code, Value};
 use std::collections::HashMap;
 use std::fmt::Write;
 
-pub fn assign(code: &[Code], own: &str) -> String {
-    let mut reads = vec![Vec::new(); code.len()];
+pub fn assign(code: &[Code], values: usize, own: &str) -> String {
+    let mut reads = vec![Vec::new(); values];
     for (at, each) in code.iter().enumerate().rev() {
         each.reads().iter().for_each(|&value| reads[value].push(at));
     }
-    let (homes, out) = (vec![None; code.len()], String::new());
+    let (homes, out) = (vec![None; values], String::new());
     let mut machine = Machine { registers: [None; 4], reads, homes, spills: 0, own, out };
     for ((at, each), overwritten) in code.iter().enumerate().zip(next_stores(code)) {
         machine.step(at, each);

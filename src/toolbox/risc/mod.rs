@@ -11,6 +11,7 @@
 
 mod assign;
 mod lower;
+mod peephole;
 
 use super::{
     complaint,
@@ -44,6 +45,14 @@ impl Code {
             Code::Load(..) | Code::Jump(_) | Code::Label(_) => &[],
         }
     }
+
+    fn reads_mut(&mut self) -> &mut [Value] {
+        match self {
+            Code::Store(_, value) => std::slice::from_mut(value),
+            Code::Compute(.., both) | Code::Test(.., both) | Code::Branch(_, both, _) => both,
+            Code::Load(..) | Code::Jump(_) | Code::Label(_) => &mut [],
+        }
+    }
 }
 pub fn compile(options: &Options) -> Result<Vec<u8>, String> {
     if options.stop.is_some_and(|stage| stage != Stage::Assembly) {
@@ -58,12 +67,16 @@ pub fn compile(options: &Options) -> Result<Vec<u8>, String> {
     let naming = &Naming::new(program, f);
     let own = &own_prefix(f, naming);
     let code = lower::lower(program, f, naming, own);
-    let code = code.map_err(|error| report::error(&program.unit, &error))?;
+    let mut code = code.map_err(|error| report::error(&program.unit, &error))?;
+    let values = code.len();
+    if options.passes().iter().any(|pass| pass.name == "peephole") {
+        peephole::tidy(&mut code);
+    }
     let mut text = String::new();
     for (name, value) in super::tac::bind::values(&options.values)? {
         text += &format!("load r1, {value}\nstore {name}, r1\n");
     }
-    Ok((text + &assign::assign(&code, own)).into())
+    Ok((text + &assign::assign(&code, values, own)).into())
 }
 
 /// Underscores that start none of the function's names, so that names made with them are new.

@@ -1,0 +1,33 @@
+//! Drops the loads and stores that change nothing.
+//!
+//!     load v0, x              load v0, x
+//!     store x, v0             add v2, v0, v0          x holds v0 already
+//!     load v1, x                                      and so does a register
+//!     add v2, v0, v1
+//!
+//! This runs before values have registers, so it does not matter which register a value is in.
+
+use super::{Code, Value};
+use std::collections::HashMap;
+
+pub fn tidy(code: &mut Vec<Code>) {
+    let mut same: Vec<Value> = (0..code.len()).collect();
+    // The value that each name, or constant, is known to stand for.
+    let mut known: HashMap<String, Value> = HashMap::new();
+    code.retain_mut(|each| {
+        each.reads_mut().iter_mut().for_each(|value| *value = same[*value]);
+        match each {
+            Code::Load(value, name) => {
+                same[*value] = *known.entry(name.clone()).or_insert(*value);
+                same[*value] == *value
+            }
+            Code::Store(name, value) => known.insert(name.clone(), *value) != Some(*value),
+            // Other paths come in here, with other things in the registers.
+            Code::Label(_) => {
+                known = HashMap::new();
+                true
+            }
+            _ => true,
+        }
+    });
+}
