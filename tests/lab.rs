@@ -109,3 +109,12 @@ fn the_allocator_keeps_variables_to_the_end() {
     let no_tree = minic().args(["ast", "-x", "tac", "-"]).write_stdin(REDEFINED).assert().code(1);
     no_tree.stderr(contains("no syntax tree"));
 }
+
+#[test]
+fn the_interpreter_prints_the_variables_too() {
+    assert_eq!(on(&["run", "a=10", "b=-4"], REDEFINED), "a = 3\nb = -4\nx = 7\ny = -1\n");
+    assert!(output(&["run", "-O", "examples/lab.tac", "a=1", "n=3"]).contains("sum = 216\n"));
+    let fault =
+        minic().args(["run", "-x", "tac", "-", "a=0"]).write_stdin("x = 1\ny = x / a").assert();
+    fault.failure().stdout("").stderr(contains("<stdin>:2:1: error: division by zero"));
+}

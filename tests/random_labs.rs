@@ -14,3 +14,22 @@ fn optimised_labs_mean_the_same() {
         assert_eq!(meaning(&again), meaning(&lab), "seed {seed}:\n{better}\n{again}");
     }
 }
+
+#[test]
+fn the_interpreter_agrees_with_the_model() {
+    let dir = Scratch::new();
+    let inputs: Vec<String> =
+        start().iter().map(|(name, value)| format!("{name}={value}")).collect();
+    for seed in 0..60 {
+        let (lab, mut memory) = (random_lab(seed), start());
+        let level = ["-O0", "-O"][seed as usize % 2];
+        let run = minic().args(["run", level, &dir.write("lab.tac", &lab)]).args(&inputs).output();
+        for line in
+            String::from_utf8(run.unwrap().stdout).unwrap().replace("return", "_result =").lines()
+        {
+            let (name, value) = line.split_once(" = ").unwrap();
+            memory.insert(name.into(), value.parse().unwrap());
+        }
+        assert_eq!(memory, meaning(&lab), "seed {seed}:\n{lab}");
+    }
+}

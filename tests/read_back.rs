@@ -8,6 +8,7 @@ fn reads_back(program: &str, expected: i32) {
     for (printed, compiled) in [("-O0", "-O0"), ("-O0", "-O2"), ("-O2", "-O0")] {
         let file = dir.write("a.tac", output(&["ir", printed, program]));
         assert_eq!(status(&[compiled, &file]), expected, "{program} {printed} {compiled}");
+        minic().args(["run", compiled, &file]).assert().code(expected);
     }
 }
 

@@ -49,6 +49,13 @@ pub fn load_three_address(options: &Options) -> Result<Option<(String, Vec<u8>)>
         _ => Ok(None),
     }
 }
+/// For a subcommand that works on the syntax tree.
+pub fn need_tree(options: &Options) -> Result<(), String> {
+    if options.inputs.iter().any(is_three_address) {
+        return Err(complaint("this command needs C: three-address code has no syntax tree"));
+    }
+    Ok(())
+}
 fn files(options: &Options) -> impl Iterator<Item = &Input> {
     options.inputs.iter().filter(|input| !matches!(input, Input::Linker(_)))
 }

@@ -82,7 +82,8 @@ impl<'a> Machine<'a> {
     /// Does the work of the linker and the loader: gives each global an address, then its value.
     pub fn link(&mut self) -> Result<()> {
         // Headers declare thousands of functions, and only those in use are worth looking for.
-        let mut mentioned = vec![false; self.ast.globals.len()];
+        // Three-address code has no tree, and declares only what it uses.
+        let mut mentioned = vec![self.ast.nodes.is_empty(); self.ast.globals.len()];
         for node in &self.ast.nodes {
             if let crate::ast::Kind::Global(id) = node.kind {
                 mentioned[id.index()] = true;

@@ -15,7 +15,8 @@ pub mod numbers;
 pub mod stop;
 
 use super::{commands::Subcommand, complaint, options::Options, pipeline::Unit, program::Program};
-use crate::{ast::Ast, ast::GlobalId, source::Pos};
+use crate::ast::{Ast, Global, GlobalId, State};
+use crate::source::Pos;
 use machine::Machine;
 use memory::Kind;
 use stop::Stop;
@@ -30,6 +31,7 @@ pub const COMMAND: Subcommand = Subcommand {
 
   minic run '40+2'
   minic run prog.c -- ARGUMENT...
+  minic run lab.tac a=3 b=4
   --stack           run the bytecode that `minic stack` shows, instead of the IR
   --trace           with --stack: show the stack after each step
 
@@ -53,6 +55,7 @@ fn run(options: &Options) -> Result<(), String> {
     }
     expression::add_answer(&mut program, options);
     program.optimize(&options.passes(), None);
+    super::tac::bind::bind(&mut program, &options.values)?;
     std::process::exit(interpret(&program, &options.program_arguments)?)
 }
 
@@ -67,8 +70,12 @@ pub fn interpret(program: &Program, arguments: &[Vec<u8>]) -> Result<i32, String
 }
 
 pub fn find_main(ast: &Ast) -> Result<GlobalId, String> {
-    let mut functions = ast.definitions.iter().map(|definition| definition.global);
-    let main = functions.find(|id| ast.globals[id.index()].symbol == "main");
+    let is_main = |global: &Global| {
+        global.symbol == "main"
+            && global.state == State::Defined
+            && ast.types.signature(global.ty).is_some()
+    };
+    let main = ast.globals.iter().position(is_main).map(|index| GlobalId(index as u32));
     main.ok_or_else(|| complaint("there is no function 'main' to run"))
 }
 

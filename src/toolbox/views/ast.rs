@@ -29,11 +29,7 @@ Below 32 levels the indentation stops, and each line gives its depth instead.",
 const MOST_INDENTS: usize = 32;
 
 fn run(options: &Options) -> Result<(), String> {
-    if options.inputs.iter().any(crate::toolbox::driver::is_three_address) {
-        return Err(crate::toolbox::complaint(
-            "three-address code has no syntax tree; try 'minic ir'",
-        ));
-    }
+    crate::toolbox::driver::need_tree(options)?;
     let entries = entries(&Program::unoptimized(options)?, options)?;
     if options.value("--dot").is_some() {
         return deliver(options, drawing(&entries));
