@@ -101,3 +101,13 @@ fn the_interference_graph_has_each_edge_once() {
         ["  n0 -- n1"]
     );
 }
+
+#[test]
+fn three_address_code_has_homes_and_a_page() {
+    let dir = Scratch::new();
+    let lab = dir.write("lab.tac", "t1 = a + b\nx = t1 * a\n");
+    assert!(output(&["alloc", &lab]).contains("[t1 = a + b] use={a, b} in={a, b} out={a, b, t1}"));
+    assert!(output(&["explain", &lab]).contains(r#"{"text":"x = t1 * a","source":1"#));
+    let empty = dir.write("empty.tac", "return\n");
+    assert!(output(&["explain", &empty]).contains(r#"{"text":"  ret""#));
+}

@@ -103,7 +103,9 @@ impl Describer<'_, '_> {
             return vec![("text", text.into())];
         }
         let row = owner.map(|at| (at, self.study.row_of(at)));
-        let row = row.filter(|(at, row)| rows[*row].insts.contains(at)).map(|(_, row)| row);
+        let row = row
+            .filter(|(at, row)| rows.get(*row).is_some_and(|row| row.insts.contains(at)))
+            .map(|(_, row)| row);
         let pos = owner.map_or(program.ast.globals[f.global.index()].pos, |at| f.insts[at].pos);
         vec![("text", text.into()), ("source", self.source.index(pos).into()), ("row", row.into())]
     }

@@ -13,7 +13,7 @@ pub fn control_flow(program: &Program, functions: &[&Function]) -> String {
         let (cfg, printer) =
             (Cfg::new(f), Printer { program, f, naming: &Naming::new(program, f) });
         let mut lines = printer.lines().into_iter().peekable();
-        graph.open(&printer.heading());
+        graph.open(&if program.lab_of(f).is_some() { String::new() } else { printer.heading() });
         for block in cfg.blocks() {
             let insts = cfg.insts(block);
             let own = std::iter::from_fn(|| lines.next_if(|(at, _)| insts.contains(at)));
