@@ -76,6 +76,8 @@ function fill(id, items, children = items.map((item) => item.node)) {
 
 // ---- Listings
 
+const BATCH = 100;
+
 /** @param {RegExp[]} parts */
 const anyOf = (...parts) => new RegExp(parts.map((part) => part.source).join("|"), "gm");
 
@@ -137,7 +139,13 @@ function list(id, lines) {
     writeUpTo(match.index + match[0].length, className);
   }
   writeUpTo(text.length, "");
-  fill(id, items);
+  // A browser can skip a batch that is out of sight, which keeps a long listing quick.
+  const batches = [];
+  for (let start = 0; start < items.length; start += BATCH) {
+    const nodes = items.slice(start, start + BATCH).map((item) => item.node);
+    batches.push(make("div", items.length > 5 * BATCH ? "batch" : "", nodes));
+  }
+  fill(id, items, batches);
 }
 
 /** @param {number} wanted */
@@ -167,7 +175,14 @@ function describe({ pass, lines }) {
 
 // ---- Live ranges
 
+/** A browser takes too long over a wider chart, and nobody could read it. */
+const MOST_ROWS = 2000;
+
 function drawChart() {
+  if (func.rows.length > MOST_ROWS) {
+    byId("chart-note").textContent = `not drawn for more than ${MOST_ROWS} rows of IR`;
+    return fill("chart", []);
+  }
   /** @type {Item[]} */
   const items = [];
   /** @type {Map<string, HTMLElement>} */
