@@ -246,3 +246,15 @@ fn the_snippets_agree_with_native_code() {
     }
     assert!(compared > 60);
 }
+
+#[test]
+fn a_format_that_does_not_fit_its_arguments_is_caught() {
+    for (text, message) in [
+        ("printf(\"%d %d\", 5);", "error: printf: an argument is missing"),
+        ("printf(\"%d\", 1.5);", "error: printf: an argument is missing"),
+        ("printf(\"%f\", 1);", "error: printf: an argument is missing"),
+        ("char c; sscanf(\"1\", \"%d\", &c);", "error: sscanf: out-of-bounds write of 4 bytes"),
+    ] {
+        stops(&format!("#include <stdio.h>\n{text}"), message);
+    }
+}

@@ -135,6 +135,7 @@ impl Machine<'_> {
         let (offset, bytes) = match place {
             Place::Register(_) | Place::X87 => {
                 self.places[register(place)] = value;
+                self.sent |= 1 << register(place);
                 return Ok(());
             }
             Place::Stack(offset) => (offset, &value.to_le_bytes()[..width.bytes().max(8) as usize]),

@@ -42,6 +42,8 @@ pub struct Machine<'a> {
     pub values: Vec<u128>,
     /// The machine registers, which matter only while values cross a call.
     pub places: [u128; X87 + 1],
+    /// A bit for each of them that has been given a value since the last call or return.
+    pub sent: u64,
     /// The stack arguments of the coming call.
     pub outgoing: Vec<u8>,
     /// The size of all live slots.
@@ -72,6 +74,7 @@ impl<'a> Machine<'a> {
             frames: Vec::new(),
             values: Vec::new(),
             places: [0; _],
+            sent: 0,
             outgoing: Vec::new(),
             stack_bytes: 0,
             calls_made: 0,
@@ -161,6 +164,7 @@ impl<'a> Machine<'a> {
         self.library.arguments = arguments;
         self.call_builtin(name, builtin)?;
         self.drop_slot(arguments);
+        self.sent = 0;
         Ok(())
     }
 
@@ -186,6 +190,7 @@ impl<'a> Machine<'a> {
             return Err(overflow(self.frames.len()));
         }
         self.frames.push(frame);
+        self.sent = 0;
         Ok(())
     }
 
@@ -208,6 +213,7 @@ impl<'a> Machine<'a> {
                 self.drop_slot(self.values[at] as i64);
             }
         }
+        self.sent = 0;
         self.drop_slot(frame.arguments);
         self.memory.arrays.truncate(frame.arrays);
     }
@@ -216,6 +222,7 @@ impl<'a> Machine<'a> {
     pub fn invoke(&mut self, callee: GlobalId, arguments: &[i64]) -> Result<i64> {
         for (register, &value) in INTEGER_ARGUMENTS.iter().zip(arguments) {
             self.places[register.0 as usize] = value as u128;
+            self.sent |= 1 << register.0;
         }
         let (depth, rest) = (self.frames.len(), arguments.iter().skip(INTEGER_ARGUMENTS.len()));
         self.outgoing = rest.flat_map(|word| word.to_le_bytes()).collect();

@@ -73,9 +73,11 @@ pub fn find(name: &str) -> Option<Builtin> {
 
 impl Machine<'_> {
     pub fn call_builtin(&mut self, name: &str, builtin: Builtin) -> Result<()> {
+        // The system's headers rename `scanf` behind the program's back.
+        let name = || name.trim_start_matches("__isoc99_").trim_start_matches("__isoc23_");
         let result = builtin(self).map_err(|stop| match *stop {
             Stop::Fault(message) if self.library.nesting == 0 => {
-                Stop::fault(format!("{name}: {message}"))
+                Stop::fault(format!("{}: {message}", name()))
             }
             _ => stop,
         })?;

@@ -14,8 +14,10 @@ pub struct Varargs {
 impl Varargs {
     /// Those that follow the `named` arguments of the running built-in function.
     pub fn after(m: &Machine, named: usize) -> Varargs {
-        let words = (named..6).map(|index| m.word(index) as u128).collect();
-        let doubles = m.places[XMM0.0 as usize..][..8].to_vec();
+        let sent =
+            |Register(number)| (m.sent >> number & 1 == 1).then(|| m.places[number as usize]);
+        let words = INTEGER_ARGUMENTS[named..].iter().copied().map_while(sent).collect();
+        let doubles = (XMM0.0..XMM0.0 + 8).map(Register).map_while(sent).collect();
         Varargs { registers: [words, doubles].map(Vec::into_iter), stack: m.library.arguments }
     }
 
@@ -47,7 +49,7 @@ impl Varargs {
         self.stack = at + width.bytes() as i64;
         m.memory
             .load(at, width)
-            .or_else(|_| fault("the format wants more arguments than it was given"))
+            .or_else(|_| fault("an argument is missing, or is of the wrong kind"))
     }
 
     pub fn word(&mut self, m: &Machine) -> Result<i64> {
