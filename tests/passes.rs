@@ -84,3 +84,11 @@ fn a_copy_and_a_sum_become_one_lea() {
     assert!(code("-fpeephole", text).contains("lea r10, [rdi+rsi]; "));
     assert!(code("-fpeephole", "7").starts_with("mov edi, 7; "));
 }
+
+#[test]
+fn a_jump_goes_straight_to_its_end() {
+    let text = "void f(int *p, int a) { while (*p) { if (a) continue; if (*p > 9) break; --*p; } }";
+    assert_eq!(code("-O0", text).matches("jmp").count(), 3);
+    assert_eq!(code("-fjumps", text).matches("jmp").count(), 1);
+    assert!(code("-fjumps", "void f(void) { a: goto b; b: goto c; c: goto a; }").contains("jmp"));
+}

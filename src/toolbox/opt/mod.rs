@@ -8,11 +8,12 @@ mod copies;
 mod dead;
 mod dominators;
 mod fold;
+mod jumps;
 mod peephole;
 mod select;
 mod walk;
 
-use crate::ir::Function;
+use crate::{ast::Ast, ir::*};
 
 pub struct Pass {
     pub name: &'static str,
@@ -36,11 +37,12 @@ pub const PASSES: &[Pass] = &[
     Pass { name: "isel", work: Work::Rule(select::select) },
     Pass { name: "cse", work: Work::Rule(common::reuse) },
     Pass { name: "dce", work: Work::Function(dead::remove) },
+    Pass { name: "jumps", work: Work::Function(jumps::simplify) },
     Pass { name: "peephole", work: Work::Lines(peephole::tidy) },
 ];
 
 /// What `-O` runs. A pass may come again, to clean up after others.
-const PIPELINE: &str = "copyprop constprop fold isel cse dce peephole";
+const PIPELINE: &str = "copyprop constprop fold isel cse dce jumps peephole";
 
 pub fn named(name: &str) -> Option<&'static Pass> {
     PASSES.iter().find(|pass| pass.name == name)
@@ -59,7 +61,7 @@ pub type Watcher<'a> = &'a mut dyn FnMut(&'static str, &Function);
 
 pub fn optimize(
     functions: &mut [Function],
-    _: &crate::ast::Ast,
+    _: &Ast,
     passes: &[&Pass],
     mut watcher: Option<Watcher>,
 ) {
@@ -112,4 +114,27 @@ fn count_reads(f: &Function) -> Vec<u32> {
     let mut reads = vec![0; f.regs.len()];
     f.insts.iter().for_each(|inst| inst.op.uses(|reg| reads[reg.index()] += 1));
     reads
+}
+
+/// How many instructions jump to each label.
+fn count_jumps(f: &Function) -> Vec<u32> {
+    let mut jumps = vec![0; f.labels as usize];
+    f.insts
+        .iter()
+        .flat_map(|inst| f.targets(&inst.op))
+        .for_each(|label| jumps[label.0 as usize] += 1);
+    jumps
+}
+
+/// Changes where every jump goes.
+fn retarget(f: &mut Function, new: impl Fn(Label) -> Label) {
+    for inst in &mut f.insts {
+        if let Op::Jump(target) | Op::Branch { target, .. } = &mut inst.op {
+            *target = new(*target);
+        }
+    }
+    f.switches
+        .iter_mut()
+        .flat_map(|switch| &mut switch.targets)
+        .for_each(|target| *target = new(*target));
 }
