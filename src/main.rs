@@ -5533,6 +5533,8 @@ pub mod ir {
         pub ranges: Vec<(i64, i64)>,
         /// Where each case goes, and then where everything else does.
         pub targets: Vec<Label>,
+        /// The cases that lie so close together that a table is quicker than a search.
+        pub dense: std::ops::Range<usize>,
     }
 
     #[derive(Clone, Default)]
@@ -5791,7 +5793,7 @@ pub mod gen_ir {
                     .map(|(&low, &(high, label))| ((low, high), Label(label)))
                     .unzip();
                 targets.push(cases.default.map_or(end, Label));
-                self.f.switches.push(Switch { ranges, targets });
+                self.f.switches.push(Switch { ranges, targets, dense: 0..0 });
                 self.emit(I64, Op::Switch { src, table: self.f.switches.len() as u32 - 1 });
                 self.body(body, [end, self.exits[1]]);
                 self.label(end);
@@ -7436,8 +7438,8 @@ pub mod alloc_regs {
 pub mod gen_x86 {
     use crate::{abi::*, alloc_regs::*, arith::Width::*, arith::*, asm::*, flow::*, ir::*};
 
-    const AX: Loc = Loc::Reg(RAX);
-    const CX: Loc = Loc::Reg(RCX);
+    pub const AX: Loc = Loc::Reg(RAX);
+    pub const CX: Loc = Loc::Reg(RCX);
     const DX: Loc = Loc::Reg(RDX);
     const SP: Loc = Loc::Reg(RSP);
     const BP: Loc = Loc::Reg(RBP);
@@ -7619,11 +7621,16 @@ pub mod gen_x86 {
             }
         }
 
-        fn home(&self, reg: Reg) -> Loc {
+        pub fn new_label(&mut self) -> Label {
+            self.labels += 1;
+            Label(self.labels - 1)
+        }
+
+        pub fn home(&self, reg: Reg) -> Loc {
             self.frame.homes[reg.0 as usize]
         }
 
-        fn operand(&self, operand: Operand) -> Loc {
+        pub fn operand(&self, operand: Operand) -> Loc {
             match operand {
                 Operand::Reg(reg) => self.home(reg),
                 Operand::Imm(value) => Loc::Imm(value.into()),
@@ -7853,8 +7860,7 @@ pub mod gen_x86 {
                     this.branch(cond, true, I64, [value, limit], target);
                 };
                 if cases.len() > 4 {
-                    let (middle, upper) = (cases.start.midpoint(cases.end), Label(self.labels));
-                    self.labels += 1;
+                    let (middle, upper) = (cases.start.midpoint(cases.end), self.new_label());
                     test(self, Cond::Ge, switch.ranges[middle].0, upper);
                     self.search(value, switch, cases.start..middle);
                     self.asm.label(upper).text(":\n");

@@ -92,3 +92,13 @@ fn a_jump_goes_straight_to_its_end() {
     assert_eq!(code("-fjumps", text).matches("jmp").count(), 1);
     assert!(code("-fjumps", "void f(void) { a: goto b; b: goto c; c: goto a; }").contains("jmp"));
 }
+
+#[test]
+fn dense_cases_use_a_table_and_outliers_still_work() {
+    let text =
+        "int f(int n) { switch (n) { case -2: return 1; case 0 ... 2: return 2; case 3: return 3;
+        case 5: return 4; case 6: return 5; case 999: return 6; } return 7; }";
+    assert!(code("-ftables", text).contains("jmp qword ptr [rcx+rax*8]"));
+    let main = "int main() { return f(-3) == 7 && f(-2) == 1 && f(1) == 2 && f(4) == 7 && f(6) == 5 && f(999) == 6; }";
+    assert_eq!(status(&["-ftables", &format!("{text} {main}")]), 1);
+}

@@ -60,3 +60,17 @@ fn what_cannot_be_read_back_is_refused() {
     let run = minic().args(["-x", "tac", "-"]).write_stdin(floats).assert().code(1);
     run.stderr(predicates::str::contains("<stdin>:1:15: error: floating-point code"));
 }
+
+#[test]
+fn a_jump_table_reads_back() {
+    let program =
+        "int f(int n) { switch (n) { case 1: return 7; case 2: return 3; case 3: return 9;
+            case 4: return 1; case 6: return 8; case 900: return 20; } return 50; }
+        int main() { return f(1) + f(5) + f(6) + f(900); }";
+    assert!(output(&["opt", "--trace", program]).contains("== f: tables =="));
+    assert!(output(&["opt", program]).contains(", table 1 to 6\n"));
+    reads_back(program, 85);
+    let sparse = "L: switch x, 1: L, 2: L, 3: L, 4: L, 900: L, default: L, table 1 to 900";
+    let run = minic().args(["ir", "-x", "tac", "-"]).write_stdin(sparse).assert().code(1);
+    run.stderr(predicates::str::contains("too far apart for a table"));
+}

@@ -1,7 +1,7 @@
 //! The last two stages for one function, with what the toolbox adds around them.
 
 use super::{audit::audit, debug, listing, opt, opt::Pass, pipeline::Unit};
-use crate::{alloc_regs::*, asm::Asm, gen_x86::gen_x86_by, ir::*};
+use crate::{alloc_regs::*, asm::Asm, gen_x86::*, ir::*};
 
 pub struct Emitter<'a> {
     pub passes: &'a [&'a Pass],
@@ -21,7 +21,7 @@ impl Emitter<'_> {
             files.mark(asm.globals[f.global.index()].pos, &mut line, asm.text(".text\n"));
         }
         let mut marks = listing::Marks::default();
-        gen_x86_by(f, &allocation, asm, |x86, at| {
+        print(f, &allocation, asm, |x86, at| {
             let inst = &f.insts[at];
             if self.quoted.is_some() {
                 marks.note(f, at, x86);
@@ -29,10 +29,8 @@ impl Emitter<'_> {
             if let Some(files) = &self.files
                 && !matches!(inst.op, Op::Label(_) | Op::Undef(_))
             {
-                x86.settle(inst);
                 files.mark(inst.pos, &mut line, x86.asm);
             }
-            x86.inst(inst);
         });
         let draft = self.quoted.map(|unit| (unit, asm.out[start..].to_vec()));
         opt::polish(&mut asm.out, start, self.passes);
@@ -46,4 +44,24 @@ impl Emitter<'_> {
             asm.out.extend(debug::describe_frame(&text));
         }
     }
+}
+
+/// `gen_x86`, with the passes that take part in printing. `note` is called before each instruction.
+pub fn print(
+    f: &Function,
+    allocation: &Allocation,
+    asm: &mut Asm,
+    mut note: impl FnMut(&mut X86, usize),
+) {
+    gen_x86_by(f, allocation, asm, |x86, at| {
+        let inst = &f.insts[at];
+        x86.settle(inst);
+        note(x86, at);
+        match inst.op {
+            Op::Switch { src, table } if !f.switches[table as usize].dense.is_empty() => {
+                opt::tables::print(x86, x86.home(src), &f.switches[table as usize])
+            }
+            _ => x86.inst(inst),
+        }
+    });
 }

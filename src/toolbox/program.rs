@@ -24,7 +24,7 @@ impl Program {
     /// Reads the input, and runs the passes that the options ask for.
     pub fn load(options: &Options) -> Result<Program, String> {
         let mut program = Program::unoptimized(options)?;
-        program.optimize(&options.passes(), None);
+        program.optimize(&program.passes(options, options.optimize), None);
         Ok(program)
     }
 
@@ -47,6 +47,17 @@ impl Program {
             ast,
             ..Program::default()
         })
+    }
+
+    /// The passes to run. A lab and the teaching machine get the others only by asking for them.
+    pub fn passes(&self, options: &Options, by_default: bool) -> Vec<&'static opt::Pass> {
+        let mut passes = opt::chosen(by_default, &options.pass_switches);
+        if self.lab.is_some() || options.risc {
+            passes.retain(|pass| {
+                pass.is_plain() || options.pass_switches.contains(&(pass.name, true))
+            });
+        }
+        passes
     }
 
     pub fn optimize(&mut self, passes: &[&opt::Pass], watcher: Option<opt::Watcher>) {

@@ -33,7 +33,7 @@ pub fn trace(program: &mut Program, passes: &[&Pass], wanted: &[GlobalId]) -> Ve
         wanted.iter().map(|&global| (global, Vec::new())).collect();
     let mut record = |pass: &'static str, f: &Function| {
         if let Some(forms) = forms.get_mut(&f.global)
-            && forms.last().is_none_or(|(_, last)| last.insts != f.insts)
+            && forms.last().is_none_or(|(_, last)| !is_same(last, f))
         {
             forms.push((pass, f.clone()));
         }
@@ -41,6 +41,11 @@ pub fn trace(program: &mut Program, passes: &[&Pass], wanted: &[GlobalId]) -> Ve
     program.functions.iter().for_each(|f| record("gen_ir", f));
     program.optimize(passes, Some(&mut record));
     wanted.iter().map(|&global| history(program, global, &forms[&global])).collect()
+}
+
+fn is_same(old: &Function, new: &Function) -> bool {
+    let mut switches = old.switches.iter().zip(&new.switches);
+    old.insts == new.insts && switches.all(|(a, b)| a.targets == b.targets && a.dense == b.dense)
 }
 
 fn history(program: &Program, global: GlobalId, forms: &[(&'static str, Function)]) -> Trace {

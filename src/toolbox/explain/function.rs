@@ -4,8 +4,8 @@
 
 use super::{json::Json, source::Source};
 use crate::toolbox::views::{study::*, verdict, verdict::Verdict};
-use crate::toolbox::{diff::*, listing, opt, opt::Pass, trace::Step};
-use crate::{alloc_regs::Home, asm::Asm, gen_x86::gen_x86_by, ir::*};
+use crate::toolbox::{diff::*, emit, listing, opt, opt::Pass, trace::Step};
+use crate::{alloc_regs::Home, asm::Asm, ir::*};
 
 /// Finding a value's rivals means looking at all the others.
 const MOST_VALUES: usize = 2000;
@@ -71,10 +71,7 @@ impl Describer<'_, '_> {
     fn assembly(&mut self, passes: &[&Pass], steps: &mut Vec<Json>) -> Assembly {
         let Study { program, f, allocation, .. } = self.study;
         let (mut asm, mut marks) = (Asm::new(&program.ast.globals), listing::Marks::default());
-        gen_x86_by(f, allocation, &mut asm, |x86, at| {
-            marks.note(f, at, x86);
-            x86.inst(&f.insts[at]);
-        });
+        emit::print(f, allocation, &mut asm, |x86, at| marks.note(f, at, x86));
         let mut old = Assembly { owners: marks.owners(&asm.out, 0), text: asm.out };
         for &pass in passes {
             let mut text = old.text.clone();

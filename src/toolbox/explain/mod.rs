@@ -9,7 +9,7 @@ mod json;
 mod source;
 
 use super::views::study::Study;
-use super::{commands::*, complaint, opt, options::Options, program::Program, trace::trace};
+use super::{commands::*, complaint, options::Options, program::Program, trace::trace};
 use crate::{alloc_regs::*, arith::Width};
 use json::Json;
 use std::collections::HashMap;
@@ -40,8 +40,8 @@ fn run(options: &Options) -> Result<(), String> {
 }
 
 fn data(options: &Options) -> Result<Json, String> {
-    let passes = opt::chosen(options.optimize || !options.has_level, &options.pass_switches);
     let mut program = Program::unoptimized(options)?;
+    let passes = program.passes(options, options.optimize || !options.has_level);
     let wanted: Vec<_> = program.shown(options)?.iter().map(|f| f.global).collect();
     let traces = trace(&mut program, &passes, &wanted);
     let by_global: HashMap<_, _> = program.functions.iter().map(|f| (f.global, f)).collect();

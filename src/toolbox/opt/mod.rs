@@ -11,6 +11,7 @@ mod fold;
 mod jumps;
 mod peephole;
 mod select;
+pub mod tables;
 mod walk;
 
 use crate::{ast::Ast, ir::*};
@@ -38,11 +39,21 @@ pub const PASSES: &[Pass] = &[
     Pass { name: "cse", work: Work::Rule(common::reuse) },
     Pass { name: "dce", work: Work::Function(dead::remove) },
     Pass { name: "jumps", work: Work::Function(jumps::simplify) },
+    Pass { name: "tables", work: Work::Function(tables::choose) },
     Pass { name: "peephole", work: Work::Lines(peephole::tidy) },
 ];
 
 /// What `-O` runs. A pass may come again, to clean up after others.
-const PIPELINE: &str = "copyprop constprop fold isel cse dce jumps peephole";
+const PIPELINE: &str = "copyprop constprop fold isel cse dce jumps tables peephole";
+
+/// The passes whose results a lab's plain `x = y op z` and the teaching machine cannot express.
+const NOT_PLAIN: &str = "tables";
+
+impl Pass {
+    pub fn is_plain(&self) -> bool {
+        !NOT_PLAIN.split(' ').any(|name| name == self.name)
+    }
+}
 
 pub fn named(name: &str) -> Option<&'static Pass> {
     PASSES.iter().find(|pass| pass.name == name)

@@ -36,7 +36,7 @@ impl Code<'_> {
 
     /// Where a switch goes.
     pub fn case(&self, table: u32, value: i64) -> usize {
-        let Switch { ranges, targets } = &self.function.switches[table as usize];
+        let Switch { ranges, targets, .. } = &self.function.switches[table as usize];
         let case = ranges.partition_point(|&(_, high)| high < value);
         let is_hit = ranges.get(case).is_some_and(|&(low, _)| low <= value);
         self.at(targets[if is_hit { case } else { ranges.len() }])

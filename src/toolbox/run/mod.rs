@@ -54,7 +54,7 @@ fn run(options: &Options) -> Result<(), String> {
         ));
     }
     expression::add_answer(&mut program, options);
-    program.optimize(&options.passes(), None);
+    program.optimize(&program.passes(options, options.optimize), None);
     super::tac::bind::bind(&mut program, &options.values)?;
     std::process::exit(interpret(&program, &options.program_arguments)?)
 }

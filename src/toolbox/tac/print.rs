@@ -154,7 +154,7 @@ impl Printer<'_> {
         format!("{mark}{} {text} {}", self.reg(lhs, mark), self.operand(rhs, mark))
     }
 
-    fn switch(&self, src: Reg, Switch { ranges, targets }: &Switch) -> String {
+    fn switch(&self, src: Reg, Switch { ranges, targets, dense }: &Switch) -> String {
         let mut text = format!("switch i64 {}", self.reg(src, Mark::of(I64)));
         for (index, &target) in targets.iter().enumerate() {
             let case = match ranges.get(index) {
@@ -163,6 +163,9 @@ impl Printer<'_> {
                 None => "default".into(),
             };
             text += &format!(", {case}: {}", self.naming.label(target));
+        }
+        if !dense.is_empty() {
+            text += &format!(", table {} to {}", ranges[dense.start].0, ranges[dense.end - 1].1);
         }
         text
     }

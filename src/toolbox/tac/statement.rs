@@ -5,7 +5,7 @@
 //! No word is reserved: `goto` is a variable in `goto = 1`.
 
 use super::{body::Body, spelling::*, symbols::Symbols, words::*};
-use crate::abi::result_place;
+use crate::{abi::result_place, toolbox::opt::tables};
 use crate::{arith::Width::*, arith::*, ir::*, names::Names, source::*, types::Type};
 
 pub struct Statement<'r, 'a> {
@@ -119,6 +119,7 @@ impl Statement<'_, '_> {
     }
 
     /// switch = "switch" mark? operand ("," number ("to" number)? ":" name)* "," "default" ":" name
+    ///          ("," table)?
     fn switch(&mut self) -> Result<()> {
         let mark = self.mark()?;
         let mut src = self.in_reg(mark)?;
@@ -146,10 +147,29 @@ impl Statement<'_, '_> {
             self.words.expect(":")?;
             switch.targets.push(self.label()?);
         }
+        if self.words.eat(",") {
+            switch.dense = self.table(&switch.ranges)?;
+        }
         self.body.f.switches.push(switch);
         self.body.emit(I64, Op::Switch { src, table: self.body.f.switches.len() as u32 - 1 });
         Ok(())
     }
+
+    /// table = "table" number "to" number
+    fn table(&mut self, ranges: &[(i64, i64)]) -> Result<std::ops::Range<usize>> {
+        let (pos, any) = (self.words.pos(), i64::MIN.into()..=i64::MAX.into());
+        self.words.expect("table")?;
+        let low = self.words.number(any.clone())?;
+        self.words.expect("to")?;
+        let high = self.words.number(any)?;
+        let dense = ranges.partition_point(|case| case.0 < low)
+            ..ranges.partition_point(|case| case.1 <= high);
+        if !ranges.get(dense.clone()).is_some_and(tables::fit) {
+            return fail(pos, "these cases are too few, too large or too far apart for a table");
+        }
+        Ok(dense)
+    }
+
     /// leave = "return" (mark? operand)?
     fn leave(&mut self) -> Result<()> {
         let mark = self.mark()?;

@@ -22,8 +22,8 @@ pub const COMMAND: Subcommand = Subcommand {
 };
 
 fn run(options: &Options) -> Result<(), String> {
-    let passes = passes(options)?;
     let mut program = Program::unoptimized(options)?;
+    let passes = passes(&program, options)?;
     if options.value("--trace").is_some() {
         let wanted: Vec<_> = program.shown(options)?.iter().map(|f| f.global).collect();
         let traces = trace(&mut program, &passes, &wanted);
@@ -34,9 +34,9 @@ fn run(options: &Options) -> Result<(), String> {
     deliver(options, tac::text(&program, &program.shown(options)?))
 }
 
-fn passes(options: &Options) -> Result<Vec<&'static Pass>, String> {
+fn passes(program: &Program, options: &Options) -> Result<Vec<&'static Pass>, String> {
     let Some(list) = options.value("--passes") else {
-        return Ok(opt::chosen(true, &options.pass_switches));
+        return Ok(program.passes(options, true));
     };
     let unknown = |name| {
         let known: Vec<&str> = opt::PASSES.iter().map(|pass| pass.name).collect();

@@ -1,0 +1,73 @@
+//! Jump tables: a switch whose cases lie close together looks up where to go, in one step.
+//!
+//!     cmp rdi, 4              cmp rax, 7
+//!     jge .L9                 ja .Ldefault
+//!     cmp rdi, 0              lea rcx, [rip+.Ltable]
+//!     je ...                  jmp [rcx+rax*8]
+
+use crate::{abi::*, arith::Width::*, asm::Loc, gen_x86::*, ir::*};
+
+/// With fewer cases than this, comparing is as quick.
+const FEWEST_CASES: usize = 5;
+/// How many entries a table may have for each case.
+const MOST_ENTRIES: u64 = 12;
+
+/// Marks the dense cases of each switch, giving up outliers until the rest are dense.
+pub fn choose(f: &mut Function) {
+    for switch in &mut f.switches {
+        let (ranges, mut dense) = (&switch.ranges, 0..switch.ranges.len());
+        let gap = |from: usize, to: usize| ranges[to].1.abs_diff(ranges[from].0);
+        while dense.len() >= FEWEST_CASES && !are_close(&ranges[dense.clone()]) {
+            if gap(dense.start, dense.start + 1) > gap(dense.end - 2, dense.end - 1) {
+                dense.start += 1
+            } else {
+                dense.end -= 1
+            }
+        }
+        let is_worthwhile = dense.len() >= ranges.len() / 2 && fit(&ranges[dense.clone()]);
+        switch.dense = if is_worthwhile { dense } else { 0..0 };
+    }
+}
+
+/// Whether a table can hold these cases.
+pub fn fit(cases: &[(i64, i64)]) -> bool {
+    cases.len() >= FEWEST_CASES && are_close(cases) && cases[0].0.unsigned_abs() < 1 << 31
+}
+
+fn are_close(cases: &[(i64, i64)]) -> bool {
+    cases[cases.len() - 1].1.abs_diff(cases[0].0) < MOST_ENTRIES * cases.len() as u64
+}
+
+/// Prints a switch that has dense cases.
+pub fn print(x86: &mut X86, value: Loc, switch: &Switch) {
+    let (cases, default) =
+        (&switch.ranges[switch.dense.clone()], switch.targets[switch.ranges.len()]);
+    let (low, high) = (cases[0].0, cases[cases.len() - 1].1);
+    let (table, has_outliers) = (x86.new_label(), cases.len() < switch.ranges.len());
+    let elsewhere = if has_outliers { x86.new_label() } else { default };
+    let index = if low == 0 {
+        x86.register(value, RAX)
+    } else {
+        x86.two_address("sub", I64, AX, value, Loc::Imm(low));
+        RAX
+    };
+    // Below `low`, the difference is a huge unsigned number, so one comparison guards both ends.
+    x86.asm.ins("cmp", I64, [Loc::Reg(index), Loc::Imm(high - low)]);
+    x86.asm.jump("j", "a", elsewhere);
+    x86.asm.text("  lea rcx, [rip+").label(table).text("]\n");
+    x86.asm.ins("jmp", I64, [Loc::at(RCX, 0).indexed(Some((index, I64)))]);
+    x86.asm.text(".pushsection .data.rel.ro,\"aw\"\n.balign 8\n").label(table).text(":\n");
+    for value in low..=high {
+        let case = switch.ranges.partition_point(|&(_, end)| end < value);
+        x86.asm
+            .text("  .quad ")
+            .label(if switch.ranges[case].0 <= value { switch.targets[case] } else { default })
+            .text("\n");
+    }
+    x86.asm.text(".popsection\n");
+    if has_outliers {
+        x86.asm.label(elsewhere).text(":\n");
+        let value = x86.in_reg(value, AX);
+        x86.search(value, switch, 0..switch.ranges.len());
+    }
+}
