@@ -102,3 +102,10 @@ fn dense_cases_use_a_table_and_outliers_still_work() {
     let main = "int main() { return f(-3) == 7 && f(-2) == 1 && f(1) == 2 && f(4) == 7 && f(6) == 5 && f(999) == 6; }";
     assert_eq!(status(&["-ftables", &format!("{text} {main}")]), 1);
 }
+
+#[test]
+fn a_loop_tests_at_its_bottom() {
+    let text = "int f(int n) { int sum = 0; for (int i = 0; i < n; i++) sum += i; return sum; }";
+    assert!(code("-fjumps", text).contains("jmp"));
+    assert!(!code("-finvert -fjumps", text).contains("jmp"));
+}

@@ -8,6 +8,7 @@ mod copies;
 mod dead;
 mod dominators;
 mod fold;
+mod invert;
 mod jumps;
 mod peephole;
 mod select;
@@ -38,13 +39,14 @@ pub const PASSES: &[Pass] = &[
     Pass { name: "isel", work: Work::Rule(select::select) },
     Pass { name: "cse", work: Work::Rule(common::reuse) },
     Pass { name: "dce", work: Work::Function(dead::remove) },
+    Pass { name: "invert", work: Work::Function(invert::invert) },
     Pass { name: "jumps", work: Work::Function(jumps::simplify) },
     Pass { name: "tables", work: Work::Function(tables::choose) },
     Pass { name: "peephole", work: Work::Lines(peephole::tidy) },
 ];
 
 /// What `-O` runs. A pass may come again, to clean up after others.
-const PIPELINE: &str = "copyprop constprop fold isel cse dce jumps tables peephole";
+const PIPELINE: &str = "invert copyprop constprop fold isel cse dce jumps tables peephole";
 
 /// The passes whose results a lab's plain `x = y op z` and the teaching machine cannot express.
 const NOT_PLAIN: &str = "tables";
@@ -148,4 +150,15 @@ fn retarget(f: &mut Function, new: impl Fn(Label) -> Label) {
         .iter_mut()
         .flat_map(|switch| &mut switch.targets)
         .for_each(|target| *target = new(*target));
+}
+
+/// The index of each label's instruction.
+fn label_places(f: &Function) -> Vec<usize> {
+    let mut places = vec![0; f.labels as usize];
+    for (at, inst) in f.insts.iter().enumerate() {
+        if let Op::Label(label) = inst.op {
+            places[label.0 as usize] = at;
+        }
+    }
+    places
 }
