@@ -773,6 +773,8 @@ pub mod arith {
         Add,
         Sub,
         Mul,
+        /// The upper 64 bits of an unsigned 128-bit product.
+        MulHigh,
         Div,
         UDiv,
         Rem,
@@ -862,6 +864,7 @@ pub mod arith {
                 Add => a.wrapping_add(b),
                 Sub => a.wrapping_sub(b),
                 Mul => a.wrapping_mul(b),
+                MulHigh => ua.carrying_mul(ub, 0).1 as i64,
                 Div | Rem if b == -1 && a == -1 << (width.bits() - 1) => return None,
                 Div => a.checked_div(b)?,
                 Rem => a.checked_rem(b)?,
@@ -7791,7 +7794,7 @@ pub mod gen_x86 {
                     BinOp::Shl => self.shift("shl", width, dst, lhs, rhs),
                     BinOp::Shr => self.shift("sar", width, dst, lhs, rhs),
                     BinOp::UShr => self.shift("shr", width, dst, lhs, rhs),
-                    BinOp::Div | BinOp::UDiv | BinOp::Rem | BinOp::URem => {
+                    BinOp::MulHigh | BinOp::Div | BinOp::UDiv | BinOp::Rem | BinOp::URem => {
                         self.divide(op, width, dst, lhs, rhs)
                     }
                 }
@@ -7820,11 +7823,14 @@ pub mod gen_x86 {
                 self.mov(dst, work);
             }
 
-            /// x86 divides rdx:rax, and leaves the quotient in rax and the remainder in rdx.
+            /// x86 divides rdx:rax, and leaves the quotient in rax and the remainder in rdx. A
+            /// whole product goes to rdx:rax.
             fn divide(&mut self, op: BinOp, width: Width, dst: Loc, lhs: Loc, rhs: Loc) {
                 let rhs = if rhs.is_memory() { rhs } else { self.in_reg(rhs, CX) };
                 self.mov(AX, lhs);
-                if matches!(op, BinOp::Div | BinOp::Rem) {
+                if op == BinOp::MulHigh {
+                    self.asm.ins("mul", width, [rhs]);
+                } else if matches!(op, BinOp::Div | BinOp::Rem) {
                     self.asm.ins(if width == I64 { "cqo" } else { "cdq" }, width, []);
                     self.asm.ins("idiv", width, [rhs]);
                 } else {

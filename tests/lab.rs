@@ -118,3 +118,12 @@ fn the_interpreter_prints_the_variables_too() {
         minic().args(["run", "-x", "tac", "-", "a=0"]).write_stdin("x = 1\ny = x / a").assert();
     fault.failure().stdout("").stderr(contains("<stdin>:2:1: error: division by zero"));
 }
+
+#[test]
+fn a_lab_stays_plain_unless_a_pass_is_asked_for() {
+    let code = "x = a / 7\ny = a * 8\n";
+    assert_eq!(on(&["opt"], code), code);
+    assert!(on(&["opt", "-fstrength"], code).contains("y = a << 3"));
+    let risc = output(&["-O", "--target", "risc", "int f(int a) { return a / 7; }"]);
+    assert!(risc.contains("div "), "{risc}");
+}

@@ -109,3 +109,13 @@ fn a_loop_tests_at_its_bottom() {
     assert!(code("-fjumps", text).contains("jmp"));
     assert!(!code("-finvert -fjumps", text).contains("jmp"));
 }
+
+#[test]
+fn division_by_a_constant_needs_no_divide() {
+    for ty in ["int", "unsigned", "long", "unsigned long"] {
+        assert!(
+            !code("-fstrength", &format!("{ty} f({ty} n) {{ return n / 10 + n % 8; }}"))
+                .contains("div")
+        );
+    }
+}

@@ -74,3 +74,11 @@ fn a_jump_table_reads_back() {
     let run = minic().args(["ir", "-x", "tac", "-"]).write_stdin(sparse).assert().code(1);
     run.stderr(predicates::str::contains("too far apart for a table"));
 }
+
+#[test]
+fn a_division_by_a_constant_reads_back() {
+    let program =
+        "unsigned long n = -1; int m = -75; int main() { return n % 10 + n / 7 % 3 - m / 7; }";
+    assert!(output(&["opt", program]).contains("u64 mulhigh("));
+    reads_back(program, 17);
+}

@@ -12,6 +12,7 @@ mod invert;
 mod jumps;
 mod peephole;
 mod select;
+mod strength;
 pub mod tables;
 mod walk;
 
@@ -37,6 +38,7 @@ pub const PASSES: &[Pass] = &[
     Pass { name: "constprop", work: Work::Rule(constants::propagate) },
     Pass { name: "fold", work: Work::Rule(fold::fold) },
     Pass { name: "isel", work: Work::Rule(select::select) },
+    Pass { name: "strength", work: Work::Rule(strength::reduce) },
     Pass { name: "cse", work: Work::Rule(common::reuse) },
     Pass { name: "dce", work: Work::Function(dead::remove) },
     Pass { name: "invert", work: Work::Function(invert::invert) },
@@ -46,10 +48,10 @@ pub const PASSES: &[Pass] = &[
 ];
 
 /// What `-O` runs. A pass may come again, to clean up after others.
-const PIPELINE: &str = "invert copyprop constprop fold isel cse dce jumps tables peephole";
+const PIPELINE: &str = "invert copyprop constprop fold isel cse dce jumps copyprop constprop fold isel strength cse dce jumps tables peephole";
 
 /// The passes whose results a lab's plain `x = y op z` and the teaching machine cannot express.
-const NOT_PLAIN: &str = "tables";
+const NOT_PLAIN: &str = "tables strength";
 
 impl Pass {
     pub fn is_plain(&self) -> bool {

@@ -136,6 +136,10 @@ impl Printer<'_> {
                 let from = Mark { width: from, signed };
                 format!("{mark}convert({from}{})", self.reg(src, from))
             }
+            Op::Binary { op: BinOp::MulHigh, lhs, rhs, .. } => {
+                let mark = Mark { width, signed: false };
+                format!("{mark}mulhigh({}, {})", self.reg(lhs, mark), self.operand(rhs, mark))
+            }
             Op::Binary { op, lhs, rhs, .. } => self.binary(op, width, lhs, rhs),
             Op::Lea { addr, .. } => format!("&{}", self.memory(addr, false)),
             Op::Load { addr, signed, volatile, .. } => {

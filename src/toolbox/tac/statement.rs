@@ -64,7 +64,7 @@ impl Statement<'_, '_> {
     }
 
     /// value = operand (operator operand)? | ("-" | "~") operand | "convert" "(" mark? operand ")"
-    ///       | call | load | "&" address
+    ///       | "mulhigh" "(" operand "," operand ")" | call | load | "&" address
     fn value(&mut self, dst: Reg, mark: Mark) -> Result<Op> {
         if self.is_memory() {
             return self.load(dst, mark);
@@ -81,6 +81,9 @@ impl Statement<'_, '_> {
             let (op, src) =
                 (UnOp::Convert { from: from.width, signed: from.signed }, self.in_reg(from)?);
             return self.words.expect(")").map(|()| Op::Unary { op, dst, src });
+        }
+        if self.words.peek(1) == "(" && self.words.peek(0) == "mulhigh" {
+            return self.high_product(dst, mark);
         }
         let unary = match self.words.peek(0) {
             "-" if !is_number(self.words.peek(1)) => Some(UnOp::Neg),
@@ -101,6 +104,18 @@ impl Statement<'_, '_> {
         }
         let op = self.operator(mark).map_or_else(|| self.words.expected("an operator"), Ok)?;
         Ok(Op::Binary { op, dst, lhs, rhs: self.operand(mark)? })
+    }
+
+    fn high_product(&mut self, dst: Reg, mark: Mark) -> Result<Op> {
+        if mark.width != I64 || mark.signed {
+            return self.words.expected("the mark 'u64'");
+        }
+        self.words.take();
+        self.words.expect("(")?;
+        let lhs = self.in_reg(mark)?;
+        self.words.expect(",")?;
+        let rhs = Operand::Reg(self.in_reg(mark)?);
+        self.words.expect(")").map(|()| Op::Binary { op: BinOp::MulHigh, dst, lhs, rhs })
     }
 
     /// branch = "if" mark? operand (comparison operand)? "goto" name
