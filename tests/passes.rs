@@ -119,3 +119,21 @@ fn division_by_a_constant_needs_no_divide() {
         );
     }
 }
+
+#[test]
+fn small_functions_are_inlined_and_recursion_is_not() {
+    let text = "static int twice(int n) { return n + n; } int f(void) { return twice(4); }";
+    assert!(code("-O2", text).contains(", 8; ") && !output(&["-O2", text]).contains("twice"));
+    assert!(code("-O2", "int f(int n) { return n ? f(n - 1) + 1 : 0; }").contains("call f"));
+    assert!(
+        code("-O2 -fPIC", "int g(void) { return 1; } int f(void) { return g() + 1; }")
+            .contains("call g")
+    );
+    assert_eq!(
+        status(&[
+            "-O2",
+            "static int g(void) { return 3; } int (*p)(void) = g; int main() { return g() + p(); }"
+        ]),
+        6
+    );
+}

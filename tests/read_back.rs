@@ -82,3 +82,15 @@ fn a_division_by_a_constant_reads_back() {
     assert!(output(&["opt", program]).contains("u64 mulhigh("));
     reads_back(program, 17);
 }
+
+#[test]
+fn the_views_cope_with_a_function_that_inlining_removed() {
+    let program = "static int twice(int n) { n += n; return n; }
+        int g = 5; int main() { int n = twice(g); return twice(n + 1) + n; }";
+    reads_back(program, 32);
+    assert!(output(&["opt", "--trace", program]).contains("== twice: after ==\n  # gone"));
+    for view in ["ir", "opt", "alloc", "explain"] {
+        let run = minic().args([view, "-O", "--function", "twice", program]).assert().code(1);
+        run.stderr(predicates::str::contains("-fno-inline keeps it"));
+    }
+}

@@ -88,6 +88,11 @@ impl Program {
         if let Some(f) = self.functions.iter().find(|f| self.symbol(f.global) == wanted) {
             return Ok(vec![f]);
         }
+        if self.ast.definitions.iter().any(|each| self.symbol(each.global) == wanted) {
+            return Err(complaint(format!(
+                "'{wanted}' is gone, since every call to it was inlined; -fno-inline keeps it"
+            )));
+        }
         let known: Vec<&str> = all.map(|f| self.symbol(f.global)).collect();
         let known = if known.is_empty() { "none".into() } else { known.join(", ") };
         Err(complaint(format!("there is no function '{wanted}'; the input defines {known}")))

@@ -44,6 +44,8 @@ fn data(options: &Options) -> Result<Json, String> {
     let passes = program.passes(options, options.optimize || !options.has_level);
     let wanted: Vec<_> = program.shown(options)?.iter().map(|f| f.global).collect();
     let traces = trace(&mut program, &passes, &wanted);
+    // Inlining may have removed the one function that was asked for.
+    program.shown(options)?;
     let by_global: HashMap<_, _> = program.functions.iter().map(|f| (f.global, f)).collect();
     let (unit, mut functions) = (&program.unit, Vec::new());
     let mut source = source::Source::new(unit);

@@ -8,6 +8,7 @@ mod copies;
 mod dead;
 mod dominators;
 mod fold;
+mod inline;
 mod invert;
 mod jumps;
 mod peephole;
@@ -25,6 +26,8 @@ pub struct Pass {
 
 #[derive(Clone, Copy)]
 enum Work {
+    /// Rewrites all the functions together.
+    Program(fn(&mut Vec<Function>, &Ast)),
     /// Rewrites a function as a whole.
     Function(fn(&mut Function)),
     /// Rewrites one instruction at a time. Neighbours of this kind share one walk.
@@ -41,6 +44,7 @@ pub const PASSES: &[Pass] = &[
     Pass { name: "strength", work: Work::Rule(strength::reduce) },
     Pass { name: "cse", work: Work::Rule(common::reuse) },
     Pass { name: "dce", work: Work::Function(dead::remove) },
+    Pass { name: "inline", work: Work::Program(inline::inline) },
     Pass { name: "invert", work: Work::Function(invert::invert) },
     Pass { name: "jumps", work: Work::Function(jumps::simplify) },
     Pass { name: "tables", work: Work::Function(tables::choose) },
@@ -48,10 +52,13 @@ pub const PASSES: &[Pass] = &[
 ];
 
 /// What `-O` runs. A pass may come again, to clean up after others.
-const PIPELINE: &str = "invert copyprop constprop fold isel cse dce jumps copyprop constprop fold isel strength cse dce jumps tables peephole";
+const PIPELINE: &str = "\
+    invert copyprop constprop fold isel cse dce jumps \
+    inline copyprop constprop fold isel strength cse dce jumps \
+    tables peephole";
 
 /// The passes whose results a lab's plain `x = y op z` and the teaching machine cannot express.
-const NOT_PLAIN: &str = "tables strength";
+const NOT_PLAIN: &str = "tables strength inline";
 
 impl Pass {
     pub fn is_plain(&self) -> bool {
@@ -75,12 +82,23 @@ pub fn chosen(by_default: bool, switches: &[(&str, bool)]) -> Vec<&'static Pass>
 pub type Watcher<'a> = &'a mut dyn FnMut(&'static str, &Function);
 
 pub fn optimize(
-    functions: &mut [Function],
-    _: &Ast,
+    functions: &mut Vec<Function>,
+    ast: &Ast,
     passes: &[&Pass],
     mut watcher: Option<Watcher>,
 ) {
-    functions.iter_mut().for_each(|f| improve(f, passes, &mut watcher));
+    for stretch in passes.split_inclusive(|pass| matches!(pass.work, Work::Program(_))) {
+        functions.iter_mut().for_each(|f| improve(f, stretch, &mut watcher));
+        if let Some(pass @ Pass { work: Work::Program(run), .. }) = stretch.last() {
+            run(functions, ast);
+            functions.iter().for_each(|f| show(pass, f, &mut watcher));
+        }
+    }
+}
+
+fn show(pass: &Pass, f: &Function, watcher: &mut Option<Watcher>) {
+    debug_assert_eq!(super::verify::verify(f), Ok(()), "after {}", pass.name);
+    watcher.iter_mut().for_each(|watch| watch(pass.name, f));
 }
 
 fn improve(f: &mut Function, passes: &[&Pass], watcher: &mut Option<Watcher>) {
@@ -89,26 +107,22 @@ fn improve(f: &mut Function, passes: &[&Pass], watcher: &mut Option<Watcher>) {
         return;
     }
     let is_watched = watcher.is_some() || cfg!(debug_assertions);
-    let mut show = |pass: &Pass, f: &Function| {
-        debug_assert_eq!(super::verify::verify(f), Ok(()), "after {}", pass.name);
-        watcher.iter_mut().for_each(|watch| watch(pass.name, f));
-    };
+
     let rule = |pass: &&Pass| if let Work::Rule(rule) = pass.work { Some(rule) } else { None };
     for group in passes.chunk_by(|a, b| rule(a).is_some() && rule(b).is_some()) {
         match group[0].work {
             Work::Function(run) => {
                 run(f);
-                show(group[0], f);
+                show(group[0], f, watcher);
             }
             Work::Rule(_) => {
                 let drafts =
                     walk::apply(f, &group.iter().filter_map(rule).collect::<Vec<_>>(), is_watched);
-                group
-                    .iter()
-                    .zip(drafts)
-                    .for_each(|(pass, insts)| show(pass, &Function { insts, ..f.clone() }));
+                group.iter().zip(drafts).for_each(|(pass, insts)| {
+                    show(pass, &Function { insts, ..f.clone() }, watcher)
+                });
             }
-            Work::Lines(_) => {}
+            Work::Program(_) | Work::Lines(_) => {}
         }
     }
 }
@@ -163,4 +177,14 @@ fn label_places(f: &Function) -> Vec<usize> {
         }
     }
     places
+}
+
+/// Whether each instruction lies between a jump backwards and its target.
+fn in_loops(f: &Function) -> Vec<bool> {
+    let (places, mut inside, mut top) = (label_places(f), vec![false; f.insts.len()], usize::MAX);
+    for (at, inst) in f.insts.iter().enumerate().rev() {
+        top = f.targets(&inst.op).iter().fold(top, |top, label| top.min(places[label.0 as usize]));
+        inside[at] = top <= at;
+    }
+    inside
 }

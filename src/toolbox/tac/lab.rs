@@ -60,7 +60,7 @@ impl Lab {
     /// which is still right stays where it was written.
     pub fn optimize(
         &self,
-        functions: &mut [Function],
+        functions: &mut Vec<Function>,
         ast: &Ast,
         passes: &[&Pass],
         mut watcher: Option<Watcher>,

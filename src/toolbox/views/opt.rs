@@ -27,7 +27,7 @@ fn run(options: &Options) -> Result<(), String> {
     if options.value("--trace").is_some() {
         let wanted: Vec<_> = program.shown(options)?.iter().map(|f| f.global).collect();
         let traces = trace(&mut program, &passes, &wanted);
-        let story = |trace: &Trace| story(program.symbol(trace.global), &trace.steps);
+        let story = |trace: &Trace| story(&program, trace);
         return deliver(options, traces.iter().map(story).collect::<Vec<_>>().join("\n"));
     }
     program.optimize(&passes, None);
@@ -47,7 +47,8 @@ fn passes(program: &Program, options: &Options) -> Result<Vec<&'static Pass>, St
 }
 
 /// A function as it starts, each change to it, and the function as it ends.
-fn story(name: &str, steps: &[Step]) -> String {
+fn story(program: &Program, Trace { global, steps, .. }: &Trace) -> String {
+    let name = program.symbol(*global);
     let whole = |title: &str, step: &Step| {
         let lines: String = step.lines.iter().map(|(_, text)| format!("  {text}\n")).collect();
         format!("== {name}: {title} ==\n{lines}")
@@ -56,7 +57,11 @@ fn story(name: &str, steps: &[Step]) -> String {
     for [old, new] in steps.array_windows() {
         parts.push(format!("== {name}: {} ==\n{}", new.pass, changes(old, new)));
     }
-    parts.push(whole("after", &steps[steps.len() - 1]));
+    parts.push(if program.functions.iter().any(|f| f.global == *global) {
+        whole("after", &steps[steps.len() - 1])
+    } else {
+        format!("== {name}: after ==\n  # gone, since every call to it was inlined\n")
+    });
     parts.join("\n")
 }
 
