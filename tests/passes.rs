@@ -137,3 +137,11 @@ fn small_functions_are_inlined_and_recursion_is_not() {
         6
     );
 }
+
+#[test]
+fn a_variable_whose_address_does_not_escape_gets_a_register() {
+    let text = "void g(int *); static void add(int *p, int n) { *p += n; }
+        int f(int n) { struct { int sum, count; } s; s.sum = s.count = 0; while (n--) add(&s.sum, n), s.count++; ESCAPE; return s.sum / s.count; }";
+    assert!(!code("-O2 -DESCAPE=", text).contains("[rbp"));
+    assert!(code("-O2 -DESCAPE=g(&s.sum)", text).contains("[rbp"));
+}

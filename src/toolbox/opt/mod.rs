@@ -12,6 +12,7 @@ mod inline;
 mod invert;
 mod jumps;
 mod peephole;
+mod promote;
 mod select;
 mod strength;
 pub mod tables;
@@ -45,6 +46,7 @@ pub const PASSES: &[Pass] = &[
     Pass { name: "cse", work: Work::Rule(common::reuse) },
     Pass { name: "dce", work: Work::Function(dead::remove) },
     Pass { name: "inline", work: Work::Program(inline::inline) },
+    Pass { name: "promote", work: Work::Function(promote::promote) },
     Pass { name: "invert", work: Work::Function(invert::invert) },
     Pass { name: "jumps", work: Work::Function(jumps::simplify) },
     Pass { name: "tables", work: Work::Function(tables::choose) },
@@ -54,11 +56,12 @@ pub const PASSES: &[Pass] = &[
 /// What `-O` runs. A pass may come again, to clean up after others.
 const PIPELINE: &str = "\
     invert copyprop constprop fold isel cse dce jumps \
-    inline copyprop constprop fold isel strength cse dce jumps \
+    inline copyprop constprop fold isel cse dce promote jumps \
+    copyprop constprop fold isel strength cse dce jumps \
     tables peephole";
 
 /// The passes whose results a lab's plain `x = y op z` and the teaching machine cannot express.
-const NOT_PLAIN: &str = "tables strength inline";
+const NOT_PLAIN: &str = "tables strength inline promote";
 
 impl Pass {
     pub fn is_plain(&self) -> bool {
