@@ -145,3 +145,10 @@ fn a_variable_whose_address_does_not_escape_gets_a_register() {
     assert!(!code("-O2 -DESCAPE=", text).contains("[rbp"));
     assert!(code("-O2 -DESCAPE=g(&s.sum)", text).contains("[rbp"));
 }
+
+#[test]
+fn a_test_with_a_known_answer_is_skipped() {
+    let text = "static int sign(int n) { if (n < 0) return 0; return 1; } int f(int n) { if (sign(n)) return 5; return 6; }";
+    assert_eq!(code("-O2 -fno-thread", text).matches("test").count(), 2);
+    assert_eq!(code("-O2", text).matches("test").count(), 1);
+}

@@ -16,6 +16,7 @@ mod promote;
 mod select;
 mod strength;
 pub mod tables;
+mod thread;
 mod walk;
 
 use crate::{ast::Ast, ir::*};
@@ -48,6 +49,7 @@ pub const PASSES: &[Pass] = &[
     Pass { name: "inline", work: Work::Program(inline::inline) },
     Pass { name: "promote", work: Work::Function(promote::promote) },
     Pass { name: "invert", work: Work::Function(invert::invert) },
+    Pass { name: "thread", work: Work::Function(thread::thread) },
     Pass { name: "jumps", work: Work::Function(jumps::simplify) },
     Pass { name: "tables", work: Work::Function(tables::choose) },
     Pass { name: "peephole", work: Work::Lines(peephole::tidy) },
@@ -56,7 +58,7 @@ pub const PASSES: &[Pass] = &[
 /// What `-O` runs. A pass may come again, to clean up after others.
 const PIPELINE: &str = "\
     invert copyprop constprop fold isel cse dce jumps \
-    inline copyprop constprop fold isel cse dce promote jumps \
+    inline copyprop constprop fold isel cse dce promote thread jumps \
     copyprop constprop fold isel strength cse dce jumps \
     tables peephole";
 
