@@ -7802,6 +7802,9 @@ pub mod gen_x86 {
 
             /// x86 has `a += b`, not `c = a + b`: copy `lhs` to where the result is formed, then operate.
             pub fn two_address(&mut self, name: &str, width: Width, dst: Loc, lhs: Loc, rhs: Loc) {
+                if dst == lhs && !rhs.is_memory() && name != "imul" && !width.is_float() {
+                    return self.asm.ins(name, width, [dst, rhs]);
+                }
                 let scratch = if width.is_float() { X0 } else { AX };
                 let work = if dst.is_reg() && (dst != rhs || dst == lhs) { dst } else { scratch };
                 self.mov(work, lhs);

@@ -152,3 +152,18 @@ fn a_test_with_a_known_answer_is_skipped() {
     assert_eq!(code("-O2 -fno-thread", text).matches("test").count(), 2);
     assert_eq!(code("-O2", text).matches("test").count(), 1);
 }
+
+#[test]
+fn an_instruction_works_on_memory_directly() {
+    assert_eq!(code("-O2", "void f(int *p) { p[1] += 2; }"), "add dword ptr [rdi+4], 2; ret; ");
+    assert!(
+        code("-O2", "int g(void); int f(unsigned char *p) { return *p > 200 ? g() : 0; }")
+            .contains("cmp byte ptr [rdi], -56; jbe")
+    );
+    assert!(
+        code("-O2", "int g(void); int f(short *p) { return *p & 4 ? g() : 0; }")
+            .contains("test word ptr [rdi], 4")
+    );
+    assert!(code("-O2", "double f(double *p, double x) { return x * *p; }").contains(", [rdi]; "));
+    assert!(!code("-O2", "void f(volatile int *p) { *p += 2; }").contains("add dword"));
+}

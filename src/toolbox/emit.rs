@@ -21,7 +21,7 @@ impl Emitter<'_> {
             files.mark(asm.globals[f.global.index()].pos, &mut line, asm.text(".text\n"));
         }
         let mut marks = listing::Marks::default();
-        print(f, &allocation, asm, |x86, at| {
+        print(f, &allocation, self.passes, asm, |x86, at| {
             let inst = &f.insts[at];
             if self.quoted.is_some() {
                 marks.note(f, at, x86);
@@ -50,10 +50,17 @@ impl Emitter<'_> {
 pub fn print(
     f: &Function,
     allocation: &Allocation,
+    passes: &[&Pass],
     asm: &mut Asm,
     mut note: impl FnMut(&mut X86, usize),
 ) {
+    let is_on = |name: &str| passes.iter().any(|pass| pass.name == name);
+    let window = is_on("fuse").then_some(opt::fuse::Window { f, allocation });
+    let mut printed = None;
     gen_x86_by(f, allocation, asm, |x86, at| {
+        if Some(at) <= printed {
+            return;
+        }
         let inst = &f.insts[at];
         x86.settle(inst);
         note(x86, at);
@@ -61,7 +68,12 @@ pub fn print(
             Op::Switch { src, table } if !f.switches[table as usize].dense.is_empty() => {
                 opt::tables::print(x86, x86.home(src), &f.switches[table as usize])
             }
-            _ => x86.inst(inst),
+            _ => {
+                printed = window.as_ref().and_then(|window| window.fuse(x86, at));
+                if printed.is_none() {
+                    x86.inst(inst);
+                }
+            }
         }
     });
 }

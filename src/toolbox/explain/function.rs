@@ -71,7 +71,7 @@ impl Describer<'_, '_> {
     fn assembly(&mut self, passes: &[&Pass], steps: &mut Vec<Json>) -> Assembly {
         let Study { program, f, allocation, .. } = self.study;
         let (mut asm, mut marks) = (Asm::new(&program.ast.globals), listing::Marks::default());
-        emit::print(f, allocation, &mut asm, |x86, at| marks.note(f, at, x86));
+        emit::print(f, allocation, passes, &mut asm, |x86, at| marks.note(f, at, x86));
         let mut old = Assembly { owners: marks.owners(&asm.out, 0), text: asm.out };
         for &pass in passes {
             let mut text = old.text.clone();

@@ -8,6 +8,7 @@ mod copies;
 mod dead;
 mod dominators;
 mod fold;
+pub mod fuse;
 mod inline;
 mod invert;
 mod jumps;
@@ -34,6 +35,8 @@ enum Work {
     Function(fn(&mut Function)),
     /// Rewrites one instruction at a time. Neighbours of this kind share one walk.
     Rule(walk::Rule),
+    /// Takes part in printing the instructions.
+    Printing,
     /// Rewrites a function's assembly, after all the others.
     Lines(fn(&[u8]) -> Vec<u8>),
 }
@@ -52,6 +55,7 @@ pub const PASSES: &[Pass] = &[
     Pass { name: "thread", work: Work::Function(thread::thread) },
     Pass { name: "jumps", work: Work::Function(jumps::simplify) },
     Pass { name: "tables", work: Work::Function(tables::choose) },
+    Pass { name: "fuse", work: Work::Printing },
     Pass { name: "peephole", work: Work::Lines(peephole::tidy) },
 ];
 
@@ -60,7 +64,7 @@ const PIPELINE: &str = "\
     invert copyprop constprop fold isel cse dce jumps \
     inline copyprop constprop fold isel cse dce promote thread jumps \
     copyprop constprop fold isel strength cse dce jumps \
-    tables peephole";
+    tables fuse peephole";
 
 /// The passes whose results a lab's plain `x = y op z` and the teaching machine cannot express.
 const NOT_PLAIN: &str = "tables strength inline promote";
@@ -127,7 +131,7 @@ fn improve(f: &mut Function, passes: &[&Pass], watcher: &mut Option<Watcher>) {
                     show(pass, &Function { insts, ..f.clone() }, watcher)
                 });
             }
-            Work::Program(_) | Work::Lines(_) => {}
+            Work::Program(_) | Work::Printing | Work::Lines(_) => {}
         }
     }
 }

@@ -1,0 +1,191 @@
+//! Fusion: prints a few neighbouring instructions as one that works on memory directly.
+//!
+//!     mov rsi, [rdi]
+//!     add rsi, 1              add qword ptr [rdi], 1
+//!     mov [rdi], rsi
+//!
+//! It runs after allocation, which knows for sure that the values in between are needed nowhere else.
+
+use crate::{
+    alloc_regs::Allocation, arith::BinOp::*, arith::Width::*, arith::*, asm::Loc, gen_x86::*, ir::*,
+};
+
+pub struct Window<'a> {
+    pub f: &'a Function,
+    pub allocation: &'a Allocation,
+}
+
+/// An instruction and its index.
+type At = (usize, Inst);
+
+impl Window<'_> {
+    /// Prints the instruction at `at` together with some that follow, and returns the last one's index.
+    pub fn fuse(&self, x86: &mut X86, at: usize) -> Option<usize> {
+        let first = (at, self.f.insts[at]);
+        match first.1.op {
+            Op::Load { dst, addr, signed, volatile: false } => {
+                let (second, load) = (
+                    self.sole_reader(first)?,
+                    Load { reg: dst, addr, signed, width: first.1.width },
+                );
+                self.update(x86, load, second)
+                    .or_else(|| self.test(x86, Some(load), second))
+                    .or_else(|| load.compare(x86, second))
+                    .or_else(|| load.operate(x86, second))
+            }
+            Op::Binary { op: And, .. } => self.test(x86, None, first),
+            _ => None,
+        }
+    }
+
+    /// The next instruction, if the result of this one dies there.
+    fn sole_reader(&self, (at, inst): At) -> Option<At> {
+        let next =
+            at + 1 + self.f.insts[at + 1..].iter().position(|inst| !matches!(inst.op, Op::Nop))?;
+        let (result, mut reads) = (inst.op.def()?, 0);
+        self.f.insts[next].op.uses(|reg| {
+            if reg == result {
+                reads += 1
+            }
+        });
+        let ranges = &self.allocation.ranges[result.index()];
+        let dies = ranges.binary_search_by_key(&(2 * next as u32 + 1), |range| range.end).is_ok();
+        (reads == 1 && dies).then_some((next, self.f.insts[next]))
+    }
+
+    /// Load, operate, and store back.
+    fn update(&self, x86: &mut X86, load: Load, second: At) -> Option<usize> {
+        let (op, other) = load.operation(second.1)?;
+        let name = integer_name(op)
+            .filter(|_| op != Mul && !second.1.width.is_float() && load.width <= second.1.width)?;
+        let (last, store) = self.sole_reader(second)?;
+        let is_same_place = matches!(store.op, Op::Store { addr, src, volatile: false } if addr == load.addr && Some(src) == second.1.op.def().map(Operand::Reg));
+        let mut is_moved = false;
+        Op::Lea { dst: load.reg, addr: load.addr }
+            .uses(|reg| is_moved |= reg == load.reg || Some(reg) == second.1.op.def());
+        let is_left = matches!(second.1.op, Op::Binary { lhs, .. } if lhs == load.reg);
+        if !is_same_place || is_moved || store.width != load.width || !is_left && !op.commutes() {
+            return None;
+        }
+        let memory = x86.address(load.addr);
+        let other = match x86.operand(other) {
+            Loc::Imm(value) => Loc::Imm(load.width.extend(value, true)),
+            other => x86.in_reg(other, AX),
+        };
+        x86.asm.ins(name, load.width, [memory, other]);
+        Some(last)
+    }
+
+    /// Mask, and branch on whether anything is left.
+    fn test(&self, x86: &mut X86, load: Option<Load>, and: At) -> Option<usize> {
+        let Op::Binary { op: And, lhs, rhs: Operand::Imm(mask), .. } = and.1.op else {
+            return None;
+        };
+        let (last, branch) = self.sole_reader(and)?;
+        let Op::Branch {
+            cond: cond @ (Cond::Eq | Cond::Ne),
+            when,
+            rhs: Operand::Imm(0),
+            target,
+            ..
+        } = branch.op
+        else {
+            return None;
+        };
+        let width = load.map_or(branch.width, |load| load.width.min(branch.width));
+        if width < branch.width && width.extend(mask.into(), false) != mask.into() {
+            return None;
+        }
+        let value = match load {
+            Some(load) => x86.address(load.addr),
+            None => x86.home(lhs),
+        };
+        x86.asm.ins("test", width, [value, Loc::Imm(width.extend(mask.into(), true))]);
+        x86.asm.jump("j", if when == (cond == Cond::Eq) { "e" } else { "ne" }, target);
+        Some(last)
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Load {
+    reg: Reg,
+    addr: Address,
+    width: Width,
+    signed: bool,
+}
+
+impl Load {
+    /// What `inst` does to the loaded value, and with what.
+    fn operation(self, inst: Inst) -> Option<(BinOp, Operand)> {
+        let Op::Binary { op, lhs, rhs, .. } = inst.op else { return None };
+        Some((op, if lhs == self.reg { rhs } else { Operand::Reg(lhs) }))
+    }
+
+    /// Load, and branch on a comparison.
+    fn compare(self, x86: &mut X86, (last, branch): At) -> Option<usize> {
+        let Op::Branch { cond, when, lhs, rhs, target } = branch.op else { return None };
+        let (mut cond, other) = if lhs == self.reg {
+            (cond, x86.operand(rhs))
+        } else {
+            (super::select::mirrored(cond), x86.home(lhs))
+        };
+        let other = match other {
+            _ if self.width.is_float() || branch.width.is_float() || self.width > branch.width => {
+                return None;
+            }
+            // Both sides fit the narrower width, so they can be compared there.
+            Loc::Imm(value)
+                if self.width < branch.width && self.width.extend(value, self.signed) == value =>
+            {
+                if !self.signed
+                    && let Compare(unsigned) = Compare(cond).unsigned()
+                {
+                    cond = unsigned;
+                }
+                Loc::Imm(self.width.extend(value, true))
+            }
+            _ if self.width < branch.width || other.is_memory() => return None,
+            _ => other,
+        };
+        let memory = x86.address(self.addr);
+        x86.branch(cond, when, self.width, [memory, other], target);
+        Some(last)
+    }
+
+    /// Load the right operand of an operation.
+    fn operate(self, x86: &mut X86, (last, inst): At) -> Option<usize> {
+        let Op::Binary { op, dst, rhs, .. } = inst.op else { return None };
+        let (_, other @ Operand::Reg(_)) = self.operation(inst)? else { return None };
+        let (dst, other, mut is_overwritten) = (x86.home(dst), x86.operand(other), false);
+        Op::Lea { dst: self.reg, addr: self.addr }
+            .uses(|reg| is_overwritten |= x86.home(reg) == dst && dst != other);
+        if is_overwritten
+            || inst.width != self.width
+            || rhs != Operand::Reg(self.reg) && !op.commutes()
+        {
+            return None;
+        }
+        let name = integer_name(op)
+            .or((op == Div && self.width.is_float()).then_some(""))
+            .filter(|_| self.width != F80)?;
+        let memory = x86.address(self.addr);
+        if self.width.is_float() {
+            x86.binary(op, self.width, dst, other, memory)
+        } else {
+            x86.two_address(name, self.width, dst, other, memory)
+        }
+        Some(last)
+    }
+}
+
+fn integer_name(op: BinOp) -> Option<&'static str> {
+    Some(match op {
+        Add => "add",
+        Sub => "sub",
+        Mul => "imul",
+        And => "and",
+        Or => "or",
+        Xor => "xor",
+        _ => return None,
+    })
+}
