@@ -172,9 +172,14 @@ pub mod source {
     impl File {
         fn line_starts(&self) -> &[u32] {
             self.line_starts.get_or_init(|| {
-                let breaks = (1..).zip(&self.text).filter(|(_, byte)| **byte == b'\n');
-                let mut starts: Vec<u32> = breaks.map(|(after, _)| after).collect();
-                starts.extend([0].iter().chain(&self.joins));
+                let next = |&start: &u32| {
+                    Some(
+                        start + 1 + find(&self.text[start as usize..], |byte| byte == b'\n') as u32,
+                    )
+                    .filter(|&next| next as usize <= self.text.len())
+                };
+                let mut starts: Vec<u32> = std::iter::successors(Some(0), next).collect();
+                starts.extend(&self.joins);
                 starts.sort();
                 starts
             })
@@ -224,7 +229,7 @@ pub mod source {
 /// names are compared, and index tables, as numbers.
 pub mod names {
     use std::collections::HashMap;
-    use std::hash::{BuildHasherDefault, Hasher};
+    use std::hash::{BuildHasher, BuildHasherDefault, Hasher};
 
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
     pub struct Name(pub u32);
@@ -279,16 +284,20 @@ pub mod names {
         }
     }
 
-    #[derive(Clone)]
+    /// All the spellings end to end, and a hash table of their numbers.
     pub struct Names {
-        spellings: Vec<Box<[u8]>>,
-        numbers: FastMap<Box<[u8]>, Name>,
+        text: Vec<u8>,
+        /// Where each spelling starts, and then the end of the last.
+        starts: Vec<u32>,
+        /// Each entry is a name's key and its number, or empty. At most half are full.
+        table: Vec<(u64, Name)>,
     }
 
     impl Default for Names {
         fn default() -> Names {
-            let mut names = Names { spellings: Vec::new(), numbers: FastMap::default() };
-            for text in KNOWN {
+            let mut names =
+                Names { text: Vec::new(), starts: vec![0, 0], table: vec![(0, EMPTY); 1 << 10] };
+            for text in &KNOWN[1..] {
                 names.intern(text.as_bytes());
             }
             names
@@ -296,22 +305,52 @@ pub mod names {
     }
 
     impl Names {
+        /// Most spellings are short enough to be their own key, and then no text is compared.
+        #[inline]
         pub fn intern(&mut self, text: &[u8]) -> Name {
-            if let Some(&name) = self.numbers.get(text) {
-                return name;
+            let key = match text.len() {
+                ..8 => text.iter().fold(text.len() as u64, |key, &byte| key << 8 | u64::from(byte)),
+                _ => BuildHasherDefault::<FastHasher>::new().hash_one(text) | 1 << 63,
+            };
+            let at = self.find(key, |name| text.len() < 8 || self.bytes(name) == text);
+            if self.table[at].0 == key { self.table[at].1 } else { self.add(at, key, text) }
+        }
+
+        /// The entry that has the name, or the empty one where it belongs.
+        fn find(&self, key: u64, is_same: impl Fn(Name) -> bool) -> usize {
+            let mut at = (key.wrapping_mul(MIXER) >> (64 - self.table.len().ilog2())) as usize;
+            while let (other @ 1.., name) = self.table[at]
+                && !(other == key && is_same(name))
+            {
+                at = (at + 1) & (self.table.len() - 1);
             }
-            let name = Name(self.spellings.len() as u32);
-            self.spellings.push(text.into());
-            self.numbers.insert(text.into(), name);
-            name
+            at
+        }
+
+        fn add(&mut self, at: usize, key: u64, text: &[u8]) -> Name {
+            self.table[at] = (key, Name(self.count() as u32));
+            self.text.extend(text);
+            self.starts.push(self.text.len() as u32);
+            if 2 * self.count() > self.table.len() {
+                let larger = vec![(0, EMPTY); 4 * self.table.len()];
+                for entry in std::mem::replace(&mut self.table, larger)
+                    .into_iter()
+                    .filter(|entry| entry.0 != 0)
+                {
+                    let at = self.find(entry.0, |_| false);
+                    self.table[at] = entry;
+                }
+            }
+            Name(self.count() as u32 - 1)
         }
 
         pub fn count(&self) -> usize {
-            self.spellings.len()
+            self.starts.len() - 1
         }
 
         pub fn bytes(&self, name: Name) -> &[u8] {
-            &self.spellings[name.0 as usize]
+            &self.text
+                [self.starts[name.0 as usize] as usize..self.starts[name.0 as usize + 1] as usize]
         }
 
         pub fn text(&self, name: Name) -> std::borrow::Cow<'_, str> {
@@ -321,6 +360,9 @@ pub mod names {
 
     /// A hash map for short keys, on which the standard hasher is several times slower.
     pub type FastMap<K, V> = HashMap<K, V, BuildHasherDefault<FastHasher>>;
+
+    /// 2^64 over the golden ratio: multiplying by it spreads any difference over the top bits.
+    const MIXER: u64 = 0x9e37_79b9_7f4a_7c15;
 
     #[derive(Default)]
     pub struct FastHasher(u64);
@@ -332,8 +374,16 @@ pub mod names {
             self.write_u64(rest.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)));
         }
 
+        fn write_u32(&mut self, word: u32) {
+            self.write_u64(word.into());
+        }
+
+        fn write_usize(&mut self, word: usize) {
+            self.write_u64(word as u64);
+        }
+
         fn write_u64(&mut self, word: u64) {
-            self.0 = (self.0 ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(26);
+            self.0 = (self.0 ^ word).wrapping_mul(MIXER).rotate_left(26);
         }
 
         fn finish(&self) -> u64 {
@@ -425,6 +475,7 @@ pub mod tokenize {
     }
 
     impl Lexer {
+        #[inline]
         pub fn next(&mut self, sources: &Sources, names: &mut Names) -> Result<Token> {
             let file = &sources.files[self.file];
             let before = self.at;
@@ -469,9 +520,11 @@ pub mod tokenize {
     }
 
     /// The kind and length of the token at the front of `text`. The longest one wins.
+    #[inline]
     pub fn measure(text: &[u8]) -> (TokenKind, usize) {
         match text {
             [] => (TokenKind::End, 0),
+            [b'(' | b')' | b',' | b';' | b'{' | b'}' | b'[' | b']', ..] => (TokenKind::Punct, 1),
             [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => (TokenKind::Number, number_len(text)),
             [b'"' | b'\'', ..] => quoted(text, 0),
             [b'L' | b'u' | b'U', b'"' | b'\'', ..] => quoted(text, 1),
@@ -513,7 +566,7 @@ pub mod tokenize {
     }
 
     fn is_word(byte: u8) -> bool {
-        byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'$'
+        matches!(byte, b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' | b'$')
     }
 
     /// How many bytes at the front of `text` pass the test.
