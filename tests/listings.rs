@@ -26,3 +26,23 @@ fn the_values_of_a_loop_get_registers_before_idle_ones() {
     let in_loop = &assembly[assembly.find(":\n  mov").unwrap()..assembly.rfind("jmp").unwrap()];
     assert!(assembly.contains("[rbp") && !in_loop[in_loop.find(".L").unwrap()..].contains("[rbp"));
 }
+
+#[test]
+fn threads_do_not_change_the_output() {
+    let text: String = (0..150)
+        .map(|n| format!("int f{n}(int a) {{ return a < {n} ? a / 7 : f{}(a - 1); }}\n", n / 2))
+        .collect();
+    for level in ["-O0", "-O2"] {
+        let with = |threads| {
+            minic()
+                .args([level, "-g", &text])
+                .env("MINIC_THREADS", threads)
+                .assert()
+                .success()
+                .get_output()
+                .stdout
+                .clone()
+        };
+        assert!(with("1") == with("4"));
+    }
+}

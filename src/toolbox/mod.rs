@@ -18,6 +18,7 @@ mod opt;
 mod options;
 mod origins;
 mod output;
+mod parallel;
 mod pipeline;
 mod preprocess;
 mod program;

@@ -1,7 +1,7 @@
 //! Where the toolbox meets the compiler: one translation unit goes in, and assembly comes out.
 
-use super::{debug::Files, emit::Emitter, opt, options::Options, origins::Origins};
-use crate::{asm::Asm, ast::Ast, gen_data::*, gen_ir::gen_ir, ir::Function, parse};
+use super::{debug::Files, emit::Emitter, opt, options::Options, origins::Origins, parallel};
+use crate::{asm::Asm, ast::*, gen_data::*, gen_ir::gen_ir, ir::Function, parse};
 use crate::{names::Names, source::*, tokenize::Token};
 
 /// One C input, as tokens.
@@ -24,8 +24,14 @@ pub struct Unit {
 /// The pipeline of `main.rs`, with the passes put in.
 pub fn compile(unit: &mut Unit, options: &Options) -> Result<Vec<u8>> {
     let ast = parse(unit, options)?;
+    let passes = options.passes();
+    if passes.is_empty() {
+        // Each function's IR is gone before the next is made, and never leaves the cache.
+        let lower = |definition| gen_ir(&ast, definition);
+        return Ok(print(unit, &ast, ast.definitions.iter().collect(), lower, options));
+    }
     let mut functions = lower(&ast);
-    opt::optimize(&mut functions, &ast, &options.passes(), None);
+    opt::optimize(&mut functions, &ast, &passes, None);
     Ok(assemble(unit, &ast, functions, options))
 }
 
@@ -37,16 +43,47 @@ pub fn parse(unit: &mut Unit, options: &Options) -> Result<Ast> {
 }
 
 pub fn lower(ast: &Ast) -> Vec<Function> {
-    ast.definitions.iter().map(|definition| gen_ir(ast, definition)).collect()
+    let lower = |batch: Vec<_>| {
+        batch.into_iter().map(|definition| gen_ir(ast, definition)).collect::<Vec<_>>()
+    };
+    parallel::in_batches(ast.definitions.iter().collect(), threads(ast), lower)
+        .into_iter()
+        .flatten()
+        .collect()
+}
+
+/// `gen_ir` recurses as deep as the tree, and only the first thread has the stack for any tree.
+fn threads(ast: &Ast) -> usize {
+    let frame_bytes = if cfg!(debug_assertions) { 8192 } else { 1024 };
+    let is_shallow = |definition: &Definition| {
+        (definition.body.0 - definition.first_node.0) as usize * frame_bytes < parallel::STACK_BYTES
+    };
+    if ast.definitions.iter().all(is_shallow) { parallel::threads() } else { 1 }
 }
 
 pub fn assemble(unit: &Unit, ast: &Ast, functions: Vec<Function>, options: &Options) -> Vec<u8> {
+    print(unit, ast, functions, |function| function, options)
+}
+
+fn print<T: Send>(
+    unit: &Unit,
+    ast: &Ast,
+    items: Vec<T>,
+    function: impl Fn(T) -> Function + Sync,
+    options: &Options,
+) -> Vec<u8> {
     let mut asm = Asm::new(&ast.globals);
     gen_header(&mut asm);
     let files = options.debug_info.then(|| Files::declare(unit, ast, &mut asm));
     let (passes, quoted) = (&options.passes(), options.verbose_asm.then_some(unit));
     let emitter = Emitter { passes, registers: options.registers(), files, quoted };
-    functions.into_iter().for_each(|mut function| emitter.emit(&mut function, &mut asm));
+    let parts = parallel::in_batches(items, threads(ast), |batch| {
+        let mut asm = Asm::new(&ast.globals);
+        batch.into_iter().for_each(|item| emitter.emit(&mut function(item), &mut asm));
+        asm.out
+    });
+    asm.out.reserve(parts.iter().map(Vec::len).sum());
+    parts.into_iter().for_each(|part| asm.out.extend(part));
     gen_data(ast, &mut asm);
     asm.out
 }

@@ -20,6 +20,7 @@ pub mod tables;
 mod thread;
 mod walk;
 
+use super::parallel;
 use crate::{ast::Ast, ir::*};
 
 pub struct Pass {
@@ -97,7 +98,13 @@ pub fn optimize(
     mut watcher: Option<Watcher>,
 ) {
     for stretch in passes.split_inclusive(|pass| matches!(pass.work, Work::Program(_))) {
-        functions.iter_mut().for_each(|f| improve(f, stretch, &mut watcher));
+        if watcher.is_some() {
+            functions.iter_mut().for_each(|f| improve(f, stretch, &mut watcher));
+        } else {
+            let improve_all =
+                |batch: Vec<_>| batch.into_iter().for_each(|f| improve(f, stretch, &mut None));
+            parallel::in_batches(functions.iter_mut().collect(), parallel::threads(), improve_all);
+        }
         if let Some(pass @ Pass { work: Work::Program(run), .. }) = stretch.last() {
             run(functions, ast);
             functions.iter().for_each(|f| show(pass, f, &mut watcher));
