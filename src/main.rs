@@ -5418,6 +5418,13 @@ pub mod ir {
             lhs: Reg,
             rhs: Operand,
         },
+        /// `then` if `test` is not zero, and else `otherwise`, with no jump.
+        Select {
+            dst: Reg,
+            test: Reg,
+            then: Reg,
+            otherwise: Reg,
+        },
         /// Takes the address itself.
         Lea {
             dst: Reg,
@@ -5510,6 +5517,10 @@ pub mod ir {
                     addr.regs_mut()
                 }
                 Op::Copy { dst, src, .. } => [Some(dst), src.as_mut()],
+                Op::Select { test, then, otherwise, .. } => {
+                    see(test, Role::Use);
+                    [Some(then), Some(otherwise)]
+                }
                 _ => [None, None],
             };
             reads.into_iter().flatten().for_each(|reg| see(reg, Role::Use));
@@ -5521,6 +5532,7 @@ pub mod ir {
         pub fn def_mut(&mut self) -> Option<&mut Reg> {
             match self {
                 Op::Undef(dst)
+                | Op::Select { dst, .. }
                 | Op::GetStack(dst)
                 | Op::Lea { dst, .. }
                 | Op::Load { dst, .. }
@@ -7647,6 +7659,10 @@ pub mod gen_x86 {
                 }
                 Op::GetStack(dst) => self.mov(self.home(dst), SP),
                 Op::SetStack(src) => self.mov(SP, self.home(src)),
+                Op::Select { dst, test, then, otherwise } => {
+                    let values = [dst, then, otherwise].map(|reg| self.home(reg));
+                    self.select(Cond::Ne, I32, [self.home(test), Loc::Imm(0)], values);
+                }
                 Op::Label(label) => _ = self.asm.label(label).text(":\n"),
                 Op::Jump(label) => self.asm.jump("jmp", "", label),
                 Op::Branch { cond, when, lhs, rhs, target } => {
@@ -7909,6 +7925,23 @@ pub mod gen_x86 {
                 }
                 let code = self.compare(if when { cond } else { cond.negated() }, width, lhs, rhs);
                 self.asm.jump("j", code, target);
+            }
+
+            /// Takes `then` if the comparison holds. A `mov` leaves the flags alone.
+            pub fn select(
+                &mut self,
+                cond: Cond,
+                width: Width,
+                [lhs, rhs]: [Loc; 2],
+                [dst, then, otherwise]: [Loc; 3],
+            ) {
+                if dst == then && dst != otherwise {
+                    return self.select(cond.negated(), width, [lhs, rhs], [dst, otherwise, then]);
+                }
+                let (code, work) = (self.compare(cond, width, lhs, rhs), dst.reg_or(AX));
+                self.mov(work, otherwise);
+                self.asm.ins(&format!("cmov{code}"), I64, [work, then]);
+                self.mov(dst, work);
             }
 
             /// Finds which of `cases` has the value, by halving.

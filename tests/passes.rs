@@ -167,3 +167,11 @@ fn an_instruction_works_on_memory_directly() {
     assert!(code("-O2", "double f(double *p, double x) { return x * *p; }").contains(", [rdi]; "));
     assert!(!code("-O2", "void f(volatile int *p) { *p += 2; }").contains("add dword"));
 }
+
+#[test]
+fn a_small_choice_needs_no_jump() {
+    assert!(!code("-O2", "int f(int a, int b) { return a < b ? a : b; }").contains('j'));
+    assert!(code("-O2", "int f(int a, int b) { if (a < b) a += 3; return a; }").contains("cmov"));
+    assert!(!code("-O2", "int f(int *p, int a) { return p ? *p : a; }").contains("cmov"));
+    assert!(!code("-O2", "int f(int a, int b) { return b ? a / b : 0; }").contains("cmov"));
+}

@@ -94,3 +94,19 @@ fn the_views_cope_with_a_function_that_inlining_removed() {
         run.stderr(predicates::str::contains("-fno-inline keeps it"));
     }
 }
+
+#[test]
+fn a_conditional_move_reads_no_unwritten_temporary() {
+    let code = "function f(a):\nif a > 0 goto L0\nt.0 = a + 1\nL0:\nreturn a\n";
+    let run =
+        minic().args(["opt", "--passes", "cmov", "-x", "tac", "-"]).write_stdin(code).assert();
+    run.success().stdout(code);
+}
+
+#[test]
+fn a_conditional_move_reads_back() {
+    let program = "long pick(long a, long b) { return a < b ? 1L << 40 : b; }
+        long g = 3; int main() { return (pick(g, 4) >> 38) + pick(g, 2); }";
+    assert!(output(&["opt", program]).contains(" ? "));
+    reads_back(program, 6);
+}

@@ -40,6 +40,7 @@ pub fn remove(f: &mut Function) {
 fn has_effect(op: Op) -> bool {
     match op {
         Op::Imm { .. }
+        | Op::Select { .. }
         | Op::Mov { .. }
         | Op::Unary { .. }
         | Op::Binary { .. }

@@ -33,6 +33,22 @@ impl Window<'_> {
                     .or_else(|| load.compare(x86, second))
                     .or_else(|| load.operate(x86, second))
             }
+            Op::Binary { op: Compare(cond), dst: result, lhs, rhs }
+                if !first.1.width.is_float() =>
+            {
+                let (last, Inst { op: Op::Select { dst, test, then, otherwise }, .. }) =
+                    self.sole_reader(first)?
+                else {
+                    return None;
+                };
+                let (operands, values) = (
+                    [x86.home(lhs), x86.operand(rhs)],
+                    [dst, then, otherwise].map(|reg| x86.home(reg)),
+                );
+                (test == result)
+                    .then(|| x86.select(cond, first.1.width, operands, values))
+                    .map(|()| last)
+            }
             Op::Binary { op: And, .. } => self.test(x86, None, first),
             _ => None,
         }

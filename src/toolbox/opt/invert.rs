@@ -5,6 +5,7 @@
 //!     goto L1                     if i < n goto L3
 //!     L2:                         L2:
 
+use super::reads_in;
 use crate::{ir::*, names::EMPTY};
 
 /// The most instructions that a test may have, since it is copied.
@@ -70,16 +71,4 @@ fn repeat_test(f: &mut Function, test: &[Inst], body: Label, reads: &[u32]) {
         f.insts.push(inst);
         f.insts.extend(exit.map(|exit| Inst { op: Op::Jump(exit), ..inst }));
     }
-}
-
-fn reads_in(insts: &[Inst], reg: Reg) -> u32 {
-    let mut count = 0;
-    insts.iter().for_each(|inst| {
-        inst.op.uses(|used| {
-            if used == reg {
-                count += 1
-            }
-        })
-    });
-    count
 }

@@ -2,6 +2,7 @@
 //!
 //! Every pass takes any valid IR and leaves valid IR, so they run alone and in any order.
 
+mod choose;
 mod common;
 mod constants;
 mod copies;
@@ -55,6 +56,7 @@ pub const PASSES: &[Pass] = &[
     Pass { name: "invert", work: Work::Function(invert::invert) },
     Pass { name: "thread", work: Work::Function(thread::thread) },
     Pass { name: "jumps", work: Work::Function(jumps::simplify) },
+    Pass { name: "cmov", work: Work::Function(choose::choose) },
     Pass { name: "tables", work: Work::Function(tables::choose) },
     Pass { name: "fuse", work: Work::Printing },
     Pass { name: "peephole", work: Work::Lines(peephole::tidy) },
@@ -62,13 +64,13 @@ pub const PASSES: &[Pass] = &[
 
 /// What `-O` runs. A pass may come again, to clean up after others.
 const PIPELINE: &str = "\
-    invert copyprop constprop fold isel cse dce jumps \
+    invert copyprop constprop fold isel cse dce thread jumps \
     inline copyprop constprop fold isel cse dce promote thread jumps \
     copyprop constprop fold isel strength cse dce jumps \
-    tables fuse peephole";
+    cmov tables fuse peephole";
 
 /// The passes whose results a lab's plain `x = y op z` and the teaching machine cannot express.
-const NOT_PLAIN: &str = "tables strength inline promote";
+const NOT_PLAIN: &str = "tables strength inline promote cmov";
 
 impl Pass {
     pub fn is_plain(&self) -> bool {
@@ -203,4 +205,16 @@ fn in_loops(f: &Function) -> Vec<bool> {
         inside[at] = top <= at;
     }
     inside
+}
+
+fn reads_in(insts: &[Inst], reg: Reg) -> u32 {
+    let mut count = 0;
+    insts.iter().for_each(|inst| {
+        inst.op.uses(|used| {
+            if used == reg {
+                count += 1
+            }
+        })
+    });
+    count
 }

@@ -59,6 +59,10 @@ impl Machine<'_> {
                     let (lhs, rhs) = (self.values[at(lhs)], self.operand(base, rhs));
                     self.values[at(dst)] = binary(op, width, lhs, rhs)?;
                 }
+                Op::Select { dst, test, then, otherwise } => {
+                    let src = if self.values[at(test)] as i32 != 0 { then } else { otherwise };
+                    self.values[at(dst)] = self.values[at(src)];
+                }
                 Op::Lea { dst, addr } => self.values[at(dst)] = self.address(*cursor, addr) as u128,
                 Op::Load { dst, addr, signed, .. } => {
                     let bits = self.memory.load(self.address(*cursor, addr), width)?;

@@ -141,6 +141,13 @@ impl Printer<'_> {
                 format!("{mark}mulhigh({}, {})", self.reg(lhs, mark), self.operand(rhs, mark))
             }
             Op::Binary { op, lhs, rhs, .. } => self.binary(op, width, lhs, rhs),
+            Op::Select { test, then, otherwise, .. } => {
+                let is_wide =
+                    |reg| self.naming.constant(reg).is_some_and(|n| i32::try_from(n).is_err());
+                let mark = if is_wide(then) || is_wide(otherwise) { Mark::of(I64) } else { whole };
+                let [then, otherwise] = [then, otherwise].map(|reg| self.reg(reg, mark));
+                format!("{mark}{} ? {then} : {otherwise}", self.reg(test, Mark::INT))
+            }
             Op::Lea { addr, .. } => format!("&{}", self.memory(addr, false)),
             Op::Load { addr, signed, volatile, .. } => {
                 let signed = signed || width >= I64;

@@ -65,6 +65,7 @@ impl Statement<'_, '_> {
 
     /// value = operand (operator operand)? | ("-" | "~") operand | "convert" "(" mark? operand ")"
     ///       | "mulhigh" "(" operand "," operand ")" | call | load | "&" address
+    ///       | operand "?" operand ":" operand
     fn value(&mut self, dst: Reg, mark: Mark) -> Result<Op> {
         if self.is_memory() {
             return self.load(dst, mark);
@@ -101,6 +102,11 @@ impl Statement<'_, '_> {
         let lhs = self.in_reg(mark)?;
         if is_alone {
             return Ok(Op::Mov { dst, src: lhs });
+        }
+        if self.words.eat("?") {
+            let then = self.in_reg(mark)?;
+            self.words.expect(":")?;
+            return Ok(Op::Select { dst, test: lhs, then, otherwise: self.in_reg(mark)? });
         }
         let op = self.operator(mark).map_or_else(|| self.words.expected("an operator"), Ok)?;
         Ok(Op::Binary { op, dst, lhs, rhs: self.operand(mark)? })
