@@ -175,3 +175,18 @@ fn a_small_choice_needs_no_jump() {
     assert!(!code("-O2", "int f(int *p, int a) { return p ? *p : a; }").contains("cmov"));
     assert!(!code("-O2", "int f(int a, int b) { return b ? a / b : 0; }").contains("cmov"));
 }
+
+#[test]
+fn what_a_loop_does_not_change_moves_out_unless_it_may_trap() {
+    let in_loop = |body: &str| {
+        let after = code(
+            "-O2",
+            &format!("void f(int *p, int *q, int a, int b) {{ do {{ {body} }} while (*++p); }}"),
+        );
+        after.split_once(":; ").unwrap().1.to_owned()
+    };
+    assert!(!in_loop("*p += a * b;").contains("imul"));
+    assert!(in_loop("*p += a * b; a++;").contains("imul"));
+    assert!(in_loop("if (*p > 5) *p = a / b;").contains("idiv"));
+    assert!(in_loop("*p += *q;").contains("movsxd"));
+}

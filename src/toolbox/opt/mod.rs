@@ -10,6 +10,7 @@ mod dead;
 mod dominators;
 mod fold;
 pub mod fuse;
+mod hoist;
 mod inline;
 mod invert;
 mod jumps;
@@ -57,6 +58,7 @@ pub const PASSES: &[Pass] = &[
     Pass { name: "thread", work: Work::Function(thread::thread) },
     Pass { name: "jumps", work: Work::Function(jumps::simplify) },
     Pass { name: "cmov", work: Work::Function(choose::choose) },
+    Pass { name: "licm", work: Work::Function(hoist::hoist) },
     Pass { name: "tables", work: Work::Function(tables::choose) },
     Pass { name: "fuse", work: Work::Printing },
     Pass { name: "peephole", work: Work::Lines(peephole::tidy) },
@@ -67,7 +69,7 @@ const PIPELINE: &str = "\
     invert copyprop constprop fold isel cse dce thread jumps \
     inline copyprop constprop fold isel cse dce promote thread jumps \
     copyprop constprop fold isel strength cse dce jumps \
-    cmov tables fuse peephole";
+    licm cmov tables fuse peephole";
 
 /// The passes whose results a lab's plain `x = y op z` and the teaching machine cannot express.
 const NOT_PLAIN: &str = "tables strength inline promote cmov";
