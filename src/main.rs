@@ -883,6 +883,8 @@ pub mod arith {
     pub enum UnOp {
         Neg,
         Not,
+        /// Only for floats.
+        Sqrt,
         /// From one width to the instruction's. An integer is extended to all 64 bits.
         Convert {
             from: Width,
@@ -895,6 +897,7 @@ pub mod arith {
             match self {
                 UnOp::Neg => value.wrapping_neg(),
                 UnOp::Not => !value,
+                UnOp::Sqrt => value.max(0).isqrt(),
                 UnOp::Convert { from, signed } => from.extend(value, signed),
             }
         }
@@ -8011,6 +8014,12 @@ pub mod gen_x86 {
             }
 
             pub fn float_unary(&mut self, op: UnOp, width: Width, dst: Loc, src: Loc) {
+                if op == UnOp::Sqrt {
+                    let work = dst.reg_or(X0);
+                    self.mov(work, src);
+                    self.asm.ins(by_width(width, ["sqrtss", "sqrtsd"]), width, [work, work]);
+                    return self.mov(dst, work);
+                }
                 let UnOp::Convert { from, .. } = op else {
                     // Subtracting from zero would not do: -0.0 is not 0.0 - 0.0.
                     self.mov(AX, src);

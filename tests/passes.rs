@@ -190,3 +190,10 @@ fn what_a_loop_does_not_change_moves_out_unless_it_may_trap() {
     assert!(in_loop("if (*p > 5) *p = a / b;").contains("idiv"));
     assert!(in_loop("*p += *q;").contains("movsxd"));
 }
+
+#[test]
+fn a_short_memcpy_is_a_load_and_a_store() {
+    let text = "#include <string.h>\nint f(char *p) { int n; memcpy(&n, p, 4); return n; }";
+    assert!(!code("-O2", text).contains("call") && !code("-O2", text).contains("rbp-"));
+    assert!(code("-O2", &text.replace("4)", "*p)")).contains("call memcpy"));
+}

@@ -258,3 +258,11 @@ fn a_format_that_does_not_fit_its_arguments_is_caught() {
         stops(&format!("#include <stdio.h>\n{text}"), message);
     }
 }
+
+#[test]
+fn a_square_root_that_was_done_in_place_runs() {
+    let program = "double sqrt(double); float sqrtf(float); double x = 81; float y = 6.25;
+        int main() { return sqrt(x) + 2 * sqrtf(y); }";
+    assert!(output(&["opt", program]).contains("= f64 sqrt("));
+    minic().args(["run", "-O", program]).assert().code(14);
+}

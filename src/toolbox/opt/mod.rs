@@ -14,6 +14,7 @@ mod hoist;
 mod inline;
 mod invert;
 mod jumps;
+mod library;
 mod peephole;
 mod promote;
 mod select;
@@ -36,6 +37,8 @@ enum Work {
     Program(fn(&mut Vec<Function>, &Ast)),
     /// Rewrites a function as a whole.
     Function(fn(&mut Function)),
+    /// The same, knowing what the globals are.
+    Informed(fn(&mut Function, &Ast)),
     /// Rewrites one instruction at a time. Neighbours of this kind share one walk.
     Rule(walk::Rule),
     /// Takes part in printing the instructions.
@@ -53,6 +56,7 @@ pub const PASSES: &[Pass] = &[
     Pass { name: "cse", work: Work::Rule(common::reuse) },
     Pass { name: "dce", work: Work::Function(dead::remove) },
     Pass { name: "inline", work: Work::Program(inline::inline) },
+    Pass { name: "library", work: Work::Informed(library::expand) },
     Pass { name: "promote", work: Work::Function(promote::promote) },
     Pass { name: "invert", work: Work::Function(invert::invert) },
     Pass { name: "thread", work: Work::Function(thread::thread) },
@@ -66,13 +70,13 @@ pub const PASSES: &[Pass] = &[
 
 /// What `-O` runs. A pass may come again, to clean up after others.
 const PIPELINE: &str = "\
-    invert copyprop constprop fold isel cse dce thread jumps \
+    invert copyprop constprop fold isel cse dce thread jumps library \
     inline copyprop constprop fold isel cse dce promote thread jumps \
     copyprop constprop fold isel strength cse dce jumps \
     licm cmov tables fuse peephole";
 
 /// The passes whose results a lab's plain `x = y op z` and the teaching machine cannot express.
-const NOT_PLAIN: &str = "tables strength inline promote cmov";
+const NOT_PLAIN: &str = "tables strength inline promote cmov library";
 
 impl Pass {
     pub fn is_plain(&self) -> bool {
@@ -103,10 +107,10 @@ pub fn optimize(
 ) {
     for stretch in passes.split_inclusive(|pass| matches!(pass.work, Work::Program(_))) {
         if watcher.is_some() {
-            functions.iter_mut().for_each(|f| improve(f, stretch, &mut watcher));
+            functions.iter_mut().for_each(|f| improve(f, ast, stretch, &mut watcher));
         } else {
             let improve_all =
-                |batch: Vec<_>| batch.into_iter().for_each(|f| improve(f, stretch, &mut None));
+                |batch: Vec<_>| batch.into_iter().for_each(|f| improve(f, ast, stretch, &mut None));
             parallel::in_batches(functions.iter_mut().collect(), parallel::threads(), improve_all);
         }
         if let Some(pass @ Pass { work: Work::Program(run), .. }) = stretch.last() {
@@ -121,7 +125,7 @@ fn show(pass: &Pass, f: &Function, watcher: &mut Option<Watcher>) {
     watcher.iter_mut().for_each(|watch| watch(pass.name, f));
 }
 
-fn improve(f: &mut Function, passes: &[&Pass], watcher: &mut Option<Watcher>) {
+fn improve(f: &mut Function, ast: &Ast, passes: &[&Pass], watcher: &mut Option<Watcher>) {
     // The passes trust the control-flow graph, which lacks the edge that `longjmp` takes.
     if f.calls_setjmp {
         return;
@@ -133,6 +137,10 @@ fn improve(f: &mut Function, passes: &[&Pass], watcher: &mut Option<Watcher>) {
         match group[0].work {
             Work::Function(run) => {
                 run(f);
+                show(group[0], f, watcher);
+            }
+            Work::Informed(run) => {
+                run(f, ast);
                 show(group[0], f, watcher);
             }
             Work::Rule(_) => {

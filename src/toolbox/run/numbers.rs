@@ -37,7 +37,11 @@ fn float_binary(op: BinOp, width: Width, lhs: u128, rhs: u128) -> u128 {
         BinOp::Mul => a * b,
         _ => a / b,
     };
-    if width == Width::F32 { (result as f32).to_bits().into() } else { result.to_bits().into() }
+    from_double(result, width)
+}
+
+fn from_double(value: f64, width: Width) -> u128 {
+    if width == Width::F32 { (value as f32).to_bits().into() } else { value.to_bits().into() }
 }
 
 fn to_double(bits: u128, width: Width) -> f64 {
@@ -55,6 +59,7 @@ pub fn unary(op: UnOp, width: Width, value: u128) -> u128 {
             convert(value, from, signed, width)
         }
         UnOp::Neg if width.is_float() => value ^ 1 << (width.bits().min(80) - 1),
+        UnOp::Sqrt => from_double(to_double(value, width).sqrt(), width),
         _ => op.eval(value as i64) as u128,
     }
 }
