@@ -39,7 +39,7 @@ fn constants_and_identities_fold() {
         code("-ffold -fdce", "int f(int a) { return 1 * a + (a - a); }"),
         "mov rax, rdi; ret; "
     );
-    assert!(code("-O2 -w", "int f() { return 1 / 0; }").contains("idiv"));
+    assert!(code("-O2 -w", "int f() { return 1 / 0; }").contains("div"));
     assert!(code("-O2", "int g(void); int f() { return g() * 0; }").contains(" g; "));
     assert!(code("-O2", "double f(double x) { return x * 0; }").contains("mulsd"));
 }
@@ -74,7 +74,10 @@ fn constants_and_addresses_become_part_of_an_instruction() {
         after.contains("[rdi+rsi*8+16]") && after.contains(", 5; ") && !after.contains("add"),
         "{after}"
     );
-    assert!(!code("-fisel -fdce", "long f(int a) { return a & 255; }").contains("movsxd"));
+    assert!(
+        !code("-fisel -fdce", "int g(void); int f(int a) { return a % 4 ? g() : 0; }")
+            .contains("div")
+    );
 }
 
 #[test]
@@ -196,4 +199,14 @@ fn a_short_memcpy_is_a_load_and_a_store() {
     let text = "#include <string.h>\nint f(char *p) { int n; memcpy(&n, p, 4); return n; }";
     assert!(!code("-O2", text).contains("call") && !code("-O2", text).contains("rbp-"));
     assert!(code("-O2", &text.replace("4)", "*p)")).contains("call memcpy"));
+}
+
+#[test]
+fn an_extension_goes_only_if_the_upper_bits_are_known() {
+    let extends = |index: &str| {
+        code("-O2", &format!("char f(char *t, unsigned char *p, int a) {{ return t[{index}]; }}"))
+            .contains("movsxd")
+    };
+    assert!(!extends("a & 255") && !extends("(p[0] << 8 | p[1]) + 1"));
+    assert!(extends("p[0] << 24") && extends("p[0] - 1") && extends("a & -2"));
 }

@@ -15,6 +15,7 @@ mod inline;
 mod invert;
 mod jumps;
 mod library;
+mod narrow;
 mod peephole;
 mod promote;
 mod select;
@@ -52,6 +53,7 @@ pub const PASSES: &[Pass] = &[
     Pass { name: "constprop", work: Work::Rule(constants::propagate) },
     Pass { name: "fold", work: Work::Rule(fold::fold) },
     Pass { name: "isel", work: Work::Rule(select::select) },
+    Pass { name: "narrow", work: Work::Rule(narrow::narrow) },
     Pass { name: "strength", work: Work::Rule(strength::reduce) },
     Pass { name: "cse", work: Work::Rule(common::reuse) },
     Pass { name: "dce", work: Work::Function(dead::remove) },
@@ -70,13 +72,13 @@ pub const PASSES: &[Pass] = &[
 
 /// What `-O` runs. A pass may come again, to clean up after others.
 const PIPELINE: &str = "\
-    invert copyprop constprop fold isel cse dce thread jumps library \
-    inline copyprop constprop fold isel cse dce promote thread jumps \
-    copyprop constprop fold isel strength cse dce jumps \
+    invert copyprop constprop fold isel narrow cse dce thread jumps library \
+    inline copyprop constprop fold isel narrow cse dce promote thread jumps \
+    copyprop constprop fold isel narrow strength cse dce jumps \
     licm cmov tables fuse peephole";
 
 /// The passes whose results a lab's plain `x = y op z` and the teaching machine cannot express.
-const NOT_PLAIN: &str = "tables strength inline promote cmov library";
+const NOT_PLAIN: &str = "tables strength inline promote cmov library narrow";
 
 impl Pass {
     pub fn is_plain(&self) -> bool {

@@ -23,7 +23,7 @@ pub fn select(walk: &mut Walk, inst: &mut Inst) {
     }
     immediates(walk, inst);
     if let Some((op, width)) = direct_branch(walk, inst)
-        .or_else(|| without_extension(walk, inst))
+        .or_else(|| parity_test(walk, inst))
         .or_else(|| joined_sum(walk, inst))
     {
         (inst.op, inst.width) = (op, width);
@@ -151,29 +151,30 @@ fn direct_branch(walk: &Walk, inst: &Inst) -> Option<(Op, Width)> {
     Some((Op::Branch { cond, when: when == (test == Cond::Ne), lhs, rhs, target }, width))
 }
 
-/// Some results are already extended, or would be if they were computed in all 64 bits.
-fn without_extension(walk: &Walk, inst: &Inst) -> Option<(Op, Width)> {
-    let Op::Unary { op: UnOp::Convert { from, signed }, dst, src } = inst.op else { return None };
-    let covers = |inner: Width, inner_signed: bool| {
-        (inner, inner_signed) == (from, signed) || inner < from && (signed || !inner_signed)
+/// Whether a remainder by a power of two is zero depends on the low bits alone, whatever the sign.
+fn parity_test(walk: &mut Walk, inst: &Inst) -> Option<(Op, Width)> {
+    let Op::Branch {
+        cond: cond @ (Cond::Eq | Cond::Ne),
+        when,
+        lhs,
+        rhs: rhs @ Operand::Imm(0),
+        target,
+    } = inst.op
+    else {
+        return None;
     };
-    let source = walk
-        .f
-        .insts
-        .get(walk.version(src) as usize)
-        .filter(|_| !from.is_float() && !walk.f.regs[src.index()].ty.is_float())?;
-    let is_extended = match source.op {
-        Op::Load { signed, .. } => covers(source.width, signed),
-        Op::Unary { op: UnOp::Convert { from, signed }, .. } => covers(from, signed),
-        Op::Binary { op: BinOp::Compare(_), .. } => true,
-        Op::Binary { op: BinOp::And, lhs, rhs: rhs @ Operand::Imm(mask @ 0..), .. }
-            if from.extend(mask.into(), signed) == mask.into() && walk.origin(src).is_some() =>
-        {
-            return Some((Op::Binary { op: BinOp::And, dst, lhs, rhs }, I64));
-        }
-        _ => false,
+    let (BinOp::Rem, value, Operand::Imm(divisor @ 2..)) = arithmetic(walk, lhs, inst.width)?
+    else {
+        return None;
     };
-    is_extended.then_some((Op::Mov { dst, src }, I64))
+    let ty = (divisor.count_ones() == 1).then_some(crate::types::Type::LONG)?;
+    let lhs = walk.insert(ty, |dst| Op::Binary {
+        op: BinOp::And,
+        dst,
+        lhs: value,
+        rhs: Operand::Imm(divisor - 1),
+    });
+    Some((Op::Branch { cond, when, lhs, rhs, target }, inst.width))
 }
 
 /// `(a + 1) + 2` is `a + 3`.
