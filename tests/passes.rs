@@ -210,3 +210,9 @@ fn an_extension_goes_only_if_the_upper_bits_are_known() {
     assert!(!extends("a & 255") && !extends("(p[0] << 8 | p[1]) + 1"));
     assert!(extends("p[0] << 24") && extends("p[0] - 1") && extends("a & -2"));
 }
+
+#[test]
+fn only_an_exact_reciprocal_replaces_a_floating_division() {
+    assert!(code("-O2", "double f(double x) { return x / 4; }").contains("mulsd"));
+    assert!(code("-O2", "double f(double x) { return x / 3; }").contains("divsd"));
+}

@@ -27,7 +27,15 @@ pub fn reuse(walk: &mut Walk, inst: &mut Inst) {
         }
         _ => return,
     };
-    match found {
+    // What one quick instruction can make again is not worth a register for long.
+    let is_cheap = matches!(
+        key,
+        Op::Binary { op: BinOp::Add | BinOp::Sub, rhs: Operand::Imm(_), .. }
+            | Op::Lea { addr: Address { index: None, .. }, .. }
+    );
+    match found
+        .filter(|found| !is_cheap || matches!(found.0, Op::Mov { src, .. } if walk.is_recent(src)))
+    {
         Some((op, width)) => (inst.op, inst.width) = (op, width),
         None => _ = walk.computed.insert((key, inst.width, state), (dst, walk.at as Version)),
     }

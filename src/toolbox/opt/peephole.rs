@@ -66,6 +66,22 @@ fn pair(first: Line, second: Line, out: &mut Vec<u8>) -> bool {
         b"sub" if second.to == to && register(to).is_some() && second.from[0].is_ascii_digit() => {
             &[b"  lea ", to, b", [", from, b"-", second.from, b"]\n"]
         }
+        b"imul" if second.to == to && register(to).is_some() && is_number(second.from) => {
+            &[b"  imul ", to, b", ", from, b", ", second.from, b"\n"]
+        }
+        b"and"
+            if second.to == to
+                && second.from == b"255"
+                && let (Some(to), Some(from)) = (register(to), register(from)) =>
+        {
+            &[
+                b"  movzx ",
+                to.name(Width::I32).as_bytes(),
+                b", ",
+                from.name(Width::I8).as_bytes(),
+                b"\n",
+            ]
+        }
         b"mov" if second.from == to && second.to == from && register(to).is_some() => {
             &[b"  mov ", to, b", ", from, b"\n"]
         }

@@ -14,6 +14,16 @@ pub fn reduce(walk: &mut Walk, inst: &mut Inst) {
     let Op::Binary { op: op @ (Mul | Div | UDiv | Rem | URem), dst, lhs, rhs } = inst.op else {
         return;
     };
+    if let (Div, F64, Some(bits)) = (op, inst.width, walk.literal(rhs))
+        && let Some(reciprocal) = exact_reciprocal(f64::from_bits(bits as u64))
+    {
+        inst.op = Op::Binary {
+            op: Mul,
+            dst,
+            lhs,
+            rhs: Operand::Reg(walk.new_constant(reciprocal.to_bits() as i64, Type::DOUBLE)),
+        };
+    }
     let Some(constant) = walk.literal(rhs).filter(|_| matches!(inst.width, I32 | I64)) else {
         return;
     };
@@ -46,6 +56,13 @@ pub fn reduce(walk: &mut Walk, inst: &mut Inst) {
         }
     };
     inst.op = Op::Binary { op, dst, lhs, rhs };
+}
+
+/// Only a power of two has one.
+fn exact_reciprocal(value: f64) -> Option<f64> {
+    Some(value.recip()).filter(|reciprocal| {
+        value.to_bits() << 12 == 0 && value.is_normal() && reciprocal.is_normal()
+    })
 }
 
 /// Writes instructions of one type before the one that is being replaced.
