@@ -7325,7 +7325,7 @@ pub mod alloc_regs {
     pub enum Reason {
         /// A register was free throughout, and survives any calls that the value crosses.
         Free,
-        /// The only free register has to be saved around calls, and that is worth it.
+        /// The best free register has to be saved around calls, and that is worth it.
         SavedAroundCalls,
         /// The only free register has to be saved around calls, and a slot is cheaper.
         TooManyCalls,
@@ -7370,6 +7370,9 @@ pub mod alloc_regs {
         }
     }
 
+    /// Fewer calls than this, for each run of the function, are rare.
+    const RARELY: f32 = 0.6;
+
     /// Uses only the first so many `registers` of each pool.
     pub fn alloc_regs(f: &mut Function, registers: usize) -> Allocation {
         let mut cfg = Cfg::new(f);
@@ -7377,7 +7380,13 @@ pub mod alloc_regs {
         place_kills(f, &mut cfg, &live_in);
         let ranges = live_ranges(f, &cfg, &live_in);
         let Survey { weights, hints, calls } = survey(f, &cfg);
-        let mut timetable = Timetable::new(f);
+        let (mut timetable, mut wishes) = (Timetable::new(f), Timetable::new(f));
+        for inst in f.insts.iter().take_while(|inst| matches!(inst.op, Op::Param { .. } | Op::Nop))
+        {
+            if let Op::Param { dst, place: Place::Register(register) } = inst.op {
+                wishes.book(register, &ranges[dst.index()]);
+            }
+        }
         let (homes, reasons) =
             (vec![Home::Unused; weights.len()], vec![Reason::Free; weights.len()]);
         let mut all = Allocation { homes, reasons, ranges, weights, calls };
@@ -7389,13 +7398,25 @@ pub mod alloc_regs {
             });
             let pool = pool(f.regs[reg].ty.width());
             let pool = &pool[..pool.len().min(registers)];
-            let mut candidates =
-                hinted.filter(|register| pool.contains(register)).chain(pool.iter().copied());
+            // A parameter would rather stay where it arrived, so others look elsewhere first.
+            let unwanted = pool.iter().filter(|&&register| {
+                !register.survives_calls() && wishes.is_free(register, ranges)
+            });
+            let mut candidates = hinted
+                .filter(|register| pool.contains(register))
+                .chain(unwanted.chain(pool).copied());
             let is_free = |register: &Register| timetable.is_free(*register, ranges);
             let safe = candidates
                 .clone()
                 .filter(|register| register.survives_calls() || calls == 0.0)
                 .find(is_free);
+            // The first use of r12 to r15 costs a save on every entry, even if the call never comes.
+            let safe = safe.filter(|register| {
+                calls >= RARELY
+                    || f.calls_setjmp
+                    || timetable.used[register.0 as usize]
+                    || candidates.clone().find(is_free) == safe
+            });
             // Any other register costs a store and a load at each call. A slot costs one at each use.
             let is_worth_saving = 2.0 * calls < all.weights[reg] && !f.calls_setjmp;
             let (free, reason) = match safe.or_else(|| candidates.find(is_free)) {
@@ -7469,11 +7490,12 @@ pub mod alloc_regs {
     /// When each machine register is taken: one bit for each position in the code.
     struct Timetable {
         words: Vec<[u64; 32]>,
+        used: [bool; 32],
     }
 
     impl Timetable {
         fn new(f: &Function) -> Timetable {
-            Timetable { words: vec![[0; 32]; f.insts.len() / 32 + 1] }
+            Timetable { words: vec![[0; 32]; f.insts.len() / 32 + 1], used: [false; 32] }
         }
 
         fn is_free(&self, register: Register, ranges: &[Range]) -> bool {
@@ -7483,6 +7505,7 @@ pub mod alloc_regs {
         }
 
         fn book(&mut self, register: Register, ranges: &[Range]) {
+            self.used[register.0 as usize] = true;
             for &range in ranges {
                 bits(range).for_each(|(word, mask)| self.words[word][register.0 as usize] |= mask);
             }

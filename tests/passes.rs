@@ -216,3 +216,12 @@ fn only_an_exact_reciprocal_replaces_a_floating_division() {
     assert!(code("-O2", "double f(double x) { return x / 4; }").contains("mulsd"));
     assert!(code("-O2", "double f(double x) { return x / 3; }").contains("divsd"));
 }
+
+#[test]
+fn a_quick_path_saves_no_registers_and_moves_no_parameters() {
+    let after = code(
+        "-O2",
+        "int slow(void); int f(int *p, int n) { if (*p > n) return *p - n; return slow() + n; }",
+    );
+    assert!(!after.contains("r12") && !after.contains(", rdi; mov r1"), "{after}");
+}
