@@ -55,6 +55,10 @@ pub fn print(
     mut note: impl FnMut(&mut X86, usize),
 ) {
     let is_on = |name: &str| passes.iter().any(|pass| pass.name == name);
+    let aligned = is_on("align").then(|| {
+        asm.text(".text\n.p2align 4\n");
+        opt::align::loop_tops(f)
+    });
     let window = is_on("fuse").then_some(opt::fuse::Window { f, allocation });
     let mut printed = None;
     gen_x86_by(f, allocation, asm, |x86, at| {
@@ -64,6 +68,11 @@ pub fn print(
         let inst = &f.insts[at];
         x86.settle(inst);
         note(x86, at);
+        if let (Op::Label(label), Some(aligned)) = (inst.op, &aligned)
+            && aligned[label.0 as usize]
+        {
+            x86.asm.text(".p2align 5\n");
+        }
         match inst.op {
             Op::Switch { src, table } if !f.switches[table as usize].dense.is_empty() => {
                 opt::tables::print(x86, x86.home(src), &f.switches[table as usize])

@@ -2,6 +2,7 @@
 //!
 //! Every pass takes any valid IR and leaves valid IR, so they run alone and in any order.
 
+pub mod align;
 mod choose;
 mod common;
 mod constants;
@@ -67,6 +68,7 @@ pub const PASSES: &[Pass] = &[
     Pass { name: "licm", work: Work::Function(hoist::hoist) },
     Pass { name: "tables", work: Work::Function(tables::choose) },
     Pass { name: "fuse", work: Work::Printing },
+    Pass { name: "align", work: Work::Printing },
     Pass { name: "peephole", work: Work::Lines(peephole::tidy) },
 ];
 
@@ -75,7 +77,7 @@ const PIPELINE: &str = "\
     invert copyprop constprop fold isel narrow cse dce thread jumps library \
     inline copyprop constprop fold isel narrow cse dce promote thread jumps \
     copyprop constprop fold isel narrow strength cse dce jumps \
-    licm cmov tables fuse peephole";
+    licm cmov jumps tables align fuse peephole";
 
 /// The passes whose results a lab's plain `x = y op z` and the teaching machine cannot express.
 const NOT_PLAIN: &str = "tables strength inline promote cmov library narrow";
