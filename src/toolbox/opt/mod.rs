@@ -9,6 +9,7 @@ mod constants;
 mod copies;
 mod dead;
 mod dominators;
+mod drafts;
 mod fold;
 pub mod fuse;
 mod hoist;
@@ -100,7 +101,7 @@ pub fn chosen(by_default: bool, switches: &[(&str, bool)]) -> Vec<&'static Pass>
     PIPELINE.split_whitespace().filter(is_on).filter_map(named).collect()
 }
 
-/// Is shown a function after each pass, with the name of the pass.
+/// Is shown a function after each pass, with its name. A rule may take several turns, or none.
 pub type Watcher<'a> = &'a mut dyn FnMut(&'static str, &Function);
 
 pub fn optimize(
@@ -150,9 +151,9 @@ fn improve(f: &mut Function, ast: &Ast, passes: &[&Pass], watcher: &mut Option<W
             Work::Rule(_) => {
                 let drafts =
                     walk::apply(f, &group.iter().filter_map(rule).collect::<Vec<_>>(), is_watched);
-                group.iter().zip(drafts).for_each(|(pass, insts)| {
-                    show(pass, &Function { insts, ..f.clone() }, watcher)
-                });
+                for (rule, insts) in drafts {
+                    show(group[rule], &Function { insts, ..f.clone() }, watcher)
+                }
             }
             Work::Program(_) | Work::Printing | Work::Lines(_) => {}
         }

@@ -10,7 +10,7 @@
 //!     x = 6               x: version 3
 //!     L:                  x: a version that stands for "either"
 
-use super::{common::Key, dominators::Dominators};
+use super::{common::Key, dominators::Dominators, drafts::Drafts};
 use crate::{flow::*, ir::*, names::*, types::Type};
 
 /// A pass that looks at one instruction at a time, and may change it for one of the same effect.
@@ -58,10 +58,9 @@ pub struct Walk<'a> {
 /// Applies all the rules to one instruction before going on to the next, so that each profits at
 /// once from what the others found.
 ///
-/// With `keep_drafts`, returns for each rule the code as that rule left each instruction.
-pub fn apply(f: &mut Function, rules: &[Rule], keep_drafts: bool) -> Vec<Vec<Inst>> {
-    let mut drafts = vec![Vec::new(); if keep_drafts { rules.len() } else { 0 }];
-    drafts.fill_with(|| f.insts.clone());
+/// With `keep_drafts`, returns the steps to the result: each a rule's index, and the code after it.
+pub fn apply(f: &mut Function, rules: &[Rule], keep_drafts: bool) -> Vec<(usize, Vec<Inst>)> {
+    let mut drafts = keep_drafts.then(|| Drafts::new(f));
     let cfg = Cfg::new(f);
     let dominators = Dominators::new(&cfg);
     let (children, meetings) = (dominators.children(), meetings(f, &cfg, &dominators));
@@ -84,16 +83,12 @@ pub fn apply(f: &mut Function, rules: &[Rule], keep_drafts: bool) -> Vec<Vec<Ins
         cfg.insts(block).for_each(|at| walk.visit(at, rules, &mut drafts));
         work.extend(children[block].iter().rev().map(|&child| (child, walk.undo.len())));
     }
-    for draft in &mut drafts {
-        draft.extend(&walk.f.insts[draft.len()..]);
-        settle(draft, &walk.added);
-    }
     settle(&mut walk.f.insts, &walk.added);
-    drafts
+    drafts.map_or(Vec::new(), |drafts| drafts.replay(&walk.added))
 }
 
 /// Moves the added instructions from the end to where they belong.
-fn settle(insts: &mut Vec<Inst>, added: &[usize]) {
+pub fn settle(insts: &mut Vec<Inst>, added: &[usize]) {
     if added.is_empty() {
         return;
     }
@@ -131,12 +126,20 @@ fn meetings(f: &Function, cfg: &Cfg, dominators: &Dominators) -> Lists<(usize, V
 }
 
 impl Walk<'_> {
-    fn visit(&mut self, at: usize, rules: &[Rule], drafts: &mut [Vec<Inst>]) {
+    fn visit(&mut self, at: usize, rules: &[Rule], drafts: &mut Option<Drafts>) {
         self.at = at;
         let mut inst = self.f.insts[at];
-        for (index, rule) in rules.iter().enumerate() {
-            rule(self, &mut inst);
-            drafts.get_mut(index).into_iter().for_each(|draft| draft[at] = inst);
+        if let Some(drafts) = drafts {
+            for (index, rule) in rules.iter().enumerate() {
+                let old = (inst, self.added.len());
+                rule(self, &mut inst);
+                if old != (inst, self.added.len()) {
+                    drafts.changed(self, index, old.0, inst);
+                }
+            }
+            drafts.finished(self, inst);
+        } else {
+            rules.iter().for_each(|rule| rule(self, &mut inst));
         }
         (self.f.insts[at], self.inputs[at]) = (inst, self.versions_read(inst.op));
         self.memories[at] = self.memory();

@@ -1,0 +1,19 @@
+//! `minic opt --trace`: the story is in order, and ends in what the compiler really makes.
+mod common;
+use common::*;
+
+#[test]
+fn a_cause_comes_before_its_effect() {
+    let trace = output(&["opt", "--trace", "int f(int a, int b) { return (a - b) * (a - b); }"]);
+    let (copy, square) = (trace.find("+ t.1 = t.0\n"), trace.find("+ t.2 = t.0 * t.0\n"));
+    assert!(copy.is_some() && copy < square, "{trace}");
+    let titles: Vec<&str> = trace.lines().filter(|line| line.starts_with("== f: ")).collect();
+    assert_eq!(titles[1..3], ["== f: cse ==", "== f: copyprop =="]);
+}
+
+#[test]
+fn a_chain_of_any_length_reaches_its_end() {
+    let program = format!("int x = 0; {} x", "x = x * 2 + 1;".repeat(20));
+    let trace = output(&["opt", "--trace", &program]);
+    assert!(trace.contains("  return 1048575\n"), "{trace}");
+}
