@@ -5,8 +5,8 @@
 //!
 //! The lines are traced after the peephole has run, so that asking never changes the code.
 
-use super::pipeline::Unit;
-use crate::{gen_x86::X86, ir::*, source::Pos};
+use super::{emit, opt, opt::Pass, pipeline::Unit, views::study::Study};
+use crate::{asm::Asm, gen_x86::X86, ir::*, source::Pos};
 
 /// A longer source line is cut short, since it may be shown many times.
 const MOST_BYTES: usize = 200;
@@ -33,6 +33,39 @@ impl Marks {
             self.0[..begun].last().map(|&(_, at)| at)
         };
         lines(draft).into_iter().map(owner).collect()
+    }
+}
+
+/// A function's assembly, and the instruction behind each line.
+pub struct Assembly {
+    pub lines: Vec<String>,
+    pub owners: Vec<Option<usize>>,
+}
+
+/// The assembly as `gen_x86` prints it, and then after each pass that changes it.
+pub fn history(study: &Study, passes: &[&Pass]) -> Vec<(&'static str, Assembly)> {
+    let mut steps = vec![("gen_x86", assembly(study, &[]))];
+    for (at, pass) in passes.iter().enumerate().filter(|(_, pass)| pass.works_on_assembly()) {
+        steps.push((pass.name, assembly(study, &passes[..=at])));
+    }
+    steps.dedup_by(|(_, new), (_, old)| new.lines == old.lines);
+    steps
+}
+
+fn assembly(Study { program, f, allocation, .. }: &Study, passes: &[&Pass]) -> Assembly {
+    let (mut asm, mut marks) = (Asm::new(&program.ast.globals), Marks::default());
+    emit::print(f, allocation, passes, &mut asm, |x86, at| marks.note(f, at, x86));
+    let draft = asm.out.clone();
+    opt::polish(&mut asm.out, 0, passes);
+    Assembly {
+        lines: String::from_utf8_lossy(&asm.out).lines().map(String::from).collect(),
+        owners: follow(&draft, &marks.owners(&draft, 0), &asm.out),
+    }
+}
+
+impl Assembly {
+    pub fn texts(&self) -> Vec<&str> {
+        self.lines.iter().map(String::as_str).collect()
     }
 }
 

@@ -49,9 +49,6 @@ fn is_same(old: &Function, new: &Function) -> bool {
 }
 
 fn history(program: &Program, global: GlobalId, forms: &[(&'static str, Function)]) -> Trace {
-    fn texts(lines: &[(Pos, String)]) -> Vec<&str> {
-        lines.iter().map(|(_, text)| text.as_str()).collect()
-    }
     let (mut naming, mut steps) = (Naming::default(), Vec::<Step>::new());
     for (pass, f) in forms {
         naming.update(program, f);
@@ -63,4 +60,8 @@ fn history(program: &Program, global: GlobalId, forms: &[(&'static str, Function
         }
     }
     Trace { global, steps, naming }
+}
+
+pub fn texts(lines: &[(Pos, String)]) -> Vec<&str> {
+    lines.iter().map(|(_, text)| text.as_str()).collect()
 }

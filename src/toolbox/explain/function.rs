@@ -4,8 +4,8 @@
 
 use super::{json::Json, source::Source};
 use crate::toolbox::views::{study::*, verdict, verdict::Verdict};
-use crate::toolbox::{diff::*, emit, listing, opt, opt::Pass, trace::Step};
-use crate::{alloc_regs::Home, asm::Asm, ir::*};
+use crate::toolbox::{diff::*, listing, listing::Assembly, opt::Pass, trace::Step};
+use crate::{alloc_regs::Home, ir::*};
 
 /// Finding a value's rivals means looking at all the others.
 const MOST_VALUES: usize = 2000;
@@ -17,18 +17,16 @@ pub struct Describer<'a, 'b> {
     pub source: &'a mut Source<'b>,
 }
 
-/// A function's assembly, and the instruction behind each line.
-struct Assembly {
-    text: Vec<u8>,
-    owners: Vec<Option<usize>>,
-}
-
 impl Describer<'_, '_> {
     pub fn function(&mut self, steps: &[Step], passes: &[&Pass]) -> Json {
         let Study { program, f, values, frame, .. } = self.study;
         let mut all_steps = self.ir_steps(steps);
-        let asm = self.assembly(passes, &mut all_steps);
-        let asm = (0..).zip(asm.lines()).map(|(at, text)| self.asm_line(&text, asm.owners[at]));
+        let history = listing::history(self.study, passes);
+        all_steps.extend(
+            history.array_windows().map(|[(_, old), (pass, new)]| self.asm_step(pass, old, new)),
+        );
+        let (_, Assembly { lines, owners }) = &history[history.len() - 1];
+        let asm = lines.iter().zip(owners).map(|(text, &owner)| self.asm_line(text, owner));
         let asm = Json::array(asm.map(Json::object));
         let shown = &values[..values.len().min(MOST_VALUES)];
         let mut numbers = vec![None; f.regs.len()];
@@ -67,30 +65,9 @@ impl Describer<'_, '_> {
         [step(steps[0].pass, "ir", first)].into_iter().chain(later).collect()
     }
 
-    /// Prints the function, and adds a step for each pass that then changes the text.
-    fn assembly(&mut self, passes: &[&Pass], steps: &mut Vec<Json>) -> Assembly {
-        let Study { program, f, allocation, .. } = self.study;
-        let (mut asm, mut marks) = (Asm::new(&program.ast.globals), listing::Marks::default());
-        emit::print(f, allocation, passes, &mut asm, |x86, at| marks.note(f, at, x86));
-        let mut old = Assembly { owners: marks.owners(&asm.out, 0), text: asm.out };
-        for &pass in passes {
-            let mut text = old.text.clone();
-            opt::polish(&mut text, 0, &[pass]);
-            if text != old.text {
-                let new = Assembly { owners: listing::follow(&old.text, &old.owners, &text), text };
-                let both = [&old, &new].map(|each| (each.lines(), &each.owners));
-                let [before, after] = both
-                    .each_ref()
-                    .map(|(lines, _)| lines.iter().map(|line| &**line).collect::<Vec<_>>());
-                let lines =
-                    changes(&diff(&before, &after), both.each_ref(), |(lines, owners), at| {
-                        self.asm_line(&lines[at], owners[at])
-                    });
-                steps.push(step(pass.name, "asm", lines));
-                old = new;
-            }
-        }
-        old
+    fn asm_step(&mut self, pass: &str, old: &Assembly, new: &Assembly) -> Json {
+        let line = |asm: &Assembly, at: usize| self.asm_line(&asm.lines[at], asm.owners[at]);
+        step(pass, "asm", changes(&diff(&old.texts(), &new.texts()), [old, new], line))
     }
 
     /// The prologue belongs to the function's heading, and a directive to nothing.
@@ -136,12 +113,6 @@ impl Describer<'_, '_> {
             ("rivals", Json::array(rivals)),
         ]);
         fields
-    }
-}
-
-impl Assembly {
-    fn lines(&self) -> Vec<String> {
-        String::from_utf8_lossy(&self.text).lines().map(String::from).collect()
     }
 }
 

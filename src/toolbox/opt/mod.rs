@@ -84,6 +84,10 @@ const PIPELINE: &str = "\
 const NOT_PLAIN: &str = "tables strength inline promote cmov library narrow";
 
 impl Pass {
+    pub fn works_on_assembly(&self) -> bool {
+        matches!(self.work, Work::Printing | Work::Lines(_))
+    }
+
     pub fn is_plain(&self) -> bool {
         !NOT_PLAIN.split(' ').any(|name| name == self.name)
     }

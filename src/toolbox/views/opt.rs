@@ -5,7 +5,8 @@
 
 use crate::toolbox::opt::{self, Pass};
 use crate::toolbox::{commands::*, complaint, options::Options, program::Program, tac};
-use crate::toolbox::{diff::Edit, trace::*};
+use crate::toolbox::{diff::*, listing, listing::Assembly, trace::*, views::study::Study};
+use std::collections::HashMap;
 
 pub const COMMAND: Subcommand = Subcommand {
     name: "opt",
@@ -27,8 +28,18 @@ fn run(options: &Options) -> Result<(), String> {
     if options.value("--trace").is_some() {
         let wanted: Vec<_> = program.shown(options)?.iter().map(|f| f.global).collect();
         let traces = trace(&mut program, &passes, &wanted);
-        let story = |trace: &Trace| story(&program, trace);
-        return deliver(options, traces.iter().map(story).collect::<Vec<_>>().join("\n"));
+        let by_global: HashMap<_, _> = program.functions.iter().map(|f| (f.global, f)).collect();
+        let story = |trace: Trace| {
+            let (name, f) = (program.symbol(trace.global), by_global.get(&trace.global));
+            let mut parts = story(name, &trace.steps, f.is_some());
+            // A lab is not about x86.
+            if let Some(f) = f.filter(|f| program.lab_of(f).is_none()) {
+                let study = Study::new(&program, f, trace.naming, options.registers());
+                parts.extend(epilogue(name, &listing::history(&study, &passes)));
+            }
+            parts
+        };
+        return deliver(options, traces.into_iter().flat_map(story).collect::<Vec<_>>().join("\n"));
     }
     program.optimize(&passes, None);
     deliver(options, tac::text(&program, &program.shown(options)?))
@@ -47,36 +58,45 @@ fn passes(program: &Program, options: &Options) -> Result<Vec<&'static Pass>, St
 }
 
 /// A function as it starts, each change to it, and the function as it ends.
-fn story(program: &Program, Trace { global, steps, .. }: &Trace) -> String {
-    let name = program.symbol(*global);
+fn story(name: &str, steps: &[Step], is_kept: bool) -> Vec<String> {
     let whole = |title: &str, step: &Step| {
         let lines: String = step.lines.iter().map(|(_, text)| format!("  {text}\n")).collect();
         format!("== {name}: {title} ==\n{lines}")
     };
     let mut parts = vec![whole("before", &steps[0])];
     for [old, new] in steps.array_windows() {
-        parts.push(format!("== {name}: {} ==\n{}", new.pass, changes(old, new)));
+        let changes = changes(&new.edits, &texts(&old.lines), &texts(&new.lines));
+        parts.push(format!("== {name}: {} ==\n{changes}", new.pass));
     }
-    parts.push(if program.functions.iter().any(|f| f.global == *global) {
+    parts.push(if is_kept {
         whole("after", &steps[steps.len() - 1])
     } else {
         format!("== {name}: after ==\n  # gone, since every call to it was inlined\n")
     });
-    parts.join("\n")
+    parts
+}
+
+/// What the last passes do, once the function has become assembly.
+fn epilogue(name: &str, history: &[(&str, Assembly)]) -> Vec<String> {
+    let part = |[(_, old), (pass, new)]: &[(&str, Assembly); 2]| {
+        let (old, new) = (old.texts(), new.texts());
+        format!("== {name}, in assembly: {pass} ==\n{}", changes(&diff(&old, &new), &old, &new))
+    };
+    history.array_windows().map(part).collect()
 }
 
 /// The changed lines, and a few around them.
-fn changes(old: &Step, new: &Step) -> String {
+fn changes(edits: &[Edit], old: &[&str], new: &[&str]) -> String {
     const CONTEXT: usize = 2;
     let mut out = String::new();
-    for (at, edit) in new.edits.iter().enumerate() {
-        let near = new.edits[at.saturating_sub(CONTEXT)..=at].iter();
-        let mut near = near.chain(new.edits[at..].iter().take(CONTEXT + 1));
+    for (at, edit) in edits.iter().enumerate() {
+        let near = edits[at.saturating_sub(CONTEXT)..=at].iter();
+        let mut near = near.chain(edits[at..].iter().take(CONTEXT + 1));
         out += &match *edit {
-            Edit::Removed(line) => format!("- {}\n", old.lines[line].1),
-            Edit::Added(line) => format!("+ {}\n", new.lines[line].1),
+            Edit::Removed(line) => format!("- {}\n", old[line]),
+            Edit::Added(line) => format!("+ {}\n", new[line]),
             Edit::Kept(_, line) if near.any(|edit| !matches!(edit, Edit::Kept(..))) => {
-                format!("  {}\n", new.lines[line].1)
+                format!("  {}\n", new[line])
             }
             Edit::Kept(..) if out.ends_with("  ...\n") => continue,
             Edit::Kept(..) => "  ...\n".into(),
