@@ -28,3 +28,12 @@ fn the_passes_on_assembly_come_last() {
     assert!(fused.contains("+   add qword ptr [rdi], 1\n"), "{trace}");
     assert!(output(&["explain", program]).contains(r#""pass":"fuse""#));
 }
+
+#[test]
+fn each_pass_says_what_it_does() {
+    let run = minic().args(["opt", "--passes", "nothing", "1"]).assert().code(1);
+    let message = String::from_utf8_lossy(&run.get_output().stderr).into_owned();
+    assert!(message.contains("\n  invert     tests loops at the bottom\n"), "{message}");
+    assert_eq!(message.lines().count(), 1 + pass_names().len());
+    assert!(output(&["explain", "2 * 3"]).contains(r#""pass":"fold","about":"works out "#));
+}

@@ -4,7 +4,7 @@
 
 use super::{json::Json, source::Source};
 use crate::toolbox::views::{study::*, verdict, verdict::Verdict};
-use crate::toolbox::{diff::*, listing, listing::Assembly, opt::Pass, trace::Step};
+use crate::toolbox::{diff::*, listing, listing::Assembly, opt, opt::Pass, trace::Step};
 use crate::{alloc_regs::Home, ir::*};
 
 /// Finding a value's rivals means looking at all the others.
@@ -121,7 +121,13 @@ fn words(Verdict { name, ty, home, why }: Verdict) -> Fields {
 }
 
 fn step(pass: &str, pane: &str, lines: Json) -> Json {
-    Json::object([("pass", pass.into()), ("pane", pane.into()), ("lines", lines)])
+    let about = opt::named(pass).map_or("turns the syntax tree into IR", |pass| pass.about);
+    Json::object([
+        ("pass", pass.into()),
+        ("about", about.into()),
+        ("pane", pane.into()),
+        ("lines", lines),
+    ])
 }
 
 /// The new listing, with the lines that were removed from the old one in their places.

@@ -10,7 +10,7 @@
  * @typedef {{source?: number, row?: number, value?: number}} Link
  * @typedef {Link & {text: string, number?: number, change?: "added" | "removed"}} Line
  * @typedef {Line & {values: number[], isCall: boolean}} Row
- * @typedef {{pass: string, pane: "ir" | "asm", lines: Line[]}} Step
+ * @typedef {{pass: string, about: string, pane: "ir" | "asm", lines: Line[]}} Step
  * @typedef {object} Value
  * @property {string} name
  * @property {string} type
@@ -156,6 +156,7 @@ function showStep(wanted) {
   });
   /** @type {Step | undefined} */
   const shown = func.steps[step];
+  byId("about").textContent = shown ? `${shown.pass} ${shown.about}.` : "The code after all passes.";
   for (const pane of /** @type {const} */ (["ir", "asm"])) {
     const isChanged = shown?.pane === pane;
     list(pane, isChanged ? shown.lines : pane === "ir" ? func.rows : func.asm);

@@ -31,6 +31,8 @@ use crate::{ast::Ast, ir::*};
 
 pub struct Pass {
     pub name: &'static str,
+    /// What it does, in words that can follow its name.
+    pub about: &'static str,
     work: Work,
 }
 
@@ -51,26 +53,98 @@ enum Work {
 }
 
 pub const PASSES: &[Pass] = &[
-    Pass { name: "copyprop", work: Work::Rule(copies::propagate) },
-    Pass { name: "constprop", work: Work::Rule(constants::propagate) },
-    Pass { name: "fold", work: Work::Rule(fold::fold) },
-    Pass { name: "isel", work: Work::Rule(select::select) },
-    Pass { name: "narrow", work: Work::Rule(narrow::narrow) },
-    Pass { name: "strength", work: Work::Rule(strength::reduce) },
-    Pass { name: "cse", work: Work::Rule(common::reuse) },
-    Pass { name: "dce", work: Work::Function(dead::remove) },
-    Pass { name: "inline", work: Work::Program(inline::inline) },
-    Pass { name: "library", work: Work::Informed(library::expand) },
-    Pass { name: "promote", work: Work::Function(promote::promote) },
-    Pass { name: "invert", work: Work::Function(invert::invert) },
-    Pass { name: "thread", work: Work::Function(thread::thread) },
-    Pass { name: "jumps", work: Work::Function(jumps::simplify) },
-    Pass { name: "cmov", work: Work::Function(choose::choose) },
-    Pass { name: "licm", work: Work::Function(hoist::hoist) },
-    Pass { name: "tables", work: Work::Function(tables::choose) },
-    Pass { name: "fuse", work: Work::Printing },
-    Pass { name: "align", work: Work::Printing },
-    Pass { name: "peephole", work: Work::Lines(peephole::tidy) },
+    Pass {
+        name: "copyprop",
+        about: "reads the original instead of a copy",
+        work: Work::Rule(copies::propagate),
+    },
+    Pass {
+        name: "constprop",
+        about: "puts a variable's known value in its place",
+        work: Work::Rule(constants::propagate),
+    },
+    Pass { name: "fold", about: "works out what needs no running", work: Work::Rule(fold::fold) },
+    Pass {
+        name: "isel",
+        about: "lets one instruction do the work of several",
+        work: Work::Rule(select::select),
+    },
+    Pass {
+        name: "narrow",
+        about: "drops extensions of values known to be small",
+        work: Work::Rule(narrow::narrow),
+    },
+    Pass {
+        name: "strength",
+        about: "multiplies and divides by constants cheaply",
+        work: Work::Rule(strength::reduce),
+    },
+    Pass {
+        name: "cse",
+        about: "reuses what has been computed or loaded",
+        work: Work::Rule(common::reuse),
+    },
+    Pass {
+        name: "dce",
+        about: "removes what cannot run or is never read",
+        work: Work::Function(dead::remove),
+    },
+    Pass {
+        name: "inline",
+        about: "puts a function's body in place of a call",
+        work: Work::Program(inline::inline),
+    },
+    Pass {
+        name: "library",
+        about: "does the simplest library calls in place",
+        work: Work::Informed(library::expand),
+    },
+    Pass {
+        name: "promote",
+        about: "moves slots to registers if no address is needed",
+        work: Work::Function(promote::promote),
+    },
+    Pass {
+        name: "invert",
+        about: "tests loops at the bottom",
+        work: Work::Function(invert::invert),
+    },
+    Pass {
+        name: "thread",
+        about: "jumps past tests whose answers are known",
+        work: Work::Function(thread::thread),
+    },
+    Pass {
+        name: "jumps",
+        about: "shortens chains of jumps and drops needless ones",
+        work: Work::Function(jumps::simplify),
+    },
+    Pass {
+        name: "cmov",
+        about: "picks between small values without a jump",
+        work: Work::Function(choose::choose),
+    },
+    Pass {
+        name: "licm",
+        about: "moves out of a loop what never changes in it",
+        work: Work::Function(hoist::hoist),
+    },
+    Pass {
+        name: "tables",
+        about: "jumps through a table for a dense switch",
+        work: Work::Function(tables::choose),
+    },
+    Pass { name: "fuse", about: "lets instructions work on memory directly", work: Work::Printing },
+    Pass {
+        name: "align",
+        about: "aligns the starts of functions and short loops",
+        work: Work::Printing,
+    },
+    Pass {
+        name: "peephole",
+        about: "tidies neighbouring lines of assembly",
+        work: Work::Lines(peephole::tidy),
+    },
 ];
 
 /// What `-O` runs. A pass may come again, to clean up after others.

@@ -16,7 +16,7 @@ pub const COMMAND: Subcommand = Subcommand {
   minic opt 'int f(int a) { return a * (2 + 3) + 0; }'
 
   --function NAME   show only this function
-  --passes A,B      run just these passes, in this order
+  --passes A,B      run just these passes, in this order; an unknown name lists them all
   --trace           show what each pass changed, as a diff
   -fno-NAME         leave one pass out",
     run,
@@ -50,8 +50,9 @@ fn passes(program: &Program, options: &Options) -> Result<Vec<&'static Pass>, St
         return Ok(program.passes(options, true));
     };
     let unknown = |name| {
-        let known: Vec<&str> = opt::PASSES.iter().map(|pass| pass.name).collect();
-        complaint(format!("there is no pass '{name}'; the passes are {}", known.join(", ")))
+        let line = |pass: &Pass| format!("\n  {:10} {}", pass.name, pass.about);
+        let known: String = opt::PASSES.iter().map(line).collect();
+        complaint(format!("there is no pass '{name}'; the passes are:{known}"))
     };
     let names = list.split(',').map(str::trim).filter(|name| !name.is_empty());
     names.map(|name| opt::named(name).ok_or_else(|| unknown(name))).collect()
