@@ -6,7 +6,9 @@ use common::*;
 fn examples() -> Vec<String> {
     let paths = std::fs::read_dir("examples").unwrap().map(|entry| entry.unwrap().path());
     let paths = paths.map(|path| path.to_str().unwrap().to_owned());
-    paths.filter(|path| path.ends_with(".c")).collect()
+    let mut paths: Vec<String> = paths.filter(|path| path.ends_with(".c")).collect();
+    paths.sort();
+    paths
 }
 
 /// The rest of the example's line that starts with `label`.
@@ -43,8 +45,11 @@ fn every_example_goes_through_every_view() {
         ("-O -fverbose-asm", "printf(\""),
         ("explain", "\"name\":\"main\""),
     ];
-    for example in examples() {
-        for (view, expected) in views {
+    // The example of a pass is traced by its own command, so it takes just one more view.
+    for (turn, example) in examples().into_iter().enumerate() {
+        let is_for_pass = pass_names().iter().any(|name| example == format!("examples/{name}.c"));
+        let own = &views[turn % views.len()..][..1];
+        for &(view, expected) in if is_for_pass { own } else { &views } {
             let args: Vec<&str> = view.split(' ').chain([&*example]).collect();
             assert!(output(&args).contains(expected), "{args:?}");
         }
@@ -72,4 +77,11 @@ fn every_command_to_try_shows_what_it_is_meant_to() {
     }
     let polished = output(&["-O", "examples/peephole.c"]);
     assert!(!polished[..polished.find("ret").unwrap()].contains("  add "), "{polished}");
+}
+
+#[test]
+fn every_pass_has_an_example() {
+    for name in pass_names() {
+        assert!(examples().contains(&format!("examples/{name}.c")), "{name}");
+    }
 }
