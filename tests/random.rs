@@ -84,3 +84,25 @@ fn layouts_and_calls_agree() {
         with_source(&format!("signatures-{seed}"), &text, mixes_with_gcc);
     }
 }
+
+/// Checks that `minic run`, with each of `flags`, does what the native program does.
+fn interprets(source: &str, flags: &[&str]) {
+    let dir = Scratch::new();
+    output(&[source, "-o", &dir.path("prog")]);
+    let expected = run(&dir.path("prog"));
+    for flag in flags {
+        let ran = minic().args(["run", flag, source]).output().unwrap();
+        let got = (ran.status.code(), String::from_utf8_lossy(&ran.stdout).into_owned());
+        assert_eq!(got, expected, "{source} with {flag}: {}", String::from_utf8_lossy(&ran.stderr));
+    }
+}
+
+#[test]
+fn the_interpreters_agree_with_native_code() {
+    for seed in generate::seeds(2) {
+        let [any, scalars] = [Mode::Everything, Mode::Scalars].map(|mode| program(seed, mode));
+        with_source(&format!("run-{seed}"), &any, |source| interprets(source, &["-O0", "-O"]));
+        let all = ["-O0", "-O", "--stack"];
+        with_source(&format!("stack-{seed}"), &scalars, |source| interprets(source, &all));
+    }
+}
