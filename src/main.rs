@@ -72,25 +72,32 @@ pub mod source {
 
     pub type Result<T, E = Box<Error>> = std::result::Result<T, E>;
 
-    #[derive(Debug)]
+    #[derive(Debug, Default)]
     pub struct Error {
         pub pos: Pos,
         pub message: String,
+        /// For something that is missing: the length of the token at `pos`, which it should follow.
+        pub after: u32,
+        /// For a clash: where the first of the two is.
+        pub earlier: Option<Pos>,
+        /// For a name that is not known: those that are.
+        pub known: Vec<String>,
     }
 
     impl Error {
         /// Boxed, so that the `Result` of every parser function stays small.
         #[cold]
         pub fn new(pos: Pos, message: impl Into<String>) -> Box<Error> {
-            Box::new(Error { pos, message: message.into() })
+            Box::new(Error { pos, message: message.into(), ..Error::default() })
         }
 
         /// The message, then the source line with a caret under the place.
         pub fn render(&self, sources: &Sources) -> String {
-            let Location { file, line, column, text } = sources.locate(self.pos);
+            let Location { file, line, column, text } =
+                sources.locate(Pos(self.pos.0 + self.after));
             let heading = format!("{file}:{line}:{column}: error: {}", self.message);
             let shown = String::from_utf8_lossy(text);
-            format!("{heading}\n{line:5} | {shown}\n      | {:>column$}", "^")
+            format!("{heading}\n{line:5} | {shown}\n      | {}^", " ".repeat(column - 1))
         }
     }
 
@@ -2768,7 +2775,25 @@ pub mod parse {
             if self.eat(name) {
                 Ok(())
             } else {
-                self.expected(&format!("'{}'", self.names.text(name)))
+                self.missing(&format!("'{}'", self.names.text(name)))
+            }
+        }
+
+        /// Something that is left out is shown where it belongs, which may be lines before the next token.
+        fn missing<T>(&self, what: &str) -> Result<T> {
+            if self.at == 0 || self.peek().kind == TokenKind::Stray {
+                return self.expected(what);
+            }
+            let Token { pos, name, .. } = self.tokens[self.at - 1];
+            let after = self.names.bytes(name).len() as u32;
+            Err(Box::new(Error { after, ..*Error::new(pos, format!("expected {what}")) }))
+        }
+
+        fn semicolon(&mut self, ending: &str) -> Result<()> {
+            if self.eat(SEMICOLON) {
+                Ok(())
+            } else {
+                self.missing(&format!("';' after this {ending}"))
             }
         }
 
@@ -3414,12 +3439,16 @@ pub mod parse {
                     ATTRIBUTE => {
                         self.attributes(&mut Default::default()).and_then(|()| self.stmt())
                     }
+                    ELSE => fail(
+                        pos,
+                        "this 'else' has no 'if'; is there a stray ';', or are braces missing?",
+                    ),
                     _ if self.eat(SEMICOLON) => Ok(self.ast.block(&[], pos)),
                     _ => {
                         let expr = self.expr()?;
                         // The last ";" of C text may be left out.
                         if !self.is(EMPTY) {
-                            self.expect(SEMICOLON)?;
+                            self.semicolon("statement")?;
                         }
                         Ok(expr)
                     }
@@ -3484,7 +3513,7 @@ pub mod parse {
                 let body = self.loop_body()?;
                 self.expect(WHILE)?;
                 let cond = self.condition()?;
-                self.expect(SEMICOLON)?;
+                self.semicolon("statement")?;
                 Ok(self.ast.stmt(Kind::DoWhile { body, cond }, pos))
             }
 
@@ -3525,7 +3554,11 @@ pub mod parse {
             /// An expression that may be left out, and the token that ends it.
             fn expr_before(&mut self, end: Name) -> Result<Option<NodeId>> {
                 let expr = if self.is(end) { None } else { Some(self.expr()?) };
-                self.expect(end)?;
+                if end == SEMICOLON {
+                    self.semicolon("expression")?
+                } else {
+                    self.expect(end)?
+                }
                 Ok(expr)
             }
 
@@ -3538,7 +3571,7 @@ pub mod parse {
                     GOTO => Kind::Goto(self.goto()?),
                     _ => return self.about(token, "{} is not inside a loop"),
                 };
-                self.expect(SEMICOLON)?;
+                self.semicolon("statement")?;
                 Ok(self.ast.stmt(kind, token.pos))
             }
 
@@ -3733,6 +3766,14 @@ pub mod parse {
                         (_, Some(Meaning::Type(ty))) if is_open => {
                             self.next();
                             named = Some(ty);
+                        }
+                        // After `struct s { ... }`, the start of another declaration.
+                        _ if !is_open
+                            && self.tokens[self.at - 1].name == RBRACE
+                            && self.starts_type(token)
+                            && (token.name.is_keyword() || self.ahead().is_identifier()) =>
+                        {
+                            return self.missing("';' after this declaration");
                         }
                         _ if is_open && token.is_identifier() => {
                             return self.about(token, "{} is not the name of a type");
@@ -4835,7 +4876,7 @@ pub mod parse {
                     }
                     self.declare(name, specifiers, items)?;
                     if !self.eat(COMMA) {
-                        return self.expect(SEMICOLON);
+                        return self.semicolon("declaration");
                     }
                     may_define = false;
                 }

@@ -48,7 +48,8 @@ fn render(unit: &Unit, severity: &str, error: &Error) -> String {
         let end = if i + 1 == includers.len() { ':' } else { ',' };
         parts.push(format!("{lead:16} from {file}:{line}{end}"));
     }
-    parts.push(excerpt(unit, pos, severity, &error.message));
+    let after = if pos == error.pos { error.after } else { 0 };
+    parts.push(excerpt(unit, Pos(origins.spelling(pos).0 + after), severity, &error.message));
     for used in ends(successors(origins.expansion(pos), |inner| origins.expansion(inner.site))) {
         let note = format!("in expansion of macro '{}'", unit.names.text(used.name));
         parts.push(excerpt(unit, used.site, "note", &note));

@@ -47,7 +47,7 @@ pub fn trap(divisor: i64) -> Box<Stop> {
 /// `calls` has each running function and the place that it has reached, the innermost first.
 pub fn describe(unit: &Unit, message: String, calls: &[(&str, Pos)]) -> String {
     let Some(&(_, pos)) = calls.first() else { return crate::toolbox::complaint(message) };
-    let mut text = report::error(unit, &Error { pos, message });
+    let mut text = report::error(unit, &Error::new(pos, message));
     let hidden = CALLS_SHOWN..calls.len().saturating_sub(CALLS_SHOWN);
     for (depth, &(function, pos)) in calls.iter().enumerate() {
         if hidden.len() < 2 || !hidden.contains(&depth) {
