@@ -2507,12 +2507,14 @@ pub mod check {
 /// A vector indexed by name holds the innermost meaning, so looking one up is one load. Each
 /// declaration logs what it hides, and leaving a scope plays the log back.
 pub mod scope {
-    use crate::names::Name;
+    use crate::{names::Name, source::Pos};
+
+    /// A meaning, the depth of the scope that gave it, and where.
+    type Binding<T> = Option<(T, u32, Pos)>;
 
     pub struct Scopes<T> {
-        /// A meaning, and the depth of the scope that gave it.
-        meanings: Vec<Option<(T, usize)>>,
-        hidden: Vec<(Name, Option<(T, usize)>)>,
+        meanings: Vec<Binding<T>>,
+        hidden: Vec<(Name, Binding<T>)>,
         /// The length of the log when each open scope began.
         marks: Vec<usize>,
     }
@@ -2523,19 +2525,22 @@ pub mod scope {
         }
 
         pub fn get(&self, name: Name) -> Option<T> {
-            self.meanings[name.0 as usize].map(|(meaning, _)| meaning)
+            Some(self.meanings[name.0 as usize]?.0)
         }
 
-        /// The meaning that the innermost scope itself gave.
-        pub fn get_here(&self, name: Name) -> Option<T> {
-            self.meanings[name.0 as usize]
-                .filter(|&(_, depth)| depth == self.marks.len())
-                .map(|(meaning, _)| meaning)
+        /// The meaning that the innermost scope itself gave, and where.
+        pub fn get_here(&self, name: Name) -> Option<(T, Pos)> {
+            let (meaning, depth, pos) = self.meanings[name.0 as usize]?;
+            (depth as usize == self.marks.len()).then_some((meaning, pos))
         }
 
-        pub fn bind(&mut self, name: Name, meaning: T) {
-            let old = self.meanings[name.0 as usize].replace((meaning, self.marks.len()));
-            self.hidden.push((name, old));
+        pub fn visible(&self) -> impl Iterator<Item = Name> {
+            self.hidden.iter().map(|&(name, _)| name)
+        }
+
+        pub fn bind(&mut self, name: Name, meaning: T, pos: Pos) {
+            let binding = (meaning, self.marks.len() as u32, pos);
+            self.hidden.push((name, self.meanings[name.0 as usize].replace(binding)));
         }
 
         pub fn enter(&mut self) {
@@ -2624,6 +2629,8 @@ pub mod parse {
         labels: u32,
         /// Each named label's number and, once it has been seen, the variable-length arrays around it.
         named: FastMap<Name, (u32, Option<Vec<LocalId>>)>,
+        /// Where each label that has been seen is.
+        places: FastMap<u32, Pos>,
         gotos: Vec<(Token, Vec<LocalId>)>,
         /// The innermost switch that encloses it, the type of its value, and how many arrays it is within.
         switch: Option<(usize, Type, usize)>,
@@ -2698,6 +2705,18 @@ pub mod parse {
         /// An error about `token`, which stands for `{}` in the message.
         fn about<T>(&self, token: Token, message: &str) -> Result<T> {
             fail(token.pos, message.replace("{}", &format!("'{}'", self.names.text(token.name))))
+        }
+
+        /// The same, for something that clashes with what is at `earlier`.
+        fn clash<T>(&self, token: Token, message: &str, earlier: Pos) -> Result<T> {
+            let earlier = Some(earlier);
+            self.about(token, message).map_err(|error| Box::new(Error { earlier, ..*error }))
+        }
+
+        /// The same, for a name that is none of the `known` ones.
+        fn unknown<T>(&self, token: Token, message: &str, known: Vec<Name>) -> Result<T> {
+            let known = known.into_iter().map(|name| self.names.text(name).into()).collect();
+            self.about(token, message).map_err(|error| Box::new(Error { known, ..*error }))
         }
 
         fn parenthesized<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
@@ -3039,7 +3058,12 @@ pub mod parse {
                 } else {
                     "has not been defined, so it has no member {}"
                 };
-                self.about(name, &format!("{} {fault}", self.ast.quote(ty)))
+                let known = self.ast.types.record(ty).into_iter().flat_map(|it| it.by_name.keys());
+                self.unknown(
+                    name,
+                    &format!("{} {fault}", self.ast.quote(ty)),
+                    known.copied().collect(),
+                )
             }
 
             /// primary = number | character | string+ | name | "(" expr ")" | "(" block ")" | generic
@@ -3094,7 +3118,9 @@ pub mod parse {
                     {
                         self.about(token, "{} is not supported")
                     }
-                    None => self.about(token, "{} is not declared"),
+                    None => {
+                        self.unknown(token, "{} is not declared", self.scopes.visible().collect())
+                    }
                 }
             }
 
@@ -3217,6 +3243,7 @@ pub mod parse {
                 self.scopes.bind(
                     VA_LIST,
                     Meaning::Type(self.ast.types.intern(Shape::Array(state, Length::Fixed(1)))),
+                    Pos(0),
                 );
             }
 
@@ -3619,6 +3646,7 @@ pub mod parse {
                         _ => return Ok(()),
                     };
                     self.expect(COLON)?;
+                    self.jumps.places.insert(label, token.pos);
                     items.push(self.ast.stmt(Kind::Label(label), token.pos));
                 }
             }
@@ -3628,7 +3656,7 @@ pub mod parse {
                 let (label, arrays) = self.jumps.find(name.name);
                 let label = *label;
                 if arrays.replace(self.arrays.clone()).is_some() {
-                    self.about(name, "there is already a label {}")
+                    self.clash(name, "there is already a label {}", self.jumps.places[&label])
                 } else {
                     Ok(label)
                 }
@@ -3643,8 +3671,8 @@ pub mod parse {
                 if arrays != self.arrays.len() {
                     return fail(token.pos, SKIPS_AN_ARRAY);
                 }
-                let is_repeated = if token.name == DEFAULT {
-                    self.ast.switches[cases].default.replace(label).is_some()
+                let same = if token.name == DEFAULT {
+                    self.ast.switches[cases].default.replace(label)
                 } else {
                     let (low, high) = self.constant_range()?;
                     let [low, high] =
@@ -3653,16 +3681,16 @@ pub mod parse {
                         return fail(token.pos, "this range is empty, or too wide");
                     }
                     let ranges = &mut self.ast.switches[cases].ranges;
-                    let overlaps =
-                        ranges.range(..=high).next_back().is_some_and(|(_, &(end, _))| end >= low);
+                    let before = ranges.range(..=high).next_back().map(|(_, &before)| before);
                     ranges.insert(low, (high, label));
-                    overlaps
+                    before.filter(|&(end, _)| end >= low).map(|(_, label)| label)
                 };
-                if is_repeated {
-                    self.about(token, "this switch already has this {}")
-                } else {
-                    Ok(label)
-                }
+                let Some(same) = same else { return Ok(label) };
+                self.clash(
+                    token,
+                    "this switch already has this {}",
+                    self.jumps.places.get(&same).copied().unwrap_or(token.pos),
+                )
             }
 
             /// conditional ("..." conditional)?
@@ -3682,7 +3710,15 @@ pub mod parse {
                 let Jumps { labels, named, gotos, .. } = std::mem::take(&mut self.jumps);
                 for (goto, around) in gotos {
                     let Some(needed) = &named[&goto.name].1 else {
-                        return self.about(goto, "there is no label {} in this function");
+                        let known = named
+                            .iter()
+                            .filter(|(_, label)| label.1.is_some())
+                            .map(|(&name, _)| name);
+                        return self.unknown(
+                            goto,
+                            "there is no label {} in this function",
+                            known.collect(),
+                        );
                     };
                     if !around.starts_with(needed) {
                         return fail(goto.pos, SKIPS_AN_ARRAY);
@@ -3776,7 +3812,9 @@ pub mod parse {
                             return self.missing("';' after this declaration");
                         }
                         _ if is_open && token.is_identifier() => {
-                            return self.about(token, "{} is not the name of a type");
+                            let is_type = |&name: &Name| self.starts_type(Token { name, ..token });
+                            let known = self.scopes.visible().filter(is_type).collect();
+                            return self.unknown(token, "{} is not the name of a type", known);
                         }
                         _ if is_open => return self.expected("a type"),
                         _ => break,
@@ -4133,7 +4171,11 @@ pub mod parse {
                 });
                 // The tag is known inside the braces, so that a list's node can point at its own kind.
                 if known.is_none() || self.is(LBRACE) {
-                    self.tags.bind(name.name, Tag { keyword, ty, has_body: self.is(LBRACE) });
+                    self.tags.bind(
+                        name.name,
+                        Tag { keyword, ty, has_body: self.is(LBRACE) },
+                        name.pos,
+                    );
                 }
                 if self.is(LBRACE) {
                     let (mut fields, lengths) = (Vec::new(), self.lengths.len());
@@ -4161,7 +4203,7 @@ pub mod parse {
                 if !self.is(LBRACE) {
                     let ty = known.unwrap_or(Type::INT.unsigned());
                     if known.is_none() {
-                        self.tags.bind(tag.name, Tag { keyword, ty, has_body: false });
+                        self.tags.bind(tag.name, Tag { keyword, ty, has_body: false }, tag.pos);
                     }
                     return Ok(ty);
                 }
@@ -4182,7 +4224,7 @@ pub mod parse {
                     let ty = if i32::try_from(next).is_ok() {
                         Type::INT
                     } else {
-                        wide.push((name.name, next as i64));
+                        wide.push((name, next as i64));
                         holding(next, next, false)
                     };
                     this.bind(name, Meaning::Constant(next as i64, ty))?;
@@ -4199,9 +4241,9 @@ pub mod parse {
                 }
                 // A constant that is no `int` ends up with the type of the whole.
                 for (name, value) in wide {
-                    self.scopes.bind(name, Meaning::Constant(value, ty));
+                    self.scopes.bind(name.name, Meaning::Constant(value, ty), name.pos);
                 }
-                self.tags.bind(tag.name, Tag { keyword, ty, has_body: true });
+                self.tags.bind(tag.name, Tag { keyword, ty, has_body: true }, tag.pos);
                 Ok(ty)
             }
 
@@ -4212,8 +4254,9 @@ pub mod parse {
                 }
                 let name = self.identifier()?;
                 let is_declaration = self.is(LBRACE) || self.is(SEMICOLON);
+                let here = self.tags.get_here(name.name);
                 match if is_declaration {
-                    self.tags.get_here(name.name)
+                    here.map(|(tag, _)| tag)
                 } else {
                     self.tags.get(name.name)
                 } {
@@ -4221,8 +4264,10 @@ pub mod parse {
                         name,
                         &format!("{{}} was declared with '{}'", self.names.text(tag.keyword)),
                     ),
-                    Some(tag) if tag.has_body && self.is(LBRACE) => {
-                        self.about(name, "{} is already defined")
+                    _ if let Some((Tag { has_body: true, .. }, earlier)) = here
+                        && self.is(LBRACE) =>
+                    {
+                        self.clash(name, "{} is already defined", earlier)
                     }
                     tag => Ok((name, tag.map(|tag| tag.ty))),
                 }
@@ -4324,7 +4369,7 @@ pub mod parse {
                         record.unnamed.push(member);
                     } else {
                         record.align = record.align.max(align);
-                        self.add_member(&mut record, field.name, member)?;
+                        self.add_member(&mut record, field.name, member, fields)?;
                     }
                 }
                 record.align = record.align.max(layout.align);
@@ -4354,15 +4399,30 @@ pub mod parse {
                 }
             }
 
-            fn add_member(&self, record: &mut Record, token: Token, member: Member) -> Result<()> {
+            fn add_member(
+                &self,
+                record: &mut Record,
+                token: Token,
+                member: Member,
+                fields: &[Field],
+            ) -> Result<()> {
                 let inner = self.ast.types.record(member.ty).filter(|_| member.name == EMPTY);
                 let mut names = inner
                     .map_or(vec![member.name], |inner| inner.by_name.keys().copied().collect());
                 names.sort();
                 for name in names {
                     if record.by_name.insert(name, record.members.len()).is_some() {
-                        return self
-                            .about(Token { name, ..token }, "there is already a member named {}");
+                        let earlier = fields
+                            .iter()
+                            .find(|field| field.name.name == name)
+                            .unwrap_or(&fields[0])
+                            .name
+                            .pos;
+                        return self.clash(
+                            Token { name, ..token },
+                            "there is already a member named {}",
+                            earlier,
+                        );
                     }
                 }
                 record.has_const |= self.ast.types.has_const(member.ty);
@@ -4916,10 +4976,12 @@ pub mod parse {
             pub fn bind(&mut self, name: Token, meaning: Meaning) -> Result<()> {
                 match self.scopes.get_here(name.name) {
                     _ if name.name == EMPTY => {}
-                    Some(old) if old != meaning || matches!(old, Meaning::Constant(..)) => {
-                        return self.about(name, "{} is already declared in this scope");
+                    Some((old, earlier))
+                        if old != meaning || matches!(old, Meaning::Constant(..)) =>
+                    {
+                        return self.clash(name, "{} is already declared in this scope", earlier);
                     }
-                    _ => self.scopes.bind(name.name, meaning),
+                    _ => self.scopes.bind(name.name, meaning, name.pos),
                 }
                 Ok(())
             }
@@ -5013,17 +5075,19 @@ pub mod parse {
                     return self.about(name, "{} cannot have this storage class here");
                 }
                 if !types.compatible(old.ty, ty) {
-                    return self.about(
+                    let (new, was) = (self.ast.quote(ty), self.ast.quote(old.ty));
+                    return self.clash(
                         name,
-                        &format!(
-                            "{{}} is {} here, but was {} before",
-                            self.ast.quote(ty),
-                            self.ast.quote(old.ty)
-                        ),
+                        &format!("{{}} is {new} here, but was {was} before"),
+                        old.pos,
                     );
                 }
                 if old.is_static != (storage == STATIC) && !inherits_linkage {
-                    return self.about(name, "{} is static in one declaration and not in another");
+                    return self.clash(
+                        name,
+                        "{} is static in one declaration and not in another",
+                        old.pos,
+                    );
                 }
                 // Keep whichever declaration says more.
                 if types.size(ty).is_some()
@@ -5042,7 +5106,11 @@ pub mod parse {
             /// Records that `name` is being given its body or its value, which happens only once.
             fn define(&mut self, id: GlobalId, name: Token) -> Result<()> {
                 if self.ast.globals[id.index()].state == State::Defined {
-                    return self.about(name, "{} is already defined");
+                    return self.clash(
+                        name,
+                        "{} is already defined",
+                        self.ast.globals[id.index()].pos,
+                    );
                 }
                 let global = &mut self.ast.globals[id.index()];
                 (global.state, global.pos) = (State::Defined, name.pos);

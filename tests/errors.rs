@@ -14,3 +14,21 @@ fn a_missing_semicolon_is_shown_where_it_belongs() {
     refused("int a[2\n;", "1:8: error: expected ']'\n");
     refused("if (1); {} else;", "this 'else' has no 'if'");
 }
+
+#[test]
+fn a_clash_shows_both_sides() {
+    for text in [
+        "int x;\nlong x;",
+        "int f() {}\nint f() {}",
+        "int f(int);\nlong f(int); int main() {}",
+        "struct s { int a; };\nstruct s { int b; };",
+        "struct { int a;\nint a; } s;",
+        "a: ;\na: ;",
+        "switch (1) { case 1:\ncase 0 ... 1: ; }",
+    ] {
+        minic().arg(text).assert().code(1).stderr(
+            predicates::str::is_match(r"(?s):2:\d+: error: .*:1:\d+: note: the first one is here")
+                .unwrap(),
+        );
+    }
+}

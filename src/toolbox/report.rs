@@ -54,6 +54,7 @@ fn render(unit: &Unit, severity: &str, error: &Error) -> String {
         let note = format!("in expansion of macro '{}'", unit.names.text(used.name));
         parts.push(excerpt(unit, used.site, "note", &note));
     }
+    parts.extend(error.earlier.map(|pos| excerpt(unit, pos, "note", "the first one is here")));
     parts.join("\n")
 }
 
