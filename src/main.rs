@@ -2283,7 +2283,11 @@ pub mod check {
                 }
                 Compare(_) if let Some(ty) = self.common_pointer(lhs, rhs) => ty,
                 // Addresses compare alike whatever they point to, and gcc only warns.
-                Compare(_) if self.types.pointee(left).and(self.types.pointee(right)).is_some() => {
+                Compare(_)
+                    if let (Some(a), Some(b)) =
+                        (self.types.pointee(left), self.types.pointee(right))
+                        && self.types.record(a).and(self.types.record(b)).is_none() =>
+                {
                     left
                 }
                 _ => return self.mismatch(lhs, rhs, pos),
@@ -2296,6 +2300,14 @@ pub mod check {
                 if matches!(op, Compare(_)) { Type::INT } else { ty },
                 pos,
             ))
+        }
+
+        /// `void *` may be added to, as in gcc, but has no next element.
+        pub fn steps_by_elements(&self, pointer: NodeId) -> Result<()> {
+            if self.types.pointee(self.ty(pointer)).map(Type::plain) != Some(Type::VOID) {
+                return Ok(());
+            }
+            self.wrong_type(pointer, "{} has no elements; cast it to 'char *' to count in bytes")
         }
 
         /// Pointer arithmetic counts in elements; the machine counts in bytes.
@@ -2873,6 +2885,7 @@ pub mod parse {
                 token: Token,
                 yields_old: bool,
             ) -> Result<NodeId> {
+                self.ast.steps_by_elements(target)?;
                 let op = if token.name == INCREMENT { BinOp::Add } else { BinOp::Sub };
                 let one = self.ast.number(1, Type::INT, token.pos);
                 self.ast.update(op, [target, one], yields_old, token.pos)
@@ -3018,6 +3031,7 @@ pub mod parse {
                             let index = self.expr()?;
                             self.expect(RBRACKET)?;
                             let sum = self.ast.binary(BinOp::Add, node, index, token.pos)?;
+                            self.ast.steps_by_elements(sum)?;
                             self.ast.deref(sum, token.pos)?
                         }
                         DOT | ARROW => self.member(node, token)?,
@@ -3472,7 +3486,7 @@ pub mod parse {
                     ),
                     _ if self.eat(SEMICOLON) => Ok(self.ast.block(&[], pos)),
                     _ => {
-                        let expr = self.expr()?;
+                        let expr = self.expr().and_then(|expr| self.ast.rvalue(expr))?;
                         // The last ";" of C text may be left out.
                         if !self.is(EMPTY) {
                             self.semicolon("statement")?;
@@ -3549,7 +3563,11 @@ pub mod parse {
                 let (pos, mut items) = (self.next().pos, Vec::new());
                 self.expect(LPAREN)?;
                 if self.starts_type(self.peek()) {
+                    let first = self.peek().pos;
                     self.declaration(&mut items)?;
+                    if items.is_empty() {
+                        return fail(first, "a 'for' can declare only ordinary local variables");
+                    }
                 } else {
                     items.extend(self.expr_before(SEMICOLON)?);
                 }
@@ -4284,6 +4302,12 @@ pub mod parse {
                 }
                 let has_no_tag =
                     self.ast.types.record(ty).is_some_and(|it| it.spelling.ends_with(')'));
+                if self.is(SEMICOLON)
+                    && !matches!(first.name, STRUCT | UNION | ENUM)
+                    && !(has_no_tag && first.name.is_keyword())
+                {
+                    return self.expected("a member's name");
+                }
                 if has_no_tag && first.name.is_keyword() && self.is(SEMICOLON) {
                     fields.push(Field {
                         name: Token { name: EMPTY, ..first },

@@ -32,3 +32,15 @@ fn a_clash_shows_both_sides() {
         );
     }
 }
+
+#[test]
+fn likely_mistakes_that_gcc_lets_pass_are_refused() {
+    refused(
+        "for (static int i = 0; i < 2; i++);",
+        "a 'for' can declare only ordinary local variables",
+    );
+    refused("void *p; p++;", "'void *' has no elements; cast it to 'char *' to count in bytes");
+    refused("struct s { int; };", "expected a member's name before ';'");
+    refused("struct a *p; struct b *q; p == q", "does not take 'struct a *' and 'struct b *'");
+    refused("struct a *p; *p;", "the size of 'struct a' is not known");
+}
