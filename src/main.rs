@@ -117,7 +117,7 @@ pub mod source {
         /// Lines end in `\n` alone, and those continued with a backslash are joined.
         pub text: Vec<u8>,
         /// Where lines were joined, so that messages still count them.
-        joins: Vec<u32>,
+        pub joins: Vec<u32>,
         /// From each position's next line on, the text claims to come from this file and line.
         markers: Vec<(Pos, String, u32)>,
         line_starts: OnceLock<Vec<u32>>,
@@ -536,7 +536,9 @@ pub mod tokenize {
             [b'"' | b'\'', ..] => quoted(text, 0),
             [b'L' | b'u' | b'U', b'"' | b'\'', ..] => quoted(text, 1),
             [b'u', b'8', b'"', ..] => quoted(text, 2),
-            [first, ..] if is_word(*first) => (TokenKind::Word, span(text, is_word)),
+            [first, ..] if is_word(*first) || letter_len(text) > 0 => {
+                (TokenKind::Word, word_len(text))
+            }
             [b'<', b'<', b'=', ..] | [b'>', b'>', b'=', ..] | [b'.', b'.', b'.', ..] => {
                 (TokenKind::Punct, 3)
             }
@@ -546,7 +548,7 @@ pub mod tokenize {
                 (TokenKind::Punct, 2)
             }
             [b'!'..=b'~', ..] if !b"@`\\".contains(&text[0]) => (TokenKind::Punct, 1),
-            _ => (TokenKind::Stray, 1),
+            _ => (TokenKind::Stray, first_char(text).map_or(1, char::len_utf8)),
         }
     }
 
@@ -570,6 +572,31 @@ pub mod tokenize {
                 Some(_) => at += 1,
             }
         }
+    }
+
+    fn word_len(text: &[u8]) -> usize {
+        let mut len = span(text, is_word);
+        while let letter @ 1.. = letter_len(&text[len..]) {
+            len += letter + span(&text[len + letter..], is_word);
+        }
+        len
+    }
+
+    /// The length of a character beyond ASCII that may be part of a name, or else 0. Spaces and
+    /// punctuation may not, so that one pasted from a document can be pointed out.
+    fn letter_len(text: &[u8]) -> usize {
+        let is_mark =
+            |c: char| matches!(c, '\u{300}'..'\u{2000}' | '\u{3099}' | '\u{309a}' | '\u{10000}'..);
+        if text.first().is_none_or(u8::is_ascii) {
+            return 0;
+        }
+        first_char(text)
+            .filter(|&c| c.is_alphanumeric() || is_mark(c) && c != '\u{37e}')
+            .map_or(0, char::len_utf8)
+    }
+
+    fn first_char(text: &[u8]) -> Option<char> {
+        text[..text.len().min(4)].utf8_chunks().next()?.valid().chars().next()
     }
 
     fn is_word(byte: u8) -> bool {

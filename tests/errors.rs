@@ -44,3 +44,14 @@ fn likely_mistakes_that_gcc_lets_pass_are_refused() {
     refused("struct a *p; struct b *q; p == q", "does not take 'struct a *' and 'struct b *'");
     refused("struct a *p; *p;", "the size of 'struct a' is not known");
 }
+
+#[test]
+fn a_name_may_be_in_any_script_but_punctuation_may_not() {
+    assert_eq!(
+        status(&[
+            "int größe = 2, 合計 = 3; static int संख्या(void) { return 4; } int main() { int π = 1; return größe + 合計 + संख्या() + π; }"
+        ]),
+        10
+    );
+    refused("int x = 1；", "1:10: error: stray '；'");
+}
