@@ -32,13 +32,14 @@ fn main() -> ExitCode {
     let run = toolbox::run;
     #[cfg(not(feature = "toolbox"))]
     let run = alone;
-    match run() {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(message) => {
-            eprintln!("{message}");
-            ExitCode::FAILURE
-        }
-    }
+    // Room to recurse up to the parser's limits. Only the part that is used costs memory.
+    let outcome = match std::thread::Builder::new().stack_size(512 << 20).spawn(run) {
+        Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+        Err(_) => run(),
+    };
+    let Err(message) = outcome else { return ExitCode::SUCCESS };
+    _ = writeln!(std::io::stderr(), "{message}");
+    ExitCode::FAILURE
 }
 
 /// Compiles the one argument to standard output. Nothing is printed unless all went well.
@@ -1561,6 +1562,10 @@ const BASIC: [(&str, Width, bool); 16] = [
         pub fn spell(&self, mut ty: Type) -> String {
             let mut inner = String::new();
             let base = loop {
+                // Typedefs can double a spelling's length with each line.
+                if inner.len() > 1000 {
+                    break "...";
+                }
                 if inner.starts_with('*')
                     && !matches!(
                         self.shape(ty),
@@ -1578,8 +1583,15 @@ const BASIC: [(&str, Width, bool); 16] = [
                     }
                     Shape::Array(element, _) => (*element, format!("{inner}[]")),
                     Shape::Function(signature) => {
-                        let mut params: Vec<_> =
-                            signature.params.iter().map(|&param| self.spell(param)).collect();
+                        let mut params: Vec<_> = signature
+                            .params
+                            .iter()
+                            .scan(0, |len, &param| {
+                                (*len < 1000)
+                                    .then(|| self.spell(param))
+                                    .inspect(|text| *len += text.len())
+                            })
+                            .collect();
                         params.extend(signature.is_variadic.then(|| "...".into()));
                         params.extend(
                             (params.is_empty() && signature.is_prototype).then(|| "void".into()),
@@ -2491,6 +2503,14 @@ pub mod check {
             }
         }
 
+        pub fn fit_on_stack(&self, types: impl Iterator<Item = Type>, pos: Pos) -> Result<()> {
+            let room = |ty: Type| self.types.size(ty).unwrap_or(0) + self.types.align(ty);
+            if types.map(room).sum::<u64>() > MAX_OBJECT_SIZE {
+                return fail(pos, "this needs more than the limit of 1 GiB of stack");
+            }
+            Ok(())
+        }
+
         pub fn passable(&self, ty: Type, pos: Pos) -> Result<u64> {
             if self.types.align(ty) > 16 {
                 return fail(
@@ -2535,6 +2555,7 @@ pub mod check {
             if signature.result != Type::VOID {
                 self.object_size(signature.result, pos)?;
             }
+            self.fit_on_stack(args.iter().map(|&arg| self.ty(arg)), pos)?;
             let args = self.add_list(&args);
             Ok(self.add(Kind::Call(callee, args), signature.result, pos))
         }
@@ -2613,6 +2634,7 @@ pub mod parse {
         }
         let body_from = text_from.filter(|&from| !defines_a_function(&tokens[from..]));
         while !parser.is(EMPTY) && body_from.is_none_or(|from| parser.at < from) {
+            parser.links = 0;
             parser.file_item()?;
         }
         if body_from.is_some() {
@@ -2641,6 +2663,11 @@ pub mod parse {
         }
         false
     }
+
+    /// Later stages recurse as deep as the tree is, so how deep it may be is settled here.
+    const MOST_NESTING: u32 = 5000;
+    /// How many operators, or arms of an else-if chain, one statement may have.
+    const MOST_LINKS: u32 = 250_000;
 
     /// What an ordinary name stands for.
     #[derive(Clone, Copy, PartialEq)]
@@ -2691,6 +2718,8 @@ pub mod parse {
         stack: StackUse,
         /// How many parameter lists are open, not counting a definition's.
         prototypes: u32,
+        nesting: u32,
+        links: u32,
         /// Globals by name, whether or not they are in scope.
         linked: FastMap<Name, GlobalId>,
         /// The result type of the function that is being parsed; `None` at file scope.
@@ -2715,6 +2744,8 @@ pub mod parse {
                 arrays: Vec::new(),
                 stack: StackUse::Fixed,
                 prototypes: 0,
+                nesting: 0,
+                links: 0,
                 result: None,
                 function_name: EMPTY,
                 func: None,
@@ -2758,9 +2789,35 @@ pub mod parse {
             self.about(token, message).map_err(|error| Box::new(Error { known, ..*error }))
         }
 
+        /// Every cycle in the grammar passes through here.
+        fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+            if self.nesting == MOST_NESTING {
+                return fail(
+                    self.peek().pos,
+                    format!("this is nested more than {MOST_NESTING} levels deep"),
+                );
+            }
+            self.nesting += 1;
+            let result = parse(self);
+            self.nesting -= 1;
+            result
+        }
+
+        /// Takes a token that adds to a chain such as `a + b + c`: a loop here, but a deep tree.
+        fn next_link(&mut self) -> Result<Token> {
+            self.links += 1;
+            if self.links > MOST_LINKS {
+                return fail(
+                    self.peek().pos,
+                    format!("this statement has more than {MOST_LINKS} parts; split it up"),
+                );
+            }
+            Ok(self.next())
+        }
+
         fn parenthesized<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
             self.expect(LPAREN)?;
-            let inner = parse(self)?;
+            let inner = self.nested(parse)?;
             self.expect(RPAREN)?;
             Ok(inner)
         }
@@ -2773,7 +2830,9 @@ pub mod parse {
                 if self.is(EMPTY) {
                     return fail(open, "this '{' is never closed");
                 }
-                item(self)?;
+                let links = self.links;
+                self.nested(&mut item)?;
+                self.links = links;
             }
             Ok(())
         }
@@ -2789,7 +2848,7 @@ pub mod parse {
                 if !items.is_empty() && !self.eat(COMMA) {
                     self.expect(end)?;
                 }
-                items.push(item(self)?);
+                items.push(self.nested(&mut item)?);
             }
             Ok(items)
         }
@@ -2882,7 +2941,7 @@ pub mod parse {
             pub fn expr(&mut self) -> Result<NodeId> {
                 let mut node = self.assignment()?;
                 while self.is(COMMA) {
-                    let (pos, rhs) = (self.next().pos, self.assignment()?);
+                    let (pos, rhs) = (self.next_link()?.pos, self.assignment()?);
                     let rhs = self.ast.rvalue(rhs)?;
                     node = self.ast.add(Kind::Comma(node, rhs), self.ast.ty(rhs), pos);
                 }
@@ -2895,7 +2954,7 @@ pub mod parse {
                 if !(ASSIGN..=CARET_ASSIGN).contains(&self.peek().name) {
                     return Ok(target);
                 }
-                let (token, value) = (self.next(), self.assignment()?);
+                let (token, value) = (self.next(), self.nested(Self::assignment)?);
                 // The operators, in the order of their assigning forms.
                 let operators = [PLUS, MINUS, STAR, SLASH, PERCENT, SHL, SHR, AMP, PIPE, CARET];
                 let operator =
@@ -2927,9 +2986,9 @@ pub mod parse {
                 if self.ahead().name == COLON {
                     return fail(self.peek().pos, "'?:' with no middle operand is not supported");
                 }
-                let (pos, then) = (self.next().pos, self.expr()?);
+                let (pos, then) = (self.next().pos, self.nested(Self::expr)?);
                 self.expect(COLON)?;
-                let otherwise = self.conditional()?;
+                let otherwise = self.nested(Self::conditional)?;
                 self.ast.conditional(cond, [then, otherwise], pos)
             }
 
@@ -2955,7 +3014,7 @@ pub mod parse {
                     if power < min {
                         return Ok(lhs);
                     }
-                    self.next();
+                    self.next_link()?;
                     let rhs = self.binary(power + 1)?;
                     lhs = match op {
                         Some(op) => self.ast.binary(op, lhs, rhs, pos)?,
@@ -2978,7 +3037,7 @@ pub mod parse {
                     _ if self.at_parenthesized_type() => return self.with_lengths(Self::cast),
                     _ => return self.postfix(),
                 };
-                let operand = self.unary()?;
+                let operand = self.nested(Self::unary)?;
                 match name {
                     PLUS => self.ast.unary(None, operand, pos),
                     MINUS => self.ast.unary(Some(UnOp::Neg), operand, pos),
@@ -3001,7 +3060,7 @@ pub mod parse {
                         .compound_literal(ty, pos)
                         .and_then(|literal| self.suffixes(literal));
                 }
-                let operand = self.unary()?;
+                let operand = self.nested(Self::unary)?;
                 self.ast.cast(operand, ty, pos)
             }
 
@@ -3032,7 +3091,7 @@ pub mod parse {
                     }
                     self.compound_literal(ty, pos).and_then(|literal| self.suffixes(literal))?
                 } else {
-                    self.unary()?
+                    self.nested(Self::unary)?
                 };
                 Ok((self.ast.whole_bytes(operand)?, Some(operand)))
             }
@@ -3048,14 +3107,14 @@ pub mod parse {
                     self.peek().name,
                     LPAREN | LBRACKET | DOT | ARROW | INCREMENT | DECREMENT
                 ) {
-                    let token = self.next();
+                    let token = self.next_link()?;
                     node = match token.name {
                         LPAREN => {
                             let args = self.comma_list(RPAREN, Self::assignment)?;
                             self.ast.call(node, args)?
                         }
                         LBRACKET => {
-                            let index = self.expr()?;
+                            let index = self.nested(Self::expr)?;
                             self.expect(RBRACKET)?;
                             let sum = self.ast.binary(BinOp::Add, node, index, token.pos)?;
                             self.ast.steps_by_elements(sum)?;
@@ -3441,6 +3500,7 @@ pub mod parse {
             pub fn main_body(&mut self) -> Result<NodeId> {
                 let (pos, mut items) = (self.peek().pos, Vec::new());
                 while !self.is(EMPTY) {
+                    self.links = 0;
                     self.item(&mut items)?;
                 }
                 if let Some(last) =
@@ -3529,8 +3589,9 @@ pub mod parse {
             fn if_stmt(&mut self) -> Result<NodeId> {
                 let mut arms = Vec::new();
                 let mut last = loop {
-                    let pos = self.next().pos;
+                    let (pos, links) = (self.next_link()?.pos, self.links);
                     arms.push((pos, self.condition()?, self.body()?));
+                    self.links = links;
                     if !self.eat(ELSE) {
                         break self.ast.block(&[], pos);
                     }
@@ -3552,7 +3613,7 @@ pub mod parse {
             fn body(&mut self) -> Result<NodeId> {
                 let (pos, mut items) = (self.peek().pos, Vec::new());
                 self.labels(&mut items)?;
-                let stmt = self.scoped(Self::stmt)?;
+                let stmt = self.nested(|this| this.scoped(Self::stmt))?;
                 if items.is_empty() {
                     return Ok(stmt);
                 }
@@ -3905,6 +3966,12 @@ pub mod parse {
                 let (mut steps, mut params_at) = (Vec::new(), None);
                 let Specifiers { mut ty, mut layout, .. } = specifiers;
                 let name = self.steps(&mut steps, &mut layout, specifiers.needs_name)?;
+                if steps.len() > MOST_NESTING as usize {
+                    return fail(
+                        name.pos,
+                        format!("this is nested more than {MOST_NESTING} levels deep"),
+                    );
+                }
                 for step in steps.into_iter().rev() {
                     params_at = if let Step::Function { at, .. } = step { Some(at) } else { None };
                     ty = self.derive(ty, step, name.pos)?;
@@ -3972,7 +4039,7 @@ pub mod parse {
                             (self.next().pos, self.ast.new_local(EMPTY, Type::SIZE, Pos(0)));
                         Some(self.ast.local(local, pos))
                     }
-                    _ => Some(self.assignment()?),
+                    _ => Some(self.nested(Self::assignment)?),
                 };
                 self.expect(RBRACKET)?;
                 let Some(count) = count else { return Ok(Step::Array(Length::Unknown)) };
@@ -5226,7 +5293,14 @@ pub mod parse {
                 let (first_node, (params, body)) =
                     (NodeId(self.ast.nodes.len() as u32), self.scoped(parse)?);
                 (self.result, self.is_variadic, self.func) = (None, false, None);
+                let results = self.ast.nodes[first_node.0 as usize..]
+                    .iter()
+                    .filter(|node| matches!(node.kind, Kind::Call(..) | Kind::VaArg(_)));
+                let housed =
+                    self.ast.locals.iter().map(|local| local.ty).chain(results.map(|node| node.ty));
+                self.ast.fit_on_stack(housed, name.pos)?;
                 // `longjmp` comes back along a path that no later stage can see, and with old registers.
+
                 let calls_setjmp = std::mem::take(&mut self.jumps.calls_setjmp);
                 self.ast.locals.iter_mut().for_each(|local| local.is_addressed |= calls_setjmp);
                 let (locals, end) = (

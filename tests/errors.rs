@@ -55,3 +55,39 @@ fn a_name_may_be_in_any_script_but_punctuation_may_not() {
     );
     refused("int x = 1；", "1:10: error: stray '；'");
 }
+
+#[test]
+fn deep_nesting_is_refused_and_long_chains_are_not() {
+    let dir = Scratch::new();
+    let file = |open: &str, middle: &str, close: &str, count: usize| {
+        dir.write(
+            "deep.c",
+            format!(
+                "int x, a[1]; int main() {{ {}{middle}{}; }}",
+                open.repeat(count),
+                close.repeat(count)
+            ),
+        )
+    };
+    for (open, middle, close) in [
+        ("(", "1", ")"),
+        ("{", ";", "}"),
+        ("- ", "1", ""),
+        ("x=", "1", ""),
+        ("x?1:", "1", ""),
+        ("a[", "0", "]"),
+        ("main(", "", ")"),
+        ("(int)", "1", ""),
+        ("sizeof ", "1", ""),
+        ("if (x) ", "", ""),
+        ("struct { ", "int m", "; } m"),
+    ] {
+        output(&[&file(open, middle, close, 300)]);
+        refused(&file(open, middle, close, 6000), "nested more than 5000 levels deep");
+    }
+    output(&[&file("x+", "1", "", 20_000)]);
+    output(&[&file("if (x) x = 1; else ", "", "", 6000)]);
+    refused(&file("x+", "1", "", 250_001), "this statement has more than 250000 parts");
+    refused("char a[1 << 29], b[1 << 29];", "more than the limit of 1 GiB of stack");
+    refused("static char a[1L << 31];", "'char [2147483648]' is larger than the limit of 1 GiB");
+}
