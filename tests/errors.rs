@@ -91,3 +91,40 @@ fn deep_nesting_is_refused_and_long_chains_are_not() {
     refused("char a[1 << 29], b[1 << 29];", "more than the limit of 1 GiB of stack");
     refused("static char a[1L << 31];", "'char [2147483648]' is larger than the limit of 1 GiB");
 }
+
+/// What minic says about a file that holds `text`, and whether it accepts the file.
+fn said(text: impl AsRef<[u8]>, options: &[&str]) -> (String, bool) {
+    let dir = Scratch::new();
+    dir.write("a.c", text);
+    let run = minic().current_dir(&dir.0).arg("a.c").args(options).output().unwrap();
+    assert!(matches!(run.status.code(), Some(0 | 1)));
+    (String::from_utf8(run.stderr).unwrap(), run.status.success())
+}
+
+#[track_caller]
+fn file_refused(text: impl AsRef<[u8]>, message: &str) {
+    let (said, accepted) = said(text, &[]);
+    assert!(!accepted && said.contains(message), "{said}");
+}
+
+#[test]
+fn the_caret_lines_up_under_any_text() {
+    refused("\t1 +\t@", "|         1 +     @\n      |                 ^\n");
+    refused("\"漢😀e\u{301}\" + @", "\n      |           ^\n");
+    file_refused(b"/*\x1b[2J\xff*/ @", "| /*<U+001B>[2J<FF>*/ @\n      |                     ^\n");
+    refused("#error \"\x1b[2J\"", "error: #error \"<U+001B>[2J\"\n");
+    let (side, shown) = ("1+".repeat(500), "1+".repeat(50));
+    refused(
+        &format!("{side}@{side}"),
+        &format!("| ...{shown}@{}...\n      | {:103}^", &shown[..99], ""),
+    );
+}
+
+#[test]
+fn a_warning_that_nobody_reads_does_no_harm() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let run =
+        std::process::Command::new(MINIC).args(["-v", "#warning hm\n1"]).stderr(writer).output();
+    assert!(run.unwrap().status.success());
+}

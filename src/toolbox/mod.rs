@@ -34,11 +34,12 @@ mod verify;
 mod views;
 
 use options::{Command, Options};
+use std::io::Write;
 
 pub fn run() -> Result<(), String> {
     let options = Options::parse(std::env::args_os())?;
     if options.verbose {
-        eprintln!("{}", options::VERSION);
+        _ = writeln!(std::io::stderr(), "{}", options::VERSION);
     }
     match options.command {
         _ if let Some(answer) = options.answer => {

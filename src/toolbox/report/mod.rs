@@ -5,8 +5,12 @@
 //!           |               ^
 //!     a.c:2:1: note: in expansion of macro 'F'
 
+mod excerpt;
+
 use super::pipeline::Unit;
 use crate::source::{Error, Location, Pos};
+use excerpt::harmless;
+use std::io::Write;
 use std::iter::successors;
 
 /// A longer chain of macros or headers is shown by its two ends.
@@ -26,7 +30,8 @@ pub fn warnings(unit: &mut Unit, options: &super::Options) -> Result<(), String>
     if options.warnings_are_errors && !shown.is_empty() {
         return Err(shown.join("\n"));
     }
-    shown.iter().for_each(|warning| eprintln!("{warning}"));
+    // Nobody may be listening, and that is no reason to stop.
+    shown.iter().for_each(|warning| _ = writeln!(std::io::stderr(), "{warning}"));
     Ok(())
 }
 
@@ -46,7 +51,7 @@ fn render(unit: &Unit, severity: &str, error: &Error) -> String {
         let Location { file, line, .. } = sources.locate(from);
         let lead = if i == 0 { "In file included" } else { "" };
         let end = if i + 1 == includers.len() { ':' } else { ',' };
-        parts.push(format!("{lead:16} from {file}:{line}{end}"));
+        parts.push(format!("{lead:16} from {}:{line}{end}", harmless(file)));
     }
     let after = if pos == error.pos { error.after } else { 0 };
     parts.push(excerpt(unit, Pos(origins.spelling(pos).0 + after), severity, &error.message));
@@ -69,8 +74,10 @@ fn ends<T>(chain: impl Iterator<Item = T>) -> Vec<T> {
 /// A heading, the source line, and a caret.
 fn excerpt(unit: &Unit, pos: Pos, severity: &str, message: &str) -> String {
     let Location { file, line, column, text } = unit.sources.locate(unit.origins.spelling(pos));
-    let before = String::from_utf8_lossy(&text[..text.len().min(column - 1)]);
-    let indent: String = before.chars().map(|c| if c == '\t' { c } else { ' ' }).collect();
-    let shown = String::from_utf8_lossy(text);
-    format!("{file}:{line}:{column}: {severity}: {message}\n{line:5} | {shown}\n      | {indent}^")
+    let (shown, caret) = excerpt::layout(text, column - 1);
+    let (file, message, indent) = (harmless(file), harmless(message), " ".repeat(caret));
+    let gutter = " ".repeat(line.to_string().len().max(5));
+    format!(
+        "{file}:{line}:{column}: {severity}: {message}\n{line:5} | {shown}\n{gutter} | {indent}^"
+    )
 }
