@@ -128,3 +128,14 @@ fn a_warning_that_nobody_reads_does_no_harm() {
         std::process::Command::new(MINIC).args(["-v", "#warning hm\n1"]).stderr(writer).output();
     assert!(run.unwrap().status.success());
 }
+
+#[test]
+fn colour_is_for_a_terminal_or_for_whoever_asks() {
+    let always = "-fdiagnostics-color=always";
+    assert!(said("@", &[always]).0.starts_with("\x1b[1ma.c:1:1:\x1b[0m \x1b[1;31merror:\x1b[0m "));
+    for options in
+        [&[][..], &[always, "-fdiagnostics-color=auto"], &[always, "-fno-diagnostics-color"]]
+    {
+        assert!(said("@", options).0.starts_with("a.c:1:1: error: "));
+    }
+}

@@ -196,7 +196,8 @@ impl<'a> Driver<'a> {
             Input::Text(text) => (Path::new("<text>"), text.clone(), true),
             Input::Linker(_) => unreachable!("only the linker is given its options"),
         };
-        let mut unit = Unit::default();
+        let colour = self.options.colour.unwrap_or_else(report::colour::is_welcome);
+        let mut unit = Unit { colour, ..Unit::default() };
         let file = if let Input::File(_, Language::Preprocessed) = input {
             let file = unit.sources.add(&name.to_string_lossy(), text);
             let tokens = tokenize(&mut unit.sources, file, &mut unit.names);

@@ -5,6 +5,7 @@
 //!           |               ^
 //!     a.c:2:1: note: in expansion of macro 'F'
 
+pub mod colour;
 mod excerpt;
 
 use super::pipeline::Unit;
@@ -77,7 +78,9 @@ fn excerpt(unit: &Unit, pos: Pos, severity: &str, message: &str) -> String {
     let (shown, caret) = excerpt::layout(text, column - 1);
     let (file, message, indent) = (harmless(file), harmless(message), " ".repeat(caret));
     let gutter = " ".repeat(line.to_string().len().max(5));
-    format!(
-        "{file}:{line}:{column}: {severity}: {message}\n{line:5} | {shown}\n{gutter} | {indent}^"
-    )
+    let place = colour::paint(unit.colour, colour::BOLD, &format!("{file}:{line}:{column}:"));
+    let severity =
+        colour::paint(unit.colour, colour::of_severity(severity), &format!("{severity}:"));
+    let caret = colour::paint(unit.colour, colour::GREEN, "^");
+    format!("{place} {severity} {message}\n{line:5} | {shown}\n{gutter} | {indent}{caret}")
 }

@@ -1,0 +1,36 @@
+//! Colours a message for a person at a terminal, and never for a program that reads it.
+//!
+//!     error:        ESC[1;31m error: ESC[0m
+
+use std::io::IsTerminal;
+
+pub const BOLD: &str = "1";
+pub const GREEN: &str = "1;32";
+
+/// What an option such as `-fdiagnostics-color=never` asks for; `auto` asks for nothing.
+pub fn asked(option: &str) -> Option<Option<bool>> {
+    match option {
+        "-fdiagnostics-color" | "-fdiagnostics-color=always" => Some(Some(true)),
+        "-fno-diagnostics-color" | "-fdiagnostics-color=never" => Some(Some(false)),
+        "-fdiagnostics-color=auto" => Some(None),
+        _ => None,
+    }
+}
+
+pub fn is_welcome() -> bool {
+    std::io::stderr().is_terminal()
+        && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+        && std::env::var_os("TERM").is_some_and(|terminal| terminal != "dumb")
+}
+
+pub fn of_severity(severity: &str) -> &'static str {
+    match severity {
+        "error" => "1;31",
+        "warning" => "1;35",
+        _ => "1;36",
+    }
+}
+
+pub fn paint(is_on: bool, colour: &str, text: &str) -> String {
+    if is_on { format!("\x1b[{colour}m{text}\x1b[0m") } else { text.into() }
+}
