@@ -139,3 +139,23 @@ fn colour_is_for_a_terminal_or_for_whoever_asks() {
         assert!(said("@", options).0.starts_with("a.c:1:1: error: "));
     }
 }
+
+#[test]
+fn a_token_missing_after_a_macro_is_shown_after_its_use() {
+    let macros = "#define N 6\n#define ID(x) x\n#define TWICE(x) (2 * x)\n#define BAD 1 2\n";
+    for (text, place) in [
+        ("int x = N\nint y;", "5:10"),
+        ("int x = TWICE((1) +\n 2)\nint y;", "6:4"),
+        ("int x = ID(ID(1))\nint y;", "5:18"),
+        ("int x = 1\nID(int) y;", "5:10"),
+        ("int x = BAD;", "4:14"),
+    ] {
+        refused(&format!("{macros}{text}"), &format!(":{place}: error: expected ';'"));
+    }
+}
+
+#[test]
+fn a_redefined_macro_shows_its_first_definition() {
+    let (said, _) = said("#define A 1\n#define A 2\n", &[]);
+    assert!(said.contains("note: the first one is here\n    1 | #define A 1"), "{said}");
+}

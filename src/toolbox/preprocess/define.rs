@@ -67,11 +67,12 @@ impl Preprocessor<'_> {
         let is_ours = |old: &Macro| {
             old.builtin.is_none() && self.unit.sources.locate(old.pos).file == "<built-in>"
         };
-        if self
-            .macro_named(name.name)
-            .is_some_and(|old| old.spelling != new.spelling && !is_ours(old))
+        if let Some(old) = self.macro_named(name.name)
+            && old.spelling != new.spelling
+            && !is_ours(old)
         {
-            self.warn(name.pos, format!("'{}' is redefined", self.text(name)));
+            let warning = Error::new(name.pos, format!("'{}' is redefined", self.text(name)));
+            self.unit.warnings.push(Error { earlier: Some(old.pos), ..*warning });
         }
         self.set_macro(name.name, Some(Rc::new(new)));
         Ok(())

@@ -7,10 +7,12 @@
 
 pub mod colour;
 mod excerpt;
+mod scene;
 
 use super::pipeline::Unit;
 use crate::source::{Error, Location, Pos};
 use excerpt::harmless;
+use scene::Scene;
 use std::io::Write;
 use std::iter::successors;
 
@@ -18,7 +20,10 @@ use std::iter::successors;
 const MOST_NOTES: usize = 8;
 
 pub fn error(unit: &Unit, error: &Error) -> String {
-    render(unit, "error", error)
+    match Scene::new(unit, error).end_of_macro_use() {
+        Some(pos) => render(unit, "error", &Error::new(pos, &error.message)),
+        None => render(unit, "error", error),
+    }
 }
 
 /// Prints the warnings gathered so far, and fails if they count as errors.

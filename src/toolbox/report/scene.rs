@@ -1,0 +1,55 @@
+//! An error among the tokens around it, for whatever wants to say more than the parser could.
+
+use crate::toolbox::pipeline::Unit;
+use crate::{names::*, source::*, tokenize::*};
+
+pub struct Scene<'a> {
+    pub unit: &'a Unit,
+    pub error: &'a Error,
+    /// The index of the token that is blamed. The preprocessor's errors have none.
+    pub at: Option<usize>,
+}
+
+impl<'a> Scene<'a> {
+    pub fn new(unit: &'a Unit, error: &'a Error) -> Scene<'a> {
+        let is_whole = unit.tokens.last().is_some_and(|last| last.kind == TokenKind::End);
+        let at = unit.tokens.iter().position(|token| token.pos == error.pos).filter(|_| is_whole);
+        Scene { unit, error, at }
+    }
+
+    /// The token that is `offset` places after the blamed one.
+    pub fn token(&self, offset: isize) -> Option<Token> {
+        self.unit.tokens.get(self.at?.checked_add_signed(offset)?).copied()
+    }
+
+    /// Where a missing token belongs, if that is after the use of a macro.
+    ///
+    ///     int x = N           the parser saw `6`, but the ";" does not belong in `#define N 6`
+    pub fn end_of_macro_use(&self) -> Option<Pos> {
+        let Unit { origins, sources, .. } = self.unit;
+        let (from, next) = (origins.site(self.error.pos), origins.site(self.token(1)?.pos));
+        let file = sources.file_at(from);
+        if self.error.after == 0 || next <= from && sources.file_at(next) == file {
+            return None;
+        }
+        let start = sources.files[file].start;
+        let (mut lexer, mut names) =
+            (Lexer { file, at: (from.0 - start) as usize }, Names::default());
+        lexer.next(sources, &mut names).ok()?;
+        // Parentheses that the parser never saw are the ones around a macro's arguments.
+        let (mut end, mut depth) = (lexer.at, 0);
+        loop {
+            let token = lexer.next(sources, &mut names).ok()?;
+            let is_past = token.pos == next || token.kind == TokenKind::End;
+            if depth <= 0 && (is_past || token.starts_line && token.name != RPAREN) {
+                return Some(Pos(start + end as u32));
+            }
+            match token.name {
+                _ if is_past => return None,
+                LPAREN => depth += 1,
+                RPAREN => (end, depth) = (lexer.at, depth - 1),
+                _ => {}
+            }
+        }
+    }
+}
