@@ -159,3 +159,43 @@ fn a_redefined_macro_shows_its_first_definition() {
     let (said, _) = said("#define A 1\n#define A 2\n", &[]);
     assert!(said.contains("note: the first one is here\n    1 | #define A 1"), "{said}");
 }
+
+#[test]
+fn a_file_that_is_not_plain_text_is_named_as_such() {
+    for text in ["\u{feff}int x;\r\n", "// x\nint x;"] {
+        for bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+            let saved: Vec<u8> = text.encode_utf16().flat_map(bytes).collect();
+            file_refused(saved, "a.c:1:1: error: this file is saved as UTF-16; save it as UTF-8");
+        }
+    }
+    file_refused(b"\x7fELF\x02\x01\x01\0\0\0", "error: this is a binary file, not C source text");
+    let dir = Scratch::new();
+    dir.write("a.h", b"\xff\xfe;\0");
+    let run = minic().args(["cc", &dir.path("")]).assert();
+    run.code(1).stderr(predicates::str::contains("this is a directory, not a file"));
+    refused(&dir.write("a.c", "#include \"a.h\""), "a.h:1:1: error: this file is saved as UTF-16");
+}
+
+#[test]
+fn a_backslash_inside_a_character_never_changes_the_meaning() {
+    let cause =
+        "error: the second byte of this character is a backslash, as happens in Shift-JIS and GBK";
+    file_refused(
+        b"// \x95\\\r\nint x;",
+        &format!("1:4: {cause}, so the comment swallows the next line; save the file as UTF-8"),
+    );
+    for string in [&b"\x95\\n"[..], b"\x95\\\\n", b"\xb1\x95\\a", b"\xd5\\\xc4\xe3"] {
+        file_refused(
+            [b"char *s = \"", string, b"\";"].concat(),
+            &format!("{cause}, so it starts an escape"),
+        );
+    }
+}
+
+#[test]
+fn other_bytes_in_comments_and_strings_are_left_alone() {
+    let text = b"/* \0\0 \x95\\\n */ // \x95\\\n\n// \x95\\ \x82\xa0\n\
+        int main() { return sizeof \"\xc4\xe3\xcb\xf9\\a\" + sizeof \"\x82\xa0\\n\" + sizeof \"caf\xe9\\n\"; }";
+    let dir = Scratch::new();
+    assert_eq!(status(&[&dir.write("宿題 1/a b.c", text)]), 6 + 4 + 6);
+}

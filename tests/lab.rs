@@ -51,12 +51,17 @@ fn a_malformed_file_gets_its_place_and_the_cause() {
         (b"L: switch x, 2: L, 1: L", "1:20: error: the cases must be in rising order"),
         (b"x = [@g]", "1:1: error: there is no data or function '@g'"),
         (b"data @g size 1 align 1, 0: \"ab\"", "1:25: error: this does not fit in 1 bytes"),
-        (b"\xff\xfex\0", "1:1: error: this is not UTF-8 text"),
+        (b"\xff = 1", "1:1: error: this is not UTF-8 text"),
     ];
     for (code, message) in cases {
         let run = minic().args(["opt", &dir.write("bad.tac", code)]).assert().code(1).stdout("");
         run.stderr(contains(format!("bad.tac:{message}"))).stderr(contains("^"));
     }
+    minic()
+        .args(["opt", &dir.write("wide.tac", b"\xff\xfex\0=\x001\0")])
+        .assert()
+        .code(1)
+        .stderr(contains("UTF-16"));
 }
 
 const REDEFINED: &str = "t1 = a + b\nt2 = t1\na = 3\nt3 = t2 + 1\nx = t3\ny = a + b\n";

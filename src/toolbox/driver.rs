@@ -200,7 +200,8 @@ impl<'a> Driver<'a> {
         let mut unit = Unit { colour, ..Unit::default() };
         let file = if let Input::File(_, Language::Preprocessed) = input {
             let file = unit.sources.add(&name.to_string_lossy(), text);
-            let tokens = tokenize(&mut unit.sources, file, &mut unit.names);
+            let tokens = report::saved::check(&unit.sources.files[file])
+                .and_then(|()| tokenize(&mut unit.sources, file, &mut unit.names));
             tokens.map(|tokens| unit.tokens = tokens).map(|()| file)
         } else {
             preprocess(&mut unit, name, text, &self.options.preprocessor)

@@ -84,7 +84,9 @@ fn private_folder() -> Result<PathBuf, String> {
 
 /// The path of a file that exists, spelt so that no tool takes `-x.o` or `@x.o` for options.
 pub fn existing(path: &Path) -> Result<PathBuf, String> {
-    fs::metadata(path).map_err(|error| trouble(path, error))?;
+    if fs::metadata(path).map_err(|error| trouble(path, error))?.is_dir() {
+        return Err(complaint(format!("{}: this is a directory, not a file", path.display())));
+    }
     let misleads = matches!(path.as_os_str().as_encoded_bytes(), [b'-' | b'@', ..]);
     Ok(if misleads { Path::new(".").join(path) } else { path.into() })
 }

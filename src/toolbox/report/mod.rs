@@ -7,6 +7,7 @@
 
 pub mod colour;
 mod excerpt;
+pub mod saved;
 mod scene;
 
 use super::pipeline::Unit;
@@ -86,6 +87,10 @@ fn excerpt(unit: &Unit, pos: Pos, severity: &str, message: &str) -> String {
     let place = colour::paint(unit.colour, colour::BOLD, &format!("{file}:{line}:{column}:"));
     let severity =
         colour::paint(unit.colour, colour::of_severity(severity), &format!("{severity}:"));
+    // The first line of a file that is not text would be only noise.
+    if column == 1 && text.contains(&0) {
+        return format!("{place} {severity} {message}");
+    }
     let caret = colour::paint(unit.colour, colour::GREEN, "^");
     format!("{place} {severity} {message}\n{line:5} | {shown}\n{gutter} | {indent}{caret}")
 }

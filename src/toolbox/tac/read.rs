@@ -16,7 +16,10 @@ pub fn read(name: &str, text: &[u8]) -> Result<Program, String> {
         body: None,
         in_function: false,
     };
-    let outcome = reader.file(&sources.files[file]);
+    let file = &sources.files[file];
+    // A backslash means nothing here, so only a file that is no text at all is looked into.
+    let is_text = if file.text.contains(&0) { report::saved::check(file) } else { Ok(()) };
+    let outcome = is_text.and_then(|()| reader.file(file));
     program.unit.sources = sources;
     outcome.map_err(|error| report::error(&program.unit, &error))?;
     Ok(program)

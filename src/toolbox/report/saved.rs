@@ -1,0 +1,97 @@
+//! Refuses a file whose bytes would not mean what its author saw in the editor.
+//!
+//! Comments and strings may hold any bytes, with one trap: in Shift-JIS and GBK the second byte of
+//! a character may be that of a backslash.
+//!
+//!     // 表            saved as 95 5C, which joins the next line to the comment
+//!     x = 1;
+
+use crate::{source::*, tokenize::*};
+
+const BACKSLASH: &str =
+    "the second byte of this character is a backslash, as happens in Shift-JIS and GBK";
+
+pub fn check(file: &File) -> Result<()> {
+    let text = &file.text[..];
+    let refuse = |at: usize, message: &str| fail(Pos(file.start + at as u32), message);
+    if !text.contains(&0) && str::from_utf8(text).is_ok() {
+        return Ok(());
+    }
+    if let Some(encoding) = wide_encoding(text) {
+        return refuse(0, &format!("this file is saved as {encoding}; save it as UTF-8"));
+    }
+    let (mut at, mut zeros, mut trap) = (0, 0, None);
+    while at < text.len() {
+        let rest = &text[at..];
+        at += match rest {
+            [b'/', b'*', ..] => comment_len(rest).unwrap_or(rest.len()),
+            [b'/', b'/', ..] => {
+                let len = find(rest, |byte| byte == b'\n');
+                let effect = "so the comment swallows the next line";
+                trap = trap.or(swallowed_line(file, at, at + len).map(|at| (at, effect)));
+                len
+            }
+            [0, ..] => {
+                zeros += 1;
+                1
+            }
+            _ => {
+                let len = measure(rest).1;
+                let effect = "so it starts an escape sequence";
+                trap = trap.or(false_escape(&rest[..len]).map(|lead| (at + lead, effect)));
+                len
+            }
+        };
+    }
+    match trap {
+        // A lone zero is a stray byte in a text, and the parser will point at it.
+        _ if zeros > 1 => refuse(0, "this is a binary file, not C source text"),
+        Some((at, effect)) => refuse(at, &format!("{BACKSLASH}, {effect}; save the file as UTF-8")),
+        None => Ok(()),
+    }
+}
+
+/// C text starts with ASCII, which these encodings pad with zeros, or with a byte-order mark.
+fn wide_encoding(text: &[u8]) -> Option<&'static str> {
+    match text {
+        [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => Some("UTF-32"),
+        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => Some("UTF-16"),
+        [9..127, 0, 9..127, 0, ..] | [0, 9..127, 0, 9..127, ..] => Some("UTF-16"),
+        _ => None,
+    }
+}
+
+/// The character that joined a line of code to the `//` comment at `start..end`.
+fn swallowed_line(file: &File, start: usize, end: usize) -> Option<usize> {
+    let joins = &file.joins[file.joins.partition_point(|&join| join as usize <= start)..];
+    let joins = joins.iter().map(|&join| join as usize).take_while(|&join| join <= end);
+    let cuts: Vec<usize> = [start].into_iter().chain(joins).chain([end]).collect();
+    cuts.windows(3).find_map(|cuts| {
+        let (line, next) = (&file.text[cuts[0]..cuts[1]], file.text[cuts[1]..cuts[2]].trim_ascii());
+        let is_code = !next.is_empty() && !next.starts_with(b"//");
+        (is_code && str::from_utf8(line).is_err() && ends_in_lead(line)).then(|| cuts[1] - 1)
+    })
+}
+
+/// The character whose second byte a literal would take for the start of an escape.
+fn false_escape(token: &[u8]) -> Option<usize> {
+    if str::from_utf8(token).is_ok() {
+        return None;
+    }
+    token.windows(3).enumerate().position(|(at, bytes)| match bytes {
+        // In Latin-1 and its kin this is a whole letter and then a true escape: "café\n".
+        [0xa0..=0xff, b'\\', b'n' | b't' | b'r' | b'0' | b'"'] => false,
+        [_, b'\\', _] => ends_in_lead(&token[..=at]),
+        _ => false,
+    })
+}
+
+/// Whether the last byte is the first half of a character. An ASCII byte always ends one, so only
+/// the bytes since then count.
+fn ends_in_lead(text: &[u8]) -> bool {
+    let run = text.rsplit(u8::is_ascii).next().unwrap_or_default();
+    let is_half =
+        |is_lead: fn(&u8) -> bool| run.iter().fold(false, |half, byte| !half && is_lead(byte));
+    let in_shift_jis = is_half(|byte| matches!(byte, 0x81..=0x9f | 0xe0..=0xfc));
+    is_half(|byte| *byte > 0x80) || in_shift_jis && run.last() < Some(&0xa0)
+}
