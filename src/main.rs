@@ -1760,6 +1760,8 @@ pub mod ast {
         pub is_inline: bool,
         /// Whether it may be missing when the program is linked, or be replaced by another.
         pub is_weak: bool,
+        /// Whether it is a function that was declared never to return.
+        pub is_noreturn: bool,
         pub state: State,
         /// Whether it is a string literal, which may not be written although it is not `const`.
         pub is_literal: bool,
@@ -3900,7 +3902,8 @@ pub mod parse {
                         (name, _) if (SIGNED..=DOUBLE).contains(&name) && named.is_none() => {
                             words.push(self.next().name)
                         }
-                        (INLINE | NORETURN, _) => all.is_inline |= self.next().name == INLINE,
+                        (INLINE, _) => all.is_inline = self.eat(INLINE),
+                        (NORETURN, _) => all.layout.is_noreturn = self.eat(NORETURN),
 
                         (TYPEOF, _) if is_open => named = Some(self.type_of()?),
                         (STRUCT | UNION, _) if is_open => named = Some(self.record()?),
@@ -4184,7 +4187,7 @@ pub mod parse {
         const HARMLESS: &str = "access alloc_align alloc_size always_inline artificial assume_aligned cdecl \
             cold const deprecated error fallthrough flatten format format_arg hot leaf malloc \
             may_alias no_instrument_function no_sanitize no_sanitize_address noclone noinline \
-            noipa nonnull nonstring noreturn nothrow optimize pure returns_nonnull sentinel \
+            noipa nonnull nonstring nothrow optimize pure returns_nonnull sentinel \
             stdcall sysv_abi unused used visibility warn_unused_result warning";
 
         /// What has been asked for about where something lies.
@@ -4194,6 +4197,7 @@ pub mod parse {
             pub align: u64,
             pub is_packed: bool,
             pub is_weak: bool,
+            pub is_noreturn: bool,
         }
 
         impl Parser<'_> {
@@ -4232,6 +4236,7 @@ pub mod parse {
                 let token = self.next();
                 match self.names.text(token.name).trim_matches('_') {
                     "weak" => layout.is_weak = true,
+                    "noreturn" => layout.is_noreturn = true,
                     "packed" => layout.is_packed = true,
                     "aligned" if self.is(LPAREN) => self.alignment(layout)?,
                     "aligned" => layout.align = layout.align.max(16),
@@ -5217,6 +5222,7 @@ pub mod parse {
                 }
                 self.ast.globals[id.index()].is_inline &= specifiers.is_inline && storage != EXTERN;
                 self.ast.globals[id.index()].is_weak |= specifiers.layout.is_weak;
+                self.ast.globals[id.index()].is_noreturn |= specifiers.layout.is_noreturn;
                 self.bind(name, Meaning::Global(id))?;
                 Ok(id)
             }

@@ -199,3 +199,62 @@ fn other_bytes_in_comments_and_strings_are_left_alone() {
     let dir = Scratch::new();
     assert_eq!(status(&[&dir.write("宿題 1/a b.c", text)]), 6 + 4 + 6);
 }
+
+#[track_caller]
+fn warned(text: &str, message: &str) {
+    let (said, accepted) = said(text, &[]);
+    assert!(accepted && said.contains(message) && said.matches("warning:").count() == 1, "{said}");
+}
+
+#[track_caller]
+fn quiet(text: &str) {
+    assert_eq!(said(text, &[]), (String::new(), true));
+}
+
+#[test]
+fn a_read_that_no_assignment_reaches_gets_a_warning() {
+    let message = "warning: 'x' is read before it is given a value\n";
+    for body in
+        ["return x + x;", "if (c) x = 1; else return x; return 0;", "while (c--) x += c; return x;"]
+    {
+        warned(&format!("int f(int c) {{ int x; {body} }}"), message);
+    }
+    quiet("int f(int c) { int x; if (c) x = 1; return x; }");
+    quiet("int f(int c) { int x; for (int i = 0;; x = i++) if (i) return x; }");
+    quiet("void g(int *); int f() { int x, y; g(&x); (void)y; return x + sizeof y; }");
+}
+
+#[test]
+fn a_function_that_can_fall_off_its_end_gets_a_warning() {
+    let message = "warning: 'f' can reach its end without returning a value of type 'int'\n";
+    warned("int f(int c) {\n  if (c) return 1;\n}", &format!("3:1: {message}"));
+    warned("void g() {} int f() { g(); }", message);
+    for end in
+        ["exit(1);", "assert(0);", "for (;;);", "while (1) {}", "stop();", "elsewhere();", "die();"]
+    {
+        quiet(&format!(
+            "#include <assert.h>\n#include <stdlib.h>\n_Noreturn int stop(); void elsewhere();\n\
+             void die() {{ abort(); }} int f(int c) {{ if (c) return 1; {end} }} int main() {{}}"
+        ));
+    }
+}
+
+#[test]
+fn a_division_by_zero_gets_a_warning() {
+    warned("int f(int x) { return x / (2 - 2); }", "1:25: warning: division by zero\n");
+    warned("void f(unsigned x) { x %= 0; }", "warning: division by zero\n");
+    quiet("#define N 0\ndouble f(int x) { return N ? x / N : 1.0 / 0; }");
+}
+
+#[test]
+fn warnings_can_be_hidden_or_made_errors() {
+    let text = "int f() {}";
+    assert_eq!(said(text, &["-Werror", "-w"]), (String::new(), true));
+    assert_eq!(said(text, &["-Werror", "-Wno-return-type"]), (String::new(), true));
+    assert!(
+        matches!(said(text, &["-Werror"]), (said, false) if said.contains("1:10: error: 'f' can"))
+    );
+    let dir = Scratch::new();
+    dir.write("a.h", text);
+    assert_eq!(said("#include <a.h>", &["-isystem", &dir.path("")]), (String::new(), true));
+}

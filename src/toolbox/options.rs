@@ -106,6 +106,8 @@ pub struct Options {
     pub risc: bool,
     pub no_warnings: bool,
     pub warnings_are_errors: bool,
+    /// The NAME of each `-Wno-NAME`.
+    pub silenced: Vec<String>,
     /// Whether to colour messages, if the command line says.
     pub colour: Option<bool>,
 }
@@ -211,6 +213,7 @@ impl Options {
             "-w" => self.no_warnings = true,
             "-Werror" => self.warnings_are_errors = true,
             "-Wno-error" => self.warnings_are_errors = false,
+            _ if let Some(name) = arg.strip_prefix("-Wno-") => self.silenced.push(name.into()),
             _ if let Some(asked) = super::report::colour::asked(arg) => self.colour = asked,
             "-fno-PIC" | "-fno-pic" => self.pic = false,
             "-fsyntax-only" => self.stop_at(Stage::Checked),

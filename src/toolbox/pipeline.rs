@@ -41,6 +41,12 @@ pub fn parse(unit: &mut Unit, options: &Options) -> Result<Ast> {
     let mut ast = parse::parse(&unit.tokens, &unit.names, unit.text_from)?;
     super::unused::drop_unused_inline(&mut ast);
     ast.is_shared = options.pic;
+    if !options.no_warnings {
+        // What one function shows bears on the next, so this cannot be spread over threads.
+        let mut inspector = super::report::suspect::Inspector::new(unit, &ast, options);
+        ast.definitions.iter().for_each(|each| inspector.inspect(each, &gen_ir(&ast, each)));
+        unit.warnings.extend(inspector.warnings);
+    }
     Ok(ast)
 }
 

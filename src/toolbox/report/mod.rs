@@ -7,8 +7,10 @@
 
 pub mod colour;
 mod excerpt;
+mod paths;
 pub mod saved;
 mod scene;
+pub mod suspect;
 
 use super::pipeline::Unit;
 use crate::source::{Error, Location, Pos};
