@@ -258,3 +258,47 @@ fn warnings_can_be_hidden_or_made_errors() {
     dir.write("a.h", text);
     assert_eq!(said("#include <a.h>", &["-isystem", &dir.path("")]), (String::new(), true));
 }
+
+#[track_caller]
+fn hinted(text: &str, hint: &str) {
+    refused(text, &format!("\n      = help: {hint}\n"));
+}
+
+#[test]
+fn a_misspelt_word_gets_the_nearest() {
+    for (text, meant) in [
+        ("int count; cuont", "count"),
+        ("int ab1, ab2; ab3", "ab1"),
+        ("int n; N", "n"),
+        ("int main() { fi (1) {} }", "if"),
+        ("struct point { int x; }; struct pont p;", "struct point"),
+        ("int x; retrun x;", "return"),
+        ("whlie (1) {}", "while"),
+        ("int it; itn x;", "int"),
+        ("typedef int length; static lenght n;", "length"),
+        ("#define LIMIT 3\nLIMT", "LIMIT"),
+        ("struct { int next; } s; s.nxet", "next"),
+        ("done: goto dnoe;", "done"),
+        ("#inlcude <stdio.h>", "#include"),
+    ] {
+        hinted(text, &format!("did you mean '{meant}'?"));
+    }
+    hinted("struct { int x, y; } s; s.z", "its members are 'x', 'y'");
+    assert!(!said("int x; int f() { return y; }", &[]).0.contains("did you mean"));
+}
+
+#[test]
+fn a_name_from_elsewhere_in_the_file_is_explained() {
+    hinted(
+        "struct point { int x; }; point p;",
+        "write 'struct point', or give it a name of its own with 'typedef'",
+    );
+    hinted(
+        "int main() { f(); }\nchar *f() { return 0; }",
+        "'f' comes only later, at <text>:2; move it up, or declare it above by its first line and a ';'",
+    );
+    hinted(
+        "for (int i = 0;;) {}\ni",
+        "the 'i' at <text>:1 ends with its block or loop; declare it before that",
+    );
+}

@@ -15,6 +15,8 @@ pub struct Unit {
     /// Turns the position of a token that a macro made into one that `sources` can locate.
     pub origins: Origins,
     pub warnings: Vec<Error>,
+    /// The macros that are defined at its end.
+    pub macros: Vec<crate::names::Name>,
     /// Whether messages about it are coloured.
     pub colour: bool,
     /// The header files that it asked for, each with whether it is the system's.

@@ -73,6 +73,8 @@ pub fn preprocess(
     pp.file.id = include::id_of(path, false);
     let end = pp.drain()?;
     pp.unit.tokens.push(end);
+    let names = (0..pp.macros.len() as u32).map(Name);
+    pp.unit.macros = names.filter(|&name| pp.macro_named(name).is_some()).collect();
     Ok(file)
 }
 

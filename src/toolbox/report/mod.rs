@@ -7,10 +7,12 @@
 
 pub mod colour;
 mod excerpt;
+mod nearest;
 mod paths;
 pub mod saved;
 mod scene;
 pub mod suspect;
+mod unknown;
 
 use super::pipeline::Unit;
 use crate::source::{Error, Location, Pos};
@@ -22,11 +24,18 @@ use std::iter::successors;
 /// A longer chain of macros or headers is shown by its two ends.
 const MOST_NOTES: usize = 8;
 
+/// Each of these knows one kind of mistake, and the first that knows this one gives the hint.
+const HINTS: &[fn(&Scene) -> Option<String>] = &[unknown::hint];
+
 pub fn error(unit: &Unit, error: &Error) -> String {
-    match Scene::new(unit, error).end_of_macro_use() {
-        Some(pos) => render(unit, "error", &Error::new(pos, &error.message)),
-        None => render(unit, "error", error),
+    let scene = Scene::new(unit, error);
+    let moved = scene.end_of_macro_use().map(|pos| Error::new(pos, &error.message));
+    let mut shown = render(unit, "error", moved.as_deref().unwrap_or(error));
+    if let Some(hint) = HINTS.iter().find_map(|hint| hint(&scene)) {
+        let label = colour::paint(unit.colour, colour::GREEN, "help:");
+        shown += &format!("\n      = {label} {}", harmless(&hint));
     }
+    shown
 }
 
 /// Prints the warnings gathered so far, and fails if they count as errors.

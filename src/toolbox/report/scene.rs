@@ -22,6 +22,35 @@ impl<'a> Scene<'a> {
         self.unit.tokens.get(self.at?.checked_add_signed(offset)?).copied()
     }
 
+    pub fn name(&self, offset: isize) -> Name {
+        self.token(offset).map_or(EMPTY, |token| token.name)
+    }
+
+    pub fn text(&self, offset: isize) -> String {
+        self.unit.names.text(self.name(offset)).into()
+    }
+
+    /// The first thing that the message has in quotes.
+    pub fn quoted(&self) -> Option<&'a str> {
+        self.error.message.split('\'').nth(1)
+    }
+
+    /// Where the reader sees `token`: for one that a macro made, where the macro is used.
+    pub fn locate(&self, token: Token) -> Location<'a> {
+        self.unit.sources.locate(self.unit.origins.site(token.pos))
+    }
+
+    pub fn place(&self, token: Token) -> String {
+        let Location { file, line, .. } = self.locate(token);
+        format!("{file}:{line}")
+    }
+
+    /// How far the line with `token` is indented.
+    pub fn indent(&self, token: Token) -> usize {
+        let blanks = self.locate(token).text.iter().take_while(|byte| byte.is_ascii_whitespace());
+        blanks.fold(0, |cells, &blank| if blank == b'\t' { cells / 8 * 8 + 8 } else { cells + 1 })
+    }
+
     /// Where a missing token belongs, if that is after the use of a macro.
     ///
     ///     int x = N           the parser saw `6`, but the ";" does not belong in `#define N 6`

@@ -1,0 +1,111 @@
+//! Hints for a name that is not known.
+//!
+//!     retrun x;        did you mean 'return'?
+
+use super::{nearest::nearest, scene::Scene};
+use crate::{names::*, tokenize::*};
+
+const DIRECTIVES: &str =
+    "include define undef if ifdef ifndef elif else endif pragma error warning line";
+
+pub fn hint(scene: &Scene) -> Option<String> {
+    let message = &scene.error.message;
+    let mut known: Vec<&str> = scene.error.known.iter().map(String::as_str).collect();
+    known.sort();
+    if message.ends_with("is not declared") || message.ends_with("is not the name of a type") {
+        undeclared(scene, &known)
+    } else if message.ends_with("is not a directive") {
+        nearest(&scene.quoted()?[1..], DIRECTIVES.split(' '))
+            .map(|word| did_you_mean(format!("#{word}")))
+    } else if message.starts_with("the size of") {
+        incomplete(scene)
+    } else if message.contains("has no member") && (1..=8).contains(&known.len()) {
+        let members = || format!("its members are '{}'", known.join("', '"));
+        Some(nearest(&scene.text(0), &known).map_or_else(members, did_you_mean))
+    } else {
+        nearest(&scene.text(0), &known).map(did_you_mean)
+    }
+}
+
+pub fn did_you_mean(word: impl std::fmt::Display) -> String {
+    format!("did you mean '{word}'?")
+}
+
+fn undeclared(scene: &Scene, known: &[&str]) -> Option<String> {
+    let guess = || misspelt(scene, known).map(did_you_mean);
+    tag(scene).or_else(|| defined_later(scene)).or_else(|| out_of_scope(scene)).or_else(guess)
+}
+
+fn misspelt(scene: &Scene, known: &[&str]) -> Option<String> {
+    let spell = |name: Name| scene.unit.names.text(name).into_owned();
+    let keywords = (IF.0..=DOUBLE.0).map(Name).map(spell);
+    let names = known.iter().map(|&name| name.into());
+    let macros = scene.unit.macros.iter().copied().map(spell);
+    // Only a keyword or a type stands right before another word, as in `itn x`.
+    let leads = scene.token(1).is_some_and(|next| next.kind != TokenKind::Punct);
+    let words: Vec<String> = match leads {
+        true => keywords.chain(names).chain(macros).collect(),
+        false => names.chain(keywords).chain(macros).collect(),
+    };
+    nearest(&scene.text(0), words)
+}
+
+/// `point p;`, where there is a `struct point`.
+fn tag(scene: &Scene) -> Option<String> {
+    let is_tag = |pair: &&[Token]| {
+        matches!(pair[0].name, STRUCT | UNION | ENUM) && pair[1].name == scene.name(0)
+    };
+    let keyword = scene.unit.tokens[..scene.at?].windows(2).find(is_tag)?[0].name;
+    Some(format!(
+        "write '{} {}', or give it a name of its own with 'typedef'",
+        scene.unit.names.text(keyword),
+        scene.text(0)
+    ))
+}
+
+/// `struct pont p;` names a new struct, which has no members yet.
+fn incomplete(scene: &Scene) -> Option<String> {
+    let spell = |token: Token| scene.unit.names.text(token.name);
+    let (keyword, typed) = scene.quoted()?.split_once(' ')?;
+    let is_definition = |three: &&[Token]| three[2].name == LBRACE && spell(three[0]) == keyword;
+    let tags = scene.unit.tokens.windows(3).filter(is_definition).map(|three| spell(three[1]));
+    nearest(typed, tags).map(|tag| did_you_mean(format!("{keyword} {tag}")))
+}
+
+fn defined_later(scene: &Scene) -> Option<String> {
+    let is_function = |three: &&[Token]| declares(scene, three) && three[2].name == LPAREN;
+    let name = scene.unit.tokens[scene.at?..].windows(3).find(is_function)?[1];
+    Some(format!(
+        "'{}' comes only later, at {}; move it up, or declare it above by its first line and a ';'",
+        scene.text(0),
+        scene.place(name)
+    ))
+}
+
+/// A variable of an earlier block or loop in the same function.
+fn out_of_scope(scene: &Scene) -> Option<String> {
+    let before = &scene.unit.tokens[..scene.at?];
+    let (mut depth, mut body) = (0, 0);
+    for (at, token) in before.iter().enumerate() {
+        match token.name {
+            LBRACE => depth += 1,
+            RBRACE => depth -= 1,
+            _ if depth == 0 && scene.unit.text_from.is_none() => body = at,
+            _ => {}
+        }
+    }
+    let name = before[body..].windows(2).rfind(|pair| declares(scene, pair))?[1];
+    Some(format!(
+        "the '{}' at {} ends with its block or loop; declare it before that",
+        scene.text(0),
+        scene.place(name)
+    ))
+}
+
+/// Whether the tokens start with the end of a type and then the unknown name.
+fn declares(scene: &Scene, tokens: &[Token]) -> bool {
+    let is_type = (SIGNED..=DOUBLE).contains(&tokens[0].name) || tokens[0].is_identifier();
+    // A star may as well multiply, but not on a line that is not indented.
+    tokens[1].name == scene.name(0)
+        && (is_type || tokens[0].name == STAR && scene.indent(tokens[0]) == 0)
+}
