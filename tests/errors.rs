@@ -302,3 +302,29 @@ fn a_name_from_elsewhere_in_the_file_is_explained() {
         "the 'i' at <text>:1 ends with its block or loop; declare it before that",
     );
 }
+
+#[test]
+fn a_standard_name_gets_its_header() {
+    hinted("printf(\"hi\");", "include <stdio.h>, which declares 'printf'");
+    hinted("bool b;", "include <stdbool.h>, which declares 'bool'");
+    hinted("int f(uint8_t x); int main() {}", "include <stdint.h>, which declares 'uint8_t'");
+    hinted("char *p = NULL;", "include <stddef.h>, which declares 'NULL'");
+}
+
+#[test]
+fn a_header_that_is_not_found_gets_a_reason() {
+    hinted("#include <studio.h>", "did you mean 'stdio.h'?");
+    hinted("#include <stdio>", "did you mean 'stdio.h'?");
+    hinted("#include <iostream>", "that header belongs to C++, and minic compiles only C");
+    let dir = Scratch::new();
+    dir.write("shapes.h", "");
+    dir.write("lib/x.h", "");
+    for (header, hint) in [
+        ("\"shpaes.h\"", "did you mean 'shapes.h'?"),
+        ("<shapes.h>", "write \"shapes.h\" in quotes to look beside this file"),
+        ("\"lib\"", "'lib' is a directory, not a file"),
+        ("\"x.h\"", "if it is in another folder, name that with -I"),
+    ] {
+        hinted(&dir.write("a.c", format!("#include {header}")), hint);
+    }
+}

@@ -7,6 +7,7 @@
 
 pub mod colour;
 mod excerpt;
+mod library;
 mod nearest;
 mod paths;
 pub mod saved;
@@ -25,7 +26,7 @@ use std::iter::successors;
 const MOST_NOTES: usize = 8;
 
 /// Each of these knows one kind of mistake, and the first that knows this one gives the hint.
-const HINTS: &[fn(&Scene) -> Option<String>] = &[unknown::hint];
+const HINTS: &[fn(&Scene) -> Option<String>] = &[library::hint, unknown::hint];
 
 pub fn error(unit: &Unit, error: &Error) -> String {
     let scene = Scene::new(unit, error);

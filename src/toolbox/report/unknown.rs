@@ -2,7 +2,7 @@
 //!
 //!     retrun x;        did you mean 'return'?
 
-use super::{nearest::nearest, scene::Scene};
+use super::{library::header_of, nearest::nearest, scene::Scene};
 use crate::{names::*, tokenize::*};
 
 const DIRECTIVES: &str =
@@ -33,7 +33,8 @@ pub fn did_you_mean(word: impl std::fmt::Display) -> String {
 
 fn undeclared(scene: &Scene, known: &[&str]) -> Option<String> {
     let guess = || misspelt(scene, known).map(did_you_mean);
-    tag(scene).or_else(|| defined_later(scene)).or_else(|| out_of_scope(scene)).or_else(guess)
+    let in_file = tag(scene).or_else(|| defined_later(scene)).or_else(|| out_of_scope(scene));
+    in_file.or_else(|| header_of(&scene.text(0))).or_else(guess)
 }
 
 fn misspelt(scene: &Scene, known: &[&str]) -> Option<String> {

@@ -1,0 +1,73 @@
+//! Hints about headers: which one declares a name, and which one was meant.
+//!
+//!     printf("hi");        include <stdio.h>, which declares 'printf'
+
+use super::{nearest::nearest, scene::Scene, unknown::did_you_mean};
+use std::path::Path;
+
+/// The names that programs use most, by header.
+#[rustfmt::skip]
+const HEADERS: &[(&str, &str)] = &[
+    ("stdio.h", "printf fprintf sprintf snprintf vprintf vfprintf vsnprintf scanf fscanf sscanf puts \
+        fputs fgets putchar getchar putc getc fputc fgetc ungetc getline fopen fclose fread fwrite \
+        fflush fseek ftell rewind feof ferror perror remove rename FILE EOF BUFSIZ stdin stdout \
+        stderr SEEK_SET SEEK_CUR SEEK_END"),
+    ("stdlib.h", "malloc calloc realloc free exit abort atexit atoi atol atoll atof strtol strtoll \
+        strtoul strtoull strtod rand srand qsort bsearch abs labs llabs getenv system EXIT_SUCCESS \
+        EXIT_FAILURE RAND_MAX"),
+    ("string.h", "strlen strcpy strncpy strcat strncat strcmp strncmp strchr strrchr strstr strtok \
+        strspn strcspn strdup strerror memcpy memmove memset memcmp memchr"),
+    ("math.h", "sqrt cbrt pow exp log log2 log10 sin cos tan asin acos atan atan2 sinh cosh tanh \
+        fabs floor ceil round trunc fmod fmin fmax hypot sqrtf powf fabsf isnan isinf INFINITY NAN \
+        HUGE_VAL M_PI"),
+    ("ctype.h", "isalpha isdigit isalnum isspace isupper islower ispunct isprint isxdigit toupper tolower"),
+    ("stddef.h", "NULL size_t ptrdiff_t wchar_t offsetof"),
+    ("stdbool.h", "bool true false"),
+    ("stdint.h", "int8_t int16_t int32_t int64_t uint8_t uint16_t uint32_t uint64_t intptr_t \
+        uintptr_t intmax_t uintmax_t SIZE_MAX INT32_MIN INT32_MAX INT64_MIN INT64_MAX UINT8_MAX \
+        UINT16_MAX UINT32_MAX UINT64_MAX"),
+    ("limits.h", "CHAR_BIT CHAR_MIN CHAR_MAX UCHAR_MAX SHRT_MIN SHRT_MAX INT_MIN INT_MAX UINT_MAX \
+        LONG_MIN LONG_MAX ULONG_MAX LLONG_MIN LLONG_MAX ULLONG_MAX"),
+    ("float.h", "FLT_MIN FLT_MAX FLT_EPSILON DBL_MIN DBL_MAX DBL_EPSILON"),
+    ("assert.h", "assert static_assert"),
+    ("errno.h", "errno EDOM ERANGE EINVAL ENOENT ENOMEM"),
+    ("stdarg.h", "va_list va_start va_arg va_end va_copy"),
+    ("time.h", "time clock difftime mktime localtime gmtime strftime time_t clock_t CLOCKS_PER_SEC"),
+    ("setjmp.h", "setjmp longjmp jmp_buf"),
+    ("signal.h", "signal raise sig_atomic_t SIGINT SIGTERM"),
+    ("stdalign.h", "alignas alignof"),
+    ("unistd.h", "read write close sleep usleep fork getpid ssize_t"),
+];
+
+pub fn header_of(name: &str) -> Option<String> {
+    let (header, _) =
+        HEADERS.iter().find(|(_, names)| names.split(' ').any(|known| known == name))?;
+    Some(format!("include <{header}>, which declares '{name}'"))
+}
+
+pub fn hint(scene: &Scene) -> Option<String> {
+    scene.error.message.strip_prefix("cannot find the header")?;
+    let (name, sources) = (scene.quoted()?, &scene.unit.sources);
+    let asker = &sources.files[sources.file_at(scene.unit.origins.site(scene.error.pos))];
+    let beside = Path::new(".").join(&asker.name).with_file_name(name);
+    if beside.is_dir() {
+        return Some(format!("'{name}' is a directory, not a file"));
+    }
+    if beside.is_file() {
+        return Some(format!("write \"{name}\" in quotes to look beside this file"));
+    }
+    if matches!(name, "iostream" | "vector" | "cstdio" | "bits/stdc++.h") {
+        return Some("that header belongs to C++, and minic compiles only C".into());
+    }
+    let entries = beside.parent().and_then(|folder| folder.read_dir().ok()).into_iter().flatten();
+    let mut files: Vec<String> =
+        entries.filter_map(|entry| entry.ok()?.file_name().into_string().ok()).collect();
+    files.retain(|file| file.ends_with(".h"));
+    files.sort();
+    files.extend(HEADERS.iter().map(|&(header, _)| header.into()));
+    let stems = files.iter().filter_map(|file| file.strip_suffix(".h"));
+    let stem = name.strip_suffix(".h").unwrap_or(name);
+    let meant = stems.clone().find(|&known| known == name).or_else(|| nearest(stem, stems));
+    let elsewhere = || "if it is in another folder, name that with -I".into();
+    Some(meant.map_or_else(elsewhere, |stem| did_you_mean(format!("{stem}.h"))))
+}
