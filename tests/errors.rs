@@ -328,3 +328,29 @@ fn a_header_that_is_not_found_gets_a_reason() {
         hinted(&dir.write("a.c", format!("#include {header}")), hint);
     }
 }
+
+#[test]
+fn a_pasted_character_is_named_with_what_to_type() {
+    for (text, hint) in [
+        ("char *s = “hi”;", "U+201C is a curly quote; type \" instead"),
+        ("char *s = \"hi”;", "U+201D is a curly quote; type \" instead"),
+        ("#include “a.h”", "U+201C is a curly quote; type \" instead"),
+        ("int\u{a0}x;", "U+00A0 is a no-break space; type a plain space instead"),
+        ("int x;\u{3000}x", "U+3000 is a full-width space; type a plain space instead"),
+        ("int x；", "U+FF1B is a full-width ';'; type ';' instead"),
+        ("if （1) ;", "U+FF08 is a full-width '('; type '(' instead"),
+        ("int x; ｘ", "U+FF58 is a full-width 'x'; type 'x' instead"),
+        ("int ab; a\u{200b}b", "U+200B is a zero-width space; delete it"),
+        ("2 − 1", "U+2212 is a minus sign; type '-' instead"),
+        ("2 – 1", "U+2013 is a dash; type '-' instead"),
+        ("2 × 1", "U+00D7 is a multiplication sign; type '*' instead"),
+        ("\"hi;", "close it with another \" before the line ends"),
+    ] {
+        hinted(text, hint);
+    }
+    file_refused(
+        b"int x\xa3\xbb",
+        "this is a byte that is not UTF-8; retype it in ASCII, or save the file as UTF-8",
+    );
+    file_refused(b"char *s = \"\xd5\\\";", "which hides the quote; save the file as UTF-8");
+}

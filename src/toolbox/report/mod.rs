@@ -9,6 +9,7 @@ pub mod colour;
 mod excerpt;
 mod library;
 mod nearest;
+mod pasted;
 mod paths;
 pub mod saved;
 mod scene;
@@ -25,10 +26,15 @@ use std::iter::successors;
 /// A longer chain of macros or headers is shown by its two ends.
 const MOST_NOTES: usize = 8;
 
+/// The parser reports where it got stuck. Each of these looks for a cause that lies elsewhere.
+type Diagnosis = fn(&Scene) -> Option<Box<Error>>;
+const CAUSES: &[Diagnosis] = &[pasted::diagnose];
 /// Each of these knows one kind of mistake, and the first that knows this one gives the hint.
-const HINTS: &[fn(&Scene) -> Option<String>] = &[library::hint, unknown::hint];
+const HINTS: &[fn(&Scene) -> Option<String>] = &[pasted::hint, library::hint, unknown::hint];
 
 pub fn error(unit: &Unit, error: &Error) -> String {
+    let cause = CAUSES.iter().find_map(|diagnose| diagnose(&Scene::new(unit, error)));
+    let error = cause.as_deref().unwrap_or(error);
     let scene = Scene::new(unit, error);
     let moved = scene.end_of_macro_use().map(|pos| Error::new(pos, &error.message));
     let mut shown = render(unit, "error", moved.as_deref().unwrap_or(error));

@@ -1,0 +1,94 @@
+//! Hints for characters that look like C's own, as documents and input methods supply them.
+//!
+//!     puts(“hi”);        U+201C is a curly quote; type " instead
+
+use super::scene::Scene;
+use crate::{source::*, tokenize::*};
+
+/// A stray character may cut a name in two, and then the parser blames the first half.
+pub fn diagnose(scene: &Scene) -> Option<Box<Error>> {
+    let is_stray =
+        |&offset: &isize| scene.token(offset).is_some_and(|token| token.kind == TokenKind::Stray);
+    let offset = (0..2).find(is_stray).filter(|&offset| !scene.text(offset).is_ascii())?;
+    Some(Error::new(
+        scene.token(offset)?.pos,
+        format!("stray '{}' in the program", scene.text(offset)),
+    ))
+}
+
+pub fn hint(scene: &Scene) -> Option<String> {
+    let pos = scene.unit.origins.spelling(scene.error.pos);
+    let Location { text, column, .. } = scene.unit.sources.locate(pos);
+    let rest = text.get(column - 1..)?;
+    let suspect = match scene.token(0) {
+        Some(token) if token.kind == TokenKind::Word => scene.text(0),
+        Some(token) if token.kind != TokenKind::Stray => return None,
+        // A quote that is never closed may have been closed by a curly one.
+        Some(_) if scene.text(0).ends_with(['"', '\'']) => return unclosed(rest),
+        Some(_) => scene.text(0),
+        // Of the preprocessor's errors, only those about a directive's form can have this cause.
+        None if !text.trim_ascii().starts_with(b"#") || !is_about_form(&scene.error.message) => {
+            return None;
+        }
+        None => String::from_utf8_lossy(&rest[..find(rest, |byte| byte == b'/')]).into(),
+    };
+    suspect.chars().find_map(describe)
+}
+
+fn is_about_form(message: &str) -> bool {
+    ["expected", "needs", "is not a directive"].iter().any(|part| message.contains(part))
+}
+
+fn unclosed(rest: &[u8]) -> Option<String> {
+    Some(match str::from_utf8(rest) {
+        Ok(rest) if let Some(curly) = rest.chars().find(|c| "“”‘’＂".contains(*c)) => describe(curly)?,
+        Err(_) if rest.contains(&b'\\') => "in Shift-JIS and GBK a character may end in a backslash, which hides the quote; save the file as UTF-8".into(),
+        _ => format!("close it with another {} before the line ends", char::from(*rest.iter().find(|byte| b"\"'".contains(byte))?)),
+    })
+}
+
+fn describe(c: char) -> Option<String> {
+    let instead = |plain: &str| format!("type {plain} instead");
+    let (name, cure) = match c {
+        '“' | '”' | '„' | '″' => ("a curly quote".into(), instead("\"")),
+        '‘' | '’' | '′' => ("a curly quote".into(), instead("'")),
+        '\u{a0}' | '\u{202f}' => ("a no-break space".into(), instead("a plain space")),
+        '\u{3000}' => ("a full-width space".into(), instead("a plain space")),
+        '\u{2000}'..='\u{200a}' => ("a typesetter's space".into(), instead("a plain space")),
+        '\u{200b}'..='\u{200d}' | '\u{2060}' | '\u{feff}' => {
+            ("a zero-width space".into(), "delete it".into())
+        }
+        '\u{fffd}' => (
+            "a byte that is not UTF-8".into(),
+            "retype it in ASCII, or save the file as UTF-8".into(),
+        ),
+        '\0' => ("a zero byte".into(), "delete it".into()),
+        '\u{ff01}'..='\u{ff5e}' => {
+            let plain = format!("'{}'", char::from_u32(u32::from(c) - 0xfee0)?);
+            (format!("a full-width {plain}"), instead(&plain))
+        }
+        _ => {
+            let (_, name, plain) = SIGNS.iter().find(|(signs, ..)| signs.contains(c))?;
+            (String::from(*name), instead(&format!("'{plain}'")))
+        }
+    };
+    let shown = if c == '\u{fffd}' { "this".into() } else { format!("U+{:04X}", u32::from(c)) };
+    Some(format!("{shown} is {name}; {cure}"))
+}
+
+const SIGNS: &[(&str, &str, &str)] = &[
+    ("−", "a minus sign", "-"),
+    ("‐‑‒–—―", "a dash", "-"),
+    ("×∗·", "a multiplication sign", "*"),
+    ("÷", "a division sign", "/"),
+    ("≤", "a mathematical sign", "<="),
+    ("≥", "a mathematical sign", ">="),
+    ("≠", "a mathematical sign", "!="),
+    ("→", "an arrow", "->"),
+    ("…", "an ellipsis", "..."),
+    ("\u{37e}", "a Greek question mark", ";"),
+    ("、", "an ideographic comma", ","),
+    ("。", "an ideographic full stop", "."),
+    ("【", "a full-width bracket", "["),
+    ("】", "a full-width bracket", "]"),
+];
