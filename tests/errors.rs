@@ -354,3 +354,20 @@ fn a_pasted_character_is_named_with_what_to_type() {
     );
     file_refused(b"char *s = \"\xd5\\\";", "which hides the quote; save the file as UTF-8");
 }
+
+#[test]
+fn the_brace_with_no_partner_is_found_by_indentation() {
+    let (unclosed, extra) =
+        ("error: this '{' is never closed", "error: this '}' has no '{'; remove it, or add");
+    for (text, place, message) in [
+        ("int f(int x) {\n  if (x) {\n    x++;\n  return x;\n}\n", "2:10", unclosed),
+        ("int f(int x) {\n  if (x &&\n      x) {\n    x++;\n}\nint g() {}", "3:10", unclosed),
+        ("int f(int x) {\n  x++;\nout:\n  if (x) {\n    x++;\n  }\n\nint g() {}", "1:14", unclosed),
+        ("int f() {\nreturn 1;\nint g() {\nreturn 2;\n}", "1:9", unclosed),
+        ("int f(int x) {\n  if (x)\n    x++;\n  }\n  return x;\n}", "4:3", extra),
+        ("int f() {\n}\n}", "3:1", extra),
+    ] {
+        file_refused(text, &format!("a.c:{place}: {message}"));
+    }
+    file_refused("int f() {\n  oops;\n  {\n}", "'oops' is not declared");
+}

@@ -5,6 +5,7 @@
 //!           |               ^
 //!     a.c:2:1: note: in expansion of macro 'F'
 
+mod braces;
 pub mod colour;
 mod excerpt;
 mod library;
@@ -28,7 +29,7 @@ const MOST_NOTES: usize = 8;
 
 /// The parser reports where it got stuck. Each of these looks for a cause that lies elsewhere.
 type Diagnosis = fn(&Scene) -> Option<Box<Error>>;
-const CAUSES: &[Diagnosis] = &[pasted::diagnose];
+const CAUSES: &[Diagnosis] = &[pasted::diagnose, braces::diagnose];
 /// Each of these knows one kind of mistake, and the first that knows this one gives the hint.
 const HINTS: &[fn(&Scene) -> Option<String>] = &[pasted::hint, library::hint, unknown::hint];
 
