@@ -371,3 +371,15 @@ fn the_brace_with_no_partner_is_found_by_indentation() {
     }
     file_refused("int f() {\n  oops;\n  {\n}", "'oops' is not declared");
 }
+
+#[test]
+fn a_missing_semicolon_is_found_when_the_next_line_runs_on() {
+    for lines in ["x = 1\n*p = 2;", "f(  )\n(*p)++;", "x = x\n++x;"] {
+        refused(
+            &format!("int f(), x, *p;\n{lines}"),
+            "2:6: error: expected ';' here; without it the next line continues this one",
+        );
+    }
+    refused("int x, *p;\nx = 2\n    * p;", "3:5: error: this operator does not take");
+    refused("int x;\nx = 2\n* y;", "'y' is not declared");
+}

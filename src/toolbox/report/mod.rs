@@ -12,6 +12,7 @@ mod library;
 mod nearest;
 mod pasted;
 mod paths;
+mod run_on;
 pub mod saved;
 mod scene;
 pub mod suspect;
@@ -29,7 +30,7 @@ const MOST_NOTES: usize = 8;
 
 /// The parser reports where it got stuck. Each of these looks for a cause that lies elsewhere.
 type Diagnosis = fn(&Scene) -> Option<Box<Error>>;
-const CAUSES: &[Diagnosis] = &[pasted::diagnose, braces::diagnose];
+const CAUSES: &[Diagnosis] = &[pasted::diagnose, braces::diagnose, run_on::diagnose];
 /// Each of these knows one kind of mistake, and the first that knows this one gives the hint.
 const HINTS: &[fn(&Scene) -> Option<String>] = &[pasted::hint, library::hint, unknown::hint];
 
