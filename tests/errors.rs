@@ -383,3 +383,67 @@ fn a_missing_semicolon_is_found_when_the_next_line_runs_on() {
     refused("int x, *p;\nx = 2\n    * p;", "3:5: error: this operator does not take");
     refused("int x;\nx = 2\n* y;", "'y' is not declared");
 }
+
+#[test]
+fn common_mistakes_are_shown_the_way_out() {
+    for (text, hint) in [
+        (
+            "int i; for (i = 0, i < 3, i++);",
+            "a 'for' has three parts, with ';' between them: for (i = 0; i < n; i++)",
+        ),
+        ("if 2 > 1 {}", "put what follows in parentheses: if (...)"),
+        (
+            "for (int i = 0, i < 3, i++);",
+            "a 'for' has three parts, with ';' between them: for (i = 0; i < n; i++)",
+        ),
+        ("int f()\n  return 0;", "if a function's body starts here, put it in braces"),
+        ("int f(int a, b) {}", "each parameter needs a type of its own, as in (int a, int b)"),
+        ("int default;", "'default' is a keyword of C; pick another name"),
+        ("int main() { if (1) {} elif (2) {} }", "write 'else if'"),
+        ("string s;", "C has no type 'string'; write 'char *', or an array of 'char'"),
+        (
+            "char c = \"A\";",
+            "double quotes make a string; one character goes in single quotes, as in 'A'",
+        ),
+        ("char *s = 'A';", "single quotes make one character; a string goes in double quotes"),
+        ("int x, *p = x;", "to give its address, put '&' before it"),
+        ("int *p, x = p;", "to give the value that it points to, put '*' before it"),
+        (
+            "double d; int *p = &d;",
+            "make the two types agree, or cast if the same bytes are meant to be read another way",
+        ),
+        ("struct s { int a; } a, b; a == b", "compare the members one by one"),
+        ("\"a\" + \"b\"", "to join strings, use strcat or snprintf"),
+        ("1.5 % 2", "'%' is for integers; use fmod from <math.h>"),
+        ("char s[4]; s = \"Ada\";", "to copy a string, use strcpy from <string.h>"),
+        ("int y; switch (1) { case y: ; }", "to compare with a variable, use 'if' and 'else if'"),
+        ("const int c = 1; c = 2;", "give it its value where it is declared, or drop the 'const'"),
+        ("break;", "'break' leaves a loop or a switch; to leave a function, write 'return'"),
+        ("switch (1) { case 1: case 1: ; }", "give each case a value of its own"),
+        (
+            "int x; int x = 2;",
+            "to give it a new value, leave out the type; for a new variable, pick another name",
+        ),
+        ("int main() {} int main() {}", "remove one of the two, or rename it"),
+        ("int main(); long main() {}", "make the two agree"),
+        ("09", "a leading 0 makes a number octal; leave it out"),
+        (
+            "void f() { return 1; }",
+            "write 'return;', or give the function a result type in place of 'void'",
+        ),
+        ("return;", "put the value after 'return', or declare the function 'void'"),
+        ("int f(int); f(1, 2)", "give one argument for each parameter in its declaration"),
+        (
+            "int main() {} x = 1;",
+            "a declaration starts with a type, such as 'int', and statements belong in a function",
+        ),
+        ("x", "declare it, with its type, before it is used"),
+        ("src", "'src' is a directory; name the .c files in it"),
+        (
+            "Makefile",
+            "'Makefile' was taken for C text; end the file's name in .c, or put '-x c' before it",
+        ),
+    ] {
+        hinted(text, hint);
+    }
+}

@@ -4,10 +4,14 @@
 //!         1 | #define F (1 +)
 //!           |               ^
 //!     a.c:2:1: note: in expansion of macro 'F'
+//!
+//! An error is first traced to its cause (`CAUSES`), then laid out (`excerpt`, `colour`), and then
+//! given a hint (`HINTS`). `suspect` finds the warnings, and `saved` checks a file's bytes.
 
 mod braces;
 pub mod colour;
 mod excerpt;
+mod habits;
 mod library;
 mod nearest;
 mod pasted;
@@ -32,7 +36,14 @@ const MOST_NOTES: usize = 8;
 type Diagnosis = fn(&Scene) -> Option<Box<Error>>;
 const CAUSES: &[Diagnosis] = &[pasted::diagnose, braces::diagnose, run_on::diagnose];
 /// Each of these knows one kind of mistake, and the first that knows this one gives the hint.
-const HINTS: &[fn(&Scene) -> Option<String>] = &[pasted::hint, library::hint, unknown::hint];
+const HINTS: &[fn(&Scene) -> Option<String>] = &[
+    habits::path_as_text,
+    pasted::hint,
+    library::hint,
+    habits::grammar,
+    unknown::hint,
+    habits::hint,
+];
 
 pub fn error(unit: &Unit, error: &Error) -> String {
     let cause = CAUSES.iter().find_map(|diagnose| diagnose(&Scene::new(unit, error)));

@@ -1,0 +1,143 @@
+//! The way out of the mistakes that beginners make most, many of them habits from other languages.
+//!
+//!     if x > 1 {        put the condition in parentheses: if (...)
+
+use super::scene::Scene;
+use crate::{names::*, tokenize::*};
+use std::path::Path;
+
+/// For errors that have one usual cause: a part of the message, and the hint.
+#[rustfmt::skip]
+const USUAL: &[(&str, &str)] = &[
+    ("which is read-only", "give it its value where it is declared, or drop the 'const'"),
+    ("'break' is not inside", "'break' leaves a loop or a switch; to leave a function, write 'return'"),
+    ("already has this 'case'", "give each case a value of its own"),
+    ("already declared in this scope", "to give it a new value, leave out the type; for a new variable, pick another name"),
+    ("is already defined", "remove one of the two, or rename it"),
+    ("here, but was", "make the two agree"),
+    ("in a base-8 constant", "a leading 0 makes a number octal; leave it out"),
+    ("function cannot return a value", "write 'return;', or give the function a result type in place of 'void'"),
+    ("must return a value", "put the value after 'return', or declare the function 'void'"),
+    ("arguments: the function takes", "give one argument for each parameter in its declaration"),
+    ("is not the name of a type", "a declaration starts with a type, such as 'int', and statements belong in a function"),
+    ("is not declared", "declare it, with its type, before it is used"),
+];
+
+pub fn hint(scene: &Scene) -> Option<String> {
+    let message = &scene.error.message;
+    let usual = || USUAL.iter().find(|(part, _)| message.contains(part)).map(|&(_, hint)| hint);
+    types(scene).or_else(usual).map(String::from)
+}
+
+/// An argument with no known ending is C text, even if there is a file of that name.
+pub fn path_as_text(scene: &Scene) -> Option<String> {
+    let file =
+        scene.unit.sources.files.get(scene.unit.main_file).filter(|file| file.name == "<text>")?;
+    let path = str::from_utf8(&file.text).ok()?;
+    Some(match Path::new(path).metadata().ok()?.is_dir() {
+        true => format!("'{path}' is a directory; name the .c files in it"),
+        false => format!(
+            "'{path}' was taken for C text; end the file's name in .c, or put '-x c' before it"
+        ),
+    })
+}
+
+pub fn grammar(scene: &Scene) -> Option<String> {
+    let (message, word) = (&scene.error.message[..], scene.text(0));
+    Some(match scene.name(0) {
+        IF | WHILE | SWITCH | FOR if message == "expected '('" => {
+            format!("put what follows in parentheses: {word} (...)")
+        }
+        name if name.is_keyword() && message.starts_with("expected a name") => {
+            format!("'{word}' is a keyword of C; pick another name")
+        }
+        RPAREN
+            if message.starts_with("expected ';' after this declaration")
+                && scene.name(1) == RETURN =>
+        {
+            "if a function's body starts here, put it in braces".into()
+        }
+        _ if message.ends_with("name of a type")
+            && scene.name(-1) == COMMA
+            && matches!(scene.name(1), COMMA | RPAREN) =>
+        {
+            "each parameter needs a type of its own, as in (int a, int b)".into()
+        }
+        _ if (message.starts_with("expected ';'") || message.contains("already declared"))
+            && is_in_for_header(scene) =>
+        {
+            "a 'for' has three parts, with ';' between them: for (i = 0; i < n; i++)".into()
+        }
+        _ if word == "elif" => "write 'else if'".into(),
+        _ if word == "string" => {
+            "C has no type 'string'; write 'char *', or an array of 'char'".into()
+        }
+        _ => return None,
+    })
+}
+
+fn is_in_for_header(scene: &Scene) -> bool {
+    let mut depth = 0;
+    for pair in scene.unit.tokens[..scene.at.map_or(0, |at| at + 1)].windows(2).rev() {
+        match pair[1].name {
+            RPAREN => depth += 1,
+            LPAREN if depth == 0 => return pair[0].name == FOR,
+            LPAREN => depth -= 1,
+            LBRACE | RBRACE => break,
+            _ => {}
+        }
+    }
+    false
+}
+
+fn types(scene: &Scene) -> Option<&'static str> {
+    let message = &scene.error.message;
+    let quoted: Vec<&str> = message.split('\'').skip(1).step_by(2).collect();
+    let is_string = |offset| scene.token(offset).is_some_and(|token| token.kind == TokenKind::Str);
+    let is_record =
+        |ty: &str| !ty.ends_with('*') && (ty.starts_with("struct") || ty.starts_with("union"));
+    let points_to =
+        |pointer: &str, ty: &str| pointer.strip_suffix('*').is_some_and(|to| to.trim_end() == ty);
+    let (converts, operates) =
+        (message.starts_with("cannot convert"), message.contains("does not take"));
+    Some(match quoted[..] {
+        [_, "char"] if converts && is_string(0) => {
+            "double quotes make a string; one character goes in single quotes, as in 'A'"
+        }
+        [_, "char *" | "const char *"] if converts && scene.token(0)?.kind == TokenKind::Char => {
+            "single quotes make one character; a string goes in double quotes"
+        }
+        [from, to] if converts && points_to(to, from) => "to give its address, put '&' before it",
+        [from, to] if converts && points_to(from, to) => {
+            "to give the value that it points to, put '*' before it"
+        }
+        [from, to] if converts && from.ends_with('*') && to.ends_with('*') => {
+            "make the two types agree, or cast if the same bytes are meant to be read another way"
+        }
+        [ty, _] if operates && is_record(ty) && matches!(scene.name(0), EQ | NE) => {
+            "compare the members one by one"
+        }
+        [a, b]
+            if operates
+                && scene.name(0) == PLUS
+                && a.ends_with("char *")
+                && b.ends_with("char *") =>
+        {
+            "to join strings, use strcat or snprintf"
+        }
+        [a, b]
+            if operates
+                && matches!(scene.name(0), PERCENT | PERCENT_ASSIGN)
+                && [a, b].iter().any(|ty| ty.ends_with("double") || *ty == "float") =>
+        {
+            "'%' is for integers; use fmod from <math.h>"
+        }
+        _ if message.starts_with("an array cannot be assigned") && is_string(1) => {
+            "to copy a string, use strcpy from <string.h>"
+        }
+        _ if message.contains("constant is needed") && scene.name(-1) == CASE => {
+            "to compare with a variable, use 'if' and 'else if'"
+        }
+        _ => return None,
+    })
+}
