@@ -718,20 +718,6 @@ pub mod literal {
         }
     }
 
-    #[test]
-    fn a_floating_constant_is_rounded_once() {
-        let bits = |text, width| real(text).unwrap().0.pack(width);
-        for text in ["0.0", ".1", "1e23", "9007199254740993.0000001", "4.9e-324", "1e400", "1e-400"]
-        {
-            assert_eq!(
-                bits(text, crate::arith::Width::F64),
-                text.parse::<f64>().unwrap().to_bits().into()
-            );
-        }
-        assert_eq!(bits("0.1L", crate::arith::Width::F80), 0x3ffb_cccc_cccc_cccc_cccd);
-        assert_eq!(bits("0x1.8p1f", crate::arith::Width::F32), 3f32.to_bits().into());
-    }
-
     /// Cuts a quoted literal into its prefix (`L`, `u`, `U`, `u8` or none) and its contents.
     pub fn unquote(text: &[u8]) -> (&[u8], &[u8]) {
         let open = span(text, |byte| byte != b'"' && byte != b'\'');
@@ -989,14 +975,6 @@ pub mod arith {
             }
         }
     }
-
-    #[test]
-    fn evaluation_wraps_at_the_width_and_leaves_traps_alone() {
-        assert_eq!(BinOp::Add.eval(Width::I32, i32::MAX.into(), 1), Some(i32::MIN.into()));
-        assert_eq!(BinOp::UDiv.eval(Width::I32, -2, 2), Some(i32::MAX.into()));
-        assert_eq!(BinOp::Div.eval(Width::I32, i32::MIN.into(), -1), None);
-        assert_eq!(BinOp::Rem.eval(Width::I64, 1, 0), None);
-    }
 }
 
 /// Floating-point numbers while compiling.
@@ -1192,26 +1170,6 @@ pub mod real {
         let halves = digits.unbounded_shr(places as u32 - 1);
         let is_above_half = halves.unbounded_shl(places as u32 - 1) != digits;
         (halves >> 1) + (halves & 1 & (halves >> 1 | u128::from(is_above_half)))
-    }
-
-    #[test]
-    fn arithmetic_agrees_with_the_processor() {
-        let samples =
-            [0.0, -0.0, 0.1, -3.0, 1e308, 5e-324, 2.5e-308, 1.0 + f64::EPSILON, f64::INFINITY];
-        let real = |value: f64| Real::unpack(value.to_bits().into(), Width::F64);
-        for (a, b) in samples.iter().flat_map(|&a| samples.map(|b| (a, b))) {
-            for (op, expected) in
-                [(BinOp::Add, a + b), (BinOp::Sub, a - b), (BinOp::Mul, a * b), (BinOp::Div, a / b)]
-            {
-                let actual = f64::from_bits(real(a).eval(op, real(b)).pack(Width::F64) as u64);
-                assert!(
-                    actual.to_bits() == expected.to_bits() || actual.is_nan() && expected.is_nan(),
-                    "{a} {op:?} {b}"
-                );
-            }
-            assert_eq!(real(a).compare(Cond::Le, real(b)), a <= b);
-            assert_eq!(real(a).pack(Width::F32), u128::from((a as f32).to_bits()));
-        }
     }
 }
 
@@ -1606,26 +1564,6 @@ const BASIC: [(&str, Width, bool); 16] = [
 
     fn spell_qualifiers(ty: Type) -> &'static str {
         ["", "const ", "volatile ", "const volatile "][ty.qualifiers() as usize]
-    }
-
-    #[test]
-    fn the_usual_arithmetic_conversions() {
-        assert_eq!(Type::CHAR.unsigned().promoted(), Type::INT);
-        assert_eq!(Type::INT.common(Type::INT.unsigned()), Type::INT.unsigned());
-        assert_eq!(Type::LONG.common(Type::INT.unsigned()), Type::LONG);
-        assert_eq!(Type::LONG_LONG.common(Type::SIZE), Type::LONG_LONG.unsigned());
-    }
-
-    #[test]
-    fn a_type_is_spelt_from_the_inside_out() {
-        let mut types = Types::default();
-        let text = types.qualify(Type::CHAR, Type::CONST);
-        let params = vec![types.pointer_to(text)];
-        let function = types.intern(Shape::Function(
-            Signature { result: Type::INT, params, is_variadic: true, is_prototype: true }.into(),
-        ));
-        let pointer = types.pointer_to(function);
-        assert_eq!(types.spell(pointer), "int (*)(const char *, ...)");
     }
 }
 
@@ -7092,23 +7030,6 @@ pub mod flow {
             }
         }
         edges
-    }
-
-    #[test]
-    fn a_branch_has_two_successors_and_dead_code_none() {
-        use crate::{arith::*, source::Pos};
-        let branch = Op::Branch {
-            cond: Cond::Eq,
-            when: true,
-            lhs: Reg(0),
-            rhs: Operand::Imm(0),
-            target: Label(0),
-        };
-        let ops = [branch, Op::Return(None), Op::Nop, Op::Label(Label(0)), Op::Return(None)];
-        let insts = ops.map(|op| Inst { op, width: Width::I32, pos: Pos(0) }).to_vec();
-        let cfg = Cfg::new(&Function { insts, labels: 1, ..Function::default() });
-        assert_eq!((&cfg.succs[0], &cfg.preds[3]), (&[1, 3][..], &[0][..]));
-        assert!(!cfg.is_reachable(2));
     }
 }
 

@@ -29,6 +29,8 @@ mod stack;
 mod tac;
 mod tools;
 mod trace;
+#[cfg(test)]
+mod unit_tests;
 mod unused;
 mod verify;
 mod views;
