@@ -106,6 +106,10 @@ pub mod source {
         Err(Error::new(pos, message))
     }
 
+    pub fn ensure(holds: bool, pos: Pos, message: &str) -> Result<()> {
+        if holds { Ok(()) } else { fail(pos, message) }
+    }
+
     #[derive(Default)]
     pub struct Sources {
         pub files: Vec<File>,
@@ -1187,7 +1191,7 @@ pub mod types {
 
     /// Spelling, width and signedness. Integers go up by rank, with the unsigned after the signed.
 #[rustfmt::skip]
-const BASIC: [(&str, Width, bool); 16] = [
+    const BASIC: [(&str, Width, bool); 16] = [
         ("void", Width::I8, false),      ("_Bool", Width::I8, false), ("char", Width::I8, true),
         ("signed char", Width::I8, true), ("unsigned char", Width::I8, false),
         ("short", Width::I16, true),      ("unsigned short", Width::I16, false),
@@ -1214,14 +1218,14 @@ const BASIC: [(&str, Width, bool); 16] = [
 
         pub const CONST: u32 = 1;
         pub const VOLATILE: u32 = 2;
-        const PLAIN: u32 = 0x07ff_fffc;
+        const ALIGNMENT: u32 = 31 << 27;
 
         const fn at(index: usize) -> Type {
             Type((index as u32) << 2)
         }
 
         const fn index(self) -> usize {
-            (self.0 as usize & Type::PLAIN as usize) >> 2
+            (self.0 & !Type::ALIGNMENT) as usize >> 2
         }
 
         pub fn qualifiers(self) -> u32 {
@@ -1234,11 +1238,11 @@ const BASIC: [(&str, Width, bool); 16] = [
 
         /// Without its qualifiers.
         pub fn plain(self) -> Type {
-            Type(self.0 & Type::PLAIN)
+            Type::at(self.index())
         }
 
         pub fn aligned(self, align: u64) -> Type {
-            Type(self.0 << 5 >> 5 | (align.ilog2() + 1) << 27)
+            Type(self.0 & !Type::ALIGNMENT | (align.ilog2() + 1) << 27)
         }
 
         pub fn is_integer(self) -> bool {
@@ -1357,43 +1361,52 @@ const BASIC: [(&str, Width, bool); 16] = [
         }
     }
 
+    #[derive(Default)]
     pub struct Types {
         pub records: Vec<Record>,
+        /// The derived types, which are numbered after the basic ones.
         shapes: Vec<Shape>,
         known: FastMap<Shape, Type>,
     }
 
-    impl Default for Types {
-        fn default() -> Types {
-            Types {
-                records: Vec::new(),
-                shapes: vec![Shape::Basic; BASIC.len()],
-                known: FastMap::default(),
-            }
-        }
-    }
-
     impl Types {
         pub fn shape(&self, ty: Type) -> &Shape {
-            &self.shapes[ty.index()]
+            ty.index().checked_sub(BASIC.len()).map_or(&Shape::Basic, |index| &self.shapes[index])
         }
 
         pub fn intern(&mut self, shape: Shape) -> Type {
             *self.known.entry(shape).or_insert_with_key(|shape| {
                 self.shapes.push(shape.clone());
-                Type::at(self.shapes.len() - 1)
+                Type::at(BASIC.len() + self.shapes.len() - 1)
             })
+        }
+
+        pub fn pointer_to(&mut self, ty: Type) -> Type {
+            self.intern(Shape::Pointer(ty))
+        }
+
+        pub fn array_of(&mut self, ty: Type, count: u64) -> Type {
+            self.intern(Shape::Array(ty, Length::Fixed(count)))
+        }
+
+        pub fn new_record(&mut self, spelling: String, is_union: bool) -> Type {
+            self.records.push(Record { spelling, is_union, align: 1, ..Record::default() });
+            self.intern(Shape::Record(self.records.len() - 1))
+        }
+
+        /// An array of unknown length, given one.
+        pub fn with_length(&mut self, array: Type, count: u64) -> Type {
+            let Shape::Array(element, Length::Unknown) = *self.shape(array) else { return array };
+            Type(self.array_of(element, count).0 | array.0 & Type::ALIGNMENT)
         }
 
         /// To qualify an array is to qualify its elements.
         pub fn qualify(&mut self, ty: Type, qualifiers: u32) -> Type {
-            match *self.shape(ty) {
-                Shape::Array(element, length) if qualifiers != 0 => {
-                    let element = self.qualify(element, qualifiers);
-                    Type(self.intern(Shape::Array(element, length)).0 | ty.0 >> 27 << 27)
-                }
-                _ => Type(ty.0 | qualifiers),
-            }
+            let &Shape::Array(inner, length) = self.shape(ty) else {
+                return Type(ty.0 | qualifiers);
+            };
+            let shape = Shape::Array(self.qualify(inner, qualifiers), length);
+            Type(self.intern(shape).0 | ty.0 & Type::ALIGNMENT)
         }
 
         /// The reverse of `qualify`.
@@ -1403,60 +1416,8 @@ const BASIC: [(&str, Width, bool); 16] = [
             self.intern(Shape::Array(element, length))
         }
 
-        pub fn pointer_to(&mut self, ty: Type) -> Type {
-            self.intern(Shape::Pointer(ty))
-        }
-
         pub fn pointee(&self, ty: Type) -> Option<Type> {
             if let Shape::Pointer(to) = *self.shape(ty) { Some(to) } else { None }
-        }
-
-        pub fn signature(&self, ty: Type) -> Option<&Arc<Signature>> {
-            if let Shape::Function(signature) = self.shape(ty) { Some(signature) } else { None }
-        }
-
-        pub fn is_scalar(&self, ty: Type) -> bool {
-            ty.is_arithmetic() || self.pointee(ty).is_some()
-        }
-
-        /// The size in bytes, if it is known while compiling.
-        pub fn size(&self, ty: Type) -> Option<u64> {
-            match *self.shape(ty) {
-                Shape::Array(element, Length::Fixed(count)) => {
-                    self.size(element)?.checked_mul(count)
-                }
-                Shape::Record(index) => self.records[index].size,
-                _ => self.is_scalar(ty).then(|| ty.width().bytes()),
-            }
-        }
-
-        pub fn align(&self, ty: Type) -> u64 {
-            match *self.shape(ty) {
-                _ if ty.0 >> 27 != 0 => 1 << ((ty.0 >> 27) - 1),
-                Shape::Array(element, _) => self.align(element),
-                Shape::Record(index) => self.records[index].align,
-                _ => ty.width().bytes(),
-            }
-        }
-
-        /// The ABI promises other compilers that an array variable of 16 bytes starts at a multiple of 16.
-        pub fn variable_align(&self, ty: Type) -> u64 {
-            self.align(ty).max(if self.element(ty).is_some() && self.size(ty) >= Some(16) {
-                16
-            } else {
-                1
-            })
-        }
-
-        /// An array of `count` elements, aligned as `array` was asked to be.
-        pub fn with_length(&mut self, array: Type, count: u64) -> Type {
-            match *self.shape(array) {
-                Shape::Array(element, Length::Unknown) => Type(
-                    self.intern(Shape::Array(element, Length::Fixed(count))).0
-                        | array.0 >> 27 << 27,
-                ),
-                _ => array,
-            }
         }
 
         pub fn element(&self, ty: Type) -> Option<Type> {
@@ -1464,11 +1425,11 @@ const BASIC: [(&str, Width, bool); 16] = [
         }
 
         pub fn record(&self, ty: Type) -> Option<&Record> {
-            if let Shape::Record(index) = *self.shape(ty) {
-                Some(&self.records[index])
-            } else {
-                None
-            }
+            if let Shape::Record(at) = *self.shape(ty) { Some(&self.records[at]) } else { None }
+        }
+
+        pub fn signature(&self, ty: Type) -> Option<&Arc<Signature>> {
+            if let Shape::Function(signature) = self.shape(ty) { Some(signature) } else { None }
         }
 
         /// What is left when all array dimensions are taken off.
@@ -1476,12 +1437,19 @@ const BASIC: [(&str, Width, bool); 16] = [
             self.element(ty).map_or(ty, |element| self.innermost(element))
         }
 
+        pub fn is_scalar(&self, ty: Type) -> bool {
+            ty.is_arithmetic() || self.pointee(ty).is_some()
+        }
+
+        pub fn is_union(&self, ty: Type) -> bool {
+            self.record(ty).is_some_and(|record| record.is_union)
+        }
+
         /// Whether this is an array whose size is worked out while the program runs.
         pub fn is_variable(&self, ty: Type) -> bool {
-            match *self.shape(ty) {
-                Shape::Array(element, Length::Fixed(_)) => self.is_variable(element),
-                ref shape => matches!(shape, Shape::Array(_, Length::Variable(_))),
-            }
+            let Shape::Array(element, length) = *self.shape(ty) else { return false };
+            matches!(length, Length::Variable(_))
+                || length != Length::Unknown && self.is_variable(element)
         }
 
         pub fn has_const(&self, ty: Type) -> bool {
@@ -1489,81 +1457,85 @@ const BASIC: [(&str, Width, bool); 16] = [
             ty.has(Type::CONST) || self.record(ty).is_some_and(|record| record.has_const)
         }
 
-        /// Whether two types may describe the same thing, though one may say more than the other.
-        pub fn compatible(&self, a: Type, b: Type) -> bool {
-            a == b
-                || a.qualifiers() == b.qualifiers()
-                    && match (self.shape(a), self.shape(b)) {
-                        (&Shape::Pointer(a), &Shape::Pointer(b)) => self.compatible(a, b),
-                        (&Shape::Array(a, m), &Shape::Array(b, n)) => {
-                            self.compatible(a, b)
-                                && !matches!((m, n), (Length::Fixed(m), Length::Fixed(n)) if m != n)
-                        }
-                        (Shape::Function(a), Shape::Function(b)) => {
-                            self.compatible(a.result, b.result) && self.same_params(a, b)
-                        }
-                        _ => a.plain() == b.plain(),
-                    }
+        /// The size in bytes, if it is known while compiling.
+        pub fn size(&self, ty: Type) -> Option<u64> {
+            match *self.shape(ty) {
+                Shape::Array(inner, Length::Fixed(count)) => self.size(inner)?.checked_mul(count),
+                Shape::Record(index) => self.records[index].size,
+                _ => self.is_scalar(ty).then(|| ty.width().bytes()),
+            }
         }
 
-        fn same_params(&self, a: &Signature, b: &Signature) -> bool {
-            let mut pairs = a.params.iter().zip(&b.params);
-            a.is_variadic == b.is_variadic
-                && if a.is_prototype && b.is_prototype {
-                    a.params.len() == b.params.len() && pairs.all(|(&a, &b)| self.compatible(a, b))
-                } else {
-                    a.params.iter().chain(&b.params).all(|&param| param == param.as_argument())
-                }
+        pub fn align(&self, ty: Type) -> u64 {
+            match *self.shape(ty) {
+                _ if ty.0 & Type::ALIGNMENT != 0 => 1 << ((ty.0 >> 27) - 1),
+                Shape::Array(element, _) => self.align(element),
+                Shape::Record(index) => self.records[index].align,
+                _ => ty.width().bytes(),
+            }
+        }
+
+        /// The ABI promises that an array variable of 16 bytes or more starts at a multiple of 16.
+        pub fn variable_align(&self, ty: Type) -> u64 {
+            let is_big_array = self.element(ty).is_some() && self.size(ty) >= Some(16);
+            self.align(ty).max(if is_big_array { 16 } else { 1 })
+        }
+
+        /// Whether two types may describe the same thing, though one may say more than the other.
+        pub fn compatible(&self, a: Type, b: Type) -> bool {
+            use {Length::Fixed, Shape::*};
+            match (self.shape(a), self.shape(b)) {
+                _ if a.qualifiers() != b.qualifiers() => false,
+                _ if a.plain() == b.plain() => true,
+                (Array(_, Fixed(m)), Array(_, Fixed(n))) if m != n => false,
+                (&Pointer(a), &Pointer(b)) | (&Array(a, _), &Array(b, _)) => self.compatible(a, b),
+                (Function(a), Function(b)) => a.is_variadic == b.is_variadic && self.agree(a, b),
+                _ => false,
+            }
+        }
+
+        fn agree(&self, a: &Signature, b: &Signature) -> bool {
+            let is_same = |(&a, &b)| self.compatible(a, b);
+            let params_agree = if a.is_prototype && b.is_prototype {
+                a.params.len() == b.params.len() && a.params.iter().zip(&b.params).all(is_same)
+            } else {
+                a.params.iter().chain(&b.params).all(|&param| param == param.as_argument())
+            };
+            params_agree && self.compatible(a.result, b.result)
         }
 
         /// As C spells it: from the missing name outwards.
-        pub fn spell(&self, mut ty: Type) -> String {
-            let mut inner = String::new();
-            let base = loop {
-                // Typedefs can double a spelling's length with each line.
-                if inner.len() > 1000 {
-                    break "...";
-                }
-                if inner.starts_with('*')
-                    && !matches!(
-                        self.shape(ty),
-                        Shape::Basic | Shape::Record(_) | Shape::Pointer(_)
-                    )
-                {
-                    inner = format!("({})", inner.trim_end());
-                }
-                (ty, inner) = match self.shape(ty) {
-                    Shape::Basic => break BASIC[ty.index()].0,
-                    Shape::Record(index) => break &self.records[*index].spelling,
-                    Shape::Pointer(to) => (*to, format!("*{}{inner}", spell_qualifiers(ty))),
-                    Shape::Array(element, Length::Fixed(count)) => {
-                        (*element, format!("{inner}[{count}]"))
-                    }
-                    Shape::Array(element, _) => (*element, format!("{inner}[]")),
-                    Shape::Function(signature) => {
-                        let mut params: Vec<_> = signature
-                            .params
-                            .iter()
-                            .scan(0, |len, &param| {
-                                (*len < 1000)
-                                    .then(|| self.spell(param))
-                                    .inspect(|text| *len += text.len())
-                            })
-                            .collect();
-                        params.extend(signature.is_variadic.then(|| "...".into()));
-                        params.extend(
-                            (params.is_empty() && signature.is_prototype).then(|| "void".into()),
-                        );
-                        (signature.result, format!("{inner}({})", params.join(", ")))
-                    }
-                };
-            };
-            format!("{}{base} {inner}", spell_qualifiers(ty)).trim_end().into()
+        pub fn spell(&self, ty: Type) -> String {
+            self.spell_around(ty, "").trim_end().into()
         }
-    }
 
-    fn spell_qualifiers(ty: Type) -> &'static str {
-        ["", "const ", "volatile ", "const volatile "][ty.qualifiers() as usize]
+        fn spell_around(&self, ty: Type, inner: &str) -> String {
+            let words = ["", "const ", "volatile ", "const volatile "][ty.qualifiers() as usize];
+            let (next, suffix) = match self.shape(ty) {
+                // Typedefs can double a spelling's length with each line.
+                _ if inner.len() > 1000 => return format!("... {inner}"),
+                Shape::Basic => return format!("{words}{} {inner}", BASIC[ty.index()].0),
+                &Shape::Record(at) => {
+                    return format!("{words}{} {inner}", self.records[at].spelling);
+                }
+                &Shape::Pointer(to) => return self.spell_around(to, &format!("*{words}{inner}")),
+                &Shape::Array(element, Length::Fixed(count)) => (element, format!("[{count}]")),
+                &Shape::Array(element, _) => (element, "[]".into()),
+                Shape::Function(it) => (it.result, format!("({})", self.spell_params(it))),
+            };
+            let inner =
+                if inner.starts_with('*') { &format!("({})", inner.trim_end()) } else { inner };
+            self.spell_around(next, &format!("{inner}{suffix}"))
+        }
+
+        fn spell_params(&self, signature: &Signature) -> String {
+            let more = |all: String, &ty| {
+                if all.len() > 1000 { all } else { all + ", " + &self.spell(ty) }
+            };
+            let all = signature.params.iter().fold(String::new(), more);
+            let all = all.get(2..).unwrap_or(if signature.is_prototype { "void" } else { "" });
+            format!("{all}{}", if signature.is_variadic { ", ..." } else { "" })
+        }
     }
 }
 
@@ -1574,20 +1546,36 @@ const BASIC: [(&str, Width, bool); 16] = [
 pub mod ast {
     use crate::{arith::*, names::*, real::*, source::*, types::*};
 
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub struct NodeId(pub u32);
+    /// Declares the index into one of the tree's vectors, so that `ast[id]` finds the item.
+    macro_rules! index {
+        ($id:ident, $item:ty, $vector:ident) => {
+            #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+            pub struct $id(pub u32);
 
-    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-    pub struct LocalId(pub u32);
+            impl $id {
+                pub fn index(self) -> usize {
+                    self.0 as usize
+                }
+            }
 
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-    pub struct GlobalId(pub u32);
+            impl std::ops::Index<$id> for Ast {
+                type Output = $item;
+                fn index(&self, id: $id) -> &$item {
+                    &self.$vector[id.index()]
+                }
+            }
 
-    impl GlobalId {
-        pub fn index(self) -> usize {
-            self.0 as usize
-        }
+            impl std::ops::IndexMut<$id> for Ast {
+                fn index_mut(&mut self, id: $id) -> &mut $item {
+                    &mut self.$vector[id.index()]
+                }
+            }
+        };
     }
+
+    index!(NodeId, Node, nodes);
+    index!(LocalId, Local, locals);
+    index!(GlobalId, Global, globals);
 
     /// A run of children, kept in `Ast::lists`.
     #[derive(Clone, Copy, Debug, Default)]
@@ -1606,69 +1594,50 @@ pub mod ast {
     #[derive(Clone, Copy, Debug)]
     pub enum Kind {
         Number(i64),
-        /// The low 64 bits of a floating constant, and any above them.
+        // The low 64 bits of a floating constant, and any above them.
         Real(u64, u16),
+        Local(LocalId),
+        Global(GlobalId),
         Unary(UnOp, NodeId),
-        /// To the node's own type. Every conversion that C implies is spelt out as one of these.
+        // To the node's own type. Every conversion that C implies is spelt out as one of these.
         Cast(NodeId),
         Address(NodeId),
         Deref(NodeId),
-        /// The part of a struct, a union or an array that lies at this offset.
+        // The part of a struct, a union or an array that lies at this offset, and some bits of it.
         Member(NodeId, u64),
-        /// Some bits of a `Member`.
         BitField(NodeId, Bits),
         Binary(BinOp, NodeId, NodeId),
         And(NodeId, NodeId),
         Or(NodeId, NodeId),
         Comma(NodeId, NodeId),
-        Local(LocalId),
-        Global(GlobalId),
+        // Condition, then, else: the statement, and the operator `?:`.
+        If(NodeId, NodeId, NodeId),
+        Assign(NodeId, NodeId),
+        // `target op= x`, `++` and `--`. The target is found once; `value` reads it as `Old`.
+        Update { target: NodeId, value: NodeId, yields_old: bool },
+        Old,
         Call(NodeId, List),
-        /// Each takes the address of a `va_list`.
+        // Each takes the address of a `va_list`.
         VaStart(NodeId),
         VaArg(NodeId),
-        Assign(NodeId, NodeId),
-        /// `target op= x`, `++` and `--`. The target is found once; `value` reads it as `Old`.
-        Update {
-            target: NodeId,
-            value: NodeId,
-            yields_old: bool,
-        },
-        Old,
-        /// A local comes into being, with no value yet.
+        // Takes room on the stack: just under the array `below`, or else under the frame.
+        Allocate { size: NodeId, below: Option<LocalId> },
+
+        // The rest are statements. A local comes into being with no value; an object is set to zero.
         Declare(LocalId),
-        /// Takes room on the stack: just under the array `below`, or else under the frame.
-        Allocate {
-            size: NodeId,
-            below: Option<LocalId>,
-        },
-        /// Sets every byte of an object to zero.
         Clear(NodeId),
         Block(List),
         Return(Option<NodeId>),
-        /// Condition, then, else: the statement, and the operator `?:`.
-        If(NodeId, NodeId, NodeId),
-        /// `while` and `for`. The step runs after the body, and after a `continue`.
-        Loop {
-            cond: NodeId,
-            body: NodeId,
-            step: NodeId,
-        },
-        DoWhile {
-            body: NodeId,
-            cond: NodeId,
-        },
+        // `while` and `for`. The step runs after the body, and after a `continue`.
+        Loop { cond: NodeId, body: NodeId, step: NodeId },
+        DoWhile { body: NodeId, cond: NodeId },
+        // `cases` is an index into `Ast::switches`.
+        Switch { value: NodeId, body: NodeId, cases: u32 },
         Break,
         Continue,
-        /// A place to jump to. Each function numbers its own.
+        // Each function numbers its own labels.
         Label(u32),
         Goto(u32),
-        /// `cases` is an index into `Ast::switches`.
-        Switch {
-            value: NodeId,
-            body: NodeId,
-            cases: u32,
-        },
     }
 
     /// The labels of a switch.
@@ -1734,6 +1703,7 @@ pub mod ast {
     }
 
     /// A function with its body.
+    #[derive(Default)]
     pub struct Definition {
         pub global: GlobalId,
         pub params: Vec<LocalId>,
@@ -1793,21 +1763,21 @@ pub mod ast {
         }
 
         pub fn local(&mut self, local: LocalId, pos: Pos) -> NodeId {
-            self.add(Kind::Local(local), self.locals[local.0 as usize].ty, pos)
+            self.add(Kind::Local(local), self[local].ty, pos)
         }
 
         pub fn global(&mut self, global: GlobalId, pos: Pos) -> NodeId {
-            self.add(Kind::Global(global), self.globals[global.index()].ty, pos)
+            self.add(Kind::Global(global), self[global].ty, pos)
         }
 
-        pub fn part(
-            &mut self,
-            whole: NodeId,
-            Member { ty, offset, bits, .. }: Member,
-            pos: Pos,
-        ) -> NodeId {
-            let member = self.add(Kind::Member(whole, offset), ty, pos);
-            bits.map_or(member, |bits| self.add(Kind::BitField(member, bits), ty, pos))
+        /// Runs `first`, and then has the value of `last`.
+        pub fn sequence(&mut self, first: NodeId, last: NodeId) -> NodeId {
+            self.add(Kind::Comma(first, last), self[last].ty.plain(), self[last].pos)
+        }
+
+        pub fn part(&mut self, whole: NodeId, part: Member, pos: Pos) -> NodeId {
+            let bytes = self.add(Kind::Member(whole, part.offset), part.ty, pos);
+            part.bits.map_or(bytes, |bits| self.add(Kind::BitField(bytes, bits), part.ty, pos))
         }
 
         pub fn new_local(&mut self, name: Name, ty: Type, pos: Pos) -> LocalId {
@@ -1821,9 +1791,7 @@ pub mod ast {
         }
 
         pub fn result_of(&self, function: GlobalId) -> Type {
-            self.types
-                .signature(self.globals[function.index()].ty)
-                .map_or(Type::VOID, |signature| signature.result)
+            self.types.signature(self[function].ty).map_or(Type::VOID, |it| it.result)
         }
 
         pub fn add_list(&mut self, children: &[NodeId]) -> List {
@@ -1842,28 +1810,13 @@ pub mod ast {
 
         /// Whether a global is sure to end up at a fixed distance from the code.
         pub fn is_near(&self, id: GlobalId) -> bool {
-            let global = &self.globals[id.index()];
-            global.state > State::Declared && (global.is_static || !self.is_shared)
+            self[id].state > State::Declared && (self[id].is_static || !self.is_shared)
         }
 
         /// A global that no other file can name. Its number keeps it apart from its namesakes.
         pub fn private_global(&mut self, prefix: &str, ty: Type, pos: Pos) -> GlobalId {
-            let symbol = format!("{prefix}.{}", self.globals.len());
-            self.new_global(Global {
-                symbol,
-                ty,
-                pos,
-                is_static: true,
-                state: State::Defined,
-                ..Global::default()
-            })
-        }
-    }
-
-    impl std::ops::Index<NodeId> for Ast {
-        type Output = Node;
-        fn index(&self, id: NodeId) -> &Node {
-            &self.nodes[id.0 as usize]
+            let (symbol, state) = (format!("{prefix}.{}", self.globals.len()), State::Defined);
+            self.new_global(Global { symbol, ty, pos, is_static: true, state, ..Global::default() })
         }
     }
 }
@@ -1882,9 +1835,7 @@ pub mod constant {
     impl Ast {
         /// The value of a constant that does not depend on an address.
         pub fn known(&self, node: NodeId) -> Option<i64> {
-            self.constant(node)
-                .filter(|constant| constant.base.is_none())
-                .map(|constant| constant.value)
+            self.constant(node).filter(|it| it.base.is_none()).map(|it| it.value)
         }
 
         /// Operations on floating constants are worked out as they are built, so each is one node.
@@ -1893,14 +1844,10 @@ pub mod constant {
             Some(Real::unpack(u128::from(high) << 64 | u128::from(low), self.ty(node).width()))
         }
 
+        /// Only a weak global can be at the null address.
         pub fn known_truth(&self, node: NodeId) -> Option<bool> {
             let Constant { base, value } = self.constant(node)?;
-            base.map_or(Some(value != 0), |id| self.is_there(id).then_some(true))
-        }
-
-        /// Only a weak global can be at the null address.
-        fn is_there(&self, id: GlobalId) -> bool {
-            !self.globals[id.index()].is_weak
+            base.map_or(Some(value != 0), |id| (!self[id].is_weak).then_some(true))
         }
 
         pub fn integer_constant(&self, node: NodeId) -> Result<i64> {
@@ -1909,59 +1856,55 @@ pub mod constant {
         }
 
         pub fn constant(&self, node: NodeId) -> Option<Constant> {
+            let (ty, truth) = (self.ty(node), |node: NodeId| self.known_truth(node));
             let number = |value: i64| Constant { base: None, value };
             let Constant { base, value } = match self[node].kind {
                 Kind::Number(value) => number(value),
                 Kind::Address(object) => self.constant_address(object)?,
-                Kind::Cast(operand) if self.ty(node) != Type::VOID && !self.ty(node).is_float() => {
-                    self.constant(operand)?
-                }
+                Kind::Cast(inner) if ty != Type::VOID && !ty.is_float() => self.constant(inner)?,
                 Kind::Unary(op, operand) => number(op.eval(self.known(operand)?)),
-                Kind::Binary(BinOp::Compare(cond @ (Cond::Eq | Cond::Ne)), lhs, rhs)
-                    if matches!(self[rhs].kind, Kind::Number(0)) =>
-                {
-                    number((self.known_truth(lhs)? == (cond == Cond::Ne)).into())
+                _ if let Some((tested, when)) = self.zero_test(node) => {
+                    number((truth(tested)? == when).into())
                 }
-                Kind::Binary(op, lhs, rhs) => {
-                    combine(op, self.ty(lhs).width(), self.constant(lhs)?, self.constant(rhs)?)?
-                }
-                Kind::And(lhs, rhs) => {
-                    number((self.known_truth(lhs)? && self.known_truth(rhs)?).into())
-                }
-                Kind::Or(lhs, rhs) => {
-                    number((self.known_truth(lhs)? || self.known_truth(rhs)?).into())
-                }
-                Kind::If(cond, then, otherwise) => {
-                    self.constant(if self.known_truth(cond)? { then } else { otherwise })?
-                }
+                Kind::Binary(op, lhs, rhs) => self.combine(op, lhs, rhs)?,
+                Kind::And(lhs, rhs) => number((truth(lhs)? && truth(rhs)?).into()),
+                Kind::Or(lhs, rhs) => number((truth(lhs)? || truth(rhs)?).into()),
+                Kind::If(cond, yes, no) => self.constant(if truth(cond)? { yes } else { no })?,
                 _ => return None,
             };
-            let ty = self.ty(node);
-            (base.is_none() || ty.width() == Width::I64)
-                .then_some(Constant { base, value: ty.width().extend(value, ty.is_signed()) })
+            let value = ty.width().extend(value, ty.is_signed());
+            (base.is_none() || ty.width() == Width::I64).then_some(Constant { base, value })
+        }
+
+        /// For `x != 0` or `x == 0`: `x`, and the truth of it that makes the whole true.
+        pub fn zero_test(&self, node: NodeId) -> Option<(NodeId, bool)> {
+            let Kind::Binary(BinOp::Compare(cond), lhs, rhs) = self[node].kind else { return None };
+            matches!((cond, self[rhs].kind), (Cond::Eq | Cond::Ne, Kind::Number(0)))
+                .then_some((lhs, cond == Cond::Ne))
         }
 
         pub fn constant_address(&self, object: NodeId) -> Option<Constant> {
             match self[object].kind {
                 Kind::Global(id) => Some(Constant { base: Some(id), value: 0 }),
                 Kind::Deref(pointer) => self.constant(pointer),
-                Kind::Member(whole, offset) => self.constant_address(whole).map(|start| Constant {
-                    value: start.value.wrapping_add(offset as i64),
-                    ..start
-                }),
+                Kind::Member(whole, offset) => {
+                    let Constant { base, value } = self.constant_address(whole)?;
+                    Some(Constant { base, value: value.wrapping_add(offset as i64) })
+                }
                 _ => None,
             }
         }
-    }
 
-    fn combine(op: BinOp, width: Width, lhs: Constant, rhs: Constant) -> Option<Constant> {
-        let base = match (op, lhs.base, rhs.base) {
-            (_, None, None) => None,
-            (BinOp::Add | BinOp::Sub, base, None) | (BinOp::Add, None, base) => base,
-            (BinOp::Sub, left, right) if left == right => None,
-            _ => return None,
-        };
-        Some(Constant { base, value: op.eval(width, lhs.value, rhs.value)? })
+        fn combine(&self, op: BinOp, lhs: NodeId, rhs: NodeId) -> Option<Constant> {
+            let (left, right) = (self.constant(lhs)?, self.constant(rhs)?);
+            let base = match (op, left.base, right.base) {
+                (BinOp::Sub, a, b) if a == b => None,
+                (BinOp::Add | BinOp::Sub, base, None) | (BinOp::Add, None, base) => base,
+                (_, None, None) => None,
+                _ => return None,
+            };
+            Some(Constant { base, value: op.eval(self.ty(lhs).width(), left.value, right.value)? })
+        }
     }
 }
 
