@@ -1918,75 +1918,99 @@ pub mod check {
     /// Instructions reach no further than 2 GiB, and an offset within an object adds to that.
     pub const MAX_OBJECT_SIZE: u64 = 1 << 30;
 
+    /// Messages.
     impl Ast {
-        /// An error about the type of `node`, which stands for `{}` in the message.
-        pub fn wrong_type<T>(&self, node: NodeId, message: &str) -> Result<T> {
-            fail(self[node].pos, message.replace("{}", &self.quote(self[node].ty)))
+        /// An error in which each `{}` stands for the next of `types`.
+        pub fn wrong<T>(&self, pos: Pos, message: &str, types: &[Type]) -> Result<T> {
+            let fill = |text: String, &ty| text.replacen("{}", &self.quote(ty), 1);
+            fail(pos, types.iter().fold(message.into(), fill))
+        }
+
+        /// Unless it `holds`, an error about the type of `node`.
+        pub fn require(&self, holds: bool, node: NodeId, message: &str) -> Result<()> {
+            if holds { Ok(()) } else { self.wrong(self[node].pos, message, &[self[node].ty]) }
         }
 
         pub fn quote(&self, ty: Type) -> String {
             format!("'{}'", self.types.spell(ty))
         }
 
+        fn mismatch<T>(&self, lhs: NodeId, rhs: NodeId, pos: Pos) -> Result<T> {
+            self.wrong(pos, "this operator does not take {} and {}", &[self.ty(lhs), self.ty(rhs)])
+        }
+    }
+
+    /// Objects: their addresses, parts and sizes.
+    impl Ast {
         /// `node` used for its value: an array or a function stands for its address.
         pub fn rvalue(&mut self, node: NodeId) -> Result<NodeId> {
-            match *self.types.shape(self[node].ty) {
-                Shape::Array(element, _) => {
-                    let ty = self.types.pointer_to(element);
-                    Ok(self.add(Kind::Address(node), ty, self[node].pos))
-                }
-                Shape::Record(_) => self.size_of(self[node].ty, self[node].pos).map(|_| node),
-                Shape::Function(_) => self.address(node, self[node].pos),
+            let Node { ty, pos, .. } = self[node];
+            match *self.types.shape(ty) {
+                Shape::Array(element, _) => Ok(self.address_as(node, element, pos)),
+                Shape::Function(_) => self.address(node, pos),
+                Shape::Record(_) => self.known_size(ty, pos).map(|_| node),
                 _ if self.in_static_initializer => Ok(self.first_value(node).unwrap_or(node)),
                 _ => Ok(node),
             }
         }
 
-        /// What a scalar within a const global was initialised with. gcc lets other globals use that.
+        /// What a scalar within a const global starts as. gcc lets other globals use that.
         fn first_value(&mut self, node: NodeId) -> Option<NodeId> {
             let (place, ty, pos) = (self.constant_address(node)?, self.ty(node), self[node].pos);
-            let (global, at) =
-                (&self.globals[place.base?.index()], usize::try_from(place.value).ok()?);
-            let is_const =
-                global.is_literal || self.types.innermost(global.ty).qualifiers() == Type::CONST;
-            let (size, room) =
-                (self.types.size(ty)? as usize, self.types.size(global.ty)? as usize);
-            if !is_const || global.is_weak || global.data.bytes.is_empty() || at + size > room {
-                return None;
-            }
-            let bytes = global.data.bytes.iter().skip(at).take(size);
+            let (global, at) = (&self[place.base?], usize::try_from(place.value).ok()?);
+            let (size, room) = (self.types.size(ty)?, self.types.size(global.ty)?);
+            let is_known = !global.is_weak && !global.data.bytes.is_empty();
+            (is_known && self.is_read_only(global) && at as u64 + size <= room).then_some(())?;
+            let bytes = global.data.bytes.iter().skip(at).take(size as usize);
             let bits = bytes.rev().fold(0, |bits, &byte| bits << 8 | u128::from(byte));
-            let Some(&target) = global.data.pointers.get(&at) else {
-                return Some(match ty.is_float() {
-                    true => self.real(Real::unpack(bits, ty.width()), ty, pos),
-                    false => self.number(bits as i64, ty, pos),
-                });
-            };
-            let (target, offset) =
-                (self.global(target, pos), self.number(bits as i64, Type::LONG, pos));
-            let start = self.add(Kind::Address(target), ty, pos);
-            Some(self.add(Kind::Binary(BinOp::Add, start, offset), ty, pos))
+            Some(match global.data.pointers.get(&at) {
+                None if ty.is_float() => self.real(Real::unpack(bits, ty.width()), ty, pos),
+                None => self.number(bits as i64, ty, pos),
+                Some(&target) => {
+                    let target = self.global(target, pos);
+                    let part = self.add(Kind::Member(target, bits as u64), Type::CHAR, pos);
+                    self.add(Kind::Address(part), ty, pos)
+                }
+            })
+        }
+
+        pub fn is_read_only(&self, global: &Global) -> bool {
+            global.is_literal || self.types.innermost(global.ty).qualifiers() == Type::CONST
+        }
+
+        pub fn is_lvalue(&self, node: NodeId) -> bool {
+            match self[node].kind {
+                Kind::Member(whole, _) | Kind::BitField(whole, _) => self.is_lvalue(whole),
+                kind => matches!(kind, Kind::Local(_) | Kind::Global(_) | Kind::Deref(_)),
+            }
         }
 
         pub fn address(&mut self, node: NodeId, pos: Pos) -> Result<NodeId> {
-            if !self.is_lvalue(node) {
-                return fail(pos, "only a variable, an element or a member has an address");
-            }
-            self.whole_bytes(node)?;
+            let message = "only a variable, an element or a member has an address";
+            ensure(self.is_lvalue(node), pos, message)?;
             if let Kind::Local(local) = self[node].kind {
-                self.locals[local.0 as usize].is_addressed = true;
+                self[local].is_addressed = true;
             }
-            let ty = self.types.pointer_to(self[node].ty);
-            Ok(self.add(Kind::Address(node), ty, pos))
+            Ok(self.address_as(node, self.whole_bytes(node)?, pos))
         }
 
+        fn address_as(&mut self, node: NodeId, pointee: Type, pos: Pos) -> NodeId {
+            let ty = self.types.pointer_to(pointee);
+            self.add(Kind::Address(node), ty, pos)
+        }
+
+        /// The type of `node`, which must not be a bit-field.
         pub fn whole_bytes(&self, node: NodeId) -> Result<Type> {
-            match self[node] {
-                Node { kind: Kind::BitField(..), pos, .. } => {
-                    fail(pos, "a bit-field has no address or size of its own")
-                }
-                Node { ty, .. } => Ok(ty),
-            }
+            let is_whole = !matches!(self[node].kind, Kind::BitField(..));
+            self.require(is_whole, node, "a bit-field has no address or size of its own")?;
+            Ok(self[node].ty)
+        }
+
+        pub fn deref(&mut self, node: NodeId, pos: Pos) -> Result<NodeId> {
+            let node = self.rvalue(node)?;
+            let ty = self.types.pointee(self.ty(node));
+            self.require(ty.is_some(), node, "a pointer is needed here, not {}")?;
+            Ok(self.add(Kind::Deref(node), ty.unwrap_or_default(), pos))
         }
 
         /// `node.name`, through any anonymous members on the way; `None` if there is no such member.
@@ -1998,119 +2022,93 @@ pub mod check {
             if member.name == name { Some(part) } else { self.member(part, name, pos) }
         }
 
-        pub fn deref(&mut self, node: NodeId, pos: Pos) -> Result<NodeId> {
-            let node = self.rvalue(node)?;
-            match self.types.pointee(self.ty(node)) {
-                Some(ty) => Ok(self.add(Kind::Deref(node), ty, pos)),
-                None => self.wrong_type(node, "a pointer is needed here, not {}"),
+        pub fn known_size(&self, ty: Type, pos: Pos) -> Result<u64> {
+            let unknown = || self.wrong(pos, "the size of {} is not known", &[ty]);
+            self.types.size(ty).map_or_else(unknown, Ok)
+        }
+
+        /// The size as an expression, since a variable-length array's is worked out as it runs.
+        pub fn size_of(&mut self, ty: Type, pos: Pos) -> Result<NodeId> {
+            let (element, count) = match *self.types.shape(ty) {
+                Shape::Array(of, Length::Variable(local)) => (of, self.local(LocalId(local), pos)),
+                Shape::Array(of, Length::Fixed(count)) if self.types.is_variable(of) => {
+                    (of, self.number(count as i64, Type::SIZE, pos))
+                }
+                _ => return Ok(self.number(self.known_size(ty, pos)? as i64, Type::SIZE, pos)),
+            };
+            let size = self.size_of(element, pos)?;
+            Ok(self.add(Kind::Binary(BinOp::Mul, count, size), Type::SIZE, pos))
+        }
+
+        /// Checks that there can be a variable of this type.
+        pub fn object(&self, ty: Type, pos: Pos) -> Result<()> {
+            if self.known_size(ty, pos)? <= MAX_OBJECT_SIZE {
+                return Ok(());
             }
+            self.wrong(pos, "{} is larger than the limit of 1 GiB", &[ty])
         }
 
-        pub fn scalar(&mut self, node: NodeId) -> Result<NodeId> {
-            let node = self.rvalue(node)?;
-            if self.types.is_scalar(self.ty(node)) {
-                Ok(node)
-            } else {
-                self.wrong_type(node, "a number or a pointer is needed here, not {}")
-            }
+        pub fn passable(&self, ty: Type, pos: Pos) -> Result<()> {
+            let message = "passing a value that is aligned to more than 16 bytes is not supported";
+            ensure(self.types.align(ty) <= 16, pos, message).and(self.object(ty, pos))
         }
 
-        pub fn promote(&mut self, node: NodeId) -> NodeId {
-            self.convert(node, self.promoted(node))
+        pub fn fit_on_stack(&self, types: impl Iterator<Item = Type>, pos: Pos) -> Result<()> {
+            let total: u64 =
+                types.map(|ty| self.types.size(ty).unwrap_or(0) + self.types.align(ty)).sum();
+            ensure(
+                total <= MAX_OBJECT_SIZE,
+                pos,
+                "this needs more than the limit of 1 GiB of stack",
+            )
         }
+    }
 
+    /// Conversions.
+    impl Ast {
         /// A bit-field that fits in an `int` is promoted to one, whatever its declared type.
-        fn promoted(&self, node: NodeId) -> Type {
+        pub fn promoted(&self, node: NodeId) -> Type {
+            let ty = self.ty(node);
             match self[node].kind {
-                Kind::BitField(_, Bits { width: ..32, .. }) => Type::INT,
-                Kind::BitField(_, Bits { width: 32, .. }) => {
-                    if self.ty(node).is_signed() {
-                        Type::INT
-                    } else {
-                        Type::INT.unsigned()
-                    }
+                Kind::BitField(_, Bits { width: 32, .. }) if !ty.is_signed() => {
+                    Type::INT.unsigned()
                 }
-                Kind::Assign(inner, _)
-                | Kind::Comma(_, inner)
-                | Kind::Update { target: inner, .. } => self.promoted(inner),
-                _ => self.ty(node).promoted(),
+                Kind::BitField(_, Bits { width: ..=32, .. }) => Type::INT,
+                Kind::Assign(inner, _) | Kind::Comma(_, inner) => self.promoted(inner),
+                Kind::Update { target, .. } => self.promoted(target),
+                _ => ty.promoted(),
             }
         }
 
-        /// Converts, without asking whether that is allowed.
+        /// Converts, without asking whether that is allowed. A constant is converted at once.
         pub fn convert(&mut self, node: NodeId, to: Type) -> NodeId {
-            let (Node { kind, pos, .. }, to) = (self[node], to.plain());
-            match kind {
-                _ if self.ty(node) == to => node,
+            let (Node { kind, ty, pos }, to) = (self[node], to.plain());
+            let exactly =
+                |value: i64| if ty.is_signed() { value.into() } else { (value as u64).into() };
+            let integer = || self.known(node).map(|value| Real::from_integer(exactly(value)));
+            match (kind, self.known_real(node)) {
+                _ if ty.plain() == to => node,
                 _ if to == Type::BOOL => self.against_zero(Cond::Ne, node, to),
-                _ if to.is_float()
-                    && let Some(value) = self.known(node) =>
+                (_, real)
+                    if to.is_float()
+                        && let Some(value) = real.or_else(integer) =>
                 {
-                    let value = if self.ty(node).is_signed() {
-                        value.into()
-                    } else {
-                        (value as u64).into()
-                    };
-                    self.real(Real::from_integer(value), to, pos)
+                    self.real(value, to, pos)
                 }
-                _ if to.is_arithmetic()
-                    && let Some(value) = self.known_real(node) =>
-                {
-                    if to.is_float() {
-                        self.real(value, to, pos)
-                    } else {
-                        self.number(value.to_integer(), to, pos)
-                    }
-                }
-                Kind::Number(value) if self.types.is_scalar(to) => self.number(value, to, pos),
+                (_, Some(real)) if to.is_integer() => self.number(real.to_integer(), to, pos),
+                (Kind::Number(value), _) if to != Type::VOID => self.number(value, to, pos),
                 _ => self.add(Kind::Cast(node), to, pos),
             }
-        }
-
-        fn against_zero(&mut self, cond: Cond, node: NodeId, ty: Type) -> NodeId {
-            let zero = self.number(0, self.ty(node), self[node].pos);
-            self.operation(BinOp::Compare(cond), [node, zero], ty, self[node].pos)
-        }
-
-        fn operation(&mut self, op: BinOp, [lhs, rhs]: [NodeId; 2], ty: Type, pos: Pos) -> NodeId {
-            match (op, self.known_real(lhs), self.known_real(rhs)) {
-                (BinOp::Compare(cond), Some(a), Some(b)) => {
-                    self.number(a.compare(cond, b).into(), ty, pos)
-                }
-                (_, Some(a), Some(b)) => self.real(a.eval(op, b), ty, pos),
-                _ => self.add(Kind::Binary(op, lhs, rhs), ty, pos),
-            }
-        }
-
-        /// `node` as the condition of a statement or an operator.
-        pub fn truth(&mut self, node: NodeId) -> Result<NodeId> {
-            let node = self.scalar(node)?;
-            Ok(if self.ty(node).is_float() {
-                self.against_zero(Cond::Ne, node, Type::INT)
-            } else {
-                node
-            })
-        }
-
-        pub fn not(&mut self, node: NodeId) -> Result<NodeId> {
-            let node = self.scalar(node)?;
-            Ok(self.against_zero(Cond::Eq, node, Type::INT))
         }
 
         /// A cast that is written out. Even if it changes nothing, it gives no lvalue or bit-field.
         pub fn cast(&mut self, node: NodeId, to: Type, pos: Pos) -> Result<NodeId> {
             let node = self.rvalue(node)?;
-            let (from, to) = (self.ty(node), to.plain());
-            let is_word = |ty: Type| self.types.is_scalar(ty) && !ty.is_float();
-            if !(to == Type::VOID
-                || to == from
-                || is_word(from) && is_word(to)
-                || from.is_arithmetic() && to.is_arithmetic())
-            {
-                return fail(
-                    pos,
-                    format!("cannot cast {} to {}", self.quote(from), self.quote(to)),
-                );
+            let both @ [from, to] = [self.ty(node), to.plain()];
+            let are_words = both.iter().all(|&ty| self.types.is_scalar(ty) && !ty.is_float());
+            let are_numbers = from.is_arithmetic() && to.is_arithmetic();
+            if !(are_words || are_numbers || to == from || to == Type::VOID) {
+                return self.wrong(pos, "cannot cast {} to {}", &both);
             }
             let node = self.convert(node, to);
             let is_plain = !self.is_lvalue(node) && self.promoted(node) == to.promoted();
@@ -2122,52 +2120,67 @@ pub mod check {
             let node = self.rvalue(node)?;
             let (from, to) = (self.ty(node), to.plain());
             let is_allowed = match (self.types.pointee(from), self.types.pointee(to)) {
+                _ if from == to => to != Type::VOID,
                 (Some(from), Some(to)) => self.may_mix(from, to),
                 (Some(_), None) => to == Type::BOOL,
                 (None, Some(_)) => self.is_null(node),
-                (None, None) => {
-                    from.is_arithmetic() && to.is_arithmetic() || from == to && to != Type::VOID
-                }
+                (None, None) => from.is_arithmetic() && to.is_arithmetic(),
             };
-            if is_allowed {
-                return Ok(self.convert(node, to));
+            if !is_allowed {
+                return self.wrong(self[node].pos, "cannot convert {} to {}", &[self[node].ty, to]);
             }
-            self.wrong_type(node, &format!("cannot convert {{}} to {}", self.quote(to)))
+            Ok(self.convert(node, to))
         }
 
-        /// Whether pointers to these may be assigned and compared without a cast. Like gcc, this
-        /// lets qualifiers and signedness differ.
+        /// Whether pointers to these may be assigned without a cast. Like gcc, this lets qualifiers
+        /// and signedness differ.
         fn may_mix(&mut self, a: Type, b: Type) -> bool {
-            let (a, b) =
-                (self.types.unqualified(a).unsigned(), self.types.unqualified(b).unsigned());
+            let [a, b] = [a, b].map(|ty| self.types.unqualified(ty).unsigned());
             a == Type::VOID || b == Type::VOID || self.types.compatible(a, b)
         }
 
         /// Whether `node` is one of the ways to write a null pointer: `0` or `(void *)0`.
         fn is_null(&self, node: NodeId) -> bool {
-            let ty = self.ty(node);
-            (ty.is_integer() || self.types.pointee(ty) == Some(Type::VOID))
-                && self.known(node) == Some(0)
+            let is_generic = self.types.pointee(self.ty(node)) == Some(Type::VOID);
+            (is_generic || self.ty(node).is_integer()) && self.known(node) == Some(0)
         }
 
         /// The pointer type in which two operands meet, if there is one.
         fn common_pointer(&mut self, lhs: NodeId, rhs: NodeId) -> Option<Type> {
-            match (self.types.pointee(self.ty(lhs)), self.types.pointee(self.ty(rhs))) {
-                (Some(_), _) if self.is_null(rhs) => Some(self.ty(lhs)),
-                (_, Some(_)) if self.is_null(lhs) => Some(self.ty(rhs)),
-                (Some(a), Some(b)) if self.may_mix(a, b) => {
-                    let to = if b.plain() == Type::VOID
-                        || a.plain() != Type::VOID && self.types.size(b).is_some()
-                    {
-                        b
-                    } else {
-                        a
-                    };
-                    let [a, b] = [a, b].map(|ty| self.types.innermost(ty).qualifiers());
-                    let to = self.types.qualify(to, a | b);
-                    Some(self.types.pointer_to(to))
-                }
-                _ => None,
+            let [a, b] = match [lhs, rhs].map(|side| self.types.pointee(self.ty(side))) {
+                [Some(_), _] if self.is_null(rhs) => return Some(self.ty(lhs)),
+                [_, Some(_)] if self.is_null(lhs) => return Some(self.ty(rhs)),
+                [a, b] => [a?, b?],
+            };
+            // `void` wins, and otherwise whichever is complete.
+            let rank = |ty: Type| (ty.plain() == Type::VOID, self.types.size(ty).is_some());
+            let [of_a, of_b] = [a, b].map(|ty| self.types.innermost(ty).qualifiers());
+            let to = self.types.qualify(if rank(a) > rank(b) { a } else { b }, of_a | of_b);
+            self.may_mix(a, b).then(|| self.types.pointer_to(to))
+        }
+
+        /// `node` as the condition of a statement or an operator.
+        pub fn truth(&mut self, node: NodeId) -> Result<NodeId> {
+            let node = self.rvalue(node)?;
+            let (ty, message) = (self.ty(node), "a number or a pointer is needed here, not {}");
+            self.require(self.types.is_scalar(ty), node, message)?;
+            Ok(if ty.is_float() { self.against_zero(Cond::Ne, node, Type::INT) } else { node })
+        }
+
+        pub fn against_zero(&mut self, cond: Cond, node: NodeId, ty: Type) -> NodeId {
+            let zero = self.number(0, self.ty(node), self[node].pos);
+            self.operation(BinOp::Compare(cond), [node, zero], ty, self[node].pos)
+        }
+    }
+
+    /// Operators.
+    impl Ast {
+        /// Floating constants are worked out here, so that each is rounded just as the machine would.
+        fn operation(&mut self, op: BinOp, [lhs, rhs]: [NodeId; 2], ty: Type, pos: Pos) -> NodeId {
+            match (op, self.known_real(lhs).zip(self.known_real(rhs))) {
+                (BinOp::Compare(is), Some((a, b))) => self.number(a.compare(is, b).into(), ty, pos),
+                (_, Some((a, b))) => self.real(a.eval(op, b), ty, pos),
+                (_, None) => self.add(Kind::Binary(op, lhs, rhs), ty, pos),
             }
         }
 
@@ -2175,163 +2188,115 @@ pub mod check {
         pub fn unary(&mut self, op: Option<UnOp>, node: NodeId, pos: Pos) -> Result<NodeId> {
             let node = self.rvalue(node)?;
             let ty = self.promoted(node);
-            if !ty.is_arithmetic() || op == Some(UnOp::Not) && !ty.is_integer() {
-                return self.wrong_type(node, "this operator does not take {}");
-            }
+            let fits = ty.is_integer() || ty.is_float() && op != Some(UnOp::Not);
+            self.require(fits, node, "this operator does not take {}")?;
             let node = self.convert(node, ty);
-            if let Some(value) = self.known_real(node) {
-                return Ok(self.real(if op.is_some() { value.negated() } else { value }, ty, pos));
+            match (op, self.known_real(node)) {
+                (None, _) => self.cast(node, ty, pos),
+                (_, Some(value)) => Ok(self.real(value.negated(), ty, pos)),
+                (Some(op), None) => Ok(self.add(Kind::Unary(op, node), ty, pos)),
             }
-            Ok(self.add(op.map_or(Kind::Cast(node), |op| Kind::Unary(op, node)), ty, pos))
         }
 
         pub fn binary(&mut self, op: BinOp, lhs: NodeId, rhs: NodeId, pos: Pos) -> Result<NodeId> {
             use BinOp::*;
             let (lhs, rhs) = (self.rvalue(lhs)?, self.rvalue(rhs)?);
-            let (left, right) = (self.promoted(lhs), self.promoted(rhs));
-            let ty = match op {
-                Shl | Shr if left.is_integer() && right.is_integer() => left,
-                _ if left.is_integer() && right.is_integer() => left.common(right),
-                Add | Sub | Mul | Div | Compare(_)
-                    if left.is_arithmetic() && right.is_arithmetic() =>
+            let [a, b] = [self.promoted(lhs), self.promoted(rhs)];
+            let takes_floats = matches!(op, Add | Sub | Mul | Div | Compare(_));
+            let fits = |ty: Type| ty.is_integer() || ty.is_float() && takes_floats;
+            let ty = match (op, self.types.pointee(a), self.types.pointee(b)) {
+                (Shl | Shr, ..) if fits(a) && fits(b) => a,
+                _ if fits(a) && fits(b) => a.common(b),
+                (Add | Sub, Some(to), _) => return self.pointer_sum(op, [lhs, rhs], to, pos),
+                (Add, _, Some(to)) => return self.pointer_sum(op, [rhs, lhs], to, pos),
+                (Compare(_), ..) if let Some(ty) = self.common_pointer(lhs, rhs) => ty,
+                // gcc only warns of comparing other pointers. Two kinds of struct are surely a slip.
+                (Compare(_), Some(x), Some(y))
+                    if self.types.record(x).and(self.types.record(y)).is_none() =>
                 {
-                    left.common(right)
-                }
-                Add if left.is_integer() && self.types.pointee(right).is_some() => {
-                    return self.pointer_sum(op, rhs, lhs, pos);
-                }
-                Add | Sub if self.types.pointee(left).is_some() => {
-                    return self.pointer_sum(op, lhs, rhs, pos);
-                }
-                Compare(_) if let Some(ty) = self.common_pointer(lhs, rhs) => ty,
-                // Addresses compare alike whatever they point to, and gcc only warns.
-                Compare(_)
-                    if let (Some(a), Some(b)) =
-                        (self.types.pointee(left), self.types.pointee(right))
-                        && self.types.record(a).and(self.types.record(b)).is_none() =>
-                {
-                    left
+                    a
                 }
                 _ => return self.mismatch(lhs, rhs, pos),
             };
             let op = if ty.is_signed() || ty.is_float() { op } else { op.unsigned() };
             let operands = [self.convert(lhs, ty), self.convert(rhs, ty)];
-            Ok(self.operation(
-                op,
-                operands,
-                if matches!(op, Compare(_)) { Type::INT } else { ty },
-                pos,
-            ))
+            let result = if matches!(op, Compare(_)) { Type::INT } else { ty };
+            Ok(self.operation(op, operands, result, pos))
         }
 
         /// `void *` may be added to, as in gcc, but has no next element.
         pub fn steps_by_elements(&self, pointer: NodeId) -> Result<()> {
-            if self.types.pointee(self.ty(pointer)).map(Type::plain) != Some(Type::VOID) {
-                return Ok(());
-            }
-            self.wrong_type(pointer, "{} has no elements; cast it to 'char *' to count in bytes")
+            let to = self.types.pointee(self.ty(pointer)).map(Type::plain);
+            let message = "{} has no elements; cast it to 'char *' to count in bytes";
+            self.require(to != Some(Type::VOID), pointer, message)
         }
 
-        /// Pointer arithmetic counts in elements; the machine counts in bytes.
-        fn pointer_sum(&mut self, op: BinOp, lhs: NodeId, rhs: NodeId, pos: Pos) -> Result<NodeId> {
-            let element = self.types.pointee(self.ty(lhs)).unwrap_or_default().plain();
-            // As in gcc, `void *` counts in bytes.
-            let size =
-                self.size_of(if element == Type::VOID { Type::CHAR } else { element }, pos)?;
+        /// Pointer arithmetic counts in elements of type `to`; the machine counts in bytes.
+        fn pointer_sum(
+            &mut self,
+            op: BinOp,
+            sides: [NodeId; 2],
+            to: Type,
+            pos: Pos,
+        ) -> Result<NodeId> {
+            let ([lhs, rhs], to) = (sides, self.types.unqualified(to));
+            let size = self.size_of(if to == Type::VOID { Type::CHAR } else { to }, pos)?;
             if self.ty(rhs).is_integer() {
                 let count = self.convert(rhs, Type::LONG);
-                let bytes = self.times(count, size);
+                let bytes = self.scale(BinOp::Mul, count, size);
                 return Ok(self.add(Kind::Binary(op, lhs, bytes), self.ty(lhs), pos));
             }
             let other = self.types.pointee(self.ty(rhs)).map(|to| self.types.unqualified(to));
-            let element = self.types.unqualified(element);
-            let is_alike = other.is_some_and(|other| self.types.compatible(other, element));
-            if op != BinOp::Sub || !is_alike {
+            if op != BinOp::Sub || !other.is_some_and(|other| self.types.compatible(other, to)) {
                 return self.mismatch(lhs, rhs, pos);
             }
             let bytes = self.add(Kind::Binary(op, lhs, rhs), Type::LONG, pos);
-            Ok(match self[size].kind {
-                Kind::Number(1) => bytes,
-                // The difference is a whole number of elements, so a shift loses nothing.
-                Kind::Number(size) if size.count_ones() == 1 => {
-                    let shift = self.number(size.ilog2().into(), Type::LONG, pos);
-                    self.add(Kind::Binary(BinOp::Shr, bytes, shift), Type::LONG, pos)
+            Ok(self.scale(BinOp::Div, bytes, size))
+        }
+
+        fn scale(&mut self, op: BinOp, value: NodeId, size: NodeId) -> NodeId {
+            let Node { kind, ty, pos } = self[value];
+            let kind = match (op, kind, self[size].kind) {
+                (.., Kind::Number(1)) => return value,
+                (BinOp::Mul, Kind::Number(a), Kind::Number(b)) => Kind::Number(a.wrapping_mul(b)),
+                // A difference is a whole number of elements, so a shift loses nothing.
+                (BinOp::Div, _, Kind::Number(size @ 2..)) if size.count_ones() == 1 => {
+                    Kind::Binary(BinOp::Shr, value, self.number(size.ilog2().into(), ty, pos))
                 }
-                _ => self.add(Kind::Binary(BinOp::Div, bytes, size), Type::LONG, pos),
-            })
+                _ => Kind::Binary(op, value, size),
+            };
+            self.add(kind, ty, pos)
         }
 
-        fn times(&mut self, count: NodeId, size: NodeId) -> NodeId {
-            let Node { kind, ty, pos } = self[count];
-            match (kind, self[size].kind) {
-                (_, Kind::Number(1)) => count,
-                (Kind::Number(count), Kind::Number(size)) => {
-                    self.number(count.wrapping_mul(size), ty, pos)
-                }
-                _ => self.add(Kind::Binary(BinOp::Mul, count, size), ty, pos),
-            }
-        }
-
-        fn mismatch<T>(&self, lhs: NodeId, rhs: NodeId, pos: Pos) -> Result<T> {
-            fail(
-                pos,
-                format!(
-                    "this operator does not take {} and {}",
-                    self.quote(self.ty(lhs)),
-                    self.quote(self.ty(rhs))
-                ),
-            )
-        }
-
-        pub fn conditional(
-            &mut self,
-            cond: NodeId,
-            [lhs, rhs]: [NodeId; 2],
-            pos: Pos,
-        ) -> Result<NodeId> {
+        pub fn choice(&mut self, [cond, lhs, rhs]: [NodeId; 3], pos: Pos) -> Result<NodeId> {
             let (cond, lhs, rhs) = (self.truth(cond)?, self.rvalue(lhs)?, self.rvalue(rhs)?);
-            let (left, right) = (self.promoted(lhs), self.promoted(rhs));
-            let ty = match () {
-                _ if left.is_arithmetic() && right.is_arithmetic() => left.common(right),
-                _ if left == right => left,
+            let ty = match (self.promoted(lhs), self.promoted(rhs)) {
+                (a, b) if a.is_arithmetic() && b.is_arithmetic() => a.common(b),
+                (a, b) if a == b => a,
+                (Type::VOID, _) | (_, Type::VOID) => Type::VOID,
                 _ if let Some(ty) = self.common_pointer(lhs, rhs) => ty,
-                _ if left == Type::VOID || right == Type::VOID => Type::VOID,
                 _ => return self.mismatch(lhs, rhs, pos),
             };
-            if ty.is_float()
-                && let Some(truth) = self.known_truth(cond)
-            {
+            if let Some(truth) = ty.is_float().then(|| self.known_truth(cond)).flatten() {
                 return self.cast(if truth { lhs } else { rhs }, ty, pos);
             }
             let kind = Kind::If(cond, self.convert(lhs, ty), self.convert(rhs, ty));
             Ok(self.add(kind, ty, pos))
         }
 
-        pub fn is_lvalue(&self, node: NodeId) -> bool {
-            match self[node].kind {
-                Kind::Member(whole, _) | Kind::BitField(whole, _) => self.is_lvalue(whole),
-                kind => matches!(kind, Kind::Local(_) | Kind::Global(_) | Kind::Deref(_)),
-            }
-        }
-
         fn assignable(&self, target: NodeId, pos: Pos) -> Result<Type> {
-            let ty = self[target].ty;
-            let fault = match () {
-                _ if !self.is_lvalue(target) => {
-                    "only a variable, an element or a member can be assigned to".into()
+            let (ty, types) = (self[target].ty, &self.types);
+            let message = "only a variable, an element or a member can be assigned to";
+            ensure(self.is_lvalue(target), pos, message)?;
+            let fault = match types.size(ty) {
+                _ if types.element(ty).is_some() => {
+                    "an array cannot be assigned to; copy its elements"
                 }
-                _ if self.types.element(ty).is_some() => {
-                    "an array cannot be assigned to; copy its elements".into()
-                }
-                _ if self.types.size(ty).is_none() => {
-                    format!("cannot assign to {}", self.quote(ty))
-                }
-                _ if self.types.has_const(ty) => {
-                    format!("cannot assign to {}, which is read-only", self.quote(ty))
-                }
+                None => "cannot assign to {}",
+                _ if types.has_const(ty) => "cannot assign to {}, which is read-only",
                 _ => return Ok(ty.plain()),
             };
-            fail(pos, fault)
+            self.wrong(pos, fault, &[ty])
         }
 
         pub fn assign(&mut self, target: NodeId, value: NodeId, pos: Pos) -> Result<NodeId> {
@@ -2340,107 +2305,60 @@ pub mod check {
             Ok(self.add(Kind::Assign(target, value), ty, pos))
         }
 
-        /// `target op= operand`.
+        /// `target op= operand`. With `post`, its value is the target's old one.
         pub fn update(
             &mut self,
             op: BinOp,
-            [target, operand]: [NodeId; 2],
-            yields_old: bool,
+            sides: [NodeId; 2],
+            post: bool,
             pos: Pos,
         ) -> Result<NodeId> {
-            let ty = self.assignable(target, pos)?;
+            let ([target, operand], ty) = (sides, self.assignable(sides[0], pos)?);
             let old = self.add(Kind::Old, ty, pos);
             let old = self.convert(old, self.promoted(target));
-            let value = self.binary(op, old, operand, pos)?;
-            let value = self.coerce(value, ty)?;
-            Ok(self.add(Kind::Update { target, value, yields_old }, ty, pos))
-        }
-
-        pub fn size_of(&mut self, ty: Type, pos: Pos) -> Result<NodeId> {
-            match (self.types.size(ty), self.types.shape(ty)) {
-                (Some(size), _) => Ok(self.number(size as i64, Type::SIZE, pos)),
-                (_, &Shape::Array(element, length @ (Length::Fixed(_) | Length::Variable(_)))) => {
-                    let count = match length {
-                        Length::Variable(local) => self.local(LocalId(local), pos),
-                        _ => self.number(
-                            if let Length::Fixed(count) = length { count as i64 } else { 0 },
-                            Type::SIZE,
-                            pos,
-                        ),
-                    };
-                    let size = self.size_of(element, pos)?;
-                    Ok(self.add(Kind::Binary(BinOp::Mul, count, size), Type::SIZE, pos))
-                }
-                _ => fail(pos, format!("the size of {} is not known", self.quote(ty))),
-            }
-        }
-
-        /// The size of a variable of this type.
-        pub fn object_size(&self, ty: Type, pos: Pos) -> Result<u64> {
-            match self.types.size(ty) {
-                Some(size @ ..=MAX_OBJECT_SIZE) => Ok(size),
-                Some(_) => {
-                    fail(pos, format!("{} is larger than the limit of 1 GiB", self.quote(ty)))
-                }
-                None => fail(pos, format!("the size of {} is not known", self.quote(ty))),
-            }
-        }
-
-        pub fn fit_on_stack(&self, types: impl Iterator<Item = Type>, pos: Pos) -> Result<()> {
-            let room = |ty: Type| self.types.size(ty).unwrap_or(0) + self.types.align(ty);
-            if types.map(room).sum::<u64>() > MAX_OBJECT_SIZE {
-                return fail(pos, "this needs more than the limit of 1 GiB of stack");
-            }
-            Ok(())
-        }
-
-        pub fn passable(&self, ty: Type, pos: Pos) -> Result<u64> {
-            if self.types.align(ty) > 16 {
-                return fail(
-                    pos,
-                    "passing a value that is aligned to more than 16 bytes is not supported",
-                );
-            }
-            self.object_size(ty, pos)
+            let value = self.binary(op, old, operand, pos).and_then(|new| self.coerce(new, ty))?;
+            Ok(self.add(Kind::Update { target, value, yields_old: post }, ty, pos))
         }
 
         pub fn call(&mut self, callee: NodeId, mut args: Vec<NodeId>) -> Result<NodeId> {
             let (pos, callee) = (self[callee].pos, self.rvalue(callee)?);
-            let Some(signature) = self
-                .types
-                .pointee(self.ty(callee))
-                .and_then(|to| self.types.signature(to))
-                .cloned()
-            else {
-                return self.wrong_type(callee, "only a function can be called, not {}");
+            let Some(signature) = self.signature_of(callee).cloned() else {
+                return self.wrong(
+                    pos,
+                    "only a function can be called, not {}",
+                    &[self[callee].ty],
+                );
             };
             let (wanted, given) = (signature.params.len(), args.len());
             if given < wanted || given > wanted && signature.is_prototype && !signature.is_variadic
             {
-                let fault = if given < wanted { "few" } else { "many" };
+                let fault = if given < wanted { "too few arguments" } else { "too many arguments" };
                 return fail(
                     pos,
-                    format!(
-                        "too {fault} arguments: the function takes {wanted}, and is given {given}"
-                    ),
+                    format!("{fault}: the function takes {wanted}, and is given {given}"),
                 );
             }
             for (at, arg) in args.iter_mut().enumerate() {
-                *arg = self.rvalue(*arg)?;
-                let ty =
-                    signature.params.get(at).copied().unwrap_or(self.promoted(*arg).as_argument());
-                self.passable(ty, self[*arg].pos)?;
-
-                // Other compilers count on a narrow argument arriving widened.
-                let value = self.coerce(*arg, ty)?;
-                *arg = self.convert(value, ty.promoted());
+                *arg = self.argument(*arg, signature.params.get(at).copied())?;
             }
             if signature.result != Type::VOID {
-                self.object_size(signature.result, pos)?;
+                self.object(signature.result, pos)?;
             }
             self.fit_on_stack(args.iter().map(|&arg| self.ty(arg)), pos)?;
             let args = self.add_list(&args);
             Ok(self.add(Kind::Call(callee, args), signature.result, pos))
+        }
+
+        pub fn signature_of(&self, callee: NodeId) -> Option<&std::sync::Arc<Signature>> {
+            self.types.signature(self.types.pointee(self.ty(callee))?)
+        }
+
+        /// Other compilers count on a narrow argument arriving widened.
+        fn argument(&mut self, arg: NodeId, param: Option<Type>) -> Result<NodeId> {
+            let arg = self.rvalue(arg)?;
+            let ty = param.unwrap_or(self.promoted(arg).as_argument());
+            self.passable(ty, self[arg].pos)?;
+            self.coerce(arg, ty).map(|arg| self.convert(arg, ty.promoted()))
         }
     }
 }
@@ -2872,7 +2790,7 @@ pub mod parse {
                 let (pos, then) = (self.next().pos, self.nested(Self::expr)?);
                 self.expect(COLON)?;
                 let otherwise = self.nested(Self::conditional)?;
-                self.ast.conditional(cond, [then, otherwise], pos)
+                self.ast.choice([cond, then, otherwise], pos)
             }
 
             /// An expression that must be an integer constant.
@@ -2925,7 +2843,10 @@ pub mod parse {
                     PLUS => self.ast.unary(None, operand, pos),
                     MINUS => self.ast.unary(Some(UnOp::Neg), operand, pos),
                     TILDE => self.ast.unary(Some(UnOp::Not), operand, pos),
-                    BANG => self.ast.not(operand),
+                    BANG => self
+                        .ast
+                        .truth(operand)
+                        .map(|it| self.ast.against_zero(Cond::Eq, it, Type::INT)),
                     STAR => self.ast.deref(operand, pos),
                     AMP => self.ast.address(operand, pos),
                     _ => self.increment(operand, token, false),
@@ -3252,7 +3173,7 @@ pub mod parse {
                                 ),
                             );
                         }
-                        this.ast.object_size(ty, pos)?;
+                        this.ast.object(ty, pos)?;
                         Ok(this.ast.add(Kind::VaArg(list), ty, pos))
                     }
                     VA_COPY => {
@@ -3314,7 +3235,13 @@ pub mod parse {
                     );
                 }
                 chosen.map_or_else(
-                    || self.ast.wrong_type(subject, "'_Generic' has no choice for {}"),
+                    || {
+                        self.ast.wrong(
+                            self.ast[subject].pos,
+                            "'_Generic' has no choice for {}",
+                            &[self.ast[subject].ty],
+                        )
+                    },
                     |&(_, value)| Ok(value),
                 )
             }
@@ -3366,7 +3293,11 @@ pub mod parse {
                 if shape == Some(&Shape::Record(0)) {
                     Ok(list)
                 } else {
-                    self.ast.wrong_type(list, "a 'va_list' is needed here, not {}")
+                    self.ast.wrong(
+                        self.ast[list].pos,
+                        "a 'va_list' is needed here, not {}",
+                        &[self.ast[list].ty],
+                    )
                 }
             }
         }
@@ -3556,9 +3487,14 @@ pub mod parse {
             fn switch_stmt(&mut self) -> Result<NodeId> {
                 let (pos, value) = (self.next().pos, self.parenthesized(Self::expr)?);
                 if !self.ast.ty(value).is_integer() {
-                    return self.ast.wrong_type(value, "a switch needs an integer, not {}");
+                    return self.ast.wrong(
+                        self.ast[value].pos,
+                        "a switch needs an integer, not {}",
+                        &[self.ast[value].ty],
+                    );
                 }
-                let (value, cases) = (self.ast.promote(value), self.ast.switches.len());
+                let (value, cases) =
+                    (self.ast.convert(value, self.ast.promoted(value)), self.ast.switches.len());
                 self.ast.switches.push(Cases::default());
                 let outer =
                     self.jumps.switch.replace((cases, self.ast.ty(value), self.arrays.len()));
@@ -3930,9 +3866,11 @@ pub mod parse {
                 let pos = self.ast[count].pos;
                 let length = match self.ast.known(count) {
                     _ if !self.ast.ty(count).is_integer() => {
-                        return self
-                            .ast
-                            .wrong_type(count, "an array's length must be an integer, not {}");
+                        return self.ast.wrong(
+                            self.ast[count].pos,
+                            "an array's length must be an integer, not {}",
+                            &[self.ast[count].ty],
+                        );
                     }
                     Some(..0) => return fail(pos, "an array's length cannot be negative"),
                     Some(count) => Length::Fixed(count as u64),
@@ -4492,7 +4430,7 @@ pub mod parse {
             fn initializer(&mut self, ty: Type) -> Result<(Inits, Type)> {
                 let (mut inits, whole, pos) = (Inits::default(), at(0, ty), self.peek().pos);
                 if self.ast.types.element(ty).is_none() {
-                    self.ast.object_size(ty, pos)?;
+                    self.ast.object(ty, pos)?;
                 }
                 let count = if self.is(LBRACE) {
                     self.elements(whole, &mut inits)?
@@ -4501,7 +4439,7 @@ pub mod parse {
                     self.put(whole, value, &mut inits)?
                 };
                 let ty = self.ast.types.with_length(ty, count);
-                self.ast.object_size(ty, pos)?;
+                self.ast.object(ty, pos)?;
                 Ok((inits, ty))
             }
 
@@ -4970,7 +4908,7 @@ pub mod parse {
                         if self.eat(ASSIGN) {
                             self.initialize_global(id)?;
                         }
-                        self.ast.object_size(self.ast.globals[id.index()].ty, name.pos).map(drop)
+                        self.ast.object(self.ast.globals[id.index()].ty, name.pos)
                     }
                     _ => self.global(name, specifiers),
                 }
@@ -5010,7 +4948,7 @@ pub mod parse {
                 if self.eat(ASSIGN) {
                     items.push(self.initialize_local(local)?);
                 }
-                self.ast.object_size(self.ast.locals[local.0 as usize].ty, name.pos).map(drop)
+                self.ast.object(self.ast.locals[local.0 as usize].ty, name.pos)
             }
 
             /// The variable's register holds the address of the elements.
@@ -5051,7 +4989,7 @@ pub mod parse {
                     let Global { ty, pos, state, .. } = self.ast.globals[id];
                     if state > State::Declared && self.ast.types.signature(ty).is_none() {
                         self.ast.globals[id].ty = self.ast.types.with_length(ty, 1);
-                        self.ast.object_size(self.ast.globals[id].ty, pos)?;
+                        self.ast.object(self.ast.globals[id].ty, pos)?;
                     }
                 }
                 Ok(self.ast)
@@ -5174,7 +5112,7 @@ pub mod parse {
                 self.define(global, name)?;
                 let result = self.ast.result_of(global);
                 if result != Type::VOID {
-                    self.ast.object_size(result, name.pos)?;
+                    self.ast.object(result, name.pos)?;
                 }
                 (self.result, self.function_name) = (Some(result), name.name);
                 let (first_node, (params, body)) =
