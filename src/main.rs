@@ -1275,6 +1275,11 @@ pub mod types {
             BASIC.get(self.index()).map_or(Width::I64, |basic| basic.1)
         }
 
+        /// The number that 64 bits stand for, in this integer type.
+        pub fn exact(self, bits: i64) -> i128 {
+            if self.is_signed() { bits.into() } else { (bits as u64).into() }
+        }
+
         /// Arithmetic is never done in anything narrower than `int`.
         pub fn promoted(self) -> Type {
             if self.is_integer() { self.plain().max(Type::INT) } else { self.plain() }
@@ -2083,9 +2088,8 @@ pub mod check {
         /// Converts, without asking whether that is allowed. A constant is converted at once.
         pub fn convert(&mut self, node: NodeId, to: Type) -> NodeId {
             let (Node { kind, ty, pos }, to) = (self[node], to.plain());
-            let exactly =
-                |value: i64| if ty.is_signed() { value.into() } else { (value as u64).into() };
-            let integer = || self.known(node).map(|value| Real::from_integer(exactly(value)));
+
+            let integer = || self.known(node).map(|value| Real::from_integer(ty.exact(value)));
             match (kind, self.known_real(node)) {
                 _ if ty.plain() == to => node,
                 _ if to == Type::BOOL => self.against_zero(Cond::Ne, node, to),
@@ -2376,13 +2380,12 @@ pub mod scope {
     pub struct Scopes<T> {
         meanings: Vec<Binding<T>>,
         hidden: Vec<(Name, Binding<T>)>,
-        /// The length of the log when each open scope began.
-        marks: Vec<usize>,
+        depth: u32,
     }
 
     impl<T: Copy> Scopes<T> {
         pub fn new(names: usize) -> Self {
-            Scopes { meanings: vec![None; names], hidden: Vec::new(), marks: Vec::new() }
+            Scopes { meanings: vec![None; names], hidden: Vec::new(), depth: 0 }
         }
 
         pub fn get(&self, name: Name) -> Option<T> {
@@ -2392,7 +2395,7 @@ pub mod scope {
         /// The meaning that the innermost scope itself gave, and where.
         pub fn get_here(&self, name: Name) -> Option<(T, Pos)> {
             let (meaning, depth, pos) = self.meanings[name.0 as usize]?;
-            (depth as usize == self.marks.len()).then_some((meaning, pos))
+            (depth == self.depth).then_some((meaning, pos))
         }
 
         pub fn visible(&self) -> impl Iterator<Item = Name> {
@@ -2400,18 +2403,22 @@ pub mod scope {
         }
 
         pub fn bind(&mut self, name: Name, meaning: T, pos: Pos) {
-            let binding = (meaning, self.marks.len() as u32, pos);
-            self.hidden.push((name, self.meanings[name.0 as usize].replace(binding)));
+            let old = self.meanings[name.0 as usize].replace((meaning, self.depth, pos));
+            self.hidden.push((name, old));
         }
 
-        pub fn enter(&mut self) {
-            self.marks.push(self.hidden.len());
+        /// Returns the mark in the log that `leave` goes back to.
+        pub fn enter(&mut self) -> usize {
+            self.depth += 1;
+            self.hidden.len()
         }
 
-        pub fn leave(&mut self) {
-            for (name, old) in self.hidden.drain(self.marks.pop().unwrap_or(0)..).rev() {
-                self.meanings[name.0 as usize] = old;
-            }
+        pub fn leave(&mut self, mark: usize) {
+            self.depth -= 1;
+            self.hidden
+                .drain(mark..)
+                .rev()
+                .for_each(|(name, old)| self.meanings[name.0 as usize] = old);
         }
     }
 }
@@ -2426,16 +2433,15 @@ pub mod parse {
 
     /// `text_from` is for C text rather than a file: the token at which the text itself begins.
     pub fn parse(tokens: &[Token], names: &Names, text_from: Option<usize>) -> Result<Ast> {
-        let mut parser = Parser::new(tokens, names);
+        let (scopes, tags) = (Scopes::new(names.count()), Scopes::new(names.count()));
+        let (ast, linked, now) = Default::default();
+        let mut parser = Parser { tokens, at: 0, names, ast, scopes, tags, linked, now };
         parser.declare_va_list();
-        if let Some(&token) =
-            tokens.iter().find(|token| (COMPLEX..=GNU_COMPLEX).contains(&token.name))
-        {
+        if let Some(&token) = tokens.iter().find(|it| (COMPLEX..=GNU_COMPLEX).contains(&it.name)) {
             return parser.about(token, "{} is not supported");
         }
         let body_from = text_from.filter(|&from| !defines_a_function(&tokens[from..]));
         while !parser.is(EMPTY) && body_from.is_none_or(|from| parser.at < from) {
-            parser.links = 0;
             parser.file_item()?;
         }
         if body_from.is_some() {
@@ -2446,29 +2452,23 @@ pub mod parse {
 
     /// Whether `name(...) {` stands outside all braces.
     fn defines_a_function(tokens: &[Token]) -> bool {
+        let is_name = |at: usize| tokens[at].is_identifier() || tokens[at].name == RPAREN;
         let mut open = Vec::new();
-        for (at, token) in tokens.iter().enumerate() {
-            if matches!(token.name, LPAREN | LBRACE) {
-                open.push(at);
-            } else if matches!(token.name, RPAREN | RBRACE)
-                && let Some(start) = open.pop()
-                && open.is_empty()
-                && start > 1
-            {
-                let is_named =
-                    tokens[start - 1].is_identifier() || tokens[start - 1].name == RPAREN;
-                if is_named && token.name == RPAREN && tokens[at + 1].name == LBRACE {
-                    return true;
-                }
-            }
-        }
-        false
+        tokens.windows(2).enumerate().any(|(at, pair)| {
+            open.extend(matches!(pair[0].name, LPAREN | LBRACE).then_some(at));
+            let start = open.pop_if(|_| matches!(pair[0].name, RPAREN | RBRACE));
+            let is_outermost = open.is_empty() && start.is_some_and(|at| at > 1 && is_name(at - 1));
+            is_outermost && (pair[0].name, pair[1].name) == (RPAREN, LBRACE)
+        })
     }
 
     /// Later stages recurse as deep as the tree is, so how deep it may be is settled here.
     const MOST_NESTING: u32 = 5000;
     /// How many operators, or arms of an else-if chain, one statement may have.
     const MOST_LINKS: u32 = 250_000;
+
+    const TOO_DEEP: &str = "this is nested more than 5000 levels deep";
+    const TOO_LONG: &str = "this statement has more than 250000 parts; split it up";
 
     /// What an ordinary name stands for.
     #[derive(Clone, Copy, PartialEq)]
@@ -2486,21 +2486,26 @@ pub mod parse {
         has_body: bool,
     }
 
-    /// Where the current statement could jump to.
+    /// What surrounds the next token. It starts afresh with each declaration at file scope.
     #[derive(Default)]
-    struct Jumps {
-        /// How many loops enclose it.
+    struct Context {
+        /// The function whose body this is: its name, its result type, and what is known of it so far.
+        name: Name,
+        result: Option<Type>,
+        is_variadic: bool,
+        definition: Definition,
+        /// The array that holds its name, once `__func__` has asked for it.
+        func: Option<NodeId>,
+        labels: labels::Labels,
         loops: u32,
-        calls_setjmp: bool,
-        /// How many labels the function has so far.
-        labels: u32,
-        /// Each named label's number and, once it has been seen, the variable-length arrays around it.
-        named: FastMap<Name, (u32, Option<Vec<LocalId>>)>,
-        /// Where each label that has been seen is.
-        places: FastMap<u32, Pos>,
-        gotos: Vec<(Token, Vec<LocalId>)>,
-        /// The innermost switch that encloses it, the type of its value, and how many arrays it is within.
-        switch: Option<(usize, Type, usize)>,
+        /// Assignments of array lengths, which are to run before the construct that they are in.
+        lengths: Vec<NodeId>,
+        /// The variable-length arrays in scope.
+        arrays: Vec<LocalId>,
+        /// How many parameter lists are open, not counting a definition's.
+        prototypes: u32,
+        nesting: u32,
+        links: u32,
     }
 
     struct Parser<'a> {
@@ -2511,227 +2516,158 @@ pub mod parse {
         scopes: Scopes<Meaning>,
         /// What follows `struct`, `union` or `enum` is a name apart.
         tags: Scopes<Tag>,
-        jumps: Jumps,
-        /// Assignments of array lengths, which are to run before the construct that they are in.
-        lengths: Vec<NodeId>,
-        /// The variable-length arrays in scope.
-        arrays: Vec<LocalId>,
-        stack: StackUse,
-        /// How many parameter lists are open, not counting a definition's.
-        prototypes: u32,
-        nesting: u32,
-        links: u32,
         /// Globals by name, whether or not they are in scope.
         linked: FastMap<Name, GlobalId>,
-        /// The result type of the function that is being parsed; `None` at file scope.
-        result: Option<Type>,
-        function_name: Name,
-        /// The array that holds that name, once `__func__` has asked for it.
-        func: Option<NodeId>,
-        /// Whether that function's parameters end in `...`.
-        is_variadic: bool,
+        now: Context,
     }
-    impl<'a> Parser<'a> {
-        fn new(tokens: &'a [Token], names: &'a Names) -> Self {
-            Parser {
-                tokens,
-                at: 0,
-                names,
-                ast: Ast::default(),
-                scopes: Scopes::new(names.count()),
-                tags: Scopes::new(names.count()),
-                jumps: Jumps::default(),
-                lengths: Vec::new(),
-                arrays: Vec::new(),
-                stack: StackUse::Fixed,
-                prototypes: 0,
-                nesting: 0,
-                links: 0,
-                result: None,
-                function_name: EMPTY,
-                func: None,
-                is_variadic: false,
-                linked: FastMap::default(),
-            }
-        }
+
+    /// Taking tokens, and the shapes that many rules share.
+    impl Parser<'_> {
         fn peek(&self) -> Token {
             self.tokens[self.at]
         }
 
         /// The token after the next.
         fn ahead(&self) -> Token {
-            self.tokens[(self.at + 1).min(self.tokens.len() - 1)]
-        }
-
-        fn next(&mut self) -> Token {
-            let token = self.peek();
-            self.at += usize::from(token.kind != TokenKind::End);
-            token
+            *self.tokens.get(self.at + 1).unwrap_or(&self.tokens[self.at])
         }
 
         fn is(&self, name: Name) -> bool {
             self.peek().name == name
         }
 
-        /// An error about `token`, which stands for `{}` in the message.
-        fn about<T>(&self, token: Token, message: &str) -> Result<T> {
-            fail(token.pos, message.replace("{}", &format!("'{}'", self.names.text(token.name))))
+        fn next(&mut self) -> Token {
+            let token = self.peek();
+            self.at = (self.at + 1).min(self.tokens.len() - 1);
+            token
         }
 
-        /// The same, for something that clashes with what is at `earlier`.
-        fn clash<T>(&self, token: Token, message: &str, earlier: Pos) -> Result<T> {
-            let earlier = Some(earlier);
-            self.about(token, message).map_err(|error| Box::new(Error { earlier, ..*error }))
+        /// Takes the next token if it is `name`.
+        ///
+        /// Not by `self.at += usize::from(found)`, which rustc 1.95 miscompiles when optimising.
+        fn eat(&mut self, name: Name) -> bool {
+            self.is(name).then(|| self.next()).is_some()
         }
 
-        /// The same, for a name that is none of the `known` ones.
-        fn unknown<T>(&self, token: Token, message: &str, known: Vec<Name>) -> Result<T> {
-            let known = known.into_iter().map(|name| self.names.text(name).into()).collect();
-            self.about(token, message).map_err(|error| Box::new(Error { known, ..*error }))
-        }
-
-        /// Every cycle in the grammar passes through here.
-        fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-            if self.nesting == MOST_NESTING {
-                return fail(
-                    self.peek().pos,
-                    format!("this is nested more than {MOST_NESTING} levels deep"),
-                );
+        fn expect(&mut self, name: Name) -> Result<()> {
+            if self.eat(name) {
+                return Ok(());
             }
-            self.nesting += 1;
-            let result = parse(self);
-            self.nesting -= 1;
-            result
+            self.missing(&format!("'{}'", self.names.text(name)))
         }
 
-        /// Takes a token that adds to a chain such as `a + b + c`: a loop here, but a deep tree.
-        fn next_link(&mut self) -> Result<Token> {
-            self.links += 1;
-            if self.links > MOST_LINKS {
-                return fail(
-                    self.peek().pos,
-                    format!("this statement has more than {MOST_LINKS} parts; split it up"),
-                );
-            }
-            Ok(self.next())
-        }
-
-        fn parenthesized<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-            self.expect(LPAREN)?;
-            let inner = self.nested(parse)?;
-            self.expect(RPAREN)?;
-            Ok(inner)
-        }
-
-        /// Calls `item` until the brace that is next has been closed.
-        fn braced(&mut self, mut item: impl FnMut(&mut Self) -> Result<()>) -> Result<()> {
-            let open = self.peek().pos;
-            self.expect(LBRACE)?;
-            while !self.eat(RBRACE) {
-                if self.is(EMPTY) {
-                    return fail(open, "this '{' is never closed");
-                }
-                let links = self.links;
-                self.nested(&mut item)?;
-                self.links = links;
-            }
-            Ok(())
-        }
-
-        /// Items with commas between them, up to and including `end`.
-        fn comma_list<T>(
-            &mut self,
-            end: Name,
-            mut item: impl FnMut(&mut Self) -> Result<T>,
-        ) -> Result<Vec<T>> {
-            let mut items = Vec::new();
-            while !self.eat(end) {
-                if !items.is_empty() && !self.eat(COMMA) {
-                    self.expect(end)?;
-                }
-                items.push(self.nested(&mut item)?);
-            }
-            Ok(items)
+        fn semicolon(&mut self, of: &str) -> Result<()> {
+            if self.eat(SEMICOLON) { Ok(()) } else { self.missing(&format!("';' after this {of}")) }
         }
 
         fn identifier(&mut self) -> Result<Token> {
             if self.peek().is_identifier() { Ok(self.next()) } else { self.expected("a name") }
         }
 
-        fn scoped<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-            self.scopes.enter();
-            self.tags.enter();
-            let (arrays, result) = (self.arrays.len(), parse(self)?);
-            self.arrays.truncate(arrays);
-            self.scopes.leave();
-            self.tags.leave();
+        /// Takes a token that adds to a chain such as `a + b + c`: a loop here, but a deep tree.
+        fn next_link(&mut self) -> Result<Token> {
+            self.now.links += 1;
+            self.check(self.now.links <= MOST_LINKS, self.peek(), TOO_LONG).map(|()| self.next())
+        }
+
+        /// Every cycle in the grammar passes through here.
+        fn nested<T>(&mut self, rule: impl Rule<Self, T>) -> Result<T> {
+            self.check(self.now.nesting < MOST_NESTING, self.peek(), TOO_DEEP)?;
+            self.now.nesting += 1;
+            rule(self).inspect(|_| self.now.nesting -= 1)
+        }
+
+        /// `first`, and then what `rule` reads.
+        fn after<T>(&mut self, first: Name, rule: impl Rule<Self, T>) -> Result<T> {
+            self.expect(first).and_then(|()| self.nested(rule))
+        }
+
+        fn parenthesized<T>(&mut self, rule: impl Rule<Self, T>) -> Result<T> {
+            let inner = self.after(LPAREN, rule)?;
+            self.expect(RPAREN).map(|()| inner)
+        }
+
+        /// Calls `item` until the brace that is next has been closed.
+        fn braced(&mut self, mut item: impl FnMut(&mut Self) -> Result<()>) -> Result<()> {
+            let (open, links) = (self.peek(), self.now.links);
+            self.expect(LBRACE)?;
+            while !self.eat(RBRACE) {
+                self.check(!self.is(EMPTY), open, "this {} is never closed")?;
+                self.nested(&mut item)?;
+                self.now.links = links;
+            }
+            Ok(())
+        }
+
+        /// Items with commas between them, up to and including `end`.
+        fn list<T>(&mut self, end: Name, item: impl Rule<Self, T> + Copy) -> Result<Vec<T>> {
+            let mut items = Vec::new();
+            while if items.is_empty() { !self.is(end) } else { self.eat(COMMA) } {
+                items.push(self.nested(item)?);
+            }
+            self.expect(end).map(|()| items)
+        }
+
+        fn scoped<T>(&mut self, rule: impl Rule<Self, T>) -> Result<T> {
+            let marks = (self.scopes.enter(), self.tags.enter(), self.now.arrays.len());
+            let result = rule(self)?;
+            self.scopes.leave(marks.0);
+            self.tags.leave(marks.1);
+            self.now.arrays.truncate(marks.2);
             Ok(result)
         }
+    }
 
-        /// Parses an expression that has a type name in it, and computes any lengths in that first.
-        fn with_lengths(&mut self, parse: fn(&mut Self) -> Result<NodeId>) -> Result<NodeId> {
-            let (earlier, node) = (self.lengths.len(), parse(self)?);
-            if self.lengths.len() == earlier {
-                return Ok(node);
-            }
-            let (lengths, Node { ty, pos, .. }) = (self.lengths.split_off(earlier), self.ast[node]);
-            let lengths = self.ast.block(&lengths, pos);
-            Ok(self.ast.add(Kind::Comma(lengths, node), ty, pos))
+    /// Messages. In each, `{}` stands for the token.
+    impl Parser<'_> {
+        fn about<T>(&self, token: Token, message: &str) -> Result<T> {
+            fail(token.pos, message.replace("{}", &format!("'{}'", self.names.text(token.name))))
         }
 
-        /// Takes the next token if it is `name`.
-        fn eat(&mut self, name: Name) -> bool {
-            let found = self.peek().name == name;
-            // Not `self.at += usize::from(found)`, which rustc 1.95 miscompiles when optimising.
-            if found {
-                self.next();
-            }
-            found
+        fn check(&self, holds: bool, token: Token, message: &str) -> Result<()> {
+            if holds { Ok(()) } else { self.about(token, message) }
         }
 
-        fn expect(&mut self, name: Name) -> Result<()> {
-            if self.eat(name) {
-                Ok(())
-            } else {
-                self.missing(&format!("'{}'", self.names.text(name)))
-            }
+        /// For something that clashes with what is at `earlier`, if anything is.
+        fn no_clash(&self, earlier: Option<Pos>, token: Token, message: &str) -> Result<()> {
+            self.check(earlier.is_none(), token, message)
+                .map_err(|it| Error { earlier, ..*it }.into())
         }
 
-        /// Something that is left out is shown where it belongs, which may be lines before the next token.
+        /// For a name that is none of the `known` ones.
+        fn unknown<T>(&self, token: Token, message: &str, known: Vec<Name>) -> Result<T> {
+            let known = known.into_iter().map(|name| self.names.text(name).into()).collect();
+            self.about(token, message).map_err(|error| Error { known, ..*error }.into())
+        }
+
+        /// For a token that does not fit here.
+        fn expected<T>(&self, what: &str) -> Result<T> {
+            let text = self.names.text(self.peek().name);
+            let message = match self.peek().kind {
+                TokenKind::End => format!("expected {what} at the end of the input"),
+                TokenKind::Stray if text.ends_with(['"', '\'']) => {
+                    "this quote is never closed".into()
+                }
+                TokenKind::Stray => format!("stray '{}' in the program", text.escape_debug()),
+                _ => format!("expected {what} before '{text}'"),
+            };
+            fail(self.peek().pos, message)
+        }
+
+        /// What is left out is shown where it belongs, which may be lines before the next token.
         fn missing<T>(&self, what: &str) -> Result<T> {
             if self.at == 0 || self.peek().kind == TokenKind::Stray {
                 return self.expected(what);
             }
             let Token { pos, name, .. } = self.tokens[self.at - 1];
             let after = self.names.bytes(name).len() as u32;
-            Err(Box::new(Error { after, ..*Error::new(pos, format!("expected {what}")) }))
-        }
-
-        fn semicolon(&mut self, ending: &str) -> Result<()> {
-            if self.eat(SEMICOLON) {
-                Ok(())
-            } else {
-                self.missing(&format!("';' after this {ending}"))
-            }
-        }
-
-        /// The error for a token that does not fit here.
-        fn expected<T>(&self, what: &str) -> Result<T> {
-            let token = self.peek();
-            let text = self.names.text(token.name);
-            fail(
-                token.pos,
-                match token.kind {
-                    TokenKind::End => format!("expected {what} at the end of the input"),
-                    TokenKind::Stray if text.ends_with(['"', '\'']) => {
-                        "this quote is never closed".into()
-                    }
-                    TokenKind::Stray => format!("stray '{}' in the program", text.escape_debug()),
-                    _ => format!("expected {what} before '{text}'"),
-                },
-            )
+            Err(Error { after, ..*Error::new(pos, format!("expected {what}")) }.into())
         }
     }
+
+    /// A function that reads one rule of the grammar.
+    trait Rule<P, T>: FnOnce(&mut P) -> Result<T> {}
+    impl<P, T, F: FnOnce(&mut P) -> Result<T>> Rule<P, T> for F {}
 
     /// Expressions.
     mod expr {
@@ -2742,103 +2678,85 @@ pub mod parse {
             pub fn expr(&mut self) -> Result<NodeId> {
                 let mut node = self.assignment()?;
                 while self.is(COMMA) {
-                    let (pos, rhs) = (self.next_link()?.pos, self.assignment()?);
-                    let rhs = self.ast.rvalue(rhs)?;
-                    node = self.ast.add(Kind::Comma(node, rhs), self.ast.ty(rhs), pos);
+                    let last = self.next_link().and_then(|_| self.rvalue())?;
+                    node = self.ast.sequence(node, last);
                 }
                 Ok(node)
             }
 
-            /// assignment = conditional (("=" | "+=" | "-=" | ...) assignment)?
-            pub fn assignment(&mut self) -> Result<NodeId> {
-                let target = self.conditional()?;
-                if !(ASSIGN..=CARET_ASSIGN).contains(&self.peek().name) {
-                    return Ok(target);
-                }
-                let (token, value) = (self.next(), self.nested(Self::assignment)?);
-                // The operators, in the order of their assigning forms.
-                let operators = [PLUS, MINUS, STAR, SLASH, PERCENT, SHL, SHR, AMP, PIPE, CARET];
-                let operator =
-                    token.name.0.checked_sub(PLUS_ASSIGN.0).map(|index| operators[index as usize]);
-                match operator.and_then(infix) {
-                    Some((_, op)) => self.ast.update(op, [target, value], false, token.pos),
-                    None => self.ast.assign(target, value, token.pos),
-                }
-            }
-
-            fn increment(
-                &mut self,
-                target: NodeId,
-                token: Token,
-                yields_old: bool,
-            ) -> Result<NodeId> {
-                self.ast.steps_by_elements(target)?;
-                let op = if token.name == INCREMENT { BinOp::Add } else { BinOp::Sub };
-                let one = self.ast.number(1, Type::INT, token.pos);
-                self.ast.update(op, [target, one], yields_old, token.pos)
-            }
-
-            /// conditional = binary ("?" expr ":" conditional)?
-            pub fn conditional(&mut self) -> Result<NodeId> {
-                let cond = self.binary(1)?;
-                if !self.is(QUESTION) {
-                    return Ok(cond);
-                }
-                if self.ahead().name == COLON {
-                    return fail(self.peek().pos, "'?:' with no middle operand is not supported");
-                }
-                let (pos, then) = (self.next().pos, self.nested(Self::expr)?);
-                self.expect(COLON)?;
-                let otherwise = self.nested(Self::conditional)?;
-                self.ast.choice([cond, then, otherwise], pos)
+            /// An assignment-expression, used for its value.
+            pub fn rvalue(&mut self) -> Result<NodeId> {
+                self.assignment().and_then(|node| self.ast.rvalue(node))
             }
 
             /// An expression that must be an integer constant.
             pub fn integer(&mut self) -> Result<i64> {
-                let node = self.conditional()?;
-                self.ast.integer_constant(node)
+                self.conditional().and_then(|node| self.ast.integer_constant(node))
+            }
+
+            /// assignment = conditional (("=" | "+=" | "-=" | ...) assignment)?
+            pub fn assignment(&mut self) -> Result<NodeId> {
+                let (target, Token { name, pos, .. }) = (self.conditional()?, self.peek());
+                if !(ASSIGN..=CARET_ASSIGN).contains(&name) {
+                    return Ok(target);
+                }
+                let value = self.after(name, Self::assignment)?;
+                // The operators, in the order of their assigning forms.
+                let plain = [EMPTY, PLUS, MINUS, STAR, SLASH, PERCENT, SHL, SHR, AMP, PIPE, CARET];
+                match infix(plain[(name.0 - ASSIGN.0) as usize]) {
+                    Some((_, op)) => self.ast.update(op, [target, value], false, pos),
+                    None => self.ast.assign(target, value, pos),
+                }
+            }
+
+            /// conditional = binary ("?" expr ":" conditional)?
+            pub fn conditional(&mut self) -> Result<NodeId> {
+                let (cond, mark) = (self.binary(1)?, self.peek());
+                if mark.name != QUESTION {
+                    return Ok(cond);
+                }
+                let message = "'?:' with no middle operand is not supported";
+                self.check(self.ahead().name != COLON, mark, message)?;
+                let then = self.after(QUESTION, Self::expr)?;
+                let otherwise = self.after(COLON, Self::conditional)?;
+                self.ast.choice([cond, then, otherwise], mark.pos)
             }
 
             /// binary = unary (operator unary)*
             ///
-            /// Takes only operators that bind at least as tightly as `min`. A right operand takes only
-            /// tighter ones, which groups `1 - 2 - 3` to the left and `1 + 2 * 3` to the right.
+            /// Takes only operators that bind at least as tightly as `min`. A right operand takes
+            /// only tighter ones, which groups `1 - 2 - 3` to the left and `1 + 2 * 3` to the right.
             fn binary(&mut self, min: u8) -> Result<NodeId> {
                 let mut lhs = self.unary()?;
-                loop {
-                    let Token { name, pos, .. } = self.peek();
-                    let (power, op) = match name {
-                        OR_OR => (1, None),
-                        AND_AND => (2, None),
-                        _ => infix(name).map_or((0, None), |(power, op)| (power, Some(op))),
-                    };
-                    if power < min {
-                        return Ok(lhs);
-                    }
-                    self.next_link()?;
-                    let rhs = self.binary(power + 1)?;
-                    lhs = match op {
-                        Some(op) => self.ast.binary(op, lhs, rhs, pos)?,
-                        None => {
-                            let kind = if name == OR_OR { Kind::Or } else { Kind::And };
-                            let kind = kind(self.ast.truth(lhs)?, self.ast.truth(rhs)?);
-                            self.ast.add(kind, Type::INT, pos)
-                        }
+                while let power = binding_power(self.peek().name)
+                    && power >= min
+                {
+                    let (Token { name, pos, .. }, rhs) =
+                        (self.next_link()?, self.binary(power + 1)?);
+                    lhs = if let Some((_, op)) = infix(name) {
+                        self.ast.binary(op, lhs, rhs, pos)?
+                    } else {
+                        let (a, b) = (self.ast.truth(lhs)?, self.ast.truth(rhs)?);
+                        let kind = if name == OR_OR { Kind::Or(a, b) } else { Kind::And(a, b) };
+                        self.ast.add(kind, Type::INT, pos)
                     };
                 }
+                Ok(lhs)
             }
 
-            /// unary = ("+" | "-" | "~" | "!" | "*" | "&" | "++" | "--") unary | "(" type-name ")" unary
-            ///       | ("sizeof" | "_Alignof") (unary | "(" type-name ")") | postfix
+            /// unary = ("+" | "-" | "~" | "!" | "*" | "&" | "++" | "--") unary
+            ///       | "(" type-name ")" unary | size-of | postfix
             fn unary(&mut self) -> Result<NodeId> {
                 let token @ Token { name, pos, .. } = self.peek();
-                match name {
-                    PLUS | MINUS | TILDE | BANG | STAR | AMP | INCREMENT | DECREMENT => self.next(),
+                let operand = match name {
+                    PLUS | MINUS | TILDE | BANG | STAR | AMP => self.after(name, Self::unary)?,
+                    INCREMENT | DECREMENT => self.after(name, Self::unary)?,
                     SIZEOF | ALIGNOF => return self.with_lengths(Self::size_of),
-                    _ if self.at_parenthesized_type() => return self.with_lengths(Self::cast),
-                    _ => return self.postfix(),
+                    LPAREN if self.starts_type(self.ahead()) => {
+                        return self.with_lengths(Self::cast);
+                    }
+                    _ => return self.primary().and_then(|primary| self.postfix(primary)),
                 };
-                let operand = self.nested(Self::unary)?;
                 match name {
                     PLUS => self.ast.unary(None, operand, pos),
                     MINUS => self.ast.unary(Some(UnOp::Neg), operand, pos),
@@ -2853,77 +2771,69 @@ pub mod parse {
                 }
             }
 
-            fn at_parenthesized_type(&self) -> bool {
-                self.is(LPAREN) && self.starts_type(self.ahead())
+            fn increment(&mut self, target: NodeId, token: Token, post: bool) -> Result<NodeId> {
+                self.ast.steps_by_elements(target)?;
+                let op = if token.name == INCREMENT { BinOp::Add } else { BinOp::Sub };
+                let one = self.ast.number(1, Type::INT, token.pos);
+                self.ast.update(op, [target, one], post, token.pos)
+            }
+
+            /// Reads an expression with a type name in it, and computes any lengths in that first.
+            pub fn with_lengths(&mut self, rule: impl Rule<Self, NodeId>) -> Result<NodeId> {
+                let (earlier, node) = (self.now.lengths.len(), rule(self)?);
+                Ok(self
+                    .now
+                    .lengths
+                    .drain(earlier..)
+                    .rfold(node, |rest, it| self.ast.sequence(it, rest)))
             }
 
             fn cast(&mut self) -> Result<NodeId> {
                 let (pos, ty) = (self.peek().pos, self.parenthesized(Self::type_name)?);
                 if self.is(LBRACE) {
-                    return self
-                        .compound_literal(ty, pos)
-                        .and_then(|literal| self.suffixes(literal));
+                    return self.compound_literal(ty, pos).and_then(|it| self.postfix(it));
                 }
-                let operand = self.nested(Self::unary)?;
-                self.ast.cast(operand, ty, pos)
+                self.nested(Self::unary).and_then(|operand| self.ast.cast(operand, ty, pos))
             }
 
+            /// size-of = ("sizeof" | "_Alignof") (unary | "(" type-name ")")
             fn size_of(&mut self) -> Result<NodeId> {
-                let (earlier, outer) =
-                    (self.lengths.len(), std::mem::take(&mut self.ast.in_static_initializer));
-                let (token, (ty, operand)) = (self.next(), self.type_or_operand()?);
+                let (Token { name, pos, .. }, earlier) = (self.next(), self.now.lengths.len());
+                let outer = std::mem::take(&mut self.ast.in_static_initializer);
+                let is_type = self.is(LPAREN) && self.starts_type(self.ahead());
+                let ty = match is_type.then(|| self.parenthesized(Self::type_name)).transpose()? {
+                    Some(ty) if !self.is(LBRACE) => ty,
+                    Some(ty) => self.type_of(|this| {
+                        this.compound_literal(ty, pos).and_then(|it| this.postfix(it))
+                    })?,
+                    None => self.type_of(Self::unary)?,
+                };
                 self.ast.in_static_initializer = outer;
-                // Only for a variable-length array does anything in the operand run.
-                match token.name == SIZEOF && self.ast.types.is_variable(ty) {
-                    true => self.lengths.extend(operand),
-                    false => self.lengths.truncate(earlier),
+                if name == ALIGNOF || !self.ast.types.is_variable(ty) {
+                    self.now.lengths.truncate(earlier);
                 }
-                let size = self.ast.size_of(ty, token.pos)?;
-                Ok(if token.name == SIZEOF {
-                    size
-                } else {
-                    self.ast.number(self.ast.types.align(ty) as i64, Type::SIZE, token.pos)
-                })
+                let (size, align) = (self.ast.size_of(ty, pos)?, self.ast.types.align(ty) as i64);
+                Ok(if name == SIZEOF { size } else { self.ast.number(align, Type::SIZE, pos) })
             }
 
-            /// A type in parentheses, or else an expression and its type.
-            pub fn type_or_operand(&mut self) -> Result<(Type, Option<NodeId>)> {
-                let operand = if self.at_parenthesized_type() {
-                    let (pos, ty) = (self.peek().pos, self.parenthesized(Self::type_name)?);
-                    if !self.is(LBRACE) {
-                        return Ok((ty, None));
-                    }
-                    self.compound_literal(ty, pos).and_then(|literal| self.suffixes(literal))?
-                } else {
-                    self.nested(Self::unary)?
-                };
-                Ok((self.ast.whole_bytes(operand)?, Some(operand)))
+            /// The type of an operand, which runs only if it is a variable-length array.
+            pub fn type_of(&mut self, operand: impl Rule<Self, NodeId>) -> Result<Type> {
+                let operand = self.nested(operand)?;
+                let ty = self.ast.whole_bytes(operand)?;
+                self.now.lengths.extend(self.ast.types.is_variable(ty).then_some(operand));
+                Ok(ty)
             }
 
             /// postfix = primary ("(" arguments ")" | "[" expr "]" | ("." | "->") name | "++" | "--")*
-            fn postfix(&mut self) -> Result<NodeId> {
-                let primary = self.primary()?;
-                self.suffixes(primary)
-            }
-
-            pub fn suffixes(&mut self, mut node: NodeId) -> Result<NodeId> {
-                while matches!(
-                    self.peek().name,
-                    LPAREN | LBRACKET | DOT | ARROW | INCREMENT | DECREMENT
-                ) {
+            pub fn postfix(&mut self, mut node: NodeId) -> Result<NodeId> {
+                while let LPAREN | LBRACKET | DOT | ARROW | INCREMENT | DECREMENT = self.peek().name
+                {
                     let token = self.next_link()?;
                     node = match token.name {
-                        LPAREN => {
-                            let args = self.comma_list(RPAREN, Self::assignment)?;
-                            self.ast.call(node, args)?
-                        }
-                        LBRACKET => {
-                            let index = self.nested(Self::expr)?;
-                            self.expect(RBRACKET)?;
-                            let sum = self.ast.binary(BinOp::Add, node, index, token.pos)?;
-                            self.ast.steps_by_elements(sum)?;
-                            self.ast.deref(sum, token.pos)?
-                        }
+                        LPAREN => self
+                            .list(RPAREN, Self::assignment)
+                            .and_then(|args| self.ast.call(node, args))?,
+                        LBRACKET => self.subscript(node, token.pos)?,
                         DOT | ARROW => self.member(node, token)?,
                         _ => self.increment(node, token, true)?,
                     };
@@ -2931,190 +2841,161 @@ pub mod parse {
                 Ok(node)
             }
 
-            pub fn member(&mut self, mut node: NodeId, operator: Token) -> Result<NodeId> {
-                let (types, ty) = (&self.ast.types, self.ast.ty(node));
-                let is_record = |ty: Type| types.record(ty).is_some();
-                let fault = match (
-                    operator.name,
-                    is_record(ty),
-                    types.pointee(ty).or(types.element(ty)).is_some_and(is_record),
-                ) {
-                    (DOT, true, _) | (ARROW, _, true) => "",
-                    (DOT, _, true) => "is a pointer; write '->' instead of '.'",
-                    (_, true, _) => "is not a pointer; write '.' instead of '->'",
-                    _ => "has no members",
+            fn subscript(&mut self, array: NodeId, pos: Pos) -> Result<NodeId> {
+                let (index, ()) = (self.nested(Self::expr)?, self.expect(RBRACKET)?);
+                let sum = self.ast.binary(BinOp::Add, array, index, pos)?;
+                self.ast.steps_by_elements(sum).and_then(|()| self.ast.deref(sum, pos))
+            }
+
+            pub fn member(&mut self, node: NodeId, operator: Token) -> Result<NodeId> {
+                let (types, ty, pos) = (&self.ast.types, self.ast.ty(node), operator.pos);
+                let inner = types.pointee(ty).or(types.element(ty)).and_then(|to| types.record(to));
+                let wrong = |message: &str| self.ast.wrong(pos, message, &[ty]);
+                let whole = match (operator.name, types.record(ty), inner) {
+                    (DOT, Some(_), _) => node,
+                    (ARROW, _, Some(_)) => self.ast.deref(node, pos)?,
+                    (_, _, Some(_)) => wrong("{} is a pointer; write '->' instead of '.'")?,
+                    (_, Some(_), _) => wrong("{} is not a pointer; write '.' instead of '->'")?,
+                    _ => wrong("{} has no members")?,
                 };
-                if !fault.is_empty() {
-                    return fail(operator.pos, format!("{} {fault}", self.ast.quote(ty)));
-                }
-                if operator.name == ARROW {
-                    node = self.ast.deref(node, operator.pos)?;
-                }
-                let (name, ty) = (self.identifier()?, self.ast.ty(node));
-                self.ast
-                    .member(node, name.name, name.pos)
-                    .map_or_else(|| self.no_member(ty, name), Ok)
+                let name = self.identifier()?;
+                let member = self.ast.member(whole, name.name, name.pos);
+                member.map_or_else(|| self.no_member(self.ast.ty(whole), name), Ok)
             }
 
             pub fn no_member<T>(&self, ty: Type, name: Token) -> Result<T> {
-                let fault = if self.ast.types.size(ty).is_some() {
-                    "has no member named {}"
-                } else {
-                    "has not been defined, so it has no member {}"
+                let fault = match self.ast.types.size(ty) {
+                    Some(_) => " has no member named {}",
+                    None => " has not been defined, so it has no member {}",
                 };
                 let known = self.ast.types.record(ty).into_iter().flat_map(|it| it.by_name.keys());
-                self.unknown(
-                    name,
-                    &format!("{} {fault}", self.ast.quote(ty)),
-                    known.copied().collect(),
-                )
+                self.unknown(name, &(self.ast.quote(ty) + fault), known.copied().collect())
             }
+        }
 
-            /// primary = number | character | string+ | name | "(" expr ")" | "(" block ")" | generic
-            fn primary(&mut self) -> Result<NodeId> {
-                match self.peek().kind {
-                    TokenKind::Number if literal::is_real(self.names.bytes(self.peek().name)) => {
-                        self.real()
+        fn binding_power(name: Name) -> u8 {
+            match name {
+                OR_OR => 1,
+                AND_AND => 2,
+                _ => infix(name).map_or(0, |(power, _)| power),
+            }
+        }
+    }
+
+    /// The leaves of an expression: constants, strings and names.
+    mod primary {
+        use super::*;
+
+        impl Parser<'_> {
+            /// primary = number | character | string+ | name | "(" expr ")" | "(" block ")" | builtin
+            pub fn primary(&mut self) -> Result<NodeId> {
+                let token = self.peek();
+                match (token.kind, token.name) {
+                    (TokenKind::Number | TokenKind::Char, _) => {
+                        self.constant().map_err(|message| Error::new(token.pos, message))
                     }
-                    TokenKind::Number => self.number(),
-                    TokenKind::Char => self.character(),
-                    TokenKind::Str => self.string(),
-                    _ if self.is(GENERIC) => self.generic(),
-                    _ if self.is(FUNC) && self.result.is_some() => {
-                        let (pos, name) = (self.next().pos, self.names.bytes(self.function_name));
-                        let unit = self.ast.types.qualify(Type::CHAR, Type::CONST);
-                        let first =
-                            self.func.unwrap_or_else(|| self.literal(name.to_vec(), unit, pos));
-                        self.func = Some(first);
-                        Ok(self.ast.add(self.ast[first].kind, self.ast[first].ty, pos))
+                    (TokenKind::Str, _) => self.string(),
+                    (_, LPAREN) if self.ahead().name == LBRACE => {
+                        self.parenthesized(Self::block_value)
                     }
-                    _ if (VA_START..=EXPECT).contains(&self.peek().name)
-                        || self.is(PLAIN_ALLOCA) && self.ahead().name == LPAREN =>
-                    {
+                    (_, LPAREN) => self.parenthesized(Self::expr),
+                    (_, GENERIC) => self.generic(),
+                    (_, FUNC) if self.now.result.is_some() => Ok(self.function_name()),
+                    (_, AND_AND) => self.about(token, "the address of a label is not supported"),
+                    (_, PLAIN_ALLOCA) if self.ahead().name == LPAREN => self.builtin(),
+                    (_, name) if (VA_START..=EXPECT).contains(&name) => {
                         self.with_lengths(Self::builtin)
                     }
-                    _ if self.peek().is_identifier() => self.variable(),
-                    _ if self.is(LPAREN) && self.ahead().name == LBRACE => {
-                        self.parenthesized(Self::statement_expr)
-                    }
-                    _ if self.is(LPAREN) => self.parenthesized(Self::expr),
-                    _ if self.is(AND_AND) => {
-                        fail(self.peek().pos, "the address of a label is not supported")
-                    }
+                    _ if token.is_identifier() => self.variable(),
                     _ => self.expected("an expression"),
                 }
             }
 
             fn variable(&mut self) -> Result<NodeId> {
-                let token = self.next();
-                match self.scopes.get(token.name) {
-                    Some(Meaning::Local(local)) => Ok(self.ast.local(local, token.pos)),
-                    Some(Meaning::Constant(value, ty)) => Ok(self.ast.number(value, ty, token.pos)),
-                    Some(Meaning::Global(global)) => {
-                        self.jumps.calls_setjmp |= (SETJMP..=VFORK).contains(&token.name);
-                        Ok(self.ast.global(global, token.pos))
-                    }
-                    Some(Meaning::Type(_)) => {
-                        self.about(token, "{} is a type, where a value is needed")
-                    }
-                    None if token.name == PLAIN_ASM
-                        || self.names.bytes(token.name).starts_with(b"__builtin_") =>
-                    {
-                        self.about(token, "{} is not supported")
-                    }
+                let token @ Token { name, pos, .. } = self.next();
+                self.now.definition.calls_setjmp |= (SETJMP..=VFORK).contains(&name);
+                match self.scopes.get(name) {
+                    Some(Meaning::Local(local)) => Ok(self.ast.local(local, pos)),
+                    Some(Meaning::Global(global)) => Ok(self.ast.global(global, pos)),
+                    Some(Meaning::Constant(value, ty)) => Ok(self.ast.number(value, ty, pos)),
+                    Some(_) => self.about(token, "{} is a type, where a value is needed"),
                     None => {
+                        let is_gnu = self.names.bytes(name).starts_with(b"__builtin_");
+                        self.check(!is_gnu && name != PLAIN_ASM, token, "{} is not supported")?;
                         self.unknown(token, "{} is not declared", self.scopes.visible().collect())
                     }
                 }
             }
 
-            /// A constant has the first type that its spelling allows and that can hold it.
-            fn number(&mut self) -> Result<NodeId> {
-                let Token { name, pos, .. } = self.next();
-                let integer = literal::integer(self.names.bytes(name))
-                    .map_err(|message| Error::new(pos, message))?;
-                let ranks = [Type::INT, Type::LONG, Type::LONG_LONG];
-                let mut types = ranks[integer.longs..]
-                    .iter()
-                    .flat_map(|&ty| [ty, ty.unsigned()])
-                    .filter(|ty| {
-                        if ty.is_signed() {
-                            !integer.unsigned
-                        } else {
-                            integer.unsigned || !integer.decimal
-                        }
-                    });
-                let ty = types.find(|ty| {
-                    integer.value.unbounded_shr(ty.width().bits() - u32::from(ty.is_signed())) == 0
-                });
-                let ty = ty.ok_or_else(|| {
-                    Error::new(pos, "this constant is too large for 'long'; write a 'u' after it")
-                })?;
-                Ok(self.ast.number(integer.value as i64, ty, pos))
-            }
-
-            fn real(&mut self) -> Result<NodeId> {
-                let token = self.next();
-                let Some((value, suffix)) = literal::real(&self.names.text(token.name)) else {
-                    return self.about(token, "{} is not a valid number");
-                };
-                let ty = match suffix {
-                    Some('f') => Type::FLOAT,
-                    Some(_) => Type::LONG_DOUBLE,
-                    None => Type::DOUBLE,
-                };
-                Ok(self.ast.real(value, ty, token.pos))
-            }
-
-            fn character(&mut self) -> Result<NodeId> {
-                let Token { name, pos, .. } = self.next();
+            fn constant(&mut self) -> Result<NodeId, String> {
+                let Token { kind, name, pos, .. } = self.next();
                 let text = self.names.bytes(name);
-                let value = literal::character(text).map_err(|message| Error::new(pos, message))?;
-                Ok(self.ast.number(
-                    value,
-                    if text[0] == b'\'' { Type::INT } else { unit_type(&text[..1]) },
-                    pos,
-                ))
+                if kind == TokenKind::Char {
+                    let ty = if text[0] == b'\'' { Type::INT } else { unit_type(&text[..1]) };
+                    return Ok(self.ast.number(literal::character(text)?, ty, pos));
+                } else if !literal::is_real(text) {
+                    let integer = literal::integer(text)?;
+                    return Ok(self.ast.number(integer.value as i64, integer_type(&integer)?, pos));
+                }
+                let text = self.names.text(name);
+                match literal::real(&text)
+                    .ok_or_else(|| format!("'{text}' is not a valid number"))?
+                {
+                    (value, Some('f')) => Ok(self.ast.real(value, Type::FLOAT, pos)),
+                    (value, Some(_)) => Ok(self.ast.real(value, Type::LONG_DOUBLE, pos)),
+                    (value, None) => Ok(self.ast.real(value, Type::DOUBLE, pos)),
+                }
             }
 
             /// Literals side by side are one. It is a global array, named by nobody.
             fn string(&mut self) -> Result<NodeId> {
-                let count = self.tokens[self.at..]
-                    .iter()
-                    .take_while(|token| token.kind == TokenKind::Str)
-                    .count();
-                let (names, tokens) = (self.names, &self.tokens[self.at..][..count]);
-                self.at += count;
-                let parts = tokens
-                    .iter()
-                    .map(|token| (token.pos, literal::unquote(names.bytes(token.name))));
-                let prefix = parts.clone().map(|(_, (prefix, _))| prefix).max().unwrap_or_default();
+                let (names, first) = (self.names, self.peek().pos);
+                let tokens =
+                    self.tokens[self.at..].iter().take_while(|it| it.kind == TokenKind::Str);
+                let parts = tokens.map(|token| literal::unquote(names.bytes(token.name)));
+                let prefix = parts.clone().map(|(prefix, _)| prefix).max().unwrap_or_default();
                 let (size, mut bytes) = (literal::unit_size(prefix), Vec::new());
-                for (pos, (own_prefix, contents)) in parts {
-                    if !own_prefix.is_empty() && own_prefix != prefix {
-                        return fail(pos, "literals with different prefixes cannot be joined");
-                    }
-                    let units = literal::units(contents, size)
-                        .map_err(|message| Error::new(pos, message))?;
+                for (own_prefix, contents) in parts {
+                    let (pos, fits) =
+                        (self.next().pos, own_prefix.is_empty() || own_prefix == prefix);
+                    ensure(fits, pos, "literals with different prefixes cannot be joined")?;
+                    let units = literal::units(contents, size).map_err(|it| Error::new(pos, it))?;
                     bytes.extend(
-                        units.iter().flat_map(|unit| unit.to_le_bytes().into_iter().take(size)),
+                        units.iter().flat_map(|it| it.to_le_bytes().into_iter().take(size)),
                     );
                 }
-                Ok(self.literal(bytes, unit_type(prefix), tokens[0].pos))
+                Ok(self.literal(bytes, unit_type(prefix), first))
+            }
+
+            fn function_name(&mut self) -> NodeId {
+                let (pos, name) = (self.next().pos, self.names.bytes(self.now.name));
+                let unit = self.ast.types.qualify(Type::CHAR, Type::CONST);
+                let first = self.now.func.unwrap_or_else(|| self.literal(name.into(), unit, pos));
+                self.now.func = Some(first);
+                self.ast.add(self.ast[first].kind, self.ast[first].ty, pos)
             }
 
             fn literal(&mut self, mut bytes: Vec<u8>, unit: Type, pos: Pos) -> NodeId {
-                let size = unit.width().bytes();
-                bytes.resize(bytes.len() + size as usize, 0);
-                let ty = self
-                    .ast
-                    .types
-                    .intern(Shape::Array(unit, Length::Fixed(bytes.len() as u64 / size)));
+                bytes.resize(bytes.len() + unit.width().bytes() as usize, 0);
+                let ty = self.ast.types.array_of(unit, bytes.len() as u64 / unit.width().bytes());
                 let id = self.ast.private_global(".L.str", ty, pos);
-                let global = &mut self.ast.globals[id.index()];
-                (global.is_literal, global.data.bytes) = (true, bytes);
+                (self.ast[id].is_literal, self.ast[id].data.bytes) = (true, bytes);
                 self.ast.global(id, pos)
             }
+        }
+
+        /// A constant has the first type that its spelling allows and that can hold it.
+        fn integer_type(it: &literal::Integer) -> Result<Type, &'static str> {
+            let ranks = &[Type::INT, Type::LONG, Type::LONG_LONG][it.longs..];
+            let allows =
+                |ty: Type| if ty.is_signed() { !it.unsigned } else { it.unsigned || !it.decimal };
+            let holds =
+                |ty: Type| it.value >> (ty.width().bits() - 1) <= u64::from(!ty.is_signed());
+            let found = ranks
+                .iter()
+                .flat_map(|&ty| [ty, ty.unsigned()])
+                .find(|&ty| allows(ty) && holds(ty));
+            found.ok_or("this constant is too large for 'long'; write a 'u' after it")
         }
 
         /// The type of each element of a literal with this prefix.
@@ -3135,170 +3016,115 @@ pub mod parse {
         impl Parser<'_> {
             /// An array of one 24-byte struct, so that passing it on passes its address.
             pub fn declare_va_list(&mut self) {
-                let members = vec![Member { name: EMPTY, ty: Type::LONG, offset: 0, bits: None }];
-                self.ast.types.records.push(Record {
-                    spelling: "struct __va_list_tag".into(),
-                    members,
-                    size: Some(24),
-                    align: 8,
-                    ..Record::default()
-                });
-                let state = self.ast.types.intern(Shape::Record(0));
-                self.scopes.bind(
-                    VA_LIST,
-                    Meaning::Type(self.ast.types.intern(Shape::Array(state, Length::Fixed(1)))),
-                    Pos(0),
-                );
+                let state = self.ast.types.new_record("struct __va_list_tag".into(), false);
+                let record = &mut self.ast.types.records[0];
+                record.members.push(Member { name: EMPTY, ty: Type::LONG, offset: 0, bits: None });
+                (record.size, record.align) = (Some(24), 8);
+                self.scopes.bind(VA_LIST, Meaning::Type(self.ast.types.array_of(state, 1)), Pos(0));
             }
 
             pub fn builtin(&mut self) -> Result<NodeId> {
                 let Token { name, pos, .. } = self.next();
                 self.parenthesized(|this| match name {
-                    VA_START if !this.is_variadic => {
-                        fail(pos, "'va_start' is only for a function whose parameters end in '...'")
-                    }
+                    OFFSETOF => this.offset_of(pos),
+                    EXPECT => this.expect_hint(pos),
+                    ALLOCA | PLAIN_ALLOCA => this.alloca(pos),
+                    _ => this.va_macro(name, pos),
+                })
+            }
+
+            fn va_macro(&mut self, name: Name, pos: Pos) -> Result<NodeId> {
+                let list = self.va_list()?;
+                let kind = match name {
                     VA_START => {
-                        let (list, _) = (this.va_list()?, this.after_comma(Self::assignment)?);
-                        Ok(this.ast.stmt(Kind::VaStart(list), pos))
-                    }
-                    VA_ARG => {
-                        let (list, ty) = (this.va_list()?, this.after_comma(Self::type_name)?);
-                        if ty.plain() != ty.as_argument() {
-                            return fail(
-                                pos,
-                                format!(
-                                    "{} is passed as {}; ask for that",
-                                    this.ast.quote(ty),
-                                    this.ast.quote(ty.as_argument())
-                                ),
-                            );
-                        }
-                        this.ast.object(ty, pos)?;
-                        Ok(this.ast.add(Kind::VaArg(list), ty, pos))
+                        let message =
+                            "'va_start' is only for a function whose parameters end in '...'";
+                        ensure(self.now.is_variadic, pos, message)?;
+                        self.after(COMMA, Self::assignment).map(|_| Kind::VaStart(list))?
                     }
                     VA_COPY => {
-                        let (to, from) = (this.va_list()?, this.after_comma(Self::va_list)?);
-                        let copy =
-                            Kind::Assign(this.ast.deref(to, pos)?, this.ast.deref(from, pos)?);
-                        Ok(this.ast.stmt(copy, pos))
+                        let from = self.after(COMMA, Self::va_list)?;
+                        Kind::Assign(self.ast.deref(list, pos)?, self.ast.deref(from, pos)?)
                     }
-                    VA_END => this.va_list().map(|list| this.ast.convert(list, Type::VOID)),
-                    ALLOCA | PLAIN_ALLOCA => {
-                        let size =
-                            this.assignment().and_then(|size| this.ast.coerce(size, Type::SIZE))?;
-                        this.stack = StackUse::Alloca;
-                        let ty = this.ast.types.pointer_to(Type::VOID);
-                        Ok(this.ast.add(Kind::Allocate { size, below: None }, ty, pos))
-                    }
-                    OFFSETOF => this.offset_of(pos),
-                    _ => {
-                        let (value, hint) =
-                            (this.assignment()?, this.after_comma(Self::assignment)?);
-                        let value = this.ast.coerce(value, Type::LONG)?;
-                        if this.ast.known(hint).is_some() {
-                            return this.ast.cast(value, Type::LONG, pos);
-                        }
-                        Ok(this.ast.add(Kind::Comma(hint, value), Type::LONG, pos))
-                    }
-                })
+                    VA_ARG => return self.va_arg(list, pos),
+                    _ => Kind::Cast(list),
+                };
+                Ok(self.ast.stmt(kind, pos))
+            }
+
+            fn va_arg(&mut self, list: NodeId, pos: Pos) -> Result<NodeId> {
+                let ty = self.after(COMMA, Self::type_name)?;
+                if ty.plain() != ty.as_argument() {
+                    self.ast.wrong(
+                        pos,
+                        "{} is passed as {}; ask for that",
+                        &[ty, ty.as_argument()],
+                    )?
+                }
+                self.ast.passable(ty, pos).map(|()| self.ast.add(Kind::VaArg(list), ty, pos))
+            }
+
+            fn va_list(&mut self) -> Result<NodeId> {
+                let (list, types) = (self.rvalue()?, &self.ast.types);
+                let shape = types.pointee(self.ast.ty(list)).map(|to| types.shape(to));
+                let message = "a 'va_list' is needed here, not {}";
+                self.ast.require(shape == Some(&Shape::Record(0)), list, message).map(|()| list)
+            }
+
+            fn alloca(&mut self, pos: Pos) -> Result<NodeId> {
+                let size = self.assignment().and_then(|size| self.ast.coerce(size, Type::SIZE))?;
+                self.now.definition.stack = StackUse::Alloca;
+                let ty = self.ast.types.pointer_to(Type::VOID);
+                Ok(self.ast.add(Kind::Allocate { size, below: None }, ty, pos))
+            }
+
+            fn expect_hint(&mut self, pos: Pos) -> Result<NodeId> {
+                let value = self.assignment().and_then(|it| self.ast.coerce(it, Type::LONG))?;
+                match self.after(COMMA, Self::assignment)? {
+                    hint if self.ast.known(hint).is_none() => Ok(self.ast.sequence(hint, value)),
+                    _ => self.ast.cast(value, Type::LONG, pos),
+                }
             }
 
             /// The address that the member would have in an object at address 0.
             fn offset_of(&mut self, pos: Pos) -> Result<NodeId> {
                 let pointer = self.type_name().map(|ty| self.ast.types.pointer_to(ty))?;
-                let (null, comma) = (self.ast.number(0, pointer, pos), self.peek());
-                self.expect(COMMA)?;
-                let member = self.member(null, Token { name: ARROW, ..comma })?;
-                let address =
-                    self.suffixes(member).and_then(|member| self.ast.address(member, pos))?;
+                let (null, arrow) =
+                    (self.ast.number(0, pointer, pos), Token { name: ARROW, ..self.peek() });
+                let member = self.after(COMMA, |this| this.member(null, arrow))?;
+                let address = self.postfix(member).and_then(|it| self.ast.address(it, pos))?;
                 self.ast.cast(address, Type::SIZE, pos)
             }
 
             /// generic = "_Generic" "(" assignment ("," (type-name | "default") ":" assignment)+ ")"
             pub fn generic(&mut self) -> Result<NodeId> {
-                self.next();
-                self.expect(LPAREN)?;
-                let subject = self.assignment().and_then(|subject| self.ast.rvalue(subject))?;
+                let (_, subject) = (self.next(), self.after(LPAREN, Self::rvalue)?);
                 self.expect(COMMA)?;
-                let choices = self.comma_list(RPAREN, |this| {
+                let choices = self.list(RPAREN, |this: &mut Self| {
                     let ty = if this.eat(DEFAULT) { None } else { Some(this.type_name()?) };
-                    this.expect(COLON)?;
-                    Ok((ty, this.assignment()?))
+                    Ok((ty, this.after(COLON, Self::assignment)?))
                 })?;
                 let fits = |ty: Type| self.ast.types.compatible(ty, self.ast.ty(subject));
                 let mut fitting = choices.iter().filter(|(ty, _)| ty.is_some_and(fits));
                 let chosen = fitting.next().or(choices.iter().find(|(ty, _)| ty.is_none()));
                 if let Some(&(_, second)) = fitting.next() {
-                    return fail(
-                        self.ast[second].pos,
-                        "a second choice fits; an enum counts as its integer type",
-                    );
+                    let message = "a second choice fits; an enum counts as its integer type";
+                    return fail(self.ast[second].pos, message);
                 }
-                chosen.map_or_else(
-                    || {
-                        self.ast.wrong(
-                            self.ast[subject].pos,
-                            "'_Generic' has no choice for {}",
-                            &[self.ast[subject].ty],
-                        )
-                    },
-                    |&(_, value)| Ok(value),
-                )
+                self.ast.require(chosen.is_some(), subject, "'_Generic' has no choice for {}")?;
+                Ok(chosen.map_or(subject, |&(_, value)| value))
             }
 
-            /// typeof = "typeof" "(" (type-name | expr) ")"
-            pub fn type_of(&mut self) -> Result<Type> {
-                self.next();
-                self.parenthesized(|this| {
-                    if this.starts_type(this.peek()) {
-                        return this.type_name();
-                    }
-                    let operand = this.expr()?;
-                    let ty = this.ast.whole_bytes(operand)?;
-                    this.lengths.extend(this.ast.types.is_variable(ty).then_some(operand));
-                    Ok(ty)
-                })
-            }
-
-            /// static-assertion = "_Static_assert" "(" conditional ("," string)? ")" ";"
-            ///
-            /// Returns whether there was one.
-            pub fn static_assertion(&mut self) -> Result<bool> {
-                let pos = self.peek().pos;
-                if !self.eat(STATIC_ASSERT) {
-                    return Ok(false);
-                }
-                self.expect(LPAREN)?;
-                let (holds, mut message) =
-                    (self.integer()? != 0, String::from("static assertion failed"));
-                if self.eat(COMMA) {
-                    while self.peek().kind == TokenKind::Str {
-                        message = format!("{message} {}", self.names.text(self.next().name));
-                    }
+            /// static-assertion = "_Static_assert" "(" conditional ("," string+)? ")" ";"
+            pub fn static_assertion(&mut self) -> Result<()> {
+                let (pos, holds) = (self.next().pos, self.after(LPAREN, Self::integer)? != 0);
+                let (has_text, mut message) =
+                    (self.eat(COMMA), String::from("static assertion failed"));
+                while has_text && self.peek().kind == TokenKind::Str {
+                    message = message + " " + &self.names.text(self.next().name);
                 }
                 self.expect(RPAREN)?;
-                self.expect(SEMICOLON)?;
-                if holds { Ok(true) } else { fail(pos, message) }
-            }
-
-            fn after_comma<T>(&mut self, parse: fn(&mut Self) -> Result<T>) -> Result<T> {
-                self.expect(COMMA)?;
-                parse(self)
-            }
-
-            fn va_list(&mut self) -> Result<NodeId> {
-                let list = self.assignment().and_then(|list| self.ast.rvalue(list))?;
-                let shape =
-                    self.ast.types.pointee(self.ast.ty(list)).map(|to| self.ast.types.shape(to));
-                if shape == Some(&Shape::Record(0)) {
-                    Ok(list)
-                } else {
-                    self.ast.wrong(
-                        self.ast[list].pos,
-                        "a 'va_list' is needed here, not {}",
-                        &[self.ast[list].ty],
-                    )
-                }
+                self.expect(SEMICOLON).and(ensure(holds, pos, &message))
             }
         }
     }
@@ -3314,14 +3140,12 @@ pub mod parse {
             pub fn main_body(&mut self) -> Result<NodeId> {
                 let (pos, mut items) = (self.peek().pos, Vec::new());
                 while !self.is(EMPTY) {
-                    self.links = 0;
+                    self.now.links = 0;
                     self.item(&mut items)?;
                 }
-                if let Some(last) =
-                    items.last_mut().filter(|last| self.ast.ty(**last).is_arithmetic())
-                {
-                    let value = self.ast.convert(*last, Type::INT);
-                    *last = self.ast.stmt(Kind::Return(Some(value)), self.ast[value].pos);
+                if let Some(last) = items.pop_if(|last| self.ast.ty(*last).is_arithmetic()) {
+                    let value = self.ast.convert(last, Type::INT);
+                    items.push(self.ast.stmt(Kind::Return(Some(value)), self.ast[value].pos));
                 }
                 Ok(self.ast.block(&items, pos))
             }
@@ -3334,39 +3158,39 @@ pub mod parse {
             }
 
             /// A block whose last statement, if it is an expression, is its value.
-            pub fn statement_expr(&mut self) -> Result<NodeId> {
+            pub fn block_value(&mut self) -> Result<NodeId> {
                 let (pos, mut items) = (self.peek().pos, Vec::new());
-                if self.result.is_none() {
-                    return fail(pos, "a statement expression must be inside a function");
-                }
+                let message = "a statement expression must be inside a function";
+                ensure(self.now.result.is_some(), pos, message)?;
                 self.scoped(|this| this.braced(|this| this.item(&mut items)))?;
                 let last = items.pop().unwrap_or_else(|| self.ast.block(&[], pos));
-                let (before, last) = (self.ast.block(&items, pos), self.ast.rvalue(last)?);
-                Ok(self.ast.add(Kind::Comma(before, last), self.ast.ty(last), pos))
+                let before = self.ast.block(&items, pos);
+                Ok(self.ast.sequence(before, last))
             }
 
             /// item = label* (declaration | stmt)
             ///
             /// As in gcc and C23, a label may also stand before a declaration or a closing brace.
             fn item(&mut self, items: &mut Vec<NodeId>) -> Result<()> {
-                let start = self.at;
                 self.labels(items)?;
-                if self.starts_type(self.peek()) && !self.at_lone_attribute() {
-                    return self.declaration(items);
-                }
-                if self.at == start || !self.is(RBRACE) {
-                    items.push(self.stmt()?);
+                // `__attribute__((word));` declares nothing.
+                let seventh = self.tokens.get(self.at + 6).map(|token| token.name);
+                match self.peek() {
+                    token
+                        if token.name == RBRACE
+                            && !items.is_empty()
+                            && self.tokens[self.at - 1].name == COLON => {}
+                    token if token.name == ATTRIBUTE && seventh == Some(SEMICOLON) => {
+                        items.push(self.stmt()?)
+                    }
+                    token if self.starts_type(token) => self.declaration(items)?,
+                    _ => items.push(self.stmt()?),
                 }
                 Ok(())
             }
 
-            /// Whether `__attribute__((word));` is next, which declares nothing.
-            fn at_lone_attribute(&self) -> bool {
-                matches!(self.tokens[self.at..], [first, _, _, _, _, _, last, ..] if (first.name, last.name) == (ATTRIBUTE, SEMICOLON))
-            }
-
-            /// stmt = block | if-stmt | while-stmt | do-stmt | for-stmt | switch-stmt | jump-stmt | return-stmt
-            ///       | expr? ";"
+            /// stmt = block | if-stmt | while-stmt | do-stmt | for-stmt | switch-stmt | jump-stmt
+            ///      | expr? ";"
             fn stmt(&mut self) -> Result<NodeId> {
                 let Token { name, pos, .. } = self.peek();
                 match name {
@@ -3376,23 +3200,23 @@ pub mod parse {
                     DO => self.scoped(Self::do_stmt),
                     FOR => self.scoped(Self::for_stmt),
                     SWITCH => self.scoped(Self::switch_stmt),
-                    BREAK | CONTINUE | GOTO => self.jump_stmt(),
-                    RETURN => self.return_stmt(),
-                    ATTRIBUTE => {
-                        self.attributes(&mut Default::default()).and_then(|()| self.stmt())
-                    }
+                    BREAK | CONTINUE | GOTO | RETURN => self.jump_stmt(),
                     ELSE => fail(
                         pos,
                         "this 'else' has no 'if'; is there a stray ';', or are braces missing?",
                     ),
-                    _ if self.eat(SEMICOLON) => Ok(self.ast.block(&[], pos)),
+                    ATTRIBUTE => {
+                        self.attributes(&mut Default::default()).and_then(|()| self.stmt())
+                    }
+                    SEMICOLON => self.expect(name).map(|()| self.ast.block(&[], pos)),
                     _ => {
                         let expr = self.expr().and_then(|expr| self.ast.rvalue(expr))?;
                         // The last ";" of C text may be left out.
-                        if !self.is(EMPTY) {
-                            self.semicolon("statement")?;
+                        if self.is(EMPTY) {
+                            Ok(expr)
+                        } else {
+                            self.semicolon("statement").map(|()| expr)
                         }
-                        Ok(expr)
                     }
                 }
             }
@@ -3403,13 +3227,12 @@ pub mod parse {
             fn if_stmt(&mut self) -> Result<NodeId> {
                 let mut arms = Vec::new();
                 let mut last = loop {
-                    let (pos, links) = (self.next_link()?.pos, self.links);
+                    let (pos, links) = (self.next_link()?.pos, self.now.links);
                     arms.push((pos, self.condition()?, self.body()?));
-                    self.links = links;
+                    self.now.links = links;
                     if !self.eat(ELSE) {
                         break self.ast.block(&[], pos);
-                    }
-                    if !self.is(IF) {
+                    } else if !self.is(IF) {
                         break self.body()?;
                     }
                 };
@@ -3420,42 +3243,36 @@ pub mod parse {
             }
 
             fn condition(&mut self) -> Result<NodeId> {
-                let cond = self.parenthesized(Self::expr)?;
-                self.ast.truth(cond)
+                self.parenthesized(Self::expr).and_then(|cond| self.ast.truth(cond))
             }
 
-            fn body(&mut self) -> Result<NodeId> {
+            pub fn body(&mut self) -> Result<NodeId> {
                 let (pos, mut items) = (self.peek().pos, Vec::new());
                 self.labels(&mut items)?;
                 let stmt = self.nested(|this| this.scoped(Self::stmt))?;
-                if items.is_empty() {
-                    return Ok(stmt);
-                }
-                items.push(stmt);
-                Ok(self.ast.block(&items, pos))
+                Ok(if items.is_empty() {
+                    stmt
+                } else {
+                    self.ast.block(&[items, vec![stmt]].concat(), pos)
+                })
             }
 
             fn loop_body(&mut self) -> Result<NodeId> {
-                self.jumps.loops += 1;
-                let body = self.body()?;
-                self.jumps.loops -= 1;
-                Ok(body)
+                self.now.loops += 1;
+                self.body().inspect(|_| self.now.loops -= 1)
             }
 
             /// while-stmt = "while" "(" expr ")" stmt
             fn while_stmt(&mut self) -> Result<NodeId> {
-                let pos = self.next().pos;
-                let (cond, body, step) =
-                    (self.condition()?, self.loop_body()?, self.ast.block(&[], pos));
+                let (pos, cond, body) = (self.next().pos, self.condition()?, self.loop_body()?);
+                let step = self.ast.block(&[], pos);
                 Ok(self.ast.stmt(Kind::Loop { cond, body, step }, pos))
             }
 
             /// do-stmt = "do" stmt "while" "(" expr ")" ";"
             fn do_stmt(&mut self) -> Result<NodeId> {
-                let pos = self.next().pos;
-                let body = self.loop_body()?;
-                self.expect(WHILE)?;
-                let cond = self.condition()?;
+                let (pos, body) = (self.next().pos, self.loop_body()?);
+                let cond = self.after(WHILE, Self::condition)?;
                 self.semicolon("statement")?;
                 Ok(self.ast.stmt(Kind::DoWhile { body, cond }, pos))
             }
@@ -3464,88 +3281,57 @@ pub mod parse {
             fn for_stmt(&mut self) -> Result<NodeId> {
                 let (pos, mut items) = (self.next().pos, Vec::new());
                 self.expect(LPAREN)?;
-                if self.starts_type(self.peek()) {
-                    let first = self.peek().pos;
+                if let first = self.peek()
+                    && self.starts_type(first)
+                {
                     self.declaration(&mut items)?;
-                    if items.is_empty() {
-                        return fail(first, "a 'for' can declare only ordinary local variables");
-                    }
+                    let message = "a 'for' can declare only ordinary local variables";
+                    self.check(!items.is_empty(), first, message)?;
                 } else {
                     items.extend(self.expr_before(SEMICOLON)?);
                 }
-                let cond = match self.expr_before(SEMICOLON)? {
-                    Some(cond) => self.ast.truth(cond)?,
-                    None => self.ast.number(1, Type::INT, pos),
-                };
+                let cond = self.expr_before(SEMICOLON)?;
+                let cond = cond.unwrap_or_else(|| self.ast.number(1, Type::INT, pos));
+                let cond = self.ast.truth(cond)?;
                 let step = self.expr_before(RPAREN)?.unwrap_or_else(|| self.ast.block(&[], pos));
                 let body = self.loop_body()?;
                 items.push(self.ast.stmt(Kind::Loop { cond, body, step }, pos));
                 Ok(self.ast.block(&items, pos))
             }
 
-            /// switch-stmt = "switch" "(" expr ")" stmt
-            fn switch_stmt(&mut self) -> Result<NodeId> {
-                let (pos, value) = (self.next().pos, self.parenthesized(Self::expr)?);
-                if !self.ast.ty(value).is_integer() {
-                    return self.ast.wrong(
-                        self.ast[value].pos,
-                        "a switch needs an integer, not {}",
-                        &[self.ast[value].ty],
-                    );
-                }
-                let (value, cases) =
-                    (self.ast.convert(value, self.ast.promoted(value)), self.ast.switches.len());
-                self.ast.switches.push(Cases::default());
-                let outer =
-                    self.jumps.switch.replace((cases, self.ast.ty(value), self.arrays.len()));
-                let body = self.body()?;
-                self.jumps.switch = outer;
-                Ok(self.ast.stmt(Kind::Switch { value, body, cases: cases as u32 }, pos))
-            }
-
             /// An expression that may be left out, and the token that ends it.
             fn expr_before(&mut self, end: Name) -> Result<Option<NodeId>> {
                 let expr = if self.is(end) { None } else { Some(self.expr()?) };
-                if end == SEMICOLON {
-                    self.semicolon("expression")?
-                } else {
-                    self.expect(end)?
-                }
+                if end == SEMICOLON { self.semicolon("expression") } else { self.expect(end) }?;
                 Ok(expr)
             }
 
-            /// jump-stmt = ("break" | "continue" | "goto" name) ";"
+            /// jump-stmt = ("break" | "continue" | "goto" name | "return" expr?) ";"
             fn jump_stmt(&mut self) -> Result<NodeId> {
                 let token = self.next();
                 let kind = match token.name {
-                    BREAK if self.jumps.loops > 0 || self.jumps.switch.is_some() => Kind::Break,
-                    CONTINUE if self.jumps.loops > 0 => Kind::Continue,
+                    BREAK if self.now.loops > 0 || self.now.labels.switch.is_some() => Kind::Break,
+                    CONTINUE if self.now.loops > 0 => Kind::Continue,
                     GOTO => Kind::Goto(self.goto()?),
+                    RETURN => Kind::Return(self.returned(token.pos)?),
                     _ => return self.about(token, "{} is not inside a loop"),
                 };
-                self.semicolon("statement")?;
+                self.semicolon(if token.name == RETURN { "expression" } else { "statement" })?;
                 Ok(self.ast.stmt(kind, token.pos))
             }
 
-            /// return-stmt = "return" expr? ";"
-            fn return_stmt(&mut self) -> Result<NodeId> {
-                let (pos, result) = (self.next().pos, self.result.unwrap_or_default());
-                let value = match self.expr_before(SEMICOLON)? {
-                    None if result == Type::VOID => None,
-                    None => {
-                        return fail(
-                            pos,
-                            format!(
-                                "this function must return a value of type {}",
-                                self.ast.quote(result)
-                            ),
-                        );
+            fn returned(&mut self, pos: Pos) -> Result<Option<NodeId>> {
+                let value = if self.is(SEMICOLON) { None } else { Some(self.expr()?) };
+                match (value, self.now.result.unwrap_or_default()) {
+                    (_, Type::VOID) if value.is_none_or(|it| self.ast.ty(it) == Type::VOID) => {
+                        Ok(value)
                     }
-                    Some(value) if result != Type::VOID => Some(self.ast.coerce(value, result)?),
-                    Some(value) if self.ast.ty(value) == Type::VOID => Some(value),
-                    Some(_) => return fail(pos, "a 'void' function cannot return a value"),
-                };
-                Ok(self.ast.stmt(Kind::Return(value), pos))
+                    (_, Type::VOID) => fail(pos, "a 'void' function cannot return a value"),
+                    (Some(value), ty) => self.ast.coerce(value, ty).map(Some),
+                    (None, ty) => {
+                        self.ast.wrong(pos, "this function must return a value of type {}", &[ty])
+                    }
+                }
             }
         }
     }
@@ -3556,109 +3342,124 @@ pub mod parse {
 
         const SKIPS_AN_ARRAY: &str = "this jump would skip the making of a variable-length array";
 
+        #[derive(Default)]
+        pub struct Labels {
+            /// By number: once a label has been seen, its place and the variable-length arrays around it.
+            seen: Vec<Option<(Pos, Vec<LocalId>)>>,
+            named: FastMap<Name, u32>,
+            gotos: Vec<(Token, Vec<LocalId>)>,
+            /// The innermost open switch, the type of its value, and how many arrays it is within.
+            pub switch: Option<(usize, Type, usize)>,
+        }
+
+        impl Labels {
+            fn add(&mut self) -> u32 {
+                self.seen.push(None);
+                self.seen.len() as u32 - 1
+            }
+
+            /// A label gets its number at whichever mention comes first.
+            fn find(&mut self, name: Name) -> u32 {
+                let label = self.named.get(&name).copied().unwrap_or_else(|| self.add());
+                *self.named.entry(name).or_insert(label)
+            }
+
+            fn place(&self, label: u32) -> Option<Pos> {
+                Some(self.seen[label as usize].as_ref()?.0)
+            }
+        }
+
         impl Parser<'_> {
-            /// label = (name | "case" conditional ("..." conditional)? | "default") ":"
+            /// switch-stmt = "switch" "(" expr ")" stmt
+            pub fn switch_stmt(&mut self) -> Result<NodeId> {
+                let (pos, value) = (self.next().pos, self.parenthesized(Self::expr)?);
+                let (ty, cases) = (self.ast.promoted(value), self.ast.switches.len());
+                self.ast.require(ty.is_integer(), value, "a switch needs an integer, not {}")?;
+                self.ast.switches.push(Cases::default());
+                let outer = self.now.labels.switch.replace((cases, ty, self.now.arrays.len()));
+                let (value, body) = (self.ast.convert(value, ty), self.body()?);
+                self.now.labels.switch = outer;
+                Ok(self.ast.stmt(Kind::Switch { value, body, cases: cases as u32 }, pos))
+            }
+
+            /// label = (name | "case" constant-range | "default") ":"
             ///
             /// Labels are statements of their own, so a long run of them does not nest.
             pub fn labels(&mut self, items: &mut Vec<NodeId>) -> Result<()> {
-                loop {
-                    let token = self.peek();
-                    let label = match token.name {
-                        CASE | DEFAULT => self.case_label()?,
-                        _ if token.is_identifier() && self.ahead().name == COLON => {
-                            self.named_label()?
-                        }
-                        _ => return Ok(()),
+                while self.is(CASE)
+                    || self.is(DEFAULT)
+                    || self.peek().is_identifier() && self.ahead().name == COLON
+                {
+                    let token = self.next();
+                    let label = if token.is_identifier() {
+                        self.now.labels.find(token.name)
+                    } else {
+                        self.case(token)?
                     };
+                    self.no_clash(
+                        self.now.labels.place(label),
+                        token,
+                        "there is already a label {}",
+                    )?;
+                    self.now.labels.seen[label as usize] =
+                        Some((token.pos, self.now.arrays.clone()));
                     self.expect(COLON)?;
-                    self.jumps.places.insert(label, token.pos);
                     items.push(self.ast.stmt(Kind::Label(label), token.pos));
                 }
+                Ok(())
             }
 
-            fn named_label(&mut self) -> Result<u32> {
-                let name = self.next();
-                let (label, arrays) = self.jumps.find(name.name);
-                let label = *label;
-                if arrays.replace(self.arrays.clone()).is_some() {
-                    self.clash(name, "there is already a label {}", self.jumps.places[&label])
-                } else {
-                    Ok(label)
-                }
-            }
-
-            fn case_label(&mut self) -> Result<u32> {
-                let (token, label) = (self.next(), self.jumps.labels);
-                let Some((cases, ty, arrays)) = self.jumps.switch else {
+            fn case(&mut self, token: Token) -> Result<u32> {
+                let Some((cases, ty, arrays)) = self.now.labels.switch else {
                     return self.about(token, "{} is not inside a switch");
                 };
-                self.jumps.labels += 1;
-                if arrays != self.arrays.len() {
-                    return fail(token.pos, SKIPS_AN_ARRAY);
-                }
-                let same = if token.name == DEFAULT {
-                    self.ast.switches[cases].default.replace(label)
-                } else {
-                    let (low, high) = self.constant_range()?;
-                    let [low, high] =
-                        [low, high].map(|value| ty.width().extend(value, ty.is_signed()));
-                    if low > high || !ty.is_signed() && (low < 0) != (high < 0) {
-                        return fail(token.pos, "this range is empty, or too wide");
-                    }
-                    let ranges = &mut self.ast.switches[cases].ranges;
+                self.check(arrays == self.now.arrays.len(), token, SKIPS_AN_ARRAY)?;
+                let range = if token.name == CASE { Some(self.constant_range()?) } else { None };
+                let range =
+                    range.map(|ends| ends.map(|end| ty.width().extend(end, ty.is_signed())));
+                let (label, Cases { ranges, default }) =
+                    (self.now.labels.add(), &mut self.ast.switches[cases]);
+                let same = if let Some([low, high]) = range {
+                    let is_valid = low <= high && (ty.is_signed() || (low < 0) == (high < 0));
+                    ensure(is_valid, token.pos, "this range is empty, or too wide")?;
                     let before = ranges.range(..=high).next_back().map(|(_, &before)| before);
                     ranges.insert(low, (high, label));
                     before.filter(|&(end, _)| end >= low).map(|(_, label)| label)
+                } else {
+                    default.replace(label)
                 };
-                let Some(same) = same else { return Ok(label) };
-                self.clash(
-                    token,
-                    "this switch already has this {}",
-                    self.jumps.places.get(&same).copied().unwrap_or(token.pos),
-                )
+                let earlier = same.map(|same| self.now.labels.place(same).unwrap_or(token.pos));
+                self.no_clash(earlier, token, "this switch already has this {}").map(|()| label)
             }
 
-            /// conditional ("..." conditional)?
-            pub fn constant_range(&mut self) -> Result<(i64, i64)> {
+            /// constant-range = conditional ("..." conditional)?
+            pub fn constant_range(&mut self) -> Result<[i64; 2]> {
                 let low = self.integer()?;
-                Ok((low, if self.eat(ELLIPSIS) { self.integer()? } else { low }))
+                Ok([low, if self.eat(ELLIPSIS) { self.integer()? } else { low }])
             }
 
             pub fn goto(&mut self) -> Result<u32> {
                 let name = self.identifier()?;
-                self.jumps.gotos.push((name, self.arrays.clone()));
-                Ok(self.jumps.find(name.name).0)
+                self.now.labels.gotos.push((name, self.now.arrays.clone()));
+                Ok(self.now.labels.find(name.name))
             }
 
             /// Checks, at the end of a function, that each `goto` has its label. Returns their number.
-            pub fn close_labels(&mut self) -> Result<u32> {
-                let Jumps { labels, named, gotos, .. } = std::mem::take(&mut self.jumps);
+            pub fn close_labels(&self) -> Result<u32> {
+                let Labels { seen, named, gotos, .. } = &self.now.labels;
                 for (goto, around) in gotos {
-                    let Some(needed) = &named[&goto.name].1 else {
-                        let known = named
-                            .iter()
-                            .filter(|(_, label)| label.1.is_some())
-                            .map(|(&name, _)| name);
+                    let Some((_, needed)) = &seen[named[&goto.name] as usize] else {
+                        let known =
+                            named.keys().copied().filter(|it| seen[named[it] as usize].is_some());
                         return self.unknown(
-                            goto,
+                            *goto,
                             "there is no label {} in this function",
                             known.collect(),
                         );
                     };
-                    if !around.starts_with(needed) {
-                        return fail(goto.pos, SKIPS_AN_ARRAY);
-                    }
+                    self.check(around.starts_with(needed), *goto, SKIPS_AN_ARRAY)?;
                 }
-                Ok(labels)
-            }
-        }
-
-        impl Jumps {
-            fn find(&mut self, name: Name) -> &mut (u32, Option<Vec<LocalId>>) {
-                self.named.entry(name).or_insert_with(|| {
-                    self.labels += 1;
-                    (self.labels - 1, None)
-                })
+                Ok(seen.len() as u32)
             }
         }
     }
@@ -3667,24 +3468,23 @@ pub mod parse {
     mod declarator {
         use super::{attributes::*, *};
 
-        #[derive(Clone, Copy, Default)]
-        pub struct Specifiers {
-            pub ty: Type,
-            /// `static`, `extern`, `typedef` and so on, or empty.
-            pub storage: Name,
-            pub is_inline: bool,
-            /// Whether a name must follow, so that in `int (T)` even a type's name is that name.
-            pub needs_name: bool,
-            pub layout: Layout,
-        }
-
-        pub struct Declarator {
+        /// What a declaration says of one name: first from its specifiers, then with its declarator.
+        #[derive(Clone, Copy)]
+        pub struct Declared {
             /// Where there is no name, the token that stands in its place, renamed to empty.
             pub name: Token,
             pub ty: Type,
-            pub layout: Layout,
+            /// `static`, `extern`, `typedef` and so on, or empty.
+            pub storage: Name,
+            pub extras: Extras,
             /// For a function, the token at which its parameter list opens.
             pub params_at: Option<usize>,
+        }
+
+        impl Declared {
+            pub fn new(name: Token, ty: Type) -> Declared {
+                Declared { name, ty, storage: EMPTY, extras: Extras::default(), params_at: None }
+            }
         }
 
         /// One step from a name out to its specifiers: in `int *f()`, "function", then "pointer".
@@ -3700,274 +3500,250 @@ pub mod parse {
                     || matches!(self.scopes.get(token.name), Some(Meaning::Type(_)))
             }
 
-            /// specifiers = (storage-class | qualifier | type-word | record | enum | typedef-name)+
-            pub fn specifiers(&mut self) -> Result<Specifiers> {
-                let (pos, mut all, mut qualifiers) = (self.peek().pos, Specifiers::default(), 0);
-                let (mut words, mut named) = (Vec::new(), None);
+            /// specifiers = (storage-class | qualifier | type-word | record | enum | typeof | name)+
+            pub fn specifiers(&mut self) -> Result<Declared> {
+                let mut all = Declared::new(Token { name: EMPTY, ..self.peek() }, Type::VOID);
+                let (mut words, mut named, mut qualifiers) = (Vec::new(), None, 0);
                 loop {
-                    qualifiers |= self.qualifiers(&mut all.layout)?;
-                    let (token, is_open) = (self.peek(), words.is_empty() && named.is_none());
-                    match (token.name, self.scopes.get(token.name)) {
-                        (TYPEDEF | EXTERN | STATIC | AUTO | REGISTER, _)
-                            if all.storage == EMPTY =>
-                        {
-                            all.storage = self.next().name
+                    qualifiers |= self.qualifiers(&mut all.extras)?;
+                    let token = self.peek();
+                    match token.name {
+                        TYPEDEF | EXTERN | STATIC | AUTO | REGISTER => {
+                            self.check(
+                                all.storage == EMPTY,
+                                token,
+                                "{} is one storage class too many",
+                            )?;
+                            all.storage = self.next().name;
                         }
-                        (TYPEDEF | EXTERN | STATIC | AUTO | REGISTER, _) => {
-                            return self.about(token, "{} is one storage class too many");
-                        }
-                        (name, _) if (SIGNED..=DOUBLE).contains(&name) && named.is_none() => {
+                        word if named.is_none() && (SIGNED..=DOUBLE).contains(&word) => {
                             words.push(self.next().name)
                         }
-                        (INLINE, _) => all.is_inline = self.eat(INLINE),
-                        (NORETURN, _) => all.layout.is_noreturn = self.eat(NORETURN),
-
-                        (TYPEOF, _) if is_open => named = Some(self.type_of()?),
-                        (STRUCT | UNION, _) if is_open => named = Some(self.record()?),
-                        (ENUM, _) if is_open => named = Some(self.enumeration()?),
-                        (_, Some(Meaning::Type(ty))) if is_open => {
-                            self.next();
-                            named = Some(ty);
+                        _ if named.is_none() && words.is_empty() => {
+                            named = Some(self.named_type()?)
                         }
-                        // After `struct s { ... }`, the start of another declaration.
-                        _ if !is_open
-                            && self.tokens[self.at - 1].name == RBRACE
-                            && self.starts_type(token)
-                            && (token.name.is_keyword() || self.ahead().is_identifier()) =>
-                        {
-                            return self.missing("';' after this declaration");
-                        }
-                        _ if is_open && token.is_identifier() => {
-                            let is_type = |&name: &Name| self.starts_type(Token { name, ..token });
-                            let known = self.scopes.visible().filter(is_type).collect();
-                            return self.unknown(token, "{} is not the name of a type", known);
-                        }
-                        _ if is_open => return self.expected("a type"),
                         _ => break,
                     }
                 }
-                let ty = named
-                    .or_else(|| basic_type(&mut words))
-                    .ok_or_else(|| Error::new(pos, "these words do not make a type"))?;
-                Ok(Specifiers { ty: self.ast.types.qualify(ty, qualifiers), ..all })
+                // After `struct s { ... }`, this would be the start of another declaration.
+                let (next, follows_brace) = (self.peek(), self.tokens[self.at - 1].name == RBRACE);
+                if follows_brace
+                    && self.starts_type(next)
+                    && (next.name.is_keyword() || self.ahead().is_identifier())
+                {
+                    return self.missing("';' after this declaration");
+                }
+                let ty = named.or_else(|| basic_type(&mut words));
+                self.check(ty.is_some(), all.name, "these words do not make a type")?;
+                Ok(Declared {
+                    ty: self.ast.types.qualify(ty.unwrap_or_default(), qualifiers),
+                    ..all
+                })
             }
 
-            fn qualifiers(&mut self, layout: &mut Layout) -> Result<u32> {
+            /// typeof = "typeof" "(" (type-name | expr) ")"
+            fn named_type(&mut self) -> Result<Type> {
+                let token = self.peek();
+                match token.name {
+                    STRUCT | UNION => self.record(),
+                    ENUM => self.enumeration(),
+                    _ if self.eat(TYPEOF) && self.starts_type(self.ahead()) => {
+                        self.parenthesized(Self::type_name)
+                    }
+                    TYPEOF => self.parenthesized(|this| this.type_of(Self::expr)),
+                    name if let Some(Meaning::Type(ty)) = self.scopes.get(name) => {
+                        self.expect(name).map(|()| ty)
+                    }
+                    _ if token.is_identifier() => {
+                        let known = self
+                            .scopes
+                            .visible()
+                            .filter(|&name| self.starts_type(Token { name, ..token }));
+                        self.unknown(token, "{} is not the name of a type", known.collect())
+                    }
+                    _ => self.expected("a type"),
+                }
+            }
+
+            fn qualifiers(&mut self, extras: &mut Extras) -> Result<u32> {
                 let mut qualifiers = 0;
                 loop {
-                    self.attributes(layout)?;
-                    qualifiers |= match self.peek().name {
-                        CONST => Type::CONST,
-                        VOLATILE => Type::VOLATILE,
-                        RESTRICT => 0,
+                    match self.attributes(extras).map(|()| self.peek().name)? {
+                        CONST => qualifiers |= Type::CONST,
+                        VOLATILE => qualifiers |= Type::VOLATILE,
+                        INLINE => extras.is_inline = true,
+                        NORETURN => extras.is_noreturn = true,
+                        RESTRICT => {}
                         _ => return Ok(qualifiers),
-                    };
+                    }
                     self.next();
                 }
             }
 
             /// type-name = specifiers declarator, with no name
             pub fn type_name(&mut self) -> Result<Type> {
-                let (first, specifiers) = (self.peek(), self.specifiers()?);
-                let Declarator { name, ty, .. } = self.declarator(specifiers)?;
-                match () {
-                    _ if specifiers.storage != EMPTY => {
-                        fail(first.pos, "a storage class cannot stand here")
-                    }
-                    _ if name.name != EMPTY => {
-                        self.about(name, "only a type can stand here, not the name {}")
-                    }
-                    _ => Ok(ty),
-                }
+                let all = self.specifiers()?;
+                self.check(all.storage == EMPTY, all.name, "a storage class cannot stand here")?;
+                let Declared { name, ty, .. } = self.declarator(all, false)?;
+                self.check(
+                    name.name == EMPTY,
+                    name,
+                    "only a type can stand here, not the name {}",
+                )?;
+                Ok(ty)
             }
 
-            /// Reads a declarator, and derives its type from that of the specifiers.
-            pub fn declarator(&mut self, specifiers: Specifiers) -> Result<Declarator> {
-                let (mut steps, mut params_at) = (Vec::new(), None);
-                let Specifiers { mut ty, mut layout, .. } = specifiers;
-                let name = self.steps(&mut steps, &mut layout, specifiers.needs_name)?;
-                if steps.len() > MOST_NESTING as usize {
-                    return fail(
-                        name.pos,
-                        format!("this is nested more than {MOST_NESTING} levels deep"),
-                    );
-                }
+            /// Reads a declarator, and derives its type from that of the specifiers. If it
+            /// `needs_name`, then in `int (T)` even a type's name is that name.
+            pub fn declarator(&mut self, mut it: Declared, needs_name: bool) -> Result<Declared> {
+                let mut steps = Vec::new();
+                it.name = self.steps(&mut steps, &mut it.extras, needs_name)?;
+                self.check(steps.len() <= MOST_NESTING as usize, it.name, TOO_DEEP)?;
                 for step in steps.into_iter().rev() {
-                    params_at = if let Step::Function { at, .. } = step { Some(at) } else { None };
-                    ty = self.derive(ty, step, name.pos)?;
+                    it.params_at =
+                        if let Step::Function { at, .. } = step { Some(at) } else { None };
+                    it.ty = self.derive(it.ty, step, it.name.pos)?;
                 }
                 // Only a typedef can lower an alignment.
-                if layout.align
-                    > if specifiers.storage == TYPEDEF { 0 } else { self.ast.types.align(ty) }
-                {
-                    ty = ty.aligned(layout.align);
-                }
-                Ok(Declarator { name, ty, layout, params_at })
+                let least = if it.storage == TYPEDEF { 0 } else { self.ast.types.align(it.ty) };
+                it.ty =
+                    if it.extras.align > least { it.ty.aligned(it.extras.align) } else { it.ty };
+                Ok(it)
             }
 
             /// declarator = ("*" qualifier*)* (name | "(" declarator ")")? (params | length)*
             fn steps(
                 &mut self,
                 steps: &mut Vec<Step>,
-                layout: &mut Layout,
-                needs_name: bool,
+                extras: &mut Extras,
+                named: bool,
             ) -> Result<Token> {
-                self.attributes(layout)?;
+                self.attributes(extras)?;
                 let mut pointers = Vec::new();
                 while self.eat(STAR) {
-                    pointers.push(Step::Pointer(self.qualifiers(layout)?));
+                    pointers.push(Step::Pointer(self.qualifiers(extras)?));
                 }
-                let name = match self.peek() {
-                    token if token.is_identifier() => self.next(),
-                    _ if self.is(LPAREN)
-                        && (needs_name
-                            || self.ahead().name == ATTRIBUTE
-                            || !self.starts_type(self.ahead()))
-                        && self.ahead().name != RPAREN =>
-                    {
-                        self.parenthesized(|this| this.steps(steps, layout, needs_name))?
+                let (token, inner) = (self.peek(), self.ahead());
+                let is_nested = || named || inner.name == ATTRIBUTE || !self.starts_type(inner);
+                let name = match token.name {
+                    LPAREN if inner.name != RPAREN && is_nested() => {
+                        self.parenthesized(|this| this.steps(steps, extras, named))?
                     }
-                    token => Token { name: EMPTY, ..token },
+                    _ if token.is_identifier() => self.next(),
+                    _ => Token { name: EMPTY, ..token },
                 };
-                while matches!(self.peek().name, LPAREN | LBRACKET) {
-                    if self.eat(LBRACKET) {
-                        steps.push(self.length()?);
-                        continue;
-                    }
-                    let (at, locals, lengths) =
-                        (self.at, self.ast.locals.len(), self.lengths.len());
-                    self.prototypes += 1;
-                    steps.push(Step::Function { signature: self.scoped(Self::params)?.0, at });
-                    self.prototypes -= 1;
-                    self.ast.locals.truncate(locals);
-                    self.lengths.truncate(lengths);
+                while self.is(LPAREN) || self.is(LBRACKET) {
+                    steps.push(if self.is(LPAREN) { self.prototype()? } else { self.length()? });
                 }
                 steps.extend(pointers.into_iter().rev());
-                self.attributes(layout).map(|()| name)
+                self.attributes(extras).map(|()| name)
+            }
+
+            /// Parameters that are only declared leave no locals behind.
+            fn prototype(&mut self) -> Result<Step> {
+                let (at, locals, lengths) =
+                    (self.at, self.ast.locals.len(), self.now.lengths.len());
+                self.now.prototypes += 1;
+                let (signature, _) = self.scoped(Self::params)?;
+                self.now.prototypes -= 1;
+                self.ast.locals.truncate(locals);
+                self.now.lengths.truncate(lengths);
+                Ok(Step::Function { signature, at })
             }
 
             /// length = "[" ("static" | qualifier)* (assignment | "*")? "]"
             fn length(&mut self) -> Result<Step> {
-                self.eat(STATIC);
-                self.qualifiers(&mut Layout::default())?;
-                self.eat(STATIC);
-                let count = match (self.peek().name, self.ahead().name) {
-                    (RBRACKET, _) => None,
+                self.next();
+                while self.qualifiers(&mut Extras::default()).map(|_| self.eat(STATIC))? {}
+                let length = match (self.peek().name, self.ahead().name) {
+                    (RBRACKET, _) => Length::Unknown,
                     // A prototype's way to say that the length is some variable.
-                    (STAR, RBRACKET) if self.prototypes > 0 => {
-                        let (pos, local) =
-                            (self.next().pos, self.ast.new_local(EMPTY, Type::SIZE, Pos(0)));
-                        Some(self.ast.local(local, pos))
+                    (STAR, RBRACKET) if self.now.prototypes > 0 && self.eat(STAR) => {
+                        Length::Variable(0)
                     }
-                    _ => Some(self.nested(Self::assignment)?),
+                    _ => self.nested(Self::assignment).and_then(|count| self.length_of(count))?,
                 };
-                self.expect(RBRACKET)?;
-                let Some(count) = count else { return Ok(Step::Array(Length::Unknown)) };
-                let pos = self.ast[count].pos;
-                let length = match self.ast.known(count) {
-                    _ if !self.ast.ty(count).is_integer() => {
-                        return self.ast.wrong(
-                            self.ast[count].pos,
-                            "an array's length must be an integer, not {}",
-                            &[self.ast[count].ty],
-                        );
-                    }
-                    Some(..0) => return fail(pos, "an array's length cannot be negative"),
-                    Some(count) => Length::Fixed(count as u64),
-                    None => {
-                        let local = self.ast.new_local(EMPTY, Type::SIZE, pos);
-                        let target = self.ast.local(local, pos);
-                        self.lengths.push(self.ast.assign(target, count, pos)?);
-                        Length::Variable(local.0)
-                    }
-                };
-                Ok(Step::Array(length))
+                self.expect(RBRACKET).map(|()| Step::Array(length))
+            }
+
+            fn length_of(&mut self, count: NodeId) -> Result<Length> {
+                let (pos, message) =
+                    (self.ast[count].pos, "an array's length must be an integer, not {}");
+                self.ast.require(self.ast.ty(count).is_integer(), count, message)?;
+                if let Some(count) = self.ast.known(count) {
+                    ensure(count >= 0, pos, "an array's length cannot be negative")?;
+                    return Ok(Length::Fixed(count as u64));
+                }
+                let local = self.ast.new_local(EMPTY, Type::SIZE, pos);
+                let target = self.ast.local(local, pos);
+                self.now.lengths.push(self.ast.assign(target, count, pos)?);
+                Ok(Length::Variable(local.0))
             }
 
             fn derive(&mut self, ty: Type, step: Step, pos: Pos) -> Result<Type> {
-                let types = &mut self.ast.types;
-                match step {
-                    Step::Pointer(qualifiers) => {
-                        let pointer = types.pointer_to(ty);
-                        Ok(types.qualify(pointer, qualifiers))
+                let (types, mut qualifiers) = (&self.ast.types, 0);
+                let wrong = |message: &str| self.ast.wrong(pos, message, &[ty]);
+                let shape = match (step, types.size(ty)) {
+                    (Step::Pointer(own), _) => {
+                        qualifiers = own;
+                        Shape::Pointer(ty)
                     }
-                    Step::Array(length) => match (types.size(ty), length) {
-                        (None, _) if !types.is_variable(ty) => fail(
-                            pos,
-                            format!(
-                                "an array cannot hold '{}', whose size is not known",
-                                types.spell(ty)
-                            ),
-                        ),
-                        (Some(size), Length::Fixed(count))
-                            if size.saturating_mul(count) >> 63 != 0 =>
-                        {
-                            fail(pos, "this array is larger than any memory")
-                        }
-                        _ => Ok(types.intern(Shape::Array(ty, length))),
-                    },
-                    Step::Function { .. }
-                        if matches!(types.shape(ty), Shape::Function(_) | Shape::Array(..)) =>
+                    (Step::Array(_), None) if !types.is_variable(ty) => {
+                        wrong("an array cannot hold {}, whose size is not known")?
+                    }
+                    (Step::Array(Length::Fixed(n)), Some(size))
+                        if size.saturating_mul(n) >> 63 != 0 =>
                     {
-                        fail(pos, format!("a function cannot return '{}'", types.spell(ty)))
+                        wrong("this array is larger than any memory")?
                     }
-                    Step::Function { signature, .. } => Ok(types.intern(Shape::Function(
-                        Signature { result: ty.plain(), ..signature }.into(),
-                    ))),
-                }
+                    (Step::Array(length), _) => Shape::Array(ty, length),
+                    _ if matches!(types.shape(ty), Shape::Function(_) | Shape::Array(..)) => {
+                        wrong("a function cannot return {}")?
+                    }
+                    (Step::Function { signature, .. }, _) => {
+                        Shape::Function(Signature { result: ty.plain(), ..signature }.into())
+                    }
+                };
+                let derived = self.ast.types.intern(shape);
+                Ok(self.ast.types.qualify(derived, qualifiers))
             }
 
             /// params = "(" ("void" | param ("," param)* ("," "...")?)? ")"
             ///
             /// Declares each parameter in the current scope.
             pub fn params(&mut self) -> Result<(Signature, Vec<LocalId>)> {
-                self.expect(LPAREN)?;
-                let (is_prototype, mut is_variadic, mut locals) =
-                    (!self.is(RPAREN), false, Vec::new());
-                self.comma_list(RPAREN, |this| {
-                    is_variadic = !locals.is_empty() && this.eat(ELLIPSIS);
-                    if is_variadic {
-                        return if this.is(RPAREN) { Ok(()) } else { this.expected("')'") };
-                    }
-                    let local = this.param(locals.is_empty())?;
-                    locals.extend(local);
-                    Ok(())
-                })?;
-                let params = locals
-                    .iter()
-                    .map(|local: &LocalId| self.ast.locals[local.0 as usize].ty.plain())
-                    .collect();
+                let (_, first, is_prototype) = (self.next(), self.peek(), !self.is(RPAREN));
+                let is_bare = first.is_identifier() && matches!(self.ahead().name, COMMA | RPAREN);
+                let message =
+                    "{} is not the name of a type, and K&R parameter lists are not supported";
+                self.check(!is_bare || self.starts_type(first), first, message)?;
+                let (mut locals, mut is_variadic, mut has_more) = (Vec::new(), false, is_prototype);
+                while has_more && !is_variadic {
+                    locals.extend(self.nested(|this| this.param(locals.is_empty()))?);
+                    has_more = self.eat(COMMA);
+                    is_variadic = has_more && self.eat(ELLIPSIS);
+                }
+                self.expect(RPAREN)?;
+                let params =
+                    locals.iter().map(|&local: &LocalId| self.ast[local].ty.plain()).collect();
                 Ok((Signature { result: Type::VOID, params, is_variadic, is_prototype }, locals))
             }
 
             /// param = specifiers declarator; `None` for a lone `void`
             fn param(&mut self, is_first: bool) -> Result<Option<LocalId>> {
-                if is_first
-                    && !self.starts_type(self.peek())
-                    && self.peek().is_identifier()
-                    && matches!(self.ahead().name, COMMA | RPAREN)
-                {
-                    return self.about(
-                        self.peek(),
-                        "{} is not the name of a type, and K&R parameter lists are not supported",
-                    );
-                }
-                let specifiers = self.specifiers()?;
-                let Declarator { name, ty, .. } = self.declarator(specifiers)?;
-                let ty = match self.ast.types.shape(ty) {
-                    _ if !matches!(specifiers.storage, EMPTY | REGISTER) => {
-                        return fail(name.pos, "a parameter cannot have this storage class");
-                    }
+                let Declared { name, ty, storage, .. } =
+                    self.specifiers().and_then(|all| self.declarator(all, false))?;
+                let message = "a parameter cannot have this storage class";
+                self.check(matches!(storage, EMPTY | REGISTER), name, message)?;
+                let ty = match *self.ast.types.shape(ty) {
                     _ if ty == Type::VOID && is_first && name.name == EMPTY && self.is(RPAREN) => {
                         return Ok(None);
                     }
-                    _ if ty.plain() == Type::VOID => {
-                        return fail(name.pos, "a parameter cannot be 'void'");
-                    }
-                    &Shape::Array(element, _) => self.ast.types.pointer_to(element),
+                    Shape::Array(element, _) => self.ast.types.pointer_to(element),
                     Shape::Function(_) => self.ast.types.pointer_to(ty),
                     _ => ty,
                 };
+                self.check(ty.plain() != Type::VOID, name, "a parameter cannot be 'void'")?;
                 self.declare_local(name, ty).map(Some)
             }
         }
@@ -3975,17 +3751,14 @@ pub mod parse {
         /// The words may come in any order, so they are sorted first.
         fn basic_type(words: &mut [Name]) -> Option<Type> {
             words.sort();
-            let (sign, rest) = match &words[..] {
-                [sign @ (SIGNED | UNSIGNED), rest @ ..] => (*sign, rest),
-                rest => (EMPTY, rest),
-            };
-            let ty = match (sign, rest) {
-                (EMPTY, [VOID]) => Type::VOID,
-                (EMPTY, [BOOL]) => Type::BOOL,
-                (EMPTY, [FLOAT]) => Type::FLOAT,
-                (EMPTY, [DOUBLE]) => Type::DOUBLE,
-                (EMPTY, [LONG, DOUBLE]) => Type::LONG_DOUBLE,
-                (EMPTY, [CHAR]) => Type::CHAR,
+            let signs = usize::from(matches!(words[0], SIGNED | UNSIGNED));
+            let ty = match words.split_at(signs) {
+                ([], [VOID]) => Type::VOID,
+                ([], [BOOL]) => Type::BOOL,
+                ([], [FLOAT]) => Type::FLOAT,
+                ([], [DOUBLE]) => Type::DOUBLE,
+                ([], [LONG, DOUBLE]) => Type::LONG_DOUBLE,
+                ([], [CHAR]) => Type::CHAR,
                 (_, [CHAR]) => Type::SIGNED_CHAR,
                 (_, [SHORT] | [SHORT, INT]) => Type::SHORT,
                 (_, [] | [INT]) => Type::INT,
@@ -3993,7 +3766,7 @@ pub mod parse {
                 (_, [LONG, LONG] | [LONG, LONG, INT]) => Type::LONG_LONG,
                 _ => return None,
             };
-            Some(if sign == UNSIGNED { ty.unsigned() } else { ty })
+            Some(if words[0] == UNSIGNED { ty.unsigned() } else { ty })
         }
     }
 
@@ -4009,9 +3782,10 @@ pub mod parse {
             noipa nonnull nonstring nothrow optimize pure returns_nonnull sentinel \
             stdcall sysv_abi unused used visibility warn_unused_result warning";
 
-        /// What has been asked for about where something lies.
+        /// What a declaration asks for besides a type.
         #[derive(Clone, Copy, Default)]
-        pub struct Layout {
+        pub struct Extras {
+            pub is_inline: bool,
             /// 0 if nothing was said.
             pub align: u64,
             pub is_packed: bool,
@@ -4020,55 +3794,58 @@ pub mod parse {
         }
 
         impl Parser<'_> {
-            /// attributes = ("__attribute__" "((" attribute ("," attribute)* "))" | "_Alignas" alignment)*
-            pub fn attributes(&mut self, layout: &mut Layout) -> Result<()> {
-                loop {
-                    if self.eat(ALIGNAS) {
-                        self.alignment(layout)?;
-                    } else if self.eat(ATTRIBUTE) {
-                        self.parenthesized(|this| {
-                            this.expect(LPAREN)?;
-                            this.comma_list(RPAREN, |this| this.attribute(layout))
-                        })?;
+            /// attributes = ("__attribute__" "((" attribute ("," attribute)* "))"
+            ///            | "_Alignas" alignment)*
+            pub fn attributes(&mut self, extras: &mut Extras) -> Result<()> {
+                while self.is(ALIGNAS) || self.is(ATTRIBUTE) {
+                    if self.next().name == ALIGNAS {
+                        self.alignment(extras)?;
                     } else {
-                        return Ok(());
+                        self.parenthesized(|this| {
+                            this.parenthesized(|this| this.attribute_list(extras))
+                        })?;
                     }
                 }
-            }
-
-            /// alignment = "(" (type-name | conditional) ")"
-            fn alignment(&mut self, layout: &mut Layout) -> Result<()> {
-                let (pos, is_type) = (self.ahead().pos, self.starts_type(self.ahead()));
-                let align = self.parenthesized(|this| match is_type {
-                    true => this.type_name().map(|ty| this.ast.types.align(ty)),
-                    false => this.integer().map(|align| align as u64),
-                })?;
-                if align.count_ones() > 1 || align > 1 << 28 {
-                    return fail(pos, "an alignment must be a power of two, up to 2^28");
-                }
-                layout.align = layout.align.max(align);
                 Ok(())
             }
 
-            /// attribute = word ("(" anything ")")?
-            fn attribute(&mut self, layout: &mut Layout) -> Result<()> {
-                let token = self.next();
-                match self.names.text(token.name).trim_matches('_') {
-                    "weak" => layout.is_weak = true,
-                    "noreturn" => layout.is_noreturn = true,
-                    "packed" => layout.is_packed = true,
-                    "aligned" if self.is(LPAREN) => self.alignment(layout)?,
-                    "aligned" => layout.align = layout.align.max(16),
-                    word if HARMLESS.split(' ').any(|harmless| harmless == word) => {
-                        self.skip_arguments()
+            /// alignment = "(" (type-name | conditional) ")"
+            fn alignment(&mut self, extras: &mut Extras) -> Result<()> {
+                let align = match self.ahead() {
+                    first if self.starts_type(first) => {
+                        self.parenthesized(Self::type_name).map(|ty| self.ast.types.align(ty))?
                     }
-                    _ => return self.about(token, "the attribute {} is not supported"),
+                    _ => self.parenthesized(Self::integer)? as u64,
+                };
+                extras.align = extras.align.max(align);
+                let message = "an alignment must be a power of two, up to 2^28";
+                self.check(
+                    align.count_ones() <= 1 && align <= 1 << 28,
+                    self.tokens[self.at - 2],
+                    message,
+                )
+            }
+
+            /// attribute = word ("(" anything ")")?
+            fn attribute_list(&mut self, extras: &mut Extras) -> Result<()> {
+                while !self.is(RPAREN) {
+                    let token = self.next();
+                    match self.names.text(token.name).trim_matches('_') {
+                        "," => {}
+                        "weak" => extras.is_weak = true,
+                        "noreturn" => extras.is_noreturn = true,
+                        "packed" => extras.is_packed = true,
+                        "aligned" if self.is(LPAREN) => self.alignment(extras)?,
+                        "aligned" => extras.align = extras.align.max(16),
+                        word if HARMLESS.split(' ').any(|it| it == word) => self.skip_arguments(),
+                        _ => return self.about(token, "the attribute {} is not supported"),
+                    }
                 }
                 Ok(())
             }
 
             fn skip_arguments(&mut self) {
-                let mut depth = i32::from(self.eat(LPAREN));
+                let mut depth = if self.eat(LPAREN) { 1 } else { 0 };
                 while depth > 0 && !self.is(EMPTY) {
                     depth += match self.next().name {
                         LPAREN => 1,
@@ -4084,309 +3861,233 @@ pub mod parse {
     mod tagged {
         use super::{attributes::*, declarator::*, *};
 
+        /// A member that has not been given its place yet, and its width if it is a bit-field.
+        type Field = (Declared, Option<u64>);
+
         impl Parser<'_> {
-            /// record = ("struct" | "union") name? ("{" member-declaration* "}")?
-            pub fn record(&mut self) -> Result<Type> {
-                let (keyword, mut layout) = (self.next().name, Layout::default());
-                self.attributes(&mut layout)?;
-                let (name, known) = self.tag(keyword)?;
-                let ty = known.unwrap_or_else(|| {
-                    let tag = if name.name == EMPTY {
-                        "(anonymous)".into()
-                    } else {
-                        self.names.text(name.name)
-                    };
-                    let spelling = format!("{} {tag}", self.names.text(keyword));
-                    self.ast.types.records.push(Record {
-                        spelling,
-                        is_union: keyword == UNION,
-                        align: 1,
-                        ..Record::default()
-                    });
-                    self.ast.types.intern(Shape::Record(self.ast.types.records.len() - 1))
-                });
-                // The tag is known inside the braces, so that a list's node can point at its own kind.
-                if known.is_none() || self.is(LBRACE) {
-                    self.tags.bind(
-                        name.name,
-                        Tag { keyword, ty, has_body: self.is(LBRACE) },
-                        name.pos,
-                    );
-                }
-                if self.is(LBRACE) {
-                    let (mut fields, lengths) = (Vec::new(), self.lengths.len());
-                    self.braced(|this| this.fields(&mut fields))?;
-                    if let Some(&length) = self.lengths.get(lengths) {
-                        return fail(
-                            self.ast[length].pos,
-                            "the length of a member must be a constant",
-                        );
-                    }
-                    let pack = self.tokens[self.at - 1].pack;
-                    self.attributes(&mut layout)?;
-                    self.lay_out(ty, &fields, layout, pack.into())?;
-                }
-                Ok(ty)
-            }
-
-            /// enum = "enum" name? ("{" name ("=" conditional)? ("," ...)* ","? "}")?
-            ///
-            /// The type is just an integer type: as in gcc, unsigned unless a constant is negative.
-            pub fn enumeration(&mut self) -> Result<Type> {
-                let (keyword, mut layout) = (self.next().name, Layout::default());
-                self.attributes(&mut layout)?;
-                let (tag, known) = self.tag(keyword)?;
-                if !self.is(LBRACE) {
-                    let ty = known.unwrap_or(Type::INT.unsigned());
-                    if known.is_none() {
-                        self.tags.bind(tag.name, Tag { keyword, ty, has_body: false }, tag.pos);
-                    }
-                    return Ok(ty);
-                }
-                if self.ahead().name == RBRACE {
-                    return fail(self.peek().pos, "an enum needs at least one constant");
-                }
-                let (mut next, mut least, mut most, mut wide) = (0, 0, 0, Vec::new());
-                self.braced(|this| {
-                    let name = this.identifier()?;
-                    this.attributes(&mut Layout::default())?;
-                    if this.eat(ASSIGN) {
-                        let value = this.conditional()?;
-                        next = i128::from(this.ast.integer_constant(value)?);
-                        if next < 0 && !this.ast.ty(value).is_signed() {
-                            next += 1 << 64;
-                        }
-                    }
-                    let ty = if i32::try_from(next).is_ok() {
-                        Type::INT
-                    } else {
-                        wide.push((name, next as i64));
-                        holding(next, next, false)
-                    };
-                    this.bind(name, Meaning::Constant(next as i64, ty))?;
-                    (least, most, next) = (least.min(next), most.max(next), next + 1);
-                    if this.is(RBRACE) { Ok(()) } else { this.expect(COMMA) }
-                })?;
-                self.attributes(&mut layout)?;
-                let ty = holding(least, most, layout.is_packed);
-                if known.is_some_and(|assumed| assumed != ty) {
-                    return self.about(
-                        tag,
-                        "{} must be defined before its first use, since it is not 'unsigned int'",
-                    );
-                }
-                // A constant that is no `int` ends up with the type of the whole.
-                for (name, value) in wide {
-                    self.scopes.bind(name.name, Meaning::Constant(value, ty), name.pos);
-                }
-                self.tags.bind(tag.name, Tag { keyword, ty, has_body: true }, tag.pos);
-                Ok(ty)
-            }
-
-            /// Reads the tag, if any, and finds the type that it already has.
-            fn tag(&mut self, keyword: Name) -> Result<(Token, Option<Type>)> {
+            /// Reads a keyword and the tag, if any, and finds the type that it already has.
+            fn tag(&mut self, extras: &mut Extras) -> Result<(Token, Option<Type>)> {
+                let (keyword, ()) = (self.next().name, self.attributes(extras)?);
                 if self.is(LBRACE) {
                     return Ok((Token { name: EMPTY, ..self.peek() }, None));
                 }
                 let name = self.identifier()?;
-                let is_declaration = self.is(LBRACE) || self.is(SEMICOLON);
                 let here = self.tags.get_here(name.name);
-                match if is_declaration {
-                    here.map(|(tag, _)| tag)
-                } else {
-                    self.tags.get(name.name)
-                } {
-                    Some(tag) if tag.keyword != keyword => self.about(
+                let body = here.filter(|(tag, _)| tag.has_body && self.is(LBRACE));
+                let declares = self.is(LBRACE) || self.is(SEMICOLON);
+                let tag =
+                    if declares { here.map(|(tag, _)| tag) } else { self.tags.get(name.name) };
+                if let Some(other) = tag.map(|tag| tag.keyword).filter(|&other| other != keyword) {
+                    return self.about(
                         name,
-                        &format!("{{}} was declared with '{}'", self.names.text(tag.keyword)),
-                    ),
-                    _ if let Some((Tag { has_body: true, .. }, earlier)) = here
-                        && self.is(LBRACE) =>
-                    {
-                        self.clash(name, "{} is already defined", earlier)
-                    }
-                    tag => Ok((name, tag.map(|tag| tag.ty))),
+                        &format!("{{}} was declared with '{}'", self.names.text(other)),
+                    );
                 }
+                self.no_clash(body.map(|(_, pos)| pos), name, "{} is already defined")?;
+                Ok((name, tag.map(|tag| tag.ty)))
             }
 
-            /// member-declaration = specifiers (field ("," field)*)? ";"
+            /// record = ("struct" | "union") name? ("{" member-declaration* "}")?
+            pub fn record(&mut self) -> Result<Type> {
+                let (keyword, mut extras) = (self.peek().name, Extras::default());
+                let ((name, known), has_body) = (self.tag(&mut extras)?, self.is(LBRACE));
+                let ty = known.unwrap_or_else(|| {
+                    let [word, tag] = [keyword, name.name].map(|name| self.names.text(name));
+                    let tag = if tag.is_empty() { "(anonymous)" } else { &tag };
+                    self.ast.types.new_record(format!("{word} {tag}"), keyword == UNION)
+                });
+                // The tag is known inside the braces, so that a list's node can point at its own kind.
+                if known.is_none() || has_body {
+                    self.tags.bind(name.name, Tag { keyword, ty, has_body }, name.pos);
+                }
+                if has_body {
+                    let (mut fields, lengths) = (Vec::new(), self.now.lengths.len());
+                    self.braced(|this| this.fields(&mut fields))?;
+                    self.no_lengths(lengths, "the length of a member must be a constant")?;
+                    let pack = self.tokens[self.at - 1].pack.into();
+                    self.attributes(&mut extras)?;
+                    self.lay_out(ty, &fields, extras, pack)?;
+                }
+                Ok(ty)
+            }
+
+            /// member-declaration = specifiers (field ("," field)*)? ";" | static-assertion | ";"
             fn fields(&mut self, fields: &mut Vec<Field>) -> Result<()> {
-                if self.eat(SEMICOLON) || self.static_assertion()? {
-                    return Ok(());
-                }
-                let (first, specifiers @ Specifiers { ty, .. }) = (self.peek(), self.specifiers()?);
-                if specifiers.storage != EMPTY {
-                    return fail(first.pos, "a member cannot have a storage class");
-                }
+                let (first, all) = match self.peek().name {
+                    SEMICOLON => return self.expect(SEMICOLON),
+                    STATIC_ASSERT => return self.static_assertion(),
+                    first => (first, self.specifiers()?),
+                };
+                self.check(all.storage == EMPTY, all.name, "a member cannot have a storage class")?;
                 let has_no_tag =
-                    self.ast.types.record(ty).is_some_and(|it| it.spelling.ends_with(')'));
-                if self.is(SEMICOLON)
-                    && !matches!(first.name, STRUCT | UNION | ENUM)
-                    && !(has_no_tag && first.name.is_keyword())
-                {
-                    return self.expected("a member's name");
+                    self.ast.types.record(all.ty).is_some_and(|it| it.spelling.ends_with(')'));
+                match first {
+                    _ if !self.is(SEMICOLON) => {}
+                    _ if has_no_tag && first.is_keyword() => fields.push((all, None)),
+                    STRUCT | UNION | ENUM => {}
+                    _ => return self.expected("a member's name"),
                 }
-                if has_no_tag && first.name.is_keyword() && self.is(SEMICOLON) {
-                    fields.push(Field {
-                        name: Token { name: EMPTY, ..first },
-                        ty,
-                        width: None,
-                        layout: specifiers.layout,
-                    });
-                }
-                fields.extend(self.comma_list(SEMICOLON, |this| this.field(specifiers))?);
-                Ok(())
+                self.list(SEMICOLON, |this: &mut Self| this.field(all))
+                    .map(|named| fields.extend(named))
             }
 
             /// field = declarator (":" conditional)?
-            fn field(&mut self, specifiers: Specifiers) -> Result<Field> {
-                let Declarator { name, ty, mut layout, .. } =
-                    self.declarator(Specifiers { needs_name: true, ..specifiers })?;
+            fn field(&mut self, all: Declared) -> Result<Field> {
+                let mut it = self.declarator(all, true)?;
                 let width = if self.eat(COLON) { Some(self.integer()? as u64) } else { None };
-                self.attributes(&mut layout)?;
-                let most = if ty.plain() == Type::BOOL { 1 } else { ty.width().bits().into() };
-                let fault = match (width, name.name) {
-                    (None, EMPTY) => "expected a name here",
-                    (Some(_), _) if !ty.is_integer() => "a bit-field must have an integer type",
-                    (Some(width), _) if width > most => {
-                        "this width does not fit the bit-field's type"
-                    }
-                    (Some(0), named) if named != EMPTY => {
-                        "a bit-field of width 0 cannot have a name"
-                    }
-                    _ => return Ok(Field { name, ty, width, layout }),
+                self.attributes(&mut it.extras)?;
+                let most =
+                    if it.ty.plain() == Type::BOOL { 1 } else { it.ty.width().bits().into() };
+                let fault = match (width, it.name.name != EMPTY) {
+                    (None, false) => "expected a name here",
+                    (Some(_), _) if !it.ty.is_integer() => "a bit-field must have an integer type",
+                    (Some(0), true) => "a bit-field of width 0 cannot have a name",
+                    _ if width > Some(most) => "this width does not fit the bit-field's type",
+                    _ => return Ok((it, width)),
                 };
-                fail(name.pos, fault)
+                fail(it.name.pos, fault)
             }
 
             /// Each member goes at the next multiple of its alignment, and the whole is padded to a
-            /// multiple of the largest, so that an array of it keeps them all aligned. Counted in bits.
+            /// multiple of the largest, so that an array of it keeps them aligned. Counted in bits.
             fn lay_out(
                 &mut self,
                 ty: Type,
                 fields: &[Field],
-                layout: Layout,
+                whole: Extras,
                 pack: u64,
             ) -> Result<()> {
-                let &Shape::Record(index) = self.ast.types.shape(ty) else { return Ok(()) };
-                let (mut record, mut end) =
-                    (std::mem::take(&mut self.ast.types.records[index]), 0u64);
-                self.ast.types.records[index].spelling = record.spelling.clone();
-                for (at, field) in fields.iter().enumerate() {
-                    let may_be_flexible = at > 0 && at + 1 == fields.len() && !record.is_union;
-                    let (size, natural) =
-                        (self.field_size(field, may_be_flexible)?, self.ast.types.align(field.ty));
-                    // For a bit-field, gcc lets `#pragma pack` overrule the attribute.
-                    let is_packed = (layout.is_packed || field.layout.is_packed)
-                        && (pack == 0 || field.width.is_none());
-                    let align = field.layout.align.max(if is_packed { 1 } else { natural });
-                    let align = if pack > 0 { align.min(pack) } else { align };
-                    let (next, unit) = (if record.is_union { 0 } else { end }, 8 * align);
-                    let start = match field.width {
-                        // A bit-field follows on directly, unless it would cross a unit of its type.
-                        Some(0) => next.next_multiple_of(8 * natural),
-                        Some(_) if field.layout.align > 0 => {
-                            next.next_multiple_of(8 * field.layout.align)
-                        }
-                        Some(width) if is_packed || pack > 0 || next % unit + width <= unit => next,
-                        _ => next.next_multiple_of(unit),
-                    };
-                    end = end
-                        .max(start.saturating_add(field.width.unwrap_or(size.saturating_mul(8))));
-                    if end >> 62 != 0 {
-                        return fail(field.name.pos, "this type is larger than any memory");
-                    }
-                    let bits = field
-                        .width
-                        .map(|width| Bits { shift: (start % 8) as u8, width: width as u8 });
-                    if bits.is_some_and(|bits| bits.bytes() > 8) {
-                        return fail(
-                            field.name.pos,
-                            "a packed bit-field that spans nine bytes is not supported",
+                let (types, is_union) = (&self.ast.types, self.ast.types.is_union(ty));
+                let (mut record, mut end) = (Record { is_union, align: 1, ..Record::default() }, 0);
+                for (at, &(Declared { name, ty, extras, .. }, width)) in fields.iter().enumerate() {
+                    let is_open = matches!(types.shape(ty), Shape::Array(_, Length::Unknown));
+                    let is_flexible = is_open && at > 0 && at + 1 == fields.len() && !is_union;
+                    let Some(size) = types.size(ty).or(is_flexible.then_some(0)) else {
+                        return self.ast.wrong(
+                            name.pos,
+                            "a member cannot be {}, whose size is not known",
+                            &[ty],
                         );
-                    }
-                    let member =
-                        Member { name: field.name.name, ty: field.ty, offset: start / 8, bits };
-                    if bits.is_some() && member.name == EMPTY {
-                        record.unnamed.push(member);
-                    } else {
-                        record.align = record.align.max(align);
-                        self.add_member(&mut record, field.name, member, fields)?;
-                    }
+                    };
+                    // For a bit-field, gcc lets `#pragma pack` overrule the attribute.
+                    let is_packed =
+                        (whole.is_packed || extras.is_packed) && (pack == 0 || width.is_none());
+                    let align = extras.align.max(if is_packed { 1 } else { types.align(ty) });
+                    let align = if pack > 0 { align.min(pack) } else { align };
+                    let (next, unit): (u64, _) = (if is_union { 0 } else { end }, 8 * align);
+                    let start = next.next_multiple_of(match width {
+                        Some(0) => 8 * types.align(ty),
+                        Some(_) if extras.align > 0 => 8 * extras.align,
+                        // A bit-field follows on directly, unless it would cross a unit of its type.
+                        Some(width) if is_packed || pack > 0 || next % unit + width <= unit => 1,
+                        _ => unit,
+                    });
+                    end = end.max(start.saturating_add(width.unwrap_or(size.saturating_mul(8))));
+                    self.check(end >> 62 == 0, name, "this type is larger than any memory")?;
+                    let bits =
+                        width.map(|width| Bits { shift: (start % 8) as u8, width: width as u8 });
+                    let member = Member { name: name.name, ty, offset: start / 8, bits };
+                    self.add_member(&mut record, (member, align), &fields[..=at])?;
                 }
-                record.align = record.align.max(layout.align);
+                record.align = record.align.max(whole.align);
                 record.size = Some(end.div_ceil(8).next_multiple_of(record.align));
-                self.ast.types.records[index] = record;
+                if let Shape::Record(at) = *types.shape(ty) {
+                    self.ast.types.records[at] = Record { spelling: types.spell(ty), ..record };
+                }
                 Ok(())
             }
 
-            fn field_size(&self, field: &Field, may_be_flexible: bool) -> Result<u64> {
-                match self.ast.types.size(field.ty) {
-                    Some(size) => Ok(size),
-                    None if may_be_flexible
-                        && matches!(
-                            self.ast.types.shape(field.ty),
-                            Shape::Array(_, Length::Unknown)
-                        ) =>
-                    {
-                        Ok(0)
-                    }
-                    None => fail(
-                        field.name.pos,
-                        format!(
-                            "a member cannot be {}, whose size is not known",
-                            self.ast.quote(field.ty)
-                        ),
-                    ),
-                }
-            }
-
+            /// Adds the last of `fields`. An anonymous record lends the whole its members' names.
             fn add_member(
                 &self,
-                record: &mut Record,
-                token: Token,
-                member: Member,
+                to: &mut Record,
+                it: (Member, u64),
                 fields: &[Field],
             ) -> Result<()> {
-                let inner = self.ast.types.record(member.ty).filter(|_| member.name == EMPTY);
-                let mut names = inner
-                    .map_or(vec![member.name], |inner| inner.by_name.keys().copied().collect());
+                let ((member, align), token) = (it, fields[fields.len() - 1].0.name);
+                let fits = member.bits.is_none_or(|bits| bits.bytes() <= 8);
+                self.check(
+                    fits,
+                    token,
+                    "a packed bit-field that spans nine bytes is not supported",
+                )?;
+                let mut names = match self.ast.types.record(member.ty) {
+                    _ if member.name != EMPTY => vec![member.name],
+                    Some(inner) => inner.by_name.keys().copied().collect(),
+                    None => {
+                        to.unnamed.push(member);
+                        return Ok(());
+                    }
+                };
                 names.sort();
                 for name in names {
-                    if record.by_name.insert(name, record.members.len()).is_some() {
-                        let earlier = fields
-                            .iter()
-                            .find(|field| field.name.name == name)
-                            .unwrap_or(&fields[0])
-                            .name
-                            .pos;
-                        return self.clash(
-                            Token { name, ..token },
-                            "there is already a member named {}",
-                            earlier,
-                        );
-                    }
+                    let holder = |_| fields.iter().map(|it| it.0.name).find(|it| it.name == name);
+                    let earlier = to
+                        .by_name
+                        .insert(name, to.members.len())
+                        .map(|at| holder(at).unwrap_or(token).pos);
+                    self.no_clash(
+                        earlier,
+                        Token { name, ..token },
+                        "there is already a member named {}",
+                    )?;
                 }
-                record.has_const |= self.ast.types.has_const(member.ty);
-                record.members.push(member);
+                (to.align, to.has_const) =
+                    (to.align.max(align), to.has_const || self.ast.types.has_const(member.ty));
+                to.members.push(member);
                 Ok(())
+            }
+
+            /// enum = "enum" name? ("{" enumerator ("," enumerator)* ","? "}")?
+            ///
+            /// The type is just an integer type: as in gcc, unsigned unless a constant is negative.
+            pub fn enumeration(&mut self) -> Result<Type> {
+                let (mut extras, mut all) = (Extras::default(), Vec::<(Token, i128)>::new());
+                let ((tag, known), has_body) = (self.tag(&mut extras)?, self.is(LBRACE));
+                let mut ty = known.unwrap_or(Type::INT.unsigned());
+                if has_body {
+                    self.braced(|this| {
+                        this.enumerator(all.last().map_or(0, |it| it.1 + 1)).map(|it| all.push(it))
+                    })?;
+                    self.check(!all.is_empty(), tag, "an enum needs at least one constant")?;
+                    self.attributes(&mut extras)?;
+                    ty = holding(all.iter().map(|it| it.1), extras.is_packed);
+                }
+                let message =
+                    "{} must be defined before its first use, since it is not 'unsigned int'";
+                self.check(known.is_none_or(|assumed| assumed == ty), tag, message)?;
+                // A constant that is no `int` ends up with the type of the whole.
+                for (name, value) in all.into_iter().filter(|it| i32::try_from(it.1).is_err()) {
+                    self.scopes.bind(name.name, Meaning::Constant(value as i64, ty), name.pos);
+                }
+                if known.is_none() || has_body {
+                    self.tags.bind(tag.name, Tag { keyword: ENUM, ty, has_body }, tag.pos);
+                }
+                Ok(ty)
+            }
+
+            /// enumerator = name ("=" conditional)?
+            fn enumerator(&mut self, mut value: i128) -> Result<(Token, i128)> {
+                let (name, ()) = (self.identifier()?, self.attributes(&mut Extras::default())?);
+                if self.eat(ASSIGN) {
+                    let node = self.conditional()?;
+                    value = self.ast.ty(node).exact(self.ast.integer_constant(node)?);
+                }
+                let is_int = i32::try_from(value).is_ok();
+                let ty = if is_int { Type::INT } else { holding([value].into_iter(), false) };
+                self.bind(name, Meaning::Constant(value as i64, ty))?;
+                if self.is(RBRACE) { Ok(()) } else { self.expect(COMMA) }.map(|()| (name, value))
             }
         }
 
-        /// A member that has not been given its place yet.
-        struct Field {
-            name: Token,
-            ty: Type,
-            width: Option<u64>,
-            layout: Layout,
-        }
-
-        /// The type of an enum whose constants run from `least` to `most`.
-        fn holding(least: i128, most: i128, is_packed: bool) -> Type {
+        /// The type of an enum with these constants.
+        fn holding(values: impl Iterator<Item = i128>, is_packed: bool) -> Type {
+            let (least, most) =
+                values.fold((0, 0), |(least, most), it| (it.min(least), it.max(most)));
             let types =
                 &[Type::SIGNED_CHAR, Type::SHORT, Type::INT][if is_packed { 0 } else { 2 }..];
-            let fits =
-                |ty: &Type| most.max(!least) >> (ty.width().bits() - u32::from(least < 0)) == 0;
+            let spare = if least < 0 { 1 } else { 0 };
+            let fits = |ty: &Type| most.max(!least) >> (ty.width().bits() - spare) == 0;
             let ty = types.iter().copied().find(fits).unwrap_or(Type::LONG);
             if least < 0 { ty } else { ty.unsigned() }
         }
@@ -4402,224 +4103,206 @@ pub mod parse {
         use super::*;
 
         /// Some part of the object that is being initialised, with its offset from the very start.
-        type Part = Member;
+        pub type Part = Member;
 
-        fn at(offset: u64, ty: Type) -> Part {
+        pub fn at(offset: u64, ty: Type) -> Part {
             Part { name: EMPTY, ty, offset, bits: None }
         }
 
         #[derive(Default)]
         pub struct Inits {
             /// In the order in which they take effect. A part with no value is reset to zero.
-            list: Vec<(Part, Option<NodeId>)>,
+            pub list: Vec<(Part, Option<NodeId>)>,
             /// How far into the object anything has been put.
-            end: u64,
+            pub end: u64,
+            /// The way from the innermost braces down to the next part: each level, and an index there.
+            path: Vec<(Part, u64)>,
             /// Whether a range has been used, whose elements may overlap anything.
             is_unordered: bool,
             /// The member that was last named of each union, by its offset and type.
             chosen: FastMap<(u64, Type), usize>,
         }
 
-        /// The way from the innermost braces down to the next part: each level, and an index into it.
-        type Path = Vec<(Part, u64)>;
+        impl Inits {
+            fn level(&mut self) -> &mut (Part, u64) {
+                self.path.last_mut().expect("braces are open")
+            }
+
+            /// Forgets whatever was put in an array or a record before.
+            fn reset(&mut self, part: Part) {
+                let is_touched = part.offset < self.end || self.is_unordered;
+                self.list.extend(is_touched.then_some((part, None)));
+            }
+        }
 
         impl Parser<'_> {
             /// initializer = assignment | "{" (element ("," element)* ","?)? "}"
             ///
             /// Also returns the type, which now has a length if it was an array without one.
-            fn initializer(&mut self, ty: Type) -> Result<(Inits, Type)> {
-                let (mut inits, whole, pos) = (Inits::default(), at(0, ty), self.peek().pos);
-                if self.ast.types.element(ty).is_none() {
-                    self.ast.object(ty, pos)?;
-                }
+            pub fn initializer(&mut self, ty: Type) -> Result<(Inits, Type)> {
+                let (mut inits, pos) = (Inits::default(), self.peek().pos);
+                self.ast.object(self.ast.types.element(ty).unwrap_or(ty), pos)?;
                 let count = if self.is(LBRACE) {
-                    self.elements(whole, &mut inits)?
+                    self.elements(at(0, ty), &mut inits)?
                 } else {
-                    let value = self.assignment()?;
-                    self.put(whole, value, &mut inits)?
+                    self.assignment().and_then(|value| self.put(at(0, ty), value, &mut inits))?
                 };
                 let ty = self.ast.types.with_length(ty, count);
-                self.ast.object(ty, pos)?;
-                Ok((inits, ty))
+                self.ast.object(ty, pos).map(|()| (inits, ty))
             }
 
             /// Reads a list in braces, and returns how many elements of `whole` it reached.
             fn elements(&mut self, whole: Part, inits: &mut Inits) -> Result<u64> {
-                self.reset(whole, inits);
-                let (mut path, mut count) = (vec![(whole, 0)], 0);
+                if whole.bits.is_none() {
+                    inits.reset(whole);
+                }
+                let (outer, mut count) = (std::mem::replace(&mut inits.path, vec![(whole, 0)]), 0);
                 self.braced(|this| {
-                    count = count.max(this.element(&mut path, inits)?);
-                    this.step_on(&mut path);
+                    count = count.max(this.element(inits)?);
+                    this.step_on(&mut inits.path);
                     if this.is(RBRACE) { Ok(()) } else { this.expect(COMMA) }
                 })?;
+                inits.path = outer;
                 Ok(count)
             }
 
             /// element = (designator+ "=")? initializer
-            fn element(&mut self, path: &mut Path, inits: &mut Inits) -> Result<u64> {
-                let mut repeats = Vec::new();
-                if self.is(DOT) || self.is(LBRACKET) {
-                    path.truncate(1);
-                    self.designators(path, &mut repeats, inits)?;
-                }
-                let first = inits.list.len();
-                inits.is_unordered |= !repeats.is_empty();
-                let count = self.value(path, inits)?;
-                for (times, stride) in repeats.into_iter().rev() {
-                    self.repeat(first, times, stride, inits)?;
-                }
+            fn element(&mut self, inits: &mut Inits) -> Result<u64> {
+                let repeats = self.designators(inits)?;
+                let (first, count) = (inits.list.len(), self.value(inits)?);
+                repeats.into_iter().rev().try_for_each(|range| self.repeat(first, range, inits))?;
                 Ok(count)
             }
 
-            /// designator = "." name | "[" conditional ("..." conditional)? "]"
+            /// designator = "." name | "[" constant-range "]"
             ///
-            /// For a range, the path leads to its last element, and `repeats` says how to get the rest.
-            fn designators(
-                &mut self,
-                path: &mut Path,
-                repeats: &mut Vec<(u64, u64)>,
-                inits: &mut Inits,
-            ) -> Result<()> {
-                loop {
-                    let (token, level) = (self.next(), path.len() - 1);
-                    let parent = path[level].0.ty;
-                    if token.name == DOT {
-                        let name = self.identifier()?;
-                        self.designate_member(path, name, inits)?;
+            /// For a range, the path leads to its last element. Returns for each how many others
+            /// there are, and how far apart.
+            fn designators(&mut self, inits: &mut Inits) -> Result<Vec<(u64, u64)>> {
+                let (start, mut repeats) = (self.at, Vec::new());
+                while self.is(DOT) || self.is(LBRACKET) {
+                    if self.at == start {
+                        inits.path.truncate(1)
                     } else {
-                        let ((low, high), element) =
-                            (self.constant_range()?, self.ast.types.element(parent));
-                        self.expect(RBRACKET)?;
-                        let Some(element) = element.filter(|_| (0..=high).contains(&low)) else {
-                            return fail(
-                                token.pos,
-                                format!("{} has no such element", self.ast.quote(parent)),
-                            );
-                        };
-                        path[level].1 = high as u64;
-                        repeats.extend(
-                            (low < high).then(|| ((high - low) as u64, self.size(at(0, element)))),
-                        );
+                        self.descend(inits)?
                     }
-                    if !self.is(DOT) && !self.is(LBRACKET) {
-                        return self.expect(ASSIGN);
+                    if self.eat(DOT) {
+                        self.identifier().and_then(|name| self.designate_member(name, inits))?;
+                        continue;
                     }
-                    path.push((self.part(path, token.pos)?, 0));
+                    let (pos, [low, high]) = (self.next().pos, self.constant_range()?);
+                    let ((parent, index), ()) = (inits.level(), self.expect(RBRACKET)?);
+                    let element =
+                        self.ast.types.element(parent.ty).filter(|_| (0..=high).contains(&low));
+                    let Some(element) = element else {
+                        return self.ast.wrong(pos, "{} has no such element", &[parent.ty]);
+                    };
+                    *index = high as u64;
+                    repeats.extend(
+                        (low < high).then(|| ((high - low) as u64, self.size(at(0, element)))),
+                    );
                 }
+                inits.is_unordered |= !repeats.is_empty();
+                if self.at == start { Ok(repeats) } else { self.expect(ASSIGN).map(|()| repeats) }
             }
 
-            fn designate_member(
-                &mut self,
-                path: &mut Path,
-                name: Token,
-                inits: &mut Inits,
-            ) -> Result<()> {
-                let (level, parent) = (path.len() - 1, path[path.len() - 1].0);
-                let record = self.ast.types.record(parent.ty);
-                let Some(&index) = record.and_then(|record| record.by_name.get(&name.name)) else {
-                    return self.no_member(parent.ty, name);
+            fn designate_member(&mut self, name: Token, inits: &mut Inits) -> Result<()> {
+                let parent @ Part { ty, offset, .. } = inits.level().0;
+                let Some(&index) =
+                    self.ast.types.record(ty).and_then(|it| it.by_name.get(&name.name))
+                else {
+                    return self.no_member(ty, name);
                 };
                 // A union holds one member, so choosing another wipes it.
-                if record.is_some_and(|record| record.is_union)
-                    && inits.chosen.insert((parent.offset, parent.ty), index).unwrap_or(0) != index
+                if self.ast.types.is_union(ty)
+                    && inits.chosen.insert((offset, ty), index).unwrap_or(0) != index
                 {
-                    self.reset(parent, inits);
+                    inits.reset(parent);
                 }
-                path[level].1 = index as u64;
-                let part = self.part(path, name.pos)?;
-                if part.name == name.name {
+                inits.level().1 = index as u64;
+                if self.part(inits)?.name == name.name {
                     return Ok(());
                 }
-                path.push((part, 0));
-                self.designate_member(path, name, inits)
+                self.descend(inits).and_then(|()| self.designate_member(name, inits))
             }
 
-            /// Copies the list from `first` on to the `times` elements before. Each value is computed once.
-            fn repeat(
-                &mut self,
-                first: usize,
-                times: u64,
-                stride: u64,
-                inits: &mut Inits,
-            ) -> Result<()> {
-                if times.saturating_mul((inits.list.len() - first) as u64) >> 24 != 0 {
-                    return fail(
-                        self.peek().pos,
-                        "this range is over the limit of 16,777,216 values",
-                    );
-                }
+            /// Copies the list from `first` on to the elements before. Each value is computed once.
+            fn repeat(&mut self, first: usize, range: (u64, u64), inits: &mut Inits) -> Result<()> {
+                let ((times, stride), pos) = (range, self.peek().pos);
+                let total = times.saturating_mul((inits.list.len() - first) as u64);
+                ensure(total >> 24 == 0, pos, "this range is over the limit of 16,777,216 values")?;
                 for index in first..inits.list.len() {
                     let (part, mut value) = inits.list[index];
-                    if let Some(node) = value
-                        && !matches!(self.ast[node].kind, Kind::Global(_) | Kind::Real(..))
-                        && self.ast.constant(node).is_none()
+                    let is_fixed =
+                        |it: NodeId| matches!(self.ast[it].kind, Kind::Global(_) | Kind::Real(..));
+                    if let Some(node) =
+                        value.filter(|&it| !is_fixed(it) && self.ast.constant(it).is_none())
                     {
-                        let (local, pos) = (
-                            self.ast.new_local(EMPTY, part.ty.plain(), self.ast[node].pos),
-                            self.ast[node].pos,
-                        );
-                        let saved = self.ast.local(local, pos);
-                        (inits.list[index].1, value) = (
-                            Some(self.ast.add(Kind::Assign(saved, node), part.ty.plain(), pos)),
-                            Some(saved),
-                        );
+                        let local = self.ast.new_local(EMPTY, part.ty.plain(), pos);
+                        let saved = *value.insert(self.ast.local(local, pos));
+                        inits.list[index].1 =
+                            Some(self.ast.add(Kind::Assign(saved, node), part.ty.plain(), pos));
                     }
-                    inits.list.extend(
-                        (1..=times)
-                            .map(|n| (Part { offset: part.offset - n * stride, ..part }, value)),
-                    );
+                    let earlier =
+                        |n: u64| (Part { offset: part.offset - n * stride, ..part }, value);
+                    inits.list.extend((1..=times).map(earlier));
                 }
                 Ok(())
             }
 
-            /// Reads the value for the part that `path` leads to.
-            fn value(&mut self, path: &mut Path, inits: &mut Inits) -> Result<u64> {
-                let pos = self.peek().pos;
+            /// Reads the value for the part that the path leads to.
+            fn value(&mut self, inits: &mut Inits) -> Result<u64> {
                 if self.is(LBRACE) {
-                    let part = self.part(path, pos)?;
-                    self.elements(part, inits)?;
-                    return Ok(path[0].1 + 1);
+                    return self.elements(self.part(inits)?, inits).map(|_| inits.path[0].1 + 1);
                 }
                 let value = self.assignment()?;
-                if let [(whole, 0)] = path[..]
-                    && self.is_string_for(whole, value)
+                if let [(whole, 0)] = inits.path[..]
+                    && self.string_for(whole, value).is_some()
                 {
                     // `{ "text" }` fills the array itself, and leaves no room for more.
-                    path[0].1 = u64::MAX;
+                    inits.path[0].1 = u64::MAX;
                     return self.put(whole, value, inits);
                 }
                 // Where braces are left out, go down to the first part that takes the value.
-                let mut part = self.part(path, pos)?;
-                while !self.ast.types.is_scalar(part.ty)
-                    && !self.is_string_for(part, value)
-                    && (self.ast.ty(value) != part.ty.plain()
-                        || self.ast.types.element(part.ty).is_some())
-                {
-                    path.push((part, 0));
-                    part = self.part(path, pos)?;
+                while !self.takes(self.part(inits)?, value) {
+                    self.descend(inits)?;
                 }
-                self.put(part, value, inits)?;
-                Ok(path[0].1 + 1)
+                self.put(self.part(inits)?, value, inits).map(|_| inits.path[0].1 + 1)
             }
 
-            fn part(&self, path: &Path, pos: Pos) -> Result<Part> {
-                let (parent, index) = path[path.len() - 1];
-                match self.child(parent, index) {
-                    Some(part) if part.offset < check::MAX_OBJECT_SIZE => Ok(part),
-                    _ => fail(
-                        pos,
-                        format!("there is no room for this value in {}", self.ast.quote(parent.ty)),
-                    ),
+            fn takes(&self, part: Part, value: NodeId) -> bool {
+                match self.ast.types.shape(part.ty) {
+                    Shape::Array(..) => self.string_for(part, value).is_some(),
+                    Shape::Record(_) => self.ast.ty(value) == part.ty.plain(),
+                    _ => true,
                 }
+            }
+
+            /// The literal that `value` is, if `part` is an array of its kind.
+            fn string_for(&self, part: Part, value: NodeId) -> Option<GlobalId> {
+                let unit = |ty: Type| self.ast.types.element(ty).map(|it| it.plain().unsigned());
+                let Node { kind: Kind::Global(id), ty, .. } = self.ast[value] else { return None };
+                (self.ast[id].is_literal && unit(part.ty) == unit(ty)).then_some(id)
+            }
+
+            fn descend(&self, inits: &mut Inits) -> Result<()> {
+                self.part(inits).map(|part| inits.path.push((part, 0)))
+            }
+
+            /// The part that the path leads to.
+            fn part(&self, inits: &mut Inits) -> Result<Part> {
+                let ((parent, index), pos) = (*inits.level(), self.tokens[self.at - 1].pos);
+                let part =
+                    self.child(parent, index).filter(|it| it.offset < check::MAX_OBJECT_SIZE);
+                let message = "there is no room for this value in {}";
+                part.map_or_else(|| self.ast.wrong(pos, message, &[parent.ty]), Ok)
             }
 
             fn child(&self, parent: Part, index: u64) -> Option<Part> {
                 let types = &self.ast.types;
                 let child = match *types.shape(parent.ty) {
                     Shape::Array(_, Length::Fixed(count)) if index >= count => return None,
-                    Shape::Array(element, _) => {
-                        at(types.size(element)?.checked_mul(index)?, element)
-                    }
+                    Shape::Array(inner, _) => at(types.size(inner)?.checked_mul(index)?, inner),
                     Shape::Record(record) => *types.records[record].members.get(index as usize)?,
                     // A scalar in braces is its own only element.
                     _ => return (index == 0).then_some(parent),
@@ -4628,10 +4311,9 @@ pub mod parse {
             }
 
             /// Moves to the next part, leaving every level without braces that is full.
-            fn step_on(&self, path: &mut Path) {
+            fn step_on(&self, path: &mut Vec<(Part, u64)>) {
                 while let Some((parent, index)) = path.pop() {
-                    let is_union =
-                        self.ast.types.record(parent.ty).is_some_and(|record| record.is_union);
+                    let is_union = self.ast.types.is_union(parent.ty);
                     let next = if is_union { u64::MAX } else { index.saturating_add(1) };
                     if path.is_empty() || self.child(parent, next).is_some() {
                         return path.push((parent, next));
@@ -4639,193 +4321,148 @@ pub mod parse {
                 }
             }
 
-            fn is_string_for(&self, part: Part, value: NodeId) -> bool {
-                let unit =
-                    |ty: Type| self.ast.types.element(ty).map(|element| element.plain().unsigned());
-                matches!(self.ast[value].kind, Kind::Global(id) if self.ast.globals[id.index()].is_literal)
-                    && unit(part.ty) == unit(self.ast[value].ty)
-            }
-
-            /// Forgets whatever was put in `part` before.
-            fn reset(&self, part: Part, inits: &mut Inits) {
-                if !inits.list.is_empty()
-                    && (part.offset < inits.end || inits.is_unordered)
-                    && !self.ast.types.is_scalar(part.ty)
-                {
-                    inits.list.push((part, None));
-                }
-            }
-
             /// Returns, for a string, how many elements it fills.
             fn put(&mut self, mut part: Part, mut value: NodeId, inits: &mut Inits) -> Result<u64> {
-                let (mut count, Node { kind, ty, pos }) = (1, self.ast[value]);
-                match (kind, self.ast.types.shape(ty), self.ast.types.shape(part.ty)) {
-                    (
-                        Kind::Global(literal),
-                        &Shape::Array(unit, Length::Fixed(length)),
-                        &Shape::Array(_, room),
-                    ) if self.is_string_for(part, value) => {
-                        // The closing zero is dropped if there is no room for it.
-                        count =
-                            if let Length::Fixed(room) = room { room.min(length) } else { length };
-                        if count + 1 < length {
-                            return fail(
-                                pos,
-                                format!("this string is too long for {}", self.ast.quote(part.ty)),
-                            );
-                        }
-                        self.reset(part, inits);
-                        part.ty = self.ast.types.intern(Shape::Array(unit, Length::Fixed(count)));
-                        // A global takes a copy of the bytes, and only `__func__` is named again.
-                        if !unit.has(Type::CONST) {
-                            self.ast.globals[literal.index()].state = State::Declared;
-                        }
-                    }
-                    (_, _, Shape::Array(..)) => {
+                let (mut count, pos) = (1, self.ast[value].pos);
+                if let Shape::Array(unit, room) = *self.ast.types.shape(part.ty) {
+                    let Some(id) = self.string_for(part, value) else {
                         return fail(pos, "an array takes a list in braces, or a string");
+                    };
+                    // The closing zero is dropped if there is no room for it.
+                    let length = self.ast[id].data.bytes.len() as u64 / unit.width().bytes();
+                    count = if let Length::Fixed(room) = room { room.min(length) } else { length };
+                    if count + 1 < length {
+                        return self.ast.wrong(pos, "this string is too long for {}", &[part.ty]);
                     }
-                    _ => value = self.ast.coerce(value, part.ty)?,
+                    inits.reset(part);
+                    part.ty = self.ast.types.array_of(unit.plain(), count);
+                } else {
+                    value = self.ast.coerce(value, part.ty)?;
                 }
                 inits.end = inits.end.max(part.offset + self.size(part));
                 inits.list.push((part, Some(value)));
                 Ok(count)
             }
 
-            fn size(&self, part: Part) -> u64 {
+            pub fn size(&self, part: Part) -> u64 {
                 part.bits.map_or(self.ast.types.size(part.ty).unwrap_or(0), Bits::bytes)
             }
         }
+    }
+
+    /// What becomes of an initialiser's list: assignments for a local, and bytes for a global.
+    mod fill {
+        use super::{init::*, *};
 
         impl Parser<'_> {
             /// Reads the initialiser of a local, and returns the statement that carries it out.
             pub fn initialize_local(&mut self, local: LocalId) -> Result<NodeId> {
-                let Local { ty, pos, .. } = self.ast.locals[local.0 as usize];
-                let (mut inits, ty) = self.initializer(ty)?;
-                self.ast.locals[local.0 as usize].ty = ty;
-                let (whole, size) = (self.ast.local(local, pos), self.size(at(0, ty)));
-                if inits.end > size {
-                    return fail(pos, "a flexible array member of a local has no room for values");
-                }
+                let (Inits { list, end, .. }, ty) = self.initializer(self.ast[local].ty)?;
+                let (pos, size) = (self.ast[local].pos, self.size(at(0, ty)));
+                ensure(
+                    end <= size,
+                    pos,
+                    "a flexible array member of a local has no room for values",
+                )?;
+                self.ast[local].ty = ty;
+                let whole = self.ast.local(local, pos);
                 if self.ast.types.is_scalar(ty) {
-                    let value = inits
-                        .list
-                        .pop()
-                        .and_then(|(_, value)| value)
-                        .unwrap_or_else(|| self.ast.number(0, Type::INT, pos));
-                    let value = self.ast.convert(value, ty);
+                    let value = list
+                        .last()
+                        .and_then(|it| it.1)
+                        .unwrap_or_else(|| self.ast.number(0, ty, pos));
                     return Ok(self.ast.stmt(Kind::Assign(whole, value), pos));
                 }
                 // Everything from the first gap on starts as zero.
-                let filled = inits.list.iter().fold(0, |filled, &(part, _)| {
-                    if part.offset == filled && part.bits.is_none() {
-                        filled + self.size(part)
-                    } else {
-                        filled
-                    }
-                });
-                let gap = at(
-                    filled,
-                    self.ast.types.intern(Shape::Array(Type::CHAR, Length::Fixed(size - filled))),
-                );
-                let items: Vec<_> = [(gap, None)]
-                    .into_iter()
-                    .chain(inits.list)
-                    .map(|(part, value)| {
-                        let target = self.ast.part(whole, part, pos);
-                        if let Some(Kind::Global(id)) = value.map(|value| self.ast[value].kind)
-                            && self.ast.globals[id.index()].is_literal
-                        {
-                            self.ast.globals[id.index()].state = State::Defined;
-                        }
-                        self.ast.stmt(
-                            value.map_or(Kind::Clear(target), |value| Kind::Assign(target, value)),
-                            pos,
-                        )
-                    })
-                    .collect();
+                let mut filled = 0;
+                for &(part, _) in list.iter().filter(|(part, _)| part.bits.is_none()) {
+                    filled += if part.offset == filled { self.size(part) } else { 0 };
+                }
+                let gap =
+                    at(filled, self.ast.types.array_of(Type::CHAR, size.saturating_sub(filled)));
+                let mut items = Vec::new();
+                for (part, value) in [(gap, None)].into_iter().chain(list) {
+                    let target = self.ast.part(whole, part, pos);
+                    let kind =
+                        value.map_or(Kind::Clear(target), |value| Kind::Assign(target, value));
+                    items.push(self.ast.stmt(kind, pos));
+                }
                 Ok(self.ast.block(&items, pos))
             }
 
             pub fn initialize_global(&mut self, id: GlobalId) -> Result<()> {
                 let outer = std::mem::replace(&mut self.ast.in_static_initializer, true);
-                let (inits, ty) = self.initializer(self.ast.globals[id.index()].ty)?;
+                let (Inits { list, end, .. }, ty) = self.initializer(self.ast[id].ty)?;
                 self.ast.in_static_initializer = outer;
-                let mut data = Data { bytes: vec![0; inits.end as usize], ..Data::default() };
-                for (part, value) in inits.list {
-                    let [start, end] = [part.offset, part.offset + self.size(part)]
-                        .map(|at| at.min(inits.end) as usize);
-                    let range = start..end;
+                let mut data = Data { bytes: vec![0; end as usize], ..Data::default() };
+                for (part, value) in list {
+                    let [from, to] =
+                        [0, self.size(part)].map(|it| end.min(part.offset + it) as usize);
                     if let (Some(bits), Some(value)) = (part.bits, value) {
                         let new = (self.ast.integer_constant(value)? as u64) << bits.shift;
                         let parts = bits.mask().to_le_bytes().into_iter().zip(new.to_le_bytes());
-                        data.bytes[range]
-                            .iter_mut()
-                            .zip(parts)
-                            .for_each(|(byte, (mask, new))| *byte = *byte & !mask | new & mask);
+                        for (byte, (mask, new)) in data.bytes[from..to].iter_mut().zip(parts) {
+                            *byte = *byte & !mask | new & mask;
+                        }
                         continue;
                     }
-                    data.pointers.extract_if(range.clone(), |_, _| true).for_each(drop);
-                    data.bytes[range.clone()].fill(0);
-                    if let Some(value) = value
-                        && self.evaluate(value, range, &mut data).is_none()
-                    {
-                        return fail(
-                            self.ast[value].pos,
-                            "a global or static variable can only start with a constant",
-                        );
-                    }
+                    data.pointers.extract_if(from..to, |_, _| true).for_each(drop);
+                    let Data { mut bytes, pointers } =
+                        value.map_or(Ok(Data::default()), |it| self.evaluate(it))?;
+                    bytes.resize(to - from, 0);
+                    data.bytes[from..to].copy_from_slice(&bytes);
+                    data.pointers
+                        .extend(pointers.into_iter().map(|(at, target)| (from + at, target)));
                 }
-                let global = &mut self.ast.globals[id.index()];
-                (global.ty, global.data) = (ty, data);
+                (self.ast[id].ty, self.ast[id].data) = (ty, data);
                 Ok(())
+            }
+
+            fn evaluate(&mut self, value: NodeId) -> Result<Data> {
+                let Node { kind, ty, pos } = self.ast[value];
+                let (bytes, base) =
+                    match (kind, self.ast.known_real(value), self.ast.constant(value)) {
+                        // As in gcc, a literal or a const variable may be copied.
+                        (Kind::Global(id), ..) if let Some(data) = self.copy_of(id) => {
+                            return Ok(data);
+                        }
+                        (_, Some(real), _) => (real.pack(ty.width()).to_le_bytes().into(), None),
+                        (.., Some(constant)) => {
+                            (constant.value.to_le_bytes().into(), constant.base)
+                        }
+                        _ => {
+                            return fail(
+                                pos,
+                                "a global or static variable can only start with a constant",
+                            );
+                        }
+                    };
+                Ok(Data { bytes, pointers: base.map(|target| (0, target)).into_iter().collect() })
+            }
+
+            /// A string that has been copied is not needed itself, unless it is `__func__`.
+            fn copy_of(&mut self, id: GlobalId) -> Option<Data> {
+                let (is_const, it) = (self.ast.types.has_const(self.ast[id].ty), &mut self.ast[id]);
+                if it.is_literal && !is_const {
+                    it.state = State::Declared;
+                }
+                let is_fixed = it.ty.qualifiers() == Type::CONST && it.state == State::Defined;
+                (is_fixed || it.symbol.starts_with(".L")).then(|| it.data.clone())
             }
 
             /// compound-literal = "(" type-name ")" "{" ... "}"
             ///
             /// It is a variable with no name: a local where code runs, and otherwise a global.
             pub fn compound_literal(&mut self, ty: Type, pos: Pos) -> Result<NodeId> {
-                if self.result.is_none() || self.ast.in_static_initializer {
+                if self.now.result.is_none() || self.ast.in_static_initializer {
                     let id = self.ast.private_global(".L.literal", ty, pos);
-                    self.initialize_global(id)?;
-                    return Ok(self.ast.global(id, pos));
+                    return self.initialize_global(id).map(|()| self.ast.global(id, pos));
                 }
                 let local = self.ast.new_local(EMPTY, ty, pos);
                 let (fill, object) = (self.initialize_local(local)?, self.ast.local(local, pos));
-                let address = self.ast.address(object, pos)?;
-                let address = self.ast.add(Kind::Comma(fill, address), self.ast.ty(address), pos);
+                let address =
+                    self.ast.address(object, pos).map(|it| self.ast.sequence(fill, it))?;
                 self.ast.deref(address, pos)
-            }
-
-            fn evaluate(
-                &self,
-                value: NodeId,
-                range: std::ops::Range<usize>,
-                data: &mut Data,
-            ) -> Option<()> {
-                let mut put = |bytes: &[u8]| {
-                    data.bytes[range.clone()]
-                        .iter_mut()
-                        .zip(bytes)
-                        .for_each(|(to, from)| *to = *from)
-                };
-                if let Kind::Global(id) = self.ast[value].kind {
-                    // As in gcc, a literal or a const variable may be copied.
-                    let Global { ty, symbol, state, data: source, .. } =
-                        &self.ast.globals[id.index()];
-                    (symbol.starts_with(".L")
-                        || ty.qualifiers() == Type::CONST && *state == State::Defined)
-                        .then(|| put(&source.bytes))?;
-                    data.pointers.extend(
-                        source.pointers.iter().map(|(at, &target)| (range.start + at, target)),
-                    );
-                } else if let Some(real) = self.ast.known_real(value) {
-                    put(&real.pack(self.ast.ty(value).width()).to_le_bytes());
-                } else {
-                    let constant = self.ast.constant(value)?;
-                    put(&constant.value.to_le_bytes());
-                    data.pointers.extend(constant.base.map(|target| (range.start, target)));
-                }
-                Some(())
             }
         }
     }
@@ -4837,312 +4474,250 @@ pub mod parse {
         impl Parser<'_> {
             /// file-item = declaration | ";"
             pub fn file_item(&mut self) -> Result<()> {
-                if self.eat(SEMICOLON) { Ok(()) } else { self.declaration(&mut Vec::new()) }
+                let done =
+                    if self.eat(SEMICOLON) { Ok(()) } else { self.declaration(&mut Vec::new()) };
+                self.now = Context::default();
+                done
             }
 
             /// declaration = specifiers (init-declarator ("," init-declarator)*)? ";"
-            ///             | specifiers declarator block
+            ///             | specifiers declarator block | static-assertion
             ///
             /// Appends to `items` what has to run where the declaration stands.
             pub fn declaration(&mut self, items: &mut Vec<NodeId>) -> Result<()> {
-                if self.static_assertion()? {
-                    return Ok(());
+                if self.is(STATIC_ASSERT) {
+                    return self.static_assertion();
                 }
-                let earlier = self.lengths.len();
-                let specifiers = Specifiers { needs_name: true, ..self.specifiers()? };
-                let mut may_define = self.result.is_none() && specifiers.storage != TYPEDEF;
-                if self.eat(SEMICOLON) {
-                    return Ok(());
-                }
-                loop {
-                    let Declarator { name, ty, params_at, layout } = self.declarator(specifiers)?;
-                    if name.name == EMPTY {
-                        return fail(name.pos, "expected a name here");
-                    }
-                    if let (None, Some(&length)) = (self.result, self.lengths.first()) {
-                        return fail(
-                            self.ast[length].pos,
+                let (earlier, all, start) = (self.now.lengths.len(), self.specifiers()?, self.at);
+                while if self.at == start { !self.is(SEMICOLON) } else { self.eat(COMMA) } {
+                    let (is_first, it) = (self.at == start, self.declarator(all, true)?);
+                    self.check(it.name.name != EMPTY, it.name, "expected a name here")?;
+                    if self.now.result.is_none() {
+                        self.no_lengths(
+                            0,
                             "outside a function, an array's length must be a constant",
-                        );
+                        )?;
                     }
-                    items.extend(self.lengths.drain(earlier..));
-                    let specifiers = Specifiers { ty, layout, ..specifiers };
-                    if let Some(params_at) = params_at.filter(|_| may_define && self.is(LBRACE)) {
-                        return self.function(name, specifiers, params_at);
+                    items.extend(self.now.lengths.drain(earlier..));
+                    if let Some(params_at) = it.params_at.filter(|_| self.is(LBRACE)) {
+                        let may = is_first && self.now.result.is_none() && it.storage != TYPEDEF;
+                        let message =
+                            "{} cannot be defined here; nested functions are not supported";
+                        return self
+                            .check(may, it.name, message)
+                            .and_then(|()| self.function(it, params_at));
                     }
-                    if params_at.is_some() && self.is(LBRACE) {
-                        return self.about(
-                            name,
-                            "{} cannot be defined here; nested functions are not supported",
-                        );
-                    }
-                    self.declare(name, specifiers, items)?;
-                    if !self.eat(COMMA) {
-                        return self.semicolon("declaration");
-                    }
-                    may_define = false;
+                    self.declare(it, items)?;
                 }
+                self.semicolon("declaration")
             }
 
-            fn declare(
-                &mut self,
-                name: Token,
-                specifiers: Specifiers,
-                items: &mut Vec<NodeId>,
-            ) -> Result<()> {
-                let ty = specifiers.ty;
-                match specifiers.storage {
-                    _ if specifiers.is_inline && self.ast.types.signature(ty).is_none() => {
-                        self.about(name, "{} is not a function, so it cannot be 'inline'")
-                    }
-                    TYPEDEF => self.bind(name, Meaning::Type(ty)),
-                    _ if self.ast.types.signature(ty).is_some() => {
-                        self.link(name, specifiers).map(drop)
-                    }
-                    EMPTY | AUTO | REGISTER if self.result.is_some() => {
-                        self.local(name, specifiers, items)
-                    }
-                    STATIC if self.result.is_some() => {
-                        let id = self.ast.private_global(&self.names.text(name.name), ty, name.pos);
-                        self.bind(name, Meaning::Global(id))?;
-                        if self.eat(ASSIGN) {
-                            self.initialize_global(id)?;
-                        }
-                        self.ast.object(self.ast.globals[id.index()].ty, name.pos)
-                    }
-                    _ => self.global(name, specifiers),
+            /// Refuses any array length, from the `first` on, that is not a constant.
+            pub fn no_lengths(&self, first: usize, message: &str) -> Result<()> {
+                self.now.lengths.get(first).map_or(Ok(()), |&it| fail(self.ast[it].pos, message))
+            }
+
+            fn declare(&mut self, it: Declared, items: &mut Vec<NodeId>) -> Result<()> {
+                let is_function = self.ast.types.signature(it.ty).is_some();
+                let message = "{} is not a function, so it cannot be 'inline'";
+                self.check(is_function || !it.extras.is_inline, it.name, message)?;
+                match (it.storage, self.now.result) {
+                    (TYPEDEF, _) => self.bind(it.name, Meaning::Type(it.ty)),
+                    _ if is_function => self.link(it).map(drop),
+                    (EMPTY | AUTO | REGISTER, Some(_)) => self.local(it, items),
+                    (STATIC, Some(_)) => self.static_local(it),
+                    _ => self.global(it),
                 }
             }
 
             /// A scope may repeat a declaration of the same global or the same type, and no other.
             pub fn bind(&mut self, name: Token, meaning: Meaning) -> Result<()> {
-                match self.scopes.get_here(name.name) {
-                    _ if name.name == EMPTY => {}
-                    Some((old, earlier))
-                        if old != meaning || matches!(old, Meaning::Constant(..)) =>
-                    {
-                        return self.clash(name, "{} is already declared in this scope", earlier);
-                    }
-                    _ => self.scopes.bind(name.name, meaning, name.pos),
+                if name.name != EMPTY {
+                    let clashes =
+                        |old: Meaning| old != meaning || matches!(old, Meaning::Constant(..));
+                    let earlier = self.scopes.get_here(name.name).filter(|it| clashes(it.0));
+                    self.no_clash(
+                        earlier.map(|it| it.1),
+                        name,
+                        "{} is already declared in this scope",
+                    )?;
+                    self.scopes.bind(name.name, meaning, name.pos);
                 }
                 Ok(())
             }
 
             pub fn declare_local(&mut self, name: Token, ty: Type) -> Result<LocalId> {
                 let local = self.ast.new_local(name.name, ty, name.pos);
-                self.bind(name, Meaning::Local(local))?;
-                Ok(local)
+                self.bind(name, Meaning::Local(local)).map(|()| local)
             }
 
             fn local(
                 &mut self,
-                name: Token,
-                specifiers: Specifiers,
+                Declared { name, ty, .. }: Declared,
                 items: &mut Vec<NodeId>,
             ) -> Result<()> {
-                let local = self.declare_local(name, specifiers.ty)?;
-                if self.ast.types.is_variable(specifiers.ty) {
-                    return self.variable_array(local, name.pos, items);
+                let local = self.declare_local(name, ty)?;
+                if self.ast.types.is_variable(ty) {
+                    return self.variable_array(local).map(|made| items.push(made));
                 }
                 items.push(self.ast.stmt(Kind::Declare(local), name.pos));
-                if self.eat(ASSIGN) {
-                    items.push(self.initialize_local(local)?);
-                }
-                self.ast.object(self.ast.locals[local.0 as usize].ty, name.pos)
+                items.extend(self.eat(ASSIGN).then(|| self.initialize_local(local)).transpose()?);
+                self.ast.object(self.ast[local].ty, name.pos)
             }
 
             /// The variable's register holds the address of the elements.
-            fn variable_array(
-                &mut self,
-                local: LocalId,
-                pos: Pos,
-                items: &mut Vec<NodeId>,
-            ) -> Result<()> {
-                if self.is(ASSIGN) {
-                    return fail(pos, "a variable-length array cannot have an initialiser");
-                }
-                let (array, below) = (self.ast.local(local, pos), self.arrays.last().copied());
-                let size = self.ast.size_of(self.ast[array].ty, pos)?;
-                let room = self.ast.add(Kind::Allocate { size, below }, self.ast[array].ty, pos);
-                items.push(self.ast.stmt(Kind::Assign(array, room), pos));
-                self.arrays.push(local);
-                self.stack = self.stack.max(StackUse::Arrays);
-                Ok(())
+            fn variable_array(&mut self, local: LocalId) -> Result<NodeId> {
+                let Local { ty, pos, .. } = self.ast[local];
+                ensure(
+                    !self.is(ASSIGN),
+                    pos,
+                    "a variable-length array cannot have an initialiser",
+                )?;
+                let (size, below) = (self.ast.size_of(ty, pos)?, self.now.arrays.last().copied());
+                let room = self.ast.add(Kind::Allocate { size, below }, ty, pos);
+                self.now.arrays.push(local);
+                self.now.definition.stack = self.now.definition.stack.max(StackUse::Arrays);
+                let array = self.ast.local(local, pos);
+                Ok(self.ast.stmt(Kind::Assign(array, room), pos))
             }
 
-            fn global(&mut self, name: Token, specifiers: Specifiers) -> Result<()> {
-                let id = self.link(name, specifiers)?;
-                if self.result.is_none() && self.eat(ASSIGN) {
-                    self.define(id, name)?;
-                    return self.initialize_global(id);
+            fn static_local(&mut self, Declared { name, ty, .. }: Declared) -> Result<()> {
+                let id = self.ast.private_global(&self.names.text(name.name), ty, name.pos);
+                self.bind(name, Meaning::Global(id))?;
+                self.eat(ASSIGN).then(|| self.initialize_global(id)).transpose()?;
+                self.ast.object(self.ast[id].ty, name.pos)
+            }
+
+            fn global(&mut self, it: Declared) -> Result<()> {
+                let id = self.link(it)?;
+                if self.now.result.is_none() && self.eat(ASSIGN) {
+                    return self.define(id, it.name).and_then(|()| self.initialize_global(id));
                 }
-                let state = &mut self.ast.globals[id.index()].state;
-                if specifiers.storage != EXTERN {
-                    *state = State::Tentative.max(*state);
-                }
+                let least = if it.storage == EXTERN { State::Declared } else { State::Tentative };
+                self.ast[id].state = self.ast[id].state.max(least);
                 Ok(())
             }
 
             /// By the end of the file, every variable that lives in it must have a size.
             pub fn finish(mut self) -> Result<Ast> {
-                for id in 0..self.ast.globals.len() {
-                    let Global { ty, pos, state, .. } = self.ast.globals[id];
+                for id in (0..self.ast.globals.len() as u32).map(GlobalId) {
+                    let Global { ty, pos, state, .. } = self.ast[id];
                     if state > State::Declared && self.ast.types.signature(ty).is_none() {
-                        self.ast.globals[id].ty = self.ast.types.with_length(ty, 1);
-                        self.ast.object(self.ast.globals[id].ty, pos)?;
+                        self.ast[id].ty = self.ast.types.with_length(ty, 1);
+                        self.ast.object(self.ast[id].ty, pos)?;
                     }
                 }
                 Ok(self.ast)
             }
 
             /// Brings into scope the one global of this name, however often it has been declared.
-            fn link(&mut self, name: Token, specifiers: Specifiers) -> Result<GlobalId> {
-                let Specifiers { ty, storage, .. } = specifiers;
-                let symbol = || self.names.text(name.name).into();
+            fn link(
+                &mut self,
+                Declared { name, ty, storage, extras, .. }: Declared,
+            ) -> Result<GlobalId> {
+                let (is_static, pos) = (storage == STATIC, name.pos);
+                let is_local =
+                    matches!(storage, AUTO | REGISTER) || is_static && self.now.result.is_some();
+                self.check(!is_local, name, "{} cannot have this storage class here")?;
                 let id = *self.linked.entry(name.name).or_insert_with(|| {
+                    let (symbol, blank) = (self.names.text(name.name).into(), Global::default());
                     self.ast.new_global(Global {
-                        symbol: symbol(),
+                        symbol,
                         ty,
-                        pos: name.pos,
-                        is_static: storage == STATIC,
+                        pos,
+                        is_static,
                         is_inline: true,
-                        ..Global::default()
+                        ..blank
                     })
                 });
-                let (old, types) = (&self.ast.globals[id.index()], &self.ast.types);
-                let inherits_linkage =
-                    storage == EXTERN || storage == EMPTY && types.signature(ty).is_some();
-                if matches!(storage, AUTO | REGISTER) || storage == STATIC && self.result.is_some()
-                {
-                    return self.about(name, "{} cannot have this storage class here");
-                }
+                let (old, types) = (&self.ast[id], &self.ast.types);
                 if !types.compatible(old.ty, ty) {
-                    let (new, was) = (self.ast.quote(ty), self.ast.quote(old.ty));
-                    return self.clash(
+                    let [new, was] = [ty, old.ty].map(|ty| self.ast.quote(ty));
+                    self.no_clash(
+                        Some(old.pos),
                         name,
                         &format!("{{}} is {new} here, but was {was} before"),
-                        old.pos,
-                    );
+                    )?;
                 }
-                if old.is_static != (storage == STATIC) && !inherits_linkage {
-                    return self.clash(
-                        name,
-                        "{} is static in one declaration and not in another",
-                        old.pos,
-                    );
-                }
+                let inherits =
+                    storage == EXTERN || storage == EMPTY && types.signature(ty).is_some();
+                let earlier = (old.is_static != is_static && !inherits).then_some(old.pos);
+                self.no_clash(earlier, name, "{} is static in one declaration and not in another")?;
                 // Keep whichever declaration says more.
-                if types.size(ty).is_some()
-                    || types.signature(ty).is_some_and(|signature| signature.is_prototype)
+                if types.size(ty).is_some() || types.signature(ty).is_some_and(|it| it.is_prototype)
                 {
                     let align = types.align(old.ty);
-                    self.ast.globals[id.index()].ty =
-                        if align > types.align(ty) { ty.aligned(align) } else { ty };
+                    self.ast[id].ty = if align > types.align(ty) { ty.aligned(align) } else { ty };
                 }
-                self.ast.globals[id.index()].is_inline &= specifiers.is_inline && storage != EXTERN;
-                self.ast.globals[id.index()].is_weak |= specifiers.layout.is_weak;
-                self.ast.globals[id.index()].is_noreturn |= specifiers.layout.is_noreturn;
-                self.bind(name, Meaning::Global(id))?;
-                Ok(id)
+                self.ast[id].is_inline &= extras.is_inline && storage != EXTERN;
+                self.ast[id].is_weak |= extras.is_weak;
+                self.ast[id].is_noreturn |= extras.is_noreturn;
+                self.bind(name, Meaning::Global(id)).map(|()| id)
             }
 
             /// Records that `name` is being given its body or its value, which happens only once.
             fn define(&mut self, id: GlobalId, name: Token) -> Result<()> {
-                if self.ast.globals[id.index()].state == State::Defined {
-                    return self.clash(
-                        name,
-                        "{} is already defined",
-                        self.ast.globals[id.index()].pos,
-                    );
-                }
-                let global = &mut self.ast.globals[id.index()];
-                (global.state, global.pos) = (State::Defined, name.pos);
-                Ok(())
+                let earlier = (self.ast[id].state == State::Defined).then_some(self.ast[id].pos);
+                (self.ast[id].state, self.ast[id].pos) = (State::Defined, name.pos);
+                self.no_clash(earlier, name, "{} is already defined")
             }
 
             /// The parameters are read a second time, now that they are known to be those of a
             /// definition, so that they become locals in the scope of its body.
-            fn function(
-                &mut self,
-                name: Token,
-                specifiers: Specifiers,
-                params_at: usize,
-            ) -> Result<()> {
-                let global = self.link(name, specifiers)?;
-                self.function_body(global, name, |this| {
+            fn function(&mut self, it: Declared, params_at: usize) -> Result<()> {
+                self.function_body(it, |this| {
                     let body_at = std::mem::replace(&mut this.at, params_at);
-                    let (signature, params) = this.params()?;
-                    this.is_variadic = signature.is_variadic;
+                    let (Signature { is_variadic, .. }, params) = this.params()?;
+                    (this.now.is_variadic, this.now.definition.params) = (is_variadic, params);
+                    this.ast.locals.iter().try_for_each(|it| this.ast.passable(it.ty, it.pos))?;
                     this.at = body_at;
-                    for local in &this.ast.locals {
-                        this.ast.passable(local.ty, local.pos)?;
-                    }
-                    let mut items = std::mem::take(&mut this.lengths);
-                    items.push(this.block()?);
-                    Ok((
-                        params,
-                        if let [body] = items[..] {
-                            body
-                        } else {
-                            this.ast.block(&items, name.pos)
-                        },
-                    ))
+                    let (lengths, body) = (std::mem::take(&mut this.now.lengths), this.block()?);
+                    Ok(lengths
+                        .into_iter()
+                        .rfold(body, |rest, length| this.ast.sequence(length, rest)))
                 })
             }
 
             pub fn implicit_main(&mut self) -> Result<()> {
-                let name = Token { name: MAIN, ..self.peek() };
-                let signature = Signature {
-                    result: Type::INT,
-                    params: Vec::new(),
-                    is_variadic: false,
-                    is_prototype: true,
-                };
+                let (result, params) = (Type::INT, Vec::new());
+                let signature =
+                    Signature { result, params, is_variadic: false, is_prototype: true };
                 let ty = self.ast.types.intern(Shape::Function(signature.into()));
-                let global = self.link(name, Specifiers { ty, ..Specifiers::default() })?;
-                self.function_body(global, name, |this| Ok((Vec::new(), this.main_body()?)))
+                self.function_body(
+                    Declared::new(Token { name: MAIN, ..self.peek() }, ty),
+                    Self::main_body,
+                )
             }
 
-            fn function_body(
-                &mut self,
-                global: GlobalId,
-                name: Token,
-                parse: impl FnOnce(&mut Self) -> Result<(Vec<LocalId>, NodeId)>,
-            ) -> Result<()> {
-                self.define(global, name)?;
-                let result = self.ast.result_of(global);
+            fn function_body(&mut self, it: Declared, body: impl Rule<Self, NodeId>) -> Result<()> {
+                let (global, first_node) = (self.link(it)?, NodeId(self.ast.nodes.len() as u32));
+                let (result, ()) = (self.ast.result_of(global), self.define(global, it.name)?);
                 if result != Type::VOID {
-                    self.ast.object(result, name.pos)?;
+                    self.ast.object(result, it.name.pos)?;
                 }
-                (self.result, self.function_name) = (Some(result), name.name);
-                let (first_node, (params, body)) =
-                    (NodeId(self.ast.nodes.len() as u32), self.scoped(parse)?);
-                (self.result, self.is_variadic, self.func) = (None, false, None);
-                let results = self.ast.nodes[first_node.0 as usize..]
-                    .iter()
-                    .filter(|node| matches!(node.kind, Kind::Call(..) | Kind::VaArg(_)));
-                let housed =
-                    self.ast.locals.iter().map(|local| local.ty).chain(results.map(|node| node.ty));
-                self.ast.fit_on_stack(housed, name.pos)?;
-                // `longjmp` comes back along a path that no later stage can see, and with old registers.
-
-                let calls_setjmp = std::mem::take(&mut self.jumps.calls_setjmp);
-                self.ast.locals.iter_mut().for_each(|local| local.is_addressed |= calls_setjmp);
-                let (locals, end) = (
+                (self.now.result, self.now.name) = (Some(result), it.name.name);
+                let (body, labels) = (self.scoped(body)?, self.close_labels()?);
+                let (mut locals, rest) = (
                     std::mem::take(&mut self.ast.locals),
-                    self.tokens[self.at.saturating_sub(1)].pos,
+                    std::mem::take(&mut self.now.definition),
                 );
-                let (labels, stack) = (self.close_labels()?, std::mem::take(&mut self.stack));
+                let nodes = self.ast.nodes[first_node.index()..].iter();
+                let results = nodes.filter(|it| matches!(it.kind, Kind::Call(..) | Kind::VaArg(_)));
+                self.ast.fit_on_stack(
+                    locals.iter().map(|it| it.ty).chain(results.map(|it| it.ty)),
+                    it.name.pos,
+                )?;
+                // `longjmp` comes back along a path that no later stage can see, with old registers.
+                locals.iter_mut().for_each(|local| local.is_addressed |= rest.calls_setjmp);
+                let end = self.tokens[self.at.saturating_sub(1)].pos;
                 self.ast.definitions.push(Definition {
                     global,
-                    params,
                     locals,
                     body,
                     first_node,
                     labels,
-                    stack,
-                    calls_setjmp,
                     end,
+                    ..rest
                 });
                 Ok(())
             }
