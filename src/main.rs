@@ -1202,6 +1202,9 @@ pub mod types {
         ("long double", Width::F80, true),
     ];
 
+    /// An integer type of each width.
+    pub const INTEGERS: [Type; 4] = [Type::CHAR, Type::SHORT, Type::INT, Type::LONG];
+
     impl Type {
         pub const VOID: Type = Type::at(0);
         pub const BOOL: Type = Type::at(1);
@@ -4765,28 +4768,26 @@ pub mod abi {
     pub const RDI: Register = Register(7);
     pub const XMM0: Register = Register(16);
 
+    #[rustfmt::skip]
+    const NAMES: [[&str; 4]; 16] = [
+        ["al", "ax", "eax", "rax"],      ["cl", "cx", "ecx", "rcx"],
+        ["dl", "dx", "edx", "rdx"],      ["bl", "bx", "ebx", "rbx"],
+        ["spl", "sp", "esp", "rsp"],     ["bpl", "bp", "ebp", "rbp"],
+        ["sil", "si", "esi", "rsi"],     ["dil", "di", "edi", "rdi"],
+        ["r8b", "r8w", "r8d", "r8"],     ["r9b", "r9w", "r9d", "r9"],
+        ["r10b", "r10w", "r10d", "r10"], ["r11b", "r11w", "r11d", "r11"],
+        ["r12b", "r12w", "r12d", "r12"], ["r13b", "r13w", "r13d", "r13"],
+        ["r14b", "r14w", "r14d", "r14"], ["r15b", "r15w", "r15d", "r15"],
+    ];
+    const XMM: [&str; 16] = [
+        "xmm0", "xmm1", "xmm2", "xmm3", "xmm4", "xmm5", "xmm6", "xmm7", "xmm8", "xmm9", "xmm10",
+        "xmm11", "xmm12", "xmm13", "xmm14", "xmm15",
+    ];
+
     impl Register {
         pub fn name(self, width: Width) -> &'static str {
-            #[rustfmt::skip]
-        const NAMES: [[&str; 4]; 16] = [
-                ["al", "ax", "eax", "rax"],      ["cl", "cx", "ecx", "rcx"],
-                ["dl", "dx", "edx", "rdx"],      ["bl", "bx", "ebx", "rbx"],
-                ["spl", "sp", "esp", "rsp"],     ["bpl", "bp", "ebp", "rbp"],
-                ["sil", "si", "esi", "rsi"],     ["dil", "di", "edi", "rdi"],
-                ["r8b", "r8w", "r8d", "r8"],     ["r9b", "r9w", "r9d", "r9"],
-                ["r10b", "r10w", "r10d", "r10"], ["r11b", "r11w", "r11d", "r11"],
-                ["r12b", "r12w", "r12d", "r12"], ["r13b", "r13w", "r13d", "r13"],
-                ["r14b", "r14w", "r14d", "r14"], ["r15b", "r15w", "r15d", "r15"],
-            ];
-            #[rustfmt::skip]
-            const XMM: [&str; 16] = [
-                "xmm0", "xmm1", "xmm2",  "xmm3",  "xmm4",  "xmm5",  "xmm6",  "xmm7",
-                "xmm8", "xmm9", "xmm10", "xmm11", "xmm12", "xmm13", "xmm14", "xmm15",
-            ];
-            NAMES.get(self.0 as usize).map_or_else(
-                || XMM[self.0 as usize - 16],
-                |names| names[width.bytes().ilog2().min(3) as usize],
-            )
+            let Some(names) = NAMES.get(self.0 as usize) else { return XMM[self.0 as usize - 16] };
+            names[width.bytes().ilog2().min(3) as usize]
         }
 
         /// Whether a called function must leave this register as it found it.
@@ -4801,14 +4802,11 @@ pub mod abi {
     #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
     pub enum Place {
         Register(Register),
-        /// This far above the first stack argument.
+        // This far above the first stack argument.
         Stack(i32),
-        /// As `Stack`, for a whole struct. The value itself is the address of the original.
-        Block {
-            offset: i32,
-            size: u32,
-        },
-        /// On top of the x87's own stack.
+        // As `Stack`, for a whole struct. The value itself is the address of the original.
+        Block { offset: i32, size: u32 },
+        // On top of the x87's own stack.
         X87,
     }
 
@@ -4829,38 +4827,29 @@ pub mod abi {
         pub fn argument(&mut self, types: &Types, ty: Type) -> Route {
             let classes = classify(types, ty);
             let count = |class: Class| classes.iter().filter(|&&other| other == class).count();
-            let fits = self.integers + count(Class::Integer) <= 6
-                && self.floats + count(Class::Float) <= 8;
-            if fits && classes[0] < Class::X87 {
+            let (integers, floats) = (count(Class::Integer), count(Class::Float));
+            if classes[0] < Class::X87 && self.integers + integers <= 6 && self.floats + floats <= 8
+            {
                 return classes.map(|class| self.register(class, &INTEGER_ARGUMENTS));
             }
-            let (size, offset) = (
-                types.size(ty).unwrap_or(0),
-                (self.stack as u64).next_multiple_of(types.align(ty.plain())) as i32,
-            );
+            let offset = (self.stack as u64).next_multiple_of(types.align(ty.plain())) as i32;
+            let size = types.size(ty).unwrap_or(0) as u32;
             self.stack = offset + size.next_multiple_of(8) as i32;
+            let is_scalar = types.is_scalar(ty);
             [
-                Some(if types.is_scalar(ty) {
-                    Place::Stack(offset)
-                } else {
-                    Place::Block { offset, size: size as u32 }
-                }),
+                Some(if is_scalar { Place::Stack(offset) } else { Place::Block { offset, size } }),
                 None,
             ]
         }
 
         fn register(&mut self, class: Class, integers: &[Register]) -> Option<Place> {
-            let count = match class {
-                Class::Integer => &mut self.integers,
-                Class::Float => &mut self.floats,
+            let (register, taken) = match class {
+                Class::Integer => (integers[self.integers], &mut self.integers),
+                Class::Float => (Register(XMM0.0 + self.floats as u8), &mut self.floats),
                 _ => return None,
             };
-            *count += 1;
-            Some(Place::Register(if class == Class::Integer {
-                integers[*count - 1]
-            } else {
-                Register(XMM0.0 + *count as u8 - 1)
-            }))
+            *taken += 1;
+            Some(Place::Register(register))
         }
     }
 
@@ -4885,59 +4874,60 @@ pub mod abi {
     }
 
     fn classify(types: &Types, ty: Type) -> [Class; 2] {
-        let mut classes = [Class::Padding; 2];
-        if types.size(ty) > Some(16) {
-            return [Class::Memory; 2];
-        }
-        mark(types, ty, 0, &mut classes);
-        let is_torn = (classes[0] == Class::X87) != (classes[1] == Class::X87);
-        if is_torn || classes.contains(&Class::Memory) { [Class::Memory; 2] } else { classes }
+        let is_small = types.size(ty) <= Some(16);
+        let [low, high] = if is_small { classes_at(types, ty, 0) } else { [Class::Memory; 2] };
+        let is_torn = (low == Class::X87) != (high == Class::X87);
+        if is_torn || low.max(high) == Class::Memory { [Class::Memory; 2] } else { [low, high] }
     }
 
-    /// Merges the class of each scalar within `ty` into that of the eight bytes where it lies.
-    fn mark(types: &Types, ty: Type, offset: u64, classes: &mut [Class; 2]) {
-        let Some(size @ 1..) = types.size(ty) else { return };
+    /// What something of type `ty`, at `offset` in the whole, puts into each half of the whole.
+    fn classes_at(types: &Types, ty: Type, offset: u64) -> [Class; 2] {
         let mut own = [Class::Padding; 2];
-        if let Some(record) = types.record(ty) {
-            for &Member { ty, offset: within, bits, .. } in
-                record.members.iter().chain(&record.unnamed)
-            {
-                match bits {
-                    // In a union, gcc takes it for the least integer that holds it, even at width 0.
-                    Some(bits) if record.is_union => {
-                        let holder = [Type::CHAR, Type::SHORT, Type::INT]
-                            .into_iter()
-                            .find(|ty| ty.width().bytes() >= bits.bytes());
-                        mark(types, holder.unwrap_or(Type::LONG), offset, &mut own)
-                    }
-                    Some(bits) => (0..bits.bytes())
-                        .for_each(|byte| mark(types, Type::CHAR, offset + within + byte, &mut own)),
-                    None => mark(types, ty, offset + within, &mut own),
+        let Some(size @ 1..) = types.size(ty) else { return own };
+        let class = match (types.record(ty), types.element(ty), ty.width()) {
+            (Some(record), ..) => {
+                let members = record.members.iter().chain(&record.unnamed);
+                return members.map(|it| of_member(types, it, record, offset)).fold(own, merge);
+            }
+            // gcc looks only at the first element, though packing may misalign the others.
+            (_, Some(element), _) => match classes_at(types, element, offset) {
+                [first, Class::Padding] => first,
+                classes => return classes,
+            },
+            _ if !offset.is_multiple_of(size) => Class::Memory,
+            (.., Width::F80) => Class::X87,
+            (.., width) => {
+                if width.is_float() {
+                    Class::Float
+                } else {
+                    Class::Integer
                 }
             }
-        } else if let Some(element) = types.element(ty) {
-            // gcc looks only at the first element, though packing may misalign the others.
-            mark(types, element, offset, &mut own);
-            if offset + types.size(element).unwrap_or(0) <= 8 && offset + size > 8 {
-                own[1] = own[0];
+        };
+        own[offset as usize / 8..(offset + size).div_ceil(8).min(2) as usize].fill(class);
+        own
+    }
+
+    fn of_member(types: &Types, it: &Member, within: &Record, offset: u64) -> [Class; 2] {
+        let at = |ty: Type, byte: u64| classes_at(types, ty, offset + it.offset + byte);
+        match it.bits.map(Bits::bytes) {
+            None => at(it.ty, 0),
+            // In a union, gcc takes a bit-field for the least integer that holds it.
+            Some(bytes) if within.is_union => {
+                at(INTEGERS[bytes.next_power_of_two().ilog2() as usize], 0)
             }
-        } else {
-            own[offset as usize / 8..(offset + size).div_ceil(8).min(2) as usize].fill(
-                match ty.width() {
-                    _ if !offset.is_multiple_of(size) => Class::Memory,
-                    Width::F80 => Class::X87,
-                    Width::F32 | Width::F64 => Class::Float,
-                    _ => Class::Integer,
-                },
-            );
+            Some(bytes) => {
+                (0..bytes).map(|byte| at(Type::CHAR, byte)).fold([Class::Padding; 2], merge)
+            }
         }
-        for (class, new) in classes.iter_mut().zip(own) {
-            *class = match (new.min(*class), new.max(*class)) {
-                (Class::Integer, Class::X87) => Class::Integer,
-                (Class::Float, Class::X87) => Class::Memory,
-                (_, later) => later,
-            };
-        }
+    }
+
+    fn merge(old: [Class; 2], new: [Class; 2]) -> [Class; 2] {
+        [0, 1].map(|half| match (old[half].min(new[half]), old[half].max(new[half])) {
+            (Class::Integer, Class::X87) => Class::Integer,
+            (Class::Float, Class::X87) => Class::Memory,
+            (_, later) => later,
+        })
     }
 
     /// Where a function leaves a scalar result.
@@ -4975,10 +4965,7 @@ pub mod ir {
 
     impl Operand {
         pub fn reg_mut(&mut self) -> Option<&mut Reg> {
-            match self {
-                Operand::Reg(reg) => Some(reg),
-                Operand::Imm(_) => None,
-            }
+            if let Operand::Reg(reg) = self { Some(reg) } else { None }
         }
     }
 
@@ -5014,115 +5001,56 @@ pub mod ir {
 
         /// This address moved by `bytes`, if an instruction could still reach it.
         pub fn plus(self, bytes: i64) -> Option<Address> {
-            let offset = bytes
-                .checked_add(self.offset.into())
-                .filter(|offset| offset.unsigned_abs() < 1 << 30)?;
-            Some(Address { offset: offset as i32, ..self })
+            let offset = bytes.checked_add(self.offset.into())?;
+            (offset.unsigned_abs() < 1 << 30).then_some(Address { offset: offset as i32, ..self })
         }
 
         fn regs_mut(&mut self) -> [Option<&mut Reg>; 2] {
-            [
-                if let Base::Reg(reg) = &mut self.base { Some(reg) } else { None },
-                self.index.as_mut().map(|(reg, _)| reg),
-            ]
+            let base = if let Base::Reg(reg) = &mut self.base { Some(reg) } else { None };
+            [base, self.index.as_mut().map(|(reg, _)| reg)]
         }
     }
 
     #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
     pub enum Op {
-        /// Does nothing. Writing one deletes an instruction without moving the others.
+        // Does nothing. Writing one deletes an instruction without moving the others.
         Nop,
-        /// The register's value is not needed from here on.
+        // The register's value is not needed from here on.
         Kill(Reg),
-        /// Gives a variable some value, with no code. Its life starts here, not at the entry.
+        // Gives a variable some value, with no code. Its life starts here, not at the entry.
         Undef(Reg),
-        Imm {
-            dst: Reg,
-            value: i64,
-        },
-        Mov {
-            dst: Reg,
-            src: Reg,
-        },
-        Unary {
-            op: UnOp,
-            dst: Reg,
-            src: Reg,
-        },
-        Binary {
-            op: BinOp,
-            dst: Reg,
-            lhs: Reg,
-            rhs: Operand,
-        },
-        /// `then` if `test` is not zero, and else `otherwise`, with no jump.
-        Select {
-            dst: Reg,
-            test: Reg,
-            then: Reg,
-            otherwise: Reg,
-        },
-        /// Takes the address itself.
-        Lea {
-            dst: Reg,
-            addr: Address,
-        },
-        /// An integer is extended to all 64 bits. A volatile access is never removed or merged.
-        Load {
-            dst: Reg,
-            addr: Address,
-            signed: bool,
-            volatile: bool,
-        },
-        Store {
-            addr: Address,
-            src: Operand,
-            volatile: bool,
-        },
-        /// Copies `size` bytes from where `src` points to where `dst` points; with no `src`, zeros.
-        Copy {
-            dst: Reg,
-            src: Option<Reg>,
-            size: u32,
-        },
-        /// Reads rsp.
+        Imm { dst: Reg, value: i64 },
+        Mov { dst: Reg, src: Reg },
+        Unary { op: UnOp, dst: Reg, src: Reg },
+        Binary { op: BinOp, dst: Reg, lhs: Reg, rhs: Operand },
+        // `then` if `test` is not zero, and else `otherwise`, with no jump.
+        Select { dst: Reg, test: Reg, then: Reg, otherwise: Reg },
+        // Takes the address itself.
+        Lea { dst: Reg, addr: Address },
+        // An integer is extended to all 64 bits. A volatile access is never removed or merged.
+        Load { dst: Reg, addr: Address, signed: bool, volatile: bool },
+        Store { addr: Address, src: Operand, volatile: bool },
+        // Copies `size` bytes from where `src` points to where `dst` points; with no `src`, zeros.
+        Copy { dst: Reg, src: Option<Reg>, size: u32 },
+        // Reads rsp.
         GetStack(Reg),
-        /// Writes rsp.
+        // Writes rsp.
         SetStack(Reg),
         Label(Label),
         Jump(Label),
-        /// Jumps if the comparison comes out as `when`; otherwise goes on. The opposite condition
-        /// would not do instead of `when`: with a NaN, `<` and `>=` both fail.
-        Branch {
-            cond: Cond,
-            when: bool,
-            lhs: Reg,
-            rhs: Operand,
-            target: Label,
-        },
-        /// Jumps by all 64 bits of `src`, as entry `table` of `Function::switches` says.
-        Switch {
-            src: Reg,
-            table: u32,
-        },
-        /// Readies a value for the `Call` or `Return` that ends the run of these. Nothing else may come
-        /// between them, nor between a `Call` and the `Param`s that take its result.
-        Arg {
-            src: Operand,
-            place: Place,
-        },
-        /// `stack` is how many bytes of arguments are on the stack. A function that may be variadic
-        /// has to be told how many xmm registers hold `floats`.
-        Call {
-            callee: Callee,
-            stack: i32,
-            floats: Option<u8>,
-        },
-        /// Takes a value that has just crossed a call. A run of these happens all at once.
-        Param {
-            dst: Reg,
-            place: Place,
-        },
+        // Jumps if the comparison comes out as `when`; otherwise goes on. The opposite condition
+        // would not do instead of `when`: with a NaN, `<` and `>=` both fail.
+        Branch { cond: Cond, when: bool, lhs: Reg, rhs: Operand, target: Label },
+        // Jumps by all 64 bits of `src`, as entry `table` of `Function::switches` says.
+        Switch { src: Reg, table: u32 },
+        // Readies a value for the `Call` or `Return` that ends the run of these. Nothing else may come
+        // between them, nor between a `Call` and the `Param`s that take its result.
+        Arg { src: Operand, place: Place },
+        // `stack` is how many bytes of arguments are on the stack. A function that may be variadic
+        // has to be told how many xmm registers hold `floats`.
+        Call { callee: Callee, stack: i32, floats: Option<u8> },
+        // Takes a value that has just crossed a call. A run of these happens all at once.
+        Param { dst: Reg, place: Place },
         Return(Option<Operand>),
     }
 
@@ -5138,46 +5066,38 @@ pub mod ir {
         /// place that knows which operand is which.
         #[inline]
         pub fn visit(&mut self, mut see: impl FnMut(&mut Reg, Role)) {
-            let reads = match self {
-                Op::SetStack(src)
-                | Op::Mov { src, .. }
-                | Op::Unary { src, .. }
-                | Op::Switch { src, .. } => [Some(src), None],
-                Op::Binary { lhs, rhs, .. } | Op::Branch { lhs, rhs, .. } => {
-                    [Some(lhs), rhs.reg_mut()]
+            use Op::*;
+            let (first, rest) = match self {
+                Mov { src, .. } | Unary { src, .. } | Switch { src, .. } => {
+                    (Some(src), [None, None])
                 }
-                Op::Call { callee: Callee::Indirect(src), .. } => [Some(src), None],
-                Op::Arg { src, .. } | Op::Return(Some(src)) => [src.reg_mut(), None],
-                Op::Lea { addr, .. } | Op::Load { addr, .. } => addr.regs_mut(),
-                Op::Store { addr, src, .. } => {
-                    src.reg_mut().into_iter().for_each(|reg| see(reg, Role::Use));
-                    addr.regs_mut()
+                SetStack(src) | Call { callee: Callee::Indirect(src), .. } => {
+                    (Some(src), [None, None])
                 }
-                Op::Copy { dst, src, .. } => [Some(dst), src.as_mut()],
-                Op::Select { test, then, otherwise, .. } => {
-                    see(test, Role::Use);
-                    [Some(then), Some(otherwise)]
+                Arg { src, .. } | Return(Some(src)) => (src.reg_mut(), [None, None]),
+                Binary { lhs, rhs, .. } | Branch { lhs, rhs, .. } => {
+                    (Some(lhs), [rhs.reg_mut(), None])
                 }
-                _ => [None, None],
+                Select { test, then, otherwise, .. } => (Some(test), [Some(then), Some(otherwise)]),
+                Lea { addr, .. } | Load { addr, .. } => (None, addr.regs_mut()),
+                Store { addr, src, .. } => (src.reg_mut(), addr.regs_mut()),
+                Copy { dst, src, .. } => (Some(dst), [src.as_mut(), None]),
+                _ => (None, [None, None]),
             };
-            reads.into_iter().flatten().for_each(|reg| see(reg, Role::Use));
-            if let Some(dst) = self.def_mut() {
-                see(dst, Role::Def);
-            }
+            first.into_iter().chain(rest.into_iter().flatten()).for_each(|reg| see(reg, Role::Use));
+            self.def_mut().into_iter().for_each(|dst| see(dst, Role::Def));
         }
 
         pub fn def_mut(&mut self) -> Option<&mut Reg> {
+            use Op::*;
             match self {
-                Op::Undef(dst)
-                | Op::Select { dst, .. }
-                | Op::GetStack(dst)
-                | Op::Lea { dst, .. }
-                | Op::Load { dst, .. }
-                | Op::Param { dst, .. }
-                | Op::Imm { dst, .. }
-                | Op::Mov { dst, .. }
-                | Op::Unary { dst, .. }
-                | Op::Binary { dst, .. } => Some(dst),
+                Imm { dst, .. } | Mov { dst, .. } | Unary { dst, .. } | Binary { dst, .. } => {
+                    Some(dst)
+                }
+                Select { dst, .. } | Lea { dst, .. } | Load { dst, .. } | Param { dst, .. } => {
+                    Some(dst)
+                }
+                Undef(dst) | GetStack(dst) => Some(dst),
                 _ => None,
             }
         }
@@ -5277,14 +5197,9 @@ pub mod ir {
 
     /// Cuts `size` bytes into the widest pieces that a register can hold: each one's offset and type.
     pub fn pieces(size: u64) -> impl Iterator<Item = (i32, Type)> {
-        let mut done = 0;
-        std::iter::from_fn(move || {
-            let ty = [Type::LONG, Type::INT, Type::SHORT, Type::CHAR]
-                .into_iter()
-                .find(|ty| done + ty.width().bytes() <= size)?;
-            done += ty.width().bytes();
-            Some(((done - ty.width().bytes()) as i32, ty.unsigned()))
-        })
+        let widest = move |done: u64| (size - done).checked_ilog2().map(|log| (done, log.min(3)));
+        let all = std::iter::successors(widest(0), move |&(done, log)| widest(done + (1 << log)));
+        all.map(|(offset, log)| (offset as i32, INTEGERS[log as usize].unsigned()))
     }
 }
 
