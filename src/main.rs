@@ -5210,45 +5210,19 @@ pub mod ir {
 ///                  ADD v2, v0, v1
 ///                  RETURN v2
 pub mod gen_ir {
-    use crate::{
-        abi::*, arith::Width::*, arith::*, ast::*, ir::*, names::*, real::*, source::*, types::*,
-    };
+    use crate::arith::{BinOp::*, Width::*, *};
+    use crate::{abi::*, ast::*, ir::*, names::*, real::*, source::*, types::*};
 
     pub fn gen_ir(ast: &Ast, definition: &Definition) -> Function {
-        let f = Function {
-            global: definition.global,
-            labels: definition.labels,
-            calls_setjmp: definition.calls_setjmp,
-            ..Function::default()
-        };
-        let pos = ast.globals[definition.global.index()].pos;
-        let mut lower = Lower {
-            ast,
-            f,
-            pos,
-            spots: Vec::new(),
-            variables: 0,
-            exits: [Label(0); 2],
-            old: (Spot::Reg(Reg(0)), Type::INT),
-            result_at: None,
-            unnamed: None,
-            floor: None,
-        };
-        lower.spots = definition.locals.iter().map(|local| lower.house(local)).collect();
-        lower.variables = lower.f.regs.len();
+        let Definition { global, labels, calls_setjmp, .. } = *definition;
+        let f = Function { global, labels, calls_setjmp, ..Function::default() };
+        let mut lower =
+            Lower { ast, f, pos: ast[global].pos, spots: Vec::new(), now: Context::default() };
         lower.enter(definition);
-        for (index, local) in definition.locals.iter().enumerate() {
-            if ast.types.align(local.ty) > 16 && !ast.types.is_variable(local.ty) {
-                lower.spots[index] = Spot::Memory(lower.slot(local.ty, local.name));
-            }
-        }
-        lower.floor =
-            (definition.stack == StackUse::Arrays).then(|| lower.temp(Type::SIZE, Op::GetStack));
         lower.effect(definition.body);
         lower.pos = definition.end;
         // Falling off the end of `main` returns 0, and for other functions 0 is as good as any.
-        let is_integer = ast.result_of(definition.global).is_integer();
-        lower.emit(I32, Op::Return(is_integer.then_some(Operand::Imm(0))));
+        lower.emit(I32, Op::Return(ast.result_of(global).is_integer().then_some(Operand::Imm(0))));
         lower.f
     }
 
@@ -5267,26 +5241,39 @@ pub mod gen_ir {
         pos: Pos,
         /// Each local's spot.
         spots: Vec<Spot>,
+        now: Context,
+    }
+
+    #[derive(Default)]
+    struct Context {
         /// The registers below this number are variables, and the rest temporaries.
         variables: usize,
-        /// Where `break` and `continue` go.
-        exits: [Label; 2],
+        /// For each open loop or switch, where `break` and `continue` go.
+        exits: Vec<[Label; 2]>,
         /// What `Kind::Old` stands for.
-        old: (Spot, Type),
+        old: Option<(Spot, Type)>,
         /// The address at which the caller wants a big struct to be returned.
         result_at: Option<Reg>,
-        /// Where a variadic function's further arguments are.
-        unnamed: Option<varargs::Unnamed>,
+        /// For a variadic function, what `va_start` puts in each member of the list.
+        unnamed: Option<([i32; 2], [Address; 2])>,
         /// The bottom of the frame, if the room that arrays take below it may be used again.
         floor: Option<Reg>,
+    }
+
+    /// Where `reg` points, and `offset` bytes on.
+    fn at(reg: Reg, offset: i32) -> Address {
+        Address { offset, ..Address::of(Base::Reg(reg)) }
+    }
+
+    fn past(addr: Address, bytes: i32) -> Address {
+        Address { offset: addr.offset + bytes, ..addr }
     }
 
     impl Lower<'_> {
         /// Appends an instruction, unless nothing can reach it.
         fn emit(&mut self, width: Width, op: Op) {
-            if matches!(op, Op::Label(_))
-                || self.f.insts.last().is_none_or(|last| last.op.falls_through())
-            {
+            let is_reached = self.f.insts.last().is_none_or(|last| last.op.falls_through());
+            if is_reached || matches!(op, Op::Label(_)) {
                 self.f.insts.push(Inst { op, width, pos: self.pos });
             }
         }
@@ -5302,31 +5289,29 @@ pub mod gen_ir {
             self.temp(ty, |dst| Op::Imm { dst, value })
         }
 
-        /// A `long double` is too wide for an IMM, so it is put together in memory.
-        fn real(&mut self, value: Real, ty: Type) -> Reg {
-            let bits = value.pack(ty.width());
-            if ty.width() != F80 {
-                return self.constant(bits as i64, ty);
-            }
-            let slot = self.slot(ty, EMPTY);
-            for offset in [0, 8] {
-                let half = self.constant((bits >> (8 * offset)) as i64, Type::LONG);
-                self.write(Spot::Memory(Address { offset, ..slot }), Type::LONG, half);
-            }
-            self.read(Spot::Memory(slot), ty)
+        fn operate(&mut self, op: BinOp, ty: Type, lhs: Reg, rhs: Reg) -> Reg {
+            self.temp(ty, |dst| Op::Binary { op, dst, lhs, rhs: Operand::Reg(rhs) })
         }
 
-        fn operate(&mut self, op: BinOp, ty: Type, lhs: Reg, rhs: Operand) -> Reg {
-            self.temp(ty, |dst| Op::Binary { op, dst, lhs, rhs })
+        /// `lhs op constant`, in all 64 bits.
+        fn adjust(&mut self, lhs: Reg, op: BinOp, constant: impl Into<i32>) -> Reg {
+            self.temp(Type::LONG, |dst| Op::Binary {
+                op,
+                dst,
+                lhs,
+                rhs: Operand::Imm(constant.into()),
+            })
         }
 
         /// Copies `src` to `dst`. A result that was only just computed is sent there directly.
-        fn mov(&mut self, ty: Type, dst: Reg, src: Reg) {
-            let is_newest = src.index() >= self.variables && src.index() + 1 == self.f.regs.len();
+        fn mov(&mut self, ty: Type, dst: Reg, src: Reg) -> Reg {
+            let is_newest =
+                src.index() >= self.now.variables && src.index() + 1 == self.f.regs.len();
             match self.f.insts.last_mut().and_then(|last| last.op.def_mut()) {
                 Some(def) if *def == src && is_newest => *def = dst,
                 _ => self.emit(ty.width(), Op::Mov { dst, src }),
             }
+            dst
         }
 
         fn labels<const N: usize>(&mut self) -> [Label; N] {
@@ -5340,6 +5325,13 @@ pub mod gen_ir {
         fn jump(&mut self, label: Label) {
             self.emit(I64, Op::Jump(label));
         }
+
+        /// Jumps, if `lhs cond rhs`, to a new label that the caller is to place.
+        fn skip_if(&mut self, width: Width, lhs: Reg, cond: Cond, rhs: Operand) -> Label {
+            let target = self.f.new_label();
+            self.emit(width, Op::Branch { cond, when: true, lhs, rhs, target });
+            target
+        }
     }
 
     /// Statements and conditions: everything that jumps.
@@ -5349,54 +5341,25 @@ pub mod gen_ir {
         impl Lower<'_> {
             /// Emits code for a statement, or for an expression whose value is not wanted.
             pub fn effect(&mut self, node: NodeId) {
-                let ast = self.ast;
-                let outer = std::mem::replace(&mut self.pos, ast[node].pos);
-                match ast[node].kind {
+                let (ast, Node { kind, ty, pos }) = (self.ast, self.ast[node]);
+                let (outer, exits) = (std::mem::replace(&mut self.pos, pos), &self.now.exits);
+                match kind {
                     Kind::Block(list) => ast.list(list).iter().for_each(|&item| self.effect(item)),
-                    Kind::Declare(local) => {
-                        if let Spot::Reg(reg) = self.spots[local.0 as usize] {
-                            self.emit(I64, Op::Undef(reg));
-                        }
-                    }
-                    Kind::If(cond, then, otherwise) => {
-                        self.choose(cond, [then, otherwise], Self::effect)
-                    }
-                    Kind::Loop { cond, body, step } => {
-                        let [top, next, end] = self.labels();
-                        self.label(top);
-                        self.branch(cond, false, end);
-                        self.body(body, [end, next]);
-                        self.label(next);
-                        self.effect(step);
-                        self.jump(top);
-                        self.label(end);
-                    }
-                    Kind::DoWhile { body, cond } => {
-                        let [top, next, end] = self.labels();
-                        self.label(top);
-                        self.body(body, [end, next]);
-                        self.label(next);
-                        self.branch(cond, true, top);
-                        self.label(end);
-                    }
-                    Kind::Clear(object) => {
-                        let addr = self.address(object);
-                        self.copy(addr, None, ast.types.size(ast[object].ty).unwrap_or(0), false);
-                    }
+                    Kind::Declare(local) => self.declare(self.spots[local.index()]),
+                    Kind::Clear(object) => self.clear(object),
+                    Kind::If(cond, yes, no) => self.choose([cond, yes, no], Self::effect),
+                    Kind::Loop { cond, body, step } => self.repeat(cond, body, Some(step)),
+                    Kind::DoWhile { body, cond } => self.repeat(cond, body, None),
+                    Kind::Switch { value, body, cases } => self.switch(value, body, cases as usize),
                     Kind::Label(label) => self.label(Label(label)),
                     Kind::Goto(label) => self.jump(Label(label)),
-                    Kind::Switch { value, body, cases } => {
-                        self.switch(value, body, &ast.switches[cases as usize])
-                    }
-                    Kind::VaStart(list) => self.va_start(list),
-                    Kind::Break => self.jump(self.exits[0]),
-                    Kind::Continue => self.jump(self.exits[1]),
+                    Kind::Break => self.jump(exits[exits.len() - 1][0]),
+                    Kind::Continue => self.jump(exits[exits.len() - 1][1]),
                     Kind::Return(value) => self.leave(value),
+                    Kind::VaStart(list) => self.va_start(list),
                     Kind::Cast(operand) => self.effect(operand),
-                    Kind::Deref(pointer) if ast.ty(node) == Type::VOID => self.effect(pointer),
-                    Kind::Comma(lhs, rhs) => {
-                        [lhs, rhs].into_iter().for_each(|side| self.effect(side))
-                    }
+                    Kind::Deref(pointer) if ty.plain() == Type::VOID => self.effect(pointer),
+                    Kind::Comma(lhs, rhs) => [lhs, rhs].into_iter().for_each(|it| self.effect(it)),
                     Kind::Assign(target, value) => _ = self.assign(target, value),
                     Kind::Update { target, value, .. } => _ = self.update(target, value, false),
                     _ => _ = self.value(node),
@@ -5404,86 +5367,94 @@ pub mod gen_ir {
                 self.pos = outer;
             }
 
-            fn switch(&mut self, value: NodeId, body: NodeId, cases: &Cases) {
-                let (src, [end]) = (self.value(value), self.labels());
+            /// A loop with a `step` tests first. `do` has none, and tests last.
+            fn repeat(&mut self, cond: NodeId, body: NodeId, step: Option<NodeId>) {
+                let [top, next, end] = self.labels();
+                self.label(top);
+                step.inspect(|_| self.branch(cond, false, end));
+                self.body(body, [end, next]);
+                self.label(next);
+                match step.map(|step| self.effect(step)) {
+                    Some(()) => self.jump(top),
+                    None => self.branch(cond, true, top),
+                }
+                self.label(end);
+            }
+
+            fn switch(&mut self, value: NodeId, body: NodeId, cases: usize) {
+                let (src, [end], cases) =
+                    (self.value(value), self.labels(), &self.ast.switches[cases]);
                 let src = self.convert(src, self.ast.ty(value), Type::LONG);
-                let (ranges, mut targets): (_, Vec<_>) = cases
-                    .ranges
-                    .iter()
-                    .map(|(&low, &(high, label))| ((low, high), Label(label)))
-                    .unzip();
-                targets.push(cases.default.map_or(end, Label));
+                let ranges = cases.ranges.iter().map(|(&low, &(high, _))| (low, high)).collect();
+                let targets = cases.ranges.values().map(|&(_, label)| Label(label));
+                let targets = targets.chain([cases.default.map_or(end, Label)]).collect();
                 self.f.switches.push(Switch { ranges, targets, dense: 0..0 });
                 self.emit(I64, Op::Switch { src, table: self.f.switches.len() as u32 - 1 });
-                self.body(body, [end, self.exits[1]]);
+                self.body(body, [end, self.now.exits.last().map_or(end, |outer| outer[1])]);
                 self.label(end);
             }
 
             fn body(&mut self, body: NodeId, exits: [Label; 2]) {
-                let outer = std::mem::replace(&mut self.exits, exits);
+                self.now.exits.push(exits);
                 self.effect(body);
-                self.exits = outer;
+                self.now.exits.pop();
             }
 
             /// Emits `arm` for both arms, and jumps so that only one of them runs.
             pub fn choose(
                 &mut self,
-                cond: NodeId,
-                [then, otherwise]: [NodeId; 2],
+                [cond, yes, no]: [NodeId; 3],
                 arm: impl Fn(&mut Self, NodeId),
             ) {
                 let [skip, end] = self.labels();
                 self.branch(cond, false, skip);
-                arm(self, then);
-                if matches!(self.ast[otherwise].kind, Kind::Block(list) if self.ast.list(list).is_empty())
+                arm(self, yes);
+                if matches!(self.ast[no].kind, Kind::Block(list) if self.ast.list(list).is_empty())
                 {
                     return self.label(skip);
                 }
                 self.jump(end);
                 self.label(skip);
-                arm(self, otherwise);
+                arm(self, no);
                 self.label(end);
             }
 
             /// Jumps to `target` if the truth of `node` is `when`. No 1 or 0 is ever computed.
             pub fn branch(&mut self, node: NodeId, when: bool, target: Label) {
-                let (ast, Node { kind, pos, .. }) = (self.ast, self.ast[node]);
-                let is_zero = |node: NodeId| matches!(ast[node].kind, Kind::Number(0));
-                let (cond, tested, lhs, rhs) = match kind {
+                let (ast, Node { kind, ty, pos }) = (self.ast, self.ast[node]);
+                let widens = |from: Type| from.is_integer() && from.width() <= ty.width();
+                let outer = std::mem::replace(&mut self.pos, pos);
+                match kind {
                     Kind::And(lhs, rhs) | Kind::Or(lhs, rhs) => {
-                        // The truth of the left side that settles the matter, so that the right is skipped.
+                        // The truth of the left side that settles the matter, and skips the right.
                         let (settling, [skip]) = (matches!(kind, Kind::Or(..)), self.labels());
                         self.branch(lhs, settling, if when == settling { target } else { skip });
                         self.branch(rhs, when, target);
-                        if when != settling {
-                            self.label(skip);
-                        }
-                        return;
+                        (when != settling).then(|| self.label(skip));
                     }
-                    // Leaving out what a constant rules out lets `if (0)` mention a function that is not there.
+                    // Leaving out what a constant rules out lets `if (0)` call what is not there.
                     _ if let Some(truth) = ast.known_truth(node) => {
-                        return if truth == when {
-                            self.jump(target)
-                        };
+                        _ = (truth == when).then(|| self.jump(target))
                     }
-                    Kind::Cast(inner)
-                        if ast.ty(inner).is_integer()
-                            && ast.ty(node).width() >= ast.ty(inner).width() =>
-                    {
-                        return self.branch(inner, when, target);
+                    _ if let Some((inner, truth)) = ast.zero_test(node) => {
+                        self.branch(inner, when == truth, target)
                     }
-                    Kind::Binary(BinOp::Compare(cond @ (Cond::Eq | Cond::Ne)), lhs, rhs)
-                        if is_zero(rhs) =>
-                    {
-                        return self.branch(lhs, when == (cond == Cond::Ne), target);
+                    Kind::Cast(inner) if widens(ast.ty(inner)) => self.branch(inner, when, target),
+                    Kind::Binary(Compare(cond), left, right) => {
+                        let (lhs, rhs) = (self.value(left), Operand::Reg(self.value(right)));
+                        self.emit(
+                            ast.ty(left).width(),
+                            Op::Branch { cond, when, lhs, rhs, target },
+                        );
                     }
-                    Kind::Binary(BinOp::Compare(cond), lhs, rhs) => {
-                        (cond, lhs, self.value(lhs), Operand::Reg(self.value(rhs)))
+                    _ => {
+                        let (lhs, rhs) = (self.value(node), Operand::Imm(0));
+                        self.emit(
+                            ty.width(),
+                            Op::Branch { cond: Cond::Ne, when, lhs, rhs, target },
+                        );
                     }
-                    _ => (Cond::Ne, node, self.value(node), Operand::Imm(0)),
-                };
-                let outer = std::mem::replace(&mut self.pos, pos);
-                self.emit(ast.ty(tested).width(), Op::Branch { cond, when, lhs, rhs, target });
+                }
                 self.pos = outer;
             }
         }
@@ -5507,17 +5478,7 @@ pub mod gen_ir {
                         let src = self.value(operand);
                         self.temp(ty, |dst| Op::Unary { op, dst, src })
                     }
-                    Kind::Binary(op, left, right) => {
-                        // In `x += f()` the call comes first, for it may change `x`.
-                        let early = self.is_old(left).then(|| self.value(right));
-                        let (lhs, rhs) = (
-                            self.value(left),
-                            Operand::Reg(early.unwrap_or_else(|| self.value(right))),
-                        );
-                        let dst = self.f.new_reg(ty);
-                        self.emit(ast.ty(left).width(), Op::Binary { op, dst, lhs, rhs });
-                        dst
-                    }
+                    Kind::Binary(op, left, right) => self.binary(op, [left, right], ty),
                     Kind::Address(object) => {
                         let addr = self.address(object);
                         self.lea(addr)
@@ -5533,9 +5494,9 @@ pub mod gen_ir {
                         self.label(end);
                         dst
                     }
-                    Kind::If(cond, then, otherwise) => {
+                    Kind::If(cond, yes, no) => {
                         let dst = self.f.new_reg(ty);
-                        self.choose(cond, [then, otherwise], |this, arm| {
+                        self.choose([cond, yes, no], |this, arm| {
                             let src = this.value(arm);
                             this.mov(ty, dst, src);
                         });
@@ -5545,18 +5506,18 @@ pub mod gen_ir {
                         self.effect(lhs);
                         self.value(rhs)
                     }
-                    // A struct stands for its address, so it is copied before anything can change it.
+                    // A struct stands for its address, so it is copied before anything changes it.
                     Kind::Assign(target, value) if ast.types.record(ty).is_some() => {
                         let (src, copy) = (self.assign(target, value), self.slot(ty, EMPTY));
-                        self.write(Spot::Memory(copy), ty, src)
+                        self.store(copy, ty, src)
                     }
                     Kind::Assign(target, value) => self.assign(target, value),
                     Kind::Update { target, value, yields_old } => {
                         self.update(target, value, yields_old)
                     }
+                    Kind::Old if let Some((spot, ty)) = self.now.old => self.read(spot, ty),
                     Kind::VaArg(list) => self.va_arg(list, ty),
                     Kind::Allocate { size, below } => self.allocate(size, below, ast[node].ty),
-                    Kind::Old => self.read(self.old.0, self.old.1),
                     Kind::Call(callee, args) => self.call(callee, args, ty),
                     _ => {
                         let spot = self.spot(node);
@@ -5567,105 +5528,22 @@ pub mod gen_ir {
                 result
             }
 
-            /// Narrowing is free, since nothing looks at the upper bits.
-            pub fn convert(&mut self, src: Reg, from: Type, to: Type) -> Reg {
-                if from.is_float() || to.is_float() {
-                    return self.convert_float(src, from, to);
-                }
-                let is_extended = matches!(self.f.insts.last(), Some(&Inst { op: Op::Load { dst, signed, .. }, width, .. }) if (dst, width, signed) == (src, from.width(), from.is_signed()));
-                if to.width() <= from.width() || is_extended {
-                    return src;
-                }
-                let op = UnOp::Convert { from: from.width(), signed: from.is_signed() };
-                self.temp(to, |dst| Op::Unary { op, dst, src })
-            }
-
-            /// The processor converts only to and from signed integers, of 32 or 64 bits.
-            fn convert_float(&mut self, src: Reg, from: Type, to: Type) -> Reg {
-                let carrier = |ty: Type| match ty.promoted() {
-                    ty @ Type::INT => ty,
-                    ty if ty.is_float() => ty,
-                    _ => Type::LONG,
-                };
-                let is_huge = |ty: Type| ty.width() == I64 && !ty.is_signed();
-                match () {
-                    _ if from == to => src,
-                    _ if is_huge(from) => self.unsigned_to_float(src, to),
-                    _ if is_huge(to) => self.float_to_unsigned(src, from),
-                    _ => {
-                        let src = if from.is_float() {
-                            src
-                        } else {
-                            self.convert(src, from, carrier(from))
-                        };
-                        let op = UnOp::Convert { from: carrier(from).width(), signed: true };
-                        self.temp(carrier(to), |dst| Op::Unary { op, dst, src })
-                    }
-                }
-            }
-
-            /// Both halves are exact as doubles, or wider, so only their sum is rounded. A float would be
-            /// rounded twice; there a huge number's low bits are first folded into one that survives.
-            fn unsigned_to_float(&mut self, mut src: Reg, to: Type) -> Reg {
-                let wide = to.max(Type::DOUBLE);
-                if to == Type::FLOAT {
-                    let ([exact], high) = (
-                        self.labels(),
-                        self.operate(BinOp::UShr, Type::LONG, src, Operand::Imm(53)),
-                    );
-                    let folded = self.temp(Type::LONG, |dst| Op::Mov { dst, src });
-                    self.emit(
-                        I64,
-                        Op::Branch {
-                            cond: Cond::Eq,
-                            when: true,
-                            lhs: high,
-                            rhs: Operand::Imm(0),
-                            target: exact,
-                        },
-                    );
-                    let low = self.operate(BinOp::And, Type::LONG, src, Operand::Imm(0x7ff));
-                    let carry = self.operate(BinOp::Add, Type::LONG, low, Operand::Imm(0x7ff));
-                    let all = self.operate(BinOp::Or, Type::LONG, src, Operand::Reg(carry));
-                    self.emit(
-                        I64,
-                        Op::Binary {
-                            op: BinOp::And,
-                            dst: folded,
-                            lhs: all,
-                            rhs: Operand::Imm(!0x7ff),
-                        },
-                    );
-                    self.label(exact);
-                    src = folded;
-                }
-                let high = self.operate(BinOp::UShr, Type::LONG, src, Operand::Imm(32));
-                let [high, low] =
-                    [high, src].map(|half| self.convert(half, Type::INT.unsigned(), wide));
-                let scale = self.real(Real::from_integer(1 << 32), wide);
-                let high = self.operate(BinOp::Mul, wide, high, Operand::Reg(scale));
-                let sum = self.operate(BinOp::Add, wide, high, Operand::Reg(low));
-                self.convert(sum, wide, to)
-            }
-
-            /// A number from 2^63 up is converted as that number minus 2^64, which has the same bits.
-            fn float_to_unsigned(&mut self, src: Reg, from: Type) -> Reg {
-                let ([small], lhs) = (self.labels(), self.temp(from, |dst| Op::Mov { dst, src }));
-                let [limit, wrap] = [63, 64]
-                    .map(|power| Operand::Reg(self.real(Real::from_integer(1 << power), from)));
-                self.emit(
-                    from.width(),
-                    Op::Branch { cond: Cond::Lt, when: true, lhs, rhs: limit, target: small },
-                );
-                self.emit(from.width(), Op::Binary { op: BinOp::Sub, dst: lhs, lhs, rhs: wrap });
-                self.label(small);
-                self.convert(lhs, from, Type::LONG)
+            /// In `x += f()` the call comes first, for it may change `x`.
+            fn binary(&mut self, op: BinOp, [left, right]: [NodeId; 2], ty: Type) -> Reg {
+                let early = self.is_old(left).then(|| self.value(right));
+                let lhs = self.value(left);
+                let rhs = Operand::Reg(early.unwrap_or_else(|| self.value(right)));
+                let dst = self.f.new_reg(ty);
+                self.emit(self.ast.ty(left).width(), Op::Binary { op, dst, lhs, rhs });
+                dst
             }
 
             fn is_old(&self, node: NodeId) -> bool {
-                match self.ast[node].kind {
-                    Kind::Cast(operand) => self.is_old(operand),
-                    kind => matches!(kind, Kind::Old),
+                let kind = self.ast[node].kind;
+                if let Kind::Cast(inner) = kind {
+                    self.is_old(inner)
+                } else {
+                    matches!(kind, Kind::Old)
                 }
             }
 
@@ -5680,11 +5558,83 @@ pub mod gen_ir {
                     Spot::Reg(src) => self.temp(ty, |dst| Op::Mov { dst, src }),
                     _ => self.read(spot, ty),
                 });
-                let outer = std::mem::replace(&mut self.old, (old.map_or(spot, Spot::Reg), ty));
+                let outer = self.now.old.replace((old.map_or(spot, Spot::Reg), ty));
                 let new = self.value(value);
-                self.old = outer;
-                let new = self.write(spot, ty, new);
-                old.unwrap_or(new)
+                self.now.old = outer;
+                old.unwrap_or(self.write(spot, ty, new))
+            }
+
+            /// A `long double` is too wide for an IMM, so it is put together in memory.
+            fn real(&mut self, value: Real, ty: Type) -> Reg {
+                let bits = value.pack(ty.width());
+                if ty.width() != F80 {
+                    return self.constant(bits as i64, ty);
+                }
+                let slot = self.slot(ty, EMPTY);
+                for offset in [0, 8] {
+                    let half = self.constant((bits >> (8 * offset)) as i64, Type::LONG);
+                    self.store(past(slot, offset), Type::LONG, half);
+                }
+                self.load(slot, ty)
+            }
+
+            /// Narrowing is free, since nothing looks at the upper bits, and a load widens already.
+            pub fn convert(&mut self, src: Reg, from: Type, to: Type) -> Reg {
+                let how = (src, from.width(), from.is_signed());
+                match self.f.insts.last().map(|last| (last.op, last.width)) {
+                    _ if from.is_float() || to.is_float() => self.convert_float(src, from, to),
+                    _ if to.width() <= from.width() => src,
+                    Some((Op::Load { dst, signed, .. }, width)) if (dst, width, signed) == how => {
+                        src
+                    }
+                    _ => self.temp(to, |dst| Op::Unary {
+                        op: UnOp::Convert { from: how.1, signed: how.2 },
+                        dst,
+                        src,
+                    }),
+                }
+            }
+
+            /// The processor converts only to and from signed integers, of 32 or 64 bits.
+            fn convert_float(&mut self, src: Reg, from: Type, to: Type) -> Reg {
+                let is_direct = |ty: Type| ty.is_float() || ty.promoted() == Type::INT;
+                let [a, b] =
+                    [from, to].map(|ty| if is_direct(ty) { ty.promoted() } else { Type::LONG });
+                let is_huge = |ty: Type| ty.width() == I64 && !ty.is_signed();
+                let op = UnOp::Convert { from: a.width(), signed: true };
+                let src = match () {
+                    _ if from == to => return src,
+                    _ if is_huge(from) => return self.unsigned_to_float(src, to),
+                    _ if is_huge(to) => self.wrapped(src, from),
+                    _ => self.convert(src, from, a),
+                };
+                self.temp(b, |dst| Op::Unary { op, dst, src })
+            }
+
+            /// What looks negative is 2^64 too small. A `long double` holds the sum exactly.
+            fn unsigned_to_float(&mut self, src: Reg, to: Type) -> Reg {
+                let (dst, wide) = (self.convert(src, Type::LONG, to), Type::LONG_DOUBLE);
+                let done = self.skip_if(I64, src, Cond::Ge, Operand::Imm(0));
+                let wrap = self.real(Real::from_integer(1 << 64), wide);
+                let low = self.convert(src, Type::LONG, wide);
+                let sum = self.operate(Add, wide, low, wrap);
+                let rounded = self.convert(sum, wide, to);
+                self.mov(to, dst, rounded);
+                self.label(done);
+                dst
+            }
+
+            /// A number from 2^63 up has the same 64 bits as that number minus 2^64.
+            fn wrapped(&mut self, src: Reg, ty: Type) -> Reg {
+                let dst = self.temp(ty, |dst| Op::Mov { dst, src });
+                let [limit, wrap] = [63, 64].map(|log| self.real(Real::from_integer(1 << log), ty));
+                let small = self.skip_if(ty.width(), dst, Cond::Lt, Operand::Reg(limit));
+                self.emit(
+                    ty.width(),
+                    Op::Binary { op: Sub, dst, lhs: dst, rhs: Operand::Reg(wrap) },
+                );
+                self.label(small);
+                dst
             }
         }
     }
@@ -5694,81 +5644,72 @@ pub mod gen_ir {
         use super::*;
 
         impl Lower<'_> {
-            /// A variable is simply a register that is written more than once, unless it needs an address.
-            pub fn house(&mut self, local: &Local) -> Spot {
-                if self.ast.types.is_variable(local.ty) {
-                    return Spot::Reg(self.variable(Type::SIZE, local.name));
+            /// A variable is simply a register that is written more than once, unless it needs an
+            /// address. A variable-length array's register holds the address of its elements.
+            pub fn house(&mut self, &Local { name, ty, is_addressed, .. }: &Local) -> Spot {
+                let types = &self.ast.types;
+                let is_free = !is_addressed && !ty.has(Type::VOLATILE) && types.is_scalar(ty);
+                if !is_free && !types.is_variable(ty) {
+                    return Spot::Memory(self.raw_slot(ty, name));
                 }
-                // The parameters must be taken in before any code runs, so this one is housed later.
-                if self.ast.types.align(local.ty) > 16 {
-                    return Spot::Reg(Reg(0));
-                }
-                if local.is_addressed
-                    || local.ty.has(Type::VOLATILE)
-                    || !self.ast.types.is_scalar(local.ty)
-                {
-                    return Spot::Memory(self.slot(local.ty, local.name));
-                }
-                Spot::Reg(self.variable(local.ty, local.name))
+                self.f.regs.push(RegInfo { ty: if is_free { ty } else { Type::SIZE }, name });
+                Spot::Reg(Reg(self.f.regs.len() as u32 - 1))
             }
 
-            fn variable(&mut self, ty: Type, name: Name) -> Reg {
-                self.f.regs.push(RegInfo { ty, name });
-                Reg(self.f.regs.len() as u32 - 1)
+            pub fn declare(&mut self, spot: Spot) {
+                if let Spot::Reg(reg) = spot {
+                    self.emit(I64, Op::Undef(reg));
+                }
             }
 
-            /// Each array starts where the one before it in scope ends, not where rsp is. That frees all
-            /// that have gone out of scope, however the program left them.
+            pub fn slot(&mut self, ty: Type, name: Name) -> Address {
+                let slot = self.raw_slot(ty, name);
+                self.aligned(slot, ty)
+            }
+
+            /// The frame is aligned to only 16. For more, a slot has extra room to be rounded up into.
+            fn raw_slot(&mut self, ty: Type, name: Name) -> Address {
+                let (types, extra) = (&self.ast.types, self.ast.types.align(ty).saturating_sub(16));
+                // A struct that arrives in registers is stored eight bytes at a time.
+                let unit = if types.record(ty).is_some() { 8 } else { 1 };
+                let size = types.size(ty).unwrap_or(0).next_multiple_of(unit) + extra;
+                self.add_slot(Slot {
+                    size,
+                    align: types.variable_align(ty) - extra,
+                    ty,
+                    name,
+                    argument: None,
+                })
+            }
+
+            pub fn add_slot(&mut self, slot: Slot) -> Address {
+                self.f.slots.push(slot);
+                Address::of(Base::Slot(self.f.slots.len() as u32 - 1))
+            }
+
+            pub fn aligned(&mut self, slot: Address, ty: Type) -> Address {
+                let align @ 17.. = self.ast.types.align(ty) as i32 else { return slot };
+                let top = self.lea(past(slot, align - 16));
+                at(self.adjust(top, And, -align), 0)
+            }
+
+            /// Each array starts where the one before it in scope ends, not where rsp is. That frees
+            /// all that have gone out of scope, however the program left them.
             pub fn allocate(&mut self, size: NodeId, below: Option<LocalId>, ty: Type) -> Reg {
-                let size = Operand::Reg(self.value(size));
-                let top = match (self.floor, below.map(|local| self.spots[local.0 as usize])) {
+                let size = self.value(size);
+                let top = match (self.now.floor, below.map(|local| self.spots[local.index()])) {
                     (Some(_), Some(Spot::Reg(top))) | (Some(top), _) => top,
                     (None, _) => self.temp(Type::SIZE, Op::GetStack),
                 };
-                let (start, align) = (
-                    self.operate(BinOp::Sub, Type::SIZE, top, size),
-                    self.ast.types.align(ty).max(16),
-                );
-                let start =
-                    self.operate(BinOp::And, Type::SIZE, start, Operand::Imm(-(align as i32)));
+                let start = self.operate(Sub, Type::SIZE, top, size);
+                let start = self.adjust(start, And, -(self.ast.types.align(ty).max(16) as i32));
                 self.emit(I64, Op::SetStack(start));
                 start
             }
 
-            pub fn slot(&mut self, ty: Type, name: Name) -> Address {
-                let (size, align) =
-                    (self.ast.types.size(ty).unwrap_or(0), self.ast.types.variable_align(ty));
-                // A struct that arrives in registers is stored eight bytes at a time.
-                let size = if self.ast.types.record(ty).is_some() {
-                    size.next_multiple_of(8)
-                } else {
-                    size
-                };
-                // The frame itself is aligned to only 16. For more, take extra room and round up.
-                let extra = align.saturating_sub(16);
-                self.f.slots.push(Slot {
-                    size: size + extra,
-                    align: align - extra,
-                    ty,
-                    name,
-                    argument: None,
-                });
-                let slot = Address::of(Base::Slot(self.f.slots.len() as u32 - 1));
-                if extra == 0 {
-                    return slot;
-                }
-                let top = self.lea(Address { offset: extra as i32, ..slot });
-                Address::of(Base::Reg(self.operate(
-                    BinOp::And,
-                    Type::SIZE,
-                    top,
-                    Operand::Imm(-(align as i32)),
-                )))
-            }
-
             pub fn spot(&mut self, node: NodeId) -> Spot {
                 match self.ast[node].kind {
-                    Kind::Local(local) => self.spots[local.0 as usize],
+                    Kind::Local(local) => self.spots[local.index()],
                     Kind::BitField(member, bits) => Spot::Bits(self.address(member), bits),
                     _ => Spot::Memory(self.address(node)),
                 }
@@ -5777,46 +5718,44 @@ pub mod gen_ir {
             /// Where the object that `node` names is.
             pub fn address(&mut self, node: NodeId) -> Address {
                 match self.ast[node].kind {
-                    Kind::Local(local) => match self.spots[local.0 as usize] {
-                        Spot::Reg(elements) => Address::of(Base::Reg(elements)),
+                    Kind::Local(local) => match self.spots[local.index()] {
+                        Spot::Reg(elements) => at(elements, 0),
                         Spot::Memory(addr) | Spot::Bits(addr, _) => addr,
                     },
                     Kind::Global(id) if self.ast.is_near(id) => Address::of(Base::Global(id)),
-                    Kind::Global(id) => Address::of(Base::Reg(
-                        self.read(Spot::Memory(Address::of(Base::Got(id))), Type::SIZE),
-                    )),
+                    Kind::Global(id) => at(self.load(Address::of(Base::Got(id)), Type::SIZE), 0),
                     Kind::Deref(pointer) => self.pointer(pointer),
-                    Kind::Member(whole, offset) => {
-                        let whole = self.address(whole);
-                        self.offset(whole, offset as i64)
-                    }
+                    Kind::Member(whole, offset) => self.beyond(Self::address, whole, offset as i64),
                     // A struct that is the value of an expression.
-                    _ => Address::of(Base::Reg(self.value(node))),
+                    _ => at(self.value(node), 0),
                 }
             }
 
             /// The value of a pointer, left as an address, which may spare computing it.
             pub fn pointer(&mut self, node: NodeId) -> Address {
-                match self.ast[node].kind {
+                let ast = self.ast;
+                match ast[node].kind {
                     Kind::Address(object) => self.address(object),
-                    Kind::Cast(inner) if self.ast.types.pointee(self.ast.ty(inner)).is_some() => {
-                        self.pointer(inner)
+                    Kind::Cast(it) if ast.types.pointee(ast.ty(it)).is_some() => self.pointer(it),
+                    Kind::Binary(Add, base, bytes) if let Kind::Number(bytes) = ast[bytes].kind => {
+                        self.beyond(Self::pointer, base, bytes)
                     }
-                    Kind::Binary(BinOp::Add, base, bytes)
-                        if let Kind::Number(bytes) = self.ast[bytes].kind =>
-                    {
-                        let base = self.pointer(base);
-                        self.offset(base, bytes)
-                    }
-                    _ => Address::of(Base::Reg(self.value(node))),
+                    _ => at(self.value(node), 0),
                 }
             }
 
-            pub fn offset(&mut self, addr: Address, bytes: i64) -> Address {
-                addr.plus(bytes).unwrap_or_else(|| Address {
+            fn beyond(
+                &mut self,
+                find: fn(&mut Self, NodeId) -> Address,
+                of: NodeId,
+                bytes: i64,
+            ) -> Address {
+                let addr = find(self, of);
+                let far = || Address {
                     index: Some((self.constant(bytes, Type::LONG), I8)),
-                    ..Address::of(Base::Reg(self.lea(addr)))
-                })
+                    ..at(self.lea(addr), 0)
+                };
+                addr.plus(bytes).unwrap_or_else(far)
             }
 
             pub fn lea(&mut self, addr: Address) -> Reg {
@@ -5826,18 +5765,13 @@ pub mod gen_ir {
                 }
             }
 
-            /// What fits no register is represented by its address.
             pub fn read(&mut self, spot: Spot, ty: Type) -> Reg {
-                let (signed, volatile) = (ty.is_signed(), ty.has(Type::VOLATILE));
                 match spot {
                     Spot::Reg(reg) => reg,
+                    Spot::Memory(addr) => self.load(addr, ty),
                     Spot::Bits(addr, bits) => {
-                        let bytes = self.read_bytes(addr, bits.bytes(), ty);
+                        let bytes = self.load_bytes(addr, bits.bytes(), ty);
                         self.extract(bytes, bits, ty)
-                    }
-                    Spot::Memory(addr) if !self.ast.types.is_scalar(ty) => self.lea(addr),
-                    Spot::Memory(addr) => {
-                        self.temp(ty, |dst| Op::Load { dst, addr, signed, volatile })
                     }
                 }
             }
@@ -5845,113 +5779,85 @@ pub mod gen_ir {
             /// Returns the value that the object then has.
             pub fn write(&mut self, spot: Spot, ty: Type, src: Reg) -> Reg {
                 match spot {
-                    Spot::Bits(addr, bits) => {
-                        self.insert(addr, bits, ty, src);
-                        self.extract(src, Bits { shift: 0, ..bits }, ty)
-                    }
-                    Spot::Reg(dst) => {
-                        self.mov(ty, dst, src);
-                        dst
-                    }
-                    Spot::Memory(addr) if !self.ast.types.is_scalar(ty) => {
-                        self.copy(
-                            addr,
-                            Some(src),
-                            self.ast.types.size(ty).unwrap_or(0),
-                            ty.has(Type::VOLATILE),
-                        );
-                        self.lea(addr)
-                    }
-                    Spot::Memory(addr) => {
-                        self.emit(
-                            ty.width(),
-                            Op::Store {
-                                addr,
-                                src: Operand::Reg(src),
-                                volatile: ty.has(Type::VOLATILE),
-                            },
-                        );
-                        src
-                    }
+                    Spot::Reg(dst) => self.mov(ty, dst, src),
+                    Spot::Memory(addr) => self.store(addr, ty, src),
+                    Spot::Bits(addr, bits) => self.insert(addr, bits, ty, src),
                 }
+            }
+
+            /// What fits no register is represented by its address.
+            pub fn load(&mut self, addr: Address, ty: Type) -> Reg {
+                if !self.ast.types.is_scalar(ty) {
+                    return self.lea(addr);
+                }
+                let (signed, volatile) = (ty.is_signed(), ty.has(Type::VOLATILE));
+                self.temp(ty, |dst| Op::Load { dst, addr, signed, volatile })
+            }
+
+            pub fn store(&mut self, addr: Address, ty: Type, src: Reg) -> Reg {
+                if !self.ast.types.is_scalar(ty) {
+                    self.copy(addr, Some(src), ty);
+                    return self.lea(addr);
+                }
+                self.put(addr, ty.width(), Operand::Reg(src), ty);
+                src
+            }
+
+            /// Stores part of an object of type `whole`.
+            fn put(&mut self, addr: Address, width: Width, src: Operand, whole: Type) {
+                self.emit(width, Op::Store { addr, src, volatile: whole.has(Type::VOLATILE) });
             }
 
             /// Shifts the field up against the top and back down, which also extends it.
             fn extract(&mut self, word: Reg, Bits { shift, width }: Bits, ty: Type) -> Reg {
-                let top = self.operate(
-                    BinOp::Shl,
-                    Type::LONG,
-                    word,
-                    Operand::Imm((64 - shift - width).into()),
-                );
-                let op = if ty.is_signed() { BinOp::Shr } else { BinOp::UShr };
-                self.operate(op, Type::LONG, top, Operand::Imm((64 - width).into()))
+                let top = self.adjust(word, Shl, 64 - shift - width);
+                self.adjust(top, if ty.is_signed() { Shr } else { UShr }, 64 - width)
             }
 
             /// Rewrites only the bytes that the field is in, for the others may be another thread's.
-            fn insert(&mut self, addr: Address, bits: Bits, ty: Type, src: Reg) {
-                let (old, mask) = (
-                    self.read_bytes(addr, bits.bytes(), ty),
-                    self.constant(bits.mask() as i64, Type::LONG),
-                );
-                let mut word =
-                    self.operate(BinOp::Shl, Type::LONG, src, Operand::Imm(bits.shift.into()));
-                for (op, other) in [(BinOp::Xor, old), (BinOp::And, mask), (BinOp::Xor, old)] {
-                    word = self.operate(op, Type::LONG, word, Operand::Reg(other));
-                }
+            fn insert(&mut self, addr: Address, bits: Bits, ty: Type, src: Reg) -> Reg {
+                let old = self.load_bytes(addr, bits.bytes(), ty);
+                let mask = self.constant(bits.mask() as i64, Type::LONG);
+                let steps = [(Xor, old), (And, mask), (Xor, old)].into_iter();
+                let shifted = self.adjust(src, Shl, bits.shift);
+                let word =
+                    steps.fold(shifted, |word, (op, it)| self.operate(op, Type::LONG, word, it));
                 for (offset, piece) in pieces(bits.bytes()) {
-                    let (addr, volatile) =
-                        (self.offset(addr, offset.into()), ty.has(Type::VOLATILE));
-                    let src = Operand::Reg(self.operate(
-                        BinOp::UShr,
-                        Type::LONG,
-                        word,
-                        Operand::Imm(8 * offset),
-                    ));
-                    self.emit(piece.width(), Op::Store { addr, src, volatile });
+                    let part = Operand::Reg(self.adjust(word, UShr, 8 * offset));
+                    self.put(past(addr, offset), piece.width(), part, ty);
                 }
+                self.extract(src, Bits { shift: 0, ..bits }, ty)
             }
 
-            /// Copies `size` bytes from where `src` points, or zeros. A few words go through registers,
+            pub fn clear(&mut self, object: NodeId) {
+                let addr = self.address(object);
+                self.copy(addr, None, self.ast[object].ty);
+            }
+
+            /// Copies an object from where `src` points, or zeros. A few words go through registers,
             /// where the optimiser can follow them.
-            pub fn copy(&mut self, to: Address, src: Option<Reg>, size: u64, volatile: bool) {
+            fn copy(&mut self, to: Address, src: Option<Reg>, ty: Type) {
+                let size = self.ast.types.size(ty).unwrap_or(0);
                 if size > 32 {
                     let dst = self.lea(to);
                     return self.emit(I64, Op::Copy { dst, src, size: size as u32 });
                 }
-                for (offset, ty) in pieces(size) {
-                    let piece = src.map(|src| {
-                        self.read(
-                            Spot::Memory(Address { offset, ..Address::of(Base::Reg(src)) }),
-                            ty,
-                        )
-                    });
-                    let addr = self.offset(to, offset.into());
-                    self.emit(
-                        ty.width(),
-                        Op::Store {
-                            addr,
-                            src: piece.map_or(Operand::Imm(0), Operand::Reg),
-                            volatile,
-                        },
-                    );
+                for (offset, piece) in pieces(size) {
+                    let part = src.map(|src| Operand::Reg(self.load(at(src, offset), piece)));
+                    self.put(past(to, offset), piece.width(), part.unwrap_or(Operand::Imm(0)), ty);
                 }
             }
 
-            /// Up to eight bytes as one integer, without touching any byte beyond them.
-            pub fn read_bytes(&mut self, addr: Address, size: u64, qualifiers: Type) -> Reg {
-                let mut all = None;
-                for (offset, ty) in pieces(size) {
-                    let (addr, volatile) =
-                        (self.offset(addr, offset.into()), qualifiers.has(Type::VOLATILE));
+            /// Up to eight bytes of `whole` as one integer, without touching any byte beyond them.
+            pub fn load_bytes(&mut self, from: Address, size: u64, whole: Type) -> Reg {
+                let all = pieces(size).fold(None, |low, (offset, ty)| {
+                    let (addr, volatile) = (past(from, offset), whole.has(Type::VOLATILE));
                     let piece =
                         self.temp(ty, |dst| Op::Load { dst, addr, signed: false, volatile });
-                    all = Some(all.map_or(piece, |low| {
-                        let high =
-                            self.operate(BinOp::Shl, Type::LONG, piece, Operand::Imm(8 * offset));
-                        self.operate(BinOp::Or, Type::LONG, low, Operand::Reg(high))
-                    }));
-                }
+                    let high =
+                        if offset == 0 { piece } else { self.adjust(piece, Shl, 8 * offset) };
+                    Some(low.map_or(high, |low| self.operate(Or, Type::LONG, low, high)))
+                });
                 all.unwrap_or_else(|| self.constant(0, Type::LONG))
             }
         }
@@ -5961,174 +5867,146 @@ pub mod gen_ir {
     mod calls {
         use super::*;
 
-        /// Part of a value on its way across a call.
-        #[derive(Clone, Copy)]
-        struct Part {
-            reg: Reg,
-            ty: Type,
-            place: Place,
-            offset: i32,
-        }
+        /// Part of a value on its way across a call: its place, type and offset, and its register.
+        type Part = ((Place, Type, i32), Reg);
 
         impl Lower<'_> {
-            /// Takes in the parameters: first all the PARAMs, and then any stores.
-            pub fn enter(&mut self, definition: &Definition) {
-                let (types, mut places, mut arrivals) =
-                    (&self.ast.types, Places::default(), Vec::new());
-                if result_route(types, self.ast.result_of(definition.global)).is_none() {
-                    self.result_at = Some(
-                        self.receive(places.argument(types, Type::SIZE), Type::SIZE, None)[0].reg,
-                    );
+            /// Houses the locals and takes in the parameters: first all the PARAMs, then the rest.
+            pub fn enter(&mut self, definition @ &Definition { global, .. }: &Definition) {
+                let (ast, mut places, mut arrivals) = (self.ast, Places::default(), Vec::new());
+                self.spots = definition.locals.iter().map(|local| self.house(local)).collect();
+                self.now.variables = self.f.regs.len();
+                if result_route(&ast.types, ast.result_of(global)).is_none() {
+                    let route = places.argument(&ast.types, Type::SIZE);
+                    self.now.result_at = Some(self.receive(route, Type::SIZE, None)[0].1);
                 }
-                for param in definition.params.iter().map(|param| param.0 as usize) {
-                    let (spot, ty) = (self.spots[param], definition.locals[param].ty);
-                    match (places.argument(types, ty), spot) {
+                for param in &definition.params {
+                    let ty = definition.locals[param.index()].ty;
+                    let route = places.argument(&ast.types, ty);
+                    match (self.spots[param.index()], route[0]) {
                         (
-                            [Some(Place::Block { offset, .. }), _],
                             Spot::Memory(Address { base: Base::Slot(slot), .. }),
+                            Some(Place::Block { offset, .. }),
                         ) => self.f.slots[slot as usize].argument = Some(offset),
-                        (route, Spot::Reg(reg)) => _ = self.receive(route, ty, Some(reg)),
-                        (route, Spot::Memory(addr) | Spot::Bits(addr, _)) => {
+                        (Spot::Reg(reg), _) => _ = self.receive(route, ty, Some(reg)),
+                        (Spot::Memory(addr) | Spot::Bits(addr, _), _) => {
                             arrivals.push((addr, self.receive(route, ty, None)))
                         }
                     }
                 }
-                if types
-                    .signature(self.ast.globals[definition.global.index()].ty)
-                    .is_some_and(|signature| signature.is_variadic)
-                {
+                if ast.types.signature(ast[global].ty).is_some_and(|it| it.is_variadic) {
                     self.save_unnamed(places);
                 }
-                arrivals.into_iter().for_each(|(addr, parts)| self.assemble(addr, &parts));
+                arrivals.into_iter().for_each(|(addr, parts)| self.assemble(addr, parts));
+                for (index, local) in definition.locals.iter().enumerate() {
+                    if let Spot::Memory(slot) = self.spots[index] {
+                        self.spots[index] = Spot::Memory(self.aligned(slot, local.ty));
+                    }
+                }
+                let reuses_stack = definition.stack == StackUse::Arrays;
+                self.now.floor = reuses_stack.then(|| self.temp(Type::SIZE, Op::GetStack));
             }
 
             pub fn leave(&mut self, value: Option<NodeId>) {
-                let (types, ty) =
-                    (&self.ast.types, value.map_or(Type::VOID, |value| self.ast.ty(value)));
-                let Some(value) = value.filter(|_| ty != Type::VOID) else {
-                    value.into_iter().for_each(|value| self.effect(value));
-                    return self.emit(I64, Op::Return(None));
-                };
-                let src = self.value(value);
-                let result = match (self.result_at, result_route(types, ty)) {
-                    (Some(room), _) => {
-                        Some(self.write(Spot::Memory(Address::of(Base::Reg(room))), ty, src))
+                let (types, ty) = (&self.ast.types, value.map_or(Type::VOID, |it| self.ast.ty(it)));
+                let src = value.and_then(|it| {
+                    if ty == Type::VOID {
+                        self.effect(it);
+                        None
+                    } else {
+                        Some(self.value(it))
                     }
-                    (_, Some(route)) if !types.is_scalar(ty) => {
+                });
+                let result = match (src, self.now.result_at, result_route(types, ty)) {
+                    (Some(src), Some(room), _) => Some(self.store(at(room, 0), ty, src)),
+                    (Some(src), _, Some(route)) if !types.is_scalar(ty) => {
                         let parts = self.take_apart(route, ty, src);
-                        self.send(&parts);
+                        self.send(parts);
                         None
                     }
-                    _ => Some(self.convert(src, ty, ty.promoted())),
+                    _ => src.map(|src| self.convert(src, ty, ty.promoted())),
                 };
-                self.emit(ty.promoted().width(), Op::Return(result.map(Operand::Reg)));
+                let width = if ty == Type::VOID { I64 } else { ty.promoted().width() };
+                self.emit(width, Op::Return(result.map(Operand::Reg)));
             }
 
             /// All arguments are computed before any is placed, since computing one may take a call.
-            pub fn call(&mut self, callee: NodeId, args: List, ty: Type) -> Reg {
+            pub fn call(&mut self, function: NodeId, args: List, ty: Type) -> Reg {
                 let (ast, types) = (self.ast, &self.ast.types);
                 let (mut places, route) = (Places::default(), result_route(types, ty));
                 let room = types.record(ty).map(|_| self.slot(ty, EMPTY));
-                let hidden = route.is_none().then(|| places.argument(types, Type::SIZE));
+                let hidden = room
+                    .filter(|_| route.is_none())
+                    .map(|it| (it, places.argument(types, Type::SIZE)));
                 let mut parts = Vec::new();
                 for &arg in ast.list(args) {
-                    let value = self.value(arg);
-                    parts.extend(self.take_apart(
-                        places.argument(types, ast.ty(arg)),
-                        ast.ty(arg),
-                        value,
-                    ));
+                    let (value, route) = (self.value(arg), places.argument(types, ast.ty(arg)));
+                    parts.extend(self.take_apart(route, ast.ty(arg), value));
                 }
-                if let (Some(route), Some(room)) = (hidden, room) {
+                if let Some((room, route)) = hidden {
                     let address = self.lea(room);
                     parts.extend(self.take_apart(route, Type::SIZE, address));
                 }
-                let signature = types.pointee(ast.ty(callee)).and_then(|to| types.signature(to));
-                let may_be_variadic = signature
-                    .is_some_and(|signature| signature.is_variadic || !signature.is_prototype);
-                let callee = match ast[callee].kind {
-                    Kind::Address(function) if let Kind::Global(global) = ast[function].kind => {
-                        Callee::Direct(global)
-                    }
-                    _ => Callee::Indirect(self.value(callee)),
+                let callee = match ast[function].kind {
+                    Kind::Address(it) if let Kind::Global(id) = ast[it].kind => Callee::Direct(id),
+                    _ => Callee::Indirect(self.value(function)),
                 };
-                self.send(&parts);
-                self.emit(
-                    I64,
-                    Op::Call {
-                        callee,
-                        stack: places.stack,
-                        floats: may_be_variadic.then_some(places.floats as u8),
-                    },
-                );
+                let open =
+                    ast.signature_of(function).filter(|it| it.is_variadic || !it.is_prototype);
+                let floats = open.map(|_| places.floats as u8);
+                self.send(parts);
+                self.emit(I64, Op::Call { callee, stack: places.stack, floats });
                 let parts = self.receive(route.unwrap_or_default(), ty, None);
                 let Some(room) = room else {
-                    return parts.first().map_or_else(|| self.f.new_reg(ty), |part| part.reg);
+                    return parts.first().map_or_else(|| self.f.new_reg(ty), |part| part.1);
                 };
-                self.assemble(room, &parts);
+                self.assemble(room, parts);
                 self.lea(room)
             }
 
-            /// The type and offset of what travels in each place of a route.
-            fn cut(
-                &self,
+            /// Goes through the places of a route, and gets from `reg` the register for each.
+            fn parts(
+                &mut self,
                 route: Route,
                 whole: Type,
-            ) -> impl Iterator<Item = (Place, Type, i32)> + use<> {
+                mut reg: impl FnMut(&mut Self, (Place, Type, i32)) -> Reg,
+            ) -> Vec<Part> {
                 let is_scalar = self.ast.types.is_scalar(whole);
-                let ty = move |place: Place| match place {
-                    _ if is_scalar => whole,
-                    Place::X87 => Type::LONG_DOUBLE,
-                    _ => Type::LONG,
-                };
-                route
-                    .into_iter()
-                    .zip([0, 8])
-                    .filter_map(move |(place, offset)| Some((place?, ty(place?), offset)))
+                let piece =
+                    |place| if place == Place::X87 { Type::LONG_DOUBLE } else { Type::LONG };
+                let ty = |place: Place| if is_scalar { whole } else { piece(place) };
+                let all =
+                    route.into_iter().zip([0, 8]).filter_map(|(it, at)| Some((it?, ty(it?), at)));
+                all.map(|part| (part, reg(self, part))).collect()
             }
 
             fn take_apart(&mut self, route: Route, whole: Type, value: Reg) -> Vec<Part> {
                 let size = self.ast.types.size(whole).unwrap_or(0);
-                self.cut(route, whole)
-                    .map(|(place, ty, offset)| {
-                        let addr = Address { offset, ..Address::of(Base::Reg(value)) };
-                        let reg = match place {
-                            _ if ty == whole || matches!(place, Place::Block { .. }) => value,
-                            Place::X87 => self.read(Spot::Memory(addr), ty),
-                            _ => self.read_bytes(addr, (size - offset as u64).min(8), whole),
-                        };
-                        Part { reg, ty, place, offset }
-                    })
-                    .collect()
+                self.parts(route, whole, |this, (place, ty, offset)| match place {
+                    _ if ty == whole || matches!(place, Place::Block { .. }) => value,
+                    Place::X87 => this.load(at(value, 0), ty),
+                    _ => this.load_bytes(at(value, offset), (size - offset as u64).min(8), whole),
+                })
             }
 
-            fn send(&mut self, parts: &[Part]) {
-                for part in parts {
-                    self.emit(
-                        part.ty.width(),
-                        Op::Arg { src: Operand::Reg(part.reg), place: part.place },
-                    );
+            fn send(&mut self, parts: Vec<Part>) {
+                for ((place, ty, _), reg) in parts {
+                    self.emit(ty.width(), Op::Arg { src: Operand::Reg(reg), place });
                 }
             }
 
             fn receive(&mut self, route: Route, whole: Type, into: Option<Reg>) -> Vec<Part> {
-                self.cut(route, whole)
-                    .map(|(place, ty, offset)| {
-                        let reg = into.unwrap_or_else(|| self.f.new_reg(ty));
-                        self.emit(ty.width(), Op::Param { dst: reg, place });
-                        Part { reg, ty, place, offset }
-                    })
-                    .collect()
+                self.parts(route, whole, |this, (place, ty, _)| {
+                    let dst = into.unwrap_or_else(|| this.f.new_reg(ty));
+                    this.emit(ty.width(), Op::Param { dst, place });
+                    dst
+                })
             }
 
-            fn assemble(&mut self, addr: Address, parts: &[Part]) {
-                for part in parts {
-                    self.write(
-                        Spot::Memory(Address { offset: part.offset, ..addr }),
-                        part.ty,
-                        part.reg,
-                    );
-                }
+            fn assemble(&mut self, addr: Address, parts: Vec<Part>) {
+                parts
+                    .into_iter()
+                    .for_each(|((_, ty, at), reg)| _ = self.store(past(addr, at), ty, reg));
             }
         }
     }
@@ -6141,124 +6019,83 @@ pub mod gen_ir {
         use super::*;
 
         /// The offsets of a `va_list`'s members.
-        const NEXT_INTEGER: i64 = 0;
-        const NEXT_FLOAT: i64 = 4;
-        const NEXT_ON_STACK: i64 = 8;
-        const SAVE_AREA: i64 = 16;
+        const NEXT_INTEGER: i32 = 0;
+        const NEXT_FLOAT: i32 = 4;
+        const NEXT_ON_STACK: i32 = 8;
+        const SAVE_AREA: i32 = 16;
 
         /// The area has 8 bytes for each of six integers, then 16 for each of eight floats.
-        const FLOATS_START: i32 = 48;
-        const FLOATS_END: i32 = 176;
-
-        #[derive(Clone, Copy)]
-        pub struct Unnamed {
-            next: [i32; 2],
-            stack: Address,
-            area: Address,
+        fn offsets(integers: usize, floats: usize) -> [i32; 2] {
+            [8 * integers as i32, 48 + 16 * floats as i32]
         }
 
         impl Lower<'_> {
             pub fn save_unnamed(&mut self, named: Places) {
-                let integers = (named.integers..6).map(|n| (INTEGER_ARGUMENTS[n], 8 * n as i32));
-                let floats = (named.floats..8)
-                    .map(|n| (Register(XMM0.0 + n as u8), FLOATS_START + 16 * n as i32));
-                let arrivals: Vec<_> = integers
-                    .chain(floats)
-                    .map(|(register, offset)| {
-                        (
-                            self.temp(Type::LONG, |dst| Op::Param {
-                                dst,
-                                place: Place::Register(register),
-                            }),
-                            offset,
-                        )
-                    })
-                    .collect();
-                let mut slot = |size: i32, argument: Option<i32>| {
-                    self.f.slots.push(Slot {
-                        size: size as u64,
-                        align: 16,
-                        ty: Type::CHAR,
-                        name: EMPTY,
-                        argument,
-                    });
-                    Address::of(Base::Slot(self.f.slots.len() as u32 - 1))
-                };
-                let (stack, area) = (slot(0, Some(named.stack)), slot(FLOATS_END, None));
-                for (src, offset) in arrivals {
-                    self.write(Spot::Memory(Address { offset, ..area }), Type::LONG, src);
+                let integers =
+                    (named.integers..6).map(|n| (INTEGER_ARGUMENTS[n], offsets(n, 0)[0]));
+                let floats =
+                    (named.floats..8).map(|n| (Register(XMM0.0 + n as u8), offsets(0, n)[1]));
+                let mut arrivals = Vec::new();
+                for (place, offset) in
+                    integers.chain(floats).map(|it| (Place::Register(it.0), it.1))
+                {
+                    arrivals.push((self.temp(Type::LONG, |dst| Op::Param { dst, place }), offset));
                 }
-                self.unnamed = Some(Unnamed {
-                    next: [8 * named.integers as i32, FLOATS_START + 16 * named.floats as i32],
-                    stack,
-                    area,
-                });
+                let slot = |size, argument| Slot {
+                    size,
+                    align: 16,
+                    ty: Type::CHAR,
+                    name: EMPTY,
+                    argument,
+                };
+                let stack = self.add_slot(slot(0, Some(named.stack)));
+                let area = self.add_slot(slot(offsets(6, 8)[1] as u64, None));
+                arrivals
+                    .iter()
+                    .for_each(|&(src, at)| _ = self.store(past(area, at), Type::LONG, src));
+                self.now.unnamed = Some((offsets(named.integers, named.floats), [stack, area]));
             }
 
             pub fn va_start(&mut self, list: NodeId) {
-                let (list, Some(Unnamed { next, stack, area })) =
-                    (self.pointer(list), self.unnamed)
-                else {
+                let (list, Some((next, places))) = (self.pointer(list), self.now.unnamed) else {
                     return;
                 };
-                let [integer, float] = next.map(|next| self.constant(next.into(), Type::INT));
-                let members = [
-                    (NEXT_INTEGER, Type::INT, integer),
-                    (NEXT_FLOAT, Type::INT, float),
-                    (NEXT_ON_STACK, Type::SIZE, self.lea(stack)),
-                    (SAVE_AREA, Type::SIZE, self.lea(area)),
-                ];
-                for (offset, ty, value) in members {
-                    let member = Spot::Memory(self.offset(list, offset));
-                    self.write(member, ty, value);
+                for (index, member) in [NEXT_INTEGER, NEXT_FLOAT].into_iter().enumerate() {
+                    let (next, start) =
+                        (self.constant(next[index].into(), Type::INT), self.lea(places[index]));
+                    self.store(past(list, member), Type::INT, next);
+                    self.store(past(list, [NEXT_ON_STACK, SAVE_AREA][index]), Type::SIZE, start);
                 }
             }
 
             pub fn va_arg(&mut self, list: NodeId, ty: Type) -> Reg {
-                let (list, found, [on_stack, end]) =
+                let (list, found, [end]) =
                     (self.pointer(list), self.f.new_reg(Type::SIZE), self.labels());
-                let mut needs = Places::default();
-                let route = needs.argument(&self.ast.types, ty);
+                let (types, mut needs) = (&self.ast.types, Places::default());
+                let route = needs.argument(types, ty);
                 if needs.stack == 0 {
-                    let limits = [
-                        (NEXT_INTEGER, FLOATS_START - 8 * needs.integers as i32),
-                        (NEXT_FLOAT, FLOATS_END - 16 * needs.floats as i32),
-                    ];
-                    for (member, limit) in limits {
-                        let lhs = self.get(list, member, Type::INT);
-                        self.emit(
-                            I32,
-                            Op::Branch {
-                                cond: Cond::Gt,
-                                when: true,
-                                lhs,
-                                rhs: Operand::Imm(limit),
-                                target: on_stack,
-                            },
-                        );
-                    }
+                    let last = offsets(6 - needs.integers, 8 - needs.floats);
+                    let on_stack =
+                        [(NEXT_INTEGER, last[0]), (NEXT_FLOAT, last[1])].map(|(member, last)| {
+                            let next = self.load(past(list, member), Type::INT);
+                            self.skip_if(I32, next, Cond::Gt, Operand::Imm(last))
+                        });
                     let addr = self.gather(list, route, ty);
                     self.emit(I64, Op::Lea { dst: found, addr });
                     self.jump(end);
+                    on_stack.into_iter().for_each(|label| self.label(label));
                 }
-                self.label(on_stack);
-                let (align, size) =
-                    (self.ast.types.align(ty) as i32, self.ast.types.size(ty).unwrap_or(0));
-                let next = self.get(list, NEXT_ON_STACK, Type::SIZE);
-                let next = self.operate(BinOp::Add, Type::SIZE, next, Operand::Imm(align - 1));
+                let (align, size) = (types.align(ty.plain()) as i32, types.size(ty).unwrap_or(0));
+                let next = self.load(past(list, NEXT_ON_STACK), Type::SIZE);
+                let next = self.adjust(next, Add, align - 1);
                 self.emit(
                     I64,
-                    Op::Binary { op: BinOp::And, dst: found, lhs: next, rhs: Operand::Imm(-align) },
+                    Op::Binary { op: And, dst: found, lhs: next, rhs: Operand::Imm(-align) },
                 );
-                self.advance(
-                    list,
-                    NEXT_ON_STACK,
-                    Type::SIZE,
-                    found,
-                    size.next_multiple_of(8) as i32,
-                );
+                let next = self.adjust(found, Add, size.next_multiple_of(8) as i32);
+                self.store(past(list, NEXT_ON_STACK), Type::SIZE, next);
                 self.label(end);
-                self.read(Spot::Memory(Address::of(Base::Reg(found))), ty)
+                self.load(at(found, 0), ty)
             }
 
             /// Brings an argument's halves together, since they may lie apart in the save area.
@@ -6266,36 +6103,18 @@ pub mod gen_ir {
                 let room =
                     self.slot(if self.ast.types.is_scalar(ty) { Type::LONG } else { ty }, EMPTY);
                 for (place, offset) in route.into_iter().zip([0, 8]) {
-                    let Some(Place::Register(register)) = place else { continue };
+                    let Some(Place::Register(it)) = place else { continue };
                     let (member, step) =
-                        if register.0 < XMM0.0 { (NEXT_INTEGER, 8) } else { (NEXT_FLOAT, 16) };
-                    let (area, next) =
-                        (self.get(list, SAVE_AREA, Type::SIZE), self.get(list, member, Type::INT));
-                    let half = self.read(
-                        Spot::Memory(Address {
-                            base: Base::Reg(area),
-                            index: Some((next, I8)),
-                            offset: 0,
-                        }),
-                        Type::LONG,
-                    );
-                    self.write(Spot::Memory(Address { offset, ..room }), Type::LONG, half);
-                    self.advance(list, member, Type::INT, next, step);
+                        if it.0 < XMM0.0 { (NEXT_INTEGER, 8) } else { (NEXT_FLOAT, 16) };
+                    let area = self.load(past(list, SAVE_AREA), Type::SIZE);
+                    let next = self.load(past(list, member), Type::INT);
+                    let half =
+                        self.load(Address { index: Some((next, I8)), ..at(area, 0) }, Type::LONG);
+                    self.store(past(room, offset), Type::LONG, half);
+                    let next = self.adjust(next, Add, step);
+                    self.store(past(list, member), Type::INT, next);
                 }
                 room
-            }
-
-            fn get(&mut self, list: Address, member: i64, ty: Type) -> Reg {
-                let member = Spot::Memory(self.offset(list, member));
-                self.read(member, ty)
-            }
-
-            fn advance(&mut self, list: Address, member: i64, ty: Type, from: Reg, step: i32) {
-                let (member, next) = (
-                    Spot::Memory(self.offset(list, member)),
-                    self.operate(BinOp::Add, ty, from, Operand::Imm(step)),
-                );
-                self.write(member, ty, next);
             }
         }
     }
