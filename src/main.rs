@@ -6167,11 +6167,11 @@ pub mod flow {
             let (mut starts, mut block_of_label) = (vec![0], vec![0; f.labels as usize]);
             let mut previous = Op::Nop;
             for (at, inst) in f.insts.iter().enumerate() {
-                let is_joined =
-                    matches!(inst.op, Op::Label(_)) && !matches!(previous, Op::Label(_));
-                if is_joined || previous.ends_block() {
-                    starts.push(at);
-                }
+                let is_label = |op: Op| matches!(op, Op::Label(_));
+                starts.extend(
+                    (previous.ends_block() || is_label(inst.op) && !is_label(previous))
+                        .then_some(at),
+                );
                 if let Op::Label(label) = inst.op {
                     block_of_label[label.0 as usize] = starts.len() - 1;
                 }
@@ -6180,8 +6180,7 @@ pub mod flow {
             starts.push(f.insts.len());
             let edges = edges(f, &starts, &block_of_label);
             let reversed: Vec<_> = edges.iter().map(|&(from, to)| (to, from)).collect();
-            let (succs, preds) =
-                (Lists::group(starts.len() - 1, &edges), Lists::group(starts.len() - 1, &reversed));
+            let [succs, preds] = [edges, reversed].map(|it| Lists::group(starts.len() - 1, &it));
             Cfg { starts, succs, preds, block_of_label }
         }
 
@@ -6203,20 +6202,13 @@ pub mod flow {
         let (mut edges, mut work) = (Vec::with_capacity(2 * starts.len()), vec![0]);
         let mut reached_from = vec![None; starts.len()];
         while let Some(block) = work.pop() {
-            let last =
-                f.insts[starts[block]..starts[block + 1]].last().map_or(Op::Nop, |inst| inst.op);
+            let last = f.insts[starts[block]..starts[block + 1]].last().map_or(Op::Nop, |it| it.op);
             let next = (last.falls_through() && block + 2 < starts.len()).then_some(block + 1);
-            for succ in next
-                .into_iter()
-                .chain(f.targets(&last).iter().map(|label| block_of_label[label.0 as usize]))
-            {
+            let targets = f.targets(&last).iter().map(|label| block_of_label[label.0 as usize]);
+            for succ in next.into_iter().chain(targets) {
                 let earlier = reached_from[succ].replace(block);
-                if earlier != Some(block) {
-                    edges.push((block, succ));
-                }
-                if earlier.is_none() {
-                    work.push(succ);
-                }
+                edges.extend((earlier != Some(block)).then_some((block, succ)));
+                work.extend(earlier.is_none().then_some(succ));
             }
         }
         edges
@@ -6235,8 +6227,7 @@ pub mod liveness {
     pub fn live_in(f: &Function, cfg: &Cfg) -> Lists<Reg> {
         let (reads, writes) = reads_and_writes(f, cfg);
         let (mut live, mut work) = (Vec::new(), Vec::new());
-        let (mut visited, mut written) =
-            (vec![usize::MAX; cfg.starts.len()], vec![usize::MAX; cfg.starts.len()]);
+        let [mut visited, mut written] = [(); 2].map(|()| vec![usize::MAX; cfg.starts.len()]);
         for reg in (0..f.regs.len()).filter(|&reg| !reads[reg].is_empty()) {
             writes[reg].iter().for_each(|&block| written[block] = reg);
             work.extend(&reads[reg]);
@@ -6280,15 +6271,14 @@ pub mod liveness {
         let live_out = |block: usize| cfg.succs[block].iter().flat_map(|&succ| &live_in[succ]);
         for block in cfg.blocks().rev() {
             let insts = if cfg.is_reachable(block) { &f.insts[cfg.insts(block)] } else { &[] };
-            let (labels, rest) = insts
-                .split_at(insts.iter().take_while(|inst| matches!(inst.op, Op::Label(_))).count());
+            let labels = insts.iter().take_while(|inst| matches!(inst.op, Op::Label(_)));
             live_out(block).for_each(|reg| live[reg.index()] = block);
             let kill = |reg: Reg, after: &Inst, live: &mut [usize], reversed: &mut Vec<Inst>| {
                 if std::mem::replace(&mut live[reg.index()], block) != block {
                     reversed.push(Inst { op: Op::Kill(reg), ..*after });
                 }
             };
-            for inst in rest.iter().rev() {
+            for inst in insts[labels.clone().count()..].iter().rev() {
                 let def = inst.op.def();
                 def.into_iter().for_each(|reg| kill(reg, inst, &mut live, &mut reversed));
                 inst.op.uses(|reg| kill(reg, inst, &mut live, &mut reversed));
@@ -6298,13 +6288,11 @@ pub mod liveness {
             }
             if let Some(first) = insts.first() {
                 // Going through a switch's other arms from each arm would be quadratic, and only tidier.
-                let arriving = cfg.preds[block]
-                    .iter()
-                    .filter(|&&pred| cfg.succs[pred].len() == 2)
-                    .flat_map(|&pred| live_out(pred));
+                let forks = cfg.preds[block].iter().filter(|&&pred| cfg.succs[pred].len() == 2);
+                let arriving = forks.flat_map(|&pred| live_out(pred));
                 arriving.for_each(|&reg| kill(reg, first, &mut live, &mut reversed));
             }
-            reversed.extend(labels.iter().rev());
+            reversed.extend(insts[..labels.count()].iter().rev());
             from_end[block] = reversed.len();
         }
         reversed.reverse();
@@ -6322,42 +6310,48 @@ pub mod liveness {
 
     /// Where each register is live: from a write or the head of a block, to a KILL or the block's end.
     pub fn live_ranges(f: &Function, cfg: &Cfg, live_in: &Lists<Reg>) -> Lists<Range> {
-        let mut ranges: Vec<(usize, Range)> = Vec::with_capacity(f.regs.len());
-        let mut latest = vec![usize::MAX; f.regs.len()];
+        let mut all = Ranges { list: Vec::new(), latest: vec![usize::MAX; f.regs.len()] };
+        all.list.reserve(f.regs.len());
         for block in cfg.blocks() {
-            let (head, end) = (2 * cfg.starts[block] as u32, 2 * cfg.starts[block + 1] as u32);
             // A range is taken to reach the end of the block until a KILL cuts it short.
-            let open =
-                |reg: Reg, start: u32, ranges: &mut Vec<(usize, Range)>, latest: &mut [usize]| {
-                    match ranges.get_mut(latest[reg.index()]) {
-                        Some((_, range)) if range.end >= start => range.end = end,
-                        _ => {
-                            latest[reg.index()] = ranges.len();
-                            ranges.push((reg.index(), Range { start, end }));
-                        }
-                    }
-                };
-            live_in[block].iter().for_each(|&reg| open(reg, head, &mut ranges, &mut latest));
+            let (head, end) = (2 * cfg.starts[block] as u32, 2 * cfg.starts[block + 1] as u32);
+            live_in[block].iter().for_each(|&reg| all.open(reg, head, end));
             let (mut write, mut written) = (head, None);
             for at in cfg.insts(block) {
-                match f.insts[at].op {
-                    Op::Kill(reg) => {
-                        if let Some((_, range)) = ranges.get_mut(latest[reg.index()])
-                            && range.end == end
-                        {
-                            range.end = write + u32::from(written == Some(reg));
-                        }
-                    }
-                    op => {
-                        (write, written) = (2 * at as u32 + 1, op.def());
-                        written
-                            .into_iter()
-                            .for_each(|reg| open(reg, write, &mut ranges, &mut latest));
-                    }
+                if let Op::Kill(reg) = f.insts[at].op {
+                    let cut = if written == Some(reg) { write + 1 } else { write };
+                    all.latest(reg)
+                        .filter(|it| it.end == end)
+                        .into_iter()
+                        .for_each(|it| it.end = cut);
+                } else {
+                    (write, written) = (2 * at as u32 + 1, f.insts[at].op.def());
+                    written.into_iter().for_each(|reg| all.open(reg, write, end));
                 }
             }
         }
-        Lists::group(latest.len(), &ranges)
+        Lists::group(f.regs.len(), &all.list)
+    }
+
+    /// Ranges in the making, and the index of each register's latest.
+    struct Ranges {
+        list: Vec<(usize, Range)>,
+        latest: Vec<usize>,
+    }
+
+    impl Ranges {
+        fn latest(&mut self, reg: Reg) -> Option<&mut Range> {
+            Some(&mut self.list.get_mut(self.latest[reg.index()])?.1)
+        }
+
+        fn open(&mut self, reg: Reg, start: u32, end: u32) {
+            if let Some(range) = self.latest(reg).filter(|range| range.end >= start) {
+                range.end = end;
+            } else {
+                self.latest[reg.index()] = self.list.len();
+                self.list.push((reg.index(), Range { start, end }));
+            }
+        }
     }
 }
 
@@ -6589,22 +6583,21 @@ pub mod frequency {
         shares[0] = 1.0;
         // The last block of each open loop, and the share of the runs that entered it.
         let mut loops: Vec<(usize, f32)> = Vec::new();
-        cfg.blocks()
-            .map(|block| {
-                let mut share: f32 = shares[block];
-                while let Some((_, entered)) = loops.pop_if(|(last, _)| *last < block) {
-                    share = share.max(entered);
-                }
-                let share = share.clamp(1.0 / 64.0, 1.0);
-                if let Some(&last) = cfg.preds[block].iter().filter(|&&pred| pred >= block).max() {
-                    loops.push((last, share));
-                }
-                let onward = || cfg.succs[block].iter().filter(|&&succ| succ > block);
-                let each = share / onward().count() as f32;
-                onward().for_each(|&succ| shares[succ] += each);
-                share * (1 << (3 * loops.len().min(6))) as f32
-            })
-            .collect()
+        let estimate = |block: usize| {
+            let mut share: f32 = shares[block];
+            while let Some((_, entered)) = loops.pop_if(|(last, _)| *last < block) {
+                share = share.max(entered);
+            }
+            let share = share.clamp(1.0 / 64.0, 1.0);
+            if let Some(&last) = cfg.preds[block].iter().filter(|&&pred| pred >= block).max() {
+                loops.push((last, share));
+            }
+            let onward = || cfg.succs[block].iter().filter(|&&succ| succ > block);
+            let each = share / onward().count() as f32;
+            onward().for_each(|&succ| shares[succ] += each);
+            share * (1 << (3 * loops.len().min(6))) as f32
+        };
+        cfg.blocks().map(estimate).collect()
     }
 }
 
@@ -6624,28 +6617,14 @@ pub mod alloc_regs {
     use crate::{abi::*, arith::*, flow::*, frequency::*, ir::*, liveness::*};
 
     /// The registers that values may live in, best first.
-    pub const POOL: [Register; 8] = [
-        RDI,
-        RSI,
-        Register(10),
-        Register(11),
-        Register(12),
-        Register(13),
-        Register(14),
-        Register(15),
-    ];
+    pub const POOL: [Register; 8] = [RDI, RSI, r(10), r(11), r(12), r(13), r(14), r(15)];
 
-    /// Floating-point values have registers of their own. The first eight are left for arguments.
-    pub const FLOAT_POOL: [Register; 8] = [
-        Register(24),
-        Register(25),
-        Register(26),
-        Register(27),
-        Register(28),
-        Register(29),
-        Register(30),
-        Register(31),
-    ];
+    /// Floating-point values have registers of their own. These are xmm8 to xmm15.
+    pub const FLOAT_POOL: [Register; 8] = [r(24), r(25), r(26), r(27), r(28), r(29), r(30), r(31)];
+
+    const fn r(number: u8) -> Register {
+        Register(number)
+    }
 
     pub fn pool(width: Width) -> &'static [Register] {
         match width {
@@ -6698,20 +6677,15 @@ pub mod alloc_regs {
     impl Allocation {
         /// The calls that happen within `range`, as indices into `calls`.
         pub fn calls_within(&self, range: Range) -> std::ops::Range<usize> {
-            let before =
-                |position: u32| self.calls.partition_point(|&(at, _)| 2 * at + 1 < position);
-
+            let before = |end: u32| self.calls.partition_point(|&(at, _)| 2 * at + 1 < end);
             before(range.start)..before(range.end)
         }
 
         /// How often a call is expected while the value is live.
         pub fn calls_crossed(&self, reg: usize) -> f32 {
             let total = |count: usize| self.calls[..count].last().map_or(0.0, |&(_, total)| total);
-            self.ranges[reg]
-                .iter()
-                .map(|&range| self.calls_within(range))
-                .map(|calls| total(calls.end) - total(calls.start))
-                .sum::<f64>() as f32
+            let crossed = self.ranges[reg].iter().map(|&range| self.calls_within(range));
+            crossed.map(|calls| total(calls.end) - total(calls.start)).sum::<f64>() as f32
         }
 
         /// A short-lived value is in nobody's way for long, so it earns its register more easily.
@@ -6730,57 +6704,54 @@ pub mod alloc_regs {
         let live_in = live_in(f, &cfg);
         place_kills(f, &mut cfg, &live_in);
         let ranges = live_ranges(f, &cfg, &live_in);
-        let Survey { weights, hints, calls } = survey(f, &cfg);
-        let (mut timetable, mut wishes) = (Timetable::new(f), Timetable::new(f));
+        let (mut all, hints) = survey(f, &cfg, ranges);
+        let (mut taken, mut wished) = (Timetable::new(f), Timetable::new(f));
         for inst in f.insts.iter().take_while(|inst| matches!(inst.op, Op::Param { .. } | Op::Nop))
         {
             if let Op::Param { dst, place: Place::Register(register) } = inst.op {
-                wishes.book(register, &ranges[dst.index()]);
+                wished.book(register, &all.ranges[dst.index()]);
             }
         }
-        let (homes, reasons) =
-            (vec![Home::Unused; weights.len()], vec![Reason::Free; weights.len()]);
-        let mut all = Allocation { homes, reasons, ranges, weights, calls };
         for reg in by_priority(&all) {
-            let (ranges, calls) = (&all.ranges[reg], all.calls_crossed(reg));
+            let (ranges, pool) = (&all.ranges[reg], pool(f.regs[reg].ty.width()));
+            let pool = &pool[..pool.len().min(registers)];
             let hinted = hints[reg].iter().filter_map(|hint| match *hint {
                 Hint::Register(register) => Some(register),
                 Hint::Value(other) => all.homes[other.index()].register(),
             });
-            let pool = pool(f.regs[reg].ty.width());
-            let pool = &pool[..pool.len().min(registers)];
             // A parameter would rather stay where it arrived, so others look elsewhere first.
-            let unwanted = pool.iter().filter(|&&register| {
-                !register.survives_calls() && wishes.is_free(register, ranges)
-            });
-            let mut candidates = hinted
-                .filter(|register| pool.contains(register))
-                .chain(unwanted.chain(pool).copied());
-            let is_free = |register: &Register| timetable.is_free(*register, ranges);
-            let safe = candidates
-                .clone()
-                .filter(|register| register.survives_calls() || calls == 0.0)
-                .find(is_free);
-            // The first use of r12 to r15 costs a save on every entry, even if the call never comes.
-            let safe = safe.filter(|register| {
-                calls >= RARELY
-                    || f.calls_setjmp
-                    || timetable.used[register.0 as usize]
-                    || candidates.clone().find(is_free) == safe
-            });
-            // Any other register costs a store and a load at each call. A slot costs one at each use.
-            let is_worth_saving = 2.0 * calls < all.weights[reg] && !f.calls_setjmp;
-            let (free, reason) = match safe.or_else(|| candidates.find(is_free)) {
-                Some(_) if safe.is_some() => (safe, Reason::Free),
-                Some(register) if is_worth_saving => (Some(register), Reason::SavedAroundCalls),
-                Some(_) => (None, Reason::TooManyCalls),
-                None => (None, Reason::AllTaken),
-            };
-            all.reasons[reg] = reason;
-            free.into_iter().for_each(|register| timetable.book(register, ranges));
-            all.homes[reg] = free.map_or(Home::Spilled, Home::Register);
+            let spare =
+                pool.iter().filter(|it| !it.survives_calls() && wished.is_free(**it, ranges));
+            let order = hinted.filter(|it| pool.contains(it)).chain(spare.chain(pool).copied());
+            let (home, reason) =
+                decide(f, &all, reg, &taken, order.filter(|&it| taken.is_free(it, ranges)));
+            home.register().into_iter().for_each(|register| taken.book(register, ranges));
+            (all.homes[reg], all.reasons[reg]) = (home, reason);
         }
         all
+    }
+
+    /// Chooses among the `free` registers, which come best first.
+    fn decide(
+        f: &Function,
+        all: &Allocation,
+        reg: usize,
+        taken: &Timetable,
+        mut free: impl Iterator<Item = Register>,
+    ) -> (Home, Reason) {
+        let Some(best) = free.next() else { return (Home::Spilled, Reason::AllTaken) };
+        let calls = all.calls_crossed(reg);
+        let is_safe = |register: &Register| register.survives_calls() || calls == 0.0;
+        // The first use of r12 to r15 costs a save on every entry, even if the call never comes.
+        let pays = |it: &Register| calls >= RARELY || f.calls_setjmp || taken.used[it.0 as usize];
+        match Some(best).filter(is_safe).or_else(|| free.find(is_safe).filter(pays)) {
+            Some(register) => (Home::Register(register), Reason::Free),
+            // Any other register costs a store and a load at each call; a slot, one at each use.
+            None if 2.0 * calls >= all.weights[reg] || f.calls_setjmp => {
+                (Home::Spilled, Reason::TooManyCalls)
+            }
+            None => (Home::Register(best), Reason::SavedAroundCalls),
+        }
     }
 
     /// A register that would save a move: a given one, or whichever another value has.
@@ -6790,26 +6761,20 @@ pub mod alloc_regs {
         Value(Reg),
     }
 
-    struct Survey {
-        weights: Vec<f32>,
-        hints: Lists<Hint>,
-        calls: Vec<(u32, f64)>,
-    }
-
     /// Weighs each value, and turns the KILLs, which have done their job, into NOPs.
-    fn survey(f: &mut Function, cfg: &Cfg) -> Survey {
-        let (mut calls, mut total) = (Vec::new(), 0.0);
-        let (mut weights, mut hints) = (vec![0.0; f.regs.len()], Vec::with_capacity(f.insts.len()));
+    fn survey(f: &mut Function, cfg: &Cfg, ranges: Lists<Range>) -> (Allocation, Lists<Hint>) {
+        let (count, mut calls, mut total) = (f.regs.len(), Vec::new(), 0.0);
+        let (mut weights, mut hints) = (vec![0.0; count], Vec::with_capacity(f.insts.len()));
         for (block, frequency) in frequencies(cfg).into_iter().enumerate() {
             for at in cfg.insts(block) {
-                let op = &mut f.insts[at].op;
-                match *op {
-                    Op::Kill(_) => *op = Op::Nop,
+                let mut pair = |a: Reg, b: Reg| {
+                    hints.extend([(a, b), (b, a)].map(|(a, b)| (a.index(), Hint::Value(b))))
+                };
+                match f.insts[at].op {
+                    Op::Kill(_) => f.insts[at].op = Op::Nop,
                     // x86 overwrites its left operand, so that is a move too.
-                    Op::Mov { dst, src }
-                    | Op::Unary { dst, src, .. }
-                    | Op::Binary { dst, lhs: src, .. } => hints
-                        .extend([(dst.index(), Hint::Value(src)), (src.index(), Hint::Value(dst))]),
+                    Op::Mov { dst, src } | Op::Unary { dst, src, .. } => pair(dst, src),
+                    Op::Binary { dst, lhs, .. } => pair(dst, lhs),
                     Op::Param { dst: reg, place: Place::Register(register) }
                     | Op::Arg { src: Operand::Reg(reg), place: Place::Register(register) } => {
                         hints.push((reg.index(), Hint::Register(register)))
@@ -6820,10 +6785,11 @@ pub mod alloc_regs {
                     }
                     _ => {}
                 }
-                op.visit(|reg, _| weights[reg.index()] += frequency);
+                f.insts[at].op.visit(|reg, _| weights[reg.index()] += frequency);
             }
         }
-        Survey { hints: Lists::group(weights.len(), &hints), weights, calls }
+        let (homes, reasons) = (vec![Home::Unused; count], vec![Reason::Free; count]);
+        (Allocation { homes, reasons, ranges, weights, calls }, Lists::group(count, &hints))
     }
 
     /// The values in use: the heaviest first, and among equals the earliest.
@@ -6849,10 +6815,10 @@ pub mod alloc_regs {
             Timetable { words: vec![[0; 32]; f.insts.len() / 32 + 1], used: [false; 32] }
         }
 
-        fn is_free(&self, register: Register, ranges: &[Range]) -> bool {
-            ranges.iter().all(|&range| {
-                bits(range).all(|(word, mask)| self.words[word][register.0 as usize] & mask == 0)
-            })
+        fn is_free(&self, Register(number): Register, ranges: &[Range]) -> bool {
+            let is_clear =
+                |(word, mask): (usize, u64)| self.words[word][number as usize] & mask == 0;
+            ranges.iter().all(|&range| bits(range).all(is_clear))
         }
 
         fn book(&mut self, register: Register, ranges: &[Range]) {
@@ -6864,12 +6830,10 @@ pub mod alloc_regs {
     }
 
     /// The words of a timetable that `range` touches, and its bits in each.
-    fn bits(range: Range) -> impl Iterator<Item = (usize, u64)> {
-        let below = |limit: u32, word: u32| {
-            1u64.unbounded_shl(limit.saturating_sub(64 * word)).wrapping_sub(1)
-        };
-        (range.start / 64..range.end.div_ceil(64))
-            .map(move |word| (word as usize, below(range.end, word) & !below(range.start, word)))
+    fn bits(Range { start, end }: Range) -> impl Iterator<Item = (usize, u64)> {
+        let from = |limit: u32, word: u32| u64::MAX.unbounded_shl(limit.saturating_sub(64 * word));
+        (start / 64..end.div_ceil(64))
+            .map(move |at| (at as usize, from(start, at) & !from(end, at)))
     }
 }
 
