@@ -6383,9 +6383,10 @@ pub mod asm {
         }
 
         pub fn indexed(self, index: Option<(Register, Width)>) -> Loc {
-            match self {
-                Loc::Mem { base, offset, .. } => Loc::Mem { base, index, offset },
-                other => other,
+            if let Loc::Mem { base, offset, .. } = self {
+                Loc::Mem { base, index, offset }
+            } else {
+                self
             }
         }
 
@@ -6464,12 +6465,9 @@ pub mod asm {
             for &byte in bytes {
                 match byte {
                     b' '..=b'~' if byte != b'"' && byte != b'\\' => self.out.push(byte),
-                    _ => self.out.extend([
-                        b'\\',
-                        b'0' + (byte >> 6),
-                        b'0' + (byte >> 3 & 7),
-                        b'0' + (byte & 7),
-                    ]),
+                    _ => self.out.extend(
+                        [b'\\'].into_iter().chain([6, 3, 0].map(|at| b'0' + (byte >> at & 7))),
+                    ),
                 }
             }
             self.text("\"")
@@ -6508,16 +6506,10 @@ pub mod asm {
         fn line(&mut self, name: &str, operands: &[(Loc, Width)], sized: bool) {
             self.text("  ").text(name);
             for (i, &(loc, width)) in operands.iter().enumerate() {
-                if i > 0 {
-                    self.out.push(b',');
-                }
-                self.out.push(b' ');
+                self.text(if i == 0 { " " } else { ", " });
                 if sized && loc.is_memory() {
-                    self.text(
-                        ["byte", "word", "dword", "qword", "dword", "qword", "tbyte"]
-                            [width as usize],
-                    )
-                    .text(" ptr ");
+                    let sizes = ["byte", "word", "dword", "qword", "tbyte"];
+                    self.text(sizes[width.bytes().ilog2() as usize]).text(" ptr ");
                 }
                 self.operand(loc, width);
             }
@@ -6531,9 +6523,8 @@ pub mod asm {
                 Loc::Mem { base, index, offset } => {
                     self.text("[").text(base.name(Width::I64));
                     if let Some((index, scale)) = index {
-                        self.text("+")
-                            .text(index.name(Width::I64))
-                            .text(["", "*2", "*4", "*8"][scale as usize]);
+                        let scale = ["", "*2", "*4", "*8"][scale as usize];
+                        self.text("+").text(index.name(Width::I64)).text(scale);
                     }
                     self.offset(offset.into()).text("]")
                 }
@@ -6546,10 +6537,10 @@ pub mod asm {
         }
 
         pub fn offset(&mut self, offset: i64) -> &mut Self {
-            match offset {
-                0 => self,
-                1.. => self.text("+").number(offset),
-                _ => self.number(offset),
+            if offset == 0 {
+                self
+            } else {
+                self.text(if offset > 0 { "+" } else { "" }).number(offset)
             }
         }
 
@@ -6870,9 +6861,8 @@ pub mod gen_x86 {
         let (frame, moves, args) = (&Frame::new(f, allocation), Vec::new(), Vec::new());
         let mut x86 = X86 { f, labels: f.labels, asm, frame, calls: 0, moves, args };
         x86.prologue();
-        (0..f.insts.len())
-            .filter(|&at| !matches!(f.insts[at].op, Op::Nop))
-            .for_each(|at| step(&mut x86, at));
+        let real = (0..f.insts.len()).filter(|&at| !matches!(f.insts[at].op, Op::Nop));
+        real.for_each(|at| step(&mut x86, at));
         asm.ending(f.global);
     }
 
@@ -6892,55 +6882,40 @@ pub mod gen_x86 {
     }
 
     impl Frame {
-        pub fn new(f: &Function, allocation: &Allocation) -> Frame {
-            let used = |reg: &Register| allocation.homes.contains(&Home::Register(*reg));
+        pub fn new(f: &Function, all: &Allocation) -> Frame {
+            let used = |reg: &Register| all.homes.contains(&Home::Register(*reg));
             let saved: Vec<Register> = POOL[4..].iter().copied().filter(used).collect();
-            let mut size = 8 * saved.len() as i32;
+            let (mut size, mut waiting, mut parking) =
+                (8 * saved.len() as i32, Vec::new(), [None; 32]);
             let mut reserve = |bytes: u64, align: u64| {
                 size = (size as u64 + bytes).next_multiple_of(align) as i32;
                 Loc::at(RBP, -size)
             };
-            let (mut homes, mut parked, mut parking) =
-                (Vec::with_capacity(f.regs.len()), Vec::new(), [None; 32]);
-            for (reg, &home) in allocation.homes.iter().enumerate() {
-                homes.push(match home {
-                    Home::Register(register) => Loc::Reg(register),
-                    Home::Spilled => reserve(f.regs[reg].ty.width().bytes().max(8), 8),
-                    Home::Unused => AX,
-                });
-                let Some(register) = home.register().filter(|register| !register.survives_calls())
-                else {
-                    continue;
-                };
-                for call in
-                    allocation.ranges[reg].iter().flat_map(|&range| allocation.calls_within(range))
-                {
-                    let slot = *parking[register.0 as usize].get_or_insert_with(|| reserve(8, 8));
-                    parked.push((call, (Loc::Reg(register), slot)));
+            let place = |(reg, home): (usize, &Home)| match *home {
+                Home::Register(register) if register.survives_calls() => Loc::Reg(register),
+                Home::Register(register) => {
+                    for call in all.ranges[reg].iter().flat_map(|&range| all.calls_within(range)) {
+                        let slot =
+                            *parking[register.0 as usize].get_or_insert_with(|| reserve(8, 8));
+                        waiting.push((call, (Loc::Reg(register), slot)));
+                    }
+                    Loc::Reg(register)
                 }
-            }
-            // Slots come last, so that big arrays leave the spilled values close to rbp.
-            let slots = f
-                .slots
-                .iter()
-                .map(|slot| slot.argument.map_or_else(|| reserve(slot.size, slot.align), stacked))
-                .collect();
-            let needs_frame = |inst: &Inst| {
-                matches!(
-                    inst.op,
-                    Op::Call { .. } | Op::SetStack(_) | Op::Param { place: Place::Stack(_), .. }
-                )
+                Home::Spilled => reserve(f.regs[reg].ty.width().bytes().max(8), 8),
+                Home::Unused => AX,
             };
-            let is_needed = size > 0 || !f.slots.is_empty() || f.insts.iter().any(needs_frame);
+            let homes = all.homes.iter().enumerate().map(place).collect();
+            // Slots come last, so that big arrays leave the spilled values close to rbp.
+            let place = |it: &Slot| it.argument.map_or_else(|| reserve(it.size, it.align), stacked);
+            let (slots, parked) =
+                (f.slots.iter().map(place).collect(), Lists::group(all.calls.len(), &waiting));
+            let uses_stack = |it: &Inst| {
+                matches!(it.op, Op::SetStack(_) | Op::Param { place: Place::Stack(_), .. })
+            };
+            let is_bare = size == 0 && f.slots.is_empty() && all.calls.is_empty();
+            let is_needed = !is_bare || f.insts.iter().any(uses_stack);
             // A call needs rsp to be a multiple of 16, as it is just after rbp is pushed.
-            Frame {
-                homes,
-                slots,
-                saved,
-                parked: Lists::group(allocation.calls.len(), &parked),
-                size: (size + 15) & !15,
-                is_needed,
-            }
+            Frame { homes, slots, saved, parked, size: (size + 15) & !15, is_needed }
         }
     }
 
@@ -6968,12 +6943,7 @@ pub mod gen_x86 {
             let width = inst.width;
             self.settle(inst);
             match inst.op {
-                _ if (width == F80
-                    || matches!(
-                        inst.op,
-                        Op::Unary { op: UnOp::Convert { from: F80, .. }, .. }
-                    ))
-                    && self.x87(inst) => {}
+                _ if self.x87(inst) => {}
                 Op::Nop | Op::Kill(_) | Op::Undef(_) => {}
                 Op::Imm { dst, value } => self.mov(self.home(dst), Loc::Imm(value)),
                 Op::Mov { dst, src } => self.mov(self.home(dst), self.home(src)),
@@ -7010,17 +6980,15 @@ pub mod gen_x86 {
                     self.branch(cond, when, width, [self.home(lhs), self.operand(rhs)], target)
                 }
                 Op::Switch { src, table } => {
-                    let (switch, value) =
-                        (&self.f.switches[table as usize], self.in_reg(self.home(src), AX));
+                    let value = self.in_reg(self.home(src), AX);
+                    let switch = &self.f.switches[table as usize];
                     self.search(value, switch, 0..switch.ranges.len());
                 }
                 Op::Arg { src, place } => self.args.push((place, self.operand(src), width)),
                 Op::Call { callee, stack, floats } => self.call(callee, stack, floats),
                 Op::Param { dst, place } => self.param(self.home(dst), place, width),
                 Op::Return(src) => {
-                    if let Some(src) = src {
-                        self.args.push((result_place(width), self.operand(src), width));
-                    }
+                    self.args.extend(src.map(|it| (result_place(width), self.operand(it), width)));
                     self.place_args();
                     self.epilogue();
                 }
@@ -7058,28 +7026,24 @@ pub mod gen_x86 {
         impl X86<'_, '_> {
             /// Copies all 64 bits, by way of rax if x86 has no instruction for it.
             pub fn mov(&mut self, dst: Loc, src: Loc) {
-                if dst == src {
-                    return;
-                }
                 let too_wide = matches!(src, Loc::Imm(value) if i32::try_from(value).is_err());
-                if dst.is_xmm() || src.is_xmm() {
-                    return self.mov_xmm(dst, src);
-                }
-                let src = if dst.is_memory() && (src.is_memory() || too_wide) {
-                    self.in_reg(src, AX)
-                } else {
-                    src
+                let name = match (dst.is_xmm(), src.is_xmm(), src) {
+                    _ if dst == src => return,
+                    (true, _, Loc::Imm(0)) => return self.asm.ins("xorps", F64, [dst, dst]),
+                    (true, true, _) => "movaps",
+                    (true, ..) | (_, true, _) => "movq",
+                    _ => "mov",
                 };
-                self.asm.ins("mov", I64, [dst, src]);
+                let has_no_form = dst.is_memory() && (src.is_memory() || too_wide)
+                    || dst.is_xmm() && matches!(src, Loc::Imm(_));
+                let src = if has_no_form { self.in_reg(src, AX) } else { src };
+                self.asm.ins(name, I64, [dst, src]);
             }
 
             /// `loc` if it is a register; otherwise `scratch`, loaded from it.
             pub fn in_reg(&mut self, loc: Loc, scratch: Loc) -> Loc {
-                if loc.is_reg() {
-                    return loc;
-                }
-                self.mov(scratch, loc);
-                scratch
+                self.mov(loc.reg_or(scratch), loc);
+                loc.reg_or(scratch)
             }
 
             /// An address as an operand. Its spilled parts are first loaded into rcx and rdx.
@@ -7099,11 +7063,7 @@ pub mod gen_x86 {
             }
 
             pub fn register(&mut self, loc: Loc, scratch: Register) -> Register {
-                if let Loc::Reg(register) = self.in_reg(loc, Loc::Reg(scratch)) {
-                    register
-                } else {
-                    scratch
-                }
+                if let Loc::Reg(it) = self.in_reg(loc, Loc::Reg(scratch)) { it } else { scratch }
             }
 
             pub fn store(&mut self, width: Width, dst: Loc, src: Loc) {
@@ -7224,11 +7184,12 @@ pub mod gen_x86 {
 
             /// A count that is not a constant has to be in cl.
             fn shift(&mut self, name: &str, width: Width, dst: Loc, lhs: Loc, count: Loc) {
-                let count = if let Loc::Imm(count) = count {
-                    Loc::Imm(count & i64::from(width.bits() - 1))
-                } else {
-                    self.mov(CX, count);
-                    CX
+                let count = match count {
+                    Loc::Imm(count) => Loc::Imm(count & i64::from(width.bits() - 1)),
+                    _ => {
+                        self.mov(CX, count);
+                        CX
+                    }
                 };
                 let work = dst.reg_or(AX);
                 self.mov(work, lhs);
@@ -7258,28 +7219,24 @@ pub mod gen_x86 {
                 cond: Cond,
                 when: bool,
                 width: Width,
-                [lhs, rhs]: [Loc; 2],
-                target: Label,
+                of: [Loc; 2],
+                to: Label,
             ) {
                 if width.is_float() {
-                    return self.float_branch(cond, when, width, [lhs, rhs], target);
+                    return self.float_branch(cond, when, width, of, to);
                 }
-                let code = self.compare(if when { cond } else { cond.negated() }, width, lhs, rhs);
-                self.asm.jump("j", code, target);
+                let code =
+                    self.compare(if when { cond } else { cond.negated() }, width, of[0], of[1]);
+                self.asm.jump("j", code, to);
             }
 
             /// Takes `then` if the comparison holds. A `mov` leaves the flags alone.
-            pub fn select(
-                &mut self,
-                cond: Cond,
-                width: Width,
-                [lhs, rhs]: [Loc; 2],
-                [dst, then, otherwise]: [Loc; 3],
-            ) {
+            pub fn select(&mut self, cond: Cond, width: Width, of: [Loc; 2], values: [Loc; 3]) {
+                let [dst, then, otherwise] = values;
                 if dst == then && dst != otherwise {
-                    return self.select(cond.negated(), width, [lhs, rhs], [dst, otherwise, then]);
+                    return self.select(cond.negated(), width, of, [dst, otherwise, then]);
                 }
-                let (code, work) = (self.compare(cond, width, lhs, rhs), dst.reg_or(AX));
+                let (code, work) = (self.compare(cond, width, of[0], of[1]), dst.reg_or(AX));
                 self.mov(work, otherwise);
                 self.asm.ins(&format!("cmov{code}"), I64, [work, then]);
                 self.mov(dst, work);
@@ -7288,11 +7245,8 @@ pub mod gen_x86 {
             /// Finds which of `cases` has the value, by halving.
             pub fn search(&mut self, value: Loc, switch: &Switch, cases: std::ops::Range<usize>) {
                 let test = |this: &mut Self, cond: Cond, limit: i64, target: Label| {
-                    let limit = if i32::try_from(limit).is_ok() {
-                        Loc::Imm(limit)
-                    } else {
-                        this.in_reg(Loc::Imm(limit), CX)
-                    };
+                    let (fits, limit) = (i32::try_from(limit).is_ok(), Loc::Imm(limit));
+                    let limit = if fits { limit } else { this.in_reg(limit, CX) };
                     this.branch(cond, true, I64, [value, limit], target);
                 };
                 if cases.len() > 4 {
@@ -7308,12 +7262,8 @@ pub mod gen_x86 {
                     if low < high {
                         test(self, Cond::Lt, low, default);
                     }
-                    test(
-                        self,
-                        if low < high { Cond::Le } else { Cond::Eq },
-                        high,
-                        switch.targets[case],
-                    );
+                    let cond = if low < high { Cond::Le } else { Cond::Eq };
+                    test(self, cond, high, switch.targets[case]);
                 }
                 self.asm.jump("jmp", "", default);
             }
@@ -7336,21 +7286,6 @@ pub mod gen_x86 {
         use super::*;
 
         impl X86<'_, '_> {
-            pub fn mov_xmm(&mut self, dst: Loc, src: Loc) {
-                match src {
-                    Loc::Imm(0) => self.asm.ins("xorps", F64, [dst, dst]),
-                    Loc::Imm(_) => {
-                        self.mov(AX, src);
-                        self.mov(dst, AX)
-                    }
-                    _ => self.asm.ins(
-                        if dst.is_xmm() && src.is_xmm() { "movaps" } else { "movq" },
-                        F64,
-                        [dst, src],
-                    ),
-                }
-            }
-
             pub fn float_unary(&mut self, op: UnOp, width: Width, dst: Loc, src: Loc) {
                 if op == UnOp::Sqrt {
                     let work = dst.reg_or(X0);
@@ -7403,23 +7338,21 @@ pub mod gen_x86 {
                 cond: Cond,
                 when: bool,
                 width: Width,
-                operands: [Loc; 2],
-                target: Label,
+                of: [Loc; 2],
+                to: Label,
             ) {
-                self.float_compare(cond, width, operands);
-                match (cond, when) {
-                    (Cond::Eq, true) | (Cond::Ne, false) => {
-                        self.asm.text("  jp 1f\n").jump("j", "e", target);
-                        self.asm.text("1:\n");
-                    }
+                self.float_compare(cond, width, of);
+                let (before, code, after) = match (cond, when) {
+                    (Cond::Eq, true) | (Cond::Ne, false) => ("  jp 1f\n", "e", "1:\n"),
                     (Cond::Eq | Cond::Ne, _) => {
-                        ["p", "ne"].into_iter().for_each(|code| self.asm.jump("j", code, target))
+                        self.asm.jump("j", "p", to);
+                        ("", "ne", "")
                     }
-                    (Cond::Lt | Cond::Gt, _) => {
-                        self.asm.jump("j", if when { "a" } else { "be" }, target)
-                    }
-                    _ => self.asm.jump("j", if when { "ae" } else { "b" }, target),
-                }
+                    (Cond::Lt | Cond::Gt, _) => ("", if when { "a" } else { "be" }, ""),
+                    _ => ("", if when { "ae" } else { "b" }, ""),
+                };
+                self.asm.text(before).jump("j", code, to);
+                self.asm.text(after);
             }
 
             /// A NaN sets the flags to "below", "equal" and "parity" at once. So the greater side goes
@@ -7451,9 +7384,16 @@ pub mod gen_x86 {
         const SPARE: Loc = Loc::Mem { base: RSP, index: None, offset: -8 };
 
         impl X86<'_, '_> {
-            /// Prints `inst`, unless it needs nothing of its own at this width.
+            /// Prints `inst` if it works on a `long double`, and needs code of its own for that.
+            #[inline]
             pub fn x87(&mut self, inst: &Inst) -> bool {
+                let from = if let Op::Unary { op: UnOp::Convert { from, .. }, .. } = inst.op {
+                    from
+                } else {
+                    inst.width
+                };
                 match inst.op {
+                    _ if from != F80 && inst.width != F80 => return false,
                     Op::Mov { dst, src } => self.x87_copy(self.home(dst), self.home(src)),
                     Op::Load { dst, addr, .. } => {
                         let addr = self.address(addr);
@@ -7464,19 +7404,13 @@ pub mod gen_x86 {
                         self.x87_copy(addr, self.operand(src));
                     }
                     Op::Unary { op, dst, src } => {
-                        self.push(
-                            self.home(src),
-                            if let UnOp::Convert { from, .. } = op { from } else { F80 },
-                        );
-                        if op == UnOp::Neg {
-                            self.asm.text("  fchs\n");
-                        }
+                        self.push(self.home(src), from);
+                        self.asm.text(if op == UnOp::Neg { "  fchs\n" } else { "" });
                         self.pop(self.home(dst), inst.width);
                     }
                     Op::Binary { op, dst, lhs, rhs } if !matches!(op, BinOp::Compare(_)) => {
-                        [self.home(lhs), self.operand(rhs)]
-                            .into_iter()
-                            .for_each(|side| self.push(side, F80));
+                        self.push(self.home(lhs), F80);
+                        self.push(self.operand(rhs), F80);
                         let name = match op {
                             BinOp::Add => "faddp",
                             BinOp::Sub => "fsubp",
@@ -7519,45 +7453,33 @@ pub mod gen_x86 {
                 let parked = &self.frame.parked[self.calls];
                 self.calls += 1;
                 parked.iter().for_each(|&(register, slot)| self.mov(slot, register));
-                let stack = Loc::Imm((i64::from(stack) + 15) & !15);
-                if stack != Loc::Imm(0) {
-                    self.asm.ins("sub", I64, [SP, stack]);
-                }
+                let stack = (stack + 15) & !15;
+                self.move_stack("sub", stack);
                 // The target's own register may be wanted for an argument. r11 never is.
                 let target = Loc::Reg(Register(11));
                 if let Callee::Indirect(reg) = callee {
                     self.moves.push((target, self.home(reg)));
                 }
                 self.place_args();
-                if let Some(count) = floats {
-                    self.asm.ins("mov", I32, [AX, Loc::Imm(count.into())]);
-                }
+                floats.inspect(|&count| self.asm.ins("mov", I32, [AX, Loc::Imm(count.into())]));
                 match callee {
-                    Callee::Direct(global) => {
-                        _ = self.asm.text("  call ").symbol(global).text("\n")
-                    }
+                    Callee::Direct(id) => _ = self.asm.text("  call ").symbol(id).text("\n"),
                     Callee::Indirect(_) => self.asm.ins("call", I64, [target]),
                 }
-                if stack != Loc::Imm(0) {
-                    self.asm.ins("add", I64, [SP, stack]);
-                }
+                self.move_stack("add", stack);
                 parked.iter().for_each(|&(register, slot)| self.mov(register, slot));
             }
 
             pub fn place_args(&mut self) {
+                let below = |offset: i32| Loc::at(RSP, offset);
                 for at in 0..self.args.len() {
-                    match self.args[at] {
-                        (Place::Register(register), src, _) => {
-                            self.moves.push((Loc::Reg(register), src))
-                        }
-                        (Place::Stack(offset), src, F80) => {
-                            self.x87_copy(Loc::at(RSP, offset), src)
-                        }
-                        (Place::Stack(offset), src, _) => self.mov(Loc::at(RSP, offset), src),
-                        (Place::Block { offset, size }, src, _) => {
-                            self.copy(Loc::at(RSP, offset), Some(src), size)
-                        }
-                        (Place::X87, src, _) => self.asm.ins("fld", F80, [src]),
+                    let (place, src, width) = self.args[at];
+                    match place {
+                        Place::Register(register) => self.moves.push((Loc::Reg(register), src)),
+                        Place::Stack(offset) if width == F80 => self.x87_copy(below(offset), src),
+                        Place::Stack(offset) => self.mov(below(offset), src),
+                        Place::Block { offset, size } => self.copy(below(offset), Some(src), size),
+                        Place::X87 => self.asm.ins("fld", F80, [src]),
                     }
                 }
                 self.args.clear();
@@ -7567,15 +7489,13 @@ pub mod gen_x86 {
             pub fn param(&mut self, dst: Loc, place: Place, width: Width) {
                 // A parameter that is never read may have the same register as a later one.
                 self.moves.retain(|&(earlier, _)| earlier != dst);
-
                 match place {
                     Place::Register(register) => self.moves.push((dst, Loc::Reg(register))),
                     Place::Stack(offset) if width == F80 => self.x87_copy(dst, stacked(offset)),
+                    Place::Stack(offset) if dst.is_memory() => self.mov(dst, stacked(offset)),
                     Place::Stack(offset) => self.moves.push((dst, stacked(offset))),
                     Place::X87 => self.asm.ins("fstp", F80, [dst]),
-                    Place::Block { .. } => {
-                        unreachable!("a struct on the stack is used where it lies")
-                    }
+                    Place::Block { .. } => unreachable!("such a struct is used where it lies"),
                 }
             }
 
@@ -7591,10 +7511,7 @@ pub mod gen_x86 {
                     } else {
                         // Only cycles are left, such as a swap. Setting one value aside opens one up.
                         self.mov(AX, blocked);
-                        self.moves
-                            .iter_mut()
-                            .filter(|(_, from)| *from == blocked)
-                            .for_each(|(_, from)| *from = AX);
+                        self.moves.iter_mut().filter(|it| it.1 == blocked).for_each(|it| it.1 = AX);
                     }
                 }
             }
@@ -7608,9 +7525,12 @@ pub mod gen_x86 {
                 for &reg in &self.frame.saved {
                     self.asm.ins("push", I64, [Loc::Reg(reg)]);
                 }
-                let rest = self.frame.size - 8 * self.frame.saved.len() as i32;
-                if rest > 0 {
-                    self.asm.ins("sub", I64, [SP, Loc::Imm(rest.into())]);
+                self.move_stack("sub", self.frame.size - 8 * self.frame.saved.len() as i32);
+            }
+
+            fn move_stack(&mut self, name: &str, bytes: i32) {
+                if bytes > 0 {
+                    self.asm.ins(name, I64, [SP, Loc::Imm(bytes.into())]);
                 }
             }
 
@@ -7629,7 +7549,7 @@ pub mod gen_x86 {
 
 /// What goes before and after the functions in the assembly file: above all, the variables.
 pub mod gen_data {
-    use crate::{asm::*, ast::*, source::find, types::*};
+    use crate::{asm::*, ast::*, source::find};
 
     pub fn gen_header(asm: &mut Asm) {
         // Until the next line the syntax is AT&T's, in which any name is just a name.
@@ -7642,31 +7562,26 @@ pub mod gen_data {
 
     pub fn gen_data(ast: &Ast, asm: &mut Asm) {
         for (id, global) in (0..).map(GlobalId).zip(&ast.globals) {
-            let Some(size) = ast.types.size(global.ty).filter(|_| global.state > State::Declared)
-            else {
-                continue;
-            };
-            let size = size.max(global.data.bytes.len() as u64);
-            asm.text(section(&ast.types, global))
-                .text(".balign ")
-                .number(ast.types.variable_align(global.ty) as i64)
-                .text("\n");
-            asm.heading(id, "object");
-            contents(&global.data, size as usize, asm);
-            asm.ending(id);
-        }
-        for global in
-            ast.globals.iter().filter(|global| global.is_weak && global.state == State::Declared)
-        {
-            asm.text(".weak ").text(&global.symbol).text("\n");
+            match (global.state, ast.types.size(global.ty)) {
+                (State::Declared, _) if global.is_weak => {
+                    _ = asm.text(".weak ").text(&global.symbol).text("\n")
+                }
+                (State::Declared, _) | (_, None) => {}
+                (_, Some(size)) => {
+                    let align = ast.types.variable_align(global.ty) as i64;
+                    asm.text(section(ast, global)).text(".balign ").number(align).text("\n");
+                    asm.heading(id, "object");
+                    contents(&global.data, global.data.bytes.len().max(size as usize), asm);
+                    asm.ending(id);
+                }
+            }
         }
         // Without this note the linker warns and makes the stack executable.
         asm.text(".section .note.GNU-stack,\"\",@progbits\n");
     }
 
-    fn section(types: &Types, Global { ty, data, is_literal, .. }: &Global) -> &'static str {
-        let is_const = *is_literal || types.innermost(*ty).qualifiers() == Type::CONST;
-        match (is_const, data.pointers.is_empty()) {
+    fn section(ast: &Ast, global @ Global { data, .. }: &Global) -> &'static str {
+        match (ast.is_read_only(global), data.pointers.is_empty()) {
             (true, true) => ".section .rodata\n",
             // The loader fills in the pointers, and only then makes it read-only.
             (true, false) => ".section .data.rel.ro,\"aw\"\n",
