@@ -1,8 +1,15 @@
 //! minic: a C compiler for x86-64 Linux, in one file.
 //!
-//! Text becomes tokens, tokens a tree, the tree a flat list of instructions over any number of
-//! virtual registers. Each of those is given a real home, and the list is printed as assembly.
+//! Five stages turn C into assembly:
+//!
+//!     tokenize     text to tokens                                      1  +  2
+//!     parse        tokens to a tree of typed Nodes                     Add(1, 2)
+//!     gen_ir       the tree to a flat list over virtual registers      ADD v2, v0, v1
+//!     alloc_regs   a real home for each of those                       v0, v2: rdi   v1: rsi
+//!     gen_x86      the list to text                                    add rdi, rsi
+//!
 //! Each stage and each shared data type is a module below, which uses only the modules above it.
+//! This file builds by itself. The preprocessor, the optimiser and the views are in `toolbox/`.
 
 use names::Names;
 use source::{Result, Sources};
@@ -273,10 +280,11 @@ pub mod names {
         SIZEOF "sizeof"  ALIGNOF "_Alignof"  GENERIC "_Generic"  STATIC_ASSERT "_Static_assert"
 
         TYPEDEF "typedef"  EXTERN "extern"  STATIC "static"  AUTO "auto"  REGISTER "register"
-        ATTRIBUTE "__attribute__"  INLINE "inline"  NORETURN "_Noreturn"  ALIGNAS "_Alignas"  CONST "const"
-        VOLATILE "volatile"  RESTRICT "restrict"  STRUCT "struct"  UNION "union"  ENUM "enum"
-        TYPEOF "typeof"  SIGNED "signed"  UNSIGNED "unsigned"  VOID "void"  BOOL "_Bool"  CHAR "char"  SHORT "short"
-        LONG "long"  INT "int"  FLOAT "float"  DOUBLE "double"
+        ATTRIBUTE "__attribute__"  INLINE "inline"  NORETURN "_Noreturn"  ALIGNAS "_Alignas"
+        CONST "const"  VOLATILE "volatile"  RESTRICT "restrict"  STRUCT "struct"
+        UNION "union"  ENUM "enum"  TYPEOF "typeof"  SIGNED "signed"  UNSIGNED "unsigned"
+        VOID "void"  BOOL "_Bool"  CHAR "char"  SHORT "short"  LONG "long"  INT "int"
+        FLOAT "float"  DOUBLE "double"
 
         MAIN "main"  VA_LIST "__builtin_va_list"  VA_START "__builtin_va_start"
         VA_ARG "__builtin_va_arg"  VA_END "__builtin_va_end"  VA_COPY "__builtin_va_copy"
@@ -934,8 +942,8 @@ pub mod arith {
             matches!(self, Add | Mul | And | Or | Xor)
         }
 
-        /// What the machine would compute, sign-extended; `None` where it would trap. Everything that
-        /// works out integers ahead of time asks here.
+        /// What the machine would compute, sign-extended; `None` where it would trap. Everything
+        /// that works out integers ahead of time asks here.
         pub fn eval(self, width: Width, lhs: i64, rhs: i64) -> Option<i64> {
             use BinOp::*;
             let (a, b) = (width.extend(lhs, true), width.extend(rhs, true));
@@ -1631,7 +1639,8 @@ pub mod ast {
         // Takes room on the stack: just under the array `below`, or else under the frame.
         Allocate { size: NodeId, below: Option<LocalId> },
 
-        // The rest are statements. A local comes into being with no value; an object is set to zero.
+        // The rest are statements. A local comes into being with no value; an object is set to
+        // zero.
         Declare(LocalId),
         Clear(NodeId),
         Block(List),
@@ -1670,8 +1679,8 @@ pub mod ast {
         pub ty: Type,
         pub pos: Pos,
         pub is_static: bool,
-        /// Whether every declaration of it says `inline` and none `extern`. Each file that uses such
-        /// a function may have a copy, and the linker picks one.
+        /// Whether every declaration of it says `inline` and none `extern`. Each file that uses
+        /// such a function may have a copy, and the linker picks one.
         pub is_inline: bool,
         /// Whether it may be missing when the program is linked, or be replaced by another.
         pub is_weak: bool,
@@ -1968,7 +1977,9 @@ pub mod check {
             let (global, at) = (&self[place.base?], usize::try_from(place.value).ok()?);
             let (size, room) = (self.types.size(ty)?, self.types.size(global.ty)?);
             let is_known = !global.is_weak && !global.data.bytes.is_empty();
-            (is_known && self.is_read_only(global) && at as u64 + size <= room).then_some(())?;
+            if !is_known || !self.is_read_only(global) || at as u64 + size > room {
+                return None;
+            }
             let bytes = global.data.bytes.iter().skip(at).take(size as usize);
             let bits = bytes.rev().fold(0, |bits, &byte| bits << 8 | u128::from(byte));
             Some(match global.data.pointers.get(&at) {
@@ -2021,7 +2032,8 @@ pub mod check {
             Ok(self.add(Kind::Deref(node), ty.unwrap_or_default(), pos))
         }
 
-        /// `node.name`, through any anonymous members on the way; `None` if there is no such member.
+        /// `node.name`, through any anonymous members on the way; `None` if there is no such
+        /// member.
         pub fn member(&mut self, node: NodeId, name: Name, pos: Pos) -> Option<NodeId> {
             let record = self.types.record(self[node].ty)?;
             let member = record.members[*record.by_name.get(&name)?];
@@ -2064,11 +2076,8 @@ pub mod check {
         pub fn fit_on_stack(&self, types: impl Iterator<Item = Type>, pos: Pos) -> Result<()> {
             let total: u64 =
                 types.map(|ty| self.types.size(ty).unwrap_or(0) + self.types.align(ty)).sum();
-            ensure(
-                total <= MAX_OBJECT_SIZE,
-                pos,
-                "this needs more than the limit of 1 GiB of stack",
-            )
+            let message = "this needs more than the limit of 1 GiB of stack";
+            ensure(total <= MAX_OBJECT_SIZE, pos, message)
         }
     }
 
@@ -2174,7 +2183,11 @@ pub mod check {
             Ok(if ty.is_float() { self.against_zero(Cond::Ne, node, Type::INT) } else { node })
         }
 
-        pub fn against_zero(&mut self, cond: Cond, node: NodeId, ty: Type) -> NodeId {
+        pub fn not(&mut self, node: NodeId) -> Result<NodeId> {
+            self.truth(node).map(|node| self.against_zero(Cond::Eq, node, Type::INT))
+        }
+
+        fn against_zero(&mut self, cond: Cond, node: NodeId, ty: Type) -> NodeId {
             let zero = self.number(0, self.ty(node), self[node].pos);
             self.operation(BinOp::Compare(cond), [node, zero], ty, self[node].pos)
         }
@@ -2182,7 +2195,8 @@ pub mod check {
 
     /// Operators.
     impl Ast {
-        /// Floating constants are worked out here, so that each is rounded just as the machine would.
+        /// Floating constants are worked out here, so that each is rounded just as the machine
+        /// would.
         fn operation(&mut self, op: BinOp, [lhs, rhs]: [NodeId; 2], ty: Type, pos: Pos) -> NodeId {
             match (op, self.known_real(lhs).zip(self.known_real(rhs))) {
                 (BinOp::Compare(is), Some((a, b))) => self.number(a.compare(is, b).into(), ty, pos),
@@ -2217,7 +2231,8 @@ pub mod check {
                 (Add | Sub, Some(to), _) => return self.pointer_sum(op, [lhs, rhs], to, pos),
                 (Add, _, Some(to)) => return self.pointer_sum(op, [rhs, lhs], to, pos),
                 (Compare(_), ..) if let Some(ty) = self.common_pointer(lhs, rhs) => ty,
-                // gcc only warns of comparing other pointers. Two kinds of struct are surely a slip.
+                // gcc only warns of comparing other pointers. Two kinds of struct are surely a
+                // slip.
                 (Compare(_), Some(x), Some(y))
                     if self.types.record(x).and(self.types.record(y)).is_none() =>
                 {
@@ -2330,20 +2345,15 @@ pub mod check {
         pub fn call(&mut self, callee: NodeId, mut args: Vec<NodeId>) -> Result<NodeId> {
             let (pos, callee) = (self[callee].pos, self.rvalue(callee)?);
             let Some(signature) = self.signature_of(callee).cloned() else {
-                return self.wrong(
-                    pos,
-                    "only a function can be called, not {}",
-                    &[self[callee].ty],
-                );
+                let message = "only a function can be called, not {}";
+                return self.wrong(pos, message, &[self[callee].ty]);
             };
             let (wanted, given) = (signature.params.len(), args.len());
             if given < wanted || given > wanted && signature.is_prototype && !signature.is_variadic
             {
                 let fault = if given < wanted { "too few arguments" } else { "too many arguments" };
-                return fail(
-                    pos,
-                    format!("{fault}: the function takes {wanted}, and is given {given}"),
-                );
+                let message = format!("{fault}: the function takes {wanted}, and is given {given}");
+                return fail(pos, message);
             }
             for (at, arg) in args.iter_mut().enumerate() {
                 *arg = self.argument(*arg, signature.params.get(at).copied())?;
@@ -2429,6 +2439,10 @@ pub mod scope {
 /// Stage 2: builds the tree by recursive descent, one function for each rule of the grammar.
 ///
 ///     1 + 2 - 3        Sub(Add(1, 2), 3)
+///
+/// C cannot be parsed without knowing what its names mean: `T * x;` declares a pointer if `T` is a
+/// type, and multiplies if not. So names are resolved and types checked on the way, in one pass.
+/// The rules call each other freely; they are grouped by what they read, expressions first.
 pub mod parse {
     use crate::{
         arith::*, ast::*, check, literal, names::*, scope::*, source::*, tokenize::*, types::*,
@@ -2492,7 +2506,8 @@ pub mod parse {
     /// What surrounds the next token. It starts afresh with each declaration at file scope.
     #[derive(Default)]
     struct Context {
-        /// The function whose body this is: its name, its result type, and what is known of it so far.
+        /// The function whose body this is: its name, its result type, and what is known of it so
+        /// far.
         name: Name,
         result: Option<Type>,
         is_variadic: bool,
@@ -2604,9 +2619,10 @@ pub mod parse {
 
         /// Items with commas between them, up to and including `end`.
         fn list<T>(&mut self, end: Name, item: impl Rule<Self, T> + Copy) -> Result<Vec<T>> {
-            let mut items = Vec::new();
-            while if items.is_empty() { !self.is(end) } else { self.eat(COMMA) } {
+            let (mut items, mut has_more) = (Vec::new(), !self.is(end));
+            while has_more {
                 items.push(self.nested(item)?);
+                has_more = self.eat(COMMA);
             }
             self.expect(end).map(|()| items)
         }
@@ -2728,7 +2744,8 @@ pub mod parse {
             /// binary = unary (operator unary)*
             ///
             /// Takes only operators that bind at least as tightly as `min`. A right operand takes
-            /// only tighter ones, which groups `1 - 2 - 3` to the left and `1 + 2 * 3` to the right.
+            /// only tighter ones, which groups `1 - 2 - 3` to the left and `1 + 2 * 3` to the
+            /// right.
             fn binary(&mut self, min: u8) -> Result<NodeId> {
                 let mut lhs = self.unary()?;
                 while let power = binding_power(self.peek().name)
@@ -2764,10 +2781,7 @@ pub mod parse {
                     PLUS => self.ast.unary(None, operand, pos),
                     MINUS => self.ast.unary(Some(UnOp::Neg), operand, pos),
                     TILDE => self.ast.unary(Some(UnOp::Not), operand, pos),
-                    BANG => self
-                        .ast
-                        .truth(operand)
-                        .map(|it| self.ast.against_zero(Cond::Eq, it, Type::INT)),
+                    BANG => self.ast.not(operand),
                     STAR => self.ast.deref(operand, pos),
                     AMP => self.ast.address(operand, pos),
                     _ => self.increment(operand, token, false),
@@ -2784,11 +2798,8 @@ pub mod parse {
             /// Reads an expression with a type name in it, and computes any lengths in that first.
             pub fn with_lengths(&mut self, rule: impl Rule<Self, NodeId>) -> Result<NodeId> {
                 let (earlier, node) = (self.now.lengths.len(), rule(self)?);
-                Ok(self
-                    .now
-                    .lengths
-                    .drain(earlier..)
-                    .rfold(node, |rest, it| self.ast.sequence(it, rest)))
+                let lengths = self.now.lengths.drain(earlier..);
+                Ok(lengths.rfold(node, |rest, length| self.ast.sequence(length, rest)))
             }
 
             fn cast(&mut self) -> Result<NodeId> {
@@ -2827,7 +2838,8 @@ pub mod parse {
                 Ok(ty)
             }
 
-            /// postfix = primary ("(" arguments ")" | "[" expr "]" | ("." | "->") name | "++" | "--")*
+            /// postfix = primary ("(" arguments ")" | "[" expr "]" | ("." | "->") name
+            ///         | "++" | "--")*
             pub fn postfix(&mut self, mut node: NodeId) -> Result<NodeId> {
                 while let LPAREN | LBRACKET | DOT | ARROW | INCREMENT | DECREMENT = self.peek().name
                 {
@@ -2845,7 +2857,8 @@ pub mod parse {
             }
 
             fn subscript(&mut self, array: NodeId, pos: Pos) -> Result<NodeId> {
-                let (index, ()) = (self.nested(Self::expr)?, self.expect(RBRACKET)?);
+                let index = self.nested(Self::expr)?;
+                self.expect(RBRACKET)?;
                 let sum = self.ast.binary(BinOp::Add, array, index, pos)?;
                 self.ast.steps_by_elements(sum).and_then(|()| self.ast.deref(sum, pos))
             }
@@ -2890,7 +2903,8 @@ pub mod parse {
         use super::*;
 
         impl Parser<'_> {
-            /// primary = number | character | string+ | name | "(" expr ")" | "(" block ")" | builtin
+            /// primary = number | character | string+ | name | "(" expr ")"
+            ///         | "(" block ")" | builtin
             pub fn primary(&mut self) -> Result<NodeId> {
                 let token = self.peek();
                 match (token.kind, token.name) {
@@ -3012,7 +3026,8 @@ pub mod parse {
         }
     }
 
-    /// What looks like a function but needs the compiler's help. The headers' macros expand to these.
+    /// What looks like a function but needs the compiler's help. The headers' macros expand to
+    /// these.
     mod builtin {
         use super::*;
 
@@ -3058,11 +3073,8 @@ pub mod parse {
             fn va_arg(&mut self, list: NodeId, pos: Pos) -> Result<NodeId> {
                 let ty = self.after(COMMA, Self::type_name)?;
                 if ty.plain() != ty.as_argument() {
-                    self.ast.wrong(
-                        pos,
-                        "{} is passed as {}; ask for that",
-                        &[ty, ty.as_argument()],
-                    )?
+                    let message = "{} is passed as {}; ask for that";
+                    self.ast.wrong(pos, message, &[ty, ty.as_argument()])?
                 }
                 self.ast.passable(ty, pos).map(|()| self.ast.add(Kind::VaArg(list), ty, pos))
             }
@@ -3099,7 +3111,8 @@ pub mod parse {
                 self.ast.cast(address, Type::SIZE, pos)
             }
 
-            /// generic = "_Generic" "(" assignment ("," (type-name | "default") ":" assignment)+ ")"
+            /// generic = "_Generic" "(" assignment
+            ///           ("," (type-name | "default") ":" assignment)+ ")"
             pub fn generic(&mut self) -> Result<NodeId> {
                 let (_, subject) = (self.next(), self.after(LPAREN, Self::rvalue)?);
                 self.expect(COMMA)?;
@@ -3175,14 +3188,12 @@ pub mod parse {
             ///
             /// As in gcc and C23, a label may also stand before a declaration or a closing brace.
             fn item(&mut self, items: &mut Vec<NodeId>) -> Result<()> {
+                let start = self.at;
                 self.labels(items)?;
                 // `__attribute__((word));` declares nothing.
                 let seventh = self.tokens.get(self.at + 6).map(|token| token.name);
                 match self.peek() {
-                    token
-                        if token.name == RBRACE
-                            && !items.is_empty()
-                            && self.tokens[self.at - 1].name == COLON => {}
+                    token if token.name == RBRACE && self.at > start => {}
                     token if token.name == ATTRIBUTE && seventh == Some(SEMICOLON) => {
                         items.push(self.stmt()?)
                     }
@@ -3226,7 +3237,8 @@ pub mod parse {
 
             /// if-stmt = "if" "(" expr ")" stmt ("else" stmt)?
             ///
-            /// An `else if` continues the loop rather than nesting, so a chain may be of any length.
+            /// An `else if` continues the loop rather than nesting, so a chain may be of any
+            /// length.
             fn if_stmt(&mut self) -> Result<NodeId> {
                 let mut arms = Vec::new();
                 let mut last = loop {
@@ -3347,7 +3359,8 @@ pub mod parse {
 
         #[derive(Default)]
         pub struct Labels {
-            /// By number: once a label has been seen, its place and the variable-length arrays around it.
+            /// By number: once a label has been seen, its place and the variable-length arrays
+            /// around it.
             seen: Vec<Option<(Pos, Vec<LocalId>)>>,
             named: FastMap<Name, u32>,
             gotos: Vec<(Token, Vec<LocalId>)>,
@@ -3399,11 +3412,8 @@ pub mod parse {
                     } else {
                         self.case(token)?
                     };
-                    self.no_clash(
-                        self.now.labels.place(label),
-                        token,
-                        "there is already a label {}",
-                    )?;
+                    let message = "there is already a label {}";
+                    self.no_clash(self.now.labels.place(label), token, message)?;
                     self.now.labels.seen[label as usize] =
                         Some((token.pos, self.now.arrays.clone()));
                     self.expect(COLON)?;
@@ -3447,18 +3457,16 @@ pub mod parse {
                 Ok(self.now.labels.find(name.name))
             }
 
-            /// Checks, at the end of a function, that each `goto` has its label. Returns their number.
+            /// Checks, at the end of a function, that each `goto` has its label. Returns their
+            /// number.
             pub fn close_labels(&self) -> Result<u32> {
                 let Labels { seen, named, gotos, .. } = &self.now.labels;
                 for (goto, around) in gotos {
                     let Some((_, needed)) = &seen[named[&goto.name] as usize] else {
                         let known =
                             named.keys().copied().filter(|it| seen[named[it] as usize].is_some());
-                        return self.unknown(
-                            *goto,
-                            "there is no label {} in this function",
-                            known.collect(),
-                        );
+                        let message = "there is no label {} in this function";
+                        return self.unknown(*goto, message, known.collect());
                     };
                     self.check(around.starts_with(needed), *goto, SKIPS_AN_ARRAY)?;
                 }
@@ -3471,7 +3479,8 @@ pub mod parse {
     mod declarator {
         use super::{attributes::*, *};
 
-        /// What a declaration says of one name: first from its specifiers, then with its declarator.
+        /// What a declaration says of one name: first from its specifiers, then with its
+        /// declarator.
         #[derive(Clone, Copy)]
         pub struct Declared {
             /// Where there is no name, the token that stands in its place, renamed to empty.
@@ -3503,7 +3512,7 @@ pub mod parse {
                     || matches!(self.scopes.get(token.name), Some(Meaning::Type(_)))
             }
 
-            /// specifiers = (storage-class | qualifier | type-word | record | enum | typeof | name)+
+            /// specifiers = (storage | qualifier | type-word | record | enum | typeof | name)+
             pub fn specifiers(&mut self) -> Result<Declared> {
                 let mut all = Declared::new(Token { name: EMPTY, ..self.peek() }, Type::VOID);
                 let (mut words, mut named, mut qualifiers) = (Vec::new(), None, 0);
@@ -3512,11 +3521,8 @@ pub mod parse {
                     let token = self.peek();
                     match token.name {
                         TYPEDEF | EXTERN | STATIC | AUTO | REGISTER => {
-                            self.check(
-                                all.storage == EMPTY,
-                                token,
-                                "{} is one storage class too many",
-                            )?;
+                            let message = "{} is one storage class too many";
+                            self.check(all.storage == EMPTY, token, message)?;
                             all.storage = self.next().name;
                         }
                         word if named.is_none() && (SIGNED..=DOUBLE).contains(&word) => {
@@ -3588,11 +3594,8 @@ pub mod parse {
                 let all = self.specifiers()?;
                 self.check(all.storage == EMPTY, all.name, "a storage class cannot stand here")?;
                 let Declared { name, ty, .. } = self.declarator(all, false)?;
-                self.check(
-                    name.name == EMPTY,
-                    name,
-                    "only a type can stand here, not the name {}",
-                )?;
+                let message = "only a type can stand here, not the name {}";
+                self.check(name.name == EMPTY, name, message)?;
                 Ok(ty)
             }
 
@@ -3777,13 +3780,14 @@ pub mod parse {
     mod attributes {
         use super::*;
 
-        /// These only help a compiler to warn or to optimise. Any other might change what the program
-        /// means, and is refused.
-        const HARMLESS: &str = "access alloc_align alloc_size always_inline artificial assume_aligned cdecl \
-            cold const deprecated error fallthrough flatten format format_arg hot leaf malloc \
+        /// These only help a compiler to warn or to optimise. Any other might change what the
+        /// program means, and is refused.
+        const HARMLESS: &str = "\
+            access alloc_align alloc_size always_inline artificial assume_aligned cdecl cold \
+            const deprecated error fallthrough flatten format format_arg hot leaf malloc \
             may_alias no_instrument_function no_sanitize no_sanitize_address noclone noinline \
-            noipa nonnull nonstring nothrow optimize pure returns_nonnull sentinel \
-            stdcall sysv_abi unused used visibility warn_unused_result warning";
+            noipa nonnull nonstring nothrow optimize pure returns_nonnull sentinel stdcall \
+            sysv_abi unused used visibility warn_unused_result warning";
 
         /// What a declaration asks for besides a type.
         #[derive(Clone, Copy, Default)]
@@ -3870,7 +3874,8 @@ pub mod parse {
         impl Parser<'_> {
             /// Reads a keyword and the tag, if any, and finds the type that it already has.
             fn tag(&mut self, extras: &mut Extras) -> Result<(Token, Option<Type>)> {
-                let (keyword, ()) = (self.next().name, self.attributes(extras)?);
+                let keyword = self.next().name;
+                self.attributes(extras)?;
                 if self.is(LBRACE) {
                     return Ok((Token { name: EMPTY, ..self.peek() }, None));
                 }
@@ -3881,10 +3886,8 @@ pub mod parse {
                 let tag =
                     if declares { here.map(|(tag, _)| tag) } else { self.tags.get(name.name) };
                 if let Some(other) = tag.map(|tag| tag.keyword).filter(|&other| other != keyword) {
-                    return self.about(
-                        name,
-                        &format!("{{}} was declared with '{}'", self.names.text(other)),
-                    );
+                    let message = &format!("{{}} was declared with '{}'", self.names.text(other));
+                    return self.about(name, message);
                 }
                 self.no_clash(body.map(|(_, pos)| pos), name, "{} is already defined")?;
                 Ok((name, tag.map(|tag| tag.ty)))
@@ -3899,7 +3902,8 @@ pub mod parse {
                     let tag = if tag.is_empty() { "(anonymous)" } else { &tag };
                     self.ast.types.new_record(format!("{word} {tag}"), keyword == UNION)
                 });
-                // The tag is known inside the braces, so that a list's node can point at its own kind.
+                // The tag is known inside the braces, so that a list's node can point at its own
+                // kind.
                 if known.is_none() || has_body {
                     self.tags.bind(name.name, Tag { keyword, ty, has_body }, name.pos);
                 }
@@ -3966,11 +3970,8 @@ pub mod parse {
                     let is_open = matches!(types.shape(ty), Shape::Array(_, Length::Unknown));
                     let is_flexible = is_open && at > 0 && at + 1 == fields.len() && !is_union;
                     let Some(size) = types.size(ty).or(is_flexible.then_some(0)) else {
-                        return self.ast.wrong(
-                            name.pos,
-                            "a member cannot be {}, whose size is not known",
-                            &[ty],
-                        );
+                        let message = "a member cannot be {}, whose size is not known";
+                        return self.ast.wrong(name.pos, message, &[ty]);
                     };
                     // For a bit-field, gcc lets `#pragma pack` overrule the attribute.
                     let is_packed =
@@ -3981,7 +3982,8 @@ pub mod parse {
                     let start = next.next_multiple_of(match width {
                         Some(0) => 8 * types.align(ty),
                         Some(_) if extras.align > 0 => 8 * extras.align,
-                        // A bit-field follows on directly, unless it would cross a unit of its type.
+                        // A bit-field follows on directly, unless it would cross a unit of its
+                        // type.
                         Some(width) if is_packed || pack > 0 || next % unit + width <= unit => 1,
                         _ => unit,
                     });
@@ -4009,11 +4011,8 @@ pub mod parse {
             ) -> Result<()> {
                 let ((member, align), token) = (it, fields[fields.len() - 1].0.name);
                 let fits = member.bits.is_none_or(|bits| bits.bytes() <= 8);
-                self.check(
-                    fits,
-                    token,
-                    "a packed bit-field that spans nine bytes is not supported",
-                )?;
+                let message = "a packed bit-field that spans nine bytes is not supported";
+                self.check(fits, token, message)?;
                 let mut names = match self.ast.types.record(member.ty) {
                     _ if member.name != EMPTY => vec![member.name],
                     Some(inner) => inner.by_name.keys().copied().collect(),
@@ -4029,11 +4028,8 @@ pub mod parse {
                         .by_name
                         .insert(name, to.members.len())
                         .map(|at| holder(at).unwrap_or(token).pos);
-                    self.no_clash(
-                        earlier,
-                        Token { name, ..token },
-                        "there is already a member named {}",
-                    )?;
+                    let message = "there is already a member named {}";
+                    self.no_clash(earlier, Token { name, ..token }, message)?;
                 }
                 (to.align, to.has_const) =
                     (to.align.max(align), to.has_const || self.ast.types.has_const(member.ty));
@@ -4071,7 +4067,8 @@ pub mod parse {
 
             /// enumerator = name ("=" conditional)?
             fn enumerator(&mut self, mut value: i128) -> Result<(Token, i128)> {
-                let (name, ()) = (self.identifier()?, self.attributes(&mut Extras::default())?);
+                let name = self.identifier()?;
+                self.attributes(&mut Extras::default())?;
                 if self.eat(ASSIGN) {
                     let node = self.conditional()?;
                     value = self.ast.ty(node).exact(self.ast.integer_constant(node)?);
@@ -4099,7 +4096,8 @@ pub mod parse {
     /// Initialisers.
     ///
     /// However an initialiser is written, it comes down to one flat list of "this value at that
-    /// offset". For a global the list is evaluated into bytes, and for a local it becomes assignments.
+    /// offset". For a global the list is evaluated into bytes, and for a local it becomes
+    /// assignments.
     ///
     ///     int a[2][3] = { {1}, 2, 3 };        0: 1    12: 2    16: 3
     mod init {
@@ -4118,7 +4116,8 @@ pub mod parse {
             pub list: Vec<(Part, Option<NodeId>)>,
             /// How far into the object anything has been put.
             pub end: u64,
-            /// The way from the innermost braces down to the next part: each level, and an index there.
+            /// The way from the innermost braces down to the next part: each level, and an index
+            /// there.
             path: Vec<(Part, u64)>,
             /// Whether a range has been used, whose elements may overlap anything.
             is_unordered: bool,
@@ -4194,7 +4193,8 @@ pub mod parse {
                         continue;
                     }
                     let (pos, [low, high]) = (self.next().pos, self.constant_range()?);
-                    let ((parent, index), ()) = (inits.level(), self.expect(RBRACKET)?);
+                    self.expect(RBRACKET)?;
+                    let (parent, index) = inits.level();
                     let element =
                         self.ast.types.element(parent.ty).filter(|_| (0..=high).contains(&low));
                     let Some(element) = element else {
@@ -4362,11 +4362,8 @@ pub mod parse {
             pub fn initialize_local(&mut self, local: LocalId) -> Result<NodeId> {
                 let (Inits { list, end, .. }, ty) = self.initializer(self.ast[local].ty)?;
                 let (pos, size) = (self.ast[local].pos, self.size(at(0, ty)));
-                ensure(
-                    end <= size,
-                    pos,
-                    "a flexible array member of a local has no room for values",
-                )?;
+                let message = "a flexible array member of a local has no room for values";
+                ensure(end <= size, pos, message)?;
                 self.ast[local].ty = ty;
                 let whole = self.ast.local(local, pos);
                 if self.ast.types.is_scalar(ty) {
@@ -4492,14 +4489,13 @@ pub mod parse {
                     return self.static_assertion();
                 }
                 let (earlier, all, start) = (self.now.lengths.len(), self.specifiers()?, self.at);
-                while if self.at == start { !self.is(SEMICOLON) } else { self.eat(COMMA) } {
+                let mut has_more = !self.is(SEMICOLON);
+                while has_more {
                     let (is_first, it) = (self.at == start, self.declarator(all, true)?);
                     self.check(it.name.name != EMPTY, it.name, "expected a name here")?;
                     if self.now.result.is_none() {
-                        self.no_lengths(
-                            0,
-                            "outside a function, an array's length must be a constant",
-                        )?;
+                        let message = "outside a function, an array's length must be a constant";
+                        self.no_lengths(0, message)?;
                     }
                     items.extend(self.now.lengths.drain(earlier..));
                     if let Some(params_at) = it.params_at.filter(|_| self.is(LBRACE)) {
@@ -4511,6 +4507,7 @@ pub mod parse {
                             .and_then(|()| self.function(it, params_at));
                     }
                     self.declare(it, items)?;
+                    has_more = self.eat(COMMA);
                 }
                 self.semicolon("declaration")
             }
@@ -4539,11 +4536,8 @@ pub mod parse {
                     let clashes =
                         |old: Meaning| old != meaning || matches!(old, Meaning::Constant(..));
                     let earlier = self.scopes.get_here(name.name).filter(|it| clashes(it.0));
-                    self.no_clash(
-                        earlier.map(|it| it.1),
-                        name,
-                        "{} is already declared in this scope",
-                    )?;
+                    let message = "{} is already declared in this scope";
+                    self.no_clash(earlier.map(|it| it.1), name, message)?;
                     self.scopes.bind(name.name, meaning, name.pos);
                 }
                 Ok(())
@@ -4564,18 +4558,17 @@ pub mod parse {
                     return self.variable_array(local).map(|made| items.push(made));
                 }
                 items.push(self.ast.stmt(Kind::Declare(local), name.pos));
-                items.extend(self.eat(ASSIGN).then(|| self.initialize_local(local)).transpose()?);
+                if self.eat(ASSIGN) {
+                    items.push(self.initialize_local(local)?);
+                }
                 self.ast.object(self.ast[local].ty, name.pos)
             }
 
             /// The variable's register holds the address of the elements.
             fn variable_array(&mut self, local: LocalId) -> Result<NodeId> {
                 let Local { ty, pos, .. } = self.ast[local];
-                ensure(
-                    !self.is(ASSIGN),
-                    pos,
-                    "a variable-length array cannot have an initialiser",
-                )?;
+                let message = "a variable-length array cannot have an initialiser";
+                ensure(!self.is(ASSIGN), pos, message)?;
                 let (size, below) = (self.ast.size_of(ty, pos)?, self.now.arrays.last().copied());
                 let room = self.ast.add(Kind::Allocate { size, below }, ty, pos);
                 self.now.arrays.push(local);
@@ -4587,7 +4580,9 @@ pub mod parse {
             fn static_local(&mut self, Declared { name, ty, .. }: Declared) -> Result<()> {
                 let id = self.ast.private_global(&self.names.text(name.name), ty, name.pos);
                 self.bind(name, Meaning::Global(id))?;
-                self.eat(ASSIGN).then(|| self.initialize_global(id)).transpose()?;
+                if self.eat(ASSIGN) {
+                    self.initialize_global(id)?;
+                }
                 self.ast.object(self.ast[id].ty, name.pos)
             }
 
@@ -4636,11 +4631,8 @@ pub mod parse {
                 let (old, types) = (&self.ast[id], &self.ast.types);
                 if !types.compatible(old.ty, ty) {
                     let [new, was] = [ty, old.ty].map(|ty| self.ast.quote(ty));
-                    self.no_clash(
-                        Some(old.pos),
-                        name,
-                        &format!("{{}} is {new} here, but was {was} before"),
-                    )?;
+                    let message = &format!("{{}} is {new} here, but was {was} before");
+                    self.no_clash(Some(old.pos), name, message)?;
                 }
                 let inherits =
                     storage == EXTERN || storage == EMPTY && types.signature(ty).is_some();
@@ -4674,10 +4666,8 @@ pub mod parse {
                     (this.now.is_variadic, this.now.definition.params) = (is_variadic, params);
                     this.ast.locals.iter().try_for_each(|it| this.ast.passable(it.ty, it.pos))?;
                     this.at = body_at;
-                    let (lengths, body) = (std::mem::take(&mut this.now.lengths), this.block()?);
-                    Ok(lengths
-                        .into_iter()
-                        .rfold(body, |rest, length| this.ast.sequence(length, rest)))
+                    let lengths = std::mem::take(&mut this.now.lengths).into_iter();
+                    Ok(lengths.rfold(this.block()?, |rest, it| this.ast.sequence(it, rest)))
                 })
             }
 
@@ -4694,23 +4684,23 @@ pub mod parse {
 
             fn function_body(&mut self, it: Declared, body: impl Rule<Self, NodeId>) -> Result<()> {
                 let (global, first_node) = (self.link(it)?, NodeId(self.ast.nodes.len() as u32));
-                let (result, ()) = (self.ast.result_of(global), self.define(global, it.name)?);
+                self.define(global, it.name)?;
+                let result = self.ast.result_of(global);
                 if result != Type::VOID {
                     self.ast.object(result, it.name.pos)?;
                 }
                 (self.now.result, self.now.name) = (Some(result), it.name.name);
                 let (body, labels) = (self.scoped(body)?, self.close_labels()?);
-                let (mut locals, rest) = (
-                    std::mem::take(&mut self.ast.locals),
-                    std::mem::take(&mut self.now.definition),
-                );
+                let mut locals = std::mem::take(&mut self.ast.locals);
+                let rest = std::mem::take(&mut self.now.definition);
                 let nodes = self.ast.nodes[first_node.index()..].iter();
                 let results = nodes.filter(|it| matches!(it.kind, Kind::Call(..) | Kind::VaArg(_)));
                 self.ast.fit_on_stack(
                     locals.iter().map(|it| it.ty).chain(results.map(|it| it.ty)),
                     it.name.pos,
                 )?;
-                // `longjmp` comes back along a path that no later stage can see, with old registers.
+                // `longjmp` comes back along a path that no later stage can see, with old
+                // registers.
                 locals.iter_mut().for_each(|local| local.is_addressed |= rest.calls_setjmp);
                 let end = self.tokens[self.at.saturating_sub(1)].pos;
                 self.ast.definitions.push(Definition {
@@ -4853,7 +4843,8 @@ pub mod abi {
         }
     }
 
-    /// Where a function leaves its result; `None` if the caller has to pass the address of room for it.
+    /// Where a function leaves its result; `None` if the caller has to pass the address of room for
+    /// it.
     pub fn result_route(types: &Types, ty: Type) -> Option<Route> {
         let mut places = Places::default();
         match classify(types, ty) {
@@ -4940,6 +4931,9 @@ pub mod abi {
 }
 
 /// The intermediate representation: a flat list of instructions over virtual registers.
+///
+/// A temporary is written once, or once on each path; a variable as often as the program likes.
+/// Labels are instructions too, so a function is one vector that a pass can simply walk.
 pub mod ir {
     use crate::{abi::*, arith::*, ast::GlobalId, names::*, source::*, types::*};
 
@@ -5043,8 +5037,8 @@ pub mod ir {
         Branch { cond: Cond, when: bool, lhs: Reg, rhs: Operand, target: Label },
         // Jumps by all 64 bits of `src`, as entry `table` of `Function::switches` says.
         Switch { src: Reg, table: u32 },
-        // Readies a value for the `Call` or `Return` that ends the run of these. Nothing else may come
-        // between them, nor between a `Call` and the `Param`s that take its result.
+        // Readies a value for the `Call` or `Return` that ends the run of these. Nothing else may
+        // come between them, nor between a `Call` and the `Param`s that take its result.
         Arg { src: Operand, place: Place },
         // `stack` is how many bytes of arguments are on the stack. A function that may be variadic
         // has to be told how many xmm registers hold `floats`.
@@ -5195,7 +5189,8 @@ pub mod ir {
         }
     }
 
-    /// Cuts `size` bytes into the widest pieces that a register can hold: each one's offset and type.
+    /// Cuts `size` bytes into the widest pieces that a register can hold: each one's offset and
+    /// type.
     pub fn pieces(size: u64) -> impl Iterator<Item = (i32, Type)> {
         let widest = move |done: u64| (size - done).checked_ilog2().map(|log| (done, log.min(3)));
         let all = std::iter::successors(widest(0), move |&(done, log)| widest(done + (1 << log)));
@@ -5209,6 +5204,9 @@ pub mod ir {
 ///                  IMM v1, 2
 ///                  ADD v2, v0, v1
 ///                  RETURN v2
+///
+/// A node is lowered in one of three ways: for its `value`, for its `effect` alone, or as a
+/// `branch` on its truth. Nothing here asks how many registers there are, or tries to save one.
 pub mod gen_ir {
     use crate::arith::{BinOp::*, Width::*, *};
     use crate::{abi::*, ast::*, ir::*, names::*, real::*, source::*, types::*};
@@ -5371,12 +5369,16 @@ pub mod gen_ir {
             fn repeat(&mut self, cond: NodeId, body: NodeId, step: Option<NodeId>) {
                 let [top, next, end] = self.labels();
                 self.label(top);
-                step.inspect(|_| self.branch(cond, false, end));
+                if step.is_some() {
+                    self.branch(cond, false, end);
+                }
                 self.body(body, [end, next]);
                 self.label(next);
-                match step.map(|step| self.effect(step)) {
-                    Some(()) => self.jump(top),
-                    None => self.branch(cond, true, top),
+                if let Some(step) = step {
+                    self.effect(step);
+                    self.jump(top);
+                } else {
+                    self.branch(cond, true, top);
                 }
                 self.label(end);
             }
@@ -5430,11 +5432,15 @@ pub mod gen_ir {
                         let (settling, [skip]) = (matches!(kind, Kind::Or(..)), self.labels());
                         self.branch(lhs, settling, if when == settling { target } else { skip });
                         self.branch(rhs, when, target);
-                        (when != settling).then(|| self.label(skip));
+                        if when != settling {
+                            self.label(skip);
+                        }
                     }
                     // Leaving out what a constant rules out lets `if (0)` call what is not there.
                     _ if let Some(truth) = ast.known_truth(node) => {
-                        _ = (truth == when).then(|| self.jump(target))
+                        if truth == when {
+                            self.jump(target);
+                        }
                     }
                     _ if let Some((inner, truth)) = ast.zero_test(node) => {
                         self.branch(inner, when == truth, target)
@@ -5667,7 +5673,8 @@ pub mod gen_ir {
                 self.aligned(slot, ty)
             }
 
-            /// The frame is aligned to only 16. For more, a slot has extra room to be rounded up into.
+            /// The frame is aligned to only 16. For more, a slot has extra room to be rounded up
+            /// into.
             fn raw_slot(&mut self, ty: Type, name: Name) -> Address {
                 let (types, extra) = (&self.ast.types, self.ast.types.align(ty).saturating_sub(16));
                 // A struct that arrives in registers is stored eight bytes at a time.
@@ -5693,8 +5700,8 @@ pub mod gen_ir {
                 at(self.adjust(top, And, -align), 0)
             }
 
-            /// Each array starts where the one before it in scope ends, not where rsp is. That frees
-            /// all that have gone out of scope, however the program left them.
+            /// Each array starts where the one before it in scope ends, not where rsp is. That
+            /// frees all that have gone out of scope, however the program left them.
             pub fn allocate(&mut self, size: NodeId, below: Option<LocalId>, ty: Type) -> Reg {
                 let size = self.value(size);
                 let top = match (self.now.floor, below.map(|local| self.spots[local.index()])) {
@@ -5814,7 +5821,8 @@ pub mod gen_ir {
                 self.adjust(top, if ty.is_signed() { Shr } else { UShr }, 64 - width)
             }
 
-            /// Rewrites only the bytes that the field is in, for the others may be another thread's.
+            /// Rewrites only the bytes that the field is in, for the others may be another
+            /// thread's.
             fn insert(&mut self, addr: Address, bits: Bits, ty: Type, src: Reg) -> Reg {
                 let old = self.load_bytes(addr, bits.bytes(), ty);
                 let mask = self.constant(bits.mask() as i64, Type::LONG);
@@ -5834,8 +5842,8 @@ pub mod gen_ir {
                 self.copy(addr, None, self.ast[object].ty);
             }
 
-            /// Copies an object from where `src` points, or zeros. A few words go through registers,
-            /// where the optimiser can follow them.
+            /// Copies an object from where `src` points, or zeros. A few words go through
+            /// registers, where the optimiser can follow them.
             fn copy(&mut self, to: Address, src: Option<Reg>, ty: Type) {
                 let size = self.ast.types.size(ty).unwrap_or(0);
                 if size > 32 {
@@ -5930,7 +5938,8 @@ pub mod gen_ir {
                 self.emit(width, Op::Return(result.map(Operand::Reg)));
             }
 
-            /// All arguments are computed before any is placed, since computing one may take a call.
+            /// All arguments are computed before any is placed, since computing one may take a
+            /// call.
             pub fn call(&mut self, function: NodeId, args: List, ty: Type) -> Reg {
                 let (ast, types) = (self.ast, &self.ast.types);
                 let (mut places, route) = (Places::default(), result_route(types, ty));
@@ -6013,8 +6022,9 @@ pub mod gen_ir {
 
     /// Variadic functions.
     ///
-    /// The function saves every argument register that no named parameter took. A `va_list` says how
-    /// far into that area the next integer and the next float are, and where the stack arguments go on.
+    /// The function saves every argument register that no named parameter took. A `va_list` says
+    /// how far into that area the next integer and the next float are, and where the stack
+    /// arguments go on.
     mod varargs {
         use super::*;
 
@@ -6287,7 +6297,8 @@ pub mod liveness {
                 reversed.push(*inst);
             }
             if let Some(first) = insts.first() {
-                // Going through a switch's other arms from each arm would be quadratic, and only tidier.
+                // Going through a switch's other arms from each arm would be quadratic, and only
+                // tidier.
                 let forks = cfg.preds[block].iter().filter(|&&pred| cfg.succs[pred].len() == 2);
                 let arriving = forks.flat_map(|&pred| live_out(pred));
                 arriving.for_each(|&reg| kill(reg, first, &mut live, &mut reversed));
@@ -6300,15 +6311,16 @@ pub mod liveness {
         f.insts = reversed;
     }
 
-    /// A stretch of code. Instruction `i` reads at position `2i` and writes at `2i + 1`, so a result
-    /// may take the register of an operand that dies.
+    /// A stretch of code. Instruction `i` reads at position `2i` and writes at `2i + 1`, so a
+    /// result may take the register of an operand that dies.
     #[derive(Clone, Copy, Debug)]
     pub struct Range {
         pub start: u32,
         pub end: u32,
     }
 
-    /// Where each register is live: from a write or the head of a block, to a KILL or the block's end.
+    /// Where each register is live: from a write or the head of a block, to a KILL or the block's
+    /// end.
     pub fn live_ranges(f: &Function, cfg: &Cfg, live_in: &Lists<Reg>) -> Lists<Range> {
         let mut all = Ranges { list: Vec::new(), latest: vec![usize::MAX; f.regs.len()] };
         all.list.reserve(f.regs.len());
@@ -6409,10 +6421,11 @@ pub mod asm {
 
     /// Whether, in Intel syntax, the assembler might take a name for a register or an operator.
     pub fn is_misread(name: &str) -> bool {
-        const WORDS: &str = "al ah ax eax rax axl bl bh bx ebx rbx bxl cl ch cx ecx rcx cxl dl dh dx edx rdx dxl \
-            si sil esi rsi di dil edi rdi bp bpl ebp rbp sp spl esp rsp eip rip eiz riz cs ds es fs gs ss \
-            st byte word dword fword qword tbyte oword mmword xmmword ymmword zmmword ptr bcst flat near \
-            far short offset and or xor not mod shl shr eq ne lt le gt ge";
+        const WORDS: &str = "\
+            al ah ax eax rax axl bl bh bx ebx rbx bxl cl ch cx ecx rcx cxl dl dh dx edx rdx dxl \
+            si sil esi rsi di dil edi rdi bp bpl ebp rbp sp spl esp rsp eip rip eiz riz cs ds es \
+            fs gs ss st byte word dword fword qword tbyte oword mmword xmmword ymmword zmmword \
+            ptr bcst flat near far short offset and or xor not mod shl shr eq ne lt le gt ge";
         const NUMBERED: &str = "r k mm xmm ymm zmm tmm bnd cr dr db tr";
         if name.len() > 7 || name.contains(['_', '.']) {
             return name.starts_with('$');
@@ -6440,17 +6453,11 @@ pub mod asm {
         pub fn heading(&mut self, id: GlobalId, kind: &str) {
             let Global { symbol, is_static, is_inline, is_weak, .. } = &self.globals[id.index()];
             if !is_static {
-                self.text(if *is_inline || *is_weak { ".weak " } else { ".global " })
-                    .text(symbol)
-                    .text("\n");
+                let binding = if *is_inline || *is_weak { ".weak " } else { ".global " };
+                self.text(binding).text(symbol).text("\n");
             }
-            self.text(".type ")
-                .text(symbol)
-                .text(", @")
-                .text(kind)
-                .text("\n")
-                .text(symbol)
-                .text(":\n");
+            self.text(".type ").text(symbol).text(", @").text(kind).text("\n");
+            self.text(symbol).text(":\n");
         }
 
         /// Tells the linker and the debugger how long the definition was.
@@ -7129,7 +7136,8 @@ pub mod gen_x86 {
                 self.asm.ins(if op == UnOp::Neg { "neg" } else { "not" }, I64, [dst]);
             }
 
-            /// Writing a 32-bit register clears its upper half, which is how x86 extends with zeros.
+            /// Writing a 32-bit register clears its upper half, which is how x86 extends with
+            /// zeros.
             pub fn extend(&mut self, dst: Loc, src: Loc, from: Width, signed: bool) {
                 let work = dst.reg_or(AX);
                 match (from, signed) {
@@ -7143,7 +7151,6 @@ pub mod gen_x86 {
                 self.mov(dst, work);
             }
 
-            /// x86 has `a += b`, not `c = a + b`: copy `lhs` to where the result is formed, then operate.
             pub fn binary(&mut self, op: BinOp, width: Width, dst: Loc, lhs: Loc, rhs: Loc) {
                 match op {
                     _ if op.commutes() && dst == rhs && dst != lhs => {
@@ -7170,7 +7177,7 @@ pub mod gen_x86 {
                 }
             }
 
-            /// x86 has `a += b`, not `c = a + b`: copy `lhs` to where the result is formed, then operate.
+            /// x86 has `a += b`, not `c = a + b`: copy `lhs` to where the result is formed first.
             pub fn two_address(&mut self, name: &str, width: Width, dst: Loc, lhs: Loc, rhs: Loc) {
                 if dst == lhs && !rhs.is_memory() && name != "imul" && !width.is_float() {
                     return self.asm.ins(name, width, [dst, rhs]);
@@ -7305,7 +7312,8 @@ pub mod gen_x86 {
                     (true, false) => by_width(from, ["cvttss2si", "cvttsd2si"]),
                     (false, _) => by_width(width, ["cvtsi2ss", "cvtsi2sd"]),
                 };
-                // These write only part of the register, and would wait for whatever wrote the rest.
+                // These write only part of the register, and would wait for whatever wrote the
+                // rest.
                 if work.is_xmm() && work != src {
                     self.mov(work, Loc::Imm(0));
                 }
@@ -7355,8 +7363,8 @@ pub mod gen_x86 {
                 self.asm.text(after);
             }
 
-            /// A NaN sets the flags to "below", "equal" and "parity" at once. So the greater side goes
-            /// first, which makes "above" the question, and equality also checks the parity.
+            /// A NaN sets the flags to "below", "equal" and "parity" at once. So the greater side
+            /// goes first, which makes "above" the question, and equality also checks the parity.
             fn float_compare(&mut self, cond: Cond, width: Width, [lhs, rhs]: [Loc; 2]) {
                 let (lhs, rhs) =
                     if matches!(cond, Cond::Lt | Cond::Le) { (rhs, lhs) } else { (lhs, rhs) };
@@ -7461,7 +7469,9 @@ pub mod gen_x86 {
                     self.moves.push((target, self.home(reg)));
                 }
                 self.place_args();
-                floats.inspect(|&count| self.asm.ins("mov", I32, [AX, Loc::Imm(count.into())]));
+                if let Some(count) = floats {
+                    self.asm.ins("mov", I32, [AX, Loc::Imm(count.into())]);
+                }
                 match callee {
                     Callee::Direct(id) => _ = self.asm.text("  call ").symbol(id).text("\n"),
                     Callee::Indirect(_) => self.asm.ins("call", I64, [target]),
@@ -7509,7 +7519,8 @@ pub mod gen_x86 {
                         let (to, from) = self.moves.remove(next);
                         self.mov(to, from);
                     } else {
-                        // Only cycles are left, such as a swap. Setting one value aside opens one up.
+                        // Only cycles are left, such as a swap. Setting one value aside opens one
+                        // up.
                         self.mov(AX, blocked);
                         self.moves.iter_mut().filter(|it| it.1 == blocked).for_each(|it| it.1 = AX);
                     }

@@ -75,7 +75,8 @@ impl Window<'_> {
         let name = integer_name(op)
             .filter(|_| op != Mul && !second.1.width.is_float() && load.width <= second.1.width)?;
         let (last, store) = self.sole_reader(second)?;
-        let is_same_place = matches!(store.op, Op::Store { addr, src, volatile: false } if addr == load.addr && Some(src) == second.1.op.def().map(Operand::Reg));
+        let src = Operand::Reg(second.1.op.def()?);
+        let is_same_place = store.op == Op::Store { addr: load.addr, src, volatile: false };
         let mut is_moved = false;
         Op::Lea { dst: load.reg, addr: load.addr }
             .uses(|reg| is_moved |= reg == load.reg || Some(reg) == second.1.op.def());
