@@ -1,6 +1,6 @@
 //! The subcommands that show or run a program instead of compiling it.
 
-use super::{options::Options, output, views};
+use super::{driver, options::Options, output, pipeline::Unit, views};
 
 pub struct Subcommand {
     pub name: &'static str,
@@ -24,9 +24,9 @@ pub const SUBCOMMANDS: &[&Subcommand] = &[
 ];
 
 /// Writes a subcommand's result to the file that `-o` names, or else to standard output.
-pub fn deliver(options: &Options, text: impl Into<Vec<u8>>) -> Result<(), String> {
+pub fn deliver(options: &Options, unit: &Unit, text: impl Into<Vec<u8>>) -> Result<(), String> {
     let path = options.output.clone().unwrap_or("-".into());
-    let inputs: Vec<_> =
-        options.inputs.iter().filter_map(super::driver::path_of).map(Into::into).collect();
-    output::save(&[output::Product { path, bytes: text.into(), executable: false }], &inputs)
+    let mut read = driver::input_paths(options);
+    read.extend(unit.headers.iter().map(|(path, _)| path.clone()));
+    output::save(&[output::Product { path, bytes: text.into(), executable: false }], &read)
 }

@@ -108,7 +108,7 @@ struct Driver<'a> {
 
 impl<'a> Driver<'a> {
     fn new(options: &'a Options, stage: Stage, output: Option<&'a Path>) -> Self {
-        let read = options.inputs.iter().filter_map(path_of).map(PathBuf::from).collect();
+        let read = input_paths(options);
         Driver { options, stage, output, tools: Tools::default(), products: vec![], read }
     }
     /// Makes one output from one input.
@@ -242,7 +242,16 @@ fn stem(input: &Input) -> Option<&Path> {
     path_of(input)?.file_stem().map(Path::new)
 }
 
-pub fn path_of(input: &Input) -> Option<&Path> {
+/// The files that the command line names as inputs. Standard input may be a file too.
+pub fn input_paths(options: &Options) -> Vec<PathBuf> {
+    let path = |input: &Input| match input {
+        Input::File(path, _) if path == "-" => Some("/dev/stdin".into()),
+        _ => path_of(input).map(PathBuf::from),
+    };
+    options.inputs.iter().filter_map(path).collect()
+}
+
+fn path_of(input: &Input) -> Option<&Path> {
     match input {
         Input::File(path, _) if path != "-" => Some(path),
         _ => None,

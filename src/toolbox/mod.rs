@@ -49,9 +49,7 @@ pub fn run() -> Result<(), String> {
             output::save(&[output::Product { path: "-".into(), bytes, executable: false }], &[])
         }
         _ if options.verbose && options.inputs.is_empty() => Ok(()),
-        Command::Compile | Command::Cc if options.risc => {
-            commands::deliver(&options, risc::compile(&options)?)
-        }
+        Command::Compile | Command::Cc if options.risc => risc::compile(&options),
         Command::Compile | Command::Cc => driver::build(&options),
         Command::Other(index) => (commands::SUBCOMMANDS[index].run)(&options),
     }

@@ -30,20 +30,20 @@ The page is one file, and works offline.",
 };
 
 fn run(options: &Options) -> Result<(), String> {
-    let data = data(options)?;
+    let mut program = Program::unoptimized(options)?;
+    let data = data(&mut program, options)?;
     // The data goes in last, so that nothing in it is taken for a word to fill in.
     let page = include_str!("page.html")
         .replacen("{style}\n", include_str!("page.css"), 1)
         .replacen("{script}\n", include_str!("page.js"), 1)
         .replacen("{data}", data.text(), 1);
-    deliver(options, page)
+    deliver(options, &program.unit, page)
 }
 
-fn data(options: &Options) -> Result<Json, String> {
-    let mut program = Program::unoptimized(options)?;
+fn data(program: &mut Program, options: &Options) -> Result<Json, String> {
     let passes = program.passes(options, options.optimize || !options.has_level);
     let wanted: Vec<_> = program.shown(options)?.iter().map(|f| f.global).collect();
-    let traces = trace(&mut program, &passes, &wanted);
+    let traces = trace(program, &passes, &wanted);
     // Inlining may have removed the one function that was asked for.
     program.shown(options)?;
     let by_global: HashMap<_, _> = program.functions.iter().map(|f| (f.global, f)).collect();
@@ -51,7 +51,7 @@ fn data(options: &Options) -> Result<Json, String> {
     let mut source = source::Source::new(unit);
     for trace in traces {
         let Some(f) = by_global.get(&trace.global) else { continue };
-        let study = &Study::new(&program, f, trace.naming, options.registers());
+        let study = &Study::new(program, f, trace.naming, options.registers());
         let mut describer = function::Describer { study, source: &mut source };
         functions.push(describer.function(&trace.steps, &passes));
     }

@@ -14,6 +14,7 @@ mod lower;
 mod peephole;
 
 use super::{
+    commands::deliver,
     complaint,
     options::{Options, Stage},
     program::Program,
@@ -54,7 +55,7 @@ impl Code {
         }
     }
 }
-pub fn compile(options: &Options) -> Result<Vec<u8>, String> {
+pub fn compile(options: &Options) -> Result<(), String> {
     if options.stop.is_some_and(|stage| stage != Stage::Assembly) {
         return Err(complaint("the risc target makes only assembly"));
     }
@@ -76,7 +77,7 @@ pub fn compile(options: &Options) -> Result<Vec<u8>, String> {
     for (name, value) in super::tac::bind::values(&options.values)? {
         text += &format!("load r1, {value}\nstore {name}, r1\n");
     }
-    Ok((text + &assign::assign(&code, values, own)).into())
+    deliver(options, &program.unit, text + &assign::assign(&code, values, own))
 }
 
 /// Underscores that start none of the function's names, so that names made with them are new.

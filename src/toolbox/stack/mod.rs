@@ -45,7 +45,7 @@ fn list(options: &Options) -> Result<(), String> {
             _ = writeln!(out, "{index}: {}", inst.spell(&program.ast));
         }
     }
-    deliver(options, out)
+    deliver(options, &program.unit, out)
 }
 
 /// `minic run --stack`. Returns the exit status.

@@ -44,9 +44,13 @@ fn run(options: &Options) -> Result<(), String> {
     let study = |f| Study::new(program, f, Naming::new(program, f), options.registers());
     let studies = program.shown(options)?.into_iter().map(study);
     if options.value("--dot").is_some() {
-        return deliver(options, graphs::interference(studies, limits));
+        return deliver(options, &program.unit, graphs::interference(studies, limits));
     }
-    deliver(options, studies.map(|study| report(&study, limits)).collect::<Vec<_>>().join("\n"))
+    deliver(
+        options,
+        &program.unit,
+        studies.map(|study| report(&study, limits)).collect::<Vec<_>>().join("\n"),
+    )
 }
 
 fn report(study: &Study, limits: Limits) -> String {

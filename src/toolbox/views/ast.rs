@@ -30,11 +30,12 @@ const MOST_INDENTS: usize = 32;
 
 fn run(options: &Options) -> Result<(), String> {
     crate::toolbox::driver::need_tree(options)?;
-    let entries = entries(&Program::unoptimized(options)?, options)?;
+    let program = Program::unoptimized(options)?;
+    let entries = entries(&program, options)?;
     if options.value("--dot").is_some() {
-        return deliver(options, drawing(&entries));
+        return deliver(options, &program.unit, drawing(&entries));
     }
-    deliver(options, entries.iter().map(line).collect::<String>())
+    deliver(options, &program.unit, entries.iter().map(line).collect::<String>())
 }
 
 /// The variables that the input itself defines, and then its functions.

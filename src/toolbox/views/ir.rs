@@ -24,11 +24,15 @@ fn run(options: &Options) -> Result<(), String> {
     let program = &Program::load(options)?;
     let functions = program.shown(options)?;
     if options.value("--dot").is_some() {
-        return deliver(options, super::graphs::control_flow(program, &functions));
+        return deliver(options, &program.unit, super::graphs::control_flow(program, &functions));
     }
     if options.value("--raw").is_none() {
-        return deliver(options, tac::text(program, &functions));
+        return deliver(options, &program.unit, tac::text(program, &functions));
     }
     let listing = |f| super::raw::listing(program, f, options.registers());
-    deliver(options, functions.into_iter().map(listing).collect::<Vec<_>>().join("\n"))
+    deliver(
+        options,
+        &program.unit,
+        functions.into_iter().map(listing).collect::<Vec<_>>().join("\n"),
+    )
 }

@@ -39,10 +39,14 @@ fn run(options: &Options) -> Result<(), String> {
             }
             parts
         };
-        return deliver(options, traces.into_iter().flat_map(story).collect::<Vec<_>>().join("\n"));
+        return deliver(
+            options,
+            &program.unit,
+            traces.into_iter().flat_map(story).collect::<Vec<_>>().join("\n"),
+        );
     }
     program.optimize(&passes, None);
-    deliver(options, tac::text(&program, &program.shown(options)?))
+    deliver(options, &program.unit, tac::text(&program, &program.shown(options)?))
 }
 
 fn passes(program: &Program, options: &Options) -> Result<Vec<&'static Pass>, String> {

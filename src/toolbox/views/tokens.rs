@@ -29,5 +29,5 @@ fn run(options: &Options) -> Result<(), String> {
             _ = writeln!(out, "{}", line.trim_end());
         }
     }
-    deliver(options, out)
+    deliver(options, &unit, out)
 }
