@@ -95,3 +95,23 @@ fn a_path_need_not_be_utf8() {
         fs::remove_file(dir.0.join(output)).unwrap();
     }
 }
+
+#[test]
+fn the_interpreters_report_output_that_was_lost() {
+    let dir = project();
+    for command in [&["run"][..], &["run", "--stack"]] {
+        fails(call(&dir, command, &["40+2"]).stdout(full_disk()), "standard output: No space left");
+        fails(&mut call(&dir, command, &["40+2", "-o", "out"]), "takes no '-o'");
+        let ran = call(&dir, command, &["40+2"]).stdout(closed_pipe()).output().unwrap();
+        assert!(ran.status.success() && ran.stderr.is_empty());
+    }
+}
+
+#[test]
+fn a_message_that_nobody_reads_is_no_crash() {
+    let dir = project();
+    let status = |args| call(&dir, args, &[]).stderr(closed_pipe()).status().unwrap().code();
+    assert_eq!(status(&["-v"]), Some(0));
+    assert_eq!(status(&["1 +"]), Some(1));
+    assert_eq!(status(&["run", "void abort(void); abort();"]), Some(134));
+}

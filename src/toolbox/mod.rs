@@ -41,7 +41,7 @@ use std::io::Write;
 pub fn run() -> Result<(), String> {
     let options = Options::parse(std::env::args_os())?;
     if options.verbose {
-        _ = writeln!(std::io::stderr(), "{}", options::VERSION);
+        say(options::VERSION);
     }
     match options.command {
         _ if let Some(answer) = options.answer => {
@@ -53,6 +53,11 @@ pub fn run() -> Result<(), String> {
         Command::Compile | Command::Cc => driver::build(&options),
         Command::Other(index) => (commands::SUBCOMMANDS[index].run)(&options),
     }
+}
+
+/// Prints a line on standard error. `eprintln!` would panic if that were a closed pipe.
+fn say(message: impl std::fmt::Display) {
+    _ = writeln!(std::io::stderr(), "{message}");
 }
 
 /// A message about something that has no place in the C source.

@@ -44,6 +44,9 @@ stop the program, with the line and the call stack.",
 };
 
 fn run(options: &Options) -> Result<(), String> {
+    if options.output.is_some() {
+        return Err(complaint("'run' writes no file, so it takes no '-o'; use '>' instead"));
+    }
     let mut program = Program::unoptimized(options)?;
     if options.value("--stack").is_some() {
         std::process::exit(super::stack::execute(program, options)?);
@@ -102,10 +105,13 @@ impl Machine<'_> {
         _ = self.flush_all();
         let describe = |message| stop::describe(unit, message, &[&self.calls(), outer].concat());
         match *stop {
+            Stop::Exit(_) if let Some(error) = self.lost_output() => {
+                Err(complaint(format!("standard output: {error}")))
+            }
             Stop::Exit(status) => Ok(status),
             Stop::Fault(message) => Err(describe(message)),
             Stop::Abort(message) => {
-                eprintln!("{}", describe(message));
+                super::say(describe(message));
                 Ok(ABORTED)
             }
             Stop::Jumped => unreachable!("a jump ends in a function that is running"),

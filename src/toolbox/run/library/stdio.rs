@@ -57,10 +57,10 @@ pub const FUNCTIONS: Family = &[
     ("setbuf", |m| set_buffering(m, m.word(1) == 0)),
     ("setvbuf", |m| set_buffering(m, m.int(2) != 0)),
     ("feof", |m| Ok(m.stream(m.word(0))?.at_end.into())),
-    ("ferror", |m| Ok(m.stream(m.word(0))?.has_failed.into())),
+    ("ferror", |m| Ok(m.stream(m.word(0))?.error.is_some().into())),
     ("clearerr", |m| {
         let stream = m.stream(m.word(0))?;
-        (stream.at_end, stream.has_failed) = (false, false);
+        (stream.at_end, stream.error) = (false, None);
         Ok(0)
     }),
     ("fseek fseeko", |m| {
@@ -73,7 +73,7 @@ pub const FUNCTIONS: Family = &[
         m.attempt(m.word(0), |stream| stream.seek(to))
     }),
     ("rewind", |m| {
-        m.stream(m.word(0))?.has_failed = false;
+        m.stream(m.word(0))?.error = None;
         m.attempt(m.word(0), |stream| stream.seek(SeekFrom::Start(0)))
     }),
     ("ftell ftello", |m| {
@@ -148,6 +148,13 @@ impl Machine<'_> {
         let streams = self.library.streams.values_mut();
         let results: Vec<_> = streams.map(Stream::flush).collect();
         self.outcome(results.into_iter().collect::<io::Result<()>>().map(|()| 0), EOF)
+    }
+
+    /// Why some of standard output was not written, unless because its reader had had enough.
+    pub fn lost_output(&self) -> Option<io::Error> {
+        let error = self.library.streams.get(&self.stdout())?.error?;
+        Some(io::Error::from_raw_os_error(error))
+            .filter(|error| error.kind() != io::ErrorKind::BrokenPipe)
     }
 
     /// Returns 0 or `EOF`.

@@ -15,7 +15,8 @@ pub struct Stream {
     pub unread: VecDeque<u8>,
     unwritten: Vec<u8>,
     pub at_end: bool,
-    pub has_failed: bool,
+    /// The `errno` of the last read or write that failed.
+    pub error: Option<i32>,
     pub is_writable: bool,
     pub is_unbuffered: bool,
     pub is_mid_line: bool,
@@ -35,8 +36,8 @@ impl Stream {
             match self.file.as_mut()?.read(&mut buffer) {
                 Ok(0) => self.at_end = true,
                 Ok(count) => self.unread.extend(&buffer[..count]),
-                Err(_) => {
-                    self.has_failed = true;
+                Err(error) => {
+                    self.error = error.raw_os_error();
                     break;
                 }
             }
@@ -62,7 +63,7 @@ impl Stream {
     pub fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
         const EBADF: i32 = 9;
         if !self.is_writable {
-            self.has_failed = true;
+            self.error = Some(EBADF);
             return Err(io::Error::from_raw_os_error(EBADF));
         }
         if !self.unread.is_empty() {
@@ -76,8 +77,7 @@ impl Stream {
     pub fn flush(&mut self) -> io::Result<()> {
         let result = self.file.as_mut().map_or(Ok(()), |file| file.write_all(&self.unwritten));
         self.unwritten.clear();
-        self.has_failed |= result.is_err();
-        result
+        result.inspect_err(|error| self.error = error.raw_os_error())
     }
 
     pub fn position(&mut self) -> io::Result<u64> {
