@@ -115,3 +115,10 @@ fn a_message_that_nobody_reads_is_no_crash() {
     assert_eq!(status(&["1 +"]), Some(1));
     assert_eq!(status(&["run", "void abort(void); abort();"]), Some(134));
 }
+
+#[test]
+fn an_endless_input_is_cut_short() {
+    for language in ["c", "tac"] {
+        fails(Command::new(MINIC).args(["-x", language, "/dev/zero"]), "at most 256 MiB");
+    }
+}

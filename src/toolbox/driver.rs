@@ -15,6 +15,9 @@ use std::ffi::OsString;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+/// A place in the source is a 31-bit number, and the headers need their share.
+const MOST_BYTES: u64 = 1 << 28;
+
 pub fn build(options: &Options) -> Result<(), String> {
     let (stage, output) = plan(options)?;
     let mut driver = Driver::new(options, stage, output);
@@ -41,7 +44,7 @@ pub fn load_three_address(options: &Options) -> Result<Option<(String, Vec<u8>)>
     match files(options).collect::<Vec<_>>()[..] {
         [Input::File(path, Language::ThreeAddress)] => {
             let name = if path == "-" { "<stdin>".into() } else { path.to_string_lossy().into() };
-            Ok(Some((name, read(path)?)))
+            Ok(Some((name, read_source(path)?)))
         }
         ref inputs if inputs.iter().any(|input| is_three_address(input)) => {
             Err(complaint("a .tac file must be the only input"))
@@ -191,8 +194,10 @@ impl<'a> Driver<'a> {
         let Options { command, language, stop, .. } = *self.options;
         let plain = command != Command::Cc && language.is_none() && stop.is_none();
         let (name, text, is_text) = match input {
-            Input::File(path, _) if path == "-" => (Path::new("<stdin>"), read(path)?, plain),
-            Input::File(path, _) => (path.as_path(), read(path)?, false),
+            Input::File(path, _) if path == "-" => {
+                (Path::new("<stdin>"), read_source(path)?, plain)
+            }
+            Input::File(path, _) => (path.as_path(), read_source(path)?, false),
             Input::Text(text) => (Path::new("<text>"), text.clone(), true),
             Input::Linker(_) => unreachable!("only the linker is given its options"),
         };
@@ -258,11 +263,27 @@ fn path_of(input: &Input) -> Option<&Path> {
     }
 }
 
+fn read_source(path: &Path) -> Result<Vec<u8>, String> {
+    let bytes = read_at_most(path, MOST_BYTES + 1)?;
+    if bytes.len() as u64 > MOST_BYTES {
+        let (path, most) = (path.display(), MOST_BYTES >> 20);
+        return Err(complaint(format!("{path}: a source file can have at most {most} MiB")));
+    }
+    Ok(bytes)
+}
+
 fn read(path: &Path) -> Result<Vec<u8>, String> {
+    read_at_most(path, u64::MAX)
+}
+
+fn read_at_most(path: &Path, limit: u64) -> Result<Vec<u8>, String> {
     let mut bytes = Vec::new();
     let read = match path == "-" {
-        true => std::io::stdin().read_to_end(&mut bytes),
-        false => std::fs::File::open(path).and_then(|mut file| file.read_to_end(&mut bytes)),
+        true => std::io::stdin().take(limit).read_to_end(&mut bytes),
+        false => std::fs::File::open(path).and_then(|file| {
+            bytes.reserve(file.metadata()?.len().min(MOST_BYTES) as usize);
+            file.take(limit).read_to_end(&mut bytes)
+        }),
     };
     read.map(|_| bytes).map_err(|error| trouble(path, error))
 }
