@@ -10,6 +10,7 @@ mod copies;
 mod dead;
 mod dominators;
 mod drafts;
+mod effort;
 mod fold;
 pub mod fuse;
 mod hoist;

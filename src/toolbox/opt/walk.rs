@@ -10,7 +10,7 @@
 //!     x = 6               x: version 3
 //!     L:                  x: a version that stands for "either"
 
-use super::{common::Key, dominators::Dominators, drafts::Drafts};
+use super::{common::Key, dominators::Dominators, drafts::Drafts, effort::Effort};
 use crate::{flow::*, ir::*, names::*, types::Type};
 
 /// A pass that looks at one instruction at a time, and may change it for one of the same effect.
@@ -61,9 +61,10 @@ pub struct Walk<'a> {
 /// With `keep_drafts`, returns the steps to the result: each a rule's index, and the code after it.
 pub fn apply(f: &mut Function, rules: &[Rule], keep_drafts: bool) -> Vec<(usize, Vec<Inst>)> {
     let mut drafts = keep_drafts.then(|| Drafts::new(f));
-    let cfg = Cfg::new(f);
-    let dominators = Dominators::new(&cfg);
-    let (children, meetings) = (dominators.children(), meetings(f, &cfg, &dominators));
+    let (cfg, effort) = (Cfg::new(f), &mut Effort::new(f));
+    let Some(dominators) = Dominators::new(&cfg, effort) else { return Vec::new() };
+    let Some(meetings) = meetings(f, &cfg, &dominators, effort) else { return Vec::new() };
+    let children = dominators.children();
     let (versions, inputs) = (vec![UNSET; REGS + f.regs.len()], vec![[UNSET; 3]; f.insts.len()]);
     let (computed, memories) = (FastMap::default(), vec![UNSET; f.insts.len()]);
     let mut walk = Walk {
@@ -99,7 +100,12 @@ pub fn settle(insts: &mut Vec<Inst>, added: &[usize]) {
 }
 
 /// For each block, the registers whose different writes meet there, with a version for each.
-fn meetings(f: &Function, cfg: &Cfg, dominators: &Dominators) -> Lists<(usize, Version)> {
+fn meetings(
+    f: &Function,
+    cfg: &Cfg,
+    dominators: &Dominators,
+    effort: &mut Effort,
+) -> Option<Lists<(usize, Version)>> {
     let mut writes = Vec::with_capacity(f.insts.len());
     for &block in &dominators.order {
         for inst in &f.insts[cfg.insts(block)] {
@@ -107,7 +113,7 @@ fn meetings(f: &Function, cfg: &Cfg, dominators: &Dominators) -> Lists<(usize, V
         }
     }
     let (writes, frontiers) =
-        (Lists::group(REGS + f.regs.len(), &writes), dominators.frontiers(cfg));
+        (Lists::group(REGS + f.regs.len(), &writes), dominators.frontiers(cfg, effort)?);
     let (mut found, mut work, mut latest) =
         (Vec::new(), Vec::new(), vec![usize::MAX; cfg.starts.len()]);
     // With a single write, a register has either that version or none.
@@ -115,6 +121,7 @@ fn meetings(f: &Function, cfg: &Cfg, dominators: &Dominators) -> Lists<(usize, V
         work.extend(&writes[reg]);
         while let Some(block) = work.pop() {
             for &join in &frontiers[block] {
+                effort.spend()?;
                 if std::mem::replace(&mut latest[join], reg) != reg {
                     found.push((join, (reg, UNSET - 1 - found.len() as u32)));
                     work.push(join);
@@ -122,7 +129,7 @@ fn meetings(f: &Function, cfg: &Cfg, dominators: &Dominators) -> Lists<(usize, V
             }
         }
     }
-    Lists::group(cfg.starts.len(), &found)
+    Some(Lists::group(cfg.starts.len(), &found))
 }
 
 impl Walk<'_> {

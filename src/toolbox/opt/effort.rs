@@ -1,0 +1,23 @@
+//! A bound on the steps of an analysis, in proportion to the function's size.
+//!
+//! Thousands of loops that all overlap have millions of places where paths meet. No real function
+//! comes near that, so it is better to leave such a one as it is than to take minutes over it.
+//!
+//!     effort.spend()?        gives up once there is none left
+
+use crate::ir::Function;
+
+const STEPS_FOR_ANY: usize = 100_000;
+const STEPS_FOR_EACH_INST: usize = 16;
+
+pub struct Effort(usize);
+
+impl Effort {
+    pub fn new(f: &Function) -> Effort {
+        Effort(STEPS_FOR_ANY + STEPS_FOR_EACH_INST * f.insts.len())
+    }
+
+    pub fn spend(&mut self) -> Option<()> {
+        self.0.checked_sub(1).map(|left| self.0 = left)
+    }
+}
