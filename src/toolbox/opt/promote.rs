@@ -10,6 +10,8 @@ use crate::{arith::*, ir::*, names::*, types::Type};
 
 /// A slot that is used in more pieces than this would only crowd the registers.
 const MOST_PIECES: usize = 8;
+/// Liveness costs as much as values times blocks, so a huge function keeps the rest of its slots.
+const MOST_SLOTS: usize = 500;
 
 pub fn promote(f: &mut Function) {
     if f.slots.is_empty() {
@@ -79,10 +81,23 @@ fn pieces_of_slots(f: &Function) -> Vec<Option<Vec<(i32, Width)>>> {
             _ => slots[slot as usize] = None,
         }
     }
+    let movable =
+        slots.iter_mut().filter(|pieces| pieces.as_ref().is_some_and(|all| !all.is_empty()));
+    movable.skip(MOST_SLOTS).for_each(|pieces| *pieces = None);
     slots
 }
 
 fn type_of(width: Width) -> Type {
     [Type::CHAR, Type::SHORT, Type::INT, Type::LONG, Type::FLOAT, Type::DOUBLE, Type::LONG_DOUBLE]
         [width as usize]
+}
+
+#[test]
+fn only_so_many_slots_are_promoted() {
+    let body = "{ struct { int a; } s; s.a = 1; }".repeat(MOST_SLOTS + 7);
+    let mut f = crate::toolbox::sample(&format!("void f(void) {{ {body} }}"));
+    super::walk::apply(&mut f, &[super::select::select], false);
+    super::dead::remove(&mut f);
+    promote(&mut f);
+    assert_eq!(f.slots.iter().filter(|slot| slot.size > 0).count(), 7);
 }

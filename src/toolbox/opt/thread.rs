@@ -12,14 +12,20 @@ use crate::{arith::*, ir::*};
 
 pub fn thread(f: &mut Function) {
     let places = super::label_places(f);
+    // For each instruction, the first from there on that is not a label.
+    let mut past_labels: Vec<usize> = (0..=f.insts.len()).collect();
+    for (at, inst) in f.insts.iter().enumerate().rev() {
+        if let Op::Label(_) = inst.op {
+            past_labels[at] = past_labels[at + 1];
+        }
+    }
     // New instructions, each to go after the one at its index.
     let mut added: Vec<(usize, Op)> = Vec::new();
     for at in 1..f.insts.len() {
         let Op::Imm { dst, value } = f.insts[at - 1].op else { continue };
         let (Op::Jump(label) | Op::Label(label)) = f.insts[at].op else { continue };
         let start = places[label.0 as usize];
-        let test = start
-            + f.insts[start..].iter().take_while(|inst| matches!(inst.op, Op::Label(_))).count();
+        let test = past_labels[start];
         let Some(&Inst {
             op: Op::Branch { cond, when, lhs, rhs: Operand::Imm(rhs), target },
             width,

@@ -53,6 +53,8 @@ pub struct Walk<'a> {
     undo: Vec<(usize, Version)>,
     /// New instructions wait at the end of the function. This is the index that each belongs before.
     added: Vec<usize>,
+    /// Where a new instruction belongs just now. Nothing may come between a call's arguments.
+    gap: usize,
 }
 
 /// Applies all the rules to one instruction before going on to the next, so that each profits at
@@ -76,11 +78,13 @@ pub fn apply(f: &mut Function, rules: &[Rule], keep_drafts: bool) -> Vec<(usize,
         inputs,
         undo: Vec::new(),
         added: Vec::new(),
+        gap: 0,
     };
     let mut work = vec![(0, 0)];
     while let Some((block, undo_len)) = work.pop() {
         walk.undo.drain(undo_len..).rev().for_each(|(reg, old)| walk.versions[reg] = old);
         meetings[block].iter().for_each(|&(reg, version)| walk.write(reg, version));
+        walk.gap = cfg.starts[block];
         cfg.insts(block).for_each(|at| walk.visit(at, rules, &mut drafts));
         work.extend(children[block].iter().rev().map(|&child| (child, walk.undo.len())));
     }
@@ -150,6 +154,9 @@ impl Walk<'_> {
         }
         (self.f.insts[at], self.inputs[at]) = (inst, self.versions_read(inst.op));
         self.memories[at] = self.memory();
+        if !matches!(inst.op, Op::Arg { .. } | Op::Nop) {
+            self.gap = at + 1;
+        }
         written(inst.op).for_each(|reg| self.write(reg, at as Version));
     }
 
@@ -234,12 +241,7 @@ impl Walk<'_> {
     pub fn insert(&mut self, ty: Type, op: impl FnOnce(Reg) -> Op) -> Reg {
         let dst = self.f.new_reg(ty);
         let op = op(dst);
-        // Nothing may come between a call's arguments.
-        let arguments = self.f.insts[..self.at]
-            .iter()
-            .rev()
-            .take_while(|inst| matches!(inst.op, Op::Arg { .. } | Op::Nop));
-        self.added.push(self.at - arguments.count());
+        self.added.push(self.gap);
         self.versions.push(UNSET);
         self.write(REGS + dst.index(), self.f.insts.len() as Version);
         self.inputs.push(self.versions_read(op));
