@@ -39,8 +39,8 @@ fn headers_and_other_functions_stay_out() {
 
 #[test]
 fn a_deep_tree_takes_room_in_step_with_its_size() {
-    let tree = output(&["ast", &format!("1{}", "+1".repeat(300))]);
-    assert!(tree.contains("[300] Add : int") && tree.lines().all(|line| line.len() < 100));
+    let tree = output(&["ast", &format!("1{}", "+1".repeat(20_000))]);
+    assert!(tree.contains("[20000] Add : int") && tree.lines().all(|line| line.len() < 100));
 }
 
 #[test]
