@@ -50,6 +50,7 @@ fn a_malformed_file_gets_its_place_and_the_cause() {
         (b"call f()\nfunction f(a):", "1:1: error: too few arguments: 'f' takes 1"),
         (b"L: switch x, 2: L, 1: L", "1:20: error: the cases must be in rising order"),
         (b"x = [@g]", "1:1: error: there is no data or function '@g'"),
+        (b"data @.L.sym.mod size 4 align 4", "1:7: error: expected a global's name"),
         (b"data @g size 1 align 1, 0: \"ab\"", "1:25: error: this does not fit in 1 bytes"),
         (b"\xff = 1", "1:1: error: this is not UTF-8 text"),
     ];

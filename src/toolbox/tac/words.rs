@@ -78,10 +78,12 @@ impl<'a> Words<'a> {
         if is_name(self.peek(0)) { Ok(self.take()) } else { self.expected(what) }
     }
 
-    /// symbol = "@" name, where the name of a literal's bytes starts with `.L.`
+    /// symbol = "@" name, where a literal's name starts with `.L.str.` or `.L.literal.`
     pub fn symbol(&mut self) -> Result<(Pos, &'a str)> {
         self.expect("@")?;
-        let is_private = self.peek(0).starts_with(".L.");
+        // The back end has other names that start with `.L.`, and they must stay its own.
+        let is_private =
+            [".L.str.", ".L.literal."].iter().any(|stem| self.peek(0).starts_with(stem));
         Ok((self.pos(), if is_private { self.take() } else { self.name("a global's name")? }))
     }
     /// number = "-"? digits
