@@ -2484,6 +2484,9 @@ pub mod parse {
     /// How many operators, or arms of an else-if chain, one statement may have.
     const MOST_LINKS: u32 = 250_000;
 
+    /// Liveness takes time for each variable in each block. More than this at once live in memory.
+    const MOST_IN_REGISTERS: u32 = 500;
+
     const TOO_DEEP: &str = "this is nested more than 5000 levels deep";
     const TOO_LONG: &str = "this statement has more than 250000 parts; split it up";
 
@@ -2522,6 +2525,7 @@ pub mod parse {
         arrays: Vec<LocalId>,
         /// How many parameter lists are open, not counting a definition's.
         prototypes: u32,
+        locals_in_scope: u32,
         nesting: u32,
         links: u32,
     }
@@ -2629,7 +2633,8 @@ pub mod parse {
 
         fn scoped<T>(&mut self, rule: impl Rule<Self, T>) -> Result<T> {
             let marks = (self.scopes.enter(), self.tags.enter(), self.now.arrays.len());
-            let result = rule(self)?;
+            let (locals, result) = (self.now.locals_in_scope, rule(self)?);
+            self.now.locals_in_scope = locals;
             self.scopes.leave(marks.0);
             self.tags.leave(marks.1);
             self.now.arrays.truncate(marks.2);
@@ -4545,6 +4550,8 @@ pub mod parse {
 
             pub fn declare_local(&mut self, name: Token, ty: Type) -> Result<LocalId> {
                 let local = self.ast.new_local(name.name, ty, name.pos);
+                self.now.locals_in_scope += 1;
+                self.ast[local].is_addressed = self.now.locals_in_scope > MOST_IN_REGISTERS;
                 self.bind(name, Meaning::Local(local)).map(|()| local)
             }
 
@@ -6718,8 +6725,8 @@ pub mod alloc_regs {
                 Hint::Value(other) => all.homes[other.index()].register(),
             });
             // A parameter would rather stay where it arrived, so others look elsewhere first.
-            let spare =
-                pool.iter().filter(|it| !it.survives_calls() && wished.is_free(**it, ranges));
+            let is_spare = |it: Register| [&taken, &wished].iter().all(|by| by.is_free(it, ranges));
+            let spare = pool.iter().filter(|&&it| !it.survives_calls() && is_spare(it));
             let order = hinted.filter(|it| pool.contains(it)).chain(spare.chain(pool).copied());
             let (home, reason) =
                 decide(f, &all, reg, &taken, order.filter(|&it| taken.is_free(it, ranges)));

@@ -79,7 +79,7 @@ fn a_huge_function_says_what_it_leaves_out() {
     let names: Vec<String> = (0..600).map(|n| format!("v{n}")).collect();
     let text = format!("int f(int {}) {{ return {}; }}", names.join(", int "), names.join("+"));
     let report = output(&["alloc", &text]);
-    assert!(report.contains("v23, ... 576 more}") && report.contains("... 100 more, which --all"));
+    assert!(report.contains("v23, ... 576 more}") && report.contains("... 300 more, which --all"));
     assert!(report.lines().count() < 2100);
 }
 
