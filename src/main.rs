@@ -1350,6 +1350,8 @@ pub mod types {
         pub align: u64,
         /// Whether any member, at any depth, is read-only.
         pub has_const: bool,
+        /// As in `Types::weights`, for going through the members of one that fits in registers.
+        pub weight: u32,
     }
 
     #[derive(Clone, Copy)]
@@ -1382,6 +1384,8 @@ pub mod types {
         pub records: Vec<Record>,
         /// The derived types, which are numbered after the basic ones.
         shapes: Vec<Shape>,
+        /// For each, how much work it is to go through its parts. Sharing can make that enormous.
+        weights: Vec<u32>,
         known: FastMap<Shape, Type>,
     }
 
@@ -1391,10 +1395,23 @@ pub mod types {
         }
 
         pub fn intern(&mut self, shape: Shape) -> Type {
-            *self.known.entry(shape).or_insert_with_key(|shape| {
-                self.shapes.push(shape.clone());
-                Type::at(BASIC.len() + self.shapes.len() - 1)
-            })
+            if let Some(&ty) = self.known.get(&shape) {
+                return ty;
+            }
+            self.weights.push(match &shape {
+                Shape::Pointer(inner) | Shape::Array(inner, _) => 20 + self.weight(*inner),
+                Shape::Function(it) => it
+                    .params
+                    .iter()
+                    .fold(self.weight(it.result), |sum, &ty| sum.saturating_add(self.weight(ty))),
+                _ => 1,
+            });
+            self.shapes.push(shape.clone());
+            *self.known.entry(shape).or_insert(Type::at(BASIC.len() + self.shapes.len() - 1))
+        }
+
+        pub fn weight(&self, ty: Type) -> u32 {
+            ty.index().checked_sub(BASIC.len()).map_or(1, |index| self.weights[index])
         }
 
         pub fn pointer_to(&mut self, ty: Type) -> Type {
@@ -2488,6 +2505,10 @@ pub mod parse {
     const MOST_IN_REGISTERS: u32 = 500;
 
     const TOO_DEEP: &str = "this is nested more than 5000 levels deep";
+
+    /// Typedefs and unions can double the size of a type with each line.
+    const MOST_WEIGHT: u32 = 200_000;
+    const TOO_COMPLEX: &str = "this type has too many parts";
     const TOO_LONG: &str = "this statement has more than 250000 parts; split it up";
 
     /// What an ordinary name stands for.
@@ -3614,6 +3635,7 @@ pub mod parse {
                     it.params_at =
                         if let Step::Function { at, .. } = step { Some(at) } else { None };
                     it.ty = self.derive(it.ty, step, it.name.pos)?;
+                    self.check(self.ast.types.weight(it.ty) <= MOST_WEIGHT, it.name, TOO_COMPLEX)?;
                 }
                 // Only a typedef can lower an alignment.
                 let least = if it.storage == TYPEDEF { 0 } else { self.ast.types.align(it.ty) };
@@ -3996,6 +4018,9 @@ pub mod parse {
                     self.check(end >> 62 == 0, name, "this type is larger than any memory")?;
                     let bits =
                         width.map(|width| Bits { shift: (start % 8) as u8, width: width as u8 });
+                    let inner = types.record(types.innermost(ty)).map_or(0, |it| it.weight);
+                    record.weight = if end <= 128 { record.weight + 1 + inner } else { 0 };
+                    self.check(record.weight <= MOST_WEIGHT, name, TOO_COMPLEX)?;
                     let member = Member { name: name.name, ty, offset: start / 8, bits };
                     self.add_member(&mut record, (member, align), &fields[..=at])?;
                 }
@@ -4238,7 +4263,14 @@ pub mod parse {
             fn repeat(&mut self, first: usize, range: (u64, u64), inits: &mut Inits) -> Result<()> {
                 let ((times, stride), pos) = (range, self.peek().pos);
                 let total = times.saturating_mul((inits.list.len() - first) as u64);
-                ensure(total >> 24 == 0, pos, "this range is over the limit of 16,777,216 values")?;
+                // For a local, each value is an instruction.
+                let most = if self.ast.in_static_initializer { 1 << 22 } else { 1 << 18 };
+                if total.saturating_add(inits.list.len() as u64) > most {
+                    return fail(
+                        pos,
+                        format!("with this range, the initialiser has over {most} values"),
+                    );
+                }
                 for index in first..inits.list.len() {
                     let (part, mut value) = inits.list[index];
                     let is_fixed =
