@@ -2487,11 +2487,13 @@ pub mod parse {
     /// Whether `name(...) {` stands outside all braces.
     fn defines_a_function(tokens: &[Token]) -> bool {
         let is_name = |at: usize| tokens[at].is_identifier() || tokens[at].name == RPAREN;
+        let follows_type = |at: usize| !matches!(tokens[at - 1].name, SEMICOLON | RBRACE | ELSE);
         let mut open = Vec::new();
         tokens.windows(2).enumerate().any(|(at, pair)| {
             open.extend(matches!(pair[0].name, LPAREN | LBRACE).then_some(at));
             let start = open.pop_if(|_| matches!(pair[0].name, RPAREN | RBRACE));
-            let is_outermost = open.is_empty() && start.is_some_and(|at| at > 1 && is_name(at - 1));
+            let is_head = |at: usize| at > 1 && is_name(at - 1) && follows_type(at - 1);
+            let is_outermost = open.is_empty() && start.is_some_and(is_head);
             is_outermost && (pair[0].name, pair[1].name) == (RPAREN, LBRACE)
         })
     }

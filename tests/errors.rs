@@ -447,3 +447,8 @@ fn common_mistakes_are_shown_the_way_out() {
         hinted(text, hint);
     }
 }
+
+#[test]
+fn a_misspelt_keyword_does_not_make_text_a_whole_program() {
+    refused("if (1) {} elif (2) {}", "'elif' is not declared");
+}
