@@ -452,3 +452,14 @@ fn common_mistakes_are_shown_the_way_out() {
 fn a_misspelt_keyword_does_not_make_text_a_whole_program() {
     refused("if (1) {} elif (2) {}", "'elif' is not declared");
 }
+
+#[test]
+fn trigraphs_are_refused_where_they_would_count() {
+    refused("int a??(2??);", "1:6: error: trigraphs are not supported");
+    assert_eq!(status(&["int size = sizeof \"??!\"; size"]), 4);
+    minic()
+        .args(["-std=c11", "\"??!\"[0]"])
+        .assert()
+        .code(1)
+        .stderr(predicates::str::contains("trigraphs"));
+}

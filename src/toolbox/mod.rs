@@ -29,8 +29,10 @@ mod stack;
 mod tac;
 mod tools;
 mod trace;
+mod trigraphs;
 #[cfg(test)]
 mod unit_tests;
+
 mod unused;
 mod verify;
 mod views;

@@ -40,6 +40,7 @@ pub fn compile(unit: &mut Unit, options: &Options) -> Result<Vec<u8>> {
 }
 
 pub fn parse(unit: &mut Unit, options: &Options) -> Result<Ast> {
+    super::trigraphs::refuse(unit, options)?;
     let mut ast = parse::parse(&unit.tokens, &unit.names, unit.text_from)?;
     super::unused::drop_unused_inline(&mut ast);
     ast.is_shared = options.pic;

@@ -1,0 +1,19 @@
+//! Refuses trigraphs wherever they would have meant something.
+//!
+//! Like gcc, minic takes `"??!"` for three characters. A strict `-std=` makes it one, `|`.
+
+use super::{options::Options, pipeline::Unit};
+use crate::{names::QUESTION, source::*, tokenize::TokenKind};
+
+pub fn refuse(unit: &Unit, options: &Options) -> Result<()> {
+    let is_strict = options.standard.contains("__STRICT_ANSI__");
+    let is_trigraph =
+        |text: &[u8]| matches!(text, [b'?', b'?', last] if b"=/'()!<>-".contains(last));
+    let found = unit.tokens.windows(2).find(|pair| match pair[0].kind {
+        TokenKind::Str | TokenKind::Char => {
+            is_strict && unit.names.bytes(pair[0].name).windows(3).any(is_trigraph)
+        }
+        _ => pair[0].name == QUESTION && pair[1].name == QUESTION && !pair[1].spaced,
+    });
+    found.map_or(Ok(()), |pair| fail(pair[0].pos, "trigraphs are not supported"))
+}
