@@ -18,7 +18,23 @@ fn line_markers_say_where_text_came_from() {
 
 #[test]
 fn no_arguments_prints_the_usage() {
-    minic().assert().code(1).stderr(contains("usage"));
+    minic().assert().code(1).stderr(contains("usage")).stderr(output(&["--help"]));
+}
+
+#[test]
+fn every_help_page_fits_a_screen_and_leads_with_an_example() {
+    let overview = output(&["--help"]);
+    let mut pages = vec![overview.clone()];
+    for command in "compile cc tokens ast ir opt alloc explain stack run".split(' ') {
+        let page = output(&[command, "--help"]);
+        let row = format!("  {command:9} {}\n", page.lines().next().unwrap());
+        assert!(overview.contains(&row) && page.contains(&format!("minic {command} ")), "{page}");
+        pages.push(page);
+    }
+    for page in pages {
+        assert!(page.lines().count() < 24 && page.lines().all(|line| line.len() <= 80), "{page}");
+        assert!(page.lines().nth(2).unwrap().starts_with("  minic "), "{page}");
+    }
 }
 
 #[test]

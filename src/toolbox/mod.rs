@@ -13,6 +13,7 @@ mod emit;
 mod explain;
 mod flags;
 mod headers;
+mod help;
 mod listing;
 mod opt;
 mod options;
@@ -46,7 +47,7 @@ pub fn run() -> Result<(), String> {
         say(options::VERSION);
     }
     match options.command {
-        _ if let Some(answer) = options.answer => {
+        _ if let Some(answer) = &options.answer => {
             let bytes = format!("{answer}\n").into();
             output::save(&[output::Product { path: "-".into(), bytes, executable: false }], &[])
         }

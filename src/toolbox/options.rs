@@ -2,30 +2,13 @@
 //!
 //!     minic -O2 '-1+2' util.o -lm -o prog       an option, C text, a file, and two more options
 
-use super::{commands::SUBCOMMANDS, complaint, depend, flags, opt, preprocess::Settings};
+use super::{commands::SUBCOMMANDS, complaint, depend, flags, help, opt, preprocess::Settings};
 use crate::alloc_regs::POOL;
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 pub const VERSION: &str = concat!("minic ", env!("CARGO_PKG_VERSION"));
-const USAGE: &str = "\
-usage: minic [compile | cc] [OPTION...] INPUT...
-
-An INPUT is C text, a file (.c .i .tac .s .o .a .so), or - for standard input.
-One C input with no -o prints its assembly. `minic cc` writes a.out instead.
-
-  -o FILE           write a program; or assembly to FILE.s, an object to FILE.o
-  -E, -S, -c        stop after preprocessing, at assembly, or at an object file
-  -I DIR            look for headers in DIR
-  -D NAME[=VALUE]   define a macro; -U NAME removes one
-  -O                optimise; -fNAME and -fno-NAME switch one pass on or off
-  -fverbose-asm     put each source line above its instructions
-  -l NAME, -L DIR   link with a library; look for libraries in DIR
-  --target risc     print code for a four-register teaching machine
-  -w, -Werror       hide warnings; make them errors
-
-Most other options of cc work too, such as -g, -fPIC, -shared, -std= and -MD.";
 
 /// The word that may come first.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -87,7 +70,7 @@ pub struct Options {
     pub depend: depend::Settings,
     pub no_line_markers: bool,
     /// What to print instead of compiling, as for `--version`.
-    pub answer: Option<&'static str>,
+    pub answer: Option<String>,
     pub verbose: bool,
     /// The directives for the last `-std=`.
     pub standard: String,
@@ -120,7 +103,10 @@ impl Options {
         if args.next().is_some_and(|program| Path::new(&program).ends_with("cc")) {
             options.command = Command::Cc;
         }
-        let first = args.peek().ok_or(USAGE)?;
+        let first = args.peek().ok_or_else(help::overview)?;
+        if options.command == Command::Compile && (first == "-h" || first == "--help") {
+            return Ok(Options { answer: Some(help::overview()), ..options });
+        }
         if let Some(&(_, command)) = COMMANDS.iter().find(|(word, _)| first == word) {
             options.command = command;
             args.next();
@@ -233,15 +219,15 @@ impl Options {
             "-ansi" => return self.switch("-std=c89"),
             "-v" => self.verbose = true,
             "-h" | "--help" => {
-                self.answer = Some(if let Command::Other(index) = self.command {
-                    SUBCOMMANDS[index].help
-                } else {
-                    USAGE
-                })
+                self.answer = Some(String::from(match self.command {
+                    Command::Compile => help::COMPILE,
+                    Command::Cc => help::CC,
+                    Command::Other(index) => SUBCOMMANDS[index].help,
+                }))
             }
-            "--version" => self.answer = Some(VERSION),
-            "-dumpversion" => self.answer = Some(env!("CARGO_PKG_VERSION")),
-            "-dumpmachine" => self.answer = Some("x86_64-linux-gnu"),
+            "--version" => self.answer = Some(VERSION.into()),
+            "-dumpversion" => self.answer = Some(env!("CARGO_PKG_VERSION").into()),
+            "-dumpmachine" => self.answer = Some("x86_64-linux-gnu".into()),
             _ if let Some(pass) =
                 arg.strip_prefix("-fno-").or(arg.strip_prefix("-f")).and_then(opt::named) =>
             {

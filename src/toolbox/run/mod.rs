@@ -32,14 +32,15 @@ pub const COMMAND: Subcommand = Subcommand {
   minic run '40+2'
   minic run prog.c -- ARGUMENT...
   minic run lab.tac a=3 b=4
-  --stack           run the bytecode that `minic stack` shows, instead of the IR
+
+  --stack           run the bytecode that `minic stack` shows, not the IR
   --trace           with --stack: show the stack after each step
 
-Text that ends in an expression prints its value; a program gets its own output and exit
-status. The everyday C library is built in. With -O it runs the optimised IR.
+Text that ends in an expression prints its value; a program gets its own output
+and exit status. The everyday C library is built in. -O runs the optimised IR.
 
-Division by zero, a null or out-of-bounds access, use after free and runaway recursion
-stop the program, with the line and the call stack.",
+Division by zero, a null or out-of-bounds access, use after free and runaway
+recursion stop the program, with the line and the call stack.",
     run,
 };
 

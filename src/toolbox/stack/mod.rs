@@ -21,10 +21,12 @@ pub const COMMAND: Subcommand = Subcommand {
     help: "show the program as bytecode for a stack machine
 
   minic stack 'int x = 2; x * x'
-  --function NAME   show only that function
 
-It covers integers, control flow and functions. Variables are slot numbers, parameters
-first. An operator shows its type unless that is int. `minic run --stack` executes it.",
+  --function NAME   show only this function
+
+It covers integers, control flow and functions. Variables are slot numbers,
+parameters first. An operator shows its type unless that is int.
+`minic run --stack` executes it.",
     run: list,
 };
 

@@ -18,7 +18,7 @@ pub const COMMAND: Subcommand = Subcommand {
   --function NAME   show only this function
   --regs N          use only the first N registers of each pool
   -O                allocate after the passes
-  --dot             draw the interference graph: pipe the output to `dot -Tsvg`
+  --dot             draw the interference graph: pipe it to `dot -Tsvg`
   --all             do not stop at 500 lines a section and 24 names a set
 
 A weight is how often a value is expected to be read or written, which is more

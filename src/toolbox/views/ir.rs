@@ -14,7 +14,7 @@ pub const COMMAND: Subcommand = Subcommand {
   minic ir '(1+2)+(3+4)'
 
   --function NAME   show only this function
-  --dot             draw the control-flow graph: pipe the output to `dot -Tsvg`
+  --dot             draw the control-flow graph: pipe it to `dot -Tsvg`
   --raw             show the flat array itself, before and after alloc_regs
   -O                show it after the passes",
     run,

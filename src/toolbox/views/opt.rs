@@ -16,9 +16,11 @@ pub const COMMAND: Subcommand = Subcommand {
   minic opt 'int f(int a) { return a * (2 + 3) + 0; }'
 
   --function NAME   show only this function
-  --passes A,B      run just these passes, in this order; an unknown name lists them all
+  --passes A,B      run just these passes, in this order
   --trace           show what each pass changed, as a diff
-  -fno-NAME         leave one pass out",
+  -fno-NAME         leave one pass out
+
+An unknown name after --passes lists all the passes.",
     run,
 };
 
