@@ -30,6 +30,7 @@ impl Tools {
     }
 
     pub fn assemble_file(&mut self, source: &Path) -> Result<PathBuf, String> {
+        check_host(env::consts::ARCH, env::consts::OS)?;
         let name = Path::new(source.file_name().unwrap_or_default()).with_extension("o");
         let object = self.temporary(&name)?;
         run(
@@ -45,6 +46,7 @@ impl Tools {
 
     /// Returns the path of the program.
     pub fn link(&mut self, args: &[OsString]) -> Result<PathBuf, String> {
+        check_host(env::consts::ARCH, env::consts::OS)?;
         let program = self.temporary(Path::new("program"))?;
         run(
             "linker",
@@ -70,6 +72,20 @@ impl Drop for Tools {
             let _ = fs::remove_dir_all(folder);
         }
     }
+}
+
+/// Another system has an `as` and a `cc` too, but they would complain of every line.
+fn check_host(arch: &str, os: &str) -> Result<(), String> {
+    if (arch, os) == ("x86_64", "linux") {
+        return Ok(());
+    }
+    Err(missing(format!("this needs x86-64 Linux's assembler and linker, not {arch} {os}'s")))
+}
+
+fn missing(what: impl std::fmt::Display) -> String {
+    complaint(format!(
+        "{what}\nminic: note: 'minic run', -S and the views need no assembler or linker"
+    ))
 }
 
 pub fn unique_name() -> String {
@@ -101,7 +117,7 @@ fn linker() -> Result<PathBuf, String> {
     let named = |name| env::split_paths(&path).map(move |folder| folder.join(name));
     let mut compilers = ["gcc", "clang", "cc"].into_iter().flat_map(named);
     let found = compilers.find(|file| file.is_file() && fs::canonicalize(file).ok() != minic);
-    found.ok_or_else(|| complaint("cannot find gcc, clang or cc to link with"))
+    found.ok_or_else(|| missing("cannot find gcc, clang or cc to link with"))
 }
 
 fn run(role: &str, command: &mut Command) -> Result<(), String> {
@@ -110,6 +126,15 @@ fn run(role: &str, command: &mut Command) -> Result<(), String> {
     match status {
         Ok(status) if status.success() => Ok(()),
         Ok(status) => Err(complaint(format!("{tool} failed ({status})"))),
-        Err(error) => Err(complaint(format!("cannot run {tool}: {error}"))),
+        Err(error) => Err(missing(format!("cannot run {tool}: {error}"))),
+    }
+}
+
+#[test]
+fn another_system_is_told_what_it_lacks() {
+    assert_eq!(check_host("x86_64", "linux"), Ok(()));
+    for (arch, os) in [("aarch64", "linux"), ("x86_64", "macos")] {
+        let message = check_host(arch, os).unwrap_err();
+        assert!(message.contains(&format!("assembler and linker, not {arch} {os}'s")));
     }
 }

@@ -1,0 +1,24 @@
+//! minic away from its checkout, and on a system that has no C toolchain.
+mod common;
+use assert_cmd::Command;
+use common::*;
+use predicates::str::contains;
+
+#[test]
+fn only_building_a_program_needs_the_systems_tools() {
+    let dir = Scratch::new();
+    let bare = |args: &[&str]| {
+        let mut command = Command::new(MINIC);
+        command.env("PATH", "").current_dir(&dir.0).args(args);
+        command.args(["-nostdinc", "int n = 6; n * 7"]).assert()
+    };
+    for view in ["compile", "tokens", "ast", "ir", "opt", "alloc", "explain", "stack"] {
+        bare(&[view]).success().stderr("");
+    }
+    bare(&["run"]).success().stdout("42\n");
+    let failed = bare(&["-o", "prog"]).code(1).stderr(contains("cannot run the assembler 'as'"));
+    failed.stderr(contains("note: 'minic run', -S and the views need no assembler"));
+    dir.write("a.o", "");
+    let link = minic().env("PATH", "").current_dir(&dir.0).arg("a.o").assert();
+    link.code(1).stderr(contains("cannot find gcc, clang or cc to link with"));
+}
