@@ -1,4 +1,4 @@
-.PHONY: minic test check-programs bench csmith clean
+.PHONY: minic test install uninstall check-programs bench csmith clean
 
 # Cargo knows what is out of date, so it is always asked.
 minic:
@@ -7,6 +7,15 @@ minic:
 
 test:
 	cargo test
+
+PREFIX ?= /usr/local
+# Under sudo there may be no cargo, and then the last build is installed.
+install: $(if $(shell command -v cargo),minic)
+	install -d "$(DESTDIR)$(PREFIX)/bin"
+	install -m 755 minic "$(DESTDIR)$(PREFIX)/bin/minic"
+
+uninstall:
+	rm -f "$(DESTDIR)$(PREFIX)/bin/minic"
 
 check-programs: minic
 	benches/bench.py check

@@ -22,3 +22,23 @@ fn only_building_a_program_needs_the_systems_tools() {
     let link = minic().env("PATH", "").current_dir(&dir.0).arg("a.o").assert();
     link.code(1).stderr(contains("cannot find gcc, clang or cc to link with"));
 }
+
+#[test]
+fn an_installed_minic_needs_no_checkout() {
+    let (checkout, root) = (Scratch::new(), Scratch::new());
+    checkout.write("Makefile", include_str!("../Makefile"));
+    std::os::unix::fs::symlink(MINIC, checkout.path("minic")).unwrap();
+    let make = |target| {
+        let place = [format!("DESTDIR={}", root.path("my root")), "PREFIX=/opt".into()];
+        let mut make = Command::new("make");
+        make.current_dir(&checkout.0).args(["--old-file=minic", target]).args(place);
+        make.assert().success();
+    };
+    make("install");
+    root.write("a.c", "#include <stdarg.h>\n#include <stdio.h>\nint main() { puts(\"hi\"); }");
+    let installed = root.path("my root/opt/bin/minic");
+    Command::new(&installed).current_dir(&root.0).args(["a.c", "-o", "a"]).assert().success();
+    Command::new(root.path("a")).assert().success().stdout("hi\n");
+    make("uninstall");
+    assert!(!std::fs::exists(installed).unwrap());
+}
