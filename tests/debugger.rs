@@ -19,6 +19,9 @@ int main(void) {
 
 #[test]
 fn gdb_can_break_step_and_show_the_stack() {
+    if lacks("gdb") {
+        return;
+    }
     let dir = Scratch::new();
     output(&["-g", &dir.write("prog.c", PROGRAM), "-o", &dir.path("prog")]);
     let commands = ["break prog.c:3", "run", "next", "bt", "finish", "continue"]

@@ -7,7 +7,8 @@ use generate::program::{Mode, program};
 
 /// The exit status and output of a program.
 fn run(path: &str) -> (Option<i32>, String) {
-    let ran = Command::new("prlimit").args(["--cpu=10", path]).output().unwrap();
+    let ran =
+        Command::new("sh").args(["-c", "ulimit -t 10 && exec \"$0\"", path]).output().unwrap();
     (ran.status.code(), String::from_utf8_lossy(&ran.stdout).into_owned())
 }
 

@@ -2,6 +2,7 @@
 #![allow(dead_code)] // Each test file is a crate of its own and uses only part of this.
 
 use assert_cmd::Command;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -65,4 +66,15 @@ pub fn status(args: &[&str]) -> i32 {
 pub fn pass_names() -> Vec<&'static str> {
     let entries = include_str!("../../src/toolbox/opt/mod.rs").split(" name: \"").skip(1);
     entries.map(|entry| entry.split('"').next().unwrap()).collect()
+}
+
+/// Whether a tool that only some tests need is absent. If so, says that the test is skipped.
+pub fn lacks(tool: &str) -> bool {
+    let is_absent = Command::new(tool).arg("--version").output().is_err();
+    if is_absent {
+        // Not `eprintln!`, whose text is hidden when the test passes.
+        let test = std::thread::current().name().unwrap_or("a test").to_owned();
+        _ = writeln!(std::io::stderr(), "skipped {test}: {tool} is not installed");
+    }
+    is_absent
 }
