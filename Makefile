@@ -1,4 +1,4 @@
-.PHONY: minic test install uninstall check-programs bench csmith clean
+.PHONY: minic test install uninstall chapters lesson test-history check-programs bench csmith clean
 
 # Cargo knows what is out of date, so it is always asked.
 minic:
@@ -16,6 +16,15 @@ install: $(if $(shell command -v cargo),minic)
 
 uninstall:
 	rm -f "$(DESTDIR)$(PREFIX)/bin/minic"
+
+chapters:
+	@./history.sh chapters
+
+lesson:
+	@./history.sh lesson "$$AT"
+
+test-history:
+	@./history.sh test "$$RANGE"
 
 check-programs: minic
 	benches/bench.py check

@@ -1,0 +1,130 @@
+#!/usr/bin/env bash
+# The history as a tutorial. The Makefile has a target for each command.
+#
+#   history.sh chapters        lists the chapters, and checks the tutorial against them
+#   history.sh lesson AT       builds a chapter's end, or one commit, in lessons/
+#   history.sh test [RANGE]    runs $CHECK, by default `make test`, at every commit
+#                              A..B is those after A up to B, ..B all up to B, and B just B.
+set -euo pipefail
+cd "$(dirname "$0")"
+unset MAKEFLAGS MAKELEVEL # Each commit's make starts afresh.
+
+fail() {
+  echo "history.sh: $*" >&2
+  exit 1
+}
+
+# Prints a line for each chapter: number, title, number of commits and last commit, between tabs.
+chapter_table() {
+  git log --reverse --format='%h%x09%(trailers:key=Chapter,valueonly,separator=%x20)' |
+    awk -F '\t' -v OFS='\t' '
+      $2 != "" { title[++n] = $2 }
+      { count[n]++; last[n] = $1 }
+      END { for (i = 1; i <= n; i++) print i, title[i], count[i], last[i] }'
+}
+
+# The tutorial has a heading "## 3. Title" for each chapter, and a line "- *Subject*" for a commit.
+check_tutorial() {
+  local page=docs/tutorial.md
+  [ -f "$page" ] || return 0
+  git log --reverse --format='%s%x09%(trailers:key=Chapter,valueonly,separator=%x20)' |
+    awk -F '\t' '
+      function wrong(what) { print page ": " what; failed = 1 }
+      FILENAME != page {
+        if ($2 != "") { chapter = "## " ++n ". " $2; unseen[chapter] }
+        holds[chapter, "- *" $1 "*"]
+        next
+      }
+      /^## [0-9]/ {
+        chapter = $0
+        if (chapter in unseen) delete unseen[chapter]; else wrong("no such chapter: " $0)
+      }
+      /^- \*.*\*$/ && !((chapter, $0) in holds) { wrong("not a commit of its chapter: " $0) }
+      END { for (chapter in unseen) wrong("missing: " chapter); exit failed }
+    ' page="$page" - "$page" >&2
+}
+
+chapters() {
+  chapter_table | awk -F '\t' '{ printf "%2d  %-32s %3d commits, to %s\n", $1, $2, $3, $4 }'
+  check_tutorial
+}
+
+# Prints the folder's name and the commit for a chapter's number or title, a subject, or a commit.
+find_lesson() {
+  local number title subject commit
+  shopt -s nocasematch
+  while IFS=$'\t' read -r number title _ commit; do
+    if [[ $1 == "$number" || $1 == "$title" ]]; then
+      echo "chapter-$number $commit"
+      return
+    fi
+  done < <(chapter_table)
+  while read -r commit subject; do
+    if [[ $1 == "$subject" ]]; then
+      echo "$commit $commit"
+      return
+    fi
+  done < <(git log --format='%h %s')
+  commit=$(git rev-parse --quiet --verify --short --end-of-options "$1^{commit}") &&
+    echo "$commit $commit"
+}
+
+lesson() {
+  local found folder commit
+  [ -n "$1" ] || fail "say which lesson, as in: make lesson AT=3"
+  found=$(find_lesson "$1") || fail "'$1' is no chapter, subject or commit; see: make chapters"
+  folder=lessons/${found% *} commit=${found#* }
+  if [ -e "$folder" ]; then
+    echo "$folder exists, and is kept as you left it. Remove it to start again."
+  else
+    # --force lets a folder that was removed by hand be made again.
+    git worktree add --quiet --force --detach "$folder" "$commit"
+  fi
+  make --no-print-directory -C "$folder"
+  git -C "$folder" log -1 --format='%nAt "%s". Now:'
+  echo "  cd $folder"
+}
+
+# One worktree and one target folder serve all commits, so each build redoes only what changed.
+# A pass is remembered by the commit's files, and so outlasts an interruption or a rewording.
+test_commits() {
+  local check=${CHECK:-make test} home=$PWD/target/history commits commit title record
+  local failures=() count=0
+  [[ $1 == *..* ]] || set -- "$1^!"
+  commits=$(git rev-list --reverse "${1#..}" --)
+  [ -n "$commits" ] || fail "there are no commits in $1"
+  mkdir -p "$home"
+  tree=$home/tree
+  [ ! -e "$tree" ] || fail "$tree is in use; remove it if no other run is going"
+  git worktree add --quiet --force --detach "$tree"
+  trap 'git worktree remove --force "$tree"' EXIT
+  export CARGO_TARGET_DIR=$home/target CARGO_PROFILE_DEV_DEBUG=false
+  for commit in $commits; do
+    count=$((count + 1))
+    title=$(git log -1 --format='%h %s' "$commit")
+    record=$home/$({ git rev-parse "$commit^{tree}" && echo "$check"; } | git hash-object --stdin)
+    if [ ! -e "$record.passed" ]; then
+      git -C "$tree" checkout --quiet --force --detach "$commit"
+      git -C "$tree" clean --quiet -dfx
+      if ! (cd "$tree" && bash -c "$check") </dev/null >"$record.log" 2>&1; then
+        failures+=("$title"$'\n'"    see $record.log")
+        echo "FAILED $title"
+        continue
+      fi
+      mv "$record.log" "$record.passed"
+    fi
+    echo "ok     $title"
+  done
+  printf '\n%d of %d commits passed.\n' $((count - ${#failures[@]})) "$count"
+  [ "${#failures[@]}" -eq 0 ] || { printf 'FAILED %s\n' "${failures[@]}" && exit 1; }
+}
+
+[ -e .git ] || fail "this needs a git clone, which has the history"
+[ "$(git rev-parse --is-shallow-repository)" = false ] ||
+  fail "this clone lacks the early commits; get them with: git fetch --unshallow"
+case ${1-} in
+chapters) chapters ;;
+lesson) lesson "${2-}" ;;
+test) test_commits "${2:-..HEAD}" ;;
+*) fail "usage: history.sh chapters | lesson AT | test [RANGE]" ;;
+esac
