@@ -2459,29 +2459,29 @@ pub mod scope {
 ///
 /// C cannot be parsed without knowing what its names mean: `T * x;` declares a pointer if `T` is a
 /// type, and multiplies if not. So names are resolved and types checked on the way, in one pass.
-/// The rules call each other freely; they are grouped by what they read, expressions first.
+/// Each rule is a function of the `Parser`. They are grouped by what they read, expressions first.
 pub mod parse {
-    use crate::{
-        arith::*, ast::*, check, literal, names::*, scope::*, source::*, tokenize::*, types::*,
-    };
+    use crate::{arith::*, ast::*, literal, names::*, scope::*, source::*, tokenize::*, types::*};
+    use {attributes::*, builtin::*, decl::*, declarator::*, expr::*, fill::*, init::*};
+    use {labels::*, primary::*, stmt::*, tagged::*};
 
     /// `text_from` is for C text rather than a file: the token at which the text itself begins.
     pub fn parse(tokens: &[Token], names: &Names, text_from: Option<usize>) -> Result<Ast> {
         let (scopes, tags) = (Scopes::new(names.count()), Scopes::new(names.count()));
         let (ast, linked, now) = Default::default();
         let mut parser = Parser { tokens, at: 0, names, ast, scopes, tags, linked, now };
-        parser.declare_va_list();
+        declare_va_list(&mut parser);
         if let Some(&token) = tokens.iter().find(|it| (COMPLEX..=GNU_COMPLEX).contains(&it.name)) {
             return parser.about(token, "{} is not supported");
         }
         let body_from = text_from.filter(|&from| !defines_a_function(&tokens[from..]));
         while !parser.is(EMPTY) && body_from.is_none_or(|from| parser.at < from) {
-            parser.file_item()?;
+            file_item(&mut parser)?;
         }
         if body_from.is_some() {
-            parser.implicit_main()?;
+            implicit_main(&mut parser)?;
         }
-        parser.finish()
+        finish(parser)
     }
 
     /// Whether `name(...) {` stands outside all braces.
@@ -2616,24 +2616,24 @@ pub mod parse {
         }
 
         /// Every cycle in the grammar passes through here.
-        fn nested<T>(&mut self, rule: impl Rule<Self, T>) -> Result<T> {
+        fn nested<T>(&mut self, rule: impl Rule<T>) -> Result<T> {
             self.check(self.now.nesting < MOST_NESTING, self.peek(), TOO_DEEP)?;
             self.now.nesting += 1;
             rule(self).inspect(|_| self.now.nesting -= 1)
         }
 
         /// `first`, and then what `rule` reads.
-        fn after<T>(&mut self, first: Name, rule: impl Rule<Self, T>) -> Result<T> {
+        fn after<T>(&mut self, first: Name, rule: impl Rule<T>) -> Result<T> {
             self.expect(first).and_then(|()| self.nested(rule))
         }
 
-        fn parenthesized<T>(&mut self, rule: impl Rule<Self, T>) -> Result<T> {
+        fn parenthesized<T>(&mut self, rule: impl Rule<T>) -> Result<T> {
             let inner = self.after(LPAREN, rule)?;
             self.expect(RPAREN).map(|()| inner)
         }
 
         /// Calls `item` until the brace that is next has been closed.
-        fn braced(&mut self, mut item: impl FnMut(&mut Self) -> Result<()>) -> Result<()> {
+        fn braced(&mut self, mut item: impl FnMut(&mut Parser) -> Result<()>) -> Result<()> {
             let (open, links) = (self.peek(), self.now.links);
             self.expect(LBRACE)?;
             while !self.eat(RBRACE) {
@@ -2645,7 +2645,7 @@ pub mod parse {
         }
 
         /// Items with commas between them, up to and including `end`.
-        fn list<T>(&mut self, end: Name, item: impl Rule<Self, T> + Copy) -> Result<Vec<T>> {
+        fn list<T>(&mut self, end: Name, item: impl Rule<T> + Copy) -> Result<Vec<T>> {
             let (mut items, mut has_more) = (Vec::new(), !self.is(end));
             while has_more {
                 items.push(self.nested(item)?);
@@ -2654,7 +2654,7 @@ pub mod parse {
             self.expect(end).map(|()| items)
         }
 
-        fn scoped<T>(&mut self, rule: impl Rule<Self, T>) -> Result<T> {
+        fn scoped<T>(&mut self, rule: impl Rule<T>) -> Result<T> {
             let marks = (self.scopes.enter(), self.tags.enter(), self.now.arrays.len());
             let (locals, result) = (self.now.locals_in_scope, rule(self)?);
             self.now.locals_in_scope = locals;
@@ -2713,208 +2713,202 @@ pub mod parse {
     }
 
     /// A function that reads one rule of the grammar.
-    trait Rule<P, T>: FnOnce(&mut P) -> Result<T> {}
-    impl<P, T, F: FnOnce(&mut P) -> Result<T>> Rule<P, T> for F {}
+    trait Rule<T>: FnOnce(&mut Parser) -> Result<T> {}
+    impl<T, F: FnOnce(&mut Parser) -> Result<T>> Rule<T> for F {}
 
     /// Expressions.
     mod expr {
         use super::*;
 
-        impl Parser<'_> {
-            /// expr = assignment ("," assignment)*
-            pub fn expr(&mut self) -> Result<NodeId> {
-                let mut node = self.assignment()?;
-                while self.is(COMMA) {
-                    let last = self.next_link().and_then(|_| self.rvalue())?;
-                    node = self.ast.sequence(node, last);
-                }
-                Ok(node)
+        /// expr = assignment ("," assignment)*
+        pub fn expr(p: &mut Parser) -> Result<NodeId> {
+            let mut node = assignment(p)?;
+            while p.is(COMMA) {
+                let last = p.next_link().and_then(|_| rvalue(p))?;
+                node = p.ast.sequence(node, last);
             }
+            Ok(node)
+        }
 
-            /// An assignment-expression, used for its value.
-            pub fn rvalue(&mut self) -> Result<NodeId> {
-                self.assignment().and_then(|node| self.ast.rvalue(node))
+        /// An assignment-expression, used for its value.
+        pub fn rvalue(p: &mut Parser) -> Result<NodeId> {
+            assignment(p).and_then(|node| p.ast.rvalue(node))
+        }
+
+        /// An expression that must be an integer constant.
+        pub fn integer(p: &mut Parser) -> Result<i64> {
+            conditional(p).and_then(|node| p.ast.integer_constant(node))
+        }
+
+        /// assignment = conditional (("=" | "+=" | "-=" | ...) assignment)?
+        pub fn assignment(p: &mut Parser) -> Result<NodeId> {
+            let (target, Token { name, pos, .. }) = (conditional(p)?, p.peek());
+            if !(ASSIGN..=CARET_ASSIGN).contains(&name) {
+                return Ok(target);
             }
-
-            /// An expression that must be an integer constant.
-            pub fn integer(&mut self) -> Result<i64> {
-                self.conditional().and_then(|node| self.ast.integer_constant(node))
+            let value = p.after(name, assignment)?;
+            // The operators, in the order of their assigning forms.
+            let plain = [EMPTY, PLUS, MINUS, STAR, SLASH, PERCENT, SHL, SHR, AMP, PIPE, CARET];
+            match infix(plain[(name.0 - ASSIGN.0) as usize]) {
+                Some((_, op)) => p.ast.update(op, [target, value], false, pos),
+                None => p.ast.assign(target, value, pos),
             }
+        }
 
-            /// assignment = conditional (("=" | "+=" | "-=" | ...) assignment)?
-            pub fn assignment(&mut self) -> Result<NodeId> {
-                let (target, Token { name, pos, .. }) = (self.conditional()?, self.peek());
-                if !(ASSIGN..=CARET_ASSIGN).contains(&name) {
-                    return Ok(target);
-                }
-                let value = self.after(name, Self::assignment)?;
-                // The operators, in the order of their assigning forms.
-                let plain = [EMPTY, PLUS, MINUS, STAR, SLASH, PERCENT, SHL, SHR, AMP, PIPE, CARET];
-                match infix(plain[(name.0 - ASSIGN.0) as usize]) {
-                    Some((_, op)) => self.ast.update(op, [target, value], false, pos),
-                    None => self.ast.assign(target, value, pos),
-                }
+        /// conditional = binary ("?" expr ":" conditional)?
+        pub fn conditional(p: &mut Parser) -> Result<NodeId> {
+            let (cond, mark) = (binary(p, 1)?, p.peek());
+            if mark.name != QUESTION {
+                return Ok(cond);
             }
+            let message = "'?:' with no middle operand is not supported";
+            p.check(p.ahead().name != COLON, mark, message)?;
+            let then = p.after(QUESTION, expr)?;
+            let otherwise = p.after(COLON, conditional)?;
+            p.ast.choice([cond, then, otherwise], mark.pos)
+        }
 
-            /// conditional = binary ("?" expr ":" conditional)?
-            pub fn conditional(&mut self) -> Result<NodeId> {
-                let (cond, mark) = (self.binary(1)?, self.peek());
-                if mark.name != QUESTION {
-                    return Ok(cond);
-                }
-                let message = "'?:' with no middle operand is not supported";
-                self.check(self.ahead().name != COLON, mark, message)?;
-                let then = self.after(QUESTION, Self::expr)?;
-                let otherwise = self.after(COLON, Self::conditional)?;
-                self.ast.choice([cond, then, otherwise], mark.pos)
-            }
-
-            /// binary = unary (operator unary)*
-            ///
-            /// Takes only operators that bind at least as tightly as `min`. A right operand takes
-            /// only tighter ones, which groups `1 - 2 - 3` to the left and `1 + 2 * 3` to the
-            /// right.
-            fn binary(&mut self, min: u8) -> Result<NodeId> {
-                let mut lhs = self.unary()?;
-                while let power = binding_power(self.peek().name)
-                    && power >= min
-                {
-                    let (Token { name, pos, .. }, rhs) =
-                        (self.next_link()?, self.binary(power + 1)?);
-                    lhs = if let Some((_, op)) = infix(name) {
-                        self.ast.binary(op, lhs, rhs, pos)?
-                    } else {
-                        let (a, b) = (self.ast.truth(lhs)?, self.ast.truth(rhs)?);
-                        let kind = if name == OR_OR { Kind::Or(a, b) } else { Kind::And(a, b) };
-                        self.ast.add(kind, Type::INT, pos)
-                    };
-                }
-                Ok(lhs)
-            }
-
-            /// unary = ("+" | "-" | "~" | "!" | "*" | "&" | "++" | "--") unary
-            ///       | "(" type-name ")" unary | size-of | postfix
-            fn unary(&mut self) -> Result<NodeId> {
-                let token @ Token { name, pos, .. } = self.peek();
-                let operand = match name {
-                    PLUS | MINUS | TILDE | BANG | STAR | AMP => self.after(name, Self::unary)?,
-                    INCREMENT | DECREMENT => self.after(name, Self::unary)?,
-                    SIZEOF | ALIGNOF => return self.with_lengths(Self::size_of),
-                    LPAREN if self.starts_type(self.ahead()) => {
-                        return self.with_lengths(Self::cast);
-                    }
-                    _ => return self.primary().and_then(|primary| self.postfix(primary)),
+        /// binary = unary (operator unary)*
+        ///
+        /// Takes only operators that bind at least as tightly as `min`. A right operand takes
+        /// only tighter ones, which groups `1 - 2 - 3` to the left and `1 + 2 * 3` to the
+        /// right.
+        fn binary(p: &mut Parser, min: u8) -> Result<NodeId> {
+            let mut lhs = unary(p)?;
+            while let power = binding_power(p.peek().name)
+                && power >= min
+            {
+                let (Token { name, pos, .. }, rhs) = (p.next_link()?, binary(p, power + 1)?);
+                lhs = if let Some((_, op)) = infix(name) {
+                    p.ast.binary(op, lhs, rhs, pos)?
+                } else {
+                    let (a, b) = (p.ast.truth(lhs)?, p.ast.truth(rhs)?);
+                    let kind = if name == OR_OR { Kind::Or(a, b) } else { Kind::And(a, b) };
+                    p.ast.add(kind, Type::INT, pos)
                 };
-                match name {
-                    PLUS => self.ast.unary(None, operand, pos),
-                    MINUS => self.ast.unary(Some(UnOp::Neg), operand, pos),
-                    TILDE => self.ast.unary(Some(UnOp::Not), operand, pos),
-                    BANG => self.ast.not(operand),
-                    STAR => self.ast.deref(operand, pos),
-                    AMP => self.ast.address(operand, pos),
-                    _ => self.increment(operand, token, false),
+            }
+            Ok(lhs)
+        }
+
+        /// unary = ("+" | "-" | "~" | "!" | "*" | "&" | "++" | "--") unary
+        ///       | "(" type-name ")" unary | size-of | postfix
+        fn unary(p: &mut Parser) -> Result<NodeId> {
+            let token @ Token { name, pos, .. } = p.peek();
+            let operand = match name {
+                PLUS | MINUS | TILDE | BANG | STAR | AMP => p.after(name, unary)?,
+                INCREMENT | DECREMENT => p.after(name, unary)?,
+                SIZEOF | ALIGNOF => return with_lengths(p, size_of),
+                LPAREN if starts_type(p, p.ahead()) => {
+                    return with_lengths(p, cast);
                 }
+                _ => return primary(p).and_then(|primary| postfix(p, primary)),
+            };
+            match name {
+                PLUS => p.ast.unary(None, operand, pos),
+                MINUS => p.ast.unary(Some(UnOp::Neg), operand, pos),
+                TILDE => p.ast.unary(Some(UnOp::Not), operand, pos),
+                BANG => p.ast.not(operand),
+                STAR => p.ast.deref(operand, pos),
+                AMP => p.ast.address(operand, pos),
+                _ => increment(p, operand, token, false),
             }
+        }
 
-            fn increment(&mut self, target: NodeId, token: Token, post: bool) -> Result<NodeId> {
-                self.ast.steps_by_elements(target)?;
-                let op = if token.name == INCREMENT { BinOp::Add } else { BinOp::Sub };
-                let one = self.ast.number(1, Type::INT, token.pos);
-                self.ast.update(op, [target, one], post, token.pos)
+        fn increment(p: &mut Parser, target: NodeId, token: Token, post: bool) -> Result<NodeId> {
+            p.ast.steps_by_elements(target)?;
+            let op = if token.name == INCREMENT { BinOp::Add } else { BinOp::Sub };
+            let one = p.ast.number(1, Type::INT, token.pos);
+            p.ast.update(op, [target, one], post, token.pos)
+        }
+
+        /// Reads an expression with a type name in it, and computes any lengths in that first.
+        pub fn with_lengths(p: &mut Parser, rule: impl Rule<NodeId>) -> Result<NodeId> {
+            let (earlier, node) = (p.now.lengths.len(), rule(p)?);
+            let lengths = p.now.lengths.drain(earlier..);
+            Ok(lengths.rfold(node, |rest, length| p.ast.sequence(length, rest)))
+        }
+
+        fn cast(p: &mut Parser) -> Result<NodeId> {
+            let (pos, ty) = (p.peek().pos, p.parenthesized(type_name)?);
+            if p.is(LBRACE) {
+                return compound_literal(p, ty, pos).and_then(|it| postfix(p, it));
             }
+            p.nested(unary).and_then(|operand| p.ast.cast(operand, ty, pos))
+        }
 
-            /// Reads an expression with a type name in it, and computes any lengths in that first.
-            pub fn with_lengths(&mut self, rule: impl Rule<Self, NodeId>) -> Result<NodeId> {
-                let (earlier, node) = (self.now.lengths.len(), rule(self)?);
-                let lengths = self.now.lengths.drain(earlier..);
-                Ok(lengths.rfold(node, |rest, length| self.ast.sequence(length, rest)))
-            }
-
-            fn cast(&mut self) -> Result<NodeId> {
-                let (pos, ty) = (self.peek().pos, self.parenthesized(Self::type_name)?);
-                if self.is(LBRACE) {
-                    return self.compound_literal(ty, pos).and_then(|it| self.postfix(it));
+        /// size-of = ("sizeof" | "_Alignof") (unary | "(" type-name ")")
+        fn size_of(p: &mut Parser) -> Result<NodeId> {
+            let (Token { name, pos, .. }, earlier) = (p.next(), p.now.lengths.len());
+            let outer = std::mem::take(&mut p.ast.in_static_initializer);
+            let is_type = p.is(LPAREN) && starts_type(p, p.ahead());
+            let ty = match is_type.then(|| p.parenthesized(type_name)).transpose()? {
+                Some(ty) if !p.is(LBRACE) => ty,
+                Some(ty) => {
+                    type_of(p, |p| compound_literal(p, ty, pos).and_then(|it| postfix(p, it)))?
                 }
-                self.nested(Self::unary).and_then(|operand| self.ast.cast(operand, ty, pos))
+                None => type_of(p, unary)?,
+            };
+            p.ast.in_static_initializer = outer;
+            if name == ALIGNOF || !p.ast.types.is_variable(ty) {
+                p.now.lengths.truncate(earlier);
             }
+            let (size, align) = (p.ast.size_of(ty, pos)?, p.ast.types.align(ty) as i64);
+            Ok(if name == SIZEOF { size } else { p.ast.number(align, Type::SIZE, pos) })
+        }
 
-            /// size-of = ("sizeof" | "_Alignof") (unary | "(" type-name ")")
-            fn size_of(&mut self) -> Result<NodeId> {
-                let (Token { name, pos, .. }, earlier) = (self.next(), self.now.lengths.len());
-                let outer = std::mem::take(&mut self.ast.in_static_initializer);
-                let is_type = self.is(LPAREN) && self.starts_type(self.ahead());
-                let ty = match is_type.then(|| self.parenthesized(Self::type_name)).transpose()? {
-                    Some(ty) if !self.is(LBRACE) => ty,
-                    Some(ty) => self.type_of(|this| {
-                        this.compound_literal(ty, pos).and_then(|it| this.postfix(it))
-                    })?,
-                    None => self.type_of(Self::unary)?,
+        /// The type of an operand, which runs only if it is a variable-length array.
+        pub fn type_of(p: &mut Parser, operand: impl Rule<NodeId>) -> Result<Type> {
+            let operand = p.nested(operand)?;
+            let ty = p.ast.whole_bytes(operand)?;
+            p.now.lengths.extend(p.ast.types.is_variable(ty).then_some(operand));
+            Ok(ty)
+        }
+
+        /// postfix = primary ("(" arguments ")" | "[" expr "]" | ("." | "->") name
+        ///         | "++" | "--")*
+        pub fn postfix(p: &mut Parser, mut node: NodeId) -> Result<NodeId> {
+            while let LPAREN | LBRACKET | DOT | ARROW | INCREMENT | DECREMENT = p.peek().name {
+                let token = p.next_link()?;
+                node = match token.name {
+                    LPAREN => p.list(RPAREN, assignment).and_then(|args| p.ast.call(node, args))?,
+                    LBRACKET => subscript(p, node, token.pos)?,
+                    DOT | ARROW => member(p, node, token)?,
+                    _ => increment(p, node, token, true)?,
                 };
-                self.ast.in_static_initializer = outer;
-                if name == ALIGNOF || !self.ast.types.is_variable(ty) {
-                    self.now.lengths.truncate(earlier);
-                }
-                let (size, align) = (self.ast.size_of(ty, pos)?, self.ast.types.align(ty) as i64);
-                Ok(if name == SIZEOF { size } else { self.ast.number(align, Type::SIZE, pos) })
             }
+            Ok(node)
+        }
 
-            /// The type of an operand, which runs only if it is a variable-length array.
-            pub fn type_of(&mut self, operand: impl Rule<Self, NodeId>) -> Result<Type> {
-                let operand = self.nested(operand)?;
-                let ty = self.ast.whole_bytes(operand)?;
-                self.now.lengths.extend(self.ast.types.is_variable(ty).then_some(operand));
-                Ok(ty)
-            }
+        fn subscript(p: &mut Parser, array: NodeId, pos: Pos) -> Result<NodeId> {
+            let index = p.nested(expr)?;
+            p.expect(RBRACKET)?;
+            let sum = p.ast.binary(BinOp::Add, array, index, pos)?;
+            p.ast.steps_by_elements(sum).and_then(|()| p.ast.deref(sum, pos))
+        }
 
-            /// postfix = primary ("(" arguments ")" | "[" expr "]" | ("." | "->") name
-            ///         | "++" | "--")*
-            pub fn postfix(&mut self, mut node: NodeId) -> Result<NodeId> {
-                while let LPAREN | LBRACKET | DOT | ARROW | INCREMENT | DECREMENT = self.peek().name
-                {
-                    let token = self.next_link()?;
-                    node = match token.name {
-                        LPAREN => self
-                            .list(RPAREN, Self::assignment)
-                            .and_then(|args| self.ast.call(node, args))?,
-                        LBRACKET => self.subscript(node, token.pos)?,
-                        DOT | ARROW => self.member(node, token)?,
-                        _ => self.increment(node, token, true)?,
-                    };
-                }
-                Ok(node)
-            }
+        pub fn member(p: &mut Parser, node: NodeId, operator: Token) -> Result<NodeId> {
+            let (types, ty, pos) = (&p.ast.types, p.ast.ty(node), operator.pos);
+            let inner = types.pointee(ty).or(types.element(ty)).and_then(|to| types.record(to));
+            let wrong = |message: &str| p.ast.wrong(pos, message, &[ty]);
+            let whole = match (operator.name, types.record(ty), inner) {
+                (DOT, Some(_), _) => node,
+                (ARROW, _, Some(_)) => p.ast.deref(node, pos)?,
+                (_, _, Some(_)) => wrong("{} is a pointer; write '->' instead of '.'")?,
+                (_, Some(_), _) => wrong("{} is not a pointer; write '.' instead of '->'")?,
+                _ => wrong("{} has no members")?,
+            };
+            let name = p.identifier()?;
+            let member = p.ast.member(whole, name.name, name.pos);
+            member.map_or_else(|| no_member(p, p.ast.ty(whole), name), Ok)
+        }
 
-            fn subscript(&mut self, array: NodeId, pos: Pos) -> Result<NodeId> {
-                let index = self.nested(Self::expr)?;
-                self.expect(RBRACKET)?;
-                let sum = self.ast.binary(BinOp::Add, array, index, pos)?;
-                self.ast.steps_by_elements(sum).and_then(|()| self.ast.deref(sum, pos))
-            }
-
-            pub fn member(&mut self, node: NodeId, operator: Token) -> Result<NodeId> {
-                let (types, ty, pos) = (&self.ast.types, self.ast.ty(node), operator.pos);
-                let inner = types.pointee(ty).or(types.element(ty)).and_then(|to| types.record(to));
-                let wrong = |message: &str| self.ast.wrong(pos, message, &[ty]);
-                let whole = match (operator.name, types.record(ty), inner) {
-                    (DOT, Some(_), _) => node,
-                    (ARROW, _, Some(_)) => self.ast.deref(node, pos)?,
-                    (_, _, Some(_)) => wrong("{} is a pointer; write '->' instead of '.'")?,
-                    (_, Some(_), _) => wrong("{} is not a pointer; write '.' instead of '->'")?,
-                    _ => wrong("{} has no members")?,
-                };
-                let name = self.identifier()?;
-                let member = self.ast.member(whole, name.name, name.pos);
-                member.map_or_else(|| self.no_member(self.ast.ty(whole), name), Ok)
-            }
-
-            pub fn no_member<T>(&self, ty: Type, name: Token) -> Result<T> {
-                let fault = match self.ast.types.size(ty) {
-                    Some(_) => " has no member named {}",
-                    None => " has not been defined, so it has no member {}",
-                };
-                let known = self.ast.types.record(ty).into_iter().flat_map(|it| it.by_name.keys());
-                self.unknown(name, &(self.ast.quote(ty) + fault), known.copied().collect())
-            }
+        pub fn no_member<T>(p: &Parser, ty: Type, name: Token) -> Result<T> {
+            let fault = match p.ast.types.size(ty) {
+                Some(_) => " has no member named {}",
+                None => " has not been defined, so it has no member {}",
+            };
+            let known = p.ast.types.record(ty).into_iter().flat_map(|it| it.by_name.keys());
+            p.unknown(name, &(p.ast.quote(ty) + fault), known.copied().collect())
         }
 
         fn binding_power(name: Name) -> u8 {
@@ -2930,103 +2924,91 @@ pub mod parse {
     mod primary {
         use super::*;
 
-        impl Parser<'_> {
-            /// primary = number | character | string+ | name | "(" expr ")"
-            ///         | "(" block ")" | builtin
-            pub fn primary(&mut self) -> Result<NodeId> {
-                let token = self.peek();
-                match (token.kind, token.name) {
-                    (TokenKind::Number | TokenKind::Char, _) => {
-                        self.constant().map_err(|message| Error::new(token.pos, message))
-                    }
-                    (TokenKind::Str, _) => self.string(),
-                    (_, LPAREN) if self.ahead().name == LBRACE => {
-                        self.parenthesized(Self::block_value)
-                    }
-                    (_, LPAREN) => self.parenthesized(Self::expr),
-                    (_, GENERIC) => self.generic(),
-                    (_, FUNC) if self.now.result.is_some() => Ok(self.function_name()),
-                    (_, AND_AND) => self.about(token, "the address of a label is not supported"),
-                    (_, PLAIN_ALLOCA) if self.ahead().name == LPAREN => self.builtin(),
-                    (_, name) if (VA_START..=EXPECT).contains(&name) => {
-                        self.with_lengths(Self::builtin)
-                    }
-                    _ if token.is_identifier() => self.variable(),
-                    _ => self.expected("an expression"),
+        /// primary = number | character | string+ | name | "(" expr ")"
+        ///         | "(" block ")" | builtin
+        pub fn primary(p: &mut Parser) -> Result<NodeId> {
+            let token = p.peek();
+            match (token.kind, token.name) {
+                (TokenKind::Number | TokenKind::Char, _) => {
+                    constant(p).map_err(|message| Error::new(token.pos, message))
+                }
+                (TokenKind::Str, _) => string(p),
+                (_, LPAREN) if p.ahead().name == LBRACE => p.parenthesized(block_value),
+                (_, LPAREN) => p.parenthesized(expr),
+                (_, GENERIC) => generic(p),
+                (_, FUNC) if p.now.result.is_some() => Ok(function_name(p)),
+                (_, AND_AND) => p.about(token, "the address of a label is not supported"),
+                (_, PLAIN_ALLOCA) if p.ahead().name == LPAREN => builtin(p),
+                (_, name) if (VA_START..=EXPECT).contains(&name) => with_lengths(p, builtin),
+                _ if token.is_identifier() => variable(p),
+                _ => p.expected("an expression"),
+            }
+        }
+
+        fn variable(p: &mut Parser) -> Result<NodeId> {
+            let token @ Token { name, pos, .. } = p.next();
+            p.now.definition.calls_setjmp |= (SETJMP..=VFORK).contains(&name);
+            match p.scopes.get(name) {
+                Some(Meaning::Local(local)) => Ok(p.ast.local(local, pos)),
+                Some(Meaning::Global(global)) => Ok(p.ast.global(global, pos)),
+                Some(Meaning::Constant(value, ty)) => Ok(p.ast.number(value, ty, pos)),
+                Some(_) => p.about(token, "{} is a type, where a value is needed"),
+                None => {
+                    let is_gnu = p.names.bytes(name).starts_with(b"__builtin_");
+                    p.check(!is_gnu && name != PLAIN_ASM, token, "{} is not supported")?;
+                    p.unknown(token, "{} is not declared", p.scopes.visible().collect())
                 }
             }
+        }
 
-            fn variable(&mut self) -> Result<NodeId> {
-                let token @ Token { name, pos, .. } = self.next();
-                self.now.definition.calls_setjmp |= (SETJMP..=VFORK).contains(&name);
-                match self.scopes.get(name) {
-                    Some(Meaning::Local(local)) => Ok(self.ast.local(local, pos)),
-                    Some(Meaning::Global(global)) => Ok(self.ast.global(global, pos)),
-                    Some(Meaning::Constant(value, ty)) => Ok(self.ast.number(value, ty, pos)),
-                    Some(_) => self.about(token, "{} is a type, where a value is needed"),
-                    None => {
-                        let is_gnu = self.names.bytes(name).starts_with(b"__builtin_");
-                        self.check(!is_gnu && name != PLAIN_ASM, token, "{} is not supported")?;
-                        self.unknown(token, "{} is not declared", self.scopes.visible().collect())
-                    }
-                }
+        fn constant(p: &mut Parser) -> Result<NodeId, String> {
+            let Token { kind, name, pos, .. } = p.next();
+            let text = p.names.bytes(name);
+            if kind == TokenKind::Char {
+                let ty = if text[0] == b'\'' { Type::INT } else { unit_type(&text[..1]) };
+                return Ok(p.ast.number(literal::character(text)?, ty, pos));
+            } else if !literal::is_real(text) {
+                let integer = literal::integer(text)?;
+                return Ok(p.ast.number(integer.value as i64, integer_type(&integer)?, pos));
             }
+            let text = p.names.text(name);
+            match literal::real(&text).ok_or_else(|| format!("'{text}' is not a valid number"))? {
+                (value, Some('f')) => Ok(p.ast.real(value, Type::FLOAT, pos)),
+                (value, Some(_)) => Ok(p.ast.real(value, Type::LONG_DOUBLE, pos)),
+                (value, None) => Ok(p.ast.real(value, Type::DOUBLE, pos)),
+            }
+        }
 
-            fn constant(&mut self) -> Result<NodeId, String> {
-                let Token { kind, name, pos, .. } = self.next();
-                let text = self.names.bytes(name);
-                if kind == TokenKind::Char {
-                    let ty = if text[0] == b'\'' { Type::INT } else { unit_type(&text[..1]) };
-                    return Ok(self.ast.number(literal::character(text)?, ty, pos));
-                } else if !literal::is_real(text) {
-                    let integer = literal::integer(text)?;
-                    return Ok(self.ast.number(integer.value as i64, integer_type(&integer)?, pos));
-                }
-                let text = self.names.text(name);
-                match literal::real(&text)
-                    .ok_or_else(|| format!("'{text}' is not a valid number"))?
-                {
-                    (value, Some('f')) => Ok(self.ast.real(value, Type::FLOAT, pos)),
-                    (value, Some(_)) => Ok(self.ast.real(value, Type::LONG_DOUBLE, pos)),
-                    (value, None) => Ok(self.ast.real(value, Type::DOUBLE, pos)),
-                }
+        /// Literals side by side are one. It is a global array, named by nobody.
+        fn string(p: &mut Parser) -> Result<NodeId> {
+            let (names, first) = (p.names, p.peek().pos);
+            let tokens = p.tokens[p.at..].iter().take_while(|it| it.kind == TokenKind::Str);
+            let parts = tokens.map(|token| literal::unquote(names.bytes(token.name)));
+            let prefix = parts.clone().map(|(prefix, _)| prefix).max().unwrap_or_default();
+            let (size, mut bytes) = (literal::unit_size(prefix), Vec::new());
+            for (own_prefix, contents) in parts {
+                let (pos, fits) = (p.next().pos, own_prefix.is_empty() || own_prefix == prefix);
+                ensure(fits, pos, "literals with different prefixes cannot be joined")?;
+                let units = literal::units(contents, size).map_err(|it| Error::new(pos, it))?;
+                bytes.extend(units.iter().flat_map(|it| it.to_le_bytes().into_iter().take(size)));
             }
+            Ok(literal(p, bytes, unit_type(prefix), first))
+        }
 
-            /// Literals side by side are one. It is a global array, named by nobody.
-            fn string(&mut self) -> Result<NodeId> {
-                let (names, first) = (self.names, self.peek().pos);
-                let tokens =
-                    self.tokens[self.at..].iter().take_while(|it| it.kind == TokenKind::Str);
-                let parts = tokens.map(|token| literal::unquote(names.bytes(token.name)));
-                let prefix = parts.clone().map(|(prefix, _)| prefix).max().unwrap_or_default();
-                let (size, mut bytes) = (literal::unit_size(prefix), Vec::new());
-                for (own_prefix, contents) in parts {
-                    let (pos, fits) =
-                        (self.next().pos, own_prefix.is_empty() || own_prefix == prefix);
-                    ensure(fits, pos, "literals with different prefixes cannot be joined")?;
-                    let units = literal::units(contents, size).map_err(|it| Error::new(pos, it))?;
-                    bytes.extend(
-                        units.iter().flat_map(|it| it.to_le_bytes().into_iter().take(size)),
-                    );
-                }
-                Ok(self.literal(bytes, unit_type(prefix), first))
-            }
+        fn function_name(p: &mut Parser) -> NodeId {
+            let (pos, name) = (p.next().pos, p.names.bytes(p.now.name));
+            let unit = p.ast.types.qualify(Type::CHAR, Type::CONST);
+            let first = p.now.func.unwrap_or_else(|| literal(p, name.into(), unit, pos));
+            p.now.func = Some(first);
+            p.ast.add(p.ast[first].kind, p.ast[first].ty, pos)
+        }
 
-            fn function_name(&mut self) -> NodeId {
-                let (pos, name) = (self.next().pos, self.names.bytes(self.now.name));
-                let unit = self.ast.types.qualify(Type::CHAR, Type::CONST);
-                let first = self.now.func.unwrap_or_else(|| self.literal(name.into(), unit, pos));
-                self.now.func = Some(first);
-                self.ast.add(self.ast[first].kind, self.ast[first].ty, pos)
-            }
-
-            fn literal(&mut self, mut bytes: Vec<u8>, unit: Type, pos: Pos) -> NodeId {
-                bytes.resize(bytes.len() + unit.width().bytes() as usize, 0);
-                let ty = self.ast.types.array_of(unit, bytes.len() as u64 / unit.width().bytes());
-                let id = self.ast.private_global(".L.str", ty, pos);
-                (self.ast[id].is_literal, self.ast[id].data.bytes) = (true, bytes);
-                self.ast.global(id, pos)
-            }
+        fn literal(p: &mut Parser, mut bytes: Vec<u8>, unit: Type, pos: Pos) -> NodeId {
+            bytes.resize(bytes.len() + unit.width().bytes() as usize, 0);
+            let ty = p.ast.types.array_of(unit, bytes.len() as u64 / unit.width().bytes());
+            let id = p.ast.private_global(".L.str", ty, pos);
+            (p.ast[id].is_literal, p.ast[id].data.bytes) = (true, bytes);
+            p.ast.global(id, pos)
         }
 
         /// A constant has the first type that its spelling allows and that can hold it.
@@ -3059,117 +3041,112 @@ pub mod parse {
     mod builtin {
         use super::*;
 
-        impl Parser<'_> {
-            /// An array of one 24-byte struct, so that passing it on passes its address.
-            pub fn declare_va_list(&mut self) {
-                let state = self.ast.types.new_record("struct __va_list_tag".into(), false);
-                let record = &mut self.ast.types.records[0];
-                record.members.push(Member { name: EMPTY, ty: Type::LONG, offset: 0, bits: None });
-                (record.size, record.align) = (Some(24), 8);
-                self.scopes.bind(VA_LIST, Meaning::Type(self.ast.types.array_of(state, 1)), Pos(0));
-            }
+        /// An array of one 24-byte struct, so that passing it on passes its address.
+        pub fn declare_va_list(p: &mut Parser) {
+            let state = p.ast.types.new_record("struct __va_list_tag".into(), false);
+            let record = &mut p.ast.types.records[0];
+            record.members.push(Member { name: EMPTY, ty: Type::LONG, offset: 0, bits: None });
+            (record.size, record.align) = (Some(24), 8);
+            p.scopes.bind(VA_LIST, Meaning::Type(p.ast.types.array_of(state, 1)), Pos(0));
+        }
 
-            pub fn builtin(&mut self) -> Result<NodeId> {
-                let Token { name, pos, .. } = self.next();
-                self.parenthesized(|this| match name {
-                    OFFSETOF => this.offset_of(pos),
-                    EXPECT => this.expect_hint(pos),
-                    ALLOCA | PLAIN_ALLOCA => this.alloca(pos),
-                    _ => this.va_macro(name, pos),
-                })
-            }
+        pub fn builtin(p: &mut Parser) -> Result<NodeId> {
+            let Token { name, pos, .. } = p.next();
+            p.parenthesized(|p| match name {
+                OFFSETOF => offset_of(p, pos),
+                EXPECT => expect_hint(p, pos),
+                ALLOCA | PLAIN_ALLOCA => alloca(p, pos),
+                _ => va_macro(p, name, pos),
+            })
+        }
 
-            fn va_macro(&mut self, name: Name, pos: Pos) -> Result<NodeId> {
-                let list = self.va_list()?;
-                let kind = match name {
-                    VA_START => {
-                        let message =
-                            "'va_start' is only for a function whose parameters end in '...'";
-                        ensure(self.now.is_variadic, pos, message)?;
-                        self.after(COMMA, Self::assignment).map(|_| Kind::VaStart(list))?
-                    }
-                    VA_COPY => {
-                        let from = self.after(COMMA, Self::va_list)?;
-                        Kind::Assign(self.ast.deref(list, pos)?, self.ast.deref(from, pos)?)
-                    }
-                    VA_ARG => return self.va_arg(list, pos),
-                    _ => Kind::Cast(list),
-                };
-                Ok(self.ast.stmt(kind, pos))
-            }
-
-            fn va_arg(&mut self, list: NodeId, pos: Pos) -> Result<NodeId> {
-                let ty = self.after(COMMA, Self::type_name)?;
-                if ty.plain() != ty.as_argument() {
-                    let message = "{} is passed as {}; ask for that";
-                    self.ast.wrong(pos, message, &[ty, ty.as_argument()])?
+        fn va_macro(p: &mut Parser, name: Name, pos: Pos) -> Result<NodeId> {
+            let list = va_list(p)?;
+            let kind = match name {
+                VA_START => {
+                    let message = "'va_start' is only for a function whose parameters end in '...'";
+                    ensure(p.now.is_variadic, pos, message)?;
+                    p.after(COMMA, assignment).map(|_| Kind::VaStart(list))?
                 }
-                self.ast.passable(ty, pos).map(|()| self.ast.add(Kind::VaArg(list), ty, pos))
-            }
-
-            fn va_list(&mut self) -> Result<NodeId> {
-                let (list, types) = (self.rvalue()?, &self.ast.types);
-                let shape = types.pointee(self.ast.ty(list)).map(|to| types.shape(to));
-                let message = "a 'va_list' is needed here, not {}";
-                self.ast.require(shape == Some(&Shape::Record(0)), list, message).map(|()| list)
-            }
-
-            fn alloca(&mut self, pos: Pos) -> Result<NodeId> {
-                let size = self.assignment().and_then(|size| self.ast.coerce(size, Type::SIZE))?;
-                self.now.definition.stack = StackUse::Alloca;
-                let ty = self.ast.types.pointer_to(Type::VOID);
-                Ok(self.ast.add(Kind::Allocate { size, below: None }, ty, pos))
-            }
-
-            fn expect_hint(&mut self, pos: Pos) -> Result<NodeId> {
-                let value = self.assignment().and_then(|it| self.ast.coerce(it, Type::LONG))?;
-                match self.after(COMMA, Self::assignment)? {
-                    hint if self.ast.known(hint).is_none() => Ok(self.ast.sequence(hint, value)),
-                    _ => self.ast.cast(value, Type::LONG, pos),
+                VA_COPY => {
+                    let from = p.after(COMMA, va_list)?;
+                    Kind::Assign(p.ast.deref(list, pos)?, p.ast.deref(from, pos)?)
                 }
-            }
+                VA_ARG => return va_arg(p, list, pos),
+                _ => Kind::Cast(list),
+            };
+            Ok(p.ast.stmt(kind, pos))
+        }
 
-            /// The address that the member would have in an object at address 0.
-            fn offset_of(&mut self, pos: Pos) -> Result<NodeId> {
-                let pointer = self.type_name().map(|ty| self.ast.types.pointer_to(ty))?;
-                let (null, arrow) =
-                    (self.ast.number(0, pointer, pos), Token { name: ARROW, ..self.peek() });
-                let member = self.after(COMMA, |this| this.member(null, arrow))?;
-                let address = self.postfix(member).and_then(|it| self.ast.address(it, pos))?;
-                self.ast.cast(address, Type::SIZE, pos)
+        fn va_arg(p: &mut Parser, list: NodeId, pos: Pos) -> Result<NodeId> {
+            let ty = p.after(COMMA, type_name)?;
+            if ty.plain() != ty.as_argument() {
+                let message = "{} is passed as {}; ask for that";
+                p.ast.wrong(pos, message, &[ty, ty.as_argument()])?
             }
+            p.ast.passable(ty, pos).map(|()| p.ast.add(Kind::VaArg(list), ty, pos))
+        }
 
-            /// generic = "_Generic" "(" assignment
-            ///           ("," (type-name | "default") ":" assignment)+ ")"
-            pub fn generic(&mut self) -> Result<NodeId> {
-                let (_, subject) = (self.next(), self.after(LPAREN, Self::rvalue)?);
-                self.expect(COMMA)?;
-                let choices = self.list(RPAREN, |this: &mut Self| {
-                    let ty = if this.eat(DEFAULT) { None } else { Some(this.type_name()?) };
-                    Ok((ty, this.after(COLON, Self::assignment)?))
-                })?;
-                let fits = |ty: Type| self.ast.types.compatible(ty, self.ast.ty(subject));
-                let mut fitting = choices.iter().filter(|(ty, _)| ty.is_some_and(fits));
-                let chosen = fitting.next().or(choices.iter().find(|(ty, _)| ty.is_none()));
-                if let Some(&(_, second)) = fitting.next() {
-                    let message = "a second choice fits; an enum counts as its integer type";
-                    return fail(self.ast[second].pos, message);
-                }
-                self.ast.require(chosen.is_some(), subject, "'_Generic' has no choice for {}")?;
-                Ok(chosen.map_or(subject, |&(_, value)| value))
-            }
+        fn va_list(p: &mut Parser) -> Result<NodeId> {
+            let (list, types) = (rvalue(p)?, &p.ast.types);
+            let shape = types.pointee(p.ast.ty(list)).map(|to| types.shape(to));
+            let message = "a 'va_list' is needed here, not {}";
+            p.ast.require(shape == Some(&Shape::Record(0)), list, message).map(|()| list)
+        }
 
-            /// static-assertion = "_Static_assert" "(" conditional ("," string+)? ")" ";"
-            pub fn static_assertion(&mut self) -> Result<()> {
-                let (pos, holds) = (self.next().pos, self.after(LPAREN, Self::integer)? != 0);
-                let (has_text, mut message) =
-                    (self.eat(COMMA), String::from("static assertion failed"));
-                while has_text && self.peek().kind == TokenKind::Str {
-                    message = message + " " + &self.names.text(self.next().name);
-                }
-                self.expect(RPAREN)?;
-                self.expect(SEMICOLON).and(ensure(holds, pos, &message))
+        fn alloca(p: &mut Parser, pos: Pos) -> Result<NodeId> {
+            let size = assignment(p).and_then(|size| p.ast.coerce(size, Type::SIZE))?;
+            p.now.definition.stack = StackUse::Alloca;
+            let ty = p.ast.types.pointer_to(Type::VOID);
+            Ok(p.ast.add(Kind::Allocate { size, below: None }, ty, pos))
+        }
+
+        fn expect_hint(p: &mut Parser, pos: Pos) -> Result<NodeId> {
+            let value = assignment(p).and_then(|it| p.ast.coerce(it, Type::LONG))?;
+            match p.after(COMMA, assignment)? {
+                hint if p.ast.known(hint).is_none() => Ok(p.ast.sequence(hint, value)),
+                _ => p.ast.cast(value, Type::LONG, pos),
             }
+        }
+
+        /// The address that the member would have in an object at address 0.
+        fn offset_of(p: &mut Parser, pos: Pos) -> Result<NodeId> {
+            let pointer = type_name(p).map(|ty| p.ast.types.pointer_to(ty))?;
+            let (null, arrow) = (p.ast.number(0, pointer, pos), Token { name: ARROW, ..p.peek() });
+            let member = p.after(COMMA, |p| member(p, null, arrow))?;
+            let address = postfix(p, member).and_then(|it| p.ast.address(it, pos))?;
+            p.ast.cast(address, Type::SIZE, pos)
+        }
+
+        /// generic = "_Generic" "(" assignment
+        ///           ("," (type-name | "default") ":" assignment)+ ")"
+        pub fn generic(p: &mut Parser) -> Result<NodeId> {
+            let (_, subject) = (p.next(), p.after(LPAREN, rvalue)?);
+            p.expect(COMMA)?;
+            let choices = p.list(RPAREN, |p: &mut Parser| {
+                let ty = if p.eat(DEFAULT) { None } else { Some(type_name(p)?) };
+                Ok((ty, p.after(COLON, assignment)?))
+            })?;
+            let fits = |ty: Type| p.ast.types.compatible(ty, p.ast.ty(subject));
+            let mut fitting = choices.iter().filter(|(ty, _)| ty.is_some_and(fits));
+            let chosen = fitting.next().or(choices.iter().find(|(ty, _)| ty.is_none()));
+            if let Some(&(_, second)) = fitting.next() {
+                let message = "a second choice fits; an enum counts as its integer type";
+                return fail(p.ast[second].pos, message);
+            }
+            p.ast.require(chosen.is_some(), subject, "'_Generic' has no choice for {}")?;
+            Ok(chosen.map_or(subject, |&(_, value)| value))
+        }
+
+        /// static-assertion = "_Static_assert" "(" conditional ("," string+)? ")" ";"
+        pub fn static_assertion(p: &mut Parser) -> Result<()> {
+            let (pos, holds) = (p.next().pos, p.after(LPAREN, integer)? != 0);
+            let (has_text, mut message) = (p.eat(COMMA), String::from("static assertion failed"));
+            while has_text && p.peek().kind == TokenKind::Str {
+                message = message + " " + &p.names.text(p.next().name);
+            }
+            p.expect(RPAREN)?;
+            p.expect(SEMICOLON).and(ensure(holds, pos, &message))
         }
     }
 
@@ -3177,203 +3154,193 @@ pub mod parse {
     mod stmt {
         use super::*;
 
-        impl Parser<'_> {
-            /// main-body = item* expr?
-            ///
-            /// C text without a function is the body of `main`, and its last expression the result.
-            pub fn main_body(&mut self) -> Result<NodeId> {
-                let (pos, mut items) = (self.peek().pos, Vec::new());
-                while !self.is(EMPTY) {
-                    self.now.links = 0;
-                    self.item(&mut items)?;
+        /// main-body = item* expr?
+        ///
+        /// C text without a function is the body of `main`, and its last expression the result.
+        pub fn main_body(p: &mut Parser) -> Result<NodeId> {
+            let (pos, mut items) = (p.peek().pos, Vec::new());
+            while !p.is(EMPTY) {
+                p.now.links = 0;
+                item(p, &mut items)?;
+            }
+            if let Some(last) = items.pop_if(|last| p.ast.ty(*last).is_arithmetic()) {
+                let value = p.ast.convert(last, Type::INT);
+                items.push(p.ast.stmt(Kind::Return(Some(value)), p.ast[value].pos));
+            }
+            Ok(p.ast.block(&items, pos))
+        }
+
+        /// block = "{" item* "}"
+        pub fn block(p: &mut Parser) -> Result<NodeId> {
+            let (open, mut items) = (p.peek().pos, Vec::new());
+            p.braced(|p| item(p, &mut items))?;
+            Ok(p.ast.block(&items, open))
+        }
+
+        /// A block whose last statement, if it is an expression, is its value.
+        pub fn block_value(p: &mut Parser) -> Result<NodeId> {
+            let (pos, mut items) = (p.peek().pos, Vec::new());
+            let message = "a statement expression must be inside a function";
+            ensure(p.now.result.is_some(), pos, message)?;
+            p.scoped(|p| p.braced(|p| item(p, &mut items)))?;
+            let last = items.pop().unwrap_or_else(|| p.ast.block(&[], pos));
+            let before = p.ast.block(&items, pos);
+            Ok(p.ast.sequence(before, last))
+        }
+
+        /// item = label* (declaration | stmt)
+        ///
+        /// As in gcc and C23, a label may also stand before a declaration or a closing brace.
+        fn item(p: &mut Parser, items: &mut Vec<NodeId>) -> Result<()> {
+            let start = p.at;
+            labels(p, items)?;
+            // `__attribute__((word));` declares nothing.
+            let seventh = p.tokens.get(p.at + 6).map(|token| token.name);
+            match p.peek() {
+                token if token.name == RBRACE && p.at > start => {}
+                token if token.name == ATTRIBUTE && seventh == Some(SEMICOLON) => {
+                    items.push(stmt(p)?)
                 }
-                if let Some(last) = items.pop_if(|last| self.ast.ty(*last).is_arithmetic()) {
-                    let value = self.ast.convert(last, Type::INT);
-                    items.push(self.ast.stmt(Kind::Return(Some(value)), self.ast[value].pos));
-                }
-                Ok(self.ast.block(&items, pos))
+                token if starts_type(p, token) => declaration(p, items)?,
+                _ => items.push(stmt(p)?),
             }
+            Ok(())
+        }
 
-            /// block = "{" item* "}"
-            pub fn block(&mut self) -> Result<NodeId> {
-                let (open, mut items) = (self.peek().pos, Vec::new());
-                self.braced(|this| this.item(&mut items))?;
-                Ok(self.ast.block(&items, open))
-            }
-
-            /// A block whose last statement, if it is an expression, is its value.
-            pub fn block_value(&mut self) -> Result<NodeId> {
-                let (pos, mut items) = (self.peek().pos, Vec::new());
-                let message = "a statement expression must be inside a function";
-                ensure(self.now.result.is_some(), pos, message)?;
-                self.scoped(|this| this.braced(|this| this.item(&mut items)))?;
-                let last = items.pop().unwrap_or_else(|| self.ast.block(&[], pos));
-                let before = self.ast.block(&items, pos);
-                Ok(self.ast.sequence(before, last))
-            }
-
-            /// item = label* (declaration | stmt)
-            ///
-            /// As in gcc and C23, a label may also stand before a declaration or a closing brace.
-            fn item(&mut self, items: &mut Vec<NodeId>) -> Result<()> {
-                let start = self.at;
-                self.labels(items)?;
-                // `__attribute__((word));` declares nothing.
-                let seventh = self.tokens.get(self.at + 6).map(|token| token.name);
-                match self.peek() {
-                    token if token.name == RBRACE && self.at > start => {}
-                    token if token.name == ATTRIBUTE && seventh == Some(SEMICOLON) => {
-                        items.push(self.stmt()?)
-                    }
-                    token if self.starts_type(token) => self.declaration(items)?,
-                    _ => items.push(self.stmt()?),
-                }
-                Ok(())
-            }
-
-            /// stmt = block | if-stmt | while-stmt | do-stmt | for-stmt | switch-stmt | jump-stmt
-            ///      | expr? ";"
-            fn stmt(&mut self) -> Result<NodeId> {
-                let Token { name, pos, .. } = self.peek();
-                match name {
-                    LBRACE => self.scoped(Self::block),
-                    IF => self.scoped(Self::if_stmt),
-                    WHILE => self.scoped(Self::while_stmt),
-                    DO => self.scoped(Self::do_stmt),
-                    FOR => self.scoped(Self::for_stmt),
-                    SWITCH => self.scoped(Self::switch_stmt),
-                    BREAK | CONTINUE | GOTO | RETURN => self.jump_stmt(),
-                    ELSE => fail(
-                        pos,
-                        "this 'else' has no 'if'; is there a stray ';', or are braces missing?",
-                    ),
-                    ATTRIBUTE => {
-                        self.attributes(&mut Default::default()).and_then(|()| self.stmt())
-                    }
-                    SEMICOLON => self.expect(name).map(|()| self.ast.block(&[], pos)),
-                    _ => {
-                        let expr = self.expr().and_then(|expr| self.ast.rvalue(expr))?;
-                        // The last ";" of C text may be left out.
-                        if self.is(EMPTY) {
-                            Ok(expr)
-                        } else {
-                            self.semicolon("statement").map(|()| expr)
-                        }
-                    }
+        /// stmt = block | if-stmt | while-stmt | do-stmt | for-stmt | switch-stmt | jump-stmt
+        ///      | expr? ";"
+        fn stmt(p: &mut Parser) -> Result<NodeId> {
+            let Token { name, pos, .. } = p.peek();
+            match name {
+                LBRACE => p.scoped(block),
+                IF => p.scoped(if_stmt),
+                WHILE => p.scoped(while_stmt),
+                DO => p.scoped(do_stmt),
+                FOR => p.scoped(for_stmt),
+                SWITCH => p.scoped(switch_stmt),
+                BREAK | CONTINUE | GOTO | RETURN => jump_stmt(p),
+                ELSE => fail(
+                    pos,
+                    "this 'else' has no 'if'; is there a stray ';', or are braces missing?",
+                ),
+                ATTRIBUTE => attributes(p, &mut Default::default()).and_then(|()| stmt(p)),
+                SEMICOLON => p.expect(name).map(|()| p.ast.block(&[], pos)),
+                _ => {
+                    let expr = expr(p).and_then(|expr| p.ast.rvalue(expr))?;
+                    // The last ";" of C text may be left out.
+                    if p.is(EMPTY) { Ok(expr) } else { p.semicolon("statement").map(|()| expr) }
                 }
             }
+        }
 
-            /// if-stmt = "if" "(" expr ")" stmt ("else" stmt)?
-            ///
-            /// An `else if` continues the loop rather than nesting, so a chain may be of any
-            /// length.
-            fn if_stmt(&mut self) -> Result<NodeId> {
-                let mut arms = Vec::new();
-                let mut last = loop {
-                    let (pos, links) = (self.next_link()?.pos, self.now.links);
-                    arms.push((pos, self.condition()?, self.body()?));
-                    self.now.links = links;
-                    if !self.eat(ELSE) {
-                        break self.ast.block(&[], pos);
-                    } else if !self.is(IF) {
-                        break self.body()?;
-                    }
-                };
-                for (pos, cond, then) in arms.into_iter().rev() {
-                    last = self.ast.stmt(Kind::If(cond, then, last), pos);
+        /// if-stmt = "if" "(" expr ")" stmt ("else" stmt)?
+        ///
+        /// An `else if` continues the loop rather than nesting, so a chain may be of any
+        /// length.
+        fn if_stmt(p: &mut Parser) -> Result<NodeId> {
+            let mut arms = Vec::new();
+            let mut last = loop {
+                let (pos, links) = (p.next_link()?.pos, p.now.links);
+                arms.push((pos, condition(p)?, body(p)?));
+                p.now.links = links;
+                if !p.eat(ELSE) {
+                    break p.ast.block(&[], pos);
+                } else if !p.is(IF) {
+                    break body(p)?;
                 }
-                Ok(last)
+            };
+            for (pos, cond, then) in arms.into_iter().rev() {
+                last = p.ast.stmt(Kind::If(cond, then, last), pos);
             }
+            Ok(last)
+        }
 
-            fn condition(&mut self) -> Result<NodeId> {
-                self.parenthesized(Self::expr).and_then(|cond| self.ast.truth(cond))
+        fn condition(p: &mut Parser) -> Result<NodeId> {
+            p.parenthesized(expr).and_then(|cond| p.ast.truth(cond))
+        }
+
+        pub fn body(p: &mut Parser) -> Result<NodeId> {
+            let (pos, mut items) = (p.peek().pos, Vec::new());
+            labels(p, &mut items)?;
+            let stmt = p.nested(|p| p.scoped(stmt))?;
+            Ok(if items.is_empty() {
+                stmt
+            } else {
+                p.ast.block(&[items, vec![stmt]].concat(), pos)
+            })
+        }
+
+        fn loop_body(p: &mut Parser) -> Result<NodeId> {
+            p.now.loops += 1;
+            body(p).inspect(|_| p.now.loops -= 1)
+        }
+
+        /// while-stmt = "while" "(" expr ")" stmt
+        fn while_stmt(p: &mut Parser) -> Result<NodeId> {
+            let (pos, cond, body) = (p.next().pos, condition(p)?, loop_body(p)?);
+            let step = p.ast.block(&[], pos);
+            Ok(p.ast.stmt(Kind::Loop { cond, body, step }, pos))
+        }
+
+        /// do-stmt = "do" stmt "while" "(" expr ")" ";"
+        fn do_stmt(p: &mut Parser) -> Result<NodeId> {
+            let (pos, body) = (p.next().pos, loop_body(p)?);
+            let cond = p.after(WHILE, condition)?;
+            p.semicolon("statement")?;
+            Ok(p.ast.stmt(Kind::DoWhile { body, cond }, pos))
+        }
+
+        /// for-stmt = "for" "(" (declaration | expr? ";") expr? ";" expr? ")" stmt
+        fn for_stmt(p: &mut Parser) -> Result<NodeId> {
+            let (pos, mut items) = (p.next().pos, Vec::new());
+            p.expect(LPAREN)?;
+            if let first = p.peek()
+                && starts_type(p, first)
+            {
+                declaration(p, &mut items)?;
+                let message = "a 'for' can declare only ordinary local variables";
+                p.check(!items.is_empty(), first, message)?;
+            } else {
+                items.extend(expr_before(p, SEMICOLON)?);
             }
+            let cond = expr_before(p, SEMICOLON)?;
+            let cond = cond.unwrap_or_else(|| p.ast.number(1, Type::INT, pos));
+            let cond = p.ast.truth(cond)?;
+            let step = expr_before(p, RPAREN)?.unwrap_or_else(|| p.ast.block(&[], pos));
+            let body = loop_body(p)?;
+            items.push(p.ast.stmt(Kind::Loop { cond, body, step }, pos));
+            Ok(p.ast.block(&items, pos))
+        }
 
-            pub fn body(&mut self) -> Result<NodeId> {
-                let (pos, mut items) = (self.peek().pos, Vec::new());
-                self.labels(&mut items)?;
-                let stmt = self.nested(|this| this.scoped(Self::stmt))?;
-                Ok(if items.is_empty() {
-                    stmt
-                } else {
-                    self.ast.block(&[items, vec![stmt]].concat(), pos)
-                })
-            }
+        /// An expression that may be left out, and the token that ends it.
+        fn expr_before(p: &mut Parser, end: Name) -> Result<Option<NodeId>> {
+            let expr = if p.is(end) { None } else { Some(expr(p)?) };
+            if end == SEMICOLON { p.semicolon("expression") } else { p.expect(end) }?;
+            Ok(expr)
+        }
 
-            fn loop_body(&mut self) -> Result<NodeId> {
-                self.now.loops += 1;
-                self.body().inspect(|_| self.now.loops -= 1)
-            }
+        /// jump-stmt = ("break" | "continue" | "goto" name | "return" expr?) ";"
+        fn jump_stmt(p: &mut Parser) -> Result<NodeId> {
+            let token = p.next();
+            let kind = match token.name {
+                BREAK if p.now.loops > 0 || p.now.labels.switch.is_some() => Kind::Break,
+                CONTINUE if p.now.loops > 0 => Kind::Continue,
+                GOTO => Kind::Goto(goto(p)?),
+                RETURN => Kind::Return(returned(p, token.pos)?),
+                _ => return p.about(token, "{} is not inside a loop"),
+            };
+            p.semicolon(if token.name == RETURN { "expression" } else { "statement" })?;
+            Ok(p.ast.stmt(kind, token.pos))
+        }
 
-            /// while-stmt = "while" "(" expr ")" stmt
-            fn while_stmt(&mut self) -> Result<NodeId> {
-                let (pos, cond, body) = (self.next().pos, self.condition()?, self.loop_body()?);
-                let step = self.ast.block(&[], pos);
-                Ok(self.ast.stmt(Kind::Loop { cond, body, step }, pos))
-            }
-
-            /// do-stmt = "do" stmt "while" "(" expr ")" ";"
-            fn do_stmt(&mut self) -> Result<NodeId> {
-                let (pos, body) = (self.next().pos, self.loop_body()?);
-                let cond = self.after(WHILE, Self::condition)?;
-                self.semicolon("statement")?;
-                Ok(self.ast.stmt(Kind::DoWhile { body, cond }, pos))
-            }
-
-            /// for-stmt = "for" "(" (declaration | expr? ";") expr? ";" expr? ")" stmt
-            fn for_stmt(&mut self) -> Result<NodeId> {
-                let (pos, mut items) = (self.next().pos, Vec::new());
-                self.expect(LPAREN)?;
-                if let first = self.peek()
-                    && self.starts_type(first)
-                {
-                    self.declaration(&mut items)?;
-                    let message = "a 'for' can declare only ordinary local variables";
-                    self.check(!items.is_empty(), first, message)?;
-                } else {
-                    items.extend(self.expr_before(SEMICOLON)?);
-                }
-                let cond = self.expr_before(SEMICOLON)?;
-                let cond = cond.unwrap_or_else(|| self.ast.number(1, Type::INT, pos));
-                let cond = self.ast.truth(cond)?;
-                let step = self.expr_before(RPAREN)?.unwrap_or_else(|| self.ast.block(&[], pos));
-                let body = self.loop_body()?;
-                items.push(self.ast.stmt(Kind::Loop { cond, body, step }, pos));
-                Ok(self.ast.block(&items, pos))
-            }
-
-            /// An expression that may be left out, and the token that ends it.
-            fn expr_before(&mut self, end: Name) -> Result<Option<NodeId>> {
-                let expr = if self.is(end) { None } else { Some(self.expr()?) };
-                if end == SEMICOLON { self.semicolon("expression") } else { self.expect(end) }?;
-                Ok(expr)
-            }
-
-            /// jump-stmt = ("break" | "continue" | "goto" name | "return" expr?) ";"
-            fn jump_stmt(&mut self) -> Result<NodeId> {
-                let token = self.next();
-                let kind = match token.name {
-                    BREAK if self.now.loops > 0 || self.now.labels.switch.is_some() => Kind::Break,
-                    CONTINUE if self.now.loops > 0 => Kind::Continue,
-                    GOTO => Kind::Goto(self.goto()?),
-                    RETURN => Kind::Return(self.returned(token.pos)?),
-                    _ => return self.about(token, "{} is not inside a loop"),
-                };
-                self.semicolon(if token.name == RETURN { "expression" } else { "statement" })?;
-                Ok(self.ast.stmt(kind, token.pos))
-            }
-
-            fn returned(&mut self, pos: Pos) -> Result<Option<NodeId>> {
-                let value = if self.is(SEMICOLON) { None } else { Some(self.expr()?) };
-                match (value, self.now.result.unwrap_or_default()) {
-                    (_, Type::VOID) if value.is_none_or(|it| self.ast.ty(it) == Type::VOID) => {
-                        Ok(value)
-                    }
-                    (_, Type::VOID) => fail(pos, "a 'void' function cannot return a value"),
-                    (Some(value), ty) => self.ast.coerce(value, ty).map(Some),
-                    (None, ty) => {
-                        self.ast.wrong(pos, "this function must return a value of type {}", &[ty])
-                    }
+        fn returned(p: &mut Parser, pos: Pos) -> Result<Option<NodeId>> {
+            let value = if p.is(SEMICOLON) { None } else { Some(expr(p)?) };
+            match (value, p.now.result.unwrap_or_default()) {
+                (_, Type::VOID) if value.is_none_or(|it| p.ast.ty(it) == Type::VOID) => Ok(value),
+                (_, Type::VOID) => fail(pos, "a 'void' function cannot return a value"),
+                (Some(value), ty) => p.ast.coerce(value, ty).map(Some),
+                (None, ty) => {
+                    p.ast.wrong(pos, "this function must return a value of type {}", &[ty])
                 }
             }
         }
@@ -3413,99 +3380,93 @@ pub mod parse {
             }
         }
 
-        impl Parser<'_> {
-            /// switch-stmt = "switch" "(" expr ")" stmt
-            pub fn switch_stmt(&mut self) -> Result<NodeId> {
-                let (pos, value) = (self.next().pos, self.parenthesized(Self::expr)?);
-                let (ty, cases) = (self.ast.promoted(value), self.ast.switches.len());
-                self.ast.require(ty.is_integer(), value, "a switch needs an integer, not {}")?;
-                self.ast.switches.push(Cases::default());
-                let outer = self.now.labels.switch.replace((cases, ty, self.now.arrays.len()));
-                let (value, body) = (self.ast.convert(value, ty), self.body()?);
-                self.now.labels.switch = outer;
-                Ok(self.ast.stmt(Kind::Switch { value, body, cases: cases as u32 }, pos))
-            }
+        /// switch-stmt = "switch" "(" expr ")" stmt
+        pub fn switch_stmt(p: &mut Parser) -> Result<NodeId> {
+            let (pos, value) = (p.next().pos, p.parenthesized(expr)?);
+            let (ty, cases) = (p.ast.promoted(value), p.ast.switches.len());
+            p.ast.require(ty.is_integer(), value, "a switch needs an integer, not {}")?;
+            p.ast.switches.push(Cases::default());
+            let outer = p.now.labels.switch.replace((cases, ty, p.now.arrays.len()));
+            let (value, body) = (p.ast.convert(value, ty), body(p)?);
+            p.now.labels.switch = outer;
+            Ok(p.ast.stmt(Kind::Switch { value, body, cases: cases as u32 }, pos))
+        }
 
-            /// label = (name | "case" constant-range | "default") ":"
-            ///
-            /// Labels are statements of their own, so a long run of them does not nest.
-            pub fn labels(&mut self, items: &mut Vec<NodeId>) -> Result<()> {
-                while self.is(CASE)
-                    || self.is(DEFAULT)
-                    || self.peek().is_identifier() && self.ahead().name == COLON
-                {
-                    let token = self.next();
-                    let label = if token.is_identifier() {
-                        self.now.labels.find(token.name)
-                    } else {
-                        self.case(token)?
-                    };
-                    let message = "there is already a label {}";
-                    self.no_clash(self.now.labels.place(label), token, message)?;
-                    self.now.labels.seen[label as usize] =
-                        Some((token.pos, self.now.arrays.clone()));
-                    self.expect(COLON)?;
-                    items.push(self.ast.stmt(Kind::Label(label), token.pos));
-                }
-                Ok(())
-            }
-
-            fn case(&mut self, token: Token) -> Result<u32> {
-                let Some((cases, ty, arrays)) = self.now.labels.switch else {
-                    return self.about(token, "{} is not inside a switch");
-                };
-                self.check(arrays == self.now.arrays.len(), token, SKIPS_AN_ARRAY)?;
-                let range = if token.name == CASE { Some(self.constant_range()?) } else { None };
-                let range =
-                    range.map(|ends| ends.map(|end| ty.width().extend(end, ty.is_signed())));
-                let (label, Cases { ranges, default }) =
-                    (self.now.labels.add(), &mut self.ast.switches[cases]);
-                let same = if let Some([low, high]) = range {
-                    let is_valid = low <= high && (ty.is_signed() || (low < 0) == (high < 0));
-                    ensure(is_valid, token.pos, "this range is empty, or too wide")?;
-                    let before = ranges.range(..=high).next_back().map(|(_, &before)| before);
-                    ranges.insert(low, (high, label));
-                    before.filter(|&(end, _)| end >= low).map(|(_, label)| label)
+        /// label = (name | "case" constant-range | "default") ":"
+        ///
+        /// Labels are statements of their own, so a long run of them does not nest.
+        pub fn labels(p: &mut Parser, items: &mut Vec<NodeId>) -> Result<()> {
+            while p.is(CASE) || p.is(DEFAULT) || p.peek().is_identifier() && p.ahead().name == COLON
+            {
+                let token = p.next();
+                let label = if token.is_identifier() {
+                    p.now.labels.find(token.name)
                 } else {
-                    default.replace(label)
+                    case(p, token)?
                 };
-                let earlier = same.map(|same| self.now.labels.place(same).unwrap_or(token.pos));
-                self.no_clash(earlier, token, "this switch already has this {}").map(|()| label)
+                let message = "there is already a label {}";
+                p.no_clash(p.now.labels.place(label), token, message)?;
+                p.now.labels.seen[label as usize] = Some((token.pos, p.now.arrays.clone()));
+                p.expect(COLON)?;
+                items.push(p.ast.stmt(Kind::Label(label), token.pos));
             }
+            Ok(())
+        }
 
-            /// constant-range = conditional ("..." conditional)?
-            pub fn constant_range(&mut self) -> Result<[i64; 2]> {
-                let low = self.integer()?;
-                Ok([low, if self.eat(ELLIPSIS) { self.integer()? } else { low }])
-            }
+        fn case(p: &mut Parser, token: Token) -> Result<u32> {
+            let Some((cases, ty, arrays)) = p.now.labels.switch else {
+                return p.about(token, "{} is not inside a switch");
+            };
+            p.check(arrays == p.now.arrays.len(), token, SKIPS_AN_ARRAY)?;
+            let range = if token.name == CASE { Some(constant_range(p)?) } else { None };
+            let range = range.map(|ends| ends.map(|end| ty.width().extend(end, ty.is_signed())));
+            let (label, Cases { ranges, default }) =
+                (p.now.labels.add(), &mut p.ast.switches[cases]);
+            let same = if let Some([low, high]) = range {
+                let is_valid = low <= high && (ty.is_signed() || (low < 0) == (high < 0));
+                ensure(is_valid, token.pos, "this range is empty, or too wide")?;
+                let before = ranges.range(..=high).next_back().map(|(_, &before)| before);
+                ranges.insert(low, (high, label));
+                before.filter(|&(end, _)| end >= low).map(|(_, label)| label)
+            } else {
+                default.replace(label)
+            };
+            let earlier = same.map(|same| p.now.labels.place(same).unwrap_or(token.pos));
+            p.no_clash(earlier, token, "this switch already has this {}").map(|()| label)
+        }
 
-            pub fn goto(&mut self) -> Result<u32> {
-                let name = self.identifier()?;
-                self.now.labels.gotos.push((name, self.now.arrays.clone()));
-                Ok(self.now.labels.find(name.name))
-            }
+        /// constant-range = conditional ("..." conditional)?
+        pub fn constant_range(p: &mut Parser) -> Result<[i64; 2]> {
+            let low = integer(p)?;
+            Ok([low, if p.eat(ELLIPSIS) { integer(p)? } else { low }])
+        }
 
-            /// Checks, at the end of a function, that each `goto` has its label. Returns their
-            /// number.
-            pub fn close_labels(&self) -> Result<u32> {
-                let Labels { seen, named, gotos, .. } = &self.now.labels;
-                for (goto, around) in gotos {
-                    let Some((_, needed)) = &seen[named[&goto.name] as usize] else {
-                        let known =
-                            named.keys().copied().filter(|it| seen[named[it] as usize].is_some());
-                        let message = "there is no label {} in this function";
-                        return self.unknown(*goto, message, known.collect());
-                    };
-                    self.check(around.starts_with(needed), *goto, SKIPS_AN_ARRAY)?;
-                }
-                Ok(seen.len() as u32)
+        pub fn goto(p: &mut Parser) -> Result<u32> {
+            let name = p.identifier()?;
+            p.now.labels.gotos.push((name, p.now.arrays.clone()));
+            Ok(p.now.labels.find(name.name))
+        }
+
+        /// Checks, at the end of a function, that each `goto` has its label. Returns their
+        /// number.
+        pub fn close_labels(p: &Parser) -> Result<u32> {
+            let Labels { seen, named, gotos, .. } = &p.now.labels;
+            for (goto, around) in gotos {
+                let Some((_, needed)) = &seen[named[&goto.name] as usize] else {
+                    let known =
+                        named.keys().copied().filter(|it| seen[named[it] as usize].is_some());
+                    let message = "there is no label {} in this function";
+                    return p.unknown(*goto, message, known.collect());
+                };
+                p.check(around.starts_with(needed), *goto, SKIPS_AN_ARRAY)?;
             }
+            Ok(seen.len() as u32)
         }
     }
 
     /// Type names: the specifiers on the left of a declaration, and the declarators on the right.
     mod declarator {
-        use super::{attributes::*, *};
+        use super::*;
 
         /// What a declaration says of one name: first from its specifiers, then with its
         /// declarator.
@@ -3534,253 +3495,234 @@ pub mod parse {
             Function { signature: Signature, at: usize },
         }
 
-        impl Parser<'_> {
-            pub fn starts_type(&self, token: Token) -> bool {
-                (STATIC_ASSERT..=DOUBLE).contains(&token.name)
-                    || matches!(self.scopes.get(token.name), Some(Meaning::Type(_)))
-            }
+        pub fn starts_type(p: &Parser, token: Token) -> bool {
+            (STATIC_ASSERT..=DOUBLE).contains(&token.name)
+                || matches!(p.scopes.get(token.name), Some(Meaning::Type(_)))
+        }
 
-            /// specifiers = (storage | qualifier | type-word | record | enum | typeof | name)+
-            pub fn specifiers(&mut self) -> Result<Declared> {
-                let mut all = Declared::new(Token { name: EMPTY, ..self.peek() }, Type::VOID);
-                let (mut words, mut named, mut qualifiers) = (Vec::new(), None, 0);
-                loop {
-                    qualifiers |= self.qualifiers(&mut all.extras)?;
-                    let token = self.peek();
-                    match token.name {
-                        TYPEDEF | EXTERN | STATIC | AUTO | REGISTER => {
-                            let message = "{} is one storage class too many";
-                            self.check(all.storage == EMPTY, token, message)?;
-                            all.storage = self.next().name;
-                        }
-                        word if named.is_none() && (SIGNED..=DOUBLE).contains(&word) => {
-                            words.push(self.next().name)
-                        }
-                        _ if named.is_none() && words.is_empty() => {
-                            named = Some(self.named_type()?)
-                        }
-                        _ => break,
-                    }
-                }
-                // After `struct s { ... }`, this would be the start of another declaration.
-                let (next, follows_brace) = (self.peek(), self.tokens[self.at - 1].name == RBRACE);
-                if follows_brace
-                    && self.starts_type(next)
-                    && (next.name.is_keyword() || self.ahead().is_identifier())
-                {
-                    return self.missing("';' after this declaration");
-                }
-                let ty = named.or_else(|| basic_type(&mut words));
-                self.check(ty.is_some(), all.name, "these words do not make a type")?;
-                Ok(Declared {
-                    ty: self.ast.types.qualify(ty.unwrap_or_default(), qualifiers),
-                    ..all
-                })
-            }
-
-            /// typeof = "typeof" "(" (type-name | expr) ")"
-            fn named_type(&mut self) -> Result<Type> {
-                let token = self.peek();
+        /// specifiers = (storage | qualifier | type-word | record | enum | typeof | name)+
+        pub fn specifiers(p: &mut Parser) -> Result<Declared> {
+            let mut all = Declared::new(Token { name: EMPTY, ..p.peek() }, Type::VOID);
+            let (mut words, mut named, mut quals) = (Vec::new(), None, 0);
+            loop {
+                quals |= qualifiers(p, &mut all.extras)?;
+                let token = p.peek();
                 match token.name {
-                    STRUCT | UNION => self.record(),
-                    ENUM => self.enumeration(),
-                    _ if self.eat(TYPEOF) && self.starts_type(self.ahead()) => {
-                        self.parenthesized(Self::type_name)
+                    TYPEDEF | EXTERN | STATIC | AUTO | REGISTER => {
+                        let message = "{} is one storage class too many";
+                        p.check(all.storage == EMPTY, token, message)?;
+                        all.storage = p.next().name;
                     }
-                    TYPEOF => self.parenthesized(|this| this.type_of(Self::expr)),
-                    name if let Some(Meaning::Type(ty)) = self.scopes.get(name) => {
-                        self.expect(name).map(|()| ty)
+                    word if named.is_none() && (SIGNED..=DOUBLE).contains(&word) => {
+                        words.push(p.next().name)
                     }
-                    _ if token.is_identifier() => {
-                        let known = self
-                            .scopes
-                            .visible()
-                            .filter(|&name| self.starts_type(Token { name, ..token }));
-                        self.unknown(token, "{} is not the name of a type", known.collect())
-                    }
-                    _ => self.expected("a type"),
+                    _ if named.is_none() && words.is_empty() => named = Some(named_type(p)?),
+                    _ => break,
                 }
             }
+            // After `struct s { ... }`, this would be the start of another declaration.
+            let (next, follows_brace) = (p.peek(), p.tokens[p.at - 1].name == RBRACE);
+            if follows_brace
+                && starts_type(p, next)
+                && (next.name.is_keyword() || p.ahead().is_identifier())
+            {
+                return p.missing("';' after this declaration");
+            }
+            let ty = named.or_else(|| basic_type(&mut words));
+            p.check(ty.is_some(), all.name, "these words do not make a type")?;
+            Ok(Declared { ty: p.ast.types.qualify(ty.unwrap_or_default(), quals), ..all })
+        }
 
-            fn qualifiers(&mut self, extras: &mut Extras) -> Result<u32> {
-                let mut qualifiers = 0;
-                loop {
-                    match self.attributes(extras).map(|()| self.peek().name)? {
-                        CONST => qualifiers |= Type::CONST,
-                        VOLATILE => qualifiers |= Type::VOLATILE,
-                        INLINE => extras.is_inline = true,
-                        NORETURN => extras.is_noreturn = true,
-                        RESTRICT => {}
-                        _ => return Ok(qualifiers),
-                    }
-                    self.next();
+        /// typeof = "typeof" "(" (type-name | expr) ")"
+        fn named_type(p: &mut Parser) -> Result<Type> {
+            let token = p.peek();
+            match token.name {
+                STRUCT | UNION => record(p),
+                ENUM => enumeration(p),
+                _ if p.eat(TYPEOF) && starts_type(p, p.ahead()) => p.parenthesized(type_name),
+                TYPEOF => p.parenthesized(|p| type_of(p, expr)),
+                name if let Some(Meaning::Type(ty)) = p.scopes.get(name) => {
+                    p.expect(name).map(|()| ty)
                 }
-            }
-
-            /// type-name = specifiers declarator, with no name
-            pub fn type_name(&mut self) -> Result<Type> {
-                let all = self.specifiers()?;
-                self.check(all.storage == EMPTY, all.name, "a storage class cannot stand here")?;
-                let Declared { name, ty, .. } = self.declarator(all, false)?;
-                let message = "only a type can stand here, not the name {}";
-                self.check(name.name == EMPTY, name, message)?;
-                Ok(ty)
-            }
-
-            /// Reads a declarator, and derives its type from that of the specifiers. If it
-            /// `needs_name`, then in `int (T)` even a type's name is that name.
-            pub fn declarator(&mut self, mut it: Declared, needs_name: bool) -> Result<Declared> {
-                let mut steps = Vec::new();
-                it.name = self.steps(&mut steps, &mut it.extras, needs_name)?;
-                self.check(steps.len() <= MOST_NESTING as usize, it.name, TOO_DEEP)?;
-                for step in steps.into_iter().rev() {
-                    it.params_at =
-                        if let Step::Function { at, .. } = step { Some(at) } else { None };
-                    it.ty = self.derive(it.ty, step, it.name.pos)?;
-                    self.check(self.ast.types.weight(it.ty) <= MOST_WEIGHT, it.name, TOO_COMPLEX)?;
+                _ if token.is_identifier() => {
+                    let known =
+                        p.scopes.visible().filter(|&name| starts_type(p, Token { name, ..token }));
+                    p.unknown(token, "{} is not the name of a type", known.collect())
                 }
-                // Only a typedef can lower an alignment.
-                let least = if it.storage == TYPEDEF { 0 } else { self.ast.types.align(it.ty) };
-                it.ty =
-                    if it.extras.align > least { it.ty.aligned(it.extras.align) } else { it.ty };
-                Ok(it)
+                _ => p.expected("a type"),
             }
+        }
 
-            /// declarator = ("*" qualifier*)* (name | "(" declarator ")")? (params | length)*
-            fn steps(
-                &mut self,
-                steps: &mut Vec<Step>,
-                extras: &mut Extras,
-                named: bool,
-            ) -> Result<Token> {
-                self.attributes(extras)?;
-                let mut pointers = Vec::new();
-                while self.eat(STAR) {
-                    pointers.push(Step::Pointer(self.qualifiers(extras)?));
+        fn qualifiers(p: &mut Parser, extras: &mut Extras) -> Result<u32> {
+            let mut qualifiers = 0;
+            loop {
+                match attributes(p, extras).map(|()| p.peek().name)? {
+                    CONST => qualifiers |= Type::CONST,
+                    VOLATILE => qualifiers |= Type::VOLATILE,
+                    INLINE => extras.is_inline = true,
+                    NORETURN => extras.is_noreturn = true,
+                    RESTRICT => {}
+                    _ => return Ok(qualifiers),
                 }
-                let (token, inner) = (self.peek(), self.ahead());
-                let is_nested = || named || inner.name == ATTRIBUTE || !self.starts_type(inner);
-                let name = match token.name {
-                    LPAREN if inner.name != RPAREN && is_nested() => {
-                        self.parenthesized(|this| this.steps(steps, extras, named))?
-                    }
-                    _ if token.is_identifier() => self.next(),
-                    _ => Token { name: EMPTY, ..token },
-                };
-                while self.is(LPAREN) || self.is(LBRACKET) {
-                    steps.push(if self.is(LPAREN) { self.prototype()? } else { self.length()? });
+                p.next();
+            }
+        }
+
+        /// type-name = specifiers declarator, with no name
+        pub fn type_name(p: &mut Parser) -> Result<Type> {
+            let all = specifiers(p)?;
+            p.check(all.storage == EMPTY, all.name, "a storage class cannot stand here")?;
+            let Declared { name, ty, .. } = declarator(p, all, false)?;
+            let message = "only a type can stand here, not the name {}";
+            p.check(name.name == EMPTY, name, message)?;
+            Ok(ty)
+        }
+
+        /// Reads a declarator, and derives its type from that of the specifiers. If it
+        /// `needs_name`, then in `int (T)` even a type's name is that name.
+        pub fn declarator(p: &mut Parser, mut it: Declared, needs_name: bool) -> Result<Declared> {
+            let mut steps = Vec::new();
+            it.name = read_steps(p, &mut steps, &mut it.extras, needs_name)?;
+            p.check(steps.len() <= MOST_NESTING as usize, it.name, TOO_DEEP)?;
+            for step in steps.into_iter().rev() {
+                it.params_at = if let Step::Function { at, .. } = step { Some(at) } else { None };
+                it.ty = derive(p, it.ty, step, it.name.pos)?;
+                p.check(p.ast.types.weight(it.ty) <= MOST_WEIGHT, it.name, TOO_COMPLEX)?;
+            }
+            // Only a typedef can lower an alignment.
+            let least = if it.storage == TYPEDEF { 0 } else { p.ast.types.align(it.ty) };
+            it.ty = if it.extras.align > least { it.ty.aligned(it.extras.align) } else { it.ty };
+            Ok(it)
+        }
+
+        /// declarator = ("*" qualifier*)* (name | "(" declarator ")")? (params | length)*
+        fn read_steps(
+            p: &mut Parser,
+            steps: &mut Vec<Step>,
+            extras: &mut Extras,
+            named: bool,
+        ) -> Result<Token> {
+            attributes(p, extras)?;
+            let mut pointers = Vec::new();
+            while p.eat(STAR) {
+                pointers.push(Step::Pointer(qualifiers(p, extras)?));
+            }
+            let (token, inner) = (p.peek(), p.ahead());
+            let is_nested = || named || inner.name == ATTRIBUTE || !starts_type(p, inner);
+            let name = match token.name {
+                LPAREN if inner.name != RPAREN && is_nested() => {
+                    p.parenthesized(|p| read_steps(p, steps, extras, named))?
                 }
-                steps.extend(pointers.into_iter().rev());
-                self.attributes(extras).map(|()| name)
+                _ if token.is_identifier() => p.next(),
+                _ => Token { name: EMPTY, ..token },
+            };
+            while p.is(LPAREN) || p.is(LBRACKET) {
+                steps.push(if p.is(LPAREN) { prototype(p)? } else { length(p)? });
             }
+            steps.extend(pointers.into_iter().rev());
+            attributes(p, extras).map(|()| name)
+        }
 
-            /// Parameters that are only declared leave no locals behind.
-            fn prototype(&mut self) -> Result<Step> {
-                let (at, locals, lengths) =
-                    (self.at, self.ast.locals.len(), self.now.lengths.len());
-                self.now.prototypes += 1;
-                let (signature, _) = self.scoped(Self::params)?;
-                self.now.prototypes -= 1;
-                self.ast.locals.truncate(locals);
-                self.now.lengths.truncate(lengths);
-                Ok(Step::Function { signature, at })
+        /// Parameters that are only declared leave no locals behind.
+        fn prototype(p: &mut Parser) -> Result<Step> {
+            let (at, locals, lengths) = (p.at, p.ast.locals.len(), p.now.lengths.len());
+            p.now.prototypes += 1;
+            let (signature, _) = p.scoped(params)?;
+            p.now.prototypes -= 1;
+            p.ast.locals.truncate(locals);
+            p.now.lengths.truncate(lengths);
+            Ok(Step::Function { signature, at })
+        }
+
+        /// length = "[" ("static" | qualifier)* (assignment | "*")? "]"
+        fn length(p: &mut Parser) -> Result<Step> {
+            p.next();
+            while qualifiers(p, &mut Extras::default()).map(|_| p.eat(STATIC))? {}
+            let length = match (p.peek().name, p.ahead().name) {
+                (RBRACKET, _) => Length::Unknown,
+                // A prototype's way to say that the length is some variable.
+                (STAR, RBRACKET) if p.now.prototypes > 0 && p.eat(STAR) => Length::Variable(0),
+                _ => p.nested(assignment).and_then(|count| length_of(p, count))?,
+            };
+            p.expect(RBRACKET).map(|()| Step::Array(length))
+        }
+
+        fn length_of(p: &mut Parser, count: NodeId) -> Result<Length> {
+            let (pos, message) = (p.ast[count].pos, "an array's length must be an integer, not {}");
+            p.ast.require(p.ast.ty(count).is_integer(), count, message)?;
+            if let Some(count) = p.ast.known(count) {
+                ensure(count >= 0, pos, "an array's length cannot be negative")?;
+                return Ok(Length::Fixed(count as u64));
             }
+            let local = p.ast.new_local(EMPTY, Type::SIZE, pos);
+            let target = p.ast.local(local, pos);
+            p.now.lengths.push(p.ast.assign(target, count, pos)?);
+            Ok(Length::Variable(local.0))
+        }
 
-            /// length = "[" ("static" | qualifier)* (assignment | "*")? "]"
-            fn length(&mut self) -> Result<Step> {
-                self.next();
-                while self.qualifiers(&mut Extras::default()).map(|_| self.eat(STATIC))? {}
-                let length = match (self.peek().name, self.ahead().name) {
-                    (RBRACKET, _) => Length::Unknown,
-                    // A prototype's way to say that the length is some variable.
-                    (STAR, RBRACKET) if self.now.prototypes > 0 && self.eat(STAR) => {
-                        Length::Variable(0)
-                    }
-                    _ => self.nested(Self::assignment).and_then(|count| self.length_of(count))?,
-                };
-                self.expect(RBRACKET).map(|()| Step::Array(length))
-            }
-
-            fn length_of(&mut self, count: NodeId) -> Result<Length> {
-                let (pos, message) =
-                    (self.ast[count].pos, "an array's length must be an integer, not {}");
-                self.ast.require(self.ast.ty(count).is_integer(), count, message)?;
-                if let Some(count) = self.ast.known(count) {
-                    ensure(count >= 0, pos, "an array's length cannot be negative")?;
-                    return Ok(Length::Fixed(count as u64));
+        fn derive(p: &mut Parser, ty: Type, step: Step, pos: Pos) -> Result<Type> {
+            let (types, mut qualifiers) = (&p.ast.types, 0);
+            let wrong = |message: &str| p.ast.wrong(pos, message, &[ty]);
+            let shape = match (step, types.size(ty)) {
+                (Step::Pointer(own), _) => {
+                    qualifiers = own;
+                    Shape::Pointer(ty)
                 }
-                let local = self.ast.new_local(EMPTY, Type::SIZE, pos);
-                let target = self.ast.local(local, pos);
-                self.now.lengths.push(self.ast.assign(target, count, pos)?);
-                Ok(Length::Variable(local.0))
-            }
-
-            fn derive(&mut self, ty: Type, step: Step, pos: Pos) -> Result<Type> {
-                let (types, mut qualifiers) = (&self.ast.types, 0);
-                let wrong = |message: &str| self.ast.wrong(pos, message, &[ty]);
-                let shape = match (step, types.size(ty)) {
-                    (Step::Pointer(own), _) => {
-                        qualifiers = own;
-                        Shape::Pointer(ty)
-                    }
-                    (Step::Array(_), None) if !types.is_variable(ty) => {
-                        wrong("an array cannot hold {}, whose size is not known")?
-                    }
-                    (Step::Array(Length::Fixed(n)), Some(size))
-                        if size.saturating_mul(n) >> 63 != 0 =>
-                    {
-                        wrong("this array is larger than any memory")?
-                    }
-                    (Step::Array(length), _) => Shape::Array(ty, length),
-                    _ if matches!(types.shape(ty), Shape::Function(_) | Shape::Array(..)) => {
-                        wrong("a function cannot return {}")?
-                    }
-                    (Step::Function { signature, .. }, _) => {
-                        Shape::Function(Signature { result: ty.plain(), ..signature }.into())
-                    }
-                };
-                let derived = self.ast.types.intern(shape);
-                Ok(self.ast.types.qualify(derived, qualifiers))
-            }
-
-            /// params = "(" ("void" | param ("," param)* ("," "...")?)? ")"
-            ///
-            /// Declares each parameter in the current scope.
-            pub fn params(&mut self) -> Result<(Signature, Vec<LocalId>)> {
-                let (_, first, is_prototype) = (self.next(), self.peek(), !self.is(RPAREN));
-                let is_bare = first.is_identifier() && matches!(self.ahead().name, COMMA | RPAREN);
-                let message =
-                    "{} is not the name of a type, and K&R parameter lists are not supported";
-                self.check(!is_bare || self.starts_type(first), first, message)?;
-                let (mut locals, mut is_variadic, mut has_more) = (Vec::new(), false, is_prototype);
-                while has_more && !is_variadic {
-                    locals.extend(self.nested(|this| this.param(locals.is_empty()))?);
-                    has_more = self.eat(COMMA);
-                    is_variadic = has_more && self.eat(ELLIPSIS);
+                (Step::Array(_), None) if !types.is_variable(ty) => {
+                    wrong("an array cannot hold {}, whose size is not known")?
                 }
-                self.expect(RPAREN)?;
-                let params =
-                    locals.iter().map(|&local: &LocalId| self.ast[local].ty.plain()).collect();
-                Ok((Signature { result: Type::VOID, params, is_variadic, is_prototype }, locals))
-            }
+                (Step::Array(Length::Fixed(n)), Some(size))
+                    if size.saturating_mul(n) >> 63 != 0 =>
+                {
+                    wrong("this array is larger than any memory")?
+                }
+                (Step::Array(length), _) => Shape::Array(ty, length),
+                _ if matches!(types.shape(ty), Shape::Function(_) | Shape::Array(..)) => {
+                    wrong("a function cannot return {}")?
+                }
+                (Step::Function { signature, .. }, _) => {
+                    Shape::Function(Signature { result: ty.plain(), ..signature }.into())
+                }
+            };
+            let derived = p.ast.types.intern(shape);
+            Ok(p.ast.types.qualify(derived, qualifiers))
+        }
 
-            /// param = specifiers declarator; `None` for a lone `void`
-            fn param(&mut self, is_first: bool) -> Result<Option<LocalId>> {
-                let Declared { name, ty, storage, .. } =
-                    self.specifiers().and_then(|all| self.declarator(all, false))?;
-                let message = "a parameter cannot have this storage class";
-                self.check(matches!(storage, EMPTY | REGISTER), name, message)?;
-                let ty = match *self.ast.types.shape(ty) {
-                    _ if ty == Type::VOID && is_first && name.name == EMPTY && self.is(RPAREN) => {
-                        return Ok(None);
-                    }
-                    Shape::Array(element, _) => self.ast.types.pointer_to(element),
-                    Shape::Function(_) => self.ast.types.pointer_to(ty),
-                    _ => ty,
-                };
-                self.check(ty.plain() != Type::VOID, name, "a parameter cannot be 'void'")?;
-                self.declare_local(name, ty).map(Some)
+        /// params = "(" ("void" | param ("," param)* ("," "...")?)? ")"
+        ///
+        /// Declares each parameter in the current scope.
+        pub fn params(p: &mut Parser) -> Result<(Signature, Vec<LocalId>)> {
+            let (_, first, is_prototype) = (p.next(), p.peek(), !p.is(RPAREN));
+            let is_bare = first.is_identifier() && matches!(p.ahead().name, COMMA | RPAREN);
+            let message = "{} is not the name of a type, and K&R parameter lists are not supported";
+            p.check(!is_bare || starts_type(p, first), first, message)?;
+            let (mut locals, mut is_variadic, mut has_more) = (Vec::new(), false, is_prototype);
+            while has_more && !is_variadic {
+                locals.extend(p.nested(|p| param(p, locals.is_empty()))?);
+                has_more = p.eat(COMMA);
+                is_variadic = has_more && p.eat(ELLIPSIS);
             }
+            p.expect(RPAREN)?;
+            let params = locals.iter().map(|&local: &LocalId| p.ast[local].ty.plain()).collect();
+            Ok((Signature { result: Type::VOID, params, is_variadic, is_prototype }, locals))
+        }
+
+        /// param = specifiers declarator; `None` for a lone `void`
+        fn param(p: &mut Parser, is_first: bool) -> Result<Option<LocalId>> {
+            let Declared { name, ty, storage, .. } =
+                specifiers(p).and_then(|all| declarator(p, all, false))?;
+            let message = "a parameter cannot have this storage class";
+            p.check(matches!(storage, EMPTY | REGISTER), name, message)?;
+            let ty = match *p.ast.types.shape(ty) {
+                _ if ty == Type::VOID && is_first && name.name == EMPTY && p.is(RPAREN) => {
+                    return Ok(None);
+                }
+                Shape::Array(element, _) => p.ast.types.pointer_to(element),
+                Shape::Function(_) => p.ast.types.pointer_to(ty),
+                _ => ty,
+            };
+            p.check(ty.plain() != Type::VOID, name, "a parameter cannot be 'void'")?;
+            declare_local(p, name, ty).map(Some)
         }
 
         /// The words may come in any order, so they are sorted first.
@@ -3829,287 +3771,272 @@ pub mod parse {
             pub is_noreturn: bool,
         }
 
-        impl Parser<'_> {
-            /// attributes = ("__attribute__" "((" attribute ("," attribute)* "))"
-            ///            | "_Alignas" alignment)*
-            pub fn attributes(&mut self, extras: &mut Extras) -> Result<()> {
-                while self.is(ALIGNAS) || self.is(ATTRIBUTE) {
-                    if self.next().name == ALIGNAS {
-                        self.alignment(extras)?;
-                    } else {
-                        self.parenthesized(|this| {
-                            this.parenthesized(|this| this.attribute_list(extras))
-                        })?;
-                    }
+        /// attributes = ("__attribute__" "((" attribute ("," attribute)* "))"
+        ///            | "_Alignas" alignment)*
+        pub fn attributes(p: &mut Parser, extras: &mut Extras) -> Result<()> {
+            while p.is(ALIGNAS) || p.is(ATTRIBUTE) {
+                if p.next().name == ALIGNAS {
+                    alignment(p, extras)?;
+                } else {
+                    p.parenthesized(|p| p.parenthesized(|p| attribute_list(p, extras)))?;
                 }
-                Ok(())
             }
+            Ok(())
+        }
 
-            /// alignment = "(" (type-name | conditional) ")"
-            fn alignment(&mut self, extras: &mut Extras) -> Result<()> {
-                let align = match self.ahead() {
-                    first if self.starts_type(first) => {
-                        self.parenthesized(Self::type_name).map(|ty| self.ast.types.align(ty))?
-                    }
-                    _ => self.parenthesized(Self::integer)? as u64,
+        /// alignment = "(" (type-name | conditional) ")"
+        fn alignment(p: &mut Parser, extras: &mut Extras) -> Result<()> {
+            let align = match p.ahead() {
+                first if starts_type(p, first) => {
+                    p.parenthesized(type_name).map(|ty| p.ast.types.align(ty))?
+                }
+                _ => p.parenthesized(integer)? as u64,
+            };
+            extras.align = extras.align.max(align);
+            let message = "an alignment must be a power of two, up to 2^28";
+            p.check(align.count_ones() <= 1 && align <= 1 << 28, p.tokens[p.at - 2], message)
+        }
+
+        /// attribute = word ("(" anything ")")?
+        fn attribute_list(p: &mut Parser, extras: &mut Extras) -> Result<()> {
+            while !p.is(RPAREN) {
+                let token = p.next();
+                match p.names.text(token.name).trim_matches('_') {
+                    "," => {}
+                    "weak" => extras.is_weak = true,
+                    "noreturn" => extras.is_noreturn = true,
+                    "packed" => extras.is_packed = true,
+                    "aligned" if p.is(LPAREN) => alignment(p, extras)?,
+                    "aligned" => extras.align = extras.align.max(16),
+                    word if HARMLESS.split(' ').any(|it| it == word) => skip_arguments(p),
+                    _ => return p.about(token, "the attribute {} is not supported"),
+                }
+            }
+            Ok(())
+        }
+
+        fn skip_arguments(p: &mut Parser) {
+            let mut depth = if p.eat(LPAREN) { 1 } else { 0 };
+            while depth > 0 && !p.is(EMPTY) {
+                depth += match p.next().name {
+                    LPAREN => 1,
+                    RPAREN => -1,
+                    _ => 0,
                 };
-                extras.align = extras.align.max(align);
-                let message = "an alignment must be a power of two, up to 2^28";
-                self.check(
-                    align.count_ones() <= 1 && align <= 1 << 28,
-                    self.tokens[self.at - 2],
-                    message,
-                )
-            }
-
-            /// attribute = word ("(" anything ")")?
-            fn attribute_list(&mut self, extras: &mut Extras) -> Result<()> {
-                while !self.is(RPAREN) {
-                    let token = self.next();
-                    match self.names.text(token.name).trim_matches('_') {
-                        "," => {}
-                        "weak" => extras.is_weak = true,
-                        "noreturn" => extras.is_noreturn = true,
-                        "packed" => extras.is_packed = true,
-                        "aligned" if self.is(LPAREN) => self.alignment(extras)?,
-                        "aligned" => extras.align = extras.align.max(16),
-                        word if HARMLESS.split(' ').any(|it| it == word) => self.skip_arguments(),
-                        _ => return self.about(token, "the attribute {} is not supported"),
-                    }
-                }
-                Ok(())
-            }
-
-            fn skip_arguments(&mut self) {
-                let mut depth = if self.eat(LPAREN) { 1 } else { 0 };
-                while depth > 0 && !self.is(EMPTY) {
-                    depth += match self.next().name {
-                        LPAREN => 1,
-                        RPAREN => -1,
-                        _ => 0,
-                    };
-                }
             }
         }
     }
 
     /// The types that have tags.
     mod tagged {
-        use super::{attributes::*, declarator::*, *};
+        use super::*;
 
         /// A member that has not been given its place yet, and its width if it is a bit-field.
         type Field = (Declared, Option<u64>);
 
-        impl Parser<'_> {
-            /// Reads a keyword and the tag, if any, and finds the type that it already has.
-            fn tag(&mut self, extras: &mut Extras) -> Result<(Token, Option<Type>)> {
-                let keyword = self.next().name;
-                self.attributes(extras)?;
-                if self.is(LBRACE) {
-                    return Ok((Token { name: EMPTY, ..self.peek() }, None));
-                }
-                let name = self.identifier()?;
-                let here = self.tags.get_here(name.name);
-                let body = here.filter(|(tag, _)| tag.has_body && self.is(LBRACE));
-                let declares = self.is(LBRACE) || self.is(SEMICOLON);
-                let tag =
-                    if declares { here.map(|(tag, _)| tag) } else { self.tags.get(name.name) };
-                if let Some(other) = tag.map(|tag| tag.keyword).filter(|&other| other != keyword) {
-                    let message = &format!("{{}} was declared with '{}'", self.names.text(other));
-                    return self.about(name, message);
-                }
-                self.no_clash(body.map(|(_, pos)| pos), name, "{} is already defined")?;
-                Ok((name, tag.map(|tag| tag.ty)))
+        /// Reads a keyword and the tag, if any, and finds the type that it already has.
+        fn tag(p: &mut Parser, extras: &mut Extras) -> Result<(Token, Option<Type>)> {
+            let keyword = p.next().name;
+            attributes(p, extras)?;
+            if p.is(LBRACE) {
+                return Ok((Token { name: EMPTY, ..p.peek() }, None));
             }
+            let name = p.identifier()?;
+            let here = p.tags.get_here(name.name);
+            let body = here.filter(|(tag, _)| tag.has_body && p.is(LBRACE));
+            let declares = p.is(LBRACE) || p.is(SEMICOLON);
+            let tag = if declares { here.map(|(tag, _)| tag) } else { p.tags.get(name.name) };
+            if let Some(other) = tag.map(|tag| tag.keyword).filter(|&other| other != keyword) {
+                let message = &format!("{{}} was declared with '{}'", p.names.text(other));
+                return p.about(name, message);
+            }
+            p.no_clash(body.map(|(_, pos)| pos), name, "{} is already defined")?;
+            Ok((name, tag.map(|tag| tag.ty)))
+        }
 
-            /// record = ("struct" | "union") name? ("{" member-declaration* "}")?
-            pub fn record(&mut self) -> Result<Type> {
-                let (keyword, mut extras) = (self.peek().name, Extras::default());
-                let ((name, known), has_body) = (self.tag(&mut extras)?, self.is(LBRACE));
-                let ty = known.unwrap_or_else(|| {
-                    let [word, tag] = [keyword, name.name].map(|name| self.names.text(name));
-                    let tag = if tag.is_empty() { "(anonymous)" } else { &tag };
-                    self.ast.types.new_record(format!("{word} {tag}"), keyword == UNION)
+        /// record = ("struct" | "union") name? ("{" member-declaration* "}")?
+        pub fn record(p: &mut Parser) -> Result<Type> {
+            let (keyword, mut extras) = (p.peek().name, Extras::default());
+            let ((name, known), has_body) = (tag(p, &mut extras)?, p.is(LBRACE));
+            let ty = known.unwrap_or_else(|| {
+                let [word, tag] = [keyword, name.name].map(|name| p.names.text(name));
+                let tag = if tag.is_empty() { "(anonymous)" } else { &tag };
+                p.ast.types.new_record(format!("{word} {tag}"), keyword == UNION)
+            });
+            // The tag is known inside the braces, so that a list's node can point at its own
+            // kind.
+            if known.is_none() || has_body {
+                p.tags.bind(name.name, Tag { keyword, ty, has_body }, name.pos);
+            }
+            if has_body {
+                let (mut fields, lengths) = (Vec::new(), p.now.lengths.len());
+                p.braced(|p| members(p, &mut fields))?;
+                no_lengths(p, lengths, "the length of a member must be a constant")?;
+                let pack = p.tokens[p.at - 1].pack.into();
+                attributes(p, &mut extras)?;
+                lay_out(p, ty, &fields, extras, pack)?;
+            }
+            Ok(ty)
+        }
+
+        /// member-declaration = specifiers (field ("," field)*)? ";" | static-assertion | ";"
+        fn members(p: &mut Parser, fields: &mut Vec<Field>) -> Result<()> {
+            let (first, all) = match p.peek().name {
+                SEMICOLON => return p.expect(SEMICOLON),
+                STATIC_ASSERT => return static_assertion(p),
+                first => (first, specifiers(p)?),
+            };
+            p.check(all.storage == EMPTY, all.name, "a member cannot have a storage class")?;
+            let has_no_tag =
+                p.ast.types.record(all.ty).is_some_and(|it| it.spelling.ends_with(')'));
+            match first {
+                _ if !p.is(SEMICOLON) => {}
+                _ if has_no_tag && first.is_keyword() => fields.push((all, None)),
+                STRUCT | UNION | ENUM => {}
+                _ => return p.expected("a member's name"),
+            }
+            p.list(SEMICOLON, |p: &mut Parser| field(p, all)).map(|named| fields.extend(named))
+        }
+
+        /// field = declarator (":" conditional)?
+        fn field(p: &mut Parser, all: Declared) -> Result<Field> {
+            let mut it = declarator(p, all, true)?;
+            let width = if p.eat(COLON) { Some(integer(p)? as u64) } else { None };
+            attributes(p, &mut it.extras)?;
+            let most = if it.ty.plain() == Type::BOOL { 1 } else { it.ty.width().bits().into() };
+            let fault = match (width, it.name.name != EMPTY) {
+                (None, false) => "expected a name here",
+                (Some(_), _) if !it.ty.is_integer() => "a bit-field must have an integer type",
+                (Some(0), true) => "a bit-field of width 0 cannot have a name",
+                _ if width > Some(most) => "this width does not fit the bit-field's type",
+                _ => return Ok((it, width)),
+            };
+            fail(it.name.pos, fault)
+        }
+
+        /// Each member goes at the next multiple of its alignment, and the whole is padded to a
+        /// multiple of the largest, so that an array of it keeps them aligned. Counted in bits.
+        fn lay_out(
+            p: &mut Parser,
+            ty: Type,
+            fields: &[Field],
+            whole: Extras,
+            pack: u64,
+        ) -> Result<()> {
+            let (types, is_union) = (&p.ast.types, p.ast.types.is_union(ty));
+            let (mut record, mut end) = (Record { is_union, align: 1, ..Record::default() }, 0);
+            for (at, &(Declared { name, ty, extras, .. }, width)) in fields.iter().enumerate() {
+                let is_open = matches!(types.shape(ty), Shape::Array(_, Length::Unknown));
+                let is_flexible = is_open && at > 0 && at + 1 == fields.len() && !is_union;
+                let Some(size) = types.size(ty).or(is_flexible.then_some(0)) else {
+                    let message = "a member cannot be {}, whose size is not known";
+                    return p.ast.wrong(name.pos, message, &[ty]);
+                };
+                // For a bit-field, gcc lets `#pragma pack` overrule the attribute.
+                let is_packed =
+                    (whole.is_packed || extras.is_packed) && (pack == 0 || width.is_none());
+                let align = extras.align.max(if is_packed { 1 } else { types.align(ty) });
+                let align = if pack > 0 { align.min(pack) } else { align };
+                let (next, unit): (u64, _) = (if is_union { 0 } else { end }, 8 * align);
+                let start = next.next_multiple_of(match width {
+                    Some(0) => 8 * types.align(ty),
+                    Some(_) if extras.align > 0 => 8 * extras.align,
+                    // A bit-field follows on directly, unless it would cross a unit of its
+                    // type.
+                    Some(width) if is_packed || pack > 0 || next % unit + width <= unit => 1,
+                    _ => unit,
                 });
-                // The tag is known inside the braces, so that a list's node can point at its own
-                // kind.
-                if known.is_none() || has_body {
-                    self.tags.bind(name.name, Tag { keyword, ty, has_body }, name.pos);
-                }
-                if has_body {
-                    let (mut fields, lengths) = (Vec::new(), self.now.lengths.len());
-                    self.braced(|this| this.fields(&mut fields))?;
-                    self.no_lengths(lengths, "the length of a member must be a constant")?;
-                    let pack = self.tokens[self.at - 1].pack.into();
-                    self.attributes(&mut extras)?;
-                    self.lay_out(ty, &fields, extras, pack)?;
-                }
-                Ok(ty)
+                end = end.max(start.saturating_add(width.unwrap_or(size.saturating_mul(8))));
+                p.check(end >> 62 == 0, name, "this type is larger than any memory")?;
+                let bits = width.map(|width| Bits { shift: (start % 8) as u8, width: width as u8 });
+                let inner = types.record(types.innermost(ty)).map_or(0, |it| it.weight);
+                record.weight = if end <= 128 { record.weight + 1 + inner } else { 0 };
+                p.check(record.weight <= MOST_WEIGHT, name, TOO_COMPLEX)?;
+                let member = Member { name: name.name, ty, offset: start / 8, bits };
+                add_member(p, &mut record, (member, align), &fields[..=at])?;
             }
+            record.align = record.align.max(whole.align);
+            record.size = Some(end.div_ceil(8).next_multiple_of(record.align));
+            if let Shape::Record(at) = *types.shape(ty) {
+                p.ast.types.records[at] = Record { spelling: types.spell(ty), ..record };
+            }
+            Ok(())
+        }
 
-            /// member-declaration = specifiers (field ("," field)*)? ";" | static-assertion | ";"
-            fn fields(&mut self, fields: &mut Vec<Field>) -> Result<()> {
-                let (first, all) = match self.peek().name {
-                    SEMICOLON => return self.expect(SEMICOLON),
-                    STATIC_ASSERT => return self.static_assertion(),
-                    first => (first, self.specifiers()?),
-                };
-                self.check(all.storage == EMPTY, all.name, "a member cannot have a storage class")?;
-                let has_no_tag =
-                    self.ast.types.record(all.ty).is_some_and(|it| it.spelling.ends_with(')'));
-                match first {
-                    _ if !self.is(SEMICOLON) => {}
-                    _ if has_no_tag && first.is_keyword() => fields.push((all, None)),
-                    STRUCT | UNION | ENUM => {}
-                    _ => return self.expected("a member's name"),
+        /// Adds the last of `fields`. An anonymous record lends the whole its members' names.
+        fn add_member(
+            p: &Parser,
+            to: &mut Record,
+            it: (Member, u64),
+            fields: &[Field],
+        ) -> Result<()> {
+            let ((member, align), token) = (it, fields[fields.len() - 1].0.name);
+            let fits = member.bits.is_none_or(|bits| bits.bytes() <= 8);
+            let message = "a packed bit-field that spans nine bytes is not supported";
+            p.check(fits, token, message)?;
+            let mut names = match p.ast.types.record(member.ty) {
+                _ if member.name != EMPTY => vec![member.name],
+                Some(inner) => inner.by_name.keys().copied().collect(),
+                None => {
+                    to.unnamed.push(member);
+                    return Ok(());
                 }
-                self.list(SEMICOLON, |this: &mut Self| this.field(all))
-                    .map(|named| fields.extend(named))
+            };
+            names.sort();
+            for name in names {
+                let holder = |_| fields.iter().map(|it| it.0.name).find(|it| it.name == name);
+                let earlier = to
+                    .by_name
+                    .insert(name, to.members.len())
+                    .map(|at| holder(at).unwrap_or(token).pos);
+                let message = "there is already a member named {}";
+                p.no_clash(earlier, Token { name, ..token }, message)?;
             }
+            (to.align, to.has_const) =
+                (to.align.max(align), to.has_const || p.ast.types.has_const(member.ty));
+            to.members.push(member);
+            Ok(())
+        }
 
-            /// field = declarator (":" conditional)?
-            fn field(&mut self, all: Declared) -> Result<Field> {
-                let mut it = self.declarator(all, true)?;
-                let width = if self.eat(COLON) { Some(self.integer()? as u64) } else { None };
-                self.attributes(&mut it.extras)?;
-                let most =
-                    if it.ty.plain() == Type::BOOL { 1 } else { it.ty.width().bits().into() };
-                let fault = match (width, it.name.name != EMPTY) {
-                    (None, false) => "expected a name here",
-                    (Some(_), _) if !it.ty.is_integer() => "a bit-field must have an integer type",
-                    (Some(0), true) => "a bit-field of width 0 cannot have a name",
-                    _ if width > Some(most) => "this width does not fit the bit-field's type",
-                    _ => return Ok((it, width)),
-                };
-                fail(it.name.pos, fault)
+        /// enum = "enum" name? ("{" enumerator ("," enumerator)* ","? "}")?
+        ///
+        /// The type is just an integer type: as in gcc, unsigned unless a constant is negative.
+        pub fn enumeration(p: &mut Parser) -> Result<Type> {
+            let (mut extras, mut all) = (Extras::default(), Vec::<(Token, i128)>::new());
+            let ((tag, known), has_body) = (tag(p, &mut extras)?, p.is(LBRACE));
+            let mut ty = known.unwrap_or(Type::INT.unsigned());
+            if has_body {
+                p.braced(|p| {
+                    enumerator(p, all.last().map_or(0, |it| it.1 + 1)).map(|it| all.push(it))
+                })?;
+                p.check(!all.is_empty(), tag, "an enum needs at least one constant")?;
+                attributes(p, &mut extras)?;
+                ty = holding(all.iter().map(|it| it.1), extras.is_packed);
             }
+            let message = "{} must be defined before its first use, since it is not 'unsigned int'";
+            p.check(known.is_none_or(|assumed| assumed == ty), tag, message)?;
+            // A constant that is no `int` ends up with the type of the whole.
+            for (name, value) in all.into_iter().filter(|it| i32::try_from(it.1).is_err()) {
+                p.scopes.bind(name.name, Meaning::Constant(value as i64, ty), name.pos);
+            }
+            if known.is_none() || has_body {
+                p.tags.bind(tag.name, Tag { keyword: ENUM, ty, has_body }, tag.pos);
+            }
+            Ok(ty)
+        }
 
-            /// Each member goes at the next multiple of its alignment, and the whole is padded to a
-            /// multiple of the largest, so that an array of it keeps them aligned. Counted in bits.
-            fn lay_out(
-                &mut self,
-                ty: Type,
-                fields: &[Field],
-                whole: Extras,
-                pack: u64,
-            ) -> Result<()> {
-                let (types, is_union) = (&self.ast.types, self.ast.types.is_union(ty));
-                let (mut record, mut end) = (Record { is_union, align: 1, ..Record::default() }, 0);
-                for (at, &(Declared { name, ty, extras, .. }, width)) in fields.iter().enumerate() {
-                    let is_open = matches!(types.shape(ty), Shape::Array(_, Length::Unknown));
-                    let is_flexible = is_open && at > 0 && at + 1 == fields.len() && !is_union;
-                    let Some(size) = types.size(ty).or(is_flexible.then_some(0)) else {
-                        let message = "a member cannot be {}, whose size is not known";
-                        return self.ast.wrong(name.pos, message, &[ty]);
-                    };
-                    // For a bit-field, gcc lets `#pragma pack` overrule the attribute.
-                    let is_packed =
-                        (whole.is_packed || extras.is_packed) && (pack == 0 || width.is_none());
-                    let align = extras.align.max(if is_packed { 1 } else { types.align(ty) });
-                    let align = if pack > 0 { align.min(pack) } else { align };
-                    let (next, unit): (u64, _) = (if is_union { 0 } else { end }, 8 * align);
-                    let start = next.next_multiple_of(match width {
-                        Some(0) => 8 * types.align(ty),
-                        Some(_) if extras.align > 0 => 8 * extras.align,
-                        // A bit-field follows on directly, unless it would cross a unit of its
-                        // type.
-                        Some(width) if is_packed || pack > 0 || next % unit + width <= unit => 1,
-                        _ => unit,
-                    });
-                    end = end.max(start.saturating_add(width.unwrap_or(size.saturating_mul(8))));
-                    self.check(end >> 62 == 0, name, "this type is larger than any memory")?;
-                    let bits =
-                        width.map(|width| Bits { shift: (start % 8) as u8, width: width as u8 });
-                    let inner = types.record(types.innermost(ty)).map_or(0, |it| it.weight);
-                    record.weight = if end <= 128 { record.weight + 1 + inner } else { 0 };
-                    self.check(record.weight <= MOST_WEIGHT, name, TOO_COMPLEX)?;
-                    let member = Member { name: name.name, ty, offset: start / 8, bits };
-                    self.add_member(&mut record, (member, align), &fields[..=at])?;
-                }
-                record.align = record.align.max(whole.align);
-                record.size = Some(end.div_ceil(8).next_multiple_of(record.align));
-                if let Shape::Record(at) = *types.shape(ty) {
-                    self.ast.types.records[at] = Record { spelling: types.spell(ty), ..record };
-                }
-                Ok(())
+        /// enumerator = name ("=" conditional)?
+        fn enumerator(p: &mut Parser, mut value: i128) -> Result<(Token, i128)> {
+            let name = p.identifier()?;
+            attributes(p, &mut Extras::default())?;
+            if p.eat(ASSIGN) {
+                let node = conditional(p)?;
+                value = p.ast.ty(node).exact(p.ast.integer_constant(node)?);
             }
-
-            /// Adds the last of `fields`. An anonymous record lends the whole its members' names.
-            fn add_member(
-                &self,
-                to: &mut Record,
-                it: (Member, u64),
-                fields: &[Field],
-            ) -> Result<()> {
-                let ((member, align), token) = (it, fields[fields.len() - 1].0.name);
-                let fits = member.bits.is_none_or(|bits| bits.bytes() <= 8);
-                let message = "a packed bit-field that spans nine bytes is not supported";
-                self.check(fits, token, message)?;
-                let mut names = match self.ast.types.record(member.ty) {
-                    _ if member.name != EMPTY => vec![member.name],
-                    Some(inner) => inner.by_name.keys().copied().collect(),
-                    None => {
-                        to.unnamed.push(member);
-                        return Ok(());
-                    }
-                };
-                names.sort();
-                for name in names {
-                    let holder = |_| fields.iter().map(|it| it.0.name).find(|it| it.name == name);
-                    let earlier = to
-                        .by_name
-                        .insert(name, to.members.len())
-                        .map(|at| holder(at).unwrap_or(token).pos);
-                    let message = "there is already a member named {}";
-                    self.no_clash(earlier, Token { name, ..token }, message)?;
-                }
-                (to.align, to.has_const) =
-                    (to.align.max(align), to.has_const || self.ast.types.has_const(member.ty));
-                to.members.push(member);
-                Ok(())
-            }
-
-            /// enum = "enum" name? ("{" enumerator ("," enumerator)* ","? "}")?
-            ///
-            /// The type is just an integer type: as in gcc, unsigned unless a constant is negative.
-            pub fn enumeration(&mut self) -> Result<Type> {
-                let (mut extras, mut all) = (Extras::default(), Vec::<(Token, i128)>::new());
-                let ((tag, known), has_body) = (self.tag(&mut extras)?, self.is(LBRACE));
-                let mut ty = known.unwrap_or(Type::INT.unsigned());
-                if has_body {
-                    self.braced(|this| {
-                        this.enumerator(all.last().map_or(0, |it| it.1 + 1)).map(|it| all.push(it))
-                    })?;
-                    self.check(!all.is_empty(), tag, "an enum needs at least one constant")?;
-                    self.attributes(&mut extras)?;
-                    ty = holding(all.iter().map(|it| it.1), extras.is_packed);
-                }
-                let message =
-                    "{} must be defined before its first use, since it is not 'unsigned int'";
-                self.check(known.is_none_or(|assumed| assumed == ty), tag, message)?;
-                // A constant that is no `int` ends up with the type of the whole.
-                for (name, value) in all.into_iter().filter(|it| i32::try_from(it.1).is_err()) {
-                    self.scopes.bind(name.name, Meaning::Constant(value as i64, ty), name.pos);
-                }
-                if known.is_none() || has_body {
-                    self.tags.bind(tag.name, Tag { keyword: ENUM, ty, has_body }, tag.pos);
-                }
-                Ok(ty)
-            }
-
-            /// enumerator = name ("=" conditional)?
-            fn enumerator(&mut self, mut value: i128) -> Result<(Token, i128)> {
-                let name = self.identifier()?;
-                self.attributes(&mut Extras::default())?;
-                if self.eat(ASSIGN) {
-                    let node = self.conditional()?;
-                    value = self.ast.ty(node).exact(self.ast.integer_constant(node)?);
-                }
-                let is_int = i32::try_from(value).is_ok();
-                let ty = if is_int { Type::INT } else { holding([value].into_iter(), false) };
-                self.bind(name, Meaning::Constant(value as i64, ty))?;
-                if self.is(RBRACE) { Ok(()) } else { self.expect(COMMA) }.map(|()| (name, value))
-            }
+            let is_int = i32::try_from(value).is_ok();
+            let ty = if is_int { Type::INT } else { holding([value].into_iter(), false) };
+            bind(p, name, Meaning::Constant(value as i64, ty))?;
+            if p.is(RBRACE) { Ok(()) } else { p.expect(COMMA) }.map(|()| (name, value))
         }
 
         /// The type of an enum with these constants.
@@ -4169,592 +4096,565 @@ pub mod parse {
             }
         }
 
-        impl Parser<'_> {
-            /// initializer = assignment | "{" (element ("," element)* ","?)? "}"
-            ///
-            /// Also returns the type, which now has a length if it was an array without one.
-            pub fn initializer(&mut self, ty: Type) -> Result<(Inits, Type)> {
-                let (mut inits, pos) = (Inits::default(), self.peek().pos);
-                self.ast.object(self.ast.types.element(ty).unwrap_or(ty), pos)?;
-                let count = if self.is(LBRACE) {
-                    self.elements(at(0, ty), &mut inits)?
+        /// initializer = assignment | "{" (element ("," element)* ","?)? "}"
+        ///
+        /// Also returns the type, which now has a length if it was an array without one.
+        pub fn initializer(p: &mut Parser, ty: Type) -> Result<(Inits, Type)> {
+            let (mut inits, pos) = (Inits::default(), p.peek().pos);
+            p.ast.object(p.ast.types.element(ty).unwrap_or(ty), pos)?;
+            let count = if p.is(LBRACE) {
+                elements(p, at(0, ty), &mut inits)?
+            } else {
+                assignment(p).and_then(|value| put(p, at(0, ty), value, &mut inits))?
+            };
+            let ty = p.ast.types.with_length(ty, count);
+            p.ast.object(ty, pos).map(|()| (inits, ty))
+        }
+
+        /// Reads a list in braces, and returns how many elements of `whole` it reached.
+        fn elements(p: &mut Parser, whole: Part, inits: &mut Inits) -> Result<u64> {
+            if whole.bits.is_none() {
+                inits.reset(whole);
+            }
+            let (outer, mut count) = (std::mem::replace(&mut inits.path, vec![(whole, 0)]), 0);
+            p.braced(|p| {
+                count = count.max(element(p, inits)?);
+                step_on(p, &mut inits.path);
+                if p.is(RBRACE) { Ok(()) } else { p.expect(COMMA) }
+            })?;
+            inits.path = outer;
+            Ok(count)
+        }
+
+        /// element = (designator+ "=")? initializer
+        fn element(p: &mut Parser, inits: &mut Inits) -> Result<u64> {
+            let repeats = designators(p, inits)?;
+            let (first, count) = (inits.list.len(), value(p, inits)?);
+            repeats.into_iter().rev().try_for_each(|range| repeat(p, first, range, inits))?;
+            Ok(count)
+        }
+
+        /// designator = "." name | "[" constant-range "]"
+        ///
+        /// For a range, the path leads to its last element. Returns for each how many others
+        /// there are, and how far apart.
+        fn designators(p: &mut Parser, inits: &mut Inits) -> Result<Vec<(u64, u64)>> {
+            let (start, mut repeats) = (p.at, Vec::new());
+            while p.is(DOT) || p.is(LBRACKET) {
+                if p.at == start {
+                    inits.path.truncate(1)
                 } else {
-                    self.assignment().and_then(|value| self.put(at(0, ty), value, &mut inits))?
-                };
-                let ty = self.ast.types.with_length(ty, count);
-                self.ast.object(ty, pos).map(|()| (inits, ty))
-            }
-
-            /// Reads a list in braces, and returns how many elements of `whole` it reached.
-            fn elements(&mut self, whole: Part, inits: &mut Inits) -> Result<u64> {
-                if whole.bits.is_none() {
-                    inits.reset(whole);
+                    descend(p, inits)?
                 }
-                let (outer, mut count) = (std::mem::replace(&mut inits.path, vec![(whole, 0)]), 0);
-                self.braced(|this| {
-                    count = count.max(this.element(inits)?);
-                    this.step_on(&mut inits.path);
-                    if this.is(RBRACE) { Ok(()) } else { this.expect(COMMA) }
-                })?;
-                inits.path = outer;
-                Ok(count)
-            }
-
-            /// element = (designator+ "=")? initializer
-            fn element(&mut self, inits: &mut Inits) -> Result<u64> {
-                let repeats = self.designators(inits)?;
-                let (first, count) = (inits.list.len(), self.value(inits)?);
-                repeats.into_iter().rev().try_for_each(|range| self.repeat(first, range, inits))?;
-                Ok(count)
-            }
-
-            /// designator = "." name | "[" constant-range "]"
-            ///
-            /// For a range, the path leads to its last element. Returns for each how many others
-            /// there are, and how far apart.
-            fn designators(&mut self, inits: &mut Inits) -> Result<Vec<(u64, u64)>> {
-                let (start, mut repeats) = (self.at, Vec::new());
-                while self.is(DOT) || self.is(LBRACKET) {
-                    if self.at == start {
-                        inits.path.truncate(1)
-                    } else {
-                        self.descend(inits)?
-                    }
-                    if self.eat(DOT) {
-                        self.identifier().and_then(|name| self.designate_member(name, inits))?;
-                        continue;
-                    }
-                    let (pos, [low, high]) = (self.next().pos, self.constant_range()?);
-                    self.expect(RBRACKET)?;
-                    let (parent, index) = inits.level();
-                    let element =
-                        self.ast.types.element(parent.ty).filter(|_| (0..=high).contains(&low));
-                    let Some(element) = element else {
-                        return self.ast.wrong(pos, "{} has no such element", &[parent.ty]);
-                    };
-                    *index = high as u64;
-                    repeats.extend(
-                        (low < high).then(|| ((high - low) as u64, self.size(at(0, element)))),
-                    );
+                if p.eat(DOT) {
+                    p.identifier().and_then(|name| designate_member(p, name, inits))?;
+                    continue;
                 }
-                inits.is_unordered |= !repeats.is_empty();
-                if self.at == start { Ok(repeats) } else { self.expect(ASSIGN).map(|()| repeats) }
-            }
-
-            fn designate_member(&mut self, name: Token, inits: &mut Inits) -> Result<()> {
-                let parent @ Part { ty, offset, .. } = inits.level().0;
-                let Some(&index) =
-                    self.ast.types.record(ty).and_then(|it| it.by_name.get(&name.name))
-                else {
-                    return self.no_member(ty, name);
+                let (pos, [low, high]) = (p.next().pos, constant_range(p)?);
+                p.expect(RBRACKET)?;
+                let (parent, index) = inits.level();
+                let element = p.ast.types.element(parent.ty).filter(|_| (0..=high).contains(&low));
+                let Some(element) = element else {
+                    return p.ast.wrong(pos, "{} has no such element", &[parent.ty]);
                 };
-                // A union holds one member, so choosing another wipes it.
-                if self.ast.types.is_union(ty)
-                    && inits.chosen.insert((offset, ty), index).unwrap_or(0) != index
+                *index = high as u64;
+                repeats.extend(
+                    (low < high).then(|| ((high - low) as u64, part_size(p, at(0, element)))),
+                );
+            }
+            inits.is_unordered |= !repeats.is_empty();
+            if p.at == start { Ok(repeats) } else { p.expect(ASSIGN).map(|()| repeats) }
+        }
+
+        fn designate_member(p: &mut Parser, name: Token, inits: &mut Inits) -> Result<()> {
+            let parent @ Part { ty, offset, .. } = inits.level().0;
+            let Some(&index) = p.ast.types.record(ty).and_then(|it| it.by_name.get(&name.name))
+            else {
+                return no_member(p, ty, name);
+            };
+            // A union holds one member, so choosing another wipes it.
+            if p.ast.types.is_union(ty)
+                && inits.chosen.insert((offset, ty), index).unwrap_or(0) != index
+            {
+                inits.reset(parent);
+            }
+            inits.level().1 = index as u64;
+            if part(p, inits)?.name == name.name {
+                return Ok(());
+            }
+            descend(p, inits).and_then(|()| designate_member(p, name, inits))
+        }
+
+        /// Copies the list from `first` on to the elements before. Each value is computed once.
+        fn repeat(
+            p: &mut Parser,
+            first: usize,
+            range: (u64, u64),
+            inits: &mut Inits,
+        ) -> Result<()> {
+            let ((times, stride), pos) = (range, p.peek().pos);
+            let total = times.saturating_mul((inits.list.len() - first) as u64);
+            // For a local, each value is an instruction.
+            let most = if p.ast.in_static_initializer { 1 << 22 } else { 1 << 18 };
+            if total.saturating_add(inits.list.len() as u64) > most {
+                return fail(
+                    pos,
+                    format!("with this range, the initialiser has over {most} values"),
+                );
+            }
+            for index in first..inits.list.len() {
+                let (part, mut value) = inits.list[index];
+                let is_fixed =
+                    |it: NodeId| matches!(p.ast[it].kind, Kind::Global(_) | Kind::Real(..));
+                if let Some(node) =
+                    value.filter(|&it| !is_fixed(it) && p.ast.constant(it).is_none())
                 {
-                    inits.reset(parent);
+                    let local = p.ast.new_local(EMPTY, part.ty.plain(), pos);
+                    let saved = *value.insert(p.ast.local(local, pos));
+                    inits.list[index].1 =
+                        Some(p.ast.add(Kind::Assign(saved, node), part.ty.plain(), pos));
                 }
-                inits.level().1 = index as u64;
-                if self.part(inits)?.name == name.name {
-                    return Ok(());
-                }
-                self.descend(inits).and_then(|()| self.designate_member(name, inits))
+                let earlier = |n: u64| (Part { offset: part.offset - n * stride, ..part }, value);
+                inits.list.extend((1..=times).map(earlier));
             }
+            Ok(())
+        }
 
-            /// Copies the list from `first` on to the elements before. Each value is computed once.
-            fn repeat(&mut self, first: usize, range: (u64, u64), inits: &mut Inits) -> Result<()> {
-                let ((times, stride), pos) = (range, self.peek().pos);
-                let total = times.saturating_mul((inits.list.len() - first) as u64);
-                // For a local, each value is an instruction.
-                let most = if self.ast.in_static_initializer { 1 << 22 } else { 1 << 18 };
-                if total.saturating_add(inits.list.len() as u64) > most {
-                    return fail(
-                        pos,
-                        format!("with this range, the initialiser has over {most} values"),
-                    );
-                }
-                for index in first..inits.list.len() {
-                    let (part, mut value) = inits.list[index];
-                    let is_fixed =
-                        |it: NodeId| matches!(self.ast[it].kind, Kind::Global(_) | Kind::Real(..));
-                    if let Some(node) =
-                        value.filter(|&it| !is_fixed(it) && self.ast.constant(it).is_none())
-                    {
-                        let local = self.ast.new_local(EMPTY, part.ty.plain(), pos);
-                        let saved = *value.insert(self.ast.local(local, pos));
-                        inits.list[index].1 =
-                            Some(self.ast.add(Kind::Assign(saved, node), part.ty.plain(), pos));
-                    }
-                    let earlier =
-                        |n: u64| (Part { offset: part.offset - n * stride, ..part }, value);
-                    inits.list.extend((1..=times).map(earlier));
-                }
-                Ok(())
+        /// Reads the value for the part that the path leads to.
+        fn value(p: &mut Parser, inits: &mut Inits) -> Result<u64> {
+            if p.is(LBRACE) {
+                return elements(p, part(p, inits)?, inits).map(|_| inits.path[0].1 + 1);
             }
+            let value = assignment(p)?;
+            if let [(whole, 0)] = inits.path[..]
+                && string_for(p, whole, value).is_some()
+            {
+                // `{ "text" }` fills the array itself, and leaves no room for more.
+                inits.path[0].1 = u64::MAX;
+                return put(p, whole, value, inits);
+            }
+            // Where braces are left out, go down to the first part that takes the value.
+            while !takes(p, part(p, inits)?, value) {
+                descend(p, inits)?;
+            }
+            put(p, part(p, inits)?, value, inits).map(|_| inits.path[0].1 + 1)
+        }
 
-            /// Reads the value for the part that the path leads to.
-            fn value(&mut self, inits: &mut Inits) -> Result<u64> {
-                if self.is(LBRACE) {
-                    return self.elements(self.part(inits)?, inits).map(|_| inits.path[0].1 + 1);
+        fn takes(p: &Parser, part: Part, value: NodeId) -> bool {
+            match p.ast.types.shape(part.ty) {
+                Shape::Array(..) => string_for(p, part, value).is_some(),
+                Shape::Record(_) => p.ast.ty(value) == part.ty.plain(),
+                _ => true,
+            }
+        }
+
+        /// The literal that `value` is, if `part` is an array of its kind.
+        fn string_for(p: &Parser, part: Part, value: NodeId) -> Option<GlobalId> {
+            let unit = |ty: Type| p.ast.types.element(ty).map(|it| it.plain().unsigned());
+            let Node { kind: Kind::Global(id), ty, .. } = p.ast[value] else { return None };
+            (p.ast[id].is_literal && unit(part.ty) == unit(ty)).then_some(id)
+        }
+
+        fn descend(p: &Parser, inits: &mut Inits) -> Result<()> {
+            part(p, inits).map(|part| inits.path.push((part, 0)))
+        }
+
+        /// The part that the path leads to.
+        fn part(p: &Parser, inits: &mut Inits) -> Result<Part> {
+            let ((parent, index), pos) = (*inits.level(), p.tokens[p.at - 1].pos);
+            let part =
+                child(p, parent, index).filter(|it| it.offset < crate::check::MAX_OBJECT_SIZE);
+            let message = "there is no room for this value in {}";
+            part.map_or_else(|| p.ast.wrong(pos, message, &[parent.ty]), Ok)
+        }
+
+        fn child(p: &Parser, parent: Part, index: u64) -> Option<Part> {
+            let types = &p.ast.types;
+            let child = match *types.shape(parent.ty) {
+                Shape::Array(_, Length::Fixed(count)) if index >= count => return None,
+                Shape::Array(inner, _) => at(types.size(inner)?.checked_mul(index)?, inner),
+                Shape::Record(record) => *types.records[record].members.get(index as usize)?,
+                // A scalar in braces is its own only element.
+                _ => return (index == 0).then_some(parent),
+            };
+            Some(Part { offset: parent.offset.checked_add(child.offset)?, ..child })
+        }
+
+        /// Moves to the next part, leaving every level without braces that is full.
+        fn step_on(p: &Parser, path: &mut Vec<(Part, u64)>) {
+            while let Some((parent, index)) = path.pop() {
+                let is_union = p.ast.types.is_union(parent.ty);
+                let next = if is_union { u64::MAX } else { index.saturating_add(1) };
+                if path.is_empty() || child(p, parent, next).is_some() {
+                    return path.push((parent, next));
                 }
-                let value = self.assignment()?;
-                if let [(whole, 0)] = inits.path[..]
-                    && self.string_for(whole, value).is_some()
-                {
-                    // `{ "text" }` fills the array itself, and leaves no room for more.
-                    inits.path[0].1 = u64::MAX;
-                    return self.put(whole, value, inits);
-                }
-                // Where braces are left out, go down to the first part that takes the value.
-                while !self.takes(self.part(inits)?, value) {
-                    self.descend(inits)?;
-                }
-                self.put(self.part(inits)?, value, inits).map(|_| inits.path[0].1 + 1)
             }
+        }
 
-            fn takes(&self, part: Part, value: NodeId) -> bool {
-                match self.ast.types.shape(part.ty) {
-                    Shape::Array(..) => self.string_for(part, value).is_some(),
-                    Shape::Record(_) => self.ast.ty(value) == part.ty.plain(),
-                    _ => true,
-                }
-            }
-
-            /// The literal that `value` is, if `part` is an array of its kind.
-            fn string_for(&self, part: Part, value: NodeId) -> Option<GlobalId> {
-                let unit = |ty: Type| self.ast.types.element(ty).map(|it| it.plain().unsigned());
-                let Node { kind: Kind::Global(id), ty, .. } = self.ast[value] else { return None };
-                (self.ast[id].is_literal && unit(part.ty) == unit(ty)).then_some(id)
-            }
-
-            fn descend(&self, inits: &mut Inits) -> Result<()> {
-                self.part(inits).map(|part| inits.path.push((part, 0)))
-            }
-
-            /// The part that the path leads to.
-            fn part(&self, inits: &mut Inits) -> Result<Part> {
-                let ((parent, index), pos) = (*inits.level(), self.tokens[self.at - 1].pos);
-                let part =
-                    self.child(parent, index).filter(|it| it.offset < check::MAX_OBJECT_SIZE);
-                let message = "there is no room for this value in {}";
-                part.map_or_else(|| self.ast.wrong(pos, message, &[parent.ty]), Ok)
-            }
-
-            fn child(&self, parent: Part, index: u64) -> Option<Part> {
-                let types = &self.ast.types;
-                let child = match *types.shape(parent.ty) {
-                    Shape::Array(_, Length::Fixed(count)) if index >= count => return None,
-                    Shape::Array(inner, _) => at(types.size(inner)?.checked_mul(index)?, inner),
-                    Shape::Record(record) => *types.records[record].members.get(index as usize)?,
-                    // A scalar in braces is its own only element.
-                    _ => return (index == 0).then_some(parent),
+        /// Returns, for a string, how many elements it fills.
+        fn put(
+            p: &mut Parser,
+            mut part: Part,
+            mut value: NodeId,
+            inits: &mut Inits,
+        ) -> Result<u64> {
+            let (mut count, pos) = (1, p.ast[value].pos);
+            if let Shape::Array(unit, room) = *p.ast.types.shape(part.ty) {
+                let Some(id) = string_for(p, part, value) else {
+                    return fail(pos, "an array takes a list in braces, or a string");
                 };
-                Some(Part { offset: parent.offset.checked_add(child.offset)?, ..child })
-            }
-
-            /// Moves to the next part, leaving every level without braces that is full.
-            fn step_on(&self, path: &mut Vec<(Part, u64)>) {
-                while let Some((parent, index)) = path.pop() {
-                    let is_union = self.ast.types.is_union(parent.ty);
-                    let next = if is_union { u64::MAX } else { index.saturating_add(1) };
-                    if path.is_empty() || self.child(parent, next).is_some() {
-                        return path.push((parent, next));
-                    }
+                // The closing zero is dropped if there is no room for it.
+                let length = p.ast[id].data.bytes.len() as u64 / unit.width().bytes();
+                count = if let Length::Fixed(room) = room { room.min(length) } else { length };
+                if count + 1 < length {
+                    return p.ast.wrong(pos, "this string is too long for {}", &[part.ty]);
                 }
+                inits.reset(part);
+                part.ty = p.ast.types.array_of(unit.plain(), count);
+            } else {
+                value = p.ast.coerce(value, part.ty)?;
             }
+            inits.end = inits.end.max(part.offset + part_size(p, part));
+            inits.list.push((part, Some(value)));
+            Ok(count)
+        }
 
-            /// Returns, for a string, how many elements it fills.
-            fn put(&mut self, mut part: Part, mut value: NodeId, inits: &mut Inits) -> Result<u64> {
-                let (mut count, pos) = (1, self.ast[value].pos);
-                if let Shape::Array(unit, room) = *self.ast.types.shape(part.ty) {
-                    let Some(id) = self.string_for(part, value) else {
-                        return fail(pos, "an array takes a list in braces, or a string");
-                    };
-                    // The closing zero is dropped if there is no room for it.
-                    let length = self.ast[id].data.bytes.len() as u64 / unit.width().bytes();
-                    count = if let Length::Fixed(room) = room { room.min(length) } else { length };
-                    if count + 1 < length {
-                        return self.ast.wrong(pos, "this string is too long for {}", &[part.ty]);
-                    }
-                    inits.reset(part);
-                    part.ty = self.ast.types.array_of(unit.plain(), count);
-                } else {
-                    value = self.ast.coerce(value, part.ty)?;
-                }
-                inits.end = inits.end.max(part.offset + self.size(part));
-                inits.list.push((part, Some(value)));
-                Ok(count)
-            }
-
-            pub fn size(&self, part: Part) -> u64 {
-                part.bits.map_or(self.ast.types.size(part.ty).unwrap_or(0), Bits::bytes)
-            }
+        pub fn part_size(p: &Parser, part: Part) -> u64 {
+            part.bits.map_or(p.ast.types.size(part.ty).unwrap_or(0), Bits::bytes)
         }
     }
 
     /// What becomes of an initialiser's list: assignments for a local, and bytes for a global.
     mod fill {
-        use super::{init::*, *};
+        use super::*;
 
-        impl Parser<'_> {
-            /// Reads the initialiser of a local, and returns the statement that carries it out.
-            pub fn initialize_local(&mut self, local: LocalId) -> Result<NodeId> {
-                let (Inits { list, end, .. }, ty) = self.initializer(self.ast[local].ty)?;
-                let (pos, size) = (self.ast[local].pos, self.size(at(0, ty)));
-                let message = "a flexible array member of a local has no room for values";
-                ensure(end <= size, pos, message)?;
-                self.ast[local].ty = ty;
-                let whole = self.ast.local(local, pos);
-                if self.ast.types.is_scalar(ty) {
-                    let value = list
-                        .last()
-                        .and_then(|it| it.1)
-                        .unwrap_or_else(|| self.ast.number(0, ty, pos));
-                    return Ok(self.ast.stmt(Kind::Assign(whole, value), pos));
-                }
-                // Everything from the first gap on starts as zero.
-                let mut filled = 0;
-                for &(part, _) in list.iter().filter(|(part, _)| part.bits.is_none()) {
-                    filled += if part.offset == filled { self.size(part) } else { 0 };
-                }
-                let gap =
-                    at(filled, self.ast.types.array_of(Type::CHAR, size.saturating_sub(filled)));
-                let mut items = Vec::new();
-                for (part, value) in [(gap, None)].into_iter().chain(list) {
-                    let target = self.ast.part(whole, part, pos);
-                    let kind =
-                        value.map_or(Kind::Clear(target), |value| Kind::Assign(target, value));
-                    items.push(self.ast.stmt(kind, pos));
-                }
-                Ok(self.ast.block(&items, pos))
+        /// Reads the initialiser of a local, and returns the statement that carries it out.
+        pub fn initialize_local(p: &mut Parser, local: LocalId) -> Result<NodeId> {
+            let (Inits { list, end, .. }, ty) = initializer(p, p.ast[local].ty)?;
+            let (pos, size) = (p.ast[local].pos, part_size(p, at(0, ty)));
+            let message = "a flexible array member of a local has no room for values";
+            ensure(end <= size, pos, message)?;
+            p.ast[local].ty = ty;
+            let whole = p.ast.local(local, pos);
+            if p.ast.types.is_scalar(ty) {
+                let value =
+                    list.last().and_then(|it| it.1).unwrap_or_else(|| p.ast.number(0, ty, pos));
+                return Ok(p.ast.stmt(Kind::Assign(whole, value), pos));
             }
+            // Everything from the first gap on starts as zero.
+            let mut filled = 0;
+            for &(part, _) in list.iter().filter(|(part, _)| part.bits.is_none()) {
+                filled += if part.offset == filled { part_size(p, part) } else { 0 };
+            }
+            let gap = at(filled, p.ast.types.array_of(Type::CHAR, size.saturating_sub(filled)));
+            let mut items = Vec::new();
+            for (part, value) in [(gap, None)].into_iter().chain(list) {
+                let target = p.ast.part(whole, part, pos);
+                let kind = value.map_or(Kind::Clear(target), |value| Kind::Assign(target, value));
+                items.push(p.ast.stmt(kind, pos));
+            }
+            Ok(p.ast.block(&items, pos))
+        }
 
-            pub fn initialize_global(&mut self, id: GlobalId) -> Result<()> {
-                let outer = std::mem::replace(&mut self.ast.in_static_initializer, true);
-                let (Inits { list, end, .. }, ty) = self.initializer(self.ast[id].ty)?;
-                self.ast.in_static_initializer = outer;
-                let mut data = Data { bytes: vec![0; end as usize], ..Data::default() };
-                for (part, value) in list {
-                    let [from, to] =
-                        [0, self.size(part)].map(|it| end.min(part.offset + it) as usize);
-                    if let (Some(bits), Some(value)) = (part.bits, value) {
-                        let new = (self.ast.integer_constant(value)? as u64) << bits.shift;
-                        let parts = bits.mask().to_le_bytes().into_iter().zip(new.to_le_bytes());
-                        for (byte, (mask, new)) in data.bytes[from..to].iter_mut().zip(parts) {
-                            *byte = *byte & !mask | new & mask;
-                        }
-                        continue;
+        pub fn initialize_global(p: &mut Parser, id: GlobalId) -> Result<()> {
+            let outer = std::mem::replace(&mut p.ast.in_static_initializer, true);
+            let (Inits { list, end, .. }, ty) = initializer(p, p.ast[id].ty)?;
+            p.ast.in_static_initializer = outer;
+            let mut data = Data { bytes: vec![0; end as usize], ..Data::default() };
+            for (part, value) in list {
+                let [from, to] =
+                    [0, part_size(p, part)].map(|it| end.min(part.offset + it) as usize);
+                if let (Some(bits), Some(value)) = (part.bits, value) {
+                    let new = (p.ast.integer_constant(value)? as u64) << bits.shift;
+                    let parts = bits.mask().to_le_bytes().into_iter().zip(new.to_le_bytes());
+                    for (byte, (mask, new)) in data.bytes[from..to].iter_mut().zip(parts) {
+                        *byte = *byte & !mask | new & mask;
                     }
-                    data.pointers.extract_if(from..to, |_, _| true).for_each(drop);
-                    let Data { mut bytes, pointers } =
-                        value.map_or(Ok(Data::default()), |it| self.evaluate(it))?;
-                    bytes.resize(to - from, 0);
-                    data.bytes[from..to].copy_from_slice(&bytes);
-                    data.pointers
-                        .extend(pointers.into_iter().map(|(at, target)| (from + at, target)));
+                    continue;
                 }
-                (self.ast[id].ty, self.ast[id].data) = (ty, data);
-                Ok(())
+                data.pointers.extract_if(from..to, |_, _| true).for_each(drop);
+                let Data { mut bytes, pointers } =
+                    value.map_or(Ok(Data::default()), |it| evaluate(p, it))?;
+                bytes.resize(to - from, 0);
+                data.bytes[from..to].copy_from_slice(&bytes);
+                data.pointers.extend(pointers.into_iter().map(|(at, target)| (from + at, target)));
             }
+            (p.ast[id].ty, p.ast[id].data) = (ty, data);
+            Ok(())
+        }
 
-            fn evaluate(&mut self, value: NodeId) -> Result<Data> {
-                let Node { kind, ty, pos } = self.ast[value];
-                let (bytes, base) =
-                    match (kind, self.ast.known_real(value), self.ast.constant(value)) {
-                        // As in gcc, a literal or a const variable may be copied.
-                        (Kind::Global(id), ..) if let Some(data) = self.copy_of(id) => {
-                            return Ok(data);
-                        }
-                        (_, Some(real), _) => (real.pack(ty.width()).to_le_bytes().into(), None),
-                        (.., Some(constant)) => {
-                            (constant.value.to_le_bytes().into(), constant.base)
-                        }
-                        _ => {
-                            return fail(
-                                pos,
-                                "a global or static variable can only start with a constant",
-                            );
-                        }
-                    };
-                Ok(Data { bytes, pointers: base.map(|target| (0, target)).into_iter().collect() })
-            }
-
-            /// A string that has been copied is not needed itself, unless it is `__func__`.
-            fn copy_of(&mut self, id: GlobalId) -> Option<Data> {
-                let (is_const, it) = (self.ast.types.has_const(self.ast[id].ty), &mut self.ast[id]);
-                if it.is_literal && !is_const {
-                    it.state = State::Declared;
+        fn evaluate(p: &mut Parser, value: NodeId) -> Result<Data> {
+            let Node { kind, ty, pos } = p.ast[value];
+            let (bytes, base) = match (kind, p.ast.known_real(value), p.ast.constant(value)) {
+                // As in gcc, a literal or a const variable may be copied.
+                (Kind::Global(id), ..) if let Some(data) = copy_of(p, id) => {
+                    return Ok(data);
                 }
-                let is_fixed = it.ty.qualifiers() == Type::CONST && it.state == State::Defined;
-                (is_fixed || it.symbol.starts_with(".L")).then(|| it.data.clone())
-            }
-
-            /// compound-literal = "(" type-name ")" "{" ... "}"
-            ///
-            /// It is a variable with no name: a local where code runs, and otherwise a global.
-            pub fn compound_literal(&mut self, ty: Type, pos: Pos) -> Result<NodeId> {
-                if self.now.result.is_none() || self.ast.in_static_initializer {
-                    let id = self.ast.private_global(".L.literal", ty, pos);
-                    return self.initialize_global(id).map(|()| self.ast.global(id, pos));
+                (_, Some(real), _) => (real.pack(ty.width()).to_le_bytes().into(), None),
+                (.., Some(constant)) => (constant.value.to_le_bytes().into(), constant.base),
+                _ => {
+                    return fail(pos, "a global or static variable can only start with a constant");
                 }
-                let local = self.ast.new_local(EMPTY, ty, pos);
-                let (fill, object) = (self.initialize_local(local)?, self.ast.local(local, pos));
-                let address =
-                    self.ast.address(object, pos).map(|it| self.ast.sequence(fill, it))?;
-                self.ast.deref(address, pos)
+            };
+            Ok(Data { bytes, pointers: base.map(|target| (0, target)).into_iter().collect() })
+        }
+
+        /// A string that has been copied is not needed itself, unless it is `__func__`.
+        fn copy_of(p: &mut Parser, id: GlobalId) -> Option<Data> {
+            let (is_const, it) = (p.ast.types.has_const(p.ast[id].ty), &mut p.ast[id]);
+            if it.is_literal && !is_const {
+                it.state = State::Declared;
             }
+            let is_fixed = it.ty.qualifiers() == Type::CONST && it.state == State::Defined;
+            (is_fixed || it.symbol.starts_with(".L")).then(|| it.data.clone())
+        }
+
+        /// compound-literal = "(" type-name ")" "{" ... "}"
+        ///
+        /// It is a variable with no name: a local where code runs, and otherwise a global.
+        pub fn compound_literal(p: &mut Parser, ty: Type, pos: Pos) -> Result<NodeId> {
+            if p.now.result.is_none() || p.ast.in_static_initializer {
+                let id = p.ast.private_global(".L.literal", ty, pos);
+                return initialize_global(p, id).map(|()| p.ast.global(id, pos));
+            }
+            let local = p.ast.new_local(EMPTY, ty, pos);
+            let (fill, object) = (initialize_local(p, local)?, p.ast.local(local, pos));
+            let address = p.ast.address(object, pos).map(|it| p.ast.sequence(fill, it))?;
+            p.ast.deref(address, pos)
         }
     }
 
     /// Declarations: what they bring into scope.
     mod decl {
-        use super::{declarator::*, *};
+        use super::*;
 
-        impl Parser<'_> {
-            /// file-item = declaration | ";"
-            pub fn file_item(&mut self) -> Result<()> {
-                let done =
-                    if self.eat(SEMICOLON) { Ok(()) } else { self.declaration(&mut Vec::new()) };
-                self.now = Context::default();
-                done
+        /// file-item = declaration | ";"
+        pub fn file_item(p: &mut Parser) -> Result<()> {
+            let done = if p.eat(SEMICOLON) { Ok(()) } else { declaration(p, &mut Vec::new()) };
+            p.now = Context::default();
+            done
+        }
+
+        /// declaration = specifiers (init-declarator ("," init-declarator)*)? ";"
+        ///             | specifiers declarator block | static-assertion
+        ///
+        /// Appends to `items` what has to run where the declaration stands.
+        pub fn declaration(p: &mut Parser, items: &mut Vec<NodeId>) -> Result<()> {
+            if p.is(STATIC_ASSERT) {
+                return static_assertion(p);
             }
-
-            /// declaration = specifiers (init-declarator ("," init-declarator)*)? ";"
-            ///             | specifiers declarator block | static-assertion
-            ///
-            /// Appends to `items` what has to run where the declaration stands.
-            pub fn declaration(&mut self, items: &mut Vec<NodeId>) -> Result<()> {
-                if self.is(STATIC_ASSERT) {
-                    return self.static_assertion();
+            let (earlier, all, start) = (p.now.lengths.len(), specifiers(p)?, p.at);
+            let mut has_more = !p.is(SEMICOLON);
+            while has_more {
+                let (is_first, it) = (p.at == start, declarator(p, all, true)?);
+                p.check(it.name.name != EMPTY, it.name, "expected a name here")?;
+                if p.now.result.is_none() {
+                    let message = "outside a function, an array's length must be a constant";
+                    no_lengths(p, 0, message)?;
                 }
-                let (earlier, all, start) = (self.now.lengths.len(), self.specifiers()?, self.at);
-                let mut has_more = !self.is(SEMICOLON);
-                while has_more {
-                    let (is_first, it) = (self.at == start, self.declarator(all, true)?);
-                    self.check(it.name.name != EMPTY, it.name, "expected a name here")?;
-                    if self.now.result.is_none() {
-                        let message = "outside a function, an array's length must be a constant";
-                        self.no_lengths(0, message)?;
-                    }
-                    items.extend(self.now.lengths.drain(earlier..));
-                    if let Some(params_at) = it.params_at.filter(|_| self.is(LBRACE)) {
-                        let may = is_first && self.now.result.is_none() && it.storage != TYPEDEF;
-                        let message =
-                            "{} cannot be defined here; nested functions are not supported";
-                        return self
-                            .check(may, it.name, message)
-                            .and_then(|()| self.function(it, params_at));
-                    }
-                    self.declare(it, items)?;
-                    has_more = self.eat(COMMA);
+                items.extend(p.now.lengths.drain(earlier..));
+                if let Some(params_at) = it.params_at.filter(|_| p.is(LBRACE)) {
+                    let may = is_first && p.now.result.is_none() && it.storage != TYPEDEF;
+                    let message = "{} cannot be defined here; nested functions are not supported";
+                    return p
+                        .check(may, it.name, message)
+                        .and_then(|()| function(p, it, params_at));
                 }
-                self.semicolon("declaration")
+                declare(p, it, items)?;
+                has_more = p.eat(COMMA);
             }
+            p.semicolon("declaration")
+        }
 
-            /// Refuses any array length, from the `first` on, that is not a constant.
-            pub fn no_lengths(&self, first: usize, message: &str) -> Result<()> {
-                self.now.lengths.get(first).map_or(Ok(()), |&it| fail(self.ast[it].pos, message))
+        /// Refuses any array length, from the `first` on, that is not a constant.
+        pub fn no_lengths(p: &Parser, first: usize, message: &str) -> Result<()> {
+            p.now.lengths.get(first).map_or(Ok(()), |&it| fail(p.ast[it].pos, message))
+        }
+
+        fn declare(p: &mut Parser, it: Declared, items: &mut Vec<NodeId>) -> Result<()> {
+            let is_function = p.ast.types.signature(it.ty).is_some();
+            let message = "{} is not a function, so it cannot be 'inline'";
+            p.check(is_function || !it.extras.is_inline, it.name, message)?;
+            match (it.storage, p.now.result) {
+                (TYPEDEF, _) => bind(p, it.name, Meaning::Type(it.ty)),
+                _ if is_function => link(p, it).map(drop),
+                (EMPTY | AUTO | REGISTER, Some(_)) => local(p, it, items),
+                (STATIC, Some(_)) => static_local(p, it),
+                _ => global(p, it),
             }
+        }
 
-            fn declare(&mut self, it: Declared, items: &mut Vec<NodeId>) -> Result<()> {
-                let is_function = self.ast.types.signature(it.ty).is_some();
-                let message = "{} is not a function, so it cannot be 'inline'";
-                self.check(is_function || !it.extras.is_inline, it.name, message)?;
-                match (it.storage, self.now.result) {
-                    (TYPEDEF, _) => self.bind(it.name, Meaning::Type(it.ty)),
-                    _ if is_function => self.link(it).map(drop),
-                    (EMPTY | AUTO | REGISTER, Some(_)) => self.local(it, items),
-                    (STATIC, Some(_)) => self.static_local(it),
-                    _ => self.global(it),
+        /// A scope may repeat a declaration of the same global or the same type, and no other.
+        pub fn bind(p: &mut Parser, name: Token, meaning: Meaning) -> Result<()> {
+            if name.name != EMPTY {
+                let clashes = |old: Meaning| old != meaning || matches!(old, Meaning::Constant(..));
+                let earlier = p.scopes.get_here(name.name).filter(|it| clashes(it.0));
+                let message = "{} is already declared in this scope";
+                p.no_clash(earlier.map(|it| it.1), name, message)?;
+                p.scopes.bind(name.name, meaning, name.pos);
+            }
+            Ok(())
+        }
+
+        pub fn declare_local(p: &mut Parser, name: Token, ty: Type) -> Result<LocalId> {
+            let local = p.ast.new_local(name.name, ty, name.pos);
+            p.now.locals_in_scope += 1;
+            p.ast[local].is_addressed = p.now.locals_in_scope > MOST_IN_REGISTERS;
+            bind(p, name, Meaning::Local(local)).map(|()| local)
+        }
+
+        fn local(
+            p: &mut Parser,
+            Declared { name, ty, .. }: Declared,
+            items: &mut Vec<NodeId>,
+        ) -> Result<()> {
+            let local = declare_local(p, name, ty)?;
+            if p.ast.types.is_variable(ty) {
+                return variable_array(p, local).map(|made| items.push(made));
+            }
+            items.push(p.ast.stmt(Kind::Declare(local), name.pos));
+            if p.eat(ASSIGN) {
+                items.push(initialize_local(p, local)?);
+            }
+            p.ast.object(p.ast[local].ty, name.pos)
+        }
+
+        /// The variable's register holds the address of the elements.
+        fn variable_array(p: &mut Parser, local: LocalId) -> Result<NodeId> {
+            let Local { ty, pos, .. } = p.ast[local];
+            let message = "a variable-length array cannot have an initialiser";
+            ensure(!p.is(ASSIGN), pos, message)?;
+            let (size, below) = (p.ast.size_of(ty, pos)?, p.now.arrays.last().copied());
+            let room = p.ast.add(Kind::Allocate { size, below }, ty, pos);
+            p.now.arrays.push(local);
+            p.now.definition.stack = p.now.definition.stack.max(StackUse::Arrays);
+            let array = p.ast.local(local, pos);
+            Ok(p.ast.stmt(Kind::Assign(array, room), pos))
+        }
+
+        fn static_local(p: &mut Parser, Declared { name, ty, .. }: Declared) -> Result<()> {
+            let id = p.ast.private_global(&p.names.text(name.name), ty, name.pos);
+            bind(p, name, Meaning::Global(id))?;
+            if p.eat(ASSIGN) {
+                initialize_global(p, id)?;
+            }
+            p.ast.object(p.ast[id].ty, name.pos)
+        }
+
+        fn global(p: &mut Parser, it: Declared) -> Result<()> {
+            let id = link(p, it)?;
+            if p.now.result.is_none() && p.eat(ASSIGN) {
+                return define(p, id, it.name).and_then(|()| initialize_global(p, id));
+            }
+            let least = if it.storage == EXTERN { State::Declared } else { State::Tentative };
+            p.ast[id].state = p.ast[id].state.max(least);
+            Ok(())
+        }
+
+        /// By the end of the file, every variable that lives in it must have a size.
+        pub fn finish(mut p: Parser) -> Result<Ast> {
+            for id in (0..p.ast.globals.len() as u32).map(GlobalId) {
+                let Global { ty, pos, state, .. } = p.ast[id];
+                if state > State::Declared && p.ast.types.signature(ty).is_none() {
+                    p.ast[id].ty = p.ast.types.with_length(ty, 1);
+                    p.ast.object(p.ast[id].ty, pos)?;
                 }
             }
+            Ok(p.ast)
+        }
 
-            /// A scope may repeat a declaration of the same global or the same type, and no other.
-            pub fn bind(&mut self, name: Token, meaning: Meaning) -> Result<()> {
-                if name.name != EMPTY {
-                    let clashes =
-                        |old: Meaning| old != meaning || matches!(old, Meaning::Constant(..));
-                    let earlier = self.scopes.get_here(name.name).filter(|it| clashes(it.0));
-                    let message = "{} is already declared in this scope";
-                    self.no_clash(earlier.map(|it| it.1), name, message)?;
-                    self.scopes.bind(name.name, meaning, name.pos);
-                }
-                Ok(())
+        /// Brings into scope the one global of this name, however often it has been declared.
+        fn link(
+            p: &mut Parser,
+            Declared { name, ty, storage, extras, .. }: Declared,
+        ) -> Result<GlobalId> {
+            let (is_static, pos) = (storage == STATIC, name.pos);
+            let is_local =
+                matches!(storage, AUTO | REGISTER) || is_static && p.now.result.is_some();
+            p.check(!is_local, name, "{} cannot have this storage class here")?;
+            let id = *p.linked.entry(name.name).or_insert_with(|| {
+                let (symbol, blank) = (p.names.text(name.name).into(), Global::default());
+                p.ast.new_global(Global { symbol, ty, pos, is_static, is_inline: true, ..blank })
+            });
+            let (old, types) = (&p.ast[id], &p.ast.types);
+            if !types.compatible(old.ty, ty) {
+                let [new, was] = [ty, old.ty].map(|ty| p.ast.quote(ty));
+                let message = &format!("{{}} is {new} here, but was {was} before");
+                p.no_clash(Some(old.pos), name, message)?;
             }
+            let inherits = storage == EXTERN || storage == EMPTY && types.signature(ty).is_some();
+            let earlier = (old.is_static != is_static && !inherits).then_some(old.pos);
+            p.no_clash(earlier, name, "{} is static in one declaration and not in another")?;
+            // Keep whichever declaration says more.
+            if types.size(ty).is_some() || types.signature(ty).is_some_and(|it| it.is_prototype) {
+                let align = types.align(old.ty);
+                p.ast[id].ty = if align > types.align(ty) { ty.aligned(align) } else { ty };
+            }
+            p.ast[id].is_inline &= extras.is_inline && storage != EXTERN;
+            p.ast[id].is_weak |= extras.is_weak;
+            p.ast[id].is_noreturn |= extras.is_noreturn;
+            bind(p, name, Meaning::Global(id)).map(|()| id)
+        }
 
-            pub fn declare_local(&mut self, name: Token, ty: Type) -> Result<LocalId> {
-                let local = self.ast.new_local(name.name, ty, name.pos);
-                self.now.locals_in_scope += 1;
-                self.ast[local].is_addressed = self.now.locals_in_scope > MOST_IN_REGISTERS;
-                self.bind(name, Meaning::Local(local)).map(|()| local)
-            }
+        /// Records that `name` is being given its body or its value, which happens only once.
+        fn define(p: &mut Parser, id: GlobalId, name: Token) -> Result<()> {
+            let earlier = (p.ast[id].state == State::Defined).then_some(p.ast[id].pos);
+            (p.ast[id].state, p.ast[id].pos) = (State::Defined, name.pos);
+            p.no_clash(earlier, name, "{} is already defined")
+        }
 
-            fn local(
-                &mut self,
-                Declared { name, ty, .. }: Declared,
-                items: &mut Vec<NodeId>,
-            ) -> Result<()> {
-                let local = self.declare_local(name, ty)?;
-                if self.ast.types.is_variable(ty) {
-                    return self.variable_array(local).map(|made| items.push(made));
-                }
-                items.push(self.ast.stmt(Kind::Declare(local), name.pos));
-                if self.eat(ASSIGN) {
-                    items.push(self.initialize_local(local)?);
-                }
-                self.ast.object(self.ast[local].ty, name.pos)
-            }
+        /// The parameters are read a second time, now that they are known to be those of a
+        /// definition, so that they become locals in the scope of its body.
+        fn function(p: &mut Parser, it: Declared, params_at: usize) -> Result<()> {
+            function_body(p, it, |p| {
+                let body_at = std::mem::replace(&mut p.at, params_at);
+                let (Signature { is_variadic, .. }, params) = params(p)?;
+                (p.now.is_variadic, p.now.definition.params) = (is_variadic, params);
+                p.ast.locals.iter().try_for_each(|it| p.ast.passable(it.ty, it.pos))?;
+                p.at = body_at;
+                let lengths = std::mem::take(&mut p.now.lengths).into_iter();
+                Ok(lengths.rfold(block(p)?, |rest, it| p.ast.sequence(it, rest)))
+            })
+        }
 
-            /// The variable's register holds the address of the elements.
-            fn variable_array(&mut self, local: LocalId) -> Result<NodeId> {
-                let Local { ty, pos, .. } = self.ast[local];
-                let message = "a variable-length array cannot have an initialiser";
-                ensure(!self.is(ASSIGN), pos, message)?;
-                let (size, below) = (self.ast.size_of(ty, pos)?, self.now.arrays.last().copied());
-                let room = self.ast.add(Kind::Allocate { size, below }, ty, pos);
-                self.now.arrays.push(local);
-                self.now.definition.stack = self.now.definition.stack.max(StackUse::Arrays);
-                let array = self.ast.local(local, pos);
-                Ok(self.ast.stmt(Kind::Assign(array, room), pos))
-            }
+        pub fn implicit_main(p: &mut Parser) -> Result<()> {
+            let (result, params) = (Type::INT, Vec::new());
+            let signature = Signature { result, params, is_variadic: false, is_prototype: true };
+            let ty = p.ast.types.intern(Shape::Function(signature.into()));
+            function_body(p, Declared::new(Token { name: MAIN, ..p.peek() }, ty), main_body)
+        }
 
-            fn static_local(&mut self, Declared { name, ty, .. }: Declared) -> Result<()> {
-                let id = self.ast.private_global(&self.names.text(name.name), ty, name.pos);
-                self.bind(name, Meaning::Global(id))?;
-                if self.eat(ASSIGN) {
-                    self.initialize_global(id)?;
-                }
-                self.ast.object(self.ast[id].ty, name.pos)
+        fn function_body(p: &mut Parser, it: Declared, body: impl Rule<NodeId>) -> Result<()> {
+            let (global, first_node) = (link(p, it)?, NodeId(p.ast.nodes.len() as u32));
+            define(p, global, it.name)?;
+            let result = p.ast.result_of(global);
+            if result != Type::VOID {
+                p.ast.object(result, it.name.pos)?;
             }
-
-            fn global(&mut self, it: Declared) -> Result<()> {
-                let id = self.link(it)?;
-                if self.now.result.is_none() && self.eat(ASSIGN) {
-                    return self.define(id, it.name).and_then(|()| self.initialize_global(id));
-                }
-                let least = if it.storage == EXTERN { State::Declared } else { State::Tentative };
-                self.ast[id].state = self.ast[id].state.max(least);
-                Ok(())
-            }
-
-            /// By the end of the file, every variable that lives in it must have a size.
-            pub fn finish(mut self) -> Result<Ast> {
-                for id in (0..self.ast.globals.len() as u32).map(GlobalId) {
-                    let Global { ty, pos, state, .. } = self.ast[id];
-                    if state > State::Declared && self.ast.types.signature(ty).is_none() {
-                        self.ast[id].ty = self.ast.types.with_length(ty, 1);
-                        self.ast.object(self.ast[id].ty, pos)?;
-                    }
-                }
-                Ok(self.ast)
-            }
-
-            /// Brings into scope the one global of this name, however often it has been declared.
-            fn link(
-                &mut self,
-                Declared { name, ty, storage, extras, .. }: Declared,
-            ) -> Result<GlobalId> {
-                let (is_static, pos) = (storage == STATIC, name.pos);
-                let is_local =
-                    matches!(storage, AUTO | REGISTER) || is_static && self.now.result.is_some();
-                self.check(!is_local, name, "{} cannot have this storage class here")?;
-                let id = *self.linked.entry(name.name).or_insert_with(|| {
-                    let (symbol, blank) = (self.names.text(name.name).into(), Global::default());
-                    self.ast.new_global(Global {
-                        symbol,
-                        ty,
-                        pos,
-                        is_static,
-                        is_inline: true,
-                        ..blank
-                    })
-                });
-                let (old, types) = (&self.ast[id], &self.ast.types);
-                if !types.compatible(old.ty, ty) {
-                    let [new, was] = [ty, old.ty].map(|ty| self.ast.quote(ty));
-                    let message = &format!("{{}} is {new} here, but was {was} before");
-                    self.no_clash(Some(old.pos), name, message)?;
-                }
-                let inherits =
-                    storage == EXTERN || storage == EMPTY && types.signature(ty).is_some();
-                let earlier = (old.is_static != is_static && !inherits).then_some(old.pos);
-                self.no_clash(earlier, name, "{} is static in one declaration and not in another")?;
-                // Keep whichever declaration says more.
-                if types.size(ty).is_some() || types.signature(ty).is_some_and(|it| it.is_prototype)
-                {
-                    let align = types.align(old.ty);
-                    self.ast[id].ty = if align > types.align(ty) { ty.aligned(align) } else { ty };
-                }
-                self.ast[id].is_inline &= extras.is_inline && storage != EXTERN;
-                self.ast[id].is_weak |= extras.is_weak;
-                self.ast[id].is_noreturn |= extras.is_noreturn;
-                self.bind(name, Meaning::Global(id)).map(|()| id)
-            }
-
-            /// Records that `name` is being given its body or its value, which happens only once.
-            fn define(&mut self, id: GlobalId, name: Token) -> Result<()> {
-                let earlier = (self.ast[id].state == State::Defined).then_some(self.ast[id].pos);
-                (self.ast[id].state, self.ast[id].pos) = (State::Defined, name.pos);
-                self.no_clash(earlier, name, "{} is already defined")
-            }
-
-            /// The parameters are read a second time, now that they are known to be those of a
-            /// definition, so that they become locals in the scope of its body.
-            fn function(&mut self, it: Declared, params_at: usize) -> Result<()> {
-                self.function_body(it, |this| {
-                    let body_at = std::mem::replace(&mut this.at, params_at);
-                    let (Signature { is_variadic, .. }, params) = this.params()?;
-                    (this.now.is_variadic, this.now.definition.params) = (is_variadic, params);
-                    this.ast.locals.iter().try_for_each(|it| this.ast.passable(it.ty, it.pos))?;
-                    this.at = body_at;
-                    let lengths = std::mem::take(&mut this.now.lengths).into_iter();
-                    Ok(lengths.rfold(this.block()?, |rest, it| this.ast.sequence(it, rest)))
-                })
-            }
-
-            pub fn implicit_main(&mut self) -> Result<()> {
-                let (result, params) = (Type::INT, Vec::new());
-                let signature =
-                    Signature { result, params, is_variadic: false, is_prototype: true };
-                let ty = self.ast.types.intern(Shape::Function(signature.into()));
-                self.function_body(
-                    Declared::new(Token { name: MAIN, ..self.peek() }, ty),
-                    Self::main_body,
-                )
-            }
-
-            fn function_body(&mut self, it: Declared, body: impl Rule<Self, NodeId>) -> Result<()> {
-                let (global, first_node) = (self.link(it)?, NodeId(self.ast.nodes.len() as u32));
-                self.define(global, it.name)?;
-                let result = self.ast.result_of(global);
-                if result != Type::VOID {
-                    self.ast.object(result, it.name.pos)?;
-                }
-                (self.now.result, self.now.name) = (Some(result), it.name.name);
-                let (body, labels) = (self.scoped(body)?, self.close_labels()?);
-                let mut locals = std::mem::take(&mut self.ast.locals);
-                let rest = std::mem::take(&mut self.now.definition);
-                let nodes = self.ast.nodes[first_node.index()..].iter();
-                let results = nodes.filter(|it| matches!(it.kind, Kind::Call(..) | Kind::VaArg(_)));
-                self.ast.fit_on_stack(
-                    locals.iter().map(|it| it.ty).chain(results.map(|it| it.ty)),
-                    it.name.pos,
-                )?;
-                // `longjmp` comes back along a path that no later stage can see, with old
-                // registers.
-                locals.iter_mut().for_each(|local| local.is_addressed |= rest.calls_setjmp);
-                let end = self.tokens[self.at.saturating_sub(1)].pos;
-                self.ast.definitions.push(Definition {
-                    global,
-                    locals,
-                    body,
-                    first_node,
-                    labels,
-                    end,
-                    ..rest
-                });
-                Ok(())
-            }
+            (p.now.result, p.now.name) = (Some(result), it.name.name);
+            let (body, labels) = (p.scoped(body)?, close_labels(p)?);
+            let mut locals = std::mem::take(&mut p.ast.locals);
+            let rest = std::mem::take(&mut p.now.definition);
+            let nodes = p.ast.nodes[first_node.index()..].iter();
+            let results = nodes.filter(|it| matches!(it.kind, Kind::Call(..) | Kind::VaArg(_)));
+            p.ast.fit_on_stack(
+                locals.iter().map(|it| it.ty).chain(results.map(|it| it.ty)),
+                it.name.pos,
+            )?;
+            // `longjmp` comes back along a path that no later stage can see, with old
+            // registers.
+            locals.iter_mut().for_each(|local| local.is_addressed |= rest.calls_setjmp);
+            let end = p.tokens[p.at.saturating_sub(1)].pos;
+            p.ast.definitions.push(Definition {
+                global,
+                locals,
+                body,
+                first_node,
+                labels,
+                end,
+                ..rest
+            });
+            Ok(())
         }
     }
 
