@@ -56,12 +56,9 @@ pub fn alone() -> Result<(), String> {
     let (label, text) = (input.to_string_lossy(), input.as_encoded_bytes());
     let (mut sources, mut names) = (Sources::default(), Names::default());
     let is_file = (label.ends_with(".c") || label.ends_with(".i")) && !label.contains(';');
-    let file = if is_file {
-        let bytes = std::fs::read(input).map_err(|error| format!("minic: {label}: {error}"))?;
-        sources.add(&label, bytes)
-    } else {
-        sources.add("<text>", text.to_vec())
-    };
+    let bytes = if is_file { std::fs::read(input) } else { Ok(text.to_vec()) };
+    let bytes = bytes.map_err(|error| format!("minic: {label}: {error}"))?;
+    let file = sources.add(if is_file { &label } else { "<text>" }, bytes);
     let tokens = tokenize::tokenize(&mut sources, file, &mut names);
     let assembly = tokens.and_then(|tokens| compile(&tokens, &names, (!is_file).then_some(0)));
     let assembly = assembly.map_err(|error| error.render(&sources))?;
@@ -72,7 +69,7 @@ pub fn alone() -> Result<(), String> {
 ///
 /// A place is one number. Its line and column are worked out only when a message needs them.
 pub mod source {
-    use std::sync::OnceLock;
+    use std::{iter::successors, sync::OnceLock};
 
     /// A byte offset into all the source files, as if they lay end to end.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -101,8 +98,8 @@ pub mod source {
 
         /// The message, then the source line with a caret under the place.
         pub fn render(&self, sources: &Sources) -> String {
-            let Location { file, line, column, text } =
-                sources.locate(Pos(self.pos.0 + self.after));
+            let pos = Pos(self.pos.0 + self.after);
+            let Location { file, line, column, text } = sources.locate(pos);
             let heading = format!("{file}:{line}:{column}: error: {}", self.message);
             let shown = String::from_utf8_lossy(text);
             format!("{heading}\n{line:5} | {shown}\n      | {}^", " ".repeat(column - 1))
@@ -122,6 +119,7 @@ pub mod source {
         pub files: Vec<File>,
     }
 
+    #[derive(Default)]
     pub struct File {
         pub name: String,
         /// The position of the first byte.
@@ -130,8 +128,8 @@ pub mod source {
         pub text: Vec<u8>,
         /// Where lines were joined, so that messages still count them.
         pub joins: Vec<u32>,
-        /// From each position's next line on, the text claims to come from this file and line.
-        markers: Vec<(Pos, String, u32)>,
+        /// Once so many lines have passed, the text claims to be at this line of this file.
+        markers: Vec<(usize, u32, String)>,
         line_starts: OnceLock<Vec<u32>>,
     }
 
@@ -148,21 +146,15 @@ pub mod source {
         pub fn add(&mut self, name: &str, mut text: Vec<u8>) -> usize {
             let joins = clean(&mut text);
             let start = self.files.last().map_or(0, |last| last.start + last.text.len() as u32 + 1);
-            self.files.push(File {
-                name: name.into(),
-                start,
-                text,
-                joins,
-                markers: Vec::new(),
-                line_starts: OnceLock::new(),
-            });
+            self.files.push(File { name: name.into(), start, text, joins, ..File::default() });
             self.files.len() - 1
         }
 
         /// Records that the line after the one with `pos` is line `line` of `name`.
         pub fn renumber(&mut self, pos: Pos, name: String, line: u32) {
             let file = self.file_at(pos);
-            self.files[file].markers.push((pos, name, line));
+            let passed = self.files[file].line_of(pos);
+            self.files[file].markers.push((passed, line, name));
         }
 
         pub fn file_at(&self, pos: Pos) -> usize {
@@ -171,37 +163,32 @@ pub mod source {
 
         pub fn locate(&self, pos: Pos) -> Location<'_> {
             let file = &self.files[self.file_at(pos)];
-            let (starts, at) = (file.line_starts(), pos.0 - file.start);
-            let line = starts.partition_point(|&start| start <= at);
-            let start = starts[line - 1] as usize;
-            let text =
-                &file.text[start..starts.get(line).map_or(file.text.len(), |&end| end as usize)];
-            let text = text.strip_suffix(b"\n").unwrap_or(text);
-            let passed =
-                file.markers.partition_point(|marker| marker.0.0 < file.start + start as u32);
-            let (name, line) =
-                file.markers[..passed].last().map_or((&file.name, line), |(pos, name, first)| {
-                    let marked = starts.partition_point(|&start| start <= pos.0 - file.start);
-                    (name, *first as usize + (line - marked - 1))
-                });
-            Location { file: name, line, column: at as usize - start + 1, text }
+            let (mut name, mut line, starts) = (&file.name, file.line_of(pos), file.line_starts());
+            let end = starts.get(line).map_or(file.text.len(), |&end| end as usize);
+            let text = &file.text[starts[line - 1] as usize..end];
+            let column = (pos.0 - file.start - starts[line - 1]) as usize + 1;
+            let markers = &file.markers[..file.markers.partition_point(|it| it.0 < line)];
+            if let Some((passed, first, claimed)) = markers.last() {
+                (name, line) = (claimed, *first as usize + (line - passed - 1));
+            }
+            Location { file: name, line, column, text: text.strip_suffix(b"\n").unwrap_or(text) }
         }
     }
 
     impl File {
         fn line_starts(&self) -> &[u32] {
             self.line_starts.get_or_init(|| {
-                let next = |&start: &u32| {
-                    Some(
-                        start + 1 + find(&self.text[start as usize..], |byte| byte == b'\n') as u32,
-                    )
-                    .filter(|&next| next as usize <= self.text.len())
-                };
-                let mut starts: Vec<u32> = std::iter::successors(Some(0), next).collect();
-                starts.extend(&self.joins);
-                starts.sort();
-                starts
+                let next = |&at: &usize| Some(at + 1 + find(self.text.get(at..)?, |c| c == b'\n'));
+                let starts = successors(Some(0), next).take_while(|&at| at <= self.text.len());
+                let mut all: Vec<_> =
+                    starts.map(|at| at as u32).chain(self.joins.clone()).collect();
+                all.sort();
+                all
             })
+        }
+
+        fn line_of(&self, pos: Pos) -> usize {
+            self.line_starts().partition_point(|&start| start <= pos.0 - self.start)
         }
     }
 
@@ -210,24 +197,16 @@ pub mod source {
     fn clean(text: &mut Vec<u8>) -> Vec<u32> {
         let mut from = if text.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 };
         let (mut to, mut joins) = (0, Vec::new());
-        let break_len = |text: &[u8]| match text {
-            [b'\r', b'\n', ..] => 2,
-            [b'\r' | b'\n', ..] => 1,
-            _ => 0,
-        };
-        while from < text.len() {
-            let plain = 1 + find(&text[from + 1..], |byte| byte == b'\r' || byte == b'\\');
-            let (taken, kept) = match text[from] {
-                b'\r' => (break_len(&text[from..]), 1),
-                b'\\' if break_len(&text[from + 1..]) > 0 => (1 + break_len(&text[from + 1..]), 0),
+        while let [first, ref rest @ ..] = text[from..] {
+            let plain = 1 + find(rest, |byte| byte == b'\r' || byte == b'\\');
+            let (taken, kept) = match (first, rest) {
+                (b'\\', [b'\r', b'\n', ..]) => (3, 0),
+                (b'\\', [b'\r' | b'\n', ..]) => (2, 0),
+                (b'\r', [b'\n', ..]) => (2, 1),
                 _ => (plain, plain),
             };
-            if text[from] == b'\r' {
-                text[from] = b'\n';
-            }
-            if kept == 0 {
-                joins.push(to as u32);
-            }
+            joins.extend((kept == 0).then_some(to as u32));
+            text[from] = if first == b'\r' { b'\n' } else { first };
             text.copy_within(from..from + kept, to);
             (from, to) = (from + taken, to + kept);
         }
@@ -256,13 +235,13 @@ pub mod names {
     /// Makes a constant for each spelling that the compiler knows. They are interned first, in
     /// this order, so their numbers are known in advance and a `match` can use them.
     macro_rules! spellings {
-    ($($name:ident $text:literal)*) => {
-        #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
-        enum Order { $($name),* }
-        $(pub const $name: Name = Name(Order::$name as u32);)*
-        const KNOWN: &[&str] = &[$($text),*];
-    };
-}
+        ($($name:ident $text:literal)*) => {
+            #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
+            enum Order { $($name),* }
+            $(pub const $name: Name = Name(Order::$name as u32);)*
+            const KNOWN: &[&str] = &[$($text),*];
+        };
+    }
 
     spellings! {
         EMPTY ""
@@ -304,73 +283,48 @@ pub mod names {
         }
     }
 
-    /// All the spellings end to end, and a hash table of their numbers.
+    /// All the spellings end to end, and a table of their numbers.
     pub struct Names {
         text: Vec<u8>,
         /// Where each spelling starts, and then the end of the last.
         starts: Vec<u32>,
-        /// Each entry is a name's key and its number, or empty. At most half are full.
-        table: Vec<(u64, Name)>,
+        by_key: FastMap<u64, Name>,
     }
 
     impl Default for Names {
         fn default() -> Names {
-            let mut names =
-                Names { text: Vec::new(), starts: vec![0, 0], table: vec![(0, EMPTY); 1 << 10] };
-            for text in &KNOWN[1..] {
-                names.intern(text.as_bytes());
-            }
+            let mut names = Names { text: Vec::new(), starts: vec![0], by_key: FastMap::default() };
+            KNOWN.iter().for_each(|text| _ = names.intern(text.as_bytes()));
             names
         }
     }
 
     impl Names {
-        /// Most spellings are short enough to be their own key, and then no text is compared.
+        /// Most spellings are short enough to be their own key, and then no text is compared. A
+        /// longer one's key is its hash, or the next number that is free.
         #[inline]
         pub fn intern(&mut self, text: &[u8]) -> Name {
-            let key = match text.len() {
+            let mut key = match text.len() {
                 ..8 => text.iter().fold(text.len() as u64, |key, &byte| key << 8 | u64::from(byte)),
-                _ => BuildHasherDefault::<FastHasher>::new().hash_one(text) | 1 << 63,
+                _ => self.by_key.hasher().hash_one(text) >> 2 | 1 << 63,
             };
-            let at = self.find(key, |name| text.len() < 8 || self.bytes(name) == text);
-            if self.table[at].0 == key { self.table[at].1 } else { self.add(at, key, text) }
-        }
-
-        /// The entry that has the name, or the empty one where it belongs.
-        fn find(&self, key: u64, is_same: impl Fn(Name) -> bool) -> usize {
-            let mut at = (key.wrapping_mul(MIXER) >> (64 - self.table.len().ilog2())) as usize;
-            while let (other @ 1.., name) = self.table[at]
-                && !(other == key && is_same(name))
-            {
-                at = (at + 1) & (self.table.len() - 1);
+            while let Some(&name) = self.by_key.get(&key) {
+                if text.len() < 8 || self.bytes(name) == text {
+                    return name;
+                }
+                key += 1;
             }
-            at
-        }
-
-        fn add(&mut self, at: usize, key: u64, text: &[u8]) -> Name {
-            self.table[at] = (key, Name(self.count() as u32));
             self.text.extend(text);
             self.starts.push(self.text.len() as u32);
-            if 2 * self.count() > self.table.len() {
-                let larger = vec![(0, EMPTY); 4 * self.table.len()];
-                for entry in std::mem::replace(&mut self.table, larger)
-                    .into_iter()
-                    .filter(|entry| entry.0 != 0)
-                {
-                    let at = self.find(entry.0, |_| false);
-                    self.table[at] = entry;
-                }
-            }
-            Name(self.count() as u32 - 1)
+            *self.by_key.entry(key).or_insert(Name(self.starts.len() as u32 - 2))
         }
 
         pub fn count(&self) -> usize {
             self.starts.len() - 1
         }
 
-        pub fn bytes(&self, name: Name) -> &[u8] {
-            &self.text
-                [self.starts[name.0 as usize] as usize..self.starts[name.0 as usize + 1] as usize]
+        pub fn bytes(&self, Name(at): Name) -> &[u8] {
+            &self.text[self.starts[at as usize] as usize..self.starts[at as usize + 1] as usize]
         }
 
         pub fn text(&self, name: Name) -> std::borrow::Cow<'_, str> {
@@ -380,9 +334,6 @@ pub mod names {
 
     /// A hash map for short keys, on which the standard hasher is several times slower.
     pub type FastMap<K, V> = HashMap<K, V, BuildHasherDefault<FastHasher>>;
-
-    /// 2^64 over the golden ratio: multiplying by it spreads any difference over the top bits.
-    const MIXER: u64 = 0x9e37_79b9_7f4a_7c15;
 
     #[derive(Default)]
     pub struct FastHasher(u64);
@@ -402,8 +353,9 @@ pub mod names {
             self.write_u64(word as u64);
         }
 
+        /// Multiplying by 2^64 over the golden ratio spreads any difference over the top bits.
         fn write_u64(&mut self, word: u64) {
-            self.0 = (self.0 ^ word).wrapping_mul(MIXER).rotate_left(26);
+            self.0 = (self.0 ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(26);
         }
 
         fn finish(&self) -> u64 {
@@ -452,35 +404,28 @@ pub mod tokenize {
 
     /// Reads text that needs no preprocessing, or has had it.
     pub fn tokenize(sources: &mut Sources, file: usize, names: &mut Names) -> Result<Vec<Token>> {
-        let mut lexer = Lexer { file, at: 0 };
-        let (mut tokens, mut pack) = (Vec::new(), 0);
-        loop {
+        let (mut lexer, mut tokens, mut pack) = (Lexer { file, at: 0 }, Vec::<Token>::new(), 0);
+        while tokens.last().is_none_or(|last| last.kind != TokenKind::End) {
             let token = lexer.next(sources, names)?;
             if token.name == HASH && token.starts_line {
                 let rest = &sources.files[file].text[lexer.at..];
                 let line = &rest[..find(rest, |byte| byte == b'\n')];
                 lexer.at += line.len();
                 let line = String::from_utf8_lossy(line).into_owned();
-                directive(line.trim(), token.pos, sources, &mut pack).ok_or_else(|| {
-                    Error::new(token.pos, "this directive needs the preprocessor")
-                })?;
-                continue;
-            }
-            tokens.push(Token { pack, ..token });
-            if token.kind == TokenKind::End {
-                return Ok(tokens);
+                let is_known = directive(line.trim(), token.pos, sources, &mut pack).is_some();
+                ensure(is_known, token.pos, "this directive needs the preprocessor")?;
+            } else {
+                tokens.push(Token { pack, ..token });
             }
         }
+        Ok(tokens)
     }
 
     /// Obeys one of the two lines that preprocessing leaves: `# 12 "file.c"` and `#pragma pack(2)`.
     fn directive(line: &str, pos: Pos, sources: &mut Sources, pack: &mut u8) -> Option<()> {
         if let Some(rest) = line.strip_prefix("pragma pack(") {
-            *pack = if rest == ")" {
-                0
-            } else {
-                rest.strip_suffix(')')?.parse().ok().filter(|pack: &u8| pack.is_power_of_two())?
-            };
+            let size = rest.strip_suffix(')').map(|it| if it.is_empty() { "0" } else { it })?;
+            *pack = size.parse().ok().filter(|size| matches!(size, 0 | 1 | 2 | 4 | 8 | 16))?;
         } else {
             let (number, rest) = line.split_once(" \"")?;
             let file = rest.rsplit_once('"')?.0.replace("\\\"", "\"").replace("\\\\", "\\");
@@ -497,33 +442,27 @@ pub mod tokenize {
     impl Lexer {
         #[inline]
         pub fn next(&mut self, sources: &Sources, names: &mut Names) -> Result<Token> {
-            let file = &sources.files[self.file];
-            let before = self.at;
+            let (file, before) = (&sources.files[self.file], self.at);
             let starts_line = self.skip_blanks(file)? || before == 0;
-            let spaced = self.at > before;
             let (rest, pos) = (&file.text[self.at..], Pos(file.start + self.at as u32));
-            let (kind, len) = measure(rest);
+            let ((kind, len), spaced) = (measure(rest), self.at > before);
             self.at += len;
-            let name = names.intern(&rest[..len]);
-            Ok(Token { kind, name, pos, starts_line, spaced, pack: 0 })
+            Ok(Token { kind, name: names.intern(&rest[..len]), pos, starts_line, spaced, pack: 0 })
         }
 
         /// Returns whether a line ended.
         fn skip_blanks(&mut self, file: &File) -> Result<bool> {
             let mut line_ended = false;
             loop {
-                self.at += match &file.text[self.at..] {
-                    [b'\n', ..] => {
-                        line_ended = true;
-                        1
-                    }
+                let (rest, pos) = (&file.text[self.at..], Pos(file.start + self.at as u32));
+                self.at += match rest {
                     [b' ' | b'\t'..=b'\r', ..] => 1,
-                    rest @ [b'/', b'/', ..] => find(rest, |byte| byte == b'\n'),
-                    rest @ [b'/', b'*', ..] => comment_len(rest).ok_or_else(|| {
-                        Error::new(Pos(file.start + self.at as u32), "this comment is never closed")
-                    })?,
+                    [b'/', b'/', ..] => find(rest, |byte| byte == b'\n'),
+                    [b'/', b'*', ..] if let Some(len) = comment_len(rest) => len,
+                    [b'/', b'*', ..] => return fail(pos, "this comment is never closed"),
                     _ => return Ok(line_ended),
                 };
+                line_ended |= rest[0] == b'\n';
             }
         }
     }
@@ -531,46 +470,37 @@ pub mod tokenize {
     /// The length of the `/* */` comment at the front of `text`, if it is closed.
     pub fn comment_len(text: &[u8]) -> Option<usize> {
         let mut at = 2;
-        loop {
+        while at == 2 || text.get(at - 1..=at)? != b"*/" {
             at += 1 + find(text.get(at + 1..)?, |byte| byte == b'/');
-            if text.get(at - 1..=at)? == b"*/" {
-                return Some(at + 1);
-            }
         }
+        Some(at + 1)
     }
 
     /// The kind and length of the token at the front of `text`. The longest one wins.
     #[inline]
     pub fn measure(text: &[u8]) -> (TokenKind, usize) {
+        use TokenKind::*;
         match text {
-            [] => (TokenKind::End, 0),
-            [b'(' | b')' | b',' | b';' | b'{' | b'}' | b'[' | b']', ..] => (TokenKind::Punct, 1),
-            [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => (TokenKind::Number, number_len(text)),
+            [] => (End, 0),
+            [b'(' | b')' | b',' | b';' | b'{' | b'}' | b'[' | b']', ..] => (Punct, 1),
+            [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => (Number, number_len(text)),
             [b'"' | b'\'', ..] => quoted(text, 0),
             [b'L' | b'u' | b'U', b'"' | b'\'', ..] => quoted(text, 1),
             [b'u', b'8', b'"', ..] => quoted(text, 2),
-            [first, ..] if is_word(*first) || letter_len(text) > 0 => {
-                (TokenKind::Word, word_len(text))
-            }
-            [b'<', b'<', b'=', ..] | [b'>', b'>', b'=', ..] | [b'.', b'.', b'.', ..] => {
-                (TokenKind::Punct, 3)
-            }
-            [b'-', b'>', ..] => (TokenKind::Punct, 2),
-            [first, b'=', ..] if b"+-*/%&|^<>=!".contains(first) => (TokenKind::Punct, 2),
-            [first, second, ..] if first == second && b"+-&|<>#".contains(first) => {
-                (TokenKind::Punct, 2)
-            }
-            [b'!'..=b'~', ..] if !b"@`\\".contains(&text[0]) => (TokenKind::Punct, 1),
-            _ => (TokenKind::Stray, first_char(text).map_or(1, char::len_utf8)),
+            [first, ..] if is_word(*first) || letter_len(text) > 0 => (Word, word_len(text)),
+            [b'<', b'<', b'=', ..] | [b'>', b'>', b'=', ..] | [b'.', b'.', b'.', ..] => (Punct, 3),
+            [b'-', b'>', ..] => (Punct, 2),
+            [first, b'=', ..] if b"+-*/%&|^<>=!".contains(first) => (Punct, 2),
+            [first, second, ..] if first == second && b"+-&|<>#".contains(first) => (Punct, 2),
+            [b'!'..=b'~', ..] if !b"@`\\".contains(&text[0]) => (Punct, 1),
+            _ => (Stray, first_char(text).map_or(1, char::len_utf8)),
         }
     }
 
     /// A number runs on through letters and dots, and through the sign of an exponent.
     fn number_len(text: &[u8]) -> usize {
-        let goes_on = |pair: &&[u8]| {
-            matches!(pair, [b'e' | b'E' | b'p' | b'P', b'+' | b'-'] | [_, b'.']) || is_word(pair[1])
-        };
-        1 + text.windows(2).take_while(goes_on).count()
+        let is_sign = |pair: &[u8]| matches!(pair, [b'e' | b'E' | b'p' | b'P', b'+' | b'-']);
+        1 + text.windows(2).take_while(|it| is_word(it[1]) || it[1] == b'.' || is_sign(it)).count()
     }
 
     /// The literal whose quote is at `open`. If its line ends first, the quote is a stray.
@@ -599,13 +529,10 @@ pub mod tokenize {
     /// punctuation may not, so that one pasted from a document can be pointed out.
     fn letter_len(text: &[u8]) -> usize {
         let is_mark =
-            |c: char| matches!(c, '\u{300}'..'\u{2000}' | '\u{3099}' | '\u{309a}' | '\u{10000}'..);
-        if text.first().is_none_or(u8::is_ascii) {
-            return 0;
-        }
-        first_char(text)
-            .filter(|&c| c.is_alphanumeric() || is_mark(c) && c != '\u{37e}')
-            .map_or(0, char::len_utf8)
+            |c| matches!(c, '\u{300}'..'\u{2000}' | '\u{3099}' | '\u{309a}' | '\u{10000}'..);
+        let first = text.first().filter(|byte| !byte.is_ascii()).and_then(|_| first_char(text));
+        let letter = first.filter(|&c| c.is_alphanumeric() || is_mark(c) && c != '\u{37e}');
+        letter.map_or(0, char::len_utf8)
     }
 
     fn first_char(text: &[u8]) -> Option<char> {
