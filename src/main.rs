@@ -568,8 +568,7 @@ pub mod literal {
             [b'0', ..] => (8, text),
             _ => (10, text),
         };
-        let (digits, suffix) =
-            rest.split_at(span(rest, |byte| char::from(byte).is_digit(radix.max(10))));
+        let (digits, suffix) = rest.split_at(count_digits(rest, radix.max(10)));
         let longs = match suffix {
             [b'u' | b'U', longs @ ..] | [longs @ .., b'u' | b'U'] => longs,
             _ => suffix,
@@ -582,14 +581,15 @@ pub mod literal {
     }
 
     fn digits_value(digits: &[u8], radix: u32) -> Result<u64, String> {
-        digits.iter().map(|&byte| char::from(byte)).try_fold(0u64, |value, digit| {
-            let worth = digit
-                .to_digit(radix)
-                .ok_or_else(|| format!("invalid digit '{digit}' in a base-{radix} constant"))?;
-            let next =
-                value.checked_mul(radix.into()).and_then(|value| value.checked_add(worth.into()));
-            next.ok_or_else(|| "this constant is too large for any integer type".into())
-        })
+        if let Some(&digit) = digits.get(count_digits(digits, radix)) {
+            return Err(format!("invalid digit '{}' in a base-{radix} constant", digit as char));
+        }
+        let value = u64::from_str_radix(&String::from_utf8_lossy(digits), radix);
+        value.map_err(|_| "this constant is too large for any integer type".into())
+    }
+
+    fn count_digits(text: &[u8], radix: u32) -> usize {
+        span(text, |byte| char::from(byte).is_digit(radix))
     }
 
     /// Whether a number is spelt as a floating-point one.
@@ -608,20 +608,12 @@ pub mod literal {
             None => (10, text.split_once('e').unwrap_or((text, "0"))),
         };
         let (whole, fraction) = number.split_once('.').unwrap_or((number, ""));
-        let digits: Vec<u32> = whole
-            .chars()
-            .chain(fraction.chars())
-            .map(|digit| digit.to_digit(radix))
-            .collect::<Option<_>>()?;
+        let digits = whole.chars().chain(fraction.chars()).map(|digit| digit.to_digit(radix));
+        let (digits, places) = (digits.collect::<Option<Vec<u32>>>()?, fraction.len() as i32);
         // Far enough out, every exponent gives zero or infinity.
         let limit = 4 * digits.len() as i128 + 20_000;
-        let (exponent, places) =
-            (exponent.parse::<i128>().ok()?.clamp(-limit, limit) as i32, fraction.len() as i32);
-        let (twos, fives) = if radix == 16 {
-            (exponent - 4 * places, 0)
-        } else {
-            (exponent - places, exponent - places)
-        };
+        let power = exponent.parse::<i128>().ok()?.clamp(-limit, limit) as i32;
+        let [twos, fives] = if radix == 16 { [power - 4 * places, 0] } else { [power - places; 2] };
         (1..20_000).contains(&digits.len()).then(|| (scaled(&digits, radix, twos, fives), suffix))
     }
 
@@ -639,22 +631,17 @@ pub mod literal {
         let (spare, mut inexact) = (4 + (-3 * fives).max(0) / 32, false);
         limbs.splice(..0, (0..spare).map(|_| 0));
         for _ in fives..0 {
-            inexact |= 0
-                != limbs.iter_mut().rev().fold(0, |rest, limb| {
-                    let part = rest << 32 | u64::from(*limb);
-                    *limb = (part / 5) as u32;
-                    part % 5
-                });
+            let mut rest = 0;
+            for limb in limbs.iter_mut().rev() {
+                let part = rest << 32 | u64::from(*limb);
+                (*limb, rest) = ((part / 5) as u32, part % 5);
+            }
+            inexact |= rest != 0;
         }
         let dropped = limbs.iter().rposition(|&limb| limb != 0).unwrap_or(0).saturating_sub(3);
         inexact |= limbs[..dropped].iter().any(|&limb| limb != 0);
-        let digits =
-            limbs[dropped..][..4].iter().rev().fold(0, |all, &limb| all << 32 | u128::from(limb));
-        Real {
-            digits: digits | u128::from(inexact),
-            exponent: twos + 32 * (dropped as i32 - spare),
-            ..Real::from_integer(0)
-        }
+        let top = limbs[dropped..][..4].iter().rfold(0, |all, &limb| all << 32 | u128::from(limb));
+        Real::new(false, top | u128::from(inexact), twos + 32 * (dropped as i32 - spare))
     }
 
     /// Cuts a quoted literal into its prefix (`L`, `u`, `U`, `u8` or none) and its contents.
@@ -675,14 +662,13 @@ pub mod literal {
     /// The value of a character constant.
     pub fn character(text: &[u8]) -> Result<i64, String> {
         let (prefix, contents) = unquote(text);
+        let join = |all: i32, &unit: &u32| all << 8 | unit as i32;
         match (prefix, &units(contents, unit_size(prefix))?[..]) {
             (_, []) => Err("this character constant is empty".into()),
             (b"", &[unit]) => Ok((unit as i8).into()),
             (b"L", &[unit]) => Ok((unit as i32).into()),
             (_, &[unit]) => Ok(unit.into()),
-            (b"", units) if units.len() <= 4 => {
-                Ok(units.iter().fold(0, |all, &unit| all << 8 | unit as i32).into())
-            }
+            (b"", all) if all.len() <= 4 => Ok(all.iter().fold(0, join).into()),
             _ => Err("this character constant is too long; a string takes double quotes".into()),
         }
     }
@@ -692,12 +678,10 @@ pub mod literal {
         let mut units = Vec::with_capacity(rest.len() + 1);
         while !rest.is_empty() {
             let (plain, after) = rest.split_at(span(rest, |byte| byte != b'\\'));
-            if size == 1 {
-                units.extend(plain.iter().map(|&byte| u32::from(byte)));
-            } else {
-                let text =
-                    str::from_utf8(plain).map_err(|_| "a wide literal must be saved as UTF-8")?;
-                text.chars().for_each(|c| encode(c, size, &mut units));
+            match str::from_utf8(plain) {
+                _ if size == 1 => units.extend(plain.iter().map(|&byte| u32::from(byte))),
+                Ok(text) => text.chars().for_each(|c| encode(c, size, &mut units)),
+                Err(_) => return Err("a wide literal must be saved as UTF-8".into()),
             }
             rest = if after.is_empty() { after } else { escape(&after[1..], size, &mut units)? };
         }
@@ -706,34 +690,25 @@ pub mod literal {
 
     /// Reads the escape sequence whose backslash stood before `text`, and returns what follows it.
     fn escape<'a>(text: &'a [u8], size: usize, units: &mut Vec<u32>) -> Result<&'a [u8], String> {
-        let (skip, radix, most) = match text[0] {
-            b'0'..=b'7' => (0, 8, 3),
-            b'x' => (1, 16, text.len()),
-            b'u' => (1, 16, 4),
-            b'U' => (1, 16, 8),
-            letter => {
-                let known = b"abefnrtv\\'\"?".iter().position(|&known| known == letter);
-                let known = known.ok_or_else(|| {
-                    format!("unknown escape sequence '\\{}'", [letter].escape_ascii())
-                })?;
-                units.push(b"\x07\x08\x1b\x0c\n\r\t\x0b\\'\"?"[known].into());
-                return Ok(&text[1..]);
-            }
+        if let Some(known) = b"abefnrtv\\'\"?".iter().position(|&letter| letter == text[0]) {
+            units.push(b"\x07\x08\x1b\x0c\n\r\t\x0b\\'\"?"[known].into());
+            return Ok(&text[1..]);
+        }
+        let (rest, radix, most) = match text[0] {
+            b'0'..=b'7' => (text, 8, 3),
+            b'x' => (&text[1..], 16, text.len()),
+            b'u' => (&text[1..], 16, 4),
+            b'U' => (&text[1..], 16, 8),
+            other => return Err(format!("unknown escape sequence '\\{}'", [other].escape_ascii())),
         };
-        let len = text[skip..]
-            .iter()
-            .take(most)
-            .take_while(|&&byte| char::from(byte).is_digit(radix))
-            .count();
-        let value = digits_value(&text[skip..skip + len], radix)?;
+        let (digits, rest) = rest.split_at(count_digits(rest, radix).min(most));
+        let value = digits_value(digits, radix).unwrap_or(u64::MAX);
         match (text[0], char::from_u32(value as u32)) {
-            (b'u' | b'U', Some(c)) if len == most => encode(c, size, units),
-            (b'x' | b'0'..=b'7', _) if len > 0 && value >> (8 * size) == 0 => {
-                units.push(value as u32)
-            }
+            (b'u' | b'U', Some(c)) if digits.len() == most => encode(c, size, units),
+            (b'x' | b'0'..=b'7', _) if value >> (8 * size) == 0 => units.push(value as u32),
             _ => return Err("this escape sequence is incomplete or out of range".into()),
         }
-        Ok(&text[skip + len..])
+        Ok(rest)
     }
 
     fn encode(c: char, size: usize, units: &mut Vec<u32>) {
@@ -922,7 +897,6 @@ pub mod arith {
 /// an integer times a power of two, and rounded only when it is packed into one of the formats.
 pub mod real {
     use crate::arith::*;
-    use std::cmp::Ordering;
 
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
     pub enum Class {
@@ -940,9 +914,6 @@ pub mod real {
         pub exponent: i32,
     }
 
-    const ZERO: Real = Real { class: Class::Finite, negative: false, digits: 0, exponent: 0 };
-    const NAN: Real = Real { class: Class::NotANumber, ..ZERO };
-
     /// The bits of precision, how many of them are stored, and the exponent's bias.
     fn format(width: Width) -> (i32, i32, i32) {
         match width {
@@ -953,16 +924,17 @@ pub mod real {
     }
 
     impl Real {
+        pub fn new(negative: bool, digits: u128, exponent: i32) -> Real {
+            Real { class: Class::Finite, negative, digits, exponent }
+        }
+
         pub fn from_integer(value: i128) -> Real {
-            Real { negative: value < 0, digits: value.unsigned_abs(), ..ZERO }
+            Real::new(value < 0, value.unsigned_abs(), 0)
         }
 
         /// Without its fraction. What no integer type can hold gives any value.
         pub fn to_integer(self) -> i64 {
-            let whole = self
-                .digits
-                .unbounded_shl(self.exponent.max(0) as u32)
-                .unbounded_shr(-self.exponent.min(0) as u32) as i64;
+            let whole = shifted(self.digits, self.exponent) as i64;
             if self.negative { whole.wrapping_neg() } else { whole }
         }
 
@@ -975,32 +947,26 @@ pub mod real {
                 0 => Class::Infinite,
                 _ => Class::NotANumber,
             };
-            Real {
-                class,
-                negative,
-                digits: fraction | u128::from(biased > 0) << (precision - 1),
-                exponent: biased.max(1) - bias - (precision - 1),
-            }
+            let digits = fraction | u128::from(biased > 0) << (precision - 1);
+            Real { class, negative, digits, exponent: biased.max(1) - bias - (precision - 1) }
         }
 
         /// The nearest number that the format has; of two equally near, the even one.
         pub fn pack(self, width: Width) -> u128 {
             let (precision, stored, bias) = format(width);
-            let last_place = (self.exponent + self.len() - 1).max(1 - bias) - (precision - 1);
-            let digits = rounded(self.digits, last_place - self.exponent);
+            let first_place = (self.top() - 1).max(1 - bias);
+            // Two more bits decide: whether there is a half, and whether there is anything beyond.
+            let quarters = self.digits_at(first_place - (precision - 1) - 2);
+            let digits = (quarters + 1 + (quarters >> 2 & 1)) >> 2;
             let carry = (digits >> precision) as i32;
-            let biased = if digits >> (precision - 1) == 0 {
-                0
-            } else {
-                last_place + carry + precision - 1 + bias
-            };
-            let (biased, digits) = match self.class {
-                Class::Finite if biased <= 2 * bias => (biased, digits >> carry),
-                Class::NotANumber => (2 * bias + 1, 3 << (precision - 2)),
+            let (biased, digits) = match (self.class, first_place + carry + bias) {
+                (Class::Finite, _) if digits >> (precision - 1) == 0 => (0, digits),
+                (Class::Finite, biased) if biased <= 2 * bias => (biased, digits >> carry),
+                (Class::NotANumber, _) => (2 * bias + 1, 3 << (precision - 2)),
                 _ => (2 * bias + 1, 1 << (precision - 1)),
             };
-            ((i32::from(self.negative) * (2 * bias + 2) + biased) as u128) << stored
-                | digits & ((1 << stored) - 1)
+            let top = i32::from(self.negative) * (2 * bias + 2) + biased;
+            (top as u128) << stored | digits & ((1 << stored) - 1)
         }
 
         pub fn negated(self) -> Real {
@@ -1009,106 +975,72 @@ pub mod real {
 
         /// One of the four operations, on numbers of at most 64 bits.
         pub fn eval(self, op: BinOp, other: Real) -> Real {
-            use {BinOp::*, Class::*};
-            let product = Real { negative: self.negative != other.negative, ..ZERO };
-            let (zeros, infinite) =
-                ((self.is_zero(), other.is_zero()), Real { class: Infinite, ..product });
-            match (op, self.class, other.class) {
-                (_, NotANumber, _) => self,
-                (_, _, NotANumber) => other,
-                (Sub, ..) => self.eval(Add, other.negated()),
-                (Add, Finite, Finite) => self.plus(other),
-                (Add, Infinite, Infinite) if product.negative => NAN,
-                (Add, class, _) => {
-                    if class == Infinite {
-                        self
-                    } else {
-                        other
-                    }
-                }
-                (Mul, Finite, Finite) => Real {
-                    digits: self.digits * other.digits,
-                    exponent: self.exponent + other.exponent,
-                    ..product
-                },
-                (Mul, ..) => {
-                    if zeros.0 || zeros.1 {
-                        NAN
-                    } else {
-                        infinite
-                    }
-                }
-                (_, Infinite, Infinite) => NAN,
-                _ if zeros == (true, true) => NAN,
-                _ if self.class == Infinite || zeros.1 => infinite,
-                _ if other.class == Infinite => product,
-                _ => Real { negative: product.negative, ..self.over(other) },
+            let (a, b) = (self.stand_in(), other.stand_in());
+            let (rough, exact): (f64, fn(Real, Real) -> Real) = match op {
+                _ if a.is_nan() || b.is_nan() => return if a.is_nan() { self } else { other },
+                BinOp::Add => (a + b, Real::plus),
+                BinOp::Sub => return self.eval(BinOp::Add, other.negated()),
+                BinOp::Mul => (a * b, Real::times),
+                _ => (a / b, Real::over),
+            };
+            match rough {
+                _ if rough.is_finite() && b.is_finite() => exact(self, other),
+                // Processors differ in the sign that they give a new NaN.
+                _ if rough.is_nan() => Real { class: Class::NotANumber, ..Real::from_integer(0) },
+                _ => Real::unpack(rough.to_bits().into(), Width::F64),
             }
         }
 
         /// Nothing is less than, equal to or greater than a NaN.
         pub fn compare(self, cond: Cond, other: Real) -> bool {
-            let difference = self.eval(BinOp::Sub, other);
-            match (self.class, other.class, difference.class) {
-                (Class::NotANumber, ..) | (_, Class::NotANumber, _) => cond == Cond::Ne,
-                (.., class) if class == Class::NotANumber || difference.is_zero() => {
-                    cond.holds(Ordering::Equal)
-                }
-                _ => {
-                    cond.holds(if difference.negative { Ordering::Less } else { Ordering::Greater })
-                }
-            }
+            let [a, b, gap] = [self, other, self.eval(BinOp::Sub, other)].map(Real::stand_in);
+            let order = if gap.is_nan() { a.partial_cmp(&b) } else { gap.partial_cmp(&0.0) };
+            order.map_or(cond == Cond::Ne, |order| cond.holds(order))
         }
 
-        fn is_zero(self) -> bool {
-            self.class == Class::Finite && self.digits == 0
+        /// Zero, one, infinity or NaN, with the right sign. Rust knows what those do to each other.
+        fn stand_in(self) -> f64 {
+            let size = [self.digits.min(1) as f64, f64::INFINITY, f64::NAN][self.class as usize];
+            if self.negative { -size } else { size }
         }
 
-        fn len(self) -> i32 {
-            128 - self.digits.leading_zeros() as i32
+        /// The power of two that lies just above the first digit.
+        fn top(self) -> i32 {
+            self.exponent + 128 - self.digits.leading_zeros() as i32
         }
 
         /// The digits when the last place is `2^exponent`.
         fn digits_at(self, exponent: i32) -> u128 {
-            let dropped = (exponent - self.exponent).max(0) as u32;
-            let kept = self.digits.unbounded_shr(dropped);
-            kept.unbounded_shl((self.exponent - exponent).max(0) as u32)
-                | u128::from(kept.unbounded_shl(dropped) != self.digits)
+            let kept = shifted(self.digits, self.exponent - exponent);
+            kept | u128::from(shifted(kept, exponent - self.exponent) != self.digits)
         }
 
         fn plus(self, other: Real) -> Real {
-            let exponent = (self.exponent + self.len()).max(other.exponent + other.len()) - 125;
-            let signed =
-                |real: Real| real.digits_at(exponent) as i128 * if real.negative { -1 } else { 1 };
+            let last = self.top().max(other.top()) - 125;
+            let signed = |it: Real| it.digits_at(last) as i128 * if it.negative { -1 } else { 1 };
             let sum = signed(self) + signed(other);
-            Real {
-                exponent,
-                negative: sum < 0 || self.negative && other.negative,
-                ..Real::from_integer(sum)
-            }
+            Real::new(sum < 0 || self.negative && other.negative, sum.unsigned_abs(), last)
+        }
+
+        fn times(self, other: Real) -> Real {
+            let exponent = self.exponent + other.exponent;
+            Real::new(self.negative != other.negative, self.digits * other.digits, exponent)
         }
 
         /// Long division in two steps, since one would give too few digits to round by.
         fn over(self, other: Real) -> Real {
-            let (top, bottom) =
-                (self.exponent + self.len() - 128, other.exponent + other.len() - 64);
+            let (top, bottom) = (self.top() - 128, other.top() - 64);
             let (dividend, divisor) = (self.digits_at(top), other.digits_at(bottom));
             let rest = (dividend % divisor) << 32;
-            let digits = (dividend / divisor) << 32
-                | (rest / divisor)
-                | u128::from(!rest.is_multiple_of(divisor));
-            Real { digits, exponent: top - bottom - 32, ..ZERO }
+            let low = (rest / divisor) | u128::from(!rest.is_multiple_of(divisor));
+            let digits = (dividend / divisor) << 32 | low;
+            Real::new(self.negative != other.negative, digits, top - bottom - 32)
         }
     }
 
-    /// `digits / 2^places`, rounded to the nearest, or else to the even.
-    fn rounded(digits: u128, places: i32) -> u128 {
-        if places <= 0 {
-            return digits.unbounded_shl(-places as u32);
-        }
-        let halves = digits.unbounded_shr(places as u32 - 1);
-        let is_above_half = halves.unbounded_shl(places as u32 - 1) != digits;
-        (halves >> 1) + (halves & 1 & (halves >> 1 | u128::from(is_above_half)))
+    /// `digits * 2^places`, without whatever falls off either end.
+    fn shifted(digits: u128, places: i32) -> u128 {
+        digits.unbounded_shl(places.max(0) as u32).unbounded_shr(-places.min(0) as u32)
     }
 }
 
@@ -1125,7 +1057,7 @@ pub mod types {
     pub struct Type(u32);
 
     /// Spelling, width and signedness. Integers go up by rank, with the unsigned after the signed.
-#[rustfmt::skip]
+    #[rustfmt::skip]
     const BASIC: [(&str, Width, bool); 16] = [
         ("void", Width::I8, false),      ("_Bool", Width::I8, false), ("char", Width::I8, true),
         ("signed char", Width::I8, true), ("unsigned char", Width::I8, false),
