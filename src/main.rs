@@ -818,13 +818,10 @@ pub mod arith {
     pub enum UnOp {
         Neg,
         Not,
-        /// Only for floats.
+        // Only for floats.
         Sqrt,
-        /// From one width to the instruction's. An integer is extended to all 64 bits.
-        Convert {
-            from: Width,
-            signed: bool,
-        },
+        // From one width to the instruction's. An integer is extended to all 64 bits.
+        Convert { from: Width, signed: bool },
     }
 
     impl UnOp {
@@ -840,8 +837,7 @@ pub mod arith {
 
     impl BinOp {
         pub fn commutes(self) -> bool {
-            use BinOp::*;
-            matches!(self, Add | Mul | And | Or | Xor)
+            matches!(self, BinOp::Add | BinOp::Mul | BinOp::And | BinOp::Or | BinOp::Xor)
         }
 
         /// What the machine would compute, sign-extended; `None` where it would trap. Everything
@@ -867,9 +863,8 @@ pub mod arith {
                 Shl => a << count,
                 Shr => a >> count,
                 UShr => (ua >> count) as i64,
-                Compare(cond) => {
-                    cond.holds(if cond.is_unsigned() { ua.cmp(&ub) } else { a.cmp(&b) }).into()
-                }
+                Compare(cond) if cond.is_unsigned() => cond.holds(ua.cmp(&ub)).into(),
+                Compare(cond) => cond.holds(a.cmp(&b)).into(),
             };
             Some(width.extend(value, true))
         }
@@ -1049,7 +1044,7 @@ pub mod real {
 /// Each distinct type is stored once and known by a number, so equal types are equal numbers.
 pub mod types {
     use crate::{arith::*, names::*};
-    use std::sync::Arc;
+    use {Length::*, std::sync::Arc};
 
     /// An index into `Types`, with `const` and `volatile` in its two low bits, and in the top five
     /// any alignment that was asked for.
@@ -1210,7 +1205,7 @@ pub mod types {
         /// Whether any member, at any depth, is read-only.
         pub has_const: bool,
         /// As in `Types::weights`, for going through the members of one that fits in registers.
-        pub weight: u32,
+        pub weight: u64,
     }
 
     #[derive(Clone, Copy)]
@@ -1244,7 +1239,7 @@ pub mod types {
         /// The derived types, which are numbered after the basic ones.
         shapes: Vec<Shape>,
         /// For each, how much work it is to go through its parts. Sharing can make that enormous.
-        weights: Vec<u32>,
+        weights: Vec<u64>,
         known: FastMap<Shape, Type>,
     }
 
@@ -1257,19 +1252,17 @@ pub mod types {
             if let Some(&ty) = self.known.get(&shape) {
                 return ty;
             }
+            let weight = |&ty: &Type| self.weight(ty);
             self.weights.push(match &shape {
-                Shape::Pointer(inner) | Shape::Array(inner, _) => 20 + self.weight(*inner),
-                Shape::Function(it) => it
-                    .params
-                    .iter()
-                    .fold(self.weight(it.result), |sum, &ty| sum.saturating_add(self.weight(ty))),
+                Shape::Pointer(inner) | Shape::Array(inner, _) => 20 + weight(inner),
+                Shape::Function(it) => it.params.iter().chain([&it.result]).map(weight).sum(),
                 _ => 1,
             });
             self.shapes.push(shape.clone());
             *self.known.entry(shape).or_insert(Type::at(BASIC.len() + self.shapes.len() - 1))
         }
 
-        pub fn weight(&self, ty: Type) -> u32 {
+        pub fn weight(&self, ty: Type) -> u64 {
             ty.index().checked_sub(BASIC.len()).map_or(1, |index| self.weights[index])
         }
 
@@ -1278,7 +1271,7 @@ pub mod types {
         }
 
         pub fn array_of(&mut self, ty: Type, count: u64) -> Type {
-            self.intern(Shape::Array(ty, Length::Fixed(count)))
+            self.intern(Shape::Array(ty, Fixed(count)))
         }
 
         pub fn new_record(&mut self, spelling: String, is_union: bool) -> Type {
@@ -1288,16 +1281,14 @@ pub mod types {
 
         /// An array of unknown length, given one.
         pub fn with_length(&mut self, array: Type, count: u64) -> Type {
-            let Shape::Array(element, Length::Unknown) = *self.shape(array) else { return array };
+            let Shape::Array(element, Unknown) = *self.shape(array) else { return array };
             Type(self.array_of(element, count).0 | array.0 & Type::ALIGNMENT)
         }
 
         /// To qualify an array is to qualify its elements.
-        pub fn qualify(&mut self, ty: Type, qualifiers: u32) -> Type {
-            let &Shape::Array(inner, length) = self.shape(ty) else {
-                return Type(ty.0 | qualifiers);
-            };
-            let shape = Shape::Array(self.qualify(inner, qualifiers), length);
+        pub fn qualify(&mut self, ty: Type, added: u32) -> Type {
+            let Shape::Array(inner, length) = *self.shape(ty) else { return Type(ty.0 | added) };
+            let shape = Shape::Array(self.qualify(inner, added), length);
             Type(self.intern(shape).0 | ty.0 & Type::ALIGNMENT)
         }
 
@@ -1339,9 +1330,8 @@ pub mod types {
 
         /// Whether this is an array whose size is worked out while the program runs.
         pub fn is_variable(&self, ty: Type) -> bool {
-            let Shape::Array(element, length) = *self.shape(ty) else { return false };
-            matches!(length, Length::Variable(_))
-                || length != Length::Unknown && self.is_variable(element)
+            let Shape::Array(of, length) = *self.shape(ty) else { return false };
+            matches!(length, Variable(_)) || length != Unknown && self.is_variable(of)
         }
 
         pub fn has_const(&self, ty: Type) -> bool {
@@ -1352,7 +1342,7 @@ pub mod types {
         /// The size in bytes, if it is known while compiling.
         pub fn size(&self, ty: Type) -> Option<u64> {
             match *self.shape(ty) {
-                Shape::Array(inner, Length::Fixed(count)) => self.size(inner)?.checked_mul(count),
+                Shape::Array(inner, Fixed(count)) => self.size(inner)?.checked_mul(count),
                 Shape::Record(index) => self.records[index].size,
                 _ => self.is_scalar(ty).then(|| ty.width().bytes()),
             }
@@ -1375,13 +1365,13 @@ pub mod types {
 
         /// Whether two types may describe the same thing, though one may say more than the other.
         pub fn compatible(&self, a: Type, b: Type) -> bool {
-            use {Length::Fixed, Shape::*};
+            use Shape::*;
             match (self.shape(a), self.shape(b)) {
                 _ if a.qualifiers() != b.qualifiers() => false,
                 _ if a.plain() == b.plain() => true,
                 (Array(_, Fixed(m)), Array(_, Fixed(n))) if m != n => false,
                 (&Pointer(a), &Pointer(b)) | (&Array(a, _), &Array(b, _)) => self.compatible(a, b),
-                (Function(a), Function(b)) => a.is_variadic == b.is_variadic && self.agree(a, b),
+                (Function(a), Function(b)) => self.agree(a, b),
                 _ => false,
             }
         }
@@ -1393,7 +1383,7 @@ pub mod types {
             } else {
                 a.params.iter().chain(&b.params).all(|&param| param == param.as_argument())
             };
-            params_agree && self.compatible(a.result, b.result)
+            params_agree && a.is_variadic == b.is_variadic && self.compatible(a.result, b.result)
         }
 
         /// As C spells it: from the missing name outwards.
@@ -1403,30 +1393,27 @@ pub mod types {
 
         fn spell_around(&self, ty: Type, inner: &str) -> String {
             let words = ["", "const ", "volatile ", "const volatile "][ty.qualifiers() as usize];
-            let (next, suffix) = match self.shape(ty) {
+            let [open, close] = if inner.starts_with('*') { ["(", ")"] } else { ["", ""] };
+            let held = format!("{open}{}{close}", inner.trim_end());
+            let around = |next: Type, suffix: &str| self.spell_around(next, &(held + suffix));
+            match self.shape(ty) {
                 // Typedefs can double a spelling's length with each line.
-                _ if inner.len() > 1000 => return format!("... {inner}"),
-                Shape::Basic => return format!("{words}{} {inner}", BASIC[ty.index()].0),
-                &Shape::Record(at) => {
-                    return format!("{words}{} {inner}", self.records[at].spelling);
-                }
-                &Shape::Pointer(to) => return self.spell_around(to, &format!("*{words}{inner}")),
-                &Shape::Array(element, Length::Fixed(count)) => (element, format!("[{count}]")),
-                &Shape::Array(element, _) => (element, "[]".into()),
-                Shape::Function(it) => (it.result, format!("({})", self.spell_params(it))),
-            };
-            let inner =
-                if inner.starts_with('*') { &format!("({})", inner.trim_end()) } else { inner };
-            self.spell_around(next, &format!("{inner}{suffix}"))
+                _ if inner.len() > 1000 => format!("... {inner}"),
+                Shape::Basic => format!("{words}{} {inner}", BASIC[ty.index()].0),
+                &Shape::Record(at) => format!("{words}{} {inner}", self.records[at].spelling),
+                &Shape::Pointer(to) => self.spell_around(to, &format!("*{words}{inner}")),
+                &Shape::Array(element, Fixed(count)) => around(element, &format!("[{count}]")),
+                &Shape::Array(element, _) => around(element, "[]"),
+                Shape::Function(it) => around(it.result, &format!("({})", self.spell_params(it))),
+            }
         }
 
-        fn spell_params(&self, signature: &Signature) -> String {
-            let more = |all: String, &ty| {
-                if all.len() > 1000 { all } else { all + ", " + &self.spell(ty) }
-            };
-            let all = signature.params.iter().fold(String::new(), more);
-            let all = all.get(2..).unwrap_or(if signature.is_prototype { "void" } else { "" });
-            format!("{all}{}", if signature.is_variadic { ", ..." } else { "" })
+        fn spell_params(&self, it: &Signature) -> String {
+            let add = |all: String, &ty| all + ", " + &self.spell(ty);
+            let more = |all: String, ty| if all.len() > 1000 { all } else { add(all, ty) };
+            let all = it.params.iter().fold(String::new(), more);
+            let all = all.get(2..).unwrap_or(if it.is_prototype { "void" } else { "" });
+            format!("{all}{}", if it.is_variadic { ", ..." } else { "" })
         }
     }
 }
@@ -1469,12 +1456,9 @@ pub mod ast {
     index!(LocalId, Local, locals);
     index!(GlobalId, Global, globals);
 
-    /// A run of children, kept in `Ast::lists`.
+    /// A run of children in `Ast::lists`: where it starts, and where it ends.
     #[derive(Clone, Copy, Debug, Default)]
-    pub struct List {
-        start: u32,
-        len: u32,
-    }
+    pub struct List(u32, u32);
 
     #[derive(Clone, Copy, Debug)]
     pub struct Node {
@@ -1515,8 +1499,7 @@ pub mod ast {
         // Takes room on the stack: just under the array `below`, or else under the frame.
         Allocate { size: NodeId, below: Option<LocalId> },
 
-        // The rest are statements. A local comes into being with no value; an object is set to
-        // zero.
+        // The rest are statements. A local comes into being with no value; an object is zeroed.
         Declare(LocalId),
         Clear(NodeId),
         Block(List),
@@ -1586,15 +1569,6 @@ pub mod ast {
         pub pointers: std::collections::BTreeMap<usize, GlobalId>,
     }
 
-    /// Whether a function takes more of the stack as it runs, and whether it can give any back.
-    #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-    pub enum StackUse {
-        #[default]
-        Fixed,
-        Arrays,
-        Alloca,
-    }
-
     /// A function with its body.
     #[derive(Default)]
     pub struct Definition {
@@ -1605,7 +1579,9 @@ pub mod ast {
         /// The first of its nodes. The last is `body`.
         pub first_node: NodeId,
         pub labels: u32,
-        pub stack: StackUse,
+        /// Whether it takes more of the stack as it runs. Only arrays give their room back.
+        pub has_arrays: bool,
+        pub calls_alloca: bool,
         pub calls_setjmp: bool,
         /// Where its closing brace is.
         pub end: Pos,
@@ -1615,7 +1591,6 @@ pub mod ast {
     pub struct Ast {
         pub nodes: Vec<Node>,
         pub types: Types,
-
         lists: Vec<NodeId>,
         /// The locals of the function that is being parsed.
         pub locals: Vec<Local>,
@@ -1689,11 +1664,11 @@ pub mod ast {
 
         pub fn add_list(&mut self, children: &[NodeId]) -> List {
             self.lists.extend(children);
-            List { start: (self.lists.len() - children.len()) as u32, len: children.len() as u32 }
+            List((self.lists.len() - children.len()) as u32, self.lists.len() as u32)
         }
 
-        pub fn list(&self, list: List) -> &[NodeId] {
-            &self.lists[list.start as usize..][..list.len as usize]
+        pub fn list(&self, List(start, end): List) -> &[NodeId] {
+            &self.lists[start as usize..end as usize]
         }
 
         pub fn block(&mut self, children: &[NodeId], pos: Pos) -> NodeId {
@@ -1718,17 +1693,13 @@ pub mod ast {
 pub mod constant {
     use crate::{arith::*, ast::*, real::*, source::*, types::*};
 
-    /// A number, or a number of bytes past a global whose address only the linker knows.
-    #[derive(Clone, Copy)]
-    pub struct Constant {
-        pub base: Option<GlobalId>,
-        pub value: i64,
-    }
+    /// A global, whose address only the linker knows, and a number of bytes past it. Or just a number.
+    pub type Constant = (Option<GlobalId>, i64);
 
     impl Ast {
         /// The value of a constant that does not depend on an address.
         pub fn known(&self, node: NodeId) -> Option<i64> {
-            self.constant(node).filter(|it| it.base.is_none()).map(|it| it.value)
+            self.constant(node).and_then(|(base, value)| base.is_none().then_some(value))
         }
 
         /// Operations on floating constants are worked out as they are built, so each is one node.
@@ -1739,7 +1710,7 @@ pub mod constant {
 
         /// Only a weak global can be at the null address.
         pub fn known_truth(&self, node: NodeId) -> Option<bool> {
-            let Constant { base, value } = self.constant(node)?;
+            let (base, value) = self.constant(node)?;
             base.map_or(Some(value != 0), |id| (!self[id].is_weak).then_some(true))
         }
 
@@ -1750,23 +1721,20 @@ pub mod constant {
 
         pub fn constant(&self, node: NodeId) -> Option<Constant> {
             let (ty, truth) = (self.ty(node), |node: NodeId| self.known_truth(node));
-            let number = |value: i64| Constant { base: None, value };
-            let Constant { base, value } = match self[node].kind {
-                Kind::Number(value) => number(value),
+            let (base, value) = match self[node].kind {
+                Kind::Number(value) => (None, value),
                 Kind::Address(object) => self.constant_address(object)?,
                 Kind::Cast(inner) if ty != Type::VOID && !ty.is_float() => self.constant(inner)?,
-                Kind::Unary(op, operand) => number(op.eval(self.known(operand)?)),
-                _ if let Some((tested, when)) = self.zero_test(node) => {
-                    number((truth(tested)? == when).into())
-                }
+                Kind::Unary(op, operand) => (None, op.eval(self.known(operand)?)),
+                _ if let Some((it, is)) = self.zero_test(node) => (None, (truth(it)? == is).into()),
                 Kind::Binary(op, lhs, rhs) => self.combine(op, lhs, rhs)?,
-                Kind::And(lhs, rhs) => number((truth(lhs)? && truth(rhs)?).into()),
-                Kind::Or(lhs, rhs) => number((truth(lhs)? || truth(rhs)?).into()),
+                Kind::And(lhs, rhs) => (None, (truth(lhs)? && truth(rhs)?).into()),
+                Kind::Or(lhs, rhs) => (None, (truth(lhs)? || truth(rhs)?).into()),
                 Kind::If(cond, yes, no) => self.constant(if truth(cond)? { yes } else { no })?,
                 _ => return None,
             };
             let value = ty.width().extend(value, ty.is_signed());
-            (base.is_none() || ty.width() == Width::I64).then_some(Constant { base, value })
+            (base.is_none() || ty.width() == Width::I64).then_some((base, value))
         }
 
         /// For `x != 0` or `x == 0`: `x`, and the truth of it that makes the whole true.
@@ -1777,26 +1745,24 @@ pub mod constant {
         }
 
         pub fn constant_address(&self, object: NodeId) -> Option<Constant> {
+            let moved = |(base, at): Constant, by: u64| (base, at.wrapping_add_unsigned(by));
             match self[object].kind {
-                Kind::Global(id) => Some(Constant { base: Some(id), value: 0 }),
+                Kind::Global(id) => Some((Some(id), 0)),
                 Kind::Deref(pointer) => self.constant(pointer),
-                Kind::Member(whole, offset) => {
-                    let Constant { base, value } = self.constant_address(whole)?;
-                    Some(Constant { base, value: value.wrapping_add(offset as i64) })
-                }
+                Kind::Member(whole, offset) => Some(moved(self.constant_address(whole)?, offset)),
                 _ => None,
             }
         }
 
         fn combine(&self, op: BinOp, lhs: NodeId, rhs: NodeId) -> Option<Constant> {
-            let (left, right) = (self.constant(lhs)?, self.constant(rhs)?);
-            let base = match (op, left.base, right.base) {
+            let ((base, left), (other, right)) = (self.constant(lhs)?, self.constant(rhs)?);
+            let base = match (op, base, other) {
                 (BinOp::Sub, a, b) if a == b => None,
                 (BinOp::Add | BinOp::Sub, base, None) | (BinOp::Add, None, base) => base,
                 (_, None, None) => None,
                 _ => return None,
             };
-            Some(Constant { base, value: op.eval(self.ty(lhs).width(), left.value, right.value)? })
+            Some((base, op.eval(self.ty(lhs).width(), left, right)?))
         }
     }
 }
@@ -1811,6 +1777,9 @@ pub mod check {
     /// Instructions reach no further than 2 GiB, and an offset within an object adds to that.
     pub const MAX_OBJECT_SIZE: u64 = 1 << 30;
 
+    /// The left and the right operand.
+    type Pair = [NodeId; 2];
+
     /// Messages.
     impl Ast {
         /// An error in which each `{}` stands for the next of `types`.
@@ -1819,9 +1788,18 @@ pub mod check {
             fail(pos, types.iter().fold(message.into(), fill))
         }
 
+        pub fn allow(&self, holds: bool, pos: Pos, message: &str, types: &[Type]) -> Result<()> {
+            if holds { Ok(()) } else { self.wrong(pos, message, types) }
+        }
+
         /// Unless it `holds`, an error about the type of `node`.
         pub fn require(&self, holds: bool, node: NodeId, message: &str) -> Result<()> {
-            if holds { Ok(()) } else { self.wrong(self[node].pos, message, &[self[node].ty]) }
+            self.allow(holds, self[node].pos, message, &[self[node].ty])
+        }
+
+        /// What was `found`, or else an error about `ty`.
+        pub fn need<T>(&self, found: Option<T>, pos: Pos, message: &str, ty: Type) -> Result<T> {
+            found.map_or_else(|| self.wrong(pos, message, &[ty]), Ok)
         }
 
         pub fn quote(&self, ty: Type) -> String {
@@ -1849,20 +1827,19 @@ pub mod check {
 
         /// What a scalar within a const global starts as. gcc lets other globals use that.
         fn first_value(&mut self, node: NodeId) -> Option<NodeId> {
-            let (place, ty, pos) = (self.constant_address(node)?, self.ty(node), self[node].pos);
-            let (global, at) = (&self[place.base?], usize::try_from(place.value).ok()?);
-            let (size, room) = (self.types.size(ty)?, self.types.size(global.ty)?);
-            let is_known = !global.is_weak && !global.data.bytes.is_empty();
-            if !is_known || !self.is_read_only(global) || at as u64 + size > room {
+            let ((base, at), Node { ty, pos, .. }) = (self.constant_address(node)?, self[node]);
+            let (ty, at, size) = (ty.plain(), usize::try_from(at).ok()?, self.types.size(ty)?);
+            let is_known = |it: &&Global| !it.is_weak && !it.data.bytes.is_empty();
+            let it = Some(&self[base?]).filter(is_known).filter(|it| self.is_read_only(it))?;
+            if at as u64 + size > self.types.size(it.ty)? {
                 return None;
             }
-            let bytes = global.data.bytes.iter().skip(at).take(size as usize);
-            let bits = bytes.rev().fold(0, |bits, &byte| bits << 8 | u128::from(byte));
-            Some(match global.data.pointers.get(&at) {
+            let bytes = it.data.bytes.iter().skip(at).take(size as usize);
+            let bits = bytes.rfold(0, |bits, &byte| bits << 8 | u128::from(byte));
+            Some(match it.data.pointers.get(&at).copied().map(|target| self.global(target, pos)) {
                 None if ty.is_float() => self.real(Real::unpack(bits, ty.width()), ty, pos),
                 None => self.number(bits as i64, ty, pos),
-                Some(&target) => {
-                    let target = self.global(target, pos);
+                Some(target) => {
                     let part = self.add(Kind::Member(target, bits as u64), Type::CHAR, pos);
                     self.add(Kind::Address(part), ty, pos)
                 }
@@ -1903,13 +1880,13 @@ pub mod check {
 
         pub fn deref(&mut self, node: NodeId, pos: Pos) -> Result<NodeId> {
             let node = self.rvalue(node)?;
-            let ty = self.types.pointee(self.ty(node));
-            self.require(ty.is_some(), node, "a pointer is needed here, not {}")?;
-            Ok(self.add(Kind::Deref(node), ty.unwrap_or_default(), pos))
+            let Node { ty, pos: at, .. } = self[node];
+            let to =
+                self.need(self.types.pointee(ty), at, "a pointer is needed here, not {}", ty)?;
+            Ok(self.add(Kind::Deref(node), to, pos))
         }
 
-        /// `node.name`, through any anonymous members on the way; `None` if there is no such
-        /// member.
+        /// `node.name`, through any anonymous members on the way, if there is such a member.
         pub fn member(&mut self, node: NodeId, name: Name, pos: Pos) -> Option<NodeId> {
             let record = self.types.record(self[node].ty)?;
             let member = record.members[*record.by_name.get(&name)?];
@@ -1919,8 +1896,7 @@ pub mod check {
         }
 
         pub fn known_size(&self, ty: Type, pos: Pos) -> Result<u64> {
-            let unknown = || self.wrong(pos, "the size of {} is not known", &[ty]);
-            self.types.size(ty).map_or_else(unknown, Ok)
+            self.need(self.types.size(ty), pos, "the size of {} is not known", ty)
         }
 
         /// The size as an expression, since a variable-length array's is worked out as it runs.
@@ -1938,10 +1914,12 @@ pub mod check {
 
         /// Checks that there can be a variable of this type.
         pub fn object(&self, ty: Type, pos: Pos) -> Result<()> {
-            if self.known_size(ty, pos)? <= MAX_OBJECT_SIZE {
-                return Ok(());
-            }
-            self.wrong(pos, "{} is larger than the limit of 1 GiB", &[ty])
+            let fits = self.known_size(ty, pos)? <= MAX_OBJECT_SIZE;
+            self.allow(fits, pos, "{} is larger than the limit of 1 GiB", &[ty])
+        }
+
+        pub fn returnable(&self, ty: Type, pos: Pos) -> Result<()> {
+            if ty == Type::VOID { Ok(()) } else { self.object(ty, pos) }
         }
 
         pub fn passable(&self, ty: Type, pos: Pos) -> Result<()> {
@@ -1950,10 +1928,9 @@ pub mod check {
         }
 
         pub fn fit_on_stack(&self, types: impl Iterator<Item = Type>, pos: Pos) -> Result<()> {
-            let total: u64 =
-                types.map(|ty| self.types.size(ty).unwrap_or(0) + self.types.align(ty)).sum();
+            let sizes = types.map(|ty| self.types.size(ty).unwrap_or(0) + self.types.align(ty));
             let message = "this needs more than the limit of 1 GiB of stack";
-            ensure(total <= MAX_OBJECT_SIZE, pos, message)
+            ensure(sizes.sum::<u64>() <= MAX_OBJECT_SIZE, pos, message)
         }
     }
 
@@ -1961,34 +1938,27 @@ pub mod check {
     impl Ast {
         /// A bit-field that fits in an `int` is promoted to one, whatever its declared type.
         pub fn promoted(&self, node: NodeId) -> Type {
-            let ty = self.ty(node);
             match self[node].kind {
-                Kind::BitField(_, Bits { width: 32, .. }) if !ty.is_signed() => {
-                    Type::INT.unsigned()
-                }
-                Kind::BitField(_, Bits { width: ..=32, .. }) => Type::INT,
+                Kind::BitField(_, Bits { width: ..32, .. }) => Type::INT,
+                Kind::BitField(_, Bits { width: 32, .. }) if self.ty(node).is_signed() => Type::INT,
+                Kind::BitField(_, Bits { width: 32, .. }) => Type::INT.unsigned(),
                 Kind::Assign(inner, _) | Kind::Comma(_, inner) => self.promoted(inner),
                 Kind::Update { target, .. } => self.promoted(target),
-                _ => ty.promoted(),
+                _ => self.ty(node).promoted(),
             }
         }
 
         /// Converts, without asking whether that is allowed. A constant is converted at once.
         pub fn convert(&mut self, node: NodeId, to: Type) -> NodeId {
             let (Node { kind, ty, pos }, to) = (self[node], to.plain());
-
-            let integer = || self.known(node).map(|value| Real::from_integer(ty.exact(value)));
-            match (kind, self.known_real(node)) {
+            let whole = if to.is_float() && !ty.is_float() { self.known(node) } else { None };
+            match (kind, self.known_real(node), whole) {
                 _ if ty.plain() == to => node,
                 _ if to == Type::BOOL => self.against_zero(Cond::Ne, node, to),
-                (_, real)
-                    if to.is_float()
-                        && let Some(value) = real.or_else(integer) =>
-                {
-                    self.real(value, to, pos)
-                }
-                (_, Some(real)) if to.is_integer() => self.number(real.to_integer(), to, pos),
-                (Kind::Number(value), _) if to != Type::VOID => self.number(value, to, pos),
+                (.., Some(whole)) => self.real(Real::from_integer(ty.exact(whole)), to, pos),
+                (_, Some(real), _) if to.is_float() => self.real(real, to, pos),
+                (_, Some(real), _) if to.is_integer() => self.number(real.to_integer(), to, pos),
+                (Kind::Number(value), ..) if to != Type::VOID => self.number(value, to, pos),
                 _ => self.add(Kind::Cast(node), to, pos),
             }
         }
@@ -1999,9 +1969,8 @@ pub mod check {
             let both @ [from, to] = [self.ty(node), to.plain()];
             let are_words = both.iter().all(|&ty| self.types.is_scalar(ty) && !ty.is_float());
             let are_numbers = from.is_arithmetic() && to.is_arithmetic();
-            if !(are_words || are_numbers || to == from || to == Type::VOID) {
-                return self.wrong(pos, "cannot cast {} to {}", &both);
-            }
+            let is_allowed = are_words || are_numbers || to == from || to == Type::VOID;
+            self.allow(is_allowed, pos, "cannot cast {} to {}", &both)?;
             let node = self.convert(node, to);
             let is_plain = !self.is_lvalue(node) && self.promoted(node) == to.promoted();
             Ok(if is_plain { node } else { self.add(Kind::Cast(node), to, pos) })
@@ -2011,16 +1980,14 @@ pub mod check {
         pub fn coerce(&mut self, node: NodeId, to: Type) -> Result<NodeId> {
             let node = self.rvalue(node)?;
             let (from, to) = (self.ty(node), to.plain());
-            let is_allowed = match (self.types.pointee(from), self.types.pointee(to)) {
+            let may = match (self.types.pointee(from), self.types.pointee(to)) {
                 _ if from == to => to != Type::VOID,
                 (Some(from), Some(to)) => self.may_mix(from, to),
                 (Some(_), None) => to == Type::BOOL,
                 (None, Some(_)) => self.is_null(node),
                 (None, None) => from.is_arithmetic() && to.is_arithmetic(),
             };
-            if !is_allowed {
-                return self.wrong(self[node].pos, "cannot convert {} to {}", &[self[node].ty, to]);
-            }
+            self.allow(may, self[node].pos, "cannot convert {} to {}", &[self[node].ty, to])?;
             Ok(self.convert(node, to))
         }
 
@@ -2071,9 +2038,8 @@ pub mod check {
 
     /// Operators.
     impl Ast {
-        /// Floating constants are worked out here, so that each is rounded just as the machine
-        /// would.
-        fn operation(&mut self, op: BinOp, [lhs, rhs]: [NodeId; 2], ty: Type, pos: Pos) -> NodeId {
+        /// Floating constants are worked out here, each rounded just as the machine would.
+        fn operation(&mut self, op: BinOp, [lhs, rhs]: Pair, ty: Type, pos: Pos) -> NodeId {
             match (op, self.known_real(lhs).zip(self.known_real(rhs))) {
                 (BinOp::Compare(is), Some((a, b))) => self.number(a.compare(is, b).into(), ty, pos),
                 (_, Some((a, b))) => self.real(a.eval(op, b), ty, pos),
@@ -2101,19 +2067,15 @@ pub mod check {
             let [a, b] = [self.promoted(lhs), self.promoted(rhs)];
             let takes_floats = matches!(op, Add | Sub | Mul | Div | Compare(_));
             let fits = |ty: Type| ty.is_integer() || ty.is_float() && takes_floats;
+            let are_records = |types: &Types, x, y| types.record(x).and(types.record(y)).is_some();
             let ty = match (op, self.types.pointee(a), self.types.pointee(b)) {
                 (Shl | Shr, ..) if fits(a) && fits(b) => a,
                 _ if fits(a) && fits(b) => a.common(b),
                 (Add | Sub, Some(to), _) => return self.pointer_sum(op, [lhs, rhs], to, pos),
                 (Add, _, Some(to)) => return self.pointer_sum(op, [rhs, lhs], to, pos),
                 (Compare(_), ..) if let Some(ty) = self.common_pointer(lhs, rhs) => ty,
-                // gcc only warns of comparing other pointers. Two kinds of struct are surely a
-                // slip.
-                (Compare(_), Some(x), Some(y))
-                    if self.types.record(x).and(self.types.record(y)).is_none() =>
-                {
-                    a
-                }
+                // gcc only warns of comparing other pointers. Two kinds of struct are a slip.
+                (Compare(_), Some(x), Some(y)) if !are_records(&self.types, x, y) => a,
                 _ => return self.mismatch(lhs, rhs, pos),
             };
             let op = if ty.is_signed() || ty.is_float() { op } else { op.unsigned() };
@@ -2130,13 +2092,7 @@ pub mod check {
         }
 
         /// Pointer arithmetic counts in elements of type `to`; the machine counts in bytes.
-        fn pointer_sum(
-            &mut self,
-            op: BinOp,
-            sides: [NodeId; 2],
-            to: Type,
-            pos: Pos,
-        ) -> Result<NodeId> {
+        fn pointer_sum(&mut self, op: BinOp, sides: Pair, to: Type, pos: Pos) -> Result<NodeId> {
             let ([lhs, rhs], to) = (sides, self.types.unqualified(to));
             let size = self.size_of(if to == Type::VOID { Type::CHAR } else { to }, pos)?;
             if self.ty(rhs).is_integer() {
@@ -2184,13 +2140,11 @@ pub mod check {
 
         fn assignable(&self, target: NodeId, pos: Pos) -> Result<Type> {
             let (ty, types) = (self[target].ty, &self.types);
-            let message = "only a variable, an element or a member can be assigned to";
-            ensure(self.is_lvalue(target), pos, message)?;
-            let fault = match types.size(ty) {
-                _ if types.element(ty).is_some() => {
-                    "an array cannot be assigned to; copy its elements"
-                }
-                None => "cannot assign to {}",
+            let no_lvalue = "only a variable, an element or a member can be assigned to";
+            let fault = match types.shape(ty) {
+                _ if !self.is_lvalue(target) => no_lvalue,
+                Shape::Array(..) => "an array cannot be assigned to; copy its elements",
+                _ if types.size(ty).is_none() => "cannot assign to {}",
                 _ if types.has_const(ty) => "cannot assign to {}, which is read-only",
                 _ => return Ok(ty.plain()),
             };
@@ -2204,13 +2158,7 @@ pub mod check {
         }
 
         /// `target op= operand`. With `post`, its value is the target's old one.
-        pub fn update(
-            &mut self,
-            op: BinOp,
-            sides: [NodeId; 2],
-            post: bool,
-            pos: Pos,
-        ) -> Result<NodeId> {
+        pub fn update(&mut self, op: BinOp, sides: Pair, post: bool, pos: Pos) -> Result<NodeId> {
             let ([target, operand], ty) = (sides, self.assignable(sides[0], pos)?);
             let old = self.add(Kind::Old, ty, pos);
             let old = self.convert(old, self.promoted(target));
@@ -2220,26 +2168,20 @@ pub mod check {
 
         pub fn call(&mut self, callee: NodeId, mut args: Vec<NodeId>) -> Result<NodeId> {
             let (pos, callee) = (self[callee].pos, self.rvalue(callee)?);
-            let Some(signature) = self.signature_of(callee).cloned() else {
-                let message = "only a function can be called, not {}";
-                return self.wrong(pos, message, &[self[callee].ty]);
-            };
-            let (wanted, given) = (signature.params.len(), args.len());
-            if given < wanted || given > wanted && signature.is_prototype && !signature.is_variadic
-            {
+            let message = "only a function can be called, not {}";
+            let it = self.need(self.signature_of(callee), pos, message, self[callee].ty)?.clone();
+            let (wanted, given) = (it.params.len(), args.len());
+            if given < wanted || given > wanted && it.is_prototype && !it.is_variadic {
                 let fault = if given < wanted { "too few arguments" } else { "too many arguments" };
-                let message = format!("{fault}: the function takes {wanted}, and is given {given}");
-                return fail(pos, message);
+                fail(pos, format!("{fault}: the function takes {wanted}, and is given {given}"))?
             }
             for (at, arg) in args.iter_mut().enumerate() {
-                *arg = self.argument(*arg, signature.params.get(at).copied())?;
+                *arg = self.argument(*arg, it.params.get(at).copied())?;
             }
-            if signature.result != Type::VOID {
-                self.object(signature.result, pos)?;
-            }
+            self.returnable(it.result, pos)?;
             self.fit_on_stack(args.iter().map(|&arg| self.ty(arg)), pos)?;
             let args = self.add_list(&args);
-            Ok(self.add(Kind::Call(callee, args), signature.result, pos))
+            Ok(self.add(Kind::Call(callee, args), it.result, pos))
         }
 
         pub fn signature_of(&self, callee: NodeId) -> Option<&std::sync::Arc<Signature>> {
@@ -2304,10 +2246,8 @@ pub mod scope {
 
         pub fn leave(&mut self, mark: usize) {
             self.depth -= 1;
-            self.hidden
-                .drain(mark..)
-                .rev()
-                .for_each(|(name, old)| self.meanings[name.0 as usize] = old);
+            let hidden = self.hidden.drain(mark..);
+            hidden.rev().for_each(|(name, old)| self.meanings[name.0 as usize] = old);
         }
     }
 }
@@ -2368,7 +2308,7 @@ pub mod parse {
     const TOO_DEEP: &str = "this is nested more than 5000 levels deep";
 
     /// Typedefs and unions can double the size of a type with each line.
-    const MOST_WEIGHT: u32 = 200_000;
+    const MOST_WEIGHT: u64 = 200_000;
     const TOO_COMPLEX: &str = "this type has too many parts";
     const TOO_LONG: &str = "this statement has more than 250000 parts; split it up";
 
@@ -2955,7 +2895,7 @@ pub mod parse {
 
         fn alloca(p: &mut Parser, pos: Pos) -> Result<NodeId> {
             let size = assignment(p).and_then(|size| p.ast.coerce(size, Type::SIZE))?;
-            p.now.definition.stack = StackUse::Alloca;
+            p.now.definition.calls_alloca = true;
             let ty = p.ast.types.pointer_to(Type::VOID);
             Ok(p.ast.add(Kind::Allocate { size, below: None }, ty, pos))
         }
@@ -4250,7 +4190,7 @@ pub mod parse {
                     return Ok(data);
                 }
                 (_, Some(real), _) => (real.pack(ty.width()).to_le_bytes().into(), None),
-                (.., Some(constant)) => (constant.value.to_le_bytes().into(), constant.base),
+                (.., Some(constant)) => (constant.1.to_le_bytes().into(), constant.0),
                 _ => {
                     return fail(pos, "a global or static variable can only start with a constant");
                 }
@@ -4386,7 +4326,7 @@ pub mod parse {
             let (size, below) = (p.ast.size_of(ty, pos)?, p.now.arrays.last().copied());
             let room = p.ast.add(Kind::Allocate { size, below }, ty, pos);
             p.now.arrays.push(local);
-            p.now.definition.stack = p.now.definition.stack.max(StackUse::Arrays);
+            p.now.definition.has_arrays = true;
             let array = p.ast.local(local, pos);
             Ok(p.ast.stmt(Kind::Assign(array, room), pos))
         }
@@ -4487,9 +4427,7 @@ pub mod parse {
             let (global, first_node) = (link(p, it)?, NodeId(p.ast.nodes.len() as u32));
             define(p, global, it.name)?;
             let result = p.ast.result_of(global);
-            if result != Type::VOID {
-                p.ast.object(result, it.name.pos)?;
-            }
+            p.ast.returnable(result, it.name.pos)?;
             (p.now.result, p.now.name) = (Some(result), it.name.name);
             let (body, labels) = (p.scoped(body)?, close_labels(p)?);
             let mut locals = std::mem::take(&mut p.ast.locals);
@@ -5711,7 +5649,7 @@ pub mod gen_ir {
                         self.spots[index] = Spot::Memory(self.aligned(slot, local.ty));
                     }
                 }
-                let reuses_stack = definition.stack == StackUse::Arrays;
+                let reuses_stack = definition.has_arrays && !definition.calls_alloca;
                 self.now.floor = reuses_stack.then(|| self.temp(Type::SIZE, Op::GetStack));
             }
 

@@ -299,7 +299,7 @@ impl Lower<'_> {
 
     /// The global whose address `node` is.
     fn global_at(&self, node: NodeId) -> Option<GlobalId> {
-        self.ast.constant(node).filter(|constant| constant.value == 0)?.base
+        self.ast.constant(node).and_then(|(base, offset)| base.filter(|_| offset == 0))
     }
 
     fn refuse<T>(&self, what: &str) -> Result<T> {
