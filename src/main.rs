@@ -268,7 +268,7 @@ pub mod names {
         MAIN "main"  VA_LIST "__builtin_va_list"  VA_START "__builtin_va_start"
         VA_ARG "__builtin_va_arg"  VA_END "__builtin_va_end"  VA_COPY "__builtin_va_copy"
         OFFSETOF "__builtin_offsetof"  ALLOCA "__builtin_alloca"  EXPECT "__builtin_expect"
-        PLAIN_ALLOCA "alloca"  PLAIN_ASM "asm"  FUNC "__func__"
+        PLAIN_ALLOCA "alloca"  FUNC "__func__"
         SETJMP "setjmp"  BSD_SETJMP "_setjmp"  SIGSETJMP "sigsetjmp"  GLIBC_SETJMP "__sigsetjmp"
         GETCONTEXT "getcontext"  VFORK "vfork"
 
@@ -2560,8 +2560,6 @@ pub mod parse {
             if mark.name != QUESTION {
                 return Ok(cond);
             }
-            let message = "'?:' with no middle operand is not supported";
-            p.check(p.ahead().name != COLON, mark, message)?;
             let then = p.after(QUESTION, expr)?;
             let otherwise = p.after(COLON, conditional)?;
             p.ast.choice([cond, then, otherwise], mark.pos)
@@ -2736,7 +2734,6 @@ pub mod parse {
                 (_, LPAREN) => p.parenthesized(expr),
                 (_, GENERIC) => generic(p),
                 (_, FUNC) if p.now.result.is_some() => Ok(function_name(p)),
-                (_, AND_AND) => p.about(token, "the address of a label is not supported"),
                 (_, PLAIN_ALLOCA) if p.ahead().name == LPAREN => builtin(p),
                 (_, name) if (VA_START..=EXPECT).contains(&name) => with_lengths(p, builtin),
                 _ if token.is_identifier() => variable(p),
@@ -2752,11 +2749,7 @@ pub mod parse {
                 Some(Meaning::Global(global)) => Ok(p.ast.global(global, pos)),
                 Some(Meaning::Constant(value, ty)) => Ok(p.ast.number(value, ty, pos)),
                 Some(_) => p.about(token, "{} is a type, where a value is needed"),
-                None => {
-                    let is_gnu = p.names.bytes(name).starts_with(b"__builtin_");
-                    p.check(!is_gnu && name != PLAIN_ASM, token, "{} is not supported")?;
-                    p.unknown(token, "{} is not declared", p.scopes.visible().collect())
-                }
+                None => p.unknown(token, "{} is not declared", p.scopes.visible().collect()),
             }
         }
 
@@ -3018,10 +3011,6 @@ pub mod parse {
                 FOR => p.scoped(for_stmt),
                 SWITCH => p.scoped(switch_stmt),
                 BREAK | CONTINUE | GOTO | RETURN => jump_stmt(p),
-                ELSE => fail(
-                    pos,
-                    "this 'else' has no 'if'; is there a stray ';', or are braces missing?",
-                ),
                 ATTRIBUTE => attributes(p, &mut Default::default()).and_then(|()| stmt(p)),
                 SEMICOLON => p.expect(name).map(|()| p.ast.block(&[], pos)),
                 _ => {
@@ -3491,10 +3480,7 @@ pub mod parse {
         ///
         /// Declares each parameter in the current scope.
         pub fn params(p: &mut Parser) -> Result<(Signature, Vec<LocalId>)> {
-            let (_, first, is_prototype) = (p.next(), p.peek(), !p.is(RPAREN));
-            let is_bare = first.is_identifier() && matches!(p.ahead().name, COMMA | RPAREN);
-            let message = "{} is not the name of a type, and K&R parameter lists are not supported";
-            p.check(!is_bare || starts_type(p, first), first, message)?;
+            let is_prototype = p.expect(LPAREN).map(|()| !p.is(RPAREN))?;
             let (mut locals, mut is_variadic, mut has_more) = (Vec::new(), false, is_prototype);
             while has_more && !is_variadic {
                 locals.extend(p.nested(|p| param(p, locals.is_empty()))?);

@@ -8,6 +8,7 @@
 //! An error is first traced to its cause (`CAUSES`), then laid out (`excerpt`, `colour`), and then
 //! given a hint (`HINTS`). `suspect` finds the warnings, and `saved` checks a file's bytes.
 
+mod beyond;
 mod braces;
 pub mod colour;
 mod excerpt;
@@ -34,7 +35,8 @@ const MOST_NOTES: usize = 8;
 
 /// The parser reports where it got stuck. Each of these looks for a cause that lies elsewhere.
 type Diagnosis = fn(&Scene) -> Option<Box<Error>>;
-const CAUSES: &[Diagnosis] = &[pasted::diagnose, braces::diagnose, run_on::diagnose];
+const CAUSES: &[Diagnosis] =
+    &[pasted::diagnose, braces::diagnose, run_on::diagnose, beyond::diagnose];
 /// Each of these knows one kind of mistake, and the first that knows this one gives the hint.
 const HINTS: &[fn(&Scene) -> Option<String>] = &[
     habits::path_as_text,
