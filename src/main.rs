@@ -549,177 +549,6 @@ pub mod tokenize {
     }
 }
 
-/// What the spelling of a constant is worth. The parser and `#if` both ask.
-pub mod literal {
-    use crate::{real::*, tokenize::span};
-
-    /// An integer constant, with what its spelling says about its type.
-    pub struct Integer {
-        pub value: u64,
-        pub decimal: bool,
-        pub unsigned: bool,
-        pub longs: usize,
-    }
-
-    pub fn integer(text: &[u8]) -> Result<Integer, String> {
-        let (radix, rest) = match text {
-            [b'0', b'x' | b'X', rest @ ..] => (16, rest),
-            [b'0', b'b' | b'B', rest @ ..] => (2, rest),
-            [b'0', ..] => (8, text),
-            _ => (10, text),
-        };
-        let (digits, suffix) = rest.split_at(count_digits(rest, radix.max(10)));
-        let longs = match suffix {
-            [b'u' | b'U', longs @ ..] | [longs @ .., b'u' | b'U'] => longs,
-            _ => suffix,
-        };
-        if digits.is_empty() || !matches!(longs, b"" | b"l" | b"L" | b"ll" | b"LL") {
-            return Err(format!("'{}' is not a valid number", String::from_utf8_lossy(text)));
-        }
-        let value = digits_value(digits, radix)?;
-        Ok(Integer { value, decimal: radix == 10, unsigned: longs != suffix, longs: longs.len() })
-    }
-
-    fn digits_value(digits: &[u8], radix: u32) -> Result<u64, String> {
-        if let Some(&digit) = digits.get(count_digits(digits, radix)) {
-            return Err(format!("invalid digit '{}' in a base-{radix} constant", digit as char));
-        }
-        let value = u64::from_str_radix(&String::from_utf8_lossy(digits), radix);
-        value.map_err(|_| "this constant is too large for any integer type".into())
-    }
-
-    fn count_digits(text: &[u8], radix: u32) -> usize {
-        span(text, |byte| char::from(byte).is_digit(radix))
-    }
-
-    /// Whether a number is spelt as a floating-point one.
-    pub fn is_real(text: &[u8]) -> bool {
-        let marks = if matches!(text, [b'0', b'x' | b'X', ..]) { b".pP" } else { b".eE" };
-        text.iter().any(|byte| marks.contains(byte))
-    }
-
-    /// A floating constant, and its suffix in lower case.
-    pub fn real(text: &str) -> Option<(Real, Option<char>)> {
-        let text = text.to_ascii_lowercase();
-        let suffix = text.chars().last().filter(|last| matches!(last, 'f' | 'l'));
-        let text = &text[..text.len() - usize::from(suffix.is_some())];
-        let (radix, (number, exponent)) = match text.strip_prefix("0x") {
-            Some(hex) => (16, hex.split_once('p')?),
-            None => (10, text.split_once('e').unwrap_or((text, "0"))),
-        };
-        let (whole, fraction) = number.split_once('.').unwrap_or((number, ""));
-        let digits = whole.chars().chain(fraction.chars()).map(|digit| digit.to_digit(radix));
-        let (digits, places) = (digits.collect::<Option<Vec<u32>>>()?, fraction.len() as i32);
-        // Far enough out, every exponent gives zero or infinity.
-        let limit = 4 * digits.len() as i128 + 20_000;
-        let power = exponent.parse::<i128>().ok()?.clamp(-limit, limit) as i32;
-        let [twos, fives] = if radix == 16 { [power - 4 * places, 0] } else { [power - places; 2] };
-        (1..20_000).contains(&digits.len()).then(|| (scaled(&digits, radix, twos, fives), suffix))
-    }
-
-    /// `digits * 2^twos * 5^fives`, by schoolbook arithmetic on 32-bit limbs, the lowest first.
-    fn scaled(digits: &[u32], radix: u32, twos: i32, fives: i32) -> Real {
-        let mut limbs = Vec::new();
-        let steps = digits.iter().map(|&digit| (radix, digit)).chain((0..fives).map(|_| (5, 0)));
-        for (factor, mut carry) in steps {
-            for limb in &mut limbs {
-                (*limb, carry) = u32::carrying_mul(*limb, factor, carry);
-            }
-            limbs.extend((carry > 0).then_some(carry));
-        }
-        // Each division by five uses up less than three bits.
-        let (spare, mut inexact) = (4 + (-3 * fives).max(0) / 32, false);
-        limbs.splice(..0, (0..spare).map(|_| 0));
-        for _ in fives..0 {
-            let mut rest = 0;
-            for limb in limbs.iter_mut().rev() {
-                let part = rest << 32 | u64::from(*limb);
-                (*limb, rest) = ((part / 5) as u32, part % 5);
-            }
-            inexact |= rest != 0;
-        }
-        let dropped = limbs.iter().rposition(|&limb| limb != 0).unwrap_or(0).saturating_sub(3);
-        inexact |= limbs[..dropped].iter().any(|&limb| limb != 0);
-        let top = limbs[dropped..][..4].iter().rfold(0, |all, &limb| all << 32 | u128::from(limb));
-        Real::new(false, top | u128::from(inexact), twos + 32 * (dropped as i32 - spare))
-    }
-
-    /// Cuts a quoted literal into its prefix (`L`, `u`, `U`, `u8` or none) and its contents.
-    pub fn unquote(text: &[u8]) -> (&[u8], &[u8]) {
-        let open = span(text, |byte| byte != b'"' && byte != b'\'');
-        (&text[..open], &text[open + 1..text.len() - 1])
-    }
-
-    /// How many bytes each element of a literal with this prefix takes.
-    pub fn unit_size(prefix: &[u8]) -> usize {
-        match prefix {
-            b"L" | b"U" => 4,
-            b"u" => 2,
-            _ => 1,
-        }
-    }
-
-    /// The value of a character constant.
-    pub fn character(text: &[u8]) -> Result<i64, String> {
-        let (prefix, contents) = unquote(text);
-        let join = |all: i32, &unit: &u32| all << 8 | unit as i32;
-        match (prefix, &units(contents, unit_size(prefix))?[..]) {
-            (_, []) => Err("this character constant is empty".into()),
-            (b"", &[unit]) => Ok((unit as i8).into()),
-            (b"L", &[unit]) => Ok((unit as i32).into()),
-            (_, &[unit]) => Ok(unit.into()),
-            (b"", all) if all.len() <= 4 => Ok(all.iter().fold(0, join).into()),
-            _ => Err("this character constant is too long; a string takes double quotes".into()),
-        }
-    }
-
-    /// The elements that a literal's contents stand for, each of `size` bytes.
-    pub fn units(mut rest: &[u8], size: usize) -> Result<Vec<u32>, String> {
-        let mut units = Vec::with_capacity(rest.len() + 1);
-        while !rest.is_empty() {
-            let (plain, after) = rest.split_at(span(rest, |byte| byte != b'\\'));
-            match str::from_utf8(plain) {
-                _ if size == 1 => units.extend(plain.iter().map(|&byte| u32::from(byte))),
-                Ok(text) => text.chars().for_each(|c| encode(c, size, &mut units)),
-                Err(_) => return Err("a wide literal must be saved as UTF-8".into()),
-            }
-            rest = if after.is_empty() { after } else { escape(&after[1..], size, &mut units)? };
-        }
-        Ok(units)
-    }
-
-    /// Reads the escape sequence whose backslash stood before `text`, and returns what follows it.
-    fn escape<'a>(text: &'a [u8], size: usize, units: &mut Vec<u32>) -> Result<&'a [u8], String> {
-        if let Some(known) = b"abefnrtv\\'\"?".iter().position(|&letter| letter == text[0]) {
-            units.push(b"\x07\x08\x1b\x0c\n\r\t\x0b\\'\"?"[known].into());
-            return Ok(&text[1..]);
-        }
-        let (rest, radix, most) = match text[0] {
-            b'0'..=b'7' => (text, 8, 3),
-            b'x' => (&text[1..], 16, text.len()),
-            b'u' => (&text[1..], 16, 4),
-            b'U' => (&text[1..], 16, 8),
-            other => return Err(format!("unknown escape sequence '\\{}'", [other].escape_ascii())),
-        };
-        let (digits, rest) = rest.split_at(count_digits(rest, radix).min(most));
-        let value = digits_value(digits, radix).unwrap_or(u64::MAX);
-        match (text[0], char::from_u32(value as u32)) {
-            (b'u' | b'U', Some(c)) if digits.len() == most => encode(c, size, units),
-            (b'x' | b'0'..=b'7', _) if value >> (8 * size) == 0 => units.push(value as u32),
-            _ => return Err("this escape sequence is incomplete or out of range".into()),
-        }
-        Ok(rest)
-    }
-
-    fn encode(c: char, size: usize, units: &mut Vec<u32>) {
-        match size {
-            1 => units.extend(c.encode_utf8(&mut [0; 4]).bytes().map(u32::from)),
-            2 => units.extend(c.encode_utf16(&mut [0; 2]).iter().map(|&unit| u32::from(unit))),
-            _ => units.push(c.into()),
-        }
-    }
-}
-
 /// The machine's operators, which the tree and the IR share.
 pub mod arith {
     /// What an operation works on: integers or floating-point numbers, of so many bits.
@@ -1140,6 +969,11 @@ pub mod types {
             BASIC.get(self.index()).map_or(Width::I64, |basic| basic.1)
         }
 
+        /// What becomes of `value` in this integer type.
+        pub fn wrap(self, value: i64) -> i64 {
+            self.width().extend(value, self.is_signed())
+        }
+
         /// The number that 64 bits stand for, in this integer type.
         pub fn exact(self, bits: i64) -> i128 {
             if self.is_signed() { bits.into() } else { (bits as u64).into() }
@@ -1418,6 +1252,173 @@ pub mod types {
     }
 }
 
+/// What the spelling of a constant is worth. The parser and `#if` both ask.
+pub mod literal {
+    use crate::{real::*, tokenize::span, types::Type};
+
+    /// An integer constant, and the first type that its spelling allows and that can hold it.
+    pub fn integer(text: &[u8]) -> Result<(i64, Option<Type>), String> {
+        let (radix, rest) = match text {
+            [b'0', b'x' | b'X', rest @ ..] => (16, rest),
+            [b'0', b'b' | b'B', rest @ ..] => (2, rest),
+            [b'0', ..] => (8, text),
+            _ => (10, text),
+        };
+        let (digits, suffix) = rest.split_at(count_digits(rest, radix.max(10)));
+        let longs = match suffix {
+            [b'u' | b'U', longs @ ..] | [longs @ .., b'u' | b'U'] => longs,
+            _ => suffix,
+        };
+        if digits.is_empty() || !matches!(longs, b"" | b"l" | b"L" | b"ll" | b"LL") {
+            return Err(format!("'{}' is not a valid number", String::from_utf8_lossy(text)));
+        }
+        let (value, has_u) = (digits_value(digits, radix)?, longs != suffix);
+        let allows = |ty: &Type| if ty.is_signed() { !has_u } else { has_u || radix != 10 };
+        let holds = |ty: &Type| value >> (ty.width().bits() - 1) <= u64::from(!ty.is_signed());
+        let types = [Type::INT, Type::LONG, Type::LONG_LONG].map(|ty| [ty, ty.unsigned()]);
+        Ok((value as i64, types[longs.len()..].concat().into_iter().filter(allows).find(holds)))
+    }
+
+    fn digits_value(digits: &[u8], radix: u32) -> Result<u64, String> {
+        if let Some(&digit) = digits.get(count_digits(digits, radix)) {
+            return Err(format!("invalid digit '{}' in a base-{radix} constant", digit as char));
+        }
+        let value = u64::from_str_radix(&String::from_utf8_lossy(digits), radix);
+        value.map_err(|_| "this constant is too large for any integer type".into())
+    }
+
+    fn count_digits(text: &[u8], radix: u32) -> usize {
+        span(text, |byte| char::from(byte).is_digit(radix))
+    }
+
+    /// Whether a number is spelt as a floating-point one.
+    pub fn is_real(text: &[u8]) -> bool {
+        let marks = if matches!(text, [b'0', b'x' | b'X', ..]) { b".pP" } else { b".eE" };
+        text.iter().any(|byte| marks.contains(byte))
+    }
+
+    /// A floating constant, and the type that its suffix asks for.
+    pub fn real(text: &str) -> Option<(Real, Type)> {
+        let text = &text.to_ascii_lowercase()[..];
+        let suffixes = [("f", Type::FLOAT), ("l", Type::LONG_DOUBLE), ("", Type::DOUBLE)];
+        let (text, ty) = suffixes.iter().find_map(|it| Some((text.strip_suffix(it.0)?, it.1)))?;
+        let (radix, (number, exponent)) = match text.strip_prefix("0x") {
+            Some(hex) => (16, hex.split_once('p')?),
+            None => (10, text.split_once('e').unwrap_or((text, "0"))),
+        };
+        let (whole, fraction) = number.split_once('.').unwrap_or((number, ""));
+        let digits = whole.chars().chain(fraction.chars()).map(|digit| digit.to_digit(radix));
+        let (digits, places) = (digits.collect::<Option<Vec<u32>>>()?, fraction.len() as i32);
+        // Far enough out, every exponent gives zero or infinity.
+        let limit = 4 * digits.len() as i128 + 20_000;
+        let power = exponent.parse::<i128>().ok()?.clamp(-limit, limit) as i32;
+        let [twos, fives] = if radix == 16 { [power - 4 * places, 0] } else { [power - places; 2] };
+        (1..20_000).contains(&digits.len()).then(|| (scaled(&digits, radix, twos, fives), ty))
+    }
+
+    /// `digits * 2^twos * 5^fives`, by schoolbook arithmetic on 32-bit limbs, the lowest first.
+    fn scaled(digits: &[u32], radix: u32, twos: i32, fives: i32) -> Real {
+        let mut limbs = Vec::new();
+        let steps = digits.iter().map(|&digit| (radix, digit)).chain((0..fives).map(|_| (5, 0)));
+        for (factor, mut carry) in steps {
+            for limb in &mut limbs {
+                (*limb, carry) = u32::carrying_mul(*limb, factor, carry);
+            }
+            limbs.extend((carry > 0).then_some(carry));
+        }
+        // Each division by five uses up less than three bits.
+        let (spare, mut inexact) = (4 + (-3 * fives).max(0) / 32, false);
+        limbs.splice(..0, (0..spare).map(|_| 0));
+        for _ in fives..0 {
+            let mut rest = 0;
+            for limb in limbs.iter_mut().rev() {
+                let part = rest << 32 | u64::from(*limb);
+                (*limb, rest) = ((part / 5) as u32, part % 5);
+            }
+            inexact |= rest != 0;
+        }
+        let dropped = limbs.iter().rposition(|&limb| limb != 0).unwrap_or(0).saturating_sub(3);
+        inexact |= limbs[..dropped].iter().any(|&limb| limb != 0);
+        let top = limbs[dropped..][..4].iter().rfold(0, |all, &limb| all << 32 | u128::from(limb));
+        Real::new(false, top | u128::from(inexact), twos + 32 * (dropped as i32 - spare))
+    }
+
+    /// Cuts a quoted literal into its prefix (`L`, `u`, `U`, `u8` or none) and its contents.
+    pub fn unquote(text: &[u8]) -> (&[u8], &[u8]) {
+        let open = span(text, |byte| byte != b'"' && byte != b'\'');
+        (&text[..open], &text[open + 1..text.len() - 1])
+    }
+
+    /// The type of each element of a literal with this prefix.
+    pub fn unit(prefix: &[u8]) -> Type {
+        match prefix {
+            b"L" => Type::INT,
+            b"U" => Type::INT.unsigned(),
+            b"u" => Type::SHORT.unsigned(),
+            _ => Type::CHAR,
+        }
+    }
+
+    /// The value of a character constant, and its type.
+    pub fn character(text: &[u8]) -> Result<(i64, Type), String> {
+        let (prefix, contents) = unquote(text);
+        let (own, join) = (unit(prefix), |all: i64, &unit: &u32| all << 8 | i64::from(unit));
+        let (value, ty) = match &units(contents, own.width().bytes() as usize)?[..] {
+            [] => Err("this character constant is empty")?,
+            &[unit] => (unit.into(), own),
+            all if all.len() <= 4 && prefix.is_empty() => (all.iter().fold(0, join), Type::INT),
+            _ => Err("this character constant is too long; a string takes double quotes")?,
+        };
+        Ok((ty.wrap(value), if ty == Type::CHAR { Type::INT } else { ty }))
+    }
+
+    /// The elements that a literal's contents stand for, each of `size` bytes.
+    pub fn units(mut rest: &[u8], size: usize) -> Result<Vec<u32>, String> {
+        let mut units = Vec::with_capacity(rest.len() + 1);
+        while !rest.is_empty() {
+            let (plain, after) = rest.split_at(span(rest, |byte| byte != b'\\'));
+            match str::from_utf8(plain) {
+                _ if size == 1 => units.extend(plain.iter().map(|&byte| u32::from(byte))),
+                Ok(text) => text.chars().for_each(|c| encode(c, size, &mut units)),
+                Err(_) => return Err("a wide literal must be saved as UTF-8".into()),
+            }
+            rest = if after.is_empty() { after } else { escape(&after[1..], size, &mut units)? };
+        }
+        Ok(units)
+    }
+
+    /// Reads the escape sequence whose backslash stood before `text`, and returns what follows it.
+    fn escape<'a>(text: &'a [u8], size: usize, units: &mut Vec<u32>) -> Result<&'a [u8], String> {
+        if let Some(known) = b"abefnrtv\\'\"?".iter().position(|&letter| letter == text[0]) {
+            units.push(b"\x07\x08\x1b\x0c\n\r\t\x0b\\'\"?"[known].into());
+            return Ok(&text[1..]);
+        }
+        let (rest, radix, most) = match text[0] {
+            b'0'..=b'7' => (text, 8, 3),
+            b'x' => (&text[1..], 16, text.len()),
+            b'u' => (&text[1..], 16, 4),
+            b'U' => (&text[1..], 16, 8),
+            other => return Err(format!("unknown escape sequence '\\{}'", [other].escape_ascii())),
+        };
+        let (digits, rest) = rest.split_at(count_digits(rest, radix).min(most));
+        let value = digits_value(digits, radix).unwrap_or(u64::MAX);
+        match (text[0], char::from_u32(value as u32)) {
+            (b'u' | b'U', Some(c)) if digits.len() == most => encode(c, size, units),
+            (b'x' | b'0'..=b'7', _) if value >> (8 * size) == 0 => units.push(value as u32),
+            _ => return Err("this escape sequence is incomplete or out of range".into()),
+        }
+        Ok(rest)
+    }
+
+    fn encode(c: char, size: usize, units: &mut Vec<u32>) {
+        match size {
+            1 => units.extend(c.encode_utf8(&mut [0; 4]).bytes().map(u32::from)),
+            2 => units.extend(c.encode_utf16(&mut [0; 2]).iter().map(|&unit| u32::from(unit))),
+            _ => units.push(c.into()),
+        }
+    }
+}
+
 /// The syntax tree.
 ///
 /// Nodes lie side by side in one vector and name their children by index. Making one is a push,
@@ -1622,7 +1623,7 @@ pub mod ast {
             if ty.is_float() {
                 return self.real(Real::from_integer(value.into()), ty, pos);
             }
-            self.add(Kind::Number(ty.width().extend(value, ty.is_signed())), ty, pos)
+            self.add(Kind::Number(ty.wrap(value)), ty, pos)
         }
 
         pub fn real(&mut self, value: Real, ty: Type, pos: Pos) -> NodeId {
@@ -1733,8 +1734,7 @@ pub mod constant {
                 Kind::If(cond, yes, no) => self.constant(if truth(cond)? { yes } else { no })?,
                 _ => return None,
             };
-            let value = ty.width().extend(value, ty.is_signed());
-            (base.is_none() || ty.width() == Width::I64).then_some((base, value))
+            (base.is_none() || ty.width() == Width::I64).then_some((base, ty.wrap(value)))
         }
 
         /// For `x != 0` or `x == 0`: `x`, and the truth of it that makes the whole true.
@@ -2270,16 +2270,13 @@ pub mod parse {
         let (ast, linked, now) = Default::default();
         let mut parser = Parser { tokens, at: 0, names, ast, scopes, tags, linked, now };
         declare_va_list(&mut parser);
-        if let Some(&token) = tokens.iter().find(|it| (COMPLEX..=GNU_COMPLEX).contains(&it.name)) {
-            return parser.about(token, "{} is not supported");
-        }
+        let foreign = tokens.iter().find(|it| (COMPLEX..=GNU_COMPLEX).contains(&it.name));
+        foreign.map_or(Ok(()), |&token| parser.about(token, "{} is not supported"))?;
         let body_from = text_from.filter(|&from| !defines_a_function(&tokens[from..]));
         while !parser.is(EMPTY) && body_from.is_none_or(|from| parser.at < from) {
             file_item(&mut parser)?;
         }
-        if body_from.is_some() {
-            implicit_main(&mut parser)?;
-        }
+        body_from.map_or(Ok(()), |_| implicit_main(&mut parser))?;
         finish(parser)
     }
 
@@ -2305,12 +2302,12 @@ pub mod parse {
     /// Liveness takes time for each variable in each block. More than this at once live in memory.
     const MOST_IN_REGISTERS: u32 = 500;
 
-    const TOO_DEEP: &str = "this is nested more than 5000 levels deep";
-
     /// Typedefs and unions can double the size of a type with each line.
     const MOST_WEIGHT: u64 = 200_000;
-    const TOO_COMPLEX: &str = "this type has too many parts";
+
+    const TOO_DEEP: &str = "this is nested more than 5000 levels deep";
     const TOO_LONG: &str = "this statement has more than 250000 parts; split it up";
+    const TOO_COMPLEX: &str = "this type has too many parts";
 
     /// What an ordinary name stands for.
     #[derive(Clone, Copy, PartialEq)]
@@ -2331,8 +2328,7 @@ pub mod parse {
     /// What surrounds the next token. It starts afresh with each declaration at file scope.
     #[derive(Default)]
     struct Context {
-        /// The function whose body this is: its name, its result type, and what is known of it so
-        /// far.
+        /// The function whose body this is: its name, its result type, and what else is known.
         name: Name,
         result: Option<Type>,
         is_variadic: bool,
@@ -2394,10 +2390,7 @@ pub mod parse {
         }
 
         fn expect(&mut self, name: Name) -> Result<()> {
-            if self.eat(name) {
-                return Ok(());
-            }
-            self.missing(&format!("'{}'", self.names.text(name)))
+            if self.eat(name) { Ok(()) } else { self.missing(&self.quote(name)) }
         }
 
         fn semicolon(&mut self, of: &str) -> Result<()> {
@@ -2466,8 +2459,12 @@ pub mod parse {
 
     /// Messages. In each, `{}` stands for the token.
     impl Parser<'_> {
+        fn quote(&self, name: Name) -> String {
+            format!("'{}'", self.names.text(name))
+        }
+
         fn about<T>(&self, token: Token, message: &str) -> Result<T> {
-            fail(token.pos, message.replace("{}", &format!("'{}'", self.names.text(token.name))))
+            fail(token.pos, message.replace("{}", &self.quote(token.name)))
         }
 
         fn check(&self, holds: bool, token: Token, message: &str) -> Result<()> {
@@ -2476,8 +2473,8 @@ pub mod parse {
 
         /// For something that clashes with what is at `earlier`, if anything is.
         fn no_clash(&self, earlier: Option<Pos>, token: Token, message: &str) -> Result<()> {
-            self.check(earlier.is_none(), token, message)
-                .map_err(|it| Error { earlier, ..*it }.into())
+            let checked = self.check(earlier.is_none(), token, message);
+            checked.map_err(|error| Error { earlier, ..*error }.into())
         }
 
         /// For a name that is none of the `known` ones.
@@ -2488,16 +2485,14 @@ pub mod parse {
 
         /// For a token that does not fit here.
         fn expected<T>(&self, what: &str) -> Result<T> {
-            let text = self.names.text(self.peek().name);
-            let message = match self.peek().kind {
-                TokenKind::End => format!("expected {what} at the end of the input"),
-                TokenKind::Stray if text.ends_with(['"', '\'']) => {
-                    "this quote is never closed".into()
-                }
-                TokenKind::Stray => format!("stray '{}' in the program", text.escape_debug()),
+            let (token, text) = (self.peek(), self.names.text(self.peek().name));
+            let message = match (token.kind, text.ends_with(['"', '\''])) {
+                (TokenKind::End, _) => format!("expected {what} at the end of the input"),
+                (TokenKind::Stray, true) => "this quote is never closed".into(),
+                (TokenKind::Stray, _) => format!("stray '{}' in the program", text.escape_debug()),
                 _ => format!("expected {what} before '{text}'"),
             };
-            fail(self.peek().pos, message)
+            fail(token.pos, message)
         }
 
         /// What is left out is shown where it belongs, which may be lines before the next token.
@@ -2572,10 +2567,9 @@ pub mod parse {
         /// right.
         fn binary(p: &mut Parser, min: u8) -> Result<NodeId> {
             let mut lhs = unary(p)?;
-            while let power = binding_power(p.peek().name)
-                && power >= min
-            {
-                let (Token { name, pos, .. }, rhs) = (p.next_link()?, binary(p, power + 1)?);
+            while binding_power(p.peek().name) >= min {
+                let Token { name, pos, .. } = p.next_link()?;
+                let rhs = binary(p, binding_power(name) + 1)?;
                 lhs = if let Some((_, op)) = infix(name) {
                     p.ast.binary(op, lhs, rhs, pos)?
                 } else {
@@ -2591,23 +2585,18 @@ pub mod parse {
         ///       | "(" type-name ")" unary | size-of | postfix
         fn unary(p: &mut Parser) -> Result<NodeId> {
             let token @ Token { name, pos, .. } = p.peek();
-            let operand = match name {
-                PLUS | MINUS | TILDE | BANG | STAR | AMP => p.after(name, unary)?,
-                INCREMENT | DECREMENT => p.after(name, unary)?,
-                SIZEOF | ALIGNOF => return with_lengths(p, size_of),
-                LPAREN if starts_type(p, p.ahead()) => {
-                    return with_lengths(p, cast);
-                }
-                _ => return primary(p).and_then(|primary| postfix(p, primary)),
-            };
+            let operand = |p: &mut Parser| p.after(name, unary);
             match name {
-                PLUS => p.ast.unary(None, operand, pos),
-                MINUS => p.ast.unary(Some(UnOp::Neg), operand, pos),
-                TILDE => p.ast.unary(Some(UnOp::Not), operand, pos),
-                BANG => p.ast.not(operand),
-                STAR => p.ast.deref(operand, pos),
-                AMP => p.ast.address(operand, pos),
-                _ => increment(p, operand, token, false),
+                PLUS => operand(p).and_then(|it| p.ast.unary(None, it, pos)),
+                MINUS => operand(p).and_then(|it| p.ast.unary(Some(UnOp::Neg), it, pos)),
+                TILDE => operand(p).and_then(|it| p.ast.unary(Some(UnOp::Not), it, pos)),
+                BANG => operand(p).and_then(|it| p.ast.not(it)),
+                STAR => operand(p).and_then(|it| p.ast.deref(it, pos)),
+                AMP => operand(p).and_then(|it| p.ast.address(it, pos)),
+                INCREMENT | DECREMENT => operand(p).and_then(|it| increment(p, it, token, false)),
+                SIZEOF | ALIGNOF => with_lengths(p, size_of),
+                LPAREN if starts_type(p, p.ahead().name) => with_lengths(p, cast),
+                _ => primary(p).and_then(|it| postfix(p, it)),
             }
         }
 
@@ -2628,7 +2617,7 @@ pub mod parse {
         fn cast(p: &mut Parser) -> Result<NodeId> {
             let (pos, ty) = (p.peek().pos, p.parenthesized(type_name)?);
             if p.is(LBRACE) {
-                return compound_literal(p, ty, pos).and_then(|it| postfix(p, it));
+                return compound_literal(p, ty, pos);
             }
             p.nested(unary).and_then(|operand| p.ast.cast(operand, ty, pos))
         }
@@ -2637,12 +2626,9 @@ pub mod parse {
         fn size_of(p: &mut Parser) -> Result<NodeId> {
             let (Token { name, pos, .. }, earlier) = (p.next(), p.now.lengths.len());
             let outer = std::mem::take(&mut p.ast.in_static_initializer);
-            let is_type = p.is(LPAREN) && starts_type(p, p.ahead());
-            let ty = match is_type.then(|| p.parenthesized(type_name)).transpose()? {
+            let ty = match type_in_parentheses(p)? {
                 Some(ty) if !p.is(LBRACE) => ty,
-                Some(ty) => {
-                    type_of(p, |p| compound_literal(p, ty, pos).and_then(|it| postfix(p, it)))?
-                }
+                Some(ty) => type_of(p, |p| compound_literal(p, ty, pos))?,
                 None => type_of(p, unary)?,
             };
             p.ast.in_static_initializer = outer;
@@ -2719,23 +2705,21 @@ pub mod parse {
 
     /// The leaves of an expression: constants, strings and names.
     mod primary {
-        use super::*;
+        use super::{TokenKind::*, *};
 
         /// primary = number | character | string+ | name | "(" expr ")"
         ///         | "(" block ")" | builtin
         pub fn primary(p: &mut Parser) -> Result<NodeId> {
-            let token = p.peek();
-            match (token.kind, token.name) {
-                (TokenKind::Number | TokenKind::Char, _) => {
-                    constant(p).map_err(|message| Error::new(token.pos, message))
-                }
-                (TokenKind::Str, _) => string(p),
+            let token @ Token { kind, name, pos, .. } = p.peek();
+            match (kind, name) {
+                (Number | Char, _) => constant(p).map_err(|message| Error::new(pos, message)),
+                (Str, _) => string(p),
                 (_, LPAREN) if p.ahead().name == LBRACE => p.parenthesized(block_value),
                 (_, LPAREN) => p.parenthesized(expr),
                 (_, GENERIC) => generic(p),
                 (_, FUNC) if p.now.result.is_some() => Ok(function_name(p)),
                 (_, PLAIN_ALLOCA) if p.ahead().name == LPAREN => builtin(p),
-                (_, name) if (VA_START..=EXPECT).contains(&name) => with_lengths(p, builtin),
+                _ if (VA_START..=EXPECT).contains(&name) => with_lengths(p, builtin),
                 _ if token.is_identifier() => variable(p),
                 _ => p.expected("an expression"),
             }
@@ -2755,36 +2739,34 @@ pub mod parse {
 
         fn constant(p: &mut Parser) -> Result<NodeId, String> {
             let Token { kind, name, pos, .. } = p.next();
-            let text = p.names.bytes(name);
-            if kind == TokenKind::Char {
-                let ty = if text[0] == b'\'' { Type::INT } else { unit_type(&text[..1]) };
-                return Ok(p.ast.number(literal::character(text)?, ty, pos));
-            } else if !literal::is_real(text) {
-                let integer = literal::integer(text)?;
-                return Ok(p.ast.number(integer.value as i64, integer_type(&integer)?, pos));
-            }
-            let text = p.names.text(name);
-            match literal::real(&text).ok_or_else(|| format!("'{text}' is not a valid number"))? {
-                (value, Some('f')) => Ok(p.ast.real(value, Type::FLOAT, pos)),
-                (value, Some(_)) => Ok(p.ast.real(value, Type::LONG_DOUBLE, pos)),
-                (value, None) => Ok(p.ast.real(value, Type::DOUBLE, pos)),
+            let bytes = p.names.bytes(name);
+            if kind == Char {
+                literal::character(bytes).map(|(value, ty)| p.ast.number(value, ty, pos))
+            } else if literal::is_real(bytes) {
+                let text = p.names.text(name);
+                let real = literal::real(&text).ok_or(format!("'{text}' is not a valid number"));
+                real.map(|(value, ty)| p.ast.real(value, ty, pos))
+            } else {
+                let (value, ty) = literal::integer(bytes)?;
+                let ty = ty.ok_or("this constant is too large for 'long'; write a 'u' after it")?;
+                Ok(p.ast.number(value, ty, pos))
             }
         }
 
         /// Literals side by side are one. It is a global array, named by nobody.
         fn string(p: &mut Parser) -> Result<NodeId> {
             let (names, first) = (p.names, p.peek().pos);
-            let tokens = p.tokens[p.at..].iter().take_while(|it| it.kind == TokenKind::Str);
+            let tokens = p.tokens[p.at..].iter().take_while(|it| it.kind == Str);
             let parts = tokens.map(|token| literal::unquote(names.bytes(token.name)));
             let prefix = parts.clone().map(|(prefix, _)| prefix).max().unwrap_or_default();
-            let (size, mut bytes) = (literal::unit_size(prefix), Vec::new());
+            let (size, mut bytes) = (literal::unit(prefix).width().bytes() as usize, Vec::new());
             for (own_prefix, contents) in parts {
                 let (pos, fits) = (p.next().pos, own_prefix.is_empty() || own_prefix == prefix);
                 ensure(fits, pos, "literals with different prefixes cannot be joined")?;
                 let units = literal::units(contents, size).map_err(|it| Error::new(pos, it))?;
                 bytes.extend(units.iter().flat_map(|it| it.to_le_bytes().into_iter().take(size)));
             }
-            Ok(literal(p, bytes, unit_type(prefix), first))
+            Ok(literal(p, bytes, literal::unit(prefix), first))
         }
 
         fn function_name(p: &mut Parser) -> NodeId {
@@ -2801,30 +2783,6 @@ pub mod parse {
             let id = p.ast.private_global(".L.str", ty, pos);
             (p.ast[id].is_literal, p.ast[id].data.bytes) = (true, bytes);
             p.ast.global(id, pos)
-        }
-
-        /// A constant has the first type that its spelling allows and that can hold it.
-        fn integer_type(it: &literal::Integer) -> Result<Type, &'static str> {
-            let ranks = &[Type::INT, Type::LONG, Type::LONG_LONG][it.longs..];
-            let allows =
-                |ty: Type| if ty.is_signed() { !it.unsigned } else { it.unsigned || !it.decimal };
-            let holds =
-                |ty: Type| it.value >> (ty.width().bits() - 1) <= u64::from(!ty.is_signed());
-            let found = ranks
-                .iter()
-                .flat_map(|&ty| [ty, ty.unsigned()])
-                .find(|&ty| allows(ty) && holds(ty));
-            found.ok_or("this constant is too large for 'long'; write a 'u' after it")
-        }
-
-        /// The type of each element of a literal with this prefix.
-        fn unit_type(prefix: &[u8]) -> Type {
-            match prefix {
-                b"L" => Type::INT,
-                b"U" => Type::INT.unsigned(),
-                b"u" => Type::SHORT.unsigned(),
-                _ => Type::CHAR,
-            }
         }
     }
 
@@ -2988,15 +2946,12 @@ pub mod parse {
             labels(p, items)?;
             // `__attribute__((word));` declares nothing.
             let seventh = p.tokens.get(p.at + 6).map(|token| token.name);
+            let is_hint = p.is(ATTRIBUTE) && seventh == Some(SEMICOLON);
             match p.peek() {
-                token if token.name == RBRACE && p.at > start => {}
-                token if token.name == ATTRIBUTE && seventh == Some(SEMICOLON) => {
-                    items.push(stmt(p)?)
-                }
-                token if starts_type(p, token) => declaration(p, items)?,
-                _ => items.push(stmt(p)?),
+                token if token.name == RBRACE && p.at > start => Ok(()),
+                token if starts_type(p, token.name) && !is_hint => declaration(p, items),
+                _ => stmt(p).map(|stmt| items.push(stmt)),
             }
-            Ok(())
         }
 
         /// stmt = block | if-stmt | while-stmt | do-stmt | for-stmt | switch-stmt | jump-stmt
@@ -3023,24 +2978,17 @@ pub mod parse {
 
         /// if-stmt = "if" "(" expr ")" stmt ("else" stmt)?
         ///
-        /// An `else if` continues the loop rather than nesting, so a chain may be of any
-        /// length.
+        /// An `else if` continues the loop rather than nesting, so a chain may be very long.
         fn if_stmt(p: &mut Parser) -> Result<NodeId> {
-            let mut arms = Vec::new();
-            let mut last = loop {
+            let (mut arms, mut has_else) = (Vec::new(), true);
+            while has_else && p.is(IF) {
                 let (pos, links) = (p.next_link()?.pos, p.now.links);
                 arms.push((pos, condition(p)?, body(p)?));
-                p.now.links = links;
-                if !p.eat(ELSE) {
-                    break p.ast.block(&[], pos);
-                } else if !p.is(IF) {
-                    break body(p)?;
-                }
-            };
-            for (pos, cond, then) in arms.into_iter().rev() {
-                last = p.ast.stmt(Kind::If(cond, then, last), pos);
+                (p.now.links, has_else) = (links, p.eat(ELSE));
             }
-            Ok(last)
+            let last = if has_else { body(p)? } else { p.ast.block(&[], arms[arms.len() - 1].0) };
+            let join = |rest, (pos, cond, then)| p.ast.stmt(Kind::If(cond, then, rest), pos);
+            Ok(arms.into_iter().rfold(last, join))
         }
 
         fn condition(p: &mut Parser) -> Result<NodeId> {
@@ -3049,13 +2997,9 @@ pub mod parse {
 
         pub fn body(p: &mut Parser) -> Result<NodeId> {
             let (pos, mut items) = (p.peek().pos, Vec::new());
-            labels(p, &mut items)?;
-            let stmt = p.nested(|p| p.scoped(stmt))?;
-            Ok(if items.is_empty() {
-                stmt
-            } else {
-                p.ast.block(&[items, vec![stmt]].concat(), pos)
-            })
+            let stmt = labels(p, &mut items).and_then(|()| p.nested(|p| p.scoped(stmt)))?;
+            items.push(stmt);
+            Ok(if items.len() == 1 { stmt } else { p.ast.block(&items, pos) })
         }
 
         fn loop_body(p: &mut Parser) -> Result<NodeId> {
@@ -3081,10 +3025,8 @@ pub mod parse {
         /// for-stmt = "for" "(" (declaration | expr? ";") expr? ";" expr? ")" stmt
         fn for_stmt(p: &mut Parser) -> Result<NodeId> {
             let (pos, mut items) = (p.next().pos, Vec::new());
-            p.expect(LPAREN)?;
-            if let first = p.peek()
-                && starts_type(p, first)
-            {
+            let first = p.expect(LPAREN).map(|()| p.peek())?;
+            if starts_type(p, first.name) {
                 declaration(p, &mut items)?;
                 let message = "a 'for' can declare only ordinary local variables";
                 p.check(!items.is_empty(), first, message)?;
@@ -3123,14 +3065,14 @@ pub mod parse {
 
         fn returned(p: &mut Parser, pos: Pos) -> Result<Option<NodeId>> {
             let value = if p.is(SEMICOLON) { None } else { Some(expr(p)?) };
-            match (value, p.now.result.unwrap_or_default()) {
-                (_, Type::VOID) if value.is_none_or(|it| p.ast.ty(it) == Type::VOID) => Ok(value),
-                (_, Type::VOID) => fail(pos, "a 'void' function cannot return a value"),
-                (Some(value), ty) => p.ast.coerce(value, ty).map(Some),
-                (None, ty) => {
-                    p.ast.wrong(pos, "this function must return a value of type {}", &[ty])
-                }
-            }
+            let Some(ty) = p.now.result.filter(|&ty| ty != Type::VOID) else {
+                let is_void = value.is_none_or(|it| p.ast.ty(it) == Type::VOID);
+                return ensure(is_void, pos, "a 'void' function cannot return a value")
+                    .and(Ok(value));
+            };
+            let value =
+                p.ast.need(value, pos, "this function must return a value of type {}", ty)?;
+            p.ast.coerce(value, ty).map(Some)
         }
     }
 
@@ -3184,16 +3126,11 @@ pub mod parse {
         ///
         /// Labels are statements of their own, so a long run of them does not nest.
         pub fn labels(p: &mut Parser, items: &mut Vec<NodeId>) -> Result<()> {
-            while p.is(CASE) || p.is(DEFAULT) || p.peek().is_identifier() && p.ahead().name == COLON
-            {
-                let token = p.next();
-                let label = if token.is_identifier() {
-                    p.now.labels.find(token.name)
-                } else {
-                    case(p, token)?
-                };
-                let message = "there is already a label {}";
-                p.no_clash(p.now.labels.place(label), token, message)?;
+            let is_named = |p: &Parser| p.peek().is_identifier() && p.ahead().name == COLON;
+            while p.is(CASE) || p.is(DEFAULT) || is_named(p) {
+                let (is_named, token) = (is_named(p), p.next());
+                let label = if is_named { p.now.labels.find(token.name) } else { case(p, token)? };
+                p.no_clash(p.now.labels.place(label), token, "there is already a label {}")?;
                 p.now.labels.seen[label as usize] = Some((token.pos, p.now.arrays.clone()));
                 p.expect(COLON)?;
                 items.push(p.ast.stmt(Kind::Label(label), token.pos));
@@ -3202,22 +3139,20 @@ pub mod parse {
         }
 
         fn case(p: &mut Parser, token: Token) -> Result<u32> {
-            let Some((cases, ty, arrays)) = p.now.labels.switch else {
-                return p.about(token, "{} is not inside a switch");
-            };
+            let outside = || p.about(token, "{} is not inside a switch");
+            let (switch, ty, arrays) = p.now.labels.switch.map_or_else(outside, Ok)?;
             p.check(arrays == p.now.arrays.len(), token, SKIPS_AN_ARRAY)?;
-            let range = if token.name == CASE { Some(constant_range(p)?) } else { None };
-            let range = range.map(|ends| ends.map(|end| ty.width().extend(end, ty.is_signed())));
-            let (label, Cases { ranges, default }) =
-                (p.now.labels.add(), &mut p.ast.switches[cases]);
-            let same = if let Some([low, high]) = range {
+            let label = p.now.labels.add();
+            let same = if token.name == CASE {
+                let [low, high] = constant_range(p)?.map(|end| ty.wrap(end));
                 let is_valid = low <= high && (ty.is_signed() || (low < 0) == (high < 0));
                 ensure(is_valid, token.pos, "this range is empty, or too wide")?;
+                let ranges = &mut p.ast.switches[switch].ranges;
                 let before = ranges.range(..=high).next_back().map(|(_, &before)| before);
                 ranges.insert(low, (high, label));
                 before.filter(|&(end, _)| end >= low).map(|(_, label)| label)
             } else {
-                default.replace(label)
+                p.ast.switches[switch].default.replace(label)
             };
             let earlier = same.map(|same| p.now.labels.place(same).unwrap_or(token.pos));
             p.no_clash(earlier, token, "this switch already has this {}").map(|()| label)
@@ -3235,16 +3170,15 @@ pub mod parse {
             Ok(p.now.labels.find(name.name))
         }
 
-        /// Checks, at the end of a function, that each `goto` has its label. Returns their
-        /// number.
+        /// Checks, at the end of a function, that each `goto` has its label. Returns how many
+        /// labels there are.
         pub fn close_labels(p: &Parser) -> Result<u32> {
             let Labels { seen, named, gotos, .. } = &p.now.labels;
+            let find = |name: &Name| seen[named[name] as usize].as_ref();
             for (goto, around) in gotos {
-                let Some((_, needed)) = &seen[named[&goto.name] as usize] else {
-                    let known =
-                        named.keys().copied().filter(|it| seen[named[it] as usize].is_some());
-                    let message = "there is no label {} in this function";
-                    return p.unknown(*goto, message, known.collect());
+                let Some((_, needed)) = find(&goto.name) else {
+                    let known = named.keys().copied().filter(|name| find(name).is_some()).collect();
+                    return p.unknown(*goto, "there is no label {} in this function", known);
                 };
                 p.check(around.starts_with(needed), *goto, SKIPS_AN_ARRAY)?;
             }
@@ -3280,40 +3214,35 @@ pub mod parse {
         enum Step {
             Pointer(u32),
             Array(Length),
-            Function { signature: Signature, at: usize },
+            /// Its parameters, and the token at which they open.
+            Function(Signature, usize),
         }
 
-        pub fn starts_type(p: &Parser, token: Token) -> bool {
-            (STATIC_ASSERT..=DOUBLE).contains(&token.name)
-                || matches!(p.scopes.get(token.name), Some(Meaning::Type(_)))
+        pub fn starts_type(p: &Parser, name: Name) -> bool {
+            let is_typedef = matches!(p.scopes.get(name), Some(Meaning::Type(_)));
+            is_typedef || (STATIC_ASSERT..=DOUBLE).contains(&name)
         }
 
         /// specifiers = (storage | qualifier | type-word | record | enum | typeof | name)+
         pub fn specifiers(p: &mut Parser) -> Result<Declared> {
-            let mut all = Declared::new(Token { name: EMPTY, ..p.peek() }, Type::VOID);
+            let mut all = Declared::new(nameless(p.peek()), Type::VOID);
             let (mut words, mut named, mut quals) = (Vec::new(), None, 0);
             loop {
                 quals |= qualifiers(p, &mut all.extras)?;
-                let token = p.peek();
-                match token.name {
-                    TYPEDEF | EXTERN | STATIC | AUTO | REGISTER => {
-                        let message = "{} is one storage class too many";
-                        p.check(all.storage == EMPTY, token, message)?;
-                        all.storage = p.next().name;
-                    }
-                    word if named.is_none() && (SIGNED..=DOUBLE).contains(&word) => {
-                        words.push(p.next().name)
-                    }
-                    _ if named.is_none() && words.is_empty() => named = Some(named_type(p)?),
+                let token @ Token { name, .. } = p.peek();
+                let is_storage = (TYPEDEF..=REGISTER).contains(&name);
+                match (named, (SIGNED..=DOUBLE).contains(&name)) {
+                    _ if is_storage && all.storage == EMPTY => all.storage = p.next().name,
+                    _ if is_storage => p.about(token, "{} is one storage class too many")?,
+                    (None, true) => words.push(p.next().name),
+                    (None, _) if words.is_empty() => named = Some(named_type(p)?),
                     _ => break,
                 }
             }
             // After `struct s { ... }`, this would be the start of another declaration.
             let (next, follows_brace) = (p.peek(), p.tokens[p.at - 1].name == RBRACE);
-            if follows_brace
-                && starts_type(p, next)
-                && (next.name.is_keyword() || p.ahead().is_identifier())
-            {
+            let starts_anew = next.name.is_keyword() || p.ahead().is_identifier();
+            if follows_brace && starts_type(p, next.name) && starts_anew {
                 return p.missing("';' after this declaration");
             }
             let ty = named.or_else(|| basic_type(&mut words));
@@ -3324,20 +3253,15 @@ pub mod parse {
         /// typeof = "typeof" "(" (type-name | expr) ")"
         fn named_type(p: &mut Parser) -> Result<Type> {
             let token = p.peek();
-            match token.name {
-                STRUCT | UNION => record(p),
-                ENUM => enumeration(p),
-                _ if p.eat(TYPEOF) && starts_type(p, p.ahead()) => p.parenthesized(type_name),
-                TYPEOF => p.parenthesized(|p| type_of(p, expr)),
-                name if let Some(Meaning::Type(ty)) = p.scopes.get(name) => {
-                    p.expect(name).map(|()| ty)
-                }
-                _ if token.is_identifier() => {
-                    let known =
-                        p.scopes.visible().filter(|&name| starts_type(p, Token { name, ..token }));
-                    p.unknown(token, "{} is not the name of a type", known.collect())
-                }
-                _ => p.expected("a type"),
+            let types = |p: &Parser| p.scopes.visible().filter(|&it| starts_type(p, it)).collect();
+            match (token.name, p.scopes.get(token.name)) {
+                (STRUCT | UNION, _) => record(p),
+                (ENUM, _) => enumeration(p),
+                _ if p.eat(TYPEOF) && starts_type(p, p.ahead().name) => p.parenthesized(type_name),
+                (TYPEOF, _) => p.parenthesized(|p| type_of(p, expr)),
+                (name, Some(Meaning::Type(ty))) => p.expect(name).map(|()| ty),
+                _ if !token.is_identifier() => p.expected("a type"),
+                _ => p.unknown(token, "{} is not the name of a type", types(p)),
             }
         }
 
@@ -3356,24 +3280,33 @@ pub mod parse {
             }
         }
 
+        /// Stands in the place of a name that is left out.
+        pub fn nameless(next: Token) -> Token {
+            Token { name: EMPTY, ..next }
+        }
+
+        /// Reads `"(" type-name ")"`, if that is what follows.
+        pub fn type_in_parentheses(p: &mut Parser) -> Result<Option<Type>> {
+            let is_type = p.is(LPAREN) && starts_type(p, p.ahead().name);
+            is_type.then(|| p.parenthesized(type_name)).transpose()
+        }
+
         /// type-name = specifiers declarator, with no name
         pub fn type_name(p: &mut Parser) -> Result<Type> {
             let all = specifiers(p)?;
             p.check(all.storage == EMPTY, all.name, "a storage class cannot stand here")?;
             let Declared { name, ty, .. } = declarator(p, all, false)?;
-            let message = "only a type can stand here, not the name {}";
-            p.check(name.name == EMPTY, name, message)?;
+            p.check(name.name == EMPTY, name, "only a type can stand here, not the name {}")?;
             Ok(ty)
         }
 
         /// Reads a declarator, and derives its type from that of the specifiers. If it
         /// `needs_name`, then in `int (T)` even a type's name is that name.
         pub fn declarator(p: &mut Parser, mut it: Declared, needs_name: bool) -> Result<Declared> {
-            let mut steps = Vec::new();
-            it.name = read_steps(p, &mut steps, &mut it.extras, needs_name)?;
+            let steps = steps(p, &mut it, needs_name)?;
             p.check(steps.len() <= MOST_NESTING as usize, it.name, TOO_DEEP)?;
             for step in steps.into_iter().rev() {
-                it.params_at = if let Step::Function { at, .. } = step { Some(at) } else { None };
+                it.params_at = if let Step::Function(_, at) = step { Some(at) } else { None };
                 it.ty = derive(p, it.ty, step, it.name.pos)?;
                 p.check(p.ast.types.weight(it.ty) <= MOST_WEIGHT, it.name, TOO_COMPLEX)?;
             }
@@ -3384,31 +3317,24 @@ pub mod parse {
         }
 
         /// declarator = ("*" qualifier*)* (name | "(" declarator ")")? (params | length)*
-        fn read_steps(
-            p: &mut Parser,
-            steps: &mut Vec<Step>,
-            extras: &mut Extras,
-            named: bool,
-        ) -> Result<Token> {
-            attributes(p, extras)?;
-            let mut pointers = Vec::new();
+        fn steps(p: &mut Parser, it: &mut Declared, needs_name: bool) -> Result<Vec<Step>> {
+            attributes(p, &mut it.extras)?;
+            let (mut pointers, mut found) = (Vec::new(), Vec::new());
             while p.eat(STAR) {
-                pointers.push(Step::Pointer(qualifiers(p, extras)?));
+                pointers.push(Step::Pointer(qualifiers(p, &mut it.extras)?));
             }
-            let (token, inner) = (p.peek(), p.ahead());
-            let is_nested = || named || inner.name == ATTRIBUTE || !starts_type(p, inner);
-            let name = match token.name {
-                LPAREN if inner.name != RPAREN && is_nested() => {
-                    p.parenthesized(|p| read_steps(p, steps, extras, named))?
-                }
-                _ if token.is_identifier() => p.next(),
-                _ => Token { name: EMPTY, ..token },
-            };
+            let (token, inner) = (p.peek(), p.ahead().name);
+            let is_nested = needs_name || inner == ATTRIBUTE || !starts_type(p, inner);
+            if token.name == LPAREN && inner != RPAREN && is_nested {
+                found = p.parenthesized(|p| steps(p, it, needs_name))?;
+            } else {
+                it.name = if token.is_identifier() { p.next() } else { nameless(token) };
+            }
             while p.is(LPAREN) || p.is(LBRACKET) {
-                steps.push(if p.is(LPAREN) { prototype(p)? } else { length(p)? });
+                found.push(if p.is(LPAREN) { prototype(p)? } else { length(p)? });
             }
-            steps.extend(pointers.into_iter().rev());
-            attributes(p, extras).map(|()| name)
+            found.extend(pointers.into_iter().rev());
+            attributes(p, &mut it.extras).map(|()| found)
         }
 
         /// Parameters that are only declared leave no locals behind.
@@ -3419,7 +3345,7 @@ pub mod parse {
             p.now.prototypes -= 1;
             p.ast.locals.truncate(locals);
             p.now.lengths.truncate(lengths);
-            Ok(Step::Function { signature, at })
+            Ok(Step::Function(signature, at))
         }
 
         /// length = "[" ("static" | qualifier)* (assignment | "*")? "]"
@@ -3449,27 +3375,21 @@ pub mod parse {
         }
 
         fn derive(p: &mut Parser, ty: Type, step: Step, pos: Pos) -> Result<Type> {
-            let (types, mut qualifiers) = (&p.ast.types, 0);
-            let wrong = |message: &str| p.ast.wrong(pos, message, &[ty]);
-            let shape = match (step, types.size(ty)) {
-                (Step::Pointer(own), _) => {
-                    qualifiers = own;
-                    Shape::Pointer(ty)
+            let (types, allow) = (&p.ast.types, |holds, what| p.ast.allow(holds, pos, what, &[ty]));
+            let (shape, qualifiers) = match step {
+                Step::Pointer(qualifiers) => (Shape::Pointer(ty), qualifiers),
+                Step::Array(length) => {
+                    let has_size = types.size(ty).is_some() || types.is_variable(ty);
+                    allow(has_size, "an array cannot hold {}, whose size is not known")?;
+                    let count = if let Length::Fixed(count) = length { count } else { 0 };
+                    let bytes = count.saturating_mul(types.size(ty).unwrap_or(0));
+                    allow(bytes >> 63 == 0, "this array is larger than any memory")?;
+                    (Shape::Array(ty, length), 0)
                 }
-                (Step::Array(_), None) if !types.is_variable(ty) => {
-                    wrong("an array cannot hold {}, whose size is not known")?
-                }
-                (Step::Array(Length::Fixed(n)), Some(size))
-                    if size.saturating_mul(n) >> 63 != 0 =>
-                {
-                    wrong("this array is larger than any memory")?
-                }
-                (Step::Array(length), _) => Shape::Array(ty, length),
-                _ if matches!(types.shape(ty), Shape::Function(_) | Shape::Array(..)) => {
-                    wrong("a function cannot return {}")?
-                }
-                (Step::Function { signature, .. }, _) => {
-                    Shape::Function(Signature { result: ty.plain(), ..signature }.into())
+                Step::Function(it, _) => {
+                    let is_value = types.signature(ty).is_none() && types.element(ty).is_none();
+                    allow(is_value, "a function cannot return {}")?;
+                    (Shape::Function(Signature { result: ty.plain(), ..it }.into()), 0)
                 }
             };
             let derived = p.ast.types.intern(shape);
@@ -3494,17 +3414,15 @@ pub mod parse {
 
         /// param = specifiers declarator; `None` for a lone `void`
         fn param(p: &mut Parser, is_first: bool) -> Result<Option<LocalId>> {
-            let Declared { name, ty, storage, .. } =
-                specifiers(p).and_then(|all| declarator(p, all, false))?;
-            let message = "a parameter cannot have this storage class";
-            p.check(matches!(storage, EMPTY | REGISTER), name, message)?;
-            let ty = match *p.ast.types.shape(ty) {
-                _ if ty == Type::VOID && is_first && name.name == EMPTY && p.is(RPAREN) => {
-                    return Ok(None);
-                }
+            let it = specifiers(p).and_then(|all| declarator(p, all, false))?;
+            let (name, message) = (it.name, "a parameter cannot have this storage class");
+            p.check(matches!(it.storage, EMPTY | REGISTER), name, message)?;
+            let is_alone = is_first && name.name == EMPTY && p.is(RPAREN);
+            let ty = match *p.ast.types.shape(it.ty) {
+                _ if it.ty == Type::VOID && is_alone => return Ok(None),
                 Shape::Array(element, _) => p.ast.types.pointer_to(element),
-                Shape::Function(_) => p.ast.types.pointer_to(ty),
-                _ => ty,
+                Shape::Function(_) => p.ast.types.pointer_to(it.ty),
+                _ => it.ty,
             };
             p.check(ty.plain() != Type::VOID, name, "a parameter cannot be 'void'")?;
             declare_local(p, name, ty).map(Some)
@@ -3560,10 +3478,9 @@ pub mod parse {
         ///            | "_Alignas" alignment)*
         pub fn attributes(p: &mut Parser, extras: &mut Extras) -> Result<()> {
             while p.is(ALIGNAS) || p.is(ATTRIBUTE) {
-                if p.next().name == ALIGNAS {
-                    alignment(p, extras)?;
-                } else {
-                    p.parenthesized(|p| p.parenthesized(|p| attribute_list(p, extras)))?;
+                match p.next().name {
+                    ALIGNAS => alignment(p, extras)?,
+                    _ => p.parenthesized(|p| p.parenthesized(|p| attribute_list(p, extras)))?,
                 }
             }
             Ok(())
@@ -3571,11 +3488,9 @@ pub mod parse {
 
         /// alignment = "(" (type-name | conditional) ")"
         fn alignment(p: &mut Parser, extras: &mut Extras) -> Result<()> {
-            let align = match p.ahead() {
-                first if starts_type(p, first) => {
-                    p.parenthesized(type_name).map(|ty| p.ast.types.align(ty))?
-                }
-                _ => p.parenthesized(integer)? as u64,
+            let align = match type_in_parentheses(p)? {
+                Some(ty) => p.ast.types.align(ty),
+                None => p.parenthesized(integer)? as u64,
             };
             extras.align = extras.align.max(align);
             let message = "an alignment must be a power of two, up to 2^28";
@@ -3601,13 +3516,10 @@ pub mod parse {
         }
 
         fn skip_arguments(p: &mut Parser) {
-            let mut depth = if p.eat(LPAREN) { 1 } else { 0 };
+            let mut depth = i32::from(p.eat(LPAREN));
             while depth > 0 && !p.is(EMPTY) {
-                depth += match p.next().name {
-                    LPAREN => 1,
-                    RPAREN => -1,
-                    _ => 0,
-                };
+                depth += i32::from(p.is(LPAREN)) - i32::from(p.is(RPAREN));
+                p.next();
             }
         }
     }
@@ -4122,22 +4034,20 @@ pub mod parse {
             p.ast[local].ty = ty;
             let whole = p.ast.local(local, pos);
             if p.ast.types.is_scalar(ty) {
-                let value =
-                    list.last().and_then(|it| it.1).unwrap_or_else(|| p.ast.number(0, ty, pos));
+                let value = list.last().and_then(|it| it.1);
+                let value = value.unwrap_or_else(|| p.ast.number(0, ty, pos));
                 return Ok(p.ast.stmt(Kind::Assign(whole, value), pos));
             }
             // Everything from the first gap on starts as zero.
-            let mut filled = 0;
-            for &(part, _) in list.iter().filter(|(part, _)| part.bits.is_none()) {
-                filled += if part.offset == filled { part_size(p, part) } else { 0 };
-            }
+            let parts = list.iter().map(|it| it.0).filter(|part| part.bits.is_none());
+            let reach = |end, it: Part| if it.offset == end { end + part_size(p, it) } else { end };
+            let filled = parts.fold(0, reach);
             let gap = at(filled, p.ast.types.array_of(Type::CHAR, size.saturating_sub(filled)));
-            let mut items = Vec::new();
-            for (part, value) in [(gap, None)].into_iter().chain(list) {
+            let items = [(gap, None)].into_iter().chain(list).map(|(part, value)| {
                 let target = p.ast.part(whole, part, pos);
-                let kind = value.map_or(Kind::Clear(target), |value| Kind::Assign(target, value));
-                items.push(p.ast.stmt(kind, pos));
-            }
+                p.ast.stmt(value.map_or(Kind::Clear(target), |it| Kind::Assign(target, it)), pos)
+            });
+            let items: Vec<NodeId> = items.collect();
             Ok(p.ast.block(&items, pos))
         }
 
@@ -4147,22 +4057,18 @@ pub mod parse {
             p.ast.in_static_initializer = outer;
             let mut data = Data { bytes: vec![0; end as usize], ..Data::default() };
             for (part, value) in list {
-                let [from, to] =
-                    [0, part_size(p, part)].map(|it| end.min(part.offset + it) as usize);
+                let ends = [part.offset, part.offset + part_size(p, part)];
+                let [from, to] = ends.map(|it| it.min(end) as usize);
+                let mut new = value.map_or(Ok(Data::default()), |it| evaluate(p, it))?;
                 if let (Some(bits), Some(value)) = (part.bits, value) {
-                    let new = (p.ast.integer_constant(value)? as u64) << bits.shift;
-                    let parts = bits.mask().to_le_bytes().into_iter().zip(new.to_le_bytes());
-                    for (byte, (mask, new)) in data.bytes[from..to].iter_mut().zip(parts) {
-                        *byte = *byte & !mask | new & mask;
-                    }
-                    continue;
+                    let old = data.bytes[from..to].iter().rfold(0, |all, &it| all << 8 | it as u64);
+                    let field = (p.ast.integer_constant(value)? as u64) << bits.shift;
+                    new.bytes = (old & !bits.mask() | field & bits.mask()).to_le_bytes().into();
                 }
+                new.bytes.resize(to - from, 0);
+                data.bytes[from..to].copy_from_slice(&new.bytes);
                 data.pointers.extract_if(from..to, |_, _| true).for_each(drop);
-                let Data { mut bytes, pointers } =
-                    value.map_or(Ok(Data::default()), |it| evaluate(p, it))?;
-                bytes.resize(to - from, 0);
-                data.bytes[from..to].copy_from_slice(&bytes);
-                data.pointers.extend(pointers.into_iter().map(|(at, target)| (from + at, target)));
+                data.pointers.extend(new.pointers.iter().map(|(at, &target)| (from + at, target)));
             }
             (p.ast[id].ty, p.ast[id].data) = (ty, data);
             Ok(())
@@ -4170,18 +4076,15 @@ pub mod parse {
 
         fn evaluate(p: &mut Parser, value: NodeId) -> Result<Data> {
             let Node { kind, ty, pos } = p.ast[value];
-            let (bytes, base) = match (kind, p.ast.known_real(value), p.ast.constant(value)) {
+            let (base, bits) = match (kind, p.ast.known_real(value), p.ast.constant(value)) {
                 // As in gcc, a literal or a const variable may be copied.
-                (Kind::Global(id), ..) if let Some(data) = copy_of(p, id) => {
-                    return Ok(data);
-                }
-                (_, Some(real), _) => (real.pack(ty.width()).to_le_bytes().into(), None),
-                (.., Some(constant)) => (constant.1.to_le_bytes().into(), constant.0),
-                _ => {
-                    return fail(pos, "a global or static variable can only start with a constant");
-                }
+                (Kind::Global(id), ..) if let Some(data) = copy_of(p, id) => return Ok(data),
+                (_, Some(real), _) => (None, real.pack(ty.width())),
+                (.., Some((base, value))) => (base, value as u128),
+                _ => fail(pos, "a global or static variable can only start with a constant")?,
             };
-            Ok(Data { bytes, pointers: base.map(|target| (0, target)).into_iter().collect() })
+            let pointers = base.map(|target| (0, target)).into_iter().collect();
+            Ok(Data { bytes: bits.to_le_bytes().into(), pointers })
         }
 
         /// A string that has been copied is not needed itself, unless it is `__func__`.
@@ -4194,18 +4097,20 @@ pub mod parse {
             (is_fixed || it.symbol.starts_with(".L")).then(|| it.data.clone())
         }
 
-        /// compound-literal = "(" type-name ")" "{" ... "}"
+        /// compound-literal = "(" type-name ")" "{" ... "}", and any postfix operators
         ///
         /// It is a variable with no name: a local where code runs, and otherwise a global.
         pub fn compound_literal(p: &mut Parser, ty: Type, pos: Pos) -> Result<NodeId> {
-            if p.now.result.is_none() || p.ast.in_static_initializer {
+            let object = if p.now.result.is_none() || p.ast.in_static_initializer {
                 let id = p.ast.private_global(".L.literal", ty, pos);
-                return initialize_global(p, id).map(|()| p.ast.global(id, pos));
-            }
-            let local = p.ast.new_local(EMPTY, ty, pos);
-            let (fill, object) = (initialize_local(p, local)?, p.ast.local(local, pos));
-            let address = p.ast.address(object, pos).map(|it| p.ast.sequence(fill, it))?;
-            p.ast.deref(address, pos)
+                initialize_global(p, id).map(|()| p.ast.global(id, pos))?
+            } else {
+                let local = p.ast.new_local(EMPTY, ty, pos);
+                let (fill, object) = (initialize_local(p, local)?, p.ast.local(local, pos));
+                let address = p.ast.address(object, pos).map(|it| p.ast.sequence(fill, it))?;
+                p.ast.deref(address, pos)?
+            };
+            postfix(p, object)
         }
     }
 

@@ -142,12 +142,12 @@ impl Reader<'_, '_> {
     fn primary(&mut self) -> Result<Value> {
         let text = self.pp.bytes(self.token);
         let value = match self.token.kind {
-            TokenKind::Number => literal::integer(text).map(|number| {
-                let bits = number.value as i64;
-                Value { bits, unsigned: number.unsigned || bits < 0 }
+            TokenKind::Number => literal::integer(text).map(|(bits, _)| Value {
+                bits,
+                unsigned: bits < 0 || text.contains(&b'u') || text.contains(&b'U'),
             }),
             TokenKind::Char => literal::character(text)
-                .map(|bits| Value { bits, unsigned: matches!(text[0], b'u' | b'U') }),
+                .map(|(bits, _)| Value { bits, unsigned: matches!(text[0], b'u' | b'U') }),
             TokenKind::Word if text == b"defined" => return self.defined().map(truth),
             TokenKind::Word if matches!(text, b"__has_include" | b"__has_include_next") => {
                 return self.pp.has_include(self.token).map(truth);

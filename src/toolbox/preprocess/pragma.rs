@@ -102,7 +102,7 @@ impl Preprocessor<'_> {
             _ => return fail(word.pos, "'#pragma pack' takes a size, 'push' or 'pop'"),
         }
         if let Some(size) = size {
-            match literal::integer(self.bytes(size)).map(|size| size.value) {
+            match literal::integer(self.bytes(size)).map(|(size, _)| size) {
                 Ok(size @ (0 | 1 | 2 | 4 | 8 | 16)) => self.pragmas.pack = size as u8,
                 _ => return fail(size.pos, "'#pragma pack' takes 1, 2, 4, 8 or 16"),
             }
