@@ -2203,7 +2203,7 @@ pub mod check {
 /// A vector indexed by name holds the innermost meaning, so looking one up is one load. Each
 /// declaration logs what it hides, and leaving a scope plays the log back.
 pub mod scope {
-    use crate::{names::Name, source::Pos};
+    use crate::{names::*, source::Pos};
 
     /// A meaning, the depth of the scope that gave it, and where.
     type Binding<T> = Option<(T, u32, Pos)>;
@@ -2230,11 +2230,13 @@ pub mod scope {
         }
 
         pub fn visible(&self) -> impl Iterator<Item = Name> {
-            self.hidden.iter().map(|&(name, _)| name)
+            self.hidden.iter().map(|&(name, _)| name).filter(|&name| name != EMPTY)
         }
 
+        /// A name that was left out means nothing.
         pub fn bind(&mut self, name: Name, meaning: T, pos: Pos) {
-            let old = self.meanings[name.0 as usize].replace((meaning, self.depth, pos));
+            let new = (name != EMPTY).then_some((meaning, self.depth, pos));
+            let old = std::mem::replace(&mut self.meanings[name.0 as usize], new);
             self.hidden.push((name, old));
         }
 
@@ -3536,16 +3538,15 @@ pub mod parse {
             let keyword = p.next().name;
             attributes(p, extras)?;
             if p.is(LBRACE) {
-                return Ok((Token { name: EMPTY, ..p.peek() }, None));
+                return Ok((nameless(p.peek()), None));
             }
             let name = p.identifier()?;
             let here = p.tags.get_here(name.name);
             let body = here.filter(|(tag, _)| tag.has_body && p.is(LBRACE));
             let declares = p.is(LBRACE) || p.is(SEMICOLON);
             let tag = if declares { here.map(|(tag, _)| tag) } else { p.tags.get(name.name) };
-            if let Some(other) = tag.map(|tag| tag.keyword).filter(|&other| other != keyword) {
-                let message = &format!("{{}} was declared with '{}'", p.names.text(other));
-                return p.about(name, message);
+            if let Some(other) = tag.filter(|tag| tag.keyword != keyword) {
+                p.about(name, &format!("{{}} was declared with {}", p.quote(other.keyword)))?
             }
             p.no_clash(body.map(|(_, pos)| pos), name, "{} is already defined")?;
             Ok((name, tag.map(|tag| tag.ty)))
@@ -3571,7 +3572,7 @@ pub mod parse {
                 no_lengths(p, lengths, "the length of a member must be a constant")?;
                 let pack = p.tokens[p.at - 1].pack.into();
                 attributes(p, &mut extras)?;
-                lay_out(p, ty, &fields, extras, pack)?;
+                lay_out(p, ty, &fields, (extras, pack))?;
             }
             Ok(ty)
         }
@@ -3584,11 +3585,10 @@ pub mod parse {
                 first => (first, specifiers(p)?),
             };
             p.check(all.storage == EMPTY, all.name, "a member cannot have a storage class")?;
-            let has_no_tag =
-                p.ast.types.record(all.ty).is_some_and(|it| it.spelling.ends_with(')'));
+            let spelling = p.ast.types.record(all.ty).map_or("", |it| &it.spelling);
             match first {
                 _ if !p.is(SEMICOLON) => {}
-                _ if has_no_tag && first.is_keyword() => fields.push((all, None)),
+                _ if first.is_keyword() && spelling.ends_with(')') => fields.push((all, None)),
                 STRUCT | UNION | ENUM => {}
                 _ => return p.expected("a member's name"),
             }
@@ -3611,87 +3611,77 @@ pub mod parse {
             fail(it.name.pos, fault)
         }
 
+        /// What the record's own attributes say, and the `#pragma pack` in force.
+        type Packing = (Extras, u64);
+
         /// Each member goes at the next multiple of its alignment, and the whole is padded to a
         /// multiple of the largest, so that an array of it keeps them aligned. Counted in bits.
-        fn lay_out(
-            p: &mut Parser,
-            ty: Type,
-            fields: &[Field],
-            whole: Extras,
-            pack: u64,
-        ) -> Result<()> {
+        fn lay_out(p: &mut Parser, ty: Type, fields: &[Field], packing: Packing) -> Result<()> {
             let (types, is_union) = (&p.ast.types, p.ast.types.is_union(ty));
-            let (mut record, mut end) = (Record { is_union, align: 1, ..Record::default() }, 0);
-            for (at, &(Declared { name, ty, extras, .. }, width)) in fields.iter().enumerate() {
+            let (spelling, align) = (types.spell(ty), packing.0.align.max(1));
+            let (mut it, mut end) = (Record { spelling, is_union, align, ..Record::default() }, 0);
+            for (at, field @ &(Declared { name, ty, .. }, width)) in fields.iter().enumerate() {
                 let is_open = matches!(types.shape(ty), Shape::Array(_, Length::Unknown));
                 let is_flexible = is_open && at > 0 && at + 1 == fields.len() && !is_union;
-                let Some(size) = types.size(ty).or(is_flexible.then_some(0)) else {
-                    let message = "a member cannot be {}, whose size is not known";
-                    return p.ast.wrong(name.pos, message, &[ty]);
-                };
-                // For a bit-field, gcc lets `#pragma pack` overrule the attribute.
-                let is_packed =
-                    (whole.is_packed || extras.is_packed) && (pack == 0 || width.is_none());
-                let align = extras.align.max(if is_packed { 1 } else { types.align(ty) });
-                let align = if pack > 0 { align.min(pack) } else { align };
-                let (next, unit): (u64, _) = (if is_union { 0 } else { end }, 8 * align);
-                let start = next.next_multiple_of(match width {
-                    Some(0) => 8 * types.align(ty),
-                    Some(_) if extras.align > 0 => 8 * extras.align,
-                    // A bit-field follows on directly, unless it would cross a unit of its
-                    // type.
-                    Some(width) if is_packed || pack > 0 || next % unit + width <= unit => 1,
-                    _ => unit,
-                });
-                end = end.max(start.saturating_add(width.unwrap_or(size.saturating_mul(8))));
+                let message = "a member cannot be {}, whose size is not known";
+                let size = types.size(ty).or(is_flexible.then_some(0));
+                let size = p.ast.need(size, name.pos, message, ty)?.saturating_mul(8);
+                let (start, align) = place(types, field, packing, if is_union { 0 } else { end });
+                end = end.max(start.saturating_add(width.unwrap_or(size)));
                 p.check(end >> 62 == 0, name, "this type is larger than any memory")?;
-                let bits = width.map(|width| Bits { shift: (start % 8) as u8, width: width as u8 });
                 let inner = types.record(types.innermost(ty)).map_or(0, |it| it.weight);
-                record.weight = if end <= 128 { record.weight + 1 + inner } else { 0 };
-                p.check(record.weight <= MOST_WEIGHT, name, TOO_COMPLEX)?;
+                it.weight = if end <= 128 { it.weight + 1 + inner } else { 0 };
+                p.check(it.weight <= MOST_WEIGHT, name, TOO_COMPLEX)?;
+                let bits = width.map(|width| Bits { shift: (start % 8) as u8, width: width as u8 });
+                let message = "a packed bit-field that spans nine bytes is not supported";
+                p.check(bits.is_none_or(|bits| bits.bytes() <= 8), name, message)?;
                 let member = Member { name: name.name, ty, offset: start / 8, bits };
-                add_member(p, &mut record, (member, align), &fields[..=at])?;
+                if name.name == EMPTY && bits.is_some() {
+                    it.unnamed.push(member);
+                    continue;
+                }
+                add_names(p, &mut it, &fields[..=at])?;
+                it.align = it.align.max(align);
+                it.has_const |= types.has_const(ty);
+                it.members.push(member);
             }
-            record.align = record.align.max(whole.align);
-            record.size = Some(end.div_ceil(8).next_multiple_of(record.align));
+            it.size = Some(end.div_ceil(8).next_multiple_of(it.align));
             if let Shape::Record(at) = *types.shape(ty) {
-                p.ast.types.records[at] = Record { spelling: types.spell(ty), ..record };
+                p.ast.types.records[at] = it;
             }
             Ok(())
         }
 
-        /// Adds the last of `fields`. An anonymous record lends the whole its members' names.
-        fn add_member(
-            p: &Parser,
-            to: &mut Record,
-            it: (Member, u64),
-            fields: &[Field],
-        ) -> Result<()> {
-            let ((member, align), token) = (it, fields[fields.len() - 1].0.name);
-            let fits = member.bits.is_none_or(|bits| bits.bytes() <= 8);
-            let message = "a packed bit-field that spans nine bytes is not supported";
-            p.check(fits, token, message)?;
-            let mut names = match p.ast.types.record(member.ty) {
-                _ if member.name != EMPTY => vec![member.name],
-                Some(inner) => inner.by_name.keys().copied().collect(),
-                None => {
-                    to.unnamed.push(member);
-                    return Ok(());
-                }
+        /// The bit at which a field starts, from `next` on, and the alignment that it asks of the whole.
+        fn place(types: &Types, field: &Field, (whole, pack): Packing, next: u64) -> (u64, u64) {
+            let &(Declared { ty, extras: own, .. }, width) = field;
+            // For a bit-field, gcc lets `#pragma pack` overrule the attribute.
+            let is_packed = (whole.is_packed || own.is_packed) && (pack == 0 || width.is_none());
+            let align = own.align.max(if is_packed { 1 } else { types.align(ty) });
+            let unit = 8 * if pack > 0 { align.min(pack) } else { align };
+            let step = match width {
+                Some(0) => 8 * types.align(ty),
+                Some(_) if own.align > 0 => 8 * own.align,
+                // A bit-field follows on directly, unless it would cross a unit of its type.
+                Some(width) if is_packed || pack > 0 || next % unit + width <= unit => 1,
+                _ => unit,
             };
+            (next.next_multiple_of(step), unit / 8)
+        }
+
+        /// Makes the last of `fields` known by name. An anonymous record lends its members' names.
+        fn add_names(p: &Parser, to: &mut Record, fields: &[Field]) -> Result<()> {
+            let Declared { name: token, ty, .. } = fields[fields.len() - 1].0;
+            let inner = p.ast.types.record(ty).filter(|_| token.name == EMPTY);
+            let lent = inner.map(|it| it.by_name.keys().copied().collect());
+            let mut names = lent.unwrap_or(vec![token.name]);
             names.sort();
             for name in names {
-                let holder = |_| fields.iter().map(|it| it.0.name).find(|it| it.name == name);
-                let earlier = to
-                    .by_name
-                    .insert(name, to.members.len())
-                    .map(|at| holder(at).unwrap_or(token).pos);
-                let message = "there is already a member named {}";
-                p.no_clash(earlier, Token { name, ..token }, message)?;
+                let first = |_| fields.iter().map(|it| it.0.name).find(|it| it.name == name);
+                let earlier = to.by_name.insert(name, to.members.len()).map(first);
+                let earlier = earlier.map(|it| it.unwrap_or(token).pos);
+                p.no_clash(earlier, Token { name, ..token }, "there is already a member named {}")?;
             }
-            (to.align, to.has_const) =
-                (to.align.max(align), to.has_const || p.ast.types.has_const(member.ty));
-            to.members.push(member);
             Ok(())
         }
 
@@ -3703,12 +3693,10 @@ pub mod parse {
             let ((tag, known), has_body) = (tag(p, &mut extras)?, p.is(LBRACE));
             let mut ty = known.unwrap_or(Type::INT.unsigned());
             if has_body {
-                p.braced(|p| {
-                    enumerator(p, all.last().map_or(0, |it| it.1 + 1)).map(|it| all.push(it))
-                })?;
+                p.braced(|p| enumerator(p, &mut all))?;
                 p.check(!all.is_empty(), tag, "an enum needs at least one constant")?;
                 attributes(p, &mut extras)?;
-                ty = holding(all.iter().map(|it| it.1), extras.is_packed);
+                ty = holding(&all, extras.is_packed);
             }
             let message = "{} must be defined before its first use, since it is not 'unsigned int'";
             p.check(known.is_none_or(|assumed| assumed == ty), tag, message)?;
@@ -3723,29 +3711,27 @@ pub mod parse {
         }
 
         /// enumerator = name ("=" conditional)?
-        fn enumerator(p: &mut Parser, mut value: i128) -> Result<(Token, i128)> {
-            let name = p.identifier()?;
+        fn enumerator(p: &mut Parser, all: &mut Vec<(Token, i128)>) -> Result<()> {
+            let (name, mut value) = (p.identifier()?, all.last().map_or(0, |last| last.1 + 1));
             attributes(p, &mut Extras::default())?;
             if p.eat(ASSIGN) {
                 let node = conditional(p)?;
                 value = p.ast.ty(node).exact(p.ast.integer_constant(node)?);
             }
             let is_int = i32::try_from(value).is_ok();
-            let ty = if is_int { Type::INT } else { holding([value].into_iter(), false) };
+            let ty = if is_int { Type::INT } else { holding(&[(name, value)], false) };
             bind(p, name, Meaning::Constant(value as i64, ty))?;
-            if p.is(RBRACE) { Ok(()) } else { p.expect(COMMA) }.map(|()| (name, value))
+            all.push((name, value));
+            if p.is(RBRACE) { Ok(()) } else { p.expect(COMMA) }
         }
 
         /// The type of an enum with these constants.
-        fn holding(values: impl Iterator<Item = i128>, is_packed: bool) -> Type {
-            let (least, most) =
-                values.fold((0, 0), |(least, most), it| (it.min(least), it.max(most)));
-            let types =
-                &[Type::SIGNED_CHAR, Type::SHORT, Type::INT][if is_packed { 0 } else { 2 }..];
-            let spare = if least < 0 { 1 } else { 0 };
-            let fits = |ty: &Type| most.max(!least) >> (ty.width().bits() - spare) == 0;
-            let ty = types.iter().copied().find(fits).unwrap_or(Type::LONG);
-            if least < 0 { ty } else { ty.unsigned() }
+        fn holding(all: &[(Token, i128)], is_packed: bool) -> Type {
+            let is_signed = all.iter().any(|it| it.1 < 0);
+            let types = [Type::SIGNED_CHAR, Type::SHORT, Type::INT, Type::LONG];
+            let types = types.map(|ty| if is_signed { ty } else { ty.unsigned() });
+            let fits = |ty: &Type| all.iter().all(|it| ty.exact(ty.wrap(it.1 as i64)) == it.1);
+            types.into_iter().skip(if is_packed { 0 } else { 2 }).find(fits).unwrap_or(types[3])
         }
     }
 
@@ -3757,10 +3743,13 @@ pub mod parse {
     ///
     ///     int a[2][3] = { {1}, 2, 3 };        0: 1    12: 2    16: 3
     mod init {
-        use super::*;
+        use {super::*, crate::check::MAX_OBJECT_SIZE};
 
         /// Some part of the object that is being initialised, with its offset from the very start.
         pub type Part = Member;
+
+        /// How many elements of a range lie before its last, and how far apart they are.
+        type Repeat = (u64, u64);
 
         pub fn at(offset: u64, ty: Type) -> Part {
             Part { name: EMPTY, ty, offset, bits: None }
@@ -3786,10 +3775,10 @@ pub mod parse {
                 self.path.last_mut().expect("braces are open")
             }
 
-            /// Forgets whatever was put in an array or a record before.
+            /// Forgets whatever was put there before. A bit-field's new value does that by itself.
             fn reset(&mut self, part: Part) {
                 let is_touched = part.offset < self.end || self.is_unordered;
-                self.list.extend(is_touched.then_some((part, None)));
+                self.list.extend((is_touched && part.bits.is_none()).then_some((part, None)));
             }
         }
 
@@ -3810,9 +3799,7 @@ pub mod parse {
 
         /// Reads a list in braces, and returns how many elements of `whole` it reached.
         fn elements(p: &mut Parser, whole: Part, inits: &mut Inits) -> Result<u64> {
-            if whole.bits.is_none() {
-                inits.reset(whole);
-            }
+            inits.reset(whole);
             let (outer, mut count) = (std::mem::replace(&mut inits.path, vec![(whole, 0)]), 0);
             p.braced(|p| {
                 count = count.max(element(p, inits)?);
@@ -3833,15 +3820,13 @@ pub mod parse {
 
         /// designator = "." name | "[" constant-range "]"
         ///
-        /// For a range, the path leads to its last element. Returns for each how many others
-        /// there are, and how far apart.
-        fn designators(p: &mut Parser, inits: &mut Inits) -> Result<Vec<(u64, u64)>> {
+        /// For a range, the path leads to its last element.
+        fn designators(p: &mut Parser, inits: &mut Inits) -> Result<Vec<Repeat>> {
             let (start, mut repeats) = (p.at, Vec::new());
-            while p.is(DOT) || p.is(LBRACKET) {
-                if p.at == start {
-                    inits.path.truncate(1)
-                } else {
-                    descend(p, inits)?
+            while let DOT | LBRACKET = p.peek().name {
+                match p.at == start {
+                    true => inits.path.truncate(1),
+                    false => descend(p, inits)?,
                 }
                 if p.eat(DOT) {
                     p.identifier().and_then(|name| designate_member(p, name, inits))?;
@@ -3849,15 +3834,12 @@ pub mod parse {
                 }
                 let (pos, [low, high]) = (p.next().pos, constant_range(p)?);
                 p.expect(RBRACKET)?;
-                let (parent, index) = inits.level();
-                let element = p.ast.types.element(parent.ty).filter(|_| (0..=high).contains(&low));
-                let Some(element) = element else {
-                    return p.ast.wrong(pos, "{} has no such element", &[parent.ty]);
-                };
+                let (Part { ty, .. }, index) = inits.level();
+                let element = p.ast.types.element(*ty).filter(|_| (0..=high).contains(&low));
+                let element = p.ast.need(element, pos, "{} has no such element", *ty)?;
+                let size = p.ast.types.size(element);
                 *index = high as u64;
-                repeats.extend(
-                    (low < high).then(|| ((high - low) as u64, part_size(p, at(0, element)))),
-                );
+                repeats.extend(size.filter(|_| low < high).map(|size| ((high - low) as u64, size)));
             }
             inits.is_unordered |= !repeats.is_empty();
             if p.at == start { Ok(repeats) } else { p.expect(ASSIGN).map(|()| repeats) }
@@ -3865,14 +3847,11 @@ pub mod parse {
 
         fn designate_member(p: &mut Parser, name: Token, inits: &mut Inits) -> Result<()> {
             let parent @ Part { ty, offset, .. } = inits.level().0;
-            let Some(&index) = p.ast.types.record(ty).and_then(|it| it.by_name.get(&name.name))
-            else {
-                return no_member(p, ty, name);
-            };
+            let index = p.ast.types.record(ty).and_then(|it| it.by_name.get(&name.name).copied());
+            let index = index.map_or_else(|| no_member(p, ty, name), Ok)?;
             // A union holds one member, so choosing another wipes it.
-            if p.ast.types.is_union(ty)
-                && inits.chosen.insert((offset, ty), index).unwrap_or(0) != index
-            {
+            let is_union = p.ast.types.is_union(ty);
+            if is_union && inits.chosen.insert((offset, ty), index).unwrap_or(0) != index {
                 inits.reset(parent);
             }
             inits.level().1 = index as u64;
@@ -3883,33 +3862,22 @@ pub mod parse {
         }
 
         /// Copies the list from `first` on to the elements before. Each value is computed once.
-        fn repeat(
-            p: &mut Parser,
-            first: usize,
-            range: (u64, u64),
-            inits: &mut Inits,
-        ) -> Result<()> {
-            let ((times, stride), pos) = (range, p.peek().pos);
-            let total = times.saturating_mul((inits.list.len() - first) as u64);
+        fn repeat(p: &mut Parser, first: usize, range: Repeat, inits: &mut Inits) -> Result<()> {
+            let ((times, stride), pos, count) = (range, p.peek().pos, inits.list.len());
+            let total = times.saturating_mul((count - first) as u64).saturating_add(count as u64);
             // For a local, each value is an instruction.
             let most = if p.ast.in_static_initializer { 1 << 22 } else { 1 << 18 };
-            if total.saturating_add(inits.list.len() as u64) > most {
-                return fail(
-                    pos,
-                    format!("with this range, the initialiser has over {most} values"),
-                );
-            }
-            for index in first..inits.list.len() {
-                let (part, mut value) = inits.list[index];
-                let is_fixed =
-                    |it: NodeId| matches!(p.ast[it].kind, Kind::Global(_) | Kind::Real(..));
-                if let Some(node) =
-                    value.filter(|&it| !is_fixed(it) && p.ast.constant(it).is_none())
-                {
-                    let local = p.ast.new_local(EMPTY, part.ty.plain(), pos);
+            let message = format!("with this range, the initialiser has over {most} values");
+            ensure(total <= most, pos, &message)?;
+            for index in first..count {
+                let (part @ Part { ty, .. }, mut value) = inits.list[index];
+                let is_leaf = |kind| matches!(kind, Kind::Global(_) | Kind::Real(..));
+                let varies =
+                    |&it: &NodeId| !is_leaf(p.ast[it].kind) && p.ast.constant(it).is_none();
+                if let Some(node) = value.filter(varies) {
+                    let local = p.ast.new_local(EMPTY, ty.plain(), pos);
                     let saved = *value.insert(p.ast.local(local, pos));
-                    inits.list[index].1 =
-                        Some(p.ast.add(Kind::Assign(saved, node), part.ty.plain(), pos));
+                    inits.list[index].1 = Some(p.ast.add(Kind::Assign(saved, node), ty, pos));
                 }
                 let earlier = |n: u64| (Part { offset: part.offset - n * stride, ..part }, value);
                 inits.list.extend((1..=times).map(earlier));
@@ -3959,10 +3927,8 @@ pub mod parse {
         /// The part that the path leads to.
         fn part(p: &Parser, inits: &mut Inits) -> Result<Part> {
             let ((parent, index), pos) = (*inits.level(), p.tokens[p.at - 1].pos);
-            let part =
-                child(p, parent, index).filter(|it| it.offset < crate::check::MAX_OBJECT_SIZE);
-            let message = "there is no room for this value in {}";
-            part.map_or_else(|| p.ast.wrong(pos, message, &[parent.ty]), Ok)
+            let part = child(p, parent, index).filter(|it| it.offset < MAX_OBJECT_SIZE);
+            p.ast.need(part, pos, "there is no room for this value in {}", parent.ty)
         }
 
         fn child(p: &Parser, parent: Part, index: u64) -> Option<Part> {
@@ -3989,30 +3955,27 @@ pub mod parse {
         }
 
         /// Returns, for a string, how many elements it fills.
-        fn put(
-            p: &mut Parser,
-            mut part: Part,
-            mut value: NodeId,
-            inits: &mut Inits,
-        ) -> Result<u64> {
-            let (mut count, pos) = (1, p.ast[value].pos);
-            if let Shape::Array(unit, room) = *p.ast.types.shape(part.ty) {
-                let Some(id) = string_for(p, part, value) else {
-                    return fail(pos, "an array takes a list in braces, or a string");
-                };
+        fn put(p: &mut Parser, part: Part, value: NodeId, inits: &mut Inits) -> Result<u64> {
+            let (Node { pos, .. }, shape) = (p.ast[value], p.ast.types.shape(part.ty));
+            let (ty, value, count) = if let &Shape::Array(unit, room) = shape {
+                let message = "an array takes a list in braces, or a string";
+                let id = p.ast.need(string_for(p, part, value), pos, message, part.ty)?;
                 // The closing zero is dropped if there is no room for it.
                 let length = p.ast[id].data.bytes.len() as u64 / unit.width().bytes();
-                count = if let Length::Fixed(room) = room { room.min(length) } else { length };
-                if count + 1 < length {
-                    return p.ast.wrong(pos, "this string is too long for {}", &[part.ty]);
-                }
+                let count = if let Length::Fixed(room) = room { room.min(length) } else { length };
+                p.ast.allow(
+                    length - count < 2,
+                    pos,
+                    "this string is too long for {}",
+                    &[part.ty],
+                )?;
                 inits.reset(part);
-                part.ty = p.ast.types.array_of(unit.plain(), count);
+                (p.ast.types.array_of(unit.plain(), count), value, count)
             } else {
-                value = p.ast.coerce(value, part.ty)?;
-            }
-            inits.end = inits.end.max(part.offset + part_size(p, part));
-            inits.list.push((part, Some(value)));
+                (part.ty, p.ast.coerce(value, part.ty)?, 1)
+            };
+            inits.end = inits.end.max(part.offset + part_size(p, Part { ty, ..part }));
+            inits.list.push((Part { ty, ..part }, Some(value)));
             Ok(count)
         }
 
@@ -4116,7 +4079,7 @@ pub mod parse {
 
     /// Declarations: what they bring into scope.
     mod decl {
-        use super::*;
+        use {super::*, std::mem::take};
 
         /// file-item = declaration | ";"
         pub fn file_item(p: &mut Parser) -> Result<()> {
@@ -4139,16 +4102,14 @@ pub mod parse {
                 let (is_first, it) = (p.at == start, declarator(p, all, true)?);
                 p.check(it.name.name != EMPTY, it.name, "expected a name here")?;
                 if p.now.result.is_none() {
-                    let message = "outside a function, an array's length must be a constant";
-                    no_lengths(p, 0, message)?;
+                    no_lengths(p, 0, "outside a function, an array's length must be a constant")?;
                 }
                 items.extend(p.now.lengths.drain(earlier..));
                 if let Some(params_at) = it.params_at.filter(|_| p.is(LBRACE)) {
                     let may = is_first && p.now.result.is_none() && it.storage != TYPEDEF;
                     let message = "{} cannot be defined here; nested functions are not supported";
-                    return p
-                        .check(may, it.name, message)
-                        .and_then(|()| function(p, it, params_at));
+                    p.check(may, it.name, message)?;
+                    return function(p, it, params_at);
                 }
                 declare(p, it, items)?;
                 has_more = p.eat(COMMA);
@@ -4168,7 +4129,7 @@ pub mod parse {
             match (it.storage, p.now.result) {
                 (TYPEDEF, _) => bind(p, it.name, Meaning::Type(it.ty)),
                 _ if is_function => link(p, it).map(drop),
-                (EMPTY | AUTO | REGISTER, Some(_)) => local(p, it, items),
+                (EMPTY | AUTO | REGISTER, Some(_)) => local(p, it.name, it.ty, items),
                 (STATIC, Some(_)) => static_local(p, it),
                 _ => global(p, it),
             }
@@ -4176,13 +4137,10 @@ pub mod parse {
 
         /// A scope may repeat a declaration of the same global or the same type, and no other.
         pub fn bind(p: &mut Parser, name: Token, meaning: Meaning) -> Result<()> {
-            if name.name != EMPTY {
-                let clashes = |old: Meaning| old != meaning || matches!(old, Meaning::Constant(..));
-                let earlier = p.scopes.get_here(name.name).filter(|it| clashes(it.0));
-                let message = "{} is already declared in this scope";
-                p.no_clash(earlier.map(|it| it.1), name, message)?;
-                p.scopes.bind(name.name, meaning, name.pos);
-            }
+            let clashes = |old: Meaning| old != meaning || matches!(old, Meaning::Constant(..));
+            let earlier = p.scopes.get_here(name.name).filter(|it| clashes(it.0)).map(|it| it.1);
+            p.no_clash(earlier, name, "{} is already declared in this scope")?;
+            p.scopes.bind(name.name, meaning, name.pos);
             Ok(())
         }
 
@@ -4193,11 +4151,7 @@ pub mod parse {
             bind(p, name, Meaning::Local(local)).map(|()| local)
         }
 
-        fn local(
-            p: &mut Parser,
-            Declared { name, ty, .. }: Declared,
-            items: &mut Vec<NodeId>,
-        ) -> Result<()> {
+        fn local(p: &mut Parser, name: Token, ty: Type, items: &mut Vec<NodeId>) -> Result<()> {
             let local = declare_local(p, name, ty)?;
             if p.ast.types.is_variable(ty) {
                 return variable_array(p, local).map(|made| items.push(made));
@@ -4254,13 +4208,10 @@ pub mod parse {
         }
 
         /// Brings into scope the one global of this name, however often it has been declared.
-        fn link(
-            p: &mut Parser,
-            Declared { name, ty, storage, extras, .. }: Declared,
-        ) -> Result<GlobalId> {
-            let (is_static, pos) = (storage == STATIC, name.pos);
-            let is_local =
-                matches!(storage, AUTO | REGISTER) || is_static && p.now.result.is_some();
+        fn link(p: &mut Parser, it: Declared) -> Result<GlobalId> {
+            let Declared { name: name @ Token { pos, .. }, ty, storage, extras, .. } = it;
+            let (is_static, is_inside) = (storage == STATIC, p.now.result.is_some());
+            let is_local = matches!(storage, AUTO | REGISTER) || is_static && is_inside;
             p.check(!is_local, name, "{} cannot have this storage class here")?;
             let id = *p.linked.entry(name.name).or_insert_with(|| {
                 let (symbol, blank) = (p.names.text(name.name).into(), Global::default());
@@ -4302,7 +4253,7 @@ pub mod parse {
                 (p.now.is_variadic, p.now.definition.params) = (is_variadic, params);
                 p.ast.locals.iter().try_for_each(|it| p.ast.passable(it.ty, it.pos))?;
                 p.at = body_at;
-                let lengths = std::mem::take(&mut p.now.lengths).into_iter();
+                let lengths = take(&mut p.now.lengths).into_iter();
                 Ok(lengths.rfold(block(p)?, |rest, it| p.ast.sequence(it, rest)))
             })
         }
@@ -4321,27 +4272,14 @@ pub mod parse {
             p.ast.returnable(result, it.name.pos)?;
             (p.now.result, p.now.name) = (Some(result), it.name.name);
             let (body, labels) = (p.scoped(body)?, close_labels(p)?);
-            let mut locals = std::mem::take(&mut p.ast.locals);
-            let rest = std::mem::take(&mut p.now.definition);
+            let (locals, end) = (take(&mut p.ast.locals), p.tokens[p.at.saturating_sub(1)].pos);
             let nodes = p.ast.nodes[first_node.index()..].iter();
             let results = nodes.filter(|it| matches!(it.kind, Kind::Call(..) | Kind::VaArg(_)));
-            p.ast.fit_on_stack(
-                locals.iter().map(|it| it.ty).chain(results.map(|it| it.ty)),
-                it.name.pos,
-            )?;
-            // `longjmp` comes back along a path that no later stage can see, with old
-            // registers.
-            locals.iter_mut().for_each(|local| local.is_addressed |= rest.calls_setjmp);
-            let end = p.tokens[p.at.saturating_sub(1)].pos;
-            p.ast.definitions.push(Definition {
-                global,
-                locals,
-                body,
-                first_node,
-                labels,
-                end,
-                ..rest
-            });
+            let on_stack = locals.iter().map(|it| it.ty).chain(results.map(|it| it.ty));
+            p.ast.fit_on_stack(on_stack, it.name.pos)?;
+            let rest = take(&mut p.now.definition);
+            let definition = Definition { global, locals, body, first_node, labels, end, ..rest };
+            p.ast.definitions.push(definition);
             Ok(())
         }
     }
@@ -5283,7 +5221,9 @@ pub mod gen_ir {
             /// address. A variable-length array's register holds the address of its elements.
             pub fn house(&mut self, &Local { name, ty, is_addressed, .. }: &Local) -> Spot {
                 let types = &self.ast.types;
-                let is_free = !is_addressed && !ty.has(Type::VOLATILE) && types.is_scalar(ty);
+                // `longjmp` comes back along a path that no later stage can see, with old registers.
+                let is_pinned = is_addressed || self.f.calls_setjmp || ty.has(Type::VOLATILE);
+                let is_free = !is_pinned && types.is_scalar(ty);
                 if !is_free && !types.is_variable(ty) {
                     return Spot::Memory(self.raw_slot(ty, name));
                 }
