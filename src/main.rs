@@ -4385,18 +4385,15 @@ pub mod abi {
             let classes = classify(types, ty);
             let count = |class: Class| classes.iter().filter(|&&other| other == class).count();
             let (integers, floats) = (count(Class::Integer), count(Class::Float));
-            if classes[0] < Class::X87 && self.integers + integers <= 6 && self.floats + floats <= 8
-            {
+            let has_room = self.integers + integers <= 6 && self.floats + floats <= 8;
+            if classes[0] < Class::X87 && has_room {
                 return classes.map(|class| self.register(class, &INTEGER_ARGUMENTS));
             }
             let offset = (self.stack as u64).next_multiple_of(types.align(ty.plain())) as i32;
             let size = types.size(ty).unwrap_or(0) as u32;
             self.stack = offset + size.next_multiple_of(8) as i32;
-            let is_scalar = types.is_scalar(ty);
-            [
-                Some(if is_scalar { Place::Stack(offset) } else { Place::Block { offset, size } }),
-                None,
-            ]
+            let block = Place::Block { offset, size };
+            [Some(if types.is_scalar(ty) { Place::Stack(offset) } else { block }), None]
         }
 
         fn register(&mut self, class: Class, integers: &[Register]) -> Option<Place> {
@@ -4410,8 +4407,7 @@ pub mod abi {
         }
     }
 
-    /// Where a function leaves its result; `None` if the caller has to pass the address of room for
-    /// it.
+    /// Where a function leaves its result; `None` if the caller has to pass room for it.
     pub fn result_route(types: &Types, ty: Type) -> Option<Route> {
         let mut places = Places::default();
         match classify(types, ty) {
@@ -4443,10 +4439,7 @@ pub mod abi {
         let mut own = [Class::Padding; 2];
         let Some(size @ 1..) = types.size(ty) else { return own };
         let class = match (types.record(ty), types.element(ty), ty.width()) {
-            (Some(record), ..) => {
-                let members = record.members.iter().chain(&record.unnamed);
-                return members.map(|it| of_member(types, it, record, offset)).fold(own, merge);
-            }
+            (Some(record), ..) => return of_record(types, record, offset),
             // gcc looks only at the first element, though packing may misalign the others.
             (_, Some(element), _) => match classes_at(types, element, offset) {
                 [first, Class::Padding] => first,
@@ -4454,30 +4447,25 @@ pub mod abi {
             },
             _ if !offset.is_multiple_of(size) => Class::Memory,
             (.., Width::F80) => Class::X87,
-            (.., width) => {
-                if width.is_float() {
-                    Class::Float
-                } else {
-                    Class::Integer
-                }
-            }
+            (.., Width::F32 | Width::F64) => Class::Float,
+            _ => Class::Integer,
         };
         own[offset as usize / 8..(offset + size).div_ceil(8).min(2) as usize].fill(class);
         own
     }
 
-    fn of_member(types: &Types, it: &Member, within: &Record, offset: u64) -> [Class; 2] {
-        let at = |ty: Type, byte: u64| classes_at(types, ty, offset + it.offset + byte);
-        match it.bits.map(Bits::bytes) {
-            None => at(it.ty, 0),
-            // In a union, gcc takes a bit-field for the least integer that holds it.
-            Some(bytes) if within.is_union => {
-                at(INTEGERS[bytes.next_power_of_two().ilog2() as usize], 0)
+    fn of_record(types: &Types, record: &Record, offset: u64) -> [Class; 2] {
+        let least = |bytes: u64| bytes.next_power_of_two().ilog2();
+        let of_member = |it: &Member| {
+            let at = |ty: Type, byte: u64| classes_at(types, ty, offset + it.offset + byte);
+            match it.bits.map(Bits::bytes) {
+                None => at(it.ty, 0),
+                // In a union, gcc takes a bit-field for the least integer that holds it.
+                Some(n) if record.is_union => at(INTEGERS[least(n) as usize], 0),
+                Some(n) => (0..n).map(|byte| at(Type::CHAR, byte)).fold([Class::Padding; 2], merge),
             }
-            Some(bytes) => {
-                (0..bytes).map(|byte| at(Type::CHAR, byte)).fold([Class::Padding; 2], merge)
-            }
-        }
+        };
+        record.members.iter().chain(&record.unnamed).map(of_member).fold([Class::Padding; 2], merge)
     }
 
     fn merge(old: [Class; 2], new: [Class; 2]) -> [Class; 2] {
@@ -4566,9 +4554,10 @@ pub mod ir {
             (offset.unsigned_abs() < 1 << 30).then_some(Address { offset: offset as i32, ..self })
         }
 
-        fn regs_mut(&mut self) -> [Option<&mut Reg>; 2] {
+        /// `first`, and then its own registers.
+        fn regs_after<'a>(&'a mut self, first: Option<&'a mut Reg>) -> [Option<&'a mut Reg>; 3] {
             let base = if let Base::Reg(reg) = &mut self.base { Some(reg) } else { None };
-            [base, self.index.as_mut().map(|(reg, _)| reg)]
+            [first, base, self.index.as_mut().map(|(reg, _)| reg)]
         }
     }
 
@@ -4615,50 +4604,34 @@ pub mod ir {
         Return(Option<Operand>),
     }
 
-    /// How an instruction mentions a register.
-    #[derive(Clone, Copy, PartialEq, Eq)]
-    pub enum Role {
-        Use,
-        Def,
-    }
-
     impl Op {
-        /// Shows `see` each register that is read, then the one that is written. This is the only
-        /// place that knows which operand is which.
+        /// Shows `see` each register that is read. With `def_mut`, this is the only place that
+        /// knows which operand is which.
         #[inline]
-        pub fn visit(&mut self, mut see: impl FnMut(&mut Reg, Role)) {
+        pub fn uses_mut(&mut self, see: impl FnMut(&mut Reg)) {
             use Op::*;
-            let (first, rest) = match self {
-                Mov { src, .. } | Unary { src, .. } | Switch { src, .. } => {
-                    (Some(src), [None, None])
-                }
-                SetStack(src) | Call { callee: Callee::Indirect(src), .. } => {
-                    (Some(src), [None, None])
-                }
-                Arg { src, .. } | Return(Some(src)) => (src.reg_mut(), [None, None]),
-                Binary { lhs, rhs, .. } | Branch { lhs, rhs, .. } => {
-                    (Some(lhs), [rhs.reg_mut(), None])
-                }
-                Select { test, then, otherwise, .. } => (Some(test), [Some(then), Some(otherwise)]),
-                Lea { addr, .. } | Load { addr, .. } => (None, addr.regs_mut()),
-                Store { addr, src, .. } => (src.reg_mut(), addr.regs_mut()),
-                Copy { dst, src, .. } => (Some(dst), [src.as_mut(), None]),
-                _ => (None, [None, None]),
+            let [first, second, third] = match self {
+                Mov { src, .. } | Unary { src, .. } | SetStack(src) => [Some(src), None, None],
+                Switch { src, .. } => [Some(src), None, None],
+                Call { callee: Callee::Indirect(src), .. } => [Some(src), None, None],
+                Arg { src, .. } | Return(Some(src)) => [src.reg_mut(), None, None],
+                Binary { lhs, rhs, .. } => [Some(lhs), rhs.reg_mut(), None],
+                Branch { lhs, rhs, .. } => [Some(lhs), rhs.reg_mut(), None],
+                Select { test, then, otherwise, .. } => [Some(test), Some(then), Some(otherwise)],
+                Lea { addr, .. } | Load { addr, .. } => addr.regs_after(None),
+                Store { addr, src, .. } => addr.regs_after(src.reg_mut()),
+                Copy { dst, src, .. } => [Some(dst), src.as_mut(), None],
+                _ => return,
             };
-            first.into_iter().chain(rest.into_iter().flatten()).for_each(|reg| see(reg, Role::Use));
-            self.def_mut().into_iter().for_each(|dst| see(dst, Role::Def));
+            first.into_iter().chain(second).chain(third).for_each(see);
         }
 
         pub fn def_mut(&mut self) -> Option<&mut Reg> {
             use Op::*;
             match self {
-                Imm { dst, .. } | Mov { dst, .. } | Unary { dst, .. } | Binary { dst, .. } => {
-                    Some(dst)
-                }
-                Select { dst, .. } | Lea { dst, .. } | Load { dst, .. } | Param { dst, .. } => {
-                    Some(dst)
-                }
-                Undef(dst) | GetStack(dst) => Some(dst),
+                Imm { dst, .. } | Mov { dst, .. } | Undef(dst) | GetStack(dst) => Some(dst),
+                Unary { dst, .. } | Binary { dst, .. } | Select { dst, .. } => Some(dst),
+                Lea { dst, .. } | Load { dst, .. } | Param { dst, .. } => Some(dst),
                 _ => None,
             }
         }
@@ -4669,11 +4642,7 @@ pub mod ir {
 
         #[inline]
         pub fn uses(mut self, mut see: impl FnMut(Reg)) {
-            self.visit(|reg, role| {
-                if role == Role::Use {
-                    see(*reg)
-                }
-            });
+            self.uses_mut(|reg| see(*reg));
         }
 
         /// Whether the next instruction can run after this one.
@@ -4756,8 +4725,7 @@ pub mod ir {
         }
     }
 
-    /// Cuts `size` bytes into the widest pieces that a register can hold: each one's offset and
-    /// type.
+    /// Cuts `size` bytes into the widest pieces that fit a register: each one's offset and type.
     pub fn pieces(size: u64) -> impl Iterator<Item = (i32, Type)> {
         let widest = move |done: u64| (size - done).checked_ilog2().map(|log| (done, log.min(3)));
         let all = std::iter::successors(widest(0), move |&(done, log)| widest(done + (1 << log)));
@@ -5744,17 +5712,14 @@ pub mod flow {
     impl Cfg {
         pub fn new(f: &Function) -> Cfg {
             let (mut starts, mut block_of_label) = (vec![0], vec![0; f.labels as usize]);
-            let mut previous = Op::Nop;
-            for (at, inst) in f.insts.iter().enumerate() {
-                let is_label = |op: Op| matches!(op, Op::Label(_));
-                starts.extend(
-                    (previous.ends_block() || is_label(inst.op) && !is_label(previous))
-                        .then_some(at),
-                );
-                if let Op::Label(label) = inst.op {
+            let (mut previous, is_label) = (Op::Nop, |op: Op| matches!(op, Op::Label(_)));
+            for (at, &Inst { op, .. }) in f.insts.iter().enumerate() {
+                let is_first = previous.ends_block() || is_label(op) && !is_label(previous);
+                starts.extend(is_first.then_some(at));
+                if let Op::Label(label) = op {
                     block_of_label[label.0 as usize] = starts.len() - 1;
                 }
-                previous = inst.op;
+                previous = op;
             }
             starts.push(f.insts.len());
             let edges = edges(f, &starts, &block_of_label);
@@ -5826,11 +5791,8 @@ pub mod liveness {
         let mut written_in = vec![usize::MAX; f.regs.len()];
         for block in cfg.blocks().filter(|&block| cfg.is_reachable(block)) {
             for inst in &f.insts[cfg.insts(block)] {
-                inst.op.uses(|reg| {
-                    if written_in[reg.index()] != block {
-                        reads.push((reg.index(), block))
-                    }
-                });
+                let is_new = |reg: &Reg| written_in[reg.index()] != block;
+                inst.op.uses(|reg| reads.extend(is_new(&reg).then_some((reg.index(), block))));
                 if let Some(reg) = inst.op.def() {
                     written_in[reg.index()] = block;
                     writes.push((reg.index(), block));
@@ -5866,8 +5828,7 @@ pub mod liveness {
                 reversed.push(*inst);
             }
             if let Some(first) = insts.first() {
-                // Going through a switch's other arms from each arm would be quadratic, and only
-                // tidier.
+                // Looking at a switch's other arms from each arm would be quadratic.
                 let forks = cfg.preds[block].iter().filter(|&&pred| cfg.succs[pred].len() == 2);
                 let arriving = forks.flat_map(|&pred| live_out(pred));
                 arriving.for_each(|&reg| kill(reg, first, &mut live, &mut reversed));
@@ -5888,51 +5849,36 @@ pub mod liveness {
         pub end: u32,
     }
 
-    /// Where each register is live: from a write or the head of a block, to a KILL or the block's
-    /// end.
+    /// Where each register is live: from a write or a block's head, to a KILL or the block's end.
     pub fn live_ranges(f: &Function, cfg: &Cfg, live_in: &Lists<Reg>) -> Lists<Range> {
-        let mut all = Ranges { list: Vec::new(), latest: vec![usize::MAX; f.regs.len()] };
-        all.list.reserve(f.regs.len());
+        let mut all: Vec<(usize, Range)> = Vec::with_capacity(f.regs.len());
+        // The index of each register's latest range.
+        let mut latest = vec![usize::MAX; f.regs.len()];
         for block in cfg.blocks() {
             // A range is taken to reach the end of the block until a KILL cuts it short.
             let (head, end) = (2 * cfg.starts[block] as u32, 2 * cfg.starts[block + 1] as u32);
-            live_in[block].iter().for_each(|&reg| all.open(reg, head, end));
+            // Cuts the register's latest range short if it `dies`; else opens one, or joins up.
+            let mut mark = |reg: Reg, at: u32, dies: bool| match all.get_mut(latest[reg.index()]) {
+                Some((_, range)) if dies && range.end == end => range.end = at,
+                _ if dies => {}
+                Some((_, range)) if range.end >= at => range.end = end,
+                _ => {
+                    latest[reg.index()] = all.len();
+                    all.push((reg.index(), Range { start: at, end }));
+                }
+            };
+            live_in[block].iter().for_each(|&reg| mark(reg, head, false));
             let (mut write, mut written) = (head, None);
             for at in cfg.insts(block) {
                 if let Op::Kill(reg) = f.insts[at].op {
-                    let cut = if written == Some(reg) { write + 1 } else { write };
-                    all.latest(reg)
-                        .filter(|it| it.end == end)
-                        .into_iter()
-                        .for_each(|it| it.end = cut);
+                    mark(reg, if written == Some(reg) { write + 1 } else { write }, true);
                 } else {
                     (write, written) = (2 * at as u32 + 1, f.insts[at].op.def());
-                    written.into_iter().for_each(|reg| all.open(reg, write, end));
+                    written.into_iter().for_each(|reg| mark(reg, write, false));
                 }
             }
         }
-        Lists::group(f.regs.len(), &all.list)
-    }
-
-    /// Ranges in the making, and the index of each register's latest.
-    struct Ranges {
-        list: Vec<(usize, Range)>,
-        latest: Vec<usize>,
-    }
-
-    impl Ranges {
-        fn latest(&mut self, reg: Reg) -> Option<&mut Range> {
-            Some(&mut self.list.get_mut(self.latest[reg.index()])?.1)
-        }
-
-        fn open(&mut self, reg: Reg, start: u32, end: u32) {
-            if let Some(range) = self.latest(reg).filter(|range| range.end >= start) {
-                range.end = end;
-            } else {
-                self.latest[reg.index()] = self.list.len();
-                self.list.push((reg.index(), Range { start, end }));
-            }
-        }
+        Lists::group(f.regs.len(), &all)
     }
 }
 
@@ -5964,11 +5910,8 @@ pub mod asm {
         }
 
         pub fn indexed(self, index: Option<(Register, Width)>) -> Loc {
-            if let Loc::Mem { base, offset, .. } = self {
-                Loc::Mem { base, index, offset }
-            } else {
-                self
-            }
+            let Loc::Mem { base, offset, .. } = self else { return self };
+            Loc::Mem { base, index, offset }
         }
 
         pub fn is_reg(self) -> bool {
@@ -5999,9 +5942,8 @@ pub mod asm {
         if name.len() > 7 || name.contains(['_', '.']) {
             return name.starts_with('$');
         }
-        let (words, stem) = name
-            .split_once(|c: char| c.is_ascii_digit())
-            .map_or((WORDS, name), |(stem, _)| (NUMBERED, stem));
+        let stem = name.split(|c: char| c.is_ascii_digit()).next().unwrap_or(name);
+        let words = if stem == name { WORDS } else { NUMBERED };
         name.starts_with('$') || words.split(' ').any(|word| word.eq_ignore_ascii_case(stem))
     }
 
@@ -6039,15 +5981,15 @@ pub mod asm {
         pub fn quoted(&mut self, bytes: &[u8]) -> &mut Self {
             self.out.push(b'"');
             for &byte in bytes {
+                let octal = [6, 3, 0].map(|at| b'0' + (byte >> at & 7));
                 match byte {
                     b' '..=b'~' if byte != b'"' && byte != b'\\' => self.out.push(byte),
-                    _ => self.out.extend(
-                        [b'\\'].into_iter().chain([6, 3, 0].map(|at| b'0' + (byte >> at & 7))),
-                    ),
+                    _ => self.out.extend([b'\\'].into_iter().chain(octal)),
                 }
             }
             self.text("\"")
         }
+
         pub fn text(&mut self, text: &str) -> &mut Self {
             self.out.extend_from_slice(text.as_bytes());
             self
@@ -6060,9 +6002,7 @@ pub mod asm {
                 digits[start] = b'0' + (rest % 10) as u8;
                 rest /= 10;
             }
-            if value < 0 {
-                self.out.push(b'-');
-            }
+            self.out.extend((value < 0).then_some(b'-'));
             self.out.extend_from_slice(&digits[start..]);
             self
         }
@@ -6092,7 +6032,7 @@ pub mod asm {
             self.out.push(b'\n');
         }
 
-        fn operand(&mut self, loc: Loc, width: Width) {
+        fn operand(&mut self, loc: Loc, width: Width) -> &mut Self {
             match loc {
                 Loc::Reg(reg) => self.text(reg.name(width)),
                 Loc::Imm(value) => self.number(value),
@@ -6102,21 +6042,19 @@ pub mod asm {
                         let scale = ["", "*2", "*4", "*8"][scale as usize];
                         self.text("+").text(index.name(Width::I64)).text(scale);
                     }
-                    self.offset(offset.into()).text("]")
+                    self.plus(offset).text("]")
                 }
                 // Counted from the instruction, so that the program can be loaded anywhere.
-                Loc::Global { id, offset } => {
-                    self.text("[rip+").symbol(id).offset(offset.into()).text("]")
-                }
+                Loc::Global { id, offset: at } => self.text("[rip+").symbol(id).plus(at).text("]"),
                 Loc::Got(id) => self.text("[rip+").symbol(id).text("@GOTPCREL]"),
-            };
+            }
         }
 
-        pub fn offset(&mut self, offset: i64) -> &mut Self {
-            if offset == 0 {
-                self
-            } else {
-                self.text(if offset > 0 { "+" } else { "" }).number(offset)
+        /// An offset with its sign, unless it is zero.
+        pub fn plus(&mut self, offset: impl Into<i64>) -> &mut Self {
+            match offset.into() {
+                0 => self,
+                offset => self.text(if offset > 0 { "+" } else { "" }).number(offset),
             }
         }
 
@@ -6273,8 +6211,8 @@ pub mod alloc_regs {
         let ranges = live_ranges(f, &cfg, &live_in);
         let (mut all, hints) = survey(f, &cfg, ranges);
         let (mut taken, mut wished) = (Timetable::new(f), Timetable::new(f));
-        for inst in f.insts.iter().take_while(|inst| matches!(inst.op, Op::Param { .. } | Op::Nop))
-        {
+        let params = f.insts.iter().take_while(|it| matches!(it.op, Op::Param { .. } | Op::Nop));
+        for inst in params {
             if let Op::Param { dst, place: Place::Register(register) } = inst.op {
                 wished.book(register, &all.ranges[dst.index()]);
             }
@@ -6290,9 +6228,9 @@ pub mod alloc_regs {
             let is_spare = |it: Register| [&taken, &wished].iter().all(|by| by.is_free(it, ranges));
             let spare = pool.iter().filter(|&&it| !it.survives_calls() && is_spare(it));
             let order = hinted.filter(|it| pool.contains(it)).chain(spare.chain(pool).copied());
-            let (home, reason) =
-                decide(f, &all, reg, &taken, order.filter(|&it| taken.is_free(it, ranges)));
-            home.register().into_iter().for_each(|register| taken.book(register, ranges));
+            let free = order.filter(|&it| taken.is_free(it, ranges));
+            let (home, reason) = decide(f, &all, reg, &taken, free);
+            home.register().inspect(|&register| taken.book(register, ranges));
             (all.homes[reg], all.reasons[reg]) = (home, reason);
         }
         all
@@ -6311,12 +6249,11 @@ pub mod alloc_regs {
         let is_safe = |register: &Register| register.survives_calls() || calls == 0.0;
         // The first use of r12 to r15 costs a save on every entry, even if the call never comes.
         let pays = |it: &Register| calls >= RARELY || f.calls_setjmp || taken.used[it.0 as usize];
+        // Any other register costs a store and a load at each call; a slot, one at each use.
+        let is_dear = 2.0 * calls >= all.weights[reg];
         match Some(best).filter(is_safe).or_else(|| free.find(is_safe).filter(pays)) {
             Some(register) => (Home::Register(register), Reason::Free),
-            // Any other register costs a store and a load at each call; a slot, one at each use.
-            None if 2.0 * calls >= all.weights[reg] || f.calls_setjmp => {
-                (Home::Spilled, Reason::TooManyCalls)
-            }
+            None if is_dear || f.calls_setjmp => (Home::Spilled, Reason::TooManyCalls),
             None => (Home::Register(best), Reason::SavedAroundCalls),
         }
     }
@@ -6332,16 +6269,15 @@ pub mod alloc_regs {
     fn survey(f: &mut Function, cfg: &Cfg, ranges: Lists<Range>) -> (Allocation, Lists<Hint>) {
         let (count, mut calls, mut total) = (f.regs.len(), Vec::new(), 0.0);
         let (mut weights, mut hints) = (vec![0.0; count], Vec::with_capacity(f.insts.len()));
+        let pair = |a: Reg, b: Reg| [(a.index(), Hint::Value(b)), (b.index(), Hint::Value(a))];
         for (block, frequency) in frequencies(cfg).into_iter().enumerate() {
             for at in cfg.insts(block) {
-                let mut pair = |a: Reg, b: Reg| {
-                    hints.extend([(a, b), (b, a)].map(|(a, b)| (a.index(), Hint::Value(b))))
-                };
                 match f.insts[at].op {
                     Op::Kill(_) => f.insts[at].op = Op::Nop,
+                    Op::Mov { dst, src } => hints.extend(pair(dst, src)),
                     // x86 overwrites its left operand, so that is a move too.
-                    Op::Mov { dst, src } | Op::Unary { dst, src, .. } => pair(dst, src),
-                    Op::Binary { dst, lhs, .. } => pair(dst, lhs),
+                    Op::Unary { dst, src, .. } => hints.extend(pair(dst, src)),
+                    Op::Binary { dst, lhs, .. } => hints.extend(pair(dst, lhs)),
                     Op::Param { dst: reg, place: Place::Register(register) }
                     | Op::Arg { src: Operand::Reg(reg), place: Place::Register(register) } => {
                         hints.push((reg.index(), Hint::Register(register)))
@@ -6352,7 +6288,8 @@ pub mod alloc_regs {
                     }
                     _ => {}
                 }
-                f.insts[at].op.visit(|reg, _| weights[reg.index()] += frequency);
+                f.insts[at].op.uses(|reg| weights[reg.index()] += frequency);
+                f.insts[at].op.def().inspect(|reg| weights[reg.index()] += frequency);
             }
         }
         let (homes, reasons) = (vec![Home::Unused; count], vec![Reason::Free; count]);
@@ -6383,24 +6320,22 @@ pub mod alloc_regs {
         }
 
         fn is_free(&self, Register(number): Register, ranges: &[Range]) -> bool {
-            let is_clear =
-                |(word, mask): (usize, u64)| self.words[word][number as usize] & mask == 0;
+            let is_clear = |(at, mask): (usize, u64)| self.words[at][number as usize] & mask == 0;
             ranges.iter().all(|&range| bits(range).all(is_clear))
         }
 
-        fn book(&mut self, register: Register, ranges: &[Range]) {
-            self.used[register.0 as usize] = true;
-            for &range in ranges {
-                bits(range).for_each(|(word, mask)| self.words[word][register.0 as usize] |= mask);
-            }
+        fn book(&mut self, Register(number): Register, ranges: &[Range]) {
+            self.used[number as usize] = true;
+            let all = ranges.iter().flat_map(|&range| bits(range));
+            all.for_each(|(at, mask)| self.words[at][number as usize] |= mask);
         }
     }
 
     /// The words of a timetable that `range` touches, and its bits in each.
     fn bits(Range { start, end }: Range) -> impl Iterator<Item = (usize, u64)> {
         let from = |limit: u32, word: u32| u64::MAX.unbounded_shl(limit.saturating_sub(64 * word));
-        (start / 64..end.div_ceil(64))
-            .map(move |at| (at as usize, from(start, at) & !from(end, at)))
+        let mask = move |word: u32| (word as usize, from(start, word) & !from(end, word));
+        (start / 64..end.div_ceil(64)).map(mask)
     }
 }
 
@@ -7133,27 +7068,23 @@ pub mod gen_data {
 
     pub fn gen_header(asm: &mut Asm) {
         // Until the next line the syntax is AT&T's, in which any name is just a name.
-        for Global { symbol, .. } in asm.globals.iter().filter(|global| is_misread(&global.symbol))
-        {
+        for Global { symbol, .. } in asm.globals.iter().filter(|it| is_misread(&it.symbol)) {
             asm.text(".set .L.sym.").text(symbol).text(", \"").text(symbol).text("\"\n");
         }
         asm.text(".intel_syntax noprefix\n");
     }
 
     pub fn gen_data(ast: &Ast, asm: &mut Asm) {
-        for (id, global) in (0..).map(GlobalId).zip(&ast.globals) {
-            match (global.state, ast.types.size(global.ty)) {
-                (State::Declared, _) if global.is_weak => {
-                    _ = asm.text(".weak ").text(&global.symbol).text("\n")
-                }
-                (State::Declared, _) | (_, None) => {}
-                (_, Some(size)) => {
-                    let align = ast.types.variable_align(global.ty) as i64;
-                    asm.text(section(ast, global)).text(".balign ").number(align).text("\n");
-                    asm.heading(id, "object");
-                    contents(&global.data, global.data.bytes.len().max(size as usize), asm);
-                    asm.ending(id);
-                }
+        for (id, it) in (0..).map(GlobalId).zip(&ast.globals) {
+            let size = ast.types.size(it.ty).filter(|_| it.state > State::Declared);
+            if it.state == State::Declared && it.is_weak {
+                asm.text(".weak ").text(&it.symbol).text("\n");
+            } else if let Some(size) = size {
+                let align = ast.types.variable_align(it.ty) as i64;
+                asm.text(section(ast, it)).text(".balign ").number(align).text("\n");
+                asm.heading(id, "object");
+                contents(&it.data, it.data.bytes.len().max(size as usize), asm);
+                asm.ending(id);
             }
         }
         // Without this note the linker warns and makes the stack executable.
@@ -7175,7 +7106,7 @@ pub mod gen_data {
         for (&at, &target) in &data.pointers {
             bytes(&data.bytes[done..at], asm);
             let offset = i64::from_le_bytes(std::array::from_fn(|byte| data.bytes[at + byte]));
-            asm.text("  .quad ").symbol(target).offset(offset).text("\n");
+            asm.text("  .quad ").symbol(target).plus(offset).text("\n");
             done = at + 8;
         }
         bytes(&data.bytes[done..], asm);

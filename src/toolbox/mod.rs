@@ -15,6 +15,7 @@ mod flags;
 mod headers;
 mod help;
 mod listing;
+mod operands;
 mod opt;
 mod options;
 mod origins;

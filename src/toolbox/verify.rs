@@ -1,6 +1,7 @@
 //! Checks the rules that every pass relies on and must keep. A debug build of minic, which is what
 //! the tests run, calls it after each pass, so a fault is laid at the door of the pass that made it.
 
+use crate::toolbox::operands::Role;
 use crate::{arith::*, flow::Cfg, ir::*, liveness::live_in, names::EMPTY};
 
 pub fn verify(f: &Function) -> Result<(), String> {

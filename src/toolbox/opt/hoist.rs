@@ -7,6 +7,7 @@
 //! A hoisted value holds a register for the whole loop, so only as many move as there is room for.
 //! The loop might not have reached an instruction at all, so nothing that may trap is moved.
 
+use crate::toolbox::operands::Role;
 use crate::{alloc_regs::POOL, arith::*, ir::*, names::FastMap};
 use std::ops::Range;
 
