@@ -4672,7 +4672,7 @@ pub mod ir {
     }
 
     /// Room in the frame for something that needs an address.
-    #[derive(Clone, Copy, Debug)]
+    #[derive(Clone, Copy, Debug, Default)]
     pub struct Slot {
         pub size: u64,
         pub align: u64,
@@ -4743,19 +4743,18 @@ pub mod ir {
 /// A node is lowered in one of three ways: for its `value`, for its `effect` alone, or as a
 /// `branch` on its truth. Nothing here asks how many registers there are, or tries to save one.
 pub mod gen_ir {
-    use crate::arith::{BinOp::*, Width::*, *};
     use crate::{abi::*, ast::*, ir::*, names::*, real::*, source::*, types::*};
+    use crate::{arith::BinOp::*, arith::Width::*, arith::*, ir::Operand::Imm};
 
     pub fn gen_ir(ast: &Ast, definition: &Definition) -> Function {
         let Definition { global, labels, calls_setjmp, .. } = *definition;
         let f = Function { global, labels, calls_setjmp, ..Function::default() };
-        let mut lower =
-            Lower { ast, f, pos: ast[global].pos, spots: Vec::new(), now: Context::default() };
+        let mut lower = Lower { ast, f, pos: ast[global].pos, now: Context::default() };
         lower.enter(definition);
         lower.effect(definition.body);
         lower.pos = definition.end;
         // Falling off the end of `main` returns 0, and for other functions 0 is as good as any.
-        lower.emit(I32, Op::Return(ast.result_of(global).is_integer().then_some(Operand::Imm(0))));
+        lower.emit(I32, Op::Return(ast.result_of(global).is_integer().then_some(Imm(0))));
         lower.f
     }
 
@@ -4772,13 +4771,13 @@ pub mod gen_ir {
         f: Function,
         /// The place in the source that new instructions come from.
         pos: Pos,
-        /// Each local's spot.
-        spots: Vec<Spot>,
         now: Context,
     }
 
     #[derive(Default)]
     struct Context {
+        /// Where each local is kept.
+        spots: Vec<Spot>,
         /// The registers below this number are variables, and the rest temporaries.
         variables: usize,
         /// For each open loop or switch, where `break` and `continue` go.
@@ -4828,18 +4827,13 @@ pub mod gen_ir {
 
         /// `lhs op constant`, in all 64 bits.
         fn adjust(&mut self, lhs: Reg, op: BinOp, constant: impl Into<i32>) -> Reg {
-            self.temp(Type::LONG, |dst| Op::Binary {
-                op,
-                dst,
-                lhs,
-                rhs: Operand::Imm(constant.into()),
-            })
+            self.temp(Type::LONG, |dst| Op::Binary { op, dst, lhs, rhs: Imm(constant.into()) })
         }
 
         /// Copies `src` to `dst`. A result that was only just computed is sent there directly.
         fn mov(&mut self, ty: Type, dst: Reg, src: Reg) -> Reg {
-            let is_newest =
-                src.index() >= self.now.variables && src.index() + 1 == self.f.regs.len();
+            let is_temporary = src.index() >= self.now.variables;
+            let is_newest = is_temporary && src.index() + 1 == self.f.regs.len();
             match self.f.insts.last_mut().and_then(|last| last.op.def_mut()) {
                 Some(def) if *def == src && is_newest => *def = dst,
                 _ => self.emit(ty.width(), Op::Mov { dst, src }),
@@ -4878,7 +4872,7 @@ pub mod gen_ir {
                 let (outer, exits) = (std::mem::replace(&mut self.pos, pos), &self.now.exits);
                 match kind {
                     Kind::Block(list) => ast.list(list).iter().for_each(|&item| self.effect(item)),
-                    Kind::Declare(local) => self.declare(self.spots[local.index()]),
+                    Kind::Declare(local) => self.declare(local),
                     Kind::Clear(object) => self.clear(object),
                     Kind::If(cond, yes, no) => self.choose([cond, yes, no], Self::effect),
                     Kind::Loop { cond, body, step } => self.repeat(cond, body, Some(step)),
@@ -4919,9 +4913,8 @@ pub mod gen_ir {
             }
 
             fn switch(&mut self, value: NodeId, body: NodeId, cases: usize) {
-                let (src, [end], cases) =
-                    (self.value(value), self.labels(), &self.ast.switches[cases]);
-                let src = self.convert(src, self.ast.ty(value), Type::LONG);
+                let (src, [end]) = (self.value_as(value, Type::LONG), self.labels());
+                let cases = &self.ast.switches[cases];
                 let ranges = cases.ranges.iter().map(|(&low, &(high, _))| (low, high)).collect();
                 let targets = cases.ranges.values().map(|&(_, label)| Label(label));
                 let targets = targets.chain([cases.default.map_or(end, Label)]).collect();
@@ -4938,16 +4931,11 @@ pub mod gen_ir {
             }
 
             /// Emits `arm` for both arms, and jumps so that only one of them runs.
-            pub fn choose(
-                &mut self,
-                [cond, yes, no]: [NodeId; 3],
-                arm: impl Fn(&mut Self, NodeId),
-            ) {
-                let [skip, end] = self.labels();
+            pub fn choose(&mut self, nodes: [NodeId; 3], arm: impl Fn(&mut Self, NodeId)) {
+                let ([cond, yes, no], [skip, end], ast) = (nodes, self.labels(), self.ast);
                 self.branch(cond, false, skip);
                 arm(self, yes);
-                if matches!(self.ast[no].kind, Kind::Block(list) if self.ast.list(list).is_empty())
-                {
+                if matches!(ast[no].kind, Kind::Block(list) if ast.list(list).is_empty()) {
                     return self.label(skip);
                 }
                 self.jump(end);
@@ -4961,8 +4949,9 @@ pub mod gen_ir {
                 let (ast, Node { kind, ty, pos }) = (self.ast, self.ast[node]);
                 let widens = |from: Type| from.is_integer() && from.width() <= ty.width();
                 let outer = std::mem::replace(&mut self.pos, pos);
-                match kind {
-                    Kind::And(lhs, rhs) | Kind::Or(lhs, rhs) => {
+                let test = |cond, lhs, rhs| Op::Branch { cond, when, lhs, rhs, target };
+                match (kind, ast.zero_test(node)) {
+                    (Kind::And(lhs, rhs) | Kind::Or(lhs, rhs), _) => {
                         // The truth of the left side that settles the matter, and skips the right.
                         let (settling, [skip]) = (matches!(kind, Kind::Or(..)), self.labels());
                         self.branch(lhs, settling, if when == settling { target } else { skip });
@@ -4977,23 +4966,15 @@ pub mod gen_ir {
                             self.jump(target);
                         }
                     }
-                    _ if let Some((inner, truth)) = ast.zero_test(node) => {
-                        self.branch(inner, when == truth, target)
-                    }
-                    Kind::Cast(inner) if widens(ast.ty(inner)) => self.branch(inner, when, target),
-                    Kind::Binary(Compare(cond), left, right) => {
-                        let (lhs, rhs) = (self.value(left), Operand::Reg(self.value(right)));
-                        self.emit(
-                            ast.ty(left).width(),
-                            Op::Branch { cond, when, lhs, rhs, target },
-                        );
+                    (_, Some((inner, truth))) => self.branch(inner, when == truth, target),
+                    (Kind::Cast(it), _) if widens(ast.ty(it)) => self.branch(it, when, target),
+                    (Kind::Binary(Compare(cond), left, right), _) => {
+                        let op = test(cond, self.value(left), Operand::Reg(self.value(right)));
+                        self.emit(ast.ty(left).width(), op);
                     }
                     _ => {
-                        let (lhs, rhs) = (self.value(node), Operand::Imm(0));
-                        self.emit(
-                            ty.width(),
-                            Op::Branch { cond: Cond::Ne, when, lhs, rhs, target },
-                        );
+                        let op = test(Cond::Ne, self.value(node), Imm(0));
+                        self.emit(ty.width(), op);
                     }
                 }
                 self.pos = outer;
@@ -5012,9 +4993,7 @@ pub mod gen_ir {
                 let outer = std::mem::replace(&mut self.pos, ast[node].pos);
                 let result = match ast[node].kind {
                     Kind::Number(value) => self.constant(value, ty),
-                    Kind::Real(..) if let Some(value) = ast.known_real(node) => {
-                        self.real(value, ty)
-                    }
+                    Kind::Real(..) if let Some(it) = ast.known_real(node) => self.real(it, ty),
                     Kind::Unary(op, operand) => {
                         let src = self.value(operand);
                         self.temp(ty, |dst| Op::Unary { op, dst, src })
@@ -5024,10 +5003,7 @@ pub mod gen_ir {
                         let addr = self.address(object);
                         self.lea(addr)
                     }
-                    Kind::Cast(operand) => {
-                        let src = self.value(operand);
-                        self.convert(src, ast.ty(operand), ty)
-                    }
+                    Kind::Cast(operand) => self.value_as(operand, ty),
                     Kind::And(..) | Kind::Or(..) => {
                         let (dst, [end]) = (self.constant(0, ty), self.labels());
                         self.branch(node, false, end);
@@ -5049,7 +5025,7 @@ pub mod gen_ir {
                     }
                     // A struct stands for its address, so it is copied before anything changes it.
                     Kind::Assign(target, value) if ast.types.record(ty).is_some() => {
-                        let (src, copy) = (self.assign(target, value), self.slot(ty, EMPTY));
+                        let (src, copy) = (self.assign(target, value), self.slot(ty));
                         self.store(copy, ty, src)
                     }
                     Kind::Assign(target, value) => self.assign(target, value),
@@ -5069,6 +5045,11 @@ pub mod gen_ir {
                 result
             }
 
+            pub fn value_as(&mut self, node: NodeId, ty: Type) -> Reg {
+                let src = self.value(node);
+                self.convert(src, self.ast.ty(node), ty)
+            }
+
             /// In `x += f()` the call comes first, for it may change `x`.
             fn binary(&mut self, op: BinOp, [left, right]: [NodeId; 2], ty: Type) -> Reg {
                 let early = self.is_old(left).then(|| self.value(right));
@@ -5080,11 +5061,9 @@ pub mod gen_ir {
             }
 
             fn is_old(&self, node: NodeId) -> bool {
-                let kind = self.ast[node].kind;
-                if let Kind::Cast(inner) = kind {
-                    self.is_old(inner)
-                } else {
-                    matches!(kind, Kind::Old)
+                match self.ast[node].kind {
+                    Kind::Cast(inner) => self.is_old(inner),
+                    kind => matches!(kind, Kind::Old),
                 }
             }
 
@@ -5111,7 +5090,7 @@ pub mod gen_ir {
                 if ty.width() != F80 {
                     return self.constant(bits as i64, ty);
                 }
-                let slot = self.slot(ty, EMPTY);
+                let slot = self.slot(ty);
                 for offset in [0, 8] {
                     let half = self.constant((bits >> (8 * offset)) as i64, Type::LONG);
                     self.store(past(slot, offset), Type::LONG, half);
@@ -5121,41 +5100,35 @@ pub mod gen_ir {
 
             /// Narrowing is free, since nothing looks at the upper bits, and a load widens already.
             pub fn convert(&mut self, src: Reg, from: Type, to: Type) -> Reg {
-                let how = (src, from.width(), from.is_signed());
-                match self.f.insts.last().map(|last| (last.op, last.width)) {
+                let (width, signed) = (from.width(), from.is_signed());
+                let op = UnOp::Convert { from: width, signed };
+                match self.f.insts.last().filter(|last| last.width == width).map(|last| last.op) {
                     _ if from.is_float() || to.is_float() => self.convert_float(src, from, to),
-                    _ if to.width() <= from.width() => src,
-                    Some((Op::Load { dst, signed, .. }, width)) if (dst, width, signed) == how => {
-                        src
-                    }
-                    _ => self.temp(to, |dst| Op::Unary {
-                        op: UnOp::Convert { from: how.1, signed: how.2 },
-                        dst,
-                        src,
-                    }),
+                    _ if to.width() <= width => src,
+                    Some(Op::Load { dst, signed: how, .. }) if (dst, how) == (src, signed) => src,
+                    _ => self.temp(to, |dst| Op::Unary { op, dst, src }),
                 }
             }
 
             /// The processor converts only to and from signed integers, of 32 or 64 bits.
             fn convert_float(&mut self, src: Reg, from: Type, to: Type) -> Reg {
-                let is_direct = |ty: Type| ty.is_float() || ty.promoted() == Type::INT;
-                let [a, b] =
-                    [from, to].map(|ty| if is_direct(ty) { ty.promoted() } else { Type::LONG });
+                let is_direct = |ty: &Type| ty.is_float() || *ty == Type::INT;
+                let direct = |ty: Type| Some(ty.promoted()).filter(is_direct).unwrap_or(Type::LONG);
                 let is_huge = |ty: Type| ty.width() == I64 && !ty.is_signed();
-                let op = UnOp::Convert { from: a.width(), signed: true };
+                let op = UnOp::Convert { from: direct(from).width(), signed: true };
                 let src = match () {
                     _ if from == to => return src,
                     _ if is_huge(from) => return self.unsigned_to_float(src, to),
                     _ if is_huge(to) => self.wrapped(src, from),
-                    _ => self.convert(src, from, a),
+                    _ => self.convert(src, from, direct(from)),
                 };
-                self.temp(b, |dst| Op::Unary { op, dst, src })
+                self.temp(direct(to), |dst| Op::Unary { op, dst, src })
             }
 
             /// What looks negative is 2^64 too small. A `long double` holds the sum exactly.
             fn unsigned_to_float(&mut self, src: Reg, to: Type) -> Reg {
                 let (dst, wide) = (self.convert(src, Type::LONG, to), Type::LONG_DOUBLE);
-                let done = self.skip_if(I64, src, Cond::Ge, Operand::Imm(0));
+                let done = self.skip_if(I64, src, Cond::Ge, Imm(0));
                 let wrap = self.real(Real::from_integer(1 << 64), wide);
                 let low = self.convert(src, Type::LONG, wide);
                 let sum = self.operate(Add, wide, low, wrap);
@@ -5184,6 +5157,9 @@ pub mod gen_ir {
     mod objects {
         use super::*;
 
+        /// A way to get an address from a node.
+        type Finder<T> = fn(&mut T, NodeId) -> Address;
+
         impl Lower<'_> {
             /// A variable is simply a register that is written more than once, unless it needs an
             /// address. A variable-length array's register holds the address of its elements.
@@ -5199,31 +5175,24 @@ pub mod gen_ir {
                 Spot::Reg(Reg(self.f.regs.len() as u32 - 1))
             }
 
-            pub fn declare(&mut self, spot: Spot) {
-                if let Spot::Reg(reg) = spot {
-                    self.emit(I64, Op::Undef(reg));
-                }
+            pub fn declare(&mut self, local: LocalId) {
+                let Spot::Reg(reg) = self.now.spots[local.index()] else { return };
+                self.emit(I64, Op::Undef(reg));
             }
 
-            pub fn slot(&mut self, ty: Type, name: Name) -> Address {
-                let slot = self.raw_slot(ty, name);
+            pub fn slot(&mut self, ty: Type) -> Address {
+                let slot = self.raw_slot(ty, EMPTY);
                 self.aligned(slot, ty)
             }
 
-            /// The frame is aligned to only 16. For more, a slot has extra room to be rounded up
-            /// into.
+            /// The frame is aligned to 16. For more, a slot has extra room to be rounded up into.
             fn raw_slot(&mut self, ty: Type, name: Name) -> Address {
                 let (types, extra) = (&self.ast.types, self.ast.types.align(ty).saturating_sub(16));
                 // A struct that arrives in registers is stored eight bytes at a time.
                 let unit = if types.record(ty).is_some() { 8 } else { 1 };
                 let size = types.size(ty).unwrap_or(0).next_multiple_of(unit) + extra;
-                self.add_slot(Slot {
-                    size,
-                    align: types.variable_align(ty) - extra,
-                    ty,
-                    name,
-                    argument: None,
-                })
+                let align = types.variable_align(ty) - extra;
+                self.add_slot(Slot { size, align, ty, name, argument: None })
             }
 
             pub fn add_slot(&mut self, slot: Slot) -> Address {
@@ -5241,7 +5210,7 @@ pub mod gen_ir {
             /// frees all that have gone out of scope, however the program left them.
             pub fn allocate(&mut self, size: NodeId, below: Option<LocalId>, ty: Type) -> Reg {
                 let size = self.value(size);
-                let top = match (self.now.floor, below.map(|local| self.spots[local.index()])) {
+                let top = match (self.now.floor, below.map(|local| self.now.spots[local.index()])) {
                     (Some(_), Some(Spot::Reg(top))) | (Some(top), _) => top,
                     (None, _) => self.temp(Type::SIZE, Op::GetStack),
                 };
@@ -5253,7 +5222,7 @@ pub mod gen_ir {
 
             pub fn spot(&mut self, node: NodeId) -> Spot {
                 match self.ast[node].kind {
-                    Kind::Local(local) => self.spots[local.index()],
+                    Kind::Local(local) => self.now.spots[local.index()],
                     Kind::BitField(member, bits) => Spot::Bits(self.address(member), bits),
                     _ => Spot::Memory(self.address(node)),
                 }
@@ -5262,14 +5231,14 @@ pub mod gen_ir {
             /// Where the object that `node` names is.
             pub fn address(&mut self, node: NodeId) -> Address {
                 match self.ast[node].kind {
-                    Kind::Local(local) => match self.spots[local.index()] {
+                    Kind::Local(local) => match self.now.spots[local.index()] {
                         Spot::Reg(elements) => at(elements, 0),
                         Spot::Memory(addr) | Spot::Bits(addr, _) => addr,
                     },
                     Kind::Global(id) if self.ast.is_near(id) => Address::of(Base::Global(id)),
                     Kind::Global(id) => at(self.load(Address::of(Base::Got(id)), Type::SIZE), 0),
                     Kind::Deref(pointer) => self.pointer(pointer),
-                    Kind::Member(whole, offset) => self.beyond(Self::address, whole, offset as i64),
+                    Kind::Member(whole, by) => self.beyond(Self::address, whole, by as i64),
                     // A struct that is the value of an expression.
                     _ => at(self.value(node), 0),
                 }
@@ -5288,18 +5257,12 @@ pub mod gen_ir {
                 }
             }
 
-            fn beyond(
-                &mut self,
-                find: fn(&mut Self, NodeId) -> Address,
-                of: NodeId,
-                bytes: i64,
-            ) -> Address {
+            fn beyond(&mut self, find: Finder<Self>, of: NodeId, bytes: i64) -> Address {
                 let addr = find(self, of);
-                let far = || Address {
-                    index: Some((self.constant(bytes, Type::LONG), I8)),
-                    ..at(self.lea(addr), 0)
-                };
-                addr.plus(bytes).unwrap_or_else(far)
+                addr.plus(bytes).unwrap_or_else(|| {
+                    let index = Some((self.constant(bytes, Type::LONG), I8));
+                    Address { index, ..at(self.lea(addr), 0) }
+                })
             }
 
             pub fn lea(&mut self, addr: Address) -> Reg {
@@ -5358,15 +5321,14 @@ pub mod gen_ir {
                 self.adjust(top, if ty.is_signed() { Shr } else { UShr }, 64 - width)
             }
 
-            /// Rewrites only the bytes that the field is in, for the others may be another
-            /// thread's.
+            /// Rewrites only the field's own bytes, for the others may be another thread's.
             fn insert(&mut self, addr: Address, bits: Bits, ty: Type, src: Reg) -> Reg {
                 let old = self.load_bytes(addr, bits.bytes(), ty);
                 let mask = self.constant(bits.mask() as i64, Type::LONG);
-                let steps = [(Xor, old), (And, mask), (Xor, old)].into_iter();
-                let shifted = self.adjust(src, Shl, bits.shift);
-                let word =
-                    steps.fold(shifted, |word, (op, it)| self.operate(op, Type::LONG, word, it));
+                let mut word = self.adjust(src, Shl, bits.shift);
+                for (op, operand) in [(Xor, old), (And, mask), (Xor, old)] {
+                    word = self.operate(op, Type::LONG, word, operand);
+                }
                 for (offset, piece) in pieces(bits.bytes()) {
                     let part = Operand::Reg(self.adjust(word, UShr, 8 * offset));
                     self.put(past(addr, offset), piece.width(), part, ty);
@@ -5389,19 +5351,19 @@ pub mod gen_ir {
                 }
                 for (offset, piece) in pieces(size) {
                     let part = src.map(|src| Operand::Reg(self.load(at(src, offset), piece)));
-                    self.put(past(to, offset), piece.width(), part.unwrap_or(Operand::Imm(0)), ty);
+                    self.put(past(to, offset), piece.width(), part.unwrap_or(Imm(0)), ty);
                 }
             }
 
             /// Up to eight bytes of `whole` as one integer, without touching any byte beyond them.
             pub fn load_bytes(&mut self, from: Address, size: u64, whole: Type) -> Reg {
+                let (signed, volatile) = (false, whole.has(Type::VOLATILE));
                 let all = pieces(size).fold(None, |low, (offset, ty)| {
-                    let (addr, volatile) = (past(from, offset), whole.has(Type::VOLATILE));
-                    let piece =
-                        self.temp(ty, |dst| Op::Load { dst, addr, signed: false, volatile });
-                    let high =
-                        if offset == 0 { piece } else { self.adjust(piece, Shl, 8 * offset) };
-                    Some(low.map_or(high, |low| self.operate(Or, Type::LONG, low, high)))
+                    let addr = past(from, offset);
+                    let piece = self.temp(ty, |dst| Op::Load { dst, addr, signed, volatile });
+                    let Some(low) = low else { return Some(piece) };
+                    let high = self.adjust(piece, Shl, 8 * offset);
+                    Some(self.operate(Or, Type::LONG, low, high))
                 });
                 all.unwrap_or_else(|| self.constant(0, Type::LONG))
             }
@@ -5412,14 +5374,22 @@ pub mod gen_ir {
     mod calls {
         use super::*;
 
-        /// Part of a value on its way across a call: its place, type and offset, and its register.
-        type Part = ((Place, Type, i32), Reg);
+        /// Part of a value on its way across a call: its place, type and offset.
+        type Part = (Place, Type, i32);
+        type Parts = Vec<(Part, Reg)>;
+
+        /// The parts of a value that takes this route.
+        fn parts(types: &Types, route: Route, whole: Type) -> impl Iterator<Item = Part> {
+            let piece = |place| if place == Place::X87 { Type::LONG_DOUBLE } else { Type::LONG };
+            let ty = move |place| if types.is_scalar(whole) { whole } else { piece(place) };
+            route.into_iter().zip([0, 8]).filter_map(move |(it, at)| Some((it?, ty(it?), at)))
+        }
 
         impl Lower<'_> {
             /// Houses the locals and takes in the parameters: first all the PARAMs, then the rest.
             pub fn enter(&mut self, definition @ &Definition { global, .. }: &Definition) {
                 let (ast, mut places, mut arrivals) = (self.ast, Places::default(), Vec::new());
-                self.spots = definition.locals.iter().map(|local| self.house(local)).collect();
+                self.now.spots = definition.locals.iter().map(|local| self.house(local)).collect();
                 self.now.variables = self.f.regs.len();
                 if result_route(&ast.types, ast.result_of(global)).is_none() {
                     let route = places.argument(&ast.types, Type::SIZE);
@@ -5428,11 +5398,11 @@ pub mod gen_ir {
                 for param in &definition.params {
                     let ty = definition.locals[param.index()].ty;
                     let route = places.argument(&ast.types, ty);
-                    match (self.spots[param.index()], route[0]) {
-                        (
-                            Spot::Memory(Address { base: Base::Slot(slot), .. }),
-                            Some(Place::Block { offset, .. }),
-                        ) => self.f.slots[slot as usize].argument = Some(offset),
+                    match (self.now.spots[param.index()], route[0]) {
+                        (Spot::Memory(addr), Some(Place::Block { offset, .. })) => {
+                            let Base::Slot(slot) = addr.base else { continue };
+                            self.f.slots[slot as usize].argument = Some(offset);
+                        }
                         (Spot::Reg(reg), _) => _ = self.receive(route, ty, Some(reg)),
                         (Spot::Memory(addr) | Spot::Bits(addr, _), _) => {
                             arrivals.push((addr, self.receive(route, ty, None)))
@@ -5444,8 +5414,8 @@ pub mod gen_ir {
                 }
                 arrivals.into_iter().for_each(|(addr, parts)| self.assemble(addr, parts));
                 for (index, local) in definition.locals.iter().enumerate() {
-                    if let Spot::Memory(slot) = self.spots[index] {
-                        self.spots[index] = Spot::Memory(self.aligned(slot, local.ty));
+                    if let Spot::Memory(slot) = self.now.spots[index] {
+                        self.now.spots[index] = Spot::Memory(self.aligned(slot, local.ty));
                     }
                 }
                 let reuses_stack = definition.has_arrays && !definition.calls_alloca;
@@ -5454,14 +5424,10 @@ pub mod gen_ir {
 
             pub fn leave(&mut self, value: Option<NodeId>) {
                 let (types, ty) = (&self.ast.types, value.map_or(Type::VOID, |it| self.ast.ty(it)));
-                let src = value.and_then(|it| {
-                    if ty == Type::VOID {
-                        self.effect(it);
-                        None
-                    } else {
-                        Some(self.value(it))
-                    }
-                });
+                if let (Some(value), Type::VOID) = (value, ty) {
+                    self.effect(value);
+                }
+                let src = value.filter(|_| ty != Type::VOID).map(|it| self.value(it));
                 let result = match (src, self.now.result_at, result_route(types, ty)) {
                     (Some(src), Some(room), _) => Some(self.store(at(room, 0), ty, src)),
                     (Some(src), _, Some(route)) if !types.is_scalar(ty) => {
@@ -5475,21 +5441,18 @@ pub mod gen_ir {
                 self.emit(width, Op::Return(result.map(Operand::Reg)));
             }
 
-            /// All arguments are computed before any is placed, since computing one may take a
-            /// call.
+            /// All arguments are computed before any is placed, for one may take a call.
             pub fn call(&mut self, function: NodeId, args: List, ty: Type) -> Reg {
                 let (ast, types) = (self.ast, &self.ast.types);
                 let (mut places, route) = (Places::default(), result_route(types, ty));
-                let room = types.record(ty).map(|_| self.slot(ty, EMPTY));
-                let hidden = room
-                    .filter(|_| route.is_none())
-                    .map(|it| (it, places.argument(types, Type::SIZE)));
+                let room = types.record(ty).map(|_| self.slot(ty));
+                let hidden = route.is_none().then(|| places.argument(types, Type::SIZE));
                 let mut parts = Vec::new();
                 for &arg in ast.list(args) {
                     let (value, route) = (self.value(arg), places.argument(types, ast.ty(arg)));
                     parts.extend(self.take_apart(route, ast.ty(arg), value));
                 }
-                if let Some((room, route)) = hidden {
+                if let Some((room, route)) = room.zip(hidden) {
                     let address = self.lea(room);
                     parts.extend(self.take_apart(route, Type::SIZE, address));
                 }
@@ -5497,9 +5460,8 @@ pub mod gen_ir {
                     Kind::Address(it) if let Kind::Global(id) = ast[it].kind => Callee::Direct(id),
                     _ => Callee::Indirect(self.value(function)),
                 };
-                let open =
-                    ast.signature_of(function).filter(|it| it.is_variadic || !it.is_prototype);
-                let floats = open.map(|_| places.floats as u8);
+                let open = ast.signature_of(function).map(|it| it.is_variadic || !it.is_prototype);
+                let floats = (open == Some(true)).then_some(places.floats as u8);
                 self.send(parts);
                 self.emit(I64, Op::Call { callee, stack: places.stack, floats });
                 let parts = self.receive(route.unwrap_or_default(), ty, None);
@@ -5510,49 +5472,33 @@ pub mod gen_ir {
                 self.lea(room)
             }
 
-            /// Goes through the places of a route, and gets from `reg` the register for each.
-            fn parts(
-                &mut self,
-                route: Route,
-                whole: Type,
-                mut reg: impl FnMut(&mut Self, (Place, Type, i32)) -> Reg,
-            ) -> Vec<Part> {
-                let is_scalar = self.ast.types.is_scalar(whole);
-                let piece =
-                    |place| if place == Place::X87 { Type::LONG_DOUBLE } else { Type::LONG };
-                let ty = |place: Place| if is_scalar { whole } else { piece(place) };
-                let all =
-                    route.into_iter().zip([0, 8]).filter_map(|(it, at)| Some((it?, ty(it?), at)));
-                all.map(|part| (part, reg(self, part))).collect()
-            }
-
-            fn take_apart(&mut self, route: Route, whole: Type, value: Reg) -> Vec<Part> {
-                let size = self.ast.types.size(whole).unwrap_or(0);
-                self.parts(route, whole, |this, (place, ty, offset)| match place {
+            fn take_apart(&mut self, route: Route, whole: Type, value: Reg) -> Parts {
+                let (types, size) = (&self.ast.types, self.ast.types.size(whole).unwrap_or(0));
+                let mut reg = |(place, ty, offset): Part| match place {
                     _ if ty == whole || matches!(place, Place::Block { .. }) => value,
-                    Place::X87 => this.load(at(value, 0), ty),
-                    _ => this.load_bytes(at(value, offset), (size - offset as u64).min(8), whole),
-                })
+                    Place::X87 => self.load(at(value, 0), ty),
+                    _ => self.load_bytes(at(value, offset), (size - offset as u64).min(8), whole),
+                };
+                parts(types, route, whole).map(|part| (part, reg(part))).collect()
             }
 
-            fn send(&mut self, parts: Vec<Part>) {
+            fn send(&mut self, parts: Parts) {
                 for ((place, ty, _), reg) in parts {
                     self.emit(ty.width(), Op::Arg { src: Operand::Reg(reg), place });
                 }
             }
 
-            fn receive(&mut self, route: Route, whole: Type, into: Option<Reg>) -> Vec<Part> {
-                self.parts(route, whole, |this, (place, ty, _)| {
-                    let dst = into.unwrap_or_else(|| this.f.new_reg(ty));
-                    this.emit(ty.width(), Op::Param { dst, place });
-                    dst
-                })
+            fn receive(&mut self, route: Route, whole: Type, into: Option<Reg>) -> Parts {
+                let all = parts(&self.ast.types, route, whole).map(|part @ (place, ty, _)| {
+                    let dst = into.unwrap_or_else(|| self.f.new_reg(ty));
+                    self.emit(ty.width(), Op::Param { dst, place });
+                    (part, dst)
+                });
+                all.collect()
             }
 
-            fn assemble(&mut self, addr: Address, parts: Vec<Part>) {
-                parts
-                    .into_iter()
-                    .for_each(|((_, ty, at), reg)| _ = self.store(past(addr, at), ty, reg));
+            fn assemble(&mut self, addr: Address, parts: Parts) {
+                parts.iter().for_each(|&((_, ty, at), it)| _ = self.store(past(addr, at), ty, it));
             }
         }
     }
@@ -5578,88 +5524,71 @@ pub mod gen_ir {
 
         impl Lower<'_> {
             pub fn save_unnamed(&mut self, named: Places) {
-                let integers =
-                    (named.integers..6).map(|n| (INTEGER_ARGUMENTS[n], offsets(n, 0)[0]));
-                let floats =
-                    (named.floats..8).map(|n| (Register(XMM0.0 + n as u8), offsets(0, n)[1]));
-                let mut arrivals = Vec::new();
-                for (place, offset) in
-                    integers.chain(floats).map(|it| (Place::Register(it.0), it.1))
-                {
-                    arrivals.push((self.temp(Type::LONG, |dst| Op::Param { dst, place }), offset));
+                let integer = |n: usize| (INTEGER_ARGUMENTS[n], offsets(n, 0)[0]);
+                let float = |n: usize| (Register(XMM0.0 + n as u8), offsets(0, n)[1]);
+                let all = (named.integers..6).map(integer).chain((named.floats..8).map(float));
+                let mut take = |place| self.temp(Type::LONG, |dst| Op::Param { dst, place });
+                let arrivals = Vec::from_iter(all.map(|(it, at)| (take(Place::Register(it)), at)));
+                let blank = Slot { align: 16, ty: Type::CHAR, ..Slot::default() };
+                let stack = self.add_slot(Slot { argument: Some(named.stack), ..blank });
+                let area = self.add_slot(Slot { size: offsets(6, 8)[1] as u64, ..blank });
+                for (src, offset) in arrivals {
+                    self.store(past(area, offset), Type::LONG, src);
                 }
-                let slot = |size, argument| Slot {
-                    size,
-                    align: 16,
-                    ty: Type::CHAR,
-                    name: EMPTY,
-                    argument,
-                };
-                let stack = self.add_slot(slot(0, Some(named.stack)));
-                let area = self.add_slot(slot(offsets(6, 8)[1] as u64, None));
-                arrivals
-                    .iter()
-                    .for_each(|&(src, at)| _ = self.store(past(area, at), Type::LONG, src));
                 self.now.unnamed = Some((offsets(named.integers, named.floats), [stack, area]));
             }
 
             pub fn va_start(&mut self, list: NodeId) {
-                let (list, Some((next, places))) = (self.pointer(list), self.now.unnamed) else {
-                    return;
-                };
+                let Some((next, places)) = self.now.unnamed else { return };
+                let list = self.pointer(list);
                 for (index, member) in [NEXT_INTEGER, NEXT_FLOAT].into_iter().enumerate() {
-                    let (next, start) =
-                        (self.constant(next[index].into(), Type::INT), self.lea(places[index]));
+                    let next = self.constant(next[index].into(), Type::INT);
+                    let start = self.lea(places[index]);
                     self.store(past(list, member), Type::INT, next);
                     self.store(past(list, [NEXT_ON_STACK, SAVE_AREA][index]), Type::SIZE, start);
                 }
             }
 
             pub fn va_arg(&mut self, list: NodeId, ty: Type) -> Reg {
-                let (list, found, [end]) =
-                    (self.pointer(list), self.f.new_reg(Type::SIZE), self.labels());
-                let (types, mut needs) = (&self.ast.types, Places::default());
+                let (list, dst) = (self.pointer(list), self.f.new_reg(Type::SIZE));
+                let (types, mut needs, [end]) = (&self.ast.types, Places::default(), self.labels());
                 let route = needs.argument(types, ty);
                 if needs.stack == 0 {
                     let last = offsets(6 - needs.integers, 8 - needs.floats);
-                    let on_stack =
-                        [(NEXT_INTEGER, last[0]), (NEXT_FLOAT, last[1])].map(|(member, last)| {
-                            let next = self.load(past(list, member), Type::INT);
-                            self.skip_if(I32, next, Cond::Gt, Operand::Imm(last))
-                        });
+                    let on_stack = [(NEXT_INTEGER, 0), (NEXT_FLOAT, 1)].map(|(member, kind)| {
+                        let next = self.load(past(list, member), Type::INT);
+                        self.skip_if(I32, next, Cond::Gt, Imm(last[kind]))
+                    });
                     let addr = self.gather(list, route, ty);
-                    self.emit(I64, Op::Lea { dst: found, addr });
+                    self.emit(I64, Op::Lea { dst, addr });
                     self.jump(end);
                     on_stack.into_iter().for_each(|label| self.label(label));
                 }
                 let (align, size) = (types.align(ty.plain()) as i32, types.size(ty).unwrap_or(0));
                 let next = self.load(past(list, NEXT_ON_STACK), Type::SIZE);
-                let next = self.adjust(next, Add, align - 1);
-                self.emit(
-                    I64,
-                    Op::Binary { op: And, dst: found, lhs: next, rhs: Operand::Imm(-align) },
-                );
-                let next = self.adjust(found, Add, size.next_multiple_of(8) as i32);
+                let lhs = self.adjust(next, Add, align - 1);
+                self.emit(I64, Op::Binary { op: And, dst, lhs, rhs: Imm(-align) });
+                let next = self.adjust(dst, Add, size.next_multiple_of(8) as i32);
                 self.store(past(list, NEXT_ON_STACK), Type::SIZE, next);
                 self.label(end);
-                self.load(at(found, 0), ty)
+                self.load(at(dst, 0), ty)
             }
 
             /// Brings an argument's halves together, since they may lie apart in the save area.
             fn gather(&mut self, list: Address, route: Route, ty: Type) -> Address {
-                let room =
-                    self.slot(if self.ast.types.is_scalar(ty) { Type::LONG } else { ty }, EMPTY);
+                let room = self.slot(if self.ast.types.is_scalar(ty) { Type::LONG } else { ty });
                 for (place, offset) in route.into_iter().zip([0, 8]) {
-                    let Some(Place::Register(it)) = place else { continue };
-                    let (member, step) =
-                        if it.0 < XMM0.0 { (NEXT_INTEGER, 8) } else { (NEXT_FLOAT, 16) };
-                    let area = self.load(past(list, SAVE_AREA), Type::SIZE);
-                    let next = self.load(past(list, member), Type::INT);
-                    let half =
-                        self.load(Address { index: Some((next, I8)), ..at(area, 0) }, Type::LONG);
+                    let (member, step) = match place {
+                        Some(Place::Register(it)) if it.0 < XMM0.0 => (past(list, NEXT_INTEGER), 8),
+                        Some(_) => (past(list, NEXT_FLOAT), 16),
+                        None => continue,
+                    };
+                    let area = at(self.load(past(list, SAVE_AREA), Type::SIZE), 0);
+                    let next = self.load(member, Type::INT);
+                    let half = self.load(Address { index: Some((next, I8)), ..area }, Type::LONG);
                     self.store(past(room, offset), Type::LONG, half);
                     let next = self.adjust(next, Add, step);
-                    self.store(past(list, member), Type::INT, next);
+                    self.store(member, Type::INT, next);
                 }
                 room
             }
