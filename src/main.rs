@@ -1694,7 +1694,7 @@ pub mod ast {
 pub mod constant {
     use crate::{arith::*, ast::*, real::*, source::*, types::*};
 
-    /// A global, whose address only the linker knows, and a number of bytes past it. Or just a number.
+    /// A number, or a number of bytes past a global whose address only the linker knows.
     pub type Constant = (Option<GlobalId>, i64);
 
     impl Ast {
@@ -2564,9 +2564,8 @@ pub mod parse {
 
         /// binary = unary (operator unary)*
         ///
-        /// Takes only operators that bind at least as tightly as `min`. A right operand takes
-        /// only tighter ones, which groups `1 - 2 - 3` to the left and `1 + 2 * 3` to the
-        /// right.
+        /// Takes only operators that bind at least as tightly as `min`. A right operand takes only
+        /// tighter ones, which groups `1 - 2 - 3` to the left and `1 + 2 * 3` to the right.
         fn binary(p: &mut Parser, min: u8) -> Result<NodeId> {
             let mut lhs = unary(p)?;
             while binding_power(p.peek().name) >= min {
@@ -3192,8 +3191,7 @@ pub mod parse {
     mod declarator {
         use super::*;
 
-        /// What a declaration says of one name: first from its specifiers, then with its
-        /// declarator.
+        /// What a declaration says of one name: first its specifiers, then its declarator.
         #[derive(Clone, Copy)]
         pub struct Declared {
             /// Where there is no name, the token that stands in its place, renamed to empty.
@@ -3561,8 +3559,7 @@ pub mod parse {
                 let tag = if tag.is_empty() { "(anonymous)" } else { &tag };
                 p.ast.types.new_record(format!("{word} {tag}"), keyword == UNION)
             });
-            // The tag is known inside the braces, so that a list's node can point at its own
-            // kind.
+            // The tag is known inside the braces, so that a list's node can point at its own kind.
             if known.is_none() || has_body {
                 p.tags.bind(name.name, Tag { keyword, ty, has_body }, name.pos);
             }
@@ -3652,7 +3649,7 @@ pub mod parse {
             Ok(())
         }
 
-        /// The bit at which a field starts, from `next` on, and the alignment that it asks of the whole.
+        /// The bit, from `next` on, at which a field starts, and the alignment that it needs.
         fn place(types: &Types, field: &Field, (whole, pack): Packing, next: u64) -> (u64, u64) {
             let &(Declared { ty, extras: own, .. }, width) = field;
             // For a bit-field, gcc lets `#pragma pack` overrule the attribute.
@@ -3761,8 +3758,7 @@ pub mod parse {
             pub list: Vec<(Part, Option<NodeId>)>,
             /// How far into the object anything has been put.
             pub end: u64,
-            /// The way from the innermost braces down to the next part: each level, and an index
-            /// there.
+            /// The way from the innermost braces to the next part: each level, and an index there.
             path: Vec<(Part, u64)>,
             /// Whether a range has been used, whose elements may overlap anything.
             is_unordered: bool,
@@ -5165,7 +5161,7 @@ pub mod gen_ir {
             /// address. A variable-length array's register holds the address of its elements.
             pub fn house(&mut self, &Local { name, ty, is_addressed, .. }: &Local) -> Spot {
                 let types = &self.ast.types;
-                // `longjmp` comes back along a path that no later stage can see, with old registers.
+                // `longjmp` comes back with old registers, by a path that liveness cannot see.
                 let is_pinned = is_addressed || self.f.calls_setjmp || ty.has(Type::VOLATILE);
                 let is_free = !is_pinned && types.is_scalar(ty);
                 if !is_free && !types.is_variable(ty) {
@@ -6282,8 +6278,10 @@ pub mod gen_x86 {
     pub const CX: Loc = Loc::Reg(RCX);
     const DX: Loc = Loc::Reg(RDX);
     const SP: Loc = Loc::Reg(RSP);
-    const BP: Loc = Loc::Reg(RBP);
-    const X0: Loc = Loc::Reg(XMM0);
+    pub const X0: Loc = Loc::Reg(XMM0);
+
+    /// A condition, and which outcome of it is asked about.
+    type Test = (Cond, bool);
 
     pub fn gen_x86(f: &Function, allocation: &Allocation, asm: &mut Asm) {
         gen_x86_by(f, allocation, asm, |x86, at| x86.inst(&f.insts[at]));
@@ -6325,8 +6323,7 @@ pub mod gen_x86 {
         pub fn new(f: &Function, all: &Allocation) -> Frame {
             let used = |reg: &Register| all.homes.contains(&Home::Register(*reg));
             let saved: Vec<Register> = POOL[4..].iter().copied().filter(used).collect();
-            let (mut size, mut waiting, mut parking) =
-                (8 * saved.len() as i32, Vec::new(), [None; 32]);
+            let (mut size, mut waiting, mut spots) = (8 * saved.len() as i32, vec![], [None; 32]);
             let mut reserve = |bytes: u64, align: u64| {
                 size = (size as u64 + bytes).next_multiple_of(align) as i32;
                 Loc::at(RBP, -size)
@@ -6335,8 +6332,7 @@ pub mod gen_x86 {
                 Home::Register(register) if register.survives_calls() => Loc::Reg(register),
                 Home::Register(register) => {
                     for call in all.ranges[reg].iter().flat_map(|&range| all.calls_within(range)) {
-                        let slot =
-                            *parking[register.0 as usize].get_or_insert_with(|| reserve(8, 8));
+                        let slot = *spots[register.0 as usize].get_or_insert_with(|| reserve(8, 8));
                         waiting.push((call, (Loc::Reg(register), slot)));
                     }
                     Loc::Reg(register)
@@ -6347,11 +6343,10 @@ pub mod gen_x86 {
             let homes = all.homes.iter().enumerate().map(place).collect();
             // Slots come last, so that big arrays leave the spilled values close to rbp.
             let place = |it: &Slot| it.argument.map_or_else(|| reserve(it.size, it.align), stacked);
-            let (slots, parked) =
-                (f.slots.iter().map(place).collect(), Lists::group(all.calls.len(), &waiting));
-            let uses_stack = |it: &Inst| {
-                matches!(it.op, Op::SetStack(_) | Op::Param { place: Place::Stack(_), .. })
-            };
+            let slots = f.slots.iter().map(place).collect();
+            let parked = Lists::group(all.calls.len(), &waiting);
+            let is_stacked = |op| matches!(op, Op::Param { place: Place::Stack(_), .. });
+            let uses_stack = |it: &Inst| is_stacked(it.op) || matches!(it.op, Op::SetStack(_));
             let is_bare = size == 0 && f.slots.is_empty() && all.calls.is_empty();
             let is_needed = !is_bare || f.insts.iter().any(uses_stack);
             // A call needs rsp to be a multiple of 16, as it is just after rbp is pushed.
@@ -6383,6 +6378,9 @@ pub mod gen_x86 {
             let width = inst.width;
             self.settle(inst);
             match inst.op {
+                Op::Select { .. } | Op::Unary { op: UnOp::Sqrt, .. } => {
+                    unreachable!("only a pass makes these, and the toolbox prints them")
+                }
                 _ if self.x87(inst) => {}
                 Op::Nop | Op::Kill(_) | Op::Undef(_) => {}
                 Op::Imm { dst, value } => self.mov(self.home(dst), Loc::Imm(value)),
@@ -6410,14 +6408,10 @@ pub mod gen_x86 {
                 }
                 Op::GetStack(dst) => self.mov(self.home(dst), SP),
                 Op::SetStack(src) => self.mov(SP, self.home(src)),
-                Op::Select { dst, test, then, otherwise } => {
-                    let values = [dst, then, otherwise].map(|reg| self.home(reg));
-                    self.select(Cond::Ne, I32, [self.home(test), Loc::Imm(0)], values);
-                }
                 Op::Label(label) => _ = self.asm.label(label).text(":\n"),
                 Op::Jump(label) => self.asm.jump("jmp", "", label),
                 Op::Branch { cond, when, lhs, rhs, target } => {
-                    self.branch(cond, when, width, [self.home(lhs), self.operand(rhs)], target)
+                    self.branch((cond, when), width, [self.home(lhs), self.operand(rhs)], target)
                 }
                 Op::Switch { src, table } => {
                     let value = self.in_reg(self.home(src), AX);
@@ -6482,8 +6476,13 @@ pub mod gen_x86 {
 
             /// `loc` if it is a register; otherwise `scratch`, loaded from it.
             pub fn in_reg(&mut self, loc: Loc, scratch: Loc) -> Loc {
-                self.mov(loc.reg_or(scratch), loc);
-                loc.reg_or(scratch)
+                self.load(loc.reg_or(scratch), loc)
+            }
+
+            /// The same as `mov`, and returns `dst`.
+            pub fn load(&mut self, dst: Loc, src: Loc) -> Loc {
+                self.mov(dst, src);
+                dst
             }
 
             /// An address as an operand. Its spilled parts are first loaded into rcx and rdx.
@@ -6511,22 +6510,17 @@ pub mod gen_x86 {
                     Loc::Imm(value) => Loc::Imm(width.extend(value, true)),
                     _ => self.in_reg(src, AX),
                 };
-                self.asm.ins(
-                    if src.is_xmm() { by_width(width, ["movss", "movsd"]) } else { "mov" },
-                    width,
-                    [dst, src],
-                );
+                let name = if src.is_xmm() { by_width(width, ["movss", "movsd"]) } else { "mov" };
+                self.asm.ins(name, width, [dst, src]);
             }
 
             /// Copies from where `src` points, or zeros: sixteen bytes at a time, then the rest.
             pub fn copy(&mut self, dst: Loc, src: Option<Loc>, size: u32) {
                 let src = src.map(|src| Loc::at(self.register(src, RAX), 0));
-                if src.is_none() {
-                    self.asm.ins("xorps", I64, [X0, X0]);
-                }
+                self.asm.text(if src.is_none() { "  xorps xmm0, xmm0\n" } else { "" });
                 let whole = size as i32 & !15;
                 let sixteen = |this: &mut Self, at: &dyn Fn(Loc) -> Loc| {
-                    src.into_iter().for_each(|src| this.asm.ins("movups", I64, [X0, at(src)]));
+                    src.inspect(|&src| this.asm.ins("movups", I64, [X0, at(src)]));
                     this.asm.ins("movups", I64, [at(dst), X0]);
                 };
                 if whole > 128 {
@@ -6535,19 +6529,11 @@ pub mod gen_x86 {
                     sixteen(self, &|loc| loc.indexed(Some((RCX, I8))));
                     self.asm.text("  sub rcx, 16\n  jns 1b\n");
                 } else {
-                    (0..whole)
-                        .step_by(16)
-                        .for_each(|offset| sixteen(self, &|loc| loc.plus(offset)));
+                    (0..whole).step_by(16).for_each(|at| sixteen(self, &|loc| loc.plus(at)));
                 }
-                for (offset, ty) in pieces(u64::from(size) % 16) {
-                    src.into_iter().for_each(|src| {
-                        self.asm.ins("mov", ty.width(), [CX, src.plus(whole + offset)])
-                    });
-                    self.store(
-                        ty.width(),
-                        dst.plus(whole + offset),
-                        src.map_or(Loc::Imm(0), |_| CX),
-                    );
+                for (at, ty) in pieces(u64::from(size) % 16).map(|(at, ty)| (whole + at, ty)) {
+                    src.inspect(|src| self.asm.ins("mov", ty.width(), [CX, src.plus(at)]));
+                    self.store(ty.width(), dst.plus(at), src.map_or(Loc::Imm(0), |_| CX));
                 }
             }
         }
@@ -6569,8 +6555,7 @@ pub mod gen_x86 {
                 self.asm.ins(if op == UnOp::Neg { "neg" } else { "not" }, I64, [dst]);
             }
 
-            /// Writing a 32-bit register clears its upper half, which is how x86 extends with
-            /// zeros.
+            /// Writing a 32-bit register clears its upper half: that is how x86 adds zeros.
             pub fn extend(&mut self, dst: Loc, src: Loc, from: Width, signed: bool) {
                 let work = dst.reg_or(AX);
                 match (from, signed) {
@@ -6585,28 +6570,25 @@ pub mod gen_x86 {
             }
 
             pub fn binary(&mut self, op: BinOp, width: Width, dst: Loc, lhs: Loc, rhs: Loc) {
+                use BinOp::*;
+                let [lhs, rhs] = if op.commutes() && dst == rhs { [rhs, lhs] } else { [lhs, rhs] };
                 match op {
-                    _ if op.commutes() && dst == rhs && dst != lhs => {
-                        self.binary(op, width, dst, rhs, lhs)
-                    }
                     _ if width.is_float() => self.float_binary(op, width, dst, lhs, rhs),
-                    BinOp::Compare(cond) => {
-                        let code = self.compare(cond, width, lhs, rhs);
+                    Compare(cond) => {
+                        let code = self.compare(cond, width, [lhs, rhs]);
                         self.asm.text("  set").text(code).text(" al\n");
                         self.extend(dst, AX, I8, false);
                     }
-                    BinOp::Add => self.two_address("add", I64, dst, lhs, rhs),
-                    BinOp::Sub => self.two_address("sub", I64, dst, lhs, rhs),
-                    BinOp::Mul => self.two_address("imul", I64, dst, lhs, rhs),
-                    BinOp::And => self.two_address("and", I64, dst, lhs, rhs),
-                    BinOp::Or => self.two_address("or", I64, dst, lhs, rhs),
-                    BinOp::Xor => self.two_address("xor", I64, dst, lhs, rhs),
-                    BinOp::Shl => self.shift("shl", width, dst, lhs, rhs),
-                    BinOp::Shr => self.shift("sar", width, dst, lhs, rhs),
-                    BinOp::UShr => self.shift("shr", width, dst, lhs, rhs),
-                    BinOp::MulHigh | BinOp::Div | BinOp::UDiv | BinOp::Rem | BinOp::URem => {
-                        self.divide(op, width, dst, lhs, rhs)
-                    }
+                    Add => self.two_address("add", I64, dst, lhs, rhs),
+                    Sub => self.two_address("sub", I64, dst, lhs, rhs),
+                    Mul => self.two_address("imul", I64, dst, lhs, rhs),
+                    And => self.two_address("and", I64, dst, lhs, rhs),
+                    Or => self.two_address("or", I64, dst, lhs, rhs),
+                    Xor => self.two_address("xor", I64, dst, lhs, rhs),
+                    Shl => self.shift("shl", width, dst, lhs, rhs),
+                    Shr => self.shift("sar", width, dst, lhs, rhs),
+                    UShr => self.shift("shr", width, dst, lhs, rhs),
+                    MulHigh | Div | UDiv | Rem | URem => self.divide(op, width, dst, lhs, rhs),
                 }
             }
 
@@ -6626,13 +6608,9 @@ pub mod gen_x86 {
             fn shift(&mut self, name: &str, width: Width, dst: Loc, lhs: Loc, count: Loc) {
                 let count = match count {
                     Loc::Imm(count) => Loc::Imm(count & i64::from(width.bits() - 1)),
-                    _ => {
-                        self.mov(CX, count);
-                        CX
-                    }
+                    _ => self.load(CX, count),
                 };
-                let work = dst.reg_or(AX);
-                self.mov(work, lhs);
+                let work = self.load(dst.reg_or(AX), lhs);
                 self.asm.mixed(name, &[(work, width), (count, I8)]);
                 self.mov(dst, work);
             }
@@ -6642,44 +6620,21 @@ pub mod gen_x86 {
             fn divide(&mut self, op: BinOp, width: Width, dst: Loc, lhs: Loc, rhs: Loc) {
                 let rhs = if rhs.is_memory() { rhs } else { self.in_reg(rhs, CX) };
                 self.mov(AX, lhs);
-                if op == BinOp::MulHigh {
-                    self.asm.ins("mul", width, [rhs]);
-                } else if matches!(op, BinOp::Div | BinOp::Rem) {
-                    self.asm.ins(if width == I64 { "cqo" } else { "cdq" }, width, []);
-                    self.asm.ins("idiv", width, [rhs]);
-                } else {
-                    self.asm.ins("xor", I32, [DX, DX]);
-                    self.asm.ins("div", width, [rhs]);
-                }
+                let (widen, name) = match op {
+                    BinOp::MulHigh => ("", "mul"),
+                    BinOp::UDiv | BinOp::URem => ("  xor edx, edx\n", "div"),
+                    _ => (if width == I64 { "  cqo\n" } else { "  cdq\n" }, "idiv"),
+                };
+                self.asm.text(widen).ins(name, width, [rhs]);
                 self.mov(dst, if matches!(op, BinOp::Div | BinOp::UDiv) { AX } else { DX });
             }
 
-            pub fn branch(
-                &mut self,
-                cond: Cond,
-                when: bool,
-                width: Width,
-                of: [Loc; 2],
-                to: Label,
-            ) {
+            pub fn branch(&mut self, (cond, when): Test, width: Width, of: [Loc; 2], to: Label) {
                 if width.is_float() {
-                    return self.float_branch(cond, when, width, of, to);
+                    return self.float_branch((cond, when), width, of, to);
                 }
-                let code =
-                    self.compare(if when { cond } else { cond.negated() }, width, of[0], of[1]);
+                let code = self.compare(if when { cond } else { cond.negated() }, width, of);
                 self.asm.jump("j", code, to);
-            }
-
-            /// Takes `then` if the comparison holds. A `mov` leaves the flags alone.
-            pub fn select(&mut self, cond: Cond, width: Width, of: [Loc; 2], values: [Loc; 3]) {
-                let [dst, then, otherwise] = values;
-                if dst == then && dst != otherwise {
-                    return self.select(cond.negated(), width, of, [dst, otherwise, then]);
-                }
-                let (code, work) = (self.compare(cond, width, of[0], of[1]), dst.reg_or(AX));
-                self.mov(work, otherwise);
-                self.asm.ins(&format!("cmov{code}"), I64, [work, then]);
-                self.mov(dst, work);
             }
 
             /// Finds which of `cases` has the value, by halving.
@@ -6687,7 +6642,7 @@ pub mod gen_x86 {
                 let test = |this: &mut Self, cond: Cond, limit: i64, target: Label| {
                     let (fits, limit) = (i32::try_from(limit).is_ok(), Loc::Imm(limit));
                     let limit = if fits { limit } else { this.in_reg(limit, CX) };
-                    this.branch(cond, true, I64, [value, limit], target);
+                    this.branch((cond, true), I64, [value, limit], target);
                 };
                 if cases.len() > 4 {
                     let (middle, upper) = (cases.start.midpoint(cases.end), self.new_label());
@@ -6709,12 +6664,11 @@ pub mod gen_x86 {
             }
 
             /// Sets the flags, and returns the x86 condition code that then means "`cond` holds".
-            fn compare(&mut self, cond: Cond, width: Width, lhs: Loc, rhs: Loc) -> &'static str {
-                let lhs = if rhs.is_memory() { self.in_reg(lhs, AX) } else { lhs };
-                if lhs.is_reg() && rhs == Loc::Imm(0) {
-                    self.asm.ins("test", width, [lhs, lhs]);
-                } else {
-                    self.asm.ins("cmp", width, [lhs, rhs]);
+            pub fn compare(&mut self, cond: Cond, width: Width, of: [Loc; 2]) -> &'static str {
+                let lhs = if of[1].is_memory() { self.in_reg(of[0], AX) } else { of[0] };
+                match (lhs, of[1]) {
+                    (Loc::Reg(_), Loc::Imm(0)) => self.asm.ins("test", width, [lhs, lhs]),
+                    (_, rhs) => self.asm.ins("cmp", width, [lhs, rhs]),
                 }
                 ["e", "ne", "l", "le", "g", "ge", "b", "be", "a", "ae"][cond as usize]
             }
@@ -6727,12 +6681,6 @@ pub mod gen_x86 {
 
         impl X86<'_, '_> {
             pub fn float_unary(&mut self, op: UnOp, width: Width, dst: Loc, src: Loc) {
-                if op == UnOp::Sqrt {
-                    let work = dst.reg_or(X0);
-                    self.mov(work, src);
-                    self.asm.ins(by_width(width, ["sqrtss", "sqrtsd"]), width, [work, work]);
-                    return self.mov(dst, work);
-                }
                 let UnOp::Convert { from, .. } = op else {
                     // Subtracting from zero would not do: -0.0 is not 0.0 - 0.0.
                     self.mov(AX, src);
@@ -6745,8 +6693,7 @@ pub mod gen_x86 {
                     (true, false) => by_width(from, ["cvttss2si", "cvttsd2si"]),
                     (false, _) => by_width(width, ["cvtsi2ss", "cvtsi2sd"]),
                 };
-                // These write only part of the register, and would wait for whatever wrote the
-                // rest.
+                // These write only part of the register, and would wait for the rest.
                 if work.is_xmm() && work != src {
                     self.mov(work, Loc::Imm(0));
                 }
@@ -6755,42 +6702,30 @@ pub mod gen_x86 {
             }
 
             pub fn float_binary(&mut self, op: BinOp, width: Width, dst: Loc, lhs: Loc, rhs: Loc) {
-                let names = match op {
-                    BinOp::Compare(cond) => {
-                        self.float_compare(cond, width, [lhs, rhs]);
-                        self.asm.text(match cond {
-                            Cond::Eq => "  sete al\n  setnp cl\n  and al, cl\n",
-                            Cond::Ne => "  setne al\n  setp cl\n  or al, cl\n",
-                            Cond::Lt | Cond::Gt => "  seta al\n",
-                            _ => "  setae al\n",
-                        });
-                        return self.extend(dst, AX, I8, false);
-                    }
-                    BinOp::Add => ["addss", "addsd"],
-                    BinOp::Sub => ["subss", "subsd"],
-                    BinOp::Mul => ["mulss", "mulsd"],
-                    _ => ["divss", "divsd"],
+                let BinOp::Compare(cond) = op else {
+                    let name = [stem(op), by_width(width, ["ss", "sd"])].concat();
+                    return self.two_address(&name, width, dst, lhs, rhs);
                 };
-                self.two_address(by_width(width, names), width, dst, lhs, rhs);
+                self.float_compare(cond, width, [lhs, rhs]);
+                self.asm.text(match cond {
+                    Cond::Eq => "  sete al\n  setnp cl\n  and al, cl\n",
+                    Cond::Ne => "  setne al\n  setp cl\n  or al, cl\n",
+                    Cond::Lt | Cond::Gt => "  seta al\n",
+                    _ => "  setae al\n",
+                });
+                self.extend(dst, AX, I8, false);
             }
 
-            pub fn float_branch(
-                &mut self,
-                cond: Cond,
-                when: bool,
-                width: Width,
-                of: [Loc; 2],
-                to: Label,
-            ) {
-                self.float_compare(cond, width, of);
-                let (before, code, after) = match (cond, when) {
+            pub fn float_branch(&mut self, test: Test, width: Width, of: [Loc; 2], to: Label) {
+                self.float_compare(test.0, width, of);
+                let (before, code, after) = match test {
                     (Cond::Eq, true) | (Cond::Ne, false) => ("  jp 1f\n", "e", "1:\n"),
                     (Cond::Eq | Cond::Ne, _) => {
                         self.asm.jump("j", "p", to);
                         ("", "ne", "")
                     }
-                    (Cond::Lt | Cond::Gt, _) => ("", if when { "a" } else { "be" }, ""),
-                    _ => ("", if when { "ae" } else { "b" }, ""),
+                    (Cond::Lt | Cond::Gt, when) => ("", if when { "a" } else { "be" }, ""),
+                    (_, when) => ("", if when { "ae" } else { "b" }, ""),
                 };
                 self.asm.text(before).jump("j", code, to);
                 self.asm.text(after);
@@ -6798,22 +6733,27 @@ pub mod gen_x86 {
 
             /// A NaN sets the flags to "below", "equal" and "parity" at once. So the greater side
             /// goes first, which makes "above" the question, and equality also checks the parity.
-            fn float_compare(&mut self, cond: Cond, width: Width, [lhs, rhs]: [Loc; 2]) {
-                let (lhs, rhs) =
-                    if matches!(cond, Cond::Lt | Cond::Le) { (rhs, lhs) } else { (lhs, rhs) };
+            fn float_compare(&mut self, cond: Cond, width: Width, [a, b]: [Loc; 2]) {
+                let (lhs, rhs) = if matches!(cond, Cond::Lt | Cond::Le) { (b, a) } else { (a, b) };
                 if width == F80 {
                     [rhs, lhs].into_iter().for_each(|side| self.asm.ins("fld", F80, [side]));
                     self.asm.text("  fucomip st, st(1)\n  fstp st(0)\n");
-                    return;
+                } else {
+                    let lhs = self.in_reg(lhs, X0);
+                    self.asm.ins(by_width(width, ["ucomiss", "ucomisd"]), width, [lhs, rhs]);
                 }
-                let lhs = self.in_reg(lhs, X0);
-                self.asm.ins(by_width(width, ["ucomiss", "ucomisd"]), width, [lhs, rhs]);
             }
         }
     }
 
+    /// The name of an operation, to which each kind of floating-point number adds its letters.
+    fn stem(op: BinOp) -> &'static str {
+        let names = [(BinOp::Add, "add"), (BinOp::Sub, "sub"), (BinOp::Mul, "mul")];
+        names.iter().find(|it| it.0 == op).map_or("div", |it| it.1)
+    }
+
     /// The first of two instructions for `float`, the second for `double`.
-    fn by_width(width: Width, names: [&'static str; 2]) -> &'static str {
+    pub fn by_width(width: Width, names: [&'static str; 2]) -> &'static str {
         names[usize::from(width != F32)]
     }
 
@@ -6828,10 +6768,9 @@ pub mod gen_x86 {
             /// Prints `inst` if it works on a `long double`, and needs code of its own for that.
             #[inline]
             pub fn x87(&mut self, inst: &Inst) -> bool {
-                let from = if let Op::Unary { op: UnOp::Convert { from, .. }, .. } = inst.op {
-                    from
-                } else {
-                    inst.width
+                let from = match inst.op {
+                    Op::Unary { op: UnOp::Convert { from, .. }, .. } => from,
+                    _ => inst.width,
                 };
                 match inst.op {
                     _ if from != F80 && inst.width != F80 => return false,
@@ -6852,13 +6791,7 @@ pub mod gen_x86 {
                     Op::Binary { op, dst, lhs, rhs } if !matches!(op, BinOp::Compare(_)) => {
                         self.push(self.home(lhs), F80);
                         self.push(self.operand(rhs), F80);
-                        let name = match op {
-                            BinOp::Add => "faddp",
-                            BinOp::Sub => "fsubp",
-                            BinOp::Mul => "fmulp",
-                            _ => "fdivp",
-                        };
-                        self.asm.text("  ").text(name).text(" st(1), st\n");
+                        self.asm.text("  f").text(stem(op)).text("p st(1), st\n");
                         self.pop(self.home(dst), F80);
                     }
                     _ => return false,
@@ -6872,8 +6805,7 @@ pub mod gen_x86 {
             }
 
             fn push(&mut self, src: Loc, width: Width) {
-                let memory = if src.is_memory() { src } else { SPARE };
-                self.mov(memory, src);
+                let memory = self.load(if src.is_memory() { src } else { SPARE }, src);
                 self.asm.ins(if width.is_float() { "fld" } else { "fild" }, width, [memory]);
             }
 
@@ -6902,9 +6834,7 @@ pub mod gen_x86 {
                     self.moves.push((target, self.home(reg)));
                 }
                 self.place_args();
-                if let Some(count) = floats {
-                    self.asm.ins("mov", I32, [AX, Loc::Imm(count.into())]);
-                }
+                floats.inspect(|&count| self.asm.ins("mov", I32, [AX, Loc::Imm(count.into())]));
                 match callee {
                     Callee::Direct(id) => _ = self.asm.text("  call ").symbol(id).text("\n"),
                     Callee::Indirect(_) => self.asm.ins("call", I64, [target]),
@@ -6915,8 +6845,8 @@ pub mod gen_x86 {
 
             pub fn place_args(&mut self) {
                 let below = |offset: i32| Loc::at(RSP, offset);
-                for at in 0..self.args.len() {
-                    let (place, src, width) = self.args[at];
+                let mut args = std::mem::take(&mut self.args);
+                for (place, src, width) in args.drain(..) {
                     match place {
                         Place::Register(register) => self.moves.push((Loc::Reg(register), src)),
                         Place::Stack(offset) if width == F80 => self.x87_copy(below(offset), src),
@@ -6925,7 +6855,7 @@ pub mod gen_x86 {
                         Place::X87 => self.asm.ins("fld", F80, [src]),
                     }
                 }
-                self.args.clear();
+                self.args = args;
                 self.parallel_move();
             }
 
@@ -6946,14 +6876,12 @@ pub mod gen_x86 {
             pub fn parallel_move(&mut self) {
                 self.moves.retain(|(to, from)| to != from);
                 while let Some(&(blocked, _)) = self.moves.first() {
-                    let is_free =
-                        |to: Loc| !to.is_reg() || self.moves.iter().all(|&(_, from)| from != to);
+                    let is_free = |to: Loc| !to.is_reg() || self.moves.iter().all(|it| it.1 != to);
                     if let Some(next) = self.moves.iter().position(|&(to, _)| is_free(to)) {
                         let (to, from) = self.moves.remove(next);
                         self.mov(to, from);
                     } else {
-                        // Only cycles are left, such as a swap. Setting one value aside opens one
-                        // up.
+                        // Only cycles are left, such as a swap. Setting a value aside opens one.
                         self.mov(AX, blocked);
                         self.moves.iter_mut().filter(|it| it.1 == blocked).for_each(|it| it.1 = AX);
                     }
@@ -6961,15 +6889,10 @@ pub mod gen_x86 {
             }
 
             pub fn prologue(&mut self) {
-                if !self.frame.is_needed {
-                    return;
-                }
-                self.asm.ins("push", I64, [BP]);
-                self.mov(BP, SP);
-                for &reg in &self.frame.saved {
-                    self.asm.ins("push", I64, [Loc::Reg(reg)]);
-                }
-                self.move_stack("sub", self.frame.size - 8 * self.frame.saved.len() as i32);
+                let Frame { saved, size, is_needed, .. } = self.frame;
+                self.asm.text(if *is_needed { "  push rbp\n  mov rbp, rsp\n" } else { "" });
+                saved.iter().for_each(|&reg| self.asm.ins("push", I64, [Loc::Reg(reg)]));
+                self.move_stack("sub", size - 8 * saved.len() as i32);
             }
 
             fn move_stack(&mut self, name: &str, bytes: i32) {
@@ -6980,12 +6903,9 @@ pub mod gen_x86 {
 
             pub fn epilogue(&mut self) {
                 for (i, &reg) in (1..).zip(&self.frame.saved) {
-                    self.asm.ins("mov", I64, [Loc::Reg(reg), Loc::at(RBP, -8 * i)]);
+                    self.mov(Loc::Reg(reg), Loc::at(RBP, -8 * i));
                 }
-                if self.frame.is_needed {
-                    self.asm.ins("leave", I64, []);
-                }
-                self.asm.ins("ret", I64, []);
+                self.asm.text(if self.frame.is_needed { "  leave\n  ret\n" } else { "  ret\n" });
             }
         }
     }

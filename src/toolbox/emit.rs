@@ -73,16 +73,9 @@ pub fn print(
         {
             x86.asm.text(".p2align 5\n");
         }
-        match inst.op {
-            Op::Switch { src, table } if !f.switches[table as usize].dense.is_empty() => {
-                opt::tables::print(x86, x86.home(src), &f.switches[table as usize])
-            }
-            _ => {
-                printed = window.as_ref().and_then(|window| window.fuse(x86, at));
-                if printed.is_none() {
-                    x86.inst(inst);
-                }
-            }
+        printed = window.as_ref().and_then(|window| window.fuse(x86, at));
+        if printed.is_none() {
+            super::extra::print(x86, f, inst);
         }
     });
 }

@@ -11,6 +11,7 @@ mod diff;
 mod driver;
 mod emit;
 mod explain;
+mod extra;
 mod flags;
 mod headers;
 mod help;

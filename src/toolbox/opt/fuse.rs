@@ -46,7 +46,9 @@ impl Window<'_> {
                     [dst, then, otherwise].map(|reg| x86.home(reg)),
                 );
                 (test == result)
-                    .then(|| x86.select(cond, first.1.width, operands, values))
+                    .then(|| {
+                        crate::toolbox::extra::select(x86, cond, first.1.width, operands, values)
+                    })
                     .map(|()| last)
             }
             Op::Binary { op: And, .. } => self.test(x86, None, first),
@@ -165,7 +167,7 @@ impl Load {
             _ => other,
         };
         let memory = x86.address(self.addr);
-        x86.branch(cond, when, self.width, [memory, other], target);
+        x86.branch((cond, when), self.width, [memory, other], target);
         Some(last)
     }
 
