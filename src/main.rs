@@ -34,13 +34,15 @@ fn compile(tokens: &[Token], names: &Names, text_from: Option<usize>) -> Result<
     Ok(asm.out)
 }
 
+/// Room to recurse up to the parser's limits. Only the part that is used costs memory.
+const STACK_BYTES: usize = 512 << 20;
+
 fn main() -> ExitCode {
     #[cfg(feature = "toolbox")]
     let run = toolbox::run;
     #[cfg(not(feature = "toolbox"))]
     let run = alone;
-    // Room to recurse up to the parser's limits. Only the part that is used costs memory.
-    let outcome = match std::thread::Builder::new().stack_size(512 << 20).spawn(run) {
+    let outcome = match std::thread::Builder::new().stack_size(STACK_BYTES).spawn(run) {
         Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
         Err(_) => run(),
     };
@@ -2215,17 +2217,15 @@ pub mod scope {
     }
 
     impl<T: Copy> Scopes<T> {
-        pub fn new(names: usize) -> Self {
-            Scopes { meanings: vec![None; names], hidden: Vec::new(), depth: 0 }
-        }
+        pub const NONE: Self = Scopes { meanings: Vec::new(), hidden: Vec::new(), depth: 0 };
 
         pub fn get(&self, name: Name) -> Option<T> {
-            Some(self.meanings[name.0 as usize]?.0)
+            Some(self.meanings.get(name.0 as usize)?.as_ref()?.0)
         }
 
         /// The meaning that the innermost scope itself gave, and where.
         pub fn get_here(&self, name: Name) -> Option<(T, Pos)> {
-            let (meaning, depth, pos) = self.meanings[name.0 as usize]?;
+            let (meaning, depth, pos) = (*self.meanings.get(name.0 as usize)?)?;
             (depth == self.depth).then_some((meaning, pos))
         }
 
@@ -2235,6 +2235,7 @@ pub mod scope {
 
         /// A name that was left out means nothing.
         pub fn bind(&mut self, name: Name, meaning: T, pos: Pos) {
+            self.meanings.resize(self.meanings.len().max(name.0 as usize + 1), None);
             let new = (name != EMPTY).then_some((meaning, self.depth, pos));
             let old = std::mem::replace(&mut self.meanings[name.0 as usize], new);
             self.hidden.push((name, old));
@@ -2268,18 +2269,51 @@ pub mod parse {
 
     /// `text_from` is for C text rather than a file: the token at which the text itself begins.
     pub fn parse(tokens: &[Token], names: &Names, text_from: Option<usize>) -> Result<Ast> {
-        let (scopes, tags) = (Scopes::new(names.count()), Scopes::new(names.count()));
-        let (ast, linked, now) = Default::default();
-        let mut parser = Parser { tokens, at: 0, names, ast, scopes, tags, linked, now };
-        declare_va_list(&mut parser);
-        let foreign = tokens.iter().find(|it| (COMPLEX..=GNU_COMPLEX).contains(&it.name));
-        foreign.map_or(Ok(()), |&token| parser.about(token, "{} is not supported"))?;
-        let body_from = text_from.filter(|&from| !defines_a_function(&tokens[from..]));
-        while !parser.is(EMPTY) && body_from.is_none_or(|from| parser.at < from) {
-            file_item(&mut parser)?;
+        Progress::start().advance(tokens, names, text_from)?.finish()
+    }
+
+    /// The tree, names, tags and globals of a file so far. With these, parsing can stop between
+    /// two declarations and go on when there are more tokens.
+    pub struct Progress(Ast, Scopes<Meaning>, Scopes<Tag>, FastMap<Name, GlobalId>);
+
+    impl Progress {
+        /// Knows only `va_list`: an array of one struct, so that passing it on passes its address.
+        pub fn start() -> Progress {
+            let (mut ast, mut scopes) = (Ast::default(), Scopes::NONE);
+            let state = ast.types.new_record("struct __va_list_tag".into(), false);
+            let record = &mut ast.types.records[0];
+            record.members.push(Member { name: EMPTY, ty: Type::LONG, offset: 0, bits: None });
+            (record.size, record.align) = (Some(24), 8);
+            scopes.bind(VA_LIST, Meaning::Type(ast.types.array_of(state, 1)), Pos(0));
+            Progress(ast, scopes, Scopes::NONE, FastMap::default())
         }
-        body_from.map_or(Ok(()), |_| implicit_main(&mut parser))?;
-        finish(parser)
+
+        /// file = file-item* main-body?
+        pub fn advance(self, tokens: &[Token], names: &Names, text: Option<usize>) -> Result<Self> {
+            let (Progress(ast, scopes, tags, linked), now) = (self, Context::default());
+            let mut p = Parser { tokens, at: 0, names, ast, scopes, tags, linked, now };
+            let foreign = tokens.iter().find(|it| (COMPLEX..=GNU_COMPLEX).contains(&it.name));
+            foreign.map_or(Ok(()), |&token| p.about(token, "{} is not supported"))?;
+            let body_from = text.filter(|&from| !defines_a_function(&tokens[from..]));
+            while !p.is(EMPTY) && body_from.is_none_or(|from| p.at < from) {
+                file_item(&mut p)?;
+            }
+            body_from.map_or(Ok(()), |_| implicit_main(&mut p))?;
+            Ok(Progress(p.ast, p.scopes, p.tags, p.linked))
+        }
+
+        /// By the end of the file, every variable that lives in it must have a size.
+        pub fn finish(self) -> Result<Ast> {
+            let Progress(mut ast, ..) = self;
+            for id in (0..ast.globals.len() as u32).map(GlobalId) {
+                let Global { ty, pos, state, .. } = ast[id];
+                if state > State::Declared && ast.types.signature(ty).is_none() {
+                    ast[id].ty = ast.types.with_length(ty, 1);
+                    ast.object(ast[id].ty, pos)?;
+                }
+            }
+            Ok(ast)
+        }
     }
 
     /// Whether `name(...) {` stands outside all braces.
@@ -2791,15 +2825,6 @@ pub mod parse {
     /// these.
     mod builtin {
         use super::*;
-
-        /// An array of one 24-byte struct, so that passing it on passes its address.
-        pub fn declare_va_list(p: &mut Parser) {
-            let state = p.ast.types.new_record("struct __va_list_tag".into(), false);
-            let record = &mut p.ast.types.records[0];
-            record.members.push(Member { name: EMPTY, ty: Type::LONG, offset: 0, bits: None });
-            (record.size, record.align) = (Some(24), 8);
-            p.scopes.bind(VA_LIST, Meaning::Type(p.ast.types.array_of(state, 1)), Pos(0));
-        }
 
         pub fn builtin(p: &mut Parser) -> Result<NodeId> {
             let Token { name, pos, .. } = p.next();
@@ -4189,18 +4214,6 @@ pub mod parse {
             let least = if it.storage == EXTERN { State::Declared } else { State::Tentative };
             p.ast[id].state = p.ast[id].state.max(least);
             Ok(())
-        }
-
-        /// By the end of the file, every variable that lives in it must have a size.
-        pub fn finish(mut p: Parser) -> Result<Ast> {
-            for id in (0..p.ast.globals.len() as u32).map(GlobalId) {
-                let Global { ty, pos, state, .. } = p.ast[id];
-                if state > State::Declared && p.ast.types.signature(ty).is_none() {
-                    p.ast[id].ty = p.ast.types.with_length(ty, 1);
-                    p.ast.object(p.ast[id].ty, pos)?;
-                }
-            }
-            Ok(p.ast)
         }
 
         /// Brings into scope the one global of this name, however often it has been declared.

@@ -46,3 +46,21 @@ fn threads_do_not_change_the_output() {
         assert!(with("1") == with("4"));
     }
 }
+
+#[test]
+fn a_long_file_is_parsed_while_it_is_preprocessed() {
+    let item = |n| {
+        format!(
+            "typedef struct s{n} {{ int a; char b[{n}]; }} t{n}; extern int late;\n\
+             int f{n}(t{n} *p) {{ for (;;) return p->a + late + sizeof(t{}); }}\n",
+            n / 2 + 1
+        )
+    };
+    let (dir, text) = (Scratch::new(), (1..600).map(item).collect::<String>());
+    for (ending, status) in [("int late = 1;", 0), ("long late;", 1), ("int f() { 1;", 1)] {
+        let file = dir.write("long.c", format!("{text}{ending}\n"));
+        let with = |threads| minic().arg(&file).env("MINIC_THREADS", threads).output().unwrap();
+        assert_eq!(with("1").status.code(), Some(status));
+        assert!(with("1") == with("2"));
+    }
+}

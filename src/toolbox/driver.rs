@@ -3,6 +3,7 @@
 //!     a.c --compile--> assembly --as--> object --+
 //!     b.o ---------------------------------------+--link--> program
 
+use super::ahead::Ahead;
 use super::options::{Command, Input, Language, Options, Stage};
 use super::pipeline::{self, Unit};
 use super::program::Program;
@@ -202,7 +203,9 @@ impl<'a> Driver<'a> {
             Input::Linker(_) => unreachable!("only the linker is given its options"),
         };
         let colour = self.options.colour.unwrap_or_else(report::colour::is_welcome);
-        let mut unit = Unit { colour, ..Unit::default() };
+        let is_parsed = self.stage != Stage::Preprocessed && !self.options.depend.alone;
+        let ahead = (is_parsed && !is_text && super::parallel::threads() > 1).then(Ahead::default);
+        let mut unit = Unit { colour, ahead, ..Unit::default() };
         let file = if let Input::File(_, Language::Preprocessed) = input {
             let file = unit.sources.add(&name.to_string_lossy(), text);
             let tokens = report::saved::check(&unit.sources.files[file])

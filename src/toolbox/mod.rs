@@ -3,6 +3,7 @@
 //! `options` reads the command line. `driver` then takes each input through `preprocess`,
 //! `pipeline` and the system's `tools`, as far as was asked.
 
+mod ahead;
 mod audit;
 mod commands;
 mod debug;

@@ -23,6 +23,8 @@ pub struct Unit {
     pub headers: Vec<(std::path::PathBuf, bool)>,
     /// For C text, which may be the body of `main`: its first token after any leading headers.
     pub text_from: Option<usize>,
+    /// Present if the tokens are to be parsed as they come.
+    pub ahead: Option<super::ahead::Ahead>,
 }
 
 /// The pipeline of `main.rs`, with the passes put in.
@@ -41,7 +43,10 @@ pub fn compile(unit: &mut Unit, options: &Options) -> Result<Vec<u8>> {
 
 pub fn parse(unit: &mut Unit, options: &Options) -> Result<Ast> {
     super::trigraphs::refuse(unit, options)?;
-    let mut ast = parse::parse(&unit.tokens, &unit.names, unit.text_from)?;
+    let mut ast = match unit.ahead.take().and_then(|it| it.finish(&unit.tokens, &unit.names)) {
+        Some(ast) => ast,
+        None => parse::parse(&unit.tokens, &unit.names, unit.text_from)?,
+    };
     super::unused::drop_unused_inline(&mut ast);
     ast.is_shared = options.pic;
     if !options.no_warnings {

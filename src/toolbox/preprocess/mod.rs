@@ -19,7 +19,7 @@ pub mod print;
 mod read;
 mod substitute;
 
-use super::pipeline::Unit;
+use super::{ahead::BATCH, pipeline::Unit};
 use crate::{names::*, source::*, tokenize::*};
 use define::Macro;
 use expand::{Expander, Piece};
@@ -100,7 +100,11 @@ impl Preprocessor<'_> {
             if token.kind == TokenKind::End {
                 return Ok(token);
             }
-            self.unit.tokens.push(Token { pack: self.pragmas.pack, ..token });
+            let Unit { tokens, names, ahead, .. } = self.unit;
+            tokens.push(Token { pack: self.pragmas.pack, ..token });
+            if let Some(ahead) = ahead.as_mut().filter(|_| tokens.len().is_multiple_of(BATCH)) {
+                ahead.feed(tokens, names);
+            }
         }
     }
 
