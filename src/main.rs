@@ -131,7 +131,7 @@ pub mod source {
         /// Where lines were joined, so that messages still count them.
         pub joins: Vec<u32>,
         /// Once so many lines have passed, the text claims to be at this line of this file.
-        markers: Vec<(usize, u32, String)>,
+        pub markers: Vec<(usize, u32, String)>,
         line_starts: OnceLock<Vec<u32>>,
     }
 
@@ -1321,8 +1321,10 @@ pub mod literal {
     /// `digits * 2^twos * 5^fives`, by schoolbook arithmetic on 32-bit limbs, the lowest first.
     fn scaled(digits: &[u32], radix: u32, twos: i32, fives: i32) -> Real {
         let mut limbs = Vec::new();
-        let steps = digits.iter().map(|&digit| (radix, digit)).chain((0..fives).map(|_| (5, 0)));
-        for (factor, mut carry) in steps {
+        // A limb holds up to thirteen fives.
+        let powers = |fives: i32| (1..=fives).rev().step_by(13).map(|n| 5u32.pow(n.min(13) as u32));
+        let steps = digits.iter().map(|&digit| (radix, digit));
+        for (factor, mut carry) in steps.chain(powers(fives).map(|power| (power, 0))) {
             for limb in &mut limbs {
                 (*limb, carry) = u32::carrying_mul(*limb, factor, carry);
             }
@@ -1331,11 +1333,11 @@ pub mod literal {
         // Each division by five uses up less than three bits.
         let (spare, mut inexact) = (4 + (-3 * fives).max(0) / 32, false);
         limbs.splice(..0, (0..spare).map(|_| 0));
-        for _ in fives..0 {
+        for power in powers(-fives).map(u64::from) {
             let mut rest = 0;
             for limb in limbs.iter_mut().rev() {
                 let part = rest << 32 | u64::from(*limb);
-                (*limb, rest) = ((part / 5) as u32, part % 5);
+                (*limb, rest) = ((part / power) as u32, part % power);
             }
             inexact |= rest != 0;
         }

@@ -192,6 +192,7 @@ fn built_in_macros_know_the_place_and_the_target() {
         "#define L __LINE__\n\nL __FILE__\n#line 9 \"a\\\\b\"\nL __FILE__",
         r#"3 "<stdin>" 9 "a\\b""#,
     );
+    becomes("#define SWAP(a, b) b a\n1 \\\n__LINE__ SWAP(__LINE__,\n__LINE__)", "1 3 4 3");
     becomes("#define TWICE(a) a a\nTWICE(__COUNTER__) __COUNTER__", "0 0 1");
     becomes(
         "__STDC_VERSION__ __x86_64__ __SIZE_TYPE__ __GNUC__",

@@ -43,10 +43,9 @@ impl Preprocessor<'_> {
 
     /// Puts the value of `name` on the stack. Returns whether it did.
     pub(super) fn replace_builtin(&mut self, name: Token, builtin: Builtin) -> Result<bool> {
-        let place = || self.unit.sources.locate(self.unit.origins.site(name.pos));
         let text = match builtin {
-            Builtin::File => quote(place().file),
-            Builtin::Line => place().line.to_string(),
+            Builtin::File => quote(self.place(name.pos).0),
+            Builtin::Line => self.place(name.pos).1.to_string(),
             Builtin::Counter => {
                 self.counter += 1;
                 (self.counter - 1).to_string()

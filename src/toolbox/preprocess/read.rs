@@ -12,6 +12,8 @@ pub struct OpenFile {
     /// The macro's name, if the file starts with `#ifndef` and no `#else` has come for it.
     pub guard: Option<Name>,
     pub conditionals: Vec<conditional::Conditional>,
+    /// How far its line breaks have been counted, and how many there were.
+    pub counted: (usize, usize),
 }
 
 impl Preprocessor<'_> {
@@ -53,6 +55,25 @@ impl Preprocessor<'_> {
 
     pub(super) fn here(&self) -> Pos {
         Pos(self.unit.sources.files[self.lexer.file].start + self.lexer.at as u32)
+    }
+
+    /// The file and the line where the reader sees `pos`.
+    ///
+    /// `locate` would first list where every line starts, which takes ten times as long as
+    /// counting on from the last place that was asked about.
+    pub(super) fn place(&mut self, pos: Pos) -> (&str, usize) {
+        let (sources, pos) = (&self.unit.sources, self.unit.origins.site(pos));
+        let (file, (from, breaks)) = (&sources.files[self.lexer.file], self.file.counted);
+        let to = pos.0.wrapping_sub(file.start) as usize;
+        let Some(passed) = file.text.get(from..to).filter(|_| file.markers.is_empty()) else {
+            let Location { file, line, .. } = sources.locate(pos);
+            return (file, line);
+        };
+        // Sums of single bytes are what the processor adds many of at once.
+        let in_chunk = |chunk: &[u8]| chunk.iter().map(|&byte| u8::from(byte == b'\n')).sum::<u8>();
+        let breaks = breaks + passed.chunks(128).map(in_chunk).map(usize::from).sum::<usize>();
+        self.file.counted = (to, breaks);
+        (&file.name, 1 + breaks + file.joins.partition_point(|&join| join as usize <= to))
     }
 
     /// What is left of the open file.
