@@ -2338,7 +2338,7 @@ pub mod parse {
     const MOST_LINKS: u32 = 250_000;
 
     /// Liveness takes time for each variable in each block. More than this at once live in memory.
-    const MOST_IN_REGISTERS: u32 = 500;
+    pub const MOST_IN_REGISTERS: u32 = 500;
 
     /// Typedefs and unions can double the size of a type with each line.
     const MOST_WEIGHT: u64 = 200_000;

@@ -81,6 +81,13 @@ fn a_huge_function_says_what_it_leaves_out() {
     let report = output(&["alloc", &text]);
     assert!(report.contains("v23, ... 576 more}") && report.contains("... 300 more, which --all"));
     assert!(report.lines().count() < 2100);
+    assert!(output(&["alloc", "--all", &text]).contains("over 500 variables are in scope"));
+}
+
+#[test]
+fn setjmp_is_named_as_the_reason_for_a_slot() {
+    let report = output(&["alloc", "int setjmp(); int f(int n) { setjmp(0); return n; }"]);
+    assert!(report.contains("the function calls setjmp") && !report.contains("address is taken"));
 }
 
 #[test]

@@ -87,7 +87,9 @@ fn crossing(study: &Study, reg: usize) -> Option<String> {
 /// For what never came before the allocator: the slots, and the variables that no code mentions.
 pub fn of_the_rest(study: &Study) -> impl Iterator<Item = Verdict> {
     let types = &study.program.ast.types;
-    let slots = (0..).zip(&study.f.slots).map(|(index, slot)| {
+    let variables = study.f.regs.iter().filter(|reg| reg.name != EMPTY).count();
+    let is_crowded = variables + study.f.slots.len() > crate::parse::MOST_IN_REGISTERS as usize;
+    let slots = (0..).zip(&study.f.slots).map(move |(index, slot)| {
         let why = match types.shape(slot.ty) {
             _ if slot.argument.is_some() => "an aggregate that the caller passes in memory",
             Shape::Array(..) => "an aggregate (an array)",
@@ -95,6 +97,8 @@ pub fn of_the_rest(study: &Study) -> impl Iterator<Item = Verdict> {
             _ if slot.ty.has(Type::VOLATILE) => "it is volatile",
             _ if slot.name == EMPTY => "room for an object that has no name",
             _ if types.align(slot.ty) > 16 => "it is aligned more strictly than the stack",
+            _ if study.f.calls_setjmp => "the function calls setjmp, which restores old registers",
+            _ if is_crowded => "its address is taken, or over 500 variables are in scope",
             _ => "its address is taken",
         };
         let home = format!("frame slot {}", place(study.frame.slots[index as usize]));
