@@ -4,13 +4,16 @@
     benches/bench.py check      at -O0 and -O2, each prints what gcc's build prints
     benches/bench.py run        how long the programs take
     benches/bench.py compile    how long sqlite3.c takes to compile, and in how much memory
+    benches/bench.py passes     how much slower each program gets without each pass
 
+The small programs in kernels/ stand beside them, to show whether a gain carries over.
 A time is the least of several rounds, in which the compilers take turns.
 """
 
 import argparse
 import json
 import os
+import re
 import shutil
 import statistics
 import subprocess
@@ -34,6 +37,7 @@ SOURCES = {
     "zlib": ("libz-sys", "src/zlib", "[!g]*.c", []),
     "bzip2": ("bzip2-sys", "bzip2-1.0.8", "blocksort.c bzlib.c *compress.c *table.c huffman.c", []),
 }
+KERNELS = {file.stem: str(file) for file in sorted((ROOT / "benches" / "kernels").glob("*.c"))}
 
 
 class Program(NamedTuple):
@@ -54,6 +58,9 @@ def fetch(names: list[str]) -> list[Program]:
     crates = {crate["name"]: crate["manifest_path"] for crate in json.loads(listing.output)["packages"]}
     programs = []
     for name in names:
+        if name in KERNELS:
+            programs.append(Program(name, [KERNELS[name]], []))
+            continue
         crate, inner, patterns, flags = SOURCES[name]
         folder = Path(crates[crate]).parent / inner
         files = sorted(str(file) for pattern in patterns.split() for file in folder.glob(pattern))
@@ -131,11 +138,25 @@ def time_programs(programs: list[Program], rounds: int) -> None:
     seconds = {compiler: [runs[compiler].seconds for runs in results] for compiler in OURS + peers}
     table("run time in seconds", names, seconds)
     ratios = {}
+    # The mean leaves the kernels out, unless there is nothing else.
+    counted = [at for at, name in enumerate(names) if name in SOURCES] or range(len(names))
     for ours in OURS:
         for peer in peers:
             row = [a / b for a, b in zip(seconds[ours], seconds[peer])]
-            ratios[f"{ours} over {peer}"] = [*row, statistics.geometric_mean(row)]
+            ratios[f"{ours} over {peer}"] = [*row, statistics.geometric_mean(row[at] for at in counted)]
     table("run time as a ratio", [*names, "geomean"], ratios)
+
+
+def time_passes(programs: list[Program], rounds: int) -> None:
+    """Each pass's worth is what the whole pipeline loses without it."""
+    passes = re.findall(r'name: "(\w+)"', (ROOT / "src/toolbox/opt/mod.rs").read_text())
+    whole, compilers = OURS[1], {name: f"{OURS[1]} -fno-{name}" for name in passes}
+    results = [race(f"running {it.name}", build(it, [whole, *compilers.values()]), rounds) for it in programs]
+    rows = {
+        name: [runs[compiler].seconds / runs[whole].seconds for runs in results]
+        for name, compiler in compilers.items()
+    }
+    table("run time without a pass, over -O2", [program.name for program in programs], rows)
 
 
 def time_compilers(rounds: int) -> None:
@@ -152,8 +173,9 @@ def time_compilers(rounds: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("tasks", nargs="+", choices=["check", "run", "compile"])
-    parser.add_argument("--only", nargs="+", choices=SOURCES, default=list(SOURCES), help="these programs")
+    parser.add_argument("tasks", nargs="+", choices=["check", "run", "compile", "passes"])
+    names = [*SOURCES, *KERNELS]
+    parser.add_argument("--only", nargs="+", choices=names, default=names, help="these programs")
     parser.add_argument("--rounds", type=int, default=5)
     args = parser.parse_args()
     if args.rounds < 1:
@@ -168,6 +190,8 @@ def main() -> None:
             time_programs(fetch(args.only), args.rounds)
         if "compile" in args.tasks:
             time_compilers(args.rounds)
+        if "passes" in args.tasks:
+            time_passes(fetch(args.only), args.rounds)
     except subprocess.CalledProcessError as error:
         sys.exit(f"exit status {error.returncode}: {' '.join(error.cmd)}")
 
