@@ -225,9 +225,3 @@ fn a_quick_path_saves_no_registers_and_moves_no_parameters() {
     );
     assert!(!after.contains("r12") && !after.contains(", rdi; mov r1"), "{after}");
 }
-
-#[test]
-fn only_the_top_of_a_loop_is_aligned() {
-    let after = code("-falign", "void f(int *p) { if (p) while (*p) p++; }");
-    assert_eq!(after.matches(".p2align").count(), 1);
-}

@@ -23,7 +23,6 @@ fn the_passes_on_assembly_come_last() {
     let program = "void f(long *p) { *p += 1; }";
     let trace = output(&["opt", "--trace", program]);
     let rest = trace.split_once("== f: after ==").unwrap().1;
-    assert!(rest.contains("== f, in assembly: align ==\n"), "{trace}");
     let fused = rest.split_once("== f, in assembly: fuse ==\n").unwrap().1;
     assert!(fused.contains("+   add qword ptr [rdi], 1\n"), "{trace}");
     assert!(output(&["explain", program]).contains(r#""pass":"fuse""#));

@@ -54,12 +54,8 @@ pub fn print(
     asm: &mut Asm,
     mut note: impl FnMut(&mut X86, usize),
 ) {
-    let is_on = |name: &str| passes.iter().any(|pass| pass.name == name);
-    let aligned = is_on("align").then(|| {
-        asm.text(".text\n.p2align 4\n");
-        opt::align::loop_tops(f)
-    });
-    let window = is_on("fuse").then_some(opt::fuse::Window { f, allocation });
+    let fuses = passes.iter().any(|pass| pass.name == "fuse");
+    let window = fuses.then_some(opt::fuse::Window { f, allocation });
     let mut printed = None;
     gen_x86_by(f, allocation, asm, |x86, at| {
         if Some(at) <= printed {
@@ -68,11 +64,6 @@ pub fn print(
         let inst = &f.insts[at];
         x86.settle(inst);
         note(x86, at);
-        if let (Op::Label(label), Some(aligned)) = (inst.op, &aligned)
-            && aligned[label.0 as usize]
-        {
-            x86.asm.text(".p2align 5\n");
-        }
         printed = window.as_ref().and_then(|window| window.fuse(x86, at));
         if printed.is_none() {
             super::extra::print(x86, f, inst);

@@ -2,7 +2,6 @@
 //!
 //! Every pass takes any valid IR and leaves valid IR, so they run alone and in any order.
 
-pub mod align;
 mod choose;
 mod common;
 mod constants;
@@ -137,11 +136,6 @@ pub const PASSES: &[Pass] = &[
     },
     Pass { name: "fuse", about: "lets instructions work on memory directly", work: Work::Printing },
     Pass {
-        name: "align",
-        about: "aligns the starts of functions and short loops",
-        work: Work::Printing,
-    },
-    Pass {
         name: "peephole",
         about: "tidies neighbouring lines of assembly",
         work: Work::Lines(peephole::tidy),
@@ -153,7 +147,7 @@ const PIPELINE: &str = "\
     invert copyprop constprop fold isel narrow cse dce thread jumps library \
     inline copyprop constprop fold isel narrow cse dce promote thread jumps \
     copyprop constprop fold isel narrow strength cse dce jumps \
-    licm cmov jumps tables align fuse peephole";
+    licm cmov jumps tables fuse peephole";
 
 /// The passes whose results a lab's plain `x = y op z` and the teaching machine cannot express.
 const NOT_PLAIN: &str = "tables strength inline promote cmov library narrow";
