@@ -4237,8 +4237,8 @@ pub mod parse {
             let inherits = storage == EXTERN || storage == EMPTY && types.signature(ty).is_some();
             let earlier = (old.is_static != is_static && !inherits).then_some(old.pos);
             p.no_clash(earlier, name, "{} is static in one declaration and not in another")?;
-            // Keep whichever declaration says more.
-            if types.size(ty).is_some() || types.signature(ty).is_some_and(|it| it.is_prototype) {
+            // Of two that agree, the longer says more: it has a length or the parameters.
+            if old.ty == ty || types.spell(ty).len() >= types.spell(old.ty).len() {
                 let align = types.align(old.ty);
                 p.ast[id].ty = if align > types.align(ty) { ty.aligned(align) } else { ty };
             }
