@@ -2755,11 +2755,17 @@ pub mod parse {
                 (_, LPAREN) => p.parenthesized(expr),
                 (_, GENERIC) => generic(p),
                 (_, FUNC) if p.now.result.is_some() => Ok(function_name(p)),
-                (_, PLAIN_ALLOCA) if p.ahead().name == LPAREN => builtin(p),
+                (_, PLAIN_ALLOCA) if p.ahead().name == LPAREN && is_library(p, name) => builtin(p),
                 _ if (VA_START..=EXPECT).contains(&name) => with_lengths(p, builtin),
                 _ if token.is_identifier() => variable(p),
                 _ => p.expected("an expression"),
             }
+        }
+
+        /// Whether a name can still mean what the C library means by it.
+        fn is_library(p: &Parser, name: Name) -> bool {
+            let is_outside = |it| matches!(it, Meaning::Global(id) if !p.ast[id].is_static);
+            p.scopes.get(name).is_none_or(is_outside)
         }
 
         fn variable(p: &mut Parser) -> Result<NodeId> {
