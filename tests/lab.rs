@@ -133,3 +133,8 @@ fn a_lab_stays_plain_unless_a_pass_is_asked_for() {
     let risc = output(&["-O", "--target", "risc", "int f(int a) { return a / 7; }"]);
     assert!(risc.contains("div "), "{risc}");
 }
+
+#[test]
+fn the_ending_may_be_in_capitals() {
+    assert_eq!(output(&["ir", &Scratch::new().write("LAB.TAC", "x = 1\n")]), "x = 1\n");
+}

@@ -366,7 +366,7 @@ fn language_of(path: &Path) -> Option<Language> {
     match name.rsplit_once('.')?.1 {
         "c" | "h" => Some(Language::C),
         "i" => Some(Language::Preprocessed),
-        "tac" => Some(Language::ThreeAddress),
+        "tac" | "TAC" => Some(Language::ThreeAddress),
         "s" => Some(Language::Assembly),
         "o" | "a" | "lo" => Some(Language::Binary),
         _ => unversioned.ends_with(".so").then_some(Language::Binary),
