@@ -89,6 +89,8 @@ pub mod source {
         pub earlier: Option<Pos>,
         /// For a name that is not known: those that are.
         pub known: Vec<String>,
+        /// For a warning: gcc's name for it, as in `-Wno-NAME`, if it has one.
+        pub warning: &'static str,
     }
 
     impl Error {
@@ -1606,6 +1608,7 @@ pub mod ast {
         /// Whether the initialiser of a global or a static variable is being parsed.
         pub in_static_initializer: bool,
         pub definitions: Vec<Definition>,
+        pub warnings: Vec<Error>,
     }
 
     impl Ast {
@@ -1790,6 +1793,11 @@ pub mod check {
         pub fn wrong<T>(&self, pos: Pos, message: &str, types: &[Type]) -> Result<T> {
             let fill = |text: String, &ty| text.replacen("{}", &self.quote(ty), 1);
             fail(pos, types.iter().fold(message.into(), fill))
+        }
+
+        /// Notes something that is allowed but suspect. `name` is gcc's name for the warning.
+        pub fn warn(&mut self, name: &'static str, pos: Pos, message: impl Into<String>) {
+            self.warnings.push(Error { warning: name, ..*Error::new(pos, message) });
         }
 
         pub fn allow(&self, holds: bool, pos: Pos, message: &str, types: &[Type]) -> Result<()> {
@@ -1992,7 +2000,26 @@ pub mod check {
                 (None, None) => from.is_arithmetic() && to.is_arithmetic(),
             };
             self.allow(may, self[node].pos, "cannot convert {} to {}", &[self[node].ty, to])?;
+            self.warn_of_dropped_qualifier(from, to, self[node].pos);
             Ok(self.convert(node, to))
+        }
+
+        /// Through the new pointer, the program could write to what is read-only.
+        fn warn_of_dropped_qualifier(&mut self, from: Type, to: Type, pos: Pos) {
+            let Some(old) = self.types.pointee(from) else { return };
+            let Some(new) = self.types.pointee(to) else { return };
+            let kept = self.types.innermost(new).qualifiers();
+            let word = match self.types.innermost(old).qualifiers() & !kept {
+                0 => return,
+                Type::VOLATILE => "volatile",
+                _ => "const",
+            };
+            let conversion = format!("{} to {}", self.quote(from), self.quote(to));
+            self.warn(
+                "discarded-qualifiers",
+                pos,
+                format!("converting {conversion} drops '{word}'"),
+            );
         }
 
         /// Whether pointers to these may be assigned without a cast. Like gcc, this lets qualifiers

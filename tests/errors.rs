@@ -247,6 +247,16 @@ fn a_division_by_zero_gets_a_warning() {
 }
 
 #[test]
+fn dropping_a_qualifier_gets_a_warning() {
+    let passed = "void set(int *); void f(const int *p) { set(p); }";
+    warned(passed, "1:45: warning: converting 'const int *' to 'int *' drops 'const'\n");
+    warned("void *f(volatile int *p) { return p; }", "drops 'volatile'\n");
+    warned("const int grid[2][2]; void *p = grid;", "drops 'const'\n");
+    quiet("const void *f(int *p) { char *s = \"text\"; return *s ? p : (int *)(const int *)p; }");
+    assert_eq!(said(passed, &["-Wno-discarded-qualifiers"]), (String::new(), true));
+}
+
+#[test]
 fn warnings_can_be_hidden_or_made_errors() {
     let text = "int f() {}";
     assert_eq!(said(text, &["-Werror", "-w"]), (String::new(), true));

@@ -49,6 +49,7 @@ pub fn parse(unit: &mut Unit, options: &Options) -> Result<Ast> {
     };
     super::unused::drop_unused_inline(&mut ast);
     ast.is_shared = options.pic;
+    unit.warnings.append(&mut ast.warnings);
     if !options.no_warnings {
         // What one function shows bears on the next, so this cannot be spread over threads.
         let mut inspector = super::report::suspect::Inspector::new(unit, &ast, options);

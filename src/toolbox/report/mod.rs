@@ -65,6 +65,7 @@ pub fn warnings(unit: &mut Unit, options: &super::Options) -> Result<(), String>
     let mut warnings = std::mem::take(&mut unit.warnings);
     warnings
         .retain(|each| !options.no_warnings && !unit.origins.is_system(&unit.sources, each.pos));
+    warnings.retain(|each| !options.silenced.iter().any(|name| name == each.warning));
     let severity = if options.warnings_are_errors { "error" } else { "warning" };
     let shown: Vec<String> = warnings.iter().map(|each| render(unit, severity, each)).collect();
     if options.warnings_are_errors && !shown.is_empty() {
