@@ -138,3 +138,14 @@ fn a_lab_stays_plain_unless_a_pass_is_asked_for() {
 fn the_ending_may_be_in_capitals() {
     assert_eq!(output(&["ir", &Scratch::new().write("LAB.TAC", "x = 1\n")]), "x = 1\n");
 }
+
+#[test]
+fn a_variable_keeps_its_value_from_an_earlier_round() {
+    let code = "function main(n):\nround = 1\nsum = 0\nouter: j = 0\n\
+        inner: if j != round goto next\nlast = round * 10\nnext: j = j + 1\nif j <= n goto inner\n\
+        sum = sum + last\nround = round + 1\nif round <= 3 goto outer\nreturn sum\n";
+    let dir = Scratch::new();
+    for flag in ["-O0", "-flicm", "-O2"] {
+        assert_eq!(status(&[flag, &dir.write("a.tac", code)]), 30, "{flag}");
+    }
+}

@@ -19,8 +19,8 @@ pub fn hoist(f: &mut Function) {
     if loops.is_empty() {
         return;
     }
-    let (reads, mut writes) = (super::count_reads(f), vec![0; f.regs.len()]);
-    f.insts.iter().filter_map(|inst| inst.op.def()).for_each(|reg| writes[reg.index()] += 1);
+    let reads = super::count_reads(f);
+    let writes = super::count_writes(f);
     for body in loops {
         let body = &mut f.insts[body];
         let is_moved = Loop::new(body, &f.regs, &reads, &writes).invariants();

@@ -27,7 +27,7 @@ mod thread;
 mod walk;
 
 use super::parallel;
-use crate::{ast::Ast, ir::*};
+use crate::{ast::Ast, flow::Cfg, ir::*, liveness::live_in};
 
 pub struct Pass {
     pub name: &'static str,
@@ -249,6 +249,21 @@ fn count_reads(f: &Function) -> Vec<u32> {
     let mut reads = vec![0; f.regs.len()];
     f.insts.iter().for_each(|inst| inst.op.uses(|reg| reads[reg.index()] += 1));
     reads
+}
+
+/// How many places give each register a value. If there is one, it runs before every read.
+///
+/// A variable whose declaration is jumped over may be reached with no write on the way, and so
+/// keep a value from an earlier round of a loop. For it, the function's entry counts as a write.
+fn count_writes(f: &Function) -> Vec<u32> {
+    let mut writes = vec![0; f.regs.len()];
+    for reg in f.insts.iter().filter_map(|inst| inst.op.def()) {
+        writes[reg.index()] += 1;
+    }
+    for reg in &live_in(f, &Cfg::new(f))[0] {
+        writes[reg.index()] += 1;
+    }
+    writes
 }
 
 /// How many instructions jump to each label.
