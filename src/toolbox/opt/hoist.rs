@@ -5,10 +5,12 @@
 //!     ...                         ...
 //!
 //! A hoisted value holds a register for the whole loop, so only as many move as there is room for.
-//! The loop might not have reached an instruction at all, so nothing that may trap is moved.
+//! The loop might not reach an instruction at all, so one that may trap moves only if it is sure to
+//! run. That includes floating arithmetic, which raises flags that a program can test or trap on.
 
 use crate::toolbox::operands::Role;
 use crate::{alloc_regs::POOL, arith::*, ir::*, names::FastMap};
+use std::collections::HashSet;
 use std::ops::Range;
 
 /// Registers left for the values that come and go within a round.
@@ -75,6 +77,8 @@ struct Loop<'a> {
     mentions: FastMap<Reg, (u32, bool)>,
     /// How many more integers and floats could stay in registers throughout.
     room: [isize; 2],
+    has_calls: bool,
+    is_memory_fixed: bool,
 }
 
 impl<'a> Loop<'a> {
@@ -87,6 +91,7 @@ impl<'a> Loop<'a> {
             });
         }
         let has_calls = body.iter().any(|inst| matches!(inst.op, Op::Call { .. }));
+        let is_memory_fixed = !body.iter().any(may_change_memory);
         let mut room =
             if has_calls { [4, 0] } else { [(POOL.len() - FOR_TEMPORARIES) as isize; 2] };
         for (reg, &(count, is_written)) in &mentions {
@@ -94,50 +99,37 @@ impl<'a> Loop<'a> {
                 room[usize::from(regs[reg.index()].ty.is_float())] -= 1;
             }
         }
-        Loop { body, regs, writes, mentions, room }
+        Loop { body, regs, writes, mentions, room, has_calls, is_memory_fixed }
     }
 
     /// Which instructions to move.
     fn invariants(&mut self) -> Vec<bool> {
-        let body = self.body;
-        let writes_memory = |inst: &Inst| {
-            matches!(
-                inst.op,
-                Op::Store { .. }
-                    | Op::Copy { .. }
-                    | Op::Call { .. }
-                    | Op::Load { volatile: true, .. }
-            )
-        };
-        let is_memory_fixed = !body.iter().any(writes_memory);
-        // These run whenever the loop is entered, so one that traps would have trapped anyway.
-        let certain = body.iter().position(|inst| inst.op.ends_block()).unwrap_or(0);
-        body.iter()
-            .enumerate()
-            .map(|(at, inst)| {
-                let is_safe = match inst.op {
-                    Op::Binary { op, .. } => {
-                        inst.width.is_float()
-                            || !matches!(op, BinOp::Div | BinOp::UDiv | BinOp::Rem | BinOp::URem)
-                    }
-                    Op::Load { addr: Address { base: Base::Got(_), .. }, .. }
-                    | Op::Unary { .. }
-                    | Op::Lea { .. } => true,
-                    Op::Load { addr, .. } => {
-                        is_memory_fixed
-                            && (at < certain
-                                || matches!(
-                                    addr,
-                                    Address { base: Base::Global(_), index: None, offset: 0 }
-                                ))
-                    }
-                    // A small integer costs no more to make than to keep.
-                    Op::Imm { value, .. } => inst.width.is_float() || i32::try_from(value).is_err(),
-                    _ => false,
-                };
-                is_safe && inst.width != Width::F80 && self.take(inst.op)
-            })
-            .collect()
+        let mut is_moved = Vec::new();
+        for (inst, is_certain) in self.body.iter().zip(sure_to_run(self.body)) {
+            is_moved.push(self.may_run_early(inst, is_certain) && self.take(inst.op));
+        }
+        is_moved
+    }
+
+    /// An instruction that `is_certain` to run may trap, since it would have trapped anyway.
+    fn may_run_early(&self, inst: &Inst, is_certain: bool) -> bool {
+        match inst.op {
+            _ if inst.width == Width::F80 => false,
+            // A call may clear the flags, or change the rounding, for the next round.
+            _ if may_raise_a_flag(inst) => is_certain && !self.has_calls,
+            Op::Binary { op, .. } => {
+                !matches!(op, BinOp::Div | BinOp::UDiv | BinOp::Rem | BinOp::URem)
+            }
+            Op::Unary { .. } | Op::Lea { .. } => true,
+            Op::Load { addr: Address { base: Base::Got(_), .. }, .. } => true,
+            Op::Load {
+                addr: Address { base: Base::Global(_), index: None, offset: 0 }, ..
+            } => self.is_memory_fixed,
+            Op::Load { .. } => self.is_memory_fixed && is_certain,
+            // A small integer costs no more to make than to keep.
+            Op::Imm { value, .. } => inst.width.is_float() || i32::try_from(value).is_err(),
+            _ => false,
+        }
     }
 
     /// Moves `op` out, if it reads nothing that the loop changes and there is room for its result.
@@ -159,5 +151,45 @@ impl<'a> Loop<'a> {
         op.uses(|reg| self.mentions.entry(reg).or_default().0 -= 1);
         (self.room, self.mentions.entry(dst).or_default().1) = (room, false);
         true
+    }
+}
+
+/// For each instruction of a loop, whether it runs in the first round, before any effect that a
+/// trap must not overtake.
+fn sure_to_run(body: &[Inst]) -> Vec<bool> {
+    let mut is_certain = vec![false; body.len()];
+    // The targets of the jumps so far that have not been met yet: each may skip what comes now.
+    let mut awaited = HashSet::new();
+    for (at, inst) in body.iter().enumerate() {
+        is_certain[at] = awaited.is_empty();
+        match inst.op {
+            Op::Jump(target) | Op::Branch { target, .. } => _ = awaited.insert(target),
+            Op::Label(label) => _ = awaited.remove(&label),
+            Op::Switch { .. } | Op::Return(_) | Op::Call { .. } | Op::Copy { .. } => break,
+            Op::Load { volatile: true, .. } | Op::Store { volatile: true, .. } => break,
+            _ => {}
+        }
+    }
+    is_certain
+}
+
+/// A volatile load counts, since it may be waiting for another thread's stores.
+fn may_change_memory(inst: &Inst) -> bool {
+    matches!(
+        inst.op,
+        Op::Store { .. } | Op::Copy { .. } | Op::Call { .. } | Op::Load { volatile: true, .. }
+    )
+}
+
+/// Whether `inst` can raise a floating-point exception, such as "inexact" or "invalid".
+fn may_raise_a_flag(inst: &Inst) -> bool {
+    match inst.op {
+        // Every `int` is a `double` exactly.
+        Op::Unary { op: UnOp::Convert { from: Width::I32, .. }, .. } => inst.width == Width::F32,
+        Op::Unary { op: UnOp::Convert { from, .. }, .. } => {
+            from.is_float() || inst.width.is_float()
+        }
+        Op::Unary { op: UnOp::Sqrt, .. } | Op::Binary { .. } => inst.width.is_float(),
+        _ => false,
     }
 }
