@@ -177,7 +177,11 @@ impl<'a> Machine<'a> {
         let (arrays, serial) = (self.memory.arrays.len(), self.calls_made);
         let frame = Frame { code, next: 0, base, arguments, arrays, serial };
         let (slots, end) = (frame.slots(), frame.end());
-        if self.values.len() < end {
+        let more = end.saturating_sub(self.values.len());
+        if self.values.try_reserve(more).is_err() || self.frames.try_reserve(1).is_err() {
+            return Err(overflow(self.frames.len()));
+        }
+        if more > 0 {
             self.values.resize(end, 0);
         }
         for (at, slot) in (slots..).zip(&code.function.slots) {

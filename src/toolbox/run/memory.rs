@@ -5,6 +5,7 @@
 //!
 //!     0x03_00002a_80000010        byte 16 of object 42, the third to have that number
 
+use super::room::Room;
 use super::stop::{Result, Stop, fault};
 use crate::{arith::Width, ast::GlobalId};
 use std::collections::VecDeque;
@@ -19,6 +20,10 @@ const RESTING: usize = 1024;
 const ARRAY_ROOM: i64 = 1 << 28;
 /// What is left free between the arrays of two calls.
 const GAP: i64 = 4096;
+/// What the heap must leave for locals, and for the interpreter itself.
+const SPARE: usize = 8 << 20;
+/// How many bytes are copied at a time.
+const PIECE: usize = 1 << 16;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
@@ -50,6 +55,7 @@ pub struct Memory<'a> {
     /// The live variable-length arrays, from the highest down.
     pub arrays: Vec<Range<i64>>,
     array_top: i64,
+    room: Room,
 }
 
 fn number(address: i64) -> usize {
@@ -63,12 +69,18 @@ fn offset(address: i64) -> i64 {
 impl<'a> Memory<'a> {
     pub fn new() -> Memory<'a> {
         let null = Object { bytes: Vec::new(), kind: Kind::Null, name: b"", tag: 0, is_live: true };
-        Memory { objects: vec![null], dead: Default::default(), arrays: Vec::new(), array_top: 0 }
+        Memory {
+            objects: vec![null],
+            dead: Default::default(),
+            arrays: Vec::new(),
+            array_top: 0,
+            room: Room::default(),
+        }
     }
 
     /// The address of a new object full of zeros.
     pub fn allocate(&mut self, kind: Kind, name: &'a [u8], size: u64) -> Result<i64> {
-        if size >= MIDDLE.into() || self.objects.len() == MOST_OBJECTS {
+        if !self.make_room(kind, size) {
             return fault(format!("there is no room for an object of {size} bytes"));
         }
         let dead = &mut self.dead[usize::from(kind == Kind::Heap)];
@@ -88,6 +100,14 @@ impl<'a> Memory<'a> {
         Ok(i64::from(tag) << 32 | i64::from(MIDDLE))
     }
 
+    fn make_room(&mut self, kind: Kind, size: u64) -> bool {
+        let spare = if kind == Kind::Heap { SPARE } else { 0 };
+        size < MIDDLE.into()
+            && self.objects.len() < MOST_OBJECTS
+            && self.objects.try_reserve(1).is_ok()
+            && self.room.take(size as usize, spare)
+    }
+
     /// A new object that holds `bytes` and then a zero.
     pub fn allocate_string(&mut self, kind: Kind, bytes: &[u8]) -> Result<i64> {
         let address = self.allocate(kind, b"", bytes.len() as u64 + 1)?;
@@ -105,7 +125,11 @@ impl<'a> Memory<'a> {
     pub fn release(&mut self, address: i64) -> usize {
         let object = &mut self.objects[number(address)];
         object.is_live = false;
-        self.dead[usize::from(object.kind == Kind::Heap)].push_back(number(address));
+        // If even this little memory is lacking, the number is just never used again.
+        let dead = &mut self.dead[usize::from(object.kind == Kind::Heap)];
+        if dead.try_reserve(1).is_ok() {
+            dead.push_back(number(address));
+        }
         std::mem::take(&mut object.bytes).len()
     }
 
@@ -188,9 +212,18 @@ impl<'a> Memory<'a> {
         Ok(())
     }
 
+    /// Goes piece by piece, since there may be no room for a third copy. The ends may overlap.
     pub fn copy(&mut self, to: i64, from: i64, size: usize) -> Result<()> {
-        let bytes = self.read(from, size)?.to_vec();
-        self.put(to, &bytes)
+        self.read(from, size)?;
+        self.write(to, size)?;
+        let count = size.div_ceil(PIECE);
+        for step in 0..count {
+            let index = if to < from { step } else { count - 1 - step };
+            let start = index * PIECE;
+            let piece = self.read(from + start as i64, PIECE.min(size - start))?.to_vec();
+            self.put(to + start as i64, &piece)?;
+        }
+        Ok(())
     }
 
     /// Each size has an arm of its own, which makes it one move rather than a call to `memcpy`.

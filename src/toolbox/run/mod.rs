@@ -12,6 +12,7 @@ pub mod library;
 pub mod machine;
 mod memory;
 pub mod numbers;
+mod room;
 pub mod stop;
 
 use super::{commands::Subcommand, complaint, options::Options, pipeline::Unit, program::Program};

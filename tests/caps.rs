@@ -1,0 +1,38 @@
+//! Under a cap on memory, minic works or refuses with a message.
+mod common;
+use assert_cmd::{Command, assert::Assert};
+use common::{MINIC, Scratch};
+
+/// Runs `minic ARGS a.c` under `ulimit -v`.
+fn capped(megabytes: u32, args: &[&str], text: &str) -> Assert {
+    let dir = Scratch::new();
+    let script = format!("ulimit -c 0 && ulimit -v {} && exec \"$@\"", megabytes * 1024);
+    let source = dir.write("a.c", text);
+    Command::new("sh").args(["-c", &script, "sh", MINIC]).args(args).arg(source).assert()
+}
+
+#[test]
+fn an_interpreted_malloc_gives_a_null_pointer_and_the_program_goes_on() {
+    for size in ["1 << 24", "4000"] {
+        let text = format!(
+            "void *malloc(unsigned long); int puts(const char *);
+            int report(void) {{ char line[100000] = \"full\"; return puts(line); }}
+            int main(void) {{ while (malloc({size})); report(); return 7; }}"
+        );
+        capped(256, &["run"], &text).code(7).stdout("full\n");
+    }
+}
+
+#[test]
+fn a_long_move_between_ends_that_overlap_is_right() {
+    let text = "void *memmove(void *, const void *, unsigned long); int a[50001];
+        int main(void) {
+            for (int i = 0; i < 50000; i++) a[i] = i;
+            memmove(a + 1, a, 200000);
+            for (int i = 0; i < 50000; i++) if (a[i + 1] != i) return 1;
+            memmove(a, a + 1, 200000);
+            for (int i = 0; i < 50000; i++) if (a[i] != i) return 2;
+            return 7;
+        }";
+    capped(256, &["run"], text).code(7);
+}
