@@ -65,7 +65,7 @@ fn every_compared_program_prints_what_gccs_build_does() {
         let printed = |compiler: &str, level: &str| {
             Command::new(compiler)
                 .arg(&source)
-                .args([level, "-w", "-o", &built])
+                .args([level, "-w", "-lm", "-o", &built])
                 .assert()
                 .success();
             let run = Command::new(&built).assert().success();
