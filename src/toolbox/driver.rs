@@ -179,12 +179,13 @@ impl<'a> Driver<'a> {
     }
 
     fn compile(&mut self, input: &Input) -> Result<Vec<u8>, String> {
+        let is_listing = self.stage < Stage::Object && self.options.command != Command::Cc;
         if is_three_address(input) {
             let Program { unit, ast, functions, .. } = Program::runnable(self.options)?;
-            return Ok(pipeline::assemble(&unit, &ast, functions, self.options));
+            return Ok(pipeline::assemble(&unit, &ast, functions, self.options, is_listing));
         }
         let mut unit = self.load(input)?;
-        let assembly = pipeline::compile(&mut unit, self.options);
+        let assembly = pipeline::compile(&mut unit, self.options, is_listing);
         let warned = report::warnings(&mut unit, self.options);
         let assembly = assembly.map_err(|error| report::error(&unit, &error))?;
         warned.map(|()| assembly)

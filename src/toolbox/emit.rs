@@ -1,6 +1,6 @@
 //! The last two stages for one function, with what the toolbox adds around them.
 
-use super::{audit::audit, debug, listing, opt, opt::Pass, pipeline::Unit};
+use super::{audit::audit, debug, listing, opt, opt::Pass, pipeline::Unit, unwind};
 use crate::{alloc_regs::*, asm::Asm, gen_x86::*, ir::*};
 
 pub struct Emitter<'a> {
@@ -8,6 +8,7 @@ pub struct Emitter<'a> {
     pub registers: usize,
     /// Present with `-g`.
     pub files: Option<debug::Files<'a>>,
+    pub has_unwind_tables: bool,
     /// The source, with `-fverbose-asm`.
     pub quoted: Option<&'a Unit>,
 }
@@ -39,9 +40,9 @@ impl Emitter<'_> {
             let owners = listing::follow(&draft, &marks.owners(&draft, start), &text);
             asm.out.extend(listing::with_source(unit, f, &text, &owners));
         }
-        if self.files.is_some() {
+        if self.has_unwind_tables {
             let text = asm.out.split_off(start);
-            asm.out.extend(debug::describe_frame(&text));
+            asm.out.extend(unwind::describe_frame(&text));
         }
     }
 }

@@ -12,8 +12,7 @@ const HARMLESS: &str = "\
     -fno-fast-math -fno-math-errno -ffp-contract=* -fexcess-precision=* -finline* -fno-inline* \
     -funroll-* -fno-unroll-* -ftree-* -fno-tree-* -falign-* -flto* -fno-lto -fno-plt \
     -ffunction-sections -fdata-sections -fstack-protector* -fno-stack-protector \
-    -fstack-clash-protection -fcf-protection* -fasynchronous-unwind-tables -funwind-tables \
-    -fno-asynchronous-unwind-tables -fno-unwind-tables -fno-exceptions -fvisibility=default \
+    -fstack-clash-protection -fcf-protection* -fvisibility=default \
     -fno-semantic-interposition -fno-delete-null-pointer-checks -fdiagnostics-* \
     -fno-diagnostics-* -fmessage-length=* -fmax-errors=* -fdebug-prefix-map=*";
 

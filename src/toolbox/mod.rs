@@ -38,6 +38,7 @@ mod trigraphs;
 mod unit_tests;
 
 mod unused;
+mod unwind;
 mod verify;
 mod views;
 

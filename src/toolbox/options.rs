@@ -2,7 +2,9 @@
 //!
 //!     minic -O2 '-1+2' util.o -lm -o prog       an option, C text, a file, and two more options
 
-use super::{commands::SUBCOMMANDS, complaint, depend, flags, help, opt, preprocess::Settings};
+use super::{
+    commands::SUBCOMMANDS, complaint, depend, flags, help, opt, preprocess::Settings, unwind,
+};
 use crate::alloc_regs::POOL;
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
@@ -83,6 +85,7 @@ pub struct Options {
     /// Each `-fNAME` and `-fno-NAME` that names a pass.
     pub pass_switches: Vec<(&'static str, bool)>,
     pub debug_info: bool,
+    pub unwind: unwind::Settings,
     pub verbose_asm: bool,
     pub pic: bool,
     /// Whether to compile for the teaching machine.
@@ -186,6 +189,12 @@ impl Options {
             }
             "-g0" => self.debug_info = false,
             "-g" | "-g1" | "-g2" | "-g3" | "-ggdb" | "-ggdb3" => self.debug_info = true,
+            "-fasynchronous-unwind-tables" => self.unwind.asynchronous = Some(true),
+            "-fno-asynchronous-unwind-tables" => self.unwind.asynchronous = Some(false),
+            "-funwind-tables" => self.unwind.plain = true,
+            "-fno-unwind-tables" => self.unwind.plain = false,
+            "-fexceptions" => self.unwind.exceptions = true,
+            "-fno-exceptions" => self.unwind.exceptions = false,
             "-fverbose-asm" | "-fno-verbose-asm" => self.verbose_asm = arg == "-fverbose-asm",
             "-fPIC" | "-fpic" => self.pic = true,
             // This is all that libtool says to an unknown compiler about code for a shared library.

@@ -28,17 +28,19 @@ pub struct Unit {
 }
 
 /// The pipeline of `main.rs`, with the passes put in.
-pub fn compile(unit: &mut Unit, options: &Options) -> Result<Vec<u8>> {
+///
+/// `is_listing` says that the assembly is for a person to read, and not for a build.
+pub fn compile(unit: &mut Unit, options: &Options, is_listing: bool) -> Result<Vec<u8>> {
     let ast = parse(unit, options)?;
     let passes = options.passes();
     if passes.is_empty() {
         // Each function's IR is gone before the next is made, and never leaves the cache.
         let lower = |definition| gen_ir(&ast, definition);
-        return Ok(print(unit, &ast, ast.definitions.iter().collect(), lower, options));
+        return Ok(print(unit, &ast, ast.definitions.iter().collect(), lower, options, is_listing));
     }
     let mut functions = lower(&ast);
     opt::optimize(&mut functions, &ast, &passes, None);
-    Ok(assemble(unit, &ast, functions, options))
+    Ok(assemble(unit, &ast, functions, options, is_listing))
 }
 
 pub fn parse(unit: &mut Unit, options: &Options) -> Result<Ast> {
@@ -78,8 +80,14 @@ fn threads(ast: &Ast) -> usize {
     if ast.definitions.iter().all(is_shallow) { parallel::threads() } else { 1 }
 }
 
-pub fn assemble(unit: &Unit, ast: &Ast, functions: Vec<Function>, options: &Options) -> Vec<u8> {
-    print(unit, ast, functions, |function| function, options)
+pub fn assemble(
+    unit: &Unit,
+    ast: &Ast,
+    functions: Vec<Function>,
+    options: &Options,
+    is_listing: bool,
+) -> Vec<u8> {
+    print(unit, ast, functions, |function| function, options, is_listing)
 }
 
 fn print<T: Send>(
@@ -88,12 +96,15 @@ fn print<T: Send>(
     items: Vec<T>,
     function: impl Fn(T) -> Function + Sync,
     options: &Options,
+    is_listing: bool,
 ) -> Vec<u8> {
     let mut asm = Asm::new(&ast.globals);
     gen_header(&mut asm);
     let files = options.debug_info.then(|| Files::declare(unit, ast, &mut asm));
     let (passes, quoted) = (&options.passes(), options.verbose_asm.then_some(unit));
-    let emitter = Emitter { passes, registers: options.registers(), files, quoted };
+    let has_unwind_tables = options.debug_info || options.unwind.are_wanted(is_listing);
+    let emitter =
+        Emitter { passes, registers: options.registers(), files, has_unwind_tables, quoted };
     let parts = parallel::in_batches(items, threads(ast), |batch| {
         let mut asm = Asm::new(&ast.globals);
         batch.into_iter().for_each(|item| emitter.emit(&mut function(item), &mut asm));
