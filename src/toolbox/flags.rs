@@ -5,7 +5,7 @@
 
 /// A `*` at the end stands for any ending.
 const HARMLESS: &str = "\
-    -W* -pedantic -pedantic-errors -pipe -m64 -march=* -mtune=* -msse* -mavx* -mfpmath=sse \
+    -pedantic -pedantic-errors -pipe -m64 -march=* -mtune=* -msse* -mavx* -mfpmath=sse \
     -mno-omit-leaf-frame-pointer -gdwarf* -fPIE -fpie -fno-PIE -fno-pie -fno-common \
     -fsigned-char -fwrapv -fno-strict-overflow -fstrict-aliasing -fno-strict-aliasing \
     -fomit-frame-pointer -fno-omit-frame-pointer -fbuiltin -fno-builtin* -ffast-math \
@@ -27,8 +27,7 @@ fn listed(list: &str, arg: &str) -> bool {
 }
 
 pub fn is_harmless(arg: &str) -> bool {
-    // `-Wa,` and `-Wp,` are no warnings: they carry options for other tools.
-    listed(HARMLESS, arg) && !arg.contains(',')
+    listed(HARMLESS, arg)
 }
 
 pub fn is_for_linker(arg: &str) -> bool {

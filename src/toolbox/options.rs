@@ -2,6 +2,7 @@
 //!
 //!     minic -O2 '-1+2' util.o -lm -o prog       an option, C text, a file, and two more options
 
+use super::report::policy::Policy;
 use super::{
     commands::SUBCOMMANDS, complaint, depend, flags, help, opt, preprocess::Settings, unwind,
 };
@@ -90,10 +91,7 @@ pub struct Options {
     pub pic: bool,
     /// Whether to compile for the teaching machine.
     pub risc: bool,
-    pub no_warnings: bool,
-    pub warnings_are_errors: bool,
-    /// The NAME of each `-Wno-NAME`.
-    pub silenced: Vec<String>,
+    pub warnings: Policy,
     /// Whether to colour messages, if the command line says.
     pub colour: Option<bool>,
 }
@@ -205,10 +203,6 @@ impl Options {
             "--export-dynamic" | "--whole-archive" | "--no-whole-archive" => {
                 self.inputs.push(Input::Linker(format!("-Wl,{arg}").into()));
             }
-            "-w" => self.no_warnings = true,
-            "-Werror" => self.warnings_are_errors = true,
-            "-Wno-error" => self.warnings_are_errors = false,
-            _ if let Some(name) = arg.strip_prefix("-Wno-") => self.silenced.push(name.into()),
             _ if let Some(asked) = super::report::colour::asked(arg) => self.colour = asked,
             "-fno-PIC" | "-fno-pic" => self.pic = false,
             "-fsyntax-only" => self.stop_at(Stage::Checked),
@@ -248,7 +242,8 @@ impl Options {
             _ if let Some(list) = arg.strip_prefix("-Wa,") => {
                 self.for_assembler.extend(list.split(',').map(String::from));
             }
-            _ => return flags::is_harmless(arg) && looks_like_option(arg.as_ref()),
+            _ if !looks_like_option(arg.as_ref()) => return false,
+            _ => return self.warnings.obey(arg) || flags::is_harmless(arg),
         }
         true
     }

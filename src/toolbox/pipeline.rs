@@ -52,9 +52,9 @@ pub fn parse(unit: &mut Unit, options: &Options) -> Result<Ast> {
     super::unused::drop_unused_inline(&mut ast);
     ast.is_shared = options.pic;
     unit.warnings.append(&mut ast.warnings);
-    if !options.no_warnings {
+    if !options.warnings.hides_all {
         // What one function shows bears on the next, so this cannot be spread over threads.
-        let mut inspector = super::report::suspect::Inspector::new(unit, &ast, options);
+        let mut inspector = super::report::suspect::Inspector::new(unit, &ast);
         ast.definitions.iter().for_each(|each| inspector.inspect(each, &gen_ir(&ast, each)));
         unit.warnings.extend(inspector.warnings);
     }

@@ -29,7 +29,7 @@ impl Preprocessor<'_> {
                 self.renumber(&line, word)
             }
             b"error" => fail(word.pos, self.message(word)?),
-            b"warning" => self.message(word).map(|message| self.warn(word.pos, message)),
+            b"warning" => self.message(word).map(|message| self.warn("cpp", word.pos, message)),
             b"ident" | b"sccs" => self.rest_of_line().map(drop),
             _ => fail(hash.pos, format!("'#{}' is not a directive", self.text(word))),
         }
@@ -50,7 +50,13 @@ impl Preprocessor<'_> {
 
     pub(super) fn end_line(&mut self, word: Token) -> Result<()> {
         if let Some(extra) = self.rest_of_line()?.first() {
-            self.warn(extra.pos, format!("extra tokens at the end of '#{}'", self.text(word)));
+            let is_label = matches!(self.bytes(word), b"else" | b"endif");
+            let name = if is_label { "endif-labels" } else { "" };
+            self.warn(
+                name,
+                extra.pos,
+                format!("extra tokens at the end of '#{}'", self.text(word)),
+            );
         }
         Ok(())
     }

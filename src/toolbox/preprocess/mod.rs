@@ -120,7 +120,8 @@ impl Preprocessor<'_> {
         self.unit.names.text(token.name).into_owned()
     }
 
-    fn warn(&mut self, pos: Pos, message: String) {
-        self.unit.warnings.push(*Error::new(pos, message));
+    /// `name` is gcc's name for the warning, or empty if it has none.
+    fn warn(&mut self, name: &'static str, pos: Pos, message: String) {
+        self.unit.warnings.push(Error { warning: name, ..*Error::new(pos, message) });
     }
 }

@@ -51,7 +51,7 @@ impl Preprocessor<'_> {
         let message = String::from_utf8_lossy(&self.spell(rest)).into_owned();
         match self.bytes(*word) {
             b"error" => return fail(word.pos, message),
-            b"warning" => self.warn(word.pos, message),
+            b"warning" => self.warn("", word.pos, message),
             b"system_header" => self.unit.origins.inclusion_mut(self.lexer.file).system = true,
             _ => {}
         }

@@ -6,7 +6,8 @@
 //!     a.c:2:1: note: in expansion of macro 'F'
 //!
 //! An error is first traced to its cause (`CAUSES`), then laid out (`excerpt`, `colour`), and then
-//! given a hint (`HINTS`). `suspect` finds the warnings, and `saved` checks a file's bytes.
+//! given a hint (`HINTS`). `suspect` finds warnings, `policy` says which are shown, and `saved`
+//! checks a file's bytes.
 
 mod beyond;
 mod braces;
@@ -17,6 +18,7 @@ mod library;
 mod nearest;
 mod pasted;
 mod paths;
+pub mod policy;
 mod run_on;
 pub mod saved;
 mod scene;
@@ -26,8 +28,8 @@ mod unknown;
 use super::pipeline::Unit;
 use crate::source::{Error, Location, Pos};
 use excerpt::harmless;
+use policy::{Level, Policy};
 use scene::Scene;
-use std::io::Write;
 use std::iter::successors;
 
 /// A longer chain of macros or headers is shown by its two ends.
@@ -62,18 +64,32 @@ pub fn error(unit: &Unit, error: &Error) -> String {
 
 /// Prints the warnings gathered so far, and fails if they count as errors.
 pub fn warnings(unit: &mut Unit, options: &super::Options) -> Result<(), String> {
-    let mut warnings = std::mem::take(&mut unit.warnings);
-    warnings
-        .retain(|each| !options.no_warnings && !unit.origins.is_system(&unit.sources, each.pos));
-    warnings.retain(|each| !options.silenced.iter().any(|name| name == each.warning));
-    let severity = if options.warnings_are_errors { "error" } else { "warning" };
-    let shown: Vec<String> = warnings.iter().map(|each| render(unit, severity, each)).collect();
-    if options.warnings_are_errors && !shown.is_empty() {
+    let mut shown = Vec::new();
+    let mut errors = 0;
+    for warning in std::mem::take(&mut unit.warnings) {
+        match level(unit, &options.warnings, &warning) {
+            Level::Hidden => {}
+            Level::Warning => shown.push(render(unit, "warning", &warning)),
+            Level::Error => {
+                shown.push(render(unit, "error", &warning));
+                errors += 1;
+            }
+        }
+    }
+    if errors > 0 {
         return Err(shown.join("\n"));
     }
-    // Nobody may be listening, and that is no reason to stop.
-    shown.iter().for_each(|warning| _ = writeln!(std::io::stderr(), "{warning}"));
+    for message in shown {
+        super::say(message);
+    }
     Ok(())
+}
+
+fn level(unit: &Unit, policy: &Policy, warning: &Error) -> Level {
+    if unit.origins.is_system(&unit.sources, warning.pos) {
+        return Level::Hidden;
+    }
+    policy.level(warning.warning)
 }
 
 fn render(unit: &Unit, severity: &str, error: &Error) -> String {

@@ -3,14 +3,13 @@
 //!     int sign(int x) { if (x < 0) return -1; }        'sign' can reach its end
 
 use super::paths::*;
-use crate::toolbox::{Options, pipeline::Unit};
+use crate::toolbox::pipeline::Unit;
 use crate::{arith::BinOp, ast::*, ir::*, names::Names, source::*, types::Type};
 
 pub struct Inspector<'a> {
     pub warnings: Vec<Error>,
     names: &'a Names,
     ast: &'a Ast,
-    options: &'a Options,
     /// For each global, whether it may be a function that never returns and does not say so.
     /// Many programs say so only to gcc, and so a `void` function is doubted until its body is seen.
     doubted: Vec<bool>,
@@ -26,13 +25,13 @@ struct Findings {
 }
 
 impl<'a> Inspector<'a> {
-    pub fn new(unit: &'a Unit, ast: &'a Ast, options: &'a Options) -> Inspector<'a> {
+    pub fn new(unit: &'a Unit, ast: &'a Ast) -> Inspector<'a> {
         let is_doubted = |global: &Global| {
             ast.types.signature(global.ty).is_some_and(|signature| signature.result == Type::VOID)
                 && !unit.origins.is_system(&unit.sources, global.pos)
         };
         let doubted = ast.globals.iter().map(is_doubted).collect();
-        Inspector { warnings: Vec::new(), names: &unit.names, ast, options, doubted }
+        Inspector { warnings: Vec::new(), names: &unit.names, ast, doubted }
     }
 
     /// Requires the IR as `gen_ir` made it, so that `-O` changes no warning.
@@ -40,10 +39,8 @@ impl<'a> Inspector<'a> {
         let Some(mut found) = self.follow(definition, f) else { return };
         self.doubted[f.global.index()] &= !found.returns;
         let by_zero = self.by_zero(definition, found.divisions);
-        let mut warn = |name: &str, pos, message: String| {
-            if !self.options.silenced.iter().any(|silenced| silenced == name) {
-                self.warnings.push(*Error::new(pos, message));
-            }
+        let mut warn = |name: &'static str, pos, message: String| {
+            self.warnings.push(Error { warning: name, ..*Error::new(pos, message) });
         };
         found.unassigned.sort_by_key(|&(reg, _)| reg.0);
         found.unassigned.dedup_by_key(|&mut (reg, _)| reg);

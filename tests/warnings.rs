@@ -1,0 +1,44 @@
+//! Which warnings are hidden, shown, or made errors.
+mod common;
+use common::*;
+
+/// Has one warning of each of two names.
+const TWO: &str = "int f(void) {}\nint g(int x) { return x / 0; }";
+
+/// The severity of each message, in order.
+#[track_caller]
+fn severities(flags: &str, text: &str) -> String {
+    let args = flags.split_whitespace();
+    let run = minic().args(args).args(["-fsyntax-only", text]).output().unwrap();
+    let said = String::from_utf8_lossy(&run.stderr);
+    let is_severity = |word: &&str| ["warning", "error"].contains(word);
+    let found: Vec<&str> = said.split(": ").filter(is_severity).collect();
+    assert_eq!(run.status.success(), !found.contains(&"error"), "{said}");
+    assert!(!said.contains("minic:"), "{said}");
+    found.join(" ")
+}
+
+#[test]
+fn each_warning_can_be_an_error_or_be_let_off() {
+    assert_eq!(severities("-Werror=return-type", TWO), "error warning");
+    assert_eq!(severities("-Werror -Wno-error=return-type", TWO), "warning error");
+    assert_eq!(severities("-Wno-error=return-type -Werror", TWO), "warning error");
+    assert_eq!(severities("-Werror=div-by-zero -Wno-error", TWO), "warning error");
+    assert_eq!(severities("-Werror=format-security", TWO), "warning warning");
+    assert_eq!(severities("-w -Werror=return-type", TWO), "");
+}
+
+#[test]
+fn the_last_word_on_a_warning_counts() {
+    assert_eq!(severities("-Wno-return-type -Wreturn-type", TWO), "warning warning");
+    assert_eq!(severities("-Wno-return-type -Werror=return-type", TWO), "error warning");
+    assert_eq!(severities("-Werror=return-type -Wno-return-type", TWO), "warning");
+    assert_eq!(severities("-Wno-return-type -Wno-error=return-type", TWO), "warning");
+}
+
+#[test]
+fn the_preprocessors_warnings_have_names_too() {
+    let text = "#warning hm\n#if 1\n#endif label\n1";
+    assert_eq!(severities("-Werror -Wno-error=cpp", text), "warning error");
+    assert_eq!(severities("-Wno-cpp -Wno-endif-labels", text), "");
+}
