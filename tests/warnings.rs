@@ -42,3 +42,8 @@ fn the_preprocessors_warnings_have_names_too() {
     assert_eq!(severities("-Werror -Wno-error=cpp", text), "warning error");
     assert_eq!(severities("-Wno-cpp -Wno-endif-labels", text), "");
 }
+
+#[test]
+fn a_name_with_plus_signs_is_not_c_text() {
+    assert_eq!(severities("-Wc++-compat -Wno-c++11-compat -Werror=c++-compat", "1"), "");
+}

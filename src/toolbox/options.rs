@@ -357,7 +357,8 @@ fn directive(flag: &str, value: &[u8]) -> Vec<u8> {
 
 /// Tells `-fsome-option=3` from C text such as `-1+2`, `--1` and `-x+1`.
 fn looks_like_option(arg: &OsStr) -> bool {
-    let arg = arg.to_string_lossy();
+    // The only plus signs in an option's name are those of `-Wc++-compat` and its kin.
+    let arg = arg.to_string_lossy().replace("c++", "c");
     let name = arg.split(['=', ',']).next().unwrap_or_default();
     name.starts_with('-')
         && name.trim_start_matches('-').starts_with(|c: char| c.is_ascii_alphabetic())
