@@ -47,3 +47,16 @@ fn the_preprocessors_warnings_have_names_too() {
 fn a_name_with_plus_signs_is_not_c_text() {
     assert_eq!(severities("-Wc++-compat -Wno-c++11-compat -Werror=c++-compat", "1"), "");
 }
+
+#[test]
+fn options_that_speak_of_many_warnings_are_obeyed() {
+    assert_eq!(severities("-Werror=all", TWO), "error warning");
+    assert_eq!(severities("-Wno-return-type -Wall", TWO), "warning");
+    assert_eq!(severities("-Werror -fmax-errors=1", TWO), "error");
+    assert_eq!(severities("-Werror -Wfatal-errors", TWO), "error");
+    assert_eq!(severities("-pedantic-errors", TWO), "warning warning");
+    assert_eq!(severities("-pedantic-errors", "const int n; int *p = &n;"), "error");
+    let system = format!("#pragma GCC system_header\n{TWO}");
+    assert_eq!(severities("", &system), "");
+    assert_eq!(severities("-Wsystem-headers", &system), "warning warning");
+}

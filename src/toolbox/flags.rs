@@ -5,7 +5,7 @@
 
 /// A `*` at the end stands for any ending.
 const HARMLESS: &str = "\
-    -pedantic -pedantic-errors -pipe -m64 -march=* -mtune=* -msse* -mavx* -mfpmath=sse \
+    -pedantic -pipe -m64 -march=* -mtune=* -msse* -mavx* -mfpmath=sse \
     -mno-omit-leaf-frame-pointer -gdwarf* -fPIE -fpie -fno-PIE -fno-pie -fno-common \
     -fsigned-char -fwrapv -fno-strict-overflow -fstrict-aliasing -fno-strict-aliasing \
     -fomit-frame-pointer -fno-omit-frame-pointer -fbuiltin -fno-builtin* -ffast-math \
@@ -14,7 +14,7 @@ const HARMLESS: &str = "\
     -ffunction-sections -fdata-sections -fstack-protector* -fno-stack-protector \
     -fstack-clash-protection -fcf-protection* -fvisibility=default \
     -fno-semantic-interposition -fno-delete-null-pointer-checks -fdiagnostics-* \
-    -fno-diagnostics-* -fmessage-length=* -fmax-errors=* -fdebug-prefix-map=*";
+    -fno-diagnostics-* -fmessage-length=* -fdebug-prefix-map=*";
 
 const FOR_LINKER: &str = "\
     -Wl,* -shared -static -static-pie -static-libgcc -rdynamic -pie -no-pie -s -r -nostdlib \

@@ -73,6 +73,9 @@ pub fn warnings(unit: &mut Unit, options: &super::Options) -> Result<(), String>
             Level::Error => {
                 shown.push(render(unit, "error", &warning));
                 errors += 1;
+                if errors == options.warnings.most_errors {
+                    break;
+                }
             }
         }
     }
@@ -86,7 +89,7 @@ pub fn warnings(unit: &mut Unit, options: &super::Options) -> Result<(), String>
 }
 
 fn level(unit: &Unit, policy: &Policy, warning: &Error) -> Level {
-    if unit.origins.is_system(&unit.sources, warning.pos) {
+    if unit.origins.is_system(&unit.sources, warning.pos) && !policy.covers_system_headers() {
         return Level::Hidden;
     }
     policy.level(warning.warning)

@@ -6,6 +6,11 @@
 
 use std::collections::HashMap;
 
+/// The warnings that `-Wall` stands for.
+const ALL: &[&str] = &["uninitialized", "return-type"];
+/// The warnings about valid C. The standard requires a message for each of the others.
+const ADVICE: &[&str] = &["uninitialized", "return-type", "div-by-zero", "cpp"];
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Level {
     Hidden,
@@ -18,6 +23,10 @@ pub struct Policy {
     /// `-w`, which overrules all the rest.
     pub hides_all: bool,
     all_are_errors: bool,
+    /// `-pedantic-errors`.
+    required_are_errors: bool,
+    /// `-fmax-errors`. Zero is no limit.
+    pub most_errors: usize,
     /// The last of `-WNAME` and `-Wno-NAME`, for each name.
     is_shown: HashMap<String, bool>,
     /// The last of `-Werror=NAME` and `-Wno-error=NAME`, for each name.
@@ -31,6 +40,12 @@ impl Policy {
             "-w" => self.hides_all = true,
             "-Werror" => self.all_are_errors = true,
             "-Wno-error" => self.all_are_errors = false,
+            "-pedantic-errors" => self.required_are_errors = true,
+            "-Wfatal-errors" => self.most_errors = 1,
+            _ if let Some(count) = arg.strip_prefix("-fmax-errors=") => {
+                let Ok(count) = count.parse() else { return false };
+                self.most_errors = count;
+            }
             // `-Wa,` and `-Wp,` carry options for other tools.
             _ if arg.contains(',') => return false,
             _ if let Some(name) = arg.strip_prefix("-Werror=") => {
@@ -52,10 +67,22 @@ impl Policy {
     }
 
     pub fn level(&self, name: &str) -> Level {
-        if self.hides_all || self.is_shown.get(name) == Some(&false) {
+        if self.hides_all || choice(&self.is_shown, name) == Some(false) {
             return Level::Hidden;
         }
-        let is_error = self.is_error.get(name).copied().unwrap_or(self.all_are_errors);
+        let is_required = !ADVICE.contains(&name);
+        let by_default = self.all_are_errors || self.required_are_errors && is_required;
+        let is_error = choice(&self.is_error, name).unwrap_or(by_default);
         if is_error { Level::Error } else { Level::Warning }
     }
+
+    pub fn covers_system_headers(&self) -> bool {
+        choice(&self.is_shown, "system-headers") == Some(true)
+    }
+}
+
+/// What was said of the warning itself, or else of its group.
+fn choice(said: &HashMap<String, bool>, name: &str) -> Option<bool> {
+    let of_group = if ALL.contains(&name) { said.get("all") } else { None };
+    said.get(name).or(of_group).copied()
 }
