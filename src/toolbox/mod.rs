@@ -27,6 +27,7 @@ mod pipeline;
 mod preprocess;
 mod program;
 mod report;
+mod response;
 mod risc;
 mod run;
 mod stack;
@@ -46,7 +47,8 @@ use options::{Command, Options};
 use std::io::Write;
 
 pub fn run() -> Result<(), String> {
-    let options = Options::parse(std::env::args_os())?;
+    let args = response::expand(std::env::args_os())?;
+    let options = Options::parse(args.into_iter())?;
     if options.verbose {
         say(options::VERSION);
     }

@@ -1,0 +1,76 @@
+//! Response files, in which build systems put a command line that is too long to pass.
+//!
+//!     minic cc @args        with `-c 'my file.c'` in args, is        minic cc -c 'my file.c'
+
+use super::{complaint, trouble};
+use std::ffi::{OsStr, OsString};
+use std::fs::File;
+use std::io::Read;
+use std::os::unix::ffi::{OsStrExt, OsStringExt};
+use std::path::Path;
+
+/// A response file may name others, and even itself.
+const MOST_FILES: usize = 2000;
+const MOST_BYTES: usize = 1 << 24;
+
+/// Puts the words of each `@FILE` in its place. What follows `--` is another program's.
+pub fn expand(args: impl Iterator<Item = OsString>) -> Result<Vec<OsString>, String> {
+    // The next argument is the last.
+    let mut pending: Vec<OsString> = args.collect();
+    pending.reverse();
+    let mut expanded = Vec::new();
+    let mut files = 0;
+    let mut bytes = 0;
+    while let Some(arg) = pending.pop_if(|arg| arg != "--") {
+        let Some(path) = file_named_by(&arg) else {
+            expanded.push(arg);
+            continue;
+        };
+        let text = read(path).map_err(|error| trouble(path, error))?;
+        files += 1;
+        bytes += text.len();
+        if files > MOST_FILES || bytes > MOST_BYTES {
+            let limits = format!("{MOST_FILES} files or {} MiB", MOST_BYTES >> 20);
+            return Err(complaint(format!("the response files come to more than {limits}")));
+        }
+        pending.extend(words(&text).into_iter().rev());
+    }
+    expanded.extend(pending.into_iter().rev());
+    Ok(expanded)
+}
+
+/// `@x` is an ordinary argument if there is no file `x`, or if there is a file `@x`.
+fn file_named_by(arg: &OsStr) -> Option<&Path> {
+    let name = arg.as_bytes().strip_prefix(b"@")?;
+    let path = Path::new(OsStr::from_bytes(name));
+    if path.exists() && !Path::new(arg).exists() { Some(path) } else { None }
+}
+
+fn read(path: &Path) -> std::io::Result<Vec<u8>> {
+    let mut text = Vec::new();
+    File::open(path)?.take(MOST_BYTES as u64 + 1).read_to_end(&mut text)?;
+    Ok(text)
+}
+
+/// Blanks part the words, except in quotes. A backslash makes any next character a plain one.
+fn words(text: &[u8]) -> Vec<OsString> {
+    let mut words = Vec::new();
+    let mut word: Option<Vec<u8>> = None;
+    let mut open_quote = None;
+    let mut bytes = text.iter().copied();
+    while let Some(byte) = bytes.next() {
+        if byte.is_ascii_whitespace() && open_quote.is_none() {
+            words.extend(word.take());
+            continue;
+        }
+        let word = word.get_or_insert_default();
+        match byte {
+            b'\\' => word.extend(bytes.next()),
+            _ if open_quote == Some(byte) => open_quote = None,
+            b'"' | b'\'' if open_quote.is_none() => open_quote = Some(byte),
+            _ => word.push(byte),
+        }
+    }
+    words.extend(word);
+    words.into_iter().map(OsString::from_vec).collect()
+}

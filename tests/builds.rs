@@ -1,0 +1,31 @@
+//! The ways in which build systems and distributions speak to a `cc`.
+mod common;
+use assert_cmd::{Command, assert::Assert};
+use common::*;
+use predicates::str::contains;
+
+/// Runs `minic cc` in `dir`, with the words of `args`.
+fn cc(dir: &Scratch, args: &str) -> Assert {
+    minic().current_dir(&dir.0).arg("cc").args(args.split(' ')).assert()
+}
+
+#[test]
+fn a_response_file_holds_arguments() {
+    let dir = Scratch::new();
+    dir.write("my file.c", "A B C");
+    dir.write("outer", "-E\r\n\t@inner 'my file.c'");
+    dir.write("inner", r#"-P "-DA='a b'" -DB=\"b\ c\" -DC=''"#);
+    cc(&dir, "@outer").success().stdout("'a b' \"b c\"\n");
+    cc(&dir, "@absent").code(1).stderr(contains("@absent: No such file"));
+    dir.write("loop", "@loop");
+    cc(&dir, "@loop").code(1).stderr(contains("more than 2000 files"));
+    cc(&dir, "@/dev/zero").code(1).stderr(contains("or 16 MiB"));
+}
+
+#[test]
+fn the_arguments_of_an_interpreted_program_are_its_own() {
+    let dir = Scratch::new();
+    let text = "int main(int n, char **v) { return *v[1]; }";
+    let argument = format!("@{}", dir.write("args", "a"));
+    Command::new(MINIC).args(["run", text, "--", &argument]).assert().code(i32::from(b'@'));
+}
