@@ -29,3 +29,14 @@ fn the_arguments_of_an_interpreted_program_are_its_own() {
     let argument = format!("@{}", dir.write("args", "a"));
     Command::new(MINIC).args(["run", text, "--", &argument]).assert().code(i32::from(b'@'));
 }
+
+#[test]
+fn options_can_be_passed_to_the_preprocessor() {
+    let dir = Scratch::new();
+    dir.write("a.c", "#include <a.h>\nA B");
+    dir.write("headers/a.h", "");
+    let args = "-E -P -Wp,-UA,-DA=2,-D,B -DA=1 -Wp,-I,headers,-MMD,rule a.c";
+    cc(&dir, args).success().stderr("").stdout("2 1\n");
+    assert_eq!(std::fs::read_to_string(dir.path("rule")).unwrap(), "a.o: a.c \\\n headers/a.h\n");
+    cc(&dir, "-Wp,-traditional a.c").code(1).stderr(contains("'-Wp,-traditional' is not"));
+}

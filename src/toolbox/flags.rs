@@ -20,6 +20,10 @@ const FOR_LINKER: &str = "\
     -Wl,* -shared -static -static-pie -static-libgcc -rdynamic -pie -no-pie -s -r -nostdlib \
     -nostartfiles -nodefaultlibs -fuse-ld=*";
 
+/// What may follow `-Wp,`.
+const FOR_PREPROCESSOR: &str = "\
+    -D* -U* -I* -iquote* -isystem* -idirafter* -include* -nostdinc -P -MD -MMD -MF* -MP -MT* -MQ*";
+
 fn listed(list: &str, arg: &str) -> bool {
     let fits =
         |flag: &str| flag.strip_suffix('*').map_or(flag == arg, |start| arg.starts_with(start));
@@ -32,6 +36,10 @@ pub fn is_harmless(arg: &str) -> bool {
 
 pub fn is_for_linker(arg: &str) -> bool {
     listed(FOR_LINKER, arg)
+}
+
+pub fn is_for_preprocessor(arg: &str) -> bool {
+    listed(FOR_PREPROCESSOR, arg)
 }
 
 /// The directives that tell headers which standard `-std=NAME` chose. The language stays C11.

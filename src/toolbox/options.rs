@@ -115,6 +115,7 @@ impl Options {
             options.command = Command::Other(index);
             args.next();
         }
+        let mut for_preprocessor = Vec::new();
         while let Some(arg) = args.next() {
             let text = arg.to_string_lossy();
             if text == "--" && matches!(options.command, Command::Other(_)) {
@@ -124,11 +125,17 @@ impl Options {
             if options.own_option(&text, &mut args)? {
                 continue;
             }
-            if flags::is_for_linker(&text) {
+            if text.starts_with("-Wp,") {
+                for_preprocessor.push(arg);
+            } else if flags::is_for_linker(&text) {
                 options.inputs.push(Input::Linker(arg));
             } else if !options.switch(&text) && !options.with_value(&arg, &mut args)? {
                 options.inputs.push(options.input(&arg)?);
             }
+        }
+        // As in gcc, these come after the plain `-D` and `-U`.
+        for arg in for_preprocessor {
+            options.pass_to_preprocessor(&arg)?;
         }
         options.take_values();
         options.preprocessor.directives.insert(0, options.standard.clone().into());
@@ -139,6 +146,25 @@ impl Options {
                 .insert(0, "#define __PIC__ 2\n#define __pic__ 2".into());
         }
         Ok(options)
+    }
+
+    /// Obeys `-Wp,-DN=6,-MD,a.d`.
+    fn pass_to_preprocessor(&mut self, arg: &OsStr) -> Result<(), String> {
+        let parts = arg.as_bytes().split(|&byte| byte == b',').skip(1);
+        let mut words = parts.map(|part| OsStr::from_bytes(part).to_owned());
+        while let Some(word) = words.next() {
+            let text = word.to_string_lossy();
+            let is_obeyed = flags::is_for_preprocessor(&text)
+                && (self.switch(&text) || self.with_value(&word, &mut words)?);
+            if !is_obeyed {
+                return Err(unsupported(arg));
+            }
+            // To the preprocessor itself, these two also name the file.
+            if text == "-MD" || text == "-MMD" {
+                self.with_value("-MF".as_ref(), &mut words)?;
+            }
+        }
+        Ok(())
     }
 
     /// Beside three-address code, `a=3` is not C text.
@@ -327,7 +353,7 @@ impl Options {
             return Ok(Input::Text(arg.as_bytes().into()));
         }
         if looks_like_option(arg) || only_files && arg.as_bytes().starts_with(b"-") {
-            return Err(complaint(format!("the option '{}' is not supported", arg.display())));
+            return Err(unsupported(arg));
         }
         if self.language.is_none() && is_foreign(arg.as_ref()) && !arg.as_bytes().contains(&b';') {
             return Err(complaint(format!(
@@ -341,6 +367,10 @@ impl Options {
             _ => Input::Text(arg.as_bytes().into()),
         })
     }
+}
+
+fn unsupported(option: &OsStr) -> String {
+    complaint(format!("the option '{}' is not supported", option.display()))
 }
 
 /// `-DN=6` is `#define N 6`, `-DN` is `#define N 1`, and `-UN` is `#undef N`.
