@@ -40,3 +40,21 @@ fn options_can_be_passed_to_the_preprocessor() {
     assert_eq!(std::fs::read_to_string(dir.path("rule")).unwrap(), "a.o: a.c \\\n headers/a.h\n");
     cc(&dir, "-Wp,-traditional a.c").code(1).stderr(contains("'-Wp,-traditional' is not"));
 }
+
+#[test]
+fn the_environment_names_folders_of_headers() {
+    let dir = Scratch::new();
+    for folder in ["option", "cpath", "system", "."] {
+        let text = format!("{folder}\n#if __has_include_next(<a.h>)\n#include_next <a.h>\n#endif");
+        dir.write(&format!("{folder}/a.h"), text);
+    }
+    dir.write("a.c", "#include <a.h>");
+    let run = |cpath: &str, args: &[&str]| {
+        let mut command = minic();
+        command.current_dir(&dir.0).env("CPATH", cpath).env("C_INCLUDE_PATH", "system");
+        command.args(args).arg("a.c").assert().success()
+    };
+    run("absent:cpath:", &["-E", "-P", "-Ioption"]).stdout("option\ncpath\n.\nsystem\n");
+    run("", &["-E", "-P"]).stdout("system\n");
+    run("cpath", &["-MM"]).stdout("a.o: a.c \\\n cpath/a.h\n");
+}

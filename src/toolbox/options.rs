@@ -137,6 +137,7 @@ impl Options {
         for arg in for_preprocessor {
             options.pass_to_preprocessor(&arg)?;
         }
+        options.preprocessor.add_folders_from_environment();
         options.take_values();
         options.preprocessor.directives.insert(0, options.standard.clone().into());
         if options.pic {

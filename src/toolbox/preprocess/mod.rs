@@ -41,6 +41,24 @@ pub struct Settings {
     pub first_headers: Vec<PathBuf>,
 }
 
+impl Settings {
+    /// `CPATH` is searched like a last `-I`, and `C_INCLUDE_PATH` like a last `-isystem`.
+    pub fn add_folders_from_environment(&mut self) {
+        self.folders.extend(folders_in("CPATH"));
+        self.system_folders.extend(folders_in("C_INCLUDE_PATH"));
+    }
+}
+
+/// Colons part the folders, and an empty one is the current folder.
+fn folders_in(variable: &str) -> Vec<PathBuf> {
+    let list = std::env::var_os(variable).unwrap_or_default();
+    if list.is_empty() {
+        return Vec::new();
+    }
+    let or_current = |folder: PathBuf| if folder == Path::new("") { ".".into() } else { folder };
+    std::env::split_paths(&list).map(or_current).collect()
+}
+
 /// Fills `unit` with the tokens of `text`, and returns the index of `text` among the sources.
 pub fn preprocess(
     unit: &mut Unit,
