@@ -58,3 +58,22 @@ fn the_environment_names_folders_of_headers() {
     run("", &["-E", "-P"]).stdout("system\n");
     run("cpath", &["-MM"]).stdout("a.o: a.c \\\n cpath/a.h\n");
 }
+
+#[test]
+fn the_linkers_own_options_need_no_prefix() {
+    let dir = Scratch::new();
+    dir.write("a.c", "int shown; int kept_in;");
+    dir.write("a,b.map", "V1 { global: shown; local: *; };");
+    cc(&dir, "-c -fPIC a.c").success();
+    Command::new("ar").current_dir(&dir.0).args(["rc", "a.a", "a.o"]).assert().success();
+    for script in
+        ["--version-script=a,b.map", "--version-script a,b.map", "-version-script a,b.map"]
+    {
+        let archive = "--whole-archive a.a --no-whole-archive";
+        cc(&dir, &format!("-shared {archive} {script} -z now --soname=b.so -o a.so")).success();
+        let mut readelf = Command::new("readelf");
+        let run = readelf.args(["-d", "--dyn-syms", &dir.path("a.so")]).assert();
+        let run = run.stdout(contains("shown@@V1")).stdout(contains("kept_in").count(0));
+        run.stdout(contains("BIND_NOW")).stdout(contains("[b.so]"));
+    }
+}

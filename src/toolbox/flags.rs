@@ -20,6 +20,15 @@ const FOR_LINKER: &str = "\
     -Wl,* -shared -static -static-pie -static-libgcc -rdynamic -pie -no-pie -s -r -nostdlib \
     -nostartfiles -nodefaultlibs -fuse-ld=*";
 
+/// The linker's own options, which take one dash or two: those that stand alone, and the others.
+const BARE_SWITCHES: &str = "\
+    export-dynamic whole-archive no-whole-archive as-needed no-as-needed no-undefined \
+    allow-shlib-undefined start-group end-group gc-sections enable-new-dtags disable-new-dtags \
+    default-symver sort-common build-id Bstatic Bdynamic Bsymbolic Bsymbolic-functions";
+const BARE_WITH_VALUE: &str = "\
+    soname rpath rpath-link version-script retain-symbols-file dynamic-list exclude-libs \
+    hash-style wrap z";
+
 /// What may follow `-Wp,`.
 const FOR_PREPROCESSOR: &str = "\
     -D* -U* -I* -iquote* -isystem* -idirafter* -include* -nostdinc -P -MD -MMD -MF* -MP -MT* -MQ*";
@@ -36,6 +45,19 @@ pub fn is_harmless(arg: &str) -> bool {
 
 pub fn is_for_linker(arg: &str) -> bool {
     listed(FOR_LINKER, arg)
+}
+
+/// If `arg` is one of the linker's own options: whether the next argument is its value.
+pub fn bare_linker_option(arg: &str) -> Option<bool> {
+    let option = arg.strip_prefix("--").or(arg.strip_prefix('-'))?;
+    let name = option.split('=').next()?;
+    if listed(BARE_WITH_VALUE, name) {
+        Some(name == option)
+    } else if listed(BARE_SWITCHES, name) {
+        Some(false)
+    } else {
+        None
+    }
 }
 
 pub fn is_for_preprocessor(arg: &str) -> bool {

@@ -122,7 +122,9 @@ impl Options {
                 options.program_arguments = args.map(OsString::into_encoded_bytes).collect();
                 break;
             }
-            if options.own_option(&text, &mut args)? {
+            if options.own_option(&text, &mut args)?
+                || options.bare_linker_option(&arg, &mut args)?
+            {
                 continue;
             }
             if text.starts_with("-Wp,") {
@@ -202,6 +204,23 @@ impl Options {
         Ok(true)
     }
 
+    /// Passes `arg` on if it is one of the linker's own options. libtool leaves out the `-Wl,`
+    /// when it speaks to a compiler that it does not know.
+    fn bare_linker_option(&mut self, arg: &OsStr, rest: Rest) -> Result<bool, String> {
+        let text = arg.to_string_lossy();
+        let Some(needs_value) = flags::bare_linker_option(&text) else { return Ok(false) };
+        let mut words = vec![arg.to_owned()];
+        if needs_value {
+            let value = rest.next().ok_or_else(|| complaint(format!("'{text}' needs a value")))?;
+            words.push(value);
+        }
+        for word in words {
+            self.inputs.push(Input::Linker("-Xlinker".into()));
+            self.inputs.push(Input::Linker(word));
+        }
+        Ok(true)
+    }
+
     /// Obeys `arg` if it is an option that stands alone.
     fn switch(&mut self, arg: &str) -> bool {
         match arg {
@@ -226,9 +245,6 @@ impl Options {
             "-DPIC" => {
                 self.pic = true;
                 self.preprocessor.directives.push("#define PIC 1".into());
-            }
-            "--export-dynamic" | "--whole-archive" | "--no-whole-archive" => {
-                self.inputs.push(Input::Linker(format!("-Wl,{arg}").into()));
             }
             _ if let Some(asked) = super::report::colour::asked(arg) => self.colour = asked,
             "-fno-PIC" | "-fno-pic" => self.pic = false,
@@ -294,7 +310,7 @@ impl Options {
     /// Obeys `arg` if it is an option with a value, which is joined to it or comes next.
     fn with_value(&mut self, arg: &OsStr, rest: Rest) -> Result<bool, String> {
         const FLAGS: &str = "--target= --target --regs= --regs -o -x -l -L -D -U -I \
-            -iquote -isystem -idirafter -include -Xlinker -MF -MT -MQ -soname -rpath -version-script";
+            -iquote -isystem -idirafter -include -Xlinker -MF -MT -MQ";
         let split =
             |flag: &'static str| Some((flag, arg.as_bytes().strip_prefix(flag.as_bytes())?));
         let Some((flag, joined)) = FLAGS.split(' ').find_map(split) else { return Ok(false) };
@@ -322,12 +338,6 @@ impl Options {
             "-isystem" => self.preprocessor.system_folders.push(value.into()),
             "-idirafter" => self.preprocessor.last_folders.push(value.into()),
             "-include" => self.preprocessor.first_headers.push(value.into()),
-            // libtool gives the linker's options bare to a compiler that it does not know.
-            "-soname" | "-rpath" | "-version-script" if joined.is_empty() => {
-                let words = ["-Xlinker".into(), flag.into(), "-Xlinker".into(), value];
-                self.inputs.extend(words.map(Input::Linker));
-            }
-            "-soname" | "-rpath" | "-version-script" => return Ok(false),
             "-MF" => self.depend.file = Some(value.into()),
             "-MT" => self.depend.targets.push(value.into_encoded_bytes()),
             "-MQ" => self.depend.targets.push(depend::escape(value.as_ref())),
