@@ -45,3 +45,24 @@ fn any_file_name_can_be_described() {
     let dir = Scratch::new();
     assert_eq!(status(&["-g", "-O2", &dir.write("a \"b\\\n.c", PROGRAM)]), 0);
 }
+
+/// What `readelf` says of the debugging information in an object that is built with `flags`.
+fn described(dir: &Scratch, flags: &[&str]) -> String {
+    let source = dir.write("src/prog.c", PROGRAM);
+    minic().current_dir(&dir.0).args(flags).args(["-c", &source]).assert().success();
+    let dump = ["--debug-dump=info,rawline", &dir.path("prog.o")];
+    let run = Command::new("readelf").args(dump).assert().success();
+    let said = String::from_utf8_lossy(&run.get_output().stdout);
+    said.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn the_version_of_dwarf_can_be_chosen() {
+    let dir = Scratch::new();
+    for version in 2..=5 {
+        let said = described(&dir, &[&format!("-gdwarf-{version}")]);
+        assert!(said.contains(&format!("Version: {version}")) && said.contains("prog.c"), "{said}");
+    }
+    assert_eq!(described(&dir, &["-gdwarf-4", "-g0"]), "");
+    refused("-gdwarf-6", "'-gdwarf-6' is not supported");
+}

@@ -4,7 +4,7 @@
 //!
 //! The assembler turns these directives into DWARF tables. Variables are not described.
 
-use super::pipeline::Unit;
+use super::{options::Options, pipeline::Unit};
 use crate::{asm::Asm, ast::Ast, source::Pos};
 use std::collections::HashMap;
 
@@ -40,4 +40,16 @@ impl<'a> Files<'a> {
             asm.text(".loc ").number(file).text(" ").number(place.line as i64).text("\n");
         }
     }
+}
+
+/// What the assembler must be told, since it is the one that writes the tables.
+pub fn assembler_options(options: &Options) -> Vec<String> {
+    let mut words = Vec::new();
+    if !options.debug_info {
+        return words;
+    }
+    if let Some(version) = options.dwarf_version {
+        words.push(format!("--gdwarf-{version}"));
+    }
+    words
 }

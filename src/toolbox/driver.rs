@@ -8,8 +8,8 @@ use super::options::{Command, Input, Language, Options, Stage};
 use super::pipeline::{self, Unit};
 use super::program::Program;
 use super::{
-    complaint, depend, output, output::Product, preprocess::preprocess, preprocess::print::print,
-    report, tools::Tools, trouble,
+    complaint, debug, depend, output, output::Product, preprocess::preprocess,
+    preprocess::print::print, report, tools::Tools, trouble,
 };
 use crate::tokenize::tokenize;
 use std::ffi::OsString;
@@ -23,6 +23,7 @@ pub fn build(options: &Options) -> Result<(), String> {
     let (stage, output) = plan(options)?;
     let mut driver = Driver::new(options, stage, output);
     driver.tools.for_assembler.clone_from(&options.for_assembler);
+    driver.tools.for_assembler.extend(debug::assembler_options(options));
     if stage == Stage::Program {
         driver.link()?;
     } else {

@@ -6,7 +6,7 @@
 /// A `*` at the end stands for any ending.
 const HARMLESS: &str = "\
     -pedantic -pipe -m64 -march=* -mtune=* -msse* -mavx* -mfpmath=sse \
-    -mno-omit-leaf-frame-pointer -gdwarf* -fPIE -fpie -fno-PIE -fno-pie -fno-common \
+    -mno-omit-leaf-frame-pointer -gdwarf32 -fPIE -fpie -fno-PIE -fno-pie -fno-common \
     -fsigned-char -fwrapv -fno-strict-overflow -fstrict-aliasing -fno-strict-aliasing \
     -fomit-frame-pointer -fno-omit-frame-pointer -fbuiltin -fno-builtin* -ffast-math \
     -fno-fast-math -fno-math-errno -ffp-contract=* -fexcess-precision=* -finline* -fno-inline* \

@@ -86,6 +86,7 @@ pub struct Options {
     /// Each `-fNAME` and `-fno-NAME` that names a pass.
     pub pass_switches: Vec<(&'static str, bool)>,
     pub debug_info: bool,
+    pub dwarf_version: Option<char>,
     pub unwind: unwind::Settings,
     pub verbose_asm: bool,
     pub pic: bool,
@@ -233,6 +234,11 @@ impl Options {
             }
             "-g0" => self.debug_info = false,
             "-g" | "-g1" | "-g2" | "-g3" | "-ggdb" | "-ggdb3" => self.debug_info = true,
+            "-gdwarf" => self.debug_info = true,
+            "-gdwarf-2" | "-gdwarf-3" | "-gdwarf-4" | "-gdwarf-5" => {
+                self.debug_info = true;
+                self.dwarf_version = arg.chars().last();
+            }
             "-fasynchronous-unwind-tables" => self.unwind.asynchronous = Some(true),
             "-fno-asynchronous-unwind-tables" => self.unwind.asynchronous = Some(false),
             "-funwind-tables" => self.unwind.plain = true,
