@@ -77,3 +77,25 @@ fn the_linkers_own_options_need_no_prefix() {
         run.stdout(contains("BIND_NOW")).stdout(contains("[b.so]"));
     }
 }
+
+#[test]
+fn the_name_of_a_file_can_be_mapped() {
+    let dir = Scratch::new();
+    dir.write("src/a.c", "__FILE__");
+    let name = |flags: &str| cc(&dir, &format!("-E -P src/a.c {flags}"));
+    name("-fmacro-prefix-map=src/=").stdout("\"a.c\"\n");
+    name("-ffile-prefix-map=src=old -ffile-prefix-map=s=new").stdout("\"newrc/a.c\"\n");
+    name("-fdebug-prefix-map=src=new").stdout("\"src/a.c\"\n");
+    name("-ffile-prefix-map=src").code(1).stderr(contains("'-ffile-prefix-map=src' is not"));
+}
+
+#[test]
+fn debians_default_flags_build_a_program() {
+    let dir = Scratch::new();
+    dir.write("a.c", "#include <string.h>\nint main(void) { return strlen(__FILE__); }");
+    let flags = "-g -O2 -ffile-prefix-map=a=abc -fstack-protector-strong -fstack-clash-protection \
+        -Wformat -Werror=format-security -Werror=implicit-function-declaration -fcf-protection \
+        -Wdate-time -D_FORTIFY_SOURCE=2 -Wl,-z,relro a.c";
+    cc(&dir, flags).success().stderr("");
+    Command::new(dir.path("a.out")).assert().code(5);
+}

@@ -66,3 +66,14 @@ fn the_version_of_dwarf_can_be_chosen() {
     assert_eq!(described(&dir, &["-gdwarf-4", "-g0"]), "");
     refused("-gdwarf-6", "'-gdwarf-6' is not supported");
 }
+
+#[test]
+fn the_folder_of_the_build_can_be_kept_from_the_debugger() {
+    let dir = Scratch::new();
+    let folder = dir.0.to_str().unwrap();
+    for (kind, is_mapped) in [("debug", true), ("file", true), ("macro", false)] {
+        let said = described(&dir, &["-g", &format!("-f{kind}-prefix-map={folder}=/new")]);
+        assert_eq!(said.contains("/new/src"), is_mapped, "{said}");
+        assert_eq!(said.contains(folder), !is_mapped, "{said}");
+    }
+}

@@ -4,9 +4,9 @@
 //!
 //! The assembler turns these directives into DWARF tables. Variables are not described.
 
-use super::{options::Options, pipeline::Unit};
+use super::{options::Options, pipeline::Unit, prefixes::PrefixMap};
 use crate::{asm::Asm, ast::Ast, source::Pos};
-use std::collections::HashMap;
+use std::{collections::HashMap, env, path::PathBuf};
 
 /// The number of each source file that code comes from.
 pub struct Files<'a> {
@@ -15,7 +15,7 @@ pub struct Files<'a> {
 }
 
 impl<'a> Files<'a> {
-    pub fn declare(unit: &'a Unit, ast: &Ast, asm: &mut Asm) -> Files<'a> {
+    pub fn declare(unit: &'a Unit, ast: &Ast, prefixes: &PrefixMap, asm: &mut Asm) -> Files<'a> {
         let mut numbers = HashMap::new();
         let ends =
             ast.definitions.iter().rev().flat_map(|definition| {
@@ -25,7 +25,8 @@ impl<'a> Files<'a> {
             let (file, next) =
                 (unit.sources.locate(unit.origins.site(pos)).file, numbers.len() as i64 + 1);
             numbers.entry(file).or_insert_with(|| {
-                asm.text(".file ").number(next).text(" ").quoted(file.as_bytes()).text("\n");
+                let name = prefixes.apply(file);
+                asm.text(".file ").number(next).text(" ").quoted(name.as_bytes()).text("\n");
                 next
             });
         }
@@ -51,5 +52,19 @@ pub fn assembler_options(options: &Options) -> Vec<String> {
     if let Some(version) = options.dwarf_version {
         words.push(format!("--gdwarf-{version}"));
     }
+    // The names of files are mapped already, but the assembler adds the current folder.
+    let folder = current_folder().to_string_lossy().into_owned();
+    let mapped = options.debug_prefixes.apply(&folder);
+    if mapped != folder {
+        words.push(format!("--debug-prefix-map={folder}={mapped}"));
+    }
     words
+}
+
+/// As the assembler spells it: by the links that the shell followed, if `PWD` is true.
+fn current_folder() -> PathBuf {
+    let real = env::current_dir().unwrap_or_default();
+    let claimed = PathBuf::from(env::var_os("PWD").unwrap_or_default());
+    let is_true = claimed.is_absolute() && claimed.canonicalize().is_ok_and(|path| path == real);
+    if is_true { claimed } else { real }
 }

@@ -14,7 +14,7 @@ const HARMLESS: &str = "\
     -ffunction-sections -fdata-sections -fstack-protector* -fno-stack-protector \
     -fstack-clash-protection -fcf-protection* -fvisibility=default \
     -fno-semantic-interposition -fno-delete-null-pointer-checks -fdiagnostics-* \
-    -fno-diagnostics-* -fmessage-length=* -fdebug-prefix-map=*";
+    -fno-diagnostics-* -fmessage-length=*";
 
 const FOR_LINKER: &str = "\
     -Wl,* -shared -static -static-pie -static-libgcc -rdynamic -pie -no-pie -s -r -nostdlib \

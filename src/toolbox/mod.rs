@@ -24,6 +24,7 @@ mod origins;
 mod output;
 mod parallel;
 mod pipeline;
+mod prefixes;
 mod preprocess;
 mod program;
 mod report;

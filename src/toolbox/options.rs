@@ -2,10 +2,10 @@
 //!
 //!     minic -O2 '-1+2' util.o -lm -o prog       an option, C text, a file, and two more options
 
-use super::report::policy::Policy;
 use super::{
     commands::SUBCOMMANDS, complaint, depend, flags, help, opt, preprocess::Settings, unwind,
 };
+use super::{prefixes::PrefixMap, report::policy::Policy};
 use crate::alloc_regs::POOL;
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
@@ -87,6 +87,7 @@ pub struct Options {
     pub pass_switches: Vec<(&'static str, bool)>,
     pub debug_info: bool,
     pub dwarf_version: Option<char>,
+    pub debug_prefixes: PrefixMap,
     pub unwind: unwind::Settings,
     pub verbose_asm: bool,
     pub pic: bool,
@@ -287,6 +288,15 @@ impl Options {
             }
             _ if let Some(standard) = arg.strip_prefix("-std=").and_then(flags::standard) => {
                 self.standard = standard;
+            }
+            _ if let Some(pair) = arg.strip_prefix("-fdebug-prefix-map=") => {
+                return self.debug_prefixes.add(pair);
+            }
+            _ if let Some(pair) = arg.strip_prefix("-fmacro-prefix-map=") => {
+                return self.preprocessor.prefixes.add(pair);
+            }
+            _ if let Some(pair) = arg.strip_prefix("-ffile-prefix-map=") => {
+                return self.debug_prefixes.add(pair) && self.preprocessor.prefixes.add(pair);
             }
             _ if let Some(list) = arg.strip_prefix("-Wa,") => {
                 self.for_assembler.extend(list.split(',').map(String::from));

@@ -100,7 +100,8 @@ fn print<T: Send>(
 ) -> Vec<u8> {
     let mut asm = Asm::new(&ast.globals);
     gen_header(&mut asm);
-    let files = options.debug_info.then(|| Files::declare(unit, ast, &mut asm));
+    let files =
+        options.debug_info.then(|| Files::declare(unit, ast, &options.debug_prefixes, &mut asm));
     let (passes, quoted) = (&options.passes(), options.verbose_asm.then_some(unit));
     let has_unwind_tables = options.debug_info || options.unwind.are_wanted(is_listing);
     let emitter =

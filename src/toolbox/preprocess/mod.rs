@@ -19,7 +19,7 @@ pub mod print;
 mod read;
 mod substitute;
 
-use super::{ahead::BATCH, pipeline::Unit};
+use super::{ahead::BATCH, pipeline::Unit, prefixes::PrefixMap};
 use crate::{names::*, source::*, tokenize::*};
 use define::Macro;
 use expand::{Expander, Piece};
@@ -39,6 +39,8 @@ pub struct Settings {
     pub no_system_folders: bool,
     /// `-include`: headers to read before the input.
     pub first_headers: Vec<PathBuf>,
+    /// For `__FILE__`.
+    pub prefixes: PrefixMap,
 }
 
 impl Settings {
@@ -68,6 +70,7 @@ pub fn preprocess(
 ) -> Result<usize> {
     let mut pp = Preprocessor {
         unit,
+        prefixes: &settings.prefixes,
         lexer: Lexer { file: 0, at: 0 },
         file: read::OpenFile::default(),
         includes: include::Includes::new(settings),
@@ -98,6 +101,7 @@ pub fn preprocess(
 
 struct Preprocessor<'a> {
     unit: &'a mut Unit,
+    prefixes: &'a PrefixMap,
     lexer: Lexer,
     file: read::OpenFile,
     includes: include::Includes,
