@@ -99,3 +99,15 @@ fn debians_default_flags_build_a_program() {
     cc(&dir, flags).success().stderr("");
     Command::new(dir.path("a.out")).assert().code(5);
 }
+
+#[test]
+fn a_program_can_tell_how_it_may_be_placed() {
+    let dir = Scratch::new();
+    dir.write("a.c", "__pic__ __PIE__");
+    let macros = |flags: &str| cc(&dir, &format!("-E -P a.c {flags}"));
+    macros("-fPIC").stdout("2 __PIE__\n");
+    macros("-fpic -DPIC").stdout("1 __PIE__\n");
+    macros("-fPIE").stdout("2 2\n");
+    macros("-fpie").stdout("1 1\n");
+    macros("-fPIE -fno-pie").stdout("__pic__ __PIE__\n");
+}

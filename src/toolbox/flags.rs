@@ -6,7 +6,7 @@
 /// A `*` at the end stands for any ending.
 const HARMLESS: &str = "\
     -pedantic -pipe -m64 -march=* -mtune=* -msse* -mavx* -mfpmath=sse \
-    -mno-omit-leaf-frame-pointer -gdwarf32 -fPIE -fpie -fno-PIE -fno-pie -fno-common \
+    -mno-omit-leaf-frame-pointer -gdwarf32 -fno-common \
     -fsigned-char -fwrapv -fno-strict-overflow -fstrict-aliasing -fno-strict-aliasing \
     -fomit-frame-pointer -fno-omit-frame-pointer -fbuiltin -fno-builtin* -ffast-math \
     -fno-fast-math -fno-math-errno -ffp-contract=* -fexcess-precision=* -finline* -fno-inline* \
@@ -76,4 +76,14 @@ pub fn standard(name: &str) -> Option<String> {
     };
     let strict = if name.starts_with("gnu") { "" } else { "#define __STRICT_ANSI__ 1" };
     Some(format!("#undef __STDC_VERSION__\n{version}\n{strict}"))
+}
+
+/// The directives by which a program knows of `-fpic`, `-fPIC`, `-fpie` or `-fPIE`.
+pub fn position_macros(flag: &str) -> String {
+    let value = if flag.starts_with("-fP") { 2 } else { 1 };
+    let mut directives = format!("#define __PIC__ {value}\n#define __pic__ {value}\n");
+    if flag.ends_with(['e', 'E']) {
+        directives += &format!("#define __PIE__ {value}\n#define __pie__ {value}\n");
+    }
+    directives
 }

@@ -91,6 +91,8 @@ pub struct Options {
     pub unwind: unwind::Settings,
     pub verbose_asm: bool,
     pub pic: bool,
+    /// The directives for the last of `-fPIC`, `-fPIE` and their kin.
+    position_macros: String,
     /// Whether to compile for the teaching machine.
     pub risc: bool,
     pub warnings: Policy,
@@ -144,12 +146,7 @@ impl Options {
         options.preprocessor.add_folders_from_environment();
         options.take_values();
         options.preprocessor.directives.insert(0, options.standard.clone().into());
-        if options.pic {
-            options
-                .preprocessor
-                .directives
-                .insert(0, "#define __PIC__ 2\n#define __pic__ 2".into());
-        }
+        options.preprocessor.directives.insert(0, options.position_macros.clone().into());
         Ok(options)
     }
 
@@ -247,14 +244,23 @@ impl Options {
             "-fexceptions" => self.unwind.exceptions = true,
             "-fno-exceptions" => self.unwind.exceptions = false,
             "-fverbose-asm" | "-fno-verbose-asm" => self.verbose_asm = arg == "-fverbose-asm",
-            "-fPIC" | "-fpic" => self.pic = true,
+            "-fPIC" | "-fpic" => {
+                self.pic = true;
+                self.position_macros = flags::position_macros(arg);
+            }
+            // All of minic's code can be loaded anywhere, so these only say that it can.
+            "-fPIE" | "-fpie" => self.position_macros = flags::position_macros(arg),
+            "-fno-PIE" | "-fno-pie" if self.pic => {}
+            "-fno-PIC" | "-fno-pic" | "-fno-PIE" | "-fno-pie" => {
+                self.pic = false;
+                self.position_macros.clear();
+            }
             // This is all that libtool says to an unknown compiler about code for a shared library.
             "-DPIC" => {
-                self.pic = true;
                 self.preprocessor.directives.push("#define PIC 1".into());
+                return self.pic || self.switch("-fPIC");
             }
             _ if let Some(asked) = super::report::colour::asked(arg) => self.colour = asked,
-            "-fno-PIC" | "-fno-pic" => self.pic = false,
             "-fsyntax-only" => self.stop_at(Stage::Checked),
             "-nostdinc" => self.preprocessor.no_system_folders = true,
             "-pthread" => {
