@@ -55,3 +55,13 @@ fn an_exception_passes_through_and_the_catcher_has_its_registers_back() {
         Command::new(&program).assert().code(63);
     }
 }
+
+#[test]
+fn tables_that_only_the_debugger_wants_are_not_loaded() {
+    let dir = Scratch::new();
+    let object = dir.path("a.o");
+    output(&["-g", "-fno-asynchronous-unwind-tables", "1", "-o", &object]);
+    let run = Command::new("readelf").args(["-S", &object]).assert().success();
+    let sections = String::from_utf8_lossy(&run.get_output().stdout);
+    assert!(sections.contains(".debug_frame") && !sections.contains(".eh_frame"), "{sections}");
+}

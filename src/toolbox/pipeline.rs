@@ -104,6 +104,10 @@ fn print<T: Send>(
         options.debug_info.then(|| Files::declare(unit, ast, &options.debug_prefixes, &mut asm));
     let (passes, quoted) = (&options.passes(), options.verbose_asm.then_some(unit));
     let has_unwind_tables = options.debug_info || options.unwind.are_wanted(is_listing);
+    if options.debug_info && !options.unwind.are_wanted(false) {
+        // The debugger gets its tables even so, in a section that is not loaded.
+        asm.text(".cfi_sections .debug_frame\n");
+    }
     let emitter =
         Emitter { passes, registers: options.registers(), files, has_unwind_tables, quoted };
     let parts = parallel::in_batches(items, threads(ast), |batch| {
