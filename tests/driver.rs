@@ -69,6 +69,9 @@ fn options_that_change_no_meaning_are_accepted_and_the_rest_refused() {
     for flag in ["-funsigned-char", "-m32", "-fshort-enums", "-std=c++17", "-Wp,-x", "--what"] {
         minic().args([flag, "1"]).assert().code(1).stderr(contains(format!("'{flag}' is not")));
     }
+    for flag in ["-fdiagnostics-format=json", "-gdwarf64", "-msseregparm", "-fmax-errors=x"] {
+        refused(flag, &format!("'{flag}' is not supported"));
+    }
     refused("a.cpp", "a.cpp: this kind of file is not supported");
     assert!(output(&["--version"]).starts_with("minic 0."));
     assert_eq!(output(&["cc", "-dumpmachine"]), "x86_64-linux-gnu\n");

@@ -3,18 +3,27 @@
 //! `-Wall` and `-march=native` cannot change what a program means, so they are accepted.
 //! `-funsigned-char` and `-m32` can, so they are in no list, and are refused.
 
-/// A `*` at the end stands for any ending.
-const HARMLESS: &str = "\
-    -pedantic -pipe -m64 -march=* -mtune=* -msse* -mavx* -mfpmath=sse \
-    -mno-omit-leaf-frame-pointer -gdwarf32 -fno-common \
-    -fsigned-char -fwrapv -fno-strict-overflow -fstrict-aliasing -fno-strict-aliasing \
-    -fomit-frame-pointer -fno-omit-frame-pointer -fbuiltin -fno-builtin* -ffast-math \
-    -fno-fast-math -fno-math-errno -ffp-contract=* -fexcess-precision=* -finline* -fno-inline* \
-    -funroll-* -fno-unroll-* -ftree-* -fno-tree-* -falign-* -flto* -fno-lto -fno-plt \
-    -ffunction-sections -fdata-sections -fstack-protector* -fno-stack-protector \
-    -fstack-clash-protection -fcf-protection* -fvisibility=default \
-    -fno-semantic-interposition -fno-delete-null-pointer-checks -fdiagnostics-* \
-    -fno-diagnostics-* -fmessage-length=*";
+/// The options that are accepted and do nothing, by reason. A final `*` stands for any ending.
+const HARMLESS: &[&str] = &[
+    // These ask for what minic does anyway. Like gcc, it keeps no frame for a leaf that needs none.
+    "-m64 -mfpmath=sse -fexcess-precision=* -fno-fast-math -fsigned-char -fno-common -fwrapv \
+     -fno-strict-overflow -fno-strict-aliasing -fno-delete-null-pointer-checks -gdwarf32 \
+     -fno-omit-frame-pointer -mno-omit-leaf-frame-pointer -fno-lto",
+    // These allow what minic never does: newer instructions, looser arithmetic, bolder guesses.
+    // It defines no macro, such as `__AVX2__` or `__FAST_MATH__`, that would claim otherwise.
+    "-march=* -msse -msse2 -msse3 -msse4* -mavx* -ffast-math -fno-math-errno -ffp-contract=* \
+     -fstrict-aliasing -fomit-frame-pointer -fno-semantic-interposition",
+    // These change only speed and size. A linker takes plain objects beside those of `-flto`.
+    "-pipe -mtune=* -funroll-* -fno-unroll-* -ftree-* -fno-tree-* -falign-loops* -falign-jumps* \
+     -falign-labels* -flto* -fno-plt",
+    // These change only how many warnings there are, or how they look to a person.
+    "-pedantic -fmessage-length=* -fdiagnostics-show-* -fno-diagnostics-show-* \
+     -fdiagnostics-urls=* -fdiagnostics-format=text",
+    // These have an effect in gcc, and none here.
+    "-fbuiltin -fno-builtin* -finline* -fno-inline* -falign-functions* -ffunction-sections \
+     -fdata-sections -fstack-protector* -fno-stack-protector -fstack-clash-protection \
+     -fcf-protection* -fvisibility=default",
+];
 
 const FOR_LINKER: &str = "\
     -Wl,* -shared -static -static-pie -static-libgcc -rdynamic -pie -no-pie -s -r -nostdlib \
@@ -40,7 +49,7 @@ fn listed(list: &str, arg: &str) -> bool {
 }
 
 pub fn is_harmless(arg: &str) -> bool {
-    listed(HARMLESS, arg)
+    HARMLESS.iter().any(|list| listed(list, arg))
 }
 
 pub fn is_for_linker(arg: &str) -> bool {

@@ -11,7 +11,9 @@ pub const GREEN: &str = "1;32";
 pub fn asked(option: &str) -> Option<Option<bool>> {
     match option {
         "-fdiagnostics-color" | "-fdiagnostics-color=always" => Some(Some(true)),
-        "-fno-diagnostics-color" | "-fdiagnostics-color=never" => Some(Some(false)),
+        "-fno-diagnostics-color" | "-fdiagnostics-plain-output" | "-fdiagnostics-color=never" => {
+            Some(Some(false))
+        }
         "-fdiagnostics-color=auto" => Some(None),
         _ => None,
     }
