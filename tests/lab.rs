@@ -149,3 +149,14 @@ fn a_variable_keeps_its_value_from_an_earlier_round() {
         assert_eq!(status(&[flag, &dir.write("a.tac", code)]), 30, "{flag}");
     }
 }
+
+#[test]
+fn narrow_arithmetic_is_the_same_everywhere() {
+    let code = "q = u8 a / 3\nr = i8 a % -7\ns = u16 b >> 12\nt = i8 a << 9\nu = i16 a * a\n\
+        v = i8 -128 / b\n";
+    let expected = "a = 10000\nb = -1\nq = 5\nr = 2\ns = 15\nt = 0\nu = -7936\nv = -128\n";
+    for level in ["-O0", "-O2"] {
+        assert_eq!(on(&["run", level, "a=10000", "b=-1"], code), expected);
+        assert_eq!(native(&[level, "a=10000", "b=-1"], code), expected);
+    }
+}

@@ -17,6 +17,7 @@ mod settle;
 mod spelling;
 mod statement;
 mod symbols;
+mod widen;
 mod words;
 
 use super::program::Program;

@@ -59,7 +59,8 @@ impl Statement<'_, '_> {
         self.words.expect("=")?;
         let mark = self.mark()?;
         let op = self.value(dst, mark)?;
-        self.body.emit(if let Op::Lea { .. } = op { I64 } else { mark.width }, op);
+        let mark = if let Op::Lea { .. } = op { Mark::of(I64) } else { mark };
+        self.body.emit_widened(mark, op);
         Ok(())
     }
 
