@@ -1,5 +1,6 @@
 //! Random three-address code keeps its meaning, whatever the passes do to it.
 mod common;
+mod generate;
 mod model;
 use {common::*, model::*};
 
@@ -31,5 +32,26 @@ fn the_interpreter_agrees_with_the_model() {
             memory.insert(name.into(), value.parse().unwrap());
         }
         assert_eq!(memory, meaning(&lab), "seed {seed}:\n{lab}");
+    }
+}
+
+#[test]
+fn every_mark_means_the_same_on_every_machine() {
+    let dir = Scratch::new();
+    let built = dir.path("prog");
+    let all_passes = "-O2 -fnarrow -fstrength -fcmov";
+    for seed in generate::seeds(8) {
+        let lab = generate::narrow::lab(seed);
+        let source = dir.write("lab.tac", &lab.code);
+        for flags in ["-O0", "-O2", all_passes, "-O2 --regs 0"] {
+            let mut args: Vec<&str> = flags.split(' ').collect();
+            args.push(&source);
+            args.extend(lab.inputs.iter().map(String::as_str));
+            let context = format!("seed {seed}, {flags}:\n{}", lab.code);
+            assert_eq!(output(&[&["run"], &args[..]].concat()), lab.printed, "{context}");
+            output(&[&["-o", &built], &args[..]].concat());
+            let native = std::process::Command::new(&built).output().unwrap();
+            assert_eq!(String::from_utf8_lossy(&native.stdout), lab.printed, "{context}");
+        }
     }
 }

@@ -4,6 +4,7 @@
 #![allow(dead_code)] // Each test file is a crate of its own and uses only part of this.
 
 pub mod mutation;
+pub mod narrow;
 pub mod program;
 pub mod signatures;
 
