@@ -160,3 +160,11 @@ fn narrow_arithmetic_is_the_same_everywhere() {
         assert_eq!(native(&[level, "a=10000", "b=-1"], code), expected);
     }
 }
+
+#[test]
+fn a_narrow_argument_or_result_is_the_same_at_each_level() {
+    let code = "t1 = 200\nx = call abs(u8 t1)\nreturn u8 t1\n";
+    for level in ["-O0", "-O2"] {
+        assert_eq!(native(&[level], code), "x = 200\nreturn 200\n");
+    }
+}

@@ -32,8 +32,11 @@ pub fn select(walk: &mut Walk, inst: &mut Inst) {
 
 /// A constant on the right, if it fits in 32 bits, becomes part of the instruction.
 fn immediates(walk: &Walk, inst: &mut Inst) {
+    // Whoever receives a narrow value may look at it as an `int`, as `printf` does.
+    let is_sent = matches!(inst.op, Op::Arg { .. } | Op::Return(_));
+    let width = if is_sent { inst.width.max(I32) } else { inst.width };
     let immediate =
-        |operand: Operand| i32::try_from(inst.width.extend(walk.literal(operand)?, true)).ok();
+        |operand: Operand| i32::try_from(width.extend(walk.literal(operand)?, true)).ok();
     match &mut inst.op {
         Op::Binary { op: BinOp::Compare(cond), lhs, rhs: Operand::Reg(rhs), .. }
         | Op::Branch { cond, lhs, rhs: Operand::Reg(rhs), .. }
