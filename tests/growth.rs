@@ -37,3 +37,15 @@ fn a_type_or_a_range_that_explodes_is_refused() {
     );
     assert_eq!(status(&["static char a[] = {[0 ... 299999] = 7}; a[123456]"]), 7);
 }
+
+#[test]
+fn a_result_is_not_kept_alive_across_thousands_of_branches() {
+    let products = |count: usize| {
+        let test = |n| format!("if (x * {} == y) y++;", n + 77);
+        let tests: String = (0..count).map(test).collect();
+        let text = format!("int f(int x, int y) {{ {tests} {tests} return y; }}");
+        output(&["opt", &Scratch::new().write("a.c", text)]).matches("x * ").count()
+    };
+    assert!(products(20) <= 20);
+    assert!(products(1000) > 1900);
+}

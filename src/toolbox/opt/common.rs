@@ -12,6 +12,17 @@ use crate::{arith::*, ir::*};
 /// A computation, with versions in place of its registers, and the state of things that it assumes.
 pub type Key = (Op, Width, Version);
 
+/// The register that was given a result, with its version and the walk's age at that time.
+pub struct Holder {
+    reg: Reg,
+    version: Version,
+    age: usize,
+}
+
+/// For how many writes a result stays at hand. Keeping thousands alive would only spill them, and
+/// liveness takes time for each of them in each block.
+const LIFETIME: usize = 500;
+
 /// How many stores a load looks back past.
 const PATIENCE: usize = 8;
 
@@ -38,7 +49,10 @@ pub fn reuse(walk: &mut Walk, inst: &mut Inst) {
         .filter(|found| !is_cheap || matches!(found.0, Op::Mov { src, .. } if walk.is_recent(src)))
     {
         Some((op, width)) => (inst.op, inst.width) = (op, width),
-        None => _ = walk.computed.insert((key, inst.width, state), (dst, walk.at as Version)),
+        None => {
+            let holder = Holder { reg: dst, version: walk.at as Version, age: walk.age() };
+            walk.computed.insert((key, inst.width, state), holder);
+        }
     }
 }
 
@@ -62,9 +76,11 @@ fn versioned(walk: &Walk, mut op: Op) -> Option<Op> {
 }
 
 fn at_hand(walk: &Walk, key: Key, dst: Reg) -> Option<(Op, Width)> {
-    let &(src, version) = walk.computed.get(&key)?;
-    (walk.version(src) == version)
-        .then(|| (Op::Mov { dst, src }, walk.f.regs[src.index()].ty.width()))
+    let &Holder { reg: src, version, age } = walk.computed.get(&key)?;
+    if walk.version(src) != version || walk.age() > age + LIFETIME {
+        return None;
+    }
+    Some((Op::Mov { dst, src }, walk.f.regs[src.index()].ty.width()))
 }
 
 /// Goes back through the stores that cannot have touched the address, to a load or a store of it.

@@ -10,7 +10,7 @@
 //!     x = 6               x: version 3
 //!     L:                  x: a version that stands for "either"
 
-use super::{common::Key, dominators::Dominators, drafts::Drafts, effort::Effort};
+use super::{common::Holder, common::Key, dominators::Dominators, drafts::Drafts, effort::Effort};
 use crate::{flow::*, ir::*, names::*, types::Type};
 
 /// A pass that looks at one instruction at a time, and may change it for one of the same effect.
@@ -41,8 +41,8 @@ pub struct Walk<'a> {
     pub f: &'a mut Function,
     /// The index of the instruction that is being visited.
     pub at: usize,
-    /// The register that was last given each computation's result, and its version then.
-    pub computed: FastMap<Key, (Reg, Version)>,
+    /// Where each computation's result was last put.
+    pub computed: FastMap<Key, Holder>,
     /// First of `MEMORY` and `CALLS`, and then of each register.
     versions: Vec<Version>,
     /// For each instruction, the version of memory before it.
@@ -196,6 +196,11 @@ impl Walk<'_> {
             (self.f.insts[at as usize].op, self.inputs[at as usize].into_iter());
         op.visit(|reg, _| reg.0 = inputs.next().unwrap_or(UNSET));
         op
+    }
+
+    /// How many writes lie on the way here, in the blocks that every path goes through.
+    pub fn age(&self) -> usize {
+        self.undo.len()
     }
 
     pub fn memory(&self) -> Version {
