@@ -6,6 +6,7 @@
 mod ahead;
 mod audit;
 mod commands;
+mod crossing;
 mod debug;
 mod depend;
 mod diff;

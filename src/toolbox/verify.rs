@@ -1,8 +1,8 @@
 //! Checks the rules that every pass relies on and must keep. A debug build of minic, which is what
 //! the tests run, calls it after each pass, so a fault is laid at the door of the pass that made it.
 
-use crate::toolbox::operands::Role;
-use crate::{arith::*, flow::Cfg, ir::*, liveness::live_in, names::EMPTY};
+use crate::toolbox::{crossing::read_first, operands::Role};
+use crate::{arith::*, flow::Cfg, ir::*, names::EMPTY};
 
 pub fn verify(f: &Function) -> Result<(), String> {
     let ops: Vec<&Inst> = f.insts.iter().filter(|inst| inst.op != Op::Nop).collect();
@@ -21,7 +21,7 @@ pub fn verify(f: &Function) -> Result<(), String> {
     {
         return Err("control runs off the end".into());
     }
-    match live_in(f, &cfg)[0].iter().find(|reg| f.regs[reg.index()].name == EMPTY) {
+    match read_first(f).iter().find(|reg| f.regs[reg.index()].name == EMPTY) {
         Some(reg) => Err(format!("the temporary {reg:?} may be read before it is written")),
         None => Ok(()),
     }

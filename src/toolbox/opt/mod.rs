@@ -26,8 +26,8 @@ pub mod tables;
 mod thread;
 mod walk;
 
-use super::parallel;
-use crate::{ast::Ast, flow::Cfg, ir::*, liveness::live_in};
+use super::{crossing::read_first, parallel};
+use crate::{ast::Ast, ir::*};
 
 pub struct Pass {
     pub name: &'static str,
@@ -260,7 +260,7 @@ fn count_writes(f: &Function) -> Vec<u32> {
     for reg in f.insts.iter().filter_map(|inst| inst.op.def()) {
         writes[reg.index()] += 1;
     }
-    for reg in &live_in(f, &Cfg::new(f))[0] {
+    for reg in read_first(f) {
         writes[reg.index()] += 1;
     }
     writes

@@ -5,17 +5,18 @@
 //!     x = t1              store x, v2
 
 use super::{Code, Value};
+use crate::toolbox::crossing::Crossing;
 use crate::toolbox::program::Program;
 use crate::toolbox::tac::{lab::is_temporary, naming::Naming, print::Printer};
-use crate::{arith::*, flow::Cfg, ir::*, liveness::live_in, source::*};
+use crate::{arith::*, flow::Cfg, ir::*, source::*};
 use std::collections::HashMap;
 
 pub fn lower(program: &Program, f: &Function, naming: &Naming, own: &str) -> Result<Vec<Code>> {
     let mut in_memory: Vec<bool> =
         f.regs.iter().map(|info| !is_temporary(info, &program.unit.names)).collect();
-    let cfg = Cfg::new(f);
-    let live_in = live_in(f, &cfg);
-    cfg.blocks().flat_map(|block| &live_in[block]).for_each(|reg| in_memory[reg.index()] = true);
+    for reg in Crossing::new(f, &Cfg::new(f)).regs {
+        in_memory[reg.index()] = true;
+    }
     let values = HashMap::new();
     let mut lower = Lower { naming, own, in_memory, values, code: Vec::new(), ends_early: false };
     for at in 0..f.insts.len() {

@@ -3,7 +3,8 @@
 //!     x = 5 - y           IMM v2, 5
 //!                         SUB v0, v2, v1       x is v0, and y is v1
 
-use crate::{arith::*, ast::GlobalId, flow::Cfg, ir::*, liveness::live_in};
+use crate::toolbox::crossing::read_first;
+use crate::{arith::*, ast::GlobalId, ir::*};
 use crate::{names::*, source::*, types::Type};
 use std::collections::HashMap;
 
@@ -69,11 +70,6 @@ impl<'a> Body<'a> {
         self.label_states.iter().map(name).collect()
     }
 
-    /// The registers that may be read before they are written.
-    pub fn read_first(&self) -> Vec<Reg> {
-        live_in(&self.f, &Cfg::new(&self.f))[0].to_vec()
-    }
-
     /// A function's variable may go unwritten on some path, as in C, but not on all.
     pub fn declare_variables(&mut self) -> Result<()> {
         let mut is_written = vec![false; self.f.regs.len()];
@@ -83,7 +79,7 @@ impl<'a> Body<'a> {
             .filter_map(|inst| inst.op.def())
             .for_each(|reg| is_written[reg.index()] = true);
         let mut declarations = Vec::new();
-        for reg in self.read_first() {
+        for reg in read_first(&self.f) {
             if !is_written[reg.index()] || self.f.regs[reg.index()].name == EMPTY {
                 return self.unwritten(reg);
             }

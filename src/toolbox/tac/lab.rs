@@ -8,6 +8,7 @@
 //!                         ARG a;  ARG x;  RETURN
 
 use super::{body::*, settle::settle};
+use crate::toolbox::crossing::read_first;
 use crate::toolbox::opt::{Pass, Watcher, optimize};
 use crate::{abi::Place, arith::Width::I32, ast::*, ir::*, names::*, source::*};
 
@@ -32,7 +33,7 @@ impl Lab {
     pub fn new(body: &mut Body, names: &Names) -> Result<Lab> {
         let regs = &body.f.regs;
         let is_variable = |reg: &Reg| !is_temporary(&regs[reg.index()], names);
-        let inputs = body.read_first();
+        let inputs = read_first(&body.f);
         if let Some(&temporary) = inputs.iter().find(|reg| !is_variable(reg)) {
             return body.unwritten(temporary);
         }
@@ -47,7 +48,7 @@ impl Lab {
             body.f.insts.push(inst);
         }
         // A variable that some path leaves alone keeps the value that it came with.
-        let (arriving, pos) = (body.read_first(), body.f.insts[0].pos);
+        let (arriving, pos) = (read_first(&body.f), body.f.insts[0].pos);
         let params = variables.iter().enumerate().filter_map(|(index, &dst)| {
             arriving.binary_search_by_key(&dst.0, |reg| reg.0).ok()?;
             Some(Inst { op: Op::Param { dst, place: place(index) }, width: I32, pos })
