@@ -49,3 +49,22 @@ fn a_result_is_not_kept_alive_across_thousands_of_branches() {
     assert!(products(20) <= 20);
     assert!(products(1000) > 1900);
 }
+
+/// Builds and runs `lab` with `x=1500`, and returns what it prints.
+fn lab_prints(level: &str, lab: &str) -> String {
+    let dir = Scratch::new();
+    output(&[level, &dir.write("lab.tac", lab), "x=1500", "-o", &dir.path("lab")]);
+    let run = std::process::Command::new(dir.path("lab")).output().unwrap();
+    String::from_utf8(run.stdout).unwrap()
+}
+
+#[test]
+fn a_lab_may_have_thousands_of_variables_and_branches() {
+    let step = |n| format!("if x < {n} goto L{n}\nv{n:04} = x + {n}\nL{n}:\n");
+    let lab: String = (0..2400).map(step).collect();
+    let line = |n| format!("v{n:04} = {}\n", if n <= 1500 { 1500 + n } else { 0 });
+    let expected = (0..2400).map(line).collect::<String>() + "x = 1500\n";
+    assert_eq!(lab_prints("-O0", &lab), expected);
+    let better = output(&["opt", "--passes", "dce", &Scratch::new().write("lab.tac", &lab)]);
+    assert_eq!(better, lab);
+}

@@ -7,6 +7,7 @@ mod ahead;
 mod audit;
 mod commands;
 mod crossing;
+mod crowd;
 mod debug;
 mod depend;
 mod diff;

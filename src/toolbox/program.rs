@@ -4,7 +4,7 @@
 //!     for f in program.shown(options)? { ... }
 
 use super::tac::{bind::bind, lab::Lab, read::read};
-use super::{complaint, driver, opt, options::Options, pipeline, pipeline::Unit, report};
+use super::{complaint, crowd, driver, opt, options::Options, pipeline, pipeline::Unit, report};
 use crate::{ast::*, ir::*};
 use std::collections::HashMap;
 
@@ -31,8 +31,13 @@ impl Program {
     /// As `load`, and ready to run: a lab has its inputs, and prints its variables at the end.
     pub fn runnable(options: &Options) -> Result<Program, String> {
         let mut program = Program::load(options)?;
-        bind(&mut program, &options.values).map(|()| program)
+        bind(&mut program, &options.values)?;
+        for f in &mut program.functions {
+            crowd::disperse(f);
+        }
+        Ok(program)
     }
+
     pub fn unoptimized(options: &Options) -> Result<Program, String> {
         if let Some((name, text)) = driver::load_three_address(options)? {
             return read(&name, &text);

@@ -5,11 +5,13 @@
 //!     x = 2               return x
 //!     return x
 
-use crate::{flow::Cfg, ir::*, liveness::live_in};
+use crate::flow::{Cfg, Lists};
+use crate::toolbox::crowd::{crowd, disperse};
+use crate::{ir::*, liveness::live_in};
 
 pub fn remove(f: &mut Function) {
     let cfg = Cfg::new(f);
-    let live_in = live_in(f, &cfg);
+    let (live_in, is_followed) = affordable_liveness(f, &cfg);
     // A register is live at the point that the walk has reached if it holds the block's number.
     let mut live = vec![usize::MAX; f.regs.len()];
     let mut reads = super::count_reads(f);
@@ -20,10 +22,8 @@ pub fn remove(f: &mut Function) {
             .for_each(|reg| live[reg.index()] = block);
         for inst in f.insts[cfg.insts(block)].iter_mut().rev() {
             // Counting reads too lets a chain of dead values across blocks go in one sweep.
-            let is_unread = inst
-                .op
-                .def()
-                .is_some_and(|reg| live[reg.index()] != block || reads[reg.index()] == 0);
+            let is_dead = |reg: usize| is_followed[reg] && live[reg] != block || reads[reg] == 0;
+            let is_unread = inst.op.def().is_some_and(|reg| is_dead(reg.index()));
             let is_idle = matches!(inst.op, Op::Mov { dst, src } if dst == src);
             if !cfg.is_reachable(block) || is_idle || is_unread && !has_effect(inst.op) {
                 inst.op.uses(|reg| reads[reg.index()] -= 1);
@@ -34,6 +34,21 @@ pub fn remove(f: &mut Function) {
         }
     }
     f.insts.retain(|inst| !matches!(inst.op, Op::Nop));
+}
+
+/// What is live at the head of each block, and whether that is known of each register.
+fn affordable_liveness(f: &Function, cfg: &Cfg) -> (Lists<Reg>, Vec<bool>) {
+    let mut is_followed = vec![true; f.regs.len()];
+    let crowd = crowd(f, cfg);
+    if crowd.is_empty() {
+        return (live_in(f, cfg), is_followed);
+    }
+    for reg in crowd {
+        is_followed[reg.index()] = false;
+    }
+    let mut dispersed = f.clone();
+    disperse(&mut dispersed);
+    (live_in(&dispersed, &Cfg::new(&dispersed)), is_followed)
 }
 
 /// Whether an instruction that has a result does anything besides.
