@@ -68,3 +68,15 @@ fn a_lab_may_have_thousands_of_variables_and_branches() {
     let better = output(&["opt", "--passes", "dce", &Scratch::new().write("lab.tac", &lab)]);
     assert_eq!(better, lab);
 }
+
+#[test]
+fn a_lab_may_have_many_variables_and_exits() {
+    let step = |n| format!("v{n:03} = x\nif x != {} goto L{n}\nreturn {n}\nL{n}:\n", n + 1400);
+    let lab: String = (0..300).map(step).collect();
+    let line = |n| format!("v{n:03} = {}\n", if n <= 100 { 1500 } else { 0 });
+    let expected = (0..300).map(line).collect::<String>() + "x = 1500\nreturn 100\n";
+    assert_eq!(lab_prints("-O2", &lab), expected);
+    let better = output(&["opt", &Scratch::new().write("lab.tac", &lab)]);
+    assert_eq!(better.matches("return").count(), 1);
+    assert_eq!(lab_prints("-O0", &better), expected);
+}

@@ -10,7 +10,10 @@
 use super::{body::*, settle::settle};
 use crate::toolbox::crossing::read_first;
 use crate::toolbox::opt::{Pass, Watcher, optimize};
-use crate::{abi::Place, arith::Width::I32, ast::*, ir::*, names::*, source::*};
+use crate::{abi::Place, arith::Width::I32, ast::*, ir::*, names::*, source::*, types::Type};
+
+/// Each exit names every variable. If that would take more ARGs than this, the exits are shared.
+const MOST_ARGS: usize = 10_000;
 
 pub struct Lab {
     /// The function that the code has become.
@@ -39,6 +42,10 @@ impl Lab {
         }
         let mut variables: Vec<Reg> = (0..regs.len() as u32).map(Reg).filter(is_variable).collect();
         variables.sort_by_key(|reg| names.bytes(regs[reg.index()].name));
+        let exits = body.f.insts.iter().filter(|inst| matches!(inst.op, Op::Return(_))).count();
+        if exits > 2 && exits * variables.len() > MOST_ARGS {
+            share_exits(&mut body.f);
+        }
         for inst in std::mem::take(&mut body.f.insts) {
             if let Op::Return(_) = inst.op {
                 let arg = |(index, &reg)| Op::Arg { src: Operand::Reg(reg), place: place(index) };
@@ -81,6 +88,32 @@ impl Lab {
             });
             optimize(functions, ast, stretch, relay.as_mut().map(|relay| relay as Watcher));
             functions.iter_mut().for_each(settled);
+        }
+    }
+}
+
+/// Leaves two RETURNs, one with a result and one without, and has all the others jump there.
+fn share_exits(f: &mut Function) {
+    let with_result = f.new_label();
+    let without_result = f.new_label();
+    let dst = f.new_reg(Type::INT);
+    let pos = f.insts[f.insts.len() - 1].pos;
+    for inst in std::mem::take(&mut f.insts) {
+        let Op::Return(result) = inst.op else {
+            f.insts.push(inst);
+            continue;
+        };
+        let ops: &[Op] = match result {
+            Some(Operand::Reg(src)) => &[Op::Mov { dst, src }, Op::Jump(with_result)],
+            Some(Operand::Imm(it)) => &[Op::Imm { dst, value: it.into() }, Op::Jump(with_result)],
+            None => &[Op::Jump(without_result)],
+        };
+        f.insts.extend(ops.iter().map(|&op| Inst { op, ..inst }));
+    }
+    for (label, result) in [(with_result, Some(Operand::Reg(dst))), (without_result, None)] {
+        if f.insts.iter().any(|inst| inst.op == Op::Jump(label)) {
+            f.insts.push(Inst { op: Op::Label(label), width: I32, pos });
+            f.insts.push(Inst { op: Op::Return(result), width: I32, pos });
         }
     }
 }
