@@ -13,6 +13,7 @@ mod digraph;
 mod directive;
 mod evaluate;
 mod expand;
+mod gcc_pragma;
 mod include;
 mod pragma;
 pub mod print;

@@ -46,18 +46,6 @@ impl Preprocessor<'_> {
         Ok(())
     }
 
-    fn gcc_pragma(&mut self, line: &[Token]) -> Result<()> {
-        let [word, rest @ ..] = line else { return Ok(()) };
-        let message = String::from_utf8_lossy(&self.spell(rest)).into_owned();
-        match self.bytes(*word) {
-            b"error" => return fail(word.pos, message),
-            b"warning" => self.warn("", word.pos, message),
-            b"system_header" => self.unit.origins.inclusion_mut(self.lexer.file).system = true,
-            _ => {}
-        }
-        Ok(())
-    }
-
     /// `_Pragma("text")` is `#pragma text` in a form that a macro can make.
     pub(super) fn pragma_operator(&mut self, word: Token) -> Result<()> {
         let operand = self.operand(word)?;
