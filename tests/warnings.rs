@@ -60,3 +60,37 @@ fn options_that_speak_of_many_warnings_are_obeyed() {
     assert_eq!(severities("", &system), "");
     assert_eq!(severities("-Wsystem-headers", &system), "warning warning");
 }
+
+#[test]
+fn a_pragma_overrules_the_command_line_until_it_is_popped() {
+    let text = r#"
+        int a(void) {}
+        #pragma GCC diagnostic error "-Wreturn-type"
+        #pragma GCC diagnostic push
+        #pragma GCC diagnostic ignored "-Wreturn-type"
+        int b(void) {}
+        #pragma GCC diagnostic warning "-Wreturn-type"
+        int c(void) {}
+        #pragma GCC diagnostic pop
+        int d(void) {}
+        #pragma GCC diagnostic pop
+        int e(void) {}"#;
+    assert_eq!(severities("", text), "warning warning error warning");
+    assert_eq!(severities("-Werror", text), "error warning error error");
+    assert_eq!(severities("-Wno-return-type", text), "warning error");
+    assert_eq!(severities("-w", text), "");
+}
+
+#[test]
+fn a_pragma_covers_a_macros_argument_and_the_preprocessors_warnings() {
+    let text = r#"
+        #define DO(text) _Pragma(#text)
+        #define QUIET(w, x) DO(GCC diagnostic push) DO(GCC diagnostic ignored w) x DO(GCC diagnostic pop)
+        QUIET("-Wdiv-by-zero", int f(int x) { return x / 0; })
+        #pragma GCC diagnostic ignored "-Wcpp"
+        #warning hidden
+        #pragma GCC diagnostic warning "-Wcpp"
+        #warning shown
+        int g(int x) { return x / 0; }"#;
+    assert_eq!(severities("-Werror", text), "warning error");
+}

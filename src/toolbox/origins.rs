@@ -7,6 +7,7 @@
 //!     #define TWO 1+1      spelt at 12..15
 //!     TWO                  used at 16; its tokens are at MADE+0, MADE+1 and MADE+2
 
+use super::report::regions::Regions;
 use crate::{names::Name, source::*};
 
 /// Positions from here up were made by macros.
@@ -19,6 +20,8 @@ pub struct Origins {
     taken: u32,
     /// Indexed like the sources.
     inclusions: Vec<Inclusion>,
+    /// Which pragmas about warnings each token came under.
+    pub regions: Regions,
 }
 
 /// How a file came to be read.

@@ -4,7 +4,8 @@
 
 use super::Preprocessor;
 use crate::source::{Result, fail};
-use crate::tokenize::Token;
+use crate::tokenize::{Token, TokenKind};
+use crate::toolbox::report::policy::Level;
 
 impl Preprocessor<'_> {
     pub(super) fn gcc_pragma(&mut self, line: &[Token]) -> Result<()> {
@@ -14,6 +15,30 @@ impl Preprocessor<'_> {
             b"error" => return fail(word.pos, message),
             b"warning" => self.warn("", word.pos, message),
             b"system_header" => self.unit.origins.inclusion_mut(self.lexer.file).system = true,
+            b"diagnostic" => return self.diagnostic(rest),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// diagnostic = "push" | "pop" | ("ignored" | "warning" | "error") string
+    fn diagnostic(&mut self, line: &[Token]) -> Result<()> {
+        let next_token = self.unit.tokens.len();
+        match line {
+            [action] if self.bytes(*action) == b"push" => self.unit.origins.regions.push(),
+            [action] if self.bytes(*action) == b"pop" => self.unit.origins.regions.pop(next_token),
+            [action, option] if option.kind == TokenKind::Str => {
+                let level = match self.bytes(*action) {
+                    b"ignored" => Level::Hidden,
+                    b"warning" => Level::Warning,
+                    b"error" => Level::Error,
+                    _ => return Ok(()),
+                };
+                let option = self.string_value(*option)?;
+                if let Some(name) = String::from_utf8_lossy(&option).strip_prefix("-W") {
+                    self.unit.origins.regions.set(name, level, next_token);
+                }
+            }
             _ => {}
         }
         Ok(())

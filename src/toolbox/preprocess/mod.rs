@@ -145,6 +145,7 @@ impl Preprocessor<'_> {
 
     /// `name` is gcc's name for the warning, or empty if it has none.
     fn warn(&mut self, name: &'static str, pos: Pos, message: String) {
+        self.unit.origins.regions.settle(name, pos);
         self.unit.warnings.push(Error { warning: name, ..*Error::new(pos, message) });
     }
 }

@@ -6,8 +6,8 @@
 //!     a.c:2:1: note: in expansion of macro 'F'
 //!
 //! An error is first traced to its cause (`CAUSES`), then laid out (`excerpt`, `colour`), and then
-//! given a hint (`HINTS`). `suspect` finds warnings, `policy` says which are shown, and `saved`
-//! checks a file's bytes.
+//! given a hint (`HINTS`). `suspect` finds warnings, `policy` and `regions` say which are shown,
+//! and `saved` checks a file's bytes.
 
 mod beyond;
 mod braces;
@@ -19,6 +19,7 @@ mod nearest;
 mod pasted;
 mod paths;
 pub mod policy;
+pub mod regions;
 mod run_on;
 pub mod saved;
 mod scene;
@@ -89,10 +90,12 @@ pub fn warnings(unit: &mut Unit, options: &super::Options) -> Result<(), String>
 }
 
 fn level(unit: &Unit, policy: &Policy, warning: &Error) -> Level {
-    if unit.origins.is_system(&unit.sources, warning.pos) && !policy.covers_system_headers() {
+    let is_system = unit.origins.is_system(&unit.sources, warning.pos);
+    if policy.hides_all || is_system && !policy.covers_system_headers() {
         return Level::Hidden;
     }
-    policy.level(warning.warning)
+    let by_pragma = unit.origins.regions.level(warning, &unit.tokens);
+    by_pragma.unwrap_or_else(|| policy.level(warning.warning))
 }
 
 fn render(unit: &Unit, severity: &str, error: &Error) -> String {

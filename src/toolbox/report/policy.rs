@@ -67,7 +67,7 @@ impl Policy {
     }
 
     pub fn level(&self, name: &str) -> Level {
-        if self.hides_all || choice(&self.is_shown, name) == Some(false) {
+        if choice(&self.is_shown, name) == Some(false) {
             return Level::Hidden;
         }
         let is_required = !ADVICE.contains(&name);
