@@ -299,3 +299,12 @@ fn digraphs_stand_for_their_tokens() {
     );
     becomes("#define S(a) #a\n#define P(a, b) a##b\nS(<:[) P(<, :)", "\"<:[\" [");
 }
+
+#[test]
+fn a_poisoned_name_may_not_be_written_again() {
+    let poison = "#define OLD gets\n#pragma GCC poison gets\n#pragma GCC poison strcpy gets\n";
+    becomes(&format!("{poison}OLD \"gets\"\n#if 0\ngets\n#endif"), "gets \"gets\"");
+    for used in ["gets", "#define NEW gets", "#ifdef gets\n#endif"] {
+        refused(&format!("{poison}{used}"), "'gets' is forbidden by '#pragma GCC poison'");
+    }
+}

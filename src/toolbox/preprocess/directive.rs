@@ -18,7 +18,7 @@ impl Preprocessor<'_> {
             b"elif" | b"elifdef" | b"elifndef" | b"else" => self.next_group(word),
             b"endif" => self.close_conditional(word),
             b"include" | b"include_next" => self.include_directive(word),
-            b"pragma" => self.rest_of_line().and_then(|line| self.pragma(&line)),
+            b"pragma" => self.pragma_line().and_then(|line| self.pragma(&line)),
             b"line" => {
                 let line = self.rest_of_line()?;
                 let line = self.expand_line(&line, word)?;

@@ -15,8 +15,19 @@ impl Preprocessor<'_> {
             b"error" => return fail(word.pos, message),
             b"warning" => self.warn("", word.pos, message),
             b"system_header" => self.unit.origins.inclusion_mut(self.lexer.file).system = true,
+            b"poison" => self.pragmas.poisoned.extend(rest.iter().map(|token| token.name)),
             b"diagnostic" => return self.diagnostic(rest),
             _ => {}
+        }
+        Ok(())
+    }
+
+    /// Only what is read from a file is checked, so an earlier macro may still use the name.
+    #[cold]
+    pub(super) fn refuse_poisoned(&self, token: Token) -> Result<()> {
+        if self.pragmas.poisoned.contains(&token.name) {
+            let name = self.text(token);
+            return fail(token.pos, format!("'{name}' is forbidden by '#pragma GCC poison'"));
         }
         Ok(())
     }

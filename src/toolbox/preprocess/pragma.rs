@@ -5,6 +5,7 @@
 
 use super::*;
 use crate::literal;
+use std::collections::HashSet;
 
 const REFUSED: &[&str] = &["weak", "redefine_extname", "scalar_storage_order", "ms_struct"];
 
@@ -13,11 +14,21 @@ pub struct Pragmas {
     pub pack: u8,
     /// What `pack(push)` saved, each with its label if it had one.
     packs: Vec<(Option<Name>, u8)>,
+    /// The names that `#pragma GCC poison` forbids.
+    pub poisoned: HashSet<Name>,
     /// What `push_macro` saved.
     macros: FastMap<Name, Vec<Option<Rc<Macro>>>>,
 }
 
 impl Preprocessor<'_> {
+    /// Reads the words of a pragma. They are not the program's, and so are never poisoned.
+    pub(super) fn pragma_line(&mut self) -> Result<Vec<Token>> {
+        let poisoned = std::mem::take(&mut self.pragmas.poisoned);
+        let line = self.rest_of_line();
+        self.pragmas.poisoned = poisoned;
+        line
+    }
+
     pub(super) fn pragma(&mut self, line: &[Token]) -> Result<()> {
         let [word, rest @ ..] = line else { return Ok(()) };
         match &*self.text(*word) {
@@ -62,7 +73,7 @@ impl Preprocessor<'_> {
         }
         let inner = Lexer { file: self.unit.sources.add("<_Pragma>", text), at: 0 };
         let outer = std::mem::replace(&mut self.lexer, inner);
-        let mut line = self.rest_of_line()?;
+        let mut line = self.pragma_line()?;
         self.lexer = outer;
         line.iter_mut().for_each(|token| token.pos = word.pos);
         self.expander.owe(word);

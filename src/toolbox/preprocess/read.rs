@@ -50,6 +50,9 @@ impl Preprocessor<'_> {
     #[inline(always)]
     pub(super) fn lex(&mut self) -> Result<Token> {
         let token = self.lexer.next(&self.unit.sources, &mut self.unit.names)?;
+        if !self.pragmas.poisoned.is_empty() {
+            self.refuse_poisoned(token)?;
+        }
         Ok(if matches!(token.name, LT | COLON | PERCENT) { self.widen(token) } else { token })
     }
 
