@@ -308,3 +308,15 @@ fn a_poisoned_name_may_not_be_written_again() {
         refused(&format!("{poison}{used}"), "'gets' is forbidden by '#pragma GCC poison'");
     }
 }
+
+#[test]
+fn a_pragma_that_would_change_the_code_is_refused() {
+    becomes("#pragma GCC optimize(\"O3,unroll-loops\", \"-ffast-math\", \"no-inline\", 2)\na", "a");
+    becomes("#pragma GCC target(\"avx2,popcnt\")\n#pragma STDC FP_CONTRACT OFF\na", "a");
+    refused("#pragma GCC optimize(\"O2,trapv\")", "'#pragma GCC optimize \"trapv\"' is not");
+    refused("#pragma GCC optimize \"-fpack-struct\"", "\"-fpack-struct\"' is not supported");
+    refused("#pragma GCC target(\"no-sse\")", "'#pragma GCC target \"no-sse\"' is not");
+    refused("#pragma GCC pch_preprocess \"a.gch\"", "precompiled headers are not supported");
+    refused("#pragma STDC FENV_ROUND FE_UPWARD", "'#pragma STDC FENV_ROUND' is not supported");
+    refused("#pragma STDC FLOAT_CONST_DECIMAL64 ON", "FLOAT_CONST_DECIMAL64' is not supported");
+}

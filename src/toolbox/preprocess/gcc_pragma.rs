@@ -1,11 +1,15 @@
 //! The pragmas that start with `GCC`.
 //!
 //!     #pragma GCC error "too old"
+//!
+//! `ivdep` and `unroll` only allow faster loops, and `dependency` only compares two files' dates.
+//! No `optimize` or `target` that is accepted has any effect, so `push_options`, `pop_options` and
+//! `reset_options` have nothing to undo.
 
 use super::Preprocessor;
 use crate::source::{Result, fail};
 use crate::tokenize::{Token, TokenKind};
-use crate::toolbox::report::policy::Level;
+use crate::toolbox::{flags, opt, report::policy::Level};
 
 impl Preprocessor<'_> {
     pub(super) fn gcc_pragma(&mut self, line: &[Token]) -> Result<()> {
@@ -16,8 +20,29 @@ impl Preprocessor<'_> {
             b"warning" => self.warn("", word.pos, message),
             b"system_header" => self.unit.origins.inclusion_mut(self.lexer.file).system = true,
             b"poison" => self.pragmas.poisoned.extend(rest.iter().map(|token| token.name)),
+            b"optimize" => return self.check_options(*word, rest, changes_only_speed),
+            b"target" => return self.check_options(*word, rest, only_adds_instructions),
+            b"pch_preprocess" => return fail(word.pos, "precompiled headers are not supported"),
             b"diagnostic" => return self.diagnostic(rest),
             _ => {}
+        }
+        Ok(())
+    }
+
+    /// Refuses any option in `("O2,unroll-loops", "inline")` that `is_harmless` does not pass.
+    fn check_options(
+        &self,
+        word: Token,
+        rest: &[Token],
+        is_harmless: fn(&str) -> bool,
+    ) -> Result<()> {
+        for string in rest.iter().filter(|token| token.kind == TokenKind::Str) {
+            let list = self.string_value(*string)?;
+            let list = String::from_utf8_lossy(&list);
+            if let Some(option) = list.split(',').find(|option| !is_harmless(option.trim())) {
+                let pragma = format!("#pragma GCC {} \"{option}\"", self.text(word));
+                return fail(string.pos, format!("'{pragma}' is not supported"));
+            }
         }
         Ok(())
     }
@@ -54,4 +79,18 @@ impl Preprocessor<'_> {
         }
         Ok(())
     }
+}
+
+/// `option` is a level, a pass, or another `-f` option, and its `-` or `-f` may be left out.
+fn changes_only_speed(option: &str) -> bool {
+    let name = option.strip_prefix("-f").or(option.strip_prefix('-')).unwrap_or(option);
+    let is_level = name.starts_with('O') || name.bytes().all(|byte| byte.is_ascii_digit());
+    let is_pass = opt::named(name.trim_start_matches("no-")).is_some();
+    is_level || is_pass || flags::is_harmless(&format!("-f{name}"))
+}
+
+/// minic is free not to use `avx2`, but it cannot do without `sse`.
+fn only_adds_instructions(option: &str) -> bool {
+    let takes_away = option.starts_with("no-") || option == "general-regs-only";
+    !takes_away && !option.contains("387")
 }

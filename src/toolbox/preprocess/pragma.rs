@@ -1,5 +1,7 @@
 //! `#pragma` and `_Pragma`. C says to ignore a pragma that is not known, but those that are known
-//! to change a program's meaning elsewhere are refused.
+//! to change a program's meaning elsewhere are refused. Among the ignored, `message` only prints,
+//! `omp` is ignored by gcc too unless asked for, `STDC FP_CONTRACT` allows what minic never does,
+//! and `STDC CX_LIMITED_RANGE` is about complex numbers.
 //!
 //!     #pragma pack(2)        every token from here on has `pack` 2
 
@@ -49,10 +51,25 @@ impl Preprocessor<'_> {
                 }
             }
             "GCC" => return self.gcc_pragma(rest),
+            "STDC" => return self.standard_pragma(rest),
             name if REFUSED.contains(&name) => {
                 return fail(word.pos, format!("'#pragma {name}' is not supported"));
             }
             _ => {}
+        }
+        Ok(())
+    }
+
+    /// Refuses the two that would change the value of a floating constant.
+    fn standard_pragma(&self, line: &[Token]) -> Result<()> {
+        let [word, setting, ..] = line else { return Ok(()) };
+        let is_refused = match self.bytes(*word) {
+            b"FLOAT_CONST_DECIMAL64" => self.bytes(*setting) == b"ON",
+            b"FENV_ROUND" => self.bytes(*setting) != b"FE_DYNAMIC",
+            _ => false,
+        };
+        if is_refused {
+            return fail(word.pos, format!("'#pragma STDC {}' is not supported", self.text(*word)));
         }
         Ok(())
     }
