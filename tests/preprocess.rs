@@ -320,3 +320,23 @@ fn a_pragma_that_would_change_the_code_is_refused() {
     refused("#pragma STDC FENV_ROUND FE_UPWARD", "'#pragma STDC FENV_ROUND' is not supported");
     refused("#pragma STDC FLOAT_CONST_DECIMAL64 ON", "FLOAT_CONST_DECIMAL64' is not supported");
 }
+
+#[test]
+fn an_empty_argument_at_the_edge_of_va_opt_is_what_gets_pasted() {
+    let gives = |body: &str, expected: &str| {
+        becomes(&format!("#define E\n#define F(e, ...) {body}\nF(, 1)"), expected);
+    };
+    gives("__VA_OPT__(a e) ## b", "a b");
+    gives("__VA_OPT__(a e ## e) ## b", "a b");
+    gives("__VA_OPT__(a ## e) ## b", "ab");
+    gives("a ## __VA_OPT__(e b)", "a b");
+    gives("a ## __VA_OPT__(e ## e b)", "a b");
+    gives("a ## __VA_OPT__(e ## b)", "ab");
+    gives("a ## __VA_OPT__(e) ## b", "ab");
+    gives("a ## __VA_OPT__(e e) ## b", "a b");
+    gives("a ## __VA_OPT__() ## b", "ab");
+    let quoted = "#define S(a) #a\n#define X(a) S(a)\n#define F(e, ...)";
+    becomes(&format!("{quoted} X(a ## __VA_OPT__(e b e) ## c)\nF(, 1)"), "\"a b c\"");
+    gives("L ## #__VA_OPT__(e b)", "L\"b\"");
+    becomes("#define E\n#define F(e, ...) a ## __VA_OPT__(e b e) ## c\nF(E, 1)", "a b c");
+}

@@ -26,6 +26,16 @@ pub struct Call {
     omits_rest: bool,
 }
 
+/// Whether an empty argument stands at each end of a stretch of tokens. C calls it a placemarker:
+/// a `##` beside it takes it for its operand, and leaves the nearest token alone.
+#[derive(Clone, Copy, Default)]
+pub struct Placemarkers {
+    first: bool,
+    last: bool,
+    /// Whether the last has a blank before it, which passes to the next token.
+    owes_blank: bool,
+}
+
 impl Preprocessor<'_> {
     /// Reads the arguments of the macro `name`, whose `(` has been read.
     pub(super) fn arguments(&mut self, name: Token, of: &Macro, call: &mut Call) -> Result<()> {
@@ -76,13 +86,21 @@ impl Preprocessor<'_> {
     }
 
     /// Appends what `items` stand for to the replacement.
-    pub(super) fn substitute(&mut self, items: &[Item], of: &Macro, call: &mut Call) -> Result<()> {
+    pub(super) fn substitute(
+        &mut self,
+        items: &[Item],
+        of: &Macro,
+        call: &mut Call,
+    ) -> Result<Placemarkers> {
         // An empty argument leaves no token for `##` to paste to, and passes its blank on.
         let (mut has_left, mut spaced) = (false, false);
+        let beginning = call.replacement.len();
+        let mut starts_empty = false;
         for (i, item) in items.iter().enumerate() {
             let token = Token { pos: Pos(item.token.pos.0 + call.shift), ..item.token };
             let start = call.replacement.len();
             let mut pasted = item.pasted && has_left;
+            let mut inside = Placemarkers::default();
             match item.role {
                 Role::Plain => call.replacement.push(token.into()),
                 Role::Argument(index) => {
@@ -108,27 +126,33 @@ impl Preprocessor<'_> {
                 Role::Optional(ref inner) => {
                     if !self.expand_argument(call.arguments.len() - 1, token, call)?.is_empty() {
                         self.charge(inner.len(), token)?;
-                        self.substitute(inner, of, call)?;
+                        inside = self.substitute(inner, of, call)?;
                     }
                 }
             }
             if item.quoted {
                 let string = self.stringize(&call.replacement[start..], token)?;
                 call.replacement.splice(start.., [string.into()]);
+                inside = Placemarkers::default();
             }
+            // An item that is not pasted ends the first operand, which may have given nothing.
+            starts_empty |= i > 0 && !item.pasted && start == beginning;
             let is_empty = call.replacement.len() <= start;
             spaced |= token.spaced;
-            if !is_empty && pasted {
+            if !is_empty && pasted && !inside.first {
                 let right = call.replacement.remove(start).token;
                 call.replacement[start - 1] =
                     self.paste(call.replacement[start - 1].token, right)?.into();
             } else if !is_empty {
-                call.replacement[start].token.spaced = spaced;
+                let first = &mut call.replacement[start].token;
+                first.spaced = spaced || inside.first && first.spaced;
             }
-            spaced &= is_empty;
-            has_left = !is_empty || item.pasted && has_left;
+            spaced = spaced && is_empty || inside.owes_blank;
+            // Two placemarkers with no `##` between them keep their neighbours apart.
+            let passes_through = item.pasted && has_left && !inside.first;
+            has_left = if is_empty { passes_through } else { !inside.last };
         }
-        Ok(())
+        Ok(Placemarkers { first: starts_empty, last: !has_left, owes_blank: spaced })
     }
 
     /// Replaces the macros in an argument, as if it were all the rest of the file.
