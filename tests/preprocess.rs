@@ -340,3 +340,11 @@ fn an_empty_argument_at_the_edge_of_va_opt_is_what_gets_pasted() {
     gives("L ## #__VA_OPT__(e b)", "L\"b\"");
     becomes("#define E\n#define F(e, ...) a ## __VA_OPT__(e b e) ## c\nF(E, 1)", "a b c");
 }
+
+#[test]
+fn a_digraph_is_pasted_and_quoted_as_it_is_spelt() {
+    let macros = "#define S(a) #a\n#define X(a) S(a)\n#define P(a, b) a##b\n";
+    becomes(&format!("{macros}X(P(<, :) P(%, >) P(%:, %:) P(<%, ))"), "\"<: %> %:%: <%\"");
+    refused(&format!("{macros}P(%:, #)"), "the macro makes '%:#', which is not one token");
+    refused("#error <:1:>", "#error <:1:>");
+}

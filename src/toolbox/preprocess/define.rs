@@ -114,13 +114,13 @@ impl Preprocessor<'_> {
     fn items(&self, mut body: &[Token], params: &[Name], of: &Macro) -> Result<Vec<Item>> {
         let mut items = Vec::with_capacity(body.len());
         while let Some(&first) = body.first() {
-            let pastes = body.iter().take_while(|token| token.name == HASH_HASH).count();
+            let pastes = body.iter().take_while(|&&token| self.meaning(token) == HASH_HASH).count();
             let pasted = pastes > 0;
             if pasted && (items.is_empty() || pastes == body.len()) {
                 return fail(first.pos, "'##' needs a token on each side");
             }
             body = &body[pastes..];
-            let quoted = of.params.is_some() && body[0].name == HASH;
+            let quoted = of.params.is_some() && self.meaning(body[0]) == HASH;
             let token = body[usize::from(quoted && body.len() > 1)];
             body = &body[body.len().min(1 + usize::from(quoted))..];
             let role = match params.iter().position(|&param| param == token.name) {

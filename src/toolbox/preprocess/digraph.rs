@@ -1,8 +1,12 @@
 //! The spellings for keyboards without brackets, braces or `#`.
 //!
 //!     %:define A <% a<:0:> %>        #define A { a[0] }
+//!
+//! `#` and `##` work on spellings, so a digraph keeps its own until it leaves the preprocessor.
 
-use super::*;
+use super::Preprocessor;
+use crate::names::{HASH, HASH_HASH, LBRACE, LBRACKET, Name, RBRACE, RBRACKET};
+use crate::tokenize::Token;
 
 /// The token that the digraph at the front of `text` stands for, and the digraph's length.
 pub fn digraph(text: &[u8]) -> Option<(Name, usize)> {
@@ -21,19 +25,23 @@ impl Preprocessor<'_> {
     /// Widens the `<`, `:` or `%` that has just been read, if a digraph starts with it.
     pub(super) fn widen(&mut self, token: Token) -> Token {
         let text = &self.unit.sources.files[self.lexer.file].text[self.lexer.at - 1..];
-        let Some((name, len)) = digraph(text) else { return token };
+        let Some((meaning, len)) = digraph(text) else { return token };
+        let spelling = text[..len].to_vec();
         self.lexer.at += len - 1;
-        Token { name, ..token }
+        Token { name: self.name_digraph(&spelling, meaning), ..token }
     }
 
-    /// The token as it was written, which only `#` can tell from what it stands for.
-    pub(super) fn as_written(&self, token: Token) -> &[u8] {
-        let pos = self.unit.origins.spelling(token.pos);
-        let file = &self.unit.sources.files[self.unit.sources.file_at(pos)];
-        let text = &file.text[(pos.0 - file.start) as usize..];
-        match digraph(text) {
-            Some((name, len)) if name == token.name => &text[..len],
-            _ => self.bytes(token),
+    pub(super) fn name_digraph(&mut self, spelling: &[u8], meaning: Name) -> Name {
+        let name = self.unit.names.intern(spelling);
+        if !self.digraphs.contains(&(name, meaning)) {
+            self.digraphs.push((name, meaning));
         }
+        name
+    }
+
+    /// What `token` stands for: itself, unless it is a digraph.
+    pub(super) fn meaning(&self, token: Token) -> Name {
+        let found = self.digraphs.iter().find(|(name, _)| *name == token.name);
+        found.map_or(token.name, |&(_, meaning)| meaning)
     }
 }

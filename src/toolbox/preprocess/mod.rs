@@ -77,6 +77,7 @@ pub fn preprocess(
         includes: include::Includes::new(settings),
         macros: Vec::new(),
         expander: Expander::default(),
+        digraphs: Vec::new(),
         counter: 0,
         pragmas: pragma::Pragmas::default(),
         clock: None,
@@ -110,6 +111,8 @@ struct Preprocessor<'a> {
     macros: Vec<Option<Rc<Macro>>>,
     expander: Expander,
     pragmas: pragma::Pragmas,
+    /// The digraphs that have been met, each with what it stands for. Mostly there are none.
+    digraphs: Vec<(Name, Name)>,
     /// The next `__COUNTER__`, and the time once it has been asked for.
     counter: u64,
     clock: Option<u64>,
@@ -119,10 +122,11 @@ impl Preprocessor<'_> {
     /// Moves all the tokens of the open file to the output, and returns its end.
     fn drain(&mut self) -> Result<Token> {
         loop {
-            let Piece { token, .. } = self.next_expanded()?;
+            let Piece { mut token, .. } = self.next_expanded()?;
             if token.kind == TokenKind::End {
                 return Ok(token);
             }
+            token.name = self.meaning(token);
             let Unit { tokens, names, ahead, .. } = self.unit;
             tokens.push(Token { pack: self.pragmas.pack, ..token });
             if let Some(ahead) = ahead.as_mut().filter(|_| tokens.len().is_multiple_of(BATCH)) {

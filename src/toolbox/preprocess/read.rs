@@ -25,7 +25,8 @@ impl Preprocessor<'_> {
         self.file =
             OpenFile { folder: path.parent().unwrap_or(path).into(), ..OpenFile::default() };
         let [hash, word, name] = [self.lex()?, self.lex()?, self.lex()?];
-        self.file.guard = (hash.name == HASH && self.bytes(word) == b"ifndef").then_some(name.name);
+        self.file.guard =
+            (self.meaning(hash) == HASH && self.bytes(word) == b"ifndef").then_some(name.name);
         self.lexer.at = 0;
         Ok(file)
     }
@@ -35,7 +36,7 @@ impl Preprocessor<'_> {
     pub(super) fn next_in_file(&mut self) -> Result<Token> {
         loop {
             let token = self.lex()?;
-            if token.name == HASH && token.starts_line {
+            if token.starts_line && self.meaning(token) == HASH {
                 self.directive(token)?;
             } else if token.kind == TokenKind::End {
                 self.check_closed()?;

@@ -192,7 +192,7 @@ impl Preprocessor<'_> {
         for &Piece { token, .. } in pieces {
             text.extend((token.spaced && text.len() > 1).then_some(b' '));
             let is_literal = matches!(token.kind, TokenKind::Str | TokenKind::Char);
-            for &byte in self.as_written(token) {
+            for &byte in self.bytes(token) {
                 text.extend((byte == b'"' || byte == b'\\' && is_literal).then_some(b'\\'));
                 text.push(byte);
             }
@@ -208,8 +208,8 @@ impl Preprocessor<'_> {
     /// The token that `text` spells, in the place of `at`.
     pub(super) fn make_token(&mut self, text: &[u8], at: Token) -> Result<Token> {
         self.charge(text.len() / 4, at)?;
-        if let Some((name, _)) = digraph::digraph(text).filter(|&(_, len)| len == text.len()) {
-            return Ok(Token { name, ..at });
+        if let Some((meaning, _)) = digraph::digraph(text).filter(|&(_, len)| len == text.len()) {
+            return Ok(Token { name: self.name_digraph(text, meaning), ..at });
         }
         let (kind, len) = measure(text);
         if len != text.len() {
