@@ -8,7 +8,6 @@ pub const FOLDER: &str = "<minic>";
 
 const HEADERS: &[(&str, &str)] = &[
     ("float.h", include_str!("float.h")),
-    ("glob.h", include_str!("glob.h")),
     ("iso646.h", include_str!("iso646.h")),
     ("stdalign.h", include_str!("stdalign.h")),
     ("stdarg.h", include_str!("stdarg.h")),

@@ -56,6 +56,11 @@ impl Preprocessor<'_> {
         if body.is_empty() && matches!(self.bytes(name), b"__attribute__" | b"__attribute") {
             return Ok(());
         }
+        // Under this, glibc swaps `readdir` for `readdir64` in a way that only GNU C has. On x86-64
+        // files are large anyway, and each such pair is one function.
+        if self.bytes(name) == b"__USE_FILE_OFFSET64" {
+            return Ok(());
+        }
         // Blanks count only within the body.
         let head = line.len() - body.len();
         for (i, token) in line.iter_mut().enumerate().take(head + 1) {
