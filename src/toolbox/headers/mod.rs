@@ -14,11 +14,11 @@ const HEADERS: &[(&str, &str)] = &[
     ("stdbool.h", include_str!("stdbool.h")),
     ("stddef.h", include_str!("stddef.h")),
     ("stdnoreturn.h", include_str!("stdnoreturn.h")),
+    ("tgmath.h", include_str!("tgmath.h")),
 ];
 
 /// The standard's headers for what minic leaves out, and what each one needs.
-const REFUSED: &[(&str, &str)] =
-    &[("complex.h", "_Complex"), ("tgmath.h", "_Complex"), ("stdatomic.h", "_Atomic")];
+const REFUSED: &[(&str, &str)] = &[("complex.h", "_Complex"), ("stdatomic.h", "_Atomic")];
 
 /// The number and the text of the header at `path`, if it is one of these.
 pub fn find(path: &Path) -> Option<(usize, &'static str)> {
