@@ -13,7 +13,7 @@ fn run(path: &str) -> (Option<i32>, String) {
 }
 
 fn gcc(args: &[&str]) {
-    Command::new("gcc").arg("-w").args(args).assert().success();
+    Command::new("gcc").arg("-w").args(args).arg("-lm").assert().success();
 }
 
 /// Writes `text` to a file that outlives the test if the test fails.
@@ -53,6 +53,23 @@ fn programs_of_scalars_agree_at_each_level() {
     for seed in generate::seeds(3) {
         let text = program(seed, Mode::Scalars);
         with_source(&format!("scalars-{seed}"), &text, |source| agrees_with_gcc(source, &flags));
+    }
+}
+
+#[test]
+fn programs_of_scopes_and_jumps_agree_at_each_level() {
+    let flags = ["-O0".into(), "-O2".into(), "-flicm".into()];
+    for seed in generate::seeds(4) {
+        let text = generate::scopes::program(seed);
+        with_source(&format!("scopes-{seed}"), &text, |source| agrees_with_gcc(source, &flags));
+    }
+}
+
+#[test]
+fn the_interpreter_agrees_about_scopes_and_jumps() {
+    for seed in generate::seeds(2) {
+        let text = format!("#define INTERPRETED\n{}", generate::scopes::program(seed));
+        with_source(&format!("lives-{seed}"), &text, |source| interprets(source, &["-O0", "-O"]));
     }
 }
 

@@ -6,6 +6,7 @@
 pub mod mutation;
 pub mod narrow;
 pub mod program;
+pub mod scopes;
 pub mod signatures;
 
 /// The seeds to try: `count` of them, unless the environment says otherwise.
