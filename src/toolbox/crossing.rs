@@ -5,7 +5,7 @@
 
 use crate::flow::{Cfg, Lists};
 use crate::ir::{Function, Reg};
-use std::collections::BTreeSet;
+use std::collections::BinaryHeap;
 
 /// One bit for each register of a group.
 type Set = u128;
@@ -14,9 +14,9 @@ pub struct Crossing {
     /// Those that some block reads before it writes them, in rising order.
     pub regs: Vec<Reg>,
     /// For each register, the blocks that do so.
-    pub readers: Lists<usize>,
+    readers: Lists<usize>,
     /// For each register, the blocks that write it.
-    pub writers: Lists<usize>,
+    writers: Lists<usize>,
 }
 
 impl Crossing {
@@ -48,22 +48,22 @@ impl Crossing {
     fn live_at_entry(&self, group: &[Reg], cfg: &Cfg) -> Set {
         let mut live: Vec<Set> = vec![0; cfg.blocks().len()];
         let mut written = live.clone();
-        let mut changed = BTreeSet::new();
+        let mut changed = BinaryHeap::new();
         for (bit, reg) in group.iter().enumerate() {
             for &block in &self.writers[reg.index()] {
                 written[block] |= 1 << bit;
             }
             for &block in &self.readers[reg.index()] {
                 live[block] |= 1 << bit;
-                changed.insert(block);
+                changed.push(block);
             }
         }
-        while let Some(block) = changed.pop_last() {
+        while let Some(block) = changed.pop() {
             for &pred in &cfg.preds[block] {
                 let new = live[block] & !written[pred] & !live[pred];
                 if new != 0 {
                     live[pred] |= new;
-                    changed.insert(pred);
+                    changed.push(pred);
                 }
             }
         }

@@ -9,8 +9,9 @@
 
 use super::crossing::Crossing;
 use crate::arith::Width;
-use crate::flow::{Cfg, Lists};
-use crate::ir::{Address, Base, Function, Inst, Op, Operand, Reg, Slot};
+use crate::flow::Cfg;
+use crate::ir::{Address, Base, Function, Inst, Op, Operand, Reg, RegInfo, Slot};
+use std::collections::HashMap;
 
 /// How many pairs of a register and a block liveness may have to list.
 const MOST_PAIRS: usize = 1 << 23;
@@ -26,54 +27,47 @@ pub fn crowd(f: &Function, cfg: &Cfg) -> Vec<Reg> {
     Crossing::new(f, cfg).regs.into_iter().skip(allowed).collect()
 }
 
-/// Gives each register of the crowd a slot, in which it crosses. The blocks keep their numbers.
+/// Gives each register of the crowd a slot, to be loaded for each read and stored at each write.
+/// The blocks keep their numbers.
 pub fn disperse(f: &mut Function) {
-    let cfg = Cfg::new(f);
-    let crowd = crowd(f, &cfg);
+    let crowd = crowd(f, &Cfg::new(f));
     if crowd.is_empty() {
         return;
     }
-    let (loads, stores) = transfers(f, &cfg, &crowd);
+    let homes: HashMap<Reg, Home> = crowd.into_iter().map(|reg| (reg, new_home(f, reg))).collect();
     let old = std::mem::take(&mut f.insts);
-    for block in cfg.blocks() {
-        let insts = &old[cfg.insts(block)];
-        let last = insts[insts.len() - 1];
-        let placed = |&(op, width): &Transfer| Inst { op, width, pos: last.pos };
-        let head = insts.iter().take_while(|inst| matches!(inst.op, Op::Label(_))).count();
-        let tail = insts.len() - usize::from(last.op.ends_block());
-        f.insts.extend(&insts[..head]);
-        f.insts.extend(loads[block].iter().map(placed));
-        f.insts.extend(&insts[head..tail]);
-        if !matches!(last.op, Op::Return(_)) {
-            f.insts.extend(stores[block].iter().map(placed));
+    for run in old.chunk_by(|first, second| are_inseparable(first.op, second.op)) {
+        for inst in run {
+            inst.op.uses(|dst| {
+                if let Some(&(addr, width)) = homes.get(&dst) {
+                    let op = Op::Load { dst, addr, signed: false, volatile: false };
+                    f.insts.push(Inst { op, width, pos: inst.pos });
+                }
+            });
         }
-        f.insts.extend(&insts[tail..]);
+        f.insts.extend(run);
+        for inst in run {
+            if let Some(reg) = inst.op.def()
+                && let Some(&(addr, width)) = homes.get(&reg)
+            {
+                let op = Op::Store { addr, src: Operand::Reg(reg), volatile: false };
+                f.insts.push(Inst { op, width, pos: inst.pos });
+            }
+        }
     }
 }
 
-type Transfer = (Op, Width);
+type Home = (Address, Width);
 
-/// Makes the slots. Returns for each block the loads that start it, and the stores that end it.
-fn transfers(f: &mut Function, cfg: &Cfg, crowd: &[Reg]) -> (Lists<Transfer>, Lists<Transfer>) {
-    let crossing = Crossing::new(f, cfg);
-    let mut loads = Vec::new();
-    let mut stores = Vec::new();
-    for &reg in crowd {
-        let info = f.regs[reg.index()];
-        let width = info.ty.width().max(Width::I64);
-        let addr = Address::of(Base::Slot(f.slots.len() as u32));
-        let size = width.bytes();
-        f.slots.push(Slot { size, align: size, ty: info.ty, name: info.name, ..Slot::default() });
+fn new_home(f: &mut Function, reg: Reg) -> Home {
+    let RegInfo { ty, name } = f.regs[reg.index()];
+    let width = ty.width().max(Width::I64);
+    let size = width.bytes();
+    f.slots.push(Slot { size, align: size, ty, name, ..Slot::default() });
+    (Address::of(Base::Slot(f.slots.len() as u32 - 1)), width)
+}
 
-        let load = Op::Load { dst: reg, addr, signed: false, volatile: false };
-        for &block in &crossing.readers[reg.index()] {
-            loads.push((block, (load, width)));
-        }
-        let store = Op::Store { addr, src: Operand::Reg(reg), volatile: false };
-        for &block in &crossing.writers[reg.index()] {
-            stores.push((block, (store, width)));
-        }
-    }
-    let blocks = cfg.blocks().len();
-    (Lists::group(blocks, &loads), Lists::group(blocks, &stores))
+/// Nothing may come between a call and its arguments or results.
+fn are_inseparable(first: Op, second: Op) -> bool {
+    matches!(first, Op::Arg { .. }) || matches!(second, Op::Param { .. })
 }
