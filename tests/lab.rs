@@ -168,3 +168,13 @@ fn a_narrow_argument_or_result_is_the_same_at_each_level() {
         assert_eq!(native(&[level], code), "x = 200\nreturn 200\n");
     }
 }
+
+#[test]
+fn assembly_can_be_had_without_the_inputs() {
+    let dir = Scratch::new();
+    let file = dir.write("lab.tac", "x = a + 5\nreturn x");
+    let assembly = dir.path("lab.s");
+    let run = minic().args(["-S", &file, "-o", &assembly]).assert().success();
+    run.stderr(contains("no value for the input 'a', so 0 is used"));
+    assert_eq!(status(&[&assembly]), 5);
+}

@@ -31,7 +31,7 @@ impl Program {
     /// As `load`, and ready to run: a lab has its inputs, and prints its variables at the end.
     pub fn runnable(options: &Options) -> Result<Program, String> {
         let mut program = Program::load(options)?;
-        bind(&mut program, &options.values)?;
+        bind(&mut program, options)?;
         for f in &mut program.functions {
             crowd::disperse(f);
         }

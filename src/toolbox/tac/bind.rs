@@ -8,11 +8,13 @@
 //! This comes after the passes, which therefore do not get to know the inputs.
 
 use super::{lab::Lab, symbols::function_type, words::*};
-use crate::toolbox::{complaint, program::Program};
+use crate::toolbox::options::{Options, Stage};
+use crate::toolbox::{complaint, program::Program, say};
 use crate::{abi::*, arith::Width::*, ast::*, ir::*, names::Names, source::Pos, types::*};
 use std::collections::{BTreeMap, HashMap};
 
-pub fn bind(program: &mut Program, arguments: &[String]) -> Result<(), String> {
+pub fn bind(program: &mut Program, options: &Options) -> Result<(), String> {
+    let arguments = &options.values;
     let Program { unit, ast, functions, lab, .. } = program;
     let Some(lab) = lab.take() else {
         let stray =
@@ -22,7 +24,7 @@ pub fn bind(program: &mut Program, arguments: &[String]) -> Result<(), String> {
     let f = functions.iter_mut().find(|f| f.global == lab.global).expect("main is never dropped");
     let name = |f: &Function, reg: Reg| unit.names.text(f.regs[reg.index()].name);
     let values = values(arguments)?;
-    require_inputs(&lab, f, &unit.names, &values)?;
+    require_inputs(&lab, f, &unit.names, &values, options)?;
     let mut report = Report { printf: printf(ast)?, ast, f, formats: HashMap::new() };
     let insts = std::mem::take(&mut report.f.insts);
     let entry = insts.iter().take_while(|inst| matches!(inst.op, Op::Param { .. })).count();
@@ -63,12 +65,20 @@ fn require_inputs(
     f: &Function,
     names: &Names,
     values: &BTreeMap<&str, i32>,
+    options: &Options,
 ) -> Result<(), String> {
     let inputs = lab.inputs.iter().map(|reg| names.text(f.regs[reg.index()].name));
     let missing: Vec<_> = inputs.filter(|name| !values.contains_key(&**name)).collect();
     let Some(first) = missing.first() else { return Ok(()) };
     let all = missing.join("', '");
-    Err(complaint(format!("no value for the input '{all}'; add an argument such as {first}=3")))
+    let message = format!("no value for the input '{all}'");
+    let advice = format!("add an argument such as {first}=3");
+    // Who asks for assembly wants to read the code, which is the same whatever the inputs are.
+    if options.stop == Some(Stage::Assembly) {
+        say(format!("minic: note: {message}, so 0 is used; {advice}"));
+        return Ok(());
+    }
+    Err(complaint(format!("{message}; {advice}")))
 }
 
 fn printf(ast: &mut Ast) -> Result<GlobalId, String> {
