@@ -132,6 +132,8 @@ pub mod source {
         pub text: Vec<u8>,
         /// Where lines were joined, so that messages still count them.
         pub joins: Vec<u32>,
+        /// Those of the joins that had blanks after their backslash, which gcc lets pass.
+        pub loose_joins: Vec<u32>,
         /// Once so many lines have passed, the text claims to be at this line of this file.
         pub markers: Vec<(usize, u32, String)>,
         line_starts: OnceLock<Vec<u32>>,
@@ -147,10 +149,11 @@ pub mod source {
 
     impl Sources {
         /// Takes in a file as it was saved, and returns its index.
-        pub fn add(&mut self, name: &str, mut text: Vec<u8>) -> usize {
-            let joins = clean(&mut text);
+        pub fn add(&mut self, name: &str, text: Vec<u8>) -> usize {
             let start = self.files.last().map_or(0, |last| last.start + last.text.len() as u32 + 1);
-            self.files.push(File { name: name.into(), start, text, joins, ..File::default() });
+            let mut file = File { name: name.into(), start, text, ..File::default() };
+            file.clean();
+            self.files.push(file);
             self.files.len() - 1
         }
 
@@ -194,28 +197,45 @@ pub mod source {
         fn line_of(&self, pos: Pos) -> usize {
             self.line_starts().partition_point(|&start| start <= pos.0 - self.start)
         }
+
+        /// Drops a byte-order mark, turns CR and CRLF into LF, and joins continued lines, in place.
+        fn clean(&mut self) {
+            let text = &mut self.text;
+            let mut from = if text.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 };
+            let mut to = 0;
+            while let [first, ref rest @ ..] = text[from..] {
+                if first == b'\r' {
+                    from += line_break_len(&text[from..]);
+                    text[to] = b'\n';
+                    to += 1;
+                    continue;
+                }
+                let blanks = rest.iter().take_while(|byte| b" \t\x0b\x0c".contains(byte)).count();
+                let line_break = line_break_len(&rest[blanks..]);
+                if first == b'\\' && line_break > 0 {
+                    self.joins.push(to as u32);
+                    if blanks > 0 {
+                        self.loose_joins.push(to as u32);
+                    }
+                    from += 1 + blanks + line_break;
+                    continue;
+                }
+                let plain = 1 + find(rest, |byte| byte == b'\r' || byte == b'\\');
+                text.copy_within(from..from + plain, to);
+                from += plain;
+                to += plain;
+            }
+            text.truncate(to);
+        }
     }
 
-    /// Drops a byte-order mark, turns CR and CRLF into LF, and joins continued lines, in place.
-    /// Returns where it joined.
-    fn clean(text: &mut Vec<u8>) -> Vec<u32> {
-        let mut from = if text.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 };
-        let (mut to, mut joins) = (0, Vec::new());
-        while let [first, ref rest @ ..] = text[from..] {
-            let plain = 1 + find(rest, |byte| byte == b'\r' || byte == b'\\');
-            let (taken, kept) = match (first, rest) {
-                (b'\\', [b'\r', b'\n', ..]) => (3, 0),
-                (b'\\', [b'\r' | b'\n', ..]) => (2, 0),
-                (b'\r', [b'\n', ..]) => (2, 1),
-                _ => (plain, plain),
-            };
-            joins.extend((kept == 0).then_some(to as u32));
-            text[from] = if first == b'\r' { b'\n' } else { first };
-            text.copy_within(from..from + kept, to);
-            (from, to) = (from + taken, to + kept);
+    /// The length of the line break at the front of `text`, or else 0.
+    fn line_break_len(text: &[u8]) -> usize {
+        match text {
+            [b'\r', b'\n', ..] => 2,
+            [b'\r' | b'\n', ..] => 1,
+            _ => 0,
         }
-        text.truncate(to);
-        joins
     }
 
     /// Where the first byte that passes the test is, or else the length. Made for long stretches:

@@ -257,6 +257,12 @@ fn dropping_a_qualifier_gets_a_warning() {
 }
 
 #[test]
+fn blanks_after_a_continuation_get_a_warning() {
+    warned("#define N 1 + \\ \t\r\n 2\nint a[N];", "1:14: warning: blanks follow the backslash");
+    quiet("/* /\\ \n   \\/ */ // /\\ \n\nchar *s = \"\\\\ \";");
+}
+
+#[test]
 fn warnings_can_be_hidden_or_made_errors() {
     let text = "int f() {}";
     assert_eq!(said(text, &["-Werror", "-w"]), (String::new(), true));

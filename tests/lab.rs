@@ -20,7 +20,7 @@ fn code_is_printed_back_as_it_was_read() {
 fn layout_and_comments_do_not_matter() {
     let clean = "L:\nx = a - -1\nif x <= 3 goto L\n";
     assert_eq!(on(&["ir"], "\u{feff}label L\r\n\r\n\tx=a--1\r\nif x<=3 goto L"), clean);
-    assert_eq!(on(&["ir"], b"# caf\xe9 \\\rL: x = a - -1 // \\\nif x <= 3 goto L#\r"), clean);
+    assert_eq!(on(&["ir"], b"# caf\xe9 \\ \rL: x = a - -1 // \\\nif x <= 3 goto L#\r"), clean);
 }
 
 #[test]

@@ -45,6 +45,7 @@ pub fn compile(unit: &mut Unit, options: &Options, is_listing: bool) -> Result<V
 
 pub fn parse(unit: &mut Unit, options: &Options) -> Result<Ast> {
     super::trigraphs::refuse(unit, options)?;
+    unit.warnings.extend(unit.sources.files.iter().flat_map(super::report::saved::loose_joins));
     let mut ast = match unit.ahead.take().and_then(|it| it.finish(&unit.tokens, &unit.names)) {
         Some(ast) => ast,
         None => parse::parse(&unit.tokens, &unit.names, unit.text_from)?,

@@ -51,6 +51,30 @@ pub fn check(file: &File) -> Result<()> {
     }
 }
 
+/// A warning for each backslash that continues its line although blanks follow it. A comment may
+/// well end in such a drawing, so those are left out.
+pub fn loose_joins(file: &File) -> Vec<Error> {
+    let mut warnings = Vec::new();
+    let mut at = 0;
+    let mut in_comment = false;
+    for &join in &file.loose_joins {
+        while at < join as usize {
+            let rest = &file.text[at..];
+            in_comment = matches!(rest, [b'/', b'*' | b'/', ..]);
+            at += match rest {
+                [b'/', b'*', ..] => comment_len(rest).unwrap_or(rest.len()),
+                [b'/', b'/', ..] => find(rest, |byte| byte == b'\n') + 1,
+                _ => measure(rest).1,
+            };
+        }
+        if !in_comment || at == join as usize {
+            let pos = Pos(file.start + join.saturating_sub(1));
+            warnings.push(*Error::new(pos, "blanks follow the backslash that continues this line"));
+        }
+    }
+    warnings
+}
+
 /// C text starts with ASCII, which these encodings pad with zeros, or with a byte-order mark.
 fn wide_encoding(text: &[u8]) -> Option<&'static str> {
     match text {

@@ -25,12 +25,17 @@ pub fn read(name: &str, text: &[u8]) -> Result<Program, String> {
     Ok(program)
 }
 
-/// `Sources` joins a line that ends in a backslash to the next, which is right only for C.
+/// `Sources` joins a line that ends in a backslash to the next, which is right only for C. Here
+/// such a backslash can only be part of a comment, so a `#` after it changes nothing else.
 fn without_splices(text: &[u8]) -> Vec<u8> {
     let mut out = Vec::with_capacity(text.len());
+    let mut follows_backslash = false;
     for &byte in text {
-        if b"\r\n".contains(&byte) && out.last() == Some(&b'\\') {
-            out.push(b' ');
+        if follows_backslash && b"\r\n".contains(&byte) {
+            out.push(b'#');
+        }
+        if !b" \t\x0b\x0c".contains(&byte) {
+            follows_backslash = byte == b'\\';
         }
         out.push(byte);
     }
