@@ -1413,10 +1413,26 @@ pub mod literal {
         Ok(units)
     }
 
+    /// The letters that may follow a backslash, and what each stands for.
+    const ESCAPES: &[u8] = b"abeEfnrtv\\'\"?";
+    const ESCAPED: &[u8] = b"\x07\x08\x1b\x1b\x0c\n\r\t\x0b\\'\"?";
+
+    /// The first character in a literal that follows a backslash and makes no escape sequence.
+    pub fn unknown_escape(text: &[u8]) -> Option<u8> {
+        let mut bytes = text.iter();
+        loop {
+            bytes.find(|&&byte| byte == b'\\')?;
+            let letter = bytes.next()?;
+            if !ESCAPES.contains(letter) && !b"01234567xuU".contains(letter) {
+                return Some(*letter);
+            }
+        }
+    }
+
     /// Reads the escape sequence whose backslash stood before `text`, and returns what follows it.
     fn escape<'a>(text: &'a [u8], size: usize, units: &mut Vec<u32>) -> Result<&'a [u8], String> {
-        if let Some(known) = b"abefnrtv\\'\"?".iter().position(|&letter| letter == text[0]) {
-            units.push(b"\x07\x08\x1b\x0c\n\r\t\x0b\\'\"?"[known].into());
+        if let Some(known) = ESCAPES.iter().position(|&letter| letter == text[0]) {
+            units.push(ESCAPED[known].into());
             return Ok(&text[1..]);
         }
         let (rest, radix, most) = match text[0] {
@@ -1424,7 +1440,8 @@ pub mod literal {
             b'x' => (&text[1..], 16, text.len()),
             b'u' => (&text[1..], 16, 4),
             b'U' => (&text[1..], 16, 8),
-            other => return Err(format!("unknown escape sequence '\\{}'", [other].escape_ascii())),
+            // As in gcc, an unknown escape stands for its character.
+            _ => return Ok(text),
         };
         let (digits, rest) = rest.split_at(count_digits(rest, radix).min(most));
         let value = digits_value(digits, radix).unwrap_or(u64::MAX);
@@ -2831,6 +2848,7 @@ pub mod parse {
             let Token { kind, name, pos, .. } = p.next();
             let bytes = p.names.bytes(name);
             if kind == Char {
+                check_escapes(p, bytes, pos);
                 literal::character(bytes).map(|(value, ty)| p.ast.number(value, ty, pos))
             } else if literal::is_real(bytes) {
                 let text = p.names.text(name);
@@ -2853,10 +2871,21 @@ pub mod parse {
             for (own_prefix, contents) in parts {
                 let (pos, fits) = (p.next().pos, own_prefix.is_empty() || own_prefix == prefix);
                 ensure(fits, pos, "literals with different prefixes cannot be joined")?;
+                check_escapes(p, contents, pos);
                 let units = literal::units(contents, size).map_err(|it| Error::new(pos, it))?;
                 bytes.extend(units.iter().flat_map(|it| it.to_le_bytes().into_iter().take(size)));
             }
             Ok(literal(p, bytes, literal::unit(prefix), first))
+        }
+
+        fn check_escapes(p: &mut Parser, text: &[u8], pos: Pos) {
+            let Some(letter) = literal::unknown_escape(text) else { return };
+            let letter = letter.escape_ascii();
+            p.ast.warn(
+                "",
+                pos,
+                format!("'\\{letter}' is no escape sequence, and means '{letter}'"),
+            );
         }
 
         fn function_name(p: &mut Parser) -> NodeId {

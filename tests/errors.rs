@@ -263,6 +263,14 @@ fn blanks_after_a_continuation_get_a_warning() {
 }
 
 #[test]
+fn an_unknown_escape_gets_a_warning() {
+    warned(r#"char *s = "20\%";"#, r"warning: '\%' is no escape sequence, and means '%'");
+    warned(r"_Static_assert('\q' == 'q');", r"'\q' is no escape sequence");
+    warned(r#"_Static_assert(sizeof L"\é" == 8);"#, "is no escape sequence");
+    quiet(r#"char *s = "\\q\e\0\x41";"#);
+}
+
+#[test]
 fn warnings_can_be_hidden_or_made_errors() {
     let text = "int f() {}";
     assert_eq!(said(text, &["-Werror", "-w"]), (String::new(), true));
