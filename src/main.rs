@@ -2135,21 +2135,33 @@ pub mod check {
             let [a, b] = [self.promoted(lhs), self.promoted(rhs)];
             let takes_floats = matches!(op, Add | Sub | Mul | Div | Compare(_));
             let fits = |ty: Type| ty.is_integer() || ty.is_float() && takes_floats;
-            let are_records = |types: &Types, x, y| types.record(x).and(types.record(y)).is_some();
             let ty = match (op, self.types.pointee(a), self.types.pointee(b)) {
                 (Shl | Shr, ..) if fits(a) && fits(b) => a,
                 _ if fits(a) && fits(b) => a.common(b),
                 (Add | Sub, Some(to), _) => return self.pointer_sum(op, [lhs, rhs], to, pos),
                 (Add, _, Some(to)) => return self.pointer_sum(op, [rhs, lhs], to, pos),
                 (Compare(_), ..) if let Some(ty) = self.common_pointer(lhs, rhs) => ty,
-                // gcc only warns of comparing other pointers. Two kinds of struct are a slip.
-                (Compare(_), Some(x), Some(y)) if !are_records(&self.types, x, y) => a,
+                (Compare(_), ..) => self.odd_comparison(lhs, rhs, pos)?,
                 _ => return self.mismatch(lhs, rhs, pos),
             };
             let op = if ty.is_signed() || ty.is_float() { op } else { op.unsigned() };
             let operands = [self.convert(lhs, ty), self.convert(rhs, ty)];
             let result = if matches!(op, Compare(_)) { Type::INT } else { ty };
             Ok(self.operation(op, operands, result, pos))
+        }
+
+        /// C forbids comparing a pointer with an integer, or with a pointer to something else.
+        /// gcc only warns, and compares them as addresses.
+        fn odd_comparison(&mut self, lhs: NodeId, rhs: NodeId, pos: Pos) -> Result<Type> {
+            let [a, b] = [self.ty(lhs), self.ty(rhs)];
+            let name = match (self.types.pointee(a), self.types.pointee(b)) {
+                (Some(_), Some(_)) => "compare-distinct-pointer-types",
+                (Some(_), None) if b.is_integer() => "",
+                (None, Some(_)) if a.is_integer() => "",
+                _ => return self.mismatch(lhs, rhs, pos),
+            };
+            self.warn(name, pos, format!("this compares {} with {}", self.quote(a), self.quote(b)));
+            Ok(Type::SIZE)
         }
 
         /// `void *` may be added to, as in gcc, but has no next element.

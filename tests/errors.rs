@@ -41,7 +41,6 @@ fn likely_mistakes_that_gcc_lets_pass_are_refused() {
     );
     refused("void *p; p++;", "'void *' has no elements; cast it to 'char *' to count in bytes");
     refused("struct s { int; };", "expected a member's name before ';'");
-    refused("struct a *p; struct b *q; p == q", "does not take 'struct a *' and 'struct b *'");
     refused("struct a *p; *p;", "the size of 'struct a' is not known");
 }
 
@@ -268,6 +267,15 @@ fn an_unknown_escape_gets_a_warning() {
     warned(r"_Static_assert('\q' == 'q');", r"'\q' is no escape sequence");
     warned(r#"_Static_assert(sizeof L"\é" == 8);"#, "is no escape sequence");
     quiet(r#"char *s = "\\q\e\0\x41";"#);
+}
+
+#[test]
+fn comparing_a_pointer_with_something_else_gets_a_warning() {
+    warned("int f(char *s) { return *s != (void *)0; }", "this compares 'char' with 'void *'\n");
+    warned("int f(int *p, long *q) { return p < q; }", "compares 'int *' with 'long *'\n");
+    quiet("int f(int *p, const void *q) { return p == q && p != 0; }");
+    refused("int *p; p == 0.5", "does not take 'int *' and 'double'");
+    assert_eq!(status(&["int n = -1; char *p = (char *)-1L; (p == n) + 2 * (p > 5)"]), 3);
 }
 
 #[test]

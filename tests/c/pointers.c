@@ -22,7 +22,7 @@ int main(void) {
   total += bump();
   CHECK(total == 20);
   char *none = 0, **loose = &none;
-  CHECK(loose == (const char *const *)&none && loose + 1 > (volatile char **)loose);
+  CHECK(loose == (const void *)&none && loose + 1 > (char *volatile *)loose);
   int square[2][2] = {1, 2, 3, 4};
   const int (*rows)[2] = square;
   CHECK(rows[1][0] == 3 && square + 1 - rows == 1 && (rows ? square : rows)[1][1] == 4);
