@@ -289,6 +289,13 @@ pub mod names {
         VOID "void"  BOOL "_Bool"  CHAR "char"  SHORT "short"  LONG "long"  INT "int"
         FLOAT "float"  DOUBLE "double"
 
+        EXTENSION "__extension__"  GNU_ATTRIBUTE "__attribute"
+        GNU_CONST "__const"  GNU_CONST_ "__const__"  GNU_INLINE "__inline"  GNU_INLINE_ "__inline__"
+        GNU_SIGNED "__signed"  GNU_SIGNED_ "__signed__"  GNU_TYPEOF "__typeof"
+        GNU_TYPEOF_ "__typeof__"  GNU_RESTRICT "__restrict"  GNU_RESTRICT_ "__restrict__"
+        GNU_VOLATILE "__volatile"  GNU_VOLATILE_ "__volatile__"  GNU_ALIGNOF "__alignof"
+        GNU_ALIGNOF_ "__alignof__"  GNU_FUNC "__FUNCTION__"  GNU_PRETTY_FUNC "__PRETTY_FUNCTION__"
+
         MAIN "main"  VA_LIST "__builtin_va_list"  VA_START "__builtin_va_start"
         VA_ARG "__builtin_va_arg"  VA_END "__builtin_va_end"  VA_COPY "__builtin_va_copy"
         OFFSETOF "__builtin_offsetof"  ALLOCA "__builtin_alloca"  EXPECT "__builtin_expect"
@@ -303,7 +310,24 @@ pub mod names {
 
     impl Name {
         pub fn is_keyword(self) -> bool {
-            (IF..=DOUBLE).contains(&self)
+            (IF..=GNU_PRETTY_FUNC).contains(&self)
+        }
+
+        /// The keyword that one of GNU's other spellings stands for. These cannot be macros, for
+        /// programs define the standard words in terms of them.
+        pub fn standard(self) -> Name {
+            match self {
+                GNU_ATTRIBUTE => ATTRIBUTE,
+                GNU_CONST | GNU_CONST_ => CONST,
+                GNU_INLINE | GNU_INLINE_ => INLINE,
+                GNU_SIGNED | GNU_SIGNED_ => SIGNED,
+                GNU_TYPEOF | GNU_TYPEOF_ => TYPEOF,
+                GNU_RESTRICT | GNU_RESTRICT_ => RESTRICT,
+                GNU_VOLATILE | GNU_VOLATILE_ => VOLATILE,
+                GNU_ALIGNOF | GNU_ALIGNOF_ => ALIGNOF,
+                GNU_FUNC | GNU_PRETTY_FUNC => FUNC,
+                _ => self,
+            }
         }
     }
 
@@ -423,6 +447,10 @@ pub mod tokenize {
     impl Token {
         pub fn is_identifier(self) -> bool {
             self.kind == TokenKind::Word && !self.name.is_keyword()
+        }
+
+        pub fn in_standard_spelling(self) -> Token {
+            Token { name: self.name.standard(), ..self }
         }
     }
 
@@ -2369,7 +2397,8 @@ pub mod parse {
         /// file = file-item* main-body?
         pub fn advance(self, tokens: &[Token], names: &Names, text: Option<usize>) -> Result<Self> {
             let (Progress(ast, scopes, tags, linked), now) = (self, Context::default());
-            let mut p = Parser { tokens, at: 0, names, ast, scopes, tags, linked, now };
+            let token = tokens[0].in_standard_spelling();
+            let mut p = Parser { tokens, at: 0, token, names, ast, scopes, tags, linked, now };
             let foreign = tokens.iter().find(|it| (COMPLEX..=GNU_COMPLEX).contains(&it.name));
             foreign.map_or(Ok(()), |&token| p.about(token, "{} is not supported"))?;
             let body_from = text.filter(|&from| !defines_a_function(&tokens[from..]));
@@ -2464,7 +2493,9 @@ pub mod parse {
 
     struct Parser<'a> {
         tokens: &'a [Token],
+        /// The index of the next token, and that token in its standard spelling.
         at: usize,
+        token: Token,
         names: &'a Names,
         ast: Ast,
         scopes: Scopes<Meaning>,
@@ -2478,12 +2509,12 @@ pub mod parse {
     /// Taking tokens, and the shapes that many rules share.
     impl Parser<'_> {
         fn peek(&self) -> Token {
-            self.tokens[self.at]
+            self.token
         }
 
         /// The token after the next.
         fn ahead(&self) -> Token {
-            *self.tokens.get(self.at + 1).unwrap_or(&self.tokens[self.at])
+            self.tokens.get(self.at + 1).unwrap_or(&self.token).in_standard_spelling()
         }
 
         fn is(&self, name: Name) -> bool {
@@ -2492,8 +2523,18 @@ pub mod parse {
 
         fn next(&mut self) -> Token {
             let token = self.peek();
-            self.at = (self.at + 1).min(self.tokens.len() - 1);
+            self.go_to((self.at + 1).min(self.tokens.len() - 1));
             token
+        }
+
+        fn go_to(&mut self, at: usize) {
+            self.at = at;
+            self.token = self.tokens[at].in_standard_spelling();
+        }
+
+        /// `__extension__` only asks gcc not to warn of what follows.
+        fn skip_extension(&mut self) {
+            while self.eat(EXTENSION) {}
         }
 
         /// Takes the next token if it is `name`.
@@ -2707,6 +2748,7 @@ pub mod parse {
                 STAR => operand(p).and_then(|it| p.ast.deref(it, pos)),
                 AMP => operand(p).and_then(|it| p.ast.address(it, pos)),
                 INCREMENT | DECREMENT => operand(p).and_then(|it| increment(p, it, token, false)),
+                EXTENSION => operand(p),
                 SIZEOF | ALIGNOF => with_lengths(p, size_of),
                 LPAREN if starts_type(p, p.ahead().name) => with_lengths(p, cast),
                 _ => primary(p).and_then(|it| postfix(p, it)),
@@ -3066,6 +3108,7 @@ pub mod parse {
         fn item(p: &mut Parser, items: &mut Vec<NodeId>) -> Result<()> {
             let start = p.at;
             labels(p, items)?;
+            p.skip_extension();
             // `__attribute__((word));` declares nothing.
             let seventh = p.tokens.get(p.at + 6).map(|token| token.name);
             let is_hint = p.is(ATTRIBUTE) && seventh == Some(SEMICOLON);
@@ -3147,7 +3190,9 @@ pub mod parse {
         /// for-stmt = "for" "(" (declaration | expr? ";") expr? ";" expr? ")" stmt
         fn for_stmt(p: &mut Parser) -> Result<NodeId> {
             let (pos, mut items) = (p.next().pos, Vec::new());
-            let first = p.expect(LPAREN).map(|()| p.peek())?;
+            p.expect(LPAREN)?;
+            p.skip_extension();
+            let first = p.peek();
             if starts_type(p, first.name) {
                 declaration(p, &mut items)?;
                 let message = "a 'for' can declare only ordinary local variables";
@@ -3697,6 +3742,7 @@ pub mod parse {
 
         /// member-declaration = specifiers (field ("," field)*)? ";" | static-assertion | ";"
         fn members(p: &mut Parser, fields: &mut Vec<Field>) -> Result<()> {
+            p.skip_extension();
             let (first, all) = match p.peek().name {
                 SEMICOLON => return p.expect(SEMICOLON),
                 STATIC_ASSERT => return static_assertion(p),
@@ -4200,6 +4246,7 @@ pub mod parse {
 
         /// file-item = declaration | ";"
         pub fn file_item(p: &mut Parser) -> Result<()> {
+            p.skip_extension();
             let done = if p.eat(SEMICOLON) { Ok(()) } else { declaration(p, &mut Vec::new()) };
             p.now = Context::default();
             done
@@ -4353,11 +4400,12 @@ pub mod parse {
         /// definition, so that they become locals in the scope of its body.
         fn function(p: &mut Parser, it: Declared, params_at: usize) -> Result<()> {
             function_body(p, it, |p| {
-                let body_at = std::mem::replace(&mut p.at, params_at);
+                let body_at = p.at;
+                p.go_to(params_at);
                 let (Signature { is_variadic, .. }, params) = params(p)?;
                 (p.now.is_variadic, p.now.definition.params) = (is_variadic, params);
                 p.ast.locals.iter().try_for_each(|it| p.ast.passable(it.ty, it.pos))?;
-                p.at = body_at;
+                p.go_to(body_at);
                 let lengths = take(&mut p.now.lengths).into_iter();
                 Ok(lengths.rfold(block(p)?, |rest, it| p.ast.sequence(it, rest)))
             })

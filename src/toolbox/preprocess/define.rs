@@ -61,6 +61,11 @@ impl Preprocessor<'_> {
         if self.bytes(name) == b"__USE_FILE_OFFSET64" {
             return Ok(());
         }
+        // glibc does the same to GNU's spellings of keywords, or makes them the standard ones.
+        let is_gnu_keyword = name.name.standard() != name.name;
+        if is_gnu_keyword && self.unit.origins.is_system(&self.unit.sources, name.pos) {
+            return Ok(());
+        }
         // Blanks count only within the body.
         let head = line.len() - body.len();
         for (i, token) in line.iter_mut().enumerate().take(head + 1) {

@@ -84,24 +84,3 @@
 #define __INTPTR_MAX__ 0x7fffffffffffffffL
 #define __UINTPTR_MAX__ 0xffffffffffffffffUL
 #define __WCHAR_MIN__ (-__WCHAR_MAX__ - 1)
-#define __WINT_MIN__ 0U
-
-/* GNU's other spellings of keywords */
-#define __attribute __attribute__
-#define __const const
-#define __const__ const
-#define __extension__
-#define __inline inline
-#define __inline__ inline
-#define __restrict restrict
-#define __restrict__ restrict
-#define __signed signed
-#define __signed__ signed
-#define __volatile volatile
-#define __volatile__ volatile
-#define __alignof _Alignof
-#define __alignof__ _Alignof
-#define __typeof typeof
-#define __typeof__ typeof
-#define __FUNCTION__ __func__
-#define __PRETTY_FUNCTION__ __func__
