@@ -1272,6 +1272,32 @@ pub mod types {
             params_agree && a.is_variadic == b.is_variadic && self.compatible(a.result, b.result)
         }
 
+        /// The type that says all that either of two compatible types says.
+        pub fn composite(&mut self, a: Type, b: Type) -> Type {
+            let shape = match (self.shape(a).clone(), self.shape(b).clone()) {
+                _ if a.plain() == b.plain() => return a,
+                (Shape::Pointer(a), Shape::Pointer(b)) => Shape::Pointer(self.composite(a, b)),
+                (Shape::Array(a, of_a), Shape::Array(b, of_b)) => {
+                    let b_says_more = of_a == Unknown || matches!(of_b, Fixed(_));
+                    Shape::Array(self.composite(a, b), if b_says_more { of_b } else { of_a })
+                }
+                (Shape::Function(a), Shape::Function(b)) => {
+                    Shape::Function(self.composite_signature(&a, &b).into())
+                }
+                _ => return a,
+            };
+            Type(self.intern(shape).0 | a.0 & Type::ALIGNMENT | a.qualifiers())
+        }
+
+        fn composite_signature(&mut self, a: &Signature, b: &Signature) -> Signature {
+            let fuller = if a.is_prototype { a } else { b };
+            let mut params = fuller.params.clone();
+            for (param, &other) in params.iter_mut().zip(&b.params) {
+                *param = self.composite(*param, other);
+            }
+            Signature { result: self.composite(a.result, b.result), params, ..*fuller }
+        }
+
         /// As C spells it: from the missing name outwards.
         pub fn spell(&self, ty: Type) -> String {
             self.spell_around(ty, "").trim_end().into()
@@ -2107,11 +2133,13 @@ pub mod check {
                 [_, Some(_)] if self.is_null(lhs) => return Some(self.ty(rhs)),
                 [a, b] => [a?, b?],
             };
-            // `void` wins, and otherwise whichever is complete.
-            let rank = |ty: Type| (ty.plain() == Type::VOID, self.types.size(ty).is_some());
+            if !self.may_mix(a, b) {
+                return None;
+            }
             let [of_a, of_b] = [a, b].map(|ty| self.types.innermost(ty).qualifiers());
-            let to = self.types.qualify(if rank(a) > rank(b) { a } else { b }, of_a | of_b);
-            self.may_mix(a, b).then(|| self.types.pointer_to(to))
+            let to = if b.plain() == Type::VOID { b } else { self.types.composite(a, b) };
+            let to = self.types.qualify(to, of_a | of_b);
+            Some(self.types.pointer_to(to))
         }
 
         /// `node` as the condition of a statement or an operator.
@@ -4378,11 +4406,9 @@ pub mod parse {
             let inherits = storage == EXTERN || storage == EMPTY && types.signature(ty).is_some();
             let earlier = (old.is_static != is_static && !inherits).then_some(old.pos);
             p.no_clash(earlier, name, "{} is static in one declaration and not in another")?;
-            // Of two that agree, the longer says more: it has a length or the parameters.
-            if old.ty == ty || types.spell(ty).len() >= types.spell(old.ty).len() {
-                let align = types.align(old.ty);
-                p.ast[id].ty = if align > types.align(ty) { ty.aligned(align) } else { ty };
-            }
+            let (old_ty, align) = (old.ty, types.align(ty));
+            let both = p.ast.types.composite(old_ty, ty);
+            p.ast[id].ty = if align > p.ast.types.align(both) { both.aligned(align) } else { both };
             p.ast[id].is_inline &= extras.is_inline && storage != EXTERN;
             p.ast[id].is_weak |= extras.is_weak;
             p.ast[id].is_noreturn |= extras.is_noreturn;
