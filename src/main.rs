@@ -3125,9 +3125,16 @@ pub mod parse {
             let message = "a statement expression must be inside a function";
             ensure(p.now.result.is_some(), pos, message)?;
             p.scoped(|p| p.braced(|p| item(p, &mut items)))?;
-            let last = items.pop().unwrap_or_else(|| p.ast.block(&[], pos));
-            let before = p.ast.block(&items, pos);
-            Ok(p.ast.sequence(before, last))
+            let Some(last) = items.pop_if(|last| p.ast.ty(*last) != Type::VOID) else {
+                return Ok(p.ast.block(&items, pos));
+            };
+            // The value is saved, for it may be that of a variable which then changes or dies.
+            let saved = p.ast.new_local(EMPTY, p.ast.ty(last), pos);
+            let target = p.ast.local(saved, pos);
+            items.push(p.ast.stmt(Kind::Assign(target, last), pos));
+            let block = p.ast.block(&items, pos);
+            let value = p.ast.local(saved, pos);
+            Ok(p.ast.sequence(block, value))
         }
 
         /// item = label* (declaration | stmt)
@@ -5183,6 +5190,11 @@ pub mod gen_ir {
                         self.lea(addr)
                     }
                     Kind::Cast(operand) => self.value_as(operand, ty),
+                    // A statement expression that has no value, as an arm of `?:`.
+                    Kind::Block(_) => {
+                        self.effect(node);
+                        self.f.new_reg(ty)
+                    }
                     Kind::And(..) | Kind::Or(..) => {
                         let (dst, [end]) = (self.constant(0, ty), self.labels());
                         self.branch(node, false, end);
