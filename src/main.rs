@@ -1220,6 +1220,16 @@ pub mod types {
             matches!(length, Variable(_)) || length != Unknown && self.is_variable(of)
         }
 
+        /// Whether this is, holds or points to an array of variable length.
+        pub fn is_variably_modified(&self, ty: Type) -> bool {
+            match *self.shape(ty) {
+                Shape::Array(_, Variable(_)) => true,
+                Shape::Array(inner, _) | Shape::Pointer(inner) => self.is_variably_modified(inner),
+                Shape::Function(ref signature) => self.is_variably_modified(signature.result),
+                _ => false,
+            }
+        }
+
         pub fn has_const(&self, ty: Type) -> bool {
             let ty = self.innermost(ty);
             ty.has(Type::CONST) || self.record(ty).is_some_and(|record| record.has_const)
@@ -2792,15 +2802,23 @@ pub mod parse {
 
         /// Reads an expression with a type name in it, and computes any lengths in that first.
         pub fn with_lengths(p: &mut Parser, rule: impl Rule<NodeId>) -> Result<NodeId> {
-            let (earlier, node) = (p.now.lengths.len(), rule(p)?);
+            let earlier = p.now.lengths.len();
+            let node = rule(p)?;
+            Ok(after_lengths(p, earlier, node))
+        }
+
+        /// `node`, after the lengths that have come up since there were `earlier` of them.
+        pub fn after_lengths(p: &mut Parser, earlier: usize, node: NodeId) -> NodeId {
             let lengths = p.now.lengths.drain(earlier..);
-            Ok(lengths.rfold(node, |rest, length| p.ast.sequence(length, rest)))
+            lengths.rfold(node, |rest, length| p.ast.sequence(length, rest))
         }
 
         fn cast(p: &mut Parser) -> Result<NodeId> {
-            let (pos, ty) = (p.peek().pos, p.parenthesized(type_name)?);
+            let pos = p.peek().pos;
+            let earlier = p.now.lengths.len();
+            let ty = p.parenthesized(type_name)?;
             if p.is(LBRACE) {
-                return compound_literal(p, ty, pos);
+                return compound_literal(p, ty, earlier, pos);
             }
             p.nested(unary).and_then(|operand| p.ast.cast(operand, ty, pos))
         }
@@ -2811,7 +2829,7 @@ pub mod parse {
             let outer = std::mem::take(&mut p.ast.in_static_initializer);
             let ty = match type_in_parentheses(p)? {
                 Some(ty) if !p.is(LBRACE) => ty,
-                Some(ty) => type_of(p, |p| compound_literal(p, ty, pos))?,
+                Some(ty) => type_of(p, |p| compound_literal(p, ty, earlier, pos))?,
                 None => type_of(p, unary)?,
             };
             p.ast.in_static_initializer = outer;
@@ -2822,11 +2840,14 @@ pub mod parse {
             Ok(if name == SIZEOF { size } else { p.ast.number(align, Type::SIZE, pos) })
         }
 
-        /// The type of an operand, which runs only if it is a variable-length array.
+        /// The type of an operand, which runs only if that type has a variable length in it.
         pub fn type_of(p: &mut Parser, operand: impl Rule<NodeId>) -> Result<Type> {
             let operand = p.nested(operand)?;
             let ty = p.ast.whole_bytes(operand)?;
-            p.now.lengths.extend(p.ast.types.is_variable(ty).then_some(operand));
+            let is_variable = matches!(p.ast[operand].kind, Kind::Local(_));
+            if p.ast.types.is_variably_modified(ty) && !is_variable {
+                p.now.lengths.push(operand);
+            }
             Ok(ty)
         }
 
@@ -4261,7 +4282,13 @@ pub mod parse {
         /// compound-literal = "(" type-name ")" "{" ... "}", and any postfix operators
         ///
         /// It is a variable with no name: a local where code runs, and otherwise a global.
-        pub fn compound_literal(p: &mut Parser, ty: Type, pos: Pos) -> Result<NodeId> {
+        /// The lengths of its type come after the `earlier` ones.
+        pub fn compound_literal(
+            p: &mut Parser,
+            ty: Type,
+            earlier: usize,
+            pos: Pos,
+        ) -> Result<NodeId> {
             let object = if p.now.result.is_none() || p.ast.in_static_initializer {
                 let id = p.ast.private_global(".L.literal", ty, pos);
                 initialize_global(p, id).map(|()| p.ast.global(id, pos))?
@@ -4269,6 +4296,7 @@ pub mod parse {
                 let local = p.ast.new_local(EMPTY, ty, pos);
                 let (fill, object) = (initialize_local(p, local)?, p.ast.local(local, pos));
                 let address = p.ast.address(object, pos).map(|it| p.ast.sequence(fill, it))?;
+                let address = after_lengths(p, earlier, address);
                 p.ast.deref(address, pos)?
             };
             postfix(p, object)
