@@ -1088,8 +1088,8 @@ pub mod types {
         /// `None` until the closing brace.
         pub size: Option<u64>,
         pub align: u64,
-        /// Whether any member, at any depth, is read-only.
-        pub has_const: bool,
+        /// The qualifiers that any member has, at any depth.
+        pub qualifiers: u32,
         /// As in `Types::weights`, for going through the members of one that fits in registers.
         pub weight: u64,
     }
@@ -1230,9 +1230,18 @@ pub mod types {
             }
         }
 
-        pub fn has_const(&self, ty: Type) -> bool {
+        /// The qualifiers of a type and of all its parts.
+        pub fn all_qualifiers(&self, ty: Type) -> u32 {
             let ty = self.innermost(ty);
-            ty.has(Type::CONST) || self.record(ty).is_some_and(|record| record.has_const)
+            ty.qualifiers() | self.record(ty).map_or(0, |record| record.qualifiers)
+        }
+
+        pub fn has_const(&self, ty: Type) -> bool {
+            self.all_qualifiers(ty) & Type::CONST != 0
+        }
+
+        pub fn has_volatile(&self, ty: Type) -> bool {
+            self.all_qualifiers(ty) & Type::VOLATILE != 0
         }
 
         /// The size in bytes, if it is known while compiling.
@@ -3862,7 +3871,7 @@ pub mod parse {
                 }
                 add_names(p, &mut it, &fields[..=at])?;
                 it.align = it.align.max(align);
-                it.has_const |= types.has_const(ty);
+                it.qualifiers |= types.all_qualifiers(ty);
                 it.members.push(member);
             }
             it.size = Some(end.div_ceil(8).next_multiple_of(it.align));
@@ -5376,6 +5385,9 @@ pub mod gen_ir {
     mod objects {
         use super::*;
 
+        /// An object of up to so many bytes is copied through registers.
+        const MOST_IN_PIECES: u64 = 32;
+
         /// A way to get an address from a node.
         type Finder<T> = fn(&mut T, NodeId) -> Address;
 
@@ -5494,12 +5506,34 @@ pub mod gen_ir {
             pub fn read(&mut self, spot: Spot, ty: Type) -> Reg {
                 match spot {
                     Spot::Reg(reg) => reg,
+                    Spot::Memory(addr) if self.needs_snapshot(ty) => self.snapshot(addr, ty),
                     Spot::Memory(addr) => self.load(addr, ty),
                     Spot::Bits(addr, bits) => {
                         let bytes = self.load_bytes(addr, bits.bytes(), ty);
                         self.extract(bytes, bits, ty)
                     }
                 }
+            }
+
+            /// A struct stands for its address, and whoever reads through that later does not know
+            /// that it is volatile. A big one is safe, as no pass touches a `Copy`.
+            fn needs_snapshot(&self, ty: Type) -> bool {
+                let types = &self.ast.types;
+                types.record(ty).is_some()
+                    && types.has_volatile(ty)
+                    && types.size(ty) <= Some(MOST_IN_PIECES)
+            }
+
+            /// Reads a volatile struct here and now, and returns the address of the copy.
+            fn snapshot(&mut self, from: Address, ty: Type) -> Reg {
+                let copy = self.slot(ty);
+                for (offset, piece) in pieces(self.ast.types.size(ty).unwrap_or(0)) {
+                    let addr = past(from, offset);
+                    let load = |dst| Op::Load { dst, addr, signed: false, volatile: true };
+                    let value = self.temp(piece, load);
+                    self.store(past(copy, offset), piece, value);
+                }
+                self.lea(copy)
             }
 
             /// Returns the value that the object then has.
@@ -5531,7 +5565,8 @@ pub mod gen_ir {
 
             /// Stores part of an object of type `whole`.
             fn put(&mut self, addr: Address, width: Width, src: Operand, whole: Type) {
-                self.emit(width, Op::Store { addr, src, volatile: whole.has(Type::VOLATILE) });
+                let volatile = self.ast.types.has_volatile(whole);
+                self.emit(width, Op::Store { addr, src, volatile });
             }
 
             /// Shifts the field up against the top and back down, which also extends it.
@@ -5564,7 +5599,7 @@ pub mod gen_ir {
             /// registers, where the optimiser can follow them.
             fn copy(&mut self, to: Address, src: Option<Reg>, ty: Type) {
                 let size = self.ast.types.size(ty).unwrap_or(0);
-                if size > 32 {
+                if size > MOST_IN_PIECES {
                     let dst = self.lea(to);
                     return self.emit(I64, Op::Copy { dst, src, size: size as u32 });
                 }
