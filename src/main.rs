@@ -1613,8 +1613,8 @@ pub mod ast {
         // Each takes the address of a `va_list`.
         VaStart(NodeId),
         VaArg(NodeId),
-        // Takes room on the stack: just under the array `below`, or else under the frame.
-        Allocate { size: NodeId, below: Option<LocalId> },
+        // Takes so many bytes of the stack: for a variable-length array, or for `alloca`.
+        Allocate(NodeId),
 
         // The rest are statements. A local comes into being with no value; an object is zeroed.
         Declare(LocalId),
@@ -3070,7 +3070,7 @@ pub mod parse {
             let size = assignment(p).and_then(|size| p.ast.coerce(size, Type::SIZE))?;
             p.now.definition.calls_alloca = true;
             let ty = p.ast.types.pointer_to(Type::VOID);
-            Ok(p.ast.add(Kind::Allocate { size, below: None }, ty, pos))
+            Ok(p.ast.add(Kind::Allocate(size), ty, pos))
         }
 
         fn expect_hint(p: &mut Parser, pos: Pos) -> Result<NodeId> {
@@ -4404,8 +4404,8 @@ pub mod parse {
             let Local { ty, pos, .. } = p.ast[local];
             let message = "a variable-length array cannot have an initialiser";
             ensure(!p.is(ASSIGN), pos, message)?;
-            let (size, below) = (p.ast.size_of(ty, pos)?, p.now.arrays.last().copied());
-            let room = p.ast.add(Kind::Allocate { size, below }, ty, pos);
+            let size = p.ast.size_of(ty, pos)?;
+            let room = p.ast.add(Kind::Allocate(size), ty, pos);
             p.now.arrays.push(local);
             p.now.definition.has_arrays = true;
             let array = p.ast.local(local, pos);
@@ -5011,8 +5011,14 @@ pub mod gen_ir {
         result_at: Option<Reg>,
         /// For a variadic function, what `va_start` puts in each member of the list.
         unnamed: Option<([i32; 2], [Address; 2])>,
-        /// The bottom of the frame, if the room that arrays take below it may be used again.
+        /// In a function with variable-length arrays: the lowest address that it keeps to its end.
+        /// That is the bottom of the frame, or what `alloca` last returned.
         floor: Option<Reg>,
+        /// Where each variable-length array in scope starts.
+        arrays: Vec<Reg>,
+        /// How many such arrays there have been.
+        arrays_made: usize,
+        calls_alloca: bool,
     }
 
     /// Where `reg` points, and `offset` bytes on.
@@ -5094,14 +5100,17 @@ pub mod gen_ir {
                 let (ast, Node { kind, ty, pos }) = (self.ast, self.ast[node]);
                 let (outer, exits) = (std::mem::replace(&mut self.pos, pos), &self.now.exits);
                 match kind {
-                    Kind::Block(list) => ast.list(list).iter().for_each(|&item| self.effect(item)),
+                    Kind::Block(list) => self.block(ast.list(list)),
                     Kind::Declare(local) => self.declare(local),
                     Kind::Clear(object) => self.clear(object),
                     Kind::If(cond, yes, no) => self.choose([cond, yes, no], Self::effect),
                     Kind::Loop { cond, body, step } => self.repeat(cond, body, Some(step)),
                     Kind::DoWhile { body, cond } => self.repeat(cond, body, None),
                     Kind::Switch { value, body, cases } => self.switch(value, body, cases as usize),
-                    Kind::Label(label) => self.label(Label(label)),
+                    Kind::Label(label) => {
+                        self.label(Label(label));
+                        self.free_dead_arrays();
+                    }
                     Kind::Goto(label) => self.jump(Label(label)),
                     Kind::Break => self.jump(exits[exits.len() - 1][0]),
                     Kind::Continue => self.jump(exits[exits.len() - 1][1]),
@@ -5117,22 +5126,42 @@ pub mod gen_ir {
                 self.pos = outer;
             }
 
+            fn block(&mut self, items: &[NodeId]) {
+                let outer_arrays = self.now.arrays.len();
+                for &item in items {
+                    self.effect(item);
+                }
+                if self.now.arrays.len() > outer_arrays {
+                    self.now.arrays.truncate(outer_arrays);
+                    self.free_dead_arrays();
+                }
+            }
+
+            /// Places the label of a `break` or a `continue`, which may have left arrays behind.
+            fn exit(&mut self, label: Label, arrays_before: usize) {
+                self.label(label);
+                if self.now.arrays_made > arrays_before {
+                    self.free_dead_arrays();
+                }
+            }
+
             /// A loop with a `step` tests first. `do` has none, and tests last.
             fn repeat(&mut self, cond: NodeId, body: NodeId, step: Option<NodeId>) {
                 let [top, next, end] = self.labels();
+                let arrays_before = self.now.arrays_made;
                 self.label(top);
                 if step.is_some() {
                     self.branch(cond, false, end);
                 }
                 self.body(body, [end, next]);
-                self.label(next);
+                self.exit(next, arrays_before);
                 if let Some(step) = step {
                     self.effect(step);
                     self.jump(top);
                 } else {
                     self.branch(cond, true, top);
                 }
-                self.label(end);
+                self.exit(end, arrays_before);
             }
 
             fn switch(&mut self, value: NodeId, body: NodeId, cases: usize) {
@@ -5143,8 +5172,9 @@ pub mod gen_ir {
                 let targets = targets.chain([cases.default.map_or(end, Label)]).collect();
                 self.f.switches.push(Switch { ranges, targets, dense: 0..0 });
                 self.emit(I64, Op::Switch { src, table: self.f.switches.len() as u32 - 1 });
+                let arrays_before = self.now.arrays_made;
                 self.body(body, [end, self.now.exits.last().map_or(end, |outer| outer[1])]);
-                self.label(end);
+                self.exit(end, arrays_before);
             }
 
             fn body(&mut self, body: NodeId, exits: [Label; 2]) {
@@ -5262,7 +5292,7 @@ pub mod gen_ir {
                     }
                     Kind::Old if let Some((spot, ty)) = self.now.old => self.read(spot, ty),
                     Kind::VaArg(list) => self.va_arg(list, ty),
-                    Kind::Allocate { size, below } => self.allocate(size, below, ast[node].ty),
+                    Kind::Allocate(size) => self.allocate(size, ast[node].ty),
                     Kind::Call(callee, args) => self.call(callee, args, ty),
                     _ => {
                         let spot = self.spot(node);
@@ -5437,18 +5467,40 @@ pub mod gen_ir {
                 at(self.adjust(top, And, -align), 0)
             }
 
-            /// Each array starts where the one before it in scope ends, not where rsp is. That
-            /// frees all that have gone out of scope, however the program left them.
-            pub fn allocate(&mut self, size: NodeId, below: Option<LocalId>, ty: Type) -> Reg {
+            /// Takes room just below rsp, for an array of type `ty` or else for `alloca`.
+            pub fn allocate(&mut self, size: NodeId, ty: Type) -> Reg {
                 let size = self.value(size);
-                let top = match (self.now.floor, below.map(|local| self.now.spots[local.index()])) {
-                    (Some(_), Some(Spot::Reg(top))) | (Some(top), _) => top,
-                    (None, _) => self.temp(Type::SIZE, Op::GetStack),
-                };
+                let top = self.temp(Type::SIZE, Op::GetStack);
                 let start = self.operate(Sub, Type::SIZE, top, size);
                 let start = self.adjust(start, And, -(self.ast.types.align(ty).max(16) as i32));
                 self.emit(I64, Op::SetStack(start));
+                if self.ast.types.is_variable(ty) {
+                    self.now.arrays.push(start);
+                    self.now.arrays_made += 1;
+                } else if let Some(floor) = self.now.floor {
+                    self.emit(I64, Op::Mov { dst: floor, src: start });
+                }
                 start
+            }
+
+            /// Moves rsp back up to the lowest thing that is still alive. This runs wherever control
+            /// may arrive from a block that has arrays, so no jump has to know what it leaves.
+            pub fn free_dead_arrays(&mut self) {
+                let Some(floor) = self.now.floor else { return };
+                let lowest = match self.now.arrays.last() {
+                    None => floor,
+                    Some(&array) if !self.now.calls_alloca => array,
+                    Some(&array) => self.lower_of(array, floor),
+                };
+                self.emit(I64, Op::SetStack(lowest));
+            }
+
+            fn lower_of(&mut self, a: Reg, b: Reg) -> Reg {
+                let dst = self.temp(Type::SIZE, |dst| Op::Mov { dst, src: a });
+                let done = self.skip_if(I64, a, Cond::ULe, Operand::Reg(b));
+                self.emit(I64, Op::Mov { dst, src: b });
+                self.label(done);
+                dst
             }
 
             pub fn spot(&mut self, node: NodeId) -> Spot {
@@ -5672,8 +5724,10 @@ pub mod gen_ir {
                         self.now.spots[index] = Spot::Memory(self.aligned(slot, local.ty));
                     }
                 }
-                let reuses_stack = definition.has_arrays && !definition.calls_alloca;
-                self.now.floor = reuses_stack.then(|| self.temp(Type::SIZE, Op::GetStack));
+                self.now.calls_alloca = definition.calls_alloca;
+                if definition.has_arrays {
+                    self.now.floor = Some(self.temp(Type::SIZE, Op::GetStack));
+                }
             }
 
             pub fn leave(&mut self, value: Option<NodeId>) {

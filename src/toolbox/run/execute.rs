@@ -167,9 +167,10 @@ impl Machine<'_> {
             let (top, size) = (self.values[base + top.index()], self.operand(base, size));
             return self.memory.add_array(start..start.wrapping_add(size as i64), top as i64);
         }
-        self.memory.arrays.truncate(self.frames.last().map_or(0, |frame| frame.arrays));
+        // Moving up frees the arrays that are passed. Moving down makes one.
+        while self.memory.arrays.pop_if(|array| array.start < start).is_some() {}
         let top = self.memory.stack_pointer()?;
-        self.memory.add_array(start..top, top)
+        if start < top { self.memory.add_array(start..top, top) } else { Ok(()) }
     }
 }
 

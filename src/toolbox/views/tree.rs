@@ -76,7 +76,7 @@ fn children(ast: &Ast, kind: Kind) -> Vec<(&'static str, NodeId)> {
         Call(callee, args) => [("", callee)].into_iter().chain(each("arg", args)).collect(),
         Block(items) => each("", items).collect(),
         Update { target, value, .. } => vec![("target", target), ("value", value)],
-        Allocate { size, .. } => vec![("size", size)],
+        Allocate(size) => vec![("size", size)],
         If(cond, then, otherwise) => vec![("cond", cond), ("then", then), ("else", otherwise)],
         Loop { cond, body, step } => vec![("cond", cond), ("body", body), ("step", step)],
         DoWhile { body, cond } => vec![("body", body), ("cond", cond)],
