@@ -2531,6 +2531,8 @@ pub mod parse {
         lengths: Vec<NodeId>,
         /// The variable-length arrays in scope.
         arrays: Vec<LocalId>,
+        /// The declarations of compound literals, which live as long as the block around them.
+        literals: Vec<NodeId>,
         /// How many parameter lists are open, not counting a definition's.
         prototypes: u32,
         locals_in_scope: u32,
@@ -3145,7 +3147,10 @@ pub mod parse {
         /// block = "{" item* "}"
         pub fn block(p: &mut Parser) -> Result<NodeId> {
             let (open, mut items) = (p.peek().pos, Vec::new());
+            let outer_literals = p.now.literals.len();
             p.braced(|p| item(p, &mut items))?;
+            let literals = p.now.literals.drain(outer_literals..);
+            items.splice(..0, literals);
             Ok(p.ast.block(&items, open))
         }
 
@@ -4303,6 +4308,9 @@ pub mod parse {
                 initialize_global(p, id).map(|()| p.ast.global(id, pos))?
             } else {
                 let local = p.ast.new_local(EMPTY, ty, pos);
+                if p.now.prototypes == 0 {
+                    p.now.literals.push(p.ast.stmt(Kind::Declare(local), pos));
+                }
                 let (fill, object) = (initialize_local(p, local)?, p.ast.local(local, pos));
                 let address = p.ast.address(object, pos).map(|it| p.ast.sequence(fill, it))?;
                 let address = after_lengths(p, earlier, address);
@@ -4903,6 +4911,8 @@ pub mod ir {
         pub name: Name,
         /// For one that the caller has filled: how far above the first stack argument it is.
         pub argument: Option<i32>,
+        /// It is alive only while this one of `Function::scopes` runs. Scope 0 is the whole call.
+        pub scope: u32,
     }
 
     #[derive(Clone, Default)]
@@ -4921,6 +4931,8 @@ pub mod ir {
         pub insts: Vec<Inst>,
         pub regs: Vec<RegInfo>,
         pub slots: Vec<Slot>,
+        /// Blocks and statements form a tree of scopes. This is the parent of scope 1, 2 and so on.
+        pub scopes: Vec<u32>,
         pub labels: u32,
         /// Whether control may come back to a call that has already returned.
         pub calls_setjmp: bool,
@@ -4989,6 +5001,13 @@ pub mod gen_ir {
         Bits(Address, Bits),
     }
 
+    impl Spot {
+        fn slot(self) -> Option<u32> {
+            let Spot::Memory(Address { base: Base::Slot(slot), .. }) = self else { return None };
+            Some(slot)
+        }
+    }
+
     struct Lower<'a> {
         ast: &'a Ast,
         f: Function,
@@ -5001,6 +5020,8 @@ pub mod gen_ir {
     struct Context {
         /// Where each local is kept.
         spots: Vec<Spot>,
+        /// The slot of each local that has one.
+        slots: Vec<Option<u32>>,
         /// The registers below this number are variables, and the rest temporaries.
         variables: usize,
         /// For each open loop or switch, where `break` and `continue` go.
@@ -5019,6 +5040,10 @@ pub mod gen_ir {
         /// How many such arrays there have been.
         arrays_made: usize,
         calls_alloca: bool,
+        /// The scope of the innermost block, for its variables, and that of the statement within
+        /// it, for temporaries.
+        block: u32,
+        statement: u32,
     }
 
     /// Where `reg` points, and `offset` bytes on.
@@ -5128,13 +5153,29 @@ pub mod gen_ir {
 
             fn block(&mut self, items: &[NodeId]) {
                 let outer_arrays = self.now.arrays.len();
+                let outer_block = self.now.block;
+                let outer_statement = self.now.statement;
+                let block = self.new_scope(outer_statement);
                 for &item in items {
+                    self.now.block = block;
+                    self.now.statement = self.new_scope(block);
                     self.effect(item);
                 }
+                self.now.block = outer_block;
+                self.now.statement = outer_statement;
                 if self.now.arrays.len() > outer_arrays {
                     self.now.arrays.truncate(outer_arrays);
                     self.free_dead_arrays();
                 }
+            }
+
+            fn new_scope(&mut self, parent: u32) -> u32 {
+                // `longjmp` may come back into a block that has ended.
+                if self.f.calls_setjmp {
+                    return 0;
+                }
+                self.f.scopes.push(parent);
+                self.f.scopes.len() as u32
             }
 
             /// Places the label of a `break` or a `continue`, which may have left arrays behind.
@@ -5437,8 +5478,11 @@ pub mod gen_ir {
             }
 
             pub fn declare(&mut self, local: LocalId) {
-                let Spot::Reg(reg) = self.now.spots[local.index()] else { return };
-                self.emit(I64, Op::Undef(reg));
+                if let Spot::Reg(reg) = self.now.spots[local.index()] {
+                    self.emit(I64, Op::Undef(reg));
+                } else if let Some(slot) = self.now.slots[local.index()] {
+                    self.f.slots[slot as usize].scope = self.now.block;
+                }
             }
 
             pub fn slot(&mut self, ty: Type) -> Address {
@@ -5453,7 +5497,8 @@ pub mod gen_ir {
                 let unit = if types.record(ty).is_some() { 8 } else { 1 };
                 let size = types.size(ty).unwrap_or(0).next_multiple_of(unit) + extra;
                 let align = types.variable_align(ty) - extra;
-                self.add_slot(Slot { size, align, ty, name, argument: None })
+                let scope = self.now.statement;
+                self.add_slot(Slot { size, align, ty, name, argument: None, scope })
             }
 
             pub fn add_slot(&mut self, slot: Slot) -> Address {
@@ -5696,6 +5741,7 @@ pub mod gen_ir {
             pub fn enter(&mut self, definition @ &Definition { global, .. }: &Definition) {
                 let (ast, mut places, mut arrivals) = (self.ast, Places::default(), Vec::new());
                 self.now.spots = definition.locals.iter().map(|local| self.house(local)).collect();
+                self.now.slots = self.now.spots.iter().map(|spot| spot.slot()).collect();
                 self.now.variables = self.f.regs.len();
                 if result_route(&ast.types, ast.result_of(global)).is_none() {
                     let route = places.argument(&ast.types, Type::SIZE);
@@ -6654,8 +6700,7 @@ pub mod gen_x86 {
             };
             let homes = all.homes.iter().enumerate().map(place).collect();
             // Slots come last, so that big arrays leave the spilled values close to rbp.
-            let place = |it: &Slot| it.argument.map_or_else(|| reserve(it.size, it.align), stacked);
-            let slots = f.slots.iter().map(place).collect();
+            let slots = place_slots(f, &mut size);
             let parked = Lists::group(all.calls.len(), &waiting);
             let is_stacked = |op| matches!(op, Op::Param { place: Place::Stack(_), .. });
             let uses_stack = |it: &Inst| is_stacked(it.op) || matches!(it.op, Op::SetStack(_));
@@ -6664,6 +6709,34 @@ pub mod gen_x86 {
             // A call needs rsp to be a multiple of 16, as it is just after rbp is pushed.
             Frame { homes, slots, saved, parked, size: (size + 15) & !15, is_needed }
         }
+    }
+
+    /// Puts the slots below the first `size` bytes of the frame, and adds them to that. A scope's
+    /// slots start where its parent's end, so scopes that lie side by side share their room.
+    fn place_slots(f: &Function, size: &mut i32) -> Vec<Loc> {
+        if f.slots.is_empty() {
+            return Vec::new();
+        }
+        let scope_of_slot =
+            f.slots.iter().enumerate().map(|(index, it)| (it.scope as usize, index));
+        let by_scope = Lists::group(f.scopes.len() + 1, &Vec::from_iter(scope_of_slot));
+        let mut places = vec![AX; f.slots.len()];
+        let mut ends: Vec<i32> = Vec::new();
+        for scope in 0..=f.scopes.len() {
+            let mut end = if scope == 0 { *size } else { ends[f.scopes[scope - 1] as usize] };
+            for &index in &by_scope[scope] {
+                let slot = &f.slots[index];
+                if let Some(offset) = slot.argument {
+                    places[index] = stacked(offset);
+                } else {
+                    end = (end as u64 + slot.size).next_multiple_of(slot.align) as i32;
+                    places[index] = Loc::at(RBP, -end);
+                }
+            }
+            ends.push(end);
+            *size = end.max(*size);
+        }
+        places
     }
 
     /// A stack argument, as its receiver sees it: above the saved rbp and the return address.

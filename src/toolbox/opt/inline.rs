@@ -203,7 +203,8 @@ fn adopt(f: &mut Function, callee: &Function) -> Vec<Inst> {
         }
     }
     f.regs.extend(copy.regs);
-    f.slots.extend(copy.slots);
+    // Which of the caller's scopes are open at the call is not known.
+    f.slots.extend(copy.slots.iter().map(|&slot| Slot { scope: 0, ..slot }));
     f.switches.extend(copy.switches);
     f.labels += copy.labels;
     copy.insts

@@ -25,7 +25,7 @@ impl Statement<'_, '_> {
         }
         let name = self.names.intern(name.as_bytes());
         let ty = self.symbols.bytes(size, align);
-        self.body.f.slots.push(Slot { size, align, ty, name, argument: None });
+        self.body.f.slots.push(Slot { size, align, ty, name, ..Slot::default() });
         Ok(())
     }
 
