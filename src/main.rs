@@ -6631,6 +6631,7 @@ pub mod alloc_regs {
 /// rax, rcx and rdx are the scratch registers. They hold nothing between two IR instructions.
 pub mod gen_x86 {
     use crate::{abi::*, alloc_regs::*, arith::Width::*, arith::*, asm::*, flow::*, ir::*};
+    use std::collections::BTreeSet;
 
     pub const AX: Loc = Loc::Reg(RAX);
     pub const CX: Loc = Loc::Reg(RCX);
@@ -6695,10 +6696,10 @@ pub mod gen_x86 {
                     }
                     Loc::Reg(register)
                 }
-                Home::Spilled => reserve(f.regs[reg].ty.width().bytes().max(8), 8),
-                Home::Unused => AX,
+                Home::Spilled | Home::Unused => AX,
             };
-            let homes = all.homes.iter().enumerate().map(place).collect();
+            let mut homes: Vec<Loc> = all.homes.iter().enumerate().map(place).collect();
+            place_spills(f, all, &mut homes, &mut size);
             // Slots come last, so that big arrays leave the spilled values close to rbp.
             let slots = place_slots(f, &mut size);
             let parked = Lists::group(all.calls.len(), &waiting);
@@ -6708,6 +6709,31 @@ pub mod gen_x86 {
             let is_needed = !is_bare || f.insts.iter().any(uses_stack);
             // A call needs rsp to be a multiple of 16, as it is just after rbp is pushed.
             Frame { homes, slots, saved, parked, size: (size + 15) & !15, is_needed }
+        }
+    }
+
+    /// Puts the spilled values below the first `size` bytes of the frame, and adds them to that.
+    /// Each takes over the room of one whose life is over, if there is such a one.
+    fn place_spills(f: &Function, all: &Allocation, homes: &mut [Loc], size: &mut i32) {
+        let is_spilled = |&reg: &usize| all.homes[reg] == Home::Spilled;
+        let mut spilled: Vec<usize> = (0..homes.len()).filter(is_spilled).collect();
+        spilled.sort_by_key(|&reg| all.ranges[reg][0].start);
+        // Each room's size, the position at which it falls free, and its offset from rbp.
+        let mut rooms: BTreeSet<(i32, u32, i32)> = BTreeSet::new();
+        for reg in spilled {
+            let ranges = &all.ranges[reg];
+            let bytes = f.regs[reg].ty.width().bytes().max(8) as i32;
+            let free = rooms.range((bytes, 0, i32::MIN)..(bytes, ranges[0].start, 0)).next();
+            // `longjmp` comes back to values that seem to be dead.
+            let offset = if let Some(&room) = free.filter(|_| !f.calls_setjmp) {
+                rooms.remove(&room);
+                room.2
+            } else {
+                *size += bytes;
+                -*size
+            };
+            rooms.insert((bytes, ranges[ranges.len() - 1].end, offset));
+            homes[reg] = Loc::at(RBP, offset);
         }
     }
 

@@ -118,3 +118,13 @@ fn three_address_code_has_homes_and_a_page() {
     let empty = dir.write("empty.tac", "return\n");
     assert!(output(&["explain", &empty]).contains(r#"{"text":"  ret""#));
 }
+
+#[test]
+fn spilled_values_that_are_never_alive_together_share_their_room() {
+    let frame = |statements: usize| {
+        let body = "x = x * x + 1;".repeat(statements);
+        let listing = output(&[&format!("long double f(long double x) {{ {body} return x; }}")]);
+        listing.lines().find(|line| line.contains("sub rsp")).unwrap().to_owned()
+    };
+    assert_eq!(frame(100), frame(2));
+}
