@@ -4932,7 +4932,8 @@ pub mod ir {
         pub regs: Vec<RegInfo>,
         pub slots: Vec<Slot>,
         /// Blocks and statements form a tree of scopes. This is the parent of scope 1, 2 and so on.
-        pub scopes: Vec<u32>,
+        /// One with no parent may lie within any that has one, and comes after them all.
+        pub scopes: Vec<Option<u32>>,
         pub labels: u32,
         /// Whether control may come back to a call that has already returned.
         pub calls_setjmp: bool,
@@ -5174,7 +5175,7 @@ pub mod gen_ir {
                 if self.f.calls_setjmp {
                     return 0;
                 }
-                self.f.scopes.push(parent);
+                self.f.scopes.push(Some(parent));
                 self.f.scopes.len() as u32
             }
 
@@ -6748,8 +6749,9 @@ pub mod gen_x86 {
         let by_scope = Lists::group(f.scopes.len() + 1, &Vec::from_iter(scope_of_slot));
         let mut places = vec![AX; f.slots.len()];
         let mut ends: Vec<i32> = Vec::new();
-        for scope in 0..=f.scopes.len() {
-            let mut end = if scope == 0 { *size } else { ends[f.scopes[scope - 1] as usize] };
+        let mut end_of_tree = *size;
+        for (scope, &parent) in [None].iter().chain(&f.scopes).enumerate() {
+            let mut end = parent.map_or(end_of_tree, |parent| ends[parent as usize]);
             for &index in &by_scope[scope] {
                 let slot = &f.slots[index];
                 if let Some(offset) = slot.argument {
@@ -6761,6 +6763,9 @@ pub mod gen_x86 {
             }
             ends.push(end);
             *size = end.max(*size);
+            if scope == 0 || parent.is_some() {
+                end_of_tree = *size;
+            }
         }
         places
     }

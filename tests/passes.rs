@@ -225,3 +225,15 @@ fn a_quick_path_saves_no_registers_and_moves_no_parameters() {
     );
     assert!(!after.contains("r12") && !after.contains(", rdi; mov r1"), "{after}");
 }
+
+#[test]
+fn inlined_bodies_share_their_room_in_the_frame() {
+    let frame = |calls: usize| {
+        let callee = "void use(char *); static void f(void) { char a[200]; use(a); }";
+        let text = format!("{callee} void g(void) {{ {} }}", "f();".repeat(calls));
+        let listing = output(&["-O2", &text]);
+        assert!(!listing.contains("call f"));
+        listing.lines().find(|line| line.contains("sub rsp")).unwrap().to_owned()
+    };
+    assert_eq!(frame(10), frame(1));
+}

@@ -203,8 +203,10 @@ fn adopt(f: &mut Function, callee: &Function) -> Vec<Inst> {
         }
     }
     f.regs.extend(copy.regs);
-    // Which of the caller's scopes are open at the call is not known.
-    f.slots.extend(copy.slots.iter().map(|&slot| Slot { scope: 0, ..slot }));
+    // Which of the caller's scopes are open at the call is not known, but no other body's is.
+    f.scopes.push(None);
+    let scope = f.scopes.len() as u32;
+    f.slots.extend(copy.slots.iter().map(|&slot| Slot { scope, ..slot }));
     f.switches.extend(copy.switches);
     f.labels += copy.labels;
     copy.insts
