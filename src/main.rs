@@ -1719,6 +1719,8 @@ pub mod ast {
         pub in_static_initializer: bool,
         pub definitions: Vec<Definition>,
         pub warnings: Vec<Error>,
+        /// The nodes that have 128 bits in gcc, each with whether its 64 bits here say it all.
+        pub oversized: FastMap<NodeId, bool>,
     }
 
     impl Ast {
@@ -1758,7 +1760,11 @@ pub mod ast {
 
         /// Runs `first`, and then has the value of `last`.
         pub fn sequence(&mut self, first: NodeId, last: NodeId) -> NodeId {
-            self.add(Kind::Comma(first, last), self[last].ty.plain(), self[last].pos)
+            let both = self.add(Kind::Comma(first, last), self[last].ty.plain(), self[last].pos);
+            if let Some(&says_all) = self.oversized.get(&last) {
+                self.oversized.insert(both, says_all);
+            }
+            both
         }
 
         pub fn part(&mut self, whole: NodeId, part: Member, pos: Pos) -> NodeId {
@@ -2093,8 +2099,13 @@ pub mod check {
             let are_numbers = from.is_arithmetic() && to.is_arithmetic();
             let is_allowed = are_words || are_numbers || to == from || to == Type::VOID;
             self.allow(is_allowed, pos, "cannot cast {} to {}", &both)?;
+            if to.is_float() || to == Type::BOOL {
+                self.require_whole(node)?;
+            }
             let node = self.convert(node, to);
-            let is_plain = !self.is_lvalue(node) && self.promoted(node) == to.promoted();
+            let is_plain = !self.is_lvalue(node)
+                && self.promoted(node) == to.promoted()
+                && !self.oversized.contains_key(&node);
             Ok(if is_plain { node } else { self.add(Kind::Cast(node), to, pos) })
         }
 
@@ -2111,6 +2122,9 @@ pub mod check {
             };
             self.allow(may, self[node].pos, "cannot convert {} to {}", &[self[node].ty, to])?;
             self.warn_of_dropped_qualifier(from, to, self[node].pos);
+            if to.is_float() || to == Type::BOOL {
+                self.require_whole(node)?;
+            }
             Ok(self.convert(node, to))
         }
 
@@ -2166,6 +2180,7 @@ pub mod check {
             let node = self.rvalue(node)?;
             let (ty, message) = (self.ty(node), "a number or a pointer is needed here, not {}");
             self.require(self.types.is_scalar(ty), node, message)?;
+            self.require_whole(node)?;
             Ok(if ty.is_float() { self.against_zero(Cond::Ne, node, Type::INT) } else { node })
         }
 
@@ -2200,7 +2215,11 @@ pub mod check {
             match (op, self.known_real(node)) {
                 (None, _) => self.cast(node, ty, pos),
                 (_, Some(value)) => Ok(self.real(value.negated(), ty, pos)),
-                (Some(op), None) => Ok(self.add(Kind::Unary(op, node), ty, pos)),
+                (Some(op), None) => {
+                    let result = self.add(Kind::Unary(op, node), ty, pos);
+                    let is_oversized = self.oversized.contains_key(&node);
+                    Ok(if is_oversized { self.oversized_unary(op, node, result) } else { result })
+                }
             }
         }
 
@@ -2222,7 +2241,11 @@ pub mod check {
             let op = if ty.is_signed() || ty.is_float() { op } else { op.unsigned() };
             let operands = [self.convert(lhs, ty), self.convert(rhs, ty)];
             let result = if matches!(op, Compare(_)) { Type::INT } else { ty };
-            Ok(self.operation(op, operands, result, pos))
+            let result = self.operation(op, operands, result, pos);
+            if self.oversized.contains_key(&lhs) || self.oversized.contains_key(&rhs) {
+                self.oversized_binary(op, [lhs, rhs], result)?;
+            }
+            Ok(result)
         }
 
         /// C forbids comparing a pointer with an integer, or with a pointer to something else.
@@ -2290,7 +2313,11 @@ pub mod check {
                 return self.cast(if truth { lhs } else { rhs }, ty, pos);
             }
             let kind = Kind::If(cond, self.convert(lhs, ty), self.convert(rhs, ty));
-            Ok(self.add(kind, ty, pos))
+            let result = self.add(kind, ty, pos);
+            if self.oversized.contains_key(&lhs) || self.oversized.contains_key(&rhs) {
+                self.oversized.insert(result, false);
+            }
+            Ok(result)
         }
 
         fn assignable(&self, target: NodeId, pos: Pos) -> Result<Type> {
@@ -2349,6 +2376,79 @@ pub mod check {
             let ty = param.unwrap_or(self.promoted(arg).as_argument());
             self.passable(ty, self[arg].pos)?;
             self.coerce(arg, ty).map(|arg| self.convert(arg, ty.promoted()))
+        }
+    }
+}
+
+/// Decimal constants above `LONG_MAX`, which fit no type that their spelling allows.
+///
+/// gcc warns, and gives them 128 bits. minic computes the low 64, and refuses whatever would look
+/// at the rest.
+///
+///     hash * 11400714819323198485          the low bits are right
+///     hash * 11400714819323198485 >> 32    refused
+pub mod oversized {
+    use crate::{arith::*, ast::*, source::*, types::*};
+
+    impl Ast {
+        pub fn oversized_number(&mut self, value: i64, pos: Pos) -> NodeId {
+            self.warn("", pos, "this constant is too large for 'long'; write a 'u' after it");
+            let node = self.number(value, Type::SIZE, pos);
+            self.oversized.insert(node, true);
+            node
+        }
+
+        /// Checks that the 64 bits of `node` are its whole value.
+        pub fn require_whole(&self, node: NodeId) -> Result<()> {
+            self.refuse_unless(self.oversized.get(&node) != Some(&false), node)
+        }
+
+        fn refuse_unless(&self, holds: bool, node: NodeId) -> Result<()> {
+            let message = "this would need 128 bits; write a 'u' after the large constant";
+            ensure(holds, self[node].pos, message)
+        }
+
+        /// Finishes `result`, which applies `op` to an oversized operand.
+        pub fn oversized_unary(&mut self, op: UnOp, operand: NodeId, result: NodeId) -> NodeId {
+            let is_least = op == UnOp::Neg
+                && self.oversized[&operand]
+                && self.ty(operand) == Type::SIZE
+                && self.known(operand) == Some(i64::MIN);
+            let result = if is_least { self.convert(result, Type::LONG) } else { result };
+            self.oversized.insert(result, is_least);
+            result
+        }
+
+        /// Checks `result`, which applies `op` to operands of which one or both are oversized.
+        pub fn oversized_binary(
+            &mut self,
+            op: BinOp,
+            sides: [NodeId; 2],
+            result: NodeId,
+        ) -> Result<()> {
+            use BinOp::*;
+            let is_whole = |side| self.oversized.get(side) != Some(&false);
+            let is_unsigned =
+                |&side: &NodeId| !self.ty(side).is_signed() || self.known(side) >= Some(0);
+            let is_natural = |side| is_whole(side) && is_unsigned(side);
+            let is_signed = |side| is_whole(side) && self.ty(*side).promoted() != Type::SIZE;
+            let says_all = match op {
+                And if sides.iter().any(is_natural) => true,
+                Add | Sub | Mul if self.ty(result).is_integer() => false,
+                _ if sides.iter().any(|&side| self.ty(side).is_float()) => {
+                    return sides.iter().try_for_each(|&side| self.require_whole(side));
+                }
+                And | Or | Xor => sides.iter().all(is_natural),
+                _ => {
+                    let fit = sides.iter().all(is_natural) || sides.iter().all(is_signed);
+                    self.refuse_unless(fit && op != Shl, result)?;
+                    true
+                }
+            };
+            if self.ty(result).width() == Width::I64 {
+                self.oversized.insert(result, says_all);
+            }
+            Ok(())
         }
     }
 }
@@ -2970,7 +3070,7 @@ pub mod parse {
                 real.map(|(value, ty)| p.ast.real(value, ty, pos))
             } else {
                 let (value, ty) = literal::integer(bytes)?;
-                let ty = ty.ok_or("this constant is too large for 'long'; write a 'u' after it")?;
+                let Some(ty) = ty else { return Ok(p.ast.oversized_number(value, pos)) };
                 Ok(p.ast.number(value, ty, pos))
             }
         }

@@ -279,6 +279,14 @@ fn comparing_a_pointer_with_something_else_gets_a_warning() {
 }
 
 #[test]
+fn a_decimal_above_long_max_means_what_it_does_to_gcc_or_is_refused() {
+    warned("unsigned long n = 18446744073709551615;", "too large for 'long'; write a 'u' after it");
+    refused("long n = -1; n < 9223372036854775808", "this would need 128 bits");
+    refused("unsigned long n = 3; n * 11400714819323198485 >> 32", "this would need 128 bits");
+    refused("double d = 18446744073709551615 + 1;", "this would need 128 bits");
+}
+
+#[test]
 fn warnings_can_be_hidden_or_made_errors() {
     let text = "int f() {}";
     assert_eq!(said(text, &["-Werror", "-w"]), (String::new(), true));
