@@ -15,6 +15,7 @@ use names::Names;
 use source::{Result, Sources};
 use std::io::Write;
 use std::process::ExitCode;
+use std::sync::LazyLock;
 use tokenize::Token;
 
 #[cfg(feature = "toolbox")]
@@ -34,17 +35,31 @@ fn compile(tokens: &[Token], names: &Names, text_from: Option<usize>) -> Result<
     Ok(asm.out)
 }
 
-/// Room to recurse up to the parser's limits. Only the part that is used costs memory.
-const STACK_BYTES: usize = 512 << 20;
+/// The bytes that `ulimit -v` or `ulimit -d` allows, if either is set.
+fn memory_cap() -> Option<usize> {
+    let limits = std::fs::read_to_string("/proc/self/limits").ok()?;
+    let cap = |name: &str| {
+        let (_, rest) = limits.split_once(name)?;
+        rest.split_whitespace().next()?.parse().ok()
+    };
+    ["Max address space", "Max data size"].into_iter().filter_map(cap).min()
+}
+
+/// Room to recurse up to the parser's limits. Only the part that is used costs memory, but a cap
+/// counts all of it. So it takes a quarter of any cap, and the parser allows less.
+static STACK_BYTES: LazyLock<usize> = LazyLock::new(|| {
+    let share = memory_cap().unwrap_or(usize::MAX) / 4;
+    share.clamp(8 << 20, 512 << 20)
+});
 
 fn main() -> ExitCode {
     #[cfg(feature = "toolbox")]
     let run = toolbox::run;
     #[cfg(not(feature = "toolbox"))]
     let run = alone;
-    let outcome = match std::thread::Builder::new().stack_size(STACK_BYTES).spawn(run) {
+    let outcome = match std::thread::Builder::new().stack_size(*STACK_BYTES).spawn(run) {
         Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-        Err(_) => run(),
+        Err(error) => Err(format!("minic: error: there is no memory for a stack: {error}")),
     };
     let Err(message) = outcome else { return ExitCode::SUCCESS };
     _ = writeln!(std::io::stderr(), "{message}");
@@ -2595,6 +2610,10 @@ pub mod parse {
     /// Typedefs and unions can double the size of a type with each line.
     const MOST_WEIGHT: u64 = 200_000;
 
+    /// The stack that any stage may need for a level of nesting, and for a part of a chain or type.
+    const LEVEL_BYTES: u64 = 16 << 10;
+    const PART_BYTES: u64 = 2 << 10;
+
     const TOO_DEEP: &str = "this is nested more than 5000 levels deep";
     const TOO_LONG: &str = "this statement has more than 250000 parts; split it up";
     const TOO_COMPLEX: &str = "this type has too many parts";
@@ -2708,12 +2727,21 @@ pub mod parse {
         /// Takes a token that adds to a chain such as `a + b + c`: a loop here, but a deep tree.
         fn next_link(&mut self) -> Result<Token> {
             self.now.links += 1;
-            self.check(self.now.links <= MOST_LINKS, self.peek(), TOO_LONG).map(|()| self.next())
+            self.check(self.now.links <= MOST_LINKS, self.peek(), TOO_LONG)?;
+            self.check_stack(u64::from(self.now.links) * PART_BYTES, self.peek())?;
+            Ok(self.next())
+        }
+
+        /// Only under a cap on memory is the stack too small for what the other limits allow.
+        fn check_stack(&self, bytes: u64, token: Token) -> Result<()> {
+            let message = "this is too complex for the memory that 'ulimit' allows";
+            self.check(bytes <= *crate::STACK_BYTES as u64, token, message)
         }
 
         /// Every cycle in the grammar passes through here.
         fn nested<T>(&mut self, rule: impl Rule<T>) -> Result<T> {
             self.check(self.now.nesting < MOST_NESTING, self.peek(), TOO_DEEP)?;
+            self.check_stack(u64::from(self.now.nesting) * LEVEL_BYTES, self.peek())?;
             self.now.nesting += 1;
             rule(self).inspect(|_| self.now.nesting -= 1)
         }
@@ -3645,6 +3673,7 @@ pub mod parse {
                 it.params_at = if let Step::Function(_, at) = step { Some(at) } else { None };
                 it.ty = derive(p, it.ty, step, it.name.pos)?;
                 p.check(p.ast.types.weight(it.ty) <= MOST_WEIGHT, it.name, TOO_COMPLEX)?;
+                p.check_stack(p.ast.types.weight(it.ty) * PART_BYTES, it.name)?;
             }
             // Only a typedef can lower an alignment.
             let least = if it.storage == TYPEDEF { 0 } else { p.ast.types.align(it.ty) };
@@ -3966,6 +3995,7 @@ pub mod parse {
                 let inner = types.record(types.innermost(ty)).map_or(0, |it| it.weight);
                 it.weight = if end <= 128 { it.weight + 1 + inner } else { 0 };
                 p.check(it.weight <= MOST_WEIGHT, name, TOO_COMPLEX)?;
+                p.check_stack(it.weight * PART_BYTES, name)?;
                 let bits = width.map(|width| Bits { shift: (start % 8) as u8, width: width as u8 });
                 let message = "a packed bit-field that spans nine bytes is not supported";
                 p.check(bits.is_none_or(|bits| bits.bytes() <= 8), name, message)?;

@@ -36,3 +36,14 @@ fn a_long_move_between_ends_that_overlap_is_right() {
         }";
     capped(256, &["run"], text).code(7);
 }
+
+#[test]
+fn what_the_stack_has_no_room_for_is_refused() {
+    let sum = format!("int f(int x) {{ return x{}; }}", "+x".repeat(20_000));
+    let nest = format!("int f(int x) {{ return {}x; }}", "~".repeat(4000));
+    for text in [sum, nest] {
+        let refusal = predicates::str::contains("too complex for the memory that 'ulimit' allows");
+        capped(128, &["ir"], &text).code(1).stderr(refusal);
+        capped(1024, &["ir"], &text).success();
+    }
+}

@@ -28,7 +28,7 @@ impl Ahead {
     pub fn feed(&mut self, tokens: &[Token], names: &Names) {
         if self.tokens == 0 && has_room() {
             let (sender, batches) = channel();
-            let thread = Builder::new().stack_size(crate::STACK_BYTES).spawn(|| parse(batches));
+            let thread = Builder::new().stack_size(*crate::STACK_BYTES).spawn(|| parse(batches));
             self.parser = thread.ok().map(|thread| (sender, thread));
         }
         if let Some((sender, _)) = &self.parser {
@@ -50,7 +50,7 @@ impl Ahead {
 /// Under `ulimit -v`, a second big stack could take the addresses that the tree needs.
 fn has_room() -> bool {
     let mut probe = Vec::<u8>::new();
-    let is_granted = probe.try_reserve(3 * crate::STACK_BYTES).is_ok();
+    let is_granted = probe.try_reserve(3 * *crate::STACK_BYTES).is_ok();
     // Or the optimiser would drop an allocation that nothing uses.
     std::hint::black_box(probe);
     is_granted
