@@ -47,3 +47,18 @@ fn what_the_stack_has_no_room_for_is_refused() {
         capped(1024, &["ir"], &text).success();
     }
 }
+
+#[test]
+fn a_larger_cap_never_does_worse() {
+    let text = "#include <stdio.h>\nint main(void) { puts(\"hi\"); }";
+    for megabytes in (64..=704).step_by(20) {
+        capped(megabytes, &["opt"], text).success().stderr("");
+    }
+}
+
+#[test]
+fn running_out_of_memory_is_an_error_like_any_other() {
+    let text = "char big[1 << 29] = {[(1 << 29) - 1] = 1};";
+    let message = predicates::str::contains("cannot finish in the 64 MiB that 'ulimit' allows");
+    capped(64, &["-S", "-o", "-"], text).code(1).stdout("").stderr(message);
+}

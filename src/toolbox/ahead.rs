@@ -26,7 +26,7 @@ pub struct Ahead {
 impl Ahead {
     /// Hands over what is new among all the `tokens` so far.
     pub fn feed(&mut self, tokens: &[Token], names: &Names) {
-        if self.tokens == 0 && has_room() {
+        if self.tokens == 0 {
             let (sender, batches) = channel();
             let thread = Builder::new().stack_size(*crate::STACK_BYTES).spawn(|| parse(batches));
             self.parser = thread.ok().map(|thread| (sender, thread));
@@ -45,15 +45,6 @@ impl Ahead {
         self.feed(tokens, names);
         self.parser?.1.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     }
-}
-
-/// Under `ulimit -v`, a second big stack could take the addresses that the tree needs.
-fn has_room() -> bool {
-    let mut probe = Vec::<u8>::new();
-    let is_granted = probe.try_reserve(3 * *crate::STACK_BYTES).is_ok();
-    // Or the optimiser would drop an allocation that nothing uses.
-    std::hint::black_box(probe);
-    is_granted
 }
 
 fn parse(batches: Receiver<Batch>) -> Option<Ast> {

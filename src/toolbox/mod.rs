@@ -5,6 +5,7 @@
 
 mod ahead;
 mod audit;
+mod capped;
 mod commands;
 mod crossing;
 mod crowd;
@@ -50,6 +51,7 @@ use options::{Command, Options};
 use std::io::Write;
 
 pub fn run() -> Result<(), String> {
+    capped::delegate()?;
     let args = response::expand(std::env::args_os())?;
     let options = Options::parse(args.into_iter())?;
     if options.verbose {

@@ -1,0 +1,42 @@
+//! Under a cap on memory, does the work in a second process that is set up to be frugal.
+//!
+//! Two things cannot be done from inside a process in safe Rust. One is to stop glibc's `malloc`
+//! from reserving 64 MiB of addresses for each thread: it reads that setting when it starts. The
+//! other is to outlive an allocation that fails. A parent can do both.
+
+use super::complaint;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::process::{Command, ExitStatus};
+
+/// A variable of the environment that tells the second process not to start a third.
+const IS_CHILD: &str = "MINIC_CAPPED";
+const SIGABRT: i32 = 6;
+
+/// Returns `Ok` only if this process is to do the work itself.
+pub fn delegate() -> Result<(), String> {
+    if std::env::var_os(IS_CHILD).is_some() {
+        return Ok(());
+    }
+    let Some(cap) = crate::memory_cap() else { return Ok(()) };
+    let status = run_again().map_err(|error| complaint(format!("cannot start: {error}")))?;
+    match status.signal() {
+        Some(SIGABRT) => {
+            Err(complaint(format!("cannot finish in the {} MiB that 'ulimit' allows", cap >> 20)))
+        }
+        // As a shell would report it.
+        Some(signal) => std::process::exit(128 + signal),
+        None => std::process::exit(status.code().unwrap_or(1)),
+    }
+}
+
+fn run_again() -> std::io::Result<ExitStatus> {
+    let mut args = std::env::args_os();
+    let mut command = Command::new(std::env::current_exe()?);
+    command.arg0(args.next().unwrap_or_default());
+    command.args(args);
+    command.env(IS_CHILD, "1");
+    command.env("MALLOC_ARENA_MAX", "1");
+    // If more room brought more threads, their stacks could leave less for the heap than before.
+    command.env("MINIC_THREADS", "1");
+    command.status()
+}
