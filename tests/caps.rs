@@ -62,3 +62,18 @@ fn running_out_of_memory_is_an_error_like_any_other() {
     let message = predicates::str::contains("cannot finish in the 64 MiB that 'ulimit' allows");
     capped(64, &["-S", "-o", "-"], text).code(1).stdout("").stderr(message);
 }
+
+#[test]
+fn an_interpreted_program_has_room_for_a_variable_length_array() {
+    let text = "int main(void) { int n = 1000, a[n]; a[999] = 7; return a[n - 1]; }";
+    capped(128, &["run"], text).code(7);
+}
+
+#[test]
+fn runaway_recursion_is_reported_at_any_cap() {
+    let text = "int f(int n) { return f(n + 1) + 1; } int main(void) { return f(0); }";
+    for megabytes in [64, 100, 256] {
+        let message = predicates::str::contains("stack overflow at a depth of");
+        capped(megabytes, &["run"], text).stderr(message);
+    }
+}

@@ -235,13 +235,13 @@ impl<'a> Machine<'a> {
         Ok(self.places[RAX.0 as usize] as i64)
     }
 
-    /// Each running function and the place that it has reached, the innermost first.
-    pub fn calls(&self) -> Vec<(&'a str, Pos)> {
+    /// Each running function and the place that it has reached, from the innermost to `outer`.
+    pub fn calls<'b>(&'b self, outer: &[(&'b str, Pos)]) -> Vec<(&'b str, Pos)> {
         let call = |Frame { code, next, .. }: &Frame| {
             let name = &self.ast.globals[code.function.global.index()].symbol;
             (name.as_str(), code.insts[next.saturating_sub(1)].pos)
         };
-        self.frames.iter().rev().map(call).collect()
+        self.frames.iter().rev().map(call).chain(outer.iter().copied()).collect()
     }
 }
 

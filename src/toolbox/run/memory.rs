@@ -16,8 +16,6 @@ const MIDDLE: u32 = 1 << 31;
 const MOST_OBJECTS: usize = 1 << 24;
 /// A dead object's number rests until this many others have died, so that messages can name it.
 const RESTING: usize = 1024;
-/// Variable-length arrays and `alloca` share one object, since the IR computes their addresses.
-const ARRAY_ROOM: i64 = 1 << 28;
 /// What is left free between the arrays of two calls.
 const GAP: i64 = 4096;
 /// What the heap must leave for locals, and for the interpreter itself.
@@ -56,6 +54,12 @@ pub struct Memory<'a> {
     pub arrays: Vec<Range<i64>>,
     array_top: i64,
     room: Room,
+}
+
+/// Variable-length arrays and `alloca` share one object, since the IR computes their addresses.
+/// This is its size. Like minic's own stack, it is smaller under a cap on memory.
+fn array_room() -> i64 {
+    (*crate::STACK_BYTES as i64 / 2) & !(GAP - 1)
 }
 
 fn number(address: i64) -> usize {
@@ -252,14 +256,15 @@ impl<'a> Memory<'a> {
     /// What the stack pointer would be.
     pub fn stack_pointer(&mut self) -> Result<i64> {
         if self.array_top == 0 {
-            self.array_top = self.allocate(Kind::Arrays, b"", ARRAY_ROOM as u64)? + ARRAY_ROOM;
+            self.array_top = self.allocate(Kind::Arrays, b"", array_room() as u64)? + array_room();
         }
         Ok(self.arrays.last().map_or(self.array_top, |array| array.start) - GAP)
     }
 
     /// Brings an array to life. Whatever lay below `top` has gone out of scope.
     pub fn add_array(&mut self, array: Range<i64>, top: i64) -> Result<()> {
-        if ![self.array_top - ARRAY_ROOM, array.start, array.end, top, self.array_top].is_sorted() {
+        if ![self.array_top - array_room(), array.start, array.end, top, self.array_top].is_sorted()
+        {
             return fault("stack overflow: this array's size is too great, or negative");
         }
         while self.arrays.pop_if(|old| old.end <= top && old.start < top).is_some() {}

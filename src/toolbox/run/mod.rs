@@ -105,7 +105,9 @@ impl Machine<'_> {
     ) -> Result<i32, String> {
         let stop = status.map_or_else(|stop| stop, |status| self.exit(status as i32));
         _ = self.flush_all();
-        let describe = |message| stop::describe(unit, message, &[&self.calls(), outer].concat());
+        // The run may have ended for want of memory, and the list of calls needs some.
+        self.values = Vec::new();
+        let describe = |message| stop::describe(unit, message, &self.calls(outer));
         match *stop {
             Stop::Exit(_) if let Some(error) = self.lost_output() => {
                 Err(complaint(format!("standard output: {error}")))
