@@ -3675,6 +3675,7 @@ pub mod parse {
                 p.check(p.ast.types.weight(it.ty) <= MOST_WEIGHT, it.name, TOO_COMPLEX)?;
                 p.check_stack(p.ast.types.weight(it.ty) * PART_BYTES, it.name)?;
             }
+            it.ty = in_mode(p, it.ty, it.extras, it.name.pos)?;
             // Only a typedef can lower an alignment.
             let least = if it.storage == TYPEDEF { 0 } else { p.ast.types.align(it.ty) };
             it.ty = if it.extras.align > least { it.ty.aligned(it.extras.align) } else { it.ty };
@@ -3837,6 +3838,8 @@ pub mod parse {
             pub is_packed: bool,
             pub is_weak: bool,
             pub is_noreturn: bool,
+            /// The width that `mode` gives to an integer type.
+            pub mode: Option<Width>,
         }
 
         /// attributes = ("__attribute__" "((" attribute ("," attribute)* "))"
@@ -3871,6 +3874,7 @@ pub mod parse {
                     "weak" => extras.is_weak = true,
                     "noreturn" => extras.is_noreturn = true,
                     "packed" => extras.is_packed = true,
+                    "mode" => extras.mode = Some(p.parenthesized(mode)?),
                     "aligned" if p.is(LPAREN) => alignment(p, extras)?,
                     "aligned" => extras.align = extras.align.max(16),
                     word if HARMLESS.split(' ').any(|it| it == word) => skip_arguments(p),
@@ -3878,6 +3882,28 @@ pub mod parse {
                 }
             }
             Ok(())
+        }
+
+        /// gcc's names for the sizes of integers: quarter, half, single and double.
+        fn mode(p: &mut Parser) -> Result<Width> {
+            let token = p.next();
+            match p.names.text(token.name).trim_matches('_') {
+                "QI" | "byte" => Ok(Width::I8),
+                "HI" => Ok(Width::I16),
+                "SI" => Ok(Width::I32),
+                "DI" | "word" | "pointer" => Ok(Width::I64),
+                _ => p.about(token, "the mode {} is not supported"),
+            }
+        }
+
+        /// `ty` in the width that a `mode` asks for, if there was one.
+        pub fn in_mode(p: &mut Parser, ty: Type, extras: Extras, pos: Pos) -> Result<Type> {
+            let Some(width) = extras.mode else { return Ok(ty) };
+            p.ast.allow(ty.is_integer(), pos, "a mode is not supported for {}", &[ty])?;
+            let sized =
+                if width == Width::I8 { Type::SIGNED_CHAR } else { INTEGERS[width as usize] };
+            let sized = if ty.is_signed() { sized } else { sized.unsigned() };
+            Ok(p.ast.types.qualify(sized, ty.qualifiers()))
         }
 
         fn skip_arguments(p: &mut Parser) {
@@ -3963,6 +3989,9 @@ pub mod parse {
             let mut it = declarator(p, all, true)?;
             let width = if p.eat(COLON) { Some(integer(p)? as u64) } else { None };
             attributes(p, &mut it.extras)?;
+            if width.is_some() && it.extras.mode.is_some() {
+                return fail(it.name.pos, "a mode is not supported for a bit-field");
+            }
             let most = if it.ty.plain() == Type::BOOL { 1 } else { it.ty.width().bits().into() };
             let fault = match (width, it.name.name != EMPTY) {
                 (None, false) => "expected a name here",
@@ -4060,7 +4089,7 @@ pub mod parse {
                 p.braced(|p| enumerator(p, &mut all))?;
                 p.check(!all.is_empty(), tag, "an enum needs at least one constant")?;
                 attributes(p, &mut extras)?;
-                ty = holding(&all, extras.is_packed);
+                ty = in_mode(p, holding(&all, extras.is_packed), extras, tag.pos)?;
             }
             let message = "{} must be defined before its first use, since it is not 'unsigned int'";
             p.check(known.is_none_or(|assumed| assumed == ty), tag, message)?;

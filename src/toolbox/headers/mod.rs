@@ -7,6 +7,7 @@ use std::path::Path;
 pub const FOLDER: &str = "<minic>";
 
 const HEADERS: &[(&str, &str)] = &[
+    ("bits/link.h", include_str!("link.h")),
     ("float.h", include_str!("float.h")),
     ("iso646.h", include_str!("iso646.h")),
     ("stdalign.h", include_str!("stdalign.h")),
