@@ -1273,6 +1273,7 @@ pub mod types {
                 _ if ty.0 & Type::ALIGNMENT != 0 => 1 << ((ty.0 >> 27) - 1),
                 Shape::Array(element, _) => self.align(element),
                 Shape::Record(index) => self.records[index].align,
+                Shape::Function(_) => 1,
                 _ => ty.width().bytes(),
             }
         }
@@ -1677,6 +1678,8 @@ pub mod ast {
         pub is_weak: bool,
         /// Whether it is a function that was declared never to return.
         pub is_noreturn: bool,
+        /// What a function's address must be a multiple of; 0 if nothing was asked for.
+        pub code_align: u64,
         pub state: State,
         /// Whether it is a string literal, which may not be written although it is not `const`.
         pub is_literal: bool,
@@ -4622,6 +4625,7 @@ pub mod parse {
             p.ast[id].ty = if align > p.ast.types.align(both) { both.aligned(align) } else { both };
             p.ast[id].is_inline &= extras.is_inline && storage != EXTERN;
             p.ast[id].is_weak |= extras.is_weak;
+            p.ast[id].code_align = p.ast[id].code_align.max(extras.align);
             p.ast[id].is_noreturn |= extras.is_noreturn;
             bind(p, name, Meaning::Global(id)).map(|()| id)
         }
@@ -6814,7 +6818,11 @@ pub mod gen_x86 {
         mut step: impl FnMut(&mut X86, usize),
     ) {
         asm.function = f.global;
-        asm.text(".text\n").heading(f.global, "function");
+        asm.text(".text\n");
+        if let align @ 2.. = asm.globals[f.global.index()].code_align {
+            asm.text(".balign ").number(align as i64).text("\n");
+        }
+        asm.heading(f.global, "function");
         let (frame, moves, args) = (&Frame::new(f, allocation), Vec::new(), Vec::new());
         let mut x86 = X86 { f, labels: f.labels, asm, frame, calls: 0, moves, args };
         x86.prologue();
