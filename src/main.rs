@@ -1678,6 +1678,9 @@ pub mod ast {
         pub is_weak: bool,
         /// Whether it is a function that was declared never to return.
         pub is_noreturn: bool,
+        /// Whether it is a function that must not be inlined, and one that must not be dropped.
+        pub is_noinline: bool,
+        pub is_used: bool,
         /// What a function's address must be a multiple of; 0 if nothing was asked for.
         pub code_align: u64,
         pub state: State,
@@ -3823,14 +3826,20 @@ pub mod parse {
     mod attributes {
         use super::*;
 
-        /// These only help a compiler to warn or to optimise. Any other might change what the
-        /// program means, and is refused.
-        const HARMLESS: &str = "\
-            access alloc_align alloc_size always_inline artificial assume_aligned cdecl cold \
-            const deprecated error fallthrough flatten format format_arg hot leaf malloc \
-            may_alias no_instrument_function no_sanitize no_sanitize_address noclone noinline \
-            noipa nonnull nonstring nothrow optimize pure returns_nonnull sentinel stdcall \
-            sysv_abi unused used visibility warn_unused_result warning";
+        /// The attributes that cannot matter, by reason. One that is neither here nor obeyed might
+        /// change what the program means, and is refused.
+        const HARMLESS: [&str; 4] = [
+            // Promises that let a compiler optimise more, and hints about speed.
+            "alloc_align alloc_size always_inline assume_aligned cold const flatten hot leaf malloc \
+             nothrow pure returns_nonnull visibility",
+            // These ask for a warning, or keep one away.
+            "access deprecated fallthrough format format_arg nonnull nonstring sentinel unused \
+             warn_unused_result warning",
+            // These forbid what minic never does.
+            "artificial may_alias no_instrument_function no_sanitize no_sanitize_address noclone",
+            // x86-64 Linux has one calling convention.
+            "cdecl stdcall sysv_abi",
+        ];
 
         /// What a declaration asks for besides a type.
         #[derive(Clone, Copy, Default)]
@@ -3841,6 +3850,8 @@ pub mod parse {
             pub is_packed: bool,
             pub is_weak: bool,
             pub is_noreturn: bool,
+            pub is_noinline: bool,
+            pub is_used: bool,
             /// The width that `mode` gives to an integer type.
             pub mode: Option<Width>,
         }
@@ -3876,15 +3887,31 @@ pub mod parse {
                     "," => {}
                     "weak" => extras.is_weak = true,
                     "noreturn" => extras.is_noreturn = true,
+                    "noinline" | "noipa" => extras.is_noinline = true,
+                    "used" => extras.is_used = true,
+                    "optimize" => p.parenthesized(level)?,
                     "packed" => extras.is_packed = true,
                     "mode" => extras.mode = Some(p.parenthesized(mode)?),
                     "aligned" if p.is(LPAREN) => alignment(p, extras)?,
                     "aligned" => extras.align = extras.align.max(16),
-                    word if HARMLESS.split(' ').any(|it| it == word) => skip_arguments(p),
+                    word if is_harmless(word) => skip_arguments(p),
                     _ => return p.about(token, "the attribute {} is not supported"),
                 }
             }
             Ok(())
+        }
+
+        fn is_harmless(word: &str) -> bool {
+            HARMLESS.iter().flat_map(|group| group.split(' ')).any(|it| it == word)
+        }
+
+        /// A level changes only how fast a function is. An option such as "trapv" changes more.
+        fn level(p: &mut Parser) -> Result<()> {
+            let token = p.next();
+            let text = p.names.text(token.name);
+            let level = text.trim_matches('"').trim_start_matches(['-', 'O']);
+            let is_level = matches!(level, "" | "0" | "1" | "2" | "3" | "s" | "g" | "z" | "fast");
+            p.check(is_level, token, "the attribute 'optimize' is supported only with a level")
         }
 
         /// gcc's names for the sizes of integers: quarter, half, single and double.
@@ -4625,6 +4652,8 @@ pub mod parse {
             p.ast[id].ty = if align > p.ast.types.align(both) { both.aligned(align) } else { both };
             p.ast[id].is_inline &= extras.is_inline && storage != EXTERN;
             p.ast[id].is_weak |= extras.is_weak;
+            p.ast[id].is_noinline |= extras.is_noinline;
+            p.ast[id].is_used |= extras.is_used;
             p.ast[id].code_align = p.ast[id].code_align.max(extras.align);
             p.ast[id].is_noreturn |= extras.is_noreturn;
             bind(p, name, Meaning::Global(id)).map(|()| id)

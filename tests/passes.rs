@@ -237,3 +237,19 @@ fn inlined_bodies_share_their_room_in_the_frame() {
     };
     assert_eq!(frame(10), frame(1));
 }
+
+#[test]
+fn attributes_keep_a_call_or_a_function() {
+    let listing = |attribute: &str| {
+        let callee = format!("__attribute__(({attribute})) static int f(void) {{ return 1; }}");
+        output(&["-O2", &format!("{callee} int main(void) {{ return f(); }}")])
+    };
+    assert!(listing("noinline").contains("call f"));
+    assert!(listing("used").contains("\nf:") && !listing("used").contains("call f"));
+    assert!(!listing("hot, optimize(\"-O3\")").contains("\nf:"));
+    refused("__attribute__((optimize(\"trapv\"))) void f(void);", "only with a level");
+    refused(
+        "__attribute__((error(\"no\"))) void f(void);",
+        "the attribute 'error' is not supported",
+    );
+}

@@ -11,7 +11,7 @@ pub fn drop_unused_inline(ast: &mut Ast) {
     ast.definitions.reverse();
     ast.definitions.retain(|definition| {
         let id = definition.global.index();
-        if !ast.globals[id].is_inline || mentions[id] > 0 {
+        if !ast.globals[id].is_inline || ast.globals[id].is_used || mentions[id] > 0 {
             return true;
         }
         let own = &ast.nodes[definition.first_node.0 as usize..=definition.body.0 as usize];

@@ -30,7 +30,7 @@ pub fn inline(functions: &mut Vec<Function>, ast: &Ast) {
                 _ if in_loop => LONGER,
                 _ => SHORT,
             };
-            (sizes[index]? <= limit && ast.is_near(id) && !global.is_weak)
+            (sizes[index]? <= limit && ast.is_near(id) && !global.is_weak && !global.is_noinline)
                 .then(|| &functions[index])
         };
         let f = expand(f, body);
@@ -42,6 +42,7 @@ pub fn inline(functions: &mut Vec<Function>, ast: &Ast) {
         after[f.global.index()] > 0
             || before[f.global.index()] == 0
             || !ast.globals[f.global.index()].is_static
+            || ast.globals[f.global.index()].is_used
     });
 }
 
