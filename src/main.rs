@@ -1681,6 +1681,8 @@ pub mod ast {
         /// Whether it is a function that must not be inlined, and one that must not be dropped.
         pub is_noinline: bool,
         pub is_used: bool,
+        /// `None` if nothing has said.
+        pub visibility: Option<Visibility>,
         /// What a function's address must be a multiple of; 0 if nothing was asked for.
         pub code_align: u64,
         pub state: State,
@@ -1697,6 +1699,33 @@ pub mod ast {
         /// `int x;` holds zeros, unless another declaration gives it a value.
         Tentative,
         Defined,
+    }
+
+    /// What a shared library lets others do with one of its globals.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub enum Visibility {
+        /// Use it, or replace it by their own.
+        Default,
+        /// Only use it.
+        Protected,
+        /// Nothing.
+        Hidden,
+    }
+
+    impl Visibility {
+        pub fn named(word: &str) -> Option<Visibility> {
+            match word {
+                "default" => Some(Visibility::Default),
+                "protected" => Some(Visibility::Protected),
+                // On x86-64, "internal" promises nothing more.
+                "hidden" | "internal" => Some(Visibility::Hidden),
+                _ => None,
+            }
+        }
+
+        pub fn word(self) -> &'static str {
+            ["default", "protected", "hidden"][self as usize]
+        }
     }
 
     /// What a global holds when the program starts. Whatever lies past `bytes` is zero.
@@ -1823,7 +1852,9 @@ pub mod ast {
 
         /// Whether a global is sure to end up at a fixed distance from the code.
         pub fn is_near(&self, id: GlobalId) -> bool {
-            self[id].state > State::Declared && (self[id].is_static || !self.is_shared)
+            let Global { state, is_static, visibility, .. } = self[id];
+            let is_private = is_static || visibility == Some(Visibility::Hidden);
+            state > State::Declared && (is_private || !self.is_shared)
         }
 
         /// A global that no other file can name. Its number keeps it apart from its namesakes.
@@ -3831,7 +3862,7 @@ pub mod parse {
         const HARMLESS: [&str; 4] = [
             // Promises that let a compiler optimise more, and hints about speed.
             "alloc_align alloc_size always_inline assume_aligned cold const flatten hot leaf malloc \
-             nothrow pure returns_nonnull visibility",
+             nothrow pure returns_nonnull",
             // These ask for a warning, or keep one away.
             "access deprecated fallthrough format format_arg nonnull nonstring sentinel unused \
              warn_unused_result warning",
@@ -3852,6 +3883,7 @@ pub mod parse {
             pub is_noreturn: bool,
             pub is_noinline: bool,
             pub is_used: bool,
+            pub visibility: Option<Visibility>,
             /// The width that `mode` gives to an integer type.
             pub mode: Option<Width>,
         }
@@ -3890,6 +3922,7 @@ pub mod parse {
                     "noinline" | "noipa" => extras.is_noinline = true,
                     "used" => extras.is_used = true,
                     "optimize" => p.parenthesized(level)?,
+                    "visibility" => extras.visibility = Some(p.parenthesized(visibility)?),
                     "packed" => extras.is_packed = true,
                     "mode" => extras.mode = Some(p.parenthesized(mode)?),
                     "aligned" if p.is(LPAREN) => alignment(p, extras)?,
@@ -3903,6 +3936,14 @@ pub mod parse {
 
         fn is_harmless(word: &str) -> bool {
             HARMLESS.iter().flat_map(|group| group.split(' ')).any(|it| it == word)
+        }
+
+        fn visibility(p: &mut Parser) -> Result<Visibility> {
+            let token = p.next();
+            match Visibility::named(p.names.text(token.name).trim_matches('"')) {
+                Some(visibility) => Ok(visibility),
+                None => p.about(token, "{} is not a visibility"),
+            }
         }
 
         /// A level changes only how fast a function is. An option such as "trapv" changes more.
@@ -4651,6 +4692,7 @@ pub mod parse {
             let both = p.ast.types.composite(old_ty, ty);
             p.ast[id].ty = if align > p.ast.types.align(both) { both.aligned(align) } else { both };
             p.ast[id].is_inline &= extras.is_inline && storage != EXTERN;
+            p.ast[id].visibility = p.ast[id].visibility.or(extras.visibility);
             p.ast[id].is_weak |= extras.is_weak;
             p.ast[id].is_noinline |= extras.is_noinline;
             p.ast[id].is_used |= extras.is_used;
@@ -6442,6 +6484,11 @@ pub mod asm {
             if !is_static {
                 let binding = if *is_inline || *is_weak { ".weak " } else { ".global " };
                 self.text(binding).text(symbol).text("\n");
+                let visibility = self.globals[id.index()].visibility;
+                if let Some(visibility @ (Visibility::Protected | Visibility::Hidden)) = visibility
+                {
+                    self.text(".").text(visibility.word()).text(" ").text(symbol).text("\n");
+                }
             }
             self.text(".type ").text(symbol).text(", @").text(kind).text("\n");
             self.text(symbol).text(":\n");

@@ -74,3 +74,27 @@ fn an_array_travels_as_its_first_element_does() {
 fn any_bit_field_makes_a_union_travel_as_an_integer() {
     arrives("union u { long : 0; double d; };", "union u", ".d");
 }
+
+/// The symbols that a shared library of this text exports.
+fn exported(options: &[&str], text: &str) -> String {
+    let dir = Scratch::new();
+    let (source, library) = (dir.write("a.c", text), dir.path("a.so"));
+    minic()
+        .args(["cc", "-fPIC", "-shared", &source, "-o", &library])
+        .args(options)
+        .assert()
+        .success();
+    let mut nm = assert_cmd::Command::new("nm");
+    let listed = nm.args(["-D", "--defined-only", "-j", &library]).output().unwrap().stdout;
+    String::from_utf8(listed).unwrap().replace('\n', " ")
+}
+
+#[test]
+fn a_library_keeps_what_is_hidden_to_itself() {
+    let text = r#"__attribute__((visibility("hidden"))) int a(void); int a(void) { return 1; }
+        __attribute__((visibility("default"))) int b = 2;
+        __attribute__((visibility("protected"))) int c(void) { return a() + b; }
+        int d; extern int puts(const char *); int e(void) { return puts("") + d; }"#;
+    assert_eq!(exported(&[], text), "b c d e ");
+    assert_eq!(exported(&["-O2", "-fvisibility=hidden"], text), "b c ");
+}

@@ -22,7 +22,7 @@ const HARMLESS: &[&str] = &[
     // These have an effect in gcc, and none here.
     "-fbuiltin -fno-builtin* -finline* -fno-inline* -falign-functions* -ffunction-sections \
      -fdata-sections -fstack-protector* -fno-stack-protector -fstack-clash-protection \
-     -fcf-protection* -fvisibility=default",
+     -fcf-protection*",
 ];
 
 const FOR_LINKER: &str = "\

@@ -19,6 +19,7 @@ mod extra;
 mod flags;
 mod headers;
 mod help;
+mod linkage;
 mod listing;
 mod operands;
 mod opt;

@@ -89,6 +89,7 @@ pub struct Options {
     pub dwarf_version: Option<char>,
     pub debug_prefixes: PrefixMap,
     pub unwind: unwind::Settings,
+    pub linkage: super::linkage::Settings,
     pub verbose_asm: bool,
     pub pic: bool,
     /// The directives for the last of `-fPIC`, `-fPIE` and their kin.
@@ -308,7 +309,9 @@ impl Options {
                 self.for_assembler.extend(list.split(',').map(String::from));
             }
             _ if !looks_like_option(arg.as_ref()) => return false,
-            _ => return self.warnings.obey(arg) || flags::is_harmless(arg),
+            _ => {
+                return self.warnings.obey(arg) || self.linkage.obey(arg) || flags::is_harmless(arg);
+            }
         }
         true
     }

@@ -52,6 +52,7 @@ pub fn parse(unit: &mut Unit, options: &Options) -> Result<Ast> {
     };
     super::unused::drop_unused_inline(&mut ast);
     ast.is_shared = options.pic;
+    options.linkage.apply(&mut ast);
     unit.warnings.append(&mut ast.warnings);
     if !options.warnings.hides_all {
         // What one function shows bears on the next, so this cannot be spread over threads.

@@ -40,7 +40,9 @@ impl Program {
 
     pub fn unoptimized(options: &Options) -> Result<Program, String> {
         if let Some((name, text)) = driver::load_three_address(options)? {
-            return read(&name, &text);
+            let mut program = read(&name, &text)?;
+            options.linkage.apply(&mut program.ast);
+            return Ok(program);
         }
         let mut unit = driver::load_only_input(options)?;
         let ast = pipeline::parse(&mut unit, options);
