@@ -434,7 +434,7 @@ pub mod names {
 /// The lexer only finds where tokens end. What a number is worth, and whether a stray byte is an
 /// error, is for the parser to say.
 pub mod tokenize {
-    use crate::{names::*, source::*};
+    use crate::{ast::Visibility, names::*, source::*};
 
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
     pub enum TokenKind {
@@ -455,8 +455,43 @@ pub mod tokenize {
         /// Whether it is the first on its line, and whether any blank precedes it.
         pub starts_line: bool,
         pub spaced: bool,
-        /// The `#pragma pack` in force here; 0 for none.
-        pub pack: u8,
+        pub pragmas: Pragmas,
+    }
+
+    /// What the pragmas before a token have set. It is one byte, for there are millions of tokens.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Pragmas(u8);
+
+    impl Pragmas {
+        const PACK: u8 = 0b0001_1111;
+        const VISIBILITY: u8 = 0b0110_0000;
+
+        fn get(self, field: u8) -> u8 {
+            (self.0 & field) >> field.trailing_zeros()
+        }
+
+        fn set(&mut self, field: u8, value: u8) {
+            self.0 = self.0 & !field | value << field.trailing_zeros();
+        }
+
+        /// The size of `#pragma pack`; 0 for none.
+        pub fn pack(self) -> u8 {
+            self.get(Pragmas::PACK)
+        }
+
+        pub fn set_pack(&mut self, size: u8) {
+            self.set(Pragmas::PACK, size);
+        }
+
+        pub fn visibility(self) -> Option<Visibility> {
+            use Visibility::*;
+            [None, Some(Default), Some(Protected), Some(Hidden)]
+                [self.get(Pragmas::VISIBILITY) as usize]
+        }
+
+        pub fn set_visibility(&mut self, visibility: Option<Visibility>) {
+            self.set(Pragmas::VISIBILITY, visibility.map_or(0, |it| it as u8 + 1));
+        }
     }
 
     impl Token {
@@ -471,7 +506,10 @@ pub mod tokenize {
 
     /// Reads text that needs no preprocessing, or has had it.
     pub fn tokenize(sources: &mut Sources, file: usize, names: &mut Names) -> Result<Vec<Token>> {
-        let (mut lexer, mut tokens, mut pack) = (Lexer { file, at: 0 }, Vec::<Token>::new(), 0);
+        let mut lexer = Lexer { file, at: 0 };
+        let mut tokens: Vec<Token> = Vec::new();
+        let mut pragmas = Pragmas::default();
+        let mut visibilities = Vec::new();
         while tokens.last().is_none_or(|last| last.kind != TokenKind::End) {
             let token = lexer.next(sources, names)?;
             if token.name == HASH && token.starts_line {
@@ -479,25 +517,38 @@ pub mod tokenize {
                 let line = &rest[..find(rest, |byte| byte == b'\n')];
                 lexer.at += line.len();
                 let line = String::from_utf8_lossy(line).into_owned();
-                let is_known = directive(line.trim(), token.pos, sources, &mut pack).is_some();
-                ensure(is_known, token.pos, "this directive needs the preprocessor")?;
+                let obeyed = match line.trim().strip_prefix("pragma ") {
+                    Some(rest) => pragma(rest, &mut pragmas, &mut visibilities),
+                    None => line_marker(line.trim(), token.pos, sources),
+                };
+                ensure(obeyed.is_some(), token.pos, "this directive needs the preprocessor")?;
             } else {
-                tokens.push(Token { pack, ..token });
+                tokens.push(Token { pragmas, ..token });
             }
         }
         Ok(tokens)
     }
 
-    /// Obeys one of the two lines that preprocessing leaves: `# 12 "file.c"` and `#pragma pack(2)`.
-    fn directive(line: &str, pos: Pos, sources: &mut Sources, pack: &mut u8) -> Option<()> {
-        if let Some(rest) = line.strip_prefix("pragma pack(") {
-            let size = rest.strip_suffix(')').map(|it| if it.is_empty() { "0" } else { it })?;
-            *pack = size.parse().ok().filter(|size| matches!(size, 0 | 1 | 2 | 4 | 8 | 16))?;
-        } else {
-            let (number, rest) = line.split_once(" \"")?;
-            let file = rest.rsplit_once('"')?.0.replace("\\\"", "\"").replace("\\\\", "\\");
-            sources.renumber(pos, file, number.parse().ok()?);
+    /// Obeys `# 12 "file.c"`.
+    fn line_marker(line: &str, pos: Pos, sources: &mut Sources) -> Option<()> {
+        let (number, rest) = line.split_once(" \"")?;
+        let file = rest.rsplit_once('"')?.0.replace("\\\"", "\"").replace("\\\\", "\\");
+        sources.renumber(pos, file, number.parse().ok()?);
+        Some(())
+    }
+
+    /// Obeys one of the pragmas that preprocessing leaves for the parser.
+    fn pragma(line: &str, pragmas: &mut Pragmas, visibilities: &mut Vec<Visibility>) -> Option<()> {
+        match line.trim_end_matches(')').split_once('(').unwrap_or((line, "")) {
+            ("pack", "") => pragmas.set_pack(0),
+            ("pack", size @ ("0" | "1" | "2" | "4" | "8" | "16")) => {
+                pragmas.set_pack(size.parse().ok()?)
+            }
+            ("GCC visibility push", word) => visibilities.push(Visibility::named(word)?),
+            ("GCC visibility pop", "") => _ = visibilities.pop()?,
+            _ => return None,
         }
+        pragmas.set_visibility(visibilities.last().copied());
         Some(())
     }
 
@@ -514,7 +565,8 @@ pub mod tokenize {
             let (rest, pos) = (&file.text[self.at..], Pos(file.start + self.at as u32));
             let ((kind, len), spaced) = (measure(rest), self.at > before);
             self.at += len;
-            Ok(Token { kind, name: names.intern(&rest[..len]), pos, starts_line, spaced, pack: 0 })
+            let name = names.intern(&rest[..len]);
+            Ok(Token { kind, name, pos, starts_line, spaced, pragmas: Pragmas::default() })
         }
 
         /// Returns whether a line ended.
@@ -4029,7 +4081,7 @@ pub mod parse {
                 let (mut fields, lengths) = (Vec::new(), p.now.lengths.len());
                 p.braced(|p| members(p, &mut fields))?;
                 no_lengths(p, lengths, "the length of a member must be a constant")?;
-                let pack = p.tokens[p.at - 1].pack.into();
+                let pack = p.tokens[p.at - 1].pragmas.pack().into();
                 attributes(p, &mut extras)?;
                 lay_out(p, ty, &fields, (extras, pack))?;
             }
@@ -4692,7 +4744,8 @@ pub mod parse {
             let both = p.ast.types.composite(old_ty, ty);
             p.ast[id].ty = if align > p.ast.types.align(both) { both.aligned(align) } else { both };
             p.ast[id].is_inline &= extras.is_inline && storage != EXTERN;
-            p.ast[id].visibility = p.ast[id].visibility.or(extras.visibility);
+            let visibility = extras.visibility.or(name.pragmas.visibility());
+            p.ast[id].visibility = p.ast[id].visibility.or(visibility);
             p.ast[id].is_weak |= extras.is_weak;
             p.ast[id].is_noinline |= extras.is_noinline;
             p.ast[id].is_used |= extras.is_used;

@@ -98,3 +98,15 @@ fn a_library_keeps_what_is_hidden_to_itself() {
     assert_eq!(exported(&[], text), "b c d e ");
     assert_eq!(exported(&["-O2", "-fvisibility=hidden"], text), "b c ");
 }
+
+#[test]
+fn a_pragma_sets_the_visibility_of_what_follows() {
+    let text = "int a;\n#pragma GCC visibility push(hidden)\nextern int b;\n\
+        #pragma GCC visibility push(default)\nint c;\n#pragma GCC visibility pop\nint d;\n\
+        #pragma GCC visibility pop\nint b, e;";
+    assert_eq!(exported(&[], text), "a c e ");
+    assert_eq!(exported(&["-fvisibility=hidden"], text), "c ");
+    let dir = Scratch::new();
+    let preprocessed = dir.write("a.i", output(&["-E", &dir.write("a.c", text)]));
+    assert_eq!(output(&[&preprocessed]), output(&[&dir.path("a.c")]));
+}

@@ -310,7 +310,9 @@ impl Options {
             }
             _ if !looks_like_option(arg.as_ref()) => return false,
             _ => {
-                return self.warnings.obey(arg) || self.linkage.obey(arg) || flags::is_harmless(arg);
+                return self.warnings.obey(arg)
+                    || self.linkage.obey(arg)
+                    || flags::is_harmless(arg);
             }
         }
         true

@@ -7,6 +7,7 @@
 //! `reset_options` have nothing to undo.
 
 use super::Preprocessor;
+use crate::ast::Visibility;
 use crate::source::{Result, fail};
 use crate::tokenize::{Token, TokenKind};
 use crate::toolbox::{flags, opt, report::policy::Level};
@@ -24,8 +25,29 @@ impl Preprocessor<'_> {
             b"target" => return self.check_options(*word, rest, only_adds_instructions),
             b"pch_preprocess" => return fail(word.pos, "precompiled headers are not supported"),
             b"diagnostic" => return self.diagnostic(rest),
+            b"visibility" => return self.visibility(*word, rest),
             _ => {}
         }
+        Ok(())
+    }
+
+    /// visibility = "push" "(" word ")" | "pop"
+    fn visibility(&mut self, word: Token, line: &[Token]) -> Result<()> {
+        match line {
+            [action] if self.bytes(*action) == b"pop" => {
+                if self.pragmas.visibilities.pop().is_none() {
+                    return fail(action.pos, "this 'pop' has no 'push'");
+                }
+            }
+            [action, _, name, _]
+                if self.bytes(*action) == b"push"
+                    && let Some(visibility) = Visibility::named(&self.text(*name)) =>
+            {
+                self.pragmas.visibilities.push(visibility);
+            }
+            _ => return fail(word.pos, "'#pragma GCC visibility' takes 'push(hidden)' or 'pop'"),
+        }
+        self.pragmas.in_force.set_visibility(self.pragmas.visibilities.last().copied());
         Ok(())
     }
 

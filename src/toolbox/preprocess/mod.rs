@@ -128,7 +128,7 @@ impl Preprocessor<'_> {
             }
             token.name = self.meaning(token);
             let Unit { tokens, names, ahead, .. } = self.unit;
-            tokens.push(Token { pack: self.pragmas.pack, ..token });
+            tokens.push(Token { pragmas: self.pragmas.in_force, ..token });
             if let Some(ahead) = ahead.as_mut().filter(|_| tokens.len().is_multiple_of(BATCH)) {
                 ahead.feed(tokens, names);
             }

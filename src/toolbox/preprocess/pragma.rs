@@ -13,7 +13,10 @@ const REFUSED: &[&str] = &["weak", "redefine_extname", "scalar_storage_order", "
 
 #[derive(Default)]
 pub struct Pragmas {
-    pub pack: u8,
+    /// What the next token is stamped with.
+    pub in_force: crate::tokenize::Pragmas,
+    /// The open pushes of `#pragma GCC visibility`.
+    pub visibilities: Vec<crate::ast::Visibility>,
     /// What `pack(push)` saved, each with its label if it had one.
     packs: Vec<(Option<Name>, u8)>,
     /// The names that `#pragma GCC poison` forbids.
@@ -105,21 +108,21 @@ impl Preprocessor<'_> {
             words => (words, None),
         };
         let label = words.get(1).map(|label| label.name);
-        let Pragmas { pack, packs, .. } = &mut self.pragmas;
+        let Pragmas { in_force, packs, .. } = &mut self.pragmas;
         match words.first().map(|action| self.unit.names.bytes(action.name)) {
-            None => *pack = 0,
-            Some(b"push") if words.len() <= 2 => packs.push((label, *pack)),
+            None => in_force.set_pack(0),
+            Some(b"push") if words.len() <= 2 => packs.push((label, in_force.pack())),
             Some(b"pop") if words.len() <= 2 => {
                 let saved = packs.iter().rposition(|saved| label.is_none() || saved.0 == label);
                 let Some(saved) = saved else { return fail(word.pos, "this 'pop' has no 'push'") };
-                *pack = packs[saved].1;
+                in_force.set_pack(packs[saved].1);
                 packs.truncate(saved);
             }
             _ => return fail(word.pos, "'#pragma pack' takes a size, 'push' or 'pop'"),
         }
         if let Some(size) = size {
             match literal::integer(self.bytes(size)).map(|(size, _)| size) {
-                Ok(size @ (0 | 1 | 2 | 4 | 8 | 16)) => self.pragmas.pack = size as u8,
+                Ok(size @ (0 | 1 | 2 | 4 | 8 | 16)) => self.pragmas.in_force.set_pack(size as u8),
                 _ => return fail(size.pos, "'#pragma pack' takes 1, 2, 4, 8 or 16"),
             }
         }

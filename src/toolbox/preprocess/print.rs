@@ -4,6 +4,7 @@
 //!     int x = - -1;
 
 use super::*;
+use crate::tokenize::Pragmas;
 use std::io::Write;
 
 /// A gap of more lines than this is bridged by a marker.
@@ -13,14 +14,13 @@ pub fn print(unit: &Unit, markers: bool) -> Vec<u8> {
     let mut printer = Printer { out: Vec::new(), markers, file: "", line: 0 };
     // Tools that read this output take the first marker for the name of the input.
     printer.go_to(&unit.sources.files[unit.main_file].name, 1);
-    let (mut previous, mut pack, mut joined): (&[u8], _, _) = (b"", 0, Vec::new());
+    let (mut previous, mut joined): (&[u8], _) = (b"", Vec::new());
+    let mut pragmas = Pragmas::default();
     for token in unit.tokens.iter().filter(|token| token.kind != TokenKind::End) {
         let text = unit.names.bytes(token.name);
-        if token.starts_line || token.pack != pack {
-            if token.pack != pack {
-                pack = token.pack;
-                printer.pack(pack);
-            }
+        if token.starts_line || token.pragmas != pragmas {
+            printer.change_pragmas(pragmas, token.pragmas);
+            pragmas = token.pragmas;
             let place = unit.sources.locate(unit.origins.site(token.pos));
             printer.go_to(place.file, place.line);
             printer.out.extend(&place.text[..span(place.text, |byte| b" \t".contains(&byte))]);
@@ -72,10 +72,24 @@ impl<'a> Printer<'a> {
         (self.file, self.line) = (file, line);
     }
 
-    fn pack(&mut self, pack: u8) {
+    fn change_pragmas(&mut self, old: Pragmas, new: Pragmas) {
+        if new.pack() != old.pack() {
+            let size = if new.pack() == 0 { String::new() } else { new.pack().to_string() };
+            self.pragma(&format!("pack({size})"));
+        }
+        if new.visibility() != old.visibility() {
+            if old.visibility().is_some() {
+                self.pragma("GCC visibility pop");
+            }
+            if let Some(visibility) = new.visibility() {
+                self.pragma(&format!("GCC visibility push({})", visibility.word()));
+            }
+        }
+    }
+
+    fn pragma(&mut self, text: &str) {
         self.end_line();
-        let size = if pack == 0 { String::new() } else { pack.to_string() };
-        let _ = write!(self.out, "#pragma pack({size})");
+        let _ = write!(self.out, "#pragma {text}");
     }
 }
 
