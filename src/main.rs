@@ -6508,8 +6508,9 @@ pub mod asm {
             al ah ax eax rax axl bl bh bx ebx rbx bxl cl ch cx ecx rcx cxl dl dh dx edx rdx dxl \
             si sil esi rsi di dil edi rdi bp bpl ebp rbp sp spl esp rsp eip rip eiz riz cs ds es \
             fs gs ss st byte word dword fword qword tbyte oword mmword xmmword ymmword zmmword \
-            ptr bcst flat near far short offset and or xor not mod shl shr eq ne lt le gt ge";
-        const NUMBERED: &str = "r k mm xmm ymm zmm tmm bnd cr dr db tr";
+            ptr bcst flat near far short offset and or xor not mod shl shr eq ne lt le gt ge \
+            ip ssp flags eflags rflags dirflag mxcsr fpcr fpsr fpcw fpsw tmmcfg";
+        const NUMBERED: &str = "r k mm xmm ymm zmm tmm bnd cr dr db tr fp st";
         if name.len() > 7 || name.contains(['_', '.']) {
             return name.starts_with('$');
         }
@@ -7629,8 +7630,11 @@ pub mod gen_data {
 
     pub fn gen_header(asm: &mut Asm) {
         // Until the next line the syntax is AT&T's, in which any name is just a name.
-        for Global { symbol, .. } in asm.globals.iter().filter(|it| is_misread(&it.symbol)) {
-            asm.text(".set .L.sym.").text(symbol).text(", \"").text(symbol).text("\"\n");
+        for global in asm.globals.iter().filter(|it| is_misread(&it.symbol)) {
+            // `.set` would mean this file's definition, even where another one replaces it.
+            let is_exported = global.state > State::Declared && !global.is_static;
+            asm.text(if is_exported { ".weakref" } else { ".set" }).text(" .L.sym.");
+            asm.text(&global.symbol).text(", \"").text(&global.symbol).text("\"\n");
         }
         asm.text(".intel_syntax noprefix\n");
     }

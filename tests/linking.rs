@@ -110,3 +110,17 @@ fn a_pragma_sets_the_visibility_of_what_follows() {
     let preprocessed = dir.write("a.i", output(&["-E", &dir.write("a.c", text)]));
     assert_eq!(output(&[&preprocessed]), output(&[&dir.path("a.c")]));
 }
+
+#[test]
+fn a_global_named_like_a_register_can_be_replaced_like_any_other() {
+    let dir = Scratch::new();
+    let library = "int flags = 1, ip = 2, *p = &flags; int get(void) { return *p + flags + ip; }";
+    let (source, assembly) = (dir.write("a.c", library), dir.path("a.s"));
+    minic().args(["-fPIC", &source, "-o", &assembly]).assert().success();
+    for assembler in ["gcc", "clang"].into_iter().filter(|tool| !lacks(tool)) {
+        let mut build = assert_cmd::Command::new(assembler);
+        build.args(["-shared", &assembly, "-o", &dir.path("a.so")]).assert().success();
+        let main = "int flags = 10; int get(void); int main(void) { return get(); }";
+        assert_eq!(status(&[main, &dir.path("a.so")]), 22, "{assembler}");
+    }
+}
