@@ -1733,6 +1733,8 @@ pub mod ast {
         /// Whether it is a function that must not be inlined, and one that must not be dropped.
         pub is_noinline: bool,
         pub is_used: bool,
+        /// Whether it may be something else than the library function of its name.
+        pub is_no_builtin: bool,
         /// `None` if nothing has said.
         pub visibility: Option<Visibility>,
         /// What a function's address must be a multiple of; 0 if nothing was asked for.

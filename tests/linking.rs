@@ -124,3 +124,13 @@ fn a_global_named_like_a_register_can_be_replaced_like_any_other() {
         assert_eq!(status(&[main, &dir.path("a.so")]), 22, "{assembler}");
     }
 }
+
+#[test]
+fn without_builtins_a_library_function_can_be_mocked() {
+    let dir = Scratch::new();
+    let main = dir.write("main.c", "int abs(int); int main(int n, char **v) { return abs(-n); }");
+    let mock = dir.write("mock.c", "int abs(int x) { return 42; }");
+    assert_eq!(status(&["-O2", "-fno-builtin", &main, &mock]), 42);
+    assert_eq!(status(&["-O2", "-fno-builtin-abs", &main, &mock]), 42);
+    assert_eq!(status(&["-O2", "-fno-builtin-memcpy", &main, &mock]), 1);
+}

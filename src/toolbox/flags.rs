@@ -20,7 +20,7 @@ const HARMLESS: &[&str] = &[
     "-pedantic -fmessage-length=* -fdiagnostics-show-* -fno-diagnostics-show-* \
      -fdiagnostics-urls=* -fdiagnostics-format=text",
     // These have an effect in gcc, and none here.
-    "-fbuiltin -fno-builtin* -finline* -fno-inline* -falign-functions* -ffunction-sections \
+    "-finline* -fno-inline* -falign-functions* -ffunction-sections \
      -fdata-sections -fstack-protector* -fno-stack-protector -fstack-clash-protection \
      -fcf-protection*",
 ];

@@ -4,7 +4,7 @@
 //!                                 [p] = t.0
 //!
 //! The standard reserves these names, so a program cannot mean anything else by them, unless it
-//! defines them itself.
+//! defines them itself, or says `-fno-builtin`.
 
 use crate::{abi::*, arith::*, ast::*, ir::*, types::Type};
 
@@ -18,7 +18,9 @@ pub fn expand(f: &mut Function, ast: &Ast) {
     while let Some(inst) = insts.next() {
         f.insts.push(inst);
         let Op::Call { callee: Callee::Direct(id), .. } = inst.op else { continue };
-        let Global { symbol, state: State::Declared, .. } = &ast.globals[id.index()] else {
+        let Global { symbol, state: State::Declared, is_no_builtin: false, .. } =
+            &ast.globals[id.index()]
+        else {
             continue;
         };
         let start = f.insts[..f.insts.len() - 1]
