@@ -1735,6 +1735,8 @@ pub mod ast {
         pub is_used: bool,
         /// Whether it may be something else than the library function of its name.
         pub is_no_builtin: bool,
+        /// Whether it has a section to itself, which the linker can drop if nothing uses it.
+        pub has_own_section: bool,
         /// `None` if nothing has said.
         pub visibility: Option<Visibility>,
         /// What a function's address must be a multiple of; 0 if nothing was asked for.
@@ -6504,6 +6506,18 @@ pub mod asm {
         }
     }
 
+    /// The parts of an object file, by what may be done with them.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub enum Section {
+        Code,
+        Data,
+        /// Data that starts as zeros, and so takes no room in the file.
+        Zeros,
+        Constants,
+        /// The loader fills in the pointers, and only then makes it read-only.
+        ConstantPointers,
+    }
+
     /// Whether, in Intel syntax, the assembler might take a name for a register or an operator.
     pub fn is_misread(name: &str) -> bool {
         const WORDS: &str = "\
@@ -6532,6 +6546,28 @@ pub mod asm {
     impl<'a> Asm<'a> {
         pub fn new(globals: &'a [Global]) -> Self {
             Asm { out: Vec::new(), globals, function: GlobalId(0) }
+        }
+
+        /// Starts the section for a global, or for a table that belongs to one.
+        pub fn section(&mut self, section: Section, owner: GlobalId) -> &mut Self {
+            let Global { symbol, has_own_section, .. } = &self.globals[owner.index()];
+            let (name, flags) = match section {
+                Section::Code => (".text", "\"ax\",@progbits"),
+                Section::Data => (".data", "\"aw\",@progbits"),
+                Section::Zeros => (".bss", "\"aw\",@nobits"),
+                Section::Constants => (".rodata", "\"a\",@progbits"),
+                Section::ConstantPointers => (".data.rel.ro", "\"aw\",@progbits"),
+            };
+            if *has_own_section {
+                self.text(".section \"").text(name).text(".").text(symbol).text("\",").text(flags);
+            } else if section == Section::Constants {
+                self.text(".section ").text(name);
+            } else if section == Section::ConstantPointers {
+                self.text(".section ").text(name).text(",\"aw\"");
+            } else {
+                self.text(name);
+            }
+            self.text("\n")
         }
 
         /// Opens the definition of a function or an object.
@@ -6950,7 +6986,7 @@ pub mod gen_x86 {
         mut step: impl FnMut(&mut X86, usize),
     ) {
         asm.function = f.global;
-        asm.text(".text\n");
+        asm.section(Section::Code, f.global);
         if let align @ 2.. = asm.globals[f.global.index()].code_align {
             asm.text(".balign ").number(align as i64).text("\n");
         }
@@ -7648,7 +7684,7 @@ pub mod gen_data {
                 asm.text(".weak ").text(&it.symbol).text("\n");
             } else if let Some(size) = size {
                 let align = ast.types.variable_align(it.ty) as i64;
-                asm.text(section(ast, it)).text(".balign ").number(align).text("\n");
+                asm.section(section(ast, it), id).text(".balign ").number(align).text("\n");
                 asm.heading(id, "object");
                 contents(&it.data, it.data.bytes.len().max(size as usize), asm);
                 asm.ending(id);
@@ -7658,13 +7694,12 @@ pub mod gen_data {
         asm.text(".section .note.GNU-stack,\"\",@progbits\n");
     }
 
-    fn section(ast: &Ast, global @ Global { data, .. }: &Global) -> &'static str {
+    fn section(ast: &Ast, global @ Global { data, .. }: &Global) -> Section {
         match (ast.is_read_only(global), data.pointers.is_empty()) {
-            (true, true) => ".section .rodata\n",
-            // The loader fills in the pointers, and only then makes it read-only.
-            (true, false) => ".section .data.rel.ro,\"aw\"\n",
-            (false, true) if data.bytes.iter().all(|&byte| byte == 0) => ".bss\n",
-            (false, _) => ".data\n",
+            (true, true) => Section::Constants,
+            (true, false) => Section::ConstantPointers,
+            (false, true) if data.bytes.iter().all(|&byte| byte == 0) => Section::Zeros,
+            (false, _) => Section::Data,
         }
     }
 

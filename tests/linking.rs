@@ -134,3 +134,16 @@ fn without_builtins_a_library_function_can_be_mocked() {
     assert_eq!(status(&["-O2", "-fno-builtin-abs", &main, &mock]), 42);
     assert_eq!(status(&["-O2", "-fno-builtin-memcpy", &main, &mock]), 1);
 }
+
+#[test]
+fn with_a_section_for_each_global_the_linker_drops_the_unused() {
+    let text = "void missing(int); void (*hook)(int) = missing; int kept = 2;
+        void unused(int n) { switch (n) { case 1: missing(7); case 2: missing(5);
+            case 3: missing(3); case 4: missing(1); case 5: missing(9); case 6: missing(2); } }
+        int main(void) { return kept + (long)main % 64; }";
+    let options =
+        ["-ffunction-sections", "-fdata-sections", "-falign-functions=64", "-Wl,--gc-sections"];
+    for level in ["-O0", "-O2", "-g"] {
+        assert_eq!(status(&[&options[..], &[level, text]].concat()), 2);
+    }
+}

@@ -1,7 +1,7 @@
 //! The last two stages for one function, with what the toolbox adds around them.
 
 use super::{audit::audit, debug, listing, opt, opt::Pass, pipeline::Unit, unwind};
-use crate::{alloc_regs::*, asm::Asm, gen_x86::*, ir::*};
+use crate::{alloc_regs::*, asm::Asm, asm::Section, gen_x86::*, ir::*};
 
 pub struct Emitter<'a> {
     pub passes: &'a [&'a Pass],
@@ -19,7 +19,11 @@ impl Emitter<'_> {
         debug_assert_eq!(audit(f, &allocation.homes), Ok(()));
         let (start, mut line) = (asm.out.len(), (0, 0));
         if let Some(files) = &self.files {
-            files.mark(asm.globals[f.global.index()].pos, &mut line, asm.text(".text\n"));
+            files.mark(
+                asm.globals[f.global.index()].pos,
+                &mut line,
+                asm.section(Section::Code, f.global),
+            );
         }
         let mut marks = listing::Marks::default();
         print(f, &allocation, self.passes, asm, |x86, at| {

@@ -15,14 +15,12 @@ const HARMLESS: &[&str] = &[
      -fstrict-aliasing -fomit-frame-pointer -fno-semantic-interposition",
     // These change only speed and size. A linker takes plain objects beside those of `-flto`.
     "-pipe -mtune=* -funroll-* -fno-unroll-* -ftree-* -fno-tree-* -falign-loops* -falign-jumps* \
-     -falign-labels* -flto* -fno-plt",
+     -falign-labels* -finline-* -fno-inline-* -flto* -fno-plt",
     // These change only how many warnings there are, or how they look to a person.
     "-pedantic -fmessage-length=* -fdiagnostics-show-* -fno-diagnostics-show-* \
      -fdiagnostics-urls=* -fdiagnostics-format=text",
     // These have an effect in gcc, and none here.
-    "-finline* -fno-inline* -falign-functions* -ffunction-sections \
-     -fdata-sections -fstack-protector* -fno-stack-protector -fstack-clash-protection \
-     -fcf-protection*",
+    "-fstack-protector* -fno-stack-protector -fstack-clash-protection -fcf-protection*",
 ];
 
 const FOR_LINKER: &str = "\

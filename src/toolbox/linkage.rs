@@ -10,6 +10,10 @@ pub struct Settings {
     /// `-fno-builtin`, and the NAME of each `-fno-builtin-NAME`.
     has_no_builtins: bool,
     not_builtin: Vec<String>,
+    function_sections: bool,
+    data_sections: bool,
+    /// From `-falign-functions=N`; 0 for none.
+    function_align: u64,
 }
 
 impl Settings {
@@ -18,6 +22,17 @@ impl Settings {
         match arg {
             "-fbuiltin" => self.has_no_builtins = false,
             "-fno-builtin" => self.has_no_builtins = true,
+            "-ffunction-sections" => self.function_sections = true,
+            "-fno-function-sections" => self.function_sections = false,
+            "-fdata-sections" => self.data_sections = true,
+            "-fno-data-sections" => self.data_sections = false,
+            "-falign-functions" => self.function_align = 16,
+            "-fno-align-functions" => self.function_align = 0,
+            _ if let Some(Ok(bytes)) =
+                arg.strip_prefix("-falign-functions=").map(str::parse::<u16>) =>
+            {
+                self.function_align = u64::from(bytes).next_power_of_two();
+            }
             _ if let Some(name) = arg.strip_prefix("-fno-builtin-") => {
                 self.not_builtin.push(name.into());
             }
@@ -32,6 +47,10 @@ impl Settings {
     /// What a global's own declarations say comes first.
     pub fn apply(&self, ast: &mut Ast) {
         for global in &mut ast.globals {
+            let is_function = ast.types.signature(global.ty).is_some();
+            global.has_own_section =
+                if is_function { self.function_sections } else { self.data_sections };
+            global.code_align = global.code_align.max(self.function_align);
             global.visibility = global.visibility.or(self.visibility);
             global.is_no_builtin =
                 self.has_no_builtins || self.not_builtin.contains(&global.symbol);

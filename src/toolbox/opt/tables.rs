@@ -5,7 +5,7 @@
 //!     cmp rdi, 0              lea rcx, [rip+.Ltable]
 //!     je ...                  jmp [rcx+rax*8]
 
-use crate::{abi::*, arith::Width::*, asm::Loc, gen_x86::*, ir::*};
+use crate::{abi::*, arith::Width::*, asm::Loc, asm::Section, gen_x86::*, ir::*};
 
 /// With fewer cases than this, comparing is as quick.
 const FEWEST_CASES: usize = 5;
@@ -56,7 +56,12 @@ pub fn print(x86: &mut X86, value: Loc, switch: &Switch) {
     x86.asm.jump("j", "a", elsewhere);
     x86.asm.text("  lea rcx, [rip+").label(table).text("]\n");
     x86.asm.ins("jmp", I64, [Loc::at(RCX, 0).indexed(Some((index, I64)))]);
-    x86.asm.text(".pushsection .data.rel.ro,\"aw\"\n.balign 8\n").label(table).text(":\n");
+    let function = x86.asm.function;
+    x86.asm
+        .section(Section::ConstantPointers, function)
+        .text(".balign 8\n")
+        .label(table)
+        .text(":\n");
     for value in low..=high {
         let case = switch.ranges.partition_point(|&(_, end)| end < value);
         x86.asm
@@ -64,7 +69,7 @@ pub fn print(x86: &mut X86, value: Loc, switch: &Switch) {
             .label(if switch.ranges[case].0 <= value { switch.targets[case] } else { default })
             .text("\n");
     }
-    x86.asm.text(".popsection\n");
+    x86.asm.section(Section::Code, function);
     if has_outliers {
         x86.asm.label(elsewhere).text(":\n");
         let value = x86.in_reg(value, AX);
