@@ -1821,6 +1821,8 @@ pub mod ast {
         pub globals: Vec<Global>,
         /// Whether the code is for a shared library, whose globals the program may replace.
         pub is_shared: bool,
+        /// Whether `inline` means what it did in GNU C before C99.
+        pub has_gnu_inline: bool,
         /// Whether the initialiser of a global or a static variable is being parsed.
         pub in_static_initializer: bool,
         pub definitions: Vec<Definition>,
@@ -2630,7 +2632,7 @@ pub mod parse {
 
     /// `text_from` is for C text rather than a file: the token at which the text itself begins.
     pub fn parse(tokens: &[Token], names: &Names, text_from: Option<usize>) -> Result<Ast> {
-        Progress::start().advance(tokens, names, text_from)?.finish()
+        Progress::start(Ast::default()).advance(tokens, names, text_from)?.finish()
     }
 
     /// The tree, names, tags and globals of a file so far. With these, parsing can stop between
@@ -2639,8 +2641,8 @@ pub mod parse {
 
     impl Progress {
         /// Knows only `va_list`: an array of one struct, so that passing it on passes its address.
-        pub fn start() -> Progress {
-            let (mut ast, mut scopes) = (Ast::default(), Scopes::NONE);
+        pub fn start(mut ast: Ast) -> Progress {
+            let mut scopes = Scopes::NONE;
             let state = ast.types.new_record("struct __va_list_tag".into(), false);
             let record = &mut ast.types.records[0];
             record.members.push(Member { name: EMPTY, ty: Type::LONG, offset: 0, bits: None });
@@ -3917,7 +3919,7 @@ pub mod parse {
         /// change what the program means, and is refused.
         const HARMLESS: [&str; 4] = [
             // Promises that let a compiler optimise more, and hints about speed.
-            "alloc_align alloc_size always_inline assume_aligned cold const flatten hot leaf malloc \
+            "alloc_align alloc_size assume_aligned cold const flatten hot leaf malloc \
              nothrow pure returns_nonnull",
             // These ask for a warning, or keep one away.
             "access deprecated fallthrough format format_arg nonnull nonstring sentinel unused \
@@ -3938,6 +3940,8 @@ pub mod parse {
             pub is_weak: bool,
             pub is_noreturn: bool,
             pub is_noinline: bool,
+            pub is_always_inline: bool,
+            pub is_gnu_inline: bool,
             pub is_used: bool,
             pub visibility: Option<Visibility>,
             /// The width that `mode` gives to an integer type.
@@ -3976,6 +3980,8 @@ pub mod parse {
                     "weak" => extras.is_weak = true,
                     "noreturn" => extras.is_noreturn = true,
                     "noinline" | "noipa" => extras.is_noinline = true,
+                    "always_inline" => extras.is_always_inline = true,
+                    "gnu_inline" => extras.is_gnu_inline = true,
                     "used" => extras.is_used = true,
                     "optimize" => p.parenthesized(level)?,
                     "visibility" => extras.visibility = Some(p.parenthesized(visibility)?),
@@ -4639,12 +4645,34 @@ pub mod parse {
                     let may = is_first && p.now.result.is_none() && it.storage != TYPEDEF;
                     let message = "{} cannot be defined here; nested functions are not supported";
                     p.check(may, it.name, message)?;
-                    return function(p, it, params_at);
+                    function(p, it, params_at)?;
+                    if it.storage == EXTERN && is_gnu_inline(p, it) {
+                        only_lend_body(p, it);
+                    }
+                    return Ok(());
                 }
                 declare(p, it, items)?;
                 has_more = p.eat(COMMA);
             }
             p.semicolon("declaration")
+        }
+
+        /// Before C99, GNU C had the two the other way round: plain `inline` defines a symbol, and
+        /// `extern inline` does not.
+        fn is_gnu_inline(p: &Parser, it: Declared) -> bool {
+            it.extras.is_inline && (p.ast.has_gnu_inline || it.extras.is_gnu_inline)
+        }
+
+        /// The body that was just read is only offered for inlining, so calls may as well go to
+        /// the real definition. If it must be inlined there may be none, and a weak copy stays.
+        fn only_lend_body(p: &mut Parser, it: Declared) {
+            let id = p.linked[&it.name.name];
+            if it.extras.is_always_inline {
+                p.ast[id].is_inline = true;
+            } else {
+                p.ast.definitions.pop();
+                p.ast[id].state = State::Declared;
+            }
         }
 
         /// Refuses any array length, from the `first` on, that is not a constant.
@@ -4747,7 +4775,8 @@ pub mod parse {
             let (old_ty, align) = (old.ty, types.align(ty));
             let both = p.ast.types.composite(old_ty, ty);
             p.ast[id].ty = if align > p.ast.types.align(both) { both.aligned(align) } else { both };
-            p.ast[id].is_inline &= extras.is_inline && storage != EXTERN;
+            let defines_symbol = storage == EXTERN || is_gnu_inline(p, it) && !is_static;
+            p.ast[id].is_inline &= extras.is_inline && !defines_symbol;
             let visibility = extras.visibility.or(name.pragmas.visibility());
             p.ast[id].visibility = p.ast[id].visibility.or(visibility);
             p.ast[id].is_weak |= extras.is_weak;

@@ -147,3 +147,18 @@ fn with_a_section_for_each_global_the_linker_drops_the_unused() {
         assert_eq!(status(&[&options[..], &[level, text]].concat()), 2);
     }
 }
+
+#[test]
+fn before_c99_extern_inline_defines_no_symbol_and_plain_inline_does() {
+    let text = "extern inline int a(void) { return 1; } inline int b(void) { return a(); }
+        extern inline int c(void) { return 2; } int c(void) { return 3; }
+        static inline int d(void) { return 4; }";
+    assert_eq!(exported(&["-std=gnu89"], text), "b c ");
+    assert_eq!(exported(&["-std=c11", "-fgnu89-inline"], text), "b c ");
+    assert_eq!(
+        exported(&[], &text.replace("inline", "inline __attribute__((gnu_inline))")),
+        "b c "
+    );
+    let forced = "extern inline __attribute__((always_inline)) int f(void) { return 5; }";
+    assert_eq!(status(&["-std=gnu89", &format!("{forced} int main(void) {{ return f(); }}")]), 5);
+}

@@ -48,7 +48,7 @@ impl Ahead {
 }
 
 fn parse(batches: Receiver<Batch>) -> Option<Ast> {
-    let (mut progress, mut names) = (Progress::start(), Names::default());
+    let (mut progress, mut names) = (Progress::start(Ast::default()), Names::default());
     let (mut waiting, mut depth) = (Vec::new(), 0);
     for (tokens, spellings) in batches {
         // Interned in the same order, they get the same numbers.

@@ -14,12 +14,17 @@ pub struct Settings {
     data_sections: bool,
     /// From `-falign-functions=N`; 0 for none.
     function_align: u64,
+    /// Whether `-std=` names C89, and whether `-fgnu89-inline` was given.
+    pub is_before_c99: bool,
+    gnu_inline: bool,
 }
 
 impl Settings {
     /// Returns whether `arg` is one of these options.
     pub fn obey(&mut self, arg: &str) -> bool {
         match arg {
+            "-fgnu89-inline" => self.gnu_inline = true,
+            "-fno-gnu89-inline" => self.gnu_inline = false,
             "-fbuiltin" => self.has_no_builtins = false,
             "-fno-builtin" => self.has_no_builtins = true,
             "-ffunction-sections" => self.function_sections = true,
@@ -42,6 +47,10 @@ impl Settings {
             _ => return false,
         }
         true
+    }
+
+    pub fn has_gnu_inline(&self) -> bool {
+        self.gnu_inline || self.is_before_c99
     }
 
     /// What a global's own declarations say comes first.

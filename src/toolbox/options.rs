@@ -294,6 +294,7 @@ impl Options {
                 self.pass_switches.push((pass.name, !arg.starts_with("-fno-")))
             }
             _ if let Some(standard) = arg.strip_prefix("-std=").and_then(flags::standard) => {
+                self.linkage.is_before_c99 = !standard.contains("#define __STDC_VERSION__");
                 self.standard = standard;
             }
             _ if let Some(pair) = arg.strip_prefix("-fdebug-prefix-map=") => {

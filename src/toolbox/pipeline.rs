@@ -46,9 +46,17 @@ pub fn compile(unit: &mut Unit, options: &Options, is_listing: bool) -> Result<V
 pub fn parse(unit: &mut Unit, options: &Options) -> Result<Ast> {
     super::trigraphs::refuse(unit, options)?;
     unit.warnings.extend(unit.sources.files.iter().flat_map(super::report::saved::loose_joins));
-    let mut ast = match unit.ahead.take().and_then(|it| it.finish(&unit.tokens, &unit.names)) {
+    let has_gnu_inline = options.linkage.has_gnu_inline();
+    // The parser that ran ahead took `inline` in its usual sense.
+    let ahead = unit.ahead.take().filter(|_| !has_gnu_inline);
+    let mut ast = match ahead.and_then(|it| it.finish(&unit.tokens, &unit.names)) {
         Some(ast) => ast,
-        None => parse::parse(&unit.tokens, &unit.names, unit.text_from)?,
+        None => {
+            let mut empty = Ast::default();
+            empty.has_gnu_inline = has_gnu_inline;
+            let start = parse::Progress::start(empty);
+            start.advance(&unit.tokens, &unit.names, unit.text_from)?.finish()?
+        }
     };
     super::unused::drop_unused_inline(&mut ast);
     ast.is_shared = options.pic;
