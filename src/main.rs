@@ -465,6 +465,7 @@ pub mod tokenize {
     impl Pragmas {
         const PACK: u8 = 0b0001_1111;
         const VISIBILITY: u8 = 0b0110_0000;
+        const FENV_ACCESS: u8 = 0b1000_0000;
 
         fn get(self, field: u8) -> u8 {
             (self.0 & field) >> field.trailing_zeros()
@@ -481,6 +482,15 @@ pub mod tokenize {
 
         pub fn set_pack(&mut self, size: u8) {
             self.set(Pragmas::PACK, size);
+        }
+
+        pub fn has_fenv_access(self) -> bool {
+            self.get(Pragmas::FENV_ACCESS) != 0
+        }
+
+        /// It stays on to the end of the file, for turning it off would only allow faster code.
+        pub fn allow_fenv_access(&mut self) {
+            self.set(Pragmas::FENV_ACCESS, 1);
         }
 
         pub fn visibility(self) -> Option<Visibility> {
@@ -545,6 +555,7 @@ pub mod tokenize {
                 pragmas.set_pack(size.parse().ok()?)
             }
             ("GCC visibility push", word) => visibilities.push(Visibility::named(word)?),
+            ("STDC FENV_ACCESS ON", "") => pragmas.allow_fenv_access(),
             ("GCC visibility pop", "") => _ = visibilities.pop()?,
             _ => return None,
         }
@@ -1825,6 +1836,8 @@ pub mod ast {
         pub has_gnu_inline: bool,
         /// Whether the initialiser of a global or a static variable is being parsed.
         pub in_static_initializer: bool,
+        /// Whether the statement that is being parsed is under `#pragma STDC FENV_ACCESS ON`.
+        pub has_fenv_access: bool,
         pub definitions: Vec<Definition>,
         pub warnings: Vec<Error>,
         /// The nodes that have 128 bits in gcc, each with whether its 64 bits here say it all.
@@ -2193,6 +2206,11 @@ pub mod check {
             match (kind, self.known_real(node), whole) {
                 _ if ty.plain() == to => node,
                 _ if to == Type::BOOL => self.against_zero(Cond::Ne, node, to),
+                _ if self.watches_floats() && self.may_round(node, to) => {
+                    let operand = self.pinned(node);
+                    let result = self.add(Kind::Cast(operand), to, pos);
+                    self.pinned(result)
+                }
                 (.., Some(whole)) => self.real(Real::from_integer(ty.exact(whole)), to, pos),
                 (_, Some(real), _) if to.is_float() => self.real(real, to, pos),
                 (_, Some(real), _) if to.is_integer() => self.number(real.to_integer(), to, pos),
@@ -2308,6 +2326,11 @@ pub mod check {
     impl Ast {
         /// Floating constants are worked out here, each rounded just as the machine would.
         fn operation(&mut self, op: BinOp, [lhs, rhs]: Pair, ty: Type, pos: Pos) -> NodeId {
+            if self.watches_floats() && self.ty(lhs).is_float() {
+                let rhs = self.pinned(rhs);
+                let result = self.add(Kind::Binary(op, lhs, rhs), ty, pos);
+                return self.pinned(result);
+            }
             match (op, self.known_real(lhs).zip(self.known_real(rhs))) {
                 (BinOp::Compare(is), Some((a, b))) => self.number(a.compare(is, b).into(), ty, pos),
                 (_, Some((a, b))) => self.real(a.eval(op, b), ty, pos),
@@ -2473,7 +2496,9 @@ pub mod check {
             self.returnable(it.result, pos)?;
             self.fit_on_stack(args.iter().map(|&arg| self.ty(arg)), pos)?;
             let args = self.add_list(&args);
-            Ok(self.add(Kind::Call(callee, args), it.result, pos))
+            let call = self.add(Kind::Call(callee, args), it.result, pos);
+            // A pass may do the work of `sqrt` in place.
+            Ok(if self.watches_floats() && it.result.is_float() { self.pinned(call) } else { call })
         }
 
         pub fn signature_of(&self, callee: NodeId) -> Option<&std::sync::Arc<Signature>> {
@@ -2485,7 +2510,9 @@ pub mod check {
             let arg = self.rvalue(arg)?;
             let ty = param.unwrap_or(self.promoted(arg).as_argument());
             self.passable(ty, self[arg].pos)?;
-            self.coerce(arg, ty).map(|arg| self.convert(arg, ty.promoted()))
+            let arg = self.coerce(arg, ty)?;
+            let arg = self.convert(arg, ty.promoted());
+            Ok(if self.watches_floats() && ty.is_float() { self.pinned(arg) } else { arg })
         }
     }
 }
@@ -2559,6 +2586,39 @@ pub mod oversized {
                 self.oversized.insert(result, says_all);
             }
             Ok(())
+        }
+    }
+}
+
+/// `#pragma STDC FENV_ACCESS ON`: the program may change the rounding mode, or test for exceptions.
+///
+/// Floating arithmetic must then run just where it is written. No pass has to know that: an operand
+/// and the result each go through a volatile variable, which nothing folds, moves or drops.
+pub mod fenv {
+    use crate::{ast::*, names::EMPTY, types::Type};
+
+    impl Ast {
+        pub fn watches_floats(&self) -> bool {
+            self.has_fenv_access && !self.in_static_initializer
+        }
+
+        /// `node`, by way of a volatile variable.
+        pub fn pinned(&mut self, node: NodeId) -> NodeId {
+            let Node { ty, pos, .. } = self[node];
+            let volatile = self.types.qualify(ty.plain(), Type::VOLATILE);
+            let local = self.new_local(EMPTY, volatile, pos);
+            let variable = self.local(local, pos);
+            let store = self.stmt(Kind::Assign(variable, node), pos);
+            self.sequence(store, variable)
+        }
+
+        /// Whether converting `node` may round, or raise an exception. `(int)2.5` stays a constant.
+        pub fn may_round(&self, node: NodeId, to: Type) -> bool {
+            let from = self.ty(node);
+            if !to.is_float() {
+                return from.is_float() && to.is_integer() && self.known_real(node).is_none();
+            }
+            if from.is_float() { to < from } else { from.width().bytes() >= to.width().bytes() }
         }
     }
 }
@@ -3400,6 +3460,7 @@ pub mod parse {
         /// As in gcc and C23, a label may also stand before a declaration or a closing brace.
         fn item(p: &mut Parser, items: &mut Vec<NodeId>) -> Result<()> {
             let start = p.at;
+            p.ast.has_fenv_access = p.peek().pragmas.has_fenv_access();
             labels(p, items)?;
             p.skip_extension();
             // `__attribute__((word));` declares nothing.
@@ -4621,6 +4682,7 @@ pub mod parse {
             p.skip_extension();
             let done = if p.eat(SEMICOLON) { Ok(()) } else { declaration(p, &mut Vec::new()) };
             p.now = Context::default();
+            p.ast.has_fenv_access = false;
             done
         }
 

@@ -63,9 +63,12 @@ impl Preprocessor<'_> {
         Ok(())
     }
 
-    /// Refuses the two that would change the value of a floating constant.
-    fn standard_pragma(&self, line: &[Token]) -> Result<()> {
+    /// Obeys `FENV_ACCESS`, and refuses the two that would change the value of a floating constant.
+    fn standard_pragma(&mut self, line: &[Token]) -> Result<()> {
         let [word, setting, ..] = line else { return Ok(()) };
+        if self.bytes(*word) == b"FENV_ACCESS" && self.bytes(*setting) == b"ON" {
+            self.pragmas.in_force.allow_fenv_access();
+        }
         let is_refused = match self.bytes(*word) {
             b"FLOAT_CONST_DECIMAL64" => self.bytes(*setting) == b"ON",
             b"FENV_ROUND" => self.bytes(*setting) != b"FE_DYNAMIC",

@@ -77,6 +77,9 @@ impl<'a> Printer<'a> {
             let size = if new.pack() == 0 { String::new() } else { new.pack().to_string() };
             self.pragma(&format!("pack({size})"));
         }
+        if new.has_fenv_access() && !old.has_fenv_access() {
+            self.pragma("STDC FENV_ACCESS ON");
+        }
         if new.visibility() != old.visibility() {
             if old.visibility().is_some() {
                 self.pragma("GCC visibility pop");
