@@ -1,6 +1,6 @@
 //! The last two stages for one function, with what the toolbox adds around them.
 
-use super::{audit::audit, debug, listing, opt, opt::Pass, pipeline::Unit, unwind};
+use super::{audit::audit, canary, debug, listing, opt, opt::Pass, pipeline::Unit, unwind};
 use crate::{alloc_regs::*, asm::Asm, asm::Section, gen_x86::*, ir::*};
 
 pub struct Emitter<'a> {
@@ -9,12 +9,18 @@ pub struct Emitter<'a> {
     /// Present with `-g`.
     pub files: Option<debug::Files<'a>>,
     pub has_unwind_tables: bool,
+    pub protect: canary::Protect,
     /// The source, with `-fverbose-asm`.
     pub quoted: Option<&'a Unit>,
 }
 
 impl Emitter<'_> {
     pub fn emit(&self, f: &mut Function, asm: &mut Asm) {
+        let has_canary = self.protect.covers(f);
+        if has_canary {
+            canary::add_slot(f);
+        }
+        let mut is_first = true;
         let allocation = alloc_regs(f, self.registers);
         debug_assert_eq!(audit(f, &allocation.homes), Ok(()));
         let (start, mut line) = (asm.out.len(), (0, 0));
@@ -28,6 +34,9 @@ impl Emitter<'_> {
         let mut marks = listing::Marks::default();
         print(f, &allocation, self.passes, asm, |x86, at| {
             let inst = &f.insts[at];
+            if has_canary && std::mem::take(&mut is_first) {
+                canary::set(x86);
+            }
             if self.quoted.is_some() {
                 marks.note(f, at, x86);
             }
@@ -35,6 +44,9 @@ impl Emitter<'_> {
                 && !matches!(inst.op, Op::Label(_) | Op::Undef(_))
             {
                 files.mark(inst.pos, &mut line, x86.asm);
+            }
+            if has_canary && matches!(inst.op, Op::Return(_)) {
+                canary::check(x86);
             }
         });
         let draft = self.quoted.map(|unit| (unit, asm.out[start..].to_vec()));

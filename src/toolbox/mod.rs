@@ -5,6 +5,7 @@
 
 mod ahead;
 mod audit;
+mod canary;
 mod capped;
 mod commands;
 mod crossing;

@@ -89,6 +89,7 @@ pub struct Options {
     pub dwarf_version: Option<char>,
     pub debug_prefixes: PrefixMap,
     pub unwind: unwind::Settings,
+    pub protect: super::canary::Protect,
     pub linkage: super::linkage::Settings,
     pub verbose_asm: bool,
     pub pic: bool,
@@ -262,6 +263,7 @@ impl Options {
                 return self.pic || self.switch("-fPIC");
             }
             _ if let Some(asked) = super::report::colour::asked(arg) => self.colour = asked,
+            _ if let Some(protect) = super::canary::Protect::named(arg) => self.protect = protect,
             "-fsyntax-only" => self.stop_at(Stage::Checked),
             "-nostdinc" => self.preprocessor.no_system_folders = true,
             "-pthread" => {

@@ -118,8 +118,14 @@ fn print<T: Send>(
         // The debugger gets its tables even so, in a section that is not loaded.
         asm.text(".cfi_sections .debug_frame\n");
     }
-    let emitter =
-        Emitter { passes, registers: options.registers(), files, has_unwind_tables, quoted };
+    let emitter = Emitter {
+        passes,
+        registers: options.registers(),
+        files,
+        has_unwind_tables,
+        protect: options.protect,
+        quoted,
+    };
     let parts = parallel::in_batches(items, threads(ast), |batch| {
         let mut asm = Asm::new(&ast.globals);
         batch.into_iter().for_each(|item| emitter.emit(&mut function(item), &mut asm));

@@ -1,0 +1,69 @@
+//! `-fstack-protector`: stops a program that has written past an array, before it returns.
+//!
+//!     mov rax, fs:40           a random word, which the C library picks at the start
+//!     mov [rbp-8], rax         goes between the arrays and the return address,
+//!     ...
+//!     mov rax, [rbp-8]
+//!     sub rax, fs:40           and must still be there at the end.
+
+use crate::arith::Width::I64;
+use crate::gen_x86::{AX, X86};
+use crate::ir::{Address, Base, Function, Op, Slot};
+use crate::types::Type;
+
+/// Which functions get a canary.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Protect {
+    #[default]
+    None,
+    /// Those with something on the stack that a pointer can reach.
+    Exposed,
+    All,
+}
+
+impl Protect {
+    pub fn named(option: &str) -> Option<Protect> {
+        match option {
+            "-fno-stack-protector" => Some(Protect::None),
+            "-fstack-protector" | "-fstack-protector-strong" => Some(Protect::Exposed),
+            "-fstack-protector-all" => Some(Protect::All),
+            _ => None,
+        }
+    }
+
+    pub fn covers(self, f: &Function) -> bool {
+        let has_slots = || f.slots.iter().any(|slot| slot.size > 0);
+        let has_arrays = || f.insts.iter().any(|inst| matches!(inst.op, Op::SetStack(_)));
+        self == Protect::All || self == Protect::Exposed && (has_slots() || has_arrays())
+    }
+}
+
+const CANARY: Address = Address { base: Base::Slot(0), index: None, offset: 0 };
+
+/// Makes room for the canary as the first slot, which lies above all the others.
+pub fn add_slot(f: &mut Function) {
+    f.slots.insert(0, Slot { size: 8, align: 8, ty: Type::LONG, ..Slot::default() });
+    for inst in &mut f.insts {
+        if let Op::Lea { addr, .. } | Op::Load { addr, .. } | Op::Store { addr, .. } = &mut inst.op
+            && let Base::Slot(slot) = &mut addr.base
+        {
+            *slot += 1;
+        }
+    }
+}
+
+pub fn set(x86: &mut X86) {
+    let slot = x86.address(CANARY);
+    x86.asm.text("  mov rax, fs:40\n");
+    x86.asm.ins("mov", I64, [slot, AX]);
+}
+
+pub fn check(x86: &mut X86) {
+    let slot = x86.address(CANARY);
+    let intact = x86.new_label();
+    x86.asm.ins("mov", I64, [AX, slot]);
+    x86.asm.text("  sub rax, fs:40\n");
+    x86.asm.jump("j", "e", intact);
+    x86.asm.text("  call __stack_chk_fail\n");
+    x86.asm.label(intact).text(":\n");
+}
