@@ -5,6 +5,7 @@ use std::os::unix::process::ExitStatusExt;
 use std::process::Command;
 
 const SIGABRT: i32 = 6;
+const SIGSEGV: i32 = 11;
 
 /// The signal that ends the program when it is given `argument`, if any does.
 fn signal(options: &[&str], text: &str, argument: &str) -> Option<i32> {
@@ -27,11 +28,33 @@ fn a_canary_notices_an_overflow() {
     }
 }
 
+/// The program runs on a stack of its own, whose guard page has more memory below it.
+#[test]
+fn probes_keep_the_stack_from_stepping_over_its_guard() {
+    for length in ["100000", "size"] {
+        let text = format!(
+            "#include <sys/mman.h>\n#include <ucontext.h>\nint size = 100000; ucontext_t here, there;
+            void big(void) {{ volatile char a[{length}]; a[0] = 1; }}
+            int main(void) {{
+                char *room = mmap(0, 1 << 20, 3, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+                mprotect(room + (1 << 19) - 4096, 4096, PROT_NONE);
+                getcontext(&there);
+                there.uc_stack = (stack_t){{.ss_sp = room + (1 << 19), .ss_size = 1 << 16}};
+                there.uc_link = &here;
+                makecontext(&there, big, 0);
+                return swapcontext(&here, &there); }}"
+        );
+        assert_eq!(signal(&[], &text, ""), None);
+        assert_eq!(signal(&["-fstack-clash-protection"], &text, ""), Some(SIGSEGV));
+    }
+}
+
 #[test]
 fn hardened_programs_do_what_they_did() {
     for name in ["by_value", "long_double", "setjmp", "switch", "varargs", "variable_arrays"] {
         for level in ["-O0", "-O2"] {
-            assert_eq!(status(&[level, "-fstack-protector-all", &format!("tests/c/{name}.c")]), 0);
+            let options = ["-fstack-protector-all", "-fstack-clash-protection"];
+            assert_eq!(status(&[&options[..], &[level, &format!("tests/c/{name}.c")]].concat()), 0);
         }
     }
 }

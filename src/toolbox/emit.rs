@@ -10,6 +10,7 @@ pub struct Emitter<'a> {
     pub files: Option<debug::Files<'a>>,
     pub has_unwind_tables: bool,
     pub protect: canary::Protect,
+    pub has_probes: bool,
     /// The source, with `-fverbose-asm`.
     pub quoted: Option<&'a Unit>,
 }
@@ -55,6 +56,10 @@ impl Emitter<'_> {
             let text = asm.out.split_off(start);
             let owners = listing::follow(&draft, &marks.owners(&draft, start), &text);
             asm.out.extend(listing::with_source(unit, f, &text, &owners));
+        }
+        if self.has_probes {
+            let text = asm.out.split_off(start);
+            asm.out.extend(super::probes::add_probes(&text));
         }
         if self.has_unwind_tables {
             let text = asm.out.split_off(start);

@@ -20,7 +20,7 @@ const HARMLESS: &[&str] = &[
     "-pedantic -fmessage-length=* -fdiagnostics-show-* -fno-diagnostics-show-* \
      -fdiagnostics-urls=* -fdiagnostics-format=text",
     // These have an effect in gcc, and none here.
-    "-fstack-clash-protection -fcf-protection*",
+    "-fcf-protection*",
 ];
 
 const FOR_LINKER: &str = "\

@@ -31,6 +31,7 @@ mod parallel;
 mod pipeline;
 mod prefixes;
 mod preprocess;
+mod probes;
 mod program;
 mod report;
 mod response;

@@ -89,6 +89,7 @@ pub struct Options {
     pub dwarf_version: Option<char>,
     pub debug_prefixes: PrefixMap,
     pub unwind: unwind::Settings,
+    pub has_probes: bool,
     pub protect: super::canary::Protect,
     pub linkage: super::linkage::Settings,
     pub verbose_asm: bool,
@@ -264,6 +265,8 @@ impl Options {
             }
             _ if let Some(asked) = super::report::colour::asked(arg) => self.colour = asked,
             _ if let Some(protect) = super::canary::Protect::named(arg) => self.protect = protect,
+            "-fstack-clash-protection" => self.has_probes = true,
+            "-fno-stack-clash-protection" => self.has_probes = false,
             "-fsyntax-only" => self.stop_at(Stage::Checked),
             "-nostdinc" => self.preprocessor.no_system_folders = true,
             "-pthread" => {

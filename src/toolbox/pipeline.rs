@@ -124,6 +124,7 @@ fn print<T: Send>(
         files,
         has_unwind_tables,
         protect: options.protect,
+        has_probes: options.has_probes,
         quoted,
     };
     let parts = parallel::in_batches(items, threads(ast), |batch| {
