@@ -50,10 +50,23 @@ fn probes_keep_the_stack_from_stepping_over_its_guard() {
 }
 
 #[test]
+fn code_is_marked_as_fit_for_the_processors_checks() {
+    let dir = Scratch::new();
+    let object = dir.path("a.o");
+    let options = ["-O2", "-fcf-protection", "examples/tables.c"];
+    minic().args(options).args(["-o", &object]).assert().success();
+    let notes = Command::new("readelf").args(["-n", &object]).output().unwrap().stdout;
+    assert!(String::from_utf8(notes).unwrap().contains("x86 feature: IBT, SHSTK"));
+    let listing = output(&options);
+    assert!(listing.contains("main:\n  endbr64\n") && listing.contains("  notrack jmp qword"));
+    assert!(!listing.contains("  jmp qword"));
+}
+
+#[test]
 fn hardened_programs_do_what_they_did() {
     for name in ["by_value", "long_double", "setjmp", "switch", "varargs", "variable_arrays"] {
         for level in ["-O0", "-O2"] {
-            let options = ["-fstack-protector-all", "-fstack-clash-protection"];
+            let options = ["-fstack-protector-all", "-fstack-clash-protection", "-fcf-protection"];
             assert_eq!(status(&[&options[..], &[level, &format!("tests/c/{name}.c")]].concat()), 0);
         }
     }

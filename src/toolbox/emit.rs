@@ -11,6 +11,7 @@ pub struct Emitter<'a> {
     pub has_unwind_tables: bool,
     pub protect: canary::Protect,
     pub has_probes: bool,
+    pub checks: super::landings::Checks,
     /// The source, with `-fverbose-asm`.
     pub quoted: Option<&'a Unit>,
 }
@@ -60,6 +61,10 @@ impl Emitter<'_> {
         if self.has_probes {
             let text = asm.out.split_off(start);
             asm.out.extend(super::probes::add_probes(&text));
+        }
+        if self.checks.has_branches() {
+            let text = asm.out.split_off(start);
+            asm.out.extend(super::landings::add_landings(f, &text));
         }
         if self.has_unwind_tables {
             let text = asm.out.split_off(start);

@@ -19,8 +19,6 @@ const HARMLESS: &[&str] = &[
     // These change only how many warnings there are, or how they look to a person.
     "-pedantic -fmessage-length=* -fdiagnostics-show-* -fno-diagnostics-show-* \
      -fdiagnostics-urls=* -fdiagnostics-format=text",
-    // These have an effect in gcc, and none here.
-    "-fcf-protection*",
 ];
 
 const FOR_LINKER: &str = "\

@@ -20,6 +20,7 @@ mod extra;
 mod flags;
 mod headers;
 mod help;
+mod landings;
 mod linkage;
 mod listing;
 mod operands;

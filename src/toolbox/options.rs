@@ -90,6 +90,7 @@ pub struct Options {
     pub debug_prefixes: PrefixMap,
     pub unwind: unwind::Settings,
     pub has_probes: bool,
+    pub checks: super::landings::Checks,
     pub protect: super::canary::Protect,
     pub linkage: super::linkage::Settings,
     pub verbose_asm: bool,
@@ -267,6 +268,7 @@ impl Options {
             _ if let Some(protect) = super::canary::Protect::named(arg) => self.protect = protect,
             "-fstack-clash-protection" => self.has_probes = true,
             "-fno-stack-clash-protection" => self.has_probes = false,
+            _ if let Some(checks) = super::landings::Checks::named(arg) => self.checks = checks,
             "-fsyntax-only" => self.stop_at(Stage::Checked),
             "-nostdinc" => self.preprocessor.no_system_folders = true,
             "-pthread" => {

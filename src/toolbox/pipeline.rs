@@ -125,6 +125,7 @@ fn print<T: Send>(
         has_unwind_tables,
         protect: options.protect,
         has_probes: options.has_probes,
+        checks: options.checks,
         quoted,
     };
     let parts = parallel::in_batches(items, threads(ast), |batch| {
@@ -135,5 +136,6 @@ fn print<T: Send>(
     asm.out.reserve(parts.iter().map(Vec::len).sum());
     parts.into_iter().for_each(|part| asm.out.extend(part));
     gen_data(ast, &mut asm);
+    options.checks.print_note(&mut asm);
     asm.out
 }
