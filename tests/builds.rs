@@ -111,3 +111,27 @@ fn a_program_can_tell_how_it_may_be_placed() {
     macros("-fpie").stdout("1 1\n");
     macros("-fPIE -fno-pie").stdout("__pic__ __PIE__\n");
 }
+
+#[test]
+fn cmake_builds_a_shared_library_by_the_command_in_the_docs() {
+    if lacks("cmake") {
+        return;
+    }
+    let dir = Scratch::new();
+    let project = "cmake_minimum_required(VERSION 3.13)
+        project(count C)
+        add_library(count SHARED count.c)
+        add_executable(prog main.c)
+        target_link_libraries(prog count)";
+    dir.write("CMakeLists.txt", project);
+    dir.write("count.c", "int count; int next(void) { return ++count; }");
+    dir.write(
+        "main.c",
+        "extern int count; int next(void); int main() { count = 4; return next(); }",
+    );
+    let mut rows = include_str!("../docs/command-line.md").lines();
+    let row = rows.find(|row| row.starts_with("| CMake |")).unwrap();
+    let command = row.split('`').nth(1).unwrap().replace("minic", MINIC);
+    Command::new("sh").args(["-c", &command]).current_dir(&dir.0).assert().success();
+    Command::new(dir.path("build/prog")).assert().code(5);
+}
