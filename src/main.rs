@@ -2812,6 +2812,8 @@ pub mod parse {
         locals_in_scope: u32,
         nesting: u32,
         links: u32,
+        /// The most links that there have been at once within the innermost braces.
+        most_links: u32,
     }
 
     struct Parser<'a> {
@@ -2882,6 +2884,7 @@ pub mod parse {
         /// Takes a token that adds to a chain such as `a + b + c`: a loop here, but a deep tree.
         fn next_link(&mut self) -> Result<Token> {
             self.now.links += 1;
+            self.now.most_links = self.now.most_links.max(self.now.links);
             self.check(self.now.links <= MOST_LINKS, self.peek(), TOO_LONG)?;
             self.check_stack(u64::from(self.now.links) * PART_BYTES, self.peek())?;
             Ok(self.next())
@@ -2914,12 +2917,16 @@ pub mod parse {
         /// Calls `item` until the brace that is next has been closed.
         fn braced(&mut self, mut item: impl FnMut(&mut Parser) -> Result<()>) -> Result<()> {
             let (open, links) = (self.peek(), self.now.links);
+            let most_outside = std::mem::replace(&mut self.now.most_links, links);
             self.expect(LBRACE)?;
             while !self.eat(RBRACE) {
                 self.check(!self.is(EMPTY), open, "this {} is never closed")?;
                 self.nested(&mut item)?;
                 self.now.links = links;
             }
+            // Braces can be an operand, and then their longest chain adds to the one around them.
+            self.now.links = self.now.most_links;
+            self.now.most_links = self.now.most_links.max(most_outside);
             Ok(())
         }
 

@@ -56,6 +56,16 @@ fn a_name_may_be_in_any_script_but_punctuation_may_not() {
 }
 
 #[test]
+fn chains_within_chains_count_as_deep_as_they_are() {
+    let text = format!(
+        "int f(int x) {{ return {}x{}; }}",
+        "({".repeat(3),
+        format!("{};}})", "+x".repeat(100_000)).repeat(3)
+    );
+    file_refused(text, "this statement has more than 250000 parts");
+}
+
+#[test]
 fn deep_nesting_is_refused_and_long_chains_are_not() {
     let dir = Scratch::new();
     let file = |open: &str, middle: &str, close: &str, count: usize| {
