@@ -7374,9 +7374,10 @@ pub mod gen_x86 {
                 };
                 if whole > 128 {
                     self.mov(CX, Loc::Imm((whole - 16).into()));
-                    self.asm.text("1:\n");
+                    let again = self.new_label();
+                    self.asm.label(again).text(":\n");
                     sixteen(self, &|loc| loc.indexed(Some((RCX, I8))));
-                    self.asm.text("  sub rcx, 16\n  jns 1b\n");
+                    self.asm.text("  sub rcx, 16\n").jump("j", "ns", again);
                 } else {
                     (0..whole).step_by(16).for_each(|at| sixteen(self, &|loc| loc.plus(at)));
                 }
@@ -7567,17 +7568,24 @@ pub mod gen_x86 {
 
             pub fn float_branch(&mut self, test: Test, width: Width, of: [Loc; 2], to: Label) {
                 self.float_compare(test.0, width, of);
-                let (before, code, after) = match test {
-                    (Cond::Eq, true) | (Cond::Ne, false) => ("  jp 1f\n", "e", "1:\n"),
+                let code = match test {
+                    (Cond::Eq, true) | (Cond::Ne, false) => {
+                        let unordered = self.new_label();
+                        self.asm.jump("j", "p", unordered);
+                        self.asm.jump("j", "e", to);
+                        self.asm.label(unordered).text(":\n");
+                        return;
+                    }
                     (Cond::Eq | Cond::Ne, _) => {
                         self.asm.jump("j", "p", to);
-                        ("", "ne", "")
+                        "ne"
                     }
-                    (Cond::Lt | Cond::Gt, when) => ("", if when { "a" } else { "be" }, ""),
-                    (_, when) => ("", if when { "ae" } else { "b" }, ""),
+                    (Cond::Lt | Cond::Gt, true) => "a",
+                    (Cond::Lt | Cond::Gt, false) => "be",
+                    (_, true) => "ae",
+                    (_, false) => "b",
                 };
-                self.asm.text(before).jump("j", code, to);
-                self.asm.text(after);
+                self.asm.jump("j", code, to);
             }
 
             /// A NaN sets the flags to "below", "equal" and "parity" at once. So the greater side
