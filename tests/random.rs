@@ -5,6 +5,9 @@ use assert_cmd::Command;
 use common::*;
 use generate::program::{Mode, program};
 
+/// Options that add code to the making of each frame and array.
+const HARDENED: &str = "-O2 -fstack-protector-all -fstack-clash-protection";
+
 /// The exit status and output of a program.
 fn run(path: &str) -> (Option<i32>, String) {
     let ran =
@@ -32,7 +35,7 @@ fn agrees_with_gcc(source: &str, flags: &[String]) {
     let expected = run(&built);
     assert!(expected.0.is_some(), "{source} does not end well under gcc");
     for flag in flags {
-        output(&[flag, source, "-o", &built]);
+        minic().args(flag.split(' ')).args([source, "-o", &built]).assert().success();
         assert_eq!(run(&built), expected, "{source} with {flag}");
     }
 }
@@ -58,7 +61,7 @@ fn programs_of_scalars_agree_at_each_level() {
 
 #[test]
 fn programs_of_scopes_and_jumps_agree_at_each_level() {
-    let flags = ["-O0".into(), "-O2".into(), "-flicm".into()];
+    let flags = ["-O0", "-O2", "-flicm", "-O2 --regs 1", HARDENED].map(String::from);
     for seed in generate::seeds(4) {
         let text = generate::scopes::program(seed);
         with_source(&format!("scopes-{seed}"), &text, |source| agrees_with_gcc(source, &flags));
