@@ -6555,6 +6555,103 @@ pub mod liveness {
     }
 }
 
+/// x86-64 instructions, as data.
+pub mod machine {
+    use crate::{abi::*, arith::*, ast::GlobalId, ir::Label};
+
+    /// Declares the instructions' names, each with its spelling.
+    macro_rules! mnemonics {
+        ($($name:ident $text:literal)*) => {
+            #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+            pub enum Mnemonic {
+                $($name,)*
+                /// Sets a byte to 1 if the flags say so, and else to 0.
+                SetIf(Flags),
+                MoveIf(Flags),
+                JumpIf(Flags),
+                /// The one instruction with a third operand: the first is the second times this.
+                ImulBy(i32),
+            }
+
+            impl Mnemonic {
+                /// Its spelling, in two parts.
+                pub fn spelling(self) -> [&'static str; 2] {
+                    match self {
+                        $(Mnemonic::$name => [$text, ""],)*
+                        Mnemonic::SetIf(flags) => ["set", flags.spelling()],
+                        Mnemonic::MoveIf(flags) => ["cmov", flags.spelling()],
+                        Mnemonic::JumpIf(flags) => ["j", flags.spelling()],
+                        Mnemonic::ImulBy(_) => ["imul", ""],
+                    }
+                }
+            }
+        };
+    }
+
+    mnemonics! {
+        Mov "mov"  Movsx "movsx"  Movsxd "movsxd"  Movzx "movzx"  Lea "lea"
+        Add "add"  Sub "sub"  Imul "imul"  Mul "mul"  Idiv "idiv"  Div "div"  Cdq "cdq"  Cqo "cqo"
+        And "and"  Or "or"  Xor "xor"  Neg "neg"  Not "not"  Btc "btc"
+        Shl "shl"  Sar "sar"  Shr "shr"  Cmp "cmp"  Test "test"
+        Jmp "jmp"  Call "call"  Ret "ret"  Push "push"  Leave "leave"
+        Endbr64 "endbr64"  UncheckedJmp "notrack jmp"
+
+        // For `float` (ss) and `double` (sd), in the xmm registers.
+        Movq "movq"  Movss "movss"  Movsd "movsd"  Movaps "movaps"  Movups "movups"  Xorps "xorps"
+        Addss "addss"  Subss "subss"  Mulss "mulss"  Divss "divss"  Sqrtss "sqrtss"
+        Addsd "addsd"  Subsd "subsd"  Mulsd "mulsd"  Divsd "divsd"  Sqrtsd "sqrtsd"
+        Ucomiss "ucomiss"  Cvtsi2ss "cvtsi2ss"  Cvttss2si "cvttss2si"  Cvtss2sd "cvtss2sd"
+        Ucomisd "ucomisd"  Cvtsi2sd "cvtsi2sd"  Cvttsd2si "cvttsd2si"  Cvtsd2ss "cvtsd2ss"
+
+        // For `long double`. Only the top two places of the x87's stack are ever used.
+        Fld "fld"  Fild "fild"  Fstp "fstp"  Fisttp "fisttp"  Fchs "fchs"
+        Faddp "faddp st(1), st"  Fsubp "fsubp st(1), st"
+        Fmulp "fmulp st(1), st"  Fdivp "fdivp st(1), st"
+        Fucomip "fucomip st, st(1)"  Fdrop "fstp st(0)"
+    }
+
+    /// What the flags can say after a comparison. "Below" and "above" are for unsigned numbers.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+    pub enum Flags {
+        Equal,
+        NotEqual,
+        Less,
+        LessOrEqual,
+        Greater,
+        GreaterOrEqual,
+        Below,
+        BelowOrEqual,
+        Above,
+        AboveOrEqual,
+        /// After comparing floats: one of them is a NaN.
+        Parity,
+        NoParity,
+        NoSign,
+    }
+
+    impl Flags {
+        /// What the flags say after comparing two integers for which `cond` holds.
+        pub fn of(cond: Cond) -> Flags {
+            match cond {
+                Cond::Eq => Flags::Equal,
+                Cond::Ne => Flags::NotEqual,
+                Cond::Lt => Flags::Less,
+                Cond::Le => Flags::LessOrEqual,
+                Cond::Gt => Flags::Greater,
+                Cond::Ge => Flags::GreaterOrEqual,
+                Cond::ULt => Flags::Below,
+                Cond::ULe => Flags::BelowOrEqual,
+                Cond::UGt => Flags::Above,
+                Cond::UGe => Flags::AboveOrEqual,
+            }
+        }
+
+        fn spelling(self) -> &'static str {
+            ["e", "ne", "l", "le", "g", "ge", "b", "be", "a", "ae", "p", "np", "ns"][self as usize]
+        }
+    }
+}
+
 /// Assembly text: operands, and a buffer that prints them without a `format!` for each.
 pub mod asm {
     use crate::{abi::*, arith::Width, ast::*, ir::*};
