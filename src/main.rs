@@ -6650,11 +6650,6 @@ pub mod machine {
             ["e", "ne", "l", "le", "g", "ge", "b", "be", "a", "ae", "p", "np", "ns"][self as usize]
         }
     }
-}
-
-/// Assembly text: operands, and a buffer that prints them without a `format!` for each.
-pub mod asm {
-    use crate::{abi::*, arith::Width, ast::*, ir::*};
 
     /// An operand of a machine instruction.
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -6700,6 +6695,12 @@ pub mod asm {
             !matches!(self, Loc::Reg(_) | Loc::Imm(_))
         }
     }
+}
+
+/// Assembly text: operands, and a buffer that prints them without a `format!` for each.
+pub mod asm {
+    pub use crate::machine::Loc;
+    use crate::{arith::Width, ast::*, ir::*, machine::*};
 
     /// The parts of an object file, by what may be done with them.
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
