@@ -6652,13 +6652,31 @@ pub mod machine {
     }
 
     /// An operand of a machine instruction.
-    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
     pub enum Loc {
         Reg(Register),
         Imm(i64),
-        Mem { base: Register, index: Option<(Register, Width)>, offset: i32 },
-        Global { id: GlobalId, offset: i32 },
+        /// The memory at `base + index * scale + offset`. The scale is a width's bytes.
+        Mem {
+            base: Register,
+            index: Option<(Register, Width)>,
+            offset: i32,
+        },
+        /// The memory of a global, from `offset` on.
+        Global {
+            id: GlobalId,
+            offset: i32,
+        },
+        /// The word in which the loader leaves the address of a global.
         Got(GlobalId),
+        /// The memory of one of `Code::tables`.
+        Table(Label),
+        /// The word at this offset in the running thread's own block.
+        Thread(i32),
+        /// Where a jump goes.
+        Label(Label),
+        /// Where a call goes.
+        Function(GlobalId),
     }
 
     impl Loc {
@@ -6692,7 +6710,28 @@ pub mod machine {
         }
 
         pub fn is_memory(self) -> bool {
-            !matches!(self, Loc::Reg(_) | Loc::Imm(_))
+            !matches!(self, Loc::Reg(_) | Loc::Imm(_) | Loc::Label(_) | Loc::Function(_))
+        }
+    }
+
+    /// A mnemonic and up to two operands, the destination first. Each has its own width.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+    pub struct Instruction {
+        pub mnemonic: Mnemonic,
+        pub operands: [Option<Loc>; 2],
+        pub widths: [Width; 2],
+    }
+
+    impl Instruction {
+        /// An instruction whose operands all have one width.
+        pub fn new<const N: usize>(mnemonic: Mnemonic, width: Width, locs: [Loc; N]) -> Self {
+            let operands = [locs.first().copied(), locs.get(1).copied()];
+            Instruction { mnemonic, operands, widths: [width; 2] }
+        }
+
+        /// An instruction whose two operands differ in width.
+        pub fn mixed(mnemonic: Mnemonic, to: (Loc, Width), from: (Loc, Width)) -> Self {
+            Instruction { mnemonic, operands: [Some(to.0), Some(from.0)], widths: [to.1, from.1] }
         }
     }
 }
@@ -6858,6 +6897,10 @@ pub mod asm {
                 // Counted from the instruction, so that the program can be loaded anywhere.
                 Loc::Global { id, offset: at } => self.text("[rip+").symbol(id).plus(at).text("]"),
                 Loc::Got(id) => self.text("[rip+").symbol(id).text("@GOTPCREL]"),
+                Loc::Table(label) => self.text("[rip+").label(label).text("]"),
+                Loc::Thread(offset) => self.text("fs:").number(offset.into()),
+                Loc::Label(label) => self.label(label),
+                Loc::Function(id) => self.symbol(id),
             }
         }
 
@@ -6883,6 +6926,28 @@ pub mod asm {
         pub fn symbol(&mut self, id: GlobalId) -> &mut Self {
             let symbol = &self.globals[id.index()].symbol;
             self.text(if is_misread(symbol) { ".L.sym." } else { "" }).text(symbol)
+        }
+
+        pub fn instruction(&mut self, instruction: &Instruction) {
+            let Instruction { mnemonic, operands, widths } = *instruction;
+            let [stem, ending] = mnemonic.spelling();
+            self.text("  ").text(stem).text(ending);
+            // A register of the same width shows how much memory is meant. Else it has to be said.
+            let has_register = operands.iter().flatten().any(|loc| loc.is_reg());
+            let is_size_shown = has_register && widths[0] == widths[1];
+            for side in 0..2 {
+                let Some(loc) = operands[side] else { break };
+                self.text(if side == 0 { " " } else { ", " });
+                if loc.is_memory() && !is_size_shown {
+                    let sizes = ["byte", "word", "dword", "qword", "tbyte"];
+                    self.text(sizes[widths[side].bytes().ilog2() as usize]).text(" ptr ");
+                }
+                self.operand(loc, widths[side]);
+            }
+            if let Mnemonic::ImulBy(factor) = mnemonic {
+                self.text(", ").number(factor.into());
+            }
+            self.text("\n");
         }
     }
 }
@@ -7158,6 +7223,7 @@ pub mod alloc_regs {
 ///
 /// rax, rcx and rdx are the scratch registers. They hold nothing between two IR instructions.
 pub mod gen_x86 {
+    use crate::machine::{Flags, Instruction, Mnemonic, Mnemonic::*};
     use crate::{abi::*, alloc_regs::*, arith::Width::*, arith::*, asm::*, flow::*, ir::*};
     use std::collections::BTreeSet;
 
@@ -7338,7 +7404,7 @@ pub mod gen_x86 {
                 }
                 Op::Lea { dst, addr } => {
                     let (dst, addr) = (self.home(dst), self.address(addr));
-                    self.asm.ins("lea", I64, [dst.reg_or(AX), addr]);
+                    self.ins(Lea, I64, [dst.reg_or(AX), addr]);
                     self.mov(dst, dst.reg_or(AX));
                 }
                 Op::Load { dst, addr, signed, .. } => {
@@ -7355,8 +7421,8 @@ pub mod gen_x86 {
                 }
                 Op::GetStack(dst) => self.mov(self.home(dst), SP),
                 Op::SetStack(src) => self.mov(SP, self.home(src)),
-                Op::Label(label) => _ = self.asm.label(label).text(":\n"),
-                Op::Jump(label) => self.asm.jump("jmp", "", label),
+                Op::Label(label) => self.label(label),
+                Op::Jump(label) => self.jump(label),
                 Op::Branch { cond, when, lhs, rhs, target } => {
                     self.branch((cond, when), width, [self.home(lhs), self.operand(rhs)], target)
                 }
@@ -7386,6 +7452,28 @@ pub mod gen_x86 {
         pub fn new_label(&mut self) -> Label {
             self.labels += 1;
             Label(self.labels - 1)
+        }
+
+        /// Adds an instruction whose operands all have one width.
+        pub fn ins<const N: usize>(&mut self, mnemonic: Mnemonic, width: Width, locs: [Loc; N]) {
+            self.asm.instruction(&Instruction::new(mnemonic, width, locs));
+        }
+
+        /// Adds an instruction whose two operands differ in width.
+        pub fn mixed(&mut self, mnemonic: Mnemonic, to: (Loc, Width), from: (Loc, Width)) {
+            self.asm.instruction(&Instruction::mixed(mnemonic, to, from));
+        }
+
+        pub fn label(&mut self, label: Label) {
+            self.asm.label(label).text(":\n");
+        }
+
+        pub fn jump(&mut self, target: Label) {
+            self.ins(Jmp, I64, [Loc::Label(target)]);
+        }
+
+        pub fn jump_if(&mut self, flags: Flags, target: Label) {
+            self.ins(JumpIf(flags), I64, [Loc::Label(target)]);
         }
 
         pub fn home(&self, reg: Reg) -> Loc {
