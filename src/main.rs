@@ -7495,18 +7495,24 @@ pub mod gen_x86 {
         impl X86<'_, '_> {
             /// Copies all 64 bits, by way of rax if x86 has no instruction for it.
             pub fn mov(&mut self, dst: Loc, src: Loc) {
-                let too_wide = matches!(src, Loc::Imm(value) if i32::try_from(value).is_err());
-                let name = match (dst.is_xmm(), src.is_xmm(), src) {
-                    _ if dst == src => return,
-                    (true, _, Loc::Imm(0)) => return self.asm.ins("xorps", F64, [dst, dst]),
-                    (true, true, _) => "movaps",
-                    (true, ..) | (_, true, _) => "movq",
-                    _ => "mov",
+                if dst == src {
+                    return;
+                }
+                if dst.is_xmm() && src == Loc::Imm(0) {
+                    return self.ins(Xorps, F64, [dst, dst]);
+                }
+                let mnemonic = match (dst.is_xmm(), src.is_xmm()) {
+                    (false, false) => Mov,
+                    (true, true) => Movaps,
+                    _ => Movq,
                 };
-                let has_no_form = dst.is_memory() && (src.is_memory() || too_wide)
-                    || dst.is_xmm() && matches!(src, Loc::Imm(_));
-                let src = if has_no_form { self.in_reg(src, AX) } else { src };
-                self.asm.ins(name, I64, [dst, src]);
+                let needs_rax = match src {
+                    Loc::Imm(value) if dst.is_memory() => i32::try_from(value).is_err(),
+                    Loc::Imm(_) => dst.is_xmm(),
+                    _ => dst.is_memory() && src.is_memory(),
+                };
+                let src = if needs_rax { self.load(AX, src) } else { src };
+                self.ins(mnemonic, I64, [dst, src]);
             }
 
             /// `loc` if it is a register; otherwise `scratch`, loaded from it.
@@ -7521,58 +7527,93 @@ pub mod gen_x86 {
             }
 
             /// An address as an operand. Its spilled parts are first loaded into rcx and rdx.
-            pub fn address(&mut self, Address { base, index, offset }: Address) -> Loc {
-                let index = index.map(|(reg, scale)| (self.register(self.home(reg), RDX), scale));
-                let base = match base {
+            pub fn address(&mut self, address: Address) -> Loc {
+                let mut index = None;
+                if let Some((reg, scale)) = address.index {
+                    index = Some((self.register(self.home(reg), RDX), scale));
+                }
+                let base = match address.base {
                     Base::Reg(reg) => Loc::at(self.register(self.home(reg), RCX), 0),
                     Base::Slot(slot) => self.frame.slots[slot as usize],
+                    // A global is found by its distance from rip, and that allows no index.
                     Base::Global(id) if index.is_some() => {
-                        self.asm.ins("lea", I64, [CX, Loc::Global { id, offset: 0 }]);
+                        self.ins(Lea, I64, [CX, Loc::Global { id, offset: 0 }]);
                         Loc::at(RCX, 0)
                     }
                     Base::Global(id) => Loc::Global { id, offset: 0 },
                     Base::Got(id) => Loc::Got(id),
                 };
-                base.plus(offset).indexed(index)
+                base.plus(address.offset).indexed(index)
             }
 
+            /// As `in_reg`, for a register that is to be part of an address.
             pub fn register(&mut self, loc: Loc, scratch: Register) -> Register {
-                if let Loc::Reg(it) = self.in_reg(loc, Loc::Reg(scratch)) { it } else { scratch }
+                if let Loc::Reg(register) = loc {
+                    return register;
+                }
+                self.mov(Loc::Reg(scratch), loc);
+                scratch
             }
 
+            /// Writes only the low `width` of `src` to memory.
             pub fn store(&mut self, width: Width, dst: Loc, src: Loc) {
                 let src = match src {
                     Loc::Imm(value) => Loc::Imm(width.extend(value, true)),
                     _ => self.in_reg(src, AX),
                 };
-                let name = if src.is_xmm() { by_width(width, ["movss", "movsd"]) } else { "mov" };
-                self.asm.ins(name, width, [dst, src]);
+                let mnemonic = if src.is_xmm() { by_precision(width, Movss, Movsd) } else { Mov };
+                self.ins(mnemonic, width, [dst, src]);
             }
 
             /// Copies from where `src` points, or zeros: sixteen bytes at a time, then the rest.
             pub fn copy(&mut self, dst: Loc, src: Option<Loc>, size: u32) {
-                let src = src.map(|src| Loc::at(self.register(src, RAX), 0));
-                self.asm.text(if src.is_none() { "  xorps xmm0, xmm0\n" } else { "" });
-                let whole = size as i32 & !15;
-                let sixteen = |this: &mut Self, at: &dyn Fn(Loc) -> Loc| {
-                    src.inspect(|&src| this.asm.ins("movups", I64, [X0, at(src)]));
-                    this.asm.ins("movups", I64, [at(dst), X0]);
+                let src = match src {
+                    Some(pointer) => Some(Loc::at(self.register(pointer, RAX), 0)),
+                    None => {
+                        self.mov(X0, Loc::Imm(0));
+                        None
+                    }
                 };
-                if whole > 128 {
-                    self.mov(CX, Loc::Imm((whole - 16).into()));
-                    let again = self.new_label();
-                    self.asm.label(again).text(":\n");
-                    sixteen(self, &|loc| loc.indexed(Some((RCX, I8))));
-                    self.asm.text("  sub rcx, 16\n").jump("j", "ns", again);
+                let whole = (size - size % 16) as i32;
+                if whole > MOST_UNROLLED {
+                    self.copy_in_loop(dst, src, whole);
                 } else {
-                    (0..whole).step_by(16).for_each(|at| sixteen(self, &|loc| loc.plus(at)));
+                    for offset in (0..whole).step_by(16) {
+                        self.copy_sixteen(dst.plus(offset), src.map(|src| src.plus(offset)));
+                    }
                 }
-                for (at, ty) in pieces(u64::from(size) % 16).map(|(at, ty)| (whole + at, ty)) {
-                    src.inspect(|src| self.asm.ins("mov", ty.width(), [CX, src.plus(at)]));
-                    self.store(ty.width(), dst.plus(at), src.map_or(Loc::Imm(0), |_| CX));
+                for (offset, ty) in pieces(u64::from(size) % 16) {
+                    let mut value = Loc::Imm(0);
+                    if let Some(src) = src {
+                        self.ins(Mov, ty.width(), [CX, src.plus(whole + offset)]);
+                        value = CX;
+                    }
+                    self.store(ty.width(), dst.plus(whole + offset), value);
                 }
             }
+
+            /// Counts down in rcx, so that the subtraction also tests for the end.
+            fn copy_in_loop(&mut self, dst: Loc, src: Option<Loc>, size: i32) {
+                let index = Some((RCX, I8));
+                let again = self.new_label();
+                self.mov(CX, Loc::Imm((size - 16).into()));
+                self.label(again);
+                self.copy_sixteen(dst.indexed(index), src.map(|src| src.indexed(index)));
+                self.ins(Sub, I64, [CX, Loc::Imm(16)]);
+                self.jump_if(Flags::NoSign, again);
+            }
+
+            /// With no `src`, xmm0 holds zeros.
+            fn copy_sixteen(&mut self, dst: Loc, src: Option<Loc>) {
+                if let Some(src) = src {
+                    self.ins(Movups, I64, [X0, src]);
+                }
+                self.ins(Movups, I64, [dst, X0]);
+            }
         }
+
+        /// A copy of more bytes than this is a loop.
+        const MOST_UNROLLED: i32 = 128;
     }
 
     /// Integer arithmetic and branches.
@@ -7951,6 +7992,11 @@ pub mod gen_x86 {
                 self.asm.text(if self.frame.is_needed { "  leave\n  ret\n" } else { "  ret\n" });
             }
         }
+    }
+
+    /// One of two instructions: that for `float`, or that for `double`.
+    pub fn by_precision(width: Width, single: Mnemonic, double: Mnemonic) -> Mnemonic {
+        if width == F32 { single } else { double }
     }
 }
 
