@@ -7230,7 +7230,12 @@ pub mod gen_x86 {
     pub const AX: Loc = Loc::Reg(RAX);
     pub const CX: Loc = Loc::Reg(RCX);
     const DX: Loc = Loc::Reg(RDX);
-    const SP: Loc = Loc::Reg(RSP);
+    pub const SP: Loc = Loc::Reg(RSP);
+
+    const BP: Loc = Loc::Reg(RBP);
+
+    const R11: Loc = Loc::Reg(Register(11));
+
     pub const X0: Loc = Loc::Reg(XMM0);
 
     /// A condition, and which outcome of it is asked about.
@@ -7305,8 +7310,7 @@ pub mod gen_x86 {
             let uses_stack = |it: &Inst| is_stacked(it.op) || matches!(it.op, Op::SetStack(_));
             let is_bare = size == 0 && f.slots.is_empty() && all.calls.is_empty();
             let is_needed = !is_bare || f.insts.iter().any(uses_stack);
-            // A call needs rsp to be a multiple of 16, as it is just after rbp is pushed.
-            Frame { homes, slots, saved, parked, size: (size + 15) & !15, is_needed }
+            Frame { homes, slots, saved, parked, size: aligned_for_calls(size), is_needed }
         }
     }
 
@@ -7370,6 +7374,11 @@ pub mod gen_x86 {
     /// A stack argument, as its receiver sees it: above the saved rbp and the return address.
     fn stacked(offset: i32) -> Loc {
         Loc::at(RBP, 16 + offset)
+    }
+
+    /// A call needs rsp to be a multiple of 16, as it is just after rbp is pushed.
+    fn aligned_for_calls(bytes: i32) -> i32 {
+        (bytes as u32).next_multiple_of(16) as i32
     }
 
     pub struct X86<'a, 'b> {
@@ -7909,22 +7918,28 @@ pub mod gen_x86 {
             pub fn call(&mut self, callee: Callee, stack: i32, floats: Option<u8>) {
                 let parked = &self.frame.parked[self.calls];
                 self.calls += 1;
-                parked.iter().for_each(|&(register, slot)| self.mov(slot, register));
-                let stack = (stack + 15) & !15;
-                self.move_stack("sub", stack);
-                // The target's own register may be wanted for an argument. r11 never is.
-                let target = Loc::Reg(Register(11));
-                if let Callee::Indirect(reg) = callee {
-                    self.moves.push((target, self.home(reg)));
+                for &(register, slot) in parked {
+                    self.mov(slot, register);
                 }
+                let stack = aligned_for_calls(stack);
+                self.move_stack(Sub, stack);
+                let target = match callee {
+                    Callee::Direct(id) => Loc::Function(id),
+                    // The pointer's own register may be wanted for an argument. r11 never is.
+                    Callee::Indirect(reg) => {
+                        self.moves.push((R11, self.home(reg)));
+                        R11
+                    }
+                };
                 self.place_args();
-                floats.inspect(|&count| self.asm.ins("mov", I32, [AX, Loc::Imm(count.into())]));
-                match callee {
-                    Callee::Direct(id) => _ = self.asm.text("  call ").symbol(id).text("\n"),
-                    Callee::Indirect(_) => self.asm.ins("call", I64, [target]),
+                if let Some(count) = floats {
+                    self.ins(Mov, I32, [AX, Loc::Imm(count.into())]);
                 }
-                self.move_stack("add", stack);
-                parked.iter().for_each(|&(register, slot)| self.mov(register, slot));
+                self.ins(Call, I64, [target]);
+                self.move_stack(Add, stack);
+                for &(register, slot) in parked {
+                    self.mov(register, slot);
+                }
             }
 
             pub fn place_args(&mut self) {
@@ -7936,7 +7951,7 @@ pub mod gen_x86 {
                         Place::Stack(offset) if width == F80 => self.x87_copy(below(offset), src),
                         Place::Stack(offset) => self.mov(below(offset), src),
                         Place::Block { offset, size } => self.copy(below(offset), Some(src), size),
-                        Place::X87 => self.asm.ins("fld", F80, [src]),
+                        Place::X87 => self.ins(Fld, F80, [src]),
                     }
                 }
                 self.args = args;
@@ -7951,7 +7966,7 @@ pub mod gen_x86 {
                     Place::Stack(offset) if width == F80 => self.x87_copy(dst, stacked(offset)),
                     Place::Stack(offset) if dst.is_memory() => self.mov(dst, stacked(offset)),
                     Place::Stack(offset) => self.moves.push((dst, stacked(offset))),
-                    Place::X87 => self.asm.ins("fstp", F80, [dst]),
+                    Place::X87 => self.ins(Fstp, F80, [dst]),
                     Place::Block { .. } => unreachable!("such a struct is used where it lies"),
                 }
             }
@@ -7973,23 +7988,31 @@ pub mod gen_x86 {
             }
 
             pub fn prologue(&mut self) {
-                let Frame { saved, size, is_needed, .. } = self.frame;
-                self.asm.text(if *is_needed { "  push rbp\n  mov rbp, rsp\n" } else { "" });
-                saved.iter().for_each(|&reg| self.asm.ins("push", I64, [Loc::Reg(reg)]));
-                self.move_stack("sub", size - 8 * saved.len() as i32);
+                let frame = self.frame;
+                if frame.is_needed {
+                    self.ins(Push, I64, [BP]);
+                    self.ins(Mov, I64, [BP, SP]);
+                }
+                for &register in &frame.saved {
+                    self.ins(Push, I64, [Loc::Reg(register)]);
+                }
+                self.move_stack(Sub, frame.size - 8 * frame.saved.len() as i32);
             }
 
-            fn move_stack(&mut self, name: &str, bytes: i32) {
+            fn move_stack(&mut self, mnemonic: Mnemonic, bytes: i32) {
                 if bytes > 0 {
-                    self.asm.ins(name, I64, [SP, Loc::Imm(bytes.into())]);
+                    self.ins(mnemonic, I64, [SP, Loc::Imm(bytes.into())]);
                 }
             }
 
             pub fn epilogue(&mut self) {
-                for (i, &reg) in (1..).zip(&self.frame.saved) {
-                    self.mov(Loc::Reg(reg), Loc::at(RBP, -8 * i));
+                for (count, &register) in (1..).zip(&self.frame.saved) {
+                    self.mov(Loc::Reg(register), Loc::at(RBP, -8 * count));
                 }
-                self.asm.text(if self.frame.is_needed { "  leave\n  ret\n" } else { "  ret\n" });
+                if self.frame.is_needed {
+                    self.ins(Leave, I64, []);
+                }
+                self.ins(Ret, I64, []);
             }
         }
     }
