@@ -7768,22 +7768,23 @@ pub mod gen_x86 {
         impl X86<'_, '_> {
             pub fn float_unary(&mut self, op: UnOp, width: Width, dst: Loc, src: Loc) {
                 let UnOp::Convert { from, .. } = op else {
-                    // Subtracting from zero would not do: -0.0 is not 0.0 - 0.0.
+                    // Flips the sign bit. Subtracting from zero would not do: -0.0 is not 0.0 - 0.0.
+                    let sign_bit = width.bits() - 1;
                     self.mov(AX, src);
-                    self.asm.ins("btc", I64, [AX, Loc::Imm((width.bits() - 1).into())]);
+                    self.ins(Btc, I64, [AX, Loc::Imm(sign_bit.into())]);
                     return self.mov(dst, AX);
                 };
                 let work = dst.reg_or(if width.is_float() { X0 } else { AX });
-                let name = match (from.is_float(), width.is_float()) {
-                    (true, true) => by_width(from, ["cvtss2sd", "cvtsd2ss"]),
-                    (true, false) => by_width(from, ["cvttss2si", "cvttsd2si"]),
-                    (false, _) => by_width(width, ["cvtsi2ss", "cvtsi2sd"]),
+                let mnemonic = match (from.is_float(), width.is_float()) {
+                    (true, true) => by_precision(from, Cvtss2sd, Cvtsd2ss),
+                    (true, false) => by_precision(from, Cvttss2si, Cvttsd2si),
+                    (false, _) => by_precision(width, Cvtsi2ss, Cvtsi2sd),
                 };
                 // These write only part of the register, and would wait for the rest.
                 if work.is_xmm() && work != src {
                     self.mov(work, Loc::Imm(0));
                 }
-                self.asm.mixed(name, &[(work, width), (src, from)]);
+                self.mixed(mnemonic, (work, width), (src, from));
                 self.mov(dst, work);
             }
 
@@ -7804,36 +7805,38 @@ pub mod gen_x86 {
 
             pub fn float_branch(&mut self, test: Test, width: Width, of: [Loc; 2], to: Label) {
                 self.float_compare(test.0, width, of);
-                let code = match test {
+                match test {
                     (Cond::Eq, true) | (Cond::Ne, false) => {
                         let unordered = self.new_label();
-                        self.asm.jump("j", "p", unordered);
-                        self.asm.jump("j", "e", to);
-                        self.asm.label(unordered).text(":\n");
-                        return;
+                        self.jump_if(Flags::Parity, unordered);
+                        self.jump_if(Flags::Equal, to);
+                        self.label(unordered);
                     }
                     (Cond::Eq | Cond::Ne, _) => {
-                        self.asm.jump("j", "p", to);
-                        "ne"
+                        self.jump_if(Flags::Parity, to);
+                        self.jump_if(Flags::NotEqual, to);
                     }
-                    (Cond::Lt | Cond::Gt, true) => "a",
-                    (Cond::Lt | Cond::Gt, false) => "be",
-                    (_, true) => "ae",
-                    (_, false) => "b",
-                };
-                self.asm.jump("j", code, to);
+                    (Cond::Lt | Cond::Gt, true) => self.jump_if(Flags::Above, to),
+                    (Cond::Lt | Cond::Gt, false) => self.jump_if(Flags::BelowOrEqual, to),
+                    (_, true) => self.jump_if(Flags::AboveOrEqual, to),
+                    (_, false) => self.jump_if(Flags::Below, to),
+                }
             }
 
             /// A NaN sets the flags to "below", "equal" and "parity" at once. So the greater side
             /// goes first, which makes "above" the question, and equality also checks the parity.
-            fn float_compare(&mut self, cond: Cond, width: Width, [a, b]: [Loc; 2]) {
-                let (lhs, rhs) = if matches!(cond, Cond::Lt | Cond::Le) { (b, a) } else { (a, b) };
+            fn float_compare(&mut self, cond: Cond, width: Width, [mut lhs, mut rhs]: [Loc; 2]) {
+                if matches!(cond, Cond::Lt | Cond::Le) {
+                    std::mem::swap(&mut lhs, &mut rhs);
+                }
                 if width == F80 {
-                    [rhs, lhs].into_iter().for_each(|side| self.asm.ins("fld", F80, [side]));
-                    self.asm.text("  fucomip st, st(1)\n  fstp st(0)\n");
+                    self.ins(Fld, F80, [rhs]);
+                    self.ins(Fld, F80, [lhs]);
+                    self.ins(Fucomip, F80, []);
+                    self.ins(Fdrop, F80, []);
                 } else {
                     let lhs = self.in_reg(lhs, X0);
-                    self.asm.ins(by_width(width, ["ucomiss", "ucomisd"]), width, [lhs, rhs]);
+                    self.ins(by_precision(width, Ucomiss, Ucomisd), width, [lhs, rhs]);
                 }
             }
         }
@@ -7858,15 +7861,17 @@ pub mod gen_x86 {
         const SPARE: Loc = Loc::Mem { base: RSP, index: None, offset: -8 };
 
         impl X86<'_, '_> {
-            /// Prints `inst` if it works on a `long double`, and needs code of its own for that.
+            /// Lowers `inst` if it works on a `long double`, and needs code of its own for that.
             #[inline]
             pub fn x87(&mut self, inst: &Inst) -> bool {
                 let from = match inst.op {
                     Op::Unary { op: UnOp::Convert { from, .. }, .. } => from,
                     _ => inst.width,
                 };
+                if from != F80 && inst.width != F80 {
+                    return false;
+                }
                 match inst.op {
-                    _ if from != F80 && inst.width != F80 => return false,
                     Op::Mov { dst, src } => self.x87_copy(self.home(dst), self.home(src)),
                     Op::Load { dst, addr, .. } => {
                         let addr = self.address(addr);
@@ -7877,15 +7882,17 @@ pub mod gen_x86 {
                         self.x87_copy(addr, self.operand(src));
                     }
                     Op::Unary { op, dst, src } => {
-                        self.push(self.home(src), from);
-                        self.asm.text(if op == UnOp::Neg { "  fchs\n" } else { "" });
-                        self.pop(self.home(dst), inst.width);
+                        self.x87_push(self.home(src), from);
+                        if op == UnOp::Neg {
+                            self.ins(Fchs, F80, []);
+                        }
+                        self.x87_pop(self.home(dst), inst.width);
                     }
                     Op::Binary { op, dst, lhs, rhs } if !matches!(op, BinOp::Compare(_)) => {
-                        self.push(self.home(lhs), F80);
-                        self.push(self.operand(rhs), F80);
-                        self.asm.text("  f").text(stem(op)).text("p st(1), st\n");
-                        self.pop(self.home(dst), F80);
+                        self.x87_push(self.home(lhs), F80);
+                        self.x87_push(self.operand(rhs), F80);
+                        self.ins(x87_mnemonic(op), F80, []);
+                        self.x87_pop(self.home(dst), F80);
                     }
                     _ => return false,
                 }
@@ -7893,19 +7900,30 @@ pub mod gen_x86 {
             }
 
             pub fn x87_copy(&mut self, dst: Loc, src: Loc) {
-                self.push(src, F80);
-                self.pop(dst, F80);
+                self.x87_push(src, F80);
+                self.x87_pop(dst, F80);
             }
 
-            fn push(&mut self, src: Loc, width: Width) {
-                let memory = self.load(if src.is_memory() { src } else { SPARE }, src);
-                self.asm.ins(if width.is_float() { "fld" } else { "fild" }, width, [memory]);
+            /// The x87 reads and writes only memory, and converts on the way.
+            fn x87_push(&mut self, src: Loc, width: Width) {
+                let memory = if src.is_memory() { src } else { SPARE };
+                self.mov(memory, src);
+                self.ins(if width.is_float() { Fld } else { Fild }, width, [memory]);
             }
 
-            fn pop(&mut self, dst: Loc, width: Width) {
+            fn x87_pop(&mut self, dst: Loc, width: Width) {
                 let memory = if dst.is_memory() { dst } else { SPARE };
-                self.asm.ins(if width.is_float() { "fstp" } else { "fisttp" }, width, [memory]);
+                self.ins(if width.is_float() { Fstp } else { Fisttp }, width, [memory]);
                 self.mov(dst, memory);
+            }
+        }
+
+        fn x87_mnemonic(op: BinOp) -> Mnemonic {
+            match op {
+                BinOp::Add => Faddp,
+                BinOp::Sub => Fsubp,
+                BinOp::Mul => Fmulp,
+                _ => Fdivp,
             }
         }
     }
