@@ -7631,26 +7631,30 @@ pub mod gen_x86 {
 
         impl X86<'_, '_> {
             pub fn unary(&mut self, op: UnOp, width: Width, dst: Loc, src: Loc) {
-                if width.is_float() || matches!(op, UnOp::Convert { from, .. } if from.is_float()) {
-                    return self.float_unary(op, width, dst, src);
+                match op {
+                    _ if width.is_float() => self.float_unary(op, width, dst, src),
+                    UnOp::Convert { from, .. } if from.is_float() => {
+                        self.float_unary(op, width, dst, src);
+                    }
+                    UnOp::Convert { from, signed } => self.extend(dst, src, from, signed),
+                    _ => {
+                        self.mov(dst, src);
+                        self.ins(if op == UnOp::Neg { Neg } else { Not }, I64, [dst]);
+                    }
                 }
-                if let UnOp::Convert { from, signed } = op {
-                    return self.extend(dst, src, from, signed);
-                }
-                self.mov(dst, src);
-                self.asm.ins(if op == UnOp::Neg { "neg" } else { "not" }, I64, [dst]);
             }
 
-            /// Writing a 32-bit register clears its upper half: that is how x86 adds zeros.
+            /// Reads only the width `from` of `src`, and fills the rest of `dst` with its sign or
+            /// with zeros. Writing a 32-bit register clears its upper half: that is how x86 adds zeros.
             pub fn extend(&mut self, dst: Loc, src: Loc, from: Width, signed: bool) {
                 let work = dst.reg_or(AX);
                 match (from, signed) {
-                    (F32, _) if work.is_xmm() => self.asm.ins("movss", from, [work, src]),
+                    (F32, _) if work.is_xmm() => self.ins(Movss, from, [work, src]),
                     (I64 | F64, _) => self.mov(work, src),
-                    (I32, false) | (F32, _) => self.asm.ins("mov", from, [work, src]),
-                    (I32, true) => self.asm.mixed("movsxd", &[(work, I64), (src, from)]),
-                    (_, true) => self.asm.mixed("movsx", &[(work, I64), (src, from)]),
-                    (_, false) => self.asm.mixed("movzx", &[(work, I32), (src, from)]),
+                    (I32, false) | (F32, _) => self.ins(Mov, from, [work, src]),
+                    (I32, true) => self.mixed(Movsxd, (work, I64), (src, from)),
+                    (_, true) => self.mixed(Movsx, (work, I64), (src, from)),
+                    (_, false) => self.mixed(Movzx, (work, I32), (src, from)),
                 }
                 self.mov(dst, work);
             }
@@ -7671,9 +7675,9 @@ pub mod gen_x86 {
                     And => self.two_address("and", I64, dst, lhs, rhs),
                     Or => self.two_address("or", I64, dst, lhs, rhs),
                     Xor => self.two_address("xor", I64, dst, lhs, rhs),
-                    Shl => self.shift("shl", width, dst, lhs, rhs),
-                    Shr => self.shift("sar", width, dst, lhs, rhs),
-                    UShr => self.shift("shr", width, dst, lhs, rhs),
+                    Shl => self.shift(Mnemonic::Shl, width, dst, lhs, rhs),
+                    Shr => self.shift(Mnemonic::Sar, width, dst, lhs, rhs),
+                    UShr => self.shift(Mnemonic::Shr, width, dst, lhs, rhs),
                     MulHigh | Div | UDiv | Rem | URem => self.divide(op, width, dst, lhs, rhs),
                 }
             }
@@ -7691,13 +7695,14 @@ pub mod gen_x86 {
             }
 
             /// A count that is not a constant has to be in cl.
-            fn shift(&mut self, name: &str, width: Width, dst: Loc, lhs: Loc, count: Loc) {
+            fn shift(&mut self, mnemonic: Mnemonic, width: Width, dst: Loc, lhs: Loc, count: Loc) {
                 let count = match count {
-                    Loc::Imm(count) => Loc::Imm(count & i64::from(width.bits() - 1)),
+                    Loc::Imm(count) => Loc::Imm(count.rem_euclid(width.bits().into())),
                     _ => self.load(CX, count),
                 };
-                let work = self.load(dst.reg_or(AX), lhs);
-                self.asm.mixed(name, &[(work, width), (count, I8)]);
+                let work = dst.reg_or(AX);
+                self.mov(work, lhs);
+                self.mixed(mnemonic, (work, width), (count, I8));
                 self.mov(dst, work);
             }
 
@@ -7706,13 +7711,20 @@ pub mod gen_x86 {
             fn divide(&mut self, op: BinOp, width: Width, dst: Loc, lhs: Loc, rhs: Loc) {
                 let rhs = if rhs.is_memory() { rhs } else { self.in_reg(rhs, CX) };
                 self.mov(AX, lhs);
-                let (widen, name) = match op {
-                    BinOp::MulHigh => ("", "mul"),
-                    BinOp::UDiv | BinOp::URem => ("  xor edx, edx\n", "div"),
-                    _ => (if width == I64 { "  cqo\n" } else { "  cdq\n" }, "idiv"),
-                };
-                self.asm.text(widen).ins(name, width, [rhs]);
-                self.mov(dst, if matches!(op, BinOp::Div | BinOp::UDiv) { AX } else { DX });
+                match op {
+                    BinOp::MulHigh => self.ins(Mul, width, [rhs]),
+                    BinOp::UDiv | BinOp::URem => {
+                        self.ins(Xor, I32, [DX, DX]);
+                        self.ins(Div, width, [rhs]);
+                    }
+                    _ => {
+                        // These fill rdx with the sign of rax.
+                        self.ins(if width == I64 { Cqo } else { Cdq }, width, []);
+                        self.ins(Idiv, width, [rhs]);
+                    }
+                }
+                let is_quotient = matches!(op, BinOp::Div | BinOp::UDiv);
+                self.mov(dst, if is_quotient { AX } else { DX });
             }
 
             pub fn branch(&mut self, (cond, when): Test, width: Width, of: [Loc; 2], to: Label) {
