@@ -7659,38 +7659,61 @@ pub mod gen_x86 {
                 self.mov(dst, work);
             }
 
-            pub fn binary(&mut self, op: BinOp, width: Width, dst: Loc, lhs: Loc, rhs: Loc) {
-                use BinOp::*;
-                let [lhs, rhs] = if op.commutes() && dst == rhs { [rhs, lhs] } else { [lhs, rhs] };
+            pub fn binary(
+                &mut self,
+                op: BinOp,
+                width: Width,
+                dst: Loc,
+                mut lhs: Loc,
+                mut rhs: Loc,
+            ) {
+                // x86 overwrites its left operand, so it is best if that is the destination.
+                if op.commutes() && dst == rhs {
+                    std::mem::swap(&mut lhs, &mut rhs);
+                }
+                if width.is_float() {
+                    return self.float_binary(op, width, dst, lhs, rhs);
+                }
                 match op {
-                    _ if width.is_float() => self.float_binary(op, width, dst, lhs, rhs),
-                    Compare(cond) => {
-                        let code = self.compare(cond, width, [lhs, rhs]);
-                        self.asm.text("  set").text(code).text(" al\n");
+                    BinOp::Add => self.two_address(Add, I64, dst, lhs, rhs),
+                    BinOp::Sub => self.two_address(Sub, I64, dst, lhs, rhs),
+                    BinOp::Mul => self.two_address(Imul, I64, dst, lhs, rhs),
+                    BinOp::And => self.two_address(And, I64, dst, lhs, rhs),
+                    BinOp::Or => self.two_address(Or, I64, dst, lhs, rhs),
+                    BinOp::Xor => self.two_address(Xor, I64, dst, lhs, rhs),
+                    BinOp::Shl => self.shift(Shl, width, dst, lhs, rhs),
+                    BinOp::Shr => self.shift(Sar, width, dst, lhs, rhs),
+                    BinOp::UShr => self.shift(Shr, width, dst, lhs, rhs),
+                    BinOp::Compare(cond) => {
+                        self.compare(width, [lhs, rhs]);
+                        self.ins(SetIf(Flags::of(cond)), I8, [AX]);
                         self.extend(dst, AX, I8, false);
                     }
-                    Add => self.two_address("add", I64, dst, lhs, rhs),
-                    Sub => self.two_address("sub", I64, dst, lhs, rhs),
-                    Mul => self.two_address("imul", I64, dst, lhs, rhs),
-                    And => self.two_address("and", I64, dst, lhs, rhs),
-                    Or => self.two_address("or", I64, dst, lhs, rhs),
-                    Xor => self.two_address("xor", I64, dst, lhs, rhs),
-                    Shl => self.shift(Mnemonic::Shl, width, dst, lhs, rhs),
-                    Shr => self.shift(Mnemonic::Sar, width, dst, lhs, rhs),
-                    UShr => self.shift(Mnemonic::Shr, width, dst, lhs, rhs),
-                    MulHigh | Div | UDiv | Rem | URem => self.divide(op, width, dst, lhs, rhs),
+                    BinOp::Div | BinOp::UDiv | BinOp::Rem | BinOp::URem | BinOp::MulHigh => {
+                        self.divide(op, width, dst, lhs, rhs);
+                    }
                 }
             }
 
             /// x86 has `a += b`, not `c = a + b`: copy `lhs` to where the result is formed first.
-            pub fn two_address(&mut self, name: &str, width: Width, dst: Loc, lhs: Loc, rhs: Loc) {
-                if dst == lhs && !rhs.is_memory() && name != "imul" && !width.is_float() {
-                    return self.asm.ins(name, width, [dst, rhs]);
+            pub fn two_address(
+                &mut self,
+                mnemonic: Mnemonic,
+                width: Width,
+                dst: Loc,
+                lhs: Loc,
+                rhs: Loc,
+            ) {
+                // Most instructions can also change a value that lies in memory.
+                let works_in_memory = mnemonic != Imul && !width.is_float() && !rhs.is_memory();
+                if dst == lhs && works_in_memory {
+                    return self.ins(mnemonic, width, [dst, rhs]);
                 }
+                let would_lose_rhs = dst == rhs && dst != lhs;
                 let scratch = if width.is_float() { X0 } else { AX };
-                let work = if dst.is_reg() && (dst != rhs || dst == lhs) { dst } else { scratch };
+                let work = if dst.is_reg() && !would_lose_rhs { dst } else { scratch };
                 self.mov(work, lhs);
-                self.asm.ins(name, width, [work, rhs]);
+                self.ins(mnemonic, width, [work, rhs]);
                 self.mov(dst, work);
             }
 
@@ -7731,8 +7754,9 @@ pub mod gen_x86 {
                 if width.is_float() {
                     return self.float_branch((cond, when), width, of, to);
                 }
-                let code = self.compare(if when { cond } else { cond.negated() }, width, of);
-                self.asm.jump("j", code, to);
+                let cond = if when { cond } else { cond.negated() };
+                self.compare(width, of);
+                self.jump_if(Flags::of(cond), to);
             }
 
             /// Finds which of `cases` has the value, by halving.
@@ -7761,14 +7785,14 @@ pub mod gen_x86 {
                 self.asm.jump("jmp", "", default);
             }
 
-            /// Sets the flags, and returns the x86 condition code that then means "`cond` holds".
-            pub fn compare(&mut self, cond: Cond, width: Width, of: [Loc; 2]) -> &'static str {
-                let lhs = if of[1].is_memory() { self.in_reg(of[0], AX) } else { of[0] };
-                match (lhs, of[1]) {
-                    (Loc::Reg(_), Loc::Imm(0)) => self.asm.ins("test", width, [lhs, lhs]),
-                    (_, rhs) => self.asm.ins("cmp", width, [lhs, rhs]),
+            /// Sets the flags by comparing two integers.
+            pub fn compare(&mut self, width: Width, [lhs, rhs]: [Loc; 2]) {
+                let lhs = if rhs.is_memory() { self.in_reg(lhs, AX) } else { lhs };
+                if lhs.is_reg() && rhs == Loc::Imm(0) {
+                    self.ins(Mnemonic::Test, width, [lhs, lhs]);
+                } else {
+                    self.ins(Cmp, width, [lhs, rhs]);
                 }
-                ["e", "ne", "l", "le", "g", "ge", "b", "be", "a", "ae"][cond as usize]
             }
         }
     }
@@ -7801,17 +7825,33 @@ pub mod gen_x86 {
             }
 
             pub fn float_binary(&mut self, op: BinOp, width: Width, dst: Loc, lhs: Loc, rhs: Loc) {
-                let BinOp::Compare(cond) = op else {
-                    let name = [stem(op), by_width(width, ["ss", "sd"])].concat();
-                    return self.two_address(&name, width, dst, lhs, rhs);
+                let mnemonic = match op {
+                    BinOp::Add => by_precision(width, Addss, Addsd),
+                    BinOp::Sub => by_precision(width, Subss, Subsd),
+                    BinOp::Mul => by_precision(width, Mulss, Mulsd),
+                    BinOp::Compare(cond) => return self.float_truth(cond, width, dst, [lhs, rhs]),
+                    _ => by_precision(width, Divss, Divsd),
                 };
-                self.float_compare(cond, width, [lhs, rhs]);
-                self.asm.text(match cond {
-                    Cond::Eq => "  sete al\n  setnp cl\n  and al, cl\n",
-                    Cond::Ne => "  setne al\n  setp cl\n  or al, cl\n",
-                    Cond::Lt | Cond::Gt => "  seta al\n",
-                    _ => "  setae al\n",
-                });
+                self.two_address(mnemonic, width, dst, lhs, rhs);
+            }
+
+            /// Puts 1 in `dst` if the comparison holds, and else 0.
+            fn float_truth(&mut self, cond: Cond, width: Width, dst: Loc, of: [Loc; 2]) {
+                self.float_compare(cond, width, of);
+                match cond {
+                    Cond::Eq => {
+                        self.ins(SetIf(Flags::Equal), I8, [AX]);
+                        self.ins(SetIf(Flags::NoParity), I8, [CX]);
+                        self.ins(And, I8, [AX, CX]);
+                    }
+                    Cond::Ne => {
+                        self.ins(SetIf(Flags::NotEqual), I8, [AX]);
+                        self.ins(SetIf(Flags::Parity), I8, [CX]);
+                        self.ins(Or, I8, [AX, CX]);
+                    }
+                    Cond::Lt | Cond::Gt => self.ins(SetIf(Flags::Above), I8, [AX]),
+                    _ => self.ins(SetIf(Flags::AboveOrEqual), I8, [AX]),
+                }
                 self.extend(dst, AX, I8, false);
             }
 
@@ -7852,17 +7892,6 @@ pub mod gen_x86 {
                 }
             }
         }
-    }
-
-    /// The name of an operation, to which each kind of floating-point number adds its letters.
-    fn stem(op: BinOp) -> &'static str {
-        let names = [(BinOp::Add, "add"), (BinOp::Sub, "sub"), (BinOp::Mul, "mul")];
-        names.iter().find(|it| it.0 == op).map_or("div", |it| it.1)
-    }
-
-    /// The first of two instructions for `float`, the second for `double`.
-    pub fn by_width(width: Width, names: [&'static str; 2]) -> &'static str {
-        names[usize::from(width != F32)]
     }
 
     /// `long double`. Values live in memory, and visit the x87's stack for one operation at a time.

@@ -1,7 +1,8 @@
 //! Prints the operations that only passes make, and that `gen_x86` can therefore do without.
 
 use super::opt::tables;
-use crate::{arith::*, asm::Loc, gen_x86::*, ir::*};
+use crate::machine::{Flags, Loc, Mnemonic};
+use crate::{arith::*, gen_x86::*, ir::*};
 
 /// Any instruction of `f`.
 pub fn print(x86: &mut X86, f: &Function, inst: &Inst) {
@@ -14,10 +15,11 @@ pub fn print(x86: &mut X86, f: &Function, inst: &Inst) {
             select(x86, Cond::Ne, Width::I32, [x86.home(test), Loc::Imm(0)], values);
         }
         Op::Unary { op: UnOp::Sqrt, dst, src } => {
-            let (dst, name) = (x86.home(dst), by_width(inst.width, ["sqrtss", "sqrtsd"]));
+            let dst = x86.home(dst);
+            let mnemonic = by_precision(inst.width, Mnemonic::Sqrtss, Mnemonic::Sqrtsd);
             let work = dst.reg_or(X0);
             x86.mov(work, x86.home(src));
-            x86.asm.ins(name, inst.width, [work, work]);
+            x86.ins(mnemonic, inst.width, [work, work]);
             x86.mov(dst, work);
         }
         _ => x86.inst(inst),
@@ -30,8 +32,9 @@ pub fn select(x86: &mut X86, cond: Cond, width: Width, of: [Loc; 2], values: [Lo
     if dst == then && dst != otherwise {
         return select(x86, cond.negated(), width, of, [dst, otherwise, then]);
     }
-    let (code, work) = (x86.compare(cond, width, of), dst.reg_or(AX));
+    let work = dst.reg_or(AX);
+    x86.compare(width, of);
     x86.mov(work, otherwise);
-    x86.asm.ins(&format!("cmov{code}"), Width::I64, [work, then]);
+    x86.ins(Mnemonic::MoveIf(Flags::of(cond)), Width::I64, [work, then]);
     x86.mov(dst, work);
 }

@@ -6,6 +6,7 @@
 //!
 //! It runs after allocation, which knows for sure that the values in between are needed nowhere else.
 
+use crate::machine::{Flags, Mnemonic};
 use crate::{
     alloc_regs::Allocation, arith::BinOp::*, arith::Width::*, arith::*, asm::Loc, gen_x86::*, ir::*,
 };
@@ -91,7 +92,7 @@ impl Window<'_> {
             Loc::Imm(value) => Loc::Imm(load.width.extend(value, true)),
             other => x86.in_reg(other, AX),
         };
-        x86.asm.ins(name, load.width, [memory, other]);
+        x86.ins(name, load.width, [memory, other]);
         Some(last)
     }
 
@@ -119,8 +120,8 @@ impl Window<'_> {
             Some(load) => x86.address(load.addr),
             None => x86.home(lhs),
         };
-        x86.asm.ins("test", width, [value, Loc::Imm(width.extend(mask.into(), true))]);
-        x86.asm.jump("j", if when == (cond == Cond::Eq) { "e" } else { "ne" }, target);
+        x86.ins(Mnemonic::Test, width, [value, Loc::Imm(width.extend(mask.into(), true))]);
+        x86.jump_if(Flags::of(if when { cond } else { cond.negated() }), target);
         Some(last)
     }
 }
@@ -185,7 +186,7 @@ impl Load {
             return None;
         }
         let name = integer_name(op)
-            .or((op == Div && self.width.is_float()).then_some(""))
+            .or((op == Div && self.width.is_float()).then_some(Mnemonic::Div))
             .filter(|_| self.width != F80)?;
         let memory = x86.address(self.addr);
         if self.width.is_float() {
@@ -197,14 +198,14 @@ impl Load {
     }
 }
 
-fn integer_name(op: BinOp) -> Option<&'static str> {
+fn integer_name(op: BinOp) -> Option<Mnemonic> {
     Some(match op {
-        Add => "add",
-        Sub => "sub",
-        Mul => "imul",
-        And => "and",
-        Or => "or",
-        Xor => "xor",
+        Add => Mnemonic::Add,
+        Sub => Mnemonic::Sub,
+        Mul => Mnemonic::Imul,
+        And => Mnemonic::And,
+        Or => Mnemonic::Or,
+        Xor => Mnemonic::Xor,
         _ => return None,
     })
 }

@@ -48,7 +48,7 @@ pub fn print(x86: &mut X86, value: Loc, switch: &Switch) {
     let index = if low == 0 {
         x86.register(value, RAX)
     } else {
-        x86.two_address("sub", I64, AX, value, Loc::Imm(low));
+        x86.two_address(crate::machine::Mnemonic::Sub, I64, AX, value, Loc::Imm(low));
         RAX
     };
     // Below `low`, the difference is a huge unsigned number, so one comparison guards both ends.
