@@ -6734,6 +6734,46 @@ pub mod machine {
             Instruction { mnemonic, operands: [Some(to.0), Some(from.0)], widths: [to.1, from.1] }
         }
     }
+
+    /// What a function's machine code is made of.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+    pub enum Item {
+        Instruction(Instruction),
+        Label(Label),
+        /// Where one of `Code::tables` is listed.
+        Table(usize),
+    }
+
+    #[derive(Clone, Copy, Debug)]
+    pub struct Line {
+        pub item: Item,
+        /// The index of the IR instruction that it came from. The prologue has none.
+        pub origin: Option<u32>,
+    }
+
+    /// The addresses of some labels, for a jump to choose from.
+    #[derive(Clone)]
+    pub struct Table {
+        pub label: Label,
+        pub targets: Vec<Label>,
+    }
+
+    /// One function, as machine instructions.
+    #[derive(Clone)]
+    pub struct Code {
+        pub global: GlobalId,
+        pub lines: Vec<Line>,
+        pub tables: Vec<Table>,
+        /// How many labels there are.
+        pub labels: u32,
+    }
+
+    impl Code {
+        pub fn new_label(&mut self) -> Label {
+            self.labels += 1;
+            Label(self.labels - 1)
+        }
+    }
 }
 
 /// Assembly text: operands, and a buffer that prints them without a `format!` for each.
@@ -6948,6 +6988,40 @@ pub mod asm {
                 self.text(", ").number(factor.into());
             }
             self.text("\n");
+        }
+
+        pub fn code(&mut self, code: &Code) {
+            self.start_function(code.global);
+            for line in &code.lines {
+                self.item(code, &line.item);
+            }
+            self.ending(code.global);
+        }
+
+        pub fn start_function(&mut self, id: GlobalId) {
+            self.function = id;
+            self.section(Section::Code, id);
+            if let align @ 2.. = self.globals[id.index()].code_align {
+                self.text(".balign ").number(align as i64).text("\n");
+            }
+            self.heading(id, "function");
+        }
+
+        pub fn item(&mut self, code: &Code, item: &Item) {
+            match item {
+                Item::Instruction(instruction) => self.instruction(instruction),
+                Item::Label(label) => _ = self.label(*label).text(":\n"),
+                Item::Table(index) => self.table(&code.tables[*index]),
+            }
+        }
+
+        fn table(&mut self, table: &Table) {
+            self.section(Section::ConstantPointers, self.function).text(".balign 8\n");
+            self.label(table.label).text(":\n");
+            for &target in &table.targets {
+                self.text("  .quad ").label(target).text("\n");
+            }
+            self.section(Section::Code, self.function);
         }
     }
 }
