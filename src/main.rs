@@ -29,7 +29,8 @@ fn compile(tokens: &[Token], names: &Names, text_from: Option<usize>) -> Result<
     for definition in &ast.definitions {
         let mut function = gen_ir::gen_ir(&ast, definition);
         let allocation = alloc_regs::alloc_regs(&mut function, alloc_regs::POOL.len());
-        gen_x86::gen_x86(&function, &allocation, &mut asm);
+        let code = gen_x86::gen_x86(&function, &allocation);
+        asm.code(&code);
     }
     gen_data::gen_data(&ast, &mut asm);
     Ok(asm.out)
@@ -6897,31 +6898,6 @@ pub mod asm {
             self
         }
 
-        /// Prints an instruction whose operands all have one width.
-        pub fn ins<const N: usize>(&mut self, name: &str, width: Width, operands: [Loc; N]) {
-            // A register shows the width; without one, the memory operand has to.
-            let sized = !operands.iter().any(|loc| loc.is_reg());
-            self.line(name, &operands.map(|loc| (loc, width)), sized);
-        }
-
-        /// Prints an instruction whose operands have widths of their own.
-        pub fn mixed(&mut self, name: &str, operands: &[(Loc, Width)]) {
-            self.line(name, operands, true);
-        }
-
-        fn line(&mut self, name: &str, operands: &[(Loc, Width)], sized: bool) {
-            self.text("  ").text(name);
-            for (i, &(loc, width)) in operands.iter().enumerate() {
-                self.text(if i == 0 { " " } else { ", " });
-                if sized && loc.is_memory() {
-                    let sizes = ["byte", "word", "dword", "qword", "tbyte"];
-                    self.text(sizes[width.bytes().ilog2() as usize]).text(" ptr ");
-                }
-                self.operand(loc, width);
-            }
-            self.out.push(b'\n');
-        }
-
         fn operand(&mut self, loc: Loc, width: Width) -> &mut Self {
             match loc {
                 Loc::Reg(reg) => self.text(reg.name(width)),
@@ -6950,11 +6926,6 @@ pub mod asm {
                 0 => self,
                 offset => self.text(if offset > 0 { "+" } else { "" }).number(offset),
             }
-        }
-
-        /// Prints an instruction that names a label.
-        pub fn jump(&mut self, name: &str, code: &str, label: Label) {
-            self.text("  ").text(name).text(code).text(" ").label(label).text("\n");
         }
 
         pub fn label(&mut self, label: Label) -> &mut Self {
@@ -7297,7 +7268,7 @@ pub mod alloc_regs {
 ///
 /// rax, rcx and rdx are the scratch registers. They hold nothing between two IR instructions.
 pub mod gen_x86 {
-    use crate::machine::{Flags, Instruction, Mnemonic, Mnemonic::*};
+    use crate::machine::{Code, Flags, Instruction, Item, Line, Mnemonic, Mnemonic::*};
     use crate::{abi::*, alloc_regs::*, arith::Width::*, arith::*, asm::*, flow::*, ir::*};
     use std::collections::BTreeSet;
 
@@ -7315,29 +7286,17 @@ pub mod gen_x86 {
     /// A condition, and which outcome of it is asked about.
     type Test = (Cond, bool);
 
-    pub fn gen_x86(f: &Function, allocation: &Allocation, asm: &mut Asm) {
-        gen_x86_by(f, allocation, asm, |x86, at| x86.inst(&f.insts[at]));
-    }
-
-    /// The same, but `step` is asked to print each instruction, and may add to it.
-    pub fn gen_x86_by(
-        f: &Function,
-        allocation: &Allocation,
-        asm: &mut Asm,
-        mut step: impl FnMut(&mut X86, usize),
-    ) {
-        asm.function = f.global;
-        asm.section(Section::Code, f.global);
-        if let align @ 2.. = asm.globals[f.global.index()].code_align {
-            asm.text(".balign ").number(align as i64).text("\n");
-        }
-        asm.heading(f.global, "function");
-        let (frame, moves, args) = (&Frame::new(f, allocation), Vec::new(), Vec::new());
-        let mut x86 = X86 { f, labels: f.labels, asm, frame, calls: 0, moves, args };
+    pub fn gen_x86(f: &Function, allocation: &Allocation) -> Code {
+        let frame = Frame::new(f, allocation);
+        let mut x86 = X86::new(f, &frame);
         x86.prologue();
-        let real = (0..f.insts.len()).filter(|&at| !matches!(f.insts[at].op, Op::Nop));
-        real.for_each(|at| step(&mut x86, at));
-        asm.ending(f.global);
+        for (at, inst) in f.insts.iter().enumerate() {
+            if !matches!(inst.op, Op::Nop) {
+                x86.begin(at);
+                x86.inst(inst);
+            }
+        }
+        x86.code
     }
 
     /// Where a function keeps things. Below rbp lie the registers that it saves, then its slots.
@@ -7455,13 +7414,14 @@ pub mod gen_x86 {
         (bytes as u32).next_multiple_of(16) as i32
     }
 
-    pub struct X86<'a, 'b> {
-        pub asm: &'a mut Asm<'b>,
+    pub struct X86<'a> {
+        /// What has been made so far.
+        pub code: Code,
         f: &'a Function,
         frame: &'a Frame,
-        /// The number of the next label that is made up here.
-        labels: u32,
-        /// How many calls have been printed.
+        /// The index of the IR instruction that is being lowered.
+        origin: Option<u32>,
+        /// How many calls there have been.
         calls: usize,
         /// Moves, as (to, from), that are waiting to be made all at once.
         moves: Vec<(Loc, Loc)>,
@@ -7469,10 +7429,9 @@ pub mod gen_x86 {
         args: Vec<(Place, Loc, Width)>,
     }
 
-    impl X86<'_, '_> {
+    impl<'a> X86<'a> {
         pub fn inst(&mut self, inst: &Inst) {
             let width = inst.width;
-            self.settle(inst);
             match inst.op {
                 Op::Select { .. } | Op::Unary { op: UnOp::Sqrt, .. } => {
                     unreachable!("only a pass makes these, and the toolbox prints them")
@@ -7525,30 +7484,26 @@ pub mod gen_x86 {
             }
         }
 
-        /// Moves the values that have arrived to their homes, unless `next` brings another.
-        pub fn settle(&mut self, next: &Inst) {
-            if !self.moves.is_empty() && !matches!(next.op, Op::Param { .. }) {
-                self.parallel_move();
-            }
+        pub fn new_label(&mut self) -> Label {
+            self.code.new_label()
         }
 
-        pub fn new_label(&mut self) -> Label {
-            self.labels += 1;
-            Label(self.labels - 1)
+        pub fn add(&mut self, item: Item) {
+            self.code.lines.push(Line { item, origin: self.origin });
         }
 
         /// Adds an instruction whose operands all have one width.
         pub fn ins<const N: usize>(&mut self, mnemonic: Mnemonic, width: Width, locs: [Loc; N]) {
-            self.asm.instruction(&Instruction::new(mnemonic, width, locs));
+            self.add(Item::Instruction(Instruction::new(mnemonic, width, locs)));
         }
 
         /// Adds an instruction whose two operands differ in width.
         pub fn mixed(&mut self, mnemonic: Mnemonic, to: (Loc, Width), from: (Loc, Width)) {
-            self.asm.instruction(&Instruction::mixed(mnemonic, to, from));
+            self.add(Item::Instruction(Instruction::mixed(mnemonic, to, from)));
         }
 
         pub fn label(&mut self, label: Label) {
-            self.asm.label(label).text(":\n");
+            self.add(Item::Label(label));
         }
 
         pub fn jump(&mut self, target: Label) {
@@ -7569,13 +7524,28 @@ pub mod gen_x86 {
                 Operand::Imm(value) => Loc::Imm(value.into()),
             }
         }
+
+        pub fn new(f: &'a Function, frame: &'a Frame) -> X86<'a> {
+            let lines = Vec::with_capacity(f.insts.len());
+            let code = Code { global: f.global, lines, tables: Vec::new(), labels: f.labels };
+            X86 { code, f, frame, origin: None, calls: 0, moves: Vec::new(), args: Vec::new() }
+        }
+
+        /// Turns to IR instruction `at`. Values that have arrived from a call first go to their
+        /// homes, unless it brings another.
+        pub fn begin(&mut self, at: usize) {
+            if !self.moves.is_empty() && !matches!(self.f.insts[at].op, Op::Param { .. }) {
+                self.parallel_move();
+            }
+            self.origin = Some(at as u32);
+        }
     }
 
     /// Moving values: between homes, and to and from memory.
     mod moves {
         use super::*;
 
-        impl X86<'_, '_> {
+        impl X86<'_> {
             /// Copies all 64 bits, by way of rax if x86 has no instruction for it.
             pub fn mov(&mut self, dst: Loc, src: Loc) {
                 if dst == src {
@@ -7703,7 +7673,7 @@ pub mod gen_x86 {
     mod integers {
         use super::*;
 
-        impl X86<'_, '_> {
+        impl X86<'_> {
             pub fn unary(&mut self, op: UnOp, width: Width, dst: Loc, src: Loc) {
                 match op {
                     _ if width.is_float() => self.float_unary(op, width, dst, src),
@@ -7844,7 +7814,7 @@ pub mod gen_x86 {
                     let (middle, upper) = (cases.start.midpoint(cases.end), self.new_label());
                     test(self, Cond::Ge, switch.ranges[middle].0, upper);
                     self.search(value, switch, cases.start..middle);
-                    self.asm.label(upper).text(":\n");
+                    self.label(upper);
                     return self.search(value, switch, middle..cases.end);
                 }
                 let default = switch.targets[switch.ranges.len()];
@@ -7856,7 +7826,7 @@ pub mod gen_x86 {
                     let cond = if low < high { Cond::Le } else { Cond::Eq };
                     test(self, cond, high, switch.targets[case]);
                 }
-                self.asm.jump("jmp", "", default);
+                self.jump(default);
             }
 
             /// Sets the flags by comparing two integers.
@@ -7875,7 +7845,7 @@ pub mod gen_x86 {
     mod floats {
         use super::*;
 
-        impl X86<'_, '_> {
+        impl X86<'_> {
             pub fn float_unary(&mut self, op: UnOp, width: Width, dst: Loc, src: Loc) {
                 let UnOp::Convert { from, .. } = op else {
                     // Flips the sign bit. Subtracting from zero would not do: -0.0 is not 0.0 - 0.0.
@@ -7975,7 +7945,7 @@ pub mod gen_x86 {
         /// The ABI leaves the 128 bytes below rsp to the running function.
         const SPARE: Loc = Loc::Mem { base: RSP, index: None, offset: -8 };
 
-        impl X86<'_, '_> {
+        impl X86<'_> {
             /// Lowers `inst` if it works on a `long double`, and needs code of its own for that.
             #[inline]
             pub fn x87(&mut self, inst: &Inst) -> bool {
@@ -8047,7 +8017,7 @@ pub mod gen_x86 {
     mod calls {
         use super::*;
 
-        impl X86<'_, '_> {
+        impl X86<'_> {
             pub fn call(&mut self, callee: Callee, stack: i32, floats: Option<u8>) {
                 let parked = &self.frame.parked[self.calls];
                 self.calls += 1;

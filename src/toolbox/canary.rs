@@ -7,8 +7,10 @@
 //!     sub rax, fs:40           and must still be there at the end.
 
 use crate::arith::Width::I64;
+use crate::ast::{Ast, Global, GlobalId};
 use crate::gen_x86::{AX, X86};
 use crate::ir::{Address, Base, Function, Op, Slot};
+use crate::machine::{Flags, Loc, Mnemonic};
 use crate::types::Type;
 
 /// Which functions get a canary.
@@ -40,6 +42,23 @@ impl Protect {
 
 const CANARY: Address = Address { base: Base::Slot(0), index: None, offset: 0 };
 
+/// Where glibc keeps the word.
+const SECRET: Loc = Loc::Thread(40);
+
+/// The library's function that reports a changed canary, and ends the program.
+const ALARM: &str = "__stack_chk_fail";
+
+pub fn alarm_in(ast: &Ast) -> Option<GlobalId> {
+    let index = ast.globals.iter().position(|global| global.symbol == ALARM)?;
+    Some(GlobalId(index as u32))
+}
+
+pub fn declare_alarm(ast: &mut Ast, protect: Protect) {
+    if protect != Protect::None && alarm_in(ast).is_none() {
+        ast.new_global(Global { symbol: ALARM.into(), ..Global::default() });
+    }
+}
+
 /// Makes room for the canary as the first slot, which lies above all the others.
 pub fn add_slot(f: &mut Function) {
     f.slots.insert(0, Slot { size: 8, align: 8, ty: Type::LONG, ..Slot::default() });
@@ -54,16 +73,16 @@ pub fn add_slot(f: &mut Function) {
 
 pub fn set(x86: &mut X86) {
     let slot = x86.address(CANARY);
-    x86.asm.text("  mov rax, fs:40\n");
-    x86.asm.ins("mov", I64, [slot, AX]);
+    x86.ins(Mnemonic::Mov, I64, [AX, SECRET]);
+    x86.ins(Mnemonic::Mov, I64, [slot, AX]);
 }
 
-pub fn check(x86: &mut X86) {
+pub fn check(x86: &mut X86, alarm: GlobalId) {
     let slot = x86.address(CANARY);
     let intact = x86.new_label();
-    x86.asm.ins("mov", I64, [AX, slot]);
-    x86.asm.text("  sub rax, fs:40\n");
-    x86.asm.jump("j", "e", intact);
-    x86.asm.text("  call __stack_chk_fail\n");
-    x86.asm.label(intact).text(":\n");
+    x86.ins(Mnemonic::Mov, I64, [AX, slot]);
+    x86.ins(Mnemonic::Sub, I64, [AX, SECRET]);
+    x86.jump_if(Flags::Equal, intact);
+    x86.ins(Mnemonic::Call, I64, [Loc::Function(alarm)]);
+    x86.label(intact);
 }

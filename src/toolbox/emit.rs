@@ -1,7 +1,12 @@
 //! The last two stages for one function, with what the toolbox adds around them.
 
 use super::{audit::audit, canary, debug, listing, opt, opt::Pass, pipeline::Unit, unwind};
-use crate::{alloc_regs::*, asm::Asm, asm::Section, gen_x86::*, ir::*};
+use crate::alloc_regs::{Allocation, alloc_regs};
+use crate::asm::{Asm, Section};
+use crate::ast::GlobalId;
+use crate::gen_x86::{Frame, X86};
+use crate::ir::{Function, Op};
+use crate::machine::{Code, Item};
 
 pub struct Emitter<'a> {
     pub passes: &'a [&'a Pass],
@@ -10,6 +15,8 @@ pub struct Emitter<'a> {
     pub files: Option<debug::Files<'a>>,
     pub has_unwind_tables: bool,
     pub protect: canary::Protect,
+    /// What a function with a canary calls if that has changed.
+    pub alarm: Option<GlobalId>,
     pub has_probes: bool,
     pub checks: super::landings::Checks,
     /// The source, with `-fverbose-asm`.
@@ -18,39 +25,16 @@ pub struct Emitter<'a> {
 
 impl Emitter<'_> {
     pub fn emit(&self, f: &mut Function, asm: &mut Asm) {
-        let has_canary = self.protect.covers(f);
-        if has_canary {
+        let alarm = self.alarm.filter(|_| self.protect.covers(f));
+        if alarm.is_some() {
             canary::add_slot(f);
         }
-        let mut is_first = true;
         let allocation = alloc_regs(f, self.registers);
         debug_assert_eq!(audit(f, &allocation.homes), Ok(()));
-        let (start, mut line) = (asm.out.len(), (0, 0));
-        if let Some(files) = &self.files {
-            files.mark(
-                asm.globals[f.global.index()].pos,
-                &mut line,
-                asm.section(Section::Code, f.global),
-            );
-        }
+        let code = lower(f, &allocation, self.passes, alarm);
+        let start = asm.out.len();
         let mut marks = listing::Marks::default();
-        print(f, &allocation, self.passes, asm, |x86, at| {
-            let inst = &f.insts[at];
-            if has_canary && std::mem::take(&mut is_first) {
-                canary::set(x86);
-            }
-            if self.quoted.is_some() {
-                marks.note(f, at, x86);
-            }
-            if let Some(files) = &self.files
-                && !matches!(inst.op, Op::Label(_) | Op::Undef(_))
-            {
-                files.mark(inst.pos, &mut line, x86.asm);
-            }
-            if has_canary && matches!(inst.op, Op::Return(_)) {
-                canary::check(x86);
-            }
-        });
+        self.print(f, &code, asm, &mut marks);
         let draft = self.quoted.map(|unit| (unit, asm.out[start..].to_vec()));
         opt::polish(&mut asm.out, start, self.passes);
         if let Some((unit, draft)) = draft {
@@ -71,29 +55,58 @@ impl Emitter<'_> {
             asm.out.extend(unwind::describe_frame(&text));
         }
     }
+
+    fn print(&self, f: &Function, code: &Code, asm: &mut Asm, marks: &mut listing::Marks) {
+        let mut last_line = (0, 0);
+        if let Some(files) = &self.files {
+            asm.section(Section::Code, f.global);
+            files.mark(asm.globals[f.global.index()].pos, &mut last_line, asm);
+        }
+        asm.start_function(f.global);
+        for line in &code.lines {
+            marks.note(asm, line);
+            if let (Item::Instruction(_), Some(origin)) = (line.item, line.origin)
+                && let Some(files) = &self.files
+            {
+                files.mark(f.insts[origin as usize].pos, &mut last_line, asm);
+            }
+            asm.item(code, &line.item);
+        }
+        asm.ending(f.global);
+    }
 }
 
-/// `gen_x86`, with the passes that take part in printing. `note` is called before each instruction.
-pub fn print(
+/// `gen_x86`, with the passes that take part in it. With an `alarm`, the function has a canary.
+pub fn lower(
     f: &Function,
     allocation: &Allocation,
     passes: &[&Pass],
-    asm: &mut Asm,
-    mut note: impl FnMut(&mut X86, usize),
-) {
+    alarm: Option<GlobalId>,
+) -> Code {
     let fuses = passes.iter().any(|pass| pass.name == "fuse");
-    let window = fuses.then_some(opt::fuse::Window { f, allocation });
-    let mut printed = None;
-    gen_x86_by(f, allocation, asm, |x86, at| {
-        if Some(at) <= printed {
-            return;
+    let window = opt::fuse::Window { f, allocation };
+    let frame = Frame::new(f, allocation);
+    let mut x86 = X86::new(f, &frame);
+    x86.prologue();
+    if alarm.is_some() {
+        canary::set(&mut x86);
+    }
+    let mut next = 0;
+    while let Some(inst) = f.insts.get(next) {
+        let at = next;
+        next += 1;
+        if matches!(inst.op, Op::Nop) {
+            continue;
         }
-        let inst = &f.insts[at];
-        x86.settle(inst);
-        note(x86, at);
-        printed = window.as_ref().and_then(|window| window.fuse(x86, at));
-        if printed.is_none() {
-            super::extra::print(x86, f, inst);
+        x86.begin(at);
+        if let (Op::Return(_), Some(alarm)) = (inst.op, alarm) {
+            canary::check(&mut x86, alarm);
         }
-    });
+        if fuses && let Some(last) = window.fuse(&mut x86, at) {
+            next = last + 1;
+        } else {
+            super::extra::print(&mut x86, f, inst);
+        }
+    }
+    x86.code
 }

@@ -6,7 +6,7 @@
 //! The lines are traced after the peephole has run, so that asking never changes the code.
 
 use super::{emit, opt, opt::Pass, pipeline::Unit, views::study::Study};
-use crate::{asm::Asm, gen_x86::X86, ir::*, source::Pos};
+use crate::{asm::Asm, ir::*, machine::Line, source::Pos};
 
 /// A longer source line is cut short, since it may be shown many times.
 const MOST_BYTES: usize = 200;
@@ -18,10 +18,9 @@ const MOST_CHANGED: usize = 32;
 pub struct Marks(Vec<(usize, usize)>);
 
 impl Marks {
-    /// To be called just before instruction `at` is printed.
-    pub fn note(&mut self, f: &Function, at: usize, x86: &mut X86) {
-        x86.settle(&f.insts[at]);
-        self.0.push((x86.asm.out.len(), at));
+    /// To be called just before `line` is printed.
+    pub fn note(&mut self, asm: &Asm, line: &Line) {
+        self.0.extend(line.origin.map(|at| (asm.out.len(), at as usize)));
     }
 
     /// The instruction behind each line of `draft`, which was printed from the offset `start` on.
@@ -54,7 +53,13 @@ pub fn history(study: &Study, passes: &[&Pass]) -> Vec<(&'static str, Assembly)>
 
 fn assembly(Study { program, f, allocation, .. }: &Study, passes: &[&Pass]) -> Assembly {
     let (mut asm, mut marks) = (Asm::new(&program.ast.globals), Marks::default());
-    emit::print(f, allocation, passes, &mut asm, |x86, at| marks.note(f, at, x86));
+    let code = emit::lower(f, allocation, passes, None);
+    asm.start_function(f.global);
+    for line in &code.lines {
+        marks.note(&asm, line);
+        asm.item(&code, &line.item);
+    }
+    asm.ending(f.global);
     let draft = asm.out.clone();
     opt::polish(&mut asm.out, 0, passes);
     Assembly {

@@ -61,6 +61,7 @@ pub fn parse(unit: &mut Unit, options: &Options) -> Result<Ast> {
     super::unused::drop_unused_inline(&mut ast);
     ast.is_shared = options.pic;
     options.linkage.apply(&mut ast);
+    super::canary::declare_alarm(&mut ast, options.protect);
     unit.warnings.append(&mut ast.warnings);
     if !options.warnings.hides_all {
         // What one function shows bears on the next, so this cannot be spread over threads.
@@ -124,6 +125,7 @@ fn print<T: Send>(
         files,
         has_unwind_tables,
         protect: options.protect,
+        alarm: super::canary::alarm_in(ast),
         has_probes: options.has_probes,
         checks: options.checks,
         quoted,

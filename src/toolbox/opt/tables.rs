@@ -5,7 +5,8 @@
 //!     cmp rdi, 0              lea rcx, [rip+.Ltable]
 //!     je ...                  jmp [rcx+rax*8]
 
-use crate::{abi::*, arith::Width::*, asm::Loc, asm::Section, gen_x86::*, ir::*};
+use crate::machine::{Flags, Item, Loc, Mnemonic, Table};
+use crate::{abi::*, arith::Width::*, gen_x86::*, ir::*};
 
 /// With fewer cases than this, comparing is as quick.
 const FEWEST_CASES: usize = 5;
@@ -48,30 +49,22 @@ pub fn print(x86: &mut X86, value: Loc, switch: &Switch) {
     let index = if low == 0 {
         x86.register(value, RAX)
     } else {
-        x86.two_address(crate::machine::Mnemonic::Sub, I64, AX, value, Loc::Imm(low));
+        x86.two_address(Mnemonic::Sub, I64, AX, value, Loc::Imm(low));
         RAX
     };
     // Below `low`, the difference is a huge unsigned number, so one comparison guards both ends.
-    x86.asm.ins("cmp", I64, [Loc::Reg(index), Loc::Imm(high - low)]);
-    x86.asm.jump("j", "a", elsewhere);
-    x86.asm.text("  lea rcx, [rip+").label(table).text("]\n");
-    x86.asm.ins("jmp", I64, [Loc::at(RCX, 0).indexed(Some((index, I64)))]);
-    let function = x86.asm.function;
-    x86.asm
-        .section(Section::ConstantPointers, function)
-        .text(".balign 8\n")
-        .label(table)
-        .text(":\n");
-    for value in low..=high {
+    x86.ins(Mnemonic::Cmp, I64, [Loc::Reg(index), Loc::Imm(high - low)]);
+    x86.jump_if(Flags::Above, elsewhere);
+    x86.ins(Mnemonic::Lea, I64, [CX, Loc::Table(table)]);
+    x86.ins(Mnemonic::Jmp, I64, [Loc::at(RCX, 0).indexed(Some((index, I64)))]);
+    let target_of = |value: i64| {
         let case = switch.ranges.partition_point(|&(_, end)| end < value);
-        x86.asm
-            .text("  .quad ")
-            .label(if switch.ranges[case].0 <= value { switch.targets[case] } else { default })
-            .text("\n");
-    }
-    x86.asm.section(Section::Code, function);
+        if switch.ranges[case].0 <= value { switch.targets[case] } else { default }
+    };
+    x86.code.tables.push(Table { label: table, targets: (low..=high).map(target_of).collect() });
+    x86.add(Item::Table(x86.code.tables.len() - 1));
     if has_outliers {
-        x86.asm.label(elsewhere).text(":\n");
+        x86.label(elsewhere);
         let value = x86.in_reg(value, AX);
         x86.search(value, switch, 0..switch.ranges.len());
     }
