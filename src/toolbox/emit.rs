@@ -33,15 +33,7 @@ impl Emitter<'_> {
         debug_assert_eq!(audit(f, &allocation.homes), Ok(()));
         let code = lower(f, &allocation, self.passes, alarm);
         let start = asm.out.len();
-        let mut marks = listing::Marks::default();
-        self.print(f, &code, asm, &mut marks);
-        let draft = self.quoted.map(|unit| (unit, asm.out[start..].to_vec()));
-        opt::polish(&mut asm.out, start, self.passes);
-        if let Some((unit, draft)) = draft {
-            let text = asm.out.split_off(start);
-            let owners = listing::follow(&draft, &marks.owners(&draft, start), &text);
-            asm.out.extend(listing::with_source(unit, f, &text, &owners));
-        }
+        self.print(f, &code, asm);
         if self.has_probes {
             let text = asm.out.split_off(start);
             asm.out.extend(super::probes::add_probes(&text));
@@ -56,7 +48,8 @@ impl Emitter<'_> {
         }
     }
 
-    fn print(&self, f: &Function, code: &Code, asm: &mut Asm, marks: &mut listing::Marks) {
+    fn print(&self, f: &Function, code: &Code, asm: &mut Asm) {
+        let mut last_comment = String::new();
         let mut last_line = (0, 0);
         if let Some(files) = &self.files {
             asm.section(Section::Code, f.global);
@@ -64,11 +57,14 @@ impl Emitter<'_> {
         }
         asm.start_function(f.global);
         for line in &code.lines {
-            marks.note(asm, line);
-            if let (Item::Instruction(_), Some(origin)) = (line.item, line.origin)
-                && let Some(files) = &self.files
-            {
-                files.mark(f.insts[origin as usize].pos, &mut last_line, asm);
+            if let (Item::Instruction(_), Some(origin)) = (line.item, line.origin) {
+                let pos = f.insts[origin as usize].pos;
+                if let Some(files) = &self.files {
+                    files.mark(pos, &mut last_line, asm);
+                }
+                if let Some(unit) = self.quoted {
+                    listing::quote(unit, pos, &mut last_comment, asm);
+                }
             }
             asm.item(code, &line.item);
         }
@@ -108,5 +104,6 @@ pub fn lower(
             super::extra::print(&mut x86, f, inst);
         }
     }
+    opt::polish(&mut x86.code, passes);
     x86.code
 }

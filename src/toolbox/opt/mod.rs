@@ -27,7 +27,7 @@ mod thread;
 mod walk;
 
 use super::{crossing::read_first, parallel};
-use crate::{ast::Ast, ir::*};
+use crate::{ast::Ast, ir::*, machine::Code};
 
 pub struct Pass {
     pub name: &'static str,
@@ -46,10 +46,10 @@ enum Work {
     Informed(fn(&mut Function, &Ast)),
     /// Rewrites one instruction at a time. Neighbours of this kind share one walk.
     Rule(walk::Rule),
-    /// Takes part in printing the instructions.
+    /// Takes part in choosing the machine instructions.
     Printing,
-    /// Rewrites a function's assembly, after all the others.
-    Lines(fn(&[u8]) -> Vec<u8>),
+    /// Rewrites a function's machine instructions, after all the others.
+    Lines(fn(&mut Code)),
 }
 
 pub const PASSES: &[Pass] = &[
@@ -233,13 +233,11 @@ fn improve(f: &mut Function, ast: &Ast, passes: &[&Pass], watcher: &mut Option<W
     }
 }
 
-/// Runs the passes that work on assembly over the end of `out`, from `start` on.
-pub fn polish(out: &mut Vec<u8>, start: usize, passes: &[&Pass]) {
+/// Runs the passes that work on machine instructions.
+pub fn polish(code: &mut Code, passes: &[&Pass]) {
     for pass in passes {
         if let Work::Lines(run) = pass.work {
-            let better = run(&out[start..]);
-            out.truncate(start);
-            out.extend(better);
+            run(code);
         }
     }
 }
