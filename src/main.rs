@@ -6736,6 +6736,21 @@ pub mod machine {
         }
     }
 
+    /// What the instruction before has done to the frame. Unwind tables are made of these.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+    pub enum FrameEvent {
+        /// The caller's rbp is on top of the stack.
+        Opened,
+        /// rbp points at the frame, whatever rsp does from now on.
+        Anchored,
+        /// The caller's value of this register lies so many bytes below the caller's rsp.
+        Saved(Register, i32),
+        /// The frame is gone, and only the return address is left.
+        Closed,
+        /// What follows a `ret` is reached by a jump, and has its frame still.
+        Resumed,
+    }
+
     /// What a function's machine code is made of.
     #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
     pub enum Item {
@@ -6743,6 +6758,7 @@ pub mod machine {
         Label(Label),
         /// Where one of `Code::tables` is listed.
         Table(usize),
+        Frame(FrameEvent),
     }
 
     #[derive(Clone, Copy, Debug)]
@@ -6759,6 +6775,13 @@ pub mod machine {
         pub targets: Vec<Label>,
     }
 
+    impl Code {
+        pub fn new_label(&mut self) -> Label {
+            self.labels += 1;
+            Label(self.labels - 1)
+        }
+    }
+
     /// One function, as machine instructions.
     #[derive(Clone)]
     pub struct Code {
@@ -6767,13 +6790,6 @@ pub mod machine {
         pub tables: Vec<Table>,
         /// How many labels there are.
         pub labels: u32,
-    }
-
-    impl Code {
-        pub fn new_label(&mut self) -> Label {
-            self.labels += 1;
-            Label(self.labels - 1)
-        }
     }
 }
 
@@ -6859,7 +6875,11 @@ pub mod asm {
                 }
             }
             self.text(".type ").text(symbol).text(", @").text(kind).text("\n");
-            self.text(symbol).text(":\n");
+        }
+
+        /// The label at which a definition starts.
+        pub fn entry(&mut self, id: GlobalId) {
+            self.text(&self.globals[id.index()].symbol).text(":\n");
         }
 
         /// Tells the linker and the debugger how long the definition was.
@@ -6963,6 +6983,7 @@ pub mod asm {
 
         pub fn code(&mut self, code: &Code) {
             self.start_function(code.global);
+            self.entry(code.global);
             for line in &code.lines {
                 self.item(code, &line.item);
             }
@@ -6983,6 +7004,7 @@ pub mod asm {
                 Item::Instruction(instruction) => self.instruction(instruction),
                 Item::Label(label) => _ = self.label(*label).text(":\n"),
                 Item::Table(index) => self.table(&code.tables[*index]),
+                Item::Frame(_) => {}
             }
         }
 
@@ -7268,7 +7290,7 @@ pub mod alloc_regs {
 ///
 /// rax, rcx and rdx are the scratch registers. They hold nothing between two IR instructions.
 pub mod gen_x86 {
-    use crate::machine::{Code, Flags, Instruction, Item, Line, Mnemonic, Mnemonic::*};
+    use crate::machine::{Code, Flags, FrameEvent, Instruction, Item, Line, Mnemonic, Mnemonic::*};
     use crate::{abi::*, alloc_regs::*, arith::Width::*, arith::*, asm::*, flow::*, ir::*};
     use std::collections::BTreeSet;
 
@@ -8094,10 +8116,13 @@ pub mod gen_x86 {
                 let frame = self.frame;
                 if frame.is_needed {
                     self.ins(Push, I64, [BP]);
+                    self.add(Item::Frame(FrameEvent::Opened));
                     self.ins(Mov, I64, [BP, SP]);
+                    self.add(Item::Frame(FrameEvent::Anchored));
                 }
-                for &register in &frame.saved {
+                for (count, &register) in (1..).zip(&frame.saved) {
                     self.ins(Push, I64, [Loc::Reg(register)]);
+                    self.add(Item::Frame(FrameEvent::Saved(register, 16 + 8 * count)));
                 }
                 self.move_stack(Sub, frame.size - 8 * frame.saved.len() as i32);
             }
@@ -8109,13 +8134,16 @@ pub mod gen_x86 {
             }
 
             pub fn epilogue(&mut self) {
+                if !self.frame.is_needed {
+                    return self.ins(Ret, I64, []);
+                }
                 for (count, &register) in (1..).zip(&self.frame.saved) {
                     self.mov(Loc::Reg(register), Loc::at(RBP, -8 * count));
                 }
-                if self.frame.is_needed {
-                    self.ins(Leave, I64, []);
-                }
+                self.ins(Leave, I64, []);
+                self.add(Item::Frame(FrameEvent::Closed));
                 self.ins(Ret, I64, []);
+                self.add(Item::Frame(FrameEvent::Resumed));
             }
         }
     }
@@ -8150,6 +8178,7 @@ pub mod gen_data {
                 let align = ast.types.variable_align(it.ty) as i64;
                 asm.section(section(ast, it), id).text(".balign ").number(align).text("\n");
                 asm.heading(id, "object");
+                asm.entry(id);
                 contents(&it.data, it.data.bytes.len().max(size as usize), asm);
                 asm.ending(id);
             }

@@ -42,10 +42,6 @@ impl Emitter<'_> {
             let text = asm.out.split_off(start);
             asm.out.extend(super::landings::add_landings(f, &text));
         }
-        if self.has_unwind_tables {
-            let text = asm.out.split_off(start);
-            asm.out.extend(unwind::describe_frame(&text));
-        }
     }
 
     fn print(&self, f: &Function, code: &Code, asm: &mut Asm) {
@@ -56,6 +52,10 @@ impl Emitter<'_> {
             files.mark(asm.globals[f.global.index()].pos, &mut last_line, asm);
         }
         asm.start_function(f.global);
+        if self.has_unwind_tables {
+            asm.text(".cfi_startproc\n");
+        }
+        asm.entry(f.global);
         for line in &code.lines {
             if let (Item::Instruction(_), Some(origin)) = (line.item, line.origin) {
                 let pos = f.insts[origin as usize].pos;
@@ -66,7 +66,13 @@ impl Emitter<'_> {
                     listing::quote(unit, pos, &mut last_comment, asm);
                 }
             }
-            asm.item(code, &line.item);
+            match line.item {
+                Item::Frame(event) if self.has_unwind_tables => unwind::print(event, asm),
+                _ => asm.item(code, &line.item),
+            }
+        }
+        if self.has_unwind_tables {
+            asm.text(".cfi_endproc\n");
         }
         asm.ending(f.global);
     }

@@ -50,10 +50,10 @@ pub fn add_landings(f: &Function, text: &[u8]) -> Vec<u8> {
         } else {
             out.extend(line);
         }
-        if is_entry || f.calls_setjmp && line.starts_with(b"  call ") {
+        if is_entry && line.ends_with(b":\n") || f.calls_setjmp && line.starts_with(b"  call ") {
             out.extend(b"  endbr64\n");
         }
-        is_entry = line.starts_with(b".type ");
+        is_entry = line.starts_with(b".type ") || is_entry && line.starts_with(b".cfi_startproc");
     }
     out
 }

@@ -32,6 +32,7 @@ fn assembly(study: &Study, passes: &[&Pass]) -> Assembly {
     let mut asm = Asm::new(&study.program.ast.globals);
     let mut listing = Assembly { lines: Vec::new(), owners: Vec::new() };
     asm.start_function(code.global);
+    asm.entry(code.global);
     listing.take(&mut asm, None);
     for line in &code.lines {
         asm.item(&code, &line.item);

@@ -6,6 +6,8 @@
 //! A debugger reads them, and so does the running program: for `backtrace`, for `pthread_exit`,
 //! and for a C++ exception that passes through C.
 
+use crate::{arith::Width, asm::Asm, machine::FrameEvent};
+
 /// What the command line says about the tables.
 #[derive(Default)]
 pub struct Settings {
@@ -23,34 +25,16 @@ impl Settings {
     }
 }
 
-/// Adds to one function's assembly how to find the caller's frame and registers at each point.
-pub fn describe_frame(text: &[u8]) -> Vec<u8> {
-    let (mut out, mut pushed, mut is_leaving) = (Vec::new(), 8, false);
-    for line in text.split_inclusive(|&byte| byte == b'\n') {
-        if line.starts_with(b".size ") {
-            out.extend(b".cfi_endproc\n");
+/// Tells the assembler what has happened to the frame.
+pub fn print(event: FrameEvent, asm: &mut Asm) {
+    match event {
+        FrameEvent::Opened => asm.text(".cfi_def_cfa_offset 16\n.cfi_offset rbp, -16\n"),
+        FrameEvent::Anchored => asm.text(".cfi_def_cfa_register rbp\n"),
+        FrameEvent::Saved(register, depth) => {
+            asm.text(".cfi_offset ").text(register.name(Width::I64));
+            asm.text(", -").number(depth.into()).text("\n")
         }
-        out.extend(line);
-        let after = match line.trim_ascii() {
-            _ if line.starts_with(b".type ") => ".cfi_startproc\n".into(),
-            b"push rbp" => {
-                pushed += 8;
-                ".cfi_def_cfa_offset 16\n.cfi_offset rbp, -16\n".into()
-            }
-            b"mov rbp, rsp" => ".cfi_def_cfa_register rbp\n".into(),
-            text if let Some(register) = text.strip_prefix(b"push ") => {
-                pushed += 8;
-                format!(".cfi_offset {}, -{pushed}\n", register.escape_ascii())
-            }
-            // More of the function may follow a `ret`, and there the frame is still in place.
-            b"leave" => {
-                is_leaving = true;
-                ".cfi_remember_state\n.cfi_def_cfa rsp, 8\n".into()
-            }
-            b"ret" if std::mem::take(&mut is_leaving) => ".cfi_restore_state\n".into(),
-            _ => String::new(),
-        };
-        out.extend(after.bytes());
-    }
-    out
+        FrameEvent::Closed => asm.text(".cfi_remember_state\n.cfi_def_cfa rsp, 8\n"),
+        FrameEvent::Resumed => asm.text(".cfi_restore_state\n"),
+    };
 }
