@@ -31,16 +31,15 @@ impl Emitter<'_> {
         }
         let allocation = alloc_regs(f, self.registers);
         debug_assert_eq!(audit(f, &allocation.homes), Ok(()));
-        let code = lower(f, &allocation, self.passes, alarm);
+        let mut code = lower(f, &allocation, self.passes, alarm);
+        if self.checks.has_branches() {
+            super::landings::add_landings(&mut code, f.calls_setjmp);
+        }
         let start = asm.out.len();
         self.print(f, &code, asm);
         if self.has_probes {
             let text = asm.out.split_off(start);
             asm.out.extend(super::probes::add_probes(&text));
-        }
-        if self.checks.has_branches() {
-            let text = asm.out.split_off(start);
-            asm.out.extend(super::landings::add_landings(f, &text));
         }
     }
 

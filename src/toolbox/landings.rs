@@ -3,7 +3,9 @@
 //! Returns need nothing from the compiler. An indirect call must land on an `endbr64`. A note in
 //! the object says which checks it is fit for, and a program gets those that all its objects allow.
 
-use crate::{asm::Asm, ir::Function};
+use crate::arith::Width::I64;
+use crate::asm::Asm;
+use crate::machine::{Code, Instruction, Item, Line, Loc, Mnemonic};
 
 /// The bits of the note.
 const BRANCHES: u8 = 1;
@@ -31,29 +33,28 @@ impl Checks {
     pub fn print_note(self, asm: &mut Asm) {
         if self.0 != 0 {
             asm.text(".section .note.gnu.property,\"a\"\n.balign 8\n  .long 4, 16, 5\n");
-            asm.text("  .asciz \"GNU\"\n  .long 0xc0000002, 4, ")
-                .number(self.0.into())
-                .text(", 0\n");
+            asm.text("  .asciz \"GNU\"\n  .long 0xc0000002, 4, ");
+            asm.number(self.0.into()).text(", 0\n");
         }
     }
 }
 
-/// Marks the entry of `f`, and the places that `longjmp` may come back to.
-pub fn add_landings(f: &Function, text: &[u8]) -> Vec<u8> {
-    let mut out = Vec::new();
-    let mut is_entry = false;
-    for line in text.split_inclusive(|&byte| byte == b'\n') {
-        // A jump through a table has checked its index, and needs no landing.
-        if let Some(rest) = line.strip_prefix(b"  jmp qword") {
-            out.extend(b"  notrack jmp qword");
-            out.extend(rest);
-        } else {
-            out.extend(line);
+/// Marks a function's entry, and the places that `longjmp` may come back to.
+pub fn add_landings(code: &mut Code, calls_setjmp: bool) {
+    let landing = Item::Instruction(Instruction::new(Mnemonic::Endbr64, I64, []));
+    let old = std::mem::replace(&mut code.lines, vec![Line { item: landing, origin: None }]);
+    for mut line in old {
+        let mut may_return_again = false;
+        if let Item::Instruction(Instruction { mnemonic, operands, .. }) = &mut line.item {
+            may_return_again = calls_setjmp && *mnemonic == Mnemonic::Call;
+            // A jump through a table has checked its index, and needs no landing.
+            if *mnemonic == Mnemonic::Jmp && operands[0].is_some_and(Loc::is_memory) {
+                *mnemonic = Mnemonic::UncheckedJmp;
+            }
         }
-        if is_entry && line.ends_with(b":\n") || f.calls_setjmp && line.starts_with(b"  call ") {
-            out.extend(b"  endbr64\n");
+        code.lines.push(line);
+        if may_return_again {
+            code.lines.push(Line { item: landing, ..line });
         }
-        is_entry = line.starts_with(b".type ") || is_entry && line.starts_with(b".cfi_startproc");
     }
-    out
 }
