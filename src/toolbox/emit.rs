@@ -35,12 +35,10 @@ impl Emitter<'_> {
         if self.checks.has_branches() {
             super::landings::add_landings(&mut code, f.calls_setjmp);
         }
-        let start = asm.out.len();
-        self.print(f, &code, asm);
         if self.has_probes {
-            let text = asm.out.split_off(start);
-            asm.out.extend(super::probes::add_probes(&text));
+            super::probes::add_probes(&mut code);
         }
+        self.print(f, &code, asm);
     }
 
     fn print(&self, f: &Function, code: &Code, asm: &mut Asm) {
