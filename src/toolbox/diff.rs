@@ -7,6 +7,7 @@
 //!     a b c, a c d        Kept(0, 0) Removed(1) Kept(2, 1) Added(2)
 
 use std::collections::HashMap;
+use std::hash::Hash;
 use std::ops::Range;
 
 /// What became of a line, with its index in the old listing, the new one, or both.
@@ -17,13 +18,18 @@ pub enum Edit {
     Added(usize),
 }
 
-pub fn diff(old: &[&str], new: &[&str]) -> Vec<Edit> {
+pub fn diff<T: Eq + Hash>(old: &[T], new: &[T]) -> Vec<Edit> {
     let mut edits = Vec::new();
     compare([old, new], 0..old.len(), 0..new.len(), &mut edits);
     edits
 }
 
-fn compare(both: [&[&str]; 2], mut old: Range<usize>, mut new: Range<usize>, out: &mut Vec<Edit>) {
+fn compare<T: Eq + Hash>(
+    both: [&[T]; 2],
+    mut old: Range<usize>,
+    mut new: Range<usize>,
+    out: &mut Vec<Edit>,
+) {
     let is_same = |&(i, j): &(usize, usize)| both[0][i] == both[1][j];
     let kept = |(i, j)| Edit::Kept(i, j);
     let head = old.clone().zip(new.clone()).take_while(is_same).count();
@@ -46,14 +52,18 @@ fn compare(both: [&[&str]; 2], mut old: Range<usize>, mut new: Range<usize>, out
 }
 
 /// Where each line that occurs once on each side is, in the old order.
-fn unique_pairs(both: [&[&str]; 2], old: Range<usize>, new: Range<usize>) -> Vec<(usize, usize)> {
-    let mut seen: HashMap<&str, ([usize; 2], usize)> = HashMap::new();
+fn unique_pairs<T: Eq + Hash>(
+    both: [&[T]; 2],
+    old: Range<usize>,
+    new: Range<usize>,
+) -> Vec<(usize, usize)> {
+    let mut seen: HashMap<&T, ([usize; 2], usize)> = HashMap::new();
     for (side, at) in old.clone().map(|i| (0, i)).chain(new.map(|j| (1, j))) {
-        let (counts, latest) = seen.entry(both[side][at]).or_default();
+        let (counts, latest) = seen.entry(&both[side][at]).or_default();
         counts[side] += 1;
         *latest = at;
     }
-    old.filter_map(|i| if let ([1, 1], j) = seen[both[0][i]] { Some((i, j)) } else { None })
+    old.filter_map(|i| if let ([1, 1], j) = seen[&both[0][i]] { Some((i, j)) } else { None })
         .collect()
 }
 

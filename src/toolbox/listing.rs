@@ -5,16 +5,29 @@
 //!
 //! The comments are added as the instructions are printed, so asking never changes the code.
 
+use super::diff::{Edit, diff};
 use super::{emit, opt::Pass, pipeline::Unit, views::study::Study};
+use crate::machine::Item;
 use crate::{asm::Asm, source::Pos};
 
 /// A longer source line is cut short, since it may be shown many times.
 const MOST_BYTES: usize = 200;
 
-/// A function's assembly, and the instruction behind each line.
+/// A function's assembly, and what lies behind each line.
+#[derive(Default)]
 pub struct Assembly {
     pub lines: Vec<String>,
+    /// The IR instruction.
     pub owners: Vec<Option<usize>>,
+    parts: Vec<Part>,
+}
+
+/// Which line of what. A table takes several lines, and so does the heading.
+#[derive(PartialEq, Eq, Hash)]
+enum Part {
+    Heading(usize),
+    Item(Item, usize),
+    Ending(usize),
 }
 
 /// The assembly as `gen_x86` prints it, and then after each pass that changes it.
@@ -23,23 +36,23 @@ pub fn history(study: &Study, passes: &[&Pass]) -> Vec<(&'static str, Assembly)>
     for (at, pass) in passes.iter().enumerate().filter(|(_, pass)| pass.works_on_assembly()) {
         steps.push((pass.name, assembly(study, &passes[..=at])));
     }
-    steps.dedup_by(|(_, new), (_, old)| new.lines == old.lines);
+    steps.dedup_by(|(_, new), (_, old)| new.parts == old.parts);
     steps
 }
 
 fn assembly(study: &Study, passes: &[&Pass]) -> Assembly {
     let code = emit::lower(&study.f, &study.allocation, passes, None);
     let mut asm = Asm::new(&study.program.ast.globals);
-    let mut listing = Assembly { lines: Vec::new(), owners: Vec::new() };
+    let mut listing = Assembly::default();
     asm.start_function(code.global);
     asm.entry(code.global);
-    listing.take(&mut asm, None);
+    listing.take(&mut asm, None, Part::Heading);
     for line in &code.lines {
         asm.item(&code, &line.item);
-        listing.take(&mut asm, line.origin);
+        listing.take(&mut asm, line.origin, |number| Part::Item(line.item, number));
     }
     asm.ending(code.global);
-    listing.take(&mut asm, None);
+    listing.take(&mut asm, None, Part::Ending);
     listing
 }
 
@@ -49,12 +62,18 @@ impl Assembly {
     }
 
     /// Moves what has just been printed to the end of the listing.
-    fn take(&mut self, asm: &mut Asm, origin: Option<u32>) {
-        for line in String::from_utf8_lossy(&asm.out).lines() {
+    fn take(&mut self, asm: &mut Asm, origin: Option<u32>, part: impl Fn(usize) -> Part) {
+        for (number, line) in String::from_utf8_lossy(&asm.out).lines().enumerate() {
             self.lines.push(line.into());
             self.owners.push(origin.map(|at| at as usize));
+            self.parts.push(part(number));
         }
         asm.out.clear();
+    }
+
+    /// What became of each line on the way to `new`.
+    pub fn edits(&self, new: &Assembly) -> Vec<Edit> {
+        diff(&self.parts, &new.parts)
     }
 }
 

@@ -25,7 +25,7 @@ impl Describer<'_, '_> {
         all_steps.extend(
             history.array_windows().map(|[(_, old), (pass, new)]| self.asm_step(pass, old, new)),
         );
-        let (_, Assembly { lines, owners }) = &history[history.len() - 1];
+        let (_, Assembly { lines, owners, .. }) = &history[history.len() - 1];
         let asm = lines.iter().zip(owners).map(|(text, &owner)| self.asm_line(text, owner));
         let asm = Json::array(asm.map(Json::object));
         let shown = &values[..values.len().min(MOST_VALUES)];
@@ -67,7 +67,7 @@ impl Describer<'_, '_> {
 
     fn asm_step(&mut self, pass: &str, old: &Assembly, new: &Assembly) -> Json {
         let line = |asm: &Assembly, at: usize| self.asm_line(&asm.lines[at], asm.owners[at]);
-        step(pass, "asm", changes(&diff(&old.texts(), &new.texts()), [old, new], line))
+        step(pass, "asm", changes(&old.edits(new), [old, new], line))
     }
 
     /// The prologue belongs to the function's heading, and a directive to nothing.

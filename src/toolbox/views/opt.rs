@@ -86,8 +86,8 @@ fn story(name: &str, steps: &[Step], is_kept: bool) -> Vec<String> {
 /// What the last passes do, once the function has become assembly.
 fn epilogue(name: &str, history: &[(&str, Assembly)]) -> Vec<String> {
     let part = |[(_, old), (pass, new)]: &[(&str, Assembly); 2]| {
-        let (old, new) = (old.texts(), new.texts());
-        format!("== {name}, in assembly: {pass} ==\n{}", changes(&diff(&old, &new), &old, &new))
+        let changes = changes(&old.edits(new), &old.texts(), &new.texts());
+        format!("== {name}, in assembly: {pass} ==\n{changes}")
     };
     history.array_windows().map(part).collect()
 }
