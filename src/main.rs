@@ -87,6 +87,7 @@ pub fn alone() -> Result<(), String> {
 ///
 /// A place is one number. Its line and column are worked out only when a message needs them.
 pub mod source {
+    use crate::fault::Fault;
     use std::{iter::successors, sync::OnceLock};
 
     /// A byte offset into all the source files, as if they lay end to end.
@@ -95,10 +96,10 @@ pub mod source {
 
     pub type Result<T, E = Box<Error>> = std::result::Result<T, E>;
 
-    #[derive(Debug, Default)]
+    #[derive(Debug)]
     pub struct Error {
         pub pos: Pos,
-        pub message: String,
+        pub fault: Fault,
         /// For something that is missing: the length of the token at `pos`, which it should follow.
         pub after: u32,
         /// For a clash: where the first of the two is.
@@ -112,22 +113,23 @@ pub mod source {
     impl Error {
         /// Boxed, so that the `Result` of every parser function stays small.
         #[cold]
-        pub fn new(pos: Pos, message: impl Into<String>) -> Box<Error> {
-            Box::new(Error { pos, message: message.into(), ..Error::default() })
+        pub fn new(pos: Pos, fault: impl Into<Fault>) -> Box<Error> {
+            let fault = fault.into();
+            Box::new(Error { pos, fault, after: 0, earlier: None, known: Vec::new(), warning: "" })
         }
 
         /// The message, then the source line with a caret under the place.
         pub fn render(&self, sources: &Sources) -> String {
             let pos = Pos(self.pos.0 + self.after);
             let Location { file, line, column, text } = sources.locate(pos);
-            let heading = format!("{file}:{line}:{column}: error: {}", self.message);
+            let heading = format!("{file}:{line}:{column}: error: {}", self.fault);
             let shown = String::from_utf8_lossy(text);
             format!("{heading}\n{line:5} | {shown}\n      | {}^", " ".repeat(column - 1))
         }
     }
 
-    pub fn fail<T>(pos: Pos, message: impl Into<String>) -> Result<T> {
-        Err(Error::new(pos, message))
+    pub fn fail<T>(pos: Pos, fault: impl Into<Fault>) -> Result<T> {
+        Err(Error::new(pos, fault))
     }
 
     pub fn ensure(holds: bool, pos: Pos, message: &str) -> Result<()> {
@@ -260,6 +262,44 @@ pub mod source {
         let is_clear = |chunk: &&[u8; 16]| !chunk.iter().fold(false, |any, &byte| any | test(byte));
         let clear = 16 * text.as_chunks().0.iter().take_while(is_clear).count();
         text[clear..].iter().position(|&byte| test(byte)).map_or(text.len(), |at| clear + at)
+    }
+}
+
+/// What can be wrong with a program. The toolbox looks at the kind to choose a hint.
+pub mod fault {
+    use std::fmt::{self, Display, Formatter};
+
+    /// A fault has a kind of its own if something wants to tell it from the others.
+    #[derive(Clone, Debug, PartialEq)]
+    pub enum Fault {
+        /// A directive of the preprocessor that has the wrong form, with the words to say so.
+        Malformed(String),
+        UnknownDirective(String),
+        HeaderNotFound(String),
+        /// Any other, in words.
+        Other(String),
+    }
+
+    impl Display for Fault {
+        fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+            match self {
+                Fault::Malformed(words) | Fault::Other(words) => f.write_str(words),
+                Fault::UnknownDirective(word) => write!(f, "'#{word}' is not a directive"),
+                Fault::HeaderNotFound(name) => write!(f, "cannot find the header '{name}'"),
+            }
+        }
+    }
+
+    impl From<String> for Fault {
+        fn from(words: String) -> Fault {
+            Fault::Other(words)
+        }
+    }
+
+    impl From<&str> for Fault {
+        fn from(words: &str) -> Fault {
+            Fault::Other(words.into())
+        }
     }
 }
 
@@ -2032,12 +2072,12 @@ pub mod check {
         /// An error in which each `{}` stands for the next of `types`.
         pub fn wrong<T>(&self, pos: Pos, message: &str, types: &[Type]) -> Result<T> {
             let fill = |text: String, &ty| text.replacen("{}", &self.quote(ty), 1);
-            fail(pos, types.iter().fold(message.into(), fill))
+            fail(pos, types.iter().fold(String::from(message), fill))
         }
 
         /// Notes something that is allowed but suspect. `name` is gcc's name for the warning.
         pub fn warn(&mut self, name: &'static str, pos: Pos, message: impl Into<String>) {
-            self.warnings.push(Error { warning: name, ..*Error::new(pos, message) });
+            self.warnings.push(Error { warning: name, ..*Error::new(pos, message.into()) });
         }
 
         pub fn allow(&self, holds: bool, pos: Pos, message: &str, types: &[Type]) -> Result<()> {

@@ -88,7 +88,10 @@ impl Preprocessor<'_> {
             let token = self.next()?.token;
             depth += i32::from(token.name == LPAREN) - i32::from(token.name == RPAREN);
             if token.kind == TokenKind::End || tokens.is_empty() && depth != 1 {
-                return fail(operator.pos, format!("'{}' needs parentheses", self.text(operator)));
+                return malformed(
+                    operator.pos,
+                    format!("'{}' needs parentheses", self.text(operator)),
+                );
             } else if depth == 0 {
                 return Ok(tokens.split_off(1));
             }

@@ -104,7 +104,12 @@ impl Preprocessor<'_> {
                 [word] | [word, Token { name: ELLIPSIS, .. }] if word.kind == TokenKind::Word => {
                     word.name
                 }
-                _ => return fail(param.first().unwrap_or(&open).pos, "expected a parameter name"),
+                _ => {
+                    return malformed(
+                        param.first().unwrap_or(&open).pos,
+                        "expected a parameter name",
+                    );
+                }
             };
             if names.len() == MOST_PARAMETERS {
                 return fail(
@@ -127,7 +132,7 @@ impl Preprocessor<'_> {
             let pastes = body.iter().take_while(|&&token| self.meaning(token) == HASH_HASH).count();
             let pasted = pastes > 0;
             if pasted && (items.is_empty() || pastes == body.len()) {
-                return fail(first.pos, "'##' needs a token on each side");
+                return malformed(first.pos, "'##' needs a token on each side");
             }
             body = &body[pastes..];
             let quoted = of.params.is_some() && self.meaning(body[0]) == HASH;
@@ -167,5 +172,5 @@ fn optional<'a>(word: Token, body: &mut &'a [Token]) -> Result<&'a [Token]> {
             return Ok(inside);
         }
     }
-    fail(word.pos, "'__VA_OPT__' needs parentheses, with no other '__VA_OPT__' inside")
+    malformed(word.pos, "'__VA_OPT__' needs parentheses, with no other '__VA_OPT__' inside")
 }

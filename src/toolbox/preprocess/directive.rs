@@ -31,7 +31,7 @@ impl Preprocessor<'_> {
             b"error" => fail(word.pos, self.message(word)?),
             b"warning" => self.message(word).map(|message| self.warn("cpp", word.pos, message)),
             b"ident" | b"sccs" => self.rest_of_line().map(drop),
-            _ => fail(hash.pos, format!("'#{}' is not a directive", self.text(word))),
+            _ => fail(hash.pos, Fault::UnknownDirective(self.text(word).into())),
         }
     }
 
@@ -41,7 +41,7 @@ impl Preprocessor<'_> {
             Some(name) if name.kind == TokenKind::Word && self.bytes(name) != b"defined" => {
                 Ok(name)
             }
-            other => fail(
+            other => malformed(
                 other.unwrap_or(word).pos,
                 format!("expected a macro name after '#{}'", self.text(word)),
             ),
@@ -79,7 +79,7 @@ impl Preprocessor<'_> {
     /// line = "#" "line"? digits string?
     fn renumber(&mut self, line: &[Token], word: Token) -> Result<()> {
         let number = line.first().and_then(|&number| self.text(number).parse::<i32>().ok());
-        let Some(number) = number else { return fail(word.pos, "expected a line number") };
+        let Some(number) = number else { return malformed(word.pos, "expected a line number") };
         let name = match line.get(1) {
             Some(&name) => String::from_utf8_lossy(&self.string_value(name)?).into_owned(),
             None => self.unit.sources.locate(word.pos).file.into(),
@@ -91,7 +91,7 @@ impl Preprocessor<'_> {
 
     pub(super) fn string_value(&self, token: Token) -> Result<Vec<u8>> {
         if token.kind != TokenKind::Str {
-            return fail(token.pos, "expected a string in double quotes");
+            return malformed(token.pos, "expected a string in double quotes");
         }
         match literal::units(literal::unquote(self.bytes(token)).1, 1) {
             Ok(units) => Ok(units.iter().map(|&unit| unit as u8).collect()),

@@ -55,7 +55,7 @@ impl Reader<'_, '_> {
             TokenKind::End => "at the end of".into(),
             _ => format!("before '{}' in", self.pp.text(self.token)),
         };
-        fail(self.token.pos, format!("expected {what} {place} the condition"))
+        malformed(self.token.pos, format!("expected {what} {place} the condition"))
     }
 
     fn nested(&mut self, rule: fn(&mut Self, bool) -> Result<Value>, live: bool) -> Result<Value> {
@@ -166,7 +166,7 @@ impl Reader<'_, '_> {
         if name.kind != TokenKind::Word
             || first.name == LPAREN && self.pp.next()?.token.name != RPAREN
         {
-            return fail(self.token.pos, "expected 'defined NAME' or 'defined(NAME)'");
+            return malformed(self.token.pos, "expected 'defined NAME' or 'defined(NAME)'");
         }
         Ok(self.pp.macro_named(name.name).is_some())
     }

@@ -111,20 +111,19 @@ impl Preprocessor<'_> {
         let text = self.spell(tokens);
         match header_name(&text) {
             Some((request, len)) if len == text.len() => Ok(request),
-            _ => fail(word.pos, format!("'{}' needs \"FILE\" or <FILE>", self.text(word))),
+            _ => malformed(word.pos, format!("'{}' needs \"FILE\" or <FILE>", self.text(word))),
         }
     }
 
     pub(super) fn include(&mut self, request: &Request, pos: Pos) -> Result<()> {
         let Some(found) = self.search(request) else {
             let name = request.name.display();
-            return fail(
-                pos,
-                match headers::refused(&request.name) {
-                    Some(feature) => format!("<{name}> needs {feature}, which is not supported"),
-                    None => format!("cannot find the header '{name}'"),
-                },
-            );
+            return match headers::refused(&request.name) {
+                Some(feature) => {
+                    fail(pos, format!("<{name}> needs {feature}, which is not supported"))
+                }
+                None => fail(pos, Fault::HeaderNotFound(name.to_string())),
+            };
         };
         let guard = self.includes.guards.get(&found.id);
         if guard.is_some_and(|guard| guard.is_none_or(|name| self.macro_named(name).is_some())) {

@@ -21,6 +21,7 @@ mod read;
 mod substitute;
 
 use super::{ahead::BATCH, pipeline::Unit, prefixes::PrefixMap};
+use crate::fault::Fault;
 use crate::{names::*, source::*, tokenize::*};
 use define::Macro;
 use expand::{Expander, Piece};
@@ -152,4 +153,9 @@ impl Preprocessor<'_> {
         self.unit.origins.regions.settle(name, pos);
         self.unit.warnings.push(Error { warning: name, ..*Error::new(pos, message) });
     }
+}
+
+/// The error for a directive that has the wrong form.
+fn malformed<T>(pos: Pos, words: impl Into<String>) -> Result<T> {
+    fail(pos, Fault::Malformed(words.into()))
 }

@@ -85,7 +85,7 @@ impl Preprocessor<'_> {
         let operand = self.operand(word)?;
         let [string @ Token { kind: TokenKind::Str, .. }] = self.expand_line(&operand, word)?[..]
         else {
-            return fail(word.pos, "'_Pragma' needs one string");
+            return malformed(word.pos, "'_Pragma' needs one string");
         };
         let mut escaped = literal::unquote(self.bytes(string)).1.iter().copied().peekable();
         let mut text = Vec::new();
@@ -141,7 +141,7 @@ impl Preprocessor<'_> {
     fn parenthesized<'t>(&self, word: Token, rest: &'t [Token]) -> Result<&'t [Token]> {
         match rest {
             [Token { name: LPAREN, .. }, inside @ .., Token { name: RPAREN, .. }] => Ok(inside),
-            _ => fail(word.pos, format!("'#pragma {}' needs parentheses", self.text(word))),
+            _ => malformed(word.pos, format!("'#pragma {}' needs parentheses", self.text(word))),
         }
     }
 }

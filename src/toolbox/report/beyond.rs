@@ -6,7 +6,7 @@ use super::scene::Scene;
 use crate::{names::*, source::*};
 
 pub fn diagnose(scene: &Scene) -> Option<Box<Error>> {
-    let (message, word) = (&scene.error.message, scene.text(0));
+    let (message, word) = (&scene.error.fault.to_string(), scene.text(0));
     let wants_operand = message.starts_with("expected an expression");
     let (blamed, cause) = match (scene.name(-1), scene.name(0), scene.name(1)) {
         (QUESTION, COLON, _) => (-1, "'?:' with no middle operand is not supported".into()),

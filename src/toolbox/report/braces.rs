@@ -24,7 +24,7 @@ struct Open {
 }
 
 pub fn diagnose(scene: &Scene) -> Option<Box<Error>> {
-    let (tokens, message) = (&scene.unit.tokens, &scene.error.message);
+    let (tokens, message) = (&scene.unit.tokens, &scene.error.fault.to_string());
     let count = |name| tokens.iter().filter(|token| token.name == name).count();
     let (opened, closed, stuck) = (count(LBRACE), count(RBRACE), scene.at?);
     // After a quote that is not closed, the braces of a string would count too.

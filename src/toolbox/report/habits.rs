@@ -24,7 +24,7 @@ const USUAL: &[(&str, &str)] = &[
 ];
 
 pub fn hint(scene: &Scene) -> Option<String> {
-    let message = &scene.error.message;
+    let message = &scene.error.fault.to_string();
     let usual = || USUAL.iter().find(|(part, _)| message.contains(part)).map(|&(_, hint)| hint);
     types(scene).or_else(usual).map(String::from)
 }
@@ -43,7 +43,7 @@ pub fn path_as_text(scene: &Scene) -> Option<String> {
 }
 
 pub fn grammar(scene: &Scene) -> Option<String> {
-    let (message, word) = (&scene.error.message[..], scene.text(0));
+    let (message, word) = (&scene.error.fault.to_string()[..], scene.text(0));
     Some(match scene.name(0) {
         IF | WHILE | SWITCH | FOR if message == "expected '('" => {
             format!("put what follows in parentheses: {word} (...)")
@@ -91,7 +91,7 @@ fn is_in_for_header(scene: &Scene) -> bool {
 }
 
 fn types(scene: &Scene) -> Option<&'static str> {
-    let message = &scene.error.message;
+    let message = &scene.error.fault.to_string();
     let quoted: Vec<&str> = message.split('\'').skip(1).step_by(2).collect();
     let is_string = |offset| scene.token(offset).is_some_and(|token| token.kind == TokenKind::Str);
     let is_record =

@@ -3,6 +3,7 @@
 //!     printf("hi");        include <stdio.h>, which declares 'printf'
 
 use super::{nearest::nearest, scene::Scene, unknown::did_you_mean};
+use crate::fault::Fault;
 use std::path::Path;
 
 /// The names that programs use most, by header.
@@ -46,8 +47,9 @@ pub fn header_of(name: &str) -> Option<String> {
 }
 
 pub fn hint(scene: &Scene) -> Option<String> {
-    scene.error.message.strip_prefix("cannot find the header")?;
-    let (name, sources) = (scene.quoted()?, &scene.unit.sources);
+    let Fault::HeaderNotFound(name) = &scene.error.fault else { return None };
+    let name = name.as_str();
+    let sources = &scene.unit.sources;
     let asker = &sources.files[sources.file_at(scene.unit.origins.site(scene.error.pos))];
     let beside = Path::new(".").join(&asker.name).with_file_name(name);
     if beside.is_dir() {

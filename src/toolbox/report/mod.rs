@@ -54,7 +54,7 @@ pub fn error(unit: &Unit, error: &Error) -> String {
     let cause = CAUSES.iter().find_map(|diagnose| diagnose(&Scene::new(unit, error)));
     let error = cause.as_deref().unwrap_or(error);
     let scene = Scene::new(unit, error);
-    let moved = scene.end_of_macro_use().map(|pos| Error::new(pos, &error.message));
+    let moved = scene.end_of_macro_use().map(|pos| Error::new(pos, error.fault.clone()));
     let mut shown = render(unit, "error", moved.as_deref().unwrap_or(error));
     if let Some(hint) = HINTS.iter().find_map(|hint| hint(&scene)) {
         let label = colour::paint(unit.colour, colour::GREEN, "help:");
@@ -117,7 +117,12 @@ fn render(unit: &Unit, severity: &str, error: &Error) -> String {
         parts.push(format!("{lead:16} from {}:{line}{end}", harmless(file)));
     }
     let after = if pos == error.pos { error.after } else { 0 };
-    parts.push(excerpt(unit, Pos(origins.spelling(pos).0 + after), severity, &error.message));
+    parts.push(excerpt(
+        unit,
+        Pos(origins.spelling(pos).0 + after),
+        severity,
+        &error.fault.to_string(),
+    ));
     for used in ends(successors(origins.expansion(pos), |inner| origins.expansion(inner.site))) {
         let note = format!("in expansion of macro '{}'", unit.names.text(used.name));
         parts.push(excerpt(unit, used.site, "note", &note));

@@ -3,7 +3,7 @@
 //!     puts(“hi”);        U+201C is a curly quote; type " instead
 
 use super::scene::Scene;
-use crate::{source::*, tokenize::*};
+use crate::{fault::Fault, source::*, tokenize::*};
 
 /// A stray character may cut a name in two, and then the parser blames the first half.
 pub fn diagnose(scene: &Scene) -> Option<Box<Error>> {
@@ -27,7 +27,7 @@ pub fn hint(scene: &Scene) -> Option<String> {
         Some(_) if scene.text(0).ends_with(['"', '\'']) => return unclosed(rest),
         Some(_) => scene.text(0),
         // Of the preprocessor's errors, only those about a directive's form can have this cause.
-        None if !text.trim_ascii().starts_with(b"#") || !is_about_form(&scene.error.message) => {
+        None if !text.trim_ascii().starts_with(b"#") || !is_about_form(&scene.error.fault) => {
             return None;
         }
         None => String::from_utf8_lossy(&rest[..find(rest, |byte| byte == b'/')]).into(),
@@ -35,8 +35,8 @@ pub fn hint(scene: &Scene) -> Option<String> {
     suspect.chars().find_map(describe)
 }
 
-fn is_about_form(message: &str) -> bool {
-    ["expected", "needs", "is not a directive"].iter().any(|part| message.contains(part))
+fn is_about_form(fault: &Fault) -> bool {
+    matches!(fault, Fault::Malformed(_) | Fault::UnknownDirective(_))
 }
 
 fn unclosed(rest: &[u8]) -> Option<String> {

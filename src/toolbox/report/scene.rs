@@ -31,8 +31,8 @@ impl<'a> Scene<'a> {
     }
 
     /// The first thing that the message has in quotes.
-    pub fn quoted(&self) -> Option<&'a str> {
-        self.error.message.split('\'').nth(1)
+    pub fn quoted(&self) -> Option<String> {
+        self.error.fault.to_string().split('\'').nth(1).map(String::from)
     }
 
     /// Where the reader sees `token`: for one that a macro made, where the macro is used.

@@ -3,20 +3,19 @@
 //!     retrun x;        did you mean 'return'?
 
 use super::{library::header_of, nearest::nearest, scene::Scene};
-use crate::{names::*, tokenize::*};
+use crate::{fault::Fault, names::*, tokenize::*};
 
 const DIRECTIVES: &str =
     "include define undef if ifdef ifndef elif else endif pragma error warning line";
 
 pub fn hint(scene: &Scene) -> Option<String> {
-    let message = &scene.error.message;
+    let message = &scene.error.fault.to_string();
     let mut known: Vec<&str> = scene.error.known.iter().map(String::as_str).collect();
     known.sort();
     if message.ends_with("is not declared") || message.ends_with("is not the name of a type") {
         undeclared(scene, &known)
-    } else if message.ends_with("is not a directive") {
-        nearest(&scene.quoted()?[1..], DIRECTIVES.split(' '))
-            .map(|word| did_you_mean(format!("#{word}")))
+    } else if let Fault::UnknownDirective(word) = &scene.error.fault {
+        nearest(word, DIRECTIVES.split(' ')).map(|word| did_you_mean(format!("#{word}")))
     } else if message.starts_with("the size of") {
         incomplete(scene)
     } else if message.contains("has no member") && (1..=8).contains(&known.len()) {
@@ -67,7 +66,8 @@ fn tag(scene: &Scene) -> Option<String> {
 /// `struct pont p;` names a new struct, which has no members yet.
 fn incomplete(scene: &Scene) -> Option<String> {
     let spell = |token: Token| scene.unit.names.text(token.name);
-    let (keyword, typed) = scene.quoted()?.split_once(' ')?;
+    let quoted = scene.quoted()?;
+    let (keyword, typed) = quoted.split_once(' ')?;
     let is_definition = |three: &&[Token]| three[2].name == LBRACE && spell(three[0]) == keyword;
     let tags = scene.unit.tokens.windows(3).filter(is_definition).map(|three| spell(three[1]));
     nearest(typed, tags).map(|tag| did_you_mean(format!("{keyword} {tag}")))
