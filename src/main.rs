@@ -267,11 +267,19 @@ pub mod source {
 
 /// What can be wrong with a program. The toolbox looks at the kind to choose a hint.
 pub mod fault {
+    use crate::names::Name;
     use std::fmt::{self, Display, Formatter};
 
     /// A fault has a kind of its own if something wants to tell it from the others.
     #[derive(Clone, Debug, PartialEq)]
     pub enum Fault {
+        Missing(Wanted),
+        /// With the token that was found instead, unless the input ended.
+        Unexpected(Wanted, Option<String>),
+        /// A declaration that declares no name.
+        NoName,
+        UnclosedBrace,
+        NestedFunction(String),
         /// A directive of the preprocessor that has the wrong form, with the words to say so.
         Malformed(String),
         UnknownDirective(String),
@@ -283,6 +291,18 @@ pub mod fault {
     impl Display for Fault {
         fn fmt(&self, f: &mut Formatter) -> fmt::Result {
             match self {
+                Fault::Missing(wanted) => write!(f, "expected {wanted}"),
+                Fault::Unexpected(wanted, Some(found)) => {
+                    write!(f, "expected {wanted} before '{found}'")
+                }
+                Fault::Unexpected(wanted, None) => {
+                    write!(f, "expected {wanted} at the end of the input")
+                }
+                Fault::NoName => write!(f, "expected a name here"),
+                Fault::UnclosedBrace => write!(f, "this '{{' is never closed"),
+                Fault::NestedFunction(name) => {
+                    write!(f, "'{name}' cannot be defined here; nested functions are not supported")
+                }
                 Fault::Malformed(words) | Fault::Other(words) => f.write_str(words),
                 Fault::UnknownDirective(word) => write!(f, "'#{word}' is not a directive"),
                 Fault::HeaderNotFound(name) => write!(f, "cannot find the header '{name}'"),
@@ -299,6 +319,49 @@ pub mod fault {
     impl From<&str> for Fault {
         fn from(words: &str) -> Fault {
             Fault::Other(words.into())
+        }
+    }
+
+    /// What the parser was looking for.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub enum Wanted {
+        Token(Name),
+        SemicolonAfter(Construct),
+        Expression,
+        Name,
+        MemberName,
+        Type,
+    }
+
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub enum Construct {
+        Declaration,
+        Statement,
+        Expression,
+    }
+
+    impl Fault {
+        pub fn wanted(&self) -> Option<Wanted> {
+            match self {
+                Fault::Missing(wanted) | Fault::Unexpected(wanted, _) => Some(*wanted),
+                Fault::NoName => Some(Wanted::Name),
+                _ => None,
+            }
+        }
+    }
+
+    impl Display for Wanted {
+        fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+            f.write_str(match self {
+                Wanted::Token(name) => return write!(f, "'{}'", name.known_spelling()),
+                Wanted::SemicolonAfter(Construct::Declaration) => "';' after this declaration",
+                Wanted::SemicolonAfter(Construct::Statement) => "';' after this statement",
+                Wanted::SemicolonAfter(Construct::Expression) => "';' after this expression",
+                Wanted::Expression => "an expression",
+                Wanted::Name => "a name",
+                Wanted::MemberName => "a member's name",
+                Wanted::Type => "a type",
+            })
         }
     }
 }
@@ -384,6 +447,11 @@ pub mod names {
                 GNU_FUNC | GNU_PRETTY_FUNC => FUNC,
                 _ => self,
             }
+        }
+
+        /// The spelling of one of the constants above.
+        pub fn known_spelling(self) -> &'static str {
+            KNOWN[self.0 as usize]
         }
     }
 
@@ -2727,6 +2795,7 @@ pub mod scope {
 /// type, and multiplies if not. So names are resolved and types checked on the way, in one pass.
 /// Each rule is a function of the `Parser`. They are grouped by what they read, expressions first.
 pub mod parse {
+    use crate::fault::{Construct, Fault, Wanted};
     use crate::{arith::*, ast::*, literal, names::*, scope::*, source::*, tokenize::*, types::*};
     use {attributes::*, builtin::*, decl::*, declarator::*, expr::*, fill::*, init::*};
     use {labels::*, primary::*, stmt::*, tagged::*};
@@ -2911,15 +2980,15 @@ pub mod parse {
         }
 
         fn expect(&mut self, name: Name) -> Result<()> {
-            if self.eat(name) { Ok(()) } else { self.missing(&self.quote(name)) }
+            if self.eat(name) { Ok(()) } else { self.missing(Wanted::Token(name)) }
         }
 
-        fn semicolon(&mut self, of: &str) -> Result<()> {
-            if self.eat(SEMICOLON) { Ok(()) } else { self.missing(&format!("';' after this {of}")) }
+        fn semicolon(&mut self, of: Construct) -> Result<()> {
+            if self.eat(SEMICOLON) { Ok(()) } else { self.missing(Wanted::SemicolonAfter(of)) }
         }
 
         fn identifier(&mut self) -> Result<Token> {
-            if self.peek().is_identifier() { Ok(self.next()) } else { self.expected("a name") }
+            if self.peek().is_identifier() { Ok(self.next()) } else { self.expected(Wanted::Name) }
         }
 
         /// Takes a token that adds to a chain such as `a + b + c`: a loop here, but a deep tree.
@@ -2961,7 +3030,9 @@ pub mod parse {
             let most_outside = std::mem::replace(&mut self.now.most_links, links);
             self.expect(LBRACE)?;
             while !self.eat(RBRACE) {
-                self.check(!self.is(EMPTY), open, "this {} is never closed")?;
+                if self.is(EMPTY) {
+                    return fail(open.pos, Fault::UnclosedBrace);
+                }
                 self.nested(&mut item)?;
                 self.now.links = links;
             }
@@ -3019,25 +3090,31 @@ pub mod parse {
         }
 
         /// For a token that does not fit here.
-        fn expected<T>(&self, what: &str) -> Result<T> {
-            let (token, text) = (self.peek(), self.names.text(self.peek().name));
-            let message = match (token.kind, text.ends_with(['"', '\''])) {
-                (TokenKind::End, _) => format!("expected {what} at the end of the input"),
-                (TokenKind::Stray, true) => "this quote is never closed".into(),
-                (TokenKind::Stray, _) => format!("stray '{}' in the program", text.escape_debug()),
-                _ => format!("expected {what} before '{text}'"),
+        fn expected<T>(&self, wanted: Wanted) -> Result<T> {
+            let token = self.peek();
+            let text = self.names.text(token.name);
+            let fault = match token.kind {
+                TokenKind::End => Fault::Unexpected(wanted, None),
+                TokenKind::Stray if text.ends_with(['"', '\'']) => {
+                    "this quote is never closed".into()
+                }
+                TokenKind::Stray => {
+                    format!("stray '{}' in the program", text.escape_debug()).into()
+                }
+                _ => Fault::Unexpected(wanted, Some(text.into())),
             };
-            fail(token.pos, message)
+            fail(token.pos, fault)
         }
 
         /// What is left out is shown where it belongs, which may be lines before the next token.
-        fn missing<T>(&self, what: &str) -> Result<T> {
+        fn missing<T>(&self, wanted: Wanted) -> Result<T> {
             if self.at == 0 || self.peek().kind == TokenKind::Stray {
-                return self.expected(what);
+                return self.expected(wanted);
             }
-            let Token { pos, name, .. } = self.tokens[self.at - 1];
-            let after = self.names.bytes(name).len() as u32;
-            Err(Error { after, ..*Error::new(pos, format!("expected {what}")) }.into())
+            let previous = self.tokens[self.at - 1];
+            let mut error = Error::new(previous.pos, Fault::Missing(wanted));
+            error.after = self.names.bytes(previous.name).len() as u32;
+            Err(error)
         }
     }
 
@@ -3267,7 +3344,7 @@ pub mod parse {
                 (_, PLAIN_ALLOCA) if p.ahead().name == LPAREN && is_library(p, name) => builtin(p),
                 _ if (VA_START..=EXPECT).contains(&name) => with_lengths(p, builtin),
                 _ if token.is_identifier() => variable(p),
-                _ => p.expected("an expression"),
+                _ => p.expected(Wanted::Expression),
             }
         }
 
@@ -3538,7 +3615,11 @@ pub mod parse {
                 _ => {
                     let expr = expr(p).and_then(|expr| p.ast.rvalue(expr))?;
                     // The last ";" of C text may be left out.
-                    if p.is(EMPTY) { Ok(expr) } else { p.semicolon("statement").map(|()| expr) }
+                    if p.is(EMPTY) {
+                        Ok(expr)
+                    } else {
+                        p.semicolon(Construct::Statement).map(|()| expr)
+                    }
                 }
             }
         }
@@ -3585,7 +3666,7 @@ pub mod parse {
         fn do_stmt(p: &mut Parser) -> Result<NodeId> {
             let (pos, body) = (p.next().pos, loop_body(p)?);
             let cond = p.after(WHILE, condition)?;
-            p.semicolon("statement")?;
+            p.semicolon(Construct::Statement)?;
             Ok(p.ast.stmt(Kind::DoWhile { body, cond }, pos))
         }
 
@@ -3614,7 +3695,7 @@ pub mod parse {
         /// An expression that may be left out, and the token that ends it.
         fn expr_before(p: &mut Parser, end: Name) -> Result<Option<NodeId>> {
             let expr = if p.is(end) { None } else { Some(expr(p)?) };
-            if end == SEMICOLON { p.semicolon("expression") } else { p.expect(end) }?;
+            if end == SEMICOLON { p.semicolon(Construct::Expression) } else { p.expect(end) }?;
             Ok(expr)
         }
 
@@ -3628,7 +3709,11 @@ pub mod parse {
                 RETURN => Kind::Return(returned(p, token.pos)?),
                 _ => return p.about(token, "{} is not inside a loop"),
             };
-            p.semicolon(if token.name == RETURN { "expression" } else { "statement" })?;
+            p.semicolon(if token.name == RETURN {
+                Construct::Expression
+            } else {
+                Construct::Statement
+            })?;
             Ok(p.ast.stmt(kind, token.pos))
         }
 
@@ -3811,7 +3896,7 @@ pub mod parse {
             let (next, follows_brace) = (p.peek(), p.tokens[p.at - 1].name == RBRACE);
             let starts_anew = next.name.is_keyword() || p.ahead().is_identifier();
             if follows_brace && starts_type(p, next.name) && starts_anew {
-                return p.missing("';' after this declaration");
+                return p.missing(Wanted::SemicolonAfter(Construct::Declaration));
             }
             let ty = named.or_else(|| basic_type(&mut words));
             p.check(ty.is_some(), all.name, "these words do not make a type")?;
@@ -3828,7 +3913,7 @@ pub mod parse {
                 _ if p.eat(TYPEOF) && starts_type(p, p.ahead().name) => p.parenthesized(type_name),
                 (TYPEOF, _) => p.parenthesized(|p| type_of(p, expr)),
                 (name, Some(Meaning::Type(ty))) => p.expect(name).map(|()| ty),
-                _ if !token.is_identifier() => p.expected("a type"),
+                _ if !token.is_identifier() => p.expected(Wanted::Type),
                 _ => p.unknown(token, "{} is not the name of a type", types(p)),
             }
         }
@@ -4221,7 +4306,7 @@ pub mod parse {
                 _ if !p.is(SEMICOLON) => {}
                 _ if first.is_keyword() && spelling.ends_with(')') => fields.push((all, None)),
                 STRUCT | UNION | ENUM => {}
-                _ => return p.expected("a member's name"),
+                _ => return p.expected(Wanted::MemberName),
             }
             p.list(SEMICOLON, |p: &mut Parser| field(p, all)).map(|named| fields.extend(named))
         }
@@ -4236,7 +4321,7 @@ pub mod parse {
             }
             let most = if it.ty.plain() == Type::BOOL { 1 } else { it.ty.width().bits().into() };
             let fault = match (width, it.name.name != EMPTY) {
-                (None, false) => "expected a name here",
+                (None, false) => return fail(it.name.pos, Fault::NoName),
                 (Some(_), _) if !it.ty.is_integer() => "a bit-field must have an integer type",
                 (Some(0), true) => "a bit-field of width 0 cannot have a name",
                 _ if width > Some(most) => "this width does not fit the bit-field's type",
@@ -4746,15 +4831,20 @@ pub mod parse {
             let mut has_more = !p.is(SEMICOLON);
             while has_more {
                 let (is_first, it) = (p.at == start, declarator(p, all, true)?);
-                p.check(it.name.name != EMPTY, it.name, "expected a name here")?;
+                if it.name.name == EMPTY {
+                    return fail(it.name.pos, Fault::NoName);
+                }
                 if p.now.result.is_none() {
                     no_lengths(p, 0, "outside a function, an array's length must be a constant")?;
                 }
                 items.extend(p.now.lengths.drain(earlier..));
                 if let Some(params_at) = it.params_at.filter(|_| p.is(LBRACE)) {
-                    let may = is_first && p.now.result.is_none() && it.storage != TYPEDEF;
-                    let message = "{} cannot be defined here; nested functions are not supported";
-                    p.check(may, it.name, message)?;
+                    if !is_first || p.now.result.is_some() || it.storage == TYPEDEF {
+                        return fail(
+                            it.name.pos,
+                            Fault::NestedFunction(p.names.text(it.name.name).into()),
+                        );
+                    }
                     function(p, it, params_at)?;
                     if it.storage == EXTERN && is_gnu_inline(p, it) {
                         only_lend_body(p, it);
@@ -4764,7 +4854,7 @@ pub mod parse {
                 declare(p, it, items)?;
                 has_more = p.eat(COMMA);
             }
-            p.semicolon("declaration")
+            p.semicolon(Construct::Declaration)
         }
 
         /// Before C99, GNU C had the two the other way round: plain `inline` defines a symbol, and

@@ -3,11 +3,11 @@
 //!     a ?: b        "expected an expression before ':'" is true, but does not say why
 
 use super::scene::Scene;
-use crate::{names::*, source::*};
+use crate::{fault::Wanted, names::*, source::*};
 
 pub fn diagnose(scene: &Scene) -> Option<Box<Error>> {
     let (message, word) = (&scene.error.fault.to_string(), scene.text(0));
-    let wants_operand = message.starts_with("expected an expression");
+    let wants_operand = scene.error.fault.wanted() == Some(Wanted::Expression);
     let (blamed, cause) = match (scene.name(-1), scene.name(0), scene.name(1)) {
         (QUESTION, COLON, _) => (-1, "'?:' with no middle operand is not supported".into()),
         (_, AND_AND, _) if wants_operand && scene.token(1)?.is_identifier() => {

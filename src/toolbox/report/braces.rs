@@ -10,7 +10,7 @@
 //!     }
 
 use super::scene::Scene;
-use crate::{names::*, source::*, tokenize::*};
+use crate::{fault::Fault, names::*, source::*, tokenize::*};
 
 /// How many tokens back the start of a statement is looked for.
 const LONGEST_HEAD: usize = 1000;
@@ -24,14 +24,15 @@ struct Open {
 }
 
 pub fn diagnose(scene: &Scene) -> Option<Box<Error>> {
-    let (tokens, message) = (&scene.unit.tokens, &scene.error.fault.to_string());
+    let tokens = &scene.unit.tokens;
+    let fault = &scene.error.fault;
     let count = |name| tokens.iter().filter(|token| token.name == name).count();
     let (opened, closed, stuck) = (count(LBRACE), count(RBRACE), scene.at?);
     // After a quote that is not closed, the braces of a string would count too.
     if opened == closed || tokens.iter().any(|token| token.kind == TokenKind::Stray) {
         return None;
     }
-    let end = if message.ends_with("never closed") { tokens.len() } else { stuck + 1 };
+    let end = if *fault == Fault::UnclosedBrace { tokens.len() } else { stuck + 1 };
     let (mut open, mut early) = (Vec::<Open>::new(), None);
     for (at, &token) in tokens[..end].iter().enumerate() {
         if let Some(inner) = open.last_mut().filter(|_| leads_line(scene, at)) {
@@ -50,7 +51,7 @@ pub fn diagnose(scene: &Scene) -> Option<Box<Error>> {
     }
     match (early, open.last()) {
         (Some(token), _) if opened < closed => Some(never_opened(token)),
-        (_, Some(inner)) if opened > closed && message.contains("nested functions") => {
+        (_, Some(inner)) if opened > closed && matches!(fault, Fault::NestedFunction(_)) => {
             Some(never_closed(tokens[inner.at]))
         }
         _ => None,
@@ -58,7 +59,7 @@ pub fn diagnose(scene: &Scene) -> Option<Box<Error>> {
 }
 
 fn never_closed(brace: Token) -> Box<Error> {
-    Error::new(brace.pos, "this '{' is never closed")
+    Error::new(brace.pos, Fault::UnclosedBrace)
 }
 
 fn never_opened(brace: Token) -> Box<Error> {

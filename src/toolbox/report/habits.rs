@@ -3,6 +3,7 @@
 //!     if x > 1 {        put the condition in parentheses: if (...)
 
 use super::scene::Scene;
+use crate::fault::{Construct, Fault, Wanted};
 use crate::{names::*, tokenize::*};
 use std::path::Path;
 
@@ -44,15 +45,19 @@ pub fn path_as_text(scene: &Scene) -> Option<String> {
 
 pub fn grammar(scene: &Scene) -> Option<String> {
     let (message, word) = (&scene.error.fault.to_string()[..], scene.text(0));
+    let fault = &scene.error.fault;
+    let wanted = fault.wanted();
+    let wants_semicolon =
+        matches!(wanted, Some(Wanted::Token(SEMICOLON) | Wanted::SemicolonAfter(_)));
     Some(match scene.name(0) {
-        IF | WHILE | SWITCH | FOR if message == "expected '('" => {
+        IF | WHILE | SWITCH | FOR if *fault == Fault::Missing(Wanted::Token(LPAREN)) => {
             format!("put what follows in parentheses: {word} (...)")
         }
-        name if name.is_keyword() && message.starts_with("expected a name") => {
+        name if name.is_keyword() && wanted == Some(Wanted::Name) => {
             format!("'{word}' is a keyword of C; pick another name")
         }
         RPAREN
-            if message.starts_with("expected ';' after this declaration")
+            if wanted == Some(Wanted::SemicolonAfter(Construct::Declaration))
                 && scene.name(1) == RETURN =>
         {
             "if a function's body starts here, put it in braces".into()
@@ -63,7 +68,7 @@ pub fn grammar(scene: &Scene) -> Option<String> {
         {
             "each parameter needs a type of its own, as in (int a, int b)".into()
         }
-        _ if (message.starts_with("expected ';'") || message.contains("already declared"))
+        _ if (wants_semicolon || message.contains("already declared"))
             && is_in_for_header(scene) =>
         {
             "a 'for' has three parts, with ';' between them: for (i = 0; i < n; i++)".into()
