@@ -104,8 +104,6 @@ pub mod source {
         pub after: u32,
         /// For a clash: where the first of the two is.
         pub earlier: Option<Pos>,
-        /// For a name that is not known: those that are.
-        pub known: Vec<String>,
         /// For a warning: gcc's name for it, as in `-Wno-NAME`, if it has one.
         pub warning: &'static str,
     }
@@ -115,7 +113,7 @@ pub mod source {
         #[cold]
         pub fn new(pos: Pos, fault: impl Into<Fault>) -> Box<Error> {
             let fault = fault.into();
-            Box::new(Error { pos, fault, after: 0, earlier: None, known: Vec::new(), warning: "" })
+            Box::new(Error { pos, fault, after: 0, earlier: None, warning: "" })
         }
 
         /// The message, then the source line with a caret under the place.
@@ -263,6 +261,13 @@ pub mod source {
         let clear = 16 * text.as_chunks().0.iter().take_while(is_clear).count();
         text[clear..].iter().position(|&byte| test(byte)).map_or(text.len(), |at| clear + at)
     }
+
+    /// Refuses something that clashes with what is at `earlier`.
+    pub fn clash<T>(pos: Pos, earlier: Pos, fault: impl Into<Fault>) -> Result<T> {
+        let mut error = Error::new(pos, fault);
+        error.earlier = Some(earlier);
+        Err(error)
+    }
 }
 
 /// What can be wrong with a program. The toolbox looks at the kind to choose a hint.
@@ -280,6 +285,15 @@ pub mod fault {
         NoName,
         UnclosedBrace,
         NestedFunction(String),
+        NotDeclared(Unknown),
+        NotAType(Unknown),
+        /// The same, where it looks like a parameter list from before C89.
+        OldParameter(Unknown),
+        NoLabel(Unknown),
+        NoMember {
+            whole: String,
+            member: Unknown,
+        },
         /// A directive of the preprocessor that has the wrong form, with the words to say so.
         Malformed(String),
         UnknownDirective(String),
@@ -302,6 +316,16 @@ pub mod fault {
                 Fault::UnclosedBrace => write!(f, "this '{{' is never closed"),
                 Fault::NestedFunction(name) => {
                     write!(f, "'{name}' cannot be defined here; nested functions are not supported")
+                }
+                Fault::NotDeclared(it) => write!(f, "'{}' is not declared", it.name),
+                Fault::NotAType(it) => write!(f, "'{}' is not the name of a type", it.name),
+                Fault::OldParameter(it) => {
+                    write!(f, "'{}' is not the name of a type, ", it.name)?;
+                    write!(f, "and K&R parameter lists are not supported")
+                }
+                Fault::NoLabel(it) => write!(f, "there is no label '{}' in this function", it.name),
+                Fault::NoMember { whole, member } => {
+                    write!(f, "{whole} has no member named '{}'", member.name)
                 }
                 Fault::Malformed(words) | Fault::Other(words) => f.write_str(words),
                 Fault::UnknownDirective(word) => write!(f, "'#{word}' is not a directive"),
@@ -363,6 +387,13 @@ pub mod fault {
                 Wanted::Type => "a type",
             })
         }
+    }
+
+    /// A name that means nothing here, and the names that do.
+    #[derive(Clone, Debug, PartialEq)]
+    pub struct Unknown {
+        pub name: String,
+        pub known: Vec<Name>,
     }
 }
 
@@ -2795,7 +2826,7 @@ pub mod scope {
 /// type, and multiplies if not. So names are resolved and types checked on the way, in one pass.
 /// Each rule is a function of the `Parser`. They are grouped by what they read, expressions first.
 pub mod parse {
-    use crate::fault::{Construct, Fault, Wanted};
+    use crate::fault::{Construct, Fault, Unknown, Wanted};
     use crate::{arith::*, ast::*, literal, names::*, scope::*, source::*, tokenize::*, types::*};
     use {attributes::*, builtin::*, decl::*, declarator::*, expr::*, fill::*, init::*};
     use {labels::*, primary::*, stmt::*, tagged::*};
@@ -3084,9 +3115,8 @@ pub mod parse {
         }
 
         /// For a name that is none of the `known` ones.
-        fn unknown<T>(&self, token: Token, message: &str, known: Vec<Name>) -> Result<T> {
-            let known = known.into_iter().map(|name| self.names.text(name).into()).collect();
-            self.about(token, message).map_err(|error| Error { known, ..*error }.into())
+        fn unknown(&self, token: Token, known: impl Iterator<Item = Name>) -> Unknown {
+            Unknown { name: self.spell(token), known: known.collect() }
         }
 
         /// For a token that does not fit here.
@@ -3115,6 +3145,10 @@ pub mod parse {
             let mut error = Error::new(previous.pos, Fault::Missing(wanted));
             error.after = self.names.bytes(previous.name).len() as u32;
             Err(error)
+        }
+
+        fn spell(&self, token: Token) -> String {
+            self.names.text(token.name).into()
         }
     }
 
@@ -3309,12 +3343,16 @@ pub mod parse {
         }
 
         pub fn no_member<T>(p: &Parser, ty: Type, name: Token) -> Result<T> {
-            let fault = match p.ast.types.size(ty) {
-                Some(_) => " has no member named {}",
-                None => " has not been defined, so it has no member {}",
-            };
-            let known = p.ast.types.record(ty).into_iter().flat_map(|it| it.by_name.keys());
-            p.unknown(name, &(p.ast.quote(ty) + fault), known.copied().collect())
+            let members = p.ast.types.record(ty).into_iter().flat_map(|it| it.by_name.keys());
+            let member = p.unknown(name, members.copied());
+            let whole = p.ast.quote(ty);
+            if p.ast.types.size(ty).is_none() {
+                return p.about(
+                    name,
+                    &format!("{whole} has not been defined, so it has no member {{}}"),
+                );
+            }
+            fail(name.pos, Fault::NoMember { whole, member })
         }
 
         fn binding_power(name: Name) -> u8 {
@@ -3362,7 +3400,7 @@ pub mod parse {
                 Some(Meaning::Global(global)) => Ok(p.ast.global(global, pos)),
                 Some(Meaning::Constant(value, ty)) => Ok(p.ast.number(value, ty, pos)),
                 Some(_) => p.about(token, "{} is a type, where a value is needed"),
-                None => p.unknown(token, "{} is not declared", p.scopes.visible().collect()),
+                None => fail(pos, Fault::NotDeclared(p.unknown(token, p.scopes.visible()))),
             }
         }
 
@@ -3831,8 +3869,8 @@ pub mod parse {
             let find = |name: &Name| seen[named[name] as usize].as_ref();
             for (goto, around) in gotos {
                 let Some((_, needed)) = find(&goto.name) else {
-                    let known = named.keys().copied().filter(|name| find(name).is_some()).collect();
-                    return p.unknown(*goto, "there is no label {} in this function", known);
+                    let known = named.keys().copied().filter(|name| find(name).is_some());
+                    return fail(goto.pos, Fault::NoLabel(p.unknown(*goto, known)));
                 };
                 p.check(around.starts_with(needed), *goto, SKIPS_AN_ARRAY)?;
             }
@@ -3906,7 +3944,6 @@ pub mod parse {
         /// typeof = "typeof" "(" (type-name | expr) ")"
         fn named_type(p: &mut Parser) -> Result<Type> {
             let token = p.peek();
-            let types = |p: &Parser| p.scopes.visible().filter(|&it| starts_type(p, it)).collect();
             match (token.name, p.scopes.get(token.name)) {
                 (STRUCT | UNION, _) => record(p),
                 (ENUM, _) => enumeration(p),
@@ -3914,7 +3951,10 @@ pub mod parse {
                 (TYPEOF, _) => p.parenthesized(|p| type_of(p, expr)),
                 (name, Some(Meaning::Type(ty))) => p.expect(name).map(|()| ty),
                 _ if !token.is_identifier() => p.expected(Wanted::Type),
-                _ => p.unknown(token, "{} is not the name of a type", types(p)),
+                _ => {
+                    let types = p.scopes.visible().filter(|&it| starts_type(p, it));
+                    fail(token.pos, Fault::NotAType(p.unknown(token, types)))
+                }
             }
         }
 

@@ -3,28 +3,37 @@
 //!     a ?: b        "expected an expression before ':'" is true, but does not say why
 
 use super::scene::Scene;
-use crate::{fault::Wanted, names::*, source::*};
+use crate::{
+    fault::{Fault, Wanted},
+    names::*,
+    source::*,
+};
 
 pub fn diagnose(scene: &Scene) -> Option<Box<Error>> {
-    let (message, word) = (&scene.error.fault.to_string(), scene.text(0));
-    let wants_operand = scene.error.fault.wanted() == Some(Wanted::Expression);
-    let (blamed, cause) = match (scene.name(-1), scene.name(0), scene.name(1)) {
-        (QUESTION, COLON, _) => (-1, "'?:' with no middle operand is not supported".into()),
+    let fault = &scene.error.fault;
+    let wants_operand = fault.wanted() == Some(Wanted::Expression);
+    let cause: Fault = match (scene.name(-1), scene.name(0), scene.name(1)) {
+        (QUESTION, COLON, _) => {
+            let words = "'?:' with no middle operand is not supported";
+            return Some(Error::new(scene.token(-1)?.pos, words));
+        }
         (_, AND_AND, _) if wants_operand && scene.token(1)?.is_identifier() => {
-            (0, "the address of a label is not supported".into())
+            "the address of a label is not supported".into()
         }
         (SEMICOLON | LBRACE | RBRACE | RPAREN | COLON | ELSE, ELSE, _) if wants_operand => {
-            (0, "this 'else' has no 'if'; is there a stray ';', or are braces missing?".into())
+            "this 'else' has no 'if'; is there a stray ';', or are braces missing?".into()
         }
-        (LPAREN, _, COMMA | RPAREN) if message.ends_with("is not the name of a type") => {
-            (0, format!("{message}, and K&R parameter lists are not supported"))
+        (LPAREN, _, COMMA | RPAREN) if let Fault::NotAType(unknown) = fault => {
+            Fault::OldParameter(unknown.clone())
         }
-        _ if message.ends_with("is not declared") && is_gnu(&word) => {
-            (0, format!("'{word}' is not supported"))
-        }
-        _ => return None,
+        _ => match fault {
+            Fault::NotDeclared(it) if is_gnu(&it.name) => {
+                format!("'{}' is not supported", it.name).into()
+            }
+            _ => return None,
+        },
     };
-    Some(Error::new(scene.token(blamed)?.pos, cause))
+    Some(Error::new(scene.token(0)?.pos, cause))
 }
 
 fn is_gnu(word: &str) -> bool {

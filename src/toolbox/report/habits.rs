@@ -62,7 +62,7 @@ pub fn grammar(scene: &Scene) -> Option<String> {
         {
             "if a function's body starts here, put it in braces".into()
         }
-        _ if message.ends_with("name of a type")
+        _ if matches!(fault, Fault::NotAType(_))
             && scene.name(-1) == COMMA
             && matches!(scene.name(1), COMMA | RPAREN) =>
         {

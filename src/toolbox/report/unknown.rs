@@ -3,43 +3,56 @@
 //!     retrun x;        did you mean 'return'?
 
 use super::{library::header_of, nearest::nearest, scene::Scene};
-use crate::{fault::Fault, names::*, tokenize::*};
+use crate::fault::{Fault, Unknown};
+use crate::{names::*, tokenize::*};
 
 const DIRECTIVES: &str =
     "include define undef if ifdef ifndef elif else endif pragma error warning line";
 
 pub fn hint(scene: &Scene) -> Option<String> {
-    let message = &scene.error.fault.to_string();
-    let mut known: Vec<&str> = scene.error.known.iter().map(String::as_str).collect();
-    known.sort();
-    if message.ends_with("is not declared") || message.ends_with("is not the name of a type") {
-        undeclared(scene, &known)
-    } else if let Fault::UnknownDirective(word) = &scene.error.fault {
-        nearest(word, DIRECTIVES.split(' ')).map(|word| did_you_mean(format!("#{word}")))
-    } else if message.starts_with("the size of") {
-        incomplete(scene)
-    } else if message.contains("has no member") && (1..=8).contains(&known.len()) {
-        let members = || format!("its members are '{}'", known.join("', '"));
-        Some(nearest(&scene.text(0), &known).map_or_else(members, did_you_mean))
-    } else {
-        nearest(&scene.text(0), &known).map(did_you_mean)
+    match &scene.error.fault {
+        Fault::NotDeclared(it) | Fault::NotAType(it) => undeclared(scene, &known(scene, it)),
+        Fault::NoLabel(it) => nearest(&it.name, known(scene, it)).map(did_you_mean),
+        Fault::NoMember { member, .. } => no_member(&member.name, &known(scene, member)),
+        Fault::UnknownDirective(word) => {
+            let meant = nearest(word, DIRECTIVES.split(' '))?;
+            Some(did_you_mean(format!("#{meant}")))
+        }
+        fault if fault.to_string().starts_with("the size of") => incomplete(scene),
+        _ => None,
     }
+}
+
+/// The names that would have meant something, in order.
+fn known(scene: &Scene, unknown: &Unknown) -> Vec<String> {
+    let spell = |&name: &Name| scene.unit.names.text(name).into_owned();
+    let mut names: Vec<String> = unknown.known.iter().map(spell).collect();
+    names.sort();
+    names
+}
+
+fn no_member(name: &str, members: &[String]) -> Option<String> {
+    if let Some(meant) = nearest(name, members) {
+        return Some(did_you_mean(meant));
+    }
+    let are_few = (1..=8).contains(&members.len());
+    are_few.then(|| format!("its members are '{}'", members.join("', '")))
 }
 
 pub fn did_you_mean(word: impl std::fmt::Display) -> String {
     format!("did you mean '{word}'?")
 }
 
-fn undeclared(scene: &Scene, known: &[&str]) -> Option<String> {
+fn undeclared(scene: &Scene, known: &[String]) -> Option<String> {
     let guess = || misspelt(scene, known).map(did_you_mean);
     let in_file = tag(scene).or_else(|| defined_later(scene)).or_else(|| out_of_scope(scene));
     in_file.or_else(|| header_of(&scene.text(0))).or_else(guess)
 }
 
-fn misspelt(scene: &Scene, known: &[&str]) -> Option<String> {
+fn misspelt(scene: &Scene, known: &[String]) -> Option<String> {
     let spell = |name: Name| scene.unit.names.text(name).into_owned();
     let keywords = (IF.0..=DOUBLE.0).map(Name).map(spell);
-    let names = known.iter().map(|&name| name.into());
+    let names = known.iter().cloned();
     let macros = scene.unit.macros.iter().copied().map(spell);
     // Only a keyword or a type stands right before another word, as in `itn x`.
     let leads = scene.token(1).is_some_and(|next| next.kind != TokenKind::Punct);
