@@ -272,7 +272,7 @@ pub mod source {
 
 /// What can be wrong with a program. The toolbox looks at the kind to choose a hint.
 pub mod fault {
-    use crate::names::Name;
+    use crate::{names::Name, types::Type};
     use std::fmt::{self, Display, Formatter};
 
     /// A fault has a kind of its own if something wants to tell it from the others.
@@ -294,6 +294,15 @@ pub mod fault {
             whole: String,
             member: Unknown,
         },
+        SizeUnknown(Described),
+        CannotConvert {
+            from: Described,
+            to: Described,
+        },
+        BadOperands(Described, Described),
+        AssignsArray,
+        /// With the words for what is attempted, such as "cannot assign to 'const int'".
+        ReadOnly(String),
         /// A directive of the preprocessor that has the wrong form, with the words to say so.
         Malformed(String),
         UnknownDirective(String),
@@ -327,6 +336,13 @@ pub mod fault {
                 Fault::NoMember { whole, member } => {
                     write!(f, "{whole} has no member named '{}'", member.name)
                 }
+                Fault::SizeUnknown(ty) => write!(f, "the size of {ty} is not known"),
+                Fault::CannotConvert { from, to } => write!(f, "cannot convert {from} to {to}"),
+                Fault::BadOperands(a, b) => write!(f, "this operator does not take {a} and {b}"),
+                Fault::AssignsArray => {
+                    write!(f, "an array cannot be assigned to; copy its elements")
+                }
+                Fault::ReadOnly(attempt) => write!(f, "{attempt}, which is read-only"),
                 Fault::Malformed(words) | Fault::Other(words) => f.write_str(words),
                 Fault::UnknownDirective(word) => write!(f, "'#{word}' is not a directive"),
                 Fault::HeaderNotFound(name) => write!(f, "cannot find the header '{name}'"),
@@ -394,6 +410,22 @@ pub mod fault {
     pub struct Unknown {
         pub name: String,
         pub known: Vec<Name>,
+    }
+
+    /// A type, with what a hint may want to know of it. An error outlives the table of types.
+    #[derive(Clone, Debug, PartialEq)]
+    pub struct Described {
+        pub ty: Type,
+        pub spelling: String,
+        pub pointee: Option<Type>,
+        /// For a struct or a union: its keyword and its tag.
+        pub record: Option<[Name; 2]>,
+    }
+
+    impl Display for Described {
+        fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+            write!(f, "'{}'", self.spelling)
+        }
     }
 }
 
@@ -1297,6 +1329,7 @@ pub mod types {
     pub struct Record {
         /// Such as "struct point".
         pub spelling: String,
+        pub tag: Name,
         pub is_union: bool,
         pub members: Vec<Member>,
         /// Bit-fields without a name, which matter only to the calling convention.
@@ -1378,8 +1411,8 @@ pub mod types {
             self.intern(Shape::Array(ty, Fixed(count)))
         }
 
-        pub fn new_record(&mut self, spelling: String, is_union: bool) -> Type {
-            self.records.push(Record { spelling, is_union, align: 1, ..Record::default() });
+        pub fn new_record(&mut self, spelling: String, tag: Name, is_union: bool) -> Type {
+            self.records.push(Record { spelling, tag, is_union, align: 1, ..Record::default() });
             self.intern(Shape::Record(self.records.len() - 1))
         }
 
@@ -2158,6 +2191,7 @@ pub mod constant {
 ///
 ///     char c; long n;  c + n        Add:long(Cast:long(c), n)
 pub mod check {
+    use crate::fault::{Described, Fault};
     use crate::{arith::*, ast::*, names::*, real::*, source::*, types::*};
 
     /// Instructions reach no further than 2 GiB, and an offset within an object adds to that.
@@ -2198,7 +2232,9 @@ pub mod check {
         }
 
         fn mismatch<T>(&self, lhs: NodeId, rhs: NodeId, pos: Pos) -> Result<T> {
-            self.wrong(pos, "this operator does not take {} and {}", &[self.ty(lhs), self.ty(rhs)])
+            let lhs = self.describe(self.ty(lhs));
+            let rhs = self.describe(self.ty(rhs));
+            fail(pos, Fault::BadOperands(lhs, rhs))
         }
     }
 
@@ -2287,7 +2323,10 @@ pub mod check {
         }
 
         pub fn known_size(&self, ty: Type, pos: Pos) -> Result<u64> {
-            self.need(self.types.size(ty), pos, "the size of {} is not known", ty)
+            match self.types.size(ty) {
+                Some(size) => Ok(size),
+                None => fail(pos, Fault::SizeUnknown(self.describe(ty))),
+            }
         }
 
         /// The size as an expression, since a variable-length array's is worked out as it runs.
@@ -2388,7 +2427,10 @@ pub mod check {
                 (None, Some(_)) => self.is_null(node),
                 (None, None) => from.is_arithmetic() && to.is_arithmetic(),
             };
-            self.allow(may, self[node].pos, "cannot convert {} to {}", &[self[node].ty, to])?;
+            if !may {
+                let from = self.describe(self[node].ty);
+                return fail(self[node].pos, Fault::CannotConvert { from, to: self.describe(to) });
+            }
             self.warn_of_dropped_qualifier(from, to, self[node].pos);
             if to.is_float() || to == Type::BOOL {
                 self.require_whole(node)?;
@@ -2594,16 +2636,20 @@ pub mod check {
         }
 
         fn assignable(&self, target: NodeId, pos: Pos) -> Result<Type> {
-            let (ty, types) = (self[target].ty, &self.types);
-            let no_lvalue = "only a variable, an element or a member can be assigned to";
-            let fault = match types.shape(ty) {
-                _ if !self.is_lvalue(target) => no_lvalue,
-                Shape::Array(..) => "an array cannot be assigned to; copy its elements",
-                _ if types.size(ty).is_none() => "cannot assign to {}",
-                _ if types.has_const(ty) => "cannot assign to {}, which is read-only",
-                _ => return Ok(ty.plain()),
-            };
-            self.wrong(pos, fault, &[ty])
+            let ty = self[target].ty;
+            if !self.is_lvalue(target) {
+                return fail(pos, "only a variable, an element or a member can be assigned to");
+            }
+            if self.types.element(ty).is_some() {
+                return fail(pos, Fault::AssignsArray);
+            }
+            if self.types.size(ty).is_none() {
+                return self.wrong(pos, "cannot assign to {}", &[ty]);
+            }
+            if self.types.has_const(ty) {
+                return fail(pos, Fault::ReadOnly(format!("cannot assign to {}", self.quote(ty))));
+            }
+            Ok(ty.plain())
         }
 
         pub fn assign(&mut self, target: NodeId, value: NodeId, pos: Pos) -> Result<NodeId> {
@@ -2653,6 +2699,16 @@ pub mod check {
             let arg = self.coerce(arg, ty)?;
             let arg = self.convert(arg, ty.promoted());
             Ok(if self.watches_floats() && ty.is_float() { self.pinned(arg) } else { arg })
+        }
+
+        pub fn describe(&self, ty: Type) -> Described {
+            let keyword = if self.types.is_union(ty) { UNION } else { STRUCT };
+            Described {
+                ty,
+                spelling: self.types.spell(ty),
+                pointee: self.types.pointee(ty),
+                record: self.types.record(ty).map(|record| [keyword, record.tag]),
+            }
         }
     }
 }
@@ -2844,7 +2900,7 @@ pub mod parse {
         /// Knows only `va_list`: an array of one struct, so that passing it on passes its address.
         pub fn start(mut ast: Ast) -> Progress {
             let mut scopes = Scopes::NONE;
-            let state = ast.types.new_record("struct __va_list_tag".into(), false);
+            let state = ast.types.new_record("struct __va_list_tag".into(), EMPTY, false);
             let record = &mut ast.types.records[0];
             record.members.push(Member { name: EMPTY, ty: Type::LONG, offset: 0, bits: None });
             (record.size, record.align) = (Some(24), 8);
@@ -4315,7 +4371,7 @@ pub mod parse {
             let ty = known.unwrap_or_else(|| {
                 let [word, tag] = [keyword, name.name].map(|name| p.names.text(name));
                 let tag = if tag.is_empty() { "(anonymous)" } else { &tag };
-                p.ast.types.new_record(format!("{word} {tag}"), keyword == UNION)
+                p.ast.types.new_record(format!("{word} {tag}"), name.name, keyword == UNION)
             });
             // The tag is known inside the braces, so that a list's node can point at its own kind.
             if known.is_none() || has_body {
@@ -4407,6 +4463,7 @@ pub mod parse {
             }
             it.size = Some(end.div_ceil(8).next_multiple_of(it.align));
             if let Shape::Record(at) = *types.shape(ty) {
+                it.tag = p.ast.types.records[at].tag;
                 p.ast.types.records[at] = it;
             }
             Ok(())

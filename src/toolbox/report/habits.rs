@@ -3,7 +3,8 @@
 //!     if x > 1 {        put the condition in parentheses: if (...)
 
 use super::scene::Scene;
-use crate::fault::{Construct, Fault, Wanted};
+use crate::fault::{Construct, Described, Fault, Wanted};
+use crate::types::Type;
 use crate::{names::*, tokenize::*};
 use std::path::Path;
 
@@ -96,53 +97,49 @@ fn is_in_for_header(scene: &Scene) -> bool {
 }
 
 fn types(scene: &Scene) -> Option<&'static str> {
-    let message = &scene.error.fault.to_string();
-    let quoted: Vec<&str> = message.split('\'').skip(1).step_by(2).collect();
-    let is_string = |offset| scene.token(offset).is_some_and(|token| token.kind == TokenKind::Str);
-    let is_record =
-        |ty: &str| !ty.ends_with('*') && (ty.starts_with("struct") || ty.starts_with("union"));
-    let points_to =
-        |pointer: &str, ty: &str| pointer.strip_suffix('*').is_some_and(|to| to.trim_end() == ty);
-    let (converts, operates) =
-        (message.starts_with("cannot convert"), message.contains("does not take"));
-    Some(match quoted[..] {
-        [_, "char"] if converts && is_string(0) => {
+    match &scene.error.fault {
+        Fault::CannotConvert { from, to } => conversion(scene, from, to),
+        Fault::BadOperands(lhs, rhs) => operands(scene.name(0), lhs, rhs),
+        Fault::AssignsArray if scene.token(1)?.kind == TokenKind::Str => {
+            Some("to copy a string, use strcpy from <string.h>")
+        }
+        fault if fault.to_string().contains("constant is needed") && scene.name(-1) == CASE => {
+            Some("to compare with a variable, use 'if' and 'else if'")
+        }
+        _ => None,
+    }
+}
+
+fn conversion(scene: &Scene, from: &Described, to: &Described) -> Option<&'static str> {
+    Some(match scene.token(0)?.kind {
+        TokenKind::Str if to.ty == Type::CHAR => {
             "double quotes make a string; one character goes in single quotes, as in 'A'"
         }
-        [_, "char *" | "const char *"] if converts && scene.token(0)?.kind == TokenKind::Char => {
+        TokenKind::Char if is_string(to) => {
             "single quotes make one character; a string goes in double quotes"
         }
-        [from, to] if converts && points_to(to, from) => "to give its address, put '&' before it",
-        [from, to] if converts && points_to(from, to) => {
+        _ if to.pointee == Some(from.ty) => "to give its address, put '&' before it",
+        _ if from.pointee == Some(to.ty) => {
             "to give the value that it points to, put '*' before it"
         }
-        [from, to] if converts && from.ends_with('*') && to.ends_with('*') => {
+        _ if from.pointee.is_some() && to.pointee.is_some() => {
             "make the two types agree, or cast if the same bytes are meant to be read another way"
-        }
-        [ty, _] if operates && is_record(ty) && matches!(scene.name(0), EQ | NE) => {
-            "compare the members one by one"
-        }
-        [a, b]
-            if operates
-                && scene.name(0) == PLUS
-                && a.ends_with("char *")
-                && b.ends_with("char *") =>
-        {
-            "to join strings, use strcat or snprintf"
-        }
-        [a, b]
-            if operates
-                && matches!(scene.name(0), PERCENT | PERCENT_ASSIGN)
-                && [a, b].iter().any(|ty| ty.ends_with("double") || *ty == "float") =>
-        {
-            "'%' is for integers; use fmod from <math.h>"
-        }
-        _ if message.starts_with("an array cannot be assigned") && is_string(1) => {
-            "to copy a string, use strcpy from <string.h>"
-        }
-        _ if message.contains("constant is needed") && scene.name(-1) == CASE => {
-            "to compare with a variable, use 'if' and 'else if'"
         }
         _ => return None,
     })
+}
+
+fn operands(operator: Name, lhs: &Described, rhs: &Described) -> Option<&'static str> {
+    Some(match operator {
+        EQ | NE if lhs.record.is_some() => "compare the members one by one",
+        PLUS if is_string(lhs) && is_string(rhs) => "to join strings, use strcat or snprintf",
+        PERCENT | PERCENT_ASSIGN if lhs.ty.is_float() || rhs.ty.is_float() => {
+            "'%' is for integers; use fmod from <math.h>"
+        }
+        _ => return None,
+    })
+}
+
+fn is_string(ty: &Described) -> bool {
+    ty.pointee.map(Type::plain) == Some(Type::CHAR)
 }

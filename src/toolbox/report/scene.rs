@@ -30,11 +30,6 @@ impl<'a> Scene<'a> {
         self.unit.names.text(self.name(offset)).into()
     }
 
-    /// The first thing that the message has in quotes.
-    pub fn quoted(&self) -> Option<String> {
-        self.error.fault.to_string().split('\'').nth(1).map(String::from)
-    }
-
     /// Where the reader sees `token`: for one that a macro made, where the macro is used.
     pub fn locate(&self, token: Token) -> Location<'a> {
         self.unit.sources.locate(self.unit.origins.site(token.pos))

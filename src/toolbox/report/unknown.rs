@@ -18,7 +18,7 @@ pub fn hint(scene: &Scene) -> Option<String> {
             let meant = nearest(word, DIRECTIVES.split(' '))?;
             Some(did_you_mean(format!("#{meant}")))
         }
-        fault if fault.to_string().starts_with("the size of") => incomplete(scene),
+        Fault::SizeUnknown(ty) => incomplete(scene, ty.record?),
         _ => None,
     }
 }
@@ -77,13 +77,12 @@ fn tag(scene: &Scene) -> Option<String> {
 }
 
 /// `struct pont p;` names a new struct, which has no members yet.
-fn incomplete(scene: &Scene) -> Option<String> {
-    let spell = |token: Token| scene.unit.names.text(token.name);
-    let quoted = scene.quoted()?;
-    let (keyword, typed) = quoted.split_once(' ')?;
-    let is_definition = |three: &&[Token]| three[2].name == LBRACE && spell(three[0]) == keyword;
-    let tags = scene.unit.tokens.windows(3).filter(is_definition).map(|three| spell(three[1]));
-    nearest(typed, tags).map(|tag| did_you_mean(format!("{keyword} {tag}")))
+fn incomplete(scene: &Scene, [keyword, tag]: [Name; 2]) -> Option<String> {
+    let names = &scene.unit.names;
+    let is_definition = |three: &&[Token]| three[0].name == keyword && three[2].name == LBRACE;
+    let definitions = scene.unit.tokens.windows(3).filter(is_definition);
+    let meant = nearest(&names.text(tag), definitions.map(|three| names.text(three[1].name)))?;
+    Some(did_you_mean(format!("{} {meant}", names.text(keyword))))
 }
 
 fn defined_later(scene: &Scene) -> Option<String> {
