@@ -303,6 +303,27 @@ pub mod fault {
         AssignsArray,
         /// With the words for what is attempted, such as "cannot assign to 'const int'".
         ReadOnly(String),
+        Redeclared(String),
+        /// With the words for what is defined twice, such as "'main'".
+        Redefined(String),
+        Conflicting {
+            name: String,
+            new: Described,
+            old: Described,
+        },
+        NotConstant,
+        InvalidDigit {
+            digit: char,
+            radix: u32,
+        },
+        ArgumentCount {
+            wanted: usize,
+            given: usize,
+        },
+        ReturnsFromVoid,
+        ReturnsNothing(Described),
+        BreakOutsideLoop,
+        DuplicateCase,
         /// A directive of the preprocessor that has the wrong form, with the words to say so.
         Malformed(String),
         UnknownDirective(String),
@@ -343,6 +364,25 @@ pub mod fault {
                     write!(f, "an array cannot be assigned to; copy its elements")
                 }
                 Fault::ReadOnly(attempt) => write!(f, "{attempt}, which is read-only"),
+                Fault::Redeclared(name) => write!(f, "'{name}' is already declared in this scope"),
+                Fault::Redefined(what) => write!(f, "{what} is already defined"),
+                Fault::Conflicting { name, new, old } => {
+                    write!(f, "'{name}' is {new} here, but was {old} before")
+                }
+                Fault::NotConstant => write!(f, "an integer constant is needed here"),
+                Fault::InvalidDigit { digit, radix } => {
+                    write!(f, "invalid digit '{digit}' in a base-{radix} constant")
+                }
+                Fault::ArgumentCount { wanted, given } => {
+                    let too = if given < wanted { "too few" } else { "too many" };
+                    write!(f, "{too} arguments: the function takes {wanted}, and is given {given}")
+                }
+                Fault::ReturnsFromVoid => write!(f, "a 'void' function cannot return a value"),
+                Fault::ReturnsNothing(ty) => {
+                    write!(f, "this function must return a value of type {ty}")
+                }
+                Fault::BreakOutsideLoop => write!(f, "'break' is not inside a loop"),
+                Fault::DuplicateCase => write!(f, "this switch already has this 'case'"),
                 Fault::Malformed(words) | Fault::Other(words) => f.write_str(words),
                 Fault::UnknownDirective(word) => write!(f, "'#{word}' is not a directive"),
                 Fault::HeaderNotFound(name) => write!(f, "cannot find the header '{name}'"),
@@ -1603,10 +1643,10 @@ pub mod types {
 
 /// What the spelling of a constant is worth. The parser and `#if` both ask.
 pub mod literal {
-    use crate::{real::*, tokenize::span, types::Type};
+    use crate::{fault::Fault, real::*, tokenize::span, types::Type};
 
     /// An integer constant, and the first type that its spelling allows and that can hold it.
-    pub fn integer(text: &[u8]) -> Result<(i64, Option<Type>), String> {
+    pub fn integer(text: &[u8]) -> Result<(i64, Option<Type>), Fault> {
         let (radix, rest) = match text {
             [b'0', b'x' | b'X', rest @ ..] => (16, rest),
             [b'0', b'b' | b'B', rest @ ..] => (2, rest),
@@ -1619,7 +1659,7 @@ pub mod literal {
             _ => suffix,
         };
         if digits.is_empty() || !matches!(longs, b"" | b"l" | b"L" | b"ll" | b"LL") {
-            return Err(format!("'{}' is not a valid number", String::from_utf8_lossy(text)));
+            return Err(format!("'{}' is not a valid number", String::from_utf8_lossy(text)).into());
         }
         let (value, has_u) = (digits_value(digits, radix)?, longs != suffix);
         let allows = |ty: &Type| if ty.is_signed() { !has_u } else { has_u || radix != 10 };
@@ -1628,9 +1668,9 @@ pub mod literal {
         Ok((value as i64, types[longs.len()..].concat().into_iter().filter(allows).find(holds)))
     }
 
-    fn digits_value(digits: &[u8], radix: u32) -> Result<u64, String> {
+    fn digits_value(digits: &[u8], radix: u32) -> Result<u64, Fault> {
         if let Some(&digit) = digits.get(count_digits(digits, radix)) {
-            return Err(format!("invalid digit '{}' in a base-{radix} constant", digit as char));
+            return Err(Fault::InvalidDigit { digit: digit.into(), radix });
         }
         let value = u64::from_str_radix(&String::from_utf8_lossy(digits), radix);
         value.map_err(|_| "this constant is too large for any integer type".into())
@@ -1711,7 +1751,7 @@ pub mod literal {
     }
 
     /// The value of a character constant, and its type.
-    pub fn character(text: &[u8]) -> Result<(i64, Type), String> {
+    pub fn character(text: &[u8]) -> Result<(i64, Type), Fault> {
         let (prefix, contents) = unquote(text);
         let (own, join) = (unit(prefix), |all: i64, &unit: &u32| all << 8 | i64::from(unit));
         let (value, ty) = match &units(contents, own.width().bytes() as usize)?[..] {
@@ -2136,7 +2176,7 @@ pub mod constant {
 
         pub fn integer_constant(&self, node: NodeId) -> Result<i64> {
             let value = self.known(node).filter(|_| self.ty(node).is_integer());
-            value.ok_or_else(|| Error::new(self[node].pos, "an integer constant is needed here"))
+            value.ok_or_else(|| Error::new(self[node].pos, crate::fault::Fault::NotConstant))
         }
 
         pub fn constant(&self, node: NodeId) -> Option<Constant> {
@@ -2673,8 +2713,7 @@ pub mod check {
             let it = self.need(self.signature_of(callee), pos, message, self[callee].ty)?.clone();
             let (wanted, given) = (it.params.len(), args.len());
             if given < wanted || given > wanted && it.is_prototype && !it.is_variadic {
-                let fault = if given < wanted { "too few arguments" } else { "too many arguments" };
-                fail(pos, format!("{fault}: the function takes {wanted}, and is given {given}"))?
+                return fail(pos, Fault::ArgumentCount { wanted, given });
             }
             for (at, arg) in args.iter_mut().enumerate() {
                 *arg = self.argument(*arg, it.params.get(at).copied())?;
@@ -3460,7 +3499,7 @@ pub mod parse {
             }
         }
 
-        fn constant(p: &mut Parser) -> Result<NodeId, String> {
+        fn constant(p: &mut Parser) -> Result<NodeId, Fault> {
             let Token { kind, name, pos, .. } = p.next();
             let bytes = p.names.bytes(name);
             if kind == Char {
@@ -3468,8 +3507,9 @@ pub mod parse {
                 literal::character(bytes).map(|(value, ty)| p.ast.number(value, ty, pos))
             } else if literal::is_real(bytes) {
                 let text = p.names.text(name);
-                let real = literal::real(&text).ok_or(format!("'{text}' is not a valid number"));
-                real.map(|(value, ty)| p.ast.real(value, ty, pos))
+                let real = literal::real(&text);
+                let (value, ty) = real.ok_or_else(|| format!("'{text}' is not a valid number"))?;
+                Ok(p.ast.real(value, ty, pos))
             } else {
                 let (value, ty) = literal::integer(bytes)?;
                 let Some(ty) = ty else { return Ok(p.ast.oversized_number(value, pos)) };
@@ -3798,6 +3838,7 @@ pub mod parse {
             let token = p.next();
             let kind = match token.name {
                 BREAK if p.now.loops > 0 || p.now.labels.switch.is_some() => Kind::Break,
+                BREAK => return fail(token.pos, Fault::BreakOutsideLoop),
                 CONTINUE if p.now.loops > 0 => Kind::Continue,
                 GOTO => Kind::Goto(goto(p)?),
                 RETURN => Kind::Return(returned(p, token.pos)?),
@@ -3813,14 +3854,13 @@ pub mod parse {
 
         fn returned(p: &mut Parser, pos: Pos) -> Result<Option<NodeId>> {
             let value = if p.is(SEMICOLON) { None } else { Some(expr(p)?) };
-            let Some(ty) = p.now.result.filter(|&ty| ty != Type::VOID) else {
-                let is_void = value.is_none_or(|it| p.ast.ty(it) == Type::VOID);
-                return ensure(is_void, pos, "a 'void' function cannot return a value")
-                    .and(Ok(value));
-            };
-            let value =
-                p.ast.need(value, pos, "this function must return a value of type {}", ty)?;
-            p.ast.coerce(value, ty).map(Some)
+            match (value, p.now.result.unwrap_or(Type::VOID)) {
+                (None, Type::VOID) => Ok(None),
+                (Some(it), Type::VOID) if p.ast.ty(it) == Type::VOID => Ok(value),
+                (Some(_), Type::VOID) => fail(pos, Fault::ReturnsFromVoid),
+                (None, ty) => fail(pos, Fault::ReturnsNothing(p.ast.describe(ty))),
+                (Some(it), ty) => Ok(Some(p.ast.coerce(it, ty)?)),
+            }
         }
     }
 
@@ -3903,7 +3943,15 @@ pub mod parse {
                 p.ast.switches[switch].default.replace(label)
             };
             let earlier = same.map(|same| p.now.labels.place(same).unwrap_or(token.pos));
-            p.no_clash(earlier, token, "this switch already has this {}").map(|()| label)
+            match earlier {
+                None => Ok(label),
+                Some(earlier) if token.name == CASE => {
+                    clash(token.pos, earlier, Fault::DuplicateCase)
+                }
+                Some(earlier) => {
+                    clash(token.pos, earlier, "this switch already has this 'default'")
+                }
+            }
         }
 
         /// constant-range = conditional ("..." conditional)?
@@ -4360,7 +4408,9 @@ pub mod parse {
             if let Some(other) = tag.filter(|tag| tag.keyword != keyword) {
                 p.about(name, &format!("{{}} was declared with {}", p.quote(other.keyword)))?
             }
-            p.no_clash(body.map(|(_, pos)| pos), name, "{} is already defined")?;
+            if let Some((_, earlier)) = body {
+                return clash(name.pos, earlier, Fault::Redefined(p.quote(name.name)));
+            }
             Ok((name, tag.map(|tag| tag.ty)))
         }
 
@@ -4994,7 +5044,9 @@ pub mod parse {
         pub fn bind(p: &mut Parser, name: Token, meaning: Meaning) -> Result<()> {
             let clashes = |old: Meaning| old != meaning || matches!(old, Meaning::Constant(..));
             let earlier = p.scopes.get_here(name.name).filter(|it| clashes(it.0)).map(|it| it.1);
-            p.no_clash(earlier, name, "{} is already declared in this scope")?;
+            if let Some(earlier) = earlier {
+                return clash(name.pos, earlier, Fault::Redeclared(p.spell(name)));
+            }
             p.scopes.bind(name.name, meaning, name.pos);
             Ok(())
         }
@@ -5062,9 +5114,12 @@ pub mod parse {
             });
             let (old, types) = (&p.ast[id], &p.ast.types);
             if !types.compatible(old.ty, ty) {
-                let [new, was] = [ty, old.ty].map(|ty| p.ast.quote(ty));
-                let message = &format!("{{}} is {new} here, but was {was} before");
-                p.no_clash(Some(old.pos), name, message)?;
+                let [new, was] = [ty, old.ty].map(|ty| p.ast.describe(ty));
+                return clash(
+                    pos,
+                    old.pos,
+                    Fault::Conflicting { name: p.spell(name), new, old: was },
+                );
             }
             let inherits = storage == EXTERN || storage == EMPTY && types.signature(ty).is_some();
             let earlier = (old.is_static != is_static && !inherits).then_some(old.pos);
@@ -5086,9 +5141,12 @@ pub mod parse {
 
         /// Records that `name` is being given its body or its value, which happens only once.
         fn define(p: &mut Parser, id: GlobalId, name: Token) -> Result<()> {
-            let earlier = (p.ast[id].state == State::Defined).then_some(p.ast[id].pos);
-            (p.ast[id].state, p.ast[id].pos) = (State::Defined, name.pos);
-            p.no_clash(earlier, name, "{} is already defined")
+            if p.ast[id].state == State::Defined {
+                return clash(name.pos, p.ast[id].pos, Fault::Redefined(p.quote(name.name)));
+            }
+            p.ast[id].state = State::Defined;
+            p.ast[id].pos = name.pos;
+            Ok(())
         }
 
         /// The parameters are read a second time, now that they are known to be those of a

@@ -8,27 +8,35 @@ use crate::types::Type;
 use crate::{names::*, tokenize::*};
 use std::path::Path;
 
-/// For errors that have one usual cause: a part of the message, and the hint.
-#[rustfmt::skip]
-const USUAL: &[(&str, &str)] = &[
-    ("which is read-only", "give it its value where it is declared, or drop the 'const'"),
-    ("'break' is not inside", "'break' leaves a loop or a switch; to leave a function, write 'return'"),
-    ("already has this 'case'", "give each case a value of its own"),
-    ("already declared in this scope", "to give it a new value, leave out the type; for a new variable, pick another name"),
-    ("is already defined", "remove one of the two, or rename it"),
-    ("here, but was", "make the two agree"),
-    ("in a base-8 constant", "a leading 0 makes a number octal; leave it out"),
-    ("function cannot return a value", "write 'return;', or give the function a result type in place of 'void'"),
-    ("must return a value", "put the value after 'return', or declare the function 'void'"),
-    ("arguments: the function takes", "give one argument for each parameter in its declaration"),
-    ("is not the name of a type", "a declaration starts with a type, such as 'int', and statements belong in a function"),
-    ("is not declared", "declare it, with its type, before it is used"),
-];
-
 pub fn hint(scene: &Scene) -> Option<String> {
-    let message = &scene.error.fault.to_string();
-    let usual = || USUAL.iter().find(|(part, _)| message.contains(part)).map(|&(_, hint)| hint);
-    types(scene).or_else(usual).map(String::from)
+    types(scene).or(usual(&scene.error.fault)).map(String::from)
+}
+
+/// For the faults that have one usual cause.
+fn usual(fault: &Fault) -> Option<&'static str> {
+    Some(match fault {
+        Fault::ReadOnly(_) => "give it its value where it is declared, or drop the 'const'",
+        Fault::BreakOutsideLoop => {
+            "'break' leaves a loop or a switch; to leave a function, write 'return'"
+        }
+        Fault::DuplicateCase => "give each case a value of its own",
+        Fault::Redeclared(_) => {
+            "to give it a new value, leave out the type; for a new variable, pick another name"
+        }
+        Fault::Redefined(_) => "remove one of the two, or rename it",
+        Fault::Conflicting { .. } => "make the two agree",
+        Fault::InvalidDigit { radix: 8, .. } => "a leading 0 makes a number octal; leave it out",
+        Fault::ReturnsFromVoid => {
+            "write 'return;', or give the function a result type in place of 'void'"
+        }
+        Fault::ReturnsNothing(_) => "put the value after 'return', or declare the function 'void'",
+        Fault::ArgumentCount { .. } => "give one argument for each parameter in its declaration",
+        Fault::NotAType(_) | Fault::OldParameter(_) => {
+            "a declaration starts with a type, such as 'int', and statements belong in a function"
+        }
+        Fault::NotDeclared(_) => "declare it, with its type, before it is used",
+        _ => return None,
+    })
 }
 
 /// An argument with no known ending is C text, even if there is a file of that name.
@@ -45,7 +53,7 @@ pub fn path_as_text(scene: &Scene) -> Option<String> {
 }
 
 pub fn grammar(scene: &Scene) -> Option<String> {
-    let (message, word) = (&scene.error.fault.to_string()[..], scene.text(0));
+    let word = scene.text(0);
     let fault = &scene.error.fault;
     let wanted = fault.wanted();
     let wants_semicolon =
@@ -69,7 +77,7 @@ pub fn grammar(scene: &Scene) -> Option<String> {
         {
             "each parameter needs a type of its own, as in (int a, int b)".into()
         }
-        _ if (wants_semicolon || message.contains("already declared"))
+        _ if (wants_semicolon || matches!(fault, Fault::Redeclared(_)))
             && is_in_for_header(scene) =>
         {
             "a 'for' has three parts, with ';' between them: for (i = 0; i < n; i++)".into()
@@ -103,7 +111,7 @@ fn types(scene: &Scene) -> Option<&'static str> {
         Fault::AssignsArray if scene.token(1)?.kind == TokenKind::Str => {
             Some("to copy a string, use strcpy from <string.h>")
         }
-        fault if fault.to_string().contains("constant is needed") && scene.name(-1) == CASE => {
+        Fault::NotConstant if scene.name(-1) == CASE => {
             Some("to compare with a variable, use 'if' and 'else if'")
         }
         _ => None,

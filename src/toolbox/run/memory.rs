@@ -313,7 +313,7 @@ impl<'a> Memory<'a> {
                 None => format!("out-of-bounds {access} outside every live variable-length array"),
             },
             _ if self.rest(address).is_some_and(|rest| rest.len() >= size) => {
-                format!("{access} to {name}, which is read-only")
+                return Stop::fault(crate::fault::Fault::ReadOnly(format!("{access} to {name}")));
             }
             _ => outside(&name, offset(address), object.bytes.len() as i64),
         })

@@ -115,7 +115,7 @@ impl Machine<'_> {
             Stop::Exit(status) => Ok(status),
             Stop::Fault(message) => Err(describe(message)),
             Stop::Abort(message) => {
-                super::say(describe(message));
+                super::say(describe(message.into()));
                 Ok(ABORTED)
             }
             Stop::Jumped => unreachable!("a jump ends in a function that is running"),

@@ -6,6 +6,7 @@
 //!       in ratio at a.c:1
 //!       in main at a.c:2
 
+use crate::fault::Fault;
 use crate::source::{Error, Pos};
 use crate::toolbox::{pipeline::Unit, report};
 use std::fmt::Write;
@@ -15,7 +16,7 @@ pub type Result<T, E = Box<Stop>> = std::result::Result<T, E>;
 
 pub enum Stop {
     Exit(i32),
-    Fault(String),
+    Fault(Fault),
     /// A fault that the program has found itself.
     Abort(String),
     /// `longjmp` has changed the frames, and any built-in function that was running is over.
@@ -27,12 +28,12 @@ const CALLS_SHOWN: usize = 8;
 
 impl Stop {
     #[cold]
-    pub fn fault(message: impl Into<String>) -> Box<Stop> {
+    pub fn fault(message: impl Into<Fault>) -> Box<Stop> {
         Box::new(Stop::Fault(message.into()))
     }
 }
 
-pub fn fault<T>(message: impl Into<String>) -> Result<T> {
+pub fn fault<T>(message: impl Into<Fault>) -> Result<T> {
     Err(Stop::fault(message))
 }
 
@@ -45,7 +46,7 @@ pub fn trap(divisor: i64) -> Box<Stop> {
 }
 
 /// `calls` has each running function and the place that it has reached, the innermost first.
-pub fn describe(unit: &Unit, message: String, calls: &[(&str, Pos)]) -> String {
+pub fn describe(unit: &Unit, message: Fault, calls: &[(&str, Pos)]) -> String {
     let Some(&(_, pos)) = calls.first() else { return crate::toolbox::complaint(message) };
     let mut text = report::error(unit, &Error::new(pos, message));
     let hidden = CALLS_SHOWN..calls.len().saturating_sub(CALLS_SHOWN);

@@ -55,7 +55,7 @@ impl<'a> Body<'a> {
     pub fn place_label(&mut self, name: &'a str, pos: Pos) -> Result<()> {
         let label = self.label(name, pos);
         if std::mem::replace(&mut self.label_states[label.0 as usize].2, true) {
-            return fail(pos, format!("the label '{name}' is already defined"));
+            return fail(pos, crate::fault::Fault::Redefined(format!("the label '{name}'")));
         }
         self.emit(Width::I64, Op::Label(label));
         Ok(())

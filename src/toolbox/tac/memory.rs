@@ -17,7 +17,7 @@ impl Statement<'_, '_> {
         let (pos, name) = (self.words.pos(), self.words.name("the slot's name")?);
         let (size, align) = extent(&mut self.words, 16)?;
         if self.body.slots.insert(name, self.body.f.slots.len() as u32).is_some() {
-            return fail(pos, format!("the slot '{name}' is already defined"));
+            return fail(pos, crate::fault::Fault::Redefined(format!("the slot '{name}'")));
         }
         self.body.frame += size + align;
         if i128::from(self.body.frame) > MOST_BYTES {

@@ -32,7 +32,7 @@ impl<'a> Symbols<'a> {
         let id = self.mention(name, pos);
         let global = &mut self.ast.globals[id.index()];
         if global.state == State::Defined {
-            return fail(pos, format!("'{name}' is already defined"));
+            return fail(pos, crate::fault::Fault::Redefined(format!("'{name}'")));
         }
         (global.state, global.ty, global.pos) = (State::Defined, ty, pos);
         Ok(id)
