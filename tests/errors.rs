@@ -432,6 +432,7 @@ fn a_missing_semicolon_is_found_when_the_next_line_runs_on() {
     }
     refused("int x, *p;\nx = 2\n    * p;", "3:5: error: this operator does not take");
     refused("int x;\nx = 2\n* y;", "'y' is not declared");
+    refused("int x, *p;\nif (x)\n*p = p * 2;", "3:8: error: this operator does not take");
 }
 
 #[test]
