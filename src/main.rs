@@ -2053,6 +2053,8 @@ pub mod ast {
         pub has_fenv_access: bool,
         pub definitions: Vec<Definition>,
         pub warnings: Vec<Error>,
+        /// For C text that ends in an expression: that expression, before it is made an `int`.
+        pub answer: Option<NodeId>,
         /// The nodes that have 128 bits in gcc, each with whether its 64 bits here say it all.
         pub oversized: FastMap<NodeId, bool>,
     }
@@ -3680,6 +3682,7 @@ pub mod parse {
                 item(p, &mut items)?;
             }
             if let Some(last) = items.pop_if(|last| p.ast.ty(*last).is_arithmetic()) {
+                p.ast.answer = Some(last);
                 let value = p.ast.convert(last, Type::INT);
                 items.push(p.ast.stmt(Kind::Return(Some(value)), p.ast[value].pos));
             }

@@ -4,8 +4,8 @@
 //!
 //! A compiled `main` can only return that value cut down to an `int`.
 
-use crate::toolbox::{options::Options, pipeline, program::Program};
-use crate::{ast::*, names::*, tokenize::Token, tokenize::TokenKind, types::Type};
+use crate::toolbox::{pipeline, program::Program};
+use crate::{ast::*, types::Type};
 
 /// The built-in function that prints the answer. No name in C has a dot.
 pub const ANSWER: &str = "minic.answer";
@@ -15,26 +15,10 @@ const WRITERS: &str = "printf vprintf fprintf vfprintf puts fputs putchar putc f
 
 /// Makes the `return` that the parser supplied return the expression as it was written, and says
 /// which node that `return` is. The tree is then ahead of `program.functions`.
-pub fn uncut(program: &mut Program, options: &Options) -> Option<NodeId> {
-    let before = items(&program.ast)?;
-    let (count, last) = (before.len(), *before.last()?);
-    // A `return` that was written out is at its keyword; the supplied one is at its expression.
-    let Kind::Return(Some(value)) = program.ast[last].kind else { return None };
-    if program.unit.text_from.is_none() || program.ast[value].pos != program.ast[last].pos {
-        return None;
-    }
-    // Parsed again with an empty statement behind it, the expression is left as it is.
-    let end = program.unit.tokens.len() - 1;
-    let semicolon = Token { name: SEMICOLON, kind: TokenKind::Punct, ..program.unit.tokens[end] };
-    program.unit.tokens.splice(end..end, [semicolon; 2]);
-    let ast = pipeline::parse(&mut program.unit, options);
-    program.unit.tokens.drain(end..end + 2);
-    let mut ast = ast.ok()?;
-    let last = items(&ast)?[count - 1];
-    let Node { kind, ty, pos } = ast[last];
-    let value = ast.add(kind, ty, pos);
-    ast.nodes[last.0 as usize] = Node { kind: Kind::Return(Some(value)), ty: Type::VOID, pos };
-    program.ast = ast;
+pub fn uncut(program: &mut Program) -> Option<NodeId> {
+    let answer = program.ast.answer?;
+    let last = *items(&program.ast)?.last()?;
+    program.ast[last].kind = Kind::Return(Some(answer));
     Some(last)
 }
 
@@ -56,8 +40,8 @@ pub fn is_question(ast: &Ast, node: NodeId) -> bool {
 }
 
 /// Turns `return value` into `answer(which node, value)`, if the text has such an end.
-pub fn add_answer(program: &mut Program, options: &Options) {
-    let Some(last) = uncut(program, options) else { return };
+pub fn add_answer(program: &mut Program) {
+    let Some(last) = uncut(program) else { return };
     let (pos, ast) = (program.ast[last].pos, &mut program.ast);
     let Kind::Return(Some(value)) = ast[last].kind else { return };
     let mut kind = Kind::Cast(value);

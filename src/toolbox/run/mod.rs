@@ -58,7 +58,7 @@ fn run(options: &Options) -> Result<(), String> {
             "'--trace' shows the steps of the stack machine, so it needs '--stack'",
         ));
     }
-    expression::add_answer(&mut program, options);
+    expression::add_answer(&mut program);
     program.optimize(&program.passes(options, options.optimize), None);
     super::tac::bind::bind(&mut program, options)?;
     std::process::exit(interpret(&program, &options.program_arguments)?)

@@ -32,7 +32,7 @@ parameters first. An operator shows its type unless that is int.
 
 fn list(options: &Options) -> Result<(), String> {
     let mut program = Program::unoptimized(options)?;
-    expression::uncut(&mut program, options);
+    expression::uncut(&mut program);
     let (chunks, mut out) = (compile(&program, options)?, String::new());
     for chunk in &chunks {
         if chunks.len() > 1 {
@@ -52,7 +52,7 @@ fn list(options: &Options) -> Result<(), String> {
 
 /// `minic run --stack`. Returns the exit status.
 pub fn execute(mut program: Program, options: &Options) -> Result<i32, String> {
-    let last = expression::uncut(&mut program, options);
+    let last = expression::uncut(&mut program);
     let (ast, chunks) = (&program.ast, compile(&program, options)?);
     let (main, no_code) = (run::find_main(ast)?, code::prepare(ast, &[]));
     let mut vm = vm::Vm::new(Machine::new(ast, &program.unit.names, &no_code), &chunks);
