@@ -3725,12 +3725,9 @@ pub mod parse {
             p.ast.has_fenv_access = p.peek().pragmas.has_fenv_access();
             labels(p, items)?;
             p.skip_extension();
-            // `__attribute__((word));` declares nothing.
-            let seventh = p.tokens.get(p.at + 6).map(|token| token.name);
-            let is_hint = p.is(ATTRIBUTE) && seventh == Some(SEMICOLON);
             match p.peek() {
                 token if token.name == RBRACE && p.at > start => Ok(()),
-                token if starts_type(p, token.name) && !is_hint => declaration(p, items),
+                token if starts_type(p, token.name) => declaration(p, items),
                 _ => stmt(p).map(|stmt| items.push(stmt)),
             }
         }
@@ -4023,7 +4020,11 @@ pub mod parse {
 
         /// specifiers = (storage | qualifier | type-word | record | enum | typeof | name)+
         pub fn specifiers(p: &mut Parser) -> Result<Declared> {
-            let mut all = Declared::new(nameless(p.peek()), Type::VOID);
+            more_specifiers(p, Declared::new(nameless(p.peek()), Type::VOID))
+        }
+
+        /// Adds to the specifiers that have been read so far.
+        pub fn more_specifiers(p: &mut Parser, mut all: Declared) -> Result<Declared> {
             let (mut words, mut named, mut quals) = (Vec::new(), None, 0);
             loop {
                 quals |= qualifiers(p, &mut all.extras)?;
@@ -4977,7 +4978,17 @@ pub mod parse {
             if p.is(STATIC_ASSERT) {
                 return static_assertion(p);
             }
-            let (earlier, all, start) = (p.now.lengths.len(), specifiers(p)?, p.at);
+            let earlier = p.now.lengths.len();
+            let mut all = Declared::new(nameless(p.peek()), Type::VOID);
+            // Attributes may stand alone, as `fallthrough` does.
+            if p.is(ATTRIBUTE) {
+                attributes(p, &mut all.extras)?;
+                if p.eat(SEMICOLON) {
+                    return Ok(());
+                }
+            }
+            let all = more_specifiers(p, all)?;
+            let start = p.at;
             let mut has_more = !p.is(SEMICOLON);
             while has_more {
                 let (is_first, it) = (p.at == start, declarator(p, all, true)?);

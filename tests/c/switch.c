@@ -25,7 +25,16 @@ static int duff(int count) {
   return sum;
 }
 
+static int falls(int n) {
+  switch (n) {
+  case 0: n++; __attribute__((fallthrough));
+  case 1: n++; __attribute__((fallthrough, unused));
+  default: return n;
+  }
+}
+
 int main(void) {
+  CHECK(falls(0) == 2 && falls(1) == 2);
   CHECK(classify(-5) == 1 && classify(1) == 2 && classify('m') == 3 && classify('z' + 1) == 0);
   CHECK(classify(200) == 7 && classify(201) == 201 && classify(1L << 40) == 4 && !classify(50));
   CHECK(duff(7) == 7 && duff(9) == 9);
