@@ -4,7 +4,8 @@
 //!
 //! The assembler turns these directives into DWARF tables. Variables are not described.
 
-use super::{options::Options, pipeline::Unit, prefixes::PrefixMap};
+use super::{options::Options, pipeline::Unit};
+use crate::toolbox::base::prefixes::PrefixMap;
 use crate::{asm::Asm, ast::Ast, source::Pos};
 use std::{collections::HashMap, env, path::PathBuf};
 

@@ -206,7 +206,8 @@ impl<'a> Driver<'a> {
         };
         let colour = self.options.colour.unwrap_or_else(report::colour::is_welcome);
         let is_parsed = self.stage != Stage::Preprocessed && !self.options.depend.alone;
-        let ahead = (is_parsed && !is_text && super::parallel::threads() > 1).then(Ahead::default);
+        let ahead = (is_parsed && !is_text && crate::toolbox::base::parallel::threads() > 1)
+            .then(Ahead::default);
         let mut unit = Unit { colour, ahead, ..Unit::default() };
         let file = if let Input::File(_, Language::Preprocessed) = input {
             let file = unit.sources.add(&name.to_string_lossy(), text);

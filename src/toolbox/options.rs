@@ -2,11 +2,12 @@
 //!
 //!     minic -O2 '-1+2' util.o -lm -o prog       an option, C text, a file, and two more options
 
+use super::report::policy::Policy;
 use super::{
     commands::SUBCOMMANDS, complaint, depend, flags, help, opt, preprocess::Settings, unwind,
 };
-use super::{prefixes::PrefixMap, report::policy::Policy};
 use crate::alloc_regs::POOL;
+use crate::toolbox::base::prefixes::PrefixMap;
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};

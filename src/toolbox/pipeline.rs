@@ -1,6 +1,7 @@
 //! Where the toolbox meets the compiler: one translation unit goes in, and assembly comes out.
 
-use super::{debug::Files, emit::Emitter, opt, options::Options, origins::Origins, parallel};
+use super::{debug::Files, emit::Emitter, opt, options::Options};
+use crate::toolbox::base::{origins::Origins, parallel};
 use crate::{asm::Asm, ast::*, gen_data::*, gen_ir::gen_ir, ir::Function, parse};
 use crate::{names::Names, source::*, tokenize::Token};
 

@@ -3,8 +3,12 @@
 //!     {"text": "  add rdi, rsi", "source": 11, "row": 4}        a line of assembly, with its links
 
 use super::{json::Json, source::Source};
+use crate::toolbox::base::diff::*;
+use crate::toolbox::listing::Assembly;
+use crate::toolbox::opt::Pass;
+use crate::toolbox::trace::Step;
 use crate::toolbox::views::{study::*, verdict, verdict::Verdict};
-use crate::toolbox::{diff::*, listing, listing::Assembly, opt, opt::Pass, trace::Step};
+use crate::toolbox::{listing, opt};
 use crate::{alloc_regs::Home, ir::*};
 
 /// Finding a value's rivals means looking at all the others.

@@ -26,7 +26,8 @@ pub mod tables;
 mod thread;
 mod walk;
 
-use super::{crossing::read_first, parallel};
+use super::crossing::read_first;
+use crate::toolbox::base::parallel;
 use crate::{ast::Ast, ir::*, machine::Code};
 
 pub struct Pass {

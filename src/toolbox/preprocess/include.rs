@@ -4,7 +4,8 @@
 //! and the system's. A header that is known to give nothing the second time is not read again.
 
 use super::{read::blank_len, *};
-use crate::toolbox::{headers, origins::Inclusion};
+use crate::toolbox::base::origins::Inclusion;
+use crate::toolbox::headers;
 use std::ffi::OsStr;
 use std::io::Read;
 use std::os::unix::{ffi::OsStrExt, fs::MetadataExt};

@@ -20,8 +20,9 @@ pub mod print;
 mod read;
 mod substitute;
 
-use super::{ahead::BATCH, pipeline::Unit, prefixes::PrefixMap};
+use super::{ahead::BATCH, pipeline::Unit};
 use crate::fault::Fault;
+use crate::toolbox::base::prefixes::PrefixMap;
 use crate::{names::*, source::*, tokenize::*};
 use define::Macro;
 use expand::{Expander, Piece};

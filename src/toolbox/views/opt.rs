@@ -3,9 +3,13 @@
 //!     t.0 = 2 * 3
 //!     t.1 = a + t.0           t.0 = a + 6
 
+use crate::toolbox::base::diff::*;
+use crate::toolbox::listing;
+use crate::toolbox::listing::Assembly;
 use crate::toolbox::opt::{self, Pass};
+use crate::toolbox::trace::*;
+use crate::toolbox::views::study::Study;
 use crate::toolbox::{commands::*, complaint, options::Options, program::Program, tac};
-use crate::toolbox::{diff::*, listing, listing::Assembly, trace::*, views::study::Study};
 use std::collections::HashMap;
 
 pub const COMMAND: Subcommand = Subcommand {
