@@ -3,15 +3,19 @@
 //!     a.c --compile--> assembly --as--> object --+
 //!     b.o ---------------------------------------+--link--> program
 
-use super::ahead::Ahead;
 use super::options::{Command, Input, Language, Options, Stage};
 use super::pipeline::{self, Unit};
 use super::program::Program;
 use super::{
-    complaint, debug, depend, output, output::Product, preprocess::preprocess,
-    preprocess::print::print, report, tools::Tools, trouble,
+    complaint, debug, depend,
+    output::{self, Product},
+    report,
+    tools::Tools,
+    trouble,
 };
 use crate::tokenize::tokenize;
+use crate::toolbox::front::ahead::Ahead;
+use crate::toolbox::front::preprocess::{preprocess, print::print};
 use std::ffi::OsString;
 use std::io::Read;
 use std::path::{Path, PathBuf};

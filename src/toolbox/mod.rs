@@ -3,7 +3,6 @@
 //! `options` reads the command line. `driver` then takes each input through `preprocess`,
 //! `pipeline` and the system's `tools`, as far as was asked.
 
-mod ahead;
 mod audit;
 mod canary;
 mod capped;
@@ -17,17 +16,14 @@ mod emit;
 mod explain;
 mod extra;
 mod flags;
-mod headers;
 mod help;
 mod landings;
-mod linkage;
 mod listing;
 mod operands;
 mod opt;
 mod options;
 mod output;
 mod pipeline;
-mod preprocess;
 mod probes;
 mod program;
 mod report;
@@ -38,10 +34,9 @@ mod stack;
 mod tac;
 mod tools;
 mod trace;
-mod trigraphs;
 
 mod base;
-mod unused;
+mod front;
 mod unwind;
 mod verify;
 mod views;

@@ -3,11 +3,10 @@
 //!     minic -O2 '-1+2' util.o -lm -o prog       an option, C text, a file, and two more options
 
 use super::report::policy::Policy;
-use super::{
-    commands::SUBCOMMANDS, complaint, depend, flags, help, opt, preprocess::Settings, unwind,
-};
+use super::{commands::SUBCOMMANDS, complaint, depend, flags, help, opt, unwind};
 use crate::alloc_regs::POOL;
 use crate::toolbox::base::prefixes::PrefixMap;
+use crate::toolbox::front::preprocess::Settings;
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
@@ -93,7 +92,7 @@ pub struct Options {
     pub has_probes: bool,
     pub checks: super::landings::Checks,
     pub protect: super::canary::Protect,
-    pub linkage: super::linkage::Settings,
+    pub linkage: crate::toolbox::front::linkage::Settings,
     pub verbose_asm: bool,
     pub pic: bool,
     /// The directives for the last of `-fPIC`, `-fPIE` and their kin.

@@ -25,7 +25,7 @@ pub struct Unit {
     /// For C text, which may be the body of `main`: its first token after any leading headers.
     pub text_from: Option<usize>,
     /// Present if the tokens are to be parsed as they come.
-    pub ahead: Option<super::ahead::Ahead>,
+    pub ahead: Option<crate::toolbox::front::ahead::Ahead>,
 }
 
 /// The pipeline of `main.rs`, with the passes put in.
@@ -45,7 +45,7 @@ pub fn compile(unit: &mut Unit, options: &Options, is_listing: bool) -> Result<V
 }
 
 pub fn parse(unit: &mut Unit, options: &Options) -> Result<Ast> {
-    super::trigraphs::refuse(unit, options)?;
+    crate::toolbox::front::trigraphs::refuse(unit, options)?;
     unit.warnings.extend(unit.sources.files.iter().flat_map(super::report::saved::loose_joins));
     let has_gnu_inline = options.linkage.has_gnu_inline();
     // The parser that ran ahead took `inline` in its usual sense.
@@ -59,7 +59,7 @@ pub fn parse(unit: &mut Unit, options: &Options) -> Result<Ast> {
             start.advance(&unit.tokens, &unit.names, unit.text_from)?.finish()?
         }
     };
-    super::unused::drop_unused_inline(&mut ast);
+    crate::toolbox::front::unused::drop_unused_inline(&mut ast);
     ast.is_shared = options.pic;
     options.linkage.apply(&mut ast);
     super::canary::declare_alarm(&mut ast, options.protect);

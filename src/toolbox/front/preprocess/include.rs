@@ -5,7 +5,7 @@
 
 use super::{read::blank_len, *};
 use crate::toolbox::base::origins::Inclusion;
-use crate::toolbox::headers;
+use crate::toolbox::front::headers;
 use std::ffi::OsStr;
 use std::io::Read;
 use std::os::unix::{ffi::OsStrExt, fs::MetadataExt};

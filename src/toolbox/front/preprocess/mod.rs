@@ -20,9 +20,10 @@ pub mod print;
 mod read;
 mod substitute;
 
-use super::{ahead::BATCH, pipeline::Unit};
+use super::ahead::BATCH;
 use crate::fault::Fault;
 use crate::toolbox::base::prefixes::PrefixMap;
+use crate::toolbox::pipeline::Unit;
 use crate::{names::*, source::*, tokenize::*};
 use define::Macro;
 use expand::{Expander, Piece};

@@ -1,0 +1,8 @@
+//! What happens to C text before it is parsed, and to its tree just after.
+
+pub mod ahead;
+pub mod headers;
+pub mod linkage;
+pub mod preprocess;
+pub mod trigraphs;
+pub mod unused;
