@@ -1,12 +1,18 @@
 //! The last two stages for one function, with what the toolbox adds around them.
 
-use super::{audit::audit, canary, debug, listing, opt, opt::Pass, pipeline::Unit, unwind};
+use super::{
+    canary, debug, listing,
+    opt::{self, Pass},
+    pipeline::Unit,
+    unwind,
+};
 use crate::alloc_regs::{Allocation, alloc_regs};
 use crate::asm::{Asm, Section};
 use crate::ast::GlobalId;
 use crate::gen_x86::{Frame, X86};
 use crate::ir::{Function, Op};
 use crate::machine::{Code, Item};
+use crate::toolbox::ir::audit::audit;
 
 pub struct Emitter<'a> {
     pub passes: &'a [&'a Pass],

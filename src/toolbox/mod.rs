@@ -3,12 +3,9 @@
 //! `options` reads the command line. `driver` then takes each input through `preprocess`,
 //! `pipeline` and the system's `tools`, as far as was asked.
 
-mod audit;
 mod canary;
 mod capped;
 mod commands;
-mod crossing;
-mod crowd;
 mod debug;
 mod depend;
 mod driver;
@@ -19,7 +16,6 @@ mod flags;
 mod help;
 mod landings;
 mod listing;
-mod operands;
 mod opt;
 mod options;
 mod output;
@@ -31,14 +27,13 @@ mod response;
 mod risc;
 mod run;
 mod stack;
-mod tac;
 mod tools;
 mod trace;
 
 mod base;
 mod front;
+mod ir;
 mod unwind;
-mod verify;
 mod views;
 
 use options::{Command, Options};

@@ -3,8 +3,14 @@
 //!     let program = Program::load(options)?;
 //!     for f in program.shown(options)? { ... }
 
-use super::tac::{bind::bind, lab::Lab, read::read};
-use super::{complaint, crowd, driver, opt, options::Options, pipeline, pipeline::Unit, report};
+use super::{
+    complaint, driver, opt,
+    options::Options,
+    pipeline::{self, Unit},
+    report,
+};
+use crate::toolbox::ir::crowd;
+use crate::toolbox::ir::tac::{bind::bind, lab::Lab, read::read};
 use crate::{ast::*, ir::*};
 use std::collections::HashMap;
 

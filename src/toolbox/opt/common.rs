@@ -6,7 +6,7 @@
 //!     t.2 = [p]           t.2 = x
 
 use super::walk::*;
-use crate::toolbox::operands::Role;
+use crate::toolbox::ir::operands::Role;
 use crate::{arith::*, ir::*};
 
 /// A computation, with versions in place of its registers, and the state of things that it assumes.

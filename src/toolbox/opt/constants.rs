@@ -5,7 +5,7 @@
 
 use super::walk::Walk;
 use crate::ir::*;
-use crate::toolbox::operands::Role;
+use crate::toolbox::ir::operands::Role;
 
 pub fn propagate(walk: &mut Walk, inst: &mut Inst) {
     // A floating constant takes two instructions to make, so it is better kept in its variable.

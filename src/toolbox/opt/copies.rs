@@ -5,7 +5,7 @@
 
 use super::walk::Walk;
 use crate::ir::*;
-use crate::toolbox::operands::Role;
+use crate::toolbox::ir::operands::Role;
 
 pub fn propagate(walk: &mut Walk, inst: &mut Inst) {
     inst.op.visit(|reg, role| {

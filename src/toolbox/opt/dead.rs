@@ -6,7 +6,7 @@
 //!     return x
 
 use crate::flow::{Cfg, Lists};
-use crate::toolbox::crowd::{crowd, disperse};
+use crate::toolbox::ir::crowd::{crowd, disperse};
 use crate::{ir::*, liveness::live_in};
 
 pub fn remove(f: &mut Function) {

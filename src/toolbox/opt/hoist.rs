@@ -8,7 +8,7 @@
 //! The loop might not reach an instruction at all, so one that may trap moves only if it is sure to
 //! run. That includes floating arithmetic, which raises flags that a program can test or trap on.
 
-use crate::toolbox::operands::Role;
+use crate::toolbox::ir::operands::Role;
 use crate::{alloc_regs::POOL, arith::*, ir::*, names::FastMap};
 use std::collections::HashSet;
 use std::ops::Range;

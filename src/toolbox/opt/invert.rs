@@ -6,7 +6,7 @@
 //!     L2:                         L2:
 
 use super::reads_in;
-use crate::toolbox::operands::Role;
+use crate::toolbox::ir::operands::Role;
 use crate::{ir::*, names::EMPTY};
 
 /// The most instructions that a test may have, since it is copied.

@@ -7,9 +7,7 @@ mod common;
 mod constants;
 mod copies;
 mod dead;
-mod dominators;
 mod drafts;
-mod effort;
 mod fold;
 pub mod fuse;
 mod hoist;
@@ -26,8 +24,8 @@ pub mod tables;
 mod thread;
 mod walk;
 
-use super::crossing::read_first;
 use crate::toolbox::base::parallel;
+use crate::toolbox::ir::crossing::read_first;
 use crate::{ast::Ast, ir::*, machine::Code};
 
 pub struct Pass {
@@ -200,7 +198,7 @@ pub fn optimize(
 }
 
 fn show(pass: &Pass, f: &Function, watcher: &mut Option<Watcher>) {
-    debug_assert_eq!(super::verify::verify(f), Ok(()), "after {}", pass.name);
+    debug_assert_eq!(crate::toolbox::ir::verify::verify(f), Ok(()), "after {}", pass.name);
     watcher.iter_mut().for_each(|watch| watch(pass.name, f));
 }
 

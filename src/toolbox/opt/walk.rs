@@ -10,7 +10,11 @@
 //!     x = 6               x: version 3
 //!     L:                  x: a version that stands for "either"
 
-use super::{common::Holder, common::Key, dominators::Dominators, drafts::Drafts, effort::Effort};
+use super::{
+    common::{Holder, Key},
+    drafts::Drafts,
+};
+use crate::toolbox::ir::{dominators::Dominators, effort::Effort};
 use crate::{flow::*, ir::*, names::*, types::Type};
 
 /// A pass that looks at one instruction at a time, and may change it for one of the same effect.

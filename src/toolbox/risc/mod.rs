@@ -19,9 +19,9 @@ use super::{
     options::{Options, Stage},
     program::Program,
     report,
-    tac::naming::Naming,
 };
 use crate::ir::*;
+use crate::toolbox::ir::tac::naming::Naming;
 
 /// What one instruction computed or loaded. Each is written once, and is dead by the next label.
 type Value = usize;
@@ -74,7 +74,7 @@ pub fn compile(options: &Options) -> Result<(), String> {
         peephole::tidy(&mut code);
     }
     let mut text = String::new();
-    for (name, value) in super::tac::bind::values(&options.values)? {
+    for (name, value) in crate::toolbox::ir::tac::bind::values(&options.values)? {
         text += &format!("load r1, {value}\nstore {name}, r1\n");
     }
     deliver(options, &program.unit, text + &assign::assign(&code, values, own))

@@ -60,7 +60,7 @@ fn run(options: &Options) -> Result<(), String> {
     }
     expression::add_answer(&mut program);
     program.optimize(&program.passes(options, options.optimize), None);
-    super::tac::bind::bind(&mut program, options)?;
+    crate::toolbox::ir::tac::bind::bind(&mut program, options)?;
     std::process::exit(interpret(&program, &options.program_arguments)?)
 }
 

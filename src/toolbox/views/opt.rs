@@ -4,12 +4,16 @@
 //!     t.1 = a + t.0           t.0 = a + 6
 
 use crate::toolbox::base::diff::*;
+use crate::toolbox::commands::*;
+use crate::toolbox::complaint;
+use crate::toolbox::ir::tac;
 use crate::toolbox::listing;
 use crate::toolbox::listing::Assembly;
 use crate::toolbox::opt::{self, Pass};
+use crate::toolbox::options::Options;
+use crate::toolbox::program::Program;
 use crate::toolbox::trace::*;
 use crate::toolbox::views::study::Study;
-use crate::toolbox::{commands::*, complaint, options::Options, program::Program, tac};
 use std::collections::HashMap;
 
 pub const COMMAND: Subcommand = Subcommand {

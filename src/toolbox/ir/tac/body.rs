@@ -3,7 +3,7 @@
 //!     x = 5 - y           IMM v2, 5
 //!                         SUB v0, v2, v1       x is v0, and y is v1
 
-use crate::toolbox::crossing::read_first;
+use crate::toolbox::ir::crossing::read_first;
 use crate::{arith::*, ast::GlobalId, ir::*};
 use crate::{names::*, source::*, types::Type};
 use std::collections::HashMap;

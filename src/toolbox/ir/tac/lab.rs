@@ -8,7 +8,7 @@
 //!                         ARG a;  ARG x;  RETURN
 
 use super::{body::*, settle::settle};
-use crate::toolbox::crossing::read_first;
+use crate::toolbox::ir::crossing::read_first;
 use crate::toolbox::opt::{Pass, Watcher, optimize};
 use crate::{abi::Place, arith::Width::I32, ast::*, ir::*, names::*, source::*, types::Type};
 

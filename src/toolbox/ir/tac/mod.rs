@@ -20,8 +20,8 @@ mod symbols;
 mod widen;
 mod words;
 
-use super::program::Program;
 use crate::ir::Function;
+use crate::toolbox::program::Program;
 use {naming::Naming, print::Printer};
 
 /// Some of a program's functions, and then the data that they need.

@@ -1,7 +1,7 @@
 //! Checks the rules that every pass relies on and must keep. A debug build of minic, which is what
 //! the tests run, calls it after each pass, so a fault is laid at the door of the pass that made it.
 
-use crate::toolbox::{crossing::read_first, operands::Role};
+use super::{crossing::read_first, operands::Role};
 use crate::{arith::*, flow::Cfg, ir::*, names::EMPTY};
 
 pub fn verify(f: &Function) -> Result<(), String> {
@@ -88,7 +88,7 @@ fn order(before: Option<Op>, op: Op, after: Option<Op>) -> Result<(), &'static s
 
 #[test]
 fn planted_faults_are_caught() {
-    let sound = super::sample("int g(int); int f(int a) { return a ? g(a + 1) : 2; }");
+    let sound = crate::toolbox::sample("int g(int); int f(int a) { return a ? g(a + 1) : 2; }");
     assert_eq!(verify(&sound), Ok(()));
     let planted = |is_victim: fn(Op) -> bool| {
         let mut f = sound.clone();

@@ -1,0 +1,10 @@
+//! Ways to look at the IR, check it, print it and read it.
+
+pub mod audit;
+pub mod crossing;
+pub mod crowd;
+pub mod dominators;
+pub mod effort;
+pub mod operands;
+pub mod tac;
+pub mod verify;
