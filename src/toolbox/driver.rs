@@ -7,7 +7,7 @@ use super::options::{Command, Input, Language, Options, Stage};
 use super::pipeline::{self, Unit};
 use super::program::Program;
 use super::{
-    complaint, debug, depend,
+    complaint, depend,
     output::{self, Product},
     report,
     tools::Tools,
@@ -16,6 +16,7 @@ use super::{
 use crate::tokenize::tokenize;
 use crate::toolbox::front::ahead::Ahead;
 use crate::toolbox::front::preprocess::{preprocess, print::print};
+use crate::toolbox::x86::debug;
 use std::ffi::OsString;
 use std::io::Read;
 use std::path::{Path, PathBuf};

@@ -1,10 +1,9 @@
 //! The last two stages for one function, with what the toolbox adds around them.
 
 use super::{
-    canary, debug, listing,
+    listing,
     opt::{self, Pass},
     pipeline::Unit,
-    unwind,
 };
 use crate::alloc_regs::{Allocation, alloc_regs};
 use crate::asm::{Asm, Section};
@@ -13,6 +12,7 @@ use crate::gen_x86::{Frame, X86};
 use crate::ir::{Function, Op};
 use crate::machine::{Code, Item};
 use crate::toolbox::ir::audit::audit;
+use crate::toolbox::x86::{canary, debug, unwind};
 
 pub struct Emitter<'a> {
     pub passes: &'a [&'a Pass],
@@ -24,7 +24,7 @@ pub struct Emitter<'a> {
     /// What a function with a canary calls if that has changed.
     pub alarm: Option<GlobalId>,
     pub has_probes: bool,
-    pub checks: super::landings::Checks,
+    pub checks: crate::toolbox::x86::landings::Checks,
     /// The source, with `-fverbose-asm`.
     pub quoted: Option<&'a Unit>,
 }
@@ -39,10 +39,10 @@ impl Emitter<'_> {
         debug_assert_eq!(audit(f, &allocation.homes), Ok(()));
         let mut code = lower(f, &allocation, self.passes, alarm);
         if self.checks.has_branches() {
-            super::landings::add_landings(&mut code, f.calls_setjmp);
+            crate::toolbox::x86::landings::add_landings(&mut code, f.calls_setjmp);
         }
         if self.has_probes {
-            super::probes::add_probes(&mut code);
+            crate::toolbox::x86::probes::add_probes(&mut code);
         }
         self.print(f, &code, asm);
     }
@@ -89,7 +89,7 @@ pub fn lower(
     alarm: Option<GlobalId>,
 ) -> Code {
     let fuses = passes.iter().any(|pass| pass.name == "fuse");
-    let window = opt::fuse::Window { f, allocation };
+    let window = crate::toolbox::x86::fuse::Window { f, allocation };
     let frame = Frame::new(f, allocation);
     let mut x86 = X86::new(f, &frame);
     x86.prologue();
@@ -110,7 +110,7 @@ pub fn lower(
         if fuses && let Some(last) = window.fuse(&mut x86, at) {
             next = last + 1;
         } else {
-            super::extra::print(&mut x86, f, inst);
+            crate::toolbox::x86::extra::print(&mut x86, f, inst);
         }
     }
     opt::polish(&mut x86.code, passes);

@@ -3,24 +3,19 @@
 //! `options` reads the command line. `driver` then takes each input through `preprocess`,
 //! `pipeline` and the system's `tools`, as far as was asked.
 
-mod canary;
 mod capped;
 mod commands;
-mod debug;
 mod depend;
 mod driver;
 mod emit;
 mod explain;
-mod extra;
 mod flags;
 mod help;
-mod landings;
 mod listing;
 mod opt;
 mod options;
 mod output;
 mod pipeline;
-mod probes;
 mod program;
 mod report;
 mod response;
@@ -33,8 +28,8 @@ mod trace;
 mod base;
 mod front;
 mod ir;
-mod unwind;
 mod views;
+mod x86;
 
 use options::{Command, Options};
 use std::io::Write;

@@ -3,10 +3,11 @@
 //!     minic -O2 '-1+2' util.o -lm -o prog       an option, C text, a file, and two more options
 
 use super::report::policy::Policy;
-use super::{commands::SUBCOMMANDS, complaint, depend, flags, help, opt, unwind};
+use super::{commands::SUBCOMMANDS, complaint, depend, flags, help, opt};
 use crate::alloc_regs::POOL;
 use crate::toolbox::base::prefixes::PrefixMap;
 use crate::toolbox::front::preprocess::Settings;
+use crate::toolbox::x86::unwind;
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
@@ -90,8 +91,8 @@ pub struct Options {
     pub debug_prefixes: PrefixMap,
     pub unwind: unwind::Settings,
     pub has_probes: bool,
-    pub checks: super::landings::Checks,
-    pub protect: super::canary::Protect,
+    pub checks: crate::toolbox::x86::landings::Checks,
+    pub protect: crate::toolbox::x86::canary::Protect,
     pub linkage: crate::toolbox::front::linkage::Settings,
     pub verbose_asm: bool,
     pub pic: bool,
@@ -265,10 +266,14 @@ impl Options {
                 return self.pic || self.switch("-fPIC");
             }
             _ if let Some(asked) = super::report::colour::asked(arg) => self.colour = asked,
-            _ if let Some(protect) = super::canary::Protect::named(arg) => self.protect = protect,
+            _ if let Some(protect) = crate::toolbox::x86::canary::Protect::named(arg) => {
+                self.protect = protect
+            }
             "-fstack-clash-protection" => self.has_probes = true,
             "-fno-stack-clash-protection" => self.has_probes = false,
-            _ if let Some(checks) = super::landings::Checks::named(arg) => self.checks = checks,
+            _ if let Some(checks) = crate::toolbox::x86::landings::Checks::named(arg) => {
+                self.checks = checks
+            }
             "-fsyntax-only" => self.stop_at(Stage::Checked),
             "-nostdinc" => self.preprocessor.no_system_folders = true,
             "-pthread" => {

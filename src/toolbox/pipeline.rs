@@ -1,7 +1,8 @@
 //! Where the toolbox meets the compiler: one translation unit goes in, and assembly comes out.
 
-use super::{debug::Files, emit::Emitter, opt, options::Options};
+use super::{emit::Emitter, opt, options::Options};
 use crate::toolbox::base::{origins::Origins, parallel};
+use crate::toolbox::x86::debug::Files;
 use crate::{asm::Asm, ast::*, gen_data::*, gen_ir::gen_ir, ir::Function, parse};
 use crate::{names::Names, source::*, tokenize::Token};
 
@@ -62,7 +63,7 @@ pub fn parse(unit: &mut Unit, options: &Options) -> Result<Ast> {
     crate::toolbox::front::unused::drop_unused_inline(&mut ast);
     ast.is_shared = options.pic;
     options.linkage.apply(&mut ast);
-    super::canary::declare_alarm(&mut ast, options.protect);
+    crate::toolbox::x86::canary::declare_alarm(&mut ast, options.protect);
     unit.warnings.append(&mut ast.warnings);
     if !options.warnings.hides_all {
         // What one function shows bears on the next, so this cannot be spread over threads.
@@ -126,7 +127,7 @@ fn print<T: Send>(
         files,
         has_unwind_tables,
         protect: options.protect,
-        alarm: super::canary::alarm_in(ast),
+        alarm: crate::toolbox::x86::canary::alarm_in(ast),
         has_probes: options.has_probes,
         checks: options.checks,
         quoted,

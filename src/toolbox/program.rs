@@ -48,7 +48,7 @@ impl Program {
         if let Some((name, text)) = driver::load_three_address(options)? {
             let mut program = read(&name, &text)?;
             options.linkage.apply(&mut program.ast);
-            super::canary::declare_alarm(&mut program.ast, options.protect);
+            crate::toolbox::x86::canary::declare_alarm(&mut program.ast, options.protect);
             return Ok(program);
         }
         let mut unit = driver::load_only_input(options)?;

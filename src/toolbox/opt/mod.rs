@@ -9,16 +9,14 @@ mod copies;
 mod dead;
 mod drafts;
 mod fold;
-pub mod fuse;
 mod hoist;
 mod inline;
 mod invert;
 mod jumps;
 mod library;
 mod narrow;
-mod peephole;
 mod promote;
-mod select;
+pub mod select;
 mod strength;
 pub mod tables;
 mod thread;
@@ -137,7 +135,7 @@ pub const PASSES: &[Pass] = &[
     Pass {
         name: "peephole",
         about: "tidies neighbouring lines of assembly",
-        work: Work::Lines(peephole::tidy),
+        work: Work::Lines(crate::toolbox::x86::peephole::tidy),
     },
 ];
 

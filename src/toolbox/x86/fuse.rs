@@ -47,9 +47,7 @@ impl Window<'_> {
                     [dst, then, otherwise].map(|reg| x86.home(reg)),
                 );
                 (test == result)
-                    .then(|| {
-                        crate::toolbox::extra::select(x86, cond, first.1.width, operands, values)
-                    })
+                    .then(|| super::extra::select(x86, cond, first.1.width, operands, values))
                     .map(|()| last)
             }
             Op::Binary { op: And, .. } => self.test(x86, None, first),
@@ -147,7 +145,7 @@ impl Load {
         let (mut cond, other) = if lhs == self.reg {
             (cond, x86.operand(rhs))
         } else {
-            (super::select::mirrored(cond), x86.home(lhs))
+            (crate::toolbox::opt::select::mirrored(cond), x86.home(lhs))
         };
         let other = match other {
             _ if self.width.is_float() || branch.width.is_float() || self.width > branch.width => {

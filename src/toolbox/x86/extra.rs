@@ -1,6 +1,6 @@
 //! Prints the operations that only passes make, and that `gen_x86` can therefore do without.
 
-use super::opt::tables;
+use super::tables;
 use crate::machine::{Flags, Loc, Mnemonic};
 use crate::{arith::*, gen_x86::*, ir::*};
 

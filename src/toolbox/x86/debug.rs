@@ -4,8 +4,9 @@
 //!
 //! The assembler turns these directives into DWARF tables. Variables are not described.
 
-use super::{options::Options, pipeline::Unit};
 use crate::toolbox::base::prefixes::PrefixMap;
+use crate::toolbox::options::Options;
+use crate::toolbox::pipeline::Unit;
 use crate::{asm::Asm, ast::Ast, source::Pos};
 use std::{collections::HashMap, env, path::PathBuf};
 

@@ -1,0 +1,11 @@
+//! What the toolbox adds to `gen_x86`.
+
+pub mod canary;
+pub mod debug;
+pub mod extra;
+pub mod fuse;
+pub mod landings;
+pub mod peephole;
+pub mod probes;
+pub mod tables;
+pub mod unwind;
