@@ -1,6 +1,7 @@
 //! The subcommands that show or run a program instead of compiling it.
 
-use super::{driver, options::Options, output, pipeline::Unit, views};
+use super::{driver, options::Options, output, views};
+use crate::toolbox::build::pipeline::Unit;
 
 pub struct Subcommand {
     pub name: &'static str,

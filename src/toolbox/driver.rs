@@ -4,8 +4,6 @@
 //!     b.o ---------------------------------------+--link--> program
 
 use super::options::{Command, Input, Language, Options, Stage};
-use super::pipeline::{self, Unit};
-use super::program::Program;
 use super::{
     complaint, depend,
     output::{self, Product},
@@ -14,6 +12,8 @@ use super::{
     trouble,
 };
 use crate::tokenize::tokenize;
+use crate::toolbox::build::pipeline::{self, Unit};
+use crate::toolbox::build::program::Program;
 use crate::toolbox::front::ahead::Ahead;
 use crate::toolbox::front::preprocess::{preprocess, print::print};
 use crate::toolbox::x86::debug;

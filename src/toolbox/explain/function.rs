@@ -4,11 +4,12 @@
 
 use super::{json::Json, source::Source};
 use crate::toolbox::base::diff::*;
-use crate::toolbox::listing::Assembly;
+use crate::toolbox::build::listing;
+use crate::toolbox::build::listing::Assembly;
+use crate::toolbox::opt;
 use crate::toolbox::opt::Pass;
 use crate::toolbox::trace::Step;
 use crate::toolbox::views::{study::*, verdict, verdict::Verdict};
-use crate::toolbox::{listing, opt};
 use crate::{alloc_regs::Home, ir::*};
 
 /// Finding a value's rivals means looking at all the others.

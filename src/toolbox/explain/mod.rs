@@ -9,7 +9,8 @@ mod json;
 mod source;
 
 use super::views::study::Study;
-use super::{commands::*, complaint, options::Options, program::Program, trace::trace};
+use super::{commands::*, complaint, options::Options, trace::trace};
+use crate::toolbox::build::program::Program;
 use crate::{alloc_regs::*, arith::Width};
 use json::Json;
 use std::collections::HashMap;

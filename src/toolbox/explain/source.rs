@@ -3,7 +3,8 @@
 //!     let index = source.index(inst.pos);        the line that lights up with that instruction
 
 use super::json::Json;
-use crate::{source::Pos, toolbox::pipeline::Unit};
+use crate::source::Pos;
+use crate::toolbox::build::pipeline::Unit;
 use std::collections::HashMap;
 
 pub struct Source<'a> {

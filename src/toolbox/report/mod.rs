@@ -26,8 +26,8 @@ mod scene;
 pub mod suspect;
 mod unknown;
 
-use super::pipeline::Unit;
 use crate::source::{Error, Location, Pos};
+use crate::toolbox::build::pipeline::Unit;
 use excerpt::harmless;
 use policy::{Level, Policy};
 use scene::Scene;

@@ -17,10 +17,10 @@ use super::{
     commands::deliver,
     complaint,
     options::{Options, Stage},
-    program::Program,
     report,
 };
 use crate::ir::*;
+use crate::toolbox::build::program::Program;
 use crate::toolbox::ir::tac::naming::Naming;
 
 /// What one instruction computed or loaded. Each is written once, and is dead by the next label.

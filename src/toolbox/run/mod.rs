@@ -15,9 +15,10 @@ pub mod numbers;
 mod room;
 pub mod stop;
 
-use super::{commands::Subcommand, complaint, options::Options, pipeline::Unit, program::Program};
+use super::{commands::Subcommand, complaint, options::Options};
 use crate::ast::{Ast, Global, GlobalId, State};
 use crate::source::Pos;
+use crate::toolbox::build::{pipeline::Unit, program::Program};
 use machine::Machine;
 use memory::Kind;
 use stop::Stop;

@@ -8,7 +8,8 @@
 
 use crate::fault::Fault;
 use crate::source::{Error, Pos};
-use crate::toolbox::{pipeline::Unit, report};
+use crate::toolbox::build::pipeline::Unit;
+use crate::toolbox::report;
 use std::fmt::Write;
 
 /// Boxed, so that the `Result` of every step stays small.

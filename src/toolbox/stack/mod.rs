@@ -10,8 +10,9 @@ mod lower;
 mod vm;
 
 use super::run::{self, code, expression, library::answer, machine::Machine};
-use super::{commands::*, options::Options, program::Program, report};
+use super::{commands::*, options::Options, report};
 use crate::ast::Kind;
+use crate::toolbox::build::program::Program;
 use bytecode::Chunk;
 use std::fmt::Write;
 

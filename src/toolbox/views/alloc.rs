@@ -5,10 +5,10 @@
 //!     a : {b, t.0}
 
 use super::{chart::chart, graphs, study::*, tree::variant, verdict, verdict::Verdict};
+use crate::toolbox::build::program::Program;
 use crate::toolbox::commands::*;
 use crate::toolbox::ir::tac::naming::Naming;
 use crate::toolbox::options::Options;
-use crate::toolbox::program::Program;
 use crate::{arith::BinOp, ir::*};
 
 pub const COMMAND: Subcommand = Subcommand {

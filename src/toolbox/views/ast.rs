@@ -8,7 +8,9 @@
 
 use super::{dot::Graph, tree, tree::Entry};
 use crate::ast::*;
-use crate::toolbox::{commands::*, options::Options, program::Program};
+use crate::toolbox::build::program::Program;
+use crate::toolbox::commands::*;
+use crate::toolbox::options::Options;
 use std::collections::HashSet;
 
 pub const COMMAND: Subcommand = Subcommand {

@@ -4,8 +4,9 @@
 //!     n0 -> n2 [label=" yes"]
 
 use super::{alloc::Limits, dot::Graph, study::Study, verdict::place};
+use crate::toolbox::build::program::Program;
 use crate::toolbox::ir::tac::{naming::Naming, print::Printer};
-use crate::{alloc_regs::*, flow::Cfg, ir::*, toolbox::program::Program};
+use crate::{alloc_regs::*, flow::Cfg, ir::*};
 
 pub fn control_flow(program: &Program, functions: &[&Function]) -> String {
     let (mut graph, mut first) = (Graph::new(true), 0);

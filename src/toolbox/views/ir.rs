@@ -4,10 +4,10 @@
 //!     t.0 = 40 + 2
 //!     return t.0
 
+use crate::toolbox::build::program::Program;
 use crate::toolbox::commands::*;
 use crate::toolbox::ir::tac;
 use crate::toolbox::options::Options;
-use crate::toolbox::program::Program;
 
 pub const COMMAND: Subcommand = Subcommand {
     name: "ir",

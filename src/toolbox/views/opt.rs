@@ -4,14 +4,14 @@
 //!     t.1 = a + t.0           t.0 = a + 6
 
 use crate::toolbox::base::diff::*;
+use crate::toolbox::build::listing;
+use crate::toolbox::build::listing::Assembly;
+use crate::toolbox::build::program::Program;
 use crate::toolbox::commands::*;
 use crate::toolbox::complaint;
 use crate::toolbox::ir::tac;
-use crate::toolbox::listing;
-use crate::toolbox::listing::Assembly;
 use crate::toolbox::opt::{self, Pass};
 use crate::toolbox::options::Options;
-use crate::toolbox::program::Program;
 use crate::toolbox::trace::*;
 use crate::toolbox::views::study::Study;
 use std::collections::HashMap;

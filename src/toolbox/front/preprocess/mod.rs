@@ -23,7 +23,7 @@ mod substitute;
 use super::ahead::BATCH;
 use crate::fault::Fault;
 use crate::toolbox::base::prefixes::PrefixMap;
-use crate::toolbox::pipeline::Unit;
+use crate::toolbox::build::pipeline::Unit;
 use crate::{names::*, source::*, tokenize::*};
 use define::Macro;
 use expand::{Expander, Piece};

@@ -21,7 +21,7 @@ mod widen;
 mod words;
 
 use crate::ir::Function;
-use crate::toolbox::program::Program;
+use crate::toolbox::build::program::Program;
 use {naming::Naming, print::Printer};
 
 /// Some of a program's functions, and then the data that they need.

@@ -4,7 +4,8 @@
 //!     x = t1              MOV x, t1
 
 use super::{body::Body, lab::Lab, statement::Statement, symbols::*, words::*};
-use crate::toolbox::{program::Program, report};
+use crate::toolbox::build::program::Program;
+use crate::toolbox::report;
 use crate::{arith::Width::*, ir::*, source::*, types::*};
 
 pub fn read(name: &str, text: &[u8]) -> Result<Program, String> {

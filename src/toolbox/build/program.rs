@@ -3,14 +3,11 @@
 //!     let program = Program::load(options)?;
 //!     for f in program.shown(options)? { ... }
 
-use super::{
-    complaint, driver, opt,
-    options::Options,
-    pipeline::{self, Unit},
-    report,
-};
+use super::pipeline::{self, Unit};
 use crate::toolbox::ir::crowd;
 use crate::toolbox::ir::tac::{bind::bind, lab::Lab, read::read};
+use crate::toolbox::options::Options;
+use crate::toolbox::{complaint, driver, opt, report};
 use crate::{ast::*, ir::*};
 use std::collections::HashMap;
 

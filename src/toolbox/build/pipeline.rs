@@ -1,7 +1,9 @@
 //! Where the toolbox meets the compiler: one translation unit goes in, and assembly comes out.
 
-use super::{emit::Emitter, opt, options::Options};
+use super::emit::Emitter;
 use crate::toolbox::base::{origins::Origins, parallel};
+use crate::toolbox::opt;
+use crate::toolbox::options::Options;
 use crate::toolbox::x86::debug::Files;
 use crate::{asm::Asm, ast::*, gen_data::*, gen_ir::gen_ir, ir::Function, parse};
 use crate::{names::Names, source::*, tokenize::Token};
@@ -47,7 +49,8 @@ pub fn compile(unit: &mut Unit, options: &Options, is_listing: bool) -> Result<V
 
 pub fn parse(unit: &mut Unit, options: &Options) -> Result<Ast> {
     crate::toolbox::front::trigraphs::refuse(unit, options)?;
-    unit.warnings.extend(unit.sources.files.iter().flat_map(super::report::saved::loose_joins));
+    unit.warnings
+        .extend(unit.sources.files.iter().flat_map(crate::toolbox::report::saved::loose_joins));
     let has_gnu_inline = options.linkage.has_gnu_inline();
     // The parser that ran ahead took `inline` in its usual sense.
     let ahead = unit.ahead.take().filter(|_| !has_gnu_inline);
@@ -67,7 +70,7 @@ pub fn parse(unit: &mut Unit, options: &Options) -> Result<Ast> {
     unit.warnings.append(&mut ast.warnings);
     if !options.warnings.hides_all {
         // What one function shows bears on the next, so this cannot be spread over threads.
-        let mut inspector = super::report::suspect::Inspector::new(unit, &ast);
+        let mut inspector = crate::toolbox::report::suspect::Inspector::new(unit, &ast);
         ast.definitions.iter().for_each(|each| inspector.inspect(each, &gen_ir(&ast, each)));
         unit.warnings.extend(inspector.warnings);
     }

@@ -1,10 +1,6 @@
 //! The last two stages for one function, with what the toolbox adds around them.
 
-use super::{
-    listing,
-    opt::{self, Pass},
-    pipeline::Unit,
-};
+use super::{listing, pipeline::Unit};
 use crate::alloc_regs::{Allocation, alloc_regs};
 use crate::asm::{Asm, Section};
 use crate::ast::GlobalId;
@@ -12,6 +8,8 @@ use crate::gen_x86::{Frame, X86};
 use crate::ir::{Function, Op};
 use crate::machine::{Code, Item};
 use crate::toolbox::ir::audit::audit;
+use crate::toolbox::opt;
+use crate::toolbox::opt::Pass;
 use crate::toolbox::x86::{canary, debug, unwind};
 
 pub struct Emitter<'a> {

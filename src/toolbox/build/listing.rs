@@ -5,9 +5,11 @@
 //!
 //! The comments are added as the instructions are printed, so asking never changes the code.
 
-use super::{emit, opt::Pass, pipeline::Unit, views::study::Study};
+use super::{emit, pipeline::Unit};
 use crate::machine::Item;
 use crate::toolbox::base::diff::{Edit, diff};
+use crate::toolbox::opt::Pass;
+use crate::toolbox::views::study::Study;
 use crate::{asm::Asm, source::Pos};
 
 /// A longer source line is cut short, since it may be shown many times.

@@ -1,0 +1,6 @@
+//! The five stages, with the passes put in.
+
+pub mod emit;
+pub mod listing;
+pub mod pipeline;
+pub mod program;
