@@ -19,9 +19,9 @@ pub const SUBCOMMANDS: &[&Subcommand] = &[
     &views::ir::COMMAND,
     &views::opt::COMMAND,
     &views::alloc::COMMAND,
-    &super::explain::COMMAND,
-    &super::stack::COMMAND,
-    &super::run::COMMAND,
+    &crate::toolbox::views::explain::COMMAND,
+    &crate::toolbox::machines::stack::COMMAND,
+    &crate::toolbox::machines::run::COMMAND,
 ];
 
 /// Writes a subcommand's result to the file that `-o` names, or else to standard output.

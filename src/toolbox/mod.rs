@@ -7,7 +7,6 @@ mod capped;
 mod commands;
 mod depend;
 mod driver;
-mod explain;
 mod flags;
 mod help;
 mod opt;
@@ -15,19 +14,17 @@ mod options;
 mod output;
 mod report;
 mod response;
-mod risc;
-mod run;
-mod stack;
 mod tools;
-mod trace;
 
 mod base;
 mod build;
 mod front;
 mod ir;
+mod machines;
 mod views;
 mod x86;
 
+use machines::risc;
 use options::{Command, Options};
 use std::io::Write;
 

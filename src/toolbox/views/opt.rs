@@ -3,6 +3,7 @@
 //!     t.0 = 2 * 3
 //!     t.1 = a + t.0           t.0 = a + 6
 
+use super::trace::*;
 use crate::toolbox::base::diff::*;
 use crate::toolbox::build::listing;
 use crate::toolbox::build::listing::Assembly;
@@ -12,7 +13,6 @@ use crate::toolbox::complaint;
 use crate::toolbox::ir::tac;
 use crate::toolbox::opt::{self, Pass};
 use crate::toolbox::options::Options;
-use crate::toolbox::trace::*;
 use crate::toolbox::views::study::Study;
 use std::collections::HashMap;
 

@@ -7,7 +7,7 @@
 //! The globals and the C library are those of the IR's interpreter.
 
 use super::bytecode::*;
-use crate::toolbox::run::{machine::*, numbers::binary, stop::*};
+use crate::toolbox::machines::run::{machine::*, numbers::binary, stop::*};
 use crate::{arith::BinOp, ast::GlobalId, source::Pos, types::Type};
 
 /// Half a gigabyte of slots and operands.

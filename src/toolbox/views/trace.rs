@@ -4,10 +4,10 @@
 //!     t.0 = 2 * 3         t.1 = a + 6         ...
 //!     t.1 = a + t.0
 
-use super::opt::Pass;
 use crate::toolbox::base::diff::{Edit, diff};
 use crate::toolbox::build::program::Program;
 use crate::toolbox::ir::tac::{naming::Naming, print::Printer};
+use crate::toolbox::opt::Pass;
 use crate::{ast::GlobalId, ir::Function, source::Pos};
 use std::collections::HashMap;
 

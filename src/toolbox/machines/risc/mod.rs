@@ -13,15 +13,12 @@ mod assign;
 mod lower;
 mod peephole;
 
-use super::{
-    commands::deliver,
-    complaint,
-    options::{Options, Stage},
-    report,
-};
 use crate::ir::*;
 use crate::toolbox::build::program::Program;
+use crate::toolbox::commands::deliver;
 use crate::toolbox::ir::tac::naming::Naming;
+use crate::toolbox::options::{Options, Stage};
+use crate::toolbox::{complaint, report};
 
 /// What one instruction computed or loaded. Each is written once, and is dead by the next label.
 type Value = usize;

@@ -8,9 +8,12 @@ mod function;
 mod json;
 mod source;
 
-use super::views::study::Study;
-use super::{commands::*, complaint, options::Options, trace::trace};
+use super::study::Study;
+use super::trace::trace;
 use crate::toolbox::build::program::Program;
+use crate::toolbox::commands::*;
+use crate::toolbox::complaint;
+use crate::toolbox::options::Options;
 use crate::{alloc_regs::*, arith::Width};
 use json::Json;
 use std::collections::HashMap;

@@ -8,7 +8,7 @@ use crate::toolbox::build::listing;
 use crate::toolbox::build::listing::Assembly;
 use crate::toolbox::opt;
 use crate::toolbox::opt::Pass;
-use crate::toolbox::trace::Step;
+use crate::toolbox::views::trace::Step;
 use crate::toolbox::views::{study::*, verdict, verdict::Verdict};
 use crate::{alloc_regs::Home, ir::*};
 

@@ -10,9 +10,11 @@ mod lower;
 mod vm;
 
 use super::run::{self, code, expression, library::answer, machine::Machine};
-use super::{commands::*, options::Options, report};
 use crate::ast::Kind;
 use crate::toolbox::build::program::Program;
+use crate::toolbox::commands::*;
+use crate::toolbox::options::Options;
+use crate::toolbox::report;
 use bytecode::Chunk;
 use std::fmt::Write;
 
@@ -72,7 +74,7 @@ pub fn execute(mut program: Program, options: &Options) -> Result<i32, String> {
 
 /// The functions that a header defines in vain are left out, and so may use anything.
 fn compile(program: &Program, options: &Options) -> Result<Vec<Chunk>, String> {
-    super::driver::need_tree(options)?;
+    crate::toolbox::driver::need_tree(options)?;
     let (ast, mut wanted) = (&program.ast, vec![false; program.ast.globals.len()]);
     program.shown(options)?.iter().for_each(|function| wanted[function.global.index()] = true);
     let definitions = ast.definitions.iter().filter(|definition| wanted[definition.global.index()]);

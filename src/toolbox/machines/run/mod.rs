@@ -15,10 +15,12 @@ pub mod numbers;
 mod room;
 pub mod stop;
 
-use super::{commands::Subcommand, complaint, options::Options};
 use crate::ast::{Ast, Global, GlobalId, State};
 use crate::source::Pos;
 use crate::toolbox::build::{pipeline::Unit, program::Program};
+use crate::toolbox::commands::Subcommand;
+use crate::toolbox::complaint;
+use crate::toolbox::options::Options;
 use machine::Machine;
 use memory::Kind;
 use stop::Stop;
@@ -116,7 +118,7 @@ impl Machine<'_> {
             Stop::Exit(status) => Ok(status),
             Stop::Fault(message) => Err(describe(message)),
             Stop::Abort(message) => {
-                super::say(describe(message.into()));
+                crate::toolbox::say(describe(message.into()));
                 Ok(ABORTED)
             }
             Stop::Jumped => unreachable!("a jump ends in a function that is running"),
