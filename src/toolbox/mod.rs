@@ -3,29 +3,21 @@
 //! `options` reads the command line. `driver` then takes each input through `preprocess`,
 //! `pipeline` and the system's `tools`, as far as was asked.
 
-mod capped;
-mod commands;
-mod depend;
-mod driver;
-mod flags;
-mod help;
 mod opt;
-mod options;
-mod output;
 mod report;
-mod response;
-mod tools;
 
 mod base;
 mod build;
+mod cli;
 mod front;
 mod ir;
 mod machines;
 mod views;
 mod x86;
 
+use cli::options::{self, Command, Options};
+use cli::{capped, commands, driver, output, response};
 use machines::risc;
-use options::{Command, Options};
 use std::io::Write;
 
 pub fn run() -> Result<(), String> {

@@ -2,8 +2,8 @@
 
 use super::emit::Emitter;
 use crate::toolbox::base::{origins::Origins, parallel};
+use crate::toolbox::cli::options::Options;
 use crate::toolbox::opt;
-use crate::toolbox::options::Options;
 use crate::toolbox::x86::debug::Files;
 use crate::{asm::Asm, ast::*, gen_data::*, gen_ir::gen_ir, ir::Function, parse};
 use crate::{names::Names, source::*, tokenize::Token};

@@ -4,10 +4,11 @@
 //!     for f in program.shown(options)? { ... }
 
 use super::pipeline::{self, Unit};
+use crate::toolbox::cli::driver;
+use crate::toolbox::cli::options::Options;
 use crate::toolbox::ir::crowd;
 use crate::toolbox::ir::tac::{bind::bind, lab::Lab, read::read};
-use crate::toolbox::options::Options;
-use crate::toolbox::{complaint, driver, opt, report};
+use crate::toolbox::{complaint, opt, report};
 use crate::{ast::*, ir::*};
 use std::collections::HashMap;
 

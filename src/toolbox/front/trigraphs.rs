@@ -3,7 +3,7 @@
 //! Like gcc, minic takes `"??!"` for three characters. A strict `-std=` makes it one, `|`.
 
 use crate::toolbox::build::pipeline::Unit;
-use crate::toolbox::options::Options;
+use crate::toolbox::cli::options::Options;
 use crate::{names::QUESTION, source::*, tokenize::TokenKind};
 
 pub fn refuse(unit: &Unit, options: &Options) -> Result<()> {

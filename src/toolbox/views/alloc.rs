@@ -6,9 +6,9 @@
 
 use super::{chart::chart, graphs, study::*, tree::variant, verdict, verdict::Verdict};
 use crate::toolbox::build::program::Program;
-use crate::toolbox::commands::*;
+use crate::toolbox::cli::commands::*;
+use crate::toolbox::cli::options::Options;
 use crate::toolbox::ir::tac::naming::Naming;
-use crate::toolbox::options::Options;
 use crate::{arith::BinOp, ir::*};
 
 pub const COMMAND: Subcommand = Subcommand {

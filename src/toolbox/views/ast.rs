@@ -9,8 +9,8 @@
 use super::{dot::Graph, tree, tree::Entry};
 use crate::ast::*;
 use crate::toolbox::build::program::Program;
-use crate::toolbox::commands::*;
-use crate::toolbox::options::Options;
+use crate::toolbox::cli::commands::*;
+use crate::toolbox::cli::options::Options;
 use std::collections::HashSet;
 
 pub const COMMAND: Subcommand = Subcommand {
@@ -31,7 +31,7 @@ Below 32 levels the indentation stops, and each line gives its depth instead.",
 const MOST_INDENTS: usize = 32;
 
 fn run(options: &Options) -> Result<(), String> {
-    crate::toolbox::driver::need_tree(options)?;
+    crate::toolbox::cli::driver::need_tree(options)?;
     let program = Program::unoptimized(options)?;
     let entries = entries(&program, options)?;
     if options.value("--dot").is_some() {

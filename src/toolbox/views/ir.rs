@@ -5,9 +5,9 @@
 //!     return t.0
 
 use crate::toolbox::build::program::Program;
-use crate::toolbox::commands::*;
+use crate::toolbox::cli::commands::*;
+use crate::toolbox::cli::options::Options;
 use crate::toolbox::ir::tac;
-use crate::toolbox::options::Options;
 
 pub const COMMAND: Subcommand = Subcommand {
     name: "ir",

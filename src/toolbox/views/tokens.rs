@@ -3,7 +3,7 @@
 //!     1:1     Word    x
 //!     1:3     Punct   +=
 
-use crate::toolbox::{commands::*, driver, options::Options};
+use crate::toolbox::cli::{commands::*, driver, options::Options};
 use std::fmt::Write;
 
 pub const COMMAND: Subcommand = Subcommand {

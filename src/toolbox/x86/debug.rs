@@ -6,7 +6,7 @@
 
 use crate::toolbox::base::prefixes::PrefixMap;
 use crate::toolbox::build::pipeline::Unit;
-use crate::toolbox::options::Options;
+use crate::toolbox::cli::options::Options;
 use crate::{asm::Asm, ast::Ast, source::Pos};
 use std::{collections::HashMap, env, path::PathBuf};
 

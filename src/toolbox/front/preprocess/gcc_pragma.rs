@@ -10,7 +10,9 @@ use super::Preprocessor;
 use crate::ast::Visibility;
 use crate::source::{Result, fail};
 use crate::tokenize::{Token, TokenKind};
-use crate::toolbox::{flags, opt, report::policy::Level};
+use crate::toolbox::cli::flags;
+use crate::toolbox::opt;
+use crate::toolbox::report::policy::Level;
 
 impl Preprocessor<'_> {
     pub(super) fn gcc_pragma(&mut self, line: &[Token]) -> Result<()> {

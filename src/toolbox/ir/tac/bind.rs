@@ -9,7 +9,7 @@
 
 use super::{lab::Lab, symbols::function_type, words::*};
 use crate::toolbox::build::program::Program;
-use crate::toolbox::options::{Options, Stage};
+use crate::toolbox::cli::options::{Options, Stage};
 use crate::toolbox::{complaint, say};
 use crate::{abi::*, arith::Width::*, ast::*, ir::*, names::Names, source::Pos, types::*};
 use std::collections::{BTreeMap, HashMap};

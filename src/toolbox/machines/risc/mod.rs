@@ -15,9 +15,9 @@ mod peephole;
 
 use crate::ir::*;
 use crate::toolbox::build::program::Program;
-use crate::toolbox::commands::deliver;
+use crate::toolbox::cli::commands::deliver;
+use crate::toolbox::cli::options::{Options, Stage};
 use crate::toolbox::ir::tac::naming::Naming;
-use crate::toolbox::options::{Options, Stage};
 use crate::toolbox::{complaint, report};
 
 /// What one instruction computed or loaded. Each is written once, and is dead by the next label.

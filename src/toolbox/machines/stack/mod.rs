@@ -12,8 +12,8 @@ mod vm;
 use super::run::{self, code, expression, library::answer, machine::Machine};
 use crate::ast::Kind;
 use crate::toolbox::build::program::Program;
-use crate::toolbox::commands::*;
-use crate::toolbox::options::Options;
+use crate::toolbox::cli::commands::*;
+use crate::toolbox::cli::options::Options;
 use crate::toolbox::report;
 use bytecode::Chunk;
 use std::fmt::Write;
@@ -74,7 +74,7 @@ pub fn execute(mut program: Program, options: &Options) -> Result<i32, String> {
 
 /// The functions that a header defines in vain are left out, and so may use anything.
 fn compile(program: &Program, options: &Options) -> Result<Vec<Chunk>, String> {
-    crate::toolbox::driver::need_tree(options)?;
+    crate::toolbox::cli::driver::need_tree(options)?;
     let (ast, mut wanted) = (&program.ast, vec![false; program.ast.globals.len()]);
     program.shown(options)?.iter().for_each(|function| wanted[function.global.index()] = true);
     let definitions = ast.definitions.iter().filter(|definition| wanted[definition.global.index()]);

@@ -3,7 +3,8 @@
 //! Each file is written beside its place under another name, and renamed only when all are whole.
 //! So a failed run leaves every file as it was.
 
-use super::{complaint, tools::unique_name, trouble};
+use super::tools::unique_name;
+use crate::toolbox::{complaint, trouble};
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::os::unix::fs::{MetadataExt, OpenOptionsExt};

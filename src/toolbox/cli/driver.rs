@@ -5,11 +5,9 @@
 
 use super::options::{Command, Input, Language, Options, Stage};
 use super::{
-    complaint, depend,
+    depend,
     output::{self, Product},
-    report,
     tools::Tools,
-    trouble,
 };
 use crate::tokenize::tokenize;
 use crate::toolbox::build::pipeline::{self, Unit};
@@ -17,6 +15,7 @@ use crate::toolbox::build::program::Program;
 use crate::toolbox::front::ahead::Ahead;
 use crate::toolbox::front::preprocess::{preprocess, print::print};
 use crate::toolbox::x86::debug;
+use crate::toolbox::{complaint, report, trouble};
 use std::ffi::OsString;
 use std::io::Read;
 use std::path::{Path, PathBuf};

@@ -2,12 +2,13 @@
 //!
 //!     minic -O2 '-1+2' util.o -lm -o prog       an option, C text, a file, and two more options
 
-use super::report::policy::Policy;
-use super::{commands::SUBCOMMANDS, complaint, depend, flags, help, opt};
+use super::{commands::SUBCOMMANDS, depend, flags, help};
 use crate::alloc_regs::POOL;
 use crate::toolbox::base::prefixes::PrefixMap;
 use crate::toolbox::front::preprocess::Settings;
+use crate::toolbox::report::policy::Policy;
 use crate::toolbox::x86::unwind;
+use crate::toolbox::{complaint, opt};
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
@@ -265,7 +266,9 @@ impl Options {
                 self.preprocessor.directives.push("#define PIC 1".into());
                 return self.pic || self.switch("-fPIC");
             }
-            _ if let Some(asked) = super::report::colour::asked(arg) => self.colour = asked,
+            _ if let Some(asked) = crate::toolbox::report::colour::asked(arg) => {
+                self.colour = asked
+            }
             _ if let Some(protect) = crate::toolbox::x86::canary::Protect::named(arg) => {
                 self.protect = protect
             }

@@ -1,7 +1,8 @@
 //! The subcommands that show or run a program instead of compiling it.
 
-use super::{driver, options::Options, output, views};
+use super::{driver, options::Options, output};
 use crate::toolbox::build::pipeline::Unit;
+use crate::toolbox::views;
 
 pub struct Subcommand {
     pub name: &'static str,
