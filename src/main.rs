@@ -83,562 +83,6 @@ pub fn alone() -> Result<(), String> {
     std::io::stdout().write_all(&assembly).map_err(|error| format!("minic: {error}"))
 }
 
-/// Places in the source text, and errors that point at them.
-///
-/// A place is one number. Its line and column are worked out only when a message needs them.
-pub mod source {
-    use crate::fault::Fault;
-    use std::{iter::successors, sync::OnceLock};
-
-    /// A byte offset into all the source files, as if they lay end to end.
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-    pub struct Pos(pub u32);
-
-    pub type Result<T, E = Box<Error>> = std::result::Result<T, E>;
-
-    #[derive(Debug)]
-    pub struct Error {
-        pub pos: Pos,
-        pub fault: Fault,
-        /// For something that is missing: the length of the token at `pos`, which it should follow.
-        pub after: u32,
-        /// For a clash: where the first of the two is.
-        pub earlier: Option<Pos>,
-        /// For a warning: gcc's name for it, as in `-Wno-NAME`, if it has one.
-        pub warning: &'static str,
-    }
-
-    impl Error {
-        /// Boxed, so that the `Result` of every parser function stays small.
-        #[cold]
-        pub fn new(pos: Pos, fault: impl Into<Fault>) -> Box<Error> {
-            let fault = fault.into();
-            Box::new(Error { pos, fault, after: 0, earlier: None, warning: "" })
-        }
-
-        /// The message, then the source line with a caret under the place.
-        pub fn render(&self, sources: &Sources) -> String {
-            let pos = Pos(self.pos.0 + self.after);
-            let Location { file, line, column, text } = sources.locate(pos);
-            let heading = format!("{file}:{line}:{column}: error: {}", self.fault);
-            let shown = String::from_utf8_lossy(text);
-            format!("{heading}\n{line:5} | {shown}\n      | {}^", " ".repeat(column - 1))
-        }
-    }
-
-    pub fn fail<T>(pos: Pos, fault: impl Into<Fault>) -> Result<T> {
-        Err(Error::new(pos, fault))
-    }
-
-    pub fn ensure(holds: bool, pos: Pos, message: &str) -> Result<()> {
-        if holds { Ok(()) } else { fail(pos, message) }
-    }
-
-    #[derive(Default)]
-    pub struct Sources {
-        pub files: Vec<File>,
-    }
-
-    #[derive(Default)]
-    pub struct File {
-        pub name: String,
-        /// The position of the first byte.
-        pub start: u32,
-        /// Lines end in `\n` alone, and those continued with a backslash are joined.
-        pub text: Vec<u8>,
-        /// Where lines were joined, so that messages still count them.
-        pub joins: Vec<u32>,
-        /// Those of the joins that had blanks after their backslash, which gcc lets pass.
-        pub loose_joins: Vec<u32>,
-        /// Once so many lines have passed, the text claims to be at this line of this file.
-        pub markers: Vec<(usize, u32, String)>,
-        line_starts: OnceLock<Vec<u32>>,
-    }
-
-    pub struct Location<'a> {
-        pub file: &'a str,
-        pub line: usize,
-        pub column: usize,
-        /// The whole line.
-        pub text: &'a [u8],
-    }
-
-    impl Sources {
-        /// Takes in a file as it was saved, and returns its index.
-        pub fn add(&mut self, name: &str, text: Vec<u8>) -> usize {
-            let start = self.files.last().map_or(0, |last| last.start + last.text.len() as u32 + 1);
-            let mut file = File { name: name.into(), start, text, ..File::default() };
-            file.clean();
-            self.files.push(file);
-            self.files.len() - 1
-        }
-
-        /// Records that the line after the one with `pos` is line `line` of `name`.
-        pub fn renumber(&mut self, pos: Pos, name: String, line: u32) {
-            let file = self.file_at(pos);
-            let passed = self.files[file].line_of(pos);
-            self.files[file].markers.push((passed, line, name));
-        }
-
-        pub fn file_at(&self, pos: Pos) -> usize {
-            self.files.partition_point(|file| file.start <= pos.0) - 1
-        }
-
-        pub fn locate(&self, pos: Pos) -> Location<'_> {
-            let file = &self.files[self.file_at(pos)];
-            let (mut name, mut line, starts) = (&file.name, file.line_of(pos), file.line_starts());
-            let end = starts.get(line).map_or(file.text.len(), |&end| end as usize);
-            let text = &file.text[starts[line - 1] as usize..end];
-            let column = (pos.0 - file.start - starts[line - 1]) as usize + 1;
-            let markers = &file.markers[..file.markers.partition_point(|it| it.0 < line)];
-            if let Some((passed, first, claimed)) = markers.last() {
-                (name, line) = (claimed, *first as usize + (line - passed - 1));
-            }
-            Location { file: name, line, column, text: text.strip_suffix(b"\n").unwrap_or(text) }
-        }
-    }
-
-    impl File {
-        fn line_starts(&self) -> &[u32] {
-            self.line_starts.get_or_init(|| {
-                let next = |&at: &usize| Some(at + 1 + find(self.text.get(at..)?, |c| c == b'\n'));
-                let starts = successors(Some(0), next).take_while(|&at| at <= self.text.len());
-                let mut all: Vec<_> =
-                    starts.map(|at| at as u32).chain(self.joins.clone()).collect();
-                all.sort();
-                all
-            })
-        }
-
-        fn line_of(&self, pos: Pos) -> usize {
-            self.line_starts().partition_point(|&start| start <= pos.0 - self.start)
-        }
-
-        /// Drops a byte-order mark, turns CR and CRLF into LF, and joins continued lines, in place.
-        fn clean(&mut self) {
-            let text = &mut self.text;
-            let mut from = if text.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 };
-            let mut to = 0;
-            while let [first, ref rest @ ..] = text[from..] {
-                if first == b'\r' {
-                    from += line_break_len(&text[from..]);
-                    text[to] = b'\n';
-                    to += 1;
-                    continue;
-                }
-                let blanks = rest.iter().take_while(|byte| b" \t\x0b\x0c".contains(byte)).count();
-                let line_break = line_break_len(&rest[blanks..]);
-                if first == b'\\' && line_break > 0 {
-                    self.joins.push(to as u32);
-                    if blanks > 0 {
-                        self.loose_joins.push(to as u32);
-                    }
-                    from += 1 + blanks + line_break;
-                    continue;
-                }
-                let plain = 1 + find(rest, |byte| byte == b'\r' || byte == b'\\');
-                text.copy_within(from..from + plain, to);
-                from += plain;
-                to += plain;
-            }
-            text.truncate(to);
-        }
-    }
-
-    /// The length of the line break at the front of `text`, or else 0.
-    fn line_break_len(text: &[u8]) -> usize {
-        match text {
-            [b'\r', b'\n', ..] => 2,
-            [b'\r' | b'\n', ..] => 1,
-            _ => 0,
-        }
-    }
-
-    /// Where the first byte that passes the test is, or else the length. Made for long stretches:
-    /// testing a whole chunk without stopping lets the processor take it at once.
-    pub fn find(text: &[u8], test: impl Fn(u8) -> bool) -> usize {
-        let is_clear = |chunk: &&[u8; 16]| !chunk.iter().fold(false, |any, &byte| any | test(byte));
-        let clear = 16 * text.as_chunks().0.iter().take_while(is_clear).count();
-        text[clear..].iter().position(|&byte| test(byte)).map_or(text.len(), |at| clear + at)
-    }
-
-    /// Refuses something that clashes with what is at `earlier`.
-    pub fn clash<T>(pos: Pos, earlier: Pos, fault: impl Into<Fault>) -> Result<T> {
-        let mut error = Error::new(pos, fault);
-        error.earlier = Some(earlier);
-        Err(error)
-    }
-}
-
-/// What can be wrong with a program. The toolbox looks at the kind to choose a hint.
-pub mod fault {
-    use crate::{names::Name, types::Type};
-    use std::fmt::{self, Display, Formatter};
-
-    /// A fault has a kind of its own if something wants to tell it from the others.
-    #[derive(Clone, Debug, PartialEq)]
-    pub enum Fault {
-        Missing(Wanted),
-        /// With the token that was found instead, unless the input ended.
-        Unexpected(Wanted, Option<String>),
-        /// A declaration that declares no name.
-        NoName,
-        UnclosedBrace,
-        NestedFunction(String),
-        NotDeclared(Unknown),
-        NotAType(Unknown),
-        /// The same, where it looks like a parameter list from before C89.
-        OldParameter(Unknown),
-        NoLabel(Unknown),
-        NoMember {
-            whole: String,
-            member: Unknown,
-        },
-        SizeUnknown(Described),
-        CannotConvert {
-            from: Described,
-            to: Described,
-        },
-        BadOperands(Described, Described),
-        AssignsArray,
-        /// With the words for what is attempted, such as "cannot assign to 'const int'".
-        ReadOnly(String),
-        Redeclared(String),
-        /// With the words for what is defined twice, such as "'main'".
-        Redefined(String),
-        Conflicting {
-            name: String,
-            new: Described,
-            old: Described,
-        },
-        NotConstant,
-        InvalidDigit {
-            digit: char,
-            radix: u32,
-        },
-        ArgumentCount {
-            wanted: usize,
-            given: usize,
-        },
-        ReturnsFromVoid,
-        ReturnsNothing(Described),
-        BreakOutsideLoop,
-        DuplicateCase,
-        /// A directive of the preprocessor that has the wrong form, with the words to say so.
-        Malformed(String),
-        UnknownDirective(String),
-        HeaderNotFound(String),
-        /// Any other, in words.
-        Other(String),
-    }
-
-    impl Display for Fault {
-        fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-            match self {
-                Fault::Missing(wanted) => write!(f, "expected {wanted}"),
-                Fault::Unexpected(wanted, Some(found)) => {
-                    write!(f, "expected {wanted} before '{found}'")
-                }
-                Fault::Unexpected(wanted, None) => {
-                    write!(f, "expected {wanted} at the end of the input")
-                }
-                Fault::NoName => write!(f, "expected a name here"),
-                Fault::UnclosedBrace => write!(f, "this '{{' is never closed"),
-                Fault::NestedFunction(name) => {
-                    write!(f, "'{name}' cannot be defined here; nested functions are not supported")
-                }
-                Fault::NotDeclared(it) => write!(f, "'{}' is not declared", it.name),
-                Fault::NotAType(it) => write!(f, "'{}' is not the name of a type", it.name),
-                Fault::OldParameter(it) => {
-                    write!(f, "'{}' is not the name of a type, ", it.name)?;
-                    write!(f, "and K&R parameter lists are not supported")
-                }
-                Fault::NoLabel(it) => write!(f, "there is no label '{}' in this function", it.name),
-                Fault::NoMember { whole, member } => {
-                    write!(f, "{whole} has no member named '{}'", member.name)
-                }
-                Fault::SizeUnknown(ty) => write!(f, "the size of {ty} is not known"),
-                Fault::CannotConvert { from, to } => write!(f, "cannot convert {from} to {to}"),
-                Fault::BadOperands(a, b) => write!(f, "this operator does not take {a} and {b}"),
-                Fault::AssignsArray => {
-                    write!(f, "an array cannot be assigned to; copy its elements")
-                }
-                Fault::ReadOnly(attempt) => write!(f, "{attempt}, which is read-only"),
-                Fault::Redeclared(name) => write!(f, "'{name}' is already declared in this scope"),
-                Fault::Redefined(what) => write!(f, "{what} is already defined"),
-                Fault::Conflicting { name, new, old } => {
-                    write!(f, "'{name}' is {new} here, but was {old} before")
-                }
-                Fault::NotConstant => write!(f, "an integer constant is needed here"),
-                Fault::InvalidDigit { digit, radix } => {
-                    write!(f, "invalid digit '{digit}' in a base-{radix} constant")
-                }
-                Fault::ArgumentCount { wanted, given } => {
-                    let too = if given < wanted { "too few" } else { "too many" };
-                    write!(f, "{too} arguments: the function takes {wanted}, and is given {given}")
-                }
-                Fault::ReturnsFromVoid => write!(f, "a 'void' function cannot return a value"),
-                Fault::ReturnsNothing(ty) => {
-                    write!(f, "this function must return a value of type {ty}")
-                }
-                Fault::BreakOutsideLoop => write!(f, "'break' is not inside a loop"),
-                Fault::DuplicateCase => write!(f, "this switch already has this 'case'"),
-                Fault::Malformed(words) | Fault::Other(words) => f.write_str(words),
-                Fault::UnknownDirective(word) => write!(f, "'#{word}' is not a directive"),
-                Fault::HeaderNotFound(name) => write!(f, "cannot find the header '{name}'"),
-            }
-        }
-    }
-
-    impl From<String> for Fault {
-        fn from(words: String) -> Fault {
-            Fault::Other(words)
-        }
-    }
-
-    impl From<&str> for Fault {
-        fn from(words: &str) -> Fault {
-            Fault::Other(words.into())
-        }
-    }
-
-    /// What the parser was looking for.
-    #[derive(Clone, Copy, Debug, PartialEq)]
-    pub enum Wanted {
-        Token(Name),
-        SemicolonAfter(Construct),
-        Expression,
-        Name,
-        MemberName,
-        Type,
-    }
-
-    #[derive(Clone, Copy, Debug, PartialEq)]
-    pub enum Construct {
-        Declaration,
-        Statement,
-        Expression,
-    }
-
-    impl Fault {
-        pub fn wanted(&self) -> Option<Wanted> {
-            match self {
-                Fault::Missing(wanted) | Fault::Unexpected(wanted, _) => Some(*wanted),
-                Fault::NoName => Some(Wanted::Name),
-                _ => None,
-            }
-        }
-    }
-
-    impl Display for Wanted {
-        fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-            f.write_str(match self {
-                Wanted::Token(name) => return write!(f, "'{}'", name.known_spelling()),
-                Wanted::SemicolonAfter(Construct::Declaration) => "';' after this declaration",
-                Wanted::SemicolonAfter(Construct::Statement) => "';' after this statement",
-                Wanted::SemicolonAfter(Construct::Expression) => "';' after this expression",
-                Wanted::Expression => "an expression",
-                Wanted::Name => "a name",
-                Wanted::MemberName => "a member's name",
-                Wanted::Type => "a type",
-            })
-        }
-    }
-
-    /// A name that means nothing here, and the names that do.
-    #[derive(Clone, Debug, PartialEq)]
-    pub struct Unknown {
-        pub name: String,
-        pub known: Vec<Name>,
-    }
-
-    /// A type, with what a hint may want to know of it. An error outlives the table of types.
-    #[derive(Clone, Debug, PartialEq)]
-    pub struct Described {
-        pub ty: Type,
-        pub spelling: String,
-        pub pointee: Option<Type>,
-        /// For a struct or a union: its keyword and its tag.
-        pub record: Option<[Name; 2]>,
-    }
-
-    impl Display for Described {
-        fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-            write!(f, "'{}'", self.spelling)
-        }
-    }
-}
-
-/// Interned spellings. Each distinct spelling gets a number once, in the lexer, and from then on
-/// names are compared, and index tables, as numbers.
-pub mod names {
-    use std::collections::HashMap;
-    use std::hash::{BuildHasher, BuildHasherDefault, Hasher};
-
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-    pub struct Name(pub u32);
-
-    /// Makes a constant for each spelling that the compiler knows. They are interned first, in
-    /// this order, so their numbers are known in advance and a `match` can use them.
-    macro_rules! spellings {
-        ($($name:ident $text:literal)*) => {
-            #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
-            enum Order { $($name),* }
-            $(pub const $name: Name = Name(Order::$name as u32);)*
-            const KNOWN: &[&str] = &[$($text),*];
-        };
-    }
-
-    spellings! {
-        EMPTY ""
-        LPAREN "("  RPAREN ")"  LBRACKET "["  RBRACKET "]"  LBRACE "{"  RBRACE "}"
-        PLUS "+"  MINUS "-"  STAR "*"  SLASH "/"  PERCENT "%"  SHL "<<"  SHR ">>"
-        AMP "&"  PIPE "|"  CARET "^"  TILDE "~"  BANG "!"  AND_AND "&&"  OR_OR "||"
-        EQ "=="  NE "!="  LT "<"  LE "<="  GT ">"  GE ">="  INCREMENT "++"  DECREMENT "--"
-        ASSIGN "="  PLUS_ASSIGN "+="  MINUS_ASSIGN "-="  STAR_ASSIGN "*="  SLASH_ASSIGN "/="
-        PERCENT_ASSIGN "%="  SHL_ASSIGN "<<="  SHR_ASSIGN ">>="  AMP_ASSIGN "&="
-        PIPE_ASSIGN "|="  CARET_ASSIGN "^="  QUESTION "?"  COLON ":"  SEMICOLON ";"  COMMA ","
-        DOT "."  ARROW "->"  ELLIPSIS "..."  HASH "#"  HASH_HASH "##"
-
-        IF "if"  ELSE "else"  WHILE "while"  DO "do"  FOR "for"  SWITCH "switch"  CASE "case"
-        DEFAULT "default"  BREAK "break"  CONTINUE "continue"  GOTO "goto"  RETURN "return"
-        SIZEOF "sizeof"  ALIGNOF "_Alignof"  GENERIC "_Generic"  STATIC_ASSERT "_Static_assert"
-
-        TYPEDEF "typedef"  EXTERN "extern"  STATIC "static"  AUTO "auto"  REGISTER "register"
-        ATTRIBUTE "__attribute__"  INLINE "inline"  NORETURN "_Noreturn"  ALIGNAS "_Alignas"
-        CONST "const"  VOLATILE "volatile"  RESTRICT "restrict"  STRUCT "struct"
-        UNION "union"  ENUM "enum"  TYPEOF "typeof"  SIGNED "signed"  UNSIGNED "unsigned"
-        VOID "void"  BOOL "_Bool"  CHAR "char"  SHORT "short"  LONG "long"  INT "int"
-        FLOAT "float"  DOUBLE "double"
-
-        EXTENSION "__extension__"  GNU_ATTRIBUTE "__attribute"
-        GNU_CONST "__const"  GNU_CONST_ "__const__"  GNU_INLINE "__inline"  GNU_INLINE_ "__inline__"
-        GNU_SIGNED "__signed"  GNU_SIGNED_ "__signed__"  GNU_TYPEOF "__typeof"
-        GNU_TYPEOF_ "__typeof__"  GNU_RESTRICT "__restrict"  GNU_RESTRICT_ "__restrict__"
-        GNU_VOLATILE "__volatile"  GNU_VOLATILE_ "__volatile__"  GNU_ALIGNOF "__alignof"
-        GNU_ALIGNOF_ "__alignof__"  GNU_FUNC "__FUNCTION__"  GNU_PRETTY_FUNC "__PRETTY_FUNCTION__"
-
-        MAIN "main"  VA_LIST "__builtin_va_list"  VA_START "__builtin_va_start"
-        VA_ARG "__builtin_va_arg"  VA_END "__builtin_va_end"  VA_COPY "__builtin_va_copy"
-        OFFSETOF "__builtin_offsetof"  ALLOCA "__builtin_alloca"  EXPECT "__builtin_expect"
-        PLAIN_ALLOCA "alloca"  FUNC "__func__"
-        SETJMP "setjmp"  BSD_SETJMP "_setjmp"  SIGSETJMP "sigsetjmp"  GLIBC_SETJMP "__sigsetjmp"
-        GETCONTEXT "getcontext"  VFORK "vfork"
-
-        COMPLEX "_Complex"  IMAGINARY "_Imaginary"  ATOMIC "_Atomic"  THREAD_LOCAL "_Thread_local"
-        THREAD "__thread"  ASM "__asm__"  OLD_ASM "__asm"  INT128 "__int128"  LABEL "__label__"
-        AUTO_TYPE "__auto_type"  GNU_COMPLEX "__complex__"
-    }
-
-    impl Name {
-        pub fn is_keyword(self) -> bool {
-            (IF..=GNU_PRETTY_FUNC).contains(&self)
-        }
-
-        /// The keyword that one of GNU's other spellings stands for. These cannot be macros, for
-        /// programs define the standard words in terms of them.
-        pub fn standard(self) -> Name {
-            match self {
-                GNU_ATTRIBUTE => ATTRIBUTE,
-                GNU_CONST | GNU_CONST_ => CONST,
-                GNU_INLINE | GNU_INLINE_ => INLINE,
-                GNU_SIGNED | GNU_SIGNED_ => SIGNED,
-                GNU_TYPEOF | GNU_TYPEOF_ => TYPEOF,
-                GNU_RESTRICT | GNU_RESTRICT_ => RESTRICT,
-                GNU_VOLATILE | GNU_VOLATILE_ => VOLATILE,
-                GNU_ALIGNOF | GNU_ALIGNOF_ => ALIGNOF,
-                GNU_FUNC | GNU_PRETTY_FUNC => FUNC,
-                _ => self,
-            }
-        }
-
-        /// The spelling of one of the constants above.
-        pub fn known_spelling(self) -> &'static str {
-            KNOWN[self.0 as usize]
-        }
-    }
-
-    /// All the spellings end to end, and a table of their numbers.
-    pub struct Names {
-        text: Vec<u8>,
-        /// Where each spelling starts, and then the end of the last.
-        starts: Vec<u32>,
-        by_key: FastMap<u64, Name>,
-    }
-
-    impl Default for Names {
-        fn default() -> Names {
-            let mut names = Names { text: Vec::new(), starts: vec![0], by_key: FastMap::default() };
-            KNOWN.iter().for_each(|text| _ = names.intern(text.as_bytes()));
-            names
-        }
-    }
-
-    impl Names {
-        /// Most spellings are short enough to be their own key, and then no text is compared. A
-        /// longer one's key is its hash, or the next number that is free.
-        #[inline]
-        pub fn intern(&mut self, text: &[u8]) -> Name {
-            let mut key = match text.len() {
-                ..8 => text.iter().fold(text.len() as u64, |key, &byte| key << 8 | u64::from(byte)),
-                _ => self.by_key.hasher().hash_one(text) >> 2 | 1 << 63,
-            };
-            while let Some(&name) = self.by_key.get(&key) {
-                if text.len() < 8 || self.bytes(name) == text {
-                    return name;
-                }
-                key += 1;
-            }
-            self.text.extend(text);
-            self.starts.push(self.text.len() as u32);
-            *self.by_key.entry(key).or_insert(Name(self.starts.len() as u32 - 2))
-        }
-
-        pub fn count(&self) -> usize {
-            self.starts.len() - 1
-        }
-
-        pub fn bytes(&self, Name(at): Name) -> &[u8] {
-            &self.text[self.starts[at as usize] as usize..self.starts[at as usize + 1] as usize]
-        }
-
-        pub fn text(&self, name: Name) -> std::borrow::Cow<'_, str> {
-            String::from_utf8_lossy(self.bytes(name))
-        }
-    }
-
-    /// A hash map for short keys, on which the standard hasher is several times slower.
-    pub type FastMap<K, V> = HashMap<K, V, BuildHasherDefault<FastHasher>>;
-
-    #[derive(Default)]
-    pub struct FastHasher(u64);
-
-    impl Hasher for FastHasher {
-        fn write(&mut self, bytes: &[u8]) {
-            let (words, rest) = bytes.as_chunks();
-            words.iter().for_each(|&word| self.write_u64(u64::from_le_bytes(word)));
-            self.write_u64(rest.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)));
-        }
-
-        fn write_u32(&mut self, word: u32) {
-            self.write_u64(word.into());
-        }
-
-        fn write_usize(&mut self, word: usize) {
-            self.write_u64(word as u64);
-        }
-
-        /// Multiplying by 2^64 over the golden ratio spreads any difference over the top bits.
-        fn write_u64(&mut self, word: u64) {
-            self.0 = (self.0 ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(26);
-        }
-
-        fn finish(&self) -> u64 {
-            self.0
-        }
-    }
-}
-
 /// Stage 1: cuts the text into tokens, so that no later stage thinks about spaces or comments.
 ///
 ///     x += 12; // why        Word(x)  Punct(+=)  Number(12)  Punct(;)  End
@@ -646,7 +90,9 @@ pub mod names {
 /// The lexer only finds where tokens end. What a number is worth, and whether a stray byte is an
 /// error, is for the parser to say.
 pub mod tokenize {
-    use crate::{ast::Visibility, names::*, source::*};
+    use crate::ast::Visibility;
+    use crate::names::{HASH, Name, Names};
+    use crate::source::{File, Pos, Result, Sources, ensure, fail, find};
 
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
     pub enum TokenKind {
@@ -893,6 +339,7 @@ pub mod tokenize {
 
 /// The machine's operators, which the tree and the IR share.
 pub mod arith {
+
     /// What an operation works on: integers or floating-point numbers, of so many bits.
     #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
     pub enum Width {
@@ -1057,156 +504,3763 @@ pub mod arith {
     }
 }
 
-/// Floating-point numbers while compiling.
+/// The syntax tree.
 ///
-/// Rust has no 80-bit type, and going through `f64` would round too soon. So a number is kept as
-/// an integer times a power of two, and rounded only when it is packed into one of the formats.
-pub mod real {
-    use crate::arith::*;
+/// Nodes lie side by side in one vector and name their children by index. Making one is a push,
+/// and dropping a tree of any depth is one `free`.
+pub mod ast {
+    use crate::arith::{BinOp, UnOp};
+    use crate::names::{FastMap, Name};
+    use crate::real::Real;
+    use crate::source::{Error, Pos};
+    use crate::types::{Bits, Member, Type, Types};
 
-    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-    pub enum Class {
-        Finite,
-        Infinite,
-        NotANumber,
+    /// Declares the index into one of the tree's vectors, so that `ast[id]` finds the item.
+    macro_rules! index {
+        ($id:ident, $item:ty, $vector:ident) => {
+            #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+            pub struct $id(pub u32);
+
+            impl $id {
+                pub fn index(self) -> usize {
+                    self.0 as usize
+                }
+            }
+
+            impl std::ops::Index<$id> for Ast {
+                type Output = $item;
+                fn index(&self, id: $id) -> &$item {
+                    &self.$vector[id.index()]
+                }
+            }
+
+            impl std::ops::IndexMut<$id> for Ast {
+                fn index_mut(&mut self, id: $id) -> &mut $item {
+                    &mut self.$vector[id.index()]
+                }
+            }
+        };
     }
 
-    /// `digits * 2^exponent`. An inexact result has its lowest bit set, far below any that is kept.
+    index!(NodeId, Node, nodes);
+    index!(LocalId, Local, locals);
+    index!(GlobalId, Global, globals);
+
+    /// A run of children in `Ast::lists`: where it starts, and where it ends.
+    #[derive(Clone, Copy, Debug, Default)]
+    pub struct List(u32, u32);
+
     #[derive(Clone, Copy, Debug)]
-    pub struct Real {
-        pub class: Class,
-        pub negative: bool,
-        pub digits: u128,
-        pub exponent: i32,
+    pub struct Node {
+        pub kind: Kind,
+        pub ty: Type,
+        pub pos: Pos,
     }
 
-    /// The bits of precision, how many of them are stored, and the exponent's bias.
-    fn format(width: Width) -> (i32, i32, i32) {
-        match width {
-            Width::F32 => (24, 23, 127),
-            Width::F64 => (53, 52, 1023),
-            _ => (64, 64, 16383),
-        }
+    #[derive(Clone, Copy, Debug)]
+    pub enum Kind {
+        Number(i64),
+        // The low 64 bits of a floating constant, and any above them.
+        Real(u64, u16),
+        Local(LocalId),
+        Global(GlobalId),
+        Unary(UnOp, NodeId),
+        // To the node's own type. Every conversion that C implies is spelt out as one of these.
+        Cast(NodeId),
+        Address(NodeId),
+        Deref(NodeId),
+        // The part of a struct, a union or an array that lies at this offset, and some bits of it.
+        Member(NodeId, u64),
+        BitField(NodeId, Bits),
+        Binary(BinOp, NodeId, NodeId),
+        And(NodeId, NodeId),
+        Or(NodeId, NodeId),
+        Comma(NodeId, NodeId),
+        // Condition, then, else: the statement, and the operator `?:`.
+        If(NodeId, NodeId, NodeId),
+        Assign(NodeId, NodeId),
+        // `target op= x`, `++` and `--`. The target is found once; `value` reads it as `Old`.
+        Update { target: NodeId, value: NodeId, yields_old: bool },
+        Old,
+        Call(NodeId, List),
+        // Each takes the address of a `va_list`.
+        VaStart(NodeId),
+        VaArg(NodeId),
+        // Takes so many bytes of the stack: for a variable-length array, or for `alloca`.
+        Allocate(NodeId),
+
+        // The rest are statements. A local comes into being with no value; an object is zeroed.
+        Declare(LocalId),
+        Clear(NodeId),
+        Block(List),
+        Return(Option<NodeId>),
+        // `while` and `for`. The step runs after the body, and after a `continue`.
+        Loop { cond: NodeId, body: NodeId, step: NodeId },
+        DoWhile { body: NodeId, cond: NodeId },
+        // `cases` is an index into `Ast::switches`.
+        Switch { value: NodeId, body: NodeId, cases: u32 },
+        Break,
+        Continue,
+        // Each function numbers its own labels.
+        Label(u32),
+        Goto(u32),
     }
 
-    impl Real {
-        pub fn new(negative: bool, digits: u128, exponent: i32) -> Real {
-            Real { class: Class::Finite, negative, digits, exponent }
-        }
+    /// The labels of a switch.
+    #[derive(Default)]
+    pub struct Cases {
+        /// For the least value of each case: its greatest value, and its label.
+        pub ranges: std::collections::BTreeMap<i64, (i64, u32)>,
+        pub default: Option<u32>,
+    }
 
-        pub fn from_integer(value: i128) -> Real {
-            Real::new(value < 0, value.unsigned_abs(), 0)
-        }
+    pub struct Local {
+        pub name: Name,
+        pub ty: Type,
+        pub pos: Pos,
+        pub is_addressed: bool,
+    }
 
-        /// Without its fraction. What no integer type can hold gives any value.
-        pub fn to_integer(self) -> i64 {
-            let whole = shifted(self.digits, self.exponent) as i64;
-            if self.negative { whole.wrapping_neg() } else { whole }
-        }
+    /// Something that the assembler knows by name.
+    #[derive(Default)]
+    pub struct Global {
+        pub symbol: String,
+        pub ty: Type,
+        pub pos: Pos,
+        pub is_static: bool,
+        /// Whether every declaration of it says `inline` and none `extern`. Each file that uses
+        /// such a function may have a copy, and the linker picks one.
+        pub is_inline: bool,
+        /// Whether it may be missing when the program is linked, or be replaced by another.
+        pub is_weak: bool,
+        /// Whether it is a function that was declared never to return.
+        pub is_noreturn: bool,
+        /// Whether it is a function that must not be inlined, and one that must not be dropped.
+        pub is_noinline: bool,
+        pub is_used: bool,
+        /// Whether it may be something else than the library function of its name.
+        pub is_no_builtin: bool,
+        /// Whether it has a section to itself, which the linker can drop if nothing uses it.
+        pub has_own_section: bool,
+        /// `None` if nothing has said.
+        pub visibility: Option<Visibility>,
+        /// What a function's address must be a multiple of; 0 if nothing was asked for.
+        pub code_align: u64,
+        pub state: State,
+        /// Whether it is a string literal, which may not be written although it is not `const`.
+        pub is_literal: bool,
+        pub data: Data,
+    }
 
-        pub fn unpack(bits: u128, width: Width) -> Real {
-            let (precision, stored, bias) = format(width);
-            let (top, fraction) = ((bits >> stored) as i32, bits & ((1 << (precision - 1)) - 1));
-            let (negative, biased) = (top & (2 * bias + 2) != 0, top & (2 * bias + 1));
-            let class = match fraction {
-                _ if biased <= 2 * bias => Class::Finite,
-                0 => Class::Infinite,
-                _ => Class::NotANumber,
-            };
-            let digits = fraction | u128::from(biased > 0) << (precision - 1);
-            Real { class, negative, digits, exponent: biased.max(1) - bias - (precision - 1) }
-        }
+    #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+    pub enum State {
+        /// It lives in some other file.
+        #[default]
+        Declared,
+        /// `int x;` holds zeros, unless another declaration gives it a value.
+        Tentative,
+        Defined,
+    }
 
-        /// The nearest number that the format has; of two equally near, the even one.
-        pub fn pack(self, width: Width) -> u128 {
-            let (precision, stored, bias) = format(width);
-            let first_place = (self.top() - 1).max(1 - bias);
-            // Two more bits decide: whether there is a half, and whether there is anything beyond.
-            let quarters = self.digits_at(first_place - (precision - 1) - 2);
-            let digits = (quarters + 1 + (quarters >> 2 & 1)) >> 2;
-            let carry = (digits >> precision) as i32;
-            let (biased, digits) = match (self.class, first_place + carry + bias) {
-                (Class::Finite, _) if digits >> (precision - 1) == 0 => (0, digits),
-                (Class::Finite, biased) if biased <= 2 * bias => (biased, digits >> carry),
-                (Class::NotANumber, _) => (2 * bias + 1, 3 << (precision - 2)),
-                _ => (2 * bias + 1, 1 << (precision - 1)),
-            };
-            let top = i32::from(self.negative) * (2 * bias + 2) + biased;
-            (top as u128) << stored | digits & ((1 << stored) - 1)
-        }
+    /// What a shared library lets others do with one of its globals.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub enum Visibility {
+        /// Use it, or replace it by their own.
+        Default,
+        /// Only use it.
+        Protected,
+        /// Nothing.
+        Hidden,
+    }
 
-        pub fn negated(self) -> Real {
-            Real { negative: !self.negative, ..self }
-        }
-
-        /// One of the four operations, on numbers of at most 64 bits.
-        pub fn eval(self, op: BinOp, other: Real) -> Real {
-            let (a, b) = (self.stand_in(), other.stand_in());
-            let (rough, exact): (f64, fn(Real, Real) -> Real) = match op {
-                _ if a.is_nan() || b.is_nan() => return if a.is_nan() { self } else { other },
-                BinOp::Add => (a + b, Real::plus),
-                BinOp::Sub => return self.eval(BinOp::Add, other.negated()),
-                BinOp::Mul => (a * b, Real::times),
-                _ => (a / b, Real::over),
-            };
-            match rough {
-                _ if rough.is_finite() && b.is_finite() => exact(self, other),
-                // Processors differ in the sign that they give a new NaN.
-                _ if rough.is_nan() => Real { class: Class::NotANumber, ..Real::from_integer(0) },
-                _ => Real::unpack(rough.to_bits().into(), Width::F64),
+    impl Visibility {
+        pub fn named(word: &str) -> Option<Visibility> {
+            match word {
+                "default" => Some(Visibility::Default),
+                "protected" => Some(Visibility::Protected),
+                // On x86-64, "internal" promises nothing more.
+                "hidden" | "internal" => Some(Visibility::Hidden),
+                _ => None,
             }
         }
 
-        /// Nothing is less than, equal to or greater than a NaN.
-        pub fn compare(self, cond: Cond, other: Real) -> bool {
-            let [a, b, gap] = [self, other, self.eval(BinOp::Sub, other)].map(Real::stand_in);
-            let order = if gap.is_nan() { a.partial_cmp(&b) } else { gap.partial_cmp(&0.0) };
-            order.map_or(cond == Cond::Ne, |order| cond.holds(order))
-        }
-
-        /// Zero, one, infinity or NaN, with the right sign. Rust knows what those do to each other.
-        fn stand_in(self) -> f64 {
-            let size = [self.digits.min(1) as f64, f64::INFINITY, f64::NAN][self.class as usize];
-            if self.negative { -size } else { size }
-        }
-
-        /// The power of two that lies just above the first digit.
-        fn top(self) -> i32 {
-            self.exponent + 128 - self.digits.leading_zeros() as i32
-        }
-
-        /// The digits when the last place is `2^exponent`.
-        fn digits_at(self, exponent: i32) -> u128 {
-            let kept = shifted(self.digits, self.exponent - exponent);
-            kept | u128::from(shifted(kept, exponent - self.exponent) != self.digits)
-        }
-
-        fn plus(self, other: Real) -> Real {
-            let last = self.top().max(other.top()) - 125;
-            let signed = |it: Real| it.digits_at(last) as i128 * if it.negative { -1 } else { 1 };
-            let sum = signed(self) + signed(other);
-            Real::new(sum < 0 || self.negative && other.negative, sum.unsigned_abs(), last)
-        }
-
-        fn times(self, other: Real) -> Real {
-            let exponent = self.exponent + other.exponent;
-            Real::new(self.negative != other.negative, self.digits * other.digits, exponent)
-        }
-
-        /// Long division in two steps, since one would give too few digits to round by.
-        fn over(self, other: Real) -> Real {
-            let (top, bottom) = (self.top() - 128, other.top() - 64);
-            let (dividend, divisor) = (self.digits_at(top), other.digits_at(bottom));
-            let rest = (dividend % divisor) << 32;
-            let low = (rest / divisor) | u128::from(!rest.is_multiple_of(divisor));
-            let digits = (dividend / divisor) << 32 | low;
-            Real::new(self.negative != other.negative, digits, top - bottom - 32)
+        pub fn word(self) -> &'static str {
+            ["default", "protected", "hidden"][self as usize]
         }
     }
 
-    /// `digits * 2^places`, without whatever falls off either end.
-    fn shifted(digits: u128, places: i32) -> u128 {
-        digits.unbounded_shl(places.max(0) as u32).unbounded_shr(-places.min(0) as u32)
+    /// What a global holds when the program starts. Whatever lies past `bytes` is zero.
+    #[derive(Clone, Default)]
+    pub struct Data {
+        pub bytes: Vec<u8>,
+        /// The offsets at which the linker adds another global's address to the eight bytes.
+        pub pointers: std::collections::BTreeMap<usize, GlobalId>,
+    }
+
+    /// A function with its body.
+    #[derive(Default)]
+    pub struct Definition {
+        pub global: GlobalId,
+        pub params: Vec<LocalId>,
+        pub locals: Vec<Local>,
+        pub body: NodeId,
+        /// The first of its nodes. The last is `body`.
+        pub first_node: NodeId,
+        pub labels: u32,
+        /// Whether it takes more of the stack as it runs. Only arrays give their room back.
+        pub has_arrays: bool,
+        pub calls_alloca: bool,
+        pub calls_setjmp: bool,
+        /// Where its closing brace is.
+        pub end: Pos,
+    }
+
+    #[derive(Default)]
+    pub struct Ast {
+        pub nodes: Vec<Node>,
+        pub types: Types,
+        lists: Vec<NodeId>,
+        /// The locals of the function that is being parsed.
+        pub locals: Vec<Local>,
+        pub switches: Vec<Cases>,
+        pub globals: Vec<Global>,
+        /// Whether the code is for a shared library, whose globals the program may replace.
+        pub is_shared: bool,
+        /// Whether `inline` means what it did in GNU C before C99.
+        pub has_gnu_inline: bool,
+        /// Whether the initialiser of a global or a static variable is being parsed.
+        pub in_static_initializer: bool,
+        /// Whether the statement that is being parsed is under `#pragma STDC FENV_ACCESS ON`.
+        pub has_fenv_access: bool,
+        pub definitions: Vec<Definition>,
+        pub warnings: Vec<Error>,
+        /// For C text that ends in an expression: that expression, before it is made an `int`.
+        pub answer: Option<NodeId>,
+        /// The nodes that have 128 bits in gcc, each with whether its 64 bits here say it all.
+        pub oversized: FastMap<NodeId, bool>,
+    }
+
+    impl Ast {
+        pub fn add(&mut self, kind: Kind, ty: Type, pos: Pos) -> NodeId {
+            self.nodes.push(Node { kind, ty, pos });
+            NodeId(self.nodes.len() as u32 - 1)
+        }
+
+        pub fn stmt(&mut self, kind: Kind, pos: Pos) -> NodeId {
+            self.add(kind, Type::VOID, pos)
+        }
+
+        /// The type of a node's value, which has no qualifiers.
+        pub fn ty(&self, node: NodeId) -> Type {
+            self[node].ty.plain()
+        }
+
+        pub fn number(&mut self, value: i64, ty: Type, pos: Pos) -> NodeId {
+            if ty.is_float() {
+                return self.real(Real::from_integer(value.into()), ty, pos);
+            }
+            self.add(Kind::Number(ty.wrap(value)), ty, pos)
+        }
+
+        pub fn real(&mut self, value: Real, ty: Type, pos: Pos) -> NodeId {
+            let bits = value.pack(ty.width());
+            self.add(Kind::Real(bits as u64, (bits >> 64) as u16), ty, pos)
+        }
+
+        pub fn local(&mut self, local: LocalId, pos: Pos) -> NodeId {
+            self.add(Kind::Local(local), self[local].ty, pos)
+        }
+
+        pub fn global(&mut self, global: GlobalId, pos: Pos) -> NodeId {
+            self.add(Kind::Global(global), self[global].ty, pos)
+        }
+
+        /// Runs `first`, and then has the value of `last`.
+        pub fn sequence(&mut self, first: NodeId, last: NodeId) -> NodeId {
+            let both = self.add(Kind::Comma(first, last), self[last].ty.plain(), self[last].pos);
+            if let Some(&says_all) = self.oversized.get(&last) {
+                self.oversized.insert(both, says_all);
+            }
+            both
+        }
+
+        pub fn part(&mut self, whole: NodeId, part: Member, pos: Pos) -> NodeId {
+            let bytes = self.add(Kind::Member(whole, part.offset), part.ty, pos);
+            part.bits.map_or(bytes, |bits| self.add(Kind::BitField(bytes, bits), part.ty, pos))
+        }
+
+        pub fn new_local(&mut self, name: Name, ty: Type, pos: Pos) -> LocalId {
+            self.locals.push(Local { name, ty, pos, is_addressed: false });
+            LocalId(self.locals.len() as u32 - 1)
+        }
+
+        pub fn new_global(&mut self, global: Global) -> GlobalId {
+            self.globals.push(global);
+            GlobalId(self.globals.len() as u32 - 1)
+        }
+
+        pub fn result_of(&self, function: GlobalId) -> Type {
+            self.types.signature(self[function].ty).map_or(Type::VOID, |it| it.result)
+        }
+
+        pub fn add_list(&mut self, children: &[NodeId]) -> List {
+            self.lists.extend(children);
+            List((self.lists.len() - children.len()) as u32, self.lists.len() as u32)
+        }
+
+        pub fn list(&self, List(start, end): List) -> &[NodeId] {
+            &self.lists[start as usize..end as usize]
+        }
+
+        pub fn block(&mut self, children: &[NodeId], pos: Pos) -> NodeId {
+            let list = self.add_list(children);
+            self.stmt(Kind::Block(list), pos)
+        }
+
+        /// Whether a global is sure to end up at a fixed distance from the code.
+        pub fn is_near(&self, id: GlobalId) -> bool {
+            let Global { state, is_static, visibility, .. } = self[id];
+            let is_private = is_static || visibility == Some(Visibility::Hidden);
+            state > State::Declared && (is_private || !self.is_shared)
+        }
+
+        /// A global that no other file can name. Its number keeps it apart from its namesakes.
+        pub fn private_global(&mut self, prefix: &str, ty: Type, pos: Pos) -> GlobalId {
+            let (symbol, state) = (format!("{prefix}.{}", self.globals.len()), State::Defined);
+            self.new_global(Global { symbol, ty, pos, is_static: true, state, ..Global::default() })
+        }
+    }
+}
+
+/// Stage 2: builds the tree by recursive descent, one function for each rule of the grammar.
+///
+///     1 + 2 - 3        Sub(Add(1, 2), 3)
+///
+/// C cannot be parsed without knowing what its names mean: `T * x;` declares a pointer if `T` is a
+/// type, and multiplies if not. So names are resolved and types checked on the way, in one pass.
+/// Each rule is a function of the `Parser`. They are grouped by what they read, expressions first.
+pub mod parse {
+    use crate::arith::{BinOp, Cond};
+    use crate::ast::{Ast, Definition, Global, GlobalId, LocalId, NodeId, State};
+    use crate::fault::{Construct, Fault, Unknown, Wanted};
+    use crate::labels::Labels;
+    use crate::names::*;
+    use crate::parse::decl::{file_item, implicit_main};
+    use crate::scope::Scopes;
+    use crate::source::{Error, Pos, Result, fail};
+    use crate::tokenize::{Token, TokenKind};
+    use crate::types::{Member, Type};
+
+    /// `text_from` is for C text rather than a file: the token at which the text itself begins.
+    pub fn parse(tokens: &[Token], names: &Names, text_from: Option<usize>) -> Result<Ast> {
+        Progress::start(Ast::default()).advance(tokens, names, text_from)?.finish()
+    }
+
+    /// The tree, names, tags and globals of a file so far. With these, parsing can stop between
+    /// two declarations and go on when there are more tokens.
+    pub struct Progress(Ast, Scopes<Meaning>, Scopes<Tag>, FastMap<Name, GlobalId>);
+
+    impl Progress {
+        /// Knows only `va_list`: an array of one struct, so that passing it on passes its address.
+        pub fn start(mut ast: Ast) -> Progress {
+            let mut scopes = Scopes::NONE;
+            let state = ast.types.new_record("struct __va_list_tag".into(), EMPTY, false);
+            let record = &mut ast.types.records[0];
+            record.members.push(Member { name: EMPTY, ty: Type::LONG, offset: 0, bits: None });
+            (record.size, record.align) = (Some(24), 8);
+            scopes.bind(VA_LIST, Meaning::Type(ast.types.array_of(state, 1)), Pos(0));
+            Progress(ast, scopes, Scopes::NONE, FastMap::default())
+        }
+
+        /// file = file-item* main-body?
+        pub fn advance(self, tokens: &[Token], names: &Names, text: Option<usize>) -> Result<Self> {
+            let (Progress(ast, scopes, tags, linked), now) = (self, Context::default());
+            let token = tokens[0].in_standard_spelling();
+            let mut p = Parser { tokens, at: 0, token, names, ast, scopes, tags, linked, now };
+            let foreign = tokens.iter().find(|it| (COMPLEX..=GNU_COMPLEX).contains(&it.name));
+            foreign.map_or(Ok(()), |&token| p.about(token, "{} is not supported"))?;
+            let body_from = text.filter(|&from| !defines_a_function(&tokens[from..]));
+            while !p.is(EMPTY) && body_from.is_none_or(|from| p.at < from) {
+                file_item(&mut p)?;
+            }
+            body_from.map_or(Ok(()), |_| implicit_main(&mut p))?;
+            Ok(Progress(p.ast, p.scopes, p.tags, p.linked))
+        }
+
+        /// By the end of the file, every variable that lives in it must have a size.
+        pub fn finish(self) -> Result<Ast> {
+            let Progress(mut ast, ..) = self;
+            for id in (0..ast.globals.len() as u32).map(GlobalId) {
+                let Global { ty, pos, state, .. } = ast[id];
+                if state > State::Declared && ast.types.signature(ty).is_none() {
+                    ast[id].ty = ast.types.with_length(ty, 1);
+                    ast.object(ast[id].ty, pos)?;
+                }
+            }
+            Ok(ast)
+        }
+    }
+
+    /// Whether `name(...) {` stands outside all braces.
+    pub fn defines_a_function(tokens: &[Token]) -> bool {
+        let is_name = |at: usize| tokens[at].is_identifier() || tokens[at].name == RPAREN;
+        let follows_type = |at: usize| !matches!(tokens[at - 1].name, SEMICOLON | RBRACE | ELSE);
+        let mut open = Vec::new();
+        tokens.windows(2).enumerate().any(|(at, pair)| {
+            open.extend(matches!(pair[0].name, LPAREN | LBRACE).then_some(at));
+            let start = open.pop_if(|_| matches!(pair[0].name, RPAREN | RBRACE));
+            let is_head = |at: usize| at > 1 && is_name(at - 1) && follows_type(at - 1);
+            let is_outermost = open.is_empty() && start.is_some_and(is_head);
+            is_outermost && (pair[0].name, pair[1].name) == (RPAREN, LBRACE)
+        })
+    }
+
+    /// Later stages recurse as deep as the tree is, so how deep it may be is settled here.
+    pub const MOST_NESTING: u32 = 5000;
+    /// How many operators, or arms of an else-if chain, one statement may have.
+    pub const MOST_LINKS: u32 = 250_000;
+
+    /// Liveness takes time for each variable in each block. More than this at once live in memory.
+    pub const MOST_IN_REGISTERS: u32 = 500;
+
+    /// Typedefs and unions can double the size of a type with each line.
+    pub const MOST_WEIGHT: u64 = 200_000;
+
+    /// The stack that any stage may need for a level of nesting, and for a part of a chain or type.
+    pub const LEVEL_BYTES: u64 = 16 << 10;
+    pub const PART_BYTES: u64 = 2 << 10;
+
+    pub const TOO_DEEP: &str = "this is nested more than 5000 levels deep";
+    pub const TOO_LONG: &str = "this statement has more than 250000 parts; split it up";
+    pub const TOO_COMPLEX: &str = "this type has too many parts";
+
+    /// What an ordinary name stands for.
+    #[derive(Clone, Copy, PartialEq)]
+    pub enum Meaning {
+        Local(LocalId),
+        Global(GlobalId),
+        Type(Type),
+        Constant(i64, Type),
+    }
+
+    #[derive(Clone, Copy)]
+    pub struct Tag {
+        pub keyword: Name,
+        pub ty: Type,
+        pub has_body: bool,
+    }
+
+    /// What surrounds the next token. It starts afresh with each declaration at file scope.
+    #[derive(Default)]
+    pub struct Context {
+        /// The function whose body this is: its name, its result type, and what else is known.
+        pub name: Name,
+        pub result: Option<Type>,
+        pub is_variadic: bool,
+        pub definition: Definition,
+        /// The array that holds its name, once `__func__` has asked for it.
+        pub func: Option<NodeId>,
+        pub labels: Labels,
+        pub loops: u32,
+        /// Assignments of array lengths, which are to run before the construct that they are in.
+        pub lengths: Vec<NodeId>,
+        /// The variable-length arrays in scope.
+        pub arrays: Vec<LocalId>,
+        /// The declarations of compound literals, which live as long as the block around them.
+        pub literals: Vec<NodeId>,
+        /// How many parameter lists are open, not counting a definition's.
+        pub prototypes: u32,
+        pub locals_in_scope: u32,
+        pub nesting: u32,
+        pub links: u32,
+        /// The most links that there have been at once within the innermost braces.
+        pub most_links: u32,
+    }
+
+    pub struct Parser<'a> {
+        pub tokens: &'a [Token],
+        /// The index of the next token, and that token in its standard spelling.
+        pub at: usize,
+        pub token: Token,
+        pub names: &'a Names,
+        pub ast: Ast,
+        pub scopes: Scopes<Meaning>,
+        /// What follows `struct`, `union` or `enum` is a name apart.
+        pub tags: Scopes<Tag>,
+        /// Globals by name, whether or not they are in scope.
+        pub linked: FastMap<Name, GlobalId>,
+        pub now: Context,
+    }
+
+    /// Taking tokens, and the shapes that many rules share.
+    impl Parser<'_> {
+        pub fn peek(&self) -> Token {
+            self.token
+        }
+
+        /// The token after the next.
+        pub fn ahead(&self) -> Token {
+            self.tokens.get(self.at + 1).unwrap_or(&self.token).in_standard_spelling()
+        }
+
+        pub fn is(&self, name: Name) -> bool {
+            self.peek().name == name
+        }
+
+        pub fn next(&mut self) -> Token {
+            let token = self.peek();
+            self.go_to((self.at + 1).min(self.tokens.len() - 1));
+            token
+        }
+
+        pub fn go_to(&mut self, at: usize) {
+            self.at = at;
+            self.token = self.tokens[at].in_standard_spelling();
+        }
+
+        /// `__extension__` only asks gcc not to warn of what follows.
+        pub fn skip_extension(&mut self) {
+            while self.eat(EXTENSION) {}
+        }
+
+        /// Takes the next token if it is `name`.
+        ///
+        /// Not by `self.at += usize::from(found)`, which rustc 1.95 miscompiles when optimising.
+        pub fn eat(&mut self, name: Name) -> bool {
+            self.is(name).then(|| self.next()).is_some()
+        }
+
+        pub fn expect(&mut self, name: Name) -> Result<()> {
+            if self.eat(name) { Ok(()) } else { self.missing(Wanted::Token(name)) }
+        }
+
+        pub fn semicolon(&mut self, of: Construct) -> Result<()> {
+            if self.eat(SEMICOLON) { Ok(()) } else { self.missing(Wanted::SemicolonAfter(of)) }
+        }
+
+        pub fn identifier(&mut self) -> Result<Token> {
+            if self.peek().is_identifier() { Ok(self.next()) } else { self.expected(Wanted::Name) }
+        }
+
+        /// Takes a token that adds to a chain such as `a + b + c`: a loop here, but a deep tree.
+        pub fn next_link(&mut self) -> Result<Token> {
+            self.now.links += 1;
+            self.now.most_links = self.now.most_links.max(self.now.links);
+            self.check(self.now.links <= MOST_LINKS, self.peek(), TOO_LONG)?;
+            self.check_stack(u64::from(self.now.links) * PART_BYTES, self.peek())?;
+            Ok(self.next())
+        }
+
+        /// Only under a cap on memory is the stack too small for what the other limits allow.
+        pub fn check_stack(&self, bytes: u64, token: Token) -> Result<()> {
+            let message = "this is too complex for the memory that 'ulimit' allows";
+            self.check(bytes <= *crate::STACK_BYTES as u64, token, message)
+        }
+
+        /// Every cycle in the grammar passes through here.
+        pub fn nested<T>(&mut self, rule: impl Rule<T>) -> Result<T> {
+            self.check(self.now.nesting < MOST_NESTING, self.peek(), TOO_DEEP)?;
+            self.check_stack(u64::from(self.now.nesting) * LEVEL_BYTES, self.peek())?;
+            self.now.nesting += 1;
+            rule(self).inspect(|_| self.now.nesting -= 1)
+        }
+
+        /// `first`, and then what `rule` reads.
+        pub fn after<T>(&mut self, first: Name, rule: impl Rule<T>) -> Result<T> {
+            self.expect(first).and_then(|()| self.nested(rule))
+        }
+
+        pub fn parenthesized<T>(&mut self, rule: impl Rule<T>) -> Result<T> {
+            let inner = self.after(LPAREN, rule)?;
+            self.expect(RPAREN).map(|()| inner)
+        }
+
+        /// Calls `item` until the brace that is next has been closed.
+        pub fn braced(&mut self, mut item: impl FnMut(&mut Parser) -> Result<()>) -> Result<()> {
+            let (open, links) = (self.peek(), self.now.links);
+            let most_outside = std::mem::replace(&mut self.now.most_links, links);
+            self.expect(LBRACE)?;
+            while !self.eat(RBRACE) {
+                if self.is(EMPTY) {
+                    return fail(open.pos, Fault::UnclosedBrace);
+                }
+                self.nested(&mut item)?;
+                self.now.links = links;
+            }
+            // Braces can be an operand, and then their longest chain adds to the one around them.
+            self.now.links = self.now.most_links;
+            self.now.most_links = self.now.most_links.max(most_outside);
+            Ok(())
+        }
+
+        /// Items with commas between them, up to and including `end`.
+        pub fn list<T>(&mut self, end: Name, item: impl Rule<T> + Copy) -> Result<Vec<T>> {
+            let (mut items, mut has_more) = (Vec::new(), !self.is(end));
+            while has_more {
+                items.push(self.nested(item)?);
+                has_more = self.eat(COMMA);
+            }
+            self.expect(end).map(|()| items)
+        }
+
+        pub fn scoped<T>(&mut self, rule: impl Rule<T>) -> Result<T> {
+            let marks = (self.scopes.enter(), self.tags.enter(), self.now.arrays.len());
+            let (locals, result) = (self.now.locals_in_scope, rule(self)?);
+            self.now.locals_in_scope = locals;
+            self.scopes.leave(marks.0);
+            self.tags.leave(marks.1);
+            self.now.arrays.truncate(marks.2);
+            Ok(result)
+        }
+    }
+
+    /// Messages. In each, `{}` stands for the token.
+    impl Parser<'_> {
+        pub fn quote(&self, name: Name) -> String {
+            format!("'{}'", self.names.text(name))
+        }
+
+        pub fn about<T>(&self, token: Token, message: &str) -> Result<T> {
+            fail(token.pos, message.replace("{}", &self.quote(token.name)))
+        }
+
+        pub fn check(&self, holds: bool, token: Token, message: &str) -> Result<()> {
+            if holds { Ok(()) } else { self.about(token, message) }
+        }
+
+        /// For something that clashes with what is at `earlier`, if anything is.
+        pub fn no_clash(&self, earlier: Option<Pos>, token: Token, message: &str) -> Result<()> {
+            let checked = self.check(earlier.is_none(), token, message);
+            checked.map_err(|error| Error { earlier, ..*error }.into())
+        }
+
+        /// For a name that is none of the `known` ones.
+        pub fn unknown(&self, token: Token, known: impl Iterator<Item = Name>) -> Unknown {
+            Unknown { name: self.spell(token), known: known.collect() }
+        }
+
+        /// For a token that does not fit here.
+        pub fn expected<T>(&self, wanted: Wanted) -> Result<T> {
+            let token = self.peek();
+            let text = self.names.text(token.name);
+            let fault = match token.kind {
+                TokenKind::End => Fault::Unexpected(wanted, None),
+                TokenKind::Stray if text.ends_with(['"', '\'']) => {
+                    "this quote is never closed".into()
+                }
+                TokenKind::Stray => {
+                    format!("stray '{}' in the program", text.escape_debug()).into()
+                }
+                _ => Fault::Unexpected(wanted, Some(text.into())),
+            };
+            fail(token.pos, fault)
+        }
+
+        /// What is left out is shown where it belongs, which may be lines before the next token.
+        pub fn missing<T>(&self, wanted: Wanted) -> Result<T> {
+            if self.at == 0 || self.peek().kind == TokenKind::Stray {
+                return self.expected(wanted);
+            }
+            let previous = self.tokens[self.at - 1];
+            let mut error = Error::new(previous.pos, Fault::Missing(wanted));
+            error.after = self.names.bytes(previous.name).len() as u32;
+            Err(error)
+        }
+
+        pub fn spell(&self, token: Token) -> String {
+            self.names.text(token.name).into()
+        }
+    }
+
+    /// A function that reads one rule of the grammar.
+    pub trait Rule<T>: FnOnce(&mut Parser) -> Result<T> {}
+    impl<T, F: FnOnce(&mut Parser) -> Result<T>> Rule<T> for F {}
+
+    /// Expressions.
+    pub mod expr {
+        use crate::arith::{BinOp, UnOp};
+        use crate::ast::{Kind, NodeId};
+        use crate::declarator::{starts_type, type_in_parentheses, type_name};
+        use crate::fault::Fault;
+        use crate::fill::compound_literal;
+        use crate::names::*;
+        use crate::parse::primary::primary;
+        use crate::parse::{Parser, Rule, infix};
+        use crate::source::{Pos, Result, fail};
+        use crate::tokenize::Token;
+        use crate::types::Type;
+
+        /// expr = assignment ("," assignment)*
+        pub fn expr(p: &mut Parser) -> Result<NodeId> {
+            let mut node = assignment(p)?;
+            while p.is(COMMA) {
+                let last = p.next_link().and_then(|_| rvalue(p))?;
+                node = p.ast.sequence(node, last);
+            }
+            Ok(node)
+        }
+
+        /// An assignment-expression, used for its value.
+        pub fn rvalue(p: &mut Parser) -> Result<NodeId> {
+            assignment(p).and_then(|node| p.ast.rvalue(node))
+        }
+
+        /// An expression that must be an integer constant.
+        pub fn integer(p: &mut Parser) -> Result<i64> {
+            conditional(p).and_then(|node| p.ast.integer_constant(node))
+        }
+
+        /// assignment = conditional (("=" | "+=" | "-=" | ...) assignment)?
+        pub fn assignment(p: &mut Parser) -> Result<NodeId> {
+            let (target, Token { name, pos, .. }) = (conditional(p)?, p.peek());
+            if !(ASSIGN..=CARET_ASSIGN).contains(&name) {
+                return Ok(target);
+            }
+            let value = p.after(name, assignment)?;
+            // The operators, in the order of their assigning forms.
+            let plain = [EMPTY, PLUS, MINUS, STAR, SLASH, PERCENT, SHL, SHR, AMP, PIPE, CARET];
+            match infix(plain[(name.0 - ASSIGN.0) as usize]) {
+                Some((_, op)) => p.ast.update(op, [target, value], false, pos),
+                None => p.ast.assign(target, value, pos),
+            }
+        }
+
+        /// conditional = binary ("?" expr ":" conditional)?
+        pub fn conditional(p: &mut Parser) -> Result<NodeId> {
+            let (cond, mark) = (binary(p, 1)?, p.peek());
+            if mark.name != QUESTION {
+                return Ok(cond);
+            }
+            let then = p.after(QUESTION, expr)?;
+            let otherwise = p.after(COLON, conditional)?;
+            p.ast.choice([cond, then, otherwise], mark.pos)
+        }
+
+        /// binary = unary (operator unary)*
+        ///
+        /// Takes only operators that bind at least as tightly as `min`. A right operand takes only
+        /// tighter ones, which groups `1 - 2 - 3` to the left and `1 + 2 * 3` to the right.
+        fn binary(p: &mut Parser, min: u8) -> Result<NodeId> {
+            let mut lhs = unary(p)?;
+            while binding_power(p.peek().name) >= min {
+                let Token { name, pos, .. } = p.next_link()?;
+                let rhs = binary(p, binding_power(name) + 1)?;
+                lhs = if let Some((_, op)) = infix(name) {
+                    p.ast.binary(op, lhs, rhs, pos)?
+                } else {
+                    let (a, b) = (p.ast.truth(lhs)?, p.ast.truth(rhs)?);
+                    let kind = if name == OR_OR { Kind::Or(a, b) } else { Kind::And(a, b) };
+                    p.ast.add(kind, Type::INT, pos)
+                };
+            }
+            Ok(lhs)
+        }
+
+        /// unary = ("+" | "-" | "~" | "!" | "*" | "&" | "++" | "--") unary
+        ///       | "(" type-name ")" unary | size-of | postfix
+        fn unary(p: &mut Parser) -> Result<NodeId> {
+            let token @ Token { name, pos, .. } = p.peek();
+            let operand = |p: &mut Parser| p.after(name, unary);
+            match name {
+                PLUS => operand(p).and_then(|it| p.ast.unary(None, it, pos)),
+                MINUS => operand(p).and_then(|it| p.ast.unary(Some(UnOp::Neg), it, pos)),
+                TILDE => operand(p).and_then(|it| p.ast.unary(Some(UnOp::Not), it, pos)),
+                BANG => operand(p).and_then(|it| p.ast.not(it)),
+                STAR => operand(p).and_then(|it| p.ast.deref(it, pos)),
+                AMP => operand(p).and_then(|it| p.ast.address(it, pos)),
+                INCREMENT | DECREMENT => operand(p).and_then(|it| increment(p, it, token, false)),
+                EXTENSION => operand(p),
+                SIZEOF | ALIGNOF => with_lengths(p, size_of),
+                LPAREN if starts_type(p, p.ahead().name) => with_lengths(p, cast),
+                _ => primary(p).and_then(|it| postfix(p, it)),
+            }
+        }
+
+        fn increment(p: &mut Parser, target: NodeId, token: Token, post: bool) -> Result<NodeId> {
+            p.ast.steps_by_elements(target)?;
+            let op = if token.name == INCREMENT { BinOp::Add } else { BinOp::Sub };
+            let one = p.ast.number(1, Type::INT, token.pos);
+            p.ast.update(op, [target, one], post, token.pos)
+        }
+
+        /// Reads an expression with a type name in it, and computes any lengths in that first.
+        pub fn with_lengths(p: &mut Parser, rule: impl Rule<NodeId>) -> Result<NodeId> {
+            let earlier = p.now.lengths.len();
+            let node = rule(p)?;
+            Ok(after_lengths(p, earlier, node))
+        }
+
+        /// `node`, after the lengths that have come up since there were `earlier` of them.
+        pub fn after_lengths(p: &mut Parser, earlier: usize, node: NodeId) -> NodeId {
+            let lengths = p.now.lengths.drain(earlier..);
+            lengths.rfold(node, |rest, length| p.ast.sequence(length, rest))
+        }
+
+        fn cast(p: &mut Parser) -> Result<NodeId> {
+            let pos = p.peek().pos;
+            let earlier = p.now.lengths.len();
+            let ty = p.parenthesized(type_name)?;
+            if p.is(LBRACE) {
+                return compound_literal(p, ty, earlier, pos);
+            }
+            p.nested(unary).and_then(|operand| p.ast.cast(operand, ty, pos))
+        }
+
+        /// size-of = ("sizeof" | "_Alignof") (unary | "(" type-name ")")
+        fn size_of(p: &mut Parser) -> Result<NodeId> {
+            let (Token { name, pos, .. }, earlier) = (p.next(), p.now.lengths.len());
+            let outer = std::mem::take(&mut p.ast.in_static_initializer);
+            let ty = match type_in_parentheses(p)? {
+                Some(ty) if !p.is(LBRACE) => ty,
+                Some(ty) => type_of(p, |p| compound_literal(p, ty, earlier, pos))?,
+                None => type_of(p, unary)?,
+            };
+            p.ast.in_static_initializer = outer;
+            if name == ALIGNOF || !p.ast.types.is_variable(ty) {
+                p.now.lengths.truncate(earlier);
+            }
+            let (size, align) = (p.ast.size_of(ty, pos)?, p.ast.types.align(ty) as i64);
+            Ok(if name == SIZEOF { size } else { p.ast.number(align, Type::SIZE, pos) })
+        }
+
+        /// The type of an operand, which runs only if that type has a variable length in it.
+        pub fn type_of(p: &mut Parser, operand: impl Rule<NodeId>) -> Result<Type> {
+            let operand = p.nested(operand)?;
+            let ty = p.ast.whole_bytes(operand)?;
+            let is_variable = matches!(p.ast[operand].kind, Kind::Local(_));
+            if p.ast.types.is_variably_modified(ty) && !is_variable {
+                p.now.lengths.push(operand);
+            }
+            Ok(ty)
+        }
+
+        /// postfix = primary ("(" arguments ")" | "[" expr "]" | ("." | "->") name
+        ///         | "++" | "--")*
+        pub fn postfix(p: &mut Parser, mut node: NodeId) -> Result<NodeId> {
+            while let LPAREN | LBRACKET | DOT | ARROW | INCREMENT | DECREMENT = p.peek().name {
+                let token = p.next_link()?;
+                node = match token.name {
+                    LPAREN => p.list(RPAREN, assignment).and_then(|args| p.ast.call(node, args))?,
+                    LBRACKET => subscript(p, node, token.pos)?,
+                    DOT | ARROW => member(p, node, token)?,
+                    _ => increment(p, node, token, true)?,
+                };
+            }
+            Ok(node)
+        }
+
+        fn subscript(p: &mut Parser, array: NodeId, pos: Pos) -> Result<NodeId> {
+            let index = p.nested(expr)?;
+            p.expect(RBRACKET)?;
+            let sum = p.ast.binary(BinOp::Add, array, index, pos)?;
+            p.ast.steps_by_elements(sum).and_then(|()| p.ast.deref(sum, pos))
+        }
+
+        pub fn member(p: &mut Parser, node: NodeId, operator: Token) -> Result<NodeId> {
+            let (types, ty, pos) = (&p.ast.types, p.ast.ty(node), operator.pos);
+            let inner = types.pointee(ty).or(types.element(ty)).and_then(|to| types.record(to));
+            let wrong = |message: &str| p.ast.wrong(pos, message, &[ty]);
+            let whole = match (operator.name, types.record(ty), inner) {
+                (DOT, Some(_), _) => node,
+                (ARROW, _, Some(_)) => p.ast.deref(node, pos)?,
+                (_, _, Some(_)) => wrong("{} is a pointer; write '->' instead of '.'")?,
+                (_, Some(_), _) => wrong("{} is not a pointer; write '.' instead of '->'")?,
+                _ => wrong("{} has no members")?,
+            };
+            let name = p.identifier()?;
+            let member = p.ast.member(whole, name.name, name.pos);
+            member.map_or_else(|| no_member(p, p.ast.ty(whole), name), Ok)
+        }
+
+        pub fn no_member<T>(p: &Parser, ty: Type, name: Token) -> Result<T> {
+            let members = p.ast.types.record(ty).into_iter().flat_map(|it| it.by_name.keys());
+            let member = p.unknown(name, members.copied());
+            let whole = p.ast.quote(ty);
+            if p.ast.types.size(ty).is_none() {
+                return p.about(
+                    name,
+                    &format!("{whole} has not been defined, so it has no member {{}}"),
+                );
+            }
+            fail(name.pos, Fault::NoMember { whole, member })
+        }
+
+        fn binding_power(name: Name) -> u8 {
+            match name {
+                OR_OR => 1,
+                AND_AND => 2,
+                _ => infix(name).map_or(0, |(power, _)| power),
+            }
+        }
+    }
+
+    /// The leaves of an expression: constants, strings and names.
+    pub mod primary {
+        use crate::ast::NodeId;
+        use crate::builtin::{builtin, generic};
+        use crate::fault::{Fault, Wanted};
+        use crate::literal;
+        use crate::names::*;
+        use crate::parse::expr::{expr, with_lengths};
+        use crate::parse::stmt::block_value;
+        use crate::parse::{Meaning, Parser};
+        use crate::source::{Error, Pos, Result, ensure, fail};
+        use crate::tokenize::Token;
+        use crate::tokenize::TokenKind::{Char, Number, Str};
+        use crate::types::Type;
+
+        /// primary = number | character | string+ | name | "(" expr ")"
+        ///         | "(" block ")" | builtin
+        pub fn primary(p: &mut Parser) -> Result<NodeId> {
+            let token @ Token { kind, name, pos, .. } = p.peek();
+            match (kind, name) {
+                (Number | Char, _) => constant(p).map_err(|message| Error::new(pos, message)),
+                (Str, _) => string(p),
+                (_, LPAREN) if p.ahead().name == LBRACE => p.parenthesized(block_value),
+                (_, LPAREN) => p.parenthesized(expr),
+                (_, GENERIC) => generic(p),
+                (_, FUNC) if p.now.result.is_some() => Ok(function_name(p)),
+                (_, PLAIN_ALLOCA) if p.ahead().name == LPAREN && is_library(p, name) => builtin(p),
+                _ if (VA_START..=EXPECT).contains(&name) => with_lengths(p, builtin),
+                _ if token.is_identifier() => variable(p),
+                _ => p.expected(Wanted::Expression),
+            }
+        }
+
+        /// Whether a name can still mean what the C library means by it.
+        fn is_library(p: &Parser, name: Name) -> bool {
+            let is_outside = |it| matches!(it, Meaning::Global(id) if !p.ast[id].is_static);
+            p.scopes.get(name).is_none_or(is_outside)
+        }
+
+        fn variable(p: &mut Parser) -> Result<NodeId> {
+            let token @ Token { name, pos, .. } = p.next();
+            p.now.definition.calls_setjmp |= (SETJMP..=VFORK).contains(&name);
+            match p.scopes.get(name) {
+                Some(Meaning::Local(local)) => Ok(p.ast.local(local, pos)),
+                Some(Meaning::Global(global)) => Ok(p.ast.global(global, pos)),
+                Some(Meaning::Constant(value, ty)) => Ok(p.ast.number(value, ty, pos)),
+                Some(_) => p.about(token, "{} is a type, where a value is needed"),
+                None => fail(pos, Fault::NotDeclared(p.unknown(token, p.scopes.visible()))),
+            }
+        }
+
+        fn constant(p: &mut Parser) -> Result<NodeId, Fault> {
+            let Token { kind, name, pos, .. } = p.next();
+            let bytes = p.names.bytes(name);
+            if kind == Char {
+                check_escapes(p, bytes, pos);
+                literal::character(bytes).map(|(value, ty)| p.ast.number(value, ty, pos))
+            } else if literal::is_real(bytes) {
+                let text = p.names.text(name);
+                let real = literal::real(&text);
+                let (value, ty) = real.ok_or_else(|| format!("'{text}' is not a valid number"))?;
+                Ok(p.ast.real(value, ty, pos))
+            } else {
+                let (value, ty) = literal::integer(bytes)?;
+                let Some(ty) = ty else { return Ok(p.ast.oversized_number(value, pos)) };
+                Ok(p.ast.number(value, ty, pos))
+            }
+        }
+
+        /// Literals side by side are one. It is a global array, named by nobody.
+        fn string(p: &mut Parser) -> Result<NodeId> {
+            let (names, first) = (p.names, p.peek().pos);
+            let tokens = p.tokens[p.at..].iter().take_while(|it| it.kind == Str);
+            let parts = tokens.map(|token| literal::unquote(names.bytes(token.name)));
+            let prefix = parts.clone().map(|(prefix, _)| prefix).max().unwrap_or_default();
+            let (size, mut bytes) = (literal::unit(prefix).width().bytes() as usize, Vec::new());
+            for (own_prefix, contents) in parts {
+                let (pos, fits) = (p.next().pos, own_prefix.is_empty() || own_prefix == prefix);
+                ensure(fits, pos, "literals with different prefixes cannot be joined")?;
+                check_escapes(p, contents, pos);
+                let units = literal::units(contents, size).map_err(|it| Error::new(pos, it))?;
+                bytes.extend(units.iter().flat_map(|it| it.to_le_bytes().into_iter().take(size)));
+            }
+            Ok(literal(p, bytes, literal::unit(prefix), first))
+        }
+
+        fn check_escapes(p: &mut Parser, text: &[u8], pos: Pos) {
+            let Some(letter) = literal::unknown_escape(text) else { return };
+            let letter = letter.escape_ascii();
+            p.ast.warn(
+                "",
+                pos,
+                format!("'\\{letter}' is no escape sequence, and means '{letter}'"),
+            );
+        }
+
+        fn function_name(p: &mut Parser) -> NodeId {
+            let (pos, name) = (p.next().pos, p.names.bytes(p.now.name));
+            let unit = p.ast.types.qualify(Type::CHAR, Type::CONST);
+            let first = p.now.func.unwrap_or_else(|| literal(p, name.into(), unit, pos));
+            p.now.func = Some(first);
+            p.ast.add(p.ast[first].kind, p.ast[first].ty, pos)
+        }
+
+        fn literal(p: &mut Parser, mut bytes: Vec<u8>, unit: Type, pos: Pos) -> NodeId {
+            bytes.resize(bytes.len() + unit.width().bytes() as usize, 0);
+            let ty = p.ast.types.array_of(unit, bytes.len() as u64 / unit.width().bytes());
+            let id = p.ast.private_global(".L.str", ty, pos);
+            (p.ast[id].is_literal, p.ast[id].data.bytes) = (true, bytes);
+            p.ast.global(id, pos)
+        }
+    }
+
+    /// Statements. Each function appends to, or returns, nodes that have no value.
+    pub mod stmt {
+        use crate::ast::{Kind, NodeId};
+        use crate::attributes::attributes;
+        use crate::declarator::starts_type;
+        use crate::fault::{Construct, Fault};
+        use crate::labels::{goto, labels, switch_stmt};
+        use crate::names::*;
+        use crate::parse::Parser;
+        use crate::parse::decl::declaration;
+        use crate::parse::expr::expr;
+        use crate::source::{Pos, Result, ensure, fail};
+        use crate::tokenize::Token;
+        use crate::types::Type;
+
+        /// main-body = item* expr?
+        ///
+        /// C text without a function is the body of `main`, and its last expression the result.
+        pub fn main_body(p: &mut Parser) -> Result<NodeId> {
+            let (pos, mut items) = (p.peek().pos, Vec::new());
+            while !p.is(EMPTY) {
+                p.now.links = 0;
+                item(p, &mut items)?;
+            }
+            if let Some(last) = items.pop_if(|last| p.ast.ty(*last).is_arithmetic()) {
+                p.ast.answer = Some(last);
+                let value = p.ast.convert(last, Type::INT);
+                items.push(p.ast.stmt(Kind::Return(Some(value)), p.ast[value].pos));
+            }
+            Ok(p.ast.block(&items, pos))
+        }
+
+        /// block = "{" item* "}"
+        pub fn block(p: &mut Parser) -> Result<NodeId> {
+            let (open, mut items) = (p.peek().pos, Vec::new());
+            let outer_literals = p.now.literals.len();
+            p.braced(|p| item(p, &mut items))?;
+            let literals = p.now.literals.drain(outer_literals..);
+            items.splice(..0, literals);
+            Ok(p.ast.block(&items, open))
+        }
+
+        /// A block whose last statement, if it is an expression, is its value.
+        pub fn block_value(p: &mut Parser) -> Result<NodeId> {
+            let (pos, mut items) = (p.peek().pos, Vec::new());
+            let message = "a statement expression must be inside a function";
+            ensure(p.now.result.is_some(), pos, message)?;
+            p.scoped(|p| p.braced(|p| item(p, &mut items)))?;
+            let Some(last) = items.pop_if(|last| p.ast.ty(*last) != Type::VOID) else {
+                return Ok(p.ast.block(&items, pos));
+            };
+            // The value is saved, for it may be that of a variable which then changes or dies.
+            let saved = p.ast.new_local(EMPTY, p.ast.ty(last), pos);
+            let target = p.ast.local(saved, pos);
+            items.push(p.ast.stmt(Kind::Assign(target, last), pos));
+            let block = p.ast.block(&items, pos);
+            let value = p.ast.local(saved, pos);
+            Ok(p.ast.sequence(block, value))
+        }
+
+        /// item = label* (declaration | stmt)
+        ///
+        /// As in gcc and C23, a label may also stand before a declaration or a closing brace.
+        fn item(p: &mut Parser, items: &mut Vec<NodeId>) -> Result<()> {
+            let start = p.at;
+            p.ast.has_fenv_access = p.peek().pragmas.has_fenv_access();
+            labels(p, items)?;
+            p.skip_extension();
+            match p.peek() {
+                token if token.name == RBRACE && p.at > start => Ok(()),
+                token if starts_type(p, token.name) => declaration(p, items),
+                _ => stmt(p).map(|stmt| items.push(stmt)),
+            }
+        }
+
+        /// stmt = block | if-stmt | while-stmt | do-stmt | for-stmt | switch-stmt | jump-stmt
+        ///      | expr? ";"
+        fn stmt(p: &mut Parser) -> Result<NodeId> {
+            let Token { name, pos, .. } = p.peek();
+            match name {
+                LBRACE => p.scoped(block),
+                IF => p.scoped(if_stmt),
+                WHILE => p.scoped(while_stmt),
+                DO => p.scoped(do_stmt),
+                FOR => p.scoped(for_stmt),
+                SWITCH => p.scoped(switch_stmt),
+                BREAK | CONTINUE | GOTO | RETURN => jump_stmt(p),
+                ATTRIBUTE => attributes(p, &mut Default::default()).and_then(|()| stmt(p)),
+                SEMICOLON => p.expect(name).map(|()| p.ast.block(&[], pos)),
+                _ => {
+                    let expr = expr(p).and_then(|expr| p.ast.rvalue(expr))?;
+                    // The last ";" of C text may be left out.
+                    if p.is(EMPTY) {
+                        Ok(expr)
+                    } else {
+                        p.semicolon(Construct::Statement).map(|()| expr)
+                    }
+                }
+            }
+        }
+
+        /// if-stmt = "if" "(" expr ")" stmt ("else" stmt)?
+        ///
+        /// An `else if` continues the loop rather than nesting, so a chain may be very long.
+        fn if_stmt(p: &mut Parser) -> Result<NodeId> {
+            let (mut arms, mut has_else) = (Vec::new(), true);
+            while has_else && p.is(IF) {
+                let (pos, links) = (p.next_link()?.pos, p.now.links);
+                arms.push((pos, condition(p)?, body(p)?));
+                (p.now.links, has_else) = (links, p.eat(ELSE));
+            }
+            let last = if has_else { body(p)? } else { p.ast.block(&[], arms[arms.len() - 1].0) };
+            let join = |rest, (pos, cond, then)| p.ast.stmt(Kind::If(cond, then, rest), pos);
+            Ok(arms.into_iter().rfold(last, join))
+        }
+
+        fn condition(p: &mut Parser) -> Result<NodeId> {
+            p.parenthesized(expr).and_then(|cond| p.ast.truth(cond))
+        }
+
+        pub fn body(p: &mut Parser) -> Result<NodeId> {
+            let (pos, mut items) = (p.peek().pos, Vec::new());
+            let stmt = labels(p, &mut items).and_then(|()| p.nested(|p| p.scoped(stmt)))?;
+            items.push(stmt);
+            Ok(if items.len() == 1 { stmt } else { p.ast.block(&items, pos) })
+        }
+
+        fn loop_body(p: &mut Parser) -> Result<NodeId> {
+            p.now.loops += 1;
+            body(p).inspect(|_| p.now.loops -= 1)
+        }
+
+        /// while-stmt = "while" "(" expr ")" stmt
+        fn while_stmt(p: &mut Parser) -> Result<NodeId> {
+            let (pos, cond, body) = (p.next().pos, condition(p)?, loop_body(p)?);
+            let step = p.ast.block(&[], pos);
+            Ok(p.ast.stmt(Kind::Loop { cond, body, step }, pos))
+        }
+
+        /// do-stmt = "do" stmt "while" "(" expr ")" ";"
+        fn do_stmt(p: &mut Parser) -> Result<NodeId> {
+            let (pos, body) = (p.next().pos, loop_body(p)?);
+            let cond = p.after(WHILE, condition)?;
+            p.semicolon(Construct::Statement)?;
+            Ok(p.ast.stmt(Kind::DoWhile { body, cond }, pos))
+        }
+
+        /// for-stmt = "for" "(" (declaration | expr? ";") expr? ";" expr? ")" stmt
+        fn for_stmt(p: &mut Parser) -> Result<NodeId> {
+            let (pos, mut items) = (p.next().pos, Vec::new());
+            p.expect(LPAREN)?;
+            p.skip_extension();
+            let first = p.peek();
+            if starts_type(p, first.name) {
+                declaration(p, &mut items)?;
+                let message = "a 'for' can declare only ordinary local variables";
+                p.check(!items.is_empty(), first, message)?;
+            } else {
+                items.extend(expr_before(p, SEMICOLON)?);
+            }
+            let cond = expr_before(p, SEMICOLON)?;
+            let cond = cond.unwrap_or_else(|| p.ast.number(1, Type::INT, pos));
+            let cond = p.ast.truth(cond)?;
+            let step = expr_before(p, RPAREN)?.unwrap_or_else(|| p.ast.block(&[], pos));
+            let body = loop_body(p)?;
+            items.push(p.ast.stmt(Kind::Loop { cond, body, step }, pos));
+            Ok(p.ast.block(&items, pos))
+        }
+
+        /// An expression that may be left out, and the token that ends it.
+        fn expr_before(p: &mut Parser, end: Name) -> Result<Option<NodeId>> {
+            let expr = if p.is(end) { None } else { Some(expr(p)?) };
+            if end == SEMICOLON { p.semicolon(Construct::Expression) } else { p.expect(end) }?;
+            Ok(expr)
+        }
+
+        /// jump-stmt = ("break" | "continue" | "goto" name | "return" expr?) ";"
+        fn jump_stmt(p: &mut Parser) -> Result<NodeId> {
+            let token = p.next();
+            let kind = match token.name {
+                BREAK if p.now.loops > 0 || p.now.labels.switch.is_some() => Kind::Break,
+                BREAK => return fail(token.pos, Fault::BreakOutsideLoop),
+                CONTINUE if p.now.loops > 0 => Kind::Continue,
+                GOTO => Kind::Goto(goto(p)?),
+                RETURN => Kind::Return(returned(p, token.pos)?),
+                _ => return p.about(token, "{} is not inside a loop"),
+            };
+            p.semicolon(if token.name == RETURN {
+                Construct::Expression
+            } else {
+                Construct::Statement
+            })?;
+            Ok(p.ast.stmt(kind, token.pos))
+        }
+
+        fn returned(p: &mut Parser, pos: Pos) -> Result<Option<NodeId>> {
+            let value = if p.is(SEMICOLON) { None } else { Some(expr(p)?) };
+            match (value, p.now.result.unwrap_or(Type::VOID)) {
+                (None, Type::VOID) => Ok(None),
+                (Some(it), Type::VOID) if p.ast.ty(it) == Type::VOID => Ok(value),
+                (Some(_), Type::VOID) => fail(pos, Fault::ReturnsFromVoid),
+                (None, ty) => fail(pos, Fault::ReturnsNothing(p.ast.describe(ty))),
+                (Some(it), ty) => Ok(Some(p.ast.coerce(it, ty)?)),
+            }
+        }
+    }
+
+    /// Declarations: what they bring into scope.
+    pub mod decl {
+        use crate::ast::{Definition, Global, GlobalId, Kind, Local, LocalId, NodeId, State};
+        use crate::attributes::attributes;
+        use crate::builtin::static_assertion;
+        use crate::declarator::{Declared, declarator, more_specifiers, nameless, params};
+        use crate::fault::{Construct, Fault};
+        use crate::fill::{initialize_global, initialize_local};
+        use crate::labels::close_labels;
+        use crate::names::*;
+        use crate::parse::stmt::{block, main_body};
+        use crate::parse::{Context, MOST_IN_REGISTERS, Meaning, Parser, Rule};
+        use crate::source::{Result, clash, ensure, fail};
+        use crate::tokenize::Token;
+        use crate::types::{Shape, Signature, Type};
+        use std::mem::take;
+
+        /// file-item = declaration | ";"
+        pub fn file_item(p: &mut Parser) -> Result<()> {
+            p.skip_extension();
+            let done = if p.eat(SEMICOLON) { Ok(()) } else { declaration(p, &mut Vec::new()) };
+            p.now = Context::default();
+            p.ast.has_fenv_access = false;
+            done
+        }
+
+        /// declaration = specifiers (init-declarator ("," init-declarator)*)? ";"
+        ///             | specifiers declarator block | static-assertion
+        ///
+        /// Appends to `items` what has to run where the declaration stands.
+        pub fn declaration(p: &mut Parser, items: &mut Vec<NodeId>) -> Result<()> {
+            if p.is(STATIC_ASSERT) {
+                return static_assertion(p);
+            }
+            let earlier = p.now.lengths.len();
+            let mut all = Declared::new(nameless(p.peek()), Type::VOID);
+            // Attributes may stand alone, as `fallthrough` does.
+            if p.is(ATTRIBUTE) {
+                attributes(p, &mut all.extras)?;
+                if p.eat(SEMICOLON) {
+                    return Ok(());
+                }
+            }
+            let all = more_specifiers(p, all)?;
+            let start = p.at;
+            let mut has_more = !p.is(SEMICOLON);
+            while has_more {
+                let (is_first, it) = (p.at == start, declarator(p, all, true)?);
+                if it.name.name == EMPTY {
+                    return fail(it.name.pos, Fault::NoName);
+                }
+                if p.now.result.is_none() {
+                    no_lengths(p, 0, "outside a function, an array's length must be a constant")?;
+                }
+                items.extend(p.now.lengths.drain(earlier..));
+                if let Some(params_at) = it.params_at.filter(|_| p.is(LBRACE)) {
+                    if !is_first || p.now.result.is_some() || it.storage == TYPEDEF {
+                        return fail(
+                            it.name.pos,
+                            Fault::NestedFunction(p.names.text(it.name.name).into()),
+                        );
+                    }
+                    function(p, it, params_at)?;
+                    if it.storage == EXTERN && is_gnu_inline(p, it) {
+                        only_lend_body(p, it);
+                    }
+                    return Ok(());
+                }
+                declare(p, it, items)?;
+                has_more = p.eat(COMMA);
+            }
+            p.semicolon(Construct::Declaration)
+        }
+
+        /// Before C99, GNU C had the two the other way round: plain `inline` defines a symbol, and
+        /// `extern inline` does not.
+        fn is_gnu_inline(p: &Parser, it: Declared) -> bool {
+            it.extras.is_inline && (p.ast.has_gnu_inline || it.extras.is_gnu_inline)
+        }
+
+        /// The body that was just read is only offered for inlining, so calls may as well go to
+        /// the real definition. If it must be inlined there may be none, and a weak copy stays.
+        fn only_lend_body(p: &mut Parser, it: Declared) {
+            let id = p.linked[&it.name.name];
+            if it.extras.is_always_inline {
+                p.ast[id].is_inline = true;
+            } else {
+                p.ast.definitions.pop();
+                p.ast[id].state = State::Declared;
+            }
+        }
+
+        /// Refuses any array length, from the `first` on, that is not a constant.
+        pub fn no_lengths(p: &Parser, first: usize, message: &str) -> Result<()> {
+            p.now.lengths.get(first).map_or(Ok(()), |&it| fail(p.ast[it].pos, message))
+        }
+
+        fn declare(p: &mut Parser, it: Declared, items: &mut Vec<NodeId>) -> Result<()> {
+            let is_function = p.ast.types.signature(it.ty).is_some();
+            let message = "{} is not a function, so it cannot be 'inline'";
+            p.check(is_function || !it.extras.is_inline, it.name, message)?;
+            match (it.storage, p.now.result) {
+                (TYPEDEF, _) => bind(p, it.name, Meaning::Type(it.ty)),
+                _ if is_function => link(p, it).map(drop),
+                (EMPTY | AUTO | REGISTER, Some(_)) => local(p, it.name, it.ty, items),
+                (STATIC, Some(_)) => static_local(p, it),
+                _ => global(p, it),
+            }
+        }
+
+        /// A scope may repeat a declaration of the same global or the same type, and no other.
+        pub fn bind(p: &mut Parser, name: Token, meaning: Meaning) -> Result<()> {
+            let clashes = |old: Meaning| old != meaning || matches!(old, Meaning::Constant(..));
+            let earlier = p.scopes.get_here(name.name).filter(|it| clashes(it.0)).map(|it| it.1);
+            if let Some(earlier) = earlier {
+                return clash(name.pos, earlier, Fault::Redeclared(p.spell(name)));
+            }
+            p.scopes.bind(name.name, meaning, name.pos);
+            Ok(())
+        }
+
+        pub fn declare_local(p: &mut Parser, name: Token, ty: Type) -> Result<LocalId> {
+            let local = p.ast.new_local(name.name, ty, name.pos);
+            p.now.locals_in_scope += 1;
+            p.ast[local].is_addressed = p.now.locals_in_scope > MOST_IN_REGISTERS;
+            bind(p, name, Meaning::Local(local)).map(|()| local)
+        }
+
+        fn local(p: &mut Parser, name: Token, ty: Type, items: &mut Vec<NodeId>) -> Result<()> {
+            let local = declare_local(p, name, ty)?;
+            if p.ast.types.is_variable(ty) {
+                return variable_array(p, local).map(|made| items.push(made));
+            }
+            items.push(p.ast.stmt(Kind::Declare(local), name.pos));
+            if p.eat(ASSIGN) {
+                items.push(initialize_local(p, local)?);
+            }
+            p.ast.object(p.ast[local].ty, name.pos)
+        }
+
+        /// The variable's register holds the address of the elements.
+        fn variable_array(p: &mut Parser, local: LocalId) -> Result<NodeId> {
+            let Local { ty, pos, .. } = p.ast[local];
+            let message = "a variable-length array cannot have an initialiser";
+            ensure(!p.is(ASSIGN), pos, message)?;
+            let size = p.ast.size_of(ty, pos)?;
+            let room = p.ast.add(Kind::Allocate(size), ty, pos);
+            p.now.arrays.push(local);
+            p.now.definition.has_arrays = true;
+            let array = p.ast.local(local, pos);
+            Ok(p.ast.stmt(Kind::Assign(array, room), pos))
+        }
+
+        fn static_local(p: &mut Parser, Declared { name, ty, .. }: Declared) -> Result<()> {
+            let id = p.ast.private_global(&p.names.text(name.name), ty, name.pos);
+            bind(p, name, Meaning::Global(id))?;
+            if p.eat(ASSIGN) {
+                initialize_global(p, id)?;
+            }
+            p.ast.object(p.ast[id].ty, name.pos)
+        }
+
+        fn global(p: &mut Parser, it: Declared) -> Result<()> {
+            let id = link(p, it)?;
+            if p.now.result.is_none() && p.eat(ASSIGN) {
+                return define(p, id, it.name).and_then(|()| initialize_global(p, id));
+            }
+            let least = if it.storage == EXTERN { State::Declared } else { State::Tentative };
+            p.ast[id].state = p.ast[id].state.max(least);
+            Ok(())
+        }
+
+        /// Brings into scope the one global of this name, however often it has been declared.
+        fn link(p: &mut Parser, it: Declared) -> Result<GlobalId> {
+            let Declared { name: name @ Token { pos, .. }, ty, storage, extras, .. } = it;
+            let (is_static, is_inside) = (storage == STATIC, p.now.result.is_some());
+            let is_local = matches!(storage, AUTO | REGISTER) || is_static && is_inside;
+            p.check(!is_local, name, "{} cannot have this storage class here")?;
+            let id = *p.linked.entry(name.name).or_insert_with(|| {
+                let (symbol, blank) = (p.names.text(name.name).into(), Global::default());
+                p.ast.new_global(Global { symbol, ty, pos, is_static, is_inline: true, ..blank })
+            });
+            let (old, types) = (&p.ast[id], &p.ast.types);
+            if !types.compatible(old.ty, ty) {
+                let [new, was] = [ty, old.ty].map(|ty| p.ast.describe(ty));
+                return clash(
+                    pos,
+                    old.pos,
+                    Fault::Conflicting { name: p.spell(name), new, old: was },
+                );
+            }
+            let inherits = storage == EXTERN || storage == EMPTY && types.signature(ty).is_some();
+            let earlier = (old.is_static != is_static && !inherits).then_some(old.pos);
+            p.no_clash(earlier, name, "{} is static in one declaration and not in another")?;
+            let (old_ty, align) = (old.ty, types.align(ty));
+            let both = p.ast.types.composite(old_ty, ty);
+            p.ast[id].ty = if align > p.ast.types.align(both) { both.aligned(align) } else { both };
+            let defines_symbol = storage == EXTERN || is_gnu_inline(p, it) && !is_static;
+            p.ast[id].is_inline &= extras.is_inline && !defines_symbol;
+            let visibility = extras.visibility.or(name.pragmas.visibility());
+            p.ast[id].visibility = p.ast[id].visibility.or(visibility);
+            p.ast[id].is_weak |= extras.is_weak;
+            p.ast[id].is_noinline |= extras.is_noinline;
+            p.ast[id].is_used |= extras.is_used;
+            p.ast[id].code_align = p.ast[id].code_align.max(extras.align);
+            p.ast[id].is_noreturn |= extras.is_noreturn;
+            bind(p, name, Meaning::Global(id)).map(|()| id)
+        }
+
+        /// Records that `name` is being given its body or its value, which happens only once.
+        fn define(p: &mut Parser, id: GlobalId, name: Token) -> Result<()> {
+            if p.ast[id].state == State::Defined {
+                return clash(name.pos, p.ast[id].pos, Fault::Redefined(p.quote(name.name)));
+            }
+            p.ast[id].state = State::Defined;
+            p.ast[id].pos = name.pos;
+            Ok(())
+        }
+
+        /// The parameters are read a second time, now that they are known to be those of a
+        /// definition, so that they become locals in the scope of its body.
+        fn function(p: &mut Parser, it: Declared, params_at: usize) -> Result<()> {
+            function_body(p, it, |p| {
+                let body_at = p.at;
+                p.go_to(params_at);
+                let (Signature { is_variadic, .. }, params) = params(p)?;
+                (p.now.is_variadic, p.now.definition.params) = (is_variadic, params);
+                p.ast.locals.iter().try_for_each(|it| p.ast.passable(it.ty, it.pos))?;
+                p.go_to(body_at);
+                let lengths = take(&mut p.now.lengths).into_iter();
+                Ok(lengths.rfold(block(p)?, |rest, it| p.ast.sequence(it, rest)))
+            })
+        }
+
+        pub fn implicit_main(p: &mut Parser) -> Result<()> {
+            let (result, params) = (Type::INT, Vec::new());
+            let signature = Signature { result, params, is_variadic: false, is_prototype: true };
+            let ty = p.ast.types.intern(Shape::Function(signature.into()));
+            function_body(p, Declared::new(Token { name: MAIN, ..p.peek() }, ty), main_body)
+        }
+
+        fn function_body(p: &mut Parser, it: Declared, body: impl Rule<NodeId>) -> Result<()> {
+            let (global, first_node) = (link(p, it)?, NodeId(p.ast.nodes.len() as u32));
+            define(p, global, it.name)?;
+            let result = p.ast.result_of(global);
+            p.ast.returnable(result, it.name.pos)?;
+            (p.now.result, p.now.name) = (Some(result), it.name.name);
+            let (body, labels) = (p.scoped(body)?, close_labels(p)?);
+            let (locals, end) = (take(&mut p.ast.locals), p.tokens[p.at.saturating_sub(1)].pos);
+            let nodes = p.ast.nodes[first_node.index()..].iter();
+            let results = nodes.filter(|it| matches!(it.kind, Kind::Call(..) | Kind::VaArg(_)));
+            let on_stack = locals.iter().map(|it| it.ty).chain(results.map(|it| it.ty));
+            p.ast.fit_on_stack(on_stack, it.name.pos)?;
+            let rest = take(&mut p.now.definition);
+            let definition = Definition { global, locals, body, first_node, labels, end, ..rest };
+            p.ast.definitions.push(definition);
+            Ok(())
+        }
+    }
+
+    /// How tightly a binary operator binds, and what it does.
+    pub fn infix(name: Name) -> Option<(u8, BinOp)> {
+        Some(match name {
+            STAR => (10, BinOp::Mul),
+            SLASH => (10, BinOp::Div),
+            PERCENT => (10, BinOp::Rem),
+            PLUS => (9, BinOp::Add),
+            MINUS => (9, BinOp::Sub),
+            SHL => (8, BinOp::Shl),
+            SHR => (8, BinOp::Shr),
+            LT => (7, BinOp::Compare(Cond::Lt)),
+            LE => (7, BinOp::Compare(Cond::Le)),
+            GT => (7, BinOp::Compare(Cond::Gt)),
+            GE => (7, BinOp::Compare(Cond::Ge)),
+            EQ => (6, BinOp::Compare(Cond::Eq)),
+            NE => (6, BinOp::Compare(Cond::Ne)),
+            AMP => (5, BinOp::And),
+            CARET => (4, BinOp::Xor),
+            PIPE => (3, BinOp::Or),
+            _ => return None,
+        })
+    }
+}
+
+/// The intermediate representation: a flat list of instructions over virtual registers.
+///
+/// A temporary is written once, or once on each path; a variable as often as the program likes.
+/// Labels are instructions too, so a function is one vector that a pass can simply walk.
+pub mod ir {
+    use crate::abi::Place;
+    use crate::arith::{BinOp, Cond, UnOp, Width};
+    use crate::ast::GlobalId;
+    use crate::names::{EMPTY, Name};
+    use crate::source::Pos;
+    use crate::types::{INTEGERS, Type};
+
+    /// A virtual register. There are as many as a function likes.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+    pub struct Reg(pub u32);
+
+    impl Reg {
+        pub fn index(self) -> usize {
+            self.0 as usize
+        }
+    }
+
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+    pub struct Label(pub u32);
+
+    /// A register, or a constant small enough to be part of an x86 instruction.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+    pub enum Operand {
+        Reg(Reg),
+        Imm(i32),
+    }
+
+    impl Operand {
+        pub fn reg_mut(&mut self) -> Option<&mut Reg> {
+            if let Operand::Reg(reg) = self { Some(reg) } else { None }
+        }
+    }
+
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+    pub enum Callee {
+        Direct(GlobalId),
+        Indirect(Reg),
+    }
+
+    /// What an address is counted from.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+    pub enum Base {
+        Reg(Reg),
+        /// One of `Function::slots`.
+        Slot(u32),
+        Global(GlobalId),
+        /// The word in which the loader leaves the address of a global from another file.
+        Got(GlobalId),
+    }
+
+    /// `base + index * scale + offset`, which x86 works out for free. The scale is a width's bytes.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+    pub struct Address {
+        pub base: Base,
+        pub index: Option<(Reg, Width)>,
+        pub offset: i32,
+    }
+
+    impl Address {
+        pub fn of(base: Base) -> Address {
+            Address { base, index: None, offset: 0 }
+        }
+
+        /// This address moved by `bytes`, if an instruction could still reach it.
+        pub fn plus(self, bytes: i64) -> Option<Address> {
+            let offset = bytes.checked_add(self.offset.into())?;
+            (offset.unsigned_abs() < 1 << 30).then_some(Address { offset: offset as i32, ..self })
+        }
+
+        /// `first`, and then its own registers.
+        fn regs_after<'a>(&'a mut self, first: Option<&'a mut Reg>) -> [Option<&'a mut Reg>; 3] {
+            let base = if let Base::Reg(reg) = &mut self.base { Some(reg) } else { None };
+            [first, base, self.index.as_mut().map(|(reg, _)| reg)]
+        }
+    }
+
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+    pub enum Op {
+        // Does nothing. Writing one deletes an instruction without moving the others.
+        Nop,
+        // The register's value is not needed from here on.
+        Kill(Reg),
+        // Gives a variable some value, with no code. Its life starts here, not at the entry.
+        Undef(Reg),
+        Imm { dst: Reg, value: i64 },
+        Mov { dst: Reg, src: Reg },
+        Unary { op: UnOp, dst: Reg, src: Reg },
+        Binary { op: BinOp, dst: Reg, lhs: Reg, rhs: Operand },
+        // `then` if `test` is not zero, and else `otherwise`, with no jump.
+        Select { dst: Reg, test: Reg, then: Reg, otherwise: Reg },
+        // Takes the address itself.
+        Lea { dst: Reg, addr: Address },
+        // An integer is extended to all 64 bits. A volatile access is never removed or merged.
+        Load { dst: Reg, addr: Address, signed: bool, volatile: bool },
+        Store { addr: Address, src: Operand, volatile: bool },
+        // Copies `size` bytes from where `src` points to where `dst` points; with no `src`, zeros.
+        Copy { dst: Reg, src: Option<Reg>, size: u32 },
+        // Reads rsp.
+        GetStack(Reg),
+        // Writes rsp.
+        SetStack(Reg),
+        Label(Label),
+        Jump(Label),
+        // Jumps if the comparison comes out as `when`; otherwise goes on. The opposite condition
+        // would not do instead of `when`: with a NaN, `<` and `>=` both fail.
+        Branch { cond: Cond, when: bool, lhs: Reg, rhs: Operand, target: Label },
+        // Jumps by all 64 bits of `src`, as entry `table` of `Function::switches` says.
+        Switch { src: Reg, table: u32 },
+        // Readies a value for the `Call` or `Return` that ends the run of these. Nothing else may
+        // come between them, nor between a `Call` and the `Param`s that take its result.
+        Arg { src: Operand, place: Place },
+        // `stack` is how many bytes of arguments are on the stack. A function that may be variadic
+        // has to be told how many xmm registers hold `floats`.
+        Call { callee: Callee, stack: i32, floats: Option<u8> },
+        // Takes a value that has just crossed a call. A run of these happens all at once.
+        Param { dst: Reg, place: Place },
+        Return(Option<Operand>),
+    }
+
+    impl Op {
+        /// Shows `see` each register that is read. With `def_mut`, this is the only place that
+        /// knows which operand is which.
+        #[inline]
+        pub fn uses_mut(&mut self, see: impl FnMut(&mut Reg)) {
+            use Op::*;
+            let [first, second, third] = match self {
+                Mov { src, .. } | Unary { src, .. } | SetStack(src) => [Some(src), None, None],
+                Switch { src, .. } => [Some(src), None, None],
+                Call { callee: Callee::Indirect(src), .. } => [Some(src), None, None],
+                Arg { src, .. } | Return(Some(src)) => [src.reg_mut(), None, None],
+                Binary { lhs, rhs, .. } => [Some(lhs), rhs.reg_mut(), None],
+                Branch { lhs, rhs, .. } => [Some(lhs), rhs.reg_mut(), None],
+                Select { test, then, otherwise, .. } => [Some(test), Some(then), Some(otherwise)],
+                Lea { addr, .. } | Load { addr, .. } => addr.regs_after(None),
+                Store { addr, src, .. } => addr.regs_after(src.reg_mut()),
+                Copy { dst, src, .. } => [Some(dst), src.as_mut(), None],
+                _ => return,
+            };
+            first.into_iter().chain(second).chain(third).for_each(see);
+        }
+
+        pub fn def_mut(&mut self) -> Option<&mut Reg> {
+            use Op::*;
+            match self {
+                Imm { dst, .. } | Mov { dst, .. } | Undef(dst) | GetStack(dst) => Some(dst),
+                Unary { dst, .. } | Binary { dst, .. } | Select { dst, .. } => Some(dst),
+                Lea { dst, .. } | Load { dst, .. } | Param { dst, .. } => Some(dst),
+                _ => None,
+            }
+        }
+
+        pub fn def(mut self) -> Option<Reg> {
+            self.def_mut().copied()
+        }
+
+        #[inline]
+        pub fn uses(mut self, mut see: impl FnMut(Reg)) {
+            self.uses_mut(|reg| see(*reg));
+        }
+
+        /// Whether the next instruction can run after this one.
+        pub fn falls_through(self) -> bool {
+            !matches!(self, Op::Jump(_) | Op::Switch { .. } | Op::Return(_))
+        }
+
+        pub fn ends_block(self) -> bool {
+            !self.falls_through() || matches!(self, Op::Branch { .. })
+        }
+    }
+
+    /// The bits of a register above an instruction's `width` may hold anything. So adding is the
+    /// same at every width; only comparing, shifting right, dividing and extending look at it.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct Inst {
+        pub op: Op,
+        pub width: Width,
+        pub pos: Pos,
+    }
+
+    #[derive(Clone, Copy, Debug)]
+    pub struct RegInfo {
+        pub ty: Type,
+        /// The variable that it holds; empty for a temporary.
+        pub name: Name,
+    }
+
+    /// Room in the frame for something that needs an address.
+    #[derive(Clone, Copy, Debug, Default)]
+    pub struct Slot {
+        pub size: u64,
+        pub align: u64,
+        pub ty: Type,
+        pub name: Name,
+        /// For one that the caller has filled: how far above the first stack argument it is.
+        pub argument: Option<i32>,
+        /// It is alive only while this one of `Function::scopes` runs. Scope 0 is the whole call.
+        pub scope: u32,
+    }
+
+    #[derive(Clone, Default)]
+    pub struct Switch {
+        /// The least and the greatest value of each case, in rising order.
+        pub ranges: Vec<(i64, i64)>,
+        /// Where each case goes, and then where everything else does.
+        pub targets: Vec<Label>,
+        /// The cases that lie so close together that a table is quicker than a search.
+        pub dense: std::ops::Range<usize>,
+    }
+
+    #[derive(Clone, Default)]
+    pub struct Function {
+        pub global: GlobalId,
+        pub insts: Vec<Inst>,
+        pub regs: Vec<RegInfo>,
+        pub slots: Vec<Slot>,
+        /// Blocks and statements form a tree of scopes. This is the parent of scope 1, 2 and so on.
+        /// One with no parent may lie within any that has one, and comes after them all.
+        pub scopes: Vec<Option<u32>>,
+        pub labels: u32,
+        /// Whether control may come back to a call that has already returned.
+        pub calls_setjmp: bool,
+        pub switches: Vec<Switch>,
+    }
+
+    impl Function {
+        pub fn new_reg(&mut self, ty: Type) -> Reg {
+            self.regs.push(RegInfo { ty, name: EMPTY });
+            Reg(self.regs.len() as u32 - 1)
+        }
+
+        pub fn new_label(&mut self) -> Label {
+            self.labels += 1;
+            Label(self.labels - 1)
+        }
+
+        /// The labels that `op` may jump to.
+        pub fn targets<'a>(&'a self, op: &'a Op) -> &'a [Label] {
+            match op {
+                Op::Jump(target) | Op::Branch { target, .. } => std::slice::from_ref(target),
+                Op::Switch { table, .. } => &self.switches[*table as usize].targets,
+                _ => &[],
+            }
+        }
+    }
+
+    /// Cuts `size` bytes into the widest pieces that fit a register: each one's offset and type.
+    pub fn pieces(size: u64) -> impl Iterator<Item = (i32, Type)> {
+        let widest = move |done: u64| (size - done).checked_ilog2().map(|log| (done, log.min(3)));
+        let all = std::iter::successors(widest(0), move |&(done, log)| widest(done + (1 << log)));
+        all.map(|(offset, log)| (offset as i32, INTEGERS[log as usize].unsigned()))
+    }
+}
+
+/// Stage 3: flattens the tree into instructions, with a fresh virtual register for each result.
+///
+///     1 + 2        IMM v0, 1
+///                  IMM v1, 2
+///                  ADD v2, v0, v1
+///                  RETURN v2
+///
+/// A node is lowered in one of three ways: for its `value`, for its `effect` alone, or as a
+/// `branch` on its truth. Nothing here asks how many registers there are, or tries to save one.
+pub mod gen_ir {
+    use crate::arith::Width::{I32, I64};
+    use crate::arith::{BinOp, Cond, Width};
+    use crate::ast::{Ast, Definition};
+    use crate::ir::Operand::Imm;
+    use crate::ir::{Address, Base, Function, Inst, Label, Op, Operand, Reg};
+    use crate::source::Pos;
+    use crate::types::{Bits, Type};
+
+    pub fn gen_ir(ast: &Ast, definition: &Definition) -> Function {
+        let Definition { global, labels, calls_setjmp, .. } = *definition;
+        let f = Function { global, labels, calls_setjmp, ..Function::default() };
+        let mut lower = Lower { ast, f, pos: ast[global].pos, now: Context::default() };
+        lower.enter(definition);
+        lower.effect(definition.body);
+        lower.pos = definition.end;
+        // Falling off the end of `main` returns 0, and for other functions 0 is as good as any.
+        lower.emit(I32, Op::Return(ast.result_of(global).is_integer().then_some(Imm(0))));
+        lower.f
+    }
+
+    /// Where something that can be assigned to is kept.
+    #[derive(Clone, Copy)]
+    pub enum Spot {
+        Reg(Reg),
+        Memory(Address),
+        Bits(Address, Bits),
+    }
+
+    impl Spot {
+        pub fn slot(self) -> Option<u32> {
+            let Spot::Memory(Address { base: Base::Slot(slot), .. }) = self else { return None };
+            Some(slot)
+        }
+    }
+
+    pub struct Lower<'a> {
+        pub ast: &'a Ast,
+        pub f: Function,
+        /// The place in the source that new instructions come from.
+        pub pos: Pos,
+        pub now: Context,
+    }
+
+    #[derive(Default)]
+    pub struct Context {
+        /// Where each local is kept.
+        pub spots: Vec<Spot>,
+        /// The slot of each local that has one.
+        pub slots: Vec<Option<u32>>,
+        /// The registers below this number are variables, and the rest temporaries.
+        pub variables: usize,
+        /// For each open loop or switch, where `break` and `continue` go.
+        pub exits: Vec<[Label; 2]>,
+        /// What `Kind::Old` stands for.
+        pub old: Option<(Spot, Type)>,
+        /// The address at which the caller wants a big struct to be returned.
+        pub result_at: Option<Reg>,
+        /// For a variadic function, what `va_start` puts in each member of the list.
+        pub unnamed: Option<([i32; 2], [Address; 2])>,
+        /// In a function with variable-length arrays: the lowest address that it keeps to its end.
+        /// That is the bottom of the frame, or what `alloca` last returned.
+        pub floor: Option<Reg>,
+        /// Where each variable-length array in scope starts.
+        pub arrays: Vec<Reg>,
+        /// How many such arrays there have been.
+        pub arrays_made: usize,
+        pub calls_alloca: bool,
+        /// The scope of the innermost block, for its variables, and that of the statement within
+        /// it, for temporaries.
+        pub block: u32,
+        pub statement: u32,
+    }
+
+    /// Where `reg` points, and `offset` bytes on.
+    pub fn at(reg: Reg, offset: i32) -> Address {
+        Address { offset, ..Address::of(Base::Reg(reg)) }
+    }
+
+    pub fn past(addr: Address, bytes: i32) -> Address {
+        Address { offset: addr.offset + bytes, ..addr }
+    }
+
+    impl Lower<'_> {
+        /// Appends an instruction, unless nothing can reach it.
+        pub fn emit(&mut self, width: Width, op: Op) {
+            let is_reached = self.f.insts.last().is_none_or(|last| last.op.falls_through());
+            if is_reached || matches!(op, Op::Label(_)) {
+                self.f.insts.push(Inst { op, width, pos: self.pos });
+            }
+        }
+
+        /// Emits an instruction whose result goes to a fresh register.
+        pub fn temp(&mut self, ty: Type, op: impl FnOnce(Reg) -> Op) -> Reg {
+            let dst = self.f.new_reg(ty);
+            self.emit(ty.width(), op(dst));
+            dst
+        }
+
+        pub fn constant(&mut self, value: i64, ty: Type) -> Reg {
+            self.temp(ty, |dst| Op::Imm { dst, value })
+        }
+
+        pub fn operate(&mut self, op: BinOp, ty: Type, lhs: Reg, rhs: Reg) -> Reg {
+            self.temp(ty, |dst| Op::Binary { op, dst, lhs, rhs: Operand::Reg(rhs) })
+        }
+
+        /// `lhs op constant`, in all 64 bits.
+        pub fn adjust(&mut self, lhs: Reg, op: BinOp, constant: impl Into<i32>) -> Reg {
+            self.temp(Type::LONG, |dst| Op::Binary { op, dst, lhs, rhs: Imm(constant.into()) })
+        }
+
+        /// Copies `src` to `dst`. A result that was only just computed is sent there directly.
+        pub fn mov(&mut self, ty: Type, dst: Reg, src: Reg) -> Reg {
+            let is_temporary = src.index() >= self.now.variables;
+            let is_newest = is_temporary && src.index() + 1 == self.f.regs.len();
+            match self.f.insts.last_mut().and_then(|last| last.op.def_mut()) {
+                Some(def) if *def == src && is_newest => *def = dst,
+                _ => self.emit(ty.width(), Op::Mov { dst, src }),
+            }
+            dst
+        }
+
+        pub fn labels<const N: usize>(&mut self) -> [Label; N] {
+            std::array::from_fn(|_| self.f.new_label())
+        }
+
+        pub fn label(&mut self, label: Label) {
+            self.emit(I64, Op::Label(label));
+        }
+
+        pub fn jump(&mut self, label: Label) {
+            self.emit(I64, Op::Jump(label));
+        }
+
+        /// Jumps, if `lhs cond rhs`, to a new label that the caller is to place.
+        pub fn skip_if(&mut self, width: Width, lhs: Reg, cond: Cond, rhs: Operand) -> Label {
+            let target = self.f.new_label();
+            self.emit(width, Op::Branch { cond, when: true, lhs, rhs, target });
+            target
+        }
+    }
+
+    /// Statements and conditions: everything that jumps.
+    pub mod control {
+        use crate::arith::BinOp::Compare;
+        use crate::arith::Cond;
+        use crate::arith::Width::I64;
+        use crate::ast::{Kind, Node, NodeId};
+        use crate::gen_ir::Lower;
+        use crate::ir::Operand::Imm;
+        use crate::ir::{Label, Op, Operand, Switch};
+        use crate::types::Type;
+
+        impl Lower<'_> {
+            /// Emits code for a statement, or for an expression whose value is not wanted.
+            pub fn effect(&mut self, node: NodeId) {
+                let (ast, Node { kind, ty, pos }) = (self.ast, self.ast[node]);
+                let (outer, exits) = (std::mem::replace(&mut self.pos, pos), &self.now.exits);
+                match kind {
+                    Kind::Block(list) => self.block(ast.list(list)),
+                    Kind::Declare(local) => self.declare(local),
+                    Kind::Clear(object) => self.clear(object),
+                    Kind::If(cond, yes, no) => self.choose([cond, yes, no], Self::effect),
+                    Kind::Loop { cond, body, step } => self.repeat(cond, body, Some(step)),
+                    Kind::DoWhile { body, cond } => self.repeat(cond, body, None),
+                    Kind::Switch { value, body, cases } => self.switch(value, body, cases as usize),
+                    Kind::Label(label) => {
+                        self.label(Label(label));
+                        self.free_dead_arrays();
+                    }
+                    Kind::Goto(label) => self.jump(Label(label)),
+                    Kind::Break => self.jump(exits[exits.len() - 1][0]),
+                    Kind::Continue => self.jump(exits[exits.len() - 1][1]),
+                    Kind::Return(value) => self.leave(value),
+                    Kind::VaStart(list) => self.va_start(list),
+                    Kind::Cast(operand) => self.effect(operand),
+                    Kind::Deref(pointer) if ty.plain() == Type::VOID => self.effect(pointer),
+                    Kind::Comma(lhs, rhs) => [lhs, rhs].into_iter().for_each(|it| self.effect(it)),
+                    Kind::Assign(target, value) => _ = self.assign(target, value),
+                    Kind::Update { target, value, .. } => _ = self.update(target, value, false),
+                    _ => _ = self.value(node),
+                }
+                self.pos = outer;
+            }
+
+            fn block(&mut self, items: &[NodeId]) {
+                let outer_arrays = self.now.arrays.len();
+                let outer_block = self.now.block;
+                let outer_statement = self.now.statement;
+                let block = self.new_scope(outer_statement);
+                for &item in items {
+                    self.now.block = block;
+                    self.now.statement = self.new_scope(block);
+                    self.effect(item);
+                }
+                self.now.block = outer_block;
+                self.now.statement = outer_statement;
+                if self.now.arrays.len() > outer_arrays {
+                    self.now.arrays.truncate(outer_arrays);
+                    self.free_dead_arrays();
+                }
+            }
+
+            fn new_scope(&mut self, parent: u32) -> u32 {
+                // `longjmp` may come back into a block that has ended.
+                if self.f.calls_setjmp {
+                    return 0;
+                }
+                self.f.scopes.push(Some(parent));
+                self.f.scopes.len() as u32
+            }
+
+            /// Places the label of a `break` or a `continue`, which may have left arrays behind.
+            fn exit(&mut self, label: Label, arrays_before: usize) {
+                self.label(label);
+                if self.now.arrays_made > arrays_before {
+                    self.free_dead_arrays();
+                }
+            }
+
+            /// A loop with a `step` tests first. `do` has none, and tests last.
+            fn repeat(&mut self, cond: NodeId, body: NodeId, step: Option<NodeId>) {
+                let [top, next, end] = self.labels();
+                let arrays_before = self.now.arrays_made;
+                self.label(top);
+                if step.is_some() {
+                    self.branch(cond, false, end);
+                }
+                self.body(body, [end, next]);
+                self.exit(next, arrays_before);
+                if let Some(step) = step {
+                    self.effect(step);
+                    self.jump(top);
+                } else {
+                    self.branch(cond, true, top);
+                }
+                self.exit(end, arrays_before);
+            }
+
+            fn switch(&mut self, value: NodeId, body: NodeId, cases: usize) {
+                let (src, [end]) = (self.value_as(value, Type::LONG), self.labels());
+                let cases = &self.ast.switches[cases];
+                let ranges = cases.ranges.iter().map(|(&low, &(high, _))| (low, high)).collect();
+                let targets = cases.ranges.values().map(|&(_, label)| Label(label));
+                let targets = targets.chain([cases.default.map_or(end, Label)]).collect();
+                self.f.switches.push(Switch { ranges, targets, dense: 0..0 });
+                self.emit(I64, Op::Switch { src, table: self.f.switches.len() as u32 - 1 });
+                let arrays_before = self.now.arrays_made;
+                self.body(body, [end, self.now.exits.last().map_or(end, |outer| outer[1])]);
+                self.exit(end, arrays_before);
+            }
+
+            fn body(&mut self, body: NodeId, exits: [Label; 2]) {
+                self.now.exits.push(exits);
+                self.effect(body);
+                self.now.exits.pop();
+            }
+
+            /// Emits `arm` for both arms, and jumps so that only one of them runs.
+            pub fn choose(&mut self, nodes: [NodeId; 3], arm: impl Fn(&mut Self, NodeId)) {
+                let ([cond, yes, no], [skip, end], ast) = (nodes, self.labels(), self.ast);
+                self.branch(cond, false, skip);
+                arm(self, yes);
+                if matches!(ast[no].kind, Kind::Block(list) if ast.list(list).is_empty()) {
+                    return self.label(skip);
+                }
+                self.jump(end);
+                self.label(skip);
+                arm(self, no);
+                self.label(end);
+            }
+
+            /// Jumps to `target` if the truth of `node` is `when`. No 1 or 0 is ever computed.
+            pub fn branch(&mut self, node: NodeId, when: bool, target: Label) {
+                let (ast, Node { kind, ty, pos }) = (self.ast, self.ast[node]);
+                let widens = |from: Type| from.is_integer() && from.width() <= ty.width();
+                let outer = std::mem::replace(&mut self.pos, pos);
+                let test = |cond, lhs, rhs| Op::Branch { cond, when, lhs, rhs, target };
+                match (kind, ast.zero_test(node)) {
+                    (Kind::And(lhs, rhs) | Kind::Or(lhs, rhs), _) => {
+                        // The truth of the left side that settles the matter, and skips the right.
+                        let (settling, [skip]) = (matches!(kind, Kind::Or(..)), self.labels());
+                        self.branch(lhs, settling, if when == settling { target } else { skip });
+                        self.branch(rhs, when, target);
+                        if when != settling {
+                            self.label(skip);
+                        }
+                    }
+                    // Leaving out what a constant rules out lets `if (0)` call what is not there.
+                    _ if let Some(truth) = ast.known_truth(node) => {
+                        if truth == when {
+                            self.jump(target);
+                        }
+                    }
+                    (_, Some((inner, truth))) => self.branch(inner, when == truth, target),
+                    (Kind::Cast(it), _) if widens(ast.ty(it)) => self.branch(it, when, target),
+                    (Kind::Binary(Compare(cond), left, right), _) => {
+                        let op = test(cond, self.value(left), Operand::Reg(self.value(right)));
+                        self.emit(ast.ty(left).width(), op);
+                    }
+                    _ => {
+                        let op = test(Cond::Ne, self.value(node), Imm(0));
+                        self.emit(ty.width(), op);
+                    }
+                }
+                self.pos = outer;
+            }
+        }
+    }
+
+    /// Expressions, for their values.
+    pub mod values {
+        use crate::arith::BinOp::{Add, Sub};
+        use crate::arith::Width::{F80, I32, I64};
+        use crate::arith::{BinOp, Cond, UnOp};
+        use crate::ast::{Kind, NodeId};
+        use crate::gen_ir::{Lower, Spot, past};
+        use crate::ir::Operand::Imm;
+        use crate::ir::{Op, Operand, Reg};
+        use crate::real::Real;
+        use crate::types::Type;
+
+        impl Lower<'_> {
+            /// Emits code that computes `node`, and returns the register that holds the result.
+            pub fn value(&mut self, node: NodeId) -> Reg {
+                let (ast, ty) = (self.ast, self.ast.ty(node));
+                let outer = std::mem::replace(&mut self.pos, ast[node].pos);
+                let result = match ast[node].kind {
+                    Kind::Number(value) => self.constant(value, ty),
+                    Kind::Real(..) if let Some(it) = ast.known_real(node) => self.real(it, ty),
+                    Kind::Unary(op, operand) => {
+                        let src = self.value(operand);
+                        self.temp(ty, |dst| Op::Unary { op, dst, src })
+                    }
+                    Kind::Binary(op, left, right) => self.binary(op, [left, right], ty),
+                    Kind::Address(object) => {
+                        let addr = self.address(object);
+                        self.lea(addr)
+                    }
+                    Kind::Cast(operand) => self.value_as(operand, ty),
+                    // A statement expression that has no value, as an arm of `?:`.
+                    Kind::Block(_) => {
+                        self.effect(node);
+                        self.f.new_reg(ty)
+                    }
+                    Kind::And(..) | Kind::Or(..) => {
+                        let (dst, [end]) = (self.constant(0, ty), self.labels());
+                        self.branch(node, false, end);
+                        self.emit(I32, Op::Imm { dst, value: 1 });
+                        self.label(end);
+                        dst
+                    }
+                    Kind::If(cond, yes, no) => {
+                        let dst = self.f.new_reg(ty);
+                        self.choose([cond, yes, no], |this, arm| {
+                            let src = this.value(arm);
+                            this.mov(ty, dst, src);
+                        });
+                        dst
+                    }
+                    Kind::Comma(lhs, rhs) => {
+                        self.effect(lhs);
+                        self.value(rhs)
+                    }
+                    // A struct stands for its address, so it is copied before anything changes it.
+                    Kind::Assign(target, value) if ast.types.record(ty).is_some() => {
+                        let (src, copy) = (self.assign(target, value), self.slot(ty));
+                        self.store(copy, ty, src)
+                    }
+                    Kind::Assign(target, value) => self.assign(target, value),
+                    Kind::Update { target, value, yields_old } => {
+                        self.update(target, value, yields_old)
+                    }
+                    Kind::Old if let Some((spot, ty)) = self.now.old => self.read(spot, ty),
+                    Kind::VaArg(list) => self.va_arg(list, ty),
+                    Kind::Allocate(size) => self.allocate(size, ast[node].ty),
+                    Kind::Call(callee, args) => self.call(callee, args, ty),
+                    _ => {
+                        let spot = self.spot(node);
+                        self.read(spot, ast[node].ty)
+                    }
+                };
+                self.pos = outer;
+                result
+            }
+
+            pub fn value_as(&mut self, node: NodeId, ty: Type) -> Reg {
+                let src = self.value(node);
+                self.convert(src, self.ast.ty(node), ty)
+            }
+
+            /// In `x += f()` the call comes first, for it may change `x`.
+            fn binary(&mut self, op: BinOp, [left, right]: [NodeId; 2], ty: Type) -> Reg {
+                let early = self.is_old(left).then(|| self.value(right));
+                let lhs = self.value(left);
+                let rhs = Operand::Reg(early.unwrap_or_else(|| self.value(right)));
+                let dst = self.f.new_reg(ty);
+                self.emit(self.ast.ty(left).width(), Op::Binary { op, dst, lhs, rhs });
+                dst
+            }
+
+            fn is_old(&self, node: NodeId) -> bool {
+                match self.ast[node].kind {
+                    Kind::Cast(inner) => self.is_old(inner),
+                    kind => matches!(kind, Kind::Old),
+                }
+            }
+
+            pub fn assign(&mut self, target: NodeId, value: NodeId) -> Reg {
+                let (src, spot) = (self.value(value), self.spot(target));
+                self.write(spot, self.ast[target].ty, src)
+            }
+
+            pub fn update(&mut self, target: NodeId, value: NodeId, yields_old: bool) -> Reg {
+                let (spot, ty) = (self.spot(target), self.ast[target].ty);
+                let old = yields_old.then(|| match spot {
+                    Spot::Reg(src) => self.temp(ty, |dst| Op::Mov { dst, src }),
+                    _ => self.read(spot, ty),
+                });
+                let outer = self.now.old.replace((old.map_or(spot, Spot::Reg), ty));
+                let new = self.value(value);
+                self.now.old = outer;
+                old.unwrap_or(self.write(spot, ty, new))
+            }
+
+            /// A `long double` is too wide for an IMM, so it is put together in memory.
+            fn real(&mut self, value: Real, ty: Type) -> Reg {
+                let bits = value.pack(ty.width());
+                if ty.width() != F80 {
+                    return self.constant(bits as i64, ty);
+                }
+                let slot = self.slot(ty);
+                for offset in [0, 8] {
+                    let half = self.constant((bits >> (8 * offset)) as i64, Type::LONG);
+                    self.store(past(slot, offset), Type::LONG, half);
+                }
+                self.load(slot, ty)
+            }
+
+            /// Narrowing is free, since nothing looks at the upper bits, and a load widens already.
+            pub fn convert(&mut self, src: Reg, from: Type, to: Type) -> Reg {
+                let (width, signed) = (from.width(), from.is_signed());
+                let op = UnOp::Convert { from: width, signed };
+                match self.f.insts.last().filter(|last| last.width == width).map(|last| last.op) {
+                    _ if from.is_float() || to.is_float() => self.convert_float(src, from, to),
+                    _ if to.width() <= width => src,
+                    Some(Op::Load { dst, signed: how, .. }) if (dst, how) == (src, signed) => src,
+                    _ => self.temp(to, |dst| Op::Unary { op, dst, src }),
+                }
+            }
+
+            /// The processor converts only to and from signed integers, of 32 or 64 bits.
+            fn convert_float(&mut self, src: Reg, from: Type, to: Type) -> Reg {
+                let is_direct = |ty: &Type| ty.is_float() || *ty == Type::INT;
+                let direct = |ty: Type| Some(ty.promoted()).filter(is_direct).unwrap_or(Type::LONG);
+                let is_huge = |ty: Type| ty.width() == I64 && !ty.is_signed();
+                let op = UnOp::Convert { from: direct(from).width(), signed: true };
+                let src = match () {
+                    _ if from == to => return src,
+                    _ if is_huge(from) => return self.unsigned_to_float(src, to),
+                    _ if is_huge(to) => self.wrapped(src, from),
+                    _ => self.convert(src, from, direct(from)),
+                };
+                self.temp(direct(to), |dst| Op::Unary { op, dst, src })
+            }
+
+            /// What looks negative is 2^64 too small. A `long double` holds the sum exactly.
+            fn unsigned_to_float(&mut self, src: Reg, to: Type) -> Reg {
+                let (dst, wide) = (self.convert(src, Type::LONG, to), Type::LONG_DOUBLE);
+                let done = self.skip_if(I64, src, Cond::Ge, Imm(0));
+                let wrap = self.real(Real::from_integer(1 << 64), wide);
+                let low = self.convert(src, Type::LONG, wide);
+                let sum = self.operate(Add, wide, low, wrap);
+                let rounded = self.convert(sum, wide, to);
+                self.mov(to, dst, rounded);
+                self.label(done);
+                dst
+            }
+
+            /// A number from 2^63 up has the same 64 bits as that number minus 2^64.
+            fn wrapped(&mut self, src: Reg, ty: Type) -> Reg {
+                let dst = self.temp(ty, |dst| Op::Mov { dst, src });
+                let [limit, wrap] = [63, 64].map(|log| self.real(Real::from_integer(1 << log), ty));
+                let small = self.skip_if(ty.width(), dst, Cond::Lt, Operand::Reg(limit));
+                self.emit(
+                    ty.width(),
+                    Op::Binary { op: Sub, dst, lhs: dst, rhs: Operand::Reg(wrap) },
+                );
+                self.label(small);
+                dst
+            }
+        }
+    }
+
+    /// Objects: where they are, and how they are read and written.
+    pub mod objects {
+        use crate::arith::BinOp::{Add, And, Or, Shl, Shr, Sub, UShr, Xor};
+        use crate::arith::Width::{I8, I64};
+        use crate::arith::{Cond, Width};
+        use crate::ast::{Kind, Local, LocalId, NodeId};
+        use crate::gen_ir::{Lower, Spot, at, past};
+        use crate::ir::Operand::Imm;
+        use crate::ir::{Address, Base, Op, Operand, Reg, RegInfo, Slot, pieces};
+        use crate::names::{EMPTY, Name};
+        use crate::types::{Bits, Type};
+
+        /// An object of up to so many bytes is copied through registers.
+        const MOST_IN_PIECES: u64 = 32;
+
+        /// A way to get an address from a node.
+        type Finder<T> = fn(&mut T, NodeId) -> Address;
+
+        impl Lower<'_> {
+            /// A variable is simply a register that is written more than once, unless it needs an
+            /// address. A variable-length array's register holds the address of its elements.
+            pub fn house(&mut self, &Local { name, ty, is_addressed, .. }: &Local) -> Spot {
+                let types = &self.ast.types;
+                // `longjmp` comes back with old registers, by a path that liveness cannot see.
+                let is_pinned = is_addressed || self.f.calls_setjmp || ty.has(Type::VOLATILE);
+                let is_free = !is_pinned && types.is_scalar(ty);
+                if !is_free && !types.is_variable(ty) {
+                    return Spot::Memory(self.raw_slot(ty, name));
+                }
+                self.f.regs.push(RegInfo { ty: if is_free { ty } else { Type::SIZE }, name });
+                Spot::Reg(Reg(self.f.regs.len() as u32 - 1))
+            }
+
+            pub fn declare(&mut self, local: LocalId) {
+                if let Spot::Reg(reg) = self.now.spots[local.index()] {
+                    self.emit(I64, Op::Undef(reg));
+                } else if let Some(slot) = self.now.slots[local.index()] {
+                    self.f.slots[slot as usize].scope = self.now.block;
+                }
+            }
+
+            pub fn slot(&mut self, ty: Type) -> Address {
+                let slot = self.raw_slot(ty, EMPTY);
+                self.aligned(slot, ty)
+            }
+
+            /// The frame is aligned to 16. For more, a slot has extra room to be rounded up into.
+            fn raw_slot(&mut self, ty: Type, name: Name) -> Address {
+                let (types, extra) = (&self.ast.types, self.ast.types.align(ty).saturating_sub(16));
+                // A struct that arrives in registers is stored eight bytes at a time.
+                let unit = if types.record(ty).is_some() { 8 } else { 1 };
+                let size = types.size(ty).unwrap_or(0).next_multiple_of(unit) + extra;
+                let align = types.variable_align(ty) - extra;
+                let scope = self.now.statement;
+                self.add_slot(Slot { size, align, ty, name, argument: None, scope })
+            }
+
+            pub fn add_slot(&mut self, slot: Slot) -> Address {
+                self.f.slots.push(slot);
+                Address::of(Base::Slot(self.f.slots.len() as u32 - 1))
+            }
+
+            pub fn aligned(&mut self, slot: Address, ty: Type) -> Address {
+                let align @ 17.. = self.ast.types.align(ty) as i32 else { return slot };
+                let top = self.lea(past(slot, align - 16));
+                at(self.adjust(top, And, -align), 0)
+            }
+
+            /// Takes room just below rsp, for an array of type `ty` or else for `alloca`.
+            pub fn allocate(&mut self, size: NodeId, ty: Type) -> Reg {
+                let size = self.value(size);
+                let top = self.temp(Type::SIZE, Op::GetStack);
+                let start = self.operate(Sub, Type::SIZE, top, size);
+                let start = self.adjust(start, And, -(self.ast.types.align(ty).max(16) as i32));
+                self.emit(I64, Op::SetStack(start));
+                if self.ast.types.is_variable(ty) {
+                    self.now.arrays.push(start);
+                    self.now.arrays_made += 1;
+                } else if let Some(floor) = self.now.floor {
+                    self.emit(I64, Op::Mov { dst: floor, src: start });
+                }
+                start
+            }
+
+            /// Moves rsp back up to the lowest thing that is still alive. This runs wherever control
+            /// may arrive from a block that has arrays, so no jump has to know what it leaves.
+            pub fn free_dead_arrays(&mut self) {
+                let Some(floor) = self.now.floor else { return };
+                let lowest = match self.now.arrays.last() {
+                    None => floor,
+                    Some(&array) if !self.now.calls_alloca => array,
+                    Some(&array) => self.lower_of(array, floor),
+                };
+                self.emit(I64, Op::SetStack(lowest));
+            }
+
+            fn lower_of(&mut self, a: Reg, b: Reg) -> Reg {
+                let dst = self.temp(Type::SIZE, |dst| Op::Mov { dst, src: a });
+                let done = self.skip_if(I64, a, Cond::ULe, Operand::Reg(b));
+                self.emit(I64, Op::Mov { dst, src: b });
+                self.label(done);
+                dst
+            }
+
+            pub fn spot(&mut self, node: NodeId) -> Spot {
+                match self.ast[node].kind {
+                    Kind::Local(local) => self.now.spots[local.index()],
+                    Kind::BitField(member, bits) => Spot::Bits(self.address(member), bits),
+                    _ => Spot::Memory(self.address(node)),
+                }
+            }
+
+            /// Where the object that `node` names is.
+            pub fn address(&mut self, node: NodeId) -> Address {
+                match self.ast[node].kind {
+                    Kind::Local(local) => match self.now.spots[local.index()] {
+                        Spot::Reg(elements) => at(elements, 0),
+                        Spot::Memory(addr) | Spot::Bits(addr, _) => addr,
+                    },
+                    Kind::Global(id) if self.ast.is_near(id) => Address::of(Base::Global(id)),
+                    Kind::Global(id) => at(self.load(Address::of(Base::Got(id)), Type::SIZE), 0),
+                    Kind::Deref(pointer) => self.pointer(pointer),
+                    Kind::Member(whole, by) => self.beyond(Self::address, whole, by as i64),
+                    // A struct that is the value of an expression.
+                    _ => at(self.value(node), 0),
+                }
+            }
+
+            /// The value of a pointer, left as an address, which may spare computing it.
+            pub fn pointer(&mut self, node: NodeId) -> Address {
+                let ast = self.ast;
+                match ast[node].kind {
+                    Kind::Address(object) => self.address(object),
+                    Kind::Cast(it) if ast.types.pointee(ast.ty(it)).is_some() => self.pointer(it),
+                    Kind::Binary(Add, base, bytes) if let Kind::Number(bytes) = ast[bytes].kind => {
+                        self.beyond(Self::pointer, base, bytes)
+                    }
+                    _ => at(self.value(node), 0),
+                }
+            }
+
+            fn beyond(&mut self, find: Finder<Self>, of: NodeId, bytes: i64) -> Address {
+                let addr = find(self, of);
+                addr.plus(bytes).unwrap_or_else(|| {
+                    let index = Some((self.constant(bytes, Type::LONG), I8));
+                    Address { index, ..at(self.lea(addr), 0) }
+                })
+            }
+
+            pub fn lea(&mut self, addr: Address) -> Reg {
+                match addr {
+                    Address { base: Base::Reg(reg), index: None, offset: 0 } => reg,
+                    _ => self.temp(Type::SIZE, |dst| Op::Lea { dst, addr }),
+                }
+            }
+
+            pub fn read(&mut self, spot: Spot, ty: Type) -> Reg {
+                match spot {
+                    Spot::Reg(reg) => reg,
+                    Spot::Memory(addr) if self.needs_snapshot(ty) => self.snapshot(addr, ty),
+                    Spot::Memory(addr) => self.load(addr, ty),
+                    Spot::Bits(addr, bits) => {
+                        let bytes = self.load_bytes(addr, bits.bytes(), ty);
+                        self.extract(bytes, bits, ty)
+                    }
+                }
+            }
+
+            /// A struct stands for its address, and whoever reads through that later does not know
+            /// that it is volatile. A big one is safe, as no pass touches a `Copy`.
+            fn needs_snapshot(&self, ty: Type) -> bool {
+                let types = &self.ast.types;
+                types.record(ty).is_some()
+                    && types.has_volatile(ty)
+                    && types.size(ty) <= Some(MOST_IN_PIECES)
+            }
+
+            /// Reads a volatile struct here and now, and returns the address of the copy.
+            fn snapshot(&mut self, from: Address, ty: Type) -> Reg {
+                let copy = self.slot(ty);
+                for (offset, piece) in pieces(self.ast.types.size(ty).unwrap_or(0)) {
+                    let addr = past(from, offset);
+                    let load = |dst| Op::Load { dst, addr, signed: false, volatile: true };
+                    let value = self.temp(piece, load);
+                    self.store(past(copy, offset), piece, value);
+                }
+                self.lea(copy)
+            }
+
+            /// Returns the value that the object then has.
+            pub fn write(&mut self, spot: Spot, ty: Type, src: Reg) -> Reg {
+                match spot {
+                    Spot::Reg(dst) => self.mov(ty, dst, src),
+                    Spot::Memory(addr) => self.store(addr, ty, src),
+                    Spot::Bits(addr, bits) => self.insert(addr, bits, ty, src),
+                }
+            }
+
+            /// What fits no register is represented by its address.
+            pub fn load(&mut self, addr: Address, ty: Type) -> Reg {
+                if !self.ast.types.is_scalar(ty) {
+                    return self.lea(addr);
+                }
+                let (signed, volatile) = (ty.is_signed(), ty.has(Type::VOLATILE));
+                self.temp(ty, |dst| Op::Load { dst, addr, signed, volatile })
+            }
+
+            pub fn store(&mut self, addr: Address, ty: Type, src: Reg) -> Reg {
+                if !self.ast.types.is_scalar(ty) {
+                    self.copy(addr, Some(src), ty);
+                    return self.lea(addr);
+                }
+                self.put(addr, ty.width(), Operand::Reg(src), ty);
+                src
+            }
+
+            /// Stores part of an object of type `whole`.
+            fn put(&mut self, addr: Address, width: Width, src: Operand, whole: Type) {
+                let volatile = self.ast.types.has_volatile(whole);
+                self.emit(width, Op::Store { addr, src, volatile });
+            }
+
+            /// Shifts the field up against the top and back down, which also extends it.
+            fn extract(&mut self, word: Reg, Bits { shift, width }: Bits, ty: Type) -> Reg {
+                let top = self.adjust(word, Shl, 64 - shift - width);
+                self.adjust(top, if ty.is_signed() { Shr } else { UShr }, 64 - width)
+            }
+
+            /// Rewrites only the field's own bytes, for the others may be another thread's.
+            fn insert(&mut self, addr: Address, bits: Bits, ty: Type, src: Reg) -> Reg {
+                let old = self.load_bytes(addr, bits.bytes(), ty);
+                let mask = self.constant(bits.mask() as i64, Type::LONG);
+                let mut word = self.adjust(src, Shl, bits.shift);
+                for (op, operand) in [(Xor, old), (And, mask), (Xor, old)] {
+                    word = self.operate(op, Type::LONG, word, operand);
+                }
+                for (offset, piece) in pieces(bits.bytes()) {
+                    let part = Operand::Reg(self.adjust(word, UShr, 8 * offset));
+                    self.put(past(addr, offset), piece.width(), part, ty);
+                }
+                self.extract(src, Bits { shift: 0, ..bits }, ty)
+            }
+
+            pub fn clear(&mut self, object: NodeId) {
+                let addr = self.address(object);
+                self.copy(addr, None, self.ast[object].ty);
+            }
+
+            /// Copies an object from where `src` points, or zeros. A few words go through
+            /// registers, where the optimiser can follow them.
+            fn copy(&mut self, to: Address, src: Option<Reg>, ty: Type) {
+                let size = self.ast.types.size(ty).unwrap_or(0);
+                if size > MOST_IN_PIECES {
+                    let dst = self.lea(to);
+                    return self.emit(I64, Op::Copy { dst, src, size: size as u32 });
+                }
+                for (offset, piece) in pieces(size) {
+                    let part = src.map(|src| Operand::Reg(self.load(at(src, offset), piece)));
+                    self.put(past(to, offset), piece.width(), part.unwrap_or(Imm(0)), ty);
+                }
+            }
+
+            /// Up to eight bytes of `whole` as one integer, without touching any byte beyond them.
+            pub fn load_bytes(&mut self, from: Address, size: u64, whole: Type) -> Reg {
+                let (signed, volatile) = (false, whole.has(Type::VOLATILE));
+                let all = pieces(size).fold(None, |low, (offset, ty)| {
+                    let addr = past(from, offset);
+                    let piece = self.temp(ty, |dst| Op::Load { dst, addr, signed, volatile });
+                    let Some(low) = low else { return Some(piece) };
+                    let high = self.adjust(piece, Shl, 8 * offset);
+                    Some(self.operate(Or, Type::LONG, low, high))
+                });
+                all.unwrap_or_else(|| self.constant(0, Type::LONG))
+            }
+        }
+    }
+
+    /// Both sides of a call.
+    pub mod calls {
+        use crate::abi::{Place, Places, Route, result_route};
+        use crate::arith::Width::I64;
+        use crate::ast::{Definition, Kind, List, NodeId};
+        use crate::gen_ir::{Lower, Spot, at, past};
+        use crate::ir::{Address, Base, Callee, Op, Operand, Reg};
+        use crate::types::{Type, Types};
+
+        /// Part of a value on its way across a call: its place, type and offset.
+        type Part = (Place, Type, i32);
+        type Parts = Vec<(Part, Reg)>;
+
+        /// The parts of a value that takes this route.
+        fn parts(types: &Types, route: Route, whole: Type) -> impl Iterator<Item = Part> {
+            let piece = |place| if place == Place::X87 { Type::LONG_DOUBLE } else { Type::LONG };
+            let ty = move |place| if types.is_scalar(whole) { whole } else { piece(place) };
+            route.into_iter().zip([0, 8]).filter_map(move |(it, at)| Some((it?, ty(it?), at)))
+        }
+
+        impl Lower<'_> {
+            /// Houses the locals and takes in the parameters: first all the PARAMs, then the rest.
+            pub fn enter(&mut self, definition @ &Definition { global, .. }: &Definition) {
+                let (ast, mut places, mut arrivals) = (self.ast, Places::default(), Vec::new());
+                self.now.spots = definition.locals.iter().map(|local| self.house(local)).collect();
+                self.now.slots = self.now.spots.iter().map(|spot| spot.slot()).collect();
+                self.now.variables = self.f.regs.len();
+                if result_route(&ast.types, ast.result_of(global)).is_none() {
+                    let route = places.argument(&ast.types, Type::SIZE);
+                    self.now.result_at = Some(self.receive(route, Type::SIZE, None)[0].1);
+                }
+                for param in &definition.params {
+                    let ty = definition.locals[param.index()].ty;
+                    let route = places.argument(&ast.types, ty);
+                    match (self.now.spots[param.index()], route[0]) {
+                        (Spot::Memory(addr), Some(Place::Block { offset, .. })) => {
+                            let Base::Slot(slot) = addr.base else { continue };
+                            self.f.slots[slot as usize].argument = Some(offset);
+                        }
+                        (Spot::Reg(reg), _) => _ = self.receive(route, ty, Some(reg)),
+                        (Spot::Memory(addr) | Spot::Bits(addr, _), _) => {
+                            arrivals.push((addr, self.receive(route, ty, None)))
+                        }
+                    }
+                }
+                if ast.types.signature(ast[global].ty).is_some_and(|it| it.is_variadic) {
+                    self.save_unnamed(places);
+                }
+                arrivals.into_iter().for_each(|(addr, parts)| self.assemble(addr, parts));
+                for (index, local) in definition.locals.iter().enumerate() {
+                    if let Spot::Memory(slot) = self.now.spots[index] {
+                        self.now.spots[index] = Spot::Memory(self.aligned(slot, local.ty));
+                    }
+                }
+                self.now.calls_alloca = definition.calls_alloca;
+                if definition.has_arrays {
+                    self.now.floor = Some(self.temp(Type::SIZE, Op::GetStack));
+                }
+            }
+
+            pub fn leave(&mut self, value: Option<NodeId>) {
+                let (types, ty) = (&self.ast.types, value.map_or(Type::VOID, |it| self.ast.ty(it)));
+                if let (Some(value), Type::VOID) = (value, ty) {
+                    self.effect(value);
+                }
+                let src = value.filter(|_| ty != Type::VOID).map(|it| self.value(it));
+                let result = match (src, self.now.result_at, result_route(types, ty)) {
+                    (Some(src), Some(room), _) => Some(self.store(at(room, 0), ty, src)),
+                    (Some(src), _, Some(route)) if !types.is_scalar(ty) => {
+                        let parts = self.take_apart(route, ty, src);
+                        self.send(parts);
+                        None
+                    }
+                    _ => src.map(|src| self.convert(src, ty, ty.promoted())),
+                };
+                let width = if ty == Type::VOID { I64 } else { ty.promoted().width() };
+                self.emit(width, Op::Return(result.map(Operand::Reg)));
+            }
+
+            /// All arguments are computed before any is placed, for one may take a call.
+            pub fn call(&mut self, function: NodeId, args: List, ty: Type) -> Reg {
+                let (ast, types) = (self.ast, &self.ast.types);
+                let (mut places, route) = (Places::default(), result_route(types, ty));
+                let room = types.record(ty).map(|_| self.slot(ty));
+                let hidden = route.is_none().then(|| places.argument(types, Type::SIZE));
+                let mut parts = Vec::new();
+                for &arg in ast.list(args) {
+                    let (value, route) = (self.value(arg), places.argument(types, ast.ty(arg)));
+                    parts.extend(self.take_apart(route, ast.ty(arg), value));
+                }
+                if let Some((room, route)) = room.zip(hidden) {
+                    let address = self.lea(room);
+                    parts.extend(self.take_apart(route, Type::SIZE, address));
+                }
+                let callee = match ast[function].kind {
+                    Kind::Address(it) if let Kind::Global(id) = ast[it].kind => Callee::Direct(id),
+                    _ => Callee::Indirect(self.value(function)),
+                };
+                let open = ast.signature_of(function).map(|it| it.is_variadic || !it.is_prototype);
+                let floats = (open == Some(true)).then_some(places.floats as u8);
+                self.send(parts);
+                self.emit(I64, Op::Call { callee, stack: places.stack, floats });
+                let parts = self.receive(route.unwrap_or_default(), ty, None);
+                let Some(room) = room else {
+                    return parts.first().map_or_else(|| self.f.new_reg(ty), |part| part.1);
+                };
+                self.assemble(room, parts);
+                self.lea(room)
+            }
+
+            fn take_apart(&mut self, route: Route, whole: Type, value: Reg) -> Parts {
+                let (types, size) = (&self.ast.types, self.ast.types.size(whole).unwrap_or(0));
+                let mut reg = |(place, ty, offset): Part| match place {
+                    _ if ty == whole || matches!(place, Place::Block { .. }) => value,
+                    Place::X87 => self.load(at(value, 0), ty),
+                    _ => self.load_bytes(at(value, offset), (size - offset as u64).min(8), whole),
+                };
+                parts(types, route, whole).map(|part| (part, reg(part))).collect()
+            }
+
+            fn send(&mut self, parts: Parts) {
+                for ((place, ty, _), reg) in parts {
+                    self.emit(ty.width(), Op::Arg { src: Operand::Reg(reg), place });
+                }
+            }
+
+            fn receive(&mut self, route: Route, whole: Type, into: Option<Reg>) -> Parts {
+                let all = parts(&self.ast.types, route, whole).map(|part @ (place, ty, _)| {
+                    let dst = into.unwrap_or_else(|| self.f.new_reg(ty));
+                    self.emit(ty.width(), Op::Param { dst, place });
+                    (part, dst)
+                });
+                all.collect()
+            }
+
+            fn assemble(&mut self, addr: Address, parts: Parts) {
+                parts.iter().for_each(|&((_, ty, at), it)| _ = self.store(past(addr, at), ty, it));
+            }
+        }
+    }
+}
+
+/// Finds where each value stops being needed, and says so with a KILL.
+///
+/// A register is live where some path leads to a read of it with no write on the way. So start at
+/// each read and walk the graph backwards until a write ends the walk. The work is in step with
+/// the answer; a set of all registers for each block would grow with the square of the function.
+pub mod liveness {
+    use crate::flow::{Cfg, Lists};
+    use crate::ir::{Function, Inst, Op, Reg};
+
+    /// The registers that are live at the head of each block.
+    pub fn live_in(f: &Function, cfg: &Cfg) -> Lists<Reg> {
+        let (reads, writes) = reads_and_writes(f, cfg);
+        let (mut live, mut work) = (Vec::new(), Vec::new());
+        let [mut visited, mut written] = [(); 2].map(|()| vec![usize::MAX; cfg.starts.len()]);
+        for reg in (0..f.regs.len()).filter(|&reg| !reads[reg].is_empty()) {
+            writes[reg].iter().for_each(|&block| written[block] = reg);
+            work.extend(&reads[reg]);
+            while let Some(block) = work.pop() {
+                if std::mem::replace::<usize>(&mut visited[block], reg) != reg {
+                    live.push((block, Reg(reg as u32)));
+                    work.extend(cfg.preds[block].iter().filter(|&&pred| written[pred] != reg));
+                }
+            }
+        }
+        Lists::group(cfg.blocks().len(), &live)
+    }
+
+    /// For each register, the blocks that read it before writing it, and those that write it.
+    fn reads_and_writes(f: &Function, cfg: &Cfg) -> (Lists<usize>, Lists<usize>) {
+        let (mut reads, mut writes) = (Vec::new(), Vec::with_capacity(f.insts.len()));
+        let mut written_in = vec![usize::MAX; f.regs.len()];
+        for block in cfg.blocks().filter(|&block| cfg.is_reachable(block)) {
+            for inst in &f.insts[cfg.insts(block)] {
+                let is_new = |reg: &Reg| written_in[reg.index()] != block;
+                inst.op.uses(|reg| reads.extend(is_new(&reg).then_some((reg.index(), block))));
+                if let Some(reg) = inst.op.def() {
+                    written_in[reg.index()] = block;
+                    writes.push((reg.index(), block));
+                }
+            }
+        }
+        (Lists::group(written_in.len(), &reads), Lists::group(written_in.len(), &writes))
+    }
+
+    /// Puts a KILL behind each last use and each unused result, and at the head of a block on whose
+    /// way in a value dies. Code that cannot be reached is dropped, and `cfg` is kept in step.
+    pub fn place_kills(f: &mut Function, cfg: &mut Cfg, live_in: &Lists<Reg>) {
+        let mut reversed = Vec::with_capacity(2 * f.insts.len());
+        let mut from_end = vec![0; cfg.starts.len()];
+        // A register is live at the point that the walk has reached if it holds the block's number.
+        let mut live = vec![usize::MAX; f.regs.len()];
+        let live_out = |block: usize| cfg.succs[block].iter().flat_map(|&succ| &live_in[succ]);
+        for block in cfg.blocks().rev() {
+            let insts = if cfg.is_reachable(block) { &f.insts[cfg.insts(block)] } else { &[] };
+            let labels = insts.iter().take_while(|inst| matches!(inst.op, Op::Label(_)));
+            live_out(block).for_each(|reg| live[reg.index()] = block);
+            let kill = |reg: Reg, after: &Inst, live: &mut [usize], reversed: &mut Vec<Inst>| {
+                if std::mem::replace(&mut live[reg.index()], block) != block {
+                    reversed.push(Inst { op: Op::Kill(reg), ..*after });
+                }
+            };
+            for inst in insts[labels.clone().count()..].iter().rev() {
+                let def = inst.op.def();
+                def.into_iter().for_each(|reg| kill(reg, inst, &mut live, &mut reversed));
+                inst.op.uses(|reg| kill(reg, inst, &mut live, &mut reversed));
+                def.into_iter().for_each(|reg| live[reg.index()] = usize::MAX);
+                inst.op.uses(|reg| live[reg.index()] = block);
+                reversed.push(*inst);
+            }
+            if let Some(first) = insts.first() {
+                // Looking at a switch's other arms from each arm would be quadratic.
+                let forks = cfg.preds[block].iter().filter(|&&pred| cfg.succs[pred].len() == 2);
+                let arriving = forks.flat_map(|&pred| live_out(pred));
+                arriving.for_each(|&reg| kill(reg, first, &mut live, &mut reversed));
+            }
+            reversed.extend(insts[..labels.count()].iter().rev());
+            from_end[block] = reversed.len();
+        }
+        reversed.reverse();
+        cfg.starts = from_end.iter().map(|count| reversed.len() - count).collect();
+        f.insts = reversed;
+    }
+
+    /// A stretch of code. Instruction `i` reads at position `2i` and writes at `2i + 1`, so a
+    /// result may take the register of an operand that dies.
+    #[derive(Clone, Copy, Debug)]
+    pub struct Range {
+        pub start: u32,
+        pub end: u32,
+    }
+
+    /// Where each register is live: from a write or a block's head, to a KILL or the block's end.
+    pub fn live_ranges(f: &Function, cfg: &Cfg, live_in: &Lists<Reg>) -> Lists<Range> {
+        let mut all: Vec<(usize, Range)> = Vec::with_capacity(f.regs.len());
+        // The index of each register's latest range.
+        let mut latest = vec![usize::MAX; f.regs.len()];
+        for block in cfg.blocks() {
+            // A range is taken to reach the end of the block until a KILL cuts it short.
+            let (head, end) = (2 * cfg.starts[block] as u32, 2 * cfg.starts[block + 1] as u32);
+            // Cuts the register's latest range short if it `dies`; else opens one, or joins up.
+            let mut mark = |reg: Reg, at: u32, dies: bool| match all.get_mut(latest[reg.index()]) {
+                Some((_, range)) if dies && range.end == end => range.end = at,
+                _ if dies => {}
+                Some((_, range)) if range.end >= at => range.end = end,
+                _ => {
+                    latest[reg.index()] = all.len();
+                    all.push((reg.index(), Range { start: at, end }));
+                }
+            };
+            live_in[block].iter().for_each(|&reg| mark(reg, head, false));
+            let (mut write, mut written) = (head, None);
+            for at in cfg.insts(block) {
+                if let Op::Kill(reg) = f.insts[at].op {
+                    mark(reg, if written == Some(reg) { write + 1 } else { write }, true);
+                } else {
+                    (write, written) = (2 * at as u32 + 1, f.insts[at].op.def());
+                    written.into_iter().for_each(|reg| mark(reg, write, false));
+                }
+            }
+        }
+        Lists::group(f.regs.len(), &all)
+    }
+}
+
+/// Stage 4: gives each virtual register a home.
+///
+/// A register is taken where its value is born and handed back at the value's KILL,
+/// so a sum of any length needs only two:
+///
+///     IMM v0, 1         mov rdi, 1
+///     IMM v1, 2         mov rsi, 2
+///     ADD v2, v0, v1    add rdi, rsi
+///     KILL v1           (rsi is free again)
+///
+/// Values choose in order of how much they are used, so that it is the idle ones that spill. Each
+/// takes the first register that is free over all its ranges, and keeps it for life.
+pub mod alloc_regs {
+    use crate::abi::{Place, RDI, RSI, Register};
+    use crate::arith::Width;
+    use crate::flow::{Cfg, Lists};
+    use crate::frequency::frequencies;
+    use crate::ir::{Function, Op, Operand, Reg};
+    use crate::liveness::{Range, live_in, live_ranges, place_kills};
+
+    /// The registers that values may live in, best first.
+    pub const POOL: [Register; 8] = [RDI, RSI, r(10), r(11), r(12), r(13), r(14), r(15)];
+
+    /// Floating-point values have registers of their own. These are xmm8 to xmm15.
+    pub const FLOAT_POOL: [Register; 8] = [r(24), r(25), r(26), r(27), r(28), r(29), r(30), r(31)];
+
+    const fn r(number: u8) -> Register {
+        Register(number)
+    }
+
+    pub fn pool(width: Width) -> &'static [Register] {
+        match width {
+            Width::F32 | Width::F64 => &FLOAT_POOL,
+            // The x87's registers are a stack, which does not suit values that stay put.
+            Width::F80 => &[],
+            _ => &POOL,
+        }
+    }
+
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub enum Home {
+        Register(Register),
+        /// No register was left: the value lives in the frame.
+        Spilled,
+        /// No instruction mentions the value.
+        Unused,
+    }
+
+    impl Home {
+        pub fn register(self) -> Option<Register> {
+            if let Home::Register(register) = self { Some(register) } else { None }
+        }
+    }
+
+    /// Which of the allocator's rules decided a value's home.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub enum Reason {
+        /// A register was free throughout, and survives any calls that the value crosses.
+        Free,
+        /// The best free register has to be saved around calls, and that is worth it.
+        SavedAroundCalls,
+        /// The only free register has to be saved around calls, and a slot is cheaper.
+        TooManyCalls,
+        /// Values that chose earlier have every register, at one point or another.
+        AllTaken,
+    }
+
+    /// What the allocator decided, and on what grounds. Each vector is indexed by virtual register.
+    pub struct Allocation {
+        pub homes: Vec<Home>,
+        pub reasons: Vec<Reason>,
+        pub ranges: Lists<Range>,
+        /// How often the value is expected to be read or written.
+        pub weights: Vec<f32>,
+        /// Each call's index, with how often it and all calls before it are expected to run.
+        pub calls: Vec<(u32, f64)>,
+    }
+
+    impl Allocation {
+        /// The calls that happen within `range`, as indices into `calls`.
+        pub fn calls_within(&self, range: Range) -> std::ops::Range<usize> {
+            let before = |end: u32| self.calls.partition_point(|&(at, _)| 2 * at + 1 < end);
+            before(range.start)..before(range.end)
+        }
+
+        /// How often a call is expected while the value is live.
+        pub fn calls_crossed(&self, reg: usize) -> f32 {
+            let total = |count: usize| self.calls[..count].last().map_or(0.0, |&(_, total)| total);
+            let crossed = self.ranges[reg].iter().map(|&range| self.calls_within(range));
+            crossed.map(|calls| total(calls.end) - total(calls.start)).sum::<f64>() as f32
+        }
+
+        /// A short-lived value is in nobody's way for long, so it earns its register more easily.
+        pub fn priority(&self, reg: usize) -> f32 {
+            let is_short = matches!(self.ranges[reg], [range] if range.end - range.start <= 16);
+            self.weights[reg] * if is_short { 4.0 } else { 1.0 }
+        }
+    }
+
+    /// Fewer calls than this, for each run of the function, are rare.
+    const RARELY: f32 = 0.6;
+
+    /// Uses only the first so many `registers` of each pool.
+    pub fn alloc_regs(f: &mut Function, registers: usize) -> Allocation {
+        let mut cfg = Cfg::new(f);
+        let live_in = live_in(f, &cfg);
+        place_kills(f, &mut cfg, &live_in);
+        let ranges = live_ranges(f, &cfg, &live_in);
+        let (mut all, hints) = survey(f, &cfg, ranges);
+        let (mut taken, mut wished) = (Timetable::new(f), Timetable::new(f));
+        let params = f.insts.iter().take_while(|it| matches!(it.op, Op::Param { .. } | Op::Nop));
+        for inst in params {
+            if let Op::Param { dst, place: Place::Register(register) } = inst.op {
+                wished.book(register, &all.ranges[dst.index()]);
+            }
+        }
+        for reg in by_priority(&all) {
+            let (ranges, pool) = (&all.ranges[reg], pool(f.regs[reg].ty.width()));
+            let pool = &pool[..pool.len().min(registers)];
+            let hinted = hints[reg].iter().filter_map(|hint| match *hint {
+                Hint::Register(register) => Some(register),
+                Hint::Value(other) => all.homes[other.index()].register(),
+            });
+            // A parameter would rather stay where it arrived, so others look elsewhere first.
+            let is_spare = |it: Register| [&taken, &wished].iter().all(|by| by.is_free(it, ranges));
+            let spare = pool.iter().filter(|&&it| !it.survives_calls() && is_spare(it));
+            let order = hinted.filter(|it| pool.contains(it)).chain(spare.chain(pool).copied());
+            let free = order.filter(|&it| taken.is_free(it, ranges));
+            let (home, reason) = decide(f, &all, reg, &taken, free);
+            home.register().inspect(|&register| taken.book(register, ranges));
+            (all.homes[reg], all.reasons[reg]) = (home, reason);
+        }
+        all
+    }
+
+    /// Chooses among the `free` registers, which come best first.
+    fn decide(
+        f: &Function,
+        all: &Allocation,
+        reg: usize,
+        taken: &Timetable,
+        mut free: impl Iterator<Item = Register>,
+    ) -> (Home, Reason) {
+        let Some(best) = free.next() else { return (Home::Spilled, Reason::AllTaken) };
+        let calls = all.calls_crossed(reg);
+        let is_safe = |register: &Register| register.survives_calls() || calls == 0.0;
+        // The first use of r12 to r15 costs a save on every entry, even if the call never comes.
+        let pays = |it: &Register| calls >= RARELY || f.calls_setjmp || taken.used[it.0 as usize];
+        // Any other register costs a store and a load at each call; a slot, one at each use.
+        let is_dear = 2.0 * calls >= all.weights[reg];
+        match Some(best).filter(is_safe).or_else(|| free.find(is_safe).filter(pays)) {
+            Some(register) => (Home::Register(register), Reason::Free),
+            None if is_dear || f.calls_setjmp => (Home::Spilled, Reason::TooManyCalls),
+            None => (Home::Register(best), Reason::SavedAroundCalls),
+        }
+    }
+
+    /// A register that would save a move: a given one, or whichever another value has.
+    #[derive(Clone, Copy)]
+    enum Hint {
+        Register(Register),
+        Value(Reg),
+    }
+
+    /// Weighs each value, and turns the KILLs, which have done their job, into NOPs.
+    fn survey(f: &mut Function, cfg: &Cfg, ranges: Lists<Range>) -> (Allocation, Lists<Hint>) {
+        let (count, mut calls, mut total) = (f.regs.len(), Vec::new(), 0.0);
+        let (mut weights, mut hints) = (vec![0.0; count], Vec::with_capacity(f.insts.len()));
+        let pair = |a: Reg, b: Reg| [(a.index(), Hint::Value(b)), (b.index(), Hint::Value(a))];
+        for (block, frequency) in frequencies(cfg).into_iter().enumerate() {
+            for at in cfg.insts(block) {
+                match f.insts[at].op {
+                    Op::Kill(_) => f.insts[at].op = Op::Nop,
+                    Op::Mov { dst, src } => hints.extend(pair(dst, src)),
+                    // x86 overwrites its left operand, so that is a move too.
+                    Op::Unary { dst, src, .. } => hints.extend(pair(dst, src)),
+                    Op::Binary { dst, lhs, .. } => hints.extend(pair(dst, lhs)),
+                    Op::Param { dst: reg, place: Place::Register(register) }
+                    | Op::Arg { src: Operand::Reg(reg), place: Place::Register(register) } => {
+                        hints.push((reg.index(), Hint::Register(register)))
+                    }
+                    Op::Call { .. } => {
+                        total += f64::from(frequency);
+                        calls.push((at as u32, total));
+                    }
+                    _ => {}
+                }
+                f.insts[at].op.uses(|reg| weights[reg.index()] += frequency);
+                f.insts[at].op.def().inspect(|reg| weights[reg.index()] += frequency);
+            }
+        }
+        let (homes, reasons) = (vec![Home::Unused; count], vec![Reason::Free; count]);
+        (Allocation { homes, reasons, ranges, weights, calls }, Lists::group(count, &hints))
+    }
+
+    /// The values in use: the heaviest first, and among equals the earliest.
+    pub fn by_priority(all: &Allocation) -> Vec<usize> {
+        let key = |reg: usize| {
+            // Positive floats sort as their bits do.
+            let rank = u64::from(!all.priority(reg).to_bits());
+            Some((rank << 32 | u64::from(all.ranges[reg].first()?.start), reg))
+        };
+        let mut order: Vec<_> = (0..all.homes.len()).filter_map(key).collect();
+        order.sort_unstable();
+        order.into_iter().map(|(_, reg)| reg).collect()
+    }
+
+    /// When each machine register is taken: one bit for each position in the code.
+    struct Timetable {
+        words: Vec<[u64; 32]>,
+        used: [bool; 32],
+    }
+
+    impl Timetable {
+        fn new(f: &Function) -> Timetable {
+            Timetable { words: vec![[0; 32]; f.insts.len() / 32 + 1], used: [false; 32] }
+        }
+
+        fn is_free(&self, Register(number): Register, ranges: &[Range]) -> bool {
+            let is_clear = |(at, mask): (usize, u64)| self.words[at][number as usize] & mask == 0;
+            ranges.iter().all(|&range| bits(range).all(is_clear))
+        }
+
+        fn book(&mut self, Register(number): Register, ranges: &[Range]) {
+            self.used[number as usize] = true;
+            let all = ranges.iter().flat_map(|&range| bits(range));
+            all.for_each(|(at, mask)| self.words[at][number as usize] |= mask);
+        }
+    }
+
+    /// The words of a timetable that `range` touches, and its bits in each.
+    fn bits(Range { start, end }: Range) -> impl Iterator<Item = (usize, u64)> {
+        let from = |limit: u32, word: u32| u64::MAX.unbounded_shl(limit.saturating_sub(64 * word));
+        let mask = move |word: u32| (word as usize, from(start, word) & !from(end, word));
+        (start / 64..end.div_ceil(64)).map(mask)
+    }
+}
+
+/// Stage 5: prints each instruction as x86-64 assembly, in Intel syntax.
+///
+///     ADD v2, v0, v1        mov rax, [rbp-8]      v0 and v2 were spilled, so the sum is
+///                           add rax, rsi          formed in a scratch register
+///                           mov [rbp-16], rax
+///
+/// rax, rcx and rdx are the scratch registers. They hold nothing between two IR instructions.
+pub mod gen_x86 {
+    use crate::abi::{Place, RAX, RBP, RCX, RDX, RSP, Register, XMM0, result_place};
+    use crate::alloc_regs::{Allocation, Home, POOL};
+    use crate::arith::Width::{F32, I64};
+    use crate::arith::{Cond, UnOp, Width};
+    use crate::flow::Lists;
+    use crate::ir::{Function, Inst, Label, Op, Operand, Reg};
+    use crate::machine::Mnemonic::*;
+    use crate::machine::{Code, Flags, Instruction, Item, Line, Loc, Mnemonic};
+    use std::collections::BTreeSet;
+
+    pub const AX: Loc = Loc::Reg(RAX);
+    pub const CX: Loc = Loc::Reg(RCX);
+    pub const DX: Loc = Loc::Reg(RDX);
+    pub const SP: Loc = Loc::Reg(RSP);
+
+    pub const BP: Loc = Loc::Reg(RBP);
+
+    pub const R11: Loc = Loc::Reg(Register(11));
+
+    pub const X0: Loc = Loc::Reg(XMM0);
+
+    /// A condition, and which outcome of it is asked about.
+    pub type Test = (Cond, bool);
+
+    pub fn gen_x86(f: &Function, allocation: &Allocation) -> Code {
+        let frame = Frame::new(f, allocation);
+        let mut x86 = X86::new(f, &frame);
+        x86.prologue();
+        for (at, inst) in f.insts.iter().enumerate() {
+            if !matches!(inst.op, Op::Nop) {
+                x86.begin(at);
+                x86.inst(inst);
+            }
+        }
+        x86.code
+    }
+
+    /// Where a function keeps things. Below rbp lie the registers that it saves, then its slots.
+    pub struct Frame {
+        /// The home of each virtual register, as an operand.
+        pub homes: Vec<Loc>,
+        pub slots: Vec<Loc>,
+        /// The caller's registers that this function uses, and so must put back.
+        pub saved: Vec<Register>,
+        /// For each call, the registers that it would overwrite too soon, and where they wait.
+        pub parked: Lists<(Loc, Loc)>,
+        /// Bytes below rbp.
+        pub size: i32,
+        /// Whether rbp is set up at all.
+        pub is_needed: bool,
+    }
+
+    impl Frame {
+        pub fn new(f: &Function, all: &Allocation) -> Frame {
+            let used = |reg: &Register| all.homes.contains(&Home::Register(*reg));
+            let saved: Vec<Register> = POOL[4..].iter().copied().filter(used).collect();
+            let (mut size, mut waiting, mut spots) = (8 * saved.len() as i32, vec![], [None; 32]);
+            let mut reserve = |bytes: u64, align: u64| {
+                size = (size as u64 + bytes).next_multiple_of(align) as i32;
+                Loc::at(RBP, -size)
+            };
+            let place = |(reg, home): (usize, &Home)| match *home {
+                Home::Register(register) if register.survives_calls() => Loc::Reg(register),
+                Home::Register(register) => {
+                    for call in all.ranges[reg].iter().flat_map(|&range| all.calls_within(range)) {
+                        let slot = *spots[register.0 as usize].get_or_insert_with(|| reserve(8, 8));
+                        waiting.push((call, (Loc::Reg(register), slot)));
+                    }
+                    Loc::Reg(register)
+                }
+                Home::Spilled | Home::Unused => AX,
+            };
+            let mut homes: Vec<Loc> = all.homes.iter().enumerate().map(place).collect();
+            place_spills(f, all, &mut homes, &mut size);
+            // Slots come last, so that big arrays leave the spilled values close to rbp.
+            let slots = place_slots(f, &mut size);
+            let parked = Lists::group(all.calls.len(), &waiting);
+            let is_stacked = |op| matches!(op, Op::Param { place: Place::Stack(_), .. });
+            let uses_stack = |it: &Inst| is_stacked(it.op) || matches!(it.op, Op::SetStack(_));
+            let is_bare = size == 0 && f.slots.is_empty() && all.calls.is_empty();
+            let is_needed = !is_bare || f.insts.iter().any(uses_stack);
+            Frame { homes, slots, saved, parked, size: aligned_for_calls(size), is_needed }
+        }
+    }
+
+    /// Puts the spilled values below the first `size` bytes of the frame, and adds them to that.
+    /// Each takes over the room of one whose life is over, if there is such a one.
+    pub fn place_spills(f: &Function, all: &Allocation, homes: &mut [Loc], size: &mut i32) {
+        let is_spilled = |&reg: &usize| all.homes[reg] == Home::Spilled;
+        let mut spilled: Vec<usize> = (0..homes.len()).filter(is_spilled).collect();
+        spilled.sort_by_key(|&reg| all.ranges[reg][0].start);
+        // Each room's size, the position at which it falls free, and its offset from rbp.
+        let mut rooms: BTreeSet<(i32, u32, i32)> = BTreeSet::new();
+        for reg in spilled {
+            let ranges = &all.ranges[reg];
+            let bytes = f.regs[reg].ty.width().bytes().max(8) as i32;
+            let free = rooms.range((bytes, 0, i32::MIN)..(bytes, ranges[0].start, 0)).next();
+            // `longjmp` comes back to values that seem to be dead.
+            let offset = if let Some(&room) = free.filter(|_| !f.calls_setjmp) {
+                rooms.remove(&room);
+                room.2
+            } else {
+                *size += bytes;
+                -*size
+            };
+            rooms.insert((bytes, ranges[ranges.len() - 1].end, offset));
+            homes[reg] = Loc::at(RBP, offset);
+        }
+    }
+
+    /// Puts the slots below the first `size` bytes of the frame, and adds them to that. A scope's
+    /// slots start where its parent's end, so scopes that lie side by side share their room.
+    pub fn place_slots(f: &Function, size: &mut i32) -> Vec<Loc> {
+        if f.slots.is_empty() {
+            return Vec::new();
+        }
+        let scope_of_slot =
+            f.slots.iter().enumerate().map(|(index, it)| (it.scope as usize, index));
+        let by_scope = Lists::group(f.scopes.len() + 1, &Vec::from_iter(scope_of_slot));
+        let mut places = vec![AX; f.slots.len()];
+        let mut ends: Vec<i32> = Vec::new();
+        let mut end_of_tree = *size;
+        for (scope, &parent) in [None].iter().chain(&f.scopes).enumerate() {
+            let mut end = parent.map_or(end_of_tree, |parent| ends[parent as usize]);
+            for &index in &by_scope[scope] {
+                let slot = &f.slots[index];
+                if let Some(offset) = slot.argument {
+                    places[index] = stacked(offset);
+                } else {
+                    end = (end as u64 + slot.size).next_multiple_of(slot.align) as i32;
+                    places[index] = Loc::at(RBP, -end);
+                }
+            }
+            ends.push(end);
+            *size = end.max(*size);
+            if scope == 0 || parent.is_some() {
+                end_of_tree = *size;
+            }
+        }
+        places
+    }
+
+    /// A stack argument, as its receiver sees it: above the saved rbp and the return address.
+    pub fn stacked(offset: i32) -> Loc {
+        Loc::at(RBP, 16 + offset)
+    }
+
+    /// A call needs rsp to be a multiple of 16, as it is just after rbp is pushed.
+    pub fn aligned_for_calls(bytes: i32) -> i32 {
+        (bytes as u32).next_multiple_of(16) as i32
+    }
+
+    pub struct X86<'a> {
+        /// What has been made so far.
+        pub code: Code,
+        pub f: &'a Function,
+        pub frame: &'a Frame,
+        /// The index of the IR instruction that is being lowered.
+        pub origin: Option<u32>,
+        /// How many calls there have been.
+        pub calls: usize,
+        /// Moves, as (to, from), that are waiting to be made all at once.
+        pub moves: Vec<(Loc, Loc)>,
+        /// The arguments of the coming call.
+        pub args: Vec<(Place, Loc, Width)>,
+    }
+
+    impl<'a> X86<'a> {
+        pub fn inst(&mut self, inst: &Inst) {
+            let width = inst.width;
+            match inst.op {
+                Op::Select { .. } | Op::Unary { op: UnOp::Sqrt, .. } => {
+                    unreachable!("only a pass makes these, and the toolbox prints them")
+                }
+                _ if self.x87(inst) => {}
+                Op::Nop | Op::Kill(_) | Op::Undef(_) => {}
+                Op::Imm { dst, value } => self.mov(self.home(dst), Loc::Imm(value)),
+                Op::Mov { dst, src } => self.mov(self.home(dst), self.home(src)),
+                Op::Unary { op, dst, src } => self.unary(op, width, self.home(dst), self.home(src)),
+                Op::Binary { op, dst, lhs, rhs } => {
+                    self.binary(op, width, self.home(dst), self.home(lhs), self.operand(rhs))
+                }
+                Op::Lea { dst, addr } => {
+                    let (dst, addr) = (self.home(dst), self.address(addr));
+                    self.ins(Lea, I64, [dst.reg_or(AX), addr]);
+                    self.mov(dst, dst.reg_or(AX));
+                }
+                Op::Load { dst, addr, signed, .. } => {
+                    let addr = self.address(addr);
+                    self.extend(self.home(dst), addr, width, signed);
+                }
+                Op::Store { addr, src, .. } => {
+                    let addr = self.address(addr);
+                    self.store(width, addr, self.operand(src));
+                }
+                Op::Copy { dst, src, size } => {
+                    let dst = Loc::at(self.register(self.home(dst), RDX), 0);
+                    self.copy(dst, src.map(|src| self.home(src)), size);
+                }
+                Op::GetStack(dst) => self.mov(self.home(dst), SP),
+                Op::SetStack(src) => self.mov(SP, self.home(src)),
+                Op::Label(label) => self.label(label),
+                Op::Jump(label) => self.jump(label),
+                Op::Branch { cond, when, lhs, rhs, target } => {
+                    self.branch((cond, when), width, [self.home(lhs), self.operand(rhs)], target)
+                }
+                Op::Switch { src, table } => {
+                    let value = self.in_reg(self.home(src), AX);
+                    let switch = &self.f.switches[table as usize];
+                    self.search(value, switch, 0..switch.ranges.len());
+                }
+                Op::Arg { src, place } => self.args.push((place, self.operand(src), width)),
+                Op::Call { callee, stack, floats } => self.call(callee, stack, floats),
+                Op::Param { dst, place } => self.param(self.home(dst), place, width),
+                Op::Return(src) => {
+                    self.args.extend(src.map(|it| (result_place(width), self.operand(it), width)));
+                    self.place_args();
+                    self.epilogue();
+                }
+            }
+        }
+
+        pub fn new_label(&mut self) -> Label {
+            self.code.new_label()
+        }
+
+        pub fn add(&mut self, item: Item) {
+            self.code.lines.push(Line { item, origin: self.origin });
+        }
+
+        /// Adds an instruction whose operands all have one width.
+        pub fn ins<const N: usize>(&mut self, mnemonic: Mnemonic, width: Width, locs: [Loc; N]) {
+            self.add(Item::Instruction(Instruction::new(mnemonic, width, locs)));
+        }
+
+        /// Adds an instruction whose two operands differ in width.
+        pub fn mixed(&mut self, mnemonic: Mnemonic, to: (Loc, Width), from: (Loc, Width)) {
+            self.add(Item::Instruction(Instruction::mixed(mnemonic, to, from)));
+        }
+
+        pub fn label(&mut self, label: Label) {
+            self.add(Item::Label(label));
+        }
+
+        pub fn jump(&mut self, target: Label) {
+            self.ins(Jmp, I64, [Loc::Label(target)]);
+        }
+
+        pub fn jump_if(&mut self, flags: Flags, target: Label) {
+            self.ins(JumpIf(flags), I64, [Loc::Label(target)]);
+        }
+
+        pub fn home(&self, reg: Reg) -> Loc {
+            self.frame.homes[reg.0 as usize]
+        }
+
+        pub fn operand(&self, operand: Operand) -> Loc {
+            match operand {
+                Operand::Reg(reg) => self.home(reg),
+                Operand::Imm(value) => Loc::Imm(value.into()),
+            }
+        }
+
+        pub fn new(f: &'a Function, frame: &'a Frame) -> X86<'a> {
+            let lines = Vec::with_capacity(f.insts.len());
+            let code = Code { global: f.global, lines, tables: Vec::new(), labels: f.labels };
+            X86 { code, f, frame, origin: None, calls: 0, moves: Vec::new(), args: Vec::new() }
+        }
+
+        /// Turns to IR instruction `at`. Values that have arrived from a call first go to their
+        /// homes, unless it brings another.
+        pub fn begin(&mut self, at: usize) {
+            if !self.moves.is_empty() && !matches!(self.f.insts[at].op, Op::Param { .. }) {
+                self.parallel_move();
+            }
+            self.origin = Some(at as u32);
+        }
+    }
+
+    /// Moving values: between homes, and to and from memory.
+    pub mod moves {
+        use crate::abi::{RAX, RCX, RDX, Register};
+        use crate::arith::Width;
+        use crate::arith::Width::{F64, I8, I64};
+        use crate::gen_x86::{AX, CX, X0, X86, by_precision};
+        use crate::ir::{Address, Base, pieces};
+        use crate::machine::Mnemonic::*;
+        use crate::machine::{Flags, Loc};
+
+        impl X86<'_> {
+            /// Copies all 64 bits, by way of rax if x86 has no instruction for it.
+            pub fn mov(&mut self, dst: Loc, src: Loc) {
+                if dst == src {
+                    return;
+                }
+                if dst.is_xmm() && src == Loc::Imm(0) {
+                    return self.ins(Xorps, F64, [dst, dst]);
+                }
+                let mnemonic = match (dst.is_xmm(), src.is_xmm()) {
+                    (false, false) => Mov,
+                    (true, true) => Movaps,
+                    _ => Movq,
+                };
+                let needs_rax = match src {
+                    Loc::Imm(value) if dst.is_memory() => i32::try_from(value).is_err(),
+                    Loc::Imm(_) => dst.is_xmm(),
+                    _ => dst.is_memory() && src.is_memory(),
+                };
+                let src = if needs_rax { self.load(AX, src) } else { src };
+                self.ins(mnemonic, I64, [dst, src]);
+            }
+
+            /// `loc` if it is a register; otherwise `scratch`, loaded from it.
+            pub fn in_reg(&mut self, loc: Loc, scratch: Loc) -> Loc {
+                self.load(loc.reg_or(scratch), loc)
+            }
+
+            /// The same as `mov`, and returns `dst`.
+            pub fn load(&mut self, dst: Loc, src: Loc) -> Loc {
+                self.mov(dst, src);
+                dst
+            }
+
+            /// An address as an operand. Its spilled parts are first loaded into rcx and rdx.
+            pub fn address(&mut self, address: Address) -> Loc {
+                let mut index = None;
+                if let Some((reg, scale)) = address.index {
+                    index = Some((self.register(self.home(reg), RDX), scale));
+                }
+                let base = match address.base {
+                    Base::Reg(reg) => Loc::at(self.register(self.home(reg), RCX), 0),
+                    Base::Slot(slot) => self.frame.slots[slot as usize],
+                    // A global is found by its distance from rip, and that allows no index.
+                    Base::Global(id) if index.is_some() => {
+                        self.ins(Lea, I64, [CX, Loc::Global { id, offset: 0 }]);
+                        Loc::at(RCX, 0)
+                    }
+                    Base::Global(id) => Loc::Global { id, offset: 0 },
+                    Base::Got(id) => Loc::Got(id),
+                };
+                base.plus(address.offset).indexed(index)
+            }
+
+            /// As `in_reg`, for a register that is to be part of an address.
+            pub fn register(&mut self, loc: Loc, scratch: Register) -> Register {
+                if let Loc::Reg(register) = loc {
+                    return register;
+                }
+                self.mov(Loc::Reg(scratch), loc);
+                scratch
+            }
+
+            /// Writes only the low `width` of `src` to memory.
+            pub fn store(&mut self, width: Width, dst: Loc, src: Loc) {
+                let src = match src {
+                    Loc::Imm(value) => Loc::Imm(width.extend(value, true)),
+                    _ => self.in_reg(src, AX),
+                };
+                let mnemonic = if src.is_xmm() { by_precision(width, Movss, Movsd) } else { Mov };
+                self.ins(mnemonic, width, [dst, src]);
+            }
+
+            /// Copies from where `src` points, or zeros: sixteen bytes at a time, then the rest.
+            pub fn copy(&mut self, dst: Loc, src: Option<Loc>, size: u32) {
+                let src = match src {
+                    Some(pointer) => Some(Loc::at(self.register(pointer, RAX), 0)),
+                    None => {
+                        self.mov(X0, Loc::Imm(0));
+                        None
+                    }
+                };
+                let whole = (size - size % 16) as i32;
+                if whole > MOST_UNROLLED {
+                    self.copy_in_loop(dst, src, whole);
+                } else {
+                    for offset in (0..whole).step_by(16) {
+                        self.copy_sixteen(dst.plus(offset), src.map(|src| src.plus(offset)));
+                    }
+                }
+                for (offset, ty) in pieces(u64::from(size) % 16) {
+                    let mut value = Loc::Imm(0);
+                    if let Some(src) = src {
+                        self.ins(Mov, ty.width(), [CX, src.plus(whole + offset)]);
+                        value = CX;
+                    }
+                    self.store(ty.width(), dst.plus(whole + offset), value);
+                }
+            }
+
+            /// Counts down in rcx, so that the subtraction also tests for the end.
+            fn copy_in_loop(&mut self, dst: Loc, src: Option<Loc>, size: i32) {
+                let index = Some((RCX, I8));
+                let again = self.new_label();
+                self.mov(CX, Loc::Imm((size - 16).into()));
+                self.label(again);
+                self.copy_sixteen(dst.indexed(index), src.map(|src| src.indexed(index)));
+                self.ins(Sub, I64, [CX, Loc::Imm(16)]);
+                self.jump_if(Flags::NoSign, again);
+            }
+
+            /// With no `src`, xmm0 holds zeros.
+            fn copy_sixteen(&mut self, dst: Loc, src: Option<Loc>) {
+                if let Some(src) = src {
+                    self.ins(Movups, I64, [X0, src]);
+                }
+                self.ins(Movups, I64, [dst, X0]);
+            }
+        }
+
+        /// A copy of more bytes than this is a loop.
+        const MOST_UNROLLED: i32 = 128;
+    }
+
+    /// Integer arithmetic and branches.
+    pub mod integers {
+        use crate::arith::Width::{F32, F64, I8, I32, I64};
+        use crate::arith::{BinOp, Cond, UnOp, Width};
+        use crate::gen_x86::{AX, CX, DX, Test, X0, X86};
+        use crate::ir::{Label, Switch};
+        use crate::machine::Mnemonic::*;
+        use crate::machine::{Flags, Loc, Mnemonic};
+
+        impl X86<'_> {
+            pub fn unary(&mut self, op: UnOp, width: Width, dst: Loc, src: Loc) {
+                match op {
+                    _ if width.is_float() => self.float_unary(op, width, dst, src),
+                    UnOp::Convert { from, .. } if from.is_float() => {
+                        self.float_unary(op, width, dst, src);
+                    }
+                    UnOp::Convert { from, signed } => self.extend(dst, src, from, signed),
+                    _ => {
+                        self.mov(dst, src);
+                        self.ins(if op == UnOp::Neg { Neg } else { Not }, I64, [dst]);
+                    }
+                }
+            }
+
+            /// Reads only the width `from` of `src`, and fills the rest of `dst` with its sign or
+            /// with zeros. Writing a 32-bit register clears its upper half: that is how x86 adds zeros.
+            pub fn extend(&mut self, dst: Loc, src: Loc, from: Width, signed: bool) {
+                let work = dst.reg_or(AX);
+                match (from, signed) {
+                    (F32, _) if work.is_xmm() => self.ins(Movss, from, [work, src]),
+                    (I64 | F64, _) => self.mov(work, src),
+                    (I32, false) | (F32, _) => self.ins(Mov, from, [work, src]),
+                    (I32, true) => self.mixed(Movsxd, (work, I64), (src, from)),
+                    (_, true) => self.mixed(Movsx, (work, I64), (src, from)),
+                    (_, false) => self.mixed(Movzx, (work, I32), (src, from)),
+                }
+                self.mov(dst, work);
+            }
+
+            pub fn binary(
+                &mut self,
+                op: BinOp,
+                width: Width,
+                dst: Loc,
+                mut lhs: Loc,
+                mut rhs: Loc,
+            ) {
+                // x86 overwrites its left operand, so it is best if that is the destination.
+                if op.commutes() && dst == rhs {
+                    std::mem::swap(&mut lhs, &mut rhs);
+                }
+                if width.is_float() {
+                    return self.float_binary(op, width, dst, lhs, rhs);
+                }
+                match op {
+                    BinOp::Add => self.two_address(Add, I64, dst, lhs, rhs),
+                    BinOp::Sub => self.two_address(Sub, I64, dst, lhs, rhs),
+                    BinOp::Mul => self.two_address(Imul, I64, dst, lhs, rhs),
+                    BinOp::And => self.two_address(And, I64, dst, lhs, rhs),
+                    BinOp::Or => self.two_address(Or, I64, dst, lhs, rhs),
+                    BinOp::Xor => self.two_address(Xor, I64, dst, lhs, rhs),
+                    BinOp::Shl => self.shift(Shl, width, dst, lhs, rhs),
+                    BinOp::Shr => self.shift(Sar, width, dst, lhs, rhs),
+                    BinOp::UShr => self.shift(Shr, width, dst, lhs, rhs),
+                    BinOp::Compare(cond) => {
+                        self.compare(width, [lhs, rhs]);
+                        self.ins(SetIf(Flags::of(cond)), I8, [AX]);
+                        self.extend(dst, AX, I8, false);
+                    }
+                    BinOp::Div | BinOp::UDiv | BinOp::Rem | BinOp::URem | BinOp::MulHigh => {
+                        self.divide(op, width, dst, lhs, rhs);
+                    }
+                }
+            }
+
+            /// x86 has `a += b`, not `c = a + b`: copy `lhs` to where the result is formed first.
+            pub fn two_address(
+                &mut self,
+                mnemonic: Mnemonic,
+                width: Width,
+                dst: Loc,
+                lhs: Loc,
+                rhs: Loc,
+            ) {
+                // Most instructions can also change a value that lies in memory.
+                let works_in_memory = mnemonic != Imul && !width.is_float() && !rhs.is_memory();
+                if dst == lhs && works_in_memory {
+                    return self.ins(mnemonic, width, [dst, rhs]);
+                }
+                let would_lose_rhs = dst == rhs && dst != lhs;
+                let scratch = if width.is_float() { X0 } else { AX };
+                let work = if dst.is_reg() && !would_lose_rhs { dst } else { scratch };
+                self.mov(work, lhs);
+                self.ins(mnemonic, width, [work, rhs]);
+                self.mov(dst, work);
+            }
+
+            /// A count that is not a constant has to be in cl.
+            fn shift(&mut self, mnemonic: Mnemonic, width: Width, dst: Loc, lhs: Loc, count: Loc) {
+                let count = match count {
+                    Loc::Imm(count) => Loc::Imm(count.rem_euclid(width.bits().into())),
+                    _ => self.load(CX, count),
+                };
+                let work = dst.reg_or(AX);
+                self.mov(work, lhs);
+                self.mixed(mnemonic, (work, width), (count, I8));
+                self.mov(dst, work);
+            }
+
+            /// x86 divides rdx:rax, and leaves the quotient in rax and the remainder in rdx. A
+            /// whole product goes to rdx:rax.
+            fn divide(&mut self, op: BinOp, width: Width, dst: Loc, lhs: Loc, rhs: Loc) {
+                let rhs = if rhs.is_memory() { rhs } else { self.in_reg(rhs, CX) };
+                self.mov(AX, lhs);
+                match op {
+                    BinOp::MulHigh => self.ins(Mul, width, [rhs]),
+                    BinOp::UDiv | BinOp::URem => {
+                        self.ins(Xor, I32, [DX, DX]);
+                        self.ins(Div, width, [rhs]);
+                    }
+                    _ => {
+                        // These fill rdx with the sign of rax.
+                        self.ins(if width == I64 { Cqo } else { Cdq }, width, []);
+                        self.ins(Idiv, width, [rhs]);
+                    }
+                }
+                let is_quotient = matches!(op, BinOp::Div | BinOp::UDiv);
+                self.mov(dst, if is_quotient { AX } else { DX });
+            }
+
+            pub fn branch(&mut self, (cond, when): Test, width: Width, of: [Loc; 2], to: Label) {
+                if width.is_float() {
+                    return self.float_branch((cond, when), width, of, to);
+                }
+                let cond = if when { cond } else { cond.negated() };
+                self.compare(width, of);
+                self.jump_if(Flags::of(cond), to);
+            }
+
+            /// Finds which of `cases` has the value, by halving.
+            pub fn search(&mut self, value: Loc, switch: &Switch, cases: std::ops::Range<usize>) {
+                let test = |this: &mut Self, cond: Cond, limit: i64, target: Label| {
+                    let (fits, limit) = (i32::try_from(limit).is_ok(), Loc::Imm(limit));
+                    let limit = if fits { limit } else { this.in_reg(limit, CX) };
+                    this.branch((cond, true), I64, [value, limit], target);
+                };
+                if cases.len() > 4 {
+                    let (middle, upper) = (cases.start.midpoint(cases.end), self.new_label());
+                    test(self, Cond::Ge, switch.ranges[middle].0, upper);
+                    self.search(value, switch, cases.start..middle);
+                    self.label(upper);
+                    return self.search(value, switch, middle..cases.end);
+                }
+                let default = switch.targets[switch.ranges.len()];
+                for case in cases {
+                    let (low, high) = switch.ranges[case];
+                    if low < high {
+                        test(self, Cond::Lt, low, default);
+                    }
+                    let cond = if low < high { Cond::Le } else { Cond::Eq };
+                    test(self, cond, high, switch.targets[case]);
+                }
+                self.jump(default);
+            }
+
+            /// Sets the flags by comparing two integers.
+            pub fn compare(&mut self, width: Width, [lhs, rhs]: [Loc; 2]) {
+                let lhs = if rhs.is_memory() { self.in_reg(lhs, AX) } else { lhs };
+                if lhs.is_reg() && rhs == Loc::Imm(0) {
+                    self.ins(Mnemonic::Test, width, [lhs, lhs]);
+                } else {
+                    self.ins(Cmp, width, [lhs, rhs]);
+                }
+            }
+        }
+    }
+
+    /// Calls, and the start and end of a function.
+    pub mod calls {
+        use crate::abi::{Place, RBP, RSP};
+        use crate::arith::Width;
+        use crate::arith::Width::{F80, I32, I64};
+        use crate::gen_x86::{AX, BP, R11, SP, X86, aligned_for_calls, stacked};
+        use crate::ir::Callee;
+        use crate::machine::Mnemonic::*;
+        use crate::machine::{FrameEvent, Item, Loc, Mnemonic};
+
+        impl X86<'_> {
+            pub fn call(&mut self, callee: Callee, stack: i32, floats: Option<u8>) {
+                let parked = &self.frame.parked[self.calls];
+                self.calls += 1;
+                for &(register, slot) in parked {
+                    self.mov(slot, register);
+                }
+                let stack = aligned_for_calls(stack);
+                self.move_stack(Sub, stack);
+                let target = match callee {
+                    Callee::Direct(id) => Loc::Function(id),
+                    // The pointer's own register may be wanted for an argument. r11 never is.
+                    Callee::Indirect(reg) => {
+                        self.moves.push((R11, self.home(reg)));
+                        R11
+                    }
+                };
+                self.place_args();
+                if let Some(count) = floats {
+                    self.ins(Mov, I32, [AX, Loc::Imm(count.into())]);
+                }
+                self.ins(Call, I64, [target]);
+                self.move_stack(Add, stack);
+                for &(register, slot) in parked {
+                    self.mov(register, slot);
+                }
+            }
+
+            pub fn place_args(&mut self) {
+                let below = |offset: i32| Loc::at(RSP, offset);
+                let mut args = std::mem::take(&mut self.args);
+                for (place, src, width) in args.drain(..) {
+                    match place {
+                        Place::Register(register) => self.moves.push((Loc::Reg(register), src)),
+                        Place::Stack(offset) if width == F80 => self.x87_copy(below(offset), src),
+                        Place::Stack(offset) => self.mov(below(offset), src),
+                        Place::Block { offset, size } => self.copy(below(offset), Some(src), size),
+                        Place::X87 => self.ins(Fld, F80, [src]),
+                    }
+                }
+                self.args = args;
+                self.parallel_move();
+            }
+
+            pub fn param(&mut self, dst: Loc, place: Place, width: Width) {
+                // A parameter that is never read may have the same register as a later one.
+                self.moves.retain(|&(earlier, _)| earlier != dst);
+                match place {
+                    Place::Register(register) => self.moves.push((dst, Loc::Reg(register))),
+                    Place::Stack(offset) if width == F80 => self.x87_copy(dst, stacked(offset)),
+                    Place::Stack(offset) if dst.is_memory() => self.mov(dst, stacked(offset)),
+                    Place::Stack(offset) => self.moves.push((dst, stacked(offset))),
+                    Place::X87 => self.ins(Fstp, F80, [dst]),
+                    Place::Block { .. } => unreachable!("such a struct is used where it lies"),
+                }
+            }
+
+            /// Makes the waiting moves as if at once: none overwrites what another has yet to read.
+            pub fn parallel_move(&mut self) {
+                self.moves.retain(|(to, from)| to != from);
+                while let Some(&(blocked, _)) = self.moves.first() {
+                    let is_free = |to: Loc| !to.is_reg() || self.moves.iter().all(|it| it.1 != to);
+                    if let Some(next) = self.moves.iter().position(|&(to, _)| is_free(to)) {
+                        let (to, from) = self.moves.remove(next);
+                        self.mov(to, from);
+                    } else {
+                        // Only cycles are left, such as a swap. Setting a value aside opens one.
+                        self.mov(AX, blocked);
+                        self.moves.iter_mut().filter(|it| it.1 == blocked).for_each(|it| it.1 = AX);
+                    }
+                }
+            }
+
+            pub fn prologue(&mut self) {
+                let frame = self.frame;
+                if frame.is_needed {
+                    self.ins(Push, I64, [BP]);
+                    self.add(Item::Frame(FrameEvent::Opened));
+                    self.ins(Mov, I64, [BP, SP]);
+                    self.add(Item::Frame(FrameEvent::Anchored));
+                }
+                for (count, &register) in (1..).zip(&frame.saved) {
+                    self.ins(Push, I64, [Loc::Reg(register)]);
+                    self.add(Item::Frame(FrameEvent::Saved(register, 16 + 8 * count)));
+                }
+                self.move_stack(Sub, frame.size - 8 * frame.saved.len() as i32);
+            }
+
+            fn move_stack(&mut self, mnemonic: Mnemonic, bytes: i32) {
+                if bytes > 0 {
+                    self.ins(mnemonic, I64, [SP, Loc::Imm(bytes.into())]);
+                }
+            }
+
+            pub fn epilogue(&mut self) {
+                if !self.frame.is_needed {
+                    return self.ins(Ret, I64, []);
+                }
+                for (count, &register) in (1..).zip(&self.frame.saved) {
+                    self.mov(Loc::Reg(register), Loc::at(RBP, -8 * count));
+                }
+                self.ins(Leave, I64, []);
+                self.add(Item::Frame(FrameEvent::Closed));
+                self.ins(Ret, I64, []);
+                self.add(Item::Frame(FrameEvent::Resumed));
+            }
+        }
+    }
+
+    /// One of two instructions: that for `float`, or that for `double`.
+    pub fn by_precision(width: Width, single: Mnemonic, double: Mnemonic) -> Mnemonic {
+        if width == F32 { single } else { double }
     }
 }
 
@@ -1214,8 +4268,10 @@ pub mod real {
 ///
 /// Each distinct type is stored once and known by a number, so equal types are equal numbers.
 pub mod types {
-    use crate::{arith::*, names::*};
-    use {Length::*, std::sync::Arc};
+    use crate::arith::Width;
+    use crate::names::*;
+    use crate::types::Length::{Fixed, Unknown, Variable};
+    use std::sync::Arc;
 
     /// An index into `Types`, with `const` and `volatile` in its two low bits, and in the top five
     /// any alignment that was asked for.
@@ -1641,590 +4697,655 @@ pub mod types {
     }
 }
 
-/// What the spelling of a constant is worth. The parser and `#if` both ask.
-pub mod literal {
-    use crate::{fault::Fault, real::*, tokenize::span, types::Type};
+/// Type names: the specifiers on the left of a declaration, and the declarators on the right.
+pub mod declarator {
+    use crate::ast::{LocalId, NodeId};
+    use crate::attributes::{Extras, attributes, in_mode};
+    use crate::fault::{Construct, Fault, Wanted};
+    use crate::names::*;
+    use crate::parse::decl::declare_local;
+    use crate::parse::expr::{assignment, expr, type_of};
+    use crate::parse::{
+        MOST_NESTING, MOST_WEIGHT, Meaning, PART_BYTES, Parser, TOO_COMPLEX, TOO_DEEP,
+    };
+    use crate::source::{Pos, Result, ensure, fail};
+    use crate::tagged::{enumeration, record};
+    use crate::tokenize::Token;
+    use crate::types::{Length, Shape, Signature, Type};
 
-    /// An integer constant, and the first type that its spelling allows and that can hold it.
-    pub fn integer(text: &[u8]) -> Result<(i64, Option<Type>), Fault> {
-        let (radix, rest) = match text {
-            [b'0', b'x' | b'X', rest @ ..] => (16, rest),
-            [b'0', b'b' | b'B', rest @ ..] => (2, rest),
-            [b'0', ..] => (8, text),
-            _ => (10, text),
-        };
-        let (digits, suffix) = rest.split_at(count_digits(rest, radix.max(10)));
-        let longs = match suffix {
-            [b'u' | b'U', longs @ ..] | [longs @ .., b'u' | b'U'] => longs,
-            _ => suffix,
-        };
-        if digits.is_empty() || !matches!(longs, b"" | b"l" | b"L" | b"ll" | b"LL") {
-            return Err(format!("'{}' is not a valid number", String::from_utf8_lossy(text)).into());
-        }
-        let (value, has_u) = (digits_value(digits, radix)?, longs != suffix);
-        let allows = |ty: &Type| if ty.is_signed() { !has_u } else { has_u || radix != 10 };
-        let holds = |ty: &Type| value >> (ty.width().bits() - 1) <= u64::from(!ty.is_signed());
-        let types = [Type::INT, Type::LONG, Type::LONG_LONG].map(|ty| [ty, ty.unsigned()]);
-        Ok((value as i64, types[longs.len()..].concat().into_iter().filter(allows).find(holds)))
+    /// What a declaration says of one name: first its specifiers, then its declarator.
+    #[derive(Clone, Copy)]
+    pub struct Declared {
+        /// Where there is no name, the token that stands in its place, renamed to empty.
+        pub name: Token,
+        pub ty: Type,
+        /// `static`, `extern`, `typedef` and so on, or empty.
+        pub storage: Name,
+        pub extras: Extras,
+        /// For a function, the token at which its parameter list opens.
+        pub params_at: Option<usize>,
     }
 
-    fn digits_value(digits: &[u8], radix: u32) -> Result<u64, Fault> {
-        if let Some(&digit) = digits.get(count_digits(digits, radix)) {
-            return Err(Fault::InvalidDigit { digit: digit.into(), radix });
-        }
-        let value = u64::from_str_radix(&String::from_utf8_lossy(digits), radix);
-        value.map_err(|_| "this constant is too large for any integer type".into())
-    }
-
-    fn count_digits(text: &[u8], radix: u32) -> usize {
-        span(text, |byte| char::from(byte).is_digit(radix))
-    }
-
-    /// Whether a number is spelt as a floating-point one.
-    pub fn is_real(text: &[u8]) -> bool {
-        let marks = if matches!(text, [b'0', b'x' | b'X', ..]) { b".pP" } else { b".eE" };
-        text.iter().any(|byte| marks.contains(byte))
-    }
-
-    /// A floating constant, and the type that its suffix asks for.
-    pub fn real(text: &str) -> Option<(Real, Type)> {
-        let text = &text.to_ascii_lowercase()[..];
-        let suffixes = [("f", Type::FLOAT), ("l", Type::LONG_DOUBLE), ("", Type::DOUBLE)];
-        let (text, ty) = suffixes.iter().find_map(|it| Some((text.strip_suffix(it.0)?, it.1)))?;
-        let (radix, (number, exponent)) = match text.strip_prefix("0x") {
-            Some(hex) => (16, hex.split_once('p')?),
-            None => (10, text.split_once('e').unwrap_or((text, "0"))),
-        };
-        let (whole, fraction) = number.split_once('.').unwrap_or((number, ""));
-        let digits = whole.chars().chain(fraction.chars()).map(|digit| digit.to_digit(radix));
-        let (digits, places) = (digits.collect::<Option<Vec<u32>>>()?, fraction.len() as i32);
-        // Far enough out, every exponent gives zero or infinity.
-        let limit = 4 * digits.len() as i128 + 20_000;
-        let power = exponent.parse::<i128>().ok()?.clamp(-limit, limit) as i32;
-        let [twos, fives] = if radix == 16 { [power - 4 * places, 0] } else { [power - places; 2] };
-        (1..20_000).contains(&digits.len()).then(|| (scaled(&digits, radix, twos, fives), ty))
-    }
-
-    /// `digits * 2^twos * 5^fives`, by schoolbook arithmetic on 32-bit limbs, the lowest first.
-    fn scaled(digits: &[u32], radix: u32, twos: i32, fives: i32) -> Real {
-        let mut limbs = Vec::new();
-        // A limb holds up to thirteen fives.
-        let powers = |fives: i32| (1..=fives).rev().step_by(13).map(|n| 5u32.pow(n.min(13) as u32));
-        let steps = digits.iter().map(|&digit| (radix, digit));
-        for (factor, mut carry) in steps.chain(powers(fives).map(|power| (power, 0))) {
-            for limb in &mut limbs {
-                (*limb, carry) = u32::carrying_mul(*limb, factor, carry);
-            }
-            limbs.extend((carry > 0).then_some(carry));
-        }
-        // Each division by five uses up less than three bits.
-        let (spare, mut inexact) = (4 + (-3 * fives).max(0) / 32, false);
-        limbs.splice(..0, (0..spare).map(|_| 0));
-        for power in powers(-fives).map(u64::from) {
-            let mut rest = 0;
-            for limb in limbs.iter_mut().rev() {
-                let part = rest << 32 | u64::from(*limb);
-                (*limb, rest) = ((part / power) as u32, part % power);
-            }
-            inexact |= rest != 0;
-        }
-        let dropped = limbs.iter().rposition(|&limb| limb != 0).unwrap_or(0).saturating_sub(3);
-        inexact |= limbs[..dropped].iter().any(|&limb| limb != 0);
-        let top = limbs[dropped..][..4].iter().rfold(0, |all, &limb| all << 32 | u128::from(limb));
-        Real::new(false, top | u128::from(inexact), twos + 32 * (dropped as i32 - spare))
-    }
-
-    /// Cuts a quoted literal into its prefix (`L`, `u`, `U`, `u8` or none) and its contents.
-    pub fn unquote(text: &[u8]) -> (&[u8], &[u8]) {
-        let open = span(text, |byte| byte != b'"' && byte != b'\'');
-        (&text[..open], &text[open + 1..text.len() - 1])
-    }
-
-    /// The type of each element of a literal with this prefix.
-    pub fn unit(prefix: &[u8]) -> Type {
-        match prefix {
-            b"L" => Type::INT,
-            b"U" => Type::INT.unsigned(),
-            b"u" => Type::SHORT.unsigned(),
-            _ => Type::CHAR,
+    impl Declared {
+        pub fn new(name: Token, ty: Type) -> Declared {
+            Declared { name, ty, storage: EMPTY, extras: Extras::default(), params_at: None }
         }
     }
 
-    /// The value of a character constant, and its type.
-    pub fn character(text: &[u8]) -> Result<(i64, Type), Fault> {
-        let (prefix, contents) = unquote(text);
-        let (own, join) = (unit(prefix), |all: i64, &unit: &u32| all << 8 | i64::from(unit));
-        let (value, ty) = match &units(contents, own.width().bytes() as usize)?[..] {
-            [] => Err("this character constant is empty")?,
-            &[unit] => (unit.into(), own),
-            all if all.len() <= 4 && prefix.is_empty() => (all.iter().fold(0, join), Type::INT),
-            _ => Err("this character constant is too long; a string takes double quotes")?,
-        };
-        Ok((ty.wrap(value), if ty == Type::CHAR { Type::INT } else { ty }))
+    /// One step from a name out to its specifiers: in `int *f()`, "function", then "pointer".
+    enum Step {
+        Pointer(u32),
+        Array(Length),
+        /// Its parameters, and the token at which they open.
+        Function(Signature, usize),
     }
 
-    /// The elements that a literal's contents stand for, each of `size` bytes.
-    pub fn units(mut rest: &[u8], size: usize) -> Result<Vec<u32>, String> {
-        let mut units = Vec::with_capacity(rest.len() + 1);
-        while !rest.is_empty() {
-            let (plain, after) = rest.split_at(span(rest, |byte| byte != b'\\'));
-            match str::from_utf8(plain) {
-                _ if size == 1 => units.extend(plain.iter().map(|&byte| u32::from(byte))),
-                Ok(text) => text.chars().for_each(|c| encode(c, size, &mut units)),
-                Err(_) => return Err("a wide literal must be saved as UTF-8".into()),
-            }
-            rest = if after.is_empty() { after } else { escape(&after[1..], size, &mut units)? };
-        }
-        Ok(units)
+    pub fn starts_type(p: &Parser, name: Name) -> bool {
+        let is_typedef = matches!(p.scopes.get(name), Some(Meaning::Type(_)));
+        is_typedef || (STATIC_ASSERT..=DOUBLE).contains(&name)
     }
 
-    /// The letters that may follow a backslash, and what each stands for.
-    const ESCAPES: &[u8] = b"abeEfnrtv\\'\"?";
-    const ESCAPED: &[u8] = b"\x07\x08\x1b\x1b\x0c\n\r\t\x0b\\'\"?";
+    /// specifiers = (storage | qualifier | type-word | record | enum | typeof | name)+
+    pub fn specifiers(p: &mut Parser) -> Result<Declared> {
+        more_specifiers(p, Declared::new(nameless(p.peek()), Type::VOID))
+    }
 
-    /// The first character in a literal that follows a backslash and makes no escape sequence.
-    pub fn unknown_escape(text: &[u8]) -> Option<u8> {
-        let mut bytes = text.iter();
+    /// Adds to the specifiers that have been read so far.
+    pub fn more_specifiers(p: &mut Parser, mut all: Declared) -> Result<Declared> {
+        let (mut words, mut named, mut quals) = (Vec::new(), None, 0);
         loop {
-            bytes.find(|&&byte| byte == b'\\')?;
-            let letter = bytes.next()?;
-            if !ESCAPES.contains(letter) && !b"01234567xuU".contains(letter) {
-                return Some(*letter);
+            quals |= qualifiers(p, &mut all.extras)?;
+            let token @ Token { name, .. } = p.peek();
+            let is_storage = (TYPEDEF..=REGISTER).contains(&name);
+            match (named, (SIGNED..=DOUBLE).contains(&name)) {
+                _ if is_storage && all.storage == EMPTY => all.storage = p.next().name,
+                _ if is_storage => p.about(token, "{} is one storage class too many")?,
+                (None, true) => words.push(p.next().name),
+                (None, _) if words.is_empty() => named = Some(named_type(p)?),
+                _ => break,
+            }
+        }
+        // After `struct s { ... }`, this would be the start of another declaration.
+        let (next, follows_brace) = (p.peek(), p.tokens[p.at - 1].name == RBRACE);
+        let starts_anew = next.name.is_keyword() || p.ahead().is_identifier();
+        if follows_brace && starts_type(p, next.name) && starts_anew {
+            return p.missing(Wanted::SemicolonAfter(Construct::Declaration));
+        }
+        let ty = named.or_else(|| basic_type(&mut words));
+        p.check(ty.is_some(), all.name, "these words do not make a type")?;
+        Ok(Declared { ty: p.ast.types.qualify(ty.unwrap_or_default(), quals), ..all })
+    }
+
+    /// typeof = "typeof" "(" (type-name | expr) ")"
+    fn named_type(p: &mut Parser) -> Result<Type> {
+        let token = p.peek();
+        match (token.name, p.scopes.get(token.name)) {
+            (STRUCT | UNION, _) => record(p),
+            (ENUM, _) => enumeration(p),
+            _ if p.eat(TYPEOF) && starts_type(p, p.ahead().name) => p.parenthesized(type_name),
+            (TYPEOF, _) => p.parenthesized(|p| type_of(p, expr)),
+            (name, Some(Meaning::Type(ty))) => p.expect(name).map(|()| ty),
+            _ if !token.is_identifier() => p.expected(Wanted::Type),
+            _ => {
+                let types = p.scopes.visible().filter(|&it| starts_type(p, it));
+                fail(token.pos, Fault::NotAType(p.unknown(token, types)))
             }
         }
     }
 
-    /// Reads the escape sequence whose backslash stood before `text`, and returns what follows it.
-    fn escape<'a>(text: &'a [u8], size: usize, units: &mut Vec<u32>) -> Result<&'a [u8], String> {
-        if let Some(known) = ESCAPES.iter().position(|&letter| letter == text[0]) {
-            units.push(ESCAPED[known].into());
-            return Ok(&text[1..]);
+    fn qualifiers(p: &mut Parser, extras: &mut Extras) -> Result<u32> {
+        let mut qualifiers = 0;
+        loop {
+            match attributes(p, extras).map(|()| p.peek().name)? {
+                CONST => qualifiers |= Type::CONST,
+                VOLATILE => qualifiers |= Type::VOLATILE,
+                INLINE => extras.is_inline = true,
+                NORETURN => extras.is_noreturn = true,
+                RESTRICT => {}
+                _ => return Ok(qualifiers),
+            }
+            p.next();
         }
-        let (rest, radix, most) = match text[0] {
-            b'0'..=b'7' => (text, 8, 3),
-            b'x' => (&text[1..], 16, text.len()),
-            b'u' => (&text[1..], 16, 4),
-            b'U' => (&text[1..], 16, 8),
-            // As in gcc, an unknown escape stands for its character.
-            _ => return Ok(text),
-        };
-        let (digits, rest) = rest.split_at(count_digits(rest, radix).min(most));
-        let value = digits_value(digits, radix).unwrap_or(u64::MAX);
-        match (text[0], char::from_u32(value as u32)) {
-            (b'u' | b'U', Some(c)) if digits.len() == most => encode(c, size, units),
-            (b'x' | b'0'..=b'7', _) if value >> (8 * size) == 0 => units.push(value as u32),
-            _ => return Err("this escape sequence is incomplete or out of range".into()),
-        }
-        Ok(rest)
     }
 
-    fn encode(c: char, size: usize, units: &mut Vec<u32>) {
-        match size {
-            1 => units.extend(c.encode_utf8(&mut [0; 4]).bytes().map(u32::from)),
-            2 => units.extend(c.encode_utf16(&mut [0; 2]).iter().map(|&unit| u32::from(unit))),
-            _ => units.push(c.into()),
+    /// Stands in the place of a name that is left out.
+    pub fn nameless(next: Token) -> Token {
+        Token { name: EMPTY, ..next }
+    }
+
+    /// Reads `"(" type-name ")"`, if that is what follows.
+    pub fn type_in_parentheses(p: &mut Parser) -> Result<Option<Type>> {
+        let is_type = p.is(LPAREN) && starts_type(p, p.ahead().name);
+        is_type.then(|| p.parenthesized(type_name)).transpose()
+    }
+
+    /// type-name = specifiers declarator, with no name
+    pub fn type_name(p: &mut Parser) -> Result<Type> {
+        let all = specifiers(p)?;
+        p.check(all.storage == EMPTY, all.name, "a storage class cannot stand here")?;
+        let Declared { name, ty, .. } = declarator(p, all, false)?;
+        p.check(name.name == EMPTY, name, "only a type can stand here, not the name {}")?;
+        Ok(ty)
+    }
+
+    /// Reads a declarator, and derives its type from that of the specifiers. If it
+    /// `needs_name`, then in `int (T)` even a type's name is that name.
+    pub fn declarator(p: &mut Parser, mut it: Declared, needs_name: bool) -> Result<Declared> {
+        let steps = steps(p, &mut it, needs_name)?;
+        p.check(steps.len() <= MOST_NESTING as usize, it.name, TOO_DEEP)?;
+        for step in steps.into_iter().rev() {
+            it.params_at = if let Step::Function(_, at) = step { Some(at) } else { None };
+            it.ty = derive(p, it.ty, step, it.name.pos)?;
+            p.check(p.ast.types.weight(it.ty) <= MOST_WEIGHT, it.name, TOO_COMPLEX)?;
+            p.check_stack(p.ast.types.weight(it.ty) * PART_BYTES, it.name)?;
         }
+        it.ty = in_mode(p, it.ty, it.extras, it.name.pos)?;
+        // Only a typedef can lower an alignment.
+        let least = if it.storage == TYPEDEF { 0 } else { p.ast.types.align(it.ty) };
+        it.ty = if it.extras.align > least { it.ty.aligned(it.extras.align) } else { it.ty };
+        Ok(it)
+    }
+
+    /// declarator = ("*" qualifier*)* (name | "(" declarator ")")? (params | length)*
+    fn steps(p: &mut Parser, it: &mut Declared, needs_name: bool) -> Result<Vec<Step>> {
+        attributes(p, &mut it.extras)?;
+        let (mut pointers, mut found) = (Vec::new(), Vec::new());
+        while p.eat(STAR) {
+            pointers.push(Step::Pointer(qualifiers(p, &mut it.extras)?));
+        }
+        let (token, inner) = (p.peek(), p.ahead().name);
+        let is_nested = needs_name || inner == ATTRIBUTE || !starts_type(p, inner);
+        if token.name == LPAREN && inner != RPAREN && is_nested {
+            found = p.parenthesized(|p| steps(p, it, needs_name))?;
+        } else {
+            it.name = if token.is_identifier() { p.next() } else { nameless(token) };
+        }
+        while p.is(LPAREN) || p.is(LBRACKET) {
+            found.push(if p.is(LPAREN) { prototype(p)? } else { length(p)? });
+        }
+        found.extend(pointers.into_iter().rev());
+        attributes(p, &mut it.extras).map(|()| found)
+    }
+
+    /// Parameters that are only declared leave no locals behind.
+    fn prototype(p: &mut Parser) -> Result<Step> {
+        let (at, locals, lengths) = (p.at, p.ast.locals.len(), p.now.lengths.len());
+        p.now.prototypes += 1;
+        let (signature, _) = p.scoped(params)?;
+        p.now.prototypes -= 1;
+        p.ast.locals.truncate(locals);
+        p.now.lengths.truncate(lengths);
+        Ok(Step::Function(signature, at))
+    }
+
+    /// length = "[" ("static" | qualifier)* (assignment | "*")? "]"
+    fn length(p: &mut Parser) -> Result<Step> {
+        p.next();
+        while qualifiers(p, &mut Extras::default()).map(|_| p.eat(STATIC))? {}
+        let length = match (p.peek().name, p.ahead().name) {
+            (RBRACKET, _) => Length::Unknown,
+            // A prototype's way to say that the length is some variable.
+            (STAR, RBRACKET) if p.now.prototypes > 0 && p.eat(STAR) => Length::Variable(0),
+            _ => p.nested(assignment).and_then(|count| length_of(p, count))?,
+        };
+        p.expect(RBRACKET).map(|()| Step::Array(length))
+    }
+
+    fn length_of(p: &mut Parser, count: NodeId) -> Result<Length> {
+        let (pos, message) = (p.ast[count].pos, "an array's length must be an integer, not {}");
+        p.ast.require(p.ast.ty(count).is_integer(), count, message)?;
+        if let Some(count) = p.ast.known(count) {
+            ensure(count >= 0, pos, "an array's length cannot be negative")?;
+            return Ok(Length::Fixed(count as u64));
+        }
+        let local = p.ast.new_local(EMPTY, Type::SIZE, pos);
+        let target = p.ast.local(local, pos);
+        p.now.lengths.push(p.ast.assign(target, count, pos)?);
+        Ok(Length::Variable(local.0))
+    }
+
+    fn derive(p: &mut Parser, ty: Type, step: Step, pos: Pos) -> Result<Type> {
+        let (types, allow) = (&p.ast.types, |holds, what| p.ast.allow(holds, pos, what, &[ty]));
+        let (shape, qualifiers) = match step {
+            Step::Pointer(qualifiers) => (Shape::Pointer(ty), qualifiers),
+            Step::Array(length) => {
+                let has_size = types.size(ty).is_some() || types.is_variable(ty);
+                allow(has_size, "an array cannot hold {}, whose size is not known")?;
+                let count = if let Length::Fixed(count) = length { count } else { 0 };
+                let bytes = count.saturating_mul(types.size(ty).unwrap_or(0));
+                allow(bytes >> 63 == 0, "this array is larger than any memory")?;
+                (Shape::Array(ty, length), 0)
+            }
+            Step::Function(it, _) => {
+                let is_value = types.signature(ty).is_none() && types.element(ty).is_none();
+                allow(is_value, "a function cannot return {}")?;
+                (Shape::Function(Signature { result: ty.plain(), ..it }.into()), 0)
+            }
+        };
+        let derived = p.ast.types.intern(shape);
+        Ok(p.ast.types.qualify(derived, qualifiers))
+    }
+
+    /// params = "(" ("void" | param ("," param)* ("," "...")?)? ")"
+    ///
+    /// Declares each parameter in the current scope.
+    pub fn params(p: &mut Parser) -> Result<(Signature, Vec<LocalId>)> {
+        let is_prototype = p.expect(LPAREN).map(|()| !p.is(RPAREN))?;
+        let (mut locals, mut is_variadic, mut has_more) = (Vec::new(), false, is_prototype);
+        while has_more && !is_variadic {
+            locals.extend(p.nested(|p| param(p, locals.is_empty()))?);
+            has_more = p.eat(COMMA);
+            is_variadic = has_more && p.eat(ELLIPSIS);
+        }
+        p.expect(RPAREN)?;
+        let params = locals.iter().map(|&local: &LocalId| p.ast[local].ty.plain()).collect();
+        Ok((Signature { result: Type::VOID, params, is_variadic, is_prototype }, locals))
+    }
+
+    /// param = specifiers declarator; `None` for a lone `void`
+    fn param(p: &mut Parser, is_first: bool) -> Result<Option<LocalId>> {
+        let it = specifiers(p).and_then(|all| declarator(p, all, false))?;
+        let (name, message) = (it.name, "a parameter cannot have this storage class");
+        p.check(matches!(it.storage, EMPTY | REGISTER), name, message)?;
+        let is_alone = is_first && name.name == EMPTY && p.is(RPAREN);
+        let ty = match *p.ast.types.shape(it.ty) {
+            _ if it.ty == Type::VOID && is_alone => return Ok(None),
+            Shape::Array(element, _) => p.ast.types.pointer_to(element),
+            Shape::Function(_) => p.ast.types.pointer_to(it.ty),
+            _ => it.ty,
+        };
+        p.check(ty.plain() != Type::VOID, name, "a parameter cannot be 'void'")?;
+        declare_local(p, name, ty).map(Some)
+    }
+
+    /// The words may come in any order, so they are sorted first.
+    fn basic_type(words: &mut [Name]) -> Option<Type> {
+        words.sort();
+        let signs = usize::from(matches!(words[0], SIGNED | UNSIGNED));
+        let ty = match words.split_at(signs) {
+            ([], [VOID]) => Type::VOID,
+            ([], [BOOL]) => Type::BOOL,
+            ([], [FLOAT]) => Type::FLOAT,
+            ([], [DOUBLE]) => Type::DOUBLE,
+            ([], [LONG, DOUBLE]) => Type::LONG_DOUBLE,
+            ([], [CHAR]) => Type::CHAR,
+            (_, [CHAR]) => Type::SIGNED_CHAR,
+            (_, [SHORT] | [SHORT, INT]) => Type::SHORT,
+            (_, [] | [INT]) => Type::INT,
+            (_, [LONG] | [LONG, INT]) => Type::LONG,
+            (_, [LONG, LONG] | [LONG, LONG, INT]) => Type::LONG_LONG,
+            _ => return None,
+        };
+        Some(if words[0] == UNSIGNED { ty.unsigned() } else { ty })
     }
 }
 
-/// The syntax tree.
-///
-/// Nodes lie side by side in one vector and name their children by index. Making one is a push,
-/// and dropping a tree of any depth is one `free`.
-pub mod ast {
-    use crate::{arith::*, names::*, real::*, source::*, types::*};
+/// `__attribute__((...))`, which the system's headers are full of.
+pub mod attributes {
+    use crate::arith::Width;
+    use crate::ast::Visibility;
+    use crate::declarator::type_in_parentheses;
+    use crate::names::{ALIGNAS, ATTRIBUTE, EMPTY, LPAREN, RPAREN};
+    use crate::parse::Parser;
+    use crate::parse::expr::integer;
+    use crate::source::{Pos, Result};
+    use crate::types::{INTEGERS, Type};
 
-    /// Declares the index into one of the tree's vectors, so that `ast[id]` finds the item.
-    macro_rules! index {
-        ($id:ident, $item:ty, $vector:ident) => {
-            #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-            pub struct $id(pub u32);
+    /// The attributes that cannot matter, by reason. One that is neither here nor obeyed might
+    /// change what the program means, and is refused.
+    const HARMLESS: [&str; 4] = [
+        // Promises that let a compiler optimise more, and hints about speed.
+        "alloc_align alloc_size assume_aligned cold const flatten hot leaf malloc \
+             nothrow pure returns_nonnull",
+        // These ask for a warning, or keep one away.
+        "access deprecated fallthrough format format_arg nonnull nonstring sentinel unused \
+             warn_unused_result warning",
+        // These forbid what minic never does.
+        "artificial may_alias no_instrument_function no_sanitize no_sanitize_address noclone",
+        // x86-64 Linux has one calling convention.
+        "cdecl stdcall sysv_abi",
+    ];
 
-            impl $id {
-                pub fn index(self) -> usize {
-                    self.0 as usize
-                }
-            }
-
-            impl std::ops::Index<$id> for Ast {
-                type Output = $item;
-                fn index(&self, id: $id) -> &$item {
-                    &self.$vector[id.index()]
-                }
-            }
-
-            impl std::ops::IndexMut<$id> for Ast {
-                fn index_mut(&mut self, id: $id) -> &mut $item {
-                    &mut self.$vector[id.index()]
-                }
-            }
-        };
-    }
-
-    index!(NodeId, Node, nodes);
-    index!(LocalId, Local, locals);
-    index!(GlobalId, Global, globals);
-
-    /// A run of children in `Ast::lists`: where it starts, and where it ends.
-    #[derive(Clone, Copy, Debug, Default)]
-    pub struct List(u32, u32);
-
-    #[derive(Clone, Copy, Debug)]
-    pub struct Node {
-        pub kind: Kind,
-        pub ty: Type,
-        pub pos: Pos,
-    }
-
-    #[derive(Clone, Copy, Debug)]
-    pub enum Kind {
-        Number(i64),
-        // The low 64 bits of a floating constant, and any above them.
-        Real(u64, u16),
-        Local(LocalId),
-        Global(GlobalId),
-        Unary(UnOp, NodeId),
-        // To the node's own type. Every conversion that C implies is spelt out as one of these.
-        Cast(NodeId),
-        Address(NodeId),
-        Deref(NodeId),
-        // The part of a struct, a union or an array that lies at this offset, and some bits of it.
-        Member(NodeId, u64),
-        BitField(NodeId, Bits),
-        Binary(BinOp, NodeId, NodeId),
-        And(NodeId, NodeId),
-        Or(NodeId, NodeId),
-        Comma(NodeId, NodeId),
-        // Condition, then, else: the statement, and the operator `?:`.
-        If(NodeId, NodeId, NodeId),
-        Assign(NodeId, NodeId),
-        // `target op= x`, `++` and `--`. The target is found once; `value` reads it as `Old`.
-        Update { target: NodeId, value: NodeId, yields_old: bool },
-        Old,
-        Call(NodeId, List),
-        // Each takes the address of a `va_list`.
-        VaStart(NodeId),
-        VaArg(NodeId),
-        // Takes so many bytes of the stack: for a variable-length array, or for `alloca`.
-        Allocate(NodeId),
-
-        // The rest are statements. A local comes into being with no value; an object is zeroed.
-        Declare(LocalId),
-        Clear(NodeId),
-        Block(List),
-        Return(Option<NodeId>),
-        // `while` and `for`. The step runs after the body, and after a `continue`.
-        Loop { cond: NodeId, body: NodeId, step: NodeId },
-        DoWhile { body: NodeId, cond: NodeId },
-        // `cases` is an index into `Ast::switches`.
-        Switch { value: NodeId, body: NodeId, cases: u32 },
-        Break,
-        Continue,
-        // Each function numbers its own labels.
-        Label(u32),
-        Goto(u32),
-    }
-
-    /// The labels of a switch.
-    #[derive(Default)]
-    pub struct Cases {
-        /// For the least value of each case: its greatest value, and its label.
-        pub ranges: std::collections::BTreeMap<i64, (i64, u32)>,
-        pub default: Option<u32>,
-    }
-
-    pub struct Local {
-        pub name: Name,
-        pub ty: Type,
-        pub pos: Pos,
-        pub is_addressed: bool,
-    }
-
-    /// Something that the assembler knows by name.
-    #[derive(Default)]
-    pub struct Global {
-        pub symbol: String,
-        pub ty: Type,
-        pub pos: Pos,
-        pub is_static: bool,
-        /// Whether every declaration of it says `inline` and none `extern`. Each file that uses
-        /// such a function may have a copy, and the linker picks one.
+    /// What a declaration asks for besides a type.
+    #[derive(Clone, Copy, Default)]
+    pub struct Extras {
         pub is_inline: bool,
-        /// Whether it may be missing when the program is linked, or be replaced by another.
+        /// 0 if nothing was said.
+        pub align: u64,
+        pub is_packed: bool,
         pub is_weak: bool,
-        /// Whether it is a function that was declared never to return.
         pub is_noreturn: bool,
-        /// Whether it is a function that must not be inlined, and one that must not be dropped.
         pub is_noinline: bool,
+        pub is_always_inline: bool,
+        pub is_gnu_inline: bool,
         pub is_used: bool,
-        /// Whether it may be something else than the library function of its name.
-        pub is_no_builtin: bool,
-        /// Whether it has a section to itself, which the linker can drop if nothing uses it.
-        pub has_own_section: bool,
-        /// `None` if nothing has said.
         pub visibility: Option<Visibility>,
-        /// What a function's address must be a multiple of; 0 if nothing was asked for.
-        pub code_align: u64,
-        pub state: State,
-        /// Whether it is a string literal, which may not be written although it is not `const`.
-        pub is_literal: bool,
-        pub data: Data,
+        /// The width that `mode` gives to an integer type.
+        pub mode: Option<Width>,
     }
 
-    #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-    pub enum State {
-        /// It lives in some other file.
-        #[default]
-        Declared,
-        /// `int x;` holds zeros, unless another declaration gives it a value.
-        Tentative,
-        Defined,
-    }
-
-    /// What a shared library lets others do with one of its globals.
-    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-    pub enum Visibility {
-        /// Use it, or replace it by their own.
-        Default,
-        /// Only use it.
-        Protected,
-        /// Nothing.
-        Hidden,
-    }
-
-    impl Visibility {
-        pub fn named(word: &str) -> Option<Visibility> {
-            match word {
-                "default" => Some(Visibility::Default),
-                "protected" => Some(Visibility::Protected),
-                // On x86-64, "internal" promises nothing more.
-                "hidden" | "internal" => Some(Visibility::Hidden),
-                _ => None,
+    /// attributes = ("__attribute__" "((" attribute ("," attribute)* "))"
+    ///            | "_Alignas" alignment)*
+    pub fn attributes(p: &mut Parser, extras: &mut Extras) -> Result<()> {
+        while p.is(ALIGNAS) || p.is(ATTRIBUTE) {
+            match p.next().name {
+                ALIGNAS => alignment(p, extras)?,
+                _ => p.parenthesized(|p| p.parenthesized(|p| attribute_list(p, extras)))?,
             }
         }
-
-        pub fn word(self) -> &'static str {
-            ["default", "protected", "hidden"][self as usize]
-        }
+        Ok(())
     }
 
-    /// What a global holds when the program starts. Whatever lies past `bytes` is zero.
-    #[derive(Clone, Default)]
-    pub struct Data {
-        pub bytes: Vec<u8>,
-        /// The offsets at which the linker adds another global's address to the eight bytes.
-        pub pointers: std::collections::BTreeMap<usize, GlobalId>,
+    /// alignment = "(" (type-name | conditional) ")"
+    fn alignment(p: &mut Parser, extras: &mut Extras) -> Result<()> {
+        let align = match type_in_parentheses(p)? {
+            Some(ty) => p.ast.types.align(ty),
+            None => p.parenthesized(integer)? as u64,
+        };
+        extras.align = extras.align.max(align);
+        let message = "an alignment must be a power of two, up to 2^28";
+        p.check(align.count_ones() <= 1 && align <= 1 << 28, p.tokens[p.at - 2], message)
     }
 
-    /// A function with its body.
-    #[derive(Default)]
-    pub struct Definition {
-        pub global: GlobalId,
-        pub params: Vec<LocalId>,
-        pub locals: Vec<Local>,
-        pub body: NodeId,
-        /// The first of its nodes. The last is `body`.
-        pub first_node: NodeId,
-        pub labels: u32,
-        /// Whether it takes more of the stack as it runs. Only arrays give their room back.
-        pub has_arrays: bool,
-        pub calls_alloca: bool,
-        pub calls_setjmp: bool,
-        /// Where its closing brace is.
-        pub end: Pos,
-    }
-
-    #[derive(Default)]
-    pub struct Ast {
-        pub nodes: Vec<Node>,
-        pub types: Types,
-        lists: Vec<NodeId>,
-        /// The locals of the function that is being parsed.
-        pub locals: Vec<Local>,
-        pub switches: Vec<Cases>,
-        pub globals: Vec<Global>,
-        /// Whether the code is for a shared library, whose globals the program may replace.
-        pub is_shared: bool,
-        /// Whether `inline` means what it did in GNU C before C99.
-        pub has_gnu_inline: bool,
-        /// Whether the initialiser of a global or a static variable is being parsed.
-        pub in_static_initializer: bool,
-        /// Whether the statement that is being parsed is under `#pragma STDC FENV_ACCESS ON`.
-        pub has_fenv_access: bool,
-        pub definitions: Vec<Definition>,
-        pub warnings: Vec<Error>,
-        /// For C text that ends in an expression: that expression, before it is made an `int`.
-        pub answer: Option<NodeId>,
-        /// The nodes that have 128 bits in gcc, each with whether its 64 bits here say it all.
-        pub oversized: FastMap<NodeId, bool>,
-    }
-
-    impl Ast {
-        pub fn add(&mut self, kind: Kind, ty: Type, pos: Pos) -> NodeId {
-            self.nodes.push(Node { kind, ty, pos });
-            NodeId(self.nodes.len() as u32 - 1)
-        }
-
-        pub fn stmt(&mut self, kind: Kind, pos: Pos) -> NodeId {
-            self.add(kind, Type::VOID, pos)
-        }
-
-        /// The type of a node's value, which has no qualifiers.
-        pub fn ty(&self, node: NodeId) -> Type {
-            self[node].ty.plain()
-        }
-
-        pub fn number(&mut self, value: i64, ty: Type, pos: Pos) -> NodeId {
-            if ty.is_float() {
-                return self.real(Real::from_integer(value.into()), ty, pos);
+    /// attribute = word ("(" anything ")")?
+    fn attribute_list(p: &mut Parser, extras: &mut Extras) -> Result<()> {
+        while !p.is(RPAREN) {
+            let token = p.next();
+            match p.names.text(token.name).trim_matches('_') {
+                "," => {}
+                "weak" => extras.is_weak = true,
+                "noreturn" => extras.is_noreturn = true,
+                "noinline" | "noipa" => extras.is_noinline = true,
+                "always_inline" => extras.is_always_inline = true,
+                "gnu_inline" => extras.is_gnu_inline = true,
+                "used" => extras.is_used = true,
+                "optimize" => p.parenthesized(level)?,
+                "visibility" => extras.visibility = Some(p.parenthesized(visibility)?),
+                "packed" => extras.is_packed = true,
+                "mode" => extras.mode = Some(p.parenthesized(mode)?),
+                "aligned" if p.is(LPAREN) => alignment(p, extras)?,
+                "aligned" => extras.align = extras.align.max(16),
+                word if is_harmless(word) => skip_arguments(p),
+                _ => return p.about(token, "the attribute {} is not supported"),
             }
-            self.add(Kind::Number(ty.wrap(value)), ty, pos)
         }
+        Ok(())
+    }
 
-        pub fn real(&mut self, value: Real, ty: Type, pos: Pos) -> NodeId {
-            let bits = value.pack(ty.width());
-            self.add(Kind::Real(bits as u64, (bits >> 64) as u16), ty, pos)
+    fn is_harmless(word: &str) -> bool {
+        HARMLESS.iter().flat_map(|group| group.split(' ')).any(|it| it == word)
+    }
+
+    fn visibility(p: &mut Parser) -> Result<Visibility> {
+        let token = p.next();
+        match Visibility::named(p.names.text(token.name).trim_matches('"')) {
+            Some(visibility) => Ok(visibility),
+            None => p.about(token, "{} is not a visibility"),
         }
+    }
 
-        pub fn local(&mut self, local: LocalId, pos: Pos) -> NodeId {
-            self.add(Kind::Local(local), self[local].ty, pos)
+    /// A level changes only how fast a function is. An option such as "trapv" changes more.
+    fn level(p: &mut Parser) -> Result<()> {
+        let token = p.next();
+        let text = p.names.text(token.name);
+        let level = text.trim_matches('"').trim_start_matches(['-', 'O']);
+        let is_level = matches!(level, "" | "0" | "1" | "2" | "3" | "s" | "g" | "z" | "fast");
+        p.check(is_level, token, "the attribute 'optimize' is supported only with a level")
+    }
+
+    /// gcc's names for the sizes of integers: quarter, half, single and double.
+    fn mode(p: &mut Parser) -> Result<Width> {
+        let token = p.next();
+        match p.names.text(token.name).trim_matches('_') {
+            "QI" | "byte" => Ok(Width::I8),
+            "HI" => Ok(Width::I16),
+            "SI" => Ok(Width::I32),
+            "DI" | "word" | "pointer" => Ok(Width::I64),
+            _ => p.about(token, "the mode {} is not supported"),
         }
+    }
 
-        pub fn global(&mut self, global: GlobalId, pos: Pos) -> NodeId {
-            self.add(Kind::Global(global), self[global].ty, pos)
-        }
+    /// `ty` in the width that a `mode` asks for, if there was one.
+    pub fn in_mode(p: &mut Parser, ty: Type, extras: Extras, pos: Pos) -> Result<Type> {
+        let Some(width) = extras.mode else { return Ok(ty) };
+        p.ast.allow(ty.is_integer(), pos, "a mode is not supported for {}", &[ty])?;
+        let sized = if width == Width::I8 { Type::SIGNED_CHAR } else { INTEGERS[width as usize] };
+        let sized = if ty.is_signed() { sized } else { sized.unsigned() };
+        Ok(p.ast.types.qualify(sized, ty.qualifiers()))
+    }
 
-        /// Runs `first`, and then has the value of `last`.
-        pub fn sequence(&mut self, first: NodeId, last: NodeId) -> NodeId {
-            let both = self.add(Kind::Comma(first, last), self[last].ty.plain(), self[last].pos);
-            if let Some(&says_all) = self.oversized.get(&last) {
-                self.oversized.insert(both, says_all);
-            }
-            both
-        }
-
-        pub fn part(&mut self, whole: NodeId, part: Member, pos: Pos) -> NodeId {
-            let bytes = self.add(Kind::Member(whole, part.offset), part.ty, pos);
-            part.bits.map_or(bytes, |bits| self.add(Kind::BitField(bytes, bits), part.ty, pos))
-        }
-
-        pub fn new_local(&mut self, name: Name, ty: Type, pos: Pos) -> LocalId {
-            self.locals.push(Local { name, ty, pos, is_addressed: false });
-            LocalId(self.locals.len() as u32 - 1)
-        }
-
-        pub fn new_global(&mut self, global: Global) -> GlobalId {
-            self.globals.push(global);
-            GlobalId(self.globals.len() as u32 - 1)
-        }
-
-        pub fn result_of(&self, function: GlobalId) -> Type {
-            self.types.signature(self[function].ty).map_or(Type::VOID, |it| it.result)
-        }
-
-        pub fn add_list(&mut self, children: &[NodeId]) -> List {
-            self.lists.extend(children);
-            List((self.lists.len() - children.len()) as u32, self.lists.len() as u32)
-        }
-
-        pub fn list(&self, List(start, end): List) -> &[NodeId] {
-            &self.lists[start as usize..end as usize]
-        }
-
-        pub fn block(&mut self, children: &[NodeId], pos: Pos) -> NodeId {
-            let list = self.add_list(children);
-            self.stmt(Kind::Block(list), pos)
-        }
-
-        /// Whether a global is sure to end up at a fixed distance from the code.
-        pub fn is_near(&self, id: GlobalId) -> bool {
-            let Global { state, is_static, visibility, .. } = self[id];
-            let is_private = is_static || visibility == Some(Visibility::Hidden);
-            state > State::Declared && (is_private || !self.is_shared)
-        }
-
-        /// A global that no other file can name. Its number keeps it apart from its namesakes.
-        pub fn private_global(&mut self, prefix: &str, ty: Type, pos: Pos) -> GlobalId {
-            let (symbol, state) = (format!("{prefix}.{}", self.globals.len()), State::Defined);
-            self.new_global(Global { symbol, ty, pos, is_static: true, state, ..Global::default() })
+    fn skip_arguments(p: &mut Parser) {
+        let mut depth = i32::from(p.eat(LPAREN));
+        while depth > 0 && !p.is(EMPTY) {
+            depth += i32::from(p.is(LPAREN)) - i32::from(p.is(RPAREN));
+            p.next();
         }
     }
 }
 
-/// Constant expressions: the nodes whose value is known before the program runs.
-pub mod constant {
-    use crate::{arith::*, ast::*, real::*, source::*, types::*};
+/// The types that have tags.
+pub mod tagged {
+    use crate::attributes::{Extras, attributes, in_mode};
+    use crate::builtin::static_assertion;
+    use crate::declarator::{Declared, declarator, nameless, specifiers};
+    use crate::fault::{Fault, Wanted};
+    use crate::names::*;
+    use crate::parse::decl::{bind, no_lengths};
+    use crate::parse::expr::{conditional, integer};
+    use crate::parse::{MOST_WEIGHT, Meaning, PART_BYTES, Parser, TOO_COMPLEX, Tag};
+    use crate::source::{Result, clash, fail};
+    use crate::tokenize::Token;
+    use crate::types::{Bits, Length, Member, Record, Shape, Type, Types};
 
-    /// A number, or a number of bytes past a global whose address only the linker knows.
-    pub type Constant = (Option<GlobalId>, i64);
+    /// A member that has not been given its place yet, and its width if it is a bit-field.
+    type Field = (Declared, Option<u64>);
 
-    impl Ast {
-        /// The value of a constant that does not depend on an address.
-        pub fn known(&self, node: NodeId) -> Option<i64> {
-            self.constant(node).and_then(|(base, value)| base.is_none().then_some(value))
+    /// Reads a keyword and the tag, if any, and finds the type that it already has.
+    fn tag(p: &mut Parser, extras: &mut Extras) -> Result<(Token, Option<Type>)> {
+        let keyword = p.next().name;
+        attributes(p, extras)?;
+        if p.is(LBRACE) {
+            return Ok((nameless(p.peek()), None));
         }
-
-        /// Operations on floating constants are worked out as they are built, so each is one node.
-        pub fn known_real(&self, node: NodeId) -> Option<Real> {
-            let Kind::Real(low, high) = self[node].kind else { return None };
-            Some(Real::unpack(u128::from(high) << 64 | u128::from(low), self.ty(node).width()))
+        let name = p.identifier()?;
+        let here = p.tags.get_here(name.name);
+        let body = here.filter(|(tag, _)| tag.has_body && p.is(LBRACE));
+        let declares = p.is(LBRACE) || p.is(SEMICOLON);
+        let tag = if declares { here.map(|(tag, _)| tag) } else { p.tags.get(name.name) };
+        if let Some(other) = tag.filter(|tag| tag.keyword != keyword) {
+            p.about(name, &format!("{{}} was declared with {}", p.quote(other.keyword)))?
         }
-
-        /// Only a weak global can be at the null address.
-        pub fn known_truth(&self, node: NodeId) -> Option<bool> {
-            let (base, value) = self.constant(node)?;
-            base.map_or(Some(value != 0), |id| (!self[id].is_weak).then_some(true))
+        if let Some((_, earlier)) = body {
+            return clash(name.pos, earlier, Fault::Redefined(p.quote(name.name)));
         }
+        Ok((name, tag.map(|tag| tag.ty)))
+    }
 
-        pub fn integer_constant(&self, node: NodeId) -> Result<i64> {
-            let value = self.known(node).filter(|_| self.ty(node).is_integer());
-            value.ok_or_else(|| Error::new(self[node].pos, crate::fault::Fault::NotConstant))
+    /// record = ("struct" | "union") name? ("{" member-declaration* "}")?
+    pub fn record(p: &mut Parser) -> Result<Type> {
+        let (keyword, mut extras) = (p.peek().name, Extras::default());
+        let ((name, known), has_body) = (tag(p, &mut extras)?, p.is(LBRACE));
+        let ty = known.unwrap_or_else(|| {
+            let [word, tag] = [keyword, name.name].map(|name| p.names.text(name));
+            let tag = if tag.is_empty() { "(anonymous)" } else { &tag };
+            p.ast.types.new_record(format!("{word} {tag}"), name.name, keyword == UNION)
+        });
+        // The tag is known inside the braces, so that a list's node can point at its own kind.
+        if known.is_none() || has_body {
+            p.tags.bind(name.name, Tag { keyword, ty, has_body }, name.pos);
         }
-
-        pub fn constant(&self, node: NodeId) -> Option<Constant> {
-            let (ty, truth) = (self.ty(node), |node: NodeId| self.known_truth(node));
-            let (base, value) = match self[node].kind {
-                Kind::Number(value) => (None, value),
-                Kind::Address(object) => self.constant_address(object)?,
-                Kind::Cast(inner) if ty != Type::VOID && !ty.is_float() => self.constant(inner)?,
-                Kind::Unary(op, operand) => (None, op.eval(self.known(operand)?)),
-                _ if let Some((it, is)) = self.zero_test(node) => (None, (truth(it)? == is).into()),
-                Kind::Binary(op, lhs, rhs) => self.combine(op, lhs, rhs)?,
-                Kind::And(lhs, rhs) => (None, (truth(lhs)? && truth(rhs)?).into()),
-                Kind::Or(lhs, rhs) => (None, (truth(lhs)? || truth(rhs)?).into()),
-                Kind::If(cond, yes, no) => self.constant(if truth(cond)? { yes } else { no })?,
-                _ => return None,
-            };
-            (base.is_none() || ty.width() == Width::I64).then_some((base, ty.wrap(value)))
+        if has_body {
+            let (mut fields, lengths) = (Vec::new(), p.now.lengths.len());
+            p.braced(|p| members(p, &mut fields))?;
+            no_lengths(p, lengths, "the length of a member must be a constant")?;
+            let pack = p.tokens[p.at - 1].pragmas.pack().into();
+            attributes(p, &mut extras)?;
+            lay_out(p, ty, &fields, (extras, pack))?;
         }
+        Ok(ty)
+    }
 
-        /// For `x != 0` or `x == 0`: `x`, and the truth of it that makes the whole true.
-        pub fn zero_test(&self, node: NodeId) -> Option<(NodeId, bool)> {
-            let Kind::Binary(BinOp::Compare(cond), lhs, rhs) = self[node].kind else { return None };
-            matches!((cond, self[rhs].kind), (Cond::Eq | Cond::Ne, Kind::Number(0)))
-                .then_some((lhs, cond == Cond::Ne))
+    /// member-declaration = specifiers (field ("," field)*)? ";" | static-assertion | ";"
+    fn members(p: &mut Parser, fields: &mut Vec<Field>) -> Result<()> {
+        p.skip_extension();
+        let (first, all) = match p.peek().name {
+            SEMICOLON => return p.expect(SEMICOLON),
+            STATIC_ASSERT => return static_assertion(p),
+            first => (first, specifiers(p)?),
+        };
+        p.check(all.storage == EMPTY, all.name, "a member cannot have a storage class")?;
+        let spelling = p.ast.types.record(all.ty).map_or("", |it| &it.spelling);
+        match first {
+            _ if !p.is(SEMICOLON) => {}
+            _ if first.is_keyword() && spelling.ends_with(')') => fields.push((all, None)),
+            STRUCT | UNION | ENUM => {}
+            _ => return p.expected(Wanted::MemberName),
         }
+        p.list(SEMICOLON, |p: &mut Parser| field(p, all)).map(|named| fields.extend(named))
+    }
 
-        pub fn constant_address(&self, object: NodeId) -> Option<Constant> {
-            let moved = |(base, at): Constant, by: u64| (base, at.wrapping_add_unsigned(by));
-            match self[object].kind {
-                Kind::Global(id) => Some((Some(id), 0)),
-                Kind::Deref(pointer) => self.constant(pointer),
-                Kind::Member(whole, offset) => Some(moved(self.constant_address(whole)?, offset)),
-                _ => None,
+    /// field = declarator (":" conditional)?
+    fn field(p: &mut Parser, all: Declared) -> Result<Field> {
+        let mut it = declarator(p, all, true)?;
+        let width = if p.eat(COLON) { Some(integer(p)? as u64) } else { None };
+        attributes(p, &mut it.extras)?;
+        if width.is_some() && it.extras.mode.is_some() {
+            return fail(it.name.pos, "a mode is not supported for a bit-field");
+        }
+        let most = if it.ty.plain() == Type::BOOL { 1 } else { it.ty.width().bits().into() };
+        let fault = match (width, it.name.name != EMPTY) {
+            (None, false) => return fail(it.name.pos, Fault::NoName),
+            (Some(_), _) if !it.ty.is_integer() => "a bit-field must have an integer type",
+            (Some(0), true) => "a bit-field of width 0 cannot have a name",
+            _ if width > Some(most) => "this width does not fit the bit-field's type",
+            _ => return Ok((it, width)),
+        };
+        fail(it.name.pos, fault)
+    }
+
+    /// What the record's own attributes say, and the `#pragma pack` in force.
+    type Packing = (Extras, u64);
+
+    /// Each member goes at the next multiple of its alignment, and the whole is padded to a
+    /// multiple of the largest, so that an array of it keeps them aligned. Counted in bits.
+    fn lay_out(p: &mut Parser, ty: Type, fields: &[Field], packing: Packing) -> Result<()> {
+        let (types, is_union) = (&p.ast.types, p.ast.types.is_union(ty));
+        let (spelling, align) = (types.spell(ty), packing.0.align.max(1));
+        let (mut it, mut end) = (Record { spelling, is_union, align, ..Record::default() }, 0);
+        for (at, field @ &(Declared { name, ty, .. }, width)) in fields.iter().enumerate() {
+            let is_open = matches!(types.shape(ty), Shape::Array(_, Length::Unknown));
+            let is_flexible = is_open && at > 0 && at + 1 == fields.len() && !is_union;
+            let message = "a member cannot be {}, whose size is not known";
+            let size = types.size(ty).or(is_flexible.then_some(0));
+            let size = p.ast.need(size, name.pos, message, ty)?.saturating_mul(8);
+            let (start, align) = place(types, field, packing, if is_union { 0 } else { end });
+            end = end.max(start.saturating_add(width.unwrap_or(size)));
+            p.check(end >> 62 == 0, name, "this type is larger than any memory")?;
+            let inner = types.record(types.innermost(ty)).map_or(0, |it| it.weight);
+            it.weight = if end <= 128 { it.weight + 1 + inner } else { 0 };
+            p.check(it.weight <= MOST_WEIGHT, name, TOO_COMPLEX)?;
+            p.check_stack(it.weight * PART_BYTES, name)?;
+            let bits = width.map(|width| Bits { shift: (start % 8) as u8, width: width as u8 });
+            let message = "a packed bit-field that spans nine bytes is not supported";
+            p.check(bits.is_none_or(|bits| bits.bytes() <= 8), name, message)?;
+            let member = Member { name: name.name, ty, offset: start / 8, bits };
+            if name.name == EMPTY && bits.is_some() {
+                it.unnamed.push(member);
+                continue;
             }
+            add_names(p, &mut it, &fields[..=at])?;
+            it.align = it.align.max(align);
+            it.qualifiers |= types.all_qualifiers(ty);
+            it.members.push(member);
         }
+        it.size = Some(end.div_ceil(8).next_multiple_of(it.align));
+        if let Shape::Record(at) = *types.shape(ty) {
+            it.tag = p.ast.types.records[at].tag;
+            p.ast.types.records[at] = it;
+        }
+        Ok(())
+    }
 
-        fn combine(&self, op: BinOp, lhs: NodeId, rhs: NodeId) -> Option<Constant> {
-            let ((base, left), (other, right)) = (self.constant(lhs)?, self.constant(rhs)?);
-            let base = match (op, base, other) {
-                (BinOp::Sub, a, b) if a == b => None,
-                (BinOp::Add | BinOp::Sub, base, None) | (BinOp::Add, None, base) => base,
-                (_, None, None) => None,
-                _ => return None,
-            };
-            Some((base, op.eval(self.ty(lhs).width(), left, right)?))
+    /// The bit, from `next` on, at which a field starts, and the alignment that it needs.
+    fn place(types: &Types, field: &Field, (whole, pack): Packing, next: u64) -> (u64, u64) {
+        let &(Declared { ty, extras: own, .. }, width) = field;
+        // For a bit-field, gcc lets `#pragma pack` overrule the attribute.
+        let is_packed = (whole.is_packed || own.is_packed) && (pack == 0 || width.is_none());
+        let align = own.align.max(if is_packed { 1 } else { types.align(ty) });
+        let unit = 8 * if pack > 0 { align.min(pack) } else { align };
+        let step = match width {
+            Some(0) => 8 * types.align(ty),
+            Some(_) if own.align > 0 => 8 * own.align,
+            // A bit-field follows on directly, unless it would cross a unit of its type.
+            Some(width) if is_packed || pack > 0 || next % unit + width <= unit => 1,
+            _ => unit,
+        };
+        (next.next_multiple_of(step), unit / 8)
+    }
+
+    /// Makes the last of `fields` known by name. An anonymous record lends its members' names.
+    fn add_names(p: &Parser, to: &mut Record, fields: &[Field]) -> Result<()> {
+        let Declared { name: token, ty, .. } = fields[fields.len() - 1].0;
+        let inner = p.ast.types.record(ty).filter(|_| token.name == EMPTY);
+        let lent = inner.map(|it| it.by_name.keys().copied().collect());
+        let mut names = lent.unwrap_or(vec![token.name]);
+        names.sort();
+        for name in names {
+            let first = |_| fields.iter().map(|it| it.0.name).find(|it| it.name == name);
+            let earlier = to.by_name.insert(name, to.members.len()).map(first);
+            let earlier = earlier.map(|it| it.unwrap_or(token).pos);
+            p.no_clash(earlier, Token { name, ..token }, "there is already a member named {}")?;
         }
+        Ok(())
+    }
+
+    /// enum = "enum" name? ("{" enumerator ("," enumerator)* ","? "}")?
+    ///
+    /// The type is just an integer type: as in gcc, unsigned unless a constant is negative.
+    pub fn enumeration(p: &mut Parser) -> Result<Type> {
+        let (mut extras, mut all) = (Extras::default(), Vec::<(Token, i128)>::new());
+        let ((tag, known), has_body) = (tag(p, &mut extras)?, p.is(LBRACE));
+        let mut ty = known.unwrap_or(Type::INT.unsigned());
+        if has_body {
+            p.braced(|p| enumerator(p, &mut all))?;
+            p.check(!all.is_empty(), tag, "an enum needs at least one constant")?;
+            attributes(p, &mut extras)?;
+            ty = in_mode(p, holding(&all, extras.is_packed), extras, tag.pos)?;
+        }
+        let message = "{} must be defined before its first use, since it is not 'unsigned int'";
+        p.check(known.is_none_or(|assumed| assumed == ty), tag, message)?;
+        // A constant that is no `int` ends up with the type of the whole.
+        for (name, value) in all.into_iter().filter(|it| i32::try_from(it.1).is_err()) {
+            p.scopes.bind(name.name, Meaning::Constant(value as i64, ty), name.pos);
+        }
+        if known.is_none() || has_body {
+            p.tags.bind(tag.name, Tag { keyword: ENUM, ty, has_body }, tag.pos);
+        }
+        Ok(ty)
+    }
+
+    /// enumerator = name ("=" conditional)?
+    fn enumerator(p: &mut Parser, all: &mut Vec<(Token, i128)>) -> Result<()> {
+        let (name, mut value) = (p.identifier()?, all.last().map_or(0, |last| last.1 + 1));
+        attributes(p, &mut Extras::default())?;
+        if p.eat(ASSIGN) {
+            let node = conditional(p)?;
+            value = p.ast.ty(node).exact(p.ast.integer_constant(node)?);
+        }
+        let is_int = i32::try_from(value).is_ok();
+        let ty = if is_int { Type::INT } else { holding(&[(name, value)], false) };
+        bind(p, name, Meaning::Constant(value as i64, ty))?;
+        all.push((name, value));
+        if p.is(RBRACE) { Ok(()) } else { p.expect(COMMA) }
+    }
+
+    /// The type of an enum with these constants.
+    fn holding(all: &[(Token, i128)], is_packed: bool) -> Type {
+        let is_signed = all.iter().any(|it| it.1 < 0);
+        let types = [Type::SIGNED_CHAR, Type::SHORT, Type::INT, Type::LONG];
+        let types = types.map(|ty| if is_signed { ty } else { ty.unsigned() });
+        let fits = |ty: &Type| all.iter().all(|it| ty.exact(ty.wrap(it.1 as i64)) == it.1);
+        types.into_iter().skip(if is_packed { 0 } else { 2 }).find(fits).unwrap_or(types[3])
     }
 }
 
@@ -2233,8 +5354,13 @@ pub mod constant {
 ///
 ///     char c; long n;  c + n        Add:long(Cast:long(c), n)
 pub mod check {
+    use crate::arith::{BinOp, Cond, UnOp};
+    use crate::ast::{Ast, Global, Kind, LocalId, Node, NodeId};
     use crate::fault::{Described, Fault};
-    use crate::{arith::*, ast::*, names::*, real::*, source::*, types::*};
+    use crate::names::{Name, STRUCT, UNION};
+    use crate::real::Real;
+    use crate::source::{Error, Pos, Result, ensure, fail};
+    use crate::types::{Bits, Length, Member, Shape, Signature, Type};
 
     /// Instructions reach no further than 2 GiB, and an offset within an object adds to that.
     pub const MAX_OBJECT_SIZE: u64 = 1 << 30;
@@ -2754,6 +5880,430 @@ pub mod check {
     }
 }
 
+/// Constant expressions: the nodes whose value is known before the program runs.
+pub mod constant {
+    use crate::arith::{BinOp, Cond, Width};
+    use crate::ast::{Ast, GlobalId, Kind, NodeId};
+    use crate::real::Real;
+    use crate::source::{Error, Result};
+    use crate::types::Type;
+
+    /// A number, or a number of bytes past a global whose address only the linker knows.
+    pub type Constant = (Option<GlobalId>, i64);
+
+    impl Ast {
+        /// The value of a constant that does not depend on an address.
+        pub fn known(&self, node: NodeId) -> Option<i64> {
+            self.constant(node).and_then(|(base, value)| base.is_none().then_some(value))
+        }
+
+        /// Operations on floating constants are worked out as they are built, so each is one node.
+        pub fn known_real(&self, node: NodeId) -> Option<Real> {
+            let Kind::Real(low, high) = self[node].kind else { return None };
+            Some(Real::unpack(u128::from(high) << 64 | u128::from(low), self.ty(node).width()))
+        }
+
+        /// Only a weak global can be at the null address.
+        pub fn known_truth(&self, node: NodeId) -> Option<bool> {
+            let (base, value) = self.constant(node)?;
+            base.map_or(Some(value != 0), |id| (!self[id].is_weak).then_some(true))
+        }
+
+        pub fn integer_constant(&self, node: NodeId) -> Result<i64> {
+            let value = self.known(node).filter(|_| self.ty(node).is_integer());
+            value.ok_or_else(|| Error::new(self[node].pos, crate::fault::Fault::NotConstant))
+        }
+
+        pub fn constant(&self, node: NodeId) -> Option<Constant> {
+            let (ty, truth) = (self.ty(node), |node: NodeId| self.known_truth(node));
+            let (base, value) = match self[node].kind {
+                Kind::Number(value) => (None, value),
+                Kind::Address(object) => self.constant_address(object)?,
+                Kind::Cast(inner) if ty != Type::VOID && !ty.is_float() => self.constant(inner)?,
+                Kind::Unary(op, operand) => (None, op.eval(self.known(operand)?)),
+                _ if let Some((it, is)) = self.zero_test(node) => (None, (truth(it)? == is).into()),
+                Kind::Binary(op, lhs, rhs) => self.combine(op, lhs, rhs)?,
+                Kind::And(lhs, rhs) => (None, (truth(lhs)? && truth(rhs)?).into()),
+                Kind::Or(lhs, rhs) => (None, (truth(lhs)? || truth(rhs)?).into()),
+                Kind::If(cond, yes, no) => self.constant(if truth(cond)? { yes } else { no })?,
+                _ => return None,
+            };
+            (base.is_none() || ty.width() == Width::I64).then_some((base, ty.wrap(value)))
+        }
+
+        /// For `x != 0` or `x == 0`: `x`, and the truth of it that makes the whole true.
+        pub fn zero_test(&self, node: NodeId) -> Option<(NodeId, bool)> {
+            let Kind::Binary(BinOp::Compare(cond), lhs, rhs) = self[node].kind else { return None };
+            matches!((cond, self[rhs].kind), (Cond::Eq | Cond::Ne, Kind::Number(0)))
+                .then_some((lhs, cond == Cond::Ne))
+        }
+
+        pub fn constant_address(&self, object: NodeId) -> Option<Constant> {
+            let moved = |(base, at): Constant, by: u64| (base, at.wrapping_add_unsigned(by));
+            match self[object].kind {
+                Kind::Global(id) => Some((Some(id), 0)),
+                Kind::Deref(pointer) => self.constant(pointer),
+                Kind::Member(whole, offset) => Some(moved(self.constant_address(whole)?, offset)),
+                _ => None,
+            }
+        }
+
+        fn combine(&self, op: BinOp, lhs: NodeId, rhs: NodeId) -> Option<Constant> {
+            let ((base, left), (other, right)) = (self.constant(lhs)?, self.constant(rhs)?);
+            let base = match (op, base, other) {
+                (BinOp::Sub, a, b) if a == b => None,
+                (BinOp::Add | BinOp::Sub, base, None) | (BinOp::Add, None, base) => base,
+                (_, None, None) => None,
+                _ => return None,
+            };
+            Some((base, op.eval(self.ty(lhs).width(), left, right)?))
+        }
+    }
+}
+
+/// What the spelling of a constant is worth. The parser and `#if` both ask.
+pub mod literal {
+    use crate::fault::Fault;
+    use crate::real::Real;
+    use crate::source::Result;
+    use crate::tokenize::span;
+    use crate::types::Type;
+
+    /// An integer constant, and the first type that its spelling allows and that can hold it.
+    pub fn integer(text: &[u8]) -> Result<(i64, Option<Type>), Fault> {
+        let (radix, rest) = match text {
+            [b'0', b'x' | b'X', rest @ ..] => (16, rest),
+            [b'0', b'b' | b'B', rest @ ..] => (2, rest),
+            [b'0', ..] => (8, text),
+            _ => (10, text),
+        };
+        let (digits, suffix) = rest.split_at(count_digits(rest, radix.max(10)));
+        let longs = match suffix {
+            [b'u' | b'U', longs @ ..] | [longs @ .., b'u' | b'U'] => longs,
+            _ => suffix,
+        };
+        if digits.is_empty() || !matches!(longs, b"" | b"l" | b"L" | b"ll" | b"LL") {
+            return Err(format!("'{}' is not a valid number", String::from_utf8_lossy(text)).into());
+        }
+        let (value, has_u) = (digits_value(digits, radix)?, longs != suffix);
+        let allows = |ty: &Type| if ty.is_signed() { !has_u } else { has_u || radix != 10 };
+        let holds = |ty: &Type| value >> (ty.width().bits() - 1) <= u64::from(!ty.is_signed());
+        let types = [Type::INT, Type::LONG, Type::LONG_LONG].map(|ty| [ty, ty.unsigned()]);
+        Ok((value as i64, types[longs.len()..].concat().into_iter().filter(allows).find(holds)))
+    }
+
+    fn digits_value(digits: &[u8], radix: u32) -> Result<u64, Fault> {
+        if let Some(&digit) = digits.get(count_digits(digits, radix)) {
+            return Err(Fault::InvalidDigit { digit: digit.into(), radix });
+        }
+        let value = u64::from_str_radix(&String::from_utf8_lossy(digits), radix);
+        value.map_err(|_| "this constant is too large for any integer type".into())
+    }
+
+    fn count_digits(text: &[u8], radix: u32) -> usize {
+        span(text, |byte| char::from(byte).is_digit(radix))
+    }
+
+    /// Whether a number is spelt as a floating-point one.
+    pub fn is_real(text: &[u8]) -> bool {
+        let marks = if matches!(text, [b'0', b'x' | b'X', ..]) { b".pP" } else { b".eE" };
+        text.iter().any(|byte| marks.contains(byte))
+    }
+
+    /// A floating constant, and the type that its suffix asks for.
+    pub fn real(text: &str) -> Option<(Real, Type)> {
+        let text = &text.to_ascii_lowercase()[..];
+        let suffixes = [("f", Type::FLOAT), ("l", Type::LONG_DOUBLE), ("", Type::DOUBLE)];
+        let (text, ty) = suffixes.iter().find_map(|it| Some((text.strip_suffix(it.0)?, it.1)))?;
+        let (radix, (number, exponent)) = match text.strip_prefix("0x") {
+            Some(hex) => (16, hex.split_once('p')?),
+            None => (10, text.split_once('e').unwrap_or((text, "0"))),
+        };
+        let (whole, fraction) = number.split_once('.').unwrap_or((number, ""));
+        let digits = whole.chars().chain(fraction.chars()).map(|digit| digit.to_digit(radix));
+        let (digits, places) = (digits.collect::<Option<Vec<u32>>>()?, fraction.len() as i32);
+        // Far enough out, every exponent gives zero or infinity.
+        let limit = 4 * digits.len() as i128 + 20_000;
+        let power = exponent.parse::<i128>().ok()?.clamp(-limit, limit) as i32;
+        let [twos, fives] = if radix == 16 { [power - 4 * places, 0] } else { [power - places; 2] };
+        (1..20_000).contains(&digits.len()).then(|| (scaled(&digits, radix, twos, fives), ty))
+    }
+
+    /// `digits * 2^twos * 5^fives`, by schoolbook arithmetic on 32-bit limbs, the lowest first.
+    fn scaled(digits: &[u32], radix: u32, twos: i32, fives: i32) -> Real {
+        let mut limbs = Vec::new();
+        // A limb holds up to thirteen fives.
+        let powers = |fives: i32| (1..=fives).rev().step_by(13).map(|n| 5u32.pow(n.min(13) as u32));
+        let steps = digits.iter().map(|&digit| (radix, digit));
+        for (factor, mut carry) in steps.chain(powers(fives).map(|power| (power, 0))) {
+            for limb in &mut limbs {
+                (*limb, carry) = u32::carrying_mul(*limb, factor, carry);
+            }
+            limbs.extend((carry > 0).then_some(carry));
+        }
+        // Each division by five uses up less than three bits.
+        let (spare, mut inexact) = (4 + (-3 * fives).max(0) / 32, false);
+        limbs.splice(..0, (0..spare).map(|_| 0));
+        for power in powers(-fives).map(u64::from) {
+            let mut rest = 0;
+            for limb in limbs.iter_mut().rev() {
+                let part = rest << 32 | u64::from(*limb);
+                (*limb, rest) = ((part / power) as u32, part % power);
+            }
+            inexact |= rest != 0;
+        }
+        let dropped = limbs.iter().rposition(|&limb| limb != 0).unwrap_or(0).saturating_sub(3);
+        inexact |= limbs[..dropped].iter().any(|&limb| limb != 0);
+        let top = limbs[dropped..][..4].iter().rfold(0, |all, &limb| all << 32 | u128::from(limb));
+        Real::new(false, top | u128::from(inexact), twos + 32 * (dropped as i32 - spare))
+    }
+
+    /// Cuts a quoted literal into its prefix (`L`, `u`, `U`, `u8` or none) and its contents.
+    pub fn unquote(text: &[u8]) -> (&[u8], &[u8]) {
+        let open = span(text, |byte| byte != b'"' && byte != b'\'');
+        (&text[..open], &text[open + 1..text.len() - 1])
+    }
+
+    /// The type of each element of a literal with this prefix.
+    pub fn unit(prefix: &[u8]) -> Type {
+        match prefix {
+            b"L" => Type::INT,
+            b"U" => Type::INT.unsigned(),
+            b"u" => Type::SHORT.unsigned(),
+            _ => Type::CHAR,
+        }
+    }
+
+    /// The value of a character constant, and its type.
+    pub fn character(text: &[u8]) -> Result<(i64, Type), Fault> {
+        let (prefix, contents) = unquote(text);
+        let (own, join) = (unit(prefix), |all: i64, &unit: &u32| all << 8 | i64::from(unit));
+        let (value, ty) = match &units(contents, own.width().bytes() as usize)?[..] {
+            [] => Err("this character constant is empty")?,
+            &[unit] => (unit.into(), own),
+            all if all.len() <= 4 && prefix.is_empty() => (all.iter().fold(0, join), Type::INT),
+            _ => Err("this character constant is too long; a string takes double quotes")?,
+        };
+        Ok((ty.wrap(value), if ty == Type::CHAR { Type::INT } else { ty }))
+    }
+
+    /// The elements that a literal's contents stand for, each of `size` bytes.
+    pub fn units(mut rest: &[u8], size: usize) -> Result<Vec<u32>, String> {
+        let mut units = Vec::with_capacity(rest.len() + 1);
+        while !rest.is_empty() {
+            let (plain, after) = rest.split_at(span(rest, |byte| byte != b'\\'));
+            match str::from_utf8(plain) {
+                _ if size == 1 => units.extend(plain.iter().map(|&byte| u32::from(byte))),
+                Ok(text) => text.chars().for_each(|c| encode(c, size, &mut units)),
+                Err(_) => return Err("a wide literal must be saved as UTF-8".into()),
+            }
+            rest = if after.is_empty() { after } else { escape(&after[1..], size, &mut units)? };
+        }
+        Ok(units)
+    }
+
+    /// The letters that may follow a backslash, and what each stands for.
+    const ESCAPES: &[u8] = b"abeEfnrtv\\'\"?";
+    const ESCAPED: &[u8] = b"\x07\x08\x1b\x1b\x0c\n\r\t\x0b\\'\"?";
+
+    /// The first character in a literal that follows a backslash and makes no escape sequence.
+    pub fn unknown_escape(text: &[u8]) -> Option<u8> {
+        let mut bytes = text.iter();
+        loop {
+            bytes.find(|&&byte| byte == b'\\')?;
+            let letter = bytes.next()?;
+            if !ESCAPES.contains(letter) && !b"01234567xuU".contains(letter) {
+                return Some(*letter);
+            }
+        }
+    }
+
+    /// Reads the escape sequence whose backslash stood before `text`, and returns what follows it.
+    fn escape<'a>(text: &'a [u8], size: usize, units: &mut Vec<u32>) -> Result<&'a [u8], String> {
+        if let Some(known) = ESCAPES.iter().position(|&letter| letter == text[0]) {
+            units.push(ESCAPED[known].into());
+            return Ok(&text[1..]);
+        }
+        let (rest, radix, most) = match text[0] {
+            b'0'..=b'7' => (text, 8, 3),
+            b'x' => (&text[1..], 16, text.len()),
+            b'u' => (&text[1..], 16, 4),
+            b'U' => (&text[1..], 16, 8),
+            // As in gcc, an unknown escape stands for its character.
+            _ => return Ok(text),
+        };
+        let (digits, rest) = rest.split_at(count_digits(rest, radix).min(most));
+        let value = digits_value(digits, radix).unwrap_or(u64::MAX);
+        match (text[0], char::from_u32(value as u32)) {
+            (b'u' | b'U', Some(c)) if digits.len() == most => encode(c, size, units),
+            (b'x' | b'0'..=b'7', _) if value >> (8 * size) == 0 => units.push(value as u32),
+            _ => return Err("this escape sequence is incomplete or out of range".into()),
+        }
+        Ok(rest)
+    }
+
+    fn encode(c: char, size: usize, units: &mut Vec<u32>) {
+        match size {
+            1 => units.extend(c.encode_utf8(&mut [0; 4]).bytes().map(u32::from)),
+            2 => units.extend(c.encode_utf16(&mut [0; 2]).iter().map(|&unit| u32::from(unit))),
+            _ => units.push(c.into()),
+        }
+    }
+}
+
+/// Floating-point numbers while compiling.
+///
+/// Rust has no 80-bit type, and going through `f64` would round too soon. So a number is kept as
+/// an integer times a power of two, and rounded only when it is packed into one of the formats.
+pub mod real {
+    use crate::arith::{BinOp, Cond, Width};
+
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub enum Class {
+        Finite,
+        Infinite,
+        NotANumber,
+    }
+
+    /// `digits * 2^exponent`. An inexact result has its lowest bit set, far below any that is kept.
+    #[derive(Clone, Copy, Debug)]
+    pub struct Real {
+        pub class: Class,
+        pub negative: bool,
+        pub digits: u128,
+        pub exponent: i32,
+    }
+
+    /// The bits of precision, how many of them are stored, and the exponent's bias.
+    fn format(width: Width) -> (i32, i32, i32) {
+        match width {
+            Width::F32 => (24, 23, 127),
+            Width::F64 => (53, 52, 1023),
+            _ => (64, 64, 16383),
+        }
+    }
+
+    impl Real {
+        pub fn new(negative: bool, digits: u128, exponent: i32) -> Real {
+            Real { class: Class::Finite, negative, digits, exponent }
+        }
+
+        pub fn from_integer(value: i128) -> Real {
+            Real::new(value < 0, value.unsigned_abs(), 0)
+        }
+
+        /// Without its fraction. What no integer type can hold gives any value.
+        pub fn to_integer(self) -> i64 {
+            let whole = shifted(self.digits, self.exponent) as i64;
+            if self.negative { whole.wrapping_neg() } else { whole }
+        }
+
+        pub fn unpack(bits: u128, width: Width) -> Real {
+            let (precision, stored, bias) = format(width);
+            let (top, fraction) = ((bits >> stored) as i32, bits & ((1 << (precision - 1)) - 1));
+            let (negative, biased) = (top & (2 * bias + 2) != 0, top & (2 * bias + 1));
+            let class = match fraction {
+                _ if biased <= 2 * bias => Class::Finite,
+                0 => Class::Infinite,
+                _ => Class::NotANumber,
+            };
+            let digits = fraction | u128::from(biased > 0) << (precision - 1);
+            Real { class, negative, digits, exponent: biased.max(1) - bias - (precision - 1) }
+        }
+
+        /// The nearest number that the format has; of two equally near, the even one.
+        pub fn pack(self, width: Width) -> u128 {
+            let (precision, stored, bias) = format(width);
+            let first_place = (self.top() - 1).max(1 - bias);
+            // Two more bits decide: whether there is a half, and whether there is anything beyond.
+            let quarters = self.digits_at(first_place - (precision - 1) - 2);
+            let digits = (quarters + 1 + (quarters >> 2 & 1)) >> 2;
+            let carry = (digits >> precision) as i32;
+            let (biased, digits) = match (self.class, first_place + carry + bias) {
+                (Class::Finite, _) if digits >> (precision - 1) == 0 => (0, digits),
+                (Class::Finite, biased) if biased <= 2 * bias => (biased, digits >> carry),
+                (Class::NotANumber, _) => (2 * bias + 1, 3 << (precision - 2)),
+                _ => (2 * bias + 1, 1 << (precision - 1)),
+            };
+            let top = i32::from(self.negative) * (2 * bias + 2) + biased;
+            (top as u128) << stored | digits & ((1 << stored) - 1)
+        }
+
+        pub fn negated(self) -> Real {
+            Real { negative: !self.negative, ..self }
+        }
+
+        /// One of the four operations, on numbers of at most 64 bits.
+        pub fn eval(self, op: BinOp, other: Real) -> Real {
+            let (a, b) = (self.stand_in(), other.stand_in());
+            let (rough, exact): (f64, fn(Real, Real) -> Real) = match op {
+                _ if a.is_nan() || b.is_nan() => return if a.is_nan() { self } else { other },
+                BinOp::Add => (a + b, Real::plus),
+                BinOp::Sub => return self.eval(BinOp::Add, other.negated()),
+                BinOp::Mul => (a * b, Real::times),
+                _ => (a / b, Real::over),
+            };
+            match rough {
+                _ if rough.is_finite() && b.is_finite() => exact(self, other),
+                // Processors differ in the sign that they give a new NaN.
+                _ if rough.is_nan() => Real { class: Class::NotANumber, ..Real::from_integer(0) },
+                _ => Real::unpack(rough.to_bits().into(), Width::F64),
+            }
+        }
+
+        /// Nothing is less than, equal to or greater than a NaN.
+        pub fn compare(self, cond: Cond, other: Real) -> bool {
+            let [a, b, gap] = [self, other, self.eval(BinOp::Sub, other)].map(Real::stand_in);
+            let order = if gap.is_nan() { a.partial_cmp(&b) } else { gap.partial_cmp(&0.0) };
+            order.map_or(cond == Cond::Ne, |order| cond.holds(order))
+        }
+
+        /// Zero, one, infinity or NaN, with the right sign. Rust knows what those do to each other.
+        fn stand_in(self) -> f64 {
+            let size = [self.digits.min(1) as f64, f64::INFINITY, f64::NAN][self.class as usize];
+            if self.negative { -size } else { size }
+        }
+
+        /// The power of two that lies just above the first digit.
+        fn top(self) -> i32 {
+            self.exponent + 128 - self.digits.leading_zeros() as i32
+        }
+
+        /// The digits when the last place is `2^exponent`.
+        fn digits_at(self, exponent: i32) -> u128 {
+            let kept = shifted(self.digits, self.exponent - exponent);
+            kept | u128::from(shifted(kept, exponent - self.exponent) != self.digits)
+        }
+
+        fn plus(self, other: Real) -> Real {
+            let last = self.top().max(other.top()) - 125;
+            let signed = |it: Real| it.digits_at(last) as i128 * if it.negative { -1 } else { 1 };
+            let sum = signed(self) + signed(other);
+            Real::new(sum < 0 || self.negative && other.negative, sum.unsigned_abs(), last)
+        }
+
+        fn times(self, other: Real) -> Real {
+            let exponent = self.exponent + other.exponent;
+            Real::new(self.negative != other.negative, self.digits * other.digits, exponent)
+        }
+
+        /// Long division in two steps, since one would give too few digits to round by.
+        fn over(self, other: Real) -> Real {
+            let (top, bottom) = (self.top() - 128, other.top() - 64);
+            let (dividend, divisor) = (self.digits_at(top), other.digits_at(bottom));
+            let rest = (dividend % divisor) << 32;
+            let low = (rest / divisor) | u128::from(!rest.is_multiple_of(divisor));
+            let digits = (dividend / divisor) << 32 | low;
+            Real::new(self.negative != other.negative, digits, top - bottom - 32)
+        }
+    }
+
+    /// `digits * 2^places`, without whatever falls off either end.
+    fn shifted(digits: u128, places: i32) -> u128 {
+        digits.unbounded_shl(places.max(0) as u32).unbounded_shr(-places.min(0) as u32)
+    }
+}
+
 /// Decimal constants above `LONG_MAX`, which fit no type that their spelling allows.
 ///
 /// gcc warns, and gives them 128 bits. minic computes the low 64, and refuses whatever would look
@@ -2762,7 +6312,10 @@ pub mod check {
 ///     hash * 11400714819323198485          the low bits are right
 ///     hash * 11400714819323198485 >> 32    refused
 pub mod oversized {
-    use crate::{arith::*, ast::*, source::*, types::*};
+    use crate::arith::{BinOp, UnOp, Width};
+    use crate::ast::{Ast, NodeId};
+    use crate::source::{Pos, Result, ensure};
+    use crate::types::Type;
 
     impl Ast {
         pub fn oversized_number(&mut self, value: i64, pos: Pos) -> NodeId {
@@ -2832,7 +6385,9 @@ pub mod oversized {
 /// Floating arithmetic must then run just where it is written. No pass has to know that: an operand
 /// and the result each go through a volatile variable, which nothing folds, moves or drops.
 pub mod fenv {
-    use crate::{ast::*, names::EMPTY, types::Type};
+    use crate::ast::{Ast, Kind, Node, NodeId};
+    use crate::names::EMPTY;
+    use crate::types::Type;
 
     impl Ast {
         pub fn watches_floats(&self) -> bool {
@@ -2860,2377 +6415,598 @@ pub mod fenv {
     }
 }
 
-/// What each name means at the current point of the program.
+/// Initialisers.
 ///
-/// A vector indexed by name holds the innermost meaning, so looking one up is one load. Each
-/// declaration logs what it hides, and leaving a scope plays the log back.
-pub mod scope {
-    use crate::{names::*, source::Pos};
+/// However an initialiser is written, it comes down to one flat list of "this value at that
+/// offset". For a global the list is evaluated into bytes, and for a local it becomes
+/// assignments.
+///
+///     int a[2][3] = { {1}, 2, 3 };        0: 1    12: 2    16: 3
+pub mod init {
+    use crate::ast::{GlobalId, Kind, Node, NodeId};
+    use crate::check::MAX_OBJECT_SIZE;
+    use crate::labels::constant_range;
+    use crate::names::*;
+    use crate::parse::Parser;
+    use crate::parse::expr::{assignment, no_member};
+    use crate::source::{Result, ensure};
+    use crate::tokenize::Token;
+    use crate::types::{Bits, Length, Member, Shape, Type};
 
-    /// A meaning, the depth of the scope that gave it, and where.
-    type Binding<T> = Option<(T, u32, Pos)>;
+    /// Some part of the object that is being initialised, with its offset from the very start.
+    pub type Part = Member;
 
-    pub struct Scopes<T> {
-        meanings: Vec<Binding<T>>,
-        hidden: Vec<(Name, Binding<T>)>,
-        depth: u32,
+    /// How many elements of a range lie before its last, and how far apart they are.
+    type Repeat = (u64, u64);
+
+    pub fn at(offset: u64, ty: Type) -> Part {
+        Part { name: EMPTY, ty, offset, bits: None }
     }
 
-    impl<T: Copy> Scopes<T> {
-        pub const NONE: Self = Scopes { meanings: Vec::new(), hidden: Vec::new(), depth: 0 };
+    #[derive(Default)]
+    pub struct Inits {
+        /// In the order in which they take effect. A part with no value is reset to zero.
+        pub list: Vec<(Part, Option<NodeId>)>,
+        /// How far into the object anything has been put.
+        pub end: u64,
+        /// The way from the innermost braces to the next part: each level, and an index there.
+        path: Vec<(Part, u64)>,
+        /// Whether a range has been used, whose elements may overlap anything.
+        is_unordered: bool,
+        /// The member that was last named of each union, by its offset and type.
+        chosen: FastMap<(u64, Type), usize>,
+    }
 
-        pub fn get(&self, name: Name) -> Option<T> {
-            Some(self.meanings.get(name.0 as usize)?.as_ref()?.0)
+    impl Inits {
+        fn level(&mut self) -> &mut (Part, u64) {
+            self.path.last_mut().expect("braces are open")
         }
 
-        /// The meaning that the innermost scope itself gave, and where.
-        pub fn get_here(&self, name: Name) -> Option<(T, Pos)> {
-            let (meaning, depth, pos) = (*self.meanings.get(name.0 as usize)?)?;
-            (depth == self.depth).then_some((meaning, pos))
+        /// Forgets whatever was put there before. A bit-field's new value does that by itself.
+        fn reset(&mut self, part: Part) {
+            let is_touched = part.offset < self.end || self.is_unordered;
+            self.list.extend((is_touched && part.bits.is_none()).then_some((part, None)));
         }
+    }
 
-        pub fn visible(&self) -> impl Iterator<Item = Name> {
-            self.hidden.iter().map(|&(name, _)| name).filter(|&name| name != EMPTY)
-        }
+    /// initializer = assignment | "{" (element ("," element)* ","?)? "}"
+    ///
+    /// Also returns the type, which now has a length if it was an array without one.
+    pub fn initializer(p: &mut Parser, ty: Type) -> Result<(Inits, Type)> {
+        let (mut inits, pos) = (Inits::default(), p.peek().pos);
+        p.ast.object(p.ast.types.element(ty).unwrap_or(ty), pos)?;
+        let count = if p.is(LBRACE) {
+            elements(p, at(0, ty), &mut inits)?
+        } else {
+            assignment(p).and_then(|value| put(p, at(0, ty), value, &mut inits))?
+        };
+        let ty = p.ast.types.with_length(ty, count);
+        p.ast.object(ty, pos).map(|()| (inits, ty))
+    }
 
-        /// A name that was left out means nothing.
-        pub fn bind(&mut self, name: Name, meaning: T, pos: Pos) {
-            self.meanings.resize(self.meanings.len().max(name.0 as usize + 1), None);
-            let new = (name != EMPTY).then_some((meaning, self.depth, pos));
-            let old = std::mem::replace(&mut self.meanings[name.0 as usize], new);
-            self.hidden.push((name, old));
-        }
+    /// Reads a list in braces, and returns how many elements of `whole` it reached.
+    fn elements(p: &mut Parser, whole: Part, inits: &mut Inits) -> Result<u64> {
+        inits.reset(whole);
+        let (outer, mut count) = (std::mem::replace(&mut inits.path, vec![(whole, 0)]), 0);
+        p.braced(|p| {
+            count = count.max(element(p, inits)?);
+            step_on(p, &mut inits.path);
+            if p.is(RBRACE) { Ok(()) } else { p.expect(COMMA) }
+        })?;
+        inits.path = outer;
+        Ok(count)
+    }
 
-        /// Returns the mark in the log that `leave` goes back to.
-        pub fn enter(&mut self) -> usize {
-            self.depth += 1;
-            self.hidden.len()
-        }
+    /// element = (designator+ "=")? initializer
+    fn element(p: &mut Parser, inits: &mut Inits) -> Result<u64> {
+        let repeats = designators(p, inits)?;
+        let (first, count) = (inits.list.len(), value(p, inits)?);
+        repeats.into_iter().rev().try_for_each(|range| repeat(p, first, range, inits))?;
+        Ok(count)
+    }
 
-        pub fn leave(&mut self, mark: usize) {
-            self.depth -= 1;
-            let hidden = self.hidden.drain(mark..);
-            hidden.rev().for_each(|(name, old)| self.meanings[name.0 as usize] = old);
+    /// designator = "." name | "[" constant-range "]"
+    ///
+    /// For a range, the path leads to its last element.
+    fn designators(p: &mut Parser, inits: &mut Inits) -> Result<Vec<Repeat>> {
+        let (start, mut repeats) = (p.at, Vec::new());
+        while let DOT | LBRACKET = p.peek().name {
+            match p.at == start {
+                true => inits.path.truncate(1),
+                false => descend(p, inits)?,
+            }
+            if p.eat(DOT) {
+                p.identifier().and_then(|name| designate_member(p, name, inits))?;
+                continue;
+            }
+            let (pos, [low, high]) = (p.next().pos, constant_range(p)?);
+            p.expect(RBRACKET)?;
+            let (Part { ty, .. }, index) = inits.level();
+            let element = p.ast.types.element(*ty).filter(|_| (0..=high).contains(&low));
+            let element = p.ast.need(element, pos, "{} has no such element", *ty)?;
+            let size = p.ast.types.size(element);
+            *index = high as u64;
+            repeats.extend(size.filter(|_| low < high).map(|size| ((high - low) as u64, size)));
         }
+        inits.is_unordered |= !repeats.is_empty();
+        if p.at == start { Ok(repeats) } else { p.expect(ASSIGN).map(|()| repeats) }
+    }
+
+    fn designate_member(p: &mut Parser, name: Token, inits: &mut Inits) -> Result<()> {
+        let parent @ Part { ty, offset, .. } = inits.level().0;
+        let index = p.ast.types.record(ty).and_then(|it| it.by_name.get(&name.name).copied());
+        let index = index.map_or_else(|| no_member(p, ty, name), Ok)?;
+        // A union holds one member, so choosing another wipes it.
+        let is_union = p.ast.types.is_union(ty);
+        if is_union && inits.chosen.insert((offset, ty), index).unwrap_or(0) != index {
+            inits.reset(parent);
+        }
+        inits.level().1 = index as u64;
+        if part(p, inits)?.name == name.name {
+            return Ok(());
+        }
+        descend(p, inits).and_then(|()| designate_member(p, name, inits))
+    }
+
+    /// Copies the list from `first` on to the elements before. Each value is computed once.
+    fn repeat(p: &mut Parser, first: usize, range: Repeat, inits: &mut Inits) -> Result<()> {
+        let ((times, stride), pos, count) = (range, p.peek().pos, inits.list.len());
+        let total = times.saturating_mul((count - first) as u64).saturating_add(count as u64);
+        // For a local, each value is an instruction.
+        let most = if p.ast.in_static_initializer { 1 << 22 } else { 1 << 18 };
+        let message = format!("with this range, the initialiser has over {most} values");
+        ensure(total <= most, pos, &message)?;
+        for index in first..count {
+            let (part @ Part { ty, .. }, mut value) = inits.list[index];
+            let is_leaf = |kind| matches!(kind, Kind::Global(_) | Kind::Real(..));
+            let varies = |&it: &NodeId| !is_leaf(p.ast[it].kind) && p.ast.constant(it).is_none();
+            if let Some(node) = value.filter(varies) {
+                let local = p.ast.new_local(EMPTY, ty.plain(), pos);
+                let saved = *value.insert(p.ast.local(local, pos));
+                inits.list[index].1 = Some(p.ast.add(Kind::Assign(saved, node), ty, pos));
+            }
+            let earlier = |n: u64| (Part { offset: part.offset - n * stride, ..part }, value);
+            inits.list.extend((1..=times).map(earlier));
+        }
+        Ok(())
+    }
+
+    /// Reads the value for the part that the path leads to.
+    fn value(p: &mut Parser, inits: &mut Inits) -> Result<u64> {
+        if p.is(LBRACE) {
+            return elements(p, part(p, inits)?, inits).map(|_| inits.path[0].1 + 1);
+        }
+        let value = assignment(p)?;
+        if let [(whole, 0)] = inits.path[..]
+            && string_for(p, whole, value).is_some()
+        {
+            // `{ "text" }` fills the array itself, and leaves no room for more.
+            inits.path[0].1 = u64::MAX;
+            return put(p, whole, value, inits);
+        }
+        // Where braces are left out, go down to the first part that takes the value.
+        while !takes(p, part(p, inits)?, value) {
+            descend(p, inits)?;
+        }
+        put(p, part(p, inits)?, value, inits).map(|_| inits.path[0].1 + 1)
+    }
+
+    fn takes(p: &Parser, part: Part, value: NodeId) -> bool {
+        match p.ast.types.shape(part.ty) {
+            Shape::Array(..) => string_for(p, part, value).is_some(),
+            Shape::Record(_) => p.ast.ty(value) == part.ty.plain(),
+            _ => true,
+        }
+    }
+
+    /// The literal that `value` is, if `part` is an array of its kind.
+    fn string_for(p: &Parser, part: Part, value: NodeId) -> Option<GlobalId> {
+        let unit = |ty: Type| p.ast.types.element(ty).map(|it| it.plain().unsigned());
+        let Node { kind: Kind::Global(id), ty, .. } = p.ast[value] else { return None };
+        (p.ast[id].is_literal && unit(part.ty) == unit(ty)).then_some(id)
+    }
+
+    fn descend(p: &Parser, inits: &mut Inits) -> Result<()> {
+        part(p, inits).map(|part| inits.path.push((part, 0)))
+    }
+
+    /// The part that the path leads to.
+    fn part(p: &Parser, inits: &mut Inits) -> Result<Part> {
+        let ((parent, index), pos) = (*inits.level(), p.tokens[p.at - 1].pos);
+        let part = child(p, parent, index).filter(|it| it.offset < MAX_OBJECT_SIZE);
+        p.ast.need(part, pos, "there is no room for this value in {}", parent.ty)
+    }
+
+    fn child(p: &Parser, parent: Part, index: u64) -> Option<Part> {
+        let types = &p.ast.types;
+        let child = match *types.shape(parent.ty) {
+            Shape::Array(_, Length::Fixed(count)) if index >= count => return None,
+            Shape::Array(inner, _) => at(types.size(inner)?.checked_mul(index)?, inner),
+            Shape::Record(record) => *types.records[record].members.get(index as usize)?,
+            // A scalar in braces is its own only element.
+            _ => return (index == 0).then_some(parent),
+        };
+        Some(Part { offset: parent.offset.checked_add(child.offset)?, ..child })
+    }
+
+    /// Moves to the next part, leaving every level without braces that is full.
+    fn step_on(p: &Parser, path: &mut Vec<(Part, u64)>) {
+        while let Some((parent, index)) = path.pop() {
+            let is_union = p.ast.types.is_union(parent.ty);
+            let next = if is_union { u64::MAX } else { index.saturating_add(1) };
+            if path.is_empty() || child(p, parent, next).is_some() {
+                return path.push((parent, next));
+            }
+        }
+    }
+
+    /// Returns, for a string, how many elements it fills.
+    fn put(p: &mut Parser, part: Part, value: NodeId, inits: &mut Inits) -> Result<u64> {
+        let (Node { pos, .. }, shape) = (p.ast[value], p.ast.types.shape(part.ty));
+        let (ty, value, count) = if let &Shape::Array(unit, room) = shape {
+            let message = "an array takes a list in braces, or a string";
+            let id = p.ast.need(string_for(p, part, value), pos, message, part.ty)?;
+            // The closing zero is dropped if there is no room for it.
+            let length = p.ast[id].data.bytes.len() as u64 / unit.width().bytes();
+            let count = if let Length::Fixed(room) = room { room.min(length) } else { length };
+            p.ast.allow(length - count < 2, pos, "this string is too long for {}", &[part.ty])?;
+            inits.reset(part);
+            (p.ast.types.array_of(unit.plain(), count), value, count)
+        } else {
+            (part.ty, p.ast.coerce(value, part.ty)?, 1)
+        };
+        inits.end = inits.end.max(part.offset + part_size(p, Part { ty, ..part }));
+        inits.list.push((Part { ty, ..part }, Some(value)));
+        Ok(count)
+    }
+
+    pub fn part_size(p: &Parser, part: Part) -> u64 {
+        part.bits.map_or(p.ast.types.size(part.ty).unwrap_or(0), Bits::bytes)
     }
 }
 
-/// Stage 2: builds the tree by recursive descent, one function for each rule of the grammar.
-///
-///     1 + 2 - 3        Sub(Add(1, 2), 3)
-///
-/// C cannot be parsed without knowing what its names mean: `T * x;` declares a pointer if `T` is a
-/// type, and multiplies if not. So names are resolved and types checked on the way, in one pass.
-/// Each rule is a function of the `Parser`. They are grouped by what they read, expressions first.
-pub mod parse {
-    use crate::fault::{Construct, Fault, Unknown, Wanted};
-    use crate::{arith::*, ast::*, literal, names::*, scope::*, source::*, tokenize::*, types::*};
-    use {attributes::*, builtin::*, decl::*, declarator::*, expr::*, fill::*, init::*};
-    use {labels::*, primary::*, stmt::*, tagged::*};
+/// What becomes of an initialiser's list: assignments for a local, and bytes for a global.
+pub mod fill {
+    use crate::ast::{Data, GlobalId, Kind, LocalId, Node, NodeId, State};
+    use crate::init::{Inits, Part, at, initializer, part_size};
+    use crate::names::EMPTY;
+    use crate::parse::Parser;
+    use crate::parse::expr::{after_lengths, postfix};
+    use crate::source::{Pos, Result, ensure, fail};
+    use crate::types::Type;
 
-    /// `text_from` is for C text rather than a file: the token at which the text itself begins.
-    pub fn parse(tokens: &[Token], names: &Names, text_from: Option<usize>) -> Result<Ast> {
-        Progress::start(Ast::default()).advance(tokens, names, text_from)?.finish()
+    /// Reads the initialiser of a local, and returns the statement that carries it out.
+    pub fn initialize_local(p: &mut Parser, local: LocalId) -> Result<NodeId> {
+        let (Inits { list, end, .. }, ty) = initializer(p, p.ast[local].ty)?;
+        let (pos, size) = (p.ast[local].pos, part_size(p, at(0, ty)));
+        let message = "a flexible array member of a local has no room for values";
+        ensure(end <= size, pos, message)?;
+        p.ast[local].ty = ty;
+        let whole = p.ast.local(local, pos);
+        if p.ast.types.is_scalar(ty) {
+            let value = list.last().and_then(|it| it.1);
+            let value = value.unwrap_or_else(|| p.ast.number(0, ty, pos));
+            return Ok(p.ast.stmt(Kind::Assign(whole, value), pos));
+        }
+        // Everything from the first gap on starts as zero.
+        let parts = list.iter().map(|it| it.0).filter(|part| part.bits.is_none());
+        let reach = |end, it: Part| if it.offset == end { end + part_size(p, it) } else { end };
+        let filled = parts.fold(0, reach);
+        let gap = at(filled, p.ast.types.array_of(Type::CHAR, size.saturating_sub(filled)));
+        let items = [(gap, None)].into_iter().chain(list).map(|(part, value)| {
+            let target = p.ast.part(whole, part, pos);
+            p.ast.stmt(value.map_or(Kind::Clear(target), |it| Kind::Assign(target, it)), pos)
+        });
+        let items: Vec<NodeId> = items.collect();
+        Ok(p.ast.block(&items, pos))
     }
 
-    /// The tree, names, tags and globals of a file so far. With these, parsing can stop between
-    /// two declarations and go on when there are more tokens.
-    pub struct Progress(Ast, Scopes<Meaning>, Scopes<Tag>, FastMap<Name, GlobalId>);
-
-    impl Progress {
-        /// Knows only `va_list`: an array of one struct, so that passing it on passes its address.
-        pub fn start(mut ast: Ast) -> Progress {
-            let mut scopes = Scopes::NONE;
-            let state = ast.types.new_record("struct __va_list_tag".into(), EMPTY, false);
-            let record = &mut ast.types.records[0];
-            record.members.push(Member { name: EMPTY, ty: Type::LONG, offset: 0, bits: None });
-            (record.size, record.align) = (Some(24), 8);
-            scopes.bind(VA_LIST, Meaning::Type(ast.types.array_of(state, 1)), Pos(0));
-            Progress(ast, scopes, Scopes::NONE, FastMap::default())
-        }
-
-        /// file = file-item* main-body?
-        pub fn advance(self, tokens: &[Token], names: &Names, text: Option<usize>) -> Result<Self> {
-            let (Progress(ast, scopes, tags, linked), now) = (self, Context::default());
-            let token = tokens[0].in_standard_spelling();
-            let mut p = Parser { tokens, at: 0, token, names, ast, scopes, tags, linked, now };
-            let foreign = tokens.iter().find(|it| (COMPLEX..=GNU_COMPLEX).contains(&it.name));
-            foreign.map_or(Ok(()), |&token| p.about(token, "{} is not supported"))?;
-            let body_from = text.filter(|&from| !defines_a_function(&tokens[from..]));
-            while !p.is(EMPTY) && body_from.is_none_or(|from| p.at < from) {
-                file_item(&mut p)?;
+    pub fn initialize_global(p: &mut Parser, id: GlobalId) -> Result<()> {
+        let outer = std::mem::replace(&mut p.ast.in_static_initializer, true);
+        let (Inits { list, end, .. }, ty) = initializer(p, p.ast[id].ty)?;
+        p.ast.in_static_initializer = outer;
+        let mut data = Data { bytes: vec![0; end as usize], ..Data::default() };
+        for (part, value) in list {
+            let ends = [part.offset, part.offset + part_size(p, part)];
+            let [from, to] = ends.map(|it| it.min(end) as usize);
+            let mut new = value.map_or(Ok(Data::default()), |it| evaluate(p, it))?;
+            if let (Some(bits), Some(value)) = (part.bits, value) {
+                let old = data.bytes[from..to].iter().rfold(0, |all, &it| all << 8 | it as u64);
+                let field = (p.ast.integer_constant(value)? as u64) << bits.shift;
+                new.bytes = (old & !bits.mask() | field & bits.mask()).to_le_bytes().into();
             }
-            body_from.map_or(Ok(()), |_| implicit_main(&mut p))?;
-            Ok(Progress(p.ast, p.scopes, p.tags, p.linked))
+            new.bytes.resize(to - from, 0);
+            data.bytes[from..to].copy_from_slice(&new.bytes);
+            data.pointers.extract_if(from..to, |_, _| true).for_each(drop);
+            data.pointers.extend(new.pointers.iter().map(|(at, &target)| (from + at, target)));
         }
+        (p.ast[id].ty, p.ast[id].data) = (ty, data);
+        Ok(())
+    }
 
-        /// By the end of the file, every variable that lives in it must have a size.
-        pub fn finish(self) -> Result<Ast> {
-            let Progress(mut ast, ..) = self;
-            for id in (0..ast.globals.len() as u32).map(GlobalId) {
-                let Global { ty, pos, state, .. } = ast[id];
-                if state > State::Declared && ast.types.signature(ty).is_none() {
-                    ast[id].ty = ast.types.with_length(ty, 1);
-                    ast.object(ast[id].ty, pos)?;
-                }
+    fn evaluate(p: &mut Parser, value: NodeId) -> Result<Data> {
+        let Node { kind, ty, pos } = p.ast[value];
+        let (base, bits) = match (kind, p.ast.known_real(value), p.ast.constant(value)) {
+            // As in gcc, a literal or a const variable may be copied.
+            (Kind::Global(id), ..) if let Some(data) = copy_of(p, id) => return Ok(data),
+            (_, Some(real), _) => (None, real.pack(ty.width())),
+            (.., Some((base, value))) => (base, value as u128),
+            _ => fail(pos, "a global or static variable can only start with a constant")?,
+        };
+        let pointers = base.map(|target| (0, target)).into_iter().collect();
+        Ok(Data { bytes: bits.to_le_bytes().into(), pointers })
+    }
+
+    /// A string that has been copied is not needed itself, unless it is `__func__`.
+    fn copy_of(p: &mut Parser, id: GlobalId) -> Option<Data> {
+        let (is_const, it) = (p.ast.types.has_const(p.ast[id].ty), &mut p.ast[id]);
+        if it.is_literal && !is_const {
+            it.state = State::Declared;
+        }
+        let is_fixed = it.ty.qualifiers() == Type::CONST && it.state == State::Defined;
+        (is_fixed || it.symbol.starts_with(".L")).then(|| it.data.clone())
+    }
+
+    /// compound-literal = "(" type-name ")" "{" ... "}", and any postfix operators
+    ///
+    /// It is a variable with no name: a local where code runs, and otherwise a global.
+    /// The lengths of its type come after the `earlier` ones.
+    pub fn compound_literal(p: &mut Parser, ty: Type, earlier: usize, pos: Pos) -> Result<NodeId> {
+        let object = if p.now.result.is_none() || p.ast.in_static_initializer {
+            let id = p.ast.private_global(".L.literal", ty, pos);
+            initialize_global(p, id).map(|()| p.ast.global(id, pos))?
+        } else {
+            let local = p.ast.new_local(EMPTY, ty, pos);
+            if p.now.prototypes == 0 {
+                p.now.literals.push(p.ast.stmt(Kind::Declare(local), pos));
             }
-            Ok(ast)
-        }
+            let (fill, object) = (initialize_local(p, local)?, p.ast.local(local, pos));
+            let address = p.ast.address(object, pos).map(|it| p.ast.sequence(fill, it))?;
+            let address = after_lengths(p, earlier, address);
+            p.ast.deref(address, pos)?
+        };
+        postfix(p, object)
     }
+}
 
-    /// Whether `name(...) {` stands outside all braces.
-    fn defines_a_function(tokens: &[Token]) -> bool {
-        let is_name = |at: usize| tokens[at].is_identifier() || tokens[at].name == RPAREN;
-        let follows_type = |at: usize| !matches!(tokens[at - 1].name, SEMICOLON | RBRACE | ELSE);
-        let mut open = Vec::new();
-        tokens.windows(2).enumerate().any(|(at, pair)| {
-            open.extend(matches!(pair[0].name, LPAREN | LBRACE).then_some(at));
-            let start = open.pop_if(|_| matches!(pair[0].name, RPAREN | RBRACE));
-            let is_head = |at: usize| at > 1 && is_name(at - 1) && follows_type(at - 1);
-            let is_outermost = open.is_empty() && start.is_some_and(is_head);
-            is_outermost && (pair[0].name, pair[1].name) == (RPAREN, LBRACE)
-        })
-    }
+/// Labels, and what jumps to them.
+pub mod labels {
+    use crate::ast::{Cases, Kind, LocalId, NodeId};
+    use crate::fault::Fault;
+    use crate::names::{CASE, COLON, DEFAULT, ELLIPSIS, FastMap, Name};
+    use crate::parse::Parser;
+    use crate::parse::expr::{expr, integer};
+    use crate::parse::stmt::body;
+    use crate::source::{Pos, Result, clash, ensure, fail};
+    use crate::tokenize::Token;
+    use crate::types::Type;
 
-    /// Later stages recurse as deep as the tree is, so how deep it may be is settled here.
-    const MOST_NESTING: u32 = 5000;
-    /// How many operators, or arms of an else-if chain, one statement may have.
-    const MOST_LINKS: u32 = 250_000;
+    const SKIPS_AN_ARRAY: &str = "this jump would skip the making of a variable-length array";
 
-    /// Liveness takes time for each variable in each block. More than this at once live in memory.
-    pub const MOST_IN_REGISTERS: u32 = 500;
-
-    /// Typedefs and unions can double the size of a type with each line.
-    const MOST_WEIGHT: u64 = 200_000;
-
-    /// The stack that any stage may need for a level of nesting, and for a part of a chain or type.
-    const LEVEL_BYTES: u64 = 16 << 10;
-    const PART_BYTES: u64 = 2 << 10;
-
-    const TOO_DEEP: &str = "this is nested more than 5000 levels deep";
-    const TOO_LONG: &str = "this statement has more than 250000 parts; split it up";
-    const TOO_COMPLEX: &str = "this type has too many parts";
-
-    /// What an ordinary name stands for.
-    #[derive(Clone, Copy, PartialEq)]
-    enum Meaning {
-        Local(LocalId),
-        Global(GlobalId),
-        Type(Type),
-        Constant(i64, Type),
-    }
-
-    #[derive(Clone, Copy)]
-    struct Tag {
-        keyword: Name,
-        ty: Type,
-        has_body: bool,
-    }
-
-    /// What surrounds the next token. It starts afresh with each declaration at file scope.
     #[derive(Default)]
-    struct Context {
-        /// The function whose body this is: its name, its result type, and what else is known.
-        name: Name,
-        result: Option<Type>,
-        is_variadic: bool,
-        definition: Definition,
-        /// The array that holds its name, once `__func__` has asked for it.
-        func: Option<NodeId>,
-        labels: labels::Labels,
-        loops: u32,
-        /// Assignments of array lengths, which are to run before the construct that they are in.
-        lengths: Vec<NodeId>,
-        /// The variable-length arrays in scope.
-        arrays: Vec<LocalId>,
-        /// The declarations of compound literals, which live as long as the block around them.
-        literals: Vec<NodeId>,
-        /// How many parameter lists are open, not counting a definition's.
-        prototypes: u32,
-        locals_in_scope: u32,
-        nesting: u32,
-        links: u32,
-        /// The most links that there have been at once within the innermost braces.
-        most_links: u32,
+    pub struct Labels {
+        /// By number: once a label has been seen, its place and the variable-length arrays
+        /// around it.
+        seen: Vec<Option<(Pos, Vec<LocalId>)>>,
+        named: FastMap<Name, u32>,
+        gotos: Vec<(Token, Vec<LocalId>)>,
+        /// The innermost open switch, the type of its value, and how many arrays it is within.
+        pub switch: Option<(usize, Type, usize)>,
     }
 
-    struct Parser<'a> {
-        tokens: &'a [Token],
-        /// The index of the next token, and that token in its standard spelling.
-        at: usize,
-        token: Token,
-        names: &'a Names,
-        ast: Ast,
-        scopes: Scopes<Meaning>,
-        /// What follows `struct`, `union` or `enum` is a name apart.
-        tags: Scopes<Tag>,
-        /// Globals by name, whether or not they are in scope.
-        linked: FastMap<Name, GlobalId>,
-        now: Context,
-    }
-
-    /// Taking tokens, and the shapes that many rules share.
-    impl Parser<'_> {
-        fn peek(&self) -> Token {
-            self.token
+    impl Labels {
+        fn add(&mut self) -> u32 {
+            self.seen.push(None);
+            self.seen.len() as u32 - 1
         }
 
-        /// The token after the next.
-        fn ahead(&self) -> Token {
-            self.tokens.get(self.at + 1).unwrap_or(&self.token).in_standard_spelling()
+        /// A label gets its number at whichever mention comes first.
+        fn find(&mut self, name: Name) -> u32 {
+            let label = self.named.get(&name).copied().unwrap_or_else(|| self.add());
+            *self.named.entry(name).or_insert(label)
         }
 
-        fn is(&self, name: Name) -> bool {
-            self.peek().name == name
-        }
-
-        fn next(&mut self) -> Token {
-            let token = self.peek();
-            self.go_to((self.at + 1).min(self.tokens.len() - 1));
-            token
-        }
-
-        fn go_to(&mut self, at: usize) {
-            self.at = at;
-            self.token = self.tokens[at].in_standard_spelling();
-        }
-
-        /// `__extension__` only asks gcc not to warn of what follows.
-        fn skip_extension(&mut self) {
-            while self.eat(EXTENSION) {}
-        }
-
-        /// Takes the next token if it is `name`.
-        ///
-        /// Not by `self.at += usize::from(found)`, which rustc 1.95 miscompiles when optimising.
-        fn eat(&mut self, name: Name) -> bool {
-            self.is(name).then(|| self.next()).is_some()
-        }
-
-        fn expect(&mut self, name: Name) -> Result<()> {
-            if self.eat(name) { Ok(()) } else { self.missing(Wanted::Token(name)) }
-        }
-
-        fn semicolon(&mut self, of: Construct) -> Result<()> {
-            if self.eat(SEMICOLON) { Ok(()) } else { self.missing(Wanted::SemicolonAfter(of)) }
-        }
-
-        fn identifier(&mut self) -> Result<Token> {
-            if self.peek().is_identifier() { Ok(self.next()) } else { self.expected(Wanted::Name) }
-        }
-
-        /// Takes a token that adds to a chain such as `a + b + c`: a loop here, but a deep tree.
-        fn next_link(&mut self) -> Result<Token> {
-            self.now.links += 1;
-            self.now.most_links = self.now.most_links.max(self.now.links);
-            self.check(self.now.links <= MOST_LINKS, self.peek(), TOO_LONG)?;
-            self.check_stack(u64::from(self.now.links) * PART_BYTES, self.peek())?;
-            Ok(self.next())
-        }
-
-        /// Only under a cap on memory is the stack too small for what the other limits allow.
-        fn check_stack(&self, bytes: u64, token: Token) -> Result<()> {
-            let message = "this is too complex for the memory that 'ulimit' allows";
-            self.check(bytes <= *crate::STACK_BYTES as u64, token, message)
-        }
-
-        /// Every cycle in the grammar passes through here.
-        fn nested<T>(&mut self, rule: impl Rule<T>) -> Result<T> {
-            self.check(self.now.nesting < MOST_NESTING, self.peek(), TOO_DEEP)?;
-            self.check_stack(u64::from(self.now.nesting) * LEVEL_BYTES, self.peek())?;
-            self.now.nesting += 1;
-            rule(self).inspect(|_| self.now.nesting -= 1)
-        }
-
-        /// `first`, and then what `rule` reads.
-        fn after<T>(&mut self, first: Name, rule: impl Rule<T>) -> Result<T> {
-            self.expect(first).and_then(|()| self.nested(rule))
-        }
-
-        fn parenthesized<T>(&mut self, rule: impl Rule<T>) -> Result<T> {
-            let inner = self.after(LPAREN, rule)?;
-            self.expect(RPAREN).map(|()| inner)
-        }
-
-        /// Calls `item` until the brace that is next has been closed.
-        fn braced(&mut self, mut item: impl FnMut(&mut Parser) -> Result<()>) -> Result<()> {
-            let (open, links) = (self.peek(), self.now.links);
-            let most_outside = std::mem::replace(&mut self.now.most_links, links);
-            self.expect(LBRACE)?;
-            while !self.eat(RBRACE) {
-                if self.is(EMPTY) {
-                    return fail(open.pos, Fault::UnclosedBrace);
-                }
-                self.nested(&mut item)?;
-                self.now.links = links;
-            }
-            // Braces can be an operand, and then their longest chain adds to the one around them.
-            self.now.links = self.now.most_links;
-            self.now.most_links = self.now.most_links.max(most_outside);
-            Ok(())
-        }
-
-        /// Items with commas between them, up to and including `end`.
-        fn list<T>(&mut self, end: Name, item: impl Rule<T> + Copy) -> Result<Vec<T>> {
-            let (mut items, mut has_more) = (Vec::new(), !self.is(end));
-            while has_more {
-                items.push(self.nested(item)?);
-                has_more = self.eat(COMMA);
-            }
-            self.expect(end).map(|()| items)
-        }
-
-        fn scoped<T>(&mut self, rule: impl Rule<T>) -> Result<T> {
-            let marks = (self.scopes.enter(), self.tags.enter(), self.now.arrays.len());
-            let (locals, result) = (self.now.locals_in_scope, rule(self)?);
-            self.now.locals_in_scope = locals;
-            self.scopes.leave(marks.0);
-            self.tags.leave(marks.1);
-            self.now.arrays.truncate(marks.2);
-            Ok(result)
+        fn place(&self, label: u32) -> Option<Pos> {
+            Some(self.seen[label as usize].as_ref()?.0)
         }
     }
 
-    /// Messages. In each, `{}` stands for the token.
-    impl Parser<'_> {
-        fn quote(&self, name: Name) -> String {
-            format!("'{}'", self.names.text(name))
-        }
-
-        fn about<T>(&self, token: Token, message: &str) -> Result<T> {
-            fail(token.pos, message.replace("{}", &self.quote(token.name)))
-        }
-
-        fn check(&self, holds: bool, token: Token, message: &str) -> Result<()> {
-            if holds { Ok(()) } else { self.about(token, message) }
-        }
-
-        /// For something that clashes with what is at `earlier`, if anything is.
-        fn no_clash(&self, earlier: Option<Pos>, token: Token, message: &str) -> Result<()> {
-            let checked = self.check(earlier.is_none(), token, message);
-            checked.map_err(|error| Error { earlier, ..*error }.into())
-        }
-
-        /// For a name that is none of the `known` ones.
-        fn unknown(&self, token: Token, known: impl Iterator<Item = Name>) -> Unknown {
-            Unknown { name: self.spell(token), known: known.collect() }
-        }
-
-        /// For a token that does not fit here.
-        fn expected<T>(&self, wanted: Wanted) -> Result<T> {
-            let token = self.peek();
-            let text = self.names.text(token.name);
-            let fault = match token.kind {
-                TokenKind::End => Fault::Unexpected(wanted, None),
-                TokenKind::Stray if text.ends_with(['"', '\'']) => {
-                    "this quote is never closed".into()
-                }
-                TokenKind::Stray => {
-                    format!("stray '{}' in the program", text.escape_debug()).into()
-                }
-                _ => Fault::Unexpected(wanted, Some(text.into())),
-            };
-            fail(token.pos, fault)
-        }
-
-        /// What is left out is shown where it belongs, which may be lines before the next token.
-        fn missing<T>(&self, wanted: Wanted) -> Result<T> {
-            if self.at == 0 || self.peek().kind == TokenKind::Stray {
-                return self.expected(wanted);
-            }
-            let previous = self.tokens[self.at - 1];
-            let mut error = Error::new(previous.pos, Fault::Missing(wanted));
-            error.after = self.names.bytes(previous.name).len() as u32;
-            Err(error)
-        }
-
-        fn spell(&self, token: Token) -> String {
-            self.names.text(token.name).into()
-        }
+    /// switch-stmt = "switch" "(" expr ")" stmt
+    pub fn switch_stmt(p: &mut Parser) -> Result<NodeId> {
+        let (pos, value) = (p.next().pos, p.parenthesized(expr)?);
+        let (ty, cases) = (p.ast.promoted(value), p.ast.switches.len());
+        p.ast.require(ty.is_integer(), value, "a switch needs an integer, not {}")?;
+        p.ast.switches.push(Cases::default());
+        let outer = p.now.labels.switch.replace((cases, ty, p.now.arrays.len()));
+        let (value, body) = (p.ast.convert(value, ty), body(p)?);
+        p.now.labels.switch = outer;
+        Ok(p.ast.stmt(Kind::Switch { value, body, cases: cases as u32 }, pos))
     }
 
-    /// A function that reads one rule of the grammar.
-    trait Rule<T>: FnOnce(&mut Parser) -> Result<T> {}
-    impl<T, F: FnOnce(&mut Parser) -> Result<T>> Rule<T> for F {}
-
-    /// Expressions.
-    mod expr {
-        use super::*;
-
-        /// expr = assignment ("," assignment)*
-        pub fn expr(p: &mut Parser) -> Result<NodeId> {
-            let mut node = assignment(p)?;
-            while p.is(COMMA) {
-                let last = p.next_link().and_then(|_| rvalue(p))?;
-                node = p.ast.sequence(node, last);
-            }
-            Ok(node)
-        }
-
-        /// An assignment-expression, used for its value.
-        pub fn rvalue(p: &mut Parser) -> Result<NodeId> {
-            assignment(p).and_then(|node| p.ast.rvalue(node))
-        }
-
-        /// An expression that must be an integer constant.
-        pub fn integer(p: &mut Parser) -> Result<i64> {
-            conditional(p).and_then(|node| p.ast.integer_constant(node))
-        }
-
-        /// assignment = conditional (("=" | "+=" | "-=" | ...) assignment)?
-        pub fn assignment(p: &mut Parser) -> Result<NodeId> {
-            let (target, Token { name, pos, .. }) = (conditional(p)?, p.peek());
-            if !(ASSIGN..=CARET_ASSIGN).contains(&name) {
-                return Ok(target);
-            }
-            let value = p.after(name, assignment)?;
-            // The operators, in the order of their assigning forms.
-            let plain = [EMPTY, PLUS, MINUS, STAR, SLASH, PERCENT, SHL, SHR, AMP, PIPE, CARET];
-            match infix(plain[(name.0 - ASSIGN.0) as usize]) {
-                Some((_, op)) => p.ast.update(op, [target, value], false, pos),
-                None => p.ast.assign(target, value, pos),
-            }
-        }
-
-        /// conditional = binary ("?" expr ":" conditional)?
-        pub fn conditional(p: &mut Parser) -> Result<NodeId> {
-            let (cond, mark) = (binary(p, 1)?, p.peek());
-            if mark.name != QUESTION {
-                return Ok(cond);
-            }
-            let then = p.after(QUESTION, expr)?;
-            let otherwise = p.after(COLON, conditional)?;
-            p.ast.choice([cond, then, otherwise], mark.pos)
-        }
-
-        /// binary = unary (operator unary)*
-        ///
-        /// Takes only operators that bind at least as tightly as `min`. A right operand takes only
-        /// tighter ones, which groups `1 - 2 - 3` to the left and `1 + 2 * 3` to the right.
-        fn binary(p: &mut Parser, min: u8) -> Result<NodeId> {
-            let mut lhs = unary(p)?;
-            while binding_power(p.peek().name) >= min {
-                let Token { name, pos, .. } = p.next_link()?;
-                let rhs = binary(p, binding_power(name) + 1)?;
-                lhs = if let Some((_, op)) = infix(name) {
-                    p.ast.binary(op, lhs, rhs, pos)?
-                } else {
-                    let (a, b) = (p.ast.truth(lhs)?, p.ast.truth(rhs)?);
-                    let kind = if name == OR_OR { Kind::Or(a, b) } else { Kind::And(a, b) };
-                    p.ast.add(kind, Type::INT, pos)
-                };
-            }
-            Ok(lhs)
-        }
-
-        /// unary = ("+" | "-" | "~" | "!" | "*" | "&" | "++" | "--") unary
-        ///       | "(" type-name ")" unary | size-of | postfix
-        fn unary(p: &mut Parser) -> Result<NodeId> {
-            let token @ Token { name, pos, .. } = p.peek();
-            let operand = |p: &mut Parser| p.after(name, unary);
-            match name {
-                PLUS => operand(p).and_then(|it| p.ast.unary(None, it, pos)),
-                MINUS => operand(p).and_then(|it| p.ast.unary(Some(UnOp::Neg), it, pos)),
-                TILDE => operand(p).and_then(|it| p.ast.unary(Some(UnOp::Not), it, pos)),
-                BANG => operand(p).and_then(|it| p.ast.not(it)),
-                STAR => operand(p).and_then(|it| p.ast.deref(it, pos)),
-                AMP => operand(p).and_then(|it| p.ast.address(it, pos)),
-                INCREMENT | DECREMENT => operand(p).and_then(|it| increment(p, it, token, false)),
-                EXTENSION => operand(p),
-                SIZEOF | ALIGNOF => with_lengths(p, size_of),
-                LPAREN if starts_type(p, p.ahead().name) => with_lengths(p, cast),
-                _ => primary(p).and_then(|it| postfix(p, it)),
-            }
-        }
-
-        fn increment(p: &mut Parser, target: NodeId, token: Token, post: bool) -> Result<NodeId> {
-            p.ast.steps_by_elements(target)?;
-            let op = if token.name == INCREMENT { BinOp::Add } else { BinOp::Sub };
-            let one = p.ast.number(1, Type::INT, token.pos);
-            p.ast.update(op, [target, one], post, token.pos)
-        }
-
-        /// Reads an expression with a type name in it, and computes any lengths in that first.
-        pub fn with_lengths(p: &mut Parser, rule: impl Rule<NodeId>) -> Result<NodeId> {
-            let earlier = p.now.lengths.len();
-            let node = rule(p)?;
-            Ok(after_lengths(p, earlier, node))
-        }
-
-        /// `node`, after the lengths that have come up since there were `earlier` of them.
-        pub fn after_lengths(p: &mut Parser, earlier: usize, node: NodeId) -> NodeId {
-            let lengths = p.now.lengths.drain(earlier..);
-            lengths.rfold(node, |rest, length| p.ast.sequence(length, rest))
-        }
-
-        fn cast(p: &mut Parser) -> Result<NodeId> {
-            let pos = p.peek().pos;
-            let earlier = p.now.lengths.len();
-            let ty = p.parenthesized(type_name)?;
-            if p.is(LBRACE) {
-                return compound_literal(p, ty, earlier, pos);
-            }
-            p.nested(unary).and_then(|operand| p.ast.cast(operand, ty, pos))
-        }
-
-        /// size-of = ("sizeof" | "_Alignof") (unary | "(" type-name ")")
-        fn size_of(p: &mut Parser) -> Result<NodeId> {
-            let (Token { name, pos, .. }, earlier) = (p.next(), p.now.lengths.len());
-            let outer = std::mem::take(&mut p.ast.in_static_initializer);
-            let ty = match type_in_parentheses(p)? {
-                Some(ty) if !p.is(LBRACE) => ty,
-                Some(ty) => type_of(p, |p| compound_literal(p, ty, earlier, pos))?,
-                None => type_of(p, unary)?,
-            };
-            p.ast.in_static_initializer = outer;
-            if name == ALIGNOF || !p.ast.types.is_variable(ty) {
-                p.now.lengths.truncate(earlier);
-            }
-            let (size, align) = (p.ast.size_of(ty, pos)?, p.ast.types.align(ty) as i64);
-            Ok(if name == SIZEOF { size } else { p.ast.number(align, Type::SIZE, pos) })
-        }
-
-        /// The type of an operand, which runs only if that type has a variable length in it.
-        pub fn type_of(p: &mut Parser, operand: impl Rule<NodeId>) -> Result<Type> {
-            let operand = p.nested(operand)?;
-            let ty = p.ast.whole_bytes(operand)?;
-            let is_variable = matches!(p.ast[operand].kind, Kind::Local(_));
-            if p.ast.types.is_variably_modified(ty) && !is_variable {
-                p.now.lengths.push(operand);
-            }
-            Ok(ty)
-        }
-
-        /// postfix = primary ("(" arguments ")" | "[" expr "]" | ("." | "->") name
-        ///         | "++" | "--")*
-        pub fn postfix(p: &mut Parser, mut node: NodeId) -> Result<NodeId> {
-            while let LPAREN | LBRACKET | DOT | ARROW | INCREMENT | DECREMENT = p.peek().name {
-                let token = p.next_link()?;
-                node = match token.name {
-                    LPAREN => p.list(RPAREN, assignment).and_then(|args| p.ast.call(node, args))?,
-                    LBRACKET => subscript(p, node, token.pos)?,
-                    DOT | ARROW => member(p, node, token)?,
-                    _ => increment(p, node, token, true)?,
-                };
-            }
-            Ok(node)
-        }
-
-        fn subscript(p: &mut Parser, array: NodeId, pos: Pos) -> Result<NodeId> {
-            let index = p.nested(expr)?;
-            p.expect(RBRACKET)?;
-            let sum = p.ast.binary(BinOp::Add, array, index, pos)?;
-            p.ast.steps_by_elements(sum).and_then(|()| p.ast.deref(sum, pos))
-        }
-
-        pub fn member(p: &mut Parser, node: NodeId, operator: Token) -> Result<NodeId> {
-            let (types, ty, pos) = (&p.ast.types, p.ast.ty(node), operator.pos);
-            let inner = types.pointee(ty).or(types.element(ty)).and_then(|to| types.record(to));
-            let wrong = |message: &str| p.ast.wrong(pos, message, &[ty]);
-            let whole = match (operator.name, types.record(ty), inner) {
-                (DOT, Some(_), _) => node,
-                (ARROW, _, Some(_)) => p.ast.deref(node, pos)?,
-                (_, _, Some(_)) => wrong("{} is a pointer; write '->' instead of '.'")?,
-                (_, Some(_), _) => wrong("{} is not a pointer; write '.' instead of '->'")?,
-                _ => wrong("{} has no members")?,
-            };
-            let name = p.identifier()?;
-            let member = p.ast.member(whole, name.name, name.pos);
-            member.map_or_else(|| no_member(p, p.ast.ty(whole), name), Ok)
-        }
-
-        pub fn no_member<T>(p: &Parser, ty: Type, name: Token) -> Result<T> {
-            let members = p.ast.types.record(ty).into_iter().flat_map(|it| it.by_name.keys());
-            let member = p.unknown(name, members.copied());
-            let whole = p.ast.quote(ty);
-            if p.ast.types.size(ty).is_none() {
-                return p.about(
-                    name,
-                    &format!("{whole} has not been defined, so it has no member {{}}"),
-                );
-            }
-            fail(name.pos, Fault::NoMember { whole, member })
-        }
-
-        fn binding_power(name: Name) -> u8 {
-            match name {
-                OR_OR => 1,
-                AND_AND => 2,
-                _ => infix(name).map_or(0, |(power, _)| power),
-            }
-        }
-    }
-
-    /// The leaves of an expression: constants, strings and names.
-    mod primary {
-        use super::{TokenKind::*, *};
-
-        /// primary = number | character | string+ | name | "(" expr ")"
-        ///         | "(" block ")" | builtin
-        pub fn primary(p: &mut Parser) -> Result<NodeId> {
-            let token @ Token { kind, name, pos, .. } = p.peek();
-            match (kind, name) {
-                (Number | Char, _) => constant(p).map_err(|message| Error::new(pos, message)),
-                (Str, _) => string(p),
-                (_, LPAREN) if p.ahead().name == LBRACE => p.parenthesized(block_value),
-                (_, LPAREN) => p.parenthesized(expr),
-                (_, GENERIC) => generic(p),
-                (_, FUNC) if p.now.result.is_some() => Ok(function_name(p)),
-                (_, PLAIN_ALLOCA) if p.ahead().name == LPAREN && is_library(p, name) => builtin(p),
-                _ if (VA_START..=EXPECT).contains(&name) => with_lengths(p, builtin),
-                _ if token.is_identifier() => variable(p),
-                _ => p.expected(Wanted::Expression),
-            }
-        }
-
-        /// Whether a name can still mean what the C library means by it.
-        fn is_library(p: &Parser, name: Name) -> bool {
-            let is_outside = |it| matches!(it, Meaning::Global(id) if !p.ast[id].is_static);
-            p.scopes.get(name).is_none_or(is_outside)
-        }
-
-        fn variable(p: &mut Parser) -> Result<NodeId> {
-            let token @ Token { name, pos, .. } = p.next();
-            p.now.definition.calls_setjmp |= (SETJMP..=VFORK).contains(&name);
-            match p.scopes.get(name) {
-                Some(Meaning::Local(local)) => Ok(p.ast.local(local, pos)),
-                Some(Meaning::Global(global)) => Ok(p.ast.global(global, pos)),
-                Some(Meaning::Constant(value, ty)) => Ok(p.ast.number(value, ty, pos)),
-                Some(_) => p.about(token, "{} is a type, where a value is needed"),
-                None => fail(pos, Fault::NotDeclared(p.unknown(token, p.scopes.visible()))),
-            }
-        }
-
-        fn constant(p: &mut Parser) -> Result<NodeId, Fault> {
-            let Token { kind, name, pos, .. } = p.next();
-            let bytes = p.names.bytes(name);
-            if kind == Char {
-                check_escapes(p, bytes, pos);
-                literal::character(bytes).map(|(value, ty)| p.ast.number(value, ty, pos))
-            } else if literal::is_real(bytes) {
-                let text = p.names.text(name);
-                let real = literal::real(&text);
-                let (value, ty) = real.ok_or_else(|| format!("'{text}' is not a valid number"))?;
-                Ok(p.ast.real(value, ty, pos))
-            } else {
-                let (value, ty) = literal::integer(bytes)?;
-                let Some(ty) = ty else { return Ok(p.ast.oversized_number(value, pos)) };
-                Ok(p.ast.number(value, ty, pos))
-            }
-        }
-
-        /// Literals side by side are one. It is a global array, named by nobody.
-        fn string(p: &mut Parser) -> Result<NodeId> {
-            let (names, first) = (p.names, p.peek().pos);
-            let tokens = p.tokens[p.at..].iter().take_while(|it| it.kind == Str);
-            let parts = tokens.map(|token| literal::unquote(names.bytes(token.name)));
-            let prefix = parts.clone().map(|(prefix, _)| prefix).max().unwrap_or_default();
-            let (size, mut bytes) = (literal::unit(prefix).width().bytes() as usize, Vec::new());
-            for (own_prefix, contents) in parts {
-                let (pos, fits) = (p.next().pos, own_prefix.is_empty() || own_prefix == prefix);
-                ensure(fits, pos, "literals with different prefixes cannot be joined")?;
-                check_escapes(p, contents, pos);
-                let units = literal::units(contents, size).map_err(|it| Error::new(pos, it))?;
-                bytes.extend(units.iter().flat_map(|it| it.to_le_bytes().into_iter().take(size)));
-            }
-            Ok(literal(p, bytes, literal::unit(prefix), first))
-        }
-
-        fn check_escapes(p: &mut Parser, text: &[u8], pos: Pos) {
-            let Some(letter) = literal::unknown_escape(text) else { return };
-            let letter = letter.escape_ascii();
-            p.ast.warn(
-                "",
-                pos,
-                format!("'\\{letter}' is no escape sequence, and means '{letter}'"),
-            );
-        }
-
-        fn function_name(p: &mut Parser) -> NodeId {
-            let (pos, name) = (p.next().pos, p.names.bytes(p.now.name));
-            let unit = p.ast.types.qualify(Type::CHAR, Type::CONST);
-            let first = p.now.func.unwrap_or_else(|| literal(p, name.into(), unit, pos));
-            p.now.func = Some(first);
-            p.ast.add(p.ast[first].kind, p.ast[first].ty, pos)
-        }
-
-        fn literal(p: &mut Parser, mut bytes: Vec<u8>, unit: Type, pos: Pos) -> NodeId {
-            bytes.resize(bytes.len() + unit.width().bytes() as usize, 0);
-            let ty = p.ast.types.array_of(unit, bytes.len() as u64 / unit.width().bytes());
-            let id = p.ast.private_global(".L.str", ty, pos);
-            (p.ast[id].is_literal, p.ast[id].data.bytes) = (true, bytes);
-            p.ast.global(id, pos)
-        }
-    }
-
-    /// What looks like a function but needs the compiler's help. The headers' macros expand to
-    /// these.
-    mod builtin {
-        use super::*;
-
-        pub fn builtin(p: &mut Parser) -> Result<NodeId> {
-            let Token { name, pos, .. } = p.next();
-            p.parenthesized(|p| match name {
-                OFFSETOF => offset_of(p, pos),
-                EXPECT => expect_hint(p, pos),
-                ALLOCA | PLAIN_ALLOCA => alloca(p, pos),
-                _ => va_macro(p, name, pos),
-            })
-        }
-
-        fn va_macro(p: &mut Parser, name: Name, pos: Pos) -> Result<NodeId> {
-            let list = va_list(p)?;
-            let kind = match name {
-                VA_START => {
-                    let message = "'va_start' is only for a function whose parameters end in '...'";
-                    ensure(p.now.is_variadic, pos, message)?;
-                    p.after(COMMA, assignment).map(|_| Kind::VaStart(list))?
-                }
-                VA_COPY => {
-                    let from = p.after(COMMA, va_list)?;
-                    Kind::Assign(p.ast.deref(list, pos)?, p.ast.deref(from, pos)?)
-                }
-                VA_ARG => return va_arg(p, list, pos),
-                _ => Kind::Cast(list),
-            };
-            Ok(p.ast.stmt(kind, pos))
-        }
-
-        fn va_arg(p: &mut Parser, list: NodeId, pos: Pos) -> Result<NodeId> {
-            let ty = p.after(COMMA, type_name)?;
-            if ty.plain() != ty.as_argument() {
-                let message = "{} is passed as {}; ask for that";
-                p.ast.wrong(pos, message, &[ty, ty.as_argument()])?
-            }
-            p.ast.passable(ty, pos).map(|()| p.ast.add(Kind::VaArg(list), ty, pos))
-        }
-
-        fn va_list(p: &mut Parser) -> Result<NodeId> {
-            let (list, types) = (rvalue(p)?, &p.ast.types);
-            let shape = types.pointee(p.ast.ty(list)).map(|to| types.shape(to));
-            let message = "a 'va_list' is needed here, not {}";
-            p.ast.require(shape == Some(&Shape::Record(0)), list, message).map(|()| list)
-        }
-
-        fn alloca(p: &mut Parser, pos: Pos) -> Result<NodeId> {
-            let size = assignment(p).and_then(|size| p.ast.coerce(size, Type::SIZE))?;
-            p.now.definition.calls_alloca = true;
-            let ty = p.ast.types.pointer_to(Type::VOID);
-            Ok(p.ast.add(Kind::Allocate(size), ty, pos))
-        }
-
-        fn expect_hint(p: &mut Parser, pos: Pos) -> Result<NodeId> {
-            let value = assignment(p).and_then(|it| p.ast.coerce(it, Type::LONG))?;
-            match p.after(COMMA, assignment)? {
-                hint if p.ast.known(hint).is_none() => Ok(p.ast.sequence(hint, value)),
-                _ => p.ast.cast(value, Type::LONG, pos),
-            }
-        }
-
-        /// The address that the member would have in an object at address 0.
-        fn offset_of(p: &mut Parser, pos: Pos) -> Result<NodeId> {
-            let pointer = type_name(p).map(|ty| p.ast.types.pointer_to(ty))?;
-            let (null, arrow) = (p.ast.number(0, pointer, pos), Token { name: ARROW, ..p.peek() });
-            let member = p.after(COMMA, |p| member(p, null, arrow))?;
-            let address = postfix(p, member).and_then(|it| p.ast.address(it, pos))?;
-            p.ast.cast(address, Type::SIZE, pos)
-        }
-
-        /// generic = "_Generic" "(" assignment
-        ///           ("," (type-name | "default") ":" assignment)+ ")"
-        pub fn generic(p: &mut Parser) -> Result<NodeId> {
-            let (_, subject) = (p.next(), p.after(LPAREN, rvalue)?);
-            p.expect(COMMA)?;
-            let choices = p.list(RPAREN, |p: &mut Parser| {
-                let ty = if p.eat(DEFAULT) { None } else { Some(type_name(p)?) };
-                Ok((ty, p.after(COLON, assignment)?))
-            })?;
-            let fits = |ty: Type| p.ast.types.compatible(ty, p.ast.ty(subject));
-            let mut fitting = choices.iter().filter(|(ty, _)| ty.is_some_and(fits));
-            let chosen = fitting.next().or(choices.iter().find(|(ty, _)| ty.is_none()));
-            if let Some(&(_, second)) = fitting.next() {
-                let message = "a second choice fits; an enum counts as its integer type";
-                return fail(p.ast[second].pos, message);
-            }
-            p.ast.require(chosen.is_some(), subject, "'_Generic' has no choice for {}")?;
-            Ok(chosen.map_or(subject, |&(_, value)| value))
-        }
-
-        /// static-assertion = "_Static_assert" "(" conditional ("," string+)? ")" ";"
-        pub fn static_assertion(p: &mut Parser) -> Result<()> {
-            let (pos, holds) = (p.next().pos, p.after(LPAREN, integer)? != 0);
-            let (has_text, mut message) = (p.eat(COMMA), String::from("static assertion failed"));
-            while has_text && p.peek().kind == TokenKind::Str {
-                message = message + " " + &p.names.text(p.next().name);
-            }
-            p.expect(RPAREN)?;
-            p.expect(SEMICOLON).and(ensure(holds, pos, &message))
-        }
-    }
-
-    /// Statements. Each function appends to, or returns, nodes that have no value.
-    mod stmt {
-        use super::*;
-
-        /// main-body = item* expr?
-        ///
-        /// C text without a function is the body of `main`, and its last expression the result.
-        pub fn main_body(p: &mut Parser) -> Result<NodeId> {
-            let (pos, mut items) = (p.peek().pos, Vec::new());
-            while !p.is(EMPTY) {
-                p.now.links = 0;
-                item(p, &mut items)?;
-            }
-            if let Some(last) = items.pop_if(|last| p.ast.ty(*last).is_arithmetic()) {
-                p.ast.answer = Some(last);
-                let value = p.ast.convert(last, Type::INT);
-                items.push(p.ast.stmt(Kind::Return(Some(value)), p.ast[value].pos));
-            }
-            Ok(p.ast.block(&items, pos))
-        }
-
-        /// block = "{" item* "}"
-        pub fn block(p: &mut Parser) -> Result<NodeId> {
-            let (open, mut items) = (p.peek().pos, Vec::new());
-            let outer_literals = p.now.literals.len();
-            p.braced(|p| item(p, &mut items))?;
-            let literals = p.now.literals.drain(outer_literals..);
-            items.splice(..0, literals);
-            Ok(p.ast.block(&items, open))
-        }
-
-        /// A block whose last statement, if it is an expression, is its value.
-        pub fn block_value(p: &mut Parser) -> Result<NodeId> {
-            let (pos, mut items) = (p.peek().pos, Vec::new());
-            let message = "a statement expression must be inside a function";
-            ensure(p.now.result.is_some(), pos, message)?;
-            p.scoped(|p| p.braced(|p| item(p, &mut items)))?;
-            let Some(last) = items.pop_if(|last| p.ast.ty(*last) != Type::VOID) else {
-                return Ok(p.ast.block(&items, pos));
-            };
-            // The value is saved, for it may be that of a variable which then changes or dies.
-            let saved = p.ast.new_local(EMPTY, p.ast.ty(last), pos);
-            let target = p.ast.local(saved, pos);
-            items.push(p.ast.stmt(Kind::Assign(target, last), pos));
-            let block = p.ast.block(&items, pos);
-            let value = p.ast.local(saved, pos);
-            Ok(p.ast.sequence(block, value))
-        }
-
-        /// item = label* (declaration | stmt)
-        ///
-        /// As in gcc and C23, a label may also stand before a declaration or a closing brace.
-        fn item(p: &mut Parser, items: &mut Vec<NodeId>) -> Result<()> {
-            let start = p.at;
-            p.ast.has_fenv_access = p.peek().pragmas.has_fenv_access();
-            labels(p, items)?;
-            p.skip_extension();
-            match p.peek() {
-                token if token.name == RBRACE && p.at > start => Ok(()),
-                token if starts_type(p, token.name) => declaration(p, items),
-                _ => stmt(p).map(|stmt| items.push(stmt)),
-            }
-        }
-
-        /// stmt = block | if-stmt | while-stmt | do-stmt | for-stmt | switch-stmt | jump-stmt
-        ///      | expr? ";"
-        fn stmt(p: &mut Parser) -> Result<NodeId> {
-            let Token { name, pos, .. } = p.peek();
-            match name {
-                LBRACE => p.scoped(block),
-                IF => p.scoped(if_stmt),
-                WHILE => p.scoped(while_stmt),
-                DO => p.scoped(do_stmt),
-                FOR => p.scoped(for_stmt),
-                SWITCH => p.scoped(switch_stmt),
-                BREAK | CONTINUE | GOTO | RETURN => jump_stmt(p),
-                ATTRIBUTE => attributes(p, &mut Default::default()).and_then(|()| stmt(p)),
-                SEMICOLON => p.expect(name).map(|()| p.ast.block(&[], pos)),
-                _ => {
-                    let expr = expr(p).and_then(|expr| p.ast.rvalue(expr))?;
-                    // The last ";" of C text may be left out.
-                    if p.is(EMPTY) {
-                        Ok(expr)
-                    } else {
-                        p.semicolon(Construct::Statement).map(|()| expr)
-                    }
-                }
-            }
-        }
-
-        /// if-stmt = "if" "(" expr ")" stmt ("else" stmt)?
-        ///
-        /// An `else if` continues the loop rather than nesting, so a chain may be very long.
-        fn if_stmt(p: &mut Parser) -> Result<NodeId> {
-            let (mut arms, mut has_else) = (Vec::new(), true);
-            while has_else && p.is(IF) {
-                let (pos, links) = (p.next_link()?.pos, p.now.links);
-                arms.push((pos, condition(p)?, body(p)?));
-                (p.now.links, has_else) = (links, p.eat(ELSE));
-            }
-            let last = if has_else { body(p)? } else { p.ast.block(&[], arms[arms.len() - 1].0) };
-            let join = |rest, (pos, cond, then)| p.ast.stmt(Kind::If(cond, then, rest), pos);
-            Ok(arms.into_iter().rfold(last, join))
-        }
-
-        fn condition(p: &mut Parser) -> Result<NodeId> {
-            p.parenthesized(expr).and_then(|cond| p.ast.truth(cond))
-        }
-
-        pub fn body(p: &mut Parser) -> Result<NodeId> {
-            let (pos, mut items) = (p.peek().pos, Vec::new());
-            let stmt = labels(p, &mut items).and_then(|()| p.nested(|p| p.scoped(stmt)))?;
-            items.push(stmt);
-            Ok(if items.len() == 1 { stmt } else { p.ast.block(&items, pos) })
-        }
-
-        fn loop_body(p: &mut Parser) -> Result<NodeId> {
-            p.now.loops += 1;
-            body(p).inspect(|_| p.now.loops -= 1)
-        }
-
-        /// while-stmt = "while" "(" expr ")" stmt
-        fn while_stmt(p: &mut Parser) -> Result<NodeId> {
-            let (pos, cond, body) = (p.next().pos, condition(p)?, loop_body(p)?);
-            let step = p.ast.block(&[], pos);
-            Ok(p.ast.stmt(Kind::Loop { cond, body, step }, pos))
-        }
-
-        /// do-stmt = "do" stmt "while" "(" expr ")" ";"
-        fn do_stmt(p: &mut Parser) -> Result<NodeId> {
-            let (pos, body) = (p.next().pos, loop_body(p)?);
-            let cond = p.after(WHILE, condition)?;
-            p.semicolon(Construct::Statement)?;
-            Ok(p.ast.stmt(Kind::DoWhile { body, cond }, pos))
-        }
-
-        /// for-stmt = "for" "(" (declaration | expr? ";") expr? ";" expr? ")" stmt
-        fn for_stmt(p: &mut Parser) -> Result<NodeId> {
-            let (pos, mut items) = (p.next().pos, Vec::new());
-            p.expect(LPAREN)?;
-            p.skip_extension();
-            let first = p.peek();
-            if starts_type(p, first.name) {
-                declaration(p, &mut items)?;
-                let message = "a 'for' can declare only ordinary local variables";
-                p.check(!items.is_empty(), first, message)?;
-            } else {
-                items.extend(expr_before(p, SEMICOLON)?);
-            }
-            let cond = expr_before(p, SEMICOLON)?;
-            let cond = cond.unwrap_or_else(|| p.ast.number(1, Type::INT, pos));
-            let cond = p.ast.truth(cond)?;
-            let step = expr_before(p, RPAREN)?.unwrap_or_else(|| p.ast.block(&[], pos));
-            let body = loop_body(p)?;
-            items.push(p.ast.stmt(Kind::Loop { cond, body, step }, pos));
-            Ok(p.ast.block(&items, pos))
-        }
-
-        /// An expression that may be left out, and the token that ends it.
-        fn expr_before(p: &mut Parser, end: Name) -> Result<Option<NodeId>> {
-            let expr = if p.is(end) { None } else { Some(expr(p)?) };
-            if end == SEMICOLON { p.semicolon(Construct::Expression) } else { p.expect(end) }?;
-            Ok(expr)
-        }
-
-        /// jump-stmt = ("break" | "continue" | "goto" name | "return" expr?) ";"
-        fn jump_stmt(p: &mut Parser) -> Result<NodeId> {
-            let token = p.next();
-            let kind = match token.name {
-                BREAK if p.now.loops > 0 || p.now.labels.switch.is_some() => Kind::Break,
-                BREAK => return fail(token.pos, Fault::BreakOutsideLoop),
-                CONTINUE if p.now.loops > 0 => Kind::Continue,
-                GOTO => Kind::Goto(goto(p)?),
-                RETURN => Kind::Return(returned(p, token.pos)?),
-                _ => return p.about(token, "{} is not inside a loop"),
-            };
-            p.semicolon(if token.name == RETURN {
-                Construct::Expression
-            } else {
-                Construct::Statement
-            })?;
-            Ok(p.ast.stmt(kind, token.pos))
-        }
-
-        fn returned(p: &mut Parser, pos: Pos) -> Result<Option<NodeId>> {
-            let value = if p.is(SEMICOLON) { None } else { Some(expr(p)?) };
-            match (value, p.now.result.unwrap_or(Type::VOID)) {
-                (None, Type::VOID) => Ok(None),
-                (Some(it), Type::VOID) if p.ast.ty(it) == Type::VOID => Ok(value),
-                (Some(_), Type::VOID) => fail(pos, Fault::ReturnsFromVoid),
-                (None, ty) => fail(pos, Fault::ReturnsNothing(p.ast.describe(ty))),
-                (Some(it), ty) => Ok(Some(p.ast.coerce(it, ty)?)),
-            }
-        }
-    }
-
-    /// Labels, and what jumps to them.
-    mod labels {
-        use super::*;
-
-        const SKIPS_AN_ARRAY: &str = "this jump would skip the making of a variable-length array";
-
-        #[derive(Default)]
-        pub struct Labels {
-            /// By number: once a label has been seen, its place and the variable-length arrays
-            /// around it.
-            seen: Vec<Option<(Pos, Vec<LocalId>)>>,
-            named: FastMap<Name, u32>,
-            gotos: Vec<(Token, Vec<LocalId>)>,
-            /// The innermost open switch, the type of its value, and how many arrays it is within.
-            pub switch: Option<(usize, Type, usize)>,
-        }
-
-        impl Labels {
-            fn add(&mut self) -> u32 {
-                self.seen.push(None);
-                self.seen.len() as u32 - 1
-            }
-
-            /// A label gets its number at whichever mention comes first.
-            fn find(&mut self, name: Name) -> u32 {
-                let label = self.named.get(&name).copied().unwrap_or_else(|| self.add());
-                *self.named.entry(name).or_insert(label)
-            }
-
-            fn place(&self, label: u32) -> Option<Pos> {
-                Some(self.seen[label as usize].as_ref()?.0)
-            }
-        }
-
-        /// switch-stmt = "switch" "(" expr ")" stmt
-        pub fn switch_stmt(p: &mut Parser) -> Result<NodeId> {
-            let (pos, value) = (p.next().pos, p.parenthesized(expr)?);
-            let (ty, cases) = (p.ast.promoted(value), p.ast.switches.len());
-            p.ast.require(ty.is_integer(), value, "a switch needs an integer, not {}")?;
-            p.ast.switches.push(Cases::default());
-            let outer = p.now.labels.switch.replace((cases, ty, p.now.arrays.len()));
-            let (value, body) = (p.ast.convert(value, ty), body(p)?);
-            p.now.labels.switch = outer;
-            Ok(p.ast.stmt(Kind::Switch { value, body, cases: cases as u32 }, pos))
-        }
-
-        /// label = (name | "case" constant-range | "default") ":"
-        ///
-        /// Labels are statements of their own, so a long run of them does not nest.
-        pub fn labels(p: &mut Parser, items: &mut Vec<NodeId>) -> Result<()> {
-            let is_named = |p: &Parser| p.peek().is_identifier() && p.ahead().name == COLON;
-            while p.is(CASE) || p.is(DEFAULT) || is_named(p) {
-                let (is_named, token) = (is_named(p), p.next());
-                let label = if is_named { p.now.labels.find(token.name) } else { case(p, token)? };
-                p.no_clash(p.now.labels.place(label), token, "there is already a label {}")?;
-                p.now.labels.seen[label as usize] = Some((token.pos, p.now.arrays.clone()));
-                p.expect(COLON)?;
-                items.push(p.ast.stmt(Kind::Label(label), token.pos));
-            }
-            Ok(())
-        }
-
-        fn case(p: &mut Parser, token: Token) -> Result<u32> {
-            let outside = || p.about(token, "{} is not inside a switch");
-            let (switch, ty, arrays) = p.now.labels.switch.map_or_else(outside, Ok)?;
-            p.check(arrays == p.now.arrays.len(), token, SKIPS_AN_ARRAY)?;
-            let label = p.now.labels.add();
-            let same = if token.name == CASE {
-                let [low, high] = constant_range(p)?.map(|end| ty.wrap(end));
-                let is_valid = low <= high && (ty.is_signed() || (low < 0) == (high < 0));
-                ensure(is_valid, token.pos, "this range is empty, or too wide")?;
-                let ranges = &mut p.ast.switches[switch].ranges;
-                let before = ranges.range(..=high).next_back().map(|(_, &before)| before);
-                ranges.insert(low, (high, label));
-                before.filter(|&(end, _)| end >= low).map(|(_, label)| label)
-            } else {
-                p.ast.switches[switch].default.replace(label)
-            };
-            let earlier = same.map(|same| p.now.labels.place(same).unwrap_or(token.pos));
-            match earlier {
-                None => Ok(label),
-                Some(earlier) if token.name == CASE => {
-                    clash(token.pos, earlier, Fault::DuplicateCase)
-                }
-                Some(earlier) => {
-                    clash(token.pos, earlier, "this switch already has this 'default'")
-                }
-            }
-        }
-
-        /// constant-range = conditional ("..." conditional)?
-        pub fn constant_range(p: &mut Parser) -> Result<[i64; 2]> {
-            let low = integer(p)?;
-            Ok([low, if p.eat(ELLIPSIS) { integer(p)? } else { low }])
-        }
-
-        pub fn goto(p: &mut Parser) -> Result<u32> {
-            let name = p.identifier()?;
-            p.now.labels.gotos.push((name, p.now.arrays.clone()));
-            Ok(p.now.labels.find(name.name))
-        }
-
-        /// Checks, at the end of a function, that each `goto` has its label. Returns how many
-        /// labels there are.
-        pub fn close_labels(p: &Parser) -> Result<u32> {
-            let Labels { seen, named, gotos, .. } = &p.now.labels;
-            let find = |name: &Name| seen[named[name] as usize].as_ref();
-            for (goto, around) in gotos {
-                let Some((_, needed)) = find(&goto.name) else {
-                    let known = named.keys().copied().filter(|name| find(name).is_some());
-                    return fail(goto.pos, Fault::NoLabel(p.unknown(*goto, known)));
-                };
-                p.check(around.starts_with(needed), *goto, SKIPS_AN_ARRAY)?;
-            }
-            Ok(seen.len() as u32)
-        }
-    }
-
-    /// Type names: the specifiers on the left of a declaration, and the declarators on the right.
-    mod declarator {
-        use super::*;
-
-        /// What a declaration says of one name: first its specifiers, then its declarator.
-        #[derive(Clone, Copy)]
-        pub struct Declared {
-            /// Where there is no name, the token that stands in its place, renamed to empty.
-            pub name: Token,
-            pub ty: Type,
-            /// `static`, `extern`, `typedef` and so on, or empty.
-            pub storage: Name,
-            pub extras: Extras,
-            /// For a function, the token at which its parameter list opens.
-            pub params_at: Option<usize>,
-        }
-
-        impl Declared {
-            pub fn new(name: Token, ty: Type) -> Declared {
-                Declared { name, ty, storage: EMPTY, extras: Extras::default(), params_at: None }
-            }
-        }
-
-        /// One step from a name out to its specifiers: in `int *f()`, "function", then "pointer".
-        enum Step {
-            Pointer(u32),
-            Array(Length),
-            /// Its parameters, and the token at which they open.
-            Function(Signature, usize),
-        }
-
-        pub fn starts_type(p: &Parser, name: Name) -> bool {
-            let is_typedef = matches!(p.scopes.get(name), Some(Meaning::Type(_)));
-            is_typedef || (STATIC_ASSERT..=DOUBLE).contains(&name)
-        }
-
-        /// specifiers = (storage | qualifier | type-word | record | enum | typeof | name)+
-        pub fn specifiers(p: &mut Parser) -> Result<Declared> {
-            more_specifiers(p, Declared::new(nameless(p.peek()), Type::VOID))
-        }
-
-        /// Adds to the specifiers that have been read so far.
-        pub fn more_specifiers(p: &mut Parser, mut all: Declared) -> Result<Declared> {
-            let (mut words, mut named, mut quals) = (Vec::new(), None, 0);
-            loop {
-                quals |= qualifiers(p, &mut all.extras)?;
-                let token @ Token { name, .. } = p.peek();
-                let is_storage = (TYPEDEF..=REGISTER).contains(&name);
-                match (named, (SIGNED..=DOUBLE).contains(&name)) {
-                    _ if is_storage && all.storage == EMPTY => all.storage = p.next().name,
-                    _ if is_storage => p.about(token, "{} is one storage class too many")?,
-                    (None, true) => words.push(p.next().name),
-                    (None, _) if words.is_empty() => named = Some(named_type(p)?),
-                    _ => break,
-                }
-            }
-            // After `struct s { ... }`, this would be the start of another declaration.
-            let (next, follows_brace) = (p.peek(), p.tokens[p.at - 1].name == RBRACE);
-            let starts_anew = next.name.is_keyword() || p.ahead().is_identifier();
-            if follows_brace && starts_type(p, next.name) && starts_anew {
-                return p.missing(Wanted::SemicolonAfter(Construct::Declaration));
-            }
-            let ty = named.or_else(|| basic_type(&mut words));
-            p.check(ty.is_some(), all.name, "these words do not make a type")?;
-            Ok(Declared { ty: p.ast.types.qualify(ty.unwrap_or_default(), quals), ..all })
-        }
-
-        /// typeof = "typeof" "(" (type-name | expr) ")"
-        fn named_type(p: &mut Parser) -> Result<Type> {
-            let token = p.peek();
-            match (token.name, p.scopes.get(token.name)) {
-                (STRUCT | UNION, _) => record(p),
-                (ENUM, _) => enumeration(p),
-                _ if p.eat(TYPEOF) && starts_type(p, p.ahead().name) => p.parenthesized(type_name),
-                (TYPEOF, _) => p.parenthesized(|p| type_of(p, expr)),
-                (name, Some(Meaning::Type(ty))) => p.expect(name).map(|()| ty),
-                _ if !token.is_identifier() => p.expected(Wanted::Type),
-                _ => {
-                    let types = p.scopes.visible().filter(|&it| starts_type(p, it));
-                    fail(token.pos, Fault::NotAType(p.unknown(token, types)))
-                }
-            }
-        }
-
-        fn qualifiers(p: &mut Parser, extras: &mut Extras) -> Result<u32> {
-            let mut qualifiers = 0;
-            loop {
-                match attributes(p, extras).map(|()| p.peek().name)? {
-                    CONST => qualifiers |= Type::CONST,
-                    VOLATILE => qualifiers |= Type::VOLATILE,
-                    INLINE => extras.is_inline = true,
-                    NORETURN => extras.is_noreturn = true,
-                    RESTRICT => {}
-                    _ => return Ok(qualifiers),
-                }
-                p.next();
-            }
-        }
-
-        /// Stands in the place of a name that is left out.
-        pub fn nameless(next: Token) -> Token {
-            Token { name: EMPTY, ..next }
-        }
-
-        /// Reads `"(" type-name ")"`, if that is what follows.
-        pub fn type_in_parentheses(p: &mut Parser) -> Result<Option<Type>> {
-            let is_type = p.is(LPAREN) && starts_type(p, p.ahead().name);
-            is_type.then(|| p.parenthesized(type_name)).transpose()
-        }
-
-        /// type-name = specifiers declarator, with no name
-        pub fn type_name(p: &mut Parser) -> Result<Type> {
-            let all = specifiers(p)?;
-            p.check(all.storage == EMPTY, all.name, "a storage class cannot stand here")?;
-            let Declared { name, ty, .. } = declarator(p, all, false)?;
-            p.check(name.name == EMPTY, name, "only a type can stand here, not the name {}")?;
-            Ok(ty)
-        }
-
-        /// Reads a declarator, and derives its type from that of the specifiers. If it
-        /// `needs_name`, then in `int (T)` even a type's name is that name.
-        pub fn declarator(p: &mut Parser, mut it: Declared, needs_name: bool) -> Result<Declared> {
-            let steps = steps(p, &mut it, needs_name)?;
-            p.check(steps.len() <= MOST_NESTING as usize, it.name, TOO_DEEP)?;
-            for step in steps.into_iter().rev() {
-                it.params_at = if let Step::Function(_, at) = step { Some(at) } else { None };
-                it.ty = derive(p, it.ty, step, it.name.pos)?;
-                p.check(p.ast.types.weight(it.ty) <= MOST_WEIGHT, it.name, TOO_COMPLEX)?;
-                p.check_stack(p.ast.types.weight(it.ty) * PART_BYTES, it.name)?;
-            }
-            it.ty = in_mode(p, it.ty, it.extras, it.name.pos)?;
-            // Only a typedef can lower an alignment.
-            let least = if it.storage == TYPEDEF { 0 } else { p.ast.types.align(it.ty) };
-            it.ty = if it.extras.align > least { it.ty.aligned(it.extras.align) } else { it.ty };
-            Ok(it)
-        }
-
-        /// declarator = ("*" qualifier*)* (name | "(" declarator ")")? (params | length)*
-        fn steps(p: &mut Parser, it: &mut Declared, needs_name: bool) -> Result<Vec<Step>> {
-            attributes(p, &mut it.extras)?;
-            let (mut pointers, mut found) = (Vec::new(), Vec::new());
-            while p.eat(STAR) {
-                pointers.push(Step::Pointer(qualifiers(p, &mut it.extras)?));
-            }
-            let (token, inner) = (p.peek(), p.ahead().name);
-            let is_nested = needs_name || inner == ATTRIBUTE || !starts_type(p, inner);
-            if token.name == LPAREN && inner != RPAREN && is_nested {
-                found = p.parenthesized(|p| steps(p, it, needs_name))?;
-            } else {
-                it.name = if token.is_identifier() { p.next() } else { nameless(token) };
-            }
-            while p.is(LPAREN) || p.is(LBRACKET) {
-                found.push(if p.is(LPAREN) { prototype(p)? } else { length(p)? });
-            }
-            found.extend(pointers.into_iter().rev());
-            attributes(p, &mut it.extras).map(|()| found)
-        }
-
-        /// Parameters that are only declared leave no locals behind.
-        fn prototype(p: &mut Parser) -> Result<Step> {
-            let (at, locals, lengths) = (p.at, p.ast.locals.len(), p.now.lengths.len());
-            p.now.prototypes += 1;
-            let (signature, _) = p.scoped(params)?;
-            p.now.prototypes -= 1;
-            p.ast.locals.truncate(locals);
-            p.now.lengths.truncate(lengths);
-            Ok(Step::Function(signature, at))
-        }
-
-        /// length = "[" ("static" | qualifier)* (assignment | "*")? "]"
-        fn length(p: &mut Parser) -> Result<Step> {
-            p.next();
-            while qualifiers(p, &mut Extras::default()).map(|_| p.eat(STATIC))? {}
-            let length = match (p.peek().name, p.ahead().name) {
-                (RBRACKET, _) => Length::Unknown,
-                // A prototype's way to say that the length is some variable.
-                (STAR, RBRACKET) if p.now.prototypes > 0 && p.eat(STAR) => Length::Variable(0),
-                _ => p.nested(assignment).and_then(|count| length_of(p, count))?,
-            };
-            p.expect(RBRACKET).map(|()| Step::Array(length))
-        }
-
-        fn length_of(p: &mut Parser, count: NodeId) -> Result<Length> {
-            let (pos, message) = (p.ast[count].pos, "an array's length must be an integer, not {}");
-            p.ast.require(p.ast.ty(count).is_integer(), count, message)?;
-            if let Some(count) = p.ast.known(count) {
-                ensure(count >= 0, pos, "an array's length cannot be negative")?;
-                return Ok(Length::Fixed(count as u64));
-            }
-            let local = p.ast.new_local(EMPTY, Type::SIZE, pos);
-            let target = p.ast.local(local, pos);
-            p.now.lengths.push(p.ast.assign(target, count, pos)?);
-            Ok(Length::Variable(local.0))
-        }
-
-        fn derive(p: &mut Parser, ty: Type, step: Step, pos: Pos) -> Result<Type> {
-            let (types, allow) = (&p.ast.types, |holds, what| p.ast.allow(holds, pos, what, &[ty]));
-            let (shape, qualifiers) = match step {
-                Step::Pointer(qualifiers) => (Shape::Pointer(ty), qualifiers),
-                Step::Array(length) => {
-                    let has_size = types.size(ty).is_some() || types.is_variable(ty);
-                    allow(has_size, "an array cannot hold {}, whose size is not known")?;
-                    let count = if let Length::Fixed(count) = length { count } else { 0 };
-                    let bytes = count.saturating_mul(types.size(ty).unwrap_or(0));
-                    allow(bytes >> 63 == 0, "this array is larger than any memory")?;
-                    (Shape::Array(ty, length), 0)
-                }
-                Step::Function(it, _) => {
-                    let is_value = types.signature(ty).is_none() && types.element(ty).is_none();
-                    allow(is_value, "a function cannot return {}")?;
-                    (Shape::Function(Signature { result: ty.plain(), ..it }.into()), 0)
-                }
-            };
-            let derived = p.ast.types.intern(shape);
-            Ok(p.ast.types.qualify(derived, qualifiers))
-        }
-
-        /// params = "(" ("void" | param ("," param)* ("," "...")?)? ")"
-        ///
-        /// Declares each parameter in the current scope.
-        pub fn params(p: &mut Parser) -> Result<(Signature, Vec<LocalId>)> {
-            let is_prototype = p.expect(LPAREN).map(|()| !p.is(RPAREN))?;
-            let (mut locals, mut is_variadic, mut has_more) = (Vec::new(), false, is_prototype);
-            while has_more && !is_variadic {
-                locals.extend(p.nested(|p| param(p, locals.is_empty()))?);
-                has_more = p.eat(COMMA);
-                is_variadic = has_more && p.eat(ELLIPSIS);
-            }
-            p.expect(RPAREN)?;
-            let params = locals.iter().map(|&local: &LocalId| p.ast[local].ty.plain()).collect();
-            Ok((Signature { result: Type::VOID, params, is_variadic, is_prototype }, locals))
-        }
-
-        /// param = specifiers declarator; `None` for a lone `void`
-        fn param(p: &mut Parser, is_first: bool) -> Result<Option<LocalId>> {
-            let it = specifiers(p).and_then(|all| declarator(p, all, false))?;
-            let (name, message) = (it.name, "a parameter cannot have this storage class");
-            p.check(matches!(it.storage, EMPTY | REGISTER), name, message)?;
-            let is_alone = is_first && name.name == EMPTY && p.is(RPAREN);
-            let ty = match *p.ast.types.shape(it.ty) {
-                _ if it.ty == Type::VOID && is_alone => return Ok(None),
-                Shape::Array(element, _) => p.ast.types.pointer_to(element),
-                Shape::Function(_) => p.ast.types.pointer_to(it.ty),
-                _ => it.ty,
-            };
-            p.check(ty.plain() != Type::VOID, name, "a parameter cannot be 'void'")?;
-            declare_local(p, name, ty).map(Some)
-        }
-
-        /// The words may come in any order, so they are sorted first.
-        fn basic_type(words: &mut [Name]) -> Option<Type> {
-            words.sort();
-            let signs = usize::from(matches!(words[0], SIGNED | UNSIGNED));
-            let ty = match words.split_at(signs) {
-                ([], [VOID]) => Type::VOID,
-                ([], [BOOL]) => Type::BOOL,
-                ([], [FLOAT]) => Type::FLOAT,
-                ([], [DOUBLE]) => Type::DOUBLE,
-                ([], [LONG, DOUBLE]) => Type::LONG_DOUBLE,
-                ([], [CHAR]) => Type::CHAR,
-                (_, [CHAR]) => Type::SIGNED_CHAR,
-                (_, [SHORT] | [SHORT, INT]) => Type::SHORT,
-                (_, [] | [INT]) => Type::INT,
-                (_, [LONG] | [LONG, INT]) => Type::LONG,
-                (_, [LONG, LONG] | [LONG, LONG, INT]) => Type::LONG_LONG,
-                _ => return None,
-            };
-            Some(if words[0] == UNSIGNED { ty.unsigned() } else { ty })
-        }
-    }
-
-    /// `__attribute__((...))`, which the system's headers are full of.
-    mod attributes {
-        use super::*;
-
-        /// The attributes that cannot matter, by reason. One that is neither here nor obeyed might
-        /// change what the program means, and is refused.
-        const HARMLESS: [&str; 4] = [
-            // Promises that let a compiler optimise more, and hints about speed.
-            "alloc_align alloc_size assume_aligned cold const flatten hot leaf malloc \
-             nothrow pure returns_nonnull",
-            // These ask for a warning, or keep one away.
-            "access deprecated fallthrough format format_arg nonnull nonstring sentinel unused \
-             warn_unused_result warning",
-            // These forbid what minic never does.
-            "artificial may_alias no_instrument_function no_sanitize no_sanitize_address noclone",
-            // x86-64 Linux has one calling convention.
-            "cdecl stdcall sysv_abi",
-        ];
-
-        /// What a declaration asks for besides a type.
-        #[derive(Clone, Copy, Default)]
-        pub struct Extras {
-            pub is_inline: bool,
-            /// 0 if nothing was said.
-            pub align: u64,
-            pub is_packed: bool,
-            pub is_weak: bool,
-            pub is_noreturn: bool,
-            pub is_noinline: bool,
-            pub is_always_inline: bool,
-            pub is_gnu_inline: bool,
-            pub is_used: bool,
-            pub visibility: Option<Visibility>,
-            /// The width that `mode` gives to an integer type.
-            pub mode: Option<Width>,
-        }
-
-        /// attributes = ("__attribute__" "((" attribute ("," attribute)* "))"
-        ///            | "_Alignas" alignment)*
-        pub fn attributes(p: &mut Parser, extras: &mut Extras) -> Result<()> {
-            while p.is(ALIGNAS) || p.is(ATTRIBUTE) {
-                match p.next().name {
-                    ALIGNAS => alignment(p, extras)?,
-                    _ => p.parenthesized(|p| p.parenthesized(|p| attribute_list(p, extras)))?,
-                }
-            }
-            Ok(())
-        }
-
-        /// alignment = "(" (type-name | conditional) ")"
-        fn alignment(p: &mut Parser, extras: &mut Extras) -> Result<()> {
-            let align = match type_in_parentheses(p)? {
-                Some(ty) => p.ast.types.align(ty),
-                None => p.parenthesized(integer)? as u64,
-            };
-            extras.align = extras.align.max(align);
-            let message = "an alignment must be a power of two, up to 2^28";
-            p.check(align.count_ones() <= 1 && align <= 1 << 28, p.tokens[p.at - 2], message)
-        }
-
-        /// attribute = word ("(" anything ")")?
-        fn attribute_list(p: &mut Parser, extras: &mut Extras) -> Result<()> {
-            while !p.is(RPAREN) {
-                let token = p.next();
-                match p.names.text(token.name).trim_matches('_') {
-                    "," => {}
-                    "weak" => extras.is_weak = true,
-                    "noreturn" => extras.is_noreturn = true,
-                    "noinline" | "noipa" => extras.is_noinline = true,
-                    "always_inline" => extras.is_always_inline = true,
-                    "gnu_inline" => extras.is_gnu_inline = true,
-                    "used" => extras.is_used = true,
-                    "optimize" => p.parenthesized(level)?,
-                    "visibility" => extras.visibility = Some(p.parenthesized(visibility)?),
-                    "packed" => extras.is_packed = true,
-                    "mode" => extras.mode = Some(p.parenthesized(mode)?),
-                    "aligned" if p.is(LPAREN) => alignment(p, extras)?,
-                    "aligned" => extras.align = extras.align.max(16),
-                    word if is_harmless(word) => skip_arguments(p),
-                    _ => return p.about(token, "the attribute {} is not supported"),
-                }
-            }
-            Ok(())
-        }
-
-        fn is_harmless(word: &str) -> bool {
-            HARMLESS.iter().flat_map(|group| group.split(' ')).any(|it| it == word)
-        }
-
-        fn visibility(p: &mut Parser) -> Result<Visibility> {
-            let token = p.next();
-            match Visibility::named(p.names.text(token.name).trim_matches('"')) {
-                Some(visibility) => Ok(visibility),
-                None => p.about(token, "{} is not a visibility"),
-            }
-        }
-
-        /// A level changes only how fast a function is. An option such as "trapv" changes more.
-        fn level(p: &mut Parser) -> Result<()> {
-            let token = p.next();
-            let text = p.names.text(token.name);
-            let level = text.trim_matches('"').trim_start_matches(['-', 'O']);
-            let is_level = matches!(level, "" | "0" | "1" | "2" | "3" | "s" | "g" | "z" | "fast");
-            p.check(is_level, token, "the attribute 'optimize' is supported only with a level")
-        }
-
-        /// gcc's names for the sizes of integers: quarter, half, single and double.
-        fn mode(p: &mut Parser) -> Result<Width> {
-            let token = p.next();
-            match p.names.text(token.name).trim_matches('_') {
-                "QI" | "byte" => Ok(Width::I8),
-                "HI" => Ok(Width::I16),
-                "SI" => Ok(Width::I32),
-                "DI" | "word" | "pointer" => Ok(Width::I64),
-                _ => p.about(token, "the mode {} is not supported"),
-            }
-        }
-
-        /// `ty` in the width that a `mode` asks for, if there was one.
-        pub fn in_mode(p: &mut Parser, ty: Type, extras: Extras, pos: Pos) -> Result<Type> {
-            let Some(width) = extras.mode else { return Ok(ty) };
-            p.ast.allow(ty.is_integer(), pos, "a mode is not supported for {}", &[ty])?;
-            let sized =
-                if width == Width::I8 { Type::SIGNED_CHAR } else { INTEGERS[width as usize] };
-            let sized = if ty.is_signed() { sized } else { sized.unsigned() };
-            Ok(p.ast.types.qualify(sized, ty.qualifiers()))
-        }
-
-        fn skip_arguments(p: &mut Parser) {
-            let mut depth = i32::from(p.eat(LPAREN));
-            while depth > 0 && !p.is(EMPTY) {
-                depth += i32::from(p.is(LPAREN)) - i32::from(p.is(RPAREN));
-                p.next();
-            }
-        }
-    }
-
-    /// The types that have tags.
-    mod tagged {
-        use super::*;
-
-        /// A member that has not been given its place yet, and its width if it is a bit-field.
-        type Field = (Declared, Option<u64>);
-
-        /// Reads a keyword and the tag, if any, and finds the type that it already has.
-        fn tag(p: &mut Parser, extras: &mut Extras) -> Result<(Token, Option<Type>)> {
-            let keyword = p.next().name;
-            attributes(p, extras)?;
-            if p.is(LBRACE) {
-                return Ok((nameless(p.peek()), None));
-            }
-            let name = p.identifier()?;
-            let here = p.tags.get_here(name.name);
-            let body = here.filter(|(tag, _)| tag.has_body && p.is(LBRACE));
-            let declares = p.is(LBRACE) || p.is(SEMICOLON);
-            let tag = if declares { here.map(|(tag, _)| tag) } else { p.tags.get(name.name) };
-            if let Some(other) = tag.filter(|tag| tag.keyword != keyword) {
-                p.about(name, &format!("{{}} was declared with {}", p.quote(other.keyword)))?
-            }
-            if let Some((_, earlier)) = body {
-                return clash(name.pos, earlier, Fault::Redefined(p.quote(name.name)));
-            }
-            Ok((name, tag.map(|tag| tag.ty)))
-        }
-
-        /// record = ("struct" | "union") name? ("{" member-declaration* "}")?
-        pub fn record(p: &mut Parser) -> Result<Type> {
-            let (keyword, mut extras) = (p.peek().name, Extras::default());
-            let ((name, known), has_body) = (tag(p, &mut extras)?, p.is(LBRACE));
-            let ty = known.unwrap_or_else(|| {
-                let [word, tag] = [keyword, name.name].map(|name| p.names.text(name));
-                let tag = if tag.is_empty() { "(anonymous)" } else { &tag };
-                p.ast.types.new_record(format!("{word} {tag}"), name.name, keyword == UNION)
-            });
-            // The tag is known inside the braces, so that a list's node can point at its own kind.
-            if known.is_none() || has_body {
-                p.tags.bind(name.name, Tag { keyword, ty, has_body }, name.pos);
-            }
-            if has_body {
-                let (mut fields, lengths) = (Vec::new(), p.now.lengths.len());
-                p.braced(|p| members(p, &mut fields))?;
-                no_lengths(p, lengths, "the length of a member must be a constant")?;
-                let pack = p.tokens[p.at - 1].pragmas.pack().into();
-                attributes(p, &mut extras)?;
-                lay_out(p, ty, &fields, (extras, pack))?;
-            }
-            Ok(ty)
-        }
-
-        /// member-declaration = specifiers (field ("," field)*)? ";" | static-assertion | ";"
-        fn members(p: &mut Parser, fields: &mut Vec<Field>) -> Result<()> {
-            p.skip_extension();
-            let (first, all) = match p.peek().name {
-                SEMICOLON => return p.expect(SEMICOLON),
-                STATIC_ASSERT => return static_assertion(p),
-                first => (first, specifiers(p)?),
-            };
-            p.check(all.storage == EMPTY, all.name, "a member cannot have a storage class")?;
-            let spelling = p.ast.types.record(all.ty).map_or("", |it| &it.spelling);
-            match first {
-                _ if !p.is(SEMICOLON) => {}
-                _ if first.is_keyword() && spelling.ends_with(')') => fields.push((all, None)),
-                STRUCT | UNION | ENUM => {}
-                _ => return p.expected(Wanted::MemberName),
-            }
-            p.list(SEMICOLON, |p: &mut Parser| field(p, all)).map(|named| fields.extend(named))
-        }
-
-        /// field = declarator (":" conditional)?
-        fn field(p: &mut Parser, all: Declared) -> Result<Field> {
-            let mut it = declarator(p, all, true)?;
-            let width = if p.eat(COLON) { Some(integer(p)? as u64) } else { None };
-            attributes(p, &mut it.extras)?;
-            if width.is_some() && it.extras.mode.is_some() {
-                return fail(it.name.pos, "a mode is not supported for a bit-field");
-            }
-            let most = if it.ty.plain() == Type::BOOL { 1 } else { it.ty.width().bits().into() };
-            let fault = match (width, it.name.name != EMPTY) {
-                (None, false) => return fail(it.name.pos, Fault::NoName),
-                (Some(_), _) if !it.ty.is_integer() => "a bit-field must have an integer type",
-                (Some(0), true) => "a bit-field of width 0 cannot have a name",
-                _ if width > Some(most) => "this width does not fit the bit-field's type",
-                _ => return Ok((it, width)),
-            };
-            fail(it.name.pos, fault)
-        }
-
-        /// What the record's own attributes say, and the `#pragma pack` in force.
-        type Packing = (Extras, u64);
-
-        /// Each member goes at the next multiple of its alignment, and the whole is padded to a
-        /// multiple of the largest, so that an array of it keeps them aligned. Counted in bits.
-        fn lay_out(p: &mut Parser, ty: Type, fields: &[Field], packing: Packing) -> Result<()> {
-            let (types, is_union) = (&p.ast.types, p.ast.types.is_union(ty));
-            let (spelling, align) = (types.spell(ty), packing.0.align.max(1));
-            let (mut it, mut end) = (Record { spelling, is_union, align, ..Record::default() }, 0);
-            for (at, field @ &(Declared { name, ty, .. }, width)) in fields.iter().enumerate() {
-                let is_open = matches!(types.shape(ty), Shape::Array(_, Length::Unknown));
-                let is_flexible = is_open && at > 0 && at + 1 == fields.len() && !is_union;
-                let message = "a member cannot be {}, whose size is not known";
-                let size = types.size(ty).or(is_flexible.then_some(0));
-                let size = p.ast.need(size, name.pos, message, ty)?.saturating_mul(8);
-                let (start, align) = place(types, field, packing, if is_union { 0 } else { end });
-                end = end.max(start.saturating_add(width.unwrap_or(size)));
-                p.check(end >> 62 == 0, name, "this type is larger than any memory")?;
-                let inner = types.record(types.innermost(ty)).map_or(0, |it| it.weight);
-                it.weight = if end <= 128 { it.weight + 1 + inner } else { 0 };
-                p.check(it.weight <= MOST_WEIGHT, name, TOO_COMPLEX)?;
-                p.check_stack(it.weight * PART_BYTES, name)?;
-                let bits = width.map(|width| Bits { shift: (start % 8) as u8, width: width as u8 });
-                let message = "a packed bit-field that spans nine bytes is not supported";
-                p.check(bits.is_none_or(|bits| bits.bytes() <= 8), name, message)?;
-                let member = Member { name: name.name, ty, offset: start / 8, bits };
-                if name.name == EMPTY && bits.is_some() {
-                    it.unnamed.push(member);
-                    continue;
-                }
-                add_names(p, &mut it, &fields[..=at])?;
-                it.align = it.align.max(align);
-                it.qualifiers |= types.all_qualifiers(ty);
-                it.members.push(member);
-            }
-            it.size = Some(end.div_ceil(8).next_multiple_of(it.align));
-            if let Shape::Record(at) = *types.shape(ty) {
-                it.tag = p.ast.types.records[at].tag;
-                p.ast.types.records[at] = it;
-            }
-            Ok(())
-        }
-
-        /// The bit, from `next` on, at which a field starts, and the alignment that it needs.
-        fn place(types: &Types, field: &Field, (whole, pack): Packing, next: u64) -> (u64, u64) {
-            let &(Declared { ty, extras: own, .. }, width) = field;
-            // For a bit-field, gcc lets `#pragma pack` overrule the attribute.
-            let is_packed = (whole.is_packed || own.is_packed) && (pack == 0 || width.is_none());
-            let align = own.align.max(if is_packed { 1 } else { types.align(ty) });
-            let unit = 8 * if pack > 0 { align.min(pack) } else { align };
-            let step = match width {
-                Some(0) => 8 * types.align(ty),
-                Some(_) if own.align > 0 => 8 * own.align,
-                // A bit-field follows on directly, unless it would cross a unit of its type.
-                Some(width) if is_packed || pack > 0 || next % unit + width <= unit => 1,
-                _ => unit,
-            };
-            (next.next_multiple_of(step), unit / 8)
-        }
-
-        /// Makes the last of `fields` known by name. An anonymous record lends its members' names.
-        fn add_names(p: &Parser, to: &mut Record, fields: &[Field]) -> Result<()> {
-            let Declared { name: token, ty, .. } = fields[fields.len() - 1].0;
-            let inner = p.ast.types.record(ty).filter(|_| token.name == EMPTY);
-            let lent = inner.map(|it| it.by_name.keys().copied().collect());
-            let mut names = lent.unwrap_or(vec![token.name]);
-            names.sort();
-            for name in names {
-                let first = |_| fields.iter().map(|it| it.0.name).find(|it| it.name == name);
-                let earlier = to.by_name.insert(name, to.members.len()).map(first);
-                let earlier = earlier.map(|it| it.unwrap_or(token).pos);
-                p.no_clash(earlier, Token { name, ..token }, "there is already a member named {}")?;
-            }
-            Ok(())
-        }
-
-        /// enum = "enum" name? ("{" enumerator ("," enumerator)* ","? "}")?
-        ///
-        /// The type is just an integer type: as in gcc, unsigned unless a constant is negative.
-        pub fn enumeration(p: &mut Parser) -> Result<Type> {
-            let (mut extras, mut all) = (Extras::default(), Vec::<(Token, i128)>::new());
-            let ((tag, known), has_body) = (tag(p, &mut extras)?, p.is(LBRACE));
-            let mut ty = known.unwrap_or(Type::INT.unsigned());
-            if has_body {
-                p.braced(|p| enumerator(p, &mut all))?;
-                p.check(!all.is_empty(), tag, "an enum needs at least one constant")?;
-                attributes(p, &mut extras)?;
-                ty = in_mode(p, holding(&all, extras.is_packed), extras, tag.pos)?;
-            }
-            let message = "{} must be defined before its first use, since it is not 'unsigned int'";
-            p.check(known.is_none_or(|assumed| assumed == ty), tag, message)?;
-            // A constant that is no `int` ends up with the type of the whole.
-            for (name, value) in all.into_iter().filter(|it| i32::try_from(it.1).is_err()) {
-                p.scopes.bind(name.name, Meaning::Constant(value as i64, ty), name.pos);
-            }
-            if known.is_none() || has_body {
-                p.tags.bind(tag.name, Tag { keyword: ENUM, ty, has_body }, tag.pos);
-            }
-            Ok(ty)
-        }
-
-        /// enumerator = name ("=" conditional)?
-        fn enumerator(p: &mut Parser, all: &mut Vec<(Token, i128)>) -> Result<()> {
-            let (name, mut value) = (p.identifier()?, all.last().map_or(0, |last| last.1 + 1));
-            attributes(p, &mut Extras::default())?;
-            if p.eat(ASSIGN) {
-                let node = conditional(p)?;
-                value = p.ast.ty(node).exact(p.ast.integer_constant(node)?);
-            }
-            let is_int = i32::try_from(value).is_ok();
-            let ty = if is_int { Type::INT } else { holding(&[(name, value)], false) };
-            bind(p, name, Meaning::Constant(value as i64, ty))?;
-            all.push((name, value));
-            if p.is(RBRACE) { Ok(()) } else { p.expect(COMMA) }
-        }
-
-        /// The type of an enum with these constants.
-        fn holding(all: &[(Token, i128)], is_packed: bool) -> Type {
-            let is_signed = all.iter().any(|it| it.1 < 0);
-            let types = [Type::SIGNED_CHAR, Type::SHORT, Type::INT, Type::LONG];
-            let types = types.map(|ty| if is_signed { ty } else { ty.unsigned() });
-            let fits = |ty: &Type| all.iter().all(|it| ty.exact(ty.wrap(it.1 as i64)) == it.1);
-            types.into_iter().skip(if is_packed { 0 } else { 2 }).find(fits).unwrap_or(types[3])
-        }
-    }
-
-    /// Initialisers.
+    /// label = (name | "case" constant-range | "default") ":"
     ///
-    /// However an initialiser is written, it comes down to one flat list of "this value at that
-    /// offset". For a global the list is evaluated into bytes, and for a local it becomes
-    /// assignments.
-    ///
-    ///     int a[2][3] = { {1}, 2, 3 };        0: 1    12: 2    16: 3
-    mod init {
-        use {super::*, crate::check::MAX_OBJECT_SIZE};
-
-        /// Some part of the object that is being initialised, with its offset from the very start.
-        pub type Part = Member;
-
-        /// How many elements of a range lie before its last, and how far apart they are.
-        type Repeat = (u64, u64);
-
-        pub fn at(offset: u64, ty: Type) -> Part {
-            Part { name: EMPTY, ty, offset, bits: None }
+    /// Labels are statements of their own, so a long run of them does not nest.
+    pub fn labels(p: &mut Parser, items: &mut Vec<NodeId>) -> Result<()> {
+        let is_named = |p: &Parser| p.peek().is_identifier() && p.ahead().name == COLON;
+        while p.is(CASE) || p.is(DEFAULT) || is_named(p) {
+            let (is_named, token) = (is_named(p), p.next());
+            let label = if is_named { p.now.labels.find(token.name) } else { case(p, token)? };
+            p.no_clash(p.now.labels.place(label), token, "there is already a label {}")?;
+            p.now.labels.seen[label as usize] = Some((token.pos, p.now.arrays.clone()));
+            p.expect(COLON)?;
+            items.push(p.ast.stmt(Kind::Label(label), token.pos));
         }
+        Ok(())
+    }
 
-        #[derive(Default)]
-        pub struct Inits {
-            /// In the order in which they take effect. A part with no value is reset to zero.
-            pub list: Vec<(Part, Option<NodeId>)>,
-            /// How far into the object anything has been put.
-            pub end: u64,
-            /// The way from the innermost braces to the next part: each level, and an index there.
-            path: Vec<(Part, u64)>,
-            /// Whether a range has been used, whose elements may overlap anything.
-            is_unordered: bool,
-            /// The member that was last named of each union, by its offset and type.
-            chosen: FastMap<(u64, Type), usize>,
-        }
-
-        impl Inits {
-            fn level(&mut self) -> &mut (Part, u64) {
-                self.path.last_mut().expect("braces are open")
-            }
-
-            /// Forgets whatever was put there before. A bit-field's new value does that by itself.
-            fn reset(&mut self, part: Part) {
-                let is_touched = part.offset < self.end || self.is_unordered;
-                self.list.extend((is_touched && part.bits.is_none()).then_some((part, None)));
-            }
-        }
-
-        /// initializer = assignment | "{" (element ("," element)* ","?)? "}"
-        ///
-        /// Also returns the type, which now has a length if it was an array without one.
-        pub fn initializer(p: &mut Parser, ty: Type) -> Result<(Inits, Type)> {
-            let (mut inits, pos) = (Inits::default(), p.peek().pos);
-            p.ast.object(p.ast.types.element(ty).unwrap_or(ty), pos)?;
-            let count = if p.is(LBRACE) {
-                elements(p, at(0, ty), &mut inits)?
-            } else {
-                assignment(p).and_then(|value| put(p, at(0, ty), value, &mut inits))?
-            };
-            let ty = p.ast.types.with_length(ty, count);
-            p.ast.object(ty, pos).map(|()| (inits, ty))
-        }
-
-        /// Reads a list in braces, and returns how many elements of `whole` it reached.
-        fn elements(p: &mut Parser, whole: Part, inits: &mut Inits) -> Result<u64> {
-            inits.reset(whole);
-            let (outer, mut count) = (std::mem::replace(&mut inits.path, vec![(whole, 0)]), 0);
-            p.braced(|p| {
-                count = count.max(element(p, inits)?);
-                step_on(p, &mut inits.path);
-                if p.is(RBRACE) { Ok(()) } else { p.expect(COMMA) }
-            })?;
-            inits.path = outer;
-            Ok(count)
-        }
-
-        /// element = (designator+ "=")? initializer
-        fn element(p: &mut Parser, inits: &mut Inits) -> Result<u64> {
-            let repeats = designators(p, inits)?;
-            let (first, count) = (inits.list.len(), value(p, inits)?);
-            repeats.into_iter().rev().try_for_each(|range| repeat(p, first, range, inits))?;
-            Ok(count)
-        }
-
-        /// designator = "." name | "[" constant-range "]"
-        ///
-        /// For a range, the path leads to its last element.
-        fn designators(p: &mut Parser, inits: &mut Inits) -> Result<Vec<Repeat>> {
-            let (start, mut repeats) = (p.at, Vec::new());
-            while let DOT | LBRACKET = p.peek().name {
-                match p.at == start {
-                    true => inits.path.truncate(1),
-                    false => descend(p, inits)?,
-                }
-                if p.eat(DOT) {
-                    p.identifier().and_then(|name| designate_member(p, name, inits))?;
-                    continue;
-                }
-                let (pos, [low, high]) = (p.next().pos, constant_range(p)?);
-                p.expect(RBRACKET)?;
-                let (Part { ty, .. }, index) = inits.level();
-                let element = p.ast.types.element(*ty).filter(|_| (0..=high).contains(&low));
-                let element = p.ast.need(element, pos, "{} has no such element", *ty)?;
-                let size = p.ast.types.size(element);
-                *index = high as u64;
-                repeats.extend(size.filter(|_| low < high).map(|size| ((high - low) as u64, size)));
-            }
-            inits.is_unordered |= !repeats.is_empty();
-            if p.at == start { Ok(repeats) } else { p.expect(ASSIGN).map(|()| repeats) }
-        }
-
-        fn designate_member(p: &mut Parser, name: Token, inits: &mut Inits) -> Result<()> {
-            let parent @ Part { ty, offset, .. } = inits.level().0;
-            let index = p.ast.types.record(ty).and_then(|it| it.by_name.get(&name.name).copied());
-            let index = index.map_or_else(|| no_member(p, ty, name), Ok)?;
-            // A union holds one member, so choosing another wipes it.
-            let is_union = p.ast.types.is_union(ty);
-            if is_union && inits.chosen.insert((offset, ty), index).unwrap_or(0) != index {
-                inits.reset(parent);
-            }
-            inits.level().1 = index as u64;
-            if part(p, inits)?.name == name.name {
-                return Ok(());
-            }
-            descend(p, inits).and_then(|()| designate_member(p, name, inits))
-        }
-
-        /// Copies the list from `first` on to the elements before. Each value is computed once.
-        fn repeat(p: &mut Parser, first: usize, range: Repeat, inits: &mut Inits) -> Result<()> {
-            let ((times, stride), pos, count) = (range, p.peek().pos, inits.list.len());
-            let total = times.saturating_mul((count - first) as u64).saturating_add(count as u64);
-            // For a local, each value is an instruction.
-            let most = if p.ast.in_static_initializer { 1 << 22 } else { 1 << 18 };
-            let message = format!("with this range, the initialiser has over {most} values");
-            ensure(total <= most, pos, &message)?;
-            for index in first..count {
-                let (part @ Part { ty, .. }, mut value) = inits.list[index];
-                let is_leaf = |kind| matches!(kind, Kind::Global(_) | Kind::Real(..));
-                let varies =
-                    |&it: &NodeId| !is_leaf(p.ast[it].kind) && p.ast.constant(it).is_none();
-                if let Some(node) = value.filter(varies) {
-                    let local = p.ast.new_local(EMPTY, ty.plain(), pos);
-                    let saved = *value.insert(p.ast.local(local, pos));
-                    inits.list[index].1 = Some(p.ast.add(Kind::Assign(saved, node), ty, pos));
-                }
-                let earlier = |n: u64| (Part { offset: part.offset - n * stride, ..part }, value);
-                inits.list.extend((1..=times).map(earlier));
-            }
-            Ok(())
-        }
-
-        /// Reads the value for the part that the path leads to.
-        fn value(p: &mut Parser, inits: &mut Inits) -> Result<u64> {
-            if p.is(LBRACE) {
-                return elements(p, part(p, inits)?, inits).map(|_| inits.path[0].1 + 1);
-            }
-            let value = assignment(p)?;
-            if let [(whole, 0)] = inits.path[..]
-                && string_for(p, whole, value).is_some()
-            {
-                // `{ "text" }` fills the array itself, and leaves no room for more.
-                inits.path[0].1 = u64::MAX;
-                return put(p, whole, value, inits);
-            }
-            // Where braces are left out, go down to the first part that takes the value.
-            while !takes(p, part(p, inits)?, value) {
-                descend(p, inits)?;
-            }
-            put(p, part(p, inits)?, value, inits).map(|_| inits.path[0].1 + 1)
-        }
-
-        fn takes(p: &Parser, part: Part, value: NodeId) -> bool {
-            match p.ast.types.shape(part.ty) {
-                Shape::Array(..) => string_for(p, part, value).is_some(),
-                Shape::Record(_) => p.ast.ty(value) == part.ty.plain(),
-                _ => true,
-            }
-        }
-
-        /// The literal that `value` is, if `part` is an array of its kind.
-        fn string_for(p: &Parser, part: Part, value: NodeId) -> Option<GlobalId> {
-            let unit = |ty: Type| p.ast.types.element(ty).map(|it| it.plain().unsigned());
-            let Node { kind: Kind::Global(id), ty, .. } = p.ast[value] else { return None };
-            (p.ast[id].is_literal && unit(part.ty) == unit(ty)).then_some(id)
-        }
-
-        fn descend(p: &Parser, inits: &mut Inits) -> Result<()> {
-            part(p, inits).map(|part| inits.path.push((part, 0)))
-        }
-
-        /// The part that the path leads to.
-        fn part(p: &Parser, inits: &mut Inits) -> Result<Part> {
-            let ((parent, index), pos) = (*inits.level(), p.tokens[p.at - 1].pos);
-            let part = child(p, parent, index).filter(|it| it.offset < MAX_OBJECT_SIZE);
-            p.ast.need(part, pos, "there is no room for this value in {}", parent.ty)
-        }
-
-        fn child(p: &Parser, parent: Part, index: u64) -> Option<Part> {
-            let types = &p.ast.types;
-            let child = match *types.shape(parent.ty) {
-                Shape::Array(_, Length::Fixed(count)) if index >= count => return None,
-                Shape::Array(inner, _) => at(types.size(inner)?.checked_mul(index)?, inner),
-                Shape::Record(record) => *types.records[record].members.get(index as usize)?,
-                // A scalar in braces is its own only element.
-                _ => return (index == 0).then_some(parent),
-            };
-            Some(Part { offset: parent.offset.checked_add(child.offset)?, ..child })
-        }
-
-        /// Moves to the next part, leaving every level without braces that is full.
-        fn step_on(p: &Parser, path: &mut Vec<(Part, u64)>) {
-            while let Some((parent, index)) = path.pop() {
-                let is_union = p.ast.types.is_union(parent.ty);
-                let next = if is_union { u64::MAX } else { index.saturating_add(1) };
-                if path.is_empty() || child(p, parent, next).is_some() {
-                    return path.push((parent, next));
-                }
-            }
-        }
-
-        /// Returns, for a string, how many elements it fills.
-        fn put(p: &mut Parser, part: Part, value: NodeId, inits: &mut Inits) -> Result<u64> {
-            let (Node { pos, .. }, shape) = (p.ast[value], p.ast.types.shape(part.ty));
-            let (ty, value, count) = if let &Shape::Array(unit, room) = shape {
-                let message = "an array takes a list in braces, or a string";
-                let id = p.ast.need(string_for(p, part, value), pos, message, part.ty)?;
-                // The closing zero is dropped if there is no room for it.
-                let length = p.ast[id].data.bytes.len() as u64 / unit.width().bytes();
-                let count = if let Length::Fixed(room) = room { room.min(length) } else { length };
-                p.ast.allow(
-                    length - count < 2,
-                    pos,
-                    "this string is too long for {}",
-                    &[part.ty],
-                )?;
-                inits.reset(part);
-                (p.ast.types.array_of(unit.plain(), count), value, count)
-            } else {
-                (part.ty, p.ast.coerce(value, part.ty)?, 1)
-            };
-            inits.end = inits.end.max(part.offset + part_size(p, Part { ty, ..part }));
-            inits.list.push((Part { ty, ..part }, Some(value)));
-            Ok(count)
-        }
-
-        pub fn part_size(p: &Parser, part: Part) -> u64 {
-            part.bits.map_or(p.ast.types.size(part.ty).unwrap_or(0), Bits::bytes)
+    fn case(p: &mut Parser, token: Token) -> Result<u32> {
+        let outside = || p.about(token, "{} is not inside a switch");
+        let (switch, ty, arrays) = p.now.labels.switch.map_or_else(outside, Ok)?;
+        p.check(arrays == p.now.arrays.len(), token, SKIPS_AN_ARRAY)?;
+        let label = p.now.labels.add();
+        let same = if token.name == CASE {
+            let [low, high] = constant_range(p)?.map(|end| ty.wrap(end));
+            let is_valid = low <= high && (ty.is_signed() || (low < 0) == (high < 0));
+            ensure(is_valid, token.pos, "this range is empty, or too wide")?;
+            let ranges = &mut p.ast.switches[switch].ranges;
+            let before = ranges.range(..=high).next_back().map(|(_, &before)| before);
+            ranges.insert(low, (high, label));
+            before.filter(|&(end, _)| end >= low).map(|(_, label)| label)
+        } else {
+            p.ast.switches[switch].default.replace(label)
+        };
+        let earlier = same.map(|same| p.now.labels.place(same).unwrap_or(token.pos));
+        match earlier {
+            None => Ok(label),
+            Some(earlier) if token.name == CASE => clash(token.pos, earlier, Fault::DuplicateCase),
+            Some(earlier) => clash(token.pos, earlier, "this switch already has this 'default'"),
         }
     }
 
-    /// What becomes of an initialiser's list: assignments for a local, and bytes for a global.
-    mod fill {
-        use super::*;
-
-        /// Reads the initialiser of a local, and returns the statement that carries it out.
-        pub fn initialize_local(p: &mut Parser, local: LocalId) -> Result<NodeId> {
-            let (Inits { list, end, .. }, ty) = initializer(p, p.ast[local].ty)?;
-            let (pos, size) = (p.ast[local].pos, part_size(p, at(0, ty)));
-            let message = "a flexible array member of a local has no room for values";
-            ensure(end <= size, pos, message)?;
-            p.ast[local].ty = ty;
-            let whole = p.ast.local(local, pos);
-            if p.ast.types.is_scalar(ty) {
-                let value = list.last().and_then(|it| it.1);
-                let value = value.unwrap_or_else(|| p.ast.number(0, ty, pos));
-                return Ok(p.ast.stmt(Kind::Assign(whole, value), pos));
-            }
-            // Everything from the first gap on starts as zero.
-            let parts = list.iter().map(|it| it.0).filter(|part| part.bits.is_none());
-            let reach = |end, it: Part| if it.offset == end { end + part_size(p, it) } else { end };
-            let filled = parts.fold(0, reach);
-            let gap = at(filled, p.ast.types.array_of(Type::CHAR, size.saturating_sub(filled)));
-            let items = [(gap, None)].into_iter().chain(list).map(|(part, value)| {
-                let target = p.ast.part(whole, part, pos);
-                p.ast.stmt(value.map_or(Kind::Clear(target), |it| Kind::Assign(target, it)), pos)
-            });
-            let items: Vec<NodeId> = items.collect();
-            Ok(p.ast.block(&items, pos))
-        }
-
-        pub fn initialize_global(p: &mut Parser, id: GlobalId) -> Result<()> {
-            let outer = std::mem::replace(&mut p.ast.in_static_initializer, true);
-            let (Inits { list, end, .. }, ty) = initializer(p, p.ast[id].ty)?;
-            p.ast.in_static_initializer = outer;
-            let mut data = Data { bytes: vec![0; end as usize], ..Data::default() };
-            for (part, value) in list {
-                let ends = [part.offset, part.offset + part_size(p, part)];
-                let [from, to] = ends.map(|it| it.min(end) as usize);
-                let mut new = value.map_or(Ok(Data::default()), |it| evaluate(p, it))?;
-                if let (Some(bits), Some(value)) = (part.bits, value) {
-                    let old = data.bytes[from..to].iter().rfold(0, |all, &it| all << 8 | it as u64);
-                    let field = (p.ast.integer_constant(value)? as u64) << bits.shift;
-                    new.bytes = (old & !bits.mask() | field & bits.mask()).to_le_bytes().into();
-                }
-                new.bytes.resize(to - from, 0);
-                data.bytes[from..to].copy_from_slice(&new.bytes);
-                data.pointers.extract_if(from..to, |_, _| true).for_each(drop);
-                data.pointers.extend(new.pointers.iter().map(|(at, &target)| (from + at, target)));
-            }
-            (p.ast[id].ty, p.ast[id].data) = (ty, data);
-            Ok(())
-        }
-
-        fn evaluate(p: &mut Parser, value: NodeId) -> Result<Data> {
-            let Node { kind, ty, pos } = p.ast[value];
-            let (base, bits) = match (kind, p.ast.known_real(value), p.ast.constant(value)) {
-                // As in gcc, a literal or a const variable may be copied.
-                (Kind::Global(id), ..) if let Some(data) = copy_of(p, id) => return Ok(data),
-                (_, Some(real), _) => (None, real.pack(ty.width())),
-                (.., Some((base, value))) => (base, value as u128),
-                _ => fail(pos, "a global or static variable can only start with a constant")?,
-            };
-            let pointers = base.map(|target| (0, target)).into_iter().collect();
-            Ok(Data { bytes: bits.to_le_bytes().into(), pointers })
-        }
-
-        /// A string that has been copied is not needed itself, unless it is `__func__`.
-        fn copy_of(p: &mut Parser, id: GlobalId) -> Option<Data> {
-            let (is_const, it) = (p.ast.types.has_const(p.ast[id].ty), &mut p.ast[id]);
-            if it.is_literal && !is_const {
-                it.state = State::Declared;
-            }
-            let is_fixed = it.ty.qualifiers() == Type::CONST && it.state == State::Defined;
-            (is_fixed || it.symbol.starts_with(".L")).then(|| it.data.clone())
-        }
-
-        /// compound-literal = "(" type-name ")" "{" ... "}", and any postfix operators
-        ///
-        /// It is a variable with no name: a local where code runs, and otherwise a global.
-        /// The lengths of its type come after the `earlier` ones.
-        pub fn compound_literal(
-            p: &mut Parser,
-            ty: Type,
-            earlier: usize,
-            pos: Pos,
-        ) -> Result<NodeId> {
-            let object = if p.now.result.is_none() || p.ast.in_static_initializer {
-                let id = p.ast.private_global(".L.literal", ty, pos);
-                initialize_global(p, id).map(|()| p.ast.global(id, pos))?
-            } else {
-                let local = p.ast.new_local(EMPTY, ty, pos);
-                if p.now.prototypes == 0 {
-                    p.now.literals.push(p.ast.stmt(Kind::Declare(local), pos));
-                }
-                let (fill, object) = (initialize_local(p, local)?, p.ast.local(local, pos));
-                let address = p.ast.address(object, pos).map(|it| p.ast.sequence(fill, it))?;
-                let address = after_lengths(p, earlier, address);
-                p.ast.deref(address, pos)?
-            };
-            postfix(p, object)
-        }
+    /// constant-range = conditional ("..." conditional)?
+    pub fn constant_range(p: &mut Parser) -> Result<[i64; 2]> {
+        let low = integer(p)?;
+        Ok([low, if p.eat(ELLIPSIS) { integer(p)? } else { low }])
     }
 
-    /// Declarations: what they bring into scope.
-    mod decl {
-        use {super::*, std::mem::take};
-
-        /// file-item = declaration | ";"
-        pub fn file_item(p: &mut Parser) -> Result<()> {
-            p.skip_extension();
-            let done = if p.eat(SEMICOLON) { Ok(()) } else { declaration(p, &mut Vec::new()) };
-            p.now = Context::default();
-            p.ast.has_fenv_access = false;
-            done
-        }
-
-        /// declaration = specifiers (init-declarator ("," init-declarator)*)? ";"
-        ///             | specifiers declarator block | static-assertion
-        ///
-        /// Appends to `items` what has to run where the declaration stands.
-        pub fn declaration(p: &mut Parser, items: &mut Vec<NodeId>) -> Result<()> {
-            if p.is(STATIC_ASSERT) {
-                return static_assertion(p);
-            }
-            let earlier = p.now.lengths.len();
-            let mut all = Declared::new(nameless(p.peek()), Type::VOID);
-            // Attributes may stand alone, as `fallthrough` does.
-            if p.is(ATTRIBUTE) {
-                attributes(p, &mut all.extras)?;
-                if p.eat(SEMICOLON) {
-                    return Ok(());
-                }
-            }
-            let all = more_specifiers(p, all)?;
-            let start = p.at;
-            let mut has_more = !p.is(SEMICOLON);
-            while has_more {
-                let (is_first, it) = (p.at == start, declarator(p, all, true)?);
-                if it.name.name == EMPTY {
-                    return fail(it.name.pos, Fault::NoName);
-                }
-                if p.now.result.is_none() {
-                    no_lengths(p, 0, "outside a function, an array's length must be a constant")?;
-                }
-                items.extend(p.now.lengths.drain(earlier..));
-                if let Some(params_at) = it.params_at.filter(|_| p.is(LBRACE)) {
-                    if !is_first || p.now.result.is_some() || it.storage == TYPEDEF {
-                        return fail(
-                            it.name.pos,
-                            Fault::NestedFunction(p.names.text(it.name.name).into()),
-                        );
-                    }
-                    function(p, it, params_at)?;
-                    if it.storage == EXTERN && is_gnu_inline(p, it) {
-                        only_lend_body(p, it);
-                    }
-                    return Ok(());
-                }
-                declare(p, it, items)?;
-                has_more = p.eat(COMMA);
-            }
-            p.semicolon(Construct::Declaration)
-        }
-
-        /// Before C99, GNU C had the two the other way round: plain `inline` defines a symbol, and
-        /// `extern inline` does not.
-        fn is_gnu_inline(p: &Parser, it: Declared) -> bool {
-            it.extras.is_inline && (p.ast.has_gnu_inline || it.extras.is_gnu_inline)
-        }
-
-        /// The body that was just read is only offered for inlining, so calls may as well go to
-        /// the real definition. If it must be inlined there may be none, and a weak copy stays.
-        fn only_lend_body(p: &mut Parser, it: Declared) {
-            let id = p.linked[&it.name.name];
-            if it.extras.is_always_inline {
-                p.ast[id].is_inline = true;
-            } else {
-                p.ast.definitions.pop();
-                p.ast[id].state = State::Declared;
-            }
-        }
-
-        /// Refuses any array length, from the `first` on, that is not a constant.
-        pub fn no_lengths(p: &Parser, first: usize, message: &str) -> Result<()> {
-            p.now.lengths.get(first).map_or(Ok(()), |&it| fail(p.ast[it].pos, message))
-        }
-
-        fn declare(p: &mut Parser, it: Declared, items: &mut Vec<NodeId>) -> Result<()> {
-            let is_function = p.ast.types.signature(it.ty).is_some();
-            let message = "{} is not a function, so it cannot be 'inline'";
-            p.check(is_function || !it.extras.is_inline, it.name, message)?;
-            match (it.storage, p.now.result) {
-                (TYPEDEF, _) => bind(p, it.name, Meaning::Type(it.ty)),
-                _ if is_function => link(p, it).map(drop),
-                (EMPTY | AUTO | REGISTER, Some(_)) => local(p, it.name, it.ty, items),
-                (STATIC, Some(_)) => static_local(p, it),
-                _ => global(p, it),
-            }
-        }
-
-        /// A scope may repeat a declaration of the same global or the same type, and no other.
-        pub fn bind(p: &mut Parser, name: Token, meaning: Meaning) -> Result<()> {
-            let clashes = |old: Meaning| old != meaning || matches!(old, Meaning::Constant(..));
-            let earlier = p.scopes.get_here(name.name).filter(|it| clashes(it.0)).map(|it| it.1);
-            if let Some(earlier) = earlier {
-                return clash(name.pos, earlier, Fault::Redeclared(p.spell(name)));
-            }
-            p.scopes.bind(name.name, meaning, name.pos);
-            Ok(())
-        }
-
-        pub fn declare_local(p: &mut Parser, name: Token, ty: Type) -> Result<LocalId> {
-            let local = p.ast.new_local(name.name, ty, name.pos);
-            p.now.locals_in_scope += 1;
-            p.ast[local].is_addressed = p.now.locals_in_scope > MOST_IN_REGISTERS;
-            bind(p, name, Meaning::Local(local)).map(|()| local)
-        }
-
-        fn local(p: &mut Parser, name: Token, ty: Type, items: &mut Vec<NodeId>) -> Result<()> {
-            let local = declare_local(p, name, ty)?;
-            if p.ast.types.is_variable(ty) {
-                return variable_array(p, local).map(|made| items.push(made));
-            }
-            items.push(p.ast.stmt(Kind::Declare(local), name.pos));
-            if p.eat(ASSIGN) {
-                items.push(initialize_local(p, local)?);
-            }
-            p.ast.object(p.ast[local].ty, name.pos)
-        }
-
-        /// The variable's register holds the address of the elements.
-        fn variable_array(p: &mut Parser, local: LocalId) -> Result<NodeId> {
-            let Local { ty, pos, .. } = p.ast[local];
-            let message = "a variable-length array cannot have an initialiser";
-            ensure(!p.is(ASSIGN), pos, message)?;
-            let size = p.ast.size_of(ty, pos)?;
-            let room = p.ast.add(Kind::Allocate(size), ty, pos);
-            p.now.arrays.push(local);
-            p.now.definition.has_arrays = true;
-            let array = p.ast.local(local, pos);
-            Ok(p.ast.stmt(Kind::Assign(array, room), pos))
-        }
-
-        fn static_local(p: &mut Parser, Declared { name, ty, .. }: Declared) -> Result<()> {
-            let id = p.ast.private_global(&p.names.text(name.name), ty, name.pos);
-            bind(p, name, Meaning::Global(id))?;
-            if p.eat(ASSIGN) {
-                initialize_global(p, id)?;
-            }
-            p.ast.object(p.ast[id].ty, name.pos)
-        }
-
-        fn global(p: &mut Parser, it: Declared) -> Result<()> {
-            let id = link(p, it)?;
-            if p.now.result.is_none() && p.eat(ASSIGN) {
-                return define(p, id, it.name).and_then(|()| initialize_global(p, id));
-            }
-            let least = if it.storage == EXTERN { State::Declared } else { State::Tentative };
-            p.ast[id].state = p.ast[id].state.max(least);
-            Ok(())
-        }
-
-        /// Brings into scope the one global of this name, however often it has been declared.
-        fn link(p: &mut Parser, it: Declared) -> Result<GlobalId> {
-            let Declared { name: name @ Token { pos, .. }, ty, storage, extras, .. } = it;
-            let (is_static, is_inside) = (storage == STATIC, p.now.result.is_some());
-            let is_local = matches!(storage, AUTO | REGISTER) || is_static && is_inside;
-            p.check(!is_local, name, "{} cannot have this storage class here")?;
-            let id = *p.linked.entry(name.name).or_insert_with(|| {
-                let (symbol, blank) = (p.names.text(name.name).into(), Global::default());
-                p.ast.new_global(Global { symbol, ty, pos, is_static, is_inline: true, ..blank })
-            });
-            let (old, types) = (&p.ast[id], &p.ast.types);
-            if !types.compatible(old.ty, ty) {
-                let [new, was] = [ty, old.ty].map(|ty| p.ast.describe(ty));
-                return clash(
-                    pos,
-                    old.pos,
-                    Fault::Conflicting { name: p.spell(name), new, old: was },
-                );
-            }
-            let inherits = storage == EXTERN || storage == EMPTY && types.signature(ty).is_some();
-            let earlier = (old.is_static != is_static && !inherits).then_some(old.pos);
-            p.no_clash(earlier, name, "{} is static in one declaration and not in another")?;
-            let (old_ty, align) = (old.ty, types.align(ty));
-            let both = p.ast.types.composite(old_ty, ty);
-            p.ast[id].ty = if align > p.ast.types.align(both) { both.aligned(align) } else { both };
-            let defines_symbol = storage == EXTERN || is_gnu_inline(p, it) && !is_static;
-            p.ast[id].is_inline &= extras.is_inline && !defines_symbol;
-            let visibility = extras.visibility.or(name.pragmas.visibility());
-            p.ast[id].visibility = p.ast[id].visibility.or(visibility);
-            p.ast[id].is_weak |= extras.is_weak;
-            p.ast[id].is_noinline |= extras.is_noinline;
-            p.ast[id].is_used |= extras.is_used;
-            p.ast[id].code_align = p.ast[id].code_align.max(extras.align);
-            p.ast[id].is_noreturn |= extras.is_noreturn;
-            bind(p, name, Meaning::Global(id)).map(|()| id)
-        }
-
-        /// Records that `name` is being given its body or its value, which happens only once.
-        fn define(p: &mut Parser, id: GlobalId, name: Token) -> Result<()> {
-            if p.ast[id].state == State::Defined {
-                return clash(name.pos, p.ast[id].pos, Fault::Redefined(p.quote(name.name)));
-            }
-            p.ast[id].state = State::Defined;
-            p.ast[id].pos = name.pos;
-            Ok(())
-        }
-
-        /// The parameters are read a second time, now that they are known to be those of a
-        /// definition, so that they become locals in the scope of its body.
-        fn function(p: &mut Parser, it: Declared, params_at: usize) -> Result<()> {
-            function_body(p, it, |p| {
-                let body_at = p.at;
-                p.go_to(params_at);
-                let (Signature { is_variadic, .. }, params) = params(p)?;
-                (p.now.is_variadic, p.now.definition.params) = (is_variadic, params);
-                p.ast.locals.iter().try_for_each(|it| p.ast.passable(it.ty, it.pos))?;
-                p.go_to(body_at);
-                let lengths = take(&mut p.now.lengths).into_iter();
-                Ok(lengths.rfold(block(p)?, |rest, it| p.ast.sequence(it, rest)))
-            })
-        }
-
-        pub fn implicit_main(p: &mut Parser) -> Result<()> {
-            let (result, params) = (Type::INT, Vec::new());
-            let signature = Signature { result, params, is_variadic: false, is_prototype: true };
-            let ty = p.ast.types.intern(Shape::Function(signature.into()));
-            function_body(p, Declared::new(Token { name: MAIN, ..p.peek() }, ty), main_body)
-        }
-
-        fn function_body(p: &mut Parser, it: Declared, body: impl Rule<NodeId>) -> Result<()> {
-            let (global, first_node) = (link(p, it)?, NodeId(p.ast.nodes.len() as u32));
-            define(p, global, it.name)?;
-            let result = p.ast.result_of(global);
-            p.ast.returnable(result, it.name.pos)?;
-            (p.now.result, p.now.name) = (Some(result), it.name.name);
-            let (body, labels) = (p.scoped(body)?, close_labels(p)?);
-            let (locals, end) = (take(&mut p.ast.locals), p.tokens[p.at.saturating_sub(1)].pos);
-            let nodes = p.ast.nodes[first_node.index()..].iter();
-            let results = nodes.filter(|it| matches!(it.kind, Kind::Call(..) | Kind::VaArg(_)));
-            let on_stack = locals.iter().map(|it| it.ty).chain(results.map(|it| it.ty));
-            p.ast.fit_on_stack(on_stack, it.name.pos)?;
-            let rest = take(&mut p.now.definition);
-            let definition = Definition { global, locals, body, first_node, labels, end, ..rest };
-            p.ast.definitions.push(definition);
-            Ok(())
-        }
+    pub fn goto(p: &mut Parser) -> Result<u32> {
+        let name = p.identifier()?;
+        p.now.labels.gotos.push((name, p.now.arrays.clone()));
+        Ok(p.now.labels.find(name.name))
     }
 
-    /// How tightly a binary operator binds, and what it does.
-    pub fn infix(name: Name) -> Option<(u8, BinOp)> {
-        Some(match name {
-            STAR => (10, BinOp::Mul),
-            SLASH => (10, BinOp::Div),
-            PERCENT => (10, BinOp::Rem),
-            PLUS => (9, BinOp::Add),
-            MINUS => (9, BinOp::Sub),
-            SHL => (8, BinOp::Shl),
-            SHR => (8, BinOp::Shr),
-            LT => (7, BinOp::Compare(Cond::Lt)),
-            LE => (7, BinOp::Compare(Cond::Le)),
-            GT => (7, BinOp::Compare(Cond::Gt)),
-            GE => (7, BinOp::Compare(Cond::Ge)),
-            EQ => (6, BinOp::Compare(Cond::Eq)),
-            NE => (6, BinOp::Compare(Cond::Ne)),
-            AMP => (5, BinOp::And),
-            CARET => (4, BinOp::Xor),
-            PIPE => (3, BinOp::Or),
-            _ => return None,
+    /// Checks, at the end of a function, that each `goto` has its label. Returns how many
+    /// labels there are.
+    pub fn close_labels(p: &Parser) -> Result<u32> {
+        let Labels { seen, named, gotos, .. } = &p.now.labels;
+        let find = |name: &Name| seen[named[name] as usize].as_ref();
+        for (goto, around) in gotos {
+            let Some((_, needed)) = find(&goto.name) else {
+                let known = named.keys().copied().filter(|name| find(name).is_some());
+                return fail(goto.pos, Fault::NoLabel(p.unknown(*goto, known)));
+            };
+            p.check(around.starts_with(needed), *goto, SKIPS_AN_ARRAY)?;
+        }
+        Ok(seen.len() as u32)
+    }
+}
+
+/// What looks like a function but needs the compiler's help. The headers' macros expand to
+/// these.
+pub mod builtin {
+    use crate::ast::{Kind, NodeId};
+    use crate::declarator::type_name;
+    use crate::names::*;
+    use crate::parse::Parser;
+    use crate::parse::expr::{assignment, integer, member, postfix, rvalue};
+    use crate::source::{Pos, Result, ensure, fail};
+    use crate::tokenize::{Token, TokenKind};
+    use crate::types::{Shape, Type};
+
+    pub fn builtin(p: &mut Parser) -> Result<NodeId> {
+        let Token { name, pos, .. } = p.next();
+        p.parenthesized(|p| match name {
+            OFFSETOF => offset_of(p, pos),
+            EXPECT => expect_hint(p, pos),
+            ALLOCA | PLAIN_ALLOCA => alloca(p, pos),
+            _ => va_macro(p, name, pos),
         })
+    }
+
+    fn va_macro(p: &mut Parser, name: Name, pos: Pos) -> Result<NodeId> {
+        let list = va_list(p)?;
+        let kind = match name {
+            VA_START => {
+                let message = "'va_start' is only for a function whose parameters end in '...'";
+                ensure(p.now.is_variadic, pos, message)?;
+                p.after(COMMA, assignment).map(|_| Kind::VaStart(list))?
+            }
+            VA_COPY => {
+                let from = p.after(COMMA, va_list)?;
+                Kind::Assign(p.ast.deref(list, pos)?, p.ast.deref(from, pos)?)
+            }
+            VA_ARG => return va_arg(p, list, pos),
+            _ => Kind::Cast(list),
+        };
+        Ok(p.ast.stmt(kind, pos))
+    }
+
+    fn va_arg(p: &mut Parser, list: NodeId, pos: Pos) -> Result<NodeId> {
+        let ty = p.after(COMMA, type_name)?;
+        if ty.plain() != ty.as_argument() {
+            let message = "{} is passed as {}; ask for that";
+            p.ast.wrong(pos, message, &[ty, ty.as_argument()])?
+        }
+        p.ast.passable(ty, pos).map(|()| p.ast.add(Kind::VaArg(list), ty, pos))
+    }
+
+    fn va_list(p: &mut Parser) -> Result<NodeId> {
+        let (list, types) = (rvalue(p)?, &p.ast.types);
+        let shape = types.pointee(p.ast.ty(list)).map(|to| types.shape(to));
+        let message = "a 'va_list' is needed here, not {}";
+        p.ast.require(shape == Some(&Shape::Record(0)), list, message).map(|()| list)
+    }
+
+    fn alloca(p: &mut Parser, pos: Pos) -> Result<NodeId> {
+        let size = assignment(p).and_then(|size| p.ast.coerce(size, Type::SIZE))?;
+        p.now.definition.calls_alloca = true;
+        let ty = p.ast.types.pointer_to(Type::VOID);
+        Ok(p.ast.add(Kind::Allocate(size), ty, pos))
+    }
+
+    fn expect_hint(p: &mut Parser, pos: Pos) -> Result<NodeId> {
+        let value = assignment(p).and_then(|it| p.ast.coerce(it, Type::LONG))?;
+        match p.after(COMMA, assignment)? {
+            hint if p.ast.known(hint).is_none() => Ok(p.ast.sequence(hint, value)),
+            _ => p.ast.cast(value, Type::LONG, pos),
+        }
+    }
+
+    /// The address that the member would have in an object at address 0.
+    fn offset_of(p: &mut Parser, pos: Pos) -> Result<NodeId> {
+        let pointer = type_name(p).map(|ty| p.ast.types.pointer_to(ty))?;
+        let (null, arrow) = (p.ast.number(0, pointer, pos), Token { name: ARROW, ..p.peek() });
+        let member = p.after(COMMA, |p| member(p, null, arrow))?;
+        let address = postfix(p, member).and_then(|it| p.ast.address(it, pos))?;
+        p.ast.cast(address, Type::SIZE, pos)
+    }
+
+    /// generic = "_Generic" "(" assignment
+    ///           ("," (type-name | "default") ":" assignment)+ ")"
+    pub fn generic(p: &mut Parser) -> Result<NodeId> {
+        let (_, subject) = (p.next(), p.after(LPAREN, rvalue)?);
+        p.expect(COMMA)?;
+        let choices = p.list(RPAREN, |p: &mut Parser| {
+            let ty = if p.eat(DEFAULT) { None } else { Some(type_name(p)?) };
+            Ok((ty, p.after(COLON, assignment)?))
+        })?;
+        let fits = |ty: Type| p.ast.types.compatible(ty, p.ast.ty(subject));
+        let mut fitting = choices.iter().filter(|(ty, _)| ty.is_some_and(fits));
+        let chosen = fitting.next().or(choices.iter().find(|(ty, _)| ty.is_none()));
+        if let Some(&(_, second)) = fitting.next() {
+            let message = "a second choice fits; an enum counts as its integer type";
+            return fail(p.ast[second].pos, message);
+        }
+        p.ast.require(chosen.is_some(), subject, "'_Generic' has no choice for {}")?;
+        Ok(chosen.map_or(subject, |&(_, value)| value))
+    }
+
+    /// static-assertion = "_Static_assert" "(" conditional ("," string+)? ")" ";"
+    pub fn static_assertion(p: &mut Parser) -> Result<()> {
+        let (pos, holds) = (p.next().pos, p.after(LPAREN, integer)? != 0);
+        let (has_text, mut message) = (p.eat(COMMA), String::from("static assertion failed"));
+        while has_text && p.peek().kind == TokenKind::Str {
+            message = message + " " + &p.names.text(p.next().name);
+        }
+        p.expect(RPAREN)?;
+        p.expect(SEMICOLON).and(ensure(holds, pos, &message))
     }
 }
 
 /// The System V calling convention: where arguments and results travel.
 pub mod abi {
-    use crate::{arith::*, types::*};
+    use crate::arith::Width;
+    use crate::types::{Bits, INTEGERS, Member, Record, Type, Types};
 
     /// A machine register, by the processor's own number for it; the xmm registers from 16 on.
     #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -5405,1244 +7181,906 @@ pub mod abi {
     }
 }
 
-/// The intermediate representation: a flat list of instructions over virtual registers.
+/// Variadic functions.
 ///
-/// A temporary is written once, or once on each path; a variable as often as the program likes.
-/// Labels are instructions too, so a function is one vector that a pass can simply walk.
-pub mod ir {
-    use crate::{abi::*, arith::*, ast::GlobalId, names::*, source::*, types::*};
+/// The function saves every argument register that no named parameter took. A `va_list` says
+/// how far into that area the next integer and the next float are, and where the stack
+/// arguments go on.
+pub mod varargs {
+    use crate::abi::{INTEGER_ARGUMENTS, Place, Places, Register, Route, XMM0};
+    use crate::arith::BinOp::{Add, And};
+    use crate::arith::Cond;
+    use crate::arith::Width::{I8, I32, I64};
+    use crate::ast::NodeId;
+    use crate::gen_ir::{Lower, at, past};
+    use crate::ir::Operand::Imm;
+    use crate::ir::{Address, Op, Reg, Slot};
+    use crate::types::Type;
 
-    /// A virtual register. There are as many as a function likes.
-    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-    pub struct Reg(pub u32);
+    /// The offsets of a `va_list`'s members.
+    const NEXT_INTEGER: i32 = 0;
+    const NEXT_FLOAT: i32 = 4;
+    const NEXT_ON_STACK: i32 = 8;
+    const SAVE_AREA: i32 = 16;
 
-    impl Reg {
-        pub fn index(self) -> usize {
-            self.0 as usize
-        }
-    }
-
-    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-    pub struct Label(pub u32);
-
-    /// A register, or a constant small enough to be part of an x86 instruction.
-    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-    pub enum Operand {
-        Reg(Reg),
-        Imm(i32),
-    }
-
-    impl Operand {
-        pub fn reg_mut(&mut self) -> Option<&mut Reg> {
-            if let Operand::Reg(reg) = self { Some(reg) } else { None }
-        }
-    }
-
-    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-    pub enum Callee {
-        Direct(GlobalId),
-        Indirect(Reg),
-    }
-
-    /// What an address is counted from.
-    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-    pub enum Base {
-        Reg(Reg),
-        /// One of `Function::slots`.
-        Slot(u32),
-        Global(GlobalId),
-        /// The word in which the loader leaves the address of a global from another file.
-        Got(GlobalId),
-    }
-
-    /// `base + index * scale + offset`, which x86 works out for free. The scale is a width's bytes.
-    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-    pub struct Address {
-        pub base: Base,
-        pub index: Option<(Reg, Width)>,
-        pub offset: i32,
-    }
-
-    impl Address {
-        pub fn of(base: Base) -> Address {
-            Address { base, index: None, offset: 0 }
-        }
-
-        /// This address moved by `bytes`, if an instruction could still reach it.
-        pub fn plus(self, bytes: i64) -> Option<Address> {
-            let offset = bytes.checked_add(self.offset.into())?;
-            (offset.unsigned_abs() < 1 << 30).then_some(Address { offset: offset as i32, ..self })
-        }
-
-        /// `first`, and then its own registers.
-        fn regs_after<'a>(&'a mut self, first: Option<&'a mut Reg>) -> [Option<&'a mut Reg>; 3] {
-            let base = if let Base::Reg(reg) = &mut self.base { Some(reg) } else { None };
-            [first, base, self.index.as_mut().map(|(reg, _)| reg)]
-        }
-    }
-
-    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-    pub enum Op {
-        // Does nothing. Writing one deletes an instruction without moving the others.
-        Nop,
-        // The register's value is not needed from here on.
-        Kill(Reg),
-        // Gives a variable some value, with no code. Its life starts here, not at the entry.
-        Undef(Reg),
-        Imm { dst: Reg, value: i64 },
-        Mov { dst: Reg, src: Reg },
-        Unary { op: UnOp, dst: Reg, src: Reg },
-        Binary { op: BinOp, dst: Reg, lhs: Reg, rhs: Operand },
-        // `then` if `test` is not zero, and else `otherwise`, with no jump.
-        Select { dst: Reg, test: Reg, then: Reg, otherwise: Reg },
-        // Takes the address itself.
-        Lea { dst: Reg, addr: Address },
-        // An integer is extended to all 64 bits. A volatile access is never removed or merged.
-        Load { dst: Reg, addr: Address, signed: bool, volatile: bool },
-        Store { addr: Address, src: Operand, volatile: bool },
-        // Copies `size` bytes from where `src` points to where `dst` points; with no `src`, zeros.
-        Copy { dst: Reg, src: Option<Reg>, size: u32 },
-        // Reads rsp.
-        GetStack(Reg),
-        // Writes rsp.
-        SetStack(Reg),
-        Label(Label),
-        Jump(Label),
-        // Jumps if the comparison comes out as `when`; otherwise goes on. The opposite condition
-        // would not do instead of `when`: with a NaN, `<` and `>=` both fail.
-        Branch { cond: Cond, when: bool, lhs: Reg, rhs: Operand, target: Label },
-        // Jumps by all 64 bits of `src`, as entry `table` of `Function::switches` says.
-        Switch { src: Reg, table: u32 },
-        // Readies a value for the `Call` or `Return` that ends the run of these. Nothing else may
-        // come between them, nor between a `Call` and the `Param`s that take its result.
-        Arg { src: Operand, place: Place },
-        // `stack` is how many bytes of arguments are on the stack. A function that may be variadic
-        // has to be told how many xmm registers hold `floats`.
-        Call { callee: Callee, stack: i32, floats: Option<u8> },
-        // Takes a value that has just crossed a call. A run of these happens all at once.
-        Param { dst: Reg, place: Place },
-        Return(Option<Operand>),
-    }
-
-    impl Op {
-        /// Shows `see` each register that is read. With `def_mut`, this is the only place that
-        /// knows which operand is which.
-        #[inline]
-        pub fn uses_mut(&mut self, see: impl FnMut(&mut Reg)) {
-            use Op::*;
-            let [first, second, third] = match self {
-                Mov { src, .. } | Unary { src, .. } | SetStack(src) => [Some(src), None, None],
-                Switch { src, .. } => [Some(src), None, None],
-                Call { callee: Callee::Indirect(src), .. } => [Some(src), None, None],
-                Arg { src, .. } | Return(Some(src)) => [src.reg_mut(), None, None],
-                Binary { lhs, rhs, .. } => [Some(lhs), rhs.reg_mut(), None],
-                Branch { lhs, rhs, .. } => [Some(lhs), rhs.reg_mut(), None],
-                Select { test, then, otherwise, .. } => [Some(test), Some(then), Some(otherwise)],
-                Lea { addr, .. } | Load { addr, .. } => addr.regs_after(None),
-                Store { addr, src, .. } => addr.regs_after(src.reg_mut()),
-                Copy { dst, src, .. } => [Some(dst), src.as_mut(), None],
-                _ => return,
-            };
-            first.into_iter().chain(second).chain(third).for_each(see);
-        }
-
-        pub fn def_mut(&mut self) -> Option<&mut Reg> {
-            use Op::*;
-            match self {
-                Imm { dst, .. } | Mov { dst, .. } | Undef(dst) | GetStack(dst) => Some(dst),
-                Unary { dst, .. } | Binary { dst, .. } | Select { dst, .. } => Some(dst),
-                Lea { dst, .. } | Load { dst, .. } | Param { dst, .. } => Some(dst),
-                _ => None,
-            }
-        }
-
-        pub fn def(mut self) -> Option<Reg> {
-            self.def_mut().copied()
-        }
-
-        #[inline]
-        pub fn uses(mut self, mut see: impl FnMut(Reg)) {
-            self.uses_mut(|reg| see(*reg));
-        }
-
-        /// Whether the next instruction can run after this one.
-        pub fn falls_through(self) -> bool {
-            !matches!(self, Op::Jump(_) | Op::Switch { .. } | Op::Return(_))
-        }
-
-        pub fn ends_block(self) -> bool {
-            !self.falls_through() || matches!(self, Op::Branch { .. })
-        }
-    }
-
-    /// The bits of a register above an instruction's `width` may hold anything. So adding is the
-    /// same at every width; only comparing, shifting right, dividing and extending look at it.
-    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-    pub struct Inst {
-        pub op: Op,
-        pub width: Width,
-        pub pos: Pos,
-    }
-
-    #[derive(Clone, Copy, Debug)]
-    pub struct RegInfo {
-        pub ty: Type,
-        /// The variable that it holds; empty for a temporary.
-        pub name: Name,
-    }
-
-    /// Room in the frame for something that needs an address.
-    #[derive(Clone, Copy, Debug, Default)]
-    pub struct Slot {
-        pub size: u64,
-        pub align: u64,
-        pub ty: Type,
-        pub name: Name,
-        /// For one that the caller has filled: how far above the first stack argument it is.
-        pub argument: Option<i32>,
-        /// It is alive only while this one of `Function::scopes` runs. Scope 0 is the whole call.
-        pub scope: u32,
-    }
-
-    #[derive(Clone, Default)]
-    pub struct Switch {
-        /// The least and the greatest value of each case, in rising order.
-        pub ranges: Vec<(i64, i64)>,
-        /// Where each case goes, and then where everything else does.
-        pub targets: Vec<Label>,
-        /// The cases that lie so close together that a table is quicker than a search.
-        pub dense: std::ops::Range<usize>,
-    }
-
-    #[derive(Clone, Default)]
-    pub struct Function {
-        pub global: GlobalId,
-        pub insts: Vec<Inst>,
-        pub regs: Vec<RegInfo>,
-        pub slots: Vec<Slot>,
-        /// Blocks and statements form a tree of scopes. This is the parent of scope 1, 2 and so on.
-        /// One with no parent may lie within any that has one, and comes after them all.
-        pub scopes: Vec<Option<u32>>,
-        pub labels: u32,
-        /// Whether control may come back to a call that has already returned.
-        pub calls_setjmp: bool,
-        pub switches: Vec<Switch>,
-    }
-
-    impl Function {
-        pub fn new_reg(&mut self, ty: Type) -> Reg {
-            self.regs.push(RegInfo { ty, name: EMPTY });
-            Reg(self.regs.len() as u32 - 1)
-        }
-
-        pub fn new_label(&mut self) -> Label {
-            self.labels += 1;
-            Label(self.labels - 1)
-        }
-
-        /// The labels that `op` may jump to.
-        pub fn targets<'a>(&'a self, op: &'a Op) -> &'a [Label] {
-            match op {
-                Op::Jump(target) | Op::Branch { target, .. } => std::slice::from_ref(target),
-                Op::Switch { table, .. } => &self.switches[*table as usize].targets,
-                _ => &[],
-            }
-        }
-    }
-
-    /// Cuts `size` bytes into the widest pieces that fit a register: each one's offset and type.
-    pub fn pieces(size: u64) -> impl Iterator<Item = (i32, Type)> {
-        let widest = move |done: u64| (size - done).checked_ilog2().map(|log| (done, log.min(3)));
-        let all = std::iter::successors(widest(0), move |&(done, log)| widest(done + (1 << log)));
-        all.map(|(offset, log)| (offset as i32, INTEGERS[log as usize].unsigned()))
-    }
-}
-
-/// Stage 3: flattens the tree into instructions, with a fresh virtual register for each result.
-///
-///     1 + 2        IMM v0, 1
-///                  IMM v1, 2
-///                  ADD v2, v0, v1
-///                  RETURN v2
-///
-/// A node is lowered in one of three ways: for its `value`, for its `effect` alone, or as a
-/// `branch` on its truth. Nothing here asks how many registers there are, or tries to save one.
-pub mod gen_ir {
-    use crate::{abi::*, ast::*, ir::*, names::*, real::*, source::*, types::*};
-    use crate::{arith::BinOp::*, arith::Width::*, arith::*, ir::Operand::Imm};
-
-    pub fn gen_ir(ast: &Ast, definition: &Definition) -> Function {
-        let Definition { global, labels, calls_setjmp, .. } = *definition;
-        let f = Function { global, labels, calls_setjmp, ..Function::default() };
-        let mut lower = Lower { ast, f, pos: ast[global].pos, now: Context::default() };
-        lower.enter(definition);
-        lower.effect(definition.body);
-        lower.pos = definition.end;
-        // Falling off the end of `main` returns 0, and for other functions 0 is as good as any.
-        lower.emit(I32, Op::Return(ast.result_of(global).is_integer().then_some(Imm(0))));
-        lower.f
-    }
-
-    /// Where something that can be assigned to is kept.
-    #[derive(Clone, Copy)]
-    enum Spot {
-        Reg(Reg),
-        Memory(Address),
-        Bits(Address, Bits),
-    }
-
-    impl Spot {
-        fn slot(self) -> Option<u32> {
-            let Spot::Memory(Address { base: Base::Slot(slot), .. }) = self else { return None };
-            Some(slot)
-        }
-    }
-
-    struct Lower<'a> {
-        ast: &'a Ast,
-        f: Function,
-        /// The place in the source that new instructions come from.
-        pos: Pos,
-        now: Context,
-    }
-
-    #[derive(Default)]
-    struct Context {
-        /// Where each local is kept.
-        spots: Vec<Spot>,
-        /// The slot of each local that has one.
-        slots: Vec<Option<u32>>,
-        /// The registers below this number are variables, and the rest temporaries.
-        variables: usize,
-        /// For each open loop or switch, where `break` and `continue` go.
-        exits: Vec<[Label; 2]>,
-        /// What `Kind::Old` stands for.
-        old: Option<(Spot, Type)>,
-        /// The address at which the caller wants a big struct to be returned.
-        result_at: Option<Reg>,
-        /// For a variadic function, what `va_start` puts in each member of the list.
-        unnamed: Option<([i32; 2], [Address; 2])>,
-        /// In a function with variable-length arrays: the lowest address that it keeps to its end.
-        /// That is the bottom of the frame, or what `alloca` last returned.
-        floor: Option<Reg>,
-        /// Where each variable-length array in scope starts.
-        arrays: Vec<Reg>,
-        /// How many such arrays there have been.
-        arrays_made: usize,
-        calls_alloca: bool,
-        /// The scope of the innermost block, for its variables, and that of the statement within
-        /// it, for temporaries.
-        block: u32,
-        statement: u32,
-    }
-
-    /// Where `reg` points, and `offset` bytes on.
-    fn at(reg: Reg, offset: i32) -> Address {
-        Address { offset, ..Address::of(Base::Reg(reg)) }
-    }
-
-    fn past(addr: Address, bytes: i32) -> Address {
-        Address { offset: addr.offset + bytes, ..addr }
+    /// The area has 8 bytes for each of six integers, then 16 for each of eight floats.
+    fn offsets(integers: usize, floats: usize) -> [i32; 2] {
+        [8 * integers as i32, 48 + 16 * floats as i32]
     }
 
     impl Lower<'_> {
-        /// Appends an instruction, unless nothing can reach it.
-        fn emit(&mut self, width: Width, op: Op) {
-            let is_reached = self.f.insts.last().is_none_or(|last| last.op.falls_through());
-            if is_reached || matches!(op, Op::Label(_)) {
-                self.f.insts.push(Inst { op, width, pos: self.pos });
+        pub fn save_unnamed(&mut self, named: Places) {
+            let integer = |n: usize| (INTEGER_ARGUMENTS[n], offsets(n, 0)[0]);
+            let float = |n: usize| (Register(XMM0.0 + n as u8), offsets(0, n)[1]);
+            let all = (named.integers..6).map(integer).chain((named.floats..8).map(float));
+            let mut take = |place| self.temp(Type::LONG, |dst| Op::Param { dst, place });
+            let arrivals = Vec::from_iter(all.map(|(it, at)| (take(Place::Register(it)), at)));
+            let blank = Slot { align: 16, ty: Type::CHAR, ..Slot::default() };
+            let stack = self.add_slot(Slot { argument: Some(named.stack), ..blank });
+            let area = self.add_slot(Slot { size: offsets(6, 8)[1] as u64, ..blank });
+            for (src, offset) in arrivals {
+                self.store(past(area, offset), Type::LONG, src);
+            }
+            self.now.unnamed = Some((offsets(named.integers, named.floats), [stack, area]));
+        }
+
+        pub fn va_start(&mut self, list: NodeId) {
+            let Some((next, places)) = self.now.unnamed else { return };
+            let list = self.pointer(list);
+            for (index, member) in [NEXT_INTEGER, NEXT_FLOAT].into_iter().enumerate() {
+                let next = self.constant(next[index].into(), Type::INT);
+                let start = self.lea(places[index]);
+                self.store(past(list, member), Type::INT, next);
+                self.store(past(list, [NEXT_ON_STACK, SAVE_AREA][index]), Type::SIZE, start);
             }
         }
 
-        /// Emits an instruction whose result goes to a fresh register.
-        fn temp(&mut self, ty: Type, op: impl FnOnce(Reg) -> Op) -> Reg {
-            let dst = self.f.new_reg(ty);
-            self.emit(ty.width(), op(dst));
-            dst
-        }
-
-        fn constant(&mut self, value: i64, ty: Type) -> Reg {
-            self.temp(ty, |dst| Op::Imm { dst, value })
-        }
-
-        fn operate(&mut self, op: BinOp, ty: Type, lhs: Reg, rhs: Reg) -> Reg {
-            self.temp(ty, |dst| Op::Binary { op, dst, lhs, rhs: Operand::Reg(rhs) })
-        }
-
-        /// `lhs op constant`, in all 64 bits.
-        fn adjust(&mut self, lhs: Reg, op: BinOp, constant: impl Into<i32>) -> Reg {
-            self.temp(Type::LONG, |dst| Op::Binary { op, dst, lhs, rhs: Imm(constant.into()) })
-        }
-
-        /// Copies `src` to `dst`. A result that was only just computed is sent there directly.
-        fn mov(&mut self, ty: Type, dst: Reg, src: Reg) -> Reg {
-            let is_temporary = src.index() >= self.now.variables;
-            let is_newest = is_temporary && src.index() + 1 == self.f.regs.len();
-            match self.f.insts.last_mut().and_then(|last| last.op.def_mut()) {
-                Some(def) if *def == src && is_newest => *def = dst,
-                _ => self.emit(ty.width(), Op::Mov { dst, src }),
-            }
-            dst
-        }
-
-        fn labels<const N: usize>(&mut self) -> [Label; N] {
-            std::array::from_fn(|_| self.f.new_label())
-        }
-
-        fn label(&mut self, label: Label) {
-            self.emit(I64, Op::Label(label));
-        }
-
-        fn jump(&mut self, label: Label) {
-            self.emit(I64, Op::Jump(label));
-        }
-
-        /// Jumps, if `lhs cond rhs`, to a new label that the caller is to place.
-        fn skip_if(&mut self, width: Width, lhs: Reg, cond: Cond, rhs: Operand) -> Label {
-            let target = self.f.new_label();
-            self.emit(width, Op::Branch { cond, when: true, lhs, rhs, target });
-            target
-        }
-    }
-
-    /// Statements and conditions: everything that jumps.
-    mod control {
-        use super::*;
-
-        impl Lower<'_> {
-            /// Emits code for a statement, or for an expression whose value is not wanted.
-            pub fn effect(&mut self, node: NodeId) {
-                let (ast, Node { kind, ty, pos }) = (self.ast, self.ast[node]);
-                let (outer, exits) = (std::mem::replace(&mut self.pos, pos), &self.now.exits);
-                match kind {
-                    Kind::Block(list) => self.block(ast.list(list)),
-                    Kind::Declare(local) => self.declare(local),
-                    Kind::Clear(object) => self.clear(object),
-                    Kind::If(cond, yes, no) => self.choose([cond, yes, no], Self::effect),
-                    Kind::Loop { cond, body, step } => self.repeat(cond, body, Some(step)),
-                    Kind::DoWhile { body, cond } => self.repeat(cond, body, None),
-                    Kind::Switch { value, body, cases } => self.switch(value, body, cases as usize),
-                    Kind::Label(label) => {
-                        self.label(Label(label));
-                        self.free_dead_arrays();
-                    }
-                    Kind::Goto(label) => self.jump(Label(label)),
-                    Kind::Break => self.jump(exits[exits.len() - 1][0]),
-                    Kind::Continue => self.jump(exits[exits.len() - 1][1]),
-                    Kind::Return(value) => self.leave(value),
-                    Kind::VaStart(list) => self.va_start(list),
-                    Kind::Cast(operand) => self.effect(operand),
-                    Kind::Deref(pointer) if ty.plain() == Type::VOID => self.effect(pointer),
-                    Kind::Comma(lhs, rhs) => [lhs, rhs].into_iter().for_each(|it| self.effect(it)),
-                    Kind::Assign(target, value) => _ = self.assign(target, value),
-                    Kind::Update { target, value, .. } => _ = self.update(target, value, false),
-                    _ => _ = self.value(node),
-                }
-                self.pos = outer;
-            }
-
-            fn block(&mut self, items: &[NodeId]) {
-                let outer_arrays = self.now.arrays.len();
-                let outer_block = self.now.block;
-                let outer_statement = self.now.statement;
-                let block = self.new_scope(outer_statement);
-                for &item in items {
-                    self.now.block = block;
-                    self.now.statement = self.new_scope(block);
-                    self.effect(item);
-                }
-                self.now.block = outer_block;
-                self.now.statement = outer_statement;
-                if self.now.arrays.len() > outer_arrays {
-                    self.now.arrays.truncate(outer_arrays);
-                    self.free_dead_arrays();
-                }
-            }
-
-            fn new_scope(&mut self, parent: u32) -> u32 {
-                // `longjmp` may come back into a block that has ended.
-                if self.f.calls_setjmp {
-                    return 0;
-                }
-                self.f.scopes.push(Some(parent));
-                self.f.scopes.len() as u32
-            }
-
-            /// Places the label of a `break` or a `continue`, which may have left arrays behind.
-            fn exit(&mut self, label: Label, arrays_before: usize) {
-                self.label(label);
-                if self.now.arrays_made > arrays_before {
-                    self.free_dead_arrays();
-                }
-            }
-
-            /// A loop with a `step` tests first. `do` has none, and tests last.
-            fn repeat(&mut self, cond: NodeId, body: NodeId, step: Option<NodeId>) {
-                let [top, next, end] = self.labels();
-                let arrays_before = self.now.arrays_made;
-                self.label(top);
-                if step.is_some() {
-                    self.branch(cond, false, end);
-                }
-                self.body(body, [end, next]);
-                self.exit(next, arrays_before);
-                if let Some(step) = step {
-                    self.effect(step);
-                    self.jump(top);
-                } else {
-                    self.branch(cond, true, top);
-                }
-                self.exit(end, arrays_before);
-            }
-
-            fn switch(&mut self, value: NodeId, body: NodeId, cases: usize) {
-                let (src, [end]) = (self.value_as(value, Type::LONG), self.labels());
-                let cases = &self.ast.switches[cases];
-                let ranges = cases.ranges.iter().map(|(&low, &(high, _))| (low, high)).collect();
-                let targets = cases.ranges.values().map(|&(_, label)| Label(label));
-                let targets = targets.chain([cases.default.map_or(end, Label)]).collect();
-                self.f.switches.push(Switch { ranges, targets, dense: 0..0 });
-                self.emit(I64, Op::Switch { src, table: self.f.switches.len() as u32 - 1 });
-                let arrays_before = self.now.arrays_made;
-                self.body(body, [end, self.now.exits.last().map_or(end, |outer| outer[1])]);
-                self.exit(end, arrays_before);
-            }
-
-            fn body(&mut self, body: NodeId, exits: [Label; 2]) {
-                self.now.exits.push(exits);
-                self.effect(body);
-                self.now.exits.pop();
-            }
-
-            /// Emits `arm` for both arms, and jumps so that only one of them runs.
-            pub fn choose(&mut self, nodes: [NodeId; 3], arm: impl Fn(&mut Self, NodeId)) {
-                let ([cond, yes, no], [skip, end], ast) = (nodes, self.labels(), self.ast);
-                self.branch(cond, false, skip);
-                arm(self, yes);
-                if matches!(ast[no].kind, Kind::Block(list) if ast.list(list).is_empty()) {
-                    return self.label(skip);
-                }
+        pub fn va_arg(&mut self, list: NodeId, ty: Type) -> Reg {
+            let (list, dst) = (self.pointer(list), self.f.new_reg(Type::SIZE));
+            let (types, mut needs, [end]) = (&self.ast.types, Places::default(), self.labels());
+            let route = needs.argument(types, ty);
+            if needs.stack == 0 {
+                let last = offsets(6 - needs.integers, 8 - needs.floats);
+                let on_stack = [(NEXT_INTEGER, 0), (NEXT_FLOAT, 1)].map(|(member, kind)| {
+                    let next = self.load(past(list, member), Type::INT);
+                    self.skip_if(I32, next, Cond::Gt, Imm(last[kind]))
+                });
+                let addr = self.gather(list, route, ty);
+                self.emit(I64, Op::Lea { dst, addr });
                 self.jump(end);
-                self.label(skip);
-                arm(self, no);
-                self.label(end);
+                on_stack.into_iter().for_each(|label| self.label(label));
             }
+            let (align, size) = (types.align(ty.plain()) as i32, types.size(ty).unwrap_or(0));
+            let next = self.load(past(list, NEXT_ON_STACK), Type::SIZE);
+            let lhs = self.adjust(next, Add, align - 1);
+            self.emit(I64, Op::Binary { op: And, dst, lhs, rhs: Imm(-align) });
+            let next = self.adjust(dst, Add, size.next_multiple_of(8) as i32);
+            self.store(past(list, NEXT_ON_STACK), Type::SIZE, next);
+            self.label(end);
+            self.load(at(dst, 0), ty)
+        }
 
-            /// Jumps to `target` if the truth of `node` is `when`. No 1 or 0 is ever computed.
-            pub fn branch(&mut self, node: NodeId, when: bool, target: Label) {
-                let (ast, Node { kind, ty, pos }) = (self.ast, self.ast[node]);
-                let widens = |from: Type| from.is_integer() && from.width() <= ty.width();
-                let outer = std::mem::replace(&mut self.pos, pos);
-                let test = |cond, lhs, rhs| Op::Branch { cond, when, lhs, rhs, target };
-                match (kind, ast.zero_test(node)) {
-                    (Kind::And(lhs, rhs) | Kind::Or(lhs, rhs), _) => {
-                        // The truth of the left side that settles the matter, and skips the right.
-                        let (settling, [skip]) = (matches!(kind, Kind::Or(..)), self.labels());
-                        self.branch(lhs, settling, if when == settling { target } else { skip });
-                        self.branch(rhs, when, target);
-                        if when != settling {
-                            self.label(skip);
-                        }
-                    }
-                    // Leaving out what a constant rules out lets `if (0)` call what is not there.
-                    _ if let Some(truth) = ast.known_truth(node) => {
-                        if truth == when {
-                            self.jump(target);
-                        }
-                    }
-                    (_, Some((inner, truth))) => self.branch(inner, when == truth, target),
-                    (Kind::Cast(it), _) if widens(ast.ty(it)) => self.branch(it, when, target),
-                    (Kind::Binary(Compare(cond), left, right), _) => {
-                        let op = test(cond, self.value(left), Operand::Reg(self.value(right)));
-                        self.emit(ast.ty(left).width(), op);
-                    }
-                    _ => {
-                        let op = test(Cond::Ne, self.value(node), Imm(0));
-                        self.emit(ty.width(), op);
-                    }
+        /// Brings an argument's halves together, since they may lie apart in the save area.
+        fn gather(&mut self, list: Address, route: Route, ty: Type) -> Address {
+            let room = self.slot(if self.ast.types.is_scalar(ty) { Type::LONG } else { ty });
+            for (place, offset) in route.into_iter().zip([0, 8]) {
+                let (member, step) = match place {
+                    Some(Place::Register(it)) if it.0 < XMM0.0 => (past(list, NEXT_INTEGER), 8),
+                    Some(_) => (past(list, NEXT_FLOAT), 16),
+                    None => continue,
+                };
+                let area = at(self.load(past(list, SAVE_AREA), Type::SIZE), 0);
+                let next = self.load(member, Type::INT);
+                let half = self.load(Address { index: Some((next, I8)), ..area }, Type::LONG);
+                self.store(past(room, offset), Type::LONG, half);
+                let next = self.adjust(next, Add, step);
+                self.store(member, Type::INT, next);
+            }
+            room
+        }
+    }
+}
+
+/// Floating-point arithmetic, with xmm0 as its scratch register.
+pub mod floats {
+    use crate::arith::Width::{F80, I8, I64};
+    use crate::arith::{BinOp, Cond, UnOp, Width};
+    use crate::gen_x86::{AX, CX, Test, X0, X86, by_precision};
+    use crate::ir::Label;
+    use crate::machine::Mnemonic::*;
+    use crate::machine::{Flags, Loc};
+
+    impl X86<'_> {
+        pub fn float_unary(&mut self, op: UnOp, width: Width, dst: Loc, src: Loc) {
+            let UnOp::Convert { from, .. } = op else {
+                // Flips the sign bit. Subtracting from zero would not do: -0.0 is not 0.0 - 0.0.
+                let sign_bit = width.bits() - 1;
+                self.mov(AX, src);
+                self.ins(Btc, I64, [AX, Loc::Imm(sign_bit.into())]);
+                return self.mov(dst, AX);
+            };
+            let work = dst.reg_or(if width.is_float() { X0 } else { AX });
+            let mnemonic = match (from.is_float(), width.is_float()) {
+                (true, true) => by_precision(from, Cvtss2sd, Cvtsd2ss),
+                (true, false) => by_precision(from, Cvttss2si, Cvttsd2si),
+                (false, _) => by_precision(width, Cvtsi2ss, Cvtsi2sd),
+            };
+            // These write only part of the register, and would wait for the rest.
+            if work.is_xmm() && work != src {
+                self.mov(work, Loc::Imm(0));
+            }
+            self.mixed(mnemonic, (work, width), (src, from));
+            self.mov(dst, work);
+        }
+
+        pub fn float_binary(&mut self, op: BinOp, width: Width, dst: Loc, lhs: Loc, rhs: Loc) {
+            let mnemonic = match op {
+                BinOp::Add => by_precision(width, Addss, Addsd),
+                BinOp::Sub => by_precision(width, Subss, Subsd),
+                BinOp::Mul => by_precision(width, Mulss, Mulsd),
+                BinOp::Compare(cond) => return self.float_truth(cond, width, dst, [lhs, rhs]),
+                _ => by_precision(width, Divss, Divsd),
+            };
+            self.two_address(mnemonic, width, dst, lhs, rhs);
+        }
+
+        /// Puts 1 in `dst` if the comparison holds, and else 0.
+        fn float_truth(&mut self, cond: Cond, width: Width, dst: Loc, of: [Loc; 2]) {
+            self.float_compare(cond, width, of);
+            match cond {
+                Cond::Eq => {
+                    self.ins(SetIf(Flags::Equal), I8, [AX]);
+                    self.ins(SetIf(Flags::NoParity), I8, [CX]);
+                    self.ins(And, I8, [AX, CX]);
                 }
-                self.pos = outer;
+                Cond::Ne => {
+                    self.ins(SetIf(Flags::NotEqual), I8, [AX]);
+                    self.ins(SetIf(Flags::Parity), I8, [CX]);
+                    self.ins(Or, I8, [AX, CX]);
+                }
+                Cond::Lt | Cond::Gt => self.ins(SetIf(Flags::Above), I8, [AX]),
+                _ => self.ins(SetIf(Flags::AboveOrEqual), I8, [AX]),
+            }
+            self.extend(dst, AX, I8, false);
+        }
+
+        pub fn float_branch(&mut self, test: Test, width: Width, of: [Loc; 2], to: Label) {
+            self.float_compare(test.0, width, of);
+            match test {
+                (Cond::Eq, true) | (Cond::Ne, false) => {
+                    let unordered = self.new_label();
+                    self.jump_if(Flags::Parity, unordered);
+                    self.jump_if(Flags::Equal, to);
+                    self.label(unordered);
+                }
+                (Cond::Eq | Cond::Ne, _) => {
+                    self.jump_if(Flags::Parity, to);
+                    self.jump_if(Flags::NotEqual, to);
+                }
+                (Cond::Lt | Cond::Gt, true) => self.jump_if(Flags::Above, to),
+                (Cond::Lt | Cond::Gt, false) => self.jump_if(Flags::BelowOrEqual, to),
+                (_, true) => self.jump_if(Flags::AboveOrEqual, to),
+                (_, false) => self.jump_if(Flags::Below, to),
+            }
+        }
+
+        /// A NaN sets the flags to "below", "equal" and "parity" at once. So the greater side
+        /// goes first, which makes "above" the question, and equality also checks the parity.
+        fn float_compare(&mut self, cond: Cond, width: Width, [mut lhs, mut rhs]: [Loc; 2]) {
+            if matches!(cond, Cond::Lt | Cond::Le) {
+                std::mem::swap(&mut lhs, &mut rhs);
+            }
+            if width == F80 {
+                self.ins(Fld, F80, [rhs]);
+                self.ins(Fld, F80, [lhs]);
+                self.ins(Fucomip, F80, []);
+                self.ins(Fdrop, F80, []);
+            } else {
+                let lhs = self.in_reg(lhs, X0);
+                self.ins(by_precision(width, Ucomiss, Ucomisd), width, [lhs, rhs]);
+            }
+        }
+    }
+}
+
+/// `long double`. Values live in memory, and visit the x87's stack for one operation at a time.
+pub mod x87 {
+    use crate::abi::RSP;
+    use crate::arith::Width::F80;
+    use crate::arith::{BinOp, UnOp, Width};
+    use crate::gen_x86::X86;
+    use crate::ir::{Inst, Op};
+    use crate::machine::Mnemonic::*;
+    use crate::machine::{Loc, Mnemonic};
+
+    /// The ABI leaves the 128 bytes below rsp to the running function.
+    const SPARE: Loc = Loc::Mem { base: RSP, index: None, offset: -8 };
+
+    impl X86<'_> {
+        /// Lowers `inst` if it works on a `long double`, and needs code of its own for that.
+        #[inline]
+        pub fn x87(&mut self, inst: &Inst) -> bool {
+            let from = match inst.op {
+                Op::Unary { op: UnOp::Convert { from, .. }, .. } => from,
+                _ => inst.width,
+            };
+            if from != F80 && inst.width != F80 {
+                return false;
+            }
+            match inst.op {
+                Op::Mov { dst, src } => self.x87_copy(self.home(dst), self.home(src)),
+                Op::Load { dst, addr, .. } => {
+                    let addr = self.address(addr);
+                    self.x87_copy(self.home(dst), addr);
+                }
+                Op::Store { addr, src, .. } => {
+                    let addr = self.address(addr);
+                    self.x87_copy(addr, self.operand(src));
+                }
+                Op::Unary { op, dst, src } => {
+                    self.x87_push(self.home(src), from);
+                    if op == UnOp::Neg {
+                        self.ins(Fchs, F80, []);
+                    }
+                    self.x87_pop(self.home(dst), inst.width);
+                }
+                Op::Binary { op, dst, lhs, rhs } if !matches!(op, BinOp::Compare(_)) => {
+                    self.x87_push(self.home(lhs), F80);
+                    self.x87_push(self.operand(rhs), F80);
+                    self.ins(x87_mnemonic(op), F80, []);
+                    self.x87_pop(self.home(dst), F80);
+                }
+                _ => return false,
+            }
+            true
+        }
+
+        pub fn x87_copy(&mut self, dst: Loc, src: Loc) {
+            self.x87_push(src, F80);
+            self.x87_pop(dst, F80);
+        }
+
+        /// The x87 reads and writes only memory, and converts on the way.
+        fn x87_push(&mut self, src: Loc, width: Width) {
+            let memory = if src.is_memory() { src } else { SPARE };
+            self.mov(memory, src);
+            self.ins(if width.is_float() { Fld } else { Fild }, width, [memory]);
+        }
+
+        fn x87_pop(&mut self, dst: Loc, width: Width) {
+            let memory = if dst.is_memory() { dst } else { SPARE };
+            self.ins(if width.is_float() { Fstp } else { Fisttp }, width, [memory]);
+            self.mov(dst, memory);
+        }
+    }
+
+    fn x87_mnemonic(op: BinOp) -> Mnemonic {
+        match op {
+            BinOp::Add => Faddp,
+            BinOp::Sub => Fsubp,
+            BinOp::Mul => Fmulp,
+            _ => Fdivp,
+        }
+    }
+}
+
+/// Places in the source text, and errors that point at them.
+///
+/// A place is one number. Its line and column are worked out only when a message needs them.
+pub mod source {
+    use crate::fault::Fault;
+    use std::iter::successors;
+    use std::sync::OnceLock;
+
+    /// A byte offset into all the source files, as if they lay end to end.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+    pub struct Pos(pub u32);
+
+    pub type Result<T, E = Box<Error>> = std::result::Result<T, E>;
+
+    #[derive(Debug)]
+    pub struct Error {
+        pub pos: Pos,
+        pub fault: Fault,
+        /// For something that is missing: the length of the token at `pos`, which it should follow.
+        pub after: u32,
+        /// For a clash: where the first of the two is.
+        pub earlier: Option<Pos>,
+        /// For a warning: gcc's name for it, as in `-Wno-NAME`, if it has one.
+        pub warning: &'static str,
+    }
+
+    impl Error {
+        /// Boxed, so that the `Result` of every parser function stays small.
+        #[cold]
+        pub fn new(pos: Pos, fault: impl Into<Fault>) -> Box<Error> {
+            let fault = fault.into();
+            Box::new(Error { pos, fault, after: 0, earlier: None, warning: "" })
+        }
+
+        /// The message, then the source line with a caret under the place.
+        pub fn render(&self, sources: &Sources) -> String {
+            let pos = Pos(self.pos.0 + self.after);
+            let Location { file, line, column, text } = sources.locate(pos);
+            let heading = format!("{file}:{line}:{column}: error: {}", self.fault);
+            let shown = String::from_utf8_lossy(text);
+            format!("{heading}\n{line:5} | {shown}\n      | {}^", " ".repeat(column - 1))
+        }
+    }
+
+    pub fn fail<T>(pos: Pos, fault: impl Into<Fault>) -> Result<T> {
+        Err(Error::new(pos, fault))
+    }
+
+    pub fn ensure(holds: bool, pos: Pos, message: &str) -> Result<()> {
+        if holds { Ok(()) } else { fail(pos, message) }
+    }
+
+    #[derive(Default)]
+    pub struct Sources {
+        pub files: Vec<File>,
+    }
+
+    #[derive(Default)]
+    pub struct File {
+        pub name: String,
+        /// The position of the first byte.
+        pub start: u32,
+        /// Lines end in `\n` alone, and those continued with a backslash are joined.
+        pub text: Vec<u8>,
+        /// Where lines were joined, so that messages still count them.
+        pub joins: Vec<u32>,
+        /// Those of the joins that had blanks after their backslash, which gcc lets pass.
+        pub loose_joins: Vec<u32>,
+        /// Once so many lines have passed, the text claims to be at this line of this file.
+        pub markers: Vec<(usize, u32, String)>,
+        line_starts: OnceLock<Vec<u32>>,
+    }
+
+    pub struct Location<'a> {
+        pub file: &'a str,
+        pub line: usize,
+        pub column: usize,
+        /// The whole line.
+        pub text: &'a [u8],
+    }
+
+    impl Sources {
+        /// Takes in a file as it was saved, and returns its index.
+        pub fn add(&mut self, name: &str, text: Vec<u8>) -> usize {
+            let start = self.files.last().map_or(0, |last| last.start + last.text.len() as u32 + 1);
+            let mut file = File { name: name.into(), start, text, ..File::default() };
+            file.clean();
+            self.files.push(file);
+            self.files.len() - 1
+        }
+
+        /// Records that the line after the one with `pos` is line `line` of `name`.
+        pub fn renumber(&mut self, pos: Pos, name: String, line: u32) {
+            let file = self.file_at(pos);
+            let passed = self.files[file].line_of(pos);
+            self.files[file].markers.push((passed, line, name));
+        }
+
+        pub fn file_at(&self, pos: Pos) -> usize {
+            self.files.partition_point(|file| file.start <= pos.0) - 1
+        }
+
+        pub fn locate(&self, pos: Pos) -> Location<'_> {
+            let file = &self.files[self.file_at(pos)];
+            let (mut name, mut line, starts) = (&file.name, file.line_of(pos), file.line_starts());
+            let end = starts.get(line).map_or(file.text.len(), |&end| end as usize);
+            let text = &file.text[starts[line - 1] as usize..end];
+            let column = (pos.0 - file.start - starts[line - 1]) as usize + 1;
+            let markers = &file.markers[..file.markers.partition_point(|it| it.0 < line)];
+            if let Some((passed, first, claimed)) = markers.last() {
+                (name, line) = (claimed, *first as usize + (line - passed - 1));
+            }
+            Location { file: name, line, column, text: text.strip_suffix(b"\n").unwrap_or(text) }
+        }
+    }
+
+    impl File {
+        fn line_starts(&self) -> &[u32] {
+            self.line_starts.get_or_init(|| {
+                let next = |&at: &usize| Some(at + 1 + find(self.text.get(at..)?, |c| c == b'\n'));
+                let starts = successors(Some(0), next).take_while(|&at| at <= self.text.len());
+                let mut all: Vec<_> =
+                    starts.map(|at| at as u32).chain(self.joins.clone()).collect();
+                all.sort();
+                all
+            })
+        }
+
+        fn line_of(&self, pos: Pos) -> usize {
+            self.line_starts().partition_point(|&start| start <= pos.0 - self.start)
+        }
+
+        /// Drops a byte-order mark, turns CR and CRLF into LF, and joins continued lines, in place.
+        fn clean(&mut self) {
+            let text = &mut self.text;
+            let mut from = if text.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 };
+            let mut to = 0;
+            while let [first, ref rest @ ..] = text[from..] {
+                if first == b'\r' {
+                    from += line_break_len(&text[from..]);
+                    text[to] = b'\n';
+                    to += 1;
+                    continue;
+                }
+                let blanks = rest.iter().take_while(|byte| b" \t\x0b\x0c".contains(byte)).count();
+                let line_break = line_break_len(&rest[blanks..]);
+                if first == b'\\' && line_break > 0 {
+                    self.joins.push(to as u32);
+                    if blanks > 0 {
+                        self.loose_joins.push(to as u32);
+                    }
+                    from += 1 + blanks + line_break;
+                    continue;
+                }
+                let plain = 1 + find(rest, |byte| byte == b'\r' || byte == b'\\');
+                text.copy_within(from..from + plain, to);
+                from += plain;
+                to += plain;
+            }
+            text.truncate(to);
+        }
+    }
+
+    /// The length of the line break at the front of `text`, or else 0.
+    fn line_break_len(text: &[u8]) -> usize {
+        match text {
+            [b'\r', b'\n', ..] => 2,
+            [b'\r' | b'\n', ..] => 1,
+            _ => 0,
+        }
+    }
+
+    /// Where the first byte that passes the test is, or else the length. Made for long stretches:
+    /// testing a whole chunk without stopping lets the processor take it at once.
+    pub fn find(text: &[u8], test: impl Fn(u8) -> bool) -> usize {
+        let is_clear = |chunk: &&[u8; 16]| !chunk.iter().fold(false, |any, &byte| any | test(byte));
+        let clear = 16 * text.as_chunks().0.iter().take_while(is_clear).count();
+        text[clear..].iter().position(|&byte| test(byte)).map_or(text.len(), |at| clear + at)
+    }
+
+    /// Refuses something that clashes with what is at `earlier`.
+    pub fn clash<T>(pos: Pos, earlier: Pos, fault: impl Into<Fault>) -> Result<T> {
+        let mut error = Error::new(pos, fault);
+        error.earlier = Some(earlier);
+        Err(error)
+    }
+}
+
+/// What can be wrong with a program. The toolbox looks at the kind to choose a hint.
+pub mod fault {
+    use crate::names::Name;
+    use crate::types::Type;
+    use std::fmt::{self, Display, Formatter};
+
+    /// A fault has a kind of its own if something wants to tell it from the others.
+    #[derive(Clone, Debug, PartialEq)]
+    pub enum Fault {
+        Missing(Wanted),
+        /// With the token that was found instead, unless the input ended.
+        Unexpected(Wanted, Option<String>),
+        /// A declaration that declares no name.
+        NoName,
+        UnclosedBrace,
+        NestedFunction(String),
+        NotDeclared(Unknown),
+        NotAType(Unknown),
+        /// The same, where it looks like a parameter list from before C89.
+        OldParameter(Unknown),
+        NoLabel(Unknown),
+        NoMember {
+            whole: String,
+            member: Unknown,
+        },
+        SizeUnknown(Described),
+        CannotConvert {
+            from: Described,
+            to: Described,
+        },
+        BadOperands(Described, Described),
+        AssignsArray,
+        /// With the words for what is attempted, such as "cannot assign to 'const int'".
+        ReadOnly(String),
+        Redeclared(String),
+        /// With the words for what is defined twice, such as "'main'".
+        Redefined(String),
+        Conflicting {
+            name: String,
+            new: Described,
+            old: Described,
+        },
+        NotConstant,
+        InvalidDigit {
+            digit: char,
+            radix: u32,
+        },
+        ArgumentCount {
+            wanted: usize,
+            given: usize,
+        },
+        ReturnsFromVoid,
+        ReturnsNothing(Described),
+        BreakOutsideLoop,
+        DuplicateCase,
+        /// A directive of the preprocessor that has the wrong form, with the words to say so.
+        Malformed(String),
+        UnknownDirective(String),
+        HeaderNotFound(String),
+        /// Any other, in words.
+        Other(String),
+    }
+
+    impl Display for Fault {
+        fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+            match self {
+                Fault::Missing(wanted) => write!(f, "expected {wanted}"),
+                Fault::Unexpected(wanted, Some(found)) => {
+                    write!(f, "expected {wanted} before '{found}'")
+                }
+                Fault::Unexpected(wanted, None) => {
+                    write!(f, "expected {wanted} at the end of the input")
+                }
+                Fault::NoName => write!(f, "expected a name here"),
+                Fault::UnclosedBrace => write!(f, "this '{{' is never closed"),
+                Fault::NestedFunction(name) => {
+                    write!(f, "'{name}' cannot be defined here; nested functions are not supported")
+                }
+                Fault::NotDeclared(it) => write!(f, "'{}' is not declared", it.name),
+                Fault::NotAType(it) => write!(f, "'{}' is not the name of a type", it.name),
+                Fault::OldParameter(it) => {
+                    write!(f, "'{}' is not the name of a type, ", it.name)?;
+                    write!(f, "and K&R parameter lists are not supported")
+                }
+                Fault::NoLabel(it) => write!(f, "there is no label '{}' in this function", it.name),
+                Fault::NoMember { whole, member } => {
+                    write!(f, "{whole} has no member named '{}'", member.name)
+                }
+                Fault::SizeUnknown(ty) => write!(f, "the size of {ty} is not known"),
+                Fault::CannotConvert { from, to } => write!(f, "cannot convert {from} to {to}"),
+                Fault::BadOperands(a, b) => write!(f, "this operator does not take {a} and {b}"),
+                Fault::AssignsArray => {
+                    write!(f, "an array cannot be assigned to; copy its elements")
+                }
+                Fault::ReadOnly(attempt) => write!(f, "{attempt}, which is read-only"),
+                Fault::Redeclared(name) => write!(f, "'{name}' is already declared in this scope"),
+                Fault::Redefined(what) => write!(f, "{what} is already defined"),
+                Fault::Conflicting { name, new, old } => {
+                    write!(f, "'{name}' is {new} here, but was {old} before")
+                }
+                Fault::NotConstant => write!(f, "an integer constant is needed here"),
+                Fault::InvalidDigit { digit, radix } => {
+                    write!(f, "invalid digit '{digit}' in a base-{radix} constant")
+                }
+                Fault::ArgumentCount { wanted, given } => {
+                    let too = if given < wanted { "too few" } else { "too many" };
+                    write!(f, "{too} arguments: the function takes {wanted}, and is given {given}")
+                }
+                Fault::ReturnsFromVoid => write!(f, "a 'void' function cannot return a value"),
+                Fault::ReturnsNothing(ty) => {
+                    write!(f, "this function must return a value of type {ty}")
+                }
+                Fault::BreakOutsideLoop => write!(f, "'break' is not inside a loop"),
+                Fault::DuplicateCase => write!(f, "this switch already has this 'case'"),
+                Fault::Malformed(words) | Fault::Other(words) => f.write_str(words),
+                Fault::UnknownDirective(word) => write!(f, "'#{word}' is not a directive"),
+                Fault::HeaderNotFound(name) => write!(f, "cannot find the header '{name}'"),
             }
         }
     }
 
-    /// Expressions, for their values.
-    mod values {
-        use super::*;
+    impl From<String> for Fault {
+        fn from(words: String) -> Fault {
+            Fault::Other(words)
+        }
+    }
 
-        impl Lower<'_> {
-            /// Emits code that computes `node`, and returns the register that holds the result.
-            pub fn value(&mut self, node: NodeId) -> Reg {
-                let (ast, ty) = (self.ast, self.ast.ty(node));
-                let outer = std::mem::replace(&mut self.pos, ast[node].pos);
-                let result = match ast[node].kind {
-                    Kind::Number(value) => self.constant(value, ty),
-                    Kind::Real(..) if let Some(it) = ast.known_real(node) => self.real(it, ty),
-                    Kind::Unary(op, operand) => {
-                        let src = self.value(operand);
-                        self.temp(ty, |dst| Op::Unary { op, dst, src })
-                    }
-                    Kind::Binary(op, left, right) => self.binary(op, [left, right], ty),
-                    Kind::Address(object) => {
-                        let addr = self.address(object);
-                        self.lea(addr)
-                    }
-                    Kind::Cast(operand) => self.value_as(operand, ty),
-                    // A statement expression that has no value, as an arm of `?:`.
-                    Kind::Block(_) => {
-                        self.effect(node);
-                        self.f.new_reg(ty)
-                    }
-                    Kind::And(..) | Kind::Or(..) => {
-                        let (dst, [end]) = (self.constant(0, ty), self.labels());
-                        self.branch(node, false, end);
-                        self.emit(I32, Op::Imm { dst, value: 1 });
-                        self.label(end);
-                        dst
-                    }
-                    Kind::If(cond, yes, no) => {
-                        let dst = self.f.new_reg(ty);
-                        self.choose([cond, yes, no], |this, arm| {
-                            let src = this.value(arm);
-                            this.mov(ty, dst, src);
-                        });
-                        dst
-                    }
-                    Kind::Comma(lhs, rhs) => {
-                        self.effect(lhs);
-                        self.value(rhs)
-                    }
-                    // A struct stands for its address, so it is copied before anything changes it.
-                    Kind::Assign(target, value) if ast.types.record(ty).is_some() => {
-                        let (src, copy) = (self.assign(target, value), self.slot(ty));
-                        self.store(copy, ty, src)
-                    }
-                    Kind::Assign(target, value) => self.assign(target, value),
-                    Kind::Update { target, value, yields_old } => {
-                        self.update(target, value, yields_old)
-                    }
-                    Kind::Old if let Some((spot, ty)) = self.now.old => self.read(spot, ty),
-                    Kind::VaArg(list) => self.va_arg(list, ty),
-                    Kind::Allocate(size) => self.allocate(size, ast[node].ty),
-                    Kind::Call(callee, args) => self.call(callee, args, ty),
-                    _ => {
-                        let spot = self.spot(node);
-                        self.read(spot, ast[node].ty)
-                    }
-                };
-                self.pos = outer;
-                result
-            }
+    impl From<&str> for Fault {
+        fn from(words: &str) -> Fault {
+            Fault::Other(words.into())
+        }
+    }
 
-            pub fn value_as(&mut self, node: NodeId, ty: Type) -> Reg {
-                let src = self.value(node);
-                self.convert(src, self.ast.ty(node), ty)
-            }
+    /// What the parser was looking for.
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub enum Wanted {
+        Token(Name),
+        SemicolonAfter(Construct),
+        Expression,
+        Name,
+        MemberName,
+        Type,
+    }
 
-            /// In `x += f()` the call comes first, for it may change `x`.
-            fn binary(&mut self, op: BinOp, [left, right]: [NodeId; 2], ty: Type) -> Reg {
-                let early = self.is_old(left).then(|| self.value(right));
-                let lhs = self.value(left);
-                let rhs = Operand::Reg(early.unwrap_or_else(|| self.value(right)));
-                let dst = self.f.new_reg(ty);
-                self.emit(self.ast.ty(left).width(), Op::Binary { op, dst, lhs, rhs });
-                dst
-            }
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub enum Construct {
+        Declaration,
+        Statement,
+        Expression,
+    }
 
-            fn is_old(&self, node: NodeId) -> bool {
-                match self.ast[node].kind {
-                    Kind::Cast(inner) => self.is_old(inner),
-                    kind => matches!(kind, Kind::Old),
-                }
-            }
-
-            pub fn assign(&mut self, target: NodeId, value: NodeId) -> Reg {
-                let (src, spot) = (self.value(value), self.spot(target));
-                self.write(spot, self.ast[target].ty, src)
-            }
-
-            pub fn update(&mut self, target: NodeId, value: NodeId, yields_old: bool) -> Reg {
-                let (spot, ty) = (self.spot(target), self.ast[target].ty);
-                let old = yields_old.then(|| match spot {
-                    Spot::Reg(src) => self.temp(ty, |dst| Op::Mov { dst, src }),
-                    _ => self.read(spot, ty),
-                });
-                let outer = self.now.old.replace((old.map_or(spot, Spot::Reg), ty));
-                let new = self.value(value);
-                self.now.old = outer;
-                old.unwrap_or(self.write(spot, ty, new))
-            }
-
-            /// A `long double` is too wide for an IMM, so it is put together in memory.
-            fn real(&mut self, value: Real, ty: Type) -> Reg {
-                let bits = value.pack(ty.width());
-                if ty.width() != F80 {
-                    return self.constant(bits as i64, ty);
-                }
-                let slot = self.slot(ty);
-                for offset in [0, 8] {
-                    let half = self.constant((bits >> (8 * offset)) as i64, Type::LONG);
-                    self.store(past(slot, offset), Type::LONG, half);
-                }
-                self.load(slot, ty)
-            }
-
-            /// Narrowing is free, since nothing looks at the upper bits, and a load widens already.
-            pub fn convert(&mut self, src: Reg, from: Type, to: Type) -> Reg {
-                let (width, signed) = (from.width(), from.is_signed());
-                let op = UnOp::Convert { from: width, signed };
-                match self.f.insts.last().filter(|last| last.width == width).map(|last| last.op) {
-                    _ if from.is_float() || to.is_float() => self.convert_float(src, from, to),
-                    _ if to.width() <= width => src,
-                    Some(Op::Load { dst, signed: how, .. }) if (dst, how) == (src, signed) => src,
-                    _ => self.temp(to, |dst| Op::Unary { op, dst, src }),
-                }
-            }
-
-            /// The processor converts only to and from signed integers, of 32 or 64 bits.
-            fn convert_float(&mut self, src: Reg, from: Type, to: Type) -> Reg {
-                let is_direct = |ty: &Type| ty.is_float() || *ty == Type::INT;
-                let direct = |ty: Type| Some(ty.promoted()).filter(is_direct).unwrap_or(Type::LONG);
-                let is_huge = |ty: Type| ty.width() == I64 && !ty.is_signed();
-                let op = UnOp::Convert { from: direct(from).width(), signed: true };
-                let src = match () {
-                    _ if from == to => return src,
-                    _ if is_huge(from) => return self.unsigned_to_float(src, to),
-                    _ if is_huge(to) => self.wrapped(src, from),
-                    _ => self.convert(src, from, direct(from)),
-                };
-                self.temp(direct(to), |dst| Op::Unary { op, dst, src })
-            }
-
-            /// What looks negative is 2^64 too small. A `long double` holds the sum exactly.
-            fn unsigned_to_float(&mut self, src: Reg, to: Type) -> Reg {
-                let (dst, wide) = (self.convert(src, Type::LONG, to), Type::LONG_DOUBLE);
-                let done = self.skip_if(I64, src, Cond::Ge, Imm(0));
-                let wrap = self.real(Real::from_integer(1 << 64), wide);
-                let low = self.convert(src, Type::LONG, wide);
-                let sum = self.operate(Add, wide, low, wrap);
-                let rounded = self.convert(sum, wide, to);
-                self.mov(to, dst, rounded);
-                self.label(done);
-                dst
-            }
-
-            /// A number from 2^63 up has the same 64 bits as that number minus 2^64.
-            fn wrapped(&mut self, src: Reg, ty: Type) -> Reg {
-                let dst = self.temp(ty, |dst| Op::Mov { dst, src });
-                let [limit, wrap] = [63, 64].map(|log| self.real(Real::from_integer(1 << log), ty));
-                let small = self.skip_if(ty.width(), dst, Cond::Lt, Operand::Reg(limit));
-                self.emit(
-                    ty.width(),
-                    Op::Binary { op: Sub, dst, lhs: dst, rhs: Operand::Reg(wrap) },
-                );
-                self.label(small);
-                dst
+    impl Fault {
+        pub fn wanted(&self) -> Option<Wanted> {
+            match self {
+                Fault::Missing(wanted) | Fault::Unexpected(wanted, _) => Some(*wanted),
+                Fault::NoName => Some(Wanted::Name),
+                _ => None,
             }
         }
     }
 
-    /// Objects: where they are, and how they are read and written.
-    mod objects {
-        use super::*;
-
-        /// An object of up to so many bytes is copied through registers.
-        const MOST_IN_PIECES: u64 = 32;
-
-        /// A way to get an address from a node.
-        type Finder<T> = fn(&mut T, NodeId) -> Address;
-
-        impl Lower<'_> {
-            /// A variable is simply a register that is written more than once, unless it needs an
-            /// address. A variable-length array's register holds the address of its elements.
-            pub fn house(&mut self, &Local { name, ty, is_addressed, .. }: &Local) -> Spot {
-                let types = &self.ast.types;
-                // `longjmp` comes back with old registers, by a path that liveness cannot see.
-                let is_pinned = is_addressed || self.f.calls_setjmp || ty.has(Type::VOLATILE);
-                let is_free = !is_pinned && types.is_scalar(ty);
-                if !is_free && !types.is_variable(ty) {
-                    return Spot::Memory(self.raw_slot(ty, name));
-                }
-                self.f.regs.push(RegInfo { ty: if is_free { ty } else { Type::SIZE }, name });
-                Spot::Reg(Reg(self.f.regs.len() as u32 - 1))
-            }
-
-            pub fn declare(&mut self, local: LocalId) {
-                if let Spot::Reg(reg) = self.now.spots[local.index()] {
-                    self.emit(I64, Op::Undef(reg));
-                } else if let Some(slot) = self.now.slots[local.index()] {
-                    self.f.slots[slot as usize].scope = self.now.block;
-                }
-            }
-
-            pub fn slot(&mut self, ty: Type) -> Address {
-                let slot = self.raw_slot(ty, EMPTY);
-                self.aligned(slot, ty)
-            }
-
-            /// The frame is aligned to 16. For more, a slot has extra room to be rounded up into.
-            fn raw_slot(&mut self, ty: Type, name: Name) -> Address {
-                let (types, extra) = (&self.ast.types, self.ast.types.align(ty).saturating_sub(16));
-                // A struct that arrives in registers is stored eight bytes at a time.
-                let unit = if types.record(ty).is_some() { 8 } else { 1 };
-                let size = types.size(ty).unwrap_or(0).next_multiple_of(unit) + extra;
-                let align = types.variable_align(ty) - extra;
-                let scope = self.now.statement;
-                self.add_slot(Slot { size, align, ty, name, argument: None, scope })
-            }
-
-            pub fn add_slot(&mut self, slot: Slot) -> Address {
-                self.f.slots.push(slot);
-                Address::of(Base::Slot(self.f.slots.len() as u32 - 1))
-            }
-
-            pub fn aligned(&mut self, slot: Address, ty: Type) -> Address {
-                let align @ 17.. = self.ast.types.align(ty) as i32 else { return slot };
-                let top = self.lea(past(slot, align - 16));
-                at(self.adjust(top, And, -align), 0)
-            }
-
-            /// Takes room just below rsp, for an array of type `ty` or else for `alloca`.
-            pub fn allocate(&mut self, size: NodeId, ty: Type) -> Reg {
-                let size = self.value(size);
-                let top = self.temp(Type::SIZE, Op::GetStack);
-                let start = self.operate(Sub, Type::SIZE, top, size);
-                let start = self.adjust(start, And, -(self.ast.types.align(ty).max(16) as i32));
-                self.emit(I64, Op::SetStack(start));
-                if self.ast.types.is_variable(ty) {
-                    self.now.arrays.push(start);
-                    self.now.arrays_made += 1;
-                } else if let Some(floor) = self.now.floor {
-                    self.emit(I64, Op::Mov { dst: floor, src: start });
-                }
-                start
-            }
-
-            /// Moves rsp back up to the lowest thing that is still alive. This runs wherever control
-            /// may arrive from a block that has arrays, so no jump has to know what it leaves.
-            pub fn free_dead_arrays(&mut self) {
-                let Some(floor) = self.now.floor else { return };
-                let lowest = match self.now.arrays.last() {
-                    None => floor,
-                    Some(&array) if !self.now.calls_alloca => array,
-                    Some(&array) => self.lower_of(array, floor),
-                };
-                self.emit(I64, Op::SetStack(lowest));
-            }
-
-            fn lower_of(&mut self, a: Reg, b: Reg) -> Reg {
-                let dst = self.temp(Type::SIZE, |dst| Op::Mov { dst, src: a });
-                let done = self.skip_if(I64, a, Cond::ULe, Operand::Reg(b));
-                self.emit(I64, Op::Mov { dst, src: b });
-                self.label(done);
-                dst
-            }
-
-            pub fn spot(&mut self, node: NodeId) -> Spot {
-                match self.ast[node].kind {
-                    Kind::Local(local) => self.now.spots[local.index()],
-                    Kind::BitField(member, bits) => Spot::Bits(self.address(member), bits),
-                    _ => Spot::Memory(self.address(node)),
-                }
-            }
-
-            /// Where the object that `node` names is.
-            pub fn address(&mut self, node: NodeId) -> Address {
-                match self.ast[node].kind {
-                    Kind::Local(local) => match self.now.spots[local.index()] {
-                        Spot::Reg(elements) => at(elements, 0),
-                        Spot::Memory(addr) | Spot::Bits(addr, _) => addr,
-                    },
-                    Kind::Global(id) if self.ast.is_near(id) => Address::of(Base::Global(id)),
-                    Kind::Global(id) => at(self.load(Address::of(Base::Got(id)), Type::SIZE), 0),
-                    Kind::Deref(pointer) => self.pointer(pointer),
-                    Kind::Member(whole, by) => self.beyond(Self::address, whole, by as i64),
-                    // A struct that is the value of an expression.
-                    _ => at(self.value(node), 0),
-                }
-            }
-
-            /// The value of a pointer, left as an address, which may spare computing it.
-            pub fn pointer(&mut self, node: NodeId) -> Address {
-                let ast = self.ast;
-                match ast[node].kind {
-                    Kind::Address(object) => self.address(object),
-                    Kind::Cast(it) if ast.types.pointee(ast.ty(it)).is_some() => self.pointer(it),
-                    Kind::Binary(Add, base, bytes) if let Kind::Number(bytes) = ast[bytes].kind => {
-                        self.beyond(Self::pointer, base, bytes)
-                    }
-                    _ => at(self.value(node), 0),
-                }
-            }
-
-            fn beyond(&mut self, find: Finder<Self>, of: NodeId, bytes: i64) -> Address {
-                let addr = find(self, of);
-                addr.plus(bytes).unwrap_or_else(|| {
-                    let index = Some((self.constant(bytes, Type::LONG), I8));
-                    Address { index, ..at(self.lea(addr), 0) }
-                })
-            }
-
-            pub fn lea(&mut self, addr: Address) -> Reg {
-                match addr {
-                    Address { base: Base::Reg(reg), index: None, offset: 0 } => reg,
-                    _ => self.temp(Type::SIZE, |dst| Op::Lea { dst, addr }),
-                }
-            }
-
-            pub fn read(&mut self, spot: Spot, ty: Type) -> Reg {
-                match spot {
-                    Spot::Reg(reg) => reg,
-                    Spot::Memory(addr) if self.needs_snapshot(ty) => self.snapshot(addr, ty),
-                    Spot::Memory(addr) => self.load(addr, ty),
-                    Spot::Bits(addr, bits) => {
-                        let bytes = self.load_bytes(addr, bits.bytes(), ty);
-                        self.extract(bytes, bits, ty)
-                    }
-                }
-            }
-
-            /// A struct stands for its address, and whoever reads through that later does not know
-            /// that it is volatile. A big one is safe, as no pass touches a `Copy`.
-            fn needs_snapshot(&self, ty: Type) -> bool {
-                let types = &self.ast.types;
-                types.record(ty).is_some()
-                    && types.has_volatile(ty)
-                    && types.size(ty) <= Some(MOST_IN_PIECES)
-            }
-
-            /// Reads a volatile struct here and now, and returns the address of the copy.
-            fn snapshot(&mut self, from: Address, ty: Type) -> Reg {
-                let copy = self.slot(ty);
-                for (offset, piece) in pieces(self.ast.types.size(ty).unwrap_or(0)) {
-                    let addr = past(from, offset);
-                    let load = |dst| Op::Load { dst, addr, signed: false, volatile: true };
-                    let value = self.temp(piece, load);
-                    self.store(past(copy, offset), piece, value);
-                }
-                self.lea(copy)
-            }
-
-            /// Returns the value that the object then has.
-            pub fn write(&mut self, spot: Spot, ty: Type, src: Reg) -> Reg {
-                match spot {
-                    Spot::Reg(dst) => self.mov(ty, dst, src),
-                    Spot::Memory(addr) => self.store(addr, ty, src),
-                    Spot::Bits(addr, bits) => self.insert(addr, bits, ty, src),
-                }
-            }
-
-            /// What fits no register is represented by its address.
-            pub fn load(&mut self, addr: Address, ty: Type) -> Reg {
-                if !self.ast.types.is_scalar(ty) {
-                    return self.lea(addr);
-                }
-                let (signed, volatile) = (ty.is_signed(), ty.has(Type::VOLATILE));
-                self.temp(ty, |dst| Op::Load { dst, addr, signed, volatile })
-            }
-
-            pub fn store(&mut self, addr: Address, ty: Type, src: Reg) -> Reg {
-                if !self.ast.types.is_scalar(ty) {
-                    self.copy(addr, Some(src), ty);
-                    return self.lea(addr);
-                }
-                self.put(addr, ty.width(), Operand::Reg(src), ty);
-                src
-            }
-
-            /// Stores part of an object of type `whole`.
-            fn put(&mut self, addr: Address, width: Width, src: Operand, whole: Type) {
-                let volatile = self.ast.types.has_volatile(whole);
-                self.emit(width, Op::Store { addr, src, volatile });
-            }
-
-            /// Shifts the field up against the top and back down, which also extends it.
-            fn extract(&mut self, word: Reg, Bits { shift, width }: Bits, ty: Type) -> Reg {
-                let top = self.adjust(word, Shl, 64 - shift - width);
-                self.adjust(top, if ty.is_signed() { Shr } else { UShr }, 64 - width)
-            }
-
-            /// Rewrites only the field's own bytes, for the others may be another thread's.
-            fn insert(&mut self, addr: Address, bits: Bits, ty: Type, src: Reg) -> Reg {
-                let old = self.load_bytes(addr, bits.bytes(), ty);
-                let mask = self.constant(bits.mask() as i64, Type::LONG);
-                let mut word = self.adjust(src, Shl, bits.shift);
-                for (op, operand) in [(Xor, old), (And, mask), (Xor, old)] {
-                    word = self.operate(op, Type::LONG, word, operand);
-                }
-                for (offset, piece) in pieces(bits.bytes()) {
-                    let part = Operand::Reg(self.adjust(word, UShr, 8 * offset));
-                    self.put(past(addr, offset), piece.width(), part, ty);
-                }
-                self.extract(src, Bits { shift: 0, ..bits }, ty)
-            }
-
-            pub fn clear(&mut self, object: NodeId) {
-                let addr = self.address(object);
-                self.copy(addr, None, self.ast[object].ty);
-            }
-
-            /// Copies an object from where `src` points, or zeros. A few words go through
-            /// registers, where the optimiser can follow them.
-            fn copy(&mut self, to: Address, src: Option<Reg>, ty: Type) {
-                let size = self.ast.types.size(ty).unwrap_or(0);
-                if size > MOST_IN_PIECES {
-                    let dst = self.lea(to);
-                    return self.emit(I64, Op::Copy { dst, src, size: size as u32 });
-                }
-                for (offset, piece) in pieces(size) {
-                    let part = src.map(|src| Operand::Reg(self.load(at(src, offset), piece)));
-                    self.put(past(to, offset), piece.width(), part.unwrap_or(Imm(0)), ty);
-                }
-            }
-
-            /// Up to eight bytes of `whole` as one integer, without touching any byte beyond them.
-            pub fn load_bytes(&mut self, from: Address, size: u64, whole: Type) -> Reg {
-                let (signed, volatile) = (false, whole.has(Type::VOLATILE));
-                let all = pieces(size).fold(None, |low, (offset, ty)| {
-                    let addr = past(from, offset);
-                    let piece = self.temp(ty, |dst| Op::Load { dst, addr, signed, volatile });
-                    let Some(low) = low else { return Some(piece) };
-                    let high = self.adjust(piece, Shl, 8 * offset);
-                    Some(self.operate(Or, Type::LONG, low, high))
-                });
-                all.unwrap_or_else(|| self.constant(0, Type::LONG))
-            }
+    impl Display for Wanted {
+        fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+            f.write_str(match self {
+                Wanted::Token(name) => return write!(f, "'{}'", name.known_spelling()),
+                Wanted::SemicolonAfter(Construct::Declaration) => "';' after this declaration",
+                Wanted::SemicolonAfter(Construct::Statement) => "';' after this statement",
+                Wanted::SemicolonAfter(Construct::Expression) => "';' after this expression",
+                Wanted::Expression => "an expression",
+                Wanted::Name => "a name",
+                Wanted::MemberName => "a member's name",
+                Wanted::Type => "a type",
+            })
         }
     }
 
-    /// Both sides of a call.
-    mod calls {
-        use super::*;
+    /// A name that means nothing here, and the names that do.
+    #[derive(Clone, Debug, PartialEq)]
+    pub struct Unknown {
+        pub name: String,
+        pub known: Vec<Name>,
+    }
 
-        /// Part of a value on its way across a call: its place, type and offset.
-        type Part = (Place, Type, i32);
-        type Parts = Vec<(Part, Reg)>;
+    /// A type, with what a hint may want to know of it. An error outlives the table of types.
+    #[derive(Clone, Debug, PartialEq)]
+    pub struct Described {
+        pub ty: Type,
+        pub spelling: String,
+        pub pointee: Option<Type>,
+        /// For a struct or a union: its keyword and its tag.
+        pub record: Option<[Name; 2]>,
+    }
 
-        /// The parts of a value that takes this route.
-        fn parts(types: &Types, route: Route, whole: Type) -> impl Iterator<Item = Part> {
-            let piece = |place| if place == Place::X87 { Type::LONG_DOUBLE } else { Type::LONG };
-            let ty = move |place| if types.is_scalar(whole) { whole } else { piece(place) };
-            route.into_iter().zip([0, 8]).filter_map(move |(it, at)| Some((it?, ty(it?), at)))
+    impl Display for Described {
+        fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+            write!(f, "'{}'", self.spelling)
+        }
+    }
+}
+
+/// Interned spellings. Each distinct spelling gets a number once, in the lexer, and from then on
+/// names are compared, and index tables, as numbers.
+pub mod names {
+    use std::collections::HashMap;
+    use std::hash::{BuildHasher, BuildHasherDefault, Hasher};
+
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+    pub struct Name(pub u32);
+
+    /// Makes a constant for each spelling that the compiler knows. They are interned first, in
+    /// this order, so their numbers are known in advance and a `match` can use them.
+    macro_rules! spellings {
+        ($($name:ident $text:literal)*) => {
+            #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
+            enum Order { $($name),* }
+            $(pub const $name: Name = Name(Order::$name as u32);)*
+            const KNOWN: &[&str] = &[$($text),*];
+        };
+    }
+
+    spellings! {
+        EMPTY ""
+        LPAREN "("  RPAREN ")"  LBRACKET "["  RBRACKET "]"  LBRACE "{"  RBRACE "}"
+        PLUS "+"  MINUS "-"  STAR "*"  SLASH "/"  PERCENT "%"  SHL "<<"  SHR ">>"
+        AMP "&"  PIPE "|"  CARET "^"  TILDE "~"  BANG "!"  AND_AND "&&"  OR_OR "||"
+        EQ "=="  NE "!="  LT "<"  LE "<="  GT ">"  GE ">="  INCREMENT "++"  DECREMENT "--"
+        ASSIGN "="  PLUS_ASSIGN "+="  MINUS_ASSIGN "-="  STAR_ASSIGN "*="  SLASH_ASSIGN "/="
+        PERCENT_ASSIGN "%="  SHL_ASSIGN "<<="  SHR_ASSIGN ">>="  AMP_ASSIGN "&="
+        PIPE_ASSIGN "|="  CARET_ASSIGN "^="  QUESTION "?"  COLON ":"  SEMICOLON ";"  COMMA ","
+        DOT "."  ARROW "->"  ELLIPSIS "..."  HASH "#"  HASH_HASH "##"
+
+        IF "if"  ELSE "else"  WHILE "while"  DO "do"  FOR "for"  SWITCH "switch"  CASE "case"
+        DEFAULT "default"  BREAK "break"  CONTINUE "continue"  GOTO "goto"  RETURN "return"
+        SIZEOF "sizeof"  ALIGNOF "_Alignof"  GENERIC "_Generic"  STATIC_ASSERT "_Static_assert"
+
+        TYPEDEF "typedef"  EXTERN "extern"  STATIC "static"  AUTO "auto"  REGISTER "register"
+        ATTRIBUTE "__attribute__"  INLINE "inline"  NORETURN "_Noreturn"  ALIGNAS "_Alignas"
+        CONST "const"  VOLATILE "volatile"  RESTRICT "restrict"  STRUCT "struct"
+        UNION "union"  ENUM "enum"  TYPEOF "typeof"  SIGNED "signed"  UNSIGNED "unsigned"
+        VOID "void"  BOOL "_Bool"  CHAR "char"  SHORT "short"  LONG "long"  INT "int"
+        FLOAT "float"  DOUBLE "double"
+
+        EXTENSION "__extension__"  GNU_ATTRIBUTE "__attribute"
+        GNU_CONST "__const"  GNU_CONST_ "__const__"  GNU_INLINE "__inline"  GNU_INLINE_ "__inline__"
+        GNU_SIGNED "__signed"  GNU_SIGNED_ "__signed__"  GNU_TYPEOF "__typeof"
+        GNU_TYPEOF_ "__typeof__"  GNU_RESTRICT "__restrict"  GNU_RESTRICT_ "__restrict__"
+        GNU_VOLATILE "__volatile"  GNU_VOLATILE_ "__volatile__"  GNU_ALIGNOF "__alignof"
+        GNU_ALIGNOF_ "__alignof__"  GNU_FUNC "__FUNCTION__"  GNU_PRETTY_FUNC "__PRETTY_FUNCTION__"
+
+        MAIN "main"  VA_LIST "__builtin_va_list"  VA_START "__builtin_va_start"
+        VA_ARG "__builtin_va_arg"  VA_END "__builtin_va_end"  VA_COPY "__builtin_va_copy"
+        OFFSETOF "__builtin_offsetof"  ALLOCA "__builtin_alloca"  EXPECT "__builtin_expect"
+        PLAIN_ALLOCA "alloca"  FUNC "__func__"
+        SETJMP "setjmp"  BSD_SETJMP "_setjmp"  SIGSETJMP "sigsetjmp"  GLIBC_SETJMP "__sigsetjmp"
+        GETCONTEXT "getcontext"  VFORK "vfork"
+
+        COMPLEX "_Complex"  IMAGINARY "_Imaginary"  ATOMIC "_Atomic"  THREAD_LOCAL "_Thread_local"
+        THREAD "__thread"  ASM "__asm__"  OLD_ASM "__asm"  INT128 "__int128"  LABEL "__label__"
+        AUTO_TYPE "__auto_type"  GNU_COMPLEX "__complex__"
+    }
+
+    impl Name {
+        pub fn is_keyword(self) -> bool {
+            (IF..=GNU_PRETTY_FUNC).contains(&self)
         }
 
-        impl Lower<'_> {
-            /// Houses the locals and takes in the parameters: first all the PARAMs, then the rest.
-            pub fn enter(&mut self, definition @ &Definition { global, .. }: &Definition) {
-                let (ast, mut places, mut arrivals) = (self.ast, Places::default(), Vec::new());
-                self.now.spots = definition.locals.iter().map(|local| self.house(local)).collect();
-                self.now.slots = self.now.spots.iter().map(|spot| spot.slot()).collect();
-                self.now.variables = self.f.regs.len();
-                if result_route(&ast.types, ast.result_of(global)).is_none() {
-                    let route = places.argument(&ast.types, Type::SIZE);
-                    self.now.result_at = Some(self.receive(route, Type::SIZE, None)[0].1);
-                }
-                for param in &definition.params {
-                    let ty = definition.locals[param.index()].ty;
-                    let route = places.argument(&ast.types, ty);
-                    match (self.now.spots[param.index()], route[0]) {
-                        (Spot::Memory(addr), Some(Place::Block { offset, .. })) => {
-                            let Base::Slot(slot) = addr.base else { continue };
-                            self.f.slots[slot as usize].argument = Some(offset);
-                        }
-                        (Spot::Reg(reg), _) => _ = self.receive(route, ty, Some(reg)),
-                        (Spot::Memory(addr) | Spot::Bits(addr, _), _) => {
-                            arrivals.push((addr, self.receive(route, ty, None)))
-                        }
-                    }
-                }
-                if ast.types.signature(ast[global].ty).is_some_and(|it| it.is_variadic) {
-                    self.save_unnamed(places);
-                }
-                arrivals.into_iter().for_each(|(addr, parts)| self.assemble(addr, parts));
-                for (index, local) in definition.locals.iter().enumerate() {
-                    if let Spot::Memory(slot) = self.now.spots[index] {
-                        self.now.spots[index] = Spot::Memory(self.aligned(slot, local.ty));
-                    }
-                }
-                self.now.calls_alloca = definition.calls_alloca;
-                if definition.has_arrays {
-                    self.now.floor = Some(self.temp(Type::SIZE, Op::GetStack));
-                }
+        /// The keyword that one of GNU's other spellings stands for. These cannot be macros, for
+        /// programs define the standard words in terms of them.
+        pub fn standard(self) -> Name {
+            match self {
+                GNU_ATTRIBUTE => ATTRIBUTE,
+                GNU_CONST | GNU_CONST_ => CONST,
+                GNU_INLINE | GNU_INLINE_ => INLINE,
+                GNU_SIGNED | GNU_SIGNED_ => SIGNED,
+                GNU_TYPEOF | GNU_TYPEOF_ => TYPEOF,
+                GNU_RESTRICT | GNU_RESTRICT_ => RESTRICT,
+                GNU_VOLATILE | GNU_VOLATILE_ => VOLATILE,
+                GNU_ALIGNOF | GNU_ALIGNOF_ => ALIGNOF,
+                GNU_FUNC | GNU_PRETTY_FUNC => FUNC,
+                _ => self,
             }
+        }
 
-            pub fn leave(&mut self, value: Option<NodeId>) {
-                let (types, ty) = (&self.ast.types, value.map_or(Type::VOID, |it| self.ast.ty(it)));
-                if let (Some(value), Type::VOID) = (value, ty) {
-                    self.effect(value);
-                }
-                let src = value.filter(|_| ty != Type::VOID).map(|it| self.value(it));
-                let result = match (src, self.now.result_at, result_route(types, ty)) {
-                    (Some(src), Some(room), _) => Some(self.store(at(room, 0), ty, src)),
-                    (Some(src), _, Some(route)) if !types.is_scalar(ty) => {
-                        let parts = self.take_apart(route, ty, src);
-                        self.send(parts);
-                        None
-                    }
-                    _ => src.map(|src| self.convert(src, ty, ty.promoted())),
-                };
-                let width = if ty == Type::VOID { I64 } else { ty.promoted().width() };
-                self.emit(width, Op::Return(result.map(Operand::Reg)));
-            }
-
-            /// All arguments are computed before any is placed, for one may take a call.
-            pub fn call(&mut self, function: NodeId, args: List, ty: Type) -> Reg {
-                let (ast, types) = (self.ast, &self.ast.types);
-                let (mut places, route) = (Places::default(), result_route(types, ty));
-                let room = types.record(ty).map(|_| self.slot(ty));
-                let hidden = route.is_none().then(|| places.argument(types, Type::SIZE));
-                let mut parts = Vec::new();
-                for &arg in ast.list(args) {
-                    let (value, route) = (self.value(arg), places.argument(types, ast.ty(arg)));
-                    parts.extend(self.take_apart(route, ast.ty(arg), value));
-                }
-                if let Some((room, route)) = room.zip(hidden) {
-                    let address = self.lea(room);
-                    parts.extend(self.take_apart(route, Type::SIZE, address));
-                }
-                let callee = match ast[function].kind {
-                    Kind::Address(it) if let Kind::Global(id) = ast[it].kind => Callee::Direct(id),
-                    _ => Callee::Indirect(self.value(function)),
-                };
-                let open = ast.signature_of(function).map(|it| it.is_variadic || !it.is_prototype);
-                let floats = (open == Some(true)).then_some(places.floats as u8);
-                self.send(parts);
-                self.emit(I64, Op::Call { callee, stack: places.stack, floats });
-                let parts = self.receive(route.unwrap_or_default(), ty, None);
-                let Some(room) = room else {
-                    return parts.first().map_or_else(|| self.f.new_reg(ty), |part| part.1);
-                };
-                self.assemble(room, parts);
-                self.lea(room)
-            }
-
-            fn take_apart(&mut self, route: Route, whole: Type, value: Reg) -> Parts {
-                let (types, size) = (&self.ast.types, self.ast.types.size(whole).unwrap_or(0));
-                let mut reg = |(place, ty, offset): Part| match place {
-                    _ if ty == whole || matches!(place, Place::Block { .. }) => value,
-                    Place::X87 => self.load(at(value, 0), ty),
-                    _ => self.load_bytes(at(value, offset), (size - offset as u64).min(8), whole),
-                };
-                parts(types, route, whole).map(|part| (part, reg(part))).collect()
-            }
-
-            fn send(&mut self, parts: Parts) {
-                for ((place, ty, _), reg) in parts {
-                    self.emit(ty.width(), Op::Arg { src: Operand::Reg(reg), place });
-                }
-            }
-
-            fn receive(&mut self, route: Route, whole: Type, into: Option<Reg>) -> Parts {
-                let all = parts(&self.ast.types, route, whole).map(|part @ (place, ty, _)| {
-                    let dst = into.unwrap_or_else(|| self.f.new_reg(ty));
-                    self.emit(ty.width(), Op::Param { dst, place });
-                    (part, dst)
-                });
-                all.collect()
-            }
-
-            fn assemble(&mut self, addr: Address, parts: Parts) {
-                parts.iter().for_each(|&((_, ty, at), it)| _ = self.store(past(addr, at), ty, it));
-            }
+        /// The spelling of one of the constants above.
+        pub fn known_spelling(self) -> &'static str {
+            KNOWN[self.0 as usize]
         }
     }
 
-    /// Variadic functions.
-    ///
-    /// The function saves every argument register that no named parameter took. A `va_list` says
-    /// how far into that area the next integer and the next float are, and where the stack
-    /// arguments go on.
-    mod varargs {
-        use super::*;
+    /// All the spellings end to end, and a table of their numbers.
+    pub struct Names {
+        text: Vec<u8>,
+        /// Where each spelling starts, and then the end of the last.
+        starts: Vec<u32>,
+        by_key: FastMap<u64, Name>,
+    }
 
-        /// The offsets of a `va_list`'s members.
-        const NEXT_INTEGER: i32 = 0;
-        const NEXT_FLOAT: i32 = 4;
-        const NEXT_ON_STACK: i32 = 8;
-        const SAVE_AREA: i32 = 16;
+    impl Default for Names {
+        fn default() -> Names {
+            let mut names = Names { text: Vec::new(), starts: vec![0], by_key: FastMap::default() };
+            KNOWN.iter().for_each(|text| _ = names.intern(text.as_bytes()));
+            names
+        }
+    }
 
-        /// The area has 8 bytes for each of six integers, then 16 for each of eight floats.
-        fn offsets(integers: usize, floats: usize) -> [i32; 2] {
-            [8 * integers as i32, 48 + 16 * floats as i32]
+    impl Names {
+        /// Most spellings are short enough to be their own key, and then no text is compared. A
+        /// longer one's key is its hash, or the next number that is free.
+        #[inline]
+        pub fn intern(&mut self, text: &[u8]) -> Name {
+            let mut key = match text.len() {
+                ..8 => text.iter().fold(text.len() as u64, |key, &byte| key << 8 | u64::from(byte)),
+                _ => self.by_key.hasher().hash_one(text) >> 2 | 1 << 63,
+            };
+            while let Some(&name) = self.by_key.get(&key) {
+                if text.len() < 8 || self.bytes(name) == text {
+                    return name;
+                }
+                key += 1;
+            }
+            self.text.extend(text);
+            self.starts.push(self.text.len() as u32);
+            *self.by_key.entry(key).or_insert(Name(self.starts.len() as u32 - 2))
         }
 
-        impl Lower<'_> {
-            pub fn save_unnamed(&mut self, named: Places) {
-                let integer = |n: usize| (INTEGER_ARGUMENTS[n], offsets(n, 0)[0]);
-                let float = |n: usize| (Register(XMM0.0 + n as u8), offsets(0, n)[1]);
-                let all = (named.integers..6).map(integer).chain((named.floats..8).map(float));
-                let mut take = |place| self.temp(Type::LONG, |dst| Op::Param { dst, place });
-                let arrivals = Vec::from_iter(all.map(|(it, at)| (take(Place::Register(it)), at)));
-                let blank = Slot { align: 16, ty: Type::CHAR, ..Slot::default() };
-                let stack = self.add_slot(Slot { argument: Some(named.stack), ..blank });
-                let area = self.add_slot(Slot { size: offsets(6, 8)[1] as u64, ..blank });
-                for (src, offset) in arrivals {
-                    self.store(past(area, offset), Type::LONG, src);
-                }
-                self.now.unnamed = Some((offsets(named.integers, named.floats), [stack, area]));
-            }
+        pub fn count(&self) -> usize {
+            self.starts.len() - 1
+        }
 
-            pub fn va_start(&mut self, list: NodeId) {
-                let Some((next, places)) = self.now.unnamed else { return };
-                let list = self.pointer(list);
-                for (index, member) in [NEXT_INTEGER, NEXT_FLOAT].into_iter().enumerate() {
-                    let next = self.constant(next[index].into(), Type::INT);
-                    let start = self.lea(places[index]);
-                    self.store(past(list, member), Type::INT, next);
-                    self.store(past(list, [NEXT_ON_STACK, SAVE_AREA][index]), Type::SIZE, start);
-                }
-            }
+        pub fn bytes(&self, Name(at): Name) -> &[u8] {
+            &self.text[self.starts[at as usize] as usize..self.starts[at as usize + 1] as usize]
+        }
 
-            pub fn va_arg(&mut self, list: NodeId, ty: Type) -> Reg {
-                let (list, dst) = (self.pointer(list), self.f.new_reg(Type::SIZE));
-                let (types, mut needs, [end]) = (&self.ast.types, Places::default(), self.labels());
-                let route = needs.argument(types, ty);
-                if needs.stack == 0 {
-                    let last = offsets(6 - needs.integers, 8 - needs.floats);
-                    let on_stack = [(NEXT_INTEGER, 0), (NEXT_FLOAT, 1)].map(|(member, kind)| {
-                        let next = self.load(past(list, member), Type::INT);
-                        self.skip_if(I32, next, Cond::Gt, Imm(last[kind]))
-                    });
-                    let addr = self.gather(list, route, ty);
-                    self.emit(I64, Op::Lea { dst, addr });
-                    self.jump(end);
-                    on_stack.into_iter().for_each(|label| self.label(label));
-                }
-                let (align, size) = (types.align(ty.plain()) as i32, types.size(ty).unwrap_or(0));
-                let next = self.load(past(list, NEXT_ON_STACK), Type::SIZE);
-                let lhs = self.adjust(next, Add, align - 1);
-                self.emit(I64, Op::Binary { op: And, dst, lhs, rhs: Imm(-align) });
-                let next = self.adjust(dst, Add, size.next_multiple_of(8) as i32);
-                self.store(past(list, NEXT_ON_STACK), Type::SIZE, next);
-                self.label(end);
-                self.load(at(dst, 0), ty)
-            }
+        pub fn text(&self, name: Name) -> std::borrow::Cow<'_, str> {
+            String::from_utf8_lossy(self.bytes(name))
+        }
+    }
 
-            /// Brings an argument's halves together, since they may lie apart in the save area.
-            fn gather(&mut self, list: Address, route: Route, ty: Type) -> Address {
-                let room = self.slot(if self.ast.types.is_scalar(ty) { Type::LONG } else { ty });
-                for (place, offset) in route.into_iter().zip([0, 8]) {
-                    let (member, step) = match place {
-                        Some(Place::Register(it)) if it.0 < XMM0.0 => (past(list, NEXT_INTEGER), 8),
-                        Some(_) => (past(list, NEXT_FLOAT), 16),
-                        None => continue,
-                    };
-                    let area = at(self.load(past(list, SAVE_AREA), Type::SIZE), 0);
-                    let next = self.load(member, Type::INT);
-                    let half = self.load(Address { index: Some((next, I8)), ..area }, Type::LONG);
-                    self.store(past(room, offset), Type::LONG, half);
-                    let next = self.adjust(next, Add, step);
-                    self.store(member, Type::INT, next);
-                }
-                room
-            }
+    /// A hash map for short keys, on which the standard hasher is several times slower.
+    pub type FastMap<K, V> = HashMap<K, V, BuildHasherDefault<FastHasher>>;
+
+    #[derive(Default)]
+    pub struct FastHasher(u64);
+
+    impl Hasher for FastHasher {
+        fn write(&mut self, bytes: &[u8]) {
+            let (words, rest) = bytes.as_chunks();
+            words.iter().for_each(|&word| self.write_u64(u64::from_le_bytes(word)));
+            self.write_u64(rest.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)));
+        }
+
+        fn write_u32(&mut self, word: u32) {
+            self.write_u64(word.into());
+        }
+
+        fn write_usize(&mut self, word: usize) {
+            self.write_u64(word as u64);
+        }
+
+        /// Multiplying by 2^64 over the golden ratio spreads any difference over the top bits.
+        fn write_u64(&mut self, word: u64) {
+            self.0 = (self.0 ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(26);
+        }
+
+        fn finish(&self) -> u64 {
+            self.0
+        }
+    }
+}
+
+/// What each name means at the current point of the program.
+///
+/// A vector indexed by name holds the innermost meaning, so looking one up is one load. Each
+/// declaration logs what it hides, and leaving a scope plays the log back.
+pub mod scope {
+    use crate::names::{EMPTY, Name};
+    use crate::source::Pos;
+
+    /// A meaning, the depth of the scope that gave it, and where.
+    type Binding<T> = Option<(T, u32, Pos)>;
+
+    pub struct Scopes<T> {
+        meanings: Vec<Binding<T>>,
+        hidden: Vec<(Name, Binding<T>)>,
+        depth: u32,
+    }
+
+    impl<T: Copy> Scopes<T> {
+        pub const NONE: Self = Scopes { meanings: Vec::new(), hidden: Vec::new(), depth: 0 };
+
+        pub fn get(&self, name: Name) -> Option<T> {
+            Some(self.meanings.get(name.0 as usize)?.as_ref()?.0)
+        }
+
+        /// The meaning that the innermost scope itself gave, and where.
+        pub fn get_here(&self, name: Name) -> Option<(T, Pos)> {
+            let (meaning, depth, pos) = (*self.meanings.get(name.0 as usize)?)?;
+            (depth == self.depth).then_some((meaning, pos))
+        }
+
+        pub fn visible(&self) -> impl Iterator<Item = Name> {
+            self.hidden.iter().map(|&(name, _)| name).filter(|&name| name != EMPTY)
+        }
+
+        /// A name that was left out means nothing.
+        pub fn bind(&mut self, name: Name, meaning: T, pos: Pos) {
+            self.meanings.resize(self.meanings.len().max(name.0 as usize + 1), None);
+            let new = (name != EMPTY).then_some((meaning, self.depth, pos));
+            let old = std::mem::replace(&mut self.meanings[name.0 as usize], new);
+            self.hidden.push((name, old));
+        }
+
+        /// Returns the mark in the log that `leave` goes back to.
+        pub fn enter(&mut self) -> usize {
+            self.depth += 1;
+            self.hidden.len()
+        }
+
+        pub fn leave(&mut self, mark: usize) {
+            self.depth -= 1;
+            let hidden = self.hidden.drain(mark..);
+            hidden.rev().for_each(|(name, old)| self.meanings[name.0 as usize] = old);
         }
     }
 }
 
 /// The control-flow graph: a function's instructions cut into blocks that run from top to bottom.
 pub mod flow {
-    use crate::ir::*;
+    use crate::ir::{Function, Inst, Op};
 
     /// Many short lists in one vector, which spares an allocation for each.
     pub struct Lists<T> {
@@ -6732,132 +8170,42 @@ pub mod flow {
     }
 }
 
-/// Finds where each value stops being needed, and says so with a KILL.
+/// A guess at how often each block runs for one call of its function.
 ///
-/// A register is live where some path leads to a read of it with no write on the way. So start at
-/// each read and walk the graph backwards until a write ends the walk. The work is in step with
-/// the answer; a set of all registers for each block would grow with the square of the function.
-pub mod liveness {
-    use crate::{flow::*, ir::*};
+/// A jump backwards closes a loop, which is taken to go round eight times, and a branch is taken
+/// to go each way equally often.
+pub mod frequency {
+    use crate::flow::Cfg;
 
-    /// The registers that are live at the head of each block.
-    pub fn live_in(f: &Function, cfg: &Cfg) -> Lists<Reg> {
-        let (reads, writes) = reads_and_writes(f, cfg);
-        let (mut live, mut work) = (Vec::new(), Vec::new());
-        let [mut visited, mut written] = [(); 2].map(|()| vec![usize::MAX; cfg.starts.len()]);
-        for reg in (0..f.regs.len()).filter(|&reg| !reads[reg].is_empty()) {
-            writes[reg].iter().for_each(|&block| written[block] = reg);
-            work.extend(&reads[reg]);
-            while let Some(block) = work.pop() {
-                if std::mem::replace::<usize>(&mut visited[block], reg) != reg {
-                    live.push((block, Reg(reg as u32)));
-                    work.extend(cfg.preds[block].iter().filter(|&&pred| written[pred] != reg));
-                }
+    pub fn frequencies(cfg: &Cfg) -> Vec<f32> {
+        let mut shares = vec![0.0; cfg.starts.len()];
+        shares[0] = 1.0;
+        // The last block of each open loop, and the share of the runs that entered it.
+        let mut loops: Vec<(usize, f32)> = Vec::new();
+        let estimate = |block: usize| {
+            let mut share: f32 = shares[block];
+            while let Some((_, entered)) = loops.pop_if(|(last, _)| *last < block) {
+                share = share.max(entered);
             }
-        }
-        Lists::group(cfg.blocks().len(), &live)
-    }
-
-    /// For each register, the blocks that read it before writing it, and those that write it.
-    fn reads_and_writes(f: &Function, cfg: &Cfg) -> (Lists<usize>, Lists<usize>) {
-        let (mut reads, mut writes) = (Vec::new(), Vec::with_capacity(f.insts.len()));
-        let mut written_in = vec![usize::MAX; f.regs.len()];
-        for block in cfg.blocks().filter(|&block| cfg.is_reachable(block)) {
-            for inst in &f.insts[cfg.insts(block)] {
-                let is_new = |reg: &Reg| written_in[reg.index()] != block;
-                inst.op.uses(|reg| reads.extend(is_new(&reg).then_some((reg.index(), block))));
-                if let Some(reg) = inst.op.def() {
-                    written_in[reg.index()] = block;
-                    writes.push((reg.index(), block));
-                }
+            let share = share.clamp(1.0 / 64.0, 1.0);
+            if let Some(&last) = cfg.preds[block].iter().filter(|&&pred| pred >= block).max() {
+                loops.push((last, share));
             }
-        }
-        (Lists::group(written_in.len(), &reads), Lists::group(written_in.len(), &writes))
-    }
-
-    /// Puts a KILL behind each last use and each unused result, and at the head of a block on whose
-    /// way in a value dies. Code that cannot be reached is dropped, and `cfg` is kept in step.
-    pub fn place_kills(f: &mut Function, cfg: &mut Cfg, live_in: &Lists<Reg>) {
-        let mut reversed = Vec::with_capacity(2 * f.insts.len());
-        let mut from_end = vec![0; cfg.starts.len()];
-        // A register is live at the point that the walk has reached if it holds the block's number.
-        let mut live = vec![usize::MAX; f.regs.len()];
-        let live_out = |block: usize| cfg.succs[block].iter().flat_map(|&succ| &live_in[succ]);
-        for block in cfg.blocks().rev() {
-            let insts = if cfg.is_reachable(block) { &f.insts[cfg.insts(block)] } else { &[] };
-            let labels = insts.iter().take_while(|inst| matches!(inst.op, Op::Label(_)));
-            live_out(block).for_each(|reg| live[reg.index()] = block);
-            let kill = |reg: Reg, after: &Inst, live: &mut [usize], reversed: &mut Vec<Inst>| {
-                if std::mem::replace(&mut live[reg.index()], block) != block {
-                    reversed.push(Inst { op: Op::Kill(reg), ..*after });
-                }
-            };
-            for inst in insts[labels.clone().count()..].iter().rev() {
-                let def = inst.op.def();
-                def.into_iter().for_each(|reg| kill(reg, inst, &mut live, &mut reversed));
-                inst.op.uses(|reg| kill(reg, inst, &mut live, &mut reversed));
-                def.into_iter().for_each(|reg| live[reg.index()] = usize::MAX);
-                inst.op.uses(|reg| live[reg.index()] = block);
-                reversed.push(*inst);
-            }
-            if let Some(first) = insts.first() {
-                // Looking at a switch's other arms from each arm would be quadratic.
-                let forks = cfg.preds[block].iter().filter(|&&pred| cfg.succs[pred].len() == 2);
-                let arriving = forks.flat_map(|&pred| live_out(pred));
-                arriving.for_each(|&reg| kill(reg, first, &mut live, &mut reversed));
-            }
-            reversed.extend(insts[..labels.count()].iter().rev());
-            from_end[block] = reversed.len();
-        }
-        reversed.reverse();
-        cfg.starts = from_end.iter().map(|count| reversed.len() - count).collect();
-        f.insts = reversed;
-    }
-
-    /// A stretch of code. Instruction `i` reads at position `2i` and writes at `2i + 1`, so a
-    /// result may take the register of an operand that dies.
-    #[derive(Clone, Copy, Debug)]
-    pub struct Range {
-        pub start: u32,
-        pub end: u32,
-    }
-
-    /// Where each register is live: from a write or a block's head, to a KILL or the block's end.
-    pub fn live_ranges(f: &Function, cfg: &Cfg, live_in: &Lists<Reg>) -> Lists<Range> {
-        let mut all: Vec<(usize, Range)> = Vec::with_capacity(f.regs.len());
-        // The index of each register's latest range.
-        let mut latest = vec![usize::MAX; f.regs.len()];
-        for block in cfg.blocks() {
-            // A range is taken to reach the end of the block until a KILL cuts it short.
-            let (head, end) = (2 * cfg.starts[block] as u32, 2 * cfg.starts[block + 1] as u32);
-            // Cuts the register's latest range short if it `dies`; else opens one, or joins up.
-            let mut mark = |reg: Reg, at: u32, dies: bool| match all.get_mut(latest[reg.index()]) {
-                Some((_, range)) if dies && range.end == end => range.end = at,
-                _ if dies => {}
-                Some((_, range)) if range.end >= at => range.end = end,
-                _ => {
-                    latest[reg.index()] = all.len();
-                    all.push((reg.index(), Range { start: at, end }));
-                }
-            };
-            live_in[block].iter().for_each(|&reg| mark(reg, head, false));
-            let (mut write, mut written) = (head, None);
-            for at in cfg.insts(block) {
-                if let Op::Kill(reg) = f.insts[at].op {
-                    mark(reg, if written == Some(reg) { write + 1 } else { write }, true);
-                } else {
-                    (write, written) = (2 * at as u32 + 1, f.insts[at].op.def());
-                    written.into_iter().for_each(|reg| mark(reg, write, false));
-                }
-            }
-        }
-        Lists::group(f.regs.len(), &all)
+            let onward = || cfg.succs[block].iter().filter(|&&succ| succ > block);
+            let each = share / onward().count() as f32;
+            onward().for_each(|&succ| shares[succ] += each);
+            share * (1 << (3 * loops.len().min(6))) as f32
+        };
+        cfg.blocks().map(estimate).collect()
     }
 }
 
 /// x86-64 instructions, as data.
 pub mod machine {
-    use crate::{abi::*, arith::*, ast::GlobalId, ir::Label};
+    use crate::abi::{Register, XMM0};
+    use crate::arith::{Cond, Width};
+    use crate::ast::GlobalId;
+    use crate::ir::Label;
 
     /// Declares the instructions' names, each with its spelling.
     macro_rules! mnemonics {
@@ -7094,8 +8442,10 @@ pub mod machine {
 
 /// Assembly text: operands, and a buffer that prints them without a `format!` for each.
 pub mod asm {
-    pub use crate::machine::Loc;
-    use crate::{arith::Width, ast::*, ir::*, machine::*};
+    use crate::arith::Width;
+    use crate::ast::{Global, GlobalId, Visibility};
+    use crate::ir::Label;
+    use crate::machine::{Code, Instruction, Item, Mnemonic, Table};
 
     /// The parts of an object file, by what may be done with them.
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -7133,6 +8483,8 @@ pub mod asm {
         /// The function that is being printed, whose number keeps its labels apart from others'.
         pub function: GlobalId,
     }
+
+    pub use crate::machine::Loc;
 
     impl<'a> Asm<'a> {
         pub fn new(globals: &'a [Global]) -> Self {
@@ -7318,1144 +8670,11 @@ pub mod asm {
     }
 }
 
-/// A guess at how often each block runs for one call of its function.
-///
-/// A jump backwards closes a loop, which is taken to go round eight times, and a branch is taken
-/// to go each way equally often.
-pub mod frequency {
-    use crate::flow::*;
-
-    pub fn frequencies(cfg: &Cfg) -> Vec<f32> {
-        let mut shares = vec![0.0; cfg.starts.len()];
-        shares[0] = 1.0;
-        // The last block of each open loop, and the share of the runs that entered it.
-        let mut loops: Vec<(usize, f32)> = Vec::new();
-        let estimate = |block: usize| {
-            let mut share: f32 = shares[block];
-            while let Some((_, entered)) = loops.pop_if(|(last, _)| *last < block) {
-                share = share.max(entered);
-            }
-            let share = share.clamp(1.0 / 64.0, 1.0);
-            if let Some(&last) = cfg.preds[block].iter().filter(|&&pred| pred >= block).max() {
-                loops.push((last, share));
-            }
-            let onward = || cfg.succs[block].iter().filter(|&&succ| succ > block);
-            let each = share / onward().count() as f32;
-            onward().for_each(|&succ| shares[succ] += each);
-            share * (1 << (3 * loops.len().min(6))) as f32
-        };
-        cfg.blocks().map(estimate).collect()
-    }
-}
-
-/// Stage 4: gives each virtual register a home.
-///
-/// A register is taken where its value is born and handed back at the value's KILL,
-/// so a sum of any length needs only two:
-///
-///     IMM v0, 1         mov rdi, 1
-///     IMM v1, 2         mov rsi, 2
-///     ADD v2, v0, v1    add rdi, rsi
-///     KILL v1           (rsi is free again)
-///
-/// Values choose in order of how much they are used, so that it is the idle ones that spill. Each
-/// takes the first register that is free over all its ranges, and keeps it for life.
-pub mod alloc_regs {
-    use crate::{abi::*, arith::*, flow::*, frequency::*, ir::*, liveness::*};
-
-    /// The registers that values may live in, best first.
-    pub const POOL: [Register; 8] = [RDI, RSI, r(10), r(11), r(12), r(13), r(14), r(15)];
-
-    /// Floating-point values have registers of their own. These are xmm8 to xmm15.
-    pub const FLOAT_POOL: [Register; 8] = [r(24), r(25), r(26), r(27), r(28), r(29), r(30), r(31)];
-
-    const fn r(number: u8) -> Register {
-        Register(number)
-    }
-
-    pub fn pool(width: Width) -> &'static [Register] {
-        match width {
-            Width::F32 | Width::F64 => &FLOAT_POOL,
-            // The x87's registers are a stack, which does not suit values that stay put.
-            Width::F80 => &[],
-            _ => &POOL,
-        }
-    }
-
-    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-    pub enum Home {
-        Register(Register),
-        /// No register was left: the value lives in the frame.
-        Spilled,
-        /// No instruction mentions the value.
-        Unused,
-    }
-
-    impl Home {
-        pub fn register(self) -> Option<Register> {
-            if let Home::Register(register) = self { Some(register) } else { None }
-        }
-    }
-
-    /// Which of the allocator's rules decided a value's home.
-    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-    pub enum Reason {
-        /// A register was free throughout, and survives any calls that the value crosses.
-        Free,
-        /// The best free register has to be saved around calls, and that is worth it.
-        SavedAroundCalls,
-        /// The only free register has to be saved around calls, and a slot is cheaper.
-        TooManyCalls,
-        /// Values that chose earlier have every register, at one point or another.
-        AllTaken,
-    }
-
-    /// What the allocator decided, and on what grounds. Each vector is indexed by virtual register.
-    pub struct Allocation {
-        pub homes: Vec<Home>,
-        pub reasons: Vec<Reason>,
-        pub ranges: Lists<Range>,
-        /// How often the value is expected to be read or written.
-        pub weights: Vec<f32>,
-        /// Each call's index, with how often it and all calls before it are expected to run.
-        pub calls: Vec<(u32, f64)>,
-    }
-
-    impl Allocation {
-        /// The calls that happen within `range`, as indices into `calls`.
-        pub fn calls_within(&self, range: Range) -> std::ops::Range<usize> {
-            let before = |end: u32| self.calls.partition_point(|&(at, _)| 2 * at + 1 < end);
-            before(range.start)..before(range.end)
-        }
-
-        /// How often a call is expected while the value is live.
-        pub fn calls_crossed(&self, reg: usize) -> f32 {
-            let total = |count: usize| self.calls[..count].last().map_or(0.0, |&(_, total)| total);
-            let crossed = self.ranges[reg].iter().map(|&range| self.calls_within(range));
-            crossed.map(|calls| total(calls.end) - total(calls.start)).sum::<f64>() as f32
-        }
-
-        /// A short-lived value is in nobody's way for long, so it earns its register more easily.
-        pub fn priority(&self, reg: usize) -> f32 {
-            let is_short = matches!(self.ranges[reg], [range] if range.end - range.start <= 16);
-            self.weights[reg] * if is_short { 4.0 } else { 1.0 }
-        }
-    }
-
-    /// Fewer calls than this, for each run of the function, are rare.
-    const RARELY: f32 = 0.6;
-
-    /// Uses only the first so many `registers` of each pool.
-    pub fn alloc_regs(f: &mut Function, registers: usize) -> Allocation {
-        let mut cfg = Cfg::new(f);
-        let live_in = live_in(f, &cfg);
-        place_kills(f, &mut cfg, &live_in);
-        let ranges = live_ranges(f, &cfg, &live_in);
-        let (mut all, hints) = survey(f, &cfg, ranges);
-        let (mut taken, mut wished) = (Timetable::new(f), Timetable::new(f));
-        let params = f.insts.iter().take_while(|it| matches!(it.op, Op::Param { .. } | Op::Nop));
-        for inst in params {
-            if let Op::Param { dst, place: Place::Register(register) } = inst.op {
-                wished.book(register, &all.ranges[dst.index()]);
-            }
-        }
-        for reg in by_priority(&all) {
-            let (ranges, pool) = (&all.ranges[reg], pool(f.regs[reg].ty.width()));
-            let pool = &pool[..pool.len().min(registers)];
-            let hinted = hints[reg].iter().filter_map(|hint| match *hint {
-                Hint::Register(register) => Some(register),
-                Hint::Value(other) => all.homes[other.index()].register(),
-            });
-            // A parameter would rather stay where it arrived, so others look elsewhere first.
-            let is_spare = |it: Register| [&taken, &wished].iter().all(|by| by.is_free(it, ranges));
-            let spare = pool.iter().filter(|&&it| !it.survives_calls() && is_spare(it));
-            let order = hinted.filter(|it| pool.contains(it)).chain(spare.chain(pool).copied());
-            let free = order.filter(|&it| taken.is_free(it, ranges));
-            let (home, reason) = decide(f, &all, reg, &taken, free);
-            home.register().inspect(|&register| taken.book(register, ranges));
-            (all.homes[reg], all.reasons[reg]) = (home, reason);
-        }
-        all
-    }
-
-    /// Chooses among the `free` registers, which come best first.
-    fn decide(
-        f: &Function,
-        all: &Allocation,
-        reg: usize,
-        taken: &Timetable,
-        mut free: impl Iterator<Item = Register>,
-    ) -> (Home, Reason) {
-        let Some(best) = free.next() else { return (Home::Spilled, Reason::AllTaken) };
-        let calls = all.calls_crossed(reg);
-        let is_safe = |register: &Register| register.survives_calls() || calls == 0.0;
-        // The first use of r12 to r15 costs a save on every entry, even if the call never comes.
-        let pays = |it: &Register| calls >= RARELY || f.calls_setjmp || taken.used[it.0 as usize];
-        // Any other register costs a store and a load at each call; a slot, one at each use.
-        let is_dear = 2.0 * calls >= all.weights[reg];
-        match Some(best).filter(is_safe).or_else(|| free.find(is_safe).filter(pays)) {
-            Some(register) => (Home::Register(register), Reason::Free),
-            None if is_dear || f.calls_setjmp => (Home::Spilled, Reason::TooManyCalls),
-            None => (Home::Register(best), Reason::SavedAroundCalls),
-        }
-    }
-
-    /// A register that would save a move: a given one, or whichever another value has.
-    #[derive(Clone, Copy)]
-    enum Hint {
-        Register(Register),
-        Value(Reg),
-    }
-
-    /// Weighs each value, and turns the KILLs, which have done their job, into NOPs.
-    fn survey(f: &mut Function, cfg: &Cfg, ranges: Lists<Range>) -> (Allocation, Lists<Hint>) {
-        let (count, mut calls, mut total) = (f.regs.len(), Vec::new(), 0.0);
-        let (mut weights, mut hints) = (vec![0.0; count], Vec::with_capacity(f.insts.len()));
-        let pair = |a: Reg, b: Reg| [(a.index(), Hint::Value(b)), (b.index(), Hint::Value(a))];
-        for (block, frequency) in frequencies(cfg).into_iter().enumerate() {
-            for at in cfg.insts(block) {
-                match f.insts[at].op {
-                    Op::Kill(_) => f.insts[at].op = Op::Nop,
-                    Op::Mov { dst, src } => hints.extend(pair(dst, src)),
-                    // x86 overwrites its left operand, so that is a move too.
-                    Op::Unary { dst, src, .. } => hints.extend(pair(dst, src)),
-                    Op::Binary { dst, lhs, .. } => hints.extend(pair(dst, lhs)),
-                    Op::Param { dst: reg, place: Place::Register(register) }
-                    | Op::Arg { src: Operand::Reg(reg), place: Place::Register(register) } => {
-                        hints.push((reg.index(), Hint::Register(register)))
-                    }
-                    Op::Call { .. } => {
-                        total += f64::from(frequency);
-                        calls.push((at as u32, total));
-                    }
-                    _ => {}
-                }
-                f.insts[at].op.uses(|reg| weights[reg.index()] += frequency);
-                f.insts[at].op.def().inspect(|reg| weights[reg.index()] += frequency);
-            }
-        }
-        let (homes, reasons) = (vec![Home::Unused; count], vec![Reason::Free; count]);
-        (Allocation { homes, reasons, ranges, weights, calls }, Lists::group(count, &hints))
-    }
-
-    /// The values in use: the heaviest first, and among equals the earliest.
-    pub fn by_priority(all: &Allocation) -> Vec<usize> {
-        let key = |reg: usize| {
-            // Positive floats sort as their bits do.
-            let rank = u64::from(!all.priority(reg).to_bits());
-            Some((rank << 32 | u64::from(all.ranges[reg].first()?.start), reg))
-        };
-        let mut order: Vec<_> = (0..all.homes.len()).filter_map(key).collect();
-        order.sort_unstable();
-        order.into_iter().map(|(_, reg)| reg).collect()
-    }
-
-    /// When each machine register is taken: one bit for each position in the code.
-    struct Timetable {
-        words: Vec<[u64; 32]>,
-        used: [bool; 32],
-    }
-
-    impl Timetable {
-        fn new(f: &Function) -> Timetable {
-            Timetable { words: vec![[0; 32]; f.insts.len() / 32 + 1], used: [false; 32] }
-        }
-
-        fn is_free(&self, Register(number): Register, ranges: &[Range]) -> bool {
-            let is_clear = |(at, mask): (usize, u64)| self.words[at][number as usize] & mask == 0;
-            ranges.iter().all(|&range| bits(range).all(is_clear))
-        }
-
-        fn book(&mut self, Register(number): Register, ranges: &[Range]) {
-            self.used[number as usize] = true;
-            let all = ranges.iter().flat_map(|&range| bits(range));
-            all.for_each(|(at, mask)| self.words[at][number as usize] |= mask);
-        }
-    }
-
-    /// The words of a timetable that `range` touches, and its bits in each.
-    fn bits(Range { start, end }: Range) -> impl Iterator<Item = (usize, u64)> {
-        let from = |limit: u32, word: u32| u64::MAX.unbounded_shl(limit.saturating_sub(64 * word));
-        let mask = move |word: u32| (word as usize, from(start, word) & !from(end, word));
-        (start / 64..end.div_ceil(64)).map(mask)
-    }
-}
-
-/// Stage 5: prints each instruction as x86-64 assembly, in Intel syntax.
-///
-///     ADD v2, v0, v1        mov rax, [rbp-8]      v0 and v2 were spilled, so the sum is
-///                           add rax, rsi          formed in a scratch register
-///                           mov [rbp-16], rax
-///
-/// rax, rcx and rdx are the scratch registers. They hold nothing between two IR instructions.
-pub mod gen_x86 {
-    use crate::machine::{Code, Flags, FrameEvent, Instruction, Item, Line, Mnemonic, Mnemonic::*};
-    use crate::{abi::*, alloc_regs::*, arith::Width::*, arith::*, asm::*, flow::*, ir::*};
-    use std::collections::BTreeSet;
-
-    pub const AX: Loc = Loc::Reg(RAX);
-    pub const CX: Loc = Loc::Reg(RCX);
-    const DX: Loc = Loc::Reg(RDX);
-    pub const SP: Loc = Loc::Reg(RSP);
-
-    const BP: Loc = Loc::Reg(RBP);
-
-    const R11: Loc = Loc::Reg(Register(11));
-
-    pub const X0: Loc = Loc::Reg(XMM0);
-
-    /// A condition, and which outcome of it is asked about.
-    type Test = (Cond, bool);
-
-    pub fn gen_x86(f: &Function, allocation: &Allocation) -> Code {
-        let frame = Frame::new(f, allocation);
-        let mut x86 = X86::new(f, &frame);
-        x86.prologue();
-        for (at, inst) in f.insts.iter().enumerate() {
-            if !matches!(inst.op, Op::Nop) {
-                x86.begin(at);
-                x86.inst(inst);
-            }
-        }
-        x86.code
-    }
-
-    /// Where a function keeps things. Below rbp lie the registers that it saves, then its slots.
-    pub struct Frame {
-        /// The home of each virtual register, as an operand.
-        pub homes: Vec<Loc>,
-        pub slots: Vec<Loc>,
-        /// The caller's registers that this function uses, and so must put back.
-        pub saved: Vec<Register>,
-        /// For each call, the registers that it would overwrite too soon, and where they wait.
-        pub parked: Lists<(Loc, Loc)>,
-        /// Bytes below rbp.
-        pub size: i32,
-        /// Whether rbp is set up at all.
-        pub is_needed: bool,
-    }
-
-    impl Frame {
-        pub fn new(f: &Function, all: &Allocation) -> Frame {
-            let used = |reg: &Register| all.homes.contains(&Home::Register(*reg));
-            let saved: Vec<Register> = POOL[4..].iter().copied().filter(used).collect();
-            let (mut size, mut waiting, mut spots) = (8 * saved.len() as i32, vec![], [None; 32]);
-            let mut reserve = |bytes: u64, align: u64| {
-                size = (size as u64 + bytes).next_multiple_of(align) as i32;
-                Loc::at(RBP, -size)
-            };
-            let place = |(reg, home): (usize, &Home)| match *home {
-                Home::Register(register) if register.survives_calls() => Loc::Reg(register),
-                Home::Register(register) => {
-                    for call in all.ranges[reg].iter().flat_map(|&range| all.calls_within(range)) {
-                        let slot = *spots[register.0 as usize].get_or_insert_with(|| reserve(8, 8));
-                        waiting.push((call, (Loc::Reg(register), slot)));
-                    }
-                    Loc::Reg(register)
-                }
-                Home::Spilled | Home::Unused => AX,
-            };
-            let mut homes: Vec<Loc> = all.homes.iter().enumerate().map(place).collect();
-            place_spills(f, all, &mut homes, &mut size);
-            // Slots come last, so that big arrays leave the spilled values close to rbp.
-            let slots = place_slots(f, &mut size);
-            let parked = Lists::group(all.calls.len(), &waiting);
-            let is_stacked = |op| matches!(op, Op::Param { place: Place::Stack(_), .. });
-            let uses_stack = |it: &Inst| is_stacked(it.op) || matches!(it.op, Op::SetStack(_));
-            let is_bare = size == 0 && f.slots.is_empty() && all.calls.is_empty();
-            let is_needed = !is_bare || f.insts.iter().any(uses_stack);
-            Frame { homes, slots, saved, parked, size: aligned_for_calls(size), is_needed }
-        }
-    }
-
-    /// Puts the spilled values below the first `size` bytes of the frame, and adds them to that.
-    /// Each takes over the room of one whose life is over, if there is such a one.
-    fn place_spills(f: &Function, all: &Allocation, homes: &mut [Loc], size: &mut i32) {
-        let is_spilled = |&reg: &usize| all.homes[reg] == Home::Spilled;
-        let mut spilled: Vec<usize> = (0..homes.len()).filter(is_spilled).collect();
-        spilled.sort_by_key(|&reg| all.ranges[reg][0].start);
-        // Each room's size, the position at which it falls free, and its offset from rbp.
-        let mut rooms: BTreeSet<(i32, u32, i32)> = BTreeSet::new();
-        for reg in spilled {
-            let ranges = &all.ranges[reg];
-            let bytes = f.regs[reg].ty.width().bytes().max(8) as i32;
-            let free = rooms.range((bytes, 0, i32::MIN)..(bytes, ranges[0].start, 0)).next();
-            // `longjmp` comes back to values that seem to be dead.
-            let offset = if let Some(&room) = free.filter(|_| !f.calls_setjmp) {
-                rooms.remove(&room);
-                room.2
-            } else {
-                *size += bytes;
-                -*size
-            };
-            rooms.insert((bytes, ranges[ranges.len() - 1].end, offset));
-            homes[reg] = Loc::at(RBP, offset);
-        }
-    }
-
-    /// Puts the slots below the first `size` bytes of the frame, and adds them to that. A scope's
-    /// slots start where its parent's end, so scopes that lie side by side share their room.
-    fn place_slots(f: &Function, size: &mut i32) -> Vec<Loc> {
-        if f.slots.is_empty() {
-            return Vec::new();
-        }
-        let scope_of_slot =
-            f.slots.iter().enumerate().map(|(index, it)| (it.scope as usize, index));
-        let by_scope = Lists::group(f.scopes.len() + 1, &Vec::from_iter(scope_of_slot));
-        let mut places = vec![AX; f.slots.len()];
-        let mut ends: Vec<i32> = Vec::new();
-        let mut end_of_tree = *size;
-        for (scope, &parent) in [None].iter().chain(&f.scopes).enumerate() {
-            let mut end = parent.map_or(end_of_tree, |parent| ends[parent as usize]);
-            for &index in &by_scope[scope] {
-                let slot = &f.slots[index];
-                if let Some(offset) = slot.argument {
-                    places[index] = stacked(offset);
-                } else {
-                    end = (end as u64 + slot.size).next_multiple_of(slot.align) as i32;
-                    places[index] = Loc::at(RBP, -end);
-                }
-            }
-            ends.push(end);
-            *size = end.max(*size);
-            if scope == 0 || parent.is_some() {
-                end_of_tree = *size;
-            }
-        }
-        places
-    }
-
-    /// A stack argument, as its receiver sees it: above the saved rbp and the return address.
-    fn stacked(offset: i32) -> Loc {
-        Loc::at(RBP, 16 + offset)
-    }
-
-    /// A call needs rsp to be a multiple of 16, as it is just after rbp is pushed.
-    fn aligned_for_calls(bytes: i32) -> i32 {
-        (bytes as u32).next_multiple_of(16) as i32
-    }
-
-    pub struct X86<'a> {
-        /// What has been made so far.
-        pub code: Code,
-        f: &'a Function,
-        frame: &'a Frame,
-        /// The index of the IR instruction that is being lowered.
-        origin: Option<u32>,
-        /// How many calls there have been.
-        calls: usize,
-        /// Moves, as (to, from), that are waiting to be made all at once.
-        moves: Vec<(Loc, Loc)>,
-        /// The arguments of the coming call.
-        args: Vec<(Place, Loc, Width)>,
-    }
-
-    impl<'a> X86<'a> {
-        pub fn inst(&mut self, inst: &Inst) {
-            let width = inst.width;
-            match inst.op {
-                Op::Select { .. } | Op::Unary { op: UnOp::Sqrt, .. } => {
-                    unreachable!("only a pass makes these, and the toolbox prints them")
-                }
-                _ if self.x87(inst) => {}
-                Op::Nop | Op::Kill(_) | Op::Undef(_) => {}
-                Op::Imm { dst, value } => self.mov(self.home(dst), Loc::Imm(value)),
-                Op::Mov { dst, src } => self.mov(self.home(dst), self.home(src)),
-                Op::Unary { op, dst, src } => self.unary(op, width, self.home(dst), self.home(src)),
-                Op::Binary { op, dst, lhs, rhs } => {
-                    self.binary(op, width, self.home(dst), self.home(lhs), self.operand(rhs))
-                }
-                Op::Lea { dst, addr } => {
-                    let (dst, addr) = (self.home(dst), self.address(addr));
-                    self.ins(Lea, I64, [dst.reg_or(AX), addr]);
-                    self.mov(dst, dst.reg_or(AX));
-                }
-                Op::Load { dst, addr, signed, .. } => {
-                    let addr = self.address(addr);
-                    self.extend(self.home(dst), addr, width, signed);
-                }
-                Op::Store { addr, src, .. } => {
-                    let addr = self.address(addr);
-                    self.store(width, addr, self.operand(src));
-                }
-                Op::Copy { dst, src, size } => {
-                    let dst = Loc::at(self.register(self.home(dst), RDX), 0);
-                    self.copy(dst, src.map(|src| self.home(src)), size);
-                }
-                Op::GetStack(dst) => self.mov(self.home(dst), SP),
-                Op::SetStack(src) => self.mov(SP, self.home(src)),
-                Op::Label(label) => self.label(label),
-                Op::Jump(label) => self.jump(label),
-                Op::Branch { cond, when, lhs, rhs, target } => {
-                    self.branch((cond, when), width, [self.home(lhs), self.operand(rhs)], target)
-                }
-                Op::Switch { src, table } => {
-                    let value = self.in_reg(self.home(src), AX);
-                    let switch = &self.f.switches[table as usize];
-                    self.search(value, switch, 0..switch.ranges.len());
-                }
-                Op::Arg { src, place } => self.args.push((place, self.operand(src), width)),
-                Op::Call { callee, stack, floats } => self.call(callee, stack, floats),
-                Op::Param { dst, place } => self.param(self.home(dst), place, width),
-                Op::Return(src) => {
-                    self.args.extend(src.map(|it| (result_place(width), self.operand(it), width)));
-                    self.place_args();
-                    self.epilogue();
-                }
-            }
-        }
-
-        pub fn new_label(&mut self) -> Label {
-            self.code.new_label()
-        }
-
-        pub fn add(&mut self, item: Item) {
-            self.code.lines.push(Line { item, origin: self.origin });
-        }
-
-        /// Adds an instruction whose operands all have one width.
-        pub fn ins<const N: usize>(&mut self, mnemonic: Mnemonic, width: Width, locs: [Loc; N]) {
-            self.add(Item::Instruction(Instruction::new(mnemonic, width, locs)));
-        }
-
-        /// Adds an instruction whose two operands differ in width.
-        pub fn mixed(&mut self, mnemonic: Mnemonic, to: (Loc, Width), from: (Loc, Width)) {
-            self.add(Item::Instruction(Instruction::mixed(mnemonic, to, from)));
-        }
-
-        pub fn label(&mut self, label: Label) {
-            self.add(Item::Label(label));
-        }
-
-        pub fn jump(&mut self, target: Label) {
-            self.ins(Jmp, I64, [Loc::Label(target)]);
-        }
-
-        pub fn jump_if(&mut self, flags: Flags, target: Label) {
-            self.ins(JumpIf(flags), I64, [Loc::Label(target)]);
-        }
-
-        pub fn home(&self, reg: Reg) -> Loc {
-            self.frame.homes[reg.0 as usize]
-        }
-
-        pub fn operand(&self, operand: Operand) -> Loc {
-            match operand {
-                Operand::Reg(reg) => self.home(reg),
-                Operand::Imm(value) => Loc::Imm(value.into()),
-            }
-        }
-
-        pub fn new(f: &'a Function, frame: &'a Frame) -> X86<'a> {
-            let lines = Vec::with_capacity(f.insts.len());
-            let code = Code { global: f.global, lines, tables: Vec::new(), labels: f.labels };
-            X86 { code, f, frame, origin: None, calls: 0, moves: Vec::new(), args: Vec::new() }
-        }
-
-        /// Turns to IR instruction `at`. Values that have arrived from a call first go to their
-        /// homes, unless it brings another.
-        pub fn begin(&mut self, at: usize) {
-            if !self.moves.is_empty() && !matches!(self.f.insts[at].op, Op::Param { .. }) {
-                self.parallel_move();
-            }
-            self.origin = Some(at as u32);
-        }
-    }
-
-    /// Moving values: between homes, and to and from memory.
-    mod moves {
-        use super::*;
-
-        impl X86<'_> {
-            /// Copies all 64 bits, by way of rax if x86 has no instruction for it.
-            pub fn mov(&mut self, dst: Loc, src: Loc) {
-                if dst == src {
-                    return;
-                }
-                if dst.is_xmm() && src == Loc::Imm(0) {
-                    return self.ins(Xorps, F64, [dst, dst]);
-                }
-                let mnemonic = match (dst.is_xmm(), src.is_xmm()) {
-                    (false, false) => Mov,
-                    (true, true) => Movaps,
-                    _ => Movq,
-                };
-                let needs_rax = match src {
-                    Loc::Imm(value) if dst.is_memory() => i32::try_from(value).is_err(),
-                    Loc::Imm(_) => dst.is_xmm(),
-                    _ => dst.is_memory() && src.is_memory(),
-                };
-                let src = if needs_rax { self.load(AX, src) } else { src };
-                self.ins(mnemonic, I64, [dst, src]);
-            }
-
-            /// `loc` if it is a register; otherwise `scratch`, loaded from it.
-            pub fn in_reg(&mut self, loc: Loc, scratch: Loc) -> Loc {
-                self.load(loc.reg_or(scratch), loc)
-            }
-
-            /// The same as `mov`, and returns `dst`.
-            pub fn load(&mut self, dst: Loc, src: Loc) -> Loc {
-                self.mov(dst, src);
-                dst
-            }
-
-            /// An address as an operand. Its spilled parts are first loaded into rcx and rdx.
-            pub fn address(&mut self, address: Address) -> Loc {
-                let mut index = None;
-                if let Some((reg, scale)) = address.index {
-                    index = Some((self.register(self.home(reg), RDX), scale));
-                }
-                let base = match address.base {
-                    Base::Reg(reg) => Loc::at(self.register(self.home(reg), RCX), 0),
-                    Base::Slot(slot) => self.frame.slots[slot as usize],
-                    // A global is found by its distance from rip, and that allows no index.
-                    Base::Global(id) if index.is_some() => {
-                        self.ins(Lea, I64, [CX, Loc::Global { id, offset: 0 }]);
-                        Loc::at(RCX, 0)
-                    }
-                    Base::Global(id) => Loc::Global { id, offset: 0 },
-                    Base::Got(id) => Loc::Got(id),
-                };
-                base.plus(address.offset).indexed(index)
-            }
-
-            /// As `in_reg`, for a register that is to be part of an address.
-            pub fn register(&mut self, loc: Loc, scratch: Register) -> Register {
-                if let Loc::Reg(register) = loc {
-                    return register;
-                }
-                self.mov(Loc::Reg(scratch), loc);
-                scratch
-            }
-
-            /// Writes only the low `width` of `src` to memory.
-            pub fn store(&mut self, width: Width, dst: Loc, src: Loc) {
-                let src = match src {
-                    Loc::Imm(value) => Loc::Imm(width.extend(value, true)),
-                    _ => self.in_reg(src, AX),
-                };
-                let mnemonic = if src.is_xmm() { by_precision(width, Movss, Movsd) } else { Mov };
-                self.ins(mnemonic, width, [dst, src]);
-            }
-
-            /// Copies from where `src` points, or zeros: sixteen bytes at a time, then the rest.
-            pub fn copy(&mut self, dst: Loc, src: Option<Loc>, size: u32) {
-                let src = match src {
-                    Some(pointer) => Some(Loc::at(self.register(pointer, RAX), 0)),
-                    None => {
-                        self.mov(X0, Loc::Imm(0));
-                        None
-                    }
-                };
-                let whole = (size - size % 16) as i32;
-                if whole > MOST_UNROLLED {
-                    self.copy_in_loop(dst, src, whole);
-                } else {
-                    for offset in (0..whole).step_by(16) {
-                        self.copy_sixteen(dst.plus(offset), src.map(|src| src.plus(offset)));
-                    }
-                }
-                for (offset, ty) in pieces(u64::from(size) % 16) {
-                    let mut value = Loc::Imm(0);
-                    if let Some(src) = src {
-                        self.ins(Mov, ty.width(), [CX, src.plus(whole + offset)]);
-                        value = CX;
-                    }
-                    self.store(ty.width(), dst.plus(whole + offset), value);
-                }
-            }
-
-            /// Counts down in rcx, so that the subtraction also tests for the end.
-            fn copy_in_loop(&mut self, dst: Loc, src: Option<Loc>, size: i32) {
-                let index = Some((RCX, I8));
-                let again = self.new_label();
-                self.mov(CX, Loc::Imm((size - 16).into()));
-                self.label(again);
-                self.copy_sixteen(dst.indexed(index), src.map(|src| src.indexed(index)));
-                self.ins(Sub, I64, [CX, Loc::Imm(16)]);
-                self.jump_if(Flags::NoSign, again);
-            }
-
-            /// With no `src`, xmm0 holds zeros.
-            fn copy_sixteen(&mut self, dst: Loc, src: Option<Loc>) {
-                if let Some(src) = src {
-                    self.ins(Movups, I64, [X0, src]);
-                }
-                self.ins(Movups, I64, [dst, X0]);
-            }
-        }
-
-        /// A copy of more bytes than this is a loop.
-        const MOST_UNROLLED: i32 = 128;
-    }
-
-    /// Integer arithmetic and branches.
-    mod integers {
-        use super::*;
-
-        impl X86<'_> {
-            pub fn unary(&mut self, op: UnOp, width: Width, dst: Loc, src: Loc) {
-                match op {
-                    _ if width.is_float() => self.float_unary(op, width, dst, src),
-                    UnOp::Convert { from, .. } if from.is_float() => {
-                        self.float_unary(op, width, dst, src);
-                    }
-                    UnOp::Convert { from, signed } => self.extend(dst, src, from, signed),
-                    _ => {
-                        self.mov(dst, src);
-                        self.ins(if op == UnOp::Neg { Neg } else { Not }, I64, [dst]);
-                    }
-                }
-            }
-
-            /// Reads only the width `from` of `src`, and fills the rest of `dst` with its sign or
-            /// with zeros. Writing a 32-bit register clears its upper half: that is how x86 adds zeros.
-            pub fn extend(&mut self, dst: Loc, src: Loc, from: Width, signed: bool) {
-                let work = dst.reg_or(AX);
-                match (from, signed) {
-                    (F32, _) if work.is_xmm() => self.ins(Movss, from, [work, src]),
-                    (I64 | F64, _) => self.mov(work, src),
-                    (I32, false) | (F32, _) => self.ins(Mov, from, [work, src]),
-                    (I32, true) => self.mixed(Movsxd, (work, I64), (src, from)),
-                    (_, true) => self.mixed(Movsx, (work, I64), (src, from)),
-                    (_, false) => self.mixed(Movzx, (work, I32), (src, from)),
-                }
-                self.mov(dst, work);
-            }
-
-            pub fn binary(
-                &mut self,
-                op: BinOp,
-                width: Width,
-                dst: Loc,
-                mut lhs: Loc,
-                mut rhs: Loc,
-            ) {
-                // x86 overwrites its left operand, so it is best if that is the destination.
-                if op.commutes() && dst == rhs {
-                    std::mem::swap(&mut lhs, &mut rhs);
-                }
-                if width.is_float() {
-                    return self.float_binary(op, width, dst, lhs, rhs);
-                }
-                match op {
-                    BinOp::Add => self.two_address(Add, I64, dst, lhs, rhs),
-                    BinOp::Sub => self.two_address(Sub, I64, dst, lhs, rhs),
-                    BinOp::Mul => self.two_address(Imul, I64, dst, lhs, rhs),
-                    BinOp::And => self.two_address(And, I64, dst, lhs, rhs),
-                    BinOp::Or => self.two_address(Or, I64, dst, lhs, rhs),
-                    BinOp::Xor => self.two_address(Xor, I64, dst, lhs, rhs),
-                    BinOp::Shl => self.shift(Shl, width, dst, lhs, rhs),
-                    BinOp::Shr => self.shift(Sar, width, dst, lhs, rhs),
-                    BinOp::UShr => self.shift(Shr, width, dst, lhs, rhs),
-                    BinOp::Compare(cond) => {
-                        self.compare(width, [lhs, rhs]);
-                        self.ins(SetIf(Flags::of(cond)), I8, [AX]);
-                        self.extend(dst, AX, I8, false);
-                    }
-                    BinOp::Div | BinOp::UDiv | BinOp::Rem | BinOp::URem | BinOp::MulHigh => {
-                        self.divide(op, width, dst, lhs, rhs);
-                    }
-                }
-            }
-
-            /// x86 has `a += b`, not `c = a + b`: copy `lhs` to where the result is formed first.
-            pub fn two_address(
-                &mut self,
-                mnemonic: Mnemonic,
-                width: Width,
-                dst: Loc,
-                lhs: Loc,
-                rhs: Loc,
-            ) {
-                // Most instructions can also change a value that lies in memory.
-                let works_in_memory = mnemonic != Imul && !width.is_float() && !rhs.is_memory();
-                if dst == lhs && works_in_memory {
-                    return self.ins(mnemonic, width, [dst, rhs]);
-                }
-                let would_lose_rhs = dst == rhs && dst != lhs;
-                let scratch = if width.is_float() { X0 } else { AX };
-                let work = if dst.is_reg() && !would_lose_rhs { dst } else { scratch };
-                self.mov(work, lhs);
-                self.ins(mnemonic, width, [work, rhs]);
-                self.mov(dst, work);
-            }
-
-            /// A count that is not a constant has to be in cl.
-            fn shift(&mut self, mnemonic: Mnemonic, width: Width, dst: Loc, lhs: Loc, count: Loc) {
-                let count = match count {
-                    Loc::Imm(count) => Loc::Imm(count.rem_euclid(width.bits().into())),
-                    _ => self.load(CX, count),
-                };
-                let work = dst.reg_or(AX);
-                self.mov(work, lhs);
-                self.mixed(mnemonic, (work, width), (count, I8));
-                self.mov(dst, work);
-            }
-
-            /// x86 divides rdx:rax, and leaves the quotient in rax and the remainder in rdx. A
-            /// whole product goes to rdx:rax.
-            fn divide(&mut self, op: BinOp, width: Width, dst: Loc, lhs: Loc, rhs: Loc) {
-                let rhs = if rhs.is_memory() { rhs } else { self.in_reg(rhs, CX) };
-                self.mov(AX, lhs);
-                match op {
-                    BinOp::MulHigh => self.ins(Mul, width, [rhs]),
-                    BinOp::UDiv | BinOp::URem => {
-                        self.ins(Xor, I32, [DX, DX]);
-                        self.ins(Div, width, [rhs]);
-                    }
-                    _ => {
-                        // These fill rdx with the sign of rax.
-                        self.ins(if width == I64 { Cqo } else { Cdq }, width, []);
-                        self.ins(Idiv, width, [rhs]);
-                    }
-                }
-                let is_quotient = matches!(op, BinOp::Div | BinOp::UDiv);
-                self.mov(dst, if is_quotient { AX } else { DX });
-            }
-
-            pub fn branch(&mut self, (cond, when): Test, width: Width, of: [Loc; 2], to: Label) {
-                if width.is_float() {
-                    return self.float_branch((cond, when), width, of, to);
-                }
-                let cond = if when { cond } else { cond.negated() };
-                self.compare(width, of);
-                self.jump_if(Flags::of(cond), to);
-            }
-
-            /// Finds which of `cases` has the value, by halving.
-            pub fn search(&mut self, value: Loc, switch: &Switch, cases: std::ops::Range<usize>) {
-                let test = |this: &mut Self, cond: Cond, limit: i64, target: Label| {
-                    let (fits, limit) = (i32::try_from(limit).is_ok(), Loc::Imm(limit));
-                    let limit = if fits { limit } else { this.in_reg(limit, CX) };
-                    this.branch((cond, true), I64, [value, limit], target);
-                };
-                if cases.len() > 4 {
-                    let (middle, upper) = (cases.start.midpoint(cases.end), self.new_label());
-                    test(self, Cond::Ge, switch.ranges[middle].0, upper);
-                    self.search(value, switch, cases.start..middle);
-                    self.label(upper);
-                    return self.search(value, switch, middle..cases.end);
-                }
-                let default = switch.targets[switch.ranges.len()];
-                for case in cases {
-                    let (low, high) = switch.ranges[case];
-                    if low < high {
-                        test(self, Cond::Lt, low, default);
-                    }
-                    let cond = if low < high { Cond::Le } else { Cond::Eq };
-                    test(self, cond, high, switch.targets[case]);
-                }
-                self.jump(default);
-            }
-
-            /// Sets the flags by comparing two integers.
-            pub fn compare(&mut self, width: Width, [lhs, rhs]: [Loc; 2]) {
-                let lhs = if rhs.is_memory() { self.in_reg(lhs, AX) } else { lhs };
-                if lhs.is_reg() && rhs == Loc::Imm(0) {
-                    self.ins(Mnemonic::Test, width, [lhs, lhs]);
-                } else {
-                    self.ins(Cmp, width, [lhs, rhs]);
-                }
-            }
-        }
-    }
-
-    /// Floating-point arithmetic, with xmm0 as its scratch register.
-    mod floats {
-        use super::*;
-
-        impl X86<'_> {
-            pub fn float_unary(&mut self, op: UnOp, width: Width, dst: Loc, src: Loc) {
-                let UnOp::Convert { from, .. } = op else {
-                    // Flips the sign bit. Subtracting from zero would not do: -0.0 is not 0.0 - 0.0.
-                    let sign_bit = width.bits() - 1;
-                    self.mov(AX, src);
-                    self.ins(Btc, I64, [AX, Loc::Imm(sign_bit.into())]);
-                    return self.mov(dst, AX);
-                };
-                let work = dst.reg_or(if width.is_float() { X0 } else { AX });
-                let mnemonic = match (from.is_float(), width.is_float()) {
-                    (true, true) => by_precision(from, Cvtss2sd, Cvtsd2ss),
-                    (true, false) => by_precision(from, Cvttss2si, Cvttsd2si),
-                    (false, _) => by_precision(width, Cvtsi2ss, Cvtsi2sd),
-                };
-                // These write only part of the register, and would wait for the rest.
-                if work.is_xmm() && work != src {
-                    self.mov(work, Loc::Imm(0));
-                }
-                self.mixed(mnemonic, (work, width), (src, from));
-                self.mov(dst, work);
-            }
-
-            pub fn float_binary(&mut self, op: BinOp, width: Width, dst: Loc, lhs: Loc, rhs: Loc) {
-                let mnemonic = match op {
-                    BinOp::Add => by_precision(width, Addss, Addsd),
-                    BinOp::Sub => by_precision(width, Subss, Subsd),
-                    BinOp::Mul => by_precision(width, Mulss, Mulsd),
-                    BinOp::Compare(cond) => return self.float_truth(cond, width, dst, [lhs, rhs]),
-                    _ => by_precision(width, Divss, Divsd),
-                };
-                self.two_address(mnemonic, width, dst, lhs, rhs);
-            }
-
-            /// Puts 1 in `dst` if the comparison holds, and else 0.
-            fn float_truth(&mut self, cond: Cond, width: Width, dst: Loc, of: [Loc; 2]) {
-                self.float_compare(cond, width, of);
-                match cond {
-                    Cond::Eq => {
-                        self.ins(SetIf(Flags::Equal), I8, [AX]);
-                        self.ins(SetIf(Flags::NoParity), I8, [CX]);
-                        self.ins(And, I8, [AX, CX]);
-                    }
-                    Cond::Ne => {
-                        self.ins(SetIf(Flags::NotEqual), I8, [AX]);
-                        self.ins(SetIf(Flags::Parity), I8, [CX]);
-                        self.ins(Or, I8, [AX, CX]);
-                    }
-                    Cond::Lt | Cond::Gt => self.ins(SetIf(Flags::Above), I8, [AX]),
-                    _ => self.ins(SetIf(Flags::AboveOrEqual), I8, [AX]),
-                }
-                self.extend(dst, AX, I8, false);
-            }
-
-            pub fn float_branch(&mut self, test: Test, width: Width, of: [Loc; 2], to: Label) {
-                self.float_compare(test.0, width, of);
-                match test {
-                    (Cond::Eq, true) | (Cond::Ne, false) => {
-                        let unordered = self.new_label();
-                        self.jump_if(Flags::Parity, unordered);
-                        self.jump_if(Flags::Equal, to);
-                        self.label(unordered);
-                    }
-                    (Cond::Eq | Cond::Ne, _) => {
-                        self.jump_if(Flags::Parity, to);
-                        self.jump_if(Flags::NotEqual, to);
-                    }
-                    (Cond::Lt | Cond::Gt, true) => self.jump_if(Flags::Above, to),
-                    (Cond::Lt | Cond::Gt, false) => self.jump_if(Flags::BelowOrEqual, to),
-                    (_, true) => self.jump_if(Flags::AboveOrEqual, to),
-                    (_, false) => self.jump_if(Flags::Below, to),
-                }
-            }
-
-            /// A NaN sets the flags to "below", "equal" and "parity" at once. So the greater side
-            /// goes first, which makes "above" the question, and equality also checks the parity.
-            fn float_compare(&mut self, cond: Cond, width: Width, [mut lhs, mut rhs]: [Loc; 2]) {
-                if matches!(cond, Cond::Lt | Cond::Le) {
-                    std::mem::swap(&mut lhs, &mut rhs);
-                }
-                if width == F80 {
-                    self.ins(Fld, F80, [rhs]);
-                    self.ins(Fld, F80, [lhs]);
-                    self.ins(Fucomip, F80, []);
-                    self.ins(Fdrop, F80, []);
-                } else {
-                    let lhs = self.in_reg(lhs, X0);
-                    self.ins(by_precision(width, Ucomiss, Ucomisd), width, [lhs, rhs]);
-                }
-            }
-        }
-    }
-
-    /// `long double`. Values live in memory, and visit the x87's stack for one operation at a time.
-    mod x87 {
-        use super::*;
-
-        /// The ABI leaves the 128 bytes below rsp to the running function.
-        const SPARE: Loc = Loc::Mem { base: RSP, index: None, offset: -8 };
-
-        impl X86<'_> {
-            /// Lowers `inst` if it works on a `long double`, and needs code of its own for that.
-            #[inline]
-            pub fn x87(&mut self, inst: &Inst) -> bool {
-                let from = match inst.op {
-                    Op::Unary { op: UnOp::Convert { from, .. }, .. } => from,
-                    _ => inst.width,
-                };
-                if from != F80 && inst.width != F80 {
-                    return false;
-                }
-                match inst.op {
-                    Op::Mov { dst, src } => self.x87_copy(self.home(dst), self.home(src)),
-                    Op::Load { dst, addr, .. } => {
-                        let addr = self.address(addr);
-                        self.x87_copy(self.home(dst), addr);
-                    }
-                    Op::Store { addr, src, .. } => {
-                        let addr = self.address(addr);
-                        self.x87_copy(addr, self.operand(src));
-                    }
-                    Op::Unary { op, dst, src } => {
-                        self.x87_push(self.home(src), from);
-                        if op == UnOp::Neg {
-                            self.ins(Fchs, F80, []);
-                        }
-                        self.x87_pop(self.home(dst), inst.width);
-                    }
-                    Op::Binary { op, dst, lhs, rhs } if !matches!(op, BinOp::Compare(_)) => {
-                        self.x87_push(self.home(lhs), F80);
-                        self.x87_push(self.operand(rhs), F80);
-                        self.ins(x87_mnemonic(op), F80, []);
-                        self.x87_pop(self.home(dst), F80);
-                    }
-                    _ => return false,
-                }
-                true
-            }
-
-            pub fn x87_copy(&mut self, dst: Loc, src: Loc) {
-                self.x87_push(src, F80);
-                self.x87_pop(dst, F80);
-            }
-
-            /// The x87 reads and writes only memory, and converts on the way.
-            fn x87_push(&mut self, src: Loc, width: Width) {
-                let memory = if src.is_memory() { src } else { SPARE };
-                self.mov(memory, src);
-                self.ins(if width.is_float() { Fld } else { Fild }, width, [memory]);
-            }
-
-            fn x87_pop(&mut self, dst: Loc, width: Width) {
-                let memory = if dst.is_memory() { dst } else { SPARE };
-                self.ins(if width.is_float() { Fstp } else { Fisttp }, width, [memory]);
-                self.mov(dst, memory);
-            }
-        }
-
-        fn x87_mnemonic(op: BinOp) -> Mnemonic {
-            match op {
-                BinOp::Add => Faddp,
-                BinOp::Sub => Fsubp,
-                BinOp::Mul => Fmulp,
-                _ => Fdivp,
-            }
-        }
-    }
-
-    /// Calls, and the start and end of a function.
-    mod calls {
-        use super::*;
-
-        impl X86<'_> {
-            pub fn call(&mut self, callee: Callee, stack: i32, floats: Option<u8>) {
-                let parked = &self.frame.parked[self.calls];
-                self.calls += 1;
-                for &(register, slot) in parked {
-                    self.mov(slot, register);
-                }
-                let stack = aligned_for_calls(stack);
-                self.move_stack(Sub, stack);
-                let target = match callee {
-                    Callee::Direct(id) => Loc::Function(id),
-                    // The pointer's own register may be wanted for an argument. r11 never is.
-                    Callee::Indirect(reg) => {
-                        self.moves.push((R11, self.home(reg)));
-                        R11
-                    }
-                };
-                self.place_args();
-                if let Some(count) = floats {
-                    self.ins(Mov, I32, [AX, Loc::Imm(count.into())]);
-                }
-                self.ins(Call, I64, [target]);
-                self.move_stack(Add, stack);
-                for &(register, slot) in parked {
-                    self.mov(register, slot);
-                }
-            }
-
-            pub fn place_args(&mut self) {
-                let below = |offset: i32| Loc::at(RSP, offset);
-                let mut args = std::mem::take(&mut self.args);
-                for (place, src, width) in args.drain(..) {
-                    match place {
-                        Place::Register(register) => self.moves.push((Loc::Reg(register), src)),
-                        Place::Stack(offset) if width == F80 => self.x87_copy(below(offset), src),
-                        Place::Stack(offset) => self.mov(below(offset), src),
-                        Place::Block { offset, size } => self.copy(below(offset), Some(src), size),
-                        Place::X87 => self.ins(Fld, F80, [src]),
-                    }
-                }
-                self.args = args;
-                self.parallel_move();
-            }
-
-            pub fn param(&mut self, dst: Loc, place: Place, width: Width) {
-                // A parameter that is never read may have the same register as a later one.
-                self.moves.retain(|&(earlier, _)| earlier != dst);
-                match place {
-                    Place::Register(register) => self.moves.push((dst, Loc::Reg(register))),
-                    Place::Stack(offset) if width == F80 => self.x87_copy(dst, stacked(offset)),
-                    Place::Stack(offset) if dst.is_memory() => self.mov(dst, stacked(offset)),
-                    Place::Stack(offset) => self.moves.push((dst, stacked(offset))),
-                    Place::X87 => self.ins(Fstp, F80, [dst]),
-                    Place::Block { .. } => unreachable!("such a struct is used where it lies"),
-                }
-            }
-
-            /// Makes the waiting moves as if at once: none overwrites what another has yet to read.
-            pub fn parallel_move(&mut self) {
-                self.moves.retain(|(to, from)| to != from);
-                while let Some(&(blocked, _)) = self.moves.first() {
-                    let is_free = |to: Loc| !to.is_reg() || self.moves.iter().all(|it| it.1 != to);
-                    if let Some(next) = self.moves.iter().position(|&(to, _)| is_free(to)) {
-                        let (to, from) = self.moves.remove(next);
-                        self.mov(to, from);
-                    } else {
-                        // Only cycles are left, such as a swap. Setting a value aside opens one.
-                        self.mov(AX, blocked);
-                        self.moves.iter_mut().filter(|it| it.1 == blocked).for_each(|it| it.1 = AX);
-                    }
-                }
-            }
-
-            pub fn prologue(&mut self) {
-                let frame = self.frame;
-                if frame.is_needed {
-                    self.ins(Push, I64, [BP]);
-                    self.add(Item::Frame(FrameEvent::Opened));
-                    self.ins(Mov, I64, [BP, SP]);
-                    self.add(Item::Frame(FrameEvent::Anchored));
-                }
-                for (count, &register) in (1..).zip(&frame.saved) {
-                    self.ins(Push, I64, [Loc::Reg(register)]);
-                    self.add(Item::Frame(FrameEvent::Saved(register, 16 + 8 * count)));
-                }
-                self.move_stack(Sub, frame.size - 8 * frame.saved.len() as i32);
-            }
-
-            fn move_stack(&mut self, mnemonic: Mnemonic, bytes: i32) {
-                if bytes > 0 {
-                    self.ins(mnemonic, I64, [SP, Loc::Imm(bytes.into())]);
-                }
-            }
-
-            pub fn epilogue(&mut self) {
-                if !self.frame.is_needed {
-                    return self.ins(Ret, I64, []);
-                }
-                for (count, &register) in (1..).zip(&self.frame.saved) {
-                    self.mov(Loc::Reg(register), Loc::at(RBP, -8 * count));
-                }
-                self.ins(Leave, I64, []);
-                self.add(Item::Frame(FrameEvent::Closed));
-                self.ins(Ret, I64, []);
-                self.add(Item::Frame(FrameEvent::Resumed));
-            }
-        }
-    }
-
-    /// One of two instructions: that for `float`, or that for `double`.
-    pub fn by_precision(width: Width, single: Mnemonic, double: Mnemonic) -> Mnemonic {
-        if width == F32 { single } else { double }
-    }
-}
-
 /// What goes before and after the functions in the assembly file: above all, the variables.
 pub mod gen_data {
-    use crate::{asm::*, ast::*, source::find};
+    use crate::asm::{Asm, Section, is_misread};
+    use crate::ast::{Ast, Data, Global, GlobalId, State};
+    use crate::source::find;
 
     pub fn gen_header(asm: &mut Asm) {
         // Until the next line the syntax is AT&T's, in which any name is just a name.
