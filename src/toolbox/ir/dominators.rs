@@ -13,60 +13,33 @@ pub struct Dominators {
     pub parent: Vec<usize>,
 }
 
+const ENTRY: usize = 0;
 const UNKNOWN: usize = usize::MAX;
 
 impl Dominators {
-    /// A block's parent is the nearest common ancestor of its predecessors. Repeating that until
-    /// nothing changes (the method of Cooper, Harvey and Kennedy) usually takes two rounds.
+    /// Gives up, with `None`, on a function that takes too much effort.
     pub fn new(cfg: &Cfg, effort: &mut Effort) -> Option<Dominators> {
         let order = reverse_postorder(cfg);
-        let (mut rank, mut parent) =
-            (vec![UNKNOWN; cfg.starts.len()], vec![UNKNOWN; cfg.starts.len()]);
-        order.iter().enumerate().for_each(|(at, &block)| rank[block] = at);
-        parent[0] = 0;
-        // Each search marks the blocks that it passes, so that a block with thousands of
-        // predecessors climbs each part of the tree only once.
-        let (mut changed, mut passed, mut search) = (true, vec![0; cfg.starts.len()], 0);
-        while std::mem::take(&mut changed) {
-            for &block in &order[1..] {
-                let mut preds = cfg.preds[block].iter().filter(|&&pred| parent[pred] != UNKNOWN);
-                let mut ancestor = *preds.next()?;
-                search += 1;
-                passed[ancestor] = search;
-                for mut other in preds.copied() {
-                    while passed[other] != search {
-                        effort.spend()?;
-                        if rank[ancestor] > rank[other] {
-                            ancestor = parent[ancestor];
-                            passed[ancestor] = search;
-                        } else {
-                            passed[other] = search;
-                            other = parent[other];
-                        }
-                    }
-                }
-                changed |= std::mem::replace(&mut parent[block], ancestor) != ancestor;
-                effort.spend()?;
-            }
-        }
+        let parent = parents(cfg, &order, effort)?;
         Some(Dominators { order, parent })
     }
 
     pub fn children(&self) -> Lists<usize> {
-        let pairs: Vec<_> =
-            self.order[1..].iter().map(|&block| (self.parent[block], block)).collect();
+        let with_parent = |&block: &usize| (self.parent[block], block);
+        let pairs: Vec<_> = self.order[1..].iter().map(with_parent).collect();
         Lists::group(self.parent.len(), &pairs)
     }
 
     /// For each block, the blocks where its dominance ends: where its paths meet others.
     pub fn frontiers(&self, cfg: &Cfg, effort: &mut Effort) -> Option<Lists<usize>> {
-        let (mut pairs, mut latest) = (Vec::new(), vec![UNKNOWN; self.parent.len()]);
+        let mut pairs = Vec::new();
+        let mut latest_join = vec![UNKNOWN; self.parent.len()];
         for &join in &self.order {
-            for mut block in cfg.preds[join].iter().copied() {
-                while block != self.parent[join]
-                    && std::mem::replace(&mut latest[block], join) != join
-                {
+            for &pred in &cfg.preds[join] {
+                let mut block = pred;
+                while block != self.parent[join] && latest_join[block] != join {
                     effort.spend()?;
+                    latest_join[block] = join;
                     pairs.push((block, join));
                     block = self.parent[block];
                 }
@@ -76,19 +49,81 @@ impl Dominators {
     }
 }
 
+/// A block's parent is the nearest common ancestor of its predecessors. Repeating that until
+/// nothing changes (the method of Cooper, Harvey and Kennedy) usually takes two rounds.
+fn parents(cfg: &Cfg, order: &[usize], effort: &mut Effort) -> Option<Vec<usize>> {
+    let mut tree = Guess::new(cfg, order);
+    let mut changed = true;
+    while changed {
+        changed = false;
+        for &block in &order[1..] {
+            effort.spend()?;
+            let ancestor = tree.common_ancestor(&cfg.preds[block], effort)?;
+            changed |= tree.parent[block] != ancestor;
+            tree.parent[block] = ancestor;
+        }
+    }
+    Some(tree.parent)
+}
+
+/// The tree as far as it is known.
+struct Guess {
+    parent: Vec<usize>,
+    /// Each block's place in the order. A parent's is less than its child's.
+    rank: Vec<usize>,
+    /// The last search that passed each block. With it, a block that has thousands of predecessors
+    /// climbs each part of the tree only once.
+    passed_by: Vec<usize>,
+    search: usize,
+}
+
+impl Guess {
+    fn new(cfg: &Cfg, order: &[usize]) -> Guess {
+        let count = cfg.blocks().len();
+        let mut rank = vec![UNKNOWN; count];
+        for (at, &block) in order.iter().enumerate() {
+            rank[block] = at;
+        }
+        let mut parent = vec![UNKNOWN; count];
+        parent[ENTRY] = ENTRY;
+        Guess { parent, rank, passed_by: vec![0; count], search: 0 }
+    }
+
+    /// Of those `blocks` that are in the tree so far. The later of two climbs until they meet.
+    fn common_ancestor(&mut self, blocks: &[usize], effort: &mut Effort) -> Option<usize> {
+        let mut known = blocks.iter().copied().filter(|&block| self.parent[block] != UNKNOWN);
+        let mut ancestor = known.next()?;
+        self.search += 1;
+        self.passed_by[ancestor] = self.search;
+        for mut other in known {
+            while self.passed_by[other] != self.search {
+                effort.spend()?;
+                if self.rank[ancestor] > self.rank[other] {
+                    ancestor = self.parent[ancestor];
+                    self.passed_by[ancestor] = self.search;
+                } else {
+                    self.passed_by[other] = self.search;
+                    other = self.parent[other];
+                }
+            }
+        }
+        Some(ancestor)
+    }
+}
+
+/// Searches depth first, with a stack of its own, since a path may be thousands of blocks long.
 fn reverse_postorder(cfg: &Cfg) -> Vec<usize> {
-    let (mut order, mut seen) = (Vec::new(), vec![false; cfg.starts.len()]);
-    let mut path = vec![(0, cfg.succs[0].iter().rev())];
-    while let Some((block, succs)) = path.last_mut() {
-        match succs.find(|&&succ| !seen[succ]) {
-            Some(&succ) => {
-                seen[succ] = true;
-                path.push((succ, cfg.succs[succ].iter().rev()));
-            }
-            None => {
-                order.push(*block);
-                path.pop();
-            }
+    let mut order = Vec::with_capacity(cfg.blocks().len());
+    let mut is_seen = vec![false; cfg.blocks().len()];
+    // Each block on the way here, with the successors that it has yet to try.
+    let mut path = vec![(ENTRY, cfg.succs[ENTRY].iter().rev())];
+    while let Some((block, untried)) = path.last_mut() {
+        if let Some(&succ) = untried.find(|&&succ| !is_seen[succ]) {
+            is_seen[succ] = true;
+            path.push((succ, cfg.succs[succ].iter().rev()));
+        } else {
+            order.push(*block);
+            path.pop();
         }
     }
     order.reverse();
@@ -99,8 +134,9 @@ fn reverse_postorder(cfg: &Cfg) -> Vec<usize> {
 fn many_exits_are_little_work_and_many_overlapping_loops_too_much() {
     let is_done = |body: String| {
         let f = crate::toolbox::sample(&format!("int f(int x) {{ {body} end: return x; }}"));
-        let (cfg, effort) = (Cfg::new(&f), &mut Effort::new(&f));
-        Dominators::new(&cfg, effort).and_then(|all| all.frontiers(&cfg, effort)).is_some()
+        let cfg = Cfg::new(&f);
+        let effort = &mut Effort::new(&f);
+        Dominators::new(&cfg, effort).and_then(|tree| tree.frontiers(&cfg, effort)).is_some()
     };
     let each =
         |text: &str| (0..2000).map(|n| text.replace('@', &n.to_string())).collect::<String>();

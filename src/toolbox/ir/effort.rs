@@ -10,14 +10,17 @@ use crate::ir::Function;
 const STEPS_FOR_ANY: usize = 100_000;
 const STEPS_FOR_EACH_INST: usize = 16;
 
-pub struct Effort(usize);
+pub struct Effort {
+    steps_left: usize,
+}
 
 impl Effort {
     pub fn new(f: &Function) -> Effort {
-        Effort(STEPS_FOR_ANY + STEPS_FOR_EACH_INST * f.insts.len())
+        Effort { steps_left: STEPS_FOR_ANY + STEPS_FOR_EACH_INST * f.insts.len() }
     }
 
     pub fn spend(&mut self) -> Option<()> {
-        self.0.checked_sub(1).map(|left| self.0 = left)
+        self.steps_left = self.steps_left.checked_sub(1)?;
+        Some(())
     }
 }
