@@ -6,5 +6,6 @@ pub mod crowd;
 pub mod dominators;
 pub mod effort;
 pub mod operands;
+pub mod runs;
 pub mod tac;
 pub mod verify;

@@ -6,7 +6,12 @@
 //! The standard reserves these names, so a program cannot mean anything else by them, unless it
 //! defines them itself, or says `-fno-builtin`.
 
-use crate::{abi::*, arith::*, ast::*, ir::*, types::Type};
+use crate::abi::{Place, RDI, RDX, RSI, Register, XMM0};
+use crate::arith::{BinOp, Cond, UnOp, Width};
+use crate::ast::{Ast, State};
+use crate::ir::{Address, Base, Callee, Function, Inst, Op, Operand, Reg, pieces};
+use crate::toolbox::ir::runs::{leading_params, trailing_args};
+use crate::types::Type;
 
 /// The most bytes that are copied or set piece by piece.
 const MOST_BYTES: i32 = 32;
@@ -14,81 +19,44 @@ const MOST_BYTES: i32 = 32;
 pub fn expand(f: &mut Function, ast: &Ast) {
     let old = std::mem::take(&mut f.insts);
     f.insts.reserve(old.len());
-    let mut insts = old.iter().copied().peekable();
-    while let Some(inst) = insts.next() {
-        f.insts.push(inst);
+    let mut copied = 0;
+    for (at, inst) in old.iter().enumerate() {
         let Op::Call { callee: Callee::Direct(id), .. } = inst.op else { continue };
-        let Global { symbol, state: State::Declared, is_no_builtin: false, .. } =
-            &ast.globals[id.index()]
-        else {
+        let global = &ast.globals[id.index()];
+        if global.state != State::Declared || global.is_no_builtin {
             continue;
-        };
-        let start = f.insts[..f.insts.len() - 1]
-            .iter()
-            .rposition(|inst| !matches!(inst.op, Op::Arg { .. }))
-            .map_or(0, |before| before + 1);
-        let result = insts.next_if(|next| matches!(next.op, Op::Param { .. }));
-        let mut call = f.insts.split_off(start);
-        call.extend(result);
-        if (Writer { f, call: &call }).replace(symbol).is_none() {
-            f.insts.extend(call);
+        }
+        let start = at - trailing_args(&old[..at]).len();
+        f.insts.extend(&old[copied..start]);
+        copied = start;
+
+        let results = leading_params(&old[at + 1..]);
+        let mut writer = Writer { f, call: &old[start..=at], result: results.first() };
+        if results.len() <= 1 && writer.replace(&global.symbol).is_some() {
+            copied = at + 1 + results.len();
         }
     }
+    f.insts.extend(&old[copied..]);
 }
 
+/// Its methods write nothing, and return `None`, for a call that has to stay.
 struct Writer<'a> {
     f: &'a mut Function,
-    /// The ARGs, the CALL, and any PARAM.
+    /// The ARGs and the CALL.
     call: &'a [Inst],
+    /// The PARAM after them.
+    result: Option<&'a Inst>,
 }
 
 impl Writer<'_> {
-    /// Writes nothing, and returns `None`, for a call that has to stay.
     fn replace(&mut self, name: &str) -> Option<()> {
-        let result = self.call.last().and_then(|last| Some((last.op.def()?, last.width)));
-        let (to, from, size) = (self.arg(RDI), self.arg(RSI), self.arg(RDX));
-        match (name, to, from, size, self.arg(XMM0), result) {
-            (
-                "memcpy" | "memset",
-                Some(Operand::Reg(to)),
-                Some(from),
-                Some(Operand::Imm(size @ 0..=MOST_BYTES)),
-                _,
-                None | Some((_, Width::I64)),
-            ) => {
-                self.fill(to, from, size as u64, name == "memcpy")?;
-                result
-                    .into_iter()
-                    .for_each(|(dst, width)| self.push(width, Op::Mov { dst, src: to }));
-            }
-            (
-                "abs" | "labs" | "llabs",
-                Some(Operand::Reg(src)),
-                ..,
-                Some((dst, width @ (Width::I32 | Width::I64))),
-            ) => {
-                let [then, test] = [Type::LONG, Type::INT].map(|ty| self.f.new_reg(ty));
-                self.push(width, Op::Unary { op: UnOp::Neg, dst: then, src });
-                self.push(
-                    width,
-                    Op::Binary {
-                        op: BinOp::Compare(Cond::Lt),
-                        dst: test,
-                        lhs: src,
-                        rhs: Operand::Imm(0),
-                    },
-                );
-                self.push(width, Op::Select { dst, test, then, otherwise: src });
-            }
-            (
-                "sqrt" | "sqrtf",
-                ..,
-                Some(Operand::Reg(src)),
-                Some((dst, width @ (Width::F32 | Width::F64))),
-            ) if self.call[0].width == width => self.square_root(dst, src, width),
-            _ => return None,
+        match name {
+            "memcpy" => self.fill(Some(self.reg_arg(RSI)?)),
+            "memset" if self.arg(RSI)? == Operand::Imm(0) => self.fill(None),
+            "abs" | "labs" | "llabs" => self.absolute(),
+            "sqrt" | "sqrtf" => self.square_root(),
+            _ => None,
         }
-        Some(())
     }
 
     fn arg(&self, register: Register) -> Option<Operand> {
@@ -98,48 +66,75 @@ impl Writer<'_> {
         })
     }
 
+    fn reg_arg(&self, register: Register) -> Option<Reg> {
+        match self.arg(register)? {
+            Operand::Reg(reg) => Some(reg),
+            Operand::Imm(_) => None,
+        }
+    }
+
     fn push(&mut self, width: Width, op: Op) {
         self.f.insts.push(Inst { op, width, ..self.call[0] });
     }
 
-    fn fill(&mut self, to: Reg, from: Operand, size: u64, is_copy: bool) -> Option<()> {
-        if is_copy == matches!(from, Operand::Imm(_)) || !is_copy && from != Operand::Imm(0) {
+    /// Copies from where `from` points; with no `from`, zeros.
+    fn fill(&mut self, from: Option<Reg>) -> Option<()> {
+        let to = self.reg_arg(RDI)?;
+        let Operand::Imm(size @ 0..=MOST_BYTES) = self.arg(RDX)? else { return None };
+        if self.result.is_some_and(|result| result.width != Width::I64) {
             return None;
         }
-        for (offset, ty) in pieces(size) {
-            let at = |reg: Reg| Address { offset, ..Address::of(Base::Reg(reg)) };
-            let src = match from {
-                Operand::Reg(from) => {
-                    let dst = self.f.new_reg(ty);
-                    self.push(
-                        ty.width(),
-                        Op::Load { dst, addr: at(from), signed: false, volatile: false },
-                    );
-                    Operand::Reg(dst)
-                }
-                zero => zero,
-            };
-            self.push(ty.width(), Op::Store { addr: at(to), src, volatile: false });
+        for (offset, ty) in pieces(size as u64) {
+            let piece_of = |reg: Reg| Address { base: Base::Reg(reg), index: None, offset };
+            let mut src = Operand::Imm(0);
+            if let Some(from) = from {
+                let dst = self.f.new_reg(ty);
+                let addr = piece_of(from);
+                self.push(ty.width(), Op::Load { dst, addr, signed: false, volatile: false });
+                src = Operand::Reg(dst);
+            }
+            self.push(ty.width(), Op::Store { addr: piece_of(to), src, volatile: false });
+        }
+        if let Some(dst) = self.result.and_then(|result| result.op.def()) {
+            self.push(Width::I64, Op::Mov { dst, src: to });
         }
         Some(())
     }
 
+    /// `src < 0 ? -src : src`
+    fn absolute(&mut self) -> Option<()> {
+        let src = self.reg_arg(RDI)?;
+        let dst = self.result?.op.def()?;
+        let width = self.result?.width;
+        if !matches!(width, Width::I32 | Width::I64) {
+            return None;
+        }
+        let negated = self.f.new_reg(Type::LONG);
+        self.push(width, Op::Unary { op: UnOp::Neg, dst: negated, src });
+        let test = self.f.new_reg(Type::INT);
+        let less = BinOp::Compare(Cond::Lt);
+        self.push(width, Op::Binary { op: less, dst: test, lhs: src, rhs: Operand::Imm(0) });
+        self.push(width, Op::Select { dst, test, then: negated, otherwise: src });
+        Some(())
+    }
+
     /// A negative operand has to set `errno`, so where the result is not a number, call after all.
-    fn square_root(&mut self, dst: Reg, src: Reg, width: Width) {
-        let (root, done) = (self.f.new_reg(self.f.regs[dst.index()].ty), self.f.new_label());
+    fn square_root(&mut self) -> Option<()> {
+        let src = self.reg_arg(XMM0)?;
+        let dst = self.result?.op.def()?;
+        let width = self.result?.width;
+        if !matches!(width, Width::F32 | Width::F64) || self.call[0].width != width {
+            return None;
+        }
+        let root = self.f.new_reg(self.f.regs[dst.index()].ty);
         self.push(width, Op::Unary { op: UnOp::Sqrt, dst: root, src });
-        self.push(
-            width,
-            Op::Branch {
-                cond: Cond::Eq,
-                when: true,
-                lhs: root,
-                rhs: Operand::Reg(root),
-                target: done,
-            },
-        );
-        self.f.insts.extend(&self.call[..self.call.len() - 1]);
+        // Only a NaN differs from itself.
+        let done = self.f.new_label();
+        let rhs = Operand::Reg(root);
+        self.push(width, Op::Branch { cond: Cond::Eq, when: true, lhs: root, rhs, target: done });
+        self.f.insts.extend(self.call);
         self.push(width, Op::Label(done));
         self.push(width, Op::Mov { dst, src: root });
+        Some(())
     }
 }
