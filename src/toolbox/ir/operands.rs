@@ -1,6 +1,6 @@
-//! One walk over all the registers of an instruction, for the passes and the views.
+//! The registers and the address of any instruction, for the passes and the views.
 
-use crate::ir::{Op, Reg};
+use crate::ir::{Address, Op, Reg};
 
 /// How an instruction mentions a register.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -17,5 +17,17 @@ impl Op {
         if let Some(dst) = self.def_mut() {
             see(dst, Role::Def);
         }
+    }
+
+    /// The address that is loaded from, stored to or taken.
+    pub fn address_mut(&mut self) -> Option<&mut Address> {
+        match self {
+            Op::Lea { addr, .. } | Op::Load { addr, .. } | Op::Store { addr, .. } => Some(addr),
+            _ => None,
+        }
+    }
+
+    pub fn address(mut self) -> Option<Address> {
+        self.address_mut().copied()
     }
 }
