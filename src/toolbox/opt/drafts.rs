@@ -8,64 +8,99 @@
 //!     x = t.1 * 2                                 copyprop, in the next round: x = t.0 * 2
 
 use super::walk::{Walk, settle};
-use crate::ir::*;
+use crate::ir::{Function, Inst, Op};
 use std::collections::BTreeMap;
 
 /// Each turn costs a copy of the function, so the last round takes all that is left of a long chain.
 const MOST_ROUNDS: usize = 8;
 
-/// A round, and the index of a rule.
-type Turn = (usize, usize);
+/// The code after a turn of the rule with this index.
+pub struct Draft {
+    pub rule: usize,
+    pub insts: Vec<Inst>,
+}
+
+/// Turns are ordered by round, and then by the index of the rule.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Turn {
+    round: usize,
+    rule: usize,
+}
+
+impl Turn {
+    /// The first turn of `rule` that is not before this one.
+    fn wait_for(self, rule: usize) -> Turn {
+        let round = if self.rule <= rule { self.round } else { self.round + 1 };
+        Turn { round: round.min(MOST_ROUNDS - 1), rule }
+    }
+}
+
+struct Change {
+    at: usize,
+    inst: Inst,
+}
 
 pub struct Drafts {
     original: Vec<Inst>,
     /// For each instruction, the turn by which it and all that it reads have their final form.
     ready: Vec<Turn>,
-    /// The instructions that each turn writes, with their indices.
-    changes: BTreeMap<Turn, Vec<(usize, Inst)>>,
+    changes: BTreeMap<Turn, Vec<Change>>,
 }
 
 impl Drafts {
     pub fn new(f: &Function) -> Drafts {
-        let ready = vec![(0, 0); f.insts.len()];
+        let ready = vec![Turn::default(); f.insts.len()];
         Drafts { original: f.insts.clone(), ready, changes: BTreeMap::new() }
     }
 
     /// Notes that `rule` turned `old` into `new`, perhaps with instructions before it.
     pub fn changed(&mut self, walk: &Walk, rule: usize, old: Inst, new: Inst) {
-        let (before, after) = (inputs(walk, old), inputs(walk, new));
+        let before = inputs(walk, old);
+        let after = inputs(walk, new);
+        let mut causes = [&before[..], &after[..]].concat();
         // Where a rule swapped some inputs for others, those are the ones that it looked at.
-        let is_cause =
-            |input: &&usize| before == after || before.contains(input) != after.contains(input);
-        let (round, last) =
-            self.latest(before.iter().chain(&after).filter(is_cause).chain([&walk.at]));
-        let turn = (if last <= rule { round } else { (round + 1).min(MOST_ROUNDS - 1) }, rule);
-        let added = (self.ready.len()..walk.f.insts.len()).map(|at| (at, walk.f.insts[at]));
-        self.changes.entry(turn).or_default().extend(added.chain([(walk.at, new)]));
-        self.ready.resize(walk.f.insts.len(), turn);
+        if before != after {
+            causes.retain(|input| before.contains(input) != after.contains(input));
+        }
+        let turn = self.latest(walk.at, &causes).wait_for(rule);
+
+        let changes = self.changes.entry(turn).or_default();
+        for at in self.ready.len()..walk.f.insts.len() {
+            changes.push(Change { at, inst: walk.f.insts[at] });
+            self.ready.push(turn);
+        }
+        changes.push(Change { at: walk.at, inst: new });
         self.ready[walk.at] = turn;
     }
 
     /// Notes that all the rules have seen `inst`.
     pub fn finished(&mut self, walk: &Walk, inst: Inst) {
-        self.ready[walk.at] = self.latest(inputs(walk, inst).iter().chain([&walk.at]));
+        self.ready[walk.at] = self.latest(walk.at, &inputs(walk, inst));
     }
 
-    fn latest<'a>(&self, insts: impl Iterator<Item = &'a usize>) -> Turn {
-        insts.filter_map(|&at| self.ready.get(at).copied()).max().unwrap_or_default()
+    /// The turn by which an instruction and its `causes` are all ready.
+    fn latest(&self, at: usize, causes: &[usize]) -> Turn {
+        let turns = causes.iter().filter_map(|&cause| self.ready.get(cause).copied());
+        turns.fold(self.ready[at], Turn::max)
     }
 
-    /// The code after each turn that changed it, with the index of the rule.
-    pub fn replay(self, added: &[usize]) -> Vec<(usize, Vec<Inst>)> {
+    /// The code after each turn that changed it.
+    pub fn replay(self, added: &[usize]) -> Vec<Draft> {
+        // An added instruction is a NOP until its turn comes.
         let mut insts = self.original;
-        insts.extend(added.iter().map(|&at| Inst { op: Op::Nop, ..insts[at] }).collect::<Vec<_>>());
-        let draft = |((_, rule), changes): (Turn, Vec<(usize, Inst)>)| {
-            changes.into_iter().for_each(|(at, inst)| insts[at] = inst);
-            let mut draft = insts.clone();
-            settle(&mut draft, added);
-            (rule, draft)
-        };
-        self.changes.into_iter().map(draft).collect()
+        for &at in added {
+            insts.push(Inst { op: Op::Nop, ..insts[at] });
+        }
+        let mut drafts = Vec::new();
+        for (turn, changes) in self.changes {
+            for change in changes {
+                insts[change.at] = change.inst;
+            }
+            let mut draft = Draft { rule: turn.rule, insts: insts.clone() };
+            settle(&mut draft.insts, added);
+            drafts.push(draft);
+        }
+        drafts
     }
 }
 

@@ -221,7 +221,7 @@ fn improve(f: &mut Function, ast: &Ast, passes: &[&Pass], watcher: &mut Option<W
             Work::Rule(_) => {
                 let drafts =
                     walk::apply(f, &group.iter().filter_map(rule).collect::<Vec<_>>(), is_watched);
-                for (rule, insts) in drafts {
+                for drafts::Draft { rule, insts } in drafts {
                     show(group[rule], &Function { insts, ..f.clone() }, watcher)
                 }
             }

@@ -12,7 +12,7 @@
 
 use super::{
     common::{Holder, Key},
-    drafts::Drafts,
+    drafts::{Draft, Drafts},
 };
 use crate::toolbox::ir::{dominators::Dominators, effort::Effort};
 use crate::{flow::*, ir::*, names::*, types::Type};
@@ -64,8 +64,8 @@ pub struct Walk<'a> {
 /// Applies all the rules to one instruction before going on to the next, so that each profits at
 /// once from what the others found.
 ///
-/// With `keep_drafts`, returns the steps to the result: each a rule's index, and the code after it.
-pub fn apply(f: &mut Function, rules: &[Rule], keep_drafts: bool) -> Vec<(usize, Vec<Inst>)> {
+/// With `keep_drafts`, returns the steps to the result.
+pub fn apply(f: &mut Function, rules: &[Rule], keep_drafts: bool) -> Vec<Draft> {
     let mut drafts = keep_drafts.then(|| Drafts::new(f));
     let (cfg, effort) = (Cfg::new(f), &mut Effort::new(f));
     let Some(dominators) = Dominators::new(&cfg, effort) else { return Vec::new() };
