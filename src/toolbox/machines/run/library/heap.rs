@@ -3,7 +3,8 @@
 //!
 //!     free(p); free(p);        error: free: double free: the block was freed before
 
-use super::*;
+use super::{Family, errno::ENOMEM};
+use crate::toolbox::machines::run::{machine::Machine, memory::Kind, stop::Result};
 
 pub const FUNCTIONS: Family = &[
     ("malloc", |m| m.malloc(m.size(0))),
@@ -13,8 +14,6 @@ pub const FUNCTIONS: Family = &[
     ("reallocarray", |m| realloc(m, m.size(1).saturating_mul(m.size(2)))),
     ("free", |m| free(m, m.word(0))),
 ];
-
-const ENOMEM: i32 = 12;
 
 impl Machine<'_> {
     pub(super) fn malloc(&mut self, size: usize) -> Result<i64> {

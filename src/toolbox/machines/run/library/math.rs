@@ -2,6 +2,7 @@
 //!
 //!     sqrt(2.0)        xmm0 = xmm0.sqrt()
 
+use super::errno::{EDOM, ERANGE};
 use super::*;
 use crate::{arith::Width, real::*};
 use std::ops::Rem;
@@ -77,11 +78,10 @@ fn float(m: &Machine, index: usize) -> f32 {
 
 /// Sets `errno` if finite arguments gave a result that is not.
 fn checked(m: &mut Machine, result: f64, arguments: &[f64]) -> Result<i64> {
-    const EDOM: i32 = 33;
     if result.is_finite() || !arguments.iter().all(|value| value.is_finite()) {
         return Ok(result.to_bits() as i64);
     }
-    m.fail(if result.is_nan() { EDOM } else { numerals::ERANGE }, result.to_bits() as i64)
+    m.fail(if result.is_nan() { EDOM } else { ERANGE }, result.to_bits() as i64)
 }
 
 /// The first floating-point argument.

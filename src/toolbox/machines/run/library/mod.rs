@@ -8,6 +8,7 @@
 pub mod answer;
 mod ctype;
 mod digits;
+mod errno;
 mod heap;
 mod math;
 mod numerals;
@@ -32,6 +33,7 @@ type Family = &'static [(&'static str, Builtin)];
 
 const FAMILIES: &[Family] = &[
     process::FUNCTIONS,
+    errno::FUNCTIONS,
     heap::FUNCTIONS,
     string::FUNCTIONS,
     stdio::FUNCTIONS,

@@ -2,10 +2,9 @@
 //!
 //!     integer(b"-0x1fz", 0)        -31, and 5 bytes were used
 
+use super::errno::{EINVAL, ERANGE};
 use super::*;
 use crate::{arith::Width, literal, real::*};
-
-pub const ERANGE: i32 = 34;
 
 pub const FUNCTIONS: Family = &[
     ("atoi atol atoll", |m| strtol(m, 0, 10, true)),
@@ -131,7 +130,7 @@ fn parse<T>(
 
 fn strtol(m: &mut Machine, end: i64, radix: i32, is_signed: bool) -> Result<i64> {
     if !matches!(radix, 0 | 2..=36) {
-        return m.fail(stdio::EINVAL, 0);
+        return m.fail(EINVAL, 0);
     }
     let (value, fits) =
         clamp(parse(m, end, |text| text.integer(radix as u32))?.unwrap_or(0), is_signed);

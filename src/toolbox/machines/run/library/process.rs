@@ -1,9 +1,14 @@
-//! Leaving and looking around: `exit`, `assert`, `longjmp`, `errno`, `getenv` and the clocks.
+//! Leaving and looking around: `exit`, `assert`, `longjmp`, `getenv` and the clocks.
 //!
 //!     longjmp(buffer, 7)        pops frames down to the one that `buffer` names, and resumes it
 
-use super::*;
+use super::Family;
+use crate::abi::RAX;
 use crate::arith::Width;
+use crate::toolbox::machines::run::{
+    machine::Machine,
+    stop::{Result, Stop, fault},
+};
 use std::time::{Duration, Instant, SystemTime};
 
 pub const FUNCTIONS: Family = &[
@@ -20,7 +25,6 @@ pub const FUNCTIONS: Family = &[
     }),
     ("setjmp _setjmp sigsetjmp __sigsetjmp", setjmp),
     ("longjmp _longjmp siglongjmp", longjmp),
-    ("__errno_location", |m| m.errno()),
     ("getenv", getenv),
     ("time", |m| {
         let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
@@ -51,16 +55,6 @@ impl Machine<'_> {
             }
         }
         Stop::Exit(status).into()
-    }
-
-    pub(super) fn errno(&mut self) -> Result<i64> {
-        self.keep("errno", |_| Ok(vec![0; 4]))
-    }
-
-    /// Sets `errno`, and returns `result`.
-    pub(super) fn fail(&mut self, error: i32, result: i64) -> Result<i64> {
-        let errno = self.errno()?;
-        self.memory.put(errno, &error.to_le_bytes()).map(|()| result)
     }
 }
 

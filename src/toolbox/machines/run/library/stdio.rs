@@ -4,6 +4,7 @@
 //!
 //!     fputs("hi", stdout)        streams[stdout].write(b"hi")
 
+use super::errno::{EINVAL, error_text};
 use super::{stream::Stream, *};
 use crate::arith::Width;
 use std::io::{self, SeekFrom};
@@ -11,7 +12,6 @@ use std::os::{fd::AsFd, unix::ffi::OsStrExt};
 use std::{ffi::OsStr, fs};
 
 pub const EOF: i64 = -1;
-pub const EINVAL: i32 = 22;
 /// What a shell reports for a native program whose reader has gone.
 const BROKEN_PIPE: i32 = 141;
 
@@ -248,7 +248,7 @@ fn getdelim(m: &mut Machine, last: u8, file: i64) -> Result<i64> {
 
 fn perror(m: &mut Machine) -> Result<i64> {
     let errno = m.errno()?;
-    let cause = string::error_text(m.memory.load(errno, Width::I32)? as i32);
+    let cause = error_text(m.memory.load(errno, Width::I32)? as i32);
     let subject = if m.word(0) == 0 { b"" } else { m.string(0)? };
     let colon: &[u8] = if subject.is_empty() { b"" } else { b": " };
     m.print(m.library.standard[2], &[subject, colon, cause.as_bytes(), b"\n"].concat())

@@ -2,6 +2,7 @@
 //!
 //!     stream.peek()        Some(b'a'), after reading a few thousand bytes if none were waiting
 
+use super::errno::EBADF;
 use std::collections::VecDeque;
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
@@ -61,7 +62,6 @@ impl Stream {
     }
 
     pub fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
-        const EBADF: i32 = 9;
         if !self.is_writable {
             self.error = Some(EBADF);
             return Err(io::Error::from_raw_os_error(EBADF));

@@ -54,13 +54,7 @@ pub const FUNCTIONS: Family = &[
     ("strcspn", |m| span(m, m.word(0), m.string(1)?, false)),
     ("strtok", |m| m.keep("strtok", |_| Ok(vec![0; 8])).and_then(|state| strtok(m, state))),
     ("strtok_r", |m| strtok(m, m.word(2))),
-    ("strerror", |m| m.memory.allocate_string(Kind::Literal, error_text(m.int(0)).as_bytes())),
 ];
-
-pub fn error_text(number: i32) -> String {
-    let text = std::io::Error::from_raw_os_error(number).to_string();
-    text.split(" (os error").next().unwrap_or_default().into()
-}
 
 /// A pointer this far into the first argument, or a null one.
 fn found(m: &Machine, at: Option<usize>) -> i64 {
