@@ -216,6 +216,20 @@ impl<'a> Memory<'a> {
         Ok(())
     }
 
+    /// Writes `bytes` and then a zero.
+    pub fn put_string(&mut self, address: i64, bytes: &[u8]) -> Result<()> {
+        self.put(address, &[bytes, &[0]].concat())
+    }
+
+    /// Reads a pointer or a `long`.
+    pub fn load_word(&self, address: i64) -> Result<i64> {
+        Ok(self.load(address, Width::I64)? as i64)
+    }
+
+    pub fn store_word(&mut self, address: i64, word: i64) -> Result<()> {
+        self.put(address, &word.to_le_bytes())
+    }
+
     /// Goes piece by piece, since there may be no room for a third copy. The ends may overlap.
     pub fn copy(&mut self, to: i64, from: i64, size: usize) -> Result<()> {
         self.read(from, size)?;
