@@ -19,6 +19,7 @@ mod stdio;
 mod stdlib;
 mod stream;
 mod string;
+mod time;
 mod varargs;
 
 use super::{machine::Machine, machine::X87, memory::Kind, stop::*};
@@ -33,6 +34,7 @@ type Family = &'static [(&'static str, Builtin)];
 
 const FAMILIES: &[Family] = &[
     process::FUNCTIONS,
+    time::FUNCTIONS,
     errno::FUNCTIONS,
     heap::FUNCTIONS,
     string::FUNCTIONS,
