@@ -14,6 +14,7 @@ mod math;
 mod numerals;
 mod printf;
 mod process;
+mod random;
 mod scanf;
 mod stdio;
 mod stdlib;
@@ -46,6 +47,7 @@ const FAMILIES: &[Family] = &[
     math::PLAIN,
     math::FUNCTIONS,
     stdlib::FUNCTIONS,
+    random::FUNCTIONS,
     answer::FUNCTIONS,
 ];
 
@@ -59,7 +61,7 @@ pub struct Library {
     /// The address of the running function's stack arguments.
     pub arguments: i64,
     at_exit: Vec<GlobalId>,
-    random: Option<stdlib::Random>,
+    random: Option<random::Random>,
     streams: BTreeMap<i64, stream::Stream>,
     /// `stdin`, `stdout` and `stderr`.
     standard: [i64; 3],
