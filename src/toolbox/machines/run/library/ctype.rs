@@ -2,51 +2,75 @@
 //!
 //!     isdigit(c)        (*__ctype_b_loc())[c] & 0x0800
 
-use super::*;
+use super::{Family, numerals::is_space};
+use crate::toolbox::machines::run::{machine::Machine, memory::Kind, stop::Result};
+use std::ops::Range;
+
+// The bit of each class, as in glibc's header.
+const UPPER: u16 = 0x0100;
+const LOWER: u16 = 0x0200;
+const ALPHA: u16 = 0x0400;
+const DIGIT: u16 = 0x0800;
+const XDIGIT: u16 = 0x1000;
+const SPACE: u16 = 0x2000;
+const PRINT: u16 = 0x4000;
+const GRAPH: u16 = 0x8000;
+const BLANK: u16 = 0x0001;
+const CNTRL: u16 = 0x0002;
+const PUNCT: u16 = 0x0004;
+const ALNUM: u16 = 0x0008;
+
+/// A table may be indexed by a `char` or by an `unsigned char`.
+const INDICES: Range<i32> = -128..256;
 
 pub const FUNCTIONS: Family = &[
-    ("isupper", |m| is(m, 0)),
-    ("islower", |m| is(m, 1)),
-    ("isalpha", |m| is(m, 2)),
-    ("isdigit", |m| is(m, 3)),
-    ("isxdigit", |m| is(m, 4)),
-    ("isspace", |m| is(m, 5)),
-    ("isprint", |m| is(m, 6)),
-    ("isgraph", |m| is(m, 7)),
-    ("isblank", |m| is(m, 8)),
-    ("iscntrl", |m| is(m, 9)),
-    ("ispunct", |m| is(m, 10)),
-    ("isalnum", |m| is(m, 11)),
+    ("isupper", |m| is(m, UPPER)),
+    ("islower", |m| is(m, LOWER)),
+    ("isalpha", |m| is(m, ALPHA)),
+    ("isdigit", |m| is(m, DIGIT)),
+    ("isxdigit", |m| is(m, XDIGIT)),
+    ("isspace", |m| is(m, SPACE)),
+    ("isprint", |m| is(m, PRINT)),
+    ("isgraph", |m| is(m, GRAPH)),
+    ("isblank", |m| is(m, BLANK)),
+    ("iscntrl", |m| is(m, CNTRL)),
+    ("ispunct", |m| is(m, PUNCT)),
+    ("isalnum", |m| is(m, ALNUM)),
     ("tolower", |m| Ok(lower(m.int(0)).into())),
     ("toupper", |m| Ok(upper(m.int(0)).into())),
-    ("__ctype_b_loc", |m| table(m, "character classes", |c| classes(c).to_be_bytes())),
+    ("__ctype_b_loc", |m| table(m, "character classes", |c| classes(c).to_le_bytes())),
     ("__ctype_tolower_loc", |m| table(m, "lower case", |c| lower(c).to_le_bytes())),
     ("__ctype_toupper_loc", |m| table(m, "upper case", |c| upper(c).to_le_bytes())),
 ];
 
-/// In the order of their bits.
-const CLASSES: [fn(&u8) -> bool; 12] = [
-    u8::is_ascii_uppercase,
-    u8::is_ascii_lowercase,
-    u8::is_ascii_alphabetic,
-    u8::is_ascii_digit,
-    u8::is_ascii_hexdigit,
-    |&byte| numerals::is_space(byte),
-    |byte| (b' '..=b'~').contains(byte),
-    u8::is_ascii_graphic,
-    |byte| b" \t".contains(byte),
-    u8::is_ascii_control,
-    u8::is_ascii_punctuation,
-    u8::is_ascii_alphanumeric,
-];
-
+/// The bits of all the classes that `c` is in.
 fn classes(c: i32) -> u16 {
     let Ok(byte) = u8::try_from(c) else { return 0 };
-    (0..).zip(CLASSES).map(|(bit, test)| u16::from(test(&byte)) << bit).sum()
+    let memberships = [
+        (UPPER, byte.is_ascii_uppercase()),
+        (LOWER, byte.is_ascii_lowercase()),
+        (ALPHA, byte.is_ascii_alphabetic()),
+        (DIGIT, byte.is_ascii_digit()),
+        (XDIGIT, byte.is_ascii_hexdigit()),
+        (SPACE, is_space(byte)),
+        (PRINT, byte.is_ascii_graphic() || byte == b' '),
+        (GRAPH, byte.is_ascii_graphic()),
+        (BLANK, byte == b' ' || byte == b'\t'),
+        (CNTRL, byte.is_ascii_control()),
+        (PUNCT, byte.is_ascii_punctuation()),
+        (ALNUM, byte.is_ascii_alphanumeric()),
+    ];
+    let mut bits = 0;
+    for (class, is_member) in memberships {
+        if is_member {
+            bits |= class;
+        }
+    }
+    bits
 }
 
-fn is(m: &Machine, bit: u32) -> Result<i64> {
-    Ok((classes(m.int(0)) & 1 << bit).swap_bytes().into())
+fn is(m: &Machine, class: u16) -> Result<i64> {
+    Ok((classes(m.int(0)) & class).into())
 }
 
 fn lower(c: i32) -> i32 {
@@ -62,15 +86,17 @@ fn change_case(c: i32, change: fn(&u8) -> u8) -> i32 {
     if matches!(c, -128..=-2 | 0..=255) { change(&(c as u8)).into() } else { c }
 }
 
-/// The address of a pointer to entry 0 of a table that starts at -128.
+/// The address of a pointer to entry 0 of a table whose entries have `N` bytes each.
 fn table<const N: usize>(
     m: &mut Machine,
     name: &'static str,
     entry: fn(i32) -> [u8; N],
 ) -> Result<i64> {
     m.keep(name, |m| {
-        let table = m.memory.allocate(Kind::Constant, name.as_bytes(), 384 * N as u64)?;
-        m.memory.initialise(table, &(-128..256).flat_map(entry).collect::<Vec<_>>());
-        Ok((table + 128 * N as i64).to_le_bytes().into())
+        let bytes: Vec<u8> = INDICES.flat_map(entry).collect();
+        let table = m.memory.allocate(Kind::Constant, name.as_bytes(), bytes.len() as u64)?;
+        m.memory.initialise(table, &bytes);
+        let entry_zero = table - i64::from(INDICES.start) * N as i64;
+        Ok(entry_zero.to_le_bytes().into())
     })
 }
