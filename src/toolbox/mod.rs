@@ -15,10 +15,10 @@ mod machines;
 mod views;
 mod x86;
 
+use base::message::say;
 use cli::options::{self, Command, Options};
 use cli::{capped, commands, driver, output, response};
 use machines::risc;
-use std::io::Write;
 
 pub fn run() -> Result<(), String> {
     capped::delegate()?;
@@ -37,30 +37,4 @@ pub fn run() -> Result<(), String> {
         Command::Compile | Command::Cc => driver::build(&options),
         Command::Other(index) => (commands::SUBCOMMANDS[index].run)(&options),
     }
-}
-
-/// Prints a line on standard error. `eprintln!` would panic if that were a closed pipe.
-fn say(message: impl std::fmt::Display) {
-    _ = writeln!(std::io::stderr(), "{message}");
-}
-
-/// A message about something that has no place in the C source.
-fn complaint(message: impl std::fmt::Display) -> String {
-    format!("minic: error: {message}")
-}
-
-/// A message about a file that could not be read, written or run.
-fn trouble(path: &std::path::Path, error: std::io::Error) -> String {
-    complaint(format!("{}: {error}", path.display()))
-}
-
-/// The IR of the last function in `text`, for unit tests.
-#[cfg(test)]
-fn sample(text: &str) -> crate::ir::Function {
-    let (mut sources, mut names) =
-        (crate::source::Sources::default(), crate::names::Names::default());
-    let file = sources.add("sample", text.into());
-    let tokens = crate::tokenize::tokenize(&mut sources, file, &mut names).unwrap();
-    let ast = crate::parse::parse(&tokens, &names, None).unwrap();
-    crate::gen_ir::gen_ir(&ast, ast.definitions.last().unwrap())
 }

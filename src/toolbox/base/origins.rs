@@ -7,7 +7,7 @@
 //!     #define TWO 1+1      spelt at 12..15
 //!     TWO                  used at 16; its tokens are at MADE+0, MADE+1 and MADE+2
 
-use crate::toolbox::report::regions::Regions;
+use super::regions::Regions;
 use crate::{names::Name, source::*};
 
 /// Positions from here up were made by macros.

@@ -1,12 +1,13 @@
 //! The last two stages for one function, with what the toolbox adds around them.
 
-use super::{listing, pipeline::Unit};
+use super::listing;
 use crate::alloc_regs::{Allocation, alloc_regs};
 use crate::asm::{Asm, Section};
 use crate::ast::GlobalId;
 use crate::gen_x86::{Frame, X86};
 use crate::ir::{Function, Op};
 use crate::machine::{Code, Item};
+use crate::toolbox::front::unit::Unit;
 use crate::toolbox::ir::audit::audit;
 use crate::toolbox::opt;
 use crate::toolbox::opt::Pass;

@@ -5,9 +5,10 @@
 //!
 //! The comments are added as the instructions are printed, so asking never changes the code.
 
-use super::{emit, pipeline::Unit};
+use super::emit;
 use crate::machine::Item;
 use crate::toolbox::base::diff::{Edit, diff};
+use crate::toolbox::front::unit::Unit;
 use crate::toolbox::opt::Pass;
 use crate::toolbox::views::study::Study;
 use crate::{asm::Asm, source::Pos};

@@ -1,35 +1,13 @@
 //! Where the toolbox meets the compiler: one translation unit goes in, and assembly comes out.
 
 use super::emit::Emitter;
-use crate::toolbox::base::{origins::Origins, parallel};
+use crate::source::Result;
+use crate::toolbox::base::parallel;
 use crate::toolbox::cli::options::Options;
+use crate::toolbox::front::unit::Unit;
 use crate::toolbox::opt;
 use crate::toolbox::x86::debug::Files;
 use crate::{asm::Asm, ast::*, gen_data::*, gen_ir::gen_ir, ir::Function, parse};
-use crate::{names::Names, source::*, tokenize::Token};
-
-/// One C input, as tokens.
-#[derive(Default)]
-pub struct Unit {
-    pub tokens: Vec<Token>,
-    pub names: Names,
-    pub sources: Sources,
-    /// The index of the input itself among the sources.
-    pub main_file: usize,
-    /// Turns the position of a token that a macro made into one that `sources` can locate.
-    pub origins: Origins,
-    pub warnings: Vec<Error>,
-    /// The macros that are defined at its end.
-    pub macros: Vec<crate::names::Name>,
-    /// Whether messages about it are coloured.
-    pub colour: bool,
-    /// The header files that it asked for, each with whether it is the system's.
-    pub headers: Vec<(std::path::PathBuf, bool)>,
-    /// For C text, which may be the body of `main`: its first token after any leading headers.
-    pub text_from: Option<usize>,
-    /// Present if the tokens are to be parsed as they come.
-    pub ahead: Option<crate::toolbox::front::ahead::Ahead>,
-}
 
 /// The pipeline of `main.rs`, with the passes put in.
 ///
@@ -48,9 +26,9 @@ pub fn compile(unit: &mut Unit, options: &Options, is_listing: bool) -> Result<V
 }
 
 pub fn parse(unit: &mut Unit, options: &Options) -> Result<Ast> {
-    crate::toolbox::front::trigraphs::refuse(unit, options)?;
+    crate::toolbox::front::trigraphs::refuse(unit, options.standard.contains("__STRICT_ANSI__"))?;
     unit.warnings
-        .extend(unit.sources.files.iter().flat_map(crate::toolbox::report::saved::loose_joins));
+        .extend(unit.sources.files.iter().flat_map(crate::toolbox::front::saved::loose_joins));
     let has_gnu_inline = options.linkage.has_gnu_inline();
     // The parser that ran ahead took `inline` in its usual sense.
     let ahead = unit.ahead.take().filter(|_| !has_gnu_inline);

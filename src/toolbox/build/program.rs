@@ -3,12 +3,15 @@
 //!     let program = Program::load(options)?;
 //!     for f in program.shown(options)? { ... }
 
-use super::pipeline::{self, Unit};
+use super::pipeline;
+use crate::toolbox::base::message::complaint;
 use crate::toolbox::cli::driver;
 use crate::toolbox::cli::options::Options;
+use crate::toolbox::front::unit::Unit;
 use crate::toolbox::ir::crowd;
 use crate::toolbox::ir::tac::{bind::bind, lab::Lab, read::read};
-use crate::toolbox::{complaint, opt, report};
+use crate::toolbox::opt;
+use crate::toolbox::report;
 use crate::{ast::*, ir::*};
 use std::collections::HashMap;
 
@@ -51,7 +54,7 @@ impl Program {
         }
         let mut unit = driver::load_only_input(options)?;
         let ast = pipeline::parse(&mut unit, options);
-        let warned = report::warnings(&mut unit, options);
+        let warned = report::warnings(&mut unit, &options.warnings);
         let ast = ast.map_err(|error| report::error(&unit, &error))?;
         warned.map(|()| Program {
             functions: pipeline::lower(&ast),

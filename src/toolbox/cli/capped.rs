@@ -4,7 +4,7 @@
 //! from reserving 64 MiB of addresses for each thread: it reads that setting when it starts. The
 //! other is to outlive an allocation that fails. A parent can do both.
 
-use crate::toolbox::complaint;
+use crate::toolbox::base::message::complaint;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Command, ExitStatus};
 

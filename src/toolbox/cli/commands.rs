@@ -1,7 +1,7 @@
 //! The subcommands that show or run a program instead of compiling it.
 
 use super::{driver, options::Options, output};
-use crate::toolbox::build::pipeline::Unit;
+use crate::toolbox::front::unit::Unit;
 use crate::toolbox::views;
 
 pub struct Subcommand {

@@ -3,7 +3,7 @@
 //!     hello.o: hello.c \
 //!      hello.h
 
-use crate::toolbox::build::pipeline::Unit;
+use crate::toolbox::front::unit::Unit;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 

@@ -10,12 +10,15 @@ use super::{
     tools::Tools,
 };
 use crate::tokenize::tokenize;
-use crate::toolbox::build::pipeline::{self, Unit};
+use crate::toolbox::base::message::{complaint, trouble};
+use crate::toolbox::build::pipeline;
 use crate::toolbox::build::program::Program;
 use crate::toolbox::front::ahead::Ahead;
 use crate::toolbox::front::preprocess::{preprocess, print::print};
+use crate::toolbox::front::saved;
+use crate::toolbox::front::unit::Unit;
+use crate::toolbox::report;
 use crate::toolbox::x86::debug;
-use crate::toolbox::{complaint, report, trouble};
 use std::ffi::OsString;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -191,7 +194,7 @@ impl<'a> Driver<'a> {
         }
         let mut unit = self.load(input)?;
         let assembly = pipeline::compile(&mut unit, self.options, is_listing);
-        let warned = report::warnings(&mut unit, self.options);
+        let warned = report::warnings(&mut unit, &self.options.warnings);
         let assembly = assembly.map_err(|error| report::error(&unit, &error))?;
         warned.map(|()| assembly)
     }
@@ -215,13 +218,13 @@ impl<'a> Driver<'a> {
         let mut unit = Unit { colour, ahead, ..Unit::default() };
         let file = if let Input::File(_, Language::Preprocessed) = input {
             let file = unit.sources.add(&name.to_string_lossy(), text);
-            let tokens = report::saved::check(&unit.sources.files[file])
+            let tokens = saved::check(&unit.sources.files[file])
                 .and_then(|()| tokenize(&mut unit.sources, file, &mut unit.names));
             tokens.map(|tokens| unit.tokens = tokens).map(|()| file)
         } else {
             preprocess(&mut unit, name, text, &self.options.preprocessor)
         };
-        let warned = report::warnings(&mut unit, self.options);
+        let warned = report::warnings(&mut unit, &self.options.warnings);
         unit.main_file = file.map_err(|error| report::error(&unit, &error))?;
         if is_text {
             let is_own = |pos| unit.sources.file_at(unit.origins.site(pos)) == unit.main_file;

@@ -3,6 +3,8 @@
 //! `-Wall` and `-march=native` cannot change what a program means, so they are accepted.
 //! `-funsigned-char` and `-m32` can, so they are in no list, and are refused.
 
+use crate::toolbox::opt;
+
 /// The options that are accepted and do nothing, by reason. A final `*` stands for any ending.
 const HARMLESS: &[&str] = &[
     // These ask for what minic does anyway. Like gcc, it keeps no frame for a leaf that needs none.
@@ -46,6 +48,12 @@ fn listed(list: &str, arg: &str) -> bool {
 
 pub fn is_harmless(arg: &str) -> bool {
     HARMLESS.iter().any(|list| listed(list, arg))
+}
+
+/// Whether `-fNAME` switches a pass, or does nothing.
+pub fn is_about_speed(name: &str) -> bool {
+    let is_pass = opt::named(name.trim_start_matches("no-")).is_some();
+    is_pass || is_harmless(&format!("-f{name}"))
 }
 
 pub fn is_for_linker(arg: &str) -> bool {

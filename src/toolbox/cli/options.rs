@@ -4,11 +4,12 @@
 
 use super::{commands::SUBCOMMANDS, depend, flags, help};
 use crate::alloc_regs::POOL;
+use crate::toolbox::base::message::complaint;
 use crate::toolbox::base::prefixes::PrefixMap;
 use crate::toolbox::front::preprocess::Settings;
+use crate::toolbox::opt;
 use crate::toolbox::report::policy::Policy;
 use crate::toolbox::x86::unwind;
-use crate::toolbox::{complaint, opt};
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
@@ -150,6 +151,7 @@ impl Options {
             options.pass_to_preprocessor(&arg)?;
         }
         options.preprocessor.add_folders_from_environment();
+        options.preprocessor.is_about_speed = Some(flags::is_about_speed);
         options.take_values();
         options.preprocessor.directives.insert(0, options.standard.clone().into());
         options.preprocessor.directives.insert(0, options.position_macros.clone().into());

@@ -4,7 +4,7 @@
 //! So a failed run leaves every file as it was.
 
 use super::tools::unique_name;
-use crate::toolbox::{complaint, trouble};
+use crate::toolbox::base::message::{complaint, trouble};
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::os::unix::fs::{MetadataExt, OpenOptionsExt};

@@ -2,7 +2,7 @@
 //!
 //!     minic cc @args        with `-c 'my file.c'` in args, is        minic cc -c 'my file.c'
 
-use crate::toolbox::{complaint, trouble};
+use crate::toolbox::base::message::{complaint, trouble};
 use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::io::Read;

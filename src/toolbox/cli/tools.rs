@@ -3,7 +3,7 @@
 //! Linking goes through the system's C compiler, since only it knows where the start-up files and
 //! the C library are.
 
-use crate::toolbox::{complaint, trouble};
+use crate::toolbox::base::message::{complaint, trouble};
 use std::ffi::OsString;
 use std::hash::{BuildHasher, RandomState};
 use std::os::unix::fs::DirBuilderExt;

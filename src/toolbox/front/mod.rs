@@ -4,5 +4,7 @@ pub mod ahead;
 pub mod headers;
 pub mod linkage;
 pub mod preprocess;
+pub mod saved;
 pub mod trigraphs;
+pub mod unit;
 pub mod unused;

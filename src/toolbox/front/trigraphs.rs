@@ -2,12 +2,10 @@
 //!
 //! Like gcc, minic takes `"??!"` for three characters. A strict `-std=` makes it one, `|`.
 
-use crate::toolbox::build::pipeline::Unit;
-use crate::toolbox::cli::options::Options;
+use crate::toolbox::front::unit::Unit;
 use crate::{names::QUESTION, source::*, tokenize::TokenKind};
 
-pub fn refuse(unit: &Unit, options: &Options) -> Result<()> {
-    let is_strict = options.standard.contains("__STRICT_ANSI__");
+pub fn refuse(unit: &Unit, is_strict: bool) -> Result<()> {
     let is_trigraph =
         |text: &[u8]| matches!(text, [b'?', b'?', last] if b"=/'()!<>-".contains(last));
     let found = unit.tokens.windows(2).find(|pair| match pair[0].kind {

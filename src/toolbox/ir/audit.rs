@@ -51,7 +51,9 @@ fn live_after(f: &Function, homes: &[Home]) -> Vec<BTreeSet<usize>> {
 
 #[test]
 fn a_planted_clash_is_caught() {
-    let mut f = crate::toolbox::sample("int f(int a, int b) { while (a < b) a += 2; return a; }");
+    let mut f = crate::toolbox::base::sample::sample(
+        "int f(int a, int b) { while (a < b) a += 2; return a; }",
+    );
     let mut homes = crate::alloc_regs::alloc_regs(&mut f, 8).homes;
     assert_eq!(audit(&f, &homes), Ok(()));
     // The constant 2 comes after the last mention of b, but b is needed again round the loop.
@@ -62,7 +64,7 @@ fn a_planted_clash_is_caught() {
 #[test]
 fn the_allocator_says_which_rule_decided() {
     use crate::alloc_regs::{Reason::*, alloc_regs};
-    let mut f = crate::toolbox::sample(
+    let mut f = crate::toolbox::base::sample::sample(
         "int g(void); int f(int once, int often) { g(); return once + often * often; }",
     );
     assert_eq!(alloc_regs(&mut f.clone(), 8).reasons[..2], [Free, Free]);

@@ -90,7 +90,7 @@ pub fn read_first(f: &Function) -> Vec<Reg> {
 #[test]
 fn the_answer_is_that_of_liveness() {
     let each = |text: &str| (0..200).map(|n| text.replace('@', &n.to_string())).collect::<String>();
-    let f = crate::toolbox::sample(&format!(
+    let f = crate::toolbox::base::sample::sample(&format!(
         "int f(int c) {{ goto on; {} on: {} return c; }}",
         each("int a@, b@;"),
         each("b@ = 1; while (c--) { if (c & 1) a@ = c; c += a@ + b@; }")

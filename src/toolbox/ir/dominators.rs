@@ -133,7 +133,9 @@ fn reverse_postorder(cfg: &Cfg) -> Vec<usize> {
 #[test]
 fn many_exits_are_little_work_and_many_overlapping_loops_too_much() {
     let is_done = |body: String| {
-        let f = crate::toolbox::sample(&format!("int f(int x) {{ {body} end: return x; }}"));
+        let f = crate::toolbox::base::sample::sample(&format!(
+            "int f(int x) {{ {body} end: return x; }}"
+        ));
         let cfg = Cfg::new(&f);
         let effort = &mut Effort::new(&f);
         Dominators::new(&cfg, effort).and_then(|tree| tree.frontiers(&cfg, effort)).is_some()

@@ -88,7 +88,9 @@ fn order(before: Option<Op>, op: Op, after: Option<Op>) -> Result<(), &'static s
 
 #[test]
 fn planted_faults_are_caught() {
-    let sound = crate::toolbox::sample("int g(int); int f(int a) { return a ? g(a + 1) : 2; }");
+    let sound = crate::toolbox::base::sample::sample(
+        "int g(int); int f(int a) { return a ? g(a + 1) : 2; }",
+    );
     assert_eq!(verify(&sound), Ok(()));
     let planted = |is_victim: fn(Op) -> bool| {
         let mut f = sound.clone();

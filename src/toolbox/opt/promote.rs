@@ -135,7 +135,7 @@ fn type_of(width: Width) -> Type {
 #[test]
 fn only_so_many_slots_are_promoted() {
     let body = "{ struct { int a; } s; s.a = 1; }".repeat(MOST_SLOTS + 7);
-    let mut f = crate::toolbox::sample(&format!("void f(void) {{ {body} }}"));
+    let mut f = crate::toolbox::base::sample::sample(&format!("void f(void) {{ {body} }}"));
     super::walk::apply(&mut f, &[super::select::select], false);
     super::dead::remove(&mut f);
     promote(&mut f);

@@ -6,8 +6,7 @@
 //!     a.c:2:1: note: in expansion of macro 'F'
 //!
 //! An error is first traced to its cause (`CAUSES`), then laid out (`excerpt`, `colour`), and then
-//! given a hint (`HINTS`). `suspect` finds warnings, `policy` and `regions` say which are shown,
-//! and `saved` checks a file's bytes.
+//! given a hint (`HINTS`). `suspect` finds warnings, and `policy` says which are shown.
 
 mod beyond;
 mod braces;
@@ -19,17 +18,17 @@ mod nearest;
 mod pasted;
 mod paths;
 pub mod policy;
-pub mod regions;
 mod run_on;
-pub mod saved;
 mod scene;
 pub mod suspect;
 mod unknown;
 
 use crate::source::{Error, Location, Pos};
-use crate::toolbox::build::pipeline::Unit;
+use crate::toolbox::base::message::say;
+use crate::toolbox::base::regions::Level;
+use crate::toolbox::front::unit::Unit;
 use excerpt::harmless;
-use policy::{Level, Policy};
+use policy::Policy;
 use scene::Scene;
 use std::iter::successors;
 
@@ -64,17 +63,17 @@ pub fn error(unit: &Unit, error: &Error) -> String {
 }
 
 /// Prints the warnings gathered so far, and fails if they count as errors.
-pub fn warnings(unit: &mut Unit, options: &super::Options) -> Result<(), String> {
+pub fn warnings(unit: &mut Unit, policy: &Policy) -> Result<(), String> {
     let mut shown = Vec::new();
     let mut errors = 0;
     for warning in std::mem::take(&mut unit.warnings) {
-        match level(unit, &options.warnings, &warning) {
+        match level(unit, policy, &warning) {
             Level::Hidden => {}
             Level::Warning => shown.push(render(unit, "warning", &warning)),
             Level::Error => {
                 shown.push(render(unit, "error", &warning));
                 errors += 1;
-                if errors == options.warnings.most_errors {
+                if errors == policy.most_errors {
                     break;
                 }
             }
@@ -84,7 +83,7 @@ pub fn warnings(unit: &mut Unit, options: &super::Options) -> Result<(), String>
         return Err(shown.join("\n"));
     }
     for message in shown {
-        super::say(message);
+        say(message);
     }
     Ok(())
 }

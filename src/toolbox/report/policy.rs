@@ -4,19 +4,13 @@
 //!
 //! makes errors of all but two: one stays a warning, and one is hidden.
 
+use crate::toolbox::base::regions::Level;
 use std::collections::HashMap;
 
 /// The warnings that `-Wall` stands for.
 const ALL: &[&str] = &["uninitialized", "return-type"];
 /// The warnings about valid C. The standard requires a message for each of the others.
 const ADVICE: &[&str] = &["uninitialized", "return-type", "div-by-zero", "cpp"];
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Level {
-    Hidden,
-    Warning,
-    Error,
-}
 
 #[derive(Default)]
 pub struct Policy {

@@ -1,6 +1,6 @@
 //! An error among the tokens around it, for whatever wants to say more than the parser could.
 
-use crate::toolbox::build::pipeline::Unit;
+use crate::toolbox::front::unit::Unit;
 use crate::{names::*, source::*, tokenize::*};
 
 pub struct Scene<'a> {

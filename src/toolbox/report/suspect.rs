@@ -3,7 +3,7 @@
 //!     int sign(int x) { if (x < 0) return -1; }        'sign' can reach its end
 
 use super::paths::*;
-use crate::toolbox::build::pipeline::Unit;
+use crate::toolbox::front::unit::Unit;
 use crate::{arith::BinOp, ast::*, ir::*, names::Names, source::*, types::Type};
 
 pub struct Inspector<'a> {

@@ -5,12 +5,12 @@
 
 use super::trace::*;
 use crate::toolbox::base::diff::*;
+use crate::toolbox::base::message::complaint;
 use crate::toolbox::build::listing;
 use crate::toolbox::build::listing::Assembly;
 use crate::toolbox::build::program::Program;
 use crate::toolbox::cli::commands::*;
 use crate::toolbox::cli::options::Options;
-use crate::toolbox::complaint;
 use crate::toolbox::ir::tac;
 use crate::toolbox::opt::{self, Pass};
 use crate::toolbox::views::study::Study;

@@ -5,8 +5,8 @@
 //! The assembler turns these directives into DWARF tables. Variables are not described.
 
 use crate::toolbox::base::prefixes::PrefixMap;
-use crate::toolbox::build::pipeline::Unit;
 use crate::toolbox::cli::options::Options;
+use crate::toolbox::front::unit::Unit;
 use crate::{asm::Asm, ast::Ast, source::Pos};
 use std::{collections::HashMap, env, path::PathBuf};
 

@@ -44,7 +44,7 @@ impl Preprocessor<'_> {
     /// Puts the value of `name` on the stack. Returns whether it did.
     pub(super) fn replace_builtin(&mut self, name: Token, builtin: Builtin) -> Result<bool> {
         let text = match builtin {
-            Builtin::File => quote(&self.prefixes.apply(self.place(name.pos).0)),
+            Builtin::File => quote(&self.settings.prefixes.apply(self.place(name.pos).0)),
             Builtin::Line => self.place(name.pos).1.to_string(),
             Builtin::Counter => {
                 self.counter += 1;

@@ -6,13 +6,11 @@
 //! No `optimize` or `target` that is accepted has any effect, so `push_options`, `pop_options` and
 //! `reset_options` have nothing to undo.
 
-use super::Preprocessor;
+use super::{Preprocessor, Settings};
 use crate::ast::Visibility;
 use crate::source::{Result, fail};
 use crate::tokenize::{Token, TokenKind};
-use crate::toolbox::cli::flags;
-use crate::toolbox::opt;
-use crate::toolbox::report::policy::Level;
+use crate::toolbox::base::regions::Level;
 
 impl Preprocessor<'_> {
     pub(super) fn gcc_pragma(&mut self, line: &[Token]) -> Result<()> {
@@ -23,7 +21,10 @@ impl Preprocessor<'_> {
             b"warning" => self.warn("", word.pos, message),
             b"system_header" => self.unit.origins.inclusion_mut(self.lexer.file).system = true,
             b"poison" => self.pragmas.poisoned.extend(rest.iter().map(|token| token.name)),
-            b"optimize" => return self.check_options(*word, rest, changes_only_speed),
+            b"optimize" => {
+                let is_harmless = |option: &str| changes_only_speed(option, self.settings);
+                return self.check_options(*word, rest, is_harmless);
+            }
             b"target" => return self.check_options(*word, rest, only_adds_instructions),
             b"pch_preprocess" => return fail(word.pos, "precompiled headers are not supported"),
             b"diagnostic" => return self.diagnostic(rest),
@@ -58,7 +59,7 @@ impl Preprocessor<'_> {
         &self,
         word: Token,
         rest: &[Token],
-        is_harmless: fn(&str) -> bool,
+        is_harmless: impl Fn(&str) -> bool,
     ) -> Result<()> {
         for string in rest.iter().filter(|token| token.kind == TokenKind::Str) {
             let list = self.string_value(*string)?;
@@ -106,11 +107,10 @@ impl Preprocessor<'_> {
 }
 
 /// `option` is a level, a pass, or another `-f` option, and its `-` or `-f` may be left out.
-fn changes_only_speed(option: &str) -> bool {
+fn changes_only_speed(option: &str, settings: &Settings) -> bool {
     let name = option.strip_prefix("-f").or(option.strip_prefix('-')).unwrap_or(option);
     let is_level = name.starts_with('O') || name.bytes().all(|byte| byte.is_ascii_digit());
-    let is_pass = opt::named(name.trim_start_matches("no-")).is_some();
-    is_level || is_pass || flags::is_harmless(&format!("-f{name}"))
+    is_level || settings.is_about_speed.is_some_and(|judge| judge(name))
 }
 
 /// minic is free not to use `avx2`, but it cannot do without `sse`.

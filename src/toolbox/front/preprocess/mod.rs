@@ -23,7 +23,7 @@ mod substitute;
 use super::ahead::BATCH;
 use crate::fault::Fault;
 use crate::toolbox::base::prefixes::PrefixMap;
-use crate::toolbox::build::pipeline::Unit;
+use crate::toolbox::front::unit::Unit;
 use crate::{names::*, source::*, tokenize::*};
 use define::Macro;
 use expand::{Expander, Piece};
@@ -45,6 +45,8 @@ pub struct Settings {
     pub first_headers: Vec<PathBuf>,
     /// For `__FILE__`.
     pub prefixes: PrefixMap,
+    /// For `#pragma GCC optimize`: whether `-fNAME` leaves a program's meaning alone.
+    pub is_about_speed: Option<fn(&str) -> bool>,
 }
 
 impl Settings {
@@ -74,7 +76,7 @@ pub fn preprocess(
 ) -> Result<usize> {
     let mut pp = Preprocessor {
         unit,
-        prefixes: &settings.prefixes,
+        settings,
         lexer: Lexer { file: 0, at: 0 },
         file: read::OpenFile::default(),
         includes: include::Includes::new(settings),
@@ -106,7 +108,7 @@ pub fn preprocess(
 
 struct Preprocessor<'a> {
     unit: &'a mut Unit,
-    prefixes: &'a PrefixMap,
+    settings: &'a Settings,
     lexer: Lexer,
     file: read::OpenFile,
     includes: include::Includes,

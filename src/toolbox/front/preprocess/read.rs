@@ -20,7 +20,7 @@ impl Preprocessor<'_> {
     /// Starts to read `text`, and returns its index among the sources.
     pub(super) fn open(&mut self, path: &Path, text: Vec<u8>) -> Result<usize> {
         let file = self.unit.sources.add(&path.to_string_lossy(), text);
-        crate::toolbox::report::saved::check(&self.unit.sources.files[file])?;
+        crate::toolbox::front::saved::check(&self.unit.sources.files[file])?;
         self.lexer = Lexer { file, at: 0 };
         self.file =
             OpenFile { folder: path.parent().unwrap_or(path).into(), ..OpenFile::default() };

@@ -8,9 +8,9 @@
 //! This comes after the passes, which therefore do not get to know the inputs.
 
 use super::{lab::Lab, symbols::function_type, words::*};
+use crate::toolbox::base::message::{complaint, say};
 use crate::toolbox::build::program::Program;
 use crate::toolbox::cli::options::{Options, Stage};
-use crate::toolbox::{complaint, say};
 use crate::{abi::*, arith::Width::*, ast::*, ir::*, names::Names, source::Pos, types::*};
 use std::collections::{BTreeMap, HashMap};
 

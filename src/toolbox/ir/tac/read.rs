@@ -5,6 +5,7 @@
 
 use super::{body::Body, lab::Lab, statement::Statement, symbols::*, words::*};
 use crate::toolbox::build::program::Program;
+use crate::toolbox::front::saved;
 use crate::toolbox::report;
 use crate::{arith::Width::*, ir::*, source::*, types::*};
 
@@ -19,7 +20,7 @@ pub fn read(name: &str, text: &[u8]) -> Result<Program, String> {
     };
     let file = &sources.files[file];
     // A backslash means nothing here, so only a file that is no text at all is looked into.
-    let is_text = if file.text.contains(&0) { report::saved::check(file) } else { Ok(()) };
+    let is_text = if file.text.contains(&0) { saved::check(file) } else { Ok(()) };
     let outcome = is_text.and_then(|()| reader.file(file));
     program.unit.sources = sources;
     outcome.map_err(|error| report::error(&program.unit, &error))?;

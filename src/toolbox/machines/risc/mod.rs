@@ -14,11 +14,12 @@ mod lower;
 mod peephole;
 
 use crate::ir::*;
+use crate::toolbox::base::message::complaint;
 use crate::toolbox::build::program::Program;
 use crate::toolbox::cli::commands::deliver;
 use crate::toolbox::cli::options::{Options, Stage};
 use crate::toolbox::ir::tac::naming::Naming;
-use crate::toolbox::{complaint, report};
+use crate::toolbox::report;
 
 /// What one instruction computed or loaded. Each is written once, and is dead by the next label.
 type Value = usize;

@@ -17,10 +17,11 @@ pub mod stop;
 
 use crate::ast::{Ast, Global, GlobalId, State};
 use crate::source::Pos;
-use crate::toolbox::build::{pipeline::Unit, program::Program};
+use crate::toolbox::base::message::complaint;
+use crate::toolbox::build::program::Program;
 use crate::toolbox::cli::commands::Subcommand;
 use crate::toolbox::cli::options::Options;
-use crate::toolbox::complaint;
+use crate::toolbox::front::unit::Unit;
 use machine::Machine;
 use memory::Kind;
 use stop::Stop;
@@ -118,7 +119,7 @@ impl Machine<'_> {
             Stop::Exit(status) => Ok(status),
             Stop::Fault(message) => Err(describe(message)),
             Stop::Abort(message) => {
-                crate::toolbox::say(describe(message.into()));
+                crate::toolbox::base::message::say(describe(message.into()));
                 Ok(ABORTED)
             }
             Stop::Jumped => unreachable!("a jump ends in a function that is running"),

@@ -8,7 +8,7 @@
 
 use crate::fault::Fault;
 use crate::source::{Error, Pos};
-use crate::toolbox::build::pipeline::Unit;
+use crate::toolbox::front::unit::Unit;
 use crate::toolbox::report;
 use std::fmt::Write;
 
@@ -48,7 +48,9 @@ pub fn trap(divisor: i64) -> Box<Stop> {
 
 /// `calls` has each running function and the place that it has reached, the innermost first.
 pub fn describe(unit: &Unit, message: Fault, calls: &[(&str, Pos)]) -> String {
-    let Some(&(_, pos)) = calls.first() else { return crate::toolbox::complaint(message) };
+    let Some(&(_, pos)) = calls.first() else {
+        return crate::toolbox::base::message::complaint(message);
+    };
     let mut text = report::error(unit, &Error::new(pos, message));
     let hidden = CALLS_SHOWN..calls.len().saturating_sub(CALLS_SHOWN);
     for (depth, &(function, pos)) in calls.iter().enumerate() {

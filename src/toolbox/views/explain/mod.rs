@@ -10,10 +10,10 @@ mod source;
 
 use super::study::Study;
 use super::trace::trace;
+use crate::toolbox::base::message::complaint;
 use crate::toolbox::build::program::Program;
 use crate::toolbox::cli::commands::*;
 use crate::toolbox::cli::options::Options;
-use crate::toolbox::complaint;
 use crate::{alloc_regs::*, arith::Width};
 use json::Json;
 use std::collections::HashMap;

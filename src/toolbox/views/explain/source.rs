@@ -4,7 +4,7 @@
 
 use super::json::Json;
 use crate::source::Pos;
-use crate::toolbox::build::pipeline::Unit;
+use crate::toolbox::front::unit::Unit;
 use std::collections::HashMap;
 
 pub struct Source<'a> {

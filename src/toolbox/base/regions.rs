@@ -8,11 +8,18 @@
 //! A stretch is counted in the tokens that leave the preprocessor. Places in the source would not
 //! do, as headers and macros put those out of order.
 
-use super::policy::Level;
 use crate::source::{Error, Pos};
 use crate::tokenize::Token;
 use std::collections::{BTreeMap, HashMap};
 use std::sync::OnceLock;
+
+/// What becomes of a warning.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Level {
+    Hidden,
+    Warning,
+    Error,
+}
 
 #[derive(Default)]
 pub struct Regions {
