@@ -9,9 +9,8 @@ use crate::ir::{Function, Op};
 use crate::machine::{Code, Item};
 use crate::toolbox::front::unit::Unit;
 use crate::toolbox::ir::audit::audit;
-use crate::toolbox::opt;
 use crate::toolbox::opt::Pass;
-use crate::toolbox::x86::{canary, debug, unwind};
+use crate::toolbox::x86::{canary, debug, peephole, unwind};
 
 pub struct Emitter<'a> {
     pub passes: &'a [&'a Pass],
@@ -87,7 +86,7 @@ pub fn lower(
     passes: &[&Pass],
     alarm: Option<GlobalId>,
 ) -> Code {
-    let fuses = passes.iter().any(|pass| pass.name == "fuse");
+    let fuses = passes.iter().any(|pass| pass.fuses());
     let window = crate::toolbox::x86::fuse::Window { f, allocation };
     let frame = Frame::new(f, allocation);
     let mut x86 = X86::new(f, &frame);
@@ -112,6 +111,10 @@ pub fn lower(
             crate::toolbox::x86::extra::print(&mut x86, f, inst);
         }
     }
-    opt::polish(&mut x86.code, passes);
+    for pass in passes {
+        if pass.is_peephole() {
+            peephole::tidy(&mut x86.code);
+        }
+    }
     x86.code
 }

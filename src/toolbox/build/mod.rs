@@ -3,4 +3,3 @@
 pub mod emit;
 pub mod listing;
 pub mod pipeline;
-pub mod program;

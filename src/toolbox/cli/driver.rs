@@ -12,11 +12,11 @@ use super::{
 use crate::tokenize::tokenize;
 use crate::toolbox::base::message::{complaint, trouble};
 use crate::toolbox::build::pipeline;
-use crate::toolbox::build::program::Program;
 use crate::toolbox::front::ahead::Ahead;
 use crate::toolbox::front::preprocess::{preprocess, print::print};
 use crate::toolbox::front::saved;
 use crate::toolbox::front::unit::Unit;
+use crate::toolbox::ir::program::Program;
 use crate::toolbox::report;
 use crate::toolbox::x86::debug;
 use std::ffi::OsString;
@@ -189,7 +189,7 @@ impl<'a> Driver<'a> {
     fn compile(&mut self, input: &Input) -> Result<Vec<u8>, String> {
         let is_listing = self.stage < Stage::Object && self.options.command != Command::Cc;
         if is_three_address(input) {
-            let Program { unit, ast, functions, .. } = Program::runnable(self.options)?;
+            let Program { unit, ast, functions, .. } = super::load::runnable(self.options)?;
             return Ok(pipeline::assemble(&unit, &ast, functions, self.options, is_listing));
         }
         let mut unit = self.load(input)?;

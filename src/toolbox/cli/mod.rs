@@ -6,6 +6,7 @@ pub mod depend;
 pub mod driver;
 pub mod flags;
 pub mod help;
+pub mod load;
 pub mod options;
 pub mod output;
 pub mod response;

@@ -6,6 +6,8 @@ pub mod crowd;
 pub mod dominators;
 pub mod effort;
 pub mod operands;
+pub mod program;
 pub mod runs;
+pub mod tables;
 pub mod tac;
 pub mod verify;

@@ -15,6 +15,7 @@ mod invert;
 mod jumps;
 mod library;
 mod narrow;
+pub mod program;
 mod promote;
 pub mod select;
 mod strength;
@@ -24,7 +25,7 @@ mod walk;
 
 use crate::toolbox::base::parallel;
 use crate::toolbox::ir::crossing::read_first;
-use crate::{ast::Ast, ir::*, machine::Code};
+use crate::{ast::Ast, ir::*};
 
 pub struct Pass {
     pub name: &'static str,
@@ -46,7 +47,7 @@ enum Work {
     /// Takes part in choosing the machine instructions.
     Printing,
     /// Rewrites a function's machine instructions, after all the others.
-    Lines(fn(&mut Code)),
+    Lines,
 }
 
 pub const PASSES: &[Pass] = &[
@@ -132,11 +133,7 @@ pub const PASSES: &[Pass] = &[
         work: Work::Function(tables::choose),
     },
     Pass { name: "fuse", about: "lets instructions work on memory directly", work: Work::Printing },
-    Pass {
-        name: "peephole",
-        about: "tidies neighbouring lines of assembly",
-        work: Work::Lines(crate::toolbox::x86::peephole::tidy),
-    },
+    Pass { name: "peephole", about: "tidies neighbouring lines of assembly", work: Work::Lines },
 ];
 
 /// What `-O` runs. A pass may come again, to clean up after others.
@@ -151,7 +148,15 @@ const NOT_PLAIN: &str = "tables strength inline promote cmov library narrow";
 
 impl Pass {
     pub fn works_on_assembly(&self) -> bool {
-        matches!(self.work, Work::Printing | Work::Lines(_))
+        matches!(self.work, Work::Printing | Work::Lines)
+    }
+
+    pub fn fuses(&self) -> bool {
+        matches!(self.work, Work::Printing)
+    }
+
+    pub fn is_peephole(&self) -> bool {
+        matches!(self.work, Work::Lines)
     }
 
     pub fn is_plain(&self) -> bool {
@@ -225,16 +230,7 @@ fn improve(f: &mut Function, ast: &Ast, passes: &[&Pass], watcher: &mut Option<W
                     show(group[rule], &Function { insts, ..f.clone() }, watcher)
                 }
             }
-            Work::Program(_) | Work::Printing | Work::Lines(_) => {}
-        }
-    }
-}
-
-/// Runs the passes that work on machine instructions.
-pub fn polish(code: &mut Code, passes: &[&Pass]) {
-    for pass in passes {
-        if let Work::Lines(run) = pass.work {
-            run(code);
+            Work::Program(_) | Work::Printing | Work::Lines => {}
         }
     }
 }

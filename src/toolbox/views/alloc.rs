@@ -5,7 +5,6 @@
 //!     a : {b, t.0}
 
 use super::{chart::chart, graphs, study::*, tree::variant, verdict, verdict::Verdict};
-use crate::toolbox::build::program::Program;
 use crate::toolbox::cli::commands::*;
 use crate::toolbox::cli::options::Options;
 use crate::toolbox::ir::tac::naming::Naming;
@@ -41,11 +40,11 @@ pub struct Limits {
 pub const LIMITS: Limits = Limits { lines: 500, names: 24 };
 
 fn run(options: &Options) -> Result<(), String> {
-    let program = &Program::load(options)?;
+    let program = &crate::toolbox::cli::load::optimized(options)?;
     let no_limits = Limits { lines: usize::MAX, names: usize::MAX };
     let limits = if options.value("--all").is_some() { no_limits } else { LIMITS };
     let study = |f| Study::new(program, f, Naming::new(program, f), options.registers());
-    let studies = program.shown(options)?.into_iter().map(study);
+    let studies = program.shown(options.value("--function"))?.into_iter().map(study);
     if options.value("--dot").is_some() {
         return deliver(options, &program.unit, graphs::interference(studies, limits));
     }

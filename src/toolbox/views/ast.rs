@@ -8,9 +8,9 @@
 
 use super::{dot::Graph, tree, tree::Entry};
 use crate::ast::*;
-use crate::toolbox::build::program::Program;
 use crate::toolbox::cli::commands::*;
 use crate::toolbox::cli::options::Options;
+use crate::toolbox::ir::program::Program;
 use std::collections::HashSet;
 
 pub const COMMAND: Subcommand = Subcommand {
@@ -32,7 +32,7 @@ const MOST_INDENTS: usize = 32;
 
 fn run(options: &Options) -> Result<(), String> {
     crate::toolbox::cli::driver::need_tree(options)?;
-    let program = Program::unoptimized(options)?;
+    let program = crate::toolbox::cli::load::unoptimized(options)?;
     let entries = entries(&program, options)?;
     if options.value("--dot").is_some() {
         return deliver(options, &program.unit, drawing(&entries));
@@ -51,7 +51,8 @@ fn entries(program: &Program, options: &Options) -> Result<Vec<Entry>, String> {
             && unit.sources.file_at(unit.origins.site(global.pos)) == unit.main_file
     };
     let variables = ast.globals.iter().filter(is_shown).map(|global| tree::global(program, global));
-    let shown: HashSet<GlobalId> = program.shown(options)?.iter().map(|f| f.global).collect();
+    let shown: HashSet<GlobalId> =
+        program.shown(options.value("--function"))?.iter().map(|f| f.global).collect();
     let functions = ast.definitions.iter().filter(|definition| shown.contains(&definition.global));
     Ok(variables.chain(functions.flat_map(|each| tree::function(program, each))).collect())
 }

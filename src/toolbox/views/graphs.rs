@@ -4,7 +4,7 @@
 //!     n0 -> n2 [label=" yes"]
 
 use super::{alloc::Limits, dot::Graph, study::Study, verdict::place};
-use crate::toolbox::build::program::Program;
+use crate::toolbox::ir::program::Program;
 use crate::toolbox::ir::tac::{naming::Naming, print::Printer};
 use crate::{alloc_regs::*, flow::Cfg, ir::*};
 

@@ -4,7 +4,6 @@
 //!     t.0 = 40 + 2
 //!     return t.0
 
-use crate::toolbox::build::program::Program;
 use crate::toolbox::cli::commands::*;
 use crate::toolbox::cli::options::Options;
 use crate::toolbox::ir::tac;
@@ -24,8 +23,8 @@ pub const COMMAND: Subcommand = Subcommand {
 };
 
 fn run(options: &Options) -> Result<(), String> {
-    let program = &Program::load(options)?;
-    let functions = program.shown(options)?;
+    let program = &crate::toolbox::cli::load::optimized(options)?;
+    let functions = program.shown(options.value("--function"))?;
     if options.value("--dot").is_some() {
         return deliver(options, &program.unit, super::graphs::control_flow(program, &functions));
     }

@@ -1,6 +1,7 @@
 //! Read-only views of each stage, printed from the compiler's own data.
 
 pub mod alloc;
+mod assembly;
 pub mod ast;
 mod chart;
 mod dot;

@@ -6,13 +6,13 @@
 use super::trace::*;
 use crate::toolbox::base::diff::*;
 use crate::toolbox::base::message::complaint;
-use crate::toolbox::build::listing;
-use crate::toolbox::build::listing::Assembly;
-use crate::toolbox::build::program::Program;
 use crate::toolbox::cli::commands::*;
 use crate::toolbox::cli::options::Options;
+use crate::toolbox::ir::program::Program;
 use crate::toolbox::ir::tac;
 use crate::toolbox::opt::{self, Pass};
+use crate::toolbox::views::assembly;
+use crate::toolbox::views::assembly::Assembly;
 use crate::toolbox::views::study::Study;
 use std::collections::HashMap;
 
@@ -33,10 +33,11 @@ An unknown name after --passes lists all the passes.",
 };
 
 fn run(options: &Options) -> Result<(), String> {
-    let mut program = Program::unoptimized(options)?;
+    let mut program = crate::toolbox::cli::load::unoptimized(options)?;
     let passes = passes(&program, options)?;
     if options.value("--trace").is_some() {
-        let wanted: Vec<_> = program.shown(options)?.iter().map(|f| f.global).collect();
+        let wanted: Vec<_> =
+            program.shown(options.value("--function"))?.iter().map(|f| f.global).collect();
         let traces = trace(&mut program, &passes, &wanted);
         let by_global: HashMap<_, _> = program.functions.iter().map(|f| (f.global, f)).collect();
         let story = |trace: Trace| {
@@ -45,7 +46,7 @@ fn run(options: &Options) -> Result<(), String> {
             // A lab is not about x86.
             if let Some(f) = f.filter(|f| program.lab_of(f).is_none()) {
                 let study = Study::new(&program, f, trace.naming, options.registers());
-                parts.extend(epilogue(name, &listing::history(&study, &passes)));
+                parts.extend(epilogue(name, &assembly::history(&study, &passes)));
             }
             parts
         };
@@ -55,13 +56,17 @@ fn run(options: &Options) -> Result<(), String> {
             traces.into_iter().flat_map(story).collect::<Vec<_>>().join("\n"),
         );
     }
-    program.optimize(&passes, None);
-    deliver(options, &program.unit, tac::text(&program, &program.shown(options)?))
+    opt::program::optimize(&mut program, &passes, None);
+    deliver(
+        options,
+        &program.unit,
+        tac::text(&program, &program.shown(options.value("--function"))?),
+    )
 }
 
 fn passes(program: &Program, options: &Options) -> Result<Vec<&'static Pass>, String> {
     let Some(list) = options.value("--passes") else {
-        return Ok(program.passes(options, true));
+        return Ok(crate::toolbox::cli::load::passes(program, options, true));
     };
     let unknown = |name| {
         let line = |pass: &Pass| format!("\n  {:10} {}", pass.name, pass.about);

@@ -3,7 +3,7 @@
 //!     2  ADD v2, v0, v1           2  ADD rdi, rdi, rsi
 //!     3  KILL v1                  3  NOP
 
-use crate::toolbox::build::program::Program;
+use crate::toolbox::ir::program::Program;
 use crate::{abi::*, alloc_regs::*, arith::*, flow::Cfg, ir::*, liveness::*, names::EMPTY};
 
 pub fn listing(program: &Program, f: &Function, registers: usize) -> String {

@@ -5,7 +5,7 @@
 //!
 //!     ARG v0  NOP  CALL g  PARAM v3        1  t.1 = call g(a)
 
-use crate::toolbox::build::program::Program;
+use crate::toolbox::ir::program::Program;
 use crate::toolbox::ir::tac::{naming::Naming, print::Printer};
 use crate::{alloc_regs::*, gen_x86::Frame, ir::*, liveness::Range};
 use std::collections::HashMap;

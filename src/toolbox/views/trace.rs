@@ -5,9 +5,10 @@
 //!     t.1 = a + t.0
 
 use crate::toolbox::base::diff::{Edit, diff};
-use crate::toolbox::build::program::Program;
+use crate::toolbox::ir::program::Program;
 use crate::toolbox::ir::tac::{naming::Naming, print::Printer};
 use crate::toolbox::opt::Pass;
+use crate::toolbox::opt::program::optimize;
 use crate::{ast::GlobalId, ir::Function, source::Pos};
 use std::collections::HashMap;
 
@@ -40,7 +41,7 @@ pub fn trace(program: &mut Program, passes: &[&Pass], wanted: &[GlobalId]) -> Ve
         }
     };
     program.functions.iter().for_each(|f| record("gen_ir", f));
-    program.optimize(passes, Some(&mut record));
+    optimize(program, passes, Some(&mut record));
     wanted.iter().map(|&global| history(program, global, &forms[&global])).collect()
 }
 

@@ -5,7 +5,7 @@
 //!                  2 Local c : char
 //!                  1 Number 1 : int
 
-use crate::toolbox::build::program::Program;
+use crate::toolbox::ir::program::Program;
 use crate::{arith::*, ast::*, names::*, types::*};
 
 /// How much of a string or of a global's value is shown.

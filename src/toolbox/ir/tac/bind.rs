@@ -9,13 +9,12 @@
 
 use super::{lab::Lab, symbols::function_type, words::*};
 use crate::toolbox::base::message::{complaint, say};
-use crate::toolbox::build::program::Program;
-use crate::toolbox::cli::options::{Options, Stage};
+use crate::toolbox::ir::program::Program;
 use crate::{abi::*, arith::Width::*, ast::*, ir::*, names::Names, source::Pos, types::*};
 use std::collections::{BTreeMap, HashMap};
 
-pub fn bind(program: &mut Program, options: &Options) -> Result<(), String> {
-    let arguments = &options.values;
+/// `is_listing` says that the code will only be read, so that an input may be left out.
+pub fn bind(program: &mut Program, arguments: &[String], is_listing: bool) -> Result<(), String> {
     let Program { unit, ast, functions, lab, .. } = program;
     let Some(lab) = lab.take() else {
         let stray =
@@ -25,7 +24,7 @@ pub fn bind(program: &mut Program, options: &Options) -> Result<(), String> {
     let f = functions.iter_mut().find(|f| f.global == lab.global).expect("main is never dropped");
     let name = |f: &Function, reg: Reg| unit.names.text(f.regs[reg.index()].name);
     let values = values(arguments)?;
-    require_inputs(&lab, f, &unit.names, &values, options)?;
+    require_inputs(&lab, f, &unit.names, &values, is_listing)?;
     let mut report = Report { printf: printf(ast)?, ast, f, formats: HashMap::new() };
     let insts = std::mem::take(&mut report.f.insts);
     let entry = insts.iter().take_while(|inst| matches!(inst.op, Op::Param { .. })).count();
@@ -66,7 +65,7 @@ fn require_inputs(
     f: &Function,
     names: &Names,
     values: &BTreeMap<&str, i32>,
-    options: &Options,
+    is_listing: bool,
 ) -> Result<(), String> {
     let inputs = lab.inputs.iter().map(|reg| names.text(f.regs[reg.index()].name));
     let missing: Vec<_> = inputs.filter(|name| !values.contains_key(&**name)).collect();
@@ -75,7 +74,7 @@ fn require_inputs(
     let message = format!("no value for the input '{all}'");
     let advice = format!("add an argument such as {first}=3");
     // Who asks for assembly wants to read the code, which is the same whatever the inputs are.
-    if options.stop == Some(Stage::Assembly) {
+    if is_listing {
         say(format!("minic: note: {message}, so 0 is used; {advice}"));
         return Ok(());
     }

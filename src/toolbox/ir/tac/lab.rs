@@ -7,9 +7,8 @@
 //!                         ADD x, a, 1
 //!                         ARG a;  ARG x;  RETURN
 
-use super::{body::*, settle::settle};
+use super::body::*;
 use crate::toolbox::ir::crossing::read_first;
-use crate::toolbox::opt::{Pass, Watcher, optimize};
 use crate::{abi::Place, arith::Width::I32, ast::*, ir::*, names::*, source::*, types::Type};
 
 /// Each exit names every variable. If that would take more ARGs than this, the exits are shared.
@@ -62,33 +61,6 @@ impl Lab {
         });
         body.f.insts.splice(0..0, params);
         Ok(Lab { global: body.f.global, variables, inputs, regs: body.f.regs.len() })
-    }
-
-    /// Runs the passes. Before each `dce` the exits read the variables again, so that an assignment
-    /// which is still right stays where it was written.
-    pub fn optimize(
-        &self,
-        functions: &mut Vec<Function>,
-        ast: &Ast,
-        passes: &[&Pass],
-        mut watcher: Option<Watcher>,
-    ) {
-        let settled = |f: &mut Function| {
-            if f.global == self.global {
-                settle(self, f)
-            }
-        };
-        for stretch in passes.chunk_by(|_, next| next.name != "dce") {
-            let mut relay = watcher.as_mut().map(|watch| {
-                move |pass: &'static str, f: &Function| {
-                    let mut f = f.clone();
-                    settled(&mut f);
-                    watch(pass, &f)
-                }
-            });
-            optimize(functions, ast, stretch, relay.as_mut().map(|relay| relay as Watcher));
-            functions.iter_mut().for_each(settled);
-        }
     }
 }
 

@@ -13,7 +13,7 @@ mod memory;
 pub mod naming;
 pub mod print;
 pub mod read;
-mod settle;
+pub mod settle;
 mod spelling;
 mod statement;
 mod symbols;
@@ -21,7 +21,7 @@ mod widen;
 mod words;
 
 use crate::ir::Function;
-use crate::toolbox::build::program::Program;
+use crate::toolbox::ir::program::Program;
 use {naming::Naming, print::Printer};
 
 /// Some of a program's functions, and then the data that they need.

@@ -6,7 +6,7 @@
 //!     int x = 1; { int x = 2 * y; }        x = 1
 //!                                          x.2 = 2 * y
 
-use crate::toolbox::build::program::Program;
+use crate::toolbox::ir::program::Program;
 use crate::{ir::*, names::*};
 use std::collections::{HashMap, HashSet};
 

@@ -6,7 +6,7 @@
 //!     PARAM v1, rax
 
 use super::{naming::Naming, spelling::*};
-use crate::toolbox::build::program::Program;
+use crate::toolbox::ir::program::Program;
 use crate::{abi::*, arith::Width::*, arith::*, ir::*, source::Pos};
 
 /// A line of text, and the index of the instruction that it stands for.

@@ -4,27 +4,21 @@
 //!     x = t1              MOV x, t1
 
 use super::{body::Body, lab::Lab, statement::Statement, symbols::*, words::*};
-use crate::toolbox::build::program::Program;
 use crate::toolbox::front::saved;
-use crate::toolbox::report;
+use crate::toolbox::ir::program::Program;
 use crate::{arith::Width::*, ir::*, source::*, types::*};
 
-pub fn read(name: &str, text: &[u8]) -> Result<Program, String> {
-    let (mut sources, mut program) = (Sources::default(), Program::default());
+/// Fills an empty `program`. Even after an error it has its source, for the message.
+pub fn read(program: &mut Program, name: &str, text: &[u8]) -> Result<()> {
+    let mut sources = Sources::default();
     let file = sources.add(name, without_splices(text));
-    let reader = Reader {
-        program: &mut program,
-        symbols: Symbols::default(),
-        body: None,
-        in_function: false,
-    };
+    let reader = Reader { program, symbols: Symbols::default(), body: None, in_function: false };
     let file = &sources.files[file];
     // A backslash means nothing here, so only a file that is no text at all is looked into.
     let is_text = if file.text.contains(&0) { saved::check(file) } else { Ok(()) };
     let outcome = is_text.and_then(|()| reader.file(file));
     program.unit.sources = sources;
-    outcome.map_err(|error| report::error(&program.unit, &error))?;
-    Ok(program)
+    outcome
 }
 
 /// `Sources` joins a line that ends in a backslash to the next, which is right only for C. Here

@@ -5,7 +5,7 @@
 //! No word is reserved: `goto` is a variable in `goto = 1`.
 
 use super::{body::Body, spelling::*, symbols::Symbols, words::*};
-use crate::{abi::result_place, toolbox::opt::tables};
+use crate::{abi::result_place, toolbox::ir::tables};
 use crate::{arith::Width::*, arith::*, ir::*, names::Names, source::*, types::Type};
 
 pub struct Statement<'r, 'a> {

@@ -5,8 +5,8 @@
 //!     x = t1              store x, v2
 
 use super::{Code, Value};
-use crate::toolbox::build::program::Program;
 use crate::toolbox::ir::crossing::Crossing;
+use crate::toolbox::ir::program::Program;
 use crate::toolbox::ir::tac::{lab::is_temporary, naming::Naming, print::Printer};
 use crate::{arith::*, flow::Cfg, ir::*, source::*};
 use std::collections::HashMap;

@@ -15,7 +15,6 @@ mod peephole;
 
 use crate::ir::*;
 use crate::toolbox::base::message::complaint;
-use crate::toolbox::build::program::Program;
 use crate::toolbox::cli::commands::deliver;
 use crate::toolbox::cli::options::{Options, Stage};
 use crate::toolbox::ir::tac::naming::Naming;
@@ -57,9 +56,9 @@ pub fn compile(options: &Options) -> Result<(), String> {
     if options.stop.is_some_and(|stage| stage != Stage::Assembly) {
         return Err(complaint("the risc target makes only assembly"));
     }
-    let program = &Program::load(options)?;
+    let program = &crate::toolbox::cli::load::optimized(options)?;
     let lab = program.functions.iter().find(|f| program.lab_of(f).is_some());
-    let f = match (lab, &program.shown(options)?[..]) {
+    let f = match (lab, &program.shown(options.value("--function"))?[..]) {
         (Some(f), _) | (None, &[f]) => f,
         _ => return Err(complaint("the risc target has no calls, so it takes one function")),
     };

@@ -4,7 +4,8 @@
 //!
 //! A compiled `main` can only return that value cut down to an `int`.
 
-use crate::toolbox::build::{pipeline, program::Program};
+use crate::toolbox::build::pipeline;
+use crate::toolbox::ir::program::Program;
 use crate::{ast::*, types::Type};
 
 /// The built-in function that prints the answer. No name in C has a dot.

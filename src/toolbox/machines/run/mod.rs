@@ -18,10 +18,10 @@ pub mod stop;
 use crate::ast::{Ast, Global, GlobalId, State};
 use crate::source::Pos;
 use crate::toolbox::base::message::complaint;
-use crate::toolbox::build::program::Program;
 use crate::toolbox::cli::commands::Subcommand;
 use crate::toolbox::cli::options::Options;
 use crate::toolbox::front::unit::Unit;
+use crate::toolbox::ir::program::Program;
 use machine::Machine;
 use memory::Kind;
 use stop::Stop;
@@ -53,7 +53,7 @@ fn run(options: &Options) -> Result<(), String> {
     if options.output.is_some() {
         return Err(complaint("'run' writes no file, so it takes no '-o'; use '>' instead"));
     }
-    let mut program = Program::unoptimized(options)?;
+    let mut program = crate::toolbox::cli::load::unoptimized(options)?;
     if options.value("--stack").is_some() {
         std::process::exit(super::stack::execute(program, options)?);
     }
@@ -63,8 +63,9 @@ fn run(options: &Options) -> Result<(), String> {
         ));
     }
     expression::add_answer(&mut program);
-    program.optimize(&program.passes(options, options.optimize), None);
-    crate::toolbox::ir::tac::bind::bind(&mut program, options)?;
+    let passes = crate::toolbox::cli::load::passes(&program, options, options.optimize);
+    crate::toolbox::opt::program::optimize(&mut program, &passes, None);
+    crate::toolbox::ir::tac::bind::bind(&mut program, &options.values, false)?;
     std::process::exit(interpret(&program, &options.program_arguments)?)
 }
 

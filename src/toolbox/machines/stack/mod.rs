@@ -11,9 +11,9 @@ mod vm;
 
 use super::run::{self, code, expression, library::answer, machine::Machine};
 use crate::ast::Kind;
-use crate::toolbox::build::program::Program;
 use crate::toolbox::cli::commands::*;
 use crate::toolbox::cli::options::Options;
+use crate::toolbox::ir::program::Program;
 use crate::toolbox::report;
 use bytecode::Chunk;
 use std::fmt::Write;
@@ -34,7 +34,7 @@ parameters first. An operator shows its type unless that is int.
 };
 
 fn list(options: &Options) -> Result<(), String> {
-    let mut program = Program::unoptimized(options)?;
+    let mut program = crate::toolbox::cli::load::unoptimized(options)?;
     expression::uncut(&mut program);
     let (chunks, mut out) = (compile(&program, options)?, String::new());
     for chunk in &chunks {
@@ -76,7 +76,10 @@ pub fn execute(mut program: Program, options: &Options) -> Result<i32, String> {
 fn compile(program: &Program, options: &Options) -> Result<Vec<Chunk>, String> {
     crate::toolbox::cli::driver::need_tree(options)?;
     let (ast, mut wanted) = (&program.ast, vec![false; program.ast.globals.len()]);
-    program.shown(options)?.iter().for_each(|function| wanted[function.global.index()] = true);
+    program
+        .shown(options.value("--function"))?
+        .iter()
+        .for_each(|function| wanted[function.global.index()] = true);
     let definitions = ast.definitions.iter().filter(|definition| wanted[definition.global.index()]);
     let chunks: Result<_, _> =
         definitions.map(|definition| lower::lower(ast, definition)).collect();

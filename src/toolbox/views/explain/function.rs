@@ -4,10 +4,10 @@
 
 use super::{json::Json, source::Source};
 use crate::toolbox::base::diff::*;
-use crate::toolbox::build::listing;
-use crate::toolbox::build::listing::Assembly;
 use crate::toolbox::opt;
 use crate::toolbox::opt::Pass;
+use crate::toolbox::views::assembly;
+use crate::toolbox::views::assembly::Assembly;
 use crate::toolbox::views::trace::Step;
 use crate::toolbox::views::{study::*, verdict, verdict::Verdict};
 use crate::{alloc_regs::Home, ir::*};
@@ -26,7 +26,7 @@ impl Describer<'_, '_> {
     pub fn function(&mut self, steps: &[Step], passes: &[&Pass]) -> Json {
         let Study { program, f, values, frame, .. } = self.study;
         let mut all_steps = self.ir_steps(steps);
-        let history = listing::history(self.study, passes);
+        let history = assembly::history(self.study, passes);
         all_steps.extend(
             history.array_windows().map(|[(_, old), (pass, new)]| self.asm_step(pass, old, new)),
         );

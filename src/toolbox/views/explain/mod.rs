@@ -11,9 +11,9 @@ mod source;
 use super::study::Study;
 use super::trace::trace;
 use crate::toolbox::base::message::complaint;
-use crate::toolbox::build::program::Program;
 use crate::toolbox::cli::commands::*;
 use crate::toolbox::cli::options::Options;
+use crate::toolbox::ir::program::Program;
 use crate::{alloc_regs::*, arith::Width};
 use json::Json;
 use std::collections::HashMap;
@@ -34,7 +34,7 @@ The page is one file, and works offline.",
 };
 
 fn run(options: &Options) -> Result<(), String> {
-    let mut program = Program::unoptimized(options)?;
+    let mut program = crate::toolbox::cli::load::unoptimized(options)?;
     let data = data(&mut program, options)?;
     // The data goes in last, so that nothing in it is taken for a word to fill in.
     let page = include_str!("page.html")
@@ -45,11 +45,13 @@ fn run(options: &Options) -> Result<(), String> {
 }
 
 fn data(program: &mut Program, options: &Options) -> Result<Json, String> {
-    let passes = program.passes(options, options.optimize || !options.has_level);
-    let wanted: Vec<_> = program.shown(options)?.iter().map(|f| f.global).collect();
+    let passes =
+        crate::toolbox::cli::load::passes(program, options, options.optimize || !options.has_level);
+    let wanted: Vec<_> =
+        program.shown(options.value("--function"))?.iter().map(|f| f.global).collect();
     let traces = trace(program, &passes, &wanted);
     // Inlining may have removed the one function that was asked for.
-    program.shown(options)?;
+    program.shown(options.value("--function"))?;
     let by_global: HashMap<_, _> = program.functions.iter().map(|f| (f.global, f)).collect();
     let (unit, mut functions) = (&program.unit, Vec::new());
     let mut source = source::Source::new(unit);

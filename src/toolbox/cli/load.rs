@@ -1,0 +1,57 @@
+//! Takes the one input of a subcommand as far as IR.
+
+use super::driver;
+use super::options::{Options, Stage};
+use crate::toolbox::build::pipeline;
+use crate::toolbox::ir::crowd;
+use crate::toolbox::ir::program::Program;
+use crate::toolbox::ir::tac::{bind::bind, read::read};
+use crate::toolbox::opt::{self, Pass};
+use crate::toolbox::report;
+use crate::toolbox::x86::canary;
+
+/// Reads the input, and runs the passes that the options ask for.
+pub fn optimized(options: &Options) -> Result<Program, String> {
+    let mut program = unoptimized(options)?;
+    let passes = passes(&program, options, options.optimize);
+    opt::program::optimize(&mut program, &passes, None);
+    Ok(program)
+}
+
+/// As `optimized`, and ready to run: a lab has its inputs, and prints its variables at the end.
+pub fn runnable(options: &Options) -> Result<Program, String> {
+    let mut program = optimized(options)?;
+    let is_listing = options.stop == Some(Stage::Assembly);
+    bind(&mut program, &options.values, is_listing)?;
+    for f in &mut program.functions {
+        crowd::disperse(f);
+    }
+    Ok(program)
+}
+
+pub fn unoptimized(options: &Options) -> Result<Program, String> {
+    if let Some((name, text)) = driver::load_three_address(options)? {
+        let mut program = Program::default();
+        read(&mut program, &name, &text).map_err(|error| report::error(&program.unit, &error))?;
+        options.linkage.apply(&mut program.ast);
+        canary::declare_alarm(&mut program.ast, options.protect);
+        return Ok(program);
+    }
+    let mut unit = driver::load_only_input(options)?;
+    let ast = pipeline::parse(&mut unit, options);
+    let warned = report::warnings(&mut unit, &options.warnings);
+    let ast = ast.map_err(|error| report::error(&unit, &error))?;
+    warned?;
+    let functions = pipeline::lower(&ast);
+    Ok(Program { unit, ast, functions, ..Program::default() })
+}
+
+/// The passes to run. A lab and the teaching machine get the others only by asking for them.
+pub fn passes(program: &Program, options: &Options, by_default: bool) -> Vec<&'static Pass> {
+    let mut passes = opt::chosen(by_default, &options.pass_switches);
+    if program.lab.is_some() || options.risc {
+        let is_asked_for = |pass: &Pass| options.pass_switches.contains(&(pass.name, true));
+        passes.retain(|pass| pass.is_plain() || is_asked_for(pass));
+    }
+    passes
+}
