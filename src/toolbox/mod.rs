@@ -18,7 +18,6 @@ mod x86;
 use base::message::say;
 use cli::options::{self, Command, Options};
 use cli::{capped, commands, driver, output, response};
-use machines::risc;
 
 pub fn run() -> Result<(), String> {
     capped::delegate()?;
@@ -33,7 +32,7 @@ pub fn run() -> Result<(), String> {
             output::save(&[output::Product { path: "-".into(), bytes, executable: false }], &[])
         }
         _ if options.verbose && options.inputs.is_empty() => Ok(()),
-        Command::Compile | Command::Cc if options.risc => risc::compile(&options),
+        Command::Compile | Command::Cc if options.risc => commands::risc::run(&options),
         Command::Compile | Command::Cc => driver::build(&options),
         Command::Other(index) => (commands::SUBCOMMANDS[index].run)(&options),
     }

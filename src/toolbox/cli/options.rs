@@ -340,6 +340,17 @@ impl Options {
     pub fn value(&self, flag: &str) -> Option<&str> {
         self.own.iter().rfind(|(name, _)| *name == flag).map(|(_, value)| value.as_str())
     }
+
+    /// Whether one of the subcommand's own options was given.
+    pub fn has(&self, flag: &str) -> bool {
+        self.value(flag).is_some()
+    }
+
+    /// The one function to show, if `--function` names one.
+    pub fn function(&self) -> Option<&str> {
+        self.value("--function")
+    }
+
     pub fn registers(&self) -> usize {
         POOL.len() - self.withheld_registers
     }

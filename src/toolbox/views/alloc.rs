@@ -4,31 +4,8 @@
 //!     0 add [t.0 = a + b] use={a, b} in={a, b} out={a, t.0}
 //!     a : {b, t.0}
 
-use super::{chart::chart, graphs, study::*, tree::variant, verdict, verdict::Verdict};
-use crate::toolbox::cli::commands::*;
-use crate::toolbox::cli::options::Options;
-use crate::toolbox::ir::tac::naming::Naming;
+use super::{chart::chart, study::*, tree::variant, verdict, verdict::Verdict};
 use crate::{arith::BinOp, ir::*};
-
-pub const COMMAND: Subcommand = Subcommand {
-    name: "alloc",
-    flags: &["--function=", "--all", "--dot"],
-    help: "show which register each value got, and why
-
-  minic alloc --regs 2 '1+(2+(3+4))'
-
-  --function NAME   show only this function
-  --regs N          use only the first N registers of each pool
-  -O                allocate after the passes
-  --dot             draw the interference graph: pipe it to `dot -Tsvg`
-  --all             do not stop at 500 lines a section and 24 names a set
-
-A weight is how often a value is expected to be read or written, which is more
-in a loop, raised if its life is short. The heaviest value chooses first.
-#7 is the constant 7, while it is held in a register.
-In the chart of ranges, = is a value in a register and ~ a spilled one.",
-    run,
-};
 
 /// With n values live at once, there are n sets of n names each.
 #[derive(Clone, Copy)]
@@ -38,24 +15,9 @@ pub struct Limits {
 }
 
 pub const LIMITS: Limits = Limits { lines: 500, names: 24 };
+pub const NO_LIMITS: Limits = Limits { lines: usize::MAX, names: usize::MAX };
 
-fn run(options: &Options) -> Result<(), String> {
-    let program = &crate::toolbox::cli::load::optimized(options)?;
-    let no_limits = Limits { lines: usize::MAX, names: usize::MAX };
-    let limits = if options.value("--all").is_some() { no_limits } else { LIMITS };
-    let study = |f| Study::new(program, f, Naming::new(program, f), options.registers());
-    let studies = program.shown(options.value("--function"))?.into_iter().map(study);
-    if options.value("--dot").is_some() {
-        return deliver(options, &program.unit, graphs::interference(studies, limits));
-    }
-    deliver(
-        options,
-        &program.unit,
-        studies.map(|study| report(&study, limits)).collect::<Vec<_>>().join("\n"),
-    )
-}
-
-fn report(study: &Study, limits: Limits) -> String {
+pub fn report(study: &Study, limits: Limits) -> String {
     let set = |regs: Vec<usize>| {
         let mut names: Vec<String> =
             regs.iter().take(limits.names).map(|&reg| study.names[reg].clone()).collect();

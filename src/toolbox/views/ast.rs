@@ -8,53 +8,30 @@
 
 use super::{dot::Graph, tree, tree::Entry};
 use crate::ast::*;
-use crate::toolbox::cli::commands::*;
-use crate::toolbox::cli::options::Options;
 use crate::toolbox::ir::program::Program;
 use std::collections::HashSet;
-
-pub const COMMAND: Subcommand = Subcommand {
-    name: "ast",
-    flags: &["--function=", "--dot"],
-    help: "show the syntax tree, with types and implicit casts
-
-  minic ast 'char c = 2; c + 1'
-
-  --function NAME   show only this function
-  --dot             draw it: pipe the output to `dot -Tsvg`
-
-Below 32 levels the indentation stops, and each line gives its depth instead.",
-    run,
-};
 
 /// A sum of n terms is n levels deep, and indenting them all would take n * n spaces.
 const MOST_INDENTS: usize = 32;
 
-fn run(options: &Options) -> Result<(), String> {
-    crate::toolbox::cli::driver::need_tree(options)?;
-    let program = crate::toolbox::cli::load::unoptimized(options)?;
-    let entries = entries(&program, options)?;
-    if options.value("--dot").is_some() {
-        return deliver(options, &program.unit, drawing(&entries));
-    }
-    deliver(options, &program.unit, entries.iter().map(line).collect::<String>())
-}
-
 /// The variables that the input itself defines, and then its functions.
-fn entries(program: &Program, options: &Options) -> Result<Vec<Entry>, String> {
+pub fn entries(program: &Program, wanted: Option<&str>) -> Result<Vec<Entry>, String> {
     let (ast, unit) = (&program.ast, &program.unit);
     let is_shown = |global: &&Global| {
-        options.value("--function").is_none()
+        wanted.is_none()
             && global.state > State::Declared
             && !global.is_literal
             && ast.types.signature(global.ty).is_none()
             && unit.sources.file_at(unit.origins.site(global.pos)) == unit.main_file
     };
     let variables = ast.globals.iter().filter(is_shown).map(|global| tree::global(program, global));
-    let shown: HashSet<GlobalId> =
-        program.shown(options.value("--function"))?.iter().map(|f| f.global).collect();
+    let shown: HashSet<GlobalId> = program.shown(wanted)?.iter().map(|f| f.global).collect();
     let functions = ast.definitions.iter().filter(|definition| shown.contains(&definition.global));
     Ok(variables.chain(functions.flat_map(|each| tree::function(program, each))).collect())
+}
+
+pub fn text(entries: &[Entry]) -> String {
+    entries.iter().map(line).collect()
 }
 
 fn line(Entry { depth, role, label }: &Entry) -> String {
@@ -63,7 +40,7 @@ fn line(Entry { depth, role, label }: &Entry) -> String {
     format!("{indent}{level}{role}{}{label}\n", if role.is_empty() { "" } else { ": " })
 }
 
-fn drawing(entries: &[Entry]) -> String {
+pub fn drawing(entries: &[Entry]) -> String {
     let (mut graph, mut ancestors) = (Graph::new(true), Vec::new());
     for (id, Entry { depth, role, label }) in entries.iter().enumerate() {
         graph.node(id, &[label], "");

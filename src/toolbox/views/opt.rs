@@ -5,76 +5,35 @@
 
 use super::trace::*;
 use crate::toolbox::base::diff::*;
-use crate::toolbox::base::message::complaint;
-use crate::toolbox::cli::commands::*;
-use crate::toolbox::cli::options::Options;
 use crate::toolbox::ir::program::Program;
-use crate::toolbox::ir::tac;
-use crate::toolbox::opt::{self, Pass};
+use crate::toolbox::opt::Pass;
 use crate::toolbox::views::assembly;
 use crate::toolbox::views::assembly::Assembly;
 use crate::toolbox::views::study::Study;
 use std::collections::HashMap;
 
-pub const COMMAND: Subcommand = Subcommand {
-    name: "opt",
-    flags: &["--function=", "--passes=", "--trace"],
-    help: "show the optimised IR
-
-  minic opt 'int f(int a) { return a * (2 + 3) + 0; }'
-
-  --function NAME   show only this function
-  --passes A,B      run just these passes, in this order
-  --trace           show what each pass changed, as a diff
-  -fno-NAME         leave one pass out
-
-An unknown name after --passes lists all the passes.",
-    run,
-};
-
-fn run(options: &Options) -> Result<(), String> {
-    let mut program = crate::toolbox::cli::load::unoptimized(options)?;
-    let passes = passes(&program, options)?;
-    if options.value("--trace").is_some() {
-        let wanted: Vec<_> =
-            program.shown(options.value("--function"))?.iter().map(|f| f.global).collect();
-        let traces = trace(&mut program, &passes, &wanted);
-        let by_global: HashMap<_, _> = program.functions.iter().map(|f| (f.global, f)).collect();
-        let story = |trace: Trace| {
-            let (name, f) = (program.symbol(trace.global), by_global.get(&trace.global));
-            let mut parts = story(name, &trace.steps, f.is_some());
-            // A lab is not about x86.
-            if let Some(f) = f.filter(|f| program.lab_of(f).is_none()) {
-                let study = Study::new(&program, f, trace.naming, options.registers());
-                parts.extend(epilogue(name, &assembly::history(&study, &passes)));
-            }
-            parts
-        };
-        return deliver(
-            options,
-            &program.unit,
-            traces.into_iter().flat_map(story).collect::<Vec<_>>().join("\n"),
-        );
+/// Runs the passes, and tells what each did to the function that is `wanted`, or else to all.
+pub fn traced(
+    program: &mut Program,
+    passes: &[&'static Pass],
+    wanted: Option<&str>,
+    registers: usize,
+) -> Result<String, String> {
+    let shown: Vec<_> = program.shown(wanted)?.iter().map(|f| f.global).collect();
+    let traces = trace(program, passes, &shown);
+    let by_global: HashMap<_, _> = program.functions.iter().map(|f| (f.global, f)).collect();
+    let mut parts = Vec::new();
+    for trace in traces {
+        let name = program.symbol(trace.global);
+        let f = by_global.get(&trace.global);
+        parts.extend(story(name, &trace.steps, f.is_some()));
+        // A lab is not about x86.
+        if let Some(f) = f.filter(|f| program.lab_of(f).is_none()) {
+            let study = Study::new(program, f, trace.naming, registers);
+            parts.extend(epilogue(name, &assembly::history(&study, passes)));
+        }
     }
-    opt::program::optimize(&mut program, &passes, None);
-    deliver(
-        options,
-        &program.unit,
-        tac::text(&program, &program.shown(options.value("--function"))?),
-    )
-}
-
-fn passes(program: &Program, options: &Options) -> Result<Vec<&'static Pass>, String> {
-    let Some(list) = options.value("--passes") else {
-        return Ok(crate::toolbox::cli::load::passes(program, options, true));
-    };
-    let unknown = |name| {
-        let line = |pass: &Pass| format!("\n  {:10} {}", pass.name, pass.about);
-        let known: String = opt::PASSES.iter().map(line).collect();
-        complaint(format!("there is no pass '{name}'; the passes are:{known}"))
-    };
-    let names = list.split(',').map(str::trim).filter(|name| !name.is_empty());
-    names.map(|name| opt::named(name).ok_or_else(|| unknown(name))).collect()
+    Ok(parts.join("\n"))
 }
 
 /// A function as it starts, each change to it, and the function as it ends.

@@ -15,8 +15,7 @@ mod peephole;
 
 use crate::ir::*;
 use crate::toolbox::base::message::complaint;
-use crate::toolbox::cli::commands::deliver;
-use crate::toolbox::cli::options::{Options, Stage};
+use crate::toolbox::ir::program::Program;
 use crate::toolbox::ir::tac::naming::Naming;
 use crate::toolbox::report;
 
@@ -52,13 +51,11 @@ impl Code {
         }
     }
 }
-pub fn compile(options: &Options) -> Result<(), String> {
-    if options.stop.is_some_and(|stage| stage != Stage::Assembly) {
-        return Err(complaint("the risc target makes only assembly"));
-    }
-    let program = &crate::toolbox::cli::load::optimized(options)?;
+
+/// `inputs` are arguments such as `a=3`, and `is_tidied` asks for the peephole.
+pub fn compile(program: &Program, inputs: &[String], is_tidied: bool) -> Result<String, String> {
     let lab = program.functions.iter().find(|f| program.lab_of(f).is_some());
-    let f = match (lab, &program.shown(options.value("--function"))?[..]) {
+    let f = match (lab, &program.shown(None)?[..]) {
         (Some(f), _) | (None, &[f]) => f,
         _ => return Err(complaint("the risc target has no calls, so it takes one function")),
     };
@@ -67,14 +64,14 @@ pub fn compile(options: &Options) -> Result<(), String> {
     let code = lower::lower(program, f, naming, own);
     let mut code = code.map_err(|error| report::error(&program.unit, &error))?;
     let values = code.len();
-    if options.passes().iter().any(|pass| pass.name == "peephole") {
+    if is_tidied {
         peephole::tidy(&mut code);
     }
     let mut text = String::new();
-    for (name, value) in crate::toolbox::ir::tac::bind::values(&options.values)? {
+    for (name, value) in crate::toolbox::ir::tac::bind::values(inputs)? {
         text += &format!("load r1, {value}\nstore {name}, r1\n");
     }
-    deliver(options, &program.unit, text + &assign::assign(&code, values, own))
+    Ok(text + &assign::assign(&code, values, own))
 }
 
 /// Underscores that start none of the function's names, so that names made with them are new.

@@ -18,8 +18,6 @@ pub mod stop;
 use crate::ast::{Ast, Global, GlobalId, State};
 use crate::source::Pos;
 use crate::toolbox::base::message::complaint;
-use crate::toolbox::cli::commands::Subcommand;
-use crate::toolbox::cli::options::Options;
 use crate::toolbox::front::unit::Unit;
 use crate::toolbox::ir::program::Program;
 use machine::Machine;
@@ -28,46 +26,6 @@ use stop::Stop;
 
 /// What a shell reports for a native program that aborts.
 const ABORTED: i32 = 134;
-
-pub const COMMAND: Subcommand = Subcommand {
-    name: "run",
-    flags: &["--stack", "--trace"],
-    help: "interpret a program, and catch its faults
-
-  minic run '40+2'
-  minic run prog.c -- ARGUMENT...
-  minic run lab.tac a=3 b=4
-
-  --stack           run the bytecode that `minic stack` shows, not the IR
-  --trace           with --stack: show the stack after each step
-
-Text that ends in an expression prints its value; a program gets its own output
-and exit status. The everyday C library is built in. -O runs the optimised IR.
-
-Division by zero, a null or out-of-bounds access, use after free and runaway
-recursion stop the program, with the line and the call stack.",
-    run,
-};
-
-fn run(options: &Options) -> Result<(), String> {
-    if options.output.is_some() {
-        return Err(complaint("'run' writes no file, so it takes no '-o'; use '>' instead"));
-    }
-    let mut program = crate::toolbox::cli::load::unoptimized(options)?;
-    if options.value("--stack").is_some() {
-        std::process::exit(super::stack::execute(program, options)?);
-    }
-    if options.value("--trace").is_some() {
-        return Err(complaint(
-            "'--trace' shows the steps of the stack machine, so it needs '--stack'",
-        ));
-    }
-    expression::add_answer(&mut program);
-    let passes = crate::toolbox::cli::load::passes(&program, options, options.optimize);
-    crate::toolbox::opt::program::optimize(&mut program, &passes, None);
-    crate::toolbox::ir::tac::bind::bind(&mut program, &options.values, false)?;
-    std::process::exit(interpret(&program, &options.program_arguments)?)
-}
 
 /// Runs `main` and returns its exit status, or else the message for its fault.
 pub fn interpret(program: &Program, arguments: &[Vec<u8>]) -> Result<i32, String> {

@@ -11,56 +11,42 @@ mod vm;
 
 use super::run::{self, code, expression, library::answer, machine::Machine};
 use crate::ast::Kind;
-use crate::toolbox::cli::commands::*;
-use crate::toolbox::cli::options::Options;
 use crate::toolbox::ir::program::Program;
 use crate::toolbox::report;
 use bytecode::Chunk;
 use std::fmt::Write;
 
-pub const COMMAND: Subcommand = Subcommand {
-    name: "stack",
-    flags: &["--function="],
-    help: "show the program as bytecode for a stack machine
-
-  minic stack 'int x = 2; x * x'
-
-  --function NAME   show only this function
-
-It covers integers, control flow and functions. Variables are slot numbers,
-parameters first. An operator shows its type unless that is int.
-`minic run --stack` executes it.",
-    run: list,
-};
-
-fn list(options: &Options) -> Result<(), String> {
-    let mut program = crate::toolbox::cli::load::unoptimized(options)?;
-    expression::uncut(&mut program);
-    let (chunks, mut out) = (compile(&program, options)?, String::new());
+/// The bytecode of the function that is `wanted`, or else of all.
+pub fn listing(program: &mut Program, wanted: Option<&str>) -> Result<String, String> {
+    expression::uncut(program);
+    let chunks = compile(program, wanted)?;
+    let mut out = String::new();
     for chunk in &chunks {
+        if !out.is_empty() {
+            out.push('\n');
+        }
         if chunks.len() > 1 {
-            _ = writeln!(
-                out,
-                "{}{}:",
-                if out.is_empty() { "" } else { "\n" },
-                program.symbol(chunk.global)
-            );
+            _ = writeln!(out, "{}:", program.symbol(chunk.global));
         }
         for (index, (inst, _)) in chunk.code.iter().enumerate() {
             _ = writeln!(out, "{index}: {}", inst.spell(&program.ast));
         }
     }
-    deliver(options, &program.unit, out)
+    Ok(out)
 }
 
 /// `minic run --stack`. Returns the exit status.
-pub fn execute(mut program: Program, options: &Options) -> Result<i32, String> {
+pub fn execute(
+    mut program: Program,
+    arguments: &[Vec<u8>],
+    is_traced: bool,
+) -> Result<i32, String> {
     let last = expression::uncut(&mut program);
-    let (ast, chunks) = (&program.ast, compile(&program, options)?);
+    let (ast, chunks) = (&program.ast, compile(&program, None)?);
     let (main, no_code) = (run::find_main(ast)?, code::prepare(ast, &[]));
     let mut vm = vm::Vm::new(Machine::new(ast, &program.unit.names, &no_code), &chunks);
-    let status = vm.host.start(&program.unit, &options.program_arguments).and_then(|arguments| {
-        let result = vm.run(main, &arguments, options.value("--trace").is_some())?;
+    let status = vm.host.start(&program.unit, arguments).and_then(|arguments| {
+        let result = vm.run(main, &arguments, is_traced)?;
         let last = last.map(|last| ast[last]).filter(|last| last.pos == vm.pos);
         let Some(Kind::Return(Some(value))) = last.map(|last| last.kind) else { return Ok(result) };
         if expression::is_question(ast, value) {
@@ -73,13 +59,9 @@ pub fn execute(mut program: Program, options: &Options) -> Result<i32, String> {
 }
 
 /// The functions that a header defines in vain are left out, and so may use anything.
-fn compile(program: &Program, options: &Options) -> Result<Vec<Chunk>, String> {
-    crate::toolbox::cli::driver::need_tree(options)?;
+fn compile(program: &Program, only: Option<&str>) -> Result<Vec<Chunk>, String> {
     let (ast, mut wanted) = (&program.ast, vec![false; program.ast.globals.len()]);
-    program
-        .shown(options.value("--function"))?
-        .iter()
-        .for_each(|function| wanted[function.global.index()] = true);
+    program.shown(only)?.iter().for_each(|function| wanted[function.global.index()] = true);
     let definitions = ast.definitions.iter().filter(|definition| wanted[definition.global.index()]);
     let chunks: Result<_, _> =
         definitions.map(|definition| lower::lower(ast, definition)).collect();

@@ -1,8 +1,17 @@
 //! The subcommands that show or run a program instead of compiling it.
 
+mod alloc;
+mod ast;
+mod explain;
+mod ir;
+mod opt;
+pub mod risc;
+mod run;
+mod stack;
+mod tokens;
+
 use super::{driver, options::Options, output};
 use crate::toolbox::front::unit::Unit;
-use crate::toolbox::views;
 
 pub struct Subcommand {
     pub name: &'static str,
@@ -15,14 +24,14 @@ pub struct Subcommand {
 
 pub const SUBCOMMANDS: &[&Subcommand] = &[
     // In the order of the pipeline.
-    &views::tokens::COMMAND,
-    &views::ast::COMMAND,
-    &views::ir::COMMAND,
-    &views::opt::COMMAND,
-    &views::alloc::COMMAND,
-    &crate::toolbox::views::explain::COMMAND,
-    &crate::toolbox::machines::stack::COMMAND,
-    &crate::toolbox::machines::run::COMMAND,
+    &tokens::COMMAND,
+    &ast::COMMAND,
+    &ir::COMMAND,
+    &opt::COMMAND,
+    &alloc::COMMAND,
+    &explain::COMMAND,
+    &stack::COMMAND,
+    &run::COMMAND,
 ];
 
 /// Writes a subcommand's result to the file that `-o` names, or else to standard output.

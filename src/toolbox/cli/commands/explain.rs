@@ -1,0 +1,28 @@
+//! `minic explain`.
+
+use super::{Subcommand, deliver};
+use crate::toolbox::cli::load;
+use crate::toolbox::cli::options::Options;
+use crate::toolbox::views::explain;
+
+pub const COMMAND: Subcommand = Subcommand {
+    name: "explain",
+    flags: &["--function="],
+    help: "write a web page that links source, IR, assembly and live ranges
+
+  minic explain prog.c -o prog.html
+
+  --function NAME   show only this function
+  --regs N          use only the first N registers of each pool
+  -O0               run no passes; otherwise the page steps through those of -O
+
+The page is one file, and works offline.",
+    run,
+};
+
+fn run(options: &Options) -> Result<(), String> {
+    let mut program = load::unoptimized(options)?;
+    let passes = load::passes(&program, options, options.optimize || !options.has_level);
+    let page = explain::page(&mut program, &passes, options.function(), options.registers())?;
+    deliver(options, &program.unit, page)
+}
