@@ -1,10 +1,17 @@
 //! Everything that the compiler in `main.rs` can do without.
 //!
-//! `options` reads the command line. `driver` then takes each input through `preprocess`,
-//! `pipeline` and the system's `tools`, as far as was asked.
-
-mod opt;
-mod report;
+//! The folders are layers. Each uses only those before it in this list:
+//!
+//!     base        messages, origins of tokens, threads, diff
+//!     front       the preprocessor and its headers, a translation unit, parsing ahead
+//!     ir          ways to look at the IR, check it, print it and read it
+//!     report      errors, hints and warnings
+//!     opt         passes from IR to IR
+//!     x86         passes on machine instructions, and the tables that go with the code
+//!     build       the five stages, with the passes put in
+//!     machines    the interpreter, the stack machine and the risc machine
+//!     views       what each stage made, as text, graphs or a web page
+//!     cli         options, commands, outside tools, saving files
 
 mod base;
 mod build;
@@ -12,28 +19,9 @@ mod cli;
 mod front;
 mod ir;
 mod machines;
+mod opt;
+mod report;
 mod views;
 mod x86;
 
-use base::message::say;
-use cli::options::{self, Command, Options};
-use cli::{capped, commands, driver, output, response};
-
-pub fn run() -> Result<(), String> {
-    capped::delegate()?;
-    let args = response::expand(std::env::args_os())?;
-    let options = Options::parse(args.into_iter())?;
-    if options.verbose {
-        say(options::VERSION);
-    }
-    match options.command {
-        _ if let Some(answer) = &options.answer => {
-            let bytes = format!("{answer}\n").into();
-            output::save(&[output::Product { path: "-".into(), bytes, executable: false }], &[])
-        }
-        _ if options.verbose && options.inputs.is_empty() => Ok(()),
-        Command::Compile | Command::Cc if options.risc => commands::risc::run(&options),
-        Command::Compile | Command::Cc => driver::build(&options),
-        Command::Other(index) => (commands::SUBCOMMANDS[index].run)(&options),
-    }
-}
+pub use cli::run;

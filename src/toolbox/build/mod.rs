@@ -3,3 +3,4 @@
 pub mod emit;
 pub mod listing;
 pub mod pipeline;
+pub mod settings;

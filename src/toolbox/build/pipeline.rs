@@ -1,9 +1,9 @@
 //! Where the toolbox meets the compiler: one translation unit goes in, and assembly comes out.
 
 use super::emit::Emitter;
+use super::settings::Settings;
 use crate::source::Result;
 use crate::toolbox::base::parallel;
-use crate::toolbox::cli::options::Options;
 use crate::toolbox::front::unit::Unit;
 use crate::toolbox::opt;
 use crate::toolbox::x86::debug::Files;
@@ -12,24 +12,31 @@ use crate::{asm::Asm, ast::*, gen_data::*, gen_ir::gen_ir, ir::Function, parse};
 /// The pipeline of `main.rs`, with the passes put in.
 ///
 /// `is_listing` says that the assembly is for a person to read, and not for a build.
-pub fn compile(unit: &mut Unit, options: &Options, is_listing: bool) -> Result<Vec<u8>> {
-    let ast = parse(unit, options)?;
-    let passes = options.passes();
+pub fn compile(unit: &mut Unit, settings: &Settings, is_listing: bool) -> Result<Vec<u8>> {
+    let ast = parse(unit, settings)?;
+    let passes = settings.passes();
     if passes.is_empty() {
         // Each function's IR is gone before the next is made, and never leaves the cache.
         let lower = |definition| gen_ir(&ast, definition);
-        return Ok(print(unit, &ast, ast.definitions.iter().collect(), lower, options, is_listing));
+        return Ok(print(
+            unit,
+            &ast,
+            ast.definitions.iter().collect(),
+            lower,
+            settings,
+            is_listing,
+        ));
     }
     let mut functions = lower(&ast);
     opt::optimize(&mut functions, &ast, &passes, None);
-    Ok(assemble(unit, &ast, functions, options, is_listing))
+    Ok(assemble(unit, &ast, functions, settings, is_listing))
 }
 
-pub fn parse(unit: &mut Unit, options: &Options) -> Result<Ast> {
-    crate::toolbox::front::trigraphs::refuse(unit, options.standard.contains("__STRICT_ANSI__"))?;
+pub fn parse(unit: &mut Unit, settings: &Settings) -> Result<Ast> {
+    crate::toolbox::front::trigraphs::refuse(unit, settings.is_strict)?;
     unit.warnings
         .extend(unit.sources.files.iter().flat_map(crate::toolbox::front::saved::loose_joins));
-    let has_gnu_inline = options.linkage.has_gnu_inline();
+    let has_gnu_inline = settings.linkage.has_gnu_inline();
     // The parser that ran ahead took `inline` in its usual sense.
     let ahead = unit.ahead.take().filter(|_| !has_gnu_inline);
     let mut ast = match ahead.and_then(|it| it.finish(&unit.tokens, &unit.names)) {
@@ -42,11 +49,11 @@ pub fn parse(unit: &mut Unit, options: &Options) -> Result<Ast> {
         }
     };
     crate::toolbox::front::unused::drop_unused_inline(&mut ast);
-    ast.is_shared = options.pic;
-    options.linkage.apply(&mut ast);
-    crate::toolbox::x86::canary::declare_alarm(&mut ast, options.protect);
+    ast.is_shared = settings.pic;
+    settings.linkage.apply(&mut ast);
+    crate::toolbox::x86::canary::declare_alarm(&mut ast, settings.protect);
     unit.warnings.append(&mut ast.warnings);
-    if !options.warnings.hides_all {
+    if !settings.warnings.hides_all {
         // What one function shows bears on the next, so this cannot be spread over threads.
         let mut inspector = crate::toolbox::report::suspect::Inspector::new(unit, &ast);
         ast.definitions.iter().for_each(|each| inspector.inspect(each, &gen_ir(&ast, each)));
@@ -78,10 +85,10 @@ pub fn assemble(
     unit: &Unit,
     ast: &Ast,
     functions: Vec<Function>,
-    options: &Options,
+    settings: &Settings,
     is_listing: bool,
 ) -> Vec<u8> {
-    print(unit, ast, functions, |function| function, options, is_listing)
+    print(unit, ast, functions, |function| function, settings, is_listing)
 }
 
 fn print<T: Send>(
@@ -89,28 +96,30 @@ fn print<T: Send>(
     ast: &Ast,
     items: Vec<T>,
     function: impl Fn(T) -> Function + Sync,
-    options: &Options,
+    settings: &Settings,
     is_listing: bool,
 ) -> Vec<u8> {
     let mut asm = Asm::new(&ast.globals);
     gen_header(&mut asm);
-    let files =
-        options.debug_info.then(|| Files::declare(unit, ast, &options.debug_prefixes, &mut asm));
-    let (passes, quoted) = (&options.passes(), options.verbose_asm.then_some(unit));
-    let has_unwind_tables = options.debug_info || options.unwind.are_wanted(is_listing);
-    if options.debug_info && !options.unwind.are_wanted(false) {
+    let files = settings
+        .debug
+        .is_wanted
+        .then(|| Files::declare(unit, ast, &settings.debug.prefixes, &mut asm));
+    let (passes, quoted) = (&settings.passes(), settings.verbose_asm.then_some(unit));
+    let has_unwind_tables = settings.debug.is_wanted || settings.unwind.are_wanted(is_listing);
+    if settings.debug.is_wanted && !settings.unwind.are_wanted(false) {
         // The debugger gets its tables even so, in a section that is not loaded.
         asm.text(".cfi_sections .debug_frame\n");
     }
     let emitter = Emitter {
         passes,
-        registers: options.registers(),
+        registers: settings.registers(),
         files,
         has_unwind_tables,
-        protect: options.protect,
+        protect: settings.protect,
         alarm: crate::toolbox::x86::canary::alarm_in(ast),
-        has_probes: options.has_probes,
-        checks: options.checks,
+        has_probes: settings.has_probes,
+        checks: settings.checks,
         quoted,
     };
     let parts = parallel::in_batches(items, threads(ast), |batch| {
@@ -121,6 +130,6 @@ fn print<T: Send>(
     asm.out.reserve(parts.iter().map(Vec::len).sum());
     parts.into_iter().for_each(|part| asm.out.extend(part));
     gen_data(ast, &mut asm);
-    options.checks.print_note(&mut asm);
+    settings.checks.print_note(&mut asm);
     asm.out
 }

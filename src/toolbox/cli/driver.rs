@@ -30,7 +30,7 @@ pub fn build(options: &Options) -> Result<(), String> {
     let (stage, output) = plan(options)?;
     let mut driver = Driver::new(options, stage, output);
     driver.tools.for_assembler.clone_from(&options.for_assembler);
-    driver.tools.for_assembler.extend(debug::assembler_options(options));
+    driver.tools.for_assembler.extend(debug::assembler_options(&options.build.debug));
     if stage == Stage::Program {
         driver.link()?;
     } else {
@@ -190,11 +190,11 @@ impl<'a> Driver<'a> {
         let is_listing = self.stage < Stage::Object && self.options.command != Command::Cc;
         if is_three_address(input) {
             let Program { unit, ast, functions, .. } = super::load::runnable(self.options)?;
-            return Ok(pipeline::assemble(&unit, &ast, functions, self.options, is_listing));
+            return Ok(pipeline::assemble(&unit, &ast, functions, &self.options.build, is_listing));
         }
         let mut unit = self.load(input)?;
-        let assembly = pipeline::compile(&mut unit, self.options, is_listing);
-        let warned = report::warnings(&mut unit, &self.options.warnings);
+        let assembly = pipeline::compile(&mut unit, &self.options.build, is_listing);
+        let warned = report::warnings(&mut unit, &self.options.build.warnings);
         let assembly = assembly.map_err(|error| report::error(&unit, &error))?;
         warned.map(|()| assembly)
     }
@@ -224,7 +224,7 @@ impl<'a> Driver<'a> {
         } else {
             preprocess(&mut unit, name, text, &self.options.preprocessor)
         };
-        let warned = report::warnings(&mut unit, &self.options.warnings);
+        let warned = report::warnings(&mut unit, &self.options.build.warnings);
         unit.main_file = file.map_err(|error| report::error(&unit, &error))?;
         if is_text {
             let is_own = |pos| unit.sources.file_at(unit.origins.site(pos)) == unit.main_file;

@@ -13,7 +13,7 @@ use crate::toolbox::x86::canary;
 /// Reads the input, and runs the passes that the options ask for.
 pub fn optimized(options: &Options) -> Result<Program, String> {
     let mut program = unoptimized(options)?;
-    let passes = passes(&program, options, options.optimize);
+    let passes = passes(&program, options, options.build.optimize);
     opt::program::optimize(&mut program, &passes, None);
     Ok(program)
 }
@@ -33,13 +33,13 @@ pub fn unoptimized(options: &Options) -> Result<Program, String> {
     if let Some((name, text)) = driver::load_three_address(options)? {
         let mut program = Program::default();
         read(&mut program, &name, &text).map_err(|error| report::error(&program.unit, &error))?;
-        options.linkage.apply(&mut program.ast);
-        canary::declare_alarm(&mut program.ast, options.protect);
+        options.build.linkage.apply(&mut program.ast);
+        canary::declare_alarm(&mut program.ast, options.build.protect);
         return Ok(program);
     }
     let mut unit = driver::load_only_input(options)?;
-    let ast = pipeline::parse(&mut unit, options);
-    let warned = report::warnings(&mut unit, &options.warnings);
+    let ast = pipeline::parse(&mut unit, &options.build);
+    let warned = report::warnings(&mut unit, &options.build.warnings);
     let ast = ast.map_err(|error| report::error(&unit, &error))?;
     warned?;
     let functions = pipeline::lower(&ast);
@@ -48,9 +48,9 @@ pub fn unoptimized(options: &Options) -> Result<Program, String> {
 
 /// The passes to run. A lab and the teaching machine get the others only by asking for them.
 pub fn passes(program: &Program, options: &Options, by_default: bool) -> Vec<&'static Pass> {
-    let mut passes = opt::chosen(by_default, &options.pass_switches);
+    let mut passes = opt::chosen(by_default, &options.build.pass_switches);
     if program.lab.is_some() || options.risc {
-        let is_asked_for = |pass: &Pass| options.pass_switches.contains(&(pass.name, true));
+        let is_asked_for = |pass: &Pass| options.build.pass_switches.contains(&(pass.name, true));
         passes.retain(|pass| pass.is_plain() || is_asked_for(pass));
     }
     passes

@@ -1,13 +1,42 @@
 //! The command line, and all that touches files and other programs.
+//!
+//! `options` reads the command line. `driver` then takes each input as far as was asked, or else
+//! one of the `commands` shows it or runs it.
 
-pub mod capped;
-pub mod commands;
-pub mod depend;
-pub mod driver;
-pub mod flags;
-pub mod help;
-pub mod load;
-pub mod options;
-pub mod output;
-pub mod response;
-pub mod tools;
+mod capped;
+mod commands;
+mod depend;
+mod driver;
+mod flags;
+mod help;
+mod load;
+mod options;
+mod output;
+mod response;
+mod tools;
+
+use crate::toolbox::base::message::say;
+use options::{Command, Options, VERSION};
+use output::Product;
+
+/// Does what the command line asks. An error is the whole message to print.
+pub fn run() -> Result<(), String> {
+    capped::delegate()?;
+    let args = response::expand(std::env::args_os())?;
+    let options = Options::parse(args.into_iter())?;
+    if options.verbose {
+        say(VERSION);
+    }
+    if let Some(answer) = &options.answer {
+        let bytes = format!("{answer}\n").into();
+        return output::save(&[Product { path: "-".into(), bytes, executable: false }], &[]);
+    }
+    if options.verbose && options.inputs.is_empty() {
+        return Ok(());
+    }
+    match options.command {
+        Command::Compile | Command::Cc if options.risc => commands::risc::run(&options),
+        Command::Compile | Command::Cc => driver::build(&options),
+        Command::Other(index) => (commands::SUBCOMMANDS[index].run)(&options),
+    }
+}

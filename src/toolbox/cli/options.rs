@@ -5,11 +5,9 @@
 use super::{commands::SUBCOMMANDS, depend, flags, help};
 use crate::alloc_regs::POOL;
 use crate::toolbox::base::message::complaint;
-use crate::toolbox::base::prefixes::PrefixMap;
-use crate::toolbox::front::preprocess::Settings;
+use crate::toolbox::build::settings::Settings;
+use crate::toolbox::front::preprocess;
 use crate::toolbox::opt;
-use crate::toolbox::report::policy::Policy;
-use crate::toolbox::x86::unwind;
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
@@ -72,7 +70,8 @@ pub struct Options {
     pub stop: Option<Stage>,
     /// What `-x` last said that the files are.
     pub language: Option<Language>,
-    pub preprocessor: Settings,
+    pub preprocessor: preprocess::Settings,
+    pub build: Settings,
     pub depend: depend::Settings,
     pub no_line_markers: bool,
     /// What to print instead of compiling, as for `--version`.
@@ -81,28 +80,12 @@ pub struct Options {
     /// The directives for the last `-std=`.
     pub standard: String,
     pub for_assembler: Vec<String>,
-    pub optimize: bool,
     /// Whether any `-O` was given, even `-O0`.
     pub has_level: bool,
-    /// How many registers of each pool `--regs` takes away.
-    pub withheld_registers: usize,
-    /// Each `-fNAME` and `-fno-NAME` that names a pass.
-    pub pass_switches: Vec<(&'static str, bool)>,
-    pub debug_info: bool,
-    pub dwarf_version: Option<char>,
-    pub debug_prefixes: PrefixMap,
-    pub unwind: unwind::Settings,
-    pub has_probes: bool,
-    pub checks: crate::toolbox::x86::landings::Checks,
-    pub protect: crate::toolbox::x86::canary::Protect,
-    pub linkage: crate::toolbox::front::linkage::Settings,
-    pub verbose_asm: bool,
-    pub pic: bool,
     /// The directives for the last of `-fPIC`, `-fPIE` and their kin.
     position_macros: String,
     /// Whether to compile for the teaching machine.
     pub risc: bool,
-    pub warnings: Policy,
     /// Whether to colour messages, if the command line says.
     pub colour: Option<bool>,
 }
@@ -236,48 +219,48 @@ impl Options {
             "-S" => self.stop_at(Stage::Assembly),
             "-c" => self.stop_at(Stage::Object),
             "-O0" | "-O" | "-O1" | "-O2" | "-O3" | "-Os" | "-Oz" | "-Og" => {
-                (self.optimize, self.has_level) = (arg != "-O0", true)
+                (self.build.optimize, self.has_level) = (arg != "-O0", true)
             }
-            "-g0" => self.debug_info = false,
-            "-g" | "-g1" | "-g2" | "-g3" | "-ggdb" | "-ggdb3" => self.debug_info = true,
-            "-gdwarf" => self.debug_info = true,
+            "-g0" => self.build.debug.is_wanted = false,
+            "-g" | "-g1" | "-g2" | "-g3" | "-ggdb" | "-ggdb3" => self.build.debug.is_wanted = true,
+            "-gdwarf" => self.build.debug.is_wanted = true,
             "-gdwarf-2" | "-gdwarf-3" | "-gdwarf-4" | "-gdwarf-5" => {
-                self.debug_info = true;
-                self.dwarf_version = arg.chars().last();
+                self.build.debug.is_wanted = true;
+                self.build.debug.dwarf_version = arg.chars().last();
             }
-            "-fasynchronous-unwind-tables" => self.unwind.asynchronous = Some(true),
-            "-fno-asynchronous-unwind-tables" => self.unwind.asynchronous = Some(false),
-            "-funwind-tables" => self.unwind.plain = true,
-            "-fno-unwind-tables" => self.unwind.plain = false,
-            "-fexceptions" => self.unwind.exceptions = true,
-            "-fno-exceptions" => self.unwind.exceptions = false,
-            "-fverbose-asm" | "-fno-verbose-asm" => self.verbose_asm = arg == "-fverbose-asm",
+            "-fasynchronous-unwind-tables" => self.build.unwind.asynchronous = Some(true),
+            "-fno-asynchronous-unwind-tables" => self.build.unwind.asynchronous = Some(false),
+            "-funwind-tables" => self.build.unwind.plain = true,
+            "-fno-unwind-tables" => self.build.unwind.plain = false,
+            "-fexceptions" => self.build.unwind.exceptions = true,
+            "-fno-exceptions" => self.build.unwind.exceptions = false,
+            "-fverbose-asm" | "-fno-verbose-asm" => self.build.verbose_asm = arg == "-fverbose-asm",
             "-fPIC" | "-fpic" => {
-                self.pic = true;
+                self.build.pic = true;
                 self.position_macros = flags::position_macros(arg);
             }
             // All of minic's code can be loaded anywhere, so these only say that it can.
             "-fPIE" | "-fpie" => self.position_macros = flags::position_macros(arg),
-            "-fno-PIE" | "-fno-pie" if self.pic => {}
+            "-fno-PIE" | "-fno-pie" if self.build.pic => {}
             "-fno-PIC" | "-fno-pic" | "-fno-PIE" | "-fno-pie" => {
-                self.pic = false;
+                self.build.pic = false;
                 self.position_macros.clear();
             }
             // This is all that libtool says to an unknown compiler about code for a shared library.
             "-DPIC" => {
                 self.preprocessor.directives.push("#define PIC 1".into());
-                return self.pic || self.switch("-fPIC");
+                return self.build.pic || self.switch("-fPIC");
             }
             _ if let Some(asked) = crate::toolbox::report::colour::asked(arg) => {
                 self.colour = asked
             }
             _ if let Some(protect) = crate::toolbox::x86::canary::Protect::named(arg) => {
-                self.protect = protect
+                self.build.protect = protect
             }
-            "-fstack-clash-protection" => self.has_probes = true,
-            "-fno-stack-clash-protection" => self.has_probes = false,
+            "-fstack-clash-protection" => self.build.has_probes = true,
+            "-fno-stack-clash-protection" => self.build.has_probes = false,
             _ if let Some(checks) = crate::toolbox::x86::landings::Checks::named(arg) => {
-                self.checks = checks
+                self.build.checks = checks
             }
             "-fsyntax-only" => self.stop_at(Stage::Checked),
             "-nostdinc" => self.preprocessor.no_system_folders = true,
@@ -308,28 +291,29 @@ impl Options {
             _ if let Some(pass) =
                 arg.strip_prefix("-fno-").or(arg.strip_prefix("-f")).and_then(opt::named) =>
             {
-                self.pass_switches.push((pass.name, !arg.starts_with("-fno-")))
+                self.build.pass_switches.push((pass.name, !arg.starts_with("-fno-")))
             }
             _ if let Some(standard) = arg.strip_prefix("-std=").and_then(flags::standard) => {
-                self.linkage.is_before_c99 = !standard.contains("#define __STDC_VERSION__");
+                self.build.linkage.is_before_c99 = !standard.contains("#define __STDC_VERSION__");
+                self.build.is_strict = standard.contains("__STRICT_ANSI__");
                 self.standard = standard;
             }
             _ if let Some(pair) = arg.strip_prefix("-fdebug-prefix-map=") => {
-                return self.debug_prefixes.add(pair);
+                return self.build.debug.prefixes.add(pair);
             }
             _ if let Some(pair) = arg.strip_prefix("-fmacro-prefix-map=") => {
                 return self.preprocessor.prefixes.add(pair);
             }
             _ if let Some(pair) = arg.strip_prefix("-ffile-prefix-map=") => {
-                return self.debug_prefixes.add(pair) && self.preprocessor.prefixes.add(pair);
+                return self.build.debug.prefixes.add(pair) && self.preprocessor.prefixes.add(pair);
             }
             _ if let Some(list) = arg.strip_prefix("-Wa,") => {
                 self.for_assembler.extend(list.split(',').map(String::from));
             }
             _ if !looks_like_option(arg.as_ref()) => return false,
             _ => {
-                return self.warnings.obey(arg)
-                    || self.linkage.obey(arg)
+                return self.build.warnings.obey(arg)
+                    || self.build.linkage.obey(arg)
                     || flags::is_harmless(arg);
             }
         }
@@ -349,14 +333,6 @@ impl Options {
     /// The one function to show, if `--function` names one.
     pub fn function(&self) -> Option<&str> {
         self.value("--function")
-    }
-
-    pub fn registers(&self) -> usize {
-        POOL.len() - self.withheld_registers
-    }
-
-    pub fn passes(&self) -> Vec<&'static opt::Pass> {
-        opt::chosen(self.optimize, &self.pass_switches)
     }
 
     fn stop_at(&mut self, stage: Stage) {
@@ -380,7 +356,7 @@ impl Options {
                     .to_str()
                     .and_then(|count| count.parse().ok())
                     .and_then(|count| POOL.len().checked_sub(count));
-                self.withheld_registers =
+                self.build.withheld_registers =
                     count.ok_or_else(|| complaint("'--regs' takes a number from 0 to 8"))?;
             }
             "--target" | "--target=" if value == "risc" || value == "x86-64" => {

@@ -5,10 +5,16 @@
 //! The assembler turns these directives into DWARF tables. Variables are not described.
 
 use crate::toolbox::base::prefixes::PrefixMap;
-use crate::toolbox::cli::options::Options;
 use crate::toolbox::front::unit::Unit;
 use crate::{asm::Asm, ast::Ast, source::Pos};
 use std::{collections::HashMap, env, path::PathBuf};
+
+#[derive(Default)]
+pub struct Settings {
+    pub is_wanted: bool,
+    pub dwarf_version: Option<char>,
+    pub prefixes: PrefixMap,
+}
 
 /// The number of each source file that code comes from.
 pub struct Files<'a> {
@@ -46,17 +52,17 @@ impl<'a> Files<'a> {
 }
 
 /// What the assembler must be told, since it is the one that writes the tables.
-pub fn assembler_options(options: &Options) -> Vec<String> {
+pub fn assembler_options(settings: &Settings) -> Vec<String> {
     let mut words = Vec::new();
-    if !options.debug_info {
+    if !settings.is_wanted {
         return words;
     }
-    if let Some(version) = options.dwarf_version {
+    if let Some(version) = settings.dwarf_version {
         words.push(format!("--gdwarf-{version}"));
     }
     // The names of files are mapped already, but the assembler adds the current folder.
     let folder = current_folder().to_string_lossy().into_owned();
-    let mapped = options.debug_prefixes.apply(&folder);
+    let mapped = settings.prefixes.apply(&folder);
     if mapped != folder {
         words.push(format!("--debug-prefix-map={folder}={mapped}"));
     }

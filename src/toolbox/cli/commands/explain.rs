@@ -22,7 +22,7 @@ The page is one file, and works offline.",
 
 fn run(options: &Options) -> Result<(), String> {
     let mut program = load::unoptimized(options)?;
-    let passes = load::passes(&program, options, options.optimize || !options.has_level);
-    let page = explain::page(&mut program, &passes, options.function(), options.registers())?;
+    let passes = load::passes(&program, options, options.build.optimize || !options.has_level);
+    let page = explain::page(&mut program, &passes, options.function(), options.build.registers())?;
     deliver(options, &program.unit, page)
 }

@@ -11,7 +11,7 @@ pub fn run(options: &Options) -> Result<(), String> {
         return Err(complaint("the risc target makes only assembly"));
     }
     let program = load::optimized(options)?;
-    let is_tidied = options.passes().iter().any(|pass| pass.is_peephole());
+    let is_tidied = options.build.passes().iter().any(|pass| pass.is_peephole());
     let text = risc::compile(&program, &options.values, is_tidied)?;
     deliver(options, &program.unit, text)
 }

@@ -47,7 +47,7 @@ fn run(options: &Options) -> Result<(), String> {
         ));
     }
     expression::add_answer(&mut program);
-    let passes = load::passes(&program, options, options.optimize);
+    let passes = load::passes(&program, options, options.build.optimize);
     opt::program::optimize(&mut program, &passes, None);
     bind(&mut program, &options.values, false)?;
     let status = interpret(&program, arguments)?;

@@ -1,0 +1,39 @@
+//! What the command line says about how to compile.
+
+use crate::alloc_regs::POOL;
+use crate::toolbox::front::linkage;
+use crate::toolbox::opt::{self, Pass};
+use crate::toolbox::report::policy::Policy;
+use crate::toolbox::x86::{canary, debug, landings, unwind};
+
+#[derive(Default)]
+pub struct Settings {
+    /// Whether `-std=` asks for ISO C, and not for GNU C.
+    pub is_strict: bool,
+    pub warnings: Policy,
+    pub linkage: linkage::Settings,
+    /// Whether the code must be fit for a shared library.
+    pub pic: bool,
+    pub optimize: bool,
+    /// Each `-fNAME` and `-fno-NAME` that names a pass.
+    pub pass_switches: Vec<(&'static str, bool)>,
+    /// How many registers of each pool `--regs` takes away.
+    pub withheld_registers: usize,
+    pub debug: debug::Settings,
+    pub unwind: unwind::Settings,
+    pub protect: canary::Protect,
+    pub has_probes: bool,
+    pub checks: landings::Checks,
+    pub verbose_asm: bool,
+}
+
+impl Settings {
+    /// How many registers of each pool the allocator may use.
+    pub fn registers(&self) -> usize {
+        POOL.len() - self.withheld_registers
+    }
+
+    pub fn passes(&self) -> Vec<&'static Pass> {
+        opt::chosen(self.optimize, &self.pass_switches)
+    }
+}
