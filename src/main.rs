@@ -829,6 +829,10 @@ pub mod ast {
             let (symbol, state) = (format!("{prefix}.{}", self.globals.len()), State::Defined);
             self.new_global(Global { symbol, ty, pos, is_static: true, state, ..Global::default() })
         }
+
+        pub fn global_ids(&self) -> impl Iterator<Item = GlobalId> + use<> {
+            (0..self.globals.len() as u32).map(GlobalId)
+        }
     }
 }
 
@@ -8688,30 +8692,33 @@ pub mod gen_data {
     }
 
     pub fn gen_data(ast: &Ast, asm: &mut Asm) {
-        for (id, it) in (0..).map(GlobalId).zip(&ast.globals) {
-            let size = ast.types.size(it.ty).filter(|_| it.state > State::Declared);
-            if it.state == State::Declared && it.is_weak {
-                asm.text(".weak ").text(&it.symbol).text("\n");
-            } else if let Some(size) = size {
-                let align = ast.types.variable_align(it.ty) as i64;
-                asm.section(section(ast, it), id).text(".balign ").number(align).text("\n");
-                asm.heading(id, "object");
-                asm.entry(id);
-                contents(&it.data, it.data.bytes.len().max(size as usize), asm);
-                asm.ending(id);
+        for id in ast.global_ids() {
+            if let Some(variable) = variable(ast, id) {
+                print_variable(&variable, asm);
+            } else if ast[id].state == State::Declared && ast[id].is_weak {
+                asm.text(".weak ").text(&ast[id].symbol).text("\n");
             }
         }
         // Without this note the linker warns and makes the stack executable.
         asm.text(".section .note.GNU-stack,\"\",@progbits\n");
     }
 
-    fn section(ast: &Ast, global @ Global { data, .. }: &Global) -> Section {
-        match (ast.is_read_only(global), data.pointers.is_empty()) {
-            (true, true) => Section::Constants,
-            (true, false) => Section::ConstantPointers,
-            (false, true) if data.bytes.iter().all(|&byte| byte == 0) => Section::Zeros,
-            (false, _) => Section::Data,
+    fn print_variable(variable: &Variable, asm: &mut Asm) {
+        asm.section(variable.section, variable.id);
+        asm.text(".balign ").number(variable.align as i64).text("\n");
+        asm.heading(variable.id, "object");
+        asm.entry(variable.id);
+        contents(variable.data, variable.size, asm);
+        asm.ending(variable.id);
+    }
+
+    fn section(ast: &Ast, global: &Global) -> Section {
+        let has_pointers = !global.data.pointers.is_empty();
+        if ast.is_read_only(global) {
+            return if has_pointers { Section::ConstantPointers } else { Section::Constants };
         }
+        let is_zero = !has_pointers && global.data.bytes.iter().all(|&byte| byte == 0);
+        if is_zero { Section::Zeros } else { Section::Data }
     }
 
     fn contents(data: &Data, size: usize, asm: &mut Asm) {
@@ -8744,5 +8751,35 @@ pub mod gen_data {
         if count > 0 {
             asm.text("  .zero ").number(count as i64).text("\n");
         }
+    }
+
+    /// A variable, as it is to lie in the object file.
+    pub struct Variable<'a> {
+        pub id: GlobalId,
+        pub section: Section,
+        pub align: u64,
+        pub size: usize,
+        pub data: &'a Data,
+    }
+
+    /// The variables that live in this file.
+    pub fn variables(ast: &Ast) -> impl Iterator<Item = Variable<'_>> {
+        ast.global_ids().filter_map(|id| variable(ast, id))
+    }
+
+    fn variable(ast: &Ast, id: GlobalId) -> Option<Variable<'_>> {
+        let global = &ast[id];
+        if global.state == State::Declared {
+            return None;
+        }
+        // A function has no size. A flexible array member may hold more than its type says.
+        let size = ast.types.size(global.ty)? as usize;
+        Some(Variable {
+            id,
+            section: section(ast, global),
+            align: ast.types.variable_align(global.ty),
+            size: size.max(global.data.bytes.len()),
+            data: &global.data,
+        })
     }
 }
