@@ -90,7 +90,7 @@ pub fn alone() -> Result<(), String> {
 /// The lexer only finds where tokens end. What a number is worth, and whether a stray byte is an
 /// error, is for the parser to say.
 pub mod tokenize {
-    use crate::ast::Visibility;
+    use crate::globals::Visibility;
     use crate::names::{HASH, Name, Names};
     use crate::source::{File, Pos, Result, Sources, ensure, fail, find};
 
@@ -510,6 +510,7 @@ pub mod arith {
 /// and dropping a tree of any depth is one `free`.
 pub mod ast {
     use crate::arith::{BinOp, UnOp};
+    use crate::globals::Global;
     use crate::names::{FastMap, Name};
     use crate::real::Real;
     use crate::source::{Error, Pos};
@@ -621,82 +622,6 @@ pub mod ast {
         pub is_addressed: bool,
     }
 
-    /// Something that the assembler knows by name.
-    #[derive(Default)]
-    pub struct Global {
-        pub symbol: String,
-        pub ty: Type,
-        pub pos: Pos,
-        pub is_static: bool,
-        /// Whether every declaration of it says `inline` and none `extern`. Each file that uses
-        /// such a function may have a copy, and the linker picks one.
-        pub is_inline: bool,
-        /// Whether it may be missing when the program is linked, or be replaced by another.
-        pub is_weak: bool,
-        /// Whether it is a function that was declared never to return.
-        pub is_noreturn: bool,
-        /// Whether it is a function that must not be inlined, and one that must not be dropped.
-        pub is_noinline: bool,
-        pub is_used: bool,
-        /// Whether it may be something else than the library function of its name.
-        pub is_no_builtin: bool,
-        /// Whether it has a section to itself, which the linker can drop if nothing uses it.
-        pub has_own_section: bool,
-        /// `None` if nothing has said.
-        pub visibility: Option<Visibility>,
-        /// What a function's address must be a multiple of; 0 if nothing was asked for.
-        pub code_align: u64,
-        pub state: State,
-        /// Whether it is a string literal, which may not be written although it is not `const`.
-        pub is_literal: bool,
-        pub data: Data,
-    }
-
-    #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-    pub enum State {
-        /// It lives in some other file.
-        #[default]
-        Declared,
-        /// `int x;` holds zeros, unless another declaration gives it a value.
-        Tentative,
-        Defined,
-    }
-
-    /// What a shared library lets others do with one of its globals.
-    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-    pub enum Visibility {
-        /// Use it, or replace it by their own.
-        Default,
-        /// Only use it.
-        Protected,
-        /// Nothing.
-        Hidden,
-    }
-
-    impl Visibility {
-        pub fn named(word: &str) -> Option<Visibility> {
-            match word {
-                "default" => Some(Visibility::Default),
-                "protected" => Some(Visibility::Protected),
-                // On x86-64, "internal" promises nothing more.
-                "hidden" | "internal" => Some(Visibility::Hidden),
-                _ => None,
-            }
-        }
-
-        pub fn word(self) -> &'static str {
-            ["default", "protected", "hidden"][self as usize]
-        }
-    }
-
-    /// What a global holds when the program starts. Whatever lies past `bytes` is zero.
-    #[derive(Clone, Default)]
-    pub struct Data {
-        pub bytes: Vec<u8>,
-        /// The offsets at which the linker adds another global's address to the eight bytes.
-        pub pointers: std::collections::BTreeMap<usize, GlobalId>,
-    }
-
     /// A function with its body.
     #[derive(Default)]
     pub struct Definition {
@@ -794,15 +719,6 @@ pub mod ast {
             LocalId(self.locals.len() as u32 - 1)
         }
 
-        pub fn new_global(&mut self, global: Global) -> GlobalId {
-            self.globals.push(global);
-            GlobalId(self.globals.len() as u32 - 1)
-        }
-
-        pub fn result_of(&self, function: GlobalId) -> Type {
-            self.types.signature(self[function].ty).map_or(Type::VOID, |it| it.result)
-        }
-
         pub fn add_list(&mut self, children: &[NodeId]) -> List {
             self.lists.extend(children);
             List((self.lists.len() - children.len()) as u32, self.lists.len() as u32)
@@ -816,23 +732,6 @@ pub mod ast {
             let list = self.add_list(children);
             self.stmt(Kind::Block(list), pos)
         }
-
-        /// Whether a global is sure to end up at a fixed distance from the code.
-        pub fn is_near(&self, id: GlobalId) -> bool {
-            let Global { state, is_static, visibility, .. } = self[id];
-            let is_private = is_static || visibility == Some(Visibility::Hidden);
-            state > State::Declared && (is_private || !self.is_shared)
-        }
-
-        /// A global that no other file can name. Its number keeps it apart from its namesakes.
-        pub fn private_global(&mut self, prefix: &str, ty: Type, pos: Pos) -> GlobalId {
-            let (symbol, state) = (format!("{prefix}.{}", self.globals.len()), State::Defined);
-            self.new_global(Global { symbol, ty, pos, is_static: true, state, ..Global::default() })
-        }
-
-        pub fn global_ids(&self) -> impl Iterator<Item = GlobalId> + use<> {
-            (0..self.globals.len() as u32).map(GlobalId)
-        }
     }
 }
 
@@ -845,8 +744,9 @@ pub mod ast {
 /// Each rule is a function of the `Parser`. They are grouped by what they read, expressions first.
 pub mod parse {
     use crate::arith::{BinOp, Cond};
-    use crate::ast::{Ast, Definition, Global, GlobalId, LocalId, NodeId, State};
+    use crate::ast::{Ast, Definition, GlobalId, LocalId, NodeId};
     use crate::fault::{Construct, Fault, Unknown, Wanted};
+    use crate::globals::{Global, State};
     use crate::labels::Labels;
     use crate::names::*;
     use crate::parse::decl::{file_item, implicit_main};
@@ -1720,13 +1620,14 @@ pub mod parse {
 
     /// Declarations: what they bring into scope.
     pub mod decl {
-        use crate::ast::{Definition, Global, GlobalId, Kind, Local, LocalId, NodeId, State};
+        use crate::ast::{Definition, Kind, Local, LocalId, NodeId};
         use crate::attributes::attributes;
         use crate::builtin::static_assertion;
         use crate::declarator::{Declared, declarator, more_specifiers, nameless, params};
         use crate::fault::{Construct, Fault};
-        use crate::fill::{initialize_global, initialize_local};
+        use crate::fill::initialize_local;
         use crate::labels::close_labels;
+        use crate::linkage::{define, global, is_gnu_inline, link, only_lend_body, static_local};
         use crate::names::*;
         use crate::parse::stmt::{block, main_body};
         use crate::parse::{Context, MOST_IN_REGISTERS, Meaning, Parser, Rule};
@@ -1792,24 +1693,6 @@ pub mod parse {
             p.semicolon(Construct::Declaration)
         }
 
-        /// Before C99, GNU C had the two the other way round: plain `inline` defines a symbol, and
-        /// `extern inline` does not.
-        fn is_gnu_inline(p: &Parser, it: Declared) -> bool {
-            it.extras.is_inline && (p.ast.has_gnu_inline || it.extras.is_gnu_inline)
-        }
-
-        /// The body that was just read is only offered for inlining, so calls may as well go to
-        /// the real definition. If it must be inlined there may be none, and a weak copy stays.
-        fn only_lend_body(p: &mut Parser, it: Declared) {
-            let id = p.linked[&it.name.name];
-            if it.extras.is_always_inline {
-                p.ast[id].is_inline = true;
-            } else {
-                p.ast.definitions.pop();
-                p.ast[id].state = State::Declared;
-            }
-        }
-
         /// Refuses any array length, from the `first` on, that is not a constant.
         pub fn no_lengths(p: &Parser, first: usize, message: &str) -> Result<()> {
             p.now.lengths.get(first).map_or(Ok(()), |&it| fail(p.ast[it].pos, message))
@@ -1869,72 +1752,6 @@ pub mod parse {
             p.now.definition.has_arrays = true;
             let array = p.ast.local(local, pos);
             Ok(p.ast.stmt(Kind::Assign(array, room), pos))
-        }
-
-        fn static_local(p: &mut Parser, Declared { name, ty, .. }: Declared) -> Result<()> {
-            let id = p.ast.private_global(&p.names.text(name.name), ty, name.pos);
-            bind(p, name, Meaning::Global(id))?;
-            if p.eat(ASSIGN) {
-                initialize_global(p, id)?;
-            }
-            p.ast.object(p.ast[id].ty, name.pos)
-        }
-
-        fn global(p: &mut Parser, it: Declared) -> Result<()> {
-            let id = link(p, it)?;
-            if p.now.result.is_none() && p.eat(ASSIGN) {
-                return define(p, id, it.name).and_then(|()| initialize_global(p, id));
-            }
-            let least = if it.storage == EXTERN { State::Declared } else { State::Tentative };
-            p.ast[id].state = p.ast[id].state.max(least);
-            Ok(())
-        }
-
-        /// Brings into scope the one global of this name, however often it has been declared.
-        fn link(p: &mut Parser, it: Declared) -> Result<GlobalId> {
-            let Declared { name: name @ Token { pos, .. }, ty, storage, extras, .. } = it;
-            let (is_static, is_inside) = (storage == STATIC, p.now.result.is_some());
-            let is_local = matches!(storage, AUTO | REGISTER) || is_static && is_inside;
-            p.check(!is_local, name, "{} cannot have this storage class here")?;
-            let id = *p.linked.entry(name.name).or_insert_with(|| {
-                let (symbol, blank) = (p.names.text(name.name).into(), Global::default());
-                p.ast.new_global(Global { symbol, ty, pos, is_static, is_inline: true, ..blank })
-            });
-            let (old, types) = (&p.ast[id], &p.ast.types);
-            if !types.compatible(old.ty, ty) {
-                let [new, was] = [ty, old.ty].map(|ty| p.ast.describe(ty));
-                return clash(
-                    pos,
-                    old.pos,
-                    Fault::Conflicting { name: p.spell(name), new, old: was },
-                );
-            }
-            let inherits = storage == EXTERN || storage == EMPTY && types.signature(ty).is_some();
-            let earlier = (old.is_static != is_static && !inherits).then_some(old.pos);
-            p.no_clash(earlier, name, "{} is static in one declaration and not in another")?;
-            let (old_ty, align) = (old.ty, types.align(ty));
-            let both = p.ast.types.composite(old_ty, ty);
-            p.ast[id].ty = if align > p.ast.types.align(both) { both.aligned(align) } else { both };
-            let defines_symbol = storage == EXTERN || is_gnu_inline(p, it) && !is_static;
-            p.ast[id].is_inline &= extras.is_inline && !defines_symbol;
-            let visibility = extras.visibility.or(name.pragmas.visibility());
-            p.ast[id].visibility = p.ast[id].visibility.or(visibility);
-            p.ast[id].is_weak |= extras.is_weak;
-            p.ast[id].is_noinline |= extras.is_noinline;
-            p.ast[id].is_used |= extras.is_used;
-            p.ast[id].code_align = p.ast[id].code_align.max(extras.align);
-            p.ast[id].is_noreturn |= extras.is_noreturn;
-            bind(p, name, Meaning::Global(id)).map(|()| id)
-        }
-
-        /// Records that `name` is being given its body or its value, which happens only once.
-        fn define(p: &mut Parser, id: GlobalId, name: Token) -> Result<()> {
-            if p.ast[id].state == State::Defined {
-                return clash(name.pos, p.ast[id].pos, Fault::Redefined(p.quote(name.name)));
-            }
-            p.ast[id].state = State::Defined;
-            p.ast[id].pos = name.pos;
-            Ok(())
         }
 
         /// The parameters are read a second time, now that they are known to be those of a
@@ -4987,8 +4804,8 @@ pub mod declarator {
 /// `__attribute__((...))`, which the system's headers are full of.
 pub mod attributes {
     use crate::arith::Width;
-    use crate::ast::Visibility;
     use crate::declarator::type_in_parentheses;
+    use crate::globals::Visibility;
     use crate::names::{ALIGNAS, ATTRIBUTE, EMPTY, LPAREN, RPAREN};
     use crate::parse::Parser;
     use crate::parse::expr::integer;
@@ -5359,8 +5176,9 @@ pub mod tagged {
 ///     char c; long n;  c + n        Add:long(Cast:long(c), n)
 pub mod check {
     use crate::arith::{BinOp, Cond, UnOp};
-    use crate::ast::{Ast, Global, Kind, LocalId, Node, NodeId};
+    use crate::ast::{Ast, Kind, LocalId, Node, NodeId};
     use crate::fault::{Described, Fault};
+    use crate::globals::Global;
     use crate::names::{Name, STRUCT, UNION};
     use crate::real::Real;
     use crate::source::{Error, Pos, Result, ensure, fail};
@@ -6671,7 +6489,8 @@ pub mod init {
 
 /// What becomes of an initialiser's list: assignments for a local, and bytes for a global.
 pub mod fill {
-    use crate::ast::{Data, GlobalId, Kind, LocalId, Node, NodeId, State};
+    use crate::ast::{GlobalId, Kind, LocalId, Node, NodeId};
+    use crate::globals::{Data, State};
     use crate::init::{Inits, Part, at, initializer, part_size};
     use crate::names::EMPTY;
     use crate::parse::Parser;
@@ -6892,6 +6711,211 @@ pub mod labels {
             p.check(around.starts_with(needed), *goto, SKIPS_AN_ARRAY)?;
         }
         Ok(seen.len() as u32)
+    }
+}
+
+/// Globals: functions, variables and strings, which the assembler knows by name.
+pub mod globals {
+    use crate::ast::{Ast, GlobalId};
+    use crate::source::Pos;
+    use crate::types::Type;
+
+    /// Something that the assembler knows by name.
+    #[derive(Default)]
+    pub struct Global {
+        pub symbol: String,
+        pub ty: Type,
+        pub pos: Pos,
+        pub is_static: bool,
+        /// Whether every declaration of it says `inline` and none `extern`. Each file that uses
+        /// such a function may have a copy, and the linker picks one.
+        pub is_inline: bool,
+        /// Whether it may be missing when the program is linked, or be replaced by another.
+        pub is_weak: bool,
+        /// Whether it is a function that was declared never to return.
+        pub is_noreturn: bool,
+        /// Whether it is a function that must not be inlined, and one that must not be dropped.
+        pub is_noinline: bool,
+        pub is_used: bool,
+        /// Whether it may be something else than the library function of its name.
+        pub is_no_builtin: bool,
+        /// Whether it has a section to itself, which the linker can drop if nothing uses it.
+        pub has_own_section: bool,
+        /// `None` if nothing has said.
+        pub visibility: Option<Visibility>,
+        /// What a function's address must be a multiple of; 0 if nothing was asked for.
+        pub code_align: u64,
+        pub state: State,
+        /// Whether it is a string literal, which may not be written although it is not `const`.
+        pub is_literal: bool,
+        pub data: Data,
+    }
+
+    #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+    pub enum State {
+        /// It lives in some other file.
+        #[default]
+        Declared,
+        /// `int x;` holds zeros, unless another declaration gives it a value.
+        Tentative,
+        Defined,
+    }
+
+    /// What a shared library lets others do with one of its globals.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub enum Visibility {
+        /// Use it, or replace it by their own.
+        Default,
+        /// Only use it.
+        Protected,
+        /// Nothing.
+        Hidden,
+    }
+
+    impl Visibility {
+        pub fn named(word: &str) -> Option<Visibility> {
+            match word {
+                "default" => Some(Visibility::Default),
+                "protected" => Some(Visibility::Protected),
+                // On x86-64, "internal" promises nothing more.
+                "hidden" | "internal" => Some(Visibility::Hidden),
+                _ => None,
+            }
+        }
+
+        pub fn word(self) -> &'static str {
+            ["default", "protected", "hidden"][self as usize]
+        }
+    }
+
+    /// What a global holds when the program starts. Whatever lies past `bytes` is zero.
+    #[derive(Clone, Default)]
+    pub struct Data {
+        pub bytes: Vec<u8>,
+        /// The offsets at which the linker adds another global's address to the eight bytes.
+        pub pointers: std::collections::BTreeMap<usize, GlobalId>,
+    }
+
+    impl Ast {
+        pub fn new_global(&mut self, global: Global) -> GlobalId {
+            self.globals.push(global);
+            GlobalId(self.globals.len() as u32 - 1)
+        }
+
+        pub fn global_ids(&self) -> impl Iterator<Item = GlobalId> + use<> {
+            (0..self.globals.len() as u32).map(GlobalId)
+        }
+
+        /// Whether a global is sure to end up at a fixed distance from the code.
+        pub fn is_near(&self, id: GlobalId) -> bool {
+            let Global { state, is_static, visibility, .. } = self[id];
+            let is_private = is_static || visibility == Some(Visibility::Hidden);
+            state > State::Declared && (is_private || !self.is_shared)
+        }
+
+        /// A global that no other file can name. Its number keeps it apart from its namesakes.
+        pub fn private_global(&mut self, prefix: &str, ty: Type, pos: Pos) -> GlobalId {
+            let (symbol, state) = (format!("{prefix}.{}", self.globals.len()), State::Defined);
+            self.new_global(Global { symbol, ty, pos, is_static: true, state, ..Global::default() })
+        }
+
+        pub fn result_of(&self, function: GlobalId) -> Type {
+            self.types.signature(self[function].ty).map_or(Type::VOID, |it| it.result)
+        }
+    }
+}
+
+/// Linkage: how all the declarations of one name come to mean one global.
+pub mod linkage {
+    use crate::ast::GlobalId;
+    use crate::declarator::Declared;
+    use crate::fault::Fault;
+    use crate::fill::initialize_global;
+    use crate::globals::{Global, State};
+    use crate::names::*;
+    use crate::parse::decl::bind;
+    use crate::parse::{Meaning, Parser};
+    use crate::source::{Result, clash};
+    use crate::tokenize::Token;
+
+    pub fn global(p: &mut Parser, it: Declared) -> Result<()> {
+        let id = link(p, it)?;
+        if p.now.result.is_none() && p.eat(ASSIGN) {
+            return define(p, id, it.name).and_then(|()| initialize_global(p, id));
+        }
+        let least = if it.storage == EXTERN { State::Declared } else { State::Tentative };
+        p.ast[id].state = p.ast[id].state.max(least);
+        Ok(())
+    }
+
+    pub fn static_local(p: &mut Parser, Declared { name, ty, .. }: Declared) -> Result<()> {
+        let id = p.ast.private_global(&p.names.text(name.name), ty, name.pos);
+        bind(p, name, Meaning::Global(id))?;
+        if p.eat(ASSIGN) {
+            initialize_global(p, id)?;
+        }
+        p.ast.object(p.ast[id].ty, name.pos)
+    }
+
+    /// Brings into scope the one global of this name, however often it has been declared.
+    pub fn link(p: &mut Parser, it: Declared) -> Result<GlobalId> {
+        let Declared { name: name @ Token { pos, .. }, ty, storage, extras, .. } = it;
+        let (is_static, is_inside) = (storage == STATIC, p.now.result.is_some());
+        let is_local = matches!(storage, AUTO | REGISTER) || is_static && is_inside;
+        p.check(!is_local, name, "{} cannot have this storage class here")?;
+        let id = *p.linked.entry(name.name).or_insert_with(|| {
+            let (symbol, blank) = (p.names.text(name.name).into(), Global::default());
+            p.ast.new_global(Global { symbol, ty, pos, is_static, is_inline: true, ..blank })
+        });
+        let (old, types) = (&p.ast[id], &p.ast.types);
+        if !types.compatible(old.ty, ty) {
+            let [new, was] = [ty, old.ty].map(|ty| p.ast.describe(ty));
+            return clash(pos, old.pos, Fault::Conflicting { name: p.spell(name), new, old: was });
+        }
+        let inherits = storage == EXTERN || storage == EMPTY && types.signature(ty).is_some();
+        let earlier = (old.is_static != is_static && !inherits).then_some(old.pos);
+        p.no_clash(earlier, name, "{} is static in one declaration and not in another")?;
+        let (old_ty, align) = (old.ty, types.align(ty));
+        let both = p.ast.types.composite(old_ty, ty);
+        p.ast[id].ty = if align > p.ast.types.align(both) { both.aligned(align) } else { both };
+        let defines_symbol = storage == EXTERN || is_gnu_inline(p, it) && !is_static;
+        p.ast[id].is_inline &= extras.is_inline && !defines_symbol;
+        let visibility = extras.visibility.or(name.pragmas.visibility());
+        p.ast[id].visibility = p.ast[id].visibility.or(visibility);
+        p.ast[id].is_weak |= extras.is_weak;
+        p.ast[id].is_noinline |= extras.is_noinline;
+        p.ast[id].is_used |= extras.is_used;
+        p.ast[id].code_align = p.ast[id].code_align.max(extras.align);
+        p.ast[id].is_noreturn |= extras.is_noreturn;
+        bind(p, name, Meaning::Global(id)).map(|()| id)
+    }
+
+    /// Records that `name` is being given its body or its value, which happens only once.
+    pub fn define(p: &mut Parser, id: GlobalId, name: Token) -> Result<()> {
+        if p.ast[id].state == State::Defined {
+            return clash(name.pos, p.ast[id].pos, Fault::Redefined(p.quote(name.name)));
+        }
+        p.ast[id].state = State::Defined;
+        p.ast[id].pos = name.pos;
+        Ok(())
+    }
+
+    /// Before C99, GNU C had the two the other way round: plain `inline` defines a symbol, and
+    /// `extern inline` does not.
+    pub fn is_gnu_inline(p: &Parser, it: Declared) -> bool {
+        it.extras.is_inline && (p.ast.has_gnu_inline || it.extras.is_gnu_inline)
+    }
+
+    /// The body that was just read is only offered for inlining, so calls may as well go to
+    /// the real definition. If it must be inlined there may be none, and a weak copy stays.
+    pub fn only_lend_body(p: &mut Parser, it: Declared) {
+        let id = p.linked[&it.name.name];
+        if it.extras.is_always_inline {
+            p.ast[id].is_inline = true;
+        } else {
+            p.ast.definitions.pop();
+            p.ast[id].state = State::Declared;
+        }
     }
 }
 
@@ -8447,7 +8471,8 @@ pub mod machine {
 /// Assembly text: operands, and a buffer that prints them without a `format!` for each.
 pub mod asm {
     use crate::arith::Width;
-    use crate::ast::{Global, GlobalId, Visibility};
+    use crate::ast::GlobalId;
+    use crate::globals::{Global, Visibility};
     use crate::ir::Label;
     use crate::machine::{Code, Instruction, Item, Mnemonic, Table};
 
@@ -8677,7 +8702,8 @@ pub mod asm {
 /// What goes before and after the functions in the assembly file: above all, the variables.
 pub mod gen_data {
     use crate::asm::{Asm, Section, is_misread};
-    use crate::ast::{Ast, Data, Global, GlobalId, State};
+    use crate::ast::{Ast, GlobalId};
+    use crate::globals::{Data, Global, State};
     use crate::source::find;
 
     pub fn gen_header(asm: &mut Asm) {

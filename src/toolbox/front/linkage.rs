@@ -2,7 +2,8 @@
 //!
 //!     -fvisibility=hidden        __attribute__((visibility("hidden"))) on each definition
 
-use crate::ast::{Ast, Visibility};
+use crate::ast::Ast;
+use crate::globals::Visibility;
 
 #[derive(Default)]
 pub struct Settings {

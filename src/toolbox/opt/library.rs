@@ -8,7 +8,8 @@
 
 use crate::abi::{Place, RDI, RDX, RSI, Register, XMM0};
 use crate::arith::{BinOp, Cond, UnOp, Width};
-use crate::ast::{Ast, State};
+use crate::ast::Ast;
+use crate::globals::State;
 use crate::ir::{Address, Base, Callee, Function, Inst, Op, Operand, Reg, pieces};
 use crate::toolbox::ir::runs::{leading_params, trailing_args};
 use crate::types::Type;

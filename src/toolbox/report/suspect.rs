@@ -3,8 +3,14 @@
 //!     int sign(int x) { if (x < 0) return -1; }        'sign' can reach its end
 
 use super::paths::*;
+use crate::arith::BinOp;
+use crate::ast::*;
+use crate::globals::Global;
+use crate::ir::*;
+use crate::names::Names;
+use crate::source::*;
 use crate::toolbox::front::unit::Unit;
-use crate::{arith::BinOp, ast::*, ir::*, names::Names, source::*, types::Type};
+use crate::types::Type;
 
 pub struct Inspector<'a> {
     pub warnings: Vec<Error>,

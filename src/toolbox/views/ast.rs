@@ -6,8 +6,11 @@
 //!           Local c : char
 //!         Number 1 : int
 
-use super::{dot::Graph, tree, tree::Entry};
+use super::dot::Graph;
+use super::tree;
+use super::tree::Entry;
 use crate::ast::*;
+use crate::globals::{Global, State};
 use crate::toolbox::ir::program::Program;
 use std::collections::HashSet;
 

@@ -5,8 +5,12 @@
 //!                  2 Local c : char
 //!                  1 Number 1 : int
 
+use crate::arith::*;
+use crate::ast::*;
+use crate::globals::{Data, Global};
+use crate::names::*;
 use crate::toolbox::ir::program::Program;
-use crate::{arith::*, ast::*, names::*, types::*};
+use crate::types::*;
 
 /// How much of a string or of a global's value is shown.
 const MOST_BYTES: usize = 40;

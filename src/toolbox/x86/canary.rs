@@ -7,8 +7,9 @@
 //!     sub rax, fs:40           and must still be there at the end.
 
 use crate::arith::Width::I64;
-use crate::ast::{Ast, Global, GlobalId};
+use crate::ast::{Ast, GlobalId};
 use crate::gen_x86::{AX, X86};
+use crate::globals::Global;
 use crate::ir::{Address, Base, Function, Op, Slot};
 use crate::machine::{Flags, Loc, Mnemonic};
 use crate::types::Type;

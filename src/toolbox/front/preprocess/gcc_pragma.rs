@@ -7,7 +7,7 @@
 //! `reset_options` have nothing to undo.
 
 use super::{Preprocessor, Settings};
-use crate::ast::Visibility;
+use crate::globals::Visibility;
 use crate::source::{Result, fail};
 use crate::tokenize::{Token, TokenKind};
 use crate::toolbox::base::regions::Level;

@@ -16,7 +16,7 @@ pub struct Pragmas {
     /// What the next token is stamped with.
     pub in_force: crate::tokenize::Pragmas,
     /// The open pushes of `#pragma GCC visibility`.
-    pub visibilities: Vec<crate::ast::Visibility>,
+    pub visibilities: Vec<crate::globals::Visibility>,
     /// What `pack(push)` saved, each with its label if it had one.
     packs: Vec<(Option<Name>, u8)>,
     /// The names that `#pragma GCC poison` forbids.

@@ -7,10 +7,19 @@
 //!
 //! This comes after the passes, which therefore do not get to know the inputs.
 
-use super::{lab::Lab, symbols::function_type, words::*};
+use super::lab::Lab;
+use super::symbols::function_type;
+use super::words::*;
+use crate::abi::*;
+use crate::arith::Width::*;
+use crate::ast::*;
+use crate::globals::{Global, State};
+use crate::ir::*;
+use crate::names::Names;
+use crate::source::Pos;
 use crate::toolbox::base::message::{complaint, say};
 use crate::toolbox::ir::program::Program;
-use crate::{abi::*, arith::Width::*, ast::*, ir::*, names::Names, source::Pos, types::*};
+use crate::types::*;
 use std::collections::{BTreeMap, HashMap};
 
 /// `is_listing` says that the code will only be read, so that an input may be left out.

@@ -3,8 +3,12 @@
 //!     int n = 5, *p = &n;         data @n size 4 align 4, 0: "\x05"
 //!                                 data @p size 8 align 8, 0: @n
 
-use super::{memory::*, symbols::Symbols, words::Words};
-use crate::{ast::*, source::*};
+use super::memory::*;
+use super::symbols::Symbols;
+use super::words::Words;
+use crate::ast::*;
+use crate::globals::{Data, Global, State};
+use crate::source::*;
 
 /// The line for a global, if it is an object that this file defines.
 pub fn line(ast: &Ast, global: &Global) -> Option<String> {

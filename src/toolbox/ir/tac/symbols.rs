@@ -2,7 +2,11 @@
 //! nodes, because that is where the later stages look for them.
 
 use super::words::Words;
-use crate::{ast::*, ir::*, source::*, types::*};
+use crate::ast::*;
+use crate::globals::{Global, State};
+use crate::ir::*;
+use crate::source::*;
+use crate::types::*;
 use std::collections::HashMap;
 
 #[derive(Default)]

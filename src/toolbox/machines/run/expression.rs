@@ -4,9 +4,11 @@
 //!
 //! A compiled `main` can only return that value cut down to an `int`.
 
+use crate::ast::*;
+use crate::globals::Global;
 use crate::toolbox::build::pipeline;
 use crate::toolbox::ir::program::Program;
-use crate::{ast::*, types::Type};
+use crate::types::Type;
 
 /// The built-in function that prints the answer. No name in C has a dot.
 pub const ANSWER: &str = "minic.answer";

@@ -6,8 +6,17 @@
 //!     frames:  main        fib      fib
 //!     values:  v0 v1 v2    v0 v1    v0 v1
 
-use super::{code::Code, library, library::Library, memory::Kind, memory::Memory, stop::*};
-use crate::{abi::*, ast::*, names::Names, source::Pos, types::Type};
+use super::code::Code;
+use super::library;
+use super::library::Library;
+use super::memory::{Kind, Memory};
+use super::stop::*;
+use crate::abi::*;
+use crate::ast::*;
+use crate::globals::{Global, State};
+use crate::names::Names;
+use crate::source::Pos;
+use crate::types::Type;
 
 /// As many of the smallest frames as fit in Linux's usual stack of eight megabytes.
 pub const MOST_CALLS: usize = 1 << 19;

@@ -15,7 +15,8 @@ pub mod numbers;
 mod room;
 pub mod stop;
 
-use crate::ast::{Ast, Global, GlobalId, State};
+use crate::ast::{Ast, GlobalId};
+use crate::globals::{Global, State};
 use crate::source::Pos;
 use crate::toolbox::base::message::complaint;
 use crate::toolbox::front::unit::Unit;

@@ -4,8 +4,13 @@
 //!
 //! A node that is not `void` leaves exactly one value on the stack.
 
-use super::{builder::*, bytecode::*};
-use crate::{arith::*, ast::*, source::*, types::Type};
+use super::builder::*;
+use super::bytecode::*;
+use crate::arith::*;
+use crate::ast::*;
+use crate::globals::State;
+use crate::source::*;
+use crate::types::Type;
 
 pub fn lower(ast: &Ast, definition: &Definition) -> Result<Chunk> {
     let Definition { global, ref params, ref locals, labels, body, end, .. } = *definition;
