@@ -15,7 +15,6 @@ use names::Names;
 use source::{Result, Sources};
 use std::io::Write;
 use std::process::ExitCode;
-use std::sync::LazyLock;
 use tokenize::Token;
 
 #[cfg(feature = "toolbox")]
@@ -36,29 +35,12 @@ fn compile(tokens: &[Token], names: &Names, text_from: Option<usize>) -> Result<
     Ok(asm.out)
 }
 
-/// The bytes that `ulimit -v` or `ulimit -d` allows, if either is set.
-fn memory_cap() -> Option<usize> {
-    let limits = std::fs::read_to_string("/proc/self/limits").ok()?;
-    let cap = |name: &str| {
-        let (_, rest) = limits.split_once(name)?;
-        rest.split_whitespace().next()?.parse().ok()
-    };
-    ["Max address space", "Max data size"].into_iter().filter_map(cap).min()
-}
-
-/// Room to recurse up to the parser's limits. Only the part that is used costs memory, but a cap
-/// counts all of it. So it takes a quarter of any cap, and the parser allows less.
-static STACK_BYTES: LazyLock<usize> = LazyLock::new(|| {
-    let share = memory_cap().unwrap_or(usize::MAX) / 4;
-    share.clamp(8 << 20, 512 << 20)
-});
-
 fn main() -> ExitCode {
     #[cfg(feature = "toolbox")]
     let run = toolbox::run;
     #[cfg(not(feature = "toolbox"))]
     let run = alone;
-    let outcome = match std::thread::Builder::new().stack_size(*STACK_BYTES).spawn(run) {
+    let outcome = match std::thread::Builder::new().stack_size(*limits::STACK_BYTES).spawn(run) {
         Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
         Err(error) => Err(format!("minic: error: there is no memory for a stack: {error}")),
     };
@@ -90,7 +72,8 @@ pub fn alone() -> Result<(), String> {
 /// The lexer only finds where tokens end. What a number is worth, and whether a stray byte is an
 /// error, is for the parser to say.
 pub mod tokenize {
-    use crate::globals::Visibility;
+    use crate::directives::{Pragmas, line_marker, pragma};
+    use crate::letters::{first_char, letter_len};
     use crate::names::{HASH, Name, Names};
     use crate::source::{File, Pos, Result, Sources, ensure, fail, find};
 
@@ -114,52 +97,6 @@ pub mod tokenize {
         pub starts_line: bool,
         pub spaced: bool,
         pub pragmas: Pragmas,
-    }
-
-    /// What the pragmas before a token have set. It is one byte, for there are millions of tokens.
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub struct Pragmas(u8);
-
-    impl Pragmas {
-        const PACK: u8 = 0b0001_1111;
-        const VISIBILITY: u8 = 0b0110_0000;
-        const FENV_ACCESS: u8 = 0b1000_0000;
-
-        fn get(self, field: u8) -> u8 {
-            (self.0 & field) >> field.trailing_zeros()
-        }
-
-        fn set(&mut self, field: u8, value: u8) {
-            self.0 = self.0 & !field | value << field.trailing_zeros();
-        }
-
-        /// The size of `#pragma pack`; 0 for none.
-        pub fn pack(self) -> u8 {
-            self.get(Pragmas::PACK)
-        }
-
-        pub fn set_pack(&mut self, size: u8) {
-            self.set(Pragmas::PACK, size);
-        }
-
-        pub fn has_fenv_access(self) -> bool {
-            self.get(Pragmas::FENV_ACCESS) != 0
-        }
-
-        /// It stays on to the end of the file, for turning it off would only allow faster code.
-        pub fn allow_fenv_access(&mut self) {
-            self.set(Pragmas::FENV_ACCESS, 1);
-        }
-
-        pub fn visibility(self) -> Option<Visibility> {
-            use Visibility::*;
-            [None, Some(Default), Some(Protected), Some(Hidden)]
-                [self.get(Pragmas::VISIBILITY) as usize]
-        }
-
-        pub fn set_visibility(&mut self, visibility: Option<Visibility>) {
-            self.set(Pragmas::VISIBILITY, visibility.map_or(0, |it| it as u8 + 1));
-        }
     }
 
     impl Token {
@@ -195,30 +132,6 @@ pub mod tokenize {
             }
         }
         Ok(tokens)
-    }
-
-    /// Obeys `# 12 "file.c"`.
-    fn line_marker(line: &str, pos: Pos, sources: &mut Sources) -> Option<()> {
-        let (number, rest) = line.split_once(" \"")?;
-        let file = rest.rsplit_once('"')?.0.replace("\\\"", "\"").replace("\\\\", "\\");
-        sources.renumber(pos, file, number.parse().ok()?);
-        Some(())
-    }
-
-    /// Obeys one of the pragmas that preprocessing leaves for the parser.
-    fn pragma(line: &str, pragmas: &mut Pragmas, visibilities: &mut Vec<Visibility>) -> Option<()> {
-        match line.trim_end_matches(')').split_once('(').unwrap_or((line, "")) {
-            ("pack", "") => pragmas.set_pack(0),
-            ("pack", size @ ("0" | "1" | "2" | "4" | "8" | "16")) => {
-                pragmas.set_pack(size.parse().ok()?)
-            }
-            ("GCC visibility push", word) => visibilities.push(Visibility::named(word)?),
-            ("STDC FENV_ACCESS ON", "") => pragmas.allow_fenv_access(),
-            ("GCC visibility pop", "") => _ = visibilities.pop()?,
-            _ => return None,
-        }
-        pragmas.set_visibility(visibilities.last().copied());
-        Some(())
     }
 
     pub struct Lexer {
@@ -311,20 +224,6 @@ pub mod tokenize {
             len += letter + span(&text[len + letter..], is_word);
         }
         len
-    }
-
-    /// The length of a character beyond ASCII that may be part of a name, or else 0. Spaces and
-    /// punctuation may not, so that one pasted from a document can be pointed out.
-    fn letter_len(text: &[u8]) -> usize {
-        let is_mark =
-            |c| matches!(c, '\u{300}'..'\u{2000}' | '\u{3099}' | '\u{309a}' | '\u{10000}'..);
-        let first = text.first().filter(|byte| !byte.is_ascii()).and_then(|_| first_char(text));
-        let letter = first.filter(|&c| c.is_alphanumeric() || is_mark(c) && c != '\u{37e}');
-        letter.map_or(0, char::len_utf8)
-    }
-
-    fn first_char(text: &[u8]) -> Option<char> {
-        text[..text.len().min(4)].utf8_chunks().next()?.valid().chars().next()
     }
 
     fn is_word(byte: u8) -> bool {
@@ -745,14 +644,14 @@ pub mod ast {
 pub mod parse {
     use crate::arith::{BinOp, Cond};
     use crate::ast::{Ast, Definition, GlobalId, LocalId, NodeId};
-    use crate::fault::{Construct, Fault, Unknown, Wanted};
+    use crate::fault::{Construct, Fault, Wanted};
     use crate::globals::{Global, State};
     use crate::labels::Labels;
     use crate::names::*;
     use crate::parse::decl::{file_item, implicit_main};
     use crate::scope::Scopes;
-    use crate::source::{Error, Pos, Result, fail};
-    use crate::tokenize::{Token, TokenKind};
+    use crate::source::{Pos, Result, fail};
+    use crate::tokenize::Token;
     use crate::types::{Member, Type};
 
     /// `text_from` is for C text rather than a file: the token at which the text itself begins.
@@ -818,25 +717,6 @@ pub mod parse {
             is_outermost && (pair[0].name, pair[1].name) == (RPAREN, LBRACE)
         })
     }
-
-    /// Later stages recurse as deep as the tree is, so how deep it may be is settled here.
-    pub const MOST_NESTING: u32 = 5000;
-    /// How many operators, or arms of an else-if chain, one statement may have.
-    pub const MOST_LINKS: u32 = 250_000;
-
-    /// Liveness takes time for each variable in each block. More than this at once live in memory.
-    pub const MOST_IN_REGISTERS: u32 = 500;
-
-    /// Typedefs and unions can double the size of a type with each line.
-    pub const MOST_WEIGHT: u64 = 200_000;
-
-    /// The stack that any stage may need for a level of nesting, and for a part of a chain or type.
-    pub const LEVEL_BYTES: u64 = 16 << 10;
-    pub const PART_BYTES: u64 = 2 << 10;
-
-    pub const TOO_DEEP: &str = "this is nested more than 5000 levels deep";
-    pub const TOO_LONG: &str = "this statement has more than 250000 parts; split it up";
-    pub const TOO_COMPLEX: &str = "this type has too many parts";
 
     /// What an ordinary name stands for.
     #[derive(Clone, Copy, PartialEq)]
@@ -946,29 +826,6 @@ pub mod parse {
             if self.peek().is_identifier() { Ok(self.next()) } else { self.expected(Wanted::Name) }
         }
 
-        /// Takes a token that adds to a chain such as `a + b + c`: a loop here, but a deep tree.
-        pub fn next_link(&mut self) -> Result<Token> {
-            self.now.links += 1;
-            self.now.most_links = self.now.most_links.max(self.now.links);
-            self.check(self.now.links <= MOST_LINKS, self.peek(), TOO_LONG)?;
-            self.check_stack(u64::from(self.now.links) * PART_BYTES, self.peek())?;
-            Ok(self.next())
-        }
-
-        /// Only under a cap on memory is the stack too small for what the other limits allow.
-        pub fn check_stack(&self, bytes: u64, token: Token) -> Result<()> {
-            let message = "this is too complex for the memory that 'ulimit' allows";
-            self.check(bytes <= *crate::STACK_BYTES as u64, token, message)
-        }
-
-        /// Every cycle in the grammar passes through here.
-        pub fn nested<T>(&mut self, rule: impl Rule<T>) -> Result<T> {
-            self.check(self.now.nesting < MOST_NESTING, self.peek(), TOO_DEEP)?;
-            self.check_stack(u64::from(self.now.nesting) * LEVEL_BYTES, self.peek())?;
-            self.now.nesting += 1;
-            rule(self).inspect(|_| self.now.nesting -= 1)
-        }
-
         /// `first`, and then what `rule` reads.
         pub fn after<T>(&mut self, first: Name, rule: impl Rule<T>) -> Result<T> {
             self.expect(first).and_then(|()| self.nested(rule))
@@ -1015,64 +872,6 @@ pub mod parse {
             self.tags.leave(marks.1);
             self.now.arrays.truncate(marks.2);
             Ok(result)
-        }
-    }
-
-    /// Messages. In each, `{}` stands for the token.
-    impl Parser<'_> {
-        pub fn quote(&self, name: Name) -> String {
-            format!("'{}'", self.names.text(name))
-        }
-
-        pub fn about<T>(&self, token: Token, message: &str) -> Result<T> {
-            fail(token.pos, message.replace("{}", &self.quote(token.name)))
-        }
-
-        pub fn check(&self, holds: bool, token: Token, message: &str) -> Result<()> {
-            if holds { Ok(()) } else { self.about(token, message) }
-        }
-
-        /// For something that clashes with what is at `earlier`, if anything is.
-        pub fn no_clash(&self, earlier: Option<Pos>, token: Token, message: &str) -> Result<()> {
-            let checked = self.check(earlier.is_none(), token, message);
-            checked.map_err(|error| Error { earlier, ..*error }.into())
-        }
-
-        /// For a name that is none of the `known` ones.
-        pub fn unknown(&self, token: Token, known: impl Iterator<Item = Name>) -> Unknown {
-            Unknown { name: self.spell(token), known: known.collect() }
-        }
-
-        /// For a token that does not fit here.
-        pub fn expected<T>(&self, wanted: Wanted) -> Result<T> {
-            let token = self.peek();
-            let text = self.names.text(token.name);
-            let fault = match token.kind {
-                TokenKind::End => Fault::Unexpected(wanted, None),
-                TokenKind::Stray if text.ends_with(['"', '\'']) => {
-                    "this quote is never closed".into()
-                }
-                TokenKind::Stray => {
-                    format!("stray '{}' in the program", text.escape_debug()).into()
-                }
-                _ => Fault::Unexpected(wanted, Some(text.into())),
-            };
-            fail(token.pos, fault)
-        }
-
-        /// What is left out is shown where it belongs, which may be lines before the next token.
-        pub fn missing<T>(&self, wanted: Wanted) -> Result<T> {
-            if self.at == 0 || self.peek().kind == TokenKind::Stray {
-                return self.expected(wanted);
-            }
-            let previous = self.tokens[self.at - 1];
-            let mut error = Error::new(previous.pos, Fault::Missing(wanted));
-            error.after = self.names.bytes(previous.name).len() as u32;
-            Err(error)
-        }
-
-        pub fn spell(&self, token: Token) -> String {
-            self.names.text(token.name).into()
         }
     }
 
@@ -1627,10 +1426,11 @@ pub mod parse {
         use crate::fault::{Construct, Fault};
         use crate::fill::initialize_local;
         use crate::labels::close_labels;
+        use crate::limits::MOST_IN_REGISTERS;
         use crate::linkage::{define, global, is_gnu_inline, link, only_lend_body, static_local};
         use crate::names::*;
         use crate::parse::stmt::{block, main_body};
-        use crate::parse::{Context, MOST_IN_REGISTERS, Meaning, Parser, Rule};
+        use crate::parse::{Context, Meaning, Parser, Rule};
         use crate::source::{Result, clash, ensure, fail};
         use crate::tokenize::Token;
         use crate::types::{Shape, Signature, Type};
@@ -4523,12 +4323,11 @@ pub mod declarator {
     use crate::ast::{LocalId, NodeId};
     use crate::attributes::{Extras, attributes, in_mode};
     use crate::fault::{Construct, Fault, Wanted};
+    use crate::limits::{MOST_NESTING, MOST_WEIGHT, PART_BYTES, TOO_COMPLEX, TOO_DEEP};
     use crate::names::*;
     use crate::parse::decl::declare_local;
     use crate::parse::expr::{assignment, expr, type_of};
-    use crate::parse::{
-        MOST_NESTING, MOST_WEIGHT, Meaning, PART_BYTES, Parser, TOO_COMPLEX, TOO_DEEP,
-    };
+    use crate::parse::{Meaning, Parser};
     use crate::source::{Pos, Result, ensure, fail};
     use crate::tagged::{enumeration, record};
     use crate::tokenize::Token;
@@ -4950,10 +4749,11 @@ pub mod tagged {
     use crate::builtin::static_assertion;
     use crate::declarator::{Declared, declarator, nameless, specifiers};
     use crate::fault::{Fault, Wanted};
+    use crate::limits::{MOST_WEIGHT, PART_BYTES, TOO_COMPLEX};
     use crate::names::*;
     use crate::parse::decl::{bind, no_lengths};
     use crate::parse::expr::{conditional, integer};
-    use crate::parse::{MOST_WEIGHT, Meaning, PART_BYTES, Parser, TOO_COMPLEX, Tag};
+    use crate::parse::{Meaning, Parser, Tag};
     use crate::source::{Result, clash, fail};
     use crate::tokenize::Token;
     use crate::types::{Bits, Length, Member, Record, Shape, Type, Types};
@@ -5177,11 +4977,11 @@ pub mod tagged {
 pub mod check {
     use crate::arith::{BinOp, Cond, UnOp};
     use crate::ast::{Ast, Kind, LocalId, Node, NodeId};
-    use crate::fault::{Described, Fault};
+    use crate::fault::Fault;
     use crate::globals::Global;
-    use crate::names::{Name, STRUCT, UNION};
+    use crate::names::Name;
     use crate::real::Real;
-    use crate::source::{Error, Pos, Result, ensure, fail};
+    use crate::source::{Pos, Result, ensure, fail};
     use crate::types::{Bits, Length, Member, Shape, Signature, Type};
 
     /// Instructions reach no further than 2 GiB, and an offset within an object adds to that.
@@ -5189,44 +4989,6 @@ pub mod check {
 
     /// The left and the right operand.
     type Pair = [NodeId; 2];
-
-    /// Messages.
-    impl Ast {
-        /// An error in which each `{}` stands for the next of `types`.
-        pub fn wrong<T>(&self, pos: Pos, message: &str, types: &[Type]) -> Result<T> {
-            let fill = |text: String, &ty| text.replacen("{}", &self.quote(ty), 1);
-            fail(pos, types.iter().fold(String::from(message), fill))
-        }
-
-        /// Notes something that is allowed but suspect. `name` is gcc's name for the warning.
-        pub fn warn(&mut self, name: &'static str, pos: Pos, message: impl Into<String>) {
-            self.warnings.push(Error { warning: name, ..*Error::new(pos, message.into()) });
-        }
-
-        pub fn allow(&self, holds: bool, pos: Pos, message: &str, types: &[Type]) -> Result<()> {
-            if holds { Ok(()) } else { self.wrong(pos, message, types) }
-        }
-
-        /// Unless it `holds`, an error about the type of `node`.
-        pub fn require(&self, holds: bool, node: NodeId, message: &str) -> Result<()> {
-            self.allow(holds, self[node].pos, message, &[self[node].ty])
-        }
-
-        /// What was `found`, or else an error about `ty`.
-        pub fn need<T>(&self, found: Option<T>, pos: Pos, message: &str, ty: Type) -> Result<T> {
-            found.map_or_else(|| self.wrong(pos, message, &[ty]), Ok)
-        }
-
-        pub fn quote(&self, ty: Type) -> String {
-            format!("'{}'", self.types.spell(ty))
-        }
-
-        fn mismatch<T>(&self, lhs: NodeId, rhs: NodeId, pos: Pos) -> Result<T> {
-            let lhs = self.describe(self.ty(lhs));
-            let rhs = self.describe(self.ty(rhs));
-            fail(pos, Fault::BadOperands(lhs, rhs))
-        }
-    }
 
     /// Objects: their addresses, parts and sizes.
     impl Ast {
@@ -5688,16 +5450,6 @@ pub mod check {
             let arg = self.coerce(arg, ty)?;
             let arg = self.convert(arg, ty.promoted());
             Ok(if self.watches_floats() && ty.is_float() { self.pinned(arg) } else { arg })
-        }
-
-        pub fn describe(&self, ty: Type) -> Described {
-            let keyword = if self.types.is_union(ty) { UNION } else { STRUCT };
-            Described {
-                ty,
-                spelling: self.types.spell(ty),
-                pointee: self.types.pointee(ty),
-                record: self.types.record(ty).map(|record| [keyword, record.tag]),
-            }
         }
     }
 }
@@ -7680,6 +7432,104 @@ pub mod source {
     }
 }
 
+/// The lines that preprocessing leaves for the compiler: line markers, and a few pragmas.
+pub mod directives {
+    use crate::globals::Visibility;
+    use crate::source::{Pos, Sources};
+
+    /// What the pragmas before a token have set. It is one byte, for there are millions of tokens.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Pragmas(u8);
+
+    impl Pragmas {
+        const PACK: u8 = 0b0001_1111;
+        const VISIBILITY: u8 = 0b0110_0000;
+        const FENV_ACCESS: u8 = 0b1000_0000;
+
+        fn get(self, field: u8) -> u8 {
+            (self.0 & field) >> field.trailing_zeros()
+        }
+
+        fn set(&mut self, field: u8, value: u8) {
+            self.0 = self.0 & !field | value << field.trailing_zeros();
+        }
+
+        /// The size of `#pragma pack`; 0 for none.
+        pub fn pack(self) -> u8 {
+            self.get(Pragmas::PACK)
+        }
+
+        pub fn set_pack(&mut self, size: u8) {
+            self.set(Pragmas::PACK, size);
+        }
+
+        pub fn has_fenv_access(self) -> bool {
+            self.get(Pragmas::FENV_ACCESS) != 0
+        }
+
+        /// It stays on to the end of the file, for turning it off would only allow faster code.
+        pub fn allow_fenv_access(&mut self) {
+            self.set(Pragmas::FENV_ACCESS, 1);
+        }
+
+        pub fn visibility(self) -> Option<Visibility> {
+            use Visibility::*;
+            [None, Some(Default), Some(Protected), Some(Hidden)]
+                [self.get(Pragmas::VISIBILITY) as usize]
+        }
+
+        pub fn set_visibility(&mut self, visibility: Option<Visibility>) {
+            self.set(Pragmas::VISIBILITY, visibility.map_or(0, |it| it as u8 + 1));
+        }
+    }
+
+    /// Obeys `# 12 "file.c"`.
+    pub fn line_marker(line: &str, pos: Pos, sources: &mut Sources) -> Option<()> {
+        let (number, rest) = line.split_once(" \"")?;
+        let file = rest.rsplit_once('"')?.0.replace("\\\"", "\"").replace("\\\\", "\\");
+        sources.renumber(pos, file, number.parse().ok()?);
+        Some(())
+    }
+
+    /// Obeys one of the pragmas that preprocessing leaves for the parser.
+    pub fn pragma(
+        line: &str,
+        pragmas: &mut Pragmas,
+        visibilities: &mut Vec<Visibility>,
+    ) -> Option<()> {
+        match line.trim_end_matches(')').split_once('(').unwrap_or((line, "")) {
+            ("pack", "") => pragmas.set_pack(0),
+            ("pack", size @ ("0" | "1" | "2" | "4" | "8" | "16")) => {
+                pragmas.set_pack(size.parse().ok()?)
+            }
+            ("GCC visibility push", word) => visibilities.push(Visibility::named(word)?),
+            ("STDC FENV_ACCESS ON", "") => pragmas.allow_fenv_access(),
+            ("GCC visibility pop", "") => _ = visibilities.pop()?,
+            _ => return None,
+        }
+        pragmas.set_visibility(visibilities.last().copied());
+        Some(())
+    }
+}
+
+/// Letters beyond ASCII, which may be part of a name.
+pub mod letters {
+
+    /// The length of a character beyond ASCII that may be part of a name, or else 0. Spaces and
+    /// punctuation may not, so that one pasted from a document can be pointed out.
+    pub fn letter_len(text: &[u8]) -> usize {
+        let is_mark =
+            |c| matches!(c, '\u{300}'..'\u{2000}' | '\u{3099}' | '\u{309a}' | '\u{10000}'..);
+        let first = text.first().filter(|byte| !byte.is_ascii()).and_then(|_| first_char(text));
+        let letter = first.filter(|&c| c.is_alphanumeric() || is_mark(c) && c != '\u{37e}');
+        letter.map_or(0, char::len_utf8)
+    }
+
+    pub fn first_char(text: &[u8]) -> Option<char> {
+        text[..text.len().min(4)].utf8_chunks().next()?.valid().chars().next()
+    }
+}
+
 /// What can be wrong with a program. The toolbox looks at the kind to choose a hint.
 pub mod fault {
     use crate::names::Name;
@@ -7876,6 +7726,195 @@ pub mod fault {
     impl Display for Described {
         fn fmt(&self, f: &mut Formatter) -> fmt::Result {
             write!(f, "'{}'", self.spelling)
+        }
+    }
+}
+
+/// The parser's ways to refuse a program. In a message, `{}` stands for a token or a type.
+pub mod complaints {
+    use crate::ast::{Ast, NodeId};
+    use crate::fault::{Described, Fault, Unknown, Wanted};
+    use crate::names::{Name, STRUCT, UNION};
+    use crate::parse::Parser;
+    use crate::source::{Error, Pos, Result, fail};
+    use crate::tokenize::{Token, TokenKind};
+    use crate::types::Type;
+
+    impl Parser<'_> {
+        pub fn quote(&self, name: Name) -> String {
+            format!("'{}'", self.names.text(name))
+        }
+
+        pub fn about<T>(&self, token: Token, message: &str) -> Result<T> {
+            fail(token.pos, message.replace("{}", &self.quote(token.name)))
+        }
+
+        pub fn check(&self, holds: bool, token: Token, message: &str) -> Result<()> {
+            if holds { Ok(()) } else { self.about(token, message) }
+        }
+
+        /// For something that clashes with what is at `earlier`, if anything is.
+        pub fn no_clash(&self, earlier: Option<Pos>, token: Token, message: &str) -> Result<()> {
+            let checked = self.check(earlier.is_none(), token, message);
+            checked.map_err(|error| Error { earlier, ..*error }.into())
+        }
+
+        /// For a name that is none of the `known` ones.
+        pub fn unknown(&self, token: Token, known: impl Iterator<Item = Name>) -> Unknown {
+            Unknown { name: self.spell(token), known: known.collect() }
+        }
+
+        /// For a token that does not fit here.
+        pub fn expected<T>(&self, wanted: Wanted) -> Result<T> {
+            let token = self.peek();
+            let text = self.names.text(token.name);
+            let fault = match token.kind {
+                TokenKind::End => Fault::Unexpected(wanted, None),
+                TokenKind::Stray if text.ends_with(['"', '\'']) => {
+                    "this quote is never closed".into()
+                }
+                TokenKind::Stray => {
+                    format!("stray '{}' in the program", text.escape_debug()).into()
+                }
+                _ => Fault::Unexpected(wanted, Some(text.into())),
+            };
+            fail(token.pos, fault)
+        }
+
+        /// What is left out is shown where it belongs, which may be lines before the next token.
+        pub fn missing<T>(&self, wanted: Wanted) -> Result<T> {
+            if self.at == 0 || self.peek().kind == TokenKind::Stray {
+                return self.expected(wanted);
+            }
+            let previous = self.tokens[self.at - 1];
+            let mut error = Error::new(previous.pos, Fault::Missing(wanted));
+            error.after = self.names.bytes(previous.name).len() as u32;
+            Err(error)
+        }
+
+        pub fn spell(&self, token: Token) -> String {
+            self.names.text(token.name).into()
+        }
+    }
+
+    impl Ast {
+        /// An error in which each `{}` stands for the next of `types`.
+        pub fn wrong<T>(&self, pos: Pos, message: &str, types: &[Type]) -> Result<T> {
+            let fill = |text: String, &ty| text.replacen("{}", &self.quote(ty), 1);
+            fail(pos, types.iter().fold(String::from(message), fill))
+        }
+
+        /// Notes something that is allowed but suspect. `name` is gcc's name for the warning.
+        pub fn warn(&mut self, name: &'static str, pos: Pos, message: impl Into<String>) {
+            self.warnings.push(Error { warning: name, ..*Error::new(pos, message.into()) });
+        }
+
+        pub fn allow(&self, holds: bool, pos: Pos, message: &str, types: &[Type]) -> Result<()> {
+            if holds { Ok(()) } else { self.wrong(pos, message, types) }
+        }
+
+        /// Unless it `holds`, an error about the type of `node`.
+        pub fn require(&self, holds: bool, node: NodeId, message: &str) -> Result<()> {
+            self.allow(holds, self[node].pos, message, &[self[node].ty])
+        }
+
+        /// What was `found`, or else an error about `ty`.
+        pub fn need<T>(&self, found: Option<T>, pos: Pos, message: &str, ty: Type) -> Result<T> {
+            found.map_or_else(|| self.wrong(pos, message, &[ty]), Ok)
+        }
+
+        pub fn quote(&self, ty: Type) -> String {
+            format!("'{}'", self.types.spell(ty))
+        }
+
+        pub fn mismatch<T>(&self, lhs: NodeId, rhs: NodeId, pos: Pos) -> Result<T> {
+            let lhs = self.describe(self.ty(lhs));
+            let rhs = self.describe(self.ty(rhs));
+            fail(pos, Fault::BadOperands(lhs, rhs))
+        }
+
+        pub fn describe(&self, ty: Type) -> Described {
+            let keyword = if self.types.is_union(ty) { UNION } else { STRUCT };
+            Described {
+                ty,
+                spelling: self.types.spell(ty),
+                pointee: self.types.pointee(ty),
+                record: self.types.record(ty).map(|record| [keyword, record.tag]),
+            }
+        }
+    }
+}
+
+/// How much the parser takes on. Later stages recurse as deep as the tree is, so it is settled
+/// here.
+pub mod limits {
+    use crate::parse::{Parser, Rule};
+    use crate::source::Result;
+    use crate::tokenize::Token;
+    use std::sync::LazyLock;
+
+    /// Room to recurse up to the parser's limits. Only the part that is used costs memory, but a cap
+    /// counts all of it. So it takes a quarter of any cap, and the parser allows less.
+    pub static STACK_BYTES: LazyLock<usize> = LazyLock::new(|| {
+        let share = memory_cap().unwrap_or(usize::MAX) / 4;
+        share.clamp(8 << 20, 512 << 20)
+    });
+
+    /// The bytes that `ulimit -v` or `ulimit -d` allows, if either is set.
+    pub fn memory_cap() -> Option<usize> {
+        let limits = std::fs::read_to_string("/proc/self/limits").ok()?;
+        let cap = |name: &str| {
+            let (_, rest) = limits.split_once(name)?;
+            rest.split_whitespace().next()?.parse().ok()
+        };
+        ["Max address space", "Max data size"].into_iter().filter_map(cap).min()
+    }
+
+    /// Later stages recurse as deep as the tree is, so how deep it may be is settled here.
+    pub const MOST_NESTING: u32 = 5000;
+
+    /// How many operators, or arms of an else-if chain, one statement may have.
+    pub const MOST_LINKS: u32 = 250_000;
+
+    /// Liveness takes time for each variable in each block. More than this at once live in memory.
+    pub const MOST_IN_REGISTERS: u32 = 500;
+
+    /// Typedefs and unions can double the size of a type with each line.
+    pub const MOST_WEIGHT: u64 = 200_000;
+
+    /// The stack that any stage may need for a level of nesting, and for a part of a chain or type.
+    pub const LEVEL_BYTES: u64 = 16 << 10;
+
+    pub const PART_BYTES: u64 = 2 << 10;
+
+    pub const TOO_DEEP: &str = "this is nested more than 5000 levels deep";
+
+    pub const TOO_LONG: &str = "this statement has more than 250000 parts; split it up";
+
+    pub const TOO_COMPLEX: &str = "this type has too many parts";
+
+    impl Parser<'_> {
+        /// Takes a token that adds to a chain such as `a + b + c`: a loop here, but a deep tree.
+        pub fn next_link(&mut self) -> Result<Token> {
+            self.now.links += 1;
+            self.now.most_links = self.now.most_links.max(self.now.links);
+            self.check(self.now.links <= MOST_LINKS, self.peek(), TOO_LONG)?;
+            self.check_stack(u64::from(self.now.links) * PART_BYTES, self.peek())?;
+            Ok(self.next())
+        }
+
+        /// Only under a cap on memory is the stack too small for what the other limits allow.
+        pub fn check_stack(&self, bytes: u64, token: Token) -> Result<()> {
+            let message = "this is too complex for the memory that 'ulimit' allows";
+            self.check(bytes <= *STACK_BYTES as u64, token, message)
+        }
+
+        /// Every cycle in the grammar passes through here.
+        pub fn nested<T>(&mut self, rule: impl Rule<T>) -> Result<T> {
+            self.check(self.now.nesting < MOST_NESTING, self.peek(), TOO_DEEP)?;
+            self.check_stack(u64::from(self.now.nesting) * LEVEL_BYTES, self.peek())?;
+            self.now.nesting += 1;
+            rule(self).inspect(|_| self.now.nesting -= 1)
         }
     }
 }

@@ -17,7 +17,7 @@ pub fn delegate() -> Result<(), String> {
     if std::env::var_os(IS_CHILD).is_some() {
         return Ok(());
     }
-    let Some(cap) = crate::memory_cap() else { return Ok(()) };
+    let Some(cap) = crate::limits::memory_cap() else { return Ok(()) };
     let status = run_again().map_err(|error| complaint(format!("cannot start: {error}")))?;
     match status.signal() {
         Some(SIGABRT) => {

@@ -28,7 +28,8 @@ impl Ahead {
     pub fn feed(&mut self, tokens: &[Token], names: &Names) {
         if self.tokens == 0 {
             let (sender, batches) = channel();
-            let thread = Builder::new().stack_size(*crate::STACK_BYTES).spawn(|| parse(batches));
+            let thread =
+                Builder::new().stack_size(*crate::limits::STACK_BYTES).spawn(|| parse(batches));
             self.parser = thread.ok().map(|thread| (sender, thread));
         }
         if let Some((sender, _)) = &self.parser {

@@ -88,7 +88,7 @@ fn crossing(study: &Study, reg: usize) -> Option<String> {
 pub fn of_the_rest(study: &Study) -> impl Iterator<Item = Verdict> {
     let types = &study.program.ast.types;
     let variables = study.f.regs.iter().filter(|reg| reg.name != EMPTY).count();
-    let is_crowded = variables + study.f.slots.len() > crate::parse::MOST_IN_REGISTERS as usize;
+    let is_crowded = variables + study.f.slots.len() > crate::limits::MOST_IN_REGISTERS as usize;
     let slots = (0..).zip(&study.f.slots).map(move |(index, slot)| {
         let why = match types.shape(slot.ty) {
             _ if slot.argument.is_some() => "an aggregate that the caller passes in memory",

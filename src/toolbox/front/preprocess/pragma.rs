@@ -14,7 +14,7 @@ const REFUSED: &[&str] = &["weak", "redefine_extname", "scalar_storage_order", "
 #[derive(Default)]
 pub struct Pragmas {
     /// What the next token is stamped with.
-    pub in_force: crate::tokenize::Pragmas,
+    pub in_force: crate::directives::Pragmas,
     /// The open pushes of `#pragma GCC visibility`.
     pub visibilities: Vec<crate::globals::Visibility>,
     /// What `pack(push)` saved, each with its label if it had one.

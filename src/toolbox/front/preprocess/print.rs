@@ -4,7 +4,7 @@
 //!     int x = - -1;
 
 use super::*;
-use crate::tokenize::Pragmas;
+use crate::directives::Pragmas;
 use std::io::Write;
 
 /// A gap of more lines than this is bridged by a marker.

@@ -59,7 +59,7 @@ pub struct Memory<'a> {
 /// Variable-length arrays and `alloca` share one object, since the IR computes their addresses.
 /// This is its size. Like minic's own stack, it is smaller under a cap on memory.
 fn array_room() -> i64 {
-    (*crate::STACK_BYTES as i64 / 2) & !(GAP - 1)
+    (*crate::limits::STACK_BYTES as i64 / 2) & !(GAP - 1)
 }
 
 fn number(address: i64) -> usize {
