@@ -318,17 +318,6 @@ pub mod arith {
         pub fn is_unsigned(self) -> bool {
             self as u8 >= Cond::ULt as u8
         }
-
-        pub fn holds(self, order: std::cmp::Ordering) -> bool {
-            match self {
-                Cond::Eq => order.is_eq(),
-                Cond::Ne => order.is_ne(),
-                Cond::Lt | Cond::ULt => order.is_lt(),
-                Cond::Le | Cond::ULe => order.is_le(),
-                Cond::Gt | Cond::UGt => order.is_gt(),
-                Cond::Ge | Cond::UGe => order.is_ge(),
-            }
-        }
     }
 
     #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -341,49 +330,9 @@ pub mod arith {
         Convert { from: Width, signed: bool },
     }
 
-    impl UnOp {
-        pub fn eval(self, value: i64) -> i64 {
-            match self {
-                UnOp::Neg => value.wrapping_neg(),
-                UnOp::Not => !value,
-                UnOp::Sqrt => value.max(0).isqrt(),
-                UnOp::Convert { from, signed } => from.extend(value, signed),
-            }
-        }
-    }
-
     impl BinOp {
         pub fn commutes(self) -> bool {
             matches!(self, BinOp::Add | BinOp::Mul | BinOp::And | BinOp::Or | BinOp::Xor)
-        }
-
-        /// What the machine would compute, sign-extended; `None` where it would trap. Everything
-        /// that works out integers ahead of time asks here.
-        pub fn eval(self, width: Width, lhs: i64, rhs: i64) -> Option<i64> {
-            use BinOp::*;
-            let (a, b) = (width.extend(lhs, true), width.extend(rhs, true));
-            let (ua, ub) = (width.extend(lhs, false) as u64, width.extend(rhs, false) as u64);
-            let count = rhs as u32 % width.bits().max(32);
-            let value = match self {
-                Add => a.wrapping_add(b),
-                Sub => a.wrapping_sub(b),
-                Mul => a.wrapping_mul(b),
-                MulHigh => ua.carrying_mul(ub, 0).1 as i64,
-                Div | Rem if b == -1 && a == -1 << (width.bits() - 1) => return None,
-                Div => a.checked_div(b)?,
-                Rem => a.checked_rem(b)?,
-                UDiv => ua.checked_div(ub)? as i64,
-                URem => ua.checked_rem(ub)? as i64,
-                And => a & b,
-                Or => a | b,
-                Xor => a ^ b,
-                Shl => a << count,
-                Shr => a >> count,
-                UShr => (ua >> count) as i64,
-                Compare(cond) if cond.is_unsigned() => cond.holds(ua.cmp(&ub)).into(),
-                Compare(cond) => cond.holds(a.cmp(&b)).into(),
-            };
-            Some(width.extend(value, true))
         }
 
         /// The same C operator, for unsigned operands.
@@ -586,11 +535,6 @@ pub mod ast {
             self.add(Kind::Number(ty.wrap(value)), ty, pos)
         }
 
-        pub fn real(&mut self, value: Real, ty: Type, pos: Pos) -> NodeId {
-            let bits = value.pack(ty.width());
-            self.add(Kind::Real(bits as u64, (bits >> 64) as u16), ty, pos)
-        }
-
         pub fn local(&mut self, local: LocalId, pos: Pos) -> NodeId {
             self.add(Kind::Local(local), self[local].ty, pos)
         }
@@ -644,11 +588,12 @@ pub mod ast {
 pub mod parse {
     use crate::arith::{BinOp, Cond};
     use crate::ast::{Ast, Definition, GlobalId, LocalId, NodeId};
+    use crate::bare_text::{defines_a_function, implicit_main};
     use crate::fault::{Construct, Fault, Wanted};
     use crate::globals::{Global, State};
     use crate::labels::Labels;
     use crate::names::*;
-    use crate::parse::decl::{file_item, implicit_main};
+    use crate::parse::decl::file_item;
     use crate::scope::Scopes;
     use crate::source::{Pos, Result, fail};
     use crate::tokenize::Token;
@@ -702,20 +647,6 @@ pub mod parse {
             }
             Ok(ast)
         }
-    }
-
-    /// Whether `name(...) {` stands outside all braces.
-    pub fn defines_a_function(tokens: &[Token]) -> bool {
-        let is_name = |at: usize| tokens[at].is_identifier() || tokens[at].name == RPAREN;
-        let follows_type = |at: usize| !matches!(tokens[at - 1].name, SEMICOLON | RBRACE | ELSE);
-        let mut open = Vec::new();
-        tokens.windows(2).enumerate().any(|(at, pair)| {
-            open.extend(matches!(pair[0].name, LPAREN | LBRACE).then_some(at));
-            let start = open.pop_if(|_| matches!(pair[0].name, RPAREN | RBRACE));
-            let is_head = |at: usize| at > 1 && is_name(at - 1) && follows_type(at - 1);
-            let is_outermost = open.is_empty() && start.is_some_and(is_head);
-            is_outermost && (pair[0].name, pair[1].name) == (RPAREN, LBRACE)
-        })
     }
 
     /// What an ordinary name stands for.
@@ -884,12 +815,12 @@ pub mod parse {
         use crate::arith::{BinOp, UnOp};
         use crate::ast::{Kind, NodeId};
         use crate::declarator::{starts_type, type_in_parentheses, type_name};
-        use crate::fault::Fault;
         use crate::fill::compound_literal;
         use crate::names::*;
         use crate::parse::primary::primary;
         use crate::parse::{Parser, Rule, infix};
-        use crate::source::{Pos, Result, fail};
+        use crate::source::{Pos, Result};
+        use crate::tagged::member;
         use crate::tokenize::Token;
         use crate::types::Type;
 
@@ -1059,35 +990,6 @@ pub mod parse {
             p.ast.steps_by_elements(sum).and_then(|()| p.ast.deref(sum, pos))
         }
 
-        pub fn member(p: &mut Parser, node: NodeId, operator: Token) -> Result<NodeId> {
-            let (types, ty, pos) = (&p.ast.types, p.ast.ty(node), operator.pos);
-            let inner = types.pointee(ty).or(types.element(ty)).and_then(|to| types.record(to));
-            let wrong = |message: &str| p.ast.wrong(pos, message, &[ty]);
-            let whole = match (operator.name, types.record(ty), inner) {
-                (DOT, Some(_), _) => node,
-                (ARROW, _, Some(_)) => p.ast.deref(node, pos)?,
-                (_, _, Some(_)) => wrong("{} is a pointer; write '->' instead of '.'")?,
-                (_, Some(_), _) => wrong("{} is not a pointer; write '.' instead of '->'")?,
-                _ => wrong("{} has no members")?,
-            };
-            let name = p.identifier()?;
-            let member = p.ast.member(whole, name.name, name.pos);
-            member.map_or_else(|| no_member(p, p.ast.ty(whole), name), Ok)
-        }
-
-        pub fn no_member<T>(p: &Parser, ty: Type, name: Token) -> Result<T> {
-            let members = p.ast.types.record(ty).into_iter().flat_map(|it| it.by_name.keys());
-            let member = p.unknown(name, members.copied());
-            let whole = p.ast.quote(ty);
-            if p.ast.types.size(ty).is_none() {
-                return p.about(
-                    name,
-                    &format!("{whole} has not been defined, so it has no member {{}}"),
-                );
-            }
-            fail(name.pos, Fault::NoMember { whole, member })
-        }
-
         fn binding_power(name: Name) -> u8 {
             match name {
                 OR_OR => 1,
@@ -1100,17 +1002,15 @@ pub mod parse {
     /// The leaves of an expression: constants, strings and names.
     pub mod primary {
         use crate::ast::NodeId;
-        use crate::builtin::{builtin, generic};
+        use crate::builtin::{block_value, builtin, generic, is_library};
         use crate::fault::{Fault, Wanted};
-        use crate::literal;
+        use crate::leaves::{constant, function_name, string};
         use crate::names::*;
         use crate::parse::expr::{expr, with_lengths};
-        use crate::parse::stmt::block_value;
         use crate::parse::{Meaning, Parser};
-        use crate::source::{Error, Pos, Result, ensure, fail};
+        use crate::source::{Error, Result, fail};
         use crate::tokenize::Token;
         use crate::tokenize::TokenKind::{Char, Number, Str};
-        use crate::types::Type;
 
         /// primary = number | character | string+ | name | "(" expr ")"
         ///         | "(" block ")" | builtin
@@ -1130,12 +1030,6 @@ pub mod parse {
             }
         }
 
-        /// Whether a name can still mean what the C library means by it.
-        fn is_library(p: &Parser, name: Name) -> bool {
-            let is_outside = |it| matches!(it, Meaning::Global(id) if !p.ast[id].is_static);
-            p.scopes.get(name).is_none_or(is_outside)
-        }
-
         fn variable(p: &mut Parser) -> Result<NodeId> {
             let token @ Token { name, pos, .. } = p.next();
             p.now.definition.calls_setjmp |= (SETJMP..=VFORK).contains(&name);
@@ -1146,67 +1040,6 @@ pub mod parse {
                 Some(_) => p.about(token, "{} is a type, where a value is needed"),
                 None => fail(pos, Fault::NotDeclared(p.unknown(token, p.scopes.visible()))),
             }
-        }
-
-        fn constant(p: &mut Parser) -> Result<NodeId, Fault> {
-            let Token { kind, name, pos, .. } = p.next();
-            let bytes = p.names.bytes(name);
-            if kind == Char {
-                check_escapes(p, bytes, pos);
-                literal::character(bytes).map(|(value, ty)| p.ast.number(value, ty, pos))
-            } else if literal::is_real(bytes) {
-                let text = p.names.text(name);
-                let real = literal::real(&text);
-                let (value, ty) = real.ok_or_else(|| format!("'{text}' is not a valid number"))?;
-                Ok(p.ast.real(value, ty, pos))
-            } else {
-                let (value, ty) = literal::integer(bytes)?;
-                let Some(ty) = ty else { return Ok(p.ast.oversized_number(value, pos)) };
-                Ok(p.ast.number(value, ty, pos))
-            }
-        }
-
-        /// Literals side by side are one. It is a global array, named by nobody.
-        fn string(p: &mut Parser) -> Result<NodeId> {
-            let (names, first) = (p.names, p.peek().pos);
-            let tokens = p.tokens[p.at..].iter().take_while(|it| it.kind == Str);
-            let parts = tokens.map(|token| literal::unquote(names.bytes(token.name)));
-            let prefix = parts.clone().map(|(prefix, _)| prefix).max().unwrap_or_default();
-            let (size, mut bytes) = (literal::unit(prefix).width().bytes() as usize, Vec::new());
-            for (own_prefix, contents) in parts {
-                let (pos, fits) = (p.next().pos, own_prefix.is_empty() || own_prefix == prefix);
-                ensure(fits, pos, "literals with different prefixes cannot be joined")?;
-                check_escapes(p, contents, pos);
-                let units = literal::units(contents, size).map_err(|it| Error::new(pos, it))?;
-                bytes.extend(units.iter().flat_map(|it| it.to_le_bytes().into_iter().take(size)));
-            }
-            Ok(literal(p, bytes, literal::unit(prefix), first))
-        }
-
-        fn check_escapes(p: &mut Parser, text: &[u8], pos: Pos) {
-            let Some(letter) = literal::unknown_escape(text) else { return };
-            let letter = letter.escape_ascii();
-            p.ast.warn(
-                "",
-                pos,
-                format!("'\\{letter}' is no escape sequence, and means '{letter}'"),
-            );
-        }
-
-        fn function_name(p: &mut Parser) -> NodeId {
-            let (pos, name) = (p.next().pos, p.names.bytes(p.now.name));
-            let unit = p.ast.types.qualify(Type::CHAR, Type::CONST);
-            let first = p.now.func.unwrap_or_else(|| literal(p, name.into(), unit, pos));
-            p.now.func = Some(first);
-            p.ast.add(p.ast[first].kind, p.ast[first].ty, pos)
-        }
-
-        fn literal(p: &mut Parser, mut bytes: Vec<u8>, unit: Type, pos: Pos) -> NodeId {
-            bytes.resize(bytes.len() + unit.width().bytes() as usize, 0);
-            let ty = p.ast.types.array_of(unit, bytes.len() as u64 / unit.width().bytes());
-            let id = p.ast.private_global(".L.str", ty, pos);
-            (p.ast[id].is_literal, p.ast[id].data.bytes) = (true, bytes);
-            p.ast.global(id, pos)
         }
     }
 
@@ -1221,26 +1054,9 @@ pub mod parse {
         use crate::parse::Parser;
         use crate::parse::decl::declaration;
         use crate::parse::expr::expr;
-        use crate::source::{Pos, Result, ensure, fail};
+        use crate::source::{Pos, Result, fail};
         use crate::tokenize::Token;
         use crate::types::Type;
-
-        /// main-body = item* expr?
-        ///
-        /// C text without a function is the body of `main`, and its last expression the result.
-        pub fn main_body(p: &mut Parser) -> Result<NodeId> {
-            let (pos, mut items) = (p.peek().pos, Vec::new());
-            while !p.is(EMPTY) {
-                p.now.links = 0;
-                item(p, &mut items)?;
-            }
-            if let Some(last) = items.pop_if(|last| p.ast.ty(*last).is_arithmetic()) {
-                p.ast.answer = Some(last);
-                let value = p.ast.convert(last, Type::INT);
-                items.push(p.ast.stmt(Kind::Return(Some(value)), p.ast[value].pos));
-            }
-            Ok(p.ast.block(&items, pos))
-        }
 
         /// block = "{" item* "}"
         pub fn block(p: &mut Parser) -> Result<NodeId> {
@@ -1252,28 +1068,10 @@ pub mod parse {
             Ok(p.ast.block(&items, open))
         }
 
-        /// A block whose last statement, if it is an expression, is its value.
-        pub fn block_value(p: &mut Parser) -> Result<NodeId> {
-            let (pos, mut items) = (p.peek().pos, Vec::new());
-            let message = "a statement expression must be inside a function";
-            ensure(p.now.result.is_some(), pos, message)?;
-            p.scoped(|p| p.braced(|p| item(p, &mut items)))?;
-            let Some(last) = items.pop_if(|last| p.ast.ty(*last) != Type::VOID) else {
-                return Ok(p.ast.block(&items, pos));
-            };
-            // The value is saved, for it may be that of a variable which then changes or dies.
-            let saved = p.ast.new_local(EMPTY, p.ast.ty(last), pos);
-            let target = p.ast.local(saved, pos);
-            items.push(p.ast.stmt(Kind::Assign(target, last), pos));
-            let block = p.ast.block(&items, pos);
-            let value = p.ast.local(saved, pos);
-            Ok(p.ast.sequence(block, value))
-        }
-
         /// item = label* (declaration | stmt)
         ///
         /// As in gcc and C23, a label may also stand before a declaration or a closing brace.
-        fn item(p: &mut Parser, items: &mut Vec<NodeId>) -> Result<()> {
+        pub fn item(p: &mut Parser, items: &mut Vec<NodeId>) -> Result<()> {
             let start = p.at;
             p.ast.has_fenv_access = p.peek().pragmas.has_fenv_access();
             labels(p, items)?;
@@ -1429,11 +1227,11 @@ pub mod parse {
         use crate::limits::MOST_IN_REGISTERS;
         use crate::linkage::{define, global, is_gnu_inline, link, only_lend_body, static_local};
         use crate::names::*;
-        use crate::parse::stmt::{block, main_body};
+        use crate::parse::stmt::block;
         use crate::parse::{Context, Meaning, Parser, Rule};
         use crate::source::{Result, clash, ensure, fail};
         use crate::tokenize::Token;
-        use crate::types::{Shape, Signature, Type};
+        use crate::types::{Signature, Type};
         use std::mem::take;
 
         /// file-item = declaration | ";"
@@ -1569,14 +1367,7 @@ pub mod parse {
             })
         }
 
-        pub fn implicit_main(p: &mut Parser) -> Result<()> {
-            let (result, params) = (Type::INT, Vec::new());
-            let signature = Signature { result, params, is_variadic: false, is_prototype: true };
-            let ty = p.ast.types.intern(Shape::Function(signature.into()));
-            function_body(p, Declared::new(Token { name: MAIN, ..p.peek() }, ty), main_body)
-        }
-
-        fn function_body(p: &mut Parser, it: Declared, body: impl Rule<NodeId>) -> Result<()> {
+        pub fn function_body(p: &mut Parser, it: Declared, body: impl Rule<NodeId>) -> Result<()> {
             let (global, first_node) = (link(p, it)?, NodeId(p.ast.nodes.len() as u32));
             define(p, global, it.name)?;
             let result = p.ast.result_of(global);
@@ -4745,6 +4536,7 @@ pub mod attributes {
 
 /// The types that have tags.
 pub mod tagged {
+    use crate::ast::NodeId;
     use crate::attributes::{Extras, attributes, in_mode};
     use crate::builtin::static_assertion;
     use crate::declarator::{Declared, declarator, nameless, specifiers};
@@ -4967,6 +4759,33 @@ pub mod tagged {
         let types = types.map(|ty| if is_signed { ty } else { ty.unsigned() });
         let fits = |ty: &Type| all.iter().all(|it| ty.exact(ty.wrap(it.1 as i64)) == it.1);
         types.into_iter().skip(if is_packed { 0 } else { 2 }).find(fits).unwrap_or(types[3])
+    }
+
+    pub fn member(p: &mut Parser, node: NodeId, operator: Token) -> Result<NodeId> {
+        let (types, ty, pos) = (&p.ast.types, p.ast.ty(node), operator.pos);
+        let inner = types.pointee(ty).or(types.element(ty)).and_then(|to| types.record(to));
+        let wrong = |message: &str| p.ast.wrong(pos, message, &[ty]);
+        let whole = match (operator.name, types.record(ty), inner) {
+            (DOT, Some(_), _) => node,
+            (ARROW, _, Some(_)) => p.ast.deref(node, pos)?,
+            (_, _, Some(_)) => wrong("{} is a pointer; write '->' instead of '.'")?,
+            (_, Some(_), _) => wrong("{} is not a pointer; write '.' instead of '->'")?,
+            _ => wrong("{} has no members")?,
+        };
+        let name = p.identifier()?;
+        let member = p.ast.member(whole, name.name, name.pos);
+        member.map_or_else(|| no_member(p, p.ast.ty(whole), name), Ok)
+    }
+
+    pub fn no_member<T>(p: &Parser, ty: Type, name: Token) -> Result<T> {
+        let members = p.ast.types.record(ty).into_iter().flat_map(|it| it.by_name.keys());
+        let member = p.unknown(name, members.copied());
+        let whole = p.ast.quote(ty);
+        if p.ast.types.size(ty).is_none() {
+            return p
+                .about(name, &format!("{whole} has not been defined, so it has no member {{}}"));
+        }
+        fail(name.pos, Fault::NoMember { whole, member })
     }
 }
 
@@ -5456,10 +5275,10 @@ pub mod check {
 
 /// Constant expressions: the nodes whose value is known before the program runs.
 pub mod constant {
-    use crate::arith::{BinOp, Cond, Width};
+    use crate::arith::{BinOp, Cond, UnOp, Width};
     use crate::ast::{Ast, GlobalId, Kind, NodeId};
     use crate::real::Real;
-    use crate::source::{Error, Result};
+    use crate::source::{Error, Pos, Result};
     use crate::types::Type;
 
     /// A number, or a number of bytes past a global whose address only the linker knows.
@@ -5531,6 +5350,68 @@ pub mod constant {
                 _ => return None,
             };
             Some((base, op.eval(self.ty(lhs).width(), left, right)?))
+        }
+    }
+
+    impl Cond {
+        pub fn holds(self, order: std::cmp::Ordering) -> bool {
+            match self {
+                Cond::Eq => order.is_eq(),
+                Cond::Ne => order.is_ne(),
+                Cond::Lt | Cond::ULt => order.is_lt(),
+                Cond::Le | Cond::ULe => order.is_le(),
+                Cond::Gt | Cond::UGt => order.is_gt(),
+                Cond::Ge | Cond::UGe => order.is_ge(),
+            }
+        }
+    }
+
+    impl UnOp {
+        pub fn eval(self, value: i64) -> i64 {
+            match self {
+                UnOp::Neg => value.wrapping_neg(),
+                UnOp::Not => !value,
+                UnOp::Sqrt => value.max(0).isqrt(),
+                UnOp::Convert { from, signed } => from.extend(value, signed),
+            }
+        }
+    }
+
+    impl BinOp {
+        /// What the machine would compute, sign-extended; `None` where it would trap. Everything
+        /// that works out integers ahead of time asks here.
+        pub fn eval(self, width: Width, lhs: i64, rhs: i64) -> Option<i64> {
+            use BinOp::*;
+            let (a, b) = (width.extend(lhs, true), width.extend(rhs, true));
+            let (ua, ub) = (width.extend(lhs, false) as u64, width.extend(rhs, false) as u64);
+            let count = rhs as u32 % width.bits().max(32);
+            let value = match self {
+                Add => a.wrapping_add(b),
+                Sub => a.wrapping_sub(b),
+                Mul => a.wrapping_mul(b),
+                MulHigh => ua.carrying_mul(ub, 0).1 as i64,
+                Div | Rem if b == -1 && a == -1 << (width.bits() - 1) => return None,
+                Div => a.checked_div(b)?,
+                Rem => a.checked_rem(b)?,
+                UDiv => ua.checked_div(ub)? as i64,
+                URem => ua.checked_rem(ub)? as i64,
+                And => a & b,
+                Or => a | b,
+                Xor => a ^ b,
+                Shl => a << count,
+                Shr => a >> count,
+                UShr => (ua >> count) as i64,
+                Compare(cond) if cond.is_unsigned() => cond.holds(ua.cmp(&ub)).into(),
+                Compare(cond) => cond.holds(a.cmp(&b)).into(),
+            };
+            Some(width.extend(value, true))
+        }
+    }
+
+    impl Ast {
+        pub fn real(&mut self, value: Real, ty: Type, pos: Pos) -> NodeId {
+            let bits = value.pack(ty.width());
+            self.add(Kind::Real(bits as u64, (bits >> 64) as u16), ty, pos)
         }
     }
 }
@@ -5722,6 +5603,75 @@ pub mod literal {
             2 => units.extend(c.encode_utf16(&mut [0; 2]).iter().map(|&unit| u32::from(unit))),
             _ => units.push(c.into()),
         }
+    }
+}
+
+/// The leaves that take work to read: numbers, characters and strings.
+pub mod leaves {
+    use crate::ast::NodeId;
+    use crate::fault::Fault;
+    use crate::literal;
+    use crate::parse::Parser;
+    use crate::source::{Error, Pos, Result, ensure};
+    use crate::tokenize::Token;
+    use crate::tokenize::TokenKind::{Char, Str};
+    use crate::types::Type;
+
+    pub fn constant(p: &mut Parser) -> Result<NodeId, Fault> {
+        let Token { kind, name, pos, .. } = p.next();
+        let bytes = p.names.bytes(name);
+        if kind == Char {
+            check_escapes(p, bytes, pos);
+            literal::character(bytes).map(|(value, ty)| p.ast.number(value, ty, pos))
+        } else if literal::is_real(bytes) {
+            let text = p.names.text(name);
+            let real = literal::real(&text);
+            let (value, ty) = real.ok_or_else(|| format!("'{text}' is not a valid number"))?;
+            Ok(p.ast.real(value, ty, pos))
+        } else {
+            let (value, ty) = literal::integer(bytes)?;
+            let Some(ty) = ty else { return Ok(p.ast.oversized_number(value, pos)) };
+            Ok(p.ast.number(value, ty, pos))
+        }
+    }
+
+    /// Literals side by side are one. It is a global array, named by nobody.
+    pub fn string(p: &mut Parser) -> Result<NodeId> {
+        let (names, first) = (p.names, p.peek().pos);
+        let tokens = p.tokens[p.at..].iter().take_while(|it| it.kind == Str);
+        let parts = tokens.map(|token| literal::unquote(names.bytes(token.name)));
+        let prefix = parts.clone().map(|(prefix, _)| prefix).max().unwrap_or_default();
+        let (size, mut bytes) = (literal::unit(prefix).width().bytes() as usize, Vec::new());
+        for (own_prefix, contents) in parts {
+            let (pos, fits) = (p.next().pos, own_prefix.is_empty() || own_prefix == prefix);
+            ensure(fits, pos, "literals with different prefixes cannot be joined")?;
+            check_escapes(p, contents, pos);
+            let units = literal::units(contents, size).map_err(|it| Error::new(pos, it))?;
+            bytes.extend(units.iter().flat_map(|it| it.to_le_bytes().into_iter().take(size)));
+        }
+        Ok(literal(p, bytes, literal::unit(prefix), first))
+    }
+
+    fn check_escapes(p: &mut Parser, text: &[u8], pos: Pos) {
+        let Some(letter) = literal::unknown_escape(text) else { return };
+        let letter = letter.escape_ascii();
+        p.ast.warn("", pos, format!("'\\{letter}' is no escape sequence, and means '{letter}'"));
+    }
+
+    pub fn function_name(p: &mut Parser) -> NodeId {
+        let (pos, name) = (p.next().pos, p.names.bytes(p.now.name));
+        let unit = p.ast.types.qualify(Type::CHAR, Type::CONST);
+        let first = p.now.func.unwrap_or_else(|| literal(p, name.into(), unit, pos));
+        p.now.func = Some(first);
+        p.ast.add(p.ast[first].kind, p.ast[first].ty, pos)
+    }
+
+    fn literal(p: &mut Parser, mut bytes: Vec<u8>, unit: Type, pos: Pos) -> NodeId {
+        bytes.resize(bytes.len() + unit.width().bytes() as usize, 0);
+        let ty = p.ast.types.array_of(unit, bytes.len() as u64 / unit.width().bytes());
+        let id = p.ast.private_global(".L.str", ty, pos);
+        (p.ast[id].is_literal, p.ast[id].data.bytes) = (true, bytes);
+        p.ast.global(id, pos)
     }
 }
 
@@ -6002,8 +5952,9 @@ pub mod init {
     use crate::labels::constant_range;
     use crate::names::*;
     use crate::parse::Parser;
-    use crate::parse::expr::{assignment, no_member};
+    use crate::parse::expr::assignment;
     use crate::source::{Result, ensure};
+    use crate::tagged::no_member;
     use crate::tokenize::Token;
     use crate::types::{Bits, Length, Member, Shape, Type};
 
@@ -6677,9 +6628,11 @@ pub mod builtin {
     use crate::ast::{Kind, NodeId};
     use crate::declarator::type_name;
     use crate::names::*;
-    use crate::parse::Parser;
-    use crate::parse::expr::{assignment, integer, member, postfix, rvalue};
+    use crate::parse::expr::{assignment, integer, postfix, rvalue};
+    use crate::parse::stmt::item;
+    use crate::parse::{Meaning, Parser};
     use crate::source::{Pos, Result, ensure, fail};
+    use crate::tagged::member;
     use crate::tokenize::{Token, TokenKind};
     use crate::types::{Shape, Type};
 
@@ -6780,6 +6733,81 @@ pub mod builtin {
         }
         p.expect(RPAREN)?;
         p.expect(SEMICOLON).and(ensure(holds, pos, &message))
+    }
+
+    /// Whether a name can still mean what the C library means by it.
+    pub fn is_library(p: &Parser, name: Name) -> bool {
+        let is_outside = |it| matches!(it, Meaning::Global(id) if !p.ast[id].is_static);
+        p.scopes.get(name).is_none_or(is_outside)
+    }
+
+    /// A block whose last statement, if it is an expression, is its value.
+    pub fn block_value(p: &mut Parser) -> Result<NodeId> {
+        let (pos, mut items) = (p.peek().pos, Vec::new());
+        let message = "a statement expression must be inside a function";
+        ensure(p.now.result.is_some(), pos, message)?;
+        p.scoped(|p| p.braced(|p| item(p, &mut items)))?;
+        let Some(last) = items.pop_if(|last| p.ast.ty(*last) != Type::VOID) else {
+            return Ok(p.ast.block(&items, pos));
+        };
+        // The value is saved, for it may be that of a variable which then changes or dies.
+        let saved = p.ast.new_local(EMPTY, p.ast.ty(last), pos);
+        let target = p.ast.local(saved, pos);
+        items.push(p.ast.stmt(Kind::Assign(target, last), pos));
+        let block = p.ast.block(&items, pos);
+        let value = p.ast.local(saved, pos);
+        Ok(p.ast.sequence(block, value))
+    }
+}
+
+/// C text without a function, such as `1+2+3`. It is the body of `main`.
+pub mod bare_text {
+    use crate::ast::{Kind, NodeId};
+    use crate::declarator::Declared;
+    use crate::names::*;
+    use crate::parse::Parser;
+    use crate::parse::decl::function_body;
+    use crate::parse::stmt::item;
+    use crate::source::Result;
+    use crate::tokenize::Token;
+    use crate::types::{Shape, Signature, Type};
+
+    /// Whether `name(...) {` stands outside all braces.
+    pub fn defines_a_function(tokens: &[Token]) -> bool {
+        let is_name = |at: usize| tokens[at].is_identifier() || tokens[at].name == RPAREN;
+        let follows_type = |at: usize| !matches!(tokens[at - 1].name, SEMICOLON | RBRACE | ELSE);
+        let mut open = Vec::new();
+        tokens.windows(2).enumerate().any(|(at, pair)| {
+            open.extend(matches!(pair[0].name, LPAREN | LBRACE).then_some(at));
+            let start = open.pop_if(|_| matches!(pair[0].name, RPAREN | RBRACE));
+            let is_head = |at: usize| at > 1 && is_name(at - 1) && follows_type(at - 1);
+            let is_outermost = open.is_empty() && start.is_some_and(is_head);
+            is_outermost && (pair[0].name, pair[1].name) == (RPAREN, LBRACE)
+        })
+    }
+
+    pub fn implicit_main(p: &mut Parser) -> Result<()> {
+        let (result, params) = (Type::INT, Vec::new());
+        let signature = Signature { result, params, is_variadic: false, is_prototype: true };
+        let ty = p.ast.types.intern(Shape::Function(signature.into()));
+        function_body(p, Declared::new(Token { name: MAIN, ..p.peek() }, ty), main_body)
+    }
+
+    /// main-body = item* expr?
+    ///
+    /// C text without a function is the body of `main`, and its last expression the result.
+    pub fn main_body(p: &mut Parser) -> Result<NodeId> {
+        let (pos, mut items) = (p.peek().pos, Vec::new());
+        while !p.is(EMPTY) {
+            p.now.links = 0;
+            item(p, &mut items)?;
+        }
+        if let Some(last) = items.pop_if(|last| p.ast.ty(*last).is_arithmetic()) {
+            p.ast.answer = Some(last);
+            let value = p.ast.convert(last, Type::INT);
+            items.push(p.ast.stmt(Kind::Return(Some(value)), p.ast[value].pos));
+        }
+        Ok(p.ast.block(&items, pos))
     }
 }
 
