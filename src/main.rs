@@ -362,6 +362,7 @@ pub mod ast {
     use crate::names::{FastMap, Name};
     use crate::real::Real;
     use crate::source::{Error, Pos};
+    use crate::switches::Cases;
     use crate::types::{Bits, Member, Type, Types};
 
     /// Declares the index into one of the tree's vectors, so that `ast[id]` finds the item.
@@ -453,14 +454,6 @@ pub mod ast {
         // Each function numbers its own labels.
         Label(u32),
         Goto(u32),
-    }
-
-    /// The labels of a switch.
-    #[derive(Default)]
-    pub struct Cases {
-        /// For the least value of each case: its greatest value, and its label.
-        pub ranges: std::collections::BTreeMap<i64, (i64, u32)>,
-        pub default: Option<u32>,
     }
 
     pub struct Local {
@@ -814,15 +807,17 @@ pub mod parse {
     pub mod expr {
         use crate::arith::{BinOp, UnOp};
         use crate::ast::{Kind, NodeId};
-        use crate::declarator::{starts_type, type_in_parentheses, type_name};
+        use crate::declarator::{starts_type, type_name};
         use crate::fill::compound_literal;
         use crate::names::*;
         use crate::parse::primary::primary;
-        use crate::parse::{Parser, Rule, infix};
+        use crate::parse::{Parser, infix};
         use crate::source::{Pos, Result};
         use crate::tagged::member;
         use crate::tokenize::Token;
         use crate::types::Type;
+        use crate::variable_arrays::size_of;
+        use crate::variable_arrays::with_lengths;
 
         /// expr = assignment ("," assignment)*
         pub fn expr(p: &mut Parser) -> Result<NodeId> {
@@ -892,7 +887,7 @@ pub mod parse {
 
         /// unary = ("+" | "-" | "~" | "!" | "*" | "&" | "++" | "--") unary
         ///       | "(" type-name ")" unary | size-of | postfix
-        fn unary(p: &mut Parser) -> Result<NodeId> {
+        pub fn unary(p: &mut Parser) -> Result<NodeId> {
             let token @ Token { name, pos, .. } = p.peek();
             let operand = |p: &mut Parser| p.after(name, unary);
             match name {
@@ -917,19 +912,6 @@ pub mod parse {
             p.ast.update(op, [target, one], post, token.pos)
         }
 
-        /// Reads an expression with a type name in it, and computes any lengths in that first.
-        pub fn with_lengths(p: &mut Parser, rule: impl Rule<NodeId>) -> Result<NodeId> {
-            let earlier = p.now.lengths.len();
-            let node = rule(p)?;
-            Ok(after_lengths(p, earlier, node))
-        }
-
-        /// `node`, after the lengths that have come up since there were `earlier` of them.
-        pub fn after_lengths(p: &mut Parser, earlier: usize, node: NodeId) -> NodeId {
-            let lengths = p.now.lengths.drain(earlier..);
-            lengths.rfold(node, |rest, length| p.ast.sequence(length, rest))
-        }
-
         fn cast(p: &mut Parser) -> Result<NodeId> {
             let pos = p.peek().pos;
             let earlier = p.now.lengths.len();
@@ -938,34 +920,6 @@ pub mod parse {
                 return compound_literal(p, ty, earlier, pos);
             }
             p.nested(unary).and_then(|operand| p.ast.cast(operand, ty, pos))
-        }
-
-        /// size-of = ("sizeof" | "_Alignof") (unary | "(" type-name ")")
-        fn size_of(p: &mut Parser) -> Result<NodeId> {
-            let (Token { name, pos, .. }, earlier) = (p.next(), p.now.lengths.len());
-            let outer = std::mem::take(&mut p.ast.in_static_initializer);
-            let ty = match type_in_parentheses(p)? {
-                Some(ty) if !p.is(LBRACE) => ty,
-                Some(ty) => type_of(p, |p| compound_literal(p, ty, earlier, pos))?,
-                None => type_of(p, unary)?,
-            };
-            p.ast.in_static_initializer = outer;
-            if name == ALIGNOF || !p.ast.types.is_variable(ty) {
-                p.now.lengths.truncate(earlier);
-            }
-            let (size, align) = (p.ast.size_of(ty, pos)?, p.ast.types.align(ty) as i64);
-            Ok(if name == SIZEOF { size } else { p.ast.number(align, Type::SIZE, pos) })
-        }
-
-        /// The type of an operand, which runs only if that type has a variable length in it.
-        pub fn type_of(p: &mut Parser, operand: impl Rule<NodeId>) -> Result<Type> {
-            let operand = p.nested(operand)?;
-            let ty = p.ast.whole_bytes(operand)?;
-            let is_variable = matches!(p.ast[operand].kind, Kind::Local(_));
-            if p.ast.types.is_variably_modified(ty) && !is_variable {
-                p.now.lengths.push(operand);
-            }
-            Ok(ty)
         }
 
         /// postfix = primary ("(" arguments ")" | "[" expr "]" | ("." | "->") name
@@ -1006,11 +960,12 @@ pub mod parse {
         use crate::fault::{Fault, Wanted};
         use crate::leaves::{constant, function_name, string};
         use crate::names::*;
-        use crate::parse::expr::{expr, with_lengths};
+        use crate::parse::expr::expr;
         use crate::parse::{Meaning, Parser};
         use crate::source::{Error, Result, fail};
         use crate::tokenize::Token;
         use crate::tokenize::TokenKind::{Char, Number, Str};
+        use crate::variable_arrays::with_lengths;
 
         /// primary = number | character | string+ | name | "(" expr ")"
         ///         | "(" block ")" | builtin
@@ -1049,12 +1004,13 @@ pub mod parse {
         use crate::attributes::attributes;
         use crate::declarator::starts_type;
         use crate::fault::{Construct, Fault};
-        use crate::labels::{goto, labels, switch_stmt};
+        use crate::labels::{goto, labels};
         use crate::names::*;
         use crate::parse::Parser;
         use crate::parse::decl::declaration;
         use crate::parse::expr::expr;
         use crate::source::{Pos, Result, fail};
+        use crate::switches::switch_stmt;
         use crate::tokenize::Token;
         use crate::types::Type;
 
@@ -1217,7 +1173,7 @@ pub mod parse {
 
     /// Declarations: what they bring into scope.
     pub mod decl {
-        use crate::ast::{Definition, Kind, Local, LocalId, NodeId};
+        use crate::ast::{Definition, Kind, LocalId, NodeId};
         use crate::attributes::attributes;
         use crate::builtin::static_assertion;
         use crate::declarator::{Declared, declarator, more_specifiers, nameless, params};
@@ -1229,9 +1185,10 @@ pub mod parse {
         use crate::names::*;
         use crate::parse::stmt::block;
         use crate::parse::{Context, Meaning, Parser, Rule};
-        use crate::source::{Result, clash, ensure, fail};
+        use crate::source::{Result, clash, fail};
         use crate::tokenize::Token;
         use crate::types::{Signature, Type};
+        use crate::variable_arrays::{no_lengths, variable_array};
         use std::mem::take;
 
         /// file-item = declaration | ";"
@@ -1291,11 +1248,6 @@ pub mod parse {
             p.semicolon(Construct::Declaration)
         }
 
-        /// Refuses any array length, from the `first` on, that is not a constant.
-        pub fn no_lengths(p: &Parser, first: usize, message: &str) -> Result<()> {
-            p.now.lengths.get(first).map_or(Ok(()), |&it| fail(p.ast[it].pos, message))
-        }
-
         fn declare(p: &mut Parser, it: Declared, items: &mut Vec<NodeId>) -> Result<()> {
             let is_function = p.ast.types.signature(it.ty).is_some();
             let message = "{} is not a function, so it cannot be 'inline'";
@@ -1337,19 +1289,6 @@ pub mod parse {
                 items.push(initialize_local(p, local)?);
             }
             p.ast.object(p.ast[local].ty, name.pos)
-        }
-
-        /// The variable's register holds the address of the elements.
-        fn variable_array(p: &mut Parser, local: LocalId) -> Result<NodeId> {
-            let Local { ty, pos, .. } = p.ast[local];
-            let message = "a variable-length array cannot have an initialiser";
-            ensure(!p.is(ASSIGN), pos, message)?;
-            let size = p.ast.size_of(ty, pos)?;
-            let room = p.ast.add(Kind::Allocate(size), ty, pos);
-            p.now.arrays.push(local);
-            p.now.definition.has_arrays = true;
-            let array = p.ast.local(local, pos);
-            Ok(p.ast.stmt(Kind::Assign(array, room), pos))
         }
 
         /// The parameters are read a second time, now that they are known to be those of a
@@ -1824,11 +1763,10 @@ pub mod gen_ir {
     pub mod control {
         use crate::arith::BinOp::Compare;
         use crate::arith::Cond;
-        use crate::arith::Width::I64;
         use crate::ast::{Kind, Node, NodeId};
         use crate::gen_ir::Lower;
         use crate::ir::Operand::Imm;
-        use crate::ir::{Label, Op, Operand, Switch};
+        use crate::ir::{Label, Op, Operand};
         use crate::types::Type;
 
         impl Lower<'_> {
@@ -1890,14 +1828,6 @@ pub mod gen_ir {
                 self.f.scopes.len() as u32
             }
 
-            /// Places the label of a `break` or a `continue`, which may have left arrays behind.
-            fn exit(&mut self, label: Label, arrays_before: usize) {
-                self.label(label);
-                if self.now.arrays_made > arrays_before {
-                    self.free_dead_arrays();
-                }
-            }
-
             /// A loop with a `step` tests first. `do` has none, and tests last.
             fn repeat(&mut self, cond: NodeId, body: NodeId, step: Option<NodeId>) {
                 let [top, next, end] = self.labels();
@@ -1917,20 +1847,7 @@ pub mod gen_ir {
                 self.exit(end, arrays_before);
             }
 
-            fn switch(&mut self, value: NodeId, body: NodeId, cases: usize) {
-                let (src, [end]) = (self.value_as(value, Type::LONG), self.labels());
-                let cases = &self.ast.switches[cases];
-                let ranges = cases.ranges.iter().map(|(&low, &(high, _))| (low, high)).collect();
-                let targets = cases.ranges.values().map(|&(_, label)| Label(label));
-                let targets = targets.chain([cases.default.map_or(end, Label)]).collect();
-                self.f.switches.push(Switch { ranges, targets, dense: 0..0 });
-                self.emit(I64, Op::Switch { src, table: self.f.switches.len() as u32 - 1 });
-                let arrays_before = self.now.arrays_made;
-                self.body(body, [end, self.now.exits.last().map_or(end, |outer| outer[1])]);
-                self.exit(end, arrays_before);
-            }
-
-            fn body(&mut self, body: NodeId, exits: [Label; 2]) {
+            pub fn body(&mut self, body: NodeId, exits: [Label; 2]) {
                 self.now.exits.push(exits);
                 self.effect(body);
                 self.now.exits.pop();
@@ -2174,9 +2091,9 @@ pub mod gen_ir {
 
     /// Objects: where they are, and how they are read and written.
     pub mod objects {
-        use crate::arith::BinOp::{Add, And, Or, Shl, Shr, Sub, UShr, Xor};
+        use crate::arith::BinOp::{Add, And, Or, Shl, Shr, UShr, Xor};
+        use crate::arith::Width;
         use crate::arith::Width::{I8, I64};
-        use crate::arith::{Cond, Width};
         use crate::ast::{Kind, Local, LocalId, NodeId};
         use crate::gen_ir::{Lower, Spot, at, past};
         use crate::ir::Operand::Imm;
@@ -2238,42 +2155,6 @@ pub mod gen_ir {
                 let align @ 17.. = self.ast.types.align(ty) as i32 else { return slot };
                 let top = self.lea(past(slot, align - 16));
                 at(self.adjust(top, And, -align), 0)
-            }
-
-            /// Takes room just below rsp, for an array of type `ty` or else for `alloca`.
-            pub fn allocate(&mut self, size: NodeId, ty: Type) -> Reg {
-                let size = self.value(size);
-                let top = self.temp(Type::SIZE, Op::GetStack);
-                let start = self.operate(Sub, Type::SIZE, top, size);
-                let start = self.adjust(start, And, -(self.ast.types.align(ty).max(16) as i32));
-                self.emit(I64, Op::SetStack(start));
-                if self.ast.types.is_variable(ty) {
-                    self.now.arrays.push(start);
-                    self.now.arrays_made += 1;
-                } else if let Some(floor) = self.now.floor {
-                    self.emit(I64, Op::Mov { dst: floor, src: start });
-                }
-                start
-            }
-
-            /// Moves rsp back up to the lowest thing that is still alive. This runs wherever control
-            /// may arrive from a block that has arrays, so no jump has to know what it leaves.
-            pub fn free_dead_arrays(&mut self) {
-                let Some(floor) = self.now.floor else { return };
-                let lowest = match self.now.arrays.last() {
-                    None => floor,
-                    Some(&array) if !self.now.calls_alloca => array,
-                    Some(&array) => self.lower_of(array, floor),
-                };
-                self.emit(I64, Op::SetStack(lowest));
-            }
-
-            fn lower_of(&mut self, a: Reg, b: Reg) -> Reg {
-                let dst = self.temp(Type::SIZE, |dst| Op::Mov { dst, src: a });
-                let done = self.skip_if(I64, a, Cond::ULe, Operand::Reg(b));
-                self.emit(I64, Op::Mov { dst, src: b });
-                self.label(done);
-                dst
             }
 
             pub fn spot(&mut self, node: NodeId) -> Spot {
@@ -3377,9 +3258,9 @@ pub mod gen_x86 {
     /// Integer arithmetic and branches.
     pub mod integers {
         use crate::arith::Width::{F32, F64, I8, I32, I64};
-        use crate::arith::{BinOp, Cond, UnOp, Width};
+        use crate::arith::{BinOp, UnOp, Width};
         use crate::gen_x86::{AX, CX, DX, Test, X0, X86};
-        use crate::ir::{Label, Switch};
+        use crate::ir::Label;
         use crate::machine::Mnemonic::*;
         use crate::machine::{Flags, Loc, Mnemonic};
 
@@ -3511,32 +3392,6 @@ pub mod gen_x86 {
                 let cond = if when { cond } else { cond.negated() };
                 self.compare(width, of);
                 self.jump_if(Flags::of(cond), to);
-            }
-
-            /// Finds which of `cases` has the value, by halving.
-            pub fn search(&mut self, value: Loc, switch: &Switch, cases: std::ops::Range<usize>) {
-                let test = |this: &mut Self, cond: Cond, limit: i64, target: Label| {
-                    let (fits, limit) = (i32::try_from(limit).is_ok(), Loc::Imm(limit));
-                    let limit = if fits { limit } else { this.in_reg(limit, CX) };
-                    this.branch((cond, true), I64, [value, limit], target);
-                };
-                if cases.len() > 4 {
-                    let (middle, upper) = (cases.start.midpoint(cases.end), self.new_label());
-                    test(self, Cond::Ge, switch.ranges[middle].0, upper);
-                    self.search(value, switch, cases.start..middle);
-                    self.label(upper);
-                    return self.search(value, switch, middle..cases.end);
-                }
-                let default = switch.targets[switch.ranges.len()];
-                for case in cases {
-                    let (low, high) = switch.ranges[case];
-                    if low < high {
-                        test(self, Cond::Lt, low, default);
-                    }
-                    let cond = if low < high { Cond::Le } else { Cond::Eq };
-                    test(self, cond, high, switch.targets[case]);
-                }
-                self.jump(default);
             }
 
             /// Sets the flags by comparing two integers.
@@ -4117,12 +3972,13 @@ pub mod declarator {
     use crate::limits::{MOST_NESTING, MOST_WEIGHT, PART_BYTES, TOO_COMPLEX, TOO_DEEP};
     use crate::names::*;
     use crate::parse::decl::declare_local;
-    use crate::parse::expr::{assignment, expr, type_of};
+    use crate::parse::expr::{assignment, expr};
     use crate::parse::{Meaning, Parser};
     use crate::source::{Pos, Result, ensure, fail};
     use crate::tagged::{enumeration, record};
     use crate::tokenize::Token;
     use crate::types::{Length, Shape, Signature, Type};
+    use crate::variable_arrays::type_of;
 
     /// What a declaration says of one name: first its specifiers, then its declarator.
     #[derive(Clone, Copy)]
@@ -4543,12 +4399,13 @@ pub mod tagged {
     use crate::fault::{Fault, Wanted};
     use crate::limits::{MOST_WEIGHT, PART_BYTES, TOO_COMPLEX};
     use crate::names::*;
-    use crate::parse::decl::{bind, no_lengths};
+    use crate::parse::decl::bind;
     use crate::parse::expr::{conditional, integer};
     use crate::parse::{Meaning, Parser, Tag};
     use crate::source::{Result, clash, fail};
     use crate::tokenize::Token;
     use crate::types::{Bits, Length, Member, Record, Shape, Type, Types};
+    use crate::variable_arrays::no_lengths;
 
     /// A member that has not been given its place yet, and its width if it is a bit-field.
     type Field = (Declared, Option<u64>);
@@ -6197,9 +6054,10 @@ pub mod fill {
     use crate::init::{Inits, Part, at, initializer, part_size};
     use crate::names::EMPTY;
     use crate::parse::Parser;
-    use crate::parse::expr::{after_lengths, postfix};
+    use crate::parse::expr::postfix;
     use crate::source::{Pos, Result, ensure, fail};
     use crate::types::Type;
+    use crate::variable_arrays::after_lengths;
 
     /// Reads the initialiser of a local, and returns the statement that carries it out.
     pub fn initialize_local(p: &mut Parser, local: LocalId) -> Result<NodeId> {
@@ -6297,12 +6155,11 @@ pub mod fill {
 
 /// Labels, and what jumps to them.
 pub mod labels {
-    use crate::ast::{Cases, Kind, LocalId, NodeId};
+    use crate::ast::{Kind, LocalId, NodeId};
     use crate::fault::Fault;
     use crate::names::{CASE, COLON, DEFAULT, ELLIPSIS, FastMap, Name};
     use crate::parse::Parser;
-    use crate::parse::expr::{expr, integer};
-    use crate::parse::stmt::body;
+    use crate::parse::expr::integer;
     use crate::source::{Pos, Result, clash, ensure, fail};
     use crate::tokenize::Token;
     use crate::types::Type;
@@ -6335,18 +6192,6 @@ pub mod labels {
         fn place(&self, label: u32) -> Option<Pos> {
             Some(self.seen[label as usize].as_ref()?.0)
         }
-    }
-
-    /// switch-stmt = "switch" "(" expr ")" stmt
-    pub fn switch_stmt(p: &mut Parser) -> Result<NodeId> {
-        let (pos, value) = (p.next().pos, p.parenthesized(expr)?);
-        let (ty, cases) = (p.ast.promoted(value), p.ast.switches.len());
-        p.ast.require(ty.is_integer(), value, "a switch needs an integer, not {}")?;
-        p.ast.switches.push(Cases::default());
-        let outer = p.now.labels.switch.replace((cases, ty, p.now.arrays.len()));
-        let (value, body) = (p.ast.convert(value, ty), body(p)?);
-        p.now.labels.switch = outer;
-        Ok(p.ast.stmt(Kind::Switch { value, body, cases: cases as u32 }, pos))
     }
 
     /// label = (name | "case" constant-range | "default") ":"
@@ -6414,6 +6259,208 @@ pub mod labels {
             p.check(around.starts_with(needed), *goto, SKIPS_AN_ARRAY)?;
         }
         Ok(seen.len() as u32)
+    }
+}
+
+/// `switch`, from its rule in the grammar to the search for the right case.
+pub mod switches {
+    use crate::arith::Cond;
+    use crate::arith::Width::I64;
+    use crate::ast::{Kind, NodeId};
+    use crate::gen_ir::Lower;
+    use crate::gen_x86::{CX, X86};
+    use crate::ir::{Label, Op, Switch};
+    use crate::machine::Loc;
+    use crate::parse::Parser;
+    use crate::parse::expr::expr;
+    use crate::parse::stmt::body;
+    use crate::source::Result;
+    use crate::types::Type;
+
+    /// switch-stmt = "switch" "(" expr ")" stmt
+    pub fn switch_stmt(p: &mut Parser) -> Result<NodeId> {
+        let (pos, value) = (p.next().pos, p.parenthesized(expr)?);
+        let (ty, cases) = (p.ast.promoted(value), p.ast.switches.len());
+        p.ast.require(ty.is_integer(), value, "a switch needs an integer, not {}")?;
+        p.ast.switches.push(Cases::default());
+        let outer = p.now.labels.switch.replace((cases, ty, p.now.arrays.len()));
+        let (value, body) = (p.ast.convert(value, ty), body(p)?);
+        p.now.labels.switch = outer;
+        Ok(p.ast.stmt(Kind::Switch { value, body, cases: cases as u32 }, pos))
+    }
+
+    /// The labels of a switch.
+    #[derive(Default)]
+    pub struct Cases {
+        /// For the least value of each case: its greatest value, and its label.
+        pub ranges: std::collections::BTreeMap<i64, (i64, u32)>,
+        pub default: Option<u32>,
+    }
+
+    impl Lower<'_> {
+        pub fn switch(&mut self, value: NodeId, body: NodeId, cases: usize) {
+            let (src, [end]) = (self.value_as(value, Type::LONG), self.labels());
+            let cases = &self.ast.switches[cases];
+            let ranges = cases.ranges.iter().map(|(&low, &(high, _))| (low, high)).collect();
+            let targets = cases.ranges.values().map(|&(_, label)| Label(label));
+            let targets = targets.chain([cases.default.map_or(end, Label)]).collect();
+            self.f.switches.push(Switch { ranges, targets, dense: 0..0 });
+            self.emit(I64, Op::Switch { src, table: self.f.switches.len() as u32 - 1 });
+            let arrays_before = self.now.arrays_made;
+            self.body(body, [end, self.now.exits.last().map_or(end, |outer| outer[1])]);
+            self.exit(end, arrays_before);
+        }
+    }
+
+    impl X86<'_> {
+        /// Finds which of `cases` has the value, by halving.
+        pub fn search(&mut self, value: Loc, switch: &Switch, cases: std::ops::Range<usize>) {
+            let test = |this: &mut Self, cond: Cond, limit: i64, target: Label| {
+                let (fits, limit) = (i32::try_from(limit).is_ok(), Loc::Imm(limit));
+                let limit = if fits { limit } else { this.in_reg(limit, CX) };
+                this.branch((cond, true), I64, [value, limit], target);
+            };
+            if cases.len() > 4 {
+                let (middle, upper) = (cases.start.midpoint(cases.end), self.new_label());
+                test(self, Cond::Ge, switch.ranges[middle].0, upper);
+                self.search(value, switch, cases.start..middle);
+                self.label(upper);
+                return self.search(value, switch, middle..cases.end);
+            }
+            let default = switch.targets[switch.ranges.len()];
+            for case in cases {
+                let (low, high) = switch.ranges[case];
+                if low < high {
+                    test(self, Cond::Lt, low, default);
+                }
+                let cond = if low < high { Cond::Le } else { Cond::Eq };
+                test(self, cond, high, switch.targets[case]);
+            }
+            self.jump(default);
+        }
+    }
+}
+
+/// Variable-length arrays and `alloca`: room that is taken from the stack as the function runs.
+pub mod variable_arrays {
+    use crate::arith::BinOp::{And, Sub};
+    use crate::arith::Cond;
+    use crate::arith::Width::I64;
+    use crate::ast::{Kind, Local, LocalId, NodeId};
+    use crate::declarator::type_in_parentheses;
+    use crate::fill::compound_literal;
+    use crate::gen_ir::Lower;
+    use crate::ir::{Label, Op, Operand, Reg};
+    use crate::names::*;
+    use crate::parse::expr::unary;
+    use crate::parse::{Parser, Rule};
+    use crate::source::{Result, ensure, fail};
+    use crate::tokenize::Token;
+    use crate::types::Type;
+
+    /// Reads an expression with a type name in it, and computes any lengths in that first.
+    pub fn with_lengths(p: &mut Parser, rule: impl Rule<NodeId>) -> Result<NodeId> {
+        let earlier = p.now.lengths.len();
+        let node = rule(p)?;
+        Ok(after_lengths(p, earlier, node))
+    }
+
+    /// `node`, after the lengths that have come up since there were `earlier` of them.
+    pub fn after_lengths(p: &mut Parser, earlier: usize, node: NodeId) -> NodeId {
+        let lengths = p.now.lengths.drain(earlier..);
+        lengths.rfold(node, |rest, length| p.ast.sequence(length, rest))
+    }
+
+    /// size-of = ("sizeof" | "_Alignof") (unary | "(" type-name ")")
+    pub fn size_of(p: &mut Parser) -> Result<NodeId> {
+        let (Token { name, pos, .. }, earlier) = (p.next(), p.now.lengths.len());
+        let outer = std::mem::take(&mut p.ast.in_static_initializer);
+        let ty = match type_in_parentheses(p)? {
+            Some(ty) if !p.is(LBRACE) => ty,
+            Some(ty) => type_of(p, |p| compound_literal(p, ty, earlier, pos))?,
+            None => type_of(p, unary)?,
+        };
+        p.ast.in_static_initializer = outer;
+        if name == ALIGNOF || !p.ast.types.is_variable(ty) {
+            p.now.lengths.truncate(earlier);
+        }
+        let (size, align) = (p.ast.size_of(ty, pos)?, p.ast.types.align(ty) as i64);
+        Ok(if name == SIZEOF { size } else { p.ast.number(align, Type::SIZE, pos) })
+    }
+
+    /// The type of an operand, which runs only if that type has a variable length in it.
+    pub fn type_of(p: &mut Parser, operand: impl Rule<NodeId>) -> Result<Type> {
+        let operand = p.nested(operand)?;
+        let ty = p.ast.whole_bytes(operand)?;
+        let is_variable = matches!(p.ast[operand].kind, Kind::Local(_));
+        if p.ast.types.is_variably_modified(ty) && !is_variable {
+            p.now.lengths.push(operand);
+        }
+        Ok(ty)
+    }
+
+    /// Refuses any array length, from the `first` on, that is not a constant.
+    pub fn no_lengths(p: &Parser, first: usize, message: &str) -> Result<()> {
+        p.now.lengths.get(first).map_or(Ok(()), |&it| fail(p.ast[it].pos, message))
+    }
+
+    /// The variable's register holds the address of the elements.
+    pub fn variable_array(p: &mut Parser, local: LocalId) -> Result<NodeId> {
+        let Local { ty, pos, .. } = p.ast[local];
+        let message = "a variable-length array cannot have an initialiser";
+        ensure(!p.is(ASSIGN), pos, message)?;
+        let size = p.ast.size_of(ty, pos)?;
+        let room = p.ast.add(Kind::Allocate(size), ty, pos);
+        p.now.arrays.push(local);
+        p.now.definition.has_arrays = true;
+        let array = p.ast.local(local, pos);
+        Ok(p.ast.stmt(Kind::Assign(array, room), pos))
+    }
+
+    impl Lower<'_> {
+        /// Takes room just below rsp, for an array of type `ty` or else for `alloca`.
+        pub fn allocate(&mut self, size: NodeId, ty: Type) -> Reg {
+            let size = self.value(size);
+            let top = self.temp(Type::SIZE, Op::GetStack);
+            let start = self.operate(Sub, Type::SIZE, top, size);
+            let start = self.adjust(start, And, -(self.ast.types.align(ty).max(16) as i32));
+            self.emit(I64, Op::SetStack(start));
+            if self.ast.types.is_variable(ty) {
+                self.now.arrays.push(start);
+                self.now.arrays_made += 1;
+            } else if let Some(floor) = self.now.floor {
+                self.emit(I64, Op::Mov { dst: floor, src: start });
+            }
+            start
+        }
+
+        /// Moves rsp back up to the lowest thing that is still alive. This runs wherever control
+        /// may arrive from a block that has arrays, so no jump has to know what it leaves.
+        pub fn free_dead_arrays(&mut self) {
+            let Some(floor) = self.now.floor else { return };
+            let lowest = match self.now.arrays.last() {
+                None => floor,
+                Some(&array) if !self.now.calls_alloca => array,
+                Some(&array) => self.lower_of(array, floor),
+            };
+            self.emit(I64, Op::SetStack(lowest));
+        }
+
+        fn lower_of(&mut self, a: Reg, b: Reg) -> Reg {
+            let dst = self.temp(Type::SIZE, |dst| Op::Mov { dst, src: a });
+            let done = self.skip_if(I64, a, Cond::ULe, Operand::Reg(b));
+            self.emit(I64, Op::Mov { dst, src: b });
+            self.label(done);
+            dst
+        }
+
+        /// Places the label of a `break` or a `continue`, which may have left arrays behind.
+        pub fn exit(&mut self, label: Label, arrays_before: usize) {
+            self.label(label);
+            if self.now.arrays_made > arrays_before {
+                self.free_dead_arrays();
+            }
+        }
     }
 }
 

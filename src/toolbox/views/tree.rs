@@ -9,6 +9,7 @@ use crate::arith::*;
 use crate::ast::*;
 use crate::globals::{Data, Global};
 use crate::names::*;
+use crate::switches::Cases;
 use crate::toolbox::ir::program::Program;
 use crate::types::*;
 

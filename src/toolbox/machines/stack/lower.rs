@@ -10,6 +10,7 @@ use crate::arith::*;
 use crate::ast::*;
 use crate::globals::State;
 use crate::source::*;
+use crate::switches::Cases;
 use crate::types::Type;
 
 pub fn lower(ast: &Ast, definition: &Definition) -> Result<Chunk> {
