@@ -1359,7 +1359,7 @@ pub mod ir {
     use crate::ast::GlobalId;
     use crate::names::{EMPTY, Name};
     use crate::source::Pos;
-    use crate::types::{INTEGERS, Type};
+    use crate::types::Type;
 
     /// A virtual register. There are as many as a function likes.
     #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -1597,13 +1597,6 @@ pub mod ir {
                 _ => &[],
             }
         }
-    }
-
-    /// Cuts `size` bytes into the widest pieces that fit a register: each one's offset and type.
-    pub fn pieces(size: u64) -> impl Iterator<Item = (i32, Type)> {
-        let widest = move |done: u64| (size - done).checked_ilog2().map(|log| (done, log.min(3)));
-        let all = std::iter::successors(widest(0), move |&(done, log)| widest(done + (1 << log)));
-        all.map(|(offset, log)| (offset as i32, INTEGERS[log as usize].unsigned()))
     }
 }
 
@@ -1907,14 +1900,11 @@ pub mod gen_ir {
 
     /// Expressions, for their values.
     pub mod values {
-        use crate::arith::BinOp::{Add, Sub};
-        use crate::arith::Width::{F80, I32, I64};
-        use crate::arith::{BinOp, Cond, UnOp};
+        use crate::arith::Width::I32;
+        use crate::arith::{BinOp, UnOp};
         use crate::ast::{Kind, NodeId};
-        use crate::gen_ir::{Lower, Spot, past};
-        use crate::ir::Operand::Imm;
+        use crate::gen_ir::{Lower, Spot};
         use crate::ir::{Op, Operand, Reg};
-        use crate::real::Real;
         use crate::types::Type;
 
         impl Lower<'_> {
@@ -2020,20 +2010,6 @@ pub mod gen_ir {
                 old.unwrap_or(self.write(spot, ty, new))
             }
 
-            /// A `long double` is too wide for an IMM, so it is put together in memory.
-            fn real(&mut self, value: Real, ty: Type) -> Reg {
-                let bits = value.pack(ty.width());
-                if ty.width() != F80 {
-                    return self.constant(bits as i64, ty);
-                }
-                let slot = self.slot(ty);
-                for offset in [0, 8] {
-                    let half = self.constant((bits >> (8 * offset)) as i64, Type::LONG);
-                    self.store(past(slot, offset), Type::LONG, half);
-                }
-                self.load(slot, ty)
-            }
-
             /// Narrowing is free, since nothing looks at the upper bits, and a load widens already.
             pub fn convert(&mut self, src: Reg, from: Type, to: Type) -> Reg {
                 let (width, signed) = (from.width(), from.is_signed());
@@ -2045,64 +2021,19 @@ pub mod gen_ir {
                     _ => self.temp(to, |dst| Op::Unary { op, dst, src }),
                 }
             }
-
-            /// The processor converts only to and from signed integers, of 32 or 64 bits.
-            fn convert_float(&mut self, src: Reg, from: Type, to: Type) -> Reg {
-                let is_direct = |ty: &Type| ty.is_float() || *ty == Type::INT;
-                let direct = |ty: Type| Some(ty.promoted()).filter(is_direct).unwrap_or(Type::LONG);
-                let is_huge = |ty: Type| ty.width() == I64 && !ty.is_signed();
-                let op = UnOp::Convert { from: direct(from).width(), signed: true };
-                let src = match () {
-                    _ if from == to => return src,
-                    _ if is_huge(from) => return self.unsigned_to_float(src, to),
-                    _ if is_huge(to) => self.wrapped(src, from),
-                    _ => self.convert(src, from, direct(from)),
-                };
-                self.temp(direct(to), |dst| Op::Unary { op, dst, src })
-            }
-
-            /// What looks negative is 2^64 too small. A `long double` holds the sum exactly.
-            fn unsigned_to_float(&mut self, src: Reg, to: Type) -> Reg {
-                let (dst, wide) = (self.convert(src, Type::LONG, to), Type::LONG_DOUBLE);
-                let done = self.skip_if(I64, src, Cond::Ge, Imm(0));
-                let wrap = self.real(Real::from_integer(1 << 64), wide);
-                let low = self.convert(src, Type::LONG, wide);
-                let sum = self.operate(Add, wide, low, wrap);
-                let rounded = self.convert(sum, wide, to);
-                self.mov(to, dst, rounded);
-                self.label(done);
-                dst
-            }
-
-            /// A number from 2^63 up has the same 64 bits as that number minus 2^64.
-            fn wrapped(&mut self, src: Reg, ty: Type) -> Reg {
-                let dst = self.temp(ty, |dst| Op::Mov { dst, src });
-                let [limit, wrap] = [63, 64].map(|log| self.real(Real::from_integer(1 << log), ty));
-                let small = self.skip_if(ty.width(), dst, Cond::Lt, Operand::Reg(limit));
-                self.emit(
-                    ty.width(),
-                    Op::Binary { op: Sub, dst, lhs: dst, rhs: Operand::Reg(wrap) },
-                );
-                self.label(small);
-                dst
-            }
         }
     }
 
     /// Objects: where they are, and how they are read and written.
     pub mod objects {
-        use crate::arith::BinOp::{Add, And, Or, Shl, Shr, UShr, Xor};
+        use crate::arith::BinOp::{Add, And};
         use crate::arith::Width;
         use crate::arith::Width::{I8, I64};
         use crate::ast::{Kind, Local, LocalId, NodeId};
         use crate::gen_ir::{Lower, Spot, at, past};
-        use crate::ir::Operand::Imm;
-        use crate::ir::{Address, Base, Op, Operand, Reg, RegInfo, Slot, pieces};
+        use crate::ir::{Address, Base, Op, Operand, Reg, RegInfo, Slot};
         use crate::names::{EMPTY, Name};
-        use crate::types::{Bits, Type};
-
-        /// An object of up to so many bytes is copied through registers.
-        const MOST_IN_PIECES: u64 = 32;
+        use crate::types::Type;
 
         /// A way to get an address from a node.
         type Finder<T> = fn(&mut T, NodeId) -> Address;
@@ -2221,27 +2152,6 @@ pub mod gen_ir {
                 }
             }
 
-            /// A struct stands for its address, and whoever reads through that later does not know
-            /// that it is volatile. A big one is safe, as no pass touches a `Copy`.
-            fn needs_snapshot(&self, ty: Type) -> bool {
-                let types = &self.ast.types;
-                types.record(ty).is_some()
-                    && types.has_volatile(ty)
-                    && types.size(ty) <= Some(MOST_IN_PIECES)
-            }
-
-            /// Reads a volatile struct here and now, and returns the address of the copy.
-            fn snapshot(&mut self, from: Address, ty: Type) -> Reg {
-                let copy = self.slot(ty);
-                for (offset, piece) in pieces(self.ast.types.size(ty).unwrap_or(0)) {
-                    let addr = past(from, offset);
-                    let load = |dst| Op::Load { dst, addr, signed: false, volatile: true };
-                    let value = self.temp(piece, load);
-                    self.store(past(copy, offset), piece, value);
-                }
-                self.lea(copy)
-            }
-
             /// Returns the value that the object then has.
             pub fn write(&mut self, spot: Spot, ty: Type, src: Reg) -> Reg {
                 match spot {
@@ -2270,85 +2180,21 @@ pub mod gen_ir {
             }
 
             /// Stores part of an object of type `whole`.
-            fn put(&mut self, addr: Address, width: Width, src: Operand, whole: Type) {
+            pub fn put(&mut self, addr: Address, width: Width, src: Operand, whole: Type) {
                 let volatile = self.ast.types.has_volatile(whole);
                 self.emit(width, Op::Store { addr, src, volatile });
-            }
-
-            /// Shifts the field up against the top and back down, which also extends it.
-            fn extract(&mut self, word: Reg, Bits { shift, width }: Bits, ty: Type) -> Reg {
-                let top = self.adjust(word, Shl, 64 - shift - width);
-                self.adjust(top, if ty.is_signed() { Shr } else { UShr }, 64 - width)
-            }
-
-            /// Rewrites only the field's own bytes, for the others may be another thread's.
-            fn insert(&mut self, addr: Address, bits: Bits, ty: Type, src: Reg) -> Reg {
-                let old = self.load_bytes(addr, bits.bytes(), ty);
-                let mask = self.constant(bits.mask() as i64, Type::LONG);
-                let mut word = self.adjust(src, Shl, bits.shift);
-                for (op, operand) in [(Xor, old), (And, mask), (Xor, old)] {
-                    word = self.operate(op, Type::LONG, word, operand);
-                }
-                for (offset, piece) in pieces(bits.bytes()) {
-                    let part = Operand::Reg(self.adjust(word, UShr, 8 * offset));
-                    self.put(past(addr, offset), piece.width(), part, ty);
-                }
-                self.extract(src, Bits { shift: 0, ..bits }, ty)
-            }
-
-            pub fn clear(&mut self, object: NodeId) {
-                let addr = self.address(object);
-                self.copy(addr, None, self.ast[object].ty);
-            }
-
-            /// Copies an object from where `src` points, or zeros. A few words go through
-            /// registers, where the optimiser can follow them.
-            fn copy(&mut self, to: Address, src: Option<Reg>, ty: Type) {
-                let size = self.ast.types.size(ty).unwrap_or(0);
-                if size > MOST_IN_PIECES {
-                    let dst = self.lea(to);
-                    return self.emit(I64, Op::Copy { dst, src, size: size as u32 });
-                }
-                for (offset, piece) in pieces(size) {
-                    let part = src.map(|src| Operand::Reg(self.load(at(src, offset), piece)));
-                    self.put(past(to, offset), piece.width(), part.unwrap_or(Imm(0)), ty);
-                }
-            }
-
-            /// Up to eight bytes of `whole` as one integer, without touching any byte beyond them.
-            pub fn load_bytes(&mut self, from: Address, size: u64, whole: Type) -> Reg {
-                let (signed, volatile) = (false, whole.has(Type::VOLATILE));
-                let all = pieces(size).fold(None, |low, (offset, ty)| {
-                    let addr = past(from, offset);
-                    let piece = self.temp(ty, |dst| Op::Load { dst, addr, signed, volatile });
-                    let Some(low) = low else { return Some(piece) };
-                    let high = self.adjust(piece, Shl, 8 * offset);
-                    Some(self.operate(Or, Type::LONG, low, high))
-                });
-                all.unwrap_or_else(|| self.constant(0, Type::LONG))
             }
         }
     }
 
     /// Both sides of a call.
     pub mod calls {
-        use crate::abi::{Place, Places, Route, result_route};
+        use crate::abi::{Place, Places, result_route};
         use crate::arith::Width::I64;
         use crate::ast::{Definition, Kind, List, NodeId};
-        use crate::gen_ir::{Lower, Spot, at, past};
-        use crate::ir::{Address, Base, Callee, Op, Operand, Reg};
-        use crate::types::{Type, Types};
-
-        /// Part of a value on its way across a call: its place, type and offset.
-        type Part = (Place, Type, i32);
-        type Parts = Vec<(Part, Reg)>;
-
-        /// The parts of a value that takes this route.
-        fn parts(types: &Types, route: Route, whole: Type) -> impl Iterator<Item = Part> {
-            let piece = |place| if place == Place::X87 { Type::LONG_DOUBLE } else { Type::LONG };
-            let ty = move |place| if types.is_scalar(whole) { whole } else { piece(place) };
-            route.into_iter().zip([0, 8]).filter_map(move |(it, at)| Some((it?, ty(it?), at)))
-        }
+        use crate::gen_ir::{Lower, Spot, at};
+        use crate::ir::{Base, Callee, Op, Operand, Reg};
+        use crate::types::Type;
 
         impl Lower<'_> {
             /// Houses the locals and takes in the parameters: first all the PARAMs, then the rest.
@@ -2438,35 +2284,6 @@ pub mod gen_ir {
                 };
                 self.assemble(room, parts);
                 self.lea(room)
-            }
-
-            fn take_apart(&mut self, route: Route, whole: Type, value: Reg) -> Parts {
-                let (types, size) = (&self.ast.types, self.ast.types.size(whole).unwrap_or(0));
-                let mut reg = |(place, ty, offset): Part| match place {
-                    _ if ty == whole || matches!(place, Place::Block { .. }) => value,
-                    Place::X87 => self.load(at(value, 0), ty),
-                    _ => self.load_bytes(at(value, offset), (size - offset as u64).min(8), whole),
-                };
-                parts(types, route, whole).map(|part| (part, reg(part))).collect()
-            }
-
-            fn send(&mut self, parts: Parts) {
-                for ((place, ty, _), reg) in parts {
-                    self.emit(ty.width(), Op::Arg { src: Operand::Reg(reg), place });
-                }
-            }
-
-            fn receive(&mut self, route: Route, whole: Type, into: Option<Reg>) -> Parts {
-                let all = parts(&self.ast.types, route, whole).map(|part @ (place, ty, _)| {
-                    let dst = into.unwrap_or_else(|| self.f.new_reg(ty));
-                    self.emit(ty.width(), Op::Param { dst, place });
-                    (part, dst)
-                });
-                all.collect()
-            }
-
-            fn assemble(&mut self, addr: Address, parts: Parts) {
-                parts.iter().for_each(|&((_, ty, at), it)| _ = self.store(past(addr, at), ty, it));
             }
         }
     }
@@ -3123,13 +2940,13 @@ pub mod gen_x86 {
 
     /// Moving values: between homes, and to and from memory.
     pub mod moves {
-        use crate::abi::{RAX, RCX, RDX, Register};
+        use crate::abi::{RCX, RDX, Register};
         use crate::arith::Width;
-        use crate::arith::Width::{F64, I8, I64};
-        use crate::gen_x86::{AX, CX, X0, X86, by_precision};
-        use crate::ir::{Address, Base, pieces};
+        use crate::arith::Width::{F64, I64};
+        use crate::gen_x86::{AX, CX, X86, by_precision};
+        use crate::ir::{Address, Base};
+        use crate::machine::Loc;
         use crate::machine::Mnemonic::*;
-        use crate::machine::{Flags, Loc};
 
         impl X86<'_> {
             /// Copies all 64 bits, by way of rax if x86 has no instruction for it.
@@ -3203,56 +3020,7 @@ pub mod gen_x86 {
                 let mnemonic = if src.is_xmm() { by_precision(width, Movss, Movsd) } else { Mov };
                 self.ins(mnemonic, width, [dst, src]);
             }
-
-            /// Copies from where `src` points, or zeros: sixteen bytes at a time, then the rest.
-            pub fn copy(&mut self, dst: Loc, src: Option<Loc>, size: u32) {
-                let src = match src {
-                    Some(pointer) => Some(Loc::at(self.register(pointer, RAX), 0)),
-                    None => {
-                        self.mov(X0, Loc::Imm(0));
-                        None
-                    }
-                };
-                let whole = (size - size % 16) as i32;
-                if whole > MOST_UNROLLED {
-                    self.copy_in_loop(dst, src, whole);
-                } else {
-                    for offset in (0..whole).step_by(16) {
-                        self.copy_sixteen(dst.plus(offset), src.map(|src| src.plus(offset)));
-                    }
-                }
-                for (offset, ty) in pieces(u64::from(size) % 16) {
-                    let mut value = Loc::Imm(0);
-                    if let Some(src) = src {
-                        self.ins(Mov, ty.width(), [CX, src.plus(whole + offset)]);
-                        value = CX;
-                    }
-                    self.store(ty.width(), dst.plus(whole + offset), value);
-                }
-            }
-
-            /// Counts down in rcx, so that the subtraction also tests for the end.
-            fn copy_in_loop(&mut self, dst: Loc, src: Option<Loc>, size: i32) {
-                let index = Some((RCX, I8));
-                let again = self.new_label();
-                self.mov(CX, Loc::Imm((size - 16).into()));
-                self.label(again);
-                self.copy_sixteen(dst.indexed(index), src.map(|src| src.indexed(index)));
-                self.ins(Sub, I64, [CX, Loc::Imm(16)]);
-                self.jump_if(Flags::NoSign, again);
-            }
-
-            /// With no `src`, xmm0 holds zeros.
-            fn copy_sixteen(&mut self, dst: Loc, src: Option<Loc>) {
-                if let Some(src) = src {
-                    self.ins(Movups, I64, [X0, src]);
-                }
-                self.ins(Movups, I64, [dst, X0]);
-            }
         }
-
-        /// A copy of more bytes than this is a loop.
-        const MOST_UNROLLED: i32 = 128;
     }
 
     /// Integer arithmetic and branches.
@@ -6464,6 +6232,169 @@ pub mod variable_arrays {
     }
 }
 
+/// Bit-fields: members that take only some of the bits of their bytes.
+pub mod bit_fields {
+    use crate::aggregates::pieces;
+    use crate::arith::BinOp::{And, Shl, Shr, UShr, Xor};
+    use crate::gen_ir::{Lower, past};
+    use crate::ir::{Address, Operand, Reg};
+    use crate::types::{Bits, Type};
+
+    impl Lower<'_> {
+        /// Shifts the field up against the top and back down, which also extends it.
+        pub fn extract(&mut self, word: Reg, Bits { shift, width }: Bits, ty: Type) -> Reg {
+            let top = self.adjust(word, Shl, 64 - shift - width);
+            self.adjust(top, if ty.is_signed() { Shr } else { UShr }, 64 - width)
+        }
+
+        /// Rewrites only the field's own bytes, for the others may be another thread's.
+        pub fn insert(&mut self, addr: Address, bits: Bits, ty: Type, src: Reg) -> Reg {
+            let old = self.load_bytes(addr, bits.bytes(), ty);
+            let mask = self.constant(bits.mask() as i64, Type::LONG);
+            let mut word = self.adjust(src, Shl, bits.shift);
+            for (op, operand) in [(Xor, old), (And, mask), (Xor, old)] {
+                word = self.operate(op, Type::LONG, word, operand);
+            }
+            for (offset, piece) in pieces(bits.bytes()) {
+                let part = Operand::Reg(self.adjust(word, UShr, 8 * offset));
+                self.put(past(addr, offset), piece.width(), part, ty);
+            }
+            self.extract(src, Bits { shift: 0, ..bits }, ty)
+        }
+    }
+}
+
+/// Structs and arrays as a whole. They fit no register, so their address stands for them.
+pub mod aggregates {
+    use crate::abi::{RAX, RCX};
+    use crate::arith::BinOp::{Or, Shl};
+    use crate::arith::Width::{I8, I64};
+    use crate::ast::NodeId;
+    use crate::gen_ir::{Lower, at, past};
+    use crate::gen_x86::{CX, X0, X86};
+    use crate::ir::Operand::Imm;
+    use crate::ir::{Address, Op, Operand, Reg};
+    use crate::machine::Mnemonic::*;
+    use crate::machine::{Flags, Loc};
+    use crate::types::{INTEGERS, Type};
+
+    /// Cuts `size` bytes into the widest pieces that fit a register: each one's offset and type.
+    pub fn pieces(size: u64) -> impl Iterator<Item = (i32, Type)> {
+        let widest = move |done: u64| (size - done).checked_ilog2().map(|log| (done, log.min(3)));
+        let all = std::iter::successors(widest(0), move |&(done, log)| widest(done + (1 << log)));
+        all.map(|(offset, log)| (offset as i32, INTEGERS[log as usize].unsigned()))
+    }
+
+    /// An object of up to so many bytes is copied through registers.
+    const MOST_IN_PIECES: u64 = 32;
+
+    impl Lower<'_> {
+        /// A struct stands for its address, and whoever reads through that later does not know
+        /// that it is volatile. A big one is safe, as no pass touches a `Copy`.
+        pub fn needs_snapshot(&self, ty: Type) -> bool {
+            let types = &self.ast.types;
+            types.record(ty).is_some()
+                && types.has_volatile(ty)
+                && types.size(ty) <= Some(MOST_IN_PIECES)
+        }
+
+        /// Reads a volatile struct here and now, and returns the address of the copy.
+        pub fn snapshot(&mut self, from: Address, ty: Type) -> Reg {
+            let copy = self.slot(ty);
+            for (offset, piece) in pieces(self.ast.types.size(ty).unwrap_or(0)) {
+                let addr = past(from, offset);
+                let load = |dst| Op::Load { dst, addr, signed: false, volatile: true };
+                let value = self.temp(piece, load);
+                self.store(past(copy, offset), piece, value);
+            }
+            self.lea(copy)
+        }
+
+        pub fn clear(&mut self, object: NodeId) {
+            let addr = self.address(object);
+            self.copy(addr, None, self.ast[object].ty);
+        }
+
+        /// Copies an object from where `src` points, or zeros. A few words go through
+        /// registers, where the optimiser can follow them.
+        pub fn copy(&mut self, to: Address, src: Option<Reg>, ty: Type) {
+            let size = self.ast.types.size(ty).unwrap_or(0);
+            if size > MOST_IN_PIECES {
+                let dst = self.lea(to);
+                return self.emit(I64, Op::Copy { dst, src, size: size as u32 });
+            }
+            for (offset, piece) in pieces(size) {
+                let part = src.map(|src| Operand::Reg(self.load(at(src, offset), piece)));
+                self.put(past(to, offset), piece.width(), part.unwrap_or(Imm(0)), ty);
+            }
+        }
+
+        /// Up to eight bytes of `whole` as one integer, without touching any byte beyond them.
+        pub fn load_bytes(&mut self, from: Address, size: u64, whole: Type) -> Reg {
+            let (signed, volatile) = (false, whole.has(Type::VOLATILE));
+            let all = pieces(size).fold(None, |low, (offset, ty)| {
+                let addr = past(from, offset);
+                let piece = self.temp(ty, |dst| Op::Load { dst, addr, signed, volatile });
+                let Some(low) = low else { return Some(piece) };
+                let high = self.adjust(piece, Shl, 8 * offset);
+                Some(self.operate(Or, Type::LONG, low, high))
+            });
+            all.unwrap_or_else(|| self.constant(0, Type::LONG))
+        }
+    }
+
+    /// A copy of more bytes than this is a loop.
+    const MOST_UNROLLED: i32 = 128;
+
+    impl X86<'_> {
+        /// Copies from where `src` points, or zeros: sixteen bytes at a time, then the rest.
+        pub fn copy(&mut self, dst: Loc, src: Option<Loc>, size: u32) {
+            let src = match src {
+                Some(pointer) => Some(Loc::at(self.register(pointer, RAX), 0)),
+                None => {
+                    self.mov(X0, Loc::Imm(0));
+                    None
+                }
+            };
+            let whole = (size - size % 16) as i32;
+            if whole > MOST_UNROLLED {
+                self.copy_in_loop(dst, src, whole);
+            } else {
+                for offset in (0..whole).step_by(16) {
+                    self.copy_sixteen(dst.plus(offset), src.map(|src| src.plus(offset)));
+                }
+            }
+            for (offset, ty) in pieces(u64::from(size) % 16) {
+                let mut value = Loc::Imm(0);
+                if let Some(src) = src {
+                    self.ins(Mov, ty.width(), [CX, src.plus(whole + offset)]);
+                    value = CX;
+                }
+                self.store(ty.width(), dst.plus(whole + offset), value);
+            }
+        }
+
+        /// Counts down in rcx, so that the subtraction also tests for the end.
+        fn copy_in_loop(&mut self, dst: Loc, src: Option<Loc>, size: i32) {
+            let index = Some((RCX, I8));
+            let again = self.new_label();
+            self.mov(CX, Loc::Imm((size - 16).into()));
+            self.label(again);
+            self.copy_sixteen(dst.indexed(index), src.map(|src| src.indexed(index)));
+            self.ins(Sub, I64, [CX, Loc::Imm(16)]);
+            self.jump_if(Flags::NoSign, again);
+        }
+
+        /// With no `src`, xmm0 holds zeros.
+        fn copy_sixteen(&mut self, dst: Loc, src: Option<Loc>) {
+            if let Some(src) = src {
+                self.ins(Movups, I64, [X0, src]);
+            }
+            self.ins(Movups, I64, [dst, X0]);
+        }
+    }
+}
+
 /// Globals: functions, variables and strings, which the assembler knows by name.
 pub mod globals {
     use crate::ast::{Ast, GlobalId};
@@ -7036,6 +6967,57 @@ pub mod abi {
     }
 }
 
+/// Values as they cross a call. A struct may be cut in two, and travel in two registers.
+pub mod crossing {
+    use crate::abi::{Place, Route};
+    use crate::gen_ir::{Lower, at, past};
+    use crate::ir::{Address, Op, Operand, Reg};
+    use crate::types::{Type, Types};
+
+    /// Part of a value on its way across a call: its place, type and offset.
+    type Part = (Place, Type, i32);
+
+    type Parts = Vec<(Part, Reg)>;
+
+    /// The parts of a value that takes this route.
+    fn parts(types: &Types, route: Route, whole: Type) -> impl Iterator<Item = Part> {
+        let piece = |place| if place == Place::X87 { Type::LONG_DOUBLE } else { Type::LONG };
+        let ty = move |place| if types.is_scalar(whole) { whole } else { piece(place) };
+        route.into_iter().zip([0, 8]).filter_map(move |(it, at)| Some((it?, ty(it?), at)))
+    }
+
+    impl Lower<'_> {
+        pub fn take_apart(&mut self, route: Route, whole: Type, value: Reg) -> Parts {
+            let (types, size) = (&self.ast.types, self.ast.types.size(whole).unwrap_or(0));
+            let mut reg = |(place, ty, offset): Part| match place {
+                _ if ty == whole || matches!(place, Place::Block { .. }) => value,
+                Place::X87 => self.load(at(value, 0), ty),
+                _ => self.load_bytes(at(value, offset), (size - offset as u64).min(8), whole),
+            };
+            parts(types, route, whole).map(|part| (part, reg(part))).collect()
+        }
+
+        pub fn send(&mut self, parts: Parts) {
+            for ((place, ty, _), reg) in parts {
+                self.emit(ty.width(), Op::Arg { src: Operand::Reg(reg), place });
+            }
+        }
+
+        pub fn receive(&mut self, route: Route, whole: Type, into: Option<Reg>) -> Parts {
+            let all = parts(&self.ast.types, route, whole).map(|part @ (place, ty, _)| {
+                let dst = into.unwrap_or_else(|| self.f.new_reg(ty));
+                self.emit(ty.width(), Op::Param { dst, place });
+                (part, dst)
+            });
+            all.collect()
+        }
+
+        pub fn assemble(&mut self, addr: Address, parts: Parts) {
+            parts.iter().for_each(|&((_, ty, at), it)| _ = self.store(past(addr, at), ty, it));
+        }
+    }
+}
+
 /// Variadic functions.
 ///
 /// The function saves every argument register that no named parameter took. A `va_list` says
@@ -7132,6 +7114,72 @@ pub mod varargs {
                 self.store(member, Type::INT, next);
             }
             room
+        }
+    }
+}
+
+/// Floating-point constants and conversions, as IR.
+pub mod conversions {
+    use crate::arith::BinOp::{Add, Sub};
+    use crate::arith::Width::{F80, I64};
+    use crate::arith::{Cond, UnOp};
+    use crate::gen_ir::{Lower, past};
+    use crate::ir::Operand::Imm;
+    use crate::ir::{Op, Operand, Reg};
+    use crate::real::Real;
+    use crate::types::Type;
+
+    impl Lower<'_> {
+        /// A `long double` is too wide for an IMM, so it is put together in memory.
+        pub fn real(&mut self, value: Real, ty: Type) -> Reg {
+            let bits = value.pack(ty.width());
+            if ty.width() != F80 {
+                return self.constant(bits as i64, ty);
+            }
+            let slot = self.slot(ty);
+            for offset in [0, 8] {
+                let half = self.constant((bits >> (8 * offset)) as i64, Type::LONG);
+                self.store(past(slot, offset), Type::LONG, half);
+            }
+            self.load(slot, ty)
+        }
+
+        /// The processor converts only to and from signed integers, of 32 or 64 bits.
+        pub fn convert_float(&mut self, src: Reg, from: Type, to: Type) -> Reg {
+            let is_direct = |ty: &Type| ty.is_float() || *ty == Type::INT;
+            let direct = |ty: Type| Some(ty.promoted()).filter(is_direct).unwrap_or(Type::LONG);
+            let is_huge = |ty: Type| ty.width() == I64 && !ty.is_signed();
+            let op = UnOp::Convert { from: direct(from).width(), signed: true };
+            let src = match () {
+                _ if from == to => return src,
+                _ if is_huge(from) => return self.unsigned_to_float(src, to),
+                _ if is_huge(to) => self.wrapped(src, from),
+                _ => self.convert(src, from, direct(from)),
+            };
+            self.temp(direct(to), |dst| Op::Unary { op, dst, src })
+        }
+
+        /// What looks negative is 2^64 too small. A `long double` holds the sum exactly.
+        fn unsigned_to_float(&mut self, src: Reg, to: Type) -> Reg {
+            let (dst, wide) = (self.convert(src, Type::LONG, to), Type::LONG_DOUBLE);
+            let done = self.skip_if(I64, src, Cond::Ge, Imm(0));
+            let wrap = self.real(Real::from_integer(1 << 64), wide);
+            let low = self.convert(src, Type::LONG, wide);
+            let sum = self.operate(Add, wide, low, wrap);
+            let rounded = self.convert(sum, wide, to);
+            self.mov(to, dst, rounded);
+            self.label(done);
+            dst
+        }
+
+        /// A number from 2^63 up has the same 64 bits as that number minus 2^64.
+        fn wrapped(&mut self, src: Reg, ty: Type) -> Reg {
+            let dst = self.temp(ty, |dst| Op::Mov { dst, src });
+            let [limit, wrap] = [63, 64].map(|log| self.real(Real::from_integer(1 << log), ty));
+            let small = self.skip_if(ty.width(), dst, Cond::Lt, Operand::Reg(limit));
+            self.emit(ty.width(), Op::Binary { op: Sub, dst, lhs: dst, rhs: Operand::Reg(wrap) });
+            self.label(small);
+            dst
         }
     }
 }

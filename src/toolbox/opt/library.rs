@@ -7,10 +7,11 @@
 //! defines them itself, or says `-fno-builtin`.
 
 use crate::abi::{Place, RDI, RDX, RSI, Register, XMM0};
+use crate::aggregates::pieces;
 use crate::arith::{BinOp, Cond, UnOp, Width};
 use crate::ast::Ast;
 use crate::globals::State;
-use crate::ir::{Address, Base, Callee, Function, Inst, Op, Operand, Reg, pieces};
+use crate::ir::{Address, Base, Callee, Function, Inst, Op, Operand, Reg};
 use crate::toolbox::ir::runs::{leading_params, trailing_args};
 use crate::types::Type;
 
