@@ -1812,15 +1812,6 @@ pub mod gen_ir {
                 }
             }
 
-            fn new_scope(&mut self, parent: u32) -> u32 {
-                // `longjmp` may come back into a block that has ended.
-                if self.f.calls_setjmp {
-                    return 0;
-                }
-                self.f.scopes.push(Some(parent));
-                self.f.scopes.len() as u32
-            }
-
             /// A loop with a `step` tests first. `do` has none, and tests last.
             fn repeat(&mut self, cond: NodeId, body: NodeId, step: Option<NodeId>) {
                 let [top, next, end] = self.labels();
@@ -2026,13 +2017,12 @@ pub mod gen_ir {
 
     /// Objects: where they are, and how they are read and written.
     pub mod objects {
-        use crate::arith::BinOp::{Add, And};
+        use crate::arith::BinOp::Add;
         use crate::arith::Width;
         use crate::arith::Width::{I8, I64};
         use crate::ast::{Kind, Local, LocalId, NodeId};
-        use crate::gen_ir::{Lower, Spot, at, past};
-        use crate::ir::{Address, Base, Op, Operand, Reg, RegInfo, Slot};
-        use crate::names::{EMPTY, Name};
+        use crate::gen_ir::{Lower, Spot, at};
+        use crate::ir::{Address, Base, Op, Operand, Reg, RegInfo};
         use crate::types::Type;
 
         /// A way to get an address from a node.
@@ -2059,33 +2049,6 @@ pub mod gen_ir {
                 } else if let Some(slot) = self.now.slots[local.index()] {
                     self.f.slots[slot as usize].scope = self.now.block;
                 }
-            }
-
-            pub fn slot(&mut self, ty: Type) -> Address {
-                let slot = self.raw_slot(ty, EMPTY);
-                self.aligned(slot, ty)
-            }
-
-            /// The frame is aligned to 16. For more, a slot has extra room to be rounded up into.
-            fn raw_slot(&mut self, ty: Type, name: Name) -> Address {
-                let (types, extra) = (&self.ast.types, self.ast.types.align(ty).saturating_sub(16));
-                // A struct that arrives in registers is stored eight bytes at a time.
-                let unit = if types.record(ty).is_some() { 8 } else { 1 };
-                let size = types.size(ty).unwrap_or(0).next_multiple_of(unit) + extra;
-                let align = types.variable_align(ty) - extra;
-                let scope = self.now.statement;
-                self.add_slot(Slot { size, align, ty, name, argument: None, scope })
-            }
-
-            pub fn add_slot(&mut self, slot: Slot) -> Address {
-                self.f.slots.push(slot);
-                Address::of(Base::Slot(self.f.slots.len() as u32 - 1))
-            }
-
-            pub fn aligned(&mut self, slot: Address, ty: Type) -> Address {
-                let align @ 17.. = self.ast.types.align(ty) as i32 else { return slot };
-                let top = self.lea(past(slot, align - 16));
-                at(self.adjust(top, And, -align), 0)
             }
 
             pub fn spot(&mut self, node: NodeId) -> Spot {
@@ -2432,6 +2395,7 @@ pub mod alloc_regs {
     use crate::frequency::frequencies;
     use crate::ir::{Function, Op, Operand, Reg};
     use crate::liveness::{Range, live_in, live_ranges, place_kills};
+    use crate::timetable::Timetable;
 
     /// The registers that values may live in, best first.
     pub const POOL: [Register; 8] = [RDI, RSI, r(10), r(11), r(12), r(13), r(14), r(15)];
@@ -2619,36 +2583,6 @@ pub mod alloc_regs {
         order.sort_unstable();
         order.into_iter().map(|(_, reg)| reg).collect()
     }
-
-    /// When each machine register is taken: one bit for each position in the code.
-    struct Timetable {
-        words: Vec<[u64; 32]>,
-        used: [bool; 32],
-    }
-
-    impl Timetable {
-        fn new(f: &Function) -> Timetable {
-            Timetable { words: vec![[0; 32]; f.insts.len() / 32 + 1], used: [false; 32] }
-        }
-
-        fn is_free(&self, Register(number): Register, ranges: &[Range]) -> bool {
-            let is_clear = |(at, mask): (usize, u64)| self.words[at][number as usize] & mask == 0;
-            ranges.iter().all(|&range| bits(range).all(is_clear))
-        }
-
-        fn book(&mut self, Register(number): Register, ranges: &[Range]) {
-            self.used[number as usize] = true;
-            let all = ranges.iter().flat_map(|&range| bits(range));
-            all.for_each(|(at, mask)| self.words[at][number as usize] |= mask);
-        }
-    }
-
-    /// The words of a timetable that `range` touches, and its bits in each.
-    fn bits(Range { start, end }: Range) -> impl Iterator<Item = (usize, u64)> {
-        let from = |limit: u32, word: u32| u64::MAX.unbounded_shl(limit.saturating_sub(64 * word));
-        let mask = move |word: u32| (word as usize, from(start, word) & !from(end, word));
-        (start / 64..end.div_ceil(64)).map(mask)
-    }
 }
 
 /// Stage 5: prints each instruction as x86-64 assembly, in Intel syntax.
@@ -2660,14 +2594,13 @@ pub mod alloc_regs {
 /// rax, rcx and rdx are the scratch registers. They hold nothing between two IR instructions.
 pub mod gen_x86 {
     use crate::abi::{Place, RAX, RBP, RCX, RDX, RSP, Register, XMM0, result_place};
-    use crate::alloc_regs::{Allocation, Home, POOL};
-    use crate::arith::Width::{F32, I64};
+    use crate::alloc_regs::Allocation;
+    use crate::arith::Width::I64;
     use crate::arith::{Cond, UnOp, Width};
-    use crate::flow::Lists;
+    use crate::frame::Frame;
     use crate::ir::{Function, Inst, Label, Op, Operand, Reg};
     use crate::machine::Mnemonic::*;
     use crate::machine::{Code, Flags, Instruction, Item, Line, Loc, Mnemonic};
-    use std::collections::BTreeSet;
 
     pub const AX: Loc = Loc::Reg(RAX);
     pub const CX: Loc = Loc::Reg(RCX);
@@ -2694,121 +2627,6 @@ pub mod gen_x86 {
             }
         }
         x86.code
-    }
-
-    /// Where a function keeps things. Below rbp lie the registers that it saves, then its slots.
-    pub struct Frame {
-        /// The home of each virtual register, as an operand.
-        pub homes: Vec<Loc>,
-        pub slots: Vec<Loc>,
-        /// The caller's registers that this function uses, and so must put back.
-        pub saved: Vec<Register>,
-        /// For each call, the registers that it would overwrite too soon, and where they wait.
-        pub parked: Lists<(Loc, Loc)>,
-        /// Bytes below rbp.
-        pub size: i32,
-        /// Whether rbp is set up at all.
-        pub is_needed: bool,
-    }
-
-    impl Frame {
-        pub fn new(f: &Function, all: &Allocation) -> Frame {
-            let used = |reg: &Register| all.homes.contains(&Home::Register(*reg));
-            let saved: Vec<Register> = POOL[4..].iter().copied().filter(used).collect();
-            let (mut size, mut waiting, mut spots) = (8 * saved.len() as i32, vec![], [None; 32]);
-            let mut reserve = |bytes: u64, align: u64| {
-                size = (size as u64 + bytes).next_multiple_of(align) as i32;
-                Loc::at(RBP, -size)
-            };
-            let place = |(reg, home): (usize, &Home)| match *home {
-                Home::Register(register) if register.survives_calls() => Loc::Reg(register),
-                Home::Register(register) => {
-                    for call in all.ranges[reg].iter().flat_map(|&range| all.calls_within(range)) {
-                        let slot = *spots[register.0 as usize].get_or_insert_with(|| reserve(8, 8));
-                        waiting.push((call, (Loc::Reg(register), slot)));
-                    }
-                    Loc::Reg(register)
-                }
-                Home::Spilled | Home::Unused => AX,
-            };
-            let mut homes: Vec<Loc> = all.homes.iter().enumerate().map(place).collect();
-            place_spills(f, all, &mut homes, &mut size);
-            // Slots come last, so that big arrays leave the spilled values close to rbp.
-            let slots = place_slots(f, &mut size);
-            let parked = Lists::group(all.calls.len(), &waiting);
-            let is_stacked = |op| matches!(op, Op::Param { place: Place::Stack(_), .. });
-            let uses_stack = |it: &Inst| is_stacked(it.op) || matches!(it.op, Op::SetStack(_));
-            let is_bare = size == 0 && f.slots.is_empty() && all.calls.is_empty();
-            let is_needed = !is_bare || f.insts.iter().any(uses_stack);
-            Frame { homes, slots, saved, parked, size: aligned_for_calls(size), is_needed }
-        }
-    }
-
-    /// Puts the spilled values below the first `size` bytes of the frame, and adds them to that.
-    /// Each takes over the room of one whose life is over, if there is such a one.
-    pub fn place_spills(f: &Function, all: &Allocation, homes: &mut [Loc], size: &mut i32) {
-        let is_spilled = |&reg: &usize| all.homes[reg] == Home::Spilled;
-        let mut spilled: Vec<usize> = (0..homes.len()).filter(is_spilled).collect();
-        spilled.sort_by_key(|&reg| all.ranges[reg][0].start);
-        // Each room's size, the position at which it falls free, and its offset from rbp.
-        let mut rooms: BTreeSet<(i32, u32, i32)> = BTreeSet::new();
-        for reg in spilled {
-            let ranges = &all.ranges[reg];
-            let bytes = f.regs[reg].ty.width().bytes().max(8) as i32;
-            let free = rooms.range((bytes, 0, i32::MIN)..(bytes, ranges[0].start, 0)).next();
-            // `longjmp` comes back to values that seem to be dead.
-            let offset = if let Some(&room) = free.filter(|_| !f.calls_setjmp) {
-                rooms.remove(&room);
-                room.2
-            } else {
-                *size += bytes;
-                -*size
-            };
-            rooms.insert((bytes, ranges[ranges.len() - 1].end, offset));
-            homes[reg] = Loc::at(RBP, offset);
-        }
-    }
-
-    /// Puts the slots below the first `size` bytes of the frame, and adds them to that. A scope's
-    /// slots start where its parent's end, so scopes that lie side by side share their room.
-    pub fn place_slots(f: &Function, size: &mut i32) -> Vec<Loc> {
-        if f.slots.is_empty() {
-            return Vec::new();
-        }
-        let scope_of_slot =
-            f.slots.iter().enumerate().map(|(index, it)| (it.scope as usize, index));
-        let by_scope = Lists::group(f.scopes.len() + 1, &Vec::from_iter(scope_of_slot));
-        let mut places = vec![AX; f.slots.len()];
-        let mut ends: Vec<i32> = Vec::new();
-        let mut end_of_tree = *size;
-        for (scope, &parent) in [None].iter().chain(&f.scopes).enumerate() {
-            let mut end = parent.map_or(end_of_tree, |parent| ends[parent as usize]);
-            for &index in &by_scope[scope] {
-                let slot = &f.slots[index];
-                if let Some(offset) = slot.argument {
-                    places[index] = stacked(offset);
-                } else {
-                    end = (end as u64 + slot.size).next_multiple_of(slot.align) as i32;
-                    places[index] = Loc::at(RBP, -end);
-                }
-            }
-            ends.push(end);
-            *size = end.max(*size);
-            if scope == 0 || parent.is_some() {
-                end_of_tree = *size;
-            }
-        }
-        places
-    }
-
-    /// A stack argument, as its receiver sees it: above the saved rbp and the return address.
-    pub fn stacked(offset: i32) -> Loc {
-        Loc::at(RBP, 16 + offset)
-    }
-
-    /// A call needs rsp to be a multiple of 16, as it is just after rbp is pushed.
-    pub fn aligned_for_calls(bytes: i32) -> i32 {
-        (bytes as u32).next_multiple_of(16) as i32
     }
 
     pub struct X86<'a> {
@@ -2943,7 +2761,8 @@ pub mod gen_x86 {
         use crate::abi::{RCX, RDX, Register};
         use crate::arith::Width;
         use crate::arith::Width::{F64, I64};
-        use crate::gen_x86::{AX, CX, X86, by_precision};
+        use crate::floats::by_precision;
+        use crate::gen_x86::{AX, CX, X86};
         use crate::ir::{Address, Base};
         use crate::machine::Loc;
         use crate::machine::Mnemonic::*;
@@ -3179,7 +2998,8 @@ pub mod gen_x86 {
         use crate::abi::{Place, RBP, RSP};
         use crate::arith::Width;
         use crate::arith::Width::{F80, I32, I64};
-        use crate::gen_x86::{AX, BP, R11, SP, X86, aligned_for_calls, stacked};
+        use crate::frame::{aligned_for_calls, stacked};
+        use crate::gen_x86::{AX, BP, R11, SP, X86};
         use crate::ir::Callee;
         use crate::machine::Mnemonic::*;
         use crate::machine::{FrameEvent, Item, Loc, Mnemonic};
@@ -3291,11 +3111,6 @@ pub mod gen_x86 {
                 self.add(Item::Frame(FrameEvent::Resumed));
             }
         }
-    }
-
-    /// One of two instructions: that for `float`, or that for `double`.
-    pub fn by_precision(width: Width, single: Mnemonic, double: Mnemonic) -> Mnemonic {
-        if width == F32 { single } else { double }
     }
 }
 
@@ -7186,12 +7001,12 @@ pub mod conversions {
 
 /// Floating-point arithmetic, with xmm0 as its scratch register.
 pub mod floats {
-    use crate::arith::Width::{F80, I8, I64};
+    use crate::arith::Width::{F32, F80, I8, I64};
     use crate::arith::{BinOp, Cond, UnOp, Width};
-    use crate::gen_x86::{AX, CX, Test, X0, X86, by_precision};
+    use crate::gen_x86::{AX, CX, Test, X0, X86};
     use crate::ir::Label;
     use crate::machine::Mnemonic::*;
-    use crate::machine::{Flags, Loc};
+    use crate::machine::{Flags, Loc, Mnemonic};
 
     impl X86<'_> {
         pub fn float_unary(&mut self, op: UnOp, width: Width, dst: Loc, src: Loc) {
@@ -7283,6 +7098,11 @@ pub mod floats {
                 self.ins(by_precision(width, Ucomiss, Ucomisd), width, [lhs, rhs]);
             }
         }
+    }
+
+    /// One of two instructions: that for `float`, or that for `double`.
+    pub fn by_precision(width: Width, single: Mnemonic, double: Mnemonic) -> Mnemonic {
+        if width == F32 { single } else { double }
     }
 }
 
@@ -8387,6 +8207,211 @@ pub mod frequency {
             share * (1 << (3 * loops.len().min(6))) as f32
         };
         cfg.blocks().map(estimate).collect()
+    }
+}
+
+/// When each machine register is taken.
+pub mod timetable {
+    use crate::abi::Register;
+    use crate::ir::Function;
+    use crate::liveness::Range;
+
+    /// When each machine register is taken: one bit for each position in the code.
+    pub struct Timetable {
+        words: Vec<[u64; 32]>,
+        pub used: [bool; 32],
+    }
+
+    impl Timetable {
+        pub fn new(f: &Function) -> Timetable {
+            Timetable { words: vec![[0; 32]; f.insts.len() / 32 + 1], used: [false; 32] }
+        }
+
+        pub fn is_free(&self, Register(number): Register, ranges: &[Range]) -> bool {
+            let is_clear = |(at, mask): (usize, u64)| self.words[at][number as usize] & mask == 0;
+            ranges.iter().all(|&range| bits(range).all(is_clear))
+        }
+
+        pub fn book(&mut self, Register(number): Register, ranges: &[Range]) {
+            self.used[number as usize] = true;
+            let all = ranges.iter().flat_map(|&range| bits(range));
+            all.for_each(|(at, mask)| self.words[at][number as usize] |= mask);
+        }
+    }
+
+    /// The words of a timetable that `range` touches, and its bits in each.
+    fn bits(Range { start, end }: Range) -> impl Iterator<Item = (usize, u64)> {
+        let from = |limit: u32, word: u32| u64::MAX.unbounded_shl(limit.saturating_sub(64 * word));
+        let mask = move |word: u32| (word as usize, from(start, word) & !from(end, word));
+        (start / 64..end.div_ceil(64)).map(mask)
+    }
+}
+
+/// The frame: the part of the stack that belongs to one call of a function.
+pub mod frame {
+    use crate::abi::{Place, RBP, Register};
+    use crate::alloc_regs::{Allocation, Home, POOL};
+    use crate::arith::BinOp::And;
+    use crate::flow::Lists;
+    use crate::gen_ir::{Lower, at, past};
+    use crate::gen_x86::AX;
+    use crate::ir::{Address, Base, Function, Inst, Op, Slot};
+    use crate::machine::Loc;
+    use crate::names::{EMPTY, Name};
+    use crate::types::Type;
+    use std::collections::BTreeSet;
+
+    impl Lower<'_> {
+        pub fn slot(&mut self, ty: Type) -> Address {
+            let slot = self.raw_slot(ty, EMPTY);
+            self.aligned(slot, ty)
+        }
+
+        /// The frame is aligned to 16. For more, a slot has extra room to be rounded up into.
+        pub fn raw_slot(&mut self, ty: Type, name: Name) -> Address {
+            let (types, extra) = (&self.ast.types, self.ast.types.align(ty).saturating_sub(16));
+            // A struct that arrives in registers is stored eight bytes at a time.
+            let unit = if types.record(ty).is_some() { 8 } else { 1 };
+            let size = types.size(ty).unwrap_or(0).next_multiple_of(unit) + extra;
+            let align = types.variable_align(ty) - extra;
+            let scope = self.now.statement;
+            self.add_slot(Slot { size, align, ty, name, argument: None, scope })
+        }
+
+        pub fn add_slot(&mut self, slot: Slot) -> Address {
+            self.f.slots.push(slot);
+            Address::of(Base::Slot(self.f.slots.len() as u32 - 1))
+        }
+
+        pub fn aligned(&mut self, slot: Address, ty: Type) -> Address {
+            let align @ 17.. = self.ast.types.align(ty) as i32 else { return slot };
+            let top = self.lea(past(slot, align - 16));
+            at(self.adjust(top, And, -align), 0)
+        }
+
+        pub fn new_scope(&mut self, parent: u32) -> u32 {
+            // `longjmp` may come back into a block that has ended.
+            if self.f.calls_setjmp {
+                return 0;
+            }
+            self.f.scopes.push(Some(parent));
+            self.f.scopes.len() as u32
+        }
+    }
+
+    /// Where a function keeps things. Below rbp lie the registers that it saves, then its slots.
+    pub struct Frame {
+        /// The home of each virtual register, as an operand.
+        pub homes: Vec<Loc>,
+        pub slots: Vec<Loc>,
+        /// The caller's registers that this function uses, and so must put back.
+        pub saved: Vec<Register>,
+        /// For each call, the registers that it would overwrite too soon, and where they wait.
+        pub parked: Lists<(Loc, Loc)>,
+        /// Bytes below rbp.
+        pub size: i32,
+        /// Whether rbp is set up at all.
+        pub is_needed: bool,
+    }
+
+    impl Frame {
+        pub fn new(f: &Function, all: &Allocation) -> Frame {
+            let used = |reg: &Register| all.homes.contains(&Home::Register(*reg));
+            let saved: Vec<Register> = POOL[4..].iter().copied().filter(used).collect();
+            let (mut size, mut waiting, mut spots) = (8 * saved.len() as i32, vec![], [None; 32]);
+            let mut reserve = |bytes: u64, align: u64| {
+                size = (size as u64 + bytes).next_multiple_of(align) as i32;
+                Loc::at(RBP, -size)
+            };
+            let place = |(reg, home): (usize, &Home)| match *home {
+                Home::Register(register) if register.survives_calls() => Loc::Reg(register),
+                Home::Register(register) => {
+                    for call in all.ranges[reg].iter().flat_map(|&range| all.calls_within(range)) {
+                        let slot = *spots[register.0 as usize].get_or_insert_with(|| reserve(8, 8));
+                        waiting.push((call, (Loc::Reg(register), slot)));
+                    }
+                    Loc::Reg(register)
+                }
+                Home::Spilled | Home::Unused => AX,
+            };
+            let mut homes: Vec<Loc> = all.homes.iter().enumerate().map(place).collect();
+            place_spills(f, all, &mut homes, &mut size);
+            // Slots come last, so that big arrays leave the spilled values close to rbp.
+            let slots = place_slots(f, &mut size);
+            let parked = Lists::group(all.calls.len(), &waiting);
+            let is_stacked = |op| matches!(op, Op::Param { place: Place::Stack(_), .. });
+            let uses_stack = |it: &Inst| is_stacked(it.op) || matches!(it.op, Op::SetStack(_));
+            let is_bare = size == 0 && f.slots.is_empty() && all.calls.is_empty();
+            let is_needed = !is_bare || f.insts.iter().any(uses_stack);
+            Frame { homes, slots, saved, parked, size: aligned_for_calls(size), is_needed }
+        }
+    }
+
+    /// Puts the spilled values below the first `size` bytes of the frame, and adds them to that.
+    /// Each takes over the room of one whose life is over, if there is such a one.
+    pub fn place_spills(f: &Function, all: &Allocation, homes: &mut [Loc], size: &mut i32) {
+        let is_spilled = |&reg: &usize| all.homes[reg] == Home::Spilled;
+        let mut spilled: Vec<usize> = (0..homes.len()).filter(is_spilled).collect();
+        spilled.sort_by_key(|&reg| all.ranges[reg][0].start);
+        // Each room's size, the position at which it falls free, and its offset from rbp.
+        let mut rooms: BTreeSet<(i32, u32, i32)> = BTreeSet::new();
+        for reg in spilled {
+            let ranges = &all.ranges[reg];
+            let bytes = f.regs[reg].ty.width().bytes().max(8) as i32;
+            let free = rooms.range((bytes, 0, i32::MIN)..(bytes, ranges[0].start, 0)).next();
+            // `longjmp` comes back to values that seem to be dead.
+            let offset = if let Some(&room) = free.filter(|_| !f.calls_setjmp) {
+                rooms.remove(&room);
+                room.2
+            } else {
+                *size += bytes;
+                -*size
+            };
+            rooms.insert((bytes, ranges[ranges.len() - 1].end, offset));
+            homes[reg] = Loc::at(RBP, offset);
+        }
+    }
+
+    /// Puts the slots below the first `size` bytes of the frame, and adds them to that. A scope's
+    /// slots start where its parent's end, so scopes that lie side by side share their room.
+    pub fn place_slots(f: &Function, size: &mut i32) -> Vec<Loc> {
+        if f.slots.is_empty() {
+            return Vec::new();
+        }
+        let scope_of_slot =
+            f.slots.iter().enumerate().map(|(index, it)| (it.scope as usize, index));
+        let by_scope = Lists::group(f.scopes.len() + 1, &Vec::from_iter(scope_of_slot));
+        let mut places = vec![AX; f.slots.len()];
+        let mut ends: Vec<i32> = Vec::new();
+        let mut end_of_tree = *size;
+        for (scope, &parent) in [None].iter().chain(&f.scopes).enumerate() {
+            let mut end = parent.map_or(end_of_tree, |parent| ends[parent as usize]);
+            for &index in &by_scope[scope] {
+                let slot = &f.slots[index];
+                if let Some(offset) = slot.argument {
+                    places[index] = stacked(offset);
+                } else {
+                    end = (end as u64 + slot.size).next_multiple_of(slot.align) as i32;
+                    places[index] = Loc::at(RBP, -end);
+                }
+            }
+            ends.push(end);
+            *size = end.max(*size);
+            if scope == 0 || parent.is_some() {
+                end_of_tree = *size;
+            }
+        }
+        places
+    }
+
+    /// A stack argument, as its receiver sees it: above the saved rbp and the return address.
+    pub fn stacked(offset: i32) -> Loc {
+        Loc::at(RBP, 16 + offset)
+    }
+
+    /// A call needs rsp to be a multiple of 16, as it is just after rbp is pushed.
+    pub fn aligned_for_calls(bytes: i32) -> i32 {
+        (bytes as u32).next_multiple_of(16) as i32
     }
 }
 

@@ -5,9 +5,13 @@
 //!
 //!     ARG v0  NOP  CALL g  PARAM v3        1  t.1 = call g(a)
 
+use crate::alloc_regs::*;
+use crate::frame::Frame;
+use crate::ir::*;
+use crate::liveness::Range;
 use crate::toolbox::ir::program::Program;
-use crate::toolbox::ir::tac::{naming::Naming, print::Printer};
-use crate::{alloc_regs::*, gen_x86::Frame, ir::*, liveness::Range};
+use crate::toolbox::ir::tac::naming::Naming;
+use crate::toolbox::ir::tac::print::Printer;
 use std::collections::HashMap;
 
 pub struct Study<'a> {

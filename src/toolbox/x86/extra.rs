@@ -1,8 +1,11 @@
 //! Prints the operations that only passes make, and that `gen_x86` can therefore do without.
 
 use super::tables;
+use crate::arith::*;
+use crate::floats::by_precision;
+use crate::gen_x86::*;
+use crate::ir::*;
 use crate::machine::{Flags, Loc, Mnemonic};
-use crate::{arith::*, gen_x86::*, ir::*};
 
 /// Any instruction of `f`.
 pub fn print(x86: &mut X86, f: &Function, inst: &Inst) {
