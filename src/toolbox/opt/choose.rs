@@ -16,7 +16,7 @@ const MOST_WORK: usize = 4;
 const REACH: usize = 32;
 
 pub fn choose(f: &mut Function) {
-    let (jumps, reads) = (super::count_jumps(f), super::count_reads(f));
+    let (jumps, reads) = (super::survey::count_jumps(f), super::survey::count_reads(f));
     let (old, mut at) = (std::mem::take(&mut f.insts), 0);
     f.insts.reserve(old.len());
     while at < old.len() {
@@ -72,7 +72,7 @@ impl<'a> Choice<'a> {
             arm[at].op.def().is_some_and(|reg| {
                 reg != self.result
                     && f.regs[reg.index()].name == EMPTY
-                    && reads[reg.index()] == super::reads_in(&arm[at + 1..], reg)
+                    && reads[reg.index()] == super::survey::reads_in(&arm[at + 1..], reg)
             })
         };
         // With one arm, the choice reads the old result, which a dead temporary may never have had.

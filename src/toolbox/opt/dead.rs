@@ -14,7 +14,7 @@ pub fn remove(f: &mut Function) {
     let (live_in, is_followed) = affordable_liveness(f, &cfg);
     // A register is live at the point that the walk has reached if it holds the block's number.
     let mut live = vec![usize::MAX; f.regs.len()];
-    let mut reads = super::count_reads(f);
+    let mut reads = super::survey::count_reads(f);
     for block in cfg.blocks().rev() {
         cfg.succs[block]
             .iter()

@@ -21,8 +21,8 @@ pub fn hoist(f: &mut Function) {
     if loops.is_empty() {
         return;
     }
-    let reads = super::count_reads(f);
-    let writes = super::count_writes(f);
+    let reads = super::survey::count_reads(f);
+    let writes = super::survey::count_writes(f);
     for body in loops {
         let body = &mut f.insts[body];
         let is_moved = Loop::new(body, &f.regs, &reads, &writes).invariants();
@@ -34,7 +34,7 @@ pub fn hoist(f: &mut Function) {
 
 /// The loops with none inside them, that control enters only by falling into their top.
 fn innermost_loops(f: &Function) -> Vec<Range<usize>> {
-    let places = super::label_places(f);
+    let places = super::survey::label_places(f);
     // For each label, the first and the last instruction that jumps to it.
     let mut sources = vec![(usize::MAX, 0); f.labels as usize];
     for (at, inst) in f.insts.iter().enumerate() {

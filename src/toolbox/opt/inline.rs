@@ -189,7 +189,7 @@ fn adopt(f: &mut Function, callee: &Function) -> Vec<Inst> {
     let (regs, slots, labels, switches) =
         (f.regs.len() as u32, f.slots.len() as u32, f.labels, f.switches.len() as u32);
     let mut copy = callee.clone();
-    super::retarget(&mut copy, |label| Label(label.0 + labels));
+    super::jumps::retarget(&mut copy, |label| Label(label.0 + labels));
     for inst in &mut copy.insts {
         inst.op.visit(|reg, _| reg.0 += regs);
         match &mut inst.op {

@@ -5,7 +5,7 @@
 //!     goto L1                     if i < n goto L3
 //!     L2:                         L2:
 
-use super::reads_in;
+use super::survey::reads_in;
 use crate::toolbox::ir::operands::Role;
 use crate::{ir::*, names::EMPTY};
 
@@ -13,8 +13,8 @@ use crate::{ir::*, names::EMPTY};
 const LONGEST_TEST: usize = 16;
 
 pub fn invert(f: &mut Function) {
-    let (old, reads) = (f.insts.clone(), super::count_reads(f));
-    let places = super::label_places(f);
+    let (old, reads) = (f.insts.clone(), super::survey::count_reads(f));
+    let places = super::survey::label_places(f);
     // For each test's branch, the label of what follows it.
     let mut bodies = vec![None; old.len()];
     let mut tests = vec![None; old.len()];

@@ -9,7 +9,7 @@ use crate::{flow::Cfg, ir::*};
 
 pub fn simplify(f: &mut Function) {
     let ends = chain_ends(f);
-    super::retarget(f, |label| ends[label.0 as usize]);
+    retarget(f, |label| ends[label.0 as usize]);
     let cfg = Cfg::new(f);
     for block in cfg.blocks().filter(|&block| !cfg.is_reachable(block)) {
         f.insts[cfg.insts(block)].iter_mut().for_each(|inst| inst.op = Op::Nop);
@@ -17,6 +17,20 @@ pub fn simplify(f: &mut Function) {
     drop_unused_labels(f);
     fall_through(f);
     drop_unused_labels(f);
+}
+
+/// Changes where every jump goes.
+pub fn retarget(f: &mut Function, new: impl Fn(Label) -> Label) {
+    for inst in &mut f.insts {
+        if let Op::Jump(target) | Op::Branch { target, .. } = &mut inst.op {
+            *target = new(*target);
+        }
+    }
+    for switch in &mut f.switches {
+        for target in &mut switch.targets {
+            *target = new(*target);
+        }
+    }
 }
 
 /// For each label, the last label that control passes before it does any work.
@@ -44,7 +58,7 @@ fn chain_ends(f: &Function) -> Vec<Label> {
 }
 
 fn drop_unused_labels(f: &mut Function) {
-    let uses = super::count_jumps(f);
+    let uses = super::survey::count_jumps(f);
     f.insts.retain(|inst| match inst.op {
         Op::Label(label) => uses[label.0 as usize] > 0,
         op => op != Op::Nop,

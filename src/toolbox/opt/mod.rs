@@ -19,12 +19,12 @@ pub mod program;
 mod promote;
 pub mod select;
 mod strength;
+mod survey;
 pub mod tables;
 mod thread;
 mod walk;
 
 use crate::toolbox::base::parallel;
-use crate::toolbox::ir::crossing::read_first;
 use crate::{ast::Ast, ir::*};
 
 pub struct Pass {
@@ -235,80 +235,13 @@ fn improve(f: &mut Function, ast: &Ast, passes: &[&Pass], watcher: &mut Option<W
     }
 }
 
-/// How many instructions read each register.
-fn count_reads(f: &Function) -> Vec<u32> {
-    let mut reads = vec![0; f.regs.len()];
-    f.insts.iter().for_each(|inst| inst.op.uses(|reg| reads[reg.index()] += 1));
-    reads
-}
-
-/// How many places give each register a value. If there is one, it runs before every read.
-///
-/// A variable whose declaration is jumped over may be reached with no write on the way, and so
-/// keep a value from an earlier round of a loop. For it, the function's entry counts as a write.
-fn count_writes(f: &Function) -> Vec<u32> {
-    let mut writes = vec![0; f.regs.len()];
-    for reg in f.insts.iter().filter_map(|inst| inst.op.def()) {
-        writes[reg.index()] += 1;
-    }
-    for reg in read_first(f) {
-        writes[reg.index()] += 1;
-    }
-    writes
-}
-
-/// How many instructions jump to each label.
-fn count_jumps(f: &Function) -> Vec<u32> {
-    let mut jumps = vec![0; f.labels as usize];
-    f.insts
-        .iter()
-        .flat_map(|inst| f.targets(&inst.op))
-        .for_each(|label| jumps[label.0 as usize] += 1);
-    jumps
-}
-
-/// Changes where every jump goes.
-fn retarget(f: &mut Function, new: impl Fn(Label) -> Label) {
-    for inst in &mut f.insts {
-        if let Op::Jump(target) | Op::Branch { target, .. } = &mut inst.op {
-            *target = new(*target);
-        }
-    }
-    f.switches
-        .iter_mut()
-        .flat_map(|switch| &mut switch.targets)
-        .for_each(|target| *target = new(*target));
-}
-
-/// The index of each label's instruction.
-fn label_places(f: &Function) -> Vec<usize> {
-    let mut places = vec![0; f.labels as usize];
-    for (at, inst) in f.insts.iter().enumerate() {
-        if let Op::Label(label) = inst.op {
-            places[label.0 as usize] = at;
-        }
-    }
-    places
-}
-
 /// Whether each instruction lies between a jump backwards and its target.
 fn in_loops(f: &Function) -> Vec<bool> {
-    let (places, mut inside, mut top) = (label_places(f), vec![false; f.insts.len()], usize::MAX);
+    let (places, mut inside, mut top) =
+        (survey::label_places(f), vec![false; f.insts.len()], usize::MAX);
     for (at, inst) in f.insts.iter().enumerate().rev() {
         top = f.targets(&inst.op).iter().fold(top, |top, label| top.min(places[label.0 as usize]));
         inside[at] = top <= at;
     }
     inside
-}
-
-fn reads_in(insts: &[Inst], reg: Reg) -> u32 {
-    let mut count = 0;
-    insts.iter().for_each(|inst| {
-        inst.op.uses(|used| {
-            if used == reg {
-                count += 1
-            }
-        })
-    });
-    count
 }

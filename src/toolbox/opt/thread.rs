@@ -11,7 +11,7 @@
 use crate::{arith::*, ir::*};
 
 pub fn thread(f: &mut Function) {
-    let places = super::label_places(f);
+    let places = super::survey::label_places(f);
     // For each instruction, the first from there on that is not a label.
     let mut past_labels: Vec<usize> = (0..=f.insts.len()).collect();
     for (at, inst) in f.insts.iter().enumerate().rev() {

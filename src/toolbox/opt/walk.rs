@@ -221,7 +221,7 @@ impl Walk<'_> {
     }
 
     pub fn is_temporary(&self, reg: Reg) -> bool {
-        self.f.regs[reg.index()].name == EMPTY
+        super::survey::is_temporary(self.f, reg)
     }
 
     /// Whether `reg` was written just now, so that keeping its operands instead costs little.

@@ -1,0 +1,69 @@
+//! Facts about a function that several passes gather before they start.
+
+use crate::ir::{Function, Inst, Label, Op, Reg};
+use crate::names::EMPTY;
+use crate::toolbox::ir::crossing::read_first;
+
+/// Whether the compiler made `reg` up, so that it holds none of the program's variables.
+pub fn is_temporary(f: &Function, reg: Reg) -> bool {
+    f.regs[reg.index()].name == EMPTY
+}
+
+/// How often each register is read.
+pub fn count_reads(f: &Function) -> Vec<u32> {
+    let mut reads = vec![0; f.regs.len()];
+    for inst in &f.insts {
+        inst.op.uses(|reg| reads[reg.index()] += 1);
+    }
+    reads
+}
+
+/// How often `insts` read `reg`.
+pub fn reads_in(insts: &[Inst], reg: Reg) -> u32 {
+    let mut count = 0;
+    for inst in insts {
+        inst.op.uses(|used| {
+            if used == reg {
+                count += 1;
+            }
+        });
+    }
+    count
+}
+
+/// How many places give each register a value. If there is one, it runs before every read.
+///
+/// A variable whose declaration is jumped over may be reached with no write on the way, and so
+/// keep a value from an earlier round of a loop. For it, the function's entry counts as a write.
+pub fn count_writes(f: &Function) -> Vec<u32> {
+    let mut writes = vec![0; f.regs.len()];
+    for reg in f.insts.iter().filter_map(|inst| inst.op.def()) {
+        writes[reg.index()] += 1;
+    }
+    for reg in read_first(f) {
+        writes[reg.index()] += 1;
+    }
+    writes
+}
+
+/// How many instructions jump to each label.
+pub fn count_jumps(f: &Function) -> Vec<u32> {
+    let mut jumps = vec![0; f.labels as usize];
+    for inst in &f.insts {
+        for label in f.targets(&inst.op) {
+            jumps[label.0 as usize] += 1;
+        }
+    }
+    jumps
+}
+
+/// The index of each label's instruction.
+pub fn label_places(f: &Function) -> Vec<usize> {
+    let mut places = vec![0; f.labels as usize];
+    for (at, inst) in f.insts.iter().enumerate() {
+        if let Op::Label(Label(number)) = inst.op {
+            places[number as usize] = at;
+        }
+    }
+    places
+}
