@@ -51,7 +51,7 @@ pub fn passes(program: &Program, options: &Options, by_default: bool) -> Vec<&'s
     let mut passes = opt::chosen(by_default, &options.build.pass_switches);
     if program.lab.is_some() || options.risc {
         let is_asked_for = |pass: &Pass| options.build.pass_switches.contains(&(pass.name, true));
-        passes.retain(|pass| pass.is_plain() || is_asked_for(pass));
+        passes.retain(|pass| pass.is_plain || is_asked_for(pass));
     }
     passes
 }

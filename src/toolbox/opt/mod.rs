@@ -31,6 +31,8 @@ pub struct Pass {
     pub name: &'static str,
     /// What it does, in words that can follow its name.
     pub about: &'static str,
+    /// Whether a lab's `x = y op z` and the teaching machine can express all that it makes.
+    pub is_plain: bool,
     work: Work,
 }
 
@@ -40,7 +42,9 @@ enum Work {
     Program(fn(&mut Vec<Function>, &Ast)),
     /// Rewrites a function as a whole.
     Function(fn(&mut Function)),
-    /// The same, knowing what the globals are.
+    /// Removes the values that nothing in a function reads.
+    Sweep(fn(&mut Function)),
+    /// Rewrites a function, knowing what the globals are.
     Informed(fn(&mut Function, &Ast)),
     /// Rewrites one instruction at a time. Neighbours of this kind share one walk.
     Rule(walk::Rule),
@@ -54,86 +58,117 @@ pub const PASSES: &[Pass] = &[
     Pass {
         name: "copyprop",
         about: "reads the original instead of a copy",
+        is_plain: true,
         work: Work::Rule(copies::propagate),
     },
     Pass {
         name: "constprop",
         about: "puts a variable's known value in its place",
+        is_plain: true,
         work: Work::Rule(constants::propagate),
     },
-    Pass { name: "fold", about: "works out what needs no running", work: Work::Rule(fold::fold) },
+    Pass {
+        name: "fold",
+        about: "works out what needs no running",
+        is_plain: true,
+        work: Work::Rule(fold::fold),
+    },
     Pass {
         name: "isel",
         about: "lets one instruction do the work of several",
+        is_plain: true,
         work: Work::Rule(select::select),
     },
     Pass {
         name: "narrow",
         about: "drops extensions of values known to be small",
+        is_plain: false,
         work: Work::Rule(narrow::narrow),
     },
     Pass {
         name: "strength",
         about: "multiplies and divides by constants cheaply",
+        is_plain: false,
         work: Work::Rule(strength::reduce),
     },
     Pass {
         name: "cse",
         about: "reuses what has been computed or loaded",
+        is_plain: true,
         work: Work::Rule(common::reuse),
     },
     Pass {
         name: "dce",
         about: "removes what cannot run or is never read",
-        work: Work::Function(dead::remove),
+        is_plain: true,
+        work: Work::Sweep(dead::remove),
     },
     Pass {
         name: "inline",
         about: "puts a function's body in place of a call",
+        is_plain: false,
         work: Work::Program(inline::inline),
     },
     Pass {
         name: "library",
         about: "does the simplest library calls in place",
+        is_plain: false,
         work: Work::Informed(library::expand),
     },
     Pass {
         name: "promote",
         about: "moves slots to registers if no address is needed",
+        is_plain: false,
         work: Work::Function(promote::promote),
     },
     Pass {
         name: "invert",
         about: "tests loops at the bottom",
+        is_plain: true,
         work: Work::Function(invert::invert),
     },
     Pass {
         name: "thread",
         about: "jumps past tests whose answers are known",
+        is_plain: true,
         work: Work::Function(thread::thread),
     },
     Pass {
         name: "jumps",
         about: "shortens chains of jumps and drops needless ones",
+        is_plain: true,
         work: Work::Function(jumps::simplify),
     },
     Pass {
         name: "cmov",
         about: "picks between small values without a jump",
+        is_plain: false,
         work: Work::Function(choose::choose),
     },
     Pass {
         name: "licm",
         about: "moves out of a loop what never changes in it",
+        is_plain: true,
         work: Work::Function(hoist::hoist),
     },
     Pass {
         name: "tables",
         about: "jumps through a table for a dense switch",
+        is_plain: false,
         work: Work::Function(tables::choose),
     },
-    Pass { name: "fuse", about: "lets instructions work on memory directly", work: Work::Printing },
-    Pass { name: "peephole", about: "tidies neighbouring lines of assembly", work: Work::Lines },
+    Pass {
+        name: "fuse",
+        about: "lets instructions work on memory directly",
+        is_plain: true,
+        work: Work::Printing,
+    },
+    Pass {
+        name: "peephole",
+        about: "tidies neighbouring lines of assembly",
+        is_plain: true,
+        work: Work::Lines,
+    },
 ];
 
 /// What `-O` runs. A pass may come again, to clean up after others.
@@ -142,9 +177,6 @@ const PIPELINE: &str = "\
     inline copyprop constprop fold isel narrow cse dce promote thread jumps \
     copyprop constprop fold isel narrow strength cse dce jumps \
     licm cmov jumps tables fuse peephole";
-
-/// The passes whose results a lab's plain `x = y op z` and the teaching machine cannot express.
-const NOT_PLAIN: &str = "tables strength inline promote cmov library narrow";
 
 impl Pass {
     pub fn works_on_assembly(&self) -> bool {
@@ -159,8 +191,8 @@ impl Pass {
         matches!(self.work, Work::Lines)
     }
 
-    pub fn is_plain(&self) -> bool {
-        !NOT_PLAIN.split(' ').any(|name| name == self.name)
+    pub fn removes_unread_values(&self) -> bool {
+        matches!(self.work, Work::Sweep(_))
     }
 }
 
@@ -215,7 +247,7 @@ fn improve(f: &mut Function, ast: &Ast, passes: &[&Pass], watcher: &mut Option<W
     let rule = |pass: &&Pass| if let Work::Rule(rule) = pass.work { Some(rule) } else { None };
     for group in passes.chunk_by(|a, b| rule(a).is_some() && rule(b).is_some()) {
         match group[0].work {
-            Work::Function(run) => {
+            Work::Function(run) | Work::Sweep(run) => {
                 run(f);
                 show(group[0], f, watcher);
             }

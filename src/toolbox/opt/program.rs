@@ -17,7 +17,7 @@ pub fn optimize(program: &mut Program, passes: &[&Pass], mut watcher: Option<Wat
             settle(lab, f);
         }
     };
-    for stretch in passes.chunk_by(|_, next| next.name != "dce") {
+    for stretch in passes.chunk_by(|_, next| !next.removes_unread_values()) {
         if let Some(watch) = &mut watcher {
             let mut watch_settled = |pass: &'static str, f: &Function| {
                 let mut f = f.clone();
