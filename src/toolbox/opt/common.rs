@@ -5,6 +5,7 @@
 //!     [p] = x             [p] = x
 //!     t.2 = [p]           t.2 = x
 
+use super::versions::{UNSET, Version};
 use super::walk::*;
 use crate::toolbox::ir::operands::Role;
 use crate::{arith::*, ir::*};

@@ -22,6 +22,7 @@ mod strength;
 mod survey;
 pub mod tables;
 mod thread;
+mod versions;
 mod walk;
 
 use crate::toolbox::base::parallel;

@@ -6,7 +6,8 @@
 //!
 //! C computes an index in `int` and the machine wants 64 bits, so such extensions are everywhere.
 
-use super::walk::{Version, Walk};
+use super::versions::Version;
+use super::walk::Walk;
 use crate::{arith::BinOp::*, arith::Width::*, arith::*, ir::*};
 
 /// How many instructions back the search goes.

@@ -10,36 +10,25 @@
 //!     x = 6               x: version 3
 //!     L:                  x: a version that stands for "either"
 
-use super::{
-    common::{Holder, Key},
-    drafts::{Draft, Drafts},
-};
-use crate::toolbox::ir::{dominators::Dominators, effort::Effort};
-use crate::{flow::*, ir::*, names::*, types::Type};
+use super::common::{Holder, Key};
+use super::drafts::{Draft, Drafts};
+use super::survey::is_temporary;
+use super::versions::{CALLS, Cell, MEMORY, UNSET, Version, Write};
+use super::versions::{cell_of, count_cells, meetings, written};
+use crate::flow::Cfg;
+use crate::ir::{Function, Inst, Op, Operand, Reg};
+use crate::names::FastMap;
+use crate::toolbox::ir::dominators::Dominators;
+use crate::toolbox::ir::effort::Effort;
+use crate::types::Type;
 
 /// A pass that looks at one instruction at a time, and may change it for one of the same effect.
 pub type Rule = fn(&mut Walk, &mut Inst);
 
-/// For a write, its instruction's index; for a meeting of paths, a number beyond them all.
-pub type Version = u32;
-
-/// The version of a register that may not have been written. It is not known to equal any other.
-pub const UNSET: Version = u32::MAX;
-
-/// Two things have versions as if they were registers: all of memory, and "no call since".
-const MEMORY: usize = 0;
-const CALLS: usize = 1;
-const REGS: usize = 2;
-
-/// What `op` gives a new version to.
-fn written(op: Op) -> std::ops::Range<usize> {
-    match (op, op.def()) {
-        (Op::Call { .. }, _) => MEMORY..CALLS + 1,
-        (Op::Store { .. } | Op::Copy { .. }, _) => MEMORY..MEMORY + 1,
-        (_, Some(reg)) => REGS + reg.index()..REGS + reg.index() + 1,
-        _ => 0..0,
-    }
-}
+/// The most registers that one instruction reads.
+const MOST_INPUTS: usize = 3;
+/// How many instructions back a write still counts as recent.
+const RECENT: usize = 12;
 
 pub struct Walk<'a> {
     pub f: &'a mut Function,
@@ -47,14 +36,14 @@ pub struct Walk<'a> {
     pub at: usize,
     /// Where each computation's result was last put.
     pub computed: FastMap<Key, Holder>,
-    /// First of `MEMORY` and `CALLS`, and then of each register.
+    /// The present version of each cell.
     versions: Vec<Version>,
     /// For each instruction, the version of memory before it.
     memories: Vec<Version>,
     /// For each instruction, the versions that it read.
-    inputs: Vec<[Version; 3]>,
+    inputs: Vec<[Version; MOST_INPUTS]>,
     /// The versions that were replaced, to be put back.
-    undo: Vec<(usize, Version)>,
+    undo: Vec<Write>,
     /// New instructions wait at the end of the function. This is the index that each belongs before.
     added: Vec<usize>,
     /// Where a new instruction belongs just now. Nothing may come between a call's arguments.
@@ -67,33 +56,32 @@ pub struct Walk<'a> {
 /// With `keep_drafts`, returns the steps to the result.
 pub fn apply(f: &mut Function, rules: &[Rule], keep_drafts: bool) -> Vec<Draft> {
     let mut drafts = keep_drafts.then(|| Drafts::new(f));
-    let (cfg, effort) = (Cfg::new(f), &mut Effort::new(f));
+    let cfg = Cfg::new(f);
+    let effort = &mut Effort::new(f);
     let Some(dominators) = Dominators::new(&cfg, effort) else { return Vec::new() };
     let Some(meetings) = meetings(f, &cfg, &dominators, effort) else { return Vec::new() };
     let children = dominators.children();
-    let (versions, inputs) = (vec![UNSET; REGS + f.regs.len()], vec![[UNSET; 3]; f.insts.len()]);
-    let (computed, memories) = (FastMap::default(), vec![UNSET; f.insts.len()]);
-    let mut walk = Walk {
-        f,
-        at: 0,
-        computed,
-        memories,
-        versions,
-        inputs,
-        undo: Vec::new(),
-        added: Vec::new(),
-        gap: 0,
-    };
+    let mut walk = Walk::new(f);
+    // The blocks to visit, each with the walk's age at the end of its parent.
     let mut work = vec![(0, 0)];
-    while let Some((block, undo_len)) = work.pop() {
-        walk.undo.drain(undo_len..).rev().for_each(|(reg, old)| walk.versions[reg] = old);
-        meetings[block].iter().for_each(|&(reg, version)| walk.write(reg, version));
+    while let Some((block, age)) = work.pop() {
+        walk.go_back_to(age);
+        for meeting in &meetings[block] {
+            walk.write(meeting.cell, meeting.version);
+        }
         walk.gap = cfg.starts[block];
-        cfg.insts(block).for_each(|at| walk.visit(at, rules, &mut drafts));
-        work.extend(children[block].iter().rev().map(|&child| (child, walk.undo.len())));
+        for at in cfg.insts(block) {
+            walk.visit(at, rules, &mut drafts);
+        }
+        for &child in children[block].iter().rev() {
+            work.push((child, walk.age()));
+        }
     }
     settle(&mut walk.f.insts, &walk.added);
-    drafts.map_or(Vec::new(), |drafts| drafts.replay(&walk.added))
+    match drafts {
+        Some(drafts) => drafts.replay(&walk.added),
+        None => Vec::new(),
+    }
 }
 
 /// Moves the added instructions from the end to where they belong.
@@ -101,75 +89,83 @@ pub fn settle(insts: &mut Vec<Inst>, added: &[usize]) {
     if added.is_empty() {
         return;
     }
-    let original = insts.len() - added.len();
-    let mut order: Vec<usize> = (0..insts.len()).collect();
-    order.sort_by_key(|&at| if at < original { 2 * at + 1 } else { 2 * added[at - original] });
-    *insts = order.into_iter().map(|at| insts[at]).collect();
+    let new = insts.split_off(insts.len() - added.len());
+    let mut new: Vec<(usize, Inst)> = added.iter().copied().zip(new).collect();
+    new.sort_by_key(|&(before, _)| before);
+    let old = std::mem::take(insts);
+    insts.reserve(old.len() + new.len());
+    let mut copied = 0;
+    for (before, inst) in new {
+        insts.extend(&old[copied..before]);
+        insts.push(inst);
+        copied = before;
+    }
+    insts.extend(&old[copied..]);
 }
 
-/// For each block, the registers whose different writes meet there, with a version for each.
-fn meetings(
-    f: &Function,
-    cfg: &Cfg,
-    dominators: &Dominators,
-    effort: &mut Effort,
-) -> Option<Lists<(usize, Version)>> {
-    let mut writes = Vec::with_capacity(f.insts.len());
-    for &block in &dominators.order {
-        for inst in &f.insts[cfg.insts(block)] {
-            writes.extend(written(inst.op).map(|reg| (reg, block)));
+impl<'a> Walk<'a> {
+    fn new(f: &'a mut Function) -> Walk<'a> {
+        Walk {
+            at: 0,
+            computed: FastMap::default(),
+            versions: vec![UNSET; count_cells(f)],
+            memories: vec![UNSET; f.insts.len()],
+            inputs: vec![[UNSET; MOST_INPUTS]; f.insts.len()],
+            undo: Vec::new(),
+            added: Vec::new(),
+            gap: 0,
+            f,
         }
     }
-    let (writes, frontiers) =
-        (Lists::group(REGS + f.regs.len(), &writes), dominators.frontiers(cfg, effort)?);
-    let (mut found, mut work, mut latest) =
-        (Vec::new(), Vec::new(), vec![usize::MAX; cfg.starts.len()]);
-    // With a single write, a register has either that version or none.
-    for reg in (0..REGS + f.regs.len()).filter(|&reg| reg < REGS || writes[reg].len() > 1) {
-        work.extend(&writes[reg]);
-        while let Some(block) = work.pop() {
-            for &join in &frontiers[block] {
-                effort.spend()?;
-                if std::mem::replace(&mut latest[join], reg) != reg {
-                    found.push((join, (reg, UNSET - 1 - found.len() as u32)));
-                    work.push(join);
-                }
-            }
-        }
-    }
-    Some(Lists::group(cfg.starts.len(), &found))
-}
 
-impl Walk<'_> {
     fn visit(&mut self, at: usize, rules: &[Rule], drafts: &mut Option<Drafts>) {
         self.at = at;
         let mut inst = self.f.insts[at];
         if let Some(drafts) = drafts {
-            for (index, rule) in rules.iter().enumerate() {
-                let old = (inst, self.added.len());
-                rule(self, &mut inst);
-                if old != (inst, self.added.len()) {
-                    drafts.changed(self, index, old.0, inst);
-                }
-            }
-            drafts.finished(self, inst);
+            self.apply_and_note(rules, &mut inst, drafts);
         } else {
-            rules.iter().for_each(|rule| rule(self, &mut inst));
+            for rule in rules {
+                rule(self, &mut inst);
+            }
         }
-        (self.f.insts[at], self.inputs[at]) = (inst, self.versions_read(inst.op));
+        self.f.insts[at] = inst;
+        self.inputs[at] = self.versions_read(inst.op);
         self.memories[at] = self.memory();
         if !matches!(inst.op, Op::Arg { .. } | Op::Nop) {
             self.gap = at + 1;
         }
-        written(inst.op).for_each(|reg| self.write(reg, at as Version));
+        for cell in written(inst.op) {
+            self.write(cell, at as Version);
+        }
     }
 
-    fn write(&mut self, reg: usize, version: Version) {
-        self.undo.push((reg, std::mem::replace(&mut self.versions[reg], version)));
+    fn apply_and_note(&mut self, rules: &[Rule], inst: &mut Inst, drafts: &mut Drafts) {
+        for (index, rule) in rules.iter().enumerate() {
+            let old = *inst;
+            let added_before = self.added.len();
+            rule(self, inst);
+            if *inst != old || self.added.len() != added_before {
+                drafts.changed(self, index, old, *inst);
+            }
+        }
+        drafts.finished(self, *inst);
     }
 
-    fn versions_read(&self, op: Op) -> [Version; 3] {
-        let (mut versions, mut count) = ([0; 3], 0);
+    fn write(&mut self, cell: Cell, version: Version) {
+        self.undo.push(Write { cell, version: self.versions[cell] });
+        self.versions[cell] = version;
+    }
+
+    /// Forgets the writes since the walk had this age.
+    fn go_back_to(&mut self, age: usize) {
+        for old in self.undo.drain(age..).rev() {
+            self.versions[old.cell] = old.version;
+        }
+    }
+
+    fn versions_read(&self, op: Op) -> [Version; MOST_INPUTS] {
+        let mut versions = [0; MOST_INPUTS];
+        let mut count = 0;
         op.uses(|reg| {
             versions[count] = self.version(reg);
             count += 1;
@@ -178,14 +174,20 @@ impl Walk<'_> {
     }
 
     pub fn version(&self, reg: Reg) -> Version {
-        self.versions[REGS + reg.index()]
+        self.versions[cell_of(reg)]
+    }
+
+    /// The instruction that made a version. One that stands for several writes has none.
+    pub fn writer(&self, version: Version) -> Option<&Inst> {
+        self.f.insts.get(version as usize)
     }
 
     /// The instruction that gave `reg` its value, if the registers that it read still have theirs.
     /// So it could be done again here, with the same result unless it reads memory.
     pub fn origin(&self, reg: Reg) -> Option<Inst> {
         let version = self.version(reg);
-        self.f.insts.get(version as usize).copied().filter(|_| self.still_stands(version))
+        let writer = self.writer(version)?;
+        if self.still_stands(version) { Some(*writer) } else { None }
     }
 
     /// Whether the registers that an earlier instruction read still have the same values.
@@ -196,8 +198,8 @@ impl Walk<'_> {
 
     /// An earlier instruction, with the versions that it read in place of those registers.
     pub fn as_read(&self, at: Version) -> Op {
-        let (mut op, mut inputs) =
-            (self.f.insts[at as usize].op, self.inputs[at as usize].into_iter());
+        let mut op = self.f.insts[at as usize].op;
+        let mut inputs = self.inputs[at as usize].into_iter();
         op.visit(|reg, _| reg.0 = inputs.next().unwrap_or(UNSET));
         op
     }
@@ -217,24 +219,26 @@ impl Walk<'_> {
 
     /// The instruction that made this version of memory, and the version before it.
     pub fn store(&self, memory: Version) -> Option<(Inst, Version)> {
-        Some((*self.f.insts.get(memory as usize)?, *self.memories.get(memory as usize)?))
+        let store = *self.writer(memory)?;
+        let memory_before = *self.memories.get(memory as usize)?;
+        Some((store, memory_before))
     }
 
     pub fn is_temporary(&self, reg: Reg) -> bool {
-        super::survey::is_temporary(self.f, reg)
+        is_temporary(self.f, reg)
     }
 
     /// Whether `reg` was written just now, so that keeping its operands instead costs little.
     pub fn is_recent(&self, reg: Reg) -> bool {
-        self.at.checked_sub(self.version(reg) as usize).is_some_and(|distance| distance <= 12)
+        let written_at = self.version(reg) as usize;
+        written_at <= self.at && self.at - written_at <= RECENT
     }
 
     /// The constant that `reg` holds here.
     pub fn constant(&self, reg: Reg) -> Option<i64> {
-        if let Op::Imm { value, .. } = self.f.insts.get(self.version(reg) as usize)?.op {
-            Some(value)
-        } else {
-            None
+        match self.writer(self.version(reg))?.op {
+            Op::Imm { value, .. } => Some(value),
+            _ => None,
         }
     }
 
@@ -242,7 +246,8 @@ impl Walk<'_> {
     pub fn literal(&self, operand: Operand) -> Option<i64> {
         match operand {
             Operand::Imm(value) => Some(value.into()),
-            Operand::Reg(reg) => self.constant(reg).filter(|_| self.is_temporary(reg)),
+            Operand::Reg(reg) if self.is_temporary(reg) => self.constant(reg),
+            Operand::Reg(_) => None,
         }
     }
 
@@ -252,7 +257,7 @@ impl Walk<'_> {
         let op = op(dst);
         self.added.push(self.gap);
         self.versions.push(UNSET);
-        self.write(REGS + dst.index(), self.f.insts.len() as Version);
+        self.write(cell_of(dst), self.f.insts.len() as Version);
         self.inputs.push(self.versions_read(op));
         self.f.insts.push(Inst { op, width: ty.width(), pos: self.f.insts[self.at].pos });
         dst
