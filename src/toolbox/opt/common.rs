@@ -6,12 +6,21 @@
 //!     t.2 = [p]           t.2 = x
 
 use super::versions::{UNSET, Version};
-use super::walk::*;
+use super::walk::Walk;
+use crate::arith::{BinOp, UnOp, Width};
+use crate::ir::{Address, Base, Inst, Op, Operand, Reg};
 use crate::toolbox::ir::operands::Role;
-use crate::{arith::*, ir::*};
 
-/// A computation, with versions in place of its registers, and the state of things that it assumes.
-pub type Key = (Op, Width, Version);
+/// Two computations with the same key have the same result.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Key {
+    /// With versions in place of the registers that it reads, and its result left out.
+    op: Op,
+    width: Width,
+    /// For a load, the version of memory. For others the last call, since keeping a value across
+    /// a call costs more than most computations do.
+    state: Version,
+}
 
 /// The register that was given a result, with its version and the walk's age at that time.
 pub struct Holder {
@@ -29,46 +38,55 @@ const PATIENCE: usize = 8;
 
 pub fn reuse(walk: &mut Walk, inst: &mut Inst) {
     let Some(dst) = inst.op.def() else { return };
-    let Some(key) = versioned(walk, inst.op) else { return };
-    // Keeping a value across a call costs more than most computations do.
-    let (state, found) = match key {
-        Op::Load { volatile: false, .. } => {
-            (walk.memory(), earlier_load(walk, key, inst.width, dst))
-        }
-        Op::Unary { .. } | Op::Binary { .. } | Op::Lea { .. } => {
-            (walk.last_call(), at_hand(walk, (key, inst.width, walk.last_call()), dst))
-        }
+    let state = match inst.op {
+        Op::Load { volatile: false, .. } => walk.memory(),
+        Op::Unary { .. } | Op::Binary { .. } | Op::Lea { .. } => walk.last_call(),
         _ => return,
     };
-    // What one quick instruction can make again is not worth a register for long.
-    let is_cheap = matches!(
-        key,
-        Op::Binary { op: BinOp::Add | BinOp::Sub, rhs: Operand::Imm(_), .. }
-            | Op::Lea { addr: Address { index: None, .. }, .. }
-    );
-    match found
-        .filter(|found| !is_cheap || matches!(found.0, Op::Mov { src, .. } if walk.is_recent(src)))
+    let Some(op) = versioned(walk, inst.op) else { return };
+    let key = Key { op, width: inst.width, state };
+    let found = match op {
+        Op::Load { .. } => earlier_load(walk, key, dst),
+        _ => at_hand(walk, key, dst),
+    };
+    if let Some((copy, width)) = found
+        && is_worth_keeping(walk, op, copy)
     {
-        Some((op, width)) => (inst.op, inst.width) = (op, width),
-        None => {
-            let holder = Holder { reg: dst, version: walk.at as Version, age: walk.age() };
-            walk.computed.insert((key, inst.width, state), holder);
+        inst.op = copy;
+        inst.width = width;
+    } else {
+        let holder = Holder { reg: dst, version: walk.at as Version, age: walk.age() };
+        walk.computed.insert(key, holder);
+    }
+}
+
+/// What one quick instruction can make again is not worth a register for long.
+fn is_worth_keeping(walk: &Walk, computation: Op, copy: Op) -> bool {
+    match computation {
+        Op::Binary { op: BinOp::Add | BinOp::Sub, rhs: Operand::Imm(_), .. }
+        | Op::Lea { addr: Address { index: None, .. }, .. } => {
+            matches!(copy, Op::Mov { src, .. } if walk.is_recent(src))
         }
+        _ => true,
     }
 }
 
 /// `op` with each register that it reads replaced by the version, and its result left out.
 fn versioned(walk: &Walk, mut op: Op) -> Option<Op> {
-    let mut is_known = true;
+    // `a + b` and `b + a` get one spelling, and so does a constant, whichever register holds it.
     if let Op::Binary { op, lhs, rhs, .. } = &mut op {
-        match (walk.literal(*rhs).and_then(|value| i32::try_from(value).ok()), &mut *rhs) {
-            (Some(value), _) => *rhs = Operand::Imm(value),
-            (_, Operand::Reg(rhs)) if op.commutes() && walk.version(*lhs) > walk.version(*rhs) => {
-                std::mem::swap(lhs, rhs)
-            }
-            _ => {}
+        if let Some(value) = walk.literal(*rhs)
+            && let Ok(value) = i32::try_from(value)
+        {
+            *rhs = Operand::Imm(value);
+        } else if let Operand::Reg(rhs) = rhs
+            && op.commutes()
+            && walk.version(*lhs) > walk.version(*rhs)
+        {
+            std::mem::swap(lhs, rhs);
         }
     }
+    let mut is_known = true;
     op.visit(|reg, role| {
         reg.0 = if role == Role::Use { walk.version(*reg) } else { 0 };
         is_known &= reg.0 != UNSET;
@@ -76,56 +94,77 @@ fn versioned(walk: &Walk, mut op: Op) -> Option<Op> {
     is_known.then_some(op)
 }
 
+/// A copy to `dst` from the register that still holds the result, if one does.
 fn at_hand(walk: &Walk, key: Key, dst: Reg) -> Option<(Op, Width)> {
-    let &Holder { reg: src, version, age } = walk.computed.get(&key)?;
-    if walk.version(src) != version || walk.age() > age + LIFETIME {
+    let holder = walk.computed.get(&key)?;
+    let src = holder.reg;
+    if walk.version(src) != holder.version || walk.age() > holder.age + LIFETIME {
         return None;
     }
     Some((Op::Mov { dst, src }, walk.f.regs[src.index()].ty.width()))
 }
 
 /// Goes back through the stores that cannot have touched the address, to a load or a store of it.
-fn earlier_load(walk: &Walk, key: Op, width: Width, dst: Reg) -> Option<(Op, Width)> {
-    let Op::Load { addr: wanted, signed, .. } = key else { return None };
-    let mut memory = walk.memory();
+fn earlier_load(walk: &Walk, mut key: Key, dst: Reg) -> Option<(Op, Width)> {
+    let Op::Load { addr, signed, .. } = key.op else { return None };
+    let loaded = Access { addr, width: key.width };
     for _ in 0..PATIENCE {
-        if let Some(found) = at_hand(walk, (key, width, memory), dst) {
+        if let Some(found) = at_hand(walk, key, dst) {
             return Some(found);
         }
-        let (store, before) = walk.store(memory)?;
-        let (Op::Store { src, volatile: false, .. }, Op::Store { addr, .. }) =
-            (store.op, walk.as_read(memory))
-        else {
-            return None;
-        };
-        if addr == wanted && store.width == width {
-            let extension = UnOp::Convert { from: width, signed };
-            return match src {
-                Operand::Imm(value) => {
-                    Some((Op::Imm { dst, value: extension.eval(value.into()) }, width))
-                }
-                _ if !walk.still_stands(memory) => None,
-                Operand::Reg(src) if width >= Width::I64 => Some((Op::Mov { dst, src }, width)),
-                Operand::Reg(src) => Some((Op::Unary { op: extension, dst, src }, Width::I64)),
-            };
+        let (store, memory_before) = walk.store(key.state)?;
+        let Op::Store { src, volatile: false, .. } = store.op else { return None };
+        let stored = Access { addr: walk.as_read(key.state).address()?, width: store.width };
+        if stored == loaded {
+            let is_overwritten = matches!(src, Operand::Reg(_)) && !walk.still_stands(key.state);
+            if is_overwritten {
+                return None;
+            }
+            return Some(as_if_loaded(dst, src, key.width, signed));
         }
-        if may_overlap((addr, store.width), (wanted, width)) {
+        if stored.may_overlap(loaded) {
             return None;
         }
-        memory = before;
+        key.state = memory_before;
     }
     None
 }
 
-/// Only addresses are compared, never types, so programs that break C's aliasing rules still work.
-fn may_overlap((a, a_width): (Address, Width), (b, b_width): (Address, Width)) -> bool {
-    let distance = i64::from(b.offset) - i64::from(a.offset);
-    match (a.base, b.base) {
-        _ if (a.base, a.index) == (b.base, b.index) => {
-            -(b_width.bytes() as i64) < distance && distance < a_width.bytes() as i64
+/// Gives `dst` what it would get if `src` were stored and loaded again.
+fn as_if_loaded(dst: Reg, src: Operand, width: Width, signed: bool) -> (Op, Width) {
+    let extension = UnOp::Convert { from: width, signed };
+    match src {
+        Operand::Imm(value) => (Op::Imm { dst, value: extension.eval(value.into()) }, width),
+        Operand::Reg(src) if width >= Width::I64 => (Op::Mov { dst, src }, width),
+        Operand::Reg(src) => (Op::Unary { op: extension, dst, src }, Width::I64),
+    }
+}
+
+/// The bytes that a load or a store covers.
+#[derive(Clone, Copy, PartialEq)]
+struct Access {
+    addr: Address,
+    width: Width,
+}
+
+impl Access {
+    fn start(self) -> i64 {
+        self.addr.offset.into()
+    }
+
+    fn end(self) -> i64 {
+        self.start() + self.width.bytes() as i64
+    }
+
+    /// Types are never compared, so programs that break C's aliasing rules still work.
+    fn may_overlap(self, other: Access) -> bool {
+        if self.addr.base == other.addr.base && self.addr.index == other.addr.index {
+            return self.start() < other.end() && other.start() < self.end();
         }
-        (Base::Got(_), _) | (_, Base::Got(_)) => false,
-        (Base::Reg(_), _) | (_, Base::Reg(_)) => true,
-        (a, b) => a == b,
+        match (self.addr.base, other.addr.base) {
+            (Base::Got(_), _) | (_, Base::Got(_)) => false,
+            (Base::Reg(_), _) | (_, Base::Reg(_)) => true,
+            (object, other_object) => object == other_object,
+        }
     }
 }
