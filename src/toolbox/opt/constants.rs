@@ -4,19 +4,17 @@
 //!     x = n * a           x = 4 * a
 
 use super::walk::Walk;
-use crate::ir::*;
-use crate::toolbox::ir::operands::Role;
+use crate::ir::Inst;
 
 pub fn propagate(walk: &mut Walk, inst: &mut Inst) {
-    // A floating constant takes two instructions to make, so it is better kept in its variable.
-    let is_float = |walk: &Walk, reg: Reg| walk.f.regs[reg.index()].ty.is_float();
-    inst.op.visit(|reg, role| {
-        if role == Role::Use
-            && !walk.is_temporary(*reg)
-            && !is_float(walk, *reg)
+    inst.op.uses_mut(|reg| {
+        let ty = walk.f.regs[reg.index()].ty;
+        // A floating constant takes two instructions to make, so it is better kept in its variable.
+        if !walk.is_temporary(*reg)
+            && !ty.is_float()
             && let Some(value) = walk.constant(*reg)
         {
-            *reg = walk.new_constant(value, walk.f.regs[reg.index()].ty);
+            *reg = walk.new_constant(value, ty);
         }
     });
 }

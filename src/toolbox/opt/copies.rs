@@ -4,13 +4,12 @@
 //!     c = b + 1           c = a + 1
 
 use super::walk::Walk;
-use crate::ir::*;
-use crate::toolbox::ir::operands::Role;
+use crate::ir::{Inst, Op};
 
 pub fn propagate(walk: &mut Walk, inst: &mut Inst) {
-    inst.op.visit(|reg, role| {
-        if role == Role::Use
-            && let Some(Inst { op: Op::Mov { src, .. }, .. }) = walk.origin(*reg)
+    inst.op.uses_mut(|reg| {
+        if let Some(origin) = walk.origin(*reg)
+            && let Op::Mov { src, .. } = origin.op
         {
             *reg = src;
         }

@@ -8,7 +8,8 @@
 //! `x + 0` is not `x` for -0.0.
 
 use super::walk::Walk;
-use crate::{arith::*, ir::*};
+use crate::arith::{BinOp, UnOp, Width};
+use crate::ir::{Inst, Op, Operand, Reg};
 
 pub fn fold(walk: &mut Walk, inst: &mut Inst) {
     if !inst.width.is_float()
@@ -24,31 +25,49 @@ fn folded(walk: &Walk, op: Op, width: Width) -> Option<Op> {
         Op::Mov { dst, src } => Some(Op::Imm { dst, value: literal(src)? }),
         Op::Unary { op: UnOp::Convert { from, .. }, .. } if from.is_float() => None,
         Op::Unary { op, dst, src } => Some(Op::Imm { dst, value: op.eval(literal(src)?) }),
-        Op::Binary { op, dst, lhs, rhs } => match (literal(lhs), walk.literal(rhs), rhs) {
-            (Some(a), Some(b), _) => Some(Op::Imm { dst, value: op.eval(width, a, b)? }),
-            (None, Some(constant), _) => identity(op, dst, lhs, width.extend(constant, true)),
-            (Some(constant), None, Operand::Reg(rhs)) if op.commutes() => {
-                identity(op, dst, rhs, width.extend(constant, true))
-            }
-            _ if rhs == Operand::Reg(lhs) => with_itself(op, dst, lhs),
-            _ => None,
-        },
+        Op::Binary { op, dst, lhs, rhs } => folded_binary(walk, op, dst, lhs, rhs, width),
         Op::Branch { cond, when, lhs, rhs, target } => {
-            let holds = BinOp::Compare(cond).eval(width, literal(lhs)?, walk.literal(rhs)?)? == 1;
+            let left = literal(lhs)?;
+            let right = walk.literal(rhs)?;
+            let holds = BinOp::Compare(cond).eval(width, left, right)? == 1;
             Some(if holds == when { Op::Jump(target) } else { Op::Nop })
         }
         Op::Switch { src, table } => {
-            let (value, switch) = (literal(src)?, &walk.f.switches[table as usize]);
+            let value = literal(src)?;
+            let switch = &walk.f.switches[table as usize];
             let case = switch.ranges.iter().position(|&(low, high)| (low..=high).contains(&value));
-            Some(Op::Jump(switch.targets[case.unwrap_or(switch.ranges.len())]))
+            let default = switch.ranges.len();
+            Some(Op::Jump(switch.targets[case.unwrap_or(default)]))
         }
+        _ => None,
+    }
+}
+
+fn folded_binary(
+    walk: &Walk,
+    op: BinOp,
+    dst: Reg,
+    lhs: Reg,
+    rhs: Operand,
+    width: Width,
+) -> Option<Op> {
+    let left = walk.literal(Operand::Reg(lhs));
+    let right = walk.literal(rhs);
+    match (left, right) {
+        (Some(left), Some(right)) => Some(Op::Imm { dst, value: op.eval(width, left, right)? }),
+        (None, Some(right)) => identity(op, dst, lhs, width.extend(right, true)),
+        (Some(left), None) if op.commutes() => {
+            let Operand::Reg(rhs) = rhs else { return None };
+            identity(op, dst, rhs, width.extend(left, true))
+        }
+        _ if rhs == Operand::Reg(lhs) => with_itself(op, dst, lhs),
         _ => None,
     }
 }
 
 /// `src op constant`. What computed `src` stays, with its effects, even if the value is not used.
 fn identity(op: BinOp, dst: Reg, src: Reg, constant: i64) -> Option<Op> {
-    use BinOp::*;
+    use BinOp::{Add, And, Div, Mul, Or, Rem, Shl, Shr, Sub, UDiv, URem, UShr, Xor};
     match (op, constant) {
         (Add | Sub | Or | Xor | Shl | Shr | UShr, 0) | (Mul | Div | UDiv, 1) | (And, -1) => {
             Some(Op::Mov { dst, src })
