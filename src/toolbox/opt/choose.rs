@@ -8,7 +8,10 @@
 //!
 //! A branch that the processor guesses wrong costs as much as twenty such instructions.
 
-use crate::{arith::*, ir::*, names::EMPTY, types::Type};
+use super::survey::{count_jumps, count_reads, is_temporary, reads_in};
+use crate::arith::{BinOp, UnOp};
+use crate::ir::{Function, Inst, Op, Reg};
+use crate::types::Type;
 
 /// How many instructions both arms together may have, since all will run.
 const MOST_WORK: usize = 4;
@@ -16,119 +19,141 @@ const MOST_WORK: usize = 4;
 const REACH: usize = 32;
 
 pub fn choose(f: &mut Function) {
-    let (jumps, reads) = (super::survey::count_jumps(f), super::survey::count_reads(f));
-    let (old, mut at) = (std::mem::take(&mut f.insts), 0);
+    let jumps = count_jumps(f);
+    let reads = count_reads(f);
+    let old = std::mem::take(&mut f.insts);
     f.insts.reserve(old.len());
+    let mut at = 0;
     while at < old.len() {
-        at += match Choice::at(&old[at..], &jumps).filter(|choice| choice.is_simple(f, &reads)) {
-            Some(choice) => choice.write(f),
-            None => {
-                f.insts.push(old[at]);
-                1
-            }
-        };
+        if let Some(choice) = Choice::at_start_of(&old[at..], &jumps)
+            && choice.is_simple(f, &reads)
+        {
+            choice.write(f);
+            at += choice.len;
+        } else {
+            f.insts.push(old[at]);
+            at += 1;
+        }
     }
 }
 
 struct Choice<'a> {
     branch: Inst,
-    /// What runs if the branch falls through, and if it jumps.
-    arms: [&'a [Inst]; 2],
-    /// The register that both arms end by setting.
+    /// What runs if the branch falls through.
+    first: &'a [Inst],
+    /// What runs if it jumps: nothing, for an `if` without `else`.
+    second: &'a [Inst],
+    /// The register that the arms end by setting.
     result: Reg,
     /// How many instructions it replaces.
     len: usize,
 }
 
 impl<'a> Choice<'a> {
-    fn at(code: &'a [Inst], jumps: &[u32]) -> Option<Choice<'a>> {
-        let (branch, Op::Branch { target, .. }) = (code[0], code[0].op) else { return None };
-        let arm = |from: usize| {
-            &code[from..]
-                [..code[from..].iter().take(MOST_WORK).take_while(|inst| is_harmless(inst)).count()]
-        };
-        let first = arm(1);
-        let (result, after) = (first.last()?.op.def()?, 1 + first.len());
-        let op = |at: usize| code.get(at).map(|inst| inst.op);
-        match op(after)? {
-            Op::Label(label) if label == target => {
-                Some(Choice { branch, arms: [first, &[]], result, len: after })
-            }
-            Op::Jump(end)
-                if op(after + 1)? == Op::Label(target) && jumps[target.0 as usize] == 1 =>
-            {
-                let second = arm(after + 2);
-                let len = after + 2 + second.len();
-                (op(len)? == Op::Label(end) && second.last()?.op.def() == Some(result))
-                    .then_some(Choice { branch, arms: [first, second], result, len })
-            }
-            _ => None,
+    fn at_start_of(code: &'a [Inst], jumps: &[u32]) -> Option<Choice<'a>> {
+        let branch = code[0];
+        let Op::Branch { target, .. } = branch.op else { return None };
+        let first = leading_arm(&code[1..]);
+        let result = first.last()?.op.def()?;
+        let first_end = 1 + first.len();
+        if code.get(first_end)?.op == Op::Label(target) {
+            return Some(Choice { branch, first, second: &[], result, len: first_end });
         }
+
+        // Else the first arm must jump over a second, which only the branch leads to.
+        let Op::Jump(end) = code[first_end].op else { return None };
+        if code.get(first_end + 1)?.op != Op::Label(target) || jumps[target.0 as usize] != 1 {
+            return None;
+        }
+        let second_start = first_end + 2;
+        let second = leading_arm(&code[second_start..]);
+        let len = second_start + second.len();
+        if code.get(len)?.op != Op::Label(end) || second.last()?.op.def() != Some(result) {
+            return None;
+        }
+        Some(Choice { branch, first, second, result, len })
     }
 
-    /// Whether the arms leave nothing behind but the result.
     fn is_simple(&self, f: &Function, reads: &[u32]) -> bool {
-        let is_private = |arm: &[Inst], at: usize| {
-            arm[at].op.def().is_some_and(|reg| {
-                reg != self.result
-                    && f.regs[reg.index()].name == EMPTY
-                    && reads[reg.index()] == super::survey::reads_in(&arm[at + 1..], reg)
-            })
-        };
-        // With one arm, the choice reads the old result, which a dead temporary may never have had.
-        let has_value = !self.arms[1].is_empty()
-            || f.regs[self.result.index()].name != EMPTY
-            || (f.insts.iter().rev().take(REACH))
-                .take_while(|inst| !matches!(inst.op, Op::Label(_)))
-                .any(|inst| inst.op.def() == Some(self.result));
-        has_value
+        // With one arm, the choice reads the old result.
+        (!self.second.is_empty() || has_a_value(f, self.result))
             && !self.branch.width.is_float()
             && !f.regs[self.result.index()].ty.is_float()
-            && self.arms[0].len() + self.arms[1].len() <= MOST_WORK
-            && self
-                .arms
-                .iter()
-                .all(|arm| (0..arm.len().saturating_sub(1)).all(|at| is_private(arm, at)))
+            && self.first.len() + self.second.len() <= MOST_WORK
+            && self.leaves_only_the_result(self.first, f, reads)
+            && self.leaves_only_the_result(self.second, f, reads)
     }
 
-    fn write(&self, f: &mut Function) -> usize {
-        let Op::Branch { cond, when, lhs, rhs, .. } = self.branch.op else { return 0 };
-        let [otherwise, then] = self.arms.map(|arm| self.value_of(arm, f));
-        let (test, op) =
-            (f.new_reg(Type::INT), BinOp::Compare(if when { cond } else { cond.negated() }));
-        f.insts.push(Inst { op: Op::Binary { op, dst: test, lhs, rhs }, ..self.branch });
+    /// Whether all else that `arm` writes is a temporary that no other code reads.
+    fn leaves_only_the_result(&self, arm: &[Inst], f: &Function, reads: &[u32]) -> bool {
+        let Some((_, before_last)) = arm.split_last() else { return true };
+        for (at, inst) in before_last.iter().enumerate() {
+            let Some(reg) = inst.op.def() else { return false };
+            let is_read_elsewhere = reads[reg.index()] != reads_in(&arm[at + 1..], reg);
+            if reg == self.result || !is_temporary(f, reg) || is_read_elsewhere {
+                return false;
+            }
+        }
+        true
+    }
+
+    fn write(&self, f: &mut Function) {
+        let Op::Branch { cond, when, lhs, rhs, .. } = self.branch.op else { return };
+        let otherwise = self.write_arm(self.first, f);
+        let then = self.write_arm(self.second, f);
+
+        let test = f.new_reg(Type::INT);
+        let jumps_if = if when { cond } else { cond.negated() };
+        let compare = Op::Binary { op: BinOp::Compare(jumps_if), dst: test, lhs, rhs };
+        f.insts.push(Inst { op: compare, ..self.branch });
+
+        let select = Op::Select { dst: self.result, test, then, otherwise };
         let width = f.regs[self.result.index()].ty.width();
-        f.insts.push(Inst {
-            op: Op::Select { dst: self.result, test, then, otherwise },
-            width,
-            ..self.branch
-        });
-        self.len
+        f.insts.push(Inst { op: select, width, ..self.branch });
     }
 
-    /// Writes an arm so that its result goes to a register of its own.
-    fn value_of(&self, arm: &[Inst], f: &mut Function) -> Reg {
-        let Some((&(mut last), rest)) = arm.split_last() else { return self.result };
-        f.insts.extend(rest);
+    /// Writes an arm so that it leaves the result alone, and returns where its value is instead.
+    fn write_arm(&self, arm: &[Inst], f: &mut Function) -> Reg {
+        let Some((&last, before_last)) = arm.split_last() else { return self.result };
+        f.insts.extend(before_last);
         if let Op::Mov { src, .. } = last.op
             && !f.regs[src.index()].ty.is_float()
         {
             return src;
         }
         let own = f.new_reg(f.regs[self.result.index()].ty);
-        last.op.def_mut().into_iter().for_each(|dst| *dst = own);
-        f.insts.push(last);
+        let mut op = last.op;
+        if let Some(dst) = op.def_mut() {
+            *dst = own;
+        }
+        f.insts.push(Inst { op, ..last });
         own
     }
 }
 
+/// The harmless instructions that `code` starts with.
+fn leading_arm(code: &[Inst]) -> &[Inst] {
+    let len = code.iter().take(MOST_WORK).take_while(|inst| is_harmless(inst)).count();
+    &code[..len]
+}
+
+/// Whether `reg` may be read after the code so far. A dead temporary may never have been written.
+fn has_a_value(f: &Function, reg: Reg) -> bool {
+    let recent = f.insts.iter().rev().take(REACH);
+    let mut since_label = recent.take_while(|inst| !matches!(inst.op, Op::Label(_)));
+    !is_temporary(f, reg) || since_label.any(|inst| inst.op.def() == Some(reg))
+}
+
 /// Whether an instruction is quick, and safe to run when it need not have.
 fn is_harmless(inst: &Inst) -> bool {
-    use BinOp::*;
-    !inst.width.is_float()
-        && match inst.op {
-            Op::Binary { op, .. } => !matches!(op, Div | UDiv | Rem | URem | Mul | MulHigh),
-            Op::Unary { op: UnOp::Convert { from, .. }, .. } => !from.is_float(),
-            op => matches!(op, Op::Imm { .. } | Op::Mov { .. } | Op::Unary { .. } | Op::Lea { .. }),
-        }
+    use BinOp::{Div, Mul, MulHigh, Rem, UDiv, URem};
+    if inst.width.is_float() {
+        return false;
+    }
+    match inst.op {
+        Op::Binary { op, .. } => !matches!(op, Div | UDiv | Rem | URem | Mul | MulHigh),
+        Op::Unary { op: UnOp::Convert { from, .. }, .. } => !from.is_float(),
+        Op::Imm { .. } | Op::Mov { .. } | Op::Unary { .. } | Op::Lea { .. } => true,
+        _ => false,
+    }
 }
