@@ -8,61 +8,108 @@
 //! showed how large `n` must be for the rounded-up factor to be right for every dividend.
 
 use super::walk::Walk;
-use crate::{arith::BinOp::*, arith::Width::*, arith::*, ir::*, types::Type};
+use crate::arith::BinOp::{
+    self, Add, And, Div, Mul, MulHigh, Rem, Shl, Shr, Sub, UDiv, URem, UShr,
+};
+use crate::arith::{UnOp, Width};
+use crate::ir::{Address, Base, Inst, Op, Operand, Reg};
+use crate::types::Type;
+
+/// The bits of a `double` below its exponent.
+const FRACTION: u64 = (1 << 52) - 1;
 
 pub fn reduce(walk: &mut Walk, inst: &mut Inst) {
-    let Op::Binary { op: op @ (Mul | Div | UDiv | Rem | URem), dst, lhs, rhs } = inst.op else {
+    let Op::Binary { op, dst, lhs, rhs } = inst.op else { return };
+    if !matches!(op, Mul | Div | UDiv | Rem | URem) {
         return;
-    };
-    if let (Div, F64, Some(bits)) = (op, inst.width, walk.literal(rhs))
-        && let Some(reciprocal) = exact_reciprocal(f64::from_bits(bits as u64))
-    {
-        inst.op = Op::Binary {
-            op: Mul,
-            dst,
-            lhs,
-            rhs: Operand::Reg(walk.new_constant(reciprocal.to_bits() as i64, Type::DOUBLE)),
-        };
     }
-    let Some(constant) = walk.literal(rhs).filter(|_| matches!(inst.width, I32 | I64)) else {
+    let Some(bits) = walk.literal(rhs) else { return };
+    if op == Div && inst.width == Width::F64 {
+        if let Some(reciprocal) = exact_reciprocal(f64::from_bits(bits as u64)) {
+            let factor = walk.new_constant(reciprocal.to_bits() as i64, Type::DOUBLE);
+            inst.op = Op::Binary { op: Mul, dst, lhs, rhs: Operand::Reg(factor) };
+        }
         return;
+    }
+    let ty = match inst.width {
+        Width::I32 => Type::INT,
+        Width::I64 => Type::LONG,
+        _ => return,
     };
-    let constant @ 2.. = inst.width.extend(constant, matches!(op, Mul | Div | Rem)) else { return };
-    let mut code = Code { ty: if inst.width == I32 { Type::INT } else { Type::LONG }, walk };
-    let is_power = constant.count_ones() == 1;
-    let (op, lhs, rhs) = match op {
-        Mul | UDiv if is_power => {
-            (if op == Mul { Shl } else { UShr }, lhs, Operand::Imm(constant.ilog2() as i32))
+    let signed = matches!(op, Mul | Div | Rem);
+    let constant = inst.width.extend(bits, signed);
+    if constant < 2 {
+        return;
+    }
+    if op == Mul
+        && let Some(addr) = product_as_address(lhs, constant)
+    {
+        inst.op = Op::Lea { dst, addr };
+        inst.width = Width::I64;
+        return;
+    }
+
+    let mut code = Code { walk, ty };
+    let last = match op {
+        Mul if is_power_of_two(constant) => Step::shift(Shl, lhs, constant.ilog2()),
+        UDiv if is_power_of_two(constant) => Step::shift(UShr, lhs, constant.ilog2()),
+        URem if is_power_of_two(constant) => {
+            Step { op: And, lhs, rhs: code.constant(constant - 1) }
         }
-        URem if is_power => (And, lhs, code.constant(constant - 1)),
-        Mul if matches!(constant, 3 | 5 | 9) => {
-            let index = Some((lhs, [I16, I32, I64][constant.ilog2() as usize - 1]));
-            (inst.op, inst.width) =
-                (Op::Lea { dst, addr: Address { base: Base::Reg(lhs), index, offset: 0 } }, I64);
-            return;
-        }
-        Mul => return,
-        Div | UDiv => code.quotient(lhs, constant, op == Div),
-        _ => {
-            let (op, left, right) = code.quotient(lhs, constant, op == Rem);
-            let quotient = code.op(op, left, right);
-            let whole = if is_power {
-                code.shift(Shl, quotient, constant.ilog2())
-            } else {
-                let factor = code.constant(constant);
-                code.op(Mul, quotient, factor)
-            };
-            (Sub, lhs, Operand::Reg(whole))
-        }
+        Div | UDiv => code.quotient(lhs, constant, signed),
+        Rem | URem => code.remainder(lhs, constant, signed),
+        _ => return,
     };
-    inst.op = Op::Binary { op, dst, lhs, rhs };
+    inst.op = last.to(dst);
+}
+
+fn is_power_of_two(value: i64) -> bool {
+    value.count_ones() == 1
 }
 
 /// Only a power of two has one.
 fn exact_reciprocal(value: f64) -> Option<f64> {
-    Some(value.recip()).filter(|reciprocal| {
-        value.to_bits() << 12 == 0 && value.is_normal() && reciprocal.is_normal()
-    })
+    let reciprocal = 1.0 / value;
+    let is_exact = value.to_bits() & FRACTION == 0 && value.is_normal() && reciprocal.is_normal();
+    is_exact.then_some(reciprocal)
+}
+
+/// `x * 5` is the address `x + x*4`.
+fn product_as_address(x: Reg, factor: i64) -> Option<Address> {
+    let scale = match factor {
+        3 => Width::I16,
+        5 => Width::I32,
+        9 => Width::I64,
+        _ => return None,
+    };
+    Some(Address { base: Base::Reg(x), index: Some((x, scale)), offset: 0 })
+}
+
+/// `2^power / divisor`, rounded up. Only its low 64 bits are kept.
+fn magic_factor(power: u32, divisor: i64) -> i64 {
+    ((1u128 << power) / divisor as u128 + 1) as i64
+}
+
+/// The logarithm to base 2, rounded up.
+fn ceiling_log(value: i64) -> u32 {
+    (value - 1).ilog2() + 1
+}
+
+/// An operation that has no result register yet. The last one takes the old instruction's.
+struct Step {
+    op: BinOp,
+    lhs: Reg,
+    rhs: Operand,
+}
+
+impl Step {
+    fn shift(op: BinOp, lhs: Reg, places: u32) -> Step {
+        Step { op, lhs, rhs: Operand::Imm(places as i32) }
+    }
+
+    fn to(&self, dst: Reg) -> Op {
+        Op::Binary { op: self.op, dst, lhs: self.lhs, rhs: self.rhs }
+    }
 }
 
 /// Writes instructions of one type before the one that is being replaced.
@@ -71,65 +118,90 @@ struct Code<'a, 'b> {
     ty: Type,
 }
 
-/// An operation that has not been written yet.
-type Last = (BinOp, Reg, Operand);
-
 impl Code<'_, '_> {
+    fn write(&mut self, step: Step) -> Reg {
+        self.walk.insert(self.ty, |dst| step.to(dst))
+    }
+
     fn op(&mut self, op: BinOp, lhs: Reg, rhs: Operand) -> Reg {
-        self.walk.insert(self.ty, |dst| Op::Binary { op, dst, lhs, rhs })
+        self.write(Step { op, lhs, rhs })
     }
 
     fn shift(&mut self, op: BinOp, lhs: Reg, places: u32) -> Reg {
-        self.op(op, lhs, Operand::Imm(places as i32))
+        self.write(Step::shift(op, lhs, places))
     }
 
     fn constant(&mut self, value: i64) -> Operand {
-        i32::try_from(value)
-            .map_or_else(|_| Operand::Reg(self.walk.new_constant(value, Type::LONG)), Operand::Imm)
+        match i32::try_from(value) {
+            Ok(small) => Operand::Imm(small),
+            Err(_) => Operand::Reg(self.walk.new_constant(value, Type::LONG)),
+        }
     }
 
-    fn quotient(&mut self, x: Reg, divisor: i64, signed: bool) -> Last {
-        let (bits, log) = (self.ty.width().bits(), (divisor - 1).ilog2() + 1);
-        let factor = |power: u32| ((1u128 << power) / divisor as u128 + 1) as i64;
-        if !signed && bits == 64 {
-            // The factor needs 65 bits. Its top one is made up for by adding `x`, half at a time.
-            let factor = self.constant(factor(64 + log));
-            let high = self.op(MulHigh, x, factor);
-            let rest = self.op(Sub, x, Operand::Reg(high));
-            let half = self.shift(UShr, rest, 1);
-            return (UShr, self.op(Add, half, Operand::Reg(high)), Operand::Imm(log as i32 - 1));
-        }
-        if !signed {
-            return (UShr, self.widened(x, false, MulHigh, factor(64), 0), Operand::Imm(0));
-        }
-        // Shifting rounds down but C rounds towards zero, so a negative dividend needs a nudge.
-        let sign = self.shift(Shr, x, bits - 1);
-        let rounded_down = match bits {
-            _ if divisor.count_ones() == 1 => {
-                let nudge = self.shift(UShr, sign, bits - log);
-                return (Shr, self.op(Add, nudge, Operand::Reg(x)), Operand::Imm(log as i32));
-            }
-            32 => self.widened(x, true, Mul, factor(31 + log), 31 + log),
-            _ => {
-                let factor = self.constant(factor(63 + log));
-                let (high, excess) = (self.op(MulHigh, x, factor), self.op(And, sign, factor));
-                let high = self.op(Sub, high, Operand::Reg(excess));
-                self.shift(Shr, high, log - 1)
-            }
+    /// `x - x / divisor * divisor`
+    fn remainder(&mut self, x: Reg, divisor: i64, signed: bool) -> Step {
+        let last = self.quotient(x, divisor, signed);
+        let quotient = self.write(last);
+        let whole = if is_power_of_two(divisor) {
+            self.shift(Shl, quotient, divisor.ilog2())
+        } else {
+            let factor = self.constant(divisor);
+            self.op(Mul, quotient, factor)
         };
-        (Sub, rounded_down, Operand::Reg(sign))
+        Step { op: Sub, lhs: x, rhs: Operand::Reg(whole) }
     }
 
-    /// Multiplies a 32-bit `x` and shifts the product, in 64 bits.
-    fn widened(&mut self, x: Reg, signed: bool, multiply: BinOp, factor: i64, places: u32) -> Reg {
-        let mut wide = Code { walk: self.walk, ty: Type::LONG };
-        let x = wide.walk.insert(Type::LONG, |dst| Op::Unary {
-            op: UnOp::Convert { from: I32, signed },
-            dst,
-            src: x,
-        });
-        let factor = wide.constant(factor);
-        let product = wide.op(multiply, x, factor);
-        if places == 0 { product } else { wide.shift(Shr, product, places) }
+    fn quotient(&mut self, x: Reg, divisor: i64, signed: bool) -> Step {
+        if signed { self.signed_quotient(x, divisor) } else { self.unsigned_quotient(x, divisor) }
+    }
+
+    fn unsigned_quotient(&mut self, x: Reg, divisor: i64) -> Step {
+        if self.ty.width() == Width::I32 {
+            let high = self.wide_product(x, false, MulHigh, magic_factor(64, divisor));
+            return Step::shift(UShr, high, 0);
+        }
+        // The factor needs 65 bits. Its top one is made up for by adding `x`, half at a time.
+        let log = ceiling_log(divisor);
+        let factor = self.constant(magic_factor(64 + log, divisor));
+        let high = self.op(MulHigh, x, factor);
+        let rest = self.op(Sub, x, Operand::Reg(high));
+        let half = self.shift(UShr, rest, 1);
+        let sum = self.op(Add, half, Operand::Reg(high));
+        Step::shift(UShr, sum, log - 1)
+    }
+
+    /// Shifting rounds down but C rounds towards zero, so a negative dividend needs a nudge.
+    fn signed_quotient(&mut self, x: Reg, divisor: i64) -> Step {
+        let bits = self.ty.width().bits();
+        let log = ceiling_log(divisor);
+        // -1 for a negative dividend, and else 0.
+        let sign = self.shift(Shr, x, bits - 1);
+        if is_power_of_two(divisor) {
+            let nudge = self.shift(UShr, sign, bits - log);
+            let nudged = self.op(Add, nudge, Operand::Reg(x));
+            return Step::shift(Shr, nudged, log);
+        }
+        let power = bits - 1 + log;
+        let factor = magic_factor(power, divisor);
+        let rounded_down = if bits == 32 {
+            let product = self.wide_product(x, true, Mul, factor);
+            Code { walk: self.walk, ty: Type::LONG }.shift(Shr, product, power)
+        } else {
+            // MulHigh takes a negative `x` for `x + 2^64`, which adds the factor once too often.
+            let factor = self.constant(factor);
+            let unsigned_high = self.op(MulHigh, x, factor);
+            let excess = self.op(And, sign, factor);
+            let high = self.op(Sub, unsigned_high, Operand::Reg(excess));
+            self.shift(Shr, high, log - 1)
+        };
+        Step { op: Sub, lhs: rounded_down, rhs: Operand::Reg(sign) }
+    }
+
+    /// Multiplies a 32-bit `x` in 64 bits.
+    fn wide_product(&mut self, x: Reg, signed: bool, multiply: BinOp, factor: i64) -> Reg {
+        let extend = UnOp::Convert { from: Width::I32, signed };
+        let wide_x = self.walk.insert(Type::LONG, |dst| Op::Unary { op: extend, dst, src: x });
+        let factor = self.constant(factor);
+        Code { walk: self.walk, ty: Type::LONG }.op(multiply, wide_x, factor)
     }
 }
