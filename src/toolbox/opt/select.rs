@@ -10,10 +10,13 @@
 //! dead code elimination.
 
 use super::walk::Walk;
-use crate::{arith::Width::*, arith::*, ir::*};
+use crate::arith::Width::{self, I8, I16, I32, I64};
+use crate::arith::{BinOp, Cond};
+use crate::ir::{Address, Base, Inst, Op, Operand, Reg};
+use crate::types::Type;
 
 pub fn select(walk: &mut Walk, inst: &mut Inst) {
-    if let Op::Lea { addr, .. } | Op::Load { addr, .. } | Op::Store { addr, .. } = &mut inst.op {
+    if let Some(addr) = inst.op.address_mut() {
         while let Some(wider) = wider_base(walk, *addr).or_else(|| wider_index(walk, *addr)) {
             *addr = wider;
         }
@@ -22,11 +25,11 @@ pub fn select(walk: &mut Walk, inst: &mut Inst) {
         return;
     }
     immediates(walk, inst);
-    if let Some((op, width)) = direct_branch(walk, inst)
-        .or_else(|| parity_test(walk, inst))
-        .or_else(|| joined_sum(walk, inst))
-    {
-        (inst.op, inst.width) = (op, width);
+    let better = direct_branch(walk, *inst)
+        .or_else(|| parity_test(walk, *inst))
+        .or_else(|| joined_sum(walk, *inst));
+    if let Some(better) = better {
+        *inst = better;
     }
 }
 
@@ -35,14 +38,18 @@ fn immediates(walk: &Walk, inst: &mut Inst) {
     // Whoever receives a narrow value may look at it as an `int`, as `printf` does.
     let is_sent = matches!(inst.op, Op::Arg { .. } | Op::Return(_));
     let width = if is_sent { inst.width.max(I32) } else { inst.width };
-    let immediate =
-        |operand: Operand| i32::try_from(width.extend(walk.literal(operand)?, true)).ok();
+    let immediate = |operand: Operand| {
+        let value = width.extend(walk.literal(operand)?, true);
+        i32::try_from(value).ok()
+    };
+    // A constant on the left first changes sides, where it may.
     match &mut inst.op {
         Op::Binary { op: BinOp::Compare(cond), lhs, rhs: Operand::Reg(rhs), .. }
         | Op::Branch { cond, lhs, rhs: Operand::Reg(rhs), .. }
             if immediate(Operand::Reg(*lhs)).is_some() =>
         {
-            (*cond, *lhs, *rhs) = (mirrored(*cond), *rhs, *lhs);
+            *cond = mirrored(*cond);
+            std::mem::swap(lhs, rhs);
         }
         Op::Binary { op, lhs, rhs: Operand::Reg(rhs), .. }
             if op.commutes() && immediate(Operand::Reg(*lhs)).is_some() =>
@@ -71,14 +78,12 @@ pub fn mirrored(cond: Cond) -> Cond {
 /// The arithmetic that made a temporary. Looking through a variable would keep both it and its
 /// operands alive.
 fn arithmetic(walk: &Walk, reg: Reg, width: Width) -> Option<(BinOp, Reg, Operand)> {
-    match walk.origin(reg)? {
-        Inst { op: Op::Binary { op, lhs, rhs, .. }, width: own, .. }
-            if own == width && walk.is_temporary(reg) =>
-        {
-            Some((op, lhs, rhs))
-        }
-        _ => None,
+    let origin = walk.origin(reg)?;
+    let Op::Binary { op, lhs, rhs, .. } = origin.op else { return None };
+    if origin.width != width || !walk.is_temporary(reg) {
+        return None;
     }
+    Some((op, lhs, rhs))
 }
 
 /// `reg` as another register plus a constant.
@@ -90,35 +95,37 @@ fn displaced(walk: &Walk, reg: Reg, width: Width) -> Option<(Reg, i64)> {
     }
 }
 
+/// `addr`, taking over the work that computed its base.
 fn wider_base(walk: &Walk, addr: Address) -> Option<Address> {
     let Base::Reg(reg) = addr.base else { return None };
     if let Some((base, bytes)) = displaced(walk, reg, I64) {
         return Address { base: Base::Reg(base), ..addr }.plus(bytes);
     }
-    let inner = match walk.origin(reg)?.op {
-        // An address that counts from the instruction cannot have an index as well.
-        Op::Lea { addr: Address { base: Base::Global(_), .. }, .. } if addr.index.is_some() => {
-            return None;
-        }
-        Op::Lea { addr: inner, .. }
-            if walk.is_temporary(reg)
-                || !matches!(inner.base, Base::Reg(_)) && inner.index.is_none() =>
-        {
-            inner
-        }
-        _ => match arithmetic(walk, reg, I64)? {
-            (BinOp::Add, base, Operand::Reg(index)) if walk.is_recent(reg) => {
-                Address { base: Base::Reg(base), index: Some((index, I8)), offset: 0 }
-            }
-            _ => return None,
-        },
-    };
-    if inner.index.is_some() && addr.index.is_some() {
+    let inner = as_address(walk, reg)?;
+    // There is room for one index, and for none in an address that counts from the instruction.
+    let can_take_index = inner.index.is_none() && !matches!(inner.base, Base::Global(_));
+    if addr.index.is_some() && !can_take_index {
         return None;
     }
-    Address { index: inner.index.or(addr.index), ..inner }.plus(addr.offset.into())
+    let index = inner.index.or(addr.index);
+    Address { index, ..inner }.plus(addr.offset.into())
 }
 
+/// An address with the value of `reg`, if using it keeps few other registers alive.
+fn as_address(walk: &Walk, reg: Reg) -> Option<Address> {
+    if let Op::Lea { addr, .. } = walk.origin(reg)?.op {
+        let needs_no_register = !matches!(addr.base, Base::Reg(_)) && addr.index.is_none();
+        return (walk.is_temporary(reg) || needs_no_register).then_some(addr);
+    }
+    match arithmetic(walk, reg, I64)? {
+        (BinOp::Add, base, Operand::Reg(index)) if walk.is_recent(reg) => {
+            Some(Address { base: Base::Reg(base), index: Some((index, I8)), offset: 0 })
+        }
+        _ => None,
+    }
+}
+
+/// `addr`, taking over the work that computed its index.
 fn wider_index(walk: &Walk, addr: Address) -> Option<Address> {
     let (reg, scale) = addr.index?;
     let bytes = |count: i64| count.checked_mul(scale.bytes() as i64);
@@ -133,61 +140,58 @@ fn wider_index(walk: &Walk, addr: Address) -> Option<Address> {
         (BinOp::Shl, index, Operand::Imm(places @ 0..4)) => (index, 1 << places),
         _ => return None,
     };
-    let scale = [I8, I16, I32, I64]
-        .into_iter()
-        .find(|wider| Some(wider.bytes() as i64) == bytes(factor.into()))?;
+    let step = bytes(factor.into())?;
+    let scale = [I8, I16, I32, I64].into_iter().find(|scale| scale.bytes() as i64 == step)?;
     Some(Address { index: Some((index, scale)), ..addr })
 }
 
+/// The register that a branch compares with zero, and whether it jumps if that is zero.
+fn zero_test(op: Op) -> Option<(Reg, bool)> {
+    let Op::Branch { cond, when, lhs, rhs: Operand::Imm(0), .. } = op else { return None };
+    match cond {
+        Cond::Eq => Some((lhs, when)),
+        Cond::Ne => Some((lhs, !when)),
+        _ => None,
+    }
+}
+
 /// A branch on the 1 or 0 of a comparison branches on the comparison.
-fn direct_branch(walk: &Walk, inst: &Inst) -> Option<(Op, Width)> {
-    let Op::Branch { cond: test @ (Cond::Eq | Cond::Ne), when, lhs, rhs: Operand::Imm(0), target } =
-        inst.op
-    else {
+fn direct_branch(walk: &Walk, inst: Inst) -> Option<Inst> {
+    let Op::Branch { target, .. } = inst.op else { return None };
+    let (tested, jumps_if_zero) = zero_test(inst.op)?;
+    let origin = walk.origin(tested)?;
+    let Op::Binary { op: BinOp::Compare(cond), lhs, rhs, .. } = origin.op else { return None };
+    if !walk.is_recent(tested) {
         return None;
-    };
-    let Inst { op: Op::Binary { op: BinOp::Compare(cond), lhs, rhs, .. }, width, .. } =
-        walk.origin(lhs).filter(|_| walk.is_recent(lhs))?
-    else {
-        return None;
-    };
-    Some((Op::Branch { cond, when: when == (test == Cond::Ne), lhs, rhs, target }, width))
+    }
+    let op = Op::Branch { cond, when: !jumps_if_zero, lhs, rhs, target };
+    Some(Inst { op, width: origin.width, ..inst })
 }
 
 /// Whether a remainder by a power of two is zero depends on the low bits alone, whatever the sign.
-fn parity_test(walk: &mut Walk, inst: &Inst) -> Option<(Op, Width)> {
-    let Op::Branch {
-        cond: cond @ (Cond::Eq | Cond::Ne),
-        when,
-        lhs,
-        rhs: rhs @ Operand::Imm(0),
-        target,
-    } = inst.op
-    else {
+fn parity_test(walk: &mut Walk, inst: Inst) -> Option<Inst> {
+    let Op::Branch { cond, when, rhs, target, .. } = inst.op else { return None };
+    let (tested, _) = zero_test(inst.op)?;
+    let (BinOp::Rem, value, Operand::Imm(divisor)) = arithmetic(walk, tested, inst.width)? else {
         return None;
     };
-    let (BinOp::Rem, value, Operand::Imm(divisor @ 2..)) = arithmetic(walk, lhs, inst.width)?
-    else {
+    if divisor < 2 || !(divisor as u32).is_power_of_two() {
         return None;
-    };
-    let ty = (divisor.count_ones() == 1).then_some(crate::types::Type::LONG)?;
-    let lhs = walk.insert(ty, |dst| Op::Binary {
-        op: BinOp::And,
-        dst,
-        lhs: value,
-        rhs: Operand::Imm(divisor - 1),
-    });
-    Some((Op::Branch { cond, when, lhs, rhs, target }, inst.width))
+    }
+    let mask = Operand::Imm(divisor - 1);
+    let low_bits =
+        walk.insert(Type::LONG, |dst| Op::Binary { op: BinOp::And, dst, lhs: value, rhs: mask });
+    Some(Inst { op: Op::Branch { cond, when, lhs: low_bits, rhs, target }, ..inst })
 }
 
 /// `(a + 1) + 2` is `a + 3`.
-fn joined_sum(walk: &Walk, inst: &Inst) -> Option<(Op, Width)> {
-    let Op::Binary { op: op @ (BinOp::Add | BinOp::Sub), dst, lhs, rhs: Operand::Imm(outer) } =
-        inst.op
-    else {
+fn joined_sum(walk: &Walk, inst: Inst) -> Option<Inst> {
+    let Op::Binary { op, dst, lhs, rhs: Operand::Imm(outer) } = inst.op else { return None };
+    if !matches!(op, BinOp::Add | BinOp::Sub) {
         return None;
-    };
+    }
     let (lhs, inner) = displaced(walk, lhs, inst.width)?;
-    let sum = i32::try_from(op.eval(inst.width, inner, outer.into())?).ok()?;
-    Some((Op::Binary { op: BinOp::Add, dst, lhs, rhs: Operand::Imm(sum) }, inst.width))
+    let sum = op.eval(inst.width, inner, outer.into())?;
+    let rhs = Operand::Imm(i32::try_from(sum).ok()?);
+    Some(Inst { op: Op::Binary { op: BinOp::Add, dst, lhs, rhs }, ..inst })
 }
