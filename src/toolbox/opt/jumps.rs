@@ -5,15 +5,14 @@
 //!     L1: ...                 ...
 //!     L2: goto L3
 
-use crate::{flow::Cfg, ir::*};
+use super::survey::count_jumps;
+use crate::flow::Cfg;
+use crate::ir::{Function, Inst, Label, Op};
 
 pub fn simplify(f: &mut Function) {
     let ends = chain_ends(f);
     retarget(f, |label| ends[label.0 as usize]);
-    let cfg = Cfg::new(f);
-    for block in cfg.blocks().filter(|&block| !cfg.is_reachable(block)) {
-        f.insts[cfg.insts(block)].iter_mut().for_each(|inst| inst.op = Op::Nop);
-    }
+    drop_unreachable_blocks(f);
     drop_unused_labels(f);
     fall_through(f);
     drop_unused_labels(f);
@@ -38,7 +37,9 @@ fn chain_ends(f: &Function) -> Vec<Label> {
     let mut next: Vec<Label> = (0..f.labels).map(Label).collect();
     let mut following = Op::Nop;
     for inst in f.insts.iter().rev().filter(|inst| inst.op != Op::Nop) {
-        if let (Op::Label(label), Op::Label(to) | Op::Jump(to)) = (inst.op, following) {
+        if let Op::Label(label) = inst.op
+            && let Op::Label(to) | Op::Jump(to) = following
+        {
             next[label.0 as usize] = to;
         }
         following = inst.op;
@@ -48,7 +49,8 @@ fn chain_ends(f: &Function) -> Vec<Label> {
         let mut changed = false;
         for at in 0..next.len() {
             let further = next[next[at].0 as usize];
-            changed |= std::mem::replace(&mut next[at], further) != further;
+            changed |= next[at] != further;
+            next[at] = further;
         }
         if !changed {
             break;
@@ -57,8 +59,18 @@ fn chain_ends(f: &Function) -> Vec<Label> {
     next
 }
 
+fn drop_unreachable_blocks(f: &mut Function) {
+    let cfg = Cfg::new(f);
+    for block in cfg.blocks().filter(|&block| !cfg.is_reachable(block)) {
+        for inst in &mut f.insts[cfg.insts(block)] {
+            inst.op = Op::Nop;
+        }
+    }
+}
+
+/// The NOPs go with them.
 fn drop_unused_labels(f: &mut Function) {
-    let uses = super::survey::count_jumps(f);
+    let uses = count_jumps(f);
     f.insts.retain(|inst| match inst.op {
         Op::Label(label) => uses[label.0 as usize] > 0,
         op => op != Op::Nop,
@@ -68,20 +80,31 @@ fn drop_unused_labels(f: &mut Function) {
 fn fall_through(f: &mut Function) {
     let mut kept: Vec<Inst> = Vec::with_capacity(f.insts.len());
     for &inst in &f.insts {
-        while let Op::Label(here) = inst.op {
-            match &mut kept[..] {
-                [.., Inst { op: Op::Jump(target) | Op::Branch { target, .. }, .. }]
-                    if *target == here => {}
-                [
-                    ..,
-                    Inst { op: Op::Branch { when, target, .. }, .. },
-                    Inst { op: Op::Jump(other), .. },
-                ] if *target == here => (*when, *target) = (!*when, *other),
-                _ => break,
-            }
-            kept.pop();
+        if let Op::Label(label) = inst.op {
+            fall_into(label, &mut kept);
         }
         kept.push(inst);
     }
     f.insts = kept;
+}
+
+/// Drops the needless jumps at the end of `code`, given that `next` comes right after it.
+fn fall_into(next: Label, code: &mut Vec<Inst>) {
+    while let Some((last, earlier)) = code.split_last_mut() {
+        match last.op {
+            Op::Jump(target) | Op::Branch { target, .. } if target == next => {}
+            // A branch over a jump becomes the opposite branch.
+            Op::Jump(elsewhere) => {
+                let Some(before) = earlier.last_mut() else { return };
+                let Op::Branch { when, target, .. } = &mut before.op else { return };
+                if *target != next {
+                    return;
+                }
+                *when = !*when;
+                *target = elsewhere;
+            }
+            _ => return,
+        }
+        code.pop();
+    }
 }

@@ -8,57 +8,78 @@
 //!
 //! An inlined function's `return 0`, followed by the caller's test of it, has just this shape.
 
-use crate::{arith::*, ir::*};
+use super::survey::label_places;
+use crate::arith::BinOp;
+use crate::ir::{Function, Inst, Op, Operand, Reg};
+
+/// A new instruction, to go after the one at an index.
+struct Addition {
+    after: usize,
+    op: Op,
+}
 
 pub fn thread(f: &mut Function) {
-    let places = super::survey::label_places(f);
-    // For each instruction, the first from there on that is not a label.
-    let mut past_labels: Vec<usize> = (0..=f.insts.len()).collect();
-    for (at, inst) in f.insts.iter().enumerate().rev() {
-        if let Op::Label(_) = inst.op {
-            past_labels[at] = past_labels[at + 1];
-        }
-    }
-    // New instructions, each to go after the one at its index.
-    let mut added: Vec<(usize, Op)> = Vec::new();
+    let places = label_places(f);
+    let past_labels = past_labels(f);
+    let mut additions = Vec::new();
     for at in 1..f.insts.len() {
         let Op::Imm { dst, value } = f.insts[at - 1].op else { continue };
         let (Op::Jump(label) | Op::Label(label)) = f.insts[at].op else { continue };
         let start = places[label.0 as usize];
-        let test = past_labels[start];
-        let Some(&Inst {
-            op: Op::Branch { cond, when, lhs, rhs: Operand::Imm(rhs), target },
-            width,
-            ..
-        }) = f.insts.get(test)
-        else {
-            continue;
-        };
         // A jump backwards closes a loop, which is best left with one top.
-        if lhs != dst || start < at {
+        if start < at {
             continue;
         }
-        let target = if BinOp::Compare(cond).eval(width, value, rhs.into()) == Some(when.into()) {
+        let test_at = past_labels[start];
+        let Some(&test) = f.insts.get(test_at) else { continue };
+        let Op::Branch { target, .. } = test.op else { continue };
+        let Some(is_taken) = is_taken(test, dst, value) else { continue };
+        let destination = if is_taken {
             target
         } else {
-            let past = f.new_label();
-            added.push((test, Op::Label(past)));
-            past
+            let past_test = f.new_label();
+            additions.push(Addition { after: test_at, op: Op::Label(past_test) });
+            past_test
         };
         match &mut f.insts[at].op {
-            Op::Jump(label) => *label = target,
-            _ => added.push((at - 1, Op::Jump(target))),
+            Op::Jump(label) => *label = destination,
+            _ => additions.push(Addition { after: at - 1, op: Op::Jump(destination) }),
         }
     }
-    if added.is_empty() {
-        return;
+    if !additions.is_empty() {
+        add(f, additions);
     }
-    added.sort_by_key(|&(at, _)| at);
-    let (old, mut added) = (std::mem::take(&mut f.insts), added.into_iter().peekable());
-    for (at, inst) in old.into_iter().enumerate() {
-        f.insts.push(inst);
-        while let Some((_, op)) = added.next_if(|&(after, _)| after == at) {
-            f.insts.push(Inst { op, ..inst });
+}
+
+/// For each instruction, the first from there on that is not a label.
+fn past_labels(f: &Function) -> Vec<usize> {
+    let mut past: Vec<usize> = (0..=f.insts.len()).collect();
+    for (at, inst) in f.insts.iter().enumerate().rev() {
+        if let Op::Label(_) = inst.op {
+            past[at] = past[at + 1];
         }
     }
+    past
+}
+
+/// Whether `branch` jumps, if that follows from `reg` holding `value`.
+fn is_taken(branch: Inst, reg: Reg, value: i64) -> Option<bool> {
+    let Op::Branch { cond, when, lhs, rhs: Operand::Imm(rhs), .. } = branch.op else { return None };
+    if lhs != reg {
+        return None;
+    }
+    let holds = BinOp::Compare(cond).eval(branch.width, value, rhs.into())? == 1;
+    Some(holds == when)
+}
+
+fn add(f: &mut Function, mut additions: Vec<Addition>) {
+    additions.sort_by_key(|addition| addition.after);
+    let old = std::mem::take(&mut f.insts);
+    let mut copied = 0;
+    for Addition { after, op } in additions {
+        f.insts.extend(&old[copied..after + 1]);
+        f.insts.push(Inst { op, ..old[after] });
+        copied = after + 1;
+    }
+    f.insts.extend(&old[copied..]);
 }
