@@ -6,7 +6,11 @@
 //! That saves the call, but above all lets the other passes see the arguments, and spares the
 //! caller's values from crossing a call.
 
-use crate::{abi::*, ast::*, ir::*};
+use super::jumps::retarget;
+use crate::abi::result_place;
+use crate::ast::{Ast, GlobalId};
+use crate::ir::{Base, Callee, Function, Inst, Label, Op, Operand, Slot};
+use crate::toolbox::ir::runs::{leading_params, trailing_args};
 
 /// A body of this many instructions is always worth it, and one of `LONGER` inside a loop.
 const SHORT: usize = 20;
@@ -15,73 +19,106 @@ const LONGER: usize = 60;
 const ONCE: usize = 300;
 /// How many bytes a body may add to its caller's frame, which might recurse deeply.
 const MOST_BYTES: u64 = 256;
+/// However many calls it has, a function stays within about this many times its size.
+const MOST_GROWTH: usize = 4;
 
 pub fn inline(functions: &mut Vec<Function>, ast: &Ast) {
     let mut index_of = vec![None; ast.globals.len()];
-    functions.iter().enumerate().for_each(|(index, f)| index_of[f.global.index()] = Some(index));
-    let before = mentions(functions, ast);
-    let mut sizes = vec![None; functions.len()];
+    for (index, f) in functions.iter().enumerate() {
+        index_of[f.global.index()] = Some(index);
+    }
+    let mentions_before = count_mentions(functions, ast);
+    // A function is offered to its callers only when its own calls have been dealt with.
+    let mut is_offered = vec![false; functions.len()];
     for caller in callees_first(functions, &index_of) {
-        let f = std::mem::take(&mut functions[caller]);
-        let body = |id: GlobalId, in_loop: bool| {
-            let (index, global) = (index_of[id.index()]?, &ast.globals[id.index()]);
-            let limit = match () {
-                _ if global.is_static && before[id.index()] == 1 => ONCE,
-                _ if in_loop => LONGER,
-                _ => SHORT,
-            };
-            (sizes[index]? <= limit && ast.is_near(id) && !global.is_weak && !global.is_noinline)
-                .then(|| &functions[index])
+        let mut f = std::mem::take(&mut functions[caller]);
+        let body_for = |id: GlobalId, in_loop: bool| {
+            let index = index_of[id.index()]?;
+            let is_only_call =
+                ast.globals[id.index()].is_static && mentions_before[id.index()] == 1;
+            let is_short = functions[index].insts.len() <= longest_body(is_only_call, in_loop);
+            (is_offered[index] && is_short).then_some(&functions[index])
         };
-        let f = expand(f, body);
-        sizes[caller] = can_move(&f).then_some(f.insts.len());
+        if !f.calls_setjmp {
+            expand(&mut f, body_for);
+        }
+        is_offered[caller] = is_allowed(f.global, ast) && can_move(&f);
         functions[caller] = f;
     }
-    let after = mentions(functions, ast);
+
+    let mentions_after = count_mentions(functions, ast);
     functions.retain(|f| {
-        after[f.global.index()] > 0
-            || before[f.global.index()] == 0
-            || !ast.globals[f.global.index()].is_static
-            || ast.globals[f.global.index()].is_used
+        let id = f.global.index();
+        let is_private = ast.globals[id].is_static && !ast.globals[id].is_used;
+        let has_lost_its_callers = mentions_before[id] > 0 && mentions_after[id] == 0;
+        !(is_private && has_lost_its_callers)
     });
 }
 
+fn longest_body(is_only_call: bool, in_loop: bool) -> usize {
+    if is_only_call {
+        ONCE
+    } else if in_loop {
+        LONGER
+    } else {
+        SHORT
+    }
+}
+
+/// Not if the program forbids it, nor if the linker or the loader may pick another definition.
+fn is_allowed(id: GlobalId, ast: &Ast) -> bool {
+    let global = &ast.globals[id.index()];
+    ast.is_near(id) && !global.is_weak && !global.is_noinline
+}
+
 fn mentioned(op: Op) -> Option<GlobalId> {
-    match op {
-        Op::Call { callee: Callee::Direct(id), .. } => Some(id),
-        Op::Lea { addr, .. } | Op::Load { addr, .. } | Op::Store { addr, .. } => match addr.base {
-            Base::Global(id) | Base::Got(id) => Some(id),
-            _ => None,
-        },
+    if let Op::Call { callee: Callee::Direct(id), .. } = op {
+        return Some(id);
+    }
+    match op.address()?.base {
+        Base::Global(id) | Base::Got(id) => Some(id),
         _ => None,
     }
 }
 
 /// How often code or data names each global.
-fn mentions(functions: &[Function], ast: &Ast) -> Vec<u32> {
+fn count_mentions(functions: &[Function], ast: &Ast) -> Vec<u32> {
     let mut counts = vec![0; ast.globals.len()];
-    let in_code = functions.iter().flat_map(|f| &f.insts).filter_map(|inst| mentioned(inst.op));
-    let in_data = ast.globals.iter().flat_map(|global| global.data.pointers.values().copied());
-    in_code.chain(in_data).for_each(|id| counts[id.index()] += 1);
+    for f in functions {
+        for id in f.insts.iter().filter_map(|inst| mentioned(inst.op)) {
+            counts[id.index()] += 1;
+        }
+    }
+    for global in &ast.globals {
+        for id in global.data.pointers.values() {
+            counts[id.index()] += 1;
+        }
+    }
     counts
 }
 
 /// An order in which a function comes after those that it calls, recursion aside.
 fn callees_first(functions: &[Function], index_of: &[Option<usize>]) -> Vec<usize> {
-    let (mut order, mut seen) = (Vec::new(), vec![false; functions.len()]);
-    let mut work: Vec<(usize, bool)> =
-        (0..functions.len()).rev().map(|index| (index, false)).collect();
-    while let Some((index, is_done)) = work.pop() {
-        if is_done {
-            order.push(index);
-        } else if !std::mem::replace(&mut seen[index], true) {
-            work.push((index, true));
-            work.extend(
-                functions[index]
-                    .insts
-                    .iter()
-                    .filter_map(|inst| Some((index_of[mentioned(inst.op)?.index()]?, false))),
-            );
+    enum Visit {
+        Enter(usize),
+        Leave(usize),
+    }
+    let mut order = Vec::new();
+    let mut is_seen = vec![false; functions.len()];
+    let mut work: Vec<Visit> = (0..functions.len()).rev().map(Visit::Enter).collect();
+    while let Some(visit) = work.pop() {
+        match visit {
+            Visit::Enter(index) if is_seen[index] => {}
+            Visit::Enter(index) => {
+                is_seen[index] = true;
+                work.push(Visit::Leave(index));
+                for id in functions[index].insts.iter().filter_map(|inst| mentioned(inst.op)) {
+                    if let Some(callee) = index_of[id.index()] {
+                        work.push(Visit::Enter(callee));
+                    }
+                }
+            }
+            Visit::Leave(index) => order.push(index),
         }
     }
     order
@@ -95,62 +132,47 @@ fn can_move(f: &Function) -> bool {
         && !f.insts.iter().any(|inst| matches!(inst.op, Op::SetStack(_)))
 }
 
-fn expand<'a>(mut f: Function, body: impl Fn(GlobalId, bool) -> Option<&'a Function>) -> Function {
-    if f.calls_setjmp {
-        return f;
-    }
-    let in_loop = super::in_loops(&f);
-    let (old, mut at) = (std::mem::take(&mut f.insts), 0);
-    // However many calls there are, the function stays within a few times its size.
-    let budget = 4 * old.len() + 2 * ONCE;
+/// Replaces each call for which `body_for` has a body. That is told whether the call is in a loop.
+fn expand<'a>(f: &mut Function, body_for: impl Fn(GlobalId, bool) -> Option<&'a Function>) {
+    let in_loop = super::in_loops(f);
+    let old = std::mem::take(&mut f.insts);
+    let budget = MOST_GROWTH * old.len() + 2 * ONCE;
     f.insts.reserve(old.len());
-    while let Some(&inst) = old.get(at) {
-        at += 1;
-        let callee = match inst.op {
-            Op::Call { callee: Callee::Direct(id), .. } if f.insts.len() < budget => {
-                body(id, in_loop[at - 1])
-            }
-            _ => None,
-        };
-        let Some(callee) = callee else {
-            f.insts.push(inst);
-            continue;
-        };
-        let first_arg = f
-            .insts
-            .iter()
-            .rposition(|inst| !matches!(inst.op, Op::Arg { .. }))
-            .map_or(0, |before| before + 1);
-        let results = params(&old[at..]);
-        if params(&callee.insts).iter().all(|param| sent(&f.insts[first_arg..], param).is_some()) {
-            let args = f.insts.split_off(first_arg);
-            splice(&mut f, callee, &args, results);
+    let mut at = 0;
+    while at < old.len() {
+        if let Op::Call { callee: Callee::Direct(id), .. } = old[at].op
+            && f.insts.len() < budget
+            && let Some(callee) = body_for(id, in_loop[at])
+            && let args = trailing_args(&old[..at])
+            && leading_params(&callee.insts).iter().all(|param| sent(args, param).is_some())
+        {
+            let results = leading_params(&old[at + 1..]);
+            // The ARGs have been copied already.
+            f.insts.truncate(f.insts.len() - args.len());
+            splice(f, callee, args, results);
             at += results.len();
         } else {
-            f.insts.push(inst);
+            f.insts.push(old[at]);
         }
+        at += 1;
     }
-    f
-}
-
-/// The run of PARAMs that `insts` starts with.
-fn params(insts: &[Inst]) -> &[Inst] {
-    &insts[..insts.iter().take_while(|inst| matches!(inst.op, Op::Param { .. })).count()]
 }
 
 /// What `senders` leave where `param` looks. Without a prototype the two sides may disagree.
 fn sent(senders: &[Inst], param: &Inst) -> Option<Operand> {
     let Op::Param { place: wanted, .. } = param.op else { return None };
-    senders
-        .iter()
-        .filter(|sender| {
-            sender.width == param.width || !sender.width.is_float() && !param.width.is_float()
-        })
-        .find_map(|sender| match sender.op {
-            Op::Arg { src, place } if place == wanted => Some(src),
-            Op::Return(src) if result_place(sender.width) == wanted => src,
-            _ => None,
-        })
+    for sender in senders {
+        let (src, place) = match sender.op {
+            Op::Arg { src, place } => (src, place),
+            Op::Return(Some(src)) => (src, result_place(sender.width)),
+            _ => continue,
+        };
+        let are_integers = !sender.width.is_float() && !param.width.is_float();
+        if place == wanted && (are_integers || sender.width == param.width) {
+            return Some(src);
+        }
+    }
+    None
 }
 
 /// A plain copy in place of `param`.
@@ -165,42 +187,52 @@ fn handed_over(senders: &[Inst], param: &Inst) -> Option<Inst> {
 }
 
 fn splice(f: &mut Function, callee: &Function, args: &[Inst], results: &[Inst]) {
-    let (body, end) = (adopt(f, callee), f.new_label());
-    let (params, mut returned) = (params(&body), Vec::new());
+    let body = adopt(f, callee);
+    let end = f.new_label();
+    let params = leading_params(&body);
+    // ARGs wait here until it is clear whether they belong to a CALL or to a RETURN.
+    let mut waiting = Vec::new();
     f.insts.extend(params.iter().filter_map(|param| handed_over(args, param)));
     for &inst in &body[params.len()..] {
         match inst.op {
-            Op::Arg { .. } => returned.push(inst),
+            Op::Arg { .. } => waiting.push(inst),
             Op::Return(_) => {
-                returned.push(inst);
-                f.insts.extend(results.iter().filter_map(|result| handed_over(&returned, result)));
+                waiting.push(inst);
+                f.insts.extend(results.iter().filter_map(|result| handed_over(&waiting, result)));
                 f.insts.push(Inst { op: Op::Jump(end), ..inst });
-                returned.clear();
+                waiting.clear();
             }
-            _ => f.insts.extend(returned.drain(..).chain([inst])),
+            _ => {
+                f.insts.append(&mut waiting);
+                f.insts.push(inst);
+            }
         }
     }
-    f.insts.extend(body.last().map(|&last| Inst { op: Op::Label(end), ..last }));
+    if let Some(&last) = body.last() {
+        f.insts.push(Inst { op: Op::Label(end), ..last });
+    }
 }
 
 /// Gives `f` its own copy of the callee's registers, slots, labels and switches, and returns the
 /// callee's code in terms of those.
 fn adopt(f: &mut Function, callee: &Function) -> Vec<Inst> {
-    let (regs, slots, labels, switches) =
-        (f.regs.len() as u32, f.slots.len() as u32, f.labels, f.switches.len() as u32);
+    let first_reg = f.regs.len() as u32;
+    let first_slot = f.slots.len() as u32;
+    let first_label = f.labels;
+    let first_switch = f.switches.len() as u32;
     let mut copy = callee.clone();
-    super::jumps::retarget(&mut copy, |label| Label(label.0 + labels));
+    retarget(&mut copy, |label| Label(first_label + label.0));
     for inst in &mut copy.insts {
-        inst.op.visit(|reg, _| reg.0 += regs);
+        inst.op.visit(|reg, _| reg.0 += first_reg);
         match &mut inst.op {
-            Op::Label(label) => label.0 += labels,
-            Op::Switch { table, .. } => *table += switches,
-            Op::Lea { addr, .. } | Op::Load { addr, .. } | Op::Store { addr, .. } => {
-                if let Base::Slot(slot) = &mut addr.base {
-                    *slot += slots
-                }
-            }
+            Op::Label(label) => label.0 += first_label,
+            Op::Switch { table, .. } => *table += first_switch,
             _ => {}
+        }
+        if let Some(addr) = inst.op.address_mut()
+            && let Base::Slot(slot) = &mut addr.base
+        {
+            *slot += first_slot;
         }
     }
     f.regs.extend(copy.regs);
