@@ -25,8 +25,10 @@ mod thread;
 mod versions;
 mod walk;
 
+use crate::ast::Ast;
+use crate::ir::Function;
 use crate::toolbox::base::parallel;
-use crate::{ast::Ast, ir::*};
+use crate::toolbox::ir::verify::verify;
 
 pub struct Pass {
     pub name: &'static str,
@@ -195,6 +197,13 @@ impl Pass {
     pub fn removes_unread_values(&self) -> bool {
         matches!(self.work, Work::Sweep(_))
     }
+
+    fn rule(&self) -> Option<walk::Rule> {
+        match self.work {
+            Work::Rule(rule) => Some(rule),
+            _ => None,
+        }
+    }
 }
 
 pub fn named(name: &str) -> Option<&'static Pass> {
@@ -203,10 +212,11 @@ pub fn named(name: &str) -> Option<&'static Pass> {
 
 /// The pipeline, without the passes that are switched off. The last switch for a pass counts.
 pub fn chosen(by_default: bool, switches: &[(&str, bool)]) -> Vec<&'static Pass> {
-    let is_on = |name: &&str| {
-        switches.iter().rfind(|(switch, _)| switch == name).map_or(by_default, |&(_, on)| on)
+    let is_on = |name: &str| match switches.iter().rfind(|&&(switch, _)| switch == name) {
+        Some(&(_, is_on)) => is_on,
+        None => by_default,
     };
-    PIPELINE.split_whitespace().filter(is_on).filter_map(named).collect()
+    PIPELINE.split_whitespace().filter(|name| is_on(name)).filter_map(named).collect()
 }
 
 /// Is shown a function after each pass, with its name. A rule may take several turns, or none.
@@ -218,24 +228,36 @@ pub fn optimize(
     passes: &[&Pass],
     mut watcher: Option<Watcher>,
 ) {
+    // Between the passes that need the whole program, each function goes its own way.
     for stretch in passes.split_inclusive(|pass| matches!(pass.work, Work::Program(_))) {
         if watcher.is_some() {
-            functions.iter_mut().for_each(|f| improve(f, ast, stretch, &mut watcher));
+            for f in functions.iter_mut() {
+                improve(f, ast, stretch, &mut watcher);
+            }
         } else {
-            let improve_all =
-                |batch: Vec<_>| batch.into_iter().for_each(|f| improve(f, ast, stretch, &mut None));
+            let improve_all = |batch: Vec<&mut Function>| {
+                for f in batch {
+                    improve(f, ast, stretch, &mut None);
+                }
+            };
             parallel::in_batches(functions.iter_mut().collect(), parallel::threads(), improve_all);
         }
-        if let Some(pass @ Pass { work: Work::Program(run), .. }) = stretch.last() {
+        if let Some(last) = stretch.last()
+            && let Work::Program(run) = last.work
+        {
             run(functions, ast);
-            functions.iter().for_each(|f| show(pass, f, &mut watcher));
+            for f in functions.iter() {
+                show(last, f, &mut watcher);
+            }
         }
     }
 }
 
 fn show(pass: &Pass, f: &Function, watcher: &mut Option<Watcher>) {
-    debug_assert_eq!(crate::toolbox::ir::verify::verify(f), Ok(()), "after {}", pass.name);
-    watcher.iter_mut().for_each(|watch| watch(pass.name, f));
+    debug_assert_eq!(verify(f), Ok(()), "after {}", pass.name);
+    if let Some(watch) = watcher {
+        watch(pass.name, f);
+    }
 }
 
 fn improve(f: &mut Function, ast: &Ast, passes: &[&Pass], watcher: &mut Option<Watcher>) {
@@ -243,28 +265,29 @@ fn improve(f: &mut Function, ast: &Ast, passes: &[&Pass], watcher: &mut Option<W
     if f.calls_setjmp {
         return;
     }
-    let is_watched = watcher.is_some() || cfg!(debug_assertions);
-
-    let rule = |pass: &&Pass| if let Work::Rule(rule) = pass.work { Some(rule) } else { None };
-    for group in passes.chunk_by(|a, b| rule(a).is_some() && rule(b).is_some()) {
-        match group[0].work {
+    for group in passes.chunk_by(|pass, next| pass.rule().is_some() && next.rule().is_some()) {
+        let pass = group[0];
+        match pass.work {
             Work::Function(run) | Work::Sweep(run) => {
                 run(f);
-                show(group[0], f, watcher);
+                show(pass, f, watcher);
             }
             Work::Informed(run) => {
                 run(f, ast);
-                show(group[0], f, watcher);
+                show(pass, f, watcher);
             }
-            Work::Rule(_) => {
-                let drafts =
-                    walk::apply(f, &group.iter().filter_map(rule).collect::<Vec<_>>(), is_watched);
-                for drafts::Draft { rule, insts } in drafts {
-                    show(group[rule], &Function { insts, ..f.clone() }, watcher)
-                }
-            }
+            Work::Rule(_) => apply_rules(f, group, watcher),
             Work::Program(_) | Work::Printing | Work::Lines => {}
         }
+    }
+}
+
+fn apply_rules(f: &mut Function, passes: &[&Pass], watcher: &mut Option<Watcher>) {
+    let rules: Vec<walk::Rule> = passes.iter().filter_map(|pass| pass.rule()).collect();
+    let keep_drafts = watcher.is_some() || cfg!(debug_assertions);
+    for draft in walk::apply(f, &rules, keep_drafts) {
+        let drafted = Function { insts: draft.insts, ..f.clone() };
+        show(passes[draft.rule], &drafted, watcher);
     }
 }
 
