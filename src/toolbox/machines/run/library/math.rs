@@ -3,11 +3,27 @@
 //!     sqrt(2.0)        xmm0 = xmm0.sqrt()
 
 use super::errno::{EDOM, ERANGE};
-use super::*;
-use crate::{arith::Width, real::*};
+use super::{Family, varargs::Varargs};
+use crate::abi::XMM0;
+use crate::arith::Width;
+use crate::real::{Class, Real};
+use crate::toolbox::machines::run::machine::{Machine, X87};
+use crate::toolbox::machines::run::stop::Result;
 use std::ops::Rem;
 
-/// Makes `name` and `namef` from each `name => method(parameters)`.
+const FP_NAN: i64 = 0;
+const FP_INFINITE: i64 = 1;
+const FP_ZERO: i64 = 2;
+const FP_SUBNORMAL: i64 = 3;
+const FP_NORMAL: i64 = 4;
+
+/// Scaling by two to this power takes any `double` out of range, so a greater one adds nothing.
+const MOST_POWER: i32 = 5000;
+
+/// Makes an entry for `double` and one for `float`. `"pow" => powf(0 1)` becomes, in effect:
+///
+///     ("pow", |m| f64::powf(double(m, 0), double(m, 1))),
+///     ("powf", |m| f32::powf(float(m, 0), float(m, 1))),
 macro_rules! both_widths {
     ($($name:literal => $method:ident($($index:literal)*)),* $(,)?) => { &[$(
         ($name, |m| checked(m, f64::$method($(double(m, $index)),*), &[$(double(m, $index)),*])),
@@ -33,24 +49,10 @@ pub const FUNCTIONS: Family = &[
     ("lroundf llroundf", |m| Ok(float(m, 0).round() as i64)),
     ("lrint llrint", |m| Ok(double(m, 0).round_ties_even() as i64)),
     ("nan", |_| Ok(f64::NAN.to_bits() as i64)),
-    ("modf", |m| {
-        let (value, whole) = (double(m, 0), double(m, 0).trunc());
-        m.memory.store(m.word(0), Width::F64, whole.to_bits().into())?;
-        let fraction = if value.is_infinite() { 0.0 } else { value - whole };
-        Ok(fraction.copysign(value).to_bits() as i64)
-    }),
+    ("modf", modf),
     ("ldexp scalbn", |m| scale(m, m.int(0))),
-    ("frexp", |m| {
-        let Real { class, digits, exponent, .. } = argument(m, Width::F64)?;
-        let top = digits.checked_ilog2().filter(|_| class == Class::Finite);
-        let power = top.map_or(0, |top| exponent + top as i32 + 1);
-        m.memory.store(m.word(0), Width::I32, power as u128)?;
-        scale(m, -power)
-    }),
-    ("fabsl", |m| {
-        m.places[X87] = Real { negative: false, ..argument(m, Width::F80)? }.pack(Width::F80);
-        Ok(0)
-    }),
+    ("frexp", frexp),
+    ("fabsl", fabsl),
     ("__fpclassifyf", |m| classify(m, Width::F32)),
     ("__fpclassify", |m| classify(m, Width::F64)),
     ("__fpclassifyl", |m| classify(m, Width::F80)),
@@ -81,35 +83,71 @@ fn checked(m: &mut Machine, result: f64, arguments: &[f64]) -> Result<i64> {
     if result.is_finite() || !arguments.iter().all(|value| value.is_finite()) {
         return Ok(result.to_bits() as i64);
     }
-    m.fail(if result.is_nan() { EDOM } else { ERANGE }, result.to_bits() as i64)
+    let error = if result.is_nan() { EDOM } else { ERANGE };
+    m.fail(error, result.to_bits() as i64)
 }
 
 /// The first floating-point argument.
 fn argument(m: &Machine, width: Width) -> Result<Real> {
-    varargs::Varargs::after(m, 0).next(m, width).map(|bits| Real::unpack(bits, width))
+    let bits = Varargs::after(m, 0).next(m, width)?;
+    Ok(Real::unpack(bits, width))
 }
 
-fn scale(m: &Machine, power: i32) -> Result<i64> {
+fn modf(m: &mut Machine) -> Result<i64> {
+    let value = double(m, 0);
+    let whole = value.trunc();
+    m.memory.store(m.word(0), Width::F64, whole.to_bits().into())?;
+    let fraction = if value.is_infinite() { 0.0 } else { value - whole };
+    Ok(fraction.copysign(value).to_bits() as i64)
+}
+
+/// Splits a number into a power of two and a fraction from 0.5 up to 1.
+fn frexp(m: &mut Machine) -> Result<i64> {
     let real = argument(m, Width::F64)?;
-    Ok(Real { exponent: real.exponent + power.clamp(-5000, 5000), ..real }.pack(Width::F64) as i64)
+    let mut power = 0;
+    if real.class == Class::Finite && real.digits != 0 {
+        power = real.exponent + real.digits.ilog2() as i32 + 1;
+    }
+    m.memory.store(m.word(0), Width::I32, power as u128)?;
+    scale(m, -power)
+}
+
+fn fabsl(m: &mut Machine) -> Result<i64> {
+    let mut real = argument(m, Width::F80)?;
+    real.negative = false;
+    m.places[X87] = real.pack(Width::F80);
+    Ok(0)
+}
+
+/// The first argument, times two to this power.
+fn scale(m: &Machine, power: i32) -> Result<i64> {
+    let mut real = argument(m, Width::F64)?;
+    real.exponent += power.clamp(-MOST_POWER, MOST_POWER);
+    Ok(real.pack(Width::F64) as i64)
 }
 
 fn is(m: &Machine, width: Width, class: Class) -> Result<i64> {
     Ok((argument(m, width)?.class == class).into())
 }
 
+/// The sign of an infinity, or else 0.
 fn infinity(m: &Machine, width: Width) -> Result<i64> {
-    Ok(is(m, width, Class::Infinite)? * if argument(m, width)?.negative { -1 } else { 1 })
+    let real = argument(m, width)?;
+    if real.class != Class::Infinite {
+        return Ok(0);
+    }
+    Ok(if real.negative { -1 } else { 1 })
 }
 
-/// `FP_NAN`, `FP_INFINITE`, `FP_ZERO`, `FP_SUBNORMAL` or `FP_NORMAL`.
+/// A subnormal number has fewer digits than a normal one, such as 1.
 fn classify(m: &Machine, width: Width) -> Result<i64> {
-    let (real, one) = (argument(m, width)?, Real::unpack(Real::from_integer(1).pack(width), width));
+    let real = argument(m, width)?;
+    let one = Real::unpack(Real::from_integer(1).pack(width), width);
     Ok(match real.class {
-        Class::NotANumber => 0,
-        Class::Infinite => 1,
-        _ if real.digits == 0 => 2,
-        _ if real.digits < one.digits => 3,
-        _ => 4,
+        Class::NotANumber => FP_NAN,
+        Class::Infinite => FP_INFINITE,
+        Class::Finite if real.digits == 0 => FP_ZERO,
+        Class::Finite if real.digits < one.digits => FP_SUBNORMAL,
+        Class::Finite => FP_NORMAL,
     })
 }
