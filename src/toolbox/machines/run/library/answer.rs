@@ -2,14 +2,19 @@
 //!
 //!     -1u        4294967295                0.1f        0.1
 
-use super::{super::expression::ANSWER, *};
-use crate::{arith::Width, ast::NodeId, literal, real::*, types::Type};
+use super::{Family, digits, varargs::Varargs};
+use crate::real::{Class, Real};
+use crate::toolbox::machines::run::{expression::ANSWER, machine::Machine, stop::Result};
+use crate::{arith::Width, ast::NodeId, literal, types::Type};
 
-pub const FUNCTIONS: Family = &[(ANSWER, |m| {
+pub const FUNCTIONS: Family = &[(ANSWER, answer)];
+
+/// The arguments are the expression's node, and its value.
+fn answer(m: &mut Machine) -> Result<i64> {
     let ty = m.ast.ty(NodeId(m.int(0) as u32));
-    let bits = varargs::Varargs::after(m, 1).next(m, ty.width().max(Width::I64))?;
+    let bits = Varargs::after(m, 1).next(m, ty.width().max(Width::I64))?;
     m.print_line(&spell(bits, ty))
-})];
+}
 
 pub fn spell(bits: u128, ty: Type) -> String {
     let width = ty.width();
@@ -28,16 +33,18 @@ pub fn spell(bits: u128, ty: Type) -> String {
 
 /// With no more digits than it takes to read back as the same number.
 fn shortest(real: Real, width: Width) -> String {
-    let sure = match width {
+    let sure_digits = match width {
         Width::F32 => 6,
         Width::F64 => 15,
         _ => 18,
     };
-    let reads_back = |text: &String| {
-        literal::real(text).is_some_and(|(read, _)| read.pack(width) == real.pack(width))
-    };
-    (sure..=sure + 3)
-        .map(|count| digits::decimal(real, b'g', count, false))
-        .find(reads_back)
-        .unwrap_or_default()
+    for count in sure_digits..=sure_digits + 3 {
+        let text = digits::decimal(real, b'g', count, false);
+        if let Some((read, _)) = literal::real(&text)
+            && read.pack(width) == real.pack(width)
+        {
+            return text;
+        }
+    }
+    String::new()
 }

@@ -7,6 +7,50 @@
 
 use crate::{arith::Width, real::Real};
 
+/// A big number is a list of limbs, the lowest first. Each holds nine decimal digits.
+const LIMB_DIGITS: u32 = 9;
+const LIMB: u64 = 10u64.pow(LIMB_DIGITS);
+/// Five to this power is less than a limb, so a product fits in 64 bits and its carry in one limb.
+const MOST_POWER: u32 = 12;
+
+/// The decimal digits of `start * factor^power`, the first of which is not zero.
+fn digits_of_product(mut start: u128, factor: u64, mut power: u32) -> Vec<u8> {
+    let mut limbs = Vec::new();
+    while start > 0 {
+        limbs.push((start % u128::from(LIMB)) as u64);
+        start /= u128::from(LIMB);
+    }
+    while power > 0 {
+        let step = power.min(MOST_POWER);
+        multiply(&mut limbs, factor.pow(step));
+        power -= step;
+    }
+    let mut digits = Vec::new();
+    for mut limb in limbs {
+        for _ in 0..LIMB_DIGITS {
+            digits.push((limb % 10) as u8);
+            limb /= 10;
+        }
+    }
+    while digits.last() == Some(&0) {
+        digits.pop();
+    }
+    digits.reverse();
+    digits
+}
+
+fn multiply(limbs: &mut Vec<u64>, factor: u64) {
+    let mut carry = 0;
+    for limb in limbs.iter_mut() {
+        let product = *limb * factor + carry;
+        *limb = product % LIMB;
+        carry = product / LIMB;
+    }
+    if carry > 0 {
+        limbs.push(carry);
+    }
+}
+
 /// `0.digits * radix^point`. Zero has no digits.
 struct Digits {
     digits: Vec<u8>,
@@ -16,31 +60,17 @@ struct Digits {
 
 impl Digits {
     fn decimal(real: Real) -> Digits {
-        const LIMB: u64 = 1_000_000_000;
-        let mut limbs: Vec<u64> =
-            (0..3).map(|n| (real.digits / u128::from(LIMB).pow(n)) as u64 % LIMB).collect();
-        let (factor, mut count) =
-            (if real.exponent < 0 { 5u64 } else { 2 }, real.exponent.unsigned_abs());
-        while count > 0 && real.digits != 0 {
-            let (step, mut carry) = (count.min(12), 0);
-            for limb in &mut limbs {
-                let product = *limb * factor.pow(step) + carry;
-                (*limb, carry) = (product % LIMB, product / LIMB);
-            }
-            limbs.extend((carry > 0).then_some(carry));
-            count -= step;
+        if real.digits == 0 {
+            return Digits { digits: Vec::new(), point: 1, radix: 10 };
         }
-        let nine = |&limb: &u64| (0..9).rev().map(move |n| (limb / 10u64.pow(n) % 10) as u8);
-        let digits: Vec<u8> =
-            limbs.iter().rev().flat_map(nine).skip_while(|&digit| digit == 0).collect();
-        let point = if digits.is_empty() {
-            1
-        } else {
-            digits.len() as i64 + i64::from(real.exponent.min(0))
-        };
+        // To halve is to multiply by 5, and to move the point one place to the left.
+        let factor = if real.exponent < 0 { 5 } else { 2 };
+        let digits = digits_of_product(real.digits, factor, real.exponent.unsigned_abs());
+        let point = digits.len() as i64 + i64::from(real.exponent.min(0));
         Digits { digits, point, radix: 10 }
     }
 
+    /// There are zeros before the first digit, and after the last.
     fn at(&self, index: i64) -> u8 {
         self.digits.get(index as usize).copied().unwrap_or(0)
     }
@@ -48,16 +78,26 @@ impl Digits {
     /// Keeps `count` digits. A tie goes to the even one.
     fn round(&mut self, count: i64) {
         let kept = (count.max(0) as usize).min(self.digits.len());
-        let is_beyond_half = self.digits.iter().skip(kept + 1).any(|&digit| digit != 0);
-        let tips = is_beyond_half || self.at(count - 1) % 2 == 1;
-        let goes_up = 2 * self.at(count) + u8::from(tips) > self.radix;
+        let first_dropped = self.at(count);
+        let more_follows = self.digits.iter().skip(kept + 1).any(|&digit| digit != 0);
+        let is_odd = self.at(count - 1) % 2 == 1;
+        let half = self.radix / 2;
         self.digits.truncate(kept);
-        if goes_up {
-            while self.digits.pop_if(|digit| *digit == self.radix - 1).is_some() {}
-            match self.digits.last_mut() {
-                Some(last) => *last += 1,
-                None => (self.digits, self.point) = (vec![1], self.point + 1),
-            }
+        if first_dropped > half || (first_dropped == half && (more_follows || is_odd)) {
+            self.increment();
+        }
+    }
+
+    /// Adds one to the last digit.
+    fn increment(&mut self) {
+        while self.digits.last() == Some(&(self.radix - 1)) {
+            self.digits.pop();
+        }
+        if let Some(last) = self.digits.last_mut() {
+            *last += 1;
+        } else {
+            self.digits.push(1);
+            self.point += 1;
         }
     }
 
@@ -69,10 +109,15 @@ impl Digits {
     /// With the point after `whole` digits, and `places` more behind it.
     fn spell(&self, whole: i64, places: i64, keeps_point: bool) -> String {
         let digit = |index| char::from(b"0123456789abcdef"[self.at(index) as usize]);
-        let point = (places > 0 || keeps_point).then_some('.');
-        let before =
-            ((whole - 1).min(0)..whole).map(|index| if whole > 0 { digit(index) } else { '0' });
-        before.chain(point).chain((whole..whole + places).map(digit)).collect()
+        let mut text: String = (0..whole).map(digit).collect();
+        if text.is_empty() {
+            text.push('0');
+        }
+        if places > 0 || keeps_point {
+            text.push('.');
+        }
+        text.extend((whole..whole + places).map(digit));
+        text
     }
 }
 
@@ -85,7 +130,8 @@ pub fn decimal(real: Real, style: u8, precision: i64, keeps_point: bool) -> Stri
         _ => precision.max(1),
     };
     number.round(count);
-    let is_plain = style == b'f' || style == b'g' && (-3..=count).contains(&number.point);
+    let is_moderate = (-3..=count).contains(&number.point);
+    let is_plain = style == b'f' || (style == b'g' && is_moderate);
     let whole = if is_plain { number.point } else { 1 };
     let places = match style {
         b'g' if keeps_point => count - whole,
@@ -98,15 +144,16 @@ pub fn decimal(real: Real, style: u8, precision: i64, keeps_point: bool) -> Stri
 
 /// What follows `0x`. The first digit of a `double` has one bit, and that of a `long double` four.
 pub fn hexadecimal(real: Real, width: Width, precision: Option<i64>, keeps_point: bool) -> String {
-    let stored = if width == Width::F80 { 15 } else { 13 };
-    let digits = (0..=stored).rev().map(|n| (real.digits >> (4 * n)) as u8 % 16).collect();
+    let fraction_digits = if width == Width::F80 { 15 } else { 13 };
+    let digit = |place: i32| (real.digits >> (4 * place)) as u8 % 16;
+    let digits = (0..=fraction_digits).rev().map(digit).collect();
     let mut number = Digits { digits, point: 1, radix: 16 };
     let places = precision.unwrap_or((number.significant() - 1).max(0));
     number.round(1 + places);
     let exponent = if real.digits == 0 {
         0
     } else {
-        i64::from(real.exponent + 4 * stored) + 4 * (number.point - 1)
+        i64::from(real.exponent + 4 * fraction_digits) + 4 * (number.point - 1)
     };
     format!("{}p{exponent:+}", number.spell(1, places, keeps_point))
 }
