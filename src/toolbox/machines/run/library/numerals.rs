@@ -2,9 +2,12 @@
 //!
 //!     integer(b"-0x1fz", 0)        -31, and 5 bytes were used
 
+use super::Family;
 use super::errno::{EINVAL, ERANGE};
-use super::*;
-use crate::{arith::Width, literal, real::*};
+use crate::real::{Class, Real};
+use crate::toolbox::machines::run::machine::{Machine, X87};
+use crate::toolbox::machines::run::stop::Result;
+use crate::{arith::Width, literal};
 
 pub const FUNCTIONS: Family = &[
     ("atoi atol atoll", |m| strtol(m, 0, 10, true)),
@@ -43,28 +46,47 @@ impl<F: FnMut(usize) -> u8> Text<F> {
 
     /// Whether it is a minus.
     fn sign(&mut self) -> bool {
-        !self.skip("+") && self.skip("-")
+        if self.skip("+") {
+            return false;
+        }
+        self.skip("-")
     }
 
     fn digits(&mut self, radix: u32) -> String {
-        let digits: String =
-            (0..).map(|ahead| self.peek(ahead)).take_while(|c| c.is_digit(radix)).collect();
-        self.used += digits.len();
+        let mut digits = String::new();
+        while self.peek(0).is_digit(radix) {
+            digits.push(self.peek(0));
+            self.used += 1;
+        }
         digits
+    }
+
+    /// Skips `0x` if a digit follows. In a real number, that digit may come after the point.
+    fn skip_hex_prefix(&mut self, is_real: bool) -> bool {
+        let before = self.used;
+        if self.skip("0x") {
+            let first_digit = if is_real && self.peek(0) == '.' { 1 } else { 0 };
+            if self.peek(first_digit).is_ascii_hexdigit() {
+                return true;
+            }
+        }
+        self.used = before;
+        false
     }
 
     /// One that is too big for 64 bits stays too big, but no more.
     pub fn integer(&mut self, radix: u32) -> Option<i128> {
         let is_negative = self.sign();
-        let is_marked =
-            self.peek(0) == '0' && self.peek(1) == 'x' && self.peek(2).is_ascii_hexdigit();
         let radix = match radix {
-            0 | 16 if is_marked && self.skip("0x") => 16,
+            0 | 16 if self.skip_hex_prefix(false) => 16,
             0 if self.peek(0) == '0' => 8,
             0 => 10,
             _ => radix,
         };
-        let digits = Some(self.digits(radix)).filter(|digits| !digits.is_empty())?;
+        let digits = self.digits(radix);
+        if digits.is_empty() {
+            return None;
+        }
         let size = i128::from_str_radix(&digits, radix).unwrap_or(i128::MAX);
         Some(if is_negative { -size } else { size })
     }
@@ -77,31 +99,39 @@ impl<F: FnMut(usize) -> u8> Text<F> {
         if self.skip("nan") {
             return Some(Real { class: Class::NotANumber, ..zero });
         }
-        let is_hex = self.peek(0) == '0' && self.peek(1) == 'x' && {
-            let first = if self.peek(2) == '.' { 3 } else { 2 };
-            self.peek(first).is_ascii_hexdigit() && self.skip("0x")
-        };
-        let (prefix, radix, mark) = if is_hex { ("0x", 16, "p") } else { ("", 10, "e") };
+        let is_hex = self.skip_hex_prefix(true);
+        let prefix = if is_hex { "0x" } else { "" };
+        let radix = if is_hex { 16 } else { 10 };
+        let mark = if is_hex { "p" } else { "e" };
         let whole = self.digits(radix);
         let fraction = if self.skip(".") { self.digits(radix) } else { String::new() };
-        let before = self.used;
-        let exponent = self.skip(mark).then(|| self.integer(10)).flatten().unwrap_or_else(|| {
-            self.used = before;
-            0
-        });
+        let exponent = self.exponent(mark);
         let (real, _) = literal::real(&format!("{prefix}{whole}.{fraction}{mark}{exponent}"))?;
         Some(Real { negative: zero.negative, ..real })
+    }
+
+    /// A `mark` that no digits follow is not part of the number.
+    fn exponent(&mut self, mark: &str) -> i128 {
+        let before = self.used;
+        if self.skip(mark)
+            && let Some(exponent) = self.integer(10)
+        {
+            return exponent;
+        }
+        self.used = before;
+        0
     }
 }
 
 /// What an integer becomes in 64 bits, and whether it fits there.
 pub fn clamp(value: i128, is_signed: bool) -> (i64, bool) {
-    match is_signed {
-        true => {
-            (value.clamp(i64::MIN.into(), i64::MAX.into()) as i64, i64::try_from(value).is_ok())
-        }
-        false if value.abs() > u64::MAX.into() => (-1, false),
-        false => (value as i64, true),
+    if is_signed {
+        let nearest = value.clamp(i64::MIN.into(), i64::MAX.into());
+        (nearest as i64, nearest == value)
+    } else if value.abs() > u64::MAX.into() {
+        (u64::MAX as i64, false)
+    } else {
+        (value as i64, true)
     }
 }
 
@@ -115,12 +145,14 @@ fn parse<T>(
     end: i64,
     read: impl FnOnce(&mut Text<&dyn Fn(usize) -> u8>) -> Option<T>,
 ) -> Result<Option<T>> {
-    let used = m.memory.until(m.word(0), usize::MAX, |byte| !is_space(byte))?.len();
-    let bytes = m.memory.rest(m.word(0)).unwrap_or_default();
-    let mut text: Text<&dyn Fn(usize) -> u8> =
-        Text { byte: &|at| bytes.get(at).copied().unwrap_or(0), used };
+    let start = m.word(0);
+    let spaces = m.memory.until(start, usize::MAX, |byte| !is_space(byte))?.len();
+    let bytes = m.memory.rest(start).unwrap_or_default();
+    let byte: &dyn Fn(usize) -> u8 = &|at| bytes.get(at).copied().unwrap_or(0);
+    let mut text = Text { byte, used: spaces };
     let value = read(&mut text);
-    let stop = m.word(0) + value.as_ref().map_or(0, |_| text.used as i64);
+    let stop = if value.is_some() { start + text.used as i64 } else { start };
+    // This faults if the number ran to the end of its object, with no zero to stop it.
     m.memory.read(stop, 1)?;
     if end != 0 {
         m.memory.store(end, Width::I64, stop as u128)?;
@@ -132,8 +164,8 @@ fn strtol(m: &mut Machine, end: i64, radix: i32, is_signed: bool) -> Result<i64>
     if !matches!(radix, 0 | 2..=36) {
         return m.fail(EINVAL, 0);
     }
-    let (value, fits) =
-        clamp(parse(m, end, |text| text.integer(radix as u32))?.unwrap_or(0), is_signed);
+    let exact = parse(m, end, |text| text.integer(radix as u32))?.unwrap_or(0);
+    let (value, fits) = clamp(exact, is_signed);
     if fits { Ok(value) } else { m.fail(ERANGE, value) }
 }
 
@@ -142,6 +174,7 @@ fn strtod(m: &mut Machine, end: i64, width: Width) -> Result<i64> {
     let bits = exact.pack(width);
     m.places[X87] = bits;
     let rounded = Real::unpack(bits, width);
-    let is_lost = rounded.class != exact.class || rounded.digits == 0 && exact.digits != 0;
-    if is_lost { m.fail(ERANGE, bits as i64) } else { Ok(bits as i64) }
+    let overflowed = rounded.class != exact.class;
+    let underflowed = rounded.digits == 0 && exact.digits != 0;
+    if overflowed || underflowed { m.fail(ERANGE, bits as i64) } else { Ok(bits as i64) }
 }
