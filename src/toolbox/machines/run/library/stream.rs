@@ -1,6 +1,6 @@
 //! What a `FILE *` stands for: a file, and the bytes on their way from it and to it.
 //!
-//!     stream.peek()        Some(b'a'), after reading a few thousand bytes if none were waiting
+//!     stream.peek(0)        Some(b'a'), after reading a few thousand bytes if none were waiting
 
 use super::errno::EBADF;
 use std::collections::VecDeque;
@@ -48,15 +48,19 @@ impl Stream {
 
     /// Takes the next byte if it passes the test.
     pub fn take_if(&mut self, test: impl FnOnce(u8) -> bool) -> Option<u8> {
-        self.peek(0).filter(|&byte| test(byte)).and_then(|_| self.unread.pop_front())
+        let byte = self.peek(0)?;
+        if test(byte) { self.unread.pop_front() } else { None }
     }
 
-    /// At most `limit` bytes, the last of which may be `last`.
+    /// At most `limit` bytes, and none after a `last`.
     pub fn take(&mut self, limit: usize, last: Option<u8>) -> Vec<u8> {
         let mut taken = Vec::new();
-        while taken.len() < limit && last.is_none_or(|last| taken.last() != Some(&last)) {
+        while taken.len() < limit {
             let Some(byte) = self.take_if(|_| true) else { break };
             taken.push(byte);
+            if Some(byte) == last {
+                break;
+            }
         }
         taken
     }
@@ -67,22 +71,35 @@ impl Stream {
             return Err(io::Error::from_raw_os_error(EBADF));
         }
         if !self.unread.is_empty() {
+            // The file has been read further than the program knows.
             self.seek(SeekFrom::Current(0))?;
         }
         self.unwritten.extend(bytes);
-        self.is_mid_line = bytes.last().map_or(self.is_mid_line, |&last| last != b'\n');
-        if self.is_unbuffered || self.unwritten.len() >= BUFFER { self.flush() } else { Ok(()) }
+        if let Some(&last) = bytes.last() {
+            self.is_mid_line = last != b'\n';
+        }
+        if self.is_unbuffered || self.unwritten.len() >= BUFFER {
+            self.flush()?;
+        }
+        Ok(())
     }
 
     pub fn flush(&mut self) -> io::Result<()> {
-        let result = self.file.as_mut().map_or(Ok(()), |file| file.write_all(&self.unwritten));
+        let result = match &mut self.file {
+            Some(file) => file.write_all(&self.unwritten),
+            None => Ok(()),
+        };
         self.unwritten.clear();
-        result.inspect_err(|error| self.error = error.raw_os_error())
+        if let Err(error) = &result {
+            self.error = error.raw_os_error();
+        }
+        result
     }
 
     pub fn position(&mut self) -> io::Result<u64> {
         self.flush()?;
-        let ahead = self.file.as_mut().map_or(Ok(0), File::stream_position)?;
+        let Some(file) = &mut self.file else { return Ok(0) };
+        let ahead = file.stream_position()?;
         Ok(ahead.saturating_sub(self.unread.len() as u64))
     }
 
@@ -92,7 +109,9 @@ impl Stream {
             SeekFrom::Current(distance) => SeekFrom::Start(here.wrapping_add_signed(distance)),
             _ => to,
         };
-        self.file.as_mut().map(|file| file.seek(to)).transpose()?;
+        if let Some(file) = &mut self.file {
+            file.seek(to)?;
+        }
         self.unread.clear();
         self.at_end = false;
         Ok(())
