@@ -2,8 +2,16 @@
 //!
 //!     printf("%#06x", 255)        "0x" + "00" + "ff"
 
-use super::{varargs::*, *};
-use crate::{arith::Width, real::*};
+use super::varargs::{Varargs, take_conversion, take_mark, take_number, take_while, unknown};
+use super::{Family, digits};
+use crate::arith::Width;
+use crate::real::{Class, Real};
+use crate::toolbox::machines::run::machine::Machine;
+use crate::toolbox::machines::run::stop::{Result, fault};
+
+const DEFAULT_PRECISION: i64 = 6;
+/// What glibc prints for a null string, if the precision lets it print all of it.
+const NULL_TEXT: &str = "(null)";
 
 pub const FUNCTIONS: Family = &[
     ("printf", |m| to_file(m, m.stdout(), 0, Varargs::after(m, 1))),
@@ -25,13 +33,15 @@ fn to_file(m: &mut Machine, file: i64, format: usize, rest: Varargs) -> Result<i
 fn to_string(m: &mut Machine, room: usize, format: usize, rest: Varargs) -> Result<i64> {
     let text = expand(m, format, rest)?;
     if room > 0 {
-        m.memory.put(m.word(0), &[&text[..text.len().min(room - 1)], &[0]].concat())?;
+        let kept = text.len().min(room - 1);
+        m.memory.put(m.word(0), &[&text[..kept], &[0]].concat())?;
     }
     Ok(text.len() as i64)
 }
 
 fn expand(m: &mut Machine, format: usize, mut rest: Varargs) -> Result<Vec<u8>> {
-    let (format, mut out) = (m.string(format)?.to_vec(), Vec::new());
+    let mut out = Vec::new();
+    let format = m.string(format)?.to_vec();
     let mut format = &format[..];
     loop {
         out.extend(take_while(&mut format, |byte| byte != b'%'));
@@ -68,19 +78,26 @@ impl Piece {
     }
 }
 
+/// A field or a precision: digits, or a `*` that stands for the next argument.
+fn take_amount(m: &Machine, format: &mut &[u8], rest: &mut Varargs) -> Result<i32> {
+    if take_mark(format, b'*') {
+        return Ok(rest.word(m)? as i32);
+    }
+    Ok(take_number(format) as i32)
+}
+
 impl Spec {
     fn read(m: &Machine, format: &mut &[u8], rest: &mut Varargs) -> Result<Spec> {
         let mut flags = take_while(format, |byte| b"-+ #0'".contains(&byte)).to_vec();
-        let mut number = |format: &mut &[u8]| match take_while(format, |byte| byte == b'*') {
-            [] => Ok(take_number(format) as i32),
-            _ => rest.word(m).map(|word| word as i32),
-        };
-        let field = number(format)?;
-        flags.extend((field < 0).then_some(b'-'));
-        let precision = match take_while(format, |byte| byte == b'.') {
-            [] => None,
-            _ => number(format)?.try_into().ok(),
-        };
+        let field = take_amount(m, format, rest)?;
+        if field < 0 {
+            flags.push(b'-');
+        }
+        let mut precision = None;
+        if take_mark(format, b'.') {
+            // A negative precision counts as none.
+            precision = usize::try_from(take_amount(m, format, rest)?).ok();
+        }
         let (width, letter) = take_conversion(format)?;
         Ok(Spec { flags, field: field.unsigned_abs() as usize, precision, width, letter })
     }
@@ -90,13 +107,14 @@ impl Spec {
     }
 
     fn convert(&self, m: &Machine, rest: &mut Varargs) -> Result<Piece> {
-        let (limit, is_wide) = (self.precision.unwrap_or(usize::MAX), self.width == Width::I64);
+        let limit = self.precision.unwrap_or(usize::MAX);
+        let is_wide = self.width == Width::I64;
         let mut piece = match self.letter {
             b'd' | b'i' | b'u' | b'o' | b'x' | b'X' | b'b' => self.integer(rest.word(m)?),
             b'c' | b's' if is_wide => return fault("wide characters are not supported"),
             b'c' => Piece::text([rest.word(m)? as u8]),
             b's' => match rest.word(m)? {
-                0 => Piece::text(if limit < 6 { "" } else { "(null)" }),
+                0 => Piece::text(if limit < NULL_TEXT.len() { "" } else { NULL_TEXT }),
                 text => Piece::text(m.memory.string(text, limit)?),
             },
             b'p' => match rest.word(m)? {
@@ -117,16 +135,20 @@ impl Spec {
     }
 
     fn sign(&self, is_negative: bool) -> &'static str {
-        match () {
-            _ if is_negative => "-",
-            _ if self.has(b'+') => "+",
-            _ if self.has(b' ') => " ",
-            _ => "",
+        if is_negative {
+            "-"
+        } else if self.has(b'+') {
+            "+"
+        } else if self.has(b' ') {
+            " "
+        } else {
+            ""
         }
     }
 
     fn integer(&self, word: i64) -> Piece {
-        let value = self.width.extend(word, b"di".contains(&self.letter));
+        let is_signed = matches!(self.letter, b'd' | b'i');
+        let value = self.width.extend(word, is_signed);
         let marked = |mark| if self.has(b'#') && value != 0 { mark } else { "" };
         let (prefix, digits) = match self.letter {
             b'd' | b'i' => (self.sign(value < 0), value.unsigned_abs().to_string()),
@@ -136,38 +158,45 @@ impl Spec {
             _ => (marked("0x"), format!("{value:x}")),
         };
         let digits = digits.trim_start_matches('0');
-        let zeros = self.precision.unwrap_or(1).saturating_sub(digits.len());
-        let zeros = if self.letter == b'o' && self.has(b'#') { zeros.max(1) } else { zeros };
+        let mut zeros = self.precision.unwrap_or(1).saturating_sub(digits.len());
+        if self.letter == b'o' && self.has(b'#') {
+            zeros = zeros.max(1);
+        }
         let body = ("0".repeat(zeros) + digits).into();
         Piece { prefix: prefix.into(), body, takes_zeros: self.precision.is_none() }
     }
 
     fn real(&self, real: Real) -> Piece {
-        let (style, precision) =
-            (self.letter.to_ascii_lowercase(), self.precision.map(|count| count as i64));
-        let (mark, body) = match real.class {
-            Class::Infinite => ("", "inf".into()),
-            Class::NotANumber => ("", "nan".into()),
-            _ if style == b'a' => {
-                ("0x", digits::hexadecimal(real, self.width, precision, self.has(b'#')))
-            }
-            _ => ("", digits::decimal(real, style, precision.unwrap_or(6), self.has(b'#'))),
+        let style = self.letter.to_ascii_lowercase();
+        let precision = self.precision.map(|count| count as i64);
+        let keeps_point = self.has(b'#');
+        let is_hex = style == b'a' && real.class == Class::Finite;
+        let body = match real.class {
+            Class::Infinite => "inf".into(),
+            Class::NotANumber => "nan".into(),
+            _ if is_hex => digits::hexadecimal(real, self.width, precision, keeps_point),
+            _ => digits::decimal(real, style, precision.unwrap_or(DEFAULT_PRECISION), keeps_point),
         };
+        let mark = if is_hex { "0x" } else { "" };
         let prefix = format!("{}{mark}", self.sign(real.negative));
         Piece { prefix, body: body.into(), takes_zeros: real.class == Class::Finite }
     }
 
-    fn pad(&self, Piece { prefix, body, takes_zeros }: Piece, out: &mut Vec<u8>) {
-        let spare = self.field.saturating_sub(prefix.len() + body.len());
-        let [before, zeros, after] = match () {
-            _ if self.has(b'-') => [0, 0, spare],
-            _ if self.has(b'0') && takes_zeros => [0, spare, 0],
-            _ => [spare, 0, 0],
-        };
-        out.resize(out.len() + before, b' ');
-        out.extend(prefix.as_bytes());
-        out.resize(out.len() + zeros, b'0');
-        out.extend(body);
-        out.resize(out.len() + after, b' ');
+    fn pad(&self, piece: Piece, out: &mut Vec<u8>) {
+        let spare = self.field.saturating_sub(piece.prefix.len() + piece.body.len());
+        let padding = |byte: u8| std::iter::repeat_n(byte, spare);
+        if self.has(b'-') {
+            out.extend(piece.prefix.as_bytes());
+            out.extend(piece.body);
+            out.extend(padding(b' '));
+        } else if self.has(b'0') && piece.takes_zeros {
+            out.extend(piece.prefix.as_bytes());
+            out.extend(padding(b'0'));
+            out.extend(piece.body);
+        } else {
+            out.extend(padding(b' '));
+            out.extend(piece.prefix.as_bytes());
+            out.extend(piece.body);
+        }
     }
 }

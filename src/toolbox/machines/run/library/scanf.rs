@@ -2,8 +2,12 @@
 //!
 //!     sscanf("12 ab", "%d %s", &n, s)        2
 
-use super::{numerals::*, stdio::EOF, stream::Stream, varargs::*, *};
+use super::numerals::{Text, clamp, is_space};
+use super::varargs::{Varargs, take_conversion, take_mark, take_number, unknown};
+use super::{Family, stdio::EOF, stream::Stream};
 use crate::arith::Width;
+use crate::toolbox::machines::run::machine::Machine;
+use crate::toolbox::machines::run::stop::{Result, fault};
 
 pub const FUNCTIONS: Family = &[
     ("scanf __isoc99_scanf __isoc23_scanf", |m| from_file(m, m.stdin(), 0, Varargs::after(m, 1))),
@@ -20,18 +24,24 @@ pub const FUNCTIONS: Family = &[
 fn from_file(m: &mut Machine, file: i64, format: usize, rest: Varargs) -> Result<i64> {
     let format = m.string(format)?.to_vec();
     let (items, result) = Scanner::scan(m.reader(file)?, &format)?;
-    store(m, &items, rest).map(|()| result)
+    store(m, &items, rest)?;
+    Ok(result)
 }
 
 fn from_string(m: &mut Machine, rest: Varargs) -> Result<i64> {
     let mut input = Stream::default();
     input.unread.extend(m.string(0)?);
     let (items, result) = Scanner::scan(&mut input, m.string(1)?)?;
-    store(m, &items, rest).map(|()| result)
+    store(m, &items, rest)?;
+    Ok(result)
 }
 
 fn store(m: &mut Machine, items: &[Vec<u8>], mut rest: Varargs) -> Result<()> {
-    items.iter().try_for_each(|item| m.memory.put(rest.word(m)?, item))
+    for item in items {
+        let address = rest.word(m)?;
+        m.memory.put(address, item)?;
+    }
+    Ok(())
 }
 
 struct Scanner<'s> {
@@ -67,7 +77,11 @@ impl Scanner<'_> {
     }
 
     fn take(&mut self, limit: usize, test: impl Fn(u8) -> bool) -> Vec<u8> {
-        let taken: Vec<u8> = std::iter::from_fn(|| self.input.take_if(&test)).take(limit).collect();
+        let mut taken = Vec::new();
+        while taken.len() < limit {
+            let Some(byte) = self.input.take_if(&test) else { break };
+            taken.push(byte);
+        }
         self.used += taken.len();
         taken
     }
@@ -78,25 +92,29 @@ impl Scanner<'_> {
 
     /// Whether the input had what the conversion asks for.
     fn conversion(&mut self, format: &mut &[u8]) -> Result<bool> {
-        let is_kept = take_while(format, |byte| byte == b'*').is_empty();
-        let field = Some(take_number(format)).filter(|&field| field > 0);
-        let ((width, letter), limit) = (take_conversion(format)?, field.unwrap_or(usize::MAX));
-        if !b"c[n".contains(&letter) {
+        let is_kept = !take_mark(format, b'*');
+        let field = take_number(format);
+        let (width, letter) = take_conversion(format)?;
+        let limit = match field {
+            0 if letter == b'c' => 1,
+            0 => usize::MAX,
+            _ => field,
+        };
+        if !matches!(letter, b'c' | b'[' | b'n') {
             self.take(usize::MAX, is_space);
         }
-        let some = |bytes: Vec<u8>| (!bytes.is_empty()).then_some(bytes);
-        let string = |bytes| some(bytes).map(|bytes| [bytes, vec![0]].concat());
-        let sized =
-            |bits: u128, width: Width| bits.to_le_bytes()[..width.bytes() as usize].to_vec();
         let item = match letter {
             b'%' => return Ok(self.expect(b'%')),
             b'n' => Some(sized(self.used as u128, width)),
             b'c' | b's' | b'[' if width == Width::I64 => {
                 return fault("wide characters are not supported");
             }
-            b'c' => some(self.take(field.unwrap_or(1), |_| true)),
-            b's' => string(self.take(limit, |byte| !is_space(byte))),
-            b'[' => string(self.take(limit, take_set(format))),
+            b'c' => self.characters(limit, |_| true),
+            b's' => self.string(limit, |byte| !is_space(byte)),
+            b'[' => {
+                let set = take_set(format);
+                self.string(limit, |byte| set[usize::from(byte)])
+            }
             b'p' => self.number(limit, letter, width).map(|bits| sized(bits, Width::I64)),
             _ if width.is_float() || b"diuoxX".contains(&letter) => {
                 self.number(limit, letter, width).map(|bits| sized(bits, width))
@@ -106,16 +124,33 @@ impl Scanner<'_> {
         let Some(item) = item else { return Ok(false) };
         if is_kept {
             self.items.push(item);
-            self.assigned += i64::from(letter != b'n');
+            if letter != b'n' {
+                self.assigned += 1;
+            }
         }
         Ok(true)
+    }
+
+    /// At least one byte that passes the test.
+    fn characters(&mut self, limit: usize, test: impl Fn(u8) -> bool) -> Option<Vec<u8>> {
+        let bytes = self.take(limit, test);
+        if bytes.is_empty() { None } else { Some(bytes) }
+    }
+
+    fn string(&mut self, limit: usize, test: impl Fn(u8) -> bool) -> Option<Vec<u8>> {
+        let mut bytes = self.characters(limit, test)?;
+        bytes.push(0);
+        Some(bytes)
     }
 
     fn number(&mut self, limit: usize, letter: u8, width: Width) -> Option<u128> {
         let byte = |at| if at < limit { self.input.peek(at).unwrap_or(0) } else { 0 };
         let mut text = Text { byte, used: 0 };
-        let mut integer =
-            |radix| Some(clamp(text.integer(radix)?, b"di".contains(&letter)).0 as u128);
+        let is_signed = matches!(letter, b'd' | b'i');
+        let mut integer = |radix| {
+            let (value, _fits) = clamp(text.integer(radix)?, is_signed);
+            Some(value as u128)
+        };
         let bits = match letter {
             b'd' | b'u' => integer(10),
             b'i' => integer(0),
@@ -123,26 +158,41 @@ impl Scanner<'_> {
             b'x' | b'X' | b'p' => integer(16),
             _ => text.real().map(|real| real.pack(width)),
         };
+        // So far the bytes have only been looked at.
         let used = text.used;
         self.take(used, |_| true);
         bits
     }
 }
 
-/// The test that a set such as `^a-z]` stands for.
-fn take_set(format: &mut &[u8]) -> impl Fn(u8) -> bool + use<> {
-    let is_negated = format.starts_with(b"^") && format.split_off_first().is_some();
-    let (mut members, mut is_first) = ([false; 256], true);
-    while let Some(&low) = format.split_off_first().filter(|&&byte| is_first || byte != b']') {
+/// The bytes of a value of this width, as they lie in memory.
+fn sized(bits: u128, width: Width) -> Vec<u8> {
+    bits.to_le_bytes()[..width.bytes() as usize].to_vec()
+}
+
+/// For each byte, whether it is in a set such as `^a-z]`.
+fn take_set(format: &mut &[u8]) -> [bool; 256] {
+    let is_negated = format.starts_with(b"^");
+    if is_negated {
+        *format = &format[1..];
+    }
+    let mut set = [is_negated; 256];
+    let mut is_first = true;
+    while let Some(&low) = format.split_off_first() {
+        // A `]` that comes first stands for itself.
+        if low == b']' && !is_first {
+            break;
+        }
         let mut high = low;
         if let [b'-', last, rest @ ..] = *format
             && *last != b']'
             && *last >= low
         {
-            (high, *format) = (*last, rest);
+            high = *last;
+            *format = rest;
         }
-        members[low.into()..=high.into()].fill(true);
+        set[low.into()..=high.into()].fill(!is_negated);
         is_first = false;
     }
-    move |byte| members[usize::from(byte)] != is_negated
+    set
 }

@@ -2,86 +2,125 @@
 //!
 //!     printf("%d %f", 1, 2.0)        words: rsi rdx rcx r8 r9, doubles: xmm0 ..., then the stack
 
-use super::*;
+use crate::abi::{INTEGER_ARGUMENTS, Register, XMM0};
 use crate::arith::Width;
+use crate::toolbox::machines::run::machine::Machine;
+use crate::toolbox::machines::run::stop::{Result, fault};
+use std::collections::VecDeque;
+use std::ops::Range;
+
+const FLOAT_ARGUMENTS: u8 = 8;
+
+// The members of a `va_list`, by their names in the ABI.
+const GP_OFFSET: i64 = 0;
+const FP_OFFSET: i64 = 4;
+const OVERFLOW_ARG_AREA: i64 = 8;
+const REG_SAVE_AREA: i64 = 16;
+
+// The save area holds six integer registers of 8 bytes, and then eight of 16 bytes.
+const WORDS_END: i64 = 6 * 8;
+const DOUBLES_END: i64 = WORDS_END + 8 * 16;
 
 pub struct Varargs {
-    /// What came in integer registers, and in floating-point ones.
-    registers: [std::vec::IntoIter<u128>; 2],
+    /// What came in integer registers.
+    words: VecDeque<u128>,
+    /// What came in floating-point registers.
+    doubles: VecDeque<u128>,
+    /// The address of the rest.
     stack: i64,
 }
 
 impl Varargs {
     /// Those that follow the `named` arguments of the running built-in function.
     pub fn after(m: &Machine, named: usize) -> Varargs {
-        let sent =
-            |Register(number)| (m.sent >> number & 1 == 1).then(|| m.places[number as usize]);
-        let words = INTEGER_ARGUMENTS[named..].iter().copied().map_while(sent).collect();
-        let doubles = (XMM0.0..XMM0.0 + 8).map(Register).map_while(sent).collect();
-        Varargs { registers: [words, doubles].map(Vec::into_iter), stack: m.library.arguments }
+        let words = sent(m, INTEGER_ARGUMENTS[named..].iter().copied());
+        let doubles = sent(m, (XMM0.0..XMM0.0 + FLOAT_ARGUMENTS).map(Register));
+        Varargs { words, doubles, stack: m.library.arguments }
     }
 
-    /// Those of the `va_list` that is the argument with this index. See `gen_ir::varargs`.
+    /// Those of the `va_list` that is the argument with this index.
     pub fn listed(m: &Machine, index: usize) -> Result<Varargs> {
-        let member = |offset, width| {
-            m.memory.load(m.word(index).wrapping_add(offset), width).map(|bits| bits as i64)
-        };
-        let (stack, area) = (member(8, Width::I64)?, member(16, Width::I64)?);
-        let saved = |offsets: std::ops::Range<i64>, step| -> Result<Vec<u128>> {
-            offsets
-                .step_by(step)
-                .map(|at| m.memory.load(area.wrapping_add(at), Width::I64))
-                .collect()
-        };
-        let (words, doubles) =
-            (saved(member(0, Width::I32)?..48, 8)?, saved(member(4, Width::I32)?..176, 16)?);
-        Ok(Varargs { registers: [words, doubles].map(Vec::into_iter), stack })
+        let member = |offset, width| m.memory.load(m.word(index).wrapping_add(offset), width);
+        let stack = member(OVERFLOW_ARG_AREA, Width::I64)? as i64;
+        let area = member(REG_SAVE_AREA, Width::I64)? as i64;
+        let first_word = member(GP_OFFSET, Width::I32)? as i64;
+        let words = saved(m, area, first_word..WORDS_END, 8)?;
+        let first_double = member(FP_OFFSET, Width::I32)? as i64;
+        let doubles = saved(m, area, first_double..DOUBLES_END, 16)?;
+        Ok(Varargs { words, doubles, stack })
     }
 
     /// The next argument of a type that is `I64`, `F64` or `F80` wide.
     pub fn next(&mut self, m: &Machine, width: Width) -> Result<u128> {
-        if width != Width::F80
-            && let Some(bits) = self.registers[usize::from(width.is_float())].next()
-        {
+        let in_register = match width {
+            Width::F80 => None,
+            _ if width.is_float() => self.doubles.pop_front(),
+            _ => self.words.pop_front(),
+        };
+        if let Some(bits) = in_register {
             return Ok(bits);
         }
         let at = (self.stack as u64).next_multiple_of(width.bytes()) as i64;
         self.stack = at + width.bytes() as i64;
-        m.memory
-            .load(at, width)
-            .or_else(|_| fault("an argument is missing, or is of the wrong kind"))
+        match m.memory.load(at, width) {
+            Ok(bits) => Ok(bits),
+            Err(_) => fault("an argument is missing, or is of the wrong kind"),
+        }
     }
 
     pub fn word(&mut self, m: &Machine) -> Result<i64> {
-        self.next(m, Width::I64).map(|bits| bits as i64)
+        Ok(self.next(m, Width::I64)? as i64)
     }
+}
+
+/// What these registers hold, up to the first that the caller did not fill.
+fn sent(m: &Machine, registers: impl Iterator<Item = Register>) -> VecDeque<u128> {
+    let filled = registers.take_while(|register| m.sent & (1 << register.0) != 0);
+    filled.map(|register| m.places[register.0 as usize]).collect()
+}
+
+/// What the save area holds at these offsets, in registers of `size` bytes.
+fn saved(m: &Machine, area: i64, offsets: Range<i64>, size: usize) -> Result<VecDeque<u128>> {
+    let load = |offset| m.memory.load(area.wrapping_add(offset), Width::I64);
+    offsets.step_by(size).map(load).collect()
 }
 
 /// Takes the bytes that pass the test off the front of a format.
 pub fn take_while<'f>(format: &mut &'f [u8], test: impl Fn(u8) -> bool) -> &'f [u8] {
-    let taken;
-    (taken, *format) = format.split_at(format.iter().take_while(|&&byte| test(byte)).count());
+    let count = format.iter().take_while(|&&byte| test(byte)).count();
+    let (taken, rest) = format.split_at(count);
+    *format = rest;
     taken
 }
 
-pub fn take_number(format: &mut &[u8]) -> usize {
-    let digits = take_while(format, |byte| byte.is_ascii_digit()).iter();
-    digits.fold(0, |number, digit| (number * 10 + usize::from(digit - b'0')).min(i32::MAX as usize))
+/// Takes `mark` off the front of a format, and says whether it was there.
+pub fn take_mark(format: &mut &[u8], mark: u8) -> bool {
+    !take_while(format, |byte| byte == mark).is_empty()
 }
 
-/// The end of a conversion, such as `ld`: how wide an integer would be, and the letter.
+pub fn take_number(format: &mut &[u8]) -> usize {
+    let mut number = 0;
+    for digit in take_while(format, |byte| byte.is_ascii_digit()) {
+        number = number * 10 + usize::from(digit - b'0');
+        number = number.min(i32::MAX as usize);
+    }
+    number
+}
+
+/// The end of a conversion, such as `ld`: how wide its value would be, and the letter.
 pub fn take_conversion(format: &mut &[u8]) -> Result<(Width, u8)> {
     let size = take_while(format, |byte| b"hlLjztq".contains(&byte));
     let Some(&letter) = format.split_off_first() else {
         return fault("the format ends after a '%'");
     };
-    let width = match (size, b"aefgAEFG".contains(&letter)) {
-        (b"L" | b"ll", true) => Width::F80,
-        (b"l", true) => Width::F64,
-        (_, true) => Width::F32,
-        (b"", _) => Width::I32,
-        (b"h", _) => Width::I16,
-        (b"hh", _) => Width::I8,
+    let is_real = b"aefgAEFG".contains(&letter);
+    let width = match size {
+        b"L" | b"ll" if is_real => Width::F80,
+        b"l" if is_real => Width::F64,
+        _ if is_real => Width::F32,
+        b"" => Width::I32,
+        b"h" => Width::I16,
+        b"hh" => Width::I8,
         _ => Width::I64,
     };
     Ok((width, letter))
