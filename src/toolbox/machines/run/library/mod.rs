@@ -23,8 +23,11 @@ mod string;
 mod time;
 mod varargs;
 
-use super::{machine::Machine, machine::X87, memory::Kind, stop::*};
-use crate::{abi::*, ast::GlobalId};
+use super::machine::{Machine, overflow};
+use super::memory::Kind;
+use super::stop::{Result, Stop};
+use crate::abi::{INTEGER_ARGUMENTS, RAX, XMM0};
+use crate::ast::GlobalId;
 use std::collections::BTreeMap;
 
 /// Returns its result's bits, be they an integer, a pointer or a floating-point number.
@@ -63,8 +66,9 @@ pub struct Library {
     at_exit: Vec<GlobalId>,
     random: Option<random::Random>,
     streams: BTreeMap<i64, stream::Stream>,
-    /// `stdin`, `stdout` and `stderr`.
-    standard: [i64; 3],
+    stdin: i64,
+    stdout: i64,
+    stderr: i64,
     /// How many built-in functions are waiting for a function of the program's.
     nesting: usize,
 }
@@ -74,30 +78,38 @@ const MOST_NESTING: usize = 200;
 
 pub fn find(name: &str) -> Option<Builtin> {
     let mut all = FAMILIES.iter().copied().flatten();
-    all.find(|(names, _)| names.split(' ').any(|known| known == name)).map(|entry| entry.1)
+    let (_, builtin) = all.find(|(names, _)| names.split(' ').any(|known| known == name))?;
+    Some(*builtin)
 }
 
 impl Machine<'_> {
     pub fn call_builtin(&mut self, name: &str, builtin: Builtin) -> Result<()> {
+        let result = builtin(self).map_err(|stop| self.blame(name, stop))?;
+        // The caller knows the result's type, and looks in the right one.
+        self.places[RAX.0 as usize] = result as u128;
+        self.places[XMM0.0 as usize] = result as u128;
+        Ok(())
+    }
+
+    /// Names the built-in function in its fault, unless that arose in a function that it called.
+    fn blame(&self, name: &str, stop: Box<Stop>) -> Box<Stop> {
         // The system's headers rename `scanf` behind the program's back.
-        let name = || name.trim_start_matches("__isoc99_").trim_start_matches("__isoc23_");
-        let result = builtin(self).map_err(|stop| match *stop {
+        let name = name.trim_start_matches("__isoc99_").trim_start_matches("__isoc23_");
+        match *stop {
             Stop::Fault(message) if self.library.nesting == 0 => {
-                Stop::fault(format!("{}: {message}", name()))
+                Stop::fault(format!("{name}: {message}"))
             }
             _ => stop,
-        })?;
-        [RAX, XMM0].iter().for_each(|register| self.places[register.0 as usize] = result as u128);
-        Ok(())
+        }
     }
 
     /// The first value of one of the library's variables, all of which are pointers.
     pub fn library_variable(&self, name: &str) -> Option<i64> {
         match name {
             "environ" | "__environ" => Some(self.library.environment),
-            "stdin" => Some(self.library.standard[0]),
-            "stdout" => Some(self.library.standard[1]),
-            "stderr" => Some(self.library.standard[2]),
+            "stdin" => Some(self.stdin()),
+            "stdout" => Some(self.stdout()),
+            "stderr" => Some(self.stderr()),
             _ => None,
         }
     }
@@ -119,6 +131,11 @@ impl Machine<'_> {
         self.memory.string(self.word(index), usize::MAX)
     }
 
+    /// Stores `text` and a zero after it.
+    fn put_string(&mut self, address: i64, text: &[u8]) -> Result<()> {
+        self.memory.put(address, &[text, b"\0"].concat())
+    }
+
     /// The address of something that the library keeps, made when it is first wanted.
     fn keep(
         &mut self,
@@ -138,7 +155,7 @@ impl Machine<'_> {
     /// After a fault `nesting` stays raised, which says that the fault was not the library's.
     fn call_back(&mut self, function: GlobalId, arguments: &[i64]) -> Result<i64> {
         if self.library.nesting == MOST_NESTING {
-            return Err(super::machine::overflow(self.frames.len()));
+            return Err(overflow(self.frames.len()));
         }
         self.library.nesting += 1;
         let result = self.invoke(function, arguments)?;

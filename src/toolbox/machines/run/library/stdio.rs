@@ -5,13 +5,22 @@
 //!     fputs("hi", stdout)        streams[stdout].write(b"hi")
 
 use super::errno::{EINVAL, error_text};
-use super::{stream::Stream, *};
+use super::{Family, heap, stream::Stream};
 use crate::arith::Width;
+use crate::toolbox::machines::run::stop::{Result, Stop};
+use crate::toolbox::machines::run::{machine::Machine, memory::Kind};
+use std::ffi::OsStr;
+use std::fs::{self, File};
 use std::io::{self, SeekFrom};
-use std::os::{fd::AsFd, unix::ffi::OsStrExt};
-use std::{ffi::OsStr, fs};
+use std::os::fd::AsFd;
+use std::os::unix::ffi::OsStrExt;
 
 pub const EOF: i64 = -1;
+const SEEK_SET: i32 = 0;
+const SEEK_CUR: i32 = 1;
+const SEEK_END: i32 = 2;
+/// The mode of `setvbuf` that C calls `_IOFBF`.
+const FULLY_BUFFERED: i32 = 0;
 /// What a shell reports for a native program whose reader has gone.
 const BROKEN_PIPE: i32 = 141;
 
@@ -19,92 +28,51 @@ pub const FUNCTIONS: Family = &[
     ("putchar putchar_unlocked", |m| put_byte(m, m.stdout())),
     ("fputc putc putc_unlocked", |m| put_byte(m, m.word(1))),
     ("puts", |m| m.print(m.stdout(), &[m.string(0)?, b"\n"].concat())),
-    ("fputs", |m| Ok(if m.print(m.word(1), &Vec::from(m.string(0)?))? < 0 { EOF } else { 1 })),
-    ("fwrite", |m| {
-        let bytes = m.memory.read(m.word(0), m.size(1).saturating_mul(m.size(2)))?.to_vec();
-        Ok(if m.print(m.word(3), &bytes)? > 0 { m.word(2) } else { 0 })
-    }),
+    ("fputs", fputs),
+    ("fwrite", fwrite),
     ("perror", perror),
     ("getchar getchar_unlocked", |m| get_byte(m, m.stdin())),
     ("fgetc getc getc_unlocked", |m| get_byte(m, m.word(0))),
-    ("ungetc", |m| {
-        let (byte, stream) = (m.int(0), m.stream(m.word(1))?);
-        if byte == EOF as i32 {
-            return Ok(EOF);
-        }
-        stream.unread.push_front(byte as u8);
-        stream.at_end = false;
-        Ok((byte as u8).into())
-    }),
+    ("ungetc", ungetc),
     ("fgets", fgets),
     ("getline", |m| getdelim(m, b'\n', m.word(2))),
     ("getdelim", |m| getdelim(m, m.int(2) as u8, m.word(3))),
-    ("fread", |m| {
-        let size = m.size(1).saturating_mul(m.size(2));
-        let bytes = m.reader(m.word(3))?.take(size, None);
-        m.memory.put(m.word(0), &bytes).map(|()| (bytes.len() / m.size(1).max(1)) as i64)
-    }),
+    ("fread", fread),
     ("fopen fopen64", fopen),
-    ("fclose", |m| {
-        let result = m.attempt(m.word(0), Stream::flush);
-        m.library.streams.remove(&m.word(0));
-        result
-    }),
-    (
-        "fflush",
-        |m| if m.word(0) == 0 { m.flush_all() } else { m.attempt(m.word(0), Stream::flush) },
-    ),
+    ("fclose", fclose),
+    ("fflush", fflush),
     ("setbuf", |m| set_buffering(m, m.word(1) == 0)),
-    ("setvbuf", |m| set_buffering(m, m.int(2) != 0)),
+    ("setvbuf", |m| set_buffering(m, m.int(2) != FULLY_BUFFERED)),
     ("feof", |m| Ok(m.stream(m.word(0))?.at_end.into())),
     ("ferror", |m| Ok(m.stream(m.word(0))?.error.is_some().into())),
-    ("clearerr", |m| {
-        let stream = m.stream(m.word(0))?;
-        (stream.at_end, stream.error) = (false, None);
-        Ok(0)
-    }),
-    ("fseek fseeko", |m| {
-        let ways = [
-            SeekFrom::Start(m.word(1) as u64),
-            SeekFrom::Current(m.word(1)),
-            SeekFrom::End(m.word(1)),
-        ];
-        let Some(&to) = ways.get(m.int(2) as usize) else { return m.fail(EINVAL, EOF) };
-        m.attempt(m.word(0), |stream| stream.seek(to))
-    }),
-    ("rewind", |m| {
-        m.stream(m.word(0))?.error = None;
-        m.attempt(m.word(0), |stream| stream.seek(SeekFrom::Start(0)))
-    }),
-    ("ftell ftello", |m| {
-        let position = m.stream(m.word(0))?.position();
-        m.outcome(position.map(|position| position as i64), EOF)
-    }),
-    ("remove unlink", |m| m.outcome(fs::remove_file(path(m, 0)?).map(|()| 0), EOF)),
-    ("rename", |m| m.outcome(fs::rename(path(m, 0)?, path(m, 1)?).map(|()| 0), EOF)),
+    ("clearerr", clearerr),
+    ("fseek fseeko", fseek),
+    ("rewind", rewind),
+    ("ftell ftello", ftell),
+    ("remove unlink", |m| m.status(fs::remove_file(path(m, 0)?))),
+    ("rename", |m| m.status(fs::rename(path(m, 0)?, path(m, 1)?))),
 ];
 
 impl Machine<'_> {
     pub fn open_standard_streams(&mut self) -> Result<()> {
-        let handles = [
-            io::stdin().as_fd().try_clone_to_owned(),
-            io::stdout().as_fd().try_clone_to_owned(),
-            io::stderr().as_fd().try_clone_to_owned(),
-        ];
-        for (number, handle) in handles.into_iter().enumerate() {
-            let mut stream = Stream::new(handle.ok().map(Into::into), number > 0);
-            stream.is_unbuffered |= number == 2;
-            self.library.standard[number] = self.open(stream)?;
-        }
+        self.library.stdin = self.open(Stream::new(duplicate(io::stdin()), false))?;
+        self.library.stdout = self.open(Stream::new(duplicate(io::stdout()), true))?;
+        let mut errors = Stream::new(duplicate(io::stderr()), true);
+        errors.is_unbuffered = true;
+        self.library.stderr = self.open(errors)?;
         Ok(())
     }
 
     pub(super) fn stdin(&self) -> i64 {
-        self.library.standard[0]
+        self.library.stdin
     }
 
     pub fn stdout(&self) -> i64 {
-        self.library.standard[1]
+        self.library.stdout
+    }
+
+    pub(super) fn stderr(&self) -> i64 {
+        self.library.stderr
     }
 
     fn open(&mut self, stream: Stream) -> Result<i64> {
@@ -128,14 +96,11 @@ impl Machine<'_> {
 
     /// Returns how many bytes were written, or `EOF`.
     pub fn print(&mut self, file: i64, bytes: &[u8]) -> Result<i64> {
-        if file == self.library.standard[2] {
+        if file == self.stderr() {
             self.flush_all()?;
         }
-        Ok(if self.attempt(file, |stream| stream.write(bytes))? == 0 {
-            bytes.len() as i64
-        } else {
-            EOF
-        })
+        let status = self.attempt(file, |stream| stream.write(bytes))?;
+        Ok(if status == EOF { EOF } else { bytes.len() as i64 })
     }
 
     /// Puts a line of the interpreter's own among the program's output.
@@ -145,16 +110,21 @@ impl Machine<'_> {
     }
 
     pub fn flush_all(&mut self) -> Result<i64> {
-        let streams = self.library.streams.values_mut();
-        let results: Vec<_> = streams.map(Stream::flush).collect();
-        self.outcome(results.into_iter().collect::<io::Result<()>>().map(|()| 0), EOF)
+        let mut result = Ok(());
+        for stream in self.library.streams.values_mut() {
+            let flushed = stream.flush();
+            if result.is_ok() {
+                result = flushed;
+            }
+        }
+        self.status(result)
     }
 
     /// Why some of standard output was not written, unless because its reader had had enough.
     pub fn lost_output(&self) -> Option<io::Error> {
-        let error = self.library.streams.get(&self.stdout())?.error?;
-        Some(io::Error::from_raw_os_error(error))
-            .filter(|error| error.kind() != io::ErrorKind::BrokenPipe)
+        let errno = self.library.streams.get(&self.stdout())?.error?;
+        let error = io::Error::from_raw_os_error(errno);
+        if error.kind() == io::ErrorKind::BrokenPipe { None } else { Some(error) }
     }
 
     /// Returns 0 or `EOF`.
@@ -164,16 +134,30 @@ impl Machine<'_> {
         act: impl FnOnce(&mut Stream) -> io::Result<()>,
     ) -> Result<i64> {
         let result = act(self.stream(file)?);
-        self.outcome(result.map(|()| 0), EOF)
+        self.status(result)
+    }
+
+    /// Returns 0 or `EOF`.
+    fn status(&mut self, result: io::Result<()>) -> Result<i64> {
+        match result {
+            Ok(()) => Ok(0),
+            Err(error) => self.fail_with(error, EOF),
+        }
     }
 
     /// C's way to fail: a special result, and the cause in `errno`.
-    fn outcome(&mut self, result: io::Result<i64>, failure: i64) -> Result<i64> {
-        result.or_else(|error| match error.kind() {
-            io::ErrorKind::BrokenPipe => Err(Stop::Exit(BROKEN_PIPE).into()),
-            _ => self.fail(error.raw_os_error().unwrap_or(EINVAL), failure),
-        })
+    fn fail_with(&mut self, error: io::Error, result: i64) -> Result<i64> {
+        if error.kind() == io::ErrorKind::BrokenPipe {
+            return Err(Stop::Exit(BROKEN_PIPE).into());
+        }
+        self.fail(error.raw_os_error().unwrap_or(EINVAL), result)
     }
+}
+
+/// A copy of one of minic's own standard files, which the program is free to close.
+fn duplicate(standard: impl AsFd) -> Option<File> {
+    let descriptor = standard.as_fd().try_clone_to_owned().ok()?;
+    Some(File::from(descriptor))
 }
 
 fn path<'m>(m: &'m Machine, index: usize) -> Result<&'m OsStr> {
@@ -181,30 +165,69 @@ fn path<'m>(m: &'m Machine, index: usize) -> Result<&'m OsStr> {
 }
 
 fn fopen(m: &mut Machine) -> Result<i64> {
-    let (mode, mut options) = (m.string(1)?, fs::File::options());
-    let (both, is_writable) =
-        (mode.contains(&b'+'), mode.contains(&b'+') || !mode.starts_with(b"r"));
+    let mode = m.string(1)?;
+    let is_update = mode.contains(&b'+');
+    let is_exclusive = mode.contains(&b'x');
+    let mut options = File::options();
     match mode.first() {
-        Some(b'r') => options.read(true).write(both),
-        Some(b'w') => options
-            .read(both)
-            .write(true)
-            .create(true)
-            .truncate(true)
-            .create_new(mode.contains(&b'x')),
-        Some(b'a') => options.read(both).append(true).create(true),
+        Some(b'r') => options.read(true),
+        Some(b'w') => options.read(is_update).create(true).truncate(true).create_new(is_exclusive),
+        Some(b'a') => options.read(is_update).create(true).append(true),
         _ => return m.fail(EINVAL, 0),
     };
-    let only_appends = mode.starts_with(b"a") && !both;
-    match options.open(path(m, 0)?) {
-        Ok(file) => {
-            let mut stream = Stream::new(Some(file), is_writable);
-            if only_appends {
-                _ = stream.seek(SeekFrom::End(0));
-            }
-            m.open(stream)
-        }
-        Err(error) => m.outcome(Err(error), 0),
+    let is_writable = is_update || mode[0] != b'r';
+    let only_appends = mode[0] == b'a' && !is_update;
+    let file = match options.write(is_writable).open(path(m, 0)?) {
+        Ok(file) => file,
+        Err(error) => return m.fail_with(error, 0),
+    };
+    let mut stream = Stream::new(Some(file), is_writable);
+    if only_appends {
+        // This is for `ftell` alone, so it is no matter that a pipe refuses.
+        _ = stream.seek(SeekFrom::End(0));
+    }
+    m.open(stream)
+}
+
+fn fclose(m: &mut Machine) -> Result<i64> {
+    let file = m.word(0);
+    let status = m.attempt(file, Stream::flush);
+    m.library.streams.remove(&file);
+    status
+}
+
+fn fflush(m: &mut Machine) -> Result<i64> {
+    let file = m.word(0);
+    if file == 0 { m.flush_all() } else { m.attempt(file, Stream::flush) }
+}
+
+fn clearerr(m: &mut Machine) -> Result<i64> {
+    let stream = m.stream(m.word(0))?;
+    stream.at_end = false;
+    stream.error = None;
+    Ok(0)
+}
+
+fn fseek(m: &mut Machine) -> Result<i64> {
+    let offset = m.word(1);
+    let to = match m.int(2) {
+        SEEK_SET => SeekFrom::Start(offset as u64),
+        SEEK_CUR => SeekFrom::Current(offset),
+        SEEK_END => SeekFrom::End(offset),
+        _ => return m.fail(EINVAL, EOF),
+    };
+    m.attempt(m.word(0), |stream| stream.seek(to))
+}
+
+fn rewind(m: &mut Machine) -> Result<i64> {
+    m.stream(m.word(0))?.error = None;
+    m.attempt(m.word(0), |stream| stream.seek(SeekFrom::Start(0)))
+}
+
+fn ftell(m: &mut Machine) -> Result<i64> {
+    match m.stream(m.word(0))?.position() {
+        Ok(position) => Ok(position as i64),
+        Err(error) => m.fail_with(error, EOF),
     }
 }
 
@@ -215,35 +238,82 @@ fn set_buffering(m: &mut Machine, is_unbuffered: bool) -> Result<i64> {
 
 fn put_byte(m: &mut Machine, file: i64) -> Result<i64> {
     let byte = m.int(0) as u8;
-    Ok(if m.print(file, &[byte])? == EOF { EOF } else { byte.into() })
+    let written = m.print(file, &[byte])?;
+    Ok(if written == EOF { EOF } else { byte.into() })
+}
+
+fn fputs(m: &mut Machine) -> Result<i64> {
+    let text = m.string(0)?.to_vec();
+    let written = m.print(m.word(1), &text)?;
+    Ok(if written == EOF { EOF } else { 1 })
+}
+
+fn fwrite(m: &mut Machine) -> Result<i64> {
+    let item_size = m.size(1);
+    let count = m.size(2);
+    let bytes = m.memory.read(m.word(0), item_size.saturating_mul(count))?.to_vec();
+    let written = m.print(m.word(3), &bytes)?;
+    Ok(if written > 0 { count as i64 } else { 0 })
 }
 
 fn get_byte(m: &mut Machine, file: i64) -> Result<i64> {
-    Ok(m.reader(file)?.take_if(|_| true).map_or(EOF, i64::from))
+    let byte = m.reader(file)?.take_if(|_| true);
+    Ok(byte.map_or(EOF, i64::from))
+}
+
+fn ungetc(m: &mut Machine) -> Result<i64> {
+    let character = m.int(0);
+    let stream = m.stream(m.word(1))?;
+    if character == EOF as i32 {
+        return Ok(EOF);
+    }
+    let byte = character as u8;
+    stream.unread.push_front(byte);
+    stream.at_end = false;
+    Ok(byte.into())
+}
+
+fn fread(m: &mut Machine) -> Result<i64> {
+    let item_size = m.size(1);
+    let count = m.size(2);
+    let bytes = m.reader(m.word(3))?.take(item_size.saturating_mul(count), None);
+    m.memory.put(m.word(0), &bytes)?;
+    Ok((bytes.len() / item_size.max(1)) as i64)
 }
 
 fn fgets(m: &mut Machine) -> Result<i64> {
-    let Ok(room) = usize::try_from(i64::from(m.int(1)) - 1) else { return Ok(0) };
+    let buffer = m.word(0);
+    let size = m.int(1);
+    if size < 1 {
+        return Ok(0);
+    }
+    let room = size as usize - 1;
     let line = m.reader(m.word(2))?.take(room, Some(b'\n'));
     if line.is_empty() && room > 0 {
         return Ok(0);
     }
-    m.memory.put(m.word(0), &[&line[..], &[0]].concat()).map(|()| m.word(0))
+    m.put_string(buffer, &line)?;
+    Ok(buffer)
 }
 
+/// The first two arguments point to a block and to its size, which are replaced if it is too small.
 fn getdelim(m: &mut Machine, last: u8, file: i64) -> Result<i64> {
+    let block_at = m.word(0);
+    let size_at = m.word(1);
     let line = m.reader(file)?.take(usize::MAX, Some(last));
-    let mut block = m.memory.load(m.word(0), Width::I64)? as i64;
-    if block == 0 || m.memory.load(m.word(1), Width::I64)? <= line.len() as u128 {
+    let needed = line.len() + 1;
+    let mut block = m.memory.load_word(block_at)?;
+    if block == 0 || m.memory.load(size_at, Width::I64)? < needed as u128 {
         heap::free(m, block)?;
-        block = m.malloc(line.len() + 1)?;
-        m.memory.store(m.word(0), Width::I64, block as u128)?;
-        m.memory.store(m.word(1), Width::I64, line.len() as u128 + 1)?;
+        block = m.malloc(needed)?;
+        m.memory.store(block_at, Width::I64, block as u128)?;
+        m.memory.store(size_at, Width::I64, needed as u128)?;
     }
     if line.is_empty() {
         return Ok(EOF);
     }
-    m.memory.put(block, &[&line[..], &[0]].concat()).map(|()| line.len() as i64)
+    m.put_string(block, &line)?;
+    Ok(line.len() as i64)
 }
 
 fn perror(m: &mut Machine) -> Result<i64> {
@@ -251,5 +321,5 @@ fn perror(m: &mut Machine) -> Result<i64> {
     let cause = error_text(m.memory.load(errno, Width::I32)? as i32);
     let subject = if m.word(0) == 0 { b"" } else { m.string(0)? };
     let colon: &[u8] = if subject.is_empty() { b"" } else { b": " };
-    m.print(m.library.standard[2], &[subject, colon, cause.as_bytes(), b"\n"].concat())
+    m.print(m.stderr(), &[subject, colon, cause.as_bytes(), b"\n"].concat())
 }
