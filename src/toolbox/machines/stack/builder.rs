@@ -42,11 +42,9 @@ impl Builder {
         }
     }
 
-    pub fn labels<const N: usize>(&mut self) -> [Label; N] {
-        std::array::from_fn(|_| {
-            self.targets.push(Target::Ahead(Vec::new()));
-            Label(self.targets.len() - 1)
-        })
+    pub fn label(&mut self) -> Label {
+        self.targets.push(Target::Ahead(Vec::new()));
+        Label(self.targets.len() - 1)
     }
 
     /// `jump` is `Inst::Jump` or `Inst::JumpIfFalse`.
@@ -54,7 +52,9 @@ impl Builder {
         match &mut self.targets[label.0] {
             &mut Target::At(index) => self.emit(jump(index)),
             Target::Ahead(waiting) => {
-                waiting.extend(self.is_reachable.then_some(self.code.len()));
+                if self.is_reachable {
+                    waiting.push(self.code.len());
+                }
                 self.emit(jump(0));
             }
         }
@@ -63,15 +63,14 @@ impl Builder {
     /// Places a label to which no later instruction will jump.
     pub fn patch(&mut self, label: Label) {
         let here = self.code.len();
-        if let Target::Ahead(waiting) =
-            std::mem::replace(&mut self.targets[label.0], Target::At(here))
-        {
-            for jump in waiting {
-                if let Inst::Jump(target) | Inst::JumpIfFalse(target) = &mut self.code[jump].0 {
-                    *target = here;
-                }
-                self.is_reachable = true;
+        let before = std::mem::replace(&mut self.targets[label.0], Target::At(here));
+        let Target::Ahead(waiting) = before else { return };
+        for jump in waiting {
+            let (inst, _) = &mut self.code[jump];
+            if let Inst::Jump(target) | Inst::JumpIfFalse(target) = inst {
+                *target = here;
             }
+            self.is_reachable = true;
         }
     }
 

@@ -2,7 +2,9 @@
 //!
 //!     x * 2        Load(0)  Push(2)  Mul
 
-use crate::{arith::*, ast::*, source::Pos, types::Type};
+use crate::arith::{BinOp, UnOp};
+use crate::ast::{Ast, GlobalId};
+use crate::{source::Pos, types::Type};
 
 /// A value on the stack is always extended to 64 bits as its type says.
 #[derive(Clone, Copy)]
@@ -40,9 +42,10 @@ impl Inst {
     /// An operator shows its type unless that is `int`.
     pub fn spell(self, ast: &Ast) -> String {
         let global = |id: GlobalId| &ast.globals[id.index()];
-        let typed = |name: String, ty: Type| match name.trim_start_matches('U') {
-            name if ty == Type::INT => name.into(),
-            name => format!("{name}({})", ast.types.spell(ty)),
+        let typed = |name: String, ty: Type| {
+            // The type says what the `U` of `UDiv` does.
+            let name = name.trim_start_matches('U');
+            if ty == Type::INT { name.into() } else { format!("{name}({})", ast.types.spell(ty)) }
         };
         match self {
             Inst::Push(value) => format!("Push({value})"),

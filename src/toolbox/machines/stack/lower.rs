@@ -4,24 +4,43 @@
 //!
 //! A node that is not `void` leaves exactly one value on the stack.
 
-use super::builder::*;
-use super::bytecode::*;
-use crate::arith::*;
-use crate::ast::*;
+use super::builder::{Builder, Label};
+use super::bytecode::{Chunk, Inst};
+use crate::arith::{BinOp, Cond};
+use crate::ast::{Ast, Definition, GlobalId, Kind, NodeId};
 use crate::globals::State;
-use crate::source::*;
+use crate::source::{Result, fail};
 use crate::switches::Cases;
 use crate::types::Type;
 
 pub fn lower(ast: &Ast, definition: &Definition) -> Result<Chunk> {
-    let Definition { global, ref params, ref locals, labels, body, end, .. } = *definition;
-    let out = Builder::new(labels as usize, end);
-    let mut lower =
-        Lower { ast, out, slots: locals.len(), exits: [None; 2], waiting: 0, old: body };
-    lower.effect(body)?;
+    let mut lower = Lower {
+        ast,
+        out: Builder::new(definition.labels as usize, definition.end),
+        slots: definition.locals.len(),
+        break_to: None,
+        continue_to: None,
+        waiting: 0,
+        old: definition.body,
+    };
+    lower.effect(definition.body)?;
     lower.out.emit(Inst::Push(0));
     lower.out.emit(Inst::Return);
-    Ok(Chunk { global, code: lower.out.code, params: params.len(), slots: lower.slots })
+    let params = definition.params.len();
+    Ok(Chunk { global: definition.global, code: lower.out.code, params, slots: lower.slots })
+}
+
+/// Where a `break` or a `continue` goes, and how many operands are waiting there.
+#[derive(Clone, Copy)]
+struct Exit {
+    label: Label,
+    waiting: usize,
+}
+
+/// The instructions that reach a variable.
+struct Variable {
+    load: Inst,
+    store: Inst,
 }
 
 struct Lower<'a> {
@@ -29,8 +48,8 @@ struct Lower<'a> {
     out: Builder,
     /// A local's slot is its own number. The slots after those hold what has no name.
     slots: usize,
-    /// Where `break` and `continue` go, and how many operands are waiting there.
-    exits: [Option<(Label, usize)>; 2],
+    break_to: Option<Exit>,
+    continue_to: Option<Exit>,
     /// How many operands are on the stack, waiting for their operators.
     waiting: usize,
     /// What `Kind::Old` stands for.
@@ -38,6 +57,7 @@ struct Lower<'a> {
 }
 
 impl Lower<'_> {
+    /// Lowers a node whose value is not wanted.
     fn effect(&mut self, node: NodeId) -> Result<()> {
         self.node(node)?;
         if self.ast.ty(node) != Type::VOID {
@@ -57,57 +77,27 @@ impl Lower<'_> {
     fn control(&mut self, node: NodeId) -> Result<()> {
         let ast = self.ast;
         match ast[node].kind {
-            Kind::Block(list) => ast.list(list).iter().try_for_each(|&item| self.effect(item))?,
-            Kind::If(cond, then, otherwise) => {
-                let arm = if ast.ty(node) == Type::VOID { Self::effect } else { Self::node };
-                let [skip, end] = self.out.labels();
-                self.test(cond, skip)?;
-                arm(self, then)?;
-                if !matches!(ast[otherwise].kind, Kind::Block(list) if ast.list(list).is_empty()) {
-                    self.out.jump(Inst::Jump, end);
+            Kind::Block(list) => {
+                for &item in ast.list(list) {
+                    self.effect(item)?;
                 }
-                self.out.patch(skip);
-                arm(self, otherwise)?;
-                self.out.patch(end);
             }
-            Kind::And(..) | Kind::Or(..) => {
-                let [no, end] = self.out.labels();
-                self.test(node, no)?;
-                self.out.emit(Inst::Push(1));
-                self.out.jump(Inst::Jump, end);
-                self.out.patch(no);
-                self.out.emit(Inst::Push(0));
-                self.out.patch(end);
-            }
-            Kind::Loop { cond, body, step } => {
-                let [top, next, end] = self.out.labels();
-                self.out.place(top);
-                self.test(cond, end)?;
-                self.body(body, end, Some(next))?;
-                self.out.patch(next);
-                self.effect(step)?;
-                self.out.jump(Inst::Jump, top);
-                self.out.patch(end);
-            }
-            Kind::DoWhile { body, cond } => {
-                let [top, next, end] = self.out.labels();
-                self.out.place(top);
-                self.body(body, end, Some(next))?;
-                self.out.patch(next);
-                self.test(cond, end)?;
-                self.out.jump(Inst::Jump, top);
-                self.out.patch(end);
-            }
+            Kind::If(cond, then, otherwise) => self.choice(cond, then, otherwise, ast.ty(node))?,
+            Kind::And(..) | Kind::Or(..) => self.truth(node)?,
+            Kind::Loop { cond, body, step } => self.for_loop(cond, body, step)?,
+            Kind::DoWhile { body, cond } => self.do_loop(body, cond)?,
             Kind::Switch { value, body, cases } => {
                 self.switch(value, body, &ast.switches[cases as usize])?
             }
             Kind::Label(label) => self.out.place(Label(label as usize)),
             Kind::Goto(_) if self.waiting > 0 => return self.refuse("a goto inside an operand"),
             Kind::Goto(label) => self.out.jump(Inst::Jump, Label(label as usize)),
-            Kind::Break => self.leave(self.exits[0]),
-            Kind::Continue => self.leave(self.exits[1]),
+            Kind::Break => self.leave(self.break_to),
+            Kind::Continue => self.leave(self.continue_to),
             Kind::Return(value) => {
-                value.map_or(Ok(()), |value| self.node(value))?;
+                if let Some(value) = value {
+                    self.node(value)?;
+                }
                 if value.is_none_or(|value| ast.ty(value) == Type::VOID) {
                     self.out.emit(Inst::Push(0));
                 }
@@ -118,14 +108,77 @@ impl Lower<'_> {
         Ok(())
     }
 
+    /// An `if`, or a `?:` of type `ty`.
+    fn choice(&mut self, cond: NodeId, then: NodeId, otherwise: NodeId, ty: Type) -> Result<()> {
+        let ast = self.ast;
+        let is_bare = matches!(ast[otherwise].kind, Kind::Block(list) if ast.list(list).is_empty());
+        let skip = self.out.label();
+        let end = self.out.label();
+        self.test(cond, skip)?;
+        self.arm(then, ty)?;
+        if !is_bare {
+            self.out.jump(Inst::Jump, end);
+        }
+        self.out.patch(skip);
+        self.arm(otherwise, ty)?;
+        self.out.patch(end);
+        Ok(())
+    }
+
+    fn arm(&mut self, arm: NodeId, ty: Type) -> Result<()> {
+        if ty == Type::VOID { self.effect(arm) } else { self.node(arm) }
+    }
+
+    /// Pushes 1 if `cond` holds, and otherwise 0.
+    fn truth(&mut self, cond: NodeId) -> Result<()> {
+        let no = self.out.label();
+        let end = self.out.label();
+        self.test(cond, no)?;
+        self.out.emit(Inst::Push(1));
+        self.out.jump(Inst::Jump, end);
+        self.out.patch(no);
+        self.out.emit(Inst::Push(0));
+        self.out.patch(end);
+        Ok(())
+    }
+
+    fn for_loop(&mut self, cond: NodeId, body: NodeId, step: NodeId) -> Result<()> {
+        let top = self.out.label();
+        let next = self.out.label();
+        let end = self.out.label();
+        self.out.place(top);
+        self.test(cond, end)?;
+        self.body(body, end, Some(next))?;
+        self.out.patch(next);
+        self.effect(step)?;
+        self.out.jump(Inst::Jump, top);
+        self.out.patch(end);
+        Ok(())
+    }
+
+    fn do_loop(&mut self, body: NodeId, cond: NodeId) -> Result<()> {
+        let top = self.out.label();
+        let next = self.out.label();
+        let end = self.out.label();
+        self.out.place(top);
+        self.body(body, end, Some(next))?;
+        self.out.patch(next);
+        self.test(cond, end)?;
+        self.out.jump(Inst::Jump, top);
+        self.out.patch(end);
+        Ok(())
+    }
+
     /// Goes on if `cond` holds, and otherwise jumps.
     fn test(&mut self, cond: NodeId, otherwise: Label) -> Result<()> {
         match self.ast[cond].kind {
             Kind::And(lhs, rhs) => {
-                [lhs, rhs].into_iter().try_for_each(|side| self.test(side, otherwise))?
+                self.test(lhs, otherwise)?;
+                self.test(rhs, otherwise)?;
             }
             Kind::Or(lhs, rhs) => {
-                let [second, end] = self.out.labels();
+                let second = self.out.label();
+                let end = self.out.label();
                 self.test(lhs, second)?;
                 self.out.jump(Inst::Jump, end);
                 self.out.patch(second);
@@ -140,39 +193,49 @@ impl Lower<'_> {
         Ok(())
     }
 
+    /// The body of a loop, or that of a switch, which has no `next` round.
     fn body(&mut self, body: NodeId, end: Label, next: Option<Label>) -> Result<()> {
-        let outer = self.exits;
-        self.exits =
-            [Some((end, self.waiting)), next.map(|next| (next, self.waiting)).or(outer[1])];
+        let outer_break = self.break_to;
+        let outer_continue = self.continue_to;
+        self.break_to = Some(Exit { label: end, waiting: self.waiting });
+        if let Some(next) = next {
+            self.continue_to = Some(Exit { label: next, waiting: self.waiting });
+        }
         self.effect(body)?;
-        self.exits = outer;
+        self.break_to = outer_break;
+        self.continue_to = outer_continue;
         Ok(())
     }
 
     /// A jump out of a statement expression leaves operands behind that nothing will take.
-    fn leave(&mut self, exit: Option<(Label, usize)>) {
-        if let Some((label, waiting)) = exit {
-            (waiting..self.waiting).for_each(|_| self.out.emit(Inst::Drop));
-            self.out.jump(Inst::Jump, label);
+    fn leave(&mut self, exit: Option<Exit>) {
+        let Some(exit) = exit else { return };
+        for _ in exit.waiting..self.waiting {
+            self.out.emit(Inst::Drop);
         }
+        self.out.jump(Inst::Jump, exit.label);
     }
 
     /// Keeps the value in a slot, and compares it with the cases in rising order.
     fn switch(&mut self, value: NodeId, body: NodeId, cases: &Cases) -> Result<()> {
-        let (slot, [end]) = (self.put_aside(value)?, self.out.labels());
+        let slot = self.put_aside(value)?;
+        let end = self.out.label();
         let ty = if self.ast.ty(value) == Type::INT { Type::INT } else { Type::LONG };
         let default = cases.default.map_or(end, |label| Label(label as usize));
         let mut jump_unless = |cond, limit, label| {
-            let test =
-                [Inst::Load(slot), Inst::Push(limit), Inst::Binary(BinOp::Compare(cond), ty)];
-            test.into_iter().for_each(|inst| self.out.emit(inst));
+            self.out.emit(Inst::Load(slot));
+            self.out.emit(Inst::Push(limit));
+            self.out.emit(Inst::Binary(BinOp::Compare(cond), ty));
             self.out.jump(Inst::JumpIfFalse, label);
         };
         for (&low, &(high, label)) in &cases.ranges {
+            let case = Label(label as usize);
             if low < high {
                 jump_unless(Cond::Ge, low, default);
+                jump_unless(Cond::Gt, high, case);
+            } else {
+                jump_unless(Cond::Ne, high, case);
             }
-            jump_unless(if low < high { Cond::Gt } else { Cond::Ne }, high, Label(label as usize));
         }
         self.out.jump(Inst::Jump, default);
         self.body(body, end, None)?;
@@ -180,6 +243,7 @@ impl Lower<'_> {
         Ok(())
     }
 
+    /// Stores a value in a new slot, and returns that.
     fn put_aside(&mut self, value: NodeId) -> Result<usize> {
         self.node(value)?;
         self.out.emit(Inst::Store(self.slots));
@@ -188,7 +252,8 @@ impl Lower<'_> {
     }
 
     fn operation(&mut self, node: NodeId) -> Result<()> {
-        let (ast, ty) = (self.ast, self.ast.ty(node));
+        let ast = self.ast;
+        let ty = ast.ty(node);
         if ty != Type::VOID && !ty.is_integer() {
             return self.refuse(&format!("a value of type '{}'", ast.types.spell(ty)));
         }
@@ -201,15 +266,7 @@ impl Lower<'_> {
                 self.out.emit(Inst::Unary(op, ty));
             }
             Kind::Binary(op, lhs, rhs) => {
-                // In `x += f()` the call comes first, for it may change a global `x`.
-                let early = self.is_old_global(lhs)
-                    && !matches!(ast[rhs].kind, Kind::Number(_) | Kind::Local(_));
-                let slot = early.then(|| self.put_aside(rhs)).transpose()?;
-                self.node(lhs)?;
-                match slot {
-                    Some(slot) => self.out.emit(Inst::Load(slot)),
-                    None => self.above(1, rhs)?,
-                }
+                self.operands(lhs, rhs)?;
                 self.out.emit(Inst::Binary(op, ast.ty(lhs)));
             }
             Kind::Cast(operand) if ty == Type::VOID => self.effect(operand)?,
@@ -219,12 +276,32 @@ impl Lower<'_> {
                     self.out.emit(Inst::Convert(ty));
                 }
             }
-            Kind::Comma(lhs, rhs) => self.effect(lhs).and_then(|()| self.node(rhs))?,
+            Kind::Comma(lhs, rhs) => {
+                self.effect(lhs)?;
+                self.node(rhs)?;
+            }
             Kind::Assign(target, value) | Kind::Update { target, value, .. } => {
                 self.assign(node, target, value)?
             }
             Kind::Call(callee, args) => self.call(callee, ast.list(args), ty)?,
-            _ => self.variable(node).map(|[load, _]| self.out.emit(load))?,
+            _ => {
+                let variable = self.variable(node)?;
+                self.out.emit(variable.load);
+            }
+        }
+        Ok(())
+    }
+
+    fn operands(&mut self, lhs: NodeId, rhs: NodeId) -> Result<()> {
+        let is_harmless = matches!(self.ast[rhs].kind, Kind::Number(_) | Kind::Local(_));
+        if self.is_old_global(lhs) && !is_harmless {
+            // In `x += f()` the call comes first, for it may change a global `x`.
+            let slot = self.put_aside(rhs)?;
+            self.node(lhs)?;
+            self.out.emit(Inst::Load(slot));
+        } else {
+            self.node(lhs)?;
+            self.above(1, rhs)?;
         }
         Ok(())
     }
@@ -240,22 +317,24 @@ impl Lower<'_> {
     fn is_old_global(&self, node: NodeId) -> bool {
         match self.ast[node].kind {
             Kind::Cast(operand) => self.is_old_global(operand),
-            kind => matches!((kind, self.ast[self.old].kind), (Kind::Old, Kind::Global(_))),
+            Kind::Old => matches!(self.ast[self.old].kind, Kind::Global(_)),
+            _ => false,
         }
     }
 
-    /// The instructions that load and store what `node` names.
-    fn variable(&self, node: NodeId) -> Result<[Inst; 2]> {
+    fn variable(&self, node: NodeId) -> Result<Variable> {
         let ty = self.ast.ty(node);
         match self.ast[node].kind {
             Kind::Local(_) | Kind::Global(_) if !ty.is_integer() => {
                 self.refuse(&format!("a variable of type '{}'", self.ast.types.spell(ty)))
             }
-            Kind::Local(LocalId(slot)) => {
-                Ok([Inst::Load(slot as usize), Inst::Store(slot as usize)])
+            Kind::Local(local) => {
+                let slot = local.0 as usize;
+                Ok(Variable { load: Inst::Load(slot), store: Inst::Store(slot) })
             }
-            Kind::Global(id) => Ok([Inst::LoadGlobal(id), Inst::StoreGlobal(id)]),
-
+            Kind::Global(id) => {
+                Ok(Variable { load: Inst::LoadGlobal(id), store: Inst::StoreGlobal(id) })
+            }
             Kind::VaStart(_) | Kind::VaArg(_) => self.refuse("a variable argument list"),
             _ => self.refuse("an access through a pointer, an array or a struct"),
         }
@@ -263,7 +342,8 @@ impl Lower<'_> {
 
     /// An initialiser is `void`; an assignment has a value, and `x++` has the old one.
     fn assign(&mut self, node: NodeId, target: NodeId, value: NodeId) -> Result<()> {
-        let ([load, store], outer) = (self.variable(target)?, self.old);
+        let Variable { load, store } = self.variable(target)?;
+        let outer = self.old;
         if let Kind::Update { .. } = self.ast[node].kind {
             self.old = target;
         }
@@ -288,12 +368,11 @@ impl Lower<'_> {
         };
         let is_library = self.ast.globals[id.index()].state == State::Declared;
         for (count, &arg) in args.iter().enumerate() {
-            match self
-                .global_at(arg)
-                .filter(|text| is_library && self.ast.globals[text.index()].is_literal)
-            {
-                Some(text) => self.out.emit(Inst::PushText(text)),
-                None => self.above(count, arg)?,
+            match self.global_at(arg) {
+                Some(text) if is_library && self.ast.globals[text.index()].is_literal => {
+                    self.out.emit(Inst::PushText(text))
+                }
+                _ => self.above(count, arg)?,
             }
         }
         self.out.emit(Inst::Call(id, args.len()));
@@ -305,7 +384,8 @@ impl Lower<'_> {
 
     /// The global whose address `node` is.
     fn global_at(&self, node: NodeId) -> Option<GlobalId> {
-        self.ast.constant(node).and_then(|(base, offset)| base.filter(|_| offset == 0))
+        let (base, offset) = self.ast.constant(node)?;
+        if offset == 0 { base } else { None }
     }
 
     fn refuse<T>(&self, what: &str) -> Result<T> {
