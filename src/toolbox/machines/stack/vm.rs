@@ -6,8 +6,9 @@
 //!
 //! The globals and the C library are those of the IR's interpreter.
 
-use super::bytecode::*;
-use crate::toolbox::machines::run::{machine::*, numbers::binary, stop::*};
+use super::bytecode::{Chunk, Inst};
+use crate::toolbox::machines::run::machine::{MOST_CALLS, Machine, overflow};
+use crate::toolbox::machines::run::{numbers::binary, stop::Result};
 use crate::{arith::BinOp, ast::GlobalId, source::Pos, types::Type};
 
 /// Half a gigabyte of slots and operands.
@@ -39,7 +40,9 @@ fn fit(value: i64, ty: Type) -> i64 {
 impl<'a> Vm<'a> {
     pub fn new(host: Machine<'a>, all: &'a [Chunk]) -> Vm<'a> {
         let mut chunks = vec![None; host.ast.globals.len()];
-        all.iter().for_each(|chunk| chunks[chunk.global.index()] = Some(chunk));
+        for chunk in all {
+            chunks[chunk.global.index()] = Some(chunk);
+        }
         Vm { host, chunks, calls: Vec::new(), stack: Vec::new(), pos: Pos(0) }
     }
 
@@ -49,8 +52,8 @@ impl<'a> Vm<'a> {
         while let Some(call) = self.calls.last_mut() {
             let before = *call;
             call.next += 1;
-            let inst;
-            (inst, self.pos) = before.chunk.code[before.next];
+            let (inst, pos) = before.chunk.code[before.next];
+            self.pos = pos;
             self.step(inst, before.base)?;
             if traces {
                 self.trace(before, inst)?;
@@ -59,55 +62,66 @@ impl<'a> Vm<'a> {
         Ok(self.pop())
     }
 
+    /// The running function's slots start at `base`.
     fn step(&mut self, inst: Inst, base: usize) -> Result<()> {
-        let ast = self.host.ast;
-        let global =
-            |host: &Machine, id: GlobalId| (host.addresses[id.index()], ast.globals[id.index()].ty);
-        let result = match inst {
-            Inst::Push(value) => value,
-            Inst::PushText(id) => self.host.addresses[id.index()],
-            Inst::Load(slot) => self.stack[base + slot],
-            Inst::Store(slot) => {
-                self.stack[base + slot] = self.pop();
-                return Ok(());
-            }
+        match inst {
+            Inst::Push(value) => self.stack.push(value),
+            Inst::PushText(id) => self.stack.push(self.address(id)),
+            Inst::Load(slot) => self.stack.push(self.stack[base + slot]),
+            Inst::Store(slot) => self.stack[base + slot] = self.pop(),
             Inst::LoadGlobal(id) => {
-                let (address, ty) = global(&self.host, id);
-                fit(self.host.memory.load(address, ty.width())? as i64, ty)
+                let ty = self.host.ast.globals[id.index()].ty;
+                let bits = self.host.memory.load(self.address(id), ty.width())?;
+                self.stack.push(fit(bits as i64, ty));
             }
             Inst::StoreGlobal(id) => {
-                let ((address, ty), value) = (global(&self.host, id), self.pop());
-                return self.host.memory.store(address, ty.width(), value as u128);
+                let ty = self.host.ast.globals[id.index()].ty;
+                let value = self.pop();
+                self.host.memory.store(self.address(id), ty.width(), value as u128)?;
             }
             Inst::Binary(op, ty) => {
-                let (rhs, lhs) = (self.pop(), self.pop());
+                let rhs = self.pop();
+                let lhs = self.pop();
                 let value = binary(op, ty.width(), lhs as u128, rhs as u128)? as i64;
-                if let BinOp::Compare(_) = op { value } else { fit(value, ty) }
+                let is_truth = matches!(op, BinOp::Compare(_));
+                self.stack.push(if is_truth { value } else { fit(value, ty) });
             }
-            Inst::Unary(op, ty) => fit(op.eval(self.pop()), ty),
-            Inst::Convert(ty) => fit(self.pop(), ty),
-            Inst::Jump(target) | Inst::JumpIfFalse(target) => {
-                if (matches!(inst, Inst::Jump(_)) || self.pop() == 0)
-                    && let Some(call) = self.calls.last_mut()
-                {
-                    call.next = target;
+            Inst::Unary(op, ty) => {
+                let operand = self.pop();
+                self.stack.push(fit(op.eval(operand), ty));
+            }
+            Inst::Convert(ty) => {
+                let operand = self.pop();
+                self.stack.push(fit(operand, ty));
+            }
+            Inst::Jump(target) => self.jump(target),
+            Inst::JumpIfFalse(target) => {
+                if self.pop() == 0 {
+                    self.jump(target);
                 }
-                return Ok(());
             }
-            Inst::Call(id, count) => return self.call(id, count),
+            Inst::Call(id, count) => self.call(id, count)?,
             Inst::Return => {
                 let result = self.pop();
                 self.stack.truncate(base);
                 self.calls.pop();
-                result
+                self.stack.push(result);
             }
             Inst::Drop => {
                 self.pop();
-                return Ok(());
             }
-        };
-        self.stack.push(result);
+        }
         Ok(())
+    }
+
+    fn address(&self, global: GlobalId) -> i64 {
+        self.host.addresses[global.index()]
+    }
+
+    fn jump(&mut self, target: usize) {
+        if let Some(call) = self.calls.last_mut() {
+            call.next = target;
+        }
     }
 
     fn pop(&mut self) -> i64 {
@@ -118,7 +132,8 @@ impl<'a> Vm<'a> {
     fn call(&mut self, callee: GlobalId, count: usize) -> Result<()> {
         let base = self.stack.len().saturating_sub(count);
         let Some(chunk) = self.chunks[callee.index()] else {
-            let result = self.host.invoke(callee, &self.stack.split_off(base))?;
+            let arguments = self.stack.split_off(base);
+            let result = self.host.invoke(callee, &arguments)?;
             self.stack.push(fit(result, self.host.ast.result_of(callee)));
             return Ok(());
         };
@@ -132,20 +147,22 @@ impl<'a> Vm<'a> {
     }
 
     /// Shows an instruction that has run, and the operands of the function that is running now.
-    fn trace(&mut self, Call { chunk, next, .. }: Call, inst: Inst) -> Result<()> {
+    fn trace(&mut self, before: Call, inst: Inst) -> Result<()> {
         let ast = self.host.ast;
         let floor = self.calls.last().map_or(0, |call| call.base + call.chunk.slots);
-        let step =
-            format!("{} {next}: {}", ast.globals[chunk.global.index()].symbol, inst.spell(ast));
+        let function = &ast.globals[before.chunk.global.index()].symbol;
+        let step = format!("{function} {}: {}", before.next, inst.spell(ast));
         let operands = self.stack.get(floor..).unwrap_or_default();
-        self.host.print_line(&format!("{step:31} {operands:?}")).map(drop)
+        self.host.print_line(&format!("{step:31} {operands:?}"))?;
+        Ok(())
     }
 
     /// Each running function and the place that it has reached, the innermost first.
     pub fn calls(&self) -> Vec<(&'a str, Pos)> {
-        let place = |Call { chunk, next, .. }: &Call| {
-            let name = &self.host.ast.globals[chunk.global.index()].symbol;
-            (name.as_str(), chunk.code[next.saturating_sub(1)].1)
+        let place = |call: &Call| {
+            let name = &self.host.ast.globals[call.chunk.global.index()].symbol;
+            let (_, pos) = call.chunk.code[call.next.saturating_sub(1)];
+            (name.as_str(), pos)
         };
         self.calls.iter().rev().map(place).collect()
     }
