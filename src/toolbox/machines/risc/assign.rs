@@ -12,17 +12,33 @@ use super::{Code, Value};
 use std::collections::HashMap;
 use std::fmt::Write;
 
+const REGISTERS: usize = 4;
+/// The index of an instruction that never comes.
+const NEVER: usize = usize::MAX;
+
+/// The names that this makes up start with `own`.
 pub fn assign(code: &[Code], values: usize, own: &str) -> String {
     let mut reads = vec![Vec::new(); values];
     for (at, each) in code.iter().enumerate().rev() {
-        each.reads().iter().for_each(|&value| reads[value].push(at));
+        for &value in each.reads() {
+            reads[value].push(at);
+        }
     }
-    let (homes, out) = (vec![None; values], String::new());
-    let mut machine = Machine { registers: [None; 4], reads, homes, spills: 0, own, out };
-    for ((at, each), overwritten) in code.iter().enumerate().zip(next_stores(code)) {
+    let mut machine = Machine {
+        registers: [None; REGISTERS],
+        reads,
+        homes: vec![None; values],
+        spills: 0,
+        own,
+        out: String::new(),
+    };
+    let next_stores = next_stores(code);
+    for (at, each) in code.iter().enumerate() {
         machine.step(at, each);
+        // A name is a home for a value only if it keeps that value until the last read.
         if let Code::Load(value, name) | Code::Store(name, value) = each
-            && machine.reads[*value].first().is_some_and(|&last| last <= overwritten)
+            && let Some(&last_read) = machine.reads[*value].first()
+            && last_read <= next_stores[at]
         {
             machine.homes[*value] = Some(name.clone());
         }
@@ -32,20 +48,21 @@ pub fn assign(code: &[Code], values: usize, own: &str) -> String {
 
 /// For each load and store, where the next store to the same name is.
 fn next_stores(code: &[Code]) -> Vec<usize> {
-    let (mut next, mut stores) = (vec![usize::MAX; code.len()], HashMap::new());
+    let mut next = vec![NEVER; code.len()];
+    let mut stores = HashMap::new();
     for (at, each) in code.iter().enumerate().rev() {
-        let found = match each {
-            Code::Load(_, name) => stores.get(name).copied(),
-            Code::Store(name, _) => stores.insert(name, at),
-            _ => None,
-        };
-        next[at] = found.unwrap_or(usize::MAX);
+        if let Code::Load(_, name) | Code::Store(name, _) = each {
+            next[at] = stores.get(name).copied().unwrap_or(NEVER);
+        }
+        if let Code::Store(name, _) = each {
+            stores.insert(name, at);
+        }
     }
     next
 }
 
 struct Machine<'a> {
-    registers: [Option<Value>; 4],
+    registers: [Option<Value>; REGISTERS],
     /// For each value, the instructions that have yet to read it, with the last first.
     reads: Vec<Vec<usize>>,
     /// For each value, a place from which it can be loaded for as long as it is needed.
@@ -59,16 +76,26 @@ impl Machine<'_> {
     fn step(&mut self, at: usize, code: &Code) {
         let operands: Vec<String> = code.reads().iter().map(|&value| self.fetch(value)).collect();
         let operands = operands.join(", ");
-        code.reads().iter().for_each(|&value| _ = self.reads[value].pop());
+        for &value in code.reads() {
+            self.reads[value].pop();
+        }
         let line = match code {
             Code::Load(value, source) => format!("load {}, {source}", self.take(*value)),
             Code::Store(name, _) => format!("store {name}, {operands}"),
             Code::Compute(name, value, _) => format!("{name} {}, {operands}", self.take(*value)),
             Code::Test(name, value, _) => {
-                let (register, own) = (self.take(*value), self.own);
-                let (yes, done) = (format!("{own}true{at}"), format!("{own}done{at}"));
-                let no = format!("load {register}, 0\njmp {done}");
-                format!("{name} {operands}, {yes}\n{no}\n{yes}:\nload {register}, 1\n{done}:")
+                let register = self.take(*value);
+                let yes = format!("{}true{at}", self.own);
+                let done = format!("{}done{at}", self.own);
+                let lines = [
+                    format!("{name} {operands}, {yes}"),
+                    format!("load {register}, 0"),
+                    format!("jmp {done}"),
+                    format!("{yes}:"),
+                    format!("load {register}, 1"),
+                    format!("{done}:"),
+                ];
+                lines.join("\n")
             }
             Code::Branch(name, _, label) => format!("{name} {operands}, {label}"),
             Code::Jump(label) => format!("jmp {label}"),
@@ -90,20 +117,29 @@ impl Machine<'_> {
 
     /// A register for `value`: the first that is free, or else the one that is needed last.
     fn take(&mut self, value: Value) -> String {
-        let needed = |index: usize| self.reads[self.registers[index]?].last().copied();
-        let index = (0..self.registers.len())
-            .rev()
-            .max_by_key(|&index| needed(index).unwrap_or(usize::MAX));
-        let index = index.expect("there are registers");
-        if let Some(old) = self.registers[index].replace(value)
+        let mut index = 0;
+        for other in 1..REGISTERS {
+            if self.next_read(other) > self.next_read(index) {
+                index = other;
+            }
+        }
+        if let Some(old) = self.registers[index]
             && !self.reads[old].is_empty()
             && self.homes[old].is_none()
         {
-            let slot = self.homes[old].insert(format!("{}spill{}", self.own, self.spills));
+            let slot = format!("{}spill{}", self.own, self.spills);
             self.spills += 1;
             _ = writeln!(self.out, "store {slot}, {}", register(index));
+            self.homes[old] = Some(slot);
         }
+        self.registers[index] = Some(value);
         register(index)
+    }
+
+    /// When the value in the register with this index is needed next.
+    fn next_read(&self, index: usize) -> usize {
+        let Some(value) = self.registers[index] else { return NEVER };
+        self.reads[value].last().copied().unwrap_or(NEVER)
     }
 }
 

@@ -5,10 +5,13 @@
 //!     x = t1              store x, v2
 
 use super::{Code, Value};
+use crate::arith::{BinOp, Cond, UnOp, Width};
+use crate::flow::Cfg;
+use crate::ir::{Function, Inst, Label, Op, Operand, Reg};
+use crate::source::{Result, fail};
 use crate::toolbox::ir::crossing::Crossing;
 use crate::toolbox::ir::program::Program;
 use crate::toolbox::ir::tac::{lab::is_temporary, naming::Naming, print::Printer};
-use crate::{arith::*, flow::Cfg, ir::*, source::*};
 use std::collections::HashMap;
 
 pub fn lower(program: &Program, f: &Function, naming: &Naming, own: &str) -> Result<Vec<Code>> {
@@ -19,16 +22,16 @@ pub fn lower(program: &Program, f: &Function, naming: &Naming, own: &str) -> Res
     }
     let values = HashMap::new();
     let mut lower = Lower { naming, own, in_memory, values, code: Vec::new(), ends_early: false };
-    for at in 0..f.insts.len() {
-        if lower.inst(f.insts[at], at + 1 == f.insts.len()).is_none() {
+    for (at, &inst) in f.insts.iter().enumerate() {
+        let is_last = at + 1 == f.insts.len();
+        if lower.inst(inst, is_last).is_none() {
             let text = Printer { program, f, naming }.text(at);
-            return fail(
-                f.insts[at].pos,
-                format!("the risc target has no instruction for '{text}'"),
-            );
+            return fail(inst.pos, format!("the risc target has no instruction for '{text}'"));
         }
     }
-    lower.code.extend(lower.ends_early.then(|| Code::Label(format!("{own}end"))));
+    if lower.ends_early {
+        lower.code.push(Code::Label(format!("{own}end")));
+    }
     Ok(lower.code)
 }
 
@@ -39,6 +42,7 @@ struct Lower<'a> {
     /// What each register that is not in memory holds.
     values: HashMap<Reg, Value>,
     code: Vec<Code>,
+    /// Whether a `return` jumps to the end, which then needs a label.
     ends_early: bool,
 }
 
@@ -56,22 +60,26 @@ impl Lower<'_> {
             }
             Op::Jump(target) => self.code.push(Code::Jump(label(target))),
             Op::Return(result) if result.is_none() || width == Width::I32 => {
-                if let Some(result) = result.map(|result| self.read(result)) {
-                    self.code.push(Code::Store(format!("{}result", self.own), result));
+                if let Some(result) = result {
+                    let value = self.read(result);
+                    self.code.push(Code::Store(format!("{}result", self.own), value));
                 }
-                self.ends_early |= !is_last;
-                self.code.extend((!is_last).then(|| Code::Jump(format!("{}end", self.own))));
+                if !is_last {
+                    self.ends_early = true;
+                    self.code.push(Code::Jump(format!("{}end", self.own)));
+                }
             }
             _ if width != Width::I32 => return None,
             Op::Branch { cond, when, lhs, rhs, target } => {
-                let (name, target) =
-                    (branch(if when { cond } else { cond.negated() })?, label(target));
+                let name = branch(if when { cond } else { cond.negated() })?;
+                let target = label(target);
                 let operands = [self.read(Operand::Reg(lhs)), self.read(rhs)];
                 self.code.push(Code::Branch(name, operands, target));
             }
             Op::Imm { dst, .. } if self.naming.constant(dst).is_some() => {}
             _ => {
-                let (dst, value) = (op.def()?, self.value(op)?);
+                let dst = op.def()?;
+                let value = self.value(op)?;
                 if self.in_memory[dst.index()] {
                     self.code.push(Code::Store(self.naming.reg(dst).into(), value));
                 } else {
@@ -83,19 +91,24 @@ impl Lower<'_> {
     }
 
     fn value(&mut self, op: Op) -> Option<Value> {
-        let (op, lhs, rhs) = match op {
-            Op::Imm { value, .. } => return Some(self.read(Operand::Imm(value as i32))),
-            Op::Mov { src, .. } => return Some(self.read(Operand::Reg(src))),
+        match op {
+            Op::Imm { value, .. } => Some(self.read(Operand::Imm(value as i32))),
+            Op::Mov { src, .. } => Some(self.read(Operand::Reg(src))),
             Op::Unary { op: UnOp::Neg, src, .. } => {
-                (BinOp::Sub, Operand::Imm(0), Operand::Reg(src))
+                self.binary(BinOp::Sub, Operand::Imm(0), Operand::Reg(src))
             }
+            // In two's complement, `~x` is `-1 - x`.
             Op::Unary { op: UnOp::Not, src, .. } => {
-                (BinOp::Sub, Operand::Imm(-1), Operand::Reg(src))
+                self.binary(BinOp::Sub, Operand::Imm(-1), Operand::Reg(src))
             }
-            Op::Binary { op, lhs, rhs, .. } => (op, Operand::Reg(lhs), rhs),
-            _ => return None,
-        };
-        let [a, b] = [self.read(lhs), self.read(rhs)];
+            Op::Binary { op, lhs, rhs, .. } => self.binary(op, Operand::Reg(lhs), rhs),
+            _ => None,
+        }
+    }
+
+    fn binary(&mut self, op: BinOp, lhs: Operand, rhs: Operand) -> Option<Value> {
+        let a = self.read(lhs);
+        let b = self.read(rhs);
         Some(match op {
             BinOp::Add => self.compute("add", [a, b]),
             BinOp::Sub => self.compute("sub", [a, b]),
@@ -132,11 +145,21 @@ impl Lower<'_> {
 
     /// A value is known by the index of the instruction that makes it.
     fn make(&mut self, code: impl FnOnce(Value) -> Code) -> Value {
-        self.code.push(code(self.code.len()));
-        self.code.len() - 1
+        let value = self.code.len();
+        self.code.push(code(value));
+        value
     }
 }
 
+/// The machine compares only signed numbers.
 fn branch(cond: Cond) -> Option<&'static str> {
-    (!cond.is_unsigned()).then(|| ["beq", "bne", "blt", "ble", "bgt", "bge"][cond as usize])
+    match cond {
+        Cond::Eq => Some("beq"),
+        Cond::Ne => Some("bne"),
+        Cond::Lt => Some("blt"),
+        Cond::Le => Some("ble"),
+        Cond::Gt => Some("bgt"),
+        Cond::Ge => Some("bge"),
+        _ => None,
+    }
 }

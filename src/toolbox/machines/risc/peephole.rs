@@ -11,23 +11,32 @@ use super::{Code, Value};
 use std::collections::HashMap;
 
 pub fn tidy(code: &mut Vec<Code>) {
+    // For each value, the earlier one that stands in for it, or else itself.
     let mut same: Vec<Value> = (0..code.len()).collect();
     // The value that each name, or constant, is known to stand for.
     let mut known: HashMap<String, Value> = HashMap::new();
-    code.retain_mut(|each| {
-        each.reads_mut().iter_mut().for_each(|value| *value = same[*value]);
-        match each {
-            Code::Load(value, name) => {
-                same[*value] = *known.entry(name.clone()).or_insert(*value);
-                same[*value] == *value
-            }
-            Code::Store(name, value) => known.insert(name.clone(), *value) != Some(*value),
-            // Other paths come in here, with other things in the registers.
-            Code::Label(_) => {
-                known = HashMap::new();
-                true
-            }
-            _ => true,
+    for mut each in std::mem::take(code) {
+        for value in each.reads_mut() {
+            *value = same[*value];
         }
-    });
+        match &each {
+            Code::Load(value, name) => {
+                if let Some(&earlier) = known.get(name) {
+                    same[*value] = earlier;
+                    continue;
+                }
+                known.insert(name.clone(), *value);
+            }
+            Code::Store(name, value) => {
+                if known.get(name) == Some(value) {
+                    continue;
+                }
+                known.insert(name.clone(), *value);
+            }
+            // Other paths come in here, with other things in the registers.
+            Code::Label(_) => known = HashMap::new(),
+            _ => {}
+        }
+        code.push(each);
+    }
 }
