@@ -131,11 +131,6 @@ impl Machine<'_> {
         self.memory.string(self.word(index), usize::MAX)
     }
 
-    /// Stores `text` and a zero after it.
-    fn put_string(&mut self, address: i64, text: &[u8]) -> Result<()> {
-        self.memory.put(address, &[text, b"\0"].concat())
-    }
-
     /// The address of something that the library keeps, made when it is first wanted.
     fn keep(
         &mut self,

@@ -155,7 +155,7 @@ fn parse<T>(
     // This faults if the number ran to the end of its object, with no zero to stop it.
     m.memory.read(stop, 1)?;
     if end != 0 {
-        m.memory.store(end, Width::I64, stop as u128)?;
+        m.memory.store_word(end, stop)?;
     }
     Ok(value)
 }

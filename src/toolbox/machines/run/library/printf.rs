@@ -34,7 +34,7 @@ fn to_string(m: &mut Machine, room: usize, format: usize, rest: Varargs) -> Resu
     let text = expand(m, format, rest)?;
     if room > 0 {
         let kept = text.len().min(room - 1);
-        m.put_string(m.word(0), &text[..kept])?;
+        m.memory.put_string(m.word(0), &text[..kept])?;
     }
     Ok(text.len() as i64)
 }

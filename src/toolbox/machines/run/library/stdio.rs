@@ -292,7 +292,7 @@ fn fgets(m: &mut Machine) -> Result<i64> {
     if line.is_empty() && room > 0 {
         return Ok(0);
     }
-    m.put_string(buffer, &line)?;
+    m.memory.put_string(buffer, &line)?;
     Ok(buffer)
 }
 
@@ -306,13 +306,13 @@ fn getdelim(m: &mut Machine, last: u8, file: i64) -> Result<i64> {
     if block == 0 || m.memory.load(size_at, Width::I64)? < needed as u128 {
         heap::free(m, block)?;
         block = m.malloc(needed)?;
-        m.memory.store(block_at, Width::I64, block as u128)?;
-        m.memory.store(size_at, Width::I64, needed as u128)?;
+        m.memory.store_word(block_at, block)?;
+        m.memory.store_word(size_at, needed as i64)?;
     }
     if line.is_empty() {
         return Ok(EOF);
     }
-    m.put_string(block, &line)?;
+    m.memory.put_string(block, &line)?;
     Ok(line.len() as i64)
 }
 
