@@ -13,7 +13,7 @@ mod assign;
 mod lower;
 mod peephole;
 
-use crate::ir::*;
+use crate::ir::{Function, Label, Reg};
 use crate::toolbox::base::message::complaint;
 use crate::toolbox::ir::program::Program;
 use crate::toolbox::ir::tac::naming::Naming;
@@ -54,11 +54,7 @@ impl Code {
 
 /// `inputs` are arguments such as `a=3`, and `is_tidied` asks for the peephole.
 pub fn compile(program: &Program, inputs: &[String], is_tidied: bool) -> Result<String, String> {
-    let lab = program.functions.iter().find(|f| program.lab_of(f).is_some());
-    let f = match (lab, &program.shown(None)?[..]) {
-        (Some(f), _) | (None, &[f]) => f,
-        _ => return Err(complaint("the risc target has no calls, so it takes one function")),
-    };
+    let f = only_function(program)?;
     let naming = &Naming::new(program, f);
     let own = &own_prefix(f, naming);
     let code = lower::lower(program, f, naming, own);
@@ -72,6 +68,17 @@ pub fn compile(program: &Program, inputs: &[String], is_tidied: bool) -> Result<
         text += &format!("load r1, {value}\nstore {name}, r1\n");
     }
     Ok(text + &assign::assign(&code, values, own))
+}
+
+/// The lab, or else the one function that there is.
+fn only_function(program: &Program) -> Result<&Function, String> {
+    if let Some(lab) = program.functions.iter().find(|f| program.lab_of(f).is_some()) {
+        return Ok(lab);
+    }
+    match program.shown(None)?[..] {
+        [only] => Ok(only),
+        _ => Err(complaint("the risc target has no calls, so it takes one function")),
+    }
 }
 
 /// Underscores that start none of the function's names, so that names made with them are new.

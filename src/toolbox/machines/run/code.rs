@@ -4,7 +4,8 @@
 //!     L0:                     labels = [0]
 //!       JUMP L0               insts = [JUMP L0]
 
-use crate::{arith::BinOp, ast::Ast, ir::*};
+use crate::ir::{Function, Inst, Label, Op, Operand, Reg, Switch};
+use crate::{arith::BinOp, ast::Ast};
 
 pub struct Code<'a> {
     pub function: &'a Function,
@@ -16,7 +17,8 @@ pub struct Code<'a> {
 pub fn prepare<'a>(ast: &Ast, functions: &'a [Function]) -> Vec<Option<Code<'a>>> {
     let mut all: Vec<_> = ast.globals.iter().map(|_| None).collect();
     for function in functions {
-        let (mut insts, mut labels) = (Vec::new(), vec![0; function.labels as usize]);
+        let mut insts = Vec::new();
+        let mut labels = vec![0; function.labels as usize];
         for &inst in &function.insts {
             match inst.op {
                 Op::Label(label) => labels[label.0 as usize] = insts.len(),
@@ -48,6 +50,7 @@ impl Code<'_> {
         let Op::Binary { op: BinOp::Sub, dst: low, lhs: top, rhs: size } = sub else { return None };
         let Op::Binary { op: BinOp::And, dst: start, lhs, .. } = and else { return None };
         let is_intact = [low, start].iter().all(|&reg| reg != top && Operand::Reg(reg) != size);
-        (lhs == low && set == Op::SetStack(start) && is_intact).then_some((top, size))
+        let is_chain = lhs == low && set == Op::SetStack(start);
+        if is_chain && is_intact { Some((top, size)) } else { None }
     }
 }

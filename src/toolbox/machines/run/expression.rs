@@ -4,7 +4,7 @@
 //!
 //! A compiled `main` can only return that value cut down to an `int`.
 
-use crate::ast::*;
+use crate::ast::{Ast, Kind, NodeId};
 use crate::globals::Global;
 use crate::toolbox::build::pipeline;
 use crate::toolbox::ir::program::Program;
@@ -27,9 +27,8 @@ pub fn uncut(program: &mut Program) -> Option<NodeId> {
 
 /// The statements of the last function.
 fn items(ast: &Ast) -> Option<&[NodeId]> {
-    let Kind::Block(list) = ast.nodes.get(ast.definitions.last()?.body.0 as usize)?.kind else {
-        return None;
-    };
+    let body = ast.definitions.last()?.body;
+    let Kind::Block(list) = ast.nodes.get(body.0 as usize)?.kind else { return None };
     Some(ast.list(list))
 }
 
@@ -45,15 +44,16 @@ pub fn is_question(ast: &Ast, node: NodeId) -> bool {
 /// Turns `return value` into `answer(which node, value)`, if the text has such an end.
 pub fn add_answer(program: &mut Program) {
     let Some(last) = uncut(program) else { return };
-    let (pos, ast) = (program.ast[last].pos, &mut program.ast);
+    let ast = &mut program.ast;
+    let pos = ast[last].pos;
     let Kind::Return(Some(value)) = ast[last].kind else { return };
     let mut kind = Kind::Cast(value);
     if is_question(ast, value) {
         let answer = ast.new_global(Global { symbol: ANSWER.into(), ..Global::default() });
         let answer = ast.global(answer, pos);
         let arguments = [ast.number(value.0.into(), Type::INT, pos), value];
-        kind =
-            Kind::Call(ast.add(Kind::Address(answer), Type::SIZE, pos), ast.add_list(&arguments));
+        let callee = ast.add(Kind::Address(answer), Type::SIZE, pos);
+        kind = Kind::Call(callee, ast.add_list(&arguments));
     }
     ast.nodes[last.0 as usize].kind = kind;
     program.functions = pipeline::lower(&program.ast);

@@ -10,9 +10,9 @@ use super::code::Code;
 use super::library;
 use super::library::Library;
 use super::memory::{Kind, Memory};
-use super::stop::*;
-use crate::abi::*;
-use crate::ast::*;
+use super::stop::{Result, Stop, fault};
+use crate::abi::{INTEGER_ARGUMENTS, RAX};
+use crate::ast::{Ast, GlobalId};
 use crate::globals::{Global, State};
 use crate::names::Names;
 use crate::source::Pos;
@@ -103,7 +103,8 @@ impl<'a> Machine<'a> {
         }
         for (id, global) in (0..).map(GlobalId).zip(&self.ast.globals) {
             let is_wanted = global.state == State::Declared && mentioned[id.index()];
-            self.library.builtins.push(is_wanted.then(|| library::find(&global.symbol)).flatten());
+            let builtin = if is_wanted { library::find(&global.symbol) } else { None };
+            self.library.builtins.push(builtin);
             let address = self.house(id, global)?;
             self.addresses.push(address);
         }
@@ -123,6 +124,7 @@ impl<'a> Machine<'a> {
         Ok(())
     }
 
+    /// Finds room for a global, and returns its address.
     fn house(&mut self, id: GlobalId, global: &'a Global) -> Result<i64> {
         let types = &self.ast.types;
         let kind = match global.state {
@@ -183,9 +185,10 @@ impl<'a> Machine<'a> {
             return Err(overflow(self.frames.len()));
         }
         self.calls_made += 1;
-        let (arrays, serial) = (self.memory.arrays.len(), self.calls_made);
-        let frame = Frame { code, next: 0, base, arguments, arrays, serial };
-        let (slots, end) = (frame.slots(), frame.end());
+        let arrays = self.memory.arrays.len();
+        let frame = Frame { code, next: 0, base, arguments, arrays, serial: self.calls_made };
+        let slots = frame.slots();
+        let end = frame.end();
         let more = end.saturating_sub(self.values.len());
         if self.values.try_reserve(more).is_err() || self.frames.try_reserve(1).is_err() {
             return Err(overflow(self.frames.len()));
@@ -237,7 +240,8 @@ impl<'a> Machine<'a> {
             self.places[register.0 as usize] = value as u128;
             self.sent |= 1 << register.0;
         }
-        let (depth, rest) = (self.frames.len(), arguments.iter().skip(INTEGER_ARGUMENTS.len()));
+        let depth = self.frames.len();
+        let rest = arguments.iter().skip(INTEGER_ARGUMENTS.len());
         self.outgoing = rest.flat_map(|word| word.to_le_bytes()).collect();
         self.call(callee, self.outgoing.len())?;
         self.execute(depth)?;

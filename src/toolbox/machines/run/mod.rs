@@ -31,7 +31,8 @@ const ABORTED: i32 = 134;
 /// Runs `main` and returns its exit status, or else the message for its fault.
 pub fn interpret(program: &Program, arguments: &[Vec<u8>]) -> Result<i32, String> {
     let Program { unit, ast, functions, .. } = program;
-    let (main, code) = (find_main(ast)?, code::prepare(ast, functions));
+    let main = find_main(ast)?;
+    let code = code::prepare(ast, functions);
     let mut machine = Machine::new(ast, &unit.names, &code);
     let status =
         machine.start(unit, arguments).and_then(|arguments| machine.invoke(main, &arguments));
@@ -52,12 +53,14 @@ impl Machine<'_> {
     /// What the C library does before `main`. Returns `main`'s arguments.
     pub fn start(&mut self, unit: &Unit, arguments: &[Vec<u8>]) -> stop::Result<[i64; 3]> {
         let name = unit.sources.files[unit.main_file].name.as_bytes();
-        let words: Vec<&[u8]> =
-            [name].into_iter().chain(arguments.iter().map(Vec::as_slice)).collect();
+        let mut words = vec![name];
+        words.extend(arguments.iter().map(Vec::as_slice));
         self.library.environment = self.environment()?;
         self.open_standard_streams()?;
         self.link()?;
-        Ok([words.len() as i64, self.string_list(&words)?, self.library.environment])
+        let argc = words.len() as i64;
+        let argv = self.string_list(&words)?;
+        Ok([argc, argv, self.library.environment])
     }
 
     /// What it does after `main`. `outer` are the calls that were running outside this machine.
@@ -67,7 +70,10 @@ impl Machine<'_> {
         status: stop::Result<i64>,
         outer: &[(&str, Pos)],
     ) -> Result<i32, String> {
-        let stop = status.map_or_else(|stop| stop, |status| self.exit(status as i32));
+        let stop = match status {
+            Ok(status) => self.exit(status as i32),
+            Err(stop) => stop,
+        };
         _ = self.flush_all();
         // The run may have ended for want of memory, and the list of calls needs some.
         self.values = Vec::new();
@@ -87,18 +93,19 @@ impl Machine<'_> {
     }
 
     fn environment(&mut self) -> stop::Result<i64> {
-        let setting = |(name, value): (std::ffi::OsString, std::ffi::OsString)| {
-            [name.as_encoded_bytes(), b"=", value.as_encoded_bytes()].concat()
-        };
-        self.string_list(&std::env::vars_os().map(setting).collect::<Vec<_>>())
+        let mut settings = Vec::new();
+        for (name, value) in std::env::vars_os() {
+            settings.push([name.as_encoded_bytes(), b"=", value.as_encoded_bytes()].concat());
+        }
+        self.string_list(&settings)
     }
 
     /// An array of pointers to these strings, and then a null one.
     fn string_list(&mut self, strings: &[impl AsRef<[u8]>]) -> stop::Result<i64> {
         let list = self.memory.allocate(Kind::Global, b"", 8 * strings.len() as u64 + 8)?;
-        for (at, string) in (list..).step_by(8).zip(strings) {
+        for (index, string) in strings.iter().enumerate() {
             let address = self.memory.allocate_string(Kind::Global, string.as_ref())?;
-            self.memory.put(at, &address.to_le_bytes())?;
+            self.memory.put(list + 8 * index as i64, &address.to_le_bytes())?;
         }
         Ok(list)
     }

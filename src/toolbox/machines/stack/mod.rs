@@ -9,12 +9,13 @@ mod bytecode;
 mod lower;
 mod vm;
 
-use super::run::{self, code, expression, library::answer, machine::Machine};
-use crate::ast::Kind;
+use super::run::{self, code, expression, library::answer, machine::Machine, stop};
+use crate::ast::{Kind, NodeId};
 use crate::toolbox::ir::program::Program;
 use crate::toolbox::report;
 use bytecode::Chunk;
 use std::fmt::Write;
+use vm::Vm;
 
 /// The bytecode of the function that is `wanted`, or else of all.
 pub fn listing(program: &mut Program, wanted: Option<&str>) -> Result<String, String> {
@@ -42,28 +43,47 @@ pub fn execute(
     is_traced: bool,
 ) -> Result<i32, String> {
     let last = expression::uncut(&mut program);
-    let (ast, chunks) = (&program.ast, compile(&program, None)?);
-    let (main, no_code) = (run::find_main(ast)?, code::prepare(ast, &[]));
-    let mut vm = vm::Vm::new(Machine::new(ast, &program.unit.names, &no_code), &chunks);
+    let ast = &program.ast;
+    let chunks = compile(&program, None)?;
+    let main = run::find_main(ast)?;
+    // The host lends its memory and its library, and runs no IR.
+    let no_code = code::prepare(ast, &[]);
+    let mut vm = Vm::new(Machine::new(ast, &program.unit.names, &no_code), &chunks);
     let status = vm.host.start(&program.unit, arguments).and_then(|arguments| {
         let result = vm.run(main, &arguments, is_traced)?;
-        let last = last.map(|last| ast[last]).filter(|last| last.pos == vm.pos);
-        let Some(Kind::Return(Some(value))) = last.map(|last| last.kind) else { return Ok(result) };
-        if expression::is_question(ast, value) {
-            vm.host.print_line(&answer::spell(result as u128, ast.ty(value)))?;
-        }
-        Ok(0)
+        conclude(&mut vm, result, last)
     });
     let calls = vm.calls();
     vm.host.finish(&program.unit, status, &calls)
 }
 
+/// The exit status. If the run ended at the text's `last` expression, its result is an answer.
+fn conclude(vm: &mut Vm, result: i64, last: Option<NodeId>) -> stop::Result<i64> {
+    let ast = vm.host.ast;
+    let Some(last) = last else { return Ok(result) };
+    let Kind::Return(Some(value)) = ast[last].kind else { return Ok(result) };
+    if ast[last].pos != vm.pos {
+        return Ok(result);
+    }
+    if expression::is_question(ast, value) {
+        vm.host.print_line(&answer::spell(result as u128, ast.ty(value)))?;
+    }
+    Ok(0)
+}
+
 /// The functions that a header defines in vain are left out, and so may use anything.
 fn compile(program: &Program, only: Option<&str>) -> Result<Vec<Chunk>, String> {
-    let (ast, mut wanted) = (&program.ast, vec![false; program.ast.globals.len()]);
-    program.shown(only)?.iter().for_each(|function| wanted[function.global.index()] = true);
-    let definitions = ast.definitions.iter().filter(|definition| wanted[definition.global.index()]);
-    let chunks: Result<_, _> =
-        definitions.map(|definition| lower::lower(ast, definition)).collect();
-    chunks.map_err(|error| report::error(&program.unit, &error))
+    let ast = &program.ast;
+    let mut is_wanted = vec![false; ast.globals.len()];
+    for function in program.shown(only)? {
+        is_wanted[function.global.index()] = true;
+    }
+    let mut chunks = Vec::new();
+    for definition in &ast.definitions {
+        if is_wanted[definition.global.index()] {
+            let chunk = lower::lower(ast, definition);
+            chunks.push(chunk.map_err(|error| report::error(&program.unit, &error))?);
+        }
+    }
+    Ok(chunks)
 }
