@@ -2,8 +2,14 @@
 //!
 //!     ADD v2, v0, v1        values[base + 2] = values[base + 0] + values[base + 1]
 
-use super::{code::Code, machine::*, numbers::*, stop::*};
-use crate::{abi::*, arith::*, ast::GlobalId, ir::*};
+use super::code::Code;
+use super::machine::{Frame, Machine, X87};
+use super::numbers::{binary, unary};
+use super::stop::{Result, Stop};
+use crate::abi::{Place, result_place};
+use crate::arith::{BinOp, Width};
+use crate::ast::GlobalId;
+use crate::ir::{Address, Base, Callee, Inst, Op, Operand, Reg};
 
 /// Why a function stops running for now.
 enum Transfer {
@@ -56,7 +62,8 @@ impl Machine<'_> {
                     self.values[at(dst)] = unary(op, width, self.values[at(src)])
                 }
                 Op::Binary { op, dst, lhs, rhs } => {
-                    let (lhs, rhs) = (self.values[at(lhs)], self.operand(base, rhs));
+                    let lhs = self.values[at(lhs)];
+                    let rhs = self.operand(base, rhs);
                     self.values[at(dst)] = binary(op, width, lhs, rhs)?;
                 }
                 Op::Select { dst, test, then, otherwise } => {
@@ -76,7 +83,8 @@ impl Machine<'_> {
                     self.operand(base, src),
                 )?,
                 Op::Copy { dst, src, size } => {
-                    let (to, size) = (self.values[at(dst)] as i64, size as usize);
+                    let to = self.values[at(dst)] as i64;
+                    let size = size as usize;
                     match src {
                         Some(src) => self.memory.copy(to, self.values[at(src)] as i64, size)?,
                         None => self.memory.write(to, size)?.fill(0),
@@ -86,8 +94,10 @@ impl Machine<'_> {
                 Op::SetStack(src) => self.set_stack(*cursor, self.values[at(src)] as i64)?,
                 Op::Jump(target) => cursor.next = code.at(target),
                 Op::Branch { cond, when, lhs, rhs, target } => {
-                    let (lhs, rhs) = (self.values[at(lhs)], self.operand(base, rhs));
-                    if (binary(BinOp::Compare(cond), width, lhs, rhs)? != 0) == when {
+                    let lhs = self.values[at(lhs)];
+                    let rhs = self.operand(base, rhs);
+                    let holds = binary(BinOp::Compare(cond), width, lhs, rhs)? != 0;
+                    if holds == when {
                         cursor.next = code.at(target);
                     }
                 }
@@ -164,7 +174,8 @@ impl Machine<'_> {
     /// size, all that lies between it and the callers' arrays counts as one.
     fn set_stack(&mut self, Cursor { code, next, base }: Cursor, start: i64) -> Result<()> {
         if let Some((top, size)) = code.array_bounds(next - 1) {
-            let (top, size) = (self.values[base + top.index()], self.operand(base, size));
+            let top = self.values[base + top.index()];
+            let size = self.operand(base, size);
             return self.memory.add_array(start..start.wrapping_add(size as i64), top as i64);
         }
         // Moving up frees the arrays that are passed. Moving down makes one.

@@ -14,6 +14,10 @@ use std::ops::Range;
 /// The offset of each object's first byte, and so also the limit on its size.
 const MIDDLE: u32 = 1 << 31;
 const MOST_OBJECTS: usize = 1 << 24;
+/// Tags stay below this, so that addresses are positive.
+const TAG_LIMIT: u32 = 1 << 31;
+/// An address below this is taken for a member or an element of a null pointer.
+const NEAR_NULL: i64 = 1 << 20;
 /// A dead object's number rests until this many others have died, so that messages can name it.
 const RESTING: usize = 1024;
 /// What is left free between the arrays of two calls.
@@ -62,8 +66,12 @@ fn array_room() -> i64 {
     (*crate::limits::STACK_BYTES as i64 / 2) & !(GAP - 1)
 }
 
+fn tag(address: i64) -> u32 {
+    (address >> 32) as u32
+}
+
 fn number(address: i64) -> usize {
-    (address >> 32) as usize % MOST_OBJECTS
+    tag(address) as usize % MOST_OBJECTS
 }
 
 fn offset(address: i64) -> i64 {
@@ -92,7 +100,7 @@ impl<'a> Memory<'a> {
         let new = |tag| Object { bytes: vec![0; size as usize], kind, name, tag, is_live: true };
         let tag = match reused {
             Some(number) => {
-                let tag = (self.objects[number].tag + MOST_OBJECTS as u32) % (1 << 31);
+                let tag = (self.objects[number].tag + MOST_OBJECTS as u32) % TAG_LIMIT;
                 self.objects[number] = new(tag);
                 tag
             }
@@ -101,7 +109,7 @@ impl<'a> Memory<'a> {
                 self.objects.len() as u32 - 1
             }
         };
-        Ok(i64::from(tag) << 32 | i64::from(MIDDLE))
+        Ok((i64::from(tag) << 32) | i64::from(MIDDLE))
     }
 
     fn make_room(&mut self, kind: Kind, size: u64) -> bool {
@@ -155,7 +163,7 @@ impl<'a> Memory<'a> {
 
     fn live(&self, address: i64) -> Option<&Object<'a>> {
         let object = self.objects.get(number(address))?;
-        (object.tag == (address >> 32) as u32 && object.is_live).then_some(object)
+        if object.tag == tag(address) && object.is_live { Some(object) } else { None }
     }
 
     /// All that may be read from `address` on.
@@ -277,8 +285,8 @@ impl<'a> Memory<'a> {
 
     /// Brings an array to life. Whatever lay below `top` has gone out of scope.
     pub fn add_array(&mut self, array: Range<i64>, top: i64) -> Result<()> {
-        if ![self.array_top - array_room(), array.start, array.end, top, self.array_top].is_sorted()
-        {
+        let floor = self.array_top - array_room();
+        if ![floor, array.start, array.end, top, self.array_top].is_sorted() {
             return fault("stack overflow: this array's size is too great, or negative");
         }
         while self.arrays.pop_if(|old| old.end <= top && old.start < top).is_some() {}
@@ -297,7 +305,7 @@ impl<'a> Memory<'a> {
         let Some(object) = self.objects.get(number(address)).filter(|_| address >= 0) else {
             return Stop::fault(wild);
         };
-        let is_same = object.tag == (address >> 32) as u32;
+        let is_same = object.tag == tag(address);
         let name = match object.kind {
             Kind::Literal => "a string literal".into(),
             Kind::Heap => "a heap block".into(),
@@ -310,7 +318,7 @@ impl<'a> Memory<'a> {
             format!("out-of-bounds {access} at offset {at} of {name}, which has {}", bytes(length))
         };
         Stop::fault(match object.kind {
-            Kind::Null if address < 1 << 20 => format!("{access} through a null pointer"),
+            Kind::Null if address < NEAR_NULL => format!("{access} through a null pointer"),
             Kind::Heap if is_dead => format!("use after free: {access} in {name} that was freed"),
             Kind::Local if is_dead => {
                 format!("use after return: {access} in {name}, whose function has returned")

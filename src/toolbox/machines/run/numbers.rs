@@ -20,17 +20,24 @@ pub fn binary(op: BinOp, width: Width, lhs: u128, rhs: u128) -> Result<u128> {
 
 fn float_binary(op: BinOp, width: Width, lhs: u128, rhs: u128) -> u128 {
     if width == Width::F80 {
-        let (lhs, rhs) = (Real::unpack(lhs, width), Real::unpack(rhs, width));
+        let lhs = Real::unpack(lhs, width);
+        let rhs = Real::unpack(rhs, width);
         return match op {
             BinOp::Compare(cond) => lhs.compare(cond, rhs).into(),
             _ => lhs.eval(op, rhs).pack(width),
         };
     }
     // A double has over twice the digits of a float, so rounding twice does no harm here.
-    let (a, b) = (to_double(lhs, width), to_double(rhs, width));
+    let a = to_double(lhs, width);
+    let b = to_double(rhs, width);
     let result = match op {
         BinOp::Compare(cond) => {
-            return a.partial_cmp(&b).map_or(cond == Cond::Ne, |order| cond.holds(order)).into();
+            let holds = match a.partial_cmp(&b) {
+                Some(order) => cond.holds(order),
+                // A NaN is unequal to everything, and neither less nor greater.
+                None => cond == Cond::Ne,
+            };
+            return holds.into();
         }
         BinOp::Add => a + b,
         BinOp::Sub => a - b,
@@ -58,10 +65,15 @@ pub fn unary(op: UnOp, width: Width, value: u128) -> u128 {
         UnOp::Convert { from, signed } if from.is_float() || width.is_float() => {
             convert(value, from, signed, width)
         }
-        UnOp::Neg if width.is_float() => value ^ 1 << (width.bits().min(80) - 1),
+        UnOp::Neg if width.is_float() => value ^ sign_bit(width),
         UnOp::Sqrt => from_double(to_double(value, width).sqrt(), width),
         _ => op.eval(value as i64) as u128,
     }
+}
+
+/// A `long double` has 80 bits, though it takes the room of 128.
+fn sign_bit(width: Width) -> u128 {
+    1 << (width.bits().min(80) - 1)
 }
 
 fn convert(value: u128, from: Width, signed: bool, to: Width) -> u128 {
