@@ -5,9 +5,9 @@
 //!
 //!     ARG v0  NOP  CALL g  PARAM v3        1  t.1 = call g(a)
 
-use crate::alloc_regs::*;
+use crate::alloc_regs::{Allocation, Home, alloc_regs, by_priority, pool};
 use crate::frame::Frame;
-use crate::ir::*;
+use crate::ir::{Function, Inst, Op, Reg};
 use crate::liveness::Range;
 use crate::toolbox::ir::program::Program;
 use crate::toolbox::ir::tac::naming::Naming;
@@ -49,13 +49,15 @@ impl<'a> Study<'a> {
         values.sort_by_key(|&reg| allocation.ranges[reg][0].start);
         let printer = Printer { program, f: &f, naming: &naming };
         let names = names(&printer);
-        let (rows, frame) = (rows(&printer, &names), Frame::new(&f, &allocation));
+        let rows = rows(&printer, &names);
+        let frame = Frame::new(&f, &allocation);
         Study { program, f, allocation, frame, naming, registers, rows, values, queue, names }
     }
 
     /// The row that holds instruction `at`, or else the next one.
     pub fn row_of(&self, at: usize) -> usize {
-        self.rows.partition_point(|row| row.insts.end <= at).min(self.rows.len().saturating_sub(1))
+        let last_row = self.rows.len().saturating_sub(1);
+        self.rows.partition_point(|row| row.insts.end <= at).min(last_row)
     }
 
     /// The values that a row reads.
@@ -65,12 +67,14 @@ impl<'a> Study<'a> {
             inst.op.uses(|reg| uses.push(reg.index()));
         }
         uses.sort_by_key(|&reg| {
-            (self.allocation.ranges[reg].first().map(|range| range.start), reg)
+            let birth = self.allocation.ranges[reg].first().map(|range| range.start);
+            (birth, reg)
         });
         uses.dedup();
         uses
     }
 
+    /// Instruction `i` reads at position `2i`, and writes at `2i + 1`.
     pub fn live_in(&self, row: &Row) -> Vec<usize> {
         let position = 2 * row.insts.start as u32;
         self.values.iter().copied().filter(|&reg| self.range_at(reg, position).is_some()).collect()
@@ -79,18 +83,20 @@ impl<'a> Study<'a> {
     /// A result that nothing reads has a range, since it needs a register, but is not live.
     pub fn live_out(&self, row: &Row) -> Vec<usize> {
         let last = row.insts.end - 1;
-        let (position, result) = (2 * last as u32 + 1, self.f.insts[last].op.def().map(Reg::index));
+        let position = 2 * last as u32 + 1;
+        let result = self.f.insts[last].op.def().map(Reg::index);
         let is_live = |&reg: &usize| {
-            let range = self.range_at(reg, position);
-            range.is_some_and(|range| result != Some(reg) || range.end > position + 1)
+            let Some(range) = self.range_at(reg, position) else { return false };
+            let is_unread = result == Some(reg) && range.end == position + 1;
+            !is_unread
         };
         self.values.iter().copied().filter(is_live).collect()
     }
 
     fn range_at(&self, reg: usize, position: u32) -> Option<Range> {
         let ranges = &self.allocation.ranges[reg];
-        let next = ranges.get(ranges.partition_point(|range| range.end <= position));
-        next.copied().filter(|range| range.start <= position)
+        let next = *ranges.get(ranges.partition_point(|range| range.end <= position))?;
+        if next.start <= position { Some(next) } else { None }
     }
 
     /// A value's ranges, but for the instant of a declaration whose value is never read.
@@ -132,14 +138,15 @@ fn names(printer: &Printer) -> Vec<String> {
         if printer.naming.constant(reg).is_none() {
             return name;
         }
-        match *counts.entry(name.clone()).and_modify(|count| *count += 1).or_insert(1) {
-            1 => format!("#{name}"),
-            count => format!("#{name}({count})"),
-        }
+        let count = counts.entry(name.clone()).or_insert(0);
+        *count += 1;
+        if *count == 1 { format!("#{name}") } else { format!("#{name}({count})") }
     };
     let mut names = vec![String::new(); printer.f.regs.len()];
     let written = printer.f.insts.iter().filter_map(|inst| inst.op.def());
-    for reg in written.chain((0..names.len() as u32).map(Reg)) {
+    let all = (0..names.len() as u32).map(Reg);
+    // Equal constants are numbered in the order in which they are written.
+    for reg in written.chain(all) {
         if names[reg.index()].is_empty() {
             names[reg.index()] = name(reg);
         }
@@ -149,7 +156,8 @@ fn names(printer: &Printer) -> Vec<String> {
 
 /// The lines of the listing, and one more for each constant.
 fn rows(printer: &Printer, names: &[String]) -> Vec<Row> {
-    let (insts, mut lines) = (&printer.f.insts, printer.lines());
+    let insts = &printer.f.insts;
+    let mut lines = printer.lines();
     for (at, inst) in insts.iter().enumerate() {
         if let Op::Imm { dst, .. } = inst.op
             && printer.naming.constant(dst).is_some()
@@ -158,14 +166,25 @@ fn rows(printer: &Printer, names: &[String]) -> Vec<Row> {
         }
     }
     lines.sort();
-    // How far a run of ARGs or of PARAMs reaches, through any NOPs.
-    let reach = |run: &mut dyn Iterator<Item = usize>, belongs: fn(Op) -> bool| {
-        run.filter(|&at| insts[at].op != Op::Nop).take_while(|&at| belongs(insts[at].op)).last()
-    };
-    let row = |(at, text)| {
-        let first = reach(&mut (0..at).rev(), |op| matches!(op, Op::Arg { .. }));
-        let last = reach(&mut (at + 1..insts.len()), |op| matches!(op, Op::Param { .. }));
-        Row { text, at, insts: first.unwrap_or(at)..last.unwrap_or(at) + 1 }
-    };
-    lines.into_iter().map(row).collect()
+    lines.into_iter().map(|(at, text)| Row { text, at, insts: extent(insts, at) }).collect()
+}
+
+/// The instruction at `at`, with the ARGs before it and the PARAMs after it, through any NOPs.
+fn extent(insts: &[Inst], at: usize) -> std::ops::Range<usize> {
+    let mut extent = at..at + 1;
+    for (before, inst) in insts[..at].iter().enumerate().rev() {
+        match inst.op {
+            Op::Arg { .. } => extent.start = before,
+            Op::Nop => {}
+            _ => break,
+        }
+    }
+    for (after, inst) in insts.iter().enumerate().skip(at + 1) {
+        match inst.op {
+            Op::Param { .. } => extent.end = after + 1,
+            Op::Nop => {}
+            _ => break,
+        }
+    }
+    extent
 }
