@@ -9,6 +9,14 @@ use super::{alloc::column, study::Study, verdict::place};
 use crate::{alloc_regs::Home, liveness::Range};
 
 const COLUMNS: usize = 64;
+/// The lines for the numbers of the rows, and for the calls.
+pub const HEADINGS: usize = 2;
+
+struct Line<'a> {
+    name: &'a str,
+    home: String,
+    bar: Vec<u8>,
+}
 
 impl Study<'_> {
     /// A range in half rows: row `r` reads at `2r` and writes at `2r + 1`. The end is left out.
@@ -22,35 +30,44 @@ impl Study<'_> {
     }
 }
 
-/// Two lines of headings, and then one for each of the first so many values.
+/// The headings, and then a line for each of the first so many values.
 pub fn chart(study: &Study, most: usize) -> Vec<String> {
     let halves = 2 * study.rows.len().max(1);
     // Half a row gets up to two columns, or else shares one with its neighbours.
-    let (wide, shared) = ((COLUMNS / halves).clamp(1, 2), halves.div_ceil(COLUMNS));
+    let wide = (COLUMNS / halves).clamp(1, 2);
+    let shared = halves.div_ceil(COLUMNS);
     let x = |half: usize| half * wide / shared;
     let blank = || vec![b' '; x(halves) + 1];
     let mut ruler = String::new();
-    for row in (0..study.rows.len()).step_by(if wide > 1 { 1 } else { 5 * shared }) {
-        ruler = format!("{ruler:0$}{row}", x(2 * row));
+    let rows_per_number = if wide > 1 { 1 } else { 5 * shared };
+    for row in (0..study.rows.len()).step_by(rows_per_number) {
+        let start = x(2 * row);
+        ruler = format!("{ruler:start$}{row}");
     }
     let mut calls = blank();
     for &(at, _) in &study.allocation.calls {
         calls[x(2 * study.row_of(at as usize))] = b'C';
     }
-    let mut lines = vec![("", "row".into(), ruler.into_bytes()), ("", "calls".into(), calls)];
+    let mut lines = vec![
+        Line { name: "", home: "row".into(), bar: ruler.into_bytes() },
+        Line { name: "", home: "calls".into(), bar: calls },
+    ];
     for &reg in study.values.iter().take(most) {
         let is_spilled = study.allocation.homes[reg] == Home::Spilled;
         let mut bar = blank();
-        for span in study.life(reg).map(|range| study.halves(range)) {
-            let columns = x(span.start)..x(span.end).max(x(span.start) + 1);
-            bar[columns].fill(if is_spilled { b'~' } else { b'=' });
+        for range in study.life(reg) {
+            let span = study.halves(range);
+            let start = x(span.start);
+            let end = x(span.end).max(start + 1);
+            bar[start..end].fill(if is_spilled { b'~' } else { b'=' });
         }
-        lines.push((&study.names[reg], place(study.frame.homes[reg]), bar));
+        lines.push(Line { name: &study.names[reg], home: place(study.frame.homes[reg]), bar });
     }
-    let names = column(lines.iter().map(|(name, ..)| name.len()));
-    let homes = column(lines.iter().map(|(_, home, _)| home.len()));
-    let line = |(name, home, bar): &(&str, String, Vec<u8>)| {
-        format!("{name:names$} {home:homes$} |{}", bar.trim_ascii_end().escape_ascii())
+    let name_width = column(lines.iter().map(|line| line.name.len()));
+    let home_width = column(lines.iter().map(|line| line.home.len()));
+    let text = |line: &Line| {
+        let bar = line.bar.trim_ascii_end().escape_ascii();
+        format!("{:name_width$} {:home_width$} |{bar}", line.name, line.home)
     };
-    lines.iter().map(line).collect()
+    lines.iter().map(text).collect()
 }

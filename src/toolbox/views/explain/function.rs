@@ -37,8 +37,9 @@ impl Describer<'_, '_> {
         let mut numbers = vec![None; f.regs.len()];
         shown.iter().enumerate().for_each(|(number, &reg)| numbers[reg] = Some(number));
         let homes = shown.iter().map(|&reg| self.value(reg, &numbers));
-        let homes =
-            Json::array(homes.chain(verdict::of_the_rest(self.study).map(words)).map(Json::object));
+        let homes = Json::array(
+            homes.chain(verdict::of_the_rest(self.study).into_iter().map(words)).map(Json::object),
+        );
         let rows = self.study.rows.iter().enumerate();
         let rows = Json::array(rows.map(|(number, row)| self.row(number, row, &numbers)));
         let mut summary =
