@@ -3,14 +3,15 @@
 //!     {"text": "  add rdi, rsi", "source": 11, "row": 4}        a line of assembly, with its links
 
 use super::{json::Json, source::Source};
-use crate::toolbox::base::diff::*;
+use crate::toolbox::base::diff::Edit;
 use crate::toolbox::opt;
 use crate::toolbox::opt::Pass;
 use crate::toolbox::views::assembly;
 use crate::toolbox::views::assembly::Assembly;
+use crate::toolbox::views::study::{Row, Study};
 use crate::toolbox::views::trace::Step;
-use crate::toolbox::views::{study::*, verdict, verdict::Verdict};
-use crate::{alloc_regs::Home, ir::*};
+use crate::toolbox::views::verdict::{self, Verdict};
+use crate::{alloc_regs::Home, ir::Op};
 
 /// Finding a value's rivals means looking at all the others.
 const MOST_VALUES: usize = 2000;
@@ -27,21 +28,29 @@ impl Describer<'_, '_> {
         let Study { program, f, values, frame, .. } = self.study;
         let mut all_steps = self.ir_steps(steps);
         let history = assembly::history(self.study, passes);
-        all_steps.extend(
-            history.array_windows().map(|[(_, old), (pass, new)]| self.asm_step(pass, old, new)),
-        );
-        let (_, Assembly { lines, owners, .. }) = &history[history.len() - 1];
-        let asm = lines.iter().zip(owners).map(|(text, &owner)| self.asm_line(text, owner));
-        let asm = Json::array(asm.map(Json::object));
+        for [(_, old), (pass, new)] in history.array_windows() {
+            all_steps.push(self.asm_step(pass, old, new));
+        }
+        let (_, last) = &history[history.len() - 1];
+        let asm = self.asm(last);
+
         let shown = &values[..values.len().min(MOST_VALUES)];
         let mut numbers = vec![None; f.regs.len()];
-        shown.iter().enumerate().for_each(|(number, &reg)| numbers[reg] = Some(number));
-        let homes = shown.iter().map(|&reg| self.value(reg, &numbers));
-        let homes = Json::array(
-            homes.chain(verdict::of_the_rest(self.study).into_iter().map(words)).map(Json::object),
-        );
-        let rows = self.study.rows.iter().enumerate();
-        let rows = Json::array(rows.map(|(number, row)| self.row(number, row, &numbers)));
+        for (number, &reg) in shown.iter().enumerate() {
+            numbers[reg] = Some(number);
+        }
+        let mut homes = Vec::new();
+        for &reg in shown {
+            homes.push(Json::object(self.value(reg, &numbers)));
+        }
+        for verdict in verdict::of_the_rest(self.study) {
+            homes.push(Json::object(words(verdict)));
+        }
+        let mut rows = Vec::new();
+        for (number, row) in self.study.rows.iter().enumerate() {
+            rows.push(self.row(number, row, &numbers));
+        }
+
         let mut summary =
             format!("{} spilled, {}-byte frame", self.study.spill_count(), frame.size);
         if shown.len() < values.len() {
@@ -51,9 +60,9 @@ impl Describer<'_, '_> {
             ("name", program.symbol(f.global).into()),
             ("source", self.source.index(program.ast.globals[f.global.index()].pos).into()),
             ("steps", Json::array(all_steps)),
-            ("rows", rows),
+            ("rows", Json::array(rows)),
             ("asm", asm),
-            ("values", homes),
+            ("values", Json::array(homes)),
             ("summary", summary.into()),
         ])
     }
@@ -65,15 +74,24 @@ impl Describer<'_, '_> {
         };
         let first =
             Json::array((0..steps[0].lines.len()).map(|at| Json::object(line(&steps[0], at))));
-        let later = steps
-            .array_windows()
-            .map(|[old, new]| step(new.pass, "ir", changes(&new.edits, [old, new], &mut line)));
-        [step(steps[0].pass, "ir", first)].into_iter().chain(later).collect()
+        let mut all = vec![step(steps[0].pass, "ir", first)];
+        for [old, new] in steps.array_windows() {
+            all.push(step(new.pass, "ir", changes(&new.edits, old, new, &mut line)));
+        }
+        all
+    }
+
+    fn asm(&mut self, assembly: &Assembly) -> Json {
+        let mut lines = Vec::new();
+        for (text, &owner) in assembly.lines.iter().zip(&assembly.owners) {
+            lines.push(Json::object(self.asm_line(text, owner)));
+        }
+        Json::array(lines)
     }
 
     fn asm_step(&mut self, pass: &str, old: &Assembly, new: &Assembly) -> Json {
         let line = |asm: &Assembly, at: usize| self.asm_line(&asm.lines[at], asm.owners[at]);
-        step(pass, "asm", changes(&old.edits(new), [old, new], line))
+        step(pass, "asm", changes(&old.edits(new), old, new, line))
     }
 
     /// The prologue belongs to the function's heading, and a directive to nothing.
@@ -82,19 +100,28 @@ impl Describer<'_, '_> {
         if text.starts_with('.') && !text.ends_with(':') {
             return vec![("text", text.into())];
         }
-        let row = owner.map(|at| (at, self.study.row_of(at)));
-        let row = row
-            .filter(|(at, row)| rows.get(*row).is_some_and(|row| row.insts.contains(at)))
-            .map(|(_, row)| row);
-        let pos = owner.map_or(program.ast.globals[f.global.index()].pos, |at| f.insts[at].pos);
+        let mut pos = program.ast.globals[f.global.index()].pos;
+        let mut row = None;
+        if let Some(at) = owner {
+            pos = f.insts[at].pos;
+            let nearest = self.study.row_of(at);
+            if rows.get(nearest).is_some_and(|row| row.insts.contains(&at)) {
+                row = Some(nearest);
+            }
+        }
         vec![("text", text.into()), ("source", self.source.index(pos).into()), ("row", row.into())]
     }
 
     /// `numbers` gives each virtual register's index among the page's values.
     fn row(&mut self, number: usize, row: &Row, numbers: &[Option<usize>]) -> Json {
-        let (insts, mut values) = (&self.study.f.insts, Vec::new());
+        let insts = &self.study.f.insts;
+        let mut values = Vec::new();
         for mut op in insts[row.insts.clone()].iter().map(|inst| inst.op) {
-            op.visit(|reg, _| values.extend(numbers[reg.index()]));
+            op.visit(|reg, _| {
+                if let Some(number) = numbers[reg.index()] {
+                    values.push(number);
+                }
+            });
         }
         Json::object([
             ("text", row.text.as_str().into()),
@@ -137,17 +164,19 @@ fn step(pass: &str, pane: &str, lines: Json) -> Json {
 }
 
 /// The new listing, with the lines that were removed from the old one in their places.
-fn changes<T>(
-    edits: &[Edit],
-    [old, new]: [&T; 2],
-    mut line: impl FnMut(&T, usize) -> Fields,
-) -> Json {
-    Json::array(edits.iter().map(|edit| {
-        let (fields, change) = match *edit {
-            Edit::Kept(_, at) => (line(new, at), None),
-            Edit::Added(at) => (line(new, at), Some("added")),
-            Edit::Removed(at) => (line(old, at), Some("removed")),
+fn changes<T>(edits: &[Edit], old: &T, new: &T, mut line: impl FnMut(&T, usize) -> Fields) -> Json {
+    let mut lines = Vec::new();
+    for &edit in edits {
+        let mut fields = match edit {
+            Edit::Kept(_, at) | Edit::Added(at) => line(new, at),
+            Edit::Removed(at) => line(old, at),
         };
-        Json::object(fields.into_iter().chain([("change", change.into())]))
-    }))
+        match edit {
+            Edit::Kept(..) => {}
+            Edit::Added(_) => fields.push(("change", "added".into())),
+            Edit::Removed(_) => fields.push(("change", "removed".into())),
+        }
+        lines.push(Json::object(fields));
+    }
+    Json::array(lines)
 }

@@ -10,10 +10,11 @@ mod source;
 
 use super::study::Study;
 use super::trace::trace;
+use crate::alloc_regs::{FLOAT_POOL, POOL};
+use crate::arith::Width;
 use crate::toolbox::base::message::complaint;
 use crate::toolbox::ir::program::Program;
 use crate::toolbox::opt::Pass;
-use crate::{alloc_regs::*, arith::Width};
 use json::Json;
 use std::collections::HashMap;
 
@@ -44,7 +45,8 @@ fn data(
     // Inlining may have removed the one function that was asked for.
     program.shown(only)?;
     let by_global: HashMap<_, _> = program.functions.iter().map(|f| (f.global, f)).collect();
-    let (unit, mut functions) = (&program.unit, Vec::new());
+    let unit = &program.unit;
+    let mut functions = Vec::new();
     let mut source = source::Source::new(unit);
     for trace in traces {
         let Some(f) = by_global.get(&trace.global) else { continue };

@@ -17,7 +17,8 @@ pub struct Source<'a> {
 impl<'a> Source<'a> {
     pub fn new(unit: &'a Unit) -> Source<'a> {
         let mut source = Source { unit, indices: HashMap::new(), lines: Vec::new() };
-        let (file, mut at) = (&unit.sources.files[unit.main_file], 0);
+        let file = &unit.sources.files[unit.main_file];
+        let mut at = 0;
         while at < file.text.len() {
             let pos = Pos(file.start + at as u32);
             source.index(pos);
@@ -30,16 +31,21 @@ impl<'a> Source<'a> {
         source
     }
 
+    /// The index of the line that holds `pos`, which is added if it is new.
     pub fn index(&mut self, pos: Pos) -> usize {
-        let (site, sources) = (self.unit.origins.site(pos), &self.unit.sources);
-        let place = sources.locate(site);
-        *self.indices.entry(site.0 + 1 - place.column as u32).or_insert_with(|| {
-            let mut text = String::from_utf8_lossy(place.text).into_owned();
-            if sources.file_at(site) != self.unit.main_file {
-                text += &format!("  // in {}", place.file);
-            }
-            self.lines.push(Json::object([("text", text.into()), ("number", place.line.into())]));
-            self.lines.len() - 1
-        })
+        let site = self.unit.origins.site(pos);
+        let place = self.unit.sources.locate(site);
+        let line_start = site.0 + 1 - place.column as u32;
+        if let Some(&index) = self.indices.get(&line_start) {
+            return index;
+        }
+        let mut text = String::from_utf8_lossy(place.text).into_owned();
+        if self.unit.sources.file_at(site) != self.unit.main_file {
+            text += &format!("  // in {}", place.file);
+        }
+        let index = self.lines.len();
+        self.lines.push(Json::object([("text", text.into()), ("number", place.line.into())]));
+        self.indices.insert(line_start, index);
+        index
     }
 }
