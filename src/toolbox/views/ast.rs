@@ -9,7 +9,7 @@
 use super::dot::Graph;
 use super::tree;
 use super::tree::Entry;
-use crate::ast::*;
+use crate::ast::GlobalId;
 use crate::globals::{Global, State};
 use crate::toolbox::ir::program::Program;
 use std::collections::HashSet;
@@ -19,7 +19,7 @@ const MOST_INDENTS: usize = 32;
 
 /// The variables that the input itself defines, and then its functions.
 pub fn entries(program: &Program, wanted: Option<&str>) -> Result<Vec<Entry>, String> {
-    let (ast, unit) = (&program.ast, &program.unit);
+    let Program { ast, unit, .. } = program;
     let is_shown = |global: &&Global| {
         wanted.is_none()
             && global.state > State::Declared
@@ -27,10 +27,17 @@ pub fn entries(program: &Program, wanted: Option<&str>) -> Result<Vec<Entry>, St
             && ast.types.signature(global.ty).is_none()
             && unit.sources.file_at(unit.origins.site(global.pos)) == unit.main_file
     };
-    let variables = ast.globals.iter().filter(is_shown).map(|global| tree::global(program, global));
+    let mut entries = Vec::new();
+    for global in ast.globals.iter().filter(is_shown) {
+        entries.push(tree::global(program, global));
+    }
     let shown: HashSet<GlobalId> = program.shown(wanted)?.iter().map(|f| f.global).collect();
-    let functions = ast.definitions.iter().filter(|definition| shown.contains(&definition.global));
-    Ok(variables.chain(functions.flat_map(|each| tree::function(program, each))).collect())
+    for definition in &ast.definitions {
+        if shown.contains(&definition.global) {
+            entries.extend(tree::function(program, definition));
+        }
+    }
+    Ok(entries)
 }
 
 pub fn text(entries: &[Entry]) -> String {
@@ -40,11 +47,13 @@ pub fn text(entries: &[Entry]) -> String {
 fn line(Entry { depth, role, label }: &Entry) -> String {
     let indent = "  ".repeat(MOST_INDENTS.min(*depth));
     let level = if *depth > MOST_INDENTS { format!("[{depth}] ") } else { String::new() };
-    format!("{indent}{level}{role}{}{label}\n", if role.is_empty() { "" } else { ": " })
+    let colon = if role.is_empty() { "" } else { ": " };
+    format!("{indent}{level}{role}{colon}{label}\n")
 }
 
 pub fn drawing(entries: &[Entry]) -> String {
-    let (mut graph, mut ancestors) = (Graph::new(true), Vec::new());
+    let mut graph = Graph::new(true);
+    let mut ancestors = Vec::new();
     for (id, Entry { depth, role, label }) in entries.iter().enumerate() {
         graph.node(id, &[label], "");
         ancestors.truncate(*depth);

@@ -5,16 +5,19 @@
 //!                  2 Local c : char
 //!                  1 Number 1 : int
 
-use crate::arith::*;
-use crate::ast::*;
+use crate::arith::{BinOp, Width};
+use crate::ast::{Ast, Definition, GlobalId, Kind, Local, LocalId, Node, NodeId};
 use crate::globals::{Data, Global};
-use crate::names::*;
+use crate::names::EMPTY;
+use crate::real::Real;
 use crate::switches::Cases;
 use crate::toolbox::ir::program::Program;
-use crate::types::*;
+use crate::types::{Bits, Type};
 
 /// How much of a string or of a global's value is shown.
 const MOST_BYTES: usize = 40;
+/// How many of a union's members are named.
+const MOST_MEMBERS: usize = 8;
 
 pub struct Entry {
     pub depth: usize,
@@ -31,7 +34,10 @@ pub fn global(program: &Program, global: &Global) -> Entry {
             format!(" = an address in {}", reference(program, id))
         }
         _ if global.ty.is_integer() => {
-            let word = bytes.iter().rev().fold(0, |word, &byte| word << 8 | i64::from(byte));
+            let mut word = 0;
+            for &byte in bytes.iter().rev() {
+                word = (word << 8) | i64::from(byte);
+            }
             let value = global.ty.width().extend(word, global.ty.is_signed());
             format!(" = {}", integer(value, global.ty))
         }
@@ -44,7 +50,8 @@ pub fn global(program: &Program, global: &Global) -> Entry {
 
 /// Parents come before their children. A long sum is too deep a tree for recursion.
 pub fn function(program: &Program, definition: &Definition) -> Vec<Entry> {
-    let (ast, labels) = (&program.ast, Labels { program, definition });
+    let ast = &program.ast;
+    let labels = Labels { program, definition };
     let Global { symbol, ty, .. } = &ast.globals[definition.global.index()];
     let label = format!("Function {symbol} : {}", ast.types.spell(*ty));
     let mut entries = vec![Entry { depth: 0, role: "", label }];
@@ -65,27 +72,41 @@ pub fn function(program: &Program, definition: &Definition) -> Vec<Entry> {
     entries
 }
 
+/// Each child, after its role.
 fn children(ast: &Ast, kind: Kind) -> Vec<(&'static str, NodeId)> {
-    use Kind::*;
-    let each = |role, list| ast.list(list).iter().map(move |&node| (role, node));
     match kind {
-        Number(_) | Real(..) | Local(_) | Global(_) | Old | Declare(_) => vec![],
-        Break | Continue | Label(_) | Goto(_) | Return(None) => vec![],
-        Unary(_, a) | Cast(a) | Address(a) | Deref(a) | Member(a, _) | BitField(a, _) => {
-            vec![("", a)]
+        Kind::Number(_) | Kind::Real(..) | Kind::Local(_) | Kind::Global(_) | Kind::Old => vec![],
+        Kind::Declare(_) | Kind::Label(_) | Kind::Goto(_) => vec![],
+        Kind::Break | Kind::Continue | Kind::Return(None) => vec![],
+        Kind::Unary(_, only)
+        | Kind::Cast(only)
+        | Kind::Address(only)
+        | Kind::Deref(only)
+        | Kind::Member(only, _)
+        | Kind::BitField(only, _)
+        | Kind::VaStart(only)
+        | Kind::VaArg(only)
+        | Kind::Clear(only)
+        | Kind::Return(Some(only)) => vec![("", only)],
+        Kind::Binary(_, lhs, rhs)
+        | Kind::And(lhs, rhs)
+        | Kind::Or(lhs, rhs)
+        | Kind::Comma(lhs, rhs)
+        | Kind::Assign(lhs, rhs) => vec![("", lhs), ("", rhs)],
+        Kind::Call(callee, args) => {
+            let mut children = vec![("", callee)];
+            children.extend(ast.list(args).iter().map(|&arg| ("arg", arg)));
+            children
         }
-        VaStart(a) | VaArg(a) | Clear(a) | Return(Some(a)) => vec![("", a)],
-        Binary(_, a, b) | And(a, b) | Or(a, b) | Comma(a, b) | Assign(a, b) => {
-            vec![("", a), ("", b)]
+        Kind::Block(items) => ast.list(items).iter().map(|&item| ("", item)).collect(),
+        Kind::Update { target, value, .. } => vec![("target", target), ("value", value)],
+        Kind::Allocate(size) => vec![("size", size)],
+        Kind::If(cond, then, otherwise) => {
+            vec![("cond", cond), ("then", then), ("else", otherwise)]
         }
-        Call(callee, args) => [("", callee)].into_iter().chain(each("arg", args)).collect(),
-        Block(items) => each("", items).collect(),
-        Update { target, value, .. } => vec![("target", target), ("value", value)],
-        Allocate(size) => vec![("size", size)],
-        If(cond, then, otherwise) => vec![("cond", cond), ("then", then), ("else", otherwise)],
-        Loop { cond, body, step } => vec![("cond", cond), ("body", body), ("step", step)],
-        DoWhile { body, cond } => vec![("body", body), ("cond", cond)],
-        Switch { value, body, .. } => vec![("value", value), ("body", body)],
+        Kind::Loop { cond, body, step } => vec![("cond", cond), ("body", body), ("step", step)],
+        Kind::DoWhile { body, cond } => vec![("body", body), ("cond", cond)],
+        Kind::Switch { value, body, .. } => vec![("value", value), ("body", body)],
     }
 }
 
@@ -131,13 +152,14 @@ impl Labels<'_> {
 
     /// The tree keeps only an offset and a type, which in a union may fit several names.
     fn members(&self, whole: Type, offset: u64, ty: Type) -> String {
-        let members = self.program.ast.types.record(whole).map_or(&[][..], |whole| &whole.members);
-        let names: Vec<_> = members[members.partition_point(|member| member.offset < offset)..]
+        let Some(record) = self.program.ast.types.record(whole) else { return String::new() };
+        let first = record.members.partition_point(|member| member.offset < offset);
+        let names: Vec<_> = record.members[first..]
             .iter()
             .take_while(|member| member.offset == offset)
             .filter(|member| member.ty.plain() == ty.plain() && member.name != EMPTY)
             .map(|member| self.program.unit.names.text(member.name))
-            .take(8)
+            .take(MOST_MEMBERS)
             .collect();
         if names.is_empty() { String::new() } else { names.join(" or ") + " " }
     }
@@ -154,11 +176,12 @@ fn integer(value: i64, ty: Type) -> String {
 
 /// Rust has no `long double`, so one is shown as the nearest `double`.
 fn real(low: u64, high: u16, width: Width) -> String {
-    let value = crate::real::Real::unpack(u128::from(high) << 64 | u128::from(low), width);
-    match width {
-        Width::F32 => format!("{:?}", f32::from_bits(low as u32)),
-        _ => format!("{:?}", f64::from_bits(value.pack(Width::F64) as u64)),
+    if width == Width::F32 {
+        return format!("{:?}", f32::from_bits(low as u32));
     }
+    let bits = (u128::from(high) << 64) | u128::from(low);
+    let double = Real::unpack(bits, width).pack(Width::F64);
+    format!("{:?}", f64::from_bits(double as u64))
 }
 
 /// A global's name, or the string that it is.
@@ -174,11 +197,16 @@ fn quoted(bytes: &[u8]) -> String {
 }
 
 fn switch(cases: &Cases) -> String {
-    let case = |(low, (high, label)): (&i64, &(i64, u32))| match low == high {
-        true => format!("{low}: L{label}"),
-        false => format!("{low} to {high}: L{label}"),
-    };
-    let default = cases.default.map(|label| format!("default: L{label}"));
-    let all: Vec<String> = cases.ranges.iter().map(case).chain(default).collect();
+    let mut all = Vec::new();
+    for (low, (high, label)) in &cases.ranges {
+        if low == high {
+            all.push(format!("{low}: L{label}"));
+        } else {
+            all.push(format!("{low} to {high}: L{label}"));
+        }
+    }
+    if let Some(label) = cases.default {
+        all.push(format!("default: L{label}"));
+    }
     format!("Switch {{{}}}", all.join(", "))
 }
