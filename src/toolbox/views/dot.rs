@@ -17,10 +17,14 @@ pub struct Graph {
 
 impl Graph {
     pub fn new(is_directed: bool) -> Graph {
-        let (kind, arrow) = if is_directed { ("digraph", "->") } else { ("graph", "--") };
+        let kind = if is_directed { "digraph" } else { "graph" };
+        let arrow = if is_directed { "->" } else { "--" };
         let font = "fontname=monospace";
-        let text = format!("{kind} {{\n  graph [{font} ordering=out]\n");
-        Graph { text: text + &format!("  node [{font} shape=box]\n  edge [{font}]\n"), arrow }
+        let mut text = format!("{kind} {{\n");
+        _ = writeln!(text, "  graph [{font} ordering=out]");
+        _ = writeln!(text, "  node [{font} shape=box]");
+        _ = writeln!(text, "  edge [{font}]");
+        Graph { text, arrow }
     }
 
     /// `style` is ours, and is not quoted. Several lines are set flush left.

@@ -4,33 +4,41 @@
 //!     n0 -> n2 [label=" yes"]
 
 use super::{alloc::Limits, dot::Graph, study::Study, verdict::place};
+use crate::alloc_regs::{Home, pool};
+use crate::flow::Cfg;
+use crate::ir::{Function, Op};
 use crate::toolbox::ir::program::Program;
 use crate::toolbox::ir::tac::{naming::Naming, print::Printer};
-use crate::{alloc_regs::*, flow::Cfg, ir::*};
 
 pub fn control_flow(program: &Program, functions: &[&Function]) -> String {
-    let (mut graph, mut first) = (Graph::new(true), 0);
+    let mut graph = Graph::new(true);
+    // The number of this function's first node.
+    let mut first = 0;
     for f in functions {
-        let (cfg, printer) =
-            (Cfg::new(f), Printer { program, f, naming: &Naming::new(program, f) });
+        let cfg = Cfg::new(f);
+        let printer = Printer { program, f, naming: &Naming::new(program, f) };
         let mut lines = printer.lines().into_iter().peekable();
-        graph.open(&if program.lab_of(f).is_some() { String::new() } else { printer.heading() });
+        let title = if program.lab_of(f).is_some() { String::new() } else { printer.heading() };
+        graph.open(&title);
         for block in cfg.blocks() {
             let insts = cfg.insts(block);
-            let own = std::iter::from_fn(|| lines.next_if(|(at, _)| insts.contains(at)));
-            let mut texts: Vec<String> = own.map(|(_, text)| text).collect();
-            if block == 0 || texts.is_empty() {
-                texts.insert(0, if block == 0 { "(entry)" } else { "(empty)" }.into());
+            let mut texts = Vec::new();
+            if block == 0 {
+                texts.push("(entry)".into());
+            }
+            while let Some((_, text)) = lines.next_if(|(at, _)| insts.contains(at)) {
+                texts.push(text);
+            }
+            if texts.is_empty() {
+                texts.push("(empty)".into());
             }
             let style = if cfg.is_reachable(block) { "" } else { " style=dashed" };
             graph.node(first + block, &texts, style);
             let last = f.insts[insts].last().map(|inst| inst.op);
+            let is_fork = matches!((last, &cfg.succs[block]), (Some(Op::Branch { .. }), [_, _]));
             for &succ in &cfg.succs[block] {
-                let label = match (last, &cfg.succs[block]) {
-                    (Some(Op::Branch { .. }), [_, _]) if succ == block + 1 => "no",
-                    (Some(Op::Branch { .. }), [_, _]) => "yes",
-                    _ => "",
-                };
+                let answer = if succ == block + 1 { "no" } else { "yes" };
+                let label = if is_fork { answer } else { "" };
                 graph.edge(first + block, first + succ, label);
             }
         }
@@ -42,16 +50,16 @@ pub fn control_flow(program: &Program, functions: &[&Function]) -> String {
 
 /// Each register has a colour, so no edge joins two nodes of one colour. Spilled values have none.
 pub fn interference<'a>(studies: impl Iterator<Item = Study<'a>>, limits: Limits) -> String {
-    let (mut graph, mut first) = (Graph::new(false), 0);
+    let mut graph = Graph::new(false);
+    let mut first = 0;
     for study in studies {
-        let (name, all) = (study.program.symbol(study.f.global), study.values.len());
+        let all = study.values.len();
         let shown = &study.values[..all.min(limits.lines)];
-        graph.open(&match shown.len() {
-            count if count < all => {
-                format!("{name}: {count} of {all} values; --all draws the rest")
-            }
-            _ => name.into(),
-        });
+        let mut title = study.program.symbol(study.f.global).to_string();
+        if shown.len() < all {
+            title += &format!(": {} of {all} values; --all draws the rest", shown.len());
+        }
+        graph.open(&title);
         let mut is_drawn = vec![false; study.names.len()];
         for &reg in shown {
             let style = match study.allocation.homes[reg] {

@@ -3,8 +3,8 @@
 //!     t.0 = 2 * 3
 //!     t.1 = a + t.0           t.0 = a + 6
 
-use super::trace::*;
-use crate::toolbox::base::diff::*;
+use super::trace::{Step, texts, trace};
+use crate::toolbox::base::diff::Edit;
 use crate::toolbox::ir::program::Program;
 use crate::toolbox::opt::Pass;
 use crate::toolbox::views::assembly;
@@ -57,11 +57,12 @@ fn story(name: &str, steps: &[Step], is_kept: bool) -> Vec<String> {
 
 /// What the last passes do, once the function has become assembly.
 fn epilogue(name: &str, history: &[(&str, Assembly)]) -> Vec<String> {
-    let part = |[(_, old), (pass, new)]: &[(&str, Assembly); 2]| {
+    let mut parts = Vec::new();
+    for [(_, old), (pass, new)] in history.array_windows() {
         let changes = changes(&old.edits(new), &old.texts(), &new.texts());
-        format!("== {name}, in assembly: {pass} ==\n{changes}")
-    };
-    history.array_windows().map(part).collect()
+        parts.push(format!("== {name}, in assembly: {pass} ==\n{changes}"));
+    }
+    parts
 }
 
 /// The changed lines, and a few around them.
@@ -69,17 +70,15 @@ fn changes(edits: &[Edit], old: &[&str], new: &[&str]) -> String {
     const CONTEXT: usize = 2;
     let mut out = String::new();
     for (at, edit) in edits.iter().enumerate() {
-        let near = edits[at.saturating_sub(CONTEXT)..=at].iter();
-        let mut near = near.chain(edits[at..].iter().take(CONTEXT + 1));
-        out += &match *edit {
-            Edit::Removed(line) => format!("- {}\n", old[line]),
-            Edit::Added(line) => format!("+ {}\n", new[line]),
-            Edit::Kept(_, line) if near.any(|edit| !matches!(edit, Edit::Kept(..))) => {
-                format!("  {}\n", new[line])
-            }
-            Edit::Kept(..) if out.ends_with("  ...\n") => continue,
-            Edit::Kept(..) => "  ...\n".into(),
-        };
+        let near = &edits[at.saturating_sub(CONTEXT)..edits.len().min(at + CONTEXT + 1)];
+        let is_near_change = near.iter().any(|edit| !matches!(edit, Edit::Kept(..)));
+        match *edit {
+            Edit::Removed(line) => out += &format!("- {}\n", old[line]),
+            Edit::Added(line) => out += &format!("+ {}\n", new[line]),
+            Edit::Kept(_, line) if is_near_change => out += &format!("  {}\n", new[line]),
+            Edit::Kept(..) if out.ends_with("  ...\n") => {}
+            Edit::Kept(..) => out += "  ...\n",
+        }
     }
     out
 }

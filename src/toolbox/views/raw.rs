@@ -3,11 +3,17 @@
 //!     2  ADD v2, v0, v1           2  ADD rdi, rdi, rsi
 //!     3  KILL v1                  3  NOP
 
+use crate::abi::Place;
+use crate::alloc_regs::{Home, alloc_regs};
+use crate::arith::{BinOp, UnOp, Width};
+use crate::ir::{Address, Base, Callee, Function, Inst, Label, Op, Operand, Reg};
+use crate::liveness::{live_in, place_kills};
 use crate::toolbox::ir::program::Program;
-use crate::{abi::*, alloc_regs::*, arith::*, flow::Cfg, ir::*, liveness::*, names::EMPTY};
+use crate::{flow::Cfg, names::EMPTY};
 
 pub fn listing(program: &Program, f: &Function, registers: usize) -> String {
-    let (mut before, mut after) = (f.clone(), f.clone());
+    let mut before = f.clone();
+    let mut after = f.clone();
     let mut cfg = Cfg::new(f);
     let live_in = live_in(f, &cfg);
     place_kills(&mut before, &mut cfg, &live_in);
@@ -36,20 +42,27 @@ struct Array<'a> {
 
 impl Array<'_> {
     fn text(&self) -> String {
-        let line = |(at, inst): (usize, &Inst)| {
+        let mut out = String::new();
+        for (at, inst) in self.f.insts.iter().enumerate() {
             let operands = self.operands(inst.op).join(", ");
-            format!("{at:4}  {}{} {operands}", opcode(inst.op), suffix(inst)).trim_end().to_owned()
-        };
-        self.f.insts.iter().enumerate().map(|each| line(each) + "\n").collect()
+            let line = format!("{at:4}  {}{} {operands}", opcode(inst.op), suffix(inst));
+            out += line.trim_end();
+            out.push('\n');
+        }
+        out
     }
 
     fn operands(&self, op: Op) -> Vec<String> {
-        let (reg, label) = (self.name, |label: Label| format!("L{}", label.0));
+        let reg = self.name;
+        let label = |label: Label| format!("L{}", label.0);
         let operand = |operand: Operand| match operand {
             Operand::Reg(src) => reg(src),
             Operand::Imm(value) => value.to_string(),
         };
-        let mut all: Vec<String> = op.def().map(reg).into_iter().collect();
+        let mut all = Vec::new();
+        if let Some(dst) = op.def() {
+            all.push(reg(dst));
+        }
         match op {
             Op::Kill(dead) => all.push(reg(dead)),
             Op::Imm { value, .. } => all.push(value.to_string()),
@@ -64,7 +77,7 @@ impl Array<'_> {
             Op::Arg { src, place } => all.extend([operand(src), place_name(place)]),
             Op::Param { place, .. } => all.push(place_name(place)),
             Op::Call { callee: Callee::Direct(id), .. } => all.push(self.program.symbol(id).into()),
-            Op::Return(src) => all.extend(src.map(operand)),
+            Op::Return(Some(src)) => all.push(operand(src)),
             _ => op.uses(|src| all.push(reg(src))),
         }
         all.extend(self.f.targets(&op).iter().copied().map(label));
@@ -72,15 +85,19 @@ impl Array<'_> {
     }
 
     fn address(&self, Address { base, index, offset }: Address) -> String {
-        let base = match base {
+        let mut sum = match base {
             Base::Reg(reg) => (self.name)(reg),
             Base::Slot(slot) => format!("slot{slot}"),
             Base::Global(id) => format!("@{}", self.program.symbol(id)),
             Base::Got(id) => format!("got @{}", self.program.symbol(id)),
         };
-        let index = index.map(|(reg, scale)| format!("+{}*{}", (self.name)(reg), scale.bytes()));
-        let offset = (offset != 0).then(|| format!("{offset:+}"));
-        format!("[{base}{}{}]", index.unwrap_or_default(), offset.unwrap_or_default())
+        if let Some((reg, scale)) = index {
+            sum += &format!("+{}*{}", (self.name)(reg), scale.bytes());
+        }
+        if offset != 0 {
+            sum += &format!("{offset:+}");
+        }
+        format!("[{sum}]")
     }
 }
 

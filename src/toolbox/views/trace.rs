@@ -40,7 +40,9 @@ pub fn trace(program: &mut Program, passes: &[&Pass], wanted: &[GlobalId]) -> Ve
             forms.push((pass, f.clone()));
         }
     };
-    program.functions.iter().for_each(|f| record("gen_ir", f));
+    for f in &program.functions {
+        record("gen_ir", f);
+    }
     optimize(program, passes, Some(&mut record));
     wanted.iter().map(|&global| history(program, global, &forms[&global])).collect()
 }
@@ -51,13 +53,15 @@ fn is_same(old: &Function, new: &Function) -> bool {
 }
 
 fn history(program: &Program, global: GlobalId, forms: &[(&'static str, Function)]) -> Trace {
-    let (mut naming, mut steps) = (Naming::default(), Vec::<Step>::new());
+    let mut naming = Naming::default();
+    let mut steps: Vec<Step> = Vec::new();
     for (pass, f) in forms {
         naming.update(program, f);
         let lines = Printer { program, f, naming: &naming }.listing();
-        let (old, new) = (steps.last().map(|step| texts(&step.lines)), texts(&lines));
-        if old.as_ref() != Some(&new) {
-            let edits = diff(&old.unwrap_or_default(), &new);
+        let old = steps.last().map(|step| texts(&step.lines)).unwrap_or_default();
+        let new = texts(&lines);
+        if steps.is_empty() || old != new {
+            let edits = diff(&old, &new);
             steps.push(Step { pass, lines, edits });
         }
     }
