@@ -1,9 +1,10 @@
 //! The last two stages for one function, with what the toolbox adds around them.
 
 use super::listing;
+use super::settings::Settings;
 use crate::alloc_regs::{Allocation, alloc_regs};
 use crate::asm::{Asm, Section};
-use crate::ast::GlobalId;
+use crate::ast::{Ast, GlobalId};
 use crate::frame::Frame;
 use crate::gen_x86::X86;
 use crate::ir::{Function, Op};
@@ -11,39 +12,68 @@ use crate::machine::{Code, Item};
 use crate::toolbox::front::unit::Unit;
 use crate::toolbox::ir::audit::audit;
 use crate::toolbox::opt::Pass;
-use crate::toolbox::x86::{canary, debug, peephole, unwind};
+use crate::toolbox::x86::{canary, debug, extra, fuse, landings, peephole, probes, unwind};
 
 pub struct Emitter<'a> {
-    pub passes: &'a [&'a Pass],
-    pub registers: usize,
+    unit: &'a Unit,
+    settings: &'a Settings,
+    passes: Vec<&'static Pass>,
     /// Present with `-g`.
-    pub files: Option<debug::Files<'a>>,
-    pub has_unwind_tables: bool,
-    pub protect: canary::Protect,
+    files: Option<debug::Files<'a>>,
+    has_unwind_tables: bool,
     /// What a function with a canary calls if that has changed.
-    pub alarm: Option<GlobalId>,
-    pub has_probes: bool,
-    pub checks: crate::toolbox::x86::landings::Checks,
-    /// The source, with `-fverbose-asm`.
-    pub quoted: Option<&'a Unit>,
+    alarm: Option<GlobalId>,
 }
 
-impl Emitter<'_> {
+impl<'a> Emitter<'a> {
+    /// Prints the directives that must come before the first function.
+    pub fn start(
+        unit: &'a Unit,
+        ast: &Ast,
+        settings: &'a Settings,
+        is_listing: bool,
+        asm: &mut Asm,
+    ) -> Emitter<'a> {
+        let mut files = None;
+        if settings.debug.is_wanted {
+            files = Some(debug::Files::declare(unit, ast, &settings.debug.prefixes, asm));
+            if !settings.unwind.are_wanted(false) {
+                // The debugger gets its tables even so, in a section that is not loaded.
+                asm.text(".cfi_sections .debug_frame\n");
+            }
+        }
+        Emitter {
+            unit,
+            settings,
+            passes: settings.passes(),
+            files,
+            has_unwind_tables: settings.debug.is_wanted || settings.unwind.are_wanted(is_listing),
+            alarm: canary::alarm_in(ast),
+        }
+    }
+
     pub fn emit(&self, f: &mut Function, asm: &mut Asm) {
-        let alarm = self.alarm.filter(|_| self.protect.covers(f));
-        if alarm.is_some() {
+        let code = self.machine_code(f);
+        self.print(f, &code, asm);
+    }
+
+    /// `alloc_regs` and `gen_x86`, with the defences that the settings ask for.
+    fn machine_code(&self, f: &mut Function) -> Code {
+        let mut alarm = None;
+        if self.alarm.is_some() && self.settings.protect.covers(f) {
+            alarm = self.alarm;
             canary::add_slot(f);
         }
-        let allocation = alloc_regs(f, self.registers);
+        let allocation = alloc_regs(f, self.settings.registers());
         debug_assert_eq!(audit(f, &allocation.homes), Ok(()));
-        let mut code = lower(f, &allocation, self.passes, alarm);
-        if self.checks.has_branches() {
-            crate::toolbox::x86::landings::add_landings(&mut code, f.calls_setjmp);
+        let mut code = lower(f, &allocation, &self.passes, alarm);
+        if self.settings.checks.has_branches() {
+            landings::add_landings(&mut code, f.calls_setjmp);
         }
-        if self.has_probes {
-            crate::toolbox::x86::probes::add_probes(&mut code);
+        if self.settings.has_probes {
+            probes::add_probes(&mut code);
         }
-        self.print(f, &code, asm);
+        code
     }
 
     fn print(&self, f: &Function, code: &Code, asm: &mut Asm) {
@@ -59,13 +89,15 @@ impl Emitter<'_> {
         }
         asm.entry(f.global);
         for line in &code.lines {
-            if let (Item::Instruction(_), Some(origin)) = (line.item, line.origin) {
+            if let Some(origin) = line.origin
+                && matches!(line.item, Item::Instruction(_))
+            {
                 let pos = f.insts[origin as usize].pos;
                 if let Some(files) = &self.files {
                     files.mark(pos, &mut last_line, asm);
                 }
-                if let Some(unit) = self.quoted {
-                    listing::quote(unit, pos, &mut last_comment, asm);
+                if self.settings.verbose_asm {
+                    listing::quote(self.unit, pos, &mut last_comment, asm);
                 }
             }
             match line.item {
@@ -88,7 +120,7 @@ pub fn lower(
     alarm: Option<GlobalId>,
 ) -> Code {
     let fuses = passes.iter().any(|pass| pass.fuses());
-    let window = crate::toolbox::x86::fuse::Window { f, allocation };
+    let window = fuse::Window { f, allocation };
     let frame = Frame::new(f, allocation);
     let mut x86 = X86::new(f, &frame);
     x86.prologue();
@@ -103,13 +135,15 @@ pub fn lower(
             continue;
         }
         x86.begin(at);
-        if let (Op::Return(_), Some(alarm)) = (inst.op, alarm) {
+        if let Some(alarm) = alarm
+            && matches!(inst.op, Op::Return(_))
+        {
             canary::check(&mut x86, alarm);
         }
         if fuses && let Some(last) = window.fuse(&mut x86, at) {
             next = last + 1;
         } else {
-            crate::toolbox::x86::extra::print(&mut x86, f, inst);
+            extra::print(&mut x86, f, inst);
         }
     }
     for pass in passes {

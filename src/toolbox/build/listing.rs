@@ -26,8 +26,9 @@ fn comment(unit: &Unit, pos: Pos) -> String {
     let place = unit.sources.locate(site);
     let is_own = place.file == unit.sources.files[unit.main_file].name;
     let file = if is_own { String::new() } else { format!(" of {}", place.file) };
-    let (shown, rest) = place.text.split_at(place.text.len().min(MOST_BYTES));
-    let (text, more) = (String::from_utf8_lossy(shown), if rest.is_empty() { "" } else { " ..." });
+    let shown = &place.text[..place.text.len().min(MOST_BYTES)];
+    let text = String::from_utf8_lossy(shown);
+    let more = if place.text.len() > MOST_BYTES { " ..." } else { "" };
     let comment = format!("# line {}{file}: {}{more}", place.line, text.trim());
     comment.replace(char::is_control, " ") + "\n"
 }
