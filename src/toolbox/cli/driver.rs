@@ -3,14 +3,16 @@
 //!     a.c --compile--> assembly --as--> object --+
 //!     b.o ---------------------------------------+--link--> program
 
-use super::options::{Command, Input, Language, Options, Stage};
+use super::input::{Input, Language, is_binary, is_c, is_source, is_three_address, path_of, stem};
+use super::options::{Command, Options, Stage};
+use super::read::{read, read_source};
 use super::{
     depend,
     output::{self, Product},
     tools::Tools,
 };
 use crate::tokenize::tokenize;
-use crate::toolbox::base::message::{complaint, trouble};
+use crate::toolbox::base::message::complaint;
 use crate::toolbox::build::pipeline;
 use crate::toolbox::front::ahead::Ahead;
 use crate::toolbox::front::preprocess::{preprocess, print::print};
@@ -20,11 +22,7 @@ use crate::toolbox::ir::program::Program;
 use crate::toolbox::report;
 use crate::toolbox::x86::debug;
 use std::ffi::OsString;
-use std::io::Read;
 use std::path::{Path, PathBuf};
-
-/// A place in the source is a 31-bit number, and the headers need their share.
-const MOST_BYTES: u64 = 1 << 28;
 
 pub fn build(options: &Options) -> Result<(), String> {
     let (stage, output) = plan(options)?;
@@ -61,6 +59,7 @@ pub fn load_three_address(options: &Options) -> Result<Option<(String, Vec<u8>)>
         _ => Ok(None),
     }
 }
+
 /// For a subcommand that works on the syntax tree.
 pub fn need_tree(options: &Options) -> Result<(), String> {
     if options.inputs.iter().any(is_three_address) {
@@ -68,6 +67,7 @@ pub fn need_tree(options: &Options) -> Result<(), String> {
     }
     Ok(())
 }
+
 fn files(options: &Options) -> impl Iterator<Item = &Input> {
     options.inputs.iter().filter(|input| !matches!(input, Input::Linker(_)))
 }
@@ -94,20 +94,6 @@ fn plan(options: &Options) -> Result<(Stage, Option<&Path>), String> {
     Ok((stage, output))
 }
 
-fn is_c(input: &Input) -> bool {
-    matches!(input, Input::Text(_) | Input::File(_, Language::C | Language::Preprocessed))
-}
-
-fn is_source(input: &Input) -> bool {
-    is_c(input) || is_three_address(input)
-}
-pub fn is_three_address(input: &Input) -> bool {
-    matches!(input, Input::File(_, Language::ThreeAddress))
-}
-fn is_binary(input: &Input) -> bool {
-    matches!(input, Input::File(_, Language::Binary))
-}
-
 struct Driver<'a> {
     options: &'a Options,
     stage: Stage,
@@ -123,6 +109,7 @@ impl<'a> Driver<'a> {
         let read = input_paths(options);
         Driver { options, stage, output, tools: Tools::default(), products: vec![], read }
     }
+
     /// Makes one output from one input.
     fn translate(&mut self, input: &Input) -> Result<(), String> {
         let bytes = match (self.stage, input) {
@@ -255,11 +242,6 @@ impl<'a> Driver<'a> {
     }
 }
 
-/// The input's file name, without its folder and ending.
-fn stem(input: &Input) -> Option<&Path> {
-    path_of(input)?.file_stem().map(Path::new)
-}
-
 /// The files that the command line names as inputs. Standard input may be a file too.
 pub fn input_paths(options: &Options) -> Vec<PathBuf> {
     let path = |input: &Input| match input {
@@ -267,36 +249,4 @@ pub fn input_paths(options: &Options) -> Vec<PathBuf> {
         _ => path_of(input).map(PathBuf::from),
     };
     options.inputs.iter().filter_map(path).collect()
-}
-
-fn path_of(input: &Input) -> Option<&Path> {
-    match input {
-        Input::File(path, _) if path != "-" => Some(path),
-        _ => None,
-    }
-}
-
-fn read_source(path: &Path) -> Result<Vec<u8>, String> {
-    let bytes = read_at_most(path, MOST_BYTES + 1)?;
-    if bytes.len() as u64 > MOST_BYTES {
-        let (path, most) = (path.display(), MOST_BYTES >> 20);
-        return Err(complaint(format!("{path}: a source file can have at most {most} MiB")));
-    }
-    Ok(bytes)
-}
-
-fn read(path: &Path) -> Result<Vec<u8>, String> {
-    read_at_most(path, u64::MAX)
-}
-
-fn read_at_most(path: &Path, limit: u64) -> Result<Vec<u8>, String> {
-    let mut bytes = Vec::new();
-    let read = match path == "-" {
-        true => std::io::stdin().take(limit).read_to_end(&mut bytes),
-        false => std::fs::File::open(path).and_then(|file| {
-            bytes.reserve(file.metadata()?.len().min(MOST_BYTES) as usize);
-            file.take(limit).read_to_end(&mut bytes)
-        }),
-    };
-    read.map(|_| bytes).map_err(|error| trouble(path, error))
 }

@@ -9,11 +9,15 @@ mod depend;
 mod driver;
 mod flags;
 mod help;
+mod input;
 mod load;
 mod options;
 mod output;
+mod read;
 mod response;
+mod switches;
 mod tools;
+mod valued;
 
 use crate::toolbox::base::message::say;
 use options::{Command, Options, VERSION};

@@ -1,0 +1,130 @@
+//! Tells what an argument is, once it is known to be no option.
+//!
+//!     '1+2'        C text
+//!     a.c          a file of C
+//!     libm.so.6    a file for the linker
+
+use super::options::{Command, Options};
+use crate::toolbox::base::message::complaint;
+use std::ffi::{OsStr, OsString};
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Language {
+    C,
+    Preprocessed,
+    ThreeAddress,
+    Assembly,
+    /// An object or a library, which only the linker reads.
+    Binary,
+}
+
+pub enum Input {
+    Text(Vec<u8>),
+    /// The path `-` is standard input.
+    File(PathBuf, Language),
+    /// An option for the linker, where its order among the files matters.
+    Linker(OsString),
+}
+
+impl Options {
+    pub fn input(&self, arg: &OsStr) -> Result<Input, String> {
+        let only_files = self.command == Command::Cc || self.language.is_some();
+        if arg == "-" {
+            return Ok(Input::File(arg.into(), self.language.unwrap_or(Language::C)));
+        }
+        if self.language == Some(Language::ThreeAddress)
+            && !looks_like_option(arg)
+            && arg.as_bytes().contains(&b'=')
+        {
+            return Ok(Input::Text(arg.as_bytes().into()));
+        }
+        if looks_like_option(arg) || only_files && arg.as_bytes().starts_with(b"-") {
+            return Err(unsupported(arg));
+        }
+        if self.language.is_none() && is_foreign(arg.as_ref()) && !arg.as_bytes().contains(&b';') {
+            return Err(complaint(format!(
+                "{}: this kind of file is not supported",
+                arg.display()
+            )));
+        }
+        Ok(match self.language.or(language_of(arg.as_ref())) {
+            language if only_files => Input::File(arg.into(), language.unwrap_or(Language::Binary)),
+            Some(language) if !arg.as_bytes().contains(&b';') => Input::File(arg.into(), language),
+            _ => Input::Text(arg.as_bytes().into()),
+        })
+    }
+}
+
+pub fn is_c(input: &Input) -> bool {
+    matches!(input, Input::Text(_) | Input::File(_, Language::C | Language::Preprocessed))
+}
+
+pub fn is_source(input: &Input) -> bool {
+    is_c(input) || is_three_address(input)
+}
+
+pub fn is_three_address(input: &Input) -> bool {
+    matches!(input, Input::File(_, Language::ThreeAddress))
+}
+
+pub fn is_binary(input: &Input) -> bool {
+    matches!(input, Input::File(_, Language::Binary))
+}
+
+/// The input's file name, without its folder and ending.
+pub fn stem(input: &Input) -> Option<&Path> {
+    path_of(input)?.file_stem().map(Path::new)
+}
+
+pub fn path_of(input: &Input) -> Option<&Path> {
+    match input {
+        Input::File(path, _) if path != "-" => Some(path),
+        _ => None,
+    }
+}
+
+pub fn unsupported(option: &OsStr) -> String {
+    complaint(format!("the option '{}' is not supported", option.display()))
+}
+
+/// Tells `-fsome-option=3` from C text such as `-1+2`, `--1` and `-x+1`.
+pub fn looks_like_option(arg: &OsStr) -> bool {
+    // The only plus signs in an option's name are those of `-Wc++-compat` and its kin.
+    let arg = arg.to_string_lossy().replace("c++", "c");
+    let name = arg.split(['=', ',']).next().unwrap_or_default();
+    name.starts_with('-')
+        && name.trim_start_matches('-').starts_with(|c: char| c.is_ascii_alphabetic())
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
+}
+
+fn language_of(path: &Path) -> Option<Language> {
+    let name = path.file_name()?.to_string_lossy();
+    let unversioned = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
+    match name.rsplit_once('.')?.1 {
+        "c" | "h" => Some(Language::C),
+        "i" => Some(Language::Preprocessed),
+        "tac" | "TAC" => Some(Language::ThreeAddress),
+        "s" => Some(Language::Assembly),
+        "o" | "a" | "lo" => Some(Language::Binary),
+        _ => unversioned.ends_with(".so").then_some(Language::Binary),
+    }
+}
+
+/// Whether the file is in a language that the linker's driver would compile behind our back.
+fn is_foreign(path: &Path) -> bool {
+    const ENDINGS: &str = "S sx C cc cp cpp cxx c++ hpp ii m mm f F f90 d go";
+    path.extension().is_some_and(|ending| ENDINGS.split(' ').any(|known| ending == known))
+}
+
+pub fn language_named(name: &OsStr) -> Result<Option<Language>, String> {
+    match name.as_bytes() {
+        b"c" => Ok(Some(Language::C)),
+        b"cpp-output" => Ok(Some(Language::Preprocessed)),
+        b"tac" => Ok(Some(Language::ThreeAddress)),
+        b"assembler" => Ok(Some(Language::Assembly)),
+        b"none" => Ok(None),
+        _ => Err(complaint(format!("the language '{}' is not supported", name.display()))),
+    }
+}
