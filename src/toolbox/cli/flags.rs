@@ -41,9 +41,10 @@ const FOR_PREPROCESSOR: &str = "\
     -D* -U* -I* -iquote* -isystem* -idirafter* -include* -nostdinc -P -MD -MMD -MF* -MP -MT* -MQ*";
 
 fn listed(list: &str, arg: &str) -> bool {
-    let fits =
-        |flag: &str| flag.strip_suffix('*').map_or(flag == arg, |start| arg.starts_with(start));
-    list.split(' ').any(fits)
+    list.split(' ').any(|flag| match flag.strip_suffix('*') {
+        Some(start) => arg.starts_with(start),
+        None => arg == flag,
+    })
 }
 
 pub fn is_harmless(arg: &str) -> bool {

@@ -47,11 +47,14 @@ otherwise. The options are those that `minic compile --help` lists.
 A link to minic that is named cc has these habits too.";
 
 pub fn overview() -> String {
-    let others = SUBCOMMANDS.iter().map(|command| (command.name, command.help));
-    let row = |(name, help): (&str, &str)| {
-        format!("  {name:9} {}\n", help.lines().next().unwrap_or_default())
-    };
-    let rows: String =
-        [("compile", COMPILE), ("cc", CC)].into_iter().chain(others).map(row).collect();
+    let mut rows = row("compile", COMPILE) + &row("cc", CC);
+    for command in SUBCOMMANDS {
+        rows += &row(command.name, command.help);
+    }
     format!("{EXAMPLES}\n{rows}\n`minic COMMAND --help` lists a command's options.")
+}
+
+fn row(name: &str, help: &str) -> String {
+    let summary = help.lines().next().unwrap_or_default();
+    format!("  {name:9} {summary}\n")
 }

@@ -30,30 +30,35 @@ pub enum Input {
 
 impl Options {
     pub fn input(&self, arg: &OsStr) -> Result<Input, String> {
-        let only_files = self.command == Command::Cc || self.language.is_some();
+        let bytes = arg.as_bytes();
         if arg == "-" {
             return Ok(Input::File(arg.into(), self.language.unwrap_or(Language::C)));
         }
-        if self.language == Some(Language::ThreeAddress)
-            && !looks_like_option(arg)
-            && arg.as_bytes().contains(&b'=')
-        {
-            return Ok(Input::Text(arg.as_bytes().into()));
-        }
-        if looks_like_option(arg) || only_files && arg.as_bytes().starts_with(b"-") {
+        if looks_like_option(arg) {
             return Err(unsupported(arg));
         }
-        if self.language.is_none() && is_foreign(arg.as_ref()) && !arg.as_bytes().contains(&b';') {
-            return Err(complaint(format!(
-                "{}: this kind of file is not supported",
-                arg.display()
-            )));
+        // A value for three-address code, such as `a=3`.
+        if self.language == Some(Language::ThreeAddress) && bytes.contains(&b'=') {
+            return Ok(Input::Text(bytes.into()));
         }
-        Ok(match self.language.or(language_of(arg.as_ref())) {
-            language if only_files => Input::File(arg.into(), language.unwrap_or(Language::Binary)),
-            Some(language) if !arg.as_bytes().contains(&b';') => Input::File(arg.into(), language),
-            _ => Input::Text(arg.as_bytes().into()),
-        })
+        let only_files = self.command == Command::Cc || self.language.is_some();
+        if only_files && bytes.starts_with(b"-") {
+            return Err(unsupported(arg));
+        }
+        // C text may end like a file's name, as `struct s x; x.c` does.
+        let has_semicolon = bytes.contains(&b';');
+        if self.language.is_none() && is_foreign(arg.as_ref()) && !has_semicolon {
+            let path = arg.display();
+            return Err(complaint(format!("{path}: this kind of file is not supported")));
+        }
+        let language = self.language.or(language_of(arg.as_ref()));
+        if only_files {
+            return Ok(Input::File(arg.into(), language.unwrap_or(Language::Binary)));
+        }
+        match language {
+            Some(language) if !has_semicolon => Ok(Input::File(arg.into(), language)),
+            _ => Ok(Input::Text(bytes.into())),
+        }
     }
 }
 
@@ -102,13 +107,15 @@ pub fn looks_like_option(arg: &OsStr) -> bool {
 fn language_of(path: &Path) -> Option<Language> {
     let name = path.file_name()?.to_string_lossy();
     let unversioned = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
-    match name.rsplit_once('.')?.1 {
+    let (_, ending) = name.rsplit_once('.')?;
+    match ending {
         "c" | "h" => Some(Language::C),
         "i" => Some(Language::Preprocessed),
         "tac" | "TAC" => Some(Language::ThreeAddress),
         "s" => Some(Language::Assembly),
         "o" | "a" | "lo" => Some(Language::Binary),
-        _ => unversioned.ends_with(".so").then_some(Language::Binary),
+        _ if unversioned.ends_with(".so") => Some(Language::Binary),
+        _ => None,
     }
 }
 

@@ -4,6 +4,7 @@
 
 use super::commands::SUBCOMMANDS;
 use super::input::{Input, Language, is_three_address, unsupported};
+use super::valued::next_value;
 use super::{depend, flags, help};
 use crate::toolbox::base::message::complaint;
 use crate::toolbox::build::settings::Settings;
@@ -25,7 +26,15 @@ pub enum Command {
     Other(usize),
 }
 
-const COMMANDS: &[(&str, Command)] = &[("compile", Command::Compile), ("cc", Command::Cc)];
+impl Command {
+    fn named(word: &OsStr) -> Option<Command> {
+        match word.as_bytes() {
+            b"compile" => Some(Command::Compile),
+            b"cc" => Some(Command::Cc),
+            _ => SUBCOMMANDS.iter().position(|other| word == other.name).map(Command::Other),
+        }
+    }
+}
 
 /// How far to take the inputs.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -76,52 +85,69 @@ pub struct Options {
 pub type Rest<'a> = &'a mut dyn Iterator<Item = OsString>;
 
 impl Options {
+    /// `args` starts with the name that minic was started by.
     pub fn parse(args: impl Iterator<Item = OsString>) -> Result<Options, String> {
-        let (mut args, mut options) = (args.peekable(), Options::default());
-        if args.next().is_some_and(|program| Path::new(&program).ends_with("cc")) {
+        let mut args = args.peekable();
+        let mut options = Options::default();
+        let program = args.next().unwrap_or_default();
+        if Path::new(&program).ends_with("cc") {
             options.command = Command::Cc;
         }
         let first = args.peek().ok_or_else(help::overview)?;
         if options.command == Command::Compile && (first == "-h" || first == "--help") {
-            return Ok(Options { answer: Some(help::overview()), ..options });
+            options.answer = Some(help::overview());
+            return Ok(options);
         }
-        if let Some(&(_, command)) = COMMANDS.iter().find(|(word, _)| first == word) {
+        if let Some(command) = Command::named(first) {
             options.command = command;
-            args.next();
-        } else if let Some(index) = SUBCOMMANDS.iter().position(|other| first == other.name) {
-            options.command = Command::Other(index);
             args.next();
         }
         let mut for_preprocessor = Vec::new();
         while let Some(arg) = args.next() {
-            let text = arg.to_string_lossy();
-            if text == "--" && matches!(options.command, Command::Other(_)) {
+            if arg == "--" && matches!(options.command, Command::Other(_)) {
                 options.program_arguments = args.map(OsString::into_encoded_bytes).collect();
                 break;
             }
-            if options.own_option(&text, &mut args)?
-                || options.bare_linker_option(&arg, &mut args)?
-            {
-                continue;
-            }
-            if text.starts_with("-Wp,") {
+            if arg.as_bytes().starts_with(b"-Wp,") {
                 for_preprocessor.push(arg);
-            } else if flags::is_for_linker(&text) {
-                options.inputs.push(Input::Linker(arg));
-            } else if !options.switch(&text) && !options.with_value(&arg, &mut args)? {
-                options.inputs.push(options.input(&arg)?);
+            } else {
+                options.argument(&arg, &mut args)?;
             }
         }
         // As in gcc, these come after the plain `-D` and `-U`.
         for arg in for_preprocessor {
             options.pass_to_preprocessor(&arg)?;
         }
-        options.preprocessor.add_folders_from_environment();
-        options.preprocessor.is_about_speed = Some(flags::is_about_speed);
+        options.finish_preprocessor();
         options.take_values();
-        options.preprocessor.directives.insert(0, options.standard.clone().into());
-        options.preprocessor.directives.insert(0, options.position_macros.clone().into());
         Ok(options)
+    }
+
+    /// Obeys `arg` if it is an option, and else adds it to the inputs.
+    fn argument(&mut self, arg: &OsStr, rest: Rest) -> Result<(), String> {
+        let text = arg.to_string_lossy();
+        if self.own_option(&text, rest)? || self.bare_linker_option(arg, rest)? {
+            return Ok(());
+        }
+        if flags::is_for_linker(&text) {
+            self.inputs.push(Input::Linker(arg.into()));
+            return Ok(());
+        }
+        if self.switch(&text) || self.with_value(arg, rest)? {
+            return Ok(());
+        }
+        let input = self.input(arg)?;
+        self.inputs.push(input);
+        Ok(())
+    }
+
+    /// Adds what is known only once the whole command line has been read.
+    fn finish_preprocessor(&mut self) {
+        self.preprocessor.add_folders_from_environment();
+        self.preprocessor.is_about_speed = Some(flags::is_about_speed);
+        // These come first, so that `-D` and `-U` can overrule them.
+        self.preprocessor.directives.insert(0, self.standard.clone().into());
+        self.preprocessor.directives.insert(0, self.position_macros.clone().into());
     }
 
     /// Obeys `-Wp,-DN=6,-MD,a.d`.
@@ -145,34 +171,34 @@ impl Options {
 
     /// Beside three-address code, `a=3` is not C text.
     fn take_values(&mut self) {
-        if self.inputs.iter().any(is_three_address) {
-            self.inputs.retain(|input| {
-                let Input::Text(text) = input else { return true };
-                self.values.push(String::from_utf8_lossy(text).into());
-                false
-            });
+        if !self.inputs.iter().any(is_three_address) {
+            return;
+        }
+        for input in std::mem::take(&mut self.inputs) {
+            match input {
+                Input::Text(text) => self.values.push(String::from_utf8_lossy(&text).into()),
+                other => self.inputs.push(other),
+            }
         }
     }
 
     /// Records `arg` if it is one of the subcommand's own options.
     fn own_option(&mut self, arg: &str, rest: Rest) -> Result<bool, String> {
         let Command::Other(index) = self.command else { return Ok(false) };
-        let (name, joined) =
-            arg.split_once('=').map_or((arg, None), |(name, value)| (name, Some(value)));
-        let Some(flag) =
-            SUBCOMMANDS[index].flags.iter().find(|flag| flag.trim_end_matches('=') == name)
-        else {
+        let (name, joined) = match arg.split_once('=') {
+            Some((name, value)) => (name, Some(value)),
+            None => (arg, None),
+        };
+        let known = SUBCOMMANDS[index].flags;
+        let Some(flag) = known.iter().find(|flag| flag.trim_end_matches('=') == name) else {
             return Ok(false);
         };
-        let value = match (flag.ends_with('='), joined) {
-            (true, Some(value)) => value.into(),
-            (true, None) => rest
-                .next()
-                .ok_or_else(|| complaint(format!("'{name}' needs a value")))?
-                .to_string_lossy()
-                .into(),
-            (false, None) => String::new(),
-            (false, Some(_)) => return Err(complaint(format!("'{name}' takes no value"))),
+        let takes_value = flag.ends_with('=');
+        let value = match joined {
+            Some(value) if takes_value => value.into(),
+            Some(_) => return Err(complaint(format!("'{name}' takes no value"))),
+            None if takes_value => next_value(name, rest)?.to_string_lossy().into(),
+            None => String::new(),
         };
         self.own.push((flag.trim_end_matches('='), value));
         Ok(true)
@@ -185,8 +211,7 @@ impl Options {
         let Some(needs_value) = flags::bare_linker_option(&text) else { return Ok(false) };
         let mut words = vec![arg.to_owned()];
         if needs_value {
-            let value = rest.next().ok_or_else(|| complaint(format!("'{text}' needs a value")))?;
-            words.push(value);
+            words.push(next_value(&text, rest)?);
         }
         for word in words {
             self.inputs.push(Input::Linker("-Xlinker".into()));
@@ -197,7 +222,8 @@ impl Options {
 
     /// What was last given for one of the subcommand's own options; empty if it takes no value.
     pub fn value(&self, flag: &str) -> Option<&str> {
-        self.own.iter().rfind(|(name, _)| *name == flag).map(|(_, value)| value.as_str())
+        let (_, value) = self.own.iter().rfind(|(name, _)| *name == flag)?;
+        Some(value)
     }
 
     /// Whether one of the subcommand's own options was given.

@@ -5,36 +5,26 @@ use super::input::{Input, language_named, looks_like_option};
 use super::options::{Options, Rest};
 use crate::alloc_regs::POOL;
 use crate::toolbox::base::message::complaint;
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
+
+/// The first that fits is taken, so `--regs=` stands before `--regs`.
+const FLAGS: &str = "--target= --target --regs= --regs -o -x -l -L -D -U -I \
+    -iquote -isystem -idirafter -include -Xlinker -MF -MT -MQ";
 
 impl Options {
     /// Obeys `arg` if it is an option with a value, which is joined to it or comes next.
     pub fn with_value(&mut self, arg: &OsStr, rest: Rest) -> Result<bool, String> {
-        const FLAGS: &str = "--target= --target --regs= --regs -o -x -l -L -D -U -I \
-            -iquote -isystem -idirafter -include -Xlinker -MF -MT -MQ";
-        let split =
-            |flag: &'static str| Some((flag, arg.as_bytes().strip_prefix(flag.as_bytes())?));
-        let Some((flag, joined)) = FLAGS.split(' ').find_map(split) else { return Ok(false) };
-        let value = match joined {
-            [] => rest.next().ok_or_else(|| complaint(format!("'{flag}' needs a value")))?,
-            _ => OsStr::from_bytes(joined).into(),
-        };
+        let starts_arg = |flag: &&str| arg.as_bytes().starts_with(flag.as_bytes());
+        let Some(flag) = FLAGS.split(' ').find(starts_arg) else { return Ok(false) };
+        let joined = OsStr::from_bytes(&arg.as_bytes()[flag.len()..]);
+        let value = if joined.is_empty() { next_value(flag, rest)? } else { joined.into() };
         match flag {
-            "--regs" | "--regs=" => {
-                let count = value
-                    .to_str()
-                    .and_then(|count| count.parse().ok())
-                    .and_then(|count| POOL.len().checked_sub(count));
-                self.build.withheld_registers =
-                    count.ok_or_else(|| complaint("'--regs' takes a number from 0 to 8"))?;
-            }
-            "--target" | "--target=" if value == "risc" || value == "x86-64" => {
-                self.risc = value == "risc"
-            }
-            "--target" | "--target=" => return Err(complaint("'--target' takes x86-64 or risc")),
+            "--regs" | "--regs=" => self.build.withheld_registers = withheld_registers(&value)?,
+            "--target" | "--target=" => self.risc = is_risc(&value)?,
             "-o" => self.output = Some(value.into()),
-            "-D" | "-U" => self.preprocessor.directives.push(directive(flag, value.as_bytes())),
+            "-D" => self.preprocessor.directives.push(define(value.as_bytes())),
+            "-U" => self.preprocessor.directives.push(undefine(value.as_bytes())),
             "-I" => self.preprocessor.folders.push(value.into()),
             "-iquote" => self.preprocessor.quote_folders.push(value.into()),
             "-isystem" => self.preprocessor.system_folders.push(value.into()),
@@ -43,26 +33,58 @@ impl Options {
             "-MF" => self.depend.file = Some(value.into()),
             "-MT" => self.depend.targets.push(value.into_encoded_bytes()),
             "-MQ" => self.depend.targets.push(depend::escape(value.as_ref())),
+            // This is C text, such as `-x+1`.
             "-x" if !joined.is_empty() && !looks_like_option(arg) => return Ok(false),
             "-x" => self.language = language_named(&value)?,
             // Joined, so that the linker cannot take a name such as `@x` for something else.
             "-l" | "-L" if !value.is_empty() => {
-                self.inputs.push(Input::Linker([flag.as_ref(), &*value].into_iter().collect()));
+                let mut option = OsString::from(flag);
+                option.push(value);
+                self.inputs.push(Input::Linker(option));
             }
-            _ => self.inputs.extend([flag.into(), value].map(Input::Linker)),
+            _ => {
+                self.inputs.push(Input::Linker(flag.into()));
+                self.inputs.push(Input::Linker(value));
+            }
         }
         Ok(true)
     }
 }
 
-/// `-DN=6` is `#define N 6`, `-DN` is `#define N 1`, and `-UN` is `#undef N`.
-fn directive(flag: &str, value: &[u8]) -> Vec<u8> {
-    let line = value.split(|byte| b"\r\n".contains(byte)).next().unwrap_or_default();
-    let mut parts = line.splitn(2, |&byte| byte == b'=');
-    let (name, body) = (parts.next().unwrap_or_default(), parts.next().unwrap_or(b"1"));
-    if flag == "-D" {
-        [b"#define ", name, b" ", body].concat()
-    } else {
-        [b"#undef ", line].concat()
+/// Takes the next argument as the value of `flag`.
+pub fn next_value(flag: &str, rest: Rest) -> Result<OsString, String> {
+    rest.next().ok_or_else(|| complaint(format!("'{flag}' needs a value")))
+}
+
+/// How many registers of each pool are left out when `count` may be used.
+fn withheld_registers(count: &OsStr) -> Result<usize, String> {
+    match count.to_string_lossy().parse::<usize>() {
+        Ok(count) if count <= POOL.len() => Ok(POOL.len() - count),
+        _ => Err(complaint("'--regs' takes a number from 0 to 8")),
     }
+}
+
+fn is_risc(target: &OsStr) -> Result<bool, String> {
+    match target.as_bytes() {
+        b"risc" => Ok(true),
+        b"x86-64" => Ok(false),
+        _ => Err(complaint("'--target' takes x86-64 or risc")),
+    }
+}
+
+/// `-DN=6` is `#define N 6`, and `-DN` is `#define N 1`.
+fn define(value: &[u8]) -> Vec<u8> {
+    let mut parts = first_line(value).splitn(2, |&byte| byte == b'=');
+    let name = parts.next().unwrap_or_default();
+    let body = parts.next().unwrap_or(b"1");
+    [b"#define ", name, b" ", body].concat()
+}
+
+/// `-UN` is `#undef N`.
+fn undefine(value: &[u8]) -> Vec<u8> {
+    [b"#undef ", first_line(value)].concat()
+}
+
+fn first_line(text: &[u8]) -> &[u8] {
+    text.split(|byte| b"\r\n".contains(byte)).next().unwrap_or_default()
 }
