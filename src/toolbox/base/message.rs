@@ -4,6 +4,9 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::Path;
 
+/// The unit in which messages state limits.
+pub const MIB: usize = 1024 * 1024;
+
 /// Prints a line on standard error. `eprintln!` would panic if that were a closed pipe.
 pub fn say(message: impl Display) {
     _ = writeln!(io::stderr(), "{message}");

@@ -4,13 +4,15 @@
 //! from reserving 64 MiB of addresses for each thread: it reads that setting when it starts. The
 //! other is to outlive an allocation that fails. A parent can do both.
 
-use crate::toolbox::base::message::complaint;
+use crate::toolbox::base::message::{MIB, complaint};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Command, ExitStatus};
 
 /// A variable of the environment that tells the second process not to start a third.
 const IS_CHILD: &str = "MINIC_CAPPED";
 const SIGABRT: i32 = 6;
+/// A shell reports a death by a signal as this plus the signal's number.
+const SIGNALLED: i32 = 128;
 
 /// Returns `Ok` only if this process is to do the work itself.
 pub fn delegate() -> Result<(), String> {
@@ -21,10 +23,10 @@ pub fn delegate() -> Result<(), String> {
     let status = run_again().map_err(|error| complaint(format!("cannot start: {error}")))?;
     match status.signal() {
         Some(SIGABRT) => {
-            Err(complaint(format!("cannot finish in the {} MiB that 'ulimit' allows", cap >> 20)))
+            let allowed = cap / MIB;
+            Err(complaint(format!("cannot finish in the {allowed} MiB that 'ulimit' allows")))
         }
-        // As a shell would report it.
-        Some(signal) => std::process::exit(128 + signal),
+        Some(signal) => std::process::exit(SIGNALLED + signal),
         None => std::process::exit(status.code().unwrap_or(1)),
     }
 }

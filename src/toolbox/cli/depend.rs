@@ -21,18 +21,37 @@ pub struct Settings {
 }
 
 pub fn rule(unit: &Unit, input: Option<&Path>, target: &Path, settings: &Settings) -> Vec<u8> {
-    let mut seen = HashSet::new();
-    let listed = unit.headers.iter().filter(|(_, system)| settings.with_system_headers || !system);
-    let headers: Vec<_> =
-        listed.filter(|(path, _)| seen.insert(path)).map(|(path, _)| escape(path)).collect();
-    let files: Vec<_> = input.map(escape).into_iter().chain(headers.clone()).collect();
-    let targets =
+    let headers = headers(unit, settings);
+    let mut files = Vec::new();
+    if let Some(input) = input {
+        files.push(escape(input));
+    }
+    files.extend_from_slice(&headers);
+    let mut rule =
         if settings.targets.is_empty() { escape(target) } else { settings.targets.join(&b' ') };
-    let mut rule = [&targets[..], b": ", &files.join(&b" \\\n "[..]), b"\n"].concat();
-    for header in headers.iter().filter(|_| settings.phony) {
-        rule.extend(header.iter().chain(b":\n"));
+    rule.extend(b": ");
+    rule.extend(files.join(" \\\n ".as_bytes()));
+    rule.push(b'\n');
+    if settings.phony {
+        for header in headers {
+            rule.extend(header);
+            rule.extend(b":\n");
+        }
     }
     rule
+}
+
+/// The headers to list, each once, as they are to be printed.
+fn headers(unit: &Unit, settings: &Settings) -> Vec<Vec<u8>> {
+    let mut seen = HashSet::new();
+    let mut headers = Vec::new();
+    for (path, is_system) in &unit.headers {
+        let is_listed = settings.with_system_headers || !is_system;
+        if is_listed && seen.insert(path) {
+            headers.push(escape(path));
+        }
+    }
+    headers
 }
 
 /// The path as make needs it spelt.

@@ -5,14 +5,14 @@
 
 use super::input::{Input, Language, is_binary, is_c, is_source, is_three_address, path_of, stem};
 use super::options::{Command, Options, Stage};
+use super::output::{self, Product};
 use super::read::{read, read_source};
-use super::{
-    depend,
-    output::{self, Product},
-    tools::Tools,
-};
+use super::tools::{self, Tools};
+use super::{depend, load};
+use crate::source;
 use crate::tokenize::tokenize;
 use crate::toolbox::base::message::complaint;
+use crate::toolbox::base::parallel;
 use crate::toolbox::build::pipeline;
 use crate::toolbox::front::ahead::Ahead;
 use crate::toolbox::front::preprocess::{preprocess, print::print};
@@ -32,7 +32,9 @@ pub fn build(options: &Options) -> Result<(), String> {
     if stage == Stage::Program {
         driver.link()?;
     } else {
-        files(options).try_for_each(|input| driver.translate(input))?;
+        for input in files(options) {
+            driver.translate(input)?;
+        }
     }
     output::save(&driver.products, &driver.read)
 }
@@ -40,7 +42,7 @@ pub fn build(options: &Options) -> Result<(), String> {
 /// Reads the one input that a subcommand works on.
 pub fn load_only_input(options: &Options) -> Result<Unit, String> {
     let mut driver = Driver::new(options, Stage::Checked, None);
-    match files(options).collect::<Vec<_>>()[..] {
+    match files(options)[..] {
         [input] if is_c(input) => driver.load(input),
         _ => Err(complaint("this command takes one input: C text, a C file, or -")),
     }
@@ -48,16 +50,14 @@ pub fn load_only_input(options: &Options) -> Result<Unit, String> {
 
 /// The name and the text of the one input, if it is three-address code.
 pub fn load_three_address(options: &Options) -> Result<Option<(String, Vec<u8>)>, String> {
-    match files(options).collect::<Vec<_>>()[..] {
-        [Input::File(path, Language::ThreeAddress)] => {
-            let name = if path == "-" { "<stdin>".into() } else { path.to_string_lossy().into() };
-            Ok(Some((name, read_source(path)?)))
-        }
-        ref inputs if inputs.iter().any(|input| is_three_address(input)) => {
-            Err(complaint("a .tac file must be the only input"))
-        }
-        _ => Ok(None),
+    if !options.inputs.iter().any(is_three_address) {
+        return Ok(None);
     }
+    let [Input::File(path, _)] = files(options)[..] else {
+        return Err(complaint("a .tac file must be the only input"));
+    };
+    let name = if path == "-" { "<stdin>".into() } else { path.to_string_lossy().into() };
+    Ok(Some((name, read_source(path)?)))
 }
 
 /// For a subcommand that works on the syntax tree.
@@ -68,25 +68,32 @@ pub fn need_tree(options: &Options) -> Result<(), String> {
     Ok(())
 }
 
-fn files(options: &Options) -> impl Iterator<Item = &Input> {
-    options.inputs.iter().filter(|input| !matches!(input, Input::Linker(_)))
+/// The inputs, without the linker's options among them.
+fn files(options: &Options) -> Vec<&Input> {
+    options.inputs.iter().filter(|input| !matches!(input, Input::Linker(_))).collect()
 }
 
 /// Decides where to stop, and the name of the output if there is only one.
 fn plan(options: &Options) -> Result<(Stage, Option<&Path>), String> {
-    let inputs: Vec<&Input> = files(options).collect();
+    let inputs = files(options);
+    if inputs.is_empty() {
+        return Err(complaint("no input files"));
+    }
     let output = options.output.as_deref();
     let ending = output.and_then(Path::extension).unwrap_or_default();
-    let stage = match (options.stop, &inputs[..]) {
-        (_, []) => return Err(complaint("no input files")),
-        (Some(stage), _) => stage,
-        _ if options.command == Command::Cc => Stage::Program,
-        (_, [input]) if is_source(input) && output.is_none_or(|path| path == "-") => {
-            return Ok((Stage::Assembly, Some(Path::new("-"))));
-        }
-        _ if ending == "s" => Stage::Assembly,
-        _ if ending == "o" && !options.inputs.iter().any(is_binary) => Stage::Object,
-        _ => Stage::Program,
+    let is_one_source = inputs.len() == 1 && is_source(inputs[0]);
+    let stage = if let Some(stage) = options.stop {
+        stage
+    } else if options.command == Command::Cc {
+        Stage::Program
+    } else if is_one_source && output.is_none_or(|path| path == "-") {
+        return Ok((Stage::Assembly, Some(Path::new("-"))));
+    } else if ending == "s" {
+        Stage::Assembly
+    } else if ending == "o" && !options.inputs.iter().any(is_binary) {
+        Stage::Object
+    } else {
+        Stage::Program
     };
     if stage != Stage::Program && output.is_some() && inputs.len() > 1 {
         return Err(complaint("'-o' names one file, but each of these inputs makes its own"));
@@ -112,18 +119,29 @@ impl<'a> Driver<'a> {
 
     /// Makes one output from one input.
     fn translate(&mut self, input: &Input) -> Result<(), String> {
-        let bytes = match (self.stage, input) {
-            _ if is_c(input) && self.options.depend.alone => return self.load(input).map(drop),
-            (Stage::Preprocessed, _) if is_c(input) => {
-                print(&self.load(input)?, !self.options.no_line_markers)
+        // The rule for make is all that `-M` wants, and loading writes it.
+        if is_c(input) && self.options.depend.alone {
+            self.load(input)?;
+            return Ok(());
+        }
+        let bytes = match self.stage {
+            Stage::Preprocessed if is_c(input) => {
+                let unit = self.load(input)?;
+                print(&unit, !self.options.no_line_markers)
             }
-            (Stage::Checked, _) if is_source(input) => return self.compile(input).map(drop),
-            (Stage::Assembly, _) if is_source(input) => self.compile(input)?,
-            (Stage::Object, _) if !is_binary(input) => read(&self.object(input)?)?,
-            (_, Input::File(path, _)) => {
+            Stage::Checked if is_source(input) => {
+                self.compile(input)?;
+                return Ok(());
+            }
+            Stage::Assembly if is_source(input) => self.compile(input)?,
+            Stage::Object if !is_binary(input) => {
+                let object = self.object(input)?;
+                read(&object)?
+            }
+            _ => {
+                let Input::File(path, _) = input else { return Ok(()) };
                 return Err(complaint(format!("{}: already past that stage", path.display())));
             }
-            _ => return Ok(()),
         };
         self.products.push(Product { path: self.output_for(input), bytes, executable: false });
         Ok(())
@@ -132,30 +150,33 @@ impl<'a> Driver<'a> {
     fn link(&mut self) -> Result<(), String> {
         let mut args: Vec<OsString> = Vec::new();
         for input in &self.options.inputs {
-            args.push(match input {
-                Input::Linker(option) => option.clone(),
-                _ => self.object(input)?.into(),
-            });
+            match input {
+                Input::Linker(option) => args.push(option.clone()),
+                _ => args.push(self.object(input)?.into()),
+            }
         }
         // gcc works out `fabs` and its kin itself, so programs that use them forget `-lm`.
-        if !args.iter().any(|arg| arg == "-r" || arg == "-nostdlib" || arg == "-nodefaultlibs") {
-            args.extend(["-Wl,--as-needed", "-lm"].map(OsString::from));
+        let drops_libraries =
+            |arg: &OsString| arg == "-r" || arg == "-nostdlib" || arg == "-nodefaultlibs";
+        if !args.iter().any(drops_libraries) {
+            args.push("-Wl,--as-needed".into());
+            args.push("-lm".into());
         }
-        let bytes = read(&self.tools.link(&args)?)?;
-        self.products.push(Product { path: self.program().into(), bytes, executable: true });
+        let linked = self.tools.link(&args)?;
+        let bytes = read(&linked)?;
+        let path = self.output.unwrap_or(Path::new("a.out")).into();
+        self.products.push(Product { path, bytes, executable: true });
         Ok(())
-    }
-
-    fn program(&self) -> &Path {
-        self.output.unwrap_or(Path::new("a.out"))
     }
 
     /// Without `-o`, `src/a.c` becomes `a.s` or `a.o` in the current folder.
     fn output_for(&self, input: &Input) -> PathBuf {
-        match (self.output, self.stage, stem(input)) {
-            (Some(path), ..) => path.into(),
-            (_, Stage::Assembly, Some(stem)) => stem.with_added_extension("s"),
-            (_, Stage::Object, stem) => stem.unwrap_or(Path::new("a")).with_added_extension("o"),
+        if let Some(path) = self.output {
+            return path.into();
+        }
+        match self.stage {
+            Stage::Assembly if let Some(stem) = stem(input) => stem.with_added_extension("s"),
+            Stage::Object => object_name(input),
             _ => "-".into(),
         }
     }
@@ -163,56 +184,49 @@ impl<'a> Driver<'a> {
     /// The path of a file that gives `input` to the linker.
     fn object(&mut self, input: &Input) -> Result<PathBuf, String> {
         let assembly = match input {
-            Input::File(path, Language::Binary) => return super::tools::existing(path),
+            Input::File(path, Language::Binary) => return tools::existing(path),
             Input::File(path, Language::Assembly) if path != "-" => {
                 return self.tools.assemble_file(path);
             }
             Input::File(path, Language::Assembly) => read(path)?,
             _ => self.compile(input)?,
         };
-        self.tools.assemble(stem(input).unwrap_or(Path::new("text")), &assembly)
+        let name = stem(input).unwrap_or(Path::new("text"));
+        self.tools.assemble(name, &assembly)
     }
 
     fn compile(&mut self, input: &Input) -> Result<Vec<u8>, String> {
+        let settings = &self.options.build;
         let is_listing = self.stage < Stage::Object && self.options.command != Command::Cc;
         if is_three_address(input) {
-            let Program { unit, ast, functions, .. } = super::load::runnable(self.options)?;
-            return Ok(pipeline::assemble(&unit, &ast, functions, &self.options.build, is_listing));
+            let Program { unit, ast, functions, .. } = load::runnable(self.options)?;
+            return Ok(pipeline::assemble(&unit, &ast, functions, settings, is_listing));
         }
         let mut unit = self.load(input)?;
-        let assembly = pipeline::compile(&mut unit, &self.options.build, is_listing);
-        let warned = report::warnings(&mut unit, &self.options.build.warnings);
-        let assembly = assembly.map_err(|error| report::error(&unit, &error))?;
-        warned.map(|()| assembly)
+        let outcome = pipeline::compile(&mut unit, settings, is_listing);
+        report::conclude(&mut unit, &settings.warnings, outcome)
     }
 
     /// Reads a C input as far as its tokens.
     fn load(&mut self, input: &Input) -> Result<Unit, String> {
-        let Options { command, language, stop, .. } = *self.options;
-        let plain = command != Command::Cc && language.is_none() && stop.is_none();
-        let (name, text, is_text) = match input {
-            Input::File(path, _) if path == "-" => {
-                (Path::new("<stdin>"), read_source(path)?, plain)
-            }
-            Input::File(path, _) => (path.as_path(), read_source(path)?, false),
-            Input::Text(text) => (Path::new("<text>"), text.clone(), true),
+        let (name, text) = match input {
+            Input::File(path, _) if path == "-" => (Path::new("<stdin>"), read_source(path)?),
+            Input::File(path, _) => (path.as_path(), read_source(path)?),
+            Input::Text(text) => (Path::new("<text>"), text.clone()),
             Input::Linker(_) => unreachable!("only the linker is given its options"),
         };
+        let is_text = self.is_text(input);
         let colour = self.options.colour.unwrap_or_else(report::colour::is_welcome);
+        let mut unit = Unit { colour, ..Unit::default() };
         let is_parsed = self.stage != Stage::Preprocessed && !self.options.depend.alone;
-        let ahead = (is_parsed && !is_text && crate::toolbox::base::parallel::threads() > 1)
-            .then(Ahead::default);
-        let mut unit = Unit { colour, ahead, ..Unit::default() };
-        let file = if let Input::File(_, Language::Preprocessed) = input {
-            let file = unit.sources.add(&name.to_string_lossy(), text);
-            let tokens = saved::check(&unit.sources.files[file])
-                .and_then(|()| tokenize(&mut unit.sources, file, &mut unit.names));
-            tokens.map(|tokens| unit.tokens = tokens).map(|()| file)
-        } else {
-            preprocess(&mut unit, name, text, &self.options.preprocessor)
+        if is_parsed && !is_text && parallel::threads() > 1 {
+            unit.ahead = Some(Ahead::default());
+        }
+        let outcome = match input {
+            Input::File(_, Language::Preprocessed) => only_tokenize(&mut unit, name, text),
+            _ => preprocess(&mut unit, name, text, &self.options.preprocessor),
         };
-        let warned = report::warnings(&mut unit, &self.options.build.warnings);
-        unit.main_file = file.map_err(|error| report::error(&unit, &error))?;
+        unit.main_file = report::conclude(&mut unit, &self.options.build.warnings, outcome)?;
         if is_text {
             let is_own = |pos| unit.sources.file_at(unit.origins.site(pos)) == unit.main_file;
             unit.text_from = unit.tokens.iter().position(|token| is_own(token.pos));
@@ -221,14 +235,28 @@ impl<'a> Driver<'a> {
         if self.options.depend.wanted {
             self.add_rule(input, &unit);
         }
-        warned.map(|()| unit)
+        Ok(unit)
     }
 
+    /// Whether the input may be the body of `main`. Standard input may, unless minic is used as cc.
+    fn is_text(&self, input: &Input) -> bool {
+        let Options { command, language, stop, .. } = *self.options;
+        let is_like_cc = command == Command::Cc || language.is_some() || stop.is_some();
+        match input {
+            Input::File(path, _) => path == "-" && !is_like_cc,
+            _ => true,
+        }
+    }
+
+    /// Adds the input's rule for make to the products. Several rules may share a file.
     fn add_rule(&mut self, input: &Input, unit: &Unit) {
         let settings = &self.options.depend;
-        let object = stem(input).unwrap_or(Path::new("a")).with_added_extension("o");
+        let object = object_name(input);
         let named = self.output.filter(|&path| path != "-");
-        let target = named.filter(|_| self.stage != Stage::Preprocessed).unwrap_or(&object);
+        let target = match named {
+            Some(path) if self.stage != Stage::Preprocessed => path,
+            _ => &object,
+        };
         let bytes = depend::rule(unit, path_of(input), target, settings);
         let path = match &settings.file {
             Some(file) => file.clone(),
@@ -240,6 +268,18 @@ impl<'a> Driver<'a> {
             None => self.products.push(Product { path, bytes, executable: false }),
         }
     }
+}
+
+/// As `preprocess`, for a file that has been through it already.
+fn only_tokenize(unit: &mut Unit, name: &Path, text: Vec<u8>) -> source::Result<usize> {
+    let file = unit.sources.add(&name.to_string_lossy(), text);
+    saved::check(&unit.sources.files[file])?;
+    unit.tokens = tokenize(&mut unit.sources, file, &mut unit.names)?;
+    Ok(file)
+}
+
+fn object_name(input: &Input) -> PathBuf {
+    stem(input).unwrap_or(Path::new("a")).with_added_extension("o")
 }
 
 /// The files that the command line names as inputs. Standard input may be a file too.

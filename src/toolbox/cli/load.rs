@@ -38,10 +38,8 @@ pub fn unoptimized(options: &Options) -> Result<Program, String> {
         return Ok(program);
     }
     let mut unit = driver::load_only_input(options)?;
-    let ast = pipeline::parse(&mut unit, &options.build);
-    let warned = report::warnings(&mut unit, &options.build.warnings);
-    let ast = ast.map_err(|error| report::error(&unit, &error))?;
-    warned?;
+    let outcome = pipeline::parse(&mut unit, &options.build);
+    let ast = report::conclude(&mut unit, &options.build.warnings, outcome)?;
     let functions = pipeline::lower(&ast);
     Ok(Program { unit, ast, functions, ..Program::default() })
 }

@@ -10,6 +10,10 @@ use std::io::{self, Write};
 use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 
+/// The permissions of new files, before the user's umask takes some away.
+const READ_WRITE: u32 = 0o666;
+const READ_WRITE_RUN: u32 = 0o777;
+
 pub struct Product {
     /// The path `-` is standard output.
     pub path: PathBuf,
@@ -19,24 +23,33 @@ pub struct Product {
 
 /// Writes the products, unless one would replace a file in `inputs`.
 pub fn save(products: &[Product], inputs: &[PathBuf]) -> Result<(), String> {
-    for Product { path, .. } in products.iter().filter(|product| product.path != *"-") {
-        if let Some(id) = identity(path)
-            && let Some(input) = inputs.iter().find(|input| identity(input) == Some(id))
-        {
-            let (path, input) = (path.display(), input.display());
-            return Err(complaint(format!(
-                "the output '{path}' would overwrite the input '{input}'"
-            )));
-        }
+    for product in products {
+        refuse_overwriting(&product.path, inputs)?;
     }
     let mut drafts = Vec::new();
     for product in products {
-        drafts.extend(product.write().map_err(|error| trouble(product.name(), error))?);
+        let written = product.write().map_err(|error| trouble(product.name(), error))?;
+        if let Some(draft) = written {
+            drafts.push(draft);
+        }
     }
-    let finish = |draft: &Draft| {
-        fs::rename(&draft.path, &draft.place).map_err(|error| trouble(&draft.place, error))
-    };
-    drafts.iter().try_for_each(finish)
+    for draft in &drafts {
+        fs::rename(&draft.path, &draft.place).map_err(|error| trouble(&draft.place, error))?;
+    }
+    Ok(())
+}
+
+fn refuse_overwriting(output: &Path, inputs: &[PathBuf]) -> Result<(), String> {
+    if output != "-"
+        && let Some(id) = identity(output)
+        && let Some(input) = inputs.iter().find(|input| identity(input) == Some(id))
+    {
+        let output = output.display();
+        let input = input.display();
+        let message = format!("the output '{output}' would overwrite the input '{input}'");
+        return Err(complaint(message));
+    }
+    Ok(())
 }
 
 /// What tells one plain file from another, by whatever links it is reached.
@@ -62,25 +75,31 @@ impl Product {
         if self.path == *"-" { Path::new("standard output") } else { &self.path }
     }
 
+    /// Returns the draft, unless the bytes have gone straight to their place.
     fn write(&self) -> io::Result<Option<Draft>> {
         if self.path == *"-" {
-            return self.stream(io::stdout());
+            self.stream(io::stdout())?;
+            return Ok(None);
         }
         let Some(place) = replaceable(&self.path) else {
-            return self.stream(File::options().append(true).open(&self.path)?);
+            let device = File::options().append(true).open(&self.path)?;
+            self.stream(device)?;
+            return Ok(None);
         };
         let path = place.with_file_name(format!(".{}", unique_name()));
-        let mode = if self.executable { 0o777 } else { 0o666 };
+        let mode = if self.executable { READ_WRITE_RUN } else { READ_WRITE };
         let mut file = File::options().write(true).create_new(true).mode(mode).open(&path)?;
         let draft = Draft { path, place };
-        file.write_all(&self.bytes).map(|()| Some(draft))
+        file.write_all(&self.bytes)?;
+        Ok(Some(draft))
     }
 
-    fn stream(&self, mut out: impl Write) -> io::Result<Option<Draft>> {
-        match out.write_all(&self.bytes).and_then(|()| out.flush()) {
+    fn stream(&self, mut out: impl Write) -> io::Result<()> {
+        let written = out.write_all(&self.bytes).and_then(|()| out.flush());
+        match written {
             // A reader such as `head` has had all that it wants.
-            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(None),
-            written => written.map(|()| None),
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+            _ => written,
         }
     }
 }
@@ -92,10 +111,14 @@ fn replaceable(path: &Path) -> Option<PathBuf> {
     let mut path = Path::new(".").join(path);
     for _ in 0..MOST_LINKS {
         let Ok(target) = path.read_link() else {
-            return path.metadata().ok().is_none_or(|about| about.is_file()).then_some(path);
+            let is_special = path.metadata().is_ok_and(|about| !about.is_file());
+            return if is_special { None } else { Some(path) };
         };
         let folder = path.parent()?.canonicalize().ok()?;
-        path = (!folder.starts_with("/proc")).then(|| folder.join(target))?;
+        if folder.starts_with("/proc") {
+            return None;
+        }
+        path = folder.join(target);
     }
     None
 }

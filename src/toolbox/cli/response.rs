@@ -2,7 +2,7 @@
 //!
 //!     minic cc @args        with `-c 'my file.c'` in args, is        minic cc -c 'my file.c'
 
-use crate::toolbox::base::message::{complaint, trouble};
+use crate::toolbox::base::message::{MIB, complaint, trouble};
 use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::io::Read;
@@ -11,7 +11,7 @@ use std::path::Path;
 
 /// A response file may name others, and even itself.
 const MOST_FILES: usize = 2000;
-const MOST_BYTES: usize = 1 << 24;
+const MOST_BYTES: usize = 16 * MIB;
 
 /// Puts the words of each `@FILE` in its place. What follows `--` is another program's.
 pub fn expand(args: impl Iterator<Item = OsString>) -> Result<Vec<OsString>, String> {
@@ -30,7 +30,7 @@ pub fn expand(args: impl Iterator<Item = OsString>) -> Result<Vec<OsString>, Str
         files += 1;
         bytes += text.len();
         if files > MOST_FILES || bytes > MOST_BYTES {
-            let limits = format!("{MOST_FILES} files or {} MiB", MOST_BYTES >> 20);
+            let limits = format!("{MOST_FILES} files or {} MiB", MOST_BYTES / MIB);
             return Err(complaint(format!("the response files come to more than {limits}")));
         }
         pending.extend(words(&text).into_iter().rev());
@@ -60,17 +60,25 @@ fn words(text: &[u8]) -> Vec<OsString> {
     let mut bytes = text.iter().copied();
     while let Some(byte) = bytes.next() {
         if byte.is_ascii_whitespace() && open_quote.is_none() {
-            words.extend(word.take());
+            if let Some(finished) = word.take() {
+                words.push(finished);
+            }
             continue;
         }
         let word = word.get_or_insert_default();
         match byte {
-            b'\\' => word.extend(bytes.next()),
+            b'\\' => {
+                if let Some(escaped) = bytes.next() {
+                    word.push(escaped);
+                }
+            }
             _ if open_quote == Some(byte) => open_quote = None,
             b'"' | b'\'' if open_quote.is_none() => open_quote = Some(byte),
             _ => word.push(byte),
         }
     }
-    words.extend(word);
+    if let Some(last) = word {
+        words.push(last);
+    }
     words.into_iter().map(OsString::from_vec).collect()
 }

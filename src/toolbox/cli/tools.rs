@@ -14,6 +14,11 @@ use std::{env, fs};
 /// Set for the linker, so that a script which leads back to minic cannot start an endless chain.
 const LINKING: &str = "MINIC_IS_LINKING";
 
+/// A temporary file keeps this many characters of its name, so that a long one still fits.
+const LONGEST_NAME: usize = 50;
+/// The permissions that keep other users out of a folder.
+const OWNER_ONLY: u32 = 0o700;
+
 #[derive(Default)]
 pub struct Tools {
     pub for_assembler: Vec<String>,
@@ -33,14 +38,11 @@ impl Tools {
         check_host(env::consts::ARCH, env::consts::OS)?;
         let name = Path::new(source.file_name().unwrap_or_default()).with_extension("o");
         let object = self.temporary(&name)?;
-        run(
-            "assembler",
-            Command::new("as")
-                .args(&self.for_assembler)
-                .arg(existing(source)?)
-                .arg("-o")
-                .arg(&object),
-        )?;
+        let mut command = Command::new("as");
+        command.args(&self.for_assembler);
+        command.arg(existing(source)?);
+        command.arg("-o").arg(&object);
+        run("assembler", &mut command)?;
         Ok(object)
     }
 
@@ -48,10 +50,11 @@ impl Tools {
     pub fn link(&mut self, args: &[OsString]) -> Result<PathBuf, String> {
         check_host(env::consts::ARCH, env::consts::OS)?;
         let program = self.temporary(Path::new("program"))?;
-        run(
-            "linker",
-            Command::new(linker()?).env(LINKING, "1").args(args).arg("-o").arg(&program),
-        )?;
+        let mut command = Command::new(linker()?);
+        command.env(LINKING, "1");
+        command.args(args);
+        command.arg("-o").arg(&program);
+        run("linker", &mut command)?;
         Ok(program)
     }
 
@@ -61,8 +64,10 @@ impl Tools {
             None => private_folder()?,
         };
         self.files += 1;
-        let name: String = name.to_string_lossy().chars().take(50).collect();
-        Ok(self.folder.insert(folder).join(format!("{}-{name}", self.files)))
+        let name: String = name.to_string_lossy().chars().take(LONGEST_NAME).collect();
+        let path = folder.join(format!("{}-{name}", self.files));
+        self.folder = Some(folder);
+        Ok(path)
     }
 }
 
@@ -94,13 +99,15 @@ pub fn unique_name() -> String {
 
 fn private_folder() -> Result<PathBuf, String> {
     let folder = Path::new(".").join(env::temp_dir()).join(unique_name());
-    fs::DirBuilder::new().mode(0o700).create(&folder).map_err(|error| trouble(&folder, error))?;
+    let created = fs::DirBuilder::new().mode(OWNER_ONLY).create(&folder);
+    created.map_err(|error| trouble(&folder, error))?;
     Ok(folder)
 }
 
 /// The path of a file that exists, spelt so that no tool takes `-x.o` or `@x.o` for options.
 pub fn existing(path: &Path) -> Result<PathBuf, String> {
-    if fs::metadata(path).map_err(|error| trouble(path, error))?.is_dir() {
+    let about = fs::metadata(path).map_err(|error| trouble(path, error))?;
+    if about.is_dir() {
         return Err(complaint(format!("{}: this is a directory, not a file", path.display())));
     }
     let misleads = matches!(path.as_os_str().as_encoded_bytes(), [b'-' | b'@', ..]);
@@ -114,10 +121,15 @@ fn linker() -> Result<PathBuf, String> {
     }
     let minic = env::current_exe().and_then(fs::canonicalize).ok();
     let path = env::var_os("PATH").unwrap_or("/usr/bin".into());
-    let named = |name| env::split_paths(&path).map(move |folder| folder.join(name));
-    let mut compilers = ["gcc", "clang", "cc"].into_iter().flat_map(named);
-    let found = compilers.find(|file| file.is_file() && fs::canonicalize(file).ok() != minic);
-    found.ok_or_else(|| missing("cannot find gcc, clang or cc to link with"))
+    for name in ["gcc", "clang", "cc"] {
+        for folder in env::split_paths(&path) {
+            let file = folder.join(name);
+            if file.is_file() && fs::canonicalize(&file).ok() != minic {
+                return Ok(file);
+            }
+        }
+    }
+    Err(missing("cannot find gcc, clang or cc to link with"))
 }
 
 fn run(role: &str, command: &mut Command) -> Result<(), String> {

@@ -49,6 +49,18 @@ const HINTS: &[fn(&Scene) -> Option<String>] = &[
     habits::hint,
 ];
 
+/// Ends a stage: prints its warnings, and words its error. An error outranks those of `-Werror`.
+pub fn conclude<T>(
+    unit: &mut Unit,
+    policy: &Policy,
+    outcome: Result<T, Box<Error>>,
+) -> Result<T, String> {
+    let warned = warnings(unit, policy);
+    let value = outcome.map_err(|failure| error(unit, &failure))?;
+    warned?;
+    Ok(value)
+}
+
 pub fn error(unit: &Unit, error: &Error) -> String {
     let cause = CAUSES.iter().find_map(|diagnose| diagnose(&Scene::new(unit, error)));
     let error = cause.as_deref().unwrap_or(error);
@@ -63,7 +75,7 @@ pub fn error(unit: &Unit, error: &Error) -> String {
 }
 
 /// Prints the warnings gathered so far, and fails if they count as errors.
-pub fn warnings(unit: &mut Unit, policy: &Policy) -> Result<(), String> {
+fn warnings(unit: &mut Unit, policy: &Policy) -> Result<(), String> {
     let mut shown = Vec::new();
     let mut errors = 0;
     for warning in std::mem::take(&mut unit.warnings) {
