@@ -5,6 +5,7 @@
 
 use super::effort::Effort;
 use crate::flow::{Cfg, Lists};
+use std::ops::Range;
 
 pub struct Dominators {
     /// The reachable blocks, each before its successors except along a jump that closes a loop.
@@ -30,6 +31,22 @@ impl Dominators {
         Lists::group(self.parent.len(), &pairs)
     }
 
+    pub fn subtrees(&self) -> Subtrees {
+        let mut sizes = vec![1; self.parent.len()];
+        for &block in self.order[1..].iter().rev() {
+            sizes[self.parent[block]] += sizes[block];
+        }
+        // Each range starts with its own block's number, and grows by one child's range at a time.
+        let mut ranges = vec![0..1; self.parent.len()];
+        for &block in &self.order[1..] {
+            let parent = self.parent[block];
+            let number = ranges[parent].end;
+            ranges[parent].end += sizes[block];
+            ranges[block] = number..number + 1;
+        }
+        Subtrees { ranges }
+    }
+
     /// For each block, the blocks where its dominance ends: where its paths meet others.
     pub fn frontiers(&self, cfg: &Cfg, effort: &mut Effort) -> Option<Lists<usize>> {
         let mut pairs = Vec::new();
@@ -46,6 +63,18 @@ impl Dominators {
             }
         }
         Some(Lists::group(self.parent.len(), &pairs))
+    }
+}
+
+/// Numbers the blocks so that those which one dominates follow it, and a test need not climb.
+pub struct Subtrees {
+    ranges: Vec<Range<usize>>,
+}
+
+impl Subtrees {
+    /// Both blocks must be reachable.
+    pub fn dominates(&self, block: usize, other: usize) -> bool {
+        self.ranges[block].contains(&self.ranges[other].start)
     }
 }
 

@@ -5,6 +5,7 @@ pub mod crossing;
 pub mod crowd;
 pub mod dominators;
 pub mod effort;
+pub mod loops;
 pub mod operands;
 pub mod program;
 pub mod runs;

@@ -5,71 +5,103 @@
 //!     goto L1                     if i < n goto L3
 //!     L2:                         L2:
 
-use super::survey::reads_in;
-use crate::toolbox::ir::operands::Role;
-use crate::{ir::*, names::EMPTY};
+use super::survey::{count_reads, is_temporary, reads_in};
+use crate::flow::Cfg;
+use crate::ir::{Function, Inst, Label, Op, Reg};
+use crate::toolbox::ir::loops::LoopTree;
+use std::ops::Range;
 
 /// The most instructions that a test may have, since it is copied.
 const LONGEST_TEST: usize = 16;
 
+/// What happens at one instruction.
+#[derive(Clone)]
+enum Edit {
+    Keep,
+    /// It ends a test, and the body after it gets this label.
+    LabelAfter(Label),
+    /// It jumps back to a test, and gives way to a copy of that.
+    Repeat {
+        test: Range<usize>,
+        body: Label,
+    },
+}
+
 pub fn invert(f: &mut Function) {
-    let (old, reads) = (f.insts.clone(), super::survey::count_reads(f));
-    let places = super::survey::label_places(f);
-    // For each test's branch, the label of what follows it.
-    let mut bodies = vec![None; old.len()];
-    let mut tests = vec![None; old.len()];
-    for (at, inst) in old.iter().enumerate() {
-        let Op::Jump(top) = inst.op else { continue };
-        let start = places[top.0 as usize] + 1;
-        let stops =
-            |inst: &Inst| inst.op.ends_block() || matches!(inst.op, Op::Label(_) | Op::Call { .. });
-        let Some(len) =
-            old.get(start..at).and_then(|inside| inside.iter().take(LONGEST_TEST).position(stops))
-        else {
-            continue;
-        };
-        if matches!(old[start + len].op, Op::Branch { target, .. } if places[target.0 as usize] > at)
-        {
-            tests[at] = Some((
-                start..start + len + 1,
-                *bodies[start + len].get_or_insert_with(|| f.new_label()),
-            ));
+    let cfg = Cfg::new(f);
+    let tree = LoopTree::new(f, &cfg);
+    if tree.loops.is_empty() {
+        return;
+    }
+    let edits = plan(f, &cfg, &tree);
+    let reads = count_reads(f);
+    let old = std::mem::take(&mut f.insts);
+    f.insts.reserve(old.len());
+    for (&inst, edit) in old.iter().zip(edits) {
+        match edit {
+            Edit::Keep => f.insts.push(inst),
+            Edit::LabelAfter(body) => f.insts.extend([inst, Inst { op: Op::Label(body), ..inst }]),
+            Edit::Repeat { test, body } => repeat_test(f, &old[test], body, &reads),
         }
     }
-    f.insts.clear();
-    for (at, &inst) in old.iter().enumerate() {
-        match tests[at].take() {
-            Some((test, body)) => repeat_test(f, &old[test], body, &reads),
-            None => f.insts.push(inst),
+}
+
+fn plan(f: &mut Function, cfg: &Cfg, tree: &LoopTree) -> Vec<Edit> {
+    let mut edits = vec![Edit::Keep; f.insts.len()];
+    for found in &tree.loops {
+        let Some(test) = exit_test(f, cfg, tree, found.header) else { continue };
+        let mut body = None;
+        for &latch in &found.latches {
+            let last = cfg.insts(latch).end - 1;
+            if let Op::Jump(_) = f.insts[last].op {
+                let body = *body.get_or_insert_with(|| f.new_label());
+                edits[test.end - 1] = Edit::LabelAfter(body);
+                edits[last] = Edit::Repeat { test: test.clone(), body };
+            }
         }
-        f.insts.extend(bodies[at].map(|body| Inst { op: Op::Label(body), ..inst }));
     }
+    edits
+}
+
+/// A header's instructions after its labels, if they are cheap and end by branching out of the loop.
+fn exit_test(f: &Function, cfg: &Cfg, tree: &LoopTree, header: usize) -> Option<Range<usize>> {
+    let mut test = cfg.insts(header);
+    let Op::Branch { target, .. } = f.insts[test.end - 1].op else { return None };
+    while let Op::Label(_) = f.insts[test.start].op {
+        test.start += 1;
+    }
+    let has_call = f.insts[test.clone()].iter().any(|inst| matches!(inst.op, Op::Call { .. }));
+    let leaves = tree.is_exit(header, cfg.block_of_label[target.0 as usize]);
+    (leaves && !has_call && test.len() <= LONGEST_TEST).then_some(test)
 }
 
 /// Appends a copy of `test` that goes back to `body` where the original falls into it.
 fn repeat_test(f: &mut Function, test: &[Inst], body: Label, reads: &[u32]) {
+    // The copy gets temporaries of its own, so that each is still written in one place.
     let mut renamed: Vec<(Reg, Reg)> = Vec::new();
     for (at, mut inst) in test.iter().copied().enumerate() {
-        inst.op.visit(|reg, role| {
-            if role == Role::Def
-                && f.regs[reg.index()].name == EMPTY
-                && reads[reg.index()] == reads_in(&test[at + 1..], *reg)
-            {
-                renamed.push((*reg, f.new_reg(f.regs[reg.index()].ty)));
+        inst.op.uses_mut(|reg| *reg = new_name(&renamed, *reg));
+        if let Some(dst) = inst.op.def_mut() {
+            let is_read_only_here = reads[dst.index()] == reads_in(&test[at + 1..], *dst);
+            if is_temporary(f, *dst) && is_read_only_here {
+                let own = f.new_reg(f.regs[dst.index()].ty);
+                renamed.push((*dst, own));
             }
-            renamed
-                .iter()
-                .rfind(|(old, _)| old == reg)
-                .into_iter()
-                .for_each(|&(_, new)| *reg = new);
-        });
-        let exit = if let Op::Branch { when, target, .. } = &mut inst.op {
-            *when = !*when;
-            Some(std::mem::replace(target, body))
+            *dst = new_name(&renamed, *dst);
+        }
+        if let Op::Branch { cond, when, lhs, rhs, target: exit } = inst.op {
+            let again = Op::Branch { cond, when: !when, lhs, rhs, target: body };
+            f.insts.push(Inst { op: again, ..inst });
+            f.insts.push(Inst { op: Op::Jump(exit), ..inst });
         } else {
-            None
-        };
-        f.insts.push(inst);
-        f.insts.extend(exit.map(|exit| Inst { op: Op::Jump(exit), ..inst }));
+            f.insts.push(inst);
+        }
+    }
+}
+
+fn new_name(renamed: &[(Reg, Reg)], reg: Reg) -> Reg {
+    match renamed.iter().rfind(|&&(old, _)| old == reg) {
+        Some(&(_, new)) => new,
+        None => reg,
     }
 }
