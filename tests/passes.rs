@@ -195,6 +195,21 @@ fn what_a_loop_does_not_change_moves_out_unless_it_may_trap() {
 }
 
 #[test]
+fn a_way_out_is_not_part_of_the_loop_though_it_stands_inside() {
+    let loads_once = |body: &str| {
+        let text = format!(
+            "int g(void); int f(int *p, int *q) {{ int s = 0; do {{ {body} }} while (*++p); return s; }}"
+        );
+        let after = code("-O2", &text);
+        let (before_loop, _) = after.split_once(":; ").unwrap();
+        before_loop.contains("dword ptr")
+    };
+    // The call cannot change `*q` for a later round, but a load after it might never have run.
+    assert!(loads_once("s += *q; if (s > 9) return g();"));
+    assert!(!loads_once("if (*p > 9) return g(); s += *q;"));
+}
+
+#[test]
 fn a_short_memcpy_is_a_load_and_a_store() {
     let text = "#include <string.h>\nint f(char *p) { int n; memcpy(&n, p, 4); return n; }";
     assert!(!code("-O2", text).contains("call") && !code("-O2", text).contains("rbp-"));

@@ -29,6 +29,8 @@ pub struct Loop {
     pub blocks: Vec<usize>,
     /// The nearest loop around this one.
     pub parent: Option<LoopId>,
+    /// The loops whose parent this is.
+    pub children: Vec<LoopId>,
 }
 
 pub struct LoopTree {
@@ -83,6 +85,7 @@ impl LoopTree {
     fn add_loop(&mut self, header: usize, latches: Vec<usize>, cfg: &Cfg, merged: &mut Merged) {
         let id = self.loops.len();
         self.innermost[header] = Some(id);
+        let mut children = Vec::new();
         let mut work = latches.clone();
         while let Some(block) = work.pop() {
             let block = merged.stand_in(block);
@@ -93,11 +96,12 @@ impl LoopTree {
             work.extend(&cfg.preds[block]);
             if let Some(inner) = self.innermost[block] {
                 self.loops[inner].parent = Some(id);
+                children.push(inner);
             } else {
                 self.innermost[block] = Some(id);
             }
         }
-        self.loops.push(Loop { header, latches, blocks: vec![header], parent: None });
+        self.loops.push(Loop { header, latches, blocks: vec![header], parent: None, children });
     }
 }
 

@@ -8,107 +8,131 @@
 //! The loop might not reach an instruction at all, so one that may trap moves only if it is sure to
 //! run. That includes floating arithmetic, which raises flags that a program can test or trap on.
 
-use crate::toolbox::ir::operands::Role;
-use crate::{alloc_regs::POOL, arith::*, ir::*, names::FastMap};
+use super::survey::{count_reads, count_writes};
+use crate::alloc_regs::POOL;
+use crate::arith::{BinOp, UnOp, Width};
+use crate::flow::Cfg;
+use crate::ir::{Address, Base, Function, Inst, Op, Reg};
+use crate::names::FastMap;
+use crate::toolbox::ir::loops::{Loop, LoopTree};
 use std::collections::HashSet;
-use std::ops::Range;
 
 /// Registers left for the values that come and go within a round.
 const FOR_TEMPORARIES: usize = 2;
+/// How many integers may stay in registers across a call. No float can.
+const ACROSS_CALLS: isize = 4;
 
 pub fn hoist(f: &mut Function) {
-    let loops = innermost_loops(f);
+    let cfg = Cfg::new(f);
+    let mut loops = LoopTree::new(f, &cfg).loops;
+    loops.retain(|found| found.children.is_empty() && is_entered_from_above(found, f, &cfg));
     if loops.is_empty() {
         return;
     }
-    let reads = super::survey::count_reads(f);
-    let writes = super::survey::count_writes(f);
-    for body in loops {
-        let body = &mut f.insts[body];
-        let is_moved = Loop::new(body, &f.regs, &reads, &writes).invariants();
-        let mut order: Vec<_> = is_moved.into_iter().zip(body.iter().copied()).collect();
-        order.sort_by_key(|&(is_moved, _)| !is_moved);
-        body.iter_mut().zip(order).for_each(|(inst, (_, new))| *inst = new);
+    let reads = count_reads(f);
+    let writes = count_writes(f);
+    // For each header, the instructions that go before it.
+    let mut hoisted = vec![Vec::new(); cfg.blocks().len()];
+    for found in &loops {
+        let body: Vec<usize> = found.blocks.iter().flat_map(|&block| cfg.insts(block)).collect();
+        let certain = sure_to_run(found, f, &cfg);
+        let invariants = Hoister::new(f, &body, &reads, &writes).invariants(&body, &certain);
+        for at in invariants {
+            hoisted[found.header].push(f.insts[at]);
+            f.insts[at].op = Op::Nop;
+        }
+    }
+    let old = std::mem::take(&mut f.insts);
+    f.insts.reserve(old.len());
+    for block in cfg.blocks() {
+        f.insts.extend(&hoisted[block]);
+        f.insts.extend(old[cfg.insts(block)].iter().filter(|inst| !matches!(inst.op, Op::Nop)));
     }
 }
 
-/// The loops with none inside them, that control enters only by falling into their top.
-fn innermost_loops(f: &Function) -> Vec<Range<usize>> {
-    let places = super::survey::label_places(f);
-    // For each label, the first and the last instruction that jumps to it.
-    let mut sources = vec![(usize::MAX, 0); f.labels as usize];
-    for (at, inst) in f.insts.iter().enumerate() {
-        f.targets(&inst.op).iter().for_each(|label| {
-            sources[label.0 as usize] = (sources[label.0 as usize].0.min(at), at)
-        });
+/// Whether control enters only by falling into the header, so that code just above it runs first.
+fn is_entered_from_above(found: &Loop, f: &Function, cfg: &Cfg) -> bool {
+    let above = found.header - 1;
+    let preds = &cfg.preds[found.header];
+    let has_one_entry = preds.len() == found.latches.len() + 1;
+    if !has_one_entry || !preds.contains(&above) || found.latches.contains(&above) {
+        return false;
     }
-    let mut tops: Vec<_> = places
-        .iter()
-        .zip(&sources)
-        .filter(|(top, (_, last))| last > top)
-        .map(|(&top, &(_, last))| top..last + 1)
-        .collect();
-    tops.sort_by_key(|body| body.start);
-    let is_innermost = |&(index, body): &(usize, &Range<usize>)| {
-        tops.get(index + 1).is_none_or(|next| next.start >= body.end)
-    };
-    let is_closed = |body: &Range<usize>| {
-        f.insts[body.clone()].iter().all(|inst| match inst.op {
-            Op::Label(label) => {
-                sources[label.0 as usize].0 >= body.start && sources[label.0 as usize].1 < body.end
-            }
-            _ => true,
-        })
-    };
-    tops.iter()
-        .enumerate()
-        .filter(is_innermost)
-        .map(|(_, body)| body.clone())
-        .filter(is_closed)
-        .collect()
+    let Some(last) = f.insts[cfg.insts(above)].last() else { return true };
+    f.targets(&last.op).iter().all(|label| cfg.block_of_label[label.0 as usize] != found.header)
 }
 
-struct Loop<'a> {
-    body: &'a [Inst],
-    regs: &'a [RegInfo],
+/// What a loop does with a register.
+#[derive(Clone, Copy, Default)]
+struct Mention {
+    reads: u32,
+    is_written: bool,
+}
+
+/// How many more values could stay in registers throughout a loop. Below zero, some are spilled.
+#[derive(Clone, Copy)]
+struct Room {
+    integers: isize,
+    floats: isize,
+}
+
+impl Room {
+    fn for_kind_of(&mut self, reg: Reg, f: &Function) -> &mut isize {
+        if f.regs[reg.index()].ty.is_float() { &mut self.floats } else { &mut self.integers }
+    }
+}
+
+struct Hoister<'a> {
+    f: &'a Function,
     /// How often each register is written in the whole function.
     writes: &'a [u32],
-    /// For each register that the loop mentions: how often it reads it, and whether it writes it.
-    mentions: FastMap<Reg, (u32, bool)>,
-    /// How many more integers and floats could stay in registers throughout.
-    room: [isize; 2],
+    mentions: FastMap<Reg, Mention>,
+    room: Room,
     has_calls: bool,
     is_memory_fixed: bool,
 }
 
-impl<'a> Loop<'a> {
-    fn new(body: &'a [Inst], regs: &'a [RegInfo], reads: &[u32], writes: &'a [u32]) -> Loop<'a> {
-        let mut mentions: FastMap<Reg, (u32, bool)> = FastMap::default();
-        for mut inst in body.iter().copied() {
-            inst.op.visit(|reg, role| {
-                let (reads, is_written) = mentions.entry(*reg).or_default();
-                if role == Role::Use { *reads += 1 } else { *is_written = true }
-            });
+impl<'a> Hoister<'a> {
+    /// `body` has the index of each of the loop's instructions.
+    fn new(f: &'a Function, body: &[usize], reads: &[u32], writes: &'a [u32]) -> Hoister<'a> {
+        let mut mentions: FastMap<Reg, Mention> = FastMap::default();
+        let mut has_calls = false;
+        let mut is_memory_fixed = true;
+        for &at in body {
+            let op = f.insts[at].op;
+            op.uses(|reg| mentions.entry(reg).or_default().reads += 1);
+            if let Some(reg) = op.def() {
+                mentions.entry(reg).or_default().is_written = true;
+            }
+            has_calls |= matches!(op, Op::Call { .. });
+            is_memory_fixed &= !may_change_memory(op);
         }
-        let has_calls = body.iter().any(|inst| matches!(inst.op, Op::Call { .. }));
-        let is_memory_fixed = !body.iter().any(may_change_memory);
-        let mut room =
-            if has_calls { [4, 0] } else { [(POOL.len() - FOR_TEMPORARIES) as isize; 2] };
-        for (reg, &(count, is_written)) in &mentions {
-            if !is_written || writes[reg.index()] > 1 || count < reads[reg.index()] {
-                room[usize::from(regs[reg.index()].ty.is_float())] -= 1;
+
+        let most = (POOL.len() - FOR_TEMPORARIES) as isize;
+        let mut room = Room { integers: most, floats: most };
+        if has_calls {
+            room = Room { integers: ACROSS_CALLS, floats: 0 };
+        }
+        for (&reg, mention) in &mentions {
+            let is_made_here = mention.is_written && writes[reg.index()] == 1;
+            let is_read_outside = mention.reads < reads[reg.index()];
+            if !is_made_here || is_read_outside {
+                *room.for_kind_of(reg, f) -= 1;
             }
         }
-        Loop { body, regs, writes, mentions, room, has_calls, is_memory_fixed }
+        Hoister { f, writes, mentions, room, has_calls, is_memory_fixed }
     }
 
-    /// Which instructions to move.
-    fn invariants(&mut self) -> Vec<bool> {
-        let mut is_moved = Vec::new();
-        for (inst, is_certain) in self.body.iter().zip(sure_to_run(self.body)) {
-            is_moved.push(self.may_run_early(inst, is_certain) && self.take(inst.op));
+    /// The instructions of `body` to move.
+    fn invariants(&mut self, body: &[usize], certain: &HashSet<usize>) -> Vec<usize> {
+        let mut invariants = Vec::new();
+        for &at in body {
+            let inst = &self.f.insts[at];
+            if self.may_run_early(inst, certain.contains(&at)) && self.take(inst.op) {
+                invariants.push(at);
+            }
         }
-        is_moved
+        invariants
     }
 
     /// An instruction that `is_certain` to run may trap, since it would have trapped anyway.
@@ -134,49 +158,67 @@ impl<'a> Loop<'a> {
 
     /// Moves `op` out, if it reads nothing that the loop changes and there is room for its result.
     fn take(&mut self, op: Op) -> bool {
-        let Some(dst) = op.def().filter(|dst| self.writes[dst.index()] == 1) else { return false };
-        let kind = |reg: Reg| usize::from(self.regs[reg.index()].ty.is_float());
-        let (mut is_invariant, mut room) = (true, self.room);
-        room[kind(dst)] -= 1;
-        op.uses(|reg| {
-            let (reads, is_written) = self.mentions[&reg];
-            is_invariant &= !is_written;
-            if reads == 1 {
-                room[kind(reg)] += 1;
-            }
-        });
-        if !is_invariant || room[kind(dst)] < self.room[kind(dst)].min(0) {
+        let Some(dst) = op.def() else { return false };
+        let mut is_invariant = self.writes[dst.index()] == 1;
+        op.uses(|reg| is_invariant &= !self.mentions[&reg].is_written);
+        if !is_invariant {
             return false;
         }
-        op.uses(|reg| self.mentions.entry(reg).or_default().0 -= 1);
-        (self.room, self.mentions.entry(dst).or_default().1) = (room, false);
+
+        // The result takes a register, and an operand that the loop reads only here frees one.
+        let mut room = self.room;
+        *room.for_kind_of(dst, self.f) -= 1;
+        op.uses(|reg| {
+            if self.mentions[&reg].reads == 1 {
+                *room.for_kind_of(reg, self.f) += 1;
+            }
+        });
+        let before = *self.room.for_kind_of(dst, self.f);
+        let after = *room.for_kind_of(dst, self.f);
+        if after < 0 && after < before {
+            return false;
+        }
+
+        self.room = room;
+        op.uses(|reg| self.mentions.entry(reg).or_default().reads -= 1);
+        self.mentions.entry(dst).or_default().is_written = false;
         true
     }
 }
 
-/// For each instruction of a loop, whether it runs in the first round, before any effect that a
-/// trap must not overtake.
-fn sure_to_run(body: &[Inst]) -> Vec<bool> {
-    let mut is_certain = vec![false; body.len()];
-    // The targets of the jumps so far that have not been met yet: each may skip what comes now.
+/// The instructions of a loop that run in its first round, whichever way that goes, and before any
+/// effect that a trap must not overtake.
+fn sure_to_run(found: &Loop, f: &Function, cfg: &Cfg) -> HashSet<usize> {
+    let mut certain = HashSet::new();
+    // Where the blocks so far may go on to. Each of those that is not the next block may skip it.
     let mut awaited = HashSet::new();
-    for (at, inst) in body.iter().enumerate() {
-        is_certain[at] = awaited.is_empty();
-        match inst.op {
-            Op::Jump(target) | Op::Branch { target, .. } => _ = awaited.insert(target),
-            Op::Label(label) => _ = awaited.remove(&label),
-            Op::Switch { .. } | Op::Return(_) | Op::Call { .. } | Op::Copy { .. } => break,
-            Op::Load { volatile: true, .. } | Op::Store { volatile: true, .. } => break,
-            _ => {}
+    for &block in &found.blocks {
+        awaited.remove(&block);
+        for at in cfg.insts(block) {
+            if awaited.is_empty() {
+                certain.insert(at);
+            }
+            if must_not_be_overtaken(f.insts[at].op) {
+                return certain;
+            }
         }
+        awaited.extend(cfg.succs[block].iter().copied());
     }
-    is_certain
+    certain
+}
+
+fn must_not_be_overtaken(op: Op) -> bool {
+    match op {
+        Op::Call { .. } | Op::Copy { .. } => true,
+        Op::Load { volatile, .. } | Op::Store { volatile, .. } => volatile,
+        _ => false,
+    }
 }
 
 /// A volatile load counts, since it may be waiting for another thread's stores.
-fn may_change_memory(inst: &Inst) -> bool {
+fn may_change_memory(op: Op) -> bool {
     matches!(
-        inst.op,
+        op,
         Op::Store { .. } | Op::Copy { .. } | Op::Call { .. } | Op::Load { volatile: true, .. }
     )
 }
