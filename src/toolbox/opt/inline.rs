@@ -9,7 +9,9 @@
 use super::jumps::retarget;
 use crate::abi::result_place;
 use crate::ast::{Ast, GlobalId};
+use crate::flow::Cfg;
 use crate::ir::{Base, Callee, Function, Inst, Label, Op, Operand, Slot};
+use crate::toolbox::ir::loops::LoopTree;
 use crate::toolbox::ir::runs::{leading_params, trailing_args};
 
 /// A body of this many instructions is always worth it, and one of `LONGER` inside a loop.
@@ -39,7 +41,11 @@ pub fn inline(functions: &mut Vec<Function>, ast: &Ast) {
             let is_short = functions[index].insts.len() <= longest_body(is_only_call, in_loop);
             (is_offered[index] && is_short).then_some(&functions[index])
         };
-        if !f.calls_setjmp {
+        let may_expand = |inst: &Inst| match inst.op {
+            Op::Call { callee: Callee::Direct(id), .. } => body_for(id, true).is_some(),
+            _ => false,
+        };
+        if !f.calls_setjmp && f.insts.iter().any(may_expand) {
             expand(&mut f, body_for);
         }
         is_offered[caller] = is_allowed(f.global, ast) && can_move(&f);
@@ -134,7 +140,7 @@ fn can_move(f: &Function) -> bool {
 
 /// Replaces each call for which `body_for` has a body. That is told whether the call is in a loop.
 fn expand<'a>(f: &mut Function, body_for: impl Fn(GlobalId, bool) -> Option<&'a Function>) {
-    let in_loop = super::in_loops(f);
+    let in_loop = in_loops(f);
     let old = std::mem::take(&mut f.insts);
     let budget = MOST_GROWTH * old.len() + 2 * ONCE;
     f.insts.reserve(old.len());
@@ -156,6 +162,17 @@ fn expand<'a>(f: &mut Function, body_for: impl Fn(GlobalId, bool) -> Option<&'a 
         }
         at += 1;
     }
+}
+
+/// Whether each instruction is in a loop.
+fn in_loops(f: &Function) -> Vec<bool> {
+    let cfg = Cfg::new(f);
+    let tree = LoopTree::new(f, &cfg);
+    let mut in_loop = vec![false; f.insts.len()];
+    for block in cfg.blocks() {
+        in_loop[cfg.insts(block)].fill(tree.innermost[block].is_some());
+    }
+    in_loop
 }
 
 /// What `senders` leave where `param` looks. Without a prototype the two sides may disagree.

@@ -290,14 +290,3 @@ fn apply_rules(f: &mut Function, passes: &[&Pass], watcher: &mut Option<Watcher>
         show(passes[draft.rule], &drafted, watcher);
     }
 }
-
-/// Whether each instruction lies between a jump backwards and its target.
-fn in_loops(f: &Function) -> Vec<bool> {
-    let (places, mut inside, mut top) =
-        (survey::label_places(f), vec![false; f.insts.len()], usize::MAX);
-    for (at, inst) in f.insts.iter().enumerate().rev() {
-        top = f.targets(&inst.op).iter().fold(top, |top, label| top.min(places[label.0 as usize]));
-        inside[at] = top <= at;
-    }
-    inside
-}
