@@ -81,18 +81,18 @@ impl<'a> Vm<'a> {
             }
             Inst::Binary(op, ty) => {
                 let rhs = self.pop();
-                let lhs = self.pop();
-                let value = binary(op, ty.width(), lhs as u128, rhs as u128)? as i64;
+                let lhs = self.top();
+                let value = binary(op, ty.width(), *lhs as u128, rhs as u128)? as i64;
                 let is_truth = matches!(op, BinOp::Compare(_));
-                self.stack.push(if is_truth { value } else { fit(value, ty) });
+                *lhs = if is_truth { value } else { fit(value, ty) };
             }
             Inst::Unary(op, ty) => {
-                let operand = self.pop();
-                self.stack.push(fit(op.eval(operand), ty));
+                let operand = self.top();
+                *operand = fit(op.eval(*operand), ty);
             }
             Inst::Convert(ty) => {
-                let operand = self.pop();
-                self.stack.push(fit(operand, ty));
+                let operand = self.top();
+                *operand = fit(*operand, ty);
             }
             Inst::Jump(target) => self.jump(target),
             Inst::JumpIfFalse(target) => {
@@ -122,6 +122,15 @@ impl<'a> Vm<'a> {
         if let Some(call) = self.calls.last_mut() {
             call.next = target;
         }
+    }
+
+    /// The operand on top, for an operator to replace. As in `pop`, a missing one is 0.
+    fn top(&mut self) -> &mut i64 {
+        if self.stack.is_empty() {
+            self.stack.push(0);
+        }
+        let last = self.stack.len() - 1;
+        &mut self.stack[last]
     }
 
     fn pop(&mut self) -> i64 {
