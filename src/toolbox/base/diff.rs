@@ -18,59 +18,93 @@ pub enum Edit {
     Added(usize),
 }
 
+/// A line's index in the old listing, and its index in the new one.
+type Pair = (usize, usize);
+
 pub fn diff<T: Eq + Hash>(old: &[T], new: &[T]) -> Vec<Edit> {
-    let mut edits = Vec::new();
-    compare([old, new], 0..old.len(), 0..new.len(), &mut edits);
-    edits
+    let mut comparison = Comparison { old, new, edits: Vec::new() };
+    comparison.compare(0..old.len(), 0..new.len());
+    comparison.edits
 }
 
-fn compare<T: Eq + Hash>(
-    both: [&[T]; 2],
-    mut old: Range<usize>,
-    mut new: Range<usize>,
-    out: &mut Vec<Edit>,
-) {
-    let is_same = |&(i, j): &(usize, usize)| both[0][i] == both[1][j];
-    let kept = |(i, j)| Edit::Kept(i, j);
-    let head = old.clone().zip(new.clone()).take_while(is_same).count();
-    out.extend(old.clone().zip(new.clone()).take(head).map(kept));
-    (old.start, new.start) = (old.start + head, new.start + head);
-    let tail = old.clone().rev().zip(new.clone().rev()).take_while(is_same).count();
-    (old.end, new.end) = (old.end - tail, new.end - tail);
-    let anchors = longest_rising(&unique_pairs(both, old.clone(), new.clone()));
-    for &(i, j) in &anchors {
-        compare(both, old.start..i, new.start..j, out);
-        out.push(Edit::Kept(i, j));
-        (old.start, new.start) = (i + 1, j + 1);
-    }
-    if anchors.is_empty() {
-        out.extend(old.clone().map(Edit::Removed).chain(new.clone().map(Edit::Added)));
-    } else {
-        compare(both, old.clone(), new.clone(), out);
-    }
-    out.extend((old.end..).zip(new.end..).take(tail).map(kept));
+struct Comparison<'a, T> {
+    old: &'a [T],
+    new: &'a [T],
+    edits: Vec<Edit>,
 }
 
-/// Where each line that occurs once on each side is, in the old order.
-fn unique_pairs<T: Eq + Hash>(
-    both: [&[T]; 2],
-    old: Range<usize>,
-    new: Range<usize>,
-) -> Vec<(usize, usize)> {
-    let mut seen: HashMap<&T, ([usize; 2], usize)> = HashMap::new();
-    for (side, at) in old.clone().map(|i| (0, i)).chain(new.map(|j| (1, j))) {
-        let (counts, latest) = seen.entry(&both[side][at]).or_default();
-        counts[side] += 1;
-        *latest = at;
+/// How often a line occurs on each side, and where it last did in the new listing.
+#[derive(Default)]
+struct Tally {
+    in_old: usize,
+    in_new: usize,
+    new_index: usize,
+}
+
+impl<T: Eq + Hash> Comparison<'_, T> {
+    /// Adds the edits that turn one stretch into the other. Their equal ends are simply kept.
+    fn compare(&mut self, mut old: Range<usize>, mut new: Range<usize>) {
+        while !old.is_empty() && !new.is_empty() && self.old[old.start] == self.new[new.start] {
+            self.edits.push(Edit::Kept(old.start, new.start));
+            old.start += 1;
+            new.start += 1;
+        }
+        let mut tail = 0;
+        while !old.is_empty() && !new.is_empty() && self.old[old.end - 1] == self.new[new.end - 1] {
+            old.end -= 1;
+            new.end -= 1;
+            tail += 1;
+        }
+        self.cut_at_anchors(old.clone(), new.clone());
+        for line in 0..tail {
+            self.edits.push(Edit::Kept(old.end + line, new.end + line));
+        }
     }
-    old.filter_map(|i| if let ([1, 1], j) = seen[&both[0][i]] { Some((i, j)) } else { None })
-        .collect()
+
+    fn cut_at_anchors(&mut self, mut old: Range<usize>, mut new: Range<usize>) {
+        let pairs = self.unique_pairs(old.clone(), new.clone());
+        if pairs.is_empty() {
+            self.edits.extend(old.map(Edit::Removed));
+            self.edits.extend(new.map(Edit::Added));
+            return;
+        }
+        for (old_anchor, new_anchor) in longest_rising(&pairs) {
+            self.compare(old.start..old_anchor, new.start..new_anchor);
+            self.edits.push(Edit::Kept(old_anchor, new_anchor));
+            old.start = old_anchor + 1;
+            new.start = new_anchor + 1;
+        }
+        self.compare(old, new);
+    }
+
+    /// Where each line that occurs once on each side is, in the old order.
+    fn unique_pairs(&self, old: Range<usize>, new: Range<usize>) -> Vec<Pair> {
+        let mut tallies: HashMap<&T, Tally> = HashMap::new();
+        for line in &self.old[old.clone()] {
+            tallies.entry(line).or_default().in_old += 1;
+        }
+        for index in new {
+            let tally = tallies.entry(&self.new[index]).or_default();
+            tally.in_new += 1;
+            tally.new_index = index;
+        }
+        let mut pairs = Vec::new();
+        for index in old {
+            let tally = &tallies[&self.old[index]];
+            if tally.in_old == 1 && tally.in_new == 1 {
+                pairs.push((index, tally.new_index));
+            }
+        }
+        pairs
+    }
 }
 
 /// The longest selection of `pairs` whose second members rise.
-fn longest_rising(pairs: &[(usize, usize)]) -> Vec<(usize, usize)> {
-    // For each length, the run that ends lowest; and for each pair, the one before it in its run.
-    let (mut ends, mut before) = (Vec::<usize>::new(), Vec::new());
+fn longest_rising(pairs: &[Pair]) -> Vec<Pair> {
+    // For each length, the last pair of the run that ends lowest.
+    let mut ends: Vec<usize> = Vec::new();
+    // For each pair, the one before it in its run.
+    let mut before = Vec::new();
     for (index, pair) in pairs.iter().enumerate() {
         let length = ends.partition_point(|&end| pairs[end].1 < pair.1);
         before.push(ends[..length].last().copied());
@@ -79,15 +113,19 @@ fn longest_rising(pairs: &[(usize, usize)]) -> Vec<(usize, usize)> {
             None => ends.push(index),
         }
     }
-    let backwards = std::iter::successors(ends.last().copied(), |&index| before[index]);
-    let mut run: Vec<_> = backwards.map(|index| pairs[index]).collect();
+    let mut run = Vec::new();
+    let mut next = ends.last().copied();
+    while let Some(index) = next {
+        run.push(pairs[index]);
+        next = before[index];
+    }
     run.reverse();
     run
 }
 
 #[test]
 fn a_moved_line_is_removed_and_added() {
-    use Edit::*;
+    use Edit::{Added, Kept, Removed};
     let edits = diff(&["x", "a", "b", "c", "x"], &["x", "b", "c", "a", "x"]);
     assert_eq!(edits, [Kept(0, 0), Removed(1), Kept(2, 1), Kept(3, 2), Added(3), Kept(4, 4)]);
 }

@@ -56,20 +56,32 @@ impl Origins {
 
     /// The use of a macro that made `pos`, if one did.
     pub fn expansion(&self, pos: Pos) -> Option<&Expansion> {
-        let made = (pos.0 >= MADE).then_some(&self.expansions)?;
+        if pos.0 < MADE {
+            return None;
+        }
         // While macros are being expanded, it is most often the latest.
-        let latest = made.last().filter(|latest| latest.first <= pos.0);
-        latest.or_else(|| made[..made.partition_point(|each| each.first <= pos.0)].last())
+        let latest = self.expansions.last()?;
+        if latest.first <= pos.0 {
+            return Some(latest);
+        }
+        let started = self.expansions.partition_point(|each| each.first <= pos.0);
+        self.expansions[..started].last()
     }
 
     /// The place in a file where the token at `pos` is spelt.
     pub fn spelling(&self, pos: Pos) -> Pos {
-        self.expansion(pos).map_or(pos, |made| Pos(made.spelt.0 + (pos.0 - made.first)))
+        match self.expansion(pos) {
+            Some(made) => Pos(made.spelt.0 + (pos.0 - made.first)),
+            None => pos,
+        }
     }
 
     /// The place in a file that was being read when the token at `pos` came out.
     pub fn site(&self, pos: Pos) -> Pos {
-        self.expansion(pos).map_or(pos, |made| made.outermost)
+        match self.expansion(pos) {
+            Some(made) => made.outermost,
+            None => pos,
+        }
     }
 
     pub fn inclusion(&self, file: usize) -> Inclusion {
@@ -77,7 +89,9 @@ impl Origins {
     }
 
     pub fn inclusion_mut(&mut self, file: usize) -> &mut Inclusion {
-        self.inclusions.resize(self.inclusions.len().max(file + 1), Inclusion::default());
+        if file >= self.inclusions.len() {
+            self.inclusions.resize(file + 1, Inclusion::default());
+        }
         &mut self.inclusions[file]
     }
 

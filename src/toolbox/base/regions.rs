@@ -58,7 +58,8 @@ impl Regions {
     }
 
     fn latest(&self, name: &str) -> Option<Level> {
-        self.changes.get(name)?.last()?.1
+        let (_, level) = self.changes.get(name)?.last()?;
+        *level
     }
 
     /// The level that a pragma gave to `warning`, if one did.
@@ -71,6 +72,7 @@ impl Regions {
         let indices = self.indices.get_or_init(|| places.zip(0..).collect());
         let (_, &index) = indices.range(..=warning.pos).next_back()?;
         let passed = changes.partition_point(|&(from, _)| from <= index);
-        changes[..passed].last()?.1
+        let (_, level) = changes[..passed].last()?;
+        *level
     }
 }

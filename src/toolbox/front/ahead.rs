@@ -4,6 +4,7 @@
 //! Its errors are not reported from here. The file is then parsed again in one piece, and so the
 //! messages do not depend on the threads.
 
+use crate::limits::STACK_BYTES;
 use crate::parse::Progress;
 use crate::{ast::Ast, names::*, tokenize::*};
 use std::sync::mpsc::{Receiver, Sender, channel};
@@ -13,11 +14,19 @@ use std::thread::{Builder, JoinHandle};
 pub const BATCH: usize = 8192;
 
 /// Tokens, and the spellings that have been interned since the last batch.
-type Batch = (Vec<Token>, Vec<Box<[u8]>>);
+struct Batch {
+    tokens: Vec<Token>,
+    spellings: Vec<Box<[u8]>>,
+}
+
+struct Parser {
+    sender: Sender<Batch>,
+    thread: JoinHandle<Option<Ast>>,
+}
 
 #[derive(Default)]
 pub struct Ahead {
-    parser: Option<(Sender<Batch>, JoinHandle<Option<Ast>>)>,
+    parser: Option<Parser>,
     /// How many of each have been handed over.
     tokens: usize,
     names: usize,
@@ -28,32 +37,46 @@ impl Ahead {
     pub fn feed(&mut self, tokens: &[Token], names: &Names) {
         if self.tokens == 0 {
             let (sender, batches) = channel();
-            let thread =
-                Builder::new().stack_size(*crate::limits::STACK_BYTES).spawn(|| parse(batches));
-            self.parser = thread.ok().map(|thread| (sender, thread));
+            let started = Builder::new().stack_size(*STACK_BYTES).spawn(|| parse(batches));
+            if let Ok(thread) = started {
+                self.parser = Some(Parser { sender, thread });
+            }
         }
-        if let Some((sender, _)) = &self.parser {
-            let spellings = (self.names..names.count()).map(|at| names.bytes(Name(at as u32)));
+        if let Some(parser) = &self.parser {
+            let spell = |index: usize| Box::from(names.bytes(Name(index as u32)));
+            let spellings = (self.names..names.count()).map(spell).collect();
+            let batch = Batch { tokens: tokens[self.tokens..].to_vec(), spellings };
             // A parser that has met an error no longer listens.
-            _ = sender.send((tokens[self.tokens..].to_vec(), spellings.map(Box::from).collect()));
+            _ = parser.sender.send(batch);
         }
-        (self.tokens, self.names) = (tokens.len(), names.count());
+        self.tokens = tokens.len();
+        self.names = names.count();
     }
 
     /// The tree, if the file was long enough to be started on, and has no error.
     pub fn finish(mut self, tokens: &[Token], names: &Names) -> Option<Ast> {
-        self.parser.as_ref()?;
-        self.feed(tokens, names);
-        self.parser?.1.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        let is_started = self.parser.is_some();
+        if is_started {
+            self.feed(tokens, names);
+        }
+        match self.parser?.thread.join() {
+            Ok(ast) => ast,
+            Err(panic) => std::panic::resume_unwind(panic),
+        }
     }
 }
 
 fn parse(batches: Receiver<Batch>) -> Option<Ast> {
-    let (mut progress, mut names) = (Progress::start(Ast::default()), Names::default());
-    let (mut waiting, mut depth) = (Vec::new(), 0);
-    for (tokens, spellings) in batches {
+    let mut progress = Progress::start(Ast::default());
+    let mut names = Names::default();
+    // The tokens of a declaration whose end has not come yet.
+    let mut waiting = Vec::new();
+    let mut depth = 0;
+    for Batch { tokens, spellings } in batches {
         // Interned in the same order, they get the same numbers.
-        spellings.iter().for_each(|text| _ = names.intern(text));
+        for text in &spellings {
+            names.intern(text);
+        }
         let last = *tokens.last()?;
         if last.kind == TokenKind::End {
             waiting.extend(tokens);
@@ -75,8 +98,12 @@ fn parse(batches: Receiver<Batch>) -> Option<Ast> {
 fn whole_items(tokens: &[Token], depth: &mut i32) -> usize {
     let mut count = 0;
     for (at, token) in tokens.iter().enumerate() {
-        *depth += i32::from(token.name == LBRACE) - i32::from(token.name == RBRACE);
-        count = if token.name == SEMICOLON && *depth == 0 { at + 1 } else { count };
+        match token.name {
+            LBRACE => *depth += 1,
+            RBRACE => *depth -= 1,
+            SEMICOLON if *depth == 0 => count = at + 1,
+            _ => {}
+        }
     }
     count
 }

@@ -34,16 +34,16 @@ impl Settings {
             "-fno-data-sections" => self.data_sections = false,
             "-falign-functions" => self.function_align = 16,
             "-fno-align-functions" => self.function_align = 0,
-            _ if let Some(Ok(bytes)) =
-                arg.strip_prefix("-falign-functions=").map(str::parse::<u16>) =>
-            {
+            _ if let Some(number) = arg.strip_prefix("-falign-functions=") => {
+                let Ok(bytes) = number.parse::<u16>() else { return false };
                 self.function_align = u64::from(bytes).next_power_of_two();
             }
             _ if let Some(name) = arg.strip_prefix("-fno-builtin-") => {
                 self.not_builtin.push(name.into());
             }
-            _ if let Some(it) = arg.strip_prefix("-fvisibility=").and_then(Visibility::named) => {
-                self.visibility = Some(it);
+            _ if let Some(word) = arg.strip_prefix("-fvisibility=") => {
+                let Some(visibility) = Visibility::named(word) else { return false };
+                self.visibility = Some(visibility);
             }
             _ => return false,
         }

@@ -20,34 +20,47 @@ pub fn check(file: &File) -> Result<()> {
     if let Some(encoding) = wide_encoding(text) {
         return refuse(0, &format!("this file is saved as {encoding}; save it as UTF-8"));
     }
-    let (mut at, mut zeros, mut trap) = (0, 0, None);
+    let mut zeros = 0;
+    // The first character that hides a backslash, and what comes of that.
+    let mut trap = None;
+    let mut at = 0;
     while at < text.len() {
         let rest = &text[at..];
-        at += match rest {
-            [b'/', b'*', ..] => comment_len(rest).unwrap_or(rest.len()),
+        let len = piece_len(rest);
+        match rest {
+            [0, ..] => zeros += 1,
+            _ if trap.is_some() => {}
+            [b'/', b'*', ..] => {}
             [b'/', b'/', ..] => {
-                let len = find(rest, |byte| byte == b'\n');
-                let effect = "so the comment swallows the next line";
-                trap = trap.or(swallowed_line(file, at, at + len).map(|at| (at, effect)));
-                len
-            }
-            [0, ..] => {
-                zeros += 1;
-                1
+                if let Some(lead) = swallowed_line(file, at, at + len) {
+                    trap = Some((lead, "so the comment swallows the next line"));
+                }
             }
             _ => {
-                let len = measure(rest).1;
-                let effect = "so it starts an escape sequence";
-                trap = trap.or(false_escape(&rest[..len]).map(|lead| (at + lead, effect)));
-                len
+                if let Some(lead) = false_escape(&rest[..len]) {
+                    trap = Some((at + lead, "so it starts an escape sequence"));
+                }
             }
-        };
+        }
+        at += len;
     }
-    match trap {
-        // A lone zero is a stray byte in a text, and the parser will point at it.
-        _ if zeros > 1 => refuse(0, "this is a binary file, not C source text"),
-        Some((at, effect)) => refuse(at, &format!("{BACKSLASH}, {effect}; save the file as UTF-8")),
-        None => Ok(()),
+    // A lone zero is a stray byte in a text, and the parser will point at it.
+    if zeros > 1 {
+        return refuse(0, "this is a binary file, not C source text");
+    }
+    if let Some((at, effect)) = trap {
+        return refuse(at, &format!("{BACKSLASH}, {effect}; save the file as UTF-8"));
+    }
+    Ok(())
+}
+
+/// The length of the comment or the token at the front of `text`.
+fn piece_len(text: &[u8]) -> usize {
+    match text {
+        [b'/', b'*', ..] => comment_len(text).unwrap_or(text.len()),
+        [b'/', b'/', ..] => find(text, |byte| byte == b'\n'),
+        [0, ..] => 1,
+        _ => measure(text).1,
     }
 }
 
@@ -61,11 +74,11 @@ pub fn loose_joins(file: &File) -> Vec<Error> {
         while at < join as usize {
             let rest = &file.text[at..];
             in_comment = matches!(rest, [b'/', b'*' | b'/', ..]);
-            at += match rest {
-                [b'/', b'*', ..] => comment_len(rest).unwrap_or(rest.len()),
-                [b'/', b'/', ..] => find(rest, |byte| byte == b'\n') + 1,
-                _ => measure(rest).1,
-            };
+            at += piece_len(rest);
+            if rest.starts_with(b"//") {
+                // The line break that ends it.
+                at += 1;
+            }
         }
         if !in_comment || at == join as usize {
             let pos = Pos(file.start + join.saturating_sub(1));
@@ -87,14 +100,21 @@ fn wide_encoding(text: &[u8]) -> Option<&'static str> {
 
 /// The character that joined a line of code to the `//` comment at `start..end`.
 fn swallowed_line(file: &File, start: usize, end: usize) -> Option<usize> {
-    let joins = &file.joins[file.joins.partition_point(|&join| join as usize <= start)..];
-    let joins = joins.iter().map(|&join| join as usize).take_while(|&join| join <= end);
-    let cuts: Vec<usize> = [start].into_iter().chain(joins).chain([end]).collect();
-    cuts.windows(3).find_map(|cuts| {
-        let (line, next) = (&file.text[cuts[0]..cuts[1]], file.text[cuts[1]..cuts[2]].trim_ascii());
+    let first = file.joins.partition_point(|&join| join as usize <= start);
+    let joins = file.joins[first..].iter().map(|&join| join as usize);
+    // Where the comment's lines started and ended before they were joined.
+    let mut cuts = vec![start];
+    cuts.extend(joins.take_while(|&join| join <= end));
+    cuts.push(end);
+    for &[line_start, join, next_end] in cuts.array_windows() {
+        let line = &file.text[line_start..join];
+        let next = file.text[join..next_end].trim_ascii();
         let is_code = !next.is_empty() && !next.starts_with(b"//");
-        (is_code && str::from_utf8(line).is_err() && ends_in_lead(line)).then(|| cuts[1] - 1)
-    })
+        if is_code && str::from_utf8(line).is_err() && ends_in_lead(line) {
+            return Some(join - 1);
+        }
+    }
+    None
 }
 
 /// The character whose second byte a literal would take for the start of an escape.
@@ -114,8 +134,16 @@ fn false_escape(token: &[u8]) -> Option<usize> {
 /// the bytes since then count.
 fn ends_in_lead(text: &[u8]) -> bool {
     let run = text.rsplit(u8::is_ascii).next().unwrap_or_default();
-    let is_half =
-        |is_lead: fn(&u8) -> bool| run.iter().fold(false, |half, byte| !half && is_lead(byte));
-    let in_shift_jis = is_half(|byte| matches!(byte, 0x81..=0x9f | 0xe0..=0xfc));
-    is_half(|byte| *byte > 0x80) || in_shift_jis && run.last() < Some(&0xa0)
+    let in_gbk = is_cut_short(run, |byte| byte > 0x80);
+    let in_shift_jis = is_cut_short(run, |byte| matches!(byte, 0x81..=0x9f | 0xe0..=0xfc));
+    in_gbk || in_shift_jis && run.last().is_some_and(|&last| last < 0xa0)
+}
+
+/// Whether the bytes end halfway through a character, if those that pass `is_lead` start pairs.
+fn is_cut_short(bytes: &[u8], is_lead: fn(u8) -> bool) -> bool {
+    let mut awaits_second = false;
+    for &byte in bytes {
+        awaits_second = !awaits_second && is_lead(byte);
+    }
+    awaits_second
 }

@@ -6,13 +6,20 @@ use crate::toolbox::front::unit::Unit;
 use crate::{names::QUESTION, source::*, tokenize::TokenKind};
 
 pub fn refuse(unit: &Unit, is_strict: bool) -> Result<()> {
-    let is_trigraph =
-        |text: &[u8]| matches!(text, [b'?', b'?', last] if b"=/'()!<>-".contains(last));
-    let found = unit.tokens.windows(2).find(|pair| match pair[0].kind {
-        TokenKind::Str | TokenKind::Char => {
-            is_strict && unit.names.bytes(pair[0].name).windows(3).any(is_trigraph)
+    for &[token, next] in unit.tokens.array_windows() {
+        let is_trigraph = match token.kind {
+            TokenKind::Str | TokenKind::Char => {
+                is_strict && has_trigraph(unit.names.bytes(token.name))
+            }
+            _ => token.name == QUESTION && next.name == QUESTION && !next.spaced,
+        };
+        if is_trigraph {
+            return fail(token.pos, "trigraphs are not supported");
         }
-        _ => pair[0].name == QUESTION && pair[1].name == QUESTION && !pair[1].spaced,
-    });
-    found.map_or(Ok(()), |pair| fail(pair[0].pos, "trigraphs are not supported"))
+    }
+    Ok(())
+}
+
+fn has_trigraph(text: &[u8]) -> bool {
+    text.windows(3).any(|three| three.starts_with(b"??") && b"=/'()!<>-".contains(&three[2]))
 }

@@ -6,21 +6,30 @@ use crate::ast::*;
 
 pub fn drop_unused_inline(ast: &mut Ast) {
     let mut mentions = vec![0; ast.globals.len()];
-    globals_in(&ast.nodes).for_each(|id| mentions[id.index()] += 1);
+    for id in globals_in(&ast.nodes) {
+        mentions[id.index()] += 1;
+    }
     // A function mostly calls earlier ones, so going backwards finds whole chains.
-    ast.definitions.reverse();
-    ast.definitions.retain(|definition| {
-        let id = definition.global.index();
-        if !ast.globals[id].is_inline || ast.globals[id].is_used || mentions[id] > 0 {
-            return true;
+    let mut kept = Vec::new();
+    while let Some(definition) = ast.definitions.pop() {
+        let index = definition.global.index();
+        let global = &ast.globals[index];
+        if !global.is_inline || global.is_used || mentions[index] > 0 {
+            kept.push(definition);
+            continue;
         }
         let own = &ast.nodes[definition.first_node.0 as usize..=definition.body.0 as usize];
-        globals_in(own).for_each(|id| mentions[id.index()] -= 1);
-        false
-    });
-    ast.definitions.reverse();
+        for id in globals_in(own) {
+            mentions[id.index()] -= 1;
+        }
+    }
+    kept.reverse();
+    ast.definitions = kept;
 }
 
 fn globals_in(nodes: &[Node]) -> impl Iterator<Item = GlobalId> {
-    nodes.iter().filter_map(|node| if let Kind::Global(id) = node.kind { Some(id) } else { None })
+    nodes.iter().filter_map(|node| match node.kind {
+        Kind::Global(id) => Some(id),
+        _ => None,
+    })
 }
