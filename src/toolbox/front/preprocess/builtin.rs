@@ -31,30 +31,34 @@ impl Preprocessor<'_> {
     pub(super) fn predefine(&mut self) -> Result<()> {
         for &(name, builtin) in BUILTINS {
             let name = self.unit.names.intern(name.as_bytes());
-            self.set_macro(
-                name,
-                Some(Rc::new(Macro { builtin: Some(builtin), ..Macro::default() })),
-            );
+            let definition = Macro { builtin: Some(builtin), ..Macro::default() };
+            self.set_macro(name, Some(Rc::new(definition)));
         }
         let file = self.open(Path::new("<built-in>"), include_bytes!("predefined.h").into())?;
         self.unit.origins.inclusion_mut(file).system = true;
-        self.drain().map(drop)
+        self.drain()?;
+        Ok(())
     }
 
     /// Puts the value of `name` on the stack. Returns whether it did.
     pub(super) fn replace_builtin(&mut self, name: Token, builtin: Builtin) -> Result<bool> {
         let text = match builtin {
-            Builtin::File => quote(&self.settings.prefixes.apply(self.place(name.pos).0)),
-            Builtin::Line => self.place(name.pos).1.to_string(),
+            Builtin::File => {
+                let prefixes = &self.settings.prefixes;
+                let (file, _) = self.place(name.pos);
+                quote(&prefixes.apply(file))
+            }
+            Builtin::Line => {
+                let (_, line) = self.place(name.pos);
+                line.to_string()
+            }
             Builtin::Counter => {
+                let count = self.counter;
                 self.counter += 1;
-                (self.counter - 1).to_string()
+                count.to_string()
             }
             Builtin::Date => quote(&date(self.now(name)? / DAY)),
-            Builtin::Time => {
-                let time = self.now(name)? % DAY;
-                format!("\"{:02}:{:02}:{:02}\"", time / 3600, time / 60 % 60, time % 60)
-            }
+            Builtin::Time => quote(&time(self.now(name)? % DAY)),
             // In an argument it waits, to take effect where the argument lands.
             Builtin::Pragma if self.expander.nesting > 0 => return Ok(false),
             Builtin::Pragma => {
@@ -77,42 +81,60 @@ impl Preprocessor<'_> {
             let clock = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
             return Ok(*self.clock.get_or_insert(clock.as_secs()));
         };
-        let seconds = given.to_string_lossy().parse().ok().filter(|&seconds| seconds < YEAR_10000);
-        seconds.ok_or_else(|| Error::new(at.pos, "SOURCE_DATE_EPOCH is not a time in seconds"))
+        match given.to_string_lossy().parse() {
+            Ok(seconds) if seconds < YEAR_10000 => Ok(seconds),
+            _ => fail(at.pos, "SOURCE_DATE_EPOCH is not a time in seconds"),
+        }
     }
 
     /// Reads the parentheses after an operator such as `__has_include`, and returns what they hold.
     pub(super) fn operand(&mut self, operator: Token) -> Result<Vec<Token>> {
-        let (mut tokens, mut depth) = (Vec::new(), 0);
-        loop {
-            let token = self.next()?.token;
-            depth += i32::from(token.name == LPAREN) - i32::from(token.name == RPAREN);
-            if token.kind == TokenKind::End || tokens.is_empty() && depth != 1 {
-                return malformed(
-                    operator.pos,
-                    format!("'{}' needs parentheses", self.text(operator)),
-                );
-            } else if depth == 0 {
-                return Ok(tokens.split_off(1));
+        let mut tokens = Vec::new();
+        let mut depth = 1;
+        if self.next()?.token.name == LPAREN {
+            loop {
+                let token = self.next()?.token;
+                match token.name {
+                    _ if token.kind == TokenKind::End => break,
+                    RPAREN if depth == 1 => return Ok(tokens),
+                    RPAREN => depth -= 1,
+                    LPAREN => depth += 1,
+                    _ => {}
+                }
+                tokens.push(token);
             }
-            tokens.push(token);
         }
+        malformed(operator.pos, format!("'{}' needs parentheses", self.text(operator)))
     }
 }
 
-const DAY: u64 = 24 * 60 * 60;
+const MINUTE: u64 = 60;
+const HOUR: u64 = 60 * MINUTE;
+const DAY: u64 = 24 * HOUR;
+
+const MONTHS: [&str; 12] =
+    ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
+
+/// The time so many seconds after midnight, as in `04:05:06`.
+fn time(seconds: u64) -> String {
+    let hours = seconds / HOUR;
+    let minutes = seconds % HOUR / MINUTE;
+    format!("{hours:02}:{minutes:02}:{:02}", seconds % MINUTE)
+}
 
 /// The date so many days after the first of 1970, as in `Feb  3 2001`.
 fn date(mut days: u64) -> String {
-    const MONTHS: &str = "JanFebMarAprMayJunJulAugSepOctNovDec";
-    let (mut year, mut month) = (1970, 0);
+    let mut year = 1970;
     loop {
-        let leap = year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
-        let length = [31, 28 + u64::from(leap), 31, 30, 31, 30, 31, 31, 30, 31, 30, 31][month];
-        if days < length {
-            return format!("{} {:2} {year}", &MONTHS[3 * month..][..3], days + 1);
+        let is_leap = year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
+        let february = if is_leap { 29 } else { 28 };
+        let lengths = [31, february, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31];
+        for (month, length) in MONTHS.iter().zip(lengths) {
+            if days < length {
+                return format!("{month} {:2} {year}", days + 1);
+            }
+            days -= length;
         }
-        days -= length;
-        (year, month) = if month == 11 { (year + 1, 0) } else { (year, month + 1) };
+        year += 1;
     }
 }

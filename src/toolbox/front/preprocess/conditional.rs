@@ -28,7 +28,10 @@ impl Preprocessor<'_> {
         if conditional.in_else {
             return fail(word.pos, format!("'#{}' after '#else'", self.text(word)));
         }
-        self.file.guard.take_if(|_| self.file.conditionals.is_empty());
+        if self.file.conditionals.is_empty() {
+            // With a second group, the outermost `#ifndef` no longer guards the whole file.
+            self.file.guard = None;
+        }
         conditional.in_else = self.bytes(word) == b"else";
         if !conditional.chosen && self.test(word)? {
             conditional.chosen = true;
@@ -43,17 +46,19 @@ impl Preprocessor<'_> {
         self.innermost(word)?;
         self.end_line(word)?;
         // If the `#ifndef` that opened the file also ends it, the file is empty from now on.
-        let guard = self.file.guard.take_if(|_| self.file.conditionals.is_empty());
-        if let (Some(_), Some(id)) = (guard, self.file.id)
+        if self.file.conditionals.is_empty()
+            && let Some(guard) = self.file.guard.take()
+            && let Some(id) = self.file.id
             && self.peek()?.kind == TokenKind::End
         {
-            self.includes.guards.entry(id).or_insert(guard);
+            self.includes.guards.entry(id).or_insert(Some(guard));
         }
         Ok(())
     }
 
     fn peek(&mut self) -> Result<Token> {
-        Lexer { ..self.lexer }.next(&self.unit.sources, &mut self.unit.names)
+        let mut copy = Lexer { file: self.lexer.file, at: self.lexer.at };
+        copy.next(&self.unit.sources, &mut self.unit.names)
     }
 
     /// At the end of a file, every `#if` in it must have been closed.
@@ -64,17 +69,22 @@ impl Preprocessor<'_> {
         fail(opening.pos, format!("this '#{}' has no '#endif'", self.text(opening)))
     }
 
+    /// Takes the innermost open `#if`, to which `word` must belong.
     fn innermost(&mut self, word: Token) -> Result<Conditional> {
-        let innermost = self.file.conditionals.pop();
-        innermost
-            .ok_or_else(|| Error::new(word.pos, format!("'#{}' without '#if'", self.text(word))))
+        match self.file.conditionals.pop() {
+            Some(conditional) => Ok(conditional),
+            None => fail(word.pos, format!("'#{}' without '#if'", self.text(word))),
+        }
     }
 
     fn test(&mut self, word: Token) -> Result<bool> {
         let wanted = match self.bytes(word) {
             b"ifdef" | b"elifdef" => true,
             b"ifndef" | b"elifndef" => false,
-            b"else" => return self.end_line(word).map(|()| true),
+            b"else" => {
+                self.end_line(word)?;
+                return Ok(true);
+            }
             _ => return self.condition(word),
         };
         let name = self.macro_name(word)?.name;
@@ -84,7 +94,8 @@ impl Preprocessor<'_> {
 
     /// Moves to just before the line that ends this group.
     fn skip_group(&mut self) {
-        let (text, mut depth) = (self.rest(), 0);
+        let text = self.rest();
+        let mut depth = 0;
         let mut end = line_len(text);
         while end < text.len() {
             let line = &text[end + 1..];
@@ -102,11 +113,13 @@ impl Preprocessor<'_> {
 
 /// The word after the `#` that starts `line`, or nothing.
 fn directive_name(line: &[u8]) -> &[u8] {
-    let ([b'#', rest @ ..] | [b'%', b':', rest @ ..]) = &line[blank_len(line)..] else {
-        return b"";
+    let rest = match &line[blank_len(line)..] {
+        [b'#', rest @ ..] | [b'%', b':', rest @ ..] => rest,
+        _ => return b"",
     };
-    let rest = &rest[blank_len(rest)..];
-    &rest[..measure(rest).1]
+    let word = &rest[blank_len(rest)..];
+    let (_, len) = measure(word);
+    &word[..len]
 }
 
 /// The length of the first line. A comment can prolong it, unless its `/*` is in quotes.

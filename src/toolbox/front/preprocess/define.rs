@@ -44,48 +44,60 @@ impl Preprocessor<'_> {
     pub(super) fn define(&mut self, word: Token) -> Result<()> {
         let name = self.macro_name(word)?;
         let mut line = self.rest_of_line()?;
-        let len = line.last().unwrap_or(&name).pos.0 - name.pos.0 + 1;
+        let last = line.last().unwrap_or(&name);
+        let len = last.pos.0 - name.pos.0 + 1;
         let mut new = Macro { pos: name.pos, len, ..Macro::default() };
-        let (mut params, mut body) = (Vec::new(), &line[..]);
+        let mut params = Vec::new();
+        let mut body = &line[..];
         if let [Token { name: LPAREN, spaced: false, .. }, ..] = body {
             (params, new.variadic) = self.parameters(&mut body)?;
             new.params = Some(params.len());
         }
         new.body = self.items(body, &params, &new)?;
-        // Headers erase attributes for any compiler but gcc, which would unpack packed structs.
-        if body.is_empty() && matches!(self.bytes(name), b"__attribute__" | b"__attribute") {
-            return Ok(());
-        }
-        // Under this, glibc swaps `readdir` for `readdir64` in a way that only GNU C has. On x86-64
-        // files are large anyway, and each such pair is one function.
-        if self.bytes(name) == b"__USE_FILE_OFFSET64" {
-            return Ok(());
-        }
-        // glibc does the same to GNU's spellings of keywords, or makes them the standard ones.
-        let is_gnu_keyword = name.name.standard() != name.name;
-        if is_gnu_keyword && self.unit.origins.is_system(&self.unit.sources, name.pos) {
+        if self.is_ignored(name, body) {
             return Ok(());
         }
         // Blanks count only within the body.
-        let head = line.len() - body.len();
-        for (i, token) in line.iter_mut().enumerate().take(head + 1) {
-            token.spaced = i == head;
+        let body_start = line.len() - body.len();
+        for (i, token) in line.iter_mut().enumerate().take(body_start + 1) {
+            token.spaced = i == body_start;
         }
         line.insert(0, name);
         new.spelling = self.spell(&line);
-        // To gcc, `__inline__` and its kin are keywords, so programs define them for the rest of us.
-        let is_ours = |old: &Macro| {
-            old.builtin.is_none() && self.unit.sources.locate(old.pos).file == "<built-in>"
-        };
-        if let Some(old) = self.macro_named(name.name)
-            && old.spelling != new.spelling
-            && !is_ours(old)
-        {
-            let warning = Error::new(name.pos, format!("'{}' is redefined", self.text(name)));
-            self.unit.warnings.push(Error { earlier: Some(old.pos), ..*warning });
-        }
+        self.warn_if_changed(name, &new);
         self.set_macro(name.name, Some(Rc::new(new)));
         Ok(())
+    }
+
+    /// Whether this is one of the definitions that headers make for any compiler but gcc, and that
+    /// would do harm here.
+    fn is_ignored(&self, name: Token, body: &[Token]) -> bool {
+        match self.bytes(name) {
+            // Erasing attributes would unpack packed structs.
+            b"__attribute__" | b"__attribute" if body.is_empty() => true,
+            // Under this, glibc swaps `readdir` for `readdir64` in a way that only GNU C has. On
+            // x86-64 files are large anyway, and each such pair is one function.
+            b"__USE_FILE_OFFSET64" => true,
+            // glibc erases GNU's spellings of keywords, or makes them the standard ones.
+            _ => {
+                let is_gnu_keyword = name.name.standard() != name.name;
+                is_gnu_keyword && self.unit.origins.is_system(&self.unit.sources, name.pos)
+            }
+        }
+    }
+
+    fn warn_if_changed(&mut self, name: Token, new: &Macro) {
+        let Some(old) = self.macro_named(name.name) else { return };
+        if old.spelling == new.spelling {
+            return;
+        }
+        // To gcc, `__inline__` and its kin are keywords, so programs define them for the rest of us.
+        if old.builtin.is_none() && self.unit.sources.locate(old.pos).file == "<built-in>" {
+            return;
+        }
+        let mut warning = Error::new(name.pos, format!("'{}' is redefined", self.text(name)));
+        warning.earlier = Some(old.pos);
+        self.unit.warnings.push(*warning);
     }
 
     /// parameters = "(" (name ",")* (name | name? "...")? ")"
@@ -96,8 +108,14 @@ impl Preprocessor<'_> {
         let Some(close) = line.iter().position(|token| token.name == RPAREN) else {
             return fail(open.pos, "this list of parameters is never closed");
         };
-        let (list, mut names, mut variadic) = (&line[1..close], Vec::new(), false);
-        for param in list.split(|token| token.name == COMMA).filter(|_| !list.is_empty()) {
+        let list = &line[1..close];
+        *line = &line[close + 1..];
+        let mut names = Vec::new();
+        let mut variadic = false;
+        if list.is_empty() {
+            return Ok((names, variadic));
+        }
+        for param in list.split(|token| token.name == COMMA) {
             let name = match param {
                 _ if variadic => return fail(open.pos, "'...' must be the last parameter"),
                 [Token { name: ELLIPSIS, .. }] => self.unit.names.intern(b"__VA_ARGS__"),
@@ -105,24 +123,20 @@ impl Preprocessor<'_> {
                     word.name
                 }
                 _ => {
-                    return malformed(
-                        param.first().unwrap_or(&open).pos,
-                        "expected a parameter name",
-                    );
+                    let pos = param.first().unwrap_or(&open).pos;
+                    return malformed(pos, "expected a parameter name");
                 }
             };
             if names.len() == MOST_PARAMETERS {
-                return fail(
-                    open.pos,
-                    format!("a macro takes at most {MOST_PARAMETERS} parameters"),
-                );
-            } else if names.contains(&name) {
+                let message = format!("a macro takes at most {MOST_PARAMETERS} parameters");
+                return fail(open.pos, message);
+            }
+            if names.contains(&name) {
                 return fail(param[0].pos, "two parameters have this name");
             }
             names.push(name);
             variadic = param[param.len() - 1].name == ELLIPSIS;
         }
-        *line = &line[close + 1..];
         Ok((names, variadic))
     }
 
@@ -136,12 +150,16 @@ impl Preprocessor<'_> {
             }
             body = &body[pastes..];
             let quoted = of.params.is_some() && self.meaning(body[0]) == HASH;
-            let token = body[usize::from(quoted && body.len() > 1)];
-            body = &body[body.len().min(1 + usize::from(quoted))..];
+            if quoted && body.len() > 1 {
+                body = &body[1..];
+            }
+            let token = body[0];
+            body = &body[1..];
             let role = match params.iter().position(|&param| param == token.name) {
                 Some(index) => Role::Argument(index),
                 None if of.variadic && self.bytes(token) == b"__VA_OPT__" => {
-                    Role::Optional(self.items(optional(token, &mut body)?, params, of)?)
+                    let inside = optional(token, &mut body)?;
+                    Role::Optional(self.items(inside, params, of)?)
                 }
                 None if quoted => return fail(first.pos, "'#' must be followed by a parameter"),
                 None => Role::Plain,
@@ -154,7 +172,9 @@ impl Preprocessor<'_> {
 
     pub(super) fn set_macro(&mut self, name: Name, definition: Option<Rc<Macro>>) {
         let index = name.0 as usize;
-        self.macros.resize(self.macros.len().max(index + 1), None);
+        if index >= self.macros.len() {
+            self.macros.resize(index + 1, None);
+        }
         self.macros[index] = definition;
     }
 }
@@ -163,10 +183,15 @@ impl Preprocessor<'_> {
 fn optional<'a>(word: Token, body: &mut &'a [Token]) -> Result<&'a [Token]> {
     let mut depth = 0;
     for (i, token) in body.iter().enumerate() {
-        depth += i32::from(token.name == LPAREN) - i32::from(token.name == RPAREN);
+        match token.name {
+            LPAREN => depth += 1,
+            RPAREN => depth -= 1,
+            _ => {}
+        }
         if token.name == word.name || i == 0 && depth != 1 {
             break;
-        } else if depth == 0 {
+        }
+        if depth == 0 {
             let inside = &body[1..i];
             *body = &body[i + 1..];
             return Ok(inside);

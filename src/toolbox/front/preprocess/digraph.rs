@@ -41,7 +41,9 @@ impl Preprocessor<'_> {
 
     /// What `token` stands for: itself, unless it is a digraph.
     pub(super) fn meaning(&self, token: Token) -> Name {
-        let found = self.digraphs.iter().find(|(name, _)| *name == token.name);
-        found.map_or(token.name, |&(_, meaning)| meaning)
+        match self.digraphs.iter().find(|(name, _)| *name == token.name) {
+            Some(&(_, meaning)) => meaning,
+            None => token.name,
+        }
     }
 }

@@ -18,7 +18,10 @@ impl Preprocessor<'_> {
             b"elif" | b"elifdef" | b"elifndef" | b"else" => self.next_group(word),
             b"endif" => self.close_conditional(word),
             b"include" | b"include_next" => self.include_directive(word),
-            b"pragma" => self.pragma_line().and_then(|line| self.pragma(&line)),
+            b"pragma" => {
+                let line = self.pragma_line()?;
+                self.pragma(&line)
+            }
             b"line" => {
                 let line = self.rest_of_line()?;
                 let line = self.expand_line(&line, word)?;
@@ -29,34 +32,38 @@ impl Preprocessor<'_> {
                 self.renumber(&line, word)
             }
             b"error" => fail(word.pos, self.message(word)?),
-            b"warning" => self.message(word).map(|message| self.warn("cpp", word.pos, message)),
-            b"ident" | b"sccs" => self.rest_of_line().map(drop),
+            b"warning" => {
+                let message = self.message(word)?;
+                self.warn("cpp", word.pos, message);
+                Ok(())
+            }
+            b"ident" | b"sccs" => {
+                self.rest_of_line()?;
+                Ok(())
+            }
             _ => fail(hash.pos, Fault::UnknownDirective(self.text(word).into())),
         }
     }
 
     /// The name that must follow the directive `word`.
     pub(super) fn macro_name(&mut self, word: Token) -> Result<Token> {
-        match self.next_on_line()? {
-            Some(name) if name.kind == TokenKind::Word && self.bytes(name) != b"defined" => {
-                Ok(name)
-            }
-            other => malformed(
-                other.unwrap_or(word).pos,
-                format!("expected a macro name after '#{}'", self.text(word)),
-            ),
+        let next = self.next_on_line()?;
+        if let Some(name) = next
+            && name.kind == TokenKind::Word
+            && self.bytes(name) != b"defined"
+        {
+            return Ok(name);
         }
+        let message = format!("expected a macro name after '#{}'", self.text(word));
+        malformed(next.unwrap_or(word).pos, message)
     }
 
     pub(super) fn end_line(&mut self, word: Token) -> Result<()> {
         if let Some(extra) = self.rest_of_line()?.first() {
             let is_label = matches!(self.bytes(word), b"else" | b"endif");
             let name = if is_label { "endif-labels" } else { "" };
-            self.warn(
-                name,
-                extra.pos,
-                format!("extra tokens at the end of '#{}'", self.text(word)),
-            );
+            let message = format!("extra tokens at the end of '#{}'", self.text(word));
+            self.warn(name, extra.pos, message);
         }
         Ok(())
     }
@@ -70,7 +77,9 @@ impl Preprocessor<'_> {
     pub(super) fn spell(&self, tokens: &[Token]) -> Vec<u8> {
         let mut text = Vec::new();
         for &token in tokens {
-            text.extend((token.spaced && !text.is_empty()).then_some(b' '));
+            if token.spaced && !text.is_empty() {
+                text.push(b' ');
+            }
             text.extend(self.bytes(token));
         }
         text
@@ -93,7 +102,8 @@ impl Preprocessor<'_> {
         if token.kind != TokenKind::Str {
             return malformed(token.pos, "expected a string in double quotes");
         }
-        match literal::units(literal::unquote(self.bytes(token)).1, 1) {
+        let (_, contents) = literal::unquote(self.bytes(token));
+        match literal::units(contents, 1) {
             Ok(units) => Ok(units.iter().map(|&unit| unit as u8).collect()),
             Err(message) => fail(token.pos, message),
         }

@@ -7,6 +7,9 @@ use crate::arith::{BinOp, Width};
 use crate::{literal, parse::infix};
 
 const MOST_NESTING: usize = 1024;
+/// How tightly `||` and `&&` bind. `infix` knows the other operators, which all bind tighter.
+const OR_POWER: u8 = 1;
+const AND_POWER: u8 = 2;
 
 #[derive(Clone, Copy)]
 struct Value {
@@ -22,11 +25,13 @@ impl Preprocessor<'_> {
     /// Reads the rest of the directive `word`, and returns whether it holds.
     pub(super) fn condition(&mut self, word: Token) -> Result<bool> {
         let line = self.rest_of_line()?;
-        self.isolate(line.iter().map(|&token| token.into()), *line.last().unwrap_or(&word));
+        let last = *line.last().unwrap_or(&word);
+        self.isolate(line.iter().map(|&token| token.into()), last);
         let token = self.next_expanded()?.token;
         let mut reader = Reader { pp: self, token, depth: 0 };
         let value = reader.expr(true)?;
-        reader.expect(EMPTY, "an operator").map(|()| value.bits != 0)
+        reader.expect(EMPTY, "an operator")?;
+        Ok(value.bits != 0)
     }
 }
 
@@ -47,7 +52,11 @@ impl Reader<'_, '_> {
     }
 
     fn expect(&mut self, name: Name, what: &str) -> Result<()> {
-        if self.token.name == name { self.advance().map(drop) } else { self.expected(what) }
+        if self.token.name != name {
+            return self.expected(what);
+        }
+        self.advance()?;
+        Ok(())
     }
 
     fn expected<T>(&self, what: &str) -> Result<T> {
@@ -60,10 +69,8 @@ impl Reader<'_, '_> {
 
     fn nested(&mut self, rule: fn(&mut Self, bool) -> Result<Value>, live: bool) -> Result<Value> {
         if self.depth == MOST_NESTING {
-            return fail(
-                self.token.pos,
-                format!("the condition nests more than {MOST_NESTING} deep"),
-            );
+            let message = format!("the condition nests more than {MOST_NESTING} deep");
+            return fail(self.token.pos, message);
         }
         self.depth += 1;
         let value = rule(self, live);
@@ -84,7 +91,7 @@ impl Reader<'_, '_> {
 
     /// conditional = binary ("?" expr ":" conditional)?
     fn conditional(&mut self, live: bool) -> Result<Value> {
-        let test = self.binary(1, live)?;
+        let test = self.binary(OR_POWER, live)?;
         if self.token.name != QUESTION {
             return Ok(test);
         }
@@ -100,24 +107,27 @@ impl Reader<'_, '_> {
     fn binary(&mut self, min: u8, live: bool) -> Result<Value> {
         let mut lhs = self.unary(live)?;
         loop {
-            let (power, op) = match self.token.name {
-                OR_OR => (1, None),
-                AND_AND => (2, None),
-                name => infix(name).map_or((0, None), |(power, op)| (power, Some(op))),
-            };
-            if power < min {
-                return Ok(lhs);
-            }
-            let operator = self.advance()?;
-            let settled = op.is_none() && (lhs.bits != 0) == (operator.name == OR_OR);
-            let rhs = self.binary(power + 1, live && !settled)?;
-            lhs = match op {
-                None => truth(if settled { lhs.bits } else { rhs.bits } != 0),
-                Some(BinOp::Div | BinOp::Rem) if live && rhs.bits == 0 => {
+            let name = self.token.name;
+            if name == OR_OR && OR_POWER >= min {
+                self.advance()?;
+                let rhs = self.binary(OR_POWER + 1, live && lhs.bits == 0)?;
+                lhs = truth(lhs.bits != 0 || rhs.bits != 0);
+            } else if name == AND_AND && AND_POWER >= min {
+                self.advance()?;
+                let rhs = self.binary(AND_POWER + 1, live && lhs.bits != 0)?;
+                lhs = truth(lhs.bits != 0 && rhs.bits != 0);
+            } else if let Some((power, op)) = infix(name)
+                && power >= min
+            {
+                let operator = self.advance()?;
+                let rhs = self.binary(power + 1, live)?;
+                if matches!(op, BinOp::Div | BinOp::Rem) && live && rhs.bits == 0 {
                     return fail(operator.pos, "division by zero in the condition");
                 }
-                Some(op) => apply(op, lhs, rhs),
-            };
+                lhs = apply(op, lhs, rhs);
+            } else {
+                return Ok(lhs);
+            }
         }
     }
 
@@ -125,15 +135,20 @@ impl Reader<'_, '_> {
     fn unary(&mut self, live: bool) -> Result<Value> {
         if !matches!(self.token.name, PLUS | MINUS | TILDE | BANG | LPAREN) {
             let value = self.primary()?;
-            return self.advance().map(|_| value);
+            self.advance()?;
+            return Ok(value);
         }
         let name = self.advance()?.name;
-        let value = self.nested(if name == LPAREN { Self::expr } else { Self::unary }, live)?;
+        if name == LPAREN {
+            let value = self.nested(Self::expr, live)?;
+            self.expect(RPAREN, "')'")?;
+            return Ok(value);
+        }
+        let value = self.nested(Self::unary, live)?;
         match name {
             MINUS => Ok(Value { bits: value.bits.wrapping_neg(), ..value }),
             TILDE => Ok(Value { bits: !value.bits, ..value }),
             BANG => Ok(truth(value.bits == 0)),
-            LPAREN => self.expect(RPAREN, "')'").map(|()| value),
             _ => Ok(value),
         }
     }
@@ -141,22 +156,25 @@ impl Reader<'_, '_> {
     /// primary = number | character | defined | has-include | name
     fn primary(&mut self) -> Result<Value> {
         let text = self.pp.bytes(self.token);
-        let value = match self.token.kind {
-            TokenKind::Number => literal::integer(text).map(|(bits, _)| Value {
-                bits,
-                unsigned: bits < 0 || text.contains(&b'u') || text.contains(&b'U'),
-            }),
-            TokenKind::Char => literal::character(text)
-                .map(|(bits, _)| Value { bits, unsigned: matches!(text[0], b'u' | b'U') }),
-            TokenKind::Word if text == b"defined" => return self.defined().map(truth),
+        let at_token = |message| Error::new(self.token.pos, message);
+        match self.token.kind {
+            TokenKind::Number => {
+                let (bits, _) = literal::integer(text).map_err(at_token)?;
+                let has_suffix = text.contains(&b'u') || text.contains(&b'U');
+                Ok(Value { bits, unsigned: bits < 0 || has_suffix })
+            }
+            TokenKind::Char => {
+                let (bits, _) = literal::character(text).map_err(at_token)?;
+                Ok(Value { bits, unsigned: matches!(text[0], b'u' | b'U') })
+            }
+            TokenKind::Word if text == b"defined" => self.defined().map(truth),
             TokenKind::Word if matches!(text, b"__has_include" | b"__has_include_next") => {
-                return self.pp.has_include(self.token).map(truth);
+                self.pp.has_include(self.token).map(truth)
             }
             // A name that is no macro counts as 0.
             TokenKind::Word => Ok(truth(false)),
-            _ => return self.expected("a value"),
-        };
-        value.map_err(|message| Error::new(self.token.pos, message))
+            _ => self.expected("a value"),
+        }
     }
 
     /// defined = "defined" (name | "(" name ")")
@@ -176,10 +194,11 @@ fn apply(op: BinOp, lhs: Value, rhs: Value) -> Value {
     let is_shift = matches!(op, BinOp::Shl | BinOp::Shr);
     let unsigned = lhs.unsigned || rhs.unsigned && !is_shift;
     let typed = if unsigned { op.unsigned() } else { op };
+    let is_too_far = rhs.bits >= i64::BITS.into();
     let bits = match op {
         // The machine would cut the count to six bits; here every bit is shifted out.
-        BinOp::Shr if rhs.bits >= 64 && !unsigned => lhs.bits >> 63,
-        _ if is_shift && rhs.bits >= 64 => 0,
+        BinOp::Shr if is_too_far && !unsigned && lhs.bits < 0 => -1,
+        _ if is_shift && is_too_far => 0,
         _ => typed.eval(Width::I64, lhs.bits, rhs.bits).unwrap_or(0),
     };
     Value { bits, unsigned: unsigned && !matches!(op, BinOp::Compare(_)) }

@@ -45,7 +45,8 @@ pub struct Expander {
 impl Expander {
     /// Passes on the blank and the line break before a token that is being removed.
     pub fn owe(&mut self, removed: Token) {
-        (self.owes_space, self.owes_line) = (removed.spaced, removed.starts_line);
+        self.owes_space = removed.spaced;
+        self.owes_line = removed.starts_line;
     }
 
     /// Ends the macros whose replacements have been read.
@@ -64,7 +65,11 @@ impl Preprocessor<'_> {
         let Some(mut piece) = self.expander.pending.pop() else {
             return self.next_in_file().map(Piece::from);
         };
-        piece.painted |= self.macro_named(piece.token.name).is_some_and(|it| it.active.get());
+        if let Some(definition) = self.macro_named(piece.token.name)
+            && definition.active.get()
+        {
+            piece.painted = true;
+        }
         Ok(piece)
     }
 
@@ -75,13 +80,9 @@ impl Preprocessor<'_> {
             let mut piece = self.next()?;
             piece.token.spaced |= std::mem::take(&mut self.expander.owes_space);
             piece.token.starts_line |= std::mem::take(&mut self.expander.owes_line);
-            match self.macro_named(piece.token.name) {
-                Some(definition) if !piece.painted => {
-                    if !self.replace(piece.token, definition.clone())? {
-                        return Ok(piece);
-                    }
-                }
-                _ => return Ok(piece),
+            let Some(definition) = self.macro_named(piece.token.name) else { return Ok(piece) };
+            if piece.painted || !self.replace(piece.token, definition.clone())? {
+                return Ok(piece);
             }
         }
     }
@@ -103,7 +104,8 @@ impl Preprocessor<'_> {
             self.arguments(name, &definition, &mut call)?;
         }
         let shift = self.unit.origins.expand(name.name, name.pos, definition.pos, definition.len);
-        call.shift = shift.map_or_else(|| self.too_much(name), Ok)?;
+        let Some(shift) = shift else { return self.too_much(name) };
+        call.shift = shift;
         self.charge(definition.body.len() + 1, name)?;
         self.substitute(&definition.body, &definition, &mut call)?;
         if let Some(first) = call.replacement.first_mut() {
@@ -122,7 +124,8 @@ impl Preprocessor<'_> {
     fn eat_open_paren(&mut self) -> Result<bool> {
         self.expander.retire();
         if !self.expander.pending.is_empty() {
-            return Ok(self.expander.pending.pop_if(|next| next.token.name == LPAREN).is_some());
+            let paren = self.expander.pending.pop_if(|next| next.token.name == LPAREN);
+            return Ok(paren.is_some());
         }
         let before = self.lexer.at;
         let found = self.lex()?.name == LPAREN;
@@ -158,10 +161,11 @@ impl Preprocessor<'_> {
         self.isolate(line.iter().map(|&token| token.into()), word);
         let mut expanded = Vec::new();
         loop {
-            match self.next_expanded()?.token {
-                Token { kind: TokenKind::End, .. } => return Ok(expanded),
-                token => expanded.push(token),
+            let token = self.next_expanded()?.token;
+            if token.kind == TokenKind::End {
+                return Ok(expanded);
             }
+            expanded.push(token);
         }
     }
 }

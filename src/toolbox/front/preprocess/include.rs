@@ -4,6 +4,7 @@
 //! and the system's. A header that is known to give nothing the second time is not read again.
 
 use super::{read::blank_len, *};
+use crate::toolbox::base::message::MIB;
 use crate::toolbox::base::origins::Inclusion;
 use crate::toolbox::front::headers;
 use std::ffi::OsStr;
@@ -12,14 +13,16 @@ use std::os::unix::{ffi::OsStrExt, fs::MetadataExt};
 
 const MOST_NESTING: usize = 200;
 /// How many bytes of headers may be read in all. Even a short header counts as `LEAST_BYTES`.
-const MOST_BYTES: usize = 1 << 29;
-const LEAST_BYTES: usize = 1 << 12;
+const MOST_BYTES: usize = 512 * MIB;
+const LEAST_BYTES: usize = 4096;
 
 const SYSTEM: &[&str] =
     &[headers::FOLDER, "/usr/local/include", "/usr/include/x86_64-linux-gnu", "/usr/include"];
 
 /// A file's device and inode, which are the same by whatever path it is reached.
 pub type FileId = (u64, u64);
+/// The device that minic's own headers seem to be on.
+const NO_DEVICE: u64 = u64::MAX;
 
 #[derive(Default)]
 pub struct Includes {
@@ -49,10 +52,23 @@ pub struct Found {
     next_folder: usize,
 }
 
+impl Request {
+    fn look_in(&self, folder: &Path, system: bool, next_folder: usize) -> Option<Found> {
+        if system && headers::refused(&self.name).is_some() {
+            return None;
+        }
+        let path = folder.join(&self.name);
+        let id = id_of(&path, false)?;
+        Some(Found { path, id, system, next_folder })
+    }
+}
+
 impl Includes {
     pub fn new(settings: &Settings) -> Includes {
         let mut system = settings.system_folders.clone();
-        system.extend(SYSTEM.iter().filter(|_| !settings.no_system_folders).map(PathBuf::from));
+        if !settings.no_system_folders {
+            system.extend(SYSTEM.iter().map(PathBuf::from));
+        }
         system.extend_from_slice(&settings.last_folders);
         // `-I/usr/include` must not change the order of the system's folders.
         let system_ids: Vec<FileId> = system.iter().filter_map(|path| id_of(path, true)).collect();
@@ -68,7 +84,7 @@ impl Includes {
 /// Which file, or else which folder, is at `path`.
 pub fn id_of(path: &Path, is_folder: bool) -> Option<FileId> {
     if let Some((number, _)) = headers::find(path) {
-        return Some((u64::MAX, number as u64));
+        return Some((NO_DEVICE, number as u64));
     }
     let about = path.metadata().ok().filter(|about| about.is_dir() == is_folder)?;
     Some((about.dev(), about.ino()))
@@ -126,8 +142,7 @@ impl Preprocessor<'_> {
                 None => fail(pos, Fault::HeaderNotFound(name.to_string())),
             };
         };
-        let guard = self.includes.guards.get(&found.id);
-        if guard.is_some_and(|guard| guard.is_none_or(|name| self.macro_named(name).is_some())) {
+        if self.is_guarded(found.id) {
             return Ok(());
         }
         if headers::find(&found.path).is_none() {
@@ -141,29 +156,42 @@ impl Preprocessor<'_> {
             text.map_err(|error| Error::new(pos, format!("{}: {error}", found.path.display())))?;
         self.includes.bytes += text.len().max(LEAST_BYTES);
         if self.includes.bytes > MOST_BYTES {
-            return fail(pos, format!("the headers come to more than {} MiB", MOST_BYTES >> 20));
+            return fail(pos, format!("the headers come to more than {} MiB", MOST_BYTES / MIB));
         }
-        self.includes.waiting.push((Lexer { ..self.lexer }, std::mem::take(&mut self.file)));
+        let lexer = Lexer { file: self.lexer.file, at: self.lexer.at };
+        let includer = std::mem::take(&mut self.file);
+        self.includes.waiting.push((lexer, includer));
         let file = self.open(&found.path, text)?;
-        (self.file.id, self.file.next_folder) = (Some(found.id), found.next_folder);
+        self.file.id = Some(found.id);
+        self.file.next_folder = found.next_folder;
         *self.unit.origins.inclusion_mut(file) =
             Inclusion { from: Some(pos), system: found.system };
         Ok(())
     }
 
+    /// Whether the file is known to give nothing if it is read now.
+    fn is_guarded(&self, id: FileId) -> bool {
+        match self.includes.guards.get(&id) {
+            Some(Some(guard)) => self.macro_named(*guard).is_some(),
+            // It has said `#pragma once`.
+            Some(None) => true,
+            None => false,
+        }
+    }
+
     fn search(&self, request: &Request) -> Option<Found> {
-        let look = |folder: &Path, system: bool, next_folder| {
-            let path = folder.join(&request.name);
-            let found = Found { id: id_of(&path, false)?, path, system, next_folder };
-            (!system || headers::refused(&request.name).is_none()).then_some(found)
-        };
-        let system = self.unit.origins.inclusion(self.lexer.file).system;
-        let beside = (request.quoted && !request.next).then_some(&self.file.folder);
-        let first = if request.next { self.file.next_folder } else { 0 };
-        let first = if request.quoted { first } else { first.max(self.includes.quote_folders) };
-        let mut folders = self.includes.folders.iter().zip(1..).skip(first);
-        let found = beside.and_then(|folder| look(folder, system, 0));
-        found.or_else(|| folders.find_map(|((folder, system), next)| look(folder, *system, next)))
+        if request.quoted && !request.next {
+            let system = self.unit.origins.inclusion(self.lexer.file).system;
+            if let Some(found) = request.look_in(&self.file.folder, system, 0) {
+                return Some(found);
+            }
+        }
+        let mut first = if request.next { self.file.next_folder } else { 0 };
+        if !request.quoted {
+            first = first.max(self.includes.quote_folders);
+        }
+        let mut folders = self.includes.folders.iter().enumerate().skip(first);
+        folders.find_map(|(index, (folder, system))| request.look_in(folder, *system, index + 1))
     }
 }
 

@@ -94,7 +94,8 @@ pub fn preprocess(
     }
     for name in &settings.first_headers {
         pp.open(Path::new("<command line>"), Vec::new())?;
-        pp.include(&include::Request { name: name.clone(), quoted: true, next: false }, pp.here())?;
+        let request = include::Request { name: name.clone(), quoted: true, next: false };
+        pp.include(&request, pp.here())?;
         pp.drain()?;
     }
     let file = pp.open(path, text)?;
@@ -134,7 +135,9 @@ impl Preprocessor<'_> {
             token.name = self.meaning(token);
             let Unit { tokens, names, ahead, .. } = self.unit;
             tokens.push(Token { pragmas: self.pragmas.in_force, ..token });
-            if let Some(ahead) = ahead.as_mut().filter(|_| tokens.len().is_multiple_of(BATCH)) {
+            if tokens.len().is_multiple_of(BATCH)
+                && let Some(ahead) = ahead
+            {
                 ahead.feed(tokens, names);
             }
         }

@@ -37,10 +37,15 @@ impl Preprocessor<'_> {
     pub(super) fn pragma(&mut self, line: &[Token]) -> Result<()> {
         let [word, rest @ ..] = line else { return Ok(()) };
         match &*self.text(*word) {
-            "once" => self.includes.guards.extend(self.file.id.map(|id| (id, None))),
+            "once" => {
+                if let Some(id) = self.file.id {
+                    self.includes.guards.insert(id, None);
+                }
+            }
             "pack" => {
                 let rest = self.expand_line(rest, *word)?;
-                self.pack(*word, self.parenthesized(*word, &rest)?)?;
+                let operands = self.parenthesized(*word, &rest)?;
+                self.pack(*word, operands)?;
             }
             "push_macro" => {
                 let name = self.quoted_name(*word, rest)?;
@@ -83,22 +88,19 @@ impl Preprocessor<'_> {
     /// `_Pragma("text")` is `#pragma text` in a form that a macro can make.
     pub(super) fn pragma_operator(&mut self, word: Token) -> Result<()> {
         let operand = self.operand(word)?;
-        let [string @ Token { kind: TokenKind::Str, .. }] = self.expand_line(&operand, word)?[..]
-        else {
-            return malformed(word.pos, "'_Pragma' needs one string");
+        let expanded = self.expand_line(&operand, word)?;
+        let string = match expanded[..] {
+            [string] if string.kind == TokenKind::Str => string,
+            _ => return malformed(word.pos, "'_Pragma' needs one string"),
         };
-        let mut escaped = literal::unquote(self.bytes(string)).1.iter().copied().peekable();
-        let mut text = Vec::new();
-        while let Some(byte) = escaped.next() {
-            text.push(
-                escaped.next_if(|next| byte == b'\\' && b"\\\"".contains(next)).unwrap_or(byte),
-            );
-        }
+        let text = destringize(self.bytes(string));
         let inner = Lexer { file: self.unit.sources.add("<_Pragma>", text), at: 0 };
         let outer = std::mem::replace(&mut self.lexer, inner);
         let mut line = self.pragma_line()?;
         self.lexer = outer;
-        line.iter_mut().for_each(|token| token.pos = word.pos);
+        for token in &mut line {
+            token.pos = word.pos;
+        }
         self.expander.owe(word);
         self.pragma(&line)
     }
@@ -116,9 +118,10 @@ impl Preprocessor<'_> {
             None => in_force.set_pack(0),
             Some(b"push") if words.len() <= 2 => packs.push((label, in_force.pack())),
             Some(b"pop") if words.len() <= 2 => {
-                let saved = packs.iter().rposition(|saved| label.is_none() || saved.0 == label);
+                let saved = packs.iter().rposition(|(saved, _)| label.is_none() || *saved == label);
                 let Some(saved) = saved else { return fail(word.pos, "this 'pop' has no 'push'") };
-                in_force.set_pack(packs[saved].1);
+                let (_, size) = packs[saved];
+                in_force.set_pack(size);
                 packs.truncate(saved);
             }
             _ => return fail(word.pos, "'#pragma pack' takes a size, 'push' or 'pop'"),
@@ -142,6 +145,21 @@ impl Preprocessor<'_> {
         match rest {
             [Token { name: LPAREN, .. }, inside @ .., Token { name: RPAREN, .. }] => Ok(inside),
             _ => malformed(word.pos, format!("'#pragma {}' needs parentheses", self.text(word))),
+        }
+    }
+}
+
+/// A string's contents, with `\"` and `\\` undone and other escapes left as they are.
+fn destringize(string: &[u8]) -> Vec<u8> {
+    let (_, mut rest) = literal::unquote(string);
+    let mut text = Vec::new();
+    loop {
+        match rest {
+            [b'\\', byte @ (b'\\' | b'"'), after @ ..] | [byte, after @ ..] => {
+                text.push(*byte);
+                rest = after;
+            }
+            [] => return text,
         }
     }
 }

@@ -14,7 +14,9 @@ pub fn print(unit: &Unit, markers: bool) -> Vec<u8> {
     let mut printer = Printer { out: Vec::new(), markers, file: "", line: 0 };
     // Tools that read this output take the first marker for the name of the input.
     printer.go_to(&unit.sources.files[unit.main_file].name, 1);
-    let (mut previous, mut joined): (&[u8], _) = (b"", Vec::new());
+    let mut previous: &[u8] = b"";
+    // A buffer that `would_merge` uses again and again.
+    let mut joined = Vec::new();
     let mut pragmas = Pragmas::default();
     for token in unit.tokens.iter().filter(|token| token.kind != TokenKind::End) {
         let text = unit.names.bytes(token.name);
@@ -23,7 +25,8 @@ pub fn print(unit: &Unit, markers: bool) -> Vec<u8> {
             pragmas = token.pragmas;
             let place = unit.sources.locate(unit.origins.site(token.pos));
             printer.go_to(place.file, place.line);
-            printer.out.extend(&place.text[..span(place.text, |byte| b" \t".contains(&byte))]);
+            let indent = span(place.text, |byte| byte == b' ' || byte == b'\t');
+            printer.out.extend(&place.text[..indent]);
         } else if token.spaced || would_merge(previous, text, &mut joined) {
             printer.out.push(b' ');
         }
@@ -69,7 +72,8 @@ impl<'a> Printer<'a> {
         } else {
             let _ = writeln!(self.out, "# {line} {}", quote(file));
         }
-        (self.file, self.line) = (file, line);
+        self.file = file;
+        self.line = line;
     }
 
     fn change_pragmas(&mut self, old: Pragmas, new: Pragmas) {

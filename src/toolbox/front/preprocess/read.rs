@@ -1,6 +1,7 @@
 //! Takes tokens from the open file. Lines matter here, and nowhere later.
 
 use super::*;
+use crate::toolbox::front::saved;
 
 /// What is known of a file while it is being read.
 #[derive(Default)]
@@ -13,20 +14,25 @@ pub struct OpenFile {
     pub guard: Option<Name>,
     pub conditionals: Vec<conditional::Conditional>,
     /// How far its line breaks have been counted, and how many there were.
-    pub counted: (usize, usize),
+    pub counted_to: usize,
+    pub breaks: usize,
 }
 
 impl Preprocessor<'_> {
     /// Starts to read `text`, and returns its index among the sources.
     pub(super) fn open(&mut self, path: &Path, text: Vec<u8>) -> Result<usize> {
         let file = self.unit.sources.add(&path.to_string_lossy(), text);
-        crate::toolbox::front::saved::check(&self.unit.sources.files[file])?;
+        saved::check(&self.unit.sources.files[file])?;
         self.lexer = Lexer { file, at: 0 };
-        self.file =
-            OpenFile { folder: path.parent().unwrap_or(path).into(), ..OpenFile::default() };
-        let [hash, word, name] = [self.lex()?, self.lex()?, self.lex()?];
-        self.file.guard =
-            (self.meaning(hash) == HASH && self.bytes(word) == b"ifndef").then_some(name.name);
+        let folder = path.parent().unwrap_or(path).into();
+        self.file = OpenFile { folder, ..OpenFile::default() };
+        // Look at the first three tokens, and then go back.
+        let hash = self.lex()?;
+        let word = self.lex()?;
+        let name = self.lex()?;
+        if self.meaning(hash) == HASH && self.bytes(word) == b"ifndef" {
+            self.file.guard = Some(name.name);
+        }
         self.lexer.at = 0;
         Ok(file)
     }
@@ -40,8 +46,9 @@ impl Preprocessor<'_> {
                 self.directive(token)?;
             } else if token.kind == TokenKind::End {
                 self.check_closed()?;
-                let Some(includer) = self.includes.waiting.pop() else { return Ok(token) };
-                (self.lexer, self.file) = includer;
+                let Some((lexer, file)) = self.includes.waiting.pop() else { return Ok(token) };
+                self.lexer = lexer;
+                self.file = file;
             } else {
                 return Ok(token);
             }
@@ -54,7 +61,10 @@ impl Preprocessor<'_> {
         if !self.pragmas.poisoned.is_empty() {
             self.refuse_poisoned(token)?;
         }
-        Ok(if matches!(token.name, LT | COLON | PERCENT) { self.widen(token) } else { token })
+        if matches!(token.name, LT | COLON | PERCENT) {
+            return Ok(self.widen(token));
+        }
+        Ok(token)
     }
 
     pub(super) fn here(&self) -> Pos {
@@ -66,18 +76,19 @@ impl Preprocessor<'_> {
     /// `locate` would first list where every line starts, which takes ten times as long as
     /// counting on from the last place that was asked about.
     pub(super) fn place(&mut self, pos: Pos) -> (&str, usize) {
-        let (sources, pos) = (&self.unit.sources, self.unit.origins.site(pos));
-        let (file, (from, breaks)) = (&sources.files[self.lexer.file], self.file.counted);
-        let to = pos.0.wrapping_sub(file.start) as usize;
-        let Some(passed) = file.text.get(from..to).filter(|_| file.markers.is_empty()) else {
-            let Location { file, line, .. } = sources.locate(pos);
-            return (file, line);
-        };
-        // Sums of single bytes are what the processor adds many of at once.
-        let in_chunk = |chunk: &[u8]| chunk.iter().map(|&byte| u8::from(byte == b'\n')).sum::<u8>();
-        let breaks = breaks + passed.chunks(128).map(in_chunk).map(usize::from).sum::<usize>();
-        self.file.counted = (to, breaks);
-        (&file.name, 1 + breaks + file.joins.partition_point(|&join| join as usize <= to))
+        let pos = self.unit.origins.site(pos);
+        let file = &self.unit.sources.files[self.lexer.file];
+        let offset = pos.0.wrapping_sub(file.start) as usize;
+        if file.markers.is_empty()
+            && let Some(passed) = file.text.get(self.file.counted_to..offset)
+        {
+            self.file.breaks += count_breaks(passed);
+            self.file.counted_to = offset;
+            let joins = file.joins.partition_point(|&join| join as usize <= offset);
+            return (&file.name, 1 + self.file.breaks + joins);
+        }
+        let place = self.unit.sources.locate(pos);
+        (place.file, place.line)
     }
 
     /// What is left of the open file.
@@ -94,8 +105,24 @@ impl Preprocessor<'_> {
     }
 
     pub(super) fn rest_of_line(&mut self) -> Result<Vec<Token>> {
-        std::iter::from_fn(|| self.next_on_line().transpose()).collect()
+        let mut line = Vec::new();
+        while let Some(token) = self.next_on_line()? {
+            line.push(token);
+        }
+        Ok(line)
     }
+}
+
+/// Sums of single bytes are what the processor adds many of at once, so this counts in chunks
+/// whose sums fit a byte.
+fn count_breaks(text: &[u8]) -> usize {
+    const CHUNK: usize = 128;
+    let mut count = 0;
+    for chunk in text.chunks(CHUNK) {
+        let in_chunk: u8 = chunk.iter().map(|&byte| u8::from(byte == b'\n')).sum();
+        count += usize::from(in_chunk);
+    }
+    count
 }
 
 /// How many bytes of blanks and comments stand before the next token or the end of the line.

@@ -12,6 +12,8 @@ use std::ops::Range;
 
 /// How deep uses of macros may lie in each other's arguments.
 const MOST_NESTING: usize = 1024;
+/// Against the limits on work, a long token that a macro makes counts as several.
+const BYTES_PER_TOKEN: usize = 4;
 
 /// One use of a macro. The buffers serve one use after another.
 #[derive(Default)]
@@ -20,10 +22,23 @@ pub struct Call {
     /// What to add to the positions in the body.
     pub shift: u32,
     pieces: Vec<Piece>,
-    /// Where each argument lies in `pieces`: as written and, once needed, with macros replaced.
-    arguments: Vec<(Range<usize>, Option<Range<usize>>)>,
+    arguments: Vec<Argument>,
     /// Whether the call left out the variable arguments, comma and all.
     omits_rest: bool,
+}
+
+/// Where an argument lies in `pieces`: as written and, once needed, with macros replaced.
+#[derive(Clone, Default)]
+struct Argument {
+    written: Range<usize>,
+    expanded: Option<Range<usize>>,
+}
+
+impl Call {
+    /// Ends the argument that began at `start`.
+    fn end_argument(&mut self, start: usize) {
+        self.arguments.push(Argument { written: start..self.pieces.len(), expanded: None });
+    }
 }
 
 /// Whether an empty argument stands at each end of a stretch of tokens. C calls it a placemarker:
@@ -41,21 +56,21 @@ impl Preprocessor<'_> {
     pub(super) fn arguments(&mut self, name: Token, of: &Macro, call: &mut Call) -> Result<()> {
         call.pieces.clear();
         call.arguments.clear();
-        let (wanted, mut depth, mut start) = (of.params.unwrap_or(0), 0, 0);
+        let wanted = of.params.unwrap_or(0);
+        let mut depth = 0;
+        let mut start = 0;
         loop {
             let mut piece = self.next()?;
             let in_rest = of.variadic && call.arguments.len() + 1 == wanted;
             match piece.token.name {
                 EMPTY => {
-                    let name_text = self.text(name);
-                    return fail(
-                        name.pos,
-                        format!("the arguments of '{name_text}' are never closed"),
-                    );
+                    let message =
+                        format!("the arguments of '{}' are never closed", self.text(name));
+                    return fail(name.pos, message);
                 }
                 RPAREN if depth == 0 => break,
                 COMMA if depth == 0 && !in_rest => {
-                    call.arguments.push((start..call.pieces.len(), None));
+                    call.end_argument(start);
                     start = call.pieces.len();
                     continue;
                 }
@@ -66,23 +81,30 @@ impl Preprocessor<'_> {
             piece.token.starts_line = false;
             call.pieces.push(piece);
         }
+        // `F()` has one empty argument, unless `F` takes none.
         if wanted > 0 || !call.pieces.is_empty() || !call.arguments.is_empty() {
-            call.arguments.push((start..call.pieces.len(), None));
+            call.end_argument(start);
         }
         let given = call.arguments.len();
         call.omits_rest =
             of.variadic && (given + 1 == wanted || wanted == 1 && call.pieces.is_empty());
         if given != wanted && !call.omits_rest {
-            let (least, needed) =
-                if of.variadic { ("at least ", wanted - 1) } else { ("", wanted) };
-            let takes = format!("{least}{needed} argument{}", if needed == 1 { "" } else { "s" });
-            return fail(
-                name.pos,
-                format!("macro '{}' takes {takes}, not {given}", self.text(name)),
-            );
+            return self.wrong_count(name, of, given);
         }
-        call.arguments.resize(wanted, (0..0, None));
+        call.arguments.resize(wanted, Argument::default());
         self.charge(call.pieces.len(), name)
+    }
+
+    fn wrong_count(&self, name: Token, of: &Macro, given: usize) -> Result<()> {
+        let mut needed = of.params.unwrap_or(0);
+        let mut least = "";
+        if of.variadic {
+            needed -= 1;
+            least = "at least ";
+        }
+        let plural = if needed == 1 { "" } else { "s" };
+        let takes = format!("{least}{needed} argument{plural}");
+        fail(name.pos, format!("macro '{}' takes {takes}, not {given}", self.text(name)))
     }
 
     /// Appends what `items` stand for to the replacement.
@@ -92,8 +114,10 @@ impl Preprocessor<'_> {
         of: &Macro,
         call: &mut Call,
     ) -> Result<Placemarkers> {
-        // An empty argument leaves no token for `##` to paste to, and passes its blank on.
-        let (mut has_left, mut spaced) = (false, false);
+        // Whether there is a token for a `##` to paste to. An empty argument leaves none.
+        let mut has_left = false;
+        // Whether the next token gets a blank before it. An empty argument passes its own on.
+        let mut spaced = false;
         let beginning = call.replacement.len();
         let mut starts_empty = false;
         for (i, item) in items.iter().enumerate() {
@@ -107,24 +131,28 @@ impl Preprocessor<'_> {
                     let is_operand = item.quoted
                         || item.pasted
                         || items.get(i + 1).is_some_and(|next| next.pasted);
-                    let range = match is_operand {
-                        true => call.arguments[index].0.clone(),
-                        false => self.expand_argument(index, token, call)?,
+                    let range = if is_operand {
+                        call.arguments[index].written.clone()
+                    } else {
+                        self.expand_argument(index, token, call)?
                     };
                     self.charge(range.len(), token)?;
                     call.replacement.extend_from_slice(&call.pieces[range]);
                     // GNU C's `, ## __VA_ARGS__` pastes nothing, but drops a needless comma.
                     let is_rest = of.variadic && index + 1 == call.arguments.len();
                     if pasted && is_rest && !item.quoted && items[i - 1].token.name == COMMA {
-                        call.replacement
-                            .truncate(call.replacement.len() - usize::from(call.omits_rest));
+                        if call.omits_rest {
+                            call.replacement.pop();
+                        }
                         spaced =
                             call.replacement.get(start).is_some_and(|first| first.token.spaced);
-                        (pasted, has_left) = (false, false);
+                        pasted = false;
+                        has_left = false;
                     }
                 }
                 Role::Optional(ref inner) => {
-                    if !self.expand_argument(call.arguments.len() - 1, token, call)?.is_empty() {
+                    let rest = self.expand_argument(call.arguments.len() - 1, token, call)?;
+                    if !rest.is_empty() {
                         self.charge(inner.len(), token)?;
                         inside = self.substitute(inner, of, call)?;
                     }
@@ -132,17 +160,20 @@ impl Preprocessor<'_> {
             }
             if item.quoted {
                 let string = self.stringize(&call.replacement[start..], token)?;
-                call.replacement.splice(start.., [string.into()]);
+                call.replacement.truncate(start);
+                call.replacement.push(string.into());
                 inside = Placemarkers::default();
             }
             // An item that is not pasted ends the first operand, which may have given nothing.
-            starts_empty |= i > 0 && !item.pasted && start == beginning;
+            if i > 0 && !item.pasted && start == beginning {
+                starts_empty = true;
+            }
             let is_empty = call.replacement.len() <= start;
             spaced |= token.spaced;
             if !is_empty && pasted && !inside.first {
                 let right = call.replacement.remove(start).token;
-                call.replacement[start - 1] =
-                    self.paste(call.replacement[start - 1].token, right)?.into();
+                let left = call.replacement[start - 1].token;
+                call.replacement[start - 1] = self.paste(left, right)?.into();
             } else if !is_empty {
                 let first = &mut call.replacement[start].token;
                 first.spaced = spaced || inside.first && first.spaced;
@@ -162,7 +193,7 @@ impl Preprocessor<'_> {
         at: Token,
         call: &mut Call,
     ) -> Result<Range<usize>> {
-        let (written, expanded) = call.arguments[index].clone();
+        let Argument { written, expanded } = call.arguments[index].clone();
         if let Some(expanded) = expanded {
             return Ok(expanded);
         }
@@ -178,22 +209,29 @@ impl Preprocessor<'_> {
         self.expander.nesting += 1;
         let start = call.pieces.len();
         loop {
-            match self.next_expanded()? {
-                end if end.token.kind == TokenKind::End => break,
-                piece => call.pieces.push(piece),
+            let piece = self.next_expanded()?;
+            if piece.token.kind == TokenKind::End {
+                break;
             }
+            call.pieces.push(piece);
         }
         self.expander.nesting -= 1;
-        Ok(call.arguments[index].1.insert(start..call.pieces.len()).clone())
+        let expanded = start..call.pieces.len();
+        call.arguments[index].expanded = Some(expanded.clone());
+        Ok(expanded)
     }
 
     fn stringize(&mut self, pieces: &[Piece], at: Token) -> Result<Token> {
         let mut text = vec![b'"'];
         for &Piece { token, .. } in pieces {
-            text.extend((token.spaced && text.len() > 1).then_some(b' '));
+            if token.spaced && text.len() > 1 {
+                text.push(b' ');
+            }
             let is_literal = matches!(token.kind, TokenKind::Str | TokenKind::Char);
             for &byte in self.bytes(token) {
-                text.extend((byte == b'"' || byte == b'\\' && is_literal).then_some(b'\\'));
+                if byte == b'"' || byte == b'\\' && is_literal {
+                    text.push(b'\\');
+                }
                 text.push(byte);
             }
         }
@@ -207,8 +245,10 @@ impl Preprocessor<'_> {
 
     /// The token that `text` spells, in the place of `at`.
     pub(super) fn make_token(&mut self, text: &[u8], at: Token) -> Result<Token> {
-        self.charge(text.len() / 4, at)?;
-        if let Some((meaning, _)) = digraph::digraph(text).filter(|&(_, len)| len == text.len()) {
+        self.charge(text.len() / BYTES_PER_TOKEN, at)?;
+        if let Some((meaning, len)) = digraph::digraph(text)
+            && len == text.len()
+        {
             return Ok(Token { name: self.name_digraph(text, meaning), ..at });
         }
         let (kind, len) = measure(text);
