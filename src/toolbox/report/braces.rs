@@ -27,35 +27,48 @@ pub fn diagnose(scene: &Scene) -> Option<Box<Error>> {
     let tokens = &scene.unit.tokens;
     let fault = &scene.error.fault;
     let count = |name| tokens.iter().filter(|token| token.name == name).count();
-    let (opened, closed, stuck) = (count(LBRACE), count(RBRACE), scene.at?);
+    let opened = count(LBRACE);
+    let closed = count(RBRACE);
+    let stuck = scene.at?;
     // After a quote that is not closed, the braces of a string would count too.
     if opened == closed || tokens.iter().any(|token| token.kind == TokenKind::Stray) {
         return None;
     }
     let end = if *fault == Fault::UnclosedBrace { tokens.len() } else { stuck + 1 };
-    let (mut open, mut early) = (Vec::<Open>::new(), None);
+    let mut open: Vec<Open> = Vec::new();
+    // The first `}` that is indented further than the block that it closes.
+    let mut early = None;
     for (at, &token) in tokens[..end].iter().enumerate() {
-        if let Some(inner) = open.last_mut().filter(|_| leads_line(scene, at)) {
+        if let Some(inner) = open.last_mut()
+            && leads_line(scene, at)
+        {
             let indent = scene.indent(token);
             if opened > closed && is_outside(inner, indent, &tokens[at..]) {
                 return Some(never_closed(tokens[inner.at]));
             }
-            early = early.or((token.name == RBRACE && indent > inner.indent).then_some(token));
-            inner.is_indented |= indent > inner.indent;
+            if indent > inner.indent {
+                inner.is_indented = true;
+                if token.name == RBRACE && early.is_none() {
+                    early = Some(token);
+                }
+            }
         }
         if token.name == LBRACE {
-            open.push(Open { at, indent: scene.indent(head(&tokens[..=at])), is_indented: false });
+            let indent = scene.indent(head(&tokens[..at], token));
+            open.push(Open { at, indent, is_indented: false });
         } else if token.name == RBRACE && open.pop().is_none() {
             return Some(never_opened(early.unwrap_or(token)));
         }
     }
-    match (early, open.last()) {
-        (Some(token), _) if opened < closed => Some(never_opened(token)),
-        (_, Some(inner)) if opened > closed && matches!(fault, Fault::NestedFunction(_)) => {
-            Some(never_closed(tokens[inner.at]))
-        }
-        _ => None,
+    if opened < closed {
+        return early.map(never_opened);
     }
+    if let Some(inner) = open.last()
+        && matches!(fault, Fault::NestedFunction(_))
+    {
+        return Some(never_closed(tokens[inner.at]));
+    }
+    None
 }
 
 fn never_closed(brace: Token) -> Box<Error> {
@@ -85,20 +98,20 @@ fn is_outside(block: &Open, indent: usize, line: &[Token]) -> bool {
 }
 
 /// A token on the first line of the statement that ends in a `{`, for a condition may take several.
-fn head(tokens: &[Token]) -> Token {
+fn head(before: &[Token], brace: Token) -> Token {
+    if brace.starts_line {
+        return brace;
+    }
     let mut depth = 0;
-    let is_head = |token: &&Token| {
+    for &token in before.iter().rev().take(LONGEST_HEAD) {
         match token.name {
             RPAREN => depth += 1,
             LPAREN => depth -= 1,
             _ => {}
         }
-        depth <= 0
-    };
-    match tokens {
-        [before @ .., brace] if !brace.starts_line => {
-            *before.iter().rev().take(LONGEST_HEAD).find(is_head).unwrap_or(brace)
+        if depth <= 0 {
+            return token;
         }
-        _ => tokens[tokens.len() - 1],
     }
+    brace
 }

@@ -6,6 +6,9 @@ use std::io::IsTerminal;
 
 pub const BOLD: &str = "1";
 pub const GREEN: &str = "1;32";
+const RED: &str = "1;31";
+const MAGENTA: &str = "1;35";
+const CYAN: &str = "1;36";
 
 /// What an option such as `-fdiagnostics-color=never` asks for; `auto` asks for nothing.
 pub fn asked(option: &str) -> Option<Option<bool>> {
@@ -27,9 +30,9 @@ pub fn is_welcome() -> bool {
 
 pub fn of_severity(severity: &str) -> &'static str {
     match severity {
-        "error" => "1;31",
-        "warning" => "1;35",
-        _ => "1;36",
+        "error" => RED,
+        "warning" => MAGENTA,
+        _ => CYAN,
     }
 }
 

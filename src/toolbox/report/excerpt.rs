@@ -5,7 +5,7 @@
 
 /// How many bytes are shown on either side of the place, at most.
 const REACH: usize = 100;
-const TAB: usize = 8;
+pub const TAB: usize = 8;
 
 /// The line, ready for a terminal, and how many cells come before its byte `at`.
 pub fn layout(line: &[u8], at: usize) -> (String, usize) {
@@ -34,8 +34,11 @@ pub fn harmless(text: &str) -> String {
 
 /// Steps back from `at` so as not to cut a UTF-8 character in two.
 fn char_start(line: &[u8], at: usize) -> usize {
-    let is_start = |&at: &usize| !matches!(line.get(at), Some(0x80..0xc0));
-    (at.saturating_sub(3)..=at).rev().find(is_start).unwrap_or(at)
+    /// How many bytes may follow a character's first.
+    const MOST_FOLLOWERS: usize = 3;
+    let is_follower = |at: usize| matches!(line.get(at), Some(0x80..0xc0));
+    let candidates = at.saturating_sub(MOST_FOLLOWERS)..=at;
+    candidates.rev().find(|&start| !is_follower(start)).unwrap_or(at)
 }
 
 /// Text, and how many of a terminal's cells it fills.
@@ -49,7 +52,9 @@ impl Cells {
     fn push_bytes(&mut self, bytes: &[u8]) {
         for chunk in bytes.utf8_chunks() {
             self.push_text(chunk.valid());
-            chunk.invalid().iter().for_each(|byte| self.push_text(&format!("<{byte:02X}>")));
+            for byte in chunk.invalid() {
+                self.push_text(&format!("<{byte:02X}>"));
+            }
         }
     }
 
@@ -69,9 +74,15 @@ impl Cells {
 
 /// Whether `c` cannot be seen, or changes how the text around it is shown.
 fn is_hidden(c: char) -> bool {
-    c.is_control()
-        || matches!(u32::from(c), 0xad | 0x61c | 0x200b..=0x200f | 0x2028..=0x202e | 0x2060..=0x206f | 0xfeff)
+    c.is_control() || is_in(INVISIBLE, c)
 }
+
+/// Soft hyphens, spaces of no width, and the marks that change the direction of writing.
+#[rustfmt::skip]
+const INVISIBLE: &[(u32, u32)] = &[
+    (0xad, 0xad), (0x61c, 0x61c), (0x200b, 0x200f), (0x2028, 0x202e), (0x2060, 0x206f),
+    (0xfeff, 0xfeff),
+];
 
 /// The blocks of Unicode whose characters sit on the one before, and those that take two cells.
 #[rustfmt::skip]
@@ -91,11 +102,15 @@ const WIDE: &[(u32, u32)] = &[
 ];
 
 fn width(c: char) -> usize {
-    let is_in =
-        |blocks: &[(u32, u32)]| blocks.iter().any(|&(low, high)| (low..=high).contains(&c.into()));
-    match c {
-        _ if is_in(COMBINING) => 0,
-        _ if is_in(WIDE) => 2,
-        _ => 1,
+    if is_in(COMBINING, c) {
+        0
+    } else if is_in(WIDE, c) {
+        2
+    } else {
+        1
     }
+}
+
+fn is_in(blocks: &[(u32, u32)], c: char) -> bool {
+    blocks.iter().any(|&(low, high)| (low..=high).contains(&c.into()))
 }

@@ -41,15 +41,17 @@ fn usual(fault: &Fault) -> Option<&'static str> {
 
 /// An argument with no known ending is C text, even if there is a file of that name.
 pub fn path_as_text(scene: &Scene) -> Option<String> {
-    let file =
-        scene.unit.sources.files.get(scene.unit.main_file).filter(|file| file.name == "<text>")?;
+    let file = scene.unit.sources.files.get(scene.unit.main_file)?;
+    if file.name != "<text>" {
+        return None;
+    }
     let path = str::from_utf8(&file.text).ok()?;
-    Some(match Path::new(path).metadata().ok()?.is_dir() {
-        true => format!("'{path}' is a directory; name the .c files in it"),
-        false => format!(
-            "'{path}' was taken for C text; end the file's name in .c, or put '-x c' before it"
-        ),
-    })
+    let about = Path::new(path).metadata().ok()?;
+    if about.is_dir() {
+        return Some(format!("'{path}' is a directory; name the .c files in it"));
+    }
+    let cure = "end the file's name in .c, or put '-x c' before it";
+    Some(format!("'{path}' was taken for C text; {cure}"))
 }
 
 pub fn grammar(scene: &Scene) -> Option<String> {
@@ -91,11 +93,12 @@ pub fn grammar(scene: &Scene) -> Option<String> {
 }
 
 fn is_in_for_header(scene: &Scene) -> bool {
+    let Some(at) = scene.at else { return false };
     let mut depth = 0;
-    for pair in scene.unit.tokens[..scene.at.map_or(0, |at| at + 1)].windows(2).rev() {
-        match pair[1].name {
+    for [before, token] in scene.unit.tokens[..=at].array_windows().rev() {
+        match token.name {
             RPAREN => depth += 1,
-            LPAREN if depth == 0 => return pair[0].name == FOR,
+            LPAREN if depth == 0 => return before.name == FOR,
             LPAREN => depth -= 1,
             LBRACE | RBRACE => break,
             _ => {}

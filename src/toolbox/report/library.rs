@@ -61,15 +61,33 @@ pub fn hint(scene: &Scene) -> Option<String> {
     if matches!(name, "iostream" | "vector" | "cstdio" | "bits/stdc++.h") {
         return Some("that header belongs to C++, and minic compiles only C".into());
     }
-    let entries = beside.parent().and_then(|folder| folder.read_dir().ok()).into_iter().flatten();
-    let mut files: Vec<String> =
-        entries.filter_map(|entry| entry.ok()?.file_name().into_string().ok()).collect();
-    files.retain(|file| file.ends_with(".h"));
-    files.sort();
+    let mut files = headers_beside(&beside);
     files.extend(HEADERS.iter().map(|&(header, _)| header.into()));
-    let stems = files.iter().filter_map(|file| file.strip_suffix(".h"));
+    let stems: Vec<&str> = files.iter().filter_map(|file| file.strip_suffix(".h")).collect();
+    if stems.contains(&name) {
+        return Some(did_you_mean(format!("{name}.h")));
+    }
     let stem = name.strip_suffix(".h").unwrap_or(name);
-    let meant = stems.clone().find(|&known| known == name).or_else(|| nearest(stem, stems));
-    let elsewhere = || "if it is in another folder, name that with -I".into();
-    Some(meant.map_or_else(elsewhere, |stem| did_you_mean(format!("{stem}.h"))))
+    match nearest(stem, stems) {
+        Some(meant) => Some(did_you_mean(format!("{meant}.h"))),
+        None => Some("if it is in another folder, name that with -I".into()),
+    }
+}
+
+/// The names of the headers in the same folder as `path`, in order.
+fn headers_beside(path: &Path) -> Vec<String> {
+    let mut names = Vec::new();
+    if let Some(folder) = path.parent()
+        && let Ok(entries) = folder.read_dir()
+    {
+        for entry in entries.flatten() {
+            if let Ok(name) = entry.file_name().into_string()
+                && name.ends_with(".h")
+            {
+                names.push(name);
+            }
+        }
+    }
+    names.sort();
+    names
 }

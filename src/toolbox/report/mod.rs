@@ -65,8 +65,10 @@ pub fn error(unit: &Unit, error: &Error) -> String {
     let cause = CAUSES.iter().find_map(|diagnose| diagnose(&Scene::new(unit, error)));
     let error = cause.as_deref().unwrap_or(error);
     let scene = Scene::new(unit, error);
-    let moved = scene.end_of_macro_use().map(|pos| Error::new(pos, error.fault.clone()));
-    let mut shown = render(unit, "error", moved.as_deref().unwrap_or(error));
+    let mut shown = match scene.end_of_macro_use() {
+        Some(pos) => render(unit, "error", &Error::new(pos, error.fault.clone())),
+        None => render(unit, "error", error),
+    };
     if let Some(hint) = HINTS.iter().find_map(|hint| hint(&scene)) {
         let label = colour::paint(unit.colour, colour::GREEN, "help:");
         shown += &format!("\n      = {label} {}", harmless(&hint));
@@ -118,30 +120,36 @@ fn render(unit: &Unit, severity: &str, error: &Error) -> String {
     {
         pos = expansion.site;
     }
-    let includer = |pos: &Pos| origins.inclusion(sources.file_at(*pos)).from;
-    let includers = ends(successors(includer(&origins.spelling(pos)), includer));
-    let mut parts = Vec::new();
-    for (i, &from) in includers.iter().enumerate() {
-        let Location { file, line, .. } = sources.locate(from);
-        let lead = if i == 0 { "In file included" } else { "" };
-        let end = if i + 1 == includers.len() { ':' } else { ',' };
-        parts.push(format!("{lead:16} from {}:{line}{end}", harmless(file)));
-    }
+    let spelt = origins.spelling(pos);
+    let mut parts = includers(unit, spelt);
     let after = if pos == error.pos { error.after } else { 0 };
-    parts.push(excerpt(
-        unit,
-        Pos(origins.spelling(pos).0 + after),
-        severity,
-        &error.fault.to_string(),
-    ));
-    for used in ends(successors(origins.expansion(pos), |inner| origins.expansion(inner.site))) {
+    parts.push(excerpt(unit, Pos(spelt.0 + after), severity, &error.fault.to_string()));
+    let uses = successors(origins.expansion(pos), |inner| origins.expansion(inner.site));
+    for used in ends(uses) {
         let note = format!("in expansion of macro '{}'", unit.names.text(used.name));
         parts.push(excerpt(unit, used.site, "note", &note));
     }
-    parts.extend(error.earlier.map(|pos| excerpt(unit, pos, "note", "the first one is here")));
+    if let Some(earlier) = error.earlier {
+        parts.push(excerpt(unit, earlier, "note", "the first one is here"));
+    }
     parts.join("\n")
 }
 
+/// A line for each `#include` on the way to `pos`, the innermost first.
+fn includers(unit: &Unit, pos: Pos) -> Vec<String> {
+    let includer = |pos: &Pos| unit.origins.inclusion(unit.sources.file_at(*pos)).from;
+    let chain = ends(successors(includer(&pos), includer));
+    let mut lines = Vec::new();
+    for (i, &from) in chain.iter().enumerate() {
+        let Location { file, line, .. } = unit.sources.locate(from);
+        let lead = if i == 0 { "In file included" } else { "" };
+        let end = if i + 1 == chain.len() { ':' } else { ',' };
+        lines.push(format!("{lead:16} from {}:{line}{end}", harmless(file)));
+    }
+    lines
+}
+
+/// The chain, without its middle if it is long.
 fn ends<T>(chain: impl Iterator<Item = T>) -> Vec<T> {
     let mut chain: Vec<T> = chain.collect();
     if chain.len() > MOST_NOTES {
@@ -154,7 +162,9 @@ fn ends<T>(chain: impl Iterator<Item = T>) -> Vec<T> {
 fn excerpt(unit: &Unit, pos: Pos, severity: &str, message: &str) -> String {
     let Location { file, line, column, text } = unit.sources.locate(unit.origins.spelling(pos));
     let (shown, caret) = excerpt::layout(text, column - 1);
-    let (file, message, indent) = (harmless(file), harmless(message), " ".repeat(caret));
+    let file = harmless(file);
+    let message = harmless(message);
+    let indent = " ".repeat(caret);
     let gutter = " ".repeat(line.to_string().len().max(5));
     let place = colour::paint(unit.colour, colour::BOLD, &format!("{file}:{line}:{column}:"));
     let severity =

@@ -5,15 +5,23 @@
 use super::scene::Scene;
 use crate::{fault::Fault, source::*, tokenize::*};
 
+/// How far the full-width forms lie above the ASCII characters that they look like.
+const FULL_WIDTH_OFFSET: u32 = 0xfee0;
+
 /// A stray character may cut a name in two, and then the parser blames the first half.
 pub fn diagnose(scene: &Scene) -> Option<Box<Error>> {
-    let is_stray =
-        |&offset: &isize| scene.token(offset).is_some_and(|token| token.kind == TokenKind::Stray);
-    let offset = (0..2).find(is_stray).filter(|&offset| !scene.text(offset).is_ascii())?;
-    Some(Error::new(
-        scene.token(offset)?.pos,
-        format!("stray '{}' in the program", scene.text(offset)),
-    ))
+    for offset in [0, 1] {
+        let token = scene.token(offset)?;
+        if token.kind != TokenKind::Stray {
+            continue;
+        }
+        let text = scene.text(offset);
+        if text.is_ascii() {
+            return None;
+        }
+        return Some(Error::new(token.pos, format!("stray '{text}' in the program")));
+    }
+    None
 }
 
 pub fn hint(scene: &Scene) -> Option<String> {
@@ -39,12 +47,18 @@ fn is_about_form(fault: &Fault) -> bool {
     matches!(fault, Fault::Malformed(_) | Fault::UnknownDirective(_))
 }
 
+/// The hint for a quote that is not closed in the `rest` of its line.
 fn unclosed(rest: &[u8]) -> Option<String> {
-    Some(match str::from_utf8(rest) {
-        Ok(rest) if let Some(curly) = rest.chars().find(|c| "“”‘’＂".contains(*c)) => describe(curly)?,
-        Err(_) if rest.contains(&b'\\') => "in Shift-JIS and GBK a character may end in a backslash, which hides the quote; save the file as UTF-8".into(),
-        _ => format!("close it with another {} before the line ends", char::from(*rest.iter().find(|byte| b"\"'".contains(byte))?)),
-    })
+    if let Ok(text) = str::from_utf8(rest) {
+        if let Some(curly) = text.chars().find(|&c| "“”‘’＂".contains(c)) {
+            return describe(curly);
+        }
+    } else if rest.contains(&b'\\') {
+        let cause = "in Shift-JIS and GBK a character may end in a backslash";
+        return Some(format!("{cause}, which hides the quote; save the file as UTF-8"));
+    }
+    let quote = *rest.iter().find(|&&byte| byte == b'"' || byte == b'\'')?;
+    Some(format!("close it with another {} before the line ends", char::from(quote)))
 }
 
 fn describe(c: char) -> Option<String> {
@@ -64,7 +78,7 @@ fn describe(c: char) -> Option<String> {
         ),
         '\0' => ("a zero byte".into(), "delete it".into()),
         '\u{ff01}'..='\u{ff5e}' => {
-            let plain = format!("'{}'", char::from_u32(u32::from(c) - 0xfee0)?);
+            let plain = format!("'{}'", char::from_u32(u32::from(c) - FULL_WIDTH_OFFSET)?);
             (format!("a full-width {plain}"), instead(&plain))
         }
         _ => {
@@ -76,6 +90,7 @@ fn describe(c: char) -> Option<String> {
     Some(format!("{shown} is {name}; {cure}"))
 }
 
+/// Some characters, what they are, and what to type instead.
 const SIGNS: &[(&str, &str, &str)] = &[
     ("−", "a minus sign", "-"),
     ("‐‑‒–—―", "a dash", "-"),

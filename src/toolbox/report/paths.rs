@@ -10,6 +10,7 @@
 use crate::{ast::*, ir::*};
 
 pub type Facts = u128;
+const UNREACHED: Facts = 0;
 /// Some path comes here.
 pub const REACHED: Facts = 1;
 /// Some path comes here that passes no call which may well never return.
@@ -32,7 +33,8 @@ pub struct Paths<'a> {
 
 impl<'a> Paths<'a> {
     pub fn new(ast: &'a Ast, f: &'a Function, doubted: &'a [bool]) -> Paths<'a> {
-        let (mut bits, mut free) = (Vec::new(), FIRST_VARIABLE..Facts::BITS);
+        let mut bits = Vec::new();
+        let mut free = FIRST_VARIABLE..Facts::BITS;
         for (at, inst) in f.insts.iter().enumerate() {
             if let Op::Undef(reg) = inst.op
                 && !is_assigned_at_once(reg, &f.insts[at + 1..])
@@ -48,23 +50,8 @@ impl<'a> Paths<'a> {
     /// settle. Returns what it gathered in the last sweep.
     pub fn gather<T: Default>(mut self, see: impl Fn(&Self, &mut T, usize, Facts)) -> Option<T> {
         for _ in 0..MOST_SWEEPS {
-            let (mut gathered, mut is_settled) = (T::default(), true);
-            let mut is_passed = vec![false; self.at_label.len()];
-            let mut facts = REACHED | SURELY_REACHED;
-            for (at, inst) in self.f.insts.iter().enumerate() {
-                if let Op::Label(Label(label)) = inst.op {
-                    facts |= self.at_label[label as usize];
-                    (self.at_label[label as usize], is_passed[label as usize]) = (facts, true);
-                } else if facts != 0 {
-                    see(&self, &mut gathered, at, facts);
-                    for &Label(target) in self.f.targets(&inst.op) {
-                        let there = &mut self.at_label[target as usize];
-                        is_settled &= !is_passed[target as usize] || facts & !*there == 0;
-                        *there |= facts;
-                    }
-                    facts = self.after(at, facts);
-                }
-            }
+            let mut gathered = T::default();
+            let is_settled = self.sweep(|paths, at, facts| see(paths, &mut gathered, at, facts));
             if is_settled {
                 return Some(gathered);
             }
@@ -72,13 +59,49 @@ impl<'a> Paths<'a> {
         None
     }
 
+    /// Carries the facts once from top to bottom. Returns false if a jump back brought news to a
+    /// label that had been passed.
+    fn sweep(&mut self, mut see: impl FnMut(&Self, usize, Facts)) -> bool {
+        let mut is_settled = true;
+        let mut is_passed = vec![false; self.at_label.len()];
+        let mut facts = REACHED | SURELY_REACHED;
+        for (at, inst) in self.f.insts.iter().enumerate() {
+            if let Op::Label(Label(label)) = inst.op {
+                facts |= self.at_label[label as usize];
+                self.at_label[label as usize] = facts;
+                is_passed[label as usize] = true;
+            } else if facts != UNREACHED {
+                see(self, at, facts);
+                for &Label(target) in self.f.targets(&inst.op) {
+                    let there = &mut self.at_label[target as usize];
+                    let has_news = facts & !*there != 0;
+                    if has_news && is_passed[target as usize] {
+                        is_settled = false;
+                    }
+                    *there |= facts;
+                }
+                facts = self.after(at, facts);
+            }
+        }
+        is_settled
+    }
+
     /// The variable that `op` reads although no assignment to it comes this way.
     pub fn unassigned(&self, op: Op, facts: Facts) -> Option<Reg> {
         let mut found = None;
         if !self.bits.is_empty() {
-            op.uses(|reg| found = found.or((self.bit(reg) & !facts != 0).then_some(reg)));
+            op.uses(|reg| {
+                if found.is_none() && self.lacks_value(reg, facts) {
+                    found = Some(reg);
+                }
+            });
         }
         found
+    }
+
+    /// Whether `reg` is followed, and no path has assigned to it.
+    fn lacks_value(&self, reg: Reg, facts: Facts) -> bool {
+        self.bit(reg) & !facts != 0
     }
 
     fn bit(&self, reg: Reg) -> Facts {
@@ -88,26 +111,26 @@ impl<'a> Paths<'a> {
         }
     }
 
+    /// The facts after the instruction `at`, from those before it.
     fn after(&self, at: usize, facts: Facts) -> Facts {
-        match self.f.insts[at].op {
-            op if !op.falls_through() => 0,
-            Op::Call { callee: Callee::Direct(id), .. }
-                if self.ast.globals[id.index()].is_noreturn =>
-            {
-                0
-            }
+        let op = self.f.insts[at].op;
+        match op {
+            _ if !op.falls_through() => UNREACHED,
+            Op::Call { callee, .. } if self.never_returns(callee) => UNREACHED,
             Op::Call { callee, .. } if self.may_be_an_exit(callee, at) => facts & !SURELY_REACHED,
             Op::Undef(reg) => facts & !self.bit(reg),
-            op => match op.def() {
+            _ => {
+                let Some(reg) = op.def() else { return facts };
                 // `sum += x` gives `sum` no value unless it had one.
-                Some(reg)
-                    if self.bit(reg) & !facts != 0 && self.unassigned(op, facts) != Some(reg) =>
-                {
-                    facts | self.bit(reg)
-                }
-                _ => facts,
-            },
+                let gets_value =
+                    self.lacks_value(reg, facts) && self.unassigned(op, facts) != Some(reg);
+                if gets_value { facts | self.bit(reg) } else { facts }
+            }
         }
+    }
+
+    fn never_returns(&self, callee: Callee) -> bool {
+        matches!(callee, Callee::Direct(id) if self.ast.globals[id.index()].is_noreturn)
     }
 
     /// A call that nothing follows in its block, like `fatal("oops");`, may be the way out.

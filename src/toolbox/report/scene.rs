@@ -1,5 +1,6 @@
 //! An error among the tokens around it, for whatever wants to say more than the parser could.
 
+use super::excerpt::TAB;
 use crate::toolbox::front::unit::Unit;
 use crate::{names::*, source::*, tokenize::*};
 
@@ -13,7 +14,10 @@ pub struct Scene<'a> {
 impl<'a> Scene<'a> {
     pub fn new(unit: &'a Unit, error: &'a Error) -> Scene<'a> {
         let is_whole = unit.tokens.last().is_some_and(|last| last.kind == TokenKind::End);
-        let at = unit.tokens.iter().position(|token| token.pos == error.pos).filter(|_| is_whole);
+        let mut at = None;
+        if is_whole {
+            at = unit.tokens.iter().position(|token| token.pos == error.pos);
+        }
         Scene { unit, error, at }
     }
 
@@ -42,8 +46,15 @@ impl<'a> Scene<'a> {
 
     /// How far the line with `token` is indented.
     pub fn indent(&self, token: Token) -> usize {
-        let blanks = self.locate(token).text.iter().take_while(|byte| byte.is_ascii_whitespace());
-        blanks.fold(0, |cells, &blank| if blank == b'\t' { cells / 8 * 8 + 8 } else { cells + 1 })
+        let mut cells = 0;
+        for &byte in self.locate(token).text {
+            match byte {
+                b'\t' => cells += TAB - cells % TAB,
+                _ if byte.is_ascii_whitespace() => cells += 1,
+                _ => break,
+            }
+        }
+        cells
     }
 
     /// Where a missing token belongs, if that is after the use of a macro.
@@ -51,17 +62,20 @@ impl<'a> Scene<'a> {
     ///     int x = N           the parser saw `6`, but the ";" does not belong in `#define N 6`
     pub fn end_of_macro_use(&self) -> Option<Pos> {
         let Unit { origins, sources, .. } = self.unit;
-        let (from, next) = (origins.site(self.error.pos), origins.site(self.token(1)?.pos));
+        let from = origins.site(self.error.pos);
+        let next = origins.site(self.token(1)?.pos);
         let file = sources.file_at(from);
         if self.error.after == 0 || next <= from && sources.file_at(next) == file {
             return None;
         }
         let start = sources.files[file].start;
-        let (mut lexer, mut names) =
-            (Lexer { file, at: (from.0 - start) as usize }, Names::default());
+        // Read the file again, from the macro's name on.
+        let mut lexer = Lexer { file, at: (from.0 - start) as usize };
+        let mut names = Names::default();
         lexer.next(sources, &mut names).ok()?;
         // Parentheses that the parser never saw are the ones around a macro's arguments.
-        let (mut end, mut depth) = (lexer.at, 0);
+        let mut end = lexer.at;
+        let mut depth = 0;
         loop {
             let token = lexer.next(sources, &mut names).ok()?;
             let is_past = token.pos == next || token.kind == TokenKind::End;
@@ -71,7 +85,10 @@ impl<'a> Scene<'a> {
             match token.name {
                 _ if is_past => return None,
                 LPAREN => depth += 1,
-                RPAREN => (end, depth) = (lexer.at, depth - 1),
+                RPAREN => {
+                    end = lexer.at;
+                    depth -= 1;
+                }
                 _ => {}
             }
         }

@@ -43,7 +43,9 @@ impl<'a> Inspector<'a> {
     /// Requires the IR as `gen_ir` made it, so that `-O` changes no warning.
     pub fn inspect(&mut self, definition: &Definition, f: &Function) {
         let Some(mut found) = self.follow(definition, f) else { return };
-        self.doubted[f.global.index()] &= !found.returns;
+        if found.returns {
+            self.doubted[f.global.index()] = false;
+        }
         let by_zero = self.by_zero(definition, found.divisions);
         let mut warn = |name: &'static str, pos, message: String| {
             self.warnings.push(Error { warning: name, ..*Error::new(pos, message) });
@@ -57,15 +59,13 @@ impl<'a> Inspector<'a> {
         for pos in by_zero {
             warn("div-by-zero", pos, "division by zero".into());
         }
-        let (name, result) =
-            (&self.ast.globals[f.global.index()].symbol, self.ast.result_of(f.global));
+        let name = &self.ast.globals[f.global.index()].symbol;
+        let result = self.ast.result_of(f.global);
         if found.falls_off && result != Type::VOID && name != "main" {
             let ty = self.ast.types.spell(result);
-            warn(
-                "return-type",
-                definition.end,
-                format!("'{name}' can reach its end without returning a value of type '{ty}'"),
-            );
+            let message =
+                format!("'{name}' can reach its end without returning a value of type '{ty}'");
+            warn("return-type", definition.end, message);
         }
     }
 
@@ -79,7 +79,9 @@ impl<'a> Inspector<'a> {
                 Op::Binary { op, .. } if divides(op) => found.divisions.push(pos),
                 Op::Return(_) if facts & SURELY_REACHED != 0 => {
                     found.returns = true;
-                    found.falls_off |= pos == definition.end;
+                    if pos == definition.end {
+                        found.falls_off = true;
+                    }
                 }
                 _ => {}
             }

@@ -6,6 +6,9 @@ use super::{library::header_of, nearest::nearest, scene::Scene};
 use crate::fault::{Fault, Unknown};
 use crate::{names::*, tokenize::*};
 
+/// A struct with more members than this does not have them listed.
+const MOST_MEMBERS: usize = 8;
+
 const DIRECTIVES: &str =
     "include define undef if ifdef ifndef elif else endif pragma error warning line";
 
@@ -35,18 +38,23 @@ fn no_member(name: &str, members: &[String]) -> Option<String> {
     if let Some(meant) = nearest(name, members) {
         return Some(did_you_mean(meant));
     }
-    let are_few = (1..=8).contains(&members.len());
-    are_few.then(|| format!("its members are '{}'", members.join("', '")))
+    if members.is_empty() || members.len() > MOST_MEMBERS {
+        return None;
+    }
+    Some(format!("its members are '{}'", members.join("', '")))
 }
 
 pub fn did_you_mean(word: impl std::fmt::Display) -> String {
     format!("did you mean '{word}'?")
 }
 
+/// The surest explanation comes first, and a guess last.
 fn undeclared(scene: &Scene, known: &[String]) -> Option<String> {
-    let guess = || misspelt(scene, known).map(did_you_mean);
-    let in_file = tag(scene).or_else(|| defined_later(scene)).or_else(|| out_of_scope(scene));
-    in_file.or_else(|| header_of(&scene.text(0))).or_else(guess)
+    tag(scene)
+        .or_else(|| defined_later(scene))
+        .or_else(|| out_of_scope(scene))
+        .or_else(|| header_of(&scene.text(0)))
+        .or_else(|| misspelt(scene, known).map(did_you_mean))
 }
 
 fn misspelt(scene: &Scene, known: &[String]) -> Option<String> {
@@ -56,38 +64,44 @@ fn misspelt(scene: &Scene, known: &[String]) -> Option<String> {
     let macros = scene.unit.macros.iter().copied().map(spell);
     // Only a keyword or a type stands right before another word, as in `itn x`.
     let leads = scene.token(1).is_some_and(|next| next.kind != TokenKind::Punct);
-    let words: Vec<String> = match leads {
-        true => keywords.chain(names).chain(macros).collect(),
-        false => names.chain(keywords).chain(macros).collect(),
+    let words: Vec<String> = if leads {
+        keywords.chain(names).chain(macros).collect()
+    } else {
+        names.chain(keywords).chain(macros).collect()
     };
     nearest(&scene.text(0), words)
 }
 
 /// `point p;`, where there is a `struct point`.
 fn tag(scene: &Scene) -> Option<String> {
-    let is_tag = |pair: &&[Token]| {
-        matches!(pair[0].name, STRUCT | UNION | ENUM) && pair[1].name == scene.name(0)
+    let before = &scene.unit.tokens[..scene.at?];
+    let is_tag = |[keyword, tag]: &&[Token; 2]| {
+        matches!(keyword.name, STRUCT | UNION | ENUM) && tag.name == scene.name(0)
     };
-    let keyword = scene.unit.tokens[..scene.at?].windows(2).find(is_tag)?[0].name;
-    Some(format!(
-        "write '{} {}', or give it a name of its own with 'typedef'",
-        scene.unit.names.text(keyword),
-        scene.text(0)
-    ))
+    let [keyword, _] = before.array_windows().find(is_tag)?;
+    let keyword = scene.unit.names.text(keyword.name);
+    let tag = scene.text(0);
+    Some(format!("write '{keyword} {tag}', or give it a name of its own with 'typedef'"))
 }
 
 /// `struct pont p;` names a new struct, which has no members yet.
 fn incomplete(scene: &Scene, [keyword, tag]: [Name; 2]) -> Option<String> {
     let names = &scene.unit.names;
-    let is_definition = |three: &&[Token]| three[0].name == keyword && three[2].name == LBRACE;
-    let definitions = scene.unit.tokens.windows(3).filter(is_definition);
-    let meant = nearest(&names.text(tag), definitions.map(|three| names.text(three[1].name)))?;
+    let mut defined = Vec::new();
+    for [first, name, brace] in scene.unit.tokens.array_windows() {
+        if first.name == keyword && brace.name == LBRACE {
+            defined.push(names.text(name.name));
+        }
+    }
+    let meant = nearest(&names.text(tag), defined)?;
     Some(did_you_mean(format!("{} {meant}", names.text(keyword))))
 }
 
 fn defined_later(scene: &Scene) -> Option<String> {
-    let is_function = |three: &&[Token]| declares(scene, three) && three[2].name == LPAREN;
-    let name = scene.unit.tokens[scene.at?..].windows(3).find(is_function)?[1];
+    let after = &scene.unit.tokens[scene.at?..];
+    let is_function =
+        |&&[ty, name, paren]: &&[Token; 3]| declares(scene, ty, name) && paren.name == LPAREN;
+    let &[_, name, _] = after.array_windows().find(is_function)?;
     Some(format!(
         "'{}' comes only later, at {}; move it up, or declare it above by its first line and a ';'",
         scene.text(0),
@@ -98,7 +112,9 @@ fn defined_later(scene: &Scene) -> Option<String> {
 /// A variable of an earlier block or loop in the same function.
 fn out_of_scope(scene: &Scene) -> Option<String> {
     let before = &scene.unit.tokens[..scene.at?];
-    let (mut depth, mut body) = (0, 0);
+    let mut depth = 0;
+    // Where the body of the function starts.
+    let mut body = 0;
     for (at, token) in before.iter().enumerate() {
         match token.name {
             LBRACE => depth += 1,
@@ -107,7 +123,8 @@ fn out_of_scope(scene: &Scene) -> Option<String> {
             _ => {}
         }
     }
-    let name = before[body..].windows(2).rfind(|pair| declares(scene, pair))?[1];
+    let mut pairs = before[body..].array_windows();
+    let &[_, name] = pairs.rfind(|&&[ty, name]| declares(scene, ty, name))?;
     Some(format!(
         "the '{}' at {} ends with its block or loop; declare it before that",
         scene.text(0),
@@ -115,10 +132,14 @@ fn out_of_scope(scene: &Scene) -> Option<String> {
     ))
 }
 
-/// Whether the tokens start with the end of a type and then the unknown name.
-fn declares(scene: &Scene, tokens: &[Token]) -> bool {
-    let is_type = (SIGNED..=DOUBLE).contains(&tokens[0].name) || tokens[0].is_identifier();
+/// Whether `ty` can end a type, and `name` is the unknown name.
+fn declares(scene: &Scene, ty: Token, name: Token) -> bool {
+    if name.name != scene.name(0) {
+        return false;
+    }
     // A star may as well multiply, but not on a line that is not indented.
-    tokens[1].name == scene.name(0)
-        && (is_type || tokens[0].name == STAR && scene.indent(tokens[0]) == 0)
+    if ty.name == STAR {
+        return scene.indent(ty) == 0;
+    }
+    (SIGNED..=DOUBLE).contains(&ty.name) || ty.is_identifier()
 }
