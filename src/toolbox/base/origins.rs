@@ -8,7 +8,8 @@
 //!     TWO                  used at 16; its tokens are at MADE+0, MADE+1 and MADE+2
 
 use super::regions::Regions;
-use crate::{names::Name, source::*};
+use crate::names::Name;
+use crate::source::{Pos, Sources};
 
 /// Positions from here up were made by macros.
 const MADE: u32 = 1 << 31;

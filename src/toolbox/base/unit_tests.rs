@@ -1,6 +1,12 @@
 //! Tests of those parts of `main.rs` that no C program shows directly.
 
-use crate::{arith::*, flow::*, ir::*, literal::real, real::*, source::Pos, types::*};
+use crate::arith::{BinOp, Cond, Width};
+use crate::flow::Cfg;
+use crate::ir::{Function, Inst, Label, Op, Operand, Reg};
+use crate::literal::real;
+use crate::real::Real;
+use crate::source::Pos;
+use crate::types::{Shape, Signature, Type, Types};
 
 #[test]
 fn a_floating_constant_is_rounded_once() {

@@ -4,9 +4,11 @@
 //! Its errors are not reported from here. The file is then parsed again in one piece, and so the
 //! messages do not depend on the threads.
 
+use crate::ast::Ast;
 use crate::limits::STACK_BYTES;
+use crate::names::{EMPTY, LBRACE, Name, Names, RBRACE, SEMICOLON};
 use crate::parse::Progress;
-use crate::{ast::Ast, names::*, tokenize::*};
+use crate::tokenize::{Token, TokenKind};
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::thread::{Builder, JoinHandle};
 

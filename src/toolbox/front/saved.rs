@@ -6,7 +6,8 @@
 //!     // 表            saved as 95 5C, which joins the next line to the comment
 //!     x = 1;
 
-use crate::{source::*, tokenize::*};
+use crate::source::{Error, File, Pos, Result, fail, find};
+use crate::tokenize::{comment_len, measure};
 
 const BACKSLASH: &str =
     "the second byte of this character is a backslash, as happens in Shift-JIS and GBK";

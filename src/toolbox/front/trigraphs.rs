@@ -2,8 +2,10 @@
 //!
 //! Like gcc, minic takes `"??!"` for three characters. A strict `-std=` makes it one, `|`.
 
+use crate::names::QUESTION;
+use crate::source::{Result, fail};
+use crate::tokenize::TokenKind;
 use crate::toolbox::front::unit::Unit;
-use crate::{names::QUESTION, source::*, tokenize::TokenKind};
 
 pub fn refuse(unit: &Unit, is_strict: bool) -> Result<()> {
     for &[token, next] in unit.tokens.array_windows() {

@@ -2,7 +2,7 @@
 //!
 //! Headers define many, and their bodies may call functions that the program is not linked with.
 
-use crate::ast::*;
+use crate::ast::{Ast, GlobalId, Kind, Node};
 
 pub fn drop_unused_inline(ast: &mut Ast) {
     let mut mentions = vec![0; ast.globals.len()];

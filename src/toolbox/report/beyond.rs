@@ -3,11 +3,11 @@
 //!     a ?: b        "expected an expression before ':'" is true, but does not say why
 
 use super::scene::Scene;
-use crate::{
-    fault::{Fault, Wanted},
-    names::*,
-    source::*,
+use crate::fault::{Fault, Wanted};
+use crate::names::{
+    AND_AND, COLON, COMMA, ELSE, LBRACE, LPAREN, QUESTION, RBRACE, RPAREN, SEMICOLON,
 };
+use crate::source::Error;
 
 pub fn diagnose(scene: &Scene) -> Option<Box<Error>> {
     let fault = &scene.error.fault;

@@ -10,7 +10,10 @@
 //!     }
 
 use super::scene::Scene;
-use crate::{fault::Fault, names::*, source::*, tokenize::*};
+use crate::fault::Fault;
+use crate::names::{CASE, COLON, LBRACE, LPAREN, RBRACE, RPAREN};
+use crate::source::Error;
+use crate::tokenize::{Token, TokenKind};
 
 /// How many tokens back the start of a statement is looked for.
 const LONGEST_HEAD: usize = 1000;

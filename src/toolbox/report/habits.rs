@@ -4,8 +4,12 @@
 
 use super::scene::Scene;
 use crate::fault::{Construct, Described, Fault, Wanted};
+use crate::names::{
+    CASE, COMMA, EQ, FOR, IF, LBRACE, LPAREN, NE, Name, PERCENT, PERCENT_ASSIGN, PLUS, RBRACE,
+    RETURN, RPAREN, SEMICOLON, SWITCH, WHILE,
+};
+use crate::tokenize::TokenKind;
 use crate::types::Type;
-use crate::{names::*, tokenize::*};
 use std::path::Path;
 
 pub fn hint(scene: &Scene) -> Option<String> {

@@ -2,7 +2,9 @@
 //!
 //!     printf("hi");        include <stdio.h>, which declares 'printf'
 
-use super::{nearest::nearest, scene::Scene, unknown::did_you_mean};
+use super::nearest::nearest;
+use super::scene::Scene;
+use super::unknown::did_you_mean;
 use crate::fault::Fault;
 use std::path::Path;
 

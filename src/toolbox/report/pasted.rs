@@ -3,7 +3,9 @@
 //!     puts(“hi”);        U+201C is a curly quote; type " instead
 
 use super::scene::Scene;
-use crate::{fault::Fault, source::*, tokenize::*};
+use crate::fault::Fault;
+use crate::source::{Error, Location, find};
+use crate::tokenize::TokenKind;
 
 /// How far the full-width forms lie above the ASCII characters that they look like.
 const FULL_WIDTH_OFFSET: u32 = 0xfee0;

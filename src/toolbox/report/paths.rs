@@ -7,7 +7,8 @@
 //!     if (c) x = 1;       {x}
 //!     return x + y;       {x} or {} is {x}: no assignment to y comes this way
 
-use crate::{ast::*, ir::*};
+use crate::ast::Ast;
+use crate::ir::{Callee, Function, Inst, Label, Op, Reg};
 
 pub type Facts = u128;
 const UNREACHED: Facts = 0;

@@ -5,7 +5,10 @@
 
 use super::scene::Scene;
 use crate::fault::Fault;
-use crate::names::*;
+use crate::names::{
+    DECREMENT, EMPTY, FOR, IF, INCREMENT, LBRACE, LBRACKET, LPAREN, RBRACE, RBRACKET, RPAREN,
+    SEMICOLON, STAR, SWITCH, WHILE,
+};
 use crate::source::Error;
 use crate::tokenize::{Token, TokenKind};
 

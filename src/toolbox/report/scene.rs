@@ -1,8 +1,10 @@
 //! An error among the tokens around it, for whatever wants to say more than the parser could.
 
 use super::excerpt::TAB;
+use crate::names::{EMPTY, LPAREN, Name, Names, RPAREN};
+use crate::source::{Error, Location, Pos};
+use crate::tokenize::{Lexer, Token, TokenKind};
 use crate::toolbox::front::unit::Unit;
-use crate::{names::*, source::*, tokenize::*};
 
 pub struct Scene<'a> {
     pub unit: &'a Unit,

@@ -2,13 +2,13 @@
 //!
 //!     int sign(int x) { if (x < 0) return -1; }        'sign' can reach its end
 
-use super::paths::*;
+use super::paths::{Paths, SURELY_REACHED};
 use crate::arith::BinOp;
-use crate::ast::*;
+use crate::ast::{Ast, Definition, Kind, Node};
 use crate::globals::Global;
-use crate::ir::*;
+use crate::ir::{Function, Inst, Op, Reg};
 use crate::names::Names;
-use crate::source::*;
+use crate::source::{Error, Pos};
 use crate::toolbox::front::unit::Unit;
 use crate::types::Type;
 

@@ -2,9 +2,12 @@
 //!
 //!     retrun x;        did you mean 'return'?
 
-use super::{library::header_of, nearest::nearest, scene::Scene};
+use super::library::header_of;
+use super::nearest::nearest;
+use super::scene::Scene;
 use crate::fault::{Fault, Unknown};
-use crate::{names::*, tokenize::*};
+use crate::names::{DOUBLE, ENUM, IF, LBRACE, LPAREN, Name, RBRACE, SIGNED, STAR, STRUCT, UNION};
+use crate::tokenize::{Token, TokenKind};
 
 /// A struct with more members than this does not have them listed.
 const MOST_MEMBERS: usize = 8;

@@ -1,7 +1,14 @@
 //! The macros that are there from the start. Most are plain text in `predefined.h`; the value of
 //! the others depends on where or when they are used.
 
-use super::{print::quote, *};
+use super::define::Macro;
+use super::print::quote;
+use super::{Preprocessor, malformed};
+use crate::names::{LPAREN, RPAREN};
+use crate::source::{Result, fail};
+use crate::tokenize::{Token, TokenKind};
+use std::path::Path;
+use std::rc::Rc;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 #[derive(Clone, Copy)]

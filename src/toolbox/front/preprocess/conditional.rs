@@ -1,7 +1,10 @@
 //! `#if` and its family. Of each chain of groups at most one is read; the others are skipped as
 //! bytes, without being cut into tokens.
 
-use super::{read::blank_len, *};
+use super::Preprocessor;
+use super::read::blank_len;
+use crate::source::{Result, fail, find};
+use crate::tokenize::{Lexer, Token, TokenKind, comment_len, measure};
 
 /// An `#if` whose `#endif` has not been reached.
 pub struct Conditional {

@@ -3,8 +3,12 @@
 //!
 //!     #define F(a, b) #a x ## b        quoted Argument(0), Plain(x), pasted Argument(1)
 
-use super::*;
+use super::{Preprocessor, builtin, malformed};
+use crate::names::{COMMA, ELLIPSIS, HASH, HASH_HASH, LPAREN, Name, RPAREN};
+use crate::source::{Error, Pos, Result, fail};
+use crate::tokenize::{Token, TokenKind};
 use std::cell::Cell;
+use std::rc::Rc;
 
 const MOST_PARAMETERS: usize = 1024;
 

@@ -1,7 +1,11 @@
 //! Obeys a line that starts with `#`. The short directives are here; the others have a file each.
 
-use super::{read::blank_len, *};
+use super::read::blank_len;
+use super::{Preprocessor, malformed};
+use crate::fault::Fault;
 use crate::literal;
+use crate::source::{Pos, Result, fail};
+use crate::tokenize::{Token, TokenKind};
 
 impl Preprocessor<'_> {
     #[inline(never)]

@@ -2,9 +2,15 @@
 //!
 //!     #if defined N && -1 < 0u         1 && -1 < 0u, which is false
 
-use super::*;
+use super::{Preprocessor, malformed};
 use crate::arith::{BinOp, Width};
-use crate::{literal, parse::infix};
+use crate::literal;
+use crate::names::{
+    AND_AND, BANG, COLON, COMMA, EMPTY, LPAREN, MINUS, Name, OR_OR, PLUS, QUESTION, RPAREN, TILDE,
+};
+use crate::parse::infix;
+use crate::source::{Error, Result, fail};
+use crate::tokenize::{Token, TokenKind};
 
 const MOST_NESTING: usize = 1024;
 /// How tightly `||` and `&&` bind. `infix` knows the other operators, which all bind tighter.

@@ -6,7 +6,13 @@
 //!     #define x x + 1
 //!     x                    x + 1
 
-use super::{substitute::Call, *};
+use super::Preprocessor;
+use super::define::Macro;
+use super::substitute::Call;
+use crate::names::{EMPTY, LPAREN};
+use crate::source::{Result, fail};
+use crate::tokenize::{Token, TokenKind};
+use std::rc::Rc;
 
 /// How many tokens one use of a macro in a file may handle, and how many all of them may.
 const MOST_IN_ONE_USE: usize = 1 << 22;

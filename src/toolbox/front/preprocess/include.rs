@@ -3,13 +3,20 @@
 //! `"a.h"` is looked for beside the file that asks, and then where `<a.h>` is: in the `-I` folders
 //! and the system's. A header that is known to give nothing the second time is not read again.
 
-use super::{read::blank_len, *};
+use super::read::{OpenFile, blank_len};
+use super::{Preprocessor, Settings, malformed};
+use crate::fault::Fault;
+use crate::names::{FastMap, Name};
+use crate::source::{Error, Pos, Result, fail, find};
+use crate::tokenize::{Lexer, Token, TokenKind};
 use crate::toolbox::base::message::MIB;
 use crate::toolbox::base::origins::Inclusion;
 use crate::toolbox::front::headers;
 use std::ffi::OsStr;
 use std::io::Read;
-use std::os::unix::{ffi::OsStrExt, fs::MetadataExt};
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
 
 const MOST_NESTING: usize = 200;
 /// How many bytes of headers may be read in all. Even a short header counts as `LEAST_BYTES`.
@@ -31,7 +38,7 @@ pub struct Includes {
     /// How many of them are only for names in quotes.
     quote_folders: usize,
     /// The files that are waiting for an `#include` to end.
-    pub waiting: Vec<(Lexer, read::OpenFile)>,
+    pub waiting: Vec<(Lexer, OpenFile)>,
     bytes: usize,
     /// Files that give nothing while this macro is defined; or, with no macro, ever again.
     pub guards: FastMap<FileId, Option<Name>>,

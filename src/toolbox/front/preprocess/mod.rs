@@ -22,9 +22,11 @@ mod substitute;
 
 use super::ahead::BATCH;
 use crate::fault::Fault;
+use crate::names::Name;
+use crate::source::{Error, Pos, Result, fail};
+use crate::tokenize::{Lexer, Token, TokenKind};
 use crate::toolbox::base::prefixes::PrefixMap;
 use crate::toolbox::front::unit::Unit;
-use crate::{names::*, source::*, tokenize::*};
 use define::Macro;
 use expand::{Expander, Piece};
 use std::path::{Path, PathBuf};

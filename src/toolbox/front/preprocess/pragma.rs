@@ -5,9 +5,14 @@
 //!
 //!     #pragma pack(2)        every token from here on has `pack` 2
 
-use super::*;
+use super::define::Macro;
+use super::{Preprocessor, malformed};
 use crate::literal;
+use crate::names::{COMMA, FastMap, LPAREN, Name, RPAREN};
+use crate::source::{Result, fail};
+use crate::tokenize::{Lexer, Token, TokenKind};
 use std::collections::HashSet;
+use std::rc::Rc;
 
 const REFUSED: &[&str] = &["weak", "redefine_extname", "scalar_storage_order", "ms_struct"];
 

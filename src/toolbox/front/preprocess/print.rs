@@ -3,8 +3,9 @@
 //!     # 12 "hello.c"
 //!     int x = - -1;
 
-use super::*;
 use crate::directives::Pragmas;
+use crate::tokenize::{TokenKind, measure, span};
+use crate::toolbox::front::unit::Unit;
 use std::io::Write;
 
 /// A gap of more lines than this is bridged by a marker.

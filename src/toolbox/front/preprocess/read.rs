@@ -1,7 +1,11 @@
 //! Takes tokens from the open file. Lines matter here, and nowhere later.
 
-use super::*;
+use super::{Preprocessor, conditional, include};
+use crate::names::{COLON, HASH, LT, Name, PERCENT};
+use crate::source::{Pos, Result, find};
+use crate::tokenize::{Lexer, Token, TokenKind, comment_len};
 use crate::toolbox::front::saved;
+use std::path::{Path, PathBuf};
 
 /// What is known of a file while it is being read.
 #[derive(Default)]

@@ -6,8 +6,12 @@
 //!     #define F(a) a #a a##7
 //!     F(N)                         6 "N" N7
 
-use super::define::{Item, Role};
-use super::*;
+use super::define::{Item, Macro, Role};
+use super::expand::Piece;
+use super::{Preprocessor, digraph};
+use crate::names::{COMMA, EMPTY, LPAREN, RPAREN};
+use crate::source::{Pos, Result, fail};
+use crate::tokenize::{Token, TokenKind, measure};
 use std::ops::Range;
 
 /// How deep uses of macros may lie in each other's arguments.
