@@ -3,17 +3,19 @@
 //! It shares nothing with the allocator: no blocks, no KILLs, no ranges. It finds liveness the
 //! textbook way, one instruction at a time until nothing changes. Debug builds run it always.
 
-use crate::{alloc_regs::Home, ir::*};
+use crate::alloc_regs::Home;
+use crate::ir::{Function, Op};
 use std::collections::{BTreeSet, HashMap};
 
 pub fn audit(f: &Function, homes: &[Home]) -> Result<(), String> {
-    let register = |reg: &usize| homes[*reg].register();
-    for (inst, live) in f.insts.iter().zip(live_after(f, homes)) {
+    for (inst, mut needed) in f.insts.iter().zip(live_after(f, homes)) {
         // A result takes its register even if it is never read.
-        let needed: BTreeSet<usize> =
-            live.into_iter().chain(inst.op.def().map(Reg::index)).collect();
+        if let Some(result) = inst.op.def() {
+            needed.insert(result.index());
+        }
         let mut owners = HashMap::new();
-        for (reg, home) in needed.iter().filter_map(|reg| Some((reg, register(reg)?))) {
+        for reg in needed {
+            let Some(home) = homes[reg].register() else { continue };
             if let Some(other) = owners.insert(home, reg) {
                 return Err(format!("v{other} and v{reg} share {home:?} after {inst:?}"));
             }
@@ -24,24 +26,34 @@ pub fn audit(f: &Function, homes: &[Home]) -> Result<(), String> {
 
 /// The values in registers that are live after each instruction. Each spilled one has its own slot.
 fn live_after(f: &Function, homes: &[Home]) -> Vec<BTreeSet<usize>> {
-    let label = |(at, inst): (usize, &Inst)| {
-        if let Op::Label(label) = inst.op { Some((label, at)) } else { None }
-    };
-    let labels: HashMap<Label, usize> = f.insts.iter().enumerate().filter_map(label).collect();
-    let (mut before, mut after) =
-        (vec![BTreeSet::new(); f.insts.len() + 1], vec![BTreeSet::new(); f.insts.len()]);
+    let mut places = HashMap::new();
+    for (at, inst) in f.insts.iter().enumerate() {
+        if let Op::Label(label) = inst.op {
+            places.insert(label, at);
+        }
+    }
+    let mut before = vec![BTreeSet::new(); f.insts.len() + 1];
+    let mut after = vec![BTreeSet::new(); f.insts.len()];
     let mut changed = true;
-    while std::mem::take(&mut changed) {
+    while changed {
+        changed = false;
         for (at, inst) in f.insts.iter().enumerate().rev() {
-            let next = f
-                .targets(&inst.op)
-                .iter()
-                .map(|label| labels[label])
-                .chain(inst.op.falls_through().then_some(at + 1));
-            after[at] = next.flat_map(|next| &before[next]).copied().collect();
-            let mut live = after[at].clone();
-            inst.op.def().map(|reg| live.remove(&reg.index()));
-            inst.op.uses(|reg| live.extend(homes[reg.index()].register().map(|_| reg.index())));
+            let mut live = BTreeSet::new();
+            if inst.op.falls_through() {
+                live.extend(&before[at + 1]);
+            }
+            for label in f.targets(&inst.op) {
+                live.extend(&before[places[label]]);
+            }
+            after[at] = live.clone();
+            if let Some(reg) = inst.op.def() {
+                live.remove(&reg.index());
+            }
+            inst.op.uses(|reg| {
+                if homes[reg.index()].register().is_some() {
+                    live.insert(reg.index());
+                }
+            });
             changed |= live != before[at];
             before[at] = live;
         }
@@ -63,7 +75,8 @@ fn a_planted_clash_is_caught() {
 
 #[test]
 fn the_allocator_says_which_rule_decided() {
-    use crate::alloc_regs::{Reason::*, alloc_regs};
+    use crate::alloc_regs::Reason::{AllTaken, Free, SavedAroundCalls, TooManyCalls};
+    use crate::alloc_regs::alloc_regs;
     let mut f = crate::toolbox::base::sample::sample(
         "int g(void); int f(int once, int often) { g(); return once + often * often; }",
     );

@@ -1,30 +1,42 @@
 //! Checks the rules that every pass relies on and must keep. A debug build of minic, which is what
 //! the tests run, calls it after each pass, so a fault is laid at the door of the pass that made it.
 
-use super::{crossing::read_first, operands::Role};
-use crate::{arith::*, flow::Cfg, ir::*, names::EMPTY};
+use super::crossing::read_first;
+use super::operands::Role;
+use crate::arith::{BinOp, UnOp};
+use crate::flow::Cfg;
+use crate::ir::{Function, Inst, Op, Operand, Reg};
+use crate::names::EMPTY;
 
 pub fn verify(f: &Function) -> Result<(), String> {
-    let ops: Vec<&Inst> = f.insts.iter().filter(|inst| inst.op != Op::Nop).collect();
     labels(f)?;
-    for (at, inst) in ops.iter().enumerate() {
-        let (before, after) =
-            (at.checked_sub(1).map(|at| ops[at].op), ops.get(at + 1).map(|inst| inst.op));
-        operands(f, inst)
-            .and(order(before, inst.op, after))
-            .map_err(|fault| format!("{fault}: {inst:?}"))?;
-    }
-    let cfg = Cfg::new(f);
-    let last = cfg.blocks().end - 1;
-    if cfg.is_reachable(last)
-        && f.insts[cfg.insts(last)].last().is_none_or(|inst| inst.op.falls_through())
-    {
+    instructions(f)?;
+    if runs_off_the_end(f) {
         return Err("control runs off the end".into());
     }
     match read_first(f).iter().find(|reg| f.regs[reg.index()].name == EMPTY) {
         Some(reg) => Err(format!("the temporary {reg:?} may be read before it is written")),
         None => Ok(()),
     }
+}
+
+fn instructions(f: &Function) -> Result<(), String> {
+    let insts: Vec<&Inst> = f.insts.iter().filter(|inst| inst.op != Op::Nop).collect();
+    let mut before = None;
+    for (at, inst) in insts.iter().enumerate() {
+        let after = insts.get(at + 1).map(|inst| inst.op);
+        let blame = |fault| format!("{fault}: {inst:?}");
+        operands(f, inst).map_err(blame)?;
+        order(before, inst.op, after).map_err(blame)?;
+        before = Some(inst.op);
+    }
+    Ok(())
+}
+
+fn runs_off_the_end(f: &Function) -> bool {
+    let cfg = Cfg::new(f);
+    let last_block = cfg.blocks().end - 1;
+    cfg.is_reachable(last_block) && f.insts.last().is_none_or(|inst| inst.op.falls_through())
 }
 
 fn labels(f: &Function) -> Result<(), String> {
@@ -34,41 +46,45 @@ fn labels(f: &Function) -> Result<(), String> {
             count[label.0 as usize] += 1;
         }
     }
-    match f
-        .insts
-        .iter()
-        .flat_map(|inst| f.targets(&inst.op))
-        .find(|label| count[label.0 as usize] != 1)
-    {
-        Some(label) => Err(format!("{label:?} is not defined exactly once")),
-        None => Ok(()),
+    for inst in &f.insts {
+        for label in f.targets(&inst.op) {
+            if count[label.0 as usize] != 1 {
+                return Err(format!("{label:?} is not defined exactly once"));
+            }
+        }
     }
+    Ok(())
 }
 
 /// Integers and floats live in different registers, so no instruction may confuse them.
 fn operands(f: &Function, inst: &Inst) -> Result<(), &'static str> {
-    let is_float = |reg: Reg| f.regs[reg.index()].ty.is_float();
-    let (mut op, mut is_right) = (inst.op, true);
+    if let Op::Binary { rhs: Operand::Imm(_), .. } | Op::Branch { rhs: Operand::Imm(_), .. } =
+        inst.op
+        && inst.width.is_float()
+    {
+        return Err("a floating operation has an immediate");
+    }
+    let mut op = inst.op;
+    let mut is_right = true;
     op.visit(|reg, role| {
-        is_right &= is_float(*reg)
-            == match (inst.op, role) {
-                (Op::Unary { op: UnOp::Convert { from, .. }, .. }, Role::Use) => from.is_float(),
-                (Op::Binary { op: BinOp::Compare(_), .. }, Role::Def)
-                | (Op::Load { .. }, Role::Use) => false,
-                (Op::Store { src, .. }, _) if src != Operand::Reg(*reg) => false,
-                // These only carry bits, which may have been stored as one kind and loaded as the other.
-                (Op::Mov { .. } | Op::Store { .. } | Op::Undef(_), _) => is_float(*reg),
-                _ => inst.width.is_float(),
-            };
-    });
-    match inst.op {
-        Op::Binary { rhs: Operand::Imm(_), .. } | Op::Branch { rhs: Operand::Imm(_), .. }
-            if inst.width.is_float() =>
-        {
-            Err("a floating operation has an immediate")
+        if let Some(wanted) = wants_a_float(inst, *reg, role) {
+            is_right &= f.regs[reg.index()].ty.is_float() == wanted;
         }
-        _ if !is_right => Err("a register is of the wrong kind"),
-        _ => Ok(()),
+    });
+    if is_right { Ok(()) } else { Err("a register is of the wrong kind") }
+}
+
+/// Whether `inst` needs a float or an integer in `reg`; `None` if either will do.
+fn wants_a_float(inst: &Inst, reg: Reg, role: Role) -> Option<bool> {
+    match (inst.op, role) {
+        (Op::Unary { op: UnOp::Convert { from, .. }, .. }, Role::Use) => Some(from.is_float()),
+        (Op::Binary { op: BinOp::Compare(_), .. }, Role::Def) => Some(false),
+        // The registers of an address.
+        (Op::Load { .. }, Role::Use) => Some(false),
+        (Op::Store { src, .. }, _) if src != Operand::Reg(reg) => Some(false),
+        // These only carry bits, which may have been stored as one kind and loaded as the other.
+        (Op::Mov { .. } | Op::Store { .. } | Op::Undef(_), _) => None,
+        _ => Some(inst.width.is_float()),
     }
 }
 
