@@ -6,7 +6,10 @@
 //!     t.0 = a / b             Div at I32
 //!     t.1 = u64 a / b         UDiv at I64
 
-use crate::arith::{BinOp::*, Cond::*, Width::*, *};
+use crate::arith::BinOp::{Add, And, Compare, Div, Mul, Or, Rem, Shl, Shr, Sub, Xor};
+use crate::arith::Cond::{Eq, Ge, Gt, Le, Lt, Ne};
+use crate::arith::Width::{F32, F64, F80, I8, I16, I32, I64};
+use crate::arith::{BinOp, Width};
 
 /// The operators, in their signed forms.
 pub const OPERATORS: &[(&str, BinOp)] = &[

@@ -2,7 +2,7 @@
 //!
 //!     t1=a<=-5 # why          t1  =  a  <=  -  5
 
-use crate::source::*;
+use crate::source::{Pos, Result, fail};
 
 pub struct Words<'a> {
     /// Each word with its place. The last is empty, and stands for the end of the line.
@@ -14,7 +14,8 @@ impl<'a> Words<'a> {
     pub fn new(line: &'a [u8], start: u32) -> Result<Words<'a>> {
         // A comment may hold any bytes, so only what comes before it has to be text.
         let text = line.utf8_chunks().next().map_or("", |chunk| chunk.valid());
-        let (mut words, mut rest) = (Vec::new(), text.trim_start());
+        let mut words = Vec::new();
+        let mut rest = text.trim_start();
         let place = |rest: &str| Pos(start + (text.len() - rest.len()) as u32);
         while !rest.is_empty() && !rest.starts_with('#') && !rest.starts_with("//") {
             let (word, after) = rest.split_at(length(rest));
@@ -24,7 +25,10 @@ impl<'a> Words<'a> {
         if rest.is_empty() && text.len() < line.len() {
             return fail(place(rest), "this is not UTF-8 text");
         }
-        let end = words.last().map_or(Pos(start), |(word, pos)| Pos(pos.0 + word.len() as u32));
+        let end = match words.last() {
+            Some((word, pos)) => Pos(pos.0 + word.len() as u32),
+            None => Pos(start),
+        };
         words.push(("", end));
         Ok(Words { words, at: 0 })
     }
@@ -43,16 +47,25 @@ impl<'a> Words<'a> {
 
     /// Whether a value starts at the second word: as in `i8 x` and `i8 -1`, but not `i8 - 1`.
     pub fn is_before_value(&self) -> bool {
-        let [(first, start), (second, middle), (_, end)] = [0, 1, 2].map(|count| self.ahead(count));
+        let second = self.peek(1);
         match second {
-            "-" => middle.0 > start.0 + first.len() as u32 && end.0 == middle.0 + 1,
+            "-" => self.has_space_after(0) && !self.has_space_after(1),
             "goto" => false,
             _ => is_name(second) || is_number(second) || second == "~" || second == "[",
         }
     }
+
+    /// The end of the line counts as a word with no space before it.
+    fn has_space_after(&self, count: usize) -> bool {
+        let (word, start) = self.ahead(count);
+        let (_, next) = self.ahead(count + 1);
+        next.0 > start.0 + word.len() as u32
+    }
+
     pub fn take(&mut self) -> &'a str {
+        let word = self.peek(0);
         self.at += 1;
-        self.words.get(self.at - 1).map_or("", |&(word, _)| word)
+        word
     }
 
     pub fn eat(&mut self, word: &str) -> bool {
@@ -84,8 +97,11 @@ impl<'a> Words<'a> {
         // The back end has other names that start with `.L.`, and they must stay its own.
         let is_private =
             [".L.str.", ".L.literal."].iter().any(|stem| self.peek(0).starts_with(stem));
-        Ok((self.pos(), if is_private { self.take() } else { self.name("a global's name")? }))
+        let pos = self.pos();
+        let name = if is_private { self.take() } else { self.name("a global's name")? };
+        Ok((pos, name))
     }
+
     /// number = "-"? digits
     pub fn number(&mut self, range: std::ops::RangeInclusive<i128>) -> Result<i64> {
         let (pos, sign) = (self.pos(), if self.eat("-") { "-" } else { "" });
@@ -113,18 +129,27 @@ pub fn is_number(word: &str) -> bool {
 
 /// The length of the word with which `text` starts.
 fn length(text: &str) -> usize {
-    match text.find(|c| !is_name_part(c)).unwrap_or(text.len()) {
-        0 if ["<<", ">>", "<=", ">=", "==", "!="].iter().any(|pair| text.starts_with(pair)) => 2,
-        0 if text.starts_with('"') => {
-            let mut is_escaped = true;
-            let is_closing = |c| {
-                let is_plain = !std::mem::take(&mut is_escaped);
-                is_escaped = is_plain && c == '\\';
-                is_plain && c == '"'
-            };
-            text.find(is_closing).map_or(text.len(), |quote| quote + 1)
-        }
-        0 => text.ceil_char_boundary(1),
-        length => length,
+    let name_length = text.find(|c| !is_name_part(c)).unwrap_or(text.len());
+    if name_length > 0 {
+        name_length
+    } else if text.starts_with('"') {
+        string_length(text)
+    } else if ["<<", ">>", "<=", ">=", "==", "!="].iter().any(|pair| text.starts_with(pair)) {
+        2
+    } else {
+        text.ceil_char_boundary(1)
     }
+}
+
+/// With both quotes. A string that does not end takes the rest of the line.
+fn string_length(text: &str) -> usize {
+    let mut at = 1;
+    while at < text.len() {
+        match text.as_bytes()[at] {
+            b'"' => return at + 1,
+            b'\\' => at += 2,
+            _ => at += 1,
+        }
+    }
+    text.len()
 }
