@@ -2,8 +2,15 @@
 //!
 //!     x = call f(a, 1)        ARG a, rdi;  ARG 1, rsi;  CALL f;  PARAM x, rax
 
-use super::{spelling::Mark, statement::Statement, words::is_name};
-use crate::{abi::*, arith::Width::*, ir::*, names::*, source::*, types::*};
+use super::spelling::Mark;
+use super::statement::Statement;
+use super::words::is_name;
+use crate::abi::{Place, Places};
+use crate::arith::Width::I64;
+use crate::ir::{Callee, Op};
+use crate::names::{SETJMP, VFORK};
+use crate::source::{Result, fail};
+use crate::types::Type;
 
 impl Statement<'_, '_> {
     /// parameters = "(" list of ("?" | mark? name) ")" ":"
@@ -16,16 +23,19 @@ impl Statement<'_, '_> {
             if this.words.eat("?") {
                 return Ok(Type::INT);
             }
-            let (width, count) = (this.mark()?.width, this.body.f.regs.len());
-            let (pos, dst) = (this.words.pos(), this.reg()?);
-            if dst.index() < count {
+            let width = this.mark()?.width;
+            let earlier_regs = this.body.f.regs.len();
+            let pos = this.words.pos();
+            let dst = this.reg()?;
+            if dst.index() < earlier_regs {
                 return fail(pos, "there is already a parameter with this name");
             }
             this.body.emit(width, Op::Param { dst, place });
             Ok(if width == I64 { Type::LONG } else { Type::INT })
         })?;
         self.words.expect(":")?;
-        self.end().map(|()| types)
+        self.end()?;
+        Ok(types)
     }
 
     /// Whether a call comes next, and not a variable named `call`.
@@ -40,7 +50,8 @@ impl Statement<'_, '_> {
         let callee = if self.words.eat("*") {
             Callee::Indirect(self.in_reg(Mark::of(I64))?)
         } else {
-            let (pos, name) = (self.words.pos(), self.words.name("a function's name")?);
+            let pos = self.words.pos();
+            let name = self.words.name("a function's name")?;
             let returns_twice = (SETJMP..=VFORK).contains(&self.names.intern(name.as_bytes()));
             self.body.f.calls_setjmp |= returns_twice;
             Callee::Direct(self.symbols.mention(name, pos))
@@ -48,10 +59,13 @@ impl Statement<'_, '_> {
         let mut places = Places::default();
         let args = self.list(|this| {
             let mark = this.mark()?;
-            let (src, place) = (this.operand(mark)?, this.next_place(&mut places));
+            let src = this.operand(mark)?;
+            let place = this.next_place(&mut places);
             Ok((mark.width, Op::Arg { src, place }))
         })?;
-        args.into_iter().for_each(|(width, arg)| self.body.emit(width, arg));
+        for (width, arg) in args {
+            self.body.emit(width, arg);
+        }
         // Nothing says whether the callee is variadic, so it is told that there are no floats.
         self.body.emit(I64, Op::Call { callee, stack: places.stack, floats: Some(0) });
         Ok(())

@@ -4,8 +4,13 @@
 //!     [%a + i*4] = 7
 //!     t.0 = u8 [@text + 1]
 
-use super::{spelling::Mark, statement::Statement, words::*};
-use crate::{arith::Width::*, ir::*, source::*};
+use super::spelling::Mark;
+use super::statement::Statement;
+use super::words::{Words, is_name};
+use crate::arith::Width;
+use crate::arith::Width::{I8, I16, I32, I64};
+use crate::ir::{Address, Base, Op, Reg, Slot};
+use crate::source::{Result, fail};
 
 /// No object, and no frame, may be so large that an instruction cannot reach its end.
 pub const MOST_BYTES: i128 = 1 << 30;
@@ -14,7 +19,8 @@ impl Statement<'_, '_> {
     /// slot = "slot" "%" name extent
     pub fn slot(&mut self) -> Result<()> {
         self.words.expect("%")?;
-        let (pos, name) = (self.words.pos(), self.words.name("the slot's name")?);
+        let pos = self.words.pos();
+        let name = self.words.name("the slot's name")?;
         let (size, align) = extent(&mut self.words, 16)?;
         if self.body.slots.insert(name, self.body.f.slots.len() as u32).is_some() {
             return fail(pos, crate::fault::Fault::Redefined(format!("the slot '{name}'")));
@@ -35,7 +41,8 @@ impl Statement<'_, '_> {
 
     /// store = "volatile"? address "=" mark? operand
     pub fn store(&mut self) -> Result<()> {
-        let (volatile, addr) = (self.words.eat("volatile"), self.address()?);
+        let volatile = self.words.eat("volatile");
+        let addr = self.address()?;
         self.words.expect("=")?;
         let mark = self.mark()?;
         let src = self.operand(mark)?;
@@ -46,11 +53,13 @@ impl Statement<'_, '_> {
     /// load = "volatile"? address | "[" "got" "@" symbol "]"
     pub fn load(&mut self, dst: Reg, mark: Mark) -> Result<Op> {
         let volatile = self.words.eat("volatile");
-        let addr = if mark.width == I64 && self.words.peek(1) == "got" && self.words.peek(2) == "@"
-        {
-            ["[", "got"].iter().try_for_each(|word| self.words.expect(word))?;
+        let is_got = mark.width == I64 && self.words.peek(1) == "got" && self.words.peek(2) == "@";
+        let addr = if is_got {
+            self.words.expect("[")?;
+            self.words.expect("got")?;
             let id = self.symbols.read(&mut self.words)?;
-            self.words.expect("]").map(|()| Address::of(Base::Got(id)))?
+            self.words.expect("]")?;
+            Address::of(Base::Got(id))
         } else {
             self.address()?
         };
@@ -60,11 +69,13 @@ impl Statement<'_, '_> {
     /// block = "copy" operand "," operand "," number | "clear" operand "," number
     pub fn block(&mut self) -> Result<()> {
         let has_source = self.words.take() == "copy";
-        let mut pointer = || {
-            let reg = self.in_reg(Mark::of(I64))?;
-            self.words.expect(",").map(|()| reg)
-        };
-        let (dst, src) = (pointer()?, has_source.then(pointer).transpose()?);
+        let dst = self.in_reg(Mark::of(I64))?;
+        self.words.expect(",")?;
+        let mut src = None;
+        if has_source {
+            src = Some(self.in_reg(Mark::of(I64))?);
+            self.words.expect(",")?;
+        }
         let size = self.words.number(1..=MOST_BYTES)? as u32;
         self.body.emit(I64, Op::Copy { dst, src, size });
         Ok(())
@@ -85,28 +96,38 @@ impl Statement<'_, '_> {
             }
             let index = self.in_reg(Mark::of(I64))?;
             self.words.expect("*")?;
-            let scale = [I8, I16, I32, I64]
-                .into_iter()
-                .find(|scale| self.words.eat(&scale.bytes().to_string()));
-            addr.index =
-                Some((index, scale.map_or_else(|| self.words.expected("1, 2, 4 or 8"), Ok)?));
+            addr.index = Some((index, self.scale()?));
         }
         if self.words.eat("+") || self.words.peek(0) == "-" {
             addr.offset = self.words.number(-MOST_BYTES..=MOST_BYTES)? as i32;
         }
-        self.words.expect("]").map(|()| addr)
+        self.words.expect("]")?;
+        Ok(addr)
+    }
+
+    fn scale(&mut self) -> Result<Width> {
+        for scale in [I8, I16, I32, I64] {
+            if self.words.eat(&scale.bytes().to_string()) {
+                return Ok(scale);
+            }
+        }
+        self.words.expected("1, 2, 4 or 8")
     }
 
     /// base = "%" name | "@" symbol | operand
     fn base(&mut self) -> Result<Base> {
         if self.words.peek(0) == "@" {
             return self.symbols.read(&mut self.words).map(Base::Global);
-        } else if !self.words.eat("%") {
+        }
+        if !self.words.eat("%") {
             return self.in_reg(Mark::of(I64)).map(Base::Reg);
         }
-        let (pos, name) = (self.words.pos(), self.words.name("the slot's name")?);
-        let slot = self.body.slots.get(name).map(|&slot| Base::Slot(slot));
-        slot.ok_or_else(|| Error::new(pos, format!("there is no slot '{name}' above")))
+        let pos = self.words.pos();
+        let name = self.words.name("the slot's name")?;
+        match self.body.slots.get(name) {
+            Some(&slot) => Ok(Base::Slot(slot)),
+            None => fail(pos, format!("there is no slot '{name}' above")),
+        }
     }
 }
 
@@ -115,7 +136,8 @@ pub fn extent(words: &mut Words, most_align: i128) -> Result<(u64, u64)> {
     words.expect("size")?;
     let size = words.number(0..=MOST_BYTES)? as u64;
     words.expect("align")?;
-    let (pos, align) = (words.pos(), words.number(1..=most_align)? as u64);
+    let pos = words.pos();
+    let align = words.number(1..=most_align)? as u64;
     if align.is_power_of_two() {
         Ok((size, align))
     } else {

@@ -4,9 +4,18 @@
 //!
 //! No word is reserved: `goto` is a variable in `goto = 1`.
 
-use super::{body::Body, spelling::*, symbols::Symbols, words::*};
-use crate::{abi::result_place, toolbox::ir::tables};
-use crate::{arith::Width::*, arith::*, ir::*, names::Names, source::*, types::Type};
+use super::body::Body;
+use super::spelling::{Mark, OPERATORS};
+use super::symbols::Symbols;
+use super::words::{Words, is_name, is_number};
+use crate::abi::result_place;
+use crate::arith::Width::I64;
+use crate::arith::{BinOp, Cond, UnOp};
+use crate::ir::{Label, Op, Operand, Reg, Switch};
+use crate::names::Names;
+use crate::source::{Result, fail};
+use crate::toolbox::ir::tables;
+use crate::types::Type;
 
 pub struct Statement<'r, 'a> {
     pub words: Words<'a>,
@@ -35,19 +44,31 @@ impl Statement<'_, '_> {
             "" => Ok(()),
             _ if self.words.peek(1) == "=" => self.assignment(),
             _ if self.words.eat("label") => self.place_label(),
-            _ if self.words.eat("goto") => self.label().map(|to| self.body.emit(I64, Op::Jump(to))),
+            _ if self.words.eat("goto") => self.jump(),
             _ if self.words.eat("if") => self.branch(),
             _ if self.words.eat("return") => self.leave(),
             _ if self.words.eat("switch") => self.switch(),
-            _ if self.words.eat("undef") => {
-                self.reg().map(|reg| self.body.emit(I64, Op::Undef(reg)))
-            }
+            _ if self.words.eat("undef") => self.undef(),
             "call" => self.call(),
             "copy" | "clear" => self.block(),
             _ if self.words.eat("slot") => self.slot(),
             _ if self.is_memory() => self.store(),
             _ => self.words.expected("an instruction, such as 'x = y + z',"),
         }
+    }
+
+    /// jump = "goto" name
+    fn jump(&mut self) -> Result<()> {
+        let target = self.label()?;
+        self.body.emit(I64, Op::Jump(target));
+        Ok(())
+    }
+
+    /// undef = "undef" name
+    fn undef(&mut self) -> Result<()> {
+        let reg = self.reg()?;
+        self.body.emit(I64, Op::Undef(reg));
+        Ok(())
     }
 
     /// assignment = name "=" mark? value
@@ -75,14 +96,16 @@ impl Statement<'_, '_> {
             return Ok(Op::Lea { dst, addr: self.address()? });
         }
         if self.is_call() {
-            return self.call().map(|()| Op::Param { dst, place: result_place(mark.width) });
+            self.call()?;
+            return Ok(Op::Param { dst, place: result_place(mark.width) });
         }
         if self.words.peek(1) == "(" && self.words.eat("convert") {
             self.words.take();
             let from = self.mark()?;
-            let (op, src) =
-                (UnOp::Convert { from: from.width, signed: from.signed }, self.in_reg(from)?);
-            return self.words.expect(")").map(|()| Op::Unary { op, dst, src });
+            let op = UnOp::Convert { from: from.width, signed: from.signed };
+            let src = self.in_reg(from)?;
+            self.words.expect(")")?;
+            return Ok(Op::Unary { op, dst, src });
         }
         if self.words.peek(1) == "(" && self.words.peek(0) == "mulhigh" {
             return self.high_product(dst, mark);
@@ -96,7 +119,8 @@ impl Statement<'_, '_> {
             self.words.take();
             return Ok(Op::Unary { op, dst, src: self.in_reg(mark)? });
         }
-        let is_alone = self.words.peek(if self.words.peek(0) == "-" { 2 } else { 1 }).is_empty();
+        let operand_words = if self.words.peek(0) == "-" { 2 } else { 1 };
+        let is_alone = self.words.peek(operand_words).is_empty();
         if is_alone && let Some(value) = self.constant(mark)? {
             return Ok(Op::Imm { dst, value });
         }
@@ -109,7 +133,7 @@ impl Statement<'_, '_> {
             self.words.expect(":")?;
             return Ok(Op::Select { dst, test: lhs, then, otherwise: self.in_reg(mark)? });
         }
-        let op = self.operator(mark).map_or_else(|| self.words.expected("an operator"), Ok)?;
+        let Some(op) = self.operator(mark) else { return self.words.expected("an operator") };
         Ok(Op::Binary { op, dst, lhs, rhs: self.operand(mark)? })
     }
 
@@ -122,13 +146,15 @@ impl Statement<'_, '_> {
         let lhs = self.in_reg(mark)?;
         self.words.expect(",")?;
         let rhs = Operand::Reg(self.in_reg(mark)?);
-        self.words.expect(")").map(|()| Op::Binary { op: BinOp::MulHigh, dst, lhs, rhs })
+        self.words.expect(")")?;
+        Ok(Op::Binary { op: BinOp::MulHigh, dst, lhs, rhs })
     }
 
     /// branch = "if" mark? operand (comparison operand)? "goto" name
     fn branch(&mut self) -> Result<()> {
         let mark = self.mark()?;
-        let (lhs, pos) = (self.in_reg(mark)?, self.words.pos());
+        let lhs = self.in_reg(mark)?;
+        let pos = self.words.pos();
         let (cond, rhs) = match self.operator(mark) {
             Some(BinOp::Compare(cond)) => (cond, self.operand(mark)?),
             None if self.words.peek(0) != "=" => (Cond::Ne, Operand::Imm(0)),
@@ -151,7 +177,9 @@ impl Statement<'_, '_> {
             self.body.emit(I64, Op::Unary { op, dst, src });
             src = dst;
         }
-        let (mut switch, most) = (Switch::default(), i64::MAX.into());
+        let mut switch = Switch::default();
+        let most = i64::MAX.into();
+        // The default comes last, and is the one target without a range.
         while switch.targets.len() == switch.ranges.len() {
             if !self.words.eat(",") {
                 return self.words.expected("another case, or ', default: LABEL',");
@@ -179,13 +207,15 @@ impl Statement<'_, '_> {
 
     /// table = "table" number "to" number
     fn table(&mut self, ranges: &[(i64, i64)]) -> Result<std::ops::Range<usize>> {
-        let (pos, any) = (self.words.pos(), i64::MIN.into()..=i64::MAX.into());
+        let pos = self.words.pos();
+        let any = i64::MIN.into()..=i64::MAX.into();
         self.words.expect("table")?;
         let low = self.words.number(any.clone())?;
         self.words.expect("to")?;
         let high = self.words.number(any)?;
-        let dense = ranges.partition_point(|case| case.0 < low)
-            ..ranges.partition_point(|case| case.1 <= high);
+        let first = ranges.partition_point(|&(case_low, _)| case_low < low);
+        let end = ranges.partition_point(|&(_, case_high)| case_high <= high);
+        let dense = first..end;
         if !ranges.get(dense.clone()).is_some_and(tables::fit) {
             return fail(pos, "these cases are too few, too large or too far apart for a table");
         }
@@ -201,13 +231,15 @@ impl Statement<'_, '_> {
     }
 
     fn place_label(&mut self) -> Result<()> {
-        let (pos, name) = (self.words.pos(), self.words.name("a label")?);
+        let pos = self.words.pos();
+        let name = self.words.name("a label")?;
         self.words.eat(":");
         self.body.place_label(name, pos)
     }
 
     pub fn label(&mut self) -> Result<Label> {
-        let (pos, name) = (self.words.pos(), self.words.name("a label")?);
+        let pos = self.words.pos();
+        let name = self.words.name("a label")?;
         Ok(self.body.label(name, pos))
     }
 
@@ -233,7 +265,10 @@ impl Statement<'_, '_> {
     /// operand = name | number
     pub fn operand(&mut self, mark: Mark) -> Result<Operand> {
         let Some(value) = self.constant(mark)? else { return self.reg().map(Operand::Reg) };
-        Ok(i32::try_from(value).map_or_else(|_| Operand::Reg(self.hold(value, mark)), Operand::Imm))
+        match i32::try_from(value) {
+            Ok(small) => Ok(Operand::Imm(small)),
+            Err(_) => Ok(Operand::Reg(self.hold(value, mark))),
+        }
     }
 
     /// An operand, for a place in an instruction where only a register can be.
@@ -260,7 +295,8 @@ impl Statement<'_, '_> {
     }
 
     pub fn reg(&mut self) -> Result<Reg> {
-        let (pos, name) = (self.words.pos(), self.words.name("a name or a number")?);
+        let pos = self.words.pos();
+        let name = self.words.name("a name or a number")?;
         Ok(self.body.reg(name, pos, self.names))
     }
 }
