@@ -3,10 +3,22 @@
 //!     x = 5 - y           IMM v2, 5
 //!                         SUB v0, v2, v1       x is v0, and y is v1
 
+use crate::arith::Width;
+use crate::ast::GlobalId;
+use crate::ir::{Function, Inst, Label, Op, Reg};
+use crate::names::{EMPTY, Names};
+use crate::source::{Pos, Result, fail};
 use crate::toolbox::ir::crossing::read_first;
-use crate::{arith::*, ast::GlobalId, ir::*};
-use crate::{names::*, source::*, types::Type};
+use crate::toolbox::ir::runs::leading_params;
+use crate::types::Type;
 use std::collections::HashMap;
+
+struct LabelState<'a> {
+    name: &'a str,
+    /// Where it first appears.
+    pos: Pos,
+    is_placed: bool,
+}
 
 #[derive(Default)]
 pub struct Body<'a> {
@@ -20,8 +32,7 @@ pub struct Body<'a> {
     /// The name of each register that has one, and where it first appears.
     mentions: HashMap<Reg, (&'a str, Pos)>,
     labels: HashMap<&'a str, Label>,
-    /// For each label: its name, where it first appears, and whether it has been placed.
-    label_states: Vec<(&'a str, Pos, bool)>,
+    label_states: Vec<LabelState<'a>>,
 }
 
 impl<'a> Body<'a> {
@@ -47,53 +58,50 @@ impl<'a> Body<'a> {
 
     pub fn label(&mut self, name: &'a str, pos: Pos) -> Label {
         *self.labels.entry(name).or_insert_with(|| {
-            self.label_states.push((name, pos, false));
+            self.label_states.push(LabelState { name, pos, is_placed: false });
             self.f.new_label()
         })
     }
 
     pub fn place_label(&mut self, name: &'a str, pos: Pos) -> Result<()> {
         let label = self.label(name, pos);
-        if std::mem::replace(&mut self.label_states[label.0 as usize].2, true) {
+        let state = &mut self.label_states[label.0 as usize];
+        if state.is_placed {
             return fail(pos, crate::fault::Fault::Redefined(format!("the label '{name}'")));
         }
+        state.is_placed = true;
         self.emit(Width::I64, Op::Label(label));
         Ok(())
     }
 
     /// The names of the labels, if all have been placed.
     pub fn label_names(&self) -> Result<Vec<String>> {
-        let name = |&(name, pos, is_placed): &(&str, Pos, bool)| match is_placed {
-            true => Ok(name.into()),
-            false => fail(pos, format!("there is no label '{name}'")),
-        };
-        self.label_states.iter().map(name).collect()
+        if let Some(missing) = self.label_states.iter().find(|label| !label.is_placed) {
+            return fail(missing.pos, format!("there is no label '{}'", missing.name));
+        }
+        Ok(self.label_states.iter().map(|label| label.name.into()).collect())
     }
 
     /// A function's variable may go unwritten on some path, as in C, but not on all.
     pub fn declare_variables(&mut self) -> Result<()> {
         let mut is_written = vec![false; self.f.regs.len()];
-        self.f
-            .insts
-            .iter()
-            .filter_map(|inst| inst.op.def())
-            .for_each(|reg| is_written[reg.index()] = true);
+        for reg in self.f.insts.iter().filter_map(|inst| inst.op.def()) {
+            is_written[reg.index()] = true;
+        }
         let mut declarations = Vec::new();
         for reg in read_first(&self.f) {
             if !is_written[reg.index()] || self.f.regs[reg.index()].name == EMPTY {
                 return self.unwritten(reg);
             }
-            declarations.push(Inst {
-                op: Op::Undef(reg),
-                width: Width::I64,
-                pos: self.mentions[&reg].1,
-            });
+            let (_, pos) = self.mentions[&reg];
+            declarations.push(Inst { op: Op::Undef(reg), width: Width::I64, pos });
         }
-        let entry =
-            self.f.insts.iter().take_while(|inst| matches!(inst.op, Op::Param { .. })).count();
+        let entry = leading_params(&self.f.insts).len();
         self.f.insts.splice(entry..entry, declarations);
         Ok(())
     }
+
+    /// The error for a register that may have no value, placed at its first read.
     pub fn unwritten<T>(&self, reg: Reg) -> Result<T> {
         let (name, first) = self.mentions[&reg];
         let reads = |inst: &&Inst| {

@@ -3,23 +3,34 @@
 //!     int n = 5, *p = &n;         data @n size 4 align 4, 0: "\x05"
 //!                                 data @p size 8 align 8, 0: @n
 
-use super::memory::*;
+use super::memory::{MOST_BYTES, extent};
 use super::symbols::Symbols;
 use super::words::Words;
-use crate::ast::*;
+use crate::ast::Ast;
 use crate::globals::{Data, Global, State};
-use crate::source::*;
+use crate::source::{Result, fail, find};
+
+const POINTER_BYTES: usize = 8;
+/// So many zeros in a row end one string of a listing.
+const GAP: [u8; 8] = [0; 8];
+const MOST_ALIGN: i128 = 1 << 28;
 
 /// The line for a global, if it is an object that this file defines.
 pub fn line(ast: &Ast, global: &Global) -> Option<String> {
     let Data { bytes, pointers } = &global.data;
-    let size = ast.types.size(global.ty).filter(|_| global.state > State::Declared)?;
-    let (size, align) = (size.max(bytes.len() as u64), ast.types.variable_align(global.ty));
+    if global.state <= State::Declared {
+        return None;
+    }
+    let size = ast.types.size(global.ty)?.max(bytes.len() as u64);
+    let align = ast.types.variable_align(global.ty);
     let mut text = format!("data @{} size {size} align {align}", global.symbol);
     let mut at = find(bytes, |byte| byte != 0);
     while at < bytes.len() {
-        let gap = bytes[at..].windows(8).position(|window| window == [0; 8]);
-        let piece = &bytes[at..gap.map_or(bytes.len(), |gap| at + gap)];
+        let gap = bytes[at..].windows(GAP.len()).position(|window| window == GAP);
+        let piece = match gap {
+            Some(length) => &bytes[at..at + length],
+            None => &bytes[at..],
+        };
         let end = piece.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1);
         text += &format!(", {at}: \"{}\"", piece[..end].escape_ascii());
         at += end + find(&bytes[at + end..], |byte| byte != 0);
@@ -34,14 +45,17 @@ pub fn line(ast: &Ast, global: &Global) -> Option<String> {
 pub fn read<'a>(mut words: Words<'a>, symbols: &mut Symbols<'a>) -> Result<()> {
     words.take();
     let (pos, name) = words.symbol()?;
-    let (size, align) = extent(&mut words, 1 << 28)?;
+    let (size, align) = extent(&mut words, MOST_ALIGN)?;
     let mut data = Data::default();
     while words.eat(",") {
-        let (pos, at) = (words.pos(), words.number(0..=MOST_BYTES)? as usize);
+        let pos = words.pos();
+        let at = words.number(0..=MOST_BYTES)? as usize;
         words.expect(":")?;
-        let (mut piece, mut end) = (Vec::new(), at + 8);
+        let mut piece = Vec::new();
+        let mut end = at + POINTER_BYTES;
         if words.peek(0) == "@" {
-            let is_clear = data.pointers.range(at.saturating_sub(7)..end).next().is_none();
+            let overlapping = at.saturating_sub(POINTER_BYTES - 1)..end;
+            let is_clear = data.pointers.range(overlapping).next().is_none();
             data.pointers.insert(at, symbols.read(&mut words)?);
             if !is_clear {
                 return fail(pos, "this address overlaps another");
@@ -62,7 +76,8 @@ pub fn read<'a>(mut words: Words<'a>, symbols: &mut Symbols<'a>) -> Result<()> {
     let ty = symbols.bytes(size, align);
     let id = symbols.define(name, pos, ty)?;
     let global = &mut symbols.ast.globals[id.index()];
-    (global.data, global.is_static) = (data, true);
+    global.data = data;
+    global.is_static = true;
     Ok(())
 }
 
@@ -70,7 +85,8 @@ fn string(words: &mut Words) -> Result<Vec<u8>> {
     let Some(text) = words.peek(0).strip_prefix('"') else {
         return words.expected("a string or an address");
     };
-    let (mut rest, mut bytes) = (text.as_bytes(), Vec::new());
+    let mut rest = text.as_bytes();
+    let mut bytes = Vec::new();
     let digit = |byte: &u8| char::from(*byte).to_digit(16);
     loop {
         let (byte, length) = match rest {

@@ -3,10 +3,17 @@
 //!     t1 = a + 2          ADD t1, a, 2
 //!     x = t1              MOV x, t1
 
-use super::{body::Body, lab::Lab, statement::Statement, symbols::*, words::*};
+use super::body::Body;
+use super::lab::Lab;
+use super::statement::Statement;
+use super::symbols::{Symbols, function_type};
+use super::words::{Words, is_name};
+use crate::arith::Width::{I32, I64};
+use crate::ir::{Op, Operand};
+use crate::source::{File, Pos, Result, Sources, fail};
 use crate::toolbox::front::saved;
 use crate::toolbox::ir::program::Program;
-use crate::{arith::Width::*, ir::*, source::*, types::*};
+use crate::types::Type;
 
 /// Fills an empty `program`. Even after an error it has its source, for the message.
 pub fn read(program: &mut Program, name: &str, text: &[u8]) -> Result<()> {
@@ -15,8 +22,13 @@ pub fn read(program: &mut Program, name: &str, text: &[u8]) -> Result<()> {
     let reader = Reader { program, symbols: Symbols::default(), body: None, in_function: false };
     let file = &sources.files[file];
     // A backslash means nothing here, so only a file that is no text at all is looked into.
-    let is_text = if file.text.contains(&0) { saved::check(file) } else { Ok(()) };
-    let outcome = is_text.and_then(|()| reader.file(file));
+    let mut outcome = Ok(());
+    if file.text.contains(&0) {
+        outcome = saved::check(file);
+    }
+    if outcome.is_ok() {
+        outcome = reader.file(file);
+    }
     program.unit.sources = sources;
     outcome
 }
@@ -57,7 +69,9 @@ impl<'a> Reader<'a> {
             self.open_lab(Pos(file.start))?;
         }
         self.close()?;
-        self.program.functions.iter().try_for_each(|f| self.symbols.check(f))?;
+        for f in &self.program.functions {
+            self.symbols.check(f)?;
+        }
         self.program.ast = self.symbols.ast;
         Ok(())
     }
@@ -83,15 +97,19 @@ impl<'a> Reader<'a> {
     fn heading(&mut self, mut words: Words<'a>) -> Result<()> {
         self.close()?;
         words.take();
-        let (pos, name) = (words.pos(), words.take());
+        let pos = words.pos();
+        let name = words.take();
         if name == "main" && self.program.lab.is_some() {
             return fail(pos, "the code above the first function is already 'main'");
         }
         self.in_function = true;
-        self.body.insert(Body::new(self.symbols.mention(name, pos))).pos = pos;
+        let mut body = Body::new(self.symbols.mention(name, pos));
+        body.pos = pos;
+        self.body = Some(body);
         let params = self.statement(words).parameters()?;
         let ty = function_type(&mut self.symbols.ast.types, params);
-        self.symbols.define(name, pos, ty).map(drop)
+        self.symbols.define(name, pos, ty)?;
+        Ok(())
     }
 
     /// Code that is in no function becomes `main`.
@@ -110,7 +128,9 @@ impl<'a> Reader<'a> {
             body.emit(I32, Op::Return(self.in_function.then_some(Operand::Imm(0))));
         }
         for inst in body.f.insts.iter().filter(|inst| inst.width == I64) {
-            if let Some(dst) = inst.op.def().filter(|&dst| inst.op != Op::Undef(dst)) {
+            if let Some(dst) = inst.op.def()
+                && inst.op != Op::Undef(dst)
+            {
                 body.f.regs[dst.index()].ty = Type::LONG;
             }
         }
@@ -118,7 +138,9 @@ impl<'a> Reader<'a> {
             body.declare_variables()?;
         } else {
             let lab = Lab::new(&mut body, &self.program.unit.names)?;
-            lab.variables.iter().for_each(|reg| body.f.regs[reg.index()].ty = Type::INT);
+            for reg in &lab.variables {
+                body.f.regs[reg.index()].ty = Type::INT;
+            }
             self.program.lab = Some(lab);
         }
         self.program.functions.push(body.f);

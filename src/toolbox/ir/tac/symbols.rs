@@ -2,11 +2,12 @@
 //! nodes, because that is where the later stages look for them.
 
 use super::words::Words;
-use crate::ast::*;
+use crate::ast::{Ast, GlobalId};
 use crate::globals::{Global, State};
-use crate::ir::*;
-use crate::source::*;
-use crate::types::*;
+use crate::ir::{Base, Callee, Function, Op};
+use crate::source::{Pos, Result, fail};
+use crate::toolbox::ir::runs::trailing_args;
+use crate::types::{Length, Shape, Signature, Type, Types};
 use std::collections::HashMap;
 
 #[derive(Default)]
@@ -25,27 +26,31 @@ impl<'a> Symbols<'a> {
     }
 
     pub fn read(&mut self, words: &mut Words<'a>) -> Result<GlobalId> {
-        words.symbol().map(|(pos, name)| self.mention(name, pos))
+        let (pos, name) = words.symbol()?;
+        Ok(self.mention(name, pos))
     }
 
     /// The text has no types, so every object is an array of bytes.
     pub fn bytes(&mut self, size: u64, align: u64) -> Type {
         self.ast.types.intern(Shape::Array(Type::CHAR, Length::Fixed(size))).aligned(align)
     }
+
     pub fn define(&mut self, name: &'a str, pos: Pos, ty: Type) -> Result<GlobalId> {
         let id = self.mention(name, pos);
         let global = &mut self.ast.globals[id.index()];
         if global.state == State::Defined {
             return fail(pos, crate::fault::Fault::Redefined(format!("'{name}'")));
         }
-        (global.state, global.ty, global.pos) = (State::Defined, ty, pos);
+        global.state = State::Defined;
+        global.ty = ty;
+        global.pos = pos;
         Ok(id)
     }
 
     /// Checks that `f` uses each global as it is defined, which may be further down.
     pub fn check(&self, f: &Function) -> Result<()> {
         for (at, inst) in f.insts.iter().enumerate() {
-            if let Op::Lea { addr, .. } | Op::Load { addr, .. } | Op::Store { addr, .. } = inst.op
+            if let Some(addr) = inst.op.address()
                 && let Base::Global(id) = addr.base
                 && let Global { symbol, state: State::Declared, .. } = &self.ast.globals[id.index()]
             {
@@ -56,10 +61,8 @@ impl<'a> Symbols<'a> {
             let Some(signature) = self.ast.types.signature(*ty) else {
                 return fail(inst.pos, format!("'{symbol}' is not a function"));
             };
-            let args =
-                f.insts[..at].iter().rev().take_while(|inst| matches!(inst.op, Op::Arg { .. }));
-            let (given, needed) = (args.count(), signature.params.len());
-            if given < needed {
+            let needed = signature.params.len();
+            if trailing_args(&f.insts[..at]).len() < needed {
                 return fail(inst.pos, format!("too few arguments: '{symbol}' takes {needed}"));
             }
         }
