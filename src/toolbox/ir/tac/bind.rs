@@ -9,26 +9,28 @@
 
 use super::lab::Lab;
 use super::symbols::function_type;
-use super::words::*;
-use crate::abi::*;
-use crate::arith::Width::*;
-use crate::ast::*;
+use super::words::{is_name, is_name_part};
+use crate::abi::{Place, RDI, RSI};
+use crate::arith::Width::{I32, I64};
+use crate::ast::{Ast, GlobalId};
 use crate::globals::{Global, State};
-use crate::ir::*;
+use crate::ir::{Address, Base, Callee, Function, Inst, Op, Operand, Reg};
 use crate::names::Names;
 use crate::source::Pos;
 use crate::toolbox::base::message::{complaint, say};
 use crate::toolbox::ir::program::Program;
-use crate::types::*;
+use crate::toolbox::ir::runs::leading_params;
+use crate::types::{Length, Shape, Type};
 use std::collections::{BTreeMap, HashMap};
 
 /// `is_listing` says that the code will only be read, so that an input may be left out.
 pub fn bind(program: &mut Program, arguments: &[String], is_listing: bool) -> Result<(), String> {
     let Program { unit, ast, functions, lab, .. } = program;
     let Some(lab) = lab.take() else {
-        let stray =
-            |first| complaint(format!("'{first}': only code outside a function has inputs"));
-        return arguments.first().map_or(Ok(()), |first| Err(stray(first)));
+        if let Some(stray) = arguments.first() {
+            return Err(complaint(format!("'{stray}': only code outside a function has inputs")));
+        }
+        return Ok(());
     };
     let f = functions.iter_mut().find(|f| f.global == lab.global).expect("main is never dropped");
     let name = |f: &Function, reg: Reg| unit.names.text(f.regs[reg.index()].name);
@@ -36,7 +38,7 @@ pub fn bind(program: &mut Program, arguments: &[String], is_listing: bool) -> Re
     require_inputs(&lab, f, &unit.names, &values, is_listing)?;
     let mut report = Report { printf: printf(ast)?, ast, f, formats: HashMap::new() };
     let insts = std::mem::take(&mut report.f.insts);
-    let entry = insts.iter().take_while(|inst| matches!(inst.op, Op::Param { .. })).count();
+    let entry = leading_params(&insts).len();
     for (at, mut inst) in insts.into_iter().enumerate() {
         match inst.op {
             Op::Param { dst, .. } if at < entry => {
@@ -49,8 +51,10 @@ pub fn bind(program: &mut Program, arguments: &[String], is_listing: bool) -> Re
                     let label = format!("{} =", name(report.f, variable));
                     report.print(&label, Operand::Reg(variable), inst.pos);
                 }
-                result.into_iter().for_each(|result| report.print("return", result, inst.pos));
-                inst.op = Op::Return(result.or(Some(Operand::Imm(0))));
+                match result {
+                    Some(result) => report.print("return", result, inst.pos),
+                    None => inst.op = Op::Return(Some(Operand::Imm(0))),
+                }
             }
             _ => {}
         }
@@ -61,12 +65,19 @@ pub fn bind(program: &mut Program, arguments: &[String], is_listing: bool) -> Re
 
 /// The values in arguments such as `a=3`. The last for a name counts.
 pub fn values(arguments: &[String]) -> Result<BTreeMap<&str, i32>, String> {
-    fn value(argument: &str) -> Option<(&str, i32)> {
-        let (name, value) = argument.split_once('=')?;
-        (is_name(name) && name.chars().all(is_name_part)).then_some((name, value.parse().ok()?))
+    let mut values = BTreeMap::new();
+    for text in arguments {
+        if let Some((name, value)) = text.split_once('=')
+            && is_name(name)
+            && name.chars().all(is_name_part)
+            && let Ok(value) = value.parse()
+        {
+            values.insert(name, value);
+        } else {
+            return Err(complaint(format!("'{text}' is not an input: write NAME=INT, as in a=3")));
+        }
     }
-    let wrong = |text| complaint(format!("'{text}' is not an input: write NAME=INT, as in a=3"));
-    arguments.iter().map(|argument| value(argument).ok_or_else(|| wrong(argument))).collect()
+    Ok(values)
 }
 
 fn require_inputs(

@@ -7,9 +7,15 @@
 //!                         ADD x, a, 1
 //!                         ARG a;  ARG x;  RETURN
 
-use super::body::*;
+use super::body::{Body, is_numbered};
+use crate::abi::Place;
+use crate::arith::Width::I32;
+use crate::ast::GlobalId;
+use crate::ir::{Function, Inst, Op, Operand, Reg, RegInfo};
+use crate::names::{EMPTY, Names};
+use crate::source::Result;
 use crate::toolbox::ir::crossing::read_first;
-use crate::{abi::Place, arith::Width::I32, ast::*, ir::*, names::*, source::*, types::Type};
+use crate::types::Type;
 
 /// Each exit names every variable. If that would take more ARGs than this, the exits are shared.
 const MOST_ARGS: usize = 10_000;
@@ -47,18 +53,22 @@ impl Lab {
         }
         for inst in std::mem::take(&mut body.f.insts) {
             if let Op::Return(_) = inst.op {
-                let arg = |(index, &reg)| Op::Arg { src: Operand::Reg(reg), place: place(index) };
-                let args = variables.iter().enumerate().map(arg);
-                body.f.insts.extend(args.map(|op| Inst { op, width: I32, ..inst }));
+                for (index, &reg) in variables.iter().enumerate() {
+                    let op = Op::Arg { src: Operand::Reg(reg), place: place(index) };
+                    body.f.insts.push(Inst { op, width: I32, ..inst });
+                }
             }
             body.f.insts.push(inst);
         }
         // A variable that some path leaves alone keeps the value that it came with.
-        let (arriving, pos) = (read_first(&body.f), body.f.insts[0].pos);
-        let params = variables.iter().enumerate().filter_map(|(index, &dst)| {
-            arriving.binary_search_by_key(&dst.0, |reg| reg.0).ok()?;
-            Some(Inst { op: Op::Param { dst, place: place(index) }, width: I32, pos })
-        });
+        let arriving = read_first(&body.f);
+        let pos = body.f.insts[0].pos;
+        let mut params = Vec::new();
+        for (index, &dst) in variables.iter().enumerate() {
+            if arriving.binary_search_by_key(&dst.0, |reg| reg.0).is_ok() {
+                params.push(Inst { op: Op::Param { dst, place: place(index) }, width: I32, pos });
+            }
+        }
         body.f.insts.splice(0..0, params);
         Ok(Lab { global: body.f.global, variables, inputs, regs: body.f.regs.len() })
     }

@@ -26,15 +26,20 @@ use {naming::Naming, print::Printer};
 
 /// Some of a program's functions, and then the data that they need.
 pub fn text(program: &Program, functions: &[&Function]) -> String {
-    let listing = |&f| {
+    let mut parts = Vec::new();
+    for f in functions {
         let naming = &Naming::new(program, f);
         let lines = Printer { program, f, naming }.listing();
-        lines.into_iter().map(|(_, text)| text + "\n").collect()
-    };
-    let mut parts: Vec<String> = functions.iter().map(listing).collect();
-    let globals = program.ast.globals.iter().zip(program.reached_from(functions.iter().copied()));
-    let needed = globals.filter(|&(_, is_reached)| is_reached);
-    parts.push(needed.filter_map(|(global, _)| data::line(&program.ast, global)).collect());
+        parts.push(lines.into_iter().map(|(_, text)| text + "\n").collect());
+    }
+    let is_reached = program.reached_from(functions.iter().copied());
+    let mut data_lines = String::new();
+    for (global, is_reached) in program.ast.globals.iter().zip(is_reached) {
+        if is_reached && let Some(line) = data::line(&program.ast, global) {
+            data_lines += &line;
+        }
+    }
+    parts.push(data_lines);
     parts.retain(|part| !part.is_empty());
     parts.join("\n")
 }

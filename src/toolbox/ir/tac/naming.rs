@@ -6,8 +6,9 @@
 //!     int x = 1; { int x = 2 * y; }        x = 1
 //!                                          x.2 = 2 * y
 
+use crate::ir::{Function, Label, Op, Reg};
+use crate::names::EMPTY;
 use crate::toolbox::ir::program::Program;
-use crate::{ir::*, names::*};
 use std::collections::{HashMap, HashSet};
 
 #[derive(Clone, Default)]
@@ -45,7 +46,10 @@ impl Naming {
             let name = self.unique(&stem);
             self.slots.push(name);
         }
-        self.name_labels(program.labels.get(&f.global).map_or(&[], |given| given), f.labels);
+        match program.labels.get(&f.global) {
+            Some(given) => self.name_labels(given, f.labels),
+            None => self.name_labels(&[], f.labels),
+        }
         let stem = if program.lab_of(f).is_some() { "t" } else { "t." };
         for mut op in f.insts.iter().map(|inst| inst.op) {
             op.visit(|reg, _| {
@@ -72,6 +76,7 @@ impl Naming {
         let free = (given.len()..).map(|n| format!("L{n}")).filter(|name| !taken.contains(name));
         self.labels = given.iter().cloned().chain(free).take(count as usize).collect();
     }
+
     /// `stem` itself if that is free, or else with a number.
     fn unique(&mut self, stem: &str) -> String {
         let mut name = stem.to_string();
@@ -105,10 +110,12 @@ impl Naming {
 
 /// For each temporary whose only write is an IMM, the constant.
 pub fn constants(f: &Function) -> Vec<Option<i64>> {
-    let (mut constants, mut is_written) = (vec![None; f.regs.len()], vec![false; f.regs.len()]);
+    let mut constants = vec![None; f.regs.len()];
+    let mut is_written = vec![false; f.regs.len()];
     for inst in &f.insts {
         let Some(dst) = inst.op.def().map(Reg::index) else { continue };
-        let is_first = !std::mem::replace(&mut is_written[dst], true);
+        let is_first = !is_written[dst];
+        is_written[dst] = true;
         constants[dst] = match inst.op {
             Op::Imm { value, .. } if is_first && f.regs[dst].name == EMPTY => Some(value),
             _ => None,

@@ -5,9 +5,14 @@
 //!     CALL g                  t.0 = call g(1)
 //!     PARAM v1, rax
 
-use super::{naming::Naming, spelling::*};
+use super::naming::Naming;
+use super::spelling::{Mark, operator};
+use crate::abi::{INTEGER_ARGUMENTS, Place, XMM0};
+use crate::arith::Width::{F32, F64, F80, I32, I64};
+use crate::arith::{BinOp, UnOp, Width};
+use crate::ir::{Address, Base, Callee, Function, Inst, Op, Operand, Reg, Switch};
+use crate::source::Pos;
 use crate::toolbox::ir::program::Program;
-use crate::{abi::*, arith::Width::*, arith::*, ir::*, source::Pos};
 
 /// A line of text, and the index of the instruction that it stands for.
 pub type Line = (usize, String);
@@ -21,21 +26,29 @@ pub struct Printer<'a> {
 impl Printer<'_> {
     /// The heading, the slots and the instructions: each line, with its place in the source.
     pub fn listing(&self) -> Vec<(Pos, String)> {
-        let slots = (0..).zip(&self.f.slots).map(|(index, slot)| {
-            let (name, Slot { size, align, argument, .. }) = (self.naming.slot(index), slot);
-            let argument = argument.map(|offset| format!(" argument {offset}")).unwrap_or_default();
-            format!("slot %{name} size {size} align {align}{argument}")
-        });
         let start = self.program.ast.globals[self.f.global.index()].pos;
-        let heading = (!self.is_lab()).then(|| self.heading());
-        let head = heading.into_iter().chain(slots).map(|text| (start, text));
-        head.chain(self.lines().into_iter().map(|(at, text)| (self.f.insts[at].pos, text)))
-            .collect()
+        let mut listing = Vec::new();
+        if !self.is_lab() {
+            listing.push((start, self.heading()));
+        }
+        for (index, slot) in self.f.slots.iter().enumerate() {
+            let name = self.naming.slot(index as u32);
+            let mut text = format!("slot %{name} size {} align {}", slot.size, slot.align);
+            if let Some(offset) = slot.argument {
+                text += &format!(" argument {offset}");
+            }
+            listing.push((start, text));
+        }
+        for (at, text) in self.lines() {
+            listing.push((self.f.insts[at].pos, text));
+        }
+        listing
     }
 
     fn is_lab(&self) -> bool {
         self.program.lab_of(self.f).is_some()
     }
+
     /// `function f(a, ?, i64 c):`, where `?` stands for a parameter that is not taken.
     pub fn heading(&self) -> String {
         let params = self.crossing(self.f.insts.iter(), |op| matches!(op, Op::Param { .. }));
@@ -45,8 +58,11 @@ impl Printer<'_> {
     /// The instructions that have a line of their own.
     pub fn lines(&self) -> Vec<Line> {
         let mut is_target = vec![false; self.f.labels as usize];
-        let targets = self.f.insts.iter().flat_map(|inst| self.f.targets(&inst.op));
-        targets.for_each(|label| is_target[label.0 as usize] = true);
+        for inst in &self.f.insts {
+            for label in self.f.targets(&inst.op) {
+                is_target[label.0 as usize] = true;
+            }
+        }
         let given = self.program.labels.get(&self.f.global).map_or(0, Vec::len);
         let is_shown = |at: &usize| match self.f.insts[*at].op {
             Op::Nop | Op::Kill(_) | Op::Arg { .. } | Op::Param { .. } => false,
@@ -78,7 +94,8 @@ impl Printer<'_> {
     /// The text of any instruction, even one that `lines` leaves out.
     pub fn text(&self, at: usize) -> String {
         let Inst { op, width, .. } = self.f.insts[at];
-        let (mark, wide) = (Mark::of(width), Mark::of(I64));
+        let mark = Mark::of(width);
+        let wide = Mark::of(I64);
         match op {
             Op::Nop => "nop".into(),
             Op::Kill(reg) => format!("kill {}", self.name(reg)),
@@ -188,13 +205,14 @@ impl Printer<'_> {
             Callee::Indirect(reg) => format!("*{}", self.reg(reg, Mark::of(I64))),
         };
         let call = format!("call {callee}({})", in_order(self.args(at)));
-        let results: Vec<(Reg, Width)> = (self.f.insts[at + 1..].iter())
-            .take_while(|inst| matches!(inst.op, Op::Param { .. } | Op::Nop | Op::Kill(_)))
-            .filter_map(|inst| match inst.op {
-                Op::Param { dst, place } => Some((dst, carried(inst.width, place))),
-                _ => None,
-            })
-            .collect();
+        let mut results = Vec::new();
+        for inst in &self.f.insts[at + 1..] {
+            match inst.op {
+                Op::Param { dst, place } => results.push((dst, carried(inst.width, place))),
+                Op::Nop | Op::Kill(_) => {}
+                _ => break,
+            }
+        }
         let Some(&(_, width)) = results.first() else { return call };
         let names: Vec<String> = results.iter().map(|&(reg, _)| self.name(reg)).collect();
         format!("{} = {}{call}", names.join(", "), Mark::of(width))
@@ -253,7 +271,10 @@ impl Printer<'_> {
     }
 
     fn reg(&self, reg: Reg, mark: Mark) -> String {
-        self.naming.constant(reg).map_or_else(|| self.naming.reg(reg).into(), |n| number(n, mark))
+        match self.naming.constant(reg) {
+            Some(value) => number(value, mark),
+            None => self.naming.reg(reg).into(),
+        }
     }
 
     fn operand(&self, operand: Operand, mark: Mark) -> String {
@@ -292,6 +313,8 @@ fn in_order(values: Vec<(Place, String)>) -> String {
     let positions: Option<Vec<usize>> = values.iter().map(position).collect();
     let positions = positions.unwrap_or_else(|| (0..values.len()).collect());
     let mut texts = vec!["?"; positions.iter().max().map_or(0, |last| last + 1)];
-    positions.iter().zip(&values).for_each(|(&position, (_, text))| texts[position] = text);
+    for (&position, (_, text)) in positions.iter().zip(&values) {
+        texts[position] = text;
+    }
     texts.join(", ")
 }
