@@ -15,7 +15,7 @@ use crate::flow::Cfg;
 use crate::ir::{Address, Base, Function, Inst, Op, Reg};
 use crate::names::FastMap;
 use crate::toolbox::ir::loops::{Loop, LoopTree};
-use std::collections::HashSet;
+use std::collections::BTreeSet;
 
 /// Registers left for the values that come and go within a round.
 const FOR_TEMPORARIES: usize = 2;
@@ -30,13 +30,13 @@ pub fn hoist(f: &mut Function) {
         return;
     }
     let reads = count_reads(f);
-    let writes = count_writes(f);
+    let writes = count_writes(f, &cfg);
     // For each header, the instructions that go before it.
     let mut hoisted = vec![Vec::new(); cfg.blocks().len()];
     for found in &loops {
         let body: Vec<usize> = found.blocks.iter().flat_map(|&block| cfg.insts(block)).collect();
-        let certain = sure_to_run(found, f, &cfg);
-        let invariants = Hoister::new(f, &body, &reads, &writes).invariants(&body, &certain);
+        let is_certain = sure_to_run(found, f, &cfg);
+        let invariants = Hoister::new(f, &body, &reads, &writes).invariants(&body, &is_certain);
         for at in invariants {
             hoisted[found.header].push(f.insts[at]);
             f.insts[at].op = Op::Nop;
@@ -124,11 +124,11 @@ impl<'a> Hoister<'a> {
     }
 
     /// The instructions of `body` to move.
-    fn invariants(&mut self, body: &[usize], certain: &HashSet<usize>) -> Vec<usize> {
+    fn invariants(&mut self, body: &[usize], is_certain: &[bool]) -> Vec<usize> {
         let mut invariants = Vec::new();
-        for &at in body {
+        for (&at, &is_certain) in body.iter().zip(is_certain) {
             let inst = &self.f.insts[at];
-            if self.may_run_early(inst, certain.contains(&at)) && self.take(inst.op) {
+            if self.may_run_early(inst, is_certain) && self.take(inst.op) {
                 invariants.push(at);
             }
         }
@@ -186,25 +186,22 @@ impl<'a> Hoister<'a> {
     }
 }
 
-/// The instructions of a loop that run in its first round, whichever way that goes, and before any
-/// effect that a trap must not overtake.
-fn sure_to_run(found: &Loop, f: &Function, cfg: &Cfg) -> HashSet<usize> {
-    let mut certain = HashSet::new();
+/// For each instruction of a loop, whether it runs in the first round, whichever way that goes, and
+/// before any effect that a trap must not overtake.
+fn sure_to_run(found: &Loop, f: &Function, cfg: &Cfg) -> Vec<bool> {
+    let mut is_certain = Vec::new();
+    let mut is_past_effect = false;
     // Where the blocks so far may go on to. Each of those that is not the next block may skip it.
-    let mut awaited = HashSet::new();
+    let mut awaited = BTreeSet::new();
     for &block in &found.blocks {
         awaited.remove(&block);
-        for at in cfg.insts(block) {
-            if awaited.is_empty() {
-                certain.insert(at);
-            }
-            if must_not_be_overtaken(f.insts[at].op) {
-                return certain;
-            }
+        for inst in &f.insts[cfg.insts(block)] {
+            is_certain.push(awaited.is_empty() && !is_past_effect);
+            is_past_effect |= must_not_be_overtaken(inst.op);
         }
         awaited.extend(cfg.succs[block].iter().copied());
     }
-    certain
+    is_certain
 }
 
 fn must_not_be_overtaken(op: Op) -> bool {

@@ -36,7 +36,7 @@ pub fn retarget(f: &mut Function, new: impl Fn(Label) -> Label) {
 fn chain_ends(f: &Function) -> Vec<Label> {
     let mut next: Vec<Label> = (0..f.labels).map(Label).collect();
     let mut following = Op::Nop;
-    for inst in f.insts.iter().rev().filter(|inst| inst.op != Op::Nop) {
+    for inst in f.insts.iter().rev().filter(|inst| !matches!(inst.op, Op::Nop)) {
         if let Op::Label(label) = inst.op
             && let Op::Label(to) | Op::Jump(to) = following
         {
@@ -73,7 +73,8 @@ fn drop_unused_labels(f: &mut Function) {
     let uses = count_jumps(f);
     f.insts.retain(|inst| match inst.op {
         Op::Label(label) => uses[label.0 as usize] > 0,
-        op => op != Op::Nop,
+        Op::Nop => false,
+        _ => true,
     });
 }
 

@@ -1,8 +1,9 @@
 //! Facts about a function that several passes gather before they start.
 
+use crate::flow::Cfg;
 use crate::ir::{Function, Inst, Label, Op, Reg};
 use crate::names::EMPTY;
-use crate::toolbox::ir::crossing::read_first;
+use crate::toolbox::ir::crossing::read_first_in;
 
 /// Whether the compiler made `reg` up, so that it holds none of the program's variables.
 pub fn is_temporary(f: &Function, reg: Reg) -> bool {
@@ -35,12 +36,12 @@ pub fn reads_in(insts: &[Inst], reg: Reg) -> u32 {
 ///
 /// A variable whose declaration is jumped over may be reached with no write on the way, and so
 /// keep a value from an earlier round of a loop. For it, the function's entry counts as a write.
-pub fn count_writes(f: &Function) -> Vec<u32> {
+pub fn count_writes(f: &Function, cfg: &Cfg) -> Vec<u32> {
     let mut writes = vec![0; f.regs.len()];
     for reg in f.insts.iter().filter_map(|inst| inst.op.def()) {
         writes[reg.index()] += 1;
     }
-    for reg in read_first(f) {
+    for reg in read_first_in(f, cfg) {
         writes[reg.index()] += 1;
     }
     writes
