@@ -45,7 +45,7 @@ impl Preprocessor<'_> {
                 self.rest_of_line()?;
                 Ok(())
             }
-            _ => fail(hash.pos, Fault::UnknownDirective(self.text(word).into())),
+            _ => fail(hash.pos, Fault::UnknownDirective(self.text(word))),
         }
     }
 
