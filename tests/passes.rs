@@ -124,6 +124,14 @@ fn division_by_a_constant_needs_no_divide() {
 }
 
 #[test]
+fn a_longer_function_is_inlined_if_the_program_asks() {
+    let body = "n = n * n + 1; ".repeat(15);
+    let text = format!("int g(int n) {{ {body} return n; }} int f(int n) {{ return g(g(n)); }}");
+    assert!(output(&["-O2", &format!("static {text}")]).contains("call g"));
+    assert!(!output(&["-O2", &format!("static inline {text}")]).contains("call g"));
+}
+
+#[test]
 fn small_functions_are_inlined_and_recursion_is_not() {
     let text = "static int twice(int n) { return n + n; } int f(void) { return twice(4); }";
     assert!(code("-O2", text).contains(", 8; ") && !output(&["-O2", text]).contains("twice"));

@@ -14,7 +14,8 @@ use crate::ir::{Base, Callee, Function, Inst, Label, Op, Operand, Slot};
 use crate::toolbox::ir::loops::LoopTree;
 use crate::toolbox::ir::runs::{leading_params, trailing_args};
 
-/// A body of this many instructions is always worth it, and one of `LONGER` inside a loop.
+/// A body of this many instructions is always worth it, and one of `LONGER` inside a loop, or if
+/// the program says `inline`.
 const SHORT: usize = 20;
 const LONGER: usize = 60;
 /// A static function that is called once disappears, so it may be this long.
@@ -36,9 +37,10 @@ pub fn inline(functions: &mut Vec<Function>, ast: &Ast) {
         let mut f = std::mem::take(&mut functions[caller]);
         let body_for = |id: GlobalId, in_loop: bool| {
             let index = index_of[id.index()]?;
-            let is_only_call =
-                ast.globals[id.index()].is_static && mentions_before[id.index()] == 1;
-            let is_short = functions[index].insts.len() <= longest_body(is_only_call, in_loop);
+            let global = &ast.globals[id.index()];
+            let is_only_call = global.is_static && mentions_before[id.index()] == 1;
+            let longest = longest_body(is_only_call, in_loop || global.is_inline);
+            let is_short = functions[index].insts.len() <= longest;
             (is_offered[index] && is_short).then_some(&functions[index])
         };
         let may_expand = |inst: &Inst| match inst.op {
@@ -61,10 +63,10 @@ pub fn inline(functions: &mut Vec<Function>, ast: &Ast) {
     });
 }
 
-fn longest_body(is_only_call: bool, in_loop: bool) -> usize {
+fn longest_body(is_only_call: bool, may_run_often: bool) -> usize {
     if is_only_call {
         ONCE
-    } else if in_loop {
+    } else if may_run_often {
         LONGER
     } else {
         SHORT
