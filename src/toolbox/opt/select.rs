@@ -71,8 +71,17 @@ fn immediates(walk: &Walk, inst: &mut Inst) {
 
 /// The condition that says the same when the operands change sides.
 pub fn mirrored(cond: Cond) -> Cond {
-    use Cond::*;
-    [Eq, Ne, Gt, Ge, Lt, Le, UGt, UGe, ULt, ULe][cond as usize]
+    match cond {
+        Cond::Eq | Cond::Ne => cond,
+        Cond::Lt => Cond::Gt,
+        Cond::Le => Cond::Ge,
+        Cond::Gt => Cond::Lt,
+        Cond::Ge => Cond::Le,
+        Cond::ULt => Cond::UGt,
+        Cond::ULe => Cond::UGe,
+        Cond::UGt => Cond::ULt,
+        Cond::UGe => Cond::ULe,
+    }
 }
 
 /// The arithmetic that made a temporary. Looking through a variable would keep both it and its
