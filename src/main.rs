@@ -15,14 +15,15 @@ use names::Names;
 use source::{Result, Sources};
 use std::io::Write;
 use std::process::ExitCode;
-use tokenize::Token;
 
 #[cfg(feature = "toolbox")]
 mod toolbox;
 
-/// The whole compiler, from the tokens on.
-fn compile(tokens: &[Token], names: &Names, text_from: Option<usize>) -> Result<Vec<u8>> {
-    let ast = parse::parse(tokens, names, text_from)?;
+/// The whole compiler. `text_from` says that the input is C text such as `1+2+3`, not a file.
+fn compile(sources: &mut Sources, file: usize, text_from: Option<usize>) -> Result<Vec<u8>> {
+    let mut names = Names::default();
+    let tokens = tokenize::tokenize(sources, file, &mut names)?;
+    let ast = parse::parse(&tokens, &names, text_from)?;
     let mut asm = asm::Asm::new(&ast.globals);
     gen_data::gen_header(&mut asm);
     for definition in &ast.definitions {
@@ -35,16 +36,13 @@ fn compile(tokens: &[Token], names: &Names, text_from: Option<usize>) -> Result<
     Ok(asm.out)
 }
 
+/// The parser recurses, so the work is done on a thread with a large stack.
 fn main() -> ExitCode {
     #[cfg(feature = "toolbox")]
     let run = toolbox::run;
     #[cfg(not(feature = "toolbox"))]
     let run = alone;
-    let outcome = match std::thread::Builder::new().stack_size(*limits::STACK_BYTES).spawn(run) {
-        Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-        Err(error) => Err(format!("minic: error: there is no memory for a stack: {error}")),
-    };
-    let Err(message) = outcome else { return ExitCode::SUCCESS };
+    let Err(message) = limits::on_large_stack(run) else { return ExitCode::SUCCESS };
     _ = writeln!(std::io::stderr(), "{message}");
     ExitCode::FAILURE
 }
@@ -53,16 +51,24 @@ fn main() -> ExitCode {
 pub fn alone() -> Result<(), String> {
     let args: Vec<_> = std::env::args_os().skip(1).collect();
     let [input] = &args[..] else { return Err("usage: minic 'C text' | FILE.c".into()) };
-    let (label, text) = (input.to_string_lossy(), input.as_encoded_bytes());
-    let (mut sources, mut names) = (Sources::default(), Names::default());
-    let is_file = (label.ends_with(".c") || label.ends_with(".i")) && !label.contains(';');
-    let bytes = if is_file { std::fs::read(input) } else { Ok(text.to_vec()) };
-    let bytes = bytes.map_err(|error| format!("minic: {label}: {error}"))?;
-    let file = sources.add(if is_file { &label } else { "<text>" }, bytes);
-    let tokens = tokenize::tokenize(&mut sources, file, &mut names);
-    let assembly = tokens.and_then(|tokens| compile(&tokens, &names, (!is_file).then_some(0)));
-    let assembly = assembly.map_err(|error| error.render(&sources))?;
-    std::io::stdout().write_all(&assembly).map_err(|error| format!("minic: {error}"))
+    let mut sources = Sources::default();
+    let mut text_from = None;
+    let word = input.to_string_lossy();
+    let file = if names_a_file(&word) {
+        let bytes = std::fs::read(input).map_err(|error| format!("minic: {word}: {error}"))?;
+        sources.add(&word, bytes)
+    } else {
+        text_from = Some(0);
+        sources.add("<text>", input.as_encoded_bytes().to_vec())
+    };
+    match compile(&mut sources, file, text_from) {
+        Ok(assembly) => std::io::stdout().write_all(&assembly).map_err(|it| format!("minic: {it}")),
+        Err(error) => Err(error.render(&sources)),
+    }
+}
+
+fn names_a_file(word: &str) -> bool {
+    (word.ends_with(".c") || word.ends_with(".i")) && !word.contains(';')
 }
 
 /// Stage 1: cuts the text into tokens, so that no later stage thinks about spaces or comments.
@@ -7806,11 +7812,15 @@ pub mod limits {
     /// The bytes that `ulimit -v` or `ulimit -d` allows, if either is set.
     pub fn memory_cap() -> Option<usize> {
         let limits = std::fs::read_to_string("/proc/self/limits").ok()?;
-        let cap = |name: &str| {
-            let (_, rest) = limits.split_once(name)?;
-            rest.split_whitespace().next()?.parse().ok()
-        };
-        ["Max address space", "Max data size"].into_iter().filter_map(cap).min()
+        let names = ["Max address space", "Max data size"];
+        names.into_iter().filter_map(|name| memory_cap_of(&limits, name)).min()
+    }
+
+    pub fn on_large_stack(run: fn() -> Result<(), String>) -> Result<(), String> {
+        match std::thread::Builder::new().stack_size(*STACK_BYTES).spawn(run) {
+            Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+            Err(error) => Err(format!("minic: error: there is no memory for a stack: {error}")),
+        }
     }
 
     /// Later stages recurse as deep as the tree is, so how deep it may be is settled here.
@@ -7857,8 +7867,15 @@ pub mod limits {
             self.check(self.now.nesting < MOST_NESTING, self.peek(), TOO_DEEP)?;
             self.check_stack(u64::from(self.now.nesting) * LEVEL_BYTES, self.peek())?;
             self.now.nesting += 1;
-            rule(self).inspect(|_| self.now.nesting -= 1)
+            let result = rule(self)?;
+            self.now.nesting -= 1;
+            Ok(result)
         }
+    }
+
+    fn memory_cap_of(limits: &str, name: &str) -> Option<usize> {
+        let (_, rest) = limits.split_once(name)?;
+        rest.split_whitespace().next()?.parse().ok()
     }
 }
 

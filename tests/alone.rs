@@ -8,7 +8,7 @@ fn main_rs_builds_alone_and_compiles_preprocessed_text() {
     let dir = Scratch::new();
     dir.write("main.rs", include_str!("../src/main.rs"));
     Command::new("rustc")
-        .args(["--edition", "2024", "main.rs"])
+        .args(["--edition", "2024", "-O", "main.rs"])
         .current_dir(&dir.0)
         .assert()
         .success()
