@@ -78,10 +78,10 @@ fn names_a_file(word: &str) -> bool {
 /// The lexer only finds where tokens end. What a number is worth, and whether a stray byte is an
 /// error, is for the parser to say.
 pub mod tokenize {
-    use crate::directives::{Pragmas, line_marker, pragma};
+    use crate::directives::{Directives, Pragmas};
     use crate::letters::{first_char, letter_len};
     use crate::names::{HASH, Name, Names};
-    use crate::source::{File, Pos, Result, Sources, ensure, fail, find};
+    use crate::source::{File, Pos, Result, Sources, fail, find};
 
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
     pub enum TokenKind {
@@ -118,26 +118,19 @@ pub mod tokenize {
     /// Reads text that needs no preprocessing, or has had it.
     pub fn tokenize(sources: &mut Sources, file: usize, names: &mut Names) -> Result<Vec<Token>> {
         let mut lexer = Lexer { file, at: 0 };
-        let mut tokens: Vec<Token> = Vec::new();
-        let mut pragmas = Pragmas::default();
-        let mut visibilities = Vec::new();
-        while tokens.last().is_none_or(|last| last.kind != TokenKind::End) {
+        let mut directives = Directives::default();
+        let mut tokens = Vec::new();
+        loop {
             let token = lexer.next(sources, names)?;
             if token.name == HASH && token.starts_line {
-                let rest = &sources.files[file].text[lexer.at..];
-                let line = &rest[..find(rest, |byte| byte == b'\n')];
-                lexer.at += line.len();
-                let line = String::from_utf8_lossy(line).into_owned();
-                let obeyed = match line.trim().strip_prefix("pragma ") {
-                    Some(rest) => pragma(rest, &mut pragmas, &mut visibilities),
-                    None => line_marker(line.trim(), token.pos, sources),
-                };
-                ensure(obeyed.is_some(), token.pos, "this directive needs the preprocessor")?;
-            } else {
-                tokens.push(Token { pragmas, ..token });
+                directives.obey(&mut lexer, token.pos, sources)?;
+                continue;
+            }
+            tokens.push(Token { pragmas: directives.pragmas, ..token });
+            if token.kind == TokenKind::End {
+                return Ok(tokens);
             }
         }
-        Ok(tokens)
     }
 
     pub struct Lexer {
@@ -148,25 +141,34 @@ pub mod tokenize {
     impl Lexer {
         #[inline]
         pub fn next(&mut self, sources: &Sources, names: &mut Names) -> Result<Token> {
-            let (file, before) = (&sources.files[self.file], self.at);
-            let starts_line = self.skip_blanks(file)? || before == 0;
-            let (rest, pos) = (&file.text[self.at..], Pos(file.start + self.at as u32));
-            let ((kind, len), spaced) = (measure(rest), self.at > before);
+            let file = &sources.files[self.file];
+            let before = self.at;
+            let line_ended = self.skip_blanks(file)?;
+            let start = self.at;
+            let (kind, len) = measure(&file.text[start..]);
             self.at += len;
-            let name = names.intern(&rest[..len]);
-            Ok(Token { kind, name, pos, starts_line, spaced, pragmas: Pragmas::default() })
+            Ok(Token {
+                kind,
+                name: names.intern(&file.text[start..self.at]),
+                pos: file.pos(start),
+                starts_line: line_ended || before == 0,
+                spaced: start > before,
+                pragmas: Pragmas::default(),
+            })
         }
 
         /// Returns whether a line ended.
         fn skip_blanks(&mut self, file: &File) -> Result<bool> {
             let mut line_ended = false;
             loop {
-                let (rest, pos) = (&file.text[self.at..], Pos(file.start + self.at as u32));
+                let rest = &file.text[self.at..];
                 self.at += match rest {
                     [b' ' | b'\t'..=b'\r', ..] => 1,
                     [b'/', b'/', ..] => find(rest, |byte| byte == b'\n'),
-                    [b'/', b'*', ..] if let Some(len) = comment_len(rest) => len,
-                    [b'/', b'*', ..] => return fail(pos, "this comment is never closed"),
+                    [b'/', b'*', ..] => match comment_len(rest) {
+                        Some(len) => len,
+                        None => return fail(file.pos(self.at), "this comment is never closed"),
+                    },
                     _ => return Ok(line_ended),
                 };
                 line_ended |= rest[0] == b'\n';
@@ -176,11 +178,14 @@ pub mod tokenize {
 
     /// The length of the `/* */` comment at the front of `text`, if it is closed.
     pub fn comment_len(text: &[u8]) -> Option<usize> {
-        let mut at = 2;
-        while at == 2 || text.get(at - 1..=at)? != b"*/" {
-            at += 1 + find(text.get(at + 1..)?, |byte| byte == b'/');
+        // The star that opens it cannot also close it.
+        let mut slash = 2;
+        loop {
+            slash += 1 + find(text.get(slash + 1..)?, |byte| byte == b'/');
+            if text.get(slash - 1..=slash)? == b"*/" {
+                return Some(slash + 1);
+            }
         }
-        Some(at + 1)
     }
 
     /// The kind and length of the token at the front of `text`. The longest one wins.
@@ -206,8 +211,15 @@ pub mod tokenize {
 
     /// A number runs on through letters and dots, and through the sign of an exponent.
     fn number_len(text: &[u8]) -> usize {
-        let is_sign = |pair: &[u8]| matches!(pair, [b'e' | b'E' | b'p' | b'P', b'+' | b'-']);
-        1 + text.windows(2).take_while(|it| is_word(it[1]) || it[1] == b'.' || is_sign(it)).count()
+        let mut len = 1;
+        while let Some(&byte) = text.get(len) {
+            let is_sign = b"+-".contains(&byte) && b"eEpP".contains(&text[len - 1]);
+            if !is_word(byte) && byte != b'.' && !is_sign {
+                break;
+            }
+            len += 1;
+        }
+        len
     }
 
     /// The literal whose quote is at `open`. If its line ends first, the quote is a stray.
@@ -225,11 +237,14 @@ pub mod tokenize {
     }
 
     fn word_len(text: &[u8]) -> usize {
-        let mut len = span(text, is_word);
-        while let letter @ 1.. = letter_len(&text[len..]) {
-            len += letter + span(&text[len + letter..], is_word);
+        let mut len = 0;
+        loop {
+            len += span(&text[len..], is_word);
+            match letter_len(&text[len..]) {
+                0 => return len,
+                letter => len += letter,
+            }
         }
-        len
     }
 
     fn is_word(byte: u8) -> bool {
@@ -7354,6 +7369,10 @@ pub mod source {
             }
             text.truncate(to);
         }
+
+        pub fn pos(&self, offset: usize) -> Pos {
+            Pos(self.start + offset as u32)
+        }
     }
 
     /// The length of the line break at the front of `text`, or else 0.
@@ -7384,7 +7403,8 @@ pub mod source {
 /// The lines that preprocessing leaves for the compiler: line markers, and a few pragmas.
 pub mod directives {
     use crate::globals::Visibility;
-    use crate::source::{Pos, Sources};
+    use crate::source::{Pos, Result, Sources, ensure, find};
+    use crate::tokenize::Lexer;
 
     /// What the pragmas before a token have set. It is one byte, for there are millions of tokens.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -7433,31 +7453,49 @@ pub mod directives {
     }
 
     /// Obeys `# 12 "file.c"`.
-    pub fn line_marker(line: &str, pos: Pos, sources: &mut Sources) -> Option<()> {
+    fn line_marker(line: &str, pos: Pos, sources: &mut Sources) -> Option<()> {
         let (number, rest) = line.split_once(" \"")?;
-        let file = rest.rsplit_once('"')?.0.replace("\\\"", "\"").replace("\\\\", "\\");
+        let (quoted, _flags) = rest.rsplit_once('"')?;
+        let file = quoted.replace("\\\"", "\"").replace("\\\\", "\\");
         sources.renumber(pos, file, number.parse().ok()?);
         Some(())
     }
 
-    /// Obeys one of the pragmas that preprocessing leaves for the parser.
-    pub fn pragma(
-        line: &str,
-        pragmas: &mut Pragmas,
-        visibilities: &mut Vec<Visibility>,
-    ) -> Option<()> {
-        match line.trim_end_matches(')').split_once('(').unwrap_or((line, "")) {
-            ("pack", "") => pragmas.set_pack(0),
-            ("pack", size @ ("0" | "1" | "2" | "4" | "8" | "16")) => {
-                pragmas.set_pack(size.parse().ok()?)
-            }
-            ("GCC visibility push", word) => visibilities.push(Visibility::named(word)?),
-            ("STDC FENV_ACCESS ON", "") => pragmas.allow_fenv_access(),
-            ("GCC visibility pop", "") => _ = visibilities.pop()?,
-            _ => return None,
+    #[derive(Default)]
+    pub struct Directives {
+        pub pragmas: Pragmas,
+        /// What has been pushed and not yet popped.
+        visibilities: Vec<Visibility>,
+    }
+
+    impl Directives {
+        /// Takes the rest of the line whose `#` is at `pos`.
+        pub fn obey(&mut self, lexer: &mut Lexer, pos: Pos, sources: &mut Sources) -> Result<()> {
+            let rest = &sources.files[lexer.file].text[lexer.at..];
+            let line = &rest[..find(rest, |byte| byte == b'\n')];
+            lexer.at += line.len();
+            let line = String::from_utf8_lossy(line).into_owned();
+            let obeyed = match line.trim().strip_prefix("pragma ") {
+                Some(rest) => self.pragma(rest),
+                None => line_marker(line.trim(), pos, sources),
+            };
+            ensure(obeyed.is_some(), pos, "this directive needs the preprocessor")
         }
-        pragmas.set_visibility(visibilities.last().copied());
-        Some(())
+
+        fn pragma(&mut self, line: &str) -> Option<()> {
+            match line.trim_end_matches(')').split_once('(').unwrap_or((line, "")) {
+                ("pack", "") => self.pragmas.set_pack(0),
+                ("pack", size @ ("0" | "1" | "2" | "4" | "8" | "16")) => {
+                    self.pragmas.set_pack(size.parse().ok()?)
+                }
+                ("STDC FENV_ACCESS ON", "") => self.pragmas.allow_fenv_access(),
+                ("GCC visibility push", word) => self.visibilities.push(Visibility::named(word)?),
+                ("GCC visibility pop", "") => _ = self.visibilities.pop()?,
+                _ => return None,
+            }
+            self.pragmas.set_visibility(self.visibilities.last().copied());
+            Some(())
+        }
     }
 }
 
@@ -7466,12 +7504,21 @@ pub mod letters {
 
     /// The length of a character beyond ASCII that may be part of a name, or else 0. Spaces and
     /// punctuation may not, so that one pasted from a document can be pointed out.
+    #[inline]
     pub fn letter_len(text: &[u8]) -> usize {
-        let is_mark =
-            |c| matches!(c, '\u{300}'..'\u{2000}' | '\u{3099}' | '\u{309a}' | '\u{10000}'..);
-        let first = text.first().filter(|byte| !byte.is_ascii()).and_then(|_| first_char(text));
-        let letter = first.filter(|&c| c.is_alphanumeric() || is_mark(c) && c != '\u{37e}');
-        letter.map_or(0, char::len_utf8)
+        if text.first().is_none_or(u8::is_ascii) {
+            return 0;
+        }
+        match first_char(text) {
+            Some(letter) if letter.is_alphanumeric() || is_mark(letter) => letter.len_utf8(),
+            _ => 0,
+        }
+    }
+
+    /// Accents, the scripts' own signs, and emoji. The Greek question mark looks like a semicolon.
+    fn is_mark(c: char) -> bool {
+        matches!(c, '\u{300}'..'\u{2000}' | '\u{3099}' | '\u{309a}' | '\u{10000}'..)
+            && c != '\u{37e}'
     }
 
     pub fn first_char(text: &[u8]) -> Option<char> {
