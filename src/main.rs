@@ -279,7 +279,13 @@ pub mod arith {
         }
 
         pub fn bytes(self) -> u64 {
-            [1, 2, 4, 8, 4, 8, 16][self as usize]
+            match self {
+                Width::I8 => 1,
+                Width::I16 => 2,
+                Width::I32 | Width::F32 => 4,
+                Width::I64 | Width::F64 => 8,
+                Width::F80 => 16,
+            }
         }
 
         pub fn is_float(self) -> bool {
@@ -333,11 +339,22 @@ pub mod arith {
         /// The condition that holds of two integers exactly when this one does not.
         pub fn negated(self) -> Cond {
             use Cond::*;
-            [Ne, Eq, Ge, Gt, Le, Lt, UGe, UGt, ULe, ULt][self as usize]
+            match self {
+                Eq => Ne,
+                Ne => Eq,
+                Lt => Ge,
+                Ge => Lt,
+                Gt => Le,
+                Le => Gt,
+                ULt => UGe,
+                UGe => ULt,
+                UGt => ULe,
+                ULe => UGt,
+            }
         }
 
         pub fn is_unsigned(self) -> bool {
-            self as u8 >= Cond::ULt as u8
+            matches!(self, Cond::ULt | Cond::ULe | Cond::UGt | Cond::UGe)
         }
     }
 
@@ -417,9 +434,12 @@ pub mod ast {
     index!(LocalId, Local, locals);
     index!(GlobalId, Global, globals);
 
-    /// A run of children in `Ast::lists`: where it starts, and where it ends.
+    /// A run of children in `Ast::lists`.
     #[derive(Clone, Copy, Debug, Default)]
-    pub struct List(u32, u32);
+    pub struct List {
+        start: u32,
+        end: u32,
+    }
 
     #[derive(Clone, Copy, Debug)]
     pub struct Node {
@@ -568,7 +588,10 @@ pub mod ast {
 
         pub fn part(&mut self, whole: NodeId, part: Member, pos: Pos) -> NodeId {
             let bytes = self.add(Kind::Member(whole, part.offset), part.ty, pos);
-            part.bits.map_or(bytes, |bits| self.add(Kind::BitField(bytes, bits), part.ty, pos))
+            match part.bits {
+                Some(bits) => self.add(Kind::BitField(bytes, bits), part.ty, pos),
+                None => bytes,
+            }
         }
 
         pub fn new_local(&mut self, name: Name, ty: Type, pos: Pos) -> LocalId {
@@ -577,12 +600,13 @@ pub mod ast {
         }
 
         pub fn add_list(&mut self, children: &[NodeId]) -> List {
+            let start = self.lists.len() as u32;
             self.lists.extend(children);
-            List((self.lists.len() - children.len()) as u32, self.lists.len() as u32)
+            List { start, end: self.lists.len() as u32 }
         }
 
-        pub fn list(&self, List(start, end): List) -> &[NodeId] {
-            &self.lists[start as usize..end as usize]
+        pub fn list(&self, list: List) -> &[NodeId] {
+            &self.lists[list.start as usize..list.end as usize]
         }
 
         pub fn block(&mut self, children: &[NodeId], pos: Pos) -> NodeId {
@@ -6332,7 +6356,8 @@ pub mod globals {
 
         /// A global that no other file can name. Its number keeps it apart from its namesakes.
         pub fn private_global(&mut self, prefix: &str, ty: Type, pos: Pos) -> GlobalId {
-            let (symbol, state) = (format!("{prefix}.{}", self.globals.len()), State::Defined);
+            let symbol = format!("{prefix}.{}", self.globals.len());
+            let state = State::Defined;
             self.new_global(Global { symbol, ty, pos, is_static: true, state, ..Global::default() })
         }
 
