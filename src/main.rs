@@ -628,63 +628,38 @@ pub mod parse {
     use crate::ast::{Ast, Definition, GlobalId, LocalId, NodeId};
     use crate::bare_text::{defines_a_function, implicit_main};
     use crate::fault::{Construct, Fault, Wanted};
-    use crate::globals::{Global, State};
     use crate::labels::Labels;
     use crate::names::*;
-    use crate::parse::decl::file_item;
+    use crate::parse::decl::declaration;
+    use crate::progress::Progress;
     use crate::scope::Scopes;
-    use crate::source::{Pos, Result, fail};
-    use crate::tokenize::Token;
-    use crate::types::{Member, Type};
+    use crate::source::{Result, fail};
+    use crate::tokenize::{Token, TokenKind};
+    use crate::types::Type;
 
     /// `text_from` is for C text rather than a file: the token at which the text itself begins.
     pub fn parse(tokens: &[Token], names: &Names, text_from: Option<usize>) -> Result<Ast> {
-        Progress::start(Ast::default()).advance(tokens, names, text_from)?.finish()
+        let progress = Progress::start(Ast::default());
+        progress.advance(tokens, names, text_from)?.finish()
     }
 
-    /// The tree, names, tags and globals of a file so far. With these, parsing can stop between
-    /// two declarations and go on when there are more tokens.
-    pub struct Progress(Ast, Scopes<Meaning>, Scopes<Tag>, FastMap<Name, GlobalId>);
-
-    impl Progress {
-        /// Knows only `va_list`: an array of one struct, so that passing it on passes its address.
-        pub fn start(mut ast: Ast) -> Progress {
-            let mut scopes = Scopes::NONE;
-            let state = ast.types.new_record("struct __va_list_tag".into(), EMPTY, false);
-            let record = &mut ast.types.records[0];
-            record.members.push(Member { name: EMPTY, ty: Type::LONG, offset: 0, bits: None });
-            (record.size, record.align) = (Some(24), 8);
-            scopes.bind(VA_LIST, Meaning::Type(ast.types.array_of(state, 1)), Pos(0));
-            Progress(ast, scopes, Scopes::NONE, FastMap::default())
-        }
-
-        /// file = file-item* main-body?
-        pub fn advance(self, tokens: &[Token], names: &Names, text: Option<usize>) -> Result<Self> {
-            let (Progress(ast, scopes, tags, linked), now) = (self, Context::default());
-            let token = tokens[0].in_standard_spelling();
-            let mut p = Parser { tokens, at: 0, token, names, ast, scopes, tags, linked, now };
-            let foreign = tokens.iter().find(|it| (COMPLEX..=GNU_COMPLEX).contains(&it.name));
-            foreign.map_or(Ok(()), |&token| p.about(token, "{} is not supported"))?;
-            let body_from = text.filter(|&from| !defines_a_function(&tokens[from..]));
-            while !p.is(EMPTY) && body_from.is_none_or(|from| p.at < from) {
-                file_item(&mut p)?;
+    /// file = (declaration | ";")* main-body?
+    ///
+    /// `Progress::advance` makes a `Parser` and calls this.
+    pub fn file(p: &mut Parser, text_from: Option<usize>) -> Result<()> {
+        let body_from = text_from.filter(|&from| !defines_a_function(&p.tokens[from..]));
+        while !p.is_at_end() && p.at < body_from.unwrap_or(usize::MAX) {
+            p.skip_extension();
+            if !p.eat(SEMICOLON) {
+                declaration(p, &mut Vec::new())?;
             }
-            body_from.map_or(Ok(()), |_| implicit_main(&mut p))?;
-            Ok(Progress(p.ast, p.scopes, p.tags, p.linked))
+            p.now = Context::default();
+            p.ast.has_fenv_access = false;
         }
-
-        /// By the end of the file, every variable that lives in it must have a size.
-        pub fn finish(self) -> Result<Ast> {
-            let Progress(mut ast, ..) = self;
-            for id in (0..ast.globals.len() as u32).map(GlobalId) {
-                let Global { ty, pos, state, .. } = ast[id];
-                if state > State::Declared && ast.types.signature(ty).is_none() {
-                    ast[id].ty = ast.types.with_length(ty, 1);
-                    ast.object(ast[id].ty, pos)?;
-                }
-            }
-            Ok(ast)
+        if body_from.is_some() {
+            implicit_main(p)?;
         }
+        Ok(())
     }
 
     /// What an ordinary name stands for.
@@ -760,6 +735,10 @@ pub mod parse {
             self.peek().name == name
         }
 
+        pub fn is_at_end(&self) -> bool {
+            self.token.kind == TokenKind::End
+        }
+
         pub fn next(&mut self) -> Token {
             let token = self.peek();
             self.go_to((self.at + 1).min(self.tokens.len() - 1));
@@ -811,7 +790,7 @@ pub mod parse {
             let most_outside = std::mem::replace(&mut self.now.most_links, links);
             self.expect(LBRACE)?;
             while !self.eat(RBRACE) {
-                if self.is(EMPTY) {
+                if self.is_at_end() {
                     return fail(open.pos, Fault::UnclosedBrace);
                 }
                 self.nested(&mut item)?;
@@ -1101,7 +1080,7 @@ pub mod parse {
                 _ => {
                     let expr = expr(p).and_then(|expr| p.ast.rvalue(expr))?;
                     // The last ";" of C text may be left out.
-                    if p.is(EMPTY) {
+                    if p.is_at_end() {
                         Ok(expr)
                     } else {
                         p.semicolon(Construct::Statement).map(|()| expr)
@@ -1229,21 +1208,12 @@ pub mod parse {
         use crate::linkage::{define, global, is_gnu_inline, link, only_lend_body, static_local};
         use crate::names::*;
         use crate::parse::stmt::block;
-        use crate::parse::{Context, Meaning, Parser, Rule};
+        use crate::parse::{Meaning, Parser, Rule};
         use crate::source::{Result, clash, fail};
         use crate::tokenize::Token;
         use crate::types::{Signature, Type};
         use crate::variable_arrays::{no_lengths, variable_array};
         use std::mem::take;
-
-        /// file-item = declaration | ";"
-        pub fn file_item(p: &mut Parser) -> Result<()> {
-            p.skip_extension();
-            let done = if p.eat(SEMICOLON) { Ok(()) } else { declaration(p, &mut Vec::new()) };
-            p.now = Context::default();
-            p.ast.has_fenv_access = false;
-            done
-        }
 
         /// declaration = specifiers (init-declarator ("," init-declarator)*)? ";"
         ///             | specifiers declarator block | static-assertion
@@ -3880,7 +3850,7 @@ pub mod attributes {
     use crate::arith::Width;
     use crate::declarator::type_in_parentheses;
     use crate::globals::Visibility;
-    use crate::names::{ALIGNAS, ATTRIBUTE, EMPTY, LPAREN, RPAREN};
+    use crate::names::{ALIGNAS, ATTRIBUTE, LPAREN, RPAREN};
     use crate::parse::Parser;
     use crate::parse::expr::integer;
     use crate::source::{Pos, Result};
@@ -4011,7 +3981,7 @@ pub mod attributes {
 
     fn skip_arguments(p: &mut Parser) {
         let mut depth = i32::from(p.eat(LPAREN));
-        while depth > 0 && !p.is(EMPTY) {
+        while depth > 0 && !p.is_at_end() {
             depth += i32::from(p.is(LPAREN)) - i32::from(p.is(RPAREN));
             p.next();
         }
@@ -6637,7 +6607,7 @@ pub mod bare_text {
     /// C text without a function is the body of `main`, and its last expression the result.
     pub fn main_body(p: &mut Parser) -> Result<NodeId> {
         let (pos, mut items) = (p.peek().pos, Vec::new());
-        while !p.is(EMPTY) {
+        while !p.is_at_end() {
             p.now.links = 0;
             item(p, &mut items)?;
         }
@@ -6647,6 +6617,67 @@ pub mod bare_text {
             items.push(p.ast.stmt(Kind::Return(Some(value)), p.ast[value].pos));
         }
         Ok(p.ast.block(&items, pos))
+    }
+}
+
+/// Parsing that can stop between two declarations, and go on when there are more tokens.
+pub mod progress {
+    use crate::ast::{Ast, GlobalId};
+    use crate::globals::{Global, State};
+    use crate::names::*;
+    use crate::parse::{Context, Meaning, Parser, Tag, file};
+    use crate::scope::Scopes;
+    use crate::source::{Pos, Result};
+    use crate::tokenize::Token;
+    use crate::varargs::va_list_type;
+
+    /// What the parser knows of a file so far.
+    pub struct Progress {
+        ast: Ast,
+        scopes: Scopes<Meaning>,
+        tags: Scopes<Tag>,
+        linked: FastMap<Name, GlobalId>,
+    }
+
+    impl Progress {
+        /// Knows only `va_list`.
+        pub fn start(mut ast: Ast) -> Progress {
+            let mut scopes = Scopes::NONE;
+            scopes.bind(VA_LIST, Meaning::Type(va_list_type(&mut ast.types)), Pos(0));
+            Progress { ast, scopes, tags: Scopes::NONE, linked: FastMap::default() }
+        }
+
+        /// Reads whole declarations, up to the `End` token.
+        pub fn advance(
+            self,
+            tokens: &[Token],
+            names: &Names,
+            text_from: Option<usize>,
+        ) -> Result<Self> {
+            let Progress { ast, scopes, tags, linked } = self;
+            let token = tokens[0].in_standard_spelling();
+            let now = Context::default();
+            let mut p = Parser { tokens, at: 0, token, names, ast, scopes, tags, linked, now };
+            if let Some(&foreign) = tokens.iter().find(|token| token.name.is_unsupported()) {
+                return p.about(foreign, "{} is not supported");
+            }
+            file(&mut p, text_from)?;
+            Ok(Progress { ast: p.ast, scopes: p.scopes, tags: p.tags, linked: p.linked })
+        }
+
+        /// By the end of the file, every variable that lives in it must have a size.
+        pub fn finish(self) -> Result<Ast> {
+            let mut ast = self.ast;
+            for id in ast.global_ids() {
+                let Global { ty, pos, state, .. } = ast[id];
+                if state > State::Declared && ast.types.signature(ty).is_none() {
+                    // `int a[];` with no later word on it has one element.
+                    ast[id].ty = ast.types.with_length(ty, 1);
+                    ast.object(ast[id].ty, pos)?;
+                }
+            }
+            Ok(ast)
+        }
     }
 }
 
@@ -6893,7 +6924,8 @@ pub mod varargs {
     use crate::gen_ir::{Lower, at, past};
     use crate::ir::Operand::Imm;
     use crate::ir::{Address, Op, Reg, Slot};
-    use crate::types::Type;
+    use crate::names::EMPTY;
+    use crate::types::{Member, Type, Types};
 
     /// The offsets of a `va_list`'s members.
     const NEXT_INTEGER: i32 = 0;
@@ -6976,6 +7008,16 @@ pub mod varargs {
             }
             room
         }
+    }
+
+    /// An array of one struct, so that passing it on passes its address.
+    pub fn va_list_type(types: &mut Types) -> Type {
+        let state = types.new_record("struct __va_list_tag".into(), EMPTY, false);
+        let record = &mut types.records[0];
+        record.members.push(Member { name: EMPTY, ty: Type::LONG, offset: 0, bits: None });
+        record.size = Some(24);
+        record.align = 8;
+        types.array_of(state, 1)
     }
 }
 
@@ -8015,6 +8057,11 @@ pub mod names {
     impl Name {
         pub fn is_keyword(self) -> bool {
             (IF..=GNU_PRETTY_FUNC).contains(&self)
+        }
+
+        /// Whether it is a keyword of C or of gcc that minic does not have.
+        pub fn is_unsupported(self) -> bool {
+            (COMPLEX..=GNU_COMPLEX).contains(&self)
         }
 
         /// The keyword that one of GNU's other spellings stands for. These cannot be macros, for

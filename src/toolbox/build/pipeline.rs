@@ -7,7 +7,7 @@ use crate::ast::{Ast, Definition};
 use crate::gen_data::{gen_data, gen_header};
 use crate::gen_ir::gen_ir;
 use crate::ir::Function;
-use crate::parse::Progress;
+use crate::progress::Progress;
 use crate::source::Result;
 use crate::toolbox::base::parallel;
 use crate::toolbox::front::unit::Unit;

@@ -7,7 +7,7 @@
 use crate::ast::Ast;
 use crate::limits::STACK_BYTES;
 use crate::names::{EMPTY, LBRACE, Name, Names, RBRACE, SEMICOLON};
-use crate::parse::Progress;
+use crate::progress::Progress;
 use crate::tokenize::{Token, TokenKind};
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::thread::{Builder, JoinHandle};
