@@ -759,7 +759,11 @@ pub mod parse {
         ///
         /// Not by `self.at += usize::from(found)`, which rustc 1.95 miscompiles when optimising.
         pub fn eat(&mut self, name: Name) -> bool {
-            self.is(name).then(|| self.next()).is_some()
+            if !self.is(name) {
+                return false;
+            }
+            self.next();
+            true
         }
 
         pub fn expect(&mut self, name: Name) -> Result<()> {
@@ -774,24 +778,27 @@ pub mod parse {
             if self.peek().is_identifier() { Ok(self.next()) } else { self.expected(Wanted::Name) }
         }
 
-        /// `first`, and then what `rule` reads.
+        /// Takes the token `first`, and then what `rule` reads.
         pub fn after<T>(&mut self, first: Name, rule: impl Rule<T>) -> Result<T> {
-            self.expect(first).and_then(|()| self.nested(rule))
+            self.expect(first)?;
+            self.nested(rule)
         }
 
         pub fn parenthesized<T>(&mut self, rule: impl Rule<T>) -> Result<T> {
             let inner = self.after(LPAREN, rule)?;
-            self.expect(RPAREN).map(|()| inner)
+            self.expect(RPAREN)?;
+            Ok(inner)
         }
 
         /// Calls `item` until the brace that is next has been closed.
         pub fn braced(&mut self, mut item: impl FnMut(&mut Parser) -> Result<()>) -> Result<()> {
-            let (open, links) = (self.peek(), self.now.links);
+            let open = self.peek().pos;
+            let links = self.now.links;
             let most_outside = std::mem::replace(&mut self.now.most_links, links);
             self.expect(LBRACE)?;
             while !self.eat(RBRACE) {
                 if self.is_at_end() {
-                    return fail(open.pos, Fault::UnclosedBrace);
+                    return fail(open, Fault::UnclosedBrace);
                 }
                 self.nested(&mut item)?;
                 self.now.links = links;
@@ -804,21 +811,27 @@ pub mod parse {
 
         /// Items with commas between them, up to and including `end`.
         pub fn list<T>(&mut self, end: Name, item: impl Rule<T> + Copy) -> Result<Vec<T>> {
-            let (mut items, mut has_more) = (Vec::new(), !self.is(end));
+            let mut items = Vec::new();
+            let mut has_more = !self.is(end);
             while has_more {
                 items.push(self.nested(item)?);
                 has_more = self.eat(COMMA);
             }
-            self.expect(end).map(|()| items)
+            self.expect(end)?;
+            Ok(items)
         }
 
+        /// What `rule` declares is forgotten after it.
         pub fn scoped<T>(&mut self, rule: impl Rule<T>) -> Result<T> {
-            let marks = (self.scopes.enter(), self.tags.enter(), self.now.arrays.len());
-            let (locals, result) = (self.now.locals_in_scope, rule(self)?);
+            let names = self.scopes.enter();
+            let tags = self.tags.enter();
+            let arrays = self.now.arrays.len();
+            let locals = self.now.locals_in_scope;
+            let result = rule(self)?;
+            self.scopes.leave(names);
+            self.tags.leave(tags);
+            self.now.arrays.truncate(arrays);
             self.now.locals_in_scope = locals;
-            self.scopes.leave(marks.0);
-            self.tags.leave(marks.1);
-            self.now.arrays.truncate(marks.2);
             Ok(result)
         }
     }
@@ -6583,30 +6596,50 @@ pub mod bare_text {
 
     /// Whether `name(...) {` stands outside all braces.
     pub fn defines_a_function(tokens: &[Token]) -> bool {
-        let is_name = |at: usize| tokens[at].is_identifier() || tokens[at].name == RPAREN;
-        let follows_type = |at: usize| !matches!(tokens[at - 1].name, SEMICOLON | RBRACE | ELSE);
+        // Where each parenthesis or brace that is still open stands.
         let mut open = Vec::new();
-        tokens.windows(2).enumerate().any(|(at, pair)| {
-            open.extend(matches!(pair[0].name, LPAREN | LBRACE).then_some(at));
-            let start = open.pop_if(|_| matches!(pair[0].name, RPAREN | RBRACE));
-            let is_head = |at: usize| at > 1 && is_name(at - 1) && follows_type(at - 1);
-            let is_outermost = open.is_empty() && start.is_some_and(is_head);
-            is_outermost && (pair[0].name, pair[1].name) == (RPAREN, LBRACE)
-        })
+        for (at, pair) in tokens.windows(2).enumerate() {
+            match pair[0].name {
+                LPAREN | LBRACE => open.push(at),
+                RBRACE => _ = open.pop(),
+                RPAREN => {
+                    let Some(start) = open.pop() else { continue };
+                    if open.is_empty() && pair[1].name == LBRACE && ends_in_a_name(&tokens[..start])
+                    {
+                        return true;
+                    }
+                }
+                _ => {}
+            }
+        }
+        false
+    }
+
+    /// Whether the last token can be a function's name, with a type before it.
+    fn ends_in_a_name(tokens: &[Token]) -> bool {
+        let [.., before, last] = tokens else { return false };
+        let is_name = last.is_identifier() || last.name == RPAREN;
+        is_name && !matches!(before.name, SEMICOLON | RBRACE | ELSE)
     }
 
     pub fn implicit_main(p: &mut Parser) -> Result<()> {
-        let (result, params) = (Type::INT, Vec::new());
-        let signature = Signature { result, params, is_variadic: false, is_prototype: true };
+        let signature = Signature {
+            result: Type::INT,
+            params: Vec::new(),
+            is_variadic: false,
+            is_prototype: true,
+        };
         let ty = p.ast.types.intern(Shape::Function(signature.into()));
-        function_body(p, Declared::new(Token { name: MAIN, ..p.peek() }, ty), main_body)
+        let name = Token { name: MAIN, ..p.peek() };
+        function_body(p, Declared::new(name, ty), main_body)
     }
 
     /// main-body = item* expr?
     ///
-    /// C text without a function is the body of `main`, and its last expression the result.
+    /// The last expression is the result.
     pub fn main_body(p: &mut Parser) -> Result<NodeId> {
-        let (pos, mut items) = (p.peek().pos, Vec::new());
+        let pos = p.peek().pos;
+        let mut items = Vec::new();
         while !p.is_at_end() {
             p.now.links = 0;
             item(p, &mut items)?;
