@@ -860,7 +860,8 @@ pub mod parse {
         pub fn expr(p: &mut Parser) -> Result<NodeId> {
             let mut node = assignment(p)?;
             while p.is(COMMA) {
-                let last = p.next_link().and_then(|_| rvalue(p))?;
+                p.next_link()?;
+                let last = rvalue(p)?;
                 node = p.ast.sequence(node, last);
             }
             Ok(node)
@@ -868,38 +869,55 @@ pub mod parse {
 
         /// An assignment-expression, used for its value.
         pub fn rvalue(p: &mut Parser) -> Result<NodeId> {
-            assignment(p).and_then(|node| p.ast.rvalue(node))
+            let node = assignment(p)?;
+            p.ast.rvalue(node)
         }
 
         /// An expression that must be an integer constant.
         pub fn integer(p: &mut Parser) -> Result<i64> {
-            conditional(p).and_then(|node| p.ast.integer_constant(node))
+            let node = conditional(p)?;
+            p.ast.integer_constant(node)
         }
 
         /// assignment = conditional (("=" | "+=" | "-=" | ...) assignment)?
         pub fn assignment(p: &mut Parser) -> Result<NodeId> {
-            let (target, Token { name, pos, .. }) = (conditional(p)?, p.peek());
-            if !(ASSIGN..=CARET_ASSIGN).contains(&name) {
-                return Ok(target);
+            let target = conditional(p)?;
+            let Token { name, pos, .. } = p.peek();
+            if name == ASSIGN {
+                let value = p.after(ASSIGN, assignment)?;
+                return p.ast.assign(target, value, pos);
             }
+            let Some(op) = assigning_operator(name) else { return Ok(target) };
             let value = p.after(name, assignment)?;
-            // The operators, in the order of their assigning forms.
-            let plain = [EMPTY, PLUS, MINUS, STAR, SLASH, PERCENT, SHL, SHR, AMP, PIPE, CARET];
-            match infix(plain[(name.0 - ASSIGN.0) as usize]) {
-                Some((_, op)) => p.ast.update(op, [target, value], false, pos),
-                None => p.ast.assign(target, value, pos),
-            }
+            p.ast.update(op, target, value, false, pos)
+        }
+
+        fn assigning_operator(name: Name) -> Option<BinOp> {
+            Some(match name {
+                PLUS_ASSIGN => BinOp::Add,
+                MINUS_ASSIGN => BinOp::Sub,
+                STAR_ASSIGN => BinOp::Mul,
+                SLASH_ASSIGN => BinOp::Div,
+                PERCENT_ASSIGN => BinOp::Rem,
+                SHL_ASSIGN => BinOp::Shl,
+                SHR_ASSIGN => BinOp::Shr,
+                AMP_ASSIGN => BinOp::And,
+                PIPE_ASSIGN => BinOp::Or,
+                CARET_ASSIGN => BinOp::Xor,
+                _ => return None,
+            })
         }
 
         /// conditional = binary ("?" expr ":" conditional)?
         pub fn conditional(p: &mut Parser) -> Result<NodeId> {
-            let (cond, mark) = (binary(p, 1)?, p.peek());
-            if mark.name != QUESTION {
+            let cond = binary(p, 1)?;
+            if !p.is(QUESTION) {
                 return Ok(cond);
             }
+            let pos = p.peek().pos;
             let then = p.after(QUESTION, expr)?;
             let otherwise = p.after(COLON, conditional)?;
-            p.ast.choice([cond, then, otherwise], mark.pos)
+            p.ast.choice(cond, then, otherwise, pos)
         }
 
         /// binary = unary (operator unary)*
@@ -911,12 +929,10 @@ pub mod parse {
             while binding_power(p.peek().name) >= min {
                 let Token { name, pos, .. } = p.next_link()?;
                 let rhs = binary(p, binding_power(name) + 1)?;
-                lhs = if let Some((_, op)) = infix(name) {
-                    p.ast.binary(op, lhs, rhs, pos)?
-                } else {
-                    let (a, b) = (p.ast.truth(lhs)?, p.ast.truth(rhs)?);
-                    let kind = if name == OR_OR { Kind::Or(a, b) } else { Kind::And(a, b) };
-                    p.ast.add(kind, Type::INT, pos)
+                lhs = match infix(name) {
+                    Some((_, op)) => p.ast.binary(op, lhs, rhs, pos)?,
+                    None if name == OR_OR => p.ast.logical(Kind::Or, lhs, rhs, pos)?,
+                    None => p.ast.logical(Kind::And, lhs, rhs, pos)?,
                 };
             }
             Ok(lhs)
@@ -946,7 +962,7 @@ pub mod parse {
             p.ast.steps_by_elements(target)?;
             let op = if token.name == INCREMENT { BinOp::Add } else { BinOp::Sub };
             let one = p.ast.number(1, Type::INT, token.pos);
-            p.ast.update(op, [target, one], post, token.pos)
+            p.ast.update(op, target, one, post, token.pos)
         }
 
         fn cast(p: &mut Parser) -> Result<NodeId> {
@@ -4654,8 +4670,16 @@ pub mod check {
             self.add(kind, ty, pos)
         }
 
-        pub fn choice(&mut self, [cond, lhs, rhs]: [NodeId; 3], pos: Pos) -> Result<NodeId> {
-            let (cond, lhs, rhs) = (self.truth(cond)?, self.rvalue(lhs)?, self.rvalue(rhs)?);
+        pub fn choice(
+            &mut self,
+            cond: NodeId,
+            lhs: NodeId,
+            rhs: NodeId,
+            pos: Pos,
+        ) -> Result<NodeId> {
+            let cond = self.truth(cond)?;
+            let lhs = self.rvalue(lhs)?;
+            let rhs = self.rvalue(rhs)?;
             let ty = match (self.promoted(lhs), self.promoted(rhs)) {
                 (a, b) if a.is_arithmetic() && b.is_arithmetic() => a.common(b),
                 (a, b) if a == b => a,
@@ -4663,7 +4687,10 @@ pub mod check {
                 _ if let Some(ty) = self.common_pointer(lhs, rhs) => ty,
                 _ => return self.mismatch(lhs, rhs, pos),
             };
-            if let Some(truth) = ty.is_float().then(|| self.known_truth(cond)).flatten() {
+            // A floating constant is always a single node.
+            if ty.is_float()
+                && let Some(truth) = self.known_truth(cond)
+            {
                 return self.cast(if truth { lhs } else { rhs }, ty, pos);
             }
             let kind = Kind::If(cond, self.convert(lhs, ty), self.convert(rhs, ty));
@@ -4672,6 +4699,19 @@ pub mod check {
                 self.oversized.insert(result, false);
             }
             Ok(result)
+        }
+
+        /// `&&` or `||`, as `join` says.
+        pub fn logical(
+            &mut self,
+            join: fn(NodeId, NodeId) -> Kind,
+            lhs: NodeId,
+            rhs: NodeId,
+            pos: Pos,
+        ) -> Result<NodeId> {
+            let lhs = self.truth(lhs)?;
+            let rhs = self.truth(rhs)?;
+            Ok(self.add(join(lhs, rhs), Type::INT, pos))
         }
 
         fn assignable(&self, target: NodeId, pos: Pos) -> Result<Type> {
@@ -4697,13 +4737,21 @@ pub mod check {
             Ok(self.add(Kind::Assign(target, value), ty, pos))
         }
 
-        /// `target op= operand`. With `post`, its value is the target's old one.
-        pub fn update(&mut self, op: BinOp, sides: Pair, post: bool, pos: Pos) -> Result<NodeId> {
-            let ([target, operand], ty) = (sides, self.assignable(sides[0], pos)?);
+        /// `target op= operand`. `yields_old` is for `x++` and `x--`.
+        pub fn update(
+            &mut self,
+            op: BinOp,
+            target: NodeId,
+            operand: NodeId,
+            yields_old: bool,
+            pos: Pos,
+        ) -> Result<NodeId> {
+            let ty = self.assignable(target, pos)?;
             let old = self.add(Kind::Old, ty, pos);
             let old = self.convert(old, self.promoted(target));
-            let value = self.binary(op, old, operand, pos).and_then(|new| self.coerce(new, ty))?;
-            Ok(self.add(Kind::Update { target, value, yields_old: post }, ty, pos))
+            let new = self.binary(op, old, operand, pos)?;
+            let value = self.coerce(new, ty)?;
+            Ok(self.add(Kind::Update { target, value, yields_old }, ty, pos))
         }
 
         pub fn call(&mut self, callee: NodeId, mut args: Vec<NodeId>) -> Result<NodeId> {
