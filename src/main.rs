@@ -853,8 +853,7 @@ pub mod parse {
         use crate::tagged::member;
         use crate::tokenize::Token;
         use crate::types::Type;
-        use crate::variable_arrays::size_of;
-        use crate::variable_arrays::with_lengths;
+        use crate::variable_arrays::{size_or_alignment, with_lengths};
 
         /// expr = assignment ("," assignment)*
         pub fn expr(p: &mut Parser) -> Result<NodeId> {
@@ -941,20 +940,32 @@ pub mod parse {
         /// unary = ("+" | "-" | "~" | "!" | "*" | "&" | "++" | "--") unary
         ///       | "(" type-name ")" unary | size-of | postfix
         pub fn unary(p: &mut Parser) -> Result<NodeId> {
-            let token @ Token { name, pos, .. } = p.peek();
-            let operand = |p: &mut Parser| p.after(name, unary);
-            match name {
-                PLUS => operand(p).and_then(|it| p.ast.unary(None, it, pos)),
-                MINUS => operand(p).and_then(|it| p.ast.unary(Some(UnOp::Neg), it, pos)),
-                TILDE => operand(p).and_then(|it| p.ast.unary(Some(UnOp::Not), it, pos)),
-                BANG => operand(p).and_then(|it| p.ast.not(it)),
-                STAR => operand(p).and_then(|it| p.ast.deref(it, pos)),
-                AMP => operand(p).and_then(|it| p.ast.address(it, pos)),
-                INCREMENT | DECREMENT => operand(p).and_then(|it| increment(p, it, token, false)),
-                EXTENSION => operand(p),
-                SIZEOF | ALIGNOF => with_lengths(p, size_of),
+            let token = p.peek();
+            match token.name {
+                PLUS | MINUS | TILDE | BANG | STAR | AMP | INCREMENT | DECREMENT => {
+                    let operand = p.after(token.name, unary)?;
+                    prefix(p, token, operand)
+                }
+                EXTENSION => p.after(EXTENSION, unary),
+                SIZEOF | ALIGNOF => with_lengths(p, size_or_alignment),
                 LPAREN if starts_type(p, p.ahead().name) => with_lengths(p, cast),
-                _ => primary(p).and_then(|it| postfix(p, it)),
+                _ => {
+                    let node = primary(p)?;
+                    postfix(p, node)
+                }
+            }
+        }
+
+        fn prefix(p: &mut Parser, operator: Token, operand: NodeId) -> Result<NodeId> {
+            let pos = operator.pos;
+            match operator.name {
+                PLUS => p.ast.unary(None, operand, pos),
+                MINUS => p.ast.unary(Some(UnOp::Neg), operand, pos),
+                TILDE => p.ast.unary(Some(UnOp::Not), operand, pos),
+                BANG => p.ast.not(operand),
+                STAR => p.ast.deref(operand, pos),
+                AMP => p.ast.address(operand, pos),
+                _ => increment(p, operand, operator, false),
             }
         }
 
@@ -972,7 +983,8 @@ pub mod parse {
             if p.is(LBRACE) {
                 return compound_literal(p, ty, earlier, pos);
             }
-            p.nested(unary).and_then(|operand| p.ast.cast(operand, ty, pos))
+            let operand = p.nested(unary)?;
+            p.ast.cast(operand, ty, pos)
         }
 
         /// postfix = primary ("(" arguments ")" | "[" expr "]" | ("." | "->") name
@@ -981,7 +993,10 @@ pub mod parse {
             while let LPAREN | LBRACKET | DOT | ARROW | INCREMENT | DECREMENT = p.peek().name {
                 let token = p.next_link()?;
                 node = match token.name {
-                    LPAREN => p.list(RPAREN, assignment).and_then(|args| p.ast.call(node, args))?,
+                    LPAREN => {
+                        let args = p.list(RPAREN, assignment)?;
+                        p.ast.call(node, args)?
+                    }
                     LBRACKET => subscript(p, node, token.pos)?,
                     DOT | ARROW => member(p, node, token)?,
                     _ => increment(p, node, token, true)?,
@@ -990,11 +1005,13 @@ pub mod parse {
             Ok(node)
         }
 
+        /// `a[i]` is `*(a + i)`.
         fn subscript(p: &mut Parser, array: NodeId, pos: Pos) -> Result<NodeId> {
             let index = p.nested(expr)?;
             p.expect(RBRACKET)?;
             let sum = p.ast.binary(BinOp::Add, array, index, pos)?;
-            p.ast.steps_by_elements(sum).and_then(|()| p.ast.deref(sum, pos))
+            p.ast.steps_by_elements(sum)?;
+            p.ast.deref(sum, pos)
         }
 
         fn binding_power(name: Name) -> u8 {
@@ -1009,43 +1026,42 @@ pub mod parse {
     /// The leaves of an expression: constants, strings and names.
     pub mod primary {
         use crate::ast::NodeId;
-        use crate::builtin::{block_value, builtin, generic, is_library};
+        use crate::builtin::{block_value, builtin, generic, starts_builtin};
         use crate::fault::{Fault, Wanted};
         use crate::leaves::{constant, function_name, string};
         use crate::names::*;
         use crate::parse::expr::expr;
         use crate::parse::{Meaning, Parser};
-        use crate::source::{Error, Result, fail};
-        use crate::tokenize::Token;
+        use crate::source::{Result, fail};
         use crate::tokenize::TokenKind::{Char, Number, Str};
         use crate::variable_arrays::with_lengths;
 
         /// primary = number | character | string+ | name | "(" expr ")"
         ///         | "(" block ")" | builtin
         pub fn primary(p: &mut Parser) -> Result<NodeId> {
-            let token @ Token { kind, name, pos, .. } = p.peek();
-            match (kind, name) {
-                (Number | Char, _) => constant(p).map_err(|message| Error::new(pos, message)),
-                (Str, _) => string(p),
-                (_, LPAREN) if p.ahead().name == LBRACE => p.parenthesized(block_value),
-                (_, LPAREN) => p.parenthesized(expr),
-                (_, GENERIC) => generic(p),
-                (_, FUNC) if p.now.result.is_some() => Ok(function_name(p)),
-                (_, PLAIN_ALLOCA) if p.ahead().name == LPAREN && is_library(p, name) => builtin(p),
-                _ if (VA_START..=EXPECT).contains(&name) => with_lengths(p, builtin),
+            let token = p.peek();
+            match token.name {
+                _ if matches!(token.kind, Number | Char) => constant(p),
+                _ if token.kind == Str => string(p),
+                LPAREN if p.ahead().name == LBRACE => p.parenthesized(block_value),
+                LPAREN => p.parenthesized(expr),
+                GENERIC => generic(p),
+                FUNC if p.now.result.is_some() => Ok(function_name(p)),
+                _ if starts_builtin(p) => with_lengths(p, builtin),
                 _ if token.is_identifier() => variable(p),
                 _ => p.expected(Wanted::Expression),
             }
         }
 
         fn variable(p: &mut Parser) -> Result<NodeId> {
-            let token @ Token { name, pos, .. } = p.next();
-            p.now.definition.calls_setjmp |= (SETJMP..=VFORK).contains(&name);
-            match p.scopes.get(name) {
+            let token = p.next();
+            let pos = token.pos;
+            p.now.definition.calls_setjmp |= token.name.returns_twice();
+            match p.scopes.get(token.name) {
                 Some(Meaning::Local(local)) => Ok(p.ast.local(local, pos)),
                 Some(Meaning::Global(global)) => Ok(p.ast.global(global, pos)),
                 Some(Meaning::Constant(value, ty)) => Ok(p.ast.number(value, ty, pos)),
-                Some(_) => p.about(token, "{} is a type, where a value is needed"),
+                Some(Meaning::Type(_)) => p.about(token, "{} is a type, where a value is needed"),
                 None => fail(pos, Fault::NotDeclared(p.unknown(token, p.scopes.visible()))),
             }
         }
@@ -5133,7 +5149,12 @@ pub mod leaves {
     use crate::tokenize::TokenKind::{Char, Str};
     use crate::types::Type;
 
-    pub fn constant(p: &mut Parser) -> Result<NodeId, Fault> {
+    pub fn constant(p: &mut Parser) -> Result<NodeId> {
+        let pos = p.peek().pos;
+        number_or_character(p).map_err(|fault| Error::new(pos, fault))
+    }
+
+    fn number_or_character(p: &mut Parser) -> Result<NodeId, Fault> {
         let Token { kind, name, pos, .. } = p.next();
         let bytes = p.names.bytes(name);
         if kind == Char {
@@ -6025,14 +6046,17 @@ pub mod variable_arrays {
     }
 
     /// `node`, after the lengths that have come up since there were `earlier` of them.
-    pub fn after_lengths(p: &mut Parser, earlier: usize, node: NodeId) -> NodeId {
-        let lengths = p.now.lengths.drain(earlier..);
-        lengths.rfold(node, |rest, length| p.ast.sequence(length, rest))
+    pub fn after_lengths(p: &mut Parser, earlier: usize, mut node: NodeId) -> NodeId {
+        for length in p.now.lengths.drain(earlier..).rev() {
+            node = p.ast.sequence(length, node);
+        }
+        node
     }
 
     /// size-of = ("sizeof" | "_Alignof") (unary | "(" type-name ")")
-    pub fn size_of(p: &mut Parser) -> Result<NodeId> {
-        let (Token { name, pos, .. }, earlier) = (p.next(), p.now.lengths.len());
+    pub fn size_or_alignment(p: &mut Parser) -> Result<NodeId> {
+        let Token { name, pos, .. } = p.next();
+        let earlier = p.now.lengths.len();
         let outer = std::mem::take(&mut p.ast.in_static_initializer);
         let ty = match type_in_parentheses(p)? {
             Some(ty) if !p.is(LBRACE) => ty,
@@ -6043,8 +6067,12 @@ pub mod variable_arrays {
         if name == ALIGNOF || !p.ast.types.is_variable(ty) {
             p.now.lengths.truncate(earlier);
         }
-        let (size, align) = (p.ast.size_of(ty, pos)?, p.ast.types.align(ty) as i64);
-        Ok(if name == SIZEOF { size } else { p.ast.number(align, Type::SIZE, pos) })
+        let size = p.ast.size_of(ty, pos)?;
+        if name == SIZEOF {
+            return Ok(size);
+        }
+        let align = p.ast.types.align(ty);
+        Ok(p.ast.number(align as i64, Type::SIZE, pos))
     }
 
     /// The type of an operand, which runs only if that type has a variable length in it.
@@ -6060,7 +6088,10 @@ pub mod variable_arrays {
 
     /// Refuses any array length, from the `first` on, that is not a constant.
     pub fn no_lengths(p: &Parser, first: usize, message: &str) -> Result<()> {
-        p.now.lengths.get(first).map_or(Ok(()), |&it| fail(p.ast[it].pos, message))
+        match p.now.lengths.get(first) {
+            Some(&length) => fail(p.ast[length].pos, message),
+            None => Ok(()),
+        }
     }
 
     /// The variable's register holds the address of the elements.
@@ -6606,9 +6637,18 @@ pub mod builtin {
     }
 
     /// Whether a name can still mean what the C library means by it.
-    pub fn is_library(p: &Parser, name: Name) -> bool {
-        let is_outside = |it| matches!(it, Meaning::Global(id) if !p.ast[id].is_static);
-        p.scopes.get(name).is_none_or(is_outside)
+    fn is_library(p: &Parser, name: Name) -> bool {
+        match p.scopes.get(name) {
+            Some(Meaning::Global(id)) => !p.ast[id].is_static,
+            other => other.is_none(),
+        }
+    }
+
+    pub fn starts_builtin(p: &Parser) -> bool {
+        match p.peek().name {
+            PLAIN_ALLOCA => p.ahead().name == LPAREN && is_library(p, PLAIN_ALLOCA),
+            name => (VA_START..=EXPECT).contains(&name),
+        }
     }
 
     /// A block whose last statement, if it is an expression, is its value.
@@ -8165,6 +8205,11 @@ pub mod names {
         /// The spelling of one of the constants above.
         pub fn known_spelling(self) -> &'static str {
             KNOWN[self.0 as usize]
+        }
+
+        /// Whether it is `setjmp`, or a function like it.
+        pub fn returns_twice(self) -> bool {
+            (SETJMP..=VFORK).contains(&self)
         }
     }
 
