@@ -1070,7 +1070,7 @@ pub mod parse {
     /// Statements. Each function appends to, or returns, nodes that have no value.
     pub mod stmt {
         use crate::ast::{Kind, NodeId};
-        use crate::attributes::attributes;
+        use crate::attributes::{Extras, attributes};
         use crate::declarator::starts_type;
         use crate::fault::{Construct, Fault};
         use crate::labels::{goto, labels};
@@ -1078,19 +1078,19 @@ pub mod parse {
         use crate::parse::Parser;
         use crate::parse::decl::declaration;
         use crate::parse::expr::expr;
-        use crate::source::{Pos, Result, fail};
+        use crate::source::{Result, fail};
         use crate::switches::switch_stmt;
-        use crate::tokenize::Token;
         use crate::types::Type;
 
         /// block = "{" item* "}"
         pub fn block(p: &mut Parser) -> Result<NodeId> {
-            let (open, mut items) = (p.peek().pos, Vec::new());
+            let pos = p.peek().pos;
             let outer_literals = p.now.literals.len();
+            let mut items = Vec::new();
             p.braced(|p| item(p, &mut items))?;
-            let literals = p.now.literals.drain(outer_literals..);
-            items.splice(..0, literals);
-            Ok(p.ast.block(&items, open))
+            // Compound literals live for the whole block, so they are declared at its start.
+            items.splice(..0, p.now.literals.drain(outer_literals..));
+            Ok(p.ast.block(&items, pos))
         }
 
         /// item = label* (declaration | stmt)
@@ -1101,80 +1101,114 @@ pub mod parse {
             p.ast.has_fenv_access = p.peek().pragmas.has_fenv_access();
             labels(p, items)?;
             p.skip_extension();
-            match p.peek() {
-                token if token.name == RBRACE && p.at > start => Ok(()),
-                token if starts_type(p, token.name) => declaration(p, items),
-                _ => stmt(p).map(|stmt| items.push(stmt)),
+            if p.is(RBRACE) && p.at > start {
+                return Ok(());
             }
+            if starts_type(p, p.peek().name) {
+                return declaration(p, items);
+            }
+            items.push(stmt(p)?);
+            Ok(())
         }
 
-        /// stmt = block | if-stmt | while-stmt | do-stmt | for-stmt | switch-stmt | jump-stmt
-        ///      | expr? ";"
+        /// stmt = block | if-stmt | while-stmt | do-stmt | for-stmt | switch-stmt | return-stmt
+        ///      | jump-stmt | expr-stmt | ";"
         fn stmt(p: &mut Parser) -> Result<NodeId> {
-            let Token { name, pos, .. } = p.peek();
-            match name {
+            match p.peek().name {
                 LBRACE => p.scoped(block),
                 IF => p.scoped(if_stmt),
                 WHILE => p.scoped(while_stmt),
                 DO => p.scoped(do_stmt),
                 FOR => p.scoped(for_stmt),
                 SWITCH => p.scoped(switch_stmt),
-                BREAK | CONTINUE | GOTO | RETURN => jump_stmt(p),
-                ATTRIBUTE => attributes(p, &mut Default::default()).and_then(|()| stmt(p)),
-                SEMICOLON => p.expect(name).map(|()| p.ast.block(&[], pos)),
-                _ => {
-                    let expr = expr(p).and_then(|expr| p.ast.rvalue(expr))?;
-                    // The last ";" of C text may be left out.
-                    if p.is_at_end() {
-                        Ok(expr)
-                    } else {
-                        p.semicolon(Construct::Statement).map(|()| expr)
-                    }
+                RETURN => return_stmt(p),
+                BREAK | CONTINUE | GOTO => jump_stmt(p),
+                ATTRIBUTE => {
+                    attributes(p, &mut Extras::default())?;
+                    stmt(p)
                 }
+                SEMICOLON => {
+                    let pos = p.next().pos;
+                    Ok(p.ast.block(&[], pos))
+                }
+                _ => expr_stmt(p),
             }
+        }
+
+        /// expr-stmt = expr ";"
+        fn expr_stmt(p: &mut Parser) -> Result<NodeId> {
+            let node = expr(p)?;
+            let node = p.ast.rvalue(node)?;
+            // The last ";" of C text may be left out.
+            if !p.is_at_end() {
+                p.semicolon(Construct::Statement)?;
+            }
+            Ok(node)
         }
 
         /// if-stmt = "if" "(" expr ")" stmt ("else" stmt)?
         ///
         /// An `else if` continues the loop rather than nesting, so a chain may be very long.
         fn if_stmt(p: &mut Parser) -> Result<NodeId> {
-            let (mut arms, mut has_else) = (Vec::new(), true);
-            while has_else && p.is(IF) {
-                let (pos, links) = (p.next_link()?.pos, p.now.links);
-                arms.push((pos, condition(p)?, body(p)?));
-                (p.now.links, has_else) = (links, p.eat(ELSE));
+            let mut arms = Vec::new();
+            let mut node = loop {
+                let pos = p.next_link()?.pos;
+                let links = p.now.links;
+                let cond = condition(p)?;
+                let then = body(p)?;
+                p.now.links = links;
+                arms.push((cond, then, pos));
+                if !p.eat(ELSE) {
+                    break p.ast.block(&[], pos);
+                }
+                if !p.is(IF) {
+                    break body(p)?;
+                }
+            };
+            for (cond, then, pos) in arms.into_iter().rev() {
+                node = p.ast.stmt(Kind::If(cond, then, node), pos);
             }
-            let last = if has_else { body(p)? } else { p.ast.block(&[], arms[arms.len() - 1].0) };
-            let join = |rest, (pos, cond, then)| p.ast.stmt(Kind::If(cond, then, rest), pos);
-            Ok(arms.into_iter().rfold(last, join))
+            Ok(node)
         }
 
         fn condition(p: &mut Parser) -> Result<NodeId> {
-            p.parenthesized(expr).and_then(|cond| p.ast.truth(cond))
+            let cond = p.parenthesized(expr)?;
+            p.ast.truth(cond)
         }
 
+        /// The statement that another one controls, with any labels before it.
         pub fn body(p: &mut Parser) -> Result<NodeId> {
-            let (pos, mut items) = (p.peek().pos, Vec::new());
-            let stmt = labels(p, &mut items).and_then(|()| p.nested(|p| p.scoped(stmt)))?;
-            items.push(stmt);
-            Ok(if items.len() == 1 { stmt } else { p.ast.block(&items, pos) })
+            let pos = p.peek().pos;
+            let mut items = Vec::new();
+            labels(p, &mut items)?;
+            let node = p.nested(|p| p.scoped(stmt))?;
+            if items.is_empty() {
+                return Ok(node);
+            }
+            items.push(node);
+            Ok(p.ast.block(&items, pos))
         }
 
         fn loop_body(p: &mut Parser) -> Result<NodeId> {
             p.now.loops += 1;
-            body(p).inspect(|_| p.now.loops -= 1)
+            let node = body(p)?;
+            p.now.loops -= 1;
+            Ok(node)
         }
 
         /// while-stmt = "while" "(" expr ")" stmt
         fn while_stmt(p: &mut Parser) -> Result<NodeId> {
-            let (pos, cond, body) = (p.next().pos, condition(p)?, loop_body(p)?);
+            let pos = p.next().pos;
+            let cond = condition(p)?;
+            let body = loop_body(p)?;
             let step = p.ast.block(&[], pos);
             Ok(p.ast.stmt(Kind::Loop { cond, body, step }, pos))
         }
 
         /// do-stmt = "do" stmt "while" "(" expr ")" ";"
         fn do_stmt(p: &mut Parser) -> Result<NodeId> {
-            let (pos, body) = (p.next().pos, loop_body(p)?);
+            let pos = p.next().pos;
+            let body = loop_body(p)?;
             let cond = p.after(WHILE, condition)?;
             p.semicolon(Construct::Statement)?;
             Ok(p.ast.stmt(Kind::DoWhile { body, cond }, pos))
@@ -1182,7 +1216,8 @@ pub mod parse {
 
         /// for-stmt = "for" "(" (declaration | expr? ";") expr? ";" expr? ")" stmt
         fn for_stmt(p: &mut Parser) -> Result<NodeId> {
-            let (pos, mut items) = (p.next().pos, Vec::new());
+            let pos = p.next().pos;
+            let mut items = Vec::new();
             p.expect(LPAREN)?;
             p.skip_extension();
             let first = p.peek();
@@ -1204,39 +1239,35 @@ pub mod parse {
 
         /// An expression that may be left out, and the token that ends it.
         fn expr_before(p: &mut Parser, end: Name) -> Result<Option<NodeId>> {
-            let expr = if p.is(end) { None } else { Some(expr(p)?) };
-            if end == SEMICOLON { p.semicolon(Construct::Expression) } else { p.expect(end) }?;
-            Ok(expr)
+            let node = if p.is(end) { None } else { Some(expr(p)?) };
+            match end {
+                SEMICOLON => p.semicolon(Construct::Expression)?,
+                _ => p.expect(end)?,
+            }
+            Ok(node)
         }
 
-        /// jump-stmt = ("break" | "continue" | "goto" name | "return" expr?) ";"
+        /// jump-stmt = ("break" | "continue" | "goto" name) ";"
         fn jump_stmt(p: &mut Parser) -> Result<NodeId> {
             let token = p.next();
             let kind = match token.name {
                 BREAK if p.now.loops > 0 || p.now.labels.switch.is_some() => Kind::Break,
                 BREAK => return fail(token.pos, Fault::BreakOutsideLoop),
                 CONTINUE if p.now.loops > 0 => Kind::Continue,
-                GOTO => Kind::Goto(goto(p)?),
-                RETURN => Kind::Return(returned(p, token.pos)?),
-                _ => return p.about(token, "{} is not inside a loop"),
+                CONTINUE => return p.about(token, "{} is not inside a loop"),
+                _ => Kind::Goto(goto(p)?),
             };
-            p.semicolon(if token.name == RETURN {
-                Construct::Expression
-            } else {
-                Construct::Statement
-            })?;
+            p.semicolon(Construct::Statement)?;
             Ok(p.ast.stmt(kind, token.pos))
         }
 
-        fn returned(p: &mut Parser, pos: Pos) -> Result<Option<NodeId>> {
+        /// return-stmt = "return" expr? ";"
+        fn return_stmt(p: &mut Parser) -> Result<NodeId> {
+            let pos = p.next().pos;
             let value = if p.is(SEMICOLON) { None } else { Some(expr(p)?) };
-            match (value, p.now.result.unwrap_or(Type::VOID)) {
-                (None, Type::VOID) => Ok(None),
-                (Some(it), Type::VOID) if p.ast.ty(it) == Type::VOID => Ok(value),
-                (Some(_), Type::VOID) => fail(pos, Fault::ReturnsFromVoid),
-                (None, ty) => fail(pos, Fault::ReturnsNothing(p.ast.describe(ty))),
-                (Some(it), ty) => Ok(Some(p.ast.coerce(it, ty)?)),
-            }
+            let value = p.ast.returned(value, p.now.result.unwrap_or(Type::VOID), pos)?;
+            p.semicolon(Construct::Expression)?;
+            Ok(p.ast.stmt(Kind::Return(value), pos))
         }
     }
 
@@ -4751,6 +4782,22 @@ pub mod check {
             let ty = self.assignable(target, pos)?;
             let value = self.coerce(value, ty)?;
             Ok(self.add(Kind::Assign(target, value), ty, pos))
+        }
+
+        /// What `return` hands back from a function whose type says `result`.
+        pub fn returned(
+            &mut self,
+            value: Option<NodeId>,
+            result: Type,
+            pos: Pos,
+        ) -> Result<Option<NodeId>> {
+            match (value, result) {
+                (None, Type::VOID) => Ok(None),
+                (Some(node), Type::VOID) if self.ty(node) == Type::VOID => Ok(value),
+                (Some(_), Type::VOID) => fail(pos, Fault::ReturnsFromVoid),
+                (None, _) => fail(pos, Fault::ReturnsNothing(self.describe(result))),
+                (Some(node), _) => Ok(Some(self.coerce(node, result)?)),
+            }
         }
 
         /// `target op= operand`. `yields_old` is for `x++` and `x--`.
