@@ -1274,21 +1274,20 @@ pub mod parse {
     /// Declarations: what they bring into scope.
     pub mod decl {
         use crate::ast::{Definition, Kind, LocalId, NodeId};
-        use crate::attributes::attributes;
         use crate::builtin::static_assertion;
-        use crate::declarator::{Declared, declarator, more_specifiers, nameless, params};
+        use crate::declarator::{Declared, declarator, leading_specifiers, params};
         use crate::fault::{Construct, Fault};
         use crate::fill::initialize_local;
         use crate::labels::close_labels;
         use crate::limits::MOST_IN_REGISTERS;
-        use crate::linkage::{define, global, is_gnu_inline, link, only_lend_body, static_local};
+        use crate::linkage::{define, global, link, settle_gnu_inline, static_local};
         use crate::names::*;
         use crate::parse::stmt::block;
         use crate::parse::{Meaning, Parser, Rule};
         use crate::source::{Result, clash, fail};
         use crate::tokenize::Token;
-        use crate::types::{Signature, Type};
-        use crate::variable_arrays::{no_lengths, variable_array};
+        use crate::types::Type;
+        use crate::variable_arrays::{place_lengths, variable_array, with_lengths_so_far};
         use std::mem::take;
 
         /// declaration = specifiers (init-declarator ("," init-declarator)*)? ";"
@@ -1299,41 +1298,26 @@ pub mod parse {
             if p.is(STATIC_ASSERT) {
                 return static_assertion(p);
             }
-            let earlier = p.now.lengths.len();
-            let mut all = Declared::new(nameless(p.peek()), Type::VOID);
-            // Attributes may stand alone, as `fallthrough` does.
-            if p.is(ATTRIBUTE) {
-                attributes(p, &mut all.extras)?;
-                if p.eat(SEMICOLON) {
-                    return Ok(());
-                }
-            }
-            let all = more_specifiers(p, all)?;
-            let start = p.at;
+            let earlier_lengths = p.now.lengths.len();
+            let Some(specifiers) = leading_specifiers(p)? else { return Ok(()) };
+            let mut is_first = true;
             let mut has_more = !p.is(SEMICOLON);
             while has_more {
-                let (is_first, it) = (p.at == start, declarator(p, all, true)?);
+                let it = declarator(p, specifiers, true)?;
                 if it.name.name == EMPTY {
                     return fail(it.name.pos, Fault::NoName);
                 }
-                if p.now.result.is_none() {
-                    no_lengths(p, 0, "outside a function, an array's length must be a constant")?;
-                }
-                items.extend(p.now.lengths.drain(earlier..));
-                if let Some(params_at) = it.params_at.filter(|_| p.is(LBRACE)) {
+                place_lengths(p, earlier_lengths, items)?;
+                if let Some(params_at) = it.params_at
+                    && p.is(LBRACE)
+                {
                     if !is_first || p.now.result.is_some() || it.storage == TYPEDEF {
-                        return fail(
-                            it.name.pos,
-                            Fault::NestedFunction(p.names.text(it.name.name).into()),
-                        );
+                        return fail(it.name.pos, Fault::NestedFunction(p.spell(it.name)));
                     }
-                    function(p, it, params_at)?;
-                    if it.storage == EXTERN && is_gnu_inline(p, it) {
-                        only_lend_body(p, it);
-                    }
-                    return Ok(());
+                    return function(p, it, params_at);
                 }
                 declare(p, it, items)?;
+                is_first = false;
                 has_more = p.eat(COMMA);
             }
             p.semicolon(Construct::Declaration)
@@ -1341,22 +1325,24 @@ pub mod parse {
 
         fn declare(p: &mut Parser, it: Declared, items: &mut Vec<NodeId>) -> Result<()> {
             let is_function = p.ast.types.signature(it.ty).is_some();
-            let message = "{} is not a function, so it cannot be 'inline'";
-            p.check(is_function || !it.extras.is_inline, it.name, message)?;
-            match (it.storage, p.now.result) {
-                (TYPEDEF, _) => bind(p, it.name, Meaning::Type(it.ty)),
+            let is_inside = p.now.result.is_some();
+            if it.extras.is_inline && !is_function {
+                return p.about(it.name, "{} is not a function, so it cannot be 'inline'");
+            }
+            match it.storage {
+                TYPEDEF => bind(p, it.name, Meaning::Type(it.ty)),
                 _ if is_function => link(p, it).map(drop),
-                (EMPTY | AUTO | REGISTER, Some(_)) => local(p, it.name, it.ty, items),
-                (STATIC, Some(_)) => static_local(p, it),
+                EMPTY | AUTO | REGISTER if is_inside => local(p, it.name, it.ty, items),
+                STATIC if is_inside => static_local(p, it),
                 _ => global(p, it),
             }
         }
 
         /// A scope may repeat a declaration of the same global or the same type, and no other.
         pub fn bind(p: &mut Parser, name: Token, meaning: Meaning) -> Result<()> {
-            let clashes = |old: Meaning| old != meaning || matches!(old, Meaning::Constant(..));
-            let earlier = p.scopes.get_here(name.name).filter(|it| clashes(it.0)).map(|it| it.1);
-            if let Some(earlier) = earlier {
+            if let Some((old, earlier)) = p.scopes.get_here(name.name)
+                && (old != meaning || matches!(old, Meaning::Constant(..)))
+            {
                 return clash(name.pos, earlier, Fault::Redeclared(p.spell(name)));
             }
             p.scopes.bind(name.name, meaning, name.pos);
@@ -1367,13 +1353,15 @@ pub mod parse {
             let local = p.ast.new_local(name.name, ty, name.pos);
             p.now.locals_in_scope += 1;
             p.ast[local].is_addressed = p.now.locals_in_scope > MOST_IN_REGISTERS;
-            bind(p, name, Meaning::Local(local)).map(|()| local)
+            bind(p, name, Meaning::Local(local))?;
+            Ok(local)
         }
 
         fn local(p: &mut Parser, name: Token, ty: Type, items: &mut Vec<NodeId>) -> Result<()> {
             let local = declare_local(p, name, ty)?;
             if p.ast.types.is_variable(ty) {
-                return variable_array(p, local).map(|made| items.push(made));
+                items.push(variable_array(p, local)?);
+                return Ok(());
             }
             items.push(p.ast.stmt(Kind::Declare(local), name.pos));
             if p.eat(ASSIGN) {
@@ -1388,29 +1376,38 @@ pub mod parse {
             function_body(p, it, |p| {
                 let body_at = p.at;
                 p.go_to(params_at);
-                let (Signature { is_variadic, .. }, params) = params(p)?;
-                (p.now.is_variadic, p.now.definition.params) = (is_variadic, params);
-                p.ast.locals.iter().try_for_each(|it| p.ast.passable(it.ty, it.pos))?;
+                let (signature, params) = params(p)?;
+                p.now.is_variadic = signature.is_variadic;
+                p.now.definition.params = params;
+                for param in &p.ast.locals {
+                    p.ast.passable(param.ty, param.pos)?;
+                }
                 p.go_to(body_at);
-                let lengths = take(&mut p.now.lengths).into_iter();
-                Ok(lengths.rfold(block(p)?, |rest, it| p.ast.sequence(it, rest)))
-            })
+                with_lengths_so_far(p, block)
+            })?;
+            settle_gnu_inline(p, it);
+            Ok(())
         }
 
+        /// Reads `body`, and adds the function to the tree.
         pub fn function_body(p: &mut Parser, it: Declared, body: impl Rule<NodeId>) -> Result<()> {
-            let (global, first_node) = (link(p, it)?, NodeId(p.ast.nodes.len() as u32));
+            let global = link(p, it)?;
             define(p, global, it.name)?;
             let result = p.ast.result_of(global);
             p.ast.returnable(result, it.name.pos)?;
-            (p.now.result, p.now.name) = (Some(result), it.name.name);
-            let (body, labels) = (p.scoped(body)?, close_labels(p)?);
-            let (locals, end) = (take(&mut p.ast.locals), p.tokens[p.at.saturating_sub(1)].pos);
-            let nodes = p.ast.nodes[first_node.index()..].iter();
-            let results = nodes.filter(|it| matches!(it.kind, Kind::Call(..) | Kind::VaArg(_)));
-            let on_stack = locals.iter().map(|it| it.ty).chain(results.map(|it| it.ty));
-            p.ast.fit_on_stack(on_stack, it.name.pos)?;
-            let rest = take(&mut p.now.definition);
-            let definition = Definition { global, locals, body, first_node, labels, end, ..rest };
+            p.now.result = Some(result);
+            p.now.name = it.name.name;
+            let first_node = NodeId(p.ast.nodes.len() as u32);
+            let definition = Definition {
+                global,
+                first_node,
+                body: p.scoped(body)?,
+                labels: close_labels(p)?,
+                locals: take(&mut p.ast.locals),
+                end: p.tokens[p.at.saturating_sub(1)].pos,
+                ..take(&mut p.now.definition)
+            };
+            p.ast.frame_fits(&definition, it.name.pos)?;
             p.ast.definitions.push(definition);
             Ok(())
         }
@@ -3691,6 +3688,18 @@ pub mod declarator {
         more_specifiers(p, Declared::new(nameless(p.peek()), Type::VOID))
     }
 
+    /// As `specifiers`, but attributes may also stand alone before a ";", as `fallthrough` does.
+    pub fn leading_specifiers(p: &mut Parser) -> Result<Option<Declared>> {
+        let mut all = Declared::new(nameless(p.peek()), Type::VOID);
+        if p.is(ATTRIBUTE) {
+            attributes(p, &mut all.extras)?;
+            if p.eat(SEMICOLON) {
+                return Ok(None);
+            }
+        }
+        more_specifiers(p, all).map(Some)
+    }
+
     /// Adds to the specifiers that have been read so far.
     pub fn more_specifiers(p: &mut Parser, mut all: Declared) -> Result<Declared> {
         let (mut words, mut named, mut quals) = (Vec::new(), None, 0);
@@ -4326,7 +4335,7 @@ pub mod tagged {
 ///     char c; long n;  c + n        Add:long(Cast:long(c), n)
 pub mod check {
     use crate::arith::{BinOp, Cond, UnOp};
-    use crate::ast::{Ast, Kind, LocalId, Node, NodeId};
+    use crate::ast::{Ast, Definition, Kind, LocalId, Node, NodeId};
     use crate::fault::Fault;
     use crate::globals::Global;
     use crate::names::Name;
@@ -4463,6 +4472,14 @@ pub mod check {
             let sizes = types.map(|ty| self.types.size(ty).unwrap_or(0) + self.types.align(ty));
             let message = "this needs more than the limit of 1 GiB of stack";
             ensure(sizes.sum::<u64>() <= MAX_OBJECT_SIZE, pos, message)
+        }
+
+        /// A frame holds the locals, and the structs that calls return.
+        pub fn frame_fits(&self, definition: &Definition, pos: Pos) -> Result<()> {
+            let nodes = self.nodes[definition.first_node.index()..].iter();
+            let results = nodes.filter(|node| matches!(node.kind, Kind::Call(..) | Kind::VaArg(_)));
+            let locals = definition.locals.iter().map(|local| local.ty);
+            self.fit_on_stack(locals.chain(results.map(|node| node.ty)), pos)
         }
     }
 
@@ -6199,6 +6216,23 @@ pub mod variable_arrays {
             }
         }
     }
+
+    /// Reads a function's body, which starts by computing the lengths in its parameters.
+    pub fn with_lengths_so_far(p: &mut Parser, body: impl Rule<NodeId>) -> Result<NodeId> {
+        let lengths = std::mem::take(&mut p.now.lengths);
+        let node = body(p)?;
+        p.now.lengths = lengths;
+        Ok(after_lengths(p, 0, node))
+    }
+
+    /// The lengths in a declaration, after the `earlier` ones, are computed where it stands.
+    pub fn place_lengths(p: &mut Parser, earlier: usize, items: &mut Vec<NodeId>) -> Result<()> {
+        if p.now.result.is_none() {
+            no_lengths(p, 0, "outside a function, an array's length must be a constant")?;
+        }
+        items.extend(p.now.lengths.drain(earlier..));
+        Ok(())
+    }
 }
 
 /// Bit-fields: members that take only some of the bits of their bytes.
@@ -6557,9 +6591,12 @@ pub mod linkage {
         it.extras.is_inline && (p.ast.has_gnu_inline || it.extras.is_gnu_inline)
     }
 
-    /// The body that was just read is only offered for inlining, so calls may as well go to
-    /// the real definition. If it must be inlined there may be none, and a weak copy stays.
-    pub fn only_lend_body(p: &mut Parser, it: Declared) {
+    /// If the body that was just read is only offered for inlining, calls may as well go to the real
+    /// definition. If it must be inlined there may be none, and a weak copy stays.
+    pub fn settle_gnu_inline(p: &mut Parser, it: Declared) {
+        if it.storage != EXTERN || !is_gnu_inline(p, it) {
+            return;
+        }
         let id = p.linked[&it.name.name];
         if it.extras.is_always_inline {
             p.ast[id].is_inline = true;
