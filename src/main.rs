@@ -1445,6 +1445,7 @@ pub mod ir {
     use crate::abi::Place;
     use crate::arith::{BinOp, Cond, UnOp, Width};
     use crate::ast::GlobalId;
+    use crate::check::MAX_OBJECT_SIZE;
     use crate::names::{EMPTY, Name};
     use crate::source::Pos;
     use crate::types::Type;
@@ -1467,12 +1468,6 @@ pub mod ir {
     pub enum Operand {
         Reg(Reg),
         Imm(i32),
-    }
-
-    impl Operand {
-        pub fn reg_mut(&mut self) -> Option<&mut Reg> {
-            if let Operand::Reg(reg) = self { Some(reg) } else { None }
-        }
     }
 
     #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -1508,13 +1503,8 @@ pub mod ir {
         /// This address moved by `bytes`, if an instruction could still reach it.
         pub fn plus(self, bytes: i64) -> Option<Address> {
             let offset = bytes.checked_add(self.offset.into())?;
-            (offset.unsigned_abs() < 1 << 30).then_some(Address { offset: offset as i32, ..self })
-        }
-
-        /// `first`, and then its own registers.
-        fn regs_after<'a>(&'a mut self, first: Option<&'a mut Reg>) -> [Option<&'a mut Reg>; 3] {
-            let base = if let Base::Reg(reg) = &mut self.base { Some(reg) } else { None };
-            [first, base, self.index.as_mut().map(|(reg, _)| reg)]
+            let is_near = offset.unsigned_abs() < MAX_OBJECT_SIZE;
+            is_near.then_some(Address { offset: offset as i32, ..self })
         }
     }
 
@@ -1562,46 +1552,6 @@ pub mod ir {
     }
 
     impl Op {
-        /// Shows `see` each register that is read. With `def_mut`, this is the only place that
-        /// knows which operand is which.
-        #[inline]
-        pub fn uses_mut(&mut self, see: impl FnMut(&mut Reg)) {
-            use Op::*;
-            let [first, second, third] = match self {
-                Mov { src, .. } | Unary { src, .. } | SetStack(src) => [Some(src), None, None],
-                Switch { src, .. } => [Some(src), None, None],
-                Call { callee: Callee::Indirect(src), .. } => [Some(src), None, None],
-                Arg { src, .. } | Return(Some(src)) => [src.reg_mut(), None, None],
-                Binary { lhs, rhs, .. } => [Some(lhs), rhs.reg_mut(), None],
-                Branch { lhs, rhs, .. } => [Some(lhs), rhs.reg_mut(), None],
-                Select { test, then, otherwise, .. } => [Some(test), Some(then), Some(otherwise)],
-                Lea { addr, .. } | Load { addr, .. } => addr.regs_after(None),
-                Store { addr, src, .. } => addr.regs_after(src.reg_mut()),
-                Copy { dst, src, .. } => [Some(dst), src.as_mut(), None],
-                _ => return,
-            };
-            first.into_iter().chain(second).chain(third).for_each(see);
-        }
-
-        pub fn def_mut(&mut self) -> Option<&mut Reg> {
-            use Op::*;
-            match self {
-                Imm { dst, .. } | Mov { dst, .. } | Undef(dst) | GetStack(dst) => Some(dst),
-                Unary { dst, .. } | Binary { dst, .. } | Select { dst, .. } => Some(dst),
-                Lea { dst, .. } | Load { dst, .. } | Param { dst, .. } => Some(dst),
-                _ => None,
-            }
-        }
-
-        pub fn def(mut self) -> Option<Reg> {
-            self.def_mut().copied()
-        }
-
-        #[inline]
-        pub fn uses(mut self, mut see: impl FnMut(Reg)) {
-            self.uses_mut(|reg| see(*reg));
-        }
-
         /// Whether the next instruction can run after this one.
         pub fn falls_through(self) -> bool {
             !matches!(self, Op::Jump(_) | Op::Switch { .. } | Op::Return(_))
@@ -8523,6 +8473,89 @@ pub mod flow {
             }
         }
         edges
+    }
+}
+
+/// Which registers an instruction reads and writes. Nothing else knows which operand is which.
+pub mod operands {
+    use crate::ir::{Address, Base, Callee, Op, Operand, Reg};
+
+    impl Op {
+        /// Shows `see` each register that is read.
+        #[inline]
+        pub fn uses_mut(&mut self, mut see: impl FnMut(&mut Reg)) {
+            match self {
+                Op::Mov { src, .. }
+                | Op::Unary { src, .. }
+                | Op::SetStack(src)
+                | Op::Switch { src, .. }
+                | Op::Call { callee: Callee::Indirect(src), .. }
+                | Op::Arg { src: Operand::Reg(src), .. }
+                | Op::Return(Some(Operand::Reg(src))) => see(src),
+                Op::Binary { lhs, rhs, .. } | Op::Branch { lhs, rhs, .. } => {
+                    see(lhs);
+                    if let Operand::Reg(rhs) = rhs {
+                        see(rhs);
+                    }
+                }
+                Op::Select { test, then, otherwise, .. } => {
+                    see(test);
+                    see(then);
+                    see(otherwise);
+                }
+                Op::Lea { addr, .. } | Op::Load { addr, .. } => addr.uses_mut(see),
+                Op::Store { addr, src, .. } => {
+                    if let Operand::Reg(src) = src {
+                        see(src);
+                    }
+                    addr.uses_mut(see);
+                }
+                Op::Copy { dst, src, .. } => {
+                    see(dst);
+                    if let Some(src) = src {
+                        see(src);
+                    }
+                }
+                _ => {}
+            }
+        }
+
+        pub fn def_mut(&mut self) -> Option<&mut Reg> {
+            use Op::*;
+            match self {
+                Imm { dst, .. } | Mov { dst, .. } | Undef(dst) | GetStack(dst) => Some(dst),
+                Unary { dst, .. } | Binary { dst, .. } | Select { dst, .. } => Some(dst),
+                Lea { dst, .. } | Load { dst, .. } | Param { dst, .. } => Some(dst),
+                _ => None,
+            }
+        }
+
+        pub fn def(mut self) -> Option<Reg> {
+            self.def_mut().copied()
+        }
+
+        #[inline]
+        pub fn uses(mut self, mut see: impl FnMut(Reg)) {
+            self.uses_mut(|reg| see(*reg));
+        }
+    }
+
+    impl Address {
+        #[inline]
+        fn uses_mut(&mut self, mut see: impl FnMut(&mut Reg)) {
+            if let Base::Reg(base) = &mut self.base {
+                see(base);
+            }
+            if let Some((index, _)) = &mut self.index {
+                see(index);
+            }
+        }
+    }
+
+    impl Operand {
+        pub fn reg_mut(&mut self) -> Option<&mut Reg> {
+            if let Operand::Reg(reg) = self { Some(reg) } else { None }
+        }
     }
 }
 
