@@ -1662,10 +1662,18 @@ pub mod gen_ir {
         let mut lower = Lower { ast, f, pos: ast[global].pos, now: Context::default() };
         lower.enter(definition);
         lower.effect(definition.body);
-        lower.pos = definition.end;
         // Falling off the end of `main` returns 0, and for other functions 0 is as good as any.
-        lower.emit(I32, Op::Return(ast.result_of(global).is_integer().then_some(Imm(0))));
+        let result = if ast.result_of(global).is_integer() { Some(Imm(0)) } else { None };
+        lower.pos = definition.end;
+        lower.emit(I32, Op::Return(result));
         lower.f
+    }
+
+    /// Where `break` and `continue` go.
+    #[derive(Clone, Copy)]
+    pub struct Exits {
+        pub end: Label,
+        pub next: Label,
     }
 
     /// Where something that can be assigned to is kept.
@@ -1699,8 +1707,8 @@ pub mod gen_ir {
         pub slots: Vec<Option<u32>>,
         /// The registers below this number are variables, and the rest temporaries.
         pub variables: usize,
-        /// For each open loop or switch, where `break` and `continue` go.
-        pub exits: Vec<[Label; 2]>,
+        /// Those of the innermost loop or switch.
+        pub exits: Option<Exits>,
         /// What `Kind::Old` stands for.
         pub old: Option<(Spot, Type)>,
         /// The address at which the caller wants a big struct to be returned.
@@ -1770,10 +1778,6 @@ pub mod gen_ir {
             dst
         }
 
-        pub fn labels<const N: usize>(&mut self) -> [Label; N] {
-            std::array::from_fn(|_| self.f.new_label())
-        }
-
         pub fn label(&mut self, label: Label) {
             self.emit(I64, Op::Label(label));
         }
@@ -1795,7 +1799,7 @@ pub mod gen_ir {
         use crate::arith::BinOp::Compare;
         use crate::arith::Cond;
         use crate::ast::{Kind, Node, NodeId};
-        use crate::gen_ir::Lower;
+        use crate::gen_ir::{Exits, Lower};
         use crate::ir::Operand::Imm;
         use crate::ir::{Label, Op, Operand};
         use crate::types::Type;
@@ -1803,13 +1807,13 @@ pub mod gen_ir {
         impl Lower<'_> {
             /// Emits code for a statement, or for an expression whose value is not wanted.
             pub fn effect(&mut self, node: NodeId) {
-                let (ast, Node { kind, ty, pos }) = (self.ast, self.ast[node]);
-                let (outer, exits) = (std::mem::replace(&mut self.pos, pos), &self.now.exits);
+                let Node { kind, ty, pos } = self.ast[node];
+                let outer = std::mem::replace(&mut self.pos, pos);
                 match kind {
-                    Kind::Block(list) => self.block(ast.list(list)),
+                    Kind::Block(list) => self.block(self.ast.list(list)),
                     Kind::Declare(local) => self.declare(local),
                     Kind::Clear(object) => self.clear(object),
-                    Kind::If(cond, yes, no) => self.choose([cond, yes, no], Self::effect),
+                    Kind::If(cond, yes, no) => self.choose(cond, yes, no, Self::effect),
                     Kind::Loop { cond, body, step } => self.repeat(cond, body, Some(step)),
                     Kind::DoWhile { body, cond } => self.repeat(cond, body, None),
                     Kind::Switch { value, body, cases } => self.switch(value, body, cases as usize),
@@ -1818,18 +1822,25 @@ pub mod gen_ir {
                         self.free_dead_arrays();
                     }
                     Kind::Goto(label) => self.jump(Label(label)),
-                    Kind::Break => self.jump(exits[exits.len() - 1][0]),
-                    Kind::Continue => self.jump(exits[exits.len() - 1][1]),
+                    Kind::Break => self.jump(self.exits().end),
+                    Kind::Continue => self.jump(self.exits().next),
                     Kind::Return(value) => self.leave(value),
                     Kind::VaStart(list) => self.va_start(list),
                     Kind::Cast(operand) => self.effect(operand),
                     Kind::Deref(pointer) if ty.plain() == Type::VOID => self.effect(pointer),
-                    Kind::Comma(lhs, rhs) => [lhs, rhs].into_iter().for_each(|it| self.effect(it)),
+                    Kind::Comma(lhs, rhs) => {
+                        self.effect(lhs);
+                        self.effect(rhs);
+                    }
                     Kind::Assign(target, value) => _ = self.assign(target, value),
                     Kind::Update { target, value, .. } => _ = self.update(target, value, false),
                     _ => _ = self.value(node),
                 }
                 self.pos = outer;
+            }
+
+            fn exits(&self) -> Exits {
+                self.now.exits.expect("the parser allows these only in a loop or a switch")
             }
 
             fn block(&mut self, items: &[NodeId]) {
@@ -1852,13 +1863,15 @@ pub mod gen_ir {
 
             /// A loop with a `step` tests first. `do` has none, and tests last.
             fn repeat(&mut self, cond: NodeId, body: NodeId, step: Option<NodeId>) {
-                let [top, next, end] = self.labels();
+                let top = self.f.new_label();
+                let next = self.f.new_label();
+                let end = self.f.new_label();
                 let arrays_before = self.now.arrays_made;
                 self.label(top);
                 if step.is_some() {
                     self.branch(cond, false, end);
                 }
-                self.body(body, [end, next]);
+                self.body(body, Exits { end, next });
                 self.exit(next, arrays_before);
                 if let Some(step) = step {
                     self.effect(step);
@@ -1869,18 +1882,26 @@ pub mod gen_ir {
                 self.exit(end, arrays_before);
             }
 
-            pub fn body(&mut self, body: NodeId, exits: [Label; 2]) {
-                self.now.exits.push(exits);
+            pub fn body(&mut self, body: NodeId, exits: Exits) {
+                let outer = self.now.exits.replace(exits);
                 self.effect(body);
-                self.now.exits.pop();
+                self.now.exits = outer;
             }
 
             /// Emits `arm` for both arms, and jumps so that only one of them runs.
-            pub fn choose(&mut self, nodes: [NodeId; 3], arm: impl Fn(&mut Self, NodeId)) {
-                let ([cond, yes, no], [skip, end], ast) = (nodes, self.labels(), self.ast);
+            pub fn choose(
+                &mut self,
+                cond: NodeId,
+                yes: NodeId,
+                no: NodeId,
+                arm: impl Fn(&mut Self, NodeId),
+            ) {
+                let skip = self.f.new_label();
+                let end = self.f.new_label();
                 self.branch(cond, false, skip);
                 arm(self, yes);
-                if matches!(ast[no].kind, Kind::Block(list) if ast.list(list).is_empty()) {
+                if matches!(self.ast[no].kind, Kind::Block(list) if self.ast.list(list).is_empty())
+                {
                     return self.label(skip);
                 }
                 self.jump(end);
@@ -1891,38 +1912,59 @@ pub mod gen_ir {
 
             /// Jumps to `target` if the truth of `node` is `when`. No 1 or 0 is ever computed.
             pub fn branch(&mut self, node: NodeId, when: bool, target: Label) {
-                let (ast, Node { kind, ty, pos }) = (self.ast, self.ast[node]);
-                let widens = |from: Type| from.is_integer() && from.width() <= ty.width();
-                let outer = std::mem::replace(&mut self.pos, pos);
-                let test = |cond, lhs, rhs| Op::Branch { cond, when, lhs, rhs, target };
-                match (kind, ast.zero_test(node)) {
-                    (Kind::And(lhs, rhs) | Kind::Or(lhs, rhs), _) => {
-                        // The truth of the left side that settles the matter, and skips the right.
-                        let (settling, [skip]) = (matches!(kind, Kind::Or(..)), self.labels());
-                        self.branch(lhs, settling, if when == settling { target } else { skip });
-                        self.branch(rhs, when, target);
-                        if when != settling {
-                            self.label(skip);
-                        }
-                    }
+                let ast = self.ast;
+                let outer = std::mem::replace(&mut self.pos, ast[node].pos);
+                match ast[node].kind {
+                    Kind::And(lhs, rhs) => self.short_circuit(lhs, false, rhs, when, target),
+                    Kind::Or(lhs, rhs) => self.short_circuit(lhs, true, rhs, when, target),
                     // Leaving out what a constant rules out lets `if (0)` call what is not there.
                     _ if let Some(truth) = ast.known_truth(node) => {
                         if truth == when {
                             self.jump(target);
                         }
                     }
-                    (_, Some((inner, truth))) => self.branch(inner, when == truth, target),
-                    (Kind::Cast(it), _) if widens(ast.ty(it)) => self.branch(it, when, target),
-                    (Kind::Binary(Compare(cond), left, right), _) => {
-                        let op = test(cond, self.value(left), Operand::Reg(self.value(right)));
-                        self.emit(ast.ty(left).width(), op);
+                    _ if let Some((inner, truth)) = ast.zero_test(node) => {
+                        self.branch(inner, when == truth, target);
+                    }
+                    // A wider integer is zero just when the narrow one is.
+                    Kind::Cast(inner)
+                        if ast.ty(inner).is_integer()
+                            && ast.ty(inner).width() <= ast.ty(node).width() =>
+                    {
+                        self.branch(inner, when, target);
+                    }
+                    Kind::Binary(Compare(cond), left, right) => {
+                        let lhs = self.value(left);
+                        let rhs = Operand::Reg(self.value(right));
+                        self.emit(
+                            ast.ty(left).width(),
+                            Op::Branch { cond, when, lhs, rhs, target },
+                        );
                     }
                     _ => {
-                        let op = test(Cond::Ne, self.value(node), Imm(0));
-                        self.emit(ty.width(), op);
+                        let lhs = self.value(node);
+                        let test = Op::Branch { cond: Cond::Ne, when, lhs, rhs: Imm(0), target };
+                        self.emit(ast.ty(node).width(), test);
                     }
                 }
                 self.pos = outer;
+            }
+
+            /// If the truth of `lhs` is `settling`, that is the truth of the whole, and `rhs` is skipped.
+            fn short_circuit(
+                &mut self,
+                lhs: NodeId,
+                settling: bool,
+                rhs: NodeId,
+                when: bool,
+                target: Label,
+            ) {
+                let skip = self.f.new_label();
+                self.branch(lhs, settling, if when == settling { target } else { skip });
+                self.branch(rhs, when, target);
+                if when != settling {
+                    self.label(skip);
+                }
             }
         }
     }
@@ -1960,7 +2002,8 @@ pub mod gen_ir {
                         self.f.new_reg(ty)
                     }
                     Kind::And(..) | Kind::Or(..) => {
-                        let (dst, [end]) = (self.constant(0, ty), self.labels());
+                        let dst = self.constant(0, ty);
+                        let end = self.f.new_label();
                         self.branch(node, false, end);
                         self.emit(I32, Op::Imm { dst, value: 1 });
                         self.label(end);
@@ -1968,7 +2011,7 @@ pub mod gen_ir {
                     }
                     Kind::If(cond, yes, no) => {
                         let dst = self.f.new_reg(ty);
-                        self.choose([cond, yes, no], |this, arm| {
+                        self.choose(cond, yes, no, |this, arm| {
                             let src = this.value(arm);
                             this.mov(ty, dst, src);
                         });
@@ -5961,7 +6004,7 @@ pub mod switches {
     use crate::arith::Cond;
     use crate::arith::Width::I64;
     use crate::ast::{Kind, NodeId};
-    use crate::gen_ir::Lower;
+    use crate::gen_ir::{Exits, Lower};
     use crate::gen_x86::{CX, X86};
     use crate::ir::{Label, Op, Switch};
     use crate::machine::Loc;
@@ -5993,15 +6036,21 @@ pub mod switches {
 
     impl Lower<'_> {
         pub fn switch(&mut self, value: NodeId, body: NodeId, cases: usize) {
-            let (src, [end]) = (self.value_as(value, Type::LONG), self.labels());
+            let src = self.value_as(value, Type::LONG);
+            let end = self.f.new_label();
             let cases = &self.ast.switches[cases];
-            let ranges = cases.ranges.iter().map(|(&low, &(high, _))| (low, high)).collect();
-            let targets = cases.ranges.values().map(|&(_, label)| Label(label));
-            let targets = targets.chain([cases.default.map_or(end, Label)]).collect();
-            self.f.switches.push(Switch { ranges, targets, dense: 0..0 });
+            let mut switch = Switch::default();
+            for (&low, &(high, label)) in &cases.ranges {
+                switch.ranges.push((low, high));
+                switch.targets.push(Label(label));
+            }
+            switch.targets.push(cases.default.map_or(end, Label));
+            self.f.switches.push(switch);
             self.emit(I64, Op::Switch { src, table: self.f.switches.len() as u32 - 1 });
+            // `continue` still belongs to the loop around it.
+            let next = self.now.exits.map_or(end, |outer| outer.next);
             let arrays_before = self.now.arrays_made;
-            self.body(body, [end, self.now.exits.last().map_or(end, |outer| outer[1])]);
+            self.body(body, Exits { end, next });
             self.exit(end, arrays_before);
         }
     }
@@ -7122,7 +7171,9 @@ pub mod varargs {
 
         pub fn va_arg(&mut self, list: NodeId, ty: Type) -> Reg {
             let (list, dst) = (self.pointer(list), self.f.new_reg(Type::SIZE));
-            let (types, mut needs, [end]) = (&self.ast.types, Places::default(), self.labels());
+            let types = &self.ast.types;
+            let end = self.f.new_label();
+            let mut needs = Places::default();
             let route = needs.argument(types, ty);
             if needs.stack == 0 {
                 let last = offsets(6 - needs.integers, 8 - needs.floats);
