@@ -1981,39 +1981,28 @@ pub mod gen_ir {
         impl Lower<'_> {
             /// Emits code that computes `node`, and returns the register that holds the result.
             pub fn value(&mut self, node: NodeId) -> Reg {
-                let (ast, ty) = (self.ast, self.ast.ty(node));
+                let ast = self.ast;
+                let ty = ast.ty(node);
                 let outer = std::mem::replace(&mut self.pos, ast[node].pos);
                 let result = match ast[node].kind {
                     Kind::Number(value) => self.constant(value, ty),
-                    Kind::Real(..) if let Some(it) = ast.known_real(node) => self.real(it, ty),
+                    Kind::Real(..) if let Some(real) = ast.known_real(node) => self.real(real, ty),
                     Kind::Unary(op, operand) => {
                         let src = self.value(operand);
                         self.temp(ty, |dst| Op::Unary { op, dst, src })
                     }
-                    Kind::Binary(op, left, right) => self.binary(op, [left, right], ty),
+                    Kind::Binary(op, left, right) => self.binary(op, left, right, ty),
                     Kind::Address(object) => {
                         let addr = self.address(object);
                         self.lea(addr)
                     }
                     Kind::Cast(operand) => self.value_as(operand, ty),
-                    // A statement expression that has no value, as an arm of `?:`.
-                    Kind::Block(_) => {
-                        self.effect(node);
-                        self.f.new_reg(ty)
-                    }
-                    Kind::And(..) | Kind::Or(..) => {
-                        let dst = self.constant(0, ty);
-                        let end = self.f.new_label();
-                        self.branch(node, false, end);
-                        self.emit(I32, Op::Imm { dst, value: 1 });
-                        self.label(end);
-                        dst
-                    }
+                    Kind::And(..) | Kind::Or(..) => self.one_or_zero(node),
                     Kind::If(cond, yes, no) => {
                         let dst = self.f.new_reg(ty);
-                        self.choose(cond, yes, no, |this, arm| {
-                            let src = this.value(arm);
-                            this.mov(ty, dst, src);
+                        self.choose(cond, yes, no, |lower, arm| {
+                            let src = lower.value(arm);
+                            lower.mov(ty, dst, src);
                         });
                         dst
                     }
@@ -2021,19 +2010,23 @@ pub mod gen_ir {
                         self.effect(lhs);
                         self.value(rhs)
                     }
-                    // A struct stands for its address, so it is copied before anything changes it.
-                    Kind::Assign(target, value) if ast.types.record(ty).is_some() => {
-                        let (src, copy) = (self.assign(target, value), self.slot(ty));
-                        self.store(copy, ty, src)
+                    Kind::Assign(target, value) => {
+                        let assigned = self.assign(target, value);
+                        self.kept_safe(assigned, ty)
                     }
-                    Kind::Assign(target, value) => self.assign(target, value),
                     Kind::Update { target, value, yields_old } => {
                         self.update(target, value, yields_old)
                     }
                     Kind::Old if let Some((spot, ty)) = self.now.old => self.read(spot, ty),
+                    Kind::Call(callee, args) => self.call(callee, args, ty),
                     Kind::VaArg(list) => self.va_arg(list, ty),
                     Kind::Allocate(size) => self.allocate(size, ast[node].ty),
-                    Kind::Call(callee, args) => self.call(callee, args, ty),
+                    // A statement expression that has no value, as an arm of `?:`.
+                    Kind::Block(_) => {
+                        self.effect(node);
+                        self.f.new_reg(ty)
+                    }
+                    // What is left names an object: a variable, `*p` or a member.
                     _ => {
                         let spot = self.spot(node);
                         self.read(spot, ast[node].ty)
@@ -2043,18 +2036,36 @@ pub mod gen_ir {
                 result
             }
 
+            fn one_or_zero(&mut self, cond: NodeId) -> Reg {
+                let dst = self.constant(0, Type::INT);
+                let end = self.f.new_label();
+                self.branch(cond, false, end);
+                self.emit(I32, Op::Imm { dst, value: 1 });
+                self.label(end);
+                dst
+            }
+
             pub fn value_as(&mut self, node: NodeId, ty: Type) -> Reg {
                 let src = self.value(node);
                 self.convert(src, self.ast.ty(node), ty)
             }
 
-            /// In `x += f()` the call comes first, for it may change `x`.
-            fn binary(&mut self, op: BinOp, [left, right]: [NodeId; 2], ty: Type) -> Reg {
-                let early = self.is_old(left).then(|| self.value(right));
-                let lhs = self.value(left);
-                let rhs = Operand::Reg(early.unwrap_or_else(|| self.value(right)));
+            /// The left side goes first, except in `x += f()`, for there the call may change `x`.
+            fn binary(&mut self, op: BinOp, left: NodeId, right: NodeId, ty: Type) -> Reg {
+                let lhs;
+                let rhs;
+                if self.is_old(left) {
+                    rhs = self.value(right);
+                    lhs = self.value(left);
+                } else {
+                    lhs = self.value(left);
+                    rhs = self.value(right);
+                }
                 let dst = self.f.new_reg(ty);
-                self.emit(self.ast.ty(left).width(), Op::Binary { op, dst, lhs, rhs });
+                self.emit(
+                    self.ast.ty(left).width(),
+                    Op::Binary { op, dst, lhs, rhs: Operand::Reg(rhs) },
+                );
                 dst
             }
 
@@ -2066,32 +2077,43 @@ pub mod gen_ir {
             }
 
             pub fn assign(&mut self, target: NodeId, value: NodeId) -> Reg {
-                let (src, spot) = (self.value(value), self.spot(target));
+                let src = self.value(value);
+                let spot = self.spot(target);
                 self.write(spot, self.ast[target].ty, src)
             }
 
             pub fn update(&mut self, target: NodeId, value: NodeId, yields_old: bool) -> Reg {
-                let (spot, ty) = (self.spot(target), self.ast[target].ty);
-                let old = yields_old.then(|| match spot {
-                    Spot::Reg(src) => self.temp(ty, |dst| Op::Mov { dst, src }),
-                    _ => self.read(spot, ty),
-                });
+                let spot = self.spot(target);
+                let ty = self.ast[target].ty;
+                let old = match spot {
+                    _ if !yields_old => None,
+                    Spot::Reg(src) => Some(self.temp(ty, |dst| Op::Mov { dst, src })),
+                    _ => Some(self.read(spot, ty)),
+                };
                 let outer = self.now.old.replace((old.map_or(spot, Spot::Reg), ty));
                 let new = self.value(value);
                 self.now.old = outer;
-                old.unwrap_or(self.write(spot, ty, new))
+                let stored = self.write(spot, ty, new);
+                old.unwrap_or(stored)
             }
 
-            /// Narrowing is free, since nothing looks at the upper bits, and a load widens already.
+            /// Narrowing is free, since nothing looks at the upper bits.
             pub fn convert(&mut self, src: Reg, from: Type, to: Type) -> Reg {
-                let (width, signed) = (from.width(), from.is_signed());
-                let op = UnOp::Convert { from: width, signed };
-                match self.f.insts.last().filter(|last| last.width == width).map(|last| last.op) {
-                    _ if from.is_float() || to.is_float() => self.convert_float(src, from, to),
-                    _ if to.width() <= width => src,
-                    Some(Op::Load { dst, signed: how, .. }) if (dst, how) == (src, signed) => src,
-                    _ => self.temp(to, |dst| Op::Unary { op, dst, src }),
+                if from.is_float() || to.is_float() {
+                    return self.convert_float(src, from, to);
                 }
+                if to.width() <= from.width() || self.was_just_loaded(src, from) {
+                    return src;
+                }
+                let op = UnOp::Convert { from: from.width(), signed: from.is_signed() };
+                self.temp(to, |dst| Op::Unary { op, dst, src })
+            }
+
+            /// A load widens what it reads.
+            fn was_just_loaded(&self, reg: Reg, ty: Type) -> bool {
+                let Some(last) = self.f.insts.last() else { return false };
+                let Op::Load { dst, signed, .. } = last.op else { return false };
+                dst == reg && last.width == ty.width() && signed == ty.is_signed()
             }
         }
     }
@@ -6342,6 +6364,15 @@ pub mod aggregates {
                 Some(self.operate(Or, Type::LONG, low, high))
             });
             all.unwrap_or_else(|| self.constant(0, Type::LONG))
+        }
+
+        /// A struct stands for its address, so its value is copied before anything can change it.
+        pub fn kept_safe(&mut self, value: Reg, ty: Type) -> Reg {
+            if self.ast.types.record(ty).is_none() {
+                return value;
+            }
+            let copy = self.slot(ty);
+            self.store(copy, ty, value)
         }
     }
 
