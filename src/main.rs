@@ -1618,7 +1618,11 @@ pub mod ir {
 
     impl Function {
         pub fn new_reg(&mut self, ty: Type) -> Reg {
-            self.regs.push(RegInfo { ty, name: EMPTY });
+            self.new_variable(ty, EMPTY)
+        }
+
+        pub fn new_variable(&mut self, ty: Type, name: Name) -> Reg {
+            self.regs.push(RegInfo { ty, name });
             Reg(self.regs.len() as u32 - 1)
         }
 
@@ -2125,25 +2129,23 @@ pub mod gen_ir {
         use crate::arith::Width::{I8, I64};
         use crate::ast::{Kind, Local, LocalId, NodeId};
         use crate::gen_ir::{Lower, Spot, at};
-        use crate::ir::{Address, Base, Op, Operand, Reg, RegInfo};
+        use crate::ir::{Address, Base, Op, Operand, Reg};
         use crate::types::Type;
-
-        /// A way to get an address from a node.
-        type Finder<T> = fn(&mut T, NodeId) -> Address;
 
         impl Lower<'_> {
             /// A variable is simply a register that is written more than once, unless it needs an
             /// address. A variable-length array's register holds the address of its elements.
-            pub fn house(&mut self, &Local { name, ty, is_addressed, .. }: &Local) -> Spot {
-                let types = &self.ast.types;
+            pub fn house(&mut self, local: &Local) -> Spot {
+                let Local { name, ty, is_addressed, .. } = *local;
                 // `longjmp` comes back with old registers, by a path that liveness cannot see.
-                let is_pinned = is_addressed || self.f.calls_setjmp || ty.has(Type::VOLATILE);
-                let is_free = !is_pinned && types.is_scalar(ty);
-                if !is_free && !types.is_variable(ty) {
-                    return Spot::Memory(self.raw_slot(ty, name));
+                let needs_memory = is_addressed || self.f.calls_setjmp || ty.has(Type::VOLATILE);
+                if self.ast.types.is_scalar(ty) && !needs_memory {
+                    Spot::Reg(self.f.new_variable(ty, name))
+                } else if self.ast.types.is_variable(ty) {
+                    Spot::Reg(self.f.new_variable(Type::SIZE, name))
+                } else {
+                    Spot::Memory(self.raw_slot(ty, name))
                 }
-                self.f.regs.push(RegInfo { ty: if is_free { ty } else { Type::SIZE }, name });
-                Spot::Reg(Reg(self.f.regs.len() as u32 - 1))
             }
 
             pub fn declare(&mut self, local: LocalId) {
@@ -2172,7 +2174,10 @@ pub mod gen_ir {
                     Kind::Global(id) if self.ast.is_near(id) => Address::of(Base::Global(id)),
                     Kind::Global(id) => at(self.load(Address::of(Base::Got(id)), Type::SIZE), 0),
                     Kind::Deref(pointer) => self.pointer(pointer),
-                    Kind::Member(whole, by) => self.beyond(Self::address, whole, by as i64),
+                    Kind::Member(whole, offset) => {
+                        let whole = self.address(whole);
+                        self.beyond(whole, offset as i64)
+                    }
                     // A struct that is the value of an expression.
                     _ => at(self.value(node), 0),
                 }
@@ -2183,20 +2188,25 @@ pub mod gen_ir {
                 let ast = self.ast;
                 match ast[node].kind {
                     Kind::Address(object) => self.address(object),
-                    Kind::Cast(it) if ast.types.pointee(ast.ty(it)).is_some() => self.pointer(it),
+                    Kind::Cast(inner) if ast.types.pointee(ast.ty(inner)).is_some() => {
+                        self.pointer(inner)
+                    }
                     Kind::Binary(Add, base, bytes) if let Kind::Number(bytes) = ast[bytes].kind => {
-                        self.beyond(Self::pointer, base, bytes)
+                        let base = self.pointer(base);
+                        self.beyond(base, bytes)
                     }
                     _ => at(self.value(node), 0),
                 }
             }
 
-            fn beyond(&mut self, find: Finder<Self>, of: NodeId, bytes: i64) -> Address {
-                let addr = find(self, of);
-                addr.plus(bytes).unwrap_or_else(|| {
-                    let index = Some((self.constant(bytes, Type::LONG), I8));
-                    Address { index, ..at(self.lea(addr), 0) }
-                })
+            /// An offset that is too large for an instruction goes in a register.
+            fn beyond(&mut self, addr: Address, bytes: i64) -> Address {
+                if let Some(near) = addr.plus(bytes) {
+                    return near;
+                }
+                let index = self.constant(bytes, Type::LONG);
+                let base = self.lea(addr);
+                Address { index: Some((index, I8)), ..at(base, 0) }
             }
 
             pub fn lea(&mut self, addr: Address) -> Reg {
@@ -2232,7 +2242,8 @@ pub mod gen_ir {
                 if !self.ast.types.is_scalar(ty) {
                     return self.lea(addr);
                 }
-                let (signed, volatile) = (ty.is_signed(), ty.has(Type::VOLATILE));
+                let signed = ty.is_signed();
+                let volatile = ty.has(Type::VOLATILE);
                 self.temp(ty, |dst| Op::Load { dst, addr, signed, volatile })
             }
 
