@@ -2266,101 +2266,109 @@ pub mod gen_ir {
 
     /// Both sides of a call.
     pub mod calls {
-        use crate::abi::{Place, Places, result_route};
+        use crate::abi::{Places, result_place};
         use crate::arith::Width::I64;
         use crate::ast::{Definition, Kind, List, NodeId};
-        use crate::gen_ir::{Lower, Spot, at};
-        use crate::ir::{Base, Callee, Op, Operand, Reg};
+        use crate::crossing::Part;
+        use crate::gen_ir::{Lower, Spot};
+        use crate::ir::{Callee, Op, Operand, Reg};
         use crate::types::Type;
 
         impl Lower<'_> {
-            /// Houses the locals and takes in the parameters: first all the PARAMs, then the rest.
-            pub fn enter(&mut self, definition @ &Definition { global, .. }: &Definition) {
-                let (ast, mut places, mut arrivals) = (self.ast, Places::default(), Vec::new());
-                self.now.spots = definition.locals.iter().map(|local| self.house(local)).collect();
-                self.now.slots = self.now.spots.iter().map(|spot| spot.slot()).collect();
-                self.now.variables = self.f.regs.len();
-                if result_route(&ast.types, ast.result_of(global)).is_none() {
-                    let route = places.argument(&ast.types, Type::SIZE);
-                    self.now.result_at = Some(self.receive(route, Type::SIZE, None)[0].1);
+            /// Starts a function: finds a spot for each local, and takes in the parameters.
+            pub fn enter(&mut self, definition: &Definition) {
+                for local in &definition.locals {
+                    let spot = self.house(local);
+                    self.now.spots.push(spot);
+                    self.now.slots.push(spot.slot());
                 }
+                self.now.variables = self.f.regs.len();
+                self.take_params(definition);
+                self.align_locals(definition);
+                self.note_floor(definition);
+            }
+
+            /// All the PARAMs come first, before anything can overwrite a register.
+            fn take_params(&mut self, definition: &Definition) {
+                let types = &self.ast.types;
+                let mut places = Places::default();
+                self.take_result_address(&mut places);
+                let mut for_memory = Vec::new();
                 for param in &definition.params {
                     let ty = definition.locals[param.index()].ty;
-                    let route = places.argument(&ast.types, ty);
-                    match (self.now.spots[param.index()], route[0]) {
-                        (Spot::Memory(addr), Some(Place::Block { offset, .. })) => {
-                            let Base::Slot(slot) = addr.base else { continue };
-                            self.f.slots[slot as usize].argument = Some(offset);
+                    let route = places.argument(types, ty);
+                    match self.now.spots[param.index()] {
+                        Spot::Reg(dst) => {
+                            let place = route[0].expect("a scalar travels in one piece");
+                            self.emit(ty.width(), Op::Param { dst, place });
                         }
-                        (Spot::Reg(reg), _) => _ = self.receive(route, ty, Some(reg)),
-                        (Spot::Memory(addr) | Spot::Bits(addr, _), _) => {
-                            arrivals.push((addr, self.receive(route, ty, None)))
+                        Spot::Memory(addr) | Spot::Bits(addr, _) => {
+                            for_memory.push((addr, self.receive_param(addr, route, ty)));
                         }
                     }
                 }
-                if ast.types.signature(ast[global].ty).is_some_and(|it| it.is_variadic) {
+                if types.signature(self.ast[self.f.global].ty).is_some_and(|it| it.is_variadic) {
                     self.save_unnamed(places);
                 }
-                arrivals.into_iter().for_each(|(addr, parts)| self.assemble(addr, parts));
-                for (index, local) in definition.locals.iter().enumerate() {
-                    if let Spot::Memory(slot) = self.now.spots[index] {
-                        self.now.spots[index] = Spot::Memory(self.aligned(slot, local.ty));
-                    }
-                }
-                self.now.calls_alloca = definition.calls_alloca;
-                if definition.has_arrays {
-                    self.now.floor = Some(self.temp(Type::SIZE, Op::GetStack));
+                for (addr, parts) in for_memory {
+                    self.assemble(addr, &parts);
                 }
             }
 
             pub fn leave(&mut self, value: Option<NodeId>) {
-                let (types, ty) = (&self.ast.types, value.map_or(Type::VOID, |it| self.ast.ty(it)));
-                if let (Some(value), Type::VOID) = (value, ty) {
+                let Some(value) = value else { return self.emit(I64, Op::Return(None)) };
+                let ty = self.ast.ty(value).promoted();
+                if ty == Type::VOID {
                     self.effect(value);
+                    self.emit(I64, Op::Return(None));
+                } else if self.ast.types.is_scalar(ty) {
+                    let result = self.value_as(value, ty);
+                    self.emit(ty.width(), Op::Return(Some(Operand::Reg(result))));
+                } else {
+                    self.return_struct(value);
                 }
-                let src = value.filter(|_| ty != Type::VOID).map(|it| self.value(it));
-                let result = match (src, self.now.result_at, result_route(types, ty)) {
-                    (Some(src), Some(room), _) => Some(self.store(at(room, 0), ty, src)),
-                    (Some(src), _, Some(route)) if !types.is_scalar(ty) => {
-                        let parts = self.take_apart(route, ty, src);
-                        self.send(parts);
-                        None
-                    }
-                    _ => src.map(|src| self.convert(src, ty, ty.promoted())),
-                };
-                let width = if ty == Type::VOID { I64 } else { ty.promoted().width() };
-                self.emit(width, Op::Return(result.map(Operand::Reg)));
             }
 
             /// All arguments are computed before any is placed, for one may take a call.
             pub fn call(&mut self, function: NodeId, args: List, ty: Type) -> Reg {
-                let (ast, types) = (self.ast, &self.ast.types);
-                let (mut places, route) = (Places::default(), result_route(types, ty));
-                let room = types.record(ty).map(|_| self.slot(ty));
-                let hidden = route.is_none().then(|| places.argument(types, Type::SIZE));
+                let ast = self.ast;
+                let mut places = Places::default();
+                let room = self.room_for_struct(ty, &mut places);
                 let mut parts = Vec::new();
                 for &arg in ast.list(args) {
-                    let (value, route) = (self.value(arg), places.argument(types, ast.ty(arg)));
-                    parts.extend(self.take_apart(route, ast.ty(arg), value));
+                    let value = self.value(arg);
+                    let route = places.argument(&ast.types, ast.ty(arg));
+                    self.take_apart(route, ast.ty(arg), value, &mut parts);
                 }
-                if let Some((room, route)) = room.zip(hidden) {
-                    let address = self.lea(room);
-                    parts.extend(self.take_apart(route, Type::SIZE, address));
+                if let Some(room) = room {
+                    self.pass_room(room, &mut parts);
                 }
                 let callee = match ast[function].kind {
-                    Kind::Address(it) if let Kind::Global(id) = ast[it].kind => Callee::Direct(id),
+                    Kind::Address(named) if let Kind::Global(id) = ast[named].kind => {
+                        Callee::Direct(id)
+                    }
                     _ => Callee::Indirect(self.value(function)),
                 };
-                let open = ast.signature_of(function).map(|it| it.is_variadic || !it.is_prototype);
-                let floats = (open == Some(true)).then_some(places.floats as u8);
-                self.send(parts);
+                let is_open =
+                    ast.signature_of(function).is_some_and(|it| it.is_variadic || !it.is_prototype);
+                let floats = if is_open { Some(places.floats as u8) } else { None };
+                self.send(&parts);
                 self.emit(I64, Op::Call { callee, stack: places.stack, floats });
-                let parts = self.receive(route.unwrap_or_default(), ty, None);
-                let Some(room) = room else {
-                    return parts.first().map_or_else(|| self.f.new_reg(ty), |part| part.1);
-                };
-                self.assemble(room, parts);
-                self.lea(room)
+                match room {
+                    Some(room) => self.receive_struct(room, ty),
+                    None if ty == Type::VOID => self.f.new_reg(ty),
+                    None => self.temp(ty, |dst| Op::Param { dst, place: result_place(ty.width()) }),
+                }
+            }
+
+            /// A scalar is one part, and a struct one or two.
+            pub fn send(&mut self, parts: &[Part]) {
+                for part in parts {
+                    self.emit(
+                        part.ty.width(),
+                        Op::Arg { src: Operand::Reg(part.reg), place: part.place },
+                    );
+                }
             }
         }
     }
@@ -6122,7 +6130,7 @@ pub mod variable_arrays {
     use crate::arith::BinOp::{And, Sub};
     use crate::arith::Cond;
     use crate::arith::Width::I64;
-    use crate::ast::{Kind, Local, LocalId, NodeId};
+    use crate::ast::{Definition, Kind, Local, LocalId, NodeId};
     use crate::declarator::type_in_parentheses;
     use crate::fill::compound_literal;
     use crate::gen_ir::Lower;
@@ -6245,6 +6253,14 @@ pub mod variable_arrays {
             self.label(label);
             if self.now.arrays_made > arrays_before {
                 self.free_dead_arrays();
+            }
+        }
+
+        /// At the start of a function, notes how far arrays may give their room back.
+        pub fn note_floor(&mut self, definition: &Definition) {
+            self.now.calls_alloca = definition.calls_alloca;
+            if definition.has_arrays {
+                self.now.floor = Some(self.temp(Type::SIZE, Op::GetStack));
             }
         }
     }
@@ -7107,51 +7123,128 @@ pub mod abi {
 
 /// Values as they cross a call. A struct may be cut in two, and travel in two registers.
 pub mod crossing {
-    use crate::abi::{Place, Route};
+    use crate::abi::{Place, Places, Route, result_route};
+    use crate::arith::Width::I64;
+    use crate::ast::NodeId;
     use crate::gen_ir::{Lower, at, past};
-    use crate::ir::{Address, Op, Operand, Reg};
+    use crate::ir::{Address, Base, Op, Operand, Reg};
     use crate::types::{Type, Types};
 
-    /// Part of a value on its way across a call: its place, type and offset.
-    type Part = (Place, Type, i32);
+    /// Part of a value on its way across a call.
+    pub struct Part {
+        pub place: Place,
+        pub ty: Type,
+        /// Where it lies in the whole.
+        offset: i32,
+        pub reg: Reg,
+    }
 
-    type Parts = Vec<(Part, Reg)>;
+    /// Where a call's struct result is to go. For a big one, how the address of that is passed.
+    #[derive(Clone, Copy)]
+    pub struct Room {
+        addr: Address,
+        hidden: Option<Route>,
+    }
 
-    /// The parts of a value that takes this route.
-    fn parts(types: &Types, route: Route, whole: Type) -> impl Iterator<Item = Part> {
-        let piece = |place| if place == Place::X87 { Type::LONG_DOUBLE } else { Type::LONG };
-        let ty = move |place| if types.is_scalar(whole) { whole } else { piece(place) };
-        route.into_iter().zip([0, 8]).filter_map(move |(it, at)| Some((it?, ty(it?), at)))
+    /// The type of the part of `whole` that takes this place.
+    fn part_type(types: &Types, whole: Type, place: Place) -> Type {
+        match place {
+            _ if types.is_scalar(whole) => whole,
+            Place::X87 => Type::LONG_DOUBLE,
+            _ => Type::LONG,
+        }
     }
 
     impl Lower<'_> {
-        pub fn take_apart(&mut self, route: Route, whole: Type, value: Reg) -> Parts {
-            let (types, size) = (&self.ast.types, self.ast.types.size(whole).unwrap_or(0));
-            let mut reg = |(place, ty, offset): Part| match place {
-                _ if ty == whole || matches!(place, Place::Block { .. }) => value,
-                Place::X87 => self.load(at(value, 0), ty),
-                _ => self.load_bytes(at(value, offset), (size - offset as u64).min(8), whole),
-            };
-            parts(types, route, whole).map(|part| (part, reg(part))).collect()
-        }
-
-        pub fn send(&mut self, parts: Parts) {
-            for ((place, ty, _), reg) in parts {
-                self.emit(ty.width(), Op::Arg { src: Operand::Reg(reg), place });
+        /// Adds the parts of `value` to `parts`.
+        pub fn take_apart(&mut self, route: Route, whole: Type, value: Reg, parts: &mut Vec<Part>) {
+            let types = &self.ast.types;
+            for (place, offset) in route.into_iter().zip([0, 8]) {
+                let Some(place) = place else { continue };
+                let ty = part_type(types, whole, place);
+                let reg = match place {
+                    _ if ty == whole => value,
+                    Place::Block { .. } => value,
+                    Place::X87 => self.load(at(value, 0), ty),
+                    _ => {
+                        let left = types.size(whole).unwrap_or(0) - offset as u64;
+                        self.load_bytes(at(value, offset), left.min(8), whole)
+                    }
+                };
+                parts.push(Part { place, ty, offset, reg });
             }
         }
 
-        pub fn receive(&mut self, route: Route, whole: Type, into: Option<Reg>) -> Parts {
-            let all = parts(&self.ast.types, route, whole).map(|part @ (place, ty, _)| {
-                let dst = into.unwrap_or_else(|| self.f.new_reg(ty));
-                self.emit(ty.width(), Op::Param { dst, place });
-                (part, dst)
-            });
-            all.collect()
+        fn receive(&mut self, route: Route, whole: Type) -> Vec<Part> {
+            let mut parts = Vec::new();
+            for (place, offset) in route.into_iter().zip([0, 8]) {
+                let Some(place) = place else { continue };
+                let ty = part_type(&self.ast.types, whole, place);
+                let reg = self.temp(ty, |dst| Op::Param { dst, place });
+                parts.push(Part { place, ty, offset, reg });
+            }
+            parts
         }
 
-        pub fn assemble(&mut self, addr: Address, parts: Parts) {
-            parts.iter().for_each(|&((_, ty, at), it)| _ = self.store(past(addr, at), ty, it));
+        pub fn assemble(&mut self, addr: Address, parts: &[Part]) {
+            for part in parts {
+                self.store(past(addr, part.offset), part.ty, part.reg);
+            }
+        }
+
+        /// A struct that the caller has put on the stack is used where it lies.
+        pub fn receive_param(&mut self, addr: Address, route: Route, ty: Type) -> Vec<Part> {
+            if let (Base::Slot(slot), Some(Place::Block { offset, .. })) = (addr.base, route[0]) {
+                self.f.slots[slot as usize].argument = Some(offset);
+                return Vec::new();
+            }
+            self.receive(route, ty)
+        }
+
+        /// A function that returns a big struct is told where to put it, by a hidden first argument.
+        pub fn take_result_address(&mut self, places: &mut Places) {
+            let types = &self.ast.types;
+            if result_route(types, self.ast.result_of(self.f.global)).is_none() {
+                let route = places.argument(types, Type::SIZE);
+                self.now.result_at = Some(self.receive(route, Type::SIZE)[0].reg);
+            }
+        }
+
+        pub fn return_struct(&mut self, value: NodeId) {
+            let ty = self.ast.ty(value);
+            let src = self.value(value);
+            if let Some(room) = self.now.result_at {
+                let address = self.store(at(room, 0), ty, src);
+                return self.emit(I64, Op::Return(Some(Operand::Reg(address))));
+            }
+            let route = result_route(&self.ast.types, ty).unwrap_or_default();
+            let mut parts = Vec::new();
+            self.take_apart(route, ty, src, &mut parts);
+            self.send(&parts);
+            self.emit(I64, Op::Return(None));
+        }
+
+        /// Room for a call's result, if that is a struct.
+        pub fn room_for_struct(&mut self, ty: Type, places: &mut Places) -> Option<Room> {
+            let types = &self.ast.types;
+            types.record(ty)?;
+            let is_big = result_route(types, ty).is_none();
+            let hidden = is_big.then(|| places.argument(types, Type::SIZE));
+            Some(Room { addr: self.slot(ty), hidden })
+        }
+
+        pub fn pass_room(&mut self, room: Room, parts: &mut Vec<Part>) {
+            if let Some(route) = room.hidden {
+                let address = self.lea(room.addr);
+                self.take_apart(route, Type::SIZE, address, parts);
+            }
+        }
+
+        pub fn receive_struct(&mut self, room: Room, ty: Type) -> Reg {
+            let route = result_route(&self.ast.types, ty).unwrap_or_default();
+            let parts = self.receive(route, ty);
+            self.assemble(room.addr, &parts);
+            self.lea(room.addr)
         }
     }
 }
@@ -8724,8 +8817,9 @@ pub mod frame {
     use crate::abi::{Place, RBP, Register};
     use crate::alloc_regs::{Allocation, Home, POOL};
     use crate::arith::BinOp::And;
+    use crate::ast::Definition;
     use crate::flow::Lists;
-    use crate::gen_ir::{Lower, at, past};
+    use crate::gen_ir::{Lower, Spot, at, past};
     use crate::gen_x86::AX;
     use crate::ir::{Address, Base, Function, Inst, Op, Slot};
     use crate::machine::Loc;
@@ -8768,6 +8862,14 @@ pub mod frame {
             }
             self.f.scopes.push(Some(parent));
             self.f.scopes.len() as u32
+        }
+
+        pub fn align_locals(&mut self, definition: &Definition) {
+            for (index, local) in definition.locals.iter().enumerate() {
+                if let Spot::Memory(slot) = self.now.spots[index] {
+                    self.now.spots[index] = Spot::Memory(self.aligned(slot, local.ty));
+                }
+            }
         }
     }
 
