@@ -2386,13 +2386,19 @@ pub mod liveness {
     /// The registers that are live at the head of each block.
     pub fn live_in(f: &Function, cfg: &Cfg) -> Lists<Reg> {
         let (reads, writes) = reads_and_writes(f, cfg);
-        let (mut live, mut work) = (Vec::new(), Vec::new());
-        let [mut visited, mut written] = [(); 2].map(|()| vec![usize::MAX; cfg.starts.len()]);
+        let mut live = Vec::new();
+        // A block is marked with the register whose turn it is, so that marks need no clearing.
+        let mut visited = vec![NONE; cfg.blocks().len()];
+        let mut written = vec![NONE; cfg.blocks().len()];
+        let mut work: Vec<usize> = Vec::new();
         for reg in (0..f.regs.len()).filter(|&reg| !reads[reg].is_empty()) {
-            writes[reg].iter().for_each(|&block| written[block] = reg);
+            for &block in &writes[reg] {
+                written[block] = reg;
+            }
             work.extend(&reads[reg]);
             while let Some(block) = work.pop() {
-                if std::mem::replace::<usize>(&mut visited[block], reg) != reg {
+                if visited[block] != reg {
+                    visited[block] = reg;
                     live.push((block, Reg(reg as u32)));
                     work.extend(cfg.preds[block].iter().filter(|&&pred| written[pred] != reg));
                 }
@@ -2403,58 +2409,95 @@ pub mod liveness {
 
     /// For each register, the blocks that read it before writing it, and those that write it.
     fn reads_and_writes(f: &Function, cfg: &Cfg) -> (Lists<usize>, Lists<usize>) {
-        let (mut reads, mut writes) = (Vec::new(), Vec::with_capacity(f.insts.len()));
-        let mut written_in = vec![usize::MAX; f.regs.len()];
+        let mut reads = Vec::new();
+        let mut writes = Vec::with_capacity(f.insts.len());
+        let mut written_in = vec![NONE; f.regs.len()];
         for block in cfg.blocks().filter(|&block| cfg.is_reachable(block)) {
             for inst in &f.insts[cfg.insts(block)] {
-                let is_new = |reg: &Reg| written_in[reg.index()] != block;
-                inst.op.uses(|reg| reads.extend(is_new(&reg).then_some((reg.index(), block))));
+                inst.op.uses(|reg| {
+                    if written_in[reg.index()] != block {
+                        reads.push((reg.index(), block));
+                    }
+                });
                 if let Some(reg) = inst.op.def() {
                     written_in[reg.index()] = block;
                     writes.push((reg.index(), block));
                 }
             }
         }
-        (Lists::group(written_in.len(), &reads), Lists::group(written_in.len(), &writes))
+        (Lists::group(f.regs.len(), &reads), Lists::group(f.regs.len(), &writes))
     }
 
     /// Puts a KILL behind each last use and each unused result, and at the head of a block on whose
     /// way in a value dies. Code that cannot be reached is dropped, and `cfg` is kept in step.
     pub fn place_kills(f: &mut Function, cfg: &mut Cfg, live_in: &Lists<Reg>) {
-        let mut reversed = Vec::with_capacity(2 * f.insts.len());
+        let reversed = Vec::with_capacity(2 * f.insts.len());
+        let mut walk = Backwards { block: NONE, live: vec![NONE; f.regs.len()], reversed };
         let mut from_end = vec![0; cfg.starts.len()];
-        // A register is live at the point that the walk has reached if it holds the block's number.
-        let mut live = vec![usize::MAX; f.regs.len()];
-        let live_out = |block: usize| cfg.succs[block].iter().flat_map(|&succ| &live_in[succ]);
         for block in cfg.blocks().rev() {
-            let insts = if cfg.is_reachable(block) { &f.insts[cfg.insts(block)] } else { &[] };
-            let labels = insts.iter().take_while(|inst| matches!(inst.op, Op::Label(_)));
-            live_out(block).for_each(|reg| live[reg.index()] = block);
-            let kill = |reg: Reg, after: &Inst, live: &mut [usize], reversed: &mut Vec<Inst>| {
-                if std::mem::replace(&mut live[reg.index()], block) != block {
-                    reversed.push(Inst { op: Op::Kill(reg), ..*after });
-                }
-            };
-            for inst in insts[labels.clone().count()..].iter().rev() {
-                let def = inst.op.def();
-                def.into_iter().for_each(|reg| kill(reg, inst, &mut live, &mut reversed));
-                inst.op.uses(|reg| kill(reg, inst, &mut live, &mut reversed));
-                def.into_iter().for_each(|reg| live[reg.index()] = usize::MAX);
-                inst.op.uses(|reg| live[reg.index()] = block);
-                reversed.push(*inst);
+            walk.block = block;
+            if cfg.is_reachable(block) {
+                walk.through_block(&f.insts[cfg.insts(block)], cfg, live_in);
             }
-            if let Some(first) = insts.first() {
-                // Looking at a switch's other arms from each arm would be quadratic.
-                let forks = cfg.preds[block].iter().filter(|&&pred| cfg.succs[pred].len() == 2);
-                let arriving = forks.flat_map(|&pred| live_out(pred));
-                arriving.for_each(|&reg| kill(reg, first, &mut live, &mut reversed));
-            }
-            reversed.extend(insts[..labels.count()].iter().rev());
-            from_end[block] = reversed.len();
+            from_end[block] = walk.reversed.len();
         }
-        reversed.reverse();
-        cfg.starts = from_end.iter().map(|count| reversed.len() - count).collect();
-        f.insts = reversed;
+        f.insts = walk.reversed;
+        f.insts.reverse();
+        cfg.starts = from_end.iter().map(|count| f.insts.len() - count).collect();
+    }
+
+    /// A walk from the end of the code to its start. The first read that it meets is the last one.
+    struct Backwards {
+        block: usize,
+        /// A register is live at the point that the walk has reached if it is marked with `block`.
+        live: Vec<usize>,
+        reversed: Vec<Inst>,
+    }
+
+    impl Backwards {
+        fn through_block(&mut self, insts: &[Inst], cfg: &Cfg, live_in: &Lists<Reg>) {
+            let live_out = |block: usize| cfg.succs[block].iter().flat_map(|&succ| &live_in[succ]);
+            for reg in live_out(self.block) {
+                self.live[reg.index()] = self.block;
+            }
+            let labels = insts.iter().take_while(|inst| matches!(inst.op, Op::Label(_))).count();
+            for inst in insts[labels..].iter().rev() {
+                self.through_inst(inst);
+            }
+            // What only the other arm of a branch needs dies on the way in. A switch is left out,
+            // for looking at all its arms from each arm would be quadratic.
+            for &pred in cfg.preds[self.block].iter().filter(|&&pred| cfg.succs[pred].len() == 2) {
+                for &reg in live_out(pred) {
+                    self.kill_unless_live(reg, &insts[0]);
+                }
+            }
+            self.reversed.extend(insts[..labels].iter().rev());
+        }
+
+        fn through_inst(&mut self, inst: &Inst) {
+            let def = inst.op.def();
+            if let Some(reg) = def {
+                self.kill_unless_live(reg, inst);
+            }
+            let mut reads_its_result = false;
+            inst.op.uses(|reg| {
+                self.kill_unless_live(reg, inst);
+                reads_its_result |= Some(reg) == def;
+            });
+            if let Some(reg) = def
+                && !reads_its_result
+            {
+                self.live[reg.index()] = NONE;
+            }
+            self.reversed.push(*inst);
+        }
+
+        fn kill_unless_live(&mut self, reg: Reg, after: &Inst) {
+            if self.live[reg.index()] != self.block {
+                self.live[reg.index()] = self.block;
+                self.reversed.push(Inst { op: Op::Kill(reg), ..*after });
+            }
+        }
     }
 
     /// A stretch of code. Instruction `i` reads at position `2i` and writes at `2i + 1`, so a
@@ -2496,6 +2539,9 @@ pub mod liveness {
         }
         Lists::group(f.regs.len(), &all)
     }
+
+    /// Stands in a table for "no block" or "no register".
+    const NONE: usize = usize::MAX;
 }
 
 /// Stage 4: gives each virtual register a home.
