@@ -2510,34 +2510,61 @@ pub mod liveness {
 
     /// Where each register is live: from a write or a block's head, to a KILL or the block's end.
     pub fn live_ranges(f: &Function, cfg: &Cfg, live_in: &Lists<Reg>) -> Lists<Range> {
-        let mut all: Vec<(usize, Range)> = Vec::with_capacity(f.regs.len());
-        // The index of each register's latest range.
-        let mut latest = vec![usize::MAX; f.regs.len()];
+        let all = Vec::with_capacity(f.regs.len());
+        let mut ranges = Ranges { all, latest: vec![NONE; f.regs.len()], block_end: 0 };
         for block in cfg.blocks() {
-            // A range is taken to reach the end of the block until a KILL cuts it short.
-            let (head, end) = (2 * cfg.starts[block] as u32, 2 * cfg.starts[block + 1] as u32);
-            // Cuts the register's latest range short if it `dies`; else opens one, or joins up.
-            let mut mark = |reg: Reg, at: u32, dies: bool| match all.get_mut(latest[reg.index()]) {
-                Some((_, range)) if dies && range.end == end => range.end = at,
-                _ if dies => {}
-                Some((_, range)) if range.end >= at => range.end = end,
-                _ => {
-                    latest[reg.index()] = all.len();
-                    all.push((reg.index(), Range { start: at, end }));
-                }
-            };
-            live_in[block].iter().for_each(|&reg| mark(reg, head, false));
-            let (mut write, mut written) = (head, None);
+            let head = 2 * cfg.starts[block] as u32;
+            ranges.block_end = 2 * cfg.starts[block + 1] as u32;
+            for &reg in &live_in[block] {
+                ranges.open(reg, head);
+            }
+            // Where the last instruction that was no KILL writes, and what.
+            let mut write = head;
+            let mut written = None;
             for at in cfg.insts(block) {
-                if let Op::Kill(reg) = f.insts[at].op {
-                    mark(reg, if written == Some(reg) { write + 1 } else { write }, true);
-                } else {
-                    (write, written) = (2 * at as u32 + 1, f.insts[at].op.def());
-                    written.into_iter().for_each(|reg| mark(reg, write, false));
+                match f.insts[at].op {
+                    // A result that nothing reads still needs a register for a moment.
+                    Op::Kill(reg) if written == Some(reg) => ranges.close(reg, write + 1),
+                    Op::Kill(reg) => ranges.close(reg, write),
+                    op => {
+                        write = 2 * at as u32 + 1;
+                        written = op.def();
+                        if let Some(reg) = written {
+                            ranges.open(reg, write);
+                        }
+                    }
                 }
             }
         }
-        Lists::group(f.regs.len(), &all)
+        Lists::group(f.regs.len(), &ranges.all)
+    }
+
+    /// A range is taken to reach the end of its block until a KILL cuts it short.
+    struct Ranges {
+        all: Vec<(usize, Range)>,
+        /// The index of each register's latest range.
+        latest: Vec<usize>,
+        block_end: u32,
+    }
+
+    impl Ranges {
+        fn open(&mut self, reg: Reg, start: u32) {
+            match self.all.get_mut(self.latest[reg.index()]) {
+                Some((_, range)) if range.end >= start => range.end = self.block_end,
+                _ => {
+                    self.latest[reg.index()] = self.all.len();
+                    self.all.push((reg.index(), Range { start, end: self.block_end }));
+                }
+            }
+        }
+
+        fn close(&mut self, reg: Reg, end: u32) {
+            if let Some((_, range)) = self.all.get_mut(self.latest[reg.index()])
+                && range.end == self.block_end
+            {
+                range.end = end;
+            }
+        }
     }
 
     /// Stands in a table for "no block" or "no register".
