@@ -2584,23 +2584,21 @@ pub mod liveness {
 /// Values choose in order of how much they are used, so that it is the idle ones that spill. Each
 /// takes the first register that is free over all its ranges, and keeps it for life.
 pub mod alloc_regs {
-    use crate::abi::{Place, RDI, RSI, Register};
+    use crate::abi::{Place, R10, R11, R12, R13, R14, R15, RDI, RSI, Register, xmm};
     use crate::arith::Width;
     use crate::flow::{Cfg, Lists};
     use crate::frequency::frequencies;
     use crate::ir::{Function, Op, Operand, Reg};
     use crate::liveness::{Range, live_in, live_ranges, place_kills};
     use crate::timetable::Timetable;
+    use std::cmp::Reverse;
 
     /// The registers that values may live in, best first.
-    pub const POOL: [Register; 8] = [RDI, RSI, r(10), r(11), r(12), r(13), r(14), r(15)];
+    pub const POOL: [Register; 8] = [RDI, RSI, R10, R11, R12, R13, R14, R15];
 
-    /// Floating-point values have registers of their own. These are xmm8 to xmm15.
-    pub const FLOAT_POOL: [Register; 8] = [r(24), r(25), r(26), r(27), r(28), r(29), r(30), r(31)];
-
-    const fn r(number: u8) -> Register {
-        Register(number)
-    }
+    /// Floating-point values have registers of their own.
+    pub const FLOAT_POOL: [Register; 8] =
+        [xmm(8), xmm(9), xmm(10), xmm(11), xmm(12), xmm(13), xmm(14), xmm(15)];
 
     pub fn pool(width: Width) -> &'static [Register] {
         match width {
@@ -2659,17 +2657,27 @@ pub mod alloc_regs {
 
         /// How often a call is expected while the value is live.
         pub fn calls_crossed(&self, reg: usize) -> f32 {
-            let total = |count: usize| self.calls[..count].last().map_or(0.0, |&(_, total)| total);
-            let crossed = self.ranges[reg].iter().map(|&range| self.calls_within(range));
-            crossed.map(|calls| total(calls.end) - total(calls.start)).sum::<f64>() as f32
+            let runs_of_first =
+                |count: usize| self.calls[..count].last().map_or(0.0, |&(_, runs)| runs);
+            let mut runs = 0.0;
+            for &range in &self.ranges[reg] {
+                let calls = self.calls_within(range);
+                runs += runs_of_first(calls.end) - runs_of_first(calls.start);
+            }
+            runs as f32
         }
 
         /// A short-lived value is in nobody's way for long, so it earns its register more easily.
         pub fn priority(&self, reg: usize) -> f32 {
-            let is_short = matches!(self.ranges[reg], [range] if range.end - range.start <= 16);
-            self.weights[reg] * if is_short { 4.0 } else { 1.0 }
+            match self.ranges[reg] {
+                [range] if range.end - range.start <= SHORT_LIFE => 4.0 * self.weights[reg],
+                _ => self.weights[reg],
+            }
         }
     }
+
+    /// The positions in eight instructions.
+    const SHORT_LIFE: u32 = 16;
 
     /// Fewer calls than this, for each run of the function, are rare.
     const RARELY: f32 = 0.6;
@@ -2680,52 +2688,69 @@ pub mod alloc_regs {
         let live_in = live_in(f, &cfg);
         place_kills(f, &mut cfg, &live_in);
         let ranges = live_ranges(f, &cfg, &live_in);
-        let (mut all, hints) = survey(f, &cfg, ranges);
-        let (mut taken, mut wished) = (Timetable::new(f), Timetable::new(f));
-        let params = f.insts.iter().take_while(|it| matches!(it.op, Op::Param { .. } | Op::Nop));
-        for inst in params {
-            if let Op::Param { dst, place: Place::Register(register) } = inst.op {
-                wished.book(register, &all.ranges[dst.index()]);
-            }
+        let all = weigh(f, &cfg, ranges);
+        let wished = wishes(f, &all);
+        let mut allocator = Allocator { f, all, hints: hints(f), taken: Timetable::new(f), wished };
+        for reg in by_priority(&allocator.all) {
+            let pool = pool(f.regs[reg].ty.width());
+            allocator.house(reg, &pool[..pool.len().min(registers)]);
         }
-        for reg in by_priority(&all) {
-            let (ranges, pool) = (&all.ranges[reg], pool(f.regs[reg].ty.width()));
-            let pool = &pool[..pool.len().min(registers)];
-            let hinted = hints[reg].iter().filter_map(|hint| match *hint {
-                Hint::Register(register) => Some(register),
-                Hint::Value(other) => all.homes[other.index()].register(),
-            });
-            // A parameter would rather stay where it arrived, so others look elsewhere first.
-            let is_spare = |it: Register| [&taken, &wished].iter().all(|by| by.is_free(it, ranges));
-            let spare = pool.iter().filter(|&&it| !it.survives_calls() && is_spare(it));
-            let order = hinted.filter(|it| pool.contains(it)).chain(spare.chain(pool).copied());
-            let free = order.filter(|&it| taken.is_free(it, ranges));
-            let (home, reason) = decide(f, &all, reg, &taken, free);
-            home.register().inspect(|&register| taken.book(register, ranges));
-            (all.homes[reg], all.reasons[reg]) = (home, reason);
-        }
-        all
+        allocator.all
     }
 
-    /// Chooses among the `free` registers, which come best first.
-    fn decide(
-        f: &Function,
-        all: &Allocation,
-        reg: usize,
-        taken: &Timetable,
-        mut free: impl Iterator<Item = Register>,
-    ) -> (Home, Reason) {
-        let Some(best) = free.next() else { return (Home::Spilled, Reason::AllTaken) };
-        let calls = all.calls_crossed(reg);
-        let is_safe = |register: &Register| register.survives_calls() || calls == 0.0;
-        // The first use of r12 to r15 costs a save on every entry, even if the call never comes.
-        let pays = |it: &Register| calls >= RARELY || f.calls_setjmp || taken.used[it.0 as usize];
-        // Any other register costs a store and a load at each call; a slot, one at each use.
-        let is_dear = 2.0 * calls >= all.weights[reg];
-        match Some(best).filter(is_safe).or_else(|| free.find(is_safe).filter(pays)) {
-            Some(register) => (Home::Register(register), Reason::Free),
-            None if is_dear || f.calls_setjmp => (Home::Spilled, Reason::TooManyCalls),
-            None => (Home::Register(best), Reason::SavedAroundCalls),
+    struct Allocator<'a> {
+        f: &'a Function,
+        all: Allocation,
+        hints: Lists<Hint>,
+        /// When each register has been given away, and when a parameter would like to keep it.
+        taken: Timetable,
+        wished: Timetable,
+    }
+
+    impl Allocator<'_> {
+        fn house(&mut self, reg: usize, pool: &[Register]) {
+            let (home, reason) = self.decide(reg, pool);
+            if let Home::Register(register) = home {
+                self.taken.book(register, &self.all.ranges[reg]);
+            }
+            self.all.homes[reg] = home;
+            self.all.reasons[reg] = reason;
+        }
+
+        /// A call may overwrite rdi, rsi, r10 and r11. It leaves r12 to r15 as they were.
+        fn decide(&self, reg: usize, pool: &[Register]) -> (Home, Reason) {
+            let mut free = self.free_registers(reg, pool);
+            let Some(best) = free.next() else { return (Home::Spilled, Reason::AllTaken) };
+            let calls = self.all.calls_crossed(reg);
+            if calls == 0.0 || best.survives_calls() {
+                return (Home::Register(best), Reason::Free);
+            }
+            // The first use of r12 to r15 costs a save on every entry, even if the call never comes.
+            if let Some(safe) = free.find(|register| register.survives_calls())
+                && (calls >= RARELY || self.f.calls_setjmp || self.taken.is_used(safe))
+            {
+                return (Home::Register(safe), Reason::Free);
+            }
+            // Any other register costs a store and a load at each call; a slot, one at each use.
+            if 2.0 * calls >= self.all.weights[reg] || self.f.calls_setjmp {
+                return (Home::Spilled, Reason::TooManyCalls);
+            }
+            (Home::Register(best), Reason::SavedAroundCalls)
+        }
+
+        /// The registers that are free for the whole life of the value, best first: those that would
+        /// save a move, then those that cost nothing and that no parameter wants, then any.
+        fn free_registers(&self, reg: usize, pool: &[Register]) -> impl Iterator<Item = Register> {
+            let ranges = &self.all.ranges[reg];
+            let hinted = self.hints[reg].iter().filter_map(|hint| match *hint {
+                Hint::Register(register) => Some(register),
+                Hint::Value(other) => self.all.homes[other.index()].register(),
+            });
+            let hinted = hinted.filter(|register| pool.contains(register));
+            let cheap = pool.iter().filter(|register| !register.survives_calls());
+            let spare = cheap.filter(|&&register| self.wished.is_free(register, ranges));
+            let order = hinted.chain(spare.chain(pool).copied());
+            order.filter(|&register| self.taken.is_free(register, ranges))
         }
     }
 
@@ -2736,47 +2761,81 @@ pub mod alloc_regs {
         Value(Reg),
     }
 
-    /// Weighs each value, and turns the KILLs, which have done their job, into NOPs.
-    fn survey(f: &mut Function, cfg: &Cfg, ranges: Lists<Range>) -> (Allocation, Lists<Hint>) {
-        let (count, mut calls, mut total) = (f.regs.len(), Vec::new(), 0.0);
-        let (mut weights, mut hints) = (vec![0.0; count], Vec::with_capacity(f.insts.len()));
-        let pair = |a: Reg, b: Reg| [(a.index(), Hint::Value(b)), (b.index(), Hint::Value(a))];
-        for (block, frequency) in frequencies(cfg).into_iter().enumerate() {
-            for at in cfg.insts(block) {
-                match f.insts[at].op {
-                    Op::Kill(_) => f.insts[at].op = Op::Nop,
-                    Op::Mov { dst, src } => hints.extend(pair(dst, src)),
-                    // x86 overwrites its left operand, so that is a move too.
-                    Op::Unary { dst, src, .. } => hints.extend(pair(dst, src)),
-                    Op::Binary { dst, lhs, .. } => hints.extend(pair(dst, lhs)),
-                    Op::Param { dst: reg, place: Place::Register(register) }
-                    | Op::Arg { src: Operand::Reg(reg), place: Place::Register(register) } => {
-                        hints.push((reg.index(), Hint::Register(register)))
-                    }
-                    Op::Call { .. } => {
-                        total += f64::from(frequency);
-                        calls.push((at as u32, total));
-                    }
-                    _ => {}
+    fn hints(f: &Function) -> Lists<Hint> {
+        let mut hints = Vec::with_capacity(f.insts.len());
+        for inst in &f.insts {
+            match inst.op {
+                // x86 overwrites its left operand, so arithmetic starts with a move too.
+                Op::Mov { dst, src }
+                | Op::Unary { dst, src, .. }
+                | Op::Binary { dst, lhs: src, .. } => {
+                    hints.push((dst.index(), Hint::Value(src)));
+                    hints.push((src.index(), Hint::Value(dst)));
                 }
-                f.insts[at].op.uses(|reg| weights[reg.index()] += frequency);
-                f.insts[at].op.def().inspect(|reg| weights[reg.index()] += frequency);
+                Op::Param { dst: reg, place: Place::Register(register) }
+                | Op::Arg { src: Operand::Reg(reg), place: Place::Register(register) } => {
+                    hints.push((reg.index(), Hint::Register(register)));
+                }
+                _ => {}
             }
         }
-        let (homes, reasons) = (vec![Home::Unused; count], vec![Reason::Free; count]);
-        (Allocation { homes, reasons, ranges, weights, calls }, Lists::group(count, &hints))
+        Lists::group(f.regs.len(), &hints)
+    }
+
+    /// A parameter would rather stay where it arrived, so others are to look elsewhere first.
+    fn wishes(f: &Function, all: &Allocation) -> Timetable {
+        let mut wished = Timetable::new(f);
+        for inst in &f.insts {
+            match inst.op {
+                Op::Param { dst, place: Place::Register(register) } => {
+                    wished.book(register, &all.ranges[dst.index()]);
+                }
+                Op::Param { .. } | Op::Nop => {}
+                _ => break,
+            }
+        }
+        wished
+    }
+
+    /// Counts each read and write of a value as often as its block is expected to run. The KILLs
+    /// have done their job, and become NOPs.
+    fn weigh(f: &mut Function, cfg: &Cfg, ranges: Lists<Range>) -> Allocation {
+        let mut weights = vec![0.0; f.regs.len()];
+        let mut calls = Vec::new();
+        let mut runs_of_calls = 0.0;
+        for (block, frequency) in frequencies(cfg).into_iter().enumerate() {
+            for at in cfg.insts(block) {
+                let op = &mut f.insts[at].op;
+                if let Op::Kill(_) = op {
+                    *op = Op::Nop;
+                    continue;
+                }
+                if let Op::Call { .. } = op {
+                    runs_of_calls += f64::from(frequency);
+                    calls.push((at as u32, runs_of_calls));
+                }
+                op.uses(|reg| weights[reg.index()] += frequency);
+                if let Some(reg) = op.def() {
+                    weights[reg.index()] += frequency;
+                }
+            }
+        }
+        let homes = vec![Home::Unused; f.regs.len()];
+        let reasons = vec![Reason::Free; f.regs.len()];
+        Allocation { homes, reasons, ranges, weights, calls }
     }
 
     /// The values in use: the heaviest first, and among equals the earliest.
     pub fn by_priority(all: &Allocation) -> Vec<usize> {
-        let key = |reg: usize| {
-            // Positive floats sort as their bits do.
-            let rank = u64::from(!all.priority(reg).to_bits());
-            Some((rank << 32 | u64::from(all.ranges[reg].first()?.start), reg))
-        };
-        let mut order: Vec<_> = (0..all.homes.len()).filter_map(key).collect();
+        let mut order = Vec::with_capacity(all.homes.len());
+        for reg in 0..all.homes.len() {
+            if let Some(first) = all.ranges[reg].first() {
+                // Positive floats sort as their bits do.
+                order.push((Reverse(all.priority(reg).to_bits()), first.start, reg));
+            }
+        }
         order.sort_unstable();
-        order.into_iter().map(|(_, reg)| reg).collect()
+        order.into_iter().map(|(_, _, reg)| reg).collect()
     }
 }
 
@@ -2788,7 +2847,7 @@ pub mod alloc_regs {
 ///
 /// rax, rcx and rdx are the scratch registers. They hold nothing between two IR instructions.
 pub mod gen_x86 {
-    use crate::abi::{Place, RAX, RBP, RCX, RDX, RSP, Register, XMM0, result_place};
+    use crate::abi::{Place, RAX, RBP, RCX, RDX, RSP, XMM0, result_place};
     use crate::alloc_regs::Allocation;
     use crate::arith::Width::I64;
     use crate::arith::{Cond, UnOp, Width};
@@ -2801,11 +2860,8 @@ pub mod gen_x86 {
     pub const CX: Loc = Loc::Reg(RCX);
     pub const DX: Loc = Loc::Reg(RDX);
     pub const SP: Loc = Loc::Reg(RSP);
-
     pub const BP: Loc = Loc::Reg(RBP);
-
-    pub const R11: Loc = Loc::Reg(Register(11));
-
+    pub const R11: Loc = Loc::Reg(crate::abi::R11);
     pub const X0: Loc = Loc::Reg(XMM0);
 
     /// A condition, and which outcome of it is asked about.
@@ -7032,7 +7088,19 @@ pub mod abi {
     pub const RBP: Register = Register(5);
     pub const RSI: Register = Register(6);
     pub const RDI: Register = Register(7);
+    pub const R8: Register = Register(8);
+    pub const R9: Register = Register(9);
+    pub const R10: Register = Register(10);
+    pub const R11: Register = Register(11);
+    pub const R12: Register = Register(12);
+    pub const R13: Register = Register(13);
+    pub const R14: Register = Register(14);
+    pub const R15: Register = Register(15);
     pub const XMM0: Register = Register(16);
+
+    pub const fn xmm(number: u8) -> Register {
+        Register(XMM0.0 + number)
+    }
 
     #[rustfmt::skip]
     const NAMES: [[&str; 4]; 16] = [
@@ -7062,7 +7130,7 @@ pub mod abi {
         }
     }
 
-    pub const INTEGER_ARGUMENTS: [Register; 6] = [RDI, RSI, RDX, RCX, Register(8), Register(9)];
+    pub const INTEGER_ARGUMENTS: [Register; 6] = [RDI, RSI, RDX, RCX, R8, R9];
 
     /// Where a value is as it crosses a call.
     #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -8857,7 +8925,7 @@ pub mod timetable {
     /// When each machine register is taken: one bit for each position in the code.
     pub struct Timetable {
         words: Vec<[u64; 32]>,
-        pub used: [bool; 32],
+        used: [bool; 32],
     }
 
     impl Timetable {
@@ -8874,6 +8942,10 @@ pub mod timetable {
             self.used[number as usize] = true;
             let all = ranges.iter().flat_map(|&range| bits(range));
             all.for_each(|(at, mask)| self.words[at][number as usize] |= mask);
+        }
+
+        pub fn is_used(&self, register: Register) -> bool {
+            self.used[register.0 as usize]
         }
     }
 
