@@ -3254,6 +3254,7 @@ pub mod gen_x86 {
         use crate::ir::Callee;
         use crate::machine::Mnemonic::*;
         use crate::machine::{FrameEvent, Item, Loc, Mnemonic};
+        use crate::parallel::in_order;
 
         impl X86<'_> {
             pub fn call(&mut self, callee: Callee, stack: i32, floats: Option<u8>) {
@@ -3315,17 +3316,10 @@ pub mod gen_x86 {
             /// Makes the waiting moves as if at once: none overwrites what another has yet to read.
             pub fn parallel_move(&mut self) {
                 self.moves.retain(|(to, from)| to != from);
-                while let Some(&(blocked, _)) = self.moves.first() {
-                    let is_free = |to: Loc| !to.is_reg() || self.moves.iter().all(|it| it.1 != to);
-                    if let Some(next) = self.moves.iter().position(|&(to, _)| is_free(to)) {
-                        let (to, from) = self.moves.remove(next);
-                        self.mov(to, from);
-                    } else {
-                        // Only cycles are left, such as a swap. Setting a value aside opens one.
-                        self.mov(AX, blocked);
-                        self.moves.iter_mut().filter(|it| it.1 == blocked).for_each(|it| it.1 = AX);
-                    }
+                for (to, from) in in_order(&self.moves, || AX) {
+                    self.mov(to, from);
                 }
+                self.moves.clear();
             }
 
             pub fn prologue(&mut self) {
@@ -9131,6 +9125,57 @@ pub mod frame {
     /// A call needs rsp to be a multiple of 16, as it is just after rbp is pushed.
     pub fn aligned_for_calls(bytes: i32) -> i32 {
         (bytes as u32).next_multiple_of(16) as i32
+    }
+}
+
+/// Moves that are to happen all at once, such as those of the arguments into their registers.
+pub mod parallel {
+    use crate::names::FastMap;
+    use std::hash::Hash;
+
+    /// Orders `moves`, each (to, from), so that none overwrites what another has yet to read.
+    /// No two have the same `to`. A cycle, such as a swap, goes by way of a place from `spare`.
+    ///
+    ///     a = b, b = a, c = a        c = a, spare = a, a = b, b = spare
+    pub fn in_order<T: Copy + Eq + Hash>(
+        moves: &[(T, T)],
+        mut spare: impl FnMut() -> T,
+    ) -> Vec<(T, T)> {
+        let writer_of: FastMap<T, usize> =
+            moves.iter().enumerate().map(|(at, &(to, _))| (to, at)).collect();
+        // For each move, the one that will overwrite its source.
+        let blocks: Vec<_> = moves.iter().map(|(_, from)| writer_of.get(from).copied()).collect();
+        let mut blockers = vec![0; moves.len()];
+        for &blocked in blocks.iter().flatten() {
+            blockers[blocked] += 1;
+        }
+        let mut ordered = Vec::with_capacity(moves.len());
+        for first in 0..moves.len() {
+            // Making a move may free one that was passed over.
+            let mut at = first;
+            while at <= first && blockers[at] == 0 {
+                ordered.push(moves[at]);
+                let Some(blocked) = blocks[at] else { break };
+                blockers[blocked] -= 1;
+                at = blocked;
+            }
+        }
+        // Only cycles are left. Setting one value aside opens each.
+        for first in 0..moves.len() {
+            if blockers[first] == 0 {
+                continue;
+            }
+            let aside = spare();
+            ordered.push((aside, moves[first].0));
+            let mut at = first;
+            while blockers[at] > 0 {
+                blockers[at] = 0;
+                let (to, from) = moves[at];
+                at = blocks[at].unwrap_or(first);
+                ordered.push((to, if at == first { aside } else { from }));
+            }
+        }
+        ordered
     }
 }
 

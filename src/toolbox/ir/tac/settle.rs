@@ -8,8 +8,13 @@
 //!
 //! As that shows, these copies have to act as if they happened all at once.
 
-use super::{lab::Lab, naming::constants};
-use crate::{arith::Width::I32, ir::*, names::EMPTY, types::Type};
+use super::lab::Lab;
+use super::naming::constants;
+use crate::arith::Width::I32;
+use crate::ir::*;
+use crate::names::EMPTY;
+use crate::parallel::in_order;
+use crate::types::Type;
 use std::collections::HashMap;
 
 pub fn settle(lab: &Lab, f: &mut Function) {
@@ -60,42 +65,23 @@ fn held(variable: Reg, writes: &HashMap<Reg, usize>, insts: &[Inst]) -> Option<O
 
 /// Orders the copies so that none overwrites what another, or the `result`, has yet to read.
 fn in_sequence(f: &mut Function, copies: Vec<(Reg, Operand)>, result: Option<&mut Reg>) -> Vec<Op> {
-    let mut ops = Vec::new();
-    let mut save = |src: Reg, ops: &mut Vec<Op>| {
-        let dst = f.new_reg(Type::INT);
-        ops.push(Op::Mov { dst, src });
-        dst
-    };
-    let mut waiting: HashMap<Reg, Operand> = copies.iter().copied().collect();
-    if let Some(result) = result.filter(|result| waiting.contains_key(result)) {
-        *result = save(*result, &mut ops);
+    let mut moves: Vec<_> = copies.iter().map(|&(dst, src)| (Operand::Reg(dst), src)).collect();
+    if let Some(result) = result
+        && copies.iter().any(|(dst, _)| dst == result)
+    {
+        let saved = f.new_reg(Type::INT);
+        moves.insert(0, (Operand::Reg(saved), Operand::Reg(*result)));
+        *result = saved;
     }
-    let mut readers: HashMap<Operand, usize> = HashMap::new();
-    copies.iter().for_each(|&(_, src)| *readers.entry(src).or_default() += 1);
-    // What is left after the first round is cycles. Saving one value opens each.
-    for is_cycle in [false, true] {
-        for &(first, _) in &copies {
-            let is_stuck = is_cycle && waiting.contains_key(&first);
-            let saved = is_stuck.then(|| save(first, &mut ops));
-            let mut dst = first;
-            while (is_cycle || readers.get(&Operand::Reg(dst)).is_none_or(|&count| count == 0))
-                && let Some(from) = waiting.remove(&dst)
-            {
-                readers.entry(from).and_modify(|count| *count -= 1);
-                match from {
-                    Operand::Imm(value) => ops.push(Op::Imm { dst, value: value.into() }),
-                    Operand::Reg(src) => {
-                        ops.push(Op::Mov {
-                            dst,
-                            src: saved.filter(|_| src == first).unwrap_or(src),
-                        });
-                        dst = src;
-                    }
-                }
-            }
-        }
-    }
-    ops
+    let ordered = in_order(&moves, || Operand::Reg(f.new_reg(Type::INT)));
+    ordered
+        .into_iter()
+        .map(|(to, from)| match (to, from) {
+            (Operand::Reg(dst), Operand::Reg(src)) => Op::Mov { dst, src },
+            (Operand::Reg(dst), Operand::Imm(value)) => Op::Imm { dst, value: value.into() },
+            (Operand::Imm(_), _) => unreachable!("only registers are written"),
+        })
+        .collect()
 }
 
 #[test]
