@@ -2850,7 +2850,7 @@ pub mod gen_x86 {
     use crate::abi::{Place, RAX, RBP, RCX, RDX, RSP, XMM0, result_place};
     use crate::alloc_regs::Allocation;
     use crate::arith::Width::I64;
-    use crate::arith::{Cond, UnOp, Width};
+    use crate::arith::{UnOp, Width};
     use crate::frame::Frame;
     use crate::ir::{Function, Inst, Label, Op, Operand, Reg};
     use crate::machine::Mnemonic::*;
@@ -2863,9 +2863,6 @@ pub mod gen_x86 {
     pub const BP: Loc = Loc::Reg(RBP);
     pub const R11: Loc = Loc::Reg(crate::abi::R11);
     pub const X0: Loc = Loc::Reg(XMM0);
-
-    /// A condition, and which outcome of it is asked about.
-    pub type Test = (Cond, bool);
 
     pub fn gen_x86(f: &Function, allocation: &Allocation) -> Code {
         let frame = Frame::new(f, allocation);
@@ -2911,7 +2908,8 @@ pub mod gen_x86 {
                     self.binary(op, width, self.home(dst), self.home(lhs), self.operand(rhs))
                 }
                 Op::Lea { dst, addr } => {
-                    let (dst, addr) = (self.home(dst), self.address(addr));
+                    let dst = self.home(dst);
+                    let addr = self.address(addr);
                     self.ins(Lea, I64, [dst.reg_or(AX), addr]);
                     self.mov(dst, dst.reg_or(AX));
                 }
@@ -2932,7 +2930,7 @@ pub mod gen_x86 {
                 Op::Label(label) => self.label(label),
                 Op::Jump(label) => self.jump(label),
                 Op::Branch { cond, when, lhs, rhs, target } => {
-                    self.branch((cond, when), width, [self.home(lhs), self.operand(rhs)], target)
+                    self.branch(cond, when, width, [self.home(lhs), self.operand(rhs)], target)
                 }
                 Op::Switch { src, table } => {
                     let value = self.in_reg(self.home(src), AX);
@@ -2943,7 +2941,9 @@ pub mod gen_x86 {
                 Op::Call { callee, stack, floats } => self.call(callee, stack, floats),
                 Op::Param { dst, place } => self.param(self.home(dst), place, width),
                 Op::Return(src) => {
-                    self.args.extend(src.map(|it| (result_place(width), self.operand(it), width)));
+                    if let Some(src) = src {
+                        self.args.push((result_place(width), self.operand(src), width));
+                    }
                     self.place_args();
                     self.epilogue();
                 }
@@ -3096,8 +3096,8 @@ pub mod gen_x86 {
     /// Integer arithmetic and branches.
     pub mod integers {
         use crate::arith::Width::{F32, F64, I8, I32, I64};
-        use crate::arith::{BinOp, UnOp, Width};
-        use crate::gen_x86::{AX, CX, DX, Test, X0, X86};
+        use crate::arith::{BinOp, Cond, UnOp, Width};
+        use crate::gen_x86::{AX, CX, DX, X0, X86};
         use crate::ir::Label;
         use crate::machine::Mnemonic::*;
         use crate::machine::{Flags, Loc, Mnemonic};
@@ -3223,13 +3223,20 @@ pub mod gen_x86 {
                 self.mov(dst, if is_quotient { AX } else { DX });
             }
 
-            pub fn branch(&mut self, (cond, when): Test, width: Width, of: [Loc; 2], to: Label) {
+            pub fn branch(
+                &mut self,
+                cond: Cond,
+                when: bool,
+                width: Width,
+                of: [Loc; 2],
+                target: Label,
+            ) {
                 if width.is_float() {
-                    return self.float_branch((cond, when), width, of, to);
+                    return self.float_branch(cond, when, width, of, target);
                 }
                 let cond = if when { cond } else { cond.negated() };
                 self.compare(width, of);
-                self.jump_if(Flags::of(cond), to);
+                self.jump_if(Flags::of(cond), target);
             }
 
             /// Sets the flags by comparing two integers.
@@ -6062,8 +6069,8 @@ pub mod labels {
     use crate::parse::Parser;
     use crate::parse::expr::integer;
     use crate::source::{Pos, Result, clash, ensure, fail};
+    use crate::switches::OpenSwitch;
     use crate::tokenize::Token;
-    use crate::types::Type;
 
     const SKIPS_AN_ARRAY: &str = "this jump would skip the making of a variable-length array";
 
@@ -6074,8 +6081,7 @@ pub mod labels {
         seen: Vec<Option<(Pos, Vec<LocalId>)>>,
         named: FastMap<Name, u32>,
         gotos: Vec<(Token, Vec<LocalId>)>,
-        /// The innermost open switch, the type of its value, and how many arrays it is within.
-        pub switch: Option<(usize, Type, usize)>,
+        pub switch: Option<OpenSwitch>,
     }
 
     impl Labels {
@@ -6086,8 +6092,12 @@ pub mod labels {
 
         /// A label gets its number at whichever mention comes first.
         fn find(&mut self, name: Name) -> u32 {
-            let label = self.named.get(&name).copied().unwrap_or_else(|| self.add());
-            *self.named.entry(name).or_insert(label)
+            if let Some(&label) = self.named.get(&name) {
+                return label;
+            }
+            let label = self.add();
+            self.named.insert(name, label);
+            label
         }
 
         fn place(&self, label: u32) -> Option<Pos> {
@@ -6099,40 +6109,54 @@ pub mod labels {
     ///
     /// Labels are statements of their own, so a long run of them does not nest.
     pub fn labels(p: &mut Parser, items: &mut Vec<NodeId>) -> Result<()> {
-        let is_named = |p: &Parser| p.peek().is_identifier() && p.ahead().name == COLON;
-        while p.is(CASE) || p.is(DEFAULT) || is_named(p) {
-            let (is_named, token) = (is_named(p), p.next());
-            let label = if is_named { p.now.labels.find(token.name) } else { case(p, token)? };
+        loop {
+            let token = p.peek();
+            let label = if p.eat(CASE) || p.eat(DEFAULT) {
+                case(p, token)?
+            } else if token.is_identifier() && p.ahead().name == COLON {
+                p.next();
+                p.now.labels.find(token.name)
+            } else {
+                return Ok(());
+            };
             p.no_clash(p.now.labels.place(label), token, "there is already a label {}")?;
             p.now.labels.seen[label as usize] = Some((token.pos, p.now.arrays.clone()));
             p.expect(COLON)?;
             items.push(p.ast.stmt(Kind::Label(label), token.pos));
         }
-        Ok(())
     }
 
     fn case(p: &mut Parser, token: Token) -> Result<u32> {
-        let outside = || p.about(token, "{} is not inside a switch");
-        let (switch, ty, arrays) = p.now.labels.switch.map_or_else(outside, Ok)?;
-        p.check(arrays == p.now.arrays.len(), token, SKIPS_AN_ARRAY)?;
-        let label = p.now.labels.add();
-        let same = if token.name == CASE {
-            let [low, high] = constant_range(p)?.map(|end| ty.wrap(end));
-            let is_valid = low <= high && (ty.is_signed() || (low < 0) == (high < 0));
-            ensure(is_valid, token.pos, "this range is empty, or too wide")?;
-            let ranges = &mut p.ast.switches[switch].ranges;
-            let before = ranges.range(..=high).next_back().map(|(_, &before)| before);
-            ranges.insert(low, (high, label));
-            before.filter(|&(end, _)| end >= low).map(|(_, label)| label)
-        } else {
-            p.ast.switches[switch].default.replace(label)
+        let Some(switch) = p.now.labels.switch else {
+            return p.about(token, "{} is not inside a switch");
         };
-        let earlier = same.map(|same| p.now.labels.place(same).unwrap_or(token.pos));
-        match earlier {
-            None => Ok(label),
-            Some(earlier) if token.name == CASE => clash(token.pos, earlier, Fault::DuplicateCase),
-            Some(earlier) => clash(token.pos, earlier, "this switch already has this 'default'"),
+        p.check(switch.arrays == p.now.arrays.len(), token, SKIPS_AN_ARRAY)?;
+        let label = p.now.labels.add();
+        let rival = match token.name {
+            CASE => add_case(p, switch, label, token.pos)?,
+            _ => p.ast.switches[switch.cases].default.replace(label),
+        };
+        let Some(rival) = rival else { return Ok(label) };
+        let earlier = p.now.labels.place(rival).unwrap_or(token.pos);
+        match token.name {
+            CASE => clash(token.pos, earlier, Fault::DuplicateCase),
+            _ => clash(token.pos, earlier, "this switch already has this 'default'"),
         }
+    }
+
+    /// Reads the values of a case. Returns the label of an earlier case that has one of them.
+    fn add_case(p: &mut Parser, switch: OpenSwitch, label: u32, pos: Pos) -> Result<Option<u32>> {
+        let [low, high] = constant_range(p)?.map(|end| switch.ty.wrap(end));
+        let is_valid = low <= high && (switch.ty.is_signed() || (low < 0) == (high < 0));
+        ensure(is_valid, pos, "this range is empty, or too wide")?;
+        let ranges = &mut p.ast.switches[switch.cases].ranges;
+        if let Some((_, &(end, rival))) = ranges.range(..=high).next_back()
+            && end >= low
+        {
+            return Ok(Some(rival));
+        }
+        ranges.insert(low, (high, label));
+        Ok(None)
     }
 
     /// constant-range = conditional ("..." conditional)?
@@ -6180,14 +6204,27 @@ pub mod switches {
 
     /// switch-stmt = "switch" "(" expr ")" stmt
     pub fn switch_stmt(p: &mut Parser) -> Result<NodeId> {
-        let (pos, value) = (p.next().pos, p.parenthesized(expr)?);
-        let (ty, cases) = (p.ast.promoted(value), p.ast.switches.len());
+        let pos = p.next().pos;
+        let value = p.parenthesized(expr)?;
+        let ty = p.ast.promoted(value);
         p.ast.require(ty.is_integer(), value, "a switch needs an integer, not {}")?;
+        let value = p.ast.convert(value, ty);
+        let cases = p.ast.switches.len();
         p.ast.switches.push(Cases::default());
-        let outer = p.now.labels.switch.replace((cases, ty, p.now.arrays.len()));
-        let (value, body) = (p.ast.convert(value, ty), body(p)?);
+        let outer =
+            p.now.labels.switch.replace(OpenSwitch { cases, ty, arrays: p.now.arrays.len() });
+        let body = body(p)?;
         p.now.labels.switch = outer;
         Ok(p.ast.stmt(Kind::Switch { value, body, cases: cases as u32 }, pos))
+    }
+
+    #[derive(Clone, Copy)]
+    pub struct OpenSwitch {
+        /// An index into `Ast::switches`.
+        pub cases: usize,
+        pub ty: Type,
+        /// How many variable-length arrays it is within.
+        pub arrays: usize,
     }
 
     /// The labels of a switch.
@@ -6222,14 +6259,10 @@ pub mod switches {
     impl X86<'_> {
         /// Finds which of `cases` has the value, by halving.
         pub fn search(&mut self, value: Loc, switch: &Switch, cases: std::ops::Range<usize>) {
-            let test = |this: &mut Self, cond: Cond, limit: i64, target: Label| {
-                let (fits, limit) = (i32::try_from(limit).is_ok(), Loc::Imm(limit));
-                let limit = if fits { limit } else { this.in_reg(limit, CX) };
-                this.branch((cond, true), I64, [value, limit], target);
-            };
-            if cases.len() > 4 {
-                let (middle, upper) = (cases.start.midpoint(cases.end), self.new_label());
-                test(self, Cond::Ge, switch.ranges[middle].0, upper);
+            if cases.len() > MOST_IN_TURN {
+                let middle = cases.start.midpoint(cases.end);
+                let upper = self.new_label();
+                self.jump_on(value, Cond::Ge, switch.ranges[middle].0, upper);
                 self.search(value, switch, cases.start..middle);
                 self.label(upper);
                 return self.search(value, switch, middle..cases.end);
@@ -6237,15 +6270,25 @@ pub mod switches {
             let default = switch.targets[switch.ranges.len()];
             for case in cases {
                 let (low, high) = switch.ranges[case];
-                if low < high {
-                    test(self, Cond::Lt, low, default);
+                if low == high {
+                    self.jump_on(value, Cond::Eq, low, switch.targets[case]);
+                } else {
+                    self.jump_on(value, Cond::Lt, low, default);
+                    self.jump_on(value, Cond::Le, high, switch.targets[case]);
                 }
-                let cond = if low < high { Cond::Le } else { Cond::Eq };
-                test(self, cond, high, switch.targets[case]);
             }
             self.jump(default);
         }
+
+        fn jump_on(&mut self, value: Loc, cond: Cond, limit: i64, target: Label) {
+            let fits = i32::try_from(limit).is_ok();
+            let limit = if fits { Loc::Imm(limit) } else { self.load(CX, Loc::Imm(limit)) };
+            self.branch(cond, true, I64, [value, limit], target);
+        }
     }
+
+    /// So few cases are simply tried one after another.
+    const MOST_IN_TURN: usize = 4;
 }
 
 /// Variable-length arrays and `alloca`: room that is taken from the stack as the function runs.
@@ -7567,7 +7610,7 @@ pub mod conversions {
 pub mod floats {
     use crate::arith::Width::{F32, F80, I8, I64};
     use crate::arith::{BinOp, Cond, UnOp, Width};
-    use crate::gen_x86::{AX, CX, Test, X0, X86};
+    use crate::gen_x86::{AX, CX, X0, X86};
     use crate::ir::Label;
     use crate::machine::Mnemonic::*;
     use crate::machine::{Flags, Loc, Mnemonic};
@@ -7626,9 +7669,16 @@ pub mod floats {
             self.extend(dst, AX, I8, false);
         }
 
-        pub fn float_branch(&mut self, test: Test, width: Width, of: [Loc; 2], to: Label) {
-            self.float_compare(test.0, width, of);
-            match test {
+        pub fn float_branch(
+            &mut self,
+            cond: Cond,
+            when: bool,
+            width: Width,
+            of: [Loc; 2],
+            to: Label,
+        ) {
+            self.float_compare(cond, width, of);
+            match (cond, when) {
                 (Cond::Eq, true) | (Cond::Ne, false) => {
                     let unordered = self.new_label();
                     self.jump_if(Flags::Parity, unordered);

@@ -166,7 +166,7 @@ impl Load {
             _ => other,
         };
         let memory = x86.address(self.addr);
-        x86.branch((cond, when), self.width, [memory, other], target);
+        x86.branch(cond, when, self.width, [memory, other], target);
         Some(last)
     }
 
