@@ -7139,6 +7139,9 @@ pub mod abi {
         Register(XMM0.0 + number)
     }
 
+    /// How many there are, of both kinds.
+    pub const REGISTERS: usize = 32;
+
     #[rustfmt::skip]
     const NAMES: [[&str; 4]; 16] = [
         ["al", "ax", "eax", "rax"],      ["cl", "cx", "ecx", "rcx"],
@@ -8962,30 +8965,35 @@ pub mod frequency {
 
 /// When each machine register is taken.
 pub mod timetable {
-    use crate::abi::Register;
+    use crate::abi::{REGISTERS, Register};
     use crate::ir::Function;
     use crate::liveness::Range;
 
-    /// When each machine register is taken: one bit for each position in the code.
+    /// One bit for each register and each position in the code, 64 positions to a word.
     pub struct Timetable {
-        words: Vec<[u64; 32]>,
-        used: [bool; 32],
+        words: Vec<[u64; REGISTERS]>,
+        used: [bool; REGISTERS],
     }
 
     impl Timetable {
         pub fn new(f: &Function) -> Timetable {
-            Timetable { words: vec![[0; 32]; f.insts.len() / 32 + 1], used: [false; 32] }
+            let positions = 2 * f.insts.len();
+            Timetable { words: vec![[0; REGISTERS]; positions / 64 + 1], used: [false; REGISTERS] }
         }
 
-        pub fn is_free(&self, Register(number): Register, ranges: &[Range]) -> bool {
-            let is_clear = |(at, mask): (usize, u64)| self.words[at][number as usize] & mask == 0;
+        pub fn is_free(&self, register: Register, ranges: &[Range]) -> bool {
+            let is_clear =
+                |(word, mask): (usize, u64)| self.words[word][register.0 as usize] & mask == 0;
             ranges.iter().all(|&range| bits(range).all(is_clear))
         }
 
-        pub fn book(&mut self, Register(number): Register, ranges: &[Range]) {
-            self.used[number as usize] = true;
-            let all = ranges.iter().flat_map(|&range| bits(range));
-            all.for_each(|(at, mask)| self.words[at][number as usize] |= mask);
+        pub fn book(&mut self, register: Register, ranges: &[Range]) {
+            self.used[register.0 as usize] = true;
+            for &range in ranges {
+                for (word, mask) in bits(range) {
+                    self.words[word][register.0 as usize] |= mask;
+                }
+            }
         }
 
         pub fn is_used(&self, register: Register) -> bool {
@@ -8994,16 +9002,22 @@ pub mod timetable {
     }
 
     /// The words of a timetable that `range` touches, and its bits in each.
-    fn bits(Range { start, end }: Range) -> impl Iterator<Item = (usize, u64)> {
-        let from = |limit: u32, word: u32| u64::MAX.unbounded_shl(limit.saturating_sub(64 * word));
-        let mask = move |word: u32| (word as usize, from(start, word) & !from(end, word));
-        (start / 64..end.div_ceil(64)).map(mask)
+    fn bits(range: Range) -> impl Iterator<Item = (usize, u64)> {
+        let words = range.start / 64..range.end.div_ceil(64);
+        words.map(move |word| {
+            (word as usize, bits_from(range.start, word) & !bits_from(range.end, word))
+        })
+    }
+
+    /// The bits of `word` that stand for `position` or a later one.
+    fn bits_from(position: u32, word: u32) -> u64 {
+        u64::MAX.unbounded_shl(position.saturating_sub(64 * word))
     }
 }
 
 /// The frame: the part of the stack that belongs to one call of a function.
 pub mod frame {
-    use crate::abi::{Place, RBP, Register};
+    use crate::abi::{Place, RBP, REGISTERS, Register};
     use crate::alloc_regs::{Allocation, Home, POOL};
     use crate::arith::BinOp::And;
     use crate::ast::Definition;
@@ -9024,7 +9038,8 @@ pub mod frame {
 
         /// The frame is aligned to 16. For more, a slot has extra room to be rounded up into.
         pub fn raw_slot(&mut self, ty: Type, name: Name) -> Address {
-            let (types, extra) = (&self.ast.types, self.ast.types.align(ty).saturating_sub(16));
+            let types = &self.ast.types;
+            let extra = types.align(ty).saturating_sub(16);
             // A struct that arrives in registers is stored eight bytes at a time.
             let unit = if types.record(ty).is_some() { 8 } else { 1 };
             let size = types.size(ty).unwrap_or(0).next_multiple_of(unit) + extra;
@@ -9039,7 +9054,10 @@ pub mod frame {
         }
 
         pub fn aligned(&mut self, slot: Address, ty: Type) -> Address {
-            let align @ 17.. = self.ast.types.align(ty) as i32 else { return slot };
+            let align = self.ast.types.align(ty) as i32;
+            if align <= 16 {
+                return slot;
+            }
             let top = self.lea(past(slot, align - 16));
             at(self.adjust(top, And, -align), 0)
         }
@@ -9079,35 +9097,44 @@ pub mod frame {
 
     impl Frame {
         pub fn new(f: &Function, all: &Allocation) -> Frame {
-            let used = |reg: &Register| all.homes.contains(&Home::Register(*reg));
-            let saved: Vec<Register> = POOL[4..].iter().copied().filter(used).collect();
-            let (mut size, mut waiting, mut spots) = (8 * saved.len() as i32, vec![], [None; 32]);
-            let mut reserve = |bytes: u64, align: u64| {
-                size = (size as u64 + bytes).next_multiple_of(align) as i32;
-                Loc::at(RBP, -size)
-            };
-            let place = |(reg, home): (usize, &Home)| match *home {
-                Home::Register(register) if register.survives_calls() => Loc::Reg(register),
-                Home::Register(register) => {
-                    for call in all.ranges[reg].iter().flat_map(|&range| all.calls_within(range)) {
-                        let slot = *spots[register.0 as usize].get_or_insert_with(|| reserve(8, 8));
-                        waiting.push((call, (Loc::Reg(register), slot)));
-                    }
-                    Loc::Reg(register)
-                }
-                Home::Spilled | Home::Unused => AX,
-            };
-            let mut homes: Vec<Loc> = all.homes.iter().enumerate().map(place).collect();
+            let is_used = |register: &Register| all.homes.contains(&Home::Register(*register));
+            let saved: Vec<Register> =
+                POOL.into_iter().filter(|it| it.survives_calls()).filter(is_used).collect();
+            let mut size = 8 * saved.len() as i32;
+            let parked = place_parked(all, &mut size);
+            // Spilled values get their place next, and what is never used needs none.
+            let mut homes: Vec<Loc> =
+                all.homes.iter().map(|home| home.register().map_or(AX, Loc::Reg)).collect();
             place_spills(f, all, &mut homes, &mut size);
             // Slots come last, so that big arrays leave the spilled values close to rbp.
             let slots = place_slots(f, &mut size);
-            let parked = Lists::group(all.calls.len(), &waiting);
-            let is_stacked = |op| matches!(op, Op::Param { place: Place::Stack(_), .. });
-            let uses_stack = |it: &Inst| is_stacked(it.op) || matches!(it.op, Op::SetStack(_));
             let is_bare = size == 0 && f.slots.is_empty() && all.calls.is_empty();
             let is_needed = !is_bare || f.insts.iter().any(uses_stack);
             Frame { homes, slots, saved, parked, size: aligned_for_calls(size), is_needed }
         }
+    }
+
+    fn uses_stack(inst: &Inst) -> bool {
+        matches!(inst.op, Op::Param { place: Place::Stack(_), .. } | Op::SetStack(_))
+    }
+
+    /// Gives each register that has to wait out a call a word below the first `size` bytes.
+    fn place_parked(all: &Allocation, size: &mut i32) -> Lists<(Loc, Loc)> {
+        let mut word_of = [None; REGISTERS];
+        let mut waiting = Vec::new();
+        for (reg, home) in all.homes.iter().enumerate() {
+            let Some(register) = home.register().filter(|it| !it.survives_calls()) else {
+                continue;
+            };
+            for call in all.ranges[reg].iter().flat_map(|&range| all.calls_within(range)) {
+                let word = word_of[register.0 as usize].get_or_insert_with(|| {
+                    *size += 8;
+                    Loc::at(RBP, -*size)
+                });
+                waiting.push((call, (Loc::Reg(register), *word)));
+            }
+        }
+        Lists::group(all.calls.len(), &waiting)
     }
 
     /// Puts the spilled values below the first `size` bytes of the frame, and adds them to that.
