@@ -8752,15 +8752,16 @@ pub mod scope {
 
         pub fn leave(&mut self, mark: usize) {
             self.depth -= 1;
-            let hidden = self.hidden.drain(mark..);
-            hidden.rev().for_each(|(name, old)| self.meanings[name.0 as usize] = old);
+            for (name, old) in self.hidden.drain(mark..).rev() {
+                self.meanings[name.0 as usize] = old;
+            }
         }
     }
 }
 
 /// The control-flow graph: a function's instructions cut into blocks that run from top to bottom.
 pub mod flow {
-    use crate::ir::{Function, Inst, Op};
+    use crate::ir::{Function, Op};
 
     /// Many short lists in one vector, which spares an allocation for each.
     pub struct Lists<T> {
@@ -8771,9 +8772,16 @@ pub mod flow {
     impl<T: Copy> Lists<T> {
         /// Sorts `(list, item)` pairs into `count` lists, keeping their order.
         pub fn group(count: usize, pairs: &[(usize, T)]) -> Lists<T> {
+            // First each entry counts its list, then it says where that ends, and then where it starts.
             let mut starts = vec![0; count + 1];
-            pairs.iter().for_each(|&(list, _)| starts[list] += 1);
-            (1..=count).for_each(|list| starts[list] += starts[list - 1]);
+            for &(list, _) in pairs {
+                starts[list] += 1;
+            }
+            let mut total = 0;
+            for start in &mut starts {
+                total += *start;
+                *start = total;
+            }
             let mut items: Vec<T> = pairs.iter().map(|&(_, item)| item).collect();
             for &(list, item) in pairs.iter().rev() {
                 starts[list] -= 1;
@@ -8802,20 +8810,26 @@ pub mod flow {
 
     impl Cfg {
         pub fn new(f: &Function) -> Cfg {
-            let (mut starts, mut block_of_label) = (vec![0], vec![0; f.labels as usize]);
-            let (mut previous, is_label) = (Op::Nop, |op: Op| matches!(op, Op::Label(_)));
-            for (at, &Inst { op, .. }) in f.insts.iter().enumerate() {
-                let is_first = previous.ends_block() || is_label(op) && !is_label(previous);
-                starts.extend(is_first.then_some(at));
-                if let Op::Label(label) = op {
+            let mut starts = vec![0];
+            let mut block_of_label = vec![0; f.labels as usize];
+            let mut previous = &Op::Nop;
+            for (at, inst) in f.insts.iter().enumerate() {
+                let is_first_label =
+                    matches!(inst.op, Op::Label(_)) && !matches!(previous, Op::Label(_));
+                if previous.ends_block() || is_first_label {
+                    starts.push(at);
+                }
+                if let Op::Label(label) = inst.op {
                     block_of_label[label.0 as usize] = starts.len() - 1;
                 }
-                previous = op;
+                previous = &inst.op;
             }
+            let blocks = starts.len();
             starts.push(f.insts.len());
             let edges = edges(f, &starts, &block_of_label);
             let reversed: Vec<_> = edges.iter().map(|&(from, to)| (to, from)).collect();
-            let [succs, preds] = [edges, reversed].map(|it| Lists::group(starts.len() - 1, &it));
+            let succs = Lists::group(blocks, &edges);
+            let preds = Lists::group(blocks, &reversed);
             Cfg { starts, succs, preds, block_of_label }
         }
 
@@ -8834,16 +8848,22 @@ pub mod flow {
 
     /// Each edge that can be reached from the entry, once.
     fn edges(f: &Function, starts: &[usize], block_of_label: &[usize]) -> Vec<(usize, usize)> {
-        let (mut edges, mut work) = (Vec::with_capacity(2 * starts.len()), vec![0]);
-        let mut reached_from = vec![None; starts.len()];
+        let blocks = starts.len() - 1;
+        let mut edges = Vec::with_capacity(2 * blocks);
+        let mut reached_from = vec![None; blocks];
+        let mut work = vec![0];
         while let Some(block) = work.pop() {
             let last = f.insts[starts[block]..starts[block + 1]].last().map_or(Op::Nop, |it| it.op);
-            let next = (last.falls_through() && block + 2 < starts.len()).then_some(block + 1);
+            let next = (last.falls_through() && block + 1 < blocks).then_some(block + 1);
             let targets = f.targets(&last).iter().map(|label| block_of_label[label.0 as usize]);
             for succ in next.into_iter().chain(targets) {
-                let earlier = reached_from[succ].replace(block);
-                edges.extend((earlier != Some(block)).then_some((block, succ)));
-                work.extend(earlier.is_none().then_some(succ));
+                if reached_from[succ].is_none() {
+                    work.push(succ);
+                }
+                if reached_from[succ] != Some(block) {
+                    reached_from[succ] = Some(block);
+                    edges.push((block, succ));
+                }
             }
         }
         edges
@@ -8941,26 +8961,38 @@ pub mod frequency {
     use crate::flow::Cfg;
 
     pub fn frequencies(cfg: &Cfg) -> Vec<f32> {
-        let mut shares = vec![0.0; cfg.starts.len()];
+        let mut frequencies = Vec::with_capacity(cfg.blocks().len());
+        // The share of the calls that reach each block at all.
+        let mut shares = vec![0.0; cfg.blocks().len()];
         shares[0] = 1.0;
-        // The last block of each open loop, and the share of the runs that entered it.
+        // The last block of each open loop, and the share that entered it.
         let mut loops: Vec<(usize, f32)> = Vec::new();
-        let estimate = |block: usize| {
+        for block in cfg.blocks() {
             let mut share: f32 = shares[block];
+            // Whatever enters a loop leaves it again.
             while let Some((_, entered)) = loops.pop_if(|(last, _)| *last < block) {
                 share = share.max(entered);
             }
-            let share = share.clamp(1.0 / 64.0, 1.0);
+            let share = share.clamp(LEAST_SHARE, 1.0);
             if let Some(&last) = cfg.preds[block].iter().filter(|&&pred| pred >= block).max() {
                 loops.push((last, share));
             }
-            let onward = || cfg.succs[block].iter().filter(|&&succ| succ > block);
-            let each = share / onward().count() as f32;
-            onward().for_each(|&succ| shares[succ] += each);
-            share * (1 << (3 * loops.len().min(6))) as f32
-        };
-        cfg.blocks().map(estimate).collect()
+            let onward = cfg.succs[block].iter().filter(|&&succ| succ > block);
+            let each = share / onward.clone().count() as f32;
+            for &succ in onward {
+                shares[succ] += each;
+            }
+            frequencies.push(share * ROUNDS.pow(loops.len().min(DEEPEST) as u32) as f32);
+        }
+        frequencies
     }
+
+    const ROUNDS: u32 = 8;
+
+    /// Beyond these, the guess is not worth trusting.
+    const DEEPEST: usize = 6;
+
+    const LEAST_SHARE: f32 = 1.0 / 64.0;
 }
 
 /// When each machine register is taken.
