@@ -5402,19 +5402,24 @@ pub mod leaves {
 
     /// Literals side by side are one. It is a global array, named by nobody.
     pub fn string(p: &mut Parser) -> Result<NodeId> {
-        let (names, first) = (p.names, p.peek().pos);
-        let tokens = p.tokens[p.at..].iter().take_while(|it| it.kind == Str);
+        let names = p.names;
+        let start = p.peek().pos;
+        let tokens = p.tokens[p.at..].iter().take_while(|token| token.kind == Str);
         let parts = tokens.map(|token| literal::unquote(names.bytes(token.name)));
         let prefix = parts.clone().map(|(prefix, _)| prefix).max().unwrap_or_default();
-        let (size, mut bytes) = (literal::unit(prefix).width().bytes() as usize, Vec::new());
+        let unit = literal::unit(prefix);
+        let size = unit.width().bytes() as usize;
+        let mut bytes = Vec::new();
         for (own_prefix, contents) in parts {
-            let (pos, fits) = (p.next().pos, own_prefix.is_empty() || own_prefix == prefix);
+            let pos = p.next().pos;
+            let fits = own_prefix.is_empty() || own_prefix == prefix;
             ensure(fits, pos, "literals with different prefixes cannot be joined")?;
             check_escapes(p, contents, pos);
-            let units = literal::units(contents, size).map_err(|it| Error::new(pos, it))?;
-            bytes.extend(units.iter().flat_map(|it| it.to_le_bytes().into_iter().take(size)));
+            for value in literal::units(contents, size).map_err(|words| Error::new(pos, words))? {
+                bytes.extend(&value.to_le_bytes()[..size]);
+            }
         }
-        Ok(literal(p, bytes, literal::unit(prefix), first))
+        Ok(literal(p, bytes, unit, start))
     }
 
     fn check_escapes(p: &mut Parser, text: &[u8], pos: Pos) {
@@ -5423,8 +5428,10 @@ pub mod leaves {
         p.ast.warn("", pos, format!("'\\{letter}' is no escape sequence, and means '{letter}'"));
     }
 
+    /// `__func__`. Each use within a function names the same array.
     pub fn function_name(p: &mut Parser) -> NodeId {
-        let (pos, name) = (p.next().pos, p.names.bytes(p.now.name));
+        let pos = p.next().pos;
+        let name = p.names.bytes(p.now.name);
         let unit = p.ast.types.qualify(Type::CHAR, Type::CONST);
         let first = p.now.func.unwrap_or_else(|| literal(p, name.into(), unit, pos));
         p.now.func = Some(first);
@@ -5432,10 +5439,12 @@ pub mod leaves {
     }
 
     fn literal(p: &mut Parser, mut bytes: Vec<u8>, unit: Type, pos: Pos) -> NodeId {
-        bytes.resize(bytes.len() + unit.width().bytes() as usize, 0);
-        let ty = p.ast.types.array_of(unit, bytes.len() as u64 / unit.width().bytes());
+        let size = unit.width().bytes();
+        bytes.resize(bytes.len() + size as usize, 0);
+        let ty = p.ast.types.array_of(unit, bytes.len() as u64 / size);
         let id = p.ast.private_global(".L.str", ty, pos);
-        (p.ast[id].is_literal, p.ast[id].data.bytes) = (true, bytes);
+        p.ast[id].is_literal = true;
+        p.ast[id].data.bytes = bytes;
         p.ast.global(id, pos)
     }
 }
@@ -6749,53 +6758,80 @@ pub mod linkage {
     pub fn global(p: &mut Parser, it: Declared) -> Result<()> {
         let id = link(p, it)?;
         if p.now.result.is_none() && p.eat(ASSIGN) {
-            return define(p, id, it.name).and_then(|()| initialize_global(p, id));
+            define(p, id, it.name)?;
+            return initialize_global(p, id);
         }
         let least = if it.storage == EXTERN { State::Declared } else { State::Tentative };
         p.ast[id].state = p.ast[id].state.max(least);
         Ok(())
     }
 
-    pub fn static_local(p: &mut Parser, Declared { name, ty, .. }: Declared) -> Result<()> {
-        let id = p.ast.private_global(&p.names.text(name.name), ty, name.pos);
-        bind(p, name, Meaning::Global(id))?;
+    pub fn static_local(p: &mut Parser, it: Declared) -> Result<()> {
+        let id = p.ast.private_global(&p.names.text(it.name.name), it.ty, it.name.pos);
+        bind(p, it.name, Meaning::Global(id))?;
         if p.eat(ASSIGN) {
             initialize_global(p, id)?;
         }
-        p.ast.object(p.ast[id].ty, name.pos)
+        p.ast.object(p.ast[id].ty, it.name.pos)
     }
 
     /// Brings into scope the one global of this name, however often it has been declared.
     pub fn link(p: &mut Parser, it: Declared) -> Result<GlobalId> {
-        let Declared { name: name @ Token { pos, .. }, ty, storage, extras, .. } = it;
-        let (is_static, is_inside) = (storage == STATIC, p.now.result.is_some());
-        let is_local = matches!(storage, AUTO | REGISTER) || is_static && is_inside;
+        let Declared { name, ty, storage, .. } = it;
+        let is_static = storage == STATIC;
+        let is_local = matches!(storage, AUTO | REGISTER) || is_static && p.now.result.is_some();
         p.check(!is_local, name, "{} cannot have this storage class here")?;
         let id = *p.linked.entry(name.name).or_insert_with(|| {
-            let (symbol, blank) = (p.names.text(name.name).into(), Global::default());
-            p.ast.new_global(Global { symbol, ty, pos, is_static, is_inline: true, ..blank })
+            let symbol = p.names.text(name.name).into();
+            p.ast.new_global(Global {
+                symbol,
+                ty,
+                pos: name.pos,
+                is_static,
+                is_inline: true,
+                ..Global::default()
+            })
         });
-        let (old, types) = (&p.ast[id], &p.ast.types);
-        if !types.compatible(old.ty, ty) {
-            let [new, was] = [ty, old.ty].map(|ty| p.ast.describe(ty));
-            return clash(pos, old.pos, Fault::Conflicting { name: p.spell(name), new, old: was });
-        }
-        let inherits = storage == EXTERN || storage == EMPTY && types.signature(ty).is_some();
-        let earlier = (old.is_static != is_static && !inherits).then_some(old.pos);
-        p.no_clash(earlier, name, "{} is static in one declaration and not in another")?;
-        let (old_ty, align) = (old.ty, types.align(ty));
-        let both = p.ast.types.composite(old_ty, ty);
+        check_agreement(p, id, it)?;
+        let align = p.ast.types.align(ty);
+        let both = p.ast.types.composite(p.ast[id].ty, ty);
         p.ast[id].ty = if align > p.ast.types.align(both) { both.aligned(align) } else { both };
-        let defines_symbol = storage == EXTERN || is_gnu_inline(p, it) && !is_static;
-        p.ast[id].is_inline &= extras.is_inline && !defines_symbol;
-        let visibility = extras.visibility.or(name.pragmas.visibility());
-        p.ast[id].visibility = p.ast[id].visibility.or(visibility);
-        p.ast[id].is_weak |= extras.is_weak;
-        p.ast[id].is_noinline |= extras.is_noinline;
-        p.ast[id].is_used |= extras.is_used;
-        p.ast[id].code_align = p.ast[id].code_align.max(extras.align);
-        p.ast[id].is_noreturn |= extras.is_noreturn;
-        bind(p, name, Meaning::Global(id)).map(|()| id)
+        add_extras(p, id, it);
+        bind(p, name, Meaning::Global(id))?;
+        Ok(id)
+    }
+
+    /// A later declaration may add to what the earlier ones said, but not contradict it.
+    fn check_agreement(p: &Parser, id: GlobalId, it: Declared) -> Result<()> {
+        let earlier = &p.ast[id];
+        if !p.ast.types.compatible(earlier.ty, it.ty) {
+            let new = p.ast.describe(it.ty);
+            let old = p.ast.describe(earlier.ty);
+            return clash(
+                it.name.pos,
+                earlier.pos,
+                Fault::Conflicting { name: p.spell(it.name), new, old },
+            );
+        }
+        let is_function = p.ast.types.signature(it.ty).is_some();
+        let inherits = it.storage == EXTERN || it.storage == EMPTY && is_function;
+        if inherits || earlier.is_static == (it.storage == STATIC) {
+            return Ok(());
+        }
+        p.no_clash(Some(earlier.pos), it.name, "{} is static in one declaration and not in another")
+    }
+
+    fn add_extras(p: &mut Parser, id: GlobalId, it: Declared) {
+        let defines_symbol = it.storage == EXTERN || is_gnu_inline(p, it) && it.storage != STATIC;
+        let global = &mut p.ast[id];
+        global.is_inline &= it.extras.is_inline && !defines_symbol;
+        global.visibility =
+            global.visibility.or(it.extras.visibility).or(it.name.pragmas.visibility());
+        global.is_weak |= it.extras.is_weak;
+        global.is_noinline |= it.extras.is_noinline;
+        global.is_used |= it.extras.is_used;
+        global.is_noreturn |= it.extras.is_noreturn;
+        global.code_align = global.code_align.max(it.extras.align);
     }
 
     /// Records that `name` is being given its body or its value, which happens only once.
