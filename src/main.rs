@@ -3383,13 +3383,16 @@ pub mod types {
     /// Spelling, width and signedness. Integers go up by rank, with the unsigned after the signed.
     #[rustfmt::skip]
     const BASIC: [(&str, Width, bool); 16] = [
-        ("void", Width::I8, false),      ("_Bool", Width::I8, false), ("char", Width::I8, true),
+        ("void", Width::I8, false),
+        ("_Bool", Width::I8, false),
+        ("char", Width::I8, true),
         ("signed char", Width::I8, true), ("unsigned char", Width::I8, false),
         ("short", Width::I16, true),      ("unsigned short", Width::I16, false),
         ("int", Width::I32, true),        ("unsigned int", Width::I32, false),
         ("long", Width::I64, true),       ("unsigned long", Width::I64, false),
         ("long long", Width::I64, true),  ("unsigned long long", Width::I64, false),
-        ("float", Width::F32, true),      ("double", Width::F64, true),
+        ("float", Width::F32, true),
+        ("double", Width::F64, true),
         ("long double", Width::F80, true),
     ];
 
@@ -3412,18 +3415,22 @@ pub mod types {
 
         pub const CONST: u32 = 1;
         pub const VOLATILE: u32 = 2;
-        const ALIGNMENT: u32 = 31 << 27;
+        const QUALIFIERS: u32 = Type::CONST | Type::VOLATILE;
+        const INDEX_SHIFT: u32 = 2;
+        /// The field holds 1 more than the alignment's logarithm, or 0.
+        const ALIGNMENT_SHIFT: u32 = 27;
+        const ALIGNMENT: u32 = u32::MAX << Type::ALIGNMENT_SHIFT;
 
         const fn at(index: usize) -> Type {
-            Type((index as u32) << 2)
+            Type((index as u32) << Type::INDEX_SHIFT)
         }
 
         const fn index(self) -> usize {
-            (self.0 & !Type::ALIGNMENT) as usize >> 2
+            ((self.0 & !Type::ALIGNMENT) >> Type::INDEX_SHIFT) as usize
         }
 
         pub fn qualifiers(self) -> u32 {
-            self.0 & 3
+            self.0 & Type::QUALIFIERS
         }
 
         pub fn has(self, qualifier: u32) -> bool {
@@ -3436,11 +3443,20 @@ pub mod types {
         }
 
         pub fn aligned(self, align: u64) -> Type {
-            Type(self.0 & !Type::ALIGNMENT | (align.ilog2() + 1) << 27)
+            Type(self.0 & !Type::ALIGNMENT | (align.ilog2() + 1) << Type::ALIGNMENT_SHIFT)
+        }
+
+        fn asked_alignment(self) -> Option<u64> {
+            let log = (self.0 >> Type::ALIGNMENT_SHIFT).checked_sub(1)?;
+            Some(1 << log)
+        }
+
+        fn aligned_as(self, other: Type) -> Type {
+            Type(self.0 | other.0 & Type::ALIGNMENT)
         }
 
         pub fn is_integer(self) -> bool {
-            (1..13).contains(&self.index())
+            (Type::BOOL..Type::FLOAT).contains(&self.plain())
         }
 
         pub fn is_float(self) -> bool {
@@ -3448,7 +3464,7 @@ pub mod types {
         }
 
         pub fn is_arithmetic(self) -> bool {
-            (1..BASIC.len()).contains(&self.index())
+            (Type::BOOL..=Type::LONG_DOUBLE).contains(&self.plain())
         }
 
         pub fn is_signed(self) -> bool {
@@ -3457,9 +3473,17 @@ pub mod types {
 
         /// The unsigned twin of an integer type.
         pub const fn unsigned(self) -> Type {
-            match self.index() {
-                2 => Type::at(4),
-                index @ 3..13 => Type::at(index + index % 2),
+            match Type::at(self.index()) {
+                Type::CHAR => Type::SIGNED_CHAR.unsigned(),
+                Type::SIGNED_CHAR | Type::SHORT | Type::INT | Type::LONG | Type::LONG_LONG => {
+                    Type::at(self.index() + 1)
+                }
+                plain
+                    if plain.index() > Type::CHAR.index()
+                        && plain.index() < Type::FLOAT.index() =>
+                {
+                    plain
+                }
                 _ => self,
             }
         }
@@ -3491,7 +3515,8 @@ pub mod types {
 
         /// The type in which two promoted operands meet: the "usual arithmetic conversions".
         pub fn common(self, other: Type) -> Type {
-            let (low, high) = (self.min(other), self.max(other));
+            let low = self.min(other);
+            let high = self.max(other);
             if !low.is_signed() && low.width() == high.width() { high.unsigned() } else { high }
         }
     }
@@ -3580,21 +3605,28 @@ pub mod types {
 
     impl Types {
         pub fn shape(&self, ty: Type) -> &Shape {
-            ty.index().checked_sub(BASIC.len()).map_or(&Shape::Basic, |index| &self.shapes[index])
+            match ty.index().checked_sub(BASIC.len()) {
+                Some(derived) => &self.shapes[derived],
+                None => &Shape::Basic,
+            }
         }
 
         pub fn intern(&mut self, shape: Shape) -> Type {
             if let Some(&ty) = self.known.get(&shape) {
                 return ty;
             }
-            let weight = |&ty: &Type| self.weight(ty);
-            self.weights.push(match &shape {
-                Shape::Pointer(inner) | Shape::Array(inner, _) => 20 + weight(inner),
-                Shape::Function(it) => it.params.iter().chain([&it.result]).map(weight).sum(),
+            let weight = match &shape {
+                Shape::Pointer(inner) | Shape::Array(inner, _) => 20 + self.weight(*inner),
+                Shape::Function(it) => {
+                    it.params.iter().chain([&it.result]).map(|&ty| self.weight(ty)).sum()
+                }
                 _ => 1,
-            });
+            };
+            let ty = Type::at(BASIC.len() + self.shapes.len());
+            self.weights.push(weight);
             self.shapes.push(shape.clone());
-            *self.known.entry(shape).or_insert(Type::at(BASIC.len() + self.shapes.len() - 1))
+            self.known.insert(shape, ty);
+            ty
         }
 
         pub fn weight(&self, ty: Type) -> u64 {
@@ -3617,14 +3649,14 @@ pub mod types {
         /// An array of unknown length, given one.
         pub fn with_length(&mut self, array: Type, count: u64) -> Type {
             let Shape::Array(element, Unknown) = *self.shape(array) else { return array };
-            Type(self.array_of(element, count).0 | array.0 & Type::ALIGNMENT)
+            self.array_of(element, count).aligned_as(array)
         }
 
         /// To qualify an array is to qualify its elements.
         pub fn qualify(&mut self, ty: Type, added: u32) -> Type {
             let Shape::Array(inner, length) = *self.shape(ty) else { return Type(ty.0 | added) };
             let shape = Shape::Array(self.qualify(inner, added), length);
-            Type(self.intern(shape).0 | ty.0 & Type::ALIGNMENT)
+            self.intern(shape).aligned_as(ty)
         }
 
         /// The reverse of `qualify`.
@@ -3704,7 +3736,7 @@ pub mod types {
 
         pub fn align(&self, ty: Type) -> u64 {
             match *self.shape(ty) {
-                _ if ty.0 & Type::ALIGNMENT != 0 => 1 << ((ty.0 >> 27) - 1),
+                _ if let Some(asked) = ty.asked_alignment() => asked,
                 Shape::Array(element, _) => self.align(element),
                 Shape::Record(index) => self.records[index].align,
                 Shape::Function(_) => 1,
@@ -3773,30 +3805,44 @@ pub mod types {
         }
 
         fn spell_around(&self, ty: Type, inner: &str) -> String {
-            let words = ["", "const ", "volatile ", "const volatile "][ty.qualifiers() as usize];
-            let [open, close] = if inner.starts_with('*') { ["(", ")"] } else { ["", ""] };
-            let held = format!("{open}{}{close}", inner.trim_end());
-            let around = |next: Type, suffix: &str| self.spell_around(next, &(held + suffix));
-            match self.shape(ty) {
-                // Typedefs can double a spelling's length with each line.
-                _ if inner.len() > 1000 => format!("... {inner}"),
-                Shape::Basic => format!("{words}{} {inner}", BASIC[ty.index()].0),
-                &Shape::Record(at) => format!("{words}{} {inner}", self.records[at].spelling),
-                &Shape::Pointer(to) => self.spell_around(to, &format!("*{words}{inner}")),
-                &Shape::Array(element, Fixed(count)) => around(element, &format!("[{count}]")),
-                &Shape::Array(element, _) => around(element, "[]"),
-                Shape::Function(it) => around(it.result, &format!("({})", self.spell_params(it))),
+            if inner.len() > LONGEST_SPELLING {
+                return format!("... {inner}");
             }
+            let words = ["", "const ", "volatile ", "const volatile "][ty.qualifiers() as usize];
+            let (next, suffix) = match *self.shape(ty) {
+                Shape::Basic => return format!("{words}{} {inner}", BASIC[ty.index()].0),
+                Shape::Record(at) => {
+                    return format!("{words}{} {inner}", self.records[at].spelling);
+                }
+                Shape::Pointer(to) => return self.spell_around(to, &format!("*{words}{inner}")),
+                Shape::Array(element, Fixed(count)) => (element, format!("[{count}]")),
+                Shape::Array(element, _) => (element, "[]".into()),
+                Shape::Function(ref it) => (it.result, format!("({})", self.spell_params(it))),
+            };
+            // A suffix binds more tightly than a star.
+            let inner = inner.trim_end();
+            if inner.starts_with('*') {
+                return self.spell_around(next, &format!("({inner}){suffix}"));
+            }
+            self.spell_around(next, &format!("{inner}{suffix}"))
         }
 
-        fn spell_params(&self, it: &Signature) -> String {
-            let add = |all: String, &ty| all + ", " + &self.spell(ty);
-            let more = |all: String, ty| if all.len() > 1000 { all } else { add(all, ty) };
-            let all = it.params.iter().fold(String::new(), more);
-            let all = all.get(2..).unwrap_or(if it.is_prototype { "void" } else { "" });
-            format!("{all}{}", if it.is_variadic { ", ..." } else { "" })
+        fn spell_params(&self, signature: &Signature) -> String {
+            let mut all = String::new();
+            for &param in &signature.params {
+                if all.len() <= LONGEST_SPELLING {
+                    all += ", ";
+                    all += &self.spell(param);
+                }
+            }
+            let none = if signature.is_prototype { "void" } else { "" };
+            let more = if signature.is_variadic { ", ..." } else { "" };
+            format!("{}{more}", all.strip_prefix(", ").unwrap_or(none))
         }
     }
+
+    /// Typedefs can double a spelling's length with each line.
+    const LONGEST_SPELLING: usize = 1000;
 }
 
 /// Type names: the specifiers on the left of a declaration, and the declarators on the right.
