@@ -3912,42 +3912,60 @@ pub mod declarator {
 
     /// Adds to the specifiers that have been read so far.
     pub fn more_specifiers(p: &mut Parser, mut all: Declared) -> Result<Declared> {
-        let (mut words, mut named, mut quals) = (Vec::new(), None, 0);
+        // The type is made of words such as `long` and `int`, or else it is named.
+        let mut words = Vec::new();
+        let mut named = None;
+        let mut found_qualifiers = 0;
         loop {
-            quals |= qualifiers(p, &mut all.extras)?;
-            let token @ Token { name, .. } = p.peek();
-            let is_storage = (TYPEDEF..=REGISTER).contains(&name);
-            match (named, (SIGNED..=DOUBLE).contains(&name)) {
-                _ if is_storage && all.storage == EMPTY => all.storage = p.next().name,
-                _ if is_storage => p.about(token, "{} is one storage class too many")?,
-                (None, true) => words.push(p.next().name),
-                (None, _) if words.is_empty() => named = Some(named_type(p)?),
-                _ => break,
+            found_qualifiers |= qualifiers(p, &mut all.extras)?;
+            let token = p.peek();
+            if token.name.is_storage_class() {
+                p.check(all.storage == EMPTY, token, "{} is one storage class too many")?;
+                all.storage = p.next().name;
+            } else if named.is_none() && token.name.is_type_word() {
+                words.push(p.next().name);
+            } else if named.is_none() && words.is_empty() {
+                named = Some(named_type(p)?);
+            } else {
+                break;
             }
         }
-        // After `struct s { ... }`, this would be the start of another declaration.
-        let (next, follows_brace) = (p.peek(), p.tokens[p.at - 1].name == RBRACE);
-        let starts_anew = next.name.is_keyword() || p.ahead().is_identifier();
-        if follows_brace && starts_type(p, next.name) && starts_anew {
+        if runs_into_a_declaration(p) {
             return p.missing(Wanted::SemicolonAfter(Construct::Declaration));
         }
-        let ty = named.or_else(|| basic_type(&mut words));
-        p.check(ty.is_some(), all.name, "these words do not make a type")?;
-        Ok(Declared { ty: p.ast.types.qualify(ty.unwrap_or_default(), quals), ..all })
+        let Some(ty) = named.or_else(|| basic_type(&mut words)) else {
+            return p.about(all.name, "these words do not make a type");
+        };
+        Ok(Declared { ty: p.ast.types.qualify(ty, found_qualifiers), ..all })
+    }
+
+    /// Whether another declaration starts right after `struct s { ... }`.
+    fn runs_into_a_declaration(p: &Parser) -> bool {
+        let next = p.peek().name;
+        p.tokens[p.at - 1].name == RBRACE
+            && starts_type(p, next)
+            && (next.is_keyword() || p.ahead().is_identifier())
     }
 
     /// typeof = "typeof" "(" (type-name | expr) ")"
     fn named_type(p: &mut Parser) -> Result<Type> {
         let token = p.peek();
-        match (token.name, p.scopes.get(token.name)) {
-            (STRUCT | UNION, _) => record(p),
-            (ENUM, _) => enumeration(p),
-            _ if p.eat(TYPEOF) && starts_type(p, p.ahead().name) => p.parenthesized(type_name),
-            (TYPEOF, _) => p.parenthesized(|p| type_of(p, expr)),
-            (name, Some(Meaning::Type(ty))) => p.expect(name).map(|()| ty),
+        if p.eat(TYPEOF) {
+            if starts_type(p, p.ahead().name) {
+                return p.parenthesized(type_name);
+            }
+            return p.parenthesized(|p| type_of(p, expr));
+        }
+        match token.name {
+            STRUCT | UNION => record(p),
+            ENUM => enumeration(p),
+            name if let Some(Meaning::Type(ty)) = p.scopes.get(name) => {
+                p.next();
+                Ok(ty)
+            }
             _ if !token.is_identifier() => p.expected(Wanted::Type),
             _ => {
-                let types = p.scopes.visible().filter(|&it| starts_type(p, it));
+                let types = p.scopes.visible().filter(|&name| starts_type(p, name));
                 fail(token.pos, Fault::NotAType(p.unknown(token, types)))
             }
         }
@@ -3956,7 +3974,8 @@ pub mod declarator {
     fn qualifiers(p: &mut Parser, extras: &mut Extras) -> Result<u32> {
         let mut qualifiers = 0;
         loop {
-            match attributes(p, extras).map(|()| p.peek().name)? {
+            attributes(p, extras)?;
+            match p.peek().name {
                 CONST => qualifiers |= Type::CONST,
                 VOLATILE => qualifiers |= Type::VOLATILE,
                 INLINE => extras.is_inline = true,
@@ -3975,8 +3994,10 @@ pub mod declarator {
 
     /// Reads `"(" type-name ")"`, if that is what follows.
     pub fn type_in_parentheses(p: &mut Parser) -> Result<Option<Type>> {
-        let is_type = p.is(LPAREN) && starts_type(p, p.ahead().name);
-        is_type.then(|| p.parenthesized(type_name)).transpose()
+        if p.is(LPAREN) && starts_type(p, p.ahead().name) {
+            return Ok(Some(p.parenthesized(type_name)?));
+        }
+        Ok(None)
     }
 
     /// type-name = specifiers declarator, with no name
@@ -8700,6 +8721,15 @@ pub mod names {
         /// Whether it is `setjmp`, or a function like it.
         pub fn returns_twice(self) -> bool {
             (SETJMP..=VFORK).contains(&self)
+        }
+
+        pub fn is_storage_class(self) -> bool {
+            (TYPEDEF..=REGISTER).contains(&self)
+        }
+
+        /// Whether it is one of the words that the basic types are made of.
+        pub fn is_type_word(self) -> bool {
+            (SIGNED..=DOUBLE).contains(&self)
         }
     }
 
