@@ -4030,27 +4030,39 @@ pub mod declarator {
     /// declarator = ("*" qualifier*)* (name | "(" declarator ")")? (params | length)*
     fn steps(p: &mut Parser, it: &mut Declared, needs_name: bool) -> Result<Vec<Step>> {
         attributes(p, &mut it.extras)?;
-        let (mut pointers, mut found) = (Vec::new(), Vec::new());
+        let mut pointers = Vec::new();
         while p.eat(STAR) {
             pointers.push(Step::Pointer(qualifiers(p, &mut it.extras)?));
         }
-        let (token, inner) = (p.peek(), p.ahead().name);
-        let is_nested = needs_name || inner == ATTRIBUTE || !starts_type(p, inner);
-        if token.name == LPAREN && inner != RPAREN && is_nested {
+        let mut found = Vec::new();
+        if opens_a_declarator(p, needs_name) {
             found = p.parenthesized(|p| steps(p, it, needs_name))?;
+        } else if p.peek().is_identifier() {
+            it.name = p.next();
         } else {
-            it.name = if token.is_identifier() { p.next() } else { nameless(token) };
+            it.name = nameless(p.peek());
         }
         while p.is(LPAREN) || p.is(LBRACKET) {
             found.push(if p.is(LPAREN) { prototype(p)? } else { length(p)? });
         }
         found.extend(pointers.into_iter().rev());
-        attributes(p, &mut it.extras).map(|()| found)
+        attributes(p, &mut it.extras)?;
+        Ok(found)
+    }
+
+    /// Whether a "(" is next that groups, rather than opening a list of parameters.
+    fn opens_a_declarator(p: &Parser, needs_name: bool) -> bool {
+        let inner = p.ahead().name;
+        p.is(LPAREN)
+            && inner != RPAREN
+            && (needs_name || inner == ATTRIBUTE || !starts_type(p, inner))
     }
 
     /// Parameters that are only declared leave no locals behind.
     fn prototype(p: &mut Parser) -> Result<Step> {
-        let (at, locals, lengths) = (p.at, p.ast.locals.len(), p.now.lengths.len());
+        let at = p.at;
+        let locals = p.ast.locals.len();
+        let lengths = p.now.lengths.len();
         p.now.prototypes += 1;
         let (signature, _) = p.scoped(params)?;
         p.now.prototypes -= 1;
@@ -4062,18 +4074,27 @@ pub mod declarator {
     /// length = "[" ("static" | qualifier)* (assignment | "*")? "]"
     fn length(p: &mut Parser) -> Result<Step> {
         p.next();
-        while qualifiers(p, &mut Extras::default()).map(|_| p.eat(STATIC))? {}
-        let length = match (p.peek().name, p.ahead().name) {
-            (RBRACKET, _) => Length::Unknown,
+        qualifiers(p, &mut Extras::default())?;
+        while p.eat(STATIC) {
+            qualifiers(p, &mut Extras::default())?;
+        }
+        let length = if p.is(RBRACKET) {
+            Length::Unknown
+        } else if p.now.prototypes > 0 && p.ahead().name == RBRACKET && p.eat(STAR) {
             // A prototype's way to say that the length is some variable.
-            (STAR, RBRACKET) if p.now.prototypes > 0 && p.eat(STAR) => Length::Variable(0),
-            _ => p.nested(assignment).and_then(|count| length_of(p, count))?,
+            Length::Variable(0)
+        } else {
+            let count = p.nested(assignment)?;
+            length_of(p, count)?
         };
-        p.expect(RBRACKET).map(|()| Step::Array(length))
+        p.expect(RBRACKET)?;
+        Ok(Step::Array(length))
     }
 
+    /// A length that is no constant is assigned to a local without a name.
     fn length_of(p: &mut Parser, count: NodeId) -> Result<Length> {
-        let (pos, message) = (p.ast[count].pos, "an array's length must be an integer, not {}");
+        let pos = p.ast[count].pos;
+        let message = "an array's length must be an integer, not {}";
         p.ast.require(p.ast.ty(count).is_integer(), count, message)?;
         if let Some(count) = p.ast.known(count) {
             ensure(count >= 0, pos, "an array's length cannot be negative")?;
@@ -4086,54 +4107,71 @@ pub mod declarator {
     }
 
     fn derive(p: &mut Parser, ty: Type, step: Step, pos: Pos) -> Result<Type> {
-        let (types, allow) = (&p.ast.types, |holds, what| p.ast.allow(holds, pos, what, &[ty]));
-        let (shape, qualifiers) = match step {
-            Step::Pointer(qualifiers) => (Shape::Pointer(ty), qualifiers),
+        let types = &p.ast.types;
+        match step {
+            Step::Pointer(qualifiers) => {
+                let pointer = p.ast.types.pointer_to(ty);
+                Ok(p.ast.types.qualify(pointer, qualifiers))
+            }
             Step::Array(length) => {
                 let has_size = types.size(ty).is_some() || types.is_variable(ty);
-                allow(has_size, "an array cannot hold {}, whose size is not known")?;
+                p.ast.allow(
+                    has_size,
+                    pos,
+                    "an array cannot hold {}, whose size is not known",
+                    &[ty],
+                )?;
                 let count = if let Length::Fixed(count) = length { count } else { 0 };
                 let bytes = count.saturating_mul(types.size(ty).unwrap_or(0));
-                allow(bytes >> 63 == 0, "this array is larger than any memory")?;
-                (Shape::Array(ty, length), 0)
+                ensure(bytes <= i64::MAX as u64, pos, "this array is larger than any memory")?;
+                Ok(p.ast.types.intern(Shape::Array(ty, length)))
             }
-            Step::Function(it, _) => {
+            Step::Function(signature, _) => {
                 let is_value = types.signature(ty).is_none() && types.element(ty).is_none();
-                allow(is_value, "a function cannot return {}")?;
-                (Shape::Function(Signature { result: ty.plain(), ..it }.into()), 0)
+                p.ast.allow(is_value, pos, "a function cannot return {}", &[ty])?;
+                let signature = Signature { result: ty.plain(), ..signature };
+                Ok(p.ast.types.intern(Shape::Function(signature.into())))
             }
-        };
-        let derived = p.ast.types.intern(shape);
-        Ok(p.ast.types.qualify(derived, qualifiers))
+        }
     }
 
     /// params = "(" ("void" | param ("," param)* ("," "...")?)? ")"
     ///
     /// Declares each parameter in the current scope.
     pub fn params(p: &mut Parser) -> Result<(Signature, Vec<LocalId>)> {
-        let is_prototype = p.expect(LPAREN).map(|()| !p.is(RPAREN))?;
-        let (mut locals, mut is_variadic, mut has_more) = (Vec::new(), false, is_prototype);
+        p.expect(LPAREN)?;
+        let is_prototype = !p.is(RPAREN);
+        let mut locals: Vec<LocalId> = Vec::new();
+        let mut is_variadic = false;
+        let mut has_more = is_prototype;
         while has_more && !is_variadic {
-            locals.extend(p.nested(|p| param(p, locals.is_empty()))?);
+            if let Some(local) = p.nested(|p| param(p, locals.is_empty()))? {
+                locals.push(local);
+            }
             has_more = p.eat(COMMA);
             is_variadic = has_more && p.eat(ELLIPSIS);
         }
         p.expect(RPAREN)?;
-        let params = locals.iter().map(|&local: &LocalId| p.ast[local].ty.plain()).collect();
+        let params = locals.iter().map(|&local| p.ast[local].ty.plain()).collect();
         Ok((Signature { result: Type::VOID, params, is_variadic, is_prototype }, locals))
     }
 
     /// param = specifiers declarator; `None` for a lone `void`
     fn param(p: &mut Parser, is_first: bool) -> Result<Option<LocalId>> {
-        let it = specifiers(p).and_then(|all| declarator(p, all, false))?;
-        let (name, message) = (it.name, "a parameter cannot have this storage class");
-        p.check(matches!(it.storage, EMPTY | REGISTER), name, message)?;
-        let is_alone = is_first && name.name == EMPTY && p.is(RPAREN);
-        let ty = match *p.ast.types.shape(it.ty) {
-            _ if it.ty == Type::VOID && is_alone => return Ok(None),
+        let all = specifiers(p)?;
+        let Declared { name, ty, storage, .. } = declarator(p, all, false)?;
+        p.check(
+            matches!(storage, EMPTY | REGISTER),
+            name,
+            "a parameter cannot have this storage class",
+        )?;
+        if ty == Type::VOID && is_first && name.name == EMPTY && p.is(RPAREN) {
+            return Ok(None);
+        }
+        let ty = match *p.ast.types.shape(ty) {
             Shape::Array(element, _) => p.ast.types.pointer_to(element),
-            Shape::Function(_) => p.ast.types.pointer_to(it.ty),
-            _ => it.ty,
+            Shape::Function(_) => p.ast.types.pointer_to(ty),
+            _ => ty,
         };
         p.check(ty.plain() != Type::VOID, name, "a parameter cannot be 'void'")?;
         declare_local(p, name, ty).map(Some)
