@@ -4354,13 +4354,18 @@ pub mod tagged {
     use crate::parse::decl::bind;
     use crate::parse::expr::{conditional, integer};
     use crate::parse::{Meaning, Parser, Tag};
-    use crate::source::{Result, clash, fail};
+    use crate::source::{Result, clash, ensure, fail};
     use crate::tokenize::Token;
     use crate::types::{Bits, Length, Member, Record, Shape, Type, Types};
     use crate::variable_arrays::no_lengths;
 
-    /// A member that has not been given its place yet, and its width if it is a bit-field.
-    type Field = (Declared, Option<u64>);
+    /// A member that has not been given its place yet.
+    #[derive(Clone, Copy)]
+    struct Field {
+        declared: Declared,
+        /// For a bit-field.
+        width: Option<u64>,
+    }
 
     /// Reads a keyword and the tag, if any, and finds the type that it already has.
     fn tag(p: &mut Parser, extras: &mut Extras) -> Result<(Token, Option<Type>)> {
@@ -4371,13 +4376,18 @@ pub mod tagged {
         }
         let name = p.identifier()?;
         let here = p.tags.get_here(name.name);
-        let body = here.filter(|(tag, _)| tag.has_body && p.is(LBRACE));
+        // `struct s;` and `struct s {` declare a new type, whatever outer scopes have.
         let declares = p.is(LBRACE) || p.is(SEMICOLON);
         let tag = if declares { here.map(|(tag, _)| tag) } else { p.tags.get(name.name) };
-        if let Some(other) = tag.filter(|tag| tag.keyword != keyword) {
-            p.about(name, &format!("{{}} was declared with {}", p.quote(other.keyword)))?
+        if let Some(other) = tag
+            && other.keyword != keyword
+        {
+            return p.about(name, &format!("{{}} was declared with {}", p.quote(other.keyword)));
         }
-        if let Some((_, earlier)) = body {
+        if let Some((other, earlier)) = here
+            && other.has_body
+            && p.is(LBRACE)
+        {
             return clash(name.pos, earlier, Fault::Redefined(p.quote(name.name)));
         }
         Ok((name, tag.map(|tag| tag.ty)))
@@ -4385,117 +4395,155 @@ pub mod tagged {
 
     /// record = ("struct" | "union") name? ("{" member-declaration* "}")?
     pub fn record(p: &mut Parser) -> Result<Type> {
-        let (keyword, mut extras) = (p.peek().name, Extras::default());
-        let ((name, known), has_body) = (tag(p, &mut extras)?, p.is(LBRACE));
-        let ty = known.unwrap_or_else(|| {
-            let [word, tag] = [keyword, name.name].map(|name| p.names.text(name));
-            let tag = if tag.is_empty() { "(anonymous)" } else { &tag };
-            p.ast.types.new_record(format!("{word} {tag}"), name.name, keyword == UNION)
-        });
+        let keyword = p.peek().name;
+        let mut extras = Extras::default();
+        let (name, known) = tag(p, &mut extras)?;
+        let has_body = p.is(LBRACE);
+        let ty = known.unwrap_or_else(|| new_record(p, keyword, name.name));
         // The tag is known inside the braces, so that a list's node can point at its own kind.
         if known.is_none() || has_body {
             p.tags.bind(name.name, Tag { keyword, ty, has_body }, name.pos);
         }
         if has_body {
-            let (mut fields, lengths) = (Vec::new(), p.now.lengths.len());
+            let lengths = p.now.lengths.len();
+            let mut fields = Vec::new();
             p.braced(|p| members(p, &mut fields))?;
             no_lengths(p, lengths, "the length of a member must be a constant")?;
             let pack = p.tokens[p.at - 1].pragmas.pack().into();
             attributes(p, &mut extras)?;
-            lay_out(p, ty, &fields, (extras, pack))?;
+            lay_out(p, ty, &fields, Packing { extras, pack })?;
         }
         Ok(ty)
+    }
+
+    fn new_record(p: &mut Parser, keyword: Name, tag: Name) -> Type {
+        let word = if tag == EMPTY { "(anonymous)".into() } else { p.names.text(tag) };
+        let spelling = format!("{} {word}", p.names.text(keyword));
+        p.ast.types.new_record(spelling, tag, keyword == UNION)
     }
 
     /// member-declaration = specifiers (field ("," field)*)? ";" | static-assertion | ";"
     fn members(p: &mut Parser, fields: &mut Vec<Field>) -> Result<()> {
         p.skip_extension();
-        let (first, all) = match p.peek().name {
+        let first = p.peek().name;
+        match first {
             SEMICOLON => return p.expect(SEMICOLON),
             STATIC_ASSERT => return static_assertion(p),
-            first => (first, specifiers(p)?),
-        };
-        p.check(all.storage == EMPTY, all.name, "a member cannot have a storage class")?;
-        let spelling = p.ast.types.record(all.ty).map_or("", |it| &it.spelling);
-        match first {
-            _ if !p.is(SEMICOLON) => {}
-            _ if first.is_keyword() && spelling.ends_with(')') => fields.push((all, None)),
-            STRUCT | UNION | ENUM => {}
-            _ => return p.expected(Wanted::MemberName),
+            _ => {}
         }
-        p.list(SEMICOLON, |p: &mut Parser| field(p, all)).map(|named| fields.extend(named))
+        let all = specifiers(p)?;
+        p.check(all.storage == EMPTY, all.name, "a member cannot have a storage class")?;
+        if p.is(SEMICOLON) {
+            let has_no_tag = p.ast.types.record(all.ty).is_some_and(|record| record.tag == EMPTY);
+            if first.is_keyword() && has_no_tag {
+                fields.push(Field { declared: all, width: None });
+            } else if !matches!(first, STRUCT | UNION | ENUM) {
+                return p.expected(Wanted::MemberName);
+            }
+        }
+        fields.extend(p.list(SEMICOLON, |p: &mut Parser| field(p, all))?);
+        Ok(())
     }
 
     /// field = declarator (":" conditional)?
     fn field(p: &mut Parser, all: Declared) -> Result<Field> {
-        let mut it = declarator(p, all, true)?;
+        let mut declared = declarator(p, all, true)?;
         let width = if p.eat(COLON) { Some(integer(p)? as u64) } else { None };
-        attributes(p, &mut it.extras)?;
-        if width.is_some() && it.extras.mode.is_some() {
-            return fail(it.name.pos, "a mode is not supported for a bit-field");
+        attributes(p, &mut declared.extras)?;
+        match width {
+            Some(width) => check_bit_field(declared, width)?,
+            None if declared.name.name == EMPTY => return fail(declared.name.pos, Fault::NoName),
+            None => {}
         }
-        let most = if it.ty.plain() == Type::BOOL { 1 } else { it.ty.width().bits().into() };
-        let fault = match (width, it.name.name != EMPTY) {
-            (None, false) => return fail(it.name.pos, Fault::NoName),
-            (Some(_), _) if !it.ty.is_integer() => "a bit-field must have an integer type",
-            (Some(0), true) => "a bit-field of width 0 cannot have a name",
-            _ if width > Some(most) => "this width does not fit the bit-field's type",
-            _ => return Ok((it, width)),
-        };
-        fail(it.name.pos, fault)
+        Ok(Field { declared, width })
     }
 
-    /// What the record's own attributes say, and the `#pragma pack` in force.
-    type Packing = (Extras, u64);
+    fn check_bit_field(declared: Declared, width: u64) -> Result<()> {
+        let Declared { name, ty, extras, .. } = declared;
+        ensure(extras.mode.is_none(), name.pos, "a mode is not supported for a bit-field")?;
+        ensure(ty.is_integer(), name.pos, "a bit-field must have an integer type")?;
+        ensure(
+            width > 0 || name.name == EMPTY,
+            name.pos,
+            "a bit-field of width 0 cannot have a name",
+        )?;
+        let most = if ty.plain() == Type::BOOL { 1 } else { ty.width().bits().into() };
+        ensure(width <= most, name.pos, "this width does not fit the bit-field's type")
+    }
+
+    /// What the record's own attributes say, and the `#pragma pack` in force, or 0.
+    #[derive(Clone, Copy)]
+    struct Packing {
+        extras: Extras,
+        pack: u64,
+    }
 
     /// Each member goes at the next multiple of its alignment, and the whole is padded to a
     /// multiple of the largest, so that an array of it keeps them aligned. Counted in bits.
     fn lay_out(p: &mut Parser, ty: Type, fields: &[Field], packing: Packing) -> Result<()> {
-        let (types, is_union) = (&p.ast.types, p.ast.types.is_union(ty));
-        let (spelling, align) = (types.spell(ty), packing.0.align.max(1));
-        let (mut it, mut end) = (Record { spelling, is_union, align, ..Record::default() }, 0);
-        for (at, field @ &(Declared { name, ty, .. }, width)) in fields.iter().enumerate() {
-            let is_open = matches!(types.shape(ty), Shape::Array(_, Length::Unknown));
-            let is_flexible = is_open && at > 0 && at + 1 == fields.len() && !is_union;
-            let message = "a member cannot be {}, whose size is not known";
-            let size = types.size(ty).or(is_flexible.then_some(0));
-            let size = p.ast.need(size, name.pos, message, ty)?.saturating_mul(8);
-            let (start, align) = place(types, field, packing, if is_union { 0 } else { end });
-            end = end.max(start.saturating_add(width.unwrap_or(size)));
-            p.check(end >> 62 == 0, name, "this type is larger than any memory")?;
-            let inner = types.record(types.innermost(ty)).map_or(0, |it| it.weight);
-            it.weight = if end <= 128 { it.weight + 1 + inner } else { 0 };
-            p.check(it.weight <= MOST_WEIGHT, name, TOO_COMPLEX)?;
-            p.check_stack(it.weight * PART_BYTES, name)?;
-            let bits = width.map(|width| Bits { shift: (start % 8) as u8, width: width as u8 });
+        let Shape::Record(index) = *p.ast.types.shape(ty) else { return Ok(()) };
+        let Record { tag, is_union, .. } = p.ast.types.records[index];
+        let spelling = p.ast.types.spell(ty);
+        let align = packing.extras.align.max(1);
+        let mut record = Record { spelling, tag, is_union, align, ..Record::default() };
+        let mut end = 0;
+        for (at, &field) in fields.iter().enumerate() {
+            let Declared { name, ty, .. } = field.declared;
+            let may_be_flexible = at > 0 && at + 1 == fields.len() && !is_union;
+            let size = size_in_bits(p, field, may_be_flexible)?;
+            let (start, align) =
+                place(&p.ast.types, field, packing, if is_union { 0 } else { end });
+            end = end.max(start.saturating_add(size));
+            p.check(end < 1 << 62, name, "this type is larger than any memory")?;
+            add_weight(p, &mut record, field, end)?;
+            let bits =
+                field.width.map(|width| Bits { shift: (start % 8) as u8, width: width as u8 });
             let message = "a packed bit-field that spans nine bytes is not supported";
             p.check(bits.is_none_or(|bits| bits.bytes() <= 8), name, message)?;
             let member = Member { name: name.name, ty, offset: start / 8, bits };
             if name.name == EMPTY && bits.is_some() {
-                it.unnamed.push(member);
+                record.unnamed.push(member);
                 continue;
             }
-            add_names(p, &mut it, &fields[..=at])?;
-            it.align = it.align.max(align);
-            it.qualifiers |= types.all_qualifiers(ty);
-            it.members.push(member);
+            add_names(p, &mut record, &fields[..=at])?;
+            record.align = record.align.max(align);
+            record.qualifiers |= p.ast.types.all_qualifiers(ty);
+            record.members.push(member);
         }
-        it.size = Some(end.div_ceil(8).next_multiple_of(it.align));
-        if let Shape::Record(at) = *types.shape(ty) {
-            it.tag = p.ast.types.records[at].tag;
-            p.ast.types.records[at] = it;
-        }
+        record.size = Some(end.div_ceil(8).next_multiple_of(record.align));
+        p.ast.types.records[index] = record;
         Ok(())
     }
 
+    /// The last member of a struct may be an array with no length, which takes no room.
+    fn size_in_bits(p: &Parser, field: Field, may_be_flexible: bool) -> Result<u64> {
+        let Declared { name, ty, .. } = field.declared;
+        if may_be_flexible && matches!(p.ast.types.shape(ty), Shape::Array(_, Length::Unknown)) {
+            return Ok(0);
+        }
+        let message = "a member cannot be {}, whose size is not known";
+        let bytes = p.ast.need(p.ast.types.size(ty), name.pos, message, ty)?;
+        Ok(field.width.unwrap_or(bytes.saturating_mul(8)))
+    }
+
+    /// Only a record that fits in two registers is ever gone through member by member.
+    fn add_weight(p: &Parser, record: &mut Record, field: Field, end: u64) -> Result<()> {
+        let Declared { name, ty, .. } = field.declared;
+        let inner = p.ast.types.record(p.ast.types.innermost(ty)).map_or(0, |inner| inner.weight);
+        record.weight = if end <= 2 * 64 { record.weight + 1 + inner } else { 0 };
+        p.check(record.weight <= MOST_WEIGHT, name, TOO_COMPLEX)?;
+        p.check_stack(record.weight * PART_BYTES, name)
+    }
+
     /// The bit, from `next` on, at which a field starts, and the alignment that it needs.
-    fn place(types: &Types, field: &Field, (whole, pack): Packing, next: u64) -> (u64, u64) {
-        let &(Declared { ty, extras: own, .. }, width) = field;
+    fn place(types: &Types, field: Field, packing: Packing, next: u64) -> (u64, u64) {
+        let Declared { ty, extras: own, .. } = field.declared;
+        let Packing { extras: whole, pack } = packing;
         // For a bit-field, gcc lets `#pragma pack` overrule the attribute.
-        let is_packed = (whole.is_packed || own.is_packed) && (pack == 0 || width.is_none());
+        let is_packed = (whole.is_packed || own.is_packed) && (pack == 0 || field.width.is_none());
         let align = own.align.max(if is_packed { 1 } else { types.align(ty) });
         let unit = 8 * if pack > 0 { align.min(pack) } else { align };
-        let step = match width {
+        let step = match field.width {
             Some(0) => 8 * types.align(ty),
             Some(_) if own.align > 0 => 8 * own.align,
             // A bit-field follows on directly, unless it would cross a unit of its type.
@@ -4506,17 +4554,24 @@ pub mod tagged {
     }
 
     /// Makes the last of `fields` known by name. An anonymous record lends its members' names.
-    fn add_names(p: &Parser, to: &mut Record, fields: &[Field]) -> Result<()> {
-        let Declared { name: token, ty, .. } = fields[fields.len() - 1].0;
-        let inner = p.ast.types.record(ty).filter(|_| token.name == EMPTY);
-        let lent = inner.map(|it| it.by_name.keys().copied().collect());
-        let mut names = lent.unwrap_or(vec![token.name]);
+    fn add_names(p: &Parser, record: &mut Record, fields: &[Field]) -> Result<()> {
+        let Declared { name: token, ty, .. } = fields[fields.len() - 1].declared;
+        let mut names = match p.ast.types.record(ty) {
+            Some(inner) if token.name == EMPTY => inner.by_name.keys().copied().collect(),
+            _ => vec![token.name],
+        };
         names.sort();
         for name in names {
-            let first = |_| fields.iter().map(|it| it.0.name).find(|it| it.name == name);
-            let earlier = to.by_name.insert(name, to.members.len()).map(first);
-            let earlier = earlier.map(|it| it.unwrap_or(token).pos);
-            p.no_clash(earlier, Token { name, ..token }, "there is already a member named {}")?;
+            if record.by_name.insert(name, record.members.len()).is_some() {
+                let first =
+                    fields.iter().map(|field| field.declared.name).find(|it| it.name == name);
+                let earlier = first.unwrap_or(token).pos;
+                p.no_clash(
+                    Some(earlier),
+                    Token { name, ..token },
+                    "there is already a member named {}",
+                )?;
+            }
         }
         Ok(())
     }
