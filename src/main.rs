@@ -4580,20 +4580,24 @@ pub mod tagged {
     ///
     /// The type is just an integer type: as in gcc, unsigned unless a constant is negative.
     pub fn enumeration(p: &mut Parser) -> Result<Type> {
-        let (mut extras, mut all) = (Extras::default(), Vec::<(Token, i128)>::new());
-        let ((tag, known), has_body) = (tag(p, &mut extras)?, p.is(LBRACE));
+        let mut extras = Extras::default();
+        let (tag, known) = tag(p, &mut extras)?;
+        let has_body = p.is(LBRACE);
         let mut ty = known.unwrap_or(Type::INT.unsigned());
+        let mut constants = Vec::new();
         if has_body {
-            p.braced(|p| enumerator(p, &mut all))?;
-            p.check(!all.is_empty(), tag, "an enum needs at least one constant")?;
+            p.braced(|p| enumerator(p, &mut constants))?;
+            p.check(!constants.is_empty(), tag, "an enum needs at least one constant")?;
             attributes(p, &mut extras)?;
-            ty = in_mode(p, holding(&all, extras.is_packed), extras, tag.pos)?;
+            ty = in_mode(p, holding(&constants, extras.is_packed), extras, tag.pos)?;
         }
         let message = "{} must be defined before its first use, since it is not 'unsigned int'";
         p.check(known.is_none_or(|assumed| assumed == ty), tag, message)?;
         // A constant that is no `int` ends up with the type of the whole.
-        for (name, value) in all.into_iter().filter(|it| i32::try_from(it.1).is_err()) {
-            p.scopes.bind(name.name, Meaning::Constant(value as i64, ty), name.pos);
+        for (name, value) in constants {
+            if i32::try_from(value).is_err() {
+                p.scopes.bind(name.name, Meaning::Constant(value as i64, ty), name.pos);
+            }
         }
         if known.is_none() || has_body {
             p.tags.bind(tag.name, Tag { keyword: ENUM, ty, has_body }, tag.pos);
@@ -4603,7 +4607,8 @@ pub mod tagged {
 
     /// enumerator = name ("=" conditional)?
     fn enumerator(p: &mut Parser, all: &mut Vec<(Token, i128)>) -> Result<()> {
-        let (name, mut value) = (p.identifier()?, all.last().map_or(0, |last| last.1 + 1));
+        let name = p.identifier()?;
+        let mut value = all.last().map_or(0, |&(_, previous)| previous + 1);
         attributes(p, &mut Extras::default())?;
         if p.eat(ASSIGN) {
             let node = conditional(p)?;
@@ -4617,28 +4622,37 @@ pub mod tagged {
     }
 
     /// The type of an enum with these constants.
-    fn holding(all: &[(Token, i128)], is_packed: bool) -> Type {
-        let is_signed = all.iter().any(|it| it.1 < 0);
+    fn holding(constants: &[(Token, i128)], is_packed: bool) -> Type {
+        let is_signed = constants.iter().any(|&(_, value)| value < 0);
         let types = [Type::SIGNED_CHAR, Type::SHORT, Type::INT, Type::LONG];
-        let types = types.map(|ty| if is_signed { ty } else { ty.unsigned() });
-        let fits = |ty: &Type| all.iter().all(|it| ty.exact(ty.wrap(it.1 as i64)) == it.1);
-        types.into_iter().skip(if is_packed { 0 } else { 2 }).find(fits).unwrap_or(types[3])
+        let [byte, short, int, long] = types.map(|ty| if is_signed { ty } else { ty.unsigned() });
+        let choices = if is_packed { &[byte, short, int][..] } else { &[int] };
+        let holds = |ty: &Type| {
+            constants.iter().all(|&(_, value)| ty.exact(ty.wrap(value as i64)) == value)
+        };
+        choices.iter().copied().find(holds).unwrap_or(long)
     }
 
+    /// `node.name` or `node->name`, once the `operator` has been taken.
     pub fn member(p: &mut Parser, node: NodeId, operator: Token) -> Result<NodeId> {
-        let (types, ty, pos) = (&p.ast.types, p.ast.ty(node), operator.pos);
-        let inner = types.pointee(ty).or(types.element(ty)).and_then(|to| types.record(to));
-        let wrong = |message: &str| p.ast.wrong(pos, message, &[ty]);
-        let whole = match (operator.name, types.record(ty), inner) {
-            (DOT, Some(_), _) => node,
-            (ARROW, _, Some(_)) => p.ast.deref(node, pos)?,
-            (_, _, Some(_)) => wrong("{} is a pointer; write '->' instead of '.'")?,
-            (_, Some(_), _) => wrong("{} is not a pointer; write '.' instead of '->'")?,
-            _ => wrong("{} has no members")?,
+        let types = &p.ast.types;
+        let ty = p.ast.ty(node);
+        let is_record = types.record(ty).is_some();
+        let points_to_record =
+            types.pointee(ty).or(types.element(ty)).is_some_and(|to| types.record(to).is_some());
+        let wrong = |message: &str| p.ast.wrong(operator.pos, message, &[ty]);
+        let whole = match operator.name {
+            DOT if is_record => node,
+            ARROW if points_to_record => p.ast.deref(node, operator.pos)?,
+            _ if points_to_record => return wrong("{} is a pointer; write '->' instead of '.'"),
+            _ if is_record => return wrong("{} is not a pointer; write '.' instead of '->'"),
+            _ => return wrong("{} has no members"),
         };
         let name = p.identifier()?;
-        let member = p.ast.member(whole, name.name, name.pos);
-        member.map_or_else(|| no_member(p, p.ast.ty(whole), name), Ok)
+        match p.ast.member(whole, name.name, name.pos) {
+            Some(member) => Ok(member),
+            None => no_member(p, p.ast.ty(whole), name),
+        }
     }
 
     pub fn no_member<T>(p: &Parser, ty: Type, name: Token) -> Result<T> {
@@ -7056,13 +7070,15 @@ pub mod builtin {
             VA_START => {
                 let message = "'va_start' is only for a function whose parameters end in '...'";
                 ensure(p.now.is_variadic, pos, message)?;
-                p.after(COMMA, assignment).map(|_| Kind::VaStart(list))?
+                p.after(COMMA, assignment)?;
+                Kind::VaStart(list)
             }
             VA_COPY => {
                 let from = p.after(COMMA, va_list)?;
                 Kind::Assign(p.ast.deref(list, pos)?, p.ast.deref(from, pos)?)
             }
             VA_ARG => return va_arg(p, list, pos),
+            // `va_end` has nothing to undo.
             _ => Kind::Cast(list),
         };
         Ok(p.ast.stmt(kind, pos))
@@ -7070,29 +7086,44 @@ pub mod builtin {
 
     fn va_arg(p: &mut Parser, list: NodeId, pos: Pos) -> Result<NodeId> {
         let ty = p.after(COMMA, type_name)?;
-        if ty.plain() != ty.as_argument() {
-            let message = "{} is passed as {}; ask for that";
-            p.ast.wrong(pos, message, &[ty, ty.as_argument()])?
-        }
-        p.ast.passable(ty, pos).map(|()| p.ast.add(Kind::VaArg(list), ty, pos))
+        let passed = ty.as_argument();
+        p.ast.allow(
+            ty.plain() == passed,
+            pos,
+            "{} is passed as {}; ask for that",
+            &[ty, passed],
+        )?;
+        p.ast.passable(ty, pos)?;
+        Ok(p.ast.add(Kind::VaArg(list), ty, pos))
     }
 
     fn va_list(p: &mut Parser) -> Result<NodeId> {
-        let (list, types) = (rvalue(p)?, &p.ast.types);
+        let list = rvalue(p)?;
+        let types = &p.ast.types;
+        // Its struct is the first record of all.
         let shape = types.pointee(p.ast.ty(list)).map(|to| types.shape(to));
-        let message = "a 'va_list' is needed here, not {}";
-        p.ast.require(shape == Some(&Shape::Record(0)), list, message).map(|()| list)
+        p.ast.require(
+            shape == Some(&Shape::Record(0)),
+            list,
+            "a 'va_list' is needed here, not {}",
+        )?;
+        Ok(list)
+    }
+
+    fn argument(p: &mut Parser, ty: Type) -> Result<NodeId> {
+        let value = assignment(p)?;
+        p.ast.coerce(value, ty)
     }
 
     fn alloca(p: &mut Parser, pos: Pos) -> Result<NodeId> {
-        let size = assignment(p).and_then(|size| p.ast.coerce(size, Type::SIZE))?;
+        let size = argument(p, Type::SIZE)?;
         p.now.definition.calls_alloca = true;
         let ty = p.ast.types.pointer_to(Type::VOID);
         Ok(p.ast.add(Kind::Allocate(size), ty, pos))
     }
 
     fn expect_hint(p: &mut Parser, pos: Pos) -> Result<NodeId> {
-        let value = assignment(p).and_then(|it| p.ast.coerce(it, Type::LONG))?;
+        let value = argument(p, Type::LONG)?;
         match p.after(COMMA, assignment)? {
             hint if p.ast.known(hint).is_none() => Ok(p.ast.sequence(hint, value)),
             _ => p.ast.cast(value, Type::LONG, pos),
@@ -7101,17 +7132,21 @@ pub mod builtin {
 
     /// The address that the member would have in an object at address 0.
     fn offset_of(p: &mut Parser, pos: Pos) -> Result<NodeId> {
-        let pointer = type_name(p).map(|ty| p.ast.types.pointer_to(ty))?;
-        let (null, arrow) = (p.ast.number(0, pointer, pos), Token { name: ARROW, ..p.peek() });
+        let whole = type_name(p)?;
+        let pointer = p.ast.types.pointer_to(whole);
+        let null = p.ast.number(0, pointer, pos);
+        let arrow = Token { name: ARROW, ..p.peek() };
         let member = p.after(COMMA, |p| member(p, null, arrow))?;
-        let address = postfix(p, member).and_then(|it| p.ast.address(it, pos))?;
+        let part = postfix(p, member)?;
+        let address = p.ast.address(part, pos)?;
         p.ast.cast(address, Type::SIZE, pos)
     }
 
     /// generic = "_Generic" "(" assignment
     ///           ("," (type-name | "default") ":" assignment)+ ")"
     pub fn generic(p: &mut Parser) -> Result<NodeId> {
-        let (_, subject) = (p.next(), p.after(LPAREN, rvalue)?);
+        p.next();
+        let subject = p.after(LPAREN, rvalue)?;
         p.expect(COMMA)?;
         let choices = p.list(RPAREN, |p: &mut Parser| {
             let ty = if p.eat(DEFAULT) { None } else { Some(type_name(p)?) };
@@ -7130,13 +7165,18 @@ pub mod builtin {
 
     /// static-assertion = "_Static_assert" "(" conditional ("," string+)? ")" ";"
     pub fn static_assertion(p: &mut Parser) -> Result<()> {
-        let (pos, holds) = (p.next().pos, p.after(LPAREN, integer)? != 0);
-        let (has_text, mut message) = (p.eat(COMMA), String::from("static assertion failed"));
-        while has_text && p.peek().kind == TokenKind::Str {
-            message = message + " " + &p.names.text(p.next().name);
+        let pos = p.next().pos;
+        let value = p.after(LPAREN, integer)?;
+        let mut message = String::from("static assertion failed");
+        if p.eat(COMMA) {
+            while p.peek().kind == TokenKind::Str {
+                message += " ";
+                message += &p.names.text(p.next().name);
+            }
         }
         p.expect(RPAREN)?;
-        p.expect(SEMICOLON).and(ensure(holds, pos, &message))
+        p.expect(SEMICOLON)?;
+        ensure(value != 0, pos, &message)
     }
 
     /// Whether a name can still mean what the C library means by it.
@@ -7156,7 +7196,8 @@ pub mod builtin {
 
     /// A block whose last statement, if it is an expression, is its value.
     pub fn block_value(p: &mut Parser) -> Result<NodeId> {
-        let (pos, mut items) = (p.peek().pos, Vec::new());
+        let pos = p.peek().pos;
+        let mut items = Vec::new();
         let message = "a statement expression must be inside a function";
         ensure(p.now.result.is_some(), pos, message)?;
         p.scoped(|p| p.braced(|p| item(p, &mut items)))?;
