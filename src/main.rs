@@ -4703,23 +4703,28 @@ pub mod check {
 
         /// What a scalar within a const global starts as. gcc lets other globals use that.
         fn first_value(&mut self, node: NodeId) -> Option<NodeId> {
-            let ((base, at), Node { ty, pos, .. }) = (self.constant_address(node)?, self[node]);
-            let (ty, at, size) = (ty.plain(), usize::try_from(at).ok()?, self.types.size(ty)?);
-            let is_known = |it: &&Global| !it.is_weak && !it.data.bytes.is_empty();
-            let it = Some(&self[base?]).filter(is_known).filter(|it| self.is_read_only(it))?;
-            if at as u64 + size > self.types.size(it.ty)? {
+            let pos = self[node].pos;
+            let ty = self.ty(node);
+            let (base, offset) = self.constant_address(node)?;
+            let global = &self[base?];
+            let offset = usize::try_from(offset).ok()?;
+            let size = self.types.size(ty)?;
+            let is_known =
+                !global.is_weak && !global.data.bytes.is_empty() && self.is_read_only(global);
+            if !is_known || offset as u64 + size > self.types.size(global.ty)? {
                 return None;
             }
-            let bytes = it.data.bytes.iter().skip(at).take(size as usize);
+            let bytes = global.data.bytes.iter().skip(offset).take(size as usize);
             let bits = bytes.rfold(0, |bits, &byte| bits << 8 | u128::from(byte));
-            Some(match it.data.pointers.get(&at).copied().map(|target| self.global(target, pos)) {
-                None if ty.is_float() => self.real(Real::unpack(bits, ty.width()), ty, pos),
-                None => self.number(bits as i64, ty, pos),
-                Some(target) => {
-                    let part = self.add(Kind::Member(target, bits as u64), Type::CHAR, pos);
-                    self.add(Kind::Address(part), ty, pos)
-                }
-            })
+            if let Some(&target) = global.data.pointers.get(&offset) {
+                let target = self.global(target, pos);
+                let part = self.add(Kind::Member(target, bits as u64), Type::CHAR, pos);
+                Some(self.add(Kind::Address(part), ty, pos))
+            } else if ty.is_float() {
+                Some(self.real(Real::unpack(bits, ty.width()), ty, pos))
+            } else {
+                Some(self.number(bits as i64, ty, pos))
+            }
         }
 
         pub fn is_read_only(&self, global: &Global) -> bool {
@@ -4755,11 +4760,12 @@ pub mod check {
         }
 
         pub fn deref(&mut self, node: NodeId, pos: Pos) -> Result<NodeId> {
-            let node = self.rvalue(node)?;
-            let Node { ty, pos: at, .. } = self[node];
-            let to =
-                self.need(self.types.pointee(ty), at, "a pointer is needed here, not {}", ty)?;
-            Ok(self.add(Kind::Deref(node), to, pos))
+            let pointer = self.rvalue(node)?;
+            let ty = self[pointer].ty;
+            let Some(to) = self.types.pointee(ty) else {
+                return self.wrong(self[pointer].pos, "a pointer is needed here, not {}", &[ty]);
+            };
+            Ok(self.add(Kind::Deref(pointer), to, pos))
         }
 
         /// `node.name`, through any anonymous members on the way, if there is such a member.
@@ -4803,7 +4809,8 @@ pub mod check {
 
         pub fn passable(&self, ty: Type, pos: Pos) -> Result<()> {
             let message = "passing a value that is aligned to more than 16 bytes is not supported";
-            ensure(self.types.align(ty) <= 16, pos, message).and(self.object(ty, pos))
+            ensure(self.types.align(ty) <= 16, pos, message)?;
+            self.object(ty, pos)
         }
 
         pub fn fit_on_stack(&self, types: impl Iterator<Item = Type>, pos: Pos) -> Result<()> {
@@ -4837,32 +4844,48 @@ pub mod check {
 
         /// Converts, without asking whether that is allowed. A constant is converted at once.
         pub fn convert(&mut self, node: NodeId, to: Type) -> NodeId {
-            let (Node { kind, ty, pos }, to) = (self[node], to.plain());
-            let whole = if to.is_float() && !ty.is_float() { self.known(node) } else { None };
-            match (kind, self.known_real(node), whole) {
-                _ if ty.plain() == to => node,
-                _ if to == Type::BOOL => self.against_zero(Cond::Ne, node, to),
-                _ if self.watches_floats() && self.may_round(node, to) => {
-                    let operand = self.pinned(node);
-                    let result = self.add(Kind::Cast(operand), to, pos);
-                    self.pinned(result)
-                }
-                (.., Some(whole)) => self.real(Real::from_integer(ty.exact(whole)), to, pos),
-                (_, Some(real), _) if to.is_float() => self.real(real, to, pos),
-                (_, Some(real), _) if to.is_integer() => self.number(real.to_integer(), to, pos),
-                (Kind::Number(value), ..) if to != Type::VOID => self.number(value, to, pos),
-                _ => self.add(Kind::Cast(node), to, pos),
+            let pos = self[node].pos;
+            let to = to.plain();
+            if self.ty(node) == to {
+                return node;
             }
+            if to == Type::BOOL {
+                return self.against_zero(Cond::Ne, node, to);
+            }
+            if self.watches_floats() && self.may_round(node, to) {
+                let operand = self.pinned(node);
+                let result = self.add(Kind::Cast(operand), to, pos);
+                return self.pinned(result);
+            }
+            self.converted_constant(node, to).unwrap_or_else(|| self.add(Kind::Cast(node), to, pos))
+        }
+
+        fn converted_constant(&mut self, node: NodeId, to: Type) -> Option<NodeId> {
+            let Node { kind, ty, pos } = self[node];
+            if to.is_float() {
+                let real = match ty.is_float() {
+                    true => self.known_real(node)?,
+                    false => Real::from_integer(ty.exact(self.known(node)?)),
+                };
+                return Some(self.real(real, to, pos));
+            }
+            let value = match kind {
+                Kind::Number(value) if to != Type::VOID => value,
+                Kind::Real(..) if to.is_integer() => self.known_real(node)?.to_integer(),
+                _ => return None,
+            };
+            Some(self.number(value, to, pos))
         }
 
         /// A cast that is written out. Even if it changes nothing, it gives no lvalue or bit-field.
         pub fn cast(&mut self, node: NodeId, to: Type, pos: Pos) -> Result<NodeId> {
             let node = self.rvalue(node)?;
-            let both @ [from, to] = [self.ty(node), to.plain()];
-            let are_words = both.iter().all(|&ty| self.types.is_scalar(ty) && !ty.is_float());
+            let from = self.ty(node);
+            let to = to.plain();
+            let are_words = [from, to].iter().all(|&ty| self.types.is_scalar(ty) && !ty.is_float());
             let are_numbers = from.is_arithmetic() && to.is_arithmetic();
             let is_allowed = are_words || are_numbers || to == from || to == Type::VOID;
-            self.allow(is_allowed, pos, "cannot cast {} to {}", &both)?;
+            self.allow(is_allowed, pos, "cannot cast {} to {}", &[from, to])?;
             if to.is_float() || to == Type::BOOL {
                 self.require_whole(node)?;
             }
@@ -4876,7 +4899,8 @@ pub mod check {
         /// Converts as assignment does; so do initialisers, arguments and `return`.
         pub fn coerce(&mut self, node: NodeId, to: Type) -> Result<NodeId> {
             let node = self.rvalue(node)?;
-            let (from, to) = (self.ty(node), to.plain());
+            let from = self.ty(node);
+            let to = to.plain();
             let may = match (self.types.pointee(from), self.types.pointee(to)) {
                 _ if from == to => to != Type::VOID,
                 (Some(from), Some(to)) => self.may_mix(from, to),
@@ -4928,31 +4952,33 @@ pub mod check {
 
         /// The pointer type in which two operands meet, if there is one.
         fn common_pointer(&mut self, lhs: NodeId, rhs: NodeId) -> Option<Type> {
-            let [a, b] = match [lhs, rhs].map(|side| self.types.pointee(self.ty(side))) {
-                [Some(_), _] if self.is_null(rhs) => return Some(self.ty(lhs)),
-                [_, Some(_)] if self.is_null(lhs) => return Some(self.ty(rhs)),
-                [a, b] => [a?, b?],
+            let (a, b) = match (self.types.pointee(self.ty(lhs)), self.types.pointee(self.ty(rhs)))
+            {
+                (Some(_), _) if self.is_null(rhs) => return Some(self.ty(lhs)),
+                (_, Some(_)) if self.is_null(lhs) => return Some(self.ty(rhs)),
+                (Some(a), Some(b)) if self.may_mix(a, b) => (a, b),
+                _ => return None,
             };
-            if !self.may_mix(a, b) {
-                return None;
-            }
-            let [of_a, of_b] = [a, b].map(|ty| self.types.innermost(ty).qualifiers());
+            let qualifiers =
+                self.types.innermost(a).qualifiers() | self.types.innermost(b).qualifiers();
             let to = if b.plain() == Type::VOID { b } else { self.types.composite(a, b) };
-            let to = self.types.qualify(to, of_a | of_b);
+            let to = self.types.qualify(to, qualifiers);
             Some(self.types.pointer_to(to))
         }
 
         /// `node` as the condition of a statement or an operator.
         pub fn truth(&mut self, node: NodeId) -> Result<NodeId> {
             let node = self.rvalue(node)?;
-            let (ty, message) = (self.ty(node), "a number or a pointer is needed here, not {}");
+            let ty = self.ty(node);
+            let message = "a number or a pointer is needed here, not {}";
             self.require(self.types.is_scalar(ty), node, message)?;
             self.require_whole(node)?;
             Ok(if ty.is_float() { self.against_zero(Cond::Ne, node, Type::INT) } else { node })
         }
 
         pub fn not(&mut self, node: NodeId) -> Result<NodeId> {
-            self.truth(node).map(|node| self.against_zero(Cond::Eq, node, Type::INT))
+            let node = self.truth(node)?;
+            Ok(self.against_zero(Cond::Eq, node, Type::INT))
         }
 
         fn against_zero(&mut self, cond: Cond, node: NodeId, ty: Type) -> NodeId {
@@ -4997,8 +5023,10 @@ pub mod check {
 
         pub fn binary(&mut self, op: BinOp, lhs: NodeId, rhs: NodeId, pos: Pos) -> Result<NodeId> {
             use BinOp::*;
-            let (lhs, rhs) = (self.rvalue(lhs)?, self.rvalue(rhs)?);
-            let [a, b] = [self.promoted(lhs), self.promoted(rhs)];
+            let lhs = self.rvalue(lhs)?;
+            let rhs = self.rvalue(rhs)?;
+            let a = self.promoted(lhs);
+            let b = self.promoted(rhs);
             let takes_floats = matches!(op, Add | Sub | Mul | Div | Compare(_));
             let fits = |ty: Type| ty.is_integer() || ty.is_float() && takes_floats;
             let ty = match (op, self.types.pointee(a), self.types.pointee(b)) {
@@ -5023,7 +5051,8 @@ pub mod check {
         /// C forbids comparing a pointer with an integer, or with a pointer to something else.
         /// gcc only warns, and compares them as addresses.
         fn odd_comparison(&mut self, lhs: NodeId, rhs: NodeId, pos: Pos) -> Result<Type> {
-            let [a, b] = [self.ty(lhs), self.ty(rhs)];
+            let a = self.ty(lhs);
+            let b = self.ty(rhs);
             let name = match (self.types.pointee(a), self.types.pointee(b)) {
                 (Some(_), Some(_)) => "compare-distinct-pointer-types",
                 (Some(_), None) if b.is_integer() => "",
@@ -5042,8 +5071,14 @@ pub mod check {
         }
 
         /// Pointer arithmetic counts in elements of type `to`; the machine counts in bytes.
-        fn pointer_sum(&mut self, op: BinOp, sides: Pair, to: Type, pos: Pos) -> Result<NodeId> {
-            let ([lhs, rhs], to) = (sides, self.types.unqualified(to));
+        fn pointer_sum(
+            &mut self,
+            op: BinOp,
+            [lhs, rhs]: Pair,
+            to: Type,
+            pos: Pos,
+        ) -> Result<NodeId> {
+            let to = self.types.unqualified(to);
             let size = self.size_of(if to == Type::VOID { Type::CHAR } else { to }, pos)?;
             if self.ty(rhs).is_integer() {
                 let count = self.convert(rhs, Type::LONG);
@@ -5173,10 +5208,12 @@ pub mod check {
         }
 
         pub fn call(&mut self, callee: NodeId, mut args: Vec<NodeId>) -> Result<NodeId> {
-            let (pos, callee) = (self[callee].pos, self.rvalue(callee)?);
+            let pos = self[callee].pos;
+            let callee = self.rvalue(callee)?;
             let message = "only a function can be called, not {}";
             let it = self.need(self.signature_of(callee), pos, message, self[callee].ty)?.clone();
-            let (wanted, given) = (it.params.len(), args.len());
+            let wanted = it.params.len();
+            let given = args.len();
             if given < wanted || given > wanted && it.is_prototype && !it.is_variadic {
                 return fail(pos, Fault::ArgumentCount { wanted, given });
             }
@@ -5221,7 +5258,8 @@ pub mod constant {
     impl Ast {
         /// The value of a constant that does not depend on an address.
         pub fn known(&self, node: NodeId) -> Option<i64> {
-            self.constant(node).and_then(|(base, value)| base.is_none().then_some(value))
+            let (None, value) = self.constant(node)? else { return None };
+            Some(value)
         }
 
         /// Operations on floating constants are worked out as they are built, so each is one node.
@@ -5232,8 +5270,11 @@ pub mod constant {
 
         /// Only a weak global can be at the null address.
         pub fn known_truth(&self, node: NodeId) -> Option<bool> {
-            let (base, value) = self.constant(node)?;
-            base.map_or(Some(value != 0), |id| (!self[id].is_weak).then_some(true))
+            match self.constant(node)? {
+                (None, value) => Some(value != 0),
+                (Some(id), _) if self[id].is_weak => None,
+                (Some(_), _) => Some(true),
+            }
         }
 
         pub fn integer_constant(&self, node: NodeId) -> Result<i64> {
@@ -5242,7 +5283,8 @@ pub mod constant {
         }
 
         pub fn constant(&self, node: NodeId) -> Option<Constant> {
-            let (ty, truth) = (self.ty(node), |node: NodeId| self.known_truth(node));
+            let ty = self.ty(node);
+            let truth = |node: NodeId| self.known_truth(node);
             let (base, value) = match self[node].kind {
                 Kind::Number(value) => (None, value),
                 Kind::Address(object) => self.constant_address(object)?,
@@ -5261,8 +5303,11 @@ pub mod constant {
         /// For `x != 0` or `x == 0`: `x`, and the truth of it that makes the whole true.
         pub fn zero_test(&self, node: NodeId) -> Option<(NodeId, bool)> {
             let Kind::Binary(BinOp::Compare(cond), lhs, rhs) = self[node].kind else { return None };
-            matches!((cond, self[rhs].kind), (Cond::Eq | Cond::Ne, Kind::Number(0)))
-                .then_some((lhs, cond == Cond::Ne))
+            match (cond, self[rhs].kind) {
+                (Cond::Ne, Kind::Number(0)) => Some((lhs, true)),
+                (Cond::Eq, Kind::Number(0)) => Some((lhs, false)),
+                _ => None,
+            }
         }
 
         pub fn constant_address(&self, object: NodeId) -> Option<Constant> {
@@ -5276,7 +5321,8 @@ pub mod constant {
         }
 
         fn combine(&self, op: BinOp, lhs: NodeId, rhs: NodeId) -> Option<Constant> {
-            let ((base, left), (other, right)) = (self.constant(lhs)?, self.constant(rhs)?);
+            let (base, left) = self.constant(lhs)?;
+            let (other, right) = self.constant(rhs)?;
             let base = match (op, base, other) {
                 (BinOp::Sub, a, b) if a == b => None,
                 (BinOp::Add | BinOp::Sub, base, None) | (BinOp::Add, None, base) => base,
@@ -5316,8 +5362,8 @@ pub mod constant {
         /// that works out integers ahead of time asks here.
         pub fn eval(self, width: Width, lhs: i64, rhs: i64) -> Option<i64> {
             use BinOp::*;
-            let (a, b) = (width.extend(lhs, true), width.extend(rhs, true));
-            let (ua, ub) = (width.extend(lhs, false) as u64, width.extend(rhs, false) as u64);
+            let [a, b] = [lhs, rhs].map(|value| width.extend(value, true));
+            let [ua, ub] = [lhs, rhs].map(|value| width.extend(value, false) as u64);
             let count = rhs as u32 % width.bits().max(32);
             let value = match self {
                 Add => a.wrapping_add(b),
