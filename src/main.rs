@@ -5420,19 +5420,31 @@ pub mod literal {
         if digits.is_empty() || !matches!(longs, b"" | b"l" | b"L" | b"ll" | b"LL") {
             return Err(format!("'{}' is not a valid number", String::from_utf8_lossy(text)).into());
         }
-        let (value, has_u) = (digits_value(digits, radix)?, longs != suffix);
-        let allows = |ty: &Type| if ty.is_signed() { !has_u } else { has_u || radix != 10 };
-        let holds = |ty: &Type| value >> (ty.width().bits() - 1) <= u64::from(!ty.is_signed());
-        let types = [Type::INT, Type::LONG, Type::LONG_LONG].map(|ty| [ty, ty.unsigned()]);
-        Ok((value as i64, types[longs.len()..].concat().into_iter().filter(allows).find(holds)))
+        let value = digits_value(digits, radix)?;
+        let has_u = longs.len() < suffix.len();
+        for ty in &[Type::INT, Type::LONG, Type::LONG_LONG][longs.len()..] {
+            let most_unsigned = u64::MAX >> (64 - ty.width().bits());
+            if !has_u && value <= most_unsigned / 2 {
+                return Ok((value as i64, Some(*ty)));
+            }
+            if (has_u || radix != 10) && value <= most_unsigned {
+                return Ok((value as i64, Some(ty.unsigned())));
+            }
+        }
+        Ok((value as i64, None))
     }
 
     fn digits_value(digits: &[u8], radix: u32) -> Result<u64, Fault> {
-        if let Some(&digit) = digits.get(count_digits(digits, radix)) {
-            return Err(Fault::InvalidDigit { digit: digit.into(), radix });
+        let mut value = Some(0u64);
+        for &digit in digits {
+            let digit = char::from(digit);
+            let Some(worth) = digit.to_digit(radix) else {
+                return Err(Fault::InvalidDigit { digit, radix });
+            };
+            value =
+                value.and_then(|high| high.checked_mul(radix.into())?.checked_add(worth.into()));
         }
-        let value = u64::from_str_radix(&String::from_utf8_lossy(digits), radix);
-        value.map_err(|_| "this constant is too large for any integer type".into())
+        value.ok_or_else(|| "this constant is too large for any integer type".into())
     }
 
     fn count_digits(text: &[u8], radix: u32) -> usize {
@@ -5447,50 +5459,82 @@ pub mod literal {
 
     /// A floating constant, and the type that its suffix asks for.
     pub fn real(text: &str) -> Option<(Real, Type)> {
-        let text = &text.to_ascii_lowercase()[..];
-        let suffixes = [("f", Type::FLOAT), ("l", Type::LONG_DOUBLE), ("", Type::DOUBLE)];
-        let (text, ty) = suffixes.iter().find_map(|it| Some((text.strip_suffix(it.0)?, it.1)))?;
+        let text = text.to_ascii_lowercase();
+        let ty = match text.chars().last()? {
+            'f' => Type::FLOAT,
+            'l' => Type::LONG_DOUBLE,
+            _ => Type::DOUBLE,
+        };
+        let text = text.strip_suffix(['f', 'l']).unwrap_or(&text);
         let (radix, (number, exponent)) = match text.strip_prefix("0x") {
             Some(hex) => (16, hex.split_once('p')?),
             None => (10, text.split_once('e').unwrap_or((text, "0"))),
         };
         let (whole, fraction) = number.split_once('.').unwrap_or((number, ""));
-        let digits = whole.chars().chain(fraction.chars()).map(|digit| digit.to_digit(radix));
-        let (digits, places) = (digits.collect::<Option<Vec<u32>>>()?, fraction.len() as i32);
+        let digits = whole.chars().chain(fraction.chars());
+        let digits: Vec<u32> = digits.map(|digit| digit.to_digit(radix)).collect::<Option<_>>()?;
+        if digits.is_empty() || digits.len() >= MOST_DIGITS {
+            return None;
+        }
         // Far enough out, every exponent gives zero or infinity.
-        let limit = 4 * digits.len() as i128 + 20_000;
+        let limit = (4 * digits.len() + MOST_DIGITS) as i128;
         let power = exponent.parse::<i128>().ok()?.clamp(-limit, limit) as i32;
-        let [twos, fives] = if radix == 16 { [power - 4 * places, 0] } else { [power - places; 2] };
-        (1..20_000).contains(&digits.len()).then(|| (scaled(&digits, radix, twos, fives), ty))
+        let places = fraction.len() as i32;
+        if radix == 16 {
+            return Some((scaled(&digits, radix, power - 4 * places, 0), ty));
+        }
+        Some((scaled(&digits, radix, power - places, power - places), ty))
     }
+
+    /// More than any `long double` has, in decimal or in binary.
+    const MOST_DIGITS: usize = 20_000;
 
     /// `digits * 2^twos * 5^fives`, by schoolbook arithmetic on 32-bit limbs, the lowest first.
     fn scaled(digits: &[u32], radix: u32, twos: i32, fives: i32) -> Real {
         let mut limbs = Vec::new();
-        // A limb holds up to thirteen fives.
-        let powers = |fives: i32| (1..=fives).rev().step_by(13).map(|n| 5u32.pow(n.min(13) as u32));
-        let steps = digits.iter().map(|&digit| (radix, digit));
-        for (factor, mut carry) in steps.chain(powers(fives).map(|power| (power, 0))) {
-            for limb in &mut limbs {
-                (*limb, carry) = u32::carrying_mul(*limb, factor, carry);
-            }
-            limbs.extend((carry > 0).then_some(carry));
+        for &digit in digits {
+            multiply_and_add(&mut limbs, radix, digit);
         }
-        // Each division by five uses up less than three bits.
-        let (spare, mut inexact) = (4 + (-3 * fives).max(0) / 32, false);
-        limbs.splice(..0, (0..spare).map(|_| 0));
-        for power in powers(-fives).map(u64::from) {
-            let mut rest = 0;
-            for limb in limbs.iter_mut().rev() {
-                let part = rest << 32 | u64::from(*limb);
-                (*limb, rest) = ((part / power) as u32, part % power);
-            }
-            inexact |= rest != 0;
+        for factor in factors_of_five(fives) {
+            multiply_and_add(&mut limbs, factor, 0);
         }
+        // Limbs for the fraction. Each division by five uses up less than three bits.
+        let spare = 4 + (-3 * fives).max(0) / 32;
+        limbs.splice(..0, vec![0; spare as usize]);
+        let mut inexact = false;
+        for divisor in factors_of_five(-fives) {
+            inexact |= divide(&mut limbs, divisor.into()) != 0;
+        }
+        // The four highest limbs are kept.
         let dropped = limbs.iter().rposition(|&limb| limb != 0).unwrap_or(0).saturating_sub(3);
         inexact |= limbs[..dropped].iter().any(|&limb| limb != 0);
         let top = limbs[dropped..][..4].iter().rfold(0, |all, &limb| all << 32 | u128::from(limb));
         Real::new(false, top | u128::from(inexact), twos + 32 * (dropped as i32 - spare))
+    }
+
+    /// Numbers whose product is `5^count`. A limb holds up to thirteen fives.
+    fn factors_of_five(count: i32) -> impl Iterator<Item = u32> {
+        (1..=count).rev().step_by(13).map(|left| 5u32.pow(left.min(13) as u32))
+    }
+
+    fn multiply_and_add(limbs: &mut Vec<u32>, factor: u32, mut carry: u32) {
+        for limb in limbs.iter_mut() {
+            (*limb, carry) = limb.carrying_mul(factor, carry);
+        }
+        if carry > 0 {
+            limbs.push(carry);
+        }
+    }
+
+    /// Returns the remainder.
+    fn divide(limbs: &mut [u32], divisor: u64) -> u64 {
+        let mut rest = 0;
+        for limb in limbs.iter_mut().rev() {
+            let part = rest << 32 | u64::from(*limb);
+            *limb = (part / divisor) as u32;
+            rest = part % divisor;
+        }
+        rest
     }
 
     /// Cuts a quoted literal into its prefix (`L`, `u`, `U`, `u8` or none) and its contents.
@@ -5512,14 +5556,18 @@ pub mod literal {
     /// The value of a character constant, and its type.
     pub fn character(text: &[u8]) -> Result<(i64, Type), Fault> {
         let (prefix, contents) = unquote(text);
-        let (own, join) = (unit(prefix), |all: i64, &unit: &u32| all << 8 | i64::from(unit));
-        let (value, ty) = match &units(contents, own.width().bytes() as usize)?[..] {
-            [] => Err("this character constant is empty")?,
-            &[unit] => (unit.into(), own),
-            all if all.len() <= 4 && prefix.is_empty() => (all.iter().fold(0, join), Type::INT),
-            _ => Err("this character constant is too long; a string takes double quotes")?,
-        };
-        Ok((ty.wrap(value), if ty == Type::CHAR { Type::INT } else { ty }))
+        let ty = unit(prefix);
+        match units(contents, ty.width().bytes() as usize)?[..] {
+            [] => Err("this character constant is empty".into()),
+            [only] if ty == Type::CHAR => Ok((ty.wrap(only.into()), Type::INT)),
+            [only] => Ok((ty.wrap(only.into()), ty)),
+            // As in gcc, 'ab' is an `int` with a byte for each.
+            ref all if all.len() <= 4 && prefix.is_empty() => {
+                let value = all.iter().fold(0, |high, &byte| high << 8 | i64::from(byte));
+                Ok((Type::INT.wrap(value), Type::INT))
+            }
+            _ => Err("this character constant is too long; a string takes double quotes".into()),
+        }
     }
 
     /// The elements that a literal's contents stand for, each of `size` bytes.
@@ -5529,7 +5577,11 @@ pub mod literal {
             let (plain, after) = rest.split_at(span(rest, |byte| byte != b'\\'));
             match str::from_utf8(plain) {
                 _ if size == 1 => units.extend(plain.iter().map(|&byte| u32::from(byte))),
-                Ok(text) => text.chars().for_each(|c| encode(c, size, &mut units)),
+                Ok(text) => {
+                    for c in text.chars() {
+                        encode(c, size, &mut units);
+                    }
+                }
                 Err(_) => return Err("a wide literal must be saved as UTF-8".into()),
             }
             rest = if after.is_empty() { after } else { escape(&after[1..], size, &mut units)? };
@@ -5568,7 +5620,8 @@ pub mod literal {
             _ => return Ok(text),
         };
         let (digits, rest) = rest.split_at(count_digits(rest, radix).min(most));
-        let value = digits_value(digits, radix).unwrap_or(u64::MAX);
+        let value =
+            digits_value(digits, radix).ok().filter(|_| !digits.is_empty()).unwrap_or(u64::MAX);
         match (text[0], char::from_u32(value as u32)) {
             (b'u' | b'U', Some(c)) if digits.len() == most => encode(c, size, units),
             (b'x' | b'0'..=b'7', _) if value >> (8 * size) == 0 => units.push(value as u32),
