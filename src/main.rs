@@ -5745,15 +5745,6 @@ pub mod real {
         pub exponent: i32,
     }
 
-    /// The bits of precision, how many of them are stored, and the exponent's bias.
-    fn format(width: Width) -> (i32, i32, i32) {
-        match width {
-            Width::F32 => (24, 23, 127),
-            Width::F64 => (53, 52, 1023),
-            _ => (64, 64, 16383),
-        }
-    }
-
     impl Real {
         pub fn new(negative: bool, digits: u128, exponent: i32) -> Real {
             Real { class: Class::Finite, negative, digits, exponent }
@@ -5770,34 +5761,41 @@ pub mod real {
         }
 
         pub fn unpack(bits: u128, width: Width) -> Real {
-            let (precision, stored, bias) = format(width);
-            let (top, fraction) = ((bits >> stored) as i32, bits & ((1 << (precision - 1)) - 1));
-            let (negative, biased) = (top & (2 * bias + 2) != 0, top & (2 * bias + 1));
+            let format = Format::of(width);
+            let top = (bits >> format.stored) as i32;
+            let negative = top & (format.special() + 1) != 0;
+            let biased = top & format.special();
+            let fraction = bits & (format.first_digit() - 1);
             let class = match fraction {
-                _ if biased <= 2 * bias => Class::Finite,
+                _ if biased < format.special() => Class::Finite,
                 0 => Class::Infinite,
                 _ => Class::NotANumber,
             };
-            let digits = fraction | u128::from(biased > 0) << (precision - 1);
-            Real { class, negative, digits, exponent: biased.max(1) - bias - (precision - 1) }
+            // The very smallest numbers have a zero for their first digit.
+            let digits = if biased > 0 { fraction | format.first_digit() } else { fraction };
+            let exponent = biased.max(1) - format.bias - (format.precision - 1);
+            Real { class, negative, digits, exponent }
         }
 
         /// The nearest number that the format has; of two equally near, the even one.
         pub fn pack(self, width: Width) -> u128 {
-            let (precision, stored, bias) = format(width);
-            let first_place = (self.top() - 1).max(1 - bias);
+            let format = Format::of(width);
+            let first_digit = format.first_digit();
+            let first_place = (self.top() - 1).max(1 - format.bias);
             // Two more bits decide: whether there is a half, and whether there is anything beyond.
-            let quarters = self.digits_at(first_place - (precision - 1) - 2);
-            let digits = (quarters + 1 + (quarters >> 2 & 1)) >> 2;
-            let carry = (digits >> precision) as i32;
-            let (biased, digits) = match (self.class, first_place + carry + bias) {
-                (Class::Finite, _) if digits >> (precision - 1) == 0 => (0, digits),
-                (Class::Finite, biased) if biased <= 2 * bias => (biased, digits >> carry),
-                (Class::NotANumber, _) => (2 * bias + 1, 3 << (precision - 2)),
-                _ => (2 * bias + 1, 1 << (precision - 1)),
+            let quarters = self.digits_at(first_place - (format.precision - 1) - 2);
+            let is_odd = quarters >> 2 & 1;
+            let digits = (quarters + 1 + is_odd) >> 2;
+            let carry = (digits >> format.precision) as i32;
+            let biased = first_place + carry + format.bias;
+            let (biased, digits) = match self.class {
+                Class::Finite if digits < first_digit => (0, digits),
+                Class::Finite if biased < format.special() => (biased, digits >> carry),
+                Class::NotANumber => (format.special(), first_digit | first_digit >> 1),
+                _ => (format.special(), first_digit),
             };
-            let top = i32::from(self.negative) * (2 * bias + 2) + biased;
-            (top as u128) << stored | digits & ((1 << stored) - 1)
+            let sign = if self.negative { format.special() + 1 } else { 0 };
+            ((sign | biased) as u128) << format.stored | digits & ((1 << format.stored) - 1)
         }
 
         pub fn negated(self) -> Real {
@@ -5806,19 +5804,24 @@ pub mod real {
 
         /// One of the four operations, on numbers of at most 64 bits.
         pub fn eval(self, op: BinOp, other: Real) -> Real {
-            let (a, b) = (self.stand_in(), other.stand_in());
+            let a = self.stand_in();
+            let b = other.stand_in();
+            if a.is_nan() || b.is_nan() {
+                return if a.is_nan() { self } else { other };
+            }
             let (rough, exact): (f64, fn(Real, Real) -> Real) = match op {
-                _ if a.is_nan() || b.is_nan() => return if a.is_nan() { self } else { other },
                 BinOp::Add => (a + b, Real::plus),
                 BinOp::Sub => return self.eval(BinOp::Add, other.negated()),
                 BinOp::Mul => (a * b, Real::times),
                 _ => (a / b, Real::over),
             };
-            match rough {
-                _ if rough.is_finite() && b.is_finite() => exact(self, other),
+            if rough.is_finite() && b.is_finite() {
+                exact(self, other)
+            } else if rough.is_nan() {
                 // Processors differ in the sign that they give a new NaN.
-                _ if rough.is_nan() => Real { class: Class::NotANumber, ..Real::from_integer(0) },
-                _ => Real::unpack(rough.to_bits().into(), Width::F64),
+                Real { class: Class::NotANumber, ..Real::from_integer(0) }
+            } else {
+                Real::unpack(rough.to_bits().into(), Width::F64)
             }
         }
 
@@ -5860,8 +5863,10 @@ pub mod real {
 
         /// Long division in two steps, since one would give too few digits to round by.
         fn over(self, other: Real) -> Real {
-            let (top, bottom) = (self.top() - 128, other.top() - 64);
-            let (dividend, divisor) = (self.digits_at(top), other.digits_at(bottom));
+            let top = self.top() - 128;
+            let bottom = other.top() - 64;
+            let dividend = self.digits_at(top);
+            let divisor = other.digits_at(bottom);
             let rest = (dividend % divisor) << 32;
             let low = (rest / divisor) | u128::from(!rest.is_multiple_of(divisor));
             let digits = (dividend / divisor) << 32 | low;
@@ -5872,6 +5877,33 @@ pub mod real {
     /// `digits * 2^places`, without whatever falls off either end.
     fn shifted(digits: u128, places: i32) -> u128 {
         digits.unbounded_shl(places.max(0) as u32).unbounded_shr(-places.min(0) as u32)
+    }
+
+    /// How a floating-point number is stored: a sign, a biased exponent, and the digits.
+    struct Format {
+        precision: i32,
+        /// The first digit is always 1, and only the x87 stores it.
+        stored: i32,
+        bias: i32,
+    }
+
+    impl Format {
+        fn of(width: Width) -> Format {
+            match width {
+                Width::F32 => Format { precision: 24, stored: 23, bias: 127 },
+                Width::F64 => Format { precision: 53, stored: 52, bias: 1023 },
+                _ => Format { precision: 64, stored: 64, bias: 16383 },
+            }
+        }
+
+        fn first_digit(&self) -> u128 {
+            1 << (self.precision - 1)
+        }
+
+        /// The exponent with all its bits set, which stands for infinity or NaN. The sign is above it.
+        fn special(&self) -> i32 {
+            2 * self.bias + 1
+        }
     }
 }
 
@@ -7907,22 +7939,25 @@ pub mod conversions {
 
         /// The processor converts only to and from signed integers, of 32 or 64 bits.
         pub fn convert_float(&mut self, src: Reg, from: Type, to: Type) -> Reg {
-            let is_direct = |ty: &Type| ty.is_float() || *ty == Type::INT;
-            let direct = |ty: Type| Some(ty.promoted()).filter(is_direct).unwrap_or(Type::LONG);
-            let is_huge = |ty: Type| ty.width() == I64 && !ty.is_signed();
-            let op = UnOp::Convert { from: direct(from).width(), signed: true };
-            let src = match () {
-                _ if from == to => return src,
-                _ if is_huge(from) => return self.unsigned_to_float(src, to),
-                _ if is_huge(to) => self.wrapped(src, from),
-                _ => self.convert(src, from, direct(from)),
+            if from == to {
+                return src;
+            }
+            if is_huge(from) {
+                return self.unsigned_to_float(src, to);
+            }
+            let src = if is_huge(to) {
+                self.wrapped(src, from)
+            } else {
+                self.convert(src, from, direct(from))
             };
+            let op = UnOp::Convert { from: direct(from).width(), signed: true };
             self.temp(direct(to), |dst| Op::Unary { op, dst, src })
         }
 
         /// What looks negative is 2^64 too small. A `long double` holds the sum exactly.
         fn unsigned_to_float(&mut self, src: Reg, to: Type) -> Reg {
-            let (dst, wide) = (self.convert(src, Type::LONG, to), Type::LONG_DOUBLE);
+            let wide = Type::LONG_DOUBLE;
+            let dst = self.convert(src, Type::LONG, to);
             let done = self.skip_if(I64, src, Cond::Ge, Imm(0));
             let wrap = self.real(Real::from_integer(1 << 64), wide);
             let low = self.convert(src, Type::LONG, wide);
@@ -7942,6 +7977,17 @@ pub mod conversions {
             self.label(small);
             dst
         }
+    }
+
+    /// The type that the processor can convert, and that holds the values of `ty`.
+    fn direct(ty: Type) -> Type {
+        let ty = ty.promoted();
+        if ty.is_float() || ty == Type::INT { ty } else { Type::LONG }
+    }
+
+    /// Whether `ty` has values that no `long` holds.
+    fn is_huge(ty: Type) -> bool {
+        ty.width() == I64 && !ty.is_signed()
     }
 }
 
