@@ -6040,8 +6040,15 @@ pub mod init {
     /// Some part of the object that is being initialised, with its offset from the very start.
     pub type Part = Member;
 
-    /// How many elements of a range lie before its last, and how far apart they are.
-    type Repeat = (u64, u64);
+    /// A range of elements: how many lie before its last, and how far apart they are.
+    #[derive(Clone, Copy)]
+    struct Repeat {
+        times: u64,
+        stride: u64,
+    }
+
+    /// An index past any element.
+    const FULL: u64 = u64::MAX;
 
     pub fn at(offset: u64, ty: Type) -> Part {
         Part { name: EMPTY, ty, offset, bits: None }
@@ -6053,8 +6060,8 @@ pub mod init {
         pub list: Vec<(Part, Option<NodeId>)>,
         /// How far into the object anything has been put.
         pub end: u64,
-        /// The way from the innermost braces to the next part: each level, and an index there.
-        path: Vec<(Part, u64)>,
+        /// The way from the innermost braces to the next part.
+        path: Vec<Level>,
         /// Whether a range has been used, whose elements may overlap anything.
         is_unordered: bool,
         /// The member that was last named of each union, by its offset and type.
@@ -6062,14 +6069,16 @@ pub mod init {
     }
 
     impl Inits {
-        fn level(&mut self) -> &mut (Part, u64) {
+        fn level(&mut self) -> &mut Level {
             self.path.last_mut().expect("braces are open")
         }
 
         /// Forgets whatever was put there before. A bit-field's new value does that by itself.
         fn reset(&mut self, part: Part) {
             let is_touched = part.offset < self.end || self.is_unordered;
-            self.list.extend((is_touched && part.bits.is_none()).then_some((part, None)));
+            if is_touched && part.bits.is_none() {
+                self.list.push((part, None));
+            }
         }
     }
 
@@ -6077,21 +6086,25 @@ pub mod init {
     ///
     /// Also returns the type, which now has a length if it was an array without one.
     pub fn initializer(p: &mut Parser, ty: Type) -> Result<(Inits, Type)> {
-        let (mut inits, pos) = (Inits::default(), p.peek().pos);
+        let pos = p.peek().pos;
         p.ast.object(p.ast.types.element(ty).unwrap_or(ty), pos)?;
+        let mut inits = Inits::default();
         let count = if p.is(LBRACE) {
             elements(p, at(0, ty), &mut inits)?
         } else {
-            assignment(p).and_then(|value| put(p, at(0, ty), value, &mut inits))?
+            let value = assignment(p)?;
+            put(p, at(0, ty), value, &mut inits)?
         };
         let ty = p.ast.types.with_length(ty, count);
-        p.ast.object(ty, pos).map(|()| (inits, ty))
+        p.ast.object(ty, pos)?;
+        Ok((inits, ty))
     }
 
     /// Reads a list in braces, and returns how many elements of `whole` it reached.
     fn elements(p: &mut Parser, whole: Part, inits: &mut Inits) -> Result<u64> {
         inits.reset(whole);
-        let (outer, mut count) = (std::mem::replace(&mut inits.path, vec![(whole, 0)]), 0);
+        let outer = std::mem::replace(&mut inits.path, vec![Level { whole, index: 0 }]);
+        let mut count = 0;
         p.braced(|p| {
             count = count.max(element(p, inits)?);
             step_on(p, &mut inits.path);
@@ -6104,8 +6117,11 @@ pub mod init {
     /// element = (designator+ "=")? initializer
     fn element(p: &mut Parser, inits: &mut Inits) -> Result<u64> {
         let repeats = designators(p, inits)?;
-        let (first, count) = (inits.list.len(), value(p, inits)?);
-        repeats.into_iter().rev().try_for_each(|range| repeat(p, first, range, inits))?;
+        let first = inits.list.len();
+        let count = value(p, inits)?;
+        for &range in repeats.iter().rev() {
+            repeat(p, first, range, inits)?;
+        }
         Ok(count)
     }
 
@@ -6113,86 +6129,118 @@ pub mod init {
     ///
     /// For a range, the path leads to its last element.
     fn designators(p: &mut Parser, inits: &mut Inits) -> Result<Vec<Repeat>> {
-        let (start, mut repeats) = (p.at, Vec::new());
-        while let DOT | LBRACKET = p.peek().name {
-            match p.at == start {
-                true => inits.path.truncate(1),
-                false => descend(p, inits)?,
-            }
-            if p.eat(DOT) {
-                p.identifier().and_then(|name| designate_member(p, name, inits))?;
-                continue;
-            }
-            let (pos, [low, high]) = (p.next().pos, constant_range(p)?);
-            p.expect(RBRACKET)?;
-            let (Part { ty, .. }, index) = inits.level();
-            let element = p.ast.types.element(*ty).filter(|_| (0..=high).contains(&low));
-            let element = p.ast.need(element, pos, "{} has no such element", *ty)?;
-            let size = p.ast.types.size(element);
-            *index = high as u64;
-            repeats.extend(size.filter(|_| low < high).map(|size| ((high - low) as u64, size)));
+        let mut repeats = Vec::new();
+        if !p.is(DOT) && !p.is(LBRACKET) {
+            return Ok(repeats);
         }
-        inits.is_unordered |= !repeats.is_empty();
-        if p.at == start { Ok(repeats) } else { p.expect(ASSIGN).map(|()| repeats) }
+        inits.path.truncate(1);
+        loop {
+            if p.eat(DOT) {
+                let name = p.identifier()?;
+                designate_member(p, name, inits)?;
+            } else if let Some(range) = designate_elements(p, inits)? {
+                inits.is_unordered = true;
+                repeats.push(range);
+            }
+            if !p.is(DOT) && !p.is(LBRACKET) {
+                p.expect(ASSIGN)?;
+                return Ok(repeats);
+            }
+            descend(p, inits)?;
+        }
+    }
+
+    /// Returns the range, if there is more than one.
+    fn designate_elements(p: &mut Parser, inits: &mut Inits) -> Result<Option<Repeat>> {
+        let pos = p.next().pos;
+        let [low, high] = constant_range(p)?;
+        p.expect(RBRACKET)?;
+        let array = inits.level().whole.ty;
+        let element = p.ast.types.element(array).filter(|_| (0..=high).contains(&low));
+        let element = p.ast.need(element, pos, "{} has no such element", array)?;
+        inits.level().index = high as u64;
+        match p.ast.types.size(element) {
+            Some(stride) if low < high => Ok(Some(Repeat { times: (high - low) as u64, stride })),
+            _ => Ok(None),
+        }
     }
 
     fn designate_member(p: &mut Parser, name: Token, inits: &mut Inits) -> Result<()> {
-        let parent @ Part { ty, offset, .. } = inits.level().0;
-        let index = p.ast.types.record(ty).and_then(|it| it.by_name.get(&name.name).copied());
-        let index = index.map_or_else(|| no_member(p, ty, name), Ok)?;
+        let whole = inits.level().whole;
+        let record = p.ast.types.record(whole.ty);
+        let Some(&index) = record.and_then(|record| record.by_name.get(&name.name)) else {
+            return no_member(p, whole.ty, name);
+        };
         // A union holds one member, so choosing another wipes it.
-        let is_union = p.ast.types.is_union(ty);
-        if is_union && inits.chosen.insert((offset, ty), index).unwrap_or(0) != index {
-            inits.reset(parent);
+        if p.ast.types.is_union(whole.ty) {
+            let before = inits.chosen.insert((whole.offset, whole.ty), index);
+            if before.unwrap_or(0) != index {
+                inits.reset(whole);
+            }
         }
-        inits.level().1 = index as u64;
+        inits.level().index = index as u64;
         if part(p, inits)?.name == name.name {
             return Ok(());
         }
-        descend(p, inits).and_then(|()| designate_member(p, name, inits))
+        // The name is within an anonymous member.
+        descend(p, inits)?;
+        designate_member(p, name, inits)
     }
 
     /// Copies the list from `first` on to the elements before. Each value is computed once.
     fn repeat(p: &mut Parser, first: usize, range: Repeat, inits: &mut Inits) -> Result<()> {
-        let ((times, stride), pos, count) = (range, p.peek().pos, inits.list.len());
-        let total = times.saturating_mul((count - first) as u64).saturating_add(count as u64);
+        let pos = p.peek().pos;
+        let count = inits.list.len();
+        let total = range.times.saturating_mul((count - first) as u64).saturating_add(count as u64);
         // For a local, each value is an instruction.
         let most = if p.ast.in_static_initializer { 1 << 22 } else { 1 << 18 };
         let message = format!("with this range, the initialiser has over {most} values");
         ensure(total <= most, pos, &message)?;
         for index in first..count {
-            let (part @ Part { ty, .. }, mut value) = inits.list[index];
-            let is_leaf = |kind| matches!(kind, Kind::Global(_) | Kind::Real(..));
-            let varies = |&it: &NodeId| !is_leaf(p.ast[it].kind) && p.ast.constant(it).is_none();
-            if let Some(node) = value.filter(varies) {
-                let local = p.ast.new_local(EMPTY, ty.plain(), pos);
-                let saved = *value.insert(p.ast.local(local, pos));
-                inits.list[index].1 = Some(p.ast.add(Kind::Assign(saved, node), ty, pos));
+            let (part, mut value) = inits.list[index];
+            if let Some(node) = value
+                && varies(p, node)
+            {
+                let local = p.ast.new_local(EMPTY, part.ty.plain(), pos);
+                let saved = p.ast.local(local, pos);
+                inits.list[index].1 = Some(p.ast.add(Kind::Assign(saved, node), part.ty, pos));
+                value = Some(saved);
             }
-            let earlier = |n: u64| (Part { offset: part.offset - n * stride, ..part }, value);
-            inits.list.extend((1..=times).map(earlier));
+            for back in 1..=range.times {
+                inits
+                    .list
+                    .push((Part { offset: part.offset - back * range.stride, ..part }, value));
+            }
         }
         Ok(())
     }
 
-    /// Reads the value for the part that the path leads to.
+    fn varies(p: &Parser, node: NodeId) -> bool {
+        !matches!(p.ast[node].kind, Kind::Global(_) | Kind::Real(..))
+            && p.ast.constant(node).is_none()
+    }
+
+    /// Reads the value for the part that the path leads to. Returns how many elements of the
+    /// innermost braces that reaches.
     fn value(p: &mut Parser, inits: &mut Inits) -> Result<u64> {
         if p.is(LBRACE) {
-            return elements(p, part(p, inits)?, inits).map(|_| inits.path[0].1 + 1);
+            elements(p, part(p, inits)?, inits)?;
+            return Ok(inits.path[0].index + 1);
         }
         let value = assignment(p)?;
-        if let [(whole, 0)] = inits.path[..]
+        if let [Level { whole, index: 0 }] = inits.path[..]
             && string_for(p, whole, value).is_some()
         {
             // `{ "text" }` fills the array itself, and leaves no room for more.
-            inits.path[0].1 = u64::MAX;
+            inits.path[0].index = FULL;
             return put(p, whole, value, inits);
         }
         // Where braces are left out, go down to the first part that takes the value.
         while !takes(p, part(p, inits)?, value) {
             descend(p, inits)?;
         }
-        put(p, part(p, inits)?, value, inits).map(|_| inits.path[0].1 + 1)
+        put(p, part(p, inits)?, value, inits)?;
+        Ok(inits.path[0].index + 1)
     }
 
     fn takes(p: &Parser, part: Part, value: NodeId) -> bool {
@@ -6211,14 +6259,16 @@ pub mod init {
     }
 
     fn descend(p: &Parser, inits: &mut Inits) -> Result<()> {
-        part(p, inits).map(|part| inits.path.push((part, 0)))
+        let whole = part(p, inits)?;
+        inits.path.push(Level { whole, index: 0 });
+        Ok(())
     }
 
     /// The part that the path leads to.
     fn part(p: &Parser, inits: &mut Inits) -> Result<Part> {
-        let ((parent, index), pos) = (*inits.level(), p.tokens[p.at - 1].pos);
-        let part = child(p, parent, index).filter(|it| it.offset < MAX_OBJECT_SIZE);
-        p.ast.need(part, pos, "there is no room for this value in {}", parent.ty)
+        let Level { whole, index } = *inits.level();
+        let part = child(p, whole, index).filter(|part| part.offset < MAX_OBJECT_SIZE);
+        p.ast.need(part, p.tokens[p.at - 1].pos, "there is no room for this value in {}", whole.ty)
     }
 
     fn child(p: &Parser, parent: Part, index: u64) -> Option<Part> {
@@ -6234,38 +6284,45 @@ pub mod init {
     }
 
     /// Moves to the next part, leaving every level without braces that is full.
-    fn step_on(p: &Parser, path: &mut Vec<(Part, u64)>) {
-        while let Some((parent, index)) = path.pop() {
-            let is_union = p.ast.types.is_union(parent.ty);
-            let next = if is_union { u64::MAX } else { index.saturating_add(1) };
-            if path.is_empty() || child(p, parent, next).is_some() {
-                return path.push((parent, next));
+    fn step_on(p: &Parser, path: &mut Vec<Level>) {
+        while let Some(Level { whole, index }) = path.pop() {
+            let index = if p.ast.types.is_union(whole.ty) { FULL } else { index.saturating_add(1) };
+            if path.is_empty() || child(p, whole, index).is_some() {
+                return path.push(Level { whole, index });
             }
         }
     }
 
     /// Returns, for a string, how many elements it fills.
-    fn put(p: &mut Parser, part: Part, value: NodeId, inits: &mut Inits) -> Result<u64> {
-        let (Node { pos, .. }, shape) = (p.ast[value], p.ast.types.shape(part.ty));
-        let (ty, value, count) = if let &Shape::Array(unit, room) = shape {
+    fn put(p: &mut Parser, mut part: Part, mut value: NodeId, inits: &mut Inits) -> Result<u64> {
+        let pos = p.ast[value].pos;
+        let mut count = 1;
+        if let Shape::Array(unit, room) = *p.ast.types.shape(part.ty) {
             let message = "an array takes a list in braces, or a string";
             let id = p.ast.need(string_for(p, part, value), pos, message, part.ty)?;
             // The closing zero is dropped if there is no room for it.
             let length = p.ast[id].data.bytes.len() as u64 / unit.width().bytes();
-            let count = if let Length::Fixed(room) = room { room.min(length) } else { length };
+            count = if let Length::Fixed(room) = room { room.min(length) } else { length };
             p.ast.allow(length - count < 2, pos, "this string is too long for {}", &[part.ty])?;
             inits.reset(part);
-            (p.ast.types.array_of(unit.plain(), count), value, count)
+            part.ty = p.ast.types.array_of(unit.plain(), count);
         } else {
-            (part.ty, p.ast.coerce(value, part.ty)?, 1)
-        };
-        inits.end = inits.end.max(part.offset + part_size(p, Part { ty, ..part }));
-        inits.list.push((Part { ty, ..part }, Some(value)));
+            value = p.ast.coerce(value, part.ty)?;
+        }
+        inits.end = inits.end.max(part.offset + part_size(p, part));
+        inits.list.push((part, Some(value)));
         Ok(count)
     }
 
     pub fn part_size(p: &Parser, part: Part) -> u64 {
         part.bits.map_or(p.ast.types.size(part.ty).unwrap_or(0), Bits::bytes)
+    }
+
+    /// One step on the way to a part: an aggregate, and an index into it.
+    #[derive(Clone, Copy)]
+    struct Level {
+        whole: Part,
+        index: u64,
     }
 }
 
