@@ -6330,7 +6330,7 @@ pub mod init {
 pub mod fill {
     use crate::ast::{GlobalId, Kind, LocalId, Node, NodeId};
     use crate::globals::{Data, State};
-    use crate::init::{Inits, Part, at, initializer, part_size};
+    use crate::init::{at, initializer, part_size};
     use crate::names::EMPTY;
     use crate::parse::Parser;
     use crate::parse::expr::postfix;
@@ -6340,69 +6340,107 @@ pub mod fill {
 
     /// Reads the initialiser of a local, and returns the statement that carries it out.
     pub fn initialize_local(p: &mut Parser, local: LocalId) -> Result<NodeId> {
-        let (Inits { list, end, .. }, ty) = initializer(p, p.ast[local].ty)?;
-        let (pos, size) = (p.ast[local].pos, part_size(p, at(0, ty)));
-        let message = "a flexible array member of a local has no room for values";
-        ensure(end <= size, pos, message)?;
+        let (inits, ty) = initializer(p, p.ast[local].ty)?;
+        let pos = p.ast[local].pos;
+        let size = part_size(p, at(0, ty));
+        ensure(
+            inits.end <= size,
+            pos,
+            "a flexible array member of a local has no room for values",
+        )?;
         p.ast[local].ty = ty;
         let whole = p.ast.local(local, pos);
         if p.ast.types.is_scalar(ty) {
-            let value = list.last().and_then(|it| it.1);
-            let value = value.unwrap_or_else(|| p.ast.number(0, ty, pos));
+            let value = match inits.list.last() {
+                Some(&(_, Some(value))) => value,
+                _ => p.ast.number(0, ty, pos),
+            };
             return Ok(p.ast.stmt(Kind::Assign(whole, value), pos));
         }
         // Everything from the first gap on starts as zero.
-        let parts = list.iter().map(|it| it.0).filter(|part| part.bits.is_none());
-        let reach = |end, it: Part| if it.offset == end { end + part_size(p, it) } else { end };
-        let filled = parts.fold(0, reach);
+        let mut filled = 0;
+        for &(part, _) in &inits.list {
+            if part.bits.is_none() && part.offset == filled {
+                filled += part_size(p, part);
+            }
+        }
         let gap = at(filled, p.ast.types.array_of(Type::CHAR, size.saturating_sub(filled)));
-        let items = [(gap, None)].into_iter().chain(list).map(|(part, value)| {
+        let mut items = Vec::new();
+        for (part, value) in [(gap, None)].into_iter().chain(inits.list) {
             let target = p.ast.part(whole, part, pos);
-            p.ast.stmt(value.map_or(Kind::Clear(target), |it| Kind::Assign(target, it)), pos)
-        });
-        let items: Vec<NodeId> = items.collect();
+            let kind = value.map_or(Kind::Clear(target), |value| Kind::Assign(target, value));
+            items.push(p.ast.stmt(kind, pos));
+        }
         Ok(p.ast.block(&items, pos))
     }
 
+    /// Reads the initialiser of a global, and works out its bytes.
     pub fn initialize_global(p: &mut Parser, id: GlobalId) -> Result<()> {
         let outer = std::mem::replace(&mut p.ast.in_static_initializer, true);
-        let (Inits { list, end, .. }, ty) = initializer(p, p.ast[id].ty)?;
+        let (inits, ty) = initializer(p, p.ast[id].ty)?;
         p.ast.in_static_initializer = outer;
-        let mut data = Data { bytes: vec![0; end as usize], ..Data::default() };
-        for (part, value) in list {
-            let ends = [part.offset, part.offset + part_size(p, part)];
-            let [from, to] = ends.map(|it| it.min(end) as usize);
-            let mut new = value.map_or(Ok(Data::default()), |it| evaluate(p, it))?;
-            if let (Some(bits), Some(value)) = (part.bits, value) {
-                let old = data.bytes[from..to].iter().rfold(0, |all, &it| all << 8 | it as u64);
+        let mut data = Data { bytes: vec![0; inits.end as usize], ..Data::default() };
+        for (part, value) in inits.list {
+            let from = part.offset.min(inits.end) as usize;
+            let to = (part.offset + part_size(p, part)).min(inits.end) as usize;
+            let mut new = match value {
+                Some(value) => evaluate(p, value)?,
+                None => Data::default(),
+            };
+            if let Some(bits) = part.bits
+                && let Some(value) = value
+            {
+                let old =
+                    data.bytes[from..to].iter().rfold(0, |high, &byte| high << 8 | u64::from(byte));
                 let field = (p.ast.integer_constant(value)? as u64) << bits.shift;
                 new.bytes = (old & !bits.mask() | field & bits.mask()).to_le_bytes().into();
             }
             new.bytes.resize(to - from, 0);
-            data.bytes[from..to].copy_from_slice(&new.bytes);
-            data.pointers.extract_if(from..to, |_, _| true).for_each(drop);
-            data.pointers.extend(new.pointers.iter().map(|(at, &target)| (from + at, target)));
+            overwrite(&mut data, from, &new);
         }
-        (p.ast[id].ty, p.ast[id].data) = (ty, data);
+        p.ast[id].ty = ty;
+        p.ast[id].data = data;
         Ok(())
+    }
+
+    fn overwrite(data: &mut Data, from: usize, new: &Data) {
+        let to = from + new.bytes.len();
+        data.bytes[from..to].copy_from_slice(&new.bytes);
+        while let Some((&stale, _)) = data.pointers.range(from..to).next() {
+            data.pointers.remove(&stale);
+        }
+        for (offset, &target) in &new.pointers {
+            data.pointers.insert(from + offset, target);
+        }
     }
 
     fn evaluate(p: &mut Parser, value: NodeId) -> Result<Data> {
         let Node { kind, ty, pos } = p.ast[value];
-        let (base, bits) = match (kind, p.ast.known_real(value), p.ast.constant(value)) {
-            // As in gcc, a literal or a const variable may be copied.
-            (Kind::Global(id), ..) if let Some(data) = copy_of(p, id) => return Ok(data),
-            (_, Some(real), _) => (None, real.pack(ty.width())),
-            (.., Some((base, value))) => (base, value as u128),
-            _ => fail(pos, "a global or static variable can only start with a constant")?,
+        // As in gcc, a literal or a const variable may be copied.
+        if let Kind::Global(id) = kind
+            && let Some(data) = copy_of(p, id)
+        {
+            return Ok(data);
+        }
+        let mut data = Data::default();
+        if let Some(real) = p.ast.known_real(value) {
+            data.bytes = real.pack(ty.width()).to_le_bytes().into();
+            return Ok(data);
+        }
+        let Some((base, number)) = p.ast.constant(value) else {
+            return fail(pos, "a global or static variable can only start with a constant");
         };
-        let pointers = base.map(|target| (0, target)).into_iter().collect();
-        Ok(Data { bytes: bits.to_le_bytes().into(), pointers })
+        data.bytes = number.to_le_bytes().into();
+        if let Some(target) = base {
+            data.pointers.insert(0, target);
+        }
+        Ok(data)
     }
 
     /// A string that has been copied is not needed itself, unless it is `__func__`.
     fn copy_of(p: &mut Parser, id: GlobalId) -> Option<Data> {
-        let (is_const, it) = (p.ast.types.has_const(p.ast[id].ty), &mut p.ast[id]);
+        let is_const = p.ast.types.has_const(p.ast[id].ty);
+        let it = &mut p.ast[id];
         if it.is_literal && !is_const {
             it.state = State::Declared;
         }
@@ -6415,19 +6453,23 @@ pub mod fill {
     /// It is a variable with no name: a local where code runs, and otherwise a global.
     /// The lengths of its type come after the `earlier` ones.
     pub fn compound_literal(p: &mut Parser, ty: Type, earlier: usize, pos: Pos) -> Result<NodeId> {
-        let object = if p.now.result.is_none() || p.ast.in_static_initializer {
+        if p.now.result.is_none() || p.ast.in_static_initializer {
             let id = p.ast.private_global(".L.literal", ty, pos);
-            initialize_global(p, id).map(|()| p.ast.global(id, pos))?
-        } else {
-            let local = p.ast.new_local(EMPTY, ty, pos);
-            if p.now.prototypes == 0 {
-                p.now.literals.push(p.ast.stmt(Kind::Declare(local), pos));
-            }
-            let (fill, object) = (initialize_local(p, local)?, p.ast.local(local, pos));
-            let address = p.ast.address(object, pos).map(|it| p.ast.sequence(fill, it))?;
-            let address = after_lengths(p, earlier, address);
-            p.ast.deref(address, pos)?
-        };
+            initialize_global(p, id)?;
+            let object = p.ast.global(id, pos);
+            return postfix(p, object);
+        }
+        let local = p.ast.new_local(EMPTY, ty, pos);
+        if p.now.prototypes == 0 {
+            p.now.literals.push(p.ast.stmt(Kind::Declare(local), pos));
+        }
+        // It is `*(fill, &local)`, which is filled each time and can still be assigned to.
+        let fill = initialize_local(p, local)?;
+        let variable = p.ast.local(local, pos);
+        let address = p.ast.address(variable, pos)?;
+        let filled = p.ast.sequence(fill, address);
+        let filled = after_lengths(p, earlier, filled);
+        let object = p.ast.deref(filled, pos)?;
         postfix(p, object)
     }
 }
