@@ -1659,6 +1659,7 @@ pub mod gen_ir {
     use crate::ir::{Address, Base, Function, Inst, Label, Op, Operand, Reg};
     use crate::source::Pos;
     use crate::types::{Bits, Type};
+    use crate::varargs::Unnamed;
 
     pub fn gen_ir(ast: &Ast, definition: &Definition) -> Function {
         let Definition { global, labels, calls_setjmp, .. } = *definition;
@@ -1717,8 +1718,8 @@ pub mod gen_ir {
         pub old: Option<(Spot, Type)>,
         /// The address at which the caller wants a big struct to be returned.
         pub result_at: Option<Reg>,
-        /// For a variadic function, what `va_start` puts in each member of the list.
-        pub unnamed: Option<([i32; 2], [Address; 2])>,
+        /// For a variadic function.
+        pub unnamed: Option<Unnamed>,
         /// In a function with variable-length arrays: the lowest address that it keeps to its end.
         /// That is the bottom of the frame, or what `alloca` last returned.
         pub floor: Option<Reg>,
@@ -7579,7 +7580,7 @@ pub mod progress {
 /// The System V calling convention: where arguments and results travel.
 pub mod abi {
     use crate::arith::Width;
-    use crate::types::{Bits, INTEGERS, Member, Record, Type, Types};
+    use crate::types::{Bits, INTEGERS, Record, Type, Types};
 
     /// A machine register, by the processor's own number for it; the xmm registers from 16 on.
     #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -7588,6 +7589,7 @@ pub mod abi {
     pub const RAX: Register = Register(0);
     pub const RCX: Register = Register(1);
     pub const RDX: Register = Register(2);
+    pub const RBX: Register = Register(3);
     pub const RSP: Register = Register(4);
     pub const RBP: Register = Register(5);
     pub const RSI: Register = Register(6);
@@ -7627,17 +7629,21 @@ pub mod abi {
 
     impl Register {
         pub fn name(self, width: Width) -> &'static str {
-            let Some(names) = NAMES.get(self.0 as usize) else { return XMM[self.0 as usize - 16] };
-            names[width.bytes().ilog2().min(3) as usize]
+            match NAMES.get(self.0 as usize) {
+                Some(names) => names[width.bytes().min(8).ilog2() as usize],
+                None => XMM[(self.0 - XMM0.0) as usize],
+            }
         }
 
         /// Whether a called function must leave this register as it found it.
         pub fn survives_calls(self) -> bool {
-            matches!(self.0, 3..=5 | 12..=15)
+            matches!(self, RBX | RSP | RBP | R12 | R13 | R14 | R15)
         }
     }
 
     pub const INTEGER_ARGUMENTS: [Register; 6] = [RDI, RSI, RDX, RCX, R8, R9];
+    /// xmm0 to xmm7.
+    pub const FLOAT_ARGUMENTS: usize = 8;
 
     /// Where a value is as it crosses a call.
     #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -7668,22 +7674,26 @@ pub mod abi {
         pub fn argument(&mut self, types: &Types, ty: Type) -> Route {
             let classes = classify(types, ty);
             let count = |class: Class| classes.iter().filter(|&&other| other == class).count();
-            let (integers, floats) = (count(Class::Integer), count(Class::Float));
-            let has_room = self.integers + integers <= 6 && self.floats + floats <= 8;
+            let has_room = self.integers + count(Class::Integer) <= INTEGER_ARGUMENTS.len()
+                && self.floats + count(Class::Float) <= FLOAT_ARGUMENTS;
             if classes[0] < Class::X87 && has_room {
                 return classes.map(|class| self.register(class, &INTEGER_ARGUMENTS));
             }
             let offset = (self.stack as u64).next_multiple_of(types.align(ty.plain())) as i32;
             let size = types.size(ty).unwrap_or(0) as u32;
             self.stack = offset + size.next_multiple_of(8) as i32;
-            let block = Place::Block { offset, size };
-            [Some(if types.is_scalar(ty) { Place::Stack(offset) } else { block }), None]
+            let place = if types.is_scalar(ty) {
+                Place::Stack(offset)
+            } else {
+                Place::Block { offset, size }
+            };
+            [Some(place), None]
         }
 
         fn register(&mut self, class: Class, integers: &[Register]) -> Option<Place> {
             let (register, taken) = match class {
                 Class::Integer => (integers[self.integers], &mut self.integers),
-                Class::Float => (Register(XMM0.0 + self.floats as u8), &mut self.floats),
+                Class::Float => (xmm(self.floats as u8), &mut self.floats),
                 _ => return None,
             };
             *taken += 1;
@@ -7739,17 +7749,24 @@ pub mod abi {
     }
 
     fn of_record(types: &Types, record: &Record, offset: u64) -> [Class; 2] {
-        let least = |bytes: u64| bytes.next_power_of_two().ilog2();
-        let of_member = |it: &Member| {
-            let at = |ty: Type, byte: u64| classes_at(types, ty, offset + it.offset + byte);
-            match it.bits.map(Bits::bytes) {
-                None => at(it.ty, 0),
+        let mut classes = [Class::Padding; 2];
+        for member in record.members.iter().chain(&record.unnamed) {
+            let start = offset + member.offset;
+            let mut add = |ty: Type, at: u64| classes = merge(classes, classes_at(types, ty, at));
+            match member.bits.map(Bits::bytes) {
+                None => add(member.ty, start),
                 // In a union, gcc takes a bit-field for the least integer that holds it.
-                Some(n) if record.is_union => at(INTEGERS[least(n) as usize], 0),
-                Some(n) => (0..n).map(|byte| at(Type::CHAR, byte)).fold([Class::Padding; 2], merge),
+                Some(bytes) if record.is_union => {
+                    add(INTEGERS[bytes.next_power_of_two().ilog2() as usize], start)
+                }
+                Some(bytes) => {
+                    for byte in 0..bytes {
+                        add(Type::CHAR, start + byte);
+                    }
+                }
             }
-        };
-        record.members.iter().chain(&record.unnamed).map(of_member).fold([Class::Padding; 2], merge)
+        }
+        classes
     }
 
     fn merge(old: [Class; 2], new: [Class; 2]) -> [Class; 2] {
@@ -7903,14 +7920,14 @@ pub mod crossing {
 /// how far into that area the next integer and the next float are, and where the stack
 /// arguments go on.
 pub mod varargs {
-    use crate::abi::{INTEGER_ARGUMENTS, Place, Places, Register, Route, XMM0};
+    use crate::abi::{FLOAT_ARGUMENTS, INTEGER_ARGUMENTS, Place, Places, Route, XMM0, xmm};
     use crate::arith::BinOp::{Add, And};
     use crate::arith::Cond;
     use crate::arith::Width::{I8, I32, I64};
     use crate::ast::NodeId;
     use crate::gen_ir::{Lower, at, past};
     use crate::ir::Operand::Imm;
-    use crate::ir::{Address, Op, Reg, Slot};
+    use crate::ir::{Address, Label, Op, Reg, Slot};
     use crate::names::EMPTY;
     use crate::types::{Member, Type, Types};
 
@@ -7921,55 +7938,86 @@ pub mod varargs {
     const SAVE_AREA: i32 = 16;
 
     /// The area has 8 bytes for each of six integers, then 16 for each of eight floats.
-    fn offsets(integers: usize, floats: usize) -> [i32; 2] {
-        [8 * integers as i32, 48 + 16 * floats as i32]
+    fn integer_offset(index: usize) -> i32 {
+        8 * index as i32
+    }
+
+    fn float_offset(index: usize) -> i32 {
+        integer_offset(INTEGER_ARGUMENTS.len()) + 16 * index as i32
+    }
+
+    /// What `va_start` puts in the members of a list.
+    #[derive(Clone, Copy)]
+    pub struct Unnamed {
+        next_integer: i32,
+        next_float: i32,
+        stack: Address,
+        area: Address,
     }
 
     impl Lower<'_> {
         pub fn save_unnamed(&mut self, named: Places) {
-            let integer = |n: usize| (INTEGER_ARGUMENTS[n], offsets(n, 0)[0]);
-            let float = |n: usize| (Register(XMM0.0 + n as u8), offsets(0, n)[1]);
-            let all = (named.integers..6).map(integer).chain((named.floats..8).map(float));
-            let mut take = |place| self.temp(Type::LONG, |dst| Op::Param { dst, place });
-            let arrivals = Vec::from_iter(all.map(|(it, at)| (take(Place::Register(it)), at)));
+            let integers = (named.integers..INTEGER_ARGUMENTS.len())
+                .map(|n| (INTEGER_ARGUMENTS[n], integer_offset(n)));
+            let floats = (named.floats..FLOAT_ARGUMENTS).map(|n| (xmm(n as u8), float_offset(n)));
+            let mut arrivals = Vec::new();
+            for (register, offset) in integers.chain(floats) {
+                let place = Place::Register(register);
+                arrivals.push((self.temp(Type::LONG, |dst| Op::Param { dst, place }), offset));
+            }
             let blank = Slot { align: 16, ty: Type::CHAR, ..Slot::default() };
             let stack = self.add_slot(Slot { argument: Some(named.stack), ..blank });
-            let area = self.add_slot(Slot { size: offsets(6, 8)[1] as u64, ..blank });
+            let area = self.add_slot(Slot { size: float_offset(FLOAT_ARGUMENTS) as u64, ..blank });
             for (src, offset) in arrivals {
                 self.store(past(area, offset), Type::LONG, src);
             }
-            self.now.unnamed = Some((offsets(named.integers, named.floats), [stack, area]));
+            let next_integer = integer_offset(named.integers);
+            let next_float = float_offset(named.floats);
+            self.now.unnamed = Some(Unnamed { next_integer, next_float, stack, area });
         }
 
         pub fn va_start(&mut self, list: NodeId) {
-            let Some((next, places)) = self.now.unnamed else { return };
+            let Some(Unnamed { next_integer, next_float, stack, area }) = self.now.unnamed else {
+                return;
+            };
             let list = self.pointer(list);
-            for (index, member) in [NEXT_INTEGER, NEXT_FLOAT].into_iter().enumerate() {
-                let next = self.constant(next[index].into(), Type::INT);
-                let start = self.lea(places[index]);
-                self.store(past(list, member), Type::INT, next);
-                self.store(past(list, [NEXT_ON_STACK, SAVE_AREA][index]), Type::SIZE, start);
+            let members = [
+                (NEXT_INTEGER, next_integer, NEXT_ON_STACK, stack),
+                (NEXT_FLOAT, next_float, SAVE_AREA, area),
+            ];
+            for (counter, count, pointer, place) in members {
+                let count = self.constant(count.into(), Type::INT);
+                let address = self.lea(place);
+                self.store(past(list, counter), Type::INT, count);
+                self.store(past(list, pointer), Type::SIZE, address);
             }
         }
 
+        fn skip_if_beyond(&mut self, counter: Address, last: i32) -> Label {
+            let next = self.load(counter, Type::INT);
+            self.skip_if(I32, next, Cond::Gt, Imm(last))
+        }
+
         pub fn va_arg(&mut self, list: NodeId, ty: Type) -> Reg {
-            let (list, dst) = (self.pointer(list), self.f.new_reg(Type::SIZE));
+            let list = self.pointer(list);
+            let dst = self.f.new_reg(Type::SIZE);
             let types = &self.ast.types;
             let end = self.f.new_label();
             let mut needs = Places::default();
             let route = needs.argument(types, ty);
             if needs.stack == 0 {
-                let last = offsets(6 - needs.integers, 8 - needs.floats);
-                let on_stack = [(NEXT_INTEGER, 0), (NEXT_FLOAT, 1)].map(|(member, kind)| {
-                    let next = self.load(past(list, member), Type::INT);
-                    self.skip_if(I32, next, Cond::Gt, Imm(last[kind]))
-                });
+                let last_integer = integer_offset(INTEGER_ARGUMENTS.len() - needs.integers);
+                let no_integers = self.skip_if_beyond(past(list, NEXT_INTEGER), last_integer);
+                let last_float = float_offset(FLOAT_ARGUMENTS - needs.floats);
+                let no_floats = self.skip_if_beyond(past(list, NEXT_FLOAT), last_float);
                 let addr = self.gather(list, route, ty);
                 self.emit(I64, Op::Lea { dst, addr });
                 self.jump(end);
-                on_stack.into_iter().for_each(|label| self.label(label));
+                self.label(no_integers);
+                self.label(no_floats);
             }
-            let (align, size) = (types.align(ty.plain()) as i32, types.size(ty).unwrap_or(0));
+            let align = types.align(ty.plain()) as i32;
+            let size = types.size(ty).unwrap_or(0);
             let next = self.load(past(list, NEXT_ON_STACK), Type::SIZE);
             let lhs = self.adjust(next, Add, align - 1);
             self.emit(I64, Op::Binary { op: And, dst, lhs, rhs: Imm(-align) });
