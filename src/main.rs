@@ -6882,10 +6882,11 @@ pub mod bit_fields {
         pub fn insert(&mut self, addr: Address, bits: Bits, ty: Type, src: Reg) -> Reg {
             let old = self.load_bytes(addr, bits.bytes(), ty);
             let mask = self.constant(bits.mask() as i64, Type::LONG);
-            let mut word = self.adjust(src, Shl, bits.shift);
-            for (op, operand) in [(Xor, old), (And, mask), (Xor, old)] {
-                word = self.operate(op, Type::LONG, word, operand);
-            }
+            let new = self.adjust(src, Shl, bits.shift);
+            // Flips those bits of the field in which the two differ.
+            let differing = self.operate(Xor, Type::LONG, new, old);
+            let to_flip = self.operate(And, Type::LONG, differing, mask);
+            let word = self.operate(Xor, Type::LONG, to_flip, old);
             for (offset, piece) in pieces(bits.bytes()) {
                 let part = Operand::Reg(self.adjust(word, UShr, 8 * offset));
                 self.put(past(addr, offset), piece.width(), part, ty);
@@ -6911,9 +6912,13 @@ pub mod aggregates {
 
     /// Cuts `size` bytes into the widest pieces that fit a register: each one's offset and type.
     pub fn pieces(size: u64) -> impl Iterator<Item = (i32, Type)> {
-        let widest = move |done: u64| (size - done).checked_ilog2().map(|log| (done, log.min(3)));
-        let all = std::iter::successors(widest(0), move |&(done, log)| widest(done + (1 << log)));
-        all.map(|(offset, log)| (offset as i32, INTEGERS[log as usize].unsigned()))
+        let mut done = 0;
+        std::iter::from_fn(move || {
+            let log = (size - done).min(8).checked_ilog2()?;
+            let offset = done as i32;
+            done += 1 << log;
+            Some((offset, INTEGERS[log as usize].unsigned()))
+        })
     }
 
     /// An object of up to so many bytes is copied through registers.
@@ -6962,15 +6967,18 @@ pub mod aggregates {
 
         /// Up to eight bytes of `whole` as one integer, without touching any byte beyond them.
         pub fn load_bytes(&mut self, from: Address, size: u64, whole: Type) -> Reg {
-            let (signed, volatile) = (false, whole.has(Type::VOLATILE));
-            let all = pieces(size).fold(None, |low, (offset, ty)| {
+            let volatile = whole.has(Type::VOLATILE);
+            let mut so_far = None;
+            for (offset, ty) in pieces(size) {
                 let addr = past(from, offset);
-                let piece = self.temp(ty, |dst| Op::Load { dst, addr, signed, volatile });
-                let Some(low) = low else { return Some(piece) };
-                let high = self.adjust(piece, Shl, 8 * offset);
-                Some(self.operate(Or, Type::LONG, low, high))
-            });
-            all.unwrap_or_else(|| self.constant(0, Type::LONG))
+                let mut word = self.temp(ty, |dst| Op::Load { dst, addr, signed: false, volatile });
+                if let Some(low) = so_far {
+                    let high = self.adjust(word, Shl, 8 * offset);
+                    word = self.operate(Or, Type::LONG, low, high);
+                }
+                so_far = Some(word);
+            }
+            so_far.unwrap_or_else(|| self.constant(0, Type::LONG))
         }
 
         /// A struct stands for its address, so its value is copied before anything can change it.
@@ -8338,7 +8346,6 @@ pub mod x87 {
 /// A place is one number. Its line and column are worked out only when a message needs them.
 pub mod source {
     use crate::fault::Fault;
-    use std::iter::successors;
     use std::sync::OnceLock;
 
     /// A byte offset into all the source files, as if they lay end to end.
@@ -8437,27 +8444,37 @@ pub mod source {
 
         pub fn locate(&self, pos: Pos) -> Location<'_> {
             let file = &self.files[self.file_at(pos)];
-            let (mut name, mut line, starts) = (&file.name, file.line_of(pos), file.line_starts());
-            let end = starts.get(line).map_or(file.text.len(), |&end| end as usize);
-            let text = &file.text[starts[line - 1] as usize..end];
-            let column = (pos.0 - file.start - starts[line - 1]) as usize + 1;
-            let markers = &file.markers[..file.markers.partition_point(|it| it.0 < line)];
-            if let Some((passed, first, claimed)) = markers.last() {
-                (name, line) = (claimed, *first as usize + (line - passed - 1));
+            let line = file.line_of(pos);
+            let start = file.line_starts()[line - 1] as usize;
+            let end = file.line_starts().get(line).map_or(file.text.len(), |&end| end as usize);
+            let text = &file.text[start..end];
+            let text = text.strip_suffix(b"\n").unwrap_or(text);
+            let column = (pos.0 - file.start) as usize - start + 1;
+            let markers_before = file.markers.partition_point(|&(passed, ..)| passed < line);
+            match file.markers[..markers_before].last() {
+                Some((passed, first, name)) => Location {
+                    file: name,
+                    line: *first as usize + (line - passed - 1),
+                    column,
+                    text,
+                },
+                None => Location { file: &file.name, line, column, text },
             }
-            Location { file: name, line, column, text: text.strip_suffix(b"\n").unwrap_or(text) }
         }
     }
 
     impl File {
         fn line_starts(&self) -> &[u32] {
             self.line_starts.get_or_init(|| {
-                let next = |&at: &usize| Some(at + 1 + find(self.text.get(at..)?, |c| c == b'\n'));
-                let starts = successors(Some(0), next).take_while(|&at| at <= self.text.len());
-                let mut all: Vec<_> =
-                    starts.map(|at| at as u32).chain(self.joins.clone()).collect();
-                all.sort();
-                all
+                let mut starts = Vec::new();
+                let mut at = 0;
+                while at <= self.text.len() {
+                    starts.push(at as u32);
+                    at += find(&self.text[at..], |byte| byte == b'\n') + 1;
+                }
+                starts.extend(&self.joins);
+                starts.sort();
+                starts
             })
         }
 
@@ -9170,7 +9187,9 @@ pub mod names {
     impl Default for Names {
         fn default() -> Names {
             let mut names = Names { text: Vec::new(), starts: vec![0], by_key: FastMap::default() };
-            KNOWN.iter().for_each(|text| _ = names.intern(text.as_bytes()));
+            for text in KNOWN {
+                names.intern(text.as_bytes());
+            }
             names
         }
     }
@@ -9190,9 +9209,11 @@ pub mod names {
                 }
                 key += 1;
             }
+            let name = Name(self.count() as u32);
             self.text.extend(text);
             self.starts.push(self.text.len() as u32);
-            *self.by_key.entry(key).or_insert(Name(self.starts.len() as u32 - 2))
+            self.by_key.insert(key, name);
+            name
         }
 
         pub fn count(&self) -> usize {
@@ -9217,7 +9238,9 @@ pub mod names {
     impl Hasher for FastHasher {
         fn write(&mut self, bytes: &[u8]) {
             let (words, rest) = bytes.as_chunks();
-            words.iter().for_each(|&word| self.write_u64(u64::from_le_bytes(word)));
+            for &word in words {
+                self.write_u64(u64::from_le_bytes(word));
+            }
             self.write_u64(rest.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)));
         }
 
@@ -10185,14 +10208,19 @@ pub mod asm {
         }
 
         pub fn number(&mut self, value: i64) -> &mut Self {
-            let (mut digits, mut start, mut rest) = ([0; 20], 20, value.unsigned_abs());
-            while start == 20 || rest > 0 {
-                start -= 1;
-                digits[start] = b'0' + (rest % 10) as u8;
-                rest /= 10;
+            if value < 0 {
+                self.out.push(b'-');
             }
-            self.out.extend((value < 0).then_some(b'-'));
-            self.out.extend_from_slice(&digits[start..]);
+            let start = self.out.len();
+            let mut rest = value.unsigned_abs();
+            loop {
+                self.out.push(b'0' + (rest % 10) as u8);
+                rest /= 10;
+                if rest == 0 {
+                    break;
+                }
+            }
+            self.out[start..].reverse();
             self
         }
 
