@@ -1,14 +1,30 @@
 //! minic: a C compiler for x86-64 Linux, in one file.
 //!
-//! Five stages turn C into assembly:
+//! Part one is a compiler in the style of 9cc. Five stages turn C into assembly:
 //!
 //!     tokenize     text to tokens                                      1  +  2
 //!     parse        tokens to a tree of typed Nodes                     Add(1, 2)
 //!     gen_ir       the tree to a flat list over virtual registers      ADD v2, v0, v1
 //!     alloc_regs   a real home for each of those                       v0, v2: rdi   v1: rsi
-//!     gen_x86      the list to text                                    add rdi, rsi
+//!     gen_x86      that list to machine instructions                   add rdi, rsi
 //!
-//! Each stage and each shared data type is a module below, which uses only the modules above it.
+//! Each is a module below. Between them stand `arith`, `ast`, `ir` and `liveness`, each just
+//! before the stage that needs it. Read that far, and you have seen how `fib` becomes assembly.
+//!
+//! Part two is the rest of C, and the supports. Look a module up when part one calls it:
+//!
+//!     types        types declarator attributes tagged check
+//!     constants    constant literal leaves real oversized fenv init fill
+//!     statements   labels switches
+//!     objects      variable_arrays bit_fields aggregates globals linkage
+//!     odd inputs   builtin bare_text progress
+//!     calls        abi crossing varargs
+//!     floats       conversions floats x87
+//!     text         source directives letters names scope
+//!     errors       fault complaints limits
+//!     analysis     flow operands frequency timetable
+//!     output       frame parallel machine asm gen_data
+//!
 //! This file builds by itself. The preprocessor, the optimiser and the views are in `toolbox/`.
 
 use names::Names;
@@ -70,6 +86,10 @@ pub fn alone() -> Result<(), String> {
 fn names_a_file(word: &str) -> bool {
     (word.ends_with(".c") || word.ends_with(".i")) && !word.contains(';')
 }
+
+// =================================================================================================
+// Part one: from tokens to machine instructions
+// =================================================================================================
 
 /// Stage 1: cuts the text into tokens, so that no later stage thinks about spaces or comments.
 ///
@@ -2840,7 +2860,7 @@ pub mod alloc_regs {
     }
 }
 
-/// Stage 5: prints each instruction as x86-64 assembly, in Intel syntax.
+/// Stage 5: turns each IR instruction into x86-64 instructions. `asm` prints them.
 ///
 ///     ADD v2, v0, v1        mov rax, [rbp-8]      v0 and v2 were spilled, so the sum is
 ///                           add rax, rsi          formed in a scratch register
@@ -3366,6 +3386,10 @@ pub mod gen_x86 {
         }
     }
 }
+
+// =================================================================================================
+// Part two: the rest of C, and the supports
+// =================================================================================================
 
 /// C's types.
 ///
@@ -8668,6 +8692,258 @@ pub mod letters {
     }
 }
 
+/// Interned spellings. Each distinct spelling gets a number once, in the lexer, and from then on
+/// names are compared, and index tables, as numbers.
+pub mod names {
+    use std::collections::HashMap;
+    use std::hash::{BuildHasher, BuildHasherDefault, Hasher};
+
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+    pub struct Name(pub u32);
+
+    /// Makes a constant for each spelling that the compiler knows. They are interned first, in
+    /// this order, so their numbers are known in advance and a `match` can use them.
+    macro_rules! spellings {
+        ($($name:ident $text:literal)*) => {
+            #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
+            enum Order { $($name),* }
+            $(pub const $name: Name = Name(Order::$name as u32);)*
+            const KNOWN: &[&str] = &[$($text),*];
+        };
+    }
+
+    spellings! {
+        EMPTY ""
+        LPAREN "("  RPAREN ")"  LBRACKET "["  RBRACKET "]"  LBRACE "{"  RBRACE "}"
+        PLUS "+"  MINUS "-"  STAR "*"  SLASH "/"  PERCENT "%"  SHL "<<"  SHR ">>"
+        AMP "&"  PIPE "|"  CARET "^"  TILDE "~"  BANG "!"  AND_AND "&&"  OR_OR "||"
+        EQ "=="  NE "!="  LT "<"  LE "<="  GT ">"  GE ">="  INCREMENT "++"  DECREMENT "--"
+        ASSIGN "="  PLUS_ASSIGN "+="  MINUS_ASSIGN "-="  STAR_ASSIGN "*="  SLASH_ASSIGN "/="
+        PERCENT_ASSIGN "%="  SHL_ASSIGN "<<="  SHR_ASSIGN ">>="  AMP_ASSIGN "&="
+        PIPE_ASSIGN "|="  CARET_ASSIGN "^="  QUESTION "?"  COLON ":"  SEMICOLON ";"  COMMA ","
+        DOT "."  ARROW "->"  ELLIPSIS "..."  HASH "#"  HASH_HASH "##"
+
+        IF "if"  ELSE "else"  WHILE "while"  DO "do"  FOR "for"  SWITCH "switch"  CASE "case"
+        DEFAULT "default"  BREAK "break"  CONTINUE "continue"  GOTO "goto"  RETURN "return"
+        SIZEOF "sizeof"  ALIGNOF "_Alignof"  GENERIC "_Generic"  STATIC_ASSERT "_Static_assert"
+
+        TYPEDEF "typedef"  EXTERN "extern"  STATIC "static"  AUTO "auto"  REGISTER "register"
+        ATTRIBUTE "__attribute__"  INLINE "inline"  NORETURN "_Noreturn"  ALIGNAS "_Alignas"
+        CONST "const"  VOLATILE "volatile"  RESTRICT "restrict"  STRUCT "struct"
+        UNION "union"  ENUM "enum"  TYPEOF "typeof"  SIGNED "signed"  UNSIGNED "unsigned"
+        VOID "void"  BOOL "_Bool"  CHAR "char"  SHORT "short"  LONG "long"  INT "int"
+        FLOAT "float"  DOUBLE "double"
+
+        EXTENSION "__extension__"  GNU_ATTRIBUTE "__attribute"
+        GNU_CONST "__const"  GNU_CONST_ "__const__"  GNU_INLINE "__inline"  GNU_INLINE_ "__inline__"
+        GNU_SIGNED "__signed"  GNU_SIGNED_ "__signed__"  GNU_TYPEOF "__typeof"
+        GNU_TYPEOF_ "__typeof__"  GNU_RESTRICT "__restrict"  GNU_RESTRICT_ "__restrict__"
+        GNU_VOLATILE "__volatile"  GNU_VOLATILE_ "__volatile__"  GNU_ALIGNOF "__alignof"
+        GNU_ALIGNOF_ "__alignof__"  GNU_FUNC "__FUNCTION__"  GNU_PRETTY_FUNC "__PRETTY_FUNCTION__"
+
+        MAIN "main"  VA_LIST "__builtin_va_list"  VA_START "__builtin_va_start"
+        VA_ARG "__builtin_va_arg"  VA_END "__builtin_va_end"  VA_COPY "__builtin_va_copy"
+        OFFSETOF "__builtin_offsetof"  ALLOCA "__builtin_alloca"  EXPECT "__builtin_expect"
+        PLAIN_ALLOCA "alloca"  FUNC "__func__"
+        SETJMP "setjmp"  BSD_SETJMP "_setjmp"  SIGSETJMP "sigsetjmp"  GLIBC_SETJMP "__sigsetjmp"
+        GETCONTEXT "getcontext"  VFORK "vfork"
+
+        COMPLEX "_Complex"  IMAGINARY "_Imaginary"  ATOMIC "_Atomic"  THREAD_LOCAL "_Thread_local"
+        THREAD "__thread"  ASM "__asm__"  OLD_ASM "__asm"  INT128 "__int128"  LABEL "__label__"
+        AUTO_TYPE "__auto_type"  GNU_COMPLEX "__complex__"
+    }
+
+    impl Name {
+        pub fn is_keyword(self) -> bool {
+            (IF..=GNU_PRETTY_FUNC).contains(&self)
+        }
+
+        /// Whether it is a keyword of C or of gcc that minic does not have.
+        pub fn is_unsupported(self) -> bool {
+            (COMPLEX..=GNU_COMPLEX).contains(&self)
+        }
+
+        /// The keyword that one of GNU's other spellings stands for. These cannot be macros, for
+        /// programs define the standard words in terms of them.
+        pub fn standard(self) -> Name {
+            match self {
+                GNU_ATTRIBUTE => ATTRIBUTE,
+                GNU_CONST | GNU_CONST_ => CONST,
+                GNU_INLINE | GNU_INLINE_ => INLINE,
+                GNU_SIGNED | GNU_SIGNED_ => SIGNED,
+                GNU_TYPEOF | GNU_TYPEOF_ => TYPEOF,
+                GNU_RESTRICT | GNU_RESTRICT_ => RESTRICT,
+                GNU_VOLATILE | GNU_VOLATILE_ => VOLATILE,
+                GNU_ALIGNOF | GNU_ALIGNOF_ => ALIGNOF,
+                GNU_FUNC | GNU_PRETTY_FUNC => FUNC,
+                _ => self,
+            }
+        }
+
+        /// The spelling of one of the constants above.
+        pub fn known_spelling(self) -> &'static str {
+            KNOWN[self.0 as usize]
+        }
+
+        /// Whether it is `setjmp`, or a function like it.
+        pub fn returns_twice(self) -> bool {
+            (SETJMP..=VFORK).contains(&self)
+        }
+
+        pub fn is_storage_class(self) -> bool {
+            (TYPEDEF..=REGISTER).contains(&self)
+        }
+
+        /// Whether it is one of the words that the basic types are made of.
+        pub fn is_type_word(self) -> bool {
+            (SIGNED..=DOUBLE).contains(&self)
+        }
+    }
+
+    /// All the spellings end to end, and a table of their numbers.
+    pub struct Names {
+        text: Vec<u8>,
+        /// Where each spelling starts, and then the end of the last.
+        starts: Vec<u32>,
+        by_key: FastMap<u64, Name>,
+    }
+
+    impl Default for Names {
+        fn default() -> Names {
+            let mut names = Names { text: Vec::new(), starts: vec![0], by_key: FastMap::default() };
+            for text in KNOWN {
+                names.intern(text.as_bytes());
+            }
+            names
+        }
+    }
+
+    impl Names {
+        /// Most spellings are short enough to be their own key, and then no text is compared. A
+        /// longer one's key is its hash, or the next number that is free.
+        #[inline]
+        pub fn intern(&mut self, text: &[u8]) -> Name {
+            let mut key = match text.len() {
+                ..8 => text.iter().fold(text.len() as u64, |key, &byte| key << 8 | u64::from(byte)),
+                _ => self.by_key.hasher().hash_one(text) >> 2 | 1 << 63,
+            };
+            while let Some(&name) = self.by_key.get(&key) {
+                if text.len() < 8 || self.bytes(name) == text {
+                    return name;
+                }
+                key += 1;
+            }
+            let name = Name(self.count() as u32);
+            self.text.extend(text);
+            self.starts.push(self.text.len() as u32);
+            self.by_key.insert(key, name);
+            name
+        }
+
+        pub fn count(&self) -> usize {
+            self.starts.len() - 1
+        }
+
+        pub fn bytes(&self, Name(at): Name) -> &[u8] {
+            &self.text[self.starts[at as usize] as usize..self.starts[at as usize + 1] as usize]
+        }
+
+        pub fn text(&self, name: Name) -> std::borrow::Cow<'_, str> {
+            String::from_utf8_lossy(self.bytes(name))
+        }
+    }
+
+    /// A hash map for short keys, on which the standard hasher is several times slower.
+    pub type FastMap<K, V> = HashMap<K, V, BuildHasherDefault<FastHasher>>;
+
+    #[derive(Default)]
+    pub struct FastHasher(u64);
+
+    impl Hasher for FastHasher {
+        fn write(&mut self, bytes: &[u8]) {
+            let (words, rest) = bytes.as_chunks();
+            for &word in words {
+                self.write_u64(u64::from_le_bytes(word));
+            }
+            self.write_u64(rest.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)));
+        }
+
+        fn write_u32(&mut self, word: u32) {
+            self.write_u64(word.into());
+        }
+
+        fn write_usize(&mut self, word: usize) {
+            self.write_u64(word as u64);
+        }
+
+        /// Multiplying by 2^64 over the golden ratio spreads any difference over the top bits.
+        fn write_u64(&mut self, word: u64) {
+            self.0 = (self.0 ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(26);
+        }
+
+        fn finish(&self) -> u64 {
+            self.0
+        }
+    }
+}
+
+/// What each name means at the current point of the program.
+///
+/// A vector indexed by name holds the innermost meaning, so looking one up is one load. Each
+/// declaration logs what it hides, and leaving a scope plays the log back.
+pub mod scope {
+    use crate::names::{EMPTY, Name};
+    use crate::source::Pos;
+
+    /// A meaning, the depth of the scope that gave it, and where.
+    type Binding<T> = Option<(T, u32, Pos)>;
+
+    pub struct Scopes<T> {
+        meanings: Vec<Binding<T>>,
+        hidden: Vec<(Name, Binding<T>)>,
+        depth: u32,
+    }
+
+    impl<T: Copy> Scopes<T> {
+        pub const NONE: Self = Scopes { meanings: Vec::new(), hidden: Vec::new(), depth: 0 };
+
+        pub fn get(&self, name: Name) -> Option<T> {
+            Some(self.meanings.get(name.0 as usize)?.as_ref()?.0)
+        }
+
+        /// The meaning that the innermost scope itself gave, and where.
+        pub fn get_here(&self, name: Name) -> Option<(T, Pos)> {
+            let (meaning, depth, pos) = (*self.meanings.get(name.0 as usize)?)?;
+            (depth == self.depth).then_some((meaning, pos))
+        }
+
+        pub fn visible(&self) -> impl Iterator<Item = Name> {
+            self.hidden.iter().map(|&(name, _)| name).filter(|&name| name != EMPTY)
+        }
+
+        /// A name that was left out means nothing.
+        pub fn bind(&mut self, name: Name, meaning: T, pos: Pos) {
+            self.meanings.resize(self.meanings.len().max(name.0 as usize + 1), None);
+            let new = (name != EMPTY).then_some((meaning, self.depth, pos));
+            let old = std::mem::replace(&mut self.meanings[name.0 as usize], new);
+            self.hidden.push((name, old));
+        }
+
+        /// Returns the mark in the log that `leave` goes back to.
+        pub fn enter(&mut self) -> usize {
+            self.depth += 1;
+            self.hidden.len()
+        }
+
+        pub fn leave(&mut self, mark: usize) {
+            self.depth -= 1;
+            for (name, old) in self.hidden.drain(mark..).rev() {
+                self.meanings[name.0 as usize] = old;
+            }
+        }
+    }
+}
+
 /// What can be wrong with a program. The toolbox looks at the kind to choose a hint.
 pub mod fault {
     use crate::names::Name;
@@ -9065,258 +9341,6 @@ pub mod limits {
     fn memory_cap_of(limits: &str, name: &str) -> Option<usize> {
         let (_, rest) = limits.split_once(name)?;
         rest.split_whitespace().next()?.parse().ok()
-    }
-}
-
-/// Interned spellings. Each distinct spelling gets a number once, in the lexer, and from then on
-/// names are compared, and index tables, as numbers.
-pub mod names {
-    use std::collections::HashMap;
-    use std::hash::{BuildHasher, BuildHasherDefault, Hasher};
-
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-    pub struct Name(pub u32);
-
-    /// Makes a constant for each spelling that the compiler knows. They are interned first, in
-    /// this order, so their numbers are known in advance and a `match` can use them.
-    macro_rules! spellings {
-        ($($name:ident $text:literal)*) => {
-            #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
-            enum Order { $($name),* }
-            $(pub const $name: Name = Name(Order::$name as u32);)*
-            const KNOWN: &[&str] = &[$($text),*];
-        };
-    }
-
-    spellings! {
-        EMPTY ""
-        LPAREN "("  RPAREN ")"  LBRACKET "["  RBRACKET "]"  LBRACE "{"  RBRACE "}"
-        PLUS "+"  MINUS "-"  STAR "*"  SLASH "/"  PERCENT "%"  SHL "<<"  SHR ">>"
-        AMP "&"  PIPE "|"  CARET "^"  TILDE "~"  BANG "!"  AND_AND "&&"  OR_OR "||"
-        EQ "=="  NE "!="  LT "<"  LE "<="  GT ">"  GE ">="  INCREMENT "++"  DECREMENT "--"
-        ASSIGN "="  PLUS_ASSIGN "+="  MINUS_ASSIGN "-="  STAR_ASSIGN "*="  SLASH_ASSIGN "/="
-        PERCENT_ASSIGN "%="  SHL_ASSIGN "<<="  SHR_ASSIGN ">>="  AMP_ASSIGN "&="
-        PIPE_ASSIGN "|="  CARET_ASSIGN "^="  QUESTION "?"  COLON ":"  SEMICOLON ";"  COMMA ","
-        DOT "."  ARROW "->"  ELLIPSIS "..."  HASH "#"  HASH_HASH "##"
-
-        IF "if"  ELSE "else"  WHILE "while"  DO "do"  FOR "for"  SWITCH "switch"  CASE "case"
-        DEFAULT "default"  BREAK "break"  CONTINUE "continue"  GOTO "goto"  RETURN "return"
-        SIZEOF "sizeof"  ALIGNOF "_Alignof"  GENERIC "_Generic"  STATIC_ASSERT "_Static_assert"
-
-        TYPEDEF "typedef"  EXTERN "extern"  STATIC "static"  AUTO "auto"  REGISTER "register"
-        ATTRIBUTE "__attribute__"  INLINE "inline"  NORETURN "_Noreturn"  ALIGNAS "_Alignas"
-        CONST "const"  VOLATILE "volatile"  RESTRICT "restrict"  STRUCT "struct"
-        UNION "union"  ENUM "enum"  TYPEOF "typeof"  SIGNED "signed"  UNSIGNED "unsigned"
-        VOID "void"  BOOL "_Bool"  CHAR "char"  SHORT "short"  LONG "long"  INT "int"
-        FLOAT "float"  DOUBLE "double"
-
-        EXTENSION "__extension__"  GNU_ATTRIBUTE "__attribute"
-        GNU_CONST "__const"  GNU_CONST_ "__const__"  GNU_INLINE "__inline"  GNU_INLINE_ "__inline__"
-        GNU_SIGNED "__signed"  GNU_SIGNED_ "__signed__"  GNU_TYPEOF "__typeof"
-        GNU_TYPEOF_ "__typeof__"  GNU_RESTRICT "__restrict"  GNU_RESTRICT_ "__restrict__"
-        GNU_VOLATILE "__volatile"  GNU_VOLATILE_ "__volatile__"  GNU_ALIGNOF "__alignof"
-        GNU_ALIGNOF_ "__alignof__"  GNU_FUNC "__FUNCTION__"  GNU_PRETTY_FUNC "__PRETTY_FUNCTION__"
-
-        MAIN "main"  VA_LIST "__builtin_va_list"  VA_START "__builtin_va_start"
-        VA_ARG "__builtin_va_arg"  VA_END "__builtin_va_end"  VA_COPY "__builtin_va_copy"
-        OFFSETOF "__builtin_offsetof"  ALLOCA "__builtin_alloca"  EXPECT "__builtin_expect"
-        PLAIN_ALLOCA "alloca"  FUNC "__func__"
-        SETJMP "setjmp"  BSD_SETJMP "_setjmp"  SIGSETJMP "sigsetjmp"  GLIBC_SETJMP "__sigsetjmp"
-        GETCONTEXT "getcontext"  VFORK "vfork"
-
-        COMPLEX "_Complex"  IMAGINARY "_Imaginary"  ATOMIC "_Atomic"  THREAD_LOCAL "_Thread_local"
-        THREAD "__thread"  ASM "__asm__"  OLD_ASM "__asm"  INT128 "__int128"  LABEL "__label__"
-        AUTO_TYPE "__auto_type"  GNU_COMPLEX "__complex__"
-    }
-
-    impl Name {
-        pub fn is_keyword(self) -> bool {
-            (IF..=GNU_PRETTY_FUNC).contains(&self)
-        }
-
-        /// Whether it is a keyword of C or of gcc that minic does not have.
-        pub fn is_unsupported(self) -> bool {
-            (COMPLEX..=GNU_COMPLEX).contains(&self)
-        }
-
-        /// The keyword that one of GNU's other spellings stands for. These cannot be macros, for
-        /// programs define the standard words in terms of them.
-        pub fn standard(self) -> Name {
-            match self {
-                GNU_ATTRIBUTE => ATTRIBUTE,
-                GNU_CONST | GNU_CONST_ => CONST,
-                GNU_INLINE | GNU_INLINE_ => INLINE,
-                GNU_SIGNED | GNU_SIGNED_ => SIGNED,
-                GNU_TYPEOF | GNU_TYPEOF_ => TYPEOF,
-                GNU_RESTRICT | GNU_RESTRICT_ => RESTRICT,
-                GNU_VOLATILE | GNU_VOLATILE_ => VOLATILE,
-                GNU_ALIGNOF | GNU_ALIGNOF_ => ALIGNOF,
-                GNU_FUNC | GNU_PRETTY_FUNC => FUNC,
-                _ => self,
-            }
-        }
-
-        /// The spelling of one of the constants above.
-        pub fn known_spelling(self) -> &'static str {
-            KNOWN[self.0 as usize]
-        }
-
-        /// Whether it is `setjmp`, or a function like it.
-        pub fn returns_twice(self) -> bool {
-            (SETJMP..=VFORK).contains(&self)
-        }
-
-        pub fn is_storage_class(self) -> bool {
-            (TYPEDEF..=REGISTER).contains(&self)
-        }
-
-        /// Whether it is one of the words that the basic types are made of.
-        pub fn is_type_word(self) -> bool {
-            (SIGNED..=DOUBLE).contains(&self)
-        }
-    }
-
-    /// All the spellings end to end, and a table of their numbers.
-    pub struct Names {
-        text: Vec<u8>,
-        /// Where each spelling starts, and then the end of the last.
-        starts: Vec<u32>,
-        by_key: FastMap<u64, Name>,
-    }
-
-    impl Default for Names {
-        fn default() -> Names {
-            let mut names = Names { text: Vec::new(), starts: vec![0], by_key: FastMap::default() };
-            for text in KNOWN {
-                names.intern(text.as_bytes());
-            }
-            names
-        }
-    }
-
-    impl Names {
-        /// Most spellings are short enough to be their own key, and then no text is compared. A
-        /// longer one's key is its hash, or the next number that is free.
-        #[inline]
-        pub fn intern(&mut self, text: &[u8]) -> Name {
-            let mut key = match text.len() {
-                ..8 => text.iter().fold(text.len() as u64, |key, &byte| key << 8 | u64::from(byte)),
-                _ => self.by_key.hasher().hash_one(text) >> 2 | 1 << 63,
-            };
-            while let Some(&name) = self.by_key.get(&key) {
-                if text.len() < 8 || self.bytes(name) == text {
-                    return name;
-                }
-                key += 1;
-            }
-            let name = Name(self.count() as u32);
-            self.text.extend(text);
-            self.starts.push(self.text.len() as u32);
-            self.by_key.insert(key, name);
-            name
-        }
-
-        pub fn count(&self) -> usize {
-            self.starts.len() - 1
-        }
-
-        pub fn bytes(&self, Name(at): Name) -> &[u8] {
-            &self.text[self.starts[at as usize] as usize..self.starts[at as usize + 1] as usize]
-        }
-
-        pub fn text(&self, name: Name) -> std::borrow::Cow<'_, str> {
-            String::from_utf8_lossy(self.bytes(name))
-        }
-    }
-
-    /// A hash map for short keys, on which the standard hasher is several times slower.
-    pub type FastMap<K, V> = HashMap<K, V, BuildHasherDefault<FastHasher>>;
-
-    #[derive(Default)]
-    pub struct FastHasher(u64);
-
-    impl Hasher for FastHasher {
-        fn write(&mut self, bytes: &[u8]) {
-            let (words, rest) = bytes.as_chunks();
-            for &word in words {
-                self.write_u64(u64::from_le_bytes(word));
-            }
-            self.write_u64(rest.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)));
-        }
-
-        fn write_u32(&mut self, word: u32) {
-            self.write_u64(word.into());
-        }
-
-        fn write_usize(&mut self, word: usize) {
-            self.write_u64(word as u64);
-        }
-
-        /// Multiplying by 2^64 over the golden ratio spreads any difference over the top bits.
-        fn write_u64(&mut self, word: u64) {
-            self.0 = (self.0 ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(26);
-        }
-
-        fn finish(&self) -> u64 {
-            self.0
-        }
-    }
-}
-
-/// What each name means at the current point of the program.
-///
-/// A vector indexed by name holds the innermost meaning, so looking one up is one load. Each
-/// declaration logs what it hides, and leaving a scope plays the log back.
-pub mod scope {
-    use crate::names::{EMPTY, Name};
-    use crate::source::Pos;
-
-    /// A meaning, the depth of the scope that gave it, and where.
-    type Binding<T> = Option<(T, u32, Pos)>;
-
-    pub struct Scopes<T> {
-        meanings: Vec<Binding<T>>,
-        hidden: Vec<(Name, Binding<T>)>,
-        depth: u32,
-    }
-
-    impl<T: Copy> Scopes<T> {
-        pub const NONE: Self = Scopes { meanings: Vec::new(), hidden: Vec::new(), depth: 0 };
-
-        pub fn get(&self, name: Name) -> Option<T> {
-            Some(self.meanings.get(name.0 as usize)?.as_ref()?.0)
-        }
-
-        /// The meaning that the innermost scope itself gave, and where.
-        pub fn get_here(&self, name: Name) -> Option<(T, Pos)> {
-            let (meaning, depth, pos) = (*self.meanings.get(name.0 as usize)?)?;
-            (depth == self.depth).then_some((meaning, pos))
-        }
-
-        pub fn visible(&self) -> impl Iterator<Item = Name> {
-            self.hidden.iter().map(|&(name, _)| name).filter(|&name| name != EMPTY)
-        }
-
-        /// A name that was left out means nothing.
-        pub fn bind(&mut self, name: Name, meaning: T, pos: Pos) {
-            self.meanings.resize(self.meanings.len().max(name.0 as usize + 1), None);
-            let new = (name != EMPTY).then_some((meaning, self.depth, pos));
-            let old = std::mem::replace(&mut self.meanings[name.0 as usize], new);
-            self.hidden.push((name, old));
-        }
-
-        /// Returns the mark in the log that `leave` goes back to.
-        pub fn enter(&mut self) -> usize {
-            self.depth += 1;
-            self.hidden.len()
-        }
-
-        pub fn leave(&mut self, mark: usize) {
-            self.depth -= 1;
-            for (name, old) in self.hidden.drain(mark..).rev() {
-                self.meanings[name.0 as usize] = old;
-            }
-        }
     }
 }
 
