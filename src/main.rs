@@ -649,7 +649,10 @@ pub mod parse {
     use crate::bare_text::{defines_a_function, implicit_main};
     use crate::fault::{Construct, Fault, Wanted};
     use crate::labels::Labels;
-    use crate::names::*;
+    use crate::names::{
+        AMP, CARET, COMMA, EQ, EXTENSION, FastMap, GE, GT, LBRACE, LE, LPAREN, LT, MINUS, NE, Name,
+        Names, PERCENT, PIPE, PLUS, RBRACE, RPAREN, SEMICOLON, SHL, SHR, SLASH, STAR,
+    };
     use crate::parse::decl::declaration;
     use crate::progress::Progress;
     use crate::scope::Scopes;
@@ -759,7 +762,7 @@ pub mod parse {
             self.token.kind == TokenKind::End
         }
 
-        pub fn next(&mut self) -> Token {
+        pub fn take(&mut self) -> Token {
             let token = self.peek();
             self.go_to((self.at + 1).min(self.tokens.len() - 1));
             token
@@ -782,7 +785,7 @@ pub mod parse {
             if !self.is(name) {
                 return false;
             }
-            self.next();
+            self.take();
             true
         }
 
@@ -795,7 +798,7 @@ pub mod parse {
         }
 
         pub fn identifier(&mut self) -> Result<Token> {
-            if self.peek().is_identifier() { Ok(self.next()) } else { self.expected(Wanted::Name) }
+            if self.peek().is_identifier() { Ok(self.take()) } else { self.expected(Wanted::Name) }
         }
 
         /// Takes the token `first`, and then what `rule` reads.
@@ -866,7 +869,12 @@ pub mod parse {
         use crate::ast::{Kind, NodeId};
         use crate::declarator::{starts_type, type_name};
         use crate::fill::compound_literal;
-        use crate::names::*;
+        use crate::names::{
+            ALIGNOF, AMP, AMP_ASSIGN, AND_AND, ARROW, ASSIGN, BANG, CARET_ASSIGN, COLON, COMMA,
+            DECREMENT, DOT, EXTENSION, INCREMENT, LBRACE, LBRACKET, LPAREN, MINUS, MINUS_ASSIGN,
+            Name, OR_OR, PERCENT_ASSIGN, PIPE_ASSIGN, PLUS, PLUS_ASSIGN, QUESTION, RBRACKET,
+            RPAREN, SHL_ASSIGN, SHR_ASSIGN, SIZEOF, SLASH_ASSIGN, STAR, STAR_ASSIGN, TILDE,
+        };
         use crate::parse::primary::primary;
         use crate::parse::{Parser, infix};
         use crate::source::{Pos, Result};
@@ -1049,7 +1057,7 @@ pub mod parse {
         use crate::builtin::{block_value, builtin, generic, starts_builtin};
         use crate::fault::{Fault, Wanted};
         use crate::leaves::{constant, function_name, string};
-        use crate::names::*;
+        use crate::names::{FUNC, GENERIC, LBRACE, LPAREN};
         use crate::parse::expr::expr;
         use crate::parse::{Meaning, Parser};
         use crate::source::{Result, fail};
@@ -1074,7 +1082,7 @@ pub mod parse {
         }
 
         fn variable(p: &mut Parser) -> Result<NodeId> {
-            let token = p.next();
+            let token = p.take();
             let pos = token.pos;
             p.now.definition.calls_setjmp |= token.name.returns_twice();
             match p.scopes.get(token.name) {
@@ -1094,7 +1102,10 @@ pub mod parse {
         use crate::declarator::starts_type;
         use crate::fault::{Construct, Fault};
         use crate::labels::{goto, labels};
-        use crate::names::*;
+        use crate::names::{
+            ATTRIBUTE, BREAK, CONTINUE, DO, ELSE, FOR, GOTO, IF, LBRACE, LPAREN, Name, RBRACE,
+            RETURN, RPAREN, SEMICOLON, SWITCH, WHILE,
+        };
         use crate::parse::Parser;
         use crate::parse::decl::declaration;
         use crate::parse::expr::expr;
@@ -1148,7 +1159,7 @@ pub mod parse {
                     stmt(p)
                 }
                 SEMICOLON => {
-                    let pos = p.next().pos;
+                    let pos = p.take().pos;
                     Ok(p.ast.block(&[], pos))
                 }
                 _ => expr_stmt(p),
@@ -1218,7 +1229,7 @@ pub mod parse {
 
         /// while-stmt = "while" "(" expr ")" stmt
         fn while_stmt(p: &mut Parser) -> Result<NodeId> {
-            let pos = p.next().pos;
+            let pos = p.take().pos;
             let cond = condition(p)?;
             let body = loop_body(p)?;
             let step = p.ast.block(&[], pos);
@@ -1227,7 +1238,7 @@ pub mod parse {
 
         /// do-stmt = "do" stmt "while" "(" expr ")" ";"
         fn do_stmt(p: &mut Parser) -> Result<NodeId> {
-            let pos = p.next().pos;
+            let pos = p.take().pos;
             let body = loop_body(p)?;
             let cond = p.after(WHILE, condition)?;
             p.semicolon(Construct::Statement)?;
@@ -1236,7 +1247,7 @@ pub mod parse {
 
         /// for-stmt = "for" "(" (declaration | expr? ";") expr? ";" expr? ")" stmt
         fn for_stmt(p: &mut Parser) -> Result<NodeId> {
-            let pos = p.next().pos;
+            let pos = p.take().pos;
             let mut items = Vec::new();
             p.expect(LPAREN)?;
             p.skip_extension();
@@ -1269,7 +1280,7 @@ pub mod parse {
 
         /// jump-stmt = ("break" | "continue" | "goto" name) ";"
         fn jump_stmt(p: &mut Parser) -> Result<NodeId> {
-            let token = p.next();
+            let token = p.take();
             let kind = match token.name {
                 BREAK if p.now.loops > 0 || p.now.labels.switch.is_some() => Kind::Break,
                 BREAK => return fail(token.pos, Fault::BreakOutsideLoop),
@@ -1283,7 +1294,7 @@ pub mod parse {
 
         /// return-stmt = "return" expr? ";"
         fn return_stmt(p: &mut Parser) -> Result<NodeId> {
-            let pos = p.next().pos;
+            let pos = p.take().pos;
             let value = if p.is(SEMICOLON) { None } else { Some(expr(p)?) };
             let value = p.ast.returned(value, p.now.result.unwrap_or(Type::VOID), pos)?;
             p.semicolon(Construct::Expression)?;
@@ -1301,7 +1312,9 @@ pub mod parse {
         use crate::labels::close_labels;
         use crate::limits::MOST_IN_REGISTERS;
         use crate::linkage::{define, global, link, settle_gnu_inline, static_local};
-        use crate::names::*;
+        use crate::names::{
+            ASSIGN, AUTO, COMMA, EMPTY, LBRACE, REGISTER, SEMICOLON, STATIC, STATIC_ASSERT, TYPEDEF,
+        };
         use crate::parse::stmt::block;
         use crate::parse::{Meaning, Parser, Rule};
         use crate::source::{Result, clash, fail};
@@ -3396,7 +3409,7 @@ pub mod gen_x86 {
 /// Each distinct type is stored once and known by a number, so equal types are equal numbers.
 pub mod types {
     use crate::arith::Width;
-    use crate::names::*;
+    use crate::names::{FastMap, Name};
     use crate::types::Length::{Fixed, Unknown, Variable};
     use std::sync::Arc;
 
@@ -3876,7 +3889,12 @@ pub mod declarator {
     use crate::attributes::{Extras, attributes, in_mode};
     use crate::fault::{Construct, Fault, Wanted};
     use crate::limits::{MOST_NESTING, MOST_WEIGHT, PART_BYTES, TOO_COMPLEX, TOO_DEEP};
-    use crate::names::*;
+    use crate::names::{
+        ATTRIBUTE, BOOL, CHAR, COMMA, CONST, DOUBLE, ELLIPSIS, EMPTY, ENUM, FLOAT, INLINE, INT,
+        LBRACKET, LONG, LPAREN, NORETURN, Name, RBRACE, RBRACKET, REGISTER, RESTRICT, RPAREN,
+        SEMICOLON, SHORT, SIGNED, STAR, STATIC, STATIC_ASSERT, STRUCT, TYPEDEF, TYPEOF, UNION,
+        UNSIGNED, VOID, VOLATILE,
+    };
     use crate::parse::decl::declare_local;
     use crate::parse::expr::{assignment, expr};
     use crate::parse::{Meaning, Parser};
@@ -3946,9 +3964,9 @@ pub mod declarator {
             let token = p.peek();
             if token.name.is_storage_class() {
                 p.check(all.storage == EMPTY, token, "{} is one storage class too many")?;
-                all.storage = p.next().name;
+                all.storage = p.take().name;
             } else if named.is_none() && token.name.is_type_word() {
-                words.push(p.next().name);
+                words.push(p.take().name);
             } else if named.is_none() && words.is_empty() {
                 named = Some(named_type(p)?);
             } else {
@@ -3985,7 +4003,7 @@ pub mod declarator {
             STRUCT | UNION => record(p),
             ENUM => enumeration(p),
             name if let Some(Meaning::Type(ty)) = p.scopes.get(name) => {
-                p.next();
+                p.take();
                 Ok(ty)
             }
             _ if !token.is_identifier() => p.expected(Wanted::Type),
@@ -4008,7 +4026,7 @@ pub mod declarator {
                 RESTRICT => {}
                 _ => return Ok(qualifiers),
             }
-            p.next();
+            p.take();
         }
     }
 
@@ -4063,7 +4081,7 @@ pub mod declarator {
         if opens_a_declarator(p, needs_name) {
             found = p.parenthesized(|p| steps(p, it, needs_name))?;
         } else if p.peek().is_identifier() {
-            it.name = p.next();
+            it.name = p.take();
         } else {
             it.name = nameless(p.peek());
         }
@@ -4098,7 +4116,7 @@ pub mod declarator {
 
     /// length = "[" ("static" | qualifier)* (assignment | "*")? "]"
     fn length(p: &mut Parser) -> Result<Step> {
-        p.next();
+        p.take();
         qualifiers(p, &mut Extras::default())?;
         while p.eat(STATIC) {
             qualifiers(p, &mut Extras::default())?;
@@ -4272,7 +4290,7 @@ pub mod attributes {
     ///            | "_Alignas" alignment)*
     pub fn attributes(p: &mut Parser, extras: &mut Extras) -> Result<()> {
         while p.is(ALIGNAS) || p.is(ATTRIBUTE) {
-            match p.next().name {
+            match p.take().name {
                 ALIGNAS => alignment(p, extras)?,
                 _ => p.parenthesized(|p| p.parenthesized(|p| attribute_list(p, extras)))?,
             }
@@ -4294,7 +4312,7 @@ pub mod attributes {
     /// attribute = word ("(" anything ")")?
     fn attribute_list(p: &mut Parser, extras: &mut Extras) -> Result<()> {
         while !p.is(RPAREN) {
-            let token = p.next();
+            let token = p.take();
             match p.names.text(token.name).trim_matches('_') {
                 "," => {}
                 "weak" => extras.is_weak = true,
@@ -4321,7 +4339,7 @@ pub mod attributes {
     }
 
     fn visibility(p: &mut Parser) -> Result<Visibility> {
-        let token = p.next();
+        let token = p.take();
         match Visibility::named(p.names.text(token.name).trim_matches('"')) {
             Some(visibility) => Ok(visibility),
             None => p.about(token, "{} is not a visibility"),
@@ -4330,7 +4348,7 @@ pub mod attributes {
 
     /// A level changes only how fast a function is. An option such as "trapv" changes more.
     fn level(p: &mut Parser) -> Result<()> {
-        let token = p.next();
+        let token = p.take();
         let text = p.names.text(token.name);
         let level = text.trim_matches('"').trim_start_matches(['-', 'O']);
         let is_level = matches!(level, "" | "0" | "1" | "2" | "3" | "s" | "g" | "z" | "fast");
@@ -4339,7 +4357,7 @@ pub mod attributes {
 
     /// gcc's names for the sizes of integers: quarter, half, single and double.
     fn mode(p: &mut Parser) -> Result<Width> {
-        let token = p.next();
+        let token = p.take();
         match p.names.text(token.name).trim_matches('_') {
             "QI" | "byte" => Ok(Width::I8),
             "HI" => Ok(Width::I16),
@@ -4362,7 +4380,7 @@ pub mod attributes {
         let mut depth = i32::from(p.eat(LPAREN));
         while depth > 0 && !p.is_at_end() {
             depth += i32::from(p.is(LPAREN)) - i32::from(p.is(RPAREN));
-            p.next();
+            p.take();
         }
     }
 }
@@ -4375,7 +4393,10 @@ pub mod tagged {
     use crate::declarator::{Declared, declarator, nameless, specifiers};
     use crate::fault::{Fault, Wanted};
     use crate::limits::{MOST_WEIGHT, PART_BYTES, TOO_COMPLEX};
-    use crate::names::*;
+    use crate::names::{
+        ARROW, ASSIGN, COLON, COMMA, DOT, EMPTY, ENUM, LBRACE, Name, RBRACE, SEMICOLON,
+        STATIC_ASSERT, STRUCT, UNION,
+    };
     use crate::parse::decl::bind;
     use crate::parse::expr::{conditional, integer};
     use crate::parse::{Meaning, Parser, Tag};
@@ -4394,7 +4415,7 @@ pub mod tagged {
 
     /// Reads a keyword and the tag, if any, and finds the type that it already has.
     fn tag(p: &mut Parser, extras: &mut Extras) -> Result<(Token, Option<Type>)> {
-        let keyword = p.next().name;
+        let keyword = p.take().name;
         attributes(p, extras)?;
         if p.is(LBRACE) {
             return Ok((nameless(p.peek()), None));
@@ -5681,7 +5702,7 @@ pub mod leaves {
     }
 
     fn number_or_character(p: &mut Parser) -> Result<NodeId, Fault> {
-        let Token { kind, name, pos, .. } = p.next();
+        let Token { kind, name, pos, .. } = p.take();
         let bytes = p.names.bytes(name);
         if kind == Char {
             check_escapes(p, bytes, pos);
@@ -5709,7 +5730,7 @@ pub mod leaves {
         let size = unit.width().bytes() as usize;
         let mut bytes = Vec::new();
         for (own_prefix, contents) in parts {
-            let pos = p.next().pos;
+            let pos = p.take().pos;
             let fits = own_prefix.is_empty() || own_prefix == prefix;
             ensure(fits, pos, "literals with different prefixes cannot be joined")?;
             check_escapes(p, contents, pos);
@@ -5728,7 +5749,7 @@ pub mod leaves {
 
     /// `__func__`. Each use within a function names the same array.
     pub fn function_name(p: &mut Parser) -> NodeId {
-        let pos = p.next().pos;
+        let pos = p.take().pos;
         let name = p.names.bytes(p.now.name);
         let unit = p.ast.types.qualify(Type::CHAR, Type::CONST);
         let first = p.now.func.unwrap_or_else(|| literal(p, name.into(), unit, pos));
@@ -6054,7 +6075,7 @@ pub mod init {
     use crate::ast::{GlobalId, Kind, Node, NodeId};
     use crate::check::MAX_OBJECT_SIZE;
     use crate::labels::constant_range;
-    use crate::names::*;
+    use crate::names::{ASSIGN, COMMA, DOT, EMPTY, FastMap, LBRACE, LBRACKET, RBRACE, RBRACKET};
     use crate::parse::Parser;
     use crate::parse::expr::assignment;
     use crate::source::{Result, ensure};
@@ -6177,7 +6198,7 @@ pub mod init {
 
     /// Returns the range, if there is more than one.
     fn designate_elements(p: &mut Parser, inits: &mut Inits) -> Result<Option<Repeat>> {
-        let pos = p.next().pos;
+        let pos = p.take().pos;
         let [low, high] = constant_range(p)?;
         p.expect(RBRACKET)?;
         let array = inits.level().whole.ty;
@@ -6552,7 +6573,7 @@ pub mod labels {
             let label = if p.eat(CASE) || p.eat(DEFAULT) {
                 case(p, token)?
             } else if token.is_identifier() && p.ahead().name == COLON {
-                p.next();
+                p.take();
                 p.now.labels.find(token.name)
             } else {
                 return Ok(());
@@ -6642,7 +6663,7 @@ pub mod switches {
 
     /// switch-stmt = "switch" "(" expr ")" stmt
     pub fn switch_stmt(p: &mut Parser) -> Result<NodeId> {
-        let pos = p.next().pos;
+        let pos = p.take().pos;
         let value = p.parenthesized(expr)?;
         let ty = p.ast.promoted(value);
         p.ast.require(ty.is_integer(), value, "a switch needs an integer, not {}")?;
@@ -6739,7 +6760,7 @@ pub mod variable_arrays {
     use crate::fill::compound_literal;
     use crate::gen_ir::Lower;
     use crate::ir::{Label, Op, Operand, Reg};
-    use crate::names::*;
+    use crate::names::{ALIGNOF, ASSIGN, LBRACE, SIZEOF};
     use crate::parse::expr::unary;
     use crate::parse::{Parser, Rule};
     use crate::source::{Result, ensure, fail};
@@ -6763,7 +6784,7 @@ pub mod variable_arrays {
 
     /// size-of = ("sizeof" | "_Alignof") (unary | "(" type-name ")")
     pub fn size_or_alignment(p: &mut Parser) -> Result<NodeId> {
-        let Token { name, pos, .. } = p.next();
+        let Token { name, pos, .. } = p.take();
         let earlier = p.now.lengths.len();
         let outer = std::mem::take(&mut p.ast.in_static_initializer);
         let ty = match type_in_parentheses(p)? {
@@ -7186,7 +7207,7 @@ pub mod linkage {
     use crate::fault::Fault;
     use crate::fill::initialize_global;
     use crate::globals::{Global, State};
-    use crate::names::*;
+    use crate::names::{ASSIGN, AUTO, EMPTY, EXTERN, REGISTER, STATIC};
     use crate::parse::decl::bind;
     use crate::parse::{Meaning, Parser};
     use crate::source::{Result, clash};
@@ -7308,7 +7329,10 @@ pub mod linkage {
 pub mod builtin {
     use crate::ast::{Kind, NodeId};
     use crate::declarator::type_name;
-    use crate::names::*;
+    use crate::names::{
+        ALLOCA, ARROW, COLON, COMMA, DEFAULT, EMPTY, EXPECT, LPAREN, Name, OFFSETOF, PLAIN_ALLOCA,
+        RPAREN, SEMICOLON, VA_ARG, VA_COPY, VA_START,
+    };
     use crate::parse::expr::{assignment, integer, postfix, rvalue};
     use crate::parse::stmt::item;
     use crate::parse::{Meaning, Parser};
@@ -7318,7 +7342,7 @@ pub mod builtin {
     use crate::types::{Shape, Type};
 
     pub fn builtin(p: &mut Parser) -> Result<NodeId> {
-        let Token { name, pos, .. } = p.next();
+        let Token { name, pos, .. } = p.take();
         p.parenthesized(|p| match name {
             OFFSETOF => offset_of(p, pos),
             EXPECT => expect_hint(p, pos),
@@ -7408,7 +7432,7 @@ pub mod builtin {
     /// generic = "_Generic" "(" assignment
     ///           ("," (type-name | "default") ":" assignment)+ ")"
     pub fn generic(p: &mut Parser) -> Result<NodeId> {
-        p.next();
+        p.take();
         let subject = p.after(LPAREN, rvalue)?;
         p.expect(COMMA)?;
         let choices = p.list(RPAREN, |p: &mut Parser| {
@@ -7428,13 +7452,13 @@ pub mod builtin {
 
     /// static-assertion = "_Static_assert" "(" conditional ("," string+)? ")" ";"
     pub fn static_assertion(p: &mut Parser) -> Result<()> {
-        let pos = p.next().pos;
+        let pos = p.take().pos;
         let value = p.after(LPAREN, integer)?;
         let mut message = String::from("static assertion failed");
         if p.eat(COMMA) {
             while p.peek().kind == TokenKind::Str {
                 message += " ";
-                message += &p.names.text(p.next().name);
+                message += &p.names.text(p.take().name);
             }
         }
         p.expect(RPAREN)?;
@@ -7481,7 +7505,7 @@ pub mod builtin {
 pub mod bare_text {
     use crate::ast::{Kind, NodeId};
     use crate::declarator::Declared;
-    use crate::names::*;
+    use crate::names::{ELSE, LBRACE, LPAREN, MAIN, RBRACE, RPAREN, SEMICOLON};
     use crate::parse::Parser;
     use crate::parse::decl::function_body;
     use crate::parse::stmt::item;
@@ -7552,7 +7576,7 @@ pub mod bare_text {
 pub mod progress {
     use crate::ast::{Ast, GlobalId};
     use crate::globals::{Global, State};
-    use crate::names::*;
+    use crate::names::{FastMap, Name, Names, VA_LIST};
     use crate::parse::{Context, Meaning, Parser, Tag, file};
     use crate::scope::Scopes;
     use crate::source::{Pos, Result};
@@ -9318,7 +9342,7 @@ pub mod limits {
             self.now.most_links = self.now.most_links.max(self.now.links);
             self.check(self.now.links <= MOST_LINKS, self.peek(), TOO_LONG)?;
             self.check_stack(u64::from(self.now.links) * PART_BYTES, self.peek())?;
-            Ok(self.next())
+            Ok(self.take())
         }
 
         /// Only under a cap on memory is the stack too small for what the other limits allow.
@@ -10119,7 +10143,7 @@ pub mod asm {
     use crate::ast::GlobalId;
     use crate::globals::{Global, Visibility};
     use crate::ir::Label;
-    use crate::machine::{Code, Instruction, Item, Mnemonic, Table};
+    use crate::machine::{Code, Instruction, Item, Loc, Mnemonic, Table};
 
     /// The parts of an object file, by what may be done with them.
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -10157,8 +10181,6 @@ pub mod asm {
         /// The function that is being printed, whose number keeps its labels apart from others'.
         pub function: GlobalId,
     }
-
-    pub use crate::machine::Loc;
 
     impl<'a> Asm<'a> {
         pub fn new(globals: &'a [Global]) -> Self {

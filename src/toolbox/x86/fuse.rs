@@ -6,10 +6,13 @@
 //!
 //! It runs after allocation, which knows for sure that the values in between are needed nowhere else.
 
-use crate::machine::{Flags, Mnemonic};
-use crate::{
-    alloc_regs::Allocation, arith::BinOp::*, arith::Width::*, arith::*, asm::Loc, gen_x86::*, ir::*,
-};
+use crate::alloc_regs::Allocation;
+use crate::arith::BinOp::*;
+use crate::arith::Width::*;
+use crate::arith::*;
+use crate::gen_x86::*;
+use crate::ir::*;
+use crate::machine::{Flags, Loc, Mnemonic};
 
 pub struct Window<'a> {
     pub f: &'a Function,
