@@ -9119,16 +9119,6 @@ pub mod fault {
         Expression,
     }
 
-    impl Fault {
-        pub fn wanted(&self) -> Option<Wanted> {
-            match self {
-                Fault::Missing(wanted) | Fault::Unexpected(wanted, _) => Some(*wanted),
-                Fault::NoName => Some(Wanted::Name),
-                _ => None,
-            }
-        }
-    }
-
     impl Display for Wanted {
         fn fmt(&self, f: &mut Formatter) -> fmt::Result {
             f.write_str(match self {
@@ -9552,12 +9542,6 @@ pub mod operands {
             if let Some((index, _)) = &mut self.index {
                 see(index);
             }
-        }
-    }
-
-    impl Operand {
-        pub fn reg_mut(&mut self) -> Option<&mut Reg> {
-            if let Operand::Reg(reg) = self { Some(reg) } else { None }
         }
     }
 }

@@ -158,3 +158,14 @@ fn operands(operator: Name, lhs: &Described, rhs: &Described) -> Option<&'static
 fn is_string(ty: &Described) -> bool {
     ty.pointee.map(Type::plain) == Some(Type::CHAR)
 }
+
+impl Fault {
+    /// What the parser was looking for, if that is what went wrong.
+    pub fn wanted(&self) -> Option<Wanted> {
+        match self {
+            Fault::Missing(wanted) | Fault::Unexpected(wanted, _) => Some(*wanted),
+            Fault::NoName => Some(Wanted::Name),
+            _ => None,
+        }
+    }
+}

@@ -11,7 +11,7 @@
 use super::lab::Lab;
 use super::naming::constants;
 use crate::arith::Width::I32;
-use crate::ir::*;
+use crate::ir::{Function, Inst, Op, Operand, Reg};
 use crate::names::EMPTY;
 use crate::parallel::in_order;
 use crate::types::Type;
@@ -19,12 +19,10 @@ use std::collections::HashMap;
 
 pub fn settle(lab: &Lab, f: &mut Function) {
     // The variables of an inlined function are not live at the end.
-    f.regs[lab.regs..].iter_mut().for_each(|info| info.name = EMPTY);
+    for info in &mut f.regs[lab.regs..] {
+        info.name = EMPTY;
+    }
     let constants = constants(f);
-    let plain = |operand| match operand {
-        Operand::Reg(reg) if let Some(value) = constants[reg.index()] => Operand::Imm(value as i32),
-        other => other,
-    };
     // Where each register was last written, since the last label.
     let mut writes: HashMap<Reg, usize> = HashMap::new();
     for mut inst in std::mem::take(&mut f.insts).into_iter().filter(|inst| inst.op != Op::Nop) {
@@ -35,21 +33,32 @@ pub fn settle(lab: &Lab, f: &mut Function) {
                 let Op::Arg { src, .. } = &mut arg.op else {
                     unreachable!("exits keep their ARGs")
                 };
-                let src = plain(std::mem::replace(src, Operand::Reg(dst)));
-                if src != Operand::Reg(dst) && held(dst, &writes, &f.insts).map(plain) != Some(src)
-                {
-                    copies.push((dst, src));
+                let value = plain(*src, &constants);
+                *src = Operand::Reg(dst);
+                let present = held(dst, &writes, &f.insts).map(|it| plain(it, &constants));
+                if value != Operand::Reg(dst) && present != Some(value) {
+                    copies.push((dst, value));
                 }
             }
-            let ops = in_sequence(f, copies, result.as_mut().and_then(Operand::reg_mut));
+            let ops = in_sequence(f, copies, result);
             f.insts.extend(ops.into_iter().map(|op| Inst { op, width: I32, pos: inst.pos }));
             f.insts.extend(args);
         }
         if matches!(inst.op, Op::Label(_) | Op::Return(_)) {
             writes = HashMap::new();
         }
-        writes.extend(inst.op.def().map(|dst| (dst, f.insts.len())));
+        if let Some(dst) = inst.op.def() {
+            writes.insert(dst, f.insts.len());
+        }
         f.insts.push(inst);
+    }
+}
+
+/// A register that only holds a constant is that constant.
+fn plain(operand: Operand, constants: &[Option<i64>]) -> Operand {
+    match operand {
+        Operand::Reg(reg) if let Some(value) = constants[reg.index()] => Operand::Imm(value as i32),
+        other => other,
     }
 }
 
@@ -64,9 +73,13 @@ fn held(variable: Reg, writes: &HashMap<Reg, usize>, insts: &[Inst]) -> Option<O
 }
 
 /// Orders the copies so that none overwrites what another, or the `result`, has yet to read.
-fn in_sequence(f: &mut Function, copies: Vec<(Reg, Operand)>, result: Option<&mut Reg>) -> Vec<Op> {
+fn in_sequence(
+    f: &mut Function,
+    copies: Vec<(Reg, Operand)>,
+    result: &mut Option<Operand>,
+) -> Vec<Op> {
     let mut moves: Vec<_> = copies.iter().map(|&(dst, src)| (Operand::Reg(dst), src)).collect();
-    if let Some(result) = result
+    if let Some(Operand::Reg(result)) = result
         && copies.iter().any(|(dst, _)| dst == result)
     {
         let saved = f.new_reg(Type::INT);
@@ -91,5 +104,5 @@ fn copies_in_a_cycle_go_through_a_temporary() {
     let copies = [(a, b), (b, a), (c, a)].map(|(dst, src)| (dst, Operand::Reg(src)));
     let expected =
         [(c, a), (Reg(3), a), (a, b), (b, Reg(3))].map(|(dst, src)| Op::Mov { dst, src });
-    assert_eq!(in_sequence(&mut f, copies.into(), None), expected);
+    assert_eq!(in_sequence(&mut f, copies.into(), &mut None), expected);
 }
