@@ -9,3 +9,6 @@ pub mod peephole;
 pub mod probes;
 pub mod tables;
 pub mod unwind;
+
+#[cfg(test)]
+pub mod encode;

@@ -1,0 +1,85 @@
+//! Holds every form of instruction against GNU as.
+
+use super::fields;
+use crate::abi::Register;
+use crate::arith::Width::{self, I8, I16, I32, I64};
+use crate::asm::Asm;
+use crate::machine::Mnemonic::{self, *};
+use crate::machine::{Instruction, Loc};
+use std::process::Command;
+
+const WIDTHS: [Width; 4] = [I8, I16, I32, I64];
+
+/// The code that GNU as makes of `text`.
+fn assembled(text: &[u8]) -> Vec<u8> {
+    let name = format!("minic-{}-{:?}", std::process::id(), std::thread::current().id());
+    let folder = std::env::temp_dir().join(name);
+    std::fs::create_dir(&folder).unwrap();
+    std::fs::write(folder.join("a.s"), [b".intel_syntax noprefix\n", text].concat()).unwrap();
+    let script = "as --fatal-warnings a.s -o a.o && objcopy -O binary -j .text a.o code";
+    Command::new("sh").args(["-c", script]).current_dir(&folder).status().unwrap();
+    let code = std::fs::read(folder.join("code"));
+    std::fs::remove_dir_all(&folder).unwrap();
+    code.expect("the assembler should accept every instruction")
+}
+
+/// The instructions to be tried.
+#[derive(Default)]
+struct Trial(Vec<Instruction>);
+
+impl Trial {
+    fn bare(&mut self, mnemonics: &[Mnemonic]) {
+        for &mnemonic in mnemonics {
+            self.0.push(Instruction::new(mnemonic, I64, []));
+        }
+    }
+
+    fn each(&mut self, mnemonic: Mnemonic, width: Width, operands: &[Loc]) {
+        for &operand in operands {
+            self.0.push(Instruction::new(mnemonic, width, [operand]));
+        }
+    }
+
+    fn pairs(&mut self, mnemonic: Mnemonic, widths: [Width; 2], tos: &[Loc], froms: &[Loc]) {
+        for &to in tos {
+            for &from in froms {
+                self.0.push(Instruction::mixed(mnemonic, (to, widths[0]), (from, widths[1])));
+            }
+        }
+    }
+
+    fn check(self) {
+        let mut asm = Asm::new(&[]);
+        for instruction in &self.0 {
+            asm.instruction(instruction);
+        }
+        let theirs = assembled(&asm.out);
+        let mut ours = Vec::new();
+        for (instruction, text) in self.0.iter().zip(str::from_utf8(&asm.out).unwrap().lines()) {
+            let start = ours.len();
+            fields::write(instruction, &mut ours);
+            assert_eq!(Some(&ours[start..]), theirs.get(start..ours.len()), "{text}");
+        }
+        assert_eq!(ours.len(), theirs.len());
+    }
+}
+
+fn registers() -> Vec<Loc> {
+    (0..16).map(Register).map(Loc::Reg).collect()
+}
+
+#[test]
+fn operations_on_registers() {
+    let mut trial = Trial::default();
+    trial.bare(&[Cdq, Cqo, Leave, Ret]);
+    trial.each(Push, I64, &registers());
+    for width in WIDTHS {
+        for mnemonic in [Mov, Add, Or, And, Sub, Xor, Cmp] {
+            trial.pairs(mnemonic, [width; 2], &registers(), &registers());
+        }
+        for mnemonic in [Not, Neg, Mul, Div, Idiv] {
+            trial.each(mnemonic, width, &registers());
+        }
+    }
+    trial.check();
+}
