@@ -12,6 +12,7 @@ pub fn choose(instruction: &Instruction) -> Form {
     let width = instruction.widths[0];
     match instruction.mnemonic {
         Mov => mov(to, from, width),
+        Lea => Form::two(0x8d, to, from).sized(width),
         Add => arithmetic(0, to, from, width),
         Or => arithmetic(1, to, from, width),
         And => arithmetic(4, to, from, width),
@@ -33,13 +34,20 @@ pub fn choose(instruction: &Instruction) -> Form {
 }
 
 fn mov(to: Loc, from: Loc, width: Width) -> Form {
-    Form::two(0x89, from, to).any_size(width)
+    // Only `rm` can be memory, so each direction has its own opcode.
+    match from {
+        Loc::Reg(_) => Form::two(0x89, from, to).any_size(width),
+        _ => Form::two(0x8b, to, from).any_size(width),
+    }
 }
 
 /// Eight operations share one pattern of opcodes, and `operation` says which is meant.
 fn arithmetic(operation: u8, to: Loc, from: Loc, width: Width) -> Form {
     let row = 8 * u16::from(operation);
-    Form::two(row + 1, from, to).any_size(width)
+    match from {
+        Loc::Reg(_) => Form::two(row + 1, from, to).any_size(width),
+        _ => Form::two(row + 3, to, from).any_size(width),
+    }
 }
 
 fn push(operand: Loc) -> Form {

@@ -4,6 +4,7 @@
 
 use super::choose::choose;
 use super::form::{Form, Operands, number};
+use crate::abi::{RBP, RSP, Register};
 use crate::arith::Width;
 use crate::machine::{Instruction, Loc};
 
@@ -11,13 +12,28 @@ use crate::machine::{Instruction, Loc};
 const REX: u8 = 0x40;
 const REX_WIDE: u8 = 8;
 const REX_REG: u8 = 4;
+const REX_INDEX: u8 = 2;
 const REX_BASE: u8 = 1;
 
 /// The top two bits of ModRM say what kind of thing `rm` is.
+const MEMORY: u8 = 0;
+const MEMORY_PLUS_BYTE: u8 = 1;
+const MEMORY_PLUS_FOUR_BYTES: u8 = 2;
 const REGISTER: u8 = 3;
+
+/// In an address, the numbers of rsp and rbp are taken for other things.
+const SIB_FOLLOWS: u8 = RSP.0;
+const NO_INDEX: u8 = RSP.0;
+const NO_BASE: u8 = RBP.0;
+
+/// The prefix that makes an address count from the running thread's own block.
+const FS: u8 = 0x64;
 
 pub fn write(instruction: &Instruction, out: &mut Vec<u8>) {
     let form = choose(instruction);
+    if let Operands::ModRm { rm: Loc::Thread(_), .. } = form.operands {
+        out.push(FS);
+    }
     if let Some(prefix) = form.prefix {
         out.push(prefix);
     }
@@ -46,6 +62,10 @@ fn rex_bits(form: &Form) -> u8 {
         Operands::ModRm { reg, rm } => {
             let of_rm = match rm {
                 Loc::Reg(register) => fourth_bit(number(register), REX_BASE),
+                Loc::Mem { base, index: None, .. } => fourth_bit(base.0, REX_BASE),
+                Loc::Mem { base, index: Some((index, _)), .. } => {
+                    fourth_bit(base.0, REX_BASE) | fourth_bit(index.0, REX_INDEX)
+                }
                 _ => 0,
             };
             fourth_bit(reg, REX_REG) | of_rm
@@ -67,7 +87,45 @@ fn names_new_byte(instruction: &Instruction) -> bool {
 fn write_modrm(reg: u8, rm: Loc, out: &mut Vec<u8>) {
     match rm {
         Loc::Reg(register) => out.push(pack(REGISTER, reg, register.0)),
+        Loc::Mem { base, index, offset } => write_address(reg, base, index, offset, out),
+        Loc::Thread(offset) => {
+            out.push(pack(MEMORY, reg, SIB_FOLLOWS));
+            out.push(pack(0, NO_INDEX, NO_BASE));
+            out.extend(offset.to_le_bytes());
+        }
         _ => unreachable!("x86 needs a register or memory, not {rm:?}"),
+    }
+}
+
+/// `[base + index * scale + offset]`. The SIB byte holds the scale, the index and the base.
+fn write_address(
+    reg: u8,
+    base: Register,
+    index: Option<(Register, Width)>,
+    offset: i32,
+    out: &mut Vec<u8>,
+) {
+    let mode = if offset == 0 && base.0 % 8 != NO_BASE {
+        MEMORY
+    } else if i8::try_from(offset).is_ok() {
+        MEMORY_PLUS_BYTE
+    } else {
+        MEMORY_PLUS_FOUR_BYTES
+    };
+    if let Some((index, scale)) = index {
+        assert!(index != RSP, "rsp cannot be an index");
+        out.push(pack(mode, reg, SIB_FOLLOWS));
+        out.push(pack(scale.bytes().ilog2() as u8, index.0, base.0));
+    } else if base.0 % 8 == SIB_FOLLOWS {
+        out.push(pack(mode, reg, SIB_FOLLOWS));
+        out.push(pack(0, NO_INDEX, base.0));
+    } else {
+        out.push(pack(mode, reg, base.0));
+    }
+    if mode == MEMORY_PLUS_BYTE {
+        out.push(offset as u8);
+    } else if mode == MEMORY_PLUS_FOUR_BYTES {
+        out.extend(offset.to_le_bytes());
     }
 }
 

@@ -1,7 +1,7 @@
 //! Holds every form of instruction against GNU as.
 
 use super::fields;
-use crate::abi::Register;
+use crate::abi::{RBP, RSP, Register};
 use crate::arith::Width::{self, I8, I16, I32, I64};
 use crate::asm::Asm;
 use crate::machine::Mnemonic::{self, *};
@@ -79,6 +79,50 @@ fn operations_on_registers() {
         }
         for mnemonic in [Not, Neg, Mul, Div, Idiv] {
             trial.each(mnemonic, width, &registers());
+        }
+    }
+    trial.check();
+}
+
+/// One address of each shape.
+fn memory() -> Vec<Loc> {
+    let indexed = Loc::at(Register(13), 300).indexed(Some((Register(12), I32)));
+    vec![Loc::at(Register(7), 0), Loc::at(RBP, -8), Loc::at(RSP, 0), indexed, Loc::Thread(40)]
+}
+
+/// Whatever ModRM's `rm` can name.
+fn places() -> Vec<Loc> {
+    [registers(), memory()].concat()
+}
+
+#[test]
+fn every_shape_of_address() {
+    let mut addresses = Vec::new();
+    for base in (0..16).map(Register) {
+        for offset in [0, 1, -1, 127, 128, -128, -129, i32::MAX, i32::MIN] {
+            addresses.push(Loc::at(base, offset));
+            for index in (0..16).map(Register).filter(|&index| index != RSP) {
+                let scaled = |scale| Loc::at(base, offset).indexed(Some((index, scale)));
+                addresses.extend(WIDTHS.map(scaled));
+            }
+        }
+    }
+    let mut trial = Trial::default();
+    trial.pairs(Lea, [I32; 2], &registers()[..1], &addresses);
+    trial.pairs(Lea, [I64; 2], &registers()[15..], &addresses);
+    trial.check();
+}
+
+#[test]
+fn operations_on_memory() {
+    let mut trial = Trial::default();
+    for width in WIDTHS {
+        for mnemonic in [Mov, Add, Or, And, Sub, Xor, Cmp] {
+            trial.pairs(mnemonic, [width; 2], &registers(), &memory());
+            trial.pairs(mnemonic, [width; 2], &memory(), &registers());
+        }
+        for mnemonic in [Not, Neg, Mul, Div, Idiv] {
+            trial.each(mnemonic, width, &places());
         }
     }
     trial.check();
