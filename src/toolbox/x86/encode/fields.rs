@@ -3,7 +3,7 @@
 //!     prefixes    opcode    ModRM    SIB    displacement    immediate
 
 use super::choose::choose;
-use super::form::{Form, Operands, number};
+use super::form::{Form, Immediate, Operands, number};
 use crate::abi::{RBP, RSP, Register};
 use crate::arith::Width;
 use crate::machine::{Instruction, Loc};
@@ -51,6 +51,11 @@ pub fn write(instruction: &Instruction, out: &mut Vec<u8>) {
         Operands::ModRm { reg, rm } => {
             out.push(opcode);
             write_modrm(reg, rm, out);
+        }
+    }
+    if let Some(Immediate { value, width }) = form.immediate {
+        for &byte in &value.to_le_bytes()[..width.bytes() as usize] {
+            out.push(byte);
         }
     }
 }

@@ -15,6 +15,14 @@ pub struct Form {
     /// One byte, or two with the first in the high half.
     pub opcode: u16,
     pub operands: Operands,
+    pub immediate: Option<Immediate>,
+}
+
+/// A constant at the end of an instruction.
+#[derive(Clone, Copy)]
+pub struct Immediate {
+    pub value: i64,
+    pub width: Width,
 }
 
 /// Where in the bytes the operands are named.
@@ -30,7 +38,7 @@ pub enum Operands {
 
 impl Form {
     pub fn bare(opcode: u16) -> Form {
-        Form { prefix: None, is_wide: false, opcode, operands: Operands::Implied }
+        Form { prefix: None, is_wide: false, opcode, operands: Operands::Implied, immediate: None }
     }
 
     pub fn in_opcode(opcode: u16, register: Register) -> Form {
@@ -63,6 +71,19 @@ impl Form {
             self.opcode -= 1;
         }
         self.sized(width)
+    }
+
+    pub fn immediate(self, value: i64, width: Width) -> Form {
+        Form { immediate: Some(Immediate { value, width }), ..self }
+    }
+
+    /// The usual immediate of an operation of this width. It has at most 32 bits, and a sign.
+    pub fn full_immediate(self, value: i64, width: Width) -> Form {
+        if width.bytes() < 8 {
+            return self.immediate(value, width);
+        }
+        assert!(i32::try_from(value).is_ok(), "{value} is too large for an immediate");
+        self.immediate(value, Width::I32)
     }
 }
 

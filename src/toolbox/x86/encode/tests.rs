@@ -127,3 +127,40 @@ fn operations_on_memory() {
     }
     trial.check();
 }
+
+/// The constants on both sides of each limit, as far as an operation of this width takes them.
+fn constants(width: Width) -> Vec<Loc> {
+    let range = match width {
+        I64 => i64::from(i32::MIN)..1 << 31,
+        _ => -1 << (width.bits() - 1)..1 << width.bits(),
+    };
+    let limits = [0, 7, 8, 15, 16, 31, 32].map(|bits| 1 << bits);
+    let near = limits.into_iter().flat_map(|limit: i64| [limit - 1, limit, -limit, -limit - 1]);
+    near.filter(|value| range.contains(value)).map(Loc::Imm).collect()
+}
+
+#[test]
+fn constants_take_the_fewest_bytes() {
+    let mut trial = Trial::default();
+    let huge = [1 << 31, (1 << 32) - 1, 1 << 32, i64::MAX, i64::MIN].map(Loc::Imm);
+    trial.pairs(Mov, [I64; 2], &registers(), &huge);
+    for width in WIDTHS {
+        for mnemonic in [Mov, Add, Or, And, Sub, Xor, Cmp, Test] {
+            trial.pairs(mnemonic, [width; 2], &places(), &constants(width));
+        }
+        trial.pairs(Test, [width; 2], &places(), &registers());
+        trial.pairs(Test, [width; 2], &registers(), &memory());
+        let counts = [Loc::Imm(0), Loc::Imm(1), Loc::Imm(7), Loc::Reg(Register(1))];
+        for mnemonic in [Shl, Shr, Sar] {
+            let shifted = if width == I8 { registers() } else { places() };
+            trial.pairs(mnemonic, [width, I8], &shifted, &counts);
+        }
+    }
+    for width in [I16, I32, I64] {
+        trial.pairs(Imul, [width; 2], &registers(), &[places(), constants(width)].concat());
+        for factor in [-129, -128, 127, 128] {
+            trial.pairs(ImulBy(factor), [width; 2], &registers(), &places());
+        }
+    }
+    trial.check();
+}
