@@ -1,9 +1,13 @@
 //! Which opcode says each instruction. The numbers are those of Intel's manual, volume 2.
 
 use super::form::Form;
-use crate::abi::{RAX, RCX, Register};
+use crate::abi::{RAX, RCX, RDX, Register};
 use crate::arith::Width::{self, I8};
-use crate::machine::{Instruction, Loc, Mnemonic};
+use crate::machine::{Flags, Instruction, Loc, Mnemonic};
+
+/// The prefixes that make one opcode serve for a `float` and for a `double`.
+const SINGLE: u8 = 0xf3;
+const DOUBLE: u8 = 0xf2;
 
 pub fn choose(instruction: &Instruction) -> Form {
     use Mnemonic::*;
@@ -11,8 +15,15 @@ pub fn choose(instruction: &Instruction) -> Form {
     let to = instruction.operands[0].unwrap_or(Loc::Imm(0));
     let from = instruction.operands[1].unwrap_or(Loc::Imm(0));
     let width = instruction.widths[0];
+    let from_width = instruction.widths[1];
+    let sse = |prefix, opcode| Form::two(opcode, to, from).prefixed(prefix);
     match instruction.mnemonic {
         Mov => mov(to, from, width),
+        Movzx => Form::two(0x0fb6 + u16::from(from_width != I8), to, from).sized(width),
+        Movsx => Form::two(0x0fbe + u16::from(from_width != I8), to, from).sized(width),
+        Movsxd => Form::two(0x63, to, from).sized(width),
+        MoveIf(flags) => Form::two(0x0f40 + condition(flags), to, from).sized(width),
+        SetIf(flags) => Form::one(0x0f90 + condition(flags), 0, to),
         Lea => Form::two(0x8d, to, from).sized(width),
         Add => arithmetic(0, to, from, width),
         Or => arithmetic(1, to, from, width),
@@ -20,6 +31,7 @@ pub fn choose(instruction: &Instruction) -> Form {
         Sub => arithmetic(5, to, from, width),
         Xor => arithmetic(6, to, from, width),
         Cmp => arithmetic(7, to, from, width),
+        Btc => flip_bit(to, from, width),
         Test => test(to, from, width),
         Shl => shift(4, to, from, width),
         Shr => shift(5, to, from, width),
@@ -36,7 +48,52 @@ pub fn choose(instruction: &Instruction) -> Form {
         Push => push(to),
         Leave => Form::bare(0xc9),
         Ret => Form::bare(0xc3),
+        Endbr64 => Form::one(0x0f1e, 7, Loc::Reg(RDX)).prefixed(0xf3),
+
+        Movq => move_word(to, from),
+        Movss => move_float(0x0f10, to, from).prefixed(SINGLE),
+        Movsd => move_float(0x0f10, to, from).prefixed(DOUBLE),
+        Movups => move_float(0x0f10, to, from),
+        Movaps => move_float(0x0f28, to, from),
+        Xorps => Form::two(0x0f57, to, from),
+        Sqrtss => sse(SINGLE, 0x0f51),
+        Sqrtsd => sse(DOUBLE, 0x0f51),
+        Addss => sse(SINGLE, 0x0f58),
+        Addsd => sse(DOUBLE, 0x0f58),
+        Mulss => sse(SINGLE, 0x0f59),
+        Mulsd => sse(DOUBLE, 0x0f59),
+        Subss => sse(SINGLE, 0x0f5c),
+        Subsd => sse(DOUBLE, 0x0f5c),
+        Divss => sse(SINGLE, 0x0f5e),
+        Divsd => sse(DOUBLE, 0x0f5e),
+        Ucomiss => Form::two(0x0f2e, to, from),
+        Ucomisd => sse(0x66, 0x0f2e),
+        Cvtss2sd => sse(SINGLE, 0x0f5a),
+        Cvtsd2ss => sse(DOUBLE, 0x0f5a),
+        Cvtsi2ss => sse(SINGLE, 0x0f2a).sized(from_width),
+        Cvtsi2sd => sse(DOUBLE, 0x0f2a).sized(from_width),
+        Cvttss2si => sse(SINGLE, 0x0f2c).sized(width),
+        Cvttsd2si => sse(DOUBLE, 0x0f2c).sized(width),
         other => unreachable!("{other:?} has no encoding"),
+    }
+}
+
+/// What is added to the opcode of an instruction that asks the flags.
+fn condition(flags: Flags) -> u16 {
+    match flags {
+        Flags::Below => 2,
+        Flags::AboveOrEqual => 3,
+        Flags::Equal => 4,
+        Flags::NotEqual => 5,
+        Flags::BelowOrEqual => 6,
+        Flags::Above => 7,
+        Flags::NoSign => 9,
+        Flags::Parity => 10,
+        Flags::NoParity => 11,
+        Flags::Less => 12,
+        Flags::GreaterOrEqual => 13,
+        Flags::LessOrEqual => 14,
+        Flags::Greater => 15,
     }
 }
 
@@ -117,9 +174,35 @@ fn multiply_by(factor: i64, to: Loc, from: Loc, width: Width) -> Form {
     Form::two(0x69, to, from).sized(width).full_immediate(factor, width)
 }
 
+fn flip_bit(to: Loc, bit: Loc, width: Width) -> Form {
+    match bit {
+        Loc::Imm(bit) => Form::one(0x0fba, 7, to).sized(width).immediate(bit, I8),
+        _ => Form::two(0x0fbb, bit, to).sized(width),
+    }
+}
+
 fn push(operand: Loc) -> Form {
     match operand {
         Loc::Reg(register) => Form::in_opcode(0x50, register),
         _ => Form::one(0xff, 6, operand),
+    }
+}
+
+/// The opcode after the one that loads is the one that stores.
+fn move_float(load: u16, to: Loc, from: Loc) -> Form {
+    if to.is_reg() { Form::two(load, to, from) } else { Form::two(load + 1, from, to) }
+}
+
+/// `movq` is four instructions under one name.
+fn move_word(to: Loc, from: Loc) -> Form {
+    let is_integer = |loc: Loc| loc.is_reg() && !loc.is_xmm();
+    if is_integer(from) {
+        Form::two(0x0f6e, to, from).prefixed(0x66).sized(Width::I64)
+    } else if is_integer(to) {
+        Form::two(0x0f7e, from, to).prefixed(0x66).sized(Width::I64)
+    } else if to.is_xmm() {
+        Form::two(0x0f7e, to, from).prefixed(0xf3)
+    } else {
+        Form::two(0x0fd6, from, to).prefixed(0x66)
     }
 }

@@ -56,6 +56,10 @@ impl Form {
         Form { operands: Operands::ModRm { reg: digit, rm }, ..Form::bare(opcode) }
     }
 
+    pub fn prefixed(self, prefix: u8) -> Form {
+        Form { prefix: Some(prefix), ..self }
+    }
+
     /// An opcode works on 32 bits, unless a prefix says 16 or 64.
     pub fn sized(mut self, width: Width) -> Form {
         if width == Width::I16 {

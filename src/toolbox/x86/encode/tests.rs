@@ -2,10 +2,10 @@
 
 use super::fields;
 use crate::abi::{RBP, RSP, Register};
-use crate::arith::Width::{self, I8, I16, I32, I64};
+use crate::arith::Width::{self, F32, F64, I8, I16, I32, I64};
 use crate::asm::Asm;
 use crate::machine::Mnemonic::{self, *};
-use crate::machine::{Instruction, Loc};
+use crate::machine::{Flags, Instruction, Loc};
 use std::process::Command;
 
 const WIDTHS: [Width; 4] = [I8, I16, I32, I64];
@@ -161,6 +161,58 @@ fn constants_take_the_fewest_bytes() {
         for factor in [-129, -128, 127, 128] {
             trial.pairs(ImulBy(factor), [width; 2], &registers(), &places());
         }
+    }
+    trial.check();
+}
+
+fn all_flags() -> Vec<Flags> {
+    use Flags::*;
+    let signed = [Equal, NotEqual, Less, LessOrEqual, Greater, GreaterOrEqual, NoSign];
+    let others = [Below, BelowOrEqual, Above, AboveOrEqual, Parity, NoParity];
+    [&signed[..], &others[..]].concat()
+}
+
+#[test]
+fn extensions_and_conditions() {
+    let mut trial = Trial::default();
+    trial.bare(&[Endbr64]);
+    trial.pairs(Btc, [I64; 2], &places(), &[Loc::Imm(31), Loc::Imm(63), Loc::Reg(RBP)]);
+    trial.pairs(Movsxd, [I64, I32], &registers(), &places());
+    for widths in [[I32, I8], [I32, I16], [I64, I8], [I64, I16]] {
+        trial.pairs(Movsx, widths, &registers(), &places());
+        trial.pairs(Movzx, widths, &registers(), &places());
+    }
+    for flags in all_flags() {
+        trial.each(SetIf(flags), I8, &places());
+        trial.pairs(MoveIf(flags), [I64; 2], &registers(), &places());
+    }
+    trial.check();
+}
+
+#[test]
+fn floats_and_doubles() {
+    let xmm: Vec<Loc> = (16..32).map(Register).map(Loc::Reg).collect();
+    let sources = [xmm.clone(), memory()].concat();
+    let mut trial = Trial::default();
+    for mnemonic in [Movss, Sqrtss, Addss, Mulss, Subss, Divss, Ucomiss] {
+        trial.pairs(mnemonic, [F32; 2], &xmm, &sources);
+    }
+    for mnemonic in [Movsd, Sqrtsd, Addsd, Mulsd, Subsd, Divsd, Ucomisd, Xorps, Movups, Movaps] {
+        trial.pairs(mnemonic, [F64; 2], &xmm, &sources);
+    }
+    for mnemonic in [Movss, Movsd, Movups, Movaps] {
+        trial.pairs(mnemonic, [I64; 2], &memory(), &xmm);
+    }
+    trial.pairs(Movq, [I64; 2], &xmm, &places());
+    trial.pairs(Movq, [I64; 2], &places(), &xmm);
+    trial.pairs(Mov, [F32; 2], &registers(), &places());
+    trial.pairs(Cvtss2sd, [F64, F32], &xmm, &sources);
+    trial.pairs(Cvtsd2ss, [F32, F64], &xmm, &sources);
+    for integer in [I32, I64] {
+        trial.pairs(Cvtsi2ss, [F32, integer], &xmm, &places());
+        trial.pairs(Cvtsi2sd, [F64, integer], &xmm, &places());
+        trial.pairs(Cvttss2si, [integer, F32], &registers(), &sources);
+        trial.pairs(Cvttsd2si, [integer, F64], &registers(), &sources);
     }
     trial.check();
 }
