@@ -74,6 +74,15 @@ pub fn choose(instruction: &Instruction) -> Form {
         Cvtsi2sd => sse(DOUBLE, 0x0f2a).sized(from_width),
         Cvttss2si => sse(SINGLE, 0x0f2c).sized(width),
         Cvttsd2si => sse(DOUBLE, 0x0f2c).sized(width),
+
+        Fld | Fild | Fstp | Fisttp => move_x87(instruction.mnemonic, to, width),
+        Fchs => Form::bare(0xd9e0),
+        Faddp => Form::bare(0xdec1),
+        Fmulp => Form::bare(0xdec9),
+        Fsubp => Form::bare(0xdee9),
+        Fdivp => Form::bare(0xdef9),
+        Fucomip => Form::bare(0xdfe9),
+        Fdrop => Form::bare(0xddd8),
         other => unreachable!("{other:?} has no encoding"),
     }
 }
@@ -204,5 +213,24 @@ fn move_word(to: Loc, from: Loc) -> Form {
         Form::two(0x0f7e, to, from).prefixed(0xf3)
     } else {
         Form::two(0x0fd6, from, to).prefixed(0x66)
+    }
+}
+
+/// The x87 knows no prefix for sizes. Each kind of number in memory has an opcode of its own.
+fn move_x87(mnemonic: Mnemonic, memory: Loc, width: Width) -> Form {
+    match (mnemonic, width) {
+        (Mnemonic::Fld, Width::F32) => Form::one(0xd9, 0, memory),
+        (Mnemonic::Fld, Width::F64) => Form::one(0xdd, 0, memory),
+        (Mnemonic::Fld, Width::F80) => Form::one(0xdb, 5, memory),
+        (Mnemonic::Fstp, Width::F32) => Form::one(0xd9, 3, memory),
+        (Mnemonic::Fstp, Width::F64) => Form::one(0xdd, 3, memory),
+        (Mnemonic::Fstp, Width::F80) => Form::one(0xdb, 7, memory),
+        (Mnemonic::Fild, Width::I16) => Form::one(0xdf, 0, memory),
+        (Mnemonic::Fild, Width::I32) => Form::one(0xdb, 0, memory),
+        (Mnemonic::Fild, Width::I64) => Form::one(0xdf, 5, memory),
+        (Mnemonic::Fisttp, Width::I16) => Form::one(0xdf, 1, memory),
+        (Mnemonic::Fisttp, Width::I32) => Form::one(0xdb, 1, memory),
+        (Mnemonic::Fisttp, Width::I64) => Form::one(0xdd, 1, memory),
+        _ => unreachable!("the x87 has no {mnemonic:?} for {width:?}"),
     }
 }

@@ -2,7 +2,7 @@
 
 use super::fields;
 use crate::abi::{RBP, RSP, Register};
-use crate::arith::Width::{self, F32, F64, I8, I16, I32, I64};
+use crate::arith::Width::{self, F32, F64, F80, I8, I16, I32, I64};
 use crate::asm::Asm;
 use crate::machine::Mnemonic::{self, *};
 use crate::machine::{Flags, Instruction, Loc};
@@ -213,6 +213,21 @@ fn floats_and_doubles() {
         trial.pairs(Cvtsi2sd, [F64, integer], &xmm, &places());
         trial.pairs(Cvttss2si, [integer, F32], &registers(), &sources);
         trial.pairs(Cvttsd2si, [integer, F64], &registers(), &sources);
+    }
+    trial.check();
+}
+
+#[test]
+fn long_doubles() {
+    let mut trial = Trial::default();
+    trial.bare(&[Fchs, Faddp, Fmulp, Fsubp, Fdivp, Fucomip, Fdrop]);
+    for width in [F32, F64, F80] {
+        trial.each(Fld, width, &memory());
+        trial.each(Fstp, width, &memory());
+    }
+    for width in [I16, I32, I64] {
+        trial.each(Fild, width, &memory());
+        trial.each(Fisttp, width, &memory());
     }
     trial.check();
 }
