@@ -46,6 +46,10 @@ pub fn choose(instruction: &Instruction) -> Form {
         Cdq => Form::bare(0x99),
         Cqo => Form::bare(0x99).sized(Width::I64),
         Push => push(to),
+        Call => transfer(0xe8, 2, to),
+        Jmp => transfer(0xe9, 4, to),
+        UncheckedJmp => Form::one(0xff, 4, to).prefixed(0x3e),
+        JumpIf(flags) => Form::distance(0x0f80 + condition(flags), to),
         Leave => Form::bare(0xc9),
         Ret => Form::bare(0xc3),
         Endbr64 => Form::one(0x0f1e, 7, Loc::Reg(RDX)).prefixed(0xf3),
@@ -83,7 +87,6 @@ pub fn choose(instruction: &Instruction) -> Form {
         Fdivp => Form::bare(0xdef9),
         Fucomip => Form::bare(0xdfe9),
         Fdrop => Form::bare(0xddd8),
-        other => unreachable!("{other:?} has no encoding"),
     }
 }
 
@@ -187,6 +190,14 @@ fn flip_bit(to: Loc, bit: Loc, width: Width) -> Form {
     match bit {
         Loc::Imm(bit) => Form::one(0x0fba, 7, to).sized(width).immediate(bit, I8),
         _ => Form::two(0x0fbb, bit, to).sized(width),
+    }
+}
+
+/// A call or a jump: to a place that is known, or else to the address that the operand holds.
+fn transfer(direct: u16, indirect_digit: u8, target: Loc) -> Form {
+    match target {
+        Loc::Label(_) | Loc::Function(_) => Form::distance(direct, target),
+        _ => Form::one(0xff, indirect_digit, target),
     }
 }
 

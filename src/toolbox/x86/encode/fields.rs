@@ -25,11 +25,20 @@ const REGISTER: u8 = 3;
 const SIB_FOLLOWS: u8 = RSP.0;
 const NO_INDEX: u8 = RSP.0;
 const NO_BASE: u8 = RBP.0;
+const FROM_RIP: u8 = RBP.0;
 
 /// The prefix that makes an address count from the running thread's own block.
 const FS: u8 = 0x64;
 
-pub fn write(instruction: &Instruction, out: &mut Vec<u8>) {
+/// Four bytes that are left as zeros, for the distance from the instruction's end to `target`.
+#[derive(Clone, Copy)]
+pub struct Hole {
+    pub target: Loc,
+    /// How far before the instruction's end it starts. An immediate may follow it.
+    pub from_end: u8,
+}
+
+pub fn write(instruction: &Instruction, out: &mut Vec<u8>) -> Option<Hole> {
     let form = choose(instruction);
     if let Operands::ModRm { rm: Loc::Thread(_), .. } = form.operands {
         out.push(FS);
@@ -52,12 +61,27 @@ pub fn write(instruction: &Instruction, out: &mut Vec<u8>) {
             out.push(opcode);
             write_modrm(reg, rm, out);
         }
+        Operands::Distance(_) => {
+            out.push(opcode);
+            out.extend([0; 4]);
+        }
     }
     if let Some(Immediate { value, width }) = form.immediate {
         for &byte in &value.to_le_bytes()[..width.bytes() as usize] {
             out.push(byte);
         }
     }
+    hole(&form)
+}
+
+fn hole(form: &Form) -> Option<Hole> {
+    let target = match form.operands {
+        Operands::Distance(target) => target,
+        Operands::ModRm { rm: rm @ (Loc::Global { .. } | Loc::Got(_) | Loc::Table(_)), .. } => rm,
+        _ => return None,
+    };
+    let immediate_bytes = form.immediate.map_or(0, |immediate| immediate.width.bytes());
+    Some(Hole { target, from_end: 4 + immediate_bytes as u8 })
 }
 
 fn rex_bits(form: &Form) -> u8 {
@@ -75,7 +99,7 @@ fn rex_bits(form: &Form) -> u8 {
             };
             fourth_bit(reg, REX_REG) | of_rm
         }
-        Operands::Implied => 0,
+        Operands::Implied | Operands::Distance(_) => 0,
     };
     if form.is_wide { REX_WIDE | registers } else { registers }
 }
@@ -93,6 +117,10 @@ fn write_modrm(reg: u8, rm: Loc, out: &mut Vec<u8>) {
     match rm {
         Loc::Reg(register) => out.push(pack(REGISTER, reg, register.0)),
         Loc::Mem { base, index, offset } => write_address(reg, base, index, offset, out),
+        Loc::Global { .. } | Loc::Got(_) | Loc::Table(_) => {
+            out.push(pack(MEMORY, reg, FROM_RIP));
+            out.extend([0; 4]);
+        }
         Loc::Thread(offset) => {
             out.push(pack(MEMORY, reg, SIB_FOLLOWS));
             out.push(pack(0, NO_INDEX, NO_BASE));

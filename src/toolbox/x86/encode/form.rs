@@ -34,6 +34,8 @@ pub enum Operands {
     InOpcode(u8),
     /// The ModRM byte names a register, `reg`, and a register or memory, `rm`.
     ModRm { reg: u8, rm: Loc },
+    /// Four bytes say how far it is to a label or a function.
+    Distance(Loc),
 }
 
 impl Form {
@@ -43,6 +45,10 @@ impl Form {
 
     pub fn in_opcode(opcode: u16, register: Register) -> Form {
         Form { operands: Operands::InOpcode(number(register)), ..Form::bare(opcode) }
+    }
+
+    pub fn distance(opcode: u16, target: Loc) -> Form {
+        Form { operands: Operands::Distance(target), ..Form::bare(opcode) }
     }
 
     /// An instruction on a register, and on a register or memory.

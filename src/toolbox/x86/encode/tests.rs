@@ -4,6 +4,8 @@ use super::fields;
 use crate::abi::{RBP, RSP, Register};
 use crate::arith::Width::{self, F32, F64, F80, I8, I16, I32, I64};
 use crate::asm::Asm;
+use crate::ast::GlobalId;
+use crate::globals::Global;
 use crate::machine::Mnemonic::{self, *};
 use crate::machine::{Flags, Instruction, Loc};
 use std::process::Command;
@@ -49,7 +51,8 @@ impl Trial {
     }
 
     fn check(self) {
-        let mut asm = Asm::new(&[]);
+        let globals = [Global { symbol: "elsewhere".into(), ..Global::default() }];
+        let mut asm = Asm::new(&globals);
         for instruction in &self.0 {
             asm.instruction(instruction);
         }
@@ -87,7 +90,9 @@ fn operations_on_registers() {
 /// One address of each shape.
 fn memory() -> Vec<Loc> {
     let indexed = Loc::at(Register(13), 300).indexed(Some((Register(12), I32)));
-    vec![Loc::at(Register(7), 0), Loc::at(RBP, -8), Loc::at(RSP, 0), indexed, Loc::Thread(40)]
+    let global = Loc::Global { id: GlobalId(0), offset: 8 };
+    let based = [Loc::at(Register(7), 0), Loc::at(RBP, -8), Loc::at(RSP, 0)];
+    [&based[..], &[indexed, Loc::Thread(40), global, Loc::Got(GlobalId(0))]].concat()
 }
 
 /// Whatever ModRM's `rm` can name.
@@ -230,4 +235,26 @@ fn long_doubles() {
         trial.each(Fisttp, width, &memory());
     }
     trial.check();
+}
+
+#[test]
+fn calls_and_far_jumps() {
+    let function = [Loc::Function(GlobalId(0))];
+    let mut trial = Trial::default();
+    trial.each(Push, I64, &memory());
+    for mnemonic in [Call, Jmp, UncheckedJmp] {
+        trial.each(mnemonic, I64, &registers());
+        trial.each(mnemonic, I64, &memory()[..4]);
+    }
+    for mnemonic in all_flags().into_iter().map(JumpIf).chain([Call, Jmp]) {
+        trial.each(mnemonic, I64, &function);
+    }
+    trial.check();
+}
+
+#[test]
+fn an_immediate_comes_between_a_hole_and_the_end() {
+    let global = Loc::Global { id: GlobalId(0), offset: 0 };
+    let store = Instruction::new(Mov, I16, [global, Loc::Imm(7)]);
+    assert_eq!(fields::write(&store, &mut Vec::new()).unwrap().from_end, 6);
 }
