@@ -9,5 +9,6 @@
 mod choose;
 mod fields;
 mod form;
+mod jumps;
 #[cfg(test)]
 mod tests;
