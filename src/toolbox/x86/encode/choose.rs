@@ -90,6 +90,15 @@ pub fn choose(instruction: &Instruction) -> Form {
     }
 }
 
+/// The opcode of a jump whose distance has one byte.
+pub fn short_jump(mnemonic: Mnemonic) -> u8 {
+    match mnemonic {
+        Mnemonic::Jmp => 0xeb,
+        Mnemonic::JumpIf(flags) => 0x70 + condition(flags) as u8,
+        _ => unreachable!("only a jump can go to a label"),
+    }
+}
+
 /// What is added to the opcode of an instruction that asks the flags.
 fn condition(flags: Flags) -> u16 {
     match flags {

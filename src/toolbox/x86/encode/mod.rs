@@ -9,6 +9,9 @@
 mod choose;
 mod fields;
 mod form;
+mod function;
 mod jumps;
 #[cfg(test)]
 mod tests;
+
+pub use function::{Encoded, encode};

@@ -1,13 +1,14 @@
 //! Holds every form of instruction against GNU as.
 
-use super::fields;
+use super::{encode, fields};
 use crate::abi::{RBP, RSP, Register};
 use crate::arith::Width::{self, F32, F64, F80, I8, I16, I32, I64};
 use crate::asm::Asm;
 use crate::ast::GlobalId;
 use crate::globals::Global;
+use crate::ir::Label;
 use crate::machine::Mnemonic::{self, *};
-use crate::machine::{Flags, Instruction, Loc};
+use crate::machine::{Code, Flags, Instruction, Item, Line, Loc};
 use std::process::Command;
 
 const WIDTHS: [Width; 4] = [I8, I16, I32, I64];
@@ -257,4 +258,29 @@ fn an_immediate_comes_between_a_hole_and_the_end() {
     let global = Loc::Global { id: GlobalId(0), offset: 0 };
     let store = Instruction::new(Mov, I16, [global, Loc::Imm(7)]);
     assert_eq!(fields::write(&store, &mut Vec::new()).unwrap().from_end, 6);
+}
+
+#[test]
+fn jumps_are_short_wherever_they_fit() {
+    const LABELS: u32 = 4000;
+    let mut seed = 1_u32;
+    let mut below = |limit: u32| {
+        seed = seed.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
+        (seed >> 16) % limit
+    };
+    let mut items = Vec::new();
+    for label in 0..LABELS {
+        let mnemonic = all_flags().get(below(20) as usize).map_or(Jmp, |&flags| JumpIf(flags));
+        let target = (label + below(60)).saturating_sub(30).min(LABELS - 1);
+        let filler = Item::Instruction(Instruction::new(Ret, I64, []));
+        items.push(Item::Label(Label(label)));
+        items.push(Item::Instruction(Instruction::new(mnemonic, I64, [Loc::Label(Label(target))])));
+        items.extend(vec![filler; below(7) as usize]);
+    }
+    let lines = items.into_iter().map(|item| Line { item, origin: None }).collect();
+    let code = Code { global: GlobalId(0), lines, tables: Vec::new(), labels: LABELS };
+    let globals = [Global { symbol: "f".into(), ..Global::default() }];
+    let mut asm = Asm::new(&globals);
+    asm.code(&code);
+    assert!(encode(&code).bytes == assembled(&asm.out));
 }
