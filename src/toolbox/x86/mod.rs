@@ -12,3 +12,5 @@ pub mod unwind;
 
 #[cfg(test)]
 pub mod encode;
+#[cfg(test)]
+pub mod relocation;

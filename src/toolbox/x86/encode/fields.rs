@@ -7,6 +7,7 @@ use super::form::{Form, Immediate, Operands, number};
 use crate::abi::{RBP, RSP, Register};
 use crate::arith::Width;
 use crate::machine::{Instruction, Loc};
+use crate::toolbox::x86::relocation::Kind;
 
 /// The older fields have three bits for a register, so the fourth is in the REX prefix: 0100WRXB.
 const REX: u8 = 0x40;
@@ -36,6 +37,7 @@ pub struct Hole {
     pub target: Loc,
     /// How far before the instruction's end it starts. An immediate may follow it.
     pub from_end: u8,
+    pub kind: Kind,
 }
 
 pub fn write(instruction: &Instruction, out: &mut Vec<u8>) -> Option<Hole> {
@@ -47,7 +49,8 @@ pub fn write(instruction: &Instruction, out: &mut Vec<u8>) -> Option<Hole> {
         out.push(prefix);
     }
     let rex = rex_bits(&form);
-    if rex != 0 || names_new_byte(instruction) {
+    let has_rex = rex != 0 || names_new_byte(instruction);
+    if has_rex {
         out.push(REX | rex);
     }
     let [escape, opcode] = form.opcode.to_be_bytes();
@@ -71,17 +74,33 @@ pub fn write(instruction: &Instruction, out: &mut Vec<u8>) -> Option<Hole> {
             out.push(byte);
         }
     }
-    hole(&form)
+    hole(&form, has_rex)
 }
 
-fn hole(form: &Form) -> Option<Hole> {
+fn hole(form: &Form, has_rex: bool) -> Option<Hole> {
     let target = match form.operands {
         Operands::Distance(target) => target,
         Operands::ModRm { rm: rm @ (Loc::Global { .. } | Loc::Got(_) | Loc::Table(_)), .. } => rm,
         _ => return None,
     };
     let immediate_bytes = form.immediate.map_or(0, |immediate| immediate.width.bytes());
-    Some(Hole { target, from_end: 4 + immediate_bytes as u8 })
+    let kind = match target {
+        Loc::Function(_) => Kind::Call,
+        Loc::Got(_) if !is_rewritable(form) => Kind::Got,
+        Loc::Got(_) if has_rex => Kind::RewritableGotAfterRex,
+        Loc::Got(_) => Kind::RewritableGot,
+        _ => Kind::Distance,
+    };
+    Some(Hole { target, from_end: 4 + immediate_bytes as u8, kind })
+}
+
+/// Linkers know how to rewrite a load, a `test`, arithmetic from memory, a call and a jump.
+fn is_rewritable(form: &Form) -> bool {
+    match form.opcode {
+        0x8b | 0x85 | 0x03 | 0x0b | 0x23 | 0x2b | 0x33 | 0x3b => form.prefix.is_none(),
+        0xff => matches!(form.operands, Operands::ModRm { reg: 2 | 4, .. }),
+        _ => false,
+    }
 }
 
 fn rex_bits(form: &Form) -> u8 {

@@ -261,6 +261,18 @@ fn an_immediate_comes_between_a_hole_and_the_end() {
 }
 
 #[test]
+fn a_hole_says_what_the_linker_may_do() {
+    use crate::toolbox::x86::relocation::Kind;
+    let kind = |instruction| fields::write(&instruction, &mut Vec::new()).unwrap().kind;
+    let got = Loc::Got(GlobalId(0));
+    let register = Loc::Reg(RBP);
+    assert_eq!(kind(Instruction::new(Call, I64, [Loc::Function(GlobalId(0))])), Kind::Call);
+    assert_eq!(kind(Instruction::new(Call, I64, [got])), Kind::RewritableGot);
+    assert_eq!(kind(Instruction::new(Mov, I64, [register, got])), Kind::RewritableGotAfterRex);
+    assert_eq!(kind(Instruction::new(Imul, I64, [register, got])), Kind::Got);
+}
+
+#[test]
 fn jumps_are_short_wherever_they_fit() {
     const LABELS: u32 = 4000;
     let mut seed = 1_u32;

@@ -1,0 +1,19 @@
+//! Relocations: notes that ask the linker to fill in what only it can know.
+//!
+//!     call puts        e8 00 00 00 00        at offset 1: R_X86_64_PLT32 puts-4
+//!
+//! The linker works out `target + addend`, and for a distance takes away the hole's own address.
+//! The processor counts from the end of the instruction, which is why the addend here is -4.
+
+/// What goes into the hole. The numbers are those of the x86-64 ABI.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Distance = 2,
+    /// The distance to a function, or else to a stub that jumps to it in a shared library.
+    Call = 4,
+    /// The distance to the word of the global offset table that holds the target's address.
+    Got = 9,
+    /// The same, in an instruction that the linker may rewrite if it finds the target near.
+    RewritableGot = 41,
+    RewritableGotAfterRex = 42,
+}
