@@ -13,4 +13,7 @@ pub mod unwind;
 #[cfg(test)]
 pub mod encode;
 #[cfg(test)]
+#[allow(dead_code)] // The writer of the file will read the rest.
+pub mod object;
+#[cfg(test)]
 pub mod relocation;
