@@ -5,9 +5,29 @@
 //! The linker works out `target + addend`, and for a distance takes away the hole's own address.
 //! The processor counts from the end of the instruction, which is why the addend here is -4.
 
+use crate::ast::GlobalId;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Relocation {
+    /// Where the hole is in its section.
+    pub offset: u64,
+    pub kind: Kind,
+    pub target: Target,
+    pub addend: i64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Target {
+    Global(GlobalId),
+    /// The start of one of the object's own sections.
+    Section(usize),
+}
+
 /// What goes into the hole. The numbers are those of the x86-64 ABI.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
+    /// Eight bytes. Every other kind has four.
+    Address = 1,
     Distance = 2,
     /// The distance to a function, or else to a stub that jumps to it in a shared library.
     Call = 4,

@@ -2,8 +2,12 @@
 //!
 //! This is what it holds. How that is laid out in a file is the business of `elf`.
 
+mod functions;
 mod section;
+#[cfg(test)]
+pub mod tests;
 
+pub use functions::Fragment;
 pub use section::{Access, Section};
 
 use crate::asm;

@@ -1,5 +1,6 @@
 //! A section: bytes that the linker moves as a whole.
 
+use crate::toolbox::x86::relocation::{Kind, Relocation, Target};
 use std::borrow::Cow;
 
 /// What may be done with a section when the program runs.
@@ -24,6 +25,7 @@ pub struct Section<'a> {
     pub access: Access,
     pub align: u64,
     pub size: u64,
+    pub relocations: Vec<Relocation>,
     /// The bytes stay where they were made, until they are copied to the file.
     pieces: Vec<Piece<'a>>,
 }
@@ -35,7 +37,14 @@ struct Piece<'a> {
 
 impl<'a> Section<'a> {
     pub fn new(name: impl Into<String>, access: Access) -> Self {
-        Section { name: name.into(), access, align: 1, size: 0, pieces: Vec::new() }
+        Section {
+            name: name.into(),
+            access,
+            align: 1,
+            size: 0,
+            relocations: Vec::new(),
+            pieces: Vec::new(),
+        }
     }
 
     /// Makes room for so many zeros, and returns their offset.
@@ -52,6 +61,10 @@ impl<'a> Section<'a> {
         let offset = self.reserve(bytes.len() as u64, align);
         self.pieces.push(Piece { offset, bytes });
         offset
+    }
+
+    pub fn relocate(&mut self, offset: u64, kind: Kind, target: Target, addend: i64) {
+        self.relocations.push(Relocation { offset, kind, target, addend });
     }
 
     /// How many bytes it takes in a file.

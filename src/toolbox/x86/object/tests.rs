@@ -1,0 +1,43 @@
+//! Objects that are made by the stages of `main.rs` alone.
+
+use super::{Fragment, Object};
+use crate::alloc_regs::{POOL, alloc_regs};
+use crate::ast::{Ast, GlobalId};
+use crate::toolbox::x86::encode::encode;
+use crate::toolbox::x86::relocation::{Kind, Relocation, Target};
+use crate::{gen_ir::gen_ir, gen_x86::gen_x86, names::Names, source::Sources};
+
+pub fn parsed(text: &str) -> Ast {
+    let mut sources = Sources::default();
+    let mut names = Names::default();
+    let file = sources.add("sample", text.into());
+    let tokens = crate::tokenize::tokenize(&mut sources, file, &mut names).unwrap();
+    crate::parse::parse(&tokens, &names, None).unwrap()
+}
+
+pub fn compiled(ast: &Ast) -> Object<'_> {
+    let mut object = Object::new(&ast.globals);
+    for definition in &ast.definitions {
+        let mut function = gen_ir(ast, definition);
+        let allocation = alloc_regs(&mut function, POOL.len());
+        let code = gen_x86(&function, &allocation);
+        object.add_function(Fragment::new(&code, encode(&code)));
+    }
+    object
+}
+
+fn id_of(ast: &Ast, name: &str) -> GlobalId {
+    GlobalId(ast.globals.iter().position(|global| global.symbol == name).unwrap() as u32)
+}
+
+#[test]
+fn a_call_becomes_a_relocation() {
+    let ast = parsed("void f(void) {} void g(void) { f(); }");
+    let object = compiled(&ast);
+    let caller = object.places[id_of(&ast, "g").index()].unwrap();
+    // `push rbp` and `mov rbp, rsp` take four bytes, and the opcode of `call` one.
+    let offset = caller.offset + 5;
+    let target = Target::Global(id_of(&ast, "f"));
+    let expected = Relocation { offset, kind: Kind::Call, target, addend: -4 };
+    assert_eq!(object.sections[caller.section].relocations, [expected]);
+}
