@@ -11,9 +11,13 @@ pub mod tables;
 pub mod unwind;
 
 #[cfg(test)]
+pub mod elf;
+#[cfg(test)]
 pub mod encode;
 #[cfg(test)]
 #[allow(dead_code)] // The writer of the file will read the rest.
 pub mod object;
+#[cfg(test)]
+mod put;
 #[cfg(test)]
 pub mod relocation;

@@ -1,0 +1,8 @@
+//! ELF, the format of Linux's objects, programs and libraries.
+//!
+//! The names in capitals are those of the specification, and of `<elf.h>`.
+
+mod records;
+pub mod relocatable;
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,102 @@
+//! The small records of which an ELF file is made.
+
+use crate::toolbox::x86::put::Put;
+
+/// The magic word; 64 bits; lowest byte first; version 1.
+pub const IDENTITY: &[u8] = b"\x7fELF\x02\x01\x01";
+pub const EM_X86_64: u16 = 62;
+pub const ET_REL: u16 = 1;
+
+pub const SHT_PROGBITS: u32 = 1;
+pub const SHT_STRTAB: u32 = 3;
+pub const SHT_NOBITS: u32 = 8;
+
+pub const SHF_WRITE: u64 = 1;
+pub const SHF_ALLOC: u64 = 2;
+pub const SHF_EXECINSTR: u64 = 4;
+
+/// The start of the file, which says where all else is.
+#[derive(Default)]
+pub struct FileHeader {
+    pub kind: u16,
+    pub entry: u64,
+    /// Their headers come straight after this one.
+    pub segments: u16,
+    pub section_headers_at: u64,
+    pub sections: u16,
+    /// The section that holds the names of the sections.
+    pub names_section: u16,
+}
+
+pub const SEGMENT_HEADER_BYTES: u16 = 56;
+
+impl FileHeader {
+    pub const BYTES: usize = 64;
+
+    /// Fills in the first bytes of `file`, which were left for it.
+    pub fn write_over(&self, file: &mut [u8]) {
+        let mut out = IDENTITY.to_vec();
+        out.pad_to(16);
+        out.put_u16(self.kind);
+        out.put_u16(EM_X86_64);
+        out.put_u32(1); // The version, again.
+        out.put_u64(self.entry);
+        out.put_u64(if self.segments > 0 { Self::BYTES as u64 } else { 0 });
+        out.put_u64(self.section_headers_at);
+        out.put_u32(0); // x86-64 has no flags.
+        out.put_u16(Self::BYTES as u16);
+        out.put_u16(if self.segments > 0 { SEGMENT_HEADER_BYTES } else { 0 });
+        out.put_u16(self.segments);
+        out.put_u16(SectionHeader::BYTES as u16);
+        out.put_u16(self.sections);
+        out.put_u16(self.names_section);
+        file[..Self::BYTES].copy_from_slice(&out);
+    }
+}
+
+#[derive(Default)]
+pub struct SectionHeader {
+    pub name: u32,
+    pub kind: u32,
+    pub flags: u64,
+    pub offset: u64,
+    pub size: u64,
+    /// Another section that this one needs, and a number. What they mean depends on `kind`.
+    pub link: u32,
+    pub info: u32,
+    pub align: u64,
+    /// For a table: the size of each entry.
+    pub entry_size: u64,
+}
+
+impl SectionHeader {
+    pub const BYTES: usize = 64;
+
+    pub fn write(&self, out: &mut Vec<u8>) {
+        out.put_u32(self.name);
+        out.put_u32(self.kind);
+        out.put_u64(self.flags);
+        out.put_u64(0); // Only the linker gives it an address.
+        out.put_u64(self.offset);
+        out.put_u64(self.size);
+        out.put_u32(self.link);
+        out.put_u32(self.info);
+        out.put_u64(self.align);
+        out.put_u64(self.entry_size);
+    }
+}
+
+/// Names, one after another. A record holds the offset of its name, and 0 for none.
+pub struct Strings(pub Vec<u8>);
+
+impl Strings {
+    pub fn new() -> Strings {
+        Strings(vec![0])
+    }
+
+    pub fn add(&mut self, name: &str) -> u32 {
+        let offset = self.0.len() as u32;
+        self.0.put_text(name);
+        offset
+    }
+}

@@ -1,0 +1,28 @@
+//! Shows the files to the system's own tools.
+
+use super::relocatable;
+use crate::toolbox::x86::object::tests::{compiled, parsed};
+use std::process::Command;
+
+/// What `script` prints in a folder where the file `name` holds `bytes`.
+fn tried(name: &str, bytes: &[u8], script: &str) -> String {
+    let unique = format!("minic-{}-{:?}", std::process::id(), std::thread::current().id());
+    let folder = std::env::temp_dir().join(unique);
+    std::fs::create_dir(&folder).unwrap();
+    std::fs::write(folder.join(name), bytes).unwrap();
+    let run = Command::new("sh").args(["-c", script]).current_dir(&folder).output().unwrap();
+    std::fs::remove_dir_all(&folder).unwrap();
+    assert_eq!(String::from_utf8_lossy(&run.stderr), "");
+    String::from_utf8_lossy(&run.stdout).split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// The same, with the object of the C `text` as `a.o`.
+fn with_object(text: &str, script: &str) -> String {
+    tried("a.o", &relocatable::write(&compiled(&parsed(text))), script)
+}
+
+#[test]
+fn objdump_finds_the_code() {
+    let said = with_object("int f(void) { return 42; }", "objdump -d -Mintel a.o");
+    assert!(said.contains("section .text") && said.contains("mov rdi,0x2a"), "{said}");
+}
