@@ -15,7 +15,6 @@ pub mod elf;
 #[cfg(test)]
 pub mod encode;
 #[cfg(test)]
-#[allow(dead_code)] // The writer of the file will read the rest.
 pub mod object;
 #[cfg(test)]
 mod put;

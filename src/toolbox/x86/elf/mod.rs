@@ -4,5 +4,6 @@
 
 mod records;
 pub mod relocatable;
+mod symbols;
 #[cfg(test)]
 mod tests;

@@ -8,12 +8,23 @@ pub const EM_X86_64: u16 = 62;
 pub const ET_REL: u16 = 1;
 
 pub const SHT_PROGBITS: u32 = 1;
+pub const SHT_SYMTAB: u32 = 2;
 pub const SHT_STRTAB: u32 = 3;
+pub const SHT_RELA: u32 = 4;
 pub const SHT_NOBITS: u32 = 8;
 
 pub const SHF_WRITE: u64 = 1;
 pub const SHF_ALLOC: u64 = 2;
 pub const SHF_EXECINSTR: u64 = 4;
+pub const SHF_INFO_LINK: u64 = 0x40;
+
+pub const STT_OBJECT: u8 = 1;
+pub const STT_FUNC: u8 = 2;
+pub const STT_SECTION: u8 = 3;
+
+pub const STV_DEFAULT: u8 = 0;
+pub const STV_HIDDEN: u8 = 2;
+pub const STV_PROTECTED: u8 = 3;
 
 /// The start of the file, which says where all else is.
 #[derive(Default)]
@@ -72,6 +83,14 @@ pub struct SectionHeader {
 impl SectionHeader {
     pub const BYTES: usize = 64;
 
+    pub fn table(kind: u32, entry_size: u64) -> SectionHeader {
+        SectionHeader { kind, entry_size, align: entry_size.min(8), ..SectionHeader::default() }
+    }
+
+    pub fn strings() -> SectionHeader {
+        SectionHeader { kind: SHT_STRTAB, align: 1, ..SectionHeader::default() }
+    }
+
     pub fn write(&self, out: &mut Vec<u8>) {
         out.put_u32(self.name);
         out.put_u32(self.kind);
@@ -98,5 +117,54 @@ impl Strings {
         let offset = self.0.len() as u32;
         self.0.put_text(name);
         offset
+    }
+}
+
+/// Section 0 stands for "none", so an object's section `index` is the file's `index + 1`.
+pub fn section_number(index: usize) -> u32 {
+    index as u32 + 1
+}
+
+#[derive(Default)]
+pub struct Symbol {
+    pub name: u32,
+    pub binding: u8,
+    pub kind: u8,
+    pub visibility: u8,
+    /// 0 if another file is to define it.
+    pub section: u32,
+    pub value: u64,
+    pub size: u64,
+}
+
+impl Symbol {
+    pub const BYTES: u64 = 24;
+
+    pub fn write(&self, out: &mut Vec<u8>) {
+        out.put_u32(self.name);
+        out.push((self.binding << 4) | self.kind);
+        out.push(self.visibility);
+        out.put_u16(self.section as u16);
+        out.put_u64(self.value);
+        out.put_u64(self.size);
+    }
+}
+
+/// A relocation, with its addend.
+pub struct Rela {
+    pub offset: u64,
+    pub kind: u32,
+    pub symbol: u32,
+    pub addend: i64,
+}
+
+impl Rela {
+    pub const BYTES: u64 = 24;
+
+    pub fn write(&self, out: &mut Vec<u8>) {
+        out.put_u64(self.offset);
+        out.put_u32(self.kind);
+        out.put_u32(self.symbol);
+        out.put_u64(self.addend as u64);
     }
 }

@@ -1,12 +1,12 @@
 //! Writes an object file.
 //!
-//!     header    the sections' bytes    names    a header for each section
-//!
-//! Section 0 stands for "none", so the object's section `n` is the file's section `n + 1`.
+//!     header    the sections' bytes    relocations    symbols    names    the sections' headers
 
-use super::records::{self, FileHeader, SectionHeader, Strings};
+use super::records::{self, FileHeader, Rela, SectionHeader, Strings, Symbol};
+use super::symbols::Symbols;
 use crate::toolbox::x86::object::{Access, Object, Section};
 use crate::toolbox::x86::put::Put;
+use crate::toolbox::x86::relocation::Relocation;
 
 /// The linker copies each section, so in the file none needs more alignment than this.
 const MOST_ALIGN: u64 = 16;
@@ -15,6 +15,13 @@ pub fn write(object: &Object) -> Vec<u8> {
     let mut file = File::new(object);
     for section in &object.sections {
         file.add_contents(section);
+    }
+    let symbols = Symbols::of(object);
+    let symbol_table = file.add_symbols(&symbols);
+    for (index, section) in object.sections.iter().enumerate() {
+        if !section.relocations.is_empty() {
+            file.add_relocations(index, section, &symbols, symbol_table);
+        }
     }
     file.finish()
 }
@@ -38,10 +45,15 @@ impl File {
 
     /// Starts a section. Its bytes are to follow.
     fn begin(&mut self, name: &str, mut header: SectionHeader) {
-        self.bytes.pad_to(header.align.min(MOST_ALIGN));
+        self.bytes.pad_to(header.align.clamp(1, MOST_ALIGN));
         header.name = self.names.add(name);
         header.offset = self.bytes.len() as u64;
         self.headers.push(header);
+    }
+
+    fn add(&mut self, name: &str, header: SectionHeader, bytes: &[u8]) {
+        self.begin(name, SectionHeader { size: bytes.len() as u64, ..header });
+        self.bytes.extend_from_slice(bytes);
     }
 
     fn add_contents(&mut self, section: &Section) {
@@ -58,33 +70,43 @@ impl File {
         section.write(&mut self.bytes);
     }
 
-    fn add_strings(&mut self, name: u32, strings: &Strings) {
-        let offset = self.bytes.len() as u64;
-        let size = strings.0.len() as u64;
-        let kind = records::SHT_STRTAB;
-        self.headers.push(SectionHeader {
-            name,
-            kind,
-            offset,
-            size,
-            align: 1,
-            ..Default::default()
-        });
-        self.bytes.extend_from_slice(&strings.0);
+    /// Returns the number of the table's section.
+    fn add_symbols(&mut self, symbols: &Symbols) -> u32 {
+        let table = self.headers.len() as u32;
+        let mut header = SectionHeader::table(records::SHT_SYMTAB, Symbol::BYTES);
+        header.link = table + 1;
+        header.info = symbols.locals;
+        self.add(".symtab", header, &symbols.table);
+        self.add(".strtab", SectionHeader::strings(), &symbols.names.0);
+        table
+    }
+
+    fn add_relocations(&mut self, index: usize, section: &Section, symbols: &Symbols, table: u32) {
+        let mut header = SectionHeader::table(records::SHT_RELA, Rela::BYTES);
+        header.flags = records::SHF_INFO_LINK;
+        header.link = table;
+        header.info = records::section_number(index);
+        header.size = Rela::BYTES * section.relocations.len() as u64;
+        self.begin(&format!(".rela{}", section.name), header);
+        for &Relocation { offset, kind, target, addend } in &section.relocations {
+            let symbol = symbols.index(target);
+            Rela { offset, kind: kind as u32, symbol, addend }.write(&mut self.bytes);
+        }
     }
 
     fn finish(mut self) -> Vec<u8> {
-        let own_name = self.names.add(".shstrtab");
-        let names = std::mem::replace(&mut self.names, Strings::new());
-        self.add_strings(own_name, &names);
+        // This section holds its own name too, so its size is known only once it has begun.
+        let names_section = self.headers.len();
+        self.begin(".shstrtab", SectionHeader::strings());
+        self.headers[names_section].size = self.names.0.len() as u64;
+        self.bytes.extend_from_slice(&self.names.0);
 
         self.bytes.pad_to(8);
-        let count = self.headers.len();
         let header = FileHeader {
             kind: records::ET_REL,
             section_headers_at: self.bytes.len() as u64,
-            sections: count as u16,
-            names_section: (count - 1) as u16,
+            sections: self.headers.len() as u16,
+            names_section: names_section as u16,
             ..FileHeader::default()
         };
         header.write_over(&mut self.bytes);

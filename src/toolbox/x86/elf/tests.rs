@@ -26,3 +26,10 @@ fn objdump_finds_the_code() {
     let said = with_object("int f(void) { return 42; }", "objdump -d -Mintel a.o");
     assert!(said.contains("section .text") && said.contains("mov rdi,0x2a"), "{said}");
 }
+
+#[test]
+fn the_linker_finds_the_symbols() {
+    let text = "int abs(int); static int f(void) { return abs(-42); } int main() { return f(); }";
+    let said = with_object(text, "nm -j a.o; cc a.o && ./a.out; echo $?");
+    assert_eq!(said, "abs f main 42");
+}

@@ -13,6 +13,7 @@ pub use section::{Access, Section};
 use crate::asm;
 use crate::ast::GlobalId;
 use crate::globals::{Global, State, Visibility};
+use crate::toolbox::x86::relocation::Target;
 
 pub struct Object<'a> {
     /// There is a symbol for each of these, and a `GlobalId` names both.
@@ -72,6 +73,21 @@ impl<'a> Object<'a> {
         let index = self.add_section(Section::new(name, access));
         self.shared[kind as usize] = Some(index);
         index
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = GlobalId> + use<> {
+        (0..self.globals.len() as u32).map(GlobalId)
+    }
+
+    /// For each global, whether a relocation names it.
+    pub fn mentioned(&self) -> Vec<bool> {
+        let mut is_mentioned = vec![false; self.globals.len()];
+        for relocation in self.sections.iter().flat_map(|section| &section.relocations) {
+            if let Target::Global(id) = relocation.target {
+                is_mentioned[id.index()] = true;
+            }
+        }
+        is_mentioned
     }
 
     pub fn binding(&self, id: GlobalId) -> Binding {
