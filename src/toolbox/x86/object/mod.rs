@@ -4,6 +4,7 @@
 
 mod functions;
 mod section;
+mod settle;
 #[cfg(test)]
 pub mod tests;
 

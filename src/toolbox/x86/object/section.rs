@@ -63,6 +63,14 @@ impl<'a> Section<'a> {
         offset
     }
 
+    /// Replaces some of the bytes that were appended.
+    pub fn patch(&mut self, offset: u64, bytes: &[u8]) {
+        let index = self.pieces.partition_point(|piece| piece.offset <= offset) - 1;
+        let piece = &mut self.pieces[index];
+        let start = (offset - piece.offset) as usize;
+        piece.bytes.to_mut()[start..start + bytes.len()].copy_from_slice(bytes);
+    }
+
     pub fn relocate(&mut self, offset: u64, kind: Kind, target: Target, addend: i64) {
         self.relocations.push(Relocation { offset, kind, target, addend });
     }

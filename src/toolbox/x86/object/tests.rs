@@ -41,3 +41,16 @@ fn a_call_becomes_a_relocation() {
     let expected = Relocation { offset, kind: Kind::Call, target, addend: -4 };
     assert_eq!(object.sections[caller.section].relocations, [expected]);
 }
+
+#[test]
+fn a_call_to_a_static_function_needs_no_linker() {
+    let ast = parsed("static void f(void) {} void g(void) { f(); }");
+    let mut object = compiled(&ast);
+    object.settle();
+    let caller = object.places[id_of(&ast, "g").index()].unwrap();
+    let mut bytes = Vec::new();
+    object.sections[caller.section].write(&mut bytes);
+    let end = caller.offset as usize + 9;
+    assert_eq!(bytes[end - 4..end], (-(end as i32)).to_le_bytes());
+    assert_eq!(object.sections[caller.section].relocations, []);
+}
