@@ -12,6 +12,12 @@ pub const SHT_SYMTAB: u32 = 2;
 pub const SHT_STRTAB: u32 = 3;
 pub const SHT_RELA: u32 = 4;
 pub const SHT_NOBITS: u32 = 8;
+pub const SHT_SYMTAB_SHNDX: u32 = 18;
+
+/// The numbers from here up have other meanings, in the 16 bits that a record has for a section.
+pub const SHN_LORESERVE: u32 = 0xff00;
+/// One of those: "the number is too large, and stands elsewhere".
+const SHN_XINDEX: u16 = 0xffff;
 
 pub const SHF_WRITE: u64 = 1;
 pub const SHF_ALLOC: u64 = 2;
@@ -125,6 +131,10 @@ pub fn section_number(index: usize) -> u32 {
     index as u32 + 1
 }
 
+pub fn short_number(section: u32) -> u16 {
+    if section < SHN_LORESERVE { section as u16 } else { SHN_XINDEX }
+}
+
 #[derive(Default)]
 pub struct Symbol {
     pub name: u32,
@@ -144,7 +154,7 @@ impl Symbol {
         out.put_u32(self.name);
         out.push((self.binding << 4) | self.kind);
         out.push(self.visibility);
-        out.put_u16(self.section as u16);
+        out.put_u16(short_number(self.section));
         out.put_u64(self.value);
         out.put_u64(self.size);
     }

@@ -78,6 +78,11 @@ impl File {
         header.info = symbols.locals;
         self.add(".symtab", header, &symbols.table);
         self.add(".strtab", SectionHeader::strings(), &symbols.names.0);
+        if let Some(numbers) = &symbols.long_numbers {
+            let mut header = SectionHeader::table(records::SHT_SYMTAB_SHNDX, 4);
+            header.link = table;
+            self.add(".symtab_shndx", header, numbers);
+        }
         table
     }
 
@@ -102,13 +107,19 @@ impl File {
         self.bytes.extend_from_slice(&self.names.0);
 
         self.bytes.pad_to(8);
-        let header = FileHeader {
+        let mut header = FileHeader {
             kind: records::ET_REL,
             section_headers_at: self.bytes.len() as u64,
-            sections: self.headers.len() as u16,
-            names_section: names_section as u16,
+            names_section: records::short_number(names_section as u32),
             ..FileHeader::default()
         };
+        if self.headers.len() < records::SHN_LORESERVE as usize {
+            header.sections = self.headers.len() as u16;
+        } else {
+            // The unused header of section 0 has wider fields.
+            self.headers[0].size = self.headers.len() as u64;
+            self.headers[0].link = names_section as u32;
+        }
         header.write_over(&mut self.bytes);
         for header in &self.headers {
             header.write(&mut self.bytes);

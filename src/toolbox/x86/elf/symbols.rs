@@ -6,11 +6,14 @@ use super::records::{self, Strings, Symbol};
 use crate::ast::GlobalId;
 use crate::globals::Visibility;
 use crate::toolbox::x86::object::{Access, Binding, Object};
+use crate::toolbox::x86::put::Put;
 use crate::toolbox::x86::relocation::Target;
 
 pub struct Symbols {
     pub table: Vec<u8>,
     pub names: Strings,
+    /// The number of each symbol's section, if some are too large for `table`.
+    pub long_numbers: Option<Vec<u8>>,
     pub locals: u32,
     count: u32,
     /// The index of each global's symbol.
@@ -19,9 +22,11 @@ pub struct Symbols {
 
 impl Symbols {
     pub fn of(object: &Object) -> Symbols {
+        let has_many = object.sections.len() >= records::SHN_LORESERVE as usize;
         let mut symbols = Symbols {
             table: Vec::new(),
             names: Strings::new(),
+            long_numbers: has_many.then(Vec::new),
             locals: 0,
             count: 0,
             indices: vec![0; object.globals.len()],
@@ -74,6 +79,10 @@ impl Symbols {
 
     fn add(&mut self, symbol: Symbol) {
         symbol.write(&mut self.table);
+        if let Some(numbers) = &mut self.long_numbers {
+            let is_long = symbol.section >= records::SHN_LORESERVE;
+            numbers.put_u32(if is_long { symbol.section } else { 0 });
+        }
         self.count += 1;
     }
 }

@@ -1,7 +1,8 @@
 //! Shows the files to the system's own tools.
 
 use super::relocatable;
-use crate::toolbox::x86::object::tests::{compiled, parsed};
+use crate::toolbox::x86::object::tests::{add_all, compiled, parsed};
+use crate::toolbox::x86::object::{Access, Object, Section};
 use std::process::Command;
 
 /// What `script` prints in a folder where the file `name` holds `bytes`.
@@ -32,4 +33,16 @@ fn the_linker_finds_the_symbols() {
     let text = "int abs(int); static int f(void) { return abs(-42); } int main() { return f(); }";
     let said = with_object(text, "nm -j a.o; cc a.o && ./a.out; echo $?");
     assert_eq!(said, "abs f main 42");
+}
+
+#[test]
+fn there_can_be_more_sections_than_16_bits_count() {
+    let ast = parsed("int main(void) { return 42; }");
+    let mut object = Object::new(&ast.globals);
+    for _ in 0..70_000 {
+        object.add_section(Section::new(".rodata", Access::ReadOnly));
+    }
+    add_all(&ast, &mut object);
+    let said = tried("a.o", &relocatable::write(&object), "cc a.o && ./a.out; echo $?");
+    assert_eq!(said, "42");
 }

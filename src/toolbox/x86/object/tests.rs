@@ -17,13 +17,17 @@ pub fn parsed(text: &str) -> Ast {
 
 pub fn compiled(ast: &Ast) -> Object<'_> {
     let mut object = Object::new(&ast.globals);
+    add_all(ast, &mut object);
+    object
+}
+
+pub fn add_all<'a>(ast: &'a Ast, object: &mut Object<'a>) {
     for definition in &ast.definitions {
         let mut function = gen_ir(ast, definition);
         let allocation = alloc_regs(&mut function, POOL.len());
         let code = gen_x86(&function, &allocation);
         object.add_function(Fragment::new(&code, encode(&code)));
     }
-    object
 }
 
 fn id_of(ast: &Ast, name: &str) -> GlobalId {
