@@ -11,9 +11,13 @@ pub mod tables;
 pub mod unwind;
 
 #[cfg(test)]
+pub mod blob;
+#[cfg(test)]
 pub mod elf;
 #[cfg(test)]
 pub mod encode;
+#[cfg(test)]
+pub mod frames;
 #[cfg(test)]
 pub mod object;
 #[cfg(test)]

@@ -33,7 +33,9 @@ pub enum Kind {
     Call = 4,
     /// The distance to the word of the global offset table that holds the target's address.
     Got = 9,
-    /// The same, in an instruction that the linker may rewrite if it finds the target near.
+    /// An address in four bytes. That is enough for a section that is not loaded, and lies at 0.
+    Offset = 10,
+    /// As `Got`, in an instruction that the linker may rewrite if it finds the target near.
     RewritableGot = 41,
     RewritableGotAfterRex = 42,
 }

@@ -1,7 +1,9 @@
 //! Shows the files to the system's own tools.
 
 use super::relocatable;
-use crate::toolbox::x86::object::tests::{add_all, compiled, parsed};
+use crate::toolbox::x86::encode::encode;
+use crate::toolbox::x86::frames::{self, Reader};
+use crate::toolbox::x86::object::tests::{add_all, code_of, compiled, parsed};
 use crate::toolbox::x86::object::{Access, Object, Section};
 use std::process::Command;
 
@@ -45,4 +47,17 @@ fn there_can_be_more_sections_than_16_bits_count() {
     add_all(&ast, &mut object);
     let said = tried("a.o", &relocatable::write(&object), "cc a.o && ./a.out; echo $?");
     assert_eq!(said, "42");
+}
+
+#[test]
+fn readelf_follows_the_frame_through_a_function() {
+    let ast = parsed("void g(void); void f(void) { g(); }");
+    let code = code_of(&ast, &ast.definitions[0]);
+    for reader in [Reader::Program, Reader::Debugger] {
+        let mut object = compiled(&ast);
+        let steps = frames::steps(&code, &encode(&code));
+        frames::table(reader, &object, &[(code.global, steps)]).add_to(&mut object);
+        let said = tried("a.o", &relocatable::write(&object), "readelf -wF a.o");
+        assert!(said.contains("01 rsp+16 c-16 c-8 0000000000000004 rbp+16 c-16 c-8"), "{said}");
+    }
 }

@@ -76,6 +76,16 @@ impl<'a> Object<'a> {
         index
     }
 
+    /// The index of the last section of this name.
+    pub fn named(&self, name: &str) -> usize {
+        let found = self.sections.iter().rposition(|section| section.name == name);
+        found.expect("a section is added before it is mentioned")
+    }
+
+    pub fn place(&self, id: GlobalId) -> Place {
+        self.places[id.index()].expect("a global is added before it is described")
+    }
+
     pub fn ids(&self) -> impl Iterator<Item = GlobalId> + use<> {
         (0..self.globals.len() as u32).map(GlobalId)
     }

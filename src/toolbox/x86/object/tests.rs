@@ -2,7 +2,8 @@
 
 use super::{Fragment, Object};
 use crate::alloc_regs::{POOL, alloc_regs};
-use crate::ast::{Ast, GlobalId};
+use crate::ast::{Ast, Definition, GlobalId};
+use crate::machine::Code;
 use crate::toolbox::x86::encode::encode;
 use crate::toolbox::x86::relocation::{Kind, Relocation, Target};
 use crate::{gen_ir::gen_ir, gen_x86::gen_x86, names::Names, source::Sources};
@@ -15,6 +16,12 @@ pub fn parsed(text: &str) -> Ast {
     crate::parse::parse(&tokens, &names, None).unwrap()
 }
 
+pub fn code_of(ast: &Ast, definition: &Definition) -> Code {
+    let mut function = gen_ir(ast, definition);
+    let allocation = alloc_regs(&mut function, POOL.len());
+    gen_x86(&function, &allocation)
+}
+
 pub fn compiled(ast: &Ast) -> Object<'_> {
     let mut object = Object::new(&ast.globals);
     add_all(ast, &mut object);
@@ -23,9 +30,7 @@ pub fn compiled(ast: &Ast) -> Object<'_> {
 
 pub fn add_all<'a>(ast: &'a Ast, object: &mut Object<'a>) {
     for definition in &ast.definitions {
-        let mut function = gen_ir(ast, definition);
-        let allocation = alloc_regs(&mut function, POOL.len());
-        let code = gen_x86(&function, &allocation);
+        let code = code_of(ast, definition);
         object.add_function(Fragment::new(&code, encode(&code)));
     }
 }

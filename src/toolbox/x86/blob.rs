@@ -1,0 +1,74 @@
+//! A section of ready-made bytes, with a few holes. The tables for unwinders and debuggers are such.
+//!
+//! A blob can be put into an object, or be printed for an assembler, so its maker is written once.
+
+use super::object::{Access, Object, Section};
+use super::relocation::{Kind, Target};
+use crate::ast::GlobalId;
+
+pub struct Blob {
+    pub name: &'static str,
+    pub access: Access,
+    pub align: u64,
+    pub bytes: Vec<u8>,
+    /// Each with the offset of its hole.
+    links: Vec<(usize, Link)>,
+}
+
+/// What goes into a hole. A function here means this file's code, even if another's replaces it.
+#[derive(Clone, Copy)]
+pub enum Link {
+    /// The address at which a function starts.
+    Start(GlobalId),
+    DistanceTo(GlobalId),
+    /// Where this file's part of a section will start, counted from the start of the whole.
+    Section(&'static str),
+}
+
+impl Link {
+    fn size(self) -> usize {
+        match self {
+            Link::Start(_) => 8,
+            Link::DistanceTo(_) | Link::Section(_) => 4,
+        }
+    }
+}
+
+impl Blob {
+    pub fn new(name: &'static str, access: Access, align: u64) -> Blob {
+        Blob { name, access, align, bytes: Vec::new(), links: Vec::new() }
+    }
+
+    /// Appends a hole.
+    pub fn link(&mut self, link: Link) {
+        self.links.push((self.bytes.len(), link));
+        self.bytes.resize(self.bytes.len() + link.size(), 0);
+    }
+
+    /// Appends a record that starts with four bytes for the length of its rest.
+    pub fn record(&mut self, write: impl FnOnce(&mut Blob)) {
+        let start = self.bytes.len();
+        self.bytes.extend([0; 4]);
+        write(self);
+        let length = (self.bytes.len() - start - 4) as u32;
+        self.bytes[start..start + 4].copy_from_slice(&length.to_le_bytes());
+    }
+
+    /// The functions that it mentions, and any other section, must be in the object already.
+    pub fn add_to(self, object: &mut Object) {
+        let index = object.add_section(Section::new(self.name, self.access));
+        object.sections[index].append(self.bytes, self.align);
+        for (hole, link) in self.links {
+            let start = |id| {
+                let place = object.place(id);
+                (Target::Section(place.section), place.offset)
+            };
+            let (kind, (target, addend)) = match link {
+                Link::Start(id) => (Kind::Address, start(id)),
+                Link::DistanceTo(id) => (Kind::Distance, start(id)),
+                Link::Section(name) => (Kind::Offset, (Target::Section(object.named(name)), 0)),
+            };
+            object.sections[index].relocate(hole as u64, kind, target, addend as i64);
+        }
+    }
+}
