@@ -61,3 +61,11 @@ fn readelf_follows_the_frame_through_a_function() {
         assert!(said.contains("01 rsp+16 c-16 c-8 0000000000000004 rbp+16 c-16 c-8"), "{said}");
     }
 }
+
+#[test]
+fn each_variable_lies_in_the_section_for_its_kind() {
+    let text = "int a[2] = {1, 40}, zero[100]; const int c = 2; int *const p = a + 1;
+        int main(void) { return *p + c + zero[99]; }";
+    let said = with_object(text, "nm a.o | cut -c18-; cc a.o && ./a.out; echo $?");
+    assert_eq!(said, "D a R c T main D p B zero 42");
+}

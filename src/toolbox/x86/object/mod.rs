@@ -7,6 +7,7 @@ mod section;
 mod settle;
 #[cfg(test)]
 pub mod tests;
+mod variables;
 
 pub use functions::Fragment;
 pub use section::{Access, Section};

@@ -59,7 +59,9 @@ impl<'a> Section<'a> {
     pub fn append(&mut self, bytes: impl Into<Cow<'a, [u8]>>, align: u64) -> u64 {
         let bytes = bytes.into();
         let offset = self.reserve(bytes.len() as u64, align);
-        self.pieces.push(Piece { offset, bytes });
+        if !bytes.is_empty() {
+            self.pieces.push(Piece { offset, bytes });
+        }
         offset
     }
 

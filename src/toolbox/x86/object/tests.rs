@@ -33,6 +33,9 @@ pub fn add_all<'a>(ast: &'a Ast, object: &mut Object<'a>) {
         let code = code_of(ast, definition);
         object.add_function(Fragment::new(&code, encode(&code)));
     }
+    for variable in crate::gen_data::variables(ast) {
+        object.add_variable(variable);
+    }
 }
 
 fn id_of(ast: &Ast, name: &str) -> GlobalId {
