@@ -4,6 +4,7 @@
 
 mod records;
 pub mod relocatable;
+pub mod shared;
 mod symbols;
 #[cfg(test)]
 mod tests;
