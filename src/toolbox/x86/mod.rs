@@ -19,6 +19,8 @@ pub mod encode;
 #[cfg(test)]
 pub mod frames;
 #[cfg(test)]
+pub mod link;
+#[cfg(test)]
 pub mod object;
 #[cfg(test)]
 mod put;

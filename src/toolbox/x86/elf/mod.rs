@@ -2,7 +2,7 @@
 //!
 //! The names in capitals are those of the specification, and of `<elf.h>`.
 
-mod records;
+pub mod records;
 pub mod relocatable;
 pub mod shared;
 mod symbols;

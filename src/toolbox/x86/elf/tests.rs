@@ -3,6 +3,7 @@
 use super::relocatable;
 use crate::toolbox::x86::encode::encode;
 use crate::toolbox::x86::frames::{self, Reader};
+use crate::toolbox::x86::link::link;
 use crate::toolbox::x86::object::tests::{add_all, code_of, compiled, parsed};
 use crate::toolbox::x86::object::{Access, Object, Section};
 use std::process::Command;
@@ -68,4 +69,16 @@ fn each_variable_lies_in_the_section_for_its_kind() {
         int main(void) { return *p + c + zero[99]; }";
     let said = with_object(text, "nm a.o | cut -c18-; cc a.o && ./a.out; echo $?");
     assert_eq!(said, "D a R c T main D p B zero 42");
+}
+
+#[test]
+fn a_program_is_linked_with_no_linker() {
+    let first = parsed("int f(void); void _exit(int); void start(void) { _exit(f()); }");
+    let second = parsed("int abs(int), (*p)(int) = abs, z; int f(void) { return p(z - 42); }");
+    let program = link(&[compiled(&first), compiled(&second)], "start").unwrap();
+    assert_eq!(tried("a.out", &program, "cp a.out b; chmod +x b; ./b; echo $?"), "42");
+
+    let refusal = link(&[compiled(&first)], "start").unwrap_err();
+    assert_eq!(refusal.message, "'f' is not defined in the program, in libc or in libm");
+    assert_eq!(refusal.culprit.unwrap().object, 0);
 }
