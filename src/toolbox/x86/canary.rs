@@ -37,7 +37,11 @@ impl Protect {
     pub fn covers(self, f: &Function) -> bool {
         let has_slots = || f.slots.iter().any(|slot| slot.size > 0);
         let has_arrays = || f.insts.iter().any(|inst| matches!(inst.op, Op::SetStack(_)));
-        self == Protect::All || self == Protect::Exposed && (has_slots() || has_arrays())
+        match self {
+            Protect::None => false,
+            Protect::Exposed => has_slots() || has_arrays(),
+            Protect::All => true,
+        }
     }
 }
 
@@ -50,8 +54,7 @@ const SECRET: Loc = Loc::Thread(40);
 const ALARM: &str = "__stack_chk_fail";
 
 pub fn alarm_in(ast: &Ast) -> Option<GlobalId> {
-    let index = ast.globals.iter().position(|global| global.symbol == ALARM)?;
-    Some(GlobalId(index as u32))
+    ast.global_ids().find(|&id| ast[id].symbol == ALARM)
 }
 
 pub fn declare_alarm(ast: &mut Ast, protect: Protect) {

@@ -1,10 +1,10 @@
 //! Prints the operations that only passes make, and that `gen_x86` can therefore do without.
 
 use super::tables;
-use crate::arith::*;
+use crate::arith::{Cond, UnOp, Width};
 use crate::floats::by_precision;
-use crate::gen_x86::*;
-use crate::ir::*;
+use crate::gen_x86::{AX, X0, X86};
+use crate::ir::{Function, Inst, Op, Reg};
 use crate::machine::{Flags, Loc, Mnemonic};
 
 /// Any instruction of `f`.
@@ -14,8 +14,8 @@ pub fn print(x86: &mut X86, f: &Function, inst: &Inst) {
             tables::print(x86, x86.home(src), &f.switches[table as usize])
         }
         Op::Select { dst, test, then, otherwise } => {
-            let values = [dst, then, otherwise].map(|reg| x86.home(reg));
-            select(x86, Cond::Ne, Width::I32, [x86.home(test), Loc::Imm(0)], values);
+            let choice = Choice::of(x86, dst, then, otherwise);
+            select(x86, Cond::Ne, Width::I32, [x86.home(test), Loc::Imm(0)], choice);
         }
         Op::Unary { op: UnOp::Sqrt, dst, src } => {
             let dst = x86.home(dst);
@@ -29,14 +29,29 @@ pub fn print(x86: &mut X86, f: &Function, inst: &Inst) {
     }
 }
 
+/// `dst` is to get one of two values.
+pub struct Choice {
+    dst: Loc,
+    then: Loc,
+    otherwise: Loc,
+}
+
+impl Choice {
+    pub fn of(x86: &X86, dst: Reg, then: Reg, otherwise: Reg) -> Choice {
+        Choice { dst: x86.home(dst), then: x86.home(then), otherwise: x86.home(otherwise) }
+    }
+}
+
 /// Takes `then` if the comparison holds. A `mov` leaves the flags alone.
-pub fn select(x86: &mut X86, cond: Cond, width: Width, of: [Loc; 2], values: [Loc; 3]) {
-    let [dst, then, otherwise] = values;
+pub fn select(x86: &mut X86, mut cond: Cond, width: Width, compared: [Loc; 2], choice: Choice) {
+    let Choice { dst, mut then, mut otherwise } = choice;
+    // `otherwise` is copied first, and must not overwrite `then`.
     if dst == then && dst != otherwise {
-        return select(x86, cond.negated(), width, of, [dst, otherwise, then]);
+        std::mem::swap(&mut then, &mut otherwise);
+        cond = cond.negated();
     }
     let work = dst.reg_or(AX);
-    x86.compare(width, of);
+    x86.compare(width, compared);
     x86.mov(work, otherwise);
     x86.ins(Mnemonic::MoveIf(Flags::of(cond)), Width::I64, [work, then]);
     x86.mov(dst, work);

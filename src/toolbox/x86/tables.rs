@@ -5,15 +5,20 @@
 //!     cmp rdi, 0              lea rcx, [rip+.Ltable]
 //!     je ...                  jmp [rcx+rax*8]
 
+use crate::abi::{RAX, RCX};
+use crate::arith::Width::I64;
+use crate::gen_x86::{AX, CX, X86};
+use crate::ir::Switch;
 use crate::machine::{Flags, Item, Loc, Mnemonic, Table};
-use crate::{abi::*, arith::Width::*, gen_x86::*, ir::*};
 
 /// Prints a switch that has dense cases.
 pub fn print(x86: &mut X86, value: Loc, switch: &Switch) {
-    let (cases, default) =
-        (&switch.ranges[switch.dense.clone()], switch.targets[switch.ranges.len()]);
-    let (low, high) = (cases[0].0, cases[cases.len() - 1].1);
-    let (table, has_outliers) = (x86.new_label(), cases.len() < switch.ranges.len());
+    let cases = &switch.ranges[switch.dense.clone()];
+    let default = switch.targets[switch.ranges.len()];
+    let (low, _) = cases[0];
+    let (_, high) = cases[cases.len() - 1];
+    let has_outliers = cases.len() < switch.ranges.len();
+    let table = x86.new_label();
     let elsewhere = if has_outliers { x86.new_label() } else { default };
     let index = if low == 0 {
         x86.register(value, RAX)

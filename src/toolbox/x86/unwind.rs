@@ -6,7 +6,9 @@
 //! A debugger reads them, and so does the running program: for `backtrace`, for `pthread_exit`,
 //! and for a C++ exception that passes through C.
 
-use crate::{arith::Width, asm::Asm, machine::FrameEvent};
+use crate::arith::Width;
+use crate::asm::Asm;
+use crate::machine::FrameEvent;
 
 /// What the command line says about the tables.
 #[derive(Default)]
