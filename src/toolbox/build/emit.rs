@@ -36,7 +36,7 @@ impl<'a> Emitter<'a> {
     ) -> Emitter<'a> {
         let mut files = None;
         if settings.debug.is_wanted {
-            files = Some(debug::Files::declare(unit, ast, &settings.debug.prefixes, asm));
+            files.insert(debug::Files::of(unit, ast, &settings.debug.prefixes)).declare(asm);
             if !settings.unwind.are_wanted(false) {
                 // The debugger gets its tables even so, in a section that is not loaded.
                 asm.text(".cfi_sections .debug_frame\n");
@@ -78,7 +78,7 @@ impl<'a> Emitter<'a> {
 
     fn print(&self, f: &Function, code: &Code, asm: &mut Asm) {
         let mut last_comment = String::new();
-        let mut last_line = (0, 0);
+        let mut last_line = debug::SourceLine::default();
         if let Some(files) = &self.files {
             asm.section(Section::Code, f.global);
             files.mark(asm.globals[f.global.index()].pos, &mut last_line, asm);

@@ -1,6 +1,7 @@
 //! Shows the files to the system's own tools.
 
 use super::relocatable;
+use crate::toolbox::x86::debug::{SourceLine, lines};
 use crate::toolbox::x86::encode::encode;
 use crate::toolbox::x86::frames::{self, Reader};
 use crate::toolbox::x86::link::link;
@@ -81,4 +82,18 @@ fn a_program_is_linked_with_no_linker() {
     let refusal = link(&[compiled(&first)], "start").unwrap_err();
     assert_eq!(refusal.message, "'f' is not defined in the program, in libc or in libm");
     assert_eq!(refusal.culprit.unwrap().object, 0);
+}
+
+#[test]
+fn readelf_finds_each_line() {
+    let ast = parsed("int f(int n) { return n + 1 + 2 + 3 + 4 + 5 + 6 + 7 + 8 + 9; }");
+    let mut object = compiled(&ast);
+    let id = ast.definitions[0].global;
+    let rows = [(0, 1, 7), (4, 1, 6), (50, 2, 900), (51, 1, 8)];
+    let rows = rows.map(|(offset, file, line)| (offset, SourceLine { file, line }));
+    let steps = lines::steps(rows.into_iter(), object.place(id).size as u32);
+    lines::table(&["a.c".into(), "b.h".into()], &[(id, steps)]).add_to(&mut object);
+    let script = "readelf -wL a.o | awk '$3 ~ /^0/ && $2 != \"-\" { print $1, $2, $3 }'";
+    let said = tried("a.o", &relocatable::write(&object), script);
+    assert_eq!(said, "a.c 7 0 a.c 6 0x4 b.h 900 0x32 a.c 8 0x33");
 }

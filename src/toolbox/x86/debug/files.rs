@@ -1,0 +1,73 @@
+//! Turns a place in the source into the numbers of a file and a line.
+
+use crate::asm::Asm;
+use crate::ast::Ast;
+use crate::source::Pos;
+use crate::toolbox::base::prefixes::PrefixMap;
+use crate::toolbox::front::unit::Unit;
+use std::collections::HashMap;
+
+/// Both are counted from 1.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct SourceLine {
+    pub file: u32,
+    pub line: u32,
+}
+
+/// The source files that code comes from.
+pub struct Files<'a> {
+    unit: &'a Unit,
+    numbers: HashMap<&'a str, u32>,
+    /// As they are to be recorded, in the order of their numbers.
+    pub names: Vec<String>,
+}
+
+impl<'a> Files<'a> {
+    pub fn of(unit: &'a Unit, ast: &Ast, prefixes: &PrefixMap) -> Files<'a> {
+        let mut files = Files { unit, numbers: HashMap::new(), names: Vec::new() };
+        let definitions = ast.definitions.iter().rev();
+        let ends = definitions.flat_map(|definition| [definition.end, ast[definition.global].pos]);
+        let mut is_known = vec![false; unit.sources.files.len()];
+        for pos in ends.chain(ast.nodes.iter().map(|node| node.pos)) {
+            let site = unit.origins.site(pos);
+            let index = unit.sources.file_at(site);
+            if !is_known[index] {
+                files.add(unit.sources.locate(site).file, prefixes);
+                // By `#line`, one file can claim to be many.
+                is_known[index] = unit.sources.files[index].markers.is_empty();
+            }
+        }
+        files
+    }
+
+    fn add(&mut self, name: &'a str, prefixes: &PrefixMap) {
+        if !self.numbers.contains_key(name) {
+            self.names.push(prefixes.apply(name));
+            self.numbers.insert(name, self.names.len() as u32);
+        }
+    }
+
+    /// The line of `pos`, unless that is the `last` one again.
+    pub fn new_line(&self, pos: Pos, last: &mut SourceLine) -> Option<SourceLine> {
+        let place = self.unit.sources.locate(self.unit.origins.site(pos));
+        let source = SourceLine { file: *self.numbers.get(place.file)?, line: place.line as u32 };
+        if source == *last {
+            return None;
+        }
+        *last = source;
+        Some(source)
+    }
+
+    pub fn declare(&self, asm: &mut Asm) {
+        for (number, name) in (1..).zip(&self.names) {
+            asm.text(".file ").number(number).text(" ").quoted(name.as_bytes()).text("\n");
+        }
+    }
+
+    /// Tells the assembler where the code that follows comes from.
+    pub fn mark(&self, pos: Pos, last: &mut SourceLine, asm: &mut Asm) {
+        if let Some(SourceLine { file, line }) = self.new_line(pos, last) {
+            asm.text(".loc ").number(file.into()).text(" ").number(line.into()).text("\n");
+        }
+    }
+}

@@ -1,0 +1,47 @@
+//! `-g`: what a debugger needs to show source lines.
+//!
+//!     .loc 1 7                    the code that follows is line 7 of file 1
+//!
+//! The assembler turns these directives into DWARF tables. Variables are not described.
+
+mod files;
+#[cfg(test)]
+pub mod lines;
+
+use crate::toolbox::base::prefixes::PrefixMap;
+pub use files::{Files, SourceLine};
+use std::env;
+use std::path::PathBuf;
+
+#[derive(Default)]
+pub struct Settings {
+    pub is_wanted: bool,
+    pub dwarf_version: Option<char>,
+    pub prefixes: PrefixMap,
+}
+
+/// What the assembler must be told, since it is the one that writes the tables.
+pub fn assembler_options(settings: &Settings) -> Vec<String> {
+    let mut words = Vec::new();
+    if !settings.is_wanted {
+        return words;
+    }
+    if let Some(version) = settings.dwarf_version {
+        words.push(format!("--gdwarf-{version}"));
+    }
+    // The names of files are mapped already, but the assembler adds the current folder.
+    let folder = current_folder().to_string_lossy().into_owned();
+    let mapped = settings.prefixes.apply(&folder);
+    if mapped != folder {
+        words.push(format!("--debug-prefix-map={folder}={mapped}"));
+    }
+    words
+}
+
+/// As the assembler spells it: by the links that the shell followed, if `PWD` is true.
+fn current_folder() -> PathBuf {
+    let real = env::current_dir().unwrap_or_default();
+    let claimed = PathBuf::from(env::var_os("PWD").unwrap_or_default());
+    let is_true = claimed.is_absolute() && claimed.canonicalize().is_ok_and(|path| path == real);
+    if is_true { claimed } else { real }
+}
