@@ -10210,13 +10210,19 @@ pub mod asm {
 
         /// The label at which a definition starts.
         pub fn entry(&mut self, id: GlobalId) {
-            self.text(&self.globals[id.index()].symbol).text(":\n");
+            let symbol = &self.globals[id.index()].symbol;
+            self.text(symbol).text(":\n");
+            if is_misread(symbol) {
+                // For `ending`. The usual alias may mean another file's definition.
+                self.text(".L.own.").text(symbol).text(":\n");
+            }
         }
 
         /// Tells the linker and the debugger how long the definition was.
         pub fn ending(&mut self, id: GlobalId) {
             let symbol = &self.globals[id.index()].symbol;
-            self.text(".size ").text(symbol).text(", .-").symbol(id).text("\n");
+            let start = if is_misread(symbol) { ", .-.L.own." } else { ", .-" };
+            self.text(".size ").text(symbol).text(start).text(symbol).text("\n");
         }
 
         /// Any bytes, as a string that the assembler reads back exactly.
