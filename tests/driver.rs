@@ -149,7 +149,7 @@ fn a_failed_run_leaves_nothing_behind() {
     run(&["1", "-lnowhere", "-MD", "-o", "old"]).code(1).stderr(contains("the linker"));
     run(&["1", "-MD", "-MF", "new.d", "-o", "absent/a.s"]).code(1).stderr(contains("absent/a.s"));
     let no_tools = minic().env("PATH", &dir.0).args(["1", "-o", &old]).assert();
-    no_tools.code(1).stderr(contains("cannot run the assembler 'as'"));
+    no_tools.code(1).stderr(contains("cannot find gcc"));
     assert_eq!(names_in(&dir), ["old"]);
     assert_eq!(std::fs::read(&old).unwrap(), b"kept");
     symlink("old", dir.path("link")).unwrap();

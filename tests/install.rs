@@ -16,8 +16,9 @@ fn only_building_a_program_needs_the_systems_tools() {
         bare(&[view]).success().stderr("");
     }
     bare(&["run"]).success().stdout("42\n");
-    let failed = bare(&["-o", "prog"]).code(1).stderr(contains("cannot run the assembler 'as'"));
-    failed.stderr(contains("note: 'minic run', -S and the views need no assembler"));
+    let failed =
+        bare(&["-Wa,-W", "-o", "prog"]).code(1).stderr(contains("cannot run the assembler 'as'"));
+    failed.stderr(contains("note: 'minic run', -S, -c and the views need no assembler"));
     dir.write("a.o", "");
     let link = minic().env("PATH", "").current_dir(&dir.0).arg("a.o").assert();
     link.code(1).stderr(contains("cannot find gcc, clang or cc to link with"));

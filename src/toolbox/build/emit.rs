@@ -12,43 +12,44 @@ use crate::machine::{Code, Item};
 use crate::toolbox::front::unit::Unit;
 use crate::toolbox::ir::audit::audit;
 use crate::toolbox::opt::Pass;
+use crate::toolbox::x86::frames::Reader;
 use crate::toolbox::x86::{canary, debug, extra, fuse, landings, peephole, probes, unwind};
 
 pub struct Emitter<'a> {
-    unit: &'a Unit,
-    settings: &'a Settings,
+    pub unit: &'a Unit,
+    pub settings: &'a Settings,
     passes: Vec<&'static Pass>,
     /// Present with `-g`.
-    files: Option<debug::Files<'a>>,
-    has_unwind_tables: bool,
+    pub files: Option<debug::Files<'a>>,
+    /// Present if there are to be unwind tables.
+    pub frames_reader: Option<Reader>,
     /// What a function with a canary calls if that has changed.
     alarm: Option<GlobalId>,
 }
 
 impl<'a> Emitter<'a> {
-    /// Prints the directives that must come before the first function.
-    pub fn start(
-        unit: &'a Unit,
-        ast: &Ast,
-        settings: &'a Settings,
-        is_listing: bool,
-        asm: &mut Asm,
-    ) -> Emitter<'a> {
+    pub fn new(unit: &'a Unit, ast: &'a Ast, settings: &'a Settings, is_listing: bool) -> Self {
         let mut files = None;
         if settings.debug.is_wanted {
-            files.insert(debug::Files::of(unit, ast, &settings.debug.prefixes)).declare(asm);
-            if !settings.unwind.are_wanted(false) {
-                // The debugger gets its tables even so, in a section that is not loaded.
-                asm.text(".cfi_sections .debug_frame\n");
-            }
+            files = Some(debug::Files::of(unit, ast, &settings.debug.prefixes));
         }
         Emitter {
             unit,
             settings,
             passes: settings.passes(),
             files,
-            has_unwind_tables: settings.debug.is_wanted || settings.unwind.are_wanted(is_listing),
+            frames_reader: settings.unwind.reader(is_listing, settings.debug.is_wanted),
             alarm: canary::alarm_in(ast),
+        }
+    }
+
+    /// Prints the directives that must come before the first function.
+    pub fn open(&self, asm: &mut Asm) {
+        if let Some(files) = &self.files {
+            files.declare(asm);
+        }
+        if self.frames_reader == Some(Reader::Debugger) {
+            asm.text(".cfi_sections .debug_frame\n");
         }
     }
 
@@ -58,7 +59,7 @@ impl<'a> Emitter<'a> {
     }
 
     /// `alloc_regs` and `gen_x86`, with the defences that the settings ask for.
-    fn machine_code(&self, f: &mut Function) -> Code {
+    pub fn machine_code(&self, f: &mut Function) -> Code {
         let mut alarm = None;
         if self.alarm.is_some() && self.settings.protect.covers(f) {
             alarm = self.alarm;
@@ -77,6 +78,7 @@ impl<'a> Emitter<'a> {
     }
 
     fn print(&self, f: &Function, code: &Code, asm: &mut Asm) {
+        let has_unwind_tables = self.frames_reader.is_some();
         let mut last_comment = String::new();
         let mut last_line = debug::SourceLine::default();
         if let Some(files) = &self.files {
@@ -84,7 +86,7 @@ impl<'a> Emitter<'a> {
             files.mark(asm.globals[f.global.index()].pos, &mut last_line, asm);
         }
         asm.start_function(f.global);
-        if self.has_unwind_tables {
+        if has_unwind_tables {
             asm.text(".cfi_startproc\n");
         }
         asm.entry(f.global);
@@ -101,11 +103,11 @@ impl<'a> Emitter<'a> {
                 }
             }
             match line.item {
-                Item::Frame(event) if self.has_unwind_tables => unwind::print(event, asm),
+                Item::Frame(event) if has_unwind_tables => unwind::print(event, asm),
                 _ => asm.item(code, &line.item),
             }
         }
-        if self.has_unwind_tables {
+        if has_unwind_tables {
             asm.text(".cfi_endproc\n");
         }
         asm.ending(f.global);

@@ -2,5 +2,6 @@
 
 pub mod emit;
 pub mod listing;
+mod object;
 pub mod pipeline;
 pub mod settings;

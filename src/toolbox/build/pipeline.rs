@@ -1,4 +1,5 @@
-//! Where the toolbox meets the compiler: one translation unit goes in, and assembly comes out.
+//! Where the toolbox meets the compiler: one translation unit goes in, and assembly or an
+//! object comes out.
 
 use super::emit::Emitter;
 use super::settings::Settings;
@@ -15,25 +16,34 @@ use crate::toolbox::front::{saved, trigraphs, unused};
 use crate::toolbox::opt;
 use crate::toolbox::report::suspect::Inspector;
 use crate::toolbox::x86::canary;
+use crate::toolbox::x86::elf::relocatable;
+use crate::toolbox::x86::object::Object;
 
 /// How much stack `gen_ir` may need for each level of the tree.
 const FRAME_BYTES: usize = if cfg!(debug_assertions) { 8192 } else { 1024 };
 
+/// What is to come out.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Form {
+    /// Assembly for a person to read, and not for a build.
+    Listing,
+    Assembly,
+    Object,
+}
+
 /// The pipeline of `main.rs`, with the passes put in.
-///
-/// `is_listing` says that the assembly is for a person to read, and not for a build.
-pub fn compile(unit: &mut Unit, settings: &Settings, is_listing: bool) -> Result<Vec<u8>> {
+pub fn compile(unit: &mut Unit, settings: &Settings, form: Form) -> Result<Vec<u8>> {
     let ast = parse(unit, settings)?;
     let passes = settings.passes();
     if passes.is_empty() {
         // Each function's IR is gone before the next is made, and never leaves the cache.
         let definitions = ast.definitions.iter().collect();
         let to_ir = |definition| gen_ir(&ast, definition);
-        return Ok(print(unit, &ast, definitions, to_ir, settings, is_listing));
+        return Ok(finish(unit, &ast, definitions, to_ir, settings, form));
     }
     let mut functions = lower(&ast);
     opt::optimize(&mut functions, &ast, &passes, None);
-    Ok(assemble(unit, &ast, functions, settings, is_listing))
+    Ok(assemble(unit, &ast, functions, settings, form))
 }
 
 /// Makes the tree, marks on it what the settings say of globals, and gathers the warnings.
@@ -97,29 +107,54 @@ fn threads(ast: &Ast) -> usize {
     if ast.definitions.iter().all(is_shallow) { parallel::threads() } else { 1 }
 }
 
-/// The assembly for functions that are IR already.
+/// The file for functions that are IR already.
 pub fn assemble(
     unit: &Unit,
     ast: &Ast,
     functions: Vec<Function>,
     settings: &Settings,
-    is_listing: bool,
+    form: Form,
 ) -> Vec<u8> {
-    print(unit, ast, functions, |function| function, settings, is_listing)
+    finish(unit, ast, functions, |function| function, settings, form)
 }
 
-/// The whole file of assembly. `to_ir` turns each of the `items` into a function.
-fn print<T: Send>(
+/// The whole file. `to_ir` turns each of the `items` into a function.
+fn finish<T: Send>(
     unit: &Unit,
     ast: &Ast,
     items: Vec<T>,
     to_ir: impl Fn(T) -> Function + Sync,
     settings: &Settings,
-    is_listing: bool,
+    form: Form,
+) -> Vec<u8> {
+    let emitter = Emitter::new(unit, ast, settings, form == Form::Listing);
+    match form {
+        Form::Listing | Form::Assembly => print(&emitter, ast, items, to_ir),
+        Form::Object => relocatable::write(&encode(&emitter, ast, items, to_ir)),
+    }
+}
+
+fn encode<'a, T: Send>(
+    emitter: &Emitter,
+    ast: &'a Ast,
+    items: Vec<T>,
+    to_ir: impl Fn(T) -> Function + Sync,
+) -> Object<'a> {
+    let batches = parallel::in_batches(items, threads(ast), |batch| -> Vec<_> {
+        batch.into_iter().map(|item| emitter.encode(&mut to_ir(item))).collect()
+    });
+    emitter.gather(ast, batches.into_iter().flatten())
+}
+
+fn print<T: Send>(
+    emitter: &Emitter,
+    ast: &Ast,
+    items: Vec<T>,
+    to_ir: impl Fn(T) -> Function + Sync,
 ) -> Vec<u8> {
     let mut asm = Asm::new(&ast.globals);
     gen_header(&mut asm);
-    let emitter = Emitter::start(unit, ast, settings, is_listing, &mut asm);
+    emitter.open(&mut asm);
     let parts = parallel::in_batches(items, threads(ast), |batch| {
         let mut part = Asm::new(&ast.globals);
         for item in batch {
@@ -132,6 +167,8 @@ fn print<T: Send>(
         asm.out.extend(part);
     }
     gen_data(ast, &mut asm);
-    settings.checks.print_note(&mut asm);
+    if let Some(note) = emitter.settings.checks.note() {
+        note.print(&mut asm);
+    }
     asm.out
 }

@@ -1,7 +1,8 @@
 //! Takes each input as far as the command line asks.
 //!
-//!     a.c --compile--> assembly --as--> object --+
-//!     b.o ---------------------------------------+--link--> program
+//!     a.c --compile--> object --+
+//!     b.s --as-------> object --+
+//!     c.o ----------------------+--link--> program
 
 use super::input::{Input, Language, is_binary, is_c, is_source, is_three_address, path_of, stem};
 use super::options::{Command, Options, Stage};
@@ -13,7 +14,7 @@ use crate::source;
 use crate::tokenize::tokenize;
 use crate::toolbox::base::message::complaint;
 use crate::toolbox::base::parallel;
-use crate::toolbox::build::pipeline;
+use crate::toolbox::build::pipeline::{self, Form};
 use crate::toolbox::front::ahead::Ahead;
 use crate::toolbox::front::preprocess::{preprocess, print::print};
 use crate::toolbox::front::saved;
@@ -130,10 +131,14 @@ impl<'a> Driver<'a> {
                 print(&unit, !self.options.no_line_markers)
             }
             Stage::Checked if is_source(input) => {
-                self.compile(input)?;
+                self.compile(input, Form::Object)?;
                 return Ok(());
             }
-            Stage::Assembly if is_source(input) => self.compile(input)?,
+            Stage::Assembly if is_source(input) => {
+                let is_for_build = self.options.command == Command::Cc;
+                self.compile(input, if is_for_build { Form::Assembly } else { Form::Listing })?
+            }
+            Stage::Object if self.encodes(input) => self.compile(input, Form::Object)?,
             Stage::Object if !is_binary(input) => {
                 let object = self.object(input)?;
                 read(&object)?
@@ -181,29 +186,40 @@ impl<'a> Driver<'a> {
         }
     }
 
+    /// Whether minic makes the object itself. Options for the assembler need an assembler.
+    fn encodes(&self, input: &Input) -> bool {
+        is_source(input)
+            && self.options.for_assembler.is_empty()
+            && !self.options.build.debug.is_wanted
+    }
+
     /// The path of a file that gives `input` to the linker.
     fn object(&mut self, input: &Input) -> Result<PathBuf, String> {
+        let name = stem(input).unwrap_or(Path::new("text"));
+        if self.encodes(input) {
+            let object = self.compile(input, Form::Object)?;
+            return self.tools.store(name, "o", &object);
+        }
         let assembly = match input {
             Input::File(path, Language::Binary) => return tools::existing(path),
             Input::File(path, Language::Assembly) if path != "-" => {
                 return self.tools.assemble_file(path);
             }
             Input::File(path, Language::Assembly) => read(path)?,
-            _ => self.compile(input)?,
+            _ => self.compile(input, Form::Assembly)?,
         };
-        let name = stem(input).unwrap_or(Path::new("text"));
-        self.tools.assemble(name, &assembly)
+        let source = self.tools.store(name, "s", &assembly)?;
+        self.tools.assemble_file(&source)
     }
 
-    fn compile(&mut self, input: &Input) -> Result<Vec<u8>, String> {
+    fn compile(&mut self, input: &Input, form: Form) -> Result<Vec<u8>, String> {
         let settings = &self.options.build;
-        let is_listing = self.stage < Stage::Object && self.options.command != Command::Cc;
         if is_three_address(input) {
             let Program { unit, ast, functions, .. } = load::runnable(self.options)?;
-            return Ok(pipeline::assemble(&unit, &ast, functions, settings, is_listing));
+            return Ok(pipeline::assemble(&unit, &ast, functions, settings, form));
         }
         let mut unit = self.load(input)?;
-        let outcome = pipeline::compile(&mut unit, settings, is_listing);
+        let outcome = pipeline::compile(&mut unit, settings, form);
         report::conclude(&mut unit, &settings.warnings, outcome)
     }
 

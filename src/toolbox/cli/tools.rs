@@ -27,13 +27,14 @@ pub struct Tools {
 }
 
 impl Tools {
-    /// Returns the path of the object. `name` is for the linker's messages.
-    pub fn assemble(&mut self, name: &Path, assembly: &[u8]) -> Result<PathBuf, String> {
-        let source = self.temporary(&name.with_added_extension("s"))?;
-        fs::write(&source, assembly).map_err(|error| trouble(&source, error))?;
-        self.assemble_file(&source)
+    /// Puts `bytes` into a file for a tool. `name` and `ending` are for the tool's messages.
+    pub fn store(&mut self, name: &Path, ending: &str, bytes: &[u8]) -> Result<PathBuf, String> {
+        let path = self.temporary(&name.with_added_extension(ending))?;
+        fs::write(&path, bytes).map_err(|error| trouble(&path, error))?;
+        Ok(path)
     }
 
+    /// Returns the path of the object.
     pub fn assemble_file(&mut self, source: &Path) -> Result<PathBuf, String> {
         check_host(env::consts::ARCH, env::consts::OS)?;
         let name = Path::new(source.file_name().unwrap_or_default()).with_extension("o");
@@ -89,7 +90,7 @@ fn check_host(arch: &str, os: &str) -> Result<(), String> {
 
 fn missing(what: impl std::fmt::Display) -> String {
     complaint(format!(
-        "{what}\nminic: note: 'minic run', -S and the views need no assembler or linker"
+        "{what}\nminic: note: 'minic run', -S, -c and the views need no assembler or linker"
     ))
 }
 

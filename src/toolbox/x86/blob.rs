@@ -4,6 +4,7 @@
 
 use super::object::{Access, Object, Section};
 use super::relocation::{Kind, Target};
+use crate::asm::Asm;
 use crate::ast::GlobalId;
 
 pub struct Blob {
@@ -52,6 +53,16 @@ impl Blob {
         write(self);
         let length = (self.bytes.len() - start - 4) as u32;
         self.bytes[start..start + 4].copy_from_slice(&length.to_le_bytes());
+    }
+
+    pub fn print(&self, asm: &mut Asm) {
+        let flags = match self.access {
+            Access::Note => ",\"a\",@note\n",
+            _ => ",\"\",@progbits\n",
+        };
+        asm.text(".section ").text(self.name).text(flags);
+        asm.text(".balign ").number(self.align as i64).text("\n");
+        asm.text("  .ascii ").quoted(&self.bytes).text("\n");
     }
 
     /// The functions that it mentions, and any other section, must be in the object already.

@@ -43,10 +43,7 @@ pub fn steps(code: &Code, encoded: &Encoded) -> Vec<u8> {
     let mut out = Vec::with_capacity(32);
     let mut reached = 0;
     for (line, &start) in code.lines.iter().zip(&encoded.starts) {
-        // What happens after the last instruction concerns no one.
-        if let Item::Frame(event) = line.item
-            && (start as usize) < encoded.bytes.len()
-        {
+        if let Item::Frame(event) = line.item {
             advance(start - reached, &mut out);
             reached = start;
             describe(event, &mut out);

@@ -3,8 +3,10 @@
 //! Returns need nothing from the compiler. An indirect call must land on an `endbr64`. A note in
 //! the object says which checks it is fit for, and a program gets those that all its objects allow.
 
+use super::blob::Blob;
+use super::object::Access;
+use super::put::Put;
 use crate::arith::Width::I64;
-use crate::asm::Asm;
 use crate::machine::{Code, Instruction, Item, Line, Loc, Mnemonic};
 
 /// The bits of the note.
@@ -30,12 +32,22 @@ impl Checks {
     }
 
     /// The note, as the x86-64 ABI lays it out: a header, "GNU", and one property.
-    pub fn print_note(self, asm: &mut Asm) {
-        if self.0 != 0 {
-            asm.text(".section .note.gnu.property,\"a\"\n.balign 8\n  .long 4, 16, 5\n");
-            asm.text("  .asciz \"GNU\"\n  .long 0xc0000002, 4, ");
-            asm.number(self.0.into()).text(", 0\n");
+    pub fn note(self) -> Option<Blob> {
+        const NT_GNU_PROPERTY_TYPE_0: u32 = 5;
+        const GNU_PROPERTY_X86_FEATURE_1_AND: u32 = 0xc000_0002;
+        if self.0 == 0 {
+            return None;
         }
+        let mut note = Blob::new(".note.gnu.property", Access::Note, 8);
+        note.bytes.put_u32(4); // The sizes of the name and of the property.
+        note.bytes.put_u32(16);
+        note.bytes.put_u32(NT_GNU_PROPERTY_TYPE_0);
+        note.bytes.put_text("GNU");
+        note.bytes.put_u32(GNU_PROPERTY_X86_FEATURE_1_AND);
+        note.bytes.put_u32(4); // The size of its value.
+        note.bytes.put_u32(self.0.into());
+        note.bytes.pad_to(8);
+        Some(note)
     }
 }
 

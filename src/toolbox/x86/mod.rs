@@ -1,28 +1,22 @@
-//! What the toolbox adds to `gen_x86`.
+//! What the toolbox adds to `gen_x86`: passes on its instructions, and the way on to bytes.
+//!
+//!     instructions --encode--> bytes --object--> sections --elf--> a.o
 
+pub mod blob;
 pub mod canary;
 pub mod debug;
+pub mod elf;
+pub mod encode;
 pub mod extra;
+pub mod frames;
 pub mod fuse;
 pub mod landings;
-pub mod peephole;
-pub mod probes;
-pub mod tables;
-pub mod unwind;
-
-#[cfg(test)]
-pub mod blob;
-#[cfg(test)]
-pub mod elf;
-#[cfg(test)]
-pub mod encode;
-#[cfg(test)]
-pub mod frames;
 #[cfg(test)]
 pub mod link;
-#[cfg(test)]
 pub mod object;
-#[cfg(test)]
+pub mod peephole;
+pub mod probes;
 mod put;
-#[cfg(test)]
 pub mod relocation;
+pub mod tables;
+pub mod unwind;

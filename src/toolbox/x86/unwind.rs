@@ -6,6 +6,7 @@
 //! A debugger reads them, and so does the running program: for `backtrace`, for `pthread_exit`,
 //! and for a C++ exception that passes through C.
 
+use super::frames::Reader;
 use crate::arith::Width;
 use crate::asm::Asm;
 use crate::machine::FrameEvent;
@@ -21,9 +22,16 @@ pub struct Settings {
 }
 
 impl Settings {
-    /// Whether the running program gets tables. A listing is for people, and has them on request.
-    pub fn are_wanted(&self, is_listing: bool) -> bool {
-        self.plain || self.exceptions || self.asynchronous.unwrap_or(!is_listing)
+    /// Who gets tables. A listing is for people, and has them on request or with `-g`.
+    pub fn reader(&self, is_listing: bool, has_debug_info: bool) -> Option<Reader> {
+        let by_default = !is_listing || has_debug_info;
+        if self.plain || self.exceptions || self.asynchronous.unwrap_or(by_default) {
+            Some(Reader::Program)
+        } else if has_debug_info {
+            Some(Reader::Debugger)
+        } else {
+            None
+        }
     }
 }
 

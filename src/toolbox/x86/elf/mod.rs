@@ -4,6 +4,7 @@
 
 pub mod records;
 pub mod relocatable;
+#[cfg(test)]
 pub mod shared;
 mod symbols;
 #[cfg(test)]
