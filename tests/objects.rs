@@ -13,8 +13,9 @@ fn said(tool: &str, args: &[&str]) -> String {
 fn by_section(args: &[&str], heading: &str) -> Vec<String> {
     let all = said("objdump", args);
     let mut sections: Vec<String> = all.split(heading).skip(1).map(|it| it.trim().into()).collect();
-    sections.retain(|section| !section.starts_with(".debug") && !section.starts_with("[.debug"));
-    sections.retain(|section| !section.contains(".eh_frame"));
+    // One table can be spelt in several ways, so these are compared by what they mean.
+    let tables = [".eh_frame", ".debug_frame", ".debug_line"];
+    sections.retain(|it| !tables.iter().any(|name| it.trim_start_matches('[').starts_with(name)));
     sections.sort();
     sections
 }
@@ -30,7 +31,17 @@ fn contents(object: &str) -> Vec<String> {
     all.extend(symbols);
     let frames = said("readelf", &["-wF", object]);
     all.extend(frames.lines().filter(|line| line.contains('+')).map(String::from));
+    let lines = said("readelf", &["-WwL", object]);
+    all.extend(lines.lines().filter_map(row));
     all
+}
+
+/// The line and the address in a row of the line table. An end of a sequence has no line.
+fn row(text: &str) -> Option<String> {
+    let [_file, line, address, ..] = text.split_whitespace().collect::<Vec<_>>()[..] else {
+        return None;
+    };
+    line.parse::<u32>().ok().map(|line| format!("line {line} at {address}"))
 }
 
 #[track_caller]
@@ -61,7 +72,7 @@ fn sources() -> Vec<PathBuf> {
 #[test]
 fn an_object_is_what_the_assembler_would_make() {
     for source in sources() {
-        compare(&source, &["-O0"]);
+        compare(&source, &["-O0", "-g"]);
         compare(&source, &["-O2"]);
     }
 }
@@ -87,9 +98,9 @@ int main(int count, char **args) {
 
 const FLAGS: [&[&str]; 4] = [
     &["-O2", "-fPIC"],
-    &["-O2", "-ffunction-sections", "-fdata-sections"],
+    &["-O2", "-gdwarf-2", "-ffunction-sections", "-fdata-sections"],
     &["-fstack-protector-all", "-fstack-clash-protection", "-fcf-protection"],
-    &["-fno-asynchronous-unwind-tables"],
+    &["-g", "-fno-asynchronous-unwind-tables"],
 ];
 
 #[test]
@@ -118,6 +129,6 @@ fn each_linker_takes_the_objects() {
 #[test]
 fn no_other_program_is_needed() {
     let dir = Scratch::new();
-    minic().env("PATH", &dir.0).args(["-O2", "42", "-o", &dir.path("a.o")]).assert().success();
+    minic().env("PATH", &dir.0).args(["-g", "42", "-o", &dir.path("a.o")]).assert().success();
     assert_eq!(status(&[&dir.path("a.o")]), 42);
 }

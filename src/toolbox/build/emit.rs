@@ -12,14 +12,17 @@ use crate::machine::{Code, Item};
 use crate::toolbox::front::unit::Unit;
 use crate::toolbox::ir::audit::audit;
 use crate::toolbox::opt::Pass;
+use crate::toolbox::x86::blob::{self, Blob};
+use crate::toolbox::x86::debug::info;
 use crate::toolbox::x86::frames::Reader;
 use crate::toolbox::x86::{canary, debug, extra, fuse, landings, peephole, probes, unwind};
 
 pub struct Emitter<'a> {
     pub unit: &'a Unit,
+    pub ast: &'a Ast,
     pub settings: &'a Settings,
     passes: Vec<&'static Pass>,
-    /// Present with `-g`.
+    /// Present with `-g`, if there is C code to describe.
     pub files: Option<debug::Files<'a>>,
     /// Present if there are to be unwind tables.
     pub frames_reader: Option<Reader>,
@@ -31,10 +34,12 @@ impl<'a> Emitter<'a> {
     pub fn new(unit: &'a Unit, ast: &'a Ast, settings: &'a Settings, is_listing: bool) -> Self {
         let mut files = None;
         if settings.debug.is_wanted {
-            files = Some(debug::Files::of(unit, ast, &settings.debug.prefixes));
+            let found = debug::Files::of(unit, ast, &settings.debug.prefixes);
+            files = Some(found).filter(|files| !files.names.is_empty());
         }
         Emitter {
             unit,
+            ast,
             settings,
             passes: settings.passes(),
             files,
@@ -47,10 +52,22 @@ impl<'a> Emitter<'a> {
     pub fn open(&self, asm: &mut Asm) {
         if let Some(files) = &self.files {
             files.declare(asm);
+            // The assembler fills this section. It is named here so that others can mention it.
+            asm.text(".section .debug_line,\"\",@progbits\n");
         }
         if self.frames_reader == Some(Reader::Debugger) {
             asm.text(".cfi_sections .debug_frame\n");
         }
+    }
+
+    /// The sections that come after these `functions`, in assembly as in an object.
+    pub fn blobs(&self, functions: &[GlobalId]) -> Vec<Blob> {
+        let mut blobs = Vec::new();
+        if self.files.is_some() {
+            blobs.extend(info::sections(self.unit, self.ast, functions, &self.settings.debug));
+        }
+        blobs.extend(self.settings.checks.note());
+        blobs
     }
 
     pub fn emit(&self, f: &mut Function, asm: &mut Asm) {
@@ -90,6 +107,9 @@ impl<'a> Emitter<'a> {
             asm.text(".cfi_startproc\n");
         }
         asm.entry(f.global);
+        if self.files.is_some() {
+            blob::label_start(f.global, asm);
+        }
         for line in &code.lines {
             if let Some(origin) = line.origin
                 && matches!(line.item, Item::Instruction(_))
@@ -109,6 +129,9 @@ impl<'a> Emitter<'a> {
         }
         if has_unwind_tables {
             asm.text(".cfi_endproc\n");
+        }
+        if self.files.is_some() {
+            blob::label_end(f.global, asm);
         }
         asm.ending(f.global);
     }

@@ -1,18 +1,21 @@
 //! The last step when an object is wanted: from machine instructions to bytes, with no text between.
 
 use super::emit::Emitter;
-use crate::ast::Ast;
+use crate::ast::{Ast, GlobalId};
 use crate::gen_data::variables;
 use crate::ir::Function;
-use crate::toolbox::x86::encode::encode;
+use crate::machine::{Code, Item};
+use crate::toolbox::x86::debug::{Files, SourceLine, lines};
+use crate::toolbox::x86::encode::{Encoded, encode};
 use crate::toolbox::x86::frames;
 use crate::toolbox::x86::object::{Fragment, Object};
 
 /// All that an object needs of one function. The thread that compiled it makes this too.
 pub struct Encoding {
     fragment: Fragment,
-    /// Its steps in the unwind table, if that is wanted.
+    /// Its steps in the unwind table and in the line table, if those are wanted.
     frame_steps: Vec<u8>,
+    line_steps: Vec<u8>,
 }
 
 impl Emitter<'_> {
@@ -23,15 +26,33 @@ impl Emitter<'_> {
         if self.frames_reader.is_some() {
             frame_steps = frames::steps(&code, &encoded);
         }
-        Encoding { fragment: Fragment::new(&code, encoded), frame_steps }
+        let mut line_steps = Vec::new();
+        if let Some(files) = &self.files {
+            line_steps = self.line_steps(files, f, &code, &encoded);
+        }
+        Encoding { fragment: Fragment::new(&code, encoded), frame_steps, line_steps }
+    }
+
+    fn line_steps(&self, files: &Files, f: &Function, code: &Code, encoded: &Encoded) -> Vec<u8> {
+        let mut places = vec![(0, self.ast[f.global].pos)];
+        for (line, &start) in code.lines.iter().zip(&encoded.starts) {
+            if let (Item::Instruction(_), Some(origin)) = (line.item, line.origin) {
+                places.push((start, f.insts[origin as usize].pos));
+            }
+        }
+        let mut last = SourceLine::default();
+        let row = |(start, pos)| Some((start, files.new_line(pos, &mut last)?));
+        lines::steps(places.into_iter().filter_map(row), encoded.bytes.len() as u32)
     }
 
     /// Puts the functions together, with the variables and the tables.
     pub fn gather<'a>(&self, ast: &'a Ast, all: impl Iterator<Item = Encoding>) -> Object<'a> {
         let mut object = Object::new(&ast.globals);
         let mut of_frames = Vec::new();
-        for Encoding { fragment, frame_steps } in all {
+        let mut of_lines = Vec::new();
+        for Encoding { fragment, frame_steps, line_steps } in all {
             of_frames.push((fragment.global, frame_steps));
+            of_lines.push((fragment.global, line_steps));
             object.add_function(fragment);
         }
         for variable in variables(ast) {
@@ -43,8 +64,12 @@ impl Emitter<'_> {
         {
             frames::table(reader, &object, &of_frames).add_to(&mut object);
         }
-        if let Some(note) = self.settings.checks.note() {
-            note.add_to(&mut object);
+        if let Some(files) = &self.files {
+            lines::table(&files.names, &of_lines).add_to(&mut object);
+        }
+        let functions: Vec<GlobalId> = of_lines.iter().map(|&(id, _)| id).collect();
+        for blob in self.blobs(&functions) {
+            blob.add_to(&mut object);
         }
         object
     }

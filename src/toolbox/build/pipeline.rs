@@ -157,18 +157,23 @@ fn print<T: Send>(
     emitter.open(&mut asm);
     let parts = parallel::in_batches(items, threads(ast), |batch| {
         let mut part = Asm::new(&ast.globals);
+        let mut functions = Vec::new();
         for item in batch {
-            emitter.emit(&mut to_ir(item), &mut part);
+            let mut function = to_ir(item);
+            emitter.emit(&mut function, &mut part);
+            functions.push(function.global);
         }
-        part.out
+        (part.out, functions)
     });
-    asm.out.reserve(parts.iter().map(Vec::len).sum());
-    for part in parts {
+    asm.out.reserve(parts.iter().map(|(part, _)| part.len()).sum());
+    let mut functions = Vec::new();
+    for (part, of_part) in parts {
+        functions.extend(of_part);
         asm.out.extend(part);
     }
     gen_data(ast, &mut asm);
-    if let Some(note) = emitter.settings.checks.note() {
-        note.print(&mut asm);
+    for blob in emitter.blobs(&functions) {
+        blob.print(&mut asm);
     }
     asm.out
 }

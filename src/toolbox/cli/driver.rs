@@ -188,9 +188,7 @@ impl<'a> Driver<'a> {
 
     /// Whether minic makes the object itself. Options for the assembler need an assembler.
     fn encodes(&self, input: &Input) -> bool {
-        is_source(input)
-            && self.options.for_assembler.is_empty()
-            && !self.options.build.debug.is_wanted
+        is_source(input) && self.options.for_assembler.is_empty()
     }
 
     /// The path of a file that gives `input` to the linker.

@@ -21,18 +21,51 @@ pub struct Blob {
 pub enum Link {
     /// The address at which a function starts.
     Start(GlobalId),
+    End(GlobalId),
     DistanceTo(GlobalId),
-    /// Where this file's part of a section will start, counted from the start of the whole.
-    Section(&'static str),
+    /// So far into this file's part of a section, but counted from the start of the whole.
+    Section(&'static str, u32),
 }
 
 impl Link {
     fn size(self) -> usize {
         match self {
-            Link::Start(_) => 8,
-            Link::DistanceTo(_) | Link::Section(_) => 4,
+            Link::Start(_) | Link::End(_) => 8,
+            Link::DistanceTo(_) | Link::Section(..) => 4,
         }
     }
+
+    fn print(self, asm: &mut Asm) {
+        match self {
+            Link::Start(id) => asm.text("  .quad .Lstart").number(id.0.into()),
+            Link::End(id) => asm.text("  .quad .Lend").number(id.0.into()),
+            Link::DistanceTo(id) => asm.text("  .long .Lstart").number(id.0.into()).text("-."),
+            Link::Section(name, offset) => asm.text("  .long ").text(name).plus(offset),
+        };
+        asm.text("\n");
+    }
+
+    fn relocation(self, object: &Object) -> (Kind, Target, u64) {
+        let (kind, id) = match self {
+            Link::Start(id) | Link::End(id) => (Kind::Address, id),
+            Link::DistanceTo(id) => (Kind::Distance, id),
+            Link::Section(name, offset) => {
+                return (Kind::Offset, Target::Section(object.named(name)), offset.into());
+            }
+        };
+        let place = object.place(id);
+        let within = if let Link::End(_) = self { place.size } else { 0 };
+        (kind, Target::Section(place.section), place.offset + within)
+    }
+}
+
+/// In assembly, a function that blobs mention needs these labels around it.
+pub fn label_start(id: GlobalId, asm: &mut Asm) {
+    asm.text(".Lstart").number(id.0.into()).text(":\n");
+}
+
+pub fn label_end(id: GlobalId, asm: &mut Asm) {
+    asm.text(".Lend").number(id.0.into()).text(":\n");
 }
 
 impl Blob {
@@ -62,7 +95,13 @@ impl Blob {
         };
         asm.text(".section ").text(self.name).text(flags);
         asm.text(".balign ").number(self.align as i64).text("\n");
-        asm.text("  .ascii ").quoted(&self.bytes).text("\n");
+        let mut done = 0;
+        for &(hole, link) in &self.links {
+            print_bytes(&self.bytes[done..hole], asm);
+            link.print(asm);
+            done = hole + link.size();
+        }
+        print_bytes(&self.bytes[done..], asm);
     }
 
     /// The functions that it mentions, and any other section, must be in the object already.
@@ -70,16 +109,14 @@ impl Blob {
         let index = object.add_section(Section::new(self.name, self.access));
         object.sections[index].append(self.bytes, self.align);
         for (hole, link) in self.links {
-            let start = |id| {
-                let place = object.place(id);
-                (Target::Section(place.section), place.offset)
-            };
-            let (kind, (target, addend)) = match link {
-                Link::Start(id) => (Kind::Address, start(id)),
-                Link::DistanceTo(id) => (Kind::Distance, start(id)),
-                Link::Section(name) => (Kind::Offset, (Target::Section(object.named(name)), 0)),
-            };
+            let (kind, target, addend) = link.relocation(object);
             object.sections[index].relocate(hole as u64, kind, target, addend as i64);
         }
+    }
+}
+
+fn print_bytes(bytes: &[u8], asm: &mut Asm) {
+    for line in bytes.chunks(64) {
+        asm.text("  .ascii ").quoted(line).text("\n");
     }
 }

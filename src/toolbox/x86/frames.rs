@@ -100,7 +100,7 @@ pub fn table(reader: Reader, object: &Object, functions: &[(GlobalId, Vec<u8>)])
                 table.bytes.put_u32(size as u32);
                 table.bytes.push(0); // No extra data.
             } else {
-                table.link(Link::Section(table.name));
+                table.link(Link::Section(table.name, 0));
                 table.link(Link::Start(id));
                 table.bytes.put_u64(size);
             }

@@ -2,10 +2,11 @@
 //!
 //!     .loc 1 7                    the code that follows is line 7 of file 1
 //!
-//! The assembler turns these directives into DWARF tables. Variables are not described.
+//! An assembler makes a table of these directives, and for an object `lines` does. `info` says
+//! which functions there are, for both. Variables are not described.
 
 mod files;
-#[cfg(test)]
+pub mod info;
 pub mod lines;
 
 use crate::toolbox::base::prefixes::PrefixMap;
@@ -20,7 +21,7 @@ pub struct Settings {
     pub prefixes: PrefixMap,
 }
 
-/// What the assembler must be told, since it is the one that writes the tables.
+/// What the assembler must be told, when it is the one that writes the line table.
 pub fn assembler_options(settings: &Settings) -> Vec<String> {
     let mut words = Vec::new();
     if !settings.is_wanted {
