@@ -118,6 +118,16 @@ pub fn assemble(
     finish(unit, ast, functions, |function| function, settings, form)
 }
 
+/// The same as an object, before it is a file.
+pub fn object<'a>(
+    unit: &Unit,
+    ast: &'a Ast,
+    functions: Vec<Function>,
+    settings: &Settings,
+) -> Object<'a> {
+    encode(&Emitter::new(unit, ast, settings, false), ast, functions, |function| function)
+}
+
 /// The whole file. `to_ir` turns each of the `items` into a function.
 fn finish<T: Send>(
     unit: &Unit,

@@ -49,6 +49,16 @@ pub fn load_only_input(options: &Options) -> Result<Unit, String> {
     }
 }
 
+/// Reads the inputs of a subcommand that can take several.
+pub fn load_inputs(options: &Options) -> Result<Vec<Unit>, String> {
+    let mut driver = Driver::new(options, Stage::Checked, None);
+    let inputs = files(options);
+    if inputs.is_empty() || !inputs.iter().all(|input| is_c(input)) {
+        return Err(complaint("this command takes C text, C files, or -"));
+    }
+    inputs.into_iter().map(|input| driver.load(input)).collect()
+}
+
 /// The name and the text of the one input, if it is three-address code.
 pub fn load_three_address(options: &Options) -> Result<Option<(String, Vec<u8>)>, String> {
     if !options.inputs.iter().any(is_three_address) {

@@ -1,11 +1,14 @@
 //! Takes the one input of a subcommand as far as IR.
 
 use super::driver;
+use super::input::is_three_address;
 use super::options::{Options, Stage};
 use crate::toolbox::build::pipeline;
+use crate::toolbox::front::unit::Unit;
 use crate::toolbox::ir::crowd;
 use crate::toolbox::ir::program::Program;
 use crate::toolbox::ir::tac::{bind::bind, read::read};
+use crate::toolbox::machines::run::expression;
 use crate::toolbox::opt::{self, Pass};
 use crate::toolbox::report;
 use crate::toolbox::x86::canary;
@@ -37,7 +40,26 @@ pub fn unoptimized(options: &Options) -> Result<Program, String> {
         canary::declare_alarm(&mut program.ast, options.build.protect);
         return Ok(program);
     }
-    let mut unit = driver::load_only_input(options)?;
+    lowered(driver::load_only_input(options)?, options)
+}
+
+/// Each of the inputs, ready to run, and to print its value if it ends in one.
+pub fn all_runnable(options: &Options) -> Result<Vec<Program>, String> {
+    if options.inputs.iter().any(is_three_address) {
+        return Ok(vec![runnable(options)?]);
+    }
+    let mut programs = Vec::new();
+    for unit in driver::load_inputs(options)? {
+        let mut program = lowered(unit, options)?;
+        expression::add_answer(&mut program);
+        opt::program::optimize(&mut program, &options.build.passes(), None);
+        bind(&mut program, &options.values, false)?;
+        programs.push(program);
+    }
+    Ok(programs)
+}
+
+fn lowered(mut unit: Unit, options: &Options) -> Result<Program, String> {
     let outcome = pipeline::parse(&mut unit, &options.build);
     let ast = report::conclude(&mut unit, &options.build.warnings, outcome)?;
     let functions = pipeline::lower(&ast);

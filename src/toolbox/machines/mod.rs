@@ -1,5 +1,6 @@
-//! Machines other than the x86: the interpreter, the stack machine and the risc machine.
+//! Ways to run a program: the interpreter, the stack machine, the risc machine and the x86 itself.
 
+pub mod native;
 pub mod risc;
 pub mod run;
 pub mod stack;

@@ -1,6 +1,7 @@
 //! What the toolbox adds to `gen_x86`: passes on its instructions, and the way on to bytes.
 //!
 //!     instructions --encode--> bytes --object--> sections --elf--> a.o
+//!                                                      --link-> a program, to be run at once
 
 pub mod blob;
 pub mod canary;
@@ -11,7 +12,6 @@ pub mod extra;
 pub mod frames;
 pub mod fuse;
 pub mod landings;
-#[cfg(test)]
 pub mod link;
 pub mod object;
 pub mod peephole;

@@ -2,25 +2,29 @@
 
 use super::Subcommand;
 use crate::toolbox::base::message::complaint;
+use crate::toolbox::cli::input::Input;
 use crate::toolbox::cli::options::Options;
 use crate::toolbox::cli::{driver, load};
 use crate::toolbox::ir::tac::bind::bind;
 use crate::toolbox::machines::run::{expression, interpret};
-use crate::toolbox::machines::stack;
+use crate::toolbox::machines::{native, stack};
 use crate::toolbox::opt;
 use std::process;
 
 pub const COMMAND: Subcommand = Subcommand {
     name: "run",
-    flags: &["--stack", "--trace"],
+    flags: &["--stack", "--trace", "--native"],
     help: "interpret a program, and catch its faults
 
   minic run '40+2'
   minic run prog.c -- ARGUMENT...
   minic run lab.tac a=3 b=4
+  minic run --native -O a.c b.c
 
   --stack           run the bytecode that `minic stack` shows, not the IR
   --trace           with --stack: show the stack after each step
+  --native          run machine code, with the system's libc and libm: at full
+                    speed, with no checks, and with no assembler or linker
 
 Text that ends in an expression prints its value; a program gets its own output
 and exit status. The everyday C library is built in. -O runs the optimised IR.
@@ -33,6 +37,9 @@ recursion stop the program, with the line and the call stack.",
 fn run(options: &Options) -> Result<(), String> {
     if options.output.is_some() {
         return Err(complaint("'run' writes no file, so it takes no '-o'; use '>' instead"));
+    }
+    if options.has("--native") {
+        return run_native(options);
     }
     let mut program = load::unoptimized(options)?;
     let arguments = &options.program_arguments;
@@ -52,4 +59,24 @@ fn run(options: &Options) -> Result<(), String> {
     bind(&mut program, &options.values, false)?;
     let status = interpret(&program, arguments)?;
     process::exit(status)
+}
+
+/// The linker's options that ask for no more than glibc's libc and libm hold.
+const BUILT_IN: [&str; 6] = ["-lc", "-lm", "-ldl", "-lrt", "-lpthread", "-pthread"];
+
+fn run_native(options: &Options) -> Result<(), String> {
+    if options.has("--stack") || options.has("--trace") {
+        return Err(complaint(
+            "'--native' runs machine code, so it takes no '--stack' or '--trace'",
+        ));
+    }
+    for input in &options.inputs {
+        if let Input::Linker(option) = input
+            && !BUILT_IN.iter().any(|known| option == known)
+        {
+            let option = option.display();
+            return Err(complaint(format!("'{option}' needs a linker; build a program with '-o'")));
+        }
+    }
+    native::execute(load::all_runnable(options)?, &options.build, &options.program_arguments)
 }

@@ -4,7 +4,6 @@
 
 pub mod records;
 pub mod relocatable;
-#[cfg(test)]
 pub mod shared;
 mod symbols;
 #[cfg(test)]
