@@ -15,6 +15,7 @@ mod options;
 mod output;
 mod read;
 mod response;
+mod sweep;
 mod switches;
 mod tools;
 mod valued;
@@ -25,6 +26,16 @@ use output::Product;
 
 /// Does what the command line asks. An error is the whole message to print.
 pub fn run() -> Result<(), String> {
+    if sweep::is_sweeper() {
+        sweep::sweep();
+        return Ok(());
+    }
+    let outcome = obey();
+    sweep::dismiss();
+    outcome
+}
+
+fn obey() -> Result<(), String> {
     capped::delegate()?;
     let args = response::expand(std::env::args_os())?;
     let options = Options::parse(args.into_iter())?;

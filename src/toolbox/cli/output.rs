@@ -3,6 +3,7 @@
 //! Each file is written beside its place under another name, and renamed only when all are whole.
 //! So a failed run leaves every file as it was.
 
+use super::sweep;
 use super::tools::unique_name;
 use crate::toolbox::base::message::{complaint, trouble};
 use std::fs::{self, File};
@@ -87,6 +88,7 @@ impl Product {
             return Ok(None);
         };
         let path = place.with_file_name(format!(".{}", unique_name()));
+        sweep::watch(&path);
         let mode = if self.executable { READ_WRITE_RUN } else { READ_WRITE };
         let mut file = File::options().write(true).create_new(true).mode(mode).open(&path)?;
         let draft = Draft { path, place };

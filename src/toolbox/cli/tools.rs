@@ -3,6 +3,7 @@
 //! Linking goes through the system's C compiler, since only it knows where the start-up files and
 //! the C library are.
 
+use super::sweep;
 use crate::toolbox::base::message::{complaint, trouble};
 use std::ffi::OsString;
 use std::hash::{BuildHasher, RandomState};
@@ -100,6 +101,7 @@ pub fn unique_name() -> String {
 
 fn private_folder() -> Result<PathBuf, String> {
     let folder = Path::new(".").join(env::temp_dir()).join(unique_name());
+    sweep::watch(&folder);
     let created = fs::DirBuilder::new().mode(OWNER_ONLY).create(&folder);
     created.map_err(|error| trouble(&folder, error))?;
     Ok(folder)
