@@ -3,6 +3,7 @@
 pub mod alloc;
 mod assembly;
 pub mod ast;
+pub mod bytes;
 mod chart;
 mod dot;
 pub mod explain;

@@ -39,3 +39,18 @@ pub enum Kind {
     RewritableGot = 41,
     RewritableGotAfterRex = 42,
 }
+
+impl Kind {
+    /// As the ABI and objdump spell it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Kind::Address => "R_X86_64_64",
+            Kind::Distance => "R_X86_64_PC32",
+            Kind::Call => "R_X86_64_PLT32",
+            Kind::Got => "R_X86_64_GOTPCREL",
+            Kind::Offset => "R_X86_64_32",
+            Kind::RewritableGot => "R_X86_64_GOTPCRELX",
+            Kind::RewritableGotAfterRex => "R_X86_64_REX_GOTPCRELX",
+        }
+    }
+}

@@ -2,6 +2,7 @@
 
 mod alloc;
 mod ast;
+mod bytes;
 mod explain;
 mod ir;
 mod opt;
@@ -29,6 +30,7 @@ pub const SUBCOMMANDS: &[&Subcommand] = &[
     &ir::COMMAND,
     &opt::COMMAND,
     &alloc::COMMAND,
+    &bytes::COMMAND,
     &explain::COMMAND,
     &stack::COMMAND,
     &run::COMMAND,

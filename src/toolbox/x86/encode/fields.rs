@@ -10,7 +10,7 @@ use crate::machine::{Instruction, Loc};
 use crate::toolbox::x86::relocation::Kind;
 
 /// The older fields have three bits for a register, so the fourth is in the REX prefix: 0100WRXB.
-const REX: u8 = 0x40;
+pub const REX: u8 = 0x40;
 const REX_WIDE: u8 = 8;
 const REX_REG: u8 = 4;
 const REX_INDEX: u8 = 2;
@@ -20,10 +20,10 @@ const REX_BASE: u8 = 1;
 const MEMORY: u8 = 0;
 const MEMORY_PLUS_BYTE: u8 = 1;
 const MEMORY_PLUS_FOUR_BYTES: u8 = 2;
-const REGISTER: u8 = 3;
+pub const REGISTER: u8 = 3;
 
 /// In an address, the numbers of rsp and rbp are taken for other things.
-const SIB_FOLLOWS: u8 = RSP.0;
+pub const SIB_FOLLOWS: u8 = RSP.0;
 const NO_INDEX: u8 = RSP.0;
 const NO_BASE: u8 = RBP.0;
 const FROM_RIP: u8 = RBP.0;
@@ -38,6 +38,14 @@ pub struct Hole {
     /// How far before the instruction's end it starts. An immediate may follow it.
     pub from_end: u8,
     pub kind: Kind,
+}
+
+impl Hole {
+    /// The linker counts from the hole, but the processor from the end of the instruction.
+    pub fn addend(self) -> i64 {
+        let within = if let Loc::Global { offset, .. } = self.target { offset } else { 0 };
+        i64::from(within) - i64::from(self.from_end)
+    }
 }
 
 pub fn write(instruction: &Instruction, out: &mut Vec<u8>) -> Option<Hole> {

@@ -50,6 +50,10 @@ impl Encoded {
         self.starts[self.label_lines[label.0 as usize] as usize]
     }
 
+    pub fn bytes_of(&self, line: usize) -> &[u8] {
+        &self.bytes[self.starts[line] as usize..self.starts[line + 1] as usize]
+    }
+
     fn draft<'a>(&mut self, code: &'a Code) -> Vec<Blank<'a>> {
         let mut blanks = Vec::with_capacity(code.lines.len() / 4);
         for (index, line) in code.lines.iter().enumerate() {

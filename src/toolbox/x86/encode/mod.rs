@@ -11,7 +11,10 @@ mod fields;
 mod form;
 mod function;
 mod jumps;
+mod parts;
 #[cfg(test)]
 mod tests;
 
+pub use fields::Hole;
 pub use function::{Encoded, encode};
+pub use parts::parts;

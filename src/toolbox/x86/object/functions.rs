@@ -37,13 +37,12 @@ impl Fragment {
         let mut references = Vec::with_capacity(encoded.holes.len());
         for &(line, hole) in &encoded.holes {
             let (global, within) = match hole.target {
-                Loc::Global { id, offset } => (Some(id), offset.into()),
-                Loc::Got(id) | Loc::Function(id) => (Some(id), 0),
+                Loc::Global { id, .. } | Loc::Got(id) | Loc::Function(id) => (Some(id), 0),
                 Loc::Table(label) => (None, table_offsets[label.0 as usize]),
                 other => unreachable!("{other:?} leaves no hole"),
             };
             let offset = encoded.starts[line + 1] - u32::from(hole.from_end);
-            let addend = within - i64::from(hole.from_end);
+            let addend = within + hole.addend();
             references.push(Reference { offset, kind: hole.kind, global, addend });
         }
         Fragment { global: code.global, bytes: encoded.bytes, references, entries }
