@@ -6,6 +6,7 @@ use crate::machine::Item;
 use crate::toolbox::base::diff::{Edit, diff};
 use crate::toolbox::build::emit;
 use crate::toolbox::opt::Pass;
+use crate::toolbox::x86::encode::encode;
 
 /// A function's assembly, and what lies behind each line.
 #[derive(Default)]
@@ -13,6 +14,8 @@ pub struct Assembly {
     pub lines: Vec<String>,
     /// The IR instruction.
     pub owners: Vec<Option<usize>>,
+    /// The machine code. It is empty for a line that is not an instruction.
+    pub bytes: Vec<Vec<u8>>,
     parts: Vec<Part>,
 }
 
@@ -40,13 +43,15 @@ fn assembly(study: &Study, passes: &[&Pass]) -> Assembly {
     let mut listing = Assembly::default();
     asm.start_function(code.global);
     asm.entry(code.global);
-    listing.take(&mut asm, None, Part::Heading);
-    for line in &code.lines {
+    listing.take(&mut asm, None, &[], Part::Heading);
+    let encoded = encode(&code);
+    for (index, line) in code.lines.iter().enumerate() {
         asm.item(&code, &line.item);
-        listing.take(&mut asm, line.origin, |number| Part::Item(line.item, number));
+        let bytes = encoded.bytes_of(index);
+        listing.take(&mut asm, line.origin, bytes, |number| Part::Item(line.item, number));
     }
     asm.ending(code.global);
-    listing.take(&mut asm, None, Part::Ending);
+    listing.take(&mut asm, None, &[], Part::Ending);
     listing
 }
 
@@ -56,10 +61,17 @@ impl Assembly {
     }
 
     /// Moves what has just been printed to the end of the listing.
-    fn take(&mut self, asm: &mut Asm, origin: Option<u32>, part: impl Fn(usize) -> Part) {
+    fn take(
+        &mut self,
+        asm: &mut Asm,
+        origin: Option<u32>,
+        bytes: &[u8],
+        part: impl Fn(usize) -> Part,
+    ) {
         for (number, line) in String::from_utf8_lossy(&asm.out).lines().enumerate() {
             self.lines.push(line.into());
             self.owners.push(origin.map(|at| at as usize));
+            self.bytes.push(bytes.into());
             self.parts.push(part(number));
         }
         asm.out.clear();

@@ -8,6 +8,7 @@ use crate::toolbox::opt;
 use crate::toolbox::opt::Pass;
 use crate::toolbox::views::assembly;
 use crate::toolbox::views::assembly::Assembly;
+use crate::toolbox::views::bytes::hex;
 use crate::toolbox::views::study::{Row, Study};
 use crate::toolbox::views::trace::Step;
 use crate::toolbox::views::verdict::{self, Verdict};
@@ -83,33 +84,39 @@ impl Describer<'_, '_> {
 
     fn asm(&mut self, assembly: &Assembly) -> Json {
         let mut lines = Vec::new();
-        for (text, &owner) in assembly.lines.iter().zip(&assembly.owners) {
-            lines.push(Json::object(self.asm_line(text, owner)));
+        for at in 0..assembly.lines.len() {
+            lines.push(Json::object(self.asm_line(assembly, at)));
         }
         Json::array(lines)
     }
 
     fn asm_step(&mut self, pass: &str, old: &Assembly, new: &Assembly) -> Json {
-        let line = |asm: &Assembly, at: usize| self.asm_line(&asm.lines[at], asm.owners[at]);
+        let line = |asm: &Assembly, at: usize| self.asm_line(asm, at);
         step(pass, "asm", changes(&old.edits(new), old, new, line))
     }
 
     /// The prologue belongs to the function's heading, and a directive to nothing.
-    fn asm_line(&mut self, text: &str, owner: Option<usize>) -> Fields {
+    fn asm_line(&mut self, assembly: &Assembly, line: usize) -> Fields {
+        let text = assembly.lines[line].as_str();
         let Study { program, f, rows, .. } = self.study;
         if text.starts_with('.') && !text.ends_with(':') {
             return vec![("text", text.into())];
         }
         let mut pos = program.ast.globals[f.global.index()].pos;
         let mut row = None;
-        if let Some(at) = owner {
+        if let Some(at) = assembly.owners[line] {
             pos = f.insts[at].pos;
             let nearest = self.study.row_of(at);
             if rows.get(nearest).is_some_and(|row| row.insts.contains(&at)) {
                 row = Some(nearest);
             }
         }
-        vec![("text", text.into()), ("source", self.source.index(pos).into()), ("row", row.into())]
+        vec![
+            ("text", text.into()),
+            ("source", self.source.index(pos).into()),
+            ("row", row.into()),
+            ("bytes", hex(&assembly.bytes[line]).into()),
+        ]
     }
 
     /// `numbers` gives each virtual register's index among the page's values.

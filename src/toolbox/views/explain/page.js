@@ -8,7 +8,8 @@
 
 /**
  * @typedef {{source?: number, row?: number, value?: number}} Link
- * @typedef {Link & {text: string, number?: number, change?: "added" | "removed"}} Line
+ * @typedef {"added" | "removed"} Change
+ * @typedef {Link & {text: string, number?: number, bytes?: string, change?: Change}} Line
  * @typedef {Line & {values: number[], isCall: boolean}} Row
  * @typedef {{pass: string, about: string, pane: "ir" | "asm", lines: Line[]}} Step
  * @typedef {object} Value
@@ -118,6 +119,7 @@ function list(id, lines) {
   const items = lines.map((line) => {
     const node = make("div", `line ${line.change ?? ""}`);
     node.dataset.number = String(line.number ?? "");
+    if (line.bytes) node.dataset.bytes = line.bytes;
     return { node, link: line };
   });
   const text = lines.map((line) => line.text).join("\n");
