@@ -12,7 +12,7 @@ fn only_building_a_program_needs_the_systems_tools() {
         command.env("PATH", "").current_dir(&dir.0).args(args);
         command.args(["-nostdinc", "int n = 6; n * 7"]).assert()
     };
-    for view in ["compile", "tokens", "ast", "ir", "opt", "alloc", "explain", "stack"] {
+    for view in ["compile", "tokens", "ast", "ir", "opt", "alloc", "bytes", "explain", "stack"] {
         bare(&[view]).success().stderr("");
     }
     bare(&["run"]).success().stdout("42\n");
