@@ -521,7 +521,7 @@ pub mod ast {
         pub name: Name,
         pub ty: Type,
         pub pos: Pos,
-        pub is_addressed: bool,
+        pub needs_memory: bool,
     }
 
     /// A function with its body.
@@ -615,7 +615,7 @@ pub mod ast {
         }
 
         pub fn new_local(&mut self, name: Name, ty: Type, pos: Pos) -> LocalId {
-            self.locals.push(Local { name, ty, pos, is_addressed: false });
+            self.locals.push(Local { name, ty, pos, needs_memory: false });
             LocalId(self.locals.len() as u32 - 1)
         }
 
@@ -887,7 +887,7 @@ pub mod parse {
         pub fn expr(p: &mut Parser) -> Result<NodeId> {
             let mut node = assignment(p)?;
             while p.is(COMMA) {
-                p.next_link()?;
+                p.take_link()?;
                 let last = rvalue(p)?;
                 node = p.ast.sequence(node, last);
             }
@@ -954,7 +954,7 @@ pub mod parse {
         fn binary(p: &mut Parser, min: u8) -> Result<NodeId> {
             let mut lhs = unary(p)?;
             while binding_power(p.peek().name) >= min {
-                let Token { name, pos, .. } = p.next_link()?;
+                let Token { name, pos, .. } = p.take_link()?;
                 let rhs = binary(p, binding_power(name) + 1)?;
                 lhs = match infix(name) {
                     Some((_, op)) => p.ast.binary(op, lhs, rhs, pos)?,
@@ -1019,7 +1019,7 @@ pub mod parse {
         ///         | "++" | "--")*
         pub fn postfix(p: &mut Parser, mut node: NodeId) -> Result<NodeId> {
             while let LPAREN | LBRACKET | DOT | ARROW | INCREMENT | DECREMENT = p.peek().name {
-                let token = p.next_link()?;
+                let token = p.take_link()?;
                 node = match token.name {
                     LPAREN => {
                         let args = p.list(RPAREN, assignment)?;
@@ -1183,7 +1183,7 @@ pub mod parse {
         fn if_stmt(p: &mut Parser) -> Result<NodeId> {
             let mut arms = Vec::new();
             let mut node = loop {
-                let pos = p.next_link()?.pos;
+                let pos = p.take_link()?.pos;
                 let links = p.now.links;
                 let cond = condition(p)?;
                 let then = body(p)?;
@@ -1385,7 +1385,7 @@ pub mod parse {
         pub fn declare_local(p: &mut Parser, name: Token, ty: Type) -> Result<LocalId> {
             let local = p.ast.new_local(name.name, ty, name.pos);
             p.now.locals_in_scope += 1;
-            p.ast[local].is_addressed = p.now.locals_in_scope > MOST_IN_REGISTERS;
+            p.ast[local].needs_memory = p.now.locals_in_scope > MOST_IN_REGISTERS;
             bind(p, name, Meaning::Local(local))?;
             Ok(local)
         }
@@ -2170,10 +2170,10 @@ pub mod gen_ir {
             /// A variable is simply a register that is written more than once, unless it needs an
             /// address. A variable-length array's register holds the address of its elements.
             pub fn house(&mut self, local: &Local) -> Spot {
-                let Local { name, ty, is_addressed, .. } = *local;
+                let Local { name, ty, needs_memory, .. } = *local;
                 // `longjmp` comes back with old registers, by a path that liveness cannot see.
-                let needs_memory = is_addressed || self.f.calls_setjmp || ty.has(Type::VOLATILE);
-                if self.ast.types.is_scalar(ty) && !needs_memory {
+                let is_pinned = needs_memory || self.f.calls_setjmp || ty.has(Type::VOLATILE);
+                if self.ast.types.is_scalar(ty) && !is_pinned {
                     Spot::Reg(self.f.new_variable(ty, name))
                 } else if self.ast.types.is_variable(ty) {
                     Spot::Reg(self.f.new_variable(Type::SIZE, name))
@@ -2526,6 +2526,7 @@ pub mod liveness {
             self.reversed.push(*inst);
         }
 
+        /// Above this point the register is live either way.
         fn kill_unless_live(&mut self, reg: Reg, after: &Inst) {
             if self.live[reg.index()] != self.block {
                 self.live[reg.index()] = self.block;
@@ -2576,12 +2577,13 @@ pub mod liveness {
     /// A range is taken to reach the end of its block until a KILL cuts it short.
     struct Ranges {
         all: Vec<(usize, Range)>,
-        /// The index of each register's latest range.
+        /// The index in `all` of each register's latest range. `NONE` is beyond any vector.
         latest: Vec<usize>,
         block_end: u32,
     }
 
     impl Ranges {
+        /// Prolongs the register's latest range if that reaches `start`, and else begins a new one.
         fn open(&mut self, reg: Reg, start: u32) {
             match self.all.get_mut(self.latest[reg.index()]) {
                 Some((_, range)) if range.end >= start => range.end = self.block_end,
@@ -2607,16 +2609,23 @@ pub mod liveness {
 
 /// Stage 4: gives each virtual register a home.
 ///
-/// A register is taken where its value is born and handed back at the value's KILL,
-/// so a sum of any length needs only two:
+/// First `liveness` finds each value's life, from where it is born to its KILL. Then the values
+/// choose, the most used first, so that it is the idle ones that spill. Each books a register
+/// that is free for its whole life. A sum of any length needs only two:
 ///
 ///     IMM v0, 1         mov rdi, 1
 ///     IMM v1, 2         mov rsi, 2
 ///     ADD v2, v0, v1    add rdi, rsi
 ///     KILL v1           (rsi is free again)
 ///
-/// Values choose in order of how much they are used, so that it is the idle ones that spill. Each
-/// takes the first register that is free over all its ranges, and keeps it for life.
+/// How much a value is used is a guess: the entry of a function runs once, each arm of a branch
+/// half as often as the branch, and a loop's body eight times as often as the code around it.
+/// So in `fib`, all that follows `if (n < 2) return n;` counts half:
+///
+///     n - 1       short-lived, so it chooses early; takes rdi, where the call wants it
+///     n           finds rdi and rsi taken, and gets r10. That has to wait in the frame during
+///                 the first call, but half a call is too rare to pay for saving r12
+///     fib(n - 1)  is used no more than it would be saved and loaded, so it lives in the frame
 pub mod alloc_regs {
     use crate::abi::{Place, R10, R11, R12, R13, R14, R15, RDI, RSI, Register, xmm};
     use crate::arith::Width;
@@ -2627,7 +2636,9 @@ pub mod alloc_regs {
     use crate::timetable::Timetable;
     use std::cmp::Reverse;
 
-    /// The registers that values may live in, best first.
+    /// The registers that values may live in, best first. Arguments arrive in rdi, rsi, rdx, rcx,
+    /// r8 and r9, and a result in rax. `gen_x86` keeps rax, rcx and rdx as scratch. r8, r9 and rbx
+    /// are left out to keep the pool at eight, as 9cc has it.
     pub const POOL: [Register; 8] = [RDI, RSI, R10, R11, R12, R13, R14, R15];
 
     /// Floating-point values have registers of their own.
@@ -2678,25 +2689,31 @@ pub mod alloc_regs {
         pub ranges: Lists<Range>,
         /// How often the value is expected to be read or written.
         pub weights: Vec<f32>,
-        /// Each call's index, with how often it and all calls before it are expected to run.
-        pub calls: Vec<(u32, f64)>,
+        pub calls: Vec<CallSite>,
+    }
+
+    pub struct CallSite {
+        /// The index of the instruction.
+        pub at: u32,
+        /// How often this call and all those before it are expected to run.
+        runs_so_far: f64,
     }
 
     impl Allocation {
         /// The calls that happen within `range`, as indices into `calls`.
         pub fn calls_within(&self, range: Range) -> std::ops::Range<usize> {
-            let before = |end: u32| self.calls.partition_point(|&(at, _)| 2 * at + 1 < end);
+            let before = |end: u32| self.calls.partition_point(|call| 2 * call.at + 1 < end);
             before(range.start)..before(range.end)
         }
 
         /// How often a call is expected while the value is live.
         pub fn calls_crossed(&self, reg: usize) -> f32 {
-            let runs_of_first =
-                |count: usize| self.calls[..count].last().map_or(0.0, |&(_, runs)| runs);
+            let runs_before =
+                |call: usize| self.calls[..call].last().map_or(0.0, |it| it.runs_so_far);
             let mut runs = 0.0;
             for &range in &self.ranges[reg] {
                 let calls = self.calls_within(range);
-                runs += runs_of_first(calls.end) - runs_of_first(calls.start);
+                runs += runs_before(calls.end) - runs_before(calls.start);
             }
             runs as f32
         }
@@ -2710,10 +2727,10 @@ pub mod alloc_regs {
         }
     }
 
-    /// The positions in eight instructions.
+    /// The positions in eight instructions, KILLs included.
     const SHORT_LIFE: u32 = 16;
 
-    /// Fewer calls than this, for each run of the function, are rare.
+    /// Fewer calls than this, for each run of the function, are rare. One call under an `if` is.
     const RARELY: f32 = 0.6;
 
     /// Uses only the first so many `registers` of each pool.
@@ -2760,13 +2777,17 @@ pub mod alloc_regs {
                 return (Home::Register(best), Reason::Free);
             }
             // The first use of r12 to r15 costs a save on every entry, even if the call never comes.
-            if let Some(safe) = free.find(|register| register.survives_calls())
-                && (calls >= RARELY || self.f.calls_setjmp || self.taken.is_used(safe))
-            {
-                return (Home::Register(safe), Reason::Free);
+            // `longjmp` restores nothing else, so beside `setjmp` it is such a register or none.
+            let must_survive = self.f.calls_setjmp;
+            if let Some(safe) = free.find(|register| register.survives_calls()) {
+                let is_saved_anyway = self.taken.is_used(safe);
+                if calls >= RARELY || is_saved_anyway || must_survive {
+                    return (Home::Register(safe), Reason::Free);
+                }
             }
             // Any other register costs a store and a load at each call; a slot, one at each use.
-            if 2.0 * calls >= self.all.weights[reg] || self.f.calls_setjmp {
+            let slot_is_no_dearer = self.all.weights[reg] <= 2.0 * calls;
+            if slot_is_no_dearer || must_survive {
                 return (Home::Spilled, Reason::TooManyCalls);
             }
             (Home::Register(best), Reason::SavedAroundCalls)
@@ -2816,7 +2837,8 @@ pub mod alloc_regs {
         Lists::group(f.regs.len(), &hints)
     }
 
-    /// A parameter would rather stay where it arrived, so others are to look elsewhere first.
+    /// A parameter would rather stay where it arrived, so others are to look elsewhere first. A hint
+    /// overrides a wish.
     fn wishes(f: &Function, all: &Allocation) -> Timetable {
         let mut wished = Timetable::new(f);
         for inst in &f.insts {
@@ -2836,7 +2858,7 @@ pub mod alloc_regs {
     fn weigh(f: &mut Function, cfg: &Cfg, ranges: Lists<Range>) -> Allocation {
         let mut weights = vec![0.0; f.regs.len()];
         let mut calls = Vec::new();
-        let mut runs_of_calls = 0.0;
+        let mut runs_so_far = 0.0;
         for (block, frequency) in frequencies(cfg).into_iter().enumerate() {
             for at in cfg.insts(block) {
                 let op = &mut f.insts[at].op;
@@ -2845,8 +2867,8 @@ pub mod alloc_regs {
                     continue;
                 }
                 if let Op::Call { .. } = op {
-                    runs_of_calls += f64::from(frequency);
-                    calls.push((at as u32, runs_of_calls));
+                    runs_so_far += f64::from(frequency);
+                    calls.push(CallSite { at: at as u32, runs_so_far });
                 }
                 op.uses(|reg| weights[reg.index()] += frequency);
                 if let Some(reg) = op.def() {
@@ -2859,7 +2881,7 @@ pub mod alloc_regs {
         Allocation { homes, reasons, ranges, weights, calls }
     }
 
-    /// The values in use: the heaviest first, and among equals the earliest.
+    /// The values in use: the highest priority first, and among equals the earliest.
     pub fn by_priority(all: &Allocation) -> Vec<usize> {
         let mut order = Vec::with_capacity(all.homes.len());
         for reg in 0..all.homes.len() {
@@ -3299,9 +3321,9 @@ pub mod gen_x86 {
 
         impl X86<'_> {
             pub fn call(&mut self, callee: Callee, stack: i32, floats: Option<u8>) {
-                let parked = &self.frame.parked[self.calls];
+                let waiting = &self.frame.around_calls[self.calls];
                 self.calls += 1;
-                for &(register, slot) in parked {
+                for &(register, slot) in waiting {
                     self.mov(slot, register);
                 }
                 let stack = aligned_for_calls(stack);
@@ -3320,7 +3342,7 @@ pub mod gen_x86 {
                 }
                 self.ins(Call, I64, [target]);
                 self.move_stack(Add, stack);
-                for &(register, slot) in parked {
+                for &(register, slot) in waiting {
                     self.mov(register, slot);
                 }
             }
@@ -4788,7 +4810,7 @@ pub mod check {
             let message = "only a variable, an element or a member has an address";
             ensure(self.is_lvalue(node), pos, message)?;
             if let Kind::Local(local) = self[node].kind {
-                self[local].is_addressed = true;
+                self[local].needs_memory = true;
             }
             Ok(self.address_as(node, self.whole_bytes(node)?, pos))
         }
@@ -9327,7 +9349,7 @@ pub mod limits {
 
     impl Parser<'_> {
         /// Takes a token that adds to a chain such as `a + b + c`: a loop here, but a deep tree.
-        pub fn next_link(&mut self) -> Result<Token> {
+        pub fn take_link(&mut self) -> Result<Token> {
             self.now.links += 1;
             self.now.most_links = self.now.most_links.max(self.now.links);
             self.check(self.now.links <= MOST_LINKS, self.peek(), TOO_LONG)?;
@@ -9713,7 +9735,7 @@ pub mod frame {
         /// The caller's registers that this function uses, and so must put back.
         pub saved: Vec<Register>,
         /// For each call, the registers that it would overwrite too soon, and where they wait.
-        pub parked: Lists<(Loc, Loc)>,
+        pub around_calls: Lists<(Loc, Loc)>,
         /// Bytes below rbp.
         pub size: i32,
         /// Whether rbp is set up at all.
@@ -9726,7 +9748,7 @@ pub mod frame {
             let saved: Vec<Register> =
                 POOL.into_iter().filter(|it| it.survives_calls()).filter(is_used).collect();
             let mut size = 8 * saved.len() as i32;
-            let parked = place_parked(all, &mut size);
+            let around_calls = place_waiting(all, &mut size);
             // Spilled values get their place next, and what is never used needs none.
             let mut homes: Vec<Loc> =
                 all.homes.iter().map(|home| home.register().map_or(AX, Loc::Reg)).collect();
@@ -9735,7 +9757,7 @@ pub mod frame {
             let slots = place_slots(f, &mut size);
             let is_bare = size == 0 && f.slots.is_empty() && all.calls.is_empty();
             let is_needed = !is_bare || f.insts.iter().any(uses_stack);
-            Frame { homes, slots, saved, parked, size: aligned_for_calls(size), is_needed }
+            Frame { homes, slots, saved, around_calls, size: aligned_for_calls(size), is_needed }
         }
     }
 
@@ -9744,7 +9766,7 @@ pub mod frame {
     }
 
     /// Gives each register that has to wait out a call a word below the first `size` bytes.
-    fn place_parked(all: &Allocation, size: &mut i32) -> Lists<(Loc, Loc)> {
+    fn place_waiting(all: &Allocation, size: &mut i32) -> Lists<(Loc, Loc)> {
         let mut word_of = [None; REGISTERS];
         let mut waiting = Vec::new();
         for (reg, home) in all.homes.iter().enumerate() {

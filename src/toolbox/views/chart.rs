@@ -45,7 +45,7 @@ pub fn chart(study: &Study, most: usize) -> Vec<String> {
         ruler = format!("{ruler:start$}{row}");
     }
     let mut calls = blank();
-    for &(at, _) in &study.allocation.calls {
+    for at in study.allocation.calls.iter().map(|call| call.at) {
         calls[x(2 * study.row_of(at as usize))] = b'C';
     }
     let mut lines = vec![

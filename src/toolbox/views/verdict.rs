@@ -94,7 +94,7 @@ pub fn rivals(study: &Study, reg: usize) -> Vec<(Register, usize)> {
 fn crossing(study: &Study, reg: usize) -> Option<String> {
     let all = &study.allocation;
     let mut calls = all.ranges[reg].iter().flat_map(|&range| all.calls_within(range));
-    let row = |call: usize| study.row_of(all.calls[call].0 as usize).to_string();
+    let row = |call: usize| study.row_of(all.calls[call].at as usize).to_string();
     let rows: Vec<String> = calls.by_ref().take(MOST_CALLS).map(row).collect();
     let more = calls.count();
     let list = rows.join(", ");
