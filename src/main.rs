@@ -643,6 +643,14 @@ pub mod ast {
 /// C cannot be parsed without knowing what its names mean: `T * x;` declares a pointer if `T` is a
 /// type, and multiplies if not. So names are resolved and types checked on the way, in one pass.
 /// Each rule is a function of the `Parser`. They are grouped by what they read, expressions first.
+///
+/// The rules build nodes by methods such as `ast.binary`, `ast.call` and `ast.truth`. Those are in
+/// `check`: they refuse wrong types and add what C implies, here the address of `fib`.
+///
+///     fib(n - 1)       Call(Address(fib), Sub(n, 1))
+///
+/// The `Parser`'s ways to refuse are in `complaints`, and `nested` and `take_link`, which only
+/// keep count of how deep the tree gets, are in `limits`.
 pub mod parse {
     use crate::arith::{BinOp, Cond};
     use crate::ast::{Ast, Definition, GlobalId, LocalId, NodeId};
@@ -661,6 +669,7 @@ pub mod parse {
     use crate::types::Type;
 
     /// `text_from` is for C text rather than a file: the token at which the text itself begins.
+    /// `Progress` only lets the toolbox feed the parser in batches. The grammar starts at `file`.
     pub fn parse(tokens: &[Token], names: &Names, text_from: Option<usize>) -> Result<Ast> {
         let progress = Progress::start(Ast::default());
         progress.advance(tokens, names, text_from)?.finish()
@@ -722,6 +731,7 @@ pub mod parse {
         /// How many parameter lists are open, not counting a definition's.
         pub prototypes: u32,
         pub locals_in_scope: u32,
+        /// How many rules are open, and how many operators the statement has had. Both have limits.
         pub nesting: u32,
         pub links: u32,
         /// The most links that there have been at once within the innermost braces.
@@ -1573,13 +1583,14 @@ pub mod ir {
         Branch { cond: Cond, when: bool, lhs: Reg, rhs: Operand, target: Label },
         // Jumps by all 64 bits of `src`, as entry `table` of `Function::switches` says.
         Switch { src: Reg, table: u32 },
-        // Readies a value for the `Call` or `Return` that ends the run of these. Nothing else may
-        // come between them, nor between a `Call` and the `Param`s that take its result.
+        // Readies a value for the `Call` or `Return` that ends the run of these. Only KILLs may
+        // come between them, or between a `Call` and the `Param`s that take its result. So nothing
+        // is written there, and `gen_x86` can make all the moves at once.
         Arg { src: Operand, place: Place },
         // `stack` is how many bytes of arguments are on the stack. A function that may be variadic
         // has to be told how many xmm registers hold `floats`.
         Call { callee: Callee, stack: i32, floats: Option<u8> },
-        // Takes a value that has just crossed a call. A run of these happens all at once.
+        // Takes a parameter on entry, or a result after a `Call`. A run of these happens at once.
         Param { dst: Reg, place: Place },
         Return(Option<Operand>),
     }
@@ -1684,6 +1695,10 @@ pub mod ir {
 ///
 /// A node is lowered in one of three ways: for its `value`, for its `effect` alone, or as a
 /// `branch` on its truth. Nothing here asks how many registers there are, or tries to save one.
+///
+/// A method that is not below is for something that `fib` does without, and then emits nothing:
+/// structs (`aggregates`, `crossing`), `variable_arrays`, `bit_fields`, `switches`, `varargs`,
+/// float `conversions`, or slots in the `frame`.
 pub mod gen_ir {
     use crate::arith::Width::{I32, I64};
     use crate::arith::{BinOp, Cond, Width};
@@ -1961,6 +1976,7 @@ pub mod gen_ir {
                             self.jump(target);
                         }
                     }
+                    // `x != 0` is true when the truth of `x` is true, and `x == 0` when it is false.
                     _ if let Some((inner, truth)) = ast.zero_test(node) => {
                         self.branch(inner, when == truth, target);
                     }
@@ -2902,6 +2918,10 @@ pub mod alloc_regs {
 ///                           mov [rbp-16], rax
 ///
 /// rax, rcx and rdx are the scratch registers. They hold nothing between two IR instructions.
+///
+/// `Frame::new` turns each home into an operand, such as `rsi` or `[rbp-8]`, and lists the
+/// registers that must be saved around each call. More methods are in `floats`, `x87`, `switches`
+/// and `aggregates`.
 pub mod gen_x86 {
     use crate::abi::{Place, RAX, RBP, RCX, RDX, RSP, XMM0, result_place};
     use crate::alloc_regs::Allocation;
@@ -3053,8 +3073,8 @@ pub mod gen_x86 {
             X86 { code, f, frame, origin: None, calls: 0, moves: Vec::new(), args: Vec::new() }
         }
 
-        /// Turns to IR instruction `at`. Values that have arrived from a call first go to their
-        /// homes, unless it brings another.
+        /// Turns to IR instruction `at`. A PARAM only queues its move, and the first instruction
+        /// that is no PARAM makes them all.
         pub fn begin(&mut self, at: usize) {
             if !self.moves.is_empty() && !matches!(self.f.insts[at].op, Op::Param { .. }) {
                 self.parallel_move();
