@@ -5,17 +5,14 @@
 //!     L1: ...                 ...
 //!     L2: goto L3
 
-use super::survey::count_jumps;
-use crate::flow::Cfg;
+use super::survey::drop_unreachable;
 use crate::ir::{Function, Inst, Label, Op};
 
 pub fn simplify(f: &mut Function) {
     let ends = chain_ends(f);
     retarget(f, |label| ends[label.0 as usize]);
-    drop_unreachable_blocks(f);
-    drop_unused_labels(f);
-    fall_through(f);
-    drop_unused_labels(f);
+    let jumps = drop_unreachable(f);
+    close_up(f, jumps);
 }
 
 /// Changes where every jump goes.
@@ -59,53 +56,48 @@ fn chain_ends(f: &Function) -> Vec<Label> {
     next
 }
 
-fn drop_unreachable_blocks(f: &mut Function) {
-    let cfg = Cfg::new(f);
-    for block in cfg.blocks().filter(|&block| !cfg.is_reachable(block)) {
-        for inst in &mut f.insts[cfg.insts(block)] {
-            inst.op = Op::Nop;
+/// Drops NOPs, needless jumps, and the labels that none of the `jumps` is left for.
+fn close_up(f: &mut Function, mut jumps: Vec<u32>) {
+    let mut kept = 0;
+    for at in 0..f.insts.len() {
+        match f.insts[at].op {
+            Op::Nop => continue,
+            Op::Label(label) => {
+                let dropped = fall_into(label, &mut f.insts[..kept]);
+                kept -= dropped;
+                jumps[label.0 as usize] -= dropped as u32;
+                if jumps[label.0 as usize] == 0 {
+                    continue;
+                }
+            }
+            _ => {}
         }
+        f.insts[kept] = f.insts[at];
+        kept += 1;
     }
+    f.insts.truncate(kept);
 }
 
-/// The NOPs go with them.
-fn drop_unused_labels(f: &mut Function) {
-    let uses = count_jumps(f);
-    f.insts.retain(|inst| match inst.op {
-        Op::Label(label) => uses[label.0 as usize] > 0,
-        Op::Nop => false,
-        _ => true,
-    });
-}
-
-fn fall_through(f: &mut Function) {
-    let mut kept: Vec<Inst> = Vec::with_capacity(f.insts.len());
-    for &inst in &f.insts {
-        if let Op::Label(label) = inst.op {
-            fall_into(label, &mut kept);
-        }
-        kept.push(inst);
-    }
-    f.insts = kept;
-}
-
-/// Drops the needless jumps at the end of `code`, given that `next` comes right after it.
-fn fall_into(next: Label, code: &mut Vec<Inst>) {
+/// How many jumps at the end of `code` are needless, given that `next` comes right after it.
+fn fall_into(next: Label, mut code: &mut [Inst]) -> usize {
+    let mut needless = 0;
     while let Some((last, earlier)) = code.split_last_mut() {
         match last.op {
             Op::Jump(target) | Op::Branch { target, .. } if target == next => {}
             // A branch over a jump becomes the opposite branch.
             Op::Jump(elsewhere) => {
-                let Some(before) = earlier.last_mut() else { return };
-                let Op::Branch { when, target, .. } = &mut before.op else { return };
+                let Some(before) = earlier.last_mut() else { break };
+                let Op::Branch { when, target, .. } = &mut before.op else { break };
                 if *target != next {
-                    return;
+                    break;
                 }
                 *when = !*when;
                 *target = elsewhere;
             }
-            _ => return,
+            _ => break,
         }
-        code.pop();
+        needless += 1;
+        code = earlier;
     }
+    needless
 }

@@ -68,3 +68,32 @@ pub fn label_places(f: &Function) -> Vec<usize> {
     }
     places
 }
+
+/// Turns the code that no path leads to into NOPs. Returns how many of the rest jump to each label.
+pub fn drop_unreachable(f: &mut Function) -> Vec<u32> {
+    let places = label_places(f);
+    let mut jumps = vec![0; f.labels as usize];
+    let mut is_reached = vec![false; f.insts.len()];
+    let mut starts = Vec::with_capacity(places.len() + 1);
+    starts.push(0);
+    while let Some(start) = starts.pop() {
+        for (inst, is_reached) in f.insts[start..].iter().zip(&mut is_reached[start..]) {
+            if std::mem::replace(is_reached, true) {
+                break;
+            }
+            for label in f.targets(&inst.op) {
+                jumps[label.0 as usize] += 1;
+                starts.push(places[label.0 as usize]);
+            }
+            if !inst.op.falls_through() {
+                break;
+            }
+        }
+    }
+    for (inst, is_reached) in f.insts.iter_mut().zip(is_reached) {
+        if !is_reached {
+            inst.op = Op::Nop;
+        }
+    }
+    jumps
+}
