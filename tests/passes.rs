@@ -22,6 +22,22 @@ fn dead_code_goes_but_effects_stay() {
 }
 
 #[test]
+fn a_counter_that_only_feeds_itself_is_dead() {
+    let text = "int f(int n) { int idle = 0; while (n--) idle += 12345; return n; }";
+    assert!(!code("-fdce", text).contains("12345"));
+}
+
+/// Each value takes a round of the pass to reach the next variable.
+#[test]
+fn a_long_chain_round_a_loop_stays_alive() {
+    let each = |make: fn(u32) -> String| (0..40).map(make).collect::<String>();
+    let variables = each(|n| format!("v{n} = 0, "));
+    let moves = each(|n| format!("v{n} = v{}; ", n + 1));
+    let text = format!("int {variables} v40 = 7; for (int i = 0; i < 40; i++) {{ {moves} }} v0");
+    assert_eq!(status(&["-fdce", &text]), 7);
+}
+
+#[test]
 fn a_copy_is_bypassed_only_while_the_original_stays_the_same() {
     let text = "long f(long a, long c) { long b = a; if (c) c = 2; return c * b + a; }";
     assert!(code("-fcopyprop -fdce", text).len() < code("-fdce", text).len());

@@ -1,63 +1,161 @@
-//! Dead code elimination: removes what cannot run, and what computes a value that nobody reads.
+//! Dead code elimination: removes what cannot run, and what computes a value that nobody needs.
 //!
 //!     t.0 = a * b
 //!     x = t.0 + 1         x = 2
 //!     x = 2               return x
 //!     return x
+//!
+//! An instruction is taken for dead until it has an effect or a needed one reads its result. So a
+//! counter that only feeds itself goes too.
 
-use super::survey::count_reads;
+use super::survey::drop_unreachable;
 use crate::abi::Place;
-use crate::flow::{Cfg, Lists};
-use crate::ir::{Function, Op, Reg};
-use crate::liveness::live_in;
-use crate::toolbox::ir::crowd::{crowd, disperse};
+use crate::ir::{Function, Label, Op, Reg};
 
-const NO_BLOCK: usize = usize::MAX;
+/// Each loop within a loop takes a round. After so many, all counts as live at every label.
+const MOST_ROUNDS: usize = 12;
+/// How many pairs of a label and a register may be followed.
+const MOST_PAIRS: usize = 1 << 25;
 
-/// Goes backwards through each block, since a value is live from its last read back to its write.
+/// Goes backwards through the code, since a value is live from its last read back to its write.
+/// A jump to further up reads a label's set before that is known, so this takes rounds.
 pub fn remove(f: &mut Function) {
-    let cfg = Cfg::new(f);
-    let (live_in, is_followed) = affordable_liveness(f, &cfg);
-    // A register is live at the point that the walk has reached if it holds the block's number.
-    let mut live = vec![NO_BLOCK; f.regs.len()];
-    // Counting reads too lets a chain of dead values across blocks go in one sweep.
-    let mut reads = count_reads(f);
-    for block in cfg.blocks().rev() {
-        for &succ in &cfg.succs[block] {
-            for reg in &live_in[succ] {
-                live[reg.index()] = block;
-            }
-        }
-        for inst in f.insts[cfg.insts(block)].iter_mut().rev() {
-            let is_dead = |reg: usize| (is_followed[reg] && live[reg] != block) || reads[reg] == 0;
-            let is_unread = inst.op.def().is_some_and(|reg| is_dead(reg.index()));
-            let is_idle = matches!(inst.op, Op::Mov { dst, src } if dst == src);
-            if !cfg.is_reachable(block) || is_idle || (is_unread && !has_effect(inst.op)) {
-                inst.op.uses(|reg| reads[reg.index()] -= 1);
-                inst.op = Op::Nop;
-            }
-            if let Some(reg) = inst.op.def() {
-                live[reg.index()] = NO_BLOCK;
-            }
-            inst.op.uses(|reg| live[reg.index()] = block);
+    drop_unreachable(f);
+    let mut live = Live::new(f);
+    let mut is_needed = vec![false; f.insts.len()];
+    let mut rounds = 0;
+    while !live.mark(f, &mut is_needed) {
+        rounds += 1;
+        if rounds == MOST_ROUNDS {
+            live.at_labels.fill(Word::MAX);
         }
     }
-    f.insts.retain(|inst| !matches!(inst.op, Op::Nop));
+    let mut is_needed = is_needed.into_iter();
+    f.insts.retain(|_| is_needed.next() == Some(true));
 }
 
-/// What is live at the head of each block, and whether that is known of each register.
-fn affordable_liveness(f: &Function, cfg: &Cfg) -> (Lists<Reg>, Vec<bool>) {
-    let mut is_followed = vec![true; f.regs.len()];
-    let crowd = crowd(f, cfg);
-    if crowd.is_empty() {
-        return (live_in(f, cfg), is_followed);
+/// Part of a set of registers, with a bit for each.
+type Word = u64;
+const WORD_BITS: usize = Word::BITS as usize;
+
+/// How a register's liveness is known. Most are written once, above all their reads, and for those
+/// it is enough to know whether any needed instruction reads them.
+#[derive(Clone, Copy, PartialEq)]
+enum State {
+    Unwritten,
+    Unread,
+    Read,
+    /// The sets have this bit for it.
+    Followed(u32),
+}
+
+struct Live {
+    states: Vec<State>,
+    /// The set that is live at the point that the round has reached.
+    here: Vec<Word>,
+    /// The set that is live at each label, one after another.
+    at_labels: Vec<Word>,
+    /// Whether this round has read each label's set.
+    is_consulted: Vec<bool>,
+}
+
+impl Live {
+    fn new(f: &Function) -> Live {
+        let labels = f.labels as usize;
+        let most = (MOST_PAIRS / labels.max(1)) as u32;
+        let mut count = 0;
+        let mut follow = |state: &mut State| {
+            *state = if count < most { State::Followed(count) } else { State::Read };
+            count = most.min(count + 1);
+        };
+        let mut states = vec![State::Unwritten; f.regs.len()];
+        for inst in &f.insts {
+            inst.op.uses(|reg| {
+                if states[reg.index()] == State::Unwritten {
+                    follow(&mut states[reg.index()]);
+                }
+            });
+            let Some(reg) = inst.op.def() else { continue };
+            match states[reg.index()] {
+                State::Unwritten => states[reg.index()] = State::Unread,
+                State::Unread => follow(&mut states[reg.index()]),
+                State::Read | State::Followed(_) => {}
+            }
+        }
+        let words = (count as usize).div_ceil(WORD_BITS);
+        let at_labels = vec![0; words * labels];
+        Live { states, here: vec![0; words], at_labels, is_consulted: vec![false; labels] }
     }
-    for reg in crowd {
-        is_followed[reg.index()] = false;
+
+    /// One round. Returns whether every set that it read was complete.
+    fn mark(&mut self, f: &Function, is_needed: &mut [bool]) -> bool {
+        let mut is_settled = true;
+        self.is_consulted.fill(false);
+        for (inst, is_needed) in f.insts.iter().zip(is_needed).rev() {
+            match inst.op {
+                Op::Nop => continue,
+                Op::Mov { dst, src } if dst == src => continue,
+                Op::Label(label) => is_settled &= self.record(label),
+                op if op.ends_block() => {
+                    if !op.falls_through() {
+                        self.here.fill(0);
+                    }
+                    for &label in f.targets(&inst.op) {
+                        self.consult(label);
+                    }
+                }
+                op => {
+                    if op.def().is_some_and(|reg| !self.write(reg)) && !has_effect(op) {
+                        continue;
+                    }
+                }
+            }
+            *is_needed = true;
+            inst.op.uses(|reg| self.read(reg));
+        }
+        is_settled
     }
-    let mut dispersed = f.clone();
-    disperse(&mut dispersed);
-    (live_in(&dispersed, &Cfg::new(&dispersed)), is_followed)
+
+    /// Adds what is live here to the set of `label`. Returns false if that comes too late.
+    fn record(&mut self, label: Label) -> bool {
+        let set = &mut self.at_labels[label.0 as usize * self.here.len()..];
+        let mut has_grown = false;
+        for (word, here) in set.iter_mut().zip(&self.here) {
+            has_grown |= here & !*word != 0;
+            *word |= here;
+        }
+        !(has_grown && self.is_consulted[label.0 as usize])
+    }
+
+    fn consult(&mut self, label: Label) {
+        self.is_consulted[label.0 as usize] = true;
+        let set = &self.at_labels[label.0 as usize * self.here.len()..];
+        for (here, word) in self.here.iter_mut().zip(set) {
+            *here |= word;
+        }
+    }
+
+    fn read(&mut self, reg: Reg) {
+        match self.states[reg.index()] {
+            State::Followed(bit) => self.here[bit as usize / WORD_BITS] |= mask(bit),
+            _ => self.states[reg.index()] = State::Read,
+        }
+    }
+
+    /// Returns whether the value that is written is live. Above its write it is not.
+    fn write(&mut self, reg: Reg) -> bool {
+        let State::Followed(bit) = self.states[reg.index()] else {
+            return self.states[reg.index()] == State::Read;
+        };
+        let word = &mut self.here[bit as usize / WORD_BITS];
+        let is_live = *word & mask(bit) != 0;
+        *word &= !mask(bit);
+        is_live
+    }
+}
+
+fn mask(bit: u32) -> Word {
+    1 << (bit % Word::BITS)
 }
 
 /// Whether an instruction that has a result does anything besides.
