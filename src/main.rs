@@ -9451,7 +9451,8 @@ pub mod flow {
 
     impl Cfg {
         pub fn new(f: &Function) -> Cfg {
-            let mut starts = vec![0];
+            let mut starts = Vec::with_capacity(f.insts.len() / 2 + 2);
+            starts.push(0);
             let mut block_of_label = vec![0; f.labels as usize];
             let mut previous = &Op::Nop;
             for (at, inst) in f.insts.iter().enumerate() {
@@ -9492,7 +9493,8 @@ pub mod flow {
         let blocks = starts.len() - 1;
         let mut edges = Vec::with_capacity(2 * blocks);
         let mut reached_from = vec![None; blocks];
-        let mut work = vec![0];
+        let mut work = Vec::with_capacity(blocks);
+        work.push(0);
         while let Some(block) = work.pop() {
             let last = f.insts[starts[block]..starts[block + 1]].last().map_or(Op::Nop, |it| it.op);
             let next = (last.falls_through() && block + 1 < blocks).then_some(block + 1);

@@ -49,7 +49,7 @@ impl Dominators {
 
     /// For each block, the blocks where its dominance ends: where its paths meet others.
     pub fn frontiers(&self, cfg: &Cfg, effort: &mut Effort) -> Option<Lists<usize>> {
-        let mut pairs = Vec::new();
+        let mut pairs = Vec::with_capacity(2 * self.order.len());
         let mut latest_join = vec![UNKNOWN; self.parent.len()];
         for &join in &self.order {
             for &pred in &cfg.preds[join] {
@@ -145,7 +145,8 @@ fn reverse_postorder(cfg: &Cfg) -> Vec<usize> {
     let mut order = Vec::with_capacity(cfg.blocks().len());
     let mut is_seen = vec![false; cfg.blocks().len()];
     // Each block on the way here, with the successors that it has yet to try.
-    let mut path = vec![(ENTRY, cfg.succs[ENTRY].iter().rev())];
+    let mut path = Vec::with_capacity(cfg.blocks().len());
+    path.push((ENTRY, cfg.succs[ENTRY].iter().rev()));
     while let Some((block, untried)) = path.last_mut() {
         if let Some(&succ) = untried.find(|&&succ| !is_seen[succ]) {
             is_seen[succ] = true;

@@ -8,8 +8,8 @@ use crate::ir::{Inst, Op};
 
 pub fn propagate(walk: &mut Walk, inst: &mut Inst) {
     inst.op.uses_mut(|reg| {
-        if let Some(origin) = walk.origin(*reg)
-            && let Op::Mov { src, .. } = origin.op
+        if let Some(&Inst { op: Op::Mov { src, .. }, .. }) = walk.writer_of(*reg)
+            && walk.is_fresh(*reg)
         {
             *reg = src;
         }

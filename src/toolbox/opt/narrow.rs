@@ -49,7 +49,7 @@ pub fn narrow(walk: &mut Walk, inst: &mut Inst) {
 
 /// Whether `reg` came out of a sign extension from this width, or from a narrower one.
 fn is_sign_extended(walk: &Walk, reg: Reg, width: Width) -> bool {
-    let Some(writer) = walk.writer(walk.version(reg)) else { return false };
+    let Some(writer) = walk.writer_of(reg) else { return false };
     match writer.op {
         Op::Load { signed: true, .. } => writer.width <= width,
         Op::Unary { op: UnOp::Convert { from, signed: true }, .. } => from <= width,

@@ -87,9 +87,9 @@ pub fn mirrored(cond: Cond) -> Cond {
 /// The arithmetic that made a temporary. Looking through a variable would keep both it and its
 /// operands alive.
 fn arithmetic(walk: &Walk, reg: Reg, width: Width) -> Option<(BinOp, Reg, Operand)> {
-    let origin = walk.origin(reg)?;
+    let origin = walk.writer_of(reg)?;
     let Op::Binary { op, lhs, rhs, .. } = origin.op else { return None };
-    if origin.width != width || !walk.is_temporary(reg) {
+    if origin.width != width || !walk.is_temporary(reg) || !walk.is_fresh(reg) {
         return None;
     }
     Some((op, lhs, rhs))
@@ -122,9 +122,10 @@ fn wider_base(walk: &Walk, addr: Address) -> Option<Address> {
 
 /// An address with the value of `reg`, if using it keeps few other registers alive.
 fn as_address(walk: &Walk, reg: Reg) -> Option<Address> {
-    if let Op::Lea { addr, .. } = walk.origin(reg)?.op {
+    if let Op::Lea { addr, .. } = walk.writer_of(reg)?.op {
         let needs_no_register = !matches!(addr.base, Base::Reg(_)) && addr.index.is_none();
-        return (walk.is_temporary(reg) || needs_no_register).then_some(addr);
+        let is_cheap = walk.is_temporary(reg) || needs_no_register;
+        return (is_cheap && walk.is_fresh(reg)).then_some(addr);
     }
     match arithmetic(walk, reg, I64)? {
         (BinOp::Add, base, Operand::Reg(index)) if walk.is_recent(reg) => {
@@ -168,9 +169,9 @@ fn zero_test(op: Op) -> Option<(Reg, bool)> {
 fn direct_branch(walk: &Walk, inst: Inst) -> Option<Inst> {
     let Op::Branch { target, .. } = inst.op else { return None };
     let (tested, jumps_if_zero) = zero_test(inst.op)?;
-    let origin = walk.origin(tested)?;
+    let origin = walk.writer_of(tested)?;
     let Op::Binary { op: BinOp::Compare(cond), lhs, rhs, .. } = origin.op else { return None };
-    if !walk.is_recent(tested) {
+    if !walk.is_recent(tested) || !walk.is_fresh(tested) {
         return None;
     }
     let op = Op::Branch { cond, when: !jumps_if_zero, lhs, rhs, target };

@@ -57,8 +57,8 @@ pub fn meetings(
 ) -> Option<Lists<Write>> {
     let writers = writers(f, cfg, dominators);
     let frontiers = dominators.frontiers(cfg, effort)?;
-    let mut found = Vec::new();
-    let mut work = Vec::new();
+    let mut found = Vec::with_capacity(2 * cfg.blocks().len());
+    let mut work = Vec::with_capacity(cfg.blocks().len());
     let mut latest_cell = vec![None; cfg.blocks().len()];
     for cell in 0..count_cells(f) {
         // With a single write, a register has either that version or none.

@@ -63,7 +63,8 @@ pub fn apply(f: &mut Function, rules: &[Rule], keep_drafts: bool) -> Vec<Draft> 
     let children = dominators.children();
     let mut walk = Walk::new(f);
     // The blocks to visit, each with the walk's age at the end of its parent.
-    let mut work = vec![(0, 0)];
+    let mut work = Vec::with_capacity(cfg.blocks().len());
+    work.push((0, 0));
     while let Some((block, age)) = work.pop() {
         walk.go_back_to(age);
         for meeting in &meetings[block] {
@@ -92,26 +93,27 @@ pub fn settle(insts: &mut Vec<Inst>, added: &[usize]) {
     let new = insts.split_off(insts.len() - added.len());
     let mut new: Vec<(usize, Inst)> = added.iter().copied().zip(new).collect();
     new.sort_by_key(|&(before, _)| before);
-    let old = std::mem::take(insts);
-    insts.reserve(old.len() + new.len());
-    let mut copied = 0;
-    for (before, inst) in new {
-        insts.extend(&old[copied..before]);
-        insts.push(inst);
-        copied = before;
+    // From the end backwards, each stretch moves up by as many as go before it.
+    let mut end = insts.len();
+    insts.extend(new.iter().map(|&(_, inst)| inst));
+    for (earlier, &(before, inst)) in new.iter().enumerate().rev() {
+        insts.copy_within(before..end, before + earlier + 1);
+        insts[before + earlier] = inst;
+        end = before;
     }
-    insts.extend(&old[copied..]);
 }
 
 impl<'a> Walk<'a> {
     fn new(f: &'a mut Function) -> Walk<'a> {
+        // Room from the start, since growing a vector again and again costs more than using it.
+        let len = f.insts.len();
         Walk {
             at: 0,
-            computed: FastMap::default(),
+            computed: FastMap::with_capacity_and_hasher(len / 3, Default::default()),
             versions: vec![UNSET; count_cells(f)],
-            memories: vec![UNSET; f.insts.len()],
-            inputs: vec![[UNSET; MOST_INPUTS]; f.insts.len()],
-            undo: Vec::new(),
+            memories: vec![UNSET; len],
+            inputs: vec![[UNSET; MOST_INPUTS]; len],
+            undo: Vec::with_capacity(len),
             added: Vec::new(),
             gap: 0,
             f,
@@ -121,6 +123,11 @@ impl<'a> Walk<'a> {
     fn visit(&mut self, at: usize, rules: &[Rule], drafts: &mut Option<Drafts>) {
         self.at = at;
         let mut inst = self.f.insts[at];
+        // These neither read nor write, so no rule has anything to say about them.
+        if matches!(inst.op, Op::Label(_) | Op::Jump(_)) {
+            self.gap = at + 1;
+            return;
+        }
         if let Some(drafts) = drafts {
             self.apply_and_note(rules, &mut inst, drafts);
         } else {
@@ -182,12 +189,14 @@ impl<'a> Walk<'a> {
         self.f.insts.get(version as usize)
     }
 
-    /// The instruction that gave `reg` its value, if the registers that it read still have theirs.
-    /// So it could be done again here, with the same result unless it reads memory.
-    pub fn origin(&self, reg: Reg) -> Option<Inst> {
-        let version = self.version(reg);
-        let writer = self.writer(version)?;
-        if self.still_stands(version) { Some(*writer) } else { None }
+    /// The instruction that gave `reg` its value.
+    pub fn writer_of(&self, reg: Reg) -> Option<&Inst> {
+        self.writer(self.version(reg))
+    }
+
+    /// Whether the writer of `reg` could run again here, with the same result unless it reads memory.
+    pub fn is_fresh(&self, reg: Reg) -> bool {
+        self.still_stands(self.version(reg))
     }
 
     /// Whether the registers that an earlier instruction read still have the same values.
@@ -236,7 +245,7 @@ impl<'a> Walk<'a> {
 
     /// The constant that `reg` holds here.
     pub fn constant(&self, reg: Reg) -> Option<i64> {
-        match self.writer(self.version(reg))?.op {
+        match self.writer_of(reg)?.op {
             Op::Imm { value, .. } => Some(value),
             _ => None,
         }
