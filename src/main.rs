@@ -159,7 +159,7 @@ pub mod tokenize {
     }
 
     impl Lexer {
-        #[inline]
+        #[inline(always)]
         pub fn next(&mut self, sources: &Sources, names: &mut Names) -> Result<Token> {
             let file = &sources.files[self.file];
             let before = self.at;
@@ -178,11 +178,16 @@ pub mod tokenize {
         }
 
         /// Returns whether a line ended.
+        #[inline(always)]
         fn skip_blanks(&mut self, file: &File) -> Result<bool> {
             let mut line_ended = false;
             loop {
                 let rest = &file.text[self.at..];
                 self.at += match rest {
+                    [b'\n', after @ ..] => {
+                        line_ended = true;
+                        1 + find(after, |byte| byte != b' ')
+                    }
                     [b' ' | b'\t'..=b'\r', ..] => 1,
                     [b'/', b'/', ..] => find(rest, |byte| byte == b'\n'),
                     [b'/', b'*', ..] => match comment_len(rest) {
@@ -191,7 +196,6 @@ pub mod tokenize {
                     },
                     _ => return Ok(line_ended),
                 };
-                line_ended |= rest[0] == b'\n';
             }
         }
     }
@@ -209,7 +213,7 @@ pub mod tokenize {
     }
 
     /// The kind and length of the token at the front of `text`. The longest one wins.
-    #[inline]
+    #[inline(always)]
     pub fn measure(text: &[u8]) -> (TokenKind, usize) {
         use TokenKind::*;
         match text {
@@ -256,10 +260,11 @@ pub mod tokenize {
         }
     }
 
+    #[inline]
     fn word_len(text: &[u8]) -> usize {
         let mut len = 0;
         loop {
-            len += span(&text[len..], is_word);
+            len += find(&text[len..], |byte| !is_word(byte));
             match letter_len(&text[len..]) {
                 0 => return len,
                 letter => len += letter,
@@ -268,7 +273,7 @@ pub mod tokenize {
     }
 
     fn is_word(byte: u8) -> bool {
-        matches!(byte, b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' | b'$')
+        byte.is_ascii_alphanumeric() | (byte == b'_') | (byte == b'$')
     }
 
     /// How many bytes at the front of `text` pass the test.
@@ -8616,12 +8621,23 @@ pub mod source {
         }
     }
 
-    /// Where the first byte that passes the test is, or else the length. Made for long stretches:
-    /// testing a whole chunk without stopping lets the processor take it at once.
+    /// Where the first byte that passes the test is, or else the length. Sixteen bytes are tested
+    /// without stopping, which lets the processor take them at once.
+    #[inline]
     pub fn find(text: &[u8], test: impl Fn(u8) -> bool) -> usize {
-        let is_clear = |chunk: &&[u8; 16]| !chunk.iter().fold(false, |any, &byte| any | test(byte));
-        let clear = 16 * text.as_chunks().0.iter().take_while(is_clear).count();
-        text[clear..].iter().position(|&byte| test(byte)).map_or(text.len(), |at| clear + at)
+        let mut at = 0;
+        while let Some(chunk) = text[at..].first_chunk::<16>() {
+            let mut marks = [0; 16];
+            for (mark, &byte) in marks.iter_mut().zip(chunk) {
+                *mark = if test(byte) { u8::MAX } else { 0 };
+            }
+            let marks = u128::from_le_bytes(marks);
+            if marks != 0 {
+                return at + marks.trailing_zeros() as usize / 8;
+            }
+            at += 16;
+        }
+        at + text[at..].iter().take_while(|&&byte| !test(byte)).count()
     }
 
     /// Refuses something that clashes with what is at `earlier`.
@@ -8736,7 +8752,7 @@ pub mod letters {
 
     /// The length of a character beyond ASCII that may be part of a name, or else 0. Spaces and
     /// punctuation may not, so that one pasted from a document can be pointed out.
-    #[inline]
+    #[inline(always)]
     pub fn letter_len(text: &[u8]) -> usize {
         if text.first().is_none_or(u8::is_ascii) {
             return 0;

@@ -15,7 +15,7 @@ const BACKSLASH: &str =
 pub fn check(file: &File) -> Result<()> {
     let text = &file.text[..];
     let refuse = |at: usize, message: &str| fail(Pos(file.start + at as u32), message);
-    if !text.contains(&0) && str::from_utf8(text).is_ok() {
+    if find(text, |byte| byte == 0) == text.len() && str::from_utf8(text).is_ok() {
         return Ok(());
     }
     if let Some(encoding) = wide_encoding(text) {
