@@ -8888,23 +8888,37 @@ pub mod names {
         /// Where each spelling starts, and then the end of the last.
         starts: Vec<u32>,
         by_key: FastMap<u64, Name>,
+        /// Half of all tokens are one byte long.
+        by_byte: [Name; 256],
     }
 
     impl Default for Names {
         fn default() -> Names {
-            let mut names = Names { text: Vec::new(), starts: vec![0], by_key: FastMap::default() };
+            let by_key = FastMap::default();
+            let mut names =
+                Names { text: Vec::new(), starts: vec![0], by_key, by_byte: [EMPTY; 256] };
             for text in KNOWN {
-                names.intern(text.as_bytes());
+                names.look_up(text.as_bytes());
+            }
+            for byte in 0..=u8::MAX {
+                names.by_byte[usize::from(byte)] = names.look_up(&[byte]);
             }
             names
         }
     }
 
     impl Names {
-        /// Most spellings are short enough to be their own key, and then no text is compared. A
-        /// longer one's key is its hash, or the next number that is free.
         #[inline]
         pub fn intern(&mut self, text: &[u8]) -> Name {
+            match *text {
+                [byte] => self.by_byte[usize::from(byte)],
+                _ => self.look_up(text),
+            }
+        }
+
+        /// Most spellings are short enough to be their own key, and then no text is compared. A
+        /// longer one's key is its hash, or the next number that is free.
+        fn look_up(&mut self, text: &[u8]) -> Name {
             let mut key = match text.len() {
                 ..8 => text.iter().fold(text.len() as u64, |key, &byte| key << 8 | u64::from(byte)),
                 _ => self.by_key.hasher().hash_one(text) >> 2 | 1 << 63,
@@ -8915,11 +8929,16 @@ pub mod names {
                 }
                 key += 1;
             }
-            let name = Name(self.count() as u32);
-            self.text.extend(text);
-            self.starts.push(self.text.len() as u32);
+            let name = self.append(text);
             self.by_key.insert(key, name);
             name
+        }
+
+        /// Gives `text` the next number, without making it one that `intern` finds.
+        pub fn append(&mut self, text: &[u8]) -> Name {
+            self.text.extend(text);
+            self.starts.push(self.text.len() as u32);
+            Name(self.count() as u32 - 1)
         }
 
         pub fn count(&self) -> usize {
@@ -8947,7 +8966,11 @@ pub mod names {
             for &word in words {
                 self.write_u64(u64::from_le_bytes(word));
             }
-            self.write_u64(rest.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)));
+            // The last eight bytes take in whatever is left over, and it does no harm that they overlap.
+            self.write_u64(match bytes.last_chunk() {
+                Some(&last) => u64::from_le_bytes(last),
+                None => rest.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)),
+            });
         }
 
         fn write_u32(&mut self, word: u32) {

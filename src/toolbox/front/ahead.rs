@@ -38,6 +38,7 @@ impl Ahead {
     /// Hands over what is new among all the `tokens` so far.
     pub fn feed(&mut self, tokens: &[Token], names: &Names) {
         if self.tokens == 0 {
+            self.names = Names::default().count();
             let (sender, batches) = channel();
             let started = Builder::new().stack_size(*STACK_BYTES).spawn(|| parse(batches));
             if let Ok(thread) = started {
@@ -75,9 +76,9 @@ fn parse(batches: Receiver<Batch>) -> Option<Ast> {
     let mut waiting = Vec::new();
     let mut depth = 0;
     for Batch { tokens, spellings } in batches {
-        // Interned in the same order, they get the same numbers.
+        // In the same order, they get the same numbers. The parser never interns.
         for text in &spellings {
-            names.intern(text);
+            names.append(text);
         }
         let last = *tokens.last()?;
         if last.kind == TokenKind::End {
