@@ -61,6 +61,12 @@ impl Expander {
             done.active.set(false);
         }
     }
+
+    /// Whether the next token comes from the file, and is owed nothing.
+    pub fn is_idle(&mut self) -> bool {
+        self.retire();
+        self.pending.is_empty() && !self.owes_space && !self.owes_line
+    }
 }
 
 impl Preprocessor<'_> {
@@ -69,7 +75,7 @@ impl Preprocessor<'_> {
     pub(super) fn next(&mut self) -> Result<Piece> {
         self.expander.retire();
         let Some(mut piece) = self.expander.pending.pop() else {
-            return self.next_in_file().map(Piece::from);
+            return self.piece_in_file();
         };
         if let Some(definition) = self.macro_named(piece.token.name)
             && definition.active.get()
@@ -77,6 +83,11 @@ impl Preprocessor<'_> {
             piece.painted = true;
         }
         Ok(piece)
+    }
+
+    #[inline(never)]
+    fn piece_in_file(&mut self) -> Result<Piece> {
+        self.next_in_file().map(Piece::from)
     }
 
     /// The next token that is not replaced.
@@ -95,7 +106,7 @@ impl Preprocessor<'_> {
 
     /// Puts the replacement of the macro `name` on the stack. Returns whether it did.
     #[inline(never)]
-    fn replace(&mut self, name: Token, definition: Rc<Macro>) -> Result<bool> {
+    pub(super) fn replace(&mut self, name: Token, definition: Rc<Macro>) -> Result<bool> {
         if self.expander.active.is_empty() && self.expander.pending.is_empty() {
             self.expander.work_before = self.expander.work;
         }

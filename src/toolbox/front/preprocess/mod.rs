@@ -28,7 +28,7 @@ use crate::tokenize::{Lexer, Token, TokenKind};
 use crate::toolbox::base::prefixes::PrefixMap;
 use crate::toolbox::front::unit::Unit;
 use define::Macro;
-use expand::{Expander, Piece};
+use expand::Expander;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -130,18 +130,43 @@ impl Preprocessor<'_> {
     /// Moves all the tokens of the open file to the output, and returns its end.
     fn drain(&mut self) -> Result<Token> {
         loop {
-            let Piece { mut token, .. } = self.next_expanded()?;
+            let mut token = if self.expander.is_idle() {
+                self.next_plain()?
+            } else {
+                self.next_expanded()?.token
+            };
             if token.kind == TokenKind::End {
                 return Ok(token);
             }
             token.name = self.meaning(token);
-            let Unit { tokens, names, ahead, .. } = self.unit;
-            tokens.push(Token { pragmas: self.pragmas.in_force, ..token });
-            if tokens.len().is_multiple_of(BATCH)
-                && let Some(ahead) = ahead
-            {
-                ahead.feed(tokens, names);
+            self.put_out(token);
+        }
+    }
+
+    /// With no macro under way, most tokens go straight from the file to the output. This passes
+    /// those on, and returns what comes of the first that needs more thought.
+    fn next_plain(&mut self) -> Result<Token> {
+        loop {
+            let token = self.next_in_file()?;
+            if let Some(definition) = self.macro_named(token.name) {
+                let is_replaced = self.replace(token, definition.clone())?;
+                return Ok(if is_replaced { self.next_expanded()?.token } else { token });
             }
+            if token.kind == TokenKind::End || !self.digraphs.is_empty() {
+                return Ok(token);
+            }
+            self.put_out(token);
+        }
+    }
+
+    #[inline(always)]
+    fn put_out(&mut self, token: Token) {
+        let Unit { tokens, names, ahead, .. } = self.unit;
+        tokens.push(Token { pragmas: self.pragmas.in_force, ..token });
+        if tokens.len().is_multiple_of(BATCH)
+            && let Some(ahead) = ahead
+        {
+            ahead.feed(tokens, names);
         }
     }
 
