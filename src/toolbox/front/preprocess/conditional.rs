@@ -99,42 +99,52 @@ impl Preprocessor<'_> {
     fn skip_group(&mut self) {
         let text = self.rest();
         let mut depth = 0;
-        let mut end = line_len(text);
-        while end < text.len() {
-            let line = &text[end + 1..];
-            match directive_name(line) {
+        let mut at = 0;
+        while let Some((line_break, word)) = next_directive(text, at) {
+            at = word + blank_len(&text[word..]);
+            let (_, len) = measure(&text[at..]);
+            match &text[at..at + len] {
                 b"if" | b"ifdef" | b"ifndef" => depth += 1,
-                b"elif" | b"elifdef" | b"elifndef" | b"else" | b"endif" if depth == 0 => break,
+                b"elif" | b"elifdef" | b"elifndef" | b"else" | b"endif" if depth == 0 => {
+                    self.lexer.at += line_break;
+                    return;
+                }
                 b"endif" => depth -= 1,
                 _ => {}
             }
-            end += 1 + line_len(line);
         }
-        self.lexer.at += end;
+        self.lexer.at += text.len();
     }
 }
 
-/// The word after the `#` that starts `line`, or nothing.
-fn directive_name(line: &[u8]) -> &[u8] {
-    let rest = match &line[blank_len(line)..] {
-        [b'#', rest @ ..] | [b'%', b':', rest @ ..] => rest,
-        _ => return b"",
-    };
-    let word = &rest[blank_len(rest)..];
-    let (_, len) = measure(word);
-    &word[..len]
-}
-
-/// The length of the first line. A comment can prolong it, unless its `/*` is in quotes.
-fn line_len(text: &[u8]) -> usize {
-    let mut at = 0;
+/// Finds the next `#` that starts a line. Returns where the line before it ends, and where the
+/// `#` does. Only comments and quotes can hide one, so all else is passed in long strides.
+fn next_directive(text: &[u8], mut at: usize) -> Option<(usize, usize)> {
     loop {
-        at += find(&text[at..], |byte| matches!(byte, b'\n' | b'/' | b'"' | b'\''));
+        let from = at;
+        at += find(&text[at..], |byte| {
+            (byte == b'#') | (byte == b'%') | (byte == b'/') | (byte == b'"') | (byte == b'\'')
+        });
+        let is_blank = |byte: &u8| matches!(byte, b' ' | b'\t' | b'\x0b' | b'\x0c');
+        let before =
+            text[from..at].iter().rposition(|byte| !is_blank(byte)).map(|last| from + last);
+        if let Some(line_break) = before
+            && text[line_break] == b'\n'
+        {
+            at += blank_len(&text[at..]);
+            match text[at..] {
+                [b'#', ..] => return Some((line_break, at + 1)),
+                [b'%', b':', ..] => return Some((line_break, at + 2)),
+                [b'\n', ..] => continue,
+                _ => {}
+            }
+        }
         at += match &text[at..] {
-            [] | [b'\n', ..] => return at,
+            [] => return None,
             rest @ [b'/', b'*', ..] => comment_len(rest).unwrap_or(rest.len()),
             rest @ [b'/', b'/', ..] => find(rest, |byte| byte == b'\n'),
-            rest => measure(rest).1,
+            rest @ [b'"' | b'\'', ..] => measure(rest).1,
+            _ => 1,
         };
     }
 }

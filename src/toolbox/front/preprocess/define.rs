@@ -95,8 +95,9 @@ impl Preprocessor<'_> {
         if old.spelling == new.spelling {
             return;
         }
+        let sources = &self.unit.sources;
         // To gcc, `__inline__` and its kin are keywords, so programs define them for the rest of us.
-        if old.builtin.is_none() && self.unit.sources.locate(old.pos).file == "<built-in>" {
+        if old.builtin.is_none() && sources.files[sources.file_at(old.pos)].name == "<built-in>" {
             return;
         }
         let mut warning = Error::new(name.pos, format!("'{}' is redefined", self.text(name)));
