@@ -2654,7 +2654,7 @@ pub mod alloc_regs {
     use crate::frequency::frequencies;
     use crate::ir::{Function, Op, Operand, Reg};
     use crate::liveness::{Range, live_in, live_ranges, place_kills};
-    use crate::timetable::Timetable;
+    use crate::timetable::{RegisterSet, Timetable};
     use std::cmp::Reverse;
 
     /// The registers that values may live in, best first. Arguments arrive in rdi, rsi, rdx, rcx,
@@ -2791,8 +2791,10 @@ pub mod alloc_regs {
 
         /// A call may overwrite rdi, rsi, r10 and r11. It leaves r12 to r15 as they were.
         fn decide(&self, reg: usize, pool: &[Register]) -> (Home, Reason) {
-            let mut free = self.free_registers(reg, pool);
-            let Some(best) = free.next() else { return (Home::Spilled, Reason::AllTaken) };
+            let busy = self.taken.during(&self.all.ranges[reg]);
+            let Some(best) = self.best(reg, pool, busy) else {
+                return (Home::Spilled, Reason::AllTaken);
+            };
             let calls = self.all.calls_crossed(reg);
             if calls == 0.0 || best.survives_calls() {
                 return (Home::Register(best), Reason::Free);
@@ -2800,8 +2802,11 @@ pub mod alloc_regs {
             // The first use of r12 to r15 costs a save on every entry, even if the call never comes.
             // `longjmp` restores nothing else, so beside `setjmp` it is such a register or none.
             let must_survive = self.f.calls_setjmp;
-            if let Some(safe) = free.find(|register| register.survives_calls()) {
-                let is_saved_anyway = self.taken.is_used(safe);
+            let mut choices = self.hinted(reg, pool).chain(pool.iter().copied());
+            if let Some(safe) =
+                choices.find(|&register| register.survives_calls() && !busy.has(register))
+            {
+                let is_saved_anyway = self.taken.ever.has(safe);
                 if calls >= RARELY || is_saved_anyway || must_survive {
                     return (Home::Register(safe), Reason::Free);
                 }
@@ -2814,19 +2819,26 @@ pub mod alloc_regs {
             (Home::Register(best), Reason::SavedAroundCalls)
         }
 
-        /// The registers that are free for the whole life of the value, best first: those that would
-        /// save a move, then those that cost nothing and that no parameter wants, then any.
-        fn free_registers(&self, reg: usize, pool: &[Register]) -> impl Iterator<Item = Register> {
-            let ranges = &self.all.ranges[reg];
-            let hinted = self.hints[reg].iter().filter_map(|hint| match *hint {
+        /// The best register that is not `busy`: one that would save a move, or else one that costs
+        /// nothing and that no parameter wants, or else any.
+        fn best(&self, reg: usize, pool: &[Register], busy: RegisterSet) -> Option<Register> {
+            if let Some(hinted) = self.hinted(reg, pool).find(|&register| !busy.has(register)) {
+                return Some(hinted);
+            }
+            let wished = self.wished.during(&self.all.ranges[reg]);
+            let mut free = pool.iter().copied().filter(|&register| !busy.has(register));
+            let spare =
+                free.clone().find(|&register| !register.survives_calls() && !wished.has(register));
+            spare.or(free.next())
+        }
+
+        /// The registers of the pool that would save a move.
+        fn hinted(&self, reg: usize, pool: &[Register]) -> impl Iterator<Item = Register> {
+            let registers = self.hints[reg].iter().filter_map(|hint| match *hint {
                 Hint::Register(register) => Some(register),
                 Hint::Value(other) => self.all.homes[other.index()].register(),
             });
-            let hinted = hinted.filter(|register| pool.contains(register));
-            let cheap = pool.iter().filter(|register| !register.survives_calls());
-            let spare = cheap.filter(|&&register| self.wished.is_free(register, ranges));
-            let order = hinted.chain(spare.chain(pool).copied());
-            order.filter(|&register| self.taken.is_free(register, ranges))
+            registers.filter(|register| pool.contains(register))
         }
     }
 
@@ -9673,53 +9685,58 @@ pub mod frequency {
 
 /// When each machine register is taken.
 pub mod timetable {
-    use crate::abi::{REGISTERS, Register};
+    use crate::abi::Register;
     use crate::ir::Function;
     use crate::liveness::Range;
 
-    /// One bit for each register and each position in the code, 64 positions to a word.
+    /// The registers that are taken at each position in the code.
     pub struct Timetable {
-        words: Vec<[u64; REGISTERS]>,
-        used: [bool; REGISTERS],
+        at: Vec<RegisterSet>,
+        /// Those that are taken anywhere.
+        pub ever: RegisterSet,
     }
 
     impl Timetable {
         pub fn new(f: &Function) -> Timetable {
-            let positions = 2 * f.insts.len();
-            Timetable { words: vec![[0; REGISTERS]; positions / 64 + 1], used: [false; REGISTERS] }
-        }
-
-        pub fn is_free(&self, register: Register, ranges: &[Range]) -> bool {
-            let is_clear =
-                |(word, mask): (usize, u64)| self.words[word][register.0 as usize] & mask == 0;
-            ranges.iter().all(|&range| bits(range).all(is_clear))
-        }
-
-        pub fn book(&mut self, register: Register, ranges: &[Range]) {
-            self.used[register.0 as usize] = true;
-            for &range in ranges {
-                for (word, mask) in bits(range) {
-                    self.words[word][register.0 as usize] |= mask;
-                }
+            Timetable {
+                at: vec![RegisterSet::default(); 2 * f.insts.len() + 1],
+                ever: RegisterSet::default(),
             }
         }
 
-        pub fn is_used(&self, register: Register) -> bool {
-            self.used[register.0 as usize]
+        /// The registers that are taken at any point of the `ranges`.
+        pub fn during(&self, ranges: &[Range]) -> RegisterSet {
+            let mut bits = 0;
+            for range in ranges {
+                for set in &self.at[range.start as usize..range.end as usize] {
+                    bits |= set.0;
+                }
+            }
+            RegisterSet(bits)
+        }
+
+        pub fn book(&mut self, register: Register, ranges: &[Range]) {
+            self.ever.add(register);
+            for range in ranges {
+                for set in &mut self.at[range.start as usize..range.end as usize] {
+                    set.add(register);
+                }
+            }
         }
     }
 
-    /// The words of a timetable that `range` touches, and its bits in each.
-    fn bits(range: Range) -> impl Iterator<Item = (usize, u64)> {
-        let words = range.start / 64..range.end.div_ceil(64);
-        words.map(move |word| {
-            (word as usize, bits_from(range.start, word) & !bits_from(range.end, word))
-        })
-    }
+    /// One bit for each machine register.
+    #[derive(Clone, Copy, Default)]
+    pub struct RegisterSet(u32);
 
-    /// The bits of `word` that stand for `position` or a later one.
-    fn bits_from(position: u32, word: u32) -> u64 {
-        u64::MAX.unbounded_shl(position.saturating_sub(64 * word))
+    impl RegisterSet {
+        pub fn has(self, register: Register) -> bool {
+            self.0 & 1 << register.0 != 0
+        }
+
+        pub fn add(&mut self, register: Register) {
+            self.0 |= 1 << register.0;
+        }
     }
 }
 
