@@ -2711,6 +2711,8 @@ pub mod alloc_regs {
         /// How often the value is expected to be read or written.
         pub weights: Vec<f32>,
         pub calls: Vec<CallSite>,
+        /// For each instruction, and for the end, how many of the `calls` come before it.
+        calls_before: Vec<u32>,
     }
 
     pub struct CallSite {
@@ -2723,7 +2725,7 @@ pub mod alloc_regs {
     impl Allocation {
         /// The calls that happen within `range`, as indices into `calls`.
         pub fn calls_within(&self, range: Range) -> std::ops::Range<usize> {
-            let before = |end: u32| self.calls.partition_point(|call| 2 * call.at + 1 < end);
+            let before = |position: u32| self.calls_before[position as usize / 2] as usize;
             before(range.start)..before(range.end)
         }
 
@@ -2891,9 +2893,11 @@ pub mod alloc_regs {
     fn weigh(f: &mut Function, cfg: &Cfg, ranges: Lists<Range>) -> Allocation {
         let mut weights = vec![0.0; f.regs.len()];
         let mut calls = Vec::new();
+        let mut calls_before = Vec::with_capacity(f.insts.len() + 1);
         let mut runs_so_far = 0.0;
         for (block, frequency) in frequencies(cfg).into_iter().enumerate() {
             for at in cfg.insts(block) {
+                calls_before.push(calls.len() as u32);
                 let op = &mut f.insts[at].op;
                 if let Op::Kill(_) = op {
                     *op = Op::Nop;
@@ -2909,9 +2913,10 @@ pub mod alloc_regs {
                 }
             }
         }
+        calls_before.push(calls.len() as u32);
         let homes = vec![Home::Unused; f.regs.len()];
         let reasons = vec![Reason::Free; f.regs.len()];
-        Allocation { homes, reasons, ranges, weights, calls }
+        Allocation { homes, reasons, ranges, weights, calls, calls_before }
     }
 
     /// The values in use: the highest priority first, and among equals the earliest.
@@ -9570,7 +9575,7 @@ pub mod operands {
 
     impl Op {
         /// Shows `see` each register that is read.
-        #[inline]
+        #[inline(always)]
         pub fn uses_mut(&mut self, mut see: impl FnMut(&mut Reg)) {
             match self {
                 Op::Mov { src, .. }
@@ -9622,7 +9627,7 @@ pub mod operands {
             self.def_mut().copied()
         }
 
-        #[inline]
+        #[inline(always)]
         pub fn uses(mut self, mut see: impl FnMut(Reg)) {
             self.uses_mut(|reg| see(*reg));
         }
