@@ -1716,7 +1716,11 @@ pub mod gen_ir {
 
     pub fn gen_ir(ast: &Ast, definition: &Definition) -> Function {
         let Definition { global, labels, calls_setjmp, .. } = *definition;
-        let f = Function { global, labels, calls_setjmp, ..Function::default() };
+        let mut f = Function { global, labels, calls_setjmp, ..Function::default() };
+        // There are fewer of either than there are nodes, as a rule.
+        let nodes = definition.body.index() - definition.first_node.index();
+        f.insts.reserve(nodes);
+        f.regs.reserve(nodes);
         let mut lower = Lower { ast, f, pos: ast[global].pos, now: Context::default() };
         lower.enter(definition);
         lower.effect(definition.body);
@@ -2389,7 +2393,7 @@ pub mod gen_ir {
                 let ast = self.ast;
                 let mut places = Places::default();
                 let room = self.room_for_struct(ty, &mut places);
-                let mut parts = Vec::new();
+                let mut parts = Vec::with_capacity(ast.list(args).len());
                 for &arg in ast.list(args) {
                     let value = self.value(arg);
                     let route = places.argument(&ast.types, ast.ty(arg));
@@ -2441,7 +2445,7 @@ pub mod liveness {
     /// The registers that are live at the head of each block.
     pub fn live_in(f: &Function, cfg: &Cfg) -> Lists<Reg> {
         let (reads, writes) = reads_and_writes(f, cfg);
-        let mut live = Vec::new();
+        let mut live = Vec::with_capacity(f.insts.len());
         // A block is marked with the register whose turn it is, so that marks need no clearing.
         let mut visited = vec![NONE; cfg.blocks().len()];
         let mut written = vec![NONE; cfg.blocks().len()];
@@ -2464,7 +2468,7 @@ pub mod liveness {
 
     /// For each register, the blocks that read it before writing it, and those that write it.
     fn reads_and_writes(f: &Function, cfg: &Cfg) -> (Lists<usize>, Lists<usize>) {
-        let mut reads = Vec::new();
+        let mut reads = Vec::with_capacity(f.insts.len());
         let mut writes = Vec::with_capacity(f.insts.len());
         let mut written_in = vec![NONE; f.regs.len()];
         for block in cfg.blocks().filter(|&block| cfg.is_reachable(block)) {
@@ -2480,7 +2484,10 @@ pub mod liveness {
                 }
             }
         }
-        (Lists::group(f.regs.len(), &reads), Lists::group(f.regs.len(), &writes))
+        // Most registers are temporaries that stay within a block, and their writes end no walk.
+        let reads = Lists::group(f.regs.len(), &reads);
+        writes.retain(|&(reg, _)| !reads[reg].is_empty());
+        (reads, Lists::group(f.regs.len(), &writes))
     }
 
     /// Puts a KILL behind each last use and each unused result, and at the head of a block on whose
@@ -3359,7 +3366,7 @@ pub mod gen_x86 {
         use crate::ir::Callee;
         use crate::machine::Mnemonic::*;
         use crate::machine::{FrameEvent, Item, Loc, Mnemonic};
-        use crate::parallel::in_order;
+        use crate::parallel::{any_in_the_way, in_order};
 
         impl X86<'_> {
             pub fn call(&mut self, callee: Callee, stack: i32, floats: Option<u8>) {
@@ -3420,11 +3427,15 @@ pub mod gen_x86 {
 
             /// Makes the waiting moves as if at once: none overwrites what another has yet to read.
             pub fn parallel_move(&mut self) {
-                self.moves.retain(|(to, from)| to != from);
-                for (to, from) in in_order(&self.moves, || AX) {
+                let mut moves = std::mem::take(&mut self.moves);
+                moves.retain(|(to, from)| to != from);
+                if any_in_the_way(&moves) {
+                    moves = in_order(&moves, || AX);
+                }
+                for (to, from) in moves.drain(..) {
                     self.mov(to, from);
                 }
-                self.moves.clear();
+                self.moves = moves;
             }
 
             pub fn prologue(&mut self) {
@@ -7842,6 +7853,10 @@ pub mod abi {
     }
 
     fn classify(types: &Types, ty: Type) -> [Class; 2] {
+        // Most values are integers and pointers.
+        if types.is_scalar(ty) && !ty.is_float() {
+            return [Class::Integer, Class::Padding];
+        }
         let is_small = types.size(ty) <= Some(16);
         let [low, high] = if is_small { classes_at(types, ty, 0) } else { [Class::Memory; 2] };
         let is_torn = (low == Class::X87) != (high == Class::X87);
@@ -9984,6 +9999,16 @@ pub mod parallel {
         }
         ordered
     }
+
+    /// Whether a move overwrites what a later one reads. For a few moves, this is quicker to find out
+    /// than the order.
+    pub fn any_in_the_way<T: Eq>(moves: &[(T, T)]) -> bool {
+        let is_read_later =
+            |at: usize| moves[at + 1..].iter().any(|(_, from)| *from == moves[at].0);
+        moves.len() > FEW || (0..moves.len()).any(is_read_later)
+    }
+
+    const FEW: usize = 16;
 }
 
 /// x86-64 instructions, as data.
