@@ -33,21 +33,45 @@ pub enum Form {
 
 /// The pipeline of `main.rs`, with the passes put in.
 pub fn compile(unit: &mut Unit, settings: &Settings, form: Form) -> Result<Vec<u8>> {
-    let ast = parse(unit, settings)?;
+    let ast = marked_tree(unit, settings)?;
+    let inspector = Inspector::new(unit, &ast);
+    let to_ir = |definition| {
+        let function = gen_ir(&ast, definition);
+        if !settings.warnings.hides_all {
+            inspector.inspect(definition, &function);
+        }
+        function
+    };
     let passes = settings.passes();
-    if passes.is_empty() {
+    let bytes = if passes.is_empty() {
         // Each function's IR is gone before the next is made, and never leaves the cache.
-        let definitions = ast.definitions.iter().collect();
-        let to_ir = |definition| gen_ir(&ast, definition);
-        return Ok(finish(unit, &ast, definitions, to_ir, settings, form));
-    }
-    let mut functions = lower(&ast);
-    opt::optimize(&mut functions, &ast, &passes, None);
-    Ok(assemble(unit, &ast, functions, settings, form))
+        finish(unit, &ast, ast.definitions.iter().collect(), to_ir, settings, form)
+    } else {
+        let mut functions = for_each_definition(&ast, to_ir);
+        opt::optimize(&mut functions, &ast, &passes, None);
+        assemble(unit, &ast, functions, settings, form)
+    };
+    let warnings = inspector.finish();
+    unit.warnings.extend(warnings);
+    Ok(bytes)
 }
 
-/// Makes the tree, marks on it what the settings say of globals, and gathers the warnings.
+/// The tree and the warnings, for a command that makes no code of them at once.
 pub fn parse(unit: &mut Unit, settings: &Settings) -> Result<Ast> {
+    let ast = marked_tree(unit, settings)?;
+    if !settings.warnings.hides_all {
+        let inspector = Inspector::new(unit, &ast);
+        for_each_definition(&ast, |definition| {
+            inspector.inspect(definition, &gen_ir(&ast, definition))
+        });
+        let warnings = inspector.finish();
+        unit.warnings.extend(warnings);
+    }
+    Ok(ast)
+}
+
+/// Makes the tree, and marks on it what the settings say of globals.
+fn marked_tree(unit: &mut Unit, settings: &Settings) -> Result<Ast> {
     trigraphs::refuse(unit, settings.is_strict)?;
     for file in &unit.sources.files {
         unit.warnings.extend(saved::loose_joins(file));
@@ -58,9 +82,6 @@ pub fn parse(unit: &mut Unit, settings: &Settings) -> Result<Ast> {
     settings.linkage.apply(&mut ast);
     canary::declare_alarm(&mut ast, settings.protect);
     unit.warnings.append(&mut ast.warnings);
-    if !settings.warnings.hides_all {
-        inspect(unit, &ast);
-    }
     Ok(ast)
 }
 
@@ -79,22 +100,18 @@ fn tree(unit: &mut Unit, has_gnu_inline: bool) -> Result<Ast> {
     progress.finish()
 }
 
-/// What one function shows bears on the next, so this cannot be spread over threads.
-fn inspect(unit: &mut Unit, ast: &Ast) {
-    let mut inspector = Inspector::new(unit, ast);
-    for definition in &ast.definitions {
-        inspector.inspect(definition, &gen_ir(ast, definition));
-    }
-    unit.warnings.extend(inspector.warnings);
-}
-
 /// The IR of every function.
 pub fn lower(ast: &Ast) -> Vec<Function> {
-    let lower_batch = |batch: Vec<&Definition>| -> Vec<Function> {
-        batch.into_iter().map(|definition| gen_ir(ast, definition)).collect()
-    };
-    let definitions = ast.definitions.iter().collect();
-    let batches = parallel::in_batches(definitions, threads(ast), lower_batch);
+    for_each_definition(ast, |definition| gen_ir(ast, definition))
+}
+
+fn for_each_definition<'a, R: Send>(
+    ast: &'a Ast,
+    work: impl Fn(&'a Definition) -> R + Sync,
+) -> Vec<R> {
+    let do_batch =
+        |batch: Vec<&'a Definition>| -> Vec<R> { batch.into_iter().map(&work).collect() };
+    let batches = parallel::in_batches(ast.definitions.iter().collect(), threads(ast), do_batch);
     batches.into_iter().flatten().collect()
 }
 

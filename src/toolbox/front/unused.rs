@@ -5,6 +5,9 @@
 use crate::ast::{Ast, GlobalId, Kind, Node};
 
 pub fn drop_unused_inline(ast: &mut Ast) {
+    if !ast.definitions.iter().any(|definition| ast[definition.global].is_inline) {
+        return;
+    }
     let mut mentions = vec![0; ast.globals.len()];
     for id in globals_in(&ast.nodes) {
         mentions[id.index()] += 1;

@@ -29,6 +29,8 @@ pub struct Paths<'a> {
     doubted: &'a [bool],
     /// For each variable's register, the number of its bit; or 0 if it is not followed.
     bits: Vec<u8>,
+    /// The bits that stand for a variable.
+    followed: Facts,
     at_label: Vec<Facts>,
 }
 
@@ -44,7 +46,8 @@ impl<'a> Paths<'a> {
                 bits[reg.index()] = free.next().unwrap_or(0) as u8;
             }
         }
-        Paths { ast, f, doubted, bits, at_label: vec![0; f.labels as usize] }
+        let followed = bits.iter().filter(|&&bit| bit != 0).fold(0, |all, bit| all | 1 << bit);
+        Paths { ast, f, doubted, bits, followed, at_label: vec![0; f.labels as usize] }
     }
 
     /// Shows `see` each instruction that is reached, with the facts before it, until the facts
@@ -88,9 +91,10 @@ impl<'a> Paths<'a> {
     }
 
     /// The variable that `op` reads although no assignment to it comes this way.
+    #[inline]
     pub fn unassigned(&self, op: Op, facts: Facts) -> Option<Reg> {
         let mut found = None;
-        if !self.bits.is_empty() {
+        if self.followed & !facts != 0 {
             op.uses(|reg| {
                 if found.is_none() && self.lacks_value(reg, facts) {
                     found = Some(reg);
@@ -137,7 +141,8 @@ impl<'a> Paths<'a> {
     /// A call that nothing follows in its block, like `fatal("oops");`, may be the way out.
     fn may_be_an_exit(&self, callee: Callee, at: usize) -> bool {
         let is_last = matches!(self.f.insts[at + 1].op, Op::Label(_) | Op::Jump(_) | Op::Return(_));
-        is_last && matches!(callee, Callee::Direct(id) if self.doubted[id.index()])
+        is_last
+            && matches!(callee, Callee::Direct(id) if self.doubted.get(id.index()) == Some(&true))
     }
 }
 

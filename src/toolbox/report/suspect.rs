@@ -5,25 +5,26 @@
 use super::paths::{Paths, SURELY_REACHED};
 use crate::arith::BinOp;
 use crate::ast::{Ast, Definition, Kind, Node};
+use crate::gen_ir::gen_ir;
 use crate::globals::Global;
 use crate::ir::{Function, Inst, Op, Reg};
-use crate::names::Names;
 use crate::source::{Error, Pos};
 use crate::toolbox::front::unit::Unit;
 use crate::types::Type;
+use std::sync::Mutex;
 
+/// Is shown each function, by any thread and in any order, and then gives the warnings.
 pub struct Inspector<'a> {
-    pub warnings: Vec<Error>,
-    names: &'a Names,
+    unit: &'a Unit,
     ast: &'a Ast,
-    /// For each global, whether it may be a function that never returns and does not say so.
-    /// Many programs say so only to gcc, and so a `void` function is doubted until its body is seen.
-    doubted: Vec<bool>,
+    /// Only of the functions that have something suspect.
+    found: Mutex<Vec<(&'a Definition, Findings)>>,
 }
 
 /// What the paths through one function come upon.
 #[derive(Default)]
 struct Findings {
+    warnings: Vec<Error>,
     unassigned: Vec<(Reg, Pos)>,
     divisions: Vec<Pos>,
     returns: bool,
@@ -32,45 +33,82 @@ struct Findings {
 
 impl<'a> Inspector<'a> {
     pub fn new(unit: &'a Unit, ast: &'a Ast) -> Inspector<'a> {
-        let is_doubted = |global: &Global| {
-            ast.types.signature(global.ty).is_some_and(|signature| signature.result == Type::VOID)
-                && !unit.origins.is_system(&unit.sources, global.pos)
-        };
-        let doubted = ast.globals.iter().map(is_doubted).collect();
-        Inspector { warnings: Vec::new(), names: &unit.names, ast, doubted }
+        Inspector { unit, ast, found: Mutex::default() }
     }
 
     /// Requires the IR as `gen_ir` made it, so that `-O` changes no warning.
-    pub fn inspect(&mut self, definition: &Definition, f: &Function) {
-        let Some(mut found) = self.follow(definition, f) else { return };
-        if found.returns {
-            self.doubted[f.global.index()] = false;
-        }
-        let by_zero = self.by_zero(definition, found.divisions);
-        let mut warn = |name: &'static str, pos, message: String| {
-            self.warnings.push(Error { warning: name, ..*Error::new(pos, message) });
-        };
+    pub fn inspect(&self, definition: &'a Definition, f: &Function) {
+        let Some(mut found) = self.follow(definition, f, &[]) else { return };
         found.unassigned.sort_by_key(|&(reg, _)| reg.0);
         found.unassigned.dedup_by_key(|&mut (reg, _)| reg);
-        for (reg, pos) in found.unassigned {
-            let name = self.names.text(f.regs[reg.index()].name);
-            warn("uninitialized", pos, format!("'{name}' is read before it is given a value"));
+        for &(reg, pos) in &found.unassigned {
+            let name = self.unit.names.text(f.regs[reg.index()].name);
+            let message = format!("'{name}' is read before it is given a value");
+            found.warnings.push(warning("uninitialized", pos, message));
         }
-        for pos in by_zero {
-            warn("div-by-zero", pos, "division by zero".into());
+        for pos in self.by_zero(definition, &mut found.divisions) {
+            found.warnings.push(warning("div-by-zero", pos, "division by zero".into()));
         }
-        let name = &self.ast.globals[f.global.index()].symbol;
-        let result = self.ast.result_of(f.global);
-        if found.falls_off && result != Type::VOID && name != "main" {
-            let ty = self.ast.types.spell(result);
-            let message =
-                format!("'{name}' can reach its end without returning a value of type '{ty}'");
-            warn("return-type", definition.end, message);
+        let needs_result =
+            self.ast.result_of(f.global) != Type::VOID && self.ast[f.global].symbol != "main";
+        found.falls_off &= needs_result;
+        if (found.falls_off || !found.warnings.is_empty())
+            && let Ok(mut all) = self.found.lock()
+        {
+            all.push((definition, found));
         }
     }
 
-    fn follow(&self, definition: &Definition, f: &Function) -> Option<Findings> {
-        Paths::new(self.ast, f, &self.doubted).gather(|paths, found: &mut Findings, at, facts| {
+    /// The warnings, in the order of the functions.
+    pub fn finish(mut self) -> Vec<Error> {
+        let mut all = std::mem::take(&mut self.found).into_inner().unwrap_or_default();
+        all.sort_by_key(|(definition, _)| definition.body.0);
+        let mut doubts = None;
+        let mut warnings = Vec::new();
+        for (definition, found) in all {
+            warnings.extend(found.warnings);
+            if found.falls_off
+                && self.surely_falls_off(definition, doubts.get_or_insert_with(|| self.doubts()))
+            {
+                let name = &self.ast[definition.global].symbol;
+                let ty = self.ast.types.spell(self.ast.result_of(definition.global));
+                let message =
+                    format!("'{name}' can reach its end without returning a value of type '{ty}'");
+                warnings.push(warning("return-type", definition.end, message));
+            }
+        }
+        warnings
+    }
+
+    fn doubts(&self) -> Doubts {
+        let is_doubted = |global: &Global| {
+            self.ast
+                .types
+                .signature(global.ty)
+                .is_some_and(|signature| signature.result == Type::VOID)
+                && !self.unit.origins.is_system(&self.unit.sources, global.pos)
+        };
+        Doubts { doubted: self.ast.globals.iter().map(is_doubted).collect(), seen: 0 }
+    }
+
+    /// Looks again, now with doubts about the functions that it calls. This is seldom needed, so
+    /// it makes the IR anew.
+    fn surely_falls_off(&self, definition: &Definition, doubts: &mut Doubts) -> bool {
+        while self.ast.definitions[doubts.seen].global != definition.global {
+            let earlier = &self.ast.definitions[doubts.seen];
+            let index = earlier.global.index();
+            if doubts.doubted[index] {
+                let found = self.follow(earlier, &gen_ir(self.ast, earlier), &doubts.doubted);
+                doubts.doubted[index] = found.is_none_or(|found| !found.returns);
+            }
+            doubts.seen += 1;
+        }
+        let found = self.follow(definition, &gen_ir(self.ast, definition), &doubts.doubted);
+        found.is_some_and(|found| found.falls_off)
+    }
+
+    fn follow(&self, definition: &Definition, f: &Function, doubted: &[bool]) -> Option<Findings> {
+        Paths::new(self.ast, f, doubted).gather(|paths, found: &mut Findings, at, facts| {
             let Inst { op, pos, .. } = f.insts[at];
             if let Some(reg) = paths.unassigned(op, facts) {
                 found.unassigned.push((reg, pos));
@@ -89,9 +127,9 @@ impl<'a> Inspector<'a> {
     }
 
     /// Those of the divisions that are reached whose divisor is the integer constant 0.
-    fn by_zero(&self, definition: &Definition, mut reached: Vec<Pos>) -> Vec<Pos> {
+    fn by_zero(&self, definition: &Definition, reached: &mut [Pos]) -> Vec<Pos> {
         if reached.is_empty() {
-            return reached;
+            return Vec::new();
         }
         reached.sort();
         let is_by_zero = |node: &&Node| {
@@ -102,6 +140,19 @@ impl<'a> Inspector<'a> {
         let places = nodes.iter().filter(is_by_zero).map(|node| node.pos);
         places.filter(|pos| reached.binary_search(pos).is_ok()).collect()
     }
+}
+
+/// Many programs say only to gcc that a function never returns. So a `void` function is doubted
+/// until its body has been seen.
+struct Doubts {
+    /// For each global.
+    doubted: Vec<bool>,
+    /// How many of the definitions have been seen.
+    seen: usize,
+}
+
+fn warning(name: &'static str, pos: Pos, message: String) -> Error {
+    Error { warning: name, ..*Error::new(pos, message) }
 }
 
 fn divides(op: BinOp) -> bool {
