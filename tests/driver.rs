@@ -181,3 +181,22 @@ fn a_shared_library_can_be_built_in_libtools_words() {
     minic_in(&dir, &link).success();
     exits(&dir, "a.out", 2);
 }
+
+#[test]
+fn files_that_are_compiled_side_by_side_speak_in_order_up_to_the_first_error() {
+    let dir = Scratch::new();
+    let mut args = vec!["-c".to_string()];
+    for n in 0..12 {
+        let body = if n == 8 || n == 10 { "nonsense" } else { "1 / 0" };
+        // The early files take the longest.
+        let padding = "int v;\n".repeat(3000 / (n + 1));
+        dir.write(&format!("f{n}.c"), format!("int f(void) {{ return {body}; }}\n{padding}"));
+        args.push(format!("f{n}.c"));
+    }
+    let run = minic().current_dir(&dir.0).env("MINIC_THREADS", "4").args(args).assert().failure();
+    let messages = String::from_utf8_lossy(&run.get_output().stderr);
+    let files: Vec<_> =
+        messages.lines().filter_map(|line| line.split_once(".c:")).map(|it| it.0).collect();
+    assert_eq!(files, ["f0", "f1", "f2", "f3", "f4", "f5", "f6", "f7", "f8"]);
+    assert!(!dir.0.join("f0.o").exists());
+}

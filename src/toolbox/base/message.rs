@@ -1,5 +1,6 @@
 //! Messages that have no place in the C source. `report` words those that have one.
 
+use std::cell::RefCell;
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::Path;
@@ -7,9 +8,23 @@ use std::path::Path;
 /// The unit in which messages state limits.
 pub const MIB: usize = 1024 * 1024;
 
+thread_local! {
+    static HELD: RefCell<Option<Vec<String>>> = const { RefCell::new(None) };
+}
+
 /// Prints a line on standard error. `eprintln!` would panic if that were a closed pipe.
 pub fn say(message: impl Display) {
-    _ = writeln!(io::stderr(), "{message}");
+    HELD.with_borrow_mut(|held| match held {
+        Some(lines) => lines.push(message.to_string()),
+        None => _ = writeln!(io::stderr(), "{message}"),
+    });
+}
+
+/// Does `work`, and returns what it would have said, so that threads can take turns to speak.
+pub fn hold<R>(work: impl FnOnce() -> R) -> (R, Vec<String>) {
+    HELD.set(Some(Vec::new()));
+    let result = work();
+    (result, HELD.take().unwrap_or_default())
 }
 
 /// A message about something that has no place in the C source.

@@ -2,7 +2,8 @@
 //! output is the same, byte for byte, however many threads there are.
 
 use super::message::MIB;
-use std::sync::Mutex;
+use std::cell::Cell;
+use std::sync::{LazyLock, Mutex};
 use std::thread;
 
 /// How many functions a thread takes at a time.
@@ -11,21 +12,34 @@ const BATCH: usize = 32;
 const MOST_THREADS: usize = 6;
 pub const STACK_BYTES: usize = 64 * MIB;
 
+thread_local! {
+    static IS_ALONE: Cell<bool> = const { Cell::new(false) };
+}
+
 /// Calls `work` on each batch of `items`.
 pub fn in_batches<T: Send, R: Send>(
     items: Vec<T>,
     threads: usize,
     work: impl Fn(Vec<T>) -> R + Sync,
 ) -> Vec<R> {
-    let batches = cut_up(items);
-    let helpers = threads.min(batches.len()).saturating_sub(1);
-    let waiting = Mutex::new(batches.into_iter().enumerate());
+    for_each(cut_up(items), threads, STACK_BYTES, work)
+}
+
+/// Calls `work` on each of the `items`. The threads that help have stacks of `stack_bytes`.
+pub fn for_each<T: Send, R: Send>(
+    items: Vec<T>,
+    threads: usize,
+    stack_bytes: usize,
+    work: impl Fn(T) -> R + Sync,
+) -> Vec<R> {
+    let helpers = threads.min(items.len()).saturating_sub(1);
+    let waiting = Mutex::new(items.into_iter().enumerate());
     let done = Mutex::new(Vec::new());
-    // The lock is held only while a batch is taken, and not while it is worked on.
+    // The lock is held only while an item is taken, and not while it is worked on.
     let take = || waiting.lock().ok()?.next();
     let worker = || {
-        while let Some((index, batch)) = take() {
-            let result = work(batch);
+        while let Some((index, item)) = take() {
+            let result = work(item);
             if let Ok(mut done) = done.lock() {
                 done.push((index, result));
             }
@@ -34,7 +48,7 @@ pub fn in_batches<T: Send, R: Send>(
     thread::scope(|scope| {
         for _ in 0..helpers {
             // If the system refuses a thread, the others do its share.
-            _ = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, worker);
+            _ = thread::Builder::new().stack_size(stack_bytes).spawn_scoped(scope, worker);
         }
         worker();
     });
@@ -52,8 +66,14 @@ fn cut_up<T>(items: Vec<T>) -> Vec<Vec<T>> {
     batches
 }
 
-/// `MINIC_THREADS`, or else as many as there are cores.
+/// How many threads the work at hand may use.
 pub fn threads() -> usize {
+    static ALLOWED: LazyLock<usize> = LazyLock::new(allowed);
+    if IS_ALONE.get() { 1 } else { *ALLOWED }
+}
+
+/// `MINIC_THREADS`, or else as many as there are cores.
+fn allowed() -> usize {
     if let Ok(asked) = std::env::var("MINIC_THREADS")
         && let Ok(count) = asked.parse()
     {
@@ -61,4 +81,12 @@ pub fn threads() -> usize {
     }
     let cores = thread::available_parallelism().map_or(1, usize::from);
     cores.min(MOST_THREADS)
+}
+
+/// Does `work` with no help, for when the other cores have work of their own.
+pub fn alone<R>(work: impl FnOnce() -> R) -> R {
+    let before = IS_ALONE.replace(true);
+    let result = work();
+    IS_ALONE.set(before);
+    result
 }

@@ -9,7 +9,7 @@ use super::options::{Command, Options, Stage};
 use super::output::{self, Product};
 use super::read::{read, read_source};
 use super::tools::{self, Tools};
-use super::{depend, load};
+use super::{depend, load, together};
 use crate::source;
 use crate::tokenize::tokenize;
 use crate::toolbox::base::message::complaint;
@@ -27,17 +27,57 @@ use std::path::{Path, PathBuf};
 
 pub fn build(options: &Options) -> Result<(), String> {
     let (stage, output) = plan(options)?;
-    let mut driver = Driver::new(options, stage, output);
-    driver.tools.for_assembler.clone_from(&options.for_assembler);
-    driver.tools.for_assembler.extend(debug::assembler_options(&options.build.debug));
-    if stage == Stage::Program {
-        driver.link()?;
-    } else {
-        for input in files(options) {
+    let drivers = together::for_each(&files(options), |input| {
+        let mut driver = Driver::new(options, stage, output);
+        if stage == Stage::Program {
+            driver.for_linker = Some(driver.object(input)?);
+        } else {
             driver.translate(input)?;
         }
+        Ok(driver)
+    })?;
+    let mut products = Vec::new();
+    if stage == Stage::Program {
+        products.push(link(options, &drivers, output)?);
     }
-    output::save(&driver.products, &driver.read)
+    let mut read = input_paths(options);
+    let mut rules: Vec<Product> = Vec::new();
+    for driver in drivers {
+        read.extend(driver.headers);
+        products.extend(driver.product);
+        // Several rules for make may share a file.
+        if let Some(rule) = driver.rule {
+            match rules.iter_mut().find(|earlier| earlier.path == rule.path) {
+                Some(earlier) => earlier.bytes.extend(rule.bytes),
+                None => rules.push(rule),
+            }
+        }
+    }
+    rules.extend(products);
+    output::save(&rules, &read)
+}
+
+/// The program, from the objects that the `drivers` have made of the input files.
+fn link(options: &Options, drivers: &[Driver], output: Option<&Path>) -> Result<Product, String> {
+    let mut objects = drivers.iter().filter_map(|driver| driver.for_linker.clone());
+    let mut args: Vec<OsString> = Vec::new();
+    for input in &options.inputs {
+        match input {
+            Input::Linker(option) => args.push(option.clone()),
+            _ => args.extend(objects.next().map(OsString::from)),
+        }
+    }
+    // gcc works out `fabs` and its kin itself, so programs that use them forget `-lm`.
+    let drops_libraries =
+        |arg: &OsString| arg == "-r" || arg == "-nostdlib" || arg == "-nodefaultlibs";
+    if !args.iter().any(drops_libraries) {
+        args.push("-Wl,--as-needed".into());
+        args.push("-lm".into());
+    }
+    let mut tools = Tools::default();
+    let linked = tools.link(&args)?;
+    let path = output.unwrap_or(Path::new("a.out")).into();
+    Ok(Product { path, bytes: read(&linked)?, executable: true })
 }
 
 /// Reads the one input that a subcommand works on.
@@ -112,20 +152,35 @@ fn plan(options: &Options) -> Result<(Stage, Option<&Path>), String> {
     Ok((stage, output))
 }
 
+/// Takes care of one input.
 struct Driver<'a> {
     options: &'a Options,
     stage: Stage,
     output: Option<&'a Path>,
     tools: Tools,
-    products: Vec<Product>,
-    /// The inputs and their headers, which no product may replace.
-    read: Vec<PathBuf>,
+    /// What it has made: a file to save or one for the linker, and perhaps a rule for make.
+    product: Option<Product>,
+    for_linker: Option<PathBuf>,
+    rule: Option<Product>,
+    /// No product may replace one of these.
+    headers: Vec<PathBuf>,
 }
 
 impl<'a> Driver<'a> {
     fn new(options: &'a Options, stage: Stage, output: Option<&'a Path>) -> Self {
-        let read = input_paths(options);
-        Driver { options, stage, output, tools: Tools::default(), products: vec![], read }
+        let mut tools = Tools::default();
+        tools.for_assembler.clone_from(&options.for_assembler);
+        tools.for_assembler.extend(debug::assembler_options(&options.build.debug));
+        Driver {
+            options,
+            stage,
+            output,
+            tools,
+            product: None,
+            for_linker: None,
+            rule: None,
+            headers: Vec::new(),
+        }
     }
 
     /// Makes one output from one input.
@@ -158,29 +213,7 @@ impl<'a> Driver<'a> {
                 return Err(complaint(format!("{}: already past that stage", path.display())));
             }
         };
-        self.products.push(Product { path: self.output_for(input), bytes, executable: false });
-        Ok(())
-    }
-
-    fn link(&mut self) -> Result<(), String> {
-        let mut args: Vec<OsString> = Vec::new();
-        for input in &self.options.inputs {
-            match input {
-                Input::Linker(option) => args.push(option.clone()),
-                _ => args.push(self.object(input)?.into()),
-            }
-        }
-        // gcc works out `fabs` and its kin itself, so programs that use them forget `-lm`.
-        let drops_libraries =
-            |arg: &OsString| arg == "-r" || arg == "-nostdlib" || arg == "-nodefaultlibs";
-        if !args.iter().any(drops_libraries) {
-            args.push("-Wl,--as-needed".into());
-            args.push("-lm".into());
-        }
-        let linked = self.tools.link(&args)?;
-        let bytes = read(&linked)?;
-        let path = self.output.unwrap_or(Path::new("a.out")).into();
-        self.products.push(Product { path, bytes, executable: true });
+        self.product = Some(Product { path: self.output_for(input), bytes, executable: false });
         Ok(())
     }
 
@@ -255,7 +288,7 @@ impl<'a> Driver<'a> {
             let is_own = |pos| unit.sources.file_at(unit.origins.site(pos)) == unit.main_file;
             unit.text_from = unit.tokens.iter().position(|token| is_own(token.pos));
         }
-        self.read.extend(unit.headers.iter().map(|(path, _)| path.clone()));
+        self.headers.extend(unit.headers.iter().map(|(path, _)| path.clone()));
         if self.options.depend.wanted {
             self.add_rule(input, &unit);
         }
@@ -272,7 +305,7 @@ impl<'a> Driver<'a> {
         }
     }
 
-    /// Adds the input's rule for make to the products. Several rules may share a file.
+    /// Makes the input's rule for make.
     fn add_rule(&mut self, input: &Input, unit: &Unit) {
         let settings = &self.options.depend;
         let object = object_name(input);
@@ -287,10 +320,7 @@ impl<'a> Driver<'a> {
             None if settings.alone => self.output_for(input),
             None => named.unwrap_or(&object).with_extension("d"),
         };
-        match self.products.iter_mut().find(|product| product.path == path) {
-            Some(rules) => rules.bytes.extend(bytes),
-            None => self.products.push(Product { path, bytes, executable: false }),
-        }
+        self.rule = Some(Product { path, bytes, executable: false });
     }
 }
 

@@ -17,6 +17,7 @@ mod read;
 mod response;
 mod sweep;
 mod switches;
+mod together;
 mod tools;
 mod valued;
 

@@ -1,0 +1,47 @@
+//! Compiles the source files of one command side by side.
+//!
+//! Messages still come in the order of the inputs, and stop at the first input that fails.
+
+use super::input::{Input, path_of};
+use crate::limits::STACK_BYTES;
+use crate::toolbox::base::message::{hold, say};
+use crate::toolbox::base::parallel;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+
+pub fn for_each<R: Send>(
+    inputs: &[&Input],
+    work: impl Fn(&Input) -> Result<R, String> + Sync,
+) -> Result<Vec<R>, String> {
+    let threads = parallel::threads();
+    let share = inputs.iter().copied().map(size_of).sum::<u64>() / threads.max(1) as u64;
+    let first_failure = AtomicUsize::new(usize::MAX);
+    let do_one = |(index, &input): (usize, &&Input)| {
+        if index > first_failure.load(Relaxed) {
+            return None;
+        }
+        // A file that is more than a core's share of the whole uses threads of its own.
+        let is_large = size_of(input) >= share;
+        let (outcome, said) =
+            hold(|| if is_large { work(input) } else { parallel::alone(|| work(input)) });
+        if outcome.is_err() {
+            first_failure.fetch_min(index, Relaxed);
+        }
+        Some((outcome, said))
+    };
+    let numbered = inputs.iter().enumerate().collect();
+    let mut results = Vec::new();
+    for (outcome, said) in
+        parallel::for_each(numbered, threads, *STACK_BYTES, do_one).into_iter().flatten()
+    {
+        for message in said {
+            say(message);
+        }
+        results.push(outcome?);
+    }
+    Ok(results)
+}
+
+fn size_of(input: &Input) -> u64 {
+    path_of(input).and_then(|path| path.metadata().ok()).map_or(0, |about| about.len())
+}
