@@ -6,6 +6,7 @@
 use super::sweep;
 use super::tools::unique_name;
 use crate::toolbox::base::message::{complaint, trouble};
+use std::collections::{HashMap, HashSet};
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
@@ -24,9 +25,7 @@ pub struct Product {
 
 /// Writes the products, unless one would replace a file in `inputs`.
 pub fn save(products: &[Product], inputs: &[PathBuf]) -> Result<(), String> {
-    for product in products {
-        refuse_overwriting(&product.path, inputs)?;
-    }
+    refuse_overwriting(products, inputs)?;
     let mut drafts = Vec::new();
     for product in products {
         let written = product.write().map_err(|error| trouble(product.name(), error))?;
@@ -40,15 +39,22 @@ pub fn save(products: &[Product], inputs: &[PathBuf]) -> Result<(), String> {
     Ok(())
 }
 
-fn refuse_overwriting(output: &Path, inputs: &[PathBuf]) -> Result<(), String> {
-    if output != "-"
-        && let Some(id) = identity(output)
-        && let Some(input) = inputs.iter().find(|input| identity(input) == Some(id))
-    {
-        let output = output.display();
-        let input = input.display();
-        let message = format!("the output '{output}' would overwrite the input '{input}'");
-        return Err(complaint(message));
+fn refuse_overwriting(products: &[Product], inputs: &[PathBuf]) -> Result<(), String> {
+    let files = products.iter().map(|product| &product.path).filter(|path| *path != "-");
+    let existing: HashMap<_, _> = files.filter_map(|path| Some((identity(path)?, path))).collect();
+    if existing.is_empty() {
+        return Ok(());
+    }
+    // The same headers come up again for each source file.
+    let mut seen = HashSet::new();
+    for input in inputs.iter().filter(|input| seen.insert(input.as_os_str())) {
+        if let Some(output) = identity(input).and_then(|id| existing.get(&id)) {
+            let output = output.display();
+            let input = input.display();
+            return Err(complaint(format!(
+                "the output '{output}' would overwrite the input '{input}'"
+            )));
+        }
     }
     Ok(())
 }

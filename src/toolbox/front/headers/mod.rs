@@ -23,6 +23,10 @@ const REFUSED: &[(&str, &str)] = &[("complex.h", "_Complex"), ("stdatomic.h", "_
 
 /// The number and the text of the header at `path`, if it is one of these.
 pub fn find(path: &Path) -> Option<(usize, &'static str)> {
+    // Every `#include` asks, and comparing bytes is much quicker than taking a path apart.
+    if !path.as_os_str().as_encoded_bytes().starts_with(FOLDER.as_bytes()) {
+        return None;
+    }
     let name = path.strip_prefix(FOLDER).ok()?;
     let index = HEADERS.iter().position(|(known, _)| name == *known)?;
     Some((index, HEADERS[index].1))
@@ -30,5 +34,5 @@ pub fn find(path: &Path) -> Option<(usize, &'static str)> {
 
 /// The missing feature that the standard header `name` needs.
 pub fn refused(name: &Path) -> Option<&'static str> {
-    REFUSED.iter().find(|(known, _)| name == *known).map(|&(_, feature)| feature)
+    REFUSED.iter().find(|(known, _)| name.as_os_str() == *known).map(|&(_, feature)| feature)
 }
