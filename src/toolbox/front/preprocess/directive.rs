@@ -79,7 +79,7 @@ impl Preprocessor<'_> {
 
     /// The tokens as text, with one space wherever there were blanks between them.
     pub(super) fn spell(&self, tokens: &[Token]) -> Vec<u8> {
-        let mut text = Vec::new();
+        let mut text = Vec::with_capacity(16 * tokens.len());
         for &token in tokens {
             if token.spaced && !text.is_empty() {
                 text.push(b' ');

@@ -83,16 +83,19 @@ impl Preprocessor<'_> {
         let pos = self.unit.origins.site(pos);
         let file = &self.unit.sources.files[self.lexer.file];
         let offset = pos.0.wrapping_sub(file.start) as usize;
-        if file.markers.is_empty()
-            && let Some(passed) = file.text.get(self.file.counted_to..offset)
-        {
-            self.file.breaks += count_breaks(passed);
-            self.file.counted_to = offset;
-            let joins = file.joins.partition_point(|&join| join as usize <= offset);
-            return (&file.name, 1 + self.file.breaks + joins);
+        if !file.markers.is_empty() || offset > file.text.len() {
+            let place = self.unit.sources.locate(pos);
+            return (place.file, place.line);
         }
-        let place = self.unit.sources.locate(pos);
-        (place.file, place.line)
+        // A macro's arguments are expanded before its body, so the count can also go back.
+        let counted_to = std::mem::replace(&mut self.file.counted_to, offset);
+        if offset < counted_to {
+            self.file.breaks -= count_breaks(&file.text[offset..counted_to]);
+        } else {
+            self.file.breaks += count_breaks(&file.text[counted_to..offset]);
+        }
+        let joins = file.joins.partition_point(|&join| join as usize <= offset);
+        (&file.name, 1 + self.file.breaks + joins)
     }
 
     /// What is left of the open file.
@@ -102,20 +105,29 @@ impl Preprocessor<'_> {
 
     /// The next token, unless the line ends first.
     pub(super) fn next_on_line(&mut self) -> Result<Option<Token>> {
-        match self.rest()[blank_len(self.rest())..] {
-            [] | [b'\n', ..] => Ok(None),
-            _ => self.lex().map(Some),
+        let blanks = blank_len(self.rest());
+        if let [] | [b'\n', ..] = self.rest()[blanks..] {
+            return Ok(None);
         }
+        self.lexer.at += blanks;
+        let token = self.lex()?;
+        Ok(Some(Token { spaced: blanks > 0, ..token }))
     }
 
     pub(super) fn rest_of_line(&mut self) -> Result<Vec<Token>> {
         let mut line = Vec::new();
         while let Some(token) = self.next_on_line()? {
+            if line.is_empty() {
+                line.reserve(USUAL_LINE);
+            }
             line.push(token);
         }
         Ok(line)
     }
 }
+
+/// Few directives have more tokens.
+const USUAL_LINE: usize = 32;
 
 /// Sums of single bytes are what the processor adds many of at once, so this counts in chunks
 /// whose sums fit a byte.
