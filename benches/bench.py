@@ -3,7 +3,7 @@
 
     benches/bench.py check      at -O0 and -O2, each prints what gcc's build prints
     benches/bench.py run        how long the programs take
-    benches/bench.py compile    how long sqlite3.c takes to compile, and in how much memory
+    benches/bench.py compile    how long compiling takes, and in how much memory
     benches/bench.py passes     how much slower each program gets without each pass
 
 The small programs in kernels/ stand beside them, to show whether a gain carries over.
@@ -39,6 +39,8 @@ SOURCES = {
 }
 KERNELS = {file.stem: str(file) for file in sorted((ROOT / "benches" / "kernels").glob("*.c"))}
 
+Environment = dict[str, str]
+
 
 class Program(NamedTuple):
     name: str
@@ -73,11 +75,13 @@ def progress(text: str) -> None:
     sys.stderr.write(f"  {text}\n")
 
 
-def execute(command: list[str]) -> Run:
+def execute(command: list[str], settings: Environment | None = None) -> Run:
+    environment = {**os.environ, **(settings or {})}
     with tempfile.TemporaryFile() as output:
         began = time.perf_counter()
         redirect = [(os.POSIX_SPAWN_DUP2, output.fileno(), 1)]
-        _, status, usage = os.wait4(os.posix_spawnp(command[0], command, os.environ, file_actions=redirect), 0)
+        child = os.posix_spawnp(command[0], command, environment, file_actions=redirect)
+        _, status, usage = os.wait4(child, 0)
         seconds = time.perf_counter() - began
         if status:
             raise subprocess.CalledProcessError(os.waitstatus_to_exitcode(status), command)
@@ -107,14 +111,16 @@ def build(program: Program, compilers: list[str]) -> dict[str, list[str]]:
         return dict(zip(compilers, pool.map(by, compilers)))
 
 
-def race(title: str, commands: dict[str, list[str]], rounds: int) -> dict[str, Run]:
+def race(
+    title: str, commands: dict[str, list[str]], rounds: int, settings: dict[str, Environment] | None = None
+) -> dict[str, Run]:
     """The quickest run of each command. Every run must print what the first command does."""
     runs: dict[str, list[Run]] = {name: [] for name in commands}
     first = next(iter(commands))
     for number in range(1, rounds + 1):
         progress(f"{title}, round {number} of {rounds}")
         for name, command in commands.items():
-            runs[name].append(execute(command))
+            runs[name].append(execute(command, (settings or {}).get(name)))
             if runs[name][-1].output != runs[first][0].output:
                 sys.exit(f"{title}: the output with {name} differs from that with {first}")
     return {name: min(its_runs) for name, its_runs in runs.items()}
@@ -160,15 +166,30 @@ def time_passes(programs: list[Program], rounds: int) -> None:
 
 
 def time_compilers(rounds: int) -> None:
-    source = fetch(["sqlite"])[0].files[0]
-    # tcc has its own assembler, and cannot stop before it.
-    calls = [f"{compiler} {stop}" for compiler in [*OURS, "chibicc", REFERENCE] for stop in ("-S", "-c")]
-    ending = [source, "-o", str(BUILT / "sqlite3.out")]
-    commands = {call: call_of(call) + ending for call in installed([*calls, "tcc -c"])}
-    runs = race("compiling sqlite3.c", commands, rounds)
-    base = "tcc -c" if "tcc -c" in runs else f"{REFERENCE} -c"
-    rows = {call: [run.seconds, run.mebibytes, run.seconds / runs[base].seconds] for call, run in runs.items()}
-    table("compiling sqlite3.c", ["seconds", "MiB", f"over {base.split()[0]}"], rows)
+    """To the finished file or to the output, with warnings on, as users run it."""
+    sqlite, lua = fetch(["sqlite", "lua"])
+    hello = BUILT / "hello.c"
+    hello.write_text('#include <stdio.h>\nint main(void) { puts("hello"); }\n')
+    # Each job's words for minic, and for tcc.
+    jobs = {
+        "sqlite3.c, -O0": (["-c", sqlite.files[0]], ["-c", sqlite.files[0]]),
+        "sqlite3.c, -O2": (["-O2", "-c", sqlite.files[0]], ["-c", sqlite.files[0]]),
+        "Lua's files, -O0": (["-c", *lua.flags, *lua.files[:-1]], ["-c", *lua.flags, *lua.files[:-1]]),
+        "hello.c, run --native": (["run", "--native", str(hello)], ["-run", str(hello)]),
+    }
+    minic = str(ROOT / "minic")
+    has_tcc = bool(installed(["tcc"]))
+    os.chdir(BUILT)
+    rows = {}
+    for title, (ours, theirs) in jobs.items():
+        commands = {"minic": [minic, *ours], "one thread": [minic, *ours]}
+        if has_tcc:
+            commands["tcc"] = ["tcc", *theirs]
+        runs = race(title, commands, 2 * rounds, {"one thread": {"MINIC_THREADS": "1"}})
+        rows[title] = [1000 * runs["minic"].seconds, runs["minic"].mebibytes]
+        if has_tcc:
+            rows[title] += [runs[name].seconds / runs["tcc"].seconds for name in ("minic", "one thread")]
+    table("compile time", ["ms", "MiB", *(["over tcc", "one thread"] if has_tcc else [])], rows)
 
 
 def main() -> None:
