@@ -527,6 +527,8 @@ pub mod ast {
         pub ty: Type,
         pub pos: Pos,
         pub needs_memory: bool,
+        /// Whether it is a parameter that is declared `restrict`.
+        pub is_restrict: bool,
     }
 
     /// A function with its body.
@@ -620,7 +622,7 @@ pub mod ast {
         }
 
         pub fn new_local(&mut self, name: Name, ty: Type, pos: Pos) -> LocalId {
-            self.locals.push(Local { name, ty, pos, needs_memory: false });
+            self.locals.push(Local { name, ty, pos, needs_memory: false, is_restrict: false });
             LocalId(self.locals.len() as u32 - 1)
         }
 
@@ -1663,6 +1665,8 @@ pub mod ir {
         /// Whether control may come back to a call that has already returned.
         pub calls_setjmp: bool,
         pub switches: Vec<Switch>,
+        /// The parameters that are declared `restrict`.
+        pub restricted: Vec<Reg>,
     }
 
     impl Function {
@@ -2360,6 +2364,9 @@ pub mod gen_ir {
                         Spot::Reg(dst) => {
                             let place = route[0].expect("a scalar travels in one piece");
                             self.emit(ty.width(), Op::Param { dst, place });
+                            if definition.locals[param.index()].is_restrict {
+                                self.f.restricted.push(dst);
+                            }
                         }
                         Spot::Memory(addr) | Spot::Bits(addr, _) => {
                             for_memory.push((addr, self.receive_param(addr, route, ty)));
@@ -4098,7 +4105,7 @@ pub mod declarator {
                 VOLATILE => qualifiers |= Type::VOLATILE,
                 INLINE => extras.is_inline = true,
                 NORETURN => extras.is_noreturn = true,
-                RESTRICT => {}
+                RESTRICT => extras.is_restrict = true,
                 _ => return Ok(qualifiers),
             }
             p.take();
@@ -4150,6 +4157,7 @@ pub mod declarator {
         attributes(p, &mut it.extras)?;
         let mut pointers = Vec::new();
         while p.eat(STAR) {
+            it.extras.is_restrict = false;
             pointers.push(Step::Pointer(qualifiers(p, &mut it.extras)?));
         }
         let mut found = Vec::new();
@@ -4277,7 +4285,8 @@ pub mod declarator {
     /// param = specifiers declarator; `None` for a lone `void`
     fn param(p: &mut Parser, is_first: bool) -> Result<Option<LocalId>> {
         let all = specifiers(p)?;
-        let Declared { name, ty, storage, .. } = declarator(p, all, false)?;
+        let Declared { name, ty, storage, extras, .. } = declarator(p, all, false)?;
+        let is_restrict = extras.is_restrict && matches!(p.ast.types.shape(ty), Shape::Pointer(_));
         p.check(
             matches!(storage, EMPTY | REGISTER),
             name,
@@ -4292,7 +4301,9 @@ pub mod declarator {
             _ => ty,
         };
         p.check(ty.plain() != Type::VOID, name, "a parameter cannot be 'void'")?;
-        declare_local(p, name, ty).map(Some)
+        let local = declare_local(p, name, ty)?;
+        p.ast[local].is_restrict = is_restrict;
+        Ok(Some(local))
     }
 
     /// The words may come in any order, so they are sorted first.
@@ -4350,6 +4361,8 @@ pub mod attributes {
         /// 0 if nothing was said.
         pub align: u64,
         pub is_packed: bool,
+        /// Whether the pointer that is nearest to the name is `restrict`.
+        pub is_restrict: bool,
         pub is_weak: bool,
         pub is_noreturn: bool,
         pub is_noinline: bool,
@@ -4869,6 +4882,13 @@ pub mod check {
         }
 
         fn address_as(&mut self, node: NodeId, pointee: Type, pos: Pos) -> NodeId {
+            let mut object = node;
+            while let Kind::Member(whole, _) = self[object].kind {
+                object = whole;
+            }
+            if let Kind::Global(id) = self[object].kind {
+                self[id].is_address_taken = true;
+            }
             let ty = self.types.pointer_to(pointee);
             self.add(Kind::Address(node), ty, pos)
         }
@@ -7197,6 +7217,8 @@ pub mod globals {
         pub state: State,
         /// Whether it is a string literal, which may not be written although it is not `const`.
         pub is_literal: bool,
+        /// Whether this file makes a pointer to it, or to a part of it.
+        pub is_address_taken: bool,
         pub data: Data,
     }
 

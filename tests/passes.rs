@@ -219,6 +219,28 @@ fn what_a_loop_does_not_change_moves_out_unless_it_may_trap() {
 }
 
 #[test]
+fn a_load_leaves_a_loop_that_stores_only_to_other_objects() {
+    let leaves = |start: &str, body: &str| {
+        let text = format!(
+            "void *malloc(unsigned long), g(void *); short seen, other; static short hidden, shown;
+            const short fixed[] = {{1, 2}}; short *leak = &shown; void set(void) {{ hidden++; }}
+            void f(long n, long k, char *p, {start} do {{ {body}; }} while (--n); g(0); }}"
+        );
+        !code("-O2", &text).split_once(":; ").unwrap().1.contains(", word ptr")
+    };
+    assert!(leaves("short *q) {", "p[n] = hidden") && !leaves("short *q) {", "p[n] = shown"));
+    assert!(leaves("short *q) {", "other = seen + n") && !leaves("short *q) {", "p[n] = seen"));
+    assert!(leaves("short *q) {", "p[n] = fixed[k]") && !leaves("short *q) {", "p[n] = *q"));
+    assert!(leaves("short *q) {", "q[1] = *q + n") && !leaves("short *q) {", "q[n] = *q + n"));
+    assert!(leaves("short *restrict q) {", "p[n] = *q"));
+    assert!(!leaves("short *restrict q) { g(q);", "p[n] = *q"));
+    assert!(!leaves("short *restrict *q) {", "p[n] = *(short *)q"));
+    assert!(leaves("short *q) { int *fresh = malloc(n * 4);", "fresh[n] = *q"));
+    assert!(leaves("short *q) { short own[9] = {1, 2};", "p[n] = own[k]"));
+    assert!(!leaves("short *q) { short own[9]; g(own);", "p[n] = own[k]"));
+}
+
+#[test]
 fn a_way_out_is_not_part_of_the_loop_though_it_stands_inside() {
     let loads_once = |body: &str| {
         let text = format!(

@@ -1,5 +1,6 @@
 //! Ways to look at the IR, check it, print it and read it.
 
+pub mod alias;
 pub mod audit;
 pub mod crossing;
 pub mod crowd;

@@ -1,6 +1,6 @@
 //! The registers and the address of any instruction, for the passes and the views.
 
-use crate::ir::{Address, Op, Reg};
+use crate::ir::{Address, Op, Operand, Reg};
 
 /// How an instruction mentions a register.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -29,5 +29,12 @@ impl Op {
 
     pub fn address(mut self) -> Option<Address> {
         self.address_mut().copied()
+    }
+}
+
+impl Address {
+    /// Shows `see` its registers.
+    pub fn uses(self, see: impl FnMut(Reg)) {
+        Op::Store { addr: self, src: Operand::Imm(0), volatile: false }.uses(see);
     }
 }

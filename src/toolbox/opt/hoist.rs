@@ -8,12 +8,15 @@
 //! The loop might not reach an instruction at all, so one that may trap moves only if it is sure to
 //! run. That includes floating arithmetic, which raises flags that a program can test or trap on.
 
+use super::stores::Stores;
 use super::survey::{count_reads, count_writes};
 use crate::alloc_regs::POOL;
 use crate::arith::{BinOp, UnOp, Width};
+use crate::ast::Ast;
 use crate::flow::Cfg;
 use crate::ir::{Address, Base, Function, Inst, Op, Reg};
 use crate::names::FastMap;
+use crate::toolbox::ir::alias::{Access, Aliases};
 use crate::toolbox::ir::loops::{Loop, LoopTree};
 use std::collections::BTreeSet;
 
@@ -22,7 +25,7 @@ const FOR_TEMPORARIES: usize = 2;
 /// How many integers may stay in registers across a call. No float can.
 const ACROSS_CALLS: isize = 4;
 
-pub fn hoist(f: &mut Function) {
+pub fn hoist(f: &mut Function, ast: &Ast) {
     let cfg = Cfg::new(f);
     let mut loops = LoopTree::new(f, &cfg).loops;
     loops.retain(|found| found.children.is_empty() && is_entered_from_above(found, f, &cfg));
@@ -31,12 +34,14 @@ pub fn hoist(f: &mut Function) {
     }
     let reads = count_reads(f);
     let writes = count_writes(f, &cfg);
+    let aliases = Aliases::new(f, ast);
     // For each header, the instructions that go before it.
     let mut hoisted = vec![Vec::new(); cfg.blocks().len()];
     for found in &loops {
         let body: Vec<usize> = found.blocks.iter().flat_map(|&block| cfg.insts(block)).collect();
         let is_certain = sure_to_run(found, f, &cfg);
-        let invariants = Hoister::new(f, &body, &reads, &writes).invariants(&body, &is_certain);
+        let invariants =
+            Hoister::new(f, &body, &reads, &writes).invariants(&body, &is_certain, &aliases);
         for at in invariants {
             hoisted[found.header].push(f.insts[at]);
             f.insts[at].op = Op::Nop;
@@ -89,7 +94,7 @@ struct Hoister<'a> {
     mentions: FastMap<Reg, Mention>,
     room: Room,
     has_calls: bool,
-    is_memory_fixed: bool,
+    stores: Stores,
 }
 
 impl<'a> Hoister<'a> {
@@ -97,7 +102,7 @@ impl<'a> Hoister<'a> {
     fn new(f: &'a Function, body: &[usize], reads: &[u32], writes: &'a [u32]) -> Hoister<'a> {
         let mut mentions: FastMap<Reg, Mention> = FastMap::default();
         let mut has_calls = false;
-        let mut is_memory_fixed = true;
+        let mut stores = Stores::default();
         for &at in body {
             let op = f.insts[at].op;
             op.uses(|reg| mentions.entry(reg).or_default().reads += 1);
@@ -105,7 +110,7 @@ impl<'a> Hoister<'a> {
                 mentions.entry(reg).or_default().is_written = true;
             }
             has_calls |= matches!(op, Op::Call { .. });
-            is_memory_fixed &= !may_change_memory(op);
+            stores.add(&f.insts[at]);
         }
 
         let most = (POOL.len() - FOR_TEMPORARIES) as isize;
@@ -120,15 +125,17 @@ impl<'a> Hoister<'a> {
                 *room.for_kind_of(reg, f) -= 1;
             }
         }
-        Hoister { f, writes, mentions, room, has_calls, is_memory_fixed }
+        Hoister { f, writes, mentions, room, has_calls, stores }
     }
 
     /// The instructions of `body` to move.
-    fn invariants(&mut self, body: &[usize], is_certain: &[bool]) -> Vec<usize> {
+    fn invariants(&mut self, body: &[usize], is_certain: &[bool], aliases: &Aliases) -> Vec<usize> {
         let mut invariants = Vec::new();
         for (&at, &is_certain) in body.iter().zip(is_certain) {
             let inst = &self.f.insts[at];
-            if self.may_run_early(inst, is_certain) && self.take(inst.op) {
+            let is_changed =
+                Access::of(inst).is_some_and(|read| self.stores.may_change(read, aliases));
+            if self.may_run_early(inst, is_certain) && !is_changed && self.take(inst.op) {
                 invariants.push(at);
             }
         }
@@ -145,11 +152,12 @@ impl<'a> Hoister<'a> {
                 !matches!(op, BinOp::Div | BinOp::UDiv | BinOp::Rem | BinOp::URem)
             }
             Op::Unary { .. } | Op::Lea { .. } => true,
+            Op::Load { volatile: true, .. } => false,
             Op::Load { addr: Address { base: Base::Got(_), .. }, .. } => true,
             Op::Load {
                 addr: Address { base: Base::Global(_), index: None, offset: 0 }, ..
-            } => self.is_memory_fixed,
-            Op::Load { .. } => self.is_memory_fixed && is_certain,
+            } => true,
+            Op::Load { .. } => is_certain,
             // A small integer costs no more to make than to keep.
             Op::Imm { value, .. } => inst.width.is_float() || i32::try_from(value).is_err(),
             _ => false,
@@ -210,14 +218,6 @@ fn must_not_be_overtaken(op: Op) -> bool {
         Op::Load { volatile, .. } | Op::Store { volatile, .. } => volatile,
         _ => false,
     }
-}
-
-/// A volatile load counts, since it may be waiting for another thread's stores.
-fn may_change_memory(op: Op) -> bool {
-    matches!(
-        op,
-        Op::Store { .. } | Op::Copy { .. } | Op::Call { .. } | Op::Load { volatile: true, .. }
-    )
 }
 
 /// Whether `inst` can raise a floating-point exception, such as "inexact" or "invalid".

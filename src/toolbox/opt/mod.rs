@@ -18,6 +18,7 @@ mod narrow;
 pub mod program;
 mod promote;
 pub mod select;
+mod stores;
 mod strength;
 mod survey;
 pub mod tables;
@@ -152,7 +153,7 @@ pub const PASSES: &[Pass] = &[
         name: "licm",
         about: "moves out of a loop what never changes in it",
         is_plain: true,
-        work: Work::Function(hoist::hoist),
+        work: Work::Informed(hoist::hoist),
     },
     Pass {
         name: "tables",

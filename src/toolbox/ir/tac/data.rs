@@ -78,6 +78,7 @@ pub fn read<'a>(mut words: Words<'a>, symbols: &mut Symbols<'a>) -> Result<()> {
     let global = &mut symbols.ast.globals[id.index()];
     global.data = data;
     global.is_static = true;
+    global.is_address_taken = true;
     Ok(())
 }
 
