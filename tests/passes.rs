@@ -219,6 +219,20 @@ fn what_a_loop_does_not_change_moves_out_unless_it_may_trap() {
 }
 
 #[test]
+fn an_invariant_leaves_every_loop_that_it_can() {
+    let loops_entered_before = |product: &str| {
+        let text = format!(
+            "int f(int n, int a, int b) {{ int s = 0; for (int i = 0; i < n; i++)
+            for (int j = 0; j < n; j++) for (int k = 0; k < n; k++) s += {product} ^ k; return s; }}"
+        );
+        let listing = output(&["opt", &text]);
+        let before = listing.split_once(" * ").unwrap().0;
+        before.lines().filter(|line| line.starts_with('L')).count()
+    };
+    assert_eq!(["a * b", "a * i", "a * j"].map(loops_entered_before), [0, 1, 2]);
+}
+
+#[test]
 fn a_load_leaves_a_loop_that_stores_only_to_other_objects() {
     let leaves = |start: &str, body: &str| {
         let text = format!(

@@ -4,231 +4,194 @@
 //!     t.1 = [t.0 + k*8]           L1: t.1 = [t.0 + k*8]
 //!     ...                         ...
 //!
-//! A hoisted value holds a register for the whole loop, so only as many move as there is room for.
-//! The loop might not reach an instruction at all, so one that may trap moves only if it is sure to
-//! run. That includes floating arithmetic, which raises flags that a program can test or trap on.
+//! Inner loops go first, and what has left one may then leave the next. A hoisted value holds a
+//! register for the whole loop, so a cheap one moves only if there is room for it.
 
-use super::stores::Stores;
-use super::survey::{count_reads, count_writes};
-use crate::alloc_regs::POOL;
-use crate::arith::{BinOp, UnOp, Width};
-use crate::ast::Ast;
-use crate::flow::Cfg;
-use crate::ir::{Address, Base, Function, Inst, Op, Reg};
+use super::body::{Body, Room};
+use super::early::{certain_ends, may_run_early};
+use super::edits::Edits;
+use super::nest::Nest;
+use crate::arith::{BinOp, UnOp};
+use crate::ir::{Inst, Op, Reg};
 use crate::names::FastMap;
-use crate::toolbox::ir::alias::{Access, Aliases};
-use crate::toolbox::ir::loops::{Loop, LoopTree};
-use std::collections::BTreeSet;
+use crate::toolbox::ir::alias::Access;
+use crate::toolbox::ir::loops::LoopId;
 
-/// Registers left for the values that come and go within a round.
-const FOR_TEMPORARIES: usize = 2;
-/// How many integers may stay in registers across a call. No float can.
-const ACROSS_CALLS: isize = 4;
+/// Work of this many cycles takes longer than fetching its result from the frame.
+const DEARER_THAN_A_SPILL: u32 = 2;
+/// A loop with no more instructions than this around a single other one needs no more registers.
+const THIN: usize = 48;
 
-pub fn hoist(f: &mut Function, ast: &Ast) {
-    let cfg = Cfg::new(f);
-    let mut loops = LoopTree::new(f, &cfg).loops;
-    loops.retain(|found| found.children.is_empty() && is_entered_from_above(found, f, &cfg));
-    if loops.is_empty() {
-        return;
+pub fn hoist(nest: &Nest, edits: &mut Edits) {
+    // For each loop, the indices of the instructions that go before it.
+    let mut hoisted = vec![Vec::new(); nest.tree.loops.len()];
+    for &id in &nest.open {
+        let body = Body::new(nest, id);
+        let invariants = invariants(nest, &body, &candidates(nest, id, &hoisted));
+        if invariants.is_empty() {
+            continue;
+        }
+        let chosen = Chooser { nest, room: body.room(nest), body }.choose(&invariants);
+        let mut sorted = chosen.clone();
+        sorted.sort_unstable();
+        for &child in &nest.tree.loops[id].children {
+            hoisted[child].retain(|at| sorted.binary_search(at).is_err());
+        }
+        hoisted[id] = chosen;
     }
-    let reads = count_reads(f);
-    let writes = count_writes(f, &cfg);
-    let aliases = Aliases::new(f, ast);
-    // For each header, the instructions that go before it.
-    let mut hoisted = vec![Vec::new(); cfg.blocks().len()];
-    for found in &loops {
-        let body: Vec<usize> = found.blocks.iter().flat_map(|&block| cfg.insts(block)).collect();
-        let is_certain = sure_to_run(found, f, &cfg);
-        let invariants =
-            Hoister::new(f, &body, &reads, &writes).invariants(&body, &is_certain, &aliases);
-        for at in invariants {
-            hoisted[found.header].push(f.insts[at]);
-            f.insts[at].op = Op::Nop;
+    for (id, moved) in hoisted.iter().enumerate() {
+        for &at in moved {
+            edits.insert(nest.entry(id), nest.f.insts[at]);
+            edits.remove(at, nest.f.insts[at]);
         }
     }
-    let old = std::mem::take(&mut f.insts);
-    f.insts.reserve(old.len());
-    for block in cfg.blocks() {
-        f.insts.extend(&hoisted[block]);
-        f.insts.extend(old[cfg.insts(block)].iter().filter(|inst| !matches!(inst.op, Op::Nop)));
-    }
 }
 
-/// Whether control enters only by falling into the header, so that code just above it runs first.
-fn is_entered_from_above(found: &Loop, f: &Function, cfg: &Cfg) -> bool {
-    let above = found.header - 1;
-    let preds = &cfg.preds[found.header];
-    let has_one_entry = preds.len() == found.latches.len() + 1;
-    if !has_one_entry || !preds.contains(&above) || found.latches.contains(&above) {
-        return false;
-    }
-    let Some(last) = f.insts[cfg.insts(above)].last() else { return true };
-    f.targets(&last.op).iter().all(|label| cfg.block_of_label[label.0 as usize] != found.header)
-}
-
-/// What a loop does with a register.
-#[derive(Clone, Copy, Default)]
-struct Mention {
-    reads: u32,
-    is_written: bool,
-}
-
-/// How many more values could stay in registers throughout a loop. Below zero, some are spilled.
 #[derive(Clone, Copy)]
-struct Room {
-    integers: isize,
-    floats: isize,
+struct Candidate {
+    at: usize,
+    is_certain: bool,
+    /// From what cost on it moves even if there is no room.
+    forcing_cost: u32,
 }
 
-impl Room {
-    fn for_kind_of(&mut self, reg: Reg, f: &Function) -> &mut isize {
-        if f.regs[reg.index()].ty.is_float() { &mut self.floats } else { &mut self.integers }
+/// The loop's own instructions, and those that have left the loops just inside it.
+fn candidates(nest: &Nest, id: LoopId, hoisted: &[Vec<usize>]) -> Vec<Candidate> {
+    let found = &nest.tree.loops[id];
+    let own_size: usize = found.blocks.iter().map(|&block| nest.cfg.insts(block).len()).sum();
+    let is_thin = found.children.len() == 1 && own_size <= THIN;
+    let mut candidates = Vec::with_capacity(own_size);
+    // The blocks before this one may be jumped over, and so may seldom run.
+    let mut furthest = 0;
+    for (&block, certain_end) in found.blocks.iter().zip(certain_ends(nest, id)) {
+        let insts = nest.cfg.insts(block);
+        let forcing_cost = if block >= furthest { DEARER_THAN_A_SPILL } else { u32::MAX };
+        for at in insts.clone() {
+            candidates.push(Candidate { at, is_certain: at < certain_end, forcing_cost });
+        }
+        for &succ in &nest.cfg.succs[block] {
+            let Some(entered) = nest.tree.innermost[succ] else { continue };
+            if entered == id {
+                furthest = furthest.max(succ);
+            } else if nest.tree.loops[entered].parent == Some(id) {
+                let is_certain = insts.end < certain_end;
+                let forcing_cost = if is_thin { 1 } else { u32::MAX };
+                for &at in &hoisted[entered] {
+                    candidates.push(Candidate { at, is_certain, forcing_cost });
+                }
+            }
+        }
     }
+    candidates
 }
 
-struct Hoister<'a> {
-    f: &'a Function,
-    /// How often each register is written in the whole function.
-    writes: &'a [u32],
-    mentions: FastMap<Reg, Mention>,
-    room: Room,
-    has_calls: bool,
-    stores: Stores,
+struct Invariant {
+    at: usize,
+    /// Roughly the cycles that it takes, with the invariants that lead up to it.
+    cost: u32,
+    /// Whether it moves even if there is no room.
+    is_forced: bool,
 }
 
-impl<'a> Hoister<'a> {
-    /// `body` has the index of each of the loop's instructions.
-    fn new(f: &'a Function, body: &[usize], reads: &[u32], writes: &'a [u32]) -> Hoister<'a> {
-        let mut mentions: FastMap<Reg, Mention> = FastMap::default();
-        let mut has_calls = false;
-        let mut stores = Stores::default();
-        for &at in body {
-            let op = f.insts[at].op;
-            op.uses(|reg| mentions.entry(reg).or_default().reads += 1);
-            if let Some(reg) = op.def() {
-                mentions.entry(reg).or_default().is_written = true;
-            }
-            has_calls |= matches!(op, Op::Call { .. });
-            stores.add(&f.insts[at]);
-        }
-
-        let most = (POOL.len() - FOR_TEMPORARIES) as isize;
-        let mut room = Room { integers: most, floats: most };
-        if has_calls {
-            room = Room { integers: ACROSS_CALLS, floats: 0 };
-        }
-        for (&reg, mention) in &mentions {
-            let is_made_here = mention.is_written && writes[reg.index()] == 1;
-            let is_read_outside = mention.reads < reads[reg.index()];
-            if !is_made_here || is_read_outside {
-                *room.for_kind_of(reg, f) -= 1;
-            }
-        }
-        Hoister { f, writes, mentions, room, has_calls, stores }
-    }
-
-    /// The instructions of `body` to move.
-    fn invariants(&mut self, body: &[usize], is_certain: &[bool], aliases: &Aliases) -> Vec<usize> {
-        let mut invariants = Vec::new();
-        for (&at, &is_certain) in body.iter().zip(is_certain) {
-            let inst = &self.f.insts[at];
-            let is_changed =
-                Access::of(inst).is_some_and(|read| self.stores.may_change(read, aliases));
-            if self.may_run_early(inst, is_certain) && !is_changed && self.take(inst.op) {
-                invariants.push(at);
-            }
-        }
-        invariants
-    }
-
-    /// An instruction that `is_certain` to run may trap, since it would have trapped anyway.
-    fn may_run_early(&self, inst: &Inst, is_certain: bool) -> bool {
-        match inst.op {
-            _ if inst.width == Width::F80 => false,
-            // A call may clear the flags, or change the rounding, for the next round.
-            _ if may_raise_a_flag(inst) => is_certain && !self.has_calls,
-            Op::Binary { op, .. } => {
-                !matches!(op, BinOp::Div | BinOp::UDiv | BinOp::Rem | BinOp::URem)
-            }
-            Op::Unary { .. } | Op::Lea { .. } => true,
-            Op::Load { volatile: true, .. } => false,
-            Op::Load { addr: Address { base: Base::Got(_), .. }, .. } => true,
-            Op::Load {
-                addr: Address { base: Base::Global(_), index: None, offset: 0 }, ..
-            } => true,
-            Op::Load { .. } => is_certain,
-            // A small integer costs no more to make than to keep.
-            Op::Imm { value, .. } => inst.width.is_float() || i32::try_from(value).is_err(),
-            _ => false,
+/// The candidates that could move, each after those that it reads.
+fn invariants(nest: &Nest, body: &Body, candidates: &[Candidate]) -> Vec<Invariant> {
+    let mut found: Vec<Invariant> = Vec::new();
+    let mut index_of: FastMap<Reg, usize> = FastMap::default();
+    for &Candidate { at, is_certain, forcing_cost } in candidates {
+        let inst = &nest.f.insts[at];
+        let Some(dst) = inst.op.def() else { continue };
+        let mut is_invariant = may_run_early(inst, is_certain, body.has_calls);
+        let mut cost = cycles(inst);
+        inst.op.uses(|reg| match index_of.get(&reg) {
+            Some(&index) => cost = cost.saturating_add(found[index].cost),
+            None => is_invariant = is_invariant && body.writes(reg) == 0,
+        });
+        let is_changed = |read| body.stores.may_change(read, nest.aliases());
+        if is_invariant && nest.is_written_once(dst) && !Access::of(inst).is_some_and(is_changed) {
+            index_of.insert(dst, found.len());
+            found.push(Invariant { at, cost, is_forced: cost >= forcing_cost });
         }
     }
-
-    /// Moves `op` out, if it reads nothing that the loop changes and there is room for its result.
-    fn take(&mut self, op: Op) -> bool {
-        let Some(dst) = op.def() else { return false };
-        let mut is_invariant = self.writes[dst.index()] == 1;
-        op.uses(|reg| is_invariant &= !self.mentions[&reg].is_written);
-        if !is_invariant {
-            return false;
-        }
-
-        // The result takes a register, and an operand that the loop reads only here frees one.
-        let mut room = self.room;
-        *room.for_kind_of(dst, self.f) -= 1;
-        op.uses(|reg| {
-            if self.mentions[&reg].reads == 1 {
-                *room.for_kind_of(reg, self.f) += 1;
+    for index in (0..found.len()).rev() {
+        let is_forced = found[index].is_forced;
+        nest.f.insts[found[index].at].op.uses(|reg| {
+            if let Some(&operand) = index_of.get(&reg) {
+                found[operand].is_forced |= is_forced;
             }
         });
-        let before = *self.room.for_kind_of(dst, self.f);
-        let after = *room.for_kind_of(dst, self.f);
-        if after < 0 && after < before {
-            return false;
-        }
-
-        self.room = room;
-        op.uses(|reg| self.mentions.entry(reg).or_default().reads -= 1);
-        self.mentions.entry(dst).or_default().is_written = false;
-        true
     }
+    found
 }
 
-/// For each instruction of a loop, whether it runs in the first round, whichever way that goes, and
-/// before any effect that a trap must not overtake.
-fn sure_to_run(found: &Loop, f: &Function, cfg: &Cfg) -> Vec<bool> {
-    let mut is_certain = Vec::new();
-    let mut is_past_effect = false;
-    // Where the blocks so far may go on to. Each of those that is not the next block may skip it.
-    let mut awaited = BTreeSet::new();
-    for &block in &found.blocks {
-        awaited.remove(&block);
-        for inst in &f.insts[cfg.insts(block)] {
-            is_certain.push(awaited.is_empty() && !is_past_effect);
-            is_past_effect |= must_not_be_overtaken(inst.op);
-        }
-        awaited.extend(cfg.succs[block].iter().copied());
-    }
-    is_certain
-}
-
-fn must_not_be_overtaken(op: Op) -> bool {
-    match op {
-        Op::Call { .. } | Op::Copy { .. } => true,
-        Op::Load { volatile, .. } | Op::Store { volatile, .. } => volatile,
-        _ => false,
-    }
-}
-
-/// Whether `inst` can raise a floating-point exception, such as "inexact" or "invalid".
-fn may_raise_a_flag(inst: &Inst) -> bool {
+fn cycles(inst: &Inst) -> u32 {
     match inst.op {
-        // Every `int` is a `double` exactly.
-        Op::Unary { op: UnOp::Convert { from: Width::I32, .. }, .. } => inst.width == Width::F32,
-        Op::Unary { op: UnOp::Convert { from, .. }, .. } => {
-            from.is_float() || inst.width.is_float()
+        // A small integer costs no more to make than to keep.
+        Op::Imm { value, .. } if !inst.width.is_float() && i32::try_from(value).is_ok() => 0,
+        Op::Mov { .. } => 0,
+        Op::Binary { op: BinOp::Div | BinOp::UDiv | BinOp::Rem | BinOp::URem, .. } => 10,
+        Op::Unary { op: UnOp::Sqrt, .. } => 10,
+        Op::Binary { op: BinOp::Mul | BinOp::MulHigh, .. } | Op::Select { .. } => 2,
+        _ => 1,
+    }
+}
+
+struct Chooser<'a, 'f> {
+    nest: &'a Nest<'f>,
+    /// As it is without what has moved so far.
+    body: Body,
+    room: Room,
+}
+
+impl Chooser<'_, '_> {
+    /// The indices of the instructions to move.
+    fn choose(mut self, invariants: &[Invariant]) -> Vec<usize> {
+        for forced in invariants.iter().filter(|invariant| invariant.is_forced) {
+            self.take(self.nest.f.insts[forced.at].op);
         }
-        Op::Unary { op: UnOp::Sqrt, .. } | Op::Binary { .. } => inst.width.is_float(),
-        _ => false,
+        let mut chosen = Vec::new();
+        for invariant in invariants {
+            let op = self.nest.f.insts[invariant.at].op;
+            if invariant.is_forced {
+                chosen.push(invariant.at);
+            } else if invariant.cost > 0 && self.fits(op) {
+                self.take(op);
+                chosen.push(invariant.at);
+            }
+        }
+        chosen
+    }
+
+    /// Whether the operands of `op` have moved, and there is room for its result.
+    fn fits(&self, op: Op) -> bool {
+        let mut is_ready = true;
+        op.uses(|reg| is_ready &= self.body.writes(reg) == 0);
+        let Some(dst) = op.def() else { return false };
+        let kind = self.nest.f.regs[dst.index()].ty.width();
+        let before = *self.room.clone().for_kind(kind);
+        let after = *self.room_without(op).for_kind(kind);
+        is_ready && (after >= 0 || after >= before)
+    }
+
+    /// The result takes a register, and an operand that the loop reads only here frees one.
+    fn room_without(&self, op: Op) -> Room {
+        let kind = |reg: Reg| self.nest.f.regs[reg.index()].ty.width();
+        let mut room = self.room;
+        if let Some(dst) = op.def() {
+            *room.for_kind(kind(dst)) -= 1;
+        }
+        op.uses(|reg| {
+            if self.body.mentions[&reg].reads == 1 {
+                *room.for_kind(kind(reg)) += 1;
+            }
+        });
+        room
+    }
+
+    fn take(&mut self, op: Op) {
+        self.room = self.room_without(op);
+        op.uses(|reg| self.body.mentions.entry(reg).or_default().reads -= 1);
+        if let Some(dst) = op.def() {
+            self.body.mentions.entry(dst).or_default().writes = 0;
+        }
     }
 }

@@ -2,12 +2,15 @@
 //!
 //! Every pass takes any valid IR and leaves valid IR, so they run alone and in any order.
 
+mod body;
 mod choose;
 mod common;
 mod constants;
 mod copies;
 mod dead;
 mod drafts;
+mod early;
+mod edits;
 mod fold;
 mod hoist;
 mod inline;
@@ -15,6 +18,7 @@ mod invert;
 mod jumps;
 mod library;
 mod narrow;
+mod nest;
 pub mod program;
 mod promote;
 pub mod select;
@@ -52,6 +56,8 @@ enum Work {
     Informed(fn(&mut Function, &Ast)),
     /// Rewrites one instruction at a time. Neighbours of this kind share one walk.
     Rule(walk::Rule),
+    /// Rewrites a function's loops. Neighbours of this kind share one survey.
+    Loops(nest::LoopPass),
     /// Takes part in choosing the machine instructions.
     Printing,
     /// Rewrites a function's machine instructions, after all the others.
@@ -153,7 +159,7 @@ pub const PASSES: &[Pass] = &[
         name: "licm",
         about: "moves out of a loop what never changes in it",
         is_plain: true,
-        work: Work::Informed(hoist::hoist),
+        work: Work::Loops(hoist::hoist),
     },
     Pass {
         name: "tables",
@@ -197,6 +203,13 @@ impl Pass {
 
     pub fn removes_unread_values(&self) -> bool {
         matches!(self.work, Work::Sweep(_))
+    }
+
+    fn shares_work_with(&self, next: &Pass) -> bool {
+        matches!(
+            (self.work, next.work),
+            (Work::Rule(_), Work::Rule(_)) | (Work::Loops(_), Work::Loops(_))
+        )
     }
 
     fn rule(&self) -> Option<walk::Rule> {
@@ -266,7 +279,7 @@ fn improve(f: &mut Function, ast: &Ast, passes: &[&Pass], watcher: &mut Option<W
     if f.calls_setjmp {
         return;
     }
-    for group in passes.chunk_by(|pass, next| pass.rule().is_some() && next.rule().is_some()) {
+    for group in passes.chunk_by(|pass, next| pass.shares_work_with(next)) {
         let pass = group[0];
         match pass.work {
             Work::Function(run) | Work::Sweep(run) => {
@@ -278,8 +291,24 @@ fn improve(f: &mut Function, ast: &Ast, passes: &[&Pass], watcher: &mut Option<W
                 show(pass, f, watcher);
             }
             Work::Rule(_) => apply_rules(f, group, watcher),
+            Work::Loops(_) => work_on_loops(f, ast, group, watcher),
             Work::Program(_) | Work::Printing | Work::Lines => {}
         }
+    }
+}
+
+fn work_on_loops(f: &mut Function, ast: &Ast, passes: &[&Pass], watcher: &mut Option<Watcher>) {
+    let mut nest = nest::Nest::of(f, ast);
+    for (turn, pass) in (1..).zip(passes) {
+        let mut edits = edits::Edits::default();
+        if let (Work::Loops(run), Some(nest)) = (pass.work, &nest) {
+            run(nest, &mut edits);
+        }
+        if !edits.is_empty() {
+            edits.apply(f);
+            nest = if turn < passes.len() { nest::Nest::of(f, ast) } else { None };
+        }
+        show(pass, f, watcher);
     }
 }
 

@@ -1,0 +1,112 @@
+//! What the loop passes know of a function. Neighbours in the pipeline share one survey, until one
+//! of them changes the code.
+
+use super::edits::Edits;
+use super::survey::{count_reads, count_writes};
+use crate::ast::Ast;
+use crate::flow::Cfg;
+use crate::ir::{Function, Op, Reg};
+use crate::toolbox::ir::alias::Aliases;
+use crate::toolbox::ir::loops::{Loop, LoopId, LoopTree};
+use std::cell::OnceCell;
+
+/// A pass that looks at a function's loops, and says what to change.
+pub type LoopPass = fn(&Nest, &mut Edits);
+
+/// Each loop is surveyed with all that is inside it, so one with more levels inside is left alone.
+pub const MOST_LEVELS: usize = 8;
+
+pub struct Nest<'a> {
+    pub f: &'a Function,
+    pub cfg: Cfg,
+    pub tree: LoopTree,
+    /// The loops that can be worked on, each before those around it.
+    pub open: Vec<LoopId>,
+    ast: &'a Ast,
+    reads: OnceCell<Vec<u32>>,
+    writes: OnceCell<Vec<u32>>,
+    aliases: OnceCell<Aliases<'a>>,
+}
+
+impl<'a> Nest<'a> {
+    /// `None` if there is no loop to work on.
+    pub fn of(f: &'a Function, ast: &'a Ast) -> Option<Nest<'a>> {
+        if !jumps_backwards(f) {
+            return None;
+        }
+        let cfg = Cfg::new(f);
+        let tree = LoopTree::new(f, &cfg);
+        let mut open = Vec::new();
+        let mut levels = Vec::new();
+        for (id, found) in tree.loops.iter().enumerate() {
+            let inside = found.children.iter().map(|&child| levels[child]).max();
+            levels.push(1 + inside.unwrap_or(0));
+            if levels[id] <= MOST_LEVELS && is_entered_from_above(found, f, &cfg) {
+                open.push(id);
+            }
+        }
+        if open.is_empty() {
+            return None;
+        }
+        let reads = OnceCell::new();
+        let writes = OnceCell::new();
+        Some(Nest { f, cfg, tree, open, ast, reads, writes, aliases: OnceCell::new() })
+    }
+
+    /// How often the whole function reads `reg`.
+    pub fn reads(&self, reg: Reg) -> u32 {
+        self.reads.get_or_init(|| count_reads(self.f))[reg.index()]
+    }
+
+    /// Whether one instruction gives `reg` its value, and runs before every read.
+    pub fn is_written_once(&self, reg: Reg) -> bool {
+        self.writes.get_or_init(|| count_writes(self.f, &self.cfg))[reg.index()] == 1
+    }
+
+    pub fn aliases(&self) -> &Aliases<'a> {
+        self.aliases.get_or_init(|| Aliases::new(self.f, self.ast))
+    }
+
+    /// What is put before this instruction runs once each time that an open loop is entered.
+    pub fn entry(&self, id: LoopId) -> usize {
+        self.cfg.starts[self.tree.loops[id].header]
+    }
+
+    /// The index of each instruction of a loop, and then of the loops inside it.
+    pub fn insts(&self, id: LoopId) -> Vec<usize> {
+        let mut insts = Vec::new();
+        let mut work = vec![id];
+        while let Some(id) = work.pop() {
+            for &block in &self.tree.loops[id].blocks {
+                insts.extend(self.cfg.insts(block));
+            }
+            work.extend(&self.tree.loops[id].children);
+        }
+        insts
+    }
+}
+
+/// Most functions do not, and are spared the graph.
+fn jumps_backwards(f: &Function) -> bool {
+    let mut is_passed = vec![false; f.labels as usize];
+    for inst in &f.insts {
+        if let Op::Label(label) = inst.op {
+            is_passed[label.0 as usize] = true;
+        } else if f.targets(&inst.op).iter().any(|label| is_passed[label.0 as usize]) {
+            return true;
+        }
+    }
+    false
+}
+
+/// Whether control enters only by falling into the header, so that code just above it runs first.
+fn is_entered_from_above(found: &Loop, f: &Function, cfg: &Cfg) -> bool {
+    let above = found.header - 1;
+    let preds = &cfg.preds[found.header];
+    let has_one_entry = preds.len() == found.latches.len() + 1;
+    if !has_one_entry || !preds.contains(&above) || found.latches.contains(&above) {
+        return false;
+    }
+    let Some(last) = f.insts[cfg.insts(above)].last() else { return true };
+    f.targets(&last.op).iter().all(|label| cfg.block_of_label[label.0 as usize] != found.header)
+}
