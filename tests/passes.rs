@@ -233,6 +233,16 @@ fn an_invariant_leaves_every_loop_that_it_can() {
 }
 
 #[test]
+fn only_a_short_loop_with_a_constant_count_is_unrolled() {
+    let has_loop = |head: &str| {
+        code("-O2", &format!("void f(int *p, int n) {{ {head} p[i] += n; }}")).contains('j')
+    };
+    assert!(!has_loop("for (int i = 0; i < 4; i++)"));
+    assert!(!has_loop("for (int i = 6; i > 0; i -= 3) for (int k = 0; k != 2; k++)"));
+    assert!(has_loop("for (int i = 0; i < 400; i++)") && has_loop("for (int i = 0; i < n; i++)"));
+}
+
+#[test]
 fn a_load_leaves_a_loop_that_stores_only_to_other_objects() {
     let leaves = |start: &str, body: &str| {
         let text = format!(

@@ -1,16 +1,28 @@
 //! Changes to a function that wait until a pass has looked at all of it, so that the indices of
 //! the instructions stay valid meanwhile.
 
-use crate::ir::{Function, Inst, Op};
+use crate::ir::{Function, Inst, Label, Op, Reg, RegInfo};
 
-#[derive(Default)]
 pub struct Edits {
     /// Each with the index of the instruction that it goes before.
     inserted: Vec<(usize, Inst)>,
     replaced: Vec<(usize, Inst)>,
+    first_new_reg: usize,
+    new_regs: Vec<RegInfo>,
+    labels: u32,
 }
 
 impl Edits {
+    pub fn new(f: &Function) -> Edits {
+        Edits {
+            inserted: Vec::new(),
+            replaced: Vec::new(),
+            first_new_reg: f.regs.len(),
+            new_regs: Vec::new(),
+            labels: f.labels,
+        }
+    }
+
     pub fn is_empty(&self) -> bool {
         self.inserted.is_empty() && self.replaced.is_empty()
     }
@@ -28,7 +40,19 @@ impl Edits {
         self.replace(at, Inst { op: Op::Nop, ..old });
     }
 
+    pub fn new_reg_like(&mut self, info: RegInfo) -> Reg {
+        self.new_regs.push(info);
+        Reg((self.first_new_reg + self.new_regs.len() - 1) as u32)
+    }
+
+    pub fn new_label(&mut self) -> Label {
+        self.labels += 1;
+        Label(self.labels - 1)
+    }
+
     pub fn apply(mut self, f: &mut Function) {
+        f.regs.extend(self.new_regs);
+        f.labels = self.labels;
         for (at, inst) in self.replaced {
             f.insts[at] = inst;
         }

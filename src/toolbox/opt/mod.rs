@@ -7,6 +7,7 @@ mod choose;
 mod common;
 mod constants;
 mod copies;
+mod counter;
 mod dead;
 mod drafts;
 mod early;
@@ -24,9 +25,11 @@ mod promote;
 pub mod select;
 mod stores;
 mod strength;
+mod stretch;
 mod survey;
 pub mod tables;
 mod thread;
+mod unroll;
 mod versions;
 mod walk;
 
@@ -156,6 +159,12 @@ pub const PASSES: &[Pass] = &[
         work: Work::Function(choose::choose),
     },
     Pass {
+        name: "unroll",
+        about: "writes out each round of a short loop",
+        is_plain: false,
+        work: Work::Loops(unroll::unroll),
+    },
+    Pass {
         name: "licm",
         about: "moves out of a loop what never changes in it",
         is_plain: true,
@@ -184,7 +193,7 @@ pub const PASSES: &[Pass] = &[
 /// What `-O` runs. A pass may come again, to clean up after others.
 const PIPELINE: &str = "\
     invert copyprop constprop fold isel narrow cse dce thread jumps library \
-    inline copyprop constprop fold isel narrow cse dce promote thread jumps \
+    inline copyprop constprop fold isel narrow cse dce promote thread jumps unroll unroll \
     copyprop constprop fold isel narrow strength cse dce jumps \
     licm cmov jumps tables fuse peephole";
 
@@ -300,7 +309,7 @@ fn improve(f: &mut Function, ast: &Ast, passes: &[&Pass], watcher: &mut Option<W
 fn work_on_loops(f: &mut Function, ast: &Ast, passes: &[&Pass], watcher: &mut Option<Watcher>) {
     let mut nest = nest::Nest::of(f, ast);
     for (turn, pass) in (1..).zip(passes) {
-        let mut edits = edits::Edits::default();
+        let mut edits = edits::Edits::new(f);
         if let (Work::Loops(run), Some(nest)) = (pass.work, &nest) {
             run(nest, &mut edits);
         }

@@ -1,0 +1,58 @@
+// Loops at the edges of what the loop passes assume.
+#include "check.h"
+#include <limits.h>
+
+#define APART __attribute__((noinline))
+
+// How many rounds a loop has, and the sum of its counter's values.
+#define ROUNDS(type, start, test, step, rounds, sum) { \
+  long count = 0, total = 0;                           \
+  for (type i = start; test; step)                     \
+    count++, total += i;                               \
+  CHECK(count == rounds && total == sum);              \
+}
+
+APART void constant_counts(void) {
+  ROUNDS(int, 0, i < 3, i++, 3, 3)
+  ROUNDS(int, 0, i < 0, i++, 0, 0)
+  ROUNDS(int, 1, i <= 9, i += 4, 3, 15)
+  ROUNDS(int, 3, 0 <= i, i--, 4, 6)
+  ROUNDS(int, -4, i != 2, i += 2, 3, -6)
+  ROUNDS(unsigned, 2, i < 5, i--, 3, 3)
+  ROUNDS(unsigned, -2, i != 1, i++, 3, 2L * UINT_MAX - 1)
+  ROUNDS(unsigned, -2, i > 1, i++, 2, 2L * UINT_MAX - 1)
+  ROUNDS(int, INT_MAX - 1, i > 0, i++, 2, 2L * INT_MAX - 1)
+  ROUNDS(int, 1, i != 1 - (1 << 30), i += 1 << 30, 3, 3 - (1L << 30))
+  ROUNDS(signed char, 126, i > 0, i++, 2, 253)
+  ROUNDS(long, 1L << 32, (int)i < 2, i++, 2, (2L << 32) + 1)
+}
+
+APART int leaves_early(const int *p) {
+  int i, last = -1;
+  for (i = 0; i < 4; i++) {
+    if (p[i] < 0)
+      continue;
+    if (p[i] == 0)
+      break;
+    last = p[i];
+  }
+  return 10 * last + i;
+}
+
+APART int entered_in_the_middle(int skip) {
+  int i = 0, sum = 0;
+  if (skip)
+    goto middle;
+  do {
+    sum += 10;
+  middle:
+    sum += i;
+  } while (++i < 3);
+  return sum;
+}
+
+int main(void) {
+  constant_counts();
+  CHECK(leaves_early((int[]){5, -1, 0, 7}) == 52 && leaves_early((int[]){1, 2, 3, -1}) == 34);
+  CHECK(entered_in_the_middle(0) == 33 && entered_in_the_middle(1) == 23);
+}
