@@ -243,6 +243,18 @@ fn only_a_short_loop_with_a_constant_count_is_unrolled() {
 }
 
 #[test]
+fn an_index_is_extended_in_the_loop_only_if_it_may_wrap() {
+    let extends = |head: &str, index: &str| {
+        let text = format!("void f(char *p, int a, int n) {{ for (int {head}) p[{index}] = 1; }}");
+        code("-O2", &text).split_once(":; ").unwrap().1.contains("movsxd")
+    };
+    assert!(!extends("i = 1; i < n; i++", "i - 1") && !extends("i = a; i < n; i++", "i + 1"));
+    assert!(!extends("i = n; i >= 0; i--", "i") && !extends("i = 0; i < 99; i += 2", "i * 3 + 1"));
+    assert!(extends("i = a; i < n; i++", "i - 1") && extends("i = 0; i < n; i++", "i + 2"));
+    assert!(extends("i = 0; i <= n; i++", "i") && extends("i = 0; i < n; i += 2", "i"));
+}
+
+#[test]
 fn a_load_leaves_a_loop_that_stores_only_to_other_objects() {
     let leaves = |start: &str, body: &str| {
         let text = format!(

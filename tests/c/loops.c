@@ -51,7 +51,46 @@ APART int entered_in_the_middle(int skip) {
   return sum;
 }
 
+// The sum of the counter's neighbours, each extended after it has wrapped.
+#define NEIGHBOURS(name, type, test, step)                 \
+  APART long name(type i, type n) {                        \
+    long sum = 0;                                          \
+    for (int left = 5; test; step) {                       \
+      sum += (long)(i - 1) + (long)i + (long)(i + 2);      \
+      if (--left == 0)                                     \
+        break;                                             \
+    }                                                      \
+    return sum;                                            \
+  }
+
+NEIGHBOURS(below, int, i < n, i++)
+NEIGHBOURS(up_to, int, i <= n, i++)
+NEIGHBOURS(in_twos, int, i < n, i += 2)
+NEIGHBOURS(above, int, i > n, i--)
+NEIGHBOURS(below_unsigned, unsigned, i < n, i++)
+
+APART long tested_late(int i, int n) {
+  long sum = 0;
+  do
+    sum += i;
+  while (++i < n);
+  return sum;
+}
+
+APART void counters_that_wrap(void) {
+  const long max = INT_MAX, min = INT_MIN, span = 1L << 32;
+  CHECK(below(-1, 2) == 3 && below(3, 3) == 0);
+  CHECK(below(INT_MAX - 1, INT_MAX) == 3 * max - 2 - span);
+  CHECK(below(INT_MIN, INT_MIN + 1) == 3 * min + 1 + span);
+  CHECK(up_to(INT_MAX, INT_MAX) == 3 * max + 1 + 12 * min + 22);
+  CHECK(in_twos(INT_MAX - 1, INT_MAX) == 3 * max - 2 + 12 * min + 40);
+  CHECK(above(INT_MAX, INT_MAX - 1) == 3 * max + 1 - span);
+  CHECK(below_unsigned(0, 1) == span + 1 && below_unsigned(INT_MAX, 1u << 31) == 3 * max + 1);
+  CHECK(tested_late(INT_MAX, INT_MIN + 1) == -1);
+}
+
 int main(void) {
+  counters_that_wrap();
   constant_counts();
   CHECK(leaves_early((int[]){5, -1, 0, 7}) == 52 && leaves_early((int[]){1, 2, 3, -1}) == 34);
   CHECK(entered_in_the_middle(0) == 33 && entered_in_the_middle(1) == 23);

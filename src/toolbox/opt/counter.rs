@@ -18,6 +18,9 @@ const LOOK_BACK: usize = 24;
 pub struct Counter {
     pub reg: Reg,
     pub step: i64,
+    /// The indices of the addition, of the write to `reg`, which is mostly the same, and of the test.
+    pub add_at: usize,
+    pub write_at: usize,
     pub test_at: usize,
     /// There is another round if this holds of the new value and `bound`, which may vary.
     pub cond: Cond,
@@ -127,6 +130,6 @@ impl Test {
             && [reg, dst].contains(&self.tested)
             && insts[add_at].width >= self.width;
         let Test { at: test_at, cond, bound, width, .. } = self;
-        is_sound.then_some(Counter { reg, step, test_at, cond, bound, width })
+        is_sound.then_some(Counter { reg, step, add_at, write_at, test_at, cond, bound, width })
     }
 }

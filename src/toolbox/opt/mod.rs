@@ -3,6 +3,7 @@
 //! Every pass takes any valid IR and leaves valid IR, so they run alone and in any order.
 
 mod body;
+mod bounds;
 mod choose;
 mod common;
 mod constants;
@@ -32,6 +33,7 @@ mod thread;
 mod unroll;
 mod versions;
 mod walk;
+mod widen;
 
 use crate::ast::Ast;
 use crate::ir::Function;
@@ -165,6 +167,12 @@ pub const PASSES: &[Pass] = &[
         work: Work::Loops(unroll::unroll),
     },
     Pass {
+        name: "widen",
+        about: "keeps an int counter in 64 bits, to index with it",
+        is_plain: false,
+        work: Work::Loops(widen::widen),
+    },
+    Pass {
         name: "licm",
         about: "moves out of a loop what never changes in it",
         is_plain: true,
@@ -193,7 +201,7 @@ pub const PASSES: &[Pass] = &[
 /// What `-O` runs. A pass may come again, to clean up after others.
 const PIPELINE: &str = "\
     invert copyprop constprop fold isel narrow cse dce thread jumps library \
-    inline copyprop constprop fold isel narrow cse dce promote thread jumps unroll unroll \
+    inline copyprop constprop fold isel narrow cse dce promote thread jumps unroll unroll widen \
     copyprop constprop fold isel narrow strength cse dce jumps \
     licm cmov jumps tables fuse peephole";
 
