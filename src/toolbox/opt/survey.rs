@@ -1,4 +1,4 @@
-//! Facts about a function that several passes gather before they start.
+//! Facts about a function that several passes gather, and edits that several make.
 
 use crate::flow::Cfg;
 use crate::ir::{Function, Inst, Label, Op, Reg};
@@ -96,4 +96,17 @@ pub fn drop_unreachable(f: &mut Function) -> Vec<u32> {
         }
     }
     jumps
+}
+
+/// Puts each new instruction before the old one at its index. Those for one gap keep their order.
+pub fn insert_all(insts: &mut Vec<Inst>, mut new: Vec<(usize, Inst)>) {
+    new.sort_by_key(|&(before, _)| before);
+    // From the end backwards, each stretch moves up by as many as go before it.
+    let mut end = insts.len();
+    insts.extend(new.iter().map(|&(_, inst)| inst));
+    for (earlier, &(before, inst)) in new.iter().enumerate().rev() {
+        insts.copy_within(before..end, before + earlier + 1);
+        insts[before + earlier] = inst;
+        end = before;
+    }
 }

@@ -12,7 +12,7 @@
 
 use super::common::{Holder, Key};
 use super::drafts::{Draft, Drafts};
-use super::survey::is_temporary;
+use super::survey::{insert_all, is_temporary};
 use super::versions::{CALLS, Cell, MEMORY, UNSET, Version, Write};
 use super::versions::{cell_of, count_cells, meetings, written};
 use crate::flow::Cfg;
@@ -87,20 +87,8 @@ pub fn apply(f: &mut Function, rules: &[Rule], keep_drafts: bool) -> Vec<Draft> 
 
 /// Moves the added instructions from the end to where they belong.
 pub fn settle(insts: &mut Vec<Inst>, added: &[usize]) {
-    if added.is_empty() {
-        return;
-    }
     let new = insts.split_off(insts.len() - added.len());
-    let mut new: Vec<(usize, Inst)> = added.iter().copied().zip(new).collect();
-    new.sort_by_key(|&(before, _)| before);
-    // From the end backwards, each stretch moves up by as many as go before it.
-    let mut end = insts.len();
-    insts.extend(new.iter().map(|&(_, inst)| inst));
-    for (earlier, &(before, inst)) in new.iter().enumerate().rev() {
-        insts.copy_within(before..end, before + earlier + 1);
-        insts[before + earlier] = inst;
-        end = before;
-    }
+    insert_all(insts, added.iter().copied().zip(new).collect());
 }
 
 impl<'a> Walk<'a> {
