@@ -6,80 +6,190 @@
 //!     L1: if r != 0 goto L2   L1: if r != 0 goto L2
 //!                             L3:
 //!
-//! An inlined function's `return 0`, followed by the caller's test of it, has just this shape.
+//! An inlined function's `return 0`, followed by the caller's test of it, has just this shape. So
+//! has `a && b`, kept as 1 or 0 and then tested. An earlier test may also tell the answer.
 
-use super::survey::label_places;
-use crate::arith::BinOp;
-use crate::ir::{Function, Inst, Op, Operand, Reg};
+use super::survey::{count_jumps, insert_all};
+use crate::arith::{BinOp, Cond, Width};
+use crate::ir::{Function, Inst, Label, Op, Operand, Reg};
 
-/// A new instruction, to go after the one at an index.
-struct Addition {
-    after: usize,
-    op: Op,
-}
+/// How many instructions back an answer is looked for.
+const REACH: usize = 40;
 
 pub fn thread(f: &mut Function) {
-    let places = label_places(f);
-    let past_labels = past_labels(f);
-    let mut additions = Vec::new();
+    let tests = tests(f);
+    let jumps = count_jumps(f);
+    // All are found before any is made, since the search trusts the counts of jumps.
+    let mut shortcuts = Vec::new();
     for at in 1..f.insts.len() {
-        let Op::Imm { dst, value } = f.insts[at - 1].op else { continue };
-        let (Op::Jump(label) | Op::Label(label)) = f.insts[at].op else { continue };
-        let start = places[label.0 as usize];
-        // A jump backwards closes a loop, which is best left with one top.
-        if start < at {
-            continue;
-        }
-        let test_at = past_labels[start];
-        let Some(&test) = f.insts.get(test_at) else { continue };
-        let Op::Branch { target, .. } = test.op else { continue };
-        let Some(is_taken) = is_taken(test, dst, value) else { continue };
-        let destination = if is_taken {
-            target
-        } else {
-            let past_test = f.new_label();
-            additions.push(Addition { after: test_at, op: Op::Label(past_test) });
-            past_test
+        let label = match f.insts[at].op {
+            Op::Jump(label) | Op::Branch { target: label, .. } => label,
+            Op::Label(label) if is_fallen_into(f.insts[at - 1].op) => label,
+            _ => continue,
         };
-        match &mut f.insts[at].op {
-            Op::Jump(label) => *label = destination,
-            _ => additions.push(Addition { after: at - 1, op: Op::Jump(destination) }),
+        if let Some(test) = tests[label.0 as usize] {
+            shortcuts.extend(shortcut(&f.insts[..=at], test, &jumps));
         }
     }
-    if !additions.is_empty() {
-        add(f, additions);
+    take(f, &shortcuts);
+}
+
+fn is_fallen_into(before: Op) -> bool {
+    before.falls_through() && !matches!(before, Op::Label(_))
+}
+
+/// An integer comparison that is known or asked about.
+#[derive(Clone, Copy)]
+struct Claim {
+    cond: Cond,
+    width: Width,
+    lhs: Reg,
+    rhs: Operand,
+}
+
+impl Claim {
+    /// What is true if `inst` is a branch that jumps, or one that does not.
+    fn of(inst: Inst, is_taken: bool) -> Option<Claim> {
+        let Op::Branch { cond, when, lhs, rhs, .. } = inst.op else { return None };
+        let cond = if when == is_taken { cond } else { cond.negated() };
+        (!inst.width.is_float()).then_some(Claim { cond, width: inst.width, lhs, rhs })
+    }
+
+    fn holds_of(self, value: i64) -> Option<bool> {
+        let Operand::Imm(rhs) = self.rhs else { return None };
+        Some(BinOp::Compare(self.cond).eval(self.width, value, rhs.into())? == 1)
+    }
+
+    fn holds_given(self, known: Claim) -> Option<bool> {
+        if (known.lhs, known.width) != (self.lhs, self.width) {
+            return None;
+        }
+        if let (Cond::Eq, Operand::Imm(value)) = (known.cond, known.rhs) {
+            return self.holds_of(value.into());
+        }
+        let is_related = self.cond == known.cond || self.cond == known.cond.negated();
+        (is_related && self.rhs == known.rhs).then_some(self.cond == known.cond)
     }
 }
 
-/// For each instruction, the first from there on that is not a label.
-fn past_labels(f: &Function) -> Vec<usize> {
-    let mut past: Vec<usize> = (0..=f.insts.len()).collect();
-    for (at, inst) in f.insts.iter().enumerate().rev() {
-        if let Op::Label(_) = inst.op {
-            past[at] = past[at + 1];
+/// A branch that comes straight after a label.
+#[derive(Clone, Copy)]
+struct Test {
+    at: usize,
+    jumps_if: Claim,
+    target: Label,
+}
+
+/// The test at each label. The top of a loop is left out, since a loop is best with one way in.
+fn tests(f: &Function) -> Vec<Option<Test>> {
+    let mut tests = vec![None; f.labels as usize];
+    let mut test = None;
+    let mut is_top = vec![false; f.labels as usize];
+    for (at, &inst) in f.insts.iter().enumerate().rev() {
+        match inst.op {
+            Op::Label(label) if !is_top[label.0 as usize] => tests[label.0 as usize] = test,
+            Op::Branch { target, .. } => {
+                is_top[target.0 as usize] = true;
+                test = Claim::of(inst, true).map(|jumps_if| Test { at, jumps_if, target });
+            }
+            Op::Jump(target) => {
+                is_top[target.0 as usize] = true;
+                test = None;
+            }
+            _ => test = None,
         }
     }
-    past
+    tests
 }
 
-/// Whether `branch` jumps, if that follows from `reg` holding `value`.
-fn is_taken(branch: Inst, reg: Reg, value: i64) -> Option<bool> {
-    let Op::Branch { cond, when, lhs, rhs: Operand::Imm(rhs), .. } = branch.op else { return None };
-    if lhs != reg {
-        return None;
-    }
-    let holds = BinOp::Compare(cond).eval(branch.width, value, rhs.into())? == 1;
-    Some(holds == when)
+/// A way past `test` for the jump, branch or label at `from`.
+struct Shortcut {
+    from: usize,
+    test: Test,
+    answer: Answer,
 }
 
-fn add(f: &mut Function, mut additions: Vec<Addition>) {
-    additions.sort_by_key(|addition| addition.after);
-    let old = std::mem::take(&mut f.insts);
-    let mut copied = 0;
-    for Addition { after, op } in additions {
-        f.insts.extend(&old[copied..after + 1]);
-        f.insts.push(Inst { op, ..old[after] });
-        copied = after + 1;
+enum Answer {
+    Known(bool),
+    /// The test is of a comparison's 1 or 0, so this branch on the comparison may take its place.
+    Asked(Inst),
+}
+
+/// `code` ends with the instruction that leads to `test`.
+fn shortcut(code: &[Inst], test: Test, jumps: &[u32]) -> Option<Shortcut> {
+    let (&last, before) = code.split_last()?;
+    let question = test.jumps_if;
+    let by_own_test = Claim::of(last, true).and_then(|known| question.holds_given(known));
+    let answer = match by_own_test.or_else(|| look_back(before, question, jumps)) {
+        Some(is_taken) => Answer::Known(is_taken),
+        None if matches!(last.op, Op::Branch { .. }) => return None,
+        None => Answer::Asked(direct_branch(*before.last()?, test)?),
+    };
+    Some(Shortcut { from: before.len(), test, answer })
+}
+
+/// Whether `question` holds after `code`. What an instruction tells counts only if every way to
+/// the end passes it, which is so when all the jumps to the labels since then lie in between.
+fn look_back(code: &[Inst], question: Claim, jumps: &[u32]) -> Option<bool> {
+    let mut labels = Vec::new();
+    let mut other_ways = 0;
+    for &inst in code.iter().rev().take(REACH) {
+        match inst.op {
+            Op::Label(label) => {
+                labels.push(label);
+                other_ways += jumps[label.0 as usize];
+            }
+            Op::Jump(target) | Op::Branch { target, .. } => {
+                if other_ways == 0
+                    && let Some(known) = Claim::of(inst, false)
+                    && let Some(answer) = question.holds_given(known)
+                {
+                    return Some(answer);
+                }
+                other_ways -= u32::from(labels.contains(&target));
+            }
+            Op::Imm { dst, value } if dst == question.lhs && other_ways == 0 => {
+                return question.holds_of(value);
+            }
+            op => {
+                let is_operand = |reg| reg == question.lhs || Operand::Reg(reg) == question.rhs;
+                if op.def().is_some_and(is_operand) {
+                    return None;
+                }
+            }
+        }
     }
-    f.insts.extend(&old[copied..]);
+    None
+}
+
+fn direct_branch(inst: Inst, test: Test) -> Option<Inst> {
+    let Op::Binary { op: BinOp::Compare(cond), dst, lhs, rhs } = inst.op else { return None };
+    let when = test.jumps_if.holds_of(1)?;
+    let tells_apart = test.jumps_if.holds_of(0)? != when;
+    let spoils_operand = dst == lhs || Operand::Reg(dst) == rhs;
+    let op = Op::Branch { cond, when, lhs, rhs, target: test.target };
+    (dst == test.jumps_if.lhs && tells_apart && !spoils_operand).then_some(Inst { op, ..inst })
+}
+
+fn take(f: &mut Function, shortcuts: &[Shortcut]) {
+    let mut labels = Vec::new();
+    let mut jumps = Vec::new();
+    for Shortcut { from, test, answer } in shortcuts {
+        let inst = f.insts[*from];
+        let mut destination = test.target;
+        if !matches!(answer, Answer::Known(true)) {
+            destination = f.new_label();
+            labels.push((test.at + 1, Inst { op: Op::Label(destination), ..inst }));
+        }
+        if let Answer::Asked(branch) = answer {
+            jumps.push((*from, *branch));
+        }
+        match &mut f.insts[*from].op {
+            Op::Jump(label) | Op::Branch { target: label, .. } => *label = destination,
+            _ => jumps.push((*from, Inst { op: Op::Jump(destination), ..inst })),
+        }
+    }
+    // A new label goes last in its gap: what is known there holds only for those that fall in.
+    jumps.extend(labels);
+    insert_all(&mut f.insts, jumps);
 }
