@@ -23,6 +23,7 @@ mod narrow;
 mod nest;
 pub mod program;
 mod promote;
+mod ranges;
 pub mod select;
 mod stores;
 mod strength;
@@ -155,6 +156,12 @@ pub const PASSES: &[Pass] = &[
         work: Work::Function(jumps::simplify),
     },
     Pass {
+        name: "ranges",
+        about: "tests both ends of a range with one branch",
+        is_plain: false,
+        work: Work::Function(ranges::join),
+    },
+    Pass {
         name: "cmov",
         about: "picks between small values without a jump",
         is_plain: false,
@@ -203,7 +210,7 @@ const PIPELINE: &str = "\
     invert copyprop constprop fold isel narrow cse dce thread jumps library \
     inline copyprop constprop fold isel narrow cse dce promote thread jumps unroll unroll widen \
     copyprop constprop fold isel narrow strength cse dce jumps \
-    licm cmov jumps tables fuse peephole";
+    ranges licm cmov jumps tables fuse peephole";
 
 impl Pass {
     pub fn works_on_assembly(&self) -> bool {
