@@ -25,6 +25,7 @@ pub mod program;
 mod promote;
 mod ranges;
 pub mod select;
+mod splice;
 mod stores;
 mod strength;
 mod stretch;

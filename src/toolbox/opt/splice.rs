@@ -1,0 +1,94 @@
+//! Copies one function's code into another's, with plain moves in place of arguments and results.
+
+use super::jumps::retarget;
+use crate::abi::result_place;
+use crate::ir::{Base, Function, Inst, Label, Op, Operand, Slot};
+use crate::toolbox::ir::runs::leading_params;
+
+/// What `senders` leave where `param` looks. Without a prototype the two sides may disagree.
+pub fn sent(senders: &[Inst], param: &Inst) -> Option<Operand> {
+    let Op::Param { place: wanted, .. } = param.op else { return None };
+    for sender in senders {
+        let (src, place) = match sender.op {
+            Op::Arg { src, place } => (src, place),
+            Op::Return(Some(src)) => (src, result_place(sender.width)),
+            _ => continue,
+        };
+        let are_integers = !sender.width.is_float() && !param.width.is_float();
+        if place == wanted && (are_integers || sender.width == param.width) {
+            return Some(src);
+        }
+    }
+    None
+}
+
+/// A plain copy in place of `param`.
+fn handed_over(senders: &[Inst], param: &Inst) -> Option<Inst> {
+    let dst = param.op.def()?;
+    let op = match sent(senders, param) {
+        Some(Operand::Reg(src)) => Op::Mov { dst, src },
+        Some(Operand::Imm(value)) => Op::Imm { dst, value: value.into() },
+        None => Op::Undef(dst),
+    };
+    Some(Inst { op, ..*param })
+}
+
+/// Appends the callee's code to `f`, in place of the `args`, the call and its `results`.
+pub fn splice(f: &mut Function, callee: &Function, args: &[Inst], results: &[Inst]) {
+    let body = adopt(f, callee);
+    let end = f.new_label();
+    let params = leading_params(&body);
+    // ARGs wait here until it is clear whether they belong to a CALL or to a RETURN.
+    let mut waiting = Vec::new();
+    f.insts.extend(params.iter().filter_map(|param| handed_over(args, param)));
+    for &inst in &body[params.len()..] {
+        match inst.op {
+            Op::Arg { .. } => waiting.push(inst),
+            Op::Return(_) => {
+                waiting.push(inst);
+                f.insts.extend(results.iter().filter_map(|result| handed_over(&waiting, result)));
+                f.insts.push(Inst { op: Op::Jump(end), ..inst });
+                waiting.clear();
+            }
+            _ => {
+                f.insts.append(&mut waiting);
+                f.insts.push(inst);
+            }
+        }
+    }
+    if let Some(&last) = body.last() {
+        f.insts.push(Inst { op: Op::Label(end), ..last });
+    }
+}
+
+/// Gives `f` its own copy of the callee's registers, slots, labels and switches, and returns the
+/// callee's code in terms of those.
+fn adopt(f: &mut Function, callee: &Function) -> Vec<Inst> {
+    let first_reg = f.regs.len() as u32;
+    let first_slot = f.slots.len() as u32;
+    let first_label = f.labels;
+    let first_switch = f.switches.len() as u32;
+    let mut copy = callee.clone();
+    retarget(&mut copy, |label| Label(first_label + label.0));
+    for inst in &mut copy.insts {
+        inst.op.visit(|reg, _| reg.0 += first_reg);
+        match &mut inst.op {
+            Op::Label(label) => label.0 += first_label,
+            Op::Switch { table, .. } => *table += first_switch,
+            _ => {}
+        }
+        if let Some(addr) = inst.op.address_mut()
+            && let Base::Slot(slot) = &mut addr.base
+        {
+            *slot += first_slot;
+        }
+    }
+    f.regs.extend(copy.regs);
+    // Which of the caller's scopes are open at the call is not known, but no other body's is.
+    f.scopes.push(None);
+    let scope = f.scopes.len() as u32;
+    f.slots.extend(copy.slots.iter().map(|&slot| Slot { scope, ..slot }));
+    f.switches.extend(copy.switches);
+    f.labels += copy.labels;
+    copy.insts
+}
