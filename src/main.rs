@@ -7203,7 +7203,8 @@ pub mod globals {
         pub is_weak: bool,
         /// Whether it is a function that was declared never to return.
         pub is_noreturn: bool,
-        /// Whether it is a function that must not be inlined, and one that must not be dropped.
+        /// Whether it is a function that must be inlined, must not be, and must not be dropped.
+        pub is_always_inline: bool,
         pub is_noinline: bool,
         pub is_used: bool,
         /// Whether it may be something else than the library function of its name.
@@ -7384,6 +7385,7 @@ pub mod linkage {
             global.visibility.or(it.extras.visibility).or(it.name.pragmas.visibility());
         global.is_weak |= it.extras.is_weak;
         global.is_noinline |= it.extras.is_noinline;
+        global.is_always_inline |= it.extras.is_always_inline;
         global.is_used |= it.extras.is_used;
         global.is_noreturn |= it.extras.is_noreturn;
         global.code_align = global.code_align.max(it.extras.align);

@@ -148,6 +148,18 @@ fn a_longer_function_is_inlined_if_the_program_asks() {
 }
 
 #[test]
+fn a_body_is_weighed_after_its_constant_arguments_have_decided_its_branches() {
+    let calls = |argument: &str| {
+        let rest = "n = n * n + 1; ".repeat(20);
+        let callee =
+            format!("int g(int n, int mode) {{ if (mode == 1) return n; {rest} return n; }}");
+        code("-O2", &format!("{callee} int f(int n) {{ return g(n, {argument}) + 1; }}"))
+            .contains("call g")
+    };
+    assert_eq!(["1", "2", "n"].map(calls), [false, true, true]);
+}
+
+#[test]
 fn small_functions_are_inlined_and_recursion_is_not() {
     let text = "static int twice(int n) { return n + n; } int f(void) { return twice(4); }";
     assert!(code("-O2", text).contains(", 8; ") && !output(&["-O2", text]).contains("twice"));

@@ -9,7 +9,7 @@
 
 use super::walk::Walk;
 use crate::arith::{BinOp, UnOp, Width};
-use crate::ir::{Inst, Op, Operand, Reg};
+use crate::ir::{Inst, Label, Op, Operand, Reg, Switch};
 
 pub fn fold(walk: &mut Walk, inst: &mut Inst) {
     if !inst.width.is_float()
@@ -33,14 +33,17 @@ fn folded(walk: &Walk, op: Op, width: Width) -> Option<Op> {
             Some(if holds == when { Op::Jump(target) } else { Op::Nop })
         }
         Op::Switch { src, table } => {
-            let value = literal(src)?;
-            let switch = &walk.f.switches[table as usize];
-            let case = switch.ranges.iter().position(|&(low, high)| (low..=high).contains(&value));
-            let default = switch.ranges.len();
-            Some(Op::Jump(switch.targets[case.unwrap_or(default)]))
+            Some(Op::Jump(case_for(&walk.f.switches[table as usize], literal(src)?)))
         }
         _ => None,
     }
+}
+
+/// Where a switch on `value` goes.
+pub fn case_for(switch: &Switch, value: i64) -> Label {
+    let case = switch.ranges.iter().position(|&(low, high)| (low..=high).contains(&value));
+    let default = switch.ranges.len();
+    switch.targets[case.unwrap_or(default)]
 }
 
 fn folded_binary(

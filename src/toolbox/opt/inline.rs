@@ -6,21 +6,31 @@
 //! That saves the call, but above all lets the other passes see the arguments, and spares the
 //! caller's values from crossing a call.
 
-use super::splice::{sent, splice};
+use super::splice::{fits, sent, splice};
+use super::weigh::weigh;
 use crate::ast::{Ast, GlobalId};
 use crate::flow::Cfg;
-use crate::ir::{Base, Callee, Function, Inst, Op};
+use crate::ir::{Base, Callee, Function, Inst, Op, Operand};
 use crate::toolbox::ir::loops::LoopTree;
 use crate::toolbox::ir::runs::{leading_params, trailing_args};
 
-/// A body of this many instructions is always worth it, and one of `LONGER` inside a loop, or if
-/// the program says `inline`.
-const SHORT: usize = 20;
-const LONGER: usize = 60;
+/// A body with this much work is always worth it, and one of `LONGER` inside a loop, or if the
+/// program says `inline`.
+const SHORT: usize = 15;
+const LONGER: usize = 48;
+/// If it says so, each branch that constant arguments decide allows this much more.
+const FOR_EACH_DECIDED: usize = 24;
 /// A static function that is called once disappears, so it may be this long.
-const ONCE: usize = 300;
+const ONCE: usize = 240;
+/// Nothing with more instructions is copied, whatever the program says.
+const LONGEST: usize = 3000;
+/// Unless it says `inline`, a body that is over this many times too long is not even weighed.
+const MOST_SHRINKING: usize = 4;
 /// How many bytes a body may add to its caller's frame, which might recurse deeply.
 const MOST_BYTES: u64 = 256;
+/// The same, if the program says `inline`. Such a body is often made of many smaller ones, whose
+/// slots are yet to move to registers.
+const MORE_BYTES: u64 = 2048;
 /// However many calls it has, a function stays within about this many times its size.
 const MOST_GROWTH: usize = 4;
 
@@ -31,25 +41,18 @@ pub fn inline(functions: &mut Vec<Function>, ast: &Ast) {
     }
     let mentions_before = count_mentions(functions, ast);
     // A function is offered to its callers only when its own calls have been dealt with.
-    let mut is_offered = vec![false; functions.len()];
+    let mut offers: Vec<Option<Offer>> = vec![None; functions.len()];
     for caller in callees_first(functions, &index_of) {
         let mut f = std::mem::take(&mut functions[caller]);
-        let body_for = |id: GlobalId, in_loop: bool| {
-            let index = index_of[id.index()]?;
-            let global = &ast.globals[id.index()];
-            let is_only_call = global.is_static && mentions_before[id.index()] == 1;
-            let longest = longest_body(is_only_call, in_loop || global.is_inline);
-            let is_short = functions[index].insts.len() <= longest;
-            (is_offered[index] && is_short).then_some(&functions[index])
+        let body_for = |site: Site| {
+            let index = index_of[site.callee.index()]?;
+            let body = &functions[index];
+            offers[index]?.suits(body, site).then_some(body)
         };
-        let may_expand = |inst: &Inst| match inst.op {
-            Op::Call { callee: Callee::Direct(id), .. } => body_for(id, true).is_some(),
-            _ => false,
-        };
-        if !f.calls_setjmp && f.insts.iter().any(may_expand) {
+        if !f.calls_setjmp {
             expand(&mut f, body_for);
         }
-        is_offered[caller] = is_allowed(f.global, ast) && can_move(&f);
+        offers[caller] = Offer::of(&f, ast, mentions_before[f.global.index()]);
         functions[caller] = f;
     }
 
@@ -62,13 +65,63 @@ pub fn inline(functions: &mut Vec<Function>, ast: &Ast) {
     });
 }
 
-fn longest_body(is_only_call: bool, may_run_often: bool) -> usize {
-    if is_only_call {
-        ONCE
-    } else if may_run_often {
-        LONGER
-    } else {
-        SHORT
+/// A call that might be replaced.
+#[derive(Clone, Copy)]
+struct Site<'a> {
+    callee: GlobalId,
+    args: &'a [Inst],
+    is_in_loop: bool,
+}
+
+/// What is known of a function that may be inlined.
+#[derive(Clone, Copy)]
+struct Offer {
+    /// With no argument known.
+    work: usize,
+    /// How much work is allowed outside a loop.
+    limit: usize,
+    is_declared_inline: bool,
+}
+
+impl Offer {
+    fn of(f: &Function, ast: &Ast, mentions: u32) -> Option<Offer> {
+        let global = &ast.globals[f.global.index()];
+        let has_one_call = global.is_static && mentions == 1;
+        let limit = if global.is_always_inline || has_one_call && global.is_inline {
+            LONGEST
+        } else if has_one_call {
+            ONCE
+        } else if global.is_inline {
+            LONGER
+        } else {
+            SHORT
+        };
+        let longest = if global.is_inline || global.is_always_inline {
+            LONGEST
+        } else {
+            LONGEST.min(MOST_SHRINKING * limit.max(LONGER))
+        };
+        let most_bytes = if global.is_inline { MORE_BYTES } else { MOST_BYTES };
+        if f.insts.len() > longest || !is_allowed(f.global, ast) || !can_move(f, most_bytes) {
+            return None;
+        }
+        let work = weigh(f, |_| None).work;
+        Some(Offer { work, limit, is_declared_inline: global.is_inline })
+    }
+
+    fn suits(self, body: &Function, site: Site) -> bool {
+        let limit = if site.is_in_loop { self.limit.max(LONGER) } else { self.limit };
+        if self.work <= limit {
+            return true;
+        }
+        let is_constant = |arg: &Inst| matches!(arg.op, Op::Arg { src: Operand::Imm(_), .. });
+        let may_shrink_enough = self.is_declared_inline || self.work <= MOST_SHRINKING * limit;
+        if !may_shrink_enough || !site.args.iter().any(is_constant) {
+            return false;
+        }
+        let weight = weigh(body, |param| sent(site.args, param));
+        let bonus = if self.is_declared_inline { FOR_EACH_DECIDED * weight.decided } else { 0 };
+        weight.work <= limit + bonus
     }
 }
 
@@ -132,37 +185,54 @@ fn callees_first(functions: &[Function], index_of: &[Option<usize>]) -> Vec<usiz
 }
 
 /// Whether a body would work as well in another function's frame.
-fn can_move(f: &Function) -> bool {
+fn can_move(f: &Function, most_bytes: u64) -> bool {
     !f.calls_setjmp
         && f.slots.iter().all(|slot| slot.argument.is_none())
-        && f.slots.iter().map(|slot| slot.size).sum::<u64>() <= MOST_BYTES
+        && f.slots.iter().map(|slot| slot.size).sum::<u64>() <= most_bytes
         && !f.insts.iter().any(|inst| matches!(inst.op, Op::SetStack(_)))
 }
 
-/// Replaces each call for which `body_for` has a body. That is told whether the call is in a loop.
-fn expand<'a>(f: &mut Function, body_for: impl Fn(GlobalId, bool) -> Option<&'a Function>) {
-    let in_loop = in_loops(f);
-    let old = std::mem::take(&mut f.insts);
-    let budget = MOST_GROWTH * old.len() + 2 * ONCE;
-    f.insts.reserve(old.len());
-    let mut at = 0;
-    while at < old.len() {
-        if let Op::Call { callee: Callee::Direct(id), .. } = old[at].op
-            && f.insts.len() < budget
-            && let Some(callee) = body_for(id, in_loop[at])
-            && let args = trailing_args(&old[..at])
-            && leading_params(&callee.insts).iter().all(|param| sent(args, param).is_some())
-        {
-            let results = leading_params(&old[at + 1..]);
-            // The ARGs have been copied already.
-            f.insts.truncate(f.insts.len() - args.len());
-            splice(f, callee, args, results);
-            at += results.len();
-        } else {
-            f.insts.push(old[at]);
-        }
-        at += 1;
+/// Replaces each call for which `body_for` has a body.
+fn expand<'a>(f: &mut Function, body_for: impl Fn(Site) -> Option<&'a Function>) {
+    let chosen = choose(f, body_for);
+    if chosen.is_empty() {
+        return;
     }
+    let added: usize = chosen.iter().map(|(_, body)| body.insts.len()).sum();
+    let old = std::mem::take(&mut f.insts);
+    f.insts.reserve(old.len() + added);
+    let mut copied = 0;
+    for (at, body) in chosen {
+        let args = trailing_args(&old[..at]);
+        let results = leading_params(&old[at + 1..]);
+        f.insts.extend(&old[copied..at - args.len()]);
+        splice(f, body, args, results);
+        copied = at + 1 + results.len();
+    }
+    f.insts.extend(&old[copied..]);
+}
+
+/// The index of each call to replace, with its body.
+fn choose<'a>(
+    f: &Function,
+    body_for: impl Fn(Site) -> Option<&'a Function>,
+) -> Vec<(usize, &'a Function)> {
+    let mut room = (MOST_GROWTH - 1) * f.insts.len() + LONGEST;
+    let mut in_loop = None;
+    let mut chosen = Vec::new();
+    for (at, inst) in f.insts.iter().enumerate() {
+        let Op::Call { callee: Callee::Direct(callee), .. } = inst.op else { continue };
+        let args = trailing_args(&f.insts[..at]);
+        let Some(body) = body_for(Site { callee, args, is_in_loop: true }) else { continue };
+        // Finding the loops takes time, so it waits until the answer matters.
+        let is_wanted = body_for(Site { callee, args, is_in_loop: false }).is_some()
+            || in_loop.get_or_insert_with(|| in_loops(f))[at];
+        if is_wanted && body.insts.len() <= room && fits(body, args) {
+            room -= body.insts.len();
+            chosen.push((at, body));
+        }
+    }
+    chosen
 }
 
 /// Whether each instruction is in a loop.

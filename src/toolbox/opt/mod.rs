@@ -35,6 +35,7 @@ mod thread;
 mod unroll;
 mod versions;
 mod walk;
+mod weigh;
 mod widen;
 
 use crate::ast::Ast;

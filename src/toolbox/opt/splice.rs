@@ -22,6 +22,11 @@ pub fn sent(senders: &[Inst], param: &Inst) -> Option<Operand> {
     None
 }
 
+/// Whether `args` give the callee all that it takes.
+pub fn fits(callee: &Function, args: &[Inst]) -> bool {
+    leading_params(&callee.insts).iter().all(|param| sent(args, param).is_some())
+}
+
 /// A plain copy in place of `param`.
 fn handed_over(senders: &[Inst], param: &Inst) -> Option<Inst> {
     let dst = param.op.def()?;
@@ -36,6 +41,7 @@ fn handed_over(senders: &[Inst], param: &Inst) -> Option<Inst> {
 /// Appends the callee's code to `f`, in place of the `args`, the call and its `results`.
 pub fn splice(f: &mut Function, callee: &Function, args: &[Inst], results: &[Inst]) {
     let body = adopt(f, callee);
+    let start = f.insts.len();
     let end = f.new_label();
     let params = leading_params(&body);
     // ARGs wait here until it is clear whether they belong to a CALL or to a RETURN.
@@ -56,7 +62,11 @@ pub fn splice(f: &mut Function, callee: &Function, args: &[Inst], results: &[Ins
             }
         }
     }
-    if let Some(&last) = body.last() {
+    // The last return needs no jump, and if it is the only one, the caller's block goes on.
+    f.insts.pop_if(|last| last.op == Op::Jump(end));
+    if let Some(&last) = body.last()
+        && f.insts[start..].iter().any(|inst| inst.op == Op::Jump(end))
+    {
         f.insts.push(Inst { op: Op::Label(end), ..last });
     }
 }
