@@ -13,9 +13,10 @@ use crate::flow::Cfg;
 use crate::ir::{Base, Callee, Function, Inst, Op, Operand};
 use crate::toolbox::ir::loops::LoopTree;
 use crate::toolbox::ir::runs::{leading_params, trailing_args};
+use crate::types::Type;
 
 /// A body with this much work is always worth it, and one of `LONGER` inside a loop, or if the
-/// program says `inline`.
+/// program says `inline`, or if a call would pass structs.
 const SHORT: usize = 15;
 const LONGER: usize = 48;
 /// If it says so, each branch that constant arguments decide allows this much more.
@@ -28,7 +29,7 @@ const LONGEST: usize = 3000;
 const MOST_SHRINKING: usize = 4;
 /// How many bytes a body may add to its caller's frame, which might recurse deeply.
 const MOST_BYTES: u64 = 256;
-/// The same, if the program says `inline`. Such a body is often made of many smaller ones, whose
+/// The same, with `inline` or structs. Such a body is often made of many smaller ones, whose
 /// slots are yet to move to registers.
 const MORE_BYTES: u64 = 2048;
 /// However many calls it has, a function stays within about this many times its size.
@@ -86,12 +87,13 @@ struct Offer {
 impl Offer {
     fn of(f: &Function, ast: &Ast, mentions: u32) -> Option<Offer> {
         let global = &ast.globals[f.global.index()];
+        let gains_much = global.is_inline || passes_structs(f, ast);
         let has_one_call = global.is_static && mentions == 1;
         let limit = if global.is_always_inline || has_one_call && global.is_inline {
             LONGEST
         } else if has_one_call {
             ONCE
-        } else if global.is_inline {
+        } else if gains_much {
             LONGER
         } else {
             SHORT
@@ -101,7 +103,7 @@ impl Offer {
         } else {
             LONGEST.min(MOST_SHRINKING * limit.max(LONGER))
         };
-        let most_bytes = if global.is_inline { MORE_BYTES } else { MOST_BYTES };
+        let most_bytes = if gains_much { MORE_BYTES } else { MOST_BYTES };
         if f.insts.len() > longest || !is_allowed(f.global, ast) || !can_move(f, most_bytes) {
             return None;
         }
@@ -123,6 +125,13 @@ impl Offer {
         let bonus = if self.is_declared_inline { FOR_EACH_DECIDED * weight.decided } else { 0 };
         weight.work <= limit + bonus
     }
+}
+
+/// Whether a call of `f` takes a struct to or from it.
+fn passes_structs(f: &Function, ast: &Ast) -> bool {
+    let is_struct = |ty: Type| ast.types.record(ty).is_some();
+    let Some(signature) = ast.types.signature(ast[f.global].ty) else { return false };
+    is_struct(ast.result_of(f.global)) || signature.params.iter().copied().any(is_struct)
 }
 
 /// Not if the program forbids it, nor if the linker or the loader may pick another definition.
@@ -187,7 +196,6 @@ fn callees_first(functions: &[Function], index_of: &[Option<usize>]) -> Vec<usiz
 /// Whether a body would work as well in another function's frame.
 fn can_move(f: &Function, most_bytes: u64) -> bool {
     !f.calls_setjmp
-        && f.slots.iter().all(|slot| slot.argument.is_none())
         && f.slots.iter().map(|slot| slot.size).sum::<u64>() <= most_bytes
         && !f.insts.iter().any(|inst| matches!(inst.op, Op::SetStack(_)))
 }

@@ -1,9 +1,11 @@
 //! Copies one function's code into another's, with plain moves in place of arguments and results.
 
 use super::jumps::retarget;
-use crate::abi::result_place;
-use crate::ir::{Base, Function, Inst, Label, Op, Operand, Slot};
+use crate::abi::{Place, result_place};
+use crate::arith::Width;
+use crate::ir::{Address, Base, Function, Inst, Label, Op, Operand, Reg, Slot};
 use crate::toolbox::ir::runs::leading_params;
+use crate::types::Type;
 
 /// What `senders` leave where `param` looks. Without a prototype the two sides may disagree.
 pub fn sent(senders: &[Inst], param: &Inst) -> Option<Operand> {
@@ -22,9 +24,36 @@ pub fn sent(senders: &[Inst], param: &Inst) -> Option<Operand> {
     None
 }
 
+/// Where `args` have the original of a struct that the callee expects in `slot`, and its size.
+/// The unnamed arguments of a variadic function have a slot too, but no size, and so no original.
+fn original(args: &[Inst], slot: &Slot) -> Option<(Reg, u32)> {
+    args.iter().find_map(|arg| match arg.op {
+        Op::Arg { src: Operand::Reg(src), place: Place::Block { offset, size } } => {
+            let is_same_size = u64::from(size).next_multiple_of(8) == slot.size;
+            (slot.argument == Some(offset) && is_same_size).then_some((src, size))
+        }
+        _ => None,
+    })
+}
+
 /// Whether `args` give the callee all that it takes.
 pub fn fits(callee: &Function, args: &[Inst]) -> bool {
+    let is_filled = |slot: &Slot| slot.argument.is_none() || original(args, slot).is_some();
     leading_params(&callee.insts).iter().all(|param| sent(args, param).is_some())
+        && callee.slots.iter().all(is_filled)
+}
+
+/// Makes the copies of big structs that the call would have made, in the slots from `first` on.
+fn copy_structs(f: &mut Function, first: usize, args: &[Inst]) {
+    for index in first..f.slots.len() {
+        let Some((src, size)) = original(args, &f.slots[index]) else { continue };
+        f.slots[index].argument = None;
+        let dst = f.new_reg(Type::SIZE);
+        let addr = Address::of(Base::Slot(index as u32));
+        for op in [Op::Lea { dst, addr }, Op::Copy { dst, src: Some(src), size }] {
+            f.insts.push(Inst { op, width: Width::I64, pos: args[0].pos });
+        }
+    }
 }
 
 /// A plain copy in place of `param`.
@@ -40,7 +69,9 @@ fn handed_over(senders: &[Inst], param: &Inst) -> Option<Inst> {
 
 /// Appends the callee's code to `f`, in place of the `args`, the call and its `results`.
 pub fn splice(f: &mut Function, callee: &Function, args: &[Inst], results: &[Inst]) {
+    let first_slot = f.slots.len();
     let body = adopt(f, callee);
+    copy_structs(f, first_slot, args);
     let start = f.insts.len();
     let end = f.new_label();
     let params = leading_params(&body);

@@ -50,7 +50,8 @@ pub fn weigh(f: &Function, argument: impl Fn(&Inst) -> Option<Operand>) -> Weigh
 
 fn is_free(op: Op) -> bool {
     let is_own_slot = op.address().is_some_and(|addr| matches!(addr.base, Base::Slot(_)));
-    is_own_slot || matches!(op, Op::Mov { .. } | Op::Undef(_) | Op::Param { .. } | Op::Jump(_))
+    let is_copy = matches!(op, Op::Mov { .. } | Op::Copy { .. } | Op::Param { .. });
+    is_own_slot || is_copy || matches!(op, Op::Undef(_) | Op::Jump(_))
 }
 
 struct Scales {
