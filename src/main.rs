@@ -7063,15 +7063,17 @@ pub mod aggregates {
 
     /// An object of up to so many bytes is copied through registers.
     const MOST_IN_PIECES: u64 = 32;
+    /// A pass may split a `Copy` of up to so many, so a volatile object needs pieces from the start.
+    pub const MOST_SPLIT: u64 = 128;
 
     impl Lower<'_> {
         /// A struct stands for its address, and whoever reads through that later does not know
-        /// that it is volatile. A big one is safe, as no pass touches a `Copy`.
+        /// that it is volatile. A big one is safe, as no pass touches its `Copy`.
         pub fn needs_snapshot(&self, ty: Type) -> bool {
             let types = &self.ast.types;
             types.record(ty).is_some()
                 && types.has_volatile(ty)
-                && types.size(ty) <= Some(MOST_IN_PIECES)
+                && types.size(ty) <= Some(MOST_SPLIT)
         }
 
         /// Reads a volatile struct here and now, and returns the address of the copy.
@@ -7095,7 +7097,8 @@ pub mod aggregates {
         /// registers, where the optimiser can follow them.
         pub fn copy(&mut self, to: Address, src: Option<Reg>, ty: Type) {
             let size = self.ast.types.size(ty).unwrap_or(0);
-            if size > MOST_IN_PIECES {
+            let most = if self.ast.types.has_volatile(ty) { MOST_SPLIT } else { MOST_IN_PIECES };
+            if size > most {
                 let dst = self.lea(to);
                 return self.emit(I64, Op::Copy { dst, src, size: size as u32 });
             }

@@ -186,6 +186,16 @@ fn a_variable_whose_address_does_not_escape_gets_a_register() {
 }
 
 #[test]
+fn a_copy_of_a_struct_needs_no_memory_but_a_volatile_one_is_made() {
+    let text = "struct s { long a[6]; };
+        long f(QUALIFIER struct s *p) { struct s x, y; do x = *p; while (!x.a[1]); *p = y = x; return y.a[2]; }";
+    assert!(!output(&["opt", "-DQUALIFIER=", text]).contains("[%"));
+    let volatile = code("-O2 -DQUALIFIER=volatile", text);
+    let (_, from_loop_on) = volatile.split_once(":; ").unwrap();
+    assert_eq!(from_loop_on.matches("+40]").count(), 2, "{volatile}");
+}
+
+#[test]
 fn a_test_with_a_known_answer_is_skipped() {
     let text = "static int sign(int n) { if (n < 0) return 0; return 1; } int f(int n) { if (sign(n)) return 5; return 6; }";
     assert_eq!(code("-O2 -fno-thread", text).matches("test").count(), 2);

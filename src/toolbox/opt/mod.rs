@@ -26,6 +26,7 @@ mod promote;
 mod ranges;
 pub mod select;
 mod splice;
+mod split;
 mod stores;
 mod strength;
 mod stretch;
@@ -134,6 +135,12 @@ pub const PASSES: &[Pass] = &[
         work: Work::Informed(library::expand),
     },
     Pass {
+        name: "split",
+        about: "copies small structs piece by piece",
+        is_plain: false,
+        work: Work::Function(split::split),
+    },
+    Pass {
         name: "promote",
         about: "moves slots to registers if no address is needed",
         is_plain: false,
@@ -210,7 +217,7 @@ pub const PASSES: &[Pass] = &[
 /// What `-O` runs. A pass may come again, to clean up after others.
 const PIPELINE: &str = "\
     invert copyprop constprop fold isel narrow cse dce thread jumps library \
-    inline copyprop constprop fold isel narrow cse dce promote thread jumps unroll unroll widen \
+    inline copyprop constprop fold isel narrow cse dce split promote thread jumps unroll unroll widen \
     copyprop constprop fold isel narrow strength cse dce jumps \
     ranges licm cmov jumps tables fuse peephole";
 

@@ -13,7 +13,7 @@ use crate::toolbox::ir::runs::leading_params;
 use crate::types::Type;
 
 /// A slot that is used in more pieces than this would only crowd the registers.
-const MOST_PIECES: usize = 8;
+const MOST_PIECES: usize = 16;
 /// Liveness costs as much as values times blocks, so a huge function keeps the rest of its slots.
 const MOST_SLOTS: usize = 500;
 
