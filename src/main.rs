@@ -342,6 +342,8 @@ pub mod arith {
         Shl,
         Shr,
         UShr,
+        /// To the left: the bits that leave at the top come in at the bottom.
+        Rotate,
         /// Gives 1 or 0.
         Compare(Cond),
     }
@@ -3269,6 +3271,7 @@ pub mod gen_x86 {
                     BinOp::Shl => self.shift(Shl, width, dst, lhs, rhs),
                     BinOp::Shr => self.shift(Sar, width, dst, lhs, rhs),
                     BinOp::UShr => self.shift(Shr, width, dst, lhs, rhs),
+                    BinOp::Rotate => self.shift(Rol, width, dst, lhs, rhs),
                     BinOp::Compare(cond) => {
                         self.compare(width, [lhs, rhs]);
                         self.ins(SetIf(Flags::of(cond)), I8, [AX]);
@@ -5522,6 +5525,8 @@ pub mod constant {
                 Shl => a << count,
                 Shr => a >> count,
                 UShr => (ua >> count) as i64,
+                Rotate if width == Width::I64 => ua.rotate_left(count) as i64,
+                Rotate => (ua as u32).rotate_left(count).into(),
                 Compare(cond) if cond.is_unsigned() => cond.holds(ua.cmp(&ub)).into(),
                 Compare(cond) => cond.holds(a.cmp(&b)).into(),
             };
@@ -10078,7 +10083,7 @@ pub mod machine {
         Mov "mov"  Movsx "movsx"  Movsxd "movsxd"  Movzx "movzx"  Lea "lea"
         Add "add"  Sub "sub"  Imul "imul"  Mul "mul"  Idiv "idiv"  Div "div"  Cdq "cdq"  Cqo "cqo"
         And "and"  Or "or"  Xor "xor"  Neg "neg"  Not "not"  Btc "btc"
-        Shl "shl"  Sar "sar"  Shr "shr"  Cmp "cmp"  Test "test"
+        Shl "shl"  Sar "sar"  Shr "shr"  Rol "rol"  Cmp "cmp"  Test "test"
         Jmp "jmp"  Call "call"  Ret "ret"  Push "push"  Leave "leave"
         Endbr64 "endbr64"  UncheckedJmp "notrack jmp"
 

@@ -76,6 +76,14 @@ fn a_jump_table_reads_back() {
 }
 
 #[test]
+fn a_rotation_reads_back() {
+    let program = "unsigned x = 0x90000001; unsigned long y = 3; int n = 63;
+        int main() { return (x << 4 | x >> 28) + (y >> n | y << 64 - n); }";
+    assert_eq!(output(&["opt", program]).matches("rotate(").count(), 2);
+    reads_back(program, 31);
+}
+
+#[test]
 fn a_division_by_a_constant_reads_back() {
     let program =
         "unsigned long n = -1; int m = -75; int main() { return n % 10 + n / 7 % 3 - m / 7; }";

@@ -24,6 +24,7 @@ mod nest;
 pub mod program;
 mod promote;
 mod ranges;
+mod rotate;
 pub mod select;
 mod splice;
 mod split;
@@ -97,6 +98,12 @@ pub const PASSES: &[Pass] = &[
         about: "lets one instruction do the work of several",
         is_plain: true,
         work: Work::Rule(select::select),
+    },
+    Pass {
+        name: "rotate",
+        about: "turns two shifts into one rotation",
+        is_plain: false,
+        work: Work::Rule(rotate::rotate),
     },
     Pass {
         name: "narrow",
@@ -218,7 +225,7 @@ pub const PASSES: &[Pass] = &[
 const PIPELINE: &str = "\
     invert copyprop constprop fold isel narrow cse dce thread jumps library \
     inline copyprop constprop fold isel narrow cse dce split promote thread jumps unroll unroll widen \
-    copyprop constprop fold isel narrow strength cse dce jumps \
+    copyprop constprop fold isel rotate narrow strength cse dce jumps \
     ranges licm cmov jumps tables fuse peephole";
 
 impl Pass {

@@ -158,6 +158,9 @@ impl Printer<'_> {
                 let mark = Mark { width, signed: false };
                 format!("{mark}mulhigh({}, {})", self.reg(lhs, mark), self.operand(rhs, mark))
             }
+            Op::Binary { op: BinOp::Rotate, lhs, rhs, .. } => {
+                format!("{mark}rotate({}, {})", self.reg(lhs, mark), self.operand(rhs, mark))
+            }
             Op::Binary { op, lhs, rhs, .. } => self.binary(op, width, lhs, rhs),
             Op::Select { test, then, otherwise, .. } => {
                 let is_wide =

@@ -87,7 +87,7 @@ impl Statement<'_, '_> {
 
     /// value = operand (operator operand)? | ("-" | "~") operand | "convert" "(" mark? operand ")"
     ///       | "mulhigh" "(" operand "," operand ")" | call | load | "&" address
-    ///       | operand "?" operand ":" operand
+    ///       | "rotate" "(" operand "," operand ")" | operand "?" operand ":" operand
     fn value(&mut self, dst: Reg, mark: Mark) -> Result<Op> {
         if self.is_memory() {
             return self.load(dst, mark);
@@ -109,6 +109,9 @@ impl Statement<'_, '_> {
         }
         if self.words.peek(1) == "(" && self.words.peek(0) == "mulhigh" {
             return self.high_product(dst, mark);
+        }
+        if self.words.peek(1) == "(" && self.words.peek(0) == "rotate" {
+            return self.rotation(dst, mark);
         }
         let unary = match self.words.peek(0) {
             "-" if !is_number(self.words.peek(1)) => Some(UnOp::Neg),
@@ -135,6 +138,19 @@ impl Statement<'_, '_> {
         }
         let Some(op) = self.operator(mark) else { return self.words.expected("an operator") };
         Ok(Op::Binary { op, dst, lhs, rhs: self.operand(mark)? })
+    }
+
+    fn rotation(&mut self, dst: Reg, mark: Mark) -> Result<Op> {
+        if mark.width.bits() < 32 {
+            return self.words.expected("a mark of 32 or 64 bits");
+        }
+        self.words.take();
+        self.words.expect("(")?;
+        let lhs = self.in_reg(mark)?;
+        self.words.expect(",")?;
+        let rhs = self.operand(mark)?;
+        self.words.expect(")")?;
+        Ok(Op::Binary { op: BinOp::Rotate, dst, lhs, rhs })
     }
 
     fn high_product(&mut self, dst: Reg, mark: Mark) -> Result<Op> {

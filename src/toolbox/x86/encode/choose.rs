@@ -33,6 +33,7 @@ pub fn choose(instruction: &Instruction) -> Form {
         Cmp => arithmetic(7, to, from, width),
         Btc => flip_bit(to, from, width),
         Test => test(to, from, width),
+        Rol => shift(0, to, from, width),
         Shl => shift(4, to, from, width),
         Shr => shift(5, to, from, width),
         Sar => shift(7, to, from, width),

@@ -157,7 +157,7 @@ fn constants_take_the_fewest_bytes() {
         trial.pairs(Test, [width; 2], &places(), &registers());
         trial.pairs(Test, [width; 2], &registers(), &memory());
         let counts = [Loc::Imm(0), Loc::Imm(1), Loc::Imm(7), Loc::Reg(Register(1))];
-        for mnemonic in [Shl, Shr, Sar] {
+        for mnemonic in [Rol, Shl, Shr, Sar] {
             let shifted = if width == I8 { registers() } else { places() };
             trial.pairs(mnemonic, [width, I8], &shifted, &counts);
         }
