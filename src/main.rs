@@ -389,6 +389,8 @@ pub mod arith {
     pub enum UnOp {
         Neg,
         Not,
+        // Reverses the order of all eight bytes.
+        Swap,
         // Only for floats.
         Sqrt,
         // From one width to the instruction's. An integer is extended to all 64 bits.
@@ -3010,7 +3012,7 @@ pub mod gen_x86 {
         pub fn inst(&mut self, inst: &Inst) {
             let width = inst.width;
             match inst.op {
-                Op::Select { .. } | Op::Unary { op: UnOp::Sqrt, .. } => {
+                Op::Select { .. } | Op::Unary { op: UnOp::Sqrt | UnOp::Swap, .. } => {
                     unreachable!("only a pass makes these, and the toolbox prints them")
                 }
                 _ if self.x87(inst) => {}
@@ -5495,6 +5497,7 @@ pub mod constant {
             match self {
                 UnOp::Neg => value.wrapping_neg(),
                 UnOp::Not => !value,
+                UnOp::Swap => value.swap_bytes(),
                 UnOp::Sqrt => value.max(0).isqrt(),
                 UnOp::Convert { from, signed } => from.extend(value, signed),
             }
@@ -10082,7 +10085,7 @@ pub mod machine {
     mnemonics! {
         Mov "mov"  Movsx "movsx"  Movsxd "movsxd"  Movzx "movzx"  Lea "lea"
         Add "add"  Sub "sub"  Imul "imul"  Mul "mul"  Idiv "idiv"  Div "div"  Cdq "cdq"  Cqo "cqo"
-        And "and"  Or "or"  Xor "xor"  Neg "neg"  Not "not"  Btc "btc"
+        And "and"  Or "or"  Xor "xor"  Neg "neg"  Not "not"  Btc "btc"  Bswap "bswap"
         Shl "shl"  Sar "sar"  Shr "shr"  Rol "rol"  Cmp "cmp"  Test "test"
         Jmp "jmp"  Call "call"  Ret "ret"  Push "push"  Leave "leave"
         Endbr64 "endbr64"  UncheckedJmp "notrack jmp"

@@ -149,6 +149,7 @@ impl Printer<'_> {
             Op::Mov { src, .. } => format!("{whole}{}", self.reg(src, whole)),
             Op::Unary { op: UnOp::Neg, src, .. } => format!("{mark}-{}", self.reg(src, mark)),
             Op::Unary { op: UnOp::Not, src, .. } => format!("{mark}~{}", self.reg(src, mark)),
+            Op::Unary { op: UnOp::Swap, src, .. } => format!("{mark}swap({})", self.reg(src, mark)),
             Op::Unary { op: UnOp::Sqrt, src, .. } => format!("{mark}sqrt({})", self.reg(src, mark)),
             Op::Unary { op: UnOp::Convert { from, signed }, src, .. } => {
                 let from = Mark { width: from, signed };

@@ -87,7 +87,8 @@ impl Statement<'_, '_> {
 
     /// value = operand (operator operand)? | ("-" | "~") operand | "convert" "(" mark? operand ")"
     ///       | "mulhigh" "(" operand "," operand ")" | call | load | "&" address
-    ///       | "rotate" "(" operand "," operand ")" | operand "?" operand ":" operand
+    ///       | "rotate" "(" operand "," operand ")" | "swap" "(" operand ")"
+    ///       | operand "?" operand ":" operand
     fn value(&mut self, dst: Reg, mark: Mark) -> Result<Op> {
         if self.is_memory() {
             return self.load(dst, mark);
@@ -112,6 +113,9 @@ impl Statement<'_, '_> {
         }
         if self.words.peek(1) == "(" && self.words.peek(0) == "rotate" {
             return self.rotation(dst, mark);
+        }
+        if self.words.peek(1) == "(" && self.words.peek(0) == "swap" {
+            return self.byte_swap(dst, mark);
         }
         let unary = match self.words.peek(0) {
             "-" if !is_number(self.words.peek(1)) => Some(UnOp::Neg),
@@ -151,6 +155,17 @@ impl Statement<'_, '_> {
         let rhs = self.operand(mark)?;
         self.words.expect(")")?;
         Ok(Op::Binary { op: BinOp::Rotate, dst, lhs, rhs })
+    }
+
+    fn byte_swap(&mut self, dst: Reg, mark: Mark) -> Result<Op> {
+        if mark.width != I64 {
+            return self.words.expected("a mark of 64 bits");
+        }
+        self.words.take();
+        self.words.expect("(")?;
+        let src = self.in_reg(mark)?;
+        self.words.expect(")")?;
+        Ok(Op::Unary { op: UnOp::Swap, dst, src })
     }
 
     fn high_product(&mut self, dst: Reg, mark: Mark) -> Result<Op> {

@@ -32,6 +32,7 @@ pub fn choose(instruction: &Instruction) -> Form {
         Xor => arithmetic(6, to, from, width),
         Cmp => arithmetic(7, to, from, width),
         Btc => flip_bit(to, from, width),
+        Bswap => swap_bytes(to, width),
         Test => test(to, from, width),
         Rol => shift(0, to, from, width),
         Shl => shift(4, to, from, width),
@@ -180,6 +181,11 @@ fn shift(operation: u8, to: Loc, count: Loc, width: Width) -> Form {
         _ => unreachable!("a count must be a constant or cl, not {count:?}"),
     };
     form.any_size(width)
+}
+
+fn swap_bytes(to: Loc, width: Width) -> Form {
+    let Loc::Reg(register) = to else { unreachable!("x86 needs a register, not {to:?}") };
+    Form::in_opcode(0x0fc8, register).sized(width)
 }
 
 fn multiply(to: Loc, from: Loc, width: Width) -> Form {

@@ -150,6 +150,7 @@ fn constants_take_the_fewest_bytes() {
     let mut trial = Trial::default();
     let huge = [1 << 31, (1 << 32) - 1, 1 << 32, i64::MAX, i64::MIN].map(Loc::Imm);
     trial.pairs(Mov, [I64; 2], &registers(), &huge);
+    trial.each(Bswap, I64, &registers());
     for width in WIDTHS {
         for mnemonic in [Mov, Add, Or, And, Sub, Xor, Cmp, Test] {
             trial.pairs(mnemonic, [width; 2], &places(), &constants(width));
