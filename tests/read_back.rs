@@ -84,6 +84,13 @@ fn a_rotation_reads_back() {
 }
 
 #[test]
+fn a_byte_swap_reads_back() {
+    let program = "unsigned char b[] = {1, 2}; int main() { return (b[0] << 8 | b[1]) - 200; }";
+    assert!(output(&["opt", program]).contains("i64 swap("));
+    reads_back(program, 58);
+}
+
+#[test]
 fn a_division_by_a_constant_reads_back() {
     let program =
         "unsigned long n = -1; int m = -75; int main() { return n % 10 + n / 7 % 3 - m / 7; }";

@@ -4,6 +4,7 @@
 
 mod body;
 mod bounds;
+mod bytes;
 mod choose;
 mod common;
 mod constants;
@@ -18,6 +19,7 @@ mod hoist;
 mod inline;
 mod invert;
 mod jumps;
+mod lanes;
 mod library;
 mod narrow;
 mod nest;
@@ -104,6 +106,12 @@ pub const PASSES: &[Pass] = &[
         about: "turns two shifts into one rotation",
         is_plain: false,
         work: Work::Rule(rotate::rotate),
+    },
+    Pass {
+        name: "bytes",
+        about: "loads or swaps at once what came byte by byte",
+        is_plain: false,
+        work: Work::Rule(bytes::gather),
     },
     Pass {
         name: "narrow",
@@ -225,7 +233,7 @@ pub const PASSES: &[Pass] = &[
 const PIPELINE: &str = "\
     invert copyprop constprop fold isel narrow cse dce thread jumps library \
     inline copyprop constprop fold isel narrow cse dce split promote thread jumps unroll unroll widen \
-    copyprop constprop fold isel rotate narrow strength cse dce jumps \
+    copyprop constprop fold isel rotate bytes narrow strength cse dce jumps \
     ranges licm cmov jumps tables fuse peephole";
 
 impl Pass {

@@ -214,7 +214,7 @@ impl<'a> Walk<'a> {
         self.versions[CALLS]
     }
 
-    /// The instruction that made this version of memory, and the version before it.
+    /// The instruction that made this version, and the version of memory before it.
     pub fn store(&self, memory: Version) -> Option<(Inst, Version)> {
         let store = *self.writer(memory)?;
         let memory_before = *self.memories.get(memory as usize)?;
@@ -256,6 +256,7 @@ impl<'a> Walk<'a> {
         self.versions.push(UNSET);
         self.write(cell_of(dst), self.f.insts.len() as Version);
         self.inputs.push(self.versions_read(op));
+        self.memories.push(self.memory());
         self.f.insts.push(Inst { op, width: ty.width(), pos: self.f.insts[self.at].pos });
         dst
     }
