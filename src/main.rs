@@ -391,6 +391,8 @@ pub mod arith {
         Not,
         // Reverses the order of all eight bytes.
         Swap,
+        // The same bits, as a float if they were an integer, or the other way round.
+        Bits,
         // Only for floats.
         Sqrt,
         // From one width to the instruction's. An integer is extended to all 64 bits.
@@ -3012,7 +3014,7 @@ pub mod gen_x86 {
         pub fn inst(&mut self, inst: &Inst) {
             let width = inst.width;
             match inst.op {
-                Op::Select { .. } | Op::Unary { op: UnOp::Sqrt | UnOp::Swap, .. } => {
+                Op::Select { .. } | Op::Unary { op: UnOp::Sqrt | UnOp::Swap | UnOp::Bits, .. } => {
                     unreachable!("only a pass makes these, and the toolbox prints them")
                 }
                 _ if self.x87(inst) => {}
@@ -5498,6 +5500,7 @@ pub mod constant {
                 UnOp::Neg => value.wrapping_neg(),
                 UnOp::Not => !value,
                 UnOp::Swap => value.swap_bytes(),
+                UnOp::Bits => value,
                 UnOp::Sqrt => value.max(0).isqrt(),
                 UnOp::Convert { from, signed } => from.extend(value, signed),
             }

@@ -1,5 +1,6 @@
 //! The registers and the address of any instruction, for the passes and the views.
 
+use crate::arith::Width;
 use crate::ir::{Address, Op, Operand, Reg};
 
 /// How an instruction mentions a register.
@@ -29,6 +30,18 @@ impl Op {
 
     pub fn address(mut self) -> Option<Address> {
         self.address_mut().copied()
+    }
+}
+
+impl Width {
+    /// The float that is as big as this integer, or the other way round: what `UnOp::Bits` reads.
+    pub fn other_kind(self) -> Width {
+        match self {
+            Width::I32 => Width::F32,
+            Width::I64 => Width::F64,
+            Width::F32 => Width::I32,
+            _ => Width::I64,
+        }
     }
 }
 

@@ -78,6 +78,7 @@ fn operands(f: &Function, inst: &Inst) -> Result<(), &'static str> {
 fn wants_a_float(inst: &Inst, reg: Reg, role: Role) -> Option<bool> {
     match (inst.op, role) {
         (Op::Unary { op: UnOp::Convert { from, .. }, .. }, Role::Use) => Some(from.is_float()),
+        (Op::Unary { op: UnOp::Bits, .. }, Role::Use) => Some(!inst.width.is_float()),
         (Op::Binary { op: BinOp::Compare(_), .. }, Role::Def) => Some(false),
         // The registers of an address.
         (Op::Load { .. }, Role::Use) => Some(false),

@@ -150,6 +150,10 @@ impl Printer<'_> {
             Op::Unary { op: UnOp::Neg, src, .. } => format!("{mark}-{}", self.reg(src, mark)),
             Op::Unary { op: UnOp::Not, src, .. } => format!("{mark}~{}", self.reg(src, mark)),
             Op::Unary { op: UnOp::Swap, src, .. } => format!("{mark}swap({})", self.reg(src, mark)),
+            Op::Unary { op: UnOp::Bits, src, .. } => {
+                let from = Mark::of(width.other_kind());
+                format!("{mark}bits({from}{})", self.reg(src, from))
+            }
             Op::Unary { op: UnOp::Sqrt, src, .. } => format!("{mark}sqrt({})", self.reg(src, mark)),
             Op::Unary { op: UnOp::Convert { from, signed }, src, .. } => {
                 let from = Mark { width: from, signed };

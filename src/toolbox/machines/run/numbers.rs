@@ -66,6 +66,7 @@ pub fn unary(op: UnOp, width: Width, value: u128) -> u128 {
             convert(value, from, signed, width)
         }
         UnOp::Neg if width.is_float() => value ^ sign_bit(width),
+        UnOp::Bits => value & ((1 << width.bits()) - 1),
         UnOp::Sqrt => from_double(to_double(value, width).sqrt(), width),
         _ => op.eval(value as i64) as u128,
     }
