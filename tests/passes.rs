@@ -196,6 +196,13 @@ fn a_copy_of_a_struct_needs_no_memory_but_a_volatile_one_is_made() {
 }
 
 #[test]
+fn only_so_many_slots_are_promoted() {
+    let body = "{ struct { int a; } s; s.a = 1; }".repeat(507);
+    let listing = output(&["opt", "-w", &format!("void f(void) {{ {body} }}")]);
+    assert_eq!(listing.matches(" size 8 ").count(), 7);
+}
+
+#[test]
 fn a_test_with_a_known_answer_is_skipped() {
     let text = "static int sign(int n) { if (n < 0) return 0; return 1; } int f(int n) { if (sign(n)) return 5; return 6; }";
     assert_eq!(code("-O2 -fno-thread", text).matches("test").count(), 2);

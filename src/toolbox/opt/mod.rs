@@ -10,6 +10,7 @@ mod common;
 mod constants;
 mod copies;
 mod counter;
+mod cuts;
 mod dead;
 mod drafts;
 mod early;
@@ -159,7 +160,7 @@ pub const PASSES: &[Pass] = &[
         name: "promote",
         about: "moves slots to registers if no address is needed",
         is_plain: false,
-        work: Work::Function(promote::promote),
+        work: Work::Informed(promote::promote),
     },
     Pass {
         name: "invert",

@@ -3,50 +3,150 @@
 //!     [&x] = 5                x = 5
 //!     t.0 = [&x]              t.0 = x
 //!
-//! That is common after inlining a function that takes a pointer. Each member of a struct gets a
-//! register of its own.
+//! That is common after inlining a function that takes a pointer or a struct. Each member of a
+//! struct gets a register of its own. A word that holds several, as in the copy of a struct, is
+//! packed and unpacked with shifts, and `bytes` removes those where they cancel.
 
+use super::cuts::{Piece, cut_slots};
+use crate::arith::BinOp::{self, Or, Shl, UShr};
 use crate::arith::{UnOp, Width};
-use crate::ir::{Base, Function, Inst, Op, Operand, Reg};
-use crate::names::FastMap;
+use crate::ast::Ast;
+use crate::ir::{Address, Base, Function, Inst, Op, Operand, Reg};
 use crate::toolbox::ir::runs::leading_params;
 use crate::types::Type;
 
-/// A slot that is used in more pieces than this would only crowd the registers.
-const MOST_PIECES: usize = 16;
-/// Liveness costs as much as values times blocks, so a huge function keeps the rest of its slots.
-const MOST_SLOTS: usize = 500;
+/// A piece of a slot, and the register that takes its place.
+type Home = (Piece, Reg);
 
-pub fn promote(f: &mut Function) {
+pub fn promote(f: &mut Function, ast: &Ast) {
     if f.slots.is_empty() {
         return;
     }
-    let is_promoted = choose_slots(f);
-    // The register for each slot and offset.
-    let mut regs = FastMap::default();
-    let mut declarations = Vec::new();
-    for at in 0..f.insts.len() {
-        let inst = f.insts[at];
-        let Some(addr) = inst.op.address() else { continue };
-        let Base::Slot(slot) = addr.base else { continue };
-        if !is_promoted[slot as usize] {
-            continue;
-        }
-        let reg = *regs.entry((slot, addr.offset)).or_insert_with(|| {
-            let reg = f.new_reg(type_of(inst.width));
-            f.regs[reg.index()].name = f.slots[slot as usize].name;
-            declarations.push(Inst { op: Op::Undef(reg), ..inst });
-            reg
-        });
-        f.insts[at] = in_register(inst, reg);
+    let homes = house(f, cut_slots(f, &ast.types));
+    if homes.iter().all(Vec::is_empty) {
+        return;
     }
-    let entry = leading_params(&f.insts).len();
-    f.insts.splice(entry..entry, declarations);
-    for (slot, is_promoted) in f.slots.iter_mut().zip(is_promoted) {
-        if is_promoted {
-            slot.size = 0;
+    let old = std::mem::take(&mut f.insts);
+    let (params, body) = old.split_at(leading_params(&old).len());
+    f.insts.reserve(old.len());
+    f.insts.extend(params);
+    for &(piece, reg) in homes.iter().flatten() {
+        f.insts.push(Inst { op: Op::Undef(reg), width: piece.width, ..body[0] });
+    }
+    for &inst in body {
+        match inst.op.address() {
+            Some(Address { base: Base::Slot(slot), offset, .. })
+                if !homes[slot as usize].is_empty() =>
+            {
+                let access = Piece { offset, width: inst.width };
+                Writer { f, inst, access }.replace(&homes[slot as usize]);
+            }
+            _ => f.insts.push(inst),
         }
     }
+}
+
+/// Gives each piece a register, and takes the room of its slot away.
+fn house(f: &mut Function, cuts: Vec<Option<Vec<Piece>>>) -> Vec<Vec<Home>> {
+    let mut homes = vec![Vec::new(); cuts.len()];
+    for (slot, pieces) in cuts.into_iter().enumerate() {
+        let Some(pieces) = pieces else { continue };
+        f.slots[slot].size = 0;
+        for piece in pieces {
+            homes[slot].push((piece, f.new_variable(type_of(piece.width), f.slots[slot].name)));
+        }
+    }
+    homes
+}
+
+/// Writes what one load or store becomes.
+struct Writer<'a> {
+    f: &'a mut Function,
+    inst: Inst,
+    access: Piece,
+}
+
+impl Writer<'_> {
+    fn replace(&mut self, homes: &[Home]) {
+        if let Some(&(_, reg)) = homes.iter().find(|&&(piece, _)| piece == self.access) {
+            return self.f.insts.push(in_register(self.inst, reg));
+        }
+        let access = self.access;
+        let covered = homes.iter().copied().filter(|&(piece, _)| access.covers(piece));
+        match self.inst.op {
+            Op::Store { src, .. } => self.unpack(src, covered),
+            _ => self.pack(covered),
+        }
+    }
+
+    fn pack(&mut self, covered: impl Iterator<Item = Home>) {
+        let mut word = None;
+        for (piece, mut reg) in covered {
+            let mut width = piece.width;
+            if width.is_float() {
+                reg = self.bits_of(reg, width);
+                width = width.other_kind();
+            }
+            if width < Width::I64 {
+                reg = self.emit(Width::I64, |dst| low_part(dst, reg, width));
+            }
+            if let Some(lower) = word {
+                let moved = self.binary(Shl, reg, self.distance(piece));
+                reg = self.binary(Or, lower, Operand::Reg(moved));
+            }
+            word = Some(reg);
+        }
+        let mut src = word.expect("an access covers a piece");
+        if self.access.width.is_float() {
+            src = self.emit(self.access.width, |dst| Op::Unary { op: UnOp::Bits, dst, src });
+        }
+        self.f.insts.push(in_register(self.inst, src));
+    }
+
+    fn unpack(&mut self, stored: Operand, covered: impl Iterator<Item = Home>) {
+        let word = match stored {
+            Operand::Imm(value) => {
+                self.emit(Width::I64, |dst| Op::Imm { dst, value: value.into() })
+            }
+            Operand::Reg(reg) if self.access.width.is_float() => {
+                self.bits_of(reg, self.access.width)
+            }
+            Operand::Reg(reg) => reg,
+        };
+        for (piece, dst) in covered {
+            let is_lowest = piece.offset == self.access.offset;
+            let src = if is_lowest { word } else { self.binary(UShr, word, self.distance(piece)) };
+            let (op, width) = match piece.width {
+                Width::I64 => (Op::Mov { dst, src }, Width::I64),
+                width if width.is_float() => (Op::Unary { op: UnOp::Bits, dst, src }, width),
+                width => (low_part(dst, src, width), Width::I64),
+            };
+            self.f.insts.push(Inst { op, width, ..self.inst });
+        }
+    }
+
+    /// How many bits of the word lie below `piece`.
+    fn distance(&self, piece: Piece) -> Operand {
+        Operand::Imm(8 * (piece.offset - self.access.offset))
+    }
+
+    fn bits_of(&mut self, src: Reg, float: Width) -> Reg {
+        self.emit(float.other_kind(), |dst| Op::Unary { op: UnOp::Bits, dst, src })
+    }
+
+    fn binary(&mut self, op: BinOp, lhs: Reg, rhs: Operand) -> Reg {
+        self.emit(Width::I64, |dst| Op::Binary { op, dst, lhs, rhs })
+    }
+
+    fn emit(&mut self, width: Width, op: impl FnOnce(Reg) -> Op) -> Reg {
+        let dst = self.f.new_reg(type_of(width));
+        self.f.insts.push(Inst { op: op(dst), width, ..self.inst });
+        dst
+    }
+}
+
+fn low_part(dst: Reg, src: Reg, from: Width) -> Op {
+    Op::Unary { op: UnOp::Convert { from, signed: false }, dst, src }
 }
 
 /// What a load or a store becomes when `reg` takes the place of the memory.
@@ -64,62 +164,6 @@ fn in_register(inst: Inst, reg: Reg) -> Inst {
     Inst { op, ..inst }
 }
 
-/// The part of a slot that one load or store covers.
-#[derive(Clone, Copy, PartialEq)]
-struct Piece {
-    offset: i32,
-    width: Width,
-}
-
-impl Piece {
-    fn end(self) -> i32 {
-        self.offset + self.width.bytes() as i32
-    }
-
-    fn overlaps(self, other: Piece) -> bool {
-        self.offset < other.end() && other.offset < self.end()
-    }
-}
-
-/// For each slot, whether it is only loaded and stored, in a few pieces that keep apart.
-fn choose_slots(f: &Function) -> Vec<bool> {
-    let mut is_promoted: Vec<bool> = f.slots.iter().map(|slot| slot.argument.is_none()).collect();
-    let mut pieces = vec![Vec::new(); f.slots.len()];
-    for inst in &f.insts {
-        let Some(addr) = inst.op.address() else { continue };
-        let Base::Slot(slot) = addr.base else { continue };
-        let slot = slot as usize;
-        let is_plain =
-            matches!(inst.op, Op::Load { volatile: false, .. } | Op::Store { volatile: false, .. });
-        let piece = Piece { offset: addr.offset, width: inst.width };
-        is_promoted[slot] = is_promoted[slot]
-            && is_plain
-            && addr.index.is_none()
-            && admit(&mut pieces[slot], piece);
-    }
-
-    let mut count = 0;
-    for slot in 0..f.slots.len() {
-        if is_promoted[slot] && !pieces[slot].is_empty() {
-            count += 1;
-            is_promoted[slot] = count <= MOST_SLOTS;
-        }
-    }
-    is_promoted
-}
-
-/// Makes `piece` one of a slot's `pieces`, if it can be.
-fn admit(pieces: &mut Vec<Piece>, piece: Piece) -> bool {
-    if pieces.contains(&piece) {
-        return true;
-    }
-    if pieces.len() == MOST_PIECES || pieces.iter().any(|other| other.overlaps(piece)) {
-        return false;
-    }
-    pieces.push(piece);
-    true
-}
-
 fn type_of(width: Width) -> Type {
     match width {
         Width::I8 => Type::CHAR,
@@ -130,14 +174,4 @@ fn type_of(width: Width) -> Type {
         Width::F64 => Type::DOUBLE,
         Width::F80 => Type::LONG_DOUBLE,
     }
-}
-
-#[test]
-fn only_so_many_slots_are_promoted() {
-    let body = "{ struct { int a; } s; s.a = 1; }".repeat(MOST_SLOTS + 7);
-    let mut f = crate::toolbox::base::sample::sample(&format!("void f(void) {{ {body} }}"));
-    super::walk::apply(&mut f, &[super::select::select], false);
-    super::dead::remove(&mut f);
-    promote(&mut f);
-    assert_eq!(f.slots.iter().filter(|slot| slot.size > 0).count(), 7);
 }
