@@ -196,6 +196,19 @@ fn a_copy_of_a_struct_needs_no_memory_but_a_volatile_one_is_made() {
 }
 
 #[test]
+fn members_pass_through_inlined_calls_without_being_packed() {
+    for ty in ["int", "float", "double"] {
+        let text = format!(
+            "typedef struct {{ {ty} x, y, z; }} V;
+            static V add(V a, V b) {{ return (V){{a.x + b.x, a.y + b.y, a.z + b.z}}; }}
+            {ty} f(V *p) {{ V s = *p; while (p++->x) s = add(s, *p); return s.x * s.y * s.z; }}"
+        );
+        let listing = output(&["opt", &text]);
+        assert!(["[%", "<<", ">>", "bits"].iter().all(|it| !listing.contains(it)), "{listing}");
+    }
+}
+
+#[test]
 fn only_so_many_slots_are_promoted() {
     let body = "{ struct { int a; } s; s.a = 1; }".repeat(507);
     let listing = output(&["opt", "-w", &format!("void f(void) {{ {body} }}")]);

@@ -36,7 +36,14 @@ pub fn gather(walk: &mut Walk, inst: &mut Inst) {
         {
             let bytes = Search::new(walk).present(src);
             source(walk, &bytes[..from.bytes() as usize])
-                .and_then(|found| extended(dst, found, from, signed))
+                .and_then(|found| extended(walk, dst, found, from, signed))
+        }
+        Op::Unary { op: UnOp::Bits, dst, src } => {
+            reinterpreted(walk, dst, src, inst.width).map(|op| (op, inst.width))
+        }
+        Op::Store { addr, src: Operand::Reg(src), volatile: false } => {
+            let store = |reg| Op::Store { addr, src: Operand::Reg(reg), volatile: false };
+            before_bits(walk, src, inst.width).map(|reg| (store(reg), inst.width.other_kind()))
         }
         _ => None,
     };
@@ -44,6 +51,33 @@ pub fn gather(walk: &mut Walk, inst: &mut Inst) {
         inst.op = op;
         inst.width = width;
     }
+}
+
+/// Gives `dst` the bits of `src` without a move between the two kinds of register.
+fn reinterpreted(walk: &Walk, dst: Reg, src: Reg, width: Width) -> Option<Op> {
+    if let Some(value) = walk.constant(src) {
+        return Some(Op::Imm { dst, value: width.extend(value, !width.is_float()) });
+    }
+    if let Some(src) = before_bits(walk, src, width.other_kind()) {
+        return Some(Op::Mov { dst, src });
+    }
+    let bytes = Search::new(walk).present(src);
+    match source(walk, &bytes[..width.bytes() as usize])? {
+        Source::Memory(addr) => Some(Op::Load { dst, addr, signed: false, volatile: false }),
+        Source::Reg(src, 0) if width_of(walk, src) == width => Some(Op::Mov { dst, src }),
+        Source::Reg(..) => None,
+    }
+}
+
+/// The register of the other kind whose bits `reg` was given.
+fn before_bits(walk: &Walk, reg: Reg, width: Width) -> Option<Reg> {
+    let writer = walk.writer_of(reg)?;
+    let Op::Unary { op: UnOp::Bits, src, .. } = writer.op else { return None };
+    (writer.width == width && walk.is_fresh(reg)).then_some(src)
+}
+
+fn width_of(walk: &Walk, reg: Reg) -> Width {
+    walk.f.regs[reg.index()].ty.width()
 }
 
 /// Whether `reg` may hold more than the `part` that is wanted. Most conversions need no search.
@@ -60,13 +94,13 @@ fn joined(walk: &mut Walk, dst: Reg, bytes: &[Byte]) -> Option<(Op, Width)> {
     let count = 1 + bytes.iter().rposition(|&byte| byte != Byte::Zero)?;
     let width = [I8, I16, I32, I64].into_iter().find(|width| width.bytes() == count as u64)?;
     if let Some(found) = source(walk, &bytes[..count]) {
-        return extended(dst, found, width, false);
+        return extended(walk, dst, found, width, false);
     }
     let mut reversed = [Byte::Zero; 8];
     reversed[..count].copy_from_slice(&bytes[..count]);
     reversed[..count].reverse();
     let src = match source(walk, &reversed[..count])? {
-        Source::Reg(reg, 0) => reg,
+        Source::Reg(reg, 0) if !width_of(walk, reg).is_float() => reg,
         Source::Reg(..) => return None,
         Source::Memory(addr) => {
             let load = |dst| Op::Load { dst, addr, signed: false, volatile: false };
@@ -87,8 +121,15 @@ fn unsigned_of(width: Width) -> Type {
 }
 
 /// Gives `dst` an integer of this `width`, extended to 64 bits.
-fn extended(dst: Reg, source: Source, width: Width, signed: bool) -> Option<(Op, Width)> {
+fn extended(
+    walk: &Walk,
+    dst: Reg,
+    source: Source,
+    width: Width,
+    signed: bool,
+) -> Option<(Op, Width)> {
     match source {
+        Source::Reg(src, _) if width_of(walk, src).is_float() => None,
         Source::Memory(addr) => Some((Op::Load { dst, addr, signed, volatile: false }, width)),
         Source::Reg(src, 0) if width == I64 => Some((Op::Mov { dst, src }, I64)),
         Source::Reg(src, 0) => {

@@ -55,7 +55,7 @@ impl<'a, 'f> Search<'a, 'f> {
     fn follow(&mut self, version: Version) -> Option<Bytes> {
         self.fuel = self.fuel.checked_sub(1)?;
         let inst = self.walk.writer(version)?;
-        if inst.width.is_float() {
+        if inst.width.is_float() && !matches!(inst.op, Op::Unary { op: UnOp::Bits, .. }) {
             return None;
         }
         let size = inst.width.bytes() as usize;
@@ -66,7 +66,7 @@ impl<'a, 'f> Search<'a, 'f> {
                 Some(lowest([Byte::Unknown; 8], size, Byte::Zero))
             }
             (Op::Unary { op, src, .. }, Op::Unary { src: old, .. }) => {
-                self.unary(op, read(src, old))
+                self.unary(op, read(src, old), size)
             }
             (Op::Binary { op, lhs, rhs, .. }, Op::Binary { lhs: old_lhs, rhs: old_rhs, .. }) => {
                 let left = read(lhs, old_lhs);
@@ -83,8 +83,9 @@ impl<'a, 'f> Search<'a, 'f> {
         }
     }
 
-    fn unary(&mut self, op: UnOp, src: Value) -> Option<Bytes> {
+    fn unary(&mut self, op: UnOp, src: Value, size: usize) -> Option<Bytes> {
         match op {
+            UnOp::Bits => Some(lowest(self.bytes(src), size, Byte::Unknown)),
             UnOp::Convert { from, signed } if !from.is_float() => {
                 let above = if signed { Byte::Unknown } else { Byte::Zero };
                 Some(lowest(self.bytes(src), from.bytes() as usize, above))
