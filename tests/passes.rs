@@ -160,10 +160,18 @@ fn a_body_is_weighed_after_its_constant_arguments_have_decided_its_branches() {
 }
 
 #[test]
+fn a_last_call_of_itself_is_a_loop_unless_another_definition_may_be_meant() {
+    let text = "int f(int n) { return n ? f(n - 1) + n : 0; }";
+    assert!(!code("-O2", text).contains("call f"));
+    assert!(code("-O2 -fPIC", text).contains("call f"));
+    assert!(code("-O2", &format!("__attribute__((weak)) {text}")).contains("call f"));
+}
+
+#[test]
 fn small_functions_are_inlined_and_recursion_is_not() {
     let text = "static int twice(int n) { return n + n; } int f(void) { return twice(4); }";
     assert!(code("-O2", text).contains(", 8; ") && !output(&["-O2", text]).contains("twice"));
-    assert!(code("-O2", "int f(int n) { return n ? f(n - 1) + 1 : 0; }").contains("call f"));
+    assert!(code("-O2", "int f(int n) { return n ? f(n - 1) ^ 1 : 0; }").contains("call f"));
     assert!(
         code("-O2 -fPIC", "int g(void) { return 1; } int f(void) { return g() + 1; }")
             .contains("call g")

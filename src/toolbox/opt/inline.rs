@@ -135,7 +135,7 @@ fn passes_structs(f: &Function, ast: &Ast) -> bool {
 }
 
 /// Not if the program forbids it, nor if the linker or the loader may pick another definition.
-fn is_allowed(id: GlobalId, ast: &Ast) -> bool {
+pub fn is_allowed(id: GlobalId, ast: &Ast) -> bool {
     let global = &ast.globals[id.index()];
     ast.is_near(id) && !global.is_weak && !global.is_noinline
 }

@@ -36,6 +36,7 @@ mod strength;
 mod stretch;
 mod survey;
 pub mod tables;
+mod tail;
 mod thread;
 mod unroll;
 mod versions;
@@ -139,6 +140,12 @@ pub const PASSES: &[Pass] = &[
         work: Work::Sweep(dead::remove),
     },
     Pass {
+        name: "tail",
+        about: "turns a function's last call of itself into a loop",
+        is_plain: false,
+        work: Work::Informed(tail::make_loop),
+    },
+    Pass {
         name: "inline",
         about: "puts a function's body in place of a call",
         is_plain: false,
@@ -232,7 +239,7 @@ pub const PASSES: &[Pass] = &[
 
 /// What `-O` runs. A pass may come again, to clean up after others.
 const PIPELINE: &str = "\
-    invert copyprop constprop fold isel narrow cse dce thread jumps library \
+    invert copyprop constprop fold isel narrow cse dce thread tail jumps library \
     inline copyprop constprop fold isel narrow cse dce split promote thread jumps unroll unroll widen \
     copyprop constprop fold isel rotate bytes narrow strength cse dce jumps \
     ranges licm cmov jumps tables fuse peephole";

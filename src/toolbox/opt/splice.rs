@@ -57,7 +57,7 @@ fn copy_structs(f: &mut Function, first: usize, args: &[Inst]) {
 }
 
 /// A plain copy in place of `param`.
-fn handed_over(senders: &[Inst], param: &Inst) -> Option<Inst> {
+pub fn handed_over(senders: &[Inst], param: &Inst) -> Option<Inst> {
     let dst = param.op.def()?;
     let op = match sent(senders, param) {
         Some(Operand::Reg(src)) => Op::Mov { dst, src },
