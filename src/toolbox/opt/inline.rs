@@ -6,13 +6,13 @@
 //! That saves the call, but above all lets the other passes see the arguments, and spares the
 //! caller's values from crossing a call.
 
-use super::splice::{fits, sent, splice};
+use super::splice::{fits, sent, splice_all};
 use super::weigh::weigh;
 use crate::ast::{Ast, GlobalId};
 use crate::flow::Cfg;
 use crate::ir::{Base, Callee, Function, Inst, Op, Operand};
 use crate::toolbox::ir::loops::LoopTree;
-use crate::toolbox::ir::runs::{leading_params, trailing_args};
+use crate::toolbox::ir::runs::trailing_args;
 use crate::types::Type;
 
 /// A body with this much work is always worth it, and one of `LONGER` inside a loop, or if the
@@ -51,7 +51,8 @@ pub fn inline(functions: &mut Vec<Function>, ast: &Ast) {
             offers[index]?.suits(body, site).then_some(body)
         };
         if !f.calls_setjmp {
-            expand(&mut f, body_for);
+            let chosen = choose(&f, body_for);
+            splice_all(&mut f, chosen);
         }
         offers[caller] = Offer::of(&f, ast, mentions_before[f.global.index()]);
         functions[caller] = f;
@@ -198,26 +199,6 @@ fn can_move(f: &Function, most_bytes: u64) -> bool {
     !f.calls_setjmp
         && f.slots.iter().map(|slot| slot.size).sum::<u64>() <= most_bytes
         && !f.insts.iter().any(|inst| matches!(inst.op, Op::SetStack(_)))
-}
-
-/// Replaces each call for which `body_for` has a body.
-fn expand<'a>(f: &mut Function, body_for: impl Fn(Site) -> Option<&'a Function>) {
-    let chosen = choose(f, body_for);
-    if chosen.is_empty() {
-        return;
-    }
-    let added: usize = chosen.iter().map(|(_, body)| body.insts.len()).sum();
-    let old = std::mem::take(&mut f.insts);
-    f.insts.reserve(old.len() + added);
-    let mut copied = 0;
-    for (at, body) in chosen {
-        let args = trailing_args(&old[..at]);
-        let results = leading_params(&old[at + 1..]);
-        f.insts.extend(&old[copied..at - args.len()]);
-        splice(f, body, args, results);
-        copied = at + 1 + results.len();
-    }
-    f.insts.extend(&old[copied..]);
 }
 
 /// The index of each call to replace, with its body.

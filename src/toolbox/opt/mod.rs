@@ -38,6 +38,7 @@ mod survey;
 pub mod tables;
 mod tail;
 mod thread;
+mod unfold;
 mod unroll;
 mod versions;
 mod walk;
@@ -146,6 +147,12 @@ pub const PASSES: &[Pass] = &[
         work: Work::Informed(tail::make_loop),
     },
     Pass {
+        name: "unfold",
+        about: "inlines a small recursive function into itself",
+        is_plain: false,
+        work: Work::Informed(unfold::unfold),
+    },
+    Pass {
         name: "inline",
         about: "puts a function's body in place of a call",
         is_plain: false,
@@ -239,7 +246,7 @@ pub const PASSES: &[Pass] = &[
 
 /// What `-O` runs. A pass may come again, to clean up after others.
 const PIPELINE: &str = "\
-    invert copyprop constprop fold isel narrow cse dce thread tail jumps library \
+    invert copyprop constprop fold isel narrow cse dce thread tail jumps unfold library \
     inline copyprop constprop fold isel narrow cse dce split promote thread jumps unroll unroll widen \
     copyprop constprop fold isel rotate bytes narrow strength cse dce jumps \
     ranges licm cmov jumps tables fuse peephole";

@@ -4,7 +4,7 @@ use super::jumps::retarget;
 use crate::abi::{Place, result_place};
 use crate::arith::Width;
 use crate::ir::{Address, Base, Function, Inst, Label, Op, Operand, Reg, Slot};
-use crate::toolbox::ir::runs::leading_params;
+use crate::toolbox::ir::runs::{leading_params, trailing_args};
 use crate::types::Type;
 
 /// What `senders` leave where `param` looks. Without a prototype the two sides may disagree.
@@ -67,8 +67,27 @@ pub fn handed_over(senders: &[Inst], param: &Inst) -> Option<Inst> {
     Some(Inst { op, ..*param })
 }
 
+/// Replaces each of the `calls`, given by its index in rising order, with its body.
+pub fn splice_all(f: &mut Function, calls: Vec<(usize, &Function)>) {
+    if calls.is_empty() {
+        return;
+    }
+    let added: usize = calls.iter().map(|(_, body)| body.insts.len()).sum();
+    let old = std::mem::take(&mut f.insts);
+    f.insts.reserve(old.len() + added);
+    let mut copied = 0;
+    for (at, body) in calls {
+        let args = trailing_args(&old[..at]);
+        let results = leading_params(&old[at + 1..]);
+        f.insts.extend(&old[copied..at - args.len()]);
+        splice(f, body, args, results);
+        copied = at + 1 + results.len();
+    }
+    f.insts.extend(&old[copied..]);
+}
+
 /// Appends the callee's code to `f`, in place of the `args`, the call and its `results`.
-pub fn splice(f: &mut Function, callee: &Function, args: &[Inst], results: &[Inst]) {
+fn splice(f: &mut Function, callee: &Function, args: &[Inst], results: &[Inst]) {
     let first_slot = f.slots.len();
     let body = adopt(f, callee);
     copy_structs(f, first_slot, args);
