@@ -69,6 +69,19 @@ fn a_known_variable_becomes_its_constant() {
 }
 
 #[test]
+fn a_constant_is_known_where_all_paths_agree_on_it() {
+    let is_known = |body: &str| {
+        let text = format!("int g(void); int f(int c) {{ int x = c; {body} return x + 1; }}");
+        output(&["opt", &text]).ends_with("return 5\n")
+    };
+    assert!(is_known("if (c) x = 4; else x = 4;"));
+    assert!(is_known("x = 4; if (c) { if (g()) x = 4; else g(); }"));
+    assert!(!is_known("if (c) x = 4; else x = 3;") && !is_known("if (c) x = 4;"));
+    assert!(!is_known("if (c) x = 4; else x = 4; while (g()) x++;"));
+    assert!(!is_known("switch (c) { case 1: x = 4; break; case 2: x = 4; }"));
+}
+
+#[test]
 fn a_result_is_reused_until_something_changes() {
     let count = |text: &str, word: &str| code("-fcopyprop -fcse -fdce", text).matches(word).count();
     assert_eq!(count("int f(int a, int b) { return a * b + b * a; }", "imul"), 1);

@@ -41,6 +41,7 @@ mod thread;
 mod unfold;
 mod unroll;
 mod versions;
+mod votes;
 mod walk;
 mod weigh;
 mod widen;

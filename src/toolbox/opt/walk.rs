@@ -15,6 +15,7 @@ use super::drafts::{Draft, Drafts};
 use super::survey::{insert_all, is_temporary};
 use super::versions::{CALLS, Cell, MEMORY, UNSET, Version, Write};
 use super::versions::{cell_of, count_cells, meetings, written};
+use super::votes::{MOST_VOTERS, Votes};
 use crate::flow::Cfg;
 use crate::ir::{Function, Inst, Op, Operand, Reg};
 use crate::names::FastMap;
@@ -62,17 +63,23 @@ pub fn apply(f: &mut Function, rules: &[Rule], keep_drafts: bool) -> Vec<Draft> 
     let Some(meetings) = meetings(f, &cfg, &dominators, effort) else { return Vec::new() };
     let children = dominators.children();
     let mut walk = Walk::new(f);
+    let mut votes = Votes::default();
     // The blocks to visit, each with the walk's age at the end of its parent.
     let mut work = Vec::with_capacity(cfg.blocks().len());
     work.push((0, 0));
     while let Some((block, age)) = work.pop() {
         walk.go_back_to(age);
-        for meeting in &meetings[block] {
-            walk.write(meeting.cell, meeting.version);
+        for &meeting in &meetings[block] {
+            walk.write(meeting.cell, votes.outcome(meeting, cfg.preds[block].len()));
         }
         walk.gap = cfg.starts[block];
         for at in cfg.insts(block) {
             walk.visit(at, rules, &mut drafts);
+        }
+        for &next in cfg.succs[block].iter().filter(|&&next| cfg.preds[next].len() <= MOST_VOTERS) {
+            for &meeting in &meetings[next] {
+                votes.cast(meeting, walk.versions[meeting.cell], &walk.f.insts);
+            }
         }
         for &child in children[block].iter().rev() {
             work.push((child, walk.age()));
