@@ -96,6 +96,21 @@ fn a_result_is_reused_until_something_changes() {
 }
 
 #[test]
+fn what_both_arms_compute_is_computed_once() {
+    let count = |body: &str, operator: &str| {
+        let text = format!(
+            "volatile int v; int f(int a, int b, int c) {{ int x = 0, y = 0; {body} return x - y; }}"
+        );
+        output(&["opt", &text]).matches(operator).count()
+    };
+    assert_eq!(count("if (c) x = a * b; else y = b * a; x ^= a * b;", " * "), 1);
+    assert_eq!(count("if (c) x = a * b / c; else y = a * b / c;", " / "), 1);
+    assert_eq!(count("if (c) x = a * b; else a++, y = a * b;", " * "), 2);
+    assert_eq!(count("if (c) x = a / b; else v = 1, y = a / b;", " / "), 2);
+    assert_eq!(count("if (c || v) x = a * b; else y = a * b;", " * "), 2);
+}
+
+#[test]
 fn constants_and_addresses_become_part_of_an_instruction() {
     let text = "long f(long *p, long i) { return 5 < p[i + 2] ? 7 : 0; }";
     let after = code("-fisel -fdce", text);

@@ -29,6 +29,7 @@ mod promote;
 mod ranges;
 mod rotate;
 pub mod select;
+mod share;
 mod splice;
 mod split;
 mod stores;
@@ -190,6 +191,12 @@ pub const PASSES: &[Pass] = &[
         work: Work::Function(thread::thread),
     },
     Pass {
+        name: "share",
+        about: "computes once what both arms of a branch compute",
+        is_plain: true,
+        work: Work::Function(share::share),
+    },
+    Pass {
         name: "jumps",
         about: "shortens chains of jumps and drops needless ones",
         is_plain: true,
@@ -247,7 +254,7 @@ pub const PASSES: &[Pass] = &[
 
 /// What `-O` runs. A pass may come again, to clean up after others.
 const PIPELINE: &str = "\
-    invert copyprop constprop fold isel narrow cse dce thread tail jumps unfold library \
+    invert copyprop constprop fold isel narrow cse dce thread tail jumps share unfold library \
     inline copyprop constprop fold isel narrow cse dce split promote thread jumps unroll unroll widen \
     copyprop constprop fold isel rotate bytes narrow strength cse dce jumps \
     ranges licm cmov jumps tables fuse peephole";
