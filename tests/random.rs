@@ -78,6 +78,18 @@ fn programs_of_loops_agree_at_each_level() {
 }
 
 #[test]
+fn programs_of_values_agree_at_each_level() {
+    let flags = ["-O2", "-O2 -fno-bytes", "-O2 -fno-inline -fno-cse --regs 2"].map(String::from);
+    for seed in generate::seeds(2) {
+        let text = generate::values::program(seed);
+        with_source(&format!("values-{seed}"), &text, |source| {
+            agrees_with_gcc(source, &flags);
+            interprets(source, &["-O"]);
+        });
+    }
+}
+
+#[test]
 fn the_interpreter_agrees_about_scopes_and_jumps() {
     for seed in generate::seeds(2) {
         let text = format!("#define INTERPRETED\n{}", generate::scopes::program(seed));

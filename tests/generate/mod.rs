@@ -9,6 +9,7 @@ pub mod narrow;
 pub mod program;
 pub mod scopes;
 pub mod signatures;
+pub mod values;
 
 /// The seeds to try: `count` of them, unless the environment says otherwise.
 pub fn seeds(count: u64) -> std::ops::Range<u64> {
