@@ -2651,8 +2651,8 @@ pub mod liveness {
 /// Stage 4: gives each virtual register a home.
 ///
 /// First `liveness` finds each value's life, from where it is born to its KILL. Then the values
-/// choose, the most used first, so that it is the idle ones that spill. Each books a register
-/// that is free for its whole life. A sum of any length needs only two:
+/// choose: first those that live only for a moment, then the most used, so that it is the idle
+/// ones that spill. Each books a register that is free for its whole life. A sum needs only two:
 ///
 ///     IMM v0, 1         mov rdi, 1
 ///     IMM v1, 2         mov rsi, 2
@@ -2761,12 +2761,10 @@ pub mod alloc_regs {
             runs as f32
         }
 
-        /// A short-lived value is in nobody's way for long, so it earns its register more easily.
-        pub fn priority(&self, reg: usize) -> f32 {
-            match self.ranges[reg] {
-                [range] if range.end - range.start <= SHORT_LIFE => 4.0 * self.weights[reg],
-                _ => self.weights[reg],
-            }
+        /// Whether the value is read almost as soon as it is made. It is in nobody's way for long,
+        /// and in the frame it would be stored only to be loaded at once.
+        pub fn is_short_lived(&self, reg: usize) -> bool {
+            matches!(self.ranges[reg], [range] if range.end - range.start <= SHORT_LIFE)
         }
     }
 
@@ -2939,17 +2937,18 @@ pub mod alloc_regs {
         Allocation { homes, reasons, ranges, weights, calls, calls_before }
     }
 
-    /// The values in use: the highest priority first, and among equals the earliest.
+    /// The values in use: the short-lived first, then the heaviest, and among equals the earliest.
     pub fn by_priority(all: &Allocation) -> Vec<usize> {
         let mut order = Vec::with_capacity(all.homes.len());
         for reg in 0..all.homes.len() {
             if let Some(first) = all.ranges[reg].first() {
                 // Positive floats sort as their bits do.
-                order.push((Reverse(all.priority(reg).to_bits()), first.start, reg));
+                let priority = (all.is_short_lived(reg), all.weights[reg].to_bits());
+                order.push((Reverse(priority), first.start, reg as u32));
             }
         }
         order.sort_unstable();
-        order.into_iter().map(|(_, _, reg)| reg).collect()
+        order.into_iter().map(|(_, _, reg)| reg as usize).collect()
     }
 }
 

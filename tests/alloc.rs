@@ -44,10 +44,20 @@ fn a_spill_names_its_rival_and_the_slot_that_the_code_uses() {
     let text = "int f(int hot, int cold) { while (hot) hot = hot / hot; return cold; }";
     let report = output(&["alloc", "--regs", "1", text]);
     let line = verdict(&report, "cold");
-    assert!(line.contains("-> spill slot [rbp-") && line.contains("lost rdi to hot (weight "));
+    assert!(
+        line.contains("-> spill slot [rbp-")
+            && line.contains("lost rdi to hot (short-lived, weight ")
+    );
     let slot = &line[line.find('[').unwrap()..=line.find(']').unwrap()];
     assert!(output(&["--regs", "1", text]).contains(&format!("mov {slot}, rsi")));
     assert!(report.ends_with(" spill-count=1\n"), "{report}");
+}
+
+#[test]
+fn a_short_lived_value_chooses_before_a_heavier_one() {
+    let text = "int f(int n, int *p) { while (n) n = n * n - n * *p; return n; }";
+    let report = output(&["alloc", "-O", "--regs", "1", text]);
+    assert!(verdict(&report, "n").contains("(short-lived, weight "), "{report}");
 }
 
 #[test]

@@ -38,7 +38,7 @@ fn reasons(study: &Study, reg: usize) -> Vec<String> {
     } else if matches!(all.reasons[reg], Reason::Free) {
         why.push("the register was free".into());
     }
-    why.push(format!("weight {}", round(all.priority(reg))));
+    why.push(claim(study, reg));
     let calls = round(all.calls_crossed(reg));
     match all.reasons[reg] {
         _ if study.f.regs[reg].ty.width() == Width::F80 => {
@@ -59,14 +59,20 @@ fn reasons(study: &Study, reg: usize) -> Vec<String> {
     }
     let lost = |&(register, rival): &(Register, usize)| {
         let name = &study.names[rival];
-        let weight = round(all.priority(rival));
-        format!("{} to {name} (weight {weight})", register.name(Width::I64))
+        format!("{} to {name} ({})", register.name(Width::I64), claim(study, rival))
     };
     let losses: Vec<String> = rivals(study, reg).iter().map(lost).collect();
     if !losses.is_empty() {
         why.push(format!("lost {}", losses.join(", ")));
     }
     why
+}
+
+/// What decided when the value could choose.
+fn claim(study: &Study, reg: usize) -> String {
+    let weight = round(study.allocation.weights[reg]);
+    let life = if study.allocation.is_short_lived(reg) { "short-lived, " } else { "" };
+    format!("{life}weight {weight}")
 }
 
 /// Each register that `reg` would rather have had, with the first value to choose that kept it out.
