@@ -1673,6 +1673,8 @@ pub mod ir {
         pub switches: Vec<Switch>,
         /// The parameters that are declared `restrict`.
         pub restricted: Vec<Reg>,
+        /// How often each instruction is expected to run, if a pass has made a guess.
+        pub frequencies: Vec<f32>,
     }
 
     impl Function {
@@ -2777,10 +2779,11 @@ pub mod alloc_regs {
     /// Uses only the first so many `registers` of each pool.
     pub fn alloc_regs(f: &mut Function, registers: usize) -> Allocation {
         let mut cfg = Cfg::new(f);
+        let frequencies = frequencies(f, &cfg);
         let live_in = live_in(f, &cfg);
         place_kills(f, &mut cfg, &live_in);
         let ranges = live_ranges(f, &cfg, &live_in);
-        let all = weigh(f, &cfg, ranges);
+        let all = weigh(f, &cfg, &frequencies, ranges);
         let wished = wishes(f, &all);
         let mut allocator = Allocator { f, all, hints: hints(f), taken: Timetable::new(f), wished };
         for reg in by_priority(&allocator.all) {
@@ -2908,12 +2911,12 @@ pub mod alloc_regs {
 
     /// Counts each read and write of a value as often as its block is expected to run. The KILLs
     /// have done their job, and become NOPs.
-    fn weigh(f: &mut Function, cfg: &Cfg, ranges: Lists<Range>) -> Allocation {
+    fn weigh(f: &mut Function, cfg: &Cfg, frequencies: &[f32], ranges: Lists<Range>) -> Allocation {
         let mut weights = vec![0.0; f.regs.len()];
         let mut calls = Vec::new();
         let mut calls_before = Vec::with_capacity(f.insts.len() + 1);
         let mut runs_so_far = 0.0;
-        for (block, frequency) in frequencies(cfg).into_iter().enumerate() {
+        for (block, &frequency) in frequencies.iter().enumerate() {
             for at in cfg.insts(block) {
                 calls_before.push(calls.len() as u32);
                 let op = &mut f.insts[at].op;
@@ -9704,8 +9707,13 @@ pub mod operands {
 /// to go each way equally often.
 pub mod frequency {
     use crate::flow::Cfg;
+    use crate::ir::Function;
 
-    pub fn frequencies(cfg: &Cfg) -> Vec<f32> {
+    pub fn frequencies(f: &Function, cfg: &Cfg) -> Vec<f32> {
+        // A pass may know better, unless the code has changed since.
+        if !f.insts.is_empty() && f.frequencies.len() == f.insts.len() {
+            return cfg.blocks().map(|block| f.frequencies[cfg.starts[block]]).collect();
+        }
         let mut frequencies = Vec::with_capacity(cfg.blocks().len());
         // The share of the calls that reach each block at all.
         let mut shares = vec![0.0; cfg.blocks().len()];

@@ -72,7 +72,7 @@ fn a_known_variable_becomes_its_constant() {
 fn a_constant_is_known_where_all_paths_agree_on_it() {
     let is_known = |body: &str| {
         let text = format!("int g(void); int f(int c) {{ int x = c; {body} return x + 1; }}");
-        output(&["opt", &text]).ends_with("return 5\n")
+        output(&["opt", &text]).contains("return 5\n")
     };
     assert!(is_known("if (c) x = 4; else x = 4;"));
     assert!(is_known("x = 4; if (c) { if (g()) x = 4; else g(); }"));
@@ -263,7 +263,7 @@ fn an_instruction_works_on_memory_directly() {
     assert_eq!(code("-O2", "void f(int *p) { p[1] += 2; }"), "add dword ptr [rdi+4], 2; ret; ");
     assert!(
         code("-O2", "int g(void); int f(unsigned char *p) { return *p > 200 ? g() : 0; }")
-            .contains("cmp byte ptr [rdi], -56; jbe")
+            .contains("cmp byte ptr [rdi], -56; ja ")
     );
     assert!(
         code("-O2", "int g(void); int f(short *p) { return *p & 4 ? g() : 0; }")
@@ -427,4 +427,20 @@ fn attributes_keep_a_call_or_a_function() {
         "__attribute__((error(\"no\"))) void f(void);",
         "the attribute 'error' is not supported",
     );
+}
+
+#[test]
+fn rare_code_moves_behind_the_return() {
+    let is_moved = |statement: &str| {
+        let text = format!(
+            "_Noreturn void die(void); void g(void); \
+             void f(int *p, int n) {{ while (n--) {{ if (p[n] < 0) {{ {statement} }} p[n] = 1; }} }}"
+        );
+        let code = code("-O2 -fno-cmov", &text);
+        code.find("ret;").unwrap() < code.find("12345").unwrap()
+    };
+    assert!(is_moved("*p = 12345; die();"));
+    assert!(is_moved("*p = 12345; g();"));
+    assert!(is_moved("*p = 12345; break;"));
+    assert!(!is_moved("*p = 12345;"));
 }

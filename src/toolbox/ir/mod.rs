@@ -9,6 +9,7 @@ pub mod effort;
 pub mod loops;
 pub mod operands;
 pub mod program;
+pub mod rare;
 pub mod runs;
 pub mod tables;
 pub mod tac;

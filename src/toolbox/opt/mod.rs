@@ -21,6 +21,7 @@ mod inline;
 mod invert;
 mod jumps;
 mod lanes;
+mod layout;
 mod library;
 mod narrow;
 mod nest;
@@ -239,6 +240,12 @@ pub const PASSES: &[Pass] = &[
         work: Work::Function(tables::choose),
     },
     Pass {
+        name: "layout",
+        about: "moves the code that seldom runs out of the way",
+        is_plain: false,
+        work: Work::Informed(layout::lay_out),
+    },
+    Pass {
         name: "fuse",
         about: "lets instructions work on memory directly",
         is_plain: true,
@@ -257,7 +264,7 @@ const PIPELINE: &str = "\
     invert copyprop constprop fold isel narrow cse dce thread tail jumps share unfold library \
     inline copyprop constprop fold isel narrow cse dce split promote thread jumps unroll unroll widen \
     copyprop constprop fold isel rotate bytes narrow strength cse dce jumps \
-    ranges licm cmov jumps tables fuse peephole";
+    ranges licm cmov jumps tables layout fuse peephole";
 
 impl Pass {
     pub fn works_on_assembly(&self) -> bool {
