@@ -444,3 +444,12 @@ fn rare_code_moves_behind_the_return() {
     assert!(is_moved("*p = 12345; break;"));
     assert!(!is_moved("*p = 12345;"));
 }
+
+#[test]
+fn each_case_of_an_interpreter_jumps_to_the_next() {
+    let table_jumps = |flag: &str| {
+        output(&["-O2", "-fno-inline", flag, "examples/dispatch.c"]).matches("jmp qword").count()
+    };
+    assert_eq!(table_jumps("-fno-dispatch"), 1);
+    assert_eq!(table_jumps("-fdispatch"), 5);
+}

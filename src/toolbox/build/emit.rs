@@ -11,11 +11,13 @@ use crate::ir::{Function, Op};
 use crate::machine::{Code, Item};
 use crate::toolbox::front::unit::Unit;
 use crate::toolbox::ir::audit::audit;
-use crate::toolbox::opt::Pass;
+use crate::toolbox::opt::{MachinePass, Pass};
 use crate::toolbox::x86::blob::{self, Blob};
 use crate::toolbox::x86::debug::info;
 use crate::toolbox::x86::frames::Reader;
-use crate::toolbox::x86::{canary, debug, extra, fuse, landings, peephole, probes, unwind};
+use crate::toolbox::x86::{
+    canary, debug, dispatch, extra, fuse, landings, peephole, probes, unwind,
+};
 
 pub struct Emitter<'a> {
     pub unit: &'a Unit,
@@ -144,7 +146,8 @@ pub fn lower(
     passes: &[&Pass],
     alarm: Option<GlobalId>,
 ) -> Code {
-    let fuses = passes.iter().any(|pass| pass.fuses());
+    let is_on = |wanted: MachinePass| passes.iter().any(|pass| pass.is(wanted));
+    let fuses = is_on(MachinePass::Fuse);
     let window = fuse::Window { f, allocation };
     let frame = Frame::new(f, allocation);
     let mut x86 = X86::new(f, &frame);
@@ -171,10 +174,11 @@ pub fn lower(
             extra::print(&mut x86, f, inst);
         }
     }
-    for pass in passes {
-        if pass.is_peephole() {
-            peephole::tidy(&mut x86.code);
-        }
+    if is_on(MachinePass::Peephole) {
+        peephole::tidy(&mut x86.code);
+    }
+    if is_on(MachinePass::Dispatch) {
+        dispatch::copy_dispatch(&mut x86.code);
     }
     x86.code
 }

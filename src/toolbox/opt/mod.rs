@@ -76,10 +76,16 @@ enum Work {
     Rule(walk::Rule),
     /// Rewrites a function's loops. Neighbours of this kind share one survey.
     Loops(nest::LoopPass),
-    /// Takes part in choosing the machine instructions.
-    Printing,
-    /// Rewrites a function's machine instructions, after all the others.
-    Lines,
+    /// Takes part in choosing the machine instructions, or rewrites them.
+    Machine(MachinePass),
+}
+
+/// These run after the allocator, so their code is in the layer above.
+#[derive(Clone, Copy, PartialEq)]
+pub enum MachinePass {
+    Fuse,
+    Peephole,
+    Dispatch,
 }
 
 pub const PASSES: &[Pass] = &[
@@ -249,13 +255,19 @@ pub const PASSES: &[Pass] = &[
         name: "fuse",
         about: "lets instructions work on memory directly",
         is_plain: true,
-        work: Work::Printing,
+        work: Work::Machine(MachinePass::Fuse),
     },
     Pass {
         name: "peephole",
         about: "tidies neighbouring lines of assembly",
         is_plain: true,
-        work: Work::Lines,
+        work: Work::Machine(MachinePass::Peephole),
+    },
+    Pass {
+        name: "dispatch",
+        about: "copies a jump through a table into each case",
+        is_plain: false,
+        work: Work::Machine(MachinePass::Dispatch),
     },
 ];
 
@@ -264,19 +276,15 @@ const PIPELINE: &str = "\
     invert copyprop constprop fold isel narrow cse dce thread tail jumps share unfold library \
     inline copyprop constprop fold isel narrow cse dce split promote thread jumps unroll unroll widen \
     copyprop constprop fold isel rotate bytes narrow strength cse dce jumps \
-    ranges licm cmov jumps tables layout fuse peephole";
+    ranges licm cmov jumps tables layout fuse peephole dispatch";
 
 impl Pass {
     pub fn works_on_assembly(&self) -> bool {
-        matches!(self.work, Work::Printing | Work::Lines)
+        matches!(self.work, Work::Machine(_))
     }
 
-    pub fn fuses(&self) -> bool {
-        matches!(self.work, Work::Printing)
-    }
-
-    pub fn is_peephole(&self) -> bool {
-        matches!(self.work, Work::Lines)
+    pub fn is(&self, pass: MachinePass) -> bool {
+        matches!(self.work, Work::Machine(own) if own == pass)
     }
 
     pub fn removes_unread_values(&self) -> bool {
@@ -370,7 +378,7 @@ fn improve(f: &mut Function, ast: &Ast, passes: &[&Pass], watcher: &mut Option<W
             }
             Work::Rule(_) => apply_rules(f, group, watcher),
             Work::Loops(_) => work_on_loops(f, ast, group, watcher),
-            Work::Program(_) | Work::Printing | Work::Lines => {}
+            Work::Program(_) | Work::Machine(_) => {}
         }
     }
 }

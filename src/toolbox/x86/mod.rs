@@ -6,6 +6,7 @@
 pub mod blob;
 pub mod canary;
 pub mod debug;
+pub mod dispatch;
 pub mod elf;
 pub mod encode;
 pub mod extra;
