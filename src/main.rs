@@ -3065,7 +3065,7 @@ pub mod gen_x86 {
                         self.args.push((result_place(width), self.operand(src), width));
                     }
                     self.place_args();
-                    self.epilogue();
+                    self.leave_by(Instruction::new(Ret, I64, []));
                 }
             }
         }
@@ -3381,7 +3381,7 @@ pub mod gen_x86 {
         use crate::gen_x86::{AX, BP, R11, SP, X86};
         use crate::ir::Callee;
         use crate::machine::Mnemonic::*;
-        use crate::machine::{FrameEvent, Item, Loc, Mnemonic};
+        use crate::machine::{FrameEvent, Instruction, Item, Loc, Mnemonic};
         use crate::parallel::{any_in_the_way, in_order};
 
         impl X86<'_> {
@@ -3475,16 +3475,17 @@ pub mod gen_x86 {
                 }
             }
 
-            pub fn epilogue(&mut self) {
+            /// Gives up the frame, and ends with `exit`.
+            pub fn leave_by(&mut self, exit: Instruction) {
                 if !self.frame.is_needed {
-                    return self.ins(Ret, I64, []);
+                    return self.add(Item::Instruction(exit));
                 }
                 for (count, &register) in (1..).zip(&self.frame.saved) {
                     self.mov(Loc::Reg(register), Loc::at(RBP, -8 * count));
                 }
                 self.ins(Leave, I64, []);
                 self.add(Item::Frame(FrameEvent::Closed));
-                self.ins(Ret, I64, []);
+                self.add(Item::Instruction(exit));
                 self.add(Item::Frame(FrameEvent::Resumed));
             }
         }
@@ -9881,7 +9882,9 @@ pub mod frame {
         pub around_calls: Lists<(Loc, Loc)>,
         /// Bytes below rbp.
         pub size: i32,
-        /// Whether rbp is set up at all.
+        /// Whether the function keeps nothing on the stack.
+        pub is_empty: bool,
+        /// Whether rbp is set up at all. Even an empty frame aligns the stack for a call.
         pub is_needed: bool,
     }
 
@@ -9898,9 +9901,10 @@ pub mod frame {
             place_spills(f, all, &mut homes, &mut size);
             // Slots come last, so that big arrays leave the spilled values close to rbp.
             let slots = place_slots(f, &mut size);
-            let is_bare = size == 0 && f.slots.is_empty() && all.calls.is_empty();
-            let is_needed = !is_bare || f.insts.iter().any(uses_stack);
-            Frame { homes, slots, saved, around_calls, size: aligned_for_calls(size), is_needed }
+            let is_empty = size == 0 && f.slots.is_empty() && !f.insts.iter().any(uses_stack);
+            let is_needed = !is_empty || !all.calls.is_empty();
+            let size = aligned_for_calls(size);
+            Frame { homes, slots, saved, around_calls, size, is_empty, is_needed }
         }
     }
 
@@ -10098,7 +10102,7 @@ pub mod machine {
         And "and"  Or "or"  Xor "xor"  Neg "neg"  Not "not"  Btc "btc"  Bswap "bswap"
         Shl "shl"  Sar "sar"  Shr "shr"  Rol "rol"  Cmp "cmp"  Test "test"
         Jmp "jmp"  Call "call"  Ret "ret"  Push "push"  Leave "leave"
-        Endbr64 "endbr64"  UncheckedJmp "notrack jmp"
+        Endbr64 "endbr64"  UncheckedJmp "notrack jmp"  TailJmp "{disp32} jmp"
 
         // For `float` (ss) and `double` (sd), in the xmm registers.
         Movq "movq"  Movss "movss"  Movsd "movsd"  Movaps "movaps"  Movups "movups"  Xorps "xorps"
@@ -10492,8 +10496,11 @@ pub mod asm {
                 }
                 self.operand(loc, widths[side]);
             }
-            if let Mnemonic::ImulBy(factor) = mnemonic {
-                self.text(", ").number(factor.into());
+            match mnemonic {
+                Mnemonic::ImulBy(factor) => _ = self.text(", ").number(factor.into()),
+                // As for a call, the linker is to say which definition is meant.
+                Mnemonic::TailJmp => _ = self.text("@PLT"),
+                _ => {}
             }
             self.text("\n");
         }

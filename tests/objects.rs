@@ -23,7 +23,12 @@ fn by_section(args: &[&str], heading: &str) -> Vec<String> {
 /// The bytes, the relocations, the symbols, and the rules and lines that the tables add up to.
 fn contents(object: &str) -> Vec<String> {
     let mut all = by_section(&["-s", object], "Contents of section ");
-    all.extend(by_section(&["-r", object], "RELOCATION RECORDS FOR "));
+    for section in by_section(&["-r", object], "RELOCATION RECORDS FOR ") {
+        // The assembler lists those of jumps last.
+        let mut relocations: Vec<String> = section.lines().map(String::from).collect();
+        relocations.sort();
+        all.extend(relocations);
+    }
     let symbols = said("objdump", &["-t", object]);
     let is_own = |line: &&str| line.contains(" F ") || line.contains(" O ");
     let mut symbols: Vec<String> = symbols.lines().filter(is_own).map(String::from).collect();
@@ -85,7 +90,7 @@ __attribute__((visibility("protected"))) int kept(void) { return hidden; }
 static const char *const words[] = {"zero", "one" + 1};
 static long zeros[1000];
 __attribute__((noinline)) static int pick(int n) {
-  switch (n) { case 0: return puts("a"); case 1: return 7; case 2: return kept();
+  switch (n) { case 0: return puts("a"); case 1: return 7; case 2: return -kept();
                case 3: return zeros[n]++; case 4: return n * n; case 5: return hidden; }
   return 0;
 }

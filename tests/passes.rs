@@ -417,7 +417,7 @@ fn inlined_bodies_share_their_room_in_the_frame() {
 fn attributes_keep_a_call_or_a_function() {
     let listing = |attribute: &str| {
         let callee = format!("__attribute__(({attribute})) static int f(void) {{ return 1; }}");
-        output(&["-O2", &format!("{callee} int main(void) {{ return f(); }}")])
+        output(&["-O2", &format!("{callee} int main(void) {{ return -f(); }}")])
     };
     assert!(listing("noinline").contains("call f"));
     assert!(listing("used").contains("\nf:") && !listing("used").contains("call f"));
@@ -452,4 +452,28 @@ fn each_case_of_an_interpreter_jumps_to_the_next() {
     };
     assert_eq!(table_jumps("-fno-dispatch"), 1);
     assert_eq!(table_jumps("-fdispatch"), 5);
+}
+
+#[test]
+fn calls_that_come_last_need_no_stack() {
+    let text = "typedef double Step(long, double); Step *volatile steps[2]; long left = 5000000;
+        double even(long n, double sum) { if (!n) return sum; return steps[1](n - 1, sum + 1); }
+        double odd(long n, double sum) { return steps[0](n - 1, sum); }
+        void pong(void); __attribute__((weak)) void ping(void) { if (left--) pong(); }
+        __attribute__((weak)) void pong(void) { ping(); }
+        int main() { steps[0] = even, steps[1] = odd; ping(); return even(2000000, 0) / 1e5; }";
+    assert_eq!(status(&["-O2", text]), 10);
+}
+
+#[test]
+fn a_call_stays_if_it_needs_the_frame_or_its_result_needs_work() {
+    let stays = |text: &str| code("-O2", text).contains("call g");
+    assert!(!stays("int g(int); int f(int a) { return g(a + 1); }"));
+    assert!(stays("int g(int *); int f(int a) { return g(&a); }"));
+    assert!(stays("int *p; int g(void); int f(int a) { p = &a; return g(); }"));
+    assert!(stays("int g(int *); int f(int n) { int a[n]; return g(a); }"));
+    assert!(stays("int g(int, ...); int f(int a) { return g(a, a, a, a, a, a, a); }"));
+    assert!(stays("short g(void); long f(void) { return g(); }"));
+    assert!(stays("long double g(void); void f(void) { g(); }"));
+    assert!(stays("int g(void); int f(int a) { g(); return a; }"));
 }

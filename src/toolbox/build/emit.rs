@@ -16,7 +16,7 @@ use crate::toolbox::x86::blob::{self, Blob};
 use crate::toolbox::x86::debug::info;
 use crate::toolbox::x86::frames::Reader;
 use crate::toolbox::x86::{
-    canary, debug, dispatch, extra, fuse, landings, peephole, probes, unwind,
+    canary, debug, dispatch, extra, fuse, handover, landings, peephole, probes, unwind,
 };
 
 pub struct Emitter<'a> {
@@ -149,7 +149,12 @@ pub fn lower(
     let is_on = |wanted: MachinePass| passes.iter().any(|pass| pass.is(wanted));
     let fuses = is_on(MachinePass::Fuse);
     let window = fuse::Window { f, allocation };
-    let frame = Frame::new(f, allocation);
+    let mut frame = Frame::new(f, allocation);
+    let mut tail_calls = Vec::new();
+    if is_on(MachinePass::TailCall) && alarm.is_none() {
+        tail_calls = handover::tail_calls(f, allocation);
+        frame.is_needed = !frame.is_empty || tail_calls.len() < allocation.calls.len();
+    }
     let mut x86 = X86::new(f, &frame);
     x86.prologue();
     if alarm.is_some() {
@@ -170,6 +175,8 @@ pub fn lower(
         }
         if fuses && let Some(last) = window.fuse(&mut x86, at) {
             next = last + 1;
+        } else if matches!(inst.op, Op::Call { .. }) && tail_calls.binary_search(&at).is_ok() {
+            next = handover::hand_over(&mut x86, at);
         } else {
             extra::print(&mut x86, f, inst);
         }

@@ -101,6 +101,8 @@ impl Options {
                 self.build.optimize = arg != "-O0";
                 self.has_level = true;
             }
+            "-foptimize-sibling-calls" => return self.optimizer_switch("-ftailcall"),
+            "-fno-optimize-sibling-calls" => return self.optimizer_switch("-fno-tailcall"),
             _ if let Some(pass) = arg.strip_prefix("-fno-").and_then(opt::named) => {
                 self.build.pass_switches.push((pass.name, false));
             }

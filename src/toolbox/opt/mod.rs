@@ -84,6 +84,7 @@ enum Work {
 #[derive(Clone, Copy, PartialEq)]
 pub enum MachinePass {
     Fuse,
+    TailCall,
     Peephole,
     Dispatch,
 }
@@ -258,6 +259,12 @@ pub const PASSES: &[Pass] = &[
         work: Work::Machine(MachinePass::Fuse),
     },
     Pass {
+        name: "tailcall",
+        about: "jumps to a function that is called last",
+        is_plain: false,
+        work: Work::Machine(MachinePass::TailCall),
+    },
+    Pass {
         name: "peephole",
         about: "tidies neighbouring lines of assembly",
         is_plain: true,
@@ -276,7 +283,7 @@ const PIPELINE: &str = "\
     invert copyprop constprop fold isel narrow cse dce thread tail jumps share unfold library \
     inline copyprop constprop fold isel narrow cse dce split promote thread jumps unroll unroll widen \
     copyprop constprop fold isel rotate bytes narrow strength cse dce jumps \
-    ranges licm cmov jumps tables layout fuse peephole dispatch";
+    ranges licm cmov jumps tables layout fuse tailcall peephole dispatch";
 
 impl Pass {
     pub fn works_on_assembly(&self) -> bool {

@@ -12,6 +12,7 @@ pub mod encode;
 pub mod extra;
 pub mod frames;
 pub mod fuse;
+pub mod handover;
 pub mod landings;
 pub mod link;
 pub mod object;

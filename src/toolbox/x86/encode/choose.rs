@@ -49,7 +49,7 @@ pub fn choose(instruction: &Instruction) -> Form {
         Cqo => Form::bare(0x99).sized(Width::I64),
         Push => push(to),
         Call => transfer(0xe8, 2, to),
-        Jmp => transfer(0xe9, 4, to),
+        Jmp | TailJmp => transfer(0xe9, 4, to),
         UncheckedJmp => Form::one(0xff, 4, to).prefixed(0x3e),
         JumpIf(flags) => Form::distance(0x0f80 + condition(flags), to),
         Leave => Form::bare(0xc9),
