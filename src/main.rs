@@ -8314,9 +8314,10 @@ pub mod conversions {
     }
 }
 
-/// Floating-point arithmetic, with xmm0 as its scratch register.
+/// Floating-point arithmetic, with xmm0 and xmm1 as its scratch registers.
 pub mod floats {
-    use crate::arith::Width::{F32, F80, I8, I64};
+    use crate::abi::xmm;
+    use crate::arith::Width::{F32, F80, I8};
     use crate::arith::{BinOp, Cond, UnOp, Width};
     use crate::gen_x86::{AX, CX, X0, X86};
     use crate::ir::Label;
@@ -8327,10 +8328,8 @@ pub mod floats {
         pub fn float_unary(&mut self, op: UnOp, width: Width, dst: Loc, src: Loc) {
             let UnOp::Convert { from, .. } = op else {
                 // Flips the sign bit. Subtracting from zero would not do: -0.0 is not 0.0 - 0.0.
-                let sign_bit = width.bits() - 1;
-                self.mov(AX, src);
-                self.ins(Btc, I64, [AX, Loc::Imm(sign_bit.into())]);
-                return self.mov(dst, AX);
+                let sign_bit = Loc::Imm(1 << (width.bits() - 1));
+                return self.on_bits(Xorps, width, dst, src, sign_bit);
             };
             let work = dst.reg_or(if width.is_float() { X0 } else { AX });
             let mnemonic = match (from.is_float(), width.is_float()) {
@@ -8351,10 +8350,17 @@ pub mod floats {
                 BinOp::Add => by_precision(width, Addss, Addsd),
                 BinOp::Sub => by_precision(width, Subss, Subsd),
                 BinOp::Mul => by_precision(width, Mulss, Mulsd),
+                BinOp::And => return self.on_bits(Andps, width, dst, lhs, rhs),
                 BinOp::Compare(cond) => return self.float_truth(cond, width, dst, [lhs, rhs]),
                 _ => by_precision(width, Divss, Divsd),
             };
             self.two_address(mnemonic, width, dst, lhs, rhs);
+        }
+
+        /// These instructions would read sixteen bytes of memory, so `mask` goes to a register.
+        fn on_bits(&mut self, mnemonic: Mnemonic, width: Width, dst: Loc, src: Loc, mask: Loc) {
+            let mask = self.in_reg(mask, Loc::Reg(xmm(1)));
+            self.two_address(mnemonic, width, dst, src, mask);
         }
 
         /// Puts 1 in `dst` if the comparison holds, and else 0.
@@ -10099,13 +10105,14 @@ pub mod machine {
     mnemonics! {
         Mov "mov"  Movsx "movsx"  Movsxd "movsxd"  Movzx "movzx"  Lea "lea"
         Add "add"  Sub "sub"  Imul "imul"  Mul "mul"  Idiv "idiv"  Div "div"  Cdq "cdq"  Cqo "cqo"
-        And "and"  Or "or"  Xor "xor"  Neg "neg"  Not "not"  Btc "btc"  Bswap "bswap"
+        And "and"  Or "or"  Xor "xor"  Neg "neg"  Not "not"  Bswap "bswap"
         Shl "shl"  Sar "sar"  Shr "shr"  Rol "rol"  Cmp "cmp"  Test "test"
         Jmp "jmp"  Call "call"  Ret "ret"  Push "push"  Leave "leave"
         Endbr64 "endbr64"  UncheckedJmp "notrack jmp"  TailJmp "{disp32} jmp"
 
         // For `float` (ss) and `double` (sd), in the xmm registers.
-        Movq "movq"  Movss "movss"  Movsd "movsd"  Movaps "movaps"  Movups "movups"  Xorps "xorps"
+        Movq "movq"  Movss "movss"  Movsd "movsd"  Movaps "movaps"  Movups "movups"
+        Xorps "xorps"  Andps "andps"
         Addss "addss"  Subss "subss"  Mulss "mulss"  Divss "divss"  Sqrtss "sqrtss"
         Addsd "addsd"  Subsd "subsd"  Mulsd "mulsd"  Divsd "divsd"  Sqrtsd "sqrtsd"
         Ucomiss "ucomiss"  Cvtsi2ss "cvtsi2ss"  Cvttss2si "cvttss2si"  Cvtss2sd "cvtss2sd"

@@ -477,3 +477,9 @@ fn a_call_stays_if_it_needs_the_frame_or_its_result_needs_work() {
     assert!(stays("long double g(void); void f(void) { g(); }"));
     assert!(stays("int g(void); int f(int a) { g(); return a; }"));
 }
+
+#[test]
+fn the_sign_of_a_float_is_changed_where_it_lies() {
+    let code = code("-O2", "double fabs(double); double f(double x) { return -fabs(x); }");
+    assert!(code.contains("andps") && code.contains("xorps") && !code.contains("fabs"), "{code}");
+}

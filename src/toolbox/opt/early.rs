@@ -68,6 +68,7 @@ fn may_raise_a_flag(inst: &Inst) -> bool {
         Op::Unary { op: UnOp::Convert { from, .. }, .. } => {
             from.is_float() || inst.width.is_float()
         }
+        Op::Binary { op: BinOp::And, .. } => false,
         Op::Unary { op: UnOp::Sqrt, .. } | Op::Binary { .. } => inst.width.is_float(),
         _ => false,
     }

@@ -56,6 +56,7 @@ impl Writer<'_> {
             "memcpy" => self.fill(Some(self.reg_arg(RSI)?)),
             "memset" if self.arg(RSI)? == Operand::Imm(0) => self.fill(None),
             "abs" | "labs" | "llabs" => self.absolute(),
+            "fabs" | "fabsf" => self.magnitude(),
             "sqrt" | "sqrtf" => self.square_root(),
             _ => None,
         }
@@ -120,14 +121,27 @@ impl Writer<'_> {
         Some(())
     }
 
-    /// A negative operand has to set `errno`, so where the result is not a number, call after all.
-    fn square_root(&mut self) -> Option<()> {
+    /// The result, the operand and their width, for a function from `float` or `double` to the same.
+    fn of_one_float(&self) -> Option<(Reg, Reg, Width)> {
         let src = self.reg_arg(XMM0)?;
         let dst = self.result?.op.def()?;
         let width = self.result?.width;
-        if !matches!(width, Width::F32 | Width::F64) || self.call[0].width != width {
-            return None;
-        }
+        let fits = matches!(width, Width::F32 | Width::F64) && self.call[0].width == width;
+        fits.then_some((dst, src, width))
+    }
+
+    /// Clears the sign bit. The mask is a constant like any other, so it can wait outside a loop.
+    fn magnitude(&mut self) -> Option<()> {
+        let (dst, src, width) = self.of_one_float()?;
+        let mask = self.f.new_reg(self.f.regs[dst.index()].ty);
+        self.push(width, Op::Imm { dst: mask, value: i64::MAX >> (64 - width.bits()) });
+        self.push(width, Op::Binary { op: BinOp::And, dst, lhs: src, rhs: Operand::Reg(mask) });
+        Some(())
+    }
+
+    /// A negative operand has to set `errno`, so where the result is not a number, call after all.
+    fn square_root(&mut self) -> Option<()> {
+        let (dst, src, width) = self.of_one_float()?;
         let root = self.f.new_reg(self.f.regs[dst.index()].ty);
         self.push(width, Op::Unary { op: UnOp::Sqrt, dst: root, src });
         // Only a NaN differs from itself.

@@ -180,7 +180,7 @@ impl Window<'_> {
             return None;
         }
         if width.is_float() {
-            if op != BinOp::Div && integer_mnemonic(op).is_none() {
+            if !matches!(op, BinOp::Add | BinOp::Sub | BinOp::Mul | BinOp::Div) {
                 return None;
             }
             let memory = x86.address(load.addr);

@@ -296,6 +296,9 @@ impl Printer<'_> {
 /// A constant, as an instruction with this mark sees it.
 fn number(bits: i64, mark: Mark) -> String {
     match mark.width {
+        // There are many NaNs, and one of them is a mask.
+        F32 if f32::from_bits(bits as u32).is_nan() => format!("{:#x}", bits as u32),
+        F64 if f64::from_bits(bits as u64).is_nan() => format!("{bits:#x}"),
         F32 => format!("{:?}", f32::from_bits(bits as u32)),
         F64 | F80 => format!("{:?}", f64::from_bits(bits as u64)),
         I64 if !mark.signed => (bits as u64).to_string(),

@@ -39,6 +39,7 @@ fn float_binary(op: BinOp, width: Width, lhs: u128, rhs: u128) -> u128 {
             };
             return holds.into();
         }
+        BinOp::And => return lhs & rhs,
         BinOp::Add => a + b,
         BinOp::Sub => a - b,
         BinOp::Mul => a * b,

@@ -31,7 +31,6 @@ pub fn choose(instruction: &Instruction) -> Form {
         Sub => arithmetic(5, to, from, width),
         Xor => arithmetic(6, to, from, width),
         Cmp => arithmetic(7, to, from, width),
-        Btc => flip_bit(to, from, width),
         Bswap => swap_bytes(to, width),
         Test => test(to, from, width),
         Rol => shift(0, to, from, width),
@@ -61,6 +60,7 @@ pub fn choose(instruction: &Instruction) -> Form {
         Movsd => move_float(0x0f10, to, from).prefixed(DOUBLE),
         Movups => move_float(0x0f10, to, from),
         Movaps => move_float(0x0f28, to, from),
+        Andps => Form::two(0x0f54, to, from),
         Xorps => Form::two(0x0f57, to, from),
         Sqrtss => sse(SINGLE, 0x0f51),
         Sqrtsd => sse(DOUBLE, 0x0f51),
@@ -200,13 +200,6 @@ fn multiply_by(factor: i64, to: Loc, from: Loc, width: Width) -> Form {
         return Form::two(0x6b, to, from).sized(width).immediate(factor, I8);
     }
     Form::two(0x69, to, from).sized(width).full_immediate(factor, width)
-}
-
-fn flip_bit(to: Loc, bit: Loc, width: Width) -> Form {
-    match bit {
-        Loc::Imm(bit) => Form::one(0x0fba, 7, to).sized(width).immediate(bit, I8),
-        _ => Form::two(0x0fbb, bit, to).sized(width),
-    }
 }
 
 /// A call or a jump: to a place that is known, or else to the address that the operand holds.

@@ -183,7 +183,6 @@ fn all_flags() -> Vec<Flags> {
 fn extensions_and_conditions() {
     let mut trial = Trial::default();
     trial.bare(&[Endbr64]);
-    trial.pairs(Btc, [I64; 2], &places(), &[Loc::Imm(31), Loc::Imm(63), Loc::Reg(RBP)]);
     trial.pairs(Movsxd, [I64, I32], &registers(), &places());
     for widths in [[I32, I8], [I32, I16], [I64, I8], [I64, I16]] {
         trial.pairs(Movsx, widths, &registers(), &places());
@@ -204,7 +203,10 @@ fn floats_and_doubles() {
     for mnemonic in [Movss, Sqrtss, Addss, Mulss, Subss, Divss, Ucomiss] {
         trial.pairs(mnemonic, [F32; 2], &xmm, &sources);
     }
-    for mnemonic in [Movsd, Sqrtsd, Addsd, Mulsd, Subsd, Divsd, Ucomisd, Xorps, Movups, Movaps] {
+    for mnemonic in [Movsd, Sqrtsd, Addsd, Mulsd, Subsd, Divsd, Ucomisd, Xorps, Andps] {
+        trial.pairs(mnemonic, [F64; 2], &xmm, &sources);
+    }
+    for mnemonic in [Movups, Movaps] {
         trial.pairs(mnemonic, [F64; 2], &xmm, &sources);
     }
     for mnemonic in [Movss, Movsd, Movups, Movaps] {
