@@ -44,7 +44,7 @@ fn compile(sources: &mut Sources, file: usize, text_from: Option<usize>) -> Resu
     gen_data::gen_header(&mut asm);
     for definition in &ast.definitions {
         let mut function = gen_ir::gen_ir(&ast, definition);
-        let allocation = alloc_regs::alloc_regs(&mut function, alloc_regs::POOL.len());
+        let allocation = alloc_regs::alloc_regs(&mut function, alloc_regs::WHOLE_POOL);
         let code = gen_x86::gen_x86(&function, &allocation);
         asm.code(&code);
     }
@@ -2684,9 +2684,15 @@ pub mod alloc_regs {
     /// are left out to keep the pool at eight, as 9cc has it.
     pub const POOL: [Register; 8] = [RDI, RSI, R10, R11, R12, R13, R14, R15];
 
-    /// Floating-point values have registers of their own.
-    pub const FLOAT_POOL: [Register; 8] =
-        [xmm(8), xmm(9), xmm(10), xmm(11), xmm(12), xmm(13), xmm(14), xmm(15)];
+    /// Floating-point values have registers of their own: all but the scratch, xmm0 and xmm1.
+    #[rustfmt::skip]
+    pub const FLOAT_POOL: [Register; 14] = [
+        xmm(8), xmm(9), xmm(10), xmm(11), xmm(12), xmm(13), xmm(14), xmm(15),
+        xmm(2), xmm(3), xmm(4), xmm(5), xmm(6), xmm(7),
+    ];
+
+    /// As a number of registers: all that each pool has.
+    pub const WHOLE_POOL: usize = usize::MAX;
 
     pub fn pool(width: Width) -> &'static [Register] {
         match width {

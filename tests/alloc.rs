@@ -138,3 +138,12 @@ fn spilled_values_that_are_never_alive_together_share_their_room() {
     };
     assert_eq!(frame(100), frame(2));
 }
+
+#[test]
+fn twelve_doubles_fit_in_registers_unless_the_pool_is_cut() {
+    let loads: String = (0..12).map(|n| format!("double v{n} = p[{n}];")).collect();
+    let product: String = (0..12).map(|n| format!(" * v{n}")).collect();
+    let text = format!("double f(double *p) {{ {loads} return p[12]{product}; }}");
+    assert!(output(&["alloc", &text]).ends_with(" spill-count=0\n"));
+    assert!(!output(&["alloc", "--regs", "8", &text]).ends_with(" spill-count=0\n"));
+}

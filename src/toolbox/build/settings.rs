@@ -1,6 +1,6 @@
 //! What the command line says about how to compile.
 
-use crate::alloc_regs::POOL;
+use crate::alloc_regs::WHOLE_POOL;
 use crate::toolbox::front::linkage;
 use crate::toolbox::opt::{self, Pass};
 use crate::toolbox::report::policy::Policy;
@@ -17,8 +17,8 @@ pub struct Settings {
     pub optimize: bool,
     /// Each `-fNAME` and `-fno-NAME` that names a pass.
     pub pass_switches: Vec<(&'static str, bool)>,
-    /// How many registers of each pool `--regs` takes away.
-    pub withheld_registers: usize,
+    /// From `--regs`.
+    pub register_limit: Option<usize>,
     pub debug: debug::Settings,
     pub unwind: unwind::Settings,
     pub protect: canary::Protect,
@@ -30,7 +30,7 @@ pub struct Settings {
 impl Settings {
     /// How many registers of each pool the allocator may use.
     pub fn registers(&self) -> usize {
-        POOL.len() - self.withheld_registers
+        self.register_limit.unwrap_or(WHOLE_POOL)
     }
 
     pub fn passes(&self) -> Vec<&'static Pass> {

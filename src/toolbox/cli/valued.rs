@@ -20,7 +20,7 @@ impl Options {
         let joined = OsStr::from_bytes(&arg.as_bytes()[flag.len()..]);
         let value = if joined.is_empty() { next_value(flag, rest)? } else { joined.into() };
         match flag {
-            "--regs" | "--regs=" => self.build.withheld_registers = withheld_registers(&value)?,
+            "--regs" | "--regs=" => self.build.register_limit = Some(register_limit(&value)?),
             "--target" | "--target=" => self.risc = is_risc(&value)?,
             "-o" => self.output = Some(value.into()),
             "-D" => self.preprocessor.directives.push(define(value.as_bytes())),
@@ -56,10 +56,9 @@ pub fn next_value(flag: &str, rest: Rest) -> Result<OsString, String> {
     rest.next().ok_or_else(|| complaint(format!("'{flag}' needs a value")))
 }
 
-/// How many registers of each pool are left out when `count` may be used.
-fn withheld_registers(count: &OsStr) -> Result<usize, String> {
+fn register_limit(count: &OsStr) -> Result<usize, String> {
     match count.to_string_lossy().parse::<usize>() {
-        Ok(count) if count <= POOL.len() => Ok(POOL.len() - count),
+        Ok(count) if count <= POOL.len() => Ok(count),
         _ => Err(complaint("'--regs' takes a number from 0 to 8")),
     }
 }
