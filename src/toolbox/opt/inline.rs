@@ -17,12 +17,12 @@ use crate::types::Type;
 
 /// A body with this much work is always worth it, and one of `LONGER` inside a loop, or if the
 /// program says `inline`, or if a call would pass structs.
-const SHORT: usize = 15;
+const SHORT: usize = 14;
 const LONGER: usize = 48;
 /// If it says so, each branch that constant arguments decide allows this much more.
 const FOR_EACH_DECIDED: usize = 24;
 /// A static function that is called once disappears, so it may be this long.
-const ONCE: usize = 240;
+const ONCE: usize = 200;
 /// Nothing with more instructions is copied, whatever the program says.
 const LONGEST: usize = 3000;
 /// Unless it says `inline`, a body that is over this many times too long is not even weighed.
@@ -45,10 +45,10 @@ pub fn inline(functions: &mut Vec<Function>, ast: &Ast) {
     let mut offers: Vec<Option<Offer>> = vec![None; functions.len()];
     for caller in callees_first(functions, &index_of) {
         let mut f = std::mem::take(&mut functions[caller]);
-        let body_for = |site: Site| {
-            let index = index_of[site.callee.index()]?;
+        let body_for = |callee: GlobalId, args: &[Inst]| {
+            let index = index_of[callee.index()]?;
             let body = &functions[index];
-            offers[index]?.suits(body, site).then_some(body)
+            Some((body, offers[index]?.worth(body, args)?))
         };
         if !f.calls_setjmp {
             let chosen = choose(&f, body_for);
@@ -67,12 +67,11 @@ pub fn inline(functions: &mut Vec<Function>, ast: &Ast) {
     });
 }
 
-/// A call that might be replaced.
-#[derive(Clone, Copy)]
-struct Site<'a> {
-    callee: GlobalId,
-    args: &'a [Inst],
-    is_in_loop: bool,
+/// Where a call is worth replacing.
+#[derive(Clone, Copy, PartialEq)]
+enum Worth {
+    Anywhere,
+    InALoop,
 }
 
 /// What is known of a function that may be inlined.
@@ -112,19 +111,24 @@ impl Offer {
         Some(Offer { work, limit, is_declared_inline: global.is_inline })
     }
 
-    fn suits(self, body: &Function, site: Site) -> bool {
-        let limit = if site.is_in_loop { self.limit.max(LONGER) } else { self.limit };
-        if self.work <= limit {
-            return true;
+    fn worth(self, body: &Function, args: &[Inst]) -> Option<Worth> {
+        let work = self.work_given(body, args);
+        if work <= self.limit {
+            return Some(Worth::Anywhere);
         }
+        (work <= LONGER).then_some(Worth::InALoop)
+    }
+
+    /// The work that is left with these arguments, less the allowance that they earn.
+    fn work_given(self, body: &Function, args: &[Inst]) -> usize {
         let is_constant = |arg: &Inst| matches!(arg.op, Op::Arg { src: Operand::Imm(_), .. });
-        let may_shrink_enough = self.is_declared_inline || self.work <= MOST_SHRINKING * limit;
-        if !may_shrink_enough || !site.args.iter().any(is_constant) {
-            return false;
+        let may_shrink_enough = self.is_declared_inline || self.work <= MOST_SHRINKING * self.limit;
+        if self.work <= self.limit || !may_shrink_enough || !args.iter().any(is_constant) {
+            return self.work;
         }
-        let weight = weigh(body, |param| sent(site.args, param));
-        let bonus = if self.is_declared_inline { FOR_EACH_DECIDED * weight.decided } else { 0 };
-        weight.work <= limit + bonus
+        let weight = weigh(body, |param| sent(args, param));
+        let allowance = if self.is_declared_inline { FOR_EACH_DECIDED * weight.decided } else { 0 };
+        weight.work.saturating_sub(allowance)
     }
 }
 
@@ -204,7 +208,7 @@ fn can_move(f: &Function, most_bytes: u64) -> bool {
 /// The index of each call to replace, with its body.
 fn choose<'a>(
     f: &Function,
-    body_for: impl Fn(Site) -> Option<&'a Function>,
+    body_for: impl Fn(GlobalId, &[Inst]) -> Option<(&'a Function, Worth)>,
 ) -> Vec<(usize, &'a Function)> {
     let mut room = (MOST_GROWTH - 1) * f.insts.len() + LONGEST;
     let mut in_loop = None;
@@ -212,10 +216,9 @@ fn choose<'a>(
     for (at, inst) in f.insts.iter().enumerate() {
         let Op::Call { callee: Callee::Direct(callee), .. } = inst.op else { continue };
         let args = trailing_args(&f.insts[..at]);
-        let Some(body) = body_for(Site { callee, args, is_in_loop: true }) else { continue };
+        let Some((body, worth)) = body_for(callee, args) else { continue };
         // Finding the loops takes time, so it waits until the answer matters.
-        let is_wanted = body_for(Site { callee, args, is_in_loop: false }).is_some()
-            || in_loop.get_or_insert_with(|| in_loops(f))[at];
+        let is_wanted = worth == Worth::Anywhere || in_loop.get_or_insert_with(|| in_loops(f))[at];
         if is_wanted && body.insts.len() <= room && fits(body, args) {
             room -= body.insts.len();
             chosen.push((at, body));

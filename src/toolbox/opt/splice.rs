@@ -113,9 +113,10 @@ fn splice(f: &mut Function, callee: &Function, args: &[Inst], results: &[Inst]) 
         }
     }
     // The last return needs no jump, and if it is the only one, the caller's block goes on.
-    f.insts.pop_if(|last| last.op == Op::Jump(end));
+    let jumps_to_end = |inst: &Inst| matches!(inst.op, Op::Jump(label) if label == end);
+    f.insts.pop_if(|last| jumps_to_end(last));
     if let Some(&last) = body.last()
-        && f.insts[start..].iter().any(|inst| inst.op == Op::Jump(end))
+        && f.insts[start..].iter().any(jumps_to_end)
     {
         f.insts.push(Inst { op: Op::Label(end), ..last });
     }

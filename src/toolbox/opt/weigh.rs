@@ -42,10 +42,18 @@ pub fn weigh(f: &Function, argument: impl Fn(&Inst) -> Option<Operand>) -> Weigh
                 scales.is_wanted[label.0 as usize] = true;
             }
             is_reached = inst.op.falls_through();
-            weight.work += usize::from(!is_free(inst.op));
+            weight.work += cost(inst.op);
         }
     }
     weight
+}
+
+fn cost(op: Op) -> usize {
+    match op {
+        // With a call inside, the caller's values still have to cross one, so little is gained.
+        Op::Call { .. } => 4,
+        _ => usize::from(!is_free(op)),
+    }
 }
 
 fn is_free(op: Op) -> bool {
