@@ -277,6 +277,8 @@ fn an_instruction_works_on_memory_directly() {
 fn a_small_choice_needs_no_jump() {
     assert!(!code("-O2", "int f(int a, int b) { return a < b ? a : b; }").contains('j'));
     assert!(code("-O2", "int f(int a, int b) { if (a < b) a += 3; return a; }").contains("cmov"));
+    let halving = "int f(int a, int b, int m) { if (a < m) a = m + 1; else b = m; return a * b; }";
+    assert_eq!(code("-O2", halving).matches("cmov").count(), 2);
     assert!(!code("-O2", "int f(int *p, int a) { return p ? *p : a; }").contains("cmov"));
     assert!(!code("-O2", "int f(int a, int b) { return b ? a / b : 0; }").contains("cmov"));
 }

@@ -53,6 +53,9 @@ const STEPS: &[&str] = &[
     "{ Word u = {y}; u.f[$ & 1] = x & 255; y ^= u.w >> 8 * $; }",
     "if (x & 1) x = x * y + $; else y = x * y + $; y ^= x * y;",
     "if (y & 2) x += $, y = y / (x | 1); else y = y / (x | 1) + $;",
+    "if (x < (unsigned)y) x = y + $; else y = x - $;",
+    "{ unsigned z = y; if (x > z) { unsigned old = x; x = z; z = old; } else z++; y += z; }",
+    "if (x & 8) x += $, y ^= x; else y = x;",
     "{ int k = $; if (x & 4) k = $; else if (y & 1) k = $; y += k; }",
     "{ int k = $ & 1; for (int i = 0; i < (x & 3); i++) see(k), k = $ & 1; }",
 ];

@@ -8,13 +8,15 @@
 //!
 //! A branch that the processor guesses wrong costs as much as twenty such instructions.
 
-use super::survey::{count_jumps, count_reads, is_temporary, reads_in};
+use super::survey::{count_jumps, count_reads, is_temporary, reads_in, stand_in};
 use crate::arith::{BinOp, UnOp};
 use crate::ir::{Function, Inst, Op, Reg};
 use crate::types::Type;
 
 /// How many instructions both arms together may have, since all will run.
 const MOST_WORK: usize = 4;
+/// How many variables the arms may set. Each takes a conditional move of its own.
+const MOST_RESULTS: usize = 2;
 /// How many instructions back a temporary's old value is looked for.
 const REACH: usize = 32;
 
@@ -26,9 +28,9 @@ pub fn choose(f: &mut Function) {
     let mut at = 0;
     while at < old.len() {
         if let Some(choice) = Choice::at_start_of(&old[at..], &jumps)
-            && choice.is_simple(f, &reads)
+            && let Some(results) = choice.results(f, &reads)
         {
-            choice.write(f);
+            choice.write(f, &results);
             at += choice.len;
         } else {
             f.insts.push(old[at]);
@@ -43,8 +45,7 @@ struct Choice<'a> {
     first: &'a [Inst],
     /// What runs if it jumps: nothing, for an `if` without `else`.
     second: &'a [Inst],
-    /// The register that the arms end by setting.
-    result: Reg,
+
     /// How many instructions it replaces.
     len: usize,
 }
@@ -54,10 +55,10 @@ impl<'a> Choice<'a> {
         let branch = code[0];
         let Op::Branch { target, .. } = branch.op else { return None };
         let first = leading_arm(&code[1..]);
-        let result = first.last()?.op.def()?;
+
         let first_end = 1 + first.len();
         if code.get(first_end)?.op == Op::Label(target) {
-            return Some(Choice { branch, first, second: &[], result, len: first_end });
+            return Some(Choice { branch, first, second: &[], len: first_end });
         }
 
         // Else the first arm must jump over a second, which only the branch leads to.
@@ -68,67 +69,82 @@ impl<'a> Choice<'a> {
         let second_start = first_end + 2;
         let second = leading_arm(&code[second_start..]);
         let len = second_start + second.len();
-        if code.get(len)?.op != Op::Label(end) || second.last()?.op.def() != Some(result) {
+        (code.get(len)?.op == Op::Label(end)).then_some(Choice { branch, first, second, len })
+    }
+
+    /// The registers that the arms set for other code to read, if picking those is worth it.
+    fn results(&self, f: &Function, reads: &[u32]) -> Option<Vec<Reg>> {
+        if self.branch.width.is_float() || self.first.len() + self.second.len() > MOST_WORK {
             return None;
         }
-        Some(Choice { branch, first, second, result, len })
-    }
-
-    fn is_simple(&self, f: &Function, reads: &[u32]) -> bool {
-        // With one arm, the choice reads the old result.
-        (!self.second.is_empty() || has_a_value(f, self.result))
-            && !self.branch.width.is_float()
-            && !f.regs[self.result.index()].ty.is_float()
-            && self.first.len() + self.second.len() <= MOST_WORK
-            && self.leaves_only_the_result(self.first, f, reads)
-            && self.leaves_only_the_result(self.second, f, reads)
-    }
-
-    /// Whether all else that `arm` writes is a temporary that no other code reads.
-    fn leaves_only_the_result(&self, arm: &[Inst], f: &Function, reads: &[u32]) -> bool {
-        let Some((_, before_last)) = arm.split_last() else { return true };
-        for (at, inst) in before_last.iter().enumerate() {
-            let Some(reg) = inst.op.def() else { return false };
-            let is_read_elsewhere = reads[reg.index()] != reads_in(&arm[at + 1..], reg);
-            if reg == self.result || !is_temporary(f, reg) || is_read_elsewhere {
-                return false;
+        let mut results = Vec::new();
+        for arm in [self.first, self.second] {
+            for (at, inst) in arm.iter().enumerate() {
+                let reg = inst.op.def()?;
+                let is_read_elsewhere = reads[reg.index()] != reads_in(&arm[at + 1..], reg);
+                if (is_read_elsewhere || !is_temporary(f, reg)) && !results.contains(&reg) {
+                    results.push(reg);
+                }
             }
         }
-        true
+        let can_pick = |&reg: &Reg| {
+            let sets = |arm: &[Inst]| arm.iter().any(|inst| inst.op.def() == Some(reg));
+            // Where an arm leaves it alone, the choice reads the old value.
+            let is_set = sets(self.first) && sets(self.second) || has_a_value(f, reg);
+            is_set && !f.regs[reg.index()].ty.is_float()
+        };
+        // With no `else`, several results mostly note a new record, which is rare and easy to guess.
+        let most = if self.second.is_empty() { 1 } else { MOST_RESULTS };
+        let is_worth_it = (1..=most).contains(&results.len());
+        (is_worth_it && results.iter().all(can_pick)).then_some(results)
     }
 
-    fn write(&self, f: &mut Function) {
+    fn write(&self, f: &mut Function, results: &[Reg]) {
         let Op::Branch { cond, when, lhs, rhs, .. } = self.branch.op else { return };
-        let otherwise = self.write_arm(self.first, f);
-        let then = self.write_arm(self.second, f);
-
-        let test = f.new_reg(Type::INT);
         let jumps_if = if when { cond } else { cond.negated() };
-        let compare = Op::Binary { op: BinOp::Compare(jumps_if), dst: test, lhs, rhs };
-        f.insts.push(Inst { op: compare, ..self.branch });
+        let first = write_arm(self.first, f);
+        let second = write_arm(self.second, f);
+        // The last choice may still read what the others replace, so those wait for it.
+        let mut waiting = Vec::new();
+        for &result in results {
+            let ty = f.regs[result.index()].ty;
+            let mut dst = result;
+            if Some(&result) != results.last() {
+                dst = f.new_reg(ty);
+                let op = Op::Mov { dst: result, src: dst };
+                waiting.push(Inst { op, width: ty.width(), ..self.branch });
+            }
+            let test = f.new_reg(Type::INT);
+            let compare = Op::Binary { op: BinOp::Compare(jumps_if), dst: test, lhs, rhs };
+            f.insts.push(Inst { op: compare, ..self.branch });
 
-        let select = Op::Select { dst: self.result, test, then, otherwise };
-        let width = f.regs[self.result.index()].ty.width();
-        f.insts.push(Inst { op: select, width, ..self.branch });
+            let then = stand_in(&second, result);
+            let otherwise = stand_in(&first, result);
+            let select = Op::Select { dst, test, then, otherwise };
+            f.insts.push(Inst { op: select, width: ty.width(), ..self.branch });
+        }
+        f.insts.extend(waiting);
     }
+}
 
-    /// Writes an arm so that it leaves the result alone, and returns where its value is instead.
-    fn write_arm(&self, arm: &[Inst], f: &mut Function) -> Reg {
-        let Some((&last, before_last)) = arm.split_last() else { return self.result };
-        f.insts.extend(before_last);
-        if let Op::Mov { src, .. } = last.op
+/// Writes an arm so that it changes no register. Returns each that it would have changed, with the
+/// one that has the value instead.
+fn write_arm(arm: &[Inst], f: &mut Function) -> Vec<(Reg, Reg)> {
+    let mut stand_ins = Vec::new();
+    for mut inst in arm.iter().copied() {
+        inst.op.uses_mut(|reg| *reg = stand_in(&stand_ins, *reg));
+        if let Op::Mov { dst, src } = inst.op
             && !f.regs[src.index()].ty.is_float()
         {
-            return src;
-        }
-        let own = f.new_reg(f.regs[self.result.index()].ty);
-        let mut op = last.op;
-        if let Some(dst) = op.def_mut() {
+            stand_ins.push((dst, src));
+        } else if let Some(dst) = inst.op.def_mut() {
+            let own = f.new_reg(f.regs[dst.index()].ty);
+            stand_ins.push((*dst, own));
             *dst = own;
+            f.insts.push(inst);
         }
-        f.insts.push(Inst { op, ..last });
-        own
     }
+    stand_ins
 }
 
 /// The harmless instructions that `code` starts with.

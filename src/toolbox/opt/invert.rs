@@ -5,7 +5,7 @@
 //!     goto L1                     if i < n goto L3
 //!     L2:                         L2:
 
-use super::survey::{count_reads, is_temporary, reads_in};
+use super::survey::{count_reads, is_temporary, reads_in, stand_in};
 use crate::flow::Cfg;
 use crate::ir::{Function, Inst, Label, Op, Reg};
 use crate::toolbox::ir::loops::LoopTree;
@@ -80,14 +80,14 @@ fn repeat_test(f: &mut Function, test: &[Inst], body: Label, reads: &[u32]) {
     // The copy gets temporaries of its own, so that each is still written in one place.
     let mut renamed: Vec<(Reg, Reg)> = Vec::new();
     for (at, mut inst) in test.iter().copied().enumerate() {
-        inst.op.uses_mut(|reg| *reg = new_name(&renamed, *reg));
+        inst.op.uses_mut(|reg| *reg = stand_in(&renamed, *reg));
         if let Some(dst) = inst.op.def_mut() {
             let is_read_only_here = reads[dst.index()] == reads_in(&test[at + 1..], *dst);
             if is_temporary(f, *dst) && is_read_only_here {
                 let own = f.new_reg(f.regs[dst.index()].ty);
                 renamed.push((*dst, own));
             }
-            *dst = new_name(&renamed, *dst);
+            *dst = stand_in(&renamed, *dst);
         }
         if let Op::Branch { cond, when, lhs, rhs, target: exit } = inst.op {
             let again = Op::Branch { cond, when: !when, lhs, rhs, target: body };
@@ -96,12 +96,5 @@ fn repeat_test(f: &mut Function, test: &[Inst], body: Label, reads: &[u32]) {
         } else {
             f.insts.push(inst);
         }
-    }
-}
-
-fn new_name(renamed: &[(Reg, Reg)], reg: Reg) -> Reg {
-    match renamed.iter().rfind(|&&(old, _)| old == reg) {
-        Some(&(_, new)) => new,
-        None => reg,
     }
 }

@@ -32,6 +32,14 @@ pub fn reads_in(insts: &[Inst], reg: Reg) -> u32 {
     count
 }
 
+/// The register that was last named to take the place of `reg`, or else `reg` itself.
+pub fn stand_in(renamed: &[(Reg, Reg)], reg: Reg) -> Reg {
+    match renamed.iter().rfind(|&&(old, _)| old == reg) {
+        Some(&(_, new)) => new,
+        None => reg,
+    }
+}
+
 /// How many places give each register a value. If there is one, it runs before every read.
 ///
 /// A variable whose declaration is jumped over may be reached with no write on the way, and so
