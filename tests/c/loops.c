@@ -89,7 +89,22 @@ APART void counters_that_wrap(void) {
   CHECK(tested_late(INT_MAX, INT_MIN + 1) == -1);
 }
 
+// A pointer that is made of integers, and leads from one object to another.
+APART int by_distance(int n) {
+  int from[2] = {0}, to[2] = {0}, sum = 0;
+  int distance = (long)to - (long)from;
+  // The interpreter keeps its objects far apart.
+  if (distance != (long)to - (long)from)
+    return n * (n + 1) / 2;
+  for (int i = 0; i < n; i++) {
+    sum += to[0];
+    *(int *)((long)from + distance) += 1;
+  }
+  return sum + from[n & 1] + to[n & 1];
+}
+
 int main(void) {
+  CHECK(by_distance(30) == 465);
   counters_that_wrap();
   constant_counts();
   CHECK(leaves_early((int[]){5, -1, 0, 7}) == 52 && leaves_early((int[]){1, 2, 3, -1}) == 34);

@@ -108,16 +108,21 @@ pub struct Aliases<'a> {
     values: Vec<Value>,
     /// The objects whose address goes where it is not followed.
     escaped: BTreeSet<Object>,
+    /// The objects whose distance from another is taken. Adding that may lead out of them.
+    measured: BTreeSet<Object>,
     is_settled: bool,
 }
 
 impl<'a> Aliases<'a> {
     pub fn new(f: &Function, ast: &'a Ast) -> Aliases<'a> {
         let values = vec![Value::Unset; f.regs.len()];
-        let mut aliases = Aliases { ast, values, escaped: BTreeSet::new(), is_settled: false };
+        let escaped = BTreeSet::new();
+        let measured = BTreeSet::new();
+        let mut aliases = Aliases { ast, values, escaped, measured, is_settled: false };
         aliases.is_settled = (0..MOST_ROUNDS).any(|_| !aliases.spread(f));
         for inst in &f.insts {
             aliases.note_escapes(inst);
+            aliases.note_distance(inst);
         }
         aliases
     }
@@ -130,10 +135,10 @@ impl<'a> Aliases<'a> {
         if !self.is_followed(first) || !self.is_followed(second) {
             return true;
         }
-        match (self.value_at(first), self.value_at(second)) {
-            (Value::Into(first), Value::Into(second)) => first == second,
-            (Value::Into(object), _) | (_, Value::Into(object)) => self.is_exposed(object),
-            _ => true,
+        match (self.object_at(first), self.object_at(second)) {
+            (Some(first), Some(second)) => first == second,
+            (Some(object), None) | (None, Some(object)) => self.is_exposed(object),
+            (None, None) => true,
         }
     }
 
@@ -175,7 +180,7 @@ impl<'a> Aliases<'a> {
 
     fn object_at(&self, addr: Address) -> Option<Object> {
         match self.is_followed(addr).then(|| self.value_at(addr))? {
-            Value::Into(object) => Some(object),
+            Value::Into(object) if !self.measured.contains(&object) => Some(object),
             _ => None,
         }
     }
@@ -284,6 +289,23 @@ impl<'a> Aliases<'a> {
         }
         if let Op::Store { src: Operand::Reg(src), .. } = inst.op {
             self.escape_unless(self.value(src), Value::Anything);
+        }
+    }
+
+    /// A distance that has been cut to an `int`, or scaled, looks like any other number.
+    fn note_distance(&mut self, inst: &Inst) {
+        let Op::Binary { op: BinOp::Sub, lhs, rhs: Operand::Reg(rhs), .. } = inst.op else {
+            return;
+        };
+        let ends = [self.value(lhs), self.value(rhs)];
+        if ends[0] == ends[1] || ends.contains(&Value::Number) {
+            return;
+        }
+        for end in ends {
+            if let Value::Into(object) = end {
+                self.measured.insert(object);
+                self.escaped.insert(object);
+            }
         }
     }
 
