@@ -38,6 +38,12 @@ const PATIENCE: usize = 8;
 
 pub fn reuse(walk: &mut Walk, inst: &mut Inst) {
     let Some(dst) = inst.op.def() else { return };
+    // `i = i + 1` is as quick as a copy, needs no second register, and shows that `i` is a counter.
+    if let Op::Binary { op: BinOp::Add | BinOp::Sub, lhs, rhs: Operand::Imm(_), .. } = inst.op
+        && lhs == dst
+    {
+        return;
+    }
     let state = match inst.op {
         Op::Load { volatile: false, .. } => walk.memory(),
         Op::Unary { .. } | Op::Binary { .. } | Op::Lea { .. } => walk.last_call(),
