@@ -10124,6 +10124,16 @@ pub mod machine {
         Ucomiss "ucomiss"  Cvtsi2ss "cvtsi2ss"  Cvttss2si "cvttss2si"  Cvtss2sd "cvtss2sd"
         Ucomisd "ucomisd"  Cvtsi2sd "cvtsi2sd"  Cvttsd2si "cvttsd2si"  Cvtsd2ss "cvtsd2ss"
 
+        // For several numbers side by side in an xmm register.
+        Addps "addps"  Subps "subps"  Mulps "mulps"  Divps "divps"
+        Addpd "addpd"  Subpd "subpd"  Mulpd "mulpd"  Divpd "divpd"
+        Paddb "paddb"  Paddw "paddw"  Paddd "paddd"  Paddq "paddq"  Pmullw "pmullw"
+        Psubb "psubb"  Psubw "psubw"  Psubd "psubd"  Psubq "psubq"  Pmuludq "pmuludq"
+        Pand "pand"  Por "por"  Pxor "pxor"  Pcmpeqd "pcmpeqd"  Pcmpgtd "pcmpgtd"
+        Psllw "psllw"  Pslld "pslld"  Psllq "psllq"
+        Psrad "psrad"  Psrld "psrld"  Psrlq "psrlq"  Psrldq "psrldq"
+        Punpcklbw "punpcklbw"  Punpcklwd "punpcklwd"  Punpckldq "punpckldq"  Punpcklqdq "punpcklqdq"
+
         // For `long double`. Only the top two places of the x87's stack are ever used.
         Fld "fld"  Fild "fild"  Fstp "fstp"  Fisttp "fisttp"  Fchs "fchs"
         Faddp "faddp st(1), st"  Fsubp "fsubp st(1), st"

@@ -8,6 +8,8 @@ use crate::machine::{Flags, Instruction, Loc, Mnemonic};
 /// The prefixes that make one opcode serve for a `float` and for a `double`.
 const SINGLE: u8 = 0xf3;
 const DOUBLE: u8 = 0xf2;
+/// With this one it serves for two `double`s, or for several integers.
+const PACKED: u8 = 0x66;
 
 pub fn choose(instruction: &Instruction) -> Form {
     use Mnemonic::*;
@@ -17,6 +19,10 @@ pub fn choose(instruction: &Instruction) -> Form {
     let width = instruction.widths[0];
     let from_width = instruction.widths[1];
     let sse = |prefix, opcode| Form::two(opcode, to, from).prefixed(prefix);
+    let shift_lanes = |opcode, operation| {
+        let Loc::Imm(count) = from else { unreachable!("lanes are shifted by constants only") };
+        Form::one(opcode, operation, to).prefixed(PACKED).immediate(count, I8)
+    };
     match instruction.mnemonic {
         Mov => mov(to, from, width),
         Movzx => Form::two(0x0fb6 + u16::from(from_width != I8), to, from).sized(width),
@@ -80,6 +86,41 @@ pub fn choose(instruction: &Instruction) -> Form {
         Cvtsi2sd => sse(DOUBLE, 0x0f2a).sized(from_width),
         Cvttss2si => sse(SINGLE, 0x0f2c).sized(width),
         Cvttsd2si => sse(DOUBLE, 0x0f2c).sized(width),
+
+        Addps => Form::two(0x0f58, to, from),
+        Mulps => Form::two(0x0f59, to, from),
+        Subps => Form::two(0x0f5c, to, from),
+        Divps => Form::two(0x0f5e, to, from),
+        Addpd => sse(PACKED, 0x0f58),
+        Mulpd => sse(PACKED, 0x0f59),
+        Subpd => sse(PACKED, 0x0f5c),
+        Divpd => sse(PACKED, 0x0f5e),
+        Paddb => sse(PACKED, 0x0ffc),
+        Paddw => sse(PACKED, 0x0ffd),
+        Paddd => sse(PACKED, 0x0ffe),
+        Paddq => sse(PACKED, 0x0fd4),
+        Psubb => sse(PACKED, 0x0ff8),
+        Psubw => sse(PACKED, 0x0ff9),
+        Psubd => sse(PACKED, 0x0ffa),
+        Psubq => sse(PACKED, 0x0ffb),
+        Pmullw => sse(PACKED, 0x0fd5),
+        Pmuludq => sse(PACKED, 0x0ff4),
+        Pand => sse(PACKED, 0x0fdb),
+        Por => sse(PACKED, 0x0feb),
+        Pxor => sse(PACKED, 0x0fef),
+        Pcmpeqd => sse(PACKED, 0x0f76),
+        Pcmpgtd => sse(PACKED, 0x0f66),
+        Punpcklbw => sse(PACKED, 0x0f60),
+        Punpcklwd => sse(PACKED, 0x0f61),
+        Punpckldq => sse(PACKED, 0x0f62),
+        Punpcklqdq => sse(PACKED, 0x0f6c),
+        Psllw => shift_lanes(0x0f71, 6),
+        Pslld => shift_lanes(0x0f72, 6),
+        Psllq => shift_lanes(0x0f73, 6),
+        Psrad => shift_lanes(0x0f72, 4),
+        Psrld => shift_lanes(0x0f72, 2),
+        Psrlq => shift_lanes(0x0f73, 2),
+        Psrldq => shift_lanes(0x0f73, 3),
 
         Fld | Fild | Fstp | Fisttp => move_x87(instruction.mnemonic, to, width),
         Fchs => Form::bare(0xd9e0),

@@ -227,6 +227,23 @@ fn floats_and_doubles() {
 }
 
 #[test]
+fn lanes() {
+    let xmm: Vec<Loc> = (16..32).map(Register).map(Loc::Reg).collect();
+    let floating = [Addps, Subps, Mulps, Divps, Addpd, Subpd, Mulpd, Divpd];
+    let sums = [Paddb, Paddw, Paddd, Paddq, Psubb, Psubw, Psubd, Psubq];
+    let others = [Pmullw, Pmuludq, Pand, Por, Pxor, Pcmpeqd, Pcmpgtd];
+    let doublings = [Punpcklbw, Punpcklwd, Punpckldq, Punpcklqdq];
+    let mut trial = Trial::default();
+    for mnemonic in [&floating[..], &sums, &others, &doublings].concat() {
+        trial.pairs(mnemonic, [I64; 2], &xmm, &xmm);
+    }
+    for mnemonic in [Psllw, Pslld, Psllq, Psrad, Psrld, Psrlq, Psrldq] {
+        trial.pairs(mnemonic, [I64; 2], &xmm, &[Loc::Imm(1), Loc::Imm(63)]);
+    }
+    trial.check();
+}
+
+#[test]
 fn long_doubles() {
     let mut trial = Trial::default();
     trial.bare(&[Fchs, Faddp, Fmulp, Fsubp, Fdivp, Fucomip, Fdrop]);
