@@ -485,3 +485,19 @@ fn the_sign_of_a_float_is_changed_where_it_lies() {
     let code = code("-O2", "double fabs(double); double f(double x) { return -fabs(x); }");
     assert!(code.contains("andps") && code.contains("xorps") && !code.contains("fabs"), "{code}");
 }
+
+#[test]
+fn rounds_run_side_by_side_only_if_none_needs_the_one_before() {
+    let is_vectorised = |ty: &str, body: &str| {
+        let text = format!(
+            "int f({ty} *p, {ty} *q, int n, {ty} k) {{ for (int i = 0; i < n; i++) {body}; return k; }}"
+        );
+        code("-O2", &text).contains("movups")
+    };
+    assert!(is_vectorised("char", "p[i] = 255 - q[i]") && is_vectorised("float", "p[i] *= k"));
+    assert!(is_vectorised("int", "k += p[i] * q[i]") && !is_vectorised("float", "k += p[i]"));
+    assert!(is_vectorised("long", "p[i] = p[i + 1]") && !is_vectorised("long", "p[i] = p[i - 1]"));
+    assert!(
+        !is_vectorised("volatile int", "p[i] = 0") && !is_vectorised("int", "p[i] = k += q[i]")
+    );
+}

@@ -90,6 +90,15 @@ fn programs_of_values_agree_at_each_level() {
 }
 
 #[test]
+fn loops_over_elements_agree_at_any_distance() {
+    let flags = ["-O2", "-O2 --regs=2"].map(String::from);
+    for seed in generate::seeds(2) {
+        let text = generate::lanes::program(seed);
+        with_source(&format!("lanes-{seed}"), &text, |source| agrees_with_gcc(source, &flags));
+    }
+}
+
+#[test]
 fn the_interpreter_agrees_about_scopes_and_jumps() {
     for seed in generate::seeds(2) {
         let text = format!("#define INTERPRETED\n{}", generate::scopes::program(seed));

@@ -15,6 +15,7 @@ use crate::toolbox::opt::{MachinePass, Pass};
 use crate::toolbox::x86::blob::{self, Blob};
 use crate::toolbox::x86::debug::info;
 use crate::toolbox::x86::frames::Reader;
+use crate::toolbox::x86::vectorise::Vectoriser;
 use crate::toolbox::x86::{
     canary, debug, dispatch, extra, fuse, handover, landings, peephole, probes, unwind,
 };
@@ -149,6 +150,8 @@ pub fn lower(
     let is_on = |wanted: MachinePass| passes.iter().any(|pass| pass.is(wanted));
     let fuses = is_on(MachinePass::Fuse);
     let window = fuse::Window { f, allocation };
+    let vectorises = is_on(MachinePass::Vectorise);
+    let vectoriser = Vectoriser::new(f, allocation);
     let mut frame = Frame::new(f, allocation);
     let mut tail_calls = Vec::new();
     if is_on(MachinePass::TailCall) && alarm.is_none() {
@@ -172,6 +175,9 @@ pub fn lower(
             && matches!(inst.op, Op::Return(_))
         {
             canary::check(&mut x86, alarm);
+        }
+        if vectorises {
+            vectoriser.precede(&mut x86, at);
         }
         if fuses && let Some(last) = window.fuse(&mut x86, at) {
             next = last + 1;

@@ -83,6 +83,7 @@ enum Work {
 /// These run after the allocator, so their code is in the layer above.
 #[derive(Clone, Copy, PartialEq)]
 pub enum MachinePass {
+    Vectorise,
     Fuse,
     TailCall,
     Peephole,
@@ -253,6 +254,12 @@ pub const PASSES: &[Pass] = &[
         work: Work::Informed(layout::lay_out),
     },
     Pass {
+        name: "vectorise",
+        about: "runs several rounds of a simple loop at once",
+        is_plain: false,
+        work: Work::Machine(MachinePass::Vectorise),
+    },
+    Pass {
         name: "fuse",
         about: "lets instructions work on memory directly",
         is_plain: true,
@@ -283,7 +290,7 @@ const PIPELINE: &str = "\
     invert copyprop constprop fold isel narrow cse dce thread tail jumps share unfold library \
     inline copyprop constprop fold isel narrow cse dce split promote thread jumps unroll unroll widen \
     copyprop constprop fold isel rotate bytes narrow strength cse dce jumps \
-    ranges licm cmov jumps tables layout fuse tailcall peephole dispatch";
+    ranges licm cmov jumps tables layout vectorise fuse tailcall peephole dispatch";
 
 impl Pass {
     pub fn works_on_assembly(&self) -> bool {

@@ -1,0 +1,96 @@
+//! Arithmetic on all the lanes of an xmm register at once, with what every x86-64 has: SSE2.
+//!
+//! A lane holds the low bits of a value. Those are enough to add or multiply, whatever the width of
+//! the operation. To compare or to shift right, the lane must hold all of it.
+
+use crate::arith::Width::{self, F32, F64, I8, I16, I32, I64};
+use crate::arith::{BinOp, Cond};
+use crate::gen_x86::{AX, X0, X86};
+use crate::machine::Mnemonic::*;
+use crate::machine::{Loc, Mnemonic};
+
+/// The instruction for an `op` of this `width`, if SSE2 has one.
+pub fn mnemonic(op: BinOp, width: Width, lane: Width) -> Option<Mnemonic> {
+    let is_whole = width.bytes() == lane.bytes();
+    Some(match (op, width, lane) {
+        (BinOp::Add, F32, I32) => Addps,
+        (BinOp::Sub, F32, I32) => Subps,
+        (BinOp::Mul, F32, I32) => Mulps,
+        (BinOp::Div, F32, I32) => Divps,
+        (BinOp::Add, F64, I64) => Addpd,
+        (BinOp::Sub, F64, I64) => Subpd,
+        (BinOp::Mul, F64, I64) => Mulpd,
+        (BinOp::Div, F64, I64) => Divpd,
+        _ if width.is_float() || width < lane => return None,
+        (BinOp::Add, ..) => [Paddb, Paddw, Paddd, Paddq][lane as usize],
+        (BinOp::Sub, ..) => [Psubb, Psubw, Psubd, Psubq][lane as usize],
+        (BinOp::And, ..) => Pand,
+        (BinOp::Or, ..) => Por,
+        (BinOp::Xor, ..) => Pxor,
+        (BinOp::Mul, _, I16) => Pmullw,
+        (BinOp::Shl, _, I16) => Psllw,
+        (BinOp::Shl, _, I32) => Pslld,
+        (BinOp::Shl, _, I64) => Psllq,
+        (BinOp::Shr, _, I32) if is_whole => Psrad,
+        (BinOp::UShr, _, I32) if is_whole => Psrld,
+        (BinOp::UShr, _, I64) if is_whole => Psrlq,
+        _ => return None,
+    })
+}
+
+pub fn apply(x86: &mut X86, mnemonic: Mnemonic, to: Loc, from: Loc) {
+    x86.ins(mnemonic, I64, [to, from]);
+}
+
+/// Fills each lane of `to` with the low bits of `value`, by doubling them until the register is full.
+pub fn spread(x86: &mut X86, to: Loc, value: Loc, lane: Width) {
+    x86.mov(to, value);
+    for &doubling in &[Punpcklbw, Punpcklwd, Punpckldq, Punpcklqdq][lane as usize..] {
+        apply(x86, doubling, to, to);
+    }
+}
+
+/// Combines the lanes of `parts` into rax, by folding the upper half on the lower.
+pub fn gather(x86: &mut X86, combine: Mnemonic, parts: Loc, lane: Width) {
+    for half in [I64, I32, I16, I8].into_iter().filter(|&half| half >= lane) {
+        x86.mov(X0, parts);
+        apply(x86, Psrldq, X0, Loc::Imm(half.bytes() as i64));
+        apply(x86, combine, parts, X0);
+    }
+    x86.mov(AX, parts);
+}
+
+/// `to *= by` in lanes of 32 bits. SSE2 multiplies only the even ones, into 64 bits each.
+pub fn multiply(x86: &mut X86, to: Loc, by: Loc, spare: Loc) {
+    let half = Loc::Imm(32);
+    for (odd, all) in [(X0, to), (spare, by)] {
+        x86.mov(odd, all);
+        apply(x86, Psrlq, odd, half);
+    }
+    apply(x86, Pmuludq, X0, spare);
+    apply(x86, Psllq, X0, half);
+    apply(x86, Pmuludq, to, by);
+    apply(x86, Psllq, to, half);
+    apply(x86, Psrlq, to, half);
+    apply(x86, Por, to, X0);
+}
+
+/// `to = to cond with`, as 1 or 0 in lanes of 32 bits. SSE2 has only `==` and `>`, which give -1 or 0.
+pub fn compare(x86: &mut X86, cond: Cond, to: Loc, with: Loc) -> Option<()> {
+    match cond {
+        Cond::Eq | Cond::Ne => apply(x86, Pcmpeqd, to, with),
+        Cond::Gt | Cond::Le => apply(x86, Pcmpgtd, to, with),
+        Cond::Lt | Cond::Ge => {
+            x86.mov(X0, with);
+            apply(x86, Pcmpgtd, X0, to);
+            x86.mov(to, X0);
+        }
+        _ => return None,
+    }
+    if matches!(cond, Cond::Ne | Cond::Le | Cond::Ge) {
+        apply(x86, Pcmpeqd, X0, X0);
+        apply(x86, Pxor, to, X0);
+    }
+    apply(x86, Psrld, to, Loc::Imm(31));
+    Some(())
+}
