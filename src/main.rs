@@ -1675,6 +1675,8 @@ pub mod ir {
         pub restricted: Vec<Reg>,
         /// How often each instruction is expected to run, if a pass has made a guess.
         pub frequencies: Vec<f32>,
+        /// The labels, in rising order, that a pass knows to be seldom jumped to.
+        pub seldom: Vec<Label>,
     }
 
     impl Function {
@@ -1690,6 +1692,12 @@ pub mod ir {
         pub fn new_label(&mut self) -> Label {
             self.labels += 1;
             Label(self.labels - 1)
+        }
+
+        /// Whether `op` is a branch to one of the `seldom` labels.
+        pub fn is_seldom(&self, op: Op) -> bool {
+            let Op::Branch { target: label, .. } = op else { return false };
+            self.seldom.binary_search_by_key(&label.0, |seldom| seldom.0).is_ok()
         }
 
         /// The labels that `op` may jump to.
@@ -9743,7 +9751,9 @@ pub mod frequency {
             if let Some(&last) = cfg.preds[block].iter().filter(|&&pred| pred >= block).max() {
                 loops.push((last, share));
             }
-            let onward = cfg.succs[block].iter().filter(|&&succ| succ > block);
+            let goes_on = f.insts[cfg.insts(block)].last().is_some_and(|it| f.is_seldom(it.op));
+            let is_onward = |succ: usize| if goes_on { succ == block + 1 } else { succ > block };
+            let onward = cfg.succs[block].iter().filter(|&&succ| is_onward(succ));
             let each = share / onward.clone().count() as f32;
             for &succ in onward {
                 shares[succ] += each;

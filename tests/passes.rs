@@ -501,3 +501,16 @@ fn rounds_run_side_by_side_only_if_none_needs_the_one_before() {
         !is_vectorised("volatile int", "p[i] = 0") && !is_vectorised("int", "p[i] = k += q[i]")
     );
 }
+
+#[test]
+fn a_loop_is_copied_only_if_a_test_can_make_it_quicker() {
+    let is_copied = |body: &str| {
+        let text = format!(
+            "void g(void); void f(int *p, int *q, int n, int k) {{ for (int i = 0; i < n; i++) {body}; }}"
+        );
+        code("-O2", &text) != code("-O2 -fno-version", &text)
+    };
+    assert!(is_copied("p[i] = *q") && is_copied("p[k + i] = 0") && !is_copied("p[i] = k"));
+    assert!(!is_copied("p[p[i]] = *q") && !is_copied("p[i] = *q, g()"));
+    assert!(!is_copied("p[i] = *(volatile int *)q") && !is_copied("if (p[i]) p[i] = *q"));
+}

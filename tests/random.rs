@@ -70,7 +70,8 @@ fn programs_of_scopes_and_jumps_agree_at_each_level() {
 
 #[test]
 fn programs_of_loops_agree_at_each_level() {
-    let flags = ["-O2", "-O2 -fno-unroll", "-flicm -fwiden -funroll"].map(String::from);
+    let flags =
+        ["-O2", "-O2 -fno-unroll", "-flicm -fwiden -funroll -finvert -fversion"].map(String::from);
     for seed in generate::seeds(2) {
         let text = generate::loops::program(seed);
         with_source(&format!("loops-{seed}"), &text, |source| agrees_with_gcc(source, &flags));

@@ -103,7 +103,72 @@ APART int by_distance(int n) {
   return sum + from[n & 1] + to[n & 1];
 }
 
+struct list { long *items; long count; long *other; };
+
+APART void fill(struct list *list, long value) {
+  for (long i = 0; i < list->count; i++)
+    list->items[i] = value;
+}
+
+APART void fill_downwards(long *items, const char *step, int n) {
+  for (int i = n; i >= 0; i--)
+    items[i] = *step + 1;
+}
+
+// `other` is no pointer until the first store has made it one.
+APART long repairs(long **cells, struct list *list, long *good, int n) {
+  long sum = 0;
+  for (int i = 0; i < n; i++) {
+    cells[i] = good;
+    sum += *list->other;
+  }
+  return sum;
+}
+
+// The index wraps on the way, and the two halves of the elements lie 4 GiB apart.
+APART int wraps(const char *p, unsigned from, int n) {
+  int sum = 0;
+  for (int i = 0; i < n; i++)
+    if (from + i < 8)
+      sum += p[from + i];
+  return sum;
+}
+
+APART int up_to_the_end(int *p, const int *stop, int from, int to) {
+  int i, rounds = 0;
+  for (i = from; i <= to; i++) {
+    p[(unsigned)i - from] = *stop + 1;
+    if (++rounds == 30)
+      break;
+  }
+  return rounds;
+}
+
+APART void stores_that_hit(void) {
+  // The last store, or any other, may fall on what the loop reads.
+  for (int at = 0; at < 24; at++) {
+    long cells[32] = {0};
+    struct list *list = (struct list *)(cells + at);
+    *list = (struct list){cells + at + 1, 20};
+    if (at < 8)
+      fill(list, 3), CHECK(cells[at + 3] == 3 && cells[at + 4] == 0);
+    long down[24] = {0};
+    fill_downwards(down + 2, (char *)(down + at), 19);
+    CHECK(down[2] == (at > 2 && at < 22 ? 2 : 1) && down[21] == 1);
+    long up[24] = {0};
+    fill_downwards(up + 2, (char *)(up + at) + 7, 19);
+    CHECK(up[2] == 1);
+  }
+  long five = 5;
+  struct { struct list list; long *more[20]; } broken = {{0, 0, 0}};
+  CHECK(repairs(&broken.list.other, &broken.list, &five, 20) == 100);
+  CHECK(wraps("\1\2\3\4\5\6\7\10", -20, 40) == 36);
+  int cells[32] = {0};
+  CHECK(up_to_the_end(cells, cells + 25, INT_MAX - 15, INT_MAX) == 30 && cells[29] == 2);
+}
+
 int main(void) {
+  stores_that_hit();
   CHECK(by_distance(30) == 465);
   counters_that_wrap();
   constant_counts();

@@ -55,6 +55,8 @@ const HEADS: &[&str] = &[
     "int # = 1; # <= n + $; #++",
     "int # = n; # >= -$; #--",
     "int # = 0; # < v->length; #++",
+    "int # = v->length; # > -$; #--",
+    "int # = n * 3; # >= (int)(p[$] & 7); #--",
     "int # = $; # <= v->length; #++",
     "int # = 0; # < (int)(q[$] & 31); #++",
     "long # = 0; # < (shown & 31); #++",
@@ -75,8 +77,22 @@ const ARRAYS: &[&str] =
     &["p", "p", "q", "r", "v->data", "v->data", "(own + MARGIN)", "(fresh + MARGIN)"];
 const SCALARS: &[&str] = &["hidden", "shown", "v->sum", "*either", "*q", "p[$]", "q[n]", "r[$]"];
 /// Here `#` and `%` are counters.
-const INDICES: &[&str] =
-    &["#", "#", "#", "# + $", "# - $", "# * 3", "# * n + %", "n + #", "(int)(q[$] & 7) + #", "%"];
+const INDICES: &[&str] = &[
+    "#",
+    "#",
+    "#",
+    "# + $",
+    "# - $",
+    "# * 3",
+    "# * n + %",
+    "n + #",
+    "(int)(q[$] & 7) + #",
+    "%",
+    "n - #",
+    "(n + #) * 3",
+    "% * n + #",
+    "v->length + #",
+];
 
 const FUNCTIONS: usize = 12;
 const DEEPEST: usize = 3;

@@ -10,6 +10,7 @@ pub struct Edits {
     first_new_reg: usize,
     new_regs: Vec<RegInfo>,
     labels: u32,
+    seldom: Vec<Label>,
 }
 
 impl Edits {
@@ -20,6 +21,7 @@ impl Edits {
             first_new_reg: f.regs.len(),
             new_regs: Vec::new(),
             labels: f.labels,
+            seldom: Vec::new(),
         }
     }
 
@@ -45,14 +47,24 @@ impl Edits {
         Reg((self.first_new_reg + self.new_regs.len() - 1) as u32)
     }
 
+    pub fn info_of_new(&self, reg: Reg) -> RegInfo {
+        self.new_regs[reg.index() - self.first_new_reg]
+    }
+
     pub fn new_label(&mut self) -> Label {
         self.labels += 1;
         Label(self.labels - 1)
     }
 
+    /// Says that jumps to a new label are seldom taken.
+    pub fn mark_seldom(&mut self, label: Label) {
+        self.seldom.push(label);
+    }
+
     pub fn apply(mut self, f: &mut Function) {
         f.regs.extend(self.new_regs);
         f.labels = self.labels;
+        f.seldom.extend(self.seldom);
         for (at, inst) in self.replaced {
             f.insts[at] = inst;
         }

@@ -25,6 +25,7 @@ mod layout;
 mod library;
 mod narrow;
 mod nest;
+mod preview;
 pub mod program;
 mod promote;
 mod ranges;
@@ -40,8 +41,10 @@ mod survey;
 pub mod tables;
 mod tail;
 mod thread;
+mod trend;
 mod unfold;
 mod unroll;
+mod versioning;
 mod versions;
 mod votes;
 mod walk;
@@ -242,6 +245,12 @@ pub const PASSES: &[Pass] = &[
         work: Work::Loops(hoist::hoist),
     },
     Pass {
+        name: "version",
+        about: "runs a quicker copy of a loop if tests before it pass",
+        is_plain: false,
+        work: Work::Loops(versioning::version),
+    },
+    Pass {
         name: "tables",
         about: "jumps through a table for a dense switch",
         is_plain: false,
@@ -290,7 +299,7 @@ const PIPELINE: &str = "\
     invert copyprop constprop fold isel narrow cse dce thread tail jumps share unfold library \
     inline copyprop constprop fold isel narrow cse dce split promote thread jumps unroll unroll widen \
     copyprop constprop fold isel rotate bytes narrow strength cse dce jumps \
-    ranges licm cmov jumps tables layout vectorise fuse tailcall peephole dispatch";
+    ranges licm cmov jumps version tables layout vectorise fuse tailcall peephole dispatch";
 
 impl Pass {
     pub fn works_on_assembly(&self) -> bool {
