@@ -167,7 +167,42 @@ APART void stores_that_hit(void) {
   CHECK(up_to_the_end(cells, cells + 25, INT_MAX - 15, INT_MAX) == 30 && cells[29] == 2);
 }
 
+APART void adds_up(double *total, const double *x, int n) {
+  for (int i = 0; i < n; i++)
+    *total += x[i];
+}
+
+APART void adds_up_and_clears(double *total, double *x, int n) {
+  for (int i = 0; i < n; i++)
+    *total += 1, x[i] = 0;
+}
+
+APART void adds_up_and_negates(union { float real; unsigned bits; } *total, int n) {
+  for (int i = 0; i < n; i++)
+    total->real += 1, total->bits ^= 1u << 31;
+}
+
+APART void adds_the_positive(double *total, const double *x, int n) {
+  for (int i = 0; i < n; i++)
+    if (x[i] > 0)
+      *total += x[i];
+}
+
+APART void cells_that_are_updated(void) {
+  double x[] = {1, 2, 3, -4};
+  adds_up(0, x, 0);
+  adds_the_positive(0, x + 3, 1);
+  adds_up(x + 1, x, 3);
+  CHECK(x[1] == 9);
+  adds_up_and_clears(x + 1, x, 4);
+  CHECK(x[1] == 2);
+  float total = 5;
+  adds_up_and_negates((void *)&total, 3);
+  CHECK(total == -6);
+}
+
 int main(void) {
+  cells_that_are_updated();
   stores_that_hit();
   CHECK(by_distance(30) == 465);
   counters_that_wrap();

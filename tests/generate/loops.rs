@@ -8,7 +8,7 @@ const PRELUDE: &str = "#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 enum { MARGIN = 640, CELLS = 2 * MARGIN + 32 };
-struct view { unsigned *data; int length; unsigned sum; };
+struct view { unsigned *data; int length; unsigned sum; double mean; };
 unsigned cells[CELLS], spare[CELLS], shown;
 static unsigned hidden;
 static const unsigned table[8] = {3, 1, 4, 1, 5, 9, 2, 6};
@@ -39,7 +39,7 @@ for (int i = 0; i < 26; i++)
     for (int k = 0; k < sizeof all / sizeof *all; k++) {
         struct view v = {middle + i * 5 % 31, i * 7 % 33, i};
         unsigned h = all[k](middle + i % 4 * 9, middle + i * 11 % 29, spare + MARGIN, &v, i % 13);
-        printf(\"%x %x %x %x\\n\", h, v.sum + hidden + shown, sum(cells), sum(spare));
+        printf(\"%x %x %x %x\\n\", h, v.sum + hidden + shown + (unsigned)v.mean, sum(cells), sum(spare));
     }
 }
 ";
@@ -142,7 +142,8 @@ impl Writer {
             9 => self.filled(EXTREMES) + "\n",
             10 => format!("h = h * 7 + {};\n", self.value()),
             11 => format!("((unsigned char *)&{})[1] = {};\n", self.element(), self.value()),
-            12..18 => format!("{} += {};\n", self.place(), self.value()),
+            12 => format!("v->mean += {} & 7;\n", self.value()),
+            13..18 => format!("{} += {};\n", self.place(), self.value()),
             _ => format!("{} = {};\n", self.element(), self.value()),
         }
     }

@@ -20,6 +20,7 @@ mod hoist;
 mod inline;
 mod invert;
 mod jumps;
+mod keep;
 mod lanes;
 mod layout;
 mod library;
@@ -245,6 +246,12 @@ pub const PASSES: &[Pass] = &[
         work: Work::Loops(hoist::hoist),
     },
     Pass {
+        name: "keep",
+        about: "reads from a register a cell that a loop updates",
+        is_plain: false,
+        work: Work::Loops(keep::keep),
+    },
+    Pass {
         name: "version",
         about: "runs a quicker copy of a loop if tests before it pass",
         is_plain: false,
@@ -299,7 +306,7 @@ const PIPELINE: &str = "\
     invert copyprop constprop fold isel narrow cse dce thread tail jumps share unfold library \
     inline copyprop constprop fold isel narrow cse dce split promote thread jumps unroll unroll widen \
     copyprop constprop fold isel rotate bytes narrow strength cse dce jumps \
-    ranges licm cmov jumps version tables layout vectorise fuse tailcall peephole dispatch";
+    ranges licm cmov jumps keep version tables layout vectorise fuse tailcall peephole dispatch";
 
 impl Pass {
     pub fn works_on_assembly(&self) -> bool {

@@ -1,0 +1,99 @@
+//! Keeps in a register a floating cell that a loop both reads and writes.
+//!
+//!                                 t.2 = [p]
+//!     L1: t.0 = [p]               L1: t.0 = t.2
+//!     t.1 = t.0 + x               t.1 = t.0 + x
+//!     [p] = t.1                   t.2 = t.1
+//!                                 [p] = t.1
+//!
+//! A round then need not wait for the last one's store. The store stays, since nothing waits for it
+//! now: so memory is right at every moment, for other pointers, for a signal and at every exit.
+
+use super::body::Body;
+use super::early::{certain_ends, may_run_early};
+use super::edits::Edits;
+use super::nest::Nest;
+use super::stores::may_overlap;
+use crate::ir::{Inst, Op, Operand, Reg, RegInfo};
+use crate::names::EMPTY;
+use crate::toolbox::ir::alias::Access;
+use crate::toolbox::ir::loops::LoopId;
+
+/// Each access is held against each other one.
+const LONGEST: usize = 200;
+
+pub fn keep(nest: &Nest, edits: &mut Edits) {
+    for &id in &nest.open {
+        if nest.tree.loops[id].children.is_empty() {
+            keep_in(nest, id, edits);
+        }
+    }
+}
+
+fn keep_in(nest: &Nest, id: LoopId, edits: &mut Edits) {
+    let insts = nest.insts(id);
+    let is_call = |&at: &usize| matches!(nest.f.insts[at].op, Op::Call { .. });
+    if insts.len() > LONGEST || insts.iter().any(is_call) {
+        return;
+    }
+    let body = Body::new(nest, id);
+    let mut room = body.room(nest);
+    let mut kept = Vec::new();
+    for (&block, certain_end) in nest.tree.loops[id].blocks.iter().zip(certain_ends(nest, id)) {
+        for at in nest.cfg.insts(block) {
+            let load = nest.f.insts[at];
+            // Processors pass an integer from a store to a load quickly, but not a float.
+            if let Op::Load { dst, .. } = load.op
+                && let Some(cell) = Access::of(&load)
+                && load.width.is_float()
+                && *room.for_kind(load.width) > 0
+                && may_run_early(&load, at < certain_end, false)
+                && !kept.contains(&cell)
+                && is_written_only_by_name(cell, &body, nest)
+                && insts.iter().all(|&at| agrees(&nest.f.insts[at], &load, nest))
+            {
+                *room.for_kind(load.width) -= 1;
+                kept.push(cell);
+                let reg = edits.new_reg_like(RegInfo { name: EMPTY, ..nest.f.regs[dst.index()] });
+                let op = Op::Load { dst: reg, addr: cell.addr, signed: false, volatile: false };
+                edits.insert(nest.entry(id), Inst { op, ..load });
+                for &at in insts.iter().filter(|&&at| Access::of(&nest.f.insts[at]) == Some(cell)) {
+                    use_register(at, nest.f.insts[at], reg, edits);
+                }
+            }
+        }
+    }
+}
+
+/// Whether the loop writes `cell`, which stays where it is, and no store with another address can.
+fn is_written_only_by_name(cell: Access, body: &Body, nest: &Nest) -> bool {
+    let mut is_fixed = true;
+    cell.addr.uses(|reg| is_fixed &= body.writes(reg) == 0);
+    let stores = &body.stores.written;
+    let is_harmless = |&store: &Access| store == cell || !may_overlap(store, cell, nest.aliases());
+    is_fixed
+        && !body.stores.lets_others_write
+        && stores.contains(&cell)
+        && stores.iter().all(is_harmless)
+}
+
+/// Whether `inst`, if it touches the cell of `load`, takes it for the same kind of number.
+fn agrees(inst: &Inst, load: &Inst, nest: &Nest) -> bool {
+    let is_like =
+        |reg: Reg| inst.width == load.width && nest.f.regs[reg.index()].ty.width() == load.width;
+    match inst.op {
+        _ if Access::of(inst) != Access::of(load) => true,
+        Op::Load { dst: reg, .. } | Op::Store { src: Operand::Reg(reg), .. } => is_like(reg),
+        _ => false,
+    }
+}
+
+fn use_register(at: usize, inst: Inst, reg: Reg, edits: &mut Edits) {
+    match inst.op {
+        Op::Load { dst, .. } => edits.replace(at, Inst { op: Op::Mov { dst, src: reg }, ..inst }),
+        Op::Store { src: Operand::Reg(src), .. } => {
+            edits.insert(at, Inst { op: Op::Mov { dst: reg, src }, ..inst });
+        }
+        _ => {}
+    }
+}
