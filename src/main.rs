@@ -10143,6 +10143,7 @@ pub mod machine {
         Psllw "psllw"  Pslld "pslld"  Psllq "psllq"
         Psrad "psrad"  Psrld "psrld"  Psrlq "psrlq"  Psrldq "psrldq"
         Punpcklbw "punpcklbw"  Punpcklwd "punpcklwd"  Punpckldq "punpckldq"  Punpcklqdq "punpcklqdq"
+        Packsswb "packsswb"  Packssdw "packssdw"
 
         // For `long double`. Only the top two places of the x87's stack are ever used.
         Fld "fld"  Fild "fild"  Fstp "fstp"  Fisttp "fisttp"  Fchs "fchs"

@@ -21,11 +21,21 @@ static unsigned long of_float(double x) {
     union { double x; unsigned long bits; } both = {x};
     return x == x ? both.bits : 0;
 }
+static unsigned least(int x, int y) { return x < y ? x : y; }
 #define bits(x) _Generic(x, float: of_float, double: of_float, default: of_integer)(x)
 ";
 
-const TYPES: &[&str] =
-    &["unsigned char", "short", "unsigned", "unsigned", "unsigned long", "float", "double"];
+const TYPES: &[&str] = &[
+    "unsigned char",
+    "signed char",
+    "short",
+    "unsigned short",
+    "int",
+    "unsigned",
+    "unsigned long",
+    "float",
+    "double",
+];
 
 /// `$` is a small constant.
 const HEADS: &[&str] = &[
@@ -54,6 +64,9 @@ const INTEGER_FORMS: &[&str] = &[
     "(0u + ((int)# <= (int)%) + (# == %))",
     "(0u + (# < %))",
     "(0u + (unsigned char)#)",
+    "(0u + (signed char)#)",
+    "((int)# > (int)% ? k + 0u : 7)",
+    "least(#, %)",
 ];
 const FLOAT_FORMS: &[&str] = &["(# + %)", "(# - %)", "(# * %)", "(# / %)"];
 
@@ -67,12 +80,15 @@ pub fn program(seed: u64) -> String {
         let ty = random.pick(TYPES);
         let mut writer =
             Writer { random: &mut random, is_float: ["float", "double"].contains(&ty) };
+        let wide = writer.random.pick(&["unsigned", "unsigned long"]);
+        let wide = if writer.is_float { ty } else { wide };
         let head = writer.filled(HEADS);
         let count = 1 + writer.random.below(3);
         let body: String = (0..count).map(|_| writer.statement()).collect();
         text += &format!(
             "unsigned long f{number}({ty} *p, {ty} *q, {ty} *r, int n, {ty} k) {{
-{ty} sum = k, last = 1;
+{wide} sum = k;
+{ty} last = 1;
 for ({head}) {{\n{body}}}
 return bits(sum) * 3 + bits(last) * 5 + bits(k);
 }}\n"
@@ -97,6 +113,7 @@ impl Writer<'_> {
             0 if self.is_float => "sum +=".into(),
             0 | 1 if !self.is_float => self.filled(&["sum +=", "sum -=", "sum ^=", "sum |="]),
             2 => "last =".into(),
+            3 => return format!("sum += {};\n", self.filled(ELEMENTS)),
             _ => self.filled(ELEMENTS) + self.random.pick(&[" =", " +="]),
         };
         let depth = self.random.below(3);

@@ -1,6 +1,6 @@
 //! Finds the loops whose rounds could run side by side, each in one lane of an xmm register.
 //!
-//!     L1: t.0 = [p + i*4]         every access takes the next element, and all have one size
+//!     L1: t.0 = [p + i*4]         every access takes the next element
 //!     t.1 = t.0 + k               k is the same in every round
 //!     [q + i*4] = t.1
 //!     sum = sum + t.1             integers may be added up in any order
@@ -28,12 +28,12 @@ pub struct Rounds {
     pub cond: Cond,
     pub bound: Operand,
     pub test_width: Width,
-    /// The integer width that has the size of an element.
+    /// The integer width of a lane. No element is wider.
     pub lane: Width,
 }
 
 impl Rounds {
-    /// The loop that `insts` start with, if it is of this kind.
+    /// The loop that `insts` start with, if it is of this kind, with the narrowest lanes it could have.
     pub fn at_start_of(insts: &[Inst]) -> Option<Rounds> {
         let Op::Label(label) = insts[0].op else { return None };
         let is_straight = |inst: &Inst| !inst.op.ends_block() && !matches!(inst.op, Op::Label(_));
@@ -57,7 +57,7 @@ impl Rounds {
             Cond::Ne => Cond::Ne,
             _ => return None,
         };
-        let lane = body.iter().find_map(|inst| inst.op.address()?.index)?.1;
+        let lane = body.iter().filter_map(|inst| Some(inst.op.address()?.index?.1)).max()?;
         let rounds = Rounds { body, counter, cond, bound, test_width: insts[end].width, lane };
         rounds.are_independent().then_some(rounds)
     }
@@ -96,7 +96,7 @@ impl Rounds {
         let is_fit = |inst: &Inst| match inst.op {
             _ if inst.op.def() == Some(self.counter) => false,
             Op::Load { addr, volatile, .. } | Op::Store { addr, volatile, .. } => {
-                !volatile && inst.width.bytes() == self.lane.bytes() && self.takes_next(addr)
+                !volatile && self.takes_next(addr, inst.width)
             }
             _ => true,
         };
@@ -108,13 +108,13 @@ impl Rounds {
     }
 
     /// Whether `addr` moves on by one element in each round.
-    fn takes_next(&self, addr: Address) -> bool {
+    fn takes_next(&self, addr: Address, element: Width) -> bool {
         let Some((index, scale)) = addr.index else { return false };
         let is_base_fixed = match addr.base {
             Base::Reg(base) => self.is_invariant(base),
             _ => true,
         };
-        is_base_fixed && index == self.counter && scale == self.lane
+        is_base_fixed && index == self.counter && scale.bytes() == element.bytes()
     }
 
     /// The pairs of addresses, the earlier one first, that have to be tested before the loop.
@@ -130,6 +130,10 @@ impl Rounds {
             for first in self.body[..at].iter().filter(|first| is_store(first) || is_store(second))
             {
                 let Some(earlier) = first.op.address() else { continue };
+                // Elements of different sizes drift, and might meet in any round.
+                if earlier.index != later.index {
+                    return None;
+                }
                 let ahead = i64::from(later.offset) - i64::from(earlier.offset);
                 if earlier.base == later.base && (1..VECTOR).contains(&ahead) {
                     return None;

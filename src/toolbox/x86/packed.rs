@@ -50,6 +50,82 @@ pub fn spread(x86: &mut X86, to: Loc, value: Loc, lane: Width) {
     }
 }
 
+/// Loads an element for each lane. A narrower one is extended.
+pub fn load(
+    x86: &mut X86,
+    to: Loc,
+    memory: Loc,
+    element: Width,
+    signed: bool,
+    lane: Width,
+) -> Option<()> {
+    match (element, lane) {
+        _ if element.bytes() == lane.bytes() => apply(x86, Movups, to, memory),
+        (I8 | I16, I32) => {
+            if element == I8 {
+                x86.ins(Movss, F32, [to, memory]);
+                apply(x86, Punpcklbw, to, to);
+            } else {
+                apply(x86, Movq, to, memory);
+            }
+            // Doubling has put a copy of each element at the top of its lane.
+            apply(x86, Punpcklwd, to, to);
+            bring_down(x86, to, element, signed);
+        }
+        (I32, I64) => {
+            apply(x86, Movq, to, memory);
+            apply(x86, Pxor, X0, X0);
+            if signed {
+                apply(x86, Pcmpgtd, X0, to);
+            }
+            apply(x86, Punpckldq, to, X0);
+        }
+        _ => return None,
+    }
+    Some(())
+}
+
+/// Stores an element from each lane. Packing saturates, so it is given only values that fit.
+pub fn store(x86: &mut X86, memory: Loc, from: Loc, element: Width, lane: Width) -> Option<()> {
+    match (element, lane) {
+        _ if element.bytes() == lane.bytes() => apply(x86, Movups, memory, from),
+        (I8 | I16, I32) => {
+            x86.mov(X0, from);
+            extend(x86, X0, element, true);
+            apply(x86, Packssdw, X0, X0);
+            if element == I8 {
+                apply(x86, Packsswb, X0, X0);
+                x86.ins(Movss, F32, [memory, X0]);
+            } else {
+                apply(x86, Movq, memory, X0);
+            }
+        }
+        _ => return None,
+    }
+    Some(())
+}
+
+/// Extends the low `part` of each lane to its 32 bits.
+pub fn extend(x86: &mut X86, lanes: Loc, part: Width, signed: bool) {
+    apply(x86, Pslld, lanes, Loc::Imm(32 - i64::from(part.bits())));
+    bring_down(x86, lanes, part, signed);
+}
+
+fn bring_down(x86: &mut X86, lanes: Loc, part: Width, signed: bool) {
+    let shift = if signed { Psrad } else { Psrld };
+    apply(x86, shift, lanes, Loc::Imm(32 - i64::from(part.bits())));
+}
+
+/// `test = test ? then : otherwise` in lanes of 32 bits, by masking.
+pub fn select(x86: &mut X86, test: Loc, then: Loc, otherwise: Loc) {
+    apply(x86, Pxor, X0, X0);
+    apply(x86, Pcmpeqd, test, X0);
+    x86.mov(X0, then);
+    apply(x86, Pxor, X0, otherwise);
+    apply(x86, Pand, test, X0);
+    apply(x86, Pxor, test, then);
+}
+
 /// Combines the lanes of `parts` into rax, by folding the upper half on the lower.
 pub fn gather(x86: &mut X86, combine: Mnemonic, parts: Loc, lane: Width) {
     for half in [I64, I32, I16, I8].into_iter().filter(|&half| half >= lane) {

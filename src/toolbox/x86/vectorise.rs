@@ -17,11 +17,11 @@ use super::lanes::{Rounds, VECTOR};
 use super::packed::{self, apply};
 use crate::abi::{Register, XMM0};
 use crate::alloc_regs::Allocation;
-use crate::arith::Width::{self, I32, I64};
+use crate::arith::Width::{self, I8, I16, I32, I64};
 use crate::arith::{BinOp, UnOp};
 use crate::gen_x86::{AX, CX, X86};
 use crate::ir::{Address, Function, Inst, Label, Op, Operand, Reg};
-use crate::machine::Mnemonic::{Add, And, Lea, Movups, Pxor, Sub};
+use crate::machine::Mnemonic::{Add, And, Lea, Pxor, Sub};
 use crate::machine::{Flags, Loc};
 use std::cell::OnceCell;
 
@@ -40,14 +40,21 @@ impl<'a> Vectoriser<'a> {
     /// If a simple loop starts at `at`, writes the one that goes before it.
     pub fn precede(&self, x86: &mut X86, at: usize) {
         let Op::Label(scalar) = self.f.insts[at].op else { return };
-        let Some(rounds) = Rounds::at_start_of(&self.f.insts[at..]) else { return };
+        let Some(mut rounds) = Rounds::at_start_of(&self.f.insts[at..]) else { return };
         let busy = self.busy.get_or_init(|| self.busy_registers())[at];
         // xmm0 is for scratch.
         let free = (1..16).rev().filter(|number| busy & 1 << number == 0);
-        let free = free.map(|number| Loc::Reg(Register(XMM0.0 + number))).collect();
+        let free: Vec<Loc> = free.map(|number| Loc::Reg(Register(XMM0.0 + number))).collect();
         let before = x86.code.lines.len();
-        let mut writer = Writer { x86, rounds: &rounds, free, vectors: Vec::new() };
-        if writer.write(scalar).is_none() {
+        // Narrow lanes are quickest, but some operations need all the bits of a value.
+        let narrowest = rounds.lane;
+        for lane in [I8, I16, I32, I64].into_iter().filter(|&lane| lane >= narrowest) {
+            rounds.lane = lane;
+            let mut writer =
+                Writer { x86, rounds: &rounds, free: free.clone(), vectors: Vec::new() };
+            if writer.write(scalar).is_some() {
+                return;
+            }
             x86.code.lines.truncate(before);
         }
     }
@@ -172,13 +179,12 @@ impl Writer<'_, '_> {
             Op::Store { addr, src, .. } => {
                 let vector = self.vector(src)?;
                 let memory = self.x86.address(addr);
-                apply(self.x86, Movups, memory, vector);
-                return Some(());
+                return packed::store(self.x86, memory, vector, inst.width, lane);
             }
-            Op::Load { addr, .. } => {
+            Op::Load { addr, signed, .. } => {
                 let vector = self.free.pop()?;
                 let memory = self.x86.address(addr);
-                apply(self.x86, Movups, vector, memory);
+                packed::load(self.x86, vector, memory, inst.width, signed, lane)?;
                 vector
             }
             Op::Imm { .. } => self.copy(self.vector(*operands(&inst).first()?)?)?,
@@ -188,6 +194,20 @@ impl Writer<'_, '_> {
                 if from >= lane && !from.is_float() && !inst.width.is_float() =>
             {
                 self.scrap_copy(src, at)?
+            }
+            Op::Unary { op: UnOp::Convert { from: part @ (I8 | I16), signed }, src, .. }
+                if lane == I32 && !inst.width.is_float() =>
+            {
+                let vector = self.scrap_copy(src, at)?;
+                packed::extend(self.x86, vector, part, signed);
+                vector
+            }
+            Op::Select { test, then, otherwise, .. } if lane == I32 => {
+                let [test, then, otherwise] =
+                    [test, then, otherwise].map(|it| self.vector(Operand::Reg(it)));
+                let vector = self.copy(test?)?;
+                packed::select(self.x86, vector, then?, otherwise?);
+                vector
             }
             Op::Binary { op, lhs, rhs, .. } => {
                 let vector = self.scrap_copy(lhs, at)?;
@@ -255,6 +275,9 @@ fn operands(inst: &Inst) -> Vec<Operand> {
         Op::Imm { value, .. } => i32::try_from(value).into_iter().map(Operand::Imm).collect(),
         Op::Store { src, .. } => vec![src],
         Op::Mov { src, .. } | Op::Unary { src, .. } => vec![Operand::Reg(src)],
+        Op::Select { test, then, otherwise, .. } => {
+            [test, then, otherwise].map(Operand::Reg).into()
+        }
         Op::Binary { op, lhs, .. } if is_shift(op) => vec![Operand::Reg(lhs)],
         Op::Binary { lhs, rhs, .. } => vec![Operand::Reg(lhs), rhs],
         _ => Vec::new(),

@@ -114,6 +114,8 @@ pub fn choose(instruction: &Instruction) -> Form {
         Punpcklwd => sse(PACKED, 0x0f61),
         Punpckldq => sse(PACKED, 0x0f62),
         Punpcklqdq => sse(PACKED, 0x0f6c),
+        Packsswb => sse(PACKED, 0x0f63),
+        Packssdw => sse(PACKED, 0x0f6b),
         Psllw => shift_lanes(0x0f71, 6),
         Pslld => shift_lanes(0x0f72, 6),
         Psllq => shift_lanes(0x0f73, 6),

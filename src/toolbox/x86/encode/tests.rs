@@ -231,7 +231,7 @@ fn lanes() {
     let xmm: Vec<Loc> = (16..32).map(Register).map(Loc::Reg).collect();
     let floating = [Addps, Subps, Mulps, Divps, Addpd, Subpd, Mulpd, Divpd];
     let sums = [Paddb, Paddw, Paddd, Paddq, Psubb, Psubw, Psubd, Psubq];
-    let others = [Pmullw, Pmuludq, Pand, Por, Pxor, Pcmpeqd, Pcmpgtd];
+    let others = [Pmullw, Pmuludq, Pand, Por, Pxor, Pcmpeqd, Pcmpgtd, Packsswb, Packssdw];
     let doublings = [Punpcklbw, Punpcklwd, Punpckldq, Punpcklqdq];
     let mut trial = Trial::default();
     for mnemonic in [&floating[..], &sums, &others, &doublings].concat() {
