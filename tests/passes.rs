@@ -514,3 +514,10 @@ fn a_loop_is_copied_only_if_a_test_can_make_it_quicker() {
     assert!(!is_copied("p[p[i]] = *q") && !is_copied("p[i] = *q, g()"));
     assert!(!is_copied("p[i] = *(volatile int *)q") && !is_copied("if (p[i]) p[i] = *q"));
 }
+
+#[test]
+fn beside_setjmp_code_is_improved_but_memory_is_read_again() {
+    let text = "int setjmp(); int f(int a) { int x = 1; setjmp(0); return x + a * (2 + 6); }";
+    let code = code("-O2", text);
+    assert!(code.contains("shl") && code.contains("], 1; "), "{code}");
+}

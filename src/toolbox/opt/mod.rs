@@ -72,6 +72,8 @@ enum Work {
     Program(fn(&mut Vec<Function>, &Ast)),
     /// Rewrites a function as a whole.
     Function(fn(&mut Function)),
+    /// Changes only how control gets from one place to the next.
+    Control(fn(&mut Function)),
     /// Removes the values that nothing in a function reads.
     Sweep(fn(&mut Function)),
     /// Rewrites a function, knowing what the globals are.
@@ -213,7 +215,7 @@ pub const PASSES: &[Pass] = &[
         name: "jumps",
         about: "shortens chains of jumps and drops needless ones",
         is_plain: true,
-        work: Work::Function(jumps::simplify),
+        work: Work::Control(jumps::simplify),
     },
     Pass {
         name: "ranges",
@@ -261,7 +263,7 @@ pub const PASSES: &[Pass] = &[
         name: "tables",
         about: "jumps through a table for a dense switch",
         is_plain: false,
-        work: Work::Function(tables::choose),
+        work: Work::Control(tables::choose),
     },
     Pass {
         name: "layout",
@@ -319,6 +321,12 @@ impl Pass {
 
     pub fn removes_unread_values(&self) -> bool {
         matches!(self.work, Work::Sweep(_))
+    }
+
+    /// The control-flow graph lacks the edge that `longjmp` takes. Beside `setjmp` all variables
+    /// are in memory, and these passes trust no memory across a call, and move nothing.
+    fn suits_setjmp(&self) -> bool {
+        matches!(self.work, Work::Rule(_) | Work::Sweep(_) | Work::Control(_))
     }
 
     fn shares_work_with(&self, next: &Pass) -> bool {
@@ -391,14 +399,11 @@ fn show(pass: &Pass, f: &Function, watcher: &mut Option<Watcher>) {
 }
 
 fn improve(f: &mut Function, ast: &Ast, passes: &[&Pass], watcher: &mut Option<Watcher>) {
-    // The passes trust the control-flow graph, which lacks the edge that `longjmp` takes.
-    if f.calls_setjmp {
-        return;
-    }
     for group in passes.chunk_by(|pass, next| pass.shares_work_with(next)) {
         let pass = group[0];
         match pass.work {
-            Work::Function(run) | Work::Sweep(run) => {
+            _ if f.calls_setjmp && !pass.suits_setjmp() => {}
+            Work::Function(run) | Work::Control(run) | Work::Sweep(run) => {
                 run(f);
                 show(pass, f, watcher);
             }
