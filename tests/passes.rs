@@ -521,3 +521,13 @@ fn beside_setjmp_code_is_improved_but_memory_is_read_again() {
     let code = code("-O2", text);
     assert!(code.contains("shl") && code.contains("], 1; "), "{code}");
 }
+
+#[test]
+fn the_length_of_a_literal_is_known_after_inlining_too() {
+    let size = "long strlen(const char *); static long size(const char *s) { return strlen(s); }";
+    let text = format!("{size} int main() {{ return size(\"abc\\0d\") * 10 + strlen(\"\"); }}");
+    assert!(!code("-O2", &text).contains("strlen"));
+    assert_eq!(status(&["-O2", &text]), 30);
+    let text = format!("{size} char s[] = \"abc\"; int main() {{ s[1] = 0; return size(s); }}");
+    assert_eq!(status(&["-O2", &text]), 1);
+}

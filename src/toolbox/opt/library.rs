@@ -17,6 +17,8 @@ use crate::types::Type;
 
 /// The most bytes that are copied or set piece by piece.
 const MOST_BYTES: i32 = 32;
+/// How many instructions back an argument's value is looked for.
+const REACH: usize = 16;
 
 pub fn expand(f: &mut Function, ast: &Ast) {
     let old = std::mem::take(&mut f.insts);
@@ -33,7 +35,7 @@ pub fn expand(f: &mut Function, ast: &Ast) {
         copied = start;
 
         let results = leading_params(&old[at + 1..]);
-        let mut writer = Writer { f, call: &old[start..=at], result: results.first() };
+        let mut writer = Writer { f, ast, call: &old[start..=at], result: results.first() };
         if results.len() <= 1 && writer.replace(&global.symbol).is_some() {
             copied = at + 1 + results.len();
         }
@@ -44,6 +46,7 @@ pub fn expand(f: &mut Function, ast: &Ast) {
 /// Its methods write nothing, and return `None`, for a call that has to stay.
 struct Writer<'a> {
     f: &'a mut Function,
+    ast: &'a Ast,
     /// The ARGs and the CALL.
     call: &'a [Inst],
     /// The PARAM after them.
@@ -55,6 +58,7 @@ impl Writer<'_> {
         match name {
             "memcpy" => self.fill(Some(self.reg_arg(RSI)?)),
             "memset" if self.arg(RSI)? == Operand::Imm(0) => self.fill(None),
+            "strlen" => self.length(),
             "abs" | "labs" | "llabs" => self.absolute(),
             "fabs" | "fabsf" => self.magnitude(),
             "sqrt" | "sqrtf" => self.square_root(),
@@ -101,6 +105,26 @@ impl Writer<'_> {
         if let Some(dst) = self.result.and_then(|result| result.op.def()) {
             self.push(Width::I64, Op::Mov { dst, src: to });
         }
+        Some(())
+    }
+
+    /// The length of a string literal is known.
+    fn length(&mut self) -> Option<()> {
+        let text = self.reg_arg(RDI)?;
+        let dst = self.result?.op.def()?;
+        let recent = self.f.insts.iter().rev().take(REACH);
+        let mut since_label = recent.take_while(|inst| !matches!(inst.op, Op::Label(_)));
+        let writer = since_label.find(|inst| inst.op.def() == Some(text))?;
+        let Op::Lea { addr: Address { base: Base::Global(id), index: None, offset: 0 }, .. } =
+            writer.op
+        else {
+            return None;
+        };
+        let literal = Some(&self.ast[id]).filter(|global| global.is_literal)?;
+        let bytes = &literal.data.bytes;
+        let length = bytes.iter().position(|&byte| byte == 0).unwrap_or(bytes.len());
+        let width = Some(self.result?.width).filter(|width| !width.is_float())?;
+        self.push(width, Op::Imm { dst, value: length as i64 });
         Some(())
     }
 

@@ -306,7 +306,7 @@ pub const PASSES: &[Pass] = &[
 /// What `-O` runs. A pass may come again, to clean up after others.
 const PIPELINE: &str = "\
     invert copyprop constprop fold isel narrow cse dce thread tail jumps share unfold library \
-    inline copyprop constprop fold isel narrow cse dce split promote thread jumps unroll unroll widen \
+    inline copyprop constprop fold isel narrow cse dce library split promote thread jumps unroll unroll widen \
     copyprop constprop fold isel rotate bytes narrow strength cse dce jumps \
     ranges licm cmov jumps keep version tables layout vectorise fuse tailcall peephole dispatch";
 
