@@ -531,3 +531,9 @@ fn the_length_of_a_literal_is_known_after_inlining_too() {
     let text = format!("{size} char s[] = \"abc\"; int main() {{ s[1] = 0; return size(s); }}");
     assert_eq!(status(&["-O2", &text]), 1);
 }
+
+#[test]
+fn a_loop_over_characters_calls_nothing() {
+    let ir = output(&["opt", "--function", "shout", "examples/ctype.c"]);
+    assert!(!ir[ir.find("\nL").unwrap()..].contains("call"), "{ir}");
+}

@@ -10,6 +10,7 @@ mod common;
 mod constants;
 mod copies;
 mod counter;
+mod ctype;
 mod cuts;
 mod dead;
 mod drafts;
@@ -230,6 +231,12 @@ pub const PASSES: &[Pass] = &[
         work: Work::Function(choose::choose),
     },
     Pass {
+        name: "ctype",
+        about: "asks for the tables of characters before a loop",
+        is_plain: false,
+        work: Work::Loops(ctype::ask_once),
+    },
+    Pass {
         name: "unroll",
         about: "writes out each round of a short loop",
         is_plain: false,
@@ -306,7 +313,7 @@ pub const PASSES: &[Pass] = &[
 /// What `-O` runs. A pass may come again, to clean up after others.
 const PIPELINE: &str = "\
     invert copyprop constprop fold isel narrow cse dce thread tail jumps share unfold library \
-    inline copyprop constprop fold isel narrow cse dce library split promote thread jumps unroll unroll widen \
+    inline copyprop constprop fold isel narrow cse dce library split promote thread jumps ctype unroll unroll widen \
     copyprop constprop fold isel rotate bytes narrow strength cse dce jumps \
     ranges licm cmov jumps keep version tables layout vectorise fuse tailcall peephole dispatch";
 

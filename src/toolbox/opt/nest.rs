@@ -22,7 +22,7 @@ pub struct Nest<'a> {
     pub tree: LoopTree,
     /// The loops that can be worked on, each before those around it.
     pub open: Vec<LoopId>,
-    ast: &'a Ast,
+    pub ast: &'a Ast,
     reads: OnceCell<Vec<u32>>,
     writes: OnceCell<Vec<u32>>,
     aliases: OnceCell<Aliases<'a>>,

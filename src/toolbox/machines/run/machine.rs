@@ -101,6 +101,12 @@ impl<'a> Machine<'a> {
                 mentioned[id.index()] = true;
             }
         }
+        // A pass may call what the program itself does not.
+        for inst in self.code.iter().flatten().flat_map(|code| &code.function.insts) {
+            if let crate::ir::Op::Call { callee: crate::ir::Callee::Direct(id), .. } = inst.op {
+                mentioned[id.index()] = true;
+            }
+        }
         for (id, global) in (0..).map(GlobalId).zip(&self.ast.globals) {
             let is_wanted = global.state == State::Declared && mentioned[id.index()];
             let builtin = if is_wanted { library::find(&global.symbol) } else { None };
