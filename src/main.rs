@@ -8426,7 +8426,7 @@ pub mod floats {
 
         /// A NaN sets the flags to "below", "equal" and "parity" at once. So the greater side
         /// goes first, which makes "above" the question, and equality also checks the parity.
-        fn float_compare(&mut self, cond: Cond, width: Width, [mut lhs, mut rhs]: [Loc; 2]) {
+        pub fn float_compare(&mut self, cond: Cond, width: Width, [mut lhs, mut rhs]: [Loc; 2]) {
             if matches!(cond, Cond::Lt | Cond::Le) {
                 std::mem::swap(&mut lhs, &mut rhs);
             }
@@ -10131,6 +10131,7 @@ pub mod machine {
         Xorps "xorps"  Andps "andps"
         Addss "addss"  Subss "subss"  Mulss "mulss"  Divss "divss"  Sqrtss "sqrtss"
         Addsd "addsd"  Subsd "subsd"  Mulsd "mulsd"  Divsd "divsd"  Sqrtsd "sqrtsd"
+        Minss "minss"  Maxss "maxss"  Minsd "minsd"  Maxsd "maxsd"
         Ucomiss "ucomiss"  Cvtsi2ss "cvtsi2ss"  Cvttss2si "cvttss2si"  Cvtss2sd "cvtss2sd"
         Ucomisd "ucomisd"  Cvtsi2sd "cvtsi2sd"  Cvttsd2si "cvttsd2si"  Cvtsd2ss "cvtsd2ss"
 

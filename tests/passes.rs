@@ -537,3 +537,12 @@ fn a_loop_over_characters_calls_nothing() {
     let ir = output(&["opt", "--function", "shout", "examples/ctype.c"]);
     assert!(!ir[ir.find("\nL").unwrap()..].contains("call"), "{ir}");
 }
+
+#[test]
+fn the_least_of_two_floats_and_its_index_need_no_jump() {
+    let text = "int f(double *p, int n) { double least = 9; int at = 0;
+        for (int i = 0; i < n; i++) { double x = p[i]; if (x < least) least = x, at = i; }
+        return at; }";
+    let code = code("-O2", text);
+    assert!(code.contains("minsd") && code.contains("cmova"), "{code}");
+}

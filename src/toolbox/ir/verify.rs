@@ -80,6 +80,7 @@ fn wants_a_float(inst: &Inst, reg: Reg, role: Role) -> Option<bool> {
         (Op::Unary { op: UnOp::Convert { from, .. }, .. }, Role::Use) => Some(from.is_float()),
         (Op::Unary { op: UnOp::Bits, .. }, Role::Use) => Some(!inst.width.is_float()),
         (Op::Binary { op: BinOp::Compare(_), .. }, Role::Def) => Some(false),
+        (Op::Select { test, .. }, Role::Use) if reg == test => Some(false),
         // The registers of an address.
         (Op::Load { .. }, Role::Use) => Some(false),
         (Op::Store { src, .. }, _) if src != Operand::Reg(reg) => Some(false),

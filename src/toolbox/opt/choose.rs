@@ -9,8 +9,8 @@
 //! A branch that the processor guesses wrong costs as much as twenty such instructions.
 
 use super::survey::{count_jumps, count_reads, is_temporary, reads_in, stand_in};
-use crate::arith::{BinOp, UnOp};
-use crate::ir::{Function, Inst, Op, Reg};
+use crate::arith::{BinOp, Cond, UnOp, Width};
+use crate::ir::{Function, Inst, Op, Operand, Reg};
 use crate::types::Type;
 
 /// How many instructions both arms together may have, since all will run.
@@ -74,7 +74,7 @@ impl<'a> Choice<'a> {
 
     /// The registers that the arms set for other code to read, if picking those is worth it.
     fn results(&self, f: &Function, reads: &[u32]) -> Option<Vec<Reg>> {
-        if self.branch.width.is_float() || self.first.len() + self.second.len() > MOST_WORK {
+        if self.branch.width == Width::F80 || self.first.len() + self.second.len() > MOST_WORK {
             return None;
         }
         let mut results = Vec::new();
@@ -91,19 +91,45 @@ impl<'a> Choice<'a> {
             let sets = |arm: &[Inst]| arm.iter().any(|inst| inst.op.def() == Some(reg));
             // Where an arm leaves it alone, the choice reads the old value.
             let is_set = sets(self.first) && sets(self.second) || has_a_value(f, reg);
-            is_set && !f.regs[reg.index()].ty.is_float()
+            is_set && (!f.regs[reg.index()].ty.is_float() || self.is_extreme(reg))
         };
         // With no `else`, several results mostly note a new record, which is rare and easy to guess.
-        let most = if self.second.is_empty() { 1 } else { MOST_RESULTS };
+        // But a wrong guess about floats is found out late.
+        let is_record = self.second.is_empty() && !self.branch.width.is_float();
+        let most = if is_record { 1 } else { MOST_RESULTS };
         let is_worth_it = (1..=most).contains(&results.len());
         (is_worth_it && results.iter().all(can_pick)).then_some(results)
     }
 
+    /// Whether `result` becomes the less or the greater of what is compared. That is the only
+    /// choice between floats that x86 has an instruction for.
+    fn is_extreme(&self, result: Reg) -> bool {
+        let Op::Branch { cond: Cond::Lt | Cond::Gt, lhs, rhs: Operand::Reg(rhs), .. } =
+            self.branch.op
+        else {
+            return false;
+        };
+        let value_in = |arm: &[Inst]| {
+            let copy = arm.iter().rfind(|inst| inst.op.def() == Some(result));
+            match copy.map(|inst| inst.op) {
+                Some(Op::Mov { src, .. }) => src,
+                _ => result,
+            }
+        };
+        let values = [value_in(self.first), value_in(self.second)];
+        values == [lhs, rhs] || values == [rhs, lhs]
+    }
+
     fn write(&self, f: &mut Function, results: &[Reg]) {
-        let Op::Branch { cond, when, lhs, rhs, .. } = self.branch.op else { return };
-        let jumps_if = if when { cond } else { cond.negated() };
-        let first = write_arm(self.first, f);
-        let second = write_arm(self.second, f);
+        let Op::Branch { mut cond, when, lhs, rhs, .. } = self.branch.op else { return };
+        let mut if_not = write_arm(self.first, f);
+        let mut if_so = write_arm(self.second, f);
+        // With a NaN, no condition is the opposite of `<`.
+        if !when && self.branch.width.is_float() {
+            std::mem::swap(&mut if_so, &mut if_not);
+        } else if !when {
+            cond = cond.negated();
+        }
         // The last choice may still read what the others replace, so those wait for it.
         let mut waiting = Vec::new();
         for &result in results {
@@ -115,11 +141,11 @@ impl<'a> Choice<'a> {
                 waiting.push(Inst { op, width: ty.width(), ..self.branch });
             }
             let test = f.new_reg(Type::INT);
-            let compare = Op::Binary { op: BinOp::Compare(jumps_if), dst: test, lhs, rhs };
+            let compare = Op::Binary { op: BinOp::Compare(cond), dst: test, lhs, rhs };
             f.insts.push(Inst { op: compare, ..self.branch });
 
-            let then = stand_in(&second, result);
-            let otherwise = stand_in(&first, result);
+            let then = stand_in(&if_so, result);
+            let otherwise = stand_in(&if_not, result);
             let select = Op::Select { dst, test, then, otherwise };
             f.insts.push(Inst { op: select, width: ty.width(), ..self.branch });
         }
@@ -134,7 +160,7 @@ fn write_arm(arm: &[Inst], f: &mut Function) -> Vec<(Reg, Reg)> {
     for mut inst in arm.iter().copied() {
         inst.op.uses_mut(|reg| *reg = stand_in(&stand_ins, *reg));
         if let Op::Mov { dst, src } = inst.op
-            && !f.regs[src.index()].ty.is_float()
+            && f.regs[src.index()].ty.is_float() == f.regs[dst.index()].ty.is_float()
         {
             stand_ins.push((dst, src));
         } else if let Some(dst) = inst.op.def_mut() {
@@ -164,7 +190,7 @@ fn has_a_value(f: &Function, reg: Reg) -> bool {
 fn is_harmless(inst: &Inst) -> bool {
     use BinOp::{Div, Mul, MulHigh, Rem, UDiv, URem};
     if inst.width.is_float() {
-        return false;
+        return inst.width != Width::F80 && matches!(inst.op, Op::Mov { .. });
     }
     match inst.op {
         Op::Binary { op, .. } => !matches!(op, Div | UDiv | Rem | URem | Mul | MulHigh),

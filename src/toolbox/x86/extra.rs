@@ -3,7 +3,7 @@
 use super::tables;
 use crate::arith::{Cond, UnOp, Width};
 use crate::floats::by_precision;
-use crate::gen_x86::{AX, X0, X86};
+use crate::gen_x86::{AX, CX, X0, X86};
 use crate::ir::{Function, Inst, Op, Reg};
 use crate::machine::{Flags, Loc, Mnemonic};
 
@@ -50,17 +50,57 @@ impl Choice {
     }
 }
 
-/// Takes `then` if the comparison holds. A `mov` leaves the flags alone.
-pub fn select(x86: &mut X86, mut cond: Cond, width: Width, compared: [Loc; 2], choice: Choice) {
+/// Takes `then` if the comparison holds.
+pub fn select(x86: &mut X86, cond: Cond, width: Width, compared: [Loc; 2], choice: Choice) {
+    x86.compare(width, compared);
+    move_if(x86, [Flags::of(cond), Flags::of(cond.negated())], choice);
+}
+
+/// The same for floats, unless it would take more than one flag to tell.
+pub fn select_by_floats(
+    x86: &mut X86,
+    cond: Cond,
+    width: Width,
+    compared: [Loc; 2],
+    choice: Choice,
+) -> Option<()> {
+    let Choice { dst, then, otherwise } = choice;
+    let [lhs, rhs] = compared;
+    match cond {
+        _ if width == Width::F80 => return None,
+        // `minsd a, b` is `a < b ? a : b` to the letter, also for a NaN and for -0.0.
+        Cond::Lt | Cond::Gt if [then, otherwise] == compared || [otherwise, then] == compared => {
+            let is_least = (cond == Cond::Lt) == (then == lhs);
+            let least = by_precision(width, Mnemonic::Minss, Mnemonic::Minsd);
+            let greatest = by_precision(width, Mnemonic::Maxss, Mnemonic::Maxsd);
+            x86.two_address(if is_least { least } else { greatest }, width, dst, then, otherwise);
+        }
+        Cond::Lt | Cond::Gt => {
+            x86.float_compare(cond, width, [lhs, rhs]);
+            move_if(x86, [Flags::Above, Flags::BelowOrEqual], choice);
+        }
+        Cond::Le | Cond::Ge => {
+            x86.float_compare(cond, width, [lhs, rhs]);
+            move_if(x86, [Flags::AboveOrEqual, Flags::Below], choice);
+        }
+        _ => return None,
+    }
+    Some(())
+}
+
+/// Chooses by the flags, which say either that a comparison `holds` or that it `fails`. A `mov`
+/// leaves them alone.
+fn move_if(x86: &mut X86, [mut holds, fails]: [Flags; 2], choice: Choice) {
     let Choice { dst, mut then, mut otherwise } = choice;
     // `otherwise` is copied first, and must not overwrite `then`.
     if dst == then && dst != otherwise {
         std::mem::swap(&mut then, &mut otherwise);
-        cond = cond.negated();
+        holds = fails;
     }
-    let work = dst.reg_or(AX);
-    x86.compare(width, compared);
+    // `cmov` cannot reach an xmm register.
+    let work = if dst.is_xmm() { AX } else { dst.reg_or(AX) };
+    let then = if then.is_xmm() { x86.load(CX, then) } else { then };
     x86.mov(work, otherwise);
-    x86.ins(Mnemonic::MoveIf(Flags::of(cond)), Width::I64, [work, then]);
+    x86.ins(Mnemonic::MoveIf(holds), Width::I64, [work, then]);
     x86.mov(dst, work);
 }

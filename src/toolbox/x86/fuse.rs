@@ -7,7 +7,7 @@
 //! It runs after allocation, which knows for sure that the values in between are needed nowhere else.
 //! Each rule returns the index of the last instruction that it has taken, if it applies.
 
-use super::extra::{Choice, select};
+use super::extra::{Choice, select, select_by_floats};
 use crate::alloc_regs::Allocation;
 use crate::arith::{BinOp, Cond, Width};
 use crate::gen_x86::{AX, X86};
@@ -41,7 +41,7 @@ impl Window<'_> {
                     .or_else(|| self.compare(x86, load, reader))
                     .or_else(|| self.operate(x86, load, reader))
             }
-            Op::Binary { op: BinOp::Compare(_), .. } if !width.is_float() => self.choose(x86, at),
+            Op::Binary { op: BinOp::Compare(_), .. } => self.choose(x86, at),
             Op::Binary { op: BinOp::And, .. } => self.test(x86, None, at),
             _ => None,
         }
@@ -78,7 +78,11 @@ impl Window<'_> {
         }
         let compared = [x86.home(lhs), x86.operand(rhs)];
         let choice = Choice::of(x86, dst, then, otherwise);
-        select(x86, cond, width, compared, choice);
+        if width.is_float() {
+            select_by_floats(x86, cond, width, compared, choice)?;
+        } else {
+            select(x86, cond, width, compared, choice);
+        }
         Some(last)
     }
 

@@ -200,13 +200,13 @@ fn floats_and_doubles() {
     let xmm: Vec<Loc> = (16..32).map(Register).map(Loc::Reg).collect();
     let sources = [xmm.clone(), memory()].concat();
     let mut trial = Trial::default();
-    for mnemonic in [Movss, Sqrtss, Addss, Mulss, Subss, Divss, Ucomiss] {
+    for mnemonic in [Movss, Sqrtss, Addss, Mulss, Subss, Divss, Minss, Maxss, Ucomiss] {
         trial.pairs(mnemonic, [F32; 2], &xmm, &sources);
     }
     for mnemonic in [Movsd, Sqrtsd, Addsd, Mulsd, Subsd, Divsd, Ucomisd, Xorps, Andps] {
         trial.pairs(mnemonic, [F64; 2], &xmm, &sources);
     }
-    for mnemonic in [Movups, Movaps] {
+    for mnemonic in [Minsd, Maxsd, Movups, Movaps] {
         trial.pairs(mnemonic, [F64; 2], &xmm, &sources);
     }
     for mnemonic in [Movss, Movsd, Movups, Movaps] {
