@@ -4,7 +4,7 @@ use super::nest::Nest;
 use super::stores::Stores;
 use crate::alloc_regs::pool;
 use crate::arith::Width;
-use crate::ir::{Op, Reg};
+use crate::ir::{Address, Op, Reg};
 use crate::names::FastMap;
 use crate::toolbox::ir::loops::LoopId;
 
@@ -57,6 +57,13 @@ impl Body {
 
     pub fn writes(&self, reg: Reg) -> u32 {
         self.mentions.get(&reg).map_or(0, |mention| mention.writes)
+    }
+
+    /// Whether the loop writes none of the registers in `addr`.
+    pub fn is_fixed(&self, addr: Address) -> bool {
+        let mut is_fixed = true;
+        addr.uses(|reg| is_fixed &= self.writes(reg) == 0);
+        is_fixed
     }
 
     /// Whether `reg` is made in the loop, and needed only until the end of the round.

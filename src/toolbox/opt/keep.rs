@@ -33,7 +33,8 @@ pub fn keep(nest: &Nest, edits: &mut Edits) {
 fn keep_in(nest: &Nest, id: LoopId, edits: &mut Edits) {
     let insts = nest.insts(id);
     let is_call = |&at: &usize| matches!(nest.f.insts[at].op, Op::Call { .. });
-    if insts.len() > LONGEST || insts.iter().any(is_call) {
+    let stores_a_float = |&at: &usize| matches!(nest.f.insts[at], Inst { op: Op::Store { .. }, width, .. } if width.is_float());
+    if insts.len() > LONGEST || insts.iter().any(is_call) || !insts.iter().any(stores_a_float) {
         return;
     }
     let body = Body::new(nest, id);
@@ -67,11 +68,9 @@ fn keep_in(nest: &Nest, id: LoopId, edits: &mut Edits) {
 
 /// Whether the loop writes `cell`, which stays where it is, and no store with another address can.
 fn is_written_only_by_name(cell: Access, body: &Body, nest: &Nest) -> bool {
-    let mut is_fixed = true;
-    cell.addr.uses(|reg| is_fixed &= body.writes(reg) == 0);
     let stores = &body.stores.written;
     let is_harmless = |&store: &Access| store == cell || !may_overlap(store, cell, nest.aliases());
-    is_fixed
+    body.is_fixed(cell.addr)
         && !body.stores.lets_others_write
         && stores.contains(&cell)
         && stores.iter().all(is_harmless)

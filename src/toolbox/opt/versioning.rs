@@ -46,7 +46,8 @@ fn version_loop(nest: &Nest, id: LoopId, edits: &mut Edits) -> Option<()> {
     let is_short = counter.rounds(nest, id).is_some_and(|rounds| rounds < FEWEST_ROUNDS.into());
     let body = Body::new(nest, id);
     let has_copy = nest.f.insts[insts.clone()].iter().any(|it| matches!(it.op, Op::Copy { .. }));
-    if is_short || has_copy || body.stores.lets_others_write {
+    let is_promising = nest.f.insts[insts.clone()].iter().any(|inst| may_gain(inst, &body));
+    if is_short || has_copy || body.stores.lets_others_write || !is_promising {
         return None;
     }
     // Hope for the best at first, and then give up the loads that no test can vouch for.
@@ -70,6 +71,15 @@ fn version_loop(nest: &Nest, id: LoopId, edits: &mut Edits) -> Option<()> {
         Versioner { trends: &trends, preview, insts, conflicts, quick, indices }.write();
     }
     Some(())
+}
+
+/// A quick look, which spares most functions the survey of their registers and pointers.
+fn may_gain(inst: &Inst, body: &Body) -> bool {
+    match inst.op {
+        Op::Unary { op: UnOp::Convert { from: I32, .. }, .. } => true,
+        Op::Load { addr, .. } => body.is_fixed(addr) && !body.stores.written.is_empty(),
+        _ => false,
+    }
 }
 
 /// Whether the counter goes towards its bound one at a time, and so cannot pass it unseen.
