@@ -16,7 +16,7 @@ use super::stretch::{copy_of, stretch};
 
 const MOST_ROUNDS: i64 = 16;
 /// The most instructions that all the rounds may have together.
-const LONGEST: usize = 160;
+const LONGEST: usize = 320;
 
 pub fn unroll(nest: &Nest, edits: &mut Edits) {
     for &id in &nest.open {
