@@ -546,3 +546,12 @@ fn the_least_of_two_floats_and_its_index_need_no_jump() {
     let code = code("-O2", text);
     assert!(code.contains("minsd") && code.contains("cmova"), "{code}");
 }
+
+#[test]
+fn a_cursor_in_a_struct_is_loaded_once() {
+    let text =
+        "struct C { char *s; int at; }; void f(struct C *c) { while (c->s[c->at]) c->at++; }";
+    let ir = output(&["opt", text]);
+    let round = &ir[ir.find("\nL").unwrap()..];
+    assert!(round.contains("[c + 8] = ") && !round.contains("= [c + 8]"), "{ir}");
+}

@@ -137,7 +137,7 @@ fn earlier_load(walk: &Walk, mut key: Key, dst: Reg) -> Option<(Op, Width)> {
 }
 
 /// Gives `dst` what it would get if `src` were stored and loaded again.
-fn as_if_loaded(dst: Reg, src: Operand, width: Width, signed: bool) -> (Op, Width) {
+pub fn as_if_loaded(dst: Reg, src: Operand, width: Width, signed: bool) -> (Op, Width) {
     let extension = UnOp::Convert { from: width, signed };
     match src {
         Operand::Imm(value) => (Op::Imm { dst, value: extension.eval(value.into()) }, width),

@@ -1,4 +1,4 @@
-//! Keeps in a register a floating cell that a loop both reads and writes.
+//! Keeps in a register a cell that a loop both reads and writes.
 //!
 //!                                 t.2 = [p]
 //!     L1: t.0 = [p]               L1: t.0 = t.2
@@ -10,14 +10,17 @@
 //! now: so memory is right at every moment, for other pointers, for a signal and at every exit.
 
 use super::body::Body;
+use super::common::as_if_loaded;
 use super::early::{certain_ends, may_run_early};
 use super::edits::Edits;
 use super::nest::Nest;
 use super::stores::may_overlap;
+use crate::arith::Width;
 use crate::ir::{Inst, Op, Operand, Reg, RegInfo};
 use crate::names::EMPTY;
 use crate::toolbox::ir::alias::Access;
 use crate::toolbox::ir::loops::LoopId;
+use crate::types::Type;
 
 /// Each access is held against each other one.
 const LONGEST: usize = 200;
@@ -33,8 +36,8 @@ pub fn keep(nest: &Nest, edits: &mut Edits) {
 fn keep_in(nest: &Nest, id: LoopId, edits: &mut Edits) {
     let insts = nest.insts(id);
     let is_call = |&at: &usize| matches!(nest.f.insts[at].op, Op::Call { .. });
-    let stores_a_float = |&at: &usize| matches!(nest.f.insts[at], Inst { op: Op::Store { .. }, width, .. } if width.is_float());
-    if insts.len() > LONGEST || insts.iter().any(is_call) || !insts.iter().any(stores_a_float) {
+    let is_store = |&at: &usize| matches!(nest.f.insts[at].op, Op::Store { .. });
+    if insts.len() > LONGEST || insts.iter().any(is_call) || !insts.iter().any(is_store) {
         return;
     }
     let body = Body::new(nest, id);
@@ -43,23 +46,23 @@ fn keep_in(nest: &Nest, id: LoopId, edits: &mut Edits) {
     for (&block, certain_end) in nest.tree.loops[id].blocks.iter().zip(certain_ends(nest, id)) {
         for at in nest.cfg.insts(block) {
             let load = nest.f.insts[at];
-            // Processors pass an integer from a store to a load quickly, but not a float.
-            if let Op::Load { dst, .. } = load.op
+            if let Op::Load { dst, signed, .. } = load.op
                 && let Some(cell) = Access::of(&load)
-                && load.width.is_float()
                 && *room.for_kind(load.width) > 0
                 && may_run_early(&load, at < certain_end, false)
                 && !kept.contains(&cell)
                 && is_written_only_by_name(cell, &body, nest)
-                && insts.iter().all(|&at| agrees(&nest.f.insts[at], &load, nest))
+                && insts.iter().all(|&at| agrees(&nest.f.insts[at], &load, signed, nest))
             {
                 *room.for_kind(load.width) -= 1;
                 kept.push(cell);
-                let reg = edits.new_reg_like(RegInfo { name: EMPTY, ..nest.f.regs[dst.index()] });
-                let op = Op::Load { dst: reg, addr: cell.addr, signed: false, volatile: false };
+                let ty =
+                    if load.width.is_float() { nest.f.regs[dst.index()].ty } else { Type::LONG };
+                let reg = edits.new_reg_like(RegInfo { name: EMPTY, ty });
+                let op = Op::Load { dst: reg, addr: cell.addr, signed, volatile: false };
                 edits.insert(nest.entry(id), Inst { op, ..load });
                 for &at in insts.iter().filter(|&&at| Access::of(&nest.f.insts[at]) == Some(cell)) {
-                    use_register(at, nest.f.insts[at], reg, edits);
+                    use_register(at, nest.f.insts[at], reg, signed, edits);
                 }
             }
         }
@@ -77,21 +80,29 @@ fn is_written_only_by_name(cell: Access, body: &Body, nest: &Nest) -> bool {
 }
 
 /// Whether `inst`, if it touches the cell of `load`, takes it for the same kind of number.
-fn agrees(inst: &Inst, load: &Inst, nest: &Nest) -> bool {
-    let is_like =
-        |reg: Reg| inst.width == load.width && nest.f.regs[reg.index()].ty.width() == load.width;
+fn agrees(inst: &Inst, load: &Inst, is_signed: bool, nest: &Nest) -> bool {
+    let is_float = load.width.is_float();
+    let is_like = |reg: Reg| nest.f.regs[reg.index()].ty.is_float() == is_float;
     match inst.op {
         _ if Access::of(inst) != Access::of(load) => true,
-        Op::Load { dst: reg, .. } | Op::Store { src: Operand::Reg(reg), .. } => is_like(reg),
+        _ if inst.width != load.width => false,
+        Op::Load { dst, signed, .. } => signed == is_signed && is_like(dst),
+        Op::Store { src: Operand::Reg(src), .. } => is_like(src),
+        Op::Store { .. } => !is_float,
         _ => false,
     }
 }
 
-fn use_register(at: usize, inst: Inst, reg: Reg, edits: &mut Edits) {
+/// `reg` is to hold at all times what a load would give.
+fn use_register(at: usize, inst: Inst, reg: Reg, signed: bool, edits: &mut Edits) {
     match inst.op {
-        Op::Load { dst, .. } => edits.replace(at, Inst { op: Op::Mov { dst, src: reg }, ..inst }),
-        Op::Store { src: Operand::Reg(src), .. } => {
-            edits.insert(at, Inst { op: Op::Mov { dst: reg, src }, ..inst });
+        Op::Load { dst, .. } => {
+            let width = inst.width.max(Width::I64);
+            edits.replace(at, Inst { op: Op::Mov { dst, src: reg }, width, ..inst });
+        }
+        Op::Store { src, .. } => {
+            let (op, width) = as_if_loaded(reg, src, inst.width, signed);
+            edits.insert(at, Inst { op, width, ..inst });
         }
         _ => {}
     }
