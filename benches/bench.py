@@ -155,7 +155,7 @@ def time_programs(programs: list[Program], rounds: int) -> None:
 
 def time_passes(programs: list[Program], rounds: int) -> None:
     """Each pass's worth is what the whole pipeline loses without it."""
-    passes = re.findall(r'name: "(\w+)"', (ROOT / "src/toolbox/opt/mod.rs").read_text())
+    passes = re.findall(r'name: "(\w+)"', (ROOT / "src/toolbox/opt/passes.rs").read_text())
     whole, compilers = OURS[1], {name: f"{OURS[1]} -fno-{name}" for name in passes}
     results = [race(f"running {it.name}", build(it, [whole, *compilers.values()]), rounds) for it in programs]
     rows = {

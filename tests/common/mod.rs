@@ -64,7 +64,7 @@ pub fn status(args: &[&str]) -> i32 {
 
 /// The name of every pass, from the optimiser's own table.
 pub fn pass_names() -> Vec<&'static str> {
-    let entries = include_str!("../../src/toolbox/opt/mod.rs").split(" name: \"").skip(1);
+    let entries = include_str!("../../src/toolbox/opt/passes.rs").split(" name: \"").skip(1);
     entries.map(|entry| entry.split('"').next().unwrap()).collect()
 }
 
