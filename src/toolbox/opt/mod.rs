@@ -2,64 +2,24 @@
 //!
 //! Every pass takes any valid IR and leaves valid IR, so they run alone and in any order.
 
-mod body;
-mod bounds;
-mod bytes;
-mod choose;
-mod common;
-mod constants;
-mod copies;
-mod counter;
-mod ctype;
-mod cuts;
+mod calls;
+mod control;
 mod dead;
-mod drafts;
-mod early;
-mod edits;
-mod fold;
-mod hoist;
-mod inline;
-mod invert;
-mod jumps;
-mod keep;
-mod lanes;
-mod layout;
-mod library;
-mod narrow;
-mod nest;
+mod loops;
+mod memory;
 mod passes;
-mod preview;
 pub mod program;
-mod promote;
-mod ranges;
-mod rotate;
-pub mod select;
-mod share;
-mod splice;
-mod split;
-mod stores;
-mod strength;
-mod stretch;
+pub mod rules;
 mod survey;
-pub mod tables;
-mod tail;
-mod thread;
-mod trend;
-mod unfold;
-mod unroll;
-mod versioning;
-mod versions;
-mod votes;
-mod walk;
-mod weigh;
-mod widen;
 
 use crate::ast::Ast;
 use crate::ir::Function;
 use crate::toolbox::base::parallel;
 use crate::toolbox::ir::verify::verify;
+use loops::{edits, nest};
 pub use passes::PASSES;
 use passes::PIPELINE;
+use rules::walk;
 
 pub struct Pass {
     pub name: &'static str,

@@ -1,11 +1,12 @@
 //! The table of all the passes, and the order in which `-O` runs them.
 
+use super::calls::{inline, library, tail, unfold};
+use super::control::{choose, jumps, layout, ranges, share, tables, thread};
+use super::dead;
+use super::loops::{ctype, hoist, invert, keep, unroll, versioning, widen};
+use super::memory::{promote, split};
+use super::rules::{bytes, common, constants, copies, fold, narrow, rotate, select, strength};
 use super::{MachinePass, Pass, Work};
-use super::{
-    bytes, choose, common, constants, copies, ctype, dead, fold, hoist, inline, invert, jumps,
-    keep, layout, library, narrow, promote, ranges, rotate, select, share, split, strength, tables,
-    tail, thread, unfold, unroll, versioning, widen,
-};
 
 pub const PASSES: &[Pass] = &[
     Pass {

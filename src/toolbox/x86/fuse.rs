@@ -13,7 +13,7 @@ use crate::arith::{BinOp, Cond, Width};
 use crate::gen_x86::{AX, X86};
 use crate::ir::{Address, Function, Inst, Op, Operand, Reg};
 use crate::machine::{Flags, Loc, Mnemonic};
-use crate::toolbox::opt::select::mirrored;
+use crate::toolbox::opt::rules::select::mirrored;
 
 pub struct Window<'a> {
     pub f: &'a Function,

@@ -11,7 +11,7 @@
 
 use crate::arith::{BinOp, Cond, Width};
 use crate::ir::{Address, Base, Inst, Op, Operand, Reg};
-use crate::toolbox::opt::select::mirrored;
+use crate::toolbox::opt::rules::select::mirrored;
 
 /// The bytes in an xmm register.
 pub const VECTOR: i64 = 16;

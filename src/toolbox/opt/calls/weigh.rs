@@ -6,9 +6,9 @@
 //!
 //! Copies and the traffic with its own slots count for nothing, since they seldom survive.
 
-use super::fold::case_for;
 use crate::arith::{BinOp, UnOp};
 use crate::ir::{Base, Function, Inst, Op, Operand};
+use crate::toolbox::opt::rules::fold::case_for;
 
 pub struct Weight {
     /// How many instructions would stay.

@@ -12,7 +12,6 @@
 
 use super::common::{Holder, Key};
 use super::drafts::{Draft, Drafts};
-use super::survey::{insert_all, is_temporary};
 use super::versions::{CALLS, Cell, MEMORY, UNSET, Version, Write};
 use super::versions::{cell_of, count_cells, meetings, written};
 use super::votes::{MOST_VOTERS, Votes};
@@ -21,6 +20,7 @@ use crate::ir::{Function, Inst, Op, Operand, Reg};
 use crate::names::FastMap;
 use crate::toolbox::ir::dominators::Dominators;
 use crate::toolbox::ir::effort::Effort;
+use crate::toolbox::opt::survey::{insert_all, is_temporary};
 use crate::types::Type;
 
 /// A pass that looks at one instruction at a time, and may change it for one of the same effect.

@@ -2,12 +2,12 @@
 //! of them changes the code.
 
 use super::edits::Edits;
-use super::survey::{count_reads, count_writes};
 use crate::ast::Ast;
 use crate::flow::Cfg;
 use crate::ir::{Function, Op, Reg};
 use crate::toolbox::ir::alias::Aliases;
 use crate::toolbox::ir::loops::{Loop, LoopId, LoopTree};
+use crate::toolbox::opt::survey::{count_reads, count_writes};
 use std::cell::OnceCell;
 
 /// A pass that looks at a function's loops, and says what to change.

@@ -10,9 +10,9 @@
 //! No path does more work than before. And now one register has the result on both paths, so `cse`
 //! can reuse it after they meet.
 
-use super::survey::{count_jumps, insert_all, label_places, reads_in};
 use crate::arith::BinOp::{Add, Compare, Div, Rem, Sub, UDiv, URem};
 use crate::ir::{Function, Inst, Op, Operand, Reg};
+use crate::toolbox::opt::survey::{count_jumps, insert_all, label_places, reads_in};
 use std::ops::Range;
 
 /// How many instructions of each arm are looked at.

@@ -10,7 +10,6 @@
 //! now: so memory is right at every moment, for other pointers, for a signal and at every exit.
 
 use super::body::Body;
-use super::common::as_if_loaded;
 use super::early::{certain_ends, may_run_early};
 use super::edits::Edits;
 use super::nest::Nest;
@@ -20,6 +19,7 @@ use crate::ir::{Inst, Op, Operand, Reg, RegInfo};
 use crate::names::EMPTY;
 use crate::toolbox::ir::alias::Access;
 use crate::toolbox::ir::loops::LoopId;
+use crate::toolbox::opt::rules::common::as_if_loaded;
 use crate::types::Type;
 
 /// Each access is held against each other one.

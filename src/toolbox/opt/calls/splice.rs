@@ -1,10 +1,10 @@
 //! Copies one function's code into another's, with plain moves in place of arguments and results.
 
-use super::jumps::retarget;
 use crate::abi::{Place, result_place};
 use crate::arith::Width;
 use crate::ir::{Address, Base, Function, Inst, Label, Op, Operand, Reg, Slot};
 use crate::toolbox::ir::runs::{leading_params, trailing_args};
+use crate::toolbox::opt::control::jumps::retarget;
 use crate::types::Type;
 
 /// What `senders` leave where `param` looks. Without a prototype the two sides may disagree.

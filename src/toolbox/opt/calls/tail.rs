@@ -11,11 +11,11 @@
 
 use super::inline::is_allowed;
 use super::splice::{fits, handed_over};
-use super::survey::{label_places, reads_in};
 use crate::arith::{BinOp, UnOp, Width};
 use crate::ast::Ast;
 use crate::ir::{Callee, Function, Inst, Label, Op, Operand, Reg};
 use crate::toolbox::ir::runs::{leading_params, trailing_args};
+use crate::toolbox::opt::survey::{label_places, reads_in};
 use crate::types::Type;
 
 /// How many instructions may lie between a call and its return.

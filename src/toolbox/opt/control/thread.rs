@@ -9,9 +9,9 @@
 //! An inlined function's `return 0`, followed by the caller's test of it, has just this shape. So
 //! has `a && b`, kept as 1 or 0 and then tested. An earlier test may also tell the answer.
 
-use super::survey::{count_jumps, insert_all};
 use crate::arith::{BinOp, Cond, Width};
 use crate::ir::{Function, Inst, Label, Op, Operand, Reg};
+use crate::toolbox::opt::survey::{count_jumps, insert_all};
 
 /// How many instructions back an answer is looked for.
 const REACH: usize = 40;

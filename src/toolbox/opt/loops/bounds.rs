@@ -5,10 +5,10 @@
 
 use super::counter::{Counter, lead_in};
 use super::nest::Nest;
-use super::select::mirrored;
 use crate::arith::{BinOp, Cond, Width};
 use crate::ir::{Inst, Op, Operand, Reg};
 use crate::toolbox::ir::loops::LoopId;
+use crate::toolbox::opt::rules::select::mirrored;
 
 /// The numbers from `low` to `high`, both included.
 #[derive(Clone, Copy)]

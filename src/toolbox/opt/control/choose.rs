@@ -8,9 +8,9 @@
 //!
 //! A branch that the processor guesses wrong costs as much as twenty such instructions.
 
-use super::survey::{count_jumps, count_reads, is_temporary, reads_in, stand_in};
 use crate::arith::{BinOp, Cond, UnOp, Width};
 use crate::ir::{Function, Inst, Op, Operand, Reg};
+use crate::toolbox::opt::survey::{count_jumps, count_reads, is_temporary, reads_in, stand_in};
 use crate::types::Type;
 
 /// How many instructions both arms together may have, since all will run.

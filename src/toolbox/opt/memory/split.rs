@@ -7,9 +7,9 @@
 //!
 //! That is more code, but now nothing takes the slot's address, and `promote` can dissolve it.
 
-use super::survey::count_reads;
 use crate::aggregates::{MOST_SPLIT, pieces};
 use crate::ir::{Address, Base, Function, Inst, Op, Operand, Reg};
+use crate::toolbox::opt::survey::count_reads;
 
 pub fn split(f: &mut Function) {
     if !f.insts.iter().any(|inst| is_small_copy(inst.op)) {

@@ -5,8 +5,8 @@
 //!     L1: ...                 ...
 //!     L2: goto L3
 
-use super::survey::drop_unreachable;
 use crate::ir::{Function, Inst, Label, Op};
+use crate::toolbox::opt::survey::drop_unreachable;
 
 pub fn simplify(f: &mut Function) {
     let ends = chain_ends(f);

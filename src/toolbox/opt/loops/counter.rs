@@ -7,10 +7,10 @@
 //!     if i < n goto L1            cond, bound
 
 use super::nest::Nest;
-use super::select::mirrored;
 use crate::arith::{BinOp, Cond, Width};
 use crate::ir::{Inst, Op, Operand, Reg};
 use crate::toolbox::ir::loops::LoopId;
+use crate::toolbox::opt::rules::select::mirrored;
 
 /// How many instructions before a loop are searched for what its counter starts as.
 const LOOK_BACK: usize = 24;

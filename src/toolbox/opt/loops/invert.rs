@@ -5,10 +5,10 @@
 //!     goto L1                     if i < n goto L3
 //!     L2:                         L2:
 
-use super::survey::{count_reads, is_temporary, reads_in, stand_in};
 use crate::flow::Cfg;
 use crate::ir::{Function, Inst, Label, Op, Reg};
 use crate::toolbox::ir::loops::LoopTree;
+use crate::toolbox::opt::survey::{count_reads, is_temporary, reads_in, stand_in};
 use std::ops::Range;
 
 /// The most instructions that a test may have, since it is copied.

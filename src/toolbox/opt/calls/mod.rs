@@ -1,0 +1,8 @@
+//! The passes that do away with calls.
+
+pub mod inline;
+pub mod library;
+mod splice;
+pub mod tail;
+pub mod unfold;
+mod weigh;

@@ -1,0 +1,9 @@
+//! The passes on jumps and branches.
+
+pub mod choose;
+pub mod jumps;
+pub mod layout;
+pub mod ranges;
+pub mod share;
+pub mod tables;
+pub mod thread;

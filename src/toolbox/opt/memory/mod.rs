@@ -1,0 +1,5 @@
+//! The passes that move what lives in slots into registers.
+
+mod cuts;
+pub mod promote;
+pub mod split;
