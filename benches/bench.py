@@ -6,7 +6,7 @@
     benches/bench.py compile    how long compiling takes, and in how much memory
     benches/bench.py passes     how much slower each program gets without each pass
 
-The small programs in kernels/ stand beside them, to show whether a gain carries over.
+The small programs in kernels/ stand beside them. Each is of a kind that can make a compiler stumble.
 A time is the least of several rounds, in which the compilers take turns.
 """
 
@@ -139,18 +139,15 @@ def check(programs: list[Program]) -> None:
 
 
 def time_programs(programs: list[Program], rounds: int) -> None:
-    peers, names = installed(PEERS), [program.name for program in programs]
-    results = [race(f"running {it.name}", build(it, peers + OURS), rounds) for it in programs]
-    seconds = {compiler: [runs[compiler].seconds for runs in results] for compiler in OURS + peers}
-    table("run time in seconds", names, seconds)
-    ratios = {}
-    # The mean leaves the kernels out, unless there is nothing else.
-    counted = [at for at, name in enumerate(names) if name in SOURCES] or range(len(names))
-    for ours in OURS:
-        for peer in peers:
-            row = [a / b for a, b in zip(seconds[ours], seconds[peer])]
-            ratios[f"{ours} over {peer}"] = [*row, statistics.geometric_mean(row[at] for at in counted)]
-    table("run time as a ratio", [*names, "geomean"], ratios)
+    """A row for each program, and a column for each pair of compilers."""
+    peers = installed(PEERS)
+    pairs = [(OURS[1], peer) for peer in peers] + [(OURS[0], REFERENCE)]
+    rows = {}
+    for program in programs:
+        runs = race(f"running {program.name}", build(program, peers + OURS), rounds)
+        rows[program.name] = [runs[ours].seconds / runs[peer].seconds for ours, peer in pairs]
+    rows["geometric mean"] = [statistics.geometric_mean(column) for column in zip(*rows.values())]
+    table("run time of minic -O2 over", [*peers, "-O0 / -O0"], rows)
 
 
 def time_passes(programs: list[Program], rounds: int) -> None:
@@ -208,7 +205,9 @@ def main() -> None:
         if "check" in args.tasks:
             check(fetch(args.only))
         if "run" in args.tasks:
-            time_programs(fetch(args.only), args.rounds)
+            for group in SOURCES, KERNELS:
+                if chosen := [name for name in args.only if name in group]:
+                    time_programs(fetch(chosen), args.rounds)
         if "compile" in args.tasks:
             time_compilers(args.rounds)
         if "passes" in args.tasks:
