@@ -69,3 +69,11 @@ fn the_readmes_first_command_prints_six() {
     let first = blocks(include_str!("../README.md"), "sh").next().unwrap()[0];
     assert_eq!(printed(&checkout(), first.strip_prefix("make && ").unwrap()), "6\n");
 }
+
+#[test]
+fn every_pass_has_its_row() {
+    let page = include_str!("../docs/passes.md");
+    for name in pass_names() {
+        assert!(page.contains(&format!("| [`{name}`](../examples/{name}.c) |")), "{name}");
+    }
+}
