@@ -96,6 +96,17 @@ fn a_result_is_reused_until_something_changes() {
 }
 
 #[test]
+fn a_sum_that_is_made_again_does_not_hide_what_follows_from_it() {
+    let between = "g = 1; ".repeat(14);
+    let text = format!(
+        "int g; int f(int i, int k) {{ int x = (i - 1) * k; {between} return x + (i - 1) * k; }}"
+    );
+    assert_eq!(code("-O2", &text).matches("imul").count(), 1);
+    let changed = text.replace("return", "i++; return") + " int main() { return f(3, 5); }";
+    assert_eq!(status(&["-O2", "-fno-inline", &changed]), 25);
+}
+
+#[test]
 fn what_both_arms_compute_is_computed_once() {
     let count = |body: &str, operator: &str| {
         let text = format!(

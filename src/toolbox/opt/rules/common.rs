@@ -55,15 +55,20 @@ pub fn reuse(walk: &mut Walk, inst: &mut Inst) {
         Op::Load { .. } => earlier_load(walk, key, dst),
         _ => at_hand(walk, key, dst),
     };
-    if let Some((copy, width)) = found
-        && is_worth_keeping(walk, op, copy)
-    {
-        inst.op = copy;
-        inst.width = width;
-    } else {
-        let holder = Holder { reg: dst, version: walk.at as Version, age: walk.age() };
-        walk.computed.insert(key, holder);
+    match found {
+        Some((copy, width)) if is_worth_keeping(walk, op, copy) => {
+            inst.op = copy;
+            inst.width = width;
+            return;
+        }
+        // It is made again, but what is computed from it need not be.
+        Some((Op::Mov { src, .. }, _)) => {
+            walk.originals[walk.at] = walk.original(walk.version(src))
+        }
+        _ => {}
     }
+    let holder = Holder { reg: dst, version: walk.at as Version, age: walk.age() };
+    walk.computed.insert(key, holder);
 }
 
 /// What one quick instruction can make again is not worth a register for long.
@@ -79,6 +84,7 @@ fn is_worth_keeping(walk: &Walk, computation: Op, copy: Op) -> bool {
 
 /// `op` with each register that it reads replaced by the version, and its result left out.
 fn versioned(walk: &Walk, mut op: Op) -> Option<Op> {
+    let name = |reg: Reg| walk.original(walk.version(reg));
     // `a + b` and `b + a` get one spelling, and so does a constant, whichever register holds it.
     if let Op::Binary { op, lhs, rhs, .. } = &mut op {
         if let Some(value) = walk.literal(*rhs)
@@ -87,14 +93,14 @@ fn versioned(walk: &Walk, mut op: Op) -> Option<Op> {
             *rhs = Operand::Imm(value);
         } else if let Operand::Reg(rhs) = rhs
             && op.commutes()
-            && walk.version(*lhs) > walk.version(*rhs)
+            && name(*lhs) > name(*rhs)
         {
             std::mem::swap(lhs, rhs);
         }
     }
     let mut is_known = true;
     op.visit(|reg, role| {
-        reg.0 = if role == Role::Use { walk.version(*reg) } else { 0 };
+        reg.0 = if role == Role::Use { name(*reg) } else { 0 };
         is_known &= reg.0 != UNSET;
     });
     is_known.then_some(op)
@@ -120,7 +126,9 @@ fn earlier_load(walk: &Walk, mut key: Key, dst: Reg) -> Option<(Op, Width)> {
         }
         let (store, memory_before) = walk.store(key.state)?;
         let Op::Store { src, volatile: false, .. } = store.op else { return None };
-        let stored = Access { addr: walk.as_read(key.state).address()?, width: store.width };
+        let mut as_read = walk.as_read(key.state);
+        as_read.uses_mut(|version| version.0 = walk.original(version.0));
+        let stored = Access { addr: as_read.address()?, width: store.width };
         if stored == loaded {
             let is_overwritten = matches!(src, Operand::Reg(_)) && !walk.still_stands(key.state);
             if is_overwritten {

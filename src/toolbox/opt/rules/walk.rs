@@ -37,6 +37,8 @@ pub struct Walk<'a> {
     pub at: usize,
     /// Where each computation's result was last put.
     pub computed: FastMap<Key, Holder>,
+    /// For each instruction, the first version that is known to have the same value as its result.
+    pub originals: Vec<Version>,
     /// The present version of each cell.
     versions: Vec<Version>,
     /// For each instruction, the version of memory before it.
@@ -105,6 +107,7 @@ impl<'a> Walk<'a> {
         Walk {
             at: 0,
             computed: FastMap::with_capacity_and_hasher(len / 3, Default::default()),
+            originals: (0..len as Version).collect(),
             versions: vec![UNSET; count_cells(f)],
             memories: vec![UNSET; len],
             inputs: vec![[UNSET; MOST_INPUTS]; len],
@@ -177,6 +180,11 @@ impl<'a> Walk<'a> {
 
     pub fn version(&self, reg: Reg) -> Version {
         self.versions[cell_of(reg)]
+    }
+
+    /// One name for all the versions that are known to be equal.
+    pub fn original(&self, version: Version) -> Version {
+        self.originals.get(version as usize).copied().unwrap_or(version)
     }
 
     /// The instruction that made a version. One that stands for several writes has none.
