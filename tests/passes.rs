@@ -498,6 +498,15 @@ fn the_sign_of_a_float_is_changed_where_it_lies() {
 }
 
 #[test]
+fn a_loop_that_goes_down_is_vectorised_too() {
+    let is_vectorised = |body: &str| {
+        let text = format!("void f(int *p, int n) {{ for (int i = n; i > 0; i--) {body}; }}");
+        code("-O2", &text).contains("movups")
+    };
+    assert!(is_vectorised("p[i] = p[i - 1]") && !is_vectorised("p[i - 1] = p[i]"));
+}
+
+#[test]
 fn rounds_run_side_by_side_only_if_none_needs_the_one_before() {
     let is_vectorised = |ty: &str, body: &str| {
         let text = format!(

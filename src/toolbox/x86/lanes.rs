@@ -24,6 +24,8 @@ pub struct Rounds {
     /// Without the step and the test.
     pub body: Vec<Inst>,
     pub counter: Reg,
+    /// 1 or -1.
+    pub step: i64,
     /// There is surely another round if this holds of the counter and `bound`, at `test_width`.
     pub cond: Cond,
     pub bound: Operand,
@@ -44,27 +46,35 @@ impl Rounds {
         }
         let mut body = insts[1..end].to_vec();
         body.retain(|inst| inst.op != Op::Nop);
-        let counter = counter_of(body.pop()?)?;
+        let (counter, step) = counter_of(body.pop()?)?;
         let cond = if when { cond } else { cond.negated() };
         let (cond, bound) = match rhs {
             _ if lhs == counter => (cond, rhs),
             Operand::Reg(reg) if reg == counter => (mirrored(cond), Operand::Reg(lhs)),
             _ => return None,
         };
-        let cond = match cond {
-            Cond::Lt | Cond::Le => Cond::Lt,
-            Cond::ULt | Cond::ULe => Cond::ULt,
-            Cond::Ne => Cond::Ne,
+        let cond = match (cond, step) {
+            (Cond::Lt | Cond::Le, 1) => Cond::Lt,
+            (Cond::ULt | Cond::ULe, 1) => Cond::ULt,
+            (Cond::Gt | Cond::Ge, -1) => Cond::Gt,
+            (Cond::UGt | Cond::UGe, -1) => Cond::UGt,
+            (Cond::Ne, _) => Cond::Ne,
             _ => return None,
         };
         let lane = body.iter().filter_map(|inst| Some(inst.op.address()?.index?.1)).max()?;
-        let rounds = Rounds { body, counter, cond, bound, test_width: insts[end].width, lane };
+        let test_width = insts[end].width;
+        let rounds = Rounds { body, counter, step, cond, bound, test_width, lane };
         rounds.are_independent().then_some(rounds)
     }
 
     /// How many rounds fit in a register.
     pub fn at_once(&self) -> i64 {
         VECTOR / self.lane.bytes() as i64
+    }
+
+    /// How far from this round's element the lowest one of a vector lies.
+    pub fn to_lowest(&self, element: Width) -> i64 {
+        self.step.min(0) * (self.at_once() - 1) * element.bytes() as i64
     }
 
     pub fn is_invariant(&self, reg: Reg) -> bool {
@@ -122,6 +132,7 @@ impl Rounds {
     ///
     /// Side by side, an access is made for several rounds before the next is made for any. That
     /// changes the result only if the later one lies less than a vector ahead of the earlier.
+    /// In a loop that goes down, "ahead" is below, so there each pair is turned round.
     pub fn hazards(&self) -> Option<Vec<[Address; 2]>> {
         let is_store = |inst: &Inst| matches!(inst.op, Op::Store { .. });
         let mut hazards = Vec::new();
@@ -134,12 +145,13 @@ impl Rounds {
                 if earlier.index != later.index {
                     return None;
                 }
-                let ahead = i64::from(later.offset) - i64::from(earlier.offset);
-                if earlier.base == later.base && (1..VECTOR).contains(&ahead) {
+                let [low, high] = if self.step > 0 { [earlier, later] } else { [later, earlier] };
+                let ahead = i64::from(high.offset) - i64::from(low.offset);
+                if low.base == high.base && (1..VECTOR).contains(&ahead) {
                     return None;
                 }
-                if earlier.base != later.base && !hazards.contains(&[earlier, later]) {
-                    hazards.push([earlier, later]);
+                if low.base != high.base && !hazards.contains(&[low, high]) {
+                    hazards.push([low, high]);
                 }
             }
         }
@@ -147,10 +159,15 @@ impl Rounds {
     }
 }
 
-/// The register that `step` counts up by one.
-fn counter_of(step: Inst) -> Option<Reg> {
-    let Op::Binary { op: BinOp::Add, dst, lhs, rhs: Operand::Imm(1) } = step.op else {
+/// The register that `inst` counts up or down by one, and the step.
+fn counter_of(inst: Inst) -> Option<(Reg, i64)> {
+    let Op::Binary { op, dst, lhs, rhs: Operand::Imm(amount @ (1 | -1)) } = inst.op else {
         return None;
     };
-    (dst == lhs && step.width == Width::I64).then_some(dst)
+    let step = match op {
+        BinOp::Add => amount,
+        BinOp::Sub => -amount,
+        _ => return None,
+    };
+    (dst == lhs && inst.width == Width::I64).then_some((dst, step.into()))
 }

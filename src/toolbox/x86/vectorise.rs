@@ -21,7 +21,7 @@ use crate::arith::Width::{self, I8, I16, I32, I64};
 use crate::arith::{BinOp, UnOp};
 use crate::gen_x86::{AX, CX, X86};
 use crate::ir::{Address, Function, Inst, Label, Op, Operand, Reg};
-use crate::machine::Mnemonic::{Add, And, Lea, Pxor, Sub};
+use crate::machine::Mnemonic::{Add, And, Lea, Neg, Pxor, Sub};
 use crate::machine::{Flags, Loc};
 use std::cell::OnceCell;
 
@@ -107,13 +107,16 @@ impl Writer<'_, '_> {
         self.count_rounds();
         self.x86.ins(Sub, I64, [AX, Loc::Imm(1)]);
         self.x86.ins(And, I64, [AX, Loc::Imm(-rounds.at_once())]);
+        if rounds.step < 0 {
+            self.x86.ins(Neg, I64, [AX]);
+        }
         self.x86.ins(Add, I64, [AX, counter]);
         let again = self.x86.new_label();
         self.x86.label(again);
         for (at, &sum) in sums.iter().enumerate() {
             self.translate(at, sum)?;
         }
-        self.x86.ins(Add, I64, [counter, at_once]);
+        self.x86.ins(Add, I64, [counter, Loc::Imm(rounds.step * rounds.at_once())]);
         self.x86.compare(I64, [AX, counter]);
         self.x86.jump_if(Flags::NotEqual, again);
 
@@ -127,17 +130,19 @@ impl Writer<'_, '_> {
 
     /// Puts in rax how many rounds are sure to come.
     fn count_rounds(&mut self) {
-        let Rounds { counter, bound, test_width, .. } = *self.rounds;
-        self.x86.mov(AX, self.x86.operand(bound));
-        self.x86.ins(Sub, test_width, [AX, self.x86.home(counter)]);
+        let counter = self.x86.home(self.rounds.counter);
+        let bound = self.x86.operand(self.rounds.bound);
+        let [low, high] = if self.rounds.step > 0 { [counter, bound] } else { [bound, counter] };
+        self.x86.mov(AX, high);
+        self.x86.ins(Sub, self.rounds.test_width, [AX, low]);
     }
 
-    /// Jumps to `scalar` if `later` is ahead of `earlier` by less than a vector.
-    fn test_distance(&mut self, [earlier, later]: [Address; 2], scalar: Label) {
-        let later = self.x86.address(later);
-        self.x86.ins(Lea, I64, [AX, later.plus(-1)]);
-        let earlier = self.x86.address(earlier);
-        self.x86.ins(Lea, I64, [CX, earlier]);
+    /// Jumps to `scalar` if `high` is above `low` by less than a vector.
+    fn test_distance(&mut self, [low, high]: [Address; 2], scalar: Label) {
+        let high = self.x86.address(high);
+        self.x86.ins(Lea, I64, [AX, high.plus(-1)]);
+        let low = self.x86.address(low);
+        self.x86.ins(Lea, I64, [CX, low]);
         self.x86.ins(Sub, I64, [AX, CX]);
         self.x86.compare(I64, [AX, Loc::Imm(VECTOR - 1)]);
         self.x86.jump_if(Flags::Below, scalar);
@@ -178,12 +183,12 @@ impl Writer<'_, '_> {
             }
             Op::Store { addr, src, .. } => {
                 let vector = self.vector(src)?;
-                let memory = self.x86.address(addr);
+                let memory = self.x86.address(addr.plus(self.rounds.to_lowest(inst.width))?);
                 return packed::store(self.x86, memory, vector, inst.width, lane);
             }
             Op::Load { addr, signed, .. } => {
                 let vector = self.free.pop()?;
-                let memory = self.x86.address(addr);
+                let memory = self.x86.address(addr.plus(self.rounds.to_lowest(inst.width))?);
                 packed::load(self.x86, vector, memory, inst.width, signed, lane)?;
                 vector
             }
