@@ -507,6 +507,15 @@ fn a_loop_that_goes_down_is_vectorised_too() {
 }
 
 #[test]
+fn a_loop_that_steps_pointers_gets_an_index() {
+    let is_vectorised = |body: &str| {
+        code("-O2", &format!("void f(int *p, int *q, int n) {{ {body}; }}")).contains("movups")
+    };
+    assert!(is_vectorised("while (n-- > 0) *p++ = 0") && is_vectorised("while (p < q) *p++ = n"));
+    assert!(is_vectorised("while (n--) *--p = *--q") && !is_vectorised("while (n--) *p++ = *--q"));
+}
+
+#[test]
 fn rounds_run_side_by_side_only_if_none_needs_the_one_before() {
     let is_vectorised = |ty: &str, body: &str| {
         let text = format!(

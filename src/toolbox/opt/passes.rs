@@ -3,7 +3,7 @@
 use super::calls::{inline, library, tail, unfold};
 use super::control::{choose, jumps, layout, ranges, share, tables, thread};
 use super::dead;
-use super::loops::{ctype, hoist, invert, keep, unroll, versioning, widen};
+use super::loops::{ctype, hoist, index, invert, keep, unroll, versioning, widen};
 use super::memory::{promote, split};
 use super::rules::{bytes, common, constants, copies, fold, narrow, rotate, select, strength};
 use super::{MachinePass, Pass, Work};
@@ -154,6 +154,12 @@ pub const PASSES: &[Pass] = &[
         work: Work::Loops(unroll::unroll),
     },
     Pass {
+        name: "index",
+        about: "steps one index in place of a loop's pointers",
+        is_plain: false,
+        work: Work::Loops(index::index),
+    },
+    Pass {
         name: "widen",
         about: "keeps an int counter in 64 bits, to index with it",
         is_plain: false,
@@ -224,6 +230,6 @@ pub const PASSES: &[Pass] = &[
 /// What `-O` runs. A pass may come again, to clean up after others.
 pub const PIPELINE: &str = "\
     invert copyprop constprop fold isel narrow cse dce thread tail jumps share unfold library \
-    inline copyprop constprop fold isel narrow cse dce library split promote thread jumps ctype unroll unroll widen \
+    inline copyprop constprop fold isel narrow cse dce library split promote thread jumps ctype unroll unroll index widen \
     copyprop constprop fold isel rotate bytes narrow strength cse dce jumps \
     ranges licm cmov jumps keep version tables layout vectorise fuse tailcall peephole dispatch";
