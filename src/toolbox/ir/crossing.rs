@@ -73,15 +73,11 @@ impl Crossing {
 
 /// The registers that may be read before they are written, in rising order.
 pub fn read_first(f: &Function) -> Vec<Reg> {
-    read_first_in(f, &Cfg::new(f))
-}
-
-/// The same, for a caller that has the graph at hand.
-pub fn read_first_in(f: &Function, cfg: &Cfg) -> Vec<Reg> {
-    let crossing = Crossing::new(f, cfg);
+    let cfg = Cfg::new(f);
+    let crossing = Crossing::new(f, &cfg);
     let mut found = Vec::new();
     for group in crossing.regs.chunks(Set::BITS as usize) {
-        let live = crossing.live_at_entry(group, cfg);
+        let live = crossing.live_at_entry(group, &cfg);
         for (bit, &reg) in group.iter().enumerate() {
             if live >> bit & 1 == 1 {
                 found.push(reg);

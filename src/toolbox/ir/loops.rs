@@ -43,13 +43,22 @@ pub struct LoopTree {
 impl LoopTree {
     /// A function whose dominators take too much effort is taken to have no loops.
     pub fn new(f: &Function, cfg: &Cfg) -> LoopTree {
-        let mut tree = LoopTree { loops: Vec::new(), innermost: vec![None; cfg.blocks().len()] };
         if may_have_a_cycle(cfg)
             && let Some(dominators) = Dominators::new(cfg, &mut Effort::new(f))
         {
-            tree.find_loops(cfg, &dominators);
+            return LoopTree::from_dominators(cfg, &dominators);
         }
+        LoopTree::empty(cfg)
+    }
+
+    pub fn from_dominators(cfg: &Cfg, dominators: &Dominators) -> LoopTree {
+        let mut tree = LoopTree::empty(cfg);
+        tree.find_loops(cfg, dominators);
         tree
+    }
+
+    fn empty(cfg: &Cfg) -> LoopTree {
+        LoopTree { loops: Vec::new(), innermost: vec![None; cfg.blocks().len()] }
     }
 
     /// Whether this edge leaves the smallest loop that `from` is in.

@@ -3,7 +3,7 @@
 use crate::flow::Cfg;
 use crate::ir::{Function, Inst, Label, Op, Reg};
 use crate::names::EMPTY;
-use crate::toolbox::ir::crossing::read_first_in;
+use crate::toolbox::ir::dominators::Dominators;
 
 /// Whether the compiler made `reg` up, so that it holds none of the program's variables.
 pub fn is_temporary(f: &Function, reg: Reg) -> bool {
@@ -40,19 +40,27 @@ pub fn stand_in(renamed: &[(Reg, Reg)], reg: Reg) -> Reg {
     }
 }
 
-/// How many places give each register a value. If there is one, it runs before every read.
+/// For each register, whether one instruction gives it its value, and runs before every read.
 ///
 /// A variable whose declaration is jumped over may be reached with no write on the way, and so
-/// keep a value from an earlier round of a loop. For it, the function's entry counts as a write.
-pub fn count_writes(f: &Function, cfg: &Cfg) -> Vec<u32> {
-    let mut writes = vec![0; f.regs.len()];
-    for reg in f.insts.iter().filter_map(|inst| inst.op.def()) {
-        writes[reg.index()] += 1;
+/// keep a value from an earlier round of a loop. Then the write does not dominate the read.
+pub fn written_once(f: &Function, cfg: &Cfg, dominators: &Dominators) -> Vec<bool> {
+    let subtrees = dominators.subtrees();
+    let mut is_once = vec![true; f.regs.len()];
+    let mut written_in = vec![None; f.regs.len()];
+    for &block in &dominators.order {
+        for inst in &f.insts[cfg.insts(block)] {
+            inst.op.uses(|reg| {
+                let writer = written_in[reg.index()];
+                is_once[reg.index()] &= writer.is_some_and(|it| subtrees.dominates(it, block));
+            });
+            if let Some(reg) = inst.op.def() {
+                is_once[reg.index()] &= written_in[reg.index()].is_none();
+                written_in[reg.index()] = Some(block);
+            }
+        }
     }
-    for reg in read_first_in(f, cfg) {
-        writes[reg.index()] += 1;
-    }
-    writes
+    is_once
 }
 
 /// How many instructions jump to each label.
@@ -117,4 +125,20 @@ pub fn insert_all(insts: &mut Vec<Inst>, mut new: Vec<(usize, Inst)>) {
         insts[before + earlier] = inst;
         end = before;
     }
+}
+
+#[test]
+fn a_write_that_can_be_jumped_over_is_not_the_only_source() {
+    let is_written_once = |body: &str| {
+        let mut f = crate::toolbox::base::sample::sample(&format!("int f(int c) {{ {body} }}"));
+        f.insts.retain(|inst| !matches!(inst.op, Op::Undef(_)));
+        let cfg = Cfg::new(&f);
+        let effort = &mut crate::toolbox::ir::effort::Effort::new(&f);
+        let dominators = Dominators::new(&cfg, effort).unwrap();
+        let x = f.insts.iter().find(|inst| matches!(inst.op, Op::Mov { .. })).unwrap().op.def();
+        written_once(&f, &cfg, &dominators)[x.unwrap().index()]
+    };
+    assert!(is_written_once("int x = c; if (c) c++; return x;"));
+    assert!(!is_written_once("int x = c; if (c) x++; return x;"));
+    assert!(!is_written_once("if (c) goto on; int x = c; on: return x;"));
 }

@@ -6,8 +6,10 @@ use crate::ast::Ast;
 use crate::flow::Cfg;
 use crate::ir::{Function, Op, Reg};
 use crate::toolbox::ir::alias::Aliases;
+use crate::toolbox::ir::dominators::Dominators;
+use crate::toolbox::ir::effort::Effort;
 use crate::toolbox::ir::loops::{Loop, LoopId, LoopTree};
-use crate::toolbox::opt::survey::{count_reads, count_writes};
+use crate::toolbox::opt::survey::{count_reads, written_once};
 use std::cell::OnceCell;
 
 /// A pass that looks at a function's loops, and says what to change.
@@ -23,8 +25,9 @@ pub struct Nest<'a> {
     /// The loops that can be worked on, each before those around it.
     pub open: Vec<LoopId>,
     pub ast: &'a Ast,
+    dominators: Dominators,
     reads: OnceCell<Vec<u32>>,
-    writes: OnceCell<Vec<u32>>,
+    written_once: OnceCell<Vec<bool>>,
     aliases: OnceCell<Aliases<'a>>,
 }
 
@@ -35,7 +38,8 @@ impl<'a> Nest<'a> {
             return None;
         }
         let cfg = Cfg::new(f);
-        let tree = LoopTree::new(f, &cfg);
+        let dominators = Dominators::new(&cfg, &mut Effort::new(f))?;
+        let tree = LoopTree::from_dominators(&cfg, &dominators);
         let mut open = Vec::new();
         let mut levels = Vec::new();
         for (id, found) in tree.loops.iter().enumerate() {
@@ -49,8 +53,9 @@ impl<'a> Nest<'a> {
             return None;
         }
         let reads = OnceCell::new();
-        let writes = OnceCell::new();
-        Some(Nest { f, cfg, tree, open, ast, reads, writes, aliases: OnceCell::new() })
+        let written_once = OnceCell::new();
+        let aliases = OnceCell::new();
+        Some(Nest { f, cfg, tree, open, ast, dominators, reads, written_once, aliases })
     }
 
     /// How often the whole function reads `reg`.
@@ -60,7 +65,8 @@ impl<'a> Nest<'a> {
 
     /// Whether one instruction gives `reg` its value, and runs before every read.
     pub fn is_written_once(&self, reg: Reg) -> bool {
-        self.writes.get_or_init(|| count_writes(self.f, &self.cfg))[reg.index()] == 1
+        let survey = || written_once(self.f, &self.cfg, &self.dominators);
+        self.written_once.get_or_init(survey)[reg.index()]
     }
 
     pub fn aliases(&self) -> &Aliases<'a> {
