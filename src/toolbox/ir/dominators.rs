@@ -79,20 +79,32 @@ impl Subtrees {
 }
 
 /// A block's parent is the nearest common ancestor of its predecessors. Repeating that until
-/// nothing changes (the method of Cooper, Harvey and Kennedy) usually takes two rounds.
+/// nothing changes is the method of Cooper, Harvey and Kennedy.
 fn parents(cfg: &Cfg, order: &[usize], effort: &mut Effort) -> Option<Vec<usize>> {
     let mut tree = Guess::new(cfg, order);
-    let mut changed = true;
-    while changed {
-        changed = false;
+    loop {
+        // Only a block with a predecessor yet to come can be wrong, and mostly it is right too.
+        let mut doubtful = Vec::new();
         for &block in &order[1..] {
             effort.spend()?;
-            let ancestor = tree.common_ancestor(&cfg.preds[block], effort)?;
-            changed |= tree.parent[block] != ancestor;
-            tree.parent[block] = ancestor;
+            let preds = &cfg.preds[block];
+            if let [only] = *preds {
+                tree.parent[block] = only;
+                continue;
+            }
+            tree.parent[block] = tree.common_ancestor(preds, effort)?;
+            if preds.iter().any(|&pred| tree.rank[pred] >= tree.rank[block]) {
+                doubtful.push(block);
+            }
+        }
+        let mut is_settled = true;
+        for block in doubtful {
+            is_settled &= tree.common_ancestor(&cfg.preds[block], effort)? == tree.parent[block];
+        }
+        if is_settled {
+            return Some(tree.parent);
         }
     }
-    Some(tree.parent)
 }
 
 /// The tree as far as it is known.
