@@ -16,7 +16,7 @@ use super::versions::{CALLS, Cell, MEMORY, UNSET, Version, Write};
 use super::versions::{cell_of, count_cells, meetings, written};
 use super::votes::{MOST_VOTERS, Votes};
 use crate::flow::Cfg;
-use crate::ir::{Function, Inst, Op, Operand, Reg};
+use crate::ir::{Callee, Function, Inst, Op, Operand, Reg};
 use crate::names::FastMap;
 use crate::toolbox::ir::dominators::Dominators;
 use crate::toolbox::ir::effort::Effort;
@@ -24,6 +24,7 @@ use crate::toolbox::opt::survey::{insert_all, is_temporary};
 use crate::types::Type;
 
 /// A pass that looks at one instruction at a time, and may change it for one of the same effect.
+/// It is not shown labels and jumps, nor what only brings in a value, such as a constant.
 pub type Rule = fn(&mut Walk, &mut Inst);
 
 /// The most registers that one instruction reads.
@@ -94,6 +95,17 @@ pub fn apply(f: &mut Function, rules: &[Rule], keep_drafts: bool) -> Vec<Draft> 
     }
 }
 
+/// Whether `op` reads no register and computes nothing. No rule can better it.
+fn is_given(op: Op) -> bool {
+    matches!(
+        op,
+        Op::Imm { .. }
+            | Op::Param { .. }
+            | Op::Undef(_)
+            | Op::Call { callee: Callee::Direct(_), .. }
+    )
+}
+
 /// Moves the added instructions from the end to where they belong.
 pub fn settle(insts: &mut Vec<Inst>, added: &[usize]) {
     let new = insts.split_off(insts.len() - added.len());
@@ -126,6 +138,7 @@ impl<'a> Walk<'a> {
             self.gap = at + 1;
             return;
         }
+        let rules = if is_given(inst.op) { &[] } else { rules };
         if let Some(drafts) = drafts {
             self.apply_and_note(rules, &mut inst, drafts);
         } else {
