@@ -74,6 +74,19 @@ pub fn count_jumps(f: &Function) -> Vec<u32> {
     jumps
 }
 
+/// A function that does not has no loop, and is spared the graph.
+pub fn jumps_backwards(f: &Function) -> bool {
+    let mut is_passed = vec![false; f.labels as usize];
+    for inst in &f.insts {
+        if let Op::Label(label) = inst.op {
+            is_passed[label.0 as usize] = true;
+        } else if f.targets(&inst.op).iter().any(|label| is_passed[label.0 as usize]) {
+            return true;
+        }
+    }
+    false
+}
+
 /// The index of each label's instruction.
 pub fn label_places(f: &Function) -> Vec<usize> {
     let mut places = vec![0; f.labels as usize];

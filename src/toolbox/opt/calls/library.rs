@@ -21,26 +21,32 @@ const MOST_BYTES: i32 = 32;
 const REACH: usize = 16;
 
 pub fn expand(f: &mut Function, ast: &Ast) {
+    if !f.insts.iter().any(|inst| library_callee(inst, ast).is_some()) {
+        return;
+    }
     let old = std::mem::take(&mut f.insts);
     f.insts.reserve(old.len());
     let mut copied = 0;
     for (at, inst) in old.iter().enumerate() {
-        let Op::Call { callee: Callee::Direct(id), .. } = inst.op else { continue };
-        let global = &ast.globals[id.index()];
-        if global.state != State::Declared || global.is_no_builtin {
-            continue;
-        }
+        let Some(name) = library_callee(inst, ast) else { continue };
         let start = at - trailing_args(&old[..at]).len();
         f.insts.extend(&old[copied..start]);
         copied = start;
 
         let results = leading_params(&old[at + 1..]);
         let mut writer = Writer { f, ast, call: &old[start..=at], result: results.first() };
-        if results.len() <= 1 && writer.replace(&global.symbol).is_some() {
+        if results.len() <= 1 && writer.replace(name).is_some() {
             copied = at + 1 + results.len();
         }
     }
     f.insts.extend(&old[copied..]);
+}
+
+/// The name of the function that `inst` calls, if that may be the library's.
+fn library_callee<'a>(inst: &Inst, ast: &'a Ast) -> Option<&'a str> {
+    let Op::Call { callee: Callee::Direct(id), .. } = inst.op else { return None };
+    let global = &ast[id];
+    (global.state == State::Declared && !global.is_no_builtin).then_some(&global.symbol)
 }
 
 /// Its methods write nothing, and return `None`, for a call that has to stay.

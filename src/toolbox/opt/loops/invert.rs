@@ -8,7 +8,7 @@
 use crate::flow::Cfg;
 use crate::ir::{Function, Inst, Label, Op, Reg};
 use crate::toolbox::ir::loops::LoopTree;
-use crate::toolbox::opt::survey::{count_reads, is_temporary, reads_in, stand_in};
+use crate::toolbox::opt::survey::{count_reads, is_temporary, jumps_backwards, reads_in, stand_in};
 use std::ops::Range;
 
 /// The most instructions that a test may have, since it is copied.
@@ -28,11 +28,11 @@ enum Edit {
 }
 
 pub fn invert(f: &mut Function) {
-    let cfg = Cfg::new(f);
-    let tree = LoopTree::new(f, &cfg);
-    if tree.loops.is_empty() {
+    if !jumps_backwards(f) {
         return;
     }
+    let cfg = Cfg::new(f);
+    let tree = LoopTree::new(f, &cfg);
     let edits = plan(f, &cfg, &tree);
     let reads = count_reads(f);
     let old = std::mem::take(&mut f.insts);

@@ -4,12 +4,12 @@
 use super::edits::Edits;
 use crate::ast::Ast;
 use crate::flow::Cfg;
-use crate::ir::{Function, Op, Reg};
+use crate::ir::{Function, Reg};
 use crate::toolbox::ir::alias::Aliases;
 use crate::toolbox::ir::dominators::Dominators;
 use crate::toolbox::ir::effort::Effort;
 use crate::toolbox::ir::loops::{Loop, LoopId, LoopTree};
-use crate::toolbox::opt::survey::{count_reads, written_once};
+use crate::toolbox::opt::survey::{count_reads, jumps_backwards, written_once};
 use std::cell::OnceCell;
 
 /// A pass that looks at a function's loops, and says what to change.
@@ -90,19 +90,6 @@ impl<'a> Nest<'a> {
         }
         insts
     }
-}
-
-/// Most functions do not, and are spared the graph.
-fn jumps_backwards(f: &Function) -> bool {
-    let mut is_passed = vec![false; f.labels as usize];
-    for inst in &f.insts {
-        if let Op::Label(label) = inst.op {
-            is_passed[label.0 as usize] = true;
-        } else if f.targets(&inst.op).iter().any(|label| is_passed[label.0 as usize]) {
-            return true;
-        }
-    }
-    false
 }
 
 /// Whether control enters only by falling into the header, so that code just above it runs first.
