@@ -74,10 +74,10 @@ impl LoopTree {
         let subtrees = dominators.subtrees();
         let mut merged = Merged { into: cfg.blocks().collect() };
         for &header in dominators.order.iter().rev() {
-            let preds = cfg.preds[header].iter().copied();
-            let latches: Vec<usize> =
-                preds.filter(|&pred| subtrees.dominates(header, pred)).collect();
-            if !latches.is_empty() {
+            let preds = &cfg.preds[header];
+            let is_latch = |pred: &usize| subtrees.dominates(header, *pred);
+            if preds.len() > 1 && preds.iter().any(is_latch) {
+                let latches = preds.iter().copied().filter(is_latch).collect();
                 self.add_loop(header, latches, cfg, &mut merged);
             }
         }

@@ -34,8 +34,8 @@ pub fn lay_out(f: &mut Function, ast: &Ast) {
 /// Writes the `blocks` in this order, with the jumps that it takes to keep their meaning.
 fn rewrite(f: &mut Function, cfg: &Cfg, blocks: &[usize], runs: &[f32]) {
     let old = std::mem::take(&mut f.insts);
-    f.insts.reserve(old.len() + blocks.len() / 4);
-    f.frequencies.clear();
+    f.insts.reserve(old.len() + blocks.len());
+    f.frequencies = Vec::with_capacity(f.insts.capacity());
     let labels = new_labels(f, cfg, &old, blocks);
     let label_of = |block: usize| match old[cfg.starts[block]].op {
         Op::Label(label) => Some(label),

@@ -2,6 +2,7 @@
 //! the instructions stay valid meanwhile.
 
 use crate::ir::{Function, Inst, Label, Op, Reg, RegInfo};
+use crate::toolbox::opt::survey::insert_all;
 
 pub struct Edits {
     /// Each with the index of the instruction that it goes before.
@@ -61,23 +62,14 @@ impl Edits {
         self.seldom.push(label);
     }
 
-    pub fn apply(mut self, f: &mut Function) {
+    pub fn apply(self, f: &mut Function) {
         f.regs.extend(self.new_regs);
         f.labels = self.labels;
         f.seldom.extend(self.seldom);
         for (at, inst) in self.replaced {
             f.insts[at] = inst;
         }
-        self.inserted.sort_by_key(|&(before, _)| before);
-        let old = std::mem::take(&mut f.insts);
-        f.insts.reserve(old.len() + self.inserted.len());
-        let mut copied = 0;
-        for (before, inst) in self.inserted {
-            f.insts.extend(&old[copied..before]);
-            f.insts.push(inst);
-            copied = before;
-        }
-        f.insts.extend(&old[copied..]);
+        insert_all(&mut f.insts, self.inserted);
         f.insts.retain(|inst| !matches!(inst.op, Op::Nop));
     }
 }

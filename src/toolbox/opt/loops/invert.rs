@@ -36,7 +36,7 @@ pub fn invert(f: &mut Function) {
     let edits = plan(f, &cfg, &tree);
     let reads = count_reads(f);
     let old = std::mem::take(&mut f.insts);
-    f.insts.reserve(old.len());
+    f.insts.reserve(old.len() + tree.loops.len() * LONGEST_TEST);
     for (&inst, edit) in old.iter().zip(edits) {
         match edit {
             Edit::Keep => f.insts.push(inst),

@@ -18,6 +18,9 @@ pub type LoopPass = fn(&Nest, &mut Edits);
 /// Each loop is surveyed with all that is inside it, so one with more levels inside is left alone.
 pub const MOST_LEVELS: usize = 8;
 
+/// Most loops have no more instructions than this.
+const USUAL_LENGTH: usize = 100;
+
 pub struct Nest<'a> {
     pub f: &'a Function,
     pub cfg: Cfg,
@@ -80,7 +83,7 @@ impl<'a> Nest<'a> {
 
     /// The index of each instruction of a loop, and then of the loops inside it.
     pub fn insts(&self, id: LoopId) -> Vec<usize> {
-        let mut insts = Vec::new();
+        let mut insts = Vec::with_capacity(USUAL_LENGTH);
         let mut work = vec![id];
         while let Some(id) = work.pop() {
             for &block in &self.tree.loops[id].blocks {
