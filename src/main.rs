@@ -1564,7 +1564,9 @@ pub mod ir {
         }
     }
 
+    // Every pass keeps asking which kind an `Op` is, and `repr` gives the answer a byte of its own.
     #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+    #[repr(u8)]
     pub enum Op {
         // Does nothing. Writing one deletes an instruction without moving the others.
         Nop,
@@ -1582,7 +1584,7 @@ pub mod ir {
         Lea { dst: Reg, addr: Address },
         // An integer is extended to all 64 bits. A volatile access is never removed or merged.
         Load { dst: Reg, addr: Address, signed: bool, volatile: bool },
-        Store { addr: Address, src: Operand, volatile: bool },
+        Store { volatile: bool, addr: Address, src: Operand },
         // Copies `size` bytes from where `src` points to where `dst` points; with no `src`, zeros.
         Copy { dst: Reg, src: Option<Reg>, size: u32 },
         // Reads rsp.

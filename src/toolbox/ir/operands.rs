@@ -51,3 +51,9 @@ impl Address {
         Op::Store { addr: self, src: Operand::Imm(0), volatile: false }.uses(see);
     }
 }
+
+/// With `repr`, fields lie in the order in which they are written, so a small one should go first.
+#[test]
+fn an_op_wastes_no_room() {
+    assert_eq!(size_of::<Op>(), 32);
+}
