@@ -27,14 +27,17 @@ fn a_counter_that_only_feeds_itself_is_dead() {
     assert!(!code("-fdce", text).contains("12345"));
 }
 
-/// Each value takes a round of the pass to reach the next variable.
+/// Each value takes a round of the pass to reach the next variable. A longer chain exhausts it.
 #[test]
 fn a_long_chain_round_a_loop_stays_alive() {
-    let each = |make: fn(u32) -> String| (0..40).map(make).collect::<String>();
-    let variables = each(|n| format!("v{n} = 0, "));
-    let moves = each(|n| format!("v{n} = v{}; ", n + 1));
-    let text = format!("int {variables} v40 = 7; for (int i = 0; i < 40; i++) {{ {moves} }} v0");
-    assert_eq!(status(&["-fdce", &text]), 7);
+    for len in [40, 600] {
+        let each = |make: fn(u32) -> String| (0..len).map(make).collect::<String>();
+        let variables = each(|n| format!("v{n} = 0, "));
+        let moves = each(|n| format!("v{n} = v{}; ", n + 1));
+        let rounds = format!("for (int i = 0; i < {len}; i++) {{ {moves} }}");
+        let text = format!("int {variables} v{len} = 7; {rounds} v0");
+        assert_eq!(status(&["-fdce", &text]), 7);
+    }
 }
 
 #[test]

@@ -20,7 +20,11 @@ impl Effort {
     }
 
     pub fn spend(&mut self) -> Option<()> {
-        self.steps_left = self.steps_left.checked_sub(1)?;
+        self.spend_many(1)
+    }
+
+    pub fn spend_many(&mut self, steps: usize) -> Option<()> {
+        self.steps_left = self.steps_left.checked_sub(steps)?;
         Some(())
     }
 }

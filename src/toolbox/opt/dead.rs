@@ -10,24 +10,28 @@
 
 use super::survey::drop_unreachable;
 use crate::abi::Place;
-use crate::ir::{Function, Label, Op, Reg};
+use crate::ir::{Function, Inst, Label, Op, Reg};
+use crate::toolbox::ir::effort::Effort;
+use std::ops::Range;
 
-/// Each loop within a loop takes a round. After so many, all counts as live at every label.
-const MOST_ROUNDS: usize = 12;
 /// How many pairs of a label and a register may be followed.
 const MOST_PAIRS: usize = 1 << 25;
 
 /// Goes backwards through the code, since a value is live from its last read back to its write.
-/// A jump to further up reads a label's set before that is known, so this takes rounds.
+/// A jump to further up reads a label's set before that is known, so a loop is gone through again
+/// until its set stops growing.
 pub fn remove(f: &mut Function) {
     drop_unreachable(f);
     let mut live = Live::new(f);
     let mut is_needed = vec![false; f.insts.len()];
-    let mut rounds = 0;
-    while !live.mark(f, &mut is_needed) {
-        rounds += 1;
-        if rounds == MOST_ROUNDS {
+    let mut effort = Effort::new(f);
+    let mut end = f.insts.len();
+    while let Some(again) = live.mark(f, end, &mut is_needed) {
+        end = again.end;
+        // If that takes too long, all counts as live at every label.
+        if effort.spend_many(again.len()).is_none() {
             live.at_labels.fill(Word::MAX);
+            end = f.insts.len();
         }
     }
     let mut is_needed = is_needed.into_iter();
@@ -51,12 +55,12 @@ enum State {
 
 struct Live {
     states: Vec<State>,
-    /// The set that is live at the point that the round has reached.
+    /// The set that is live at the point that the walk has reached.
     here: Vec<Word>,
     /// The set that is live at each label, one after another.
     at_labels: Vec<Word>,
-    /// Whether this round has read each label's set.
-    is_consulted: Vec<bool>,
+    /// For each label, the index of the first label below all the jumps to it that have been seen.
+    below_jumps: Vec<usize>,
 }
 
 impl Live {
@@ -84,24 +88,37 @@ impl Live {
         }
         let words = (count as usize).div_ceil(WORD_BITS);
         let at_labels = vec![0; words * labels];
-        Live { states, here: vec![0; words], at_labels, is_consulted: vec![false; labels] }
+        Live { states, here: vec![0; words], at_labels, below_jumps: vec![0; labels] }
     }
 
-    /// One round. Returns whether every set that it read was complete.
-    fn mark(&mut self, f: &Function, is_needed: &mut [bool]) -> bool {
-        let mut is_settled = true;
-        self.is_consulted.fill(false);
-        for (inst, is_needed) in f.insts.iter().zip(is_needed).rev() {
+    /// Goes up from `end`, which is at a label or at the end of the function. Stops if it has read
+    /// a set that was not complete, and returns the code that has to be gone through again.
+    fn mark(&mut self, f: &Function, end: usize, is_needed: &mut [bool]) -> Option<Range<usize>> {
+        self.here.fill(0);
+        if let Some(&Inst { op: Op::Label(label), .. }) = f.insts.get(end) {
+            self.consult(label);
+        }
+        let mut label_below = end;
+        for (at, (inst, is_needed)) in f.insts[..end].iter().zip(is_needed).enumerate().rev() {
             match inst.op {
                 Op::Nop => continue,
                 Op::Mov { dst, src } if dst == src => continue,
-                Op::Label(label) => is_settled &= self.record(label),
+                Op::Label(label) => {
+                    let has_grown = self.record(label);
+                    let below_jumps = self.below_jumps[label.0 as usize];
+                    if has_grown && below_jumps > at {
+                        return Some(at..below_jumps);
+                    }
+                    label_below = at;
+                }
                 op if op.ends_block() => {
                     if !op.falls_through() {
                         self.here.fill(0);
                     }
                     for &label in f.targets(&inst.op) {
                         self.consult(label);
+                        let below_jumps = &mut self.below_jumps[label.0 as usize];
+                        *below_jumps = label_below.max(*below_jumps);
                     }
                 }
                 op => {
@@ -113,10 +130,10 @@ impl Live {
             *is_needed = true;
             inst.op.uses(|reg| self.read(reg));
         }
-        is_settled
+        None
     }
 
-    /// Adds what is live here to the set of `label`. Returns false if that comes too late.
+    /// Adds what is live here to the set of `label`. Returns whether that has grown.
     fn record(&mut self, label: Label) -> bool {
         let set = &mut self.at_labels[label.0 as usize * self.here.len()..];
         let mut has_grown = false;
@@ -124,11 +141,10 @@ impl Live {
             has_grown |= here & !*word != 0;
             *word |= here;
         }
-        !(has_grown && self.is_consulted[label.0 as usize])
+        has_grown
     }
 
     fn consult(&mut self, label: Label) {
-        self.is_consulted[label.0 as usize] = true;
         let set = &self.at_labels[label.0 as usize * self.here.len()..];
         for (here, word) in self.here.iter_mut().zip(set) {
             *here |= word;
