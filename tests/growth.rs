@@ -50,6 +50,19 @@ fn a_result_is_not_kept_alive_across_thousands_of_branches() {
     assert!(products(1000) > 1900);
 }
 
+#[test]
+fn thousands_of_invariants_are_not_kept_alive_throughout_a_loop() {
+    let hoisted = |count: usize| {
+        let test = |n| format!("if (x * {} == y) g();", 2 * n + 77);
+        let tests: String = (0..count).map(test).collect();
+        let text = format!("int g(void); void f(int x, int y) {{ do {{ {tests} }} while (--y); }}");
+        let ir = output(&["opt", &Scratch::new().write("a.c", text)]);
+        ir[..ir.find("\nL").unwrap()].matches("x * ").count()
+    };
+    assert!(hoisted(20) > 15);
+    assert!(hoisted(1000) < 300);
+}
+
 /// Builds and runs `lab` with `x=1500`, and returns what it prints.
 fn lab_prints(level: &str, lab: &str) -> String {
     let dir = Scratch::new();

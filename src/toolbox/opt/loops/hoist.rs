@@ -21,6 +21,9 @@ use crate::toolbox::ir::loops::LoopId;
 const DEARER_THAN_A_SPILL: u32 = 2;
 /// A loop with no more instructions than this around a single other one needs no more registers.
 const THIN: usize = 48;
+/// How many values may leave a loop that has no room for them. Liveness takes time and memory for
+/// each of them in each of its blocks.
+const MOST_FORCED: usize = 200;
 
 pub fn hoist(nest: &Nest, edits: &mut Edits) {
     // For each loop, the indices of the instructions that go before it.
@@ -97,6 +100,7 @@ struct Invariant {
 fn invariants(nest: &Nest, body: &Body, candidates: &[Candidate]) -> Vec<Invariant> {
     let mut found: Vec<Invariant> = Vec::new();
     let mut index_of: FastMap<Reg, usize> = FastMap::default();
+    let mut forced = 0;
     for &Candidate { at, is_certain, forcing_cost } in candidates {
         let inst = &nest.f.insts[at];
         let Some(dst) = inst.op.def() else { continue };
@@ -109,7 +113,9 @@ fn invariants(nest: &Nest, body: &Body, candidates: &[Candidate]) -> Vec<Invaria
         let is_changed = |read| body.stores.may_change(read, nest.aliases());
         if is_invariant && nest.is_written_once(dst) && !Access::of(inst).is_some_and(is_changed) {
             index_of.insert(dst, found.len());
-            found.push(Invariant { at, cost, is_forced: cost >= forcing_cost });
+            let is_forced = cost >= forcing_cost && forced < MOST_FORCED;
+            forced += usize::from(is_forced);
+            found.push(Invariant { at, cost, is_forced });
         }
     }
     for index in (0..found.len()).rev() {
