@@ -11,6 +11,7 @@ use super::weigh::weigh;
 use crate::ast::{Ast, GlobalId};
 use crate::flow::Cfg;
 use crate::ir::{Base, Callee, Function, Inst, Op, Operand};
+use crate::toolbox::base::parallel;
 use crate::toolbox::ir::loops::LoopTree;
 use crate::toolbox::ir::runs::trailing_args;
 use crate::types::Type;
@@ -43,19 +44,27 @@ pub fn inline(functions: &mut Vec<Function>, ast: &Ast) {
     let mentions_before = count_mentions(functions, ast);
     // A function is offered to its callers only when its own calls have been dealt with.
     let mut offers: Vec<Option<Offer>> = vec![None; functions.len()];
+    let mut others = Vec::new();
     for caller in callees_first(functions, &index_of) {
         let mut f = std::mem::take(&mut functions[caller]);
-        let body_for = |callee: GlobalId, args: &[Inst]| {
-            let index = index_of[callee.index()]?;
-            let body = &functions[index];
-            Some((body, offers[index]?.worth(body, args)?))
-        };
-        if !f.calls_setjmp {
-            let chosen = choose(&f, body_for);
-            splice_all(&mut f, chosen);
+        let mentions = mentions_before[f.global.index()];
+        if limit_of(&f, ast, mentions).is_none() {
+            others.push((caller, f));
+            continue;
         }
-        offers[caller] = Offer::of(&f, ast, mentions_before[f.global.index()]);
+        inline_into(&mut f, functions, &offers, &index_of);
+        offers[caller] = Offer::of(&f, ast, mentions);
         functions[caller] = f;
+    }
+    // Nothing waits for those that cannot be offered, so the cores may share them.
+    let inline_into_all = |batch: Vec<&mut (usize, Function)>| {
+        for (_, f) in batch {
+            inline_into(f, functions, &offers, &index_of);
+        }
+    };
+    parallel::in_batches(others.iter_mut().collect(), parallel::threads(), inline_into_all);
+    for (index, f) in others {
+        functions[index] = f;
     }
 
     let mentions_after = count_mentions(functions, ast);
@@ -65,6 +74,23 @@ pub fn inline(functions: &mut Vec<Function>, ast: &Ast) {
         let has_lost_its_callers = mentions_before[id] > 0 && mentions_after[id] == 0;
         !(is_private && has_lost_its_callers)
     });
+}
+
+fn inline_into(
+    f: &mut Function,
+    functions: &[Function],
+    offers: &[Option<Offer>],
+    index_of: &[Option<usize>],
+) {
+    let body_for = |callee: GlobalId, args: &[Inst]| {
+        let index = index_of[callee.index()]?;
+        let body = &functions[index];
+        Some((body, offers[index]?.worth(body, args)?))
+    };
+    if !f.calls_setjmp {
+        let chosen = choose(f, body_for);
+        splice_all(f, chosen);
+    }
 }
 
 /// Where a call is worth replacing.
@@ -86,29 +112,9 @@ struct Offer {
 
 impl Offer {
     fn of(f: &Function, ast: &Ast, mentions: u32) -> Option<Offer> {
-        let global = &ast.globals[f.global.index()];
-        let gains_much = global.is_inline || passes_structs(f, ast);
-        let has_one_call = global.is_static && mentions == 1;
-        let limit = if global.is_always_inline || has_one_call && global.is_inline {
-            LONGEST
-        } else if has_one_call {
-            ONCE
-        } else if gains_much {
-            LONGER
-        } else {
-            SHORT
-        };
-        let longest = if global.is_inline || global.is_always_inline {
-            LONGEST
-        } else {
-            LONGEST.min(MOST_SHRINKING * limit.max(LONGER))
-        };
-        let most_bytes = if gains_much { MORE_BYTES } else { MOST_BYTES };
-        if f.insts.len() > longest || !is_allowed(f.global, ast) || !can_move(f, most_bytes) {
-            return None;
-        }
+        let limit = limit_of(f, ast, mentions)?;
         let work = weigh(f, |_| None).work;
-        Some(Offer { work, limit, is_declared_inline: global.is_inline })
+        Some(Offer { work, limit, is_declared_inline: ast[f.global].is_inline })
     }
 
     fn worth(self, body: &Function, args: &[Inst]) -> Option<Worth> {
@@ -130,6 +136,30 @@ impl Offer {
         let allowance = if self.is_declared_inline { FOR_EACH_DECIDED * weight.decided } else { 0 };
         weight.work.saturating_sub(allowance)
     }
+}
+
+/// How much work `f` may be to be inlined outside a loop; `None` if it is not even to be weighed.
+fn limit_of(f: &Function, ast: &Ast, mentions: u32) -> Option<usize> {
+    let global = &ast.globals[f.global.index()];
+    let gains_much = global.is_inline || passes_structs(f, ast);
+    let has_one_call = global.is_static && mentions == 1;
+    let limit = if global.is_always_inline || has_one_call && global.is_inline {
+        LONGEST
+    } else if has_one_call {
+        ONCE
+    } else if gains_much {
+        LONGER
+    } else {
+        SHORT
+    };
+    let longest = if global.is_inline || global.is_always_inline {
+        LONGEST
+    } else {
+        LONGEST.min(MOST_SHRINKING * limit.max(LONGER))
+    };
+    let most_bytes = if gains_much { MORE_BYTES } else { MOST_BYTES };
+    let may_move = f.insts.len() <= longest && is_allowed(f.global, ast) && can_move(f, most_bytes);
+    may_move.then_some(limit)
 }
 
 /// Whether a call of `f` takes a struct to or from it.
