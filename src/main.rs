@@ -10555,7 +10555,8 @@ pub mod asm {
             self.function = id;
             self.section(Section::Code, id);
             if let align @ 2.. = self.globals[id.index()].code_align {
-                self.text(".balign ").number(align as i64).text("\n");
+                // The gap is filled with `int3`, which stops a program that strays there.
+                self.text(".balign ").number(align as i64).text(", 0xcc\n");
             }
             self.heading(id, "function");
         }

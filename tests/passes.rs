@@ -587,3 +587,10 @@ fn a_cursor_in_a_struct_is_loaded_once() {
     let round = &ir[ir.find("\nL").unwrap()..];
     assert!(round.contains("[c + 8] = ") && !round.contains("= [c + 8]"), "{ir}");
 }
+
+#[test]
+fn an_optimised_function_starts_at_a_multiple_of_sixteen() {
+    let text = "void f(void) {} void g(void) {} int main() { return (long)g - (long)f; }";
+    assert_eq!(status(&["-O2", text]), 16);
+    assert_eq!(status(&["-O2", "-fno-align-functions", text]), 1);
+}

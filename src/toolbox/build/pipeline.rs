@@ -79,7 +79,7 @@ fn marked_tree(unit: &mut Unit, settings: &Settings) -> Result<Ast> {
     let mut ast = tree(unit, settings.linkage.has_gnu_inline())?;
     unused::drop_unused_inline(&mut ast);
     ast.is_shared = settings.pic;
-    settings.linkage.apply(&mut ast);
+    settings.linkage.apply(&mut ast, settings.optimize);
     canary::declare_alarm(&mut ast, settings.protect);
     unit.warnings.append(&mut ast.warnings);
     Ok(ast)

@@ -36,7 +36,7 @@ pub fn unoptimized(options: &Options) -> Result<Program, String> {
     if let Some((name, text)) = driver::load_three_address(options)? {
         let mut program = Program::default();
         read(&mut program, &name, &text).map_err(|error| report::error(&program.unit, &error))?;
-        options.build.linkage.apply(&mut program.ast);
+        options.build.linkage.apply(&mut program.ast, options.build.optimize);
         canary::declare_alarm(&mut program.ast, options.build.protect);
         return Ok(program);
     }
