@@ -59,6 +59,16 @@ pub fn all_runnable(options: &Options) -> Result<Vec<Program>, String> {
     Ok(programs)
 }
 
+/// Each of the inputs, ready for the interpreter.
+pub fn interpretable(options: &Options) -> Result<Vec<Program>, String> {
+    if !options.inputs.iter().any(is_three_address) {
+        return all_runnable(options);
+    }
+    let mut program = optimized(options)?;
+    bind(&mut program, &options.values, false)?;
+    Ok(vec![program])
+}
+
 fn lowered(mut unit: Unit, options: &Options) -> Result<Program, String> {
     let outcome = pipeline::parse(&mut unit, &options.build);
     let ast = report::conclude(&mut unit, &options.build.warnings, outcome)?;

@@ -29,3 +29,10 @@ pub struct Unit {
     /// Present if the tokens are to be parsed as they come.
     pub ahead: Option<Ahead>,
 }
+
+impl Unit {
+    /// What messages call the input itself.
+    pub fn name(&self) -> &str {
+        &self.sources.files[self.main_file].name
+    }
+}

@@ -5,10 +5,8 @@ use crate::toolbox::base::message::complaint;
 use crate::toolbox::cli::input::Input;
 use crate::toolbox::cli::options::Options;
 use crate::toolbox::cli::{driver, load};
-use crate::toolbox::ir::tac::bind::bind;
-use crate::toolbox::machines::run::{expression, interpret};
+use crate::toolbox::machines::run::interpret;
 use crate::toolbox::machines::{native, stack};
-use crate::toolbox::opt;
 use std::process;
 
 pub const COMMAND: Subcommand = Subcommand {
@@ -17,7 +15,7 @@ pub const COMMAND: Subcommand = Subcommand {
     help: "interpret a program, and catch its faults
 
   minic run '40+2'
-  minic run prog.c -- ARGUMENT...
+  minic run main.c list.c -- ARGUMENT...
   minic run lab.tac a=3 b=4
   minic run --native -O a.c b.c
 
@@ -41,9 +39,9 @@ fn run(options: &Options) -> Result<(), String> {
     if options.has("--native") {
         return run_native(options);
     }
-    let mut program = load::unoptimized(options)?;
     let arguments = &options.program_arguments;
     if options.has("--stack") {
+        let program = load::unoptimized(options)?;
         driver::need_tree(options)?;
         let status = stack::execute(program, arguments, options.has("--trace"))?;
         process::exit(status);
@@ -53,11 +51,7 @@ fn run(options: &Options) -> Result<(), String> {
             "'--trace' shows the steps of the stack machine, so it needs '--stack'",
         ));
     }
-    expression::add_answer(&mut program);
-    let passes = load::passes(&program, options, options.build.optimize);
-    opt::program::optimize(&mut program, &passes, None);
-    bind(&mut program, &options.values, false)?;
-    let status = interpret(&program, arguments)?;
+    let status = interpret(&load::interpretable(options)?, arguments)?;
     process::exit(status)
 }
 

@@ -4,31 +4,51 @@
 //!     L0:                     labels = [0]
 //!       JUMP L0               insts = [JUMP L0]
 
-use crate::ir::{Function, Inst, Label, Op, Operand, Reg, Switch};
-use crate::{arith::BinOp, ast::Ast};
+use super::link::Symbols;
+use super::machine::Machine;
+use crate::arith::BinOp;
+use crate::ir::{Address, Base, Callee, Function, Inst, Label, Op, Operand, Reg, Switch};
 
 pub struct Code<'a> {
     pub function: &'a Function,
+    pub name: &'a str,
+    pub file: u32,
     pub insts: Vec<Inst>,
     labels: Vec<usize>,
 }
 
 /// The code of each global that is a function with a body.
-pub fn prepare<'a>(ast: &Ast, functions: &'a [Function]) -> Vec<Option<Code<'a>>> {
-    let mut all: Vec<_> = ast.globals.iter().map(|_| None).collect();
-    for function in functions {
-        let mut insts = Vec::new();
-        let mut labels = vec![0; function.labels as usize];
-        for &inst in &function.insts {
-            match inst.op {
-                Op::Label(label) => labels[label.0 as usize] = insts.len(),
-                Op::Nop | Op::Kill(_) => {}
-                _ => insts.push(inst),
+pub fn prepare<'a>(machine: &Machine<'a>) -> Vec<Option<Code<'a>>> {
+    let symbols = &machine.symbols;
+    let mut all: Vec<_> = symbols.all.iter().map(|_| None).collect();
+    for (file, program) in machine.programs.iter().enumerate() {
+        for function in &program.functions {
+            let mut insts = Vec::new();
+            let mut labels = vec![0; function.labels as usize];
+            for &inst in &function.insts {
+                match inst.op {
+                    Op::Label(label) => labels[label.0 as usize] = insts.len(),
+                    Op::Nop | Op::Kill(_) => {}
+                    _ => insts.push(linked(inst, symbols, file)),
+                }
             }
+            let name = program.symbol(function.global);
+            let code = Code { function, name, file: file as u32, insts, labels };
+            all[symbols.number(file, function.global)] = Some(code);
         }
-        all[function.global.index()] = Some(Code { function, insts, labels });
     }
     all
+}
+
+/// With any global in it numbered as in the whole program.
+fn linked(mut inst: Inst, symbols: &Symbols, file: usize) -> Inst {
+    if let Op::Call { callee: Callee::Direct(id), .. } = &mut inst.op {
+        *id = symbols.meaning(file, *id);
+    }
+    if let Some(Address { base: Base::Global(id) | Base::Got(id), .. }) = inst.op.address_mut() {
+        *id = symbols.meaning(file, *id);
+    }
+    inst
 }
 
 impl Code<'_> {

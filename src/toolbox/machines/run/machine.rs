@@ -7,16 +7,13 @@
 //!     values:  v0 v1 v2    v0 v1    v0 v1
 
 use super::code::Code;
-use super::library;
 use super::library::Library;
+use super::link::Symbols;
 use super::memory::{Kind, Memory};
-use super::stop::{Result, Stop, fault};
+use super::stop::{Result, Site, Stop, fault};
 use crate::abi::{INTEGER_ARGUMENTS, RAX};
 use crate::ast::{Ast, GlobalId};
-use crate::globals::{Global, State};
-use crate::names::Names;
-use crate::source::Pos;
-use crate::types::Type;
+use crate::toolbox::ir::program::Program;
 
 /// As many of the smallest frames as fit in Linux's usual stack of eight megabytes.
 pub const MOST_CALLS: usize = 1 << 19;
@@ -40,9 +37,11 @@ pub struct Frame<'a> {
 }
 
 pub struct Machine<'a> {
+    pub programs: &'a [Program],
+    /// The first file's tree.
     pub ast: &'a Ast,
-    names: &'a Names,
-    code: &'a [Option<Code<'a>>],
+    pub symbols: Symbols<'a>,
+    pub code: &'a [Option<Code<'a>>],
     pub memory: Memory<'a>,
     /// The address of each global, and of a table in memory that holds the same.
     pub addresses: Vec<i64>,
@@ -66,17 +65,22 @@ impl Frame<'_> {
         self.base + self.code.function.regs.len()
     }
 
+    fn site(&self) -> Site {
+        Site { file: self.code.file, pos: self.code.insts[self.next.saturating_sub(1)].pos }
+    }
+
     fn end(&self) -> usize {
         self.slots() + self.code.function.slots.len()
     }
 }
 
 impl<'a> Machine<'a> {
-    pub fn new(ast: &'a Ast, names: &'a Names, code: &'a [Option<Code<'a>>]) -> Machine<'a> {
+    pub fn new(programs: &'a [Program]) -> Machine<'a> {
         Machine {
-            ast,
-            names,
-            code,
+            programs,
+            ast: &programs[0].ast,
+            symbols: Symbols::default(),
+            code: &[],
             memory: Memory::new(),
             addresses: Vec::new(),
             table: 0,
@@ -89,67 +93,6 @@ impl<'a> Machine<'a> {
             calls_made: 0,
             library: Library::default(),
         }
-    }
-
-    /// Does the work of the linker and the loader: gives each global an address, then its value.
-    pub fn link(&mut self) -> Result<()> {
-        // Headers declare thousands of functions, and only those in use are worth looking for.
-        // Three-address code has no tree, and declares only what it uses.
-        let mut mentioned = vec![self.ast.nodes.is_empty(); self.ast.globals.len()];
-        for node in &self.ast.nodes {
-            if let crate::ast::Kind::Global(id) = node.kind {
-                mentioned[id.index()] = true;
-            }
-        }
-        // A pass may call what the program itself does not.
-        for inst in self.code.iter().flatten().flat_map(|code| &code.function.insts) {
-            if let crate::ir::Op::Call { callee: crate::ir::Callee::Direct(id), .. } = inst.op {
-                mentioned[id.index()] = true;
-            }
-        }
-        for (id, global) in (0..).map(GlobalId).zip(&self.ast.globals) {
-            let is_wanted = global.state == State::Declared && mentioned[id.index()];
-            let builtin = if is_wanted { library::find(&global.symbol) } else { None };
-            self.library.builtins.push(builtin);
-            let address = self.house(id, global)?;
-            self.addresses.push(address);
-        }
-        for (global, &address) in self.ast.globals.iter().zip(&self.addresses) {
-            let mut bytes = global.data.bytes.clone();
-            for (&at, target) in &global.data.pointers {
-                let offset = i64::from_le_bytes(std::array::from_fn(|byte| bytes[at + byte]));
-                let pointer = self.addresses[target.index()].wrapping_add(offset);
-                bytes[at..at + 8].copy_from_slice(&pointer.to_le_bytes());
-            }
-            if !bytes.is_empty() {
-                self.memory.initialise(address, &bytes);
-            }
-        }
-        let table: Vec<u8> = self.addresses.iter().flat_map(|word| word.to_le_bytes()).collect();
-        self.table = self.memory.allocate_string(Kind::Constant, &table)?;
-        Ok(())
-    }
-
-    /// Finds room for a global, and returns its address.
-    fn house(&mut self, id: GlobalId, global: &'a Global) -> Result<i64> {
-        let types = &self.ast.types;
-        let kind = match global.state {
-            State::Declared if let Some(value) = self.library_variable(&global.symbol) => {
-                return self.memory.allocate_string(Kind::Global, &value.to_le_bytes());
-            }
-            State::Declared if global.is_weak && self.library.builtins[id.index()].is_none() => {
-                return Ok(0);
-            }
-            _ if types.signature(global.ty).is_some() => Kind::Function(id),
-            State::Declared => Kind::Missing,
-            _ if global.is_literal => Kind::Literal,
-            _ if types.innermost(global.ty).qualifiers() == Type::CONST => Kind::Constant,
-            _ => Kind::Global,
-        };
-        let size = types.size(global.ty).filter(|_| kind != Kind::Missing).unwrap_or(0);
-        // The symbol of a static local is its name, a dot and a number.
-        let name = global.symbol.split('.').next().unwrap_or_default();
-        self.memory.allocate(kind, name.as_bytes(), size.max(global.data.bytes.len() as u64))
     }
 
     /// The function that a pointer points to.
@@ -169,10 +112,10 @@ impl<'a> Machine<'a> {
             self.outgoing.resize(stack, 0);
             self.memory.initialise(arguments, &self.outgoing);
         }
-        if let Some(code) = &self.code[callee.index()] {
+        if let Some(Some(code)) = self.code.get(callee.index()) {
             return self.enter(code, arguments);
         }
-        let name = &self.ast.globals[callee.index()].symbol;
+        let name = self.symbols.name(callee);
         let Some(builtin) = self.library.builtins[callee.index()] else {
             return fault(format!(
                 "the function '{name}' is not defined, and the interpreter lacks it"
@@ -202,10 +145,11 @@ impl<'a> Machine<'a> {
         if more > 0 {
             self.values.resize(end, 0);
         }
+        let names = &self.programs[code.file as usize].unit.names;
         for (at, slot) in (slots..).zip(&code.function.slots) {
             self.values[at] = match slot.argument {
                 Some(offset) => arguments + i64::from(offset),
-                None => self.add_slot(self.names.bytes(slot.name), slot.size)?,
+                None => self.add_slot(names.bytes(slot.name), slot.size)?,
             } as u128;
         }
         if self.stack_bytes + end * size_of::<u128>() > MOST_STACK_BYTES {
@@ -254,13 +198,14 @@ impl<'a> Machine<'a> {
         Ok(self.places[RAX.0 as usize] as i64)
     }
 
-    /// Each running function and the place that it has reached, from the innermost to `outer`.
-    pub fn calls<'b>(&'b self, outer: &[(&'b str, Pos)]) -> Vec<(&'b str, Pos)> {
-        let call = |Frame { code, next, .. }: &Frame| {
-            let name = &self.ast.globals[code.function.global.index()].symbol;
-            (name.as_str(), code.insts[next.saturating_sub(1)].pos)
-        };
-        self.frames.iter().rev().map(call).chain(outer.iter().copied()).collect()
+    /// Each running function and the place that it has reached, the innermost first.
+    pub fn calls(&self) -> Vec<(&'a str, Site)> {
+        self.frames.iter().rev().map(|frame| (frame.code.name, frame.site())).collect()
+    }
+
+    /// The place that the program has reached.
+    pub fn here(&self) -> Site {
+        self.frames.last().map(Frame::site).unwrap_or_default()
     }
 }
 

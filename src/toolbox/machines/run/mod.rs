@@ -5,10 +5,11 @@
 //! `machine` holds the calls and `memory` the objects; `execute` takes one instruction at a time.
 //! `library` stands in for the C library.
 
-pub mod code;
+mod code;
 mod execute;
 pub mod expression;
 pub mod library;
+mod link;
 pub mod machine;
 mod memory;
 pub mod numbers;
@@ -17,26 +18,29 @@ pub mod stop;
 
 use crate::ast::{Ast, GlobalId};
 use crate::globals::{Global, State};
-use crate::source::Pos;
 use crate::toolbox::base::message::complaint;
-use crate::toolbox::front::unit::Unit;
 use crate::toolbox::ir::program::Program;
 use machine::Machine;
 use memory::Kind;
-use stop::Stop;
+use stop::{Site, Stop};
 
 /// What a shell reports for a native program that aborts.
 const ABORTED: i32 = 134;
 
 /// Runs `main` and returns its exit status, or else the message for its fault.
-pub fn interpret(program: &Program, arguments: &[Vec<u8>]) -> Result<i32, String> {
-    let Program { unit, ast, functions, .. } = program;
-    let main = find_main(ast)?;
-    let code = code::prepare(ast, functions);
-    let mut machine = Machine::new(ast, &unit.names, &code);
-    let status =
-        machine.start(unit, arguments).and_then(|arguments| machine.invoke(main, &arguments));
-    machine.finish(unit, status, &[])
+pub fn interpret(programs: &[Program], arguments: &[Vec<u8>]) -> Result<i32, String> {
+    let has_main = |program: &Program| find_main(&program.ast).is_ok();
+    let file = programs.iter().position(has_main).unwrap_or(0);
+    let main = find_main(&programs[file].ast)?;
+    let mut machine = Machine::new(programs);
+    let arguments = match machine.start(arguments) {
+        Ok(arguments) => arguments,
+        Err(stop) => return machine.finish(Err(stop), &[]),
+    };
+    let code = code::prepare(&machine);
+    machine.code = &code;
+    let status = machine.invoke(machine.symbols.meaning(file, main), &arguments);
+    machine.finish(status, &[])
 }
 
 pub fn find_main(ast: &Ast) -> Result<GlobalId, String> {
@@ -51,8 +55,8 @@ pub fn find_main(ast: &Ast) -> Result<GlobalId, String> {
 
 impl Machine<'_> {
     /// What the C library does before `main`. Returns `main`'s arguments.
-    pub fn start(&mut self, unit: &Unit, arguments: &[Vec<u8>]) -> stop::Result<[i64; 3]> {
-        let name = unit.sources.files[unit.main_file].name.as_bytes();
+    pub fn start(&mut self, arguments: &[Vec<u8>]) -> stop::Result<[i64; 3]> {
+        let name = self.programs[0].unit.name().as_bytes();
         let mut words = vec![name];
         words.extend(arguments.iter().map(Vec::as_slice));
         self.library.environment = self.environment()?;
@@ -66,9 +70,8 @@ impl Machine<'_> {
     /// What it does after `main`. `outer` are the calls that were running outside this machine.
     pub fn finish(
         &mut self,
-        unit: &Unit,
         status: stop::Result<i64>,
-        outer: &[(&str, Pos)],
+        outer: &[(&str, Site)],
     ) -> Result<i32, String> {
         let stop = match status {
             Ok(status) => self.exit(status as i32),
@@ -77,7 +80,8 @@ impl Machine<'_> {
         _ = self.flush_all();
         // The run may have ended for want of memory, and the list of calls needs some.
         self.values = Vec::new();
-        let describe = |message| stop::describe(unit, message, &self.calls(outer));
+        let calls = || [&self.calls(), outer].concat();
+        let describe = |message| stop::describe(self.programs, message, &calls());
         match *stop {
             Stop::Exit(_) if let Some(error) = self.lost_output() => {
                 Err(complaint(format!("standard output: {error}")))

@@ -8,12 +8,19 @@
 
 use crate::fault::Fault;
 use crate::source::{Error, Pos};
-use crate::toolbox::front::unit::Unit;
+use crate::toolbox::ir::program::Program;
 use crate::toolbox::report;
 use std::fmt::Write;
 
 /// Boxed, so that the `Result` of every step stays small.
 pub type Result<T, E = Box<Stop>> = std::result::Result<T, E>;
+
+/// A place in one of the program's files.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct Site {
+    pub file: u32,
+    pub pos: Pos,
+}
 
 pub enum Stop {
     Exit(i32),
@@ -47,15 +54,17 @@ pub fn trap(divisor: i64) -> Box<Stop> {
 }
 
 /// `calls` has each running function and the place that it has reached, the innermost first.
-pub fn describe(unit: &Unit, message: Fault, calls: &[(&str, Pos)]) -> String {
-    let Some(&(_, pos)) = calls.first() else {
+pub fn describe(programs: &[Program], message: Fault, calls: &[(&str, Site)]) -> String {
+    let unit_of = |site: Site| &programs[site.file as usize].unit;
+    let Some(&(_, site)) = calls.first() else {
         return crate::toolbox::base::message::complaint(message);
     };
-    let mut text = report::error(unit, &Error::new(pos, message));
+    let mut text = report::error(unit_of(site), &Error::new(site.pos, message));
     let hidden = CALLS_SHOWN..calls.len().saturating_sub(CALLS_SHOWN);
-    for (depth, &(function, pos)) in calls.iter().enumerate() {
+    for (depth, &(function, site)) in calls.iter().enumerate() {
         if hidden.len() < 2 || !hidden.contains(&depth) {
-            let place = unit.sources.locate(unit.origins.site(pos));
+            let unit = unit_of(site);
+            let place = unit.sources.locate(unit.origins.site(site.pos));
             _ = write!(text, "\n  in {function} at {}:{}", place.file, place.line);
         } else if depth == hidden.start {
             _ = write!(text, "\n  ... {} more calls ...", hidden.len());

@@ -9,7 +9,7 @@ mod bytecode;
 mod lower;
 mod vm;
 
-use super::run::{self, code, expression, library::answer, machine::Machine, stop};
+use super::run::{self, expression, library::answer, machine::Machine, stop};
 use crate::ast::{Kind, NodeId};
 use crate::toolbox::ir::program::Program;
 use crate::toolbox::report;
@@ -47,14 +47,13 @@ pub fn execute(
     let chunks = compile(&program, None)?;
     let main = run::find_main(ast)?;
     // The host lends its memory and its library, and runs no IR.
-    let no_code = code::prepare(ast, &[]);
-    let mut vm = Vm::new(Machine::new(ast, &program.unit.names, &no_code), &chunks);
-    let status = vm.host.start(&program.unit, arguments).and_then(|arguments| {
+    let mut vm = Vm::new(Machine::new(std::slice::from_ref(&program)), &chunks);
+    let status = vm.host.start(arguments).and_then(|arguments| {
         let result = vm.run(main, &arguments, is_traced)?;
         conclude(&mut vm, result, last)
     });
     let calls = vm.calls();
-    vm.host.finish(&program.unit, status, &calls)
+    vm.host.finish(status, &calls)
 }
 
 /// The exit status. If the run ended at the text's `last` expression, its result is an answer.

@@ -8,7 +8,7 @@
 
 use super::bytecode::{Chunk, Inst};
 use crate::toolbox::machines::run::machine::{MOST_CALLS, Machine, overflow};
-use crate::toolbox::machines::run::{numbers::binary, stop::Result};
+use crate::toolbox::machines::run::{numbers::binary, stop::Result, stop::Site};
 use crate::{arith::BinOp, ast::GlobalId, source::Pos, types::Type};
 
 /// Half a gigabyte of slots and operands.
@@ -167,11 +167,11 @@ impl<'a> Vm<'a> {
     }
 
     /// Each running function and the place that it has reached, the innermost first.
-    pub fn calls(&self) -> Vec<(&'a str, Pos)> {
+    pub fn calls(&self) -> Vec<(&'a str, Site)> {
         let place = |call: &Call| {
             let name = &self.host.ast.globals[call.chunk.global.index()].symbol;
             let (_, pos) = call.chunk.code[call.next.saturating_sub(1)];
-            (name.as_str(), pos)
+            (name.as_str(), Site { file: 0, pos })
         };
         self.calls.iter().rev().map(place).collect()
     }
