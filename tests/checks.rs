@@ -4,6 +4,44 @@ use common::*;
 use predicates::prelude::*;
 use predicates::str::contains;
 
+/// Runs `text` with the usual headers, which take no line of their own.
+fn run(text: &str) -> assert_cmd::assert::Assert {
+    let mut command = minic();
+    command.args(["run", "-w"]);
+    for header in ["stdio.h", "stdlib.h", "string.h"] {
+        command.args(["-include", header]);
+    }
+    command.arg(text).write_stdin("12 word\n").assert().append_context("text", text.to_owned())
+}
+
+/// `text` ends with this status, and standard error has each of the `parts`.
+#[track_caller]
+fn reports(text: &str, status: i32, parts: &[&str]) {
+    let mut ran = run(text).code(status);
+    for &part in parts {
+        ran = ran.stderr(contains(part));
+    }
+}
+
+#[test]
+fn a_freed_block_names_its_malloc_and_its_free() {
+    for misuse in ["*p = 1;", "free(p);", "puts(p);"] {
+        let parts = [
+            "<text>:1:11: note: the block was allocated here",
+            "<text>:2:1: note: it was freed here",
+            "in main at <text>:3",
+        ];
+        reports(&format!("char *p = malloc(4);\nfree(p);\n{misuse}"), 1, &parts);
+    }
+}
+
+#[test]
+fn a_string_literal_has_no_const_to_drop() {
+    reports("char *s = \"abc\"; *s = 0;", 1, &["help: a string literal cannot be changed"]);
+    reports("char *s = \"abc\"; strcpy(s, \"x\");", 1, &["help: a string literal cannot"]);
+    reports("static const int k = 1; *(int *)&k = 2;", 1, &["drop the 'const'"]);
+}
+
 #[test]
 fn several_files_are_one_program() {
     let dir = Scratch::new();

@@ -70,10 +70,15 @@ pub fn error(unit: &Unit, error: &Error) -> String {
         None => render(unit, "error", error),
     };
     if let Some(hint) = HINTS.iter().find_map(|hint| hint(&scene)) {
-        let label = colour::paint(unit.colour, colour::GREEN, "help:");
-        shown += &format!("\n      = {label} {}", harmless(&hint));
+        shown += &help(unit, &hint);
     }
     shown
+}
+
+/// The line that goes under an excerpt, and shows the way out.
+pub fn help(unit: &Unit, hint: &str) -> String {
+    let label = colour::paint(unit.colour, colour::GREEN, "help:");
+    format!("\n      = {label} {}", harmless(hint))
 }
 
 /// Prints the warnings gathered so far, and fails if they count as errors.
@@ -111,7 +116,7 @@ fn level(unit: &Unit, policy: &Policy, warning: &Error) -> Level {
     by_pragma.unwrap_or_else(|| policy.level(warning.warning))
 }
 
-fn render(unit: &Unit, severity: &str, error: &Error) -> String {
+pub fn render(unit: &Unit, severity: &str, error: &Error) -> String {
     let Unit { origins, sources, .. } = unit;
     // A fault that shows inside one of the system's macros lies with whoever used it.
     let mut pos = error.pos;

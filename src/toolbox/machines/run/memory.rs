@@ -6,7 +6,7 @@
 //!     0x03_00002a_80000010        byte 16 of object 42, the third to have that number
 
 use super::room::Room;
-use super::stop::{Result, Stop, fault};
+use super::stop::{Result, Site, fault};
 use crate::{arith::Width, ast::GlobalId};
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -16,8 +16,6 @@ const MIDDLE: u32 = 1 << 31;
 const MOST_OBJECTS: usize = 1 << 24;
 /// Tags stay below this, so that addresses are positive.
 const TAG_LIMIT: u32 = 1 << 31;
-/// An address below this is taken for a member or an element of a null pointer.
-const NEAR_NULL: i64 = 1 << 20;
 /// A dead object's number rests until this many others have died, so that messages can name it.
 const RESTING: usize = 1024;
 /// What is left free between the arrays of two calls.
@@ -41,16 +39,43 @@ pub enum Kind {
     Missing,
 }
 
-struct Object<'a> {
+pub struct Object<'a> {
     bytes: Vec<u8>,
-    kind: Kind,
-    name: &'a [u8],
+    pub kind: Kind,
+    pub name: &'a [u8],
     /// The upper half of its addresses.
     tag: u32,
-    is_live: bool,
+    pub is_live: bool,
+    pub born: Site,
+    pub died: Site,
+}
+
+impl<'a> Object<'a> {
+    fn new(kind: Kind, name: &'a [u8], size: usize, tag: u32, born: Site) -> Object<'a> {
+        Object { bytes: vec![0; size], kind, name, tag, is_live: true, born, died: born }
+    }
+
+    pub fn size(&self) -> usize {
+        self.bytes.len()
+    }
+
+    pub fn offset(&self, address: i64) -> i64 {
+        offset(address)
+    }
+
+    /// Whether `address` came from this object, and not from an earlier one with its number.
+    pub fn was_at(&self, address: i64) -> bool {
+        self.tag == tag(address)
+    }
+
+    pub fn owns(&self, address: i64) -> bool {
+        self.is_live && self.was_at(address)
+    }
 }
 
 pub struct Memory<'a> {
+    /// The place that is noted when an object is born or dies.
+    pub now: Site,
     objects: Vec<Object<'a>>,
     /// The numbers of dead locals, and of freed blocks.
     dead: [VecDeque<usize>; 2],
@@ -80,8 +105,9 @@ fn offset(address: i64) -> i64 {
 
 impl<'a> Memory<'a> {
     pub fn new() -> Memory<'a> {
-        let null = Object { bytes: Vec::new(), kind: Kind::Null, name: b"", tag: 0, is_live: true };
+        let null = Object::new(Kind::Null, b"", 0, 0, Site::default());
         Memory {
+            now: Site::default(),
             objects: vec![null],
             dead: Default::default(),
             arrays: Vec::new(),
@@ -97,7 +123,7 @@ impl<'a> Memory<'a> {
         }
         let dead = &mut self.dead[usize::from(kind == Kind::Heap)];
         let reused = if dead.len() > RESTING { dead.pop_front() } else { None };
-        let new = |tag| Object { bytes: vec![0; size as usize], kind, name, tag, is_live: true };
+        let new = |tag| Object::new(kind, name, size as usize, tag, self.now);
         let tag = match reused {
             Some(number) => {
                 let tag = (self.objects[number].tag + MOST_OBJECTS as u32) % TAG_LIMIT;
@@ -137,6 +163,7 @@ impl<'a> Memory<'a> {
     pub fn release(&mut self, address: i64) -> usize {
         let object = &mut self.objects[number(address)];
         object.is_live = false;
+        object.died = self.now;
         // If even this little memory is lacking, the number is just never used again.
         let dead = &mut self.dead[usize::from(object.kind == Kind::Heap)];
         if dead.try_reserve(1).is_ok() {
@@ -150,20 +177,13 @@ impl<'a> Memory<'a> {
         self.live(address).filter(|_| offset(address) == 0).map(|object| object.kind)
     }
 
-    /// The size of a block that is about to be freed.
-    pub fn heap_block(&self, address: i64) -> Result<usize> {
-        let object = self.objects.get(number(address)).filter(|object| object.kind == Kind::Heap);
-        match (object, self.live(address)) {
-            (None, _) => fault("the pointer did not come from malloc"),
-            (_, None) => fault("double free: the block was freed before"),
-            (_, Some(block)) if offset(address) == 0 => Ok(block.bytes.len()),
-            _ => fault(format!("the pointer is at offset {} of its block", offset(address))),
-        }
+    /// The object that has this address's number now.
+    pub fn object(&self, address: i64) -> Option<&Object<'a>> {
+        self.objects.get(number(address)).filter(|_| address >= 0)
     }
 
     fn live(&self, address: i64) -> Option<&Object<'a>> {
-        let object = self.objects.get(number(address))?;
-        if object.tag == tag(address) && object.is_live { Some(object) } else { None }
+        self.object(address).filter(|object| object.owns(address))
     }
 
     /// All that may be read from `address` on.
@@ -178,7 +198,7 @@ impl<'a> Memory<'a> {
         rest.get(..usize::try_from(array.end - address).ok()?)
     }
 
-    fn array_at(&self, address: i64) -> Option<&Range<i64>> {
+    pub fn array_at(&self, address: i64) -> Option<&Range<i64>> {
         self.arrays.get(self.arrays.partition_point(|array| array.start > address))
     }
 
@@ -296,52 +316,4 @@ impl<'a> Memory<'a> {
         self.arrays.push(array);
         Ok(())
     }
-
-    /// Says why an access is wrong.
-    #[cold]
-    pub fn refuse(&self, access: &str, address: i64, size: usize) -> Box<Stop> {
-        let access = format!("{access} of {}", bytes(size as i64));
-        let wild = format!("{access} through an invalid pointer ({address:#x})");
-        let Some(object) = self.objects.get(number(address)).filter(|_| address >= 0) else {
-            return Stop::fault(wild);
-        };
-        let is_same = object.tag == tag(address);
-        let name = match object.kind {
-            Kind::Literal => "a string literal".into(),
-            Kind::Heap => "a heap block".into(),
-            Kind::Local if !is_same => "a local variable".into(),
-            _ if object.name.is_empty() => "an unnamed object".into(),
-            _ => format!("'{}'", String::from_utf8_lossy(object.name)),
-        };
-        let is_dead = !is_same || !object.is_live;
-        let outside = |name: &str, at: i64, length: i64| {
-            format!("out-of-bounds {access} at offset {at} of {name}, which has {}", bytes(length))
-        };
-        Stop::fault(match object.kind {
-            Kind::Null if address < NEAR_NULL => format!("{access} through a null pointer"),
-            Kind::Heap if is_dead => format!("use after free: {access} in {name} that was freed"),
-            Kind::Local if is_dead => {
-                format!("use after return: {access} in {name}, whose function has returned")
-            }
-            _ if is_dead || object.kind == Kind::Null => wild,
-            Kind::Missing => format!("the variable {name} is declared, but defined nowhere"),
-            Kind::Function(_) => format!("{access} in the function {name}"),
-            Kind::Arrays => match self.array_at(address) {
-                Some(array) => outside(
-                    "a variable-length array",
-                    address - array.start,
-                    array.end - array.start,
-                ),
-                None => format!("out-of-bounds {access} outside every live variable-length array"),
-            },
-            _ if self.rest(address).is_some_and(|rest| rest.len() >= size) => {
-                return Stop::fault(crate::fault::Fault::ReadOnly(format!("{access} to {name}")));
-            }
-            _ => outside(&name, offset(address), object.bytes.len() as i64),
-        })
-    }
-}
-
-fn bytes(count: i64) -> String {
-    if count == 1 { "1 byte".into() } else { format!("{} bytes", count as u64) }
 }

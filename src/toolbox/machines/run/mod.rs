@@ -12,6 +12,7 @@ pub mod library;
 mod link;
 pub mod machine;
 mod memory;
+mod misuse;
 pub mod numbers;
 mod room;
 pub mod stop;
@@ -81,13 +82,13 @@ impl Machine<'_> {
         // The run may have ended for want of memory, and the list of calls needs some.
         self.values = Vec::new();
         let calls = || [&self.calls(), outer].concat();
-        let describe = |message| stop::describe(self.programs, message, &calls());
+        let describe = |finding| stop::describe(self.programs, &finding, &calls());
         match *stop {
             Stop::Exit(_) if let Some(error) = self.lost_output() => {
                 Err(complaint(format!("standard output: {error}")))
             }
             Stop::Exit(status) => Ok(status),
-            Stop::Fault(message) => Err(describe(message)),
+            Stop::Fault(finding) => Err(describe(finding)),
             Stop::Abort(message) => {
                 crate::toolbox::base::message::say(describe(message.into()));
                 Ok(ABORTED)

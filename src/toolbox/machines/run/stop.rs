@@ -6,7 +6,6 @@
 //!       in ratio at a.c:1
 //!       in main at a.c:2
 
-use crate::fault::Fault;
 use crate::source::{Error, Pos};
 use crate::toolbox::ir::program::Program;
 use crate::toolbox::report;
@@ -22,9 +21,34 @@ pub struct Site {
     pub pos: Pos,
 }
 
+/// What has gone wrong at the place that the program has reached.
+pub struct Finding {
+    pub message: String,
+    /// The other places that have a part in it.
+    notes: Vec<(Site, String)>,
+    help: Option<&'static str>,
+}
+
+impl<T: Into<String>> From<T> for Finding {
+    fn from(message: T) -> Finding {
+        Finding { message: message.into(), notes: Vec::new(), help: None }
+    }
+}
+
+impl Finding {
+    pub fn note(mut self, site: Site, text: impl Into<String>) -> Finding {
+        self.notes.push((site, text.into()));
+        self
+    }
+
+    pub fn help(self, text: &'static str) -> Finding {
+        Finding { help: Some(text), ..self }
+    }
+}
+
 pub enum Stop {
     Exit(i32),
-    Fault(Fault),
+    Fault(Finding),
     /// A fault that the program has found itself.
     Abort(String),
     /// `longjmp` has changed the frames, and any built-in function that was running is over.
@@ -36,13 +60,13 @@ const CALLS_SHOWN: usize = 8;
 
 impl Stop {
     #[cold]
-    pub fn fault(message: impl Into<Fault>) -> Box<Stop> {
-        Box::new(Stop::Fault(message.into()))
+    pub fn fault(finding: impl Into<Finding>) -> Box<Stop> {
+        Box::new(Stop::Fault(finding.into()))
     }
 }
 
-pub fn fault<T>(message: impl Into<Fault>) -> Result<T> {
-    Err(Stop::fault(message))
+pub fn fault<T>(finding: impl Into<Finding>) -> Result<T> {
+    Err(Stop::fault(finding))
 }
 
 /// Why `BinOp::eval` gave no result.
@@ -54,16 +78,33 @@ pub fn trap(divisor: i64) -> Box<Stop> {
 }
 
 /// `calls` has each running function and the place that it has reached, the innermost first.
-pub fn describe(programs: &[Program], message: Fault, calls: &[(&str, Site)]) -> String {
-    let unit_of = |site: Site| &programs[site.file as usize].unit;
+pub fn describe(programs: &[Program], finding: &Finding, calls: &[(&str, Site)]) -> String {
     let Some(&(_, site)) = calls.first() else {
-        return crate::toolbox::base::message::complaint(message);
+        return crate::toolbox::base::message::complaint(&finding.message);
     };
-    let mut text = report::error(unit_of(site), &Error::new(site.pos, message));
+    let mut text = show(programs, site, "error", &finding.message);
+    if let Some(help) = finding.help {
+        text += &report::help(&programs[site.file as usize].unit, help);
+    }
+    text += &call_stack(programs, calls);
+    for (site, note) in &finding.notes {
+        _ = write!(text, "\n{}", show(programs, *site, "note", note));
+    }
+    text
+}
+
+/// A message, and the line that it is about.
+pub fn show(programs: &[Program], site: Site, severity: &str, message: &str) -> String {
+    let unit = &programs[site.file as usize].unit;
+    report::render(unit, severity, &Error::new(site.pos, message))
+}
+
+fn call_stack(programs: &[Program], calls: &[(&str, Site)]) -> String {
+    let mut text = String::new();
     let hidden = CALLS_SHOWN..calls.len().saturating_sub(CALLS_SHOWN);
     for (depth, &(function, site)) in calls.iter().enumerate() {
         if hidden.len() < 2 || !hidden.contains(&depth) {
-            let unit = unit_of(site);
+            let unit = &programs[site.file as usize].unit;
             let place = unit.sources.locate(unit.origins.site(site.pos));
             _ = write!(text, "\n  in {function} at {}:{}", place.file, place.line);
         } else if depth == hidden.start {

@@ -84,6 +84,7 @@ pub fn find(name: &str) -> Option<Builtin> {
 
 impl Machine<'_> {
     pub fn call_builtin(&mut self, name: &str, builtin: Builtin) -> Result<()> {
+        self.memory.now = self.here();
         let result = builtin(self).map_err(|stop| self.blame(name, stop))?;
         // The caller knows the result's type, and looks in the right one.
         self.places[RAX.0 as usize] = result as u128;
@@ -92,15 +93,15 @@ impl Machine<'_> {
     }
 
     /// Names the built-in function in its fault, unless that arose in a function that it called.
-    fn blame(&self, name: &str, stop: Box<Stop>) -> Box<Stop> {
+    fn blame(&self, name: &str, mut stop: Box<Stop>) -> Box<Stop> {
         // The system's headers rename `scanf` behind the program's back.
         let name = name.trim_start_matches("__isoc99_").trim_start_matches("__isoc23_");
-        match *stop {
-            Stop::Fault(message) if self.library.nesting == 0 => {
-                Stop::fault(format!("{name}: {message}"))
-            }
-            _ => stop,
+        if let Stop::Fault(finding) = &mut *stop
+            && self.library.nesting == 0
+        {
+            finding.message.insert_str(0, &format!("{name}: "));
         }
+        stop
     }
 
     /// The first value of one of the library's variables, all of which are pointers.

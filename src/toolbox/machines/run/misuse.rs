@@ -1,0 +1,110 @@
+//! Says what is wrong with an access that memory has refused.
+//!
+//!     free(p); *p        use after free: read of 4 bytes in a heap block that was freed
+
+use super::memory::{Kind, Memory, Object};
+use super::stop::{Finding, Result, Stop};
+
+/// An address below this is taken for a member or an element of a null pointer.
+const NEAR_NULL: i64 = 1 << 20;
+
+const LITERAL_HELP: &str =
+    "a string literal cannot be changed; make an array of it, as in 'char s[] = \"...\";'";
+const CONSTANT_HELP: &str = "give it its value where it is declared, or drop the 'const'";
+
+impl Memory<'_> {
+    #[cold]
+    pub fn refuse(&self, verb: &str, address: i64, size: usize) -> Box<Stop> {
+        let access = format!("{verb} of {}", bytes(size as i64));
+        let Some(object) = self.object(address) else {
+            return Stop::fault(wild(&access, address));
+        };
+        if !object.owns(address) {
+            return Stop::fault(late(&access, object, address));
+        }
+        let name = name(object);
+        let fits = self.rest(address).is_some_and(|rest| rest.len() >= size);
+        let read_only = Finding::from(format!("{access} to {name}, which is read-only"));
+        Stop::fault(match object.kind {
+            Kind::Null if address < NEAR_NULL => format!("{access} through a null pointer").into(),
+            Kind::Null => wild(&access, address),
+            Kind::Missing => format!("the variable {name} is declared, but defined nowhere").into(),
+            Kind::Function(_) => format!("{access} in the function {name}").into(),
+            Kind::Arrays => self.outside_arrays(&access, address),
+            Kind::Literal if fits => read_only.help(LITERAL_HELP),
+            Kind::Constant if fits => read_only.help(CONSTANT_HELP),
+            _ => {
+                let finding = outside(&access, &name, object.offset(address), object.size() as i64);
+                with_history(finding, object, address)
+            }
+        })
+    }
+
+    fn outside_arrays(&self, access: &str, address: i64) -> Finding {
+        let Some(array) = self.array_at(address) else {
+            return format!("out-of-bounds {access} outside every live variable-length array")
+                .into();
+        };
+        outside(access, "a variable-length array", address - array.start, array.end - array.start)
+    }
+
+    /// The size of a block that is about to be freed.
+    pub fn heap_block(&self, address: i64) -> Result<usize> {
+        let Some(block) = self.object(address).filter(|object| object.kind == Kind::Heap) else {
+            return Err(Stop::fault("the pointer did not come from malloc"));
+        };
+        let message = match block.offset(address) {
+            _ if !block.owns(address) => "double free: the block was freed before".into(),
+            0 => return Ok(block.size()),
+            offset => format!("the pointer is at offset {offset} of its block"),
+        };
+        Err(Stop::fault(with_history(message.into(), block, address)))
+    }
+}
+
+fn name(object: &Object) -> String {
+    match object.kind {
+        Kind::Literal => "a string literal".into(),
+        Kind::Heap => "a heap block".into(),
+        _ if object.name.is_empty() => "an unnamed object".into(),
+        _ => format!("'{}'", String::from_utf8_lossy(object.name)),
+    }
+}
+
+fn wild(access: &str, address: i64) -> Finding {
+    format!("{access} through an invalid pointer ({address:#x})").into()
+}
+
+fn outside(access: &str, name: &str, offset: i64, size: i64) -> Finding {
+    format!("out-of-bounds {access} at offset {offset} of {name}, which has {}", bytes(size)).into()
+}
+
+/// For an address whose object is dead. `object` is that, or else has taken its number.
+fn late(access: &str, object: &Object, address: i64) -> Finding {
+    let name = if object.was_at(address) { name(object) } else { "a local variable".into() };
+    match object.kind {
+        Kind::Heap => {
+            let message = format!("use after free: {access} in a heap block that was freed");
+            with_history(message.into(), object, address)
+        }
+        Kind::Local => {
+            format!("use after return: {access} in {name}, whose function has returned").into()
+        }
+        _ => wild(access, address),
+    }
+}
+
+/// Adds where a heap block was allocated and freed, if that is still known.
+fn with_history(mut finding: Finding, object: &Object, address: i64) -> Finding {
+    if object.kind == Kind::Heap && object.was_at(address) {
+        finding = finding.note(object.born, "the block was allocated here");
+        if !object.is_live {
+            finding = finding.note(object.died, "it was freed here");
+        }
+    }
+    finding
+}
+
+pub fn bytes(count: i64) -> String {
+    if count == 1 { "1 byte".into() } else { format!("{} bytes", count as u64) }
+}
