@@ -42,6 +42,26 @@ fn a_string_literal_has_no_const_to_drop() {
     reports("static const int k = 1; *(int *)&k = 2;", 1, &["drop the 'const'"]);
 }
 
+/// `text` runs to its end, prints this, and draws no report.
+#[track_caller]
+fn passes(text: &str, printed: &str) {
+    run(text).success().stderr("").stdout(printed.to_owned());
+}
+
+#[test]
+fn addresses_fit_in_47_bits() {
+    let text = "long all = (long)&all | (long)stdout;
+        for (int i = 0; i < 20000; i++) {
+            char *p = malloc(i % 1000 ? 8 : 1 << 20); all |= (long)p; free(p);
+        }
+        all >> 47";
+    passes(text, "0\n");
+    for log in 10..40 {
+        let text = format!("char a[4] = {{0}}, b[4] = {{0}}, c[4] = {{0}}, *p = a; p[1L << {log}]");
+        reports(&text, 1, &["read of 1 byte"]);
+    }
+}
+
 #[test]
 fn several_files_are_one_program() {
     let dir = Scratch::new();

@@ -7,7 +7,7 @@
 
 use super::library;
 use super::machine::Machine;
-use super::memory::Kind;
+use super::object::Kind;
 use super::stop::{Result, fault};
 use crate::ast::{self, GlobalId};
 use crate::globals::{Global, State};

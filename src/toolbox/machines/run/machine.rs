@@ -9,7 +9,8 @@
 use super::code::Code;
 use super::library::Library;
 use super::link::Symbols;
-use super::memory::{Kind, Memory};
+use super::memory::Memory;
+use super::object::Kind;
 use super::stop::{Result, Site, Stop, fault};
 use crate::abi::{INTEGER_ARGUMENTS, RAX};
 use crate::ast::{Ast, GlobalId};

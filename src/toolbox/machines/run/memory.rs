@@ -1,21 +1,17 @@
 //! The interpreted program's memory, in which every access is checked.
 //!
-//! Each object has four gigabytes of addresses to itself and starts in their middle. So a pointer
-//! is an ordinary number, yet one that strays still says which object it came from:
+//! It is a set of objects, and an `address` says which of them it belongs to:
 //!
-//!     0x03_00002a_80000010        byte 16 of object 42, the third to have that number
+//!     0x4000_02a5_6010        byte 16 of small object 42
 
+use super::address::{self, LARGE, MOST_OBJECTS, SIZE_LIMIT, SMALL};
+use super::object::{Kind, Object};
 use super::room::Room;
 use super::stop::{Result, Site, fault};
-use crate::{arith::Width, ast::GlobalId};
+use crate::arith::Width;
 use std::collections::VecDeque;
 use std::ops::Range;
 
-/// The offset of each object's first byte, and so also the limit on its size.
-const MIDDLE: u32 = 1 << 31;
-const MOST_OBJECTS: usize = 1 << 24;
-/// Tags stay below this, so that addresses are positive.
-const TAG_LIMIT: u32 = 1 << 31;
 /// A dead object's number rests until this many others have died, so that messages can name it.
 const RESTING: usize = 1024;
 /// What is left free between the arrays of two calls.
@@ -25,60 +21,18 @@ const SPARE: usize = 8 << 20;
 /// How many bytes are copied at a time.
 const PIECE: usize = 1 << 16;
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Kind {
-    Null,
-    Global,
-    Constant,
-    Literal,
-    Local,
-    Arrays,
-    Heap,
-    Function(GlobalId),
-    /// A variable that is declared, but defined nowhere.
-    Missing,
-}
-
-pub struct Object<'a> {
-    bytes: Vec<u8>,
-    pub kind: Kind,
-    pub name: &'a [u8],
-    /// The upper half of its addresses.
-    tag: u32,
-    pub is_live: bool,
-    pub born: Site,
-    pub died: Site,
-}
-
-impl<'a> Object<'a> {
-    fn new(kind: Kind, name: &'a [u8], size: usize, tag: u32, born: Site) -> Object<'a> {
-        Object { bytes: vec![0; size], kind, name, tag, is_live: true, born, died: born }
-    }
-
-    pub fn size(&self) -> usize {
-        self.bytes.len()
-    }
-
-    pub fn offset(&self, address: i64) -> i64 {
-        offset(address)
-    }
-
-    /// Whether `address` came from this object, and not from an earlier one with its number.
-    pub fn was_at(&self, address: i64) -> bool {
-        self.tag == tag(address)
-    }
-
-    pub fn owns(&self, address: i64) -> bool {
-        self.is_live && self.was_at(address)
-    }
+/// The large objects, or the small ones.
+#[derive(Default)]
+struct Zone<'a> {
+    objects: Vec<Object<'a>>,
+    /// The numbers of dead locals, and of freed blocks.
+    dead: [VecDeque<usize>; 2],
 }
 
 pub struct Memory<'a> {
     /// The place that is noted when an object is born or dies.
     pub now: Site,
-    objects: Vec<Object<'a>>,
-    /// The numbers of dead locals, and of freed blocks.
-    dead: [VecDeque<usize>; 2],
+    zones: [Zone<'a>; 2],
     /// The live variable-length arrays, from the highest down.
     pub arrays: Vec<Range<i64>>,
     array_top: i64,
@@ -91,25 +45,13 @@ fn array_room() -> i64 {
     (*crate::limits::STACK_BYTES as i64 / 2) & !(GAP - 1)
 }
 
-fn tag(address: i64) -> u32 {
-    (address >> 32) as u32
-}
-
-fn number(address: i64) -> usize {
-    tag(address) as usize % MOST_OBJECTS
-}
-
-fn offset(address: i64) -> i64 {
-    i64::from(address as u32) - i64::from(MIDDLE)
-}
-
 impl<'a> Memory<'a> {
     pub fn new() -> Memory<'a> {
-        let null = Object::new(Kind::Null, b"", 0, 0, Site::default());
+        let mut zones: [Zone; 2] = Default::default();
+        zones[LARGE].objects.push(Object::at(0));
         Memory {
             now: Site::default(),
-            objects: vec![null],
-            dead: Default::default(),
+            zones,
             arrays: Vec::new(),
             array_top: 0,
             room: Room::default(),
@@ -118,32 +60,36 @@ impl<'a> Memory<'a> {
 
     /// The address of a new object full of zeros.
     pub fn allocate(&mut self, kind: Kind, name: &'a [u8], size: u64) -> Result<i64> {
-        if !self.make_room(kind, size) {
+        let zone = if size < SIZE_LIMIT[SMALL] { SMALL } else { LARGE };
+        let spare = if kind == Kind::Heap { SPARE } else { 0 };
+        let born = self.now;
+        let has_room = size < SIZE_LIMIT[zone] && self.room.take(size as usize, spare);
+        let vacancy = if has_room { self.vacancy(zone, kind) } else { None };
+        let Some(object) = vacancy else {
             return fault(format!("there is no room for an object of {size} bytes"));
-        }
-        let dead = &mut self.dead[usize::from(kind == Kind::Heap)];
-        let reused = if dead.len() > RESTING { dead.pop_front() } else { None };
-        let new = |tag| Object::new(kind, name, size as usize, tag, self.now);
-        let tag = match reused {
-            Some(number) => {
-                let tag = (self.objects[number].tag + MOST_OBJECTS as u32) % TAG_LIMIT;
-                self.objects[number] = new(tag);
-                tag
-            }
-            None => {
-                self.objects.push(new(self.objects.len() as u32));
-                self.objects.len() as u32 - 1
-            }
         };
-        Ok((i64::from(tag) << 32) | i64::from(MIDDLE))
+        object.kind = kind;
+        object.name = name;
+        object.size = size as usize;
+        object.born = born;
+        object.begin();
+        Ok(object.start)
     }
 
-    fn make_room(&mut self, kind: Kind, size: u64) -> bool {
-        let spare = if kind == Kind::Heap { SPARE } else { 0 };
-        size < MIDDLE.into()
-            && self.objects.len() < MOST_OBJECTS
-            && self.objects.try_reserve(1).is_ok()
-            && self.room.take(size as usize, spare)
+    /// The place of an object that has been dead for long, or else a new one.
+    fn vacancy(&mut self, zone: usize, kind: Kind) -> Option<&mut Object<'a>> {
+        let Zone { objects, dead } = &mut self.zones[zone];
+        let dead = &mut dead[usize::from(kind == Kind::Heap)];
+        if dead.len() > RESTING {
+            let object = &mut objects[dead.pop_front()?];
+            object.start = address::next_start(object.start);
+            return Some(object);
+        }
+        if objects.len() == MOST_OBJECTS[zone] || objects.try_reserve(1).is_err() {
+            return None;
+        }
+        objects.push(Object::at(address::first_start(zone, objects.len())));
+        objects.last_mut()
     }
 
     /// A new object that holds `bytes` and then a zero.
@@ -155,42 +101,47 @@ impl<'a> Memory<'a> {
 
     /// Fills part of a new object, even one that the program may not write.
     pub fn initialise(&mut self, address: i64, bytes: &[u8]) {
-        self.objects[number(address)].bytes[offset(address) as usize..][..bytes.len()]
-            .copy_from_slice(bytes);
+        let object = self.object_mut(address);
+        let offset = object.offset(address);
+        object.bytes[offset..][..bytes.len()].copy_from_slice(bytes);
     }
 
     /// Ends an object's life, and returns its size.
     pub fn release(&mut self, address: i64) -> usize {
-        let object = &mut self.objects[number(address)];
-        object.is_live = false;
-        object.died = self.now;
+        let Zone { objects, dead } = &mut self.zones[address::zone(address)];
+        let object = &mut objects[address::number(address)];
+        object.end(self.now);
         // If even this little memory is lacking, the number is just never used again.
-        let dead = &mut self.dead[usize::from(object.kind == Kind::Heap)];
+        let dead = &mut dead[usize::from(object.kind == Kind::Heap)];
         if dead.try_reserve(1).is_ok() {
-            dead.push_back(number(address));
+            dead.push_back(address::number(address));
         }
-        std::mem::take(&mut object.bytes).len()
+        object.size
     }
 
     /// The kind of the live object that starts at `address`.
     pub fn kind(&self, address: i64) -> Option<Kind> {
-        self.live(address).filter(|_| offset(address) == 0).map(|object| object.kind)
+        let object = self.object(address)?;
+        if object.is_live && object.start == address { Some(object.kind) } else { None }
     }
 
     /// The object that has this address's number now.
+    #[inline]
     pub fn object(&self, address: i64) -> Option<&Object<'a>> {
-        self.objects.get(number(address)).filter(|_| address >= 0)
+        self.zones[address::zone(address)].objects.get(address::number(address))
     }
 
-    fn live(&self, address: i64) -> Option<&Object<'a>> {
-        self.object(address).filter(|object| object.owns(address))
+    /// For an address that is known to be good.
+    #[inline]
+    fn object_mut(&mut self, address: i64) -> &mut Object<'a> {
+        &mut self.zones[address::zone(address)].objects[address::number(address)]
     }
 
     /// All that may be read from `address` on.
     #[inline]
     pub fn rest(&self, address: i64) -> Option<&[u8]> {
-        let object = self.live(address)?;
-        let rest = object.bytes.get(offset(address) as usize..)?;
+        let object = self.object(address)?;
+        let rest = object.bytes.get(object.offset(address)..)?;
         if object.kind != Kind::Arrays {
             return Some(rest);
         }
@@ -232,11 +183,13 @@ impl<'a> Memory<'a> {
             return Ok(&mut []);
         }
         if self.rest(address).is_none_or(|rest| rest.len() < size)
-            || matches!(self.objects[number(address)].kind, Kind::Constant | Kind::Literal)
+            || self.object_mut(address).is_read_only()
         {
             return Err(self.refuse("write", address, size));
         }
-        Ok(&mut self.objects[number(address)].bytes[offset(address) as usize..][..size])
+        let object = self.object_mut(address);
+        let offset = object.offset(address);
+        Ok(&mut object.bytes[offset..][..size])
     }
 
     pub fn put(&mut self, address: i64, bytes: &[u8]) -> Result<()> {

@@ -2,12 +2,18 @@
 //!
 //!     free(p); *p        use after free: read of 4 bytes in a heap block that was freed
 
-use super::memory::{Kind, Memory, Object};
+use super::address::without_generation;
+use super::memory::Memory;
+use super::object::{Kind, Object};
 use super::stop::{Finding, Result, Stop};
 
 /// An address below this is taken for a member or an element of a null pointer.
 const NEAR_NULL: i64 = 1 << 20;
 
+/// An address that is further than this from an object may as well have come from another.
+const NEAR: i64 = 1 << 17;
+
+const WILD_HELP: &str = "the pointer holds no address, or an index is far too great or too small";
 const LITERAL_HELP: &str =
     "a string literal cannot be changed; make an array of it, as in 'char s[] = \"...\";'";
 const CONSTANT_HELP: &str = "give it its value where it is declared, or drop the 'const'";
@@ -16,7 +22,10 @@ impl Memory<'_> {
     #[cold]
     pub fn refuse(&self, verb: &str, address: i64, size: usize) -> Box<Stop> {
         let access = format!("{verb} of {}", bytes(size as i64));
-        let Some(object) = self.object(address) else {
+        if (0..NEAR_NULL).contains(&address) {
+            return Stop::fault(format!("{access} through a null pointer"));
+        }
+        let Some(object) = self.object_near(address) else {
             return Stop::fault(wild(&access, address));
         };
         if !object.owns(address) {
@@ -26,18 +35,23 @@ impl Memory<'_> {
         let fits = self.rest(address).is_some_and(|rest| rest.len() >= size);
         let read_only = Finding::from(format!("{access} to {name}, which is read-only"));
         Stop::fault(match object.kind {
-            Kind::Null if address < NEAR_NULL => format!("{access} through a null pointer").into(),
-            Kind::Null => wild(&access, address),
             Kind::Missing => format!("the variable {name} is declared, but defined nowhere").into(),
             Kind::Function(_) => format!("{access} in the function {name}").into(),
             Kind::Arrays => self.outside_arrays(&access, address),
             Kind::Literal if fits => read_only.help(LITERAL_HELP),
             Kind::Constant if fits => read_only.help(CONSTANT_HELP),
             _ => {
-                let finding = outside(&access, &name, object.offset(address), object.size() as i64);
+                let finding = outside(&access, &name, address - object.start, object.size as i64);
                 with_history(finding, object, address)
             }
         })
+    }
+
+    /// The object that `address` has come from, or a later one with its number.
+    pub fn object_near(&self, address: i64) -> Option<&Object<'_>> {
+        let object = self.object(address).filter(|object| object.kind != Kind::Null)?;
+        let offset = without_generation(address).wrapping_sub(without_generation(object.start));
+        if (-NEAR..object.size as i64 + NEAR).contains(&offset) { Some(object) } else { None }
     }
 
     fn outside_arrays(&self, access: &str, address: i64) -> Finding {
@@ -50,12 +64,13 @@ impl Memory<'_> {
 
     /// The size of a block that is about to be freed.
     pub fn heap_block(&self, address: i64) -> Result<usize> {
-        let Some(block) = self.object(address).filter(|object| object.kind == Kind::Heap) else {
+        let Some(block) = self.object_near(address).filter(|object| object.kind == Kind::Heap)
+        else {
             return Err(Stop::fault("the pointer did not come from malloc"));
         };
-        let message = match block.offset(address) {
+        let message = match address - block.start {
             _ if !block.owns(address) => "double free: the block was freed before".into(),
-            0 => return Ok(block.size()),
+            0 => return Ok(block.size),
             offset => format!("the pointer is at offset {offset} of its block"),
         };
         Err(Stop::fault(with_history(message.into(), block, address)))
@@ -72,7 +87,7 @@ fn name(object: &Object) -> String {
 }
 
 fn wild(access: &str, address: i64) -> Finding {
-    format!("{access} through an invalid pointer ({address:#x})").into()
+    Finding::from(format!("{access} through an invalid pointer ({address:#x})")).help(WILD_HELP)
 }
 
 fn outside(access: &str, name: &str, offset: i64, size: i64) -> Finding {

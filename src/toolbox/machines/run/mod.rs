@@ -5,6 +5,7 @@
 //! `machine` holds the calls and `memory` the objects; `execute` takes one instruction at a time.
 //! `library` stands in for the C library.
 
+mod address;
 mod code;
 mod execute;
 pub mod expression;
@@ -14,6 +15,7 @@ pub mod machine;
 mod memory;
 mod misuse;
 pub mod numbers;
+mod object;
 mod room;
 pub mod stop;
 
@@ -22,7 +24,7 @@ use crate::globals::{Global, State};
 use crate::toolbox::base::message::complaint;
 use crate::toolbox::ir::program::Program;
 use machine::Machine;
-use memory::Kind;
+use object::Kind;
 use stop::{Site, Stop};
 
 /// What a shell reports for a native program that aborts.

@@ -3,7 +3,7 @@
 //!     isdigit(c)        (*__ctype_b_loc())[c] & 0x0800
 
 use super::{Family, numerals::is_space};
-use crate::toolbox::machines::run::{machine::Machine, memory::Kind, stop::Result};
+use crate::toolbox::machines::run::{machine::Machine, object::Kind, stop::Result};
 use std::ops::Range;
 
 // The bit of each class, as in glibc's header.

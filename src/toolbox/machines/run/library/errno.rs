@@ -3,7 +3,7 @@
 //!     malloc(-1)        a null pointer, and errno = ENOMEM
 
 use super::Family;
-use crate::toolbox::machines::run::{machine::Machine, memory::Kind, stop::Result};
+use crate::toolbox::machines::run::{machine::Machine, object::Kind, stop::Result};
 
 pub const EBADF: i32 = 9;
 pub const ENOMEM: i32 = 12;

@@ -24,7 +24,7 @@ mod time;
 mod varargs;
 
 use super::machine::{Machine, overflow};
-use super::memory::Kind;
+use super::object::Kind;
 use super::stop::{Result, Stop};
 use crate::abi::{INTEGER_ARGUMENTS, RAX, XMM0};
 use crate::ast::GlobalId;

@@ -8,7 +8,7 @@ use super::errno::{EINVAL, error_text};
 use super::{Family, heap, stream::Stream};
 use crate::arith::Width;
 use crate::toolbox::machines::run::stop::{Result, Stop};
-use crate::toolbox::machines::run::{machine::Machine, memory::Kind};
+use crate::toolbox::machines::run::{machine::Machine, object::Kind};
 use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::{self, SeekFrom};

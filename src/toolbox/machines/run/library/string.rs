@@ -3,7 +3,7 @@
 //!     char s[3]; strcpy(s, "abc");        error: strcpy: out-of-bounds write of 4 bytes ...
 
 use super::Family;
-use crate::toolbox::machines::run::{machine::Machine, memory::Kind, stop::Result};
+use crate::toolbox::machines::run::{machine::Machine, object::Kind, stop::Result};
 use std::convert::identity;
 
 const NO_LIMIT: usize = usize::MAX;

@@ -1,0 +1,81 @@
+//! A variable, a heap block or a string: its bytes, and what messages say about it.
+//!
+//!     int a[3];        12 bytes, Kind::Local, "a"
+
+use super::address;
+use super::stop::Site;
+use crate::ast::GlobalId;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    Null,
+    Global,
+    Constant,
+    Literal,
+    Local,
+    Arrays,
+    Heap,
+    Function(GlobalId),
+    /// A variable that is declared, but defined nowhere.
+    Missing,
+}
+
+pub struct Object<'a> {
+    /// The address of its first byte.
+    pub start: i64,
+    /// A dead object has none, so one test finds both the late access and the stray one.
+    pub bytes: Vec<u8>,
+    pub kind: Kind,
+    pub name: &'a [u8],
+    pub size: usize,
+    pub is_live: bool,
+    pub born: Site,
+    pub died: Site,
+}
+
+impl<'a> Object<'a> {
+    /// One that is still to be born.
+    pub fn at(start: i64) -> Object<'a> {
+        Object {
+            start,
+            bytes: Vec::new(),
+            kind: Kind::Null,
+            name: b"",
+            size: 0,
+            is_live: false,
+            born: Site::default(),
+            died: Site::default(),
+        }
+    }
+
+    /// Brings it to life, full of zeros.
+    pub fn begin(&mut self) {
+        self.is_live = true;
+        self.bytes = vec![0; self.size];
+    }
+
+    pub fn end(&mut self, site: Site) {
+        self.is_live = false;
+        self.died = site;
+        self.bytes = Vec::new();
+    }
+
+    #[inline]
+    pub fn offset(&self, address: i64) -> usize {
+        address.wrapping_sub(self.start) as usize
+    }
+
+    #[inline]
+    pub fn is_read_only(&self) -> bool {
+        matches!(self.kind, Kind::Constant | Kind::Literal)
+    }
+
+    /// Whether `address` came from this object, and not from an earlier one with its number.
+    pub fn was_at(&self, address: i64) -> bool {
+        address::are_kin(self.start, address)
+    }
+
+    pub fn owns(&self, address: i64) -> bool {
+        self.is_live && self.was_at(address)
+    }
+}
