@@ -63,6 +63,13 @@ fn addresses_fit_in_47_bits() {
 }
 
 #[test]
+fn a_long_function_may_recurse_deeply() {
+    let steps = "if (n < 0) n = n * 3 + n / 2 - 1;".repeat(200);
+    let text = format!("int f(int n) {{ if (n < 0) {{ {steps} }} return n ? f(n - 1) : 0; }}");
+    passes(&format!("{text} int main(void) {{ return f(100000); }}"), "");
+}
+
+#[test]
 fn several_files_are_one_program() {
     let dir = Scratch::new();
     let main = "extern int total; int add(int); static int own = 1; int *seen = &total;

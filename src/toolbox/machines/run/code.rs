@@ -1,11 +1,12 @@
-//! A function as the interpreter wants it: without the instructions that do nothing, and with each
-//! label turned into an index.
+//! A function as the interpreter wants it: tidied, linked, and with each label turned into an
+//! index.
 //!
 //!     L0:                     labels = [0]
 //!       JUMP L0               insts = [JUMP L0]
 
 use super::link::Symbols;
 use super::machine::Machine;
+use super::tidy::{Tidied, tidy};
 use crate::arith::BinOp;
 use crate::ir::{Address, Base, Callee, Function, Inst, Label, Op, Operand, Reg, Switch};
 
@@ -15,6 +16,8 @@ pub struct Code<'a> {
     pub file: u32,
     pub insts: Vec<Inst>,
     labels: Vec<usize>,
+    /// How many a call needs.
+    pub registers: usize,
 }
 
 /// The code of each global that is a function with a body.
@@ -23,18 +26,7 @@ pub fn prepare<'a>(machine: &Machine<'a>) -> Vec<Option<Code<'a>>> {
     let mut all: Vec<_> = symbols.all.iter().map(|_| None).collect();
     for (file, program) in machine.programs.iter().enumerate() {
         for function in &program.functions {
-            let mut insts = Vec::new();
-            let mut labels = vec![0; function.labels as usize];
-            for &inst in &function.insts {
-                match inst.op {
-                    Op::Label(label) => labels[label.0 as usize] = insts.len(),
-                    Op::Nop | Op::Kill(_) => {}
-                    _ => insts.push(linked(inst, symbols, file)),
-                }
-            }
-            let name = program.symbol(function.global);
-            let code = Code { function, name, file: file as u32, insts, labels };
-            all[symbols.number(file, function.global)] = Some(code);
+            all[symbols.number(file, function.global)] = Some(Code::new(machine, file, function));
         }
     }
     all
@@ -51,7 +43,20 @@ fn linked(mut inst: Inst, symbols: &Symbols, file: usize) -> Inst {
     inst
 }
 
-impl Code<'_> {
+impl<'a> Code<'a> {
+    fn new(machine: &Machine<'a>, file: usize, function: &'a Function) -> Code<'a> {
+        let Tidied { insts: tidied, is_fleeting } = tidy(function);
+        let mut insts = Vec::new();
+        let mut labels = vec![0; function.labels as usize];
+        for inst in tidied {
+            match inst.op {
+                Op::Label(label) => labels[label.0 as usize] = insts.len(),
+                _ => insts.push(linked(inst, &machine.symbols, file)),
+            }
+        }
+        let name = machine.programs[file].symbol(function.global);
+        Code { function, name, file: file as u32, insts, labels, registers: is_fleeting.len() }
+    }
     pub fn at(&self, label: Label) -> usize {
         self.labels[label.0 as usize]
     }

@@ -136,7 +136,7 @@ impl Machine<'_> {
         let value = |index: usize| self.values[cursor.base + index] as i64;
         let base = match base {
             Base::Reg(reg) => value(reg.index()),
-            Base::Slot(slot) => value(cursor.code.function.regs.len() + slot as usize),
+            Base::Slot(_) => unreachable!("`tidy` has given each slot a register"),
             Base::Global(id) => self.addresses[id.index()],
             Base::Got(id) => self.table + 8 * i64::from(id.0),
         };

@@ -12,6 +12,7 @@ use super::link::Symbols;
 use super::memory::Memory;
 use super::object::Kind;
 use super::stop::{Result, Site, Stop, fault};
+use super::tidy::{ZERO, slot_register};
 use crate::abi::{INTEGER_ARGUMENTS, RAX};
 use crate::ast::{Ast, GlobalId};
 use crate::toolbox::ir::program::Program;
@@ -27,7 +28,7 @@ pub struct Frame<'a> {
     pub code: &'a Code<'a>,
     /// The index of its next instruction.
     pub next: usize,
-    /// Where its registers start in `Machine::values`. The addresses of its slots follow them.
+    /// Where its registers start in `Machine::values`.
     pub base: usize,
     /// The address of the arguments that came on the stack.
     pub arguments: i64,
@@ -62,8 +63,9 @@ pub struct Machine<'a> {
 }
 
 impl Frame<'_> {
-    pub fn slots(&self) -> usize {
-        self.base + self.code.function.regs.len()
+    /// Where the address of its first slot is.
+    fn slots(&self) -> usize {
+        self.base + slot_register(0).index()
     }
 
     fn site(&self) -> Site {
@@ -71,7 +73,7 @@ impl Frame<'_> {
     }
 
     fn end(&self) -> usize {
-        self.slots() + self.code.function.slots.len()
+        self.base + self.code.registers
     }
 }
 
@@ -146,6 +148,7 @@ impl<'a> Machine<'a> {
         if more > 0 {
             self.values.resize(end, 0);
         }
+        self.values[base + ZERO.index()] = 0;
         let names = &self.programs[code.file as usize].unit.names;
         for (at, slot) in (slots..).zip(&code.function.slots) {
             self.values[at] = match slot.argument {

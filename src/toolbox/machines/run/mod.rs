@@ -18,6 +18,7 @@ pub mod numbers;
 mod object;
 mod room;
 pub mod stop;
+mod tidy;
 
 use crate::ast::{Ast, GlobalId};
 use crate::globals::{Global, State};
