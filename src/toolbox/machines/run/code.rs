@@ -69,6 +69,13 @@ impl<'a> Code<'a> {
         self.at(targets[if is_hit { case } else { ranges.len() }])
     }
 
+    /// The ARGs of the call that is at `at`.
+    pub fn arguments(&self, at: usize) -> &[Inst] {
+        let before = &self.insts[..at];
+        let other = before.iter().rposition(|inst| !matches!(inst.op, Op::Arg { .. }));
+        &before[other.map_or(0, |index| index + 1)..]
+    }
+
     /// If the stack pointer that is set at `at` is plainly `(top - size) & mask`: `top` and `size`.
     pub fn array_bounds(&self, at: usize) -> Option<(Reg, Operand)> {
         let [sub, and, set] = self.insts[..=at].last_chunk()?.map(|inst| inst.op);

@@ -3,17 +3,18 @@
 //! A call pushes a `Frame` and a return pops one, so however deep the program goes, the
 //! interpreter itself does not.
 //!
-//!     frames:  main        fib      fib
-//!     values:  v0 v1 v2    v0 v1    v0 v1
+//!     frames:     main        fib      fib
+//!     registers:  v0 v1 v2    v0 v1    v0 v1
 
 use super::code::Code;
 use super::library::Library;
 use super::link::Symbols;
 use super::memory::Memory;
 use super::object::Kind;
+use super::registers::{REGISTER_BYTES, Registers};
 use super::stop::{Result, Site, Stop, fault};
 use super::tidy::{ZERO, slot_register};
-use crate::abi::{INTEGER_ARGUMENTS, RAX};
+use crate::abi::{INTEGER_ARGUMENTS, Place, RAX};
 use crate::ast::{Ast, GlobalId};
 use crate::toolbox::ir::program::Program;
 
@@ -24,11 +25,16 @@ const MOST_STACK_BYTES: usize = 1 << 29;
 /// The place after the real registers stands for the top of the x87's stack.
 pub const X87: usize = 32;
 
+/// The index in `Machine::places` of a place that is not on the stack.
+pub fn place_index(place: Place) -> usize {
+    if let Place::Register(register) = place { register.0 as usize } else { X87 }
+}
+
 pub struct Frame<'a> {
     pub code: &'a Code<'a>,
     /// The index of its next instruction.
     pub next: usize,
-    /// Where its registers start in `Machine::values`.
+    /// Where its registers start in `Machine::registers`.
     pub base: usize,
     /// The address of the arguments that came on the stack.
     pub arguments: i64,
@@ -49,10 +55,10 @@ pub struct Machine<'a> {
     pub addresses: Vec<i64>,
     pub table: i64,
     pub frames: Vec<Frame<'a>>,
-    pub values: Vec<u128>,
+    pub registers: Registers,
     /// The machine registers, which matter only while values cross a call.
     pub places: [u128; X87 + 1],
-    /// A bit for each of them that has been given a value since the last call or return.
+    /// A bit for each of them that holds an argument of the latest call.
     pub sent: u64,
     /// The stack arguments of the coming call.
     pub outgoing: Vec<u8>,
@@ -63,11 +69,6 @@ pub struct Machine<'a> {
 }
 
 impl Frame<'_> {
-    /// Where the address of its first slot is.
-    fn slots(&self) -> usize {
-        self.base + slot_register(0).index()
-    }
-
     fn site(&self) -> Site {
         Site { file: self.code.file, pos: self.code.insts[self.next.saturating_sub(1)].pos }
     }
@@ -88,7 +89,7 @@ impl<'a> Machine<'a> {
             addresses: Vec::new(),
             table: 0,
             frames: Vec::new(),
-            values: Vec::new(),
+            registers: Registers::default(),
             places: [0; _],
             sent: 0,
             outgoing: Vec::new(),
@@ -96,6 +97,17 @@ impl<'a> Machine<'a> {
             calls_made: 0,
             library: Library::default(),
         }
+    }
+
+    /// The innermost call.
+    #[inline]
+    pub fn frame(&self) -> &Frame<'a> {
+        self.frames.last().expect("a function is running")
+    }
+
+    #[inline]
+    pub fn frame_mut(&mut self) -> &mut Frame<'a> {
+        self.frames.last_mut().expect("a function is running")
     }
 
     /// The function that a pointer points to.
@@ -127,41 +139,42 @@ impl<'a> Machine<'a> {
         self.library.arguments = arguments;
         self.call_builtin(name, builtin)?;
         self.drop_slot(arguments);
-        self.sent = 0;
         Ok(())
     }
 
-    fn enter(&mut self, code: &'a Code<'a>, arguments: i64) -> Result<()> {
+    #[inline]
+    pub fn enter(&mut self, code: &'a Code<'a>, arguments: i64) -> Result<()> {
         let base = self.frames.last().map_or(0, Frame::end);
-        if self.frames.len() == MOST_CALLS {
+        let end = base + code.registers;
+        let has_room = self.frames.len() < MOST_CALLS
+            && self.stack_bytes + end * REGISTER_BYTES <= MOST_STACK_BYTES
+            && self.registers.reserve(end)
+            && self.frames.try_reserve(1).is_ok();
+        if !has_room {
             return Err(overflow(self.frames.len()));
+        }
+        self.registers.window(base).set(ZERO.0 as u16, 0);
+        if !code.function.slots.is_empty() {
+            self.add_slots(code, base, arguments)?;
         }
         self.calls_made += 1;
         let arrays = self.memory.arrays.len();
-        let frame = Frame { code, next: 0, base, arguments, arrays, serial: self.calls_made };
-        let slots = frame.slots();
-        let end = frame.end();
-        let more = end.saturating_sub(self.values.len());
-        if self.values.try_reserve(more).is_err() || self.frames.try_reserve(1).is_err() {
-            return Err(overflow(self.frames.len()));
-        }
-        if more > 0 {
-            self.values.resize(end, 0);
-        }
-        self.values[base + ZERO.index()] = 0;
+        self.frames.push(Frame { code, next: 0, base, arguments, arrays, serial: self.calls_made });
+        Ok(())
+    }
+
+    /// Makes an object for each slot of a call whose registers start at `base`.
+    #[inline(never)]
+    fn add_slots(&mut self, code: &'a Code<'a>, base: usize, arguments: i64) -> Result<()> {
         let names = &self.programs[code.file as usize].unit.names;
-        for (at, slot) in (slots..).zip(&code.function.slots) {
-            self.values[at] = match slot.argument {
+        for (index, slot) in code.function.slots.iter().enumerate() {
+            let address = match slot.argument {
                 Some(offset) => arguments + i64::from(offset),
                 None => self.add_slot(names.bytes(slot.name), slot.size)?,
-            } as u128;
+            };
+            self.registers.set(base + slot_register(index).index(), address as u128);
         }
-        if self.stack_bytes + end * size_of::<u128>() > MOST_STACK_BYTES {
-            return Err(overflow(self.frames.len()));
-        }
-        self.frames.push(frame);
-        self.sent = 0;
-        Ok(())
+        if self.stack_bytes > MOST_STACK_BYTES { Err(overflow(self.frames.len())) } else { Ok(()) }
     }
 
     fn add_slot(&mut self, name: &'a [u8], size: u64) -> Result<i64> {
@@ -176,20 +189,28 @@ impl<'a> Machine<'a> {
     }
 
     /// Ends the innermost call, and with it the life of its locals.
+    #[inline]
     pub fn leave(&mut self) {
-        let Some(frame) = self.frames.pop() else { return };
-        for (at, slot) in (frame.slots()..).zip(&frame.code.function.slots) {
+        let Some(Frame { code, base, arguments, arrays, .. }) = self.frames.pop() else { return };
+        if arguments != 0 || !code.function.slots.is_empty() {
+            self.drop_slots(code, base, arguments);
+        }
+        self.memory.arrays.truncate(arrays);
+    }
+
+    #[inline(never)]
+    fn drop_slots(&mut self, code: &Code, base: usize, arguments: i64) {
+        for (index, slot) in code.function.slots.iter().enumerate() {
             if slot.argument.is_none() {
-                self.drop_slot(self.values[at] as i64);
+                self.drop_slot(self.registers.get(base + slot_register(index).index()) as i64);
             }
         }
-        self.sent = 0;
-        self.drop_slot(frame.arguments);
-        self.memory.arrays.truncate(frame.arrays);
+        self.drop_slot(arguments);
     }
 
     /// Calls a function from outside the program, and runs it to its end.
     pub fn invoke(&mut self, callee: GlobalId, arguments: &[i64]) -> Result<i64> {
+        self.sent = 0;
         for (register, &value) in INTEGER_ARGUMENTS.iter().zip(arguments) {
             self.places[register.0 as usize] = value as u128;
             self.sent |= 1 << register.0;

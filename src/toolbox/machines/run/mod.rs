@@ -16,6 +16,7 @@ mod memory;
 mod misuse;
 pub mod numbers;
 mod object;
+mod registers;
 mod room;
 pub mod stop;
 mod tidy;
@@ -26,6 +27,7 @@ use crate::toolbox::base::message::complaint;
 use crate::toolbox::ir::program::Program;
 use machine::Machine;
 use object::Kind;
+use registers::Registers;
 use stop::{Site, Stop};
 
 /// What a shell reports for a native program that aborts.
@@ -83,7 +85,7 @@ impl Machine<'_> {
         };
         _ = self.flush_all();
         // The run may have ended for want of memory, and the list of calls needs some.
-        self.values = Vec::new();
+        self.registers = Registers::default();
         let calls = || [&self.calls(), outer].concat();
         let describe = |finding| stop::describe(self.programs, &finding, &calls());
         match *stop {

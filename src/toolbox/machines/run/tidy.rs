@@ -2,11 +2,11 @@
 //!
 //!     IMM v7, 1
 //!     ADD v8, v0, v7          ADD v2, v3, 1
-//!     STORE [slot 0], v8      STORE [v1], v2
+//!     STORE [slot 0], v8      STORE [slot 0], v2
 //!
 //! Register 0 always holds zero, and the next ones hold the addresses of the slots.
 
-use crate::ir::{Address, Base, Function, Inst, Op, Operand, Reg};
+use crate::ir::{Function, Inst, Op, Operand, Reg};
 use crate::names::EMPTY;
 use std::collections::VecDeque;
 
@@ -119,11 +119,6 @@ fn renumber(f: &Function, mut insts: Vec<Inst>) -> Tidied {
             numbers[reg.index()] = Some(number);
             *reg = number;
         });
-        if let Some(Address { base, .. }) = inst.op.address_mut()
-            && let Base::Slot(slot) = *base
-        {
-            *base = Base::Reg(slot_register(slot as usize));
-        }
     }
     Tidied { insts, is_fleeting }
 }
