@@ -4,8 +4,10 @@
 //!     L0:                     labels = [0]
 //!       JUMP L0               insts = [JUMP L0]
 
+use super::decode::Decoder;
 use super::link::Symbols;
 use super::machine::Machine;
+use super::quick::Operation;
 use super::tidy::{Tidied, tidy};
 use crate::arith::BinOp;
 use crate::ir::{Address, Base, Callee, Function, Inst, Label, Op, Operand, Reg, Switch};
@@ -15,6 +17,8 @@ pub struct Code<'a> {
     pub name: &'a str,
     pub file: u32,
     pub insts: Vec<Inst>,
+    /// The quick way to do each of them.
+    pub operations: Vec<Operation>,
     labels: Vec<usize>,
     /// How many a call needs.
     pub registers: usize,
@@ -55,7 +59,12 @@ impl<'a> Code<'a> {
             }
         }
         let name = machine.programs[file].symbol(function.global);
-        Code { function, name, file: file as u32, insts, labels, registers: is_fleeting.len() }
+        let registers = is_fleeting.len();
+        let file = file as u32;
+        let mut code =
+            Code { function, name, file, insts, operations: Vec::new(), labels, registers };
+        code.operations = Decoder { machine, code: &code, is_fleeting: &is_fleeting }.operations();
+        code
     }
     pub fn at(&self, label: Label) -> usize {
         self.labels[label.0 as usize]
@@ -64,6 +73,11 @@ impl<'a> Code<'a> {
     /// Where a switch goes.
     pub fn case(&self, table: u32, value: i64) -> usize {
         let Switch { ranges, targets, .. } = &self.function.switches[table as usize];
+        // Cases often count up one by one, and then there is no need to search.
+        let guess = value.wrapping_sub(ranges.first().map_or(0, |&(low, _)| low)) as usize;
+        if ranges.get(guess).is_some_and(|&(low, _)| low == value) {
+            return self.at(targets[guess]);
+        }
         let case = ranges.partition_point(|&(_, high)| high < value);
         let is_hit = ranges.get(case).is_some_and(|&(low, _)| low <= value);
         self.at(targets[if is_hit { case } else { ranges.len() }])

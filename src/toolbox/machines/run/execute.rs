@@ -2,8 +2,9 @@
 //!
 //!     ADD v2, v0, v1        registers[base + 2] = registers[base + 0] + registers[base + 1]
 
-use super::machine::{Machine, place_index};
+use super::machine::{Frame, Machine, place_index};
 use super::numbers::{binary, unary};
+use super::quick::{self, Pause};
 use super::stop::{Result, Stop};
 use super::tidy::{ZERO, slot_register};
 use crate::abi::{Place, result_place};
@@ -14,15 +15,33 @@ impl Machine<'_> {
     /// Runs until only `depth` calls are left.
     pub fn execute(&mut self, depth: usize) -> Result<()> {
         while self.frames.len() > depth {
-            match self.step() {
-                Err(stop) if matches!(*stop, Stop::Jumped) && self.frames.len() > depth => {}
-                result => result?,
+            match self.hurry() {
+                Some(Pause::Call(callee)) if let Some(code) = &self.code[callee as usize] => {
+                    self.frame_mut().next += 1;
+                    self.enter(code, 0)?;
+                }
+                Some(Pause::Return) => self.leave(),
+                _ => match self.step() {
+                    Err(stop) if matches!(*stop, Stop::Jumped) && self.frames.len() > depth => {}
+                    result => result?,
+                },
             }
         }
         Ok(())
     }
 
+    /// Goes as far as the quick operations can.
+    #[inline(always)]
+    fn hurry(&mut self) -> Option<Pause> {
+        let Frame { code, mut next, base, .. } = *self.frame();
+        let registers = self.registers.window(base);
+        let pause = quick::run(code, &mut next, registers, &mut self.memory, &mut self.places);
+        self.frame_mut().next = next;
+        pause
+    }
+
     /// Carries out the next instruction, whatever it is.
+    #[inline(never)]
     fn step(&mut self) -> Result<()> {
         let frame = self.frame_mut();
         let Inst { op, width, .. } = frame.code.insts[frame.next];

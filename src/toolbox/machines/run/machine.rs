@@ -25,7 +25,9 @@ const MOST_STACK_BYTES: usize = 1 << 29;
 /// The place after the real registers stands for the top of the x87's stack.
 pub const X87: usize = 32;
 
-/// The index in `Machine::places` of a place that is not on the stack.
+pub type Places = [u128; X87 + 1];
+
+/// The index in `Places` of a place that is not on the stack.
 pub fn place_index(place: Place) -> usize {
     if let Place::Register(register) = place { register.0 as usize } else { X87 }
 }
@@ -57,7 +59,7 @@ pub struct Machine<'a> {
     pub frames: Vec<Frame<'a>>,
     pub registers: Registers,
     /// The machine registers, which matter only while values cross a call.
-    pub places: [u128; X87 + 1],
+    pub places: Places,
     /// A bit for each of them that holds an argument of the latest call.
     pub sent: u64,
     /// The stack arguments of the coming call.

@@ -225,25 +225,42 @@ impl<'a> Memory<'a> {
         Ok(())
     }
 
-    /// Each size has an arm of its own, which makes it one move rather than a call to `memcpy`.
-    #[inline]
     pub fn load(&self, address: i64, width: Width) -> Result<u128> {
-        Ok(match width.bytes() {
-            1 => u8::from_le_bytes(self.fixed(address)?).into(),
-            2 => u16::from_le_bytes(self.fixed(address)?).into(),
-            4 => u32::from_le_bytes(self.fixed(address)?).into(),
-            8 => u64::from_le_bytes(self.fixed(address)?).into(),
-            _ => u128::from_le_bytes(self.fixed(address)?),
-        })
+        let mut bytes = [0; 16];
+        let size = width.bytes() as usize;
+        bytes[..size].copy_from_slice(self.read(address, size)?);
+        Ok(u128::from_le_bytes(bytes))
     }
 
-    #[inline]
-    fn fixed<const N: usize>(&self, address: i64) -> Result<[u8; N]> {
-        let bytes = self.rest(address).and_then(|rest| rest.first_chunk());
-        bytes.copied().ok_or_else(|| self.refuse("read", address, N))
+    /// A read that gives up where `load` would find fault.
+    #[inline(always)]
+    pub fn peek<const N: usize>(&self, address: i64) -> Option<[u8; N]> {
+        let object = self.object(address)?;
+        if object.kind == Kind::Arrays {
+            self.in_array(address, N)?;
+        }
+        object.bytes.get(object.offset(address)..)?.first_chunk().copied()
     }
 
-    #[inline]
+    /// A write that gives up where `store` would find fault.
+    #[inline(always)]
+    pub fn poke<const N: usize>(&mut self, address: i64, bytes: [u8; N]) -> Option<()> {
+        match self.object(address)?.kind {
+            Kind::Constant | Kind::Literal => return None,
+            Kind::Arrays => self.in_array(address, N)?,
+            _ => {}
+        }
+        let object = self.object_mut(address);
+        let offset = object.offset(address);
+        *object.bytes.get_mut(offset..)?.first_chunk_mut()? = bytes;
+        Some(())
+    }
+
+    #[inline(never)]
+    fn in_array(&self, address: i64, size: usize) -> Option<()> {
+        (address <= self.array_at(address)?.end - size as i64).then_some(())
+    }
+
     pub fn store(&mut self, address: i64, width: Width, value: u128) -> Result<()> {
         self.put(address, &value.to_le_bytes()[..width.bytes() as usize])
     }

@@ -2,11 +2,13 @@
 //!
 //!     minic run 'int a[3]; a[3] = 1;'        error: out-of-bounds write of 4 bytes at offset 12 ...
 //!
-//! `machine` holds the calls and `memory` the objects; `execute` takes one instruction at a time.
+//! `machine` holds the calls and `memory` the objects; `execute` takes one instruction at a time,
+//! and `quick` the everyday ones, which `decode` has typed beforehand.
 //! `library` stands in for the C library.
 
 mod address;
 mod code;
+mod decode;
 mod execute;
 pub mod expression;
 pub mod library;
@@ -16,6 +18,7 @@ mod memory;
 mod misuse;
 pub mod numbers;
 mod object;
+mod quick;
 mod registers;
 mod room;
 pub mod stop;

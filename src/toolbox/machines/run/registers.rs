@@ -59,6 +59,11 @@ fn grow<T: Clone + Default>(items: &mut Vec<T>, count: usize) -> bool {
 
 impl Window<'_> {
     #[inline]
+    pub fn get(&self, reg: u16) -> i64 {
+        self.low[usize::from(reg)] as i64
+    }
+
+    #[inline]
     pub fn set(&mut self, reg: u16, value: i64) {
         self.low[usize::from(reg)] = value as u64;
     }

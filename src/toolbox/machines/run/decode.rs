@@ -1,0 +1,252 @@
+//! Chooses a quick operation for each instruction, once, before the program starts.
+//!
+//! An operation may do the work of several instructions. The later ones still get their own, for
+//! when the first gives up:
+//!
+//!     EXTEND v2, v1         Element2 { dst: 4, lhs: 0, rhs: 1, index: 4 }
+//!     MUL v3, v2, 4         Element1 { dst: 4, lhs: 0, rhs: 2, index: 4 }
+//!     ADD v4, v0, v3        Add { dst: 4, lhs: 0, rhs: 3 }
+
+use super::code::Code;
+use super::machine::{Machine, place_index};
+use super::quick::{Action, Operation};
+use super::registers::WINDOW;
+use super::tidy::ZERO;
+use crate::abi::{Place, RSP, result_place};
+use crate::arith::Width::{F32, F64, F80, I8, I16, I32, I64};
+use crate::arith::{BinOp, Cond, UnOp, Width};
+use crate::globals::State;
+use crate::ir::{Address, Callee, Inst, Op, Operand, Reg};
+
+pub struct Decoder<'a> {
+    pub machine: &'a Machine<'a>,
+    pub code: &'a Code<'a>,
+    pub is_fleeting: &'a [bool],
+}
+
+impl Operation {
+    fn new(action: Action, width: Width, lhs: Reg, rhs: Operand) -> Operation {
+        let (rhs, constant) = match rhs {
+            Operand::Reg(reg) => (reg, 0),
+            Operand::Imm(value) => (ZERO, value),
+        };
+        let spare = 64 - width.bits() as u8;
+        let lhs = lhs.0 as u16;
+        Operation { action, spare, lhs, rhs: rhs.0 as u16, constant, ..Operation::default() }
+    }
+
+    fn unary(action: Action, width: Width, src: Reg) -> Operation {
+        Operation::new(action, width, src, Operand::Imm(0))
+    }
+
+    fn to(self, dst: Reg) -> Operation {
+        Operation { dst: dst.0 as u16, ..self }
+    }
+
+    fn index(self, index: usize) -> Operation {
+        Operation { index: index as u32, ..self }
+    }
+
+    fn offset(self, offset: i64) -> Operation {
+        Operation { offset, ..self }
+    }
+}
+
+impl Decoder<'_> {
+    pub fn operations(&self) -> Vec<Operation> {
+        let insts = &self.code.insts;
+        if self.code.registers > WINDOW {
+            return vec![Operation::default(); insts.len()];
+        }
+        let decode = |at: usize| self.element(&insts[at..]).or_else(|| self.single(insts[at]));
+        (0..insts.len()).map(|at| decode(at).unwrap_or_default()).collect()
+    }
+
+    fn single(&self, Inst { op, width, .. }: Inst) -> Option<Operation> {
+        if width == F80 {
+            return None;
+        }
+        let bare = |action| Operation::unary(action, I64, ZERO);
+        Some(match op {
+            Op::Undef(dst) => bare(Action::Offset).to(dst),
+            Op::Imm { dst, value } => bare(Action::Offset).offset(value).to(dst),
+            Op::Mov { dst, src } => Operation::unary(Action::Offset, width, src).to(dst),
+            Op::Unary { op, dst, src } => unary(op, width, src)?.to(dst),
+            Op::Binary { op, dst, lhs, rhs } => {
+                Operation::new(binary(op, width)?, width, lhs, rhs).to(dst)
+            }
+            Op::Lea { dst, addr: addr @ Address { index: Some((index, scale)), .. } } => {
+                let start = Address { index: None, ..addr };
+                let element = self.access(Action::Element0, start, Operand::Reg(index))?;
+                element.index(scale.bytes() as usize).to(dst)
+            }
+            Op::Lea { dst, addr } => self.access(Action::Offset, addr, Operand::Imm(0))?.to(dst),
+            Op::Load { dst, addr, signed, .. } => {
+                self.access(load(width, signed), addr, Operand::Imm(0))?.to(dst)
+            }
+            Op::Store { addr, src, .. } => self.access(store(width), addr, src)?,
+            Op::Jump(target) => bare(Action::Jump).index(self.code.at(target)),
+            Op::Branch { cond, when, lhs, rhs, target } => {
+                Operation::new(jump(cond, when, width), width, lhs, rhs).index(self.code.at(target))
+            }
+            Op::Switch { src, table } => {
+                Operation::unary(Action::Switch, I64, src).index(table as usize)
+            }
+            Op::Arg { src, place: place @ Place::Register(_) } => {
+                Operation::new(Action::Send, width, ZERO, src).index(place_index(place))
+            }
+            Op::Param { dst, place: place @ Place::Register(_) } => {
+                bare(Action::Receive).index(place_index(place)).to(dst)
+            }
+            Op::Call { callee: Callee::Direct(id), stack: 0, .. }
+                if self.machine.symbols.all[id.index()].global.state == State::Defined =>
+            {
+                bare(Action::Call).index(id.index())
+            }
+            Op::Return(Some(src)) => {
+                let place = place_index(result_place(width));
+                Operation::new(Action::Return, width, ZERO, src).index(place)
+            }
+            // A struct may be on its way in the usual places, but nothing ever crosses in rsp.
+            Op::Return(None) => bare(Action::Return).index(place_index(Place::Register(RSP))),
+            _ => return None,
+        })
+    }
+
+    fn access(&self, action: Action, addr: Address, value: Operand) -> Option<Operation> {
+        let Address { base, index: None, offset } = addr else { return None };
+        let (reg, start) = self.machine.split(base);
+        Some(Operation::new(action, I64, reg, value).offset(start + i64::from(offset)))
+    }
+
+    /// `base + index * size`, where the index may be widened first and the size may be 1.
+    fn element(&self, insts: &[Inst]) -> Option<Operation> {
+        let mut length = 0;
+        let mut width = I64;
+        let mut size = 1;
+        let mut index = None;
+        let mut result = None;
+        if let Op::Unary { op: UnOp::Convert { from, signed: true }, dst, src } = insts[0].op
+            && insts[0].width == I64
+            && !from.is_float()
+            && self.is_fleeting[dst.index()]
+        {
+            length += 1;
+            width = from;
+            index = Some(src);
+            result = Some(dst);
+        }
+        if let Inst { op, width: I64, .. } = *insts.get(length)?
+            && let Op::Binary { op: BinOp::Mul, dst, lhs, rhs: Operand::Imm(factor @ 1..) } = op
+            && result.is_none_or(|widened| widened == lhs)
+            && self.is_fleeting[dst.index()]
+        {
+            length += 1;
+            size = factor as usize;
+            index = index.or(Some(lhs));
+            result = Some(dst);
+        }
+        let Inst { op, width: I64, .. } = *insts.get(length)? else { return None };
+        let Op::Binary { op: BinOp::Add, dst, lhs, rhs } = op else { return None };
+        if rhs != Operand::Reg(result?) {
+            return None;
+        }
+        let action = if length == 1 { Action::Element1 } else { Action::Element2 };
+        Some(Operation::new(action, width, lhs, Operand::Reg(index?)).index(size).to(dst))
+    }
+}
+
+fn unary(op: UnOp, width: Width, src: Reg) -> Option<Operation> {
+    let UnOp::Convert { from, signed } = op else {
+        return Some(match op {
+            UnOp::Neg if width.is_float() => {
+                Operation::unary(Action::Negate, width, src).offset(1 << (width.bits() - 1))
+            }
+            UnOp::Neg => Operation::new(Action::Sub, width, ZERO, Operand::Reg(src)),
+            UnOp::Not => Operation::new(Action::Xor, width, src, Operand::Imm(-1)),
+            _ => return None,
+        });
+    };
+    let action = match (from, width) {
+        (F64, F32) => Action::DoubleToFloat,
+        (F32, F64) => Action::FloatToDouble,
+        (F64, I32 | I64) => Action::DoubleToInt,
+        (F32, I32 | I64) => Action::FloatToInt,
+        _ if from.is_float() => return None,
+        (_, F64) if signed => Action::ToDouble,
+        (_, F32) if signed => Action::ToFloat,
+        _ if width.is_float() => return None,
+        _ if signed => Action::SignExtend,
+        _ => Action::ZeroExtend,
+    };
+    Some(Operation::unary(action, from, src))
+}
+
+fn binary(op: BinOp, width: Width) -> Option<Action> {
+    Some(match (op, width) {
+        (BinOp::Add, F64) => Action::AddDouble,
+        (BinOp::Sub, F64) => Action::SubDouble,
+        (BinOp::Mul, F64) => Action::MulDouble,
+        (BinOp::Div, F64) => Action::DivDouble,
+        (BinOp::Add, F32) => Action::AddFloat,
+        (BinOp::Sub, F32) => Action::SubFloat,
+        (BinOp::Mul, F32) => Action::MulFloat,
+        (BinOp::Div, F32) => Action::DivFloat,
+        _ if width.is_float() => return None,
+        (BinOp::Add, _) => Action::Add,
+        (BinOp::Sub, _) => Action::Sub,
+        (BinOp::Mul, _) => Action::Mul,
+        (BinOp::And, _) => Action::And,
+        (BinOp::Or, _) => Action::Or,
+        (BinOp::Xor, _) => Action::Xor,
+        (BinOp::Div, I32) => Action::DivInt,
+        (BinOp::Rem, I32) => Action::RemInt,
+        (BinOp::Div, I64) => Action::DivLong,
+        (BinOp::Rem, I64) => Action::RemLong,
+        (BinOp::UDiv, _) => Action::DivUnsigned,
+        (BinOp::URem, _) => Action::RemUnsigned,
+        (BinOp::Shl, _) => Action::Shl,
+        (BinOp::Shr, _) => Action::Shr,
+        (BinOp::UShr, _) => Action::UShr,
+        (BinOp::Compare(cond), _) => Action::Compare(cond),
+        (BinOp::Div | BinOp::Rem | BinOp::MulHigh | BinOp::Rotate, _) => return None,
+    })
+}
+
+fn load(width: Width, signed: bool) -> Action {
+    match (width, signed) {
+        (I8, true) => Action::LoadI8,
+        (I8, false) => Action::LoadU8,
+        (I16, true) => Action::LoadI16,
+        (I16, false) => Action::LoadU16,
+        (I32, true) => Action::LoadI32,
+        (I32 | F32, _) => Action::LoadU32,
+        _ => Action::Load64,
+    }
+}
+
+fn store(width: Width) -> Action {
+    match width {
+        I8 => Action::Store8,
+        I16 => Action::Store16,
+        I32 | F32 => Action::Store32,
+        _ => Action::Store64,
+    }
+}
+
+fn jump(cond: Cond, when: bool, width: Width) -> Action {
+    match if when { cond } else { cond.negated() } {
+        _ if width == F64 => Action::JumpDouble(cond, when),
+        _ if width == F32 => Action::JumpFloat(cond, when),
+        Cond::Eq => Action::JumpEq,
+        Cond::Ne => Action::JumpNe,
+        Cond::Lt => Action::JumpLt,
+        Cond::Le => Action::JumpLe,
+        Cond::Gt => Action::JumpGt,
+        Cond::Ge => Action::JumpGe,
+        Cond::ULt => Action::JumpULt,
+        Cond::ULe => Action::JumpULe,
+        Cond::UGt => Action::JumpUGt,
+        Cond::UGe => Action::JumpUGe,
+    }
+}

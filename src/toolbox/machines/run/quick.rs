@@ -1,0 +1,215 @@
+//! The everyday cases of the instructions, as typed operations that have nothing left to decide.
+//!
+//!     DIV.i32 v2, v0, 10        DivInt { dst: 2, lhs: 0, rhs: ZERO, constant: 10 }
+//!
+//! An operation that meets anything unusual, such as a zero divisor or a bad address, changes
+//! nothing and gives up. `step` then does its instruction in full, so all faults are found there.
+
+use super::code::Code;
+use super::machine::Places;
+use super::memory::Memory;
+use super::registers::Window;
+use crate::arith::Cond;
+
+/// Every operation has the operands `a = lhs` and `b = rhs + constant`. One that is not wanted is
+/// the register that holds zero.
+#[derive(Clone, Copy, Default)]
+pub struct Operation {
+    pub action: Action,
+    /// How many upper bits of the operands mean nothing.
+    pub spare: u8,
+    pub dst: u16,
+    pub lhs: u16,
+    pub rhs: u16,
+    pub constant: i32,
+    /// The index of an instruction, a function, a place or a switch; or the size of an element.
+    pub index: u32,
+    pub offset: i64,
+}
+
+#[derive(Clone, Copy, Default)]
+#[repr(u8)]
+#[rustfmt::skip]
+pub enum Action {
+    #[default]
+    GiveUp,
+    // `a + offset`: a copy, a constant or an address.
+    Offset,
+    // `a + b * index + offset`, which also does the work of the next so many instructions.
+    Element0, Element1, Element2,
+    Add, Sub, Mul, And, Or, Xor,
+    DivInt, RemInt, DivLong, RemLong, DivUnsigned, RemUnsigned,
+    Shl, Shr, UShr, SignExtend, ZeroExtend,
+    Compare(Cond),
+    AddDouble, SubDouble, MulDouble, DivDouble, AddFloat, SubFloat, MulFloat, DivFloat,
+    // Flips the bits of `offset`.
+    Negate,
+    ToDouble, ToFloat, DoubleToFloat, FloatToDouble, DoubleToInt, FloatToInt,
+    LoadI8, LoadU8, LoadI16, LoadU16, LoadI32, LoadU32, Load64,
+    Store8, Store16, Store32, Store64,
+    Jump, JumpEq, JumpNe, JumpLt, JumpLe, JumpGt, JumpGe, JumpULt, JumpULe, JumpUGt, JumpUGe,
+    // These jump if the condition comes out as the flag.
+    JumpDouble(Cond, bool), JumpFloat(Cond, bool),
+    Switch, Send, Receive, Call, Return,
+}
+
+/// Why the operations have stopped, if none has given up.
+pub enum Pause {
+    /// Of the function with this number.
+    Call(u32),
+    Return,
+}
+
+/// Runs operations from `next` on, and leaves that at the one which ends the run.
+#[inline(always)]
+pub fn run(
+    code: &Code,
+    next: &mut usize,
+    mut registers: Window,
+    memory: &mut Memory,
+    places: &mut Places,
+) -> Option<Pause> {
+    use Action::*;
+    let operations = &code.operations[..];
+    loop {
+        let op = &operations[*next];
+        let a = registers.get(op.lhs);
+        let b = registers.get(op.rhs).wrapping_add(op.constant.into());
+        let address = || a.wrapping_add(op.offset);
+        // With the bits that matter moved to the top, all widths compare alike.
+        let top = |value: i64| value.wrapping_shl(op.spare.into());
+        let signed = |value: i64| top(value).wrapping_shr(op.spare.into());
+        let unsigned = |value: i64| (top(value) as u64).wrapping_shr(op.spare.into());
+        let count = || if (b as u32) < 64 - u32::from(op.spare) { Some(b as u32) } else { None };
+        let element = || address().checked_add(signed(b).checked_mul(op.index.into())?);
+        // These two are macros, since they go on with the loop.
+        macro_rules! jump_if {
+            ($condition:expr) => {{
+                if $condition {
+                    *next = op.index as usize;
+                } else {
+                    // Or the compiler would choose without a jump, which nothing can predict.
+                    std::hint::black_box(());
+                    *next += 1;
+                }
+                continue;
+            }};
+        }
+        macro_rules! only {
+            ($effect:expr) => {{
+                $effect;
+                *next += 1;
+                continue;
+            }};
+        }
+        let result = match op.action {
+            GiveUp => return None,
+            Offset => address(),
+            Element0 => element()?,
+            Element1 => skipping(next, 1, element()?),
+            Element2 => skipping(next, 2, element()?),
+            Add => a.wrapping_add(b),
+            Sub => a.wrapping_sub(b),
+            Mul => a.wrapping_mul(b),
+            And => a & b,
+            Or => a | b,
+            Xor => a ^ b,
+            DivInt => (a as i32).checked_div(b as i32)?.into(),
+            RemInt => (a as i32).checked_rem(b as i32)?.into(),
+            DivLong => a.checked_div(b)?,
+            RemLong => a.checked_rem(b)?,
+            DivUnsigned => unsigned(a).checked_div(unsigned(b))? as i64,
+            RemUnsigned => unsigned(a).checked_rem(unsigned(b))? as i64,
+            Shl => a << count()?,
+            Shr => signed(a) >> count()?,
+            UShr => (unsigned(a) >> count()?) as i64,
+            SignExtend => signed(a),
+            ZeroExtend => unsigned(a) as i64,
+            Compare(cond) if cond.is_unsigned() => cond.holds(unsigned(a).cmp(&unsigned(b))).into(),
+            Compare(cond) => cond.holds(top(a).cmp(&top(b))).into(),
+            AddDouble => of_double(double(a) + double(b)),
+            SubDouble => of_double(double(a) - double(b)),
+            MulDouble => of_double(double(a) * double(b)),
+            DivDouble => of_double(double(a) / double(b)),
+            AddFloat => of_float(float(a) + float(b)),
+            SubFloat => of_float(float(a) - float(b)),
+            MulFloat => of_float(float(a) * float(b)),
+            DivFloat => of_float(float(a) / float(b)),
+            Negate => a ^ op.offset,
+            ToDouble => of_double(signed(a) as f64),
+            ToFloat => of_float(signed(a) as f32),
+            DoubleToFloat => of_float(double(a) as f32),
+            FloatToDouble => of_double(float(a).into()),
+            DoubleToInt => whole(double(a))?,
+            FloatToInt => whole(float(a).into())?,
+            LoadI8 => i8::from_le_bytes(memory.peek(address())?).into(),
+            LoadU8 => u8::from_le_bytes(memory.peek(address())?).into(),
+            LoadI16 => i16::from_le_bytes(memory.peek(address())?).into(),
+            LoadU16 => u16::from_le_bytes(memory.peek(address())?).into(),
+            LoadI32 => i32::from_le_bytes(memory.peek(address())?).into(),
+            LoadU32 => u32::from_le_bytes(memory.peek(address())?).into(),
+            Load64 => i64::from_le_bytes(memory.peek(address())?),
+            Store8 => only!(memory.poke(address(), (b as u8).to_le_bytes())?),
+            Store16 => only!(memory.poke(address(), (b as u16).to_le_bytes())?),
+            Store32 => only!(memory.poke(address(), (b as u32).to_le_bytes())?),
+            Store64 => only!(memory.poke(address(), b.to_le_bytes())?),
+            Jump => jump_if!(true),
+            JumpEq => jump_if!(top(a) == top(b)),
+            JumpNe => jump_if!(top(a) != top(b)),
+            JumpLt => jump_if!(top(a) < top(b)),
+            JumpLe => jump_if!(top(a) <= top(b)),
+            JumpGt => jump_if!(top(a) > top(b)),
+            JumpGe => jump_if!(top(a) >= top(b)),
+            JumpULt => jump_if!((top(a) as u64) < top(b) as u64),
+            JumpULe => jump_if!(top(a) as u64 <= top(b) as u64),
+            JumpUGt => jump_if!(top(a) as u64 > top(b) as u64),
+            JumpUGe => jump_if!(top(a) as u64 >= top(b) as u64),
+            JumpDouble(cond, when) => jump_if!(holds(cond, double(a), double(b))? == when),
+            JumpFloat(cond, when) => jump_if!(holds(cond, float(a), float(b))? == when),
+            Switch => {
+                *next = code.case(op.index, a);
+                continue;
+            }
+            Send => only!(places[op.index as usize] = b as u128),
+            Receive => places[op.index as usize] as i64,
+            Call => return Some(Pause::Call(op.index)),
+            Return => {
+                places[op.index as usize] = b as u128;
+                return Some(Pause::Return);
+            }
+        };
+        registers.set(op.dst, result);
+        *next += 1;
+    }
+}
+
+fn skipping(next: &mut usize, count: usize, result: i64) -> i64 {
+    *next += count;
+    result
+}
+
+/// Unless one of them is a NaN.
+fn holds<T: PartialOrd>(cond: Cond, a: T, b: T) -> Option<bool> {
+    Some(cond.holds(a.partial_cmp(&b)?))
+}
+
+fn double(bits: i64) -> f64 {
+    f64::from_bits(bits as u64)
+}
+
+fn float(bits: i64) -> f32 {
+    f32::from_bits(bits as u32)
+}
+
+fn of_double(value: f64) -> i64 {
+    value.to_bits() as i64
+}
+
+fn of_float(value: f32) -> i64 {
+    value.to_bits().into()
+}
+
+/// Without its fraction, if even an `int` holds that.
+fn whole(value: f64) -> Option<i64> {
+    if value.abs() < i32::MAX.into() { Some(value as i64) } else { None }
+}
