@@ -70,6 +70,94 @@ fn a_long_function_may_recurse_deeply() {
 }
 
 #[test]
+fn an_unset_value_is_traced_to_its_origin() {
+    let text = "int sum;\nsum += 2;\nif (sum > 1) puts(\"many\");";
+    run(text).code(1).stderr(
+        "\
+<text>:3:9: error: unset value: this condition depends on 'sum', which was never given a value
+    3 | if (sum > 1) puts(\"many\");
+      |         ^
+      = help: a local variable holds garbage until something is assigned to it
+  in main at <text>:3
+<text>:1:5: note: 'sum' is declared here
+    1 | int sum;
+      |     ^
+<text>:2:5: note: the unset value was first used here
+    2 | sum += 2;
+      |     ^
+",
+    );
+}
+
+#[test]
+fn each_use_of_an_unset_value_is_caught() {
+    for (text, message) in [
+        ("int i, a[2] = {0}; a[i] = 1;", "this pointer or index depends on 'i'"),
+        ("int *p; *p = 1;", "this pointer or index depends on 'p'"),
+        ("int n; switch (n) { case 1: n = 2; }", "this switch depends on 'n'"),
+        ("int n; int a[n];", "this array's length depends on 'n'"),
+        ("int n; 6 / n", "this divisor depends on 'n'"),
+        ("int n; n + 1", "this expression depends on 'n'"),
+        ("int n; return n;", "the exit status depends on 'n'"),
+        ("double x; printf(\"%f\", x * 2);", "printf: unset value: argument 2 depends on 'x'"),
+        ("long double x, y = x; if (y > 1) y = 0;", "depends on 'x'"),
+        ("char s[9]; s[0] = 'h'; puts(s);", "help: a string must be filled in"),
+        (
+            "char s[9]; strcat(s, \"a\");",
+            "strcat: unset value: what it reads depends on a part of 's'",
+        ),
+        ("char s[9]; atoi(s)", "a part of 's'"),
+        ("char s[9]; strcmp(s, \"a\")", "a part of 's'"),
+        ("int n = 3, a[n]; a[0] = 1; a[1]", "a part of 'a'"),
+        ("int *p = malloc(8); p[0] = 1; p[1]", "the block was allocated here"),
+        ("int *p = calloc(1, 4); p = realloc(p, 8); p[1]", "<text>:1:28: note: the block"),
+        ("struct { int a : 3, b : 3; } s; s.a = 1; s.b + 0", "a part of 's'"),
+        ("for (int i = 0; i < 2; i++) { int x; if (i == 0) x = 1; putchar(x); }", "on 'x'"),
+    ] {
+        reports(text, 1, &["unset value", message]);
+    }
+}
+
+#[test]
+fn an_unset_value_keeps_its_origin_when_it_is_copied() {
+    let start = "struct big { int a[20]; }; int g; struct big id(struct big b) { return b; }
+        int last(int a, int b, int c, int d, int e, int f, int g) { return g; }
+        int by_first(const void *a, const void *b) { return *(int *)a - *(int *)b; }
+        int main(void) { int lost;";
+    for rest in [
+        "g = lost; return g;",
+        "int copy; memcpy(&copy, &lost, 4); return copy;",
+        "struct big b = {0}; b.a[7] = lost; return id(b).a[7];",
+        "return last(1, 2, 3, 4, 5, 6, lost);",
+        "int *p = malloc(4); *p = lost; p = realloc(p, 8); return *p;",
+        "int a[2][2] = {{2, lost}, {1, 0}}; qsort(a, 2, 8, by_first); return a[1][1];",
+    ] {
+        reports(&format!("{start} {rest} }}"), 1, &["depends on 'lost'"]);
+    }
+}
+
+#[test]
+fn a_missing_result_is_a_fault_only_if_it_is_used() {
+    for result in ["int", "double", "char *", "long double"] {
+        let f = format!("{result} f(int n) {{ if (n) return 0;\n}}");
+        passes(&format!("{f} int main(void) {{ f(0); return f(1) != 0; }}"), "");
+        let parts = ["the result of 'f', which returned none", "<text>:2:1: note: 'f' ended here"];
+        reports(&format!("{f} int main(void) {{ if (f(0)) return 2; }}"), 1, &parts);
+    }
+}
+
+#[test]
+fn what_only_looks_like_a_fault_draws_no_report() {
+    for level in ["-O0", "-O"] {
+        minic()
+            .args(["run", level, "-w", "tests/library/innocent.c"])
+            .assert()
+            .success()
+            .stderr("");
+    }
+}
+
+#[test]
 fn several_files_are_one_program() {
     let dir = Scratch::new();
     let main = "extern int total; int add(int); static int own = 1; int *seen = &total;

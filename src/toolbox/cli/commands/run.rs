@@ -51,7 +51,8 @@ fn run(options: &Options) -> Result<(), String> {
             "'--trace' shows the steps of the stack machine, so it needs '--stack'",
         ));
     }
-    let status = interpret(&load::interpretable(options)?, arguments)?;
+    let is_optimized = !options.build.passes().is_empty();
+    let status = interpret(&mut load::interpretable(options)?, is_optimized, arguments)?;
     process::exit(status)
 }
 

@@ -7,7 +7,9 @@
 use super::decode::Decoder;
 use super::link::Symbols;
 use super::machine::Machine;
+use super::marks::Marks;
 use super::quick::Operation;
+use super::stop::Site;
 use super::tidy::{Tidied, tidy};
 use crate::arith::BinOp;
 use crate::ir::{Address, Base, Callee, Function, Inst, Label, Op, Operand, Reg, Switch};
@@ -16,6 +18,7 @@ pub struct Code<'a> {
     pub function: &'a Function,
     pub name: &'a str,
     pub file: u32,
+    pub marks: Option<&'a Marks>,
     pub insts: Vec<Inst>,
     /// The quick way to do each of them.
     pub operations: Vec<Operation>,
@@ -24,13 +27,15 @@ pub struct Code<'a> {
     pub registers: usize,
 }
 
-/// The code of each global that is a function with a body.
-pub fn prepare<'a>(machine: &Machine<'a>) -> Vec<Option<Code<'a>>> {
+/// The code of each global that is a function with a body. `marks` has each file's, or is empty.
+pub fn prepare<'a>(machine: &Machine<'a>, marks: &'a [Vec<Marks>]) -> Vec<Option<Code<'a>>> {
     let symbols = &machine.symbols;
     let mut all: Vec<_> = symbols.all.iter().map(|_| None).collect();
     for (file, program) in machine.programs.iter().enumerate() {
-        for function in &program.functions {
-            all[symbols.number(file, function.global)] = Some(Code::new(machine, file, function));
+        for (index, function) in program.functions.iter().enumerate() {
+            let marks = marks.get(file).map(|all| &all[index]);
+            let code = Code::new(machine, file, function, marks);
+            all[symbols.number(file, function.global)] = Some(code);
         }
     }
     all
@@ -48,7 +53,12 @@ fn linked(mut inst: Inst, symbols: &Symbols, file: usize) -> Inst {
 }
 
 impl<'a> Code<'a> {
-    fn new(machine: &Machine<'a>, file: usize, function: &'a Function) -> Code<'a> {
+    fn new(
+        machine: &Machine<'a>,
+        file: usize,
+        function: &'a Function,
+        marks: Option<&'a Marks>,
+    ) -> Code<'a> {
         let Tidied { insts: tidied, is_fleeting } = tidy(function);
         let mut insts = Vec::new();
         let mut labels = vec![0; function.labels as usize];
@@ -62,7 +72,7 @@ impl<'a> Code<'a> {
         let registers = is_fleeting.len();
         let file = file as u32;
         let mut code =
-            Code { function, name, file, insts, operations: Vec::new(), labels, registers };
+            Code { function, name, file, marks, insts, operations: Vec::new(), labels, registers };
         code.operations = Decoder { machine, code: &code, is_fleeting: &is_fleeting }.operations();
         code
     }
@@ -88,6 +98,33 @@ impl<'a> Code<'a> {
         let before = &self.insts[..at];
         let other = before.iter().rposition(|inst| !matches!(inst.op, Op::Arg { .. }));
         &before[other.map_or(0, |index| index + 1)..]
+    }
+
+    /// Where the variable in a slot is declared, if that is known.
+    pub fn declared(&self, slot: usize) -> Option<Site> {
+        Some(Site { file: self.file, pos: *self.marks?.declared.get(slot)? })
+    }
+
+    /// Whether the instruction at `at` ends the function without the value that it owes.
+    pub fn falls_off(&self, at: usize) -> bool {
+        let bad_end = self.marks.and_then(|marks| marks.bad_end);
+        at + 1 == self.insts.len() && bad_end == Some(self.insts[at].pos)
+    }
+
+    /// If the instruction at `at` completes `(new ^ old) & mask ^ old`: `new`, `mask` and `old`.
+    pub fn merge(&self, at: usize) -> Option<(Reg, Operand, Reg)> {
+        let [first, and, last] = self.insts[..=at].last_chunk()?.map(|inst| inst.op);
+        let Op::Binary { op: BinOp::Xor, dst: differing, lhs: new, rhs } = first else {
+            return None;
+        };
+        let Operand::Reg(old) = rhs else { return None };
+        let Op::Binary { op: BinOp::And, dst: to_flip, lhs, rhs: mask } = and else { return None };
+        let is_intact = [differing, to_flip].iter().all(|&reg| reg != new && reg != old);
+        let is_chain = lhs == differing
+            && last
+                .def()
+                .is_some_and(|dst| last == Op::Binary { op: BinOp::Xor, dst, lhs: to_flip, rhs });
+        if is_chain && is_intact { Some((new, mask, old)) } else { None }
     }
 
     /// If the stack pointer that is set at `at` is plainly `(top - size) & mask`: `top` and `size`.

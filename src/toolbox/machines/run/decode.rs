@@ -8,7 +8,8 @@
 //!     ADD v4, v0, v3        Add { dst: 4, lhs: 0, rhs: 3 }
 
 use super::code::Code;
-use super::machine::{Machine, place_index};
+use super::crossing::place_index;
+use super::machine::Machine;
 use super::quick::{Action, Operation};
 use super::registers::WINDOW;
 use super::tidy::ZERO;
@@ -58,16 +59,20 @@ impl Decoder<'_> {
         if self.code.registers > WINDOW {
             return vec![Operation::default(); insts.len()];
         }
-        let decode = |at: usize| self.element(&insts[at..]).or_else(|| self.single(insts[at]));
+        let decode = |at: usize| self.element(&insts[at..]).or_else(|| self.single(at));
         (0..insts.len()).map(|at| decode(at).unwrap_or_default()).collect()
     }
 
-    fn single(&self, Inst { op, width, .. }: Inst) -> Option<Operation> {
-        if width == F80 {
+    fn single(&self, at: usize) -> Option<Operation> {
+        let Inst { op, width, pos } = self.code.insts[at];
+        if width == F80 || self.code.falls_off(at) {
             return None;
         }
         let bare = |action| Operation::unary(action, I64, ZERO);
         Some(match op {
+            Op::Undef(dst) if self.code.marks.is_some() => {
+                bare(Action::Declare).index(pos.0 as usize).to(dst)
+            }
             Op::Undef(dst) => bare(Action::Offset).to(dst),
             Op::Imm { dst, value } => bare(Action::Offset).offset(value).to(dst),
             Op::Mov { dst, src } => Operation::unary(Action::Offset, width, src).to(dst),

@@ -7,6 +7,7 @@
 //!     registers:  v0 v1 v2    v0 v1    v0 v1
 
 use super::code::Code;
+use super::crossing::Stacked;
 use super::library::Library;
 use super::link::Symbols;
 use super::memory::Memory;
@@ -14,7 +15,9 @@ use super::object::Kind;
 use super::registers::{REGISTER_BYTES, Registers};
 use super::stop::{Result, Site, Stop, fault};
 use super::tidy::{ZERO, slot_register};
-use crate::abi::{INTEGER_ARGUMENTS, Place, RAX};
+use super::value::Value;
+use crate::abi::{INTEGER_ARGUMENTS, RAX};
+use crate::arith::Width;
 use crate::ast::{Ast, GlobalId};
 use crate::toolbox::ir::program::Program;
 
@@ -25,12 +28,7 @@ const MOST_STACK_BYTES: usize = 1 << 29;
 /// The place after the real registers stands for the top of the x87's stack.
 pub const X87: usize = 32;
 
-pub type Places = [u128; X87 + 1];
-
-/// The index in `Places` of a place that is not on the stack.
-pub fn place_index(place: Place) -> usize {
-    if let Place::Register(register) = place { register.0 as usize } else { X87 }
-}
+pub type Places = [Value; X87 + 1];
 
 pub struct Frame<'a> {
     pub code: &'a Code<'a>,
@@ -62,8 +60,8 @@ pub struct Machine<'a> {
     pub places: Places,
     /// A bit for each of them that holds an argument of the latest call.
     pub sent: u64,
-    /// The stack arguments of the coming call.
-    pub outgoing: Vec<u8>,
+    /// The stack arguments of the coming call, each with its offset.
+    pub outgoing: Vec<(i32, Stacked)>,
     /// The size of all live slots.
     stack_bytes: usize,
     calls_made: usize,
@@ -92,7 +90,7 @@ impl<'a> Machine<'a> {
             table: 0,
             frames: Vec::new(),
             registers: Registers::default(),
-            places: [0; _],
+            places: [Value::default(); _],
             sent: 0,
             outgoing: Vec::new(),
             stack_bytes: 0,
@@ -125,9 +123,8 @@ impl<'a> Machine<'a> {
     pub fn call(&mut self, callee: GlobalId, stack: usize) -> Result<()> {
         let mut arguments = 0;
         if stack > 0 {
-            arguments = self.add_slot(b"", stack as u64)?;
-            self.outgoing.resize(stack, 0);
-            self.memory.initialise(arguments, &self.outgoing);
+            arguments = self.add_slot(b"", stack as u64, None)?;
+            self.deliver(arguments)?;
         }
         if let Some(Some(code)) = self.code.get(callee.index()) {
             return self.enter(code, arguments);
@@ -172,16 +169,19 @@ impl<'a> Machine<'a> {
         for (index, slot) in code.function.slots.iter().enumerate() {
             let address = match slot.argument {
                 Some(offset) => arguments + i64::from(offset),
-                None => self.add_slot(names.bytes(slot.name), slot.size)?,
+                None => self.add_slot(names.bytes(slot.name), slot.size, code.declared(index))?,
             };
-            self.registers.set(base + slot_register(index).index(), address as u128);
+            self.registers.set(base + slot_register(index).index(), address.into());
         }
         if self.stack_bytes > MOST_STACK_BYTES { Err(overflow(self.frames.len())) } else { Ok(()) }
     }
 
-    fn add_slot(&mut self, name: &'a [u8], size: u64) -> Result<i64> {
+    /// A variable starts unset. What is declared nowhere is a temporary.
+    fn add_slot(&mut self, name: &'a [u8], size: u64, declared: Option<Site>) -> Result<i64> {
         self.stack_bytes += size as usize;
-        self.memory.allocate(Kind::Local, name, size)
+        let Some(site) = declared else { return self.memory.allocate(Kind::Local, name, size) };
+        self.memory.now = site;
+        self.memory.allocate_unset(Kind::Local, name, size)
     }
 
     fn drop_slot(&mut self, address: i64) {
@@ -204,7 +204,7 @@ impl<'a> Machine<'a> {
     fn drop_slots(&mut self, code: &Code, base: usize, arguments: i64) {
         for (index, slot) in code.function.slots.iter().enumerate() {
             if slot.argument.is_none() {
-                self.drop_slot(self.registers.get(base + slot_register(index).index()) as i64);
+                self.drop_slot(self.registers.get(base + slot_register(index).index()).bits as i64);
             }
         }
         self.drop_slot(arguments);
@@ -214,15 +214,17 @@ impl<'a> Machine<'a> {
     pub fn invoke(&mut self, callee: GlobalId, arguments: &[i64]) -> Result<i64> {
         self.sent = 0;
         for (register, &value) in INTEGER_ARGUMENTS.iter().zip(arguments) {
-            self.places[register.0 as usize] = value as u128;
+            self.places[register.0 as usize] = value.into();
             self.sent |= 1 << register.0;
         }
         let depth = self.frames.len();
         let rest = arguments.iter().skip(INTEGER_ARGUMENTS.len());
-        self.outgoing = rest.flat_map(|word| word.to_le_bytes()).collect();
-        self.call(callee, self.outgoing.len())?;
+        for (offset, &word) in (0..).step_by(8).zip(rest) {
+            self.outgoing.push((offset, Stacked::Scalar(Width::I64, word.into())));
+        }
+        self.call(callee, 8 * self.outgoing.len())?;
         self.execute(depth)?;
-        Ok(self.places[RAX.0 as usize] as i64)
+        Ok(self.places[RAX.0 as usize].bits as i64)
     }
 
     /// Each running function and the place that it has reached, the innermost first.

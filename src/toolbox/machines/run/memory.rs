@@ -7,8 +7,8 @@
 use super::address::{self, LARGE, MOST_OBJECTS, SIZE_LIMIT, SMALL};
 use super::object::{Kind, Object};
 use super::room::Room;
+use super::shadow::Copies;
 use super::stop::{Result, Site, fault};
-use crate::arith::Width;
 use std::collections::VecDeque;
 use std::ops::Range;
 
@@ -18,8 +18,6 @@ const RESTING: usize = 1024;
 const GAP: i64 = 4096;
 /// What the heap must leave for locals, and for the interpreter itself.
 const SPARE: usize = 8 << 20;
-/// How many bytes are copied at a time.
-const PIECE: usize = 1 << 16;
 
 /// The large objects, or the small ones.
 #[derive(Default)]
@@ -29,12 +27,22 @@ struct Zone<'a> {
     dead: [VecDeque<usize>; 2],
 }
 
+/// A variable-length array.
+pub struct Array {
+    pub start: i64,
+    pub end: i64,
+    pub born: Site,
+}
+
 pub struct Memory<'a> {
+    /// Whether new memory counts as unset.
+    pub is_watched: bool,
+    pub copies: Copies,
     /// The place that is noted when an object is born or dies.
     pub now: Site,
     zones: [Zone<'a>; 2],
     /// The live variable-length arrays, from the highest down.
-    pub arrays: Vec<Range<i64>>,
+    pub arrays: Vec<Array>,
     array_top: i64,
     room: Room,
 }
@@ -50,6 +58,8 @@ impl<'a> Memory<'a> {
         let mut zones: [Zone; 2] = Default::default();
         zones[LARGE].objects.push(Object::at(0));
         Memory {
+            is_watched: false,
+            copies: Copies::default(),
             now: Site::default(),
             zones,
             arrays: Vec::new(),
@@ -63,7 +73,8 @@ impl<'a> Memory<'a> {
         let zone = if size < SIZE_LIMIT[SMALL] { SMALL } else { LARGE };
         let spare = if kind == Kind::Heap { SPARE } else { 0 };
         let born = self.now;
-        let has_room = size < SIZE_LIMIT[zone] && self.room.take(size as usize, spare);
+        // Knowing which bytes are set takes as many again.
+        let has_room = size < SIZE_LIMIT[zone] && self.room.take(2 * size as usize, spare);
         let vacancy = if has_room { self.vacancy(zone, kind) } else { None };
         let Some(object) = vacancy else {
             return fault(format!("there is no room for an object of {size} bytes"));
@@ -74,6 +85,15 @@ impl<'a> Memory<'a> {
         object.born = born;
         object.begin();
         Ok(object.start)
+    }
+
+    /// The address of a new object whose bytes are unset.
+    pub fn allocate_unset(&mut self, kind: Kind, name: &'a [u8], size: u64) -> Result<i64> {
+        let address = self.allocate(kind, name, size)?;
+        if self.is_watched {
+            self.object_mut(address).forget();
+        }
+        Ok(address)
     }
 
     /// The place of an object that has been dead for long, or else a new one.
@@ -133,142 +153,19 @@ impl<'a> Memory<'a> {
 
     /// For an address that is known to be good.
     #[inline]
-    fn object_mut(&mut self, address: i64) -> &mut Object<'a> {
+    pub fn object_mut(&mut self, address: i64) -> &mut Object<'a> {
         &mut self.zones[address::zone(address)].objects[address::number(address)]
     }
 
-    /// All that may be read from `address` on.
-    #[inline]
-    pub fn rest(&self, address: i64) -> Option<&[u8]> {
-        let object = self.object(address)?;
-        let rest = object.bytes.get(object.offset(address)..)?;
-        if object.kind != Kind::Arrays {
-            return Some(rest);
-        }
-        let array = self.array_at(address)?;
-        rest.get(..usize::try_from(array.end - address).ok()?)
-    }
-
-    pub fn array_at(&self, address: i64) -> Option<&Range<i64>> {
+    pub fn array_at(&self, address: i64) -> Option<&Array> {
         self.arrays.get(self.arrays.partition_point(|array| array.start > address))
-    }
-
-    #[inline]
-    pub fn read(&self, address: i64, size: usize) -> Result<&[u8]> {
-        match self.rest(address).and_then(|rest| rest.get(..size)) {
-            Some(bytes) => Ok(bytes),
-            None if size == 0 => Ok(&[]),
-            None => Err(self.refuse("read", address, size)),
-        }
-    }
-
-    /// The bytes before the next zero, but at most `limit`.
-    pub fn string(&self, address: i64, limit: usize) -> Result<&[u8]> {
-        self.until(address, limit, |byte| byte == 0)
-    }
-
-    /// The bytes before the first that passes the test, but at most `limit`.
-    pub fn until(&self, address: i64, limit: usize, test: impl Fn(u8) -> bool) -> Result<&[u8]> {
-        let rest = self.rest(address).unwrap_or_default();
-        let length = crate::source::find(&rest[..rest.len().min(limit)], test);
-        if length == rest.len() && length < limit {
-            return Err(self.refuse("read", address.wrapping_add(length as i64), 1));
-        }
-        Ok(&rest[..length])
-    }
-
-    #[inline]
-    pub fn write(&mut self, address: i64, size: usize) -> Result<&mut [u8]> {
-        if size == 0 {
-            return Ok(&mut []);
-        }
-        if self.rest(address).is_none_or(|rest| rest.len() < size)
-            || self.object_mut(address).is_read_only()
-        {
-            return Err(self.refuse("write", address, size));
-        }
-        let object = self.object_mut(address);
-        let offset = object.offset(address);
-        Ok(&mut object.bytes[offset..][..size])
-    }
-
-    pub fn put(&mut self, address: i64, bytes: &[u8]) -> Result<()> {
-        self.write(address, bytes.len())?.copy_from_slice(bytes);
-        Ok(())
-    }
-
-    /// Writes `bytes` and then a zero.
-    pub fn put_string(&mut self, address: i64, bytes: &[u8]) -> Result<()> {
-        self.put(address, &[bytes, &[0]].concat())
-    }
-
-    /// Reads a pointer or a `long`.
-    pub fn load_word(&self, address: i64) -> Result<i64> {
-        Ok(self.load(address, Width::I64)? as i64)
-    }
-
-    pub fn store_word(&mut self, address: i64, word: i64) -> Result<()> {
-        self.put(address, &word.to_le_bytes())
-    }
-
-    /// Goes piece by piece, since there may be no room for a third copy. The ends may overlap.
-    pub fn copy(&mut self, to: i64, from: i64, size: usize) -> Result<()> {
-        self.read(from, size)?;
-        self.write(to, size)?;
-        let count = size.div_ceil(PIECE);
-        for step in 0..count {
-            let index = if to < from { step } else { count - 1 - step };
-            let start = index * PIECE;
-            let piece = self.read(from + start as i64, PIECE.min(size - start))?.to_vec();
-            self.put(to + start as i64, &piece)?;
-        }
-        Ok(())
-    }
-
-    pub fn load(&self, address: i64, width: Width) -> Result<u128> {
-        let mut bytes = [0; 16];
-        let size = width.bytes() as usize;
-        bytes[..size].copy_from_slice(self.read(address, size)?);
-        Ok(u128::from_le_bytes(bytes))
-    }
-
-    /// A read that gives up where `load` would find fault.
-    #[inline(always)]
-    pub fn peek<const N: usize>(&self, address: i64) -> Option<[u8; N]> {
-        let object = self.object(address)?;
-        if object.kind == Kind::Arrays {
-            self.in_array(address, N)?;
-        }
-        object.bytes.get(object.offset(address)..)?.first_chunk().copied()
-    }
-
-    /// A write that gives up where `store` would find fault.
-    #[inline(always)]
-    pub fn poke<const N: usize>(&mut self, address: i64, bytes: [u8; N]) -> Option<()> {
-        match self.object(address)?.kind {
-            Kind::Constant | Kind::Literal => return None,
-            Kind::Arrays => self.in_array(address, N)?,
-            _ => {}
-        }
-        let object = self.object_mut(address);
-        let offset = object.offset(address);
-        *object.bytes.get_mut(offset..)?.first_chunk_mut()? = bytes;
-        Some(())
-    }
-
-    #[inline(never)]
-    fn in_array(&self, address: i64, size: usize) -> Option<()> {
-        (address <= self.array_at(address)?.end - size as i64).then_some(())
-    }
-
-    pub fn store(&mut self, address: i64, width: Width, value: u128) -> Result<()> {
-        self.put(address, &value.to_le_bytes()[..width.bytes() as usize])
     }
 
     /// What the stack pointer would be.
     pub fn stack_pointer(&mut self) -> Result<i64> {
         if self.array_top == 0 {
-            self.array_top = self.allocate(Kind::Arrays, b"", array_room() as u64)? + array_room();
+            self.array_top =
+                self.allocate_unset(Kind::Arrays, b"", array_room() as u64)? + array_room();
         }
         Ok(self.arrays.last().map_or(self.array_top, |array| array.start) - GAP)
     }
@@ -283,7 +180,10 @@ impl<'a> Memory<'a> {
         if let Some(old) = self.arrays.last_mut() {
             old.start = old.start.max(top);
         }
-        self.arrays.push(array);
+        self.arrays.push(Array { start: array.start, end: array.end, born: self.now });
+        let stack = self.object_mut(floor);
+        let offsets = stack.offset(array.start)..stack.offset(array.end);
+        stack.known.get_mut(offsets).unwrap_or_default().fill(0);
         Ok(())
     }
 }

@@ -2,27 +2,34 @@
 //!
 //!     minic run 'int a[3]; a[3] = 1;'        error: out-of-bounds write of 4 bytes at offset 12 ...
 //!
-//! `machine` holds the calls and `memory` the objects; `execute` takes one instruction at a time,
-//! and `quick` the everyday ones, which `decode` has typed beforehand.
-//! `library` stands in for the C library.
+//! `machine` holds the calls and `memory` the objects. `step` does any one instruction, with every
+//! check; `quick` does the everyday ones, which `decode` has typed beforehand. `marks` tells the
+//! checks what the IR does not, and `library` stands in for the C library.
 
+mod access;
 mod address;
 mod code;
+mod crossing;
 mod decode;
 mod execute;
 pub mod expression;
 pub mod library;
 mod link;
 pub mod machine;
+mod marks;
 mod memory;
 mod misuse;
 pub mod numbers;
 mod object;
+mod origin;
 mod quick;
 mod registers;
 mod room;
+mod shadow;
+mod step;
 pub mod stop;
 mod tidy;
+mod value;
 
 use crate::ast::{Ast, GlobalId};
 use crate::globals::{Global, State};
@@ -37,16 +44,26 @@ use stop::{Site, Stop};
 const ABORTED: i32 = 134;
 
 /// Runs `main` and returns its exit status, or else the message for its fault.
-pub fn interpret(programs: &[Program], arguments: &[Vec<u8>]) -> Result<i32, String> {
+pub fn interpret(
+    programs: &mut [Program],
+    is_optimized: bool,
+    arguments: &[Vec<u8>],
+) -> Result<i32, String> {
+    let is_watched = !is_optimized && !programs[0].ast.nodes.is_empty();
+    let mut marks = Vec::new();
+    if is_watched {
+        marks.extend(programs.iter_mut().map(marks::mark));
+    }
     let has_main = |program: &Program| find_main(&program.ast).is_ok();
     let file = programs.iter().position(has_main).unwrap_or(0);
     let main = find_main(&programs[file].ast)?;
     let mut machine = Machine::new(programs);
+    machine.memory.is_watched = is_watched;
     let arguments = match machine.start(arguments) {
         Ok(arguments) => arguments,
         Err(stop) => return machine.finish(Err(stop), &[]),
     };
-    let code = code::prepare(&machine);
+    let code = code::prepare(&machine, &marks);
     machine.code = &code;
     let status = machine.invoke(machine.symbols.meaning(file, main), &arguments);
     machine.finish(status, &[])
@@ -90,7 +107,7 @@ impl Machine<'_> {
         // The run may have ended for want of memory, and the list of calls needs some.
         self.registers = Registers::default();
         let calls = || [&self.calls(), outer].concat();
-        let describe = |finding| stop::describe(self.programs, &finding, &calls());
+        let describe = |finding| stop::describe(self.programs, finding, &calls());
         match *stop {
             Stop::Exit(_) if let Some(error) = self.lost_output() => {
                 Err(complaint(format!("standard output: {error}")))

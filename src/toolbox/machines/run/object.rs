@@ -5,6 +5,13 @@
 use super::address;
 use super::stop::Site;
 use crate::ast::GlobalId;
+use std::ops::Range;
+
+/// A byte of `Object::known` whose bits are all set.
+pub const SET: u8 = u8::MAX;
+
+/// A dead local up to this size leaves its vectors to the next, which spares calls two `malloc`s.
+const MOST_KEPT: usize = 256;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
@@ -25,6 +32,8 @@ pub struct Object<'a> {
     pub start: i64,
     /// A dead object has none, so one test finds both the late access and the stray one.
     pub bytes: Vec<u8>,
+    /// Has a 1 for each bit of `bytes` that is set. It may be empty, if all of them are.
+    pub known: Vec<u8>,
     pub kind: Kind,
     pub name: &'a [u8],
     pub size: usize,
@@ -33,12 +42,23 @@ pub struct Object<'a> {
     pub died: Site,
 }
 
+/// Fresh zeros cost nothing until they are touched.
+fn fill_with_zeros(bytes: &mut Vec<u8>, size: usize) {
+    if size > bytes.capacity() {
+        *bytes = vec![0; size];
+    } else {
+        bytes.clear();
+        bytes.resize(size, 0);
+    }
+}
+
 impl<'a> Object<'a> {
     /// One that is still to be born.
     pub fn at(start: i64) -> Object<'a> {
         Object {
             start,
             bytes: Vec::new(),
+            known: Vec::new(),
             kind: Kind::Null,
             name: b"",
             size: 0,
@@ -51,13 +71,30 @@ impl<'a> Object<'a> {
     /// Brings it to life, full of zeros.
     pub fn begin(&mut self) {
         self.is_live = true;
-        self.bytes = vec![0; self.size];
+        fill_with_zeros(&mut self.bytes, self.size);
+    }
+
+    /// Makes all of it unset.
+    pub fn forget(&mut self) {
+        fill_with_zeros(&mut self.known, self.size);
+    }
+
+    #[inline]
+    pub fn note_set(&mut self, offsets: Range<usize>) {
+        if let Some(known) = self.known.get_mut(offsets) {
+            known.fill(SET);
+        }
     }
 
     pub fn end(&mut self, site: Site) {
         self.is_live = false;
         self.died = site;
-        self.bytes = Vec::new();
+        for vector in [&mut self.bytes, &mut self.known] {
+            vector.clear();
+            if self.kind != Kind::Local || self.size > MOST_KEPT {
+                *vector = Vec::new();
+            }
+        }
     }
 
     #[inline]

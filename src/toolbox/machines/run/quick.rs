@@ -2,14 +2,18 @@
 //!
 //!     DIV.i32 v2, v0, 10        DivInt { dst: 2, lhs: 0, rhs: ZERO, constant: 10 }
 //!
-//! An operation that meets anything unusual, such as a zero divisor or a bad address, changes
+//! An operation that meets anything unusual, such as an unset bit or a bad address, changes
 //! nothing and gives up. `step` then does its instruction in full, so all faults are found there.
 
 use super::code::Code;
 use super::machine::Places;
 use super::memory::Memory;
+use super::origin::{Cause, Origin};
 use super::registers::Window;
+use super::stop::Site;
+use super::value::Value;
 use crate::arith::Cond;
+use crate::source::Pos;
 
 /// Every operation has the operands `a = lhs` and `b = rhs + constant`. One that is not wanted is
 /// the register that holds zero.
@@ -33,6 +37,8 @@ pub struct Operation {
 pub enum Action {
     #[default]
     GiveUp,
+    // Makes a variable unset. `index` is where it is declared.
+    Declare,
     // `a + offset`: a copy, a constant or an address.
     Offset,
     // `a + b * index + offset`, which also does the work of the next so many instructions.
@@ -73,6 +79,9 @@ pub fn run(
     let operations = &code.operations[..];
     loop {
         let op = &operations[*next];
+        if !registers.are_set(op.lhs, op.rhs) {
+            return None;
+        }
         let a = registers.get(op.lhs);
         let b = registers.get(op.rhs).wrapping_add(op.constant.into());
         let address = || a.wrapping_add(op.offset);
@@ -104,6 +113,10 @@ pub fn run(
         }
         let result = match op.action {
             GiveUp => return None,
+            Declare => {
+                let site = Site { file: code.file, pos: Pos(op.index) };
+                only!(registers.forget(op.dst, Origin::new(Cause::Variable, site)))
+            }
             Offset => address(),
             Element0 => element()?,
             Element1 => skipping(next, 1, element()?),
@@ -170,17 +183,23 @@ pub fn run(
                 *next = code.case(op.index, a);
                 continue;
             }
-            Send => only!(places[op.index as usize] = b as u128),
-            Receive => places[op.index as usize] as i64,
+            Send => only!(fill(&mut places[op.index as usize], b)),
+            Receive if places[op.index as usize].unset != 0 => return None,
+            Receive => places[op.index as usize].bits as i64,
             Call => return Some(Pause::Call(op.index)),
             Return => {
-                places[op.index as usize] = b as u128;
+                fill(&mut places[op.index as usize], b);
                 return Some(Pause::Return);
             }
         };
         registers.set(op.dst, result);
         *next += 1;
     }
+}
+
+fn fill(place: &mut Value, word: i64) {
+    place.bits = word as u128;
+    place.unset = 0;
 }
 
 fn skipping(next: &mut usize, count: usize, result: i64) -> i64 {

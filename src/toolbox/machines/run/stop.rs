@@ -6,6 +6,7 @@
 //!       in ratio at a.c:1
 //!       in main at a.c:2
 
+use super::origin::Origin;
 use crate::source::{Error, Pos};
 use crate::toolbox::ir::program::Program;
 use crate::toolbox::report;
@@ -21,17 +22,28 @@ pub struct Site {
     pub pos: Pos,
 }
 
+impl Site {
+    /// The file and the line, as the user knows them.
+    pub fn line(self, programs: &[Program]) -> String {
+        let unit = &programs[self.file as usize].unit;
+        let place = unit.sources.locate(unit.origins.site(self.pos));
+        format!("{}:{}", place.file, place.line)
+    }
+}
+
 /// What has gone wrong at the place that the program has reached.
 pub struct Finding {
     pub message: String,
     /// The other places that have a part in it.
     notes: Vec<(Site, String)>,
     help: Option<&'static str>,
+    /// For an unset value. The message is completed from it.
+    origin: Option<Origin>,
 }
 
 impl<T: Into<String>> From<T> for Finding {
     fn from(message: T) -> Finding {
-        Finding { message: message.into(), notes: Vec::new(), help: None }
+        Finding { message: message.into(), notes: Vec::new(), help: None, origin: None }
     }
 }
 
@@ -41,8 +53,9 @@ impl Finding {
         self
     }
 
+    /// The first hint that it is given stays, as the one from closest to the fault.
     pub fn help(self, text: &'static str) -> Finding {
-        Finding { help: Some(text), ..self }
+        Finding { help: self.help.or(Some(text)), ..self }
     }
 }
 
@@ -63,6 +76,29 @@ impl Stop {
     pub fn fault(finding: impl Into<Finding>) -> Box<Stop> {
         Box::new(Stop::Fault(finding.into()))
     }
+
+    #[cold]
+    pub fn unset(user: &str, origin: Origin) -> Box<Stop> {
+        let finding = Finding::from(format!("unset value: {user} depends on"));
+        Stop::fault(Finding { origin: Some(origin), ..finding })
+    }
+
+    pub fn help(self: Box<Stop>, text: &'static str) -> Box<Stop> {
+        match *self {
+            Stop::Fault(finding) => Stop::fault(finding.help(text)),
+            _ => self,
+        }
+    }
+
+    /// Names the built-in function in which a fault arose.
+    pub fn blame(mut self: Box<Stop>, name: &str) -> Box<Stop> {
+        // The system's headers rename `scanf` behind the program's back.
+        let name = name.trim_start_matches("__isoc99_").trim_start_matches("__isoc23_");
+        if let Stop::Fault(finding) = &mut *self {
+            finding.message.insert_str(0, &format!("{name}: "));
+        }
+        self
+    }
 }
 
 pub fn fault<T>(finding: impl Into<Finding>) -> Result<T> {
@@ -78,10 +114,13 @@ pub fn trap(divisor: i64) -> Box<Stop> {
 }
 
 /// `calls` has each running function and the place that it has reached, the innermost first.
-pub fn describe(programs: &[Program], finding: &Finding, calls: &[(&str, Site)]) -> String {
+pub fn describe(programs: &[Program], mut finding: Finding, calls: &[(&str, Site)]) -> String {
     let Some(&(_, site)) = calls.first() else {
         return crate::toolbox::base::message::complaint(&finding.message);
     };
+    if let Some(origin) = finding.origin {
+        finding = origin.explain(programs, finding, site);
+    }
     let mut text = show(programs, site, "error", &finding.message);
     if let Some(help) = finding.help {
         text += &report::help(&programs[site.file as usize].unit, help);
@@ -104,9 +143,7 @@ fn call_stack(programs: &[Program], calls: &[(&str, Site)]) -> String {
     let hidden = CALLS_SHOWN..calls.len().saturating_sub(CALLS_SHOWN);
     for (depth, &(function, site)) in calls.iter().enumerate() {
         if hidden.len() < 2 || !hidden.contains(&depth) {
-            let unit = &programs[site.file as usize].unit;
-            let place = unit.sources.locate(unit.origins.site(site.pos));
-            _ = write!(text, "\n  in {function} at {}:{}", place.file, place.line);
+            _ = write!(text, "\n  in {function} at {}", site.line(programs));
         } else if depth == hidden.start {
             _ = write!(text, "\n  ... {} more calls ...", hidden.len());
         }

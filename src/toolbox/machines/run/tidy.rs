@@ -29,8 +29,30 @@ pub fn slot_register(slot: usize) -> Reg {
 pub fn tidy(f: &Function) -> Tidied {
     let mut insts = f.insts.clone();
     insts.retain(|inst| !matches!(inst.op, Op::Nop | Op::Kill(_)));
+    drop_idle_undefs(f, &mut insts);
     fold_constants(f, &mut insts);
     renumber(f, insts)
+}
+
+/// In `int x = 1;` there is no need to make `x` unset first.
+fn drop_idle_undefs(f: &Function, insts: &mut Vec<Inst>) {
+    let mut undef_at = vec![None; f.regs.len()];
+    let mut straight_from = 0;
+    for at in 0..insts.len() {
+        let op = insts[at].op;
+        op.uses(|reg| undef_at[reg.index()] = None);
+        if op.ends_block() {
+            straight_from = at;
+        } else if let Op::Undef(reg) = op {
+            undef_at[reg.index()] = Some(at);
+        } else if let Some(reg) = op.def()
+            && let Some(undef) = undef_at[reg.index()].take()
+            && undef >= straight_from
+        {
+            insts[undef].op = Op::Nop;
+        }
+    }
+    insts.retain(|inst| inst.op != Op::Nop);
 }
 
 /// How often a register is written and read.

@@ -8,7 +8,7 @@ use crate::toolbox::machines::run::{machine::Machine, object::Kind, stop::Result
 
 pub const FUNCTIONS: Family = &[
     ("malloc", |m| m.malloc(m.size(0))),
-    ("calloc", |m| m.malloc(m.size(0).saturating_mul(m.size(1)))),
+    ("calloc", |m| calloc(m, m.size(0).saturating_mul(m.size(1)))),
     ("aligned_alloc", |m| m.malloc(m.size(1))),
     ("realloc", |m| realloc(m, m.size(1))),
     ("reallocarray", |m| realloc(m, m.size(1).saturating_mul(m.size(2)))),
@@ -17,8 +17,12 @@ pub const FUNCTIONS: Family = &[
 
 impl Machine<'_> {
     pub(super) fn malloc(&mut self, size: usize) -> Result<i64> {
-        self.memory.allocate(Kind::Heap, b"", size as u64).or_else(|_| self.fail(ENOMEM, 0))
+        self.memory.allocate_unset(Kind::Heap, b"", size as u64).or_else(|_| self.fail(ENOMEM, 0))
     }
+}
+
+fn calloc(m: &mut Machine, size: usize) -> Result<i64> {
+    m.memory.allocate(Kind::Heap, b"", size as u64).or_else(|_| m.fail(ENOMEM, 0))
 }
 
 pub fn free(m: &mut Machine, block: i64) -> Result<i64> {

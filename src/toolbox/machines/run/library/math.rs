@@ -71,11 +71,11 @@ pub const FUNCTIONS: Family = &[
 ];
 
 fn double(m: &Machine, index: usize) -> f64 {
-    f64::from_bits(m.places[XMM0.0 as usize + index] as u64)
+    f64::from_bits(m.places[XMM0.0 as usize + index].bits as u64)
 }
 
 fn float(m: &Machine, index: usize) -> f32 {
-    f32::from_bits(m.places[XMM0.0 as usize + index] as u32)
+    f32::from_bits(m.places[XMM0.0 as usize + index].bits as u32)
 }
 
 /// Sets `errno` if finite arguments gave a result that is not.
@@ -115,7 +115,7 @@ fn frexp(m: &mut Machine) -> Result<i64> {
 fn fabsl(m: &mut Machine) -> Result<i64> {
     let mut real = argument(m, Width::F80)?;
     real.negative = false;
-    m.places[X87] = real.pack(Width::F80);
+    m.places[X87] = real.pack(Width::F80).into();
     Ok(0)
 }
 

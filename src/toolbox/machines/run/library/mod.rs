@@ -15,7 +15,7 @@ mod numerals;
 mod printf;
 mod process;
 mod random;
-mod scanf;
+pub mod scanf;
 mod stdio;
 mod stdlib;
 mod stream;
@@ -25,7 +25,7 @@ mod varargs;
 
 use super::machine::{Machine, overflow};
 use super::object::Kind;
-use super::stop::{Result, Stop};
+use super::stop::Result;
 use crate::abi::{INTEGER_ARGUMENTS, RAX, XMM0};
 use crate::ast::GlobalId;
 use std::collections::BTreeMap;
@@ -85,23 +85,17 @@ pub fn find(name: &str) -> Option<Builtin> {
 impl Machine<'_> {
     pub fn call_builtin(&mut self, name: &str, builtin: Builtin) -> Result<()> {
         self.memory.now = self.here();
-        let result = builtin(self).map_err(|stop| self.blame(name, stop))?;
+        let nesting = self.library.nesting;
+        let result = match builtin(self) {
+            Ok(result) => result,
+            // The fault is that of a function which it has called back.
+            Err(stop) if self.library.nesting != nesting => return Err(stop),
+            Err(stop) => return Err(stop.blame(name)),
+        };
         // The caller knows the result's type, and looks in the right one.
-        self.places[RAX.0 as usize] = result as u128;
-        self.places[XMM0.0 as usize] = result as u128;
+        self.places[RAX.0 as usize] = result.into();
+        self.places[XMM0.0 as usize] = result.into();
         Ok(())
-    }
-
-    /// Names the built-in function in its fault, unless that arose in a function that it called.
-    fn blame(&self, name: &str, mut stop: Box<Stop>) -> Box<Stop> {
-        // The system's headers rename `scanf` behind the program's back.
-        let name = name.trim_start_matches("__isoc99_").trim_start_matches("__isoc23_");
-        if let Stop::Fault(finding) = &mut *stop
-            && self.library.nesting == 0
-        {
-            finding.message.insert_str(0, &format!("{name}: "));
-        }
-        stop
     }
 
     /// The first value of one of the library's variables, all of which are pointers.
@@ -117,7 +111,7 @@ impl Machine<'_> {
 
     /// The integer or pointer argument with this index.
     fn word(&self, index: usize) -> i64 {
-        self.places[INTEGER_ARGUMENTS[index].0 as usize] as i64
+        self.places[INTEGER_ARGUMENTS[index].0 as usize].bits as i64
     }
 
     fn int(&self, index: usize) -> i32 {

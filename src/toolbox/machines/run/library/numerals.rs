@@ -153,7 +153,7 @@ fn parse<T>(
     let value = read(&mut text);
     let stop = if value.is_some() { start + text.used as i64 } else { start };
     // This faults if the number ran to the end of its object, with no zero to stop it.
-    m.memory.read(stop, 1)?;
+    m.memory.read(start, (stop - start) as usize + 1)?;
     if end != 0 {
         m.memory.store_word(end, stop)?;
     }
@@ -172,7 +172,7 @@ fn strtol(m: &mut Machine, end: i64, radix: i32, is_signed: bool) -> Result<i64>
 fn strtod(m: &mut Machine, end: i64, width: Width) -> Result<i64> {
     let exact = parse(m, end, |text| text.real())?.unwrap_or(Real::from_integer(0));
     let bits = exact.pack(width);
-    m.places[X87] = bits;
+    m.places[X87] = bits.into();
     let rounded = Real::unpack(bits, width);
     let overflowed = rounded.class != exact.class;
     let underflowed = rounded.digits == 0 && exact.digits != 0;

@@ -63,7 +63,7 @@ fn longjmp(m: &mut Machine) -> Result<i64> {
     m.frames[depth - 1].next = next;
     m.library.nesting = nesting;
     // This is the second result of `setjmp`, which is never 0.
-    m.places[RAX.0 as usize] = if m.int(1) == 0 { 1 } else { m.int(1) as u128 };
+    m.places[RAX.0 as usize] = if m.int(1) == 0 { 1 } else { m.word(1) }.into();
     Err(Stop::Jumped.into())
 }
 

@@ -9,6 +9,8 @@ use crate::arith::Width;
 use crate::toolbox::machines::run::machine::Machine;
 use crate::toolbox::machines::run::stop::{Result, fault};
 
+pub const ADDRESS_HELP: &str = "scanf needs the address of each variable, as in scanf(\"%d\", &n)";
+
 pub const FUNCTIONS: Family = &[
     ("scanf __isoc99_scanf __isoc23_scanf", |m| from_file(m, m.stdin(), 0, Varargs::after(m, 1))),
     ("vscanf __isoc99_vscanf", |m| from_file(m, m.stdin(), 0, Varargs::listed(m, 1)?)),

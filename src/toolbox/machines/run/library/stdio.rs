@@ -251,7 +251,9 @@ fn fputs(m: &mut Machine) -> Result<i64> {
 fn fwrite(m: &mut Machine) -> Result<i64> {
     let item_size = m.size(1);
     let count = m.size(2);
-    let bytes = m.memory.read(m.word(0), item_size.saturating_mul(count))?.to_vec();
+    let size = item_size.saturating_mul(count);
+    // Saving a struct only copies its padding, and the unused ends of its arrays.
+    let bytes = m.memory.raw(m.word(0), size)?.to_vec();
     let written = m.print(m.word(3), &bytes)?;
     Ok(if written > 0 { count as i64 } else { 0 })
 }

@@ -3,9 +3,10 @@
 //!     qsort(a, 3, 4, compare)        runs the program's `compare` on &a[1] and &a[2], ...
 
 use super::Family;
-use crate::abi::RDX;
+use crate::abi::{RAX, RDX};
 use crate::arith::{BinOp, Width};
 use crate::ast::GlobalId;
+use crate::toolbox::machines::run::object::Kind;
 use crate::toolbox::machines::run::{machine::Machine, numbers::binary, stop::Result};
 
 pub const FUNCTIONS: Family = &[
@@ -28,7 +29,7 @@ fn div(m: &mut Machine) -> Result<i64> {
 fn ldiv(m: &mut Machine) -> Result<i64> {
     let quotient = divide(m, BinOp::Div, Width::I64)?;
     let remainder = divide(m, BinOp::Rem, Width::I64)?;
-    m.places[RDX.0 as usize] = remainder as u128;
+    m.places[RDX.0 as usize] = remainder.into();
     Ok(quotient)
 }
 
@@ -42,14 +43,23 @@ fn qsort(m: &mut Machine) -> Result<i64> {
     let count = m.size(1);
     let size = m.size(2);
     let compare = m.function_at(m.word(3))?;
-    let bytes = m.memory.write(first, count.saturating_mul(size))?.len();
+    let bytes = count.saturating_mul(size);
+    m.memory.allow_write(first, bytes)?;
     let addresses: Vec<i64> = (first..first + bytes as i64).step_by(size.max(1)).collect();
-    let mut sorted = Vec::new();
-    for address in merge_sort(m, compare, &addresses)? {
-        sorted.extend(m.memory.read(address, size)?);
+    let order = merge_sort(m, compare, &addresses)?;
+    let sorted = m.memory.allocate(Kind::Local, b"", bytes as u64)?;
+    for (to, from) in (sorted..).step_by(size.max(1)).zip(order) {
+        m.memory.copy(to, from, size)?;
     }
-    m.memory.put(first, &sorted)?;
+    m.memory.copy(first, sorted, bytes)?;
+    m.memory.release(sorted);
     Ok(0)
+}
+
+/// What the program's function says of two elements.
+fn order(m: &mut Machine, compare: GlobalId, a: i64, b: i64) -> Result<i32> {
+    m.call_back(compare, &[a, b])?;
+    Ok(m.places[RAX.0 as usize].within(Width::I32).require("the order")? as i32)
 }
 
 /// Rust's own sort may panic if the program's comparison contradicts itself.
@@ -64,8 +74,7 @@ fn merge_sort(m: &mut Machine, compare: GlobalId, items: &[i64]) -> Result<Vec<i
     let mut next_left = 0;
     let mut next_right = 0;
     while next_left < left.len() && next_right < right.len() {
-        let order = m.call_back(compare, &[left[next_left], right[next_right]])? as i32;
-        if order <= 0 {
+        if order(m, compare, left[next_left], right[next_right])? <= 0 {
             merged.push(left[next_left]);
             next_left += 1;
         } else {
@@ -88,7 +97,7 @@ fn bsearch(m: &mut Machine) -> Result<i64> {
     while low < high {
         let middle = low.midpoint(high);
         let element = first.wrapping_add(middle.wrapping_mul(size));
-        match m.call_back(compare, &[key, element])? as i32 {
+        match order(m, compare, key, element)? {
             0 => return Ok(element),
             ..0 => high = middle,
             1.. => low = middle + 1,

@@ -3,6 +3,7 @@
 //!     char s[3]; strcpy(s, "abc");        error: strcpy: out-of-bounds write of 4 bytes ...
 
 use super::Family;
+use crate::arith::Width;
 use crate::toolbox::machines::run::{machine::Machine, object::Kind, stop::Result};
 use std::convert::identity;
 
@@ -54,10 +55,23 @@ pub const FUNCTIONS: Family = &[
     ("strtok_r", |m| strtok(m, m.word(2))),
 ];
 
+/// Padding, which is unset on both sides, counts as equal. No object starts with padding.
 fn memcmp(m: &mut Machine) -> Result<i64> {
-    let left = m.memory.read(m.word(0), m.size(2))?;
-    let right = m.memory.read(m.word(1), m.size(2))?;
-    for (&a, &b) in left.iter().zip(right) {
+    let left = m.word(0);
+    let right = m.word(1);
+    let size = m.size(2);
+    m.memory.raw(left, size)?;
+    m.memory.raw(right, size)?;
+    for at in 0..size as i64 {
+        let a = m.memory.fetch(left + at, Width::I8)?;
+        let b = m.memory.fetch(right + at, Width::I8)?;
+        if a.unset != b.unset || at == 0 && a.unset == u8::MAX.into() {
+            a.require("the result")?;
+            b.require("the result")?;
+        }
+        let set = !a.unset as u8;
+        let a = a.bits as u8 & set;
+        let b = b.bits as u8 & set;
         if a != b {
             return Ok(i64::from(a) - i64::from(b));
         }
@@ -103,8 +117,8 @@ fn duplicate(m: &mut Machine, limit: usize) -> Result<i64> {
 
 fn compare(m: &Machine, limit: usize, fold: fn(u8) -> u8) -> Result<i64> {
     for at in 0..limit {
-        let a = fold(m.memory.read(m.word(0) + at as i64, 1)?[0]);
-        let b = fold(m.memory.read(m.word(1) + at as i64, 1)?[0]);
+        let a = fold(m.memory.character(m.word(0) + at as i64)?);
+        let b = fold(m.memory.character(m.word(1) + at as i64)?);
         if a != b || a == 0 {
             return Ok(i64::from(a) - i64::from(b));
         }

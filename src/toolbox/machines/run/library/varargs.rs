@@ -6,6 +6,7 @@ use crate::abi::{INTEGER_ARGUMENTS, Register, XMM0};
 use crate::arith::Width;
 use crate::toolbox::machines::run::machine::Machine;
 use crate::toolbox::machines::run::stop::{Result, fault};
+use crate::toolbox::machines::run::value::Value;
 use std::collections::VecDeque;
 use std::ops::Range;
 
@@ -23,9 +24,9 @@ const DOUBLES_END: i64 = WORDS_END + 8 * 16;
 
 pub struct Varargs {
     /// What came in integer registers.
-    words: VecDeque<u128>,
+    words: VecDeque<Value>,
     /// What came in floating-point registers.
-    doubles: VecDeque<u128>,
+    doubles: VecDeque<Value>,
     /// The address of the rest.
     stack: i64,
 }
@@ -57,13 +58,13 @@ impl Varargs {
             _ if width.is_float() => self.doubles.pop_front(),
             _ => self.words.pop_front(),
         };
-        if let Some(bits) = in_register {
-            return Ok(bits);
+        if let Some(value) = in_register {
+            return value.require("an argument");
         }
         let at = (self.stack as u64).next_multiple_of(width.bytes()) as i64;
         self.stack = at + width.bytes() as i64;
-        match m.memory.load(at, width) {
-            Ok(bits) => Ok(bits),
+        match m.memory.fetch(at, width) {
+            Ok(value) => value.require("an argument"),
             Err(_) => fault("an argument is missing, or is of the wrong kind"),
         }
     }
@@ -74,14 +75,14 @@ impl Varargs {
 }
 
 /// What these registers hold, up to the first that the caller did not fill.
-fn sent(m: &Machine, registers: impl Iterator<Item = Register>) -> VecDeque<u128> {
+fn sent(m: &Machine, registers: impl Iterator<Item = Register>) -> VecDeque<Value> {
     let filled = registers.take_while(|register| m.sent & (1 << register.0) != 0);
     filled.map(|register| m.places[register.0 as usize]).collect()
 }
 
 /// What the save area holds at these offsets, in registers of `size` bytes.
-fn saved(m: &Machine, area: i64, offsets: Range<i64>, size: usize) -> Result<VecDeque<u128>> {
-    let load = |offset| m.memory.load(area.wrapping_add(offset), Width::I64);
+fn saved(m: &Machine, area: i64, offsets: Range<i64>, size: usize) -> Result<VecDeque<Value>> {
+    let load = |offset| m.memory.fetch(area.wrapping_add(offset), Width::I64);
     offsets.step_by(size).map(load).collect()
 }
 

@@ -1,0 +1,121 @@
+//! Values as they cross a call, in the places that the ABI gives them.
+//!
+//!     ARG rdi, v1        places[rdi] = v1
+//!     CALL f
+//!     PARAM v2, rax      v2 = places[rax]
+//!
+//! Handing an unset value to one of the program's own functions only copies it. The library uses
+//! all that it is given.
+
+use super::library::scanf;
+use super::machine::{Machine, X87};
+use super::origin::{Cause, Origin};
+use super::step::pointer;
+use super::stop::{Result, Stop};
+use super::value::Value;
+use crate::abi::{Place, RAX, RDX, XMM0, result_place, xmm};
+use crate::arith::Width;
+use crate::ast::GlobalId;
+use crate::ir::{Callee, Op, Operand};
+
+/// An argument that is to go on the stack.
+pub enum Stacked {
+    Scalar(Width, Value),
+    /// A struct: where the original is, and its size.
+    Block(i64, usize),
+}
+
+/// The index in `Places` of a place that is not on the stack.
+pub fn place_index(place: Place) -> usize {
+    if let Place::Register(register) = place { register.0 as usize } else { X87 }
+}
+
+impl Machine<'_> {
+    pub fn send(&mut self, place: Place, width: Width, value: Value) -> Result<()> {
+        let value = value.within(width);
+        match place {
+            Place::Register(_) | Place::X87 => self.places[place_index(place)] = value,
+            Place::Stack(offset) => {
+                let whole = if width == Width::F80 { width } else { Width::I64 };
+                self.outgoing.push((offset, Stacked::Scalar(whole, value)));
+            }
+            Place::Block { offset, size } => {
+                self.outgoing.push((offset, Stacked::Block(pointer(value)?, size as usize)));
+            }
+        }
+        Ok(())
+    }
+
+    /// Puts the stack arguments of a call into the object at `arguments`.
+    pub fn deliver(&mut self, arguments: i64) -> Result<()> {
+        while let Some((offset, argument)) = self.outgoing.pop() {
+            let to = arguments + i64::from(offset);
+            match argument {
+                Stacked::Scalar(width, value) => self.memory.deposit(to, width, value)?,
+                Stacked::Block(from, size) => self.memory.copy(to, from, size)?,
+            }
+        }
+        Ok(())
+    }
+
+    pub fn receive(&self, place: Place, width: Width) -> Result<Value> {
+        let Place::Stack(offset) = place else { return Ok(self.places[place_index(place)]) };
+        self.memory.fetch(self.frame().arguments + i64::from(offset), width)
+    }
+
+    pub fn call_from_here(&mut self, callee: Callee, stack: usize) -> Result<()> {
+        let callee = match callee {
+            Callee::Direct(id) => id,
+            Callee::Indirect(src) => self.function_at(pointer(self.get(src))?)?,
+        };
+        if self.library.builtins[callee.index()].is_some() {
+            self.inspect_arguments(callee)?;
+        }
+        self.call(callee, stack)
+    }
+
+    /// Notes which registers a built-in function is sent, and sees that all are set.
+    fn inspect_arguments(&mut self, callee: GlobalId) -> Result<()> {
+        self.sent = 0;
+        let frame = self.frame();
+        for (number, inst) in (1..).zip(frame.code.arguments(frame.next - 1)) {
+            let Op::Arg { src, place } = inst.op else { continue };
+            if let Place::Register(register) = place {
+                self.sent |= 1 << register.0;
+            }
+            let value = self.operand(src).within(inst.width);
+            if value.unset != 0 {
+                return Err(self.unset_argument(callee, number, value.origin));
+            }
+        }
+        Ok(())
+    }
+
+    fn unset_argument(&self, callee: GlobalId, number: usize, origin: Origin) -> Box<Stop> {
+        let name = self.symbols.name(callee);
+        if name.contains('.') {
+            return Stop::unset("this expression", origin);
+        }
+        let stop = Stop::unset(&format!("argument {number}"), origin).blame(name);
+        if name.ends_with("scanf") { stop.help(scanf::ADDRESS_HELP) } else { stop }
+    }
+
+    pub fn return_from_here(&mut self, src: Option<Operand>, width: Width) -> Result<()> {
+        let frame = self.frame();
+        if frame.code.falls_off(frame.next - 1) {
+            let nothing = Value::unset(Origin::new(Cause::NoReturn, self.here()));
+            for register in [RAX, RDX, XMM0, xmm(1)] {
+                self.places[register.0 as usize] = nothing;
+            }
+            self.places[X87] = nothing;
+        } else if let Some(src) = src {
+            let result = self.operand(src).within(width);
+            if self.frames.len() == 1 && frame.code.name == "main" {
+                result.require("the exit status")?;
+            }
+            self.send(result_place(width), width, result)?;
+        }
+        self.leave();
+        Ok(())
+    }
+}

@@ -1,0 +1,92 @@
+//! Where an unset value came from, and the words for it.
+//!
+//!     int sum; sum += 2; if (sum) ...
+//!
+//!     error: unset value: this condition depends on 'sum', which was never given a value
+//!     note: 'sum' is declared here
+//!     note: the unset value was first used here
+
+use super::stop::{Finding, Site};
+use crate::toolbox::ir::program::Program;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Cause {
+    #[default]
+    Unknown,
+    Variable,
+    Allocation,
+    /// A function has reached its closing brace.
+    NoReturn,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Origin {
+    cause: Cause,
+    born: Site,
+    /// The first arithmetic that was done on it, or else `born`.
+    used: Site,
+}
+
+const VARIABLE_HELP: &str = "a local variable holds garbage until something is assigned to it";
+const ALLOCATION_HELP: &str = "new memory holds garbage until it is written; calloc gives zeros";
+const RETURN_HELP: &str = "every path through the function needs a 'return' with a value";
+
+impl Origin {
+    #[inline]
+    pub fn new(cause: Cause, born: Site) -> Origin {
+        Origin { cause, born, used: born }
+    }
+
+    pub fn note_use(&mut self, site: Site) {
+        if self.used == self.born {
+            self.used = site;
+        }
+    }
+
+    /// Completes a finding at `here` that ends in "depends on".
+    pub fn explain(self, programs: &[Program], mut finding: Finding, here: Site) -> Finding {
+        let program = &programs[self.born.file as usize];
+        let variable = self.variable(program);
+        let (source, note, help) = match (self.cause, variable) {
+            (Cause::Unknown, _) => {
+                finding.message += " a copy of something that was never given a value";
+                return finding;
+            }
+            (Cause::NoReturn, _) => {
+                let name = self.function(program);
+                let source = format!("the result of '{name}', which returned none");
+                (source, format!("'{name}' ended here, without a 'return'"), RETURN_HELP)
+            }
+            (Cause::Variable, Some((name, is_scalar))) => {
+                let source = match is_scalar {
+                    true => format!("'{name}', which was never given a value"),
+                    false => format!("a part of '{name}' that was never given a value"),
+                };
+                (source, format!("'{name}' is declared here"), VARIABLE_HELP)
+            }
+            _ => {
+                let source = "a part of a block that was never given a value";
+                (source.into(), "the block was allocated here".into(), ALLOCATION_HELP)
+            }
+        };
+        finding.message += &format!(" {source}");
+        finding = finding.help(help).note(self.born, note);
+        if self.used != self.born && self.used.line(programs) != here.line(programs) {
+            finding = finding.note(self.used, "the unset value was first used here");
+        }
+        finding
+    }
+
+    /// The name of the variable that is declared at `born`, and whether it is a scalar.
+    fn variable(self, program: &Program) -> Option<(String, bool)> {
+        let mut locals = program.ast.definitions.iter().flat_map(|definition| &definition.locals);
+        let local = locals.find(|local| local.pos == self.born.pos)?;
+        Some((program.unit.names.text(local.name).into(), program.ast.types.is_scalar(local.ty)))
+    }
+
+    /// The name of the function that ends at `born`.
+    fn function(self, program: &Program) -> &str {
+        let found = program.ast.definitions.iter().find(|it| it.end == self.born.pos);
+        found.map_or("", |definition| program.symbol(definition.global))
+    }
+}

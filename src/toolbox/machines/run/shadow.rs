@@ -1,0 +1,79 @@
+//! Which bits of memory are set, and where the others came from.
+//!
+//!     char s[4]; s[1] = 'a';        known: 00 ff 00 00
+//!
+//! An unset byte has usually been so since its object was born. For one that was copied from
+//! elsewhere, a table of fixed size remembers the origin until another address takes the entry.
+
+use super::memory::Memory;
+use super::object::{Kind, SET};
+use super::origin::{Cause, Origin};
+
+const ENTRY_BITS: u32 = 13;
+/// Noting more of one copy's bytes than this would only push others out.
+const MOST_NOTED: usize = 256;
+
+#[derive(Default)]
+pub struct Copies {
+    entries: Vec<(i64, Origin)>,
+}
+
+fn entry(address: i64) -> usize {
+    // Multiplying by 2^64 over the golden ratio scatters the addresses.
+    ((address as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - ENTRY_BITS)) as usize
+}
+
+impl Memory<'_> {
+    /// The set bits of some bytes that may be read. It may be empty, if all of them are set.
+    pub fn known(&self, address: i64, size: usize) -> &[u8] {
+        let Some(object) = self.object(address) else { return &[] };
+        let rest = object.known.get(object.offset(address)..).unwrap_or_default();
+        rest.get(..size).unwrap_or_default()
+    }
+
+    /// The address of the first of these bytes that has an unset bit.
+    pub fn first_unset(&self, address: i64, size: usize) -> Option<i64> {
+        let known = self.known(address, size);
+        let first = crate::source::find(known, |bits| bits != SET);
+        if first < known.len() { Some(address + first as i64) } else { None }
+    }
+
+    /// Says which bits are set in bytes that have just been written. `origin` is asked about the
+    /// others, by their distance from `address`.
+    pub fn note_known(
+        &mut self,
+        address: i64,
+        known: &[u8],
+        origin: impl Fn(&Self, i64) -> Origin,
+    ) {
+        let object = self.object_mut(address);
+        let offset = object.offset(address);
+        object.known.resize(object.size, SET);
+        object.known[offset..][..known.len()].copy_from_slice(known);
+        self.copies.entries.resize(1 << ENTRY_BITS, Default::default());
+        for (at, &bits) in (0..).zip(known).take(MOST_NOTED) {
+            if bits != SET {
+                self.copies.entries[entry(address + at)] = (address + at, origin(self, at));
+            }
+        }
+    }
+
+    /// Why the byte at `address` is unset.
+    pub fn origin(&self, address: i64) -> Origin {
+        if let Some(&(noted, origin)) = self.copies.entries.get(entry(address))
+            && noted == address
+        {
+            return origin;
+        }
+        match self.object(address) {
+            Some(block) if block.kind == Kind::Heap => Origin::new(Cause::Allocation, block.born),
+            Some(local) if local.kind == Kind::Local && !local.name.is_empty() => {
+                Origin::new(Cause::Variable, local.born)
+            }
+            _ if let Some(array) = self.array_at(address).filter(|array| address < array.end) => {
+                Origin::new(Cause::Variable, array.born)
+            }
+            _ => Origin::default(),
+        }
+    }
+}
