@@ -158,6 +158,25 @@ fn what_only_looks_like_a_fault_draws_no_report() {
 }
 
 #[test]
+fn overflow_gets_one_warning_and_the_program_goes_on() {
+    let text = "int n = 1; for (int i = 1; i <= 20; i++) n *= i; n";
+    let is_once = predicate::function(|text: &str| text.matches("warning").count() == 1);
+    let warning = "<text>:1:44: warning: signed overflow: 479001600 * 13 does not fit in 32 bits";
+    run(text).success().stdout("-2102132736\n").stderr(contains(warning).and(is_once));
+    for (text, message) in [
+        ("int n = 2147483647; n++;", "wraps to -2147483648"),
+        ("int n = -2147483647 - 1; unsigned u = -n;", "0 - -2147483648"),
+        ("long n = 1L << 62; int i = 2; n + i * (1L << 61);", "does not fit in 64 bits"),
+        ("int n = 33; 1 << n", "shifted by 0 to 31, so 33 is taken as 1"),
+        ("int n = -1; 1ul >> n", "shifted by 0 to 63, so -1 is taken as 63"),
+    ] {
+        reports(text, 0, &[message]);
+    }
+    let text = "unsigned u = 2147483647; int n = u + 1; char c = 127; c++; 1 << 31 == n";
+    passes(text, "1\n");
+}
+
+#[test]
 fn several_files_are_one_program() {
     let dir = Scratch::new();
     let main = "extern int total; int add(int); static int own = 1; int *seen = &total;

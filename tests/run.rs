@@ -92,7 +92,11 @@ fn agrees(source: &str, input: &str) {
     let native = native.current_dir(&dir.0).write_stdin(input).output().unwrap();
     for &level in WAYS.iter().filter(|way| covers(way, source)) {
         let mut run = minic();
-        let run = run.args(["run", level, source]).current_dir(&dir.0).write_stdin(input).assert();
+        let run = run
+            .args(["run", "-fwrapv", level, source])
+            .current_dir(&dir.0)
+            .write_stdin(input)
+            .assert();
         run.append_context("program", format!("{source} {level}"))
             .code(native.status.code().unwrap())
             .stdout(String::from_utf8(native.stdout.clone()).unwrap())
@@ -230,7 +234,7 @@ fn the_snippets_agree_with_native_code() {
     let mut compared = 0;
     for (status, text) in snippets() {
         for way in WAYS.iter().filter(|way| covers(way, &text)) {
-            let run = minic().args(["run", way, &text]).output().unwrap();
+            let run = minic().args(["run", "-fwrapv", way, &text]).output().unwrap();
             let [printed, message] =
                 [run.stdout, run.stderr].map(|text| String::from_utf8(text).unwrap());
             assert_eq!(message, "", "{way} {text}");

@@ -8,8 +8,8 @@ use crate::toolbox::opt;
 /// The options that are accepted and do nothing, by reason. A final `*` stands for any ending.
 const HARMLESS: &[&str] = &[
     // These ask for what minic does anyway. Like gcc, it keeps no frame for a leaf that needs none.
-    "-m64 -mfpmath=sse -fexcess-precision=* -fno-fast-math -fsigned-char -fno-common -fwrapv \
-     -fno-strict-overflow -fno-strict-aliasing -fno-delete-null-pointer-checks -gdwarf32 \
+    "-m64 -mfpmath=sse -fexcess-precision=* -fno-fast-math -fsigned-char -fno-common \
+     -fno-strict-aliasing -fno-delete-null-pointer-checks -gdwarf32 \
      -fno-omit-frame-pointer -mno-omit-leaf-frame-pointer -fno-lto",
     // These allow what minic never does: newer instructions, looser arithmetic, bolder guesses.
     // It defines no macro, such as `__AVX2__` or `__FAST_MATH__`, that would claim otherwise.

@@ -73,6 +73,8 @@ pub struct Options {
     pub for_assembler: Vec<String>,
     /// Whether any `-O` was given, even `-O0`.
     pub has_level: bool,
+    /// Whether `-fwrapv` says that signed overflow is meant.
+    pub wraps: bool,
     /// The directives for the last of `-fPIC`, `-fPIE` and their kin.
     pub position_macros: String,
     /// Whether to compile for the teaching machine.

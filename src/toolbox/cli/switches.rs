@@ -41,6 +41,8 @@ impl Options {
     fn talk_switch(&mut self, arg: &str) -> bool {
         match arg {
             "-v" => self.verbose = true,
+            // Overflow always wraps. These only keep `run` from warning of it.
+            "-fwrapv" | "-fno-strict-overflow" => self.wraps = true,
             "-fverbose-asm" => self.build.verbose_asm = true,
             "-fno-verbose-asm" => self.build.verbose_asm = false,
             "-h" | "--help" => self.answer = Some(self.help().into()),

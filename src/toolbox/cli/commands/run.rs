@@ -5,7 +5,7 @@ use crate::toolbox::base::message::complaint;
 use crate::toolbox::cli::input::Input;
 use crate::toolbox::cli::options::Options;
 use crate::toolbox::cli::{driver, load};
-use crate::toolbox::machines::run::interpret;
+use crate::toolbox::machines::run::{Settings, interpret};
 use crate::toolbox::machines::{native, stack};
 use std::process;
 
@@ -51,8 +51,9 @@ fn run(options: &Options) -> Result<(), String> {
             "'--trace' shows the steps of the stack machine, so it needs '--stack'",
         ));
     }
-    let is_optimized = !options.build.passes().is_empty();
-    let status = interpret(&mut load::interpretable(options)?, is_optimized, arguments)?;
+    let settings =
+        Settings { is_optimized: !options.build.passes().is_empty(), wraps: options.wraps };
+    let status = interpret(&mut load::interpretable(options)?, settings, arguments)?;
     process::exit(status)
 }
 

@@ -68,6 +68,8 @@ impl Decoder<'_> {
         if width == F80 || self.code.falls_off(at) {
             return None;
         }
+        let marks = self.code.marks.filter(|_| !self.machine.wraps);
+        let is_signed = |op| marks.is_some_and(|marks| marks.is_signed(pos, op, width));
         let bare = |action| Operation::unary(action, I64, ZERO);
         Some(match op {
             Op::Undef(dst) if self.code.marks.is_some() => {
@@ -76,7 +78,13 @@ impl Decoder<'_> {
             Op::Undef(dst) => bare(Action::Offset).to(dst),
             Op::Imm { dst, value } => bare(Action::Offset).offset(value).to(dst),
             Op::Mov { dst, src } => Operation::unary(Action::Offset, width, src).to(dst),
+            Op::Unary { op: UnOp::Neg, dst, src } if is_signed(BinOp::Sub) => {
+                Operation::new(signed(BinOp::Sub, width), width, ZERO, Operand::Reg(src)).to(dst)
+            }
             Op::Unary { op, dst, src } => unary(op, width, src)?.to(dst),
+            Op::Binary { op, dst, lhs, rhs } if is_signed(op) => {
+                Operation::new(signed(op, width), width, lhs, rhs).to(dst)
+            }
             Op::Binary { op, dst, lhs, rhs } => {
                 Operation::new(binary(op, width)?, width, lhs, rhs).to(dst)
             }
@@ -216,6 +224,17 @@ fn binary(op: BinOp, width: Width) -> Option<Action> {
         (BinOp::Compare(cond), _) => Action::Compare(cond),
         (BinOp::Div | BinOp::Rem | BinOp::MulHigh | BinOp::Rotate, _) => return None,
     })
+}
+
+fn signed(op: BinOp, width: Width) -> Action {
+    match (op, width) {
+        (BinOp::Add, I32) => Action::AddInt,
+        (BinOp::Sub, I32) => Action::SubInt,
+        (_, I32) => Action::MulInt,
+        (BinOp::Add, _) => Action::AddLong,
+        (BinOp::Sub, _) => Action::SubLong,
+        _ => Action::MulLong,
+    }
 }
 
 fn load(width: Width, signed: bool) -> Action {

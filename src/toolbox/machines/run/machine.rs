@@ -19,6 +19,7 @@ use super::value::Value;
 use crate::abi::{INTEGER_ARGUMENTS, RAX};
 use crate::arith::Width;
 use crate::ast::{Ast, GlobalId};
+use crate::names::FastMap;
 use crate::toolbox::ir::program::Program;
 
 /// As many of the smallest frames as fit in Linux's usual stack of eight megabytes.
@@ -65,6 +66,9 @@ pub struct Machine<'a> {
     /// The size of all live slots.
     stack_bytes: usize,
     calls_made: usize,
+    /// The places that have had their warning.
+    pub warned: FastMap<Site, ()>,
+    pub wraps: bool,
     pub library: Library,
 }
 
@@ -95,6 +99,8 @@ impl<'a> Machine<'a> {
             outgoing: Vec::new(),
             stack_bytes: 0,
             calls_made: 0,
+            warned: FastMap::default(),
+            wraps: false,
             library: Library::default(),
         }
     }

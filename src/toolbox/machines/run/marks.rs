@@ -5,9 +5,11 @@
 //! The optimiser would not keep any of it true, and may compute what the program never asked for.
 //! So optimised code has no marks, nor has three-address code, and only their accesses are checked.
 
-use crate::ast::{Ast, Definition};
+use crate::arith::{BinOp, UnOp, Width};
+use crate::ast::{Ast, Definition, Kind, Node};
 use crate::gen_ir::{Context, Lower};
 use crate::ir::Function;
+use crate::names::FastMap;
 use crate::source::Pos;
 use crate::toolbox::ir::program::Program;
 use crate::types::Type;
@@ -18,6 +20,24 @@ pub struct Marks {
     pub declared: Vec<Pos>,
     /// The closing brace, if the function ought to have returned a value before it.
     pub bad_end: Option<Pos>,
+    /// Whether each sum, difference and product is signed. The IR has one instruction for both.
+    signed: FastMap<(Pos, BinOp, Width), bool>,
+}
+
+impl Marks {
+    pub fn is_signed(&self, pos: Pos, op: BinOp, width: Width) -> bool {
+        self.signed.get(&(pos, op, width)) == Some(&true)
+    }
+
+    fn note_sign(&mut self, Node { kind, ty, pos }: Node) {
+        let op = match kind {
+            Kind::Binary(op @ (BinOp::Add | BinOp::Sub | BinOp::Mul), ..) => op,
+            Kind::Unary(UnOp::Neg, _) => BinOp::Sub,
+            _ => return,
+        };
+        // An index and its scaling have the same place.
+        *self.signed.entry((pos, op, ty.width())).or_insert(true) &= ty.is_signed();
+    }
 }
 
 /// The marks of each of the program's functions.
@@ -32,6 +52,9 @@ fn mark_function(ast: &Ast, definition: &Definition) -> Marks {
         if slot.is_some() {
             marks.declared.push(local.pos);
         }
+    }
+    for &node in &ast.nodes[definition.first_node.index()..=definition.body.index()] {
+        marks.note_sign(node);
     }
     if ast.result_of(definition.global) != Type::VOID && ast[definition.global].symbol != "main" {
         marks.bad_end = Some(definition.end);

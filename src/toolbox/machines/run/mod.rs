@@ -22,6 +22,7 @@ mod misuse;
 pub mod numbers;
 mod object;
 mod origin;
+mod overflow;
 mod quick;
 mod registers;
 mod room;
@@ -43,13 +44,19 @@ use stop::{Site, Stop};
 /// What a shell reports for a native program that aborts.
 const ABORTED: i32 = 134;
 
+pub struct Settings {
+    pub is_optimized: bool,
+    /// Whether signed overflow is meant, and so gets no warning.
+    pub wraps: bool,
+}
+
 /// Runs `main` and returns its exit status, or else the message for its fault.
 pub fn interpret(
     programs: &mut [Program],
-    is_optimized: bool,
+    settings: Settings,
     arguments: &[Vec<u8>],
 ) -> Result<i32, String> {
-    let is_watched = !is_optimized && !programs[0].ast.nodes.is_empty();
+    let is_watched = !settings.is_optimized && !programs[0].ast.nodes.is_empty();
     let mut marks = Vec::new();
     if is_watched {
         marks.extend(programs.iter_mut().map(marks::mark));
@@ -59,6 +66,7 @@ pub fn interpret(
     let main = find_main(&programs[file].ast)?;
     let mut machine = Machine::new(programs);
     machine.memory.is_watched = is_watched;
+    machine.wraps = settings.wraps;
     let arguments = match machine.start(arguments) {
         Ok(arguments) => arguments,
         Err(stop) => return machine.finish(Err(stop), &[]),
@@ -107,7 +115,7 @@ impl Machine<'_> {
         // The run may have ended for want of memory, and the list of calls needs some.
         self.registers = Registers::default();
         let calls = || [&self.calls(), outer].concat();
-        let describe = |finding| stop::describe(self.programs, finding, &calls());
+        let describe = |finding| stop::describe(self.programs, "error", finding, &calls());
         match *stop {
             Stop::Exit(_) if let Some(error) = self.lost_output() => {
                 Err(complaint(format!("standard output: {error}")))

@@ -44,6 +44,8 @@ pub enum Action {
     // `a + b * index + offset`, which also does the work of the next so many instructions.
     Element0, Element1, Element2,
     Add, Sub, Mul, And, Or, Xor,
+    // These give up where a signed number would overflow.
+    AddInt, SubInt, MulInt, AddLong, SubLong, MulLong,
     DivInt, RemInt, DivLong, RemLong, DivUnsigned, RemUnsigned,
     Shl, Shr, UShr, SignExtend, ZeroExtend,
     Compare(Cond),
@@ -127,6 +129,12 @@ pub fn run(
             And => a & b,
             Or => a | b,
             Xor => a ^ b,
+            AddInt => (a as i32).checked_add(b as i32)?.into(),
+            SubInt => (a as i32).checked_sub(b as i32)?.into(),
+            MulInt => (a as i32).checked_mul(b as i32)?.into(),
+            AddLong => a.checked_add(b)?,
+            SubLong => a.checked_sub(b)?,
+            MulLong => a.checked_mul(b)?,
             DivInt => (a as i32).checked_div(b as i32)?.into(),
             RemInt => (a as i32).checked_rem(b as i32)?.into(),
             DivLong => a.checked_div(b)?,

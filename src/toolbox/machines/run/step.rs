@@ -25,7 +25,13 @@ impl Machine<'_> {
             Op::Undef(dst) => self.set(dst, Value::default()),
             Op::Imm { dst, value } => self.set(dst, value.into()),
             Op::Mov { dst, src } => self.set(dst, self.get(src)),
-            Op::Unary { op, dst, src } => self.set(dst, self.get(src).unary(op, width)),
+            Op::Unary { op, dst, src } => {
+                let operand = self.get(src);
+                if op == UnOp::Neg && operand.unset == 0 {
+                    self.watch_arithmetic(BinOp::Sub, width, 0, operand.bits as i64);
+                }
+                self.set(dst, operand.unary(op, width));
+            }
             Op::Binary { op, dst, lhs, rhs } => {
                 let result = self.operate(op, width, self.get(lhs), self.operand(rhs))?;
                 self.set(dst, result);
@@ -99,6 +105,7 @@ impl Machine<'_> {
     fn operate(&mut self, op: BinOp, width: Width, lhs: Value, rhs: Value) -> Result<Value> {
         let mut result = lhs.binary(op, width, rhs)?;
         if result.unset == 0 {
+            self.watch_arithmetic(op, width, lhs.bits as i64, rhs.bits as i64);
             return Ok(result);
         }
         if matches!(op, BinOp::Add | BinOp::Sub | BinOp::Mul | BinOp::Div | BinOp::Compare(_)) {

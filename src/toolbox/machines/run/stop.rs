@@ -114,14 +114,19 @@ pub fn trap(divisor: i64) -> Box<Stop> {
 }
 
 /// `calls` has each running function and the place that it has reached, the innermost first.
-pub fn describe(programs: &[Program], mut finding: Finding, calls: &[(&str, Site)]) -> String {
+pub fn describe(
+    programs: &[Program],
+    severity: &str,
+    mut finding: Finding,
+    calls: &[(&str, Site)],
+) -> String {
     let Some(&(_, site)) = calls.first() else {
         return crate::toolbox::base::message::complaint(&finding.message);
     };
     if let Some(origin) = finding.origin {
         finding = origin.explain(programs, finding, site);
     }
-    let mut text = show(programs, site, "error", &finding.message);
+    let mut text = show(programs, site, severity, &finding.message);
     if let Some(help) = finding.help {
         text += &report::help(&programs[site.file as usize].unit, help);
     }
