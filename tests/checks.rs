@@ -177,6 +177,21 @@ fn overflow_gets_one_warning_and_the_program_goes_on() {
 }
 
 #[test]
+fn a_variable_dies_with_its_block() {
+    for text in [
+        "{ int x = 1; p = &x; }",
+        "for (;;) { int x[2] = {1}; p = x; break; }",
+        "for (int x = 0; x < 2; x++) p = &x;",
+        "{ int y[1]; { int x = 1; p = &x; goto out; } } out:;",
+        "int n = 0; do { int x = 1; p = &x; continue; } while (n);",
+    ] {
+        reports(&format!("int *p; {text} *p"), 1, &["use after scope: read of 4 bytes in 'x'"]);
+    }
+    let text = "for (int i = 0; i < 2; i++) { int a[1]; if (!i) a[0] = 1; putchar(a[0]); }";
+    reports(text, 1, &["a part of 'a'"]);
+}
+
+#[test]
 fn several_files_are_one_program() {
     let dir = Scratch::new();
     let main = "extern int total; int add(int); static int own = 1; int *seen = &total;

@@ -76,8 +76,38 @@ static void strings(void) {
     say("%s %zu %d %d\n", other, strlen(half), strcmp(half, other) < 0, atoi(other + 2));
 }
 
+static void blocks(int n) {
+    switch (n) {
+        int skipped[2];
+    case 1:
+        skipped[1] = 4;
+        say("%d\n", skipped[1]);
+    }
+    goto inside;
+    {
+        int *seen;
+    inside:
+        seen = NULL;
+    again:
+        if (seen) {
+            say("%d\n", *seen);
+            return;
+        }
+        int later = 0;
+        for (int i = 0; i < 3; i++) {
+            int *literal = (int[]){i, i};
+            if (i == 1)
+                continue;
+            later += ({ int inner[1] = {literal[1]}; inner[0]; });
+        }
+        seen = &later;
+        goto again;
+    }
+}
+
 int main(void) {
     copies();
     bits();
     strings();
+    blocks(1);
 }

@@ -9,6 +9,7 @@ use super::link::Symbols;
 use super::machine::Machine;
 use super::marks::Marks;
 use super::quick::Operation;
+use super::scopes::Scopes;
 use super::stop::Site;
 use super::tidy::{Tidied, tidy};
 use crate::arith::BinOp;
@@ -23,6 +24,7 @@ pub struct Code<'a> {
     /// The quick way to do each of them.
     pub operations: Vec<Operation>,
     labels: Vec<usize>,
+    pub scopes: Scopes<'a>,
     /// How many a call needs.
     pub registers: usize,
 }
@@ -62,17 +64,30 @@ impl<'a> Code<'a> {
         let Tidied { insts: tidied, is_fleeting } = tidy(function);
         let mut insts = Vec::new();
         let mut labels = vec![0; function.labels as usize];
+        let scopes = Scopes::new(function, &tidied, marks);
         for inst in tidied {
-            match inst.op {
-                Op::Label(label) => labels[label.0 as usize] = insts.len(),
-                _ => insts.push(linked(inst, &machine.symbols, file)),
+            if let Op::Label(Label(label)) = inst.op {
+                labels[label as usize] = insts.len();
+                if !scopes.is_border[label as usize] {
+                    continue;
+                }
             }
+            insts.push(linked(inst, &machine.symbols, file));
         }
         let name = machine.programs[file].symbol(function.global);
         let registers = is_fleeting.len();
         let file = file as u32;
-        let mut code =
-            Code { function, name, file, marks, insts, operations: Vec::new(), labels, registers };
+        let mut code = Code {
+            function,
+            name,
+            file,
+            marks,
+            insts,
+            operations: Vec::new(),
+            labels,
+            scopes,
+            registers,
+        };
         code.operations = Decoder { machine, code: &code, is_fleeting: &is_fleeting }.operations();
         code
     }

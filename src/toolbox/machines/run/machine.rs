@@ -43,6 +43,8 @@ pub struct Frame<'a> {
     pub arrays: usize,
     /// Tells it from every other call.
     pub serial: usize,
+    /// The innermost of its blocks whose variables are alive.
+    pub scope: usize,
 }
 
 pub struct Machine<'a> {
@@ -164,7 +166,8 @@ impl<'a> Machine<'a> {
         }
         self.calls_made += 1;
         let arrays = self.memory.arrays.len();
-        self.frames.push(Frame { code, next: 0, base, arguments, arrays, serial: self.calls_made });
+        let serial = self.calls_made;
+        self.frames.push(Frame { code, next: 0, base, arguments, arrays, serial, scope: 0 });
         Ok(())
     }
 

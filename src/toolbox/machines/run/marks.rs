@@ -6,11 +6,12 @@
 //! So optimised code has no marks, nor has three-address code, and only their accesses are checked.
 
 use crate::arith::{BinOp, UnOp, Width};
-use crate::ast::{Ast, Definition, Kind, Node};
+use crate::ast::{Ast, Definition, Kind, Node, NodeId};
 use crate::gen_ir::{Context, Lower};
 use crate::ir::Function;
 use crate::names::FastMap;
 use crate::source::Pos;
+use crate::toolbox::build::pipeline;
 use crate::toolbox::ir::program::Program;
 use crate::types::Type;
 
@@ -20,6 +21,8 @@ pub struct Marks {
     pub declared: Vec<Pos>,
     /// The closing brace, if the function ought to have returned a value before it.
     pub bad_end: Option<Pos>,
+    /// The labels that start a block, with the slots of its variables, and those that end one.
+    pub borders: FastMap<u32, Option<Vec<u32>>>,
     /// Whether each sum, difference and product is signed. The IR has one instruction for both.
     signed: FastMap<(Pos, BinOp, Width), bool>,
 }
@@ -27,6 +30,29 @@ pub struct Marks {
 impl Marks {
     pub fn is_signed(&self, pos: Pos, op: BinOp, width: Width) -> bool {
         self.signed.get(&(pos, op, width)) == Some(&true)
+    }
+
+    /// Puts a label at each end of a block that has variables in memory. A label is the one thing
+    /// that `gen_ir` emits even where nothing falls through to it.
+    fn enclose(&mut self, ast: &mut Ast, node: NodeId, slots: &[Option<u32>], labels: &mut u32) {
+        let Node { kind: Kind::Block(list), pos, .. } = ast[node] else { return };
+        let slot_of = |&item: &NodeId| match ast[item].kind {
+            Kind::Declare(local) => slots[local.index()],
+            _ => None,
+        };
+        let own: Vec<u32> = ast.list(list).iter().filter_map(slot_of).collect();
+        if own.is_empty() {
+            return;
+        }
+        let start = *labels;
+        let end = start + 1;
+        *labels += 2;
+        self.borders.insert(start, Some(own));
+        self.borders.insert(end, None);
+        let mut items = vec![ast.stmt(Kind::Label(start), pos)];
+        items.extend(ast.list(list));
+        items.push(ast.stmt(Kind::Label(end), pos));
+        ast[node].kind = Kind::Block(ast.add_list(&items));
     }
 
     fn note_sign(&mut self, Node { kind, ty, pos }: Node) {
@@ -40,21 +66,30 @@ impl Marks {
     }
 }
 
-/// The marks of each of the program's functions.
+/// The marks of each of the program's functions. Some go into the tree, so the IR is made again.
 pub fn mark(program: &mut Program) -> Vec<Marks> {
-    let ast = &program.ast;
-    ast.definitions.iter().map(|definition| mark_function(ast, definition)).collect()
+    let ast = &mut program.ast;
+    let mut definitions = std::mem::take(&mut ast.definitions);
+    let marks = definitions.iter_mut().map(|definition| mark_function(ast, definition)).collect();
+    ast.definitions = definitions;
+    program.functions = pipeline::lower(ast);
+    marks
 }
 
-fn mark_function(ast: &Ast, definition: &Definition) -> Marks {
+fn mark_function(ast: &mut Ast, definition: &mut Definition) -> Marks {
     let mut marks = Marks::default();
-    for (local, slot) in definition.locals.iter().zip(slots(ast, definition)) {
+    let slots = slots(ast, definition);
+    for (local, slot) in definition.locals.iter().zip(&slots) {
         if slot.is_some() {
             marks.declared.push(local.pos);
         }
     }
-    for &node in &ast.nodes[definition.first_node.index()..=definition.body.index()] {
-        marks.note_sign(node);
+    for node in (definition.first_node.0..=definition.body.0).map(NodeId) {
+        marks.note_sign(ast[node]);
+        // `longjmp` may come back into a block that has ended.
+        if node != definition.body && !definition.calls_setjmp {
+            marks.enclose(ast, node, &slots, &mut definition.labels);
+        }
     }
     if ast.result_of(definition.global) != Type::VOID && ast[definition.global].symbol != "main" {
         marks.bad_end = Some(definition.end);

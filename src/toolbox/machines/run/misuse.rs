@@ -16,6 +16,7 @@ const NEAR: i64 = 1 << 17;
 const WILD_HELP: &str = "the pointer holds no address, or an index is far too great or too small";
 const LITERAL_HELP: &str =
     "a string literal cannot be changed; make an array of it, as in 'char s[] = \"...\";'";
+const SCOPE_HELP: &str = "a variable lives only between its braces; declare it further out";
 const CONSTANT_HELP: &str = "give it its value where it is declared, or drop the 'const'";
 
 impl Memory<'_> {
@@ -101,6 +102,10 @@ fn late(access: &str, object: &Object, address: i64) -> Finding {
         Kind::Heap => {
             let message = format!("use after free: {access} in a heap block that was freed");
             with_history(message.into(), object, address)
+        }
+        Kind::Local if object.is_suspended && object.was_at(address) => {
+            let message = format!("use after scope: {access} in {name}, whose block has ended");
+            Finding::from(message).help(SCOPE_HELP).note(object.born, "it is declared here")
         }
         Kind::Local => {
             format!("use after return: {access} in {name}, whose function has returned").into()

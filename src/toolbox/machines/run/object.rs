@@ -38,6 +38,8 @@ pub struct Object<'a> {
     pub name: &'a [u8],
     pub size: usize,
     pub is_live: bool,
+    /// Whether it is dead only until its block is entered again.
+    pub is_suspended: bool,
     pub born: Site,
     pub died: Site,
 }
@@ -63,6 +65,7 @@ impl<'a> Object<'a> {
             name: b"",
             size: 0,
             is_live: false,
+            is_suspended: false,
             born: Site::default(),
             died: Site::default(),
         }
@@ -86,8 +89,15 @@ impl<'a> Object<'a> {
         }
     }
 
+    pub fn suspend(&mut self) {
+        self.is_live = false;
+        self.is_suspended = true;
+        self.bytes.clear();
+    }
+
     pub fn end(&mut self, site: Site) {
         self.is_live = false;
+        self.is_suspended = false;
         self.died = site;
         for vector in [&mut self.bytes, &mut self.known] {
             vector.clear();

@@ -18,7 +18,8 @@ impl Machine<'_> {
         let Inst { op, width, .. } = code.insts[frame.next];
         frame.next += 1;
         match op {
-            Op::Nop | Op::Kill(_) | Op::Label(_) => {}
+            Op::Nop | Op::Kill(_) => {}
+            Op::Label(label) => self.reach(label),
             Op::Undef(dst) if code.marks.is_some() => {
                 self.set(dst, Value::unset(Origin::new(Cause::Variable, self.here())));
             }
