@@ -192,6 +192,26 @@ fn a_variable_dies_with_its_block() {
 }
 
 #[test]
+fn an_index_stays_within_its_row_or_its_member() {
+    let start = "int n = 3, grid[3][3] = {0}, (*rows)[3] = grid, wide[n][n];
+        static char cube[2][3][4];
+        struct { short marks[3]; char tail[3]; } one = {0}, *p = &one, many[2] = {0};";
+    for (text, message) in [
+        ("grid[0][n] = 7;", "3 is outside a row of 'grid', whose length is 3"),
+        ("grid[1][-1]", "-1 is outside a row of 'grid'"),
+        ("rows[0][3]++", "a row of 'rows'"),
+        ("wide[0][3] = 1;", "a row of 'wide', whose length is 3"),
+        ("cube[0][n][0]", "a row of 'cube', whose length is 3"),
+        ("scanf(\"%d\", &grid[0][n]);", "a row of 'grid'"),
+        ("p->marks[n]", "the member 'marks'"),
+        ("one.tail[n]", "the member 'tail'"),
+        ("many[0].tail[n]", "the member 'tail'"),
+    ] {
+        reports(&format!("{start} {text}"), 1, &["error: out-of-bounds index", message]);
+    }
+}
+
+#[test]
 fn several_files_are_one_program() {
     let dir = Scratch::new();
     let main = "extern int total; int add(int); static int own = 1; int *seen = &total;

@@ -105,9 +105,36 @@ static void blocks(int n) {
     }
 }
 
+struct flexible { int count; int items[]; };
+struct trailing { int count; struct { char text[1]; } last; };
+struct outer { int before[2]; struct padded inner; int after; };
+
+static void arrays(int n) {
+    int grid[2][3] = {{1, 2, 3}, {4, 5, 6}}, wide[n][n + 1], sum = 0;
+    for (int *p = &grid[0][0]; p < &grid[1][3]; p++)
+        sum += *p;
+    for (size_t i = 0; i < sizeof grid; i++)
+        sum += ((char *)grid)[i];
+    int *flat = grid[0];
+    wide[n - 1][n] = flat[5] + (&grid[0])[1][2];
+    say("%d %d\n", sum, wide[n - 1][n]);
+    struct flexible *f = malloc(sizeof *f + 8 * sizeof(int));
+    struct trailing *t = malloc(sizeof *t + 20);
+    f->items[7] = 7;
+    strcpy(t->last.text, "a longer text");
+    say("%d %c %s\n", f->items[7], t->last.text[9], t->last.text);
+    free(f);
+    free(t);
+    struct outer o;
+    memset(o.before, 1, sizeof o);
+    char *inner = (char *)&o.inner;
+    say("%d\n", ((struct outer *)(inner - offsetof(struct outer, inner)))->after);
+}
+
 int main(void) {
     copies();
     bits();
     strings();
     blocks(1);
+    arrays(2);
 }

@@ -12,6 +12,7 @@ use super::crossing::place_index;
 use super::machine::Machine;
 use super::quick::{Action, Operation};
 use super::registers::WINDOW;
+use super::rows::WITHIN;
 use super::tidy::ZERO;
 use crate::abi::{Place, RSP, result_place};
 use crate::arith::Width::{F32, F64, F80, I8, I16, I32, I64};
@@ -59,7 +60,11 @@ impl Decoder<'_> {
         if self.code.registers > WINDOW {
             return vec![Operation::default(); insts.len()];
         }
-        let decode = |at: usize| self.element(&insts[at..]).or_else(|| self.single(at));
+        let decode = |at: usize| {
+            self.element(&insts[at..])
+                .or_else(|| self.within(&insts[at..]))
+                .or_else(|| self.single(at))
+        };
         (0..insts.len()).map(|at| decode(at).unwrap_or_default()).collect()
     }
 
@@ -130,6 +135,23 @@ impl Decoder<'_> {
         let Address { base, index: None, offset } = addr else { return None };
         let (reg, start) = self.machine.split(base);
         Some(Operation::new(action, I64, reg, value).offset(start + i64::from(offset)))
+    }
+
+    /// The three ARGs, the CALL and the PARAM that check an index.
+    fn within(&self, insts: &[Inst]) -> Option<Operation> {
+        let [index, length, _, call, result] = insts.first_chunk()?.map(|inst| inst.op);
+        let Op::Call { callee: Callee::Direct(id), .. } = call else { return None };
+        if self.machine.symbols.name(id) != WITHIN {
+            return None;
+        }
+        let Op::Arg { src: length, .. } = length else { return None };
+        let check = |reg| Operation::new(Action::Within, I64, reg, length);
+        let check = match index {
+            Op::Arg { src: Operand::Reg(index), .. } => check(index),
+            Op::Arg { src: Operand::Imm(index), .. } => check(ZERO).offset(index.into()),
+            _ => return None,
+        };
+        Some(check.to(result.def()?))
     }
 
     /// `base + index * size`, where the index may be widened first and the size may be 1.

@@ -5,6 +5,7 @@
 //! The optimiser would not keep any of it true, and may compute what the program never asked for.
 //! So optimised code has no marks, nor has three-address code, and only their accesses are checked.
 
+use super::rows::Guard;
 use crate::arith::{BinOp, UnOp, Width};
 use crate::ast::{Ast, Definition, Kind, Node, NodeId};
 use crate::gen_ir::{Context, Lower};
@@ -71,6 +72,10 @@ pub fn mark(program: &mut Program) -> Vec<Marks> {
     let ast = &mut program.ast;
     let mut definitions = std::mem::take(&mut ast.definitions);
     let marks = definitions.iter_mut().map(|definition| mark_function(ast, definition)).collect();
+    let mut guard = Guard::new(ast);
+    for definition in &definitions {
+        guard.guard(definition);
+    }
     ast.definitions = definitions;
     program.functions = pipeline::lower(ast);
     marks

@@ -26,6 +26,7 @@ mod overflow;
 mod quick;
 mod registers;
 mod room;
+mod rows;
 mod scopes;
 mod shadow;
 mod step;

@@ -43,6 +43,8 @@ pub enum Action {
     Offset,
     // `a + b * index + offset`, which also does the work of the next so many instructions.
     Element0, Element1, Element2,
+    // The whole call that checks the index `a + offset` against the length `b`.
+    Within,
     Add, Sub, Mul, And, Or, Xor,
     // These give up where a signed number would overflow.
     AddInt, SubInt, MulInt, AddLong, SubLong, MulLong,
@@ -123,6 +125,8 @@ pub fn run(
             Element0 => element()?,
             Element1 => skipping(next, 1, element()?),
             Element2 => skipping(next, 2, element()?),
+            Within if (0..b).contains(&address()) => skipping(next, 4, address()),
+            Within => return None,
             Add => a.wrapping_add(b),
             Sub => a.wrapping_sub(b),
             Mul => a.wrapping_mul(b),

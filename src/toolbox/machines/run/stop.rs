@@ -90,11 +90,13 @@ impl Stop {
         }
     }
 
-    /// Names the built-in function in which a fault arose.
+    /// Names the built-in function in which a fault arose, unless it is one of minic's own.
     pub fn blame(mut self: Box<Stop>, name: &str) -> Box<Stop> {
         // The system's headers rename `scanf` behind the program's back.
         let name = name.trim_start_matches("__isoc99_").trim_start_matches("__isoc23_");
-        if let Stop::Fault(finding) = &mut *self {
+        if let Stop::Fault(finding) = &mut *self
+            && !name.contains('.')
+        {
             finding.message.insert_str(0, &format!("{name}: "));
         }
         self

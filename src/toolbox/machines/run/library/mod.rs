@@ -6,6 +6,7 @@
 //!     ("strlen", |m| Ok(m.string(0)?.len() as i64))
 
 pub mod answer;
+mod bounds;
 mod ctype;
 mod digits;
 mod errno;
@@ -52,6 +53,7 @@ const FAMILIES: &[Family] = &[
     stdlib::FUNCTIONS,
     random::FUNCTIONS,
     answer::FUNCTIONS,
+    bounds::FUNCTIONS,
 ];
 
 #[derive(Default)]

@@ -1,0 +1,149 @@
+//! Makes the program check each index into a row or a member array. Memory cannot, since the byte
+//! after such an array belongs to the same object.
+//!
+//!     int grid[2][3];    grid[i][j]        grid[i][within(j, 3)]
+//!
+//! Only a subscript of the array itself is checked. A pointer may still walk the whole object.
+
+use crate::arith::BinOp;
+use crate::ast::{Ast, Definition, GlobalId, Kind, LocalId, Node, NodeId};
+use crate::globals::Global;
+use crate::types::{Length, Shape, Type};
+use std::collections::HashSet;
+
+/// The built-in function that checks. It takes an index, a length and the array's node, and
+/// returns the index.
+pub const WITHIN: &str = "minic.within";
+
+pub struct Guard<'a> {
+    ast: &'a mut Ast,
+    within: GlobalId,
+}
+
+impl<'a> Guard<'a> {
+    pub fn new(ast: &'a mut Ast) -> Guard<'a> {
+        let within = ast.new_global(Global { symbol: WITHIN.into(), ..Global::default() });
+        Guard { ast, within }
+    }
+
+    /// Goes backwards, so as to see each node before its children.
+    pub fn guard(&mut self, definition: &Definition) {
+        // `&a[n]` is the end of an array, and no access. But some addresses are sure to be used.
+        let mut only_addressed = HashSet::new();
+        let mut used = HashSet::new();
+        for node in (definition.first_node.0..=definition.body.0).rev().map(NodeId) {
+            match self.ast[node].kind {
+                Kind::Call(callee, arguments) if self.takes_strings(callee) => {
+                    used.extend(self.ast.list(arguments).iter().copied());
+                }
+                Kind::Address(object) if !used.contains(&node) => {
+                    only_addressed.insert(object);
+                }
+                _ if only_addressed.contains(&node) => {}
+                _ if let Some((sum, base, bytes)) = self.subscript(node) => {
+                    used.insert(base);
+                    if let Some(bytes) = self.checked_bytes(base, bytes, node) {
+                        self.ast[sum].kind = Kind::Binary(BinOp::Add, base, bytes);
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// Whether this is one of the library's functions that use what each argument points to.
+    fn takes_strings(&self, callee: NodeId) -> bool {
+        let Kind::Address(function) = self.ast[callee].kind else { return false };
+        let Kind::Global(id) = self.ast[function].kind else { return false };
+        let name = self.ast[id].symbol.as_str();
+        let others = "strcpy strcat strncat strlen strcmp puts fputs fgets";
+        name.ends_with("scanf") || others.split(' ').any(|other| other == name)
+    }
+
+    /// For `base[index]`: the sum, the base and the index in bytes. Unlike `*(base + index)`, it has
+    /// the sum and the access in one place.
+    fn subscript(&self, node: NodeId) -> Option<(NodeId, NodeId, NodeId)> {
+        let Kind::Deref(sum) = self.ast[node].kind else { return None };
+        let Kind::Binary(BinOp::Add, base, bytes) = self.ast[sum].kind else { return None };
+        if self.ast[sum].pos == self.ast[node].pos { Some((sum, base, bytes)) } else { None }
+    }
+
+    fn checked_bytes(&mut self, base: NodeId, bytes: NodeId, element: NodeId) -> Option<NodeId> {
+        let array = self.inner_array(base)?;
+        let length = self.length(array)?;
+        let Node { ty, pos, .. } = self.ast[element];
+        let (index, size) = match (self.ast[bytes].kind, self.ast.types.size(ty)) {
+            (_, Some(1)) => (bytes, None),
+            (Kind::Number(distance), Some(size @ 1..)) => {
+                let index = self.ast.number(distance / size as i64, Type::LONG, pos);
+                (index, Some(self.ast.number(size as i64, Type::LONG, pos)))
+            }
+            (Kind::Binary(BinOp::Mul, index, size), _) => (index, Some(size)),
+            _ => return None,
+        };
+        if let (Kind::Number(index), Kind::Number(length)) =
+            (self.ast[index].kind, self.ast[length].kind)
+            && (0..length).contains(&index)
+        {
+            return None;
+        }
+        let index = self.check(self.within, index, length, array, element);
+        let Some(size) = size else { return Some(index) };
+        Some(self.ast.add(Kind::Binary(BinOp::Mul, index, size), Type::LONG, pos))
+    }
+
+    /// A call of one of the checking functions, in the place of the node `at`.
+    fn check(
+        &mut self,
+        function: GlobalId,
+        value: NodeId,
+        length: NodeId,
+        array: NodeId,
+        at: NodeId,
+    ) -> NodeId {
+        let pos = self.ast[at].pos;
+        let function = self.ast.global(function, pos);
+        let callee = self.ast.add(Kind::Address(function), Type::SIZE, pos);
+        let array = self.ast.number(array.0.into(), Type::INT, pos);
+        let arguments = self.ast.add_list(&[value, length, array]);
+        self.ast.add(Kind::Call(callee, arguments), self.ast.ty(value), pos)
+    }
+
+    /// The row or the member array that has become this pointer to its first element.
+    fn inner_array(&mut self, pointer: NodeId) -> Option<NodeId> {
+        let Kind::Address(array) = self.ast[pointer].kind else { return None };
+        let pointee = self.ast.types.pointee(self.ast.ty(pointer))?;
+        let element = self.ast.types.element(self.ast[array].ty)?;
+        let has_decayed =
+            self.ast.types.unqualified(pointee) == self.ast.types.unqualified(element);
+        let is_inner = match self.ast[array].kind {
+            Kind::Member(..) => !self.may_go_on(array),
+            kind => matches!(kind, Kind::Deref(_)),
+        };
+        if has_decayed && is_inner { Some(array) } else { None }
+    }
+
+    /// Whether `node` ends a struct that a pointer points to. Programs allocate more room after
+    /// such a struct, and use its last array to reach that.
+    fn may_go_on(&self, mut node: NodeId) -> bool {
+        while let Kind::Member(whole, offset) = self.ast[node].kind {
+            let Some(record) = self.ast.types.record(self.ast[whole].ty) else { return false };
+            if record.members.iter().any(|member| member.offset > offset) {
+                return false;
+            }
+            node = whole;
+        }
+        matches!(self.ast[node].kind, Kind::Deref(_)) && self.subscript(node).is_none()
+    }
+
+    /// An array of length 0, or of none, only marks a place.
+    fn length(&mut self, array: NodeId) -> Option<NodeId> {
+        let Node { ty, pos, .. } = self.ast[array];
+        let kind = match *self.ast.types.shape(ty) {
+            Shape::Array(_, Length::Fixed(length @ 1..)) => Kind::Number(length as i64),
+            Shape::Array(_, Length::Variable(local)) => Kind::Local(LocalId(local)),
+            _ => return None,
+        };
+        Some(self.ast.add(kind, Type::SIZE, pos))
+    }
+}
