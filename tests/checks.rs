@@ -212,6 +212,22 @@ fn an_index_stays_within_its_row_or_its_member() {
 }
 
 #[test]
+fn a_string_stays_within_its_row_or_its_member() {
+    let start =
+        "struct { char name[4], town[9]; } s = {\"full\", \"x\"}; char rows[2][4] = {\"a\"};";
+    for (text, message) in [
+        ("strcpy(s.name, \"Anna\");", "write of 5 bytes at offset 0 of the member 'name'"),
+        ("scanf(\"%*d %s\", s.name);", "scanf: out-of-bounds write of 5 bytes"),
+        ("sprintf(rows[0], \"%d\", 1000);", "a row of 'rows', whose length is 4"),
+        ("strcat(rows[0], \"bcd\");", "write of 4 bytes at offset 1 of a row"),
+        ("printf(\"%s\", s.name);", "read of 6 bytes at offset 0 of the member 'name'"),
+    ] {
+        reports(&format!("{start} {text}"), 1, &[message, "help: an array needs room"]);
+    }
+    passes(&format!("{start} printf(\"%.4s\\n\", s.name);"), "full\n");
+}
+
+#[test]
 fn several_files_are_one_program() {
     let dir = Scratch::new();
     let main = "extern int total; int add(int); static int own = 1; int *seen = &total;

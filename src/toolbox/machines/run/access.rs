@@ -187,11 +187,6 @@ impl Memory<'_> {
         Ok(())
     }
 
-    /// Writes `bytes` and then a zero.
-    pub fn put_string(&mut self, address: i64, bytes: &[u8]) -> Result<()> {
-        self.put(address, &[bytes, &[0]].concat())
-    }
-
     pub fn store(&mut self, address: i64, width: Width, value: u128) -> Result<()> {
         self.put(address, &value.to_le_bytes()[..width.bytes() as usize])
     }

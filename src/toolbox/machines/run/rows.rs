@@ -7,7 +7,7 @@
 
 use crate::arith::BinOp;
 use crate::ast::{Ast, Definition, GlobalId, Kind, LocalId, Node, NodeId};
-use crate::globals::Global;
+use crate::globals::{Global, State};
 use crate::types::{Length, Shape, Type};
 use std::collections::HashSet;
 
@@ -15,15 +15,20 @@ use std::collections::HashSet;
 /// returns the index.
 pub const WITHIN: &str = "minic.within";
 
+/// The same for an array that the library is given as a string. It takes and returns its address.
+pub const FENCE: &str = "minic.fence";
+
 pub struct Guard<'a> {
     ast: &'a mut Ast,
     within: GlobalId,
+    fence: GlobalId,
 }
 
 impl<'a> Guard<'a> {
     pub fn new(ast: &'a mut Ast) -> Guard<'a> {
         let within = ast.new_global(Global { symbol: WITHIN.into(), ..Global::default() });
-        Guard { ast, within }
+        let fence = ast.new_global(Global { symbol: FENCE.into(), ..Global::default() });
+        Guard { ast, within, fence }
     }
 
     /// Goes backwards, so as to see each node before its children.
@@ -34,7 +39,11 @@ impl<'a> Guard<'a> {
         for node in (definition.first_node.0..=definition.body.0).rev().map(NodeId) {
             match self.ast[node].kind {
                 Kind::Call(callee, arguments) if self.takes_strings(callee) => {
-                    used.extend(self.ast.list(arguments).iter().copied());
+                    let mut arguments = self.ast.list(arguments).to_vec();
+                    for argument in &mut arguments {
+                        *argument = self.fenced(*argument, &mut used);
+                    }
+                    self.ast[node].kind = Kind::Call(callee, self.ast.add_list(&arguments));
                 }
                 Kind::Address(object) if !used.contains(&node) => {
                     only_addressed.insert(object);
@@ -57,7 +66,26 @@ impl<'a> Guard<'a> {
         let Kind::Global(id) = self.ast[function].kind else { return false };
         let name = self.ast[id].symbol.as_str();
         let others = "strcpy strcat strncat strlen strcmp puts fputs fgets";
-        name.ends_with("scanf") || others.split(' ').any(|other| other == name)
+        let has_format = name.ends_with("scanf") || name.ends_with("printf");
+        let is_known = has_format || others.split(' ').any(|other| other == name);
+        is_known && self.ast[id].state == State::Declared
+    }
+
+    /// An argument of such a function, with a fence round it if it is an inner array of characters.
+    fn fenced(&mut self, argument: NodeId, used: &mut HashSet<NodeId>) -> NodeId {
+        let mut pointer = argument;
+        // A parameter's `const` takes a cast.
+        if let Kind::Cast(inner) = self.ast[argument].kind {
+            pointer = inner;
+        }
+        used.insert(pointer);
+        if self.ast.types.pointee(self.ast.ty(pointer)).map(Type::plain) == Some(Type::CHAR)
+            && let Some(array) = self.inner_array(pointer)
+            && let Some(length) = self.length(array)
+        {
+            return self.check(self.fence, argument, length, array, argument);
+        }
+        argument
     }
 
     /// For `base[index]`: the sum, the base and the index in bytes. Unlike `*(base + index)`, it has

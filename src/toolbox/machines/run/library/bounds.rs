@@ -6,10 +6,20 @@ use super::Family;
 use crate::ast::{Kind, NodeId};
 use crate::toolbox::ir::program::Program;
 use crate::toolbox::machines::run::machine::Machine;
-use crate::toolbox::machines::run::rows::WITHIN;
+use crate::toolbox::machines::run::rows::{FENCE, WITHIN};
 use crate::toolbox::machines::run::stop::{Finding, Result, fault};
 
-pub const FUNCTIONS: Family = &[(WITHIN, within)];
+pub const FUNCTIONS: Family = &[(WITHIN, within), (FENCE, fence)];
+
+/// An array that lies inside a larger object, and that the coming call has as a string.
+pub struct Fence {
+    start: i64,
+    length: usize,
+    file: u32,
+    array: NodeId,
+}
+
+const TEXT_HELP: &str = "an array needs room for all the characters and for the '\\0' after them";
 
 const INDEX_HELP: &str = "indices start at 0, so the last is one less than the length";
 
@@ -23,6 +33,45 @@ fn within(m: &mut Machine) -> Result<i64> {
     let message =
         format!("out-of-bounds index: {index} is outside {array}, whose length is {length}");
     fault(Finding::from(message).help(INDEX_HELP))
+}
+
+fn fence(m: &mut Machine) -> Result<i64> {
+    let start = m.word(0);
+    let array = NodeId(m.int(2) as u32);
+    m.library.fences.push(Fence { start, length: m.size(1), file: m.here().file, array });
+    Ok(start)
+}
+
+impl Machine<'_> {
+    /// Sees that a string of `size` bytes, with its zero, ends in the array in which it starts.
+    fn keep_inside(&self, verb: &str, address: i64, size: usize) -> Result<()> {
+        for fence in &self.library.fences {
+            let offset = address.wrapping_sub(fence.start) as usize;
+            if offset < fence.length && offset + size > fence.length {
+                let array = name(&self.programs[fence.file as usize], fence.array);
+                let access = format!("{verb} of {size} bytes at offset {offset}");
+                let message =
+                    format!("out-of-bounds {access} of {array}, whose length is {}", fence.length);
+                return fault(Finding::from(message).help(TEXT_HELP));
+            }
+        }
+        Ok(())
+    }
+
+    /// The bytes before the next zero, but at most `limit`.
+    pub(super) fn text(&self, address: i64, limit: usize) -> Result<&[u8]> {
+        let text = self.memory.string(address, limit)?;
+        self.keep_inside("read", address, limit.min(text.len() + 1))?;
+        Ok(text)
+    }
+
+    /// Writes `text` and then a zero.
+    pub(super) fn put_text(&mut self, address: i64, text: &[u8]) -> Result<()> {
+        self.keep_inside("write", address, text.len() + 1)?;
+        let is_in_object = self.memory.write(address, 1).is_ok();
+        let written = self.memory.put(address, &[text, &[0]].concat());
+        written.map_err(|stop| if is_in_object { stop.help(TEXT_HELP) } else { stop })
+    }
 }
 
 /// What to call the array that is this node.

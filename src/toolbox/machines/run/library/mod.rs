@@ -66,6 +66,7 @@ pub struct Library {
     /// The address of the running function's stack arguments.
     pub arguments: i64,
     at_exit: Vec<GlobalId>,
+    fences: Vec<bounds::Fence>,
     random: Option<random::Random>,
     streams: BTreeMap<i64, stream::Stream>,
     stdin: i64,
@@ -94,6 +95,10 @@ impl Machine<'_> {
             Err(stop) if self.library.nesting != nesting => return Err(stop),
             Err(stop) => return Err(stop.blame(name)),
         };
+        // minic's own functions, whose names have a dot, come between a fence and its call.
+        if !self.library.fences.is_empty() && !name.contains('.') {
+            self.library.fences.clear();
+        }
         // The caller knows the result's type, and looks in the right one.
         self.places[RAX.0 as usize] = result.into();
         self.places[XMM0.0 as usize] = result.into();
@@ -125,7 +130,7 @@ impl Machine<'_> {
     }
 
     fn string(&self, index: usize) -> Result<&[u8]> {
-        self.memory.string(self.word(index), usize::MAX)
+        self.text(self.word(index), usize::MAX)
     }
 
     /// The address of something that the library keeps, made when it is first wanted.

@@ -34,7 +34,7 @@ fn to_string(m: &mut Machine, room: usize, format: usize, rest: Varargs) -> Resu
     let text = expand(m, format, rest)?;
     if room > 0 {
         let kept = text.len().min(room - 1);
-        m.memory.put_string(m.word(0), &text[..kept])?;
+        m.put_text(m.word(0), &text[..kept])?;
     }
     Ok(text.len() as i64)
 }
@@ -115,7 +115,7 @@ impl Spec {
             b'c' => Piece::text([rest.word(m)? as u8]),
             b's' => match rest.word(m)? {
                 0 => Piece::text(if limit < NULL_TEXT.len() { "" } else { NULL_TEXT }),
-                text => Piece::text(m.memory.string(text, limit)?),
+                text => Piece::text(m.text(text, limit)?),
             },
             b'p' => match rest.word(m)? {
                 0 => Piece::text("(nil)"),

@@ -38,26 +38,34 @@ fn from_string(m: &mut Machine, rest: Varargs) -> Result<i64> {
     Ok(result)
 }
 
-fn store(m: &mut Machine, items: &[Vec<u8>], mut rest: Varargs) -> Result<()> {
+fn store(m: &mut Machine, items: &[Item], mut rest: Varargs) -> Result<()> {
     for item in items {
         let address = rest.word(m)?;
-        m.memory.put(address, item)?;
+        match item {
+            Item::Bytes(bytes) => m.memory.put(address, bytes)?,
+            Item::String(text) => m.put_text(address, text)?,
+        }
     }
     Ok(())
+}
+
+/// What goes where an argument points.
+enum Item {
+    Bytes(Vec<u8>),
+    String(Vec<u8>),
 }
 
 struct Scanner<'s> {
     input: &'s mut Stream,
     used: usize,
-    /// The bytes that go where each argument points.
-    items: Vec<Vec<u8>>,
+    items: Vec<Item>,
     /// How many of those count towards the result.
     assigned: i64,
 }
 
 impl Scanner<'_> {
     /// Returns the items, and the result of the call.
-    fn scan(input: &mut Stream, mut format: &[u8]) -> Result<(Vec<Vec<u8>>, i64)> {
+    fn scan(input: &mut Stream, mut format: &[u8]) -> Result<(Vec<Item>, i64)> {
         let mut scanner = Scanner { input, used: 0, items: Vec::new(), assigned: 0 };
         while let Some(&next) = format.split_off_first() {
             let matched = match next {
@@ -111,7 +119,7 @@ impl Scanner<'_> {
             b'c' | b's' | b'[' if width == Width::I64 => {
                 return fault("wide characters are not supported");
             }
-            b'c' => self.characters(limit, |_| true),
+            b'c' => self.characters(limit, |_| true).map(Item::Bytes),
             b's' => self.string(limit, |byte| !is_space(byte)),
             b'[' => {
                 let set = take_set(format);
@@ -139,10 +147,8 @@ impl Scanner<'_> {
         if bytes.is_empty() { None } else { Some(bytes) }
     }
 
-    fn string(&mut self, limit: usize, test: impl Fn(u8) -> bool) -> Option<Vec<u8>> {
-        let mut bytes = self.characters(limit, test)?;
-        bytes.push(0);
-        Some(bytes)
+    fn string(&mut self, limit: usize, test: impl Fn(u8) -> bool) -> Option<Item> {
+        self.characters(limit, test).map(Item::String)
     }
 
     fn number(&mut self, limit: usize, letter: u8, width: Width) -> Option<u128> {
@@ -168,8 +174,8 @@ impl Scanner<'_> {
 }
 
 /// The bytes of a value of this width, as they lie in memory.
-fn sized(bits: u128, width: Width) -> Vec<u8> {
-    bits.to_le_bytes()[..width.bytes() as usize].to_vec()
+fn sized(bits: u128, width: Width) -> Item {
+    Item::Bytes(bits.to_le_bytes()[..width.bytes() as usize].to_vec())
 }
 
 /// For each byte, whether it is in a set such as `^a-z]`.

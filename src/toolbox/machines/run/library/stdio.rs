@@ -294,7 +294,7 @@ fn fgets(m: &mut Machine) -> Result<i64> {
     if line.is_empty() && room > 0 {
         return Ok(0);
     }
-    m.memory.put_string(buffer, &line)?;
+    m.put_text(buffer, &line)?;
     Ok(buffer)
 }
 
@@ -314,7 +314,7 @@ fn getdelim(m: &mut Machine, last: u8, file: i64) -> Result<i64> {
     if line.is_empty() {
         return Ok(EOF);
     }
-    m.memory.put_string(block, &line)?;
+    m.put_text(block, &line)?;
     Ok(line.len() as i64)
 }
 

@@ -99,8 +99,8 @@ fn strrchr(m: &mut Machine) -> Result<i64> {
 
 /// Copies the second argument, and returns where the copy ends.
 fn copy(m: &mut Machine, to: i64, limit: usize) -> Result<i64> {
-    let text = m.memory.string(m.word(1), limit)?.to_vec();
-    m.memory.put_string(to, &text)?;
+    let text = m.text(m.word(1), limit)?.to_vec();
+    m.put_text(to, &text)?;
     Ok(to + text.len() as i64)
 }
 
