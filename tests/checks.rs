@@ -228,6 +228,26 @@ fn a_string_stays_within_its_row_or_its_member() {
 }
 
 #[test]
+fn leaks_are_listed_by_line_and_leave_the_status() {
+    let text = "for (int i = 0; i < 3; i++) malloc(100);\nchar *s = strdup(\"a\"); return 4;";
+    let parts = [
+        "<text>:1:29: warning: memory leak: 300 bytes in 3 blocks",
+        "<text>:2:11: warning: memory leak: a block of 2 bytes",
+    ];
+    reports(text, 4, &parts);
+    reports("void **ring = malloc(8); *ring = ring;", 0, &["memory leak"]);
+}
+
+#[test]
+fn what_can_still_be_reached_is_no_leak() {
+    passes("static char **kept; kept = malloc(8); *kept = (char *)malloc(9) + 4; return 0;", "");
+    let text = "void leave(int n) { char *own = malloc(1), *many[n + 1]; many[0] = malloc(1);
+            if (n == 0) exit(0); leave(n - 1); }
+        int main(void) { struct { char *p; } s = {malloc(1)}; leave(5); }";
+    passes(text, "");
+}
+
+#[test]
 fn several_files_are_one_program() {
     let dir = Scratch::new();
     let main = "extern int total; int add(int); static int own = 1; int *seen = &total;

@@ -9,7 +9,7 @@
 //!
 //! A number is used again after its object has died, and the generation tells the two apart.
 
-const BITS: u32 = 47;
+pub const BITS: u32 = 47;
 const ZONE_SHIFT: u32 = BITS - 1;
 const GENERATION_SHIFT: u32 = 43;
 const GENERATIONS: i64 = 7 << GENERATION_SHIFT;

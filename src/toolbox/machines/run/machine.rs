@@ -79,7 +79,8 @@ impl Frame<'_> {
         Site { file: self.code.file, pos: self.code.insts[self.next.saturating_sub(1)].pos }
     }
 
-    fn end(&self) -> usize {
+    /// Where the registers of the next call start.
+    pub fn end(&self) -> usize {
         self.base + self.code.registers
     }
 }

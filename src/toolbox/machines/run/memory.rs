@@ -151,6 +151,10 @@ impl<'a> Memory<'a> {
         self.zones[address::zone(address)].objects.get(address::number(address))
     }
 
+    pub fn live_objects(&self) -> impl Iterator<Item = &Object<'a>> {
+        self.zones.iter().flat_map(|zone| &zone.objects).filter(|object| object.is_live)
+    }
+
     /// For an address that is known to be good.
     #[inline]
     pub fn object_mut(&mut self, address: i64) -> &mut Object<'a> {

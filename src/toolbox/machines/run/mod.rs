@@ -13,6 +13,7 @@ mod crossing;
 mod decode;
 mod execute;
 pub mod expression;
+mod leaks;
 pub mod library;
 mod link;
 pub mod machine;
@@ -114,6 +115,9 @@ impl Machine<'_> {
             Err(stop) => stop,
         };
         _ = self.flush_all();
+        if self.memory.is_watched && self.library.has_exited {
+            self.report_leaks();
+        }
         // The run may have ended for want of memory, and the list of calls needs some.
         self.registers = Registers::default();
         let calls = || [&self.calls(), outer].concat();

@@ -16,7 +16,7 @@ use std::fmt::Write;
 pub type Result<T, E = Box<Stop>> = std::result::Result<T, E>;
 
 /// A place in one of the program's files.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Site {
     pub file: u32,
     pub pos: Pos,

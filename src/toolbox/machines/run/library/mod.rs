@@ -66,6 +66,8 @@ pub struct Library {
     /// The address of the running function's stack arguments.
     pub arguments: i64,
     at_exit: Vec<GlobalId>,
+    /// Whether the program has come to an orderly end, by `exit` or by leaving `main`.
+    pub has_exited: bool,
     fences: Vec<bounds::Fence>,
     random: Option<random::Random>,
     streams: BTreeMap<i64, stream::Stream>,

@@ -35,6 +35,7 @@ impl Machine<'_> {
                 return stop;
             }
         }
+        self.library.has_exited = true;
         Stop::Exit(status).into()
     }
 }
