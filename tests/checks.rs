@@ -248,6 +248,14 @@ fn what_can_still_be_reached_is_no_leak() {
 }
 
 #[test]
+fn a_number_in_place_of_an_address_gets_the_right_hint() {
+    for declaration in ["int n", "int n = 0", "int n = -7", "int n = 70000000", "double n = 1"] {
+        reports(&format!("{declaration}; scanf(\"%d\", n);"), 1, &["scanf(\"%d\", &n)"]);
+    }
+    reports("printf(\"%s\", 'a');", 1, &["is given the number 97", "with '%c'"]);
+}
+
+#[test]
 fn several_files_are_one_program() {
     let dir = Scratch::new();
     let main = "extern int total; int add(int); static int own = 1; int *seen = &total;

@@ -2,16 +2,20 @@
 //!
 //!     printf("%#06x", 255)        "0x" + "00" + "ff"
 
-use super::varargs::{Varargs, take_conversion, take_mark, take_number, take_while, unknown};
+use super::varargs::{
+    Varargs, is_number, take_conversion, take_mark, take_number, take_while, unknown,
+};
 use super::{Family, digits};
 use crate::arith::Width;
 use crate::real::{Class, Real};
 use crate::toolbox::machines::run::machine::Machine;
-use crate::toolbox::machines::run::stop::{Result, fault};
+use crate::toolbox::machines::run::stop::{Finding, Result, fault};
 
 const DEFAULT_PRECISION: i64 = 6;
 /// What glibc prints for a null string, if the precision lets it print all of it.
 const NULL_TEXT: &str = "(null)";
+
+const STRING_HELP: &str = "print one character with '%c', and a number with '%d'";
 
 pub const FUNCTIONS: Family = &[
     ("printf", |m| to_file(m, m.stdout(), 0, Varargs::after(m, 1))),
@@ -115,6 +119,11 @@ impl Spec {
             b'c' => Piece::text([rest.word(m)? as u8]),
             b's' => match rest.word(m)? {
                 0 => Piece::text(if limit < NULL_TEXT.len() { "" } else { NULL_TEXT }),
+                word if is_number(word) && limit > 0 => {
+                    let message =
+                        format!("'%s' needs a string, but is given the number {}", word as i32);
+                    return fault(Finding::from(message).help(STRING_HELP));
+                }
                 text => Piece::text(m.text(text, limit)?),
             },
             b'p' => match rest.word(m)? {

@@ -3,11 +3,11 @@
 //!     sscanf("12 ab", "%d %s", &n, s)        2
 
 use super::numerals::{Text, clamp, is_space};
-use super::varargs::{Varargs, take_conversion, take_mark, take_number, unknown};
+use super::varargs::{Varargs, is_number, take_conversion, take_mark, take_number, unknown};
 use super::{Family, stdio::EOF, stream::Stream};
 use crate::arith::Width;
 use crate::toolbox::machines::run::machine::Machine;
-use crate::toolbox::machines::run::stop::{Result, fault};
+use crate::toolbox::machines::run::stop::{Finding, Result, fault};
 
 pub const ADDRESS_HELP: &str = "scanf needs the address of each variable, as in scanf(\"%d\", &n)";
 
@@ -40,7 +40,12 @@ fn from_string(m: &mut Machine, rest: Varargs) -> Result<i64> {
 
 fn store(m: &mut Machine, items: &[Item], mut rest: Varargs) -> Result<()> {
     for item in items {
-        let address = rest.word(m)?;
+        let address = rest.word(m).map_err(|stop| stop.help(ADDRESS_HELP))?;
+        if is_number(address) {
+            let message =
+                format!("it is given the number {} where it needs an address", address as i32);
+            return fault(Finding::from(message).help(ADDRESS_HELP));
+        }
         match item {
             Item::Bytes(bytes) => m.memory.put(address, bytes)?,
             Item::String(text) => m.put_text(address, text)?,

@@ -74,6 +74,11 @@ impl Varargs {
     }
 }
 
+/// Whether what should be a pointer is only an `int`. No object has so low an address.
+pub fn is_number(word: i64) -> bool {
+    (i32::MIN.into()..=u32::MAX.into()).contains(&word)
+}
+
 /// What these registers hold, up to the first that the caller did not fill.
 fn sent(m: &Machine, registers: impl Iterator<Item = Register>) -> VecDeque<Value> {
     let filled = registers.take_while(|register| m.sent & (1 << register.0) != 0);
