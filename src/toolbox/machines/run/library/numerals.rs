@@ -97,6 +97,7 @@ impl<F: FnMut(usize) -> u8> Text<F> {
             return Some(Real { class: Class::Infinite, ..zero });
         }
         if self.skip("nan") {
+            self.skip_payload();
             return Some(Real { class: Class::NotANumber, ..zero });
         }
         let is_hex = self.skip_hex_prefix(true);
@@ -108,6 +109,19 @@ impl<F: FnMut(usize) -> u8> Text<F> {
         let exponent = self.exponent(mark);
         let (real, _) = literal::real(&format!("{prefix}{whole}.{fraction}{mark}{exponent}"))?;
         Some(Real { negative: zero.negative, ..real })
+    }
+
+    /// Skips the `(7)` of `nan(7)`.
+    fn skip_payload(&mut self) {
+        let before = self.used;
+        if self.skip("(") {
+            while self.peek(0).is_ascii_alphanumeric() || self.peek(0) == '_' {
+                self.used += 1;
+            }
+            if !self.skip(")") {
+                self.used = before;
+            }
+        }
     }
 
     /// A `mark` that no digits follow is not part of the number.
@@ -169,12 +183,19 @@ fn strtol(m: &mut Machine, end: i64, radix: i32, is_signed: bool) -> Result<i64>
     if fits { Ok(value) } else { m.fail(ERANGE, value) }
 }
 
+/// The digits without the zeros at their end.
+fn significant(real: Real) -> u128 {
+    real.digits.unbounded_shr(real.digits.trailing_zeros())
+}
+
 fn strtod(m: &mut Machine, end: i64, width: Width) -> Result<i64> {
     let exact = parse(m, end, |text| text.real())?.unwrap_or(Real::from_integer(0));
     let bits = exact.pack(width);
     m.places[X87] = bits.into();
     let rounded = Real::unpack(bits, width);
     let overflowed = rounded.class != exact.class;
-    let underflowed = rounded.digits == 0 && exact.digits != 0;
+    // A number that is too small to have all its digits has underflowed, if it lost any.
+    let is_tiny = rounded.digits < Real::unpack(Real::from_integer(1).pack(width), width).digits;
+    let underflowed = is_tiny && significant(rounded) != significant(exact);
     if overflowed || underflowed { m.fail(ERANGE, bits as i64) } else { Ok(bits as i64) }
 }

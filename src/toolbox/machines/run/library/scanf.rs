@@ -66,13 +66,16 @@ struct Scanner<'s> {
     items: Vec<Item>,
     /// How many of those count towards the result.
     assigned: i64,
+    /// How many bytes had been used when the latest item began, after any blanks.
+    item_start: usize,
 }
 
 impl Scanner<'_> {
     /// Returns the items, and the result of the call.
     fn scan(input: &mut Stream, mut format: &[u8]) -> Result<(Vec<Item>, i64)> {
-        let mut scanner = Scanner { input, used: 0, items: Vec::new(), assigned: 0 };
+        let mut scanner = Scanner { input, used: 0, items: Vec::new(), assigned: 0, item_start: 0 };
         while let Some(&next) = format.split_off_first() {
+            scanner.item_start = scanner.used;
             let matched = match next {
                 b'%' => scanner.conversion(&mut format)?,
                 _ if is_space(next) => {
@@ -82,7 +85,9 @@ impl Scanner<'_> {
                 _ => scanner.expect(next),
             };
             if !matched {
-                if scanner.assigned == 0 && scanner.input.peek(0).is_none() {
+                // An item that has begun and then breaks off is a failed match, and not the end.
+                let has_begun = scanner.used > scanner.item_start;
+                if scanner.assigned == 0 && !has_begun && scanner.input.peek(0).is_none() {
                     scanner.assigned = EOF;
                 }
                 break;
@@ -118,6 +123,7 @@ impl Scanner<'_> {
         if !matches!(letter, b'c' | b'[' | b'n') {
             self.take(usize::MAX, is_space);
         }
+        self.item_start = self.used;
         let item = match letter {
             b'%' => return Ok(self.expect(b'%')),
             b'n' => Some(sized(self.used as u128, width)),
