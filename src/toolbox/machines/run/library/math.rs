@@ -1,14 +1,15 @@
-//! `math.h`, for `double` and `float`. Rust's functions are the system's, so the digits agree.
+//! `math.h`. Most of Rust's functions for `double` and `float` are the system's, so the digits
+//! agree. A `long double` goes through `double`, unless `exact` has the function.
 //!
 //!     sqrt(2.0)        xmm0 = xmm0.sqrt()
 
 use super::errno::{EDOM, ERANGE};
-use super::{Family, varargs::Varargs};
+use super::{Family, special};
 use crate::abi::XMM0;
 use crate::arith::Width;
 use crate::real::{Class, Real};
 use crate::toolbox::machines::run::machine::{Machine, X87};
-use crate::toolbox::machines::run::stop::Result;
+use crate::toolbox::machines::run::stop::{Result, fault};
 use std::ops::Rem;
 
 const FP_NAN: i64 = 0;
@@ -17,22 +18,35 @@ const FP_ZERO: i64 = 2;
 const FP_SUBNORMAL: i64 = 3;
 const FP_NORMAL: i64 = 4;
 
-/// Scaling by two to this power takes any `double` out of range, so a greater one adds nothing.
-const MOST_POWER: i32 = 5000;
+/// These give zero only when the true result is too small.
+const NEVER_ZERO: [&str; 5] = ["exp", "exp2", "pow", "erfc", "tgamma"];
 
-/// Makes an entry for `double` and one for `float`. `"pow" => powf(0 1)` becomes, in effect:
-///
-///     ("pow", |m| f64::powf(double(m, 0), double(m, 1))),
-///     ("powf", |m| f32::powf(float(m, 0), float(m, 1))),
-macro_rules! both_widths {
-    ($($name:literal => $method:ident($($index:literal)*)),* $(,)?) => { &[$(
-        ($name, |m| checked(m, f64::$method($(double(m, $index)),*), &[$(double(m, $index)),*])),
-        (concat!($name, "f"), |m| Ok(f32::$method($(float(m, $index)),*).to_bits().into())),
+/// Makes three entries of each function of a machine and a width: `sin`, `sinf` and `sinl`.
+macro_rules! each_width {
+    ($($name:literal => $function:expr),* $(,)?) => { &[$(
+        ($name, |m| at(m, Width::F64, $function)),
+        (concat!($name, "f"), |m| at(m, Width::F32, $function)),
+        (concat!($name, "l"), |m| at(m, Width::F80, $function)),
     )*] };
+}
+pub(super) use each_width;
+
+/// The same for the methods that both `f64` and `f32` have. `powf(0 1)` takes two arguments.
+macro_rules! methods {
+    ($($name:literal => $method:ident($($index:literal)*)),* $(,)?) => { each_width! {$(
+        $name => |m, width| {
+            let arguments = [$(double(m, width, $index)?),*];
+            let result = match width {
+                Width::F32 => f32::$method($(arguments[$index] as f32),*).into(),
+                _ => f64::$method($(arguments[$index]),*),
+            };
+            checked(m, width, $name, result, &arguments)
+        }
+    ),*} };
 }
 
 #[rustfmt::skip]
-pub const PLAIN: Family = both_widths! {
+pub const PLAIN: Family = methods! {
     "sin" => sin(0),    "cos" => cos(0),     "tan" => tan(0),      "atan2" => atan2(0 1),
     "asin" => asin(0),  "acos" => acos(0),   "atan" => atan(0),    "hypot" => hypot(0 1),
     "sinh" => sinh(0),  "cosh" => cosh(0),   "tanh" => tanh(0),    "pow" => powf(0 1),
@@ -44,15 +58,17 @@ pub const PLAIN: Family = both_widths! {
     "rint" => round_ties_even(0),            "nearbyint" => round_ties_even(0),
 };
 
+pub const SPECIAL: Family = each_width! {
+    "asinh" => |m, width| apply(m, width, "asinh", special::asinh),
+    "acosh" => |m, width| apply(m, width, "acosh", special::acosh),
+    "atanh" => |m, width| apply(m, width, "atanh", special::atanh),
+    "erf" => |m, width| apply(m, width, "erf", special::erf),
+    "erfc" => |m, width| apply(m, width, "erfc", special::erfc),
+    "tgamma" => |m, width| apply(m, width, "tgamma", special::tgamma),
+    "lgamma" => |m, width| apply(m, width, "lgamma", special::lgamma),
+};
+
 pub const FUNCTIONS: Family = &[
-    ("lround llround", |m| Ok(double(m, 0).round() as i64)),
-    ("lroundf llroundf", |m| Ok(float(m, 0).round() as i64)),
-    ("lrint llrint", |m| Ok(double(m, 0).round_ties_even() as i64)),
-    ("nan", |_| Ok(f64::NAN.to_bits() as i64)),
-    ("modf", modf),
-    ("ldexp scalbn", |m| scale(m, m.int(0))),
-    ("frexp", frexp),
-    ("fabsl", fabsl),
     ("__fpclassifyf", |m| classify(m, Width::F32)),
     ("__fpclassify", |m| classify(m, Width::F64)),
     ("__fpclassifyl", |m| classify(m, Width::F80)),
@@ -65,74 +81,85 @@ pub const FUNCTIONS: Family = &[
     ("__isinff", |m| infinity(m, Width::F32)),
     ("__isinf isinf", |m| infinity(m, Width::F64)),
     ("__isinfl", |m| infinity(m, Width::F80)),
-    ("__signbitf", |m| Ok(argument(m, Width::F32)?.negative.into())),
-    ("__signbit", |m| Ok(argument(m, Width::F64)?.negative.into())),
-    ("__signbitl", |m| Ok(argument(m, Width::F80)?.negative.into())),
+    ("__signbitf", |m| Ok(argument(m, Width::F32, 0)?.negative.into())),
+    ("__signbit", |m| Ok(argument(m, Width::F64, 0)?.negative.into())),
+    ("__signbitl", |m| Ok(argument(m, Width::F80, 0)?.negative.into())),
 ];
 
-fn double(m: &Machine, index: usize) -> f64 {
-    f64::from_bits(m.places[XMM0.0 as usize + index].bits as u64)
+/// Calls `function`. This is what gives a closure in `each_width` its types.
+pub fn at(
+    m: &mut Machine,
+    width: Width,
+    function: fn(&mut Machine, Width) -> Result<i64>,
+) -> Result<i64> {
+    function(m, width)
 }
 
-fn float(m: &Machine, index: usize) -> f32 {
-    f32::from_bits(m.places[XMM0.0 as usize + index].bits as u32)
-}
-
-/// Sets `errno` if finite arguments gave a result that is not.
-fn checked(m: &mut Machine, result: f64, arguments: &[f64]) -> Result<i64> {
-    if result.is_finite() || !arguments.iter().all(|value| value.is_finite()) {
-        return Ok(result.to_bits() as i64);
+/// The floating-point argument with this index among those that travel as it does.
+pub fn argument(m: &Machine, width: Width, index: usize) -> Result<Real> {
+    if width != Width::F80 {
+        return Ok(Real::unpack(m.places[XMM0.0 as usize + index].bits, width));
     }
-    let error = if result.is_nan() { EDOM } else { ERANGE };
-    m.fail(error, result.to_bits() as i64)
-}
-
-/// The first floating-point argument.
-fn argument(m: &Machine, width: Width) -> Result<Real> {
-    let bits = Varargs::after(m, 0).next(m, width)?;
-    Ok(Real::unpack(bits, width))
-}
-
-fn modf(m: &mut Machine) -> Result<i64> {
-    let value = double(m, 0);
-    let whole = value.trunc();
-    m.memory.store(m.word(0), Width::F64, whole.to_bits().into())?;
-    let fraction = if value.is_infinite() { 0.0 } else { value - whole };
-    Ok(fraction.copysign(value).to_bits() as i64)
-}
-
-/// Splits a number into a power of two and a fraction from 0.5 up to 1.
-fn frexp(m: &mut Machine) -> Result<i64> {
-    let real = argument(m, Width::F64)?;
-    let mut power = 0;
-    if real.class == Class::Finite && real.digits != 0 {
-        power = real.exponent + real.digits.ilog2() as i32 + 1;
+    match m.memory.load(m.library.arguments + 16 * index as i64, width) {
+        Ok(bits) => Ok(Real::unpack(bits, width)),
+        Err(_) => fault("an argument is missing, or is of the wrong kind"),
     }
-    m.memory.store(m.word(0), Width::I32, power as u128)?;
-    scale(m, -power)
 }
 
-fn fabsl(m: &mut Machine) -> Result<i64> {
-    let mut real = argument(m, Width::F80)?;
-    real.negative = false;
-    m.places[X87] = real.pack(Width::F80).into();
-    Ok(0)
+/// The same, as a `double`.
+fn double(m: &Machine, width: Width, index: usize) -> Result<f64> {
+    let bits = m.places[XMM0.0 as usize + index].bits;
+    Ok(match width {
+        Width::F32 => f32::from_bits(bits as u32).into(),
+        Width::F64 => f64::from_bits(bits as u64),
+        _ => f64::from_bits(argument(m, width, index)?.pack(Width::F64) as u64),
+    })
 }
 
-/// The first argument, times two to this power.
-fn scale(m: &Machine, power: i32) -> Result<i64> {
-    let mut real = argument(m, Width::F64)?;
-    real.exponent += power.clamp(-MOST_POWER, MOST_POWER);
-    Ok(real.pack(Width::F64) as i64)
+/// Leaves a result where the caller looks for one of this width.
+pub fn give(m: &mut Machine, width: Width, result: Real) -> Result<i64> {
+    let bits = result.pack(width);
+    m.places[X87] = bits.into();
+    Ok(bits as i64)
+}
+
+fn apply(m: &mut Machine, width: Width, name: &str, function: fn(f64) -> f64) -> Result<i64> {
+    let argument = double(m, width, 0)?;
+    let result = function(argument);
+    let rounded = if width == Width::F32 { (result as f32).into() } else { result };
+    checked(m, width, name, rounded, &[argument])
+}
+
+/// Gives a result, and sets `errno` if there was none or it was out of range.
+fn checked(
+    m: &mut Machine,
+    width: Width,
+    name: &str,
+    result: f64,
+    arguments: &[f64],
+) -> Result<i64> {
+    let has_underflowed = result == 0.0 && arguments[0] != 0.0 && NEVER_ZERO.contains(&name);
+    if result.is_nan() && !arguments.iter().any(|value| value.is_nan()) {
+        m.fail(EDOM, 0)?;
+    } else if (result.is_infinite() || has_underflowed)
+        && arguments.iter().all(|value| value.is_finite())
+    {
+        m.fail(ERANGE, 0)?;
+    }
+    match width {
+        Width::F32 => Ok((result as f32).to_bits().into()),
+        Width::F64 => Ok(result.to_bits() as i64),
+        _ => give(m, width, Real::unpack(result.to_bits().into(), Width::F64)),
+    }
 }
 
 fn is(m: &Machine, width: Width, class: Class) -> Result<i64> {
-    Ok((argument(m, width)?.class == class).into())
+    Ok((argument(m, width, 0)?.class == class).into())
 }
 
 /// The sign of an infinity, or else 0.
 fn infinity(m: &Machine, width: Width) -> Result<i64> {
-    let real = argument(m, width)?;
+    let real = argument(m, width, 0)?;
     if real.class != Class::Infinite {
         return Ok(0);
     }
@@ -141,7 +168,7 @@ fn infinity(m: &Machine, width: Width) -> Result<i64> {
 
 /// A subnormal number has fewer digits than a normal one, such as 1.
 fn classify(m: &Machine, width: Width) -> Result<i64> {
-    let real = argument(m, width)?;
+    let real = argument(m, width, 0)?;
     let one = Real::unpack(Real::from_integer(1).pack(width), width);
     Ok(match real.class {
         Class::NotANumber => FP_NAN,

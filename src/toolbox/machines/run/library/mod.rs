@@ -10,6 +10,7 @@ mod bounds;
 mod ctype;
 mod digits;
 mod errno;
+mod exact;
 mod heap;
 mod math;
 mod numerals;
@@ -17,6 +18,7 @@ mod printf;
 mod process;
 mod random;
 pub mod scanf;
+mod special;
 mod stdio;
 mod stdlib;
 mod stream;
@@ -37,6 +39,7 @@ pub type Builtin = fn(&mut Machine) -> Result<i64>;
 /// Each function, under all its names.
 type Family = &'static [(&'static str, Builtin)];
 
+/// Where two have the same name, the first counts.
 const FAMILIES: &[Family] = &[
     process::FUNCTIONS,
     time::FUNCTIONS,
@@ -48,7 +51,10 @@ const FAMILIES: &[Family] = &[
     scanf::FUNCTIONS,
     numerals::FUNCTIONS,
     ctype::FUNCTIONS,
+    exact::FUNCTIONS,
+    exact::LONG,
     math::PLAIN,
+    math::SPECIAL,
     math::FUNCTIONS,
     stdlib::FUNCTIONS,
     random::FUNCTIONS,
