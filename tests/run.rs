@@ -179,6 +179,18 @@ fn the_library_agrees_with_the_system_s() {
         .for_each(|program| agrees(program, "12 -0x1f 2.5e1 word,rest\nsecond line\nlast"));
 }
 
+#[test]
+fn local_time_follows_the_zone() {
+    let dir = Scratch::new();
+    let source = "tests/library/calendar.c";
+    minic().args([source, "-o", &dir.path("prog")]).assert().success();
+    for zone in ["UTC0", "<+0530>-5:30", "AEST-10AEDT,M10.1.0,M4.1.0/3", ":America/New_York"] {
+        let native = std::process::Command::new(dir.path("prog")).env("TZ", zone).output().unwrap();
+        let printed = String::from_utf8(native.stdout).unwrap();
+        minic().args(["run", source]).env("TZ", zone).assert().stdout(printed);
+    }
+}
+
 /// What `minic run` is told in order to use each interpreter.
 const WAYS: &[&str] = &["-O0", "-O", "--stack"];
 

@@ -10,6 +10,7 @@ pub const ENOMEM: i32 = 12;
 pub const EINVAL: i32 = 22;
 pub const EDOM: i32 = 33;
 pub const ERANGE: i32 = 34;
+pub const EOVERFLOW: i32 = 75;
 
 pub const FUNCTIONS: Family = &[
     ("__errno_location", |m| m.errno()),

@@ -7,7 +7,9 @@
 
 pub mod answer;
 mod bounds;
+mod calendar;
 mod ctype;
+mod date;
 mod digits;
 mod errno;
 mod exact;
@@ -22,9 +24,11 @@ mod special;
 mod stdio;
 mod stdlib;
 mod stream;
+mod strftime;
 mod string;
 mod time;
 mod varargs;
+mod zone;
 
 use super::machine::{Machine, overflow};
 use super::object::Kind;
@@ -43,6 +47,8 @@ type Family = &'static [(&'static str, Builtin)];
 const FAMILIES: &[Family] = &[
     process::FUNCTIONS,
     time::FUNCTIONS,
+    calendar::FUNCTIONS,
+    strftime::FUNCTIONS,
     errno::FUNCTIONS,
     heap::FUNCTIONS,
     string::FUNCTIONS,
@@ -68,6 +74,7 @@ pub struct Library {
     pub builtins: Vec<Option<Builtin>>,
     /// The addresses of the library's own variables.
     statics: BTreeMap<&'static str, i64>,
+    zone_names: BTreeMap<Vec<u8>, i64>,
     pub environment: i64,
     /// The address of the running function's stack arguments.
     pub arguments: i64,

@@ -8,6 +8,7 @@ use std::sync::LazyLock;
 use std::time::{Duration, Instant, SystemTime};
 
 const CLOCK_REALTIME: i32 = 0;
+const TIME_UTC: i32 = 1;
 
 pub const FUNCTIONS: Family = &[
     ("time", time),
@@ -16,7 +17,14 @@ pub const FUNCTIONS: Family = &[
         Ok(seconds.to_bits() as i64)
     }),
     ("clock", |_| Ok(running_time().as_micros() as i64)),
-    ("clock_gettime", clock_gettime),
+    ("clock_gettime", |m| {
+        let now = if m.int(0) == CLOCK_REALTIME { calendar_time() } else { running_time() };
+        put_time(m, m.word(1), now, 0)
+    }),
+    ("timespec_get", |m| match m.int(1) {
+        TIME_UTC => put_time(m, m.word(0), calendar_time(), TIME_UTC.into()),
+        _ => Ok(0),
+    }),
 ];
 
 fn time(m: &mut Machine) -> Result<i64> {
@@ -27,11 +35,11 @@ fn time(m: &mut Machine) -> Result<i64> {
     Ok(now)
 }
 
-fn clock_gettime(m: &mut Machine) -> Result<i64> {
-    let now = if m.int(0) == CLOCK_REALTIME { calendar_time() } else { running_time() };
-    let timespec = [now.as_secs(), now.subsec_nanos().into()];
-    m.memory.put(m.word(1), timespec.map(u64::to_le_bytes).as_flattened())?;
-    Ok(0)
+/// Fills a `struct timespec`, and returns `result`.
+fn put_time(m: &mut Machine, address: i64, time: Duration, result: i64) -> Result<i64> {
+    let timespec = [time.as_secs(), time.subsec_nanos().into()];
+    m.memory.put(address, timespec.map(u64::to_le_bytes).as_flattened())?;
+    Ok(result)
 }
 
 fn calendar_time() -> Duration {
