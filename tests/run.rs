@@ -180,6 +180,13 @@ fn the_library_agrees_with_the_system_s() {
 }
 
 #[test]
+fn a_newer_glibc_s_names_are_known() {
+    let text =
+        "long __isoc23_strtoimax(const char *, char **, int); __isoc23_strtoimax(\"42\", 0, 10)";
+    assert_eq!(output(&["run", text]), "42\n");
+}
+
+#[test]
 fn local_time_follows_the_zone() {
     let dir = Scratch::new();
     let source = "tests/library/calendar.c";

@@ -92,8 +92,7 @@ impl Stop {
 
     /// Names the built-in function in which a fault arose, unless it is one of minic's own.
     pub fn blame(mut self: Box<Stop>, name: &str) -> Box<Stop> {
-        // The system's headers rename `scanf` behind the program's back.
-        let name = name.trim_start_matches("__isoc99_").trim_start_matches("__isoc23_");
+        let name = super::library::plain_name(name);
         if let Stop::Fault(finding) = &mut *self
             && !name.contains('.')
         {

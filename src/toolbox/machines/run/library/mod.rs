@@ -82,6 +82,7 @@ pub struct Library {
     /// Whether the program has come to an orderly end, by `exit` or by leaving `main`.
     pub has_exited: bool,
     fences: Vec<bounds::Fence>,
+    slept: std::time::Duration,
     random: Option<random::Random>,
     streams: BTreeMap<i64, stream::Stream>,
     stdin: i64,
@@ -94,7 +95,13 @@ pub struct Library {
 /// A function that the library calls back does run on the interpreter's own stack.
 const MOST_NESTING: usize = 200;
 
-pub fn find(name: &str) -> Option<Builtin> {
+/// The system's headers rename `scanf` and `strtol` behind the program's back.
+pub fn plain_name(symbol: &str) -> &str {
+    symbol.trim_start_matches("__isoc99_").trim_start_matches("__isoc23_")
+}
+
+pub fn find(symbol: &str) -> Option<Builtin> {
+    let name = plain_name(symbol);
     let mut all = FAMILIES.iter().copied().flatten();
     let (_, builtin) = all.find(|(names, _)| names.split(' ').any(|known| known == name))?;
     Some(*builtin)

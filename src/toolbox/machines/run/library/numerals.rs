@@ -11,12 +11,8 @@ use crate::{arith::Width, literal};
 
 pub const FUNCTIONS: Family = &[
     ("atoi atol atoll", |m| strtol(m, 0, 10, true)),
-    ("strtol strtoll strtoimax __isoc23_strtol __isoc23_strtoll", |m| {
-        strtol(m, m.word(1), m.int(2), true)
-    }),
-    ("strtoul strtoull strtoumax __isoc23_strtoul __isoc23_strtoull", |m| {
-        strtol(m, m.word(1), m.int(2), false)
-    }),
+    ("strtol strtoll strtoimax", |m| strtol(m, m.word(1), m.int(2), true)),
+    ("strtoul strtoull strtoumax", |m| strtol(m, m.word(1), m.int(2), false)),
     ("atof", |m| strtod(m, 0, Width::F64)),
     ("strtof", |m| strtod(m, m.word(1), Width::F32)),
     ("strtod", |m| strtod(m, m.word(1), Width::F64)),

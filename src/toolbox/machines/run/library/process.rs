@@ -1,4 +1,4 @@
-//! Leaving and looking around: `exit`, `assert`, `longjmp` and `getenv`.
+//! Leaving and looking around: `exit`, `assert`, `longjmp`, `getenv`, `system` and `setlocale`.
 //!
 //!     longjmp(buffer, 7)        pops frames down to the one that `buffer` names, and resumes it
 
@@ -8,6 +8,10 @@ use crate::toolbox::machines::run::{
     machine::Machine,
     stop::{Result, Stop, fault},
 };
+
+use std::ffi::OsStr;
+use std::os::unix::{ffi::OsStrExt, process::ExitStatusExt};
+use std::process::Command;
 
 pub const FUNCTIONS: Family = &[
     ("exit", |m| Err(m.exit(m.int(0)))),
@@ -25,6 +29,8 @@ pub const FUNCTIONS: Family = &[
     ("setjmp _setjmp sigsetjmp __sigsetjmp", setjmp),
     ("longjmp _longjmp siglongjmp", longjmp),
     ("getenv", getenv),
+    ("system", system),
+    ("setlocale", setlocale),
 ];
 
 impl Machine<'_> {
@@ -66,6 +72,28 @@ fn longjmp(m: &mut Machine) -> Result<i64> {
     // This is the second result of `setjmp`, which is never 0.
     m.places[RAX.0 as usize] = if m.int(1) == 0 { 1 } else { m.word(1) }.into();
     Err(Stop::Jumped.into())
+}
+
+fn system(m: &mut Machine) -> Result<i64> {
+    // A null pointer asks whether there is a shell.
+    if m.word(0) == 0 {
+        return Ok(1);
+    }
+    let mut shell = Command::new("/bin/sh");
+    shell.arg("-c").arg(OsStr::from_bytes(m.string(0)?));
+    shell
+        .stdin(m.inherited(m.stdin()))
+        .stdout(m.inherited(m.stdout()))
+        .stderr(m.inherited(m.stderr()));
+    Ok(shell.status().map_or(-1, |status| status.into_raw().into()))
+}
+
+/// There is only the "C" locale, and it stands in for the user's own.
+fn setlocale(m: &mut Machine) -> Result<i64> {
+    if m.word(1) != 0 && !matches!(m.string(1)?, b"" | b"C" | b"POSIX" | b"C.UTF-8") {
+        return Ok(0);
+    }
+    m.keep("locale", |_| Ok(b"C\0".into()))
 }
 
 fn getenv(m: &mut Machine) -> Result<i64> {

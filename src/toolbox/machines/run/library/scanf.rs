@@ -12,14 +12,12 @@ use crate::toolbox::machines::run::stop::{Finding, Result, fault};
 pub const ADDRESS_HELP: &str = "scanf needs the address of each variable, as in scanf(\"%d\", &n)";
 
 pub const FUNCTIONS: Family = &[
-    ("scanf __isoc99_scanf __isoc23_scanf", |m| from_file(m, m.stdin(), 0, Varargs::after(m, 1))),
-    ("vscanf __isoc99_vscanf", |m| from_file(m, m.stdin(), 0, Varargs::listed(m, 1)?)),
-    ("fscanf __isoc99_fscanf __isoc23_fscanf", |m| {
-        from_file(m, m.word(0), 1, Varargs::after(m, 2))
-    }),
-    ("vfscanf __isoc99_vfscanf", |m| from_file(m, m.word(0), 1, Varargs::listed(m, 2)?)),
-    ("sscanf __isoc99_sscanf __isoc23_sscanf", |m| from_string(m, Varargs::after(m, 2))),
-    ("vsscanf __isoc99_vsscanf", |m| from_string(m, Varargs::listed(m, 2)?)),
+    ("scanf", |m| from_file(m, m.stdin(), 0, Varargs::after(m, 1))),
+    ("vscanf", |m| from_file(m, m.stdin(), 0, Varargs::listed(m, 1)?)),
+    ("fscanf", |m| from_file(m, m.word(0), 1, Varargs::after(m, 2))),
+    ("vfscanf", |m| from_file(m, m.word(0), 1, Varargs::listed(m, 2)?)),
+    ("sscanf", |m| from_string(m, Varargs::after(m, 2))),
+    ("vsscanf", |m| from_string(m, Varargs::listed(m, 2)?)),
 ];
 
 /// `format` is the index of that argument.

@@ -14,6 +14,7 @@ use std::fs::{self, File};
 use std::io::{self, SeekFrom};
 use std::os::fd::AsFd;
 use std::os::unix::ffi::OsStrExt;
+use std::process::Stdio;
 
 pub const EOF: i64 = -1;
 const SEEK_SET: i32 = 0;
@@ -38,7 +39,11 @@ pub const FUNCTIONS: Family = &[
     ("getline", |m| getdelim(m, b'\n', m.word(2))),
     ("getdelim", |m| getdelim(m, m.int(2) as u8, m.word(3))),
     ("fread", fread),
-    ("fopen fopen64", fopen),
+    ("fopen fopen64", |m| match open_named(m)? {
+        Some(stream) => m.open(stream),
+        None => Ok(0),
+    }),
+    ("freopen freopen64", freopen),
     ("fclose", fclose),
     ("fflush", fflush),
     ("setbuf", |m| set_buffering(m, m.word(1) == 0)),
@@ -73,6 +78,12 @@ impl Machine<'_> {
 
     pub(super) fn stderr(&self) -> i64 {
         self.library.stderr
+    }
+
+    /// The file that one of the standard streams has now, for a child process to use.
+    pub(super) fn inherited(&self, file: i64) -> Stdio {
+        let copy = self.library.streams.get(&file).and_then(Stream::copy_of_file);
+        copy.map_or_else(Stdio::null, Stdio::from)
     }
 
     fn open(&mut self, stream: Stream) -> Result<i64> {
@@ -164,7 +175,8 @@ fn path<'m>(m: &'m Machine, index: usize) -> Result<&'m OsStr> {
     m.string(index).map(OsStr::from_bytes)
 }
 
-fn fopen(m: &mut Machine) -> Result<i64> {
+/// Opens the first argument in the mode of the second, or else sets `errno`.
+fn open_named(m: &mut Machine) -> Result<Option<Stream>> {
     let mode = m.string(1)?;
     let is_update = mode.contains(&b'+');
     let is_exclusive = mode.contains(&b'x');
@@ -173,20 +185,34 @@ fn fopen(m: &mut Machine) -> Result<i64> {
         Some(b'r') => options.read(true),
         Some(b'w') => options.read(is_update).create(true).truncate(true).create_new(is_exclusive),
         Some(b'a') => options.read(is_update).create(true).append(true),
-        _ => return m.fail(EINVAL, 0),
+        _ => return m.fail(EINVAL, 0).map(|_| None),
     };
     let is_writable = is_update || mode[0] != b'r';
     let only_appends = mode[0] == b'a' && !is_update;
     let file = match options.write(is_writable).open(path(m, 0)?) {
         Ok(file) => file,
-        Err(error) => return m.fail_with(error, 0),
+        Err(error) => return m.fail_with(error, 0).map(|_| None),
     };
     let mut stream = Stream::new(Some(file), is_writable);
     if only_appends {
         // This is for `ftell` alone, so it is no matter that a pipe refuses.
         _ = stream.seek(SeekFrom::End(0));
     }
-    m.open(stream)
+    Ok(Some(stream))
+}
+
+/// If the new file cannot be opened, the old one is closed all the same.
+fn freopen(m: &mut Machine) -> Result<i64> {
+    let file = m.word(2);
+    m.attempt(file, Stream::flush)?;
+    // With no name, only the mode would change, and text is the same as binary.
+    if m.word(0) == 0 {
+        return Ok(file);
+    }
+    let stream = open_named(m)?;
+    let result = if stream.is_some() { file } else { 0 };
+    *m.stream(file)? = stream.unwrap_or_default();
+    Ok(result)
 }
 
 fn fclose(m: &mut Machine) -> Result<i64> {

@@ -29,6 +29,10 @@ impl Stream {
         Stream { file, is_writable, is_unbuffered, ..Stream::default() }
     }
 
+    pub fn copy_of_file(&self) -> Option<File> {
+        self.file.as_ref()?.try_clone().ok()
+    }
+
     /// The byte that is `ahead` places from the next.
     pub fn peek(&mut self, ahead: usize) -> Option<u8> {
         while self.unread.len() <= ahead && !self.at_end {

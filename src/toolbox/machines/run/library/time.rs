@@ -2,7 +2,7 @@
 //!
 //!     time(0)        the seconds since 1970
 
-use super::Family;
+use super::{Family, errno::EINVAL};
 use crate::toolbox::machines::run::{machine::Machine, stop::Result};
 use std::sync::LazyLock;
 use std::time::{Duration, Instant, SystemTime};
@@ -16,7 +16,10 @@ pub const FUNCTIONS: Family = &[
         let seconds = m.word(0) as f64 - m.word(1) as f64;
         Ok(seconds.to_bits() as i64)
     }),
-    ("clock", |_| Ok(running_time().as_micros() as i64)),
+    ("clock", |m| Ok(running_time().saturating_sub(m.library.slept).as_micros() as i64)),
+    ("sleep", |m| sleep(m, Duration::from_secs((m.int(0) as u32).into()))),
+    ("usleep", |m| sleep(m, Duration::from_micros((m.int(0) as u32).into()))),
+    ("nanosleep", nanosleep),
     ("clock_gettime", |m| {
         let now = if m.int(0) == CLOCK_REALTIME { calendar_time() } else { running_time() };
         put_time(m, m.word(1), now, 0)
@@ -33,6 +36,23 @@ fn time(m: &mut Machine) -> Result<i64> {
         m.memory.store_word(m.word(0), now)?;
     }
     Ok(now)
+}
+
+fn nanosleep(m: &mut Machine) -> Result<i64> {
+    let seconds = m.memory.load_word(m.word(0))?;
+    let nanoseconds = m.memory.load_word(m.word(0) + 8)?;
+    if seconds < 0 || !(0..1_000_000_000).contains(&nanoseconds) {
+        return m.fail(EINVAL, -1);
+    }
+    sleep(m, Duration::new(seconds as u64, nanoseconds as u32))
+}
+
+/// `clock` counts only the time in which the program works.
+fn sleep(m: &mut Machine, time: Duration) -> Result<i64> {
+    let before = running_time();
+    std::thread::sleep(time);
+    m.library.slept += running_time() - before;
+    Ok(0)
 }
 
 /// Fills a `struct timespec`, and returns `result`.
