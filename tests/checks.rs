@@ -256,6 +256,17 @@ fn a_number_in_place_of_an_address_gets_the_right_hint() {
 }
 
 #[test]
+fn a_narrow_value_is_widened_as_its_type_says() {
+    let text = "long wide(signed char c) { return c; } int plain(unsigned char c) { return c; }
+        int main(void) {
+            signed char c = -2; unsigned char u = 254; unsigned n = -1;
+            if (c < 0 && c > 5u && u > 127 && u != -2 && c != 254 && n > 1L)
+                printf(\"%ld %d %d\\n\", wide(c), plain(u), abs(c));
+        }";
+    passes(text, "-2 254 2\n");
+}
+
+#[test]
 fn several_files_are_one_program() {
     let dir = Scratch::new();
     let main = "extern int total; int add(int); static int own = 1; int *seen = &total;

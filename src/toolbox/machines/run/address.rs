@@ -31,8 +31,7 @@ pub fn zone(address: i64) -> usize {
 }
 
 #[inline]
-pub fn number(address: i64) -> usize {
-    let zone = zone(address);
+pub fn number_in(zone: usize, address: i64) -> usize {
     (address >> WINDOW_BITS[zone]) as usize & (MOST_OBJECTS[zone] - 1)
 }
 

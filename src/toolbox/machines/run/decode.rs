@@ -1,18 +1,12 @@
 //! Chooses a quick operation for each instruction, once, before the program starts.
 //!
-//! An operation may do the work of several instructions. The later ones still get their own, for
-//! when the first gives up:
-//!
-//!     EXTEND v2, v1         Element2 { dst: 4, lhs: 0, rhs: 1, index: 4 }
-//!     MUL v3, v2, 4         Element1 { dst: 4, lhs: 0, rhs: 2, index: 4 }
-//!     ADD v4, v0, v3        Add { dst: 4, lhs: 0, rhs: 3 }
+//!     ADD.i32 v2, v0, 1        AddInt { dst: 2, lhs: 0, rhs: ZERO, constant: 1 }
 
 use super::code::Code;
 use super::crossing::place_index;
 use super::machine::Machine;
 use super::quick::{Action, Operation};
 use super::registers::WINDOW;
-use super::rows::WITHIN;
 use super::tidy::ZERO;
 use crate::abi::{Place, RSP, result_place};
 use crate::arith::Width::{F32, F64, F80, I8, I16, I32, I64};
@@ -27,7 +21,7 @@ pub struct Decoder<'a> {
 }
 
 impl Operation {
-    fn new(action: Action, width: Width, lhs: Reg, rhs: Operand) -> Operation {
+    pub fn new(action: Action, width: Width, lhs: Reg, rhs: Operand) -> Operation {
         let (rhs, constant) = match rhs {
             Operand::Reg(reg) => (reg, 0),
             Operand::Imm(value) => (ZERO, value),
@@ -41,15 +35,21 @@ impl Operation {
         Operation::new(action, width, src, Operand::Imm(0))
     }
 
-    fn to(self, dst: Reg) -> Operation {
+    /// One that sends all of `value` across a call.
+    fn sending(action: Action, value: Operand, place: Place) -> Operation {
+        let dst = place_index(place) as u16;
+        Operation { dst, ..Operation::new(action, I64, ZERO, value).offset(-1) }
+    }
+
+    pub fn to(self, dst: Reg) -> Operation {
         Operation { dst: dst.0 as u16, ..self }
     }
 
-    fn index(self, index: usize) -> Operation {
+    pub fn index(self, index: usize) -> Operation {
         Operation { index: index as u32, ..self }
     }
 
-    fn offset(self, offset: i64) -> Operation {
+    pub fn offset(self, offset: i64) -> Operation {
         Operation { offset, ..self }
     }
 }
@@ -60,15 +60,23 @@ impl Decoder<'_> {
         if self.code.registers > WINDOW {
             return vec![Operation::default(); insts.len()];
         }
-        let decode = |at: usize| {
-            self.element(&insts[at..])
-                .or_else(|| self.within(&insts[at..]))
-                .or_else(|| self.single(at))
-        };
-        (0..insts.len()).map(|at| decode(at).unwrap_or_default()).collect()
+        let mut operations = Vec::new();
+        for at in 0..insts.len() {
+            let single = || (self.single(at).unwrap_or_default(), 1);
+            let (operation, length) = self.fused(at).unwrap_or_else(single);
+            let mut then = at + length;
+            // A call goes on just after itself, for that is how a message finds its place.
+            if !matches!(operation.action, Action::Call)
+                && let Some(Inst { op: Op::Jump(target), .. }) = insts.get(then)
+            {
+                then = self.code.at(*target);
+            }
+            operations.push(Operation { then: then as u32, ..operation });
+        }
+        operations
     }
 
-    fn single(&self, at: usize) -> Option<Operation> {
+    pub fn single(&self, at: usize) -> Option<Operation> {
         let Inst { op, width, pos } = self.code.insts[at];
         if width == F80 || self.code.falls_off(at) {
             return None;
@@ -76,6 +84,8 @@ impl Decoder<'_> {
         let marks = self.code.marks.filter(|_| !self.machine.wraps);
         let is_signed = |op| marks.is_some_and(|marks| marks.is_signed(pos, op, width));
         let bare = |action| Operation::unary(action, I64, ZERO);
+        // Nothing ever crosses in rsp, so that is the place for what has nothing to send.
+        let empty = |action| Operation::sending(action, Operand::Imm(0), Place::Register(RSP));
         Some(match op {
             Op::Undef(dst) if self.code.marks.is_some() => {
                 bare(Action::Declare).index(pos.0 as usize).to(dst)
@@ -95,7 +105,7 @@ impl Decoder<'_> {
             }
             Op::Lea { dst, addr: addr @ Address { index: Some((index, scale)), .. } } => {
                 let start = Address { index: None, ..addr };
-                let element = self.access(Action::Element0, start, Operand::Reg(index))?;
+                let element = self.access(Action::Element, start, Operand::Reg(index))?;
                 element.index(scale.bytes() as usize).to(dst)
             }
             Op::Lea { dst, addr } => self.access(Action::Offset, addr, Operand::Imm(0))?.to(dst),
@@ -111,7 +121,7 @@ impl Decoder<'_> {
                 Operation::unary(Action::Switch, I64, src).index(table as usize)
             }
             Op::Arg { src, place: place @ Place::Register(_) } => {
-                Operation::new(Action::Send, width, ZERO, src).index(place_index(place))
+                Operation::sending(Action::Send, src, place)
             }
             Op::Param { dst, place: place @ Place::Register(_) } => {
                 bare(Action::Receive).index(place_index(place)).to(dst)
@@ -119,14 +129,10 @@ impl Decoder<'_> {
             Op::Call { callee: Callee::Direct(id), stack: 0, .. }
                 if self.machine.symbols.all[id.index()].global.state == State::Defined =>
             {
-                bare(Action::Call).index(id.index())
+                empty(Action::Call).index(id.index())
             }
-            Op::Return(Some(src)) => {
-                let place = place_index(result_place(width));
-                Operation::new(Action::Return, width, ZERO, src).index(place)
-            }
-            // A struct may be on its way in the usual places, but nothing ever crosses in rsp.
-            Op::Return(None) => bare(Action::Return).index(place_index(Place::Register(RSP))),
+            Op::Return(Some(src)) => Operation::sending(Action::Return, src, result_place(width)),
+            Op::Return(None) => empty(Action::Return),
             _ => return None,
         })
     }
@@ -135,59 +141,6 @@ impl Decoder<'_> {
         let Address { base, index: None, offset } = addr else { return None };
         let (reg, start) = self.machine.split(base);
         Some(Operation::new(action, I64, reg, value).offset(start + i64::from(offset)))
-    }
-
-    /// The three ARGs, the CALL and the PARAM that check an index.
-    fn within(&self, insts: &[Inst]) -> Option<Operation> {
-        let [index, length, _, call, result] = insts.first_chunk()?.map(|inst| inst.op);
-        let Op::Call { callee: Callee::Direct(id), .. } = call else { return None };
-        if self.machine.symbols.name(id) != WITHIN {
-            return None;
-        }
-        let Op::Arg { src: length, .. } = length else { return None };
-        let check = |reg| Operation::new(Action::Within, I64, reg, length);
-        let check = match index {
-            Op::Arg { src: Operand::Reg(index), .. } => check(index),
-            Op::Arg { src: Operand::Imm(index), .. } => check(ZERO).offset(index.into()),
-            _ => return None,
-        };
-        Some(check.to(result.def()?))
-    }
-
-    /// `base + index * size`, where the index may be widened first and the size may be 1.
-    fn element(&self, insts: &[Inst]) -> Option<Operation> {
-        let mut length = 0;
-        let mut width = I64;
-        let mut size = 1;
-        let mut index = None;
-        let mut result = None;
-        if let Op::Unary { op: UnOp::Convert { from, signed: true }, dst, src } = insts[0].op
-            && insts[0].width == I64
-            && !from.is_float()
-            && self.is_fleeting[dst.index()]
-        {
-            length += 1;
-            width = from;
-            index = Some(src);
-            result = Some(dst);
-        }
-        if let Inst { op, width: I64, .. } = *insts.get(length)?
-            && let Op::Binary { op: BinOp::Mul, dst, lhs, rhs: Operand::Imm(factor @ 1..) } = op
-            && result.is_none_or(|widened| widened == lhs)
-            && self.is_fleeting[dst.index()]
-        {
-            length += 1;
-            size = factor as usize;
-            index = index.or(Some(lhs));
-            result = Some(dst);
-        }
-        let Inst { op, width: I64, .. } = *insts.get(length)? else { return None };
-        let Op::Binary { op: BinOp::Add, dst, lhs, rhs } = op else { return None };
-        if rhs != Operand::Reg(result?) {
-            return None;
-        }
-        let action = if length == 1 { Action::Element1 } else { Action::Element2 };
-        Some(Operation::new(action, width, lhs, Operand::Reg(index?)).index(size).to(dst))
     }
 }
 
@@ -280,7 +233,7 @@ fn store(width: Width) -> Action {
     }
 }
 
-fn jump(cond: Cond, when: bool, width: Width) -> Action {
+pub fn jump(cond: Cond, when: bool, width: Width) -> Action {
     match if when { cond } else { cond.negated() } {
         _ if width == F64 => Action::JumpDouble(cond, when),
         _ if width == F32 => Action::JumpFloat(cond, when),

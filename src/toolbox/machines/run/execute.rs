@@ -6,18 +6,19 @@
 use super::machine::{Frame, Machine};
 use super::quick::{self, Pause};
 use super::stop::{Result, Stop};
+use crate::ast::GlobalId;
 
 impl Machine<'_> {
     /// Runs until only `depth` calls are left.
     pub fn execute(&mut self, depth: usize) -> Result<()> {
         while self.frames.len() > depth {
             match self.hurry() {
-                Some(Pause::Call(callee)) if let Some(code) = &self.code[callee as usize] => {
-                    self.frame_mut().next += 1;
-                    self.enter(code, 0)?;
-                }
+                Some(Pause::Call(callee)) => match &self.code[callee as usize] {
+                    Some(code) => self.enter(code, 0)?,
+                    None => self.call(GlobalId(callee), 0)?,
+                },
                 Some(Pause::Return) => self.leave(),
-                _ => match self.step() {
+                None => match self.step() {
                     Err(stop) if matches!(*stop, Stop::Jumped) && self.frames.len() > depth => {}
                     result => result?,
                 },

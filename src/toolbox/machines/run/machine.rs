@@ -150,7 +150,7 @@ impl<'a> Machine<'a> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn enter(&mut self, code: &'a Code<'a>, arguments: i64) -> Result<()> {
         let base = self.frames.last().map_or(0, Frame::end);
         let end = base + code.registers;

@@ -128,13 +128,15 @@ impl<'a> Memory<'a> {
 
     /// Ends an object's life, and returns its size.
     pub fn release(&mut self, address: i64) -> usize {
-        let Zone { objects, dead } = &mut self.zones[address::zone(address)];
-        let object = &mut objects[address::number(address)];
+        let zone = address::zone(address);
+        let number = address::number_in(zone, address);
+        let Zone { objects, dead } = &mut self.zones[zone];
+        let object = &mut objects[number];
         object.end(self.now);
         // If even this little memory is lacking, the number is just never used again.
         let dead = &mut dead[usize::from(object.kind == Kind::Heap)];
         if dead.try_reserve(1).is_ok() {
-            dead.push_back(address::number(address));
+            dead.push_back(number);
         }
         object.size
     }
@@ -148,7 +150,11 @@ impl<'a> Memory<'a> {
     /// The object that has this address's number now.
     #[inline]
     pub fn object(&self, address: i64) -> Option<&Object<'a>> {
-        self.zones[address::zone(address)].objects.get(address::number(address))
+        // With a branch for each zone, its shift and its mask are constants.
+        match address::zone(address) {
+            SMALL => self.zones[SMALL].objects.get(address::number_in(SMALL, address)),
+            _ => self.zones[LARGE].objects.get(address::number_in(LARGE, address)),
+        }
     }
 
     pub fn live_objects(&self) -> impl Iterator<Item = &Object<'a>> {
@@ -158,7 +164,10 @@ impl<'a> Memory<'a> {
     /// For an address that is known to be good.
     #[inline]
     pub fn object_mut(&mut self, address: i64) -> &mut Object<'a> {
-        &mut self.zones[address::zone(address)].objects[address::number(address)]
+        match address::zone(address) {
+            SMALL => &mut self.zones[SMALL].objects[address::number_in(SMALL, address)],
+            _ => &mut self.zones[LARGE].objects[address::number_in(LARGE, address)],
+        }
     }
 
     pub fn array_at(&self, address: i64) -> Option<&Array> {

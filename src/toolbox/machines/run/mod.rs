@@ -13,6 +13,7 @@ mod crossing;
 mod decode;
 mod execute;
 pub mod expression;
+mod fuse;
 mod leaks;
 pub mod library;
 mod link;

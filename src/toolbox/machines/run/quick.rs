@@ -29,6 +29,8 @@ pub struct Operation {
     /// The index of an instruction, a function, a place or a switch; or the size of an element.
     pub index: u32,
     pub offset: i64,
+    /// The instruction to go on with. It lies past any jump, and past any others that this does.
+    pub then: u32,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -41,8 +43,8 @@ pub enum Action {
     Declare,
     // `a + offset`: a copy, a constant or an address.
     Offset,
-    // `a + b * index + offset`, which also does the work of the next so many instructions.
-    Element0, Element1, Element2,
+    // `a + b * index + offset`.
+    Element,
     // The whole call that checks the index `a + offset` against the length `b`.
     Within,
     Add, Sub, Mul, And, Or, Xor,
@@ -60,7 +62,9 @@ pub enum Action {
     Jump, JumpEq, JumpNe, JumpLt, JumpLe, JumpGt, JumpGe, JumpULt, JumpULe, JumpUGt, JumpUGe,
     // These jump if the condition comes out as the flag.
     JumpDouble(Cond, bool), JumpFloat(Cond, bool),
-    Switch, Send, Receive, Call, Return,
+    Switch, Receive,
+    // These first put `b` in the place `dst`: extended, and then masked by `offset`.
+    Send, Call, Return,
 }
 
 /// Why the operations have stopped, if none has given up.
@@ -70,7 +74,7 @@ pub enum Pause {
     Return,
 }
 
-/// Runs operations from `next` on, and leaves that at the one which ends the run.
+/// Runs operations from `next` on, and leaves that where the function is to go on.
 #[inline(always)]
 pub fn run(
     code: &Code,
@@ -81,6 +85,11 @@ pub fn run(
 ) -> Option<Pause> {
     use Action::*;
     let operations = &code.operations[..];
+    // A run most often starts by taking parameters or a result, and that needs no dispatch.
+    while let op @ Operation { action: Receive, .. } = &operations[*next] {
+        registers.set(op.dst, take(&places[op.index as usize])?);
+        *next = op.then as usize;
+    }
     loop {
         let op = &operations[*next];
         if !registers.are_set(op.lhs, op.rhs) {
@@ -94,7 +103,7 @@ pub fn run(
         let signed = |value: i64| top(value).wrapping_shr(op.spare.into());
         let unsigned = |value: i64| (top(value) as u64).wrapping_shr(op.spare.into());
         let count = || if (b as u32) < 64 - u32::from(op.spare) { Some(b as u32) } else { None };
-        let element = || address().checked_add(signed(b).checked_mul(op.index.into())?);
+        let mut send = || fill(&mut places[usize::from(op.dst)], signed(b) & op.offset);
         // These two are macros, since they go on with the loop.
         macro_rules! jump_if {
             ($condition:expr) => {{
@@ -103,7 +112,7 @@ pub fn run(
                 } else {
                     // Or the compiler would choose without a jump, which nothing can predict.
                     std::hint::black_box(());
-                    *next += 1;
+                    *next = op.then as usize;
                 }
                 continue;
             }};
@@ -111,7 +120,7 @@ pub fn run(
         macro_rules! only {
             ($effect:expr) => {{
                 $effect;
-                *next += 1;
+                *next = op.then as usize;
                 continue;
             }};
         }
@@ -122,11 +131,10 @@ pub fn run(
                 only!(registers.forget(op.dst, Origin::new(Cause::Variable, site)))
             }
             Offset => address(),
-            Element0 => element()?,
-            Element1 => skipping(next, 1, element()?),
-            Element2 => skipping(next, 2, element()?),
-            Within if (0..b).contains(&address()) => skipping(next, 4, address()),
-            Within => return None,
+            Element => address().checked_add(signed(b).checked_mul(op.index.into())?)?,
+            Within => {
+                Some(signed(a).wrapping_add(op.offset)).filter(|index| (0..b).contains(index))?
+            }
             Add => a.wrapping_add(b),
             Sub => a.wrapping_sub(b),
             Mul => a.wrapping_mul(b),
@@ -195,28 +203,30 @@ pub fn run(
                 *next = code.case(op.index, a);
                 continue;
             }
-            Send => only!(fill(&mut places[op.index as usize], b)),
-            Receive if places[op.index as usize].unset != 0 => return None,
-            Receive => places[op.index as usize].bits as i64,
-            Call => return Some(Pause::Call(op.index)),
+            Send => only!(send()),
+            Receive => take(&places[op.index as usize])?,
+            Call => {
+                send();
+                *next = op.then as usize;
+                return Some(Pause::Call(op.index));
+            }
             Return => {
-                fill(&mut places[op.index as usize], b);
+                send();
                 return Some(Pause::Return);
             }
         };
         registers.set(op.dst, result);
-        *next += 1;
+        *next = op.then as usize;
     }
+}
+
+fn take(place: &Value) -> Option<i64> {
+    if place.unset == 0 { Some(place.bits as i64) } else { None }
 }
 
 fn fill(place: &mut Value, word: i64) {
     place.bits = word as u128;
     place.unset = 0;
-}
-
-fn skipping(next: &mut usize, count: usize, result: i64) -> i64 {
-    *next += count;
-    result
 }
 
 /// Unless one of them is a NaN.
