@@ -108,6 +108,7 @@ fn each_use_of_an_unset_value_is_caught() {
         ),
         ("char s[9]; atoi(s)", "a part of 's'"),
         ("char s[9]; strcmp(s, \"a\")", "a part of 's'"),
+        ("char s[2], t[2] = {0}; s[0] = 0; memcmp(s, t, 2)", "a part of 's'"),
         ("int n = 3, a[n]; a[0] = 1; a[1]", "a part of 'a'"),
         ("int *p = malloc(8); p[0] = 1; p[1]", "the block was allocated here"),
         ("int *p = calloc(1, 4); p = realloc(p, 8); p[1]", "<text>:1:28: note: the block"),

@@ -60,9 +60,9 @@ fn memcmp(m: &mut Machine) -> Result<i64> {
     let left = m.word(0);
     let right = m.word(1);
     let size = m.size(2);
-    m.memory.raw(left, size)?;
-    m.memory.raw(right, size)?;
-    for at in 0..size as i64 {
+    let pairs = m.memory.raw(left, size)?.iter().zip(m.memory.raw(right, size)?);
+    let alike = pairs.take_while(|(a, b)| a == b).count();
+    for at in both_set(m, alike) as i64..size as i64 {
         let a = m.memory.fetch(left + at, Width::I8)?;
         let b = m.memory.fetch(right + at, Width::I8)?;
         if a.unset != b.unset || at == 0 && a.unset == u8::MAX.into() {
@@ -77,6 +77,14 @@ fn memcmp(m: &mut Machine) -> Result<i64> {
         }
     }
     Ok(0)
+}
+
+/// How many bytes are set at the start of both the first two arguments, of the `count` that both
+/// have. A comparison need not look closely at those.
+fn both_set(m: &Machine, count: usize) -> usize {
+    let set =
+        |start: i64| m.memory.first_unset(start, count).map_or(count, |at| (at - start) as usize);
+    set(m.word(0)).min(set(m.word(1)))
 }
 
 fn memchr(m: &mut Machine) -> Result<i64> {
@@ -116,7 +124,10 @@ fn duplicate(m: &mut Machine, limit: usize) -> Result<i64> {
 }
 
 fn compare(m: &Machine, limit: usize, fold: fn(u8) -> u8) -> Result<i64> {
-    for at in 0..limit {
+    let rest = |index| m.memory.rest(m.word(index)).unwrap_or_default();
+    let pairs = rest(0).iter().zip(rest(1)).take(limit);
+    let alike = pairs.take_while(|&(&a, &b)| a == b && a != 0).count();
+    for at in both_set(m, alike)..limit {
         let a = fold(m.memory.character(m.word(0) + at as i64)?);
         let b = fold(m.memory.character(m.word(1) + at as i64)?);
         if a != b || a == 0 {
