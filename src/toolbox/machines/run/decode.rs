@@ -103,6 +103,10 @@ impl Decoder<'_> {
             Op::Binary { op, dst, lhs, rhs } => {
                 Operation::new(binary(op, width)?, width, lhs, rhs).to(dst)
             }
+            Op::Select { dst, test, then, otherwise } => {
+                let select = Operation::new(Action::Select, width, test, Operand::Reg(then));
+                select.index(otherwise.index()).to(dst)
+            }
             Op::Lea { dst, addr: addr @ Address { index: Some((index, scale)), .. } } => {
                 let start = Address { index: None, ..addr };
                 let element = self.access(Action::Element, start, Operand::Reg(index))?;
@@ -151,6 +155,7 @@ fn unary(op: UnOp, width: Width, src: Reg) -> Option<Operation> {
                 Operation::unary(Action::Negate, width, src).offset(1 << (width.bits() - 1))
             }
             UnOp::Neg => Operation::new(Action::Sub, width, ZERO, Operand::Reg(src)),
+            UnOp::Bits => Operation::unary(Action::ZeroExtend, width, src),
             UnOp::Not => Operation::new(Action::Xor, width, src, Operand::Imm(-1)),
             _ => return None,
         });
@@ -180,11 +185,11 @@ fn binary(op: BinOp, width: Width) -> Option<Action> {
         (BinOp::Sub, F32) => Action::SubFloat,
         (BinOp::Mul, F32) => Action::MulFloat,
         (BinOp::Div, F32) => Action::DivFloat,
+        (BinOp::And, _) => Action::And,
         _ if width.is_float() => return None,
         (BinOp::Add, _) => Action::Add,
         (BinOp::Sub, _) => Action::Sub,
         (BinOp::Mul, _) => Action::Mul,
-        (BinOp::And, _) => Action::And,
         (BinOp::Or, _) => Action::Or,
         (BinOp::Xor, _) => Action::Xor,
         (BinOp::Div, I32) => Action::DivInt,
@@ -193,6 +198,8 @@ fn binary(op: BinOp, width: Width) -> Option<Action> {
         (BinOp::Rem, I64) => Action::RemLong,
         (BinOp::UDiv, _) => Action::DivUnsigned,
         (BinOp::URem, _) => Action::RemUnsigned,
+        (BinOp::Rotate, I32) => Action::RotateInt,
+        (BinOp::Rotate, I64) => Action::RotateLong,
         (BinOp::Shl, _) => Action::Shl,
         (BinOp::Shr, _) => Action::Shr,
         (BinOp::UShr, _) => Action::UShr,

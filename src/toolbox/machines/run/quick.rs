@@ -47,11 +47,13 @@ pub enum Action {
     Element,
     // The whole call that checks the index `a + offset` against the length `b`.
     Within,
+    // `b` if `a` is not zero, and else the register `index`. Only optimised code has this.
+    Select,
     Add, Sub, Mul, And, Or, Xor,
     // These give up where a signed number would overflow.
     AddInt, SubInt, MulInt, AddLong, SubLong, MulLong,
     DivInt, RemInt, DivLong, RemLong, DivUnsigned, RemUnsigned,
-    Shl, Shr, UShr, SignExtend, ZeroExtend,
+    Shl, Shr, UShr, RotateInt, RotateLong, SignExtend, ZeroExtend,
     Compare(Cond),
     AddDouble, SubDouble, MulDouble, DivDouble, AddFloat, SubFloat, MulFloat, DivFloat,
     // Flips the bits of `offset`.
@@ -135,6 +137,8 @@ pub fn run(
             Within => {
                 Some(signed(a).wrapping_add(op.offset)).filter(|index| (0..b).contains(index))?
             }
+            Select if a as i32 != 0 => b,
+            Select => registers.get(op.index as u16),
             Add => a.wrapping_add(b),
             Sub => a.wrapping_sub(b),
             Mul => a.wrapping_mul(b),
@@ -156,6 +160,8 @@ pub fn run(
             Shl => a << count()?,
             Shr => signed(a) >> count()?,
             UShr => (unsigned(a) >> count()?) as i64,
+            RotateInt => (a as i32).rotate_left(b as u32).into(),
+            RotateLong => a.rotate_left(b as u32),
             SignExtend => signed(a),
             ZeroExtend => unsigned(a) as i64,
             Compare(cond) if cond.is_unsigned() => cond.holds(unsigned(a).cmp(&unsigned(b))).into(),

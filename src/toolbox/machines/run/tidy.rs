@@ -6,7 +6,8 @@
 //!
 //! Register 0 always holds zero, and the next ones hold the addresses of the slots.
 
-use crate::ir::{Function, Inst, Op, Operand, Reg};
+use crate::arith::Width;
+use crate::ir::{Address, Base, Function, Inst, Op, Operand, Reg};
 use crate::names::EMPTY;
 use std::collections::VecDeque;
 
@@ -31,7 +32,24 @@ pub fn tidy(f: &Function) -> Tidied {
     insts.retain(|inst| !matches!(inst.op, Op::Nop | Op::Kill(_)));
     drop_idle_undefs(f, &mut insts);
     fold_constants(f, &mut insts);
-    renumber(f, insts)
+    split_addresses(renumber(f, insts))
+}
+
+/// The optimiser puts an index into a load or a store. A quick operation has no room for it.
+fn split_addresses(Tidied { insts: whole, mut is_fleeting }: Tidied) -> Tidied {
+    let sum = Reg(is_fleeting.len() as u32);
+    is_fleeting.push(true);
+    let mut insts = Vec::with_capacity(whole.len());
+    for mut inst in whole {
+        if let Op::Load { addr, .. } | Op::Store { addr, .. } = &mut inst.op
+            && addr.index.is_some()
+        {
+            let addr = std::mem::replace(addr, Address::of(Base::Reg(sum)));
+            insts.push(Inst { op: Op::Lea { dst: sum, addr }, width: Width::I64, pos: inst.pos });
+        }
+        insts.push(inst);
+    }
+    Tidied { insts, is_fleeting }
 }
 
 /// In `int x = 1;` there is no need to make `x` unset first.
