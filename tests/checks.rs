@@ -268,6 +268,12 @@ fn a_narrow_value_is_widened_as_its_type_says() {
 }
 
 #[test]
+fn a_local_struct_has_no_room_to_spare() {
+    let text = "struct { int top, items[10]; } stack, *p = &stack; p->items[10] = 1;";
+    reports(text, 1, &["at offset 44 of 'stack', which has 44 bytes"]);
+}
+
+#[test]
 fn several_files_are_one_program() {
     let dir = Scratch::new();
     let main = "extern int total; int add(int); static int own = 1; int *seen = &total;

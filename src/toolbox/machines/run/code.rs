@@ -10,7 +10,6 @@ use super::machine::Machine;
 use super::marks::Marks;
 use super::quick::Operation;
 use super::scopes::Scopes;
-use super::stop::Site;
 use super::tidy::{Tidied, tidy};
 use crate::arith::BinOp;
 use crate::ir::{Address, Base, Callee, Function, Inst, Label, Op, Operand, Reg, Switch};
@@ -113,11 +112,6 @@ impl<'a> Code<'a> {
         let before = &self.insts[..at];
         let other = before.iter().rposition(|inst| !matches!(inst.op, Op::Arg { .. }));
         &before[other.map_or(0, |index| index + 1)..]
-    }
-
-    /// Where the variable in a slot is declared, if that is known.
-    pub fn declared(&self, slot: usize) -> Option<Site> {
-        Some(Site { file: self.file, pos: *self.marks?.declared.get(slot)? })
     }
 
     /// Whether the instruction at `at` ends the function without the value that it owes.

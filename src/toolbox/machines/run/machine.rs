@@ -177,9 +177,15 @@ impl<'a> Machine<'a> {
     fn add_slots(&mut self, code: &'a Code<'a>, base: usize, arguments: i64) -> Result<()> {
         let names = &self.programs[code.file as usize].unit.names;
         for (index, slot) in code.function.slots.iter().enumerate() {
-            let address = match slot.argument {
-                Some(offset) => arguments + i64::from(offset),
-                None => self.add_slot(names.bytes(slot.name), slot.size, code.declared(index))?,
+            let name = names.bytes(slot.name);
+            let variable = code.marks.and_then(|marks| marks.variables.get(index));
+            let address = match (slot.argument, variable) {
+                (Some(offset), _) => arguments + i64::from(offset),
+                (None, Some(variable)) => {
+                    let site = Site { file: code.file, pos: variable.declared };
+                    self.add_slot(name, variable.exact_size.unwrap_or(slot.size), Some(site))?
+                }
+                (None, None) => self.add_slot(name, slot.size, None)?,
             };
             self.registers.set(base + slot_register(index).index(), address.into());
         }

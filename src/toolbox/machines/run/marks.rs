@@ -16,10 +16,16 @@ use crate::toolbox::build::pipeline;
 use crate::toolbox::ir::program::Program;
 use crate::types::Type;
 
+pub struct Variable {
+    pub declared: Pos,
+    /// A struct's slot is rounded up to whole words, and a stray write would go unseen there.
+    pub exact_size: Option<u64>,
+}
+
 #[derive(Default)]
 pub struct Marks {
-    /// Where the variable in each slot is declared. The slots after these hold temporaries.
-    pub declared: Vec<Pos>,
+    /// The variable in each slot. The slots after these hold temporaries.
+    pub variables: Vec<Variable>,
     /// The closing brace, if the function ought to have returned a value before it.
     pub bad_end: Option<Pos>,
     /// The labels that start a block, with the slots of its variables, and those that end one.
@@ -84,9 +90,13 @@ pub fn mark(program: &mut Program) -> Vec<Marks> {
 fn mark_function(ast: &mut Ast, definition: &mut Definition) -> Marks {
     let mut marks = Marks::default();
     let slots = slots(ast, definition);
-    for (local, slot) in definition.locals.iter().zip(&slots) {
-        if slot.is_some() {
-            marks.declared.push(local.pos);
+    let last_param = definition.params.last().map(|param| param.index());
+    for (index, local) in definition.locals.iter().enumerate() {
+        if slots[index].is_some() {
+            // A parameter arrives in whole words, and what is aligned further moves within its slot.
+            let needs_all = Some(index) <= last_param || ast.types.align(local.ty) > 16;
+            let exact_size = ast.types.size(local.ty).filter(|_| !needs_all);
+            marks.variables.push(Variable { declared: local.pos, exact_size });
         }
     }
     for node in (definition.first_node.0..=definition.body.0).map(NodeId) {
