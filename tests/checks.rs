@@ -97,6 +97,8 @@ fn each_use_of_an_unset_value_is_caught() {
         ("int n; switch (n) { case 1: n = 2; }", "this switch depends on 'n'"),
         ("int n; int a[n];", "this array's length depends on 'n'"),
         ("int n; 6 / n", "this divisor depends on 'n'"),
+        ("goto on; int n = 4; on: putchar(n);", "depends on 'n'"),
+        ("int k = 2; switch (k) { case 1: int n = 4; break; case 2: putchar(n); }", "on 'n'"),
         ("int n; n + 1", "this expression depends on 'n'"),
         ("int n; return n;", "the exit status depends on 'n'"),
         ("double x; printf(\"%f\", x * 2);", "printf: unset value: argument 2 depends on 'x'"),

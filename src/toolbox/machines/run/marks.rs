@@ -99,17 +99,34 @@ fn mark_function(ast: &mut Ast, definition: &mut Definition) -> Marks {
             marks.variables.push(Variable { declared: local.pos, exact_size });
         }
     }
+    let mut skippable = Vec::new();
     for node in (definition.first_node.0..=definition.body.0).map(NodeId) {
+        skippable.extend(declarations_before_labels(ast, node, &slots));
         marks.note_sign(ast[node]);
         // `longjmp` may come back into a block that has ended.
         if node != definition.body && !definition.calls_setjmp {
             marks.enclose(ast, node, &slots, &mut definition.labels);
         }
     }
+    // A variable must start unset even if a jump passes its declaration.
+    if !skippable.is_empty() {
+        let Node { kind, ty, pos } = ast[definition.body];
+        skippable.push(ast.add(kind, ty, pos));
+        ast[definition.body].kind = Kind::Block(ast.add_list(&skippable));
+    }
     if ast.result_of(definition.global) != Type::VOID && ast[definition.global].symbol != "main" {
         marks.bad_end = Some(definition.end);
     }
     marks
+}
+
+/// If `node` is a block: its declarations of variables in registers that a label or a case follows.
+fn declarations_before_labels(ast: &Ast, node: NodeId, slots: &[Option<u32>]) -> Vec<NodeId> {
+    let Kind::Block(list) = ast[node].kind else { return Vec::new() };
+    let items = ast.list(list);
+    let last_label = items.iter().rposition(|&item| matches!(ast[item].kind, Kind::Label(_)));
+    let is_in_register = |&item: &NodeId| matches!(ast[item].kind, Kind::Declare(local) if slots[local.index()].is_none());
+    items[..last_label.unwrap_or(0)].iter().copied().filter(is_in_register).collect()
 }
 
 /// The slot that `gen_ir` gives to each local, if any.
