@@ -147,6 +147,12 @@ fn a_missing_result_is_a_fault_only_if_it_is_used() {
         let parts = ["the result of 'f', which returned none", "<text>:2:1: note: 'f' ended here"];
         reports(&format!("{f} int main(void) {{ if (f(0)) return 2; }}"), 1, &parts);
     }
+    for length in [2, 9] {
+        let f = format!(
+            "struct s {{ int a[{length}]; }} f(int n) {{ if (n) return (struct s){{0}}; }}"
+        );
+        reports(&format!("{f} int main(void) {{ return f(0).a[1]; }}"), 1, &["the result of 'f'"]);
+    }
 }
 
 #[test]

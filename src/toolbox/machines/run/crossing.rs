@@ -13,7 +13,7 @@ use super::origin::{Cause, Origin};
 use super::step::pointer;
 use super::stop::{Result, Stop};
 use super::value::Value;
-use crate::abi::{Place, RAX, RDX, XMM0, result_place, xmm};
+use crate::abi::{Place, RAX, RDX, XMM0, result_place, result_route, xmm};
 use crate::arith::Width;
 use crate::ast::GlobalId;
 use crate::ir::{Callee, Op, Operand};
@@ -108,6 +108,7 @@ impl Machine<'_> {
                 self.places[register.0 as usize] = nothing;
             }
             self.places[X87] = nothing;
+            self.forget_big_result(nothing.origin)?;
         } else if let Some(src) = src {
             let result = self.operand(src).within(width);
             if self.frames.len() == 1 && frame.code.name == "main" {
@@ -116,6 +117,22 @@ impl Machine<'_> {
             self.send(result_place(width), width, result)?;
         }
         self.leave();
+        Ok(())
+    }
+
+    /// A big struct would have gone where the first parameter, a hidden one, points.
+    fn forget_big_result(&mut self, origin: Origin) -> Result<()> {
+        let code = self.frame().code;
+        let ast = &self.programs[code.file as usize].ast;
+        let ty = ast.result_of(code.function.global);
+        if result_route(&ast.types, ty).is_none()
+            && let Op::Param { dst, .. } = code.insts[0].op
+        {
+            let room = pointer(self.get(dst))?;
+            let size = ast.types.size(ty).unwrap_or(0) as usize;
+            self.memory.allow_write(room, size)?;
+            self.memory.note_known(room, &vec![0; size], |_, _| origin);
+        }
         Ok(())
     }
 }
