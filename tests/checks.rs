@@ -36,6 +36,15 @@ fn a_freed_block_names_its_malloc_and_its_free() {
 }
 
 #[test]
+fn a_late_or_stray_access_says_what_it_missed() {
+    let churn = "for (int i = 0; i < 3000; i++) free(malloc(4));";
+    reports(&format!("char *p = malloc(4); free(p); {churn} *p"), 1, &["it was freed here"]);
+    reports("int n = 2, a[n]; a[n] = 1;", 1, &["<text>:1:12: note: it is declared here"]);
+    reports("int n = 2, *p; { int a[n]; p = a; } *p = 1;", 1, &["the array's block has ended"]);
+    reports("char s[4]; fwrite(s, 1, 4, stdout);", 1, &["fwrite: unset value"]);
+}
+
+#[test]
 fn a_string_literal_has_no_const_to_drop() {
     reports("char *s = \"abc\"; *s = 0;", 1, &["help: a string literal cannot be changed"]);
     reports("char *s = \"abc\"; strcpy(s, \"x\");", 1, &["help: a string literal cannot"]);

@@ -14,6 +14,8 @@ use std::ops::Range;
 
 /// A dead object's number rests until this many others have died, so that messages can name it.
 const RESTING: usize = 1024;
+/// A small heap block's rests longer, for a use after free often comes late.
+const HEAP_RESTING: usize = 1 << 16;
 /// What is left free between the arrays of two calls.
 const GAP: i64 = 4096;
 /// What the heap must leave for locals, and for the interpreter itself.
@@ -100,7 +102,8 @@ impl<'a> Memory<'a> {
     fn vacancy(&mut self, zone: usize, kind: Kind) -> Option<&mut Object<'a>> {
         let Zone { objects, dead } = &mut self.zones[zone];
         let dead = &mut dead[usize::from(kind == Kind::Heap)];
-        if dead.len() > RESTING {
+        let resting = if kind == Kind::Heap && zone == SMALL { HEAP_RESTING } else { RESTING };
+        if dead.len() > resting {
             let object = &mut objects[dead.pop_front()?];
             object.start = address::next_start(object.start);
             return Some(object);

@@ -17,6 +17,8 @@ const WILD_HELP: &str = "the pointer holds no address, or an index is far too gr
 const LITERAL_HELP: &str =
     "a string literal cannot be changed; make an array of it, as in 'char s[] = \"...\";'";
 const SCOPE_HELP: &str = "a variable lives only between its braces; declare it further out";
+const RETURN_HELP: &str = "a local dies with its function; use malloc, or the caller's own array";
+const ARRAY_HELP: &str = "an index is negative, or the array's block has ended";
 const CONSTANT_HELP: &str = "give it its value where it is declared, or drop the 'const'";
 
 impl Memory<'_> {
@@ -57,10 +59,13 @@ impl Memory<'_> {
 
     fn outside_arrays(&self, access: &str, address: i64) -> Finding {
         let Some(array) = self.array_at(address) else {
-            return format!("out-of-bounds {access} outside every live variable-length array")
-                .into();
+            let message =
+                format!("out-of-bounds {access} outside every live variable-length array");
+            return Finding::from(message).help(ARRAY_HELP);
         };
-        outside(access, "a variable-length array", address - array.start, array.end - array.start)
+        let size = array.end - array.start;
+        let finding = outside(access, "a variable-length array", address - array.start, size);
+        if self.is_watched { finding.note(array.born, "it is declared here") } else { finding }
     }
 
     /// The size of a block that is about to be freed.
@@ -108,7 +113,9 @@ fn late(access: &str, object: &Object, address: i64) -> Finding {
             Finding::from(message).help(SCOPE_HELP).note(object.born, "it is declared here")
         }
         Kind::Local => {
-            format!("use after return: {access} in {name}, whose function has returned").into()
+            let message =
+                format!("use after return: {access} in {name}, whose function has returned");
+            Finding::from(message).help(RETURN_HELP)
         }
         _ => wild(access, address),
     }

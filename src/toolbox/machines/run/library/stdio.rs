@@ -278,8 +278,11 @@ fn fwrite(m: &mut Machine) -> Result<i64> {
     let item_size = m.size(1);
     let count = m.size(2);
     let size = item_size.saturating_mul(count);
-    // Saving a struct only copies its padding, and the unused ends of its arrays.
+    // Saving a struct only copies its padding, and the unused ends of its arrays. Text is printed.
     let bytes = m.memory.raw(m.word(0), size)?.to_vec();
+    if item_size == 1 && m.word(3) == m.stdout() {
+        m.memory.read(m.word(0), size)?;
+    }
     let written = m.print(m.word(3), &bytes)?;
     Ok(if written > 0 { count as i64 } else { 0 })
 }
