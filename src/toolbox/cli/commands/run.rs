@@ -27,8 +27,10 @@ pub const COMMAND: Subcommand = Subcommand {
 Text that ends in an expression prints its value; a program gets its own output
 and exit status. The everyday C library is built in. -O runs the optimised IR.
 
-Division by zero, a null or out-of-bounds access, use after free and runaway
-recursion stop the program, with the line and the call stack.",
+An unset value, a null or out-of-bounds access, a use after free or after the
+block, division by zero and runaway recursion stop the program, with the line
+and the call stack. Signed overflow (unless -fwrapv), shifts that go too far and
+leaks get a warning. With -O, only accesses, division and recursion are checked.",
     run,
 };
 
