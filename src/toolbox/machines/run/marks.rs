@@ -10,7 +10,7 @@ use crate::arith::{BinOp, UnOp, Width};
 use crate::ast::{Ast, Definition, Kind, Node, NodeId};
 use crate::gen_ir::{Context, Lower};
 use crate::ir::Function;
-use crate::names::FastMap;
+use crate::names::{EMPTY, FastMap};
 use crate::source::Pos;
 use crate::toolbox::build::pipeline;
 use crate::toolbox::ir::program::Program;
@@ -99,13 +99,20 @@ fn mark_function(ast: &mut Ast, definition: &mut Definition) -> Marks {
             marks.variables.push(Variable { declared: local.pos, exact_size });
         }
     }
+    // A struct literal is mostly copied at once, and not worth two steps each time its block runs.
+    let mut watched = slots.clone();
+    for (slot, local) in watched.iter_mut().zip(&definition.locals) {
+        if local.name == EMPTY && ast.types.record(local.ty).is_some() {
+            *slot = None;
+        }
+    }
     let mut skippable = Vec::new();
     for node in (definition.first_node.0..=definition.body.0).map(NodeId) {
         skippable.extend(declarations_before_labels(ast, node, &slots));
         marks.note_sign(ast[node]);
         // `longjmp` may come back into a block that has ended.
         if node != definition.body && !definition.calls_setjmp {
-            marks.enclose(ast, node, &slots, &mut definition.labels);
+            marks.enclose(ast, node, &watched, &mut definition.labels);
         }
     }
     // A variable must start unset even if a jump passes its declaration.
