@@ -574,6 +574,8 @@ pub mod ast {
         pub has_fenv_access: bool,
         pub definitions: Vec<Definition>,
         pub warnings: Vec<Error>,
+        /// Only for warnings: the expressions that stand in parentheses.
+        pub parenthesized: Vec<NodeId>,
         /// For C text that ends in an expression: that expression, before it is made an `int`.
         pub answer: Option<NodeId>,
         /// The nodes that have 128 bits in gcc, each with whether its 64 bits here say it all.
@@ -1095,7 +1097,7 @@ pub mod parse {
                 _ if matches!(token.kind, Number | Char) => constant(p),
                 _ if token.kind == Str => string(p),
                 LPAREN if p.ahead().name == LBRACE => p.parenthesized(block_value),
-                LPAREN => p.parenthesized(expr),
+                LPAREN => p.parenthesized(expr).inspect(|&node| p.ast.parenthesized.push(node)),
                 GENERIC => generic(p),
                 FUNC if p.now.result.is_some() => Ok(function_name(p)),
                 _ if starts_builtin(p) => with_lengths(p, builtin),

@@ -6,7 +6,7 @@
 //!     a.c:2:1: note: in expansion of macro 'F'
 //!
 //! An error is first traced to its cause (`CAUSES`), then laid out (`excerpt`, `colour`), and then
-//! given a hint (`HINTS`). `suspect` finds warnings, and `policy` says which are shown.
+//! given a hint (`HINTS`). `suspect` and `slips` find warnings, and `policy` says which are shown.
 
 mod beyond;
 mod braces;
@@ -20,6 +20,7 @@ mod paths;
 pub mod policy;
 mod run_on;
 mod scene;
+mod slips;
 pub mod suspect;
 mod unknown;
 

@@ -8,9 +8,9 @@ use crate::toolbox::base::regions::Level;
 use std::collections::HashMap;
 
 /// The warnings that `-Wall` stands for.
-const ALL: &[&str] = &["uninitialized", "return-type"];
+const ALL: &[&str] = &["uninitialized", "return-type", "parentheses"];
 /// The warnings about valid C. The standard requires a message for each of the others.
-const ADVICE: &[&str] = &["uninitialized", "return-type", "div-by-zero", "cpp"];
+const ADVICE: &[&str] = &["uninitialized", "return-type", "div-by-zero", "cpp", "parentheses"];
 
 #[derive(Default)]
 pub struct Policy {

@@ -3,6 +3,7 @@
 //!     int sign(int x) { if (x < 0) return -1; }        'sign' can reach its end
 
 use super::paths::{Paths, SURELY_REACHED};
+use super::slips::Slips;
 use crate::arith::BinOp;
 use crate::ast::{Ast, Definition, Kind, Node};
 use crate::gen_ir::gen_ir;
@@ -17,6 +18,7 @@ use std::sync::Mutex;
 pub struct Inspector<'a> {
     unit: &'a Unit,
     ast: &'a Ast,
+    slips: Slips<'a>,
     /// Only of the functions that have something suspect.
     found: Mutex<Vec<(&'a Definition, Findings)>>,
 }
@@ -33,12 +35,13 @@ struct Findings {
 
 impl<'a> Inspector<'a> {
     pub fn new(unit: &'a Unit, ast: &'a Ast) -> Inspector<'a> {
-        Inspector { unit, ast, found: Mutex::default() }
+        Inspector { unit, ast, slips: Slips::new(ast), found: Mutex::default() }
     }
 
     /// Requires the IR as `gen_ir` made it, so that `-O` changes no warning.
     pub fn inspect(&self, definition: &'a Definition, f: &Function) {
-        let Some(mut found) = self.follow(definition, f, &[]) else { return };
+        let mut found = self.follow(definition, f, &[]).unwrap_or_default();
+        self.slips.find(definition, &mut found.warnings);
         found.unassigned.sort_by_key(|&(reg, _)| reg.0);
         found.unassigned.dedup_by_key(|&mut (reg, _)| reg);
         for &(reg, pos) in &found.unassigned {
@@ -151,7 +154,7 @@ struct Doubts {
     seen: usize,
 }
 
-fn warning(name: &'static str, pos: Pos, message: String) -> Error {
+pub(super) fn warning(name: &'static str, pos: Pos, message: String) -> Error {
     Error { warning: name, ..*Error::new(pos, message) }
 }
 

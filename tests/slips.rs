@@ -1,0 +1,45 @@
+//! Warnings of code that is legal, and says something else than its author meant.
+mod common;
+use common::*;
+
+/// What minic says of a function with this body.
+fn said(flags: &[&str], body: &str) -> String {
+    let text = format!(
+        "#include <stdio.h>\n\
+         void *f(int n, long l, double d, char c, const char *s, int a[4]) {{ {body}\nreturn 0; }}"
+    );
+    let run = minic().args(flags).args(["-fsyntax-only", &text]).assert().success();
+    String::from_utf8_lossy(&run.get_output().stderr).into()
+}
+
+/// The body draws one warning, which has this name and these words.
+#[track_caller]
+fn warns(name: &str, body: &str, words: &str) {
+    let message = said(&[], body);
+    assert!(message.contains(words), "{message}");
+    assert_eq!(message.matches("warning:").count(), 1, "{message}");
+    assert_eq!(said(&[&format!("-Wno-{name}")], body), "");
+}
+
+#[track_caller]
+fn is_quiet(body: &str) {
+    assert_eq!(said(&["-pedantic-errors"], body), "");
+}
+
+#[test]
+fn an_assignment_is_no_comparison() {
+    for body in ["if (n = 5) n++;", "while (d = n) n--;", "do n--; while (l = n);"] {
+        warns("parentheses", body, "write '=='");
+    }
+    is_quiet("if ((n = 5)) n++; while ((d = n)) n--; if (!(n = l)) n++; if (n -= 1) n++;");
+}
+
+#[test]
+fn comparisons_do_not_chain() {
+    for body in ["n = 0 < n < 2;", "n = 0.5 <= d <= 1.5;", "n = n == l == c;"] {
+        warns("parentheses", body, "with '&&'");
+    }
+    is_quiet(
+        "n = (0 < n) < 2; n = !n == !l; n = n < 0 == l < 0; n = !(n == 1); n = (_Bool)l == 1;",
+    );
+}
