@@ -253,7 +253,8 @@ fn the_snippets_agree_with_native_code() {
     let mut compared = 0;
     for (status, text) in snippets() {
         for way in WAYS.iter().filter(|way| covers(way, &text)) {
-            let run = minic().args(["run", "-fwrapv", way, &text]).output().unwrap();
+            let run =
+                minic().args(["run", "-fwrapv", way, "-Wno-empty-body", &text]).output().unwrap();
             let [printed, message] =
                 [run.stdout, run.stderr].map(|text| String::from_utf8(text).unwrap());
             assert_eq!(message, "", "{way} {text}");

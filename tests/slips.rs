@@ -43,3 +43,18 @@ fn comparisons_do_not_chain() {
         "n = (0 < n) < 2; n = !n == !l; n = n < 0 == l < 0; n = !(n == 1); n = (_Bool)l == 1;",
     );
 }
+
+#[test]
+fn a_semicolon_ends_an_if() {
+    warns("empty-body", "if (n > (1));\n n++;", "whole body of the 'if'");
+    warns("empty-body", "if (n) n++; else ;\n n--;", "whole body of the 'else'");
+    is_quiet("if (n) {} if (n); else n++; while (n--); if (n)\n ;");
+    is_quiet("\n#define TRACE(x)\n if (n) TRACE(n); if (n) n++; else TRACE(n);");
+}
+
+#[test]
+fn strings_are_not_compared_by_address() {
+    warns("address", r#"n = s == "yes";"#, "strcmp");
+    warns("address", r#"n = "yes" != s;"#, "strcmp");
+    is_quiet(r#"n = "yes" != NULL; n = *s == "yes"[0]; n = !"no"; n = s == __func__;"#);
+}

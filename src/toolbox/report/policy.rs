@@ -7,10 +7,12 @@
 use crate::toolbox::base::regions::Level;
 use std::collections::HashMap;
 
-/// The warnings that `-Wall` stands for.
-const ALL: &[&str] = &["uninitialized", "return-type", "parentheses"];
-/// The warnings about valid C. The standard requires a message for each of the others.
-const ADVICE: &[&str] = &["uninitialized", "return-type", "div-by-zero", "cpp", "parentheses"];
+/// Each of these names stands for several warnings. A narrower group comes before a wider one.
+const GROUPS: &[(&str, &str)] =
+    &[("all", "uninitialized return-type parentheses address"), ("extra", "empty-body")];
+/// The warnings about valid C that are in no group. Those in a group are about valid C too, and
+/// the standard requires a message for each of the others.
+const ADVICE: &[&str] = &["div-by-zero", "cpp"];
 
 #[derive(Default)]
 pub struct Policy {
@@ -64,7 +66,7 @@ impl Policy {
         if choice(&self.is_shown, name) == Some(false) {
             return Level::Hidden;
         }
-        let is_required = !ADVICE.contains(&name);
+        let is_required = !ADVICE.contains(&name) && groups_of(name).next().is_none();
         let by_default = self.all_are_errors || self.required_are_errors && is_required;
         let is_error = choice(&self.is_error, name).unwrap_or(by_default);
         if is_error { Level::Error } else { Level::Warning }
@@ -77,6 +79,10 @@ impl Policy {
 
 /// What was said of the warning itself, or else of its group.
 fn choice(said: &HashMap<String, bool>, name: &str) -> Option<bool> {
-    let of_group = if ALL.contains(&name) { said.get("all") } else { None };
-    said.get(name).or(of_group).copied()
+    said.get(name).or_else(|| groups_of(name).find_map(|group| said.get(group))).copied()
+}
+
+pub fn groups_of(name: &str) -> impl Iterator<Item = &'static str> {
+    let has_it = move |(_, names): &&(&str, &str)| names.split(' ').any(|member| member == name);
+    GROUPS.iter().filter(has_it).map(|&(group, _)| group)
 }

@@ -8,30 +8,38 @@
 use super::suspect::warning;
 use crate::arith::{BinOp, Cond};
 use crate::ast::{Ast, Definition, Kind, Node, NodeId};
-use crate::source::Error;
+use crate::source::{Error, Pos};
+use crate::toolbox::front::unit::Unit;
+use crate::types::Type;
 
 pub struct Slips<'a> {
+    unit: &'a Unit,
     ast: &'a Ast,
     /// For each node. Parentheses are how a programmer says "I mean it".
     is_parenthesized: Vec<bool>,
 }
 
 impl<'a> Slips<'a> {
-    pub fn new(ast: &'a Ast) -> Slips<'a> {
+    pub fn new(unit: &'a Unit, ast: &'a Ast) -> Slips<'a> {
         let mut is_parenthesized = vec![false; ast.nodes.len()];
         for node in &ast.parenthesized {
             is_parenthesized[node.index()] = true;
         }
-        Slips { ast, is_parenthesized }
+        Slips { unit, ast, is_parenthesized }
     }
 
     pub fn find(&self, definition: &Definition, found: &mut Vec<Error>) {
         for node in &self.ast.nodes[definition.first_node.index()..definition.body.index()] {
             match node.kind {
-                Kind::If(cond, ..) | Kind::Loop { cond, .. } | Kind::DoWhile { cond, .. } => {
+                Kind::If(cond, then, otherwise) => {
+                    self.assignment_as_condition(cond, found);
+                    self.empty_body(node, then, otherwise, found);
+                }
+                Kind::Loop { cond, .. } | Kind::DoWhile { cond, .. } => {
                     self.assignment_as_condition(cond, found);
                 }
-                Kind::Binary(BinOp::Compare(cond), lhs, _) if !self.is_implied(node) => {
+                Kind::Binary(BinOp::Compare(cond), lhs, rhs) if !self.is_implied(node) => {
+                    self.compared_string(node, lhs, rhs, found);
                     self.chained_comparison(node, cond, lhs, found);
                 }
                 _ => {}
@@ -74,9 +82,76 @@ impl<'a> Slips<'a> {
             found.push(warning("parentheses", node.pos, message.into()));
         }
     }
+
+    /// `s == "yes"`
+    fn compared_string(&self, node: &Node, lhs: NodeId, rhs: NodeId, found: &mut Vec<Error>) {
+        let is_slip =
+            |one, other| self.ast.string(one).is_some() && self.ast.known(other).is_none();
+        if is_slip(lhs, rhs) || is_slip(rhs, lhs) {
+            let message = "this compares where two strings are, not what they say; \
+                use 'strcmp' from <string.h>, which gives 0 if they are equal";
+            found.push(warning("address", node.pos, message.into()));
+        }
+    }
+
+    /// `if (x);` and `else;`. A semicolon on a line of its own is meant, and so is one after a
+    /// macro that came to nothing. Only the text shows either.
+    fn empty_body(&self, node: &Node, then: NodeId, otherwise: NodeId, found: &mut Vec<Error>) {
+        // Where there is no `else`, the parser puts an empty block at the `if`.
+        let has_else = self.ast[otherwise].pos != node.pos;
+        let body = &self.ast[if has_else { otherwise } else { then }];
+        if !matches!(body.kind, Kind::Block(list) if self.ast.list(list).is_empty()) {
+            return;
+        }
+        let Some([before @ .., b';']) = self.text(node.pos, body.pos) else { return };
+        let blanks = before.iter().rev().take_while(|byte| b" \t".contains(byte)).count();
+        let before = &before[..before.len() - blanks];
+        let is_slip = if has_else { before.ends_with(b"else") } else { ends_at_its_close(before) };
+        if is_slip {
+            let word = if has_else { "else" } else { "if" };
+            let message = format!(
+                "this ';' is the whole body of the '{word}', so what follows always runs; \
+                remove it, or write '{{}}' if you mean it"
+            );
+            found.push(warning("empty-body", body.pos, message));
+        }
+    }
+
+    /// The source from `first` to `last` inclusive, if they are in one file and in no macro.
+    fn text(&self, first: Pos, last: Pos) -> Option<&[u8]> {
+        let Unit { sources, origins, .. } = self.unit;
+        let file = &sources.files[sources.file_at(origins.site(first))];
+        let start = first.0.checked_sub(file.start)?;
+        let end = last.0.checked_sub(file.start)?;
+        file.text.get(start as usize..=end as usize)
+    }
+}
+
+/// Whether the first parenthesis in `text` is closed by its last byte.
+fn ends_at_its_close(text: &[u8]) -> bool {
+    let mut depth = 0;
+    for (at, byte) in text.iter().enumerate() {
+        match byte {
+            b'(' => depth += 1,
+            b')' if depth == 1 => return at + 1 == text.len(),
+            b')' => depth -= 1,
+            _ => {}
+        }
+    }
+    false
 }
 
 impl Ast {
+    /// The bytes of the string literal that `node` points to, with their final zero.
+    pub(super) fn string(&self, node: NodeId) -> Option<&[u8]> {
+        let Kind::Address(array) = self[self.before_cast(node)].kind else { return None };
+        let Kind::Global(id) = self[array].kind else { return None };
+        let is_text = self[id].is_literal
+            && self.types.element(self[id].ty) == Some(Type::CHAR)
+            && self.types.pointee(self.ty(node))?.plain() == Type::CHAR;
+        is_text.then_some(&self[id].data.bytes)
+    }
+
     /// What `node` converts, or else `node` itself.
     pub(super) fn before_cast(&self, node: NodeId) -> NodeId {
         if let Kind::Cast(operand) = self[node].kind { operand } else { node }

@@ -35,7 +35,7 @@ struct Findings {
 
 impl<'a> Inspector<'a> {
     pub fn new(unit: &'a Unit, ast: &'a Ast) -> Inspector<'a> {
-        Inspector { unit, ast, slips: Slips::new(ast), found: Mutex::default() }
+        Inspector { unit, ast, slips: Slips::new(unit, ast), found: Mutex::default() }
     }
 
     /// Requires the IR as `gen_ir` made it, so that `-O` changes no warning.
