@@ -528,6 +528,7 @@ pub mod ast {
         Goto(u32),
     }
 
+    #[derive(Default)]
     pub struct Local {
         pub name: Name,
         pub ty: Type,
@@ -535,6 +536,8 @@ pub mod ast {
         pub needs_memory: bool,
         /// Whether it is a parameter that is declared `restrict`.
         pub is_restrict: bool,
+        /// Whether it is a parameter that is written as an array, and so is a pointer.
+        pub looks_like_array: bool,
     }
 
     /// A function with its body.
@@ -576,6 +579,8 @@ pub mod ast {
         pub warnings: Vec<Error>,
         /// Only for warnings: the expressions that stand in parentheses.
         pub parenthesized: Vec<NodeId>,
+        /// Only for warnings: the operands of `sizeof`, in order.
+        pub measured: Vec<NodeId>,
         /// For C text that ends in an expression: that expression, before it is made an `int`.
         pub answer: Option<NodeId>,
         /// The nodes that have 128 bits in gcc, each with whether its 64 bits here say it all.
@@ -630,7 +635,7 @@ pub mod ast {
         }
 
         pub fn new_local(&mut self, name: Name, ty: Type, pos: Pos) -> LocalId {
-            self.locals.push(Local { name, ty, pos, needs_memory: false, is_restrict: false });
+            self.locals.push(Local { name, ty, pos, ..Local::default() });
             LocalId(self.locals.len() as u32 - 1)
         }
 
@@ -4323,6 +4328,7 @@ pub mod declarator {
         if ty == Type::VOID && is_first && name.name == EMPTY && p.is(RPAREN) {
             return Ok(None);
         }
+        let looks_like_array = p.ast.types.element(ty).is_some();
         let ty = match *p.ast.types.shape(ty) {
             Shape::Array(element, _) => p.ast.types.pointer_to(element),
             Shape::Function(_) => p.ast.types.pointer_to(ty),
@@ -4331,6 +4337,7 @@ pub mod declarator {
         p.check(ty.plain() != Type::VOID, name, "a parameter cannot be 'void'")?;
         let local = declare_local(p, name, ty)?;
         p.ast[local].is_restrict = is_restrict;
+        p.ast[local].looks_like_array = looks_like_array;
         Ok(Some(local))
     }
 
@@ -6917,7 +6924,8 @@ pub mod variable_arrays {
         let ty = match type_in_parentheses(p)? {
             Some(ty) if !p.is(LBRACE) => ty,
             Some(ty) => type_of(p, |p| compound_literal(p, ty, earlier, pos))?,
-            None => type_of(p, unary)?,
+            None if name == ALIGNOF => type_of(p, unary)?,
+            None => type_of(p, |p| unary(p).inspect(|&node| p.ast.measured.push(node)))?,
         };
         p.ast.in_static_initializer = outer;
         if name == ALIGNOF || !p.ast.types.is_variable(ty) {

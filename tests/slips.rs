@@ -58,3 +58,18 @@ fn strings_are_not_compared_by_address() {
     warns("address", r#"n = "yes" != s;"#, "strcmp");
     is_quiet(r#"n = "yes" != NULL; n = *s == "yes"[0]; n = !"no"; n = s == __func__;"#);
 }
+
+#[test]
+fn an_array_parameter_is_a_pointer() {
+    warns("sizeof-array-argument", "n = sizeof(a) / sizeof a[0];", "'a' is a parameter");
+    is_quiet("n = sizeof s + sizeof *a + sizeof(a + 0); { int a[2]; n = sizeof a; }");
+}
+
+#[test]
+fn a_local_dies_with_its_function() {
+    for value in ["&n", "b", "b + n", "&b[1]", "(char *)&p.y"] {
+        let body = format!("char b[4]; struct {{ int x, y; }} p; return {value};");
+        warns("return-local-addr", &body, "is gone when the function returns");
+    }
+    is_quiet("static int k; if (n) return &k; if (l) return &a[1]; int *b[] = {a}; return b[0];");
+}

@@ -12,7 +12,7 @@ const GROUPS: &[(&str, &str)] =
     &[("all", "uninitialized return-type parentheses address"), ("extra", "empty-body")];
 /// The warnings about valid C that are in no group. Those in a group are about valid C too, and
 /// the standard requires a message for each of the others.
-const ADVICE: &[&str] = &["div-by-zero", "cpp"];
+const ADVICE: &[&str] = &["div-by-zero", "cpp", "sizeof-array-argument", "return-local-addr"];
 
 #[derive(Default)]
 pub struct Policy {

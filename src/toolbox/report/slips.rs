@@ -7,7 +7,8 @@
 
 use super::suspect::warning;
 use crate::arith::{BinOp, Cond};
-use crate::ast::{Ast, Definition, Kind, Node, NodeId};
+use crate::ast::{Ast, Definition, Kind, Local, Node, NodeId};
+use crate::names::EMPTY;
 use crate::source::{Error, Pos};
 use crate::toolbox::front::unit::Unit;
 use crate::types::Type;
@@ -42,9 +43,58 @@ impl<'a> Slips<'a> {
                     self.compared_string(node, lhs, rhs, found);
                     self.chained_comparison(node, cond, lhs, found);
                 }
+                Kind::Return(Some(value)) => self.returned_local(definition, value, found),
                 _ => {}
             }
         }
+        let measured = &self.ast.measured;
+        let first = measured.partition_point(|node| node.0 < definition.first_node.0);
+        for &operand in measured[first..].iter().take_while(|node| node.0 < definition.body.0) {
+            self.measured_parameter(definition, operand, found);
+        }
+    }
+
+    /// `sizeof a`, after `int f(int a[10])`
+    fn measured_parameter(&self, definition: &Definition, node: NodeId, found: &mut Vec<Error>) {
+        let Kind::Local(local) = self.ast[node].kind else { return };
+        if let Some(&Local { name, looks_like_array: true, .. }) =
+            definition.locals.get(local.index())
+        {
+            let name = self.unit.names.text(name);
+            let message = format!(
+                "'{name}' is a parameter, so this is the size of a pointer and not of the array; \
+                pass the length as another parameter"
+            );
+            found.push(warning("sizeof-array-argument", self.ast[node].pos, message));
+        }
+    }
+
+    /// `return &x;`, or a pointer into a local array or struct.
+    fn returned_local(&self, definition: &Definition, value: NodeId, found: &mut Vec<Error>) {
+        let mut node = value;
+        // Whether `node` is the object that is pointed into, or still a pointer to it.
+        let mut is_object = false;
+        let local = loop {
+            if !is_object && self.ast.types.pointee(self.ast.ty(node)).is_none() {
+                return;
+            }
+            (node, is_object) = match (self.ast[node].kind, is_object) {
+                (Kind::Local(local), true) => break local,
+                (Kind::Address(object), false) | (Kind::Member(object, _), true) => (object, true),
+                (Kind::Cast(pointer) | Kind::Binary(_, pointer, _), false) => (pointer, false),
+                (Kind::Deref(pointer), true) => (pointer, false),
+                _ => return,
+            };
+        };
+        let what = match definition.locals[local.index()].name {
+            EMPTY => "this object".into(),
+            name => format!("'{}'", self.unit.names.text(name)),
+        };
+        let message = format!(
+            "{what} is gone when the function returns, so its address is of no use; \
+            let the caller pass the room, or get it from 'malloc'"
+        );
+        found.push(warning("return-local-addr", self.ast[value].pos, message));
     }
 
     /// `!x`, and a float as a condition, are comparisons with zero that nobody wrote. They have
