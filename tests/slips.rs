@@ -73,3 +73,46 @@ fn a_local_dies_with_its_function() {
     }
     is_quiet("static int k; if (n) return &k; if (l) return &a[1]; int *b[] = {a}; return b[0];");
 }
+
+#[test]
+fn printf_is_held_to_its_format() {
+    for (args, words) in [
+        (r#""%d", l"#, "'%d' needs 'int', but this is 'long'; the conversion for that is '%ld'"),
+        (r#""%s", 'a'"#, "is '%c'"),
+        (r#""%s", c"#, "is '%c'"),
+        (r#""%5.2f", n"#, "is '%d'"),
+        (r#""%lld", d"#, "is '%f'"),
+        (r#""%c", s"#, "is '%s'"),
+        (r#""%d", &n"#, "not its address"),
+        (r#""%s", EOF"#, "needs 'char *'"),
+        (r#""%.*s", l, s"#, "the '*' in '%.*s' needs 'int'"),
+        (r#""%d %d", n"#, "no argument is left"),
+        (r#""100%\n""#, "write '%%'"),
+        (r#""%hf", d"#, "'%hf' is not a conversion"),
+    ] {
+        warns("format", &format!("printf({args});"), words);
+    }
+    warns("format", r#"snprintf(0, 0, "%d", d);"#, "needs 'int'");
+    warns("format-extra-args", r#"fprintf(stderr, "n", n);"#, "no conversion left");
+    is_quiet(r#"printf("%u %hhx %zu %-*.*Lf %% %m %p %lf", n, c, sizeof n, n, n, 1.0L, a, 1.f);"#);
+    is_quiet(r#"printf("%2$d %1$s", s, n); printf(s, n); printf("%ls %c%n", L"a", n, &n);"#);
+}
+
+#[test]
+fn scanf_is_held_to_its_format() {
+    warns("format", r#"scanf("%d", n);"#, "put '&'");
+    warns("format", r#"sscanf(s, "%f", &d);"#, "is '%lf'");
+    warns("format", r#"char b[9]; scanf("%8s", &b);"#, "needs no '&'");
+    warns("format", r#"scanf("%.2lf", &d);"#, "no precision");
+    warns("format", r#"scanf("%[a-z", &c);"#, "close the set");
+    is_quiet(r#"char *p; scanf("%*d %u %ld %[^]%d] %ms %hhd %% %p", &n, &l, &c, &p, &c, &p);"#);
+}
+
+#[test]
+fn a_group_speaks_for_its_warnings() {
+    let body = r#"printf("%d", l, n);"#;
+    for flag in ["-w", "-Wno-format", "-Wformat=0"] {
+        assert_eq!(said(&[flag], body), "");
+    }
+    is_quiet(&format!("\n#pragma GCC diagnostic ignored \"-Wformat\"\n{body}"));
+}

@@ -8,7 +8,7 @@
 //! A stretch is counted in the tokens that leave the preprocessor. Places in the source would not
 //! do, as headers and macros put those out of order.
 
-use crate::source::{Error, Pos};
+use crate::source::Pos;
 use crate::tokenize::Token;
 use std::collections::{BTreeMap, HashMap};
 use std::sync::OnceLock;
@@ -62,15 +62,15 @@ impl Regions {
         *level
     }
 
-    /// The level that a pragma gave to `warning`, if one did.
-    pub fn level(&self, warning: &Error, tokens: &[Token]) -> Option<Level> {
-        let changes = self.changes.get(warning.warning)?;
-        if let Some(&level) = self.settled.get(&warning.pos) {
+    /// The level that a pragma gave to the warning at `pos`, if one did.
+    pub fn level(&self, name: &str, pos: Pos, tokens: &[Token]) -> Option<Level> {
+        let changes = self.changes.get(name)?;
+        if let Some(&level) = self.settled.get(&pos) {
             return level;
         }
         let places = tokens.iter().map(|token| token.pos);
         let indices = self.indices.get_or_init(|| places.zip(0..).collect());
-        let (_, &index) = indices.range(..=warning.pos).next_back()?;
+        let (_, &index) = indices.range(..=pos).next_back()?;
         let passed = changes.partition_point(|&(from, _)| from <= index);
         let (_, level) = changes[..passed].last()?;
         *level

@@ -11,7 +11,9 @@
 mod beyond;
 mod braces;
 pub mod colour;
+mod conversions;
 mod excerpt;
+mod formats;
 mod habits;
 mod library;
 mod nearest;
@@ -31,7 +33,7 @@ use crate::toolbox::front::unit::Unit;
 use excerpt::harmless;
 use policy::Policy;
 use scene::Scene;
-use std::iter::successors;
+use std::iter::{once, successors};
 
 /// A longer chain of macros or headers is shown by its two ends.
 const MOST_NOTES: usize = 8;
@@ -113,7 +115,9 @@ fn level(unit: &Unit, policy: &Policy, warning: &Error) -> Level {
     if policy.hides_all || is_system && !policy.covers_system_headers() {
         return Level::Hidden;
     }
-    let by_pragma = unit.origins.regions.level(warning, &unit.tokens);
+    let mut names = once(warning.warning).chain(policy::groups_of(warning.warning));
+    let by_pragma =
+        names.find_map(|name| unit.origins.regions.level(name, warning.pos, &unit.tokens));
     by_pragma.unwrap_or_else(|| policy.level(warning.warning))
 }
 

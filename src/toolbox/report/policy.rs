@@ -8,8 +8,11 @@ use crate::toolbox::base::regions::Level;
 use std::collections::HashMap;
 
 /// Each of these names stands for several warnings. A narrower group comes before a wider one.
-const GROUPS: &[(&str, &str)] =
-    &[("all", "uninitialized return-type parentheses address"), ("extra", "empty-body")];
+const GROUPS: &[(&str, &str)] = &[
+    ("format", "format-extra-args"),
+    ("all", "uninitialized return-type parentheses address format format-extra-args"),
+    ("extra", "empty-body"),
+];
 /// The warnings about valid C that are in no group. Those in a group are about valid C too, and
 /// the standard requires a message for each of the others.
 const ADVICE: &[&str] = &["div-by-zero", "cpp", "sizeof-array-argument", "return-local-addr"];
@@ -37,6 +40,9 @@ impl Policy {
             "-Werror" => self.all_are_errors = true,
             "-Wno-error" => self.all_are_errors = false,
             "-pedantic-errors" => self.required_are_errors = true,
+            "-Wformat=0" => return self.obey("-Wno-format"),
+            "-Wformat=1" | "-Wformat=2" => return self.obey("-Wformat"),
+            "-Werror=format=1" | "-Werror=format=2" => return self.obey("-Werror=format"),
             "-Wfatal-errors" => self.most_errors = 1,
             _ if let Some(count) = arg.strip_prefix("-fmax-errors=") => {
                 let Ok(count) = count.parse() else { return false };

@@ -5,6 +5,7 @@
 //!
 //! A function's nodes lie side by side, so one loop sees them all, and nothing walks the tree.
 
+use super::formats::Call;
 use super::suspect::warning;
 use crate::arith::{BinOp, Cond};
 use crate::ast::{Ast, Definition, Kind, Local, Node, NodeId};
@@ -42,6 +43,11 @@ impl<'a> Slips<'a> {
                 Kind::Binary(BinOp::Compare(cond), lhs, rhs) if !self.is_implied(node) => {
                     self.compared_string(node, lhs, rhs, found);
                     self.chained_comparison(node, cond, lhs, found);
+                }
+                Kind::Call(callee, args) => {
+                    if let Some(call) = Call::of(self.unit, self.ast, callee, self.ast.list(args)) {
+                        call.check(found);
+                    }
                 }
                 Kind::Return(Some(value)) => self.returned_local(definition, value, found),
                 _ => {}
