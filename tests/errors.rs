@@ -366,6 +366,15 @@ fn a_header_that_is_not_found_gets_a_reason() {
     hinted("#include <studio.h>", "did you mean 'stdio.h'?");
     hinted("#include <stdio>", "did you mean 'stdio.h'?");
     hinted("#include <iostream>", "that header belongs to C++, and minic compiles only C");
+    let foreign = "that header belongs to DOS or Windows, not to C; remove it";
+    hinted(
+        "#include <conio.h>",
+        &format!("{foreign}, and use 'getchar' from <stdio.h> for 'getch'"),
+    );
+    hinted(
+        "#include <Windows.h>",
+        &format!("{foreign}; <unistd.h> has 'sleep', which counts in seconds"),
+    );
     let dir = Scratch::new();
     dir.write("shapes.h", "");
     dir.write("lib/x.h", "");

@@ -42,6 +42,16 @@ const HEADERS: &[(&str, &str)] = &[
     ("unistd.h", "read write close sleep usleep fork getpid ssize_t"),
 ];
 
+/// Headers that no `-I` will find on Linux, and what to do without them.
+#[rustfmt::skip]
+const FOREIGN: &[(&str, &str)] = &[
+    ("conio.h", "remove it, and use 'getchar' from <stdio.h> for 'getch'"),
+    ("windows.h dos.h", "remove it; <unistd.h> has 'sleep', which counts in seconds"),
+    ("io.h direct.h process.h", "most of its functions are in <unistd.h>"),
+    ("winsock.h winsock2.h ws2tcpip.h", "sockets are in <sys/socket.h> and <netdb.h>"),
+    ("graphics.h bios.h tchar.h crtdbg.h intrin.h stdafx.h", "remove it, and what needs it"),
+];
+
 pub fn header_of(name: &str) -> Option<String> {
     let (header, _) =
         HEADERS.iter().find(|(_, names)| names.split(' ').any(|known| known == name))?;
@@ -62,6 +72,11 @@ pub fn hint(scene: &Scene) -> Option<String> {
     }
     if matches!(name, "iostream" | "vector" | "cstdio" | "bits/stdc++.h") {
         return Some("that header belongs to C++, and minic compiles only C".into());
+    }
+    // On those systems, the case of a file's name does not matter.
+    let is_it = |known: &str| known.eq_ignore_ascii_case(name);
+    if let Some((_, way_out)) = FOREIGN.iter().find(|(names, _)| names.split(' ').any(is_it)) {
+        return Some(format!("that header belongs to DOS or Windows, not to C; {way_out}"));
     }
     let mut files = headers_beside(&beside);
     files.extend(HEADERS.iter().map(|&(header, _)| header.into()));
