@@ -77,3 +77,40 @@ fn the_folder_of_the_build_can_be_kept_from_the_debugger() {
         assert_eq!(said.contains(folder), !is_mapped, "{said}");
     }
 }
+
+/// Builds `text` in each way, gives gdb the `commands`, and expects these words in this order.
+#[track_caller]
+fn session(text: &str, commands: &str, expected: &[&str]) {
+    if lacks("gdb") {
+        return;
+    }
+    let dir = Scratch::new();
+    let source = dir.write("prog.c", text);
+    for flags in [
+        ["-gdwarf-2", "-fstack-protector-all"],
+        ["-gdwarf-3", "-Wa,--fatal-warnings"],
+        ["-g", "-O0"],
+        ["-gdwarf-5", "-fPIC"],
+    ] {
+        minic().args(flags).args([&source, "-o", &dir.path("prog")]).assert().success();
+        let dump = Command::new("readelf").args(["-wi", &dir.path("prog")]).assert().success();
+        dump.stderr("");
+        let run = Command::new("gdb")
+            .args(["-batch", "-nx", &dir.path("prog")])
+            .args(commands.split("; ").flat_map(|command| ["-ex", command]))
+            .assert();
+        let said = String::from_utf8_lossy(&run.get_output().stdout);
+        let mut rest = &said[..];
+        for words in expected {
+            let found = rest.split_once(words);
+            (_, rest) = found.unwrap_or_else(|| panic!("{flags:?}: no {words:?} in {said}"));
+        }
+    }
+}
+
+#[test]
+fn a_break_at_a_function_stops_at_its_first_statement() {
+    session(PROGRAM, "break main; break leaf; run; continue", &["11\t  return", "3\t  int m"]);
+    let text = "int main(void) { volatile int a = 0x77; return 0; }";
+    session(text, "break main; run; x/i $pc", &["=> ", "$0x77"]);
+}

@@ -100,10 +100,10 @@ impl<'a> Emitter<'a> {
     fn print(&self, f: &Function, code: &Code, asm: &mut Asm) {
         let has_unwind_tables = self.frames_reader.is_some();
         let mut last_comment = String::new();
-        let mut last_line = debug::SourceLine::default();
+        let mut rows = debug::Rows::new(self.ast[f.global].pos);
         if let Some(files) = &self.files {
             asm.section(Section::Code, f.global);
-            files.mark(asm.globals[f.global.index()].pos, &mut last_line, asm);
+            files.mark(asm.globals[f.global.index()].pos, &mut rows, asm);
         }
         asm.start_function(f.global);
         if has_unwind_tables {
@@ -119,7 +119,7 @@ impl<'a> Emitter<'a> {
             {
                 let pos = f.insts[origin as usize].pos;
                 if let Some(files) = &self.files {
-                    files.mark(pos, &mut last_line, asm);
+                    files.mark(pos, &mut rows, asm);
                 }
                 if self.settings.verbose_asm {
                     listing::quote(self.unit, pos, &mut last_comment, asm);

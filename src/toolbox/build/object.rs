@@ -5,7 +5,7 @@ use crate::ast::{Ast, GlobalId};
 use crate::gen_data::variables;
 use crate::ir::Function;
 use crate::machine::{Code, Item};
-use crate::toolbox::x86::debug::{Files, SourceLine, lines};
+use crate::toolbox::x86::debug::{Files, Rows, lines};
 use crate::toolbox::x86::encode::{Encoded, encode};
 use crate::toolbox::x86::frames;
 use crate::toolbox::x86::object::{Fragment, Object};
@@ -40,8 +40,8 @@ impl Emitter<'_> {
                 places.push((start, f.insts[origin as usize].pos));
             }
         }
-        let mut last = SourceLine::default();
-        let row = |(start, pos)| Some((start, files.new_line(pos, &mut last)?));
+        let mut rows = Rows::new(self.ast[f.global].pos);
+        let row = |(start, pos)| Some((start, files.new_line(pos, &mut rows)?));
         lines::steps(places.into_iter().filter_map(row), encoded.bytes.len() as u32)
     }
 

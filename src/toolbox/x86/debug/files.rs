@@ -14,6 +14,19 @@ pub struct SourceLine {
     pub line: u32,
 }
 
+/// How far a function's rows in the line table have come.
+pub struct Rows {
+    last: SourceLine,
+    /// The place of the function's name, for as long as all its code has come from there.
+    head: Option<Pos>,
+}
+
+impl Rows {
+    pub fn new(head: Pos) -> Rows {
+        Rows { last: SourceLine::default(), head: Some(head) }
+    }
+}
+
 /// The source files that code comes from.
 pub struct Files<'a> {
     unit: &'a Unit,
@@ -47,14 +60,16 @@ impl<'a> Files<'a> {
         }
     }
 
-    /// The line of `pos`, unless that is the `last` one again.
-    pub fn new_line(&self, pos: Pos, last: &mut SourceLine) -> Option<SourceLine> {
+    /// The line of `pos`, unless the last row will do. A debugger takes a function's second row
+    /// for the end of its prologue, so the body starts one even on the same line.
+    pub fn new_line(&self, pos: Pos, rows: &mut Rows) -> Option<SourceLine> {
         let place = self.unit.sources.locate(self.unit.origins.site(pos));
         let source = SourceLine { file: *self.numbers.get(place.file)?, line: place.line as u32 };
-        if source == *last {
+        let starts_body = rows.head.take_if(|head| *head != pos).is_some();
+        if source == rows.last && !starts_body {
             return None;
         }
-        *last = source;
+        rows.last = source;
         Some(source)
     }
 
@@ -65,8 +80,8 @@ impl<'a> Files<'a> {
     }
 
     /// Tells the assembler where the code that follows comes from.
-    pub fn mark(&self, pos: Pos, last: &mut SourceLine, asm: &mut Asm) {
-        if let Some(SourceLine { file, line }) = self.new_line(pos, last) {
+    pub fn mark(&self, pos: Pos, rows: &mut Rows, asm: &mut Asm) {
+        if let Some(SourceLine { file, line }) = self.new_line(pos, rows) {
             asm.text(".loc ").number(file.into()).text(" ").number(line.into()).text("\n");
         }
     }

@@ -10,7 +10,7 @@ pub mod info;
 pub mod lines;
 
 use crate::toolbox::base::prefixes::PrefixMap;
-pub use files::{Files, SourceLine};
+pub use files::{Files, Rows, SourceLine};
 use std::env;
 use std::path::PathBuf;
 
