@@ -80,12 +80,17 @@ impl Blob {
     }
 
     /// Appends a record that starts with four bytes for the length of its rest.
-    pub fn record(&mut self, write: impl FnOnce(&mut Blob)) {
+    pub fn record<T>(&mut self, write: impl FnOnce(&mut Blob) -> T) -> T {
         let start = self.bytes.len();
         self.bytes.extend([0; 4]);
-        write(self);
-        let length = (self.bytes.len() - start - 4) as u32;
-        self.bytes[start..start + 4].copy_from_slice(&length.to_le_bytes());
+        let result = write(self);
+        self.patch(start, (self.bytes.len() - start - 4) as u32);
+        result
+    }
+
+    /// Fills in four bytes that were not known when they were appended.
+    pub fn patch(&mut self, at: usize, value: u32) {
+        self.bytes[at..at + 4].copy_from_slice(&value.to_le_bytes());
     }
 
     pub fn print(&self, asm: &mut Asm) {

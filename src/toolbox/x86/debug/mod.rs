@@ -5,6 +5,7 @@
 //! An assembler makes a table of these directives, and for an object `lines` does. `info` says
 //! which functions there are, for both. Variables are not described.
 
+mod entries;
 mod files;
 pub mod info;
 pub mod lines;
