@@ -114,3 +114,25 @@ fn a_break_at_a_function_stops_at_its_first_statement() {
     let text = "int main(void) { volatile int a = 0x77; return 0; }";
     session(text, "break main; run; x/i $pc", &["=> ", "$0x77"]);
 }
+
+#[test]
+fn globals_are_shown_with_their_types() {
+    let text = r#"
+        struct node { const char *name; struct node *next; struct hidden *rest; };
+        struct node last = {"b"}, first = {"a", &last};
+        static short grid[2][3] = {{1, 2, 3}, {4, 5, -6}};
+        struct __attribute__((packed)) { char c; int a : 3; unsigned long b : 40; _Bool t : 1;
+            union { float f; unsigned u; }; } bits = {'x', -2, 1L << 39, 1, {1}};
+        long double rax = 2.5;
+        int main(void);
+        int (*start)(void) = main;
+        int main(void) { return grid[0][0]; }"#;
+    let expected = [
+        r#""b", next = 0x0, rest = 0x0}"#,
+        "{{1, 2, 3}, {4, 5, -6}}",
+        "{c = 120 'x', a = -2, b = 549755813888, t = true, {f = 1, u = 1065353216}}",
+        "= 2.5",
+        "(int (*)(void)) 0x",
+    ];
+    session(text, "break main; run; p *first.next; p grid; p bits; p rax; p start", &expected);
+}

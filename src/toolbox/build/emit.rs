@@ -67,7 +67,10 @@ impl<'a> Emitter<'a> {
     pub fn blobs(&self, functions: &[GlobalId]) -> Vec<Blob> {
         let mut blobs = Vec::new();
         if self.files.is_some() {
-            blobs.extend(info::sections(self.unit, self.ast, functions, &self.settings.debug));
+            // A pass may keep a variable elsewhere for a while, or drop it.
+            let has_variables = self.passes.is_empty();
+            let debug = &self.settings.debug;
+            blobs.extend(info::sections(self.unit, self.ast, functions, debug, has_variables));
         }
         blobs.extend(self.settings.checks.note());
         blobs

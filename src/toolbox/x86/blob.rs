@@ -2,7 +2,7 @@
 //!
 //! A blob can be put into an object, or be printed for an assembler, so its maker is written once.
 
-use super::object::{Access, Object, Section};
+use super::object::{Access, Binding, Object, Section};
 use super::relocation::{Kind, Target};
 use crate::asm::Asm;
 use crate::ast::GlobalId;
@@ -23,6 +23,8 @@ pub enum Link {
     Start(GlobalId),
     End(GlobalId),
     DistanceTo(GlobalId),
+    /// The address of a variable.
+    Variable(GlobalId),
     /// So far into this file's part of a section, but counted from the start of the whole.
     Section(&'static str, u32),
 }
@@ -30,7 +32,7 @@ pub enum Link {
 impl Link {
     fn size(self) -> usize {
         match self {
-            Link::Start(_) | Link::End(_) => 8,
+            Link::Start(_) | Link::End(_) | Link::Variable(_) => 8,
             Link::DistanceTo(_) | Link::Section(..) => 4,
         }
     }
@@ -40,6 +42,7 @@ impl Link {
             Link::Start(id) => asm.text("  .quad .Lstart").number(id.0.into()),
             Link::End(id) => asm.text("  .quad .Lend").number(id.0.into()),
             Link::DistanceTo(id) => asm.text("  .long .Lstart").number(id.0.into()).text("-."),
+            Link::Variable(id) => asm.text("  .quad ").symbol(id),
             Link::Section(name, offset) => asm.text("  .long ").text(name).plus(offset),
         };
         asm.text("\n");
@@ -47,7 +50,10 @@ impl Link {
 
     fn relocation(self, object: &Object) -> (Kind, Target, u64) {
         let (kind, id) = match self {
-            Link::Start(id) | Link::End(id) => (Kind::Address, id),
+            Link::Variable(id) if object.binding(id) != Binding::Local => {
+                return (Kind::Address, Target::Global(id), 0);
+            }
+            Link::Start(id) | Link::End(id) | Link::Variable(id) => (Kind::Address, id),
             Link::DistanceTo(id) => (Kind::Distance, id),
             Link::Section(name, offset) => {
                 return (Kind::Offset, Target::Section(object.named(name)), offset.into());

@@ -2,6 +2,7 @@
 
 use crate::asm::Asm;
 use crate::ast::Ast;
+use crate::gen_data::variables;
 use crate::source::Pos;
 use crate::toolbox::base::prefixes::PrefixMap;
 use crate::toolbox::front::unit::Unit;
@@ -41,7 +42,9 @@ impl<'a> Files<'a> {
         let definitions = ast.definitions.iter().rev();
         let ends = definitions.flat_map(|definition| [definition.end, ast[definition.global].pos]);
         let mut is_known = vec![false; unit.sources.files.len()];
-        for pos in ends.chain(ast.nodes.iter().map(|node| node.pos)) {
+        let nodes = ast.nodes.iter().map(|node| node.pos);
+        let variables = variables(ast).map(|variable| ast[variable.id].pos);
+        for pos in ends.chain(nodes).chain(variables) {
             let site = unit.origins.site(pos);
             let index = unit.sources.file_at(site);
             if !is_known[index] {

@@ -6,8 +6,10 @@
 //! `entries` knows how they are spelt.
 
 use super::entries::{ABBREVIATIONS, At, Entries, Tag, Value};
+use super::types::Types;
 use super::{Settings, current_folder};
 use crate::ast::{Ast, GlobalId};
+use crate::gen_data::variables;
 use crate::toolbox::front::unit::Unit;
 use crate::toolbox::x86::blob::{Blob, Link};
 use crate::toolbox::x86::object::Access;
@@ -20,7 +22,13 @@ const ADDRESS_BYTES: u8 = 8;
 const DEFAULT_VERSION: u16 = 4;
 
 /// Each of the sections mentions only those before it, and the line table.
-pub fn sections(unit: &Unit, ast: &Ast, functions: &[GlobalId], settings: &Settings) -> [Blob; 3] {
+pub fn sections(
+    unit: &Unit,
+    ast: &Ast,
+    functions: &[GlobalId],
+    settings: &Settings,
+    has_variables: bool,
+) -> [Blob; 3] {
     let asked = settings.dwarf_version.and_then(|digit| digit.to_digit(10));
     let version = asked.map_or(DEFAULT_VERSION, |version| version as u16);
 
@@ -42,6 +50,11 @@ pub fn sections(unit: &Unit, ast: &Ast, functions: &[GlobalId], settings: &Setti
         let mut entries = Entries::new(version, info);
         entries.open(Tag::CompileUnit, &of_unit);
         name_functions(ast, functions, &mut entries);
+        if has_variables {
+            let types = Types { ast, names: &unit.names };
+            describe_globals(&types, &mut entries);
+            types.describe_mentioned(&mut entries);
+        }
         entries.close();
         entries.finish()
     });
@@ -72,6 +85,23 @@ fn name_functions(ast: &Ast, functions: &[GlobalId], entries: &mut Entries) {
             (At::HighPc, Value::Link(Link::End(id))),
         ];
         entries.leaf(Tag::Subprogram, &attributes);
+    }
+}
+
+fn describe_globals(types: &Types, entries: &mut Entries) {
+    for variable in variables(types.ast) {
+        let global = &types.ast[variable.id];
+        // Literals and static locals have a dot in their symbols.
+        if global.symbol.contains('.') {
+            continue;
+        }
+        let attributes = [
+            (At::Name, Value::Text(&global.symbol)),
+            (At::External, Value::Flag(!global.is_static)),
+            (At::Type, Value::Type(global.ty)),
+            (At::Location, Value::Global(variable.id)),
+        ];
+        entries.leaf(Tag::Variable, &attributes);
     }
 }
 

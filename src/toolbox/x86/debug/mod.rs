@@ -9,6 +9,7 @@ mod entries;
 mod files;
 pub mod info;
 pub mod lines;
+mod types;
 
 use crate::toolbox::base::prefixes::PrefixMap;
 pub use files::{Files, Rows, SourceLine};
