@@ -33,9 +33,14 @@ fn gdb_can_break_step_and_show_the_stack() {
         .assert()
         .success();
     let said = String::from_utf8_lossy(&run.get_output().stdout);
-    for expected in
-        ["3\t  int m", "4\t  m += n", "in middle () at", "prog.c:8", "prog.c:11", "exited normally"]
-    {
+    for expected in [
+        "3\t  int m",
+        "4\t  m += n",
+        "in middle (n=1) at",
+        "prog.c:8",
+        "prog.c:11",
+        "exited normally",
+    ] {
         assert!(said.contains(expected), "{expected}: {said}");
     }
 }
@@ -135,4 +140,47 @@ fn globals_are_shown_with_their_types() {
         "(int (*)(void)) 0x",
     ];
     session(text, "break main; run; p *first.next; p grid; p bits; p rax; p start", &expected);
+}
+
+#[test]
+fn variables_are_shown_in_every_frame_to_the_end_of_their_scope() {
+    let text = "struct big { long a, b, c; }; struct pair { int x; float y; };
+        int inner(struct big big, struct pair pair, char c, double d) { return 0; }
+        int main(int count, char **args) {
+            int dead = count + 41, list[3] = {1, 2, 3};
+            _Alignas(64) int wide = 64;
+            { int gone = 5; }
+            for (int i = 7; i < 8; i++)
+                inner((struct big){1, 2, 3}, (struct pair){4, 0.5}, 'c', 1.5);
+            return 0;
+        }";
+    let expected = [
+        "big = {a = 1, b = 2, c = 3}\npair = {x = 4, y = 0.5}\nc = 99 'c'\nd = 1.5\n",
+        "in main (count=1, args=0x",
+        "\ni = 7\ndead = 42\nlist = {1, 2, 3}\nwide = 64\n",
+        "Value returned is $1 = 0",
+    ];
+    let commands = "break inner; run; info args; up; info locals; down; finish";
+    session(text, commands, &expected);
+}
+
+#[test]
+fn a_name_means_what_it_does_in_the_source() {
+    let text = "int x = 1;
+        int main(void) {
+            int y = x;
+            int x = 2;
+            {   y = x;
+                int x = 3;
+                y = x; }
+            return y - 3;
+        }";
+    let commands = "break main; run; p x; next 2; p x; next 2; p x; next; p x";
+    session(text, commands, &["$1 = 1\n", "$2 = 2\n", "$3 = 3\n", "$4 = 2\n"]);
+}
+
+#[test]
+fn the_warnings_stay_the_same() {
+    let run = minic().args(["-g", "int x; x"]).assert().success();
+    assert!(String::from_utf8_lossy(&run.get_output().stderr).contains("'x' is read before"));
 }

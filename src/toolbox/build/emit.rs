@@ -14,6 +14,8 @@ use crate::toolbox::ir::audit::audit;
 use crate::toolbox::opt::{MachinePass, Pass};
 use crate::toolbox::x86::blob::{self, Blob};
 use crate::toolbox::x86::debug::info;
+use crate::toolbox::x86::debug::locals::Layout;
+use crate::toolbox::x86::debug::scopes::Plans;
 use crate::toolbox::x86::frames::Reader;
 use crate::toolbox::x86::vectorise::Vectoriser;
 use crate::toolbox::x86::{
@@ -27,6 +29,8 @@ pub struct Emitter<'a> {
     passes: Vec<&'static Pass>,
     /// Present with `-g`, if there is C code to describe.
     pub files: Option<debug::Files<'a>>,
+    /// Present if the tree was prepared for a debugger to show variables.
+    pub plans: Option<&'a Plans>,
     /// Present if there are to be unwind tables.
     pub frames_reader: Option<Reader>,
     /// What a function with a canary calls if that has changed.
@@ -46,6 +50,7 @@ impl<'a> Emitter<'a> {
             settings,
             passes: settings.passes(),
             files,
+            plans: None,
             frames_reader: settings.unwind.reader(is_listing, settings.debug.is_wanted),
             alarm: canary::alarm_in(ast),
         }
@@ -64,25 +69,24 @@ impl<'a> Emitter<'a> {
     }
 
     /// The sections that come after these `functions`, in assembly as in an object.
-    pub fn blobs(&self, functions: &[GlobalId]) -> Vec<Blob> {
+    pub fn blobs(&self, functions: &[Layout]) -> Vec<Blob> {
         let mut blobs = Vec::new();
         if self.files.is_some() {
-            // A pass may keep a variable elsewhere for a while, or drop it.
-            let has_variables = self.passes.is_empty();
             let debug = &self.settings.debug;
-            blobs.extend(info::sections(self.unit, self.ast, functions, debug, has_variables));
+            blobs.extend(info::sections(self.unit, self.ast, functions, debug, self.plans));
         }
         blobs.extend(self.settings.checks.note());
         blobs
     }
 
-    pub fn emit(&self, f: &mut Function, asm: &mut Asm) {
-        let code = self.machine_code(f);
+    pub fn emit(&self, f: &mut Function, asm: &mut Asm) -> Layout {
+        let (code, layout) = self.machine_code(f);
         self.print(f, &code, asm);
+        layout
     }
 
     /// `alloc_regs` and `gen_x86`, with the defences that the settings ask for.
-    pub fn machine_code(&self, f: &mut Function) -> Code {
+    pub fn machine_code(&self, f: &mut Function) -> (Code, Layout) {
         let mut alarm = None;
         if self.alarm.is_some() && self.settings.protect.covers(f) {
             alarm = self.alarm;
@@ -97,7 +101,11 @@ impl<'a> Emitter<'a> {
         if self.settings.has_probes {
             probes::add_probes(&mut code);
         }
-        code
+        let Some(plans) = self.plans else { return (code, Layout::empty(f.global)) };
+        // A canary has taken the first slot.
+        let slots = &Frame::new(f, &allocation).slots[usize::from(alarm.is_some())..];
+        let layout = Layout::new(&plans[&f.global], slots, &code);
+        (code, layout)
     }
 
     fn print(&self, f: &Function, code: &Code, asm: &mut Asm) {

@@ -1,10 +1,11 @@
 //! The last step when an object is wanted: from machine instructions to bytes, with no text between.
 
 use super::emit::Emitter;
-use crate::ast::{Ast, GlobalId};
+use crate::ast::Ast;
 use crate::gen_data::variables;
 use crate::ir::Function;
 use crate::machine::{Code, Item};
+use crate::toolbox::x86::debug::locals::Layout;
 use crate::toolbox::x86::debug::{Files, Rows, lines};
 use crate::toolbox::x86::encode::{Encoded, encode};
 use crate::toolbox::x86::frames;
@@ -16,12 +17,16 @@ pub struct Encoding {
     /// Its steps in the unwind table and in the line table, if those are wanted.
     frame_steps: Vec<u8>,
     line_steps: Vec<u8>,
+    layout: Layout,
 }
 
 impl Emitter<'_> {
     pub fn encode(&self, f: &mut Function) -> Encoding {
-        let code = self.machine_code(f);
+        let (code, mut layout) = self.machine_code(f);
         let encoded = encode(&code);
+        if self.plans.is_some() {
+            layout.starts = encoded.starts.clone();
+        }
         let mut frame_steps = Vec::new();
         if self.frames_reader.is_some() {
             frame_steps = frames::steps(&code, &encoded);
@@ -30,7 +35,7 @@ impl Emitter<'_> {
         if let Some(files) = &self.files {
             line_steps = self.line_steps(files, f, &code, &encoded);
         }
-        Encoding { fragment: Fragment::new(&code, encoded), frame_steps, line_steps }
+        Encoding { fragment: Fragment::new(&code, encoded), frame_steps, line_steps, layout }
     }
 
     fn line_steps(&self, files: &Files, f: &Function, code: &Code, encoded: &Encoded) -> Vec<u8> {
@@ -50,7 +55,9 @@ impl Emitter<'_> {
         let mut object = Object::new(&ast.globals);
         let mut of_frames = Vec::new();
         let mut of_lines = Vec::new();
-        for Encoding { fragment, frame_steps, line_steps } in all {
+        let mut layouts = Vec::new();
+        for Encoding { fragment, frame_steps, line_steps, layout } in all {
+            layouts.push(layout);
             of_frames.push((fragment.global, frame_steps));
             of_lines.push((fragment.global, line_steps));
             object.add_function(fragment);
@@ -67,8 +74,7 @@ impl Emitter<'_> {
         if let Some(files) = &self.files {
             lines::table(&files.names, &of_lines).add_to(&mut object);
         }
-        let functions: Vec<GlobalId> = of_lines.iter().map(|&(id, _)| id).collect();
-        for blob in self.blobs(&functions) {
+        for blob in self.blobs(&layouts) {
             blob.add_to(&mut object);
         }
         object

@@ -16,6 +16,7 @@ use crate::toolbox::front::{saved, trigraphs, unused};
 use crate::toolbox::opt;
 use crate::toolbox::report::suspect::Inspector;
 use crate::toolbox::x86::canary;
+use crate::toolbox::x86::debug::scopes;
 use crate::toolbox::x86::elf::relocatable;
 use crate::toolbox::x86::object::Object;
 
@@ -33,6 +34,10 @@ pub enum Form {
 
 /// The pipeline of `main.rs`, with the passes put in.
 pub fn compile(unit: &mut Unit, settings: &Settings, form: Form) -> Result<Vec<u8>> {
+    // After a pass, a variable may be out of date, or gone.
+    if settings.debug.is_wanted && settings.passes().is_empty() {
+        return compile_for_debugger(unit, settings, form);
+    }
     let ast = marked_tree(unit, settings)?;
     let inspector = Inspector::new(unit, &ast);
     let to_ir = |definition| {
@@ -45,7 +50,8 @@ pub fn compile(unit: &mut Unit, settings: &Settings, form: Form) -> Result<Vec<u
     let passes = settings.passes();
     let bytes = if passes.is_empty() {
         // Each function's IR is gone before the next is made, and never leaves the cache.
-        finish(unit, &ast, ast.definitions.iter().collect(), to_ir, settings, form)
+        let emitter = Emitter::new(unit, &ast, settings, form == Form::Listing);
+        finish(&emitter, ast.definitions.iter().collect(), to_ir, form)
     } else {
         let mut functions = for_each_definition(&ast, to_ir);
         opt::optimize(&mut functions, &ast, &passes, None);
@@ -54,6 +60,16 @@ pub fn compile(unit: &mut Unit, settings: &Settings, form: Form) -> Result<Vec<u
     let warnings = inspector.finish();
     unit.warnings.extend(warnings);
     Ok(bytes)
+}
+
+/// The warnings come first, as they follow only variables that are still in registers.
+fn compile_for_debugger(unit: &mut Unit, settings: &Settings, form: Form) -> Result<Vec<u8>> {
+    let mut ast = parse(unit, settings)?;
+    let plans = scopes::prepare(unit, &mut ast);
+    let mut emitter = Emitter::new(unit, &ast, settings, form == Form::Listing);
+    emitter.plans = Some(&plans);
+    let to_ir = |definition| gen_ir(&ast, definition);
+    Ok(finish(&emitter, ast.definitions.iter().collect(), to_ir, form))
 }
 
 /// The tree and the warnings, for a command that makes no code of them at once.
@@ -132,7 +148,8 @@ pub fn assemble(
     settings: &Settings,
     form: Form,
 ) -> Vec<u8> {
-    finish(unit, ast, functions, |function| function, settings, form)
+    let emitter = Emitter::new(unit, ast, settings, form == Form::Listing);
+    finish(&emitter, functions, |function| function, form)
 }
 
 /// The same as an object, before it is a file.
@@ -147,17 +164,14 @@ pub fn object<'a>(
 
 /// The whole file. `to_ir` turns each of the `items` into a function.
 fn finish<T: Send>(
-    unit: &Unit,
-    ast: &Ast,
+    emitter: &Emitter,
     items: Vec<T>,
     to_ir: impl Fn(T) -> Function + Sync,
-    settings: &Settings,
     form: Form,
 ) -> Vec<u8> {
-    let emitter = Emitter::new(unit, ast, settings, form == Form::Listing);
     match form {
-        Form::Listing | Form::Assembly => print(&emitter, ast, items, to_ir),
-        Form::Object => relocatable::write(&encode(&emitter, ast, items, to_ir)),
+        Form::Listing | Form::Assembly => print(emitter, emitter.ast, items, to_ir),
+        Form::Object => relocatable::write(&encode(emitter, emitter.ast, items, to_ir)),
     }
 }
 
@@ -186,9 +200,7 @@ fn print<T: Send>(
         let mut part = Asm::new(&ast.globals);
         let mut functions = Vec::new();
         for item in batch {
-            let mut function = to_ir(item);
-            emitter.emit(&mut function, &mut part);
-            functions.push(function.global);
+            functions.push(emitter.emit(&mut to_ir(item), &mut part));
         }
         (part.out, functions)
     });

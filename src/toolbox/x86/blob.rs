@@ -6,6 +6,7 @@ use super::object::{Access, Binding, Object, Section};
 use super::relocation::{Kind, Target};
 use crate::asm::Asm;
 use crate::ast::GlobalId;
+use crate::ir::Label;
 
 pub struct Blob {
     pub name: &'static str,
@@ -23,6 +24,12 @@ pub enum Link {
     Start(GlobalId),
     End(GlobalId),
     DistanceTo(GlobalId),
+    /// The address of a label. Only an object needs its `offset` within the function.
+    Label {
+        function: GlobalId,
+        label: Label,
+        offset: u32,
+    },
     /// The address of a variable.
     Variable(GlobalId),
     /// So far into this file's part of a section, but counted from the start of the whole.
@@ -32,7 +39,7 @@ pub enum Link {
 impl Link {
     fn size(self) -> usize {
         match self {
-            Link::Start(_) | Link::End(_) | Link::Variable(_) => 8,
+            Link::Start(_) | Link::End(_) | Link::Label { .. } | Link::Variable(_) => 8,
             Link::DistanceTo(_) | Link::Section(..) => 4,
         }
     }
@@ -42,6 +49,10 @@ impl Link {
             Link::Start(id) => asm.text("  .quad .Lstart").number(id.0.into()),
             Link::End(id) => asm.text("  .quad .Lend").number(id.0.into()),
             Link::DistanceTo(id) => asm.text("  .long .Lstart").number(id.0.into()).text("-."),
+            Link::Label { function, label, .. } => {
+                asm.function = function;
+                asm.text("  .quad ").label(label)
+            }
             Link::Variable(id) => asm.text("  .quad ").symbol(id),
             Link::Section(name, offset) => asm.text("  .long ").text(name).plus(offset),
         };
@@ -54,13 +65,18 @@ impl Link {
                 return (Kind::Address, Target::Global(id), 0);
             }
             Link::Start(id) | Link::End(id) | Link::Variable(id) => (Kind::Address, id),
+            Link::Label { function, .. } => (Kind::Address, function),
             Link::DistanceTo(id) => (Kind::Distance, id),
             Link::Section(name, offset) => {
                 return (Kind::Offset, Target::Section(object.named(name)), offset.into());
             }
         };
         let place = object.place(id);
-        let within = if let Link::End(_) = self { place.size } else { 0 };
+        let within = match self {
+            Link::End(_) => place.size,
+            Link::Label { offset, .. } => offset.into(),
+            _ => 0,
+        };
         (kind, Target::Section(place.section), place.offset + within)
     }
 }

@@ -29,7 +29,7 @@ fn run(options: &Options) -> Result<(), String> {
     let emitter = Emitter::new(&program.unit, &program.ast, &options.build, true);
     let mut listings = Vec::new();
     for f in program.shown(options.function())? {
-        let code = emitter.machine_code(&mut f.clone());
+        let (code, _) = emitter.machine_code(&mut f.clone());
         listings.push(listing(&code, &program.ast.globals, options.has("--fields")));
     }
     deliver(options, &program.unit, listings.join("\n"))

@@ -17,6 +17,7 @@ use crate::types::Type;
 pub enum Tag {
     ArrayType = 0x01,
     FormalParameter = 0x05,
+    LexicalBlock = 0x0b,
     Member = 0x0d,
     PointerType = 0x0f,
     CompileUnit = 0x11,
@@ -52,6 +53,7 @@ pub enum At {
     Declaration = 0x3c,
     Encoding = 0x3e,
     External = 0x3f,
+    FrameBase = 0x40,
     Type = 0x49,
     Ranges = 0x55,
     DataBitOffset = 0x6b,

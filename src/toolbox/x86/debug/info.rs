@@ -6,6 +6,8 @@
 //! `entries` knows how they are spelt.
 
 use super::entries::{ABBREVIATIONS, At, Entries, Tag, Value};
+use super::locals::{Layout, describe_function};
+use super::scopes::Plans;
 use super::types::Types;
 use super::{Settings, current_folder};
 use crate::ast::{Ast, GlobalId};
@@ -25,14 +27,15 @@ const DEFAULT_VERSION: u16 = 4;
 pub fn sections(
     unit: &Unit,
     ast: &Ast,
-    functions: &[GlobalId],
+    layouts: &[Layout],
     settings: &Settings,
-    has_variables: bool,
+    plans: Option<&Plans>,
 ) -> [Blob; 3] {
+    let functions: Vec<GlobalId> = layouts.iter().map(|layout| layout.function).collect();
     let asked = settings.dwarf_version.and_then(|digit| digit.to_digit(10));
     let version = asked.map_or(DEFAULT_VERSION, |version| version as u16);
 
-    let (ranges, list) = ranges(version, functions);
+    let (ranges, list) = ranges(version, &functions);
     let mut info = Blob::new(".debug_info", Access::Unloaded, 1);
     let name = settings.prefixes.apply(&unit.sources.files[unit.main_file].name);
     let folder = settings.prefixes.apply(&current_folder().to_string_lossy());
@@ -49,11 +52,15 @@ pub fn sections(
         header(version, Link::Section(ABBREVIATIONS, 0), info);
         let mut entries = Entries::new(version, info);
         entries.open(Tag::CompileUnit, &of_unit);
-        name_functions(ast, functions, &mut entries);
-        if has_variables {
+        if let Some(plans) = plans {
             let types = Types { ast, names: &unit.names };
             describe_globals(&types, &mut entries);
+            for layout in layouts {
+                describe_function(&plans[&layout.function], layout, &types, &mut entries);
+            }
             types.describe_mentioned(&mut entries);
+        } else {
+            name_functions(ast, &functions, &mut entries);
         }
         entries.close();
         entries.finish()

@@ -1,14 +1,17 @@
-//! `-g`: what a debugger needs to show source lines.
+//! `-g`: what a debugger needs to show source lines and variables.
 //!
 //!     .loc 1 7                    the code that follows is line 7 of file 1
 //!
 //! An assembler makes a table of these directives, and for an object `lines` does. `info` says
-//! which functions there are, for both. Variables are not described.
+//! which functions there are, for both. In code that no pass has changed, it adds the variables
+//! (`scopes`, `locals`) and their `types`.
 
 mod entries;
 mod files;
 pub mod info;
 pub mod lines;
+pub mod locals;
+pub mod scopes;
 mod types;
 
 use crate::toolbox::base::prefixes::PrefixMap;
