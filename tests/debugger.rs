@@ -184,3 +184,16 @@ fn the_warnings_stay_the_same() {
     let run = minic().args(["-g", "int x; x"]).assert().success();
     assert!(String::from_utf8_lossy(&run.get_output().stderr).contains("'x' is read before"));
 }
+
+#[test]
+fn a_static_local_is_shown_in_its_block() {
+    let text = "int main(void) {
+            static int calls = 1;
+            {   int other = calls;
+                static int calls = 2;
+                other = calls; }
+            return calls - 1;
+        }";
+    let commands = "break main; run; p calls; next; p calls; next; info locals";
+    session(text, commands, &["$1 = 1\n", "$2 = 2\n", "- 1;\ncalls = 1\n"]);
+}

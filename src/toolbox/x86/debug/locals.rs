@@ -130,6 +130,7 @@ fn describe(tag: Tag, all: &[Variable], layout: &Layout, types: &Types, entries:
 fn location(home: Home, ty: Type, layout: &Layout, types: &Types) -> Option<Value<'static>> {
     let align = types.ast.types.align(ty) as i64;
     let steps = match home {
+        Home::Static(id) => return Some(Value::Global(id)),
         Home::Local(local) if align <= FRAME_ALIGNMENT => layout.address(local.index(), 0)?,
         // It is rounded up into its slot, as `Lower::aligned` does.
         Home::Local(local) => {

@@ -4,7 +4,7 @@
 //!
 //! An assembler makes a table of these directives, and for an object `lines` does. `info` says
 //! which functions there are, for both. In code that no pass has changed, it adds the variables
-//! (`scopes`, `locals`) and their `types`.
+//! (`scopes`, `statics`, `locals`) and their `types`.
 
 mod entries;
 mod files;
@@ -12,6 +12,7 @@ pub mod info;
 pub mod lines;
 pub mod locals;
 pub mod scopes;
+mod statics;
 mod types;
 
 use crate::toolbox::base::prefixes::PrefixMap;

@@ -8,8 +8,10 @@
 //! A variable is in view in all of its block, unless it would hide another too soon. Then its scope
 //! starts at its declaration.
 
+use super::statics::{self, Statics};
 use crate::ast::{Ast, Definition, GlobalId, Kind, LocalId, NodeId};
 use crate::gen_data::variables;
+use crate::globals::Global;
 use crate::ir::Label;
 use crate::source::Pos;
 use crate::toolbox::front::unit::Unit;
@@ -26,6 +28,7 @@ pub struct Variable {
 #[derive(Clone, Copy)]
 pub enum Home {
     Local(LocalId),
+    Static(GlobalId),
 }
 
 pub struct Scope {
@@ -57,11 +60,13 @@ struct Declaration {
 
 pub fn prepare(unit: &Unit, ast: &mut Ast) -> Plans {
     let globals = variables(ast).map(|variable| ast[variable.id].symbol.clone()).collect();
+    let statics = statics::find(unit, ast);
     let mut definitions = std::mem::take(&mut ast.definitions);
     let mut plans = Plans::new();
     for definition in &mut definitions {
         let global = definition.global;
-        let planner = Planner { unit, ast, definition, globals: &globals, plan: Plan::default() };
+        let plan = Plan::default();
+        let planner = Planner { unit, ast, definition, globals: &globals, statics: &statics, plan };
         plans.insert(global, planner.run());
     }
     ast.definitions = definitions;
@@ -74,6 +79,7 @@ struct Planner<'a> {
     definition: &'a mut Definition,
     /// The names of the file's variables.
     globals: &'a HashSet<String>,
+    statics: &'a Statics,
     plan: Plan,
 }
 
@@ -110,7 +116,20 @@ impl Planner<'_> {
             let pos = self.ast[item].pos;
             all.extend(self.variable(local).map(|variable| Declaration { variable, pos, after }));
         }
+        for &id in self.statics.get(&self.ast[block].pos).into_iter().flatten() {
+            all.extend(self.static_local(id, self.ast.list(list)));
+        }
+        all.sort_by_key(|declaration| declaration.after);
         (!all.is_empty()).then_some((block, all))
+    }
+
+    /// It is not among the `items` of its block, but their places show where it would be.
+    fn static_local(&self, id: GlobalId, items: &[NodeId]) -> Option<Declaration> {
+        let Global { ref symbol, ty, pos, .. } = self.ast[id];
+        let variable = Variable { name: statics::name(symbol)?.into(), ty, home: Home::Static(id) };
+        let origins = &self.unit.origins;
+        let is_earlier = |&item: &NodeId| origins.site(self.ast[item].pos) < origins.site(pos);
+        Some(Declaration { variable, pos, after: items.partition_point(is_earlier) })
     }
 
     /// The places of the declarations whose name has been used before.
