@@ -197,3 +197,18 @@ fn a_static_local_is_shown_in_its_block() {
     let commands = "break main; run; p calls; next; p calls; next; info locals";
     session(text, commands, &["$1 = 1\n", "$2 = 2\n", "- 1;\ncalls = 1\n"]);
 }
+
+#[test]
+fn an_array_is_shown_with_the_length_that_it_was_given() {
+    let text = "int corner(int n, int m, int a[n][m]) {
+            return a[n - 1][m - 1];
+        }
+        int main(void) {
+            int n = 2, grid[n][n + 1];
+            for (int i = 0; i < 6; i++) grid[i / 3][i % 3] = i;
+            n = 9;
+            return corner(2, 3, grid) - 5;
+        }";
+    let commands = "break corner; run; p *a; up; p grid";
+    session(text, commands, &["$1 = {0, 1, 2}", "$2 = {{0, 1, 2}, {3, 4, 5}}"]);
+}

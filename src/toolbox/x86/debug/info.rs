@@ -53,12 +53,13 @@ pub fn sections(
         let mut entries = Entries::new(version, info);
         entries.open(Tag::CompileUnit, &of_unit);
         if let Some(plans) = plans {
-            let types = Types { ast, names: &unit.names };
+            let mut types = Types::new(ast, &unit.names);
             describe_globals(&types, &mut entries);
+            types.describe_mentioned(&Layout::default(), &mut entries);
             for layout in layouts {
                 describe_function(&plans[&layout.function], layout, &types, &mut entries);
+                types.describe_mentioned(layout, &mut entries);
             }
-            types.describe_mentioned(&mut entries);
         } else {
             name_functions(ast, &functions, &mut entries);
         }

@@ -18,6 +18,7 @@ use crate::toolbox::x86::put::Put;
 use crate::types::Type;
 use std::collections::HashMap;
 
+const OP_DEREF: u8 = 0x06;
 const OP_CONSTS: u8 = 0x11;
 const OP_AND: u8 = 0x1a;
 const OP_FBREG: u8 = 0x91;
@@ -62,9 +63,16 @@ impl Layout {
     }
 
     /// The expression for the address of a local's slot, and `beyond` bytes on.
-    pub fn address(&self, local: usize, beyond: i64) -> Option<Vec<u8>> {
+    fn address(&self, local: usize, beyond: i64) -> Option<Vec<u8>> {
         let mut steps = vec![OP_FBREG];
         steps.put_signed((*self.offsets.get(local)?)? + beyond);
+        Some(steps)
+    }
+
+    /// The expression for the eight bytes that a local holds.
+    pub fn value(&self, local: usize) -> Option<Vec<u8>> {
+        let mut steps = self.address(local, 0)?;
+        steps.push(OP_DEREF);
         Some(steps)
     }
 
@@ -131,6 +139,7 @@ fn location(home: Home, ty: Type, layout: &Layout, types: &Types) -> Option<Valu
     let align = types.ast.types.align(ty) as i64;
     let steps = match home {
         Home::Static(id) => return Some(Value::Global(id)),
+        Home::Behind(pointer) => layout.value(pointer.index())?,
         Home::Local(local) if align <= FRAME_ALIGNMENT => layout.address(local.index(), 0)?,
         // It is rounded up into its slot, as `Lower::aligned` does.
         Home::Local(local) => {

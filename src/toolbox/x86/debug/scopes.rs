@@ -5,11 +5,11 @@
 //!
 //!     { int i = 0; f(i); }        { start: int i = 0; f(i); end: }
 //!
-//! A variable is in view in all of its block, unless it would hide another too soon. Then its scope
-//! starts at its declaration.
+//! A variable is in view in all of its block, unless it would hide another too soon, or has a
+//! length that is not known yet. Then its scope starts at its declaration.
 
 use super::statics::{self, Statics};
-use crate::ast::{Ast, Definition, GlobalId, Kind, LocalId, NodeId};
+use crate::ast::{Ast, Definition, GlobalId, Kind, Local, LocalId, NodeId};
 use crate::gen_data::variables;
 use crate::globals::Global;
 use crate::ir::Label;
@@ -29,6 +29,8 @@ pub struct Variable {
 pub enum Home {
     Local(LocalId),
     Static(GlobalId),
+    /// At the address that this local holds.
+    Behind(LocalId),
 }
 
 pub struct Scope {
@@ -87,7 +89,7 @@ impl Planner<'_> {
     fn run(mut self) -> Plan {
         let params = self.definition.params.iter();
         self.plan.params = params.filter_map(|&local| self.variable(local)).collect();
-        let body = self.definition.body;
+        let body = self.body();
         let nodes = (self.definition.first_node.0..=body.0).map(NodeId);
         let blocks: Vec<_> = nodes.filter_map(|node| self.declarations(node)).collect();
         let late = self.hiding(blocks.iter().flat_map(|(_, declarations)| declarations).collect());
@@ -101,6 +103,22 @@ impl Planner<'_> {
         self.plan
     }
 
+    /// The function's block. Before it come the lengths of parameters such as `int a[n][m]`, which
+    /// are made a part of the prologue, so that they are known at the first stop.
+    fn body(&mut self) -> NodeId {
+        let head = self.ast[self.definition.global].pos;
+        let mut node = self.definition.body;
+        let mut first = self.definition.first_node.index();
+        while let Kind::Comma(length, rest) = self.ast[node].kind {
+            for part in &mut self.ast.nodes[first..=length.index()] {
+                part.pos = head;
+            }
+            first = length.index();
+            node = rest;
+        }
+        node
+    }
+
     fn variable(&self, id: LocalId) -> Option<Variable> {
         let local = &self.definition.locals[id.index()];
         let name = String::from(self.unit.names.text(local.name));
@@ -112,7 +130,7 @@ impl Planner<'_> {
         let Kind::Block(list) = self.ast[block].kind else { return None };
         let mut all = Vec::new();
         for (after, &item) in (1..).zip(self.ast.list(list)) {
-            let Kind::Declare(local) = self.ast[item].kind else { continue };
+            let Some(local) = self.declared_by(item) else { continue };
             let pos = self.ast[item].pos;
             all.extend(self.variable(local).map(|variable| Declaration { variable, pos, after }));
         }
@@ -121,6 +139,33 @@ impl Planner<'_> {
         }
         all.sort_by_key(|declaration| declaration.after);
         (!all.is_empty()).then_some((block, all))
+    }
+
+    /// A variable-length array is declared by giving it its room.
+    fn declared_by(&self, item: NodeId) -> Option<LocalId> {
+        match self.ast[item].kind {
+            Kind::Declare(local) => Some(local),
+            Kind::Assign(array, _) if let Kind::Local(local) = self.ast[array].kind => {
+                self.ast.types.is_variable(self.ast[array].ty).then_some(local)
+            }
+            _ => None,
+        }
+    }
+
+    /// The address of a variable-length array stays in a register. This gives `variable` a copy of
+    /// it in the frame, and returns the statement that makes the copy.
+    fn copy_address(&mut self, variable: &mut Variable, pos: Pos) -> Option<NodeId> {
+        let Home::Local(array) = variable.home else { return None };
+        if !self.ast.types.is_variable(variable.ty) {
+            return None;
+        }
+        let copy = LocalId(self.definition.locals.len() as u32);
+        self.definition.locals.push(Local { ty: Type::SIZE, pos, ..Local::default() });
+        variable.home = Home::Behind(copy);
+        let target = self.ast.add(Kind::Local(copy), Type::SIZE, pos);
+        let elements = self.ast.add(Kind::Local(array), variable.ty, pos);
+        let address = self.ast.add(Kind::Address(elements), Type::SIZE, pos);
+        Some(self.ast.add(Kind::Assign(target, address), Type::SIZE, pos))
     }
 
     /// It is not among the `items` of its block, but their places show where it would be.
@@ -155,10 +200,12 @@ impl Planner<'_> {
         let mut items = vec![self.ast.stmt(Kind::Label(start.0), pos)];
         let mut copied = 0;
         let mut variables = Vec::new();
-        for declaration in all {
+        for mut declaration in all {
             items.extend(&old[copied..declaration.after]);
             copied = declaration.after;
-            if late.contains(&declaration.pos) {
+            items.extend(self.copy_address(&mut declaration.variable, declaration.pos));
+            let has_lengths = self.ast.types.is_variably_modified(declaration.variable.ty);
+            if has_lengths || late.contains(&declaration.pos) {
                 let start = self.new_label();
                 items.push(self.ast.stmt(Kind::Label(start.0), declaration.pos));
                 self.plan.scopes.push(Scope { start, end, variables: vec![declaration.variable] });

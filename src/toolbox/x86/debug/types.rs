@@ -6,6 +6,7 @@
 //! each type that was mentioned is written once, and its holes are filled.
 
 use super::entries::{At, Entries, Mention, Tag, Value};
+use super::locals::Layout;
 use crate::ast::Ast;
 use crate::names::{EMPTY, Names};
 use crate::toolbox::x86::put::Put;
@@ -20,33 +21,43 @@ const SIGNED_CHAR: u64 = 6;
 const UNSIGNED: u64 = 7;
 const UNSIGNED_CHAR: u64 = 8;
 
+const OP_MINUS: u8 = 0x1c;
 const OP_PLUS_UCONST: u8 = 0x23;
+const OP_LIT1: u8 = 0x31;
 
 pub struct Types<'a> {
     pub ast: &'a Ast,
-    pub names: &'a Names,
+    names: &'a Names,
+    /// Where each type has been written.
+    offsets: HashMap<Type, u32>,
 }
 
-impl Types<'_> {
+impl<'a> Types<'a> {
+    pub fn new(ast: &'a Ast, names: &'a Names) -> Types<'a> {
+        Types { ast, names, offsets: HashMap::new() }
+    }
+
     /// The attribute that gives something its type. To have none is to be `void`.
     pub fn mention(&self, ty: Type) -> Option<(At, Value<'static>)> {
         (ty != Type::VOID).then_some((At::Type, Value::Type(ty)))
     }
 
-    /// Writes the types that have been mentioned, and those that they mention.
-    pub fn describe_mentioned(&self, entries: &mut Entries) {
-        let mut offsets = HashMap::new();
+    /// Writes the types that have been mentioned, and those that they mention. One with a variable
+    /// length finds that in the `layout` of a function, and so is of no use to the next.
+    pub fn describe_mentioned(&mut self, layout: &Layout, entries: &mut Entries) {
+        let mut own = HashMap::new();
         while let Some(Mention { hole, ty }) = entries.mentions.pop() {
-            let offset = *offsets.entry(ty).or_insert_with(|| {
-                let offset = entries.offset();
-                self.describe(ty, entries);
-                offset
-            });
+            let is_own = self.ast.types.is_variably_modified(ty);
+            let offsets = if is_own { &mut own } else { &mut self.offsets };
+            let offset = *offsets.entry(ty).or_insert(entries.offset());
+            if offset == entries.offset() {
+                self.describe(ty, layout, entries);
+            }
             entries.info.patch(hole, offset);
         }
     }
 
-    fn describe(&self, ty: Type, entries: &mut Entries) {
+    fn describe(&self, ty: Type, layout: &Layout, entries: &mut Entries) {
         if ty.qualifiers() != 0 {
             // `const volatile` is shown as `const`.
             let tag = if ty.has(Type::CONST) { Tag::ConstType } else { Tag::VolatileType };
@@ -59,7 +70,7 @@ impl Types<'_> {
                 attributes.extend(self.mention(*to));
                 entries.leaf(Tag::PointerType, &attributes);
             }
-            Shape::Array(element, length) => self.array(*element, *length, entries),
+            Shape::Array(element, length) => self.array(*element, *length, layout, entries),
             Shape::Function(signature) => self.function(signature, entries),
             Shape::Record(index) => self.record(&self.ast.types.records[*index], entries),
         }
@@ -84,10 +95,14 @@ impl Types<'_> {
         entries.leaf(Tag::BaseType, &attributes);
     }
 
-    fn array(&self, element: Type, length: Length, entries: &mut Entries) {
+    fn array(&self, element: Type, length: Length, layout: &Layout, entries: &mut Entries) {
         let last = match length {
             Length::Fixed(count) => count.checked_sub(1).map(Value::Number),
-            _ => None,
+            Length::Variable(local) => layout.value(local as usize).map(|mut steps| {
+                steps.extend([OP_LIT1, OP_MINUS]);
+                Value::Expression(steps)
+            }),
+            Length::Unknown => None,
         };
         entries.open(Tag::ArrayType, self.mention(element).as_slice());
         entries.leaf(Tag::SubrangeType, last.map(|last| (At::UpperBound, last)).as_slice());
