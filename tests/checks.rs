@@ -303,3 +303,18 @@ fn several_files_are_one_program() {
     minic().args(["run", &main, &add, "--", "x"]).assert().code(1).stderr(is_placed);
     minic().args(["run", &main, &add, &add]).assert().code(1).stderr(contains("defined in both"));
 }
+
+#[test]
+fn only_memmove_may_copy_over_its_source() {
+    let start = "char s[20] = \"abcdef\";";
+    for call in ["strcpy(s, s + 1)", "memcpy(s + 2, s, 3)", "strncpy(s, s + 1, 4)", "strcat(s, s)"]
+    {
+        reports(
+            &format!("{start} {call}; return 0;"),
+            0,
+            &["warning: overlapping copy", "memmove"],
+        );
+    }
+    let calls = "memmove(s, s + 1, 6); memcpy(s, s, 6); memcpy(s, s + 2, 2); strncat(s, s, 2);";
+    passes(&format!("{start} {calls} puts(s); return 0;"), "dedefde\n");
+}

@@ -27,8 +27,17 @@ impl Machine<'_> {
             }
             _ => None,
         };
-        let Some(finding) = finding else { return };
-        self.warned.insert(site, ());
+        if let Some(finding) = finding {
+            self.warn(finding);
+        }
+    }
+
+    /// Says what is wrong with the running instruction, unless its place has had a warning.
+    /// Optimised code gets none.
+    pub fn warn(&mut self, finding: Finding) {
+        if !self.memory.is_watched || self.warned.insert(self.here(), ()).is_some() {
+            return;
+        }
         _ = self.flush_all();
         say(describe(self.programs, "warning", finding, &self.calls()));
     }

@@ -4,15 +4,20 @@
 
 use super::Family;
 use crate::arith::Width;
-use crate::toolbox::machines::run::{machine::Machine, object::Kind, stop::Result};
+use crate::toolbox::machines::run::stop::{Finding, Result};
+use crate::toolbox::machines::run::{machine::Machine, object::Kind};
 use std::convert::identity;
 
 const NO_LIMIT: usize = usize::MAX;
 
+const OVERLAP_HELP: &str = "the compiled program may garble them; only memmove allows an overlap";
+
 pub const FUNCTIONS: Family = &[
-    ("memcpy memmove", |m| {
-        m.memory.copy(m.word(0), m.word(1), m.size(2))?;
-        Ok(m.word(0))
+    ("memmove", memmove),
+    ("memcpy", |m| {
+        let to = memmove(m)?;
+        watch_overlap(m, to, m.size(2));
+        Ok(to)
     }),
     ("memset", |m| {
         let byte = m.int(1) as u8;
@@ -32,6 +37,7 @@ pub const FUNCTIONS: Family = &[
         let text = m.memory.string(m.word(1), m.size(2))?.to_vec();
         m.memory.write(m.word(0), m.size(2))?.fill(0);
         m.memory.put(m.word(0), &text)?;
+        watch_overlap(m, m.word(0), text.len());
         Ok(m.word(0))
     }),
     ("strcat", |m| append(m, NO_LIMIT)),
@@ -54,6 +60,21 @@ pub const FUNCTIONS: Family = &[
     }),
     ("strtok_r", |m| strtok(m, m.word(2))),
 ];
+
+fn memmove(m: &mut Machine) -> Result<i64> {
+    m.memory.copy(m.word(0), m.word(1), m.size(2))?;
+    Ok(m.word(0))
+}
+
+/// Warns if `size` bytes of the second argument were copied over a part of themselves. A copy to
+/// the very same place is harmless, and a swap of an element with itself makes one.
+fn watch_overlap(m: &mut Machine, to: i64, size: usize) {
+    let distance = to.abs_diff(m.word(1)) as usize;
+    if (1..size).contains(&distance) {
+        let message = "overlapping copy: the source and the destination share some bytes";
+        m.warn(Finding::from(message).help(OVERLAP_HELP));
+    }
+}
 
 /// Padding, which is unset on both sides, counts as equal. No object starts with padding.
 fn memcmp(m: &mut Machine) -> Result<i64> {
@@ -109,6 +130,7 @@ fn strrchr(m: &mut Machine) -> Result<i64> {
 fn copy(m: &mut Machine, to: i64, limit: usize) -> Result<i64> {
     let text = m.text(m.word(1), limit)?.to_vec();
     m.put_text(to, &text)?;
+    watch_overlap(m, to, limit.min(text.len() + 1));
     Ok(to + text.len() as i64)
 }
 
