@@ -236,13 +236,35 @@ fn a_string_stays_within_its_row_or_its_member() {
     for (text, message) in [
         ("strcpy(s.name, \"Anna\");", "write of 5 bytes at offset 0 of the member 'name'"),
         ("scanf(\"%*d %s\", s.name);", "scanf: out-of-bounds write of 5 bytes"),
-        ("sprintf(rows[0], \"%d\", 1000);", "a row of 'rows', whose length is 4"),
+        ("sprintf(rows[0], \"%d\", 1000);", "a row of 'rows', which has 4 bytes"),
         ("strcat(rows[0], \"bcd\");", "write of 4 bytes at offset 1 of a row"),
         ("printf(\"%s\", s.name);", "read of 6 bytes at offset 0 of the member 'name'"),
     ] {
         reports(&format!("{start} {text}"), 1, &[message, "help: an array needs room"]);
     }
     passes(&format!("{start} printf(\"%.4s\\n\", s.name);"), "full\n");
+}
+
+#[test]
+fn a_block_stays_within_its_member() {
+    let start =
+        "struct { char name[4]; int marks[2], age, year; } s = {0}, t = {0}; int grid[2][2];";
+    for (text, message) in [
+        ("memcpy(s.name, \"Anna\", 5);", "write of 5 bytes at offset 0 of the member 'name'"),
+        ("strncpy(s.name, \"Al\", 6);", "the member 'name', which has 4 bytes"),
+        ("memset(s.marks, 0, 12);", "the member 'marks', which has 8 bytes"),
+        ("memmove(grid, s.marks, 12);", "read of 12 bytes"),
+    ] {
+        reports(&format!("{start} {text}"), 1, &[message]);
+    }
+    let whole = "memset(grid[0], 0, sizeof grid); memcpy(&s, &t, sizeof s);
+        memcpy(s.marks, t.marks, 8); memmove(&s.marks[2], &s.marks[2], 0);
+        return 0;";
+    passes(&format!("{start} {whole}"), "");
+    let text = "struct { char name[4]; int age; } s;
+            int clear(void) { memset(&s, 0, sizeof s); return 1; }
+            int main(void) { printf(\"%s%d%s\", s.name, clear(), s.name); }";
+    passes(text, "1");
 }
 
 #[test]

@@ -15,8 +15,16 @@ use std::collections::HashSet;
 /// returns the index.
 pub const WITHIN: &str = "minic.within";
 
-/// The same for an array that the library is given as a string. It takes and returns its address.
+/// The same for an array that the library is given. It takes its address and its size, and returns
+/// the address.
 pub const FENCE: &str = "minic.fence";
+
+/// What one of the library's functions takes its pointers for.
+#[derive(Clone, Copy)]
+enum Takes {
+    Strings,
+    Blocks,
+}
 
 pub struct Guard<'a> {
     ast: &'a mut Ast,
@@ -38,10 +46,10 @@ impl<'a> Guard<'a> {
         let mut used = HashSet::new();
         for node in (definition.first_node.0..=definition.body.0).rev().map(NodeId) {
             match self.ast[node].kind {
-                Kind::Call(callee, arguments) if self.takes_strings(callee) => {
+                Kind::Call(callee, arguments) if let Some(takes) = self.takes(callee) => {
                     let mut arguments = self.ast.list(arguments).to_vec();
                     for argument in &mut arguments {
-                        *argument = self.fenced(*argument, &mut used);
+                        *argument = self.fenced(*argument, takes, &mut used);
                     }
                     self.ast[node].kind = Kind::Call(callee, self.ast.add_list(&arguments));
                 }
@@ -60,32 +68,53 @@ impl<'a> Guard<'a> {
         }
     }
 
-    /// Whether this is one of the library's functions that use what each argument points to.
-    fn takes_strings(&self, callee: NodeId) -> bool {
-        let Kind::Address(function) = self.ast[callee].kind else { return false };
-        let Kind::Global(id) = self.ast[function].kind else { return false };
-        let name = self.ast[id].symbol.as_str();
-        let others = "strcpy strcat strncat strlen strcmp puts fputs fgets";
-        let has_format = name.ends_with("scanf") || name.ends_with("printf");
-        let is_known = has_format || others.split(' ').any(|other| other == name);
-        is_known && self.ast[id].state == State::Declared
+    /// For those of the library's functions that use what each argument points to.
+    fn takes(&self, callee: NodeId) -> Option<Takes> {
+        let Kind::Address(function) = self.ast[callee].kind else { return None };
+        let Kind::Global(id) = self.ast[function].kind else { return None };
+        if self.ast[id].state != State::Declared {
+            return None;
+        }
+        match self.ast[id].symbol.as_str() {
+            "memcpy" | "memmove" | "memset" => Some(Takes::Blocks),
+            "strcpy" | "strncpy" | "strcat" | "strncat" | "strlen" | "strcmp" => {
+                Some(Takes::Strings)
+            }
+            "puts" | "fputs" | "gets" | "fgets" => Some(Takes::Strings),
+            name if name.ends_with("scanf") || name.ends_with("printf") => Some(Takes::Strings),
+            _ => None,
+        }
     }
 
-    /// An argument of such a function, with a fence round it if it is an inner array of characters.
-    fn fenced(&mut self, argument: NodeId, used: &mut HashSet<NodeId>) -> NodeId {
+    /// An argument of such a function, with a fence round it if it is an inner array.
+    fn fenced(&mut self, argument: NodeId, takes: Takes, used: &mut HashSet<NodeId>) -> NodeId {
         let mut pointer = argument;
-        // A parameter's `const` takes a cast.
+        // A parameter's `const` or `void *` takes a cast.
         if let Kind::Cast(inner) = self.ast[argument].kind {
             pointer = inner;
         }
-        used.insert(pointer);
-        if self.ast.types.pointee(self.ast.ty(pointer)).map(Type::plain) == Some(Type::CHAR)
-            && let Some(array) = self.inner_array(pointer)
-            && let Some(length) = self.length(array)
-        {
-            return self.check(self.fence, argument, length, array, argument);
+        // A block may be empty, and start at the end of an array.
+        if matches!(takes, Takes::Strings) {
+            used.insert(pointer);
         }
-        argument
+        let Some(array) = self.inner_array(pointer) else { return argument };
+        let Some(size) = self.fence_size(array, takes) else { return argument };
+        self.check(self.fence, argument, size, array, argument)
+    }
+
+    /// How many bytes of an inner array the function may use, if it has to keep inside.
+    fn fence_size(&mut self, array: NodeId, takes: Takes) -> Option<NodeId> {
+        let Node { kind, ty, pos } = self.ast[array];
+        let is_text = self.ast.types.element(ty)?.plain() == Type::CHAR;
+        match (takes, kind) {
+            (Takes::Strings, _) if is_text => self.length(array),
+            // Not a row, for `memset(grid[0], 0, sizeof grid)` is a common way to clear all rows.
+            (Takes::Blocks, Kind::Member(..)) => {
+                let size = self.ast.types.size(ty).filter(|&size| size > 0)?;
+                Some(self.ast.number(size as i64, Type::SIZE, pos))
+            }
+            _ => None,
+        }
     }
 
     /// For `base[index]`: the sum, the base and the index in bytes. Unlike `*(base + index)`, it has

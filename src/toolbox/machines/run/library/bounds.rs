@@ -6,15 +6,19 @@ use super::Family;
 use crate::ast::{Kind, NodeId};
 use crate::toolbox::ir::program::Program;
 use crate::toolbox::machines::run::machine::Machine;
+use crate::toolbox::machines::run::misuse::bytes;
 use crate::toolbox::machines::run::rows::{FENCE, WITHIN};
 use crate::toolbox::machines::run::stop::{Finding, Result, fault};
 
 pub const FUNCTIONS: Family = &[(WITHIN, within), (FENCE, fence)];
 
-/// An array that lies inside a larger object, and that the coming call has as a string.
+/// An array that lies inside a larger object, and that the coming call is given.
 pub struct Fence {
     start: i64,
-    length: usize,
+    /// In bytes.
+    size: usize,
+    /// How many calls are running. A later argument may call functions, which it does not bind.
+    pub depth: usize,
     file: u32,
     array: NodeId,
 }
@@ -38,36 +42,54 @@ fn within(m: &mut Machine) -> Result<i64> {
 fn fence(m: &mut Machine) -> Result<i64> {
     let start = m.word(0);
     let array = NodeId(m.int(2) as u32);
-    m.library.fences.push(Fence { start, length: m.size(1), file: m.here().file, array });
+    let depth = m.frames.len();
+    m.library.fences.push(Fence { start, size: m.size(1), depth, file: m.here().file, array });
     Ok(start)
 }
 
 impl Machine<'_> {
-    /// Sees that a string of `size` bytes, with its zero, ends in the array in which it starts.
-    fn keep_inside(&self, verb: &str, address: i64, size: usize) -> Result<()> {
-        for fence in &self.library.fences {
+    /// The array in which `size` bytes start but do not end.
+    fn crossed_fence(&self, address: i64, size: usize) -> Option<&Fence> {
+        let latest_first = self.library.fences.iter().rev();
+        let mut own = latest_first.take_while(|fence| fence.depth == self.frames.len());
+        own.find(|fence| {
             let offset = address.wrapping_sub(fence.start) as usize;
-            if offset < fence.length && offset + size > fence.length {
-                let array = name(&self.programs[fence.file as usize], fence.array);
-                let access = format!("{verb} of {size} bytes at offset {offset}");
-                let message =
-                    format!("out-of-bounds {access} of {array}, whose length is {}", fence.length);
-                return fault(Finding::from(message).help(TEXT_HELP));
-            }
+            offset < fence.size && size > fence.size - offset
+        })
+    }
+
+    /// Sees that `size` bytes end in the array in which they start.
+    pub(super) fn keep_inside(&self, verb: &str, address: i64, size: usize) -> Result<()> {
+        let Some(fence) = self.crossed_fence(address, size) else { return Ok(()) };
+        let array = name(&self.programs[fence.file as usize], fence.array);
+        let access = format!("{verb} of {size} bytes at offset {}", address - fence.start);
+        fault(format!("out-of-bounds {access} of {array}, which has {}", bytes(fence.size as i64)))
+    }
+
+    /// The same, unless they reach the end of the struct: `memset(s.first, 0, sizeof s)` means all.
+    pub(super) fn keep_block_inside(&self, verb: &str, address: i64, size: usize) -> Result<()> {
+        let Some(fence) = self.crossed_fence(address, size) else { return Ok(()) };
+        let ast = &self.programs[fence.file as usize].ast;
+        if let Kind::Member(whole, offset) = ast[fence.array].kind
+            && let Some(end) = ast.types.size(ast[whole].ty)
+            && size as u64 >= end - offset
+        {
+            return Ok(());
         }
-        Ok(())
+        self.keep_inside(verb, address, size)
     }
 
     /// The bytes before the next zero, but at most `limit`.
     pub(super) fn text(&self, address: i64, limit: usize) -> Result<&[u8]> {
         let text = self.memory.string(address, limit)?;
-        self.keep_inside("read", address, limit.min(text.len() + 1))?;
+        let size = limit.min(text.len() + 1);
+        self.keep_inside("read", address, size).map_err(|stop| stop.help(TEXT_HELP))?;
         Ok(text)
     }
 
     /// Writes `text` and then a zero.
     pub(super) fn put_text(&mut self, address: i64, text: &[u8]) -> Result<()> {
-        self.keep_inside("write", address, text.len() + 1)?;
+        self.keep_inside("write", address, text.len() + 1).map_err(|stop| stop.help(TEXT_HELP))?;
         let is_in_object = self.memory.write(address, 1).is_ok();
         let written = self.memory.put(address, &[text, &[0]].concat());
         written.map_err(|stop| if is_in_object { stop.help(TEXT_HELP) } else { stop })

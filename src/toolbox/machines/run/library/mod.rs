@@ -119,7 +119,8 @@ impl Machine<'_> {
         };
         // minic's own functions, whose names have a dot, come between a fence and its call.
         if !self.library.fences.is_empty() && !name.contains('.') {
-            self.library.fences.clear();
+            let depth = self.frames.len();
+            while self.library.fences.pop_if(|fence| fence.depth >= depth).is_some() {}
         }
         // The caller knows the result's type, and looks in the right one.
         self.places[RAX.0 as usize] = result.into();

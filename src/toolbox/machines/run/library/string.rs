@@ -21,6 +21,7 @@ pub const FUNCTIONS: Family = &[
     }),
     ("memset", |m| {
         let byte = m.int(1) as u8;
+        m.keep_block_inside("write", m.word(0), m.size(2))?;
         m.memory.write(m.word(0), m.size(2))?.fill(byte);
         Ok(m.word(0))
     }),
@@ -35,6 +36,7 @@ pub const FUNCTIONS: Family = &[
     ("stpcpy", |m| copy(m, m.word(0), NO_LIMIT)),
     ("strncpy", |m| {
         let text = m.memory.string(m.word(1), m.size(2))?.to_vec();
+        m.keep_inside("write", m.word(0), m.size(2))?;
         m.memory.write(m.word(0), m.size(2))?.fill(0);
         m.memory.put(m.word(0), &text)?;
         watch_overlap(m, m.word(0), text.len());
@@ -62,6 +64,8 @@ pub const FUNCTIONS: Family = &[
 ];
 
 fn memmove(m: &mut Machine) -> Result<i64> {
+    m.keep_block_inside("read", m.word(1), m.size(2))?;
+    m.keep_block_inside("write", m.word(0), m.size(2))?;
     m.memory.copy(m.word(0), m.word(1), m.size(2))?;
     Ok(m.word(0))
 }
