@@ -185,6 +185,8 @@ fn overflow_gets_one_warning_and_the_program_goes_on() {
         ("int n = 2147483647; n++;", "wraps to -2147483648"),
         ("int n = -2147483647 - 1; unsigned u = -n;", "0 - -2147483648"),
         ("long n = 1L << 62; int i = 2; n + i * (1L << 61);", "does not fit in 64 bits"),
+        ("int n = -2147483647 - 1; abs(n)", "wraps to -2147483648"),
+        ("long n = -9223372036854775807 - 1; labs(n)", "does not fit in 64 bits"),
         ("int n = 33; 1 << n", "shifted by 0 to 31, so 33 is taken as 1"),
         ("int n = -1; 1ul >> n", "shifted by 0 to 63, so -1 is taken as 63"),
     ] {

@@ -43,7 +43,7 @@ impl Machine<'_> {
     }
 }
 
-fn overflow(op: BinOp, width: Width, lhs: i64, rhs: i64) -> Option<Finding> {
+pub fn overflow(op: BinOp, width: Width, lhs: i64, rhs: i64) -> Option<Finding> {
     let a = i128::from(lhs);
     let b = i128::from(rhs);
     let (sign, exact) = match op {

@@ -6,17 +6,31 @@ use super::Family;
 use crate::abi::{RAX, RDX};
 use crate::arith::{BinOp, Width};
 use crate::ast::GlobalId;
-use crate::toolbox::machines::run::object::Kind;
 use crate::toolbox::machines::run::{machine::Machine, numbers::binary, stop::Result};
+use crate::toolbox::machines::run::{object::Kind, overflow::overflow};
 
 pub const FUNCTIONS: Family = &[
-    ("abs", |m| Ok(m.int(0).wrapping_abs().into())),
-    ("labs llabs imaxabs", |m| Ok(m.word(0).wrapping_abs())),
+    ("abs", |m| abs(m, Width::I32)),
+    ("labs llabs imaxabs", |m| abs(m, Width::I64)),
     ("div", div),
     ("ldiv lldiv", ldiv),
     ("qsort", qsort),
     ("bsearch", bsearch),
 ];
+
+/// The most negative number has no positive twin.
+fn abs(m: &mut Machine, width: Width) -> Result<i64> {
+    let number = width.extend(m.word(0), true);
+    if number >= 0 {
+        return Ok(number);
+    }
+    if !m.wraps
+        && let Some(finding) = overflow(BinOp::Sub, width, 0, number)
+    {
+        m.warn(finding);
+    }
+    Ok(width.extend(number.wrapping_neg(), true))
+}
 
 /// A struct of two `int`s is returned in one register, with the first in its lower half.
 fn div(m: &mut Machine) -> Result<i64> {
