@@ -212,6 +212,16 @@ fn a_variable_dies_with_its_block() {
 }
 
 #[test]
+fn a_struct_literal_dies_with_its_block() {
+    let start = "struct s { int x, y[1]; }; int *p;";
+    for pointer in ["(int *)&(struct s){1}", "&(struct s){1}.x", "(struct s){1, {1}}.y"] {
+        reports(&format!("{start} {{ p = {pointer}; }} *p"), 1, &["use after scope"]);
+        let text = format!("int n = 0; while (n < 3) {{ p = {pointer}; n += *p; }} n");
+        passes(&format!("{start} {text}"), "3\n");
+    }
+}
+
+#[test]
 fn an_index_stays_within_its_row_or_its_member() {
     let start = "int n = 3, grid[3][3] = {0}, (*rows)[3] = grid, wide[n][n];
         static char cube[2][3][4];

@@ -99,13 +99,7 @@ fn mark_function(ast: &mut Ast, definition: &mut Definition) -> Marks {
             marks.variables.push(Variable { declared: local.pos, exact_size });
         }
     }
-    // A struct literal is mostly copied at once, and not worth two steps each time its block runs.
-    let mut watched = slots.clone();
-    for (slot, local) in watched.iter_mut().zip(&definition.locals) {
-        if local.name == EMPTY && ast.types.record(local.ty).is_some() {
-            *slot = None;
-        }
-    }
+    let watched = watched_slots(ast, definition, &slots);
     let mut skippable = Vec::new();
     for node in (definition.first_node.0..=definition.body.0).map(NodeId) {
         skippable.extend(declarations_before_labels(ast, node, &slots));
@@ -125,6 +119,36 @@ fn mark_function(ast: &mut Ast, definition: &mut Definition) -> Marks {
         marks.bad_end = Some(definition.end);
     }
     marks
+}
+
+/// The slots that die with their block. A struct literal is mostly copied at once, and is worth two
+/// steps each time its block runs only if the program takes its address.
+fn watched_slots(ast: &Ast, definition: &Definition, slots: &[Option<u32>]) -> Vec<Option<u32>> {
+    let mut watched = slots.to_vec();
+    for (slot, local) in watched.iter_mut().zip(&definition.locals) {
+        if local.name == EMPTY && ast.types.record(local.ty).is_some() {
+            *slot = None;
+        }
+    }
+    for node in (definition.first_node.0..=definition.body.0).map(NodeId) {
+        if let Some(literal) = addressed_literal(ast, node) {
+            watched[literal] = slots[literal];
+        }
+    }
+    watched
+}
+
+/// The index of the compound literal that `node` points into. One is parsed as `*(fill, &local)`.
+fn addressed_literal(ast: &Ast, node: NodeId) -> Option<usize> {
+    let Kind::Address(mut object) = ast[node].kind else { return None };
+    while let Kind::Member(whole, _) = ast[object].kind {
+        object = whole;
+    }
+    let Kind::Deref(filled) = ast[object].kind else { return None };
+    let Kind::Comma(_, address) = ast[filled].kind else { return None };
+    let Kind::Address(variable) = ast[address].kind else { return None };
+    let Kind::Local(local) = ast[variable].kind else { return None };
+    Some(local.index())
 }
 
 /// If `node` is a block: its declarations of variables in registers that a label or a case follows.
