@@ -45,6 +45,21 @@ fn a_late_or_stray_access_says_what_it_missed() {
 }
 
 #[test]
+fn a_common_fault_comes_with_its_way_out() {
+    for (text, help) in [
+        ("fgetc(fopen(\"no such file\", \"r\"))", "fopen returns NULL if"),
+        ("fclose(stdin); getchar()", "a file can be used only between"),
+        ("int *p = NULL; *p", "NULL points to nothing"),
+        ("atoi(strchr(\"a\", 'b'))", "NULL points to nothing"),
+        ("int n; free(&n);", "free takes only the very pointer"),
+        ("char *p = malloc(2); free(p + 1);", "free takes only the very pointer"),
+        ("int main(void) { return main() + 1; }", "a recursion needs a case that ends it"),
+    ] {
+        reports(text, 1, &[&format!("help: {help}")]);
+    }
+}
+
+#[test]
 fn a_string_literal_has_no_const_to_drop() {
     reports("char *s = \"abc\"; *s = 0;", 1, &["help: a string literal cannot be changed"]);
     reports("char *s = \"abc\"; strcpy(s, \"x\");", 1, &["help: a string literal cannot"]);

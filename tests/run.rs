@@ -67,7 +67,7 @@ fn recursion_may_be_deep_but_not_endless() {
     let deep =
         "int f(int n) { return n ? 1 + f(n - 1) : 0; } int main() { return f(100000) % 256; }";
     minic().args(["run", deep]).assert().code(160);
-    let is_short = predicate::function(|text: &str| text.lines().count() == 20);
+    let is_short = predicate::function(|text: &str| text.lines().count() == 21);
     minic()
         .args(["run", "void f(void) { f(); } int main() { f(); }"])
         .assert()

@@ -256,4 +256,5 @@ impl<'a> Machine<'a> {
 
 pub fn overflow(depth: usize) -> Box<Stop> {
     Stop::fault(format!("stack overflow at a depth of {depth} calls"))
+        .help("a recursion needs a case that ends it, and each call must come nearer to that")
 }

@@ -13,6 +13,8 @@ const NEAR_NULL: i64 = 1 << 20;
 /// An address that is further than this from an object may as well have come from another.
 const NEAR: i64 = 1 << 17;
 
+const NULL_HELP: &str = "NULL points to nothing; give the pointer an address, or test it first";
+const FREE_HELP: &str = "free takes only the very pointer that malloc, calloc or realloc returned";
 const WILD_HELP: &str = "the pointer holds no address, or an index is far too great or too small";
 const LITERAL_HELP: &str =
     "a string literal cannot be changed; make an array of it, as in 'char s[] = \"...\";'";
@@ -26,7 +28,7 @@ impl Memory<'_> {
     pub fn refuse(&self, verb: &str, address: i64, size: usize) -> Box<Stop> {
         let access = format!("{verb} of {}", bytes(size as i64));
         if (0..NEAR_NULL).contains(&address) {
-            return Stop::fault(format!("{access} through a null pointer"));
+            return Stop::fault(format!("{access} through a null pointer")).help(NULL_HELP);
         }
         let Some(object) = self.object_near(address) else {
             return Stop::fault(wild(&access, address));
@@ -72,14 +74,15 @@ impl Memory<'_> {
     pub fn heap_block(&self, address: i64) -> Result<usize> {
         let Some(block) = self.object_near(address).filter(|object| object.kind == Kind::Heap)
         else {
-            return Err(Stop::fault("the pointer did not come from malloc"));
+            return Err(Stop::fault("the pointer did not come from malloc").help(FREE_HELP));
         };
-        let message = match address - block.start {
+        let finding = match address - block.start {
             _ if !block.owns(address) => "double free: the block was freed before".into(),
             0 => return Ok(block.size),
-            offset => format!("the pointer is at offset {offset} of its block"),
+            offset => Finding::from(format!("the pointer is at offset {offset} of its block"))
+                .help(FREE_HELP),
         };
-        Err(Stop::fault(with_history(message.into(), block, address)))
+        Err(Stop::fault(with_history(finding, block, address)))
     }
 }
 

@@ -7,7 +7,7 @@
 use super::errno::{EINVAL, error_text};
 use super::{Family, heap, stream::Stream};
 use crate::arith::Width;
-use crate::toolbox::machines::run::stop::{Result, Stop};
+use crate::toolbox::machines::run::stop::{Finding, Result, Stop};
 use crate::toolbox::machines::run::{machine::Machine, object::Kind};
 use std::ffi::OsStr;
 use std::fs::{self, File};
@@ -24,6 +24,9 @@ const SEEK_END: i32 = 2;
 const FULLY_BUFFERED: i32 = 0;
 /// What a shell reports for a native program whose reader has gone.
 const BROKEN_PIPE: i32 = 141;
+
+const NULL_HELP: &str = "fopen returns NULL if it cannot open the file; test for that first";
+const CLOSED_HELP: &str = "a file can be used only between its fopen and its fclose";
 
 pub const FUNCTIONS: Family = &[
     ("putchar putchar_unlocked", |m| put_byte(m, m.stdout())),
@@ -93,8 +96,11 @@ impl Machine<'_> {
     }
 
     fn stream(&mut self, file: i64) -> Result<&mut Stream> {
-        let problem = if file == 0 { "the file is a null pointer" } else { "the file is not open" };
-        self.library.streams.get_mut(&file).ok_or_else(|| Stop::fault(problem))
+        let finding = || match file {
+            0 => Finding::from("the file is a null pointer").help(NULL_HELP),
+            _ => Finding::from("the file is not open").help(CLOSED_HELP),
+        };
+        self.library.streams.get_mut(&file).ok_or_else(|| Stop::fault(finding()))
     }
 
     /// A prompt has to be out before the program waits for the answer.
