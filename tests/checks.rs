@@ -367,3 +367,13 @@ fn only_memmove_may_copy_over_its_source() {
     let calls = "memmove(s, s + 1, 6); memcpy(s, s, 6); memcpy(s, s + 2, 2); strncat(s, s, 2);";
     passes(&format!("{start} {calls} puts(s); return 0;"), "dedefde\n");
 }
+
+#[test]
+fn fgets_is_promised_no_more_room_than_there_is() {
+    let start = "char line[20]; struct { char name[10], town[30]; } s;";
+    for array in ["line", "s.name"] {
+        let text = format!("{start} fgets({array}, 21, stdin); return 0;");
+        reports(&text, 0, &["warning: size too large: the array has no room for 21 bytes"]);
+        passes(&format!("{start} fgets({array}, sizeof {array}, stdin); return 0;"), "");
+    }
+}

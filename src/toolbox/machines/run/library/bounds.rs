@@ -25,6 +25,8 @@ pub struct Fence {
 
 const TEXT_HELP: &str = "an array needs room for all the characters and for the '\\0' after them";
 
+const ROOM_HELP: &str = "a longer text would run past its end; give the array's own size";
+
 const INDEX_HELP: &str = "indices start at 0, so the last is one less than the length";
 
 fn within(m: &mut Machine) -> Result<i64> {
@@ -85,6 +87,16 @@ impl Machine<'_> {
         let size = limit.min(text.len() + 1);
         self.keep_inside("read", address, size).map_err(|stop| stop.help(TEXT_HELP))?;
         Ok(text)
+    }
+
+    /// Warns if a function is promised more room at `address` than there is. That does no harm until
+    /// a longer text comes, which the learner's own trials may never bring.
+    pub(super) fn watch_room(&mut self, address: i64, promised: usize) {
+        let Some(rest) = self.memory.rest(address) else { return };
+        if rest.len() < promised || self.crossed_fence(address, promised).is_some() {
+            let message = format!("size too large: the array has no room for {promised} bytes");
+            self.warn(Finding::from(message).help(ROOM_HELP));
+        }
     }
 
     /// Writes `text` and then a zero.

@@ -330,6 +330,7 @@ fn fgets(m: &mut Machine) -> Result<i64> {
         return Ok(0);
     }
     m.put_text(buffer, &line)?;
+    m.watch_room(buffer, size as usize);
     Ok(buffer)
 }
 
