@@ -16,6 +16,7 @@ mod exact;
 mod heap;
 mod math;
 mod numerals;
+mod position;
 mod printf;
 mod process;
 mod random;
@@ -53,6 +54,7 @@ const FAMILIES: &[Family] = &[
     heap::FUNCTIONS,
     string::FUNCTIONS,
     stdio::FUNCTIONS,
+    position::FUNCTIONS,
     printf::FUNCTIONS,
     scanf::FUNCTIONS,
     numerals::FUNCTIONS,

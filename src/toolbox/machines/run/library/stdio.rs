@@ -17,9 +17,6 @@ use std::os::unix::ffi::OsStrExt;
 use std::process::Stdio;
 
 pub const EOF: i64 = -1;
-const SEEK_SET: i32 = 0;
-const SEEK_CUR: i32 = 1;
-const SEEK_END: i32 = 2;
 /// The mode of `setvbuf` that C calls `_IOFBF`.
 const FULLY_BUFFERED: i32 = 0;
 /// What a shell reports for a native program whose reader has gone.
@@ -54,9 +51,6 @@ pub const FUNCTIONS: Family = &[
     ("feof", |m| Ok(m.stream(m.word(0))?.at_end.into())),
     ("ferror", |m| Ok(m.stream(m.word(0))?.error.is_some().into())),
     ("clearerr", clearerr),
-    ("fseek fseeko", fseek),
-    ("rewind", rewind),
-    ("ftell ftello", ftell),
     ("remove unlink", |m| m.status(fs::remove_file(path(m, 0)?))),
     ("rename", |m| m.status(fs::rename(path(m, 0)?, path(m, 1)?))),
 ];
@@ -95,7 +89,7 @@ impl Machine<'_> {
         Ok(file)
     }
 
-    fn stream(&mut self, file: i64) -> Result<&mut Stream> {
+    pub(super) fn stream(&mut self, file: i64) -> Result<&mut Stream> {
         let finding = || match file {
             0 => Finding::from("the file is a null pointer").help(NULL_HELP),
             _ => Finding::from("the file is not open").help(CLOSED_HELP),
@@ -145,7 +139,7 @@ impl Machine<'_> {
     }
 
     /// Returns 0 or `EOF`.
-    fn attempt(
+    pub(super) fn attempt(
         &mut self,
         file: i64,
         act: impl FnOnce(&mut Stream) -> io::Result<()>,
@@ -163,7 +157,7 @@ impl Machine<'_> {
     }
 
     /// C's way to fail: a special result, and the cause in `errno`.
-    fn fail_with(&mut self, error: io::Error, result: i64) -> Result<i64> {
+    pub(super) fn fail_with(&mut self, error: io::Error, result: i64) -> Result<i64> {
         if error.kind() == io::ErrorKind::BrokenPipe {
             return Err(Stop::Exit(BROKEN_PIPE).into());
         }
@@ -238,29 +232,6 @@ fn clearerr(m: &mut Machine) -> Result<i64> {
     stream.at_end = false;
     stream.error = None;
     Ok(0)
-}
-
-fn fseek(m: &mut Machine) -> Result<i64> {
-    let offset = m.word(1);
-    let to = match m.int(2) {
-        SEEK_SET => SeekFrom::Start(offset as u64),
-        SEEK_CUR => SeekFrom::Current(offset),
-        SEEK_END => SeekFrom::End(offset),
-        _ => return m.fail(EINVAL, EOF),
-    };
-    m.attempt(m.word(0), |stream| stream.seek(to))
-}
-
-fn rewind(m: &mut Machine) -> Result<i64> {
-    m.stream(m.word(0))?.error = None;
-    m.attempt(m.word(0), |stream| stream.seek(SeekFrom::Start(0)))
-}
-
-fn ftell(m: &mut Machine) -> Result<i64> {
-    match m.stream(m.word(0))?.position() {
-        Ok(position) => Ok(position as i64),
-        Err(error) => m.fail_with(error, EOF),
-    }
 }
 
 fn set_buffering(m: &mut Machine, is_unbuffered: bool) -> Result<i64> {

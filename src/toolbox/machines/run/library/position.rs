@@ -1,0 +1,37 @@
+//! Where a file is read or written next.
+//!
+//!     fseek(file, 0, SEEK_END); ftell(file)        the file's size
+
+use super::{Family, errno::EINVAL, stdio::EOF};
+use crate::toolbox::machines::run::{machine::Machine, stop::Result};
+use std::io::SeekFrom;
+
+const SEEK_SET: i32 = 0;
+const SEEK_CUR: i32 = 1;
+const SEEK_END: i32 = 2;
+
+pub const FUNCTIONS: Family =
+    &[("fseek fseeko", fseek), ("rewind", rewind), ("ftell ftello", ftell)];
+
+fn fseek(m: &mut Machine) -> Result<i64> {
+    let offset = m.word(1);
+    let to = match m.int(2) {
+        SEEK_SET => SeekFrom::Start(offset as u64),
+        SEEK_CUR => SeekFrom::Current(offset),
+        SEEK_END => SeekFrom::End(offset),
+        _ => return m.fail(EINVAL, EOF),
+    };
+    m.attempt(m.word(0), |stream| stream.seek(to))
+}
+
+fn rewind(m: &mut Machine) -> Result<i64> {
+    m.stream(m.word(0))?.error = None;
+    m.attempt(m.word(0), |stream| stream.seek(SeekFrom::Start(0)))
+}
+
+fn ftell(m: &mut Machine) -> Result<i64> {
+    match m.stream(m.word(0))?.position() {
+        Ok(position) => Ok(position as i64),
+        Err(error) => m.fail_with(error, EOF),
+    }
+}
