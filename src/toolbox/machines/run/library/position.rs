@@ -10,8 +10,13 @@ const SEEK_SET: i32 = 0;
 const SEEK_CUR: i32 = 1;
 const SEEK_END: i32 = 2;
 
-pub const FUNCTIONS: Family =
-    &[("fseek fseeko", fseek), ("rewind", rewind), ("ftell ftello", ftell)];
+pub const FUNCTIONS: Family = &[
+    ("fseek fseeko", fseek),
+    ("rewind", rewind),
+    ("ftell ftello", ftell),
+    ("fgetpos", fgetpos),
+    ("fsetpos", fsetpos),
+];
 
 fn fseek(m: &mut Machine) -> Result<i64> {
     let offset = m.word(1);
@@ -34,4 +39,19 @@ fn ftell(m: &mut Machine) -> Result<i64> {
         Ok(position) => Ok(position as i64),
         Err(error) => m.fail_with(error, EOF),
     }
+}
+
+/// An `fpos_t` starts with the offset.
+fn fgetpos(m: &mut Machine) -> Result<i64> {
+    let position = ftell(m)?;
+    if position == EOF {
+        return Ok(EOF);
+    }
+    m.memory.store_word(m.word(1), position)?;
+    Ok(0)
+}
+
+fn fsetpos(m: &mut Machine) -> Result<i64> {
+    let position = m.memory.load_word(m.word(1))?;
+    m.attempt(m.word(0), |stream| stream.seek(SeekFrom::Start(position as u64)))
 }

@@ -29,6 +29,7 @@ pub const FUNCTIONS: Family = &[
     ("setjmp _setjmp sigsetjmp __sigsetjmp", setjmp),
     ("longjmp _longjmp siglongjmp", longjmp),
     ("getenv", getenv),
+    ("getpid", |_| Ok(std::process::id().into())),
     ("system", system),
     ("setlocale", setlocale),
 ];

@@ -36,6 +36,7 @@ pub const FUNCTIONS: Family = &[
     ("fgetc getc getc_unlocked", |m| get_byte(m, m.word(0))),
     ("ungetc", ungetc),
     ("fgets", fgets),
+    ("gets", gets),
     ("getline", |m| getdelim(m, b'\n', m.word(2))),
     ("getdelim", |m| getdelim(m, m.int(2) as u8, m.word(3))),
     ("fread", fread),
@@ -303,6 +304,16 @@ fn fgets(m: &mut Machine) -> Result<i64> {
     m.put_text(buffer, &line)?;
     m.watch_room(buffer, size as usize);
     Ok(buffer)
+}
+
+/// C11 has dropped it, since it cannot know how much room there is, but old courses have not.
+fn gets(m: &mut Machine) -> Result<i64> {
+    let line = m.reader(m.stdin())?.take(usize::MAX, Some(b'\n'));
+    if line.is_empty() {
+        return Ok(0);
+    }
+    m.put_text(m.word(0), line.strip_suffix(b"\n").unwrap_or(&line))?;
+    Ok(m.word(0))
 }
 
 /// The first two arguments point to a block and to its size, which are replaced if it is too small.

@@ -24,6 +24,7 @@ pub const FUNCTIONS: Family = &[
         let now = if m.int(0) == CLOCK_REALTIME { calendar_time() } else { running_time() };
         put_time(m, m.word(1), now, 0)
     }),
+    ("gettimeofday", gettimeofday),
     ("timespec_get", |m| match m.int(1) {
         TIME_UTC => put_time(m, m.word(0), calendar_time(), TIME_UTC.into()),
         _ => Ok(0),
@@ -36,6 +37,15 @@ fn time(m: &mut Machine) -> Result<i64> {
         m.memory.store_word(m.word(0), now)?;
     }
     Ok(now)
+}
+
+fn gettimeofday(m: &mut Machine) -> Result<i64> {
+    let now = calendar_time();
+    if m.word(0) != 0 {
+        m.memory.store_word(m.word(0), now.as_secs() as i64)?;
+        m.memory.store_word(m.word(0) + 8, now.subsec_micros().into())?;
+    }
+    Ok(0)
 }
 
 fn nanosleep(m: &mut Machine) -> Result<i64> {
