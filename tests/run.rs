@@ -184,6 +184,16 @@ fn a_newer_glibc_s_names_are_known() {
     let text =
         "long __isoc23_strtoimax(const char *, char **, int); __isoc23_strtoimax(\"42\", 0, 10)";
     assert_eq!(output(&["run", text]), "42\n");
+    let start =
+        "long strtol(char *, char **, int), __isoc23_strtol(char *, char **, int); char *end;";
+    for (call, value) in [
+        ("__isoc23_strtol(\" -0B101\", 0, 0)", "-5\n"),
+        ("__isoc23_strtol(\"0b1\", 0, 16)", "177\n"),
+        ("__isoc23_strtol(\"0b2\", &end, 2); *end == 'b'", "1\n"),
+        ("strtol(\"0b101\", 0, 0)", "0\n"),
+    ] {
+        assert_eq!(output(&["run", &format!("{start} {call}")]), value);
+    }
 }
 
 #[test]

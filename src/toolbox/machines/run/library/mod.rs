@@ -103,7 +103,10 @@ pub fn plain_name(symbol: &str) -> &str {
 }
 
 pub fn find(symbol: &str) -> Option<Builtin> {
-    let name = plain_name(symbol);
+    find_exactly(symbol).or_else(|| find_exactly(plain_name(symbol)))
+}
+
+fn find_exactly(name: &str) -> Option<Builtin> {
     let mut all = FAMILIES.iter().copied().flatten();
     let (_, builtin) = all.find(|(names, _)| names.split(' ').any(|known| known == name))?;
     Some(*builtin)

@@ -13,6 +13,8 @@ pub const FUNCTIONS: Family = &[
     ("atoi atol atoll", |m| strtol(m, 0, 10, true)),
     ("strtol strtoll strtoimax", |m| strtol(m, m.word(1), m.int(2), true)),
     ("strtoul strtoull strtoumax", |m| strtol(m, m.word(1), m.int(2), false)),
+    ("__isoc23_strtol __isoc23_strtoll __isoc23_strtoimax", |m| c23_strtol(m, true)),
+    ("__isoc23_strtoul __isoc23_strtoull __isoc23_strtoumax", |m| c23_strtol(m, false)),
     ("atof", |m| strtod(m, 0, Width::F64)),
     ("strtof", |m| strtod(m, m.word(1), Width::F32)),
     ("strtod", |m| strtod(m, m.word(1), Width::F64)),
@@ -68,6 +70,18 @@ impl<F: FnMut(usize) -> u8> Text<F> {
         }
         self.used = before;
         false
+    }
+
+    /// An integer that may start with `0b`, if a binary digit follows.
+    fn c23_integer(&mut self, radix: u32) -> Option<i128> {
+        let before = self.used;
+        let is_negative = self.sign();
+        if self.skip("0b") && self.peek(0).is_digit(2) {
+            let size = self.integer(2)?;
+            return Some(if is_negative { -size } else { size });
+        }
+        self.used = before;
+        self.integer(radix)
     }
 
     /// One that is too big for 64 bits stays too big, but no more.
@@ -174,7 +188,21 @@ fn strtol(m: &mut Machine, end: i64, radix: i32, is_signed: bool) -> Result<i64>
     if !matches!(radix, 0 | 2..=36) {
         return m.fail(EINVAL, 0);
     }
-    let exact = parse(m, end, |text| text.integer(radix as u32))?.unwrap_or(0);
+    let exact = parse(m, end, |text| text.integer(radix as u32))?;
+    fit(m, exact.unwrap_or(0), is_signed)
+}
+
+fn c23_strtol(m: &mut Machine, is_signed: bool) -> Result<i64> {
+    let radix = m.int(2);
+    if !matches!(radix, 0 | 2) {
+        return strtol(m, m.word(1), radix, is_signed);
+    }
+    let exact = parse(m, m.word(1), |text| text.c23_integer(radix as u32))?;
+    fit(m, exact.unwrap_or(0), is_signed)
+}
+
+/// The nearest integer of 64 bits. `errno` says if that is another.
+fn fit(m: &mut Machine, exact: i128, is_signed: bool) -> Result<i64> {
     let (value, fits) = clamp(exact, is_signed);
     if fits { Ok(value) } else { m.fail(ERANGE, value) }
 }
