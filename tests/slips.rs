@@ -53,6 +53,18 @@ fn a_semicolon_ends_an_if() {
 }
 
 #[test]
+fn a_semicolon_ends_a_loop() {
+    for body in ["\n    l++;", "\n  { l++; }", " { l++; }"] {
+        for header in ["for (n = 0; n < 3; n++)", "while (n--)"] {
+            warns("misleading-indentation", &format!("\n  {header};{body}"), "body of the loop");
+        }
+    }
+    is_quiet("\n  while (n--);\n  l++;\n  while (n--)\n    ;\n  { l++; }");
+    is_quiet("\n  do n--;\n  while (n);\n    l++;");
+    is_quiet("\n#define WAIT while (n--);\n  WAIT\n    l++;");
+}
+
+#[test]
 fn strings_are_not_compared_by_address() {
     warns("address", r#"n = s == "yes";"#, "strcmp");
     warns("address", r#"n = "yes" != s;"#, "strcmp");

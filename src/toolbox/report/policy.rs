@@ -11,6 +11,7 @@ use std::collections::HashMap;
 const GROUPS: &[(&str, &str)] = &[
     ("format", "format-extra-args"),
     ("all", "uninitialized return-type parentheses address format format-extra-args"),
+    ("all", "misleading-indentation"),
     ("extra", "empty-body"),
 ];
 /// The warnings about valid C that are in no group. Those in a group are about valid C too, and

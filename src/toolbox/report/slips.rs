@@ -37,9 +37,11 @@ impl<'a> Slips<'a> {
                     self.assignment_as_condition(cond, found);
                     self.empty_body(node, then, otherwise, found);
                 }
-                Kind::Loop { cond, .. } | Kind::DoWhile { cond, .. } => {
+                Kind::Loop { cond, body, .. } => {
                     self.assignment_as_condition(cond, found);
+                    self.empty_loop(node, &self.ast[body], found);
                 }
+                Kind::DoWhile { cond, .. } => self.assignment_as_condition(cond, found),
                 Kind::Binary(BinOp::Compare(cond), lhs, rhs) if !self.is_implied(node) => {
                     self.compared_string(node, lhs, rhs, found);
                     self.chained_comparison(node, cond, lhs, found);
@@ -173,6 +175,25 @@ impl<'a> Slips<'a> {
         }
     }
 
+    /// `for (...);` on a line of its own. That is often meant, but not if a body seems to follow.
+    fn empty_loop(&self, node: &Node, body: &Node, found: &mut Vec<Error>) {
+        if !matches!(body.kind, Kind::Block(list) if self.ast.list(list).is_empty()) {
+            return;
+        }
+        let Some(written @ [header @ .., b';']) = self.text(node.pos, body.pos) else { return };
+        if written.contains(&b'\n') || !ends_at_its_close(header.trim_ascii_end()) {
+            return;
+        }
+        let file = &self.unit.sources.files[self.unit.sources.file_at(node.pos)];
+        let (before, rest) = file.text.split_at((node.pos.0 - file.start) as usize);
+        let indent = before.rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
+        if indent.trim_ascii().is_empty() && looks_like_a_body(&rest[written.len()..], indent) {
+            let message = "this ';' is the whole body of the loop, so what follows runs just once, \
+            after it; remove the ';'";
+            found.push(warning("misleading-indentation", body.pos, message.into()));
+        }
+    }
+
     /// The source from `first` to `last` inclusive, if they are in one file and in no macro.
     fn text(&self, first: Pos, last: Pos) -> Option<&[u8]> {
         let Unit { sources, origins, .. } = self.unit;
@@ -180,6 +201,22 @@ impl<'a> Slips<'a> {
         let start = first.0.checked_sub(file.start)?;
         let end = last.0.checked_sub(file.start)?;
         file.text.get(start as usize..=end as usize)
+    }
+}
+
+/// Whether `text`, which follows a loop that has this indent, starts with a brace or with a
+/// statement that is indented further.
+fn looks_like_a_body(text: &[u8], indent: &[u8]) -> bool {
+    let next = text.trim_ascii_start();
+    let blanks = &text[..text.len() - next.len()];
+    let Some(line_end) = blanks.iter().rposition(|&byte| byte == b'\n') else {
+        return next.starts_with(b"{");
+    };
+    let Some(further) = blanks[line_end + 1..].strip_prefix(indent) else { return false };
+    match next.first() {
+        Some(b'{') => true,
+        Some(b'*' | b'a'..=b'z') => !further.is_empty() && !next.starts_with(b"else"),
+        _ => false,
     }
 }
 
