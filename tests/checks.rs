@@ -323,6 +323,12 @@ fn a_number_in_place_of_an_address_gets_the_right_hint() {
 }
 
 #[test]
+fn a_null_string_is_printed_with_a_warning() {
+    let ran = run("printf(\"%s!\", strchr(\"a\", 'b')); return 0;").success();
+    ran.stdout("(null)!").stderr(contains("warning: '%s' is given a null pointer"));
+}
+
+#[test]
 fn a_narrow_value_is_widened_as_its_type_says() {
     let text = "long wide(signed char c) { return c; } int plain(unsigned char c) { return c; }
         int main(void) {

@@ -15,6 +15,8 @@ const DEFAULT_PRECISION: i64 = 6;
 /// What glibc prints for a null string, if the precision lets it print all of it.
 const NULL_TEXT: &str = "(null)";
 
+const NULL_HELP: &str =
+    "glibc prints \"(null)\", but elsewhere this crashes; test the pointer first";
 const STRING_HELP: &str = "print one character with '%c', and a number with '%d'";
 
 pub const FUNCTIONS: Family = &[
@@ -110,7 +112,7 @@ impl Spec {
         self.flags.contains(&flag)
     }
 
-    fn convert(&self, m: &Machine, rest: &mut Varargs) -> Result<Piece> {
+    fn convert(&self, m: &mut Machine, rest: &mut Varargs) -> Result<Piece> {
         let limit = self.precision.unwrap_or(usize::MAX);
         let is_wide = self.width == Width::I64;
         let mut piece = match self.letter {
@@ -118,7 +120,12 @@ impl Spec {
             b'c' | b's' if is_wide => return fault("wide characters are not supported"),
             b'c' => Piece::text([rest.word(m)? as u8]),
             b's' => match rest.word(m)? {
-                0 => Piece::text(if limit < NULL_TEXT.len() { "" } else { NULL_TEXT }),
+                0 => {
+                    if limit > 0 {
+                        m.warn(Finding::from("'%s' is given a null pointer").help(NULL_HELP));
+                    }
+                    Piece::text(if limit < NULL_TEXT.len() { "" } else { NULL_TEXT })
+                }
                 word if is_number(word) && limit > 0 => {
                     let message =
                         format!("'%s' needs a string, but is given the number {}", word as i32);
