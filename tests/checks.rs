@@ -280,6 +280,7 @@ fn a_block_stays_within_its_member() {
         ("memcpy(s.name, \"Anna\", 5);", "write of 5 bytes at offset 0 of the member 'name'"),
         ("strncpy(s.name, \"Al\", 6);", "the member 'name', which has 4 bytes"),
         ("memset(s.marks, 0, 12);", "the member 'marks', which has 8 bytes"),
+        ("int n = 9; memset(s.marks, 0, n);", "write of 9 bytes"),
         ("memmove(grid, s.marks, 12);", "read of 12 bytes"),
     ] {
         reports(&format!("{start} {text}"), 1, &[message]);

@@ -23,7 +23,8 @@ pub const FENCE: &str = "minic.fence";
 #[derive(Clone, Copy)]
 enum Takes {
     Strings,
-    Blocks,
+    /// With their size, if that is a constant.
+    Blocks(Option<i64>),
 }
 
 pub struct Guard<'a> {
@@ -46,7 +47,9 @@ impl<'a> Guard<'a> {
         let mut used = HashSet::new();
         for node in (definition.first_node.0..=definition.body.0).rev().map(NodeId) {
             match self.ast[node].kind {
-                Kind::Call(callee, arguments) if let Some(takes) = self.takes(callee) => {
+                Kind::Call(callee, arguments)
+                    if let Some(takes) = self.takes(callee, self.ast.list(arguments)) =>
+                {
                     let mut arguments = self.ast.list(arguments).to_vec();
                     for argument in &mut arguments {
                         *argument = self.fenced(*argument, takes, &mut used);
@@ -69,14 +72,16 @@ impl<'a> Guard<'a> {
     }
 
     /// For those of the library's functions that use what each argument points to.
-    fn takes(&self, callee: NodeId) -> Option<Takes> {
+    fn takes(&self, callee: NodeId, arguments: &[NodeId]) -> Option<Takes> {
         let Kind::Address(function) = self.ast[callee].kind else { return None };
         let Kind::Global(id) = self.ast[function].kind else { return None };
         if self.ast[id].state != State::Declared {
             return None;
         }
         match self.ast[id].symbol.as_str() {
-            "memcpy" | "memmove" | "memset" => Some(Takes::Blocks),
+            "memcpy" | "memmove" | "memset" => {
+                Some(Takes::Blocks(self.ast.known(*arguments.get(2)?)))
+            }
             "strcpy" | "strncpy" | "strcat" | "strncat" | "strlen" | "strcmp" => {
                 Some(Takes::Strings)
             }
@@ -109,9 +114,10 @@ impl<'a> Guard<'a> {
         match (takes, kind) {
             (Takes::Strings, _) if is_text => self.length(array),
             // Not a row, for `memset(grid[0], 0, sizeof grid)` is a common way to clear all rows.
-            (Takes::Blocks, Kind::Member(..)) => {
-                let size = self.ast.types.size(ty).filter(|&size| size > 0)?;
-                Some(self.ast.number(size as i64, Type::SIZE, pos))
+            (Takes::Blocks(wanted), Kind::Member(..)) => {
+                let size = self.ast.types.size(ty).filter(|&size| size > 0)? as i64;
+                let surely_fits = wanted.is_some_and(|wanted| (0..=size).contains(&wanted));
+                if surely_fits { None } else { Some(self.ast.number(size, Type::SIZE, pos)) }
             }
             _ => None,
         }
