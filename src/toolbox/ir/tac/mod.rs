@@ -8,6 +8,7 @@ pub mod bind;
 mod body;
 mod calls;
 mod data;
+mod dialect;
 pub mod lab;
 mod memory;
 pub mod naming;

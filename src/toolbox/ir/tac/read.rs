@@ -62,7 +62,9 @@ impl<'a> Reader<'a> {
     fn file(mut self, file: &'a File) -> Result<()> {
         let mut start = file.start;
         for line in file.text.split(|&byte| byte == b'\n') {
-            self.line(Words::new(line, start)?)?;
+            for words in Words::new(line, start)?.instructions() {
+                self.line(words)?;
+            }
             start += line.len() as u32 + 1;
         }
         if !self.in_function {

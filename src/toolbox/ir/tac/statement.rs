@@ -31,6 +31,7 @@ impl Statement<'_, '_> {
         while is_name(self.words.peek(0)) && self.words.peek(1) == ":" {
             self.place_label()?;
         }
+        self.respell();
         self.instruction()?;
         self.end()
     }
@@ -39,13 +40,13 @@ impl Statement<'_, '_> {
         if self.words.peek(0).is_empty() { Ok(()) } else { self.words.expected("the line to end") }
     }
 
-    fn instruction(&mut self) -> Result<()> {
+    pub fn instruction(&mut self) -> Result<()> {
         match self.words.peek(0) {
             "" => Ok(()),
             _ if self.words.peek(1) == "=" => self.assignment(),
             _ if self.words.eat("label") => self.place_label(),
             _ if self.words.eat("goto") => self.jump(),
-            _ if self.words.eat("if") => self.branch(),
+            "if" | "ifFalse" => self.branch(),
             _ if self.words.eat("return") => self.leave(),
             _ if self.words.eat("switch") => self.switch(),
             _ if self.words.eat("undef") => self.undef(),
@@ -181,8 +182,9 @@ impl Statement<'_, '_> {
         Ok(Op::Binary { op: BinOp::MulHigh, dst, lhs, rhs })
     }
 
-    /// branch = "if" mark? operand (comparison operand)? "goto" name
+    /// branch = ("if" | "ifFalse") mark? operand (comparison operand)? "goto" name ("else" jump)?
     fn branch(&mut self) -> Result<()> {
+        let when = self.words.take() == "if";
         let mark = self.mark()?;
         let lhs = self.in_reg(mark)?;
         let pos = self.words.pos();
@@ -193,7 +195,11 @@ impl Statement<'_, '_> {
         };
         self.words.expect("goto")?;
         let target = self.label()?;
-        self.body.emit(mark.width, Op::Branch { cond, when: true, lhs, rhs, target });
+        self.body.emit(mark.width, Op::Branch { cond, when, lhs, rhs, target });
+        if self.words.eat("else") {
+            self.words.expect("goto")?;
+            self.jump()?;
+        }
         Ok(())
     }
 

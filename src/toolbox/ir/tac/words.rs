@@ -4,9 +4,15 @@
 
 use crate::source::{Pos, Result, fail};
 
+/// A word, and its place.
+pub type Word<'a> = (&'a str, Pos);
+
+const PAIRS: [&str; 8] = ["<<", ">>", "<=", ">=", "==", "!=", ":=", "<>"];
+
+#[derive(Clone)]
 pub struct Words<'a> {
-    /// Each word with its place. The last is empty, and stands for the end of the line.
-    words: Vec<(&'a str, Pos)>,
+    /// The last is empty, and stands for the end of the line.
+    words: Vec<Word<'a>>,
     at: usize,
 }
 
@@ -25,15 +31,34 @@ impl<'a> Words<'a> {
         if rest.is_empty() && text.len() < line.len() {
             return fail(place(rest), "this is not UTF-8 text");
         }
-        let end = match words.last() {
-            Some((word, pos)) => Pos(pos.0 + word.len() as u32),
-            None => Pos(start),
-        };
-        words.push(("", end));
-        Ok(Words { words, at: 0 })
+        Ok(Words::of(words, Pos(start)))
     }
 
-    fn ahead(&self, count: usize) -> (&'a str, Pos) {
+    fn of(mut words: Vec<Word<'a>>, start: Pos) -> Words<'a> {
+        let end = match words.last() {
+            Some((word, pos)) => Pos(pos.0 + word.len() as u32),
+            None => start,
+        };
+        words.push(("", end));
+        Words { words, at: 0 }
+    }
+
+    /// A semicolon ends an instruction as the end of the line does.
+    pub fn instructions(&self) -> impl Iterator<Item = Words<'a>> {
+        let parts = self.rest().split(|&(word, _)| word == ";");
+        parts.map(|part| Words::of(part.to_vec(), self.pos()))
+    }
+
+    /// The words that have not been taken.
+    pub fn rest(&self) -> &[Word<'a>] {
+        &self.words[self.at..self.words.len() - 1]
+    }
+
+    pub fn replace_rest(&mut self, words: Vec<Word<'a>>) {
+        self.words.splice(self.at..self.words.len() - 1, words);
+    }
+
+    fn ahead(&self, count: usize) -> Word<'a> {
         self.words[(self.at + count).min(self.words.len() - 1)]
     }
 
@@ -134,7 +159,7 @@ fn length(text: &str) -> usize {
         name_length
     } else if text.starts_with('"') {
         string_length(text)
-    } else if ["<<", ">>", "<=", ">=", "==", "!="].iter().any(|pair| text.starts_with(pair)) {
+    } else if PAIRS.iter().any(|pair| text.starts_with(pair)) {
         2
     } else {
         text.ceil_char_boundary(1)

@@ -1,0 +1,61 @@
+//! Labs as textbooks and courses write them.
+mod common;
+use common::*;
+use predicates::str::contains;
+
+/// What `minic ARGS lab.tac` prints.
+fn on(args: &[&str], code: &str) -> String {
+    output(&[args, &[&Scratch::new().write("lab.tac", code)]].concat())
+}
+
+/// Checks that `code` is read as `own`, and that `own` is read as itself.
+#[track_caller]
+fn means(code: &str, own: &str) {
+    assert_eq!(on(&["ir"], code), own, "{code}");
+    assert_eq!(on(&["ir"], own), own);
+}
+
+#[track_caller]
+fn is_refused(code: &str, message: &str) {
+    let run = minic().args(["ir", "-x", "tac", "-"]).write_stdin(code).assert();
+    run.code(1).stdout("").stderr(contains(message));
+}
+
+#[test]
+fn assignments_have_many_spellings() {
+    means("\u{feff}x := minus c;\r\ny:=uminus x; z <- y mod 2;\r\n", "x = -c\ny = -x\nz = y % 2\n");
+    means("L1: x ← 2 × y\nx ← x − 1\nb = not x", "L1:\nx = 2 * y\nx = x - 1\nb = x == 0\n");
+}
+
+#[test]
+fn so_have_branches() {
+    for (code, own) in [
+        ("ifFalse x goto L", "if x == 0 goto L"),
+        ("iffalse x < y goto L", "if x >= y goto L"),
+        ("IfZ x Goto L;", "if x == 0 goto L"),
+        ("if (x) goto L", "if x != 0 goto L"),
+        ("if !(x ≤ -1) goto L", "if x > -1 goto L"),
+        ("if False x goto L", "if x == 0 goto L"),
+        ("IF x = y THEN GOTO L", "if x == y goto L"),
+        ("if x <> y then L else L", "if x != y goto L\ngoto L"),
+        ("go to L", "goto L"),
+    ] {
+        means(&format!("L: {code}"), &format!("L:\n{own}\n"));
+    }
+    is_refused("L: if !a < b goto L", "1:7: error");
+}
+
+#[test]
+fn the_new_words_are_still_names() {
+    for (code, own) in [
+        ("x = minus -1", "x = minus - 1"),
+        ("ifFalse = mod % div", "ifFalse = mod % div"),
+        ("param = not", "param = not"),
+        ("if then < jump goto else", "if then < jump goto else"),
+        ("if not goto else", "if not != 0 goto else"),
+        ("if i8 then goto else", "if i8 then != 0 goto else"),
+        ("x = i8[p]", "x = i8 [p]"),
+    ] {
+        means(&format!("else: {code}"), &format!("else:\n{own}\n"));
+    }
+}
