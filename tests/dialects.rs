@@ -59,3 +59,16 @@ fn the_new_words_are_still_names() {
         means(&format!("else: {code}"), &format!("else:\n{own}\n"));
     }
 }
+
+#[test]
+fn lines_may_have_numbers() {
+    let own = "i = 0\nL2:\nif i > 9 goto L5\ni = i + 1\ngoto L2\nL5:\n";
+    for style in ["(#)", "#:", "#)", "#.", "#", "00#:"] {
+        let lines = ["i = 0", "if i > 9 goto (5)", "i = i + 1", "goto 2"];
+        let line = |(n, text): (u32, &str)| style.replace('#', &n.to_string()) + " " + text + "\n";
+        means(&(1..).zip(lines).map(line).collect::<String>(), own);
+    }
+    means("100: goto 108\n104: L108: x = 1", "goto L108_\nL108:\nx = 1\nL108_:\n");
+    is_refused("1: x = 1\n2: goto 4", "2:9: error: no line starts with the number 4");
+    is_refused("1: x = 1\n1: x = 2", "2:1: error: the label '1' is already defined");
+}

@@ -3,6 +3,7 @@
 //!     x = 5 - y           IMM v2, 5
 //!                         SUB v0, v2, v1       x is v0, and y is v1
 
+use super::words::is_number;
 use crate::arith::Width;
 use crate::ast::GlobalId;
 use crate::ir::{Function, Inst, Label, Op, Reg};
@@ -13,11 +14,12 @@ use crate::toolbox::ir::runs::leading_params;
 use crate::types::Type;
 use std::collections::HashMap;
 
-struct LabelState<'a> {
-    name: &'a str,
+pub struct LabelState<'a> {
+    /// A name, or a line's number.
+    pub name: &'a str,
     /// Where it first appears.
-    pos: Pos,
-    is_placed: bool,
+    pub pos: Pos,
+    pub is_placed: bool,
 }
 
 #[derive(Default)]
@@ -32,7 +34,8 @@ pub struct Body<'a> {
     /// The name of each register that has one, and where it first appears.
     mentions: HashMap<Reg, (&'a str, Pos)>,
     labels: HashMap<&'a str, Label>,
-    label_states: Vec<LabelState<'a>>,
+    pub label_states: Vec<LabelState<'a>>,
+    pub line_numbers: Vec<u32>,
 }
 
 impl<'a> Body<'a> {
@@ -77,9 +80,28 @@ impl<'a> Body<'a> {
     /// The names of the labels, if all have been placed.
     pub fn label_names(&self) -> Result<Vec<String>> {
         if let Some(missing) = self.label_states.iter().find(|label| !label.is_placed) {
-            return fail(missing.pos, format!("there is no label '{}'", missing.name));
+            let LabelState { name, pos, .. } = *missing;
+            if is_number(name) {
+                return fail(
+                    pos,
+                    format!("no line starts with the number {name}, as in '{name}:'"),
+                );
+            }
+            return fail(pos, format!("there is no label '{name}'"));
         }
-        Ok(self.label_states.iter().map(|label| label.name.into()).collect())
+        Ok(self.label_states.iter().map(|label| self.printable(label.name)).collect())
+    }
+
+    /// Line 3 is called `L3`, unless another label is.
+    fn printable(&self, label: &str) -> String {
+        if !is_number(label) {
+            return label.into();
+        }
+        let mut name = format!("L{label}");
+        while self.labels.contains_key(&*name) {
+            name.push('_');
+        }
+        name
     }
 
     /// A function's variable may go unwritten on some path, as in C, but not on all.

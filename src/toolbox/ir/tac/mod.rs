@@ -12,6 +12,7 @@ mod dialect;
 pub mod lab;
 mod memory;
 pub mod naming;
+mod numbered;
 pub mod print;
 pub mod read;
 pub mod settle;

@@ -125,6 +125,7 @@ impl<'a> Reader<'a> {
 
     fn close(&mut self) -> Result<()> {
         let Some(mut body) = self.body.take() else { return Ok(()) };
+        body.finish_numbering()?;
         self.program.labels.insert(body.f.global, body.label_names()?);
         if body.f.insts.last().is_none_or(|last| last.op.falls_through()) {
             body.emit(I32, Op::Return(self.in_function.then_some(Operand::Imm(0))));

@@ -5,6 +5,7 @@
 //! No word is reserved: `goto` is a variable in `goto = 1`.
 
 use super::body::Body;
+use super::numbered::digits;
 use super::spelling::{Mark, OPERATORS};
 use super::symbols::Symbols;
 use super::words::{Words, is_name, is_number};
@@ -25,9 +26,10 @@ pub struct Statement<'r, 'a> {
 }
 
 impl Statement<'_, '_> {
-    /// line = (name ":")* instruction?
+    /// line = line-number? (name ":")* instruction?
     pub fn line(&mut self) -> Result<()> {
         self.body.pos = self.words.pos();
+        self.line_number()?;
         while is_name(self.words.peek(0)) && self.words.peek(1) == ":" {
             self.place_label()?;
         }
@@ -58,7 +60,7 @@ impl Statement<'_, '_> {
         }
     }
 
-    /// jump = "goto" name
+    /// jump = "goto" target
     fn jump(&mut self) -> Result<()> {
         let target = self.label()?;
         self.body.emit(I64, Op::Jump(target));
@@ -182,7 +184,7 @@ impl Statement<'_, '_> {
         Ok(Op::Binary { op: BinOp::MulHigh, dst, lhs, rhs })
     }
 
-    /// branch = ("if" | "ifFalse") mark? operand (comparison operand)? "goto" name ("else" jump)?
+    /// branch = ("if" | "ifFalse") mark? operand (comparison operand)? "goto" target ("else" jump)?
     fn branch(&mut self) -> Result<()> {
         let when = self.words.take() == "if";
         let mark = self.mark()?;
@@ -274,9 +276,20 @@ impl Statement<'_, '_> {
         self.body.place_label(name, pos)
     }
 
+    /// target = name | digits | "(" (name | digits) ")"
     pub fn label(&mut self) -> Result<Label> {
+        let is_enclosed = self.words.eat("(");
         let pos = self.words.pos();
-        let name = self.words.name("a label")?;
+        let name = match digits(self.words.peek(0)) {
+            Some(digits) => {
+                self.words.take();
+                digits
+            }
+            None => self.words.name("a label")?,
+        };
+        if is_enclosed {
+            self.words.expect(")")?;
+        }
         Ok(self.body.label(name, pos))
     }
 
