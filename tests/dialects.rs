@@ -72,3 +72,14 @@ fn lines_may_have_numbers() {
     is_refused("1: x = 1\n2: goto 4", "2:9: error: no line starts with the number 4");
     is_refused("1: x = 1\n1: x = 2", "2:1: error: the label '1' is already defined");
 }
+
+#[test]
+fn a_call_takes_the_last_params() {
+    means("param a\nparam 2\nparam b\nx := call f, 3", "x = call f(a, 2, b)\n");
+    means("PARAM a\nCALL f\ncall g, 0", "call f(a)\ncall g()\n");
+    let nested = "param a\na = 0\nparam b\nt1 = call g, 1\nparam t1\nx = call f, 2";
+    means(nested, "t0 = a\na = 0\nt1 = call g(b)\nx = call f(t0, t1)\n");
+    is_refused("param a\ncall f, 2", "2:9: error: this needs 2 of 'param x' above, not 1");
+    is_refused("param a\nparam b\ncall f, 1", "1:7: error: no call takes this 'param'");
+    is_refused("if a goto L\nparam a\nL: call f, 1", "'param' may be read before");
+}

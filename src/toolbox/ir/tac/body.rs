@@ -3,6 +3,7 @@
 //!     x = 5 - y           IMM v2, 5
 //!                         SUB v0, v2, v1       x is v0, and y is v1
 
+use super::calls::Argument;
 use super::words::is_number;
 use crate::arith::Width;
 use crate::ast::GlobalId;
@@ -36,6 +37,8 @@ pub struct Body<'a> {
     labels: HashMap<&'a str, Label>,
     pub label_states: Vec<LabelState<'a>>,
     pub line_numbers: Vec<u32>,
+    /// The `param`s that no call has taken yet.
+    pub waiting: Vec<Argument>,
 }
 
 impl<'a> Body<'a> {
@@ -57,6 +60,13 @@ impl<'a> Body<'a> {
             self.mentions.insert(reg, (name, pos));
             reg
         })
+    }
+
+    /// A new temporary, which only messages call by this `name`.
+    pub fn nameless(&mut self, name: &'a str, pos: Pos) -> Reg {
+        let reg = self.f.new_reg(Type::INT);
+        self.mentions.insert(reg, (name, pos));
+        reg
     }
 
     pub fn label(&mut self, name: &'a str, pos: Pos) -> Label {

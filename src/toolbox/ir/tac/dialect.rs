@@ -28,6 +28,8 @@ const KEYWORDS: &[(&str, &str)] = &[
     ("ifFalse", "iffalse if_false ifnot ifz"),
     ("goto", "goto jump jmp"),
     ("label", "label"),
+    ("param", "param arg"),
+    ("call", "call"),
     ("return", "return ret halt"),
 ];
 
@@ -75,6 +77,7 @@ fn value<'a>(words: &[Word<'a>]) -> Vec<Word<'a>> {
     match *words {
         [(word, pos), operand] if is_among(NEGATIONS, word) => vec![("-", pos), operand],
         [(word, pos), operand] if is_among("not !", word) => vec![operand, ("==", pos), ("0", pos)],
+        [(word, pos), ref rest @ ..] if is_among("call", word) => [&[("call", pos)], rest].concat(),
         [lhs, operator, rhs] => vec![lhs, translated(OPERATORS, operator), rhs],
         _ => words.to_vec(),
     }

@@ -125,6 +125,9 @@ impl<'a> Reader<'a> {
 
     fn close(&mut self) -> Result<()> {
         let Some(mut body) = self.body.take() else { return Ok(()) };
+        if let Some(argument) = body.waiting.first() {
+            return fail(argument.pos, "no call takes this 'param', as 'call f, 1' would");
+        }
         body.finish_numbering()?;
         self.program.labels.insert(body.f.global, body.label_names()?);
         if body.f.insts.last().is_none_or(|last| last.op.falls_through()) {

@@ -52,6 +52,7 @@ impl Statement<'_, '_> {
             _ if self.words.eat("return") => self.leave(),
             _ if self.words.eat("switch") => self.switch(),
             _ if self.words.eat("undef") => self.undef(),
+            _ if self.words.eat("param") => self.param(),
             "call" => self.call(),
             "copy" | "clear" => self.block(),
             _ if self.words.eat("slot") => self.slot(),
