@@ -83,3 +83,30 @@ fn a_call_takes_the_last_params() {
     is_refused("param a\nparam b\ncall f, 1", "1:7: error: no call takes this 'param'");
     is_refused("if a goto L\nparam a\nL: call f, 1", "'param' may be read before");
 }
+
+#[test]
+fn a_quadruple_is_an_instruction() {
+    for (code, own) in [
+        ("(+, a, -1, x)", "x = a + -1"),
+        ("MUL, a, b, x", "x = a * b"),
+        ("(mod, a, b, x)", "x = a % b"),
+        ("(<=, a, b, x)", "x = a <= b"),
+        ("(-, a, -, x)", "x = -a"),
+        ("(uminus, a, , x)", "x = -a"),
+        ("(:=, 5, _, x)", "x = 5"),
+        ("(j, _, _, L)", "goto L"),
+        ("j<, a, b, L", "if a < b goto L"),
+        ("(j=, a, b, L)", "if a == b goto L"),
+        ("(jge, a, b, L)", "if a >= b goto L"),
+        ("(jnz, a, _, L)", "if a != 0 goto L"),
+        ("(ifFalse, a, _, L)", "if a == 0 goto L"),
+        ("(param, a, _, _); (call, f, 1, x)", "x = call f(a)"),
+        ("(return, a, _, _)", "return a"),
+    ] {
+        means(&format!("L: {code}"), &format!("L:\n{own}\n"));
+    }
+    means("100 (j>, a, 0, 102)\n(101) (=, 0, _, a)", "if a > 0 goto L102\na = 0\nL102:\n");
+    is_refused("(+, a, b)", "1:1: error: a quadruple has four fields");
+    is_refused("(+, a, b, _)", "error");
+    is_refused("(+, a, _, x)", "error");
+}

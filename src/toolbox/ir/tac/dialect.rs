@@ -7,9 +7,11 @@
 //! stands is never respelt, and no new spelling can change what an old file means.
 
 use super::body::Body;
+use super::quadruple::{self, is_quadruple};
 use super::statement::Statement;
 use super::symbols::Symbols;
 use super::words::{Word, is_name};
+use crate::source::Result;
 
 /// Each of minic's signs, and what else is printed for it.
 const SIGNS: &[(&str, &str)] = &[
@@ -38,11 +40,12 @@ const OPERATORS: &[(&str, &str)] = &[("/", "div"), ("%", "mod")];
 const NEGATIONS: &str = "minus uminus neg";
 
 impl Statement<'_, '_> {
-    pub fn respell(&mut self) {
-        let respelt = respelt(self.words.rest());
+    pub fn respell(&mut self) -> Result<()> {
+        let respelt = respelt(self.words.rest())?;
         if respelt != self.words.rest() && !self.is_readable() {
             self.words.replace_rest(respelt);
         }
+        Ok(())
     }
 
     /// Reads the instruction into a function that is then thrown away.
@@ -57,8 +60,15 @@ impl Statement<'_, '_> {
     }
 }
 
-fn respelt<'a>(words: &[Word<'a>]) -> Vec<Word<'a>> {
-    let words: Vec<Word> = words.iter().map(|&word| translated(SIGNS, word)).collect();
+fn respelt<'a>(words: &[Word<'a>]) -> Result<Vec<Word<'a>>> {
+    let mut words: Vec<Word> = words.iter().map(|&word| translated(SIGNS, word)).collect();
+    if is_quadruple(&words) {
+        words = quadruple::instruction(&words)?;
+    }
+    Ok(instruction(words))
+}
+
+fn instruction(words: Vec<Word>) -> Vec<Word> {
     match words[..] {
         [] => words,
         [dst, ("=", pos), ref rest @ ..] | [dst, ("<", pos), ("-", _), ref rest @ ..] => {
@@ -128,6 +138,6 @@ fn translated<'a>(table: &[(&'static str, &str)], (word, pos): Word<'a>) -> Word
     }
 }
 
-fn is_among(list: &str, word: &str) -> bool {
+pub fn is_among(list: &str, word: &str) -> bool {
     list.split(' ').any(|each| each.eq_ignore_ascii_case(word))
 }

@@ -14,6 +14,7 @@ mod memory;
 pub mod naming;
 mod numbered;
 pub mod print;
+mod quadruple;
 pub mod read;
 pub mod settle;
 mod spelling;

@@ -33,7 +33,7 @@ impl Statement<'_, '_> {
         while is_name(self.words.peek(0)) && self.words.peek(1) == ":" {
             self.place_label()?;
         }
-        self.respell();
+        self.respell()?;
         self.instruction()?;
         self.end()
     }
