@@ -110,3 +110,19 @@ fn a_quadruple_is_an_instruction() {
     is_refused("(+, a, b, _)", "error");
     is_refused("(+, a, _, x)", "error");
 }
+
+#[test]
+fn a_fragment_of_temporaries_keeps_its_results() {
+    assert_eq!(on(&["opt"], "t1 = 5\nt2 = t1 + 1"), "t2 = 6\n");
+    assert_eq!(on(&["opt"], "t1 = a * 1\nt2 = t1 + b\nt3 = t1 - b"), "t2 = a + b\nt3 = a - b\n");
+    assert_eq!(on(&["run"], "t1 = 0\nL: t1 = t1 + 2\nif t1 < 5 goto L"), "t1 = 6\n");
+    assert_eq!(on(&["--target=risc", "-O"], "t1 = 5\nt2 = t1 + 1"), "load r1, 6\nstore t2, r1\n");
+    assert_eq!(on(&["opt"], "t1 = a + 1\nreturn a"), "return a\n");
+}
+
+#[test]
+fn a_temporary_that_is_never_written_is_an_input() {
+    assert_eq!(on(&["run", "t1=4", "t.2=5"], "x = t1 * t.2"), "t.2 = 5\nt1 = 4\nx = 20\n");
+    let code = "t2 = a + t1\nt3 = a + t1\nx = t2 * t3";
+    assert_eq!(on(&["opt"], code), "t2 = a + t1\nx = t2 * t2\n");
+}

@@ -43,7 +43,7 @@ fn a_malformed_file_gets_its_place_and_the_cause() {
         (b"x = 2147483648", "1:5: error: this number is not from -2147483648 to 2147483647"),
         (b"x = 1.5", "1:5: error: expected a whole number"),
         (b"x = f64 y", "1:5: error: floating-point"),
-        (b"x = 1\ny = t1", "2:5: error: 't1' may be read before it is given a value"),
+        (b"x = 1\ny = t1\nt1 = 2", "2:5: error: 't1' may be read before it is given a value"),
         (b"function f(a, a):", "1:15: error: there is already a parameter"),
         (b"function f(a):\nreturn b", "2:8: error: 'b' may be read before"),
         (b"call f()\nfunction f(a):", "1:1: error: too few arguments: 'f' takes 1"),

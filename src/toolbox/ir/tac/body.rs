@@ -69,6 +69,11 @@ impl<'a> Body<'a> {
         reg
     }
 
+    /// Each register that the text names, in no order.
+    pub fn spellings(&self) -> Vec<(Reg, &'a str)> {
+        self.regs.iter().map(|(&name, &reg)| (reg, name)).collect()
+    }
+
     pub fn label(&mut self, name: &'a str, pos: Pos) -> Label {
         *self.labels.entry(name).or_insert_with(|| {
             self.label_states.push(LabelState { name, pos, is_placed: false });

@@ -8,6 +8,7 @@
 //!                         ARG a;  ARG x;  RETURN
 
 use super::body::{Body, is_numbered};
+use super::fragment;
 use crate::abi::Place;
 use crate::arith::Width::I32;
 use crate::ast::GlobalId;
@@ -16,6 +17,7 @@ use crate::names::{EMPTY, Names};
 use crate::source::Result;
 use crate::toolbox::ir::crossing::read_first;
 use crate::types::Type;
+use std::collections::HashSet;
 
 /// Each exit names every variable. If that would take more ARGs than this, the exits are shared.
 const MOST_ARGS: usize = 10_000;
@@ -38,9 +40,11 @@ pub fn is_temporary(info: &RegInfo, names: &Names) -> bool {
 
 impl Lab {
     /// Gives the code its entry and its exits.
-    pub fn new(body: &mut Body, names: &Names) -> Result<Lab> {
+    pub fn new(body: &mut Body, names: &mut Names) -> Result<Lab> {
+        let promoted: HashSet<Reg> = fragment::promoted(body, names).into_iter().collect();
         let regs = &body.f.regs;
-        let is_variable = |reg: &Reg| !is_temporary(&regs[reg.index()], names);
+        let is_variable =
+            |reg: &Reg| !is_temporary(&regs[reg.index()], names) || promoted.contains(reg);
         let inputs = read_first(&body.f);
         if let Some(&temporary) = inputs.iter().find(|reg| !is_variable(reg)) {
             return body.unwritten(temporary);

@@ -9,6 +9,7 @@ mod body;
 mod calls;
 mod data;
 mod dialect;
+mod fragment;
 pub mod lab;
 mod memory;
 pub mod naming;

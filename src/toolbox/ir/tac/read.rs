@@ -143,7 +143,7 @@ impl<'a> Reader<'a> {
         if self.in_function {
             body.declare_variables()?;
         } else {
-            let lab = Lab::new(&mut body, &self.program.unit.names)?;
+            let lab = Lab::new(&mut body, &mut self.program.unit.names)?;
             for reg in &lab.variables {
                 body.f.regs[reg.index()].ty = Type::INT;
             }

@@ -20,6 +20,9 @@ pub fn lower(program: &Program, f: &Function, naming: &Naming, own: &str) -> Res
     for reg in Crossing::new(f, &Cfg::new(f)).regs {
         in_memory[reg.index()] = true;
     }
+    for reg in program.lab_of(f).iter().flat_map(|lab| &lab.variables) {
+        in_memory[reg.index()] = true;
+    }
     let values = HashMap::new();
     let mut lower = Lower { naming, own, in_memory, values, code: Vec::new(), ends_early: false };
     for (at, &inst) in f.insts.iter().enumerate() {
