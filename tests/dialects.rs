@@ -126,3 +126,18 @@ fn a_temporary_that_is_never_written_is_an_input() {
     let code = "t2 = a + t1\nt3 = a + t1\nx = t2 * t3";
     assert_eq!(on(&["opt"], code), "t2 = a + t1\nx = t2 * t2\n");
 }
+
+#[test]
+fn an_array_needs_no_declaration() {
+    means("t1 := 4 * i; x := a[t1]; b[8] := x", "t1 = 4 * i\nx = a[t1]\nb[8] = x\n");
+    means("(=[], a, i, x)\n(=, 1.0, _, copy[i])", "x = a[i]\ncopy[i] = 1\n");
+    is_refused("x = a[i]\ny = a", "2:5: error: 'a' is both an array and a number");
+    is_refused("function f(i):\nx = a[i]", "2:5: error: only code outside a function has arrays");
+    is_refused("x = a[-4]", "1:7: error: this number is not from 0 to 65535");
+}
+
+#[test]
+fn a_store_ends_the_reuse_of_a_load() {
+    let code = "x = a[i]\ny = a[i]\na[j] = 2\nz = a[i]\nt1 = 2 * 4\nb[t1] = z";
+    assert_eq!(on(&["opt"], code), "x = a[i]\ny = x\na[j] = 2\nz = a[i]\nb[8] = z\n");
+}

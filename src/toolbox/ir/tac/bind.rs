@@ -32,6 +32,9 @@ pub fn bind(program: &mut Program, arguments: &[String], is_listing: bool) -> Re
         }
         return Ok(());
     };
+    if !lab.arrays.is_empty() {
+        return Err(complaint("a lab with arrays can be shown, but not run"));
+    }
     let f = functions.iter_mut().find(|f| f.global == lab.global).expect("main is never dropped");
     let name = |f: &Function, reg: Reg| unit.names.text(f.regs[reg.index()].name);
     let values = values(arguments)?;

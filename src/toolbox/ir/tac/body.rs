@@ -13,7 +13,7 @@ use crate::source::{Pos, Result, fail};
 use crate::toolbox::ir::crossing::read_first;
 use crate::toolbox::ir::runs::leading_params;
 use crate::types::Type;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 pub struct LabelState<'a> {
     /// A name, or a line's number.
@@ -37,6 +37,8 @@ pub struct Body<'a> {
     labels: HashMap<&'a str, Label>,
     pub label_states: Vec<LabelState<'a>>,
     pub line_numbers: Vec<u32>,
+    /// The register that points to each array, and where that first appears.
+    pub arrays: BTreeMap<&'a str, (Reg, Pos)>,
     /// The `param`s that no call has taken yet.
     pub waiting: Vec<Argument>,
 }
@@ -60,6 +62,27 @@ impl<'a> Body<'a> {
             self.mentions.insert(reg, (name, pos));
             reg
         })
+    }
+
+    pub fn array(&mut self, name: &'a str, pos: Pos, names: &mut Names) -> Reg {
+        let (reg, _) = *self.arrays.entry(name).or_insert_with(|| {
+            (self.f.new_variable(Type::LONG, names.intern(name.as_bytes())), pos)
+        });
+        reg
+    }
+
+    /// Only a lab has arrays, and their names stand for nothing else.
+    pub fn check_arrays(&self, is_lab: bool) -> Result<()> {
+        for (name, &(_, pos)) in &self.arrays {
+            if !is_lab {
+                return fail(pos, "only code outside a function has arrays; use a 'slot' here");
+            }
+            if let Some(reg) = self.regs.get(name) {
+                let (_, other) = self.mentions[reg];
+                return fail(pos.max(other), format!("'{name}' is both an array and a number"));
+            }
+        }
+        Ok(())
     }
 
     /// A new temporary, which only messages call by this `name`.

@@ -10,7 +10,7 @@ use super::body::Body;
 use super::quadruple::{self, is_quadruple};
 use super::statement::Statement;
 use super::symbols::Symbols;
-use super::words::{Word, is_name};
+use super::words::{Word, is_name, is_number};
 use crate::source::Result;
 
 /// Each of minic's signs, and what else is printed for it.
@@ -73,6 +73,11 @@ fn instruction(words: Vec<Word>) -> Vec<Word> {
         [] => words,
         [dst, ("=", pos), ref rest @ ..] | [dst, ("<", pos), ("-", _), ref rest @ ..] => {
             [vec![dst, ("=", pos)], value(rest)].concat()
+        }
+        // The Dragon book fills its matrix with `0.0` and `1.0`.
+        [ref target @ .., ("]", end), ("=", sign), (value, pos)] if is_number(value) => {
+            let whole = value.strip_suffix(".0").unwrap_or(value);
+            [target, &[("]", end), ("=", sign), (whole, pos)]].concat()
         }
         [("go", pos), ("to", _), ref rest @ ..] => [&[("goto", pos)], rest].concat(),
         [first, ref rest @ ..] => match translated(KEYWORDS, first) {

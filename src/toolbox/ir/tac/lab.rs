@@ -10,9 +10,9 @@
 use super::body::{Body, is_numbered};
 use super::fragment;
 use crate::abi::Place;
-use crate::arith::Width::I32;
+use crate::arith::Width::{I32, I64};
 use crate::ast::GlobalId;
-use crate::ir::{Function, Inst, Op, Operand, Reg, RegInfo};
+use crate::ir::{Address, Base, Function, Inst, Op, Operand, Reg, RegInfo};
 use crate::names::{EMPTY, Names};
 use crate::source::Result;
 use crate::toolbox::ir::crossing::read_first;
@@ -29,6 +29,8 @@ pub struct Lab {
     pub variables: Vec<Reg>,
     /// The variables that an instruction may read first. Any other starts as 0, unless it is given.
     pub inputs: Vec<Reg>,
+    /// The registers that point to its arrays, in the order of their names.
+    pub arrays: Vec<Reg>,
     /// How many registers the code had when it was read.
     pub regs: usize,
 }
@@ -39,13 +41,22 @@ pub fn is_temporary(info: &RegInfo, names: &Names) -> bool {
 }
 
 impl Lab {
+    /// The array that `addr` lies in, if any.
+    pub fn array_at(&self, addr: Address) -> Option<Reg> {
+        self.arrays.iter().copied().find(|&array| addr.base == Base::Reg(array))
+    }
+
     /// Gives the code its entry and its exits.
     pub fn new(body: &mut Body, names: &mut Names) -> Result<Lab> {
         let promoted: HashSet<Reg> = fragment::promoted(body, names).into_iter().collect();
+        let arrays: Vec<Reg> = body.arrays.values().map(|&(reg, _)| reg).collect();
         let regs = &body.f.regs;
-        let is_variable =
-            |reg: &Reg| !is_temporary(&regs[reg.index()], names) || promoted.contains(reg);
-        let inputs = read_first(&body.f);
+        let is_variable = |reg: &Reg| {
+            promoted.contains(reg)
+                || !is_temporary(&regs[reg.index()], names) && !arrays.contains(reg)
+        };
+        let mut inputs = read_first(&body.f);
+        inputs.retain(|reg| !arrays.contains(reg));
         if let Some(&temporary) = inputs.iter().find(|reg| !is_variable(reg)) {
             return body.unwritten(temporary);
         }
@@ -73,8 +84,12 @@ impl Lab {
                 params.push(Inst { op: Op::Param { dst, place: place(index) }, width: I32, pos });
             }
         }
+        for (index, &dst) in (variables.len()..).zip(&arrays) {
+            params.push(Inst { op: Op::Param { dst, place: place(index) }, width: I64, pos });
+        }
+        body.f.restricted.clone_from(&arrays);
         body.f.insts.splice(0..0, params);
-        Ok(Lab { global: body.f.global, variables, inputs, regs: body.f.regs.len() })
+        Ok(Lab { global: body.f.global, variables, inputs, arrays, regs: body.f.regs.len() })
     }
 }
 

@@ -4,6 +4,7 @@
 //!     t.0 = a + b
 //!     return t.0
 
+pub mod arrays;
 pub mod bind;
 mod body;
 mod calls;

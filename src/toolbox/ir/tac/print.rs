@@ -5,6 +5,7 @@
 //!     CALL g                  t.0 = call g(1)
 //!     PARAM v1, rax
 
+use super::arrays::CELL_BYTES;
 use super::naming::Naming;
 use super::spelling::{Mark, operator};
 use crate::abi::{INTEGER_ARGUMENTS, Place, XMM0};
@@ -256,7 +257,22 @@ impl Printer<'_> {
         real.take_while(|inst| belongs(inst.op)).filter_map(shown).collect()
     }
 
-    fn memory(&self, Address { base, index, offset }: Address, volatile: bool) -> String {
+    /// `a[i]`, if `addr` is an element of a lab's array.
+    fn element(&self, addr: Address) -> Option<String> {
+        let array = self.program.lab_of(self.f)?.array_at(addr)?;
+        let offset = match addr.index {
+            None => (addr.offset / CELL_BYTES).to_string(),
+            Some((index, I32)) if addr.offset == 0 => self.reg(index, Mark::INT),
+            Some(_) => return None,
+        };
+        Some(format!("{}[{offset}]", self.name(array)))
+    }
+
+    fn memory(&self, addr: Address, volatile: bool) -> String {
+        if let Some(element) = self.element(addr) {
+            return element;
+        }
+        let Address { base, index, offset } = addr;
         let wide = Mark::of(I64);
         let mut text = match base {
             Base::Reg(reg) => self.reg(reg, wide),

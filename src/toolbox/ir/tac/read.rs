@@ -128,6 +128,7 @@ impl<'a> Reader<'a> {
         if let Some(argument) = body.waiting.first() {
             return fail(argument.pos, "no call takes this 'param', as 'call f, 1' would");
         }
+        body.check_arrays(!self.in_function)?;
         body.finish_numbering()?;
         self.program.labels.insert(body.f.global, body.label_names()?);
         if body.f.insts.last().is_none_or(|last| last.op.falls_through()) {

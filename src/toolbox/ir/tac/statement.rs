@@ -46,6 +46,7 @@ impl Statement<'_, '_> {
         match self.words.peek(0) {
             "" => Ok(()),
             _ if self.words.peek(1) == "=" => self.assignment(),
+            _ if self.is_element() => self.store_element(),
             _ if self.words.eat("label") => self.place_label(),
             _ if self.words.eat("goto") => self.jump(),
             "if" | "ifFalse" => self.branch(),
@@ -90,12 +91,15 @@ impl Statement<'_, '_> {
     }
 
     /// value = operand (operator operand)? | ("-" | "~") operand | "convert" "(" mark? operand ")"
-    ///       | "mulhigh" "(" operand "," operand ")" | call | load | "&" address
+    ///       | "mulhigh" "(" operand "," operand ")" | call | load | element | "&" address
     ///       | "rotate" "(" operand "," operand ")" | "swap" "(" operand ")"
     ///       | operand "?" operand ":" operand
     fn value(&mut self, dst: Reg, mark: Mark) -> Result<Op> {
         if self.is_memory() {
             return self.load(dst, mark);
+        }
+        if self.is_element() {
+            return self.load_element(dst, mark);
         }
         if self.words.peek(1) == "[" && self.words.eat("&") {
             return Ok(Op::Lea { dst, addr: self.address()? });

@@ -24,7 +24,9 @@ pub fn lower(program: &Program, f: &Function, naming: &Naming, own: &str) -> Res
         in_memory[reg.index()] = true;
     }
     let values = HashMap::new();
-    let mut lower = Lower { naming, own, in_memory, values, code: Vec::new(), ends_early: false };
+    let arrays = program.lab_of(f).map_or(&[][..], |lab| &lab.arrays);
+    let code = Vec::new();
+    let mut lower = Lower { naming, own, arrays, in_memory, values, code, ends_early: false };
     for (at, &inst) in f.insts.iter().enumerate() {
         let is_last = at + 1 == f.insts.len();
         if lower.inst(inst, is_last).is_none() {
@@ -41,6 +43,7 @@ pub fn lower(program: &Program, f: &Function, naming: &Naming, own: &str) -> Res
 struct Lower<'a> {
     naming: &'a Naming,
     own: &'a str,
+    arrays: &'a [Reg],
     in_memory: Vec<bool>,
     /// What each register that is not in memory holds.
     values: HashMap<Reg, Value>,
@@ -56,6 +59,8 @@ impl Lower<'_> {
         match op {
             // Parameters and a lab's variables are in memory already, under their names.
             Op::Param { dst, .. } if width == Width::I32 => self.in_memory[dst.index()] = true,
+            // The machine has no arrays, but the place to say so is where one is used.
+            Op::Param { dst, .. } if self.arrays.contains(&dst) => {}
             Op::Nop | Op::Undef(_) | Op::Arg { .. } => {}
             Op::Label(own) => {
                 self.values = HashMap::new();
