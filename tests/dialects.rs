@@ -141,3 +141,39 @@ fn a_store_ends_the_reuse_of_a_load() {
     let code = "x = a[i]\ny = a[i]\na[j] = 2\nz = a[i]\nt1 = 2 * 4\nb[t1] = z";
     assert_eq!(on(&["opt"], code), "x = a[i]\ny = x\na[j] = 2\nz = a[i]\nb[8] = z\n");
 }
+
+/// The loop of quicksort, from the Dragon book's chapter on optimisation.
+const PARTITION: &str = "(1) i = m-1\n(2) j = n\n(3) t1 = 4*n\n(4) v = a[t1]\n(5) i = i+1\n\
+    (6) t2 = 4*i\n(7) t3 = a[t2]\n(8) if t3<v goto (5)\n(9) j = j-1\n(10) t4 = 4*j\n\
+    (11) t5 = a[t4]\n(12) if t5>v goto (9)\n(13) if i>=j goto (23)\n(14) t6 = 4*i\n\
+    (15) x = a[t6]\n(16) t7 = 4*i\n(17) t8 = 4*j\n(18) t9 = a[t8]\n(19) a[t7] = t9\n\
+    (20) t10 = 4*j\n(21) a[t10] = x\n(22) goto (5)\n(23) t11 = 4*i\n(24) x = a[t11]\n\
+    (25) t12 = 4*i\n(26) t13 = 4*n\n(27) t14 = a[t13]\n(28) a[t12] = t14\n(29) t15 = 4*n\n\
+    (30) a[t15] = x\n";
+
+#[test]
+fn arrays_are_inputs_and_outputs() {
+    let expected = "i = 2\nj = 1\nm = 0\nn = 4\nv = 5\nx = 9\n\
+        a[0] = 2\na[4] = 1\na[8] = 5\na[12] = 7\na[16] = 9\n";
+    let dir = Scratch::new();
+    for code in [PARTITION, &on(&["opt"], PARTITION)] {
+        for level in ["-O0", "-O"] {
+            let args = [level, "m=0", "n=4", "a=7,1,9,2", "a[16]=5"];
+            assert_eq!(on(&[&["run"], &args[..]].concat(), code), expected);
+            on(&[&["-o", &dir.path("lab")], &args[..]].concat(), code);
+            assert_cmd::Command::new(dir.path("lab")).assert().success().stdout(expected);
+        }
+    }
+}
+
+#[test]
+fn offsets_do_not_overlap_and_are_checked() {
+    assert_eq!(on(&["run"], "a[0] = -1\na[1] = 2"), "a[0] = -1\na[1] = 2\n");
+    let dir = Scratch::new();
+    let file = dir.write("100%d.tac", "t1 = 4 * i\nx = a[t1]");
+    let message = "100%d.tac:2: error: a[-4] is outside the offsets 0 to 65535";
+    for run in [&["run"][..], &["run", "--native"]] {
+        minic().args(run).args([&file, "i=-1"]).assert().code(1).stderr(contains(message));
+    }
+    minic().args(["run", &file, "i=0", "a=1"]).assert().code(1).stderr(contains("is an array"));
+}

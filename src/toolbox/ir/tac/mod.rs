@@ -11,6 +11,7 @@ mod calls;
 mod data;
 mod dialect;
 mod fragment;
+mod harness;
 pub mod lab;
 mod memory;
 pub mod naming;
@@ -22,6 +23,7 @@ pub mod settle;
 mod spelling;
 mod statement;
 mod symbols;
+pub mod values;
 mod widen;
 mod words;
 

@@ -16,7 +16,7 @@ mod peephole;
 use crate::ir::{Function, Label, Reg};
 use crate::toolbox::base::message::complaint;
 use crate::toolbox::ir::program::Program;
-use crate::toolbox::ir::tac::naming::Naming;
+use crate::toolbox::ir::tac::{naming::Naming, values::Values};
 use crate::toolbox::report;
 
 /// What one instruction computed or loaded. Each is written once, and is dead by the next label.
@@ -64,7 +64,11 @@ pub fn compile(program: &Program, inputs: &[String], is_tidied: bool) -> Result<
         peephole::tidy(&mut code);
     }
     let mut text = String::new();
-    for (name, value) in crate::toolbox::ir::tac::bind::values(inputs)? {
+    let inputs = Values::parse(inputs)?;
+    if !inputs.cells.is_empty() {
+        return Err(complaint("the risc target has no arrays"));
+    }
+    for (name, value) in inputs.numbers {
         text += &format!("load r1, {value}\nstore {name}, r1\n");
     }
     Ok(text + &assign::assign(&code, values, own))
