@@ -177,3 +177,20 @@ fn offsets_do_not_overlap_and_are_checked() {
     }
     minic().args(["run", &file, "i=0", "a=1"]).assert().code(1).stderr(contains("is an array"));
 }
+
+#[test]
+fn an_unknown_form_is_shown_minics_spelling() {
+    for (code, model) in [
+        ("x = f(a)", "'x = call f(a, b)'"),
+        ("x := a + b * c", "'x = y + z'"),
+        ("x = a && b", "'x = y & z'"),
+        ("if a < b && c goto L", "'if x < y goto L'"),
+        ("x = a[i] + 1", "'x = a[t1]'"),
+        ("*p = x", "an array by its name"),
+        ("print x", "no input or output"),
+        ("BeginFunc 24;", "'function f(a, b):'"),
+        ("add r1, r2 => r3", "'x = y + z'"),
+    ] {
+        is_refused(code, &format!("; minic writes {model}"));
+    }
+}

@@ -14,6 +14,7 @@ mod fragment;
 mod harness;
 pub mod lab;
 mod memory;
+mod models;
 pub mod naming;
 mod numbered;
 pub mod print;

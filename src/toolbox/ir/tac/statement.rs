@@ -5,6 +5,7 @@
 //! No word is reserved: `goto` is a variable in `goto = 1`.
 
 use super::body::Body;
+use super::models::model;
 use super::numbered::digits;
 use super::spelling::{Mark, OPERATORS};
 use super::symbols::Symbols;
@@ -34,6 +35,7 @@ impl Statement<'_, '_> {
             self.place_label()?;
         }
         self.respell()?;
+        self.words.model = model(self.words.rest());
         self.instruction()?;
         self.end()
     }
@@ -58,7 +60,7 @@ impl Statement<'_, '_> {
             "copy" | "clear" => self.block(),
             _ if self.words.eat("slot") => self.slot(),
             _ if self.is_memory() => self.store(),
-            _ => self.words.expected("an instruction, such as 'x = y + z',"),
+            _ => self.words.expected("an instruction"),
         }
     }
 

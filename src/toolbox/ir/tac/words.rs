@@ -14,6 +14,8 @@ pub struct Words<'a> {
     /// The last is empty, and stands for the end of the line.
     words: Vec<Word<'a>>,
     at: usize,
+    /// How minic writes what this line seems to be, for messages. It may be empty.
+    pub model: &'static str,
 }
 
 impl<'a> Words<'a> {
@@ -40,7 +42,7 @@ impl<'a> Words<'a> {
             None => start,
         };
         words.push(("", end));
-        Words { words, at: 0 }
+        Words { words, at: 0, model: "" }
     }
 
     /// A semicolon ends an instruction as the end of the line does.
@@ -106,10 +108,14 @@ impl<'a> Words<'a> {
     }
 
     pub fn expected<T>(&self, what: &str) -> Result<T> {
-        match self.peek(0) {
-            "" => fail(self.pos(), format!("expected {what} at the end of the line")),
-            word => fail(self.pos(), format!("expected {what} before '{}'", word.escape_debug())),
+        let mut message = match self.peek(0) {
+            "" => format!("expected {what} at the end of the line"),
+            word => format!("expected {what} before '{}'", word.escape_debug()),
+        };
+        if !self.model.is_empty() {
+            message += &format!("; minic writes {}", self.model);
         }
+        fail(self.pos(), message)
     }
 
     pub fn name(&mut self, what: &str) -> Result<&'a str> {
