@@ -59,6 +59,46 @@ fn random_labs_keep_their_meaning() {
 }
 
 #[test]
+fn minic_runs_the_code_as_the_model_does() {
+    let dir = Scratch::new();
+    let inputs: Vec<String> = start().iter().map(|(name, it)| format!("{name}={it}")).collect();
+    for seed in 0..20 {
+        let code = risc("-O0", &random_lab(seed));
+        let mut args = vec!["run".to_string(), dir.write("lab.risc", &code)];
+        args.extend_from_slice(&inputs);
+        let mut memory = start();
+        for line in output(&args.iter().map(String::as_str).collect::<Vec<_>>()).lines() {
+            let (name, value) = line.split_once(" = ").unwrap();
+            // Every variable is printed, even one that this run did not store to.
+            if name != "_result" || simulate(&code).contains_key(name) {
+                memory.insert(name.into(), value.parse().unwrap());
+            }
+        }
+        assert_eq!(memory, simulate(&code), "seed {seed}:\n{code}");
+    }
+}
+
+#[test]
+fn code_written_by_hand_runs_or_is_told_its_slip() {
+    let run = |code: &str| minic().args(["run", "-x", "risc", "-"]).write_stdin(code).assert();
+    let by_hand = "\u{feff}LOAD R1, -3 ; minus\r\n\r\nL: mul r2,r1,r1\r\nstore r1, r2";
+    run(by_hand).success().stdout("r1 = 9\n");
+    for (code, message) in [
+        ("mov r1, 5", "1:1: error: there is no instruction 'mov', only load, store"),
+        ("load r5, x", "1:6: error: expected a register from r1 to r4"),
+        ("load r1, #5", "minic writes 'load r1, x' or 'load r1, 5'"),
+        ("store r1, x", "minic writes 'store x, r1'"),
+        ("add r1, r1, 1", "and loads a number or a variable first"),
+        ("load r1, 1\nadd r1, r1, r2", "2:13: error: 'r2' may be read before"),
+        ("load r1, 1\nload r2, r1", "'load' reads the variable 'r1', not the register"),
+        ("jmp end", "1:5: error: there is no label 'end'"),
+        ("load r1, 0\ndiv r1, r1, r1", "2:1: error: division by zero"),
+    ] {
+        run(code).code(1).stderr(predicates::str::contains(message));
+    }
+}
+
+#[test]
 fn the_example_and_simple_c_run_too() {
     let example = output(&["--target=risc", "-O", "examples/lab.tac", "a=1", "n=3"]);
     assert_eq!(simulate(&example)["sum"], 216);

@@ -99,18 +99,6 @@ pub fn load_inputs(options: &Options) -> Result<Vec<Unit>, String> {
     inputs.into_iter().map(|input| driver.load(input)).collect()
 }
 
-/// The name and the text of the one input, if it is three-address code.
-pub fn load_three_address(options: &Options) -> Result<Option<(String, Vec<u8>)>, String> {
-    if !options.inputs.iter().any(is_three_address) {
-        return Ok(None);
-    }
-    let [Input::File(path, _)] = files(options)[..] else {
-        return Err(complaint("a .tac file must be the only input"));
-    };
-    let name = if path == "-" { "<stdin>".into() } else { path.to_string_lossy().into() };
-    Ok(Some((name, read_source(path)?)))
-}
-
 /// For a subcommand that works on the syntax tree.
 pub fn need_tree(options: &Options) -> Result<(), String> {
     if options.inputs.iter().any(is_three_address) {
@@ -120,7 +108,7 @@ pub fn need_tree(options: &Options) -> Result<(), String> {
 }
 
 /// The inputs, without the linker's options among them.
-fn files(options: &Options) -> Vec<&Input> {
+pub fn files(options: &Options) -> Vec<&Input> {
     options.inputs.iter().filter(|input| !matches!(input, Input::Linker(_))).collect()
 }
 

@@ -33,7 +33,7 @@ print assembly, or build what -o names (the default command)
   --target risc     print code for a four-register teaching machine
   -w, -Werror       hide warnings; make them errors
 
-An input is C text, a file (.c .i .tac .s .o .a .so), or - for standard input.
+An input is C text, a file (.c .i .tac .risc .s .o .a .so), or - for stdin.
 Most other options of cc work too, such as -g, -fPIC, -shared, -std= and -MD.";
 
 pub const CC: &str = "\

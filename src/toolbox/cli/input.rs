@@ -6,6 +6,7 @@
 
 use super::options::{Command, Options};
 use crate::toolbox::base::message::complaint;
+use crate::toolbox::ir::tac::read::Syntax;
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
@@ -14,7 +15,7 @@ use std::path::{Path, PathBuf};
 pub enum Language {
     C,
     Preprocessed,
-    ThreeAddress,
+    ThreeAddress(Syntax),
     Assembly,
     /// An object or a library, which only the linker reads.
     Binary,
@@ -38,7 +39,7 @@ impl Options {
             return Err(unsupported(arg));
         }
         // A value for three-address code, such as `a=3`.
-        if self.language == Some(Language::ThreeAddress) && bytes.contains(&b'=') {
+        if matches!(self.language, Some(Language::ThreeAddress(_))) && bytes.contains(&b'=') {
             return Ok(Input::Text(bytes.into()));
         }
         let only_files = self.command == Command::Cc || self.language.is_some();
@@ -71,7 +72,7 @@ pub fn is_source(input: &Input) -> bool {
 }
 
 pub fn is_three_address(input: &Input) -> bool {
-    matches!(input, Input::File(_, Language::ThreeAddress))
+    matches!(input, Input::File(_, Language::ThreeAddress(_)))
 }
 
 pub fn is_binary(input: &Input) -> bool {
@@ -111,7 +112,8 @@ fn language_of(path: &Path) -> Option<Language> {
     match ending {
         "c" | "h" => Some(Language::C),
         "i" => Some(Language::Preprocessed),
-        "tac" | "TAC" => Some(Language::ThreeAddress),
+        "tac" | "TAC" => Some(Language::ThreeAddress(Syntax::Tac)),
+        "risc" | "RISC" => Some(Language::ThreeAddress(Syntax::Risc)),
         "s" => Some(Language::Assembly),
         "o" | "a" | "lo" => Some(Language::Binary),
         _ if unversioned.ends_with(".so") => Some(Language::Binary),
@@ -129,7 +131,8 @@ pub fn language_named(name: &OsStr) -> Result<Option<Language>, String> {
     match name.as_bytes() {
         b"c" => Ok(Some(Language::C)),
         b"cpp-output" => Ok(Some(Language::Preprocessed)),
-        b"tac" => Ok(Some(Language::ThreeAddress)),
+        b"tac" => Ok(Some(Language::ThreeAddress(Syntax::Tac))),
+        b"risc" => Ok(Some(Language::ThreeAddress(Syntax::Risc))),
         b"assembler" => Ok(Some(Language::Assembly)),
         b"none" => Ok(None),
         _ => Err(complaint(format!("the language '{}' is not supported", name.display()))),

@@ -1,17 +1,22 @@
 //! Takes the one input of a subcommand as far as IR.
 
 use super::driver;
-use super::input::is_three_address;
+use super::input::{Input, Language, is_three_address};
 use super::options::{Options, Stage};
+use super::read::read_source;
+use crate::toolbox::base::message::{complaint, say};
 use crate::toolbox::build::pipeline;
 use crate::toolbox::front::unit::Unit;
 use crate::toolbox::ir::crowd;
 use crate::toolbox::ir::program::Program;
-use crate::toolbox::ir::tac::{bind::bind, read::read};
+use crate::toolbox::ir::tac::bind::bind;
+use crate::toolbox::ir::tac::read::{Syntax, read};
+use crate::toolbox::ir::tac::risc::REGISTERS;
 use crate::toolbox::machines::run::expression;
 use crate::toolbox::opt::{self, Pass};
 use crate::toolbox::report;
 use crate::toolbox::x86::canary;
+use std::path::Path;
 
 /// Reads the input, and runs the passes that the options ask for.
 pub fn optimized(options: &Options) -> Result<Program, String> {
@@ -33,14 +38,37 @@ pub fn runnable(options: &Options) -> Result<Program, String> {
 }
 
 pub fn unoptimized(options: &Options) -> Result<Program, String> {
-    if let Some((name, text)) = driver::load_three_address(options)? {
-        let mut program = Program::default();
-        read(&mut program, &name, &text).map_err(|error| report::error(&program.unit, &error))?;
-        options.build.linkage.apply(&mut program.ast, options.build.optimize);
-        canary::declare_alarm(&mut program.ast, options.build.protect);
-        return Ok(program);
+    if !options.inputs.iter().any(is_three_address) {
+        return lowered(driver::load_only_input(options)?, options);
     }
-    lowered(driver::load_only_input(options)?, options)
+    let [Input::File(path, Language::ThreeAddress(syntax))] = driver::files(options)[..] else {
+        return Err(complaint("a .tac or .risc file must be the only input"));
+    };
+    let mut program = three_address(path, *syntax)?;
+    options.build.linkage.apply(&mut program.ast, options.build.optimize);
+    canary::declare_alarm(&mut program.ast, options.build.protect);
+    Ok(program)
+}
+
+pub fn three_address(path: &Path, syntax: Syntax) -> Result<Program, String> {
+    let name = if path == "-" { "<stdin>".into() } else { path.to_string_lossy() };
+    let mut program = Program::default();
+    let outcome = read(&mut program, &name, &read_source(path)?, syntax);
+    outcome.map_err(|error| report::error(&program.unit, &error))?;
+    if syntax == Syntax::Risc {
+        note_moves(&program);
+    }
+    Ok(program)
+}
+
+/// `load r2, r1` is right if a lab has a variable `r1`, but is more often meant as a move.
+fn note_moves(program: &Program) {
+    for input in program.lab.iter().flat_map(|lab| &lab.inputs) {
+        let name = program.unit.names.text(program.functions[0].regs[input.index()].name);
+        if REGISTERS.contains(&&*name) {
+            say(format!("minic: note: 'load' reads the variable '{name}', not the register"));
+        }
+    }
 }
 
 /// Each of the inputs, ready to run, and to print its value if it ends in one.

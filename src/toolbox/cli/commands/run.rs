@@ -16,7 +16,7 @@ pub const COMMAND: Subcommand = Subcommand {
 
   minic run '40+2'
   minic run main.c list.c -- ARGUMENT...
-  minic run lab.tac a=3 b=4
+  minic run lab.tac a=3 b=4        (or lab.risc)
   minic run --native -O a.c b.c
 
   --stack           run the bytecode that `minic stack` shows, not the IR

@@ -32,6 +32,8 @@ pub struct Body<'a> {
     /// The most bytes that the slots can take.
     pub frame: u64,
     regs: HashMap<&'a str, Reg>,
+    /// The teaching machine's registers and spill slots. A variable may have the same name.
+    scratch: HashMap<&'a str, Reg>,
     /// The name of each register that has one, and where it first appears.
     mentions: HashMap<Reg, (&'a str, Pos)>,
     labels: HashMap<&'a str, Label>,
@@ -90,6 +92,14 @@ impl<'a> Body<'a> {
         let reg = self.f.new_reg(Type::INT);
         self.mentions.insert(reg, (name, pos));
         reg
+    }
+
+    pub fn scratch(&mut self, name: &'a str, pos: Pos) -> Reg {
+        if !self.scratch.contains_key(name) {
+            let reg = self.nameless(name, pos);
+            self.scratch.insert(name, reg);
+        }
+        self.scratch[name]
     }
 
     /// Each register that the text names, in no order.

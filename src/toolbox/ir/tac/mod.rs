@@ -20,6 +20,7 @@ mod numbered;
 pub mod print;
 mod quadruple;
 pub mod read;
+pub mod risc;
 pub mod settle;
 mod spelling;
 mod statement;

@@ -15,8 +15,14 @@ use crate::toolbox::front::saved;
 use crate::toolbox::ir::program::Program;
 use crate::types::Type;
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Syntax {
+    Tac,
+    Risc,
+}
+
 /// Fills an empty `program`. Even after an error it has its source, for the message.
-pub fn read(program: &mut Program, name: &str, text: &[u8]) -> Result<()> {
+pub fn read(program: &mut Program, name: &str, text: &[u8], syntax: Syntax) -> Result<()> {
     let mut sources = Sources::default();
     let file = sources.add(name, without_splices(text));
     let reader = Reader { program, symbols: Symbols::default(), body: None, in_function: false };
@@ -27,7 +33,7 @@ pub fn read(program: &mut Program, name: &str, text: &[u8]) -> Result<()> {
         outcome = saved::check(file);
     }
     if outcome.is_ok() {
-        outcome = reader.file(file);
+        outcome = reader.file(file, syntax);
     }
     program.unit.sources = sources;
     outcome
@@ -59,11 +65,15 @@ struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    fn file(mut self, file: &'a File) -> Result<()> {
+    fn file(mut self, file: &'a File, syntax: Syntax) -> Result<()> {
         let mut start = file.start;
         for line in file.text.split(|&byte| byte == b'\n') {
-            for words in Words::new(line, start)?.instructions() {
-                self.line(words)?;
+            let words = Words::new(line, start)?;
+            let mut instructions = words.instructions();
+            match syntax {
+                Syntax::Tac => instructions.try_for_each(|words| self.line(words))?,
+                // In assembly, a semicolon starts a comment.
+                Syntax::Risc => instructions.take(1).try_for_each(|words| self.risc_line(words))?,
             }
             start += line.len() as u32 + 1;
         }
@@ -88,6 +98,11 @@ impl<'a> Reader<'a> {
                 self.statement(words).line()
             }
         }
+    }
+
+    fn risc_line(&mut self, words: Words<'a>) -> Result<()> {
+        self.open_lab(words.pos())?;
+        self.statement(words).risc_line()
     }
 
     fn statement(&mut self, words: Words<'a>) -> Statement<'_, 'a> {

@@ -29,15 +29,21 @@ pub struct Statement<'r, 'a> {
 impl Statement<'_, '_> {
     /// line = line-number? (name ":")* instruction?
     pub fn line(&mut self) -> Result<()> {
+        self.labels()?;
+        self.respell()?;
+        self.words.model = model(self.words.rest());
+        self.instruction()?;
+        self.end()
+    }
+
+    /// Reads what may come before an instruction.
+    pub fn labels(&mut self) -> Result<()> {
         self.body.pos = self.words.pos();
         self.line_number()?;
         while is_name(self.words.peek(0)) && self.words.peek(1) == ":" {
             self.place_label()?;
         }
-        self.respell()?;
-        self.words.model = model(self.words.rest());
-        self.instruction()?;
-        self.end()
+        Ok(())
     }
 
     pub fn end(&self) -> Result<()> {
@@ -342,7 +348,7 @@ impl Statement<'_, '_> {
         dst
     }
 
-    fn constant(&mut self, mark: Mark) -> Result<Option<i64>> {
+    pub fn constant(&mut self, mark: Mark) -> Result<Option<i64>> {
         if self.words.peek(0) != "-" && !is_number(self.words.peek(0)) {
             return Ok(None);
         }

@@ -11,7 +11,7 @@ use crate::ir::{Function, Inst, Label, Op, Operand, Reg};
 use crate::source::{Result, fail};
 use crate::toolbox::ir::crossing::Crossing;
 use crate::toolbox::ir::program::Program;
-use crate::toolbox::ir::tac::{lab::is_temporary, naming::Naming, print::Printer};
+use crate::toolbox::ir::tac::{lab::is_temporary, naming::Naming, print::Printer, risc::BRANCHES};
 use std::collections::HashMap;
 
 pub fn lower(program: &Program, f: &Function, naming: &Naming, own: &str) -> Result<Vec<Code>> {
@@ -159,15 +159,6 @@ impl Lower<'_> {
     }
 }
 
-/// The machine compares only signed numbers.
 fn branch(cond: Cond) -> Option<&'static str> {
-    match cond {
-        Cond::Eq => Some("beq"),
-        Cond::Ne => Some("bne"),
-        Cond::Lt => Some("blt"),
-        Cond::Le => Some("ble"),
-        Cond::Gt => Some("bgt"),
-        Cond::Ge => Some("bge"),
-        _ => None,
-    }
+    BRANCHES.iter().find(|&&(_, known)| known == cond).map(|&(name, _)| name)
 }
