@@ -51,7 +51,7 @@ pub fn overview() -> String {
     for command in SUBCOMMANDS {
         rows += &row(command.name, command.help);
     }
-    format!("{EXAMPLES}\n{rows}\n`minic COMMAND --help` lists a command's options.")
+    format!("{EXAMPLES}{rows}\n`minic COMMAND --help` lists a command's options.")
 }
 
 fn row(name: &str, help: &str) -> String {

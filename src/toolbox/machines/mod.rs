@@ -1,5 +1,6 @@
 //! Ways to run a program: the interpreter, the stack machine, the risc machine and the x86 itself.
 
+pub mod compare;
 pub mod native;
 pub mod risc;
 pub mod run;

@@ -3,6 +3,7 @@
 mod alloc;
 mod ast;
 mod bytes;
+mod compare;
 mod explain;
 mod ir;
 mod opt;
@@ -34,6 +35,7 @@ pub const SUBCOMMANDS: &[&Subcommand] = &[
     &explain::COMMAND,
     &stack::COMMAND,
     &run::COMMAND,
+    &compare::COMMAND,
 ];
 
 /// Writes a subcommand's result to the file that `-o` names, or else to standard output.
