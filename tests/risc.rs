@@ -59,6 +59,22 @@ fn random_labs_keep_their_meaning() {
 }
 
 #[test]
+fn fewer_registers_will_do() {
+    let dir = Scratch::new();
+    for seed in 0..40 {
+        let lab = random_lab(seed);
+        let (regs, unused) = [("--regs=2", "r3"), ("--regs=3", "r4")][seed as usize % 2];
+        let code = output(&["--target=risc", "-O", regs, &dir.write("lab.tac", &lab)]);
+        assert!(!code.contains(unused), "{code}");
+        assert_eq!(simulate(&code), meaning(&lab), "seed {seed}:\n{lab}\n{code}");
+    }
+    for regs in ["--regs=1", "--regs=5"] {
+        let run = minic().args(["--target=risc", regs, "1"]).assert();
+        run.code(1).stderr(predicates::str::contains("takes 2, 3 or 4"));
+    }
+}
+
+#[test]
 fn minic_runs_the_code_as_the_model_does() {
     let dir = Scratch::new();
     let inputs: Vec<String> = start().iter().map(|(name, it)| format!("{name}={it}")).collect();

@@ -13,6 +13,6 @@ pub fn run(options: &Options) -> Result<(), String> {
     }
     let program = load::optimized(options)?;
     let is_tidied = options.build.passes().iter().any(|pass| pass.is(MachinePass::Peephole));
-    let text = risc::compile(&program, &options.values, is_tidied)?;
+    let text = risc::compile(&program, &options.values, is_tidied, options.build.register_limit)?;
     deliver(options, &program.unit, text)
 }

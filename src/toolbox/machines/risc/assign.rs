@@ -1,7 +1,7 @@
-//! Gives values the four registers, and prints the code.
+//! Gives values the registers, and prints the code.
 //!
 //! No value lives past a label, so the future is a straight line and can be read off. When all
-//! four are taken, the value to give up is the one that is needed furthest ahead. It is stored
+//! are taken, the value to give up is the one that is needed furthest ahead. It is stored
 //! first, unless it can be loaded again from where it already is.
 //!
 //!     store _spill0, r2       r2 is wanted for something else
@@ -12,12 +12,11 @@ use super::{Code, Value};
 use std::collections::HashMap;
 use std::fmt::Write;
 
-const REGISTERS: usize = 4;
 /// The index of an instruction that never comes.
 const NEVER: usize = usize::MAX;
 
 /// The names that this makes up start with `own`.
-pub fn assign(code: &[Code], values: usize, own: &str) -> String {
+pub fn assign(code: &[Code], values: usize, own: &str, registers: usize) -> String {
     let mut reads = vec![Vec::new(); values];
     for (at, each) in code.iter().enumerate().rev() {
         for &value in each.reads() {
@@ -25,7 +24,7 @@ pub fn assign(code: &[Code], values: usize, own: &str) -> String {
         }
     }
     let mut machine = Machine {
-        registers: [None; REGISTERS],
+        registers: vec![None; registers],
         reads,
         homes: vec![None; values],
         spills: 0,
@@ -62,7 +61,7 @@ fn next_stores(code: &[Code]) -> Vec<usize> {
 }
 
 struct Machine<'a> {
-    registers: [Option<Value>; REGISTERS],
+    registers: Vec<Option<Value>>,
     /// For each value, the instructions that have yet to read it, with the last first.
     reads: Vec<Vec<usize>>,
     /// For each value, a place from which it can be loaded for as long as it is needed.
@@ -118,7 +117,7 @@ impl Machine<'_> {
     /// A register for `value`: the first that is free, or else the one that is needed last.
     fn take(&mut self, value: Value) -> String {
         let mut index = 0;
-        for other in 1..REGISTERS {
+        for other in 1..self.registers.len() {
             if self.next_read(other) > self.next_read(index) {
                 index = other;
             }

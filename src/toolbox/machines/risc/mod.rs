@@ -16,7 +16,7 @@ mod peephole;
 use crate::ir::{Function, Label, Reg};
 use crate::toolbox::base::message::complaint;
 use crate::toolbox::ir::program::Program;
-use crate::toolbox::ir::tac::{naming::Naming, values::Values};
+use crate::toolbox::ir::tac::{naming::Naming, risc::REGISTERS, values::Values};
 use crate::toolbox::report;
 
 /// What one instruction computed or loaded. Each is written once, and is dead by the next label.
@@ -52,8 +52,20 @@ impl Code {
     }
 }
 
-/// `inputs` are arguments such as `a=3`, and `is_tidied` asks for the peephole.
-pub fn compile(program: &Program, inputs: &[String], is_tidied: bool) -> Result<String, String> {
+/// `inputs` are arguments such as `a=3`, `is_tidied` asks for the peephole, and `limit` for fewer
+/// registers than there are.
+pub fn compile(
+    program: &Program,
+    inputs: &[String],
+    is_tidied: bool,
+    limit: Option<usize>,
+) -> Result<String, String> {
+    let registers = limit.unwrap_or(REGISTERS.len());
+    if !(2..=REGISTERS.len()).contains(&registers) {
+        return Err(complaint(
+            "for risc, '--regs' takes 2, 3 or 4: 'add' needs two, and it has four",
+        ));
+    }
     let f = only_function(program)?;
     let naming = &Naming::new(program, f);
     let own = &own_prefix(f, naming);
@@ -71,7 +83,7 @@ pub fn compile(program: &Program, inputs: &[String], is_tidied: bool) -> Result<
     for (name, value) in inputs.numbers {
         text += &format!("load r1, {value}\nstore {name}, r1\n");
     }
-    Ok(text + &assign::assign(&code, values, own))
+    Ok(text + &assign::assign(&code, values, own, registers))
 }
 
 /// The lab, or else the one function that there is.
