@@ -68,3 +68,18 @@ fn the_stack_machine_stops_at_faults() {
         minic().args(["run", "--stack", text]).assert().code(1).stderr(contains(message));
     }
 }
+
+#[test]
+fn constants_are_folded_when_asked() {
+    assert_eq!(output(&["stack", "-O", "1+2*3"]), "0: Push(7)\n1: Return\n");
+    assert!(output(&["stack", "-O", "-fno-fold", "1+2*3"]).contains("Mul"));
+    assert!(output(&["stack", "-O", "-w", "1/0"]).contains("Div"));
+    for (text, value) in [
+        ("int x = 1; (x ? 2 : 3) + 4", "6\n"),
+        ("int x = 0; -(x || 0) + -(x && 1) - 1", "-1\n"),
+        ("(char)200 + (_Bool)256 + (0u - 1) / 2", "2147483592\n"),
+        ("(-1 < 1u) + (1L << 40 >> 39) + ~0", "1\n"),
+    ] {
+        assert_eq!(output(&["run", "--stack", "-O", text]), value, "{text}");
+    }
+}

@@ -33,6 +33,11 @@ impl Settings {
         self.register_limit.unwrap_or(WHOLE_POOL)
     }
 
+    /// Whether `fold` is on. It is the one pass that the stack machine has too.
+    pub fn folds(&self) -> bool {
+        self.passes().iter().any(|pass| pass.name == "fold")
+    }
+
     pub fn passes(&self) -> Vec<&'static Pass> {
         opt::chosen(self.optimize, &self.pass_switches)
     }

@@ -45,7 +45,8 @@ fn run(options: &Options) -> Result<(), String> {
     if options.has("--stack") {
         let program = load::unoptimized(options)?;
         driver::need_tree(options)?;
-        let status = stack::execute(program, arguments, options.has("--trace"))?;
+        let folds = options.build.folds();
+        let status = stack::execute(program, arguments, options.has("--trace"), folds)?;
         process::exit(status);
     }
     if options.has("--trace") {

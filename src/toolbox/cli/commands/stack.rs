@@ -14,6 +14,7 @@ pub const COMMAND: Subcommand = Subcommand {
   minic stack 'int x = 2; x * x'
 
   --function NAME   show only this function
+  -O                work out operators on constants
 
 It covers integers, control flow and functions. Variables are slot numbers,
 parameters first. An operator shows its type unless that is int.
@@ -24,6 +25,6 @@ parameters first. An operator shows its type unless that is int.
 fn run(options: &Options) -> Result<(), String> {
     let mut program = load::unoptimized(options)?;
     driver::need_tree(options)?;
-    let text = stack::listing(&mut program, options.function())?;
+    let text = stack::listing(&mut program, options.function(), options.build.folds())?;
     deliver(options, &program.unit, text)
 }

@@ -3,6 +3,7 @@
 //!     1: JumpIfFalse(?)        is patched, when its label is placed at 4, to        1: JumpIfFalse(4)
 
 use super::bytecode::Inst;
+use super::fold::folded;
 use crate::source::Pos;
 
 #[derive(Clone, Copy)]
@@ -21,25 +22,37 @@ pub struct Builder {
     pub pos: Pos,
     targets: Vec<Target>,
     is_reachable: bool,
+    folds: bool,
+    /// Where the last label is. What is pushed above it may not be what a jump brings there.
+    last_label: usize,
 }
 
 impl Builder {
     /// The first `labels` labels are the source's own.
-    pub fn new(labels: usize, pos: Pos) -> Builder {
+    pub fn new(labels: usize, pos: Pos, folds: bool) -> Builder {
         Builder {
             code: Vec::new(),
             pos,
             targets: vec![Target::Ahead(Vec::new()); labels],
             is_reachable: true,
+            folds,
+            last_label: 0,
         }
     }
 
     /// Appends an instruction, unless nothing can reach it.
-    pub fn emit(&mut self, inst: Inst) {
-        if self.is_reachable {
-            self.code.push((inst, self.pos));
-            self.is_reachable = !matches!(inst, Inst::Jump(_) | Inst::Return);
+    pub fn emit(&mut self, mut inst: Inst) {
+        if !self.is_reachable {
+            return;
         }
+        if self.folds
+            && let Some((value, pushes)) = folded(&self.code[self.last_label..], inst)
+        {
+            self.code.truncate(self.code.len() - pushes);
+            inst = Inst::Push(value);
+        }
+        self.code.push((inst, self.pos));
+        self.is_reachable = !matches!(inst, Inst::Jump(_) | Inst::Return);
     }
 
     pub fn label(&mut self) -> Label {
@@ -63,6 +76,7 @@ impl Builder {
     /// Places a label to which no later instruction will jump.
     pub fn patch(&mut self, label: Label) {
         let here = self.code.len();
+        self.last_label = here;
         let before = std::mem::replace(&mut self.targets[label.0], Target::At(here));
         let Target::Ahead(waiting) = before else { return };
         for jump in waiting {

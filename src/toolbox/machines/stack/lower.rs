@@ -13,10 +13,10 @@ use crate::source::{Result, fail};
 use crate::switches::Cases;
 use crate::types::Type;
 
-pub fn lower(ast: &Ast, definition: &Definition) -> Result<Chunk> {
+pub fn lower(ast: &Ast, definition: &Definition, folds: bool) -> Result<Chunk> {
     let mut lower = Lower {
         ast,
-        out: Builder::new(definition.labels as usize, definition.end),
+        out: Builder::new(definition.labels as usize, definition.end, folds),
         slots: definition.locals.len(),
         break_to: None,
         continue_to: None,

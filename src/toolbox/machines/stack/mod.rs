@@ -6,6 +6,7 @@
 
 mod builder;
 mod bytecode;
+mod fold;
 mod lower;
 mod vm;
 
@@ -18,9 +19,9 @@ use std::fmt::Write;
 use vm::Vm;
 
 /// The bytecode of the function that is `wanted`, or else of all.
-pub fn listing(program: &mut Program, wanted: Option<&str>) -> Result<String, String> {
+pub fn listing(program: &mut Program, wanted: Option<&str>, folds: bool) -> Result<String, String> {
     expression::uncut(program);
-    let chunks = compile(program, wanted)?;
+    let chunks = compile(program, wanted, folds)?;
     let mut out = String::new();
     for chunk in &chunks {
         if !out.is_empty() {
@@ -41,10 +42,11 @@ pub fn execute(
     mut program: Program,
     arguments: &[Vec<u8>],
     is_traced: bool,
+    folds: bool,
 ) -> Result<i32, String> {
     let last = expression::uncut(&mut program);
     let ast = &program.ast;
-    let chunks = compile(&program, None)?;
+    let chunks = compile(&program, None, folds)?;
     let main = run::find_main(ast)?;
     // The host lends its memory and its library, and runs no IR.
     let mut vm = Vm::new(Machine::new(std::slice::from_ref(&program)), &chunks);
@@ -71,7 +73,7 @@ fn conclude(vm: &mut Vm, result: i64, last: Option<NodeId>) -> stop::Result<i64>
 }
 
 /// The functions that a header defines in vain are left out, and so may use anything.
-fn compile(program: &Program, only: Option<&str>) -> Result<Vec<Chunk>, String> {
+fn compile(program: &Program, only: Option<&str>, folds: bool) -> Result<Vec<Chunk>, String> {
     let ast = &program.ast;
     let mut is_wanted = vec![false; ast.globals.len()];
     for function in program.shown(only)? {
@@ -80,7 +82,7 @@ fn compile(program: &Program, only: Option<&str>) -> Result<Vec<Chunk>, String> 
     let mut chunks = Vec::new();
     for definition in &ast.definitions {
         if is_wanted[definition.global.index()] {
-            let chunk = lower::lower(ast, definition);
+            let chunk = lower::lower(ast, definition, folds);
             chunks.push(chunk.map_err(|error| report::error(&program.unit, &error))?);
         }
     }
