@@ -1,6 +1,6 @@
 //! What a program can observe besides its results: floating-point flags, and volatile accesses.
 mod common;
-use common::{output, pass_names, status};
+use common::{minic, output, pass_names, status};
 
 /// `-O2`, and then each pass alone.
 fn optimisations() -> Vec<String> {
@@ -77,7 +77,9 @@ fn no_pass_removes_merges_or_moves_a_volatile_access() {
         }
         kinds
     };
-    for flag in optimisations() {
+    // `ir` refuses the passes that work on assembly.
+    let is_about_ir = |flag: &String| minic().args(["ir", flag, "1"]).ok().is_ok();
+    for flag in optimisations().into_iter().filter(is_about_ir) {
         let expected = "load load store store load store load store load if load if ";
         assert_eq!(accesses(&flag), expected, "{flag}");
     }

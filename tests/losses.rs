@@ -101,7 +101,7 @@ fn the_interpreters_report_output_that_was_lost() {
     let dir = project();
     for command in [&["run"][..], &["run", "--stack"]] {
         fails(call(&dir, command, &["40+2"]).stdout(full_disk()), "standard output: No space left");
-        fails(&mut call(&dir, command, &["40+2", "-o", "out"]), "takes no '-o'");
+        fails(&mut call(&dir, command, &["40+2", "-o", "out"]), "no use for '-o'");
         let ran = call(&dir, command, &["40+2"]).stdout(closed_pipe()).output().unwrap();
         assert!(ran.status.success() && ran.stderr.is_empty());
     }

@@ -19,7 +19,7 @@ const VIEWS: &str = "tokens,ast,ast --dot,ir,ir --raw,ir --dot,alloc,alloc --dot
 /// Refusals of a whole input, which have no place to point to.
 const PLACELESS: [&str; 9] = [
     "no value for the input",
-    "'printf' cannot be defined here",
+    "cannot be defined beside a lab",
     "only code outside a function has inputs",
     "no function to explain",
     "so it takes one function",
@@ -74,9 +74,12 @@ fn call(dir: &Scratch, sample: &Sample, command: &str) -> Output {
     let is_run = command.starts_with("run");
     let name = sample.args.split(' ').next().filter(|&name| name != "-").unwrap_or("input");
     let input = std::fs::File::open(dir.write(name, &sample.text)).unwrap();
+    // Only a command that makes a whole program takes a lab's inputs.
+    let takes_values = is_run || command.starts_with('-') || command.starts_with("compile");
+    let args = sample.args.split(' ').filter(|arg| takes_values || !arg.contains('='));
     Command::new("prlimit")
         .args([if is_run { "--cpu=1:2" } else { "--cpu=60:61" }, "--core=0", MINIC])
-        .args(command.split(' ').chain(sample.args.split(' ')))
+        .args(command.split(' ').chain(args))
         .current_dir(&dir.0)
         .stdin(input)
         .stdout(if is_run { Stdio::null() } else { Stdio::piped() })
@@ -140,7 +143,15 @@ fn case(seed: u64, groups: &[Vec<Sample>]) -> (Sample, [String; 2]) {
         0 => random.pick(&["run", "run", "run --stack"]),
         _ => random.pick(&VIEWS.split(',').collect::<Vec<_>>()),
     };
-    (sample, [format!("{level}{extra}"), format!("{other} {level}{extra}")])
+    let flags = match other {
+        "tokens" | "ast" | "ast --dot" => String::new(),
+        "compile -E" | "compile -fverbose-asm" => format!(" {level}{extra}"),
+        "ir --raw" | "alloc" | "alloc --dot" | "opt --trace" | "explain" if extra != " -g" => {
+            format!(" {level}{extra}")
+        }
+        _ => format!(" {level}"),
+    };
+    (sample, [format!("{level}{extra}"), format!("{other}{flags}")])
 }
 
 #[test]

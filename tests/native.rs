@@ -85,7 +85,7 @@ fn what_cannot_be_run_is_named() {
     native(&["int nowhere(void); int main(void) { return nowhere(); }"]).code(1).stderr(absent);
     native(&["int f(void) { return 1; }"]).code(1).stderr(contains("no function 'main'"));
     native(&["1", "-lz"]).code(1).stderr(contains("'-lz' needs a linker"));
-    native(&["1", "--stack"]).code(1).stderr(contains("takes no '--stack'"));
+    native(&["1", "--stack"]).code(1).stderr(contains("no use for '--stack'"));
 }
 
 #[test]

@@ -40,7 +40,7 @@ const BARE_WITH_VALUE: &str = "\
 const FOR_PREPROCESSOR: &str = "\
     -D* -U* -I* -iquote* -isystem* -idirafter* -include* -nostdinc -P -MD -MMD -MF* -MP -MT* -MQ*";
 
-fn listed(list: &str, arg: &str) -> bool {
+pub fn listed(list: &str, arg: &str) -> bool {
     list.split(' ').any(|flag| match flag.strip_suffix('*') {
         Some(start) => arg.starts_with(start),
         None => arg == flag,

@@ -9,6 +9,7 @@ mod depend;
 mod driver;
 mod flags;
 mod help;
+mod honour;
 mod input;
 mod load;
 mod options;
@@ -50,6 +51,7 @@ fn obey() -> Result<(), String> {
     if options.verbose && options.inputs.is_empty() {
         return Ok(());
     }
+    honour::check(&options)?;
     match options.command {
         Command::Compile | Command::Cc if options.risc => commands::risc::run(&options),
         Command::Compile | Command::Cc => driver::build(&options),

@@ -52,6 +52,8 @@ pub struct Options {
     pub command: Command,
     /// The subcommand's own options, each with its value if it takes one.
     pub own: Vec<(&'static str, String)>,
+    /// The other options as they were spelt, without any value that came as the next argument.
+    pub given: Vec<String>,
     pub inputs: Vec<Input>,
     /// What follows `--`, for the program that a subcommand runs.
     pub program_arguments: Vec<Vec<u8>>,
@@ -107,6 +109,7 @@ impl Options {
         let mut for_preprocessor = Vec::new();
         while let Some(arg) = args.next() {
             if arg == "--" && matches!(options.command, Command::Other(_)) {
+                options.given.push("--".into());
                 options.program_arguments = args.map(OsString::into_encoded_bytes).collect();
                 break;
             }
@@ -128,19 +131,29 @@ impl Options {
     /// Obeys `arg` if it is an option, and else adds it to the inputs.
     fn argument(&mut self, arg: &OsStr, rest: Rest) -> Result<(), String> {
         let text = arg.to_string_lossy();
-        if self.own_option(&text, rest)? || self.bare_linker_option(arg, rest)? {
+        if self.own_option(&text, rest)? {
             return Ok(());
         }
-        if flags::is_for_linker(&text) {
-            self.inputs.push(Input::Linker(arg.into()));
-            return Ok(());
-        }
-        if self.switch(&text) || self.with_value(arg, rest)? {
+        if self.shared_option(arg, rest)? {
+            self.given.push(text.into());
             return Ok(());
         }
         let input = self.input(arg)?;
         self.inputs.push(input);
         Ok(())
+    }
+
+    /// Obeys `arg` if it is an option that is no one command's own.
+    fn shared_option(&mut self, arg: &OsStr, rest: Rest) -> Result<bool, String> {
+        let text = arg.to_string_lossy();
+        if self.bare_linker_option(arg, rest)? {
+            return Ok(true);
+        }
+        if flags::is_for_linker(&text) {
+            self.inputs.push(Input::Linker(arg.into()));
+            return Ok(true);
+        }
+        Ok(self.switch(&text) || self.with_value(arg, rest)?)
     }
 
     /// Adds what is known only once the whole command line has been read.
@@ -163,6 +176,7 @@ impl Options {
             if !is_obeyed {
                 return Err(unsupported(arg));
             }
+            self.given.push(text.to_string());
             // To the preprocessor itself, these two also name the file.
             if text == "-MD" || text == "-MMD" {
                 self.with_value("-MF".as_ref(), &mut words)?;

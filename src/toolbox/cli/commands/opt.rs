@@ -39,7 +39,7 @@ fn run(options: &Options) -> Result<(), String> {
 
 fn passes(program: &Program, options: &Options) -> Result<Vec<&'static Pass>, String> {
     let Some(list) = options.value("--passes") else {
-        return Ok(load::passes(program, options, true));
+        return Ok(load::passes(program, options, options.build.optimize || !options.has_level));
     };
     let unknown = |name| {
         let line = |pass: &Pass| format!("\n  {:10} {}", pass.name, pass.about);
@@ -47,5 +47,13 @@ fn passes(program: &Program, options: &Options) -> Result<Vec<&'static Pass>, St
         complaint(format!("there is no pass '{name}'; the passes are:{known}"))
     };
     let names = list.split(',').map(str::trim).filter(|name| !name.is_empty());
-    names.map(|name| opt::named(name).ok_or_else(|| unknown(name))).collect()
+    let mut passes = Vec::new();
+    for name in names {
+        let pass = opt::named(name).ok_or_else(|| unknown(name))?;
+        if pass.works_on_assembly() && !options.has("--trace") {
+            return Err(complaint(format!("'{name}' works on assembly, which '--trace' shows")));
+        }
+        passes.push(pass);
+    }
+    Ok(passes)
 }

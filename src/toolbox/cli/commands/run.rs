@@ -35,13 +35,11 @@ leaks get a warning. With -O, only accesses, division and recursion are checked.
 };
 
 fn run(options: &Options) -> Result<(), String> {
-    if options.output.is_some() {
-        return Err(complaint("'run' writes no file, so it takes no '-o'; use '>' instead"));
-    }
-    if options.has("--native") {
-        return run_native(options);
-    }
+    refuse_libraries(options)?;
     let arguments = &options.program_arguments;
+    if options.has("--native") {
+        return native::execute(load::all_runnable(options)?, &options.build, arguments);
+    }
     if options.has("--stack") {
         let program = load::unoptimized(options)?;
         driver::need_tree(options)?;
@@ -63,12 +61,7 @@ fn run(options: &Options) -> Result<(), String> {
 /// The linker's options that ask for no more than glibc's libc and libm hold.
 const BUILT_IN: [&str; 6] = ["-lc", "-lm", "-ldl", "-lrt", "-lpthread", "-pthread"];
 
-fn run_native(options: &Options) -> Result<(), String> {
-    if options.has("--stack") || options.has("--trace") {
-        return Err(complaint(
-            "'--native' runs machine code, so it takes no '--stack' or '--trace'",
-        ));
-    }
+fn refuse_libraries(options: &Options) -> Result<(), String> {
     for input in &options.inputs {
         if let Input::Linker(option) = input
             && !BUILT_IN.iter().any(|known| option == known)
@@ -77,5 +70,5 @@ fn run_native(options: &Options) -> Result<(), String> {
             return Err(complaint(format!("'{option}' needs a linker; build a program with '-o'")));
         }
     }
-    native::execute(load::all_runnable(options)?, &options.build, &options.program_arguments)
+    Ok(())
 }
