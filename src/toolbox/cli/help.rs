@@ -11,8 +11,7 @@ minic, a small C compiler for x86-64 Linux
   minic -O prog.c -o prog      build an optimised program
   minic run '40+2'             interpret it instead
 
-usage: minic [COMMAND] [OPTION...] INPUT...
-An INPUT is C text, a file, or - for standard input.
+usage: minic [COMMAND] [OPTION...] INPUT...   (C text, a file, or - for stdin)
 ";
 
 pub const COMPILE: &str = "\

@@ -87,6 +87,7 @@ const ROWS: &[Row] = &[
     row("ir --dot", &[IR, &[Output]], "--function --target*"),
     row("ir --raw", &[IR, &[Registers, Output]], "--function"),
     row("ir", &[IR, &[Output]], "--target*"),
+    row("flow", &[IR, &[Output]], ""),
     row("opt --passes --trace", &[READING, &[Registers, Output]], "--function"),
     row("opt --passes", &[READING, &[Output]], "--function"),
     row("opt --trace", &[CODE, &[Output]], "--function"),

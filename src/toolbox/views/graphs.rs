@@ -17,35 +17,49 @@ pub fn control_flow(program: &Program, functions: &[&Function]) -> String {
     for f in functions {
         let cfg = Cfg::new(f);
         let printer = Printer { program, f, naming: &Naming::new(program, f) };
-        let mut lines = printer.lines().into_iter().peekable();
+        let mut labels = lines_by_block(&printer, &cfg);
+        labels[0].insert(0, "(entry)".into());
         let title = if program.lab_of(f).is_some() { String::new() } else { printer.heading() };
         graph.open(&title);
-        for block in cfg.blocks() {
-            let insts = cfg.insts(block);
-            let mut texts = Vec::new();
-            if block == 0 {
-                texts.push("(entry)".into());
-            }
-            while let Some((_, text)) = lines.next_if(|(at, _)| insts.contains(at)) {
-                texts.push(text);
-            }
-            if texts.is_empty() {
-                texts.push("(empty)".into());
-            }
-            let style = if cfg.is_reachable(block) { "" } else { " style=dashed" };
-            graph.node(first + block, &texts, style);
-            let last = f.insts[insts].last().map(|inst| inst.op);
-            let is_fork = matches!((last, &cfg.succs[block]), (Some(Op::Branch { .. }), [_, _]));
-            for &succ in &cfg.succs[block] {
-                let answer = if succ == block + 1 { "no" } else { "yes" };
-                let label = if is_fork { answer } else { "" };
-                graph.edge(first + block, first + succ, label);
-            }
-        }
+        draw_blocks(&mut graph, first, f, &cfg, labels);
         graph.close();
         first += cfg.blocks().len();
     }
     graph.finish()
+}
+
+/// The three-address code of each block.
+pub fn lines_by_block(printer: &Printer, cfg: &Cfg) -> Vec<Vec<String>> {
+    let mut blocks = vec![Vec::new(); cfg.blocks().len()];
+    for (at, text) in printer.lines() {
+        let block = cfg.starts.partition_point(|&start| start <= at) - 1;
+        blocks[block].push(text);
+    }
+    blocks
+}
+
+/// A node for each block, numbered from `first`, and the edges between them.
+pub fn draw_blocks(
+    graph: &mut Graph,
+    first: usize,
+    f: &Function,
+    cfg: &Cfg,
+    labels: Vec<Vec<String>>,
+) {
+    for (block, mut texts) in labels.into_iter().enumerate() {
+        if texts.is_empty() {
+            texts.push("(empty)".into());
+        }
+        let style = if cfg.is_reachable(block) { "" } else { " style=dashed" };
+        graph.node(first + block, &texts, style);
+        let last = f.insts[cfg.insts(block)].last().map(|inst| inst.op);
+        let is_fork = matches!((last, &cfg.succs[block]), (Some(Op::Branch { .. }), [_, _]));
+        for &succ in &cfg.succs[block] {
+            let answer = if succ == block + 1 { "no" } else { "yes" };
+            let label = if is_fork { answer } else { "" };
+            graph.edge(first + block, first + succ, label);
+        }
+    }
 }
 
 /// Each register has a colour, so no edge joins two nodes of one colour. Spilled values have none.

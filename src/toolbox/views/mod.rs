@@ -7,6 +7,7 @@ pub mod bytes;
 mod chart;
 mod dot;
 pub mod explain;
+pub mod flow;
 pub mod graphs;
 pub mod opt;
 pub mod raw;

@@ -5,6 +5,7 @@ mod ast;
 mod bytes;
 mod compare;
 mod explain;
+mod flow;
 mod ir;
 mod opt;
 pub mod risc;
@@ -29,6 +30,7 @@ pub const SUBCOMMANDS: &[&Subcommand] = &[
     &tokens::COMMAND,
     &ast::COMMAND,
     &ir::COMMAND,
+    &flow::COMMAND,
     &opt::COMMAND,
     &alloc::COMMAND,
     &bytes::COMMAND,

@@ -1,0 +1,75 @@
+//! `minic flow`, on examples that were worked by hand.
+mod common;
+use common::*;
+
+/// A loop around a fork, as textbooks draw it to explain reaching definitions.
+const LOOP: &str = "\
+start: i = m - 1
+j = n
+a = u1
+top: i = i + 1
+j = j - 1
+if i > j goto join
+a = u2
+join: i = u3
+if j > 0 goto top
+";
+
+fn flow(lab: &str, options: &[&str]) -> String {
+    let dir = Scratch::new();
+    output(&[&["flow", &dir.write("lab.tac", lab)], options].concat())
+}
+
+#[track_caller]
+fn assert_has(report: &str, part: &str) {
+    assert!(report.contains(part), "no\n{part}\nin\n{report}");
+}
+
+#[test]
+fn a_loop_around_a_fork() {
+    let report = flow(LOOP, &[]);
+    assert_has(&report, "    B2  from {B1, B4}  to {B3, B4}\n      top:\n      i = i + 1\n");
+    let expected = "  dominator tree:
+    B0
+      B1
+        B2
+          B3
+          B4
+            B5
+  dominance frontiers:
+    B0 : {}
+    B1 : {}
+    B2 : {B2}
+    B3 : {B4}
+    B4 : {B2}
+    B5 : {}
+  loop tree:
+    header B2, latches {B4}, body {B2, B3, B4}
+";
+    assert_has(&report, expected);
+}
+
+#[test]
+fn an_inner_loop_is_indented_and_a_cycle_with_two_ways_in_is_no_loop() {
+    let nest = flow("a: x = 1\nb: if x < y goto b\nif y < z goto a\n", &[]);
+    let outer = "    header B1, latches {B3}, body {B1, B2, B3}\n";
+    assert_has(&nest, &format!("{outer}      header B2, latches {{B2}}, body {{B2}}\n"));
+    let tangle = flow("if x < y goto b\na: x = 1\nb: if y < z goto a\n", &[]);
+    assert_has(&tangle, "  loop tree:\n    irreducible: ");
+    assert!(!tangle.contains("header"), "{tangle}");
+}
+
+#[test]
+fn one_function_is_shown_before_or_after_the_passes() {
+    let text = "int g(void) { return 1; } int f(int n) { while (0) n++; return n; }";
+    let report = output(&["flow", "-O", "--function", "f", text]);
+    assert!(report.starts_with("f:\n") && report.ends_with("  loop tree: none\n"), "{report}");
+}
+
+#[test]
+fn thousands_of_overlapping_loops_are_refused() {
+    let each = |text: &str| String::from_iter((0..2000).map(|n| text.replace('@', &n.to_string())));
+    let lab = each("top@: x = x + 1\n") + &each("if x == @ goto top@\n");
+    let refusal = minic().args(["flow", "-x", "tac", "-"]).write_stdin(lab).assert().code(1);
+    refusal.stdout("").stderr(predicates::str::contains("too many overlapping paths"));
+}
