@@ -73,3 +73,11 @@ fn thousands_of_overlapping_loops_are_refused() {
     let refusal = minic().args(["flow", "-x", "tac", "-"]).write_stdin(lab).assert().code(1);
     refusal.stdout("").stderr(predicates::str::contains("too many overlapping paths"));
 }
+
+#[test]
+fn the_picture_has_the_graph_and_both_trees() {
+    let graph = flow(LOOP, &["--dot"]);
+    assert_has(&graph, "  n4 -> n2 [label=\" yes\"]\n");
+    assert_has(&graph, "  n9 [label=\"B3\\l\" + \"frontier {B4}\\l\"]\n  n8 -> n9\n");
+    assert_has(&graph, r#"  n12 [label="header B2\l" + "latches {B4}\l""#);
+}
