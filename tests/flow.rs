@@ -81,3 +81,43 @@ fn the_picture_has_the_graph_and_both_trees() {
     assert_has(&graph, "  n9 [label=\"B3\\l\" + \"frontier {B4}\\l\"]\n  n8 -> n9\n");
     assert_has(&graph, r#"  n12 [label="header B2\l" + "latches {B4}\l""#);
 }
+
+#[test]
+fn liveness_goes_round_a_loop_in_the_second_round() {
+    let text = "int f(int c) { int a = 0, b; do { b = a + 1; c += b; a = b * 2; } while (a < 9);
+        return c; }";
+    let expected = "  gen and kill:
+    block  gen     kill
+    B0     {}      {a, b}
+    B1     {c, a}  {b}
+    B2     {a}     {}
+    B3     {c}     {}
+  round 1:
+    block  out     in
+    B3     {}      {c} *
+    B2     {c}     {c, a} *
+    B1     {c, a}  {c, a} *
+    B0     {c, a}  {c} *
+  round 2, in which nothing changes:
+    block  out     in
+    B3     {}      {c}
+    B2     {c, a}  {c, a}
+";
+    assert_has(&output(&["flow", "--analysis", "live", text]), expected);
+}
+
+#[test]
+fn the_variables_of_a_lab_are_live_at_its_exit() {
+    let lab = "t1 = a + 1\nx = t1\n";
+    assert_has(&flow(lab, &["--analysis=live"]), "at the exit, {a, x}\n");
+    assert_has(&flow(lab, &["--analysis=live", "--dot"]), r#""in = {a}\l" + "t1 = a + 1\l""#);
+}
+
+#[test]
+fn an_unknown_analysis_and_a_huge_function_are_refused() {
+    let long = format!("int f(int x) {{ {} return x; }}", "x = x * x;".repeat(5001));
+    for (name, message) in [("dead", "the choices are live"), ("live", "'--function NAME'")] {
+        let refusal = minic().args(["flow", "--analysis", name, &long]).assert().code(1);
+        refusal.stdout("").stderr(predicates::str::contains(message));
+    }
+}

@@ -4,6 +4,7 @@ pub mod alias;
 pub mod audit;
 pub mod crossing;
 pub mod crowd;
+pub mod dataflow;
 pub mod dominators;
 pub mod effort;
 pub mod loops;

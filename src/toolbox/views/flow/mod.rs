@@ -7,6 +7,7 @@
 //! The graph, the dominators and the loops are the very ones that the passes work with.
 
 pub mod picture;
+pub mod rounds;
 mod shape;
 pub mod text;
 
