@@ -121,3 +121,28 @@ fn an_unknown_analysis_and_a_huge_function_are_refused() {
         refusal.stdout("").stderr(predicates::str::contains(message));
     }
 }
+
+#[test]
+fn reaching_definitions_take_three_rounds() {
+    let report = flow(LOOP, &["--analysis", "reaching"]);
+    let expected = "    d7 in B4: i = u3
+  gen and kill:
+    block  gen           kill
+    B0     {}            {}
+    B1     {d1, d2, d3}  {d4, d5, d6, d7}
+    B2     {d4, d5}      {d1, d2, d7}
+    B3     {d6}          {d3}
+    B4     {d7}          {d1, d4}
+";
+    assert_has(&report, expected);
+    assert_has(&report, "    B2     {d1, d2, d3}      {d3, d4, d5} *\n");
+    assert_has(&report, "    B2     {d1, d2, d3, d5, d6, d7}  {d3, d4, d5, d6} *\n");
+    assert_has(&report, "  round 3, in which nothing changes:\n");
+}
+
+#[test]
+fn a_parameter_and_the_result_of_a_call_are_definitions() {
+    let text = "int g(int); int f(int n) { if (n) n = g(n); return n; }";
+    let report = output(&["flow", "--analysis", "reaching", text]);
+    assert!(report.ends_with("    B2     {n@entry, d1}  {n@entry, d1}\n"), "{report}");
+}

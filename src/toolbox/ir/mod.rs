@@ -2,6 +2,7 @@
 
 pub mod alias;
 pub mod audit;
+mod blocks;
 pub mod crossing;
 pub mod crowd;
 pub mod dataflow;

@@ -32,8 +32,7 @@ pub fn control_flow(program: &Program, functions: &[&Function]) -> String {
 pub fn lines_by_block(printer: &Printer, cfg: &Cfg) -> Vec<Vec<String>> {
     let mut blocks = vec![Vec::new(); cfg.blocks().len()];
     for (at, text) in printer.lines() {
-        let block = cfg.starts.partition_point(|&start| start <= at) - 1;
-        blocks[block].push(text);
+        blocks[cfg.block_holding(at)].push(text);
     }
     blocks
 }

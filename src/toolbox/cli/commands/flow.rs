@@ -17,7 +17,7 @@ pub const COMMAND: Subcommand = Subcommand {
   minic flow --analysis live lab.tac
 
   --function NAME   show only this function
-  --analysis NAME   work a data-flow problem, round by round: live
+  --analysis NAME   work a data-flow problem, round by round: live or reaching
   --dot             draw it: pipe it to `dot -Tsvg`
   -O                show it after the passes
 

@@ -48,5 +48,5 @@ fn state(printer: &Printer, cfg: &Cfg) -> Problem {
         transfers.push(transfer);
     }
     let facts = (0..f.regs.len() as u32).map(|reg| printer.name(Reg(reg))).collect();
-    Problem { facts, boundary, transfers }
+    Problem { facts, key: Vec::new(), boundary, transfers }
 }

@@ -10,6 +10,7 @@
 //! own `liveness` comes to the same answer without ever making the sets.
 
 mod live;
+mod reaching;
 pub mod solve;
 
 use super::tac::print::Printer;
@@ -28,7 +29,7 @@ pub struct Analysis {
     pub state: fn(&Printer, &Cfg) -> Problem,
 }
 
-pub const ANALYSES: &[Analysis] = &[live::ANALYSIS];
+pub const ANALYSES: &[Analysis] = &[live::ANALYSIS, reaching::ANALYSIS];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Direction {
@@ -45,6 +46,8 @@ pub enum Meet {
 pub struct Problem {
     /// What each fact is called.
     pub facts: Vec<String>,
+    /// Lines that say what those names stand for, if they need it.
+    pub key: Vec<String>,
     /// What holds at the entry; going backwards, at each exit.
     pub boundary: Set,
     /// For each block.

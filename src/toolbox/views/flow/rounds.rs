@@ -41,6 +41,9 @@ impl<'a> Worked<'a> {
     pub fn report(&self) -> String {
         let mut out = blocks(self.shape);
         out += &section(self.analysis.title, &self.equations());
+        if !self.problem.key.is_empty() {
+            out += &section("where", &self.problem.key);
+        }
         out += &section("gen and kill", &self.transfers());
         for (number, round) in (1..).zip(&self.rounds) {
             let note = if number == self.rounds.len() { ", in which nothing changes" } else { "" };
@@ -60,6 +63,8 @@ impl<'a> Worked<'a> {
             labels[visit.block].insert(0, format!("in = {}", self.set(before)));
             labels[visit.block].push(format!("out = {}", self.set(after)));
         }
+        // A picture has no other place for the key.
+        labels[0].splice(0..0, self.problem.key.iter().cloned());
         labels
     }
 
