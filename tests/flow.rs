@@ -146,3 +146,29 @@ fn a_parameter_and_the_result_of_a_call_are_definitions() {
     let report = output(&["flow", "--analysis", "reaching", text]);
     assert!(report.ends_with("    B2     {n@entry, d1}  {n@entry, d1}\n"), "{report}");
 }
+
+/// The expressions that are available at the end of `body`.
+fn available_after(body: &str) -> String {
+    let text = format!("int g, h, call(void); void f(int *p, int a, int b) {{ {body} }}");
+    let report = output(&["flow", "--analysis", "available", &text]);
+    report[report.rfind('{').unwrap()..].trim_end().to_owned()
+}
+
+#[test]
+fn an_expression_is_available_only_if_every_path_brings_it() {
+    assert_eq!(available_after("g = a + b; while (p) h = 1;"), "{a + b}");
+    assert_eq!(available_after("g = a + b; while (p) a = 1;"), "{}");
+    assert_eq!(available_after("if (p) g = a + 1; else h = a + 1;"), "{a + 1}");
+    assert_eq!(available_after("if (p) g = a + b;"), "{}");
+    assert_eq!(available_after("a = a + 1;"), "{}");
+}
+
+#[test]
+fn a_load_is_killed_by_what_may_change_its_bytes() {
+    assert_eq!(available_after("a = g; h = 1;"), "{[@g]}");
+    assert_eq!(available_after("a = g; *p = 1;"), "{}");
+    assert_eq!(available_after("a = *p; g = 1;"), "{}");
+    assert_eq!(available_after("a = *p; p = 0;"), "{}");
+    assert_eq!(available_after("a = g; h = b * b; call();"), "{b * b}");
+    assert_eq!(available_after("volatile int v = 1; a = v;"), "{}");
+}

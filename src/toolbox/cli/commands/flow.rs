@@ -17,7 +17,8 @@ pub const COMMAND: Subcommand = Subcommand {
   minic flow --analysis live lab.tac
 
   --function NAME   show only this function
-  --analysis NAME   work a data-flow problem, round by round: live or reaching
+  --analysis NAME   work a data-flow problem, round by round: live, reaching or
+                    available
   --dot             draw it: pipe it to `dot -Tsvg`
   -O                show it after the passes
 

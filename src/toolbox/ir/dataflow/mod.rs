@@ -9,6 +9,7 @@
 //! states its `Problem`, and `solve` keeps every round. That is for people to read; the compiler's
 //! own `liveness` comes to the same answer without ever making the sets.
 
+mod available;
 mod live;
 mod reaching;
 pub mod solve;
@@ -29,7 +30,7 @@ pub struct Analysis {
     pub state: fn(&Printer, &Cfg) -> Problem,
 }
 
-pub const ANALYSES: &[Analysis] = &[live::ANALYSIS, reaching::ANALYSIS];
+pub const ANALYSES: &[Analysis] = &[live::ANALYSIS, reaching::ANALYSIS, available::ANALYSIS];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Direction {
@@ -41,6 +42,8 @@ pub enum Direction {
 pub enum Meet {
     /// A fact holds if some path brings it.
     Union,
+    /// A fact holds only if every path brings it.
+    Intersection,
 }
 
 pub struct Problem {

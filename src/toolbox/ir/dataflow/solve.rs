@@ -34,7 +34,12 @@ pub fn solve(
         order.reverse();
         sources = &cfg.succs;
     }
-    let mut results = vec![Set::new(); cfg.blocks().len()];
+    // A path that has not been followed yet must make no difference to a meet.
+    let start = match analysis.meet {
+        Meet::Union => Set::new(),
+        Meet::Intersection => Set::from_iter(0..problem.facts.len()),
+    };
+    let mut results = vec![start; cfg.blocks().len()];
     let mut rounds = Vec::new();
     let mut has_changed = true;
     while has_changed {
@@ -61,6 +66,7 @@ fn meet(how: Meet, sources: &[usize], results: &[Set]) -> Option<Set> {
     for &other in others {
         match how {
             Meet::Union => met.extend(&results[other]),
+            Meet::Intersection => met.retain(|fact| results[other].contains(fact)),
         }
     }
     Some(met)

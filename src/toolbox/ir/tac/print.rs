@@ -135,7 +135,7 @@ impl Printer<'_> {
     }
 
     /// What stands to the right of `=`.
-    fn value(&self, op: Op, width: Width) -> String {
+    pub fn value(&self, op: Op, width: Width) -> String {
         let mark = Mark::of(width);
         // A move takes the whole register, so a narrow one needs no mark.
         let whole = Mark::of(width.max(I32));

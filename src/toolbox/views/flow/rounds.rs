@@ -84,6 +84,7 @@ impl<'a> Worked<'a> {
         };
         let (sign, start) = match self.analysis.meet {
             Meet::Union => ("∪", "empty"),
+            Meet::Intersection => ("∩", "full"),
         };
         let boundary = self.set(&self.problem.boundary);
         vec![
