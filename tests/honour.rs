@@ -17,7 +17,7 @@ int main(void) { return step(3, 40, 5); }";
 /// Each changes the assembly of that program, or what is made of it.
 const OPTIONS: &str = "-DN=7 -O -ffold -finline -fpeephole --regs=2 --target=risc -g -E -c -MD \
     -fcf-protection -fstack-protector-all -fverbose-asm -ffunction-sections -lz -shared \
-    -Wa,-x --function=step --dot --raw --trace --all";
+    -Wa,-x --function=step --dot --raw --trace --all --ssa";
 
 /// The commands that `--help` lists and that show C, and the other ways to use them.
 fn usages() -> Vec<String> {

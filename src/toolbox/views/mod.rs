@@ -11,6 +11,7 @@ pub mod flow;
 pub mod graphs;
 pub mod opt;
 pub mod raw;
+pub mod ssa;
 pub mod study;
 pub mod tokens;
 pub mod trace;

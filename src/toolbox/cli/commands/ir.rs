@@ -4,11 +4,11 @@ use super::{Subcommand, deliver};
 use crate::toolbox::cli::load;
 use crate::toolbox::cli::options::Options;
 use crate::toolbox::ir::tac;
-use crate::toolbox::views::{graphs, raw};
+use crate::toolbox::views::{graphs, raw, ssa};
 
 pub const COMMAND: Subcommand = Subcommand {
     name: "ir",
-    flags: &["--function=", "--raw", "--dot"],
+    flags: &["--function=", "--raw", "--dot", "--ssa"],
     help: "show the intermediate representation, as three-address code
 
   minic ir '(1+2)+(3+4)'
@@ -16,6 +16,7 @@ pub const COMMAND: Subcommand = Subcommand {
   --function NAME   show only this function
   --dot             draw the control-flow graph: pipe it to `dot -Tsvg`
   --raw             show the flat array itself, before and after alloc_regs
+  --ssa             write each name once, with φ-functions where paths meet
   -O                show it after the passes",
     run,
 };
@@ -29,6 +30,8 @@ fn run(options: &Options) -> Result<(), String> {
         let listing = |f| raw::listing(&program, f, options.build.registers());
         let listings: Vec<String> = functions.into_iter().map(listing).collect();
         listings.join("\n")
+    } else if options.has("--ssa") {
+        ssa::text(&program, &functions)?
     } else {
         tac::text(&program, &functions)
     };

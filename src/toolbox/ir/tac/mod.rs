@@ -41,6 +41,11 @@ pub fn text(program: &Program, functions: &[&Function]) -> String {
         let lines = Printer { program, f, naming }.listing();
         parts.push(lines.into_iter().map(|(_, text)| text + "\n").collect());
     }
+    with_data(program, functions, parts)
+}
+
+/// The listings of these functions, and then their data.
+pub fn with_data(program: &Program, functions: &[&Function], mut parts: Vec<String>) -> String {
     let is_reached = program.reached_from(functions.iter().copied());
     let mut data_lines = String::new();
     for (global, is_reached) in program.ast.globals.iter().zip(is_reached) {

@@ -60,6 +60,12 @@ impl Naming {
         }
     }
 
+    /// Names the next register, which is a version of `original`.
+    pub fn add_version(&mut self, original: Reg, suffix: &str) {
+        self.regs.push(format!("{}{suffix}", self.reg(original)));
+        self.constants.push(self.constant(original));
+    }
+
     fn temporary(&mut self, stem: &str) -> String {
         loop {
             let name = format!("{stem}{}", self.temporaries);

@@ -27,6 +27,15 @@ pub struct Printer<'a> {
 impl Printer<'_> {
     /// The heading, the slots and the instructions: each line, with its place in the source.
     pub fn listing(&self) -> Vec<(Pos, String)> {
+        let mut listing = self.head();
+        for (at, text) in self.lines() {
+            listing.push((self.f.insts[at].pos, text));
+        }
+        listing
+    }
+
+    /// The heading and the slots.
+    pub fn head(&self) -> Vec<(Pos, String)> {
         let start = self.program.ast.globals[self.f.global.index()].pos;
         let mut listing = Vec::new();
         if !self.is_lab() {
@@ -39,9 +48,6 @@ impl Printer<'_> {
                 text += &format!(" argument {offset}");
             }
             listing.push((start, text));
-        }
-        for (at, text) in self.lines() {
-            listing.push((self.f.insts[at].pos, text));
         }
         listing
     }

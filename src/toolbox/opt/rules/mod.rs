@@ -11,6 +11,6 @@ pub mod narrow;
 pub mod rotate;
 pub mod select;
 pub mod strength;
-mod versions;
+pub mod versions;
 mod votes;
 pub mod walk;

@@ -11,7 +11,7 @@ pub mod rounds;
 mod shape;
 pub mod text;
 
-pub use shape::Shape;
+pub use shape::{Shape, too_tangled};
 
 /// `B2`
 pub fn name(block: usize) -> String {

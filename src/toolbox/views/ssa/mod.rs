@@ -1,0 +1,122 @@
+//! `minic ir --ssa`: the function with each name written only once.
+//!
+//!     L0:                         L0:
+//!                                 n₁ = φ(B0: n₀, B3: n₂)
+//!     if n <= 9 goto L2           if n₁ <= 9 goto L2
+//!     n = n / 2                   n₂ = n₁ / 2
+//!     goto L0                     goto L0
+//!
+//! A φ-function picks by the block that control came from. All those of a block act at once.
+
+mod form;
+
+use super::flow::{name, too_tangled};
+use crate::flow::Cfg;
+use crate::ir::{Function, Inst, Op, Reg};
+use crate::toolbox::ir::crossing::read_first;
+use crate::toolbox::ir::crowd::crowd;
+use crate::toolbox::ir::program::Program;
+use crate::toolbox::ir::runs::{leading_params, trailing_args};
+use crate::toolbox::ir::tac::{self, naming::Naming, print::Printer};
+use form::{Phi, Ssa, into_ssa};
+
+pub fn text(program: &Program, functions: &[&Function]) -> Result<String, String> {
+    let mut parts = Vec::new();
+    for f in functions {
+        parts.push(listing(program, f).ok_or_else(|| too_tangled(program, f))?);
+    }
+    Ok(tac::with_data(program, functions, parts))
+}
+
+fn listing(program: &Program, f: &Function) -> Option<String> {
+    if !crowd(f, &Cfg::new(f)).is_empty() {
+        return None;
+    }
+    let mut naming = Naming::new(program, f);
+    let ssa = into_ssa(prepared(&Printer { program, f, naming: &naming }))?;
+    for (&original, subscript) in ssa.originals.iter().zip(subscripts(&ssa)).skip(f.regs.len()) {
+        naming.add_version(original, &subscript);
+    }
+    let printer = Printer { program, f: &ssa.f, naming: &naming };
+    let mut lines: Vec<String> = printer.head().into_iter().map(|(_, text)| text).collect();
+    let mut code = printer.lines().into_iter().peekable();
+    for block in ssa.cfg.blocks() {
+        let end = ssa.cfg.insts(block).end;
+        let mut own = vec![format!("# {}", name(block))];
+        let is_label = |at: usize| matches!(ssa.f.insts[at].op, Op::Label(_));
+        while let Some((_, text)) = code.next_if(|&(at, _)| at < end && is_label(at)) {
+            own.push(text);
+        }
+        own.extend(ssa.phis[block].iter().map(|phi| phi_text(&printer, phi)));
+        while let Some((_, text)) = code.next_if(|&(at, _)| at < end) {
+            own.push(text);
+        }
+        own.extend(results(&printer, &ssa.f.insts[ssa.cfg.insts(block)]));
+        if ssa.cfg.is_reachable(block) {
+            lines.extend(own);
+        }
+    }
+    Some(lines.join("\n") + "\n")
+}
+
+/// The function without the UNDEFs that its listing leaves out, and with one at the entry for each
+/// variable that may be read before any write.
+fn prepared(printer: &Printer) -> Function {
+    let mut f = printer.f.clone();
+    let lines = printer.lines();
+    for (at, inst) in f.insts.iter_mut().enumerate() {
+        if matches!(inst.op, Op::Undef(_)) && lines.binary_search_by_key(&at, |it| it.0).is_err() {
+            inst.op = Op::Nop;
+        }
+    }
+    let undef = |reg: Reg| Inst { op: Op::Undef(reg), ..f.insts[0] };
+    let undefs: Vec<Inst> = read_first(&f).into_iter().map(undef).collect();
+    let entry = leading_params(&f.insts).len();
+    f.insts.splice(entry..entry, undefs);
+    f
+}
+
+/// For each version, its number in the order of the code; nothing if it is the only one.
+fn subscripts(ssa: &Ssa) -> Vec<String> {
+    let mut versions = vec![Vec::new(); ssa.originals.len()];
+    for block in ssa.cfg.blocks().filter(|&block| ssa.cfg.is_reachable(block)) {
+        let merged = ssa.phis[block].iter().map(|phi| phi.dst);
+        let written = ssa.f.insts[ssa.cfg.insts(block)].iter().filter_map(|inst| inst.op.def());
+        for version in merged.chain(written) {
+            versions[ssa.originals[version.index()].index()].push(version);
+        }
+    }
+    let mut subscripts = vec![String::new(); ssa.originals.len()];
+    for siblings in versions.iter().filter(|siblings| siblings.len() > 1) {
+        for (number, version) in siblings.iter().enumerate() {
+            subscripts[version.index()] = number.to_string().bytes().map(lowered).collect();
+        }
+    }
+    subscripts
+}
+
+/// No name in C or in three-address code has such a digit, so a version clashes with none.
+fn lowered(digit: u8) -> char {
+    ['₀', '₁', '₂', '₃', '₄', '₅', '₆', '₇', '₈', '₉'][usize::from(digit - b'0')]
+}
+
+fn phi_text(printer: &Printer, phi: &Phi) -> String {
+    let mut sources = phi.sources.clone();
+    sources.sort_by_key(|&(block, _)| block);
+    let source = |&(block, reg): &(usize, Reg)| format!("{}: {}", name(block), printer.name(reg));
+    let sources: Vec<String> = sources.iter().map(source).collect();
+    format!("{} = φ({})", printer.name(phi.dst), sources.join(", "))
+}
+
+/// If a lab ends with this block, which versions its variables end with.
+fn results(printer: &Printer, block: &[Inst]) -> Option<String> {
+    let (last, rest) = block.split_last()?;
+    if printer.program.lab_of(printer.f).is_none() || !matches!(last.op, Op::Return(_)) {
+        return None;
+    }
+    let mut names = Vec::new();
+    for inst in trailing_args(rest) {
+        inst.op.uses(|reg| names.push(printer.name(reg)));
+    }
+    (!names.is_empty()).then(|| format!("# results: {}", names.join(", ")))
+}
