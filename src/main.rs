@@ -2801,12 +2801,7 @@ pub mod alloc_regs {
 
     /// Uses only the first so many `registers` of each pool.
     pub fn alloc_regs(f: &mut Function, registers: usize) -> Allocation {
-        let mut cfg = Cfg::new(f);
-        let frequencies = frequencies(f, &cfg);
-        let live_in = live_in(f, &cfg);
-        place_kills(f, &mut cfg, &live_in);
-        let ranges = live_ranges(f, &cfg, &live_in);
-        let all = weigh(f, &cfg, &frequencies, ranges);
+        let all = survey(f);
         let wished = wishes(f, &all);
         let mut allocator = Allocator { f, all, hints: hints(f), taken: Timetable::new(f), wished };
         for reg in by_priority(&allocator.all) {
@@ -2814,6 +2809,16 @@ pub mod alloc_regs {
             allocator.house(reg, &pool[..pool.len().min(registers)]);
         }
         allocator.all
+    }
+
+    /// Each value's life and weight, with no homes yet.
+    pub fn survey(f: &mut Function) -> Allocation {
+        let mut cfg = Cfg::new(f);
+        let frequencies = frequencies(f, &cfg);
+        let live_in = live_in(f, &cfg);
+        place_kills(f, &mut cfg, &live_in);
+        let ranges = live_ranges(f, &cfg, &live_in);
+        weigh(f, &cfg, &frequencies, ranges)
     }
 
     struct Allocator<'a> {

@@ -2,7 +2,7 @@
 
 use super::listing;
 use super::settings::Settings;
-use crate::alloc_regs::{Allocation, alloc_regs};
+use crate::alloc_regs::Allocation;
 use crate::asm::{Asm, Section};
 use crate::ast::{Ast, GlobalId};
 use crate::frame::Frame;
@@ -92,7 +92,7 @@ impl<'a> Emitter<'a> {
             alarm = self.alarm;
             canary::add_slot(f);
         }
-        let allocation = alloc_regs(f, self.settings.registers());
+        let allocation = self.settings.allocator().allocate(f);
         debug_assert_eq!(audit(f, &allocation.homes), Ok(()));
         let mut code = lower(f, &allocation, &self.passes, alarm);
         if self.settings.checks.has_branches() {

@@ -4,6 +4,7 @@ use crate::alloc_regs::WHOLE_POOL;
 use crate::toolbox::front::linkage;
 use crate::toolbox::opt::{self, Pass};
 use crate::toolbox::report::policy::Policy;
+use crate::toolbox::x86::allocators::Allocator;
 use crate::toolbox::x86::{canary, debug, landings, unwind};
 
 #[derive(Default)]
@@ -28,9 +29,8 @@ pub struct Settings {
 }
 
 impl Settings {
-    /// How many registers of each pool the allocator may use.
-    pub fn registers(&self) -> usize {
-        self.register_limit.unwrap_or(WHOLE_POOL)
+    pub fn allocator(&self) -> Allocator {
+        Allocator { registers: self.register_limit.unwrap_or(WHOLE_POOL) }
     }
 
     /// Whether `fold` is on. It is the one pass that the stack machine has too.

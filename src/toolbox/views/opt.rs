@@ -10,6 +10,7 @@ use crate::toolbox::opt::Pass;
 use crate::toolbox::views::assembly;
 use crate::toolbox::views::assembly::Assembly;
 use crate::toolbox::views::study::Study;
+use crate::toolbox::x86::allocators::Allocator;
 use std::collections::HashMap;
 
 /// Runs the passes, and tells what each did to the function that is `wanted`, or else to all.
@@ -17,7 +18,7 @@ pub fn traced(
     program: &mut Program,
     passes: &[&'static Pass],
     wanted: Option<&str>,
-    registers: usize,
+    allocator: Allocator,
 ) -> Result<String, String> {
     let shown: Vec<_> = program.shown(wanted)?.iter().map(|f| f.global).collect();
     let traces = trace(program, passes, &shown);
@@ -29,7 +30,7 @@ pub fn traced(
         parts.extend(story(name, &trace.steps, f.is_some()));
         // A lab is not about x86.
         if let Some(f) = f.filter(|f| program.lab_of(f).is_none()) {
-            let study = Study::new(program, f, trace.naming, registers);
+            let study = Study::new(program, f, trace.naming, allocator);
             parts.extend(epilogue(name, &assembly::history(&study, passes)));
         }
     }

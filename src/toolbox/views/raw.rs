@@ -4,20 +4,21 @@
 //!     3  KILL v1                  3  NOP
 
 use crate::abi::Place;
-use crate::alloc_regs::{Home, alloc_regs};
+use crate::alloc_regs::Home;
 use crate::arith::{BinOp, UnOp, Width};
 use crate::ir::{Address, Base, Callee, Function, Inst, Label, Op, Operand, Reg};
 use crate::liveness::{live_in, place_kills};
 use crate::toolbox::ir::program::Program;
+use crate::toolbox::x86::allocators::Allocator;
 use crate::{flow::Cfg, names::EMPTY};
 
-pub fn listing(program: &Program, f: &Function, registers: usize) -> String {
+pub fn listing(program: &Program, f: &Function, allocator: Allocator) -> String {
     let mut before = f.clone();
     let mut after = f.clone();
     let mut cfg = Cfg::new(f);
     let live_in = live_in(f, &cfg);
     place_kills(&mut before, &mut cfg, &live_in);
-    let homes = alloc_regs(&mut after, registers).homes;
+    let homes = allocator.allocate(&mut after).homes;
     let virtual_name = |reg: Reg| match f.regs[reg.index()].name {
         EMPTY => format!("v{}", reg.0),
         name => format!("v{}({})", reg.0, program.unit.names.text(name)),

@@ -5,13 +5,14 @@
 //!
 //!     ARG v0  NOP  CALL g  PARAM v3        1  t.1 = call g(a)
 
-use crate::alloc_regs::{Allocation, Home, alloc_regs, by_priority, pool};
+use crate::alloc_regs::{Allocation, Home, by_priority, pool};
 use crate::frame::Frame;
 use crate::ir::{Function, Inst, Op, Reg};
 use crate::liveness::Range;
 use crate::toolbox::ir::program::Program;
 use crate::toolbox::ir::tac::naming::Naming;
 use crate::toolbox::ir::tac::print::Printer;
+use crate::toolbox::x86::allocators::Allocator;
 use std::collections::HashMap;
 
 pub struct Study<'a> {
@@ -21,8 +22,7 @@ pub struct Study<'a> {
     pub allocation: Allocation,
     pub frame: Frame,
     pub naming: Naming,
-    /// How many registers of each pool it could use.
-    pub registers: usize,
+    pub allocator: Allocator,
     pub rows: Vec<Row>,
     /// The virtual registers that are live anywhere, in the order of their births.
     pub values: Vec<usize>,
@@ -41,9 +41,9 @@ pub struct Row {
 }
 
 impl<'a> Study<'a> {
-    pub fn new(program: &'a Program, f: &Function, naming: Naming, registers: usize) -> Self {
+    pub fn new(program: &'a Program, f: &Function, naming: Naming, allocator: Allocator) -> Self {
         let mut f = f.clone();
-        let allocation = alloc_regs(&mut f, registers);
+        let allocation = allocator.allocate(&mut f);
         let queue = by_priority(&allocation);
         let mut values = queue.clone();
         values.sort_by_key(|&reg| allocation.ranges[reg][0].start);
@@ -51,7 +51,7 @@ impl<'a> Study<'a> {
         let names = names(&printer);
         let rows = rows(&printer, &names);
         let frame = Frame::new(&f, &allocation);
-        Study { program, f, allocation, frame, naming, registers, rows, values, queue, names }
+        Study { program, f, allocation, frame, naming, allocator, rows, values, queue, names }
     }
 
     /// The row that holds instruction `at`, or else the next one.

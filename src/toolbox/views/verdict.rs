@@ -54,7 +54,7 @@ fn reasons(study: &Study, reg: usize) -> Vec<String> {
         Reason::TooManyCalls => {
             why.push(format!("not worth saving around calls ({calls} expected)"))
         }
-        Reason::AllTaken if study.registers == 0 => why.push("the pool is empty".into()),
+        Reason::AllTaken if study.allocator.registers == 0 => why.push("the pool is empty".into()),
         Reason::AllTaken => {}
     }
     let lost = |&(register, rival): &(Register, usize)| {
@@ -79,7 +79,7 @@ fn claim(study: &Study, reg: usize) -> String {
 pub fn rivals(study: &Study, reg: usize) -> Vec<(Register, usize)> {
     let all = &study.allocation;
     let mut rivals = Vec::new();
-    for &register in pool(study.f.regs[reg].ty.width()).iter().take(study.registers) {
+    for &register in pool(study.f.regs[reg].ty.width()).iter().take(study.allocator.registers) {
         let is_wanted = match all.reasons[reg] {
             Reason::Free => false,
             Reason::SavedAroundCalls | Reason::TooManyCalls => register.survives_calls(),

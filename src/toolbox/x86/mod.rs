@@ -3,6 +3,7 @@
 //!     instructions --encode--> bytes --object--> sections --elf--> a.o
 //!                                                      --link-> a program, to be run at once
 
+pub mod allocators;
 pub mod blob;
 pub mod canary;
 pub mod debug;

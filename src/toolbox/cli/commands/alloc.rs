@@ -31,7 +31,7 @@ In the chart of ranges, = is a value in a register and ~ a spilled one.",
 fn run(options: &Options) -> Result<(), String> {
     let program = &load::optimized(options)?;
     let limits = if options.has("--all") { NO_LIMITS } else { LIMITS };
-    let study = |f| Study::new(program, f, Naming::new(program, f), options.build.registers());
+    let study = |f| Study::new(program, f, Naming::new(program, f), options.build.allocator());
     let studies = program.shown(options.function())?.into_iter().map(study);
     let text = if options.has("--dot") {
         graphs::interference(studies, limits)

@@ -23,6 +23,6 @@ The page is one file, and works offline.",
 fn run(options: &Options) -> Result<(), String> {
     let mut program = load::unoptimized(options)?;
     let passes = load::passes(&program, options, options.build.optimize || !options.has_level);
-    let page = explain::page(&mut program, &passes, options.function(), options.build.registers())?;
+    let page = explain::page(&mut program, &passes, options.function(), options.build.allocator())?;
     deliver(options, &program.unit, page)
 }

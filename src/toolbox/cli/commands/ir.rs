@@ -27,7 +27,7 @@ fn run(options: &Options) -> Result<(), String> {
     let text = if options.has("--dot") {
         graphs::control_flow(&program, &functions)
     } else if options.has("--raw") {
-        let listing = |f| raw::listing(&program, f, options.build.registers());
+        let listing = |f| raw::listing(&program, f, options.build.allocator());
         let listings: Vec<String> = functions.into_iter().map(listing).collect();
         listings.join("\n")
     } else if options.has("--ssa") {

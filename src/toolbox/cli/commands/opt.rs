@@ -29,7 +29,7 @@ fn run(options: &Options) -> Result<(), String> {
     let mut program = load::unoptimized(options)?;
     let passes = passes(&program, options)?;
     let text = if options.has("--trace") {
-        views::opt::traced(&mut program, &passes, options.function(), options.build.registers())?
+        views::opt::traced(&mut program, &passes, options.function(), options.build.allocator())?
     } else {
         opt::program::optimize(&mut program, &passes, None);
         tac::text(&program, &program.shown(options.function())?)

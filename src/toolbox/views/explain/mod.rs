@@ -15,6 +15,7 @@ use crate::arith::Width;
 use crate::toolbox::base::message::complaint;
 use crate::toolbox::ir::program::Program;
 use crate::toolbox::opt::Pass;
+use crate::toolbox::x86::allocators::Allocator;
 use json::Json;
 use std::collections::HashMap;
 
@@ -23,9 +24,9 @@ pub fn page(
     program: &mut Program,
     passes: &[&'static Pass],
     only: Option<&str>,
-    registers: usize,
+    allocator: Allocator,
 ) -> Result<String, String> {
-    let data = data(program, passes, only, registers)?;
+    let data = data(program, passes, only, allocator)?;
     // The data goes in last, so that nothing in it is taken for a word to fill in.
     let page = include_str!("page.html")
         .replacen("{style}\n", include_str!("page.css"), 1)
@@ -38,7 +39,7 @@ fn data(
     program: &mut Program,
     passes: &[&'static Pass],
     only: Option<&str>,
-    registers: usize,
+    allocator: Allocator,
 ) -> Result<Json, String> {
     let wanted: Vec<_> = program.shown(only)?.iter().map(|f| f.global).collect();
     let traces = trace(program, passes, &wanted);
@@ -50,7 +51,7 @@ fn data(
     let mut source = source::Source::new(unit);
     for trace in traces {
         let Some(f) = by_global.get(&trace.global) else { continue };
-        let study = &Study::new(program, f, trace.naming, registers);
+        let study = &Study::new(program, f, trace.naming, allocator);
         let mut describer = function::Describer { study, source: &mut source };
         functions.push(describer.function(&trace.steps, passes));
     }
