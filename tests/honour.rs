@@ -73,6 +73,7 @@ fn a_refusal_names_the_option_and_who_takes_it() {
         ("opt --passes fold -fno-fold 1", "no use for '-fno-fold'"),
         ("opt --passes peephole 1", "'peephole' works on assembly"),
         ("run --regs 2 1", "'run' has no use for '--regs'"),
+        ("--target risc --allocator priority 1", "no use for '--allocator'"),
         ("run -fpeephole 1", "no use for '-fpeephole'"),
         ("run -lz 1", "'-lz' needs a linker"),
         ("run --native -S 1", "no use for '-S'"),

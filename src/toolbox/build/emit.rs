@@ -92,7 +92,7 @@ impl<'a> Emitter<'a> {
             alarm = self.alarm;
             canary::add_slot(f);
         }
-        let allocation = self.settings.allocator().allocate(f);
+        let (allocation, _) = self.settings.allocator().allocate(f);
         debug_assert_eq!(audit(f, &allocation.homes), Ok(()));
         let mut code = lower(f, &allocation, &self.passes, alarm);
         if self.settings.checks.has_branches() {

@@ -4,7 +4,7 @@ use crate::alloc_regs::WHOLE_POOL;
 use crate::toolbox::front::linkage;
 use crate::toolbox::opt::{self, Pass};
 use crate::toolbox::report::policy::Policy;
-use crate::toolbox::x86::allocators::Allocator;
+use crate::toolbox::x86::allocators::{Allocator, Method};
 use crate::toolbox::x86::{canary, debug, landings, unwind};
 
 #[derive(Default)]
@@ -20,6 +20,8 @@ pub struct Settings {
     pub pass_switches: Vec<(&'static str, bool)>,
     /// From `--regs`.
     pub register_limit: Option<usize>,
+    /// From `--allocator`.
+    pub method: Option<Method>,
     pub debug: debug::Settings,
     pub unwind: unwind::Settings,
     pub protect: canary::Protect,
@@ -30,7 +32,8 @@ pub struct Settings {
 
 impl Settings {
     pub fn allocator(&self) -> Allocator {
-        Allocator { registers: self.register_limit.unwrap_or(WHOLE_POOL) }
+        let registers = self.register_limit.unwrap_or(WHOLE_POOL);
+        Allocator { method: self.method.unwrap_or_default(), registers }
     }
 
     /// Whether `fold` is on. It is the one pass that the stack machine has too.

@@ -12,8 +12,8 @@ use super::options::{Command, Options};
 use crate::toolbox::base::message::complaint;
 use crate::toolbox::opt;
 use Family::{
-    Arguments, Compiling, Debugging, Defences, Harmless, Level, Linkage, Linker, MachinePasses,
-    Output, Passes, Preprocessor, Registers, Risc, Values,
+    Allocators, Arguments, Compiling, Debugging, Defences, Harmless, Level, Linkage, Linker,
+    MachinePasses, Output, Passes, Preprocessor, Registers, Risc, Values,
 };
 
 #[derive(Clone, Copy, PartialEq)]
@@ -26,6 +26,7 @@ enum Family {
     Passes,
     MachinePasses,
     Registers,
+    Allocators,
     Defences,
     Debugging,
     Risc,
@@ -53,6 +54,7 @@ const FAMILIES: &[(Family, &str)] = &[
     (Passes, "-fno-optimize-sibling-calls"),
     (MachinePasses, "-foptimize-sibling-calls"),
     (Registers, "--regs* --target*"),
+    (Allocators, "--allocator*"),
     (Defences, "-fstack-* -fno-stack-* -fcf-protection*"),
     (Debugging, "-g*"),
     (Output, "-o*"),
@@ -62,7 +64,8 @@ const FAMILIES: &[(Family, &str)] = &[
 /// What it takes to read a program, to make its IR, and to make its machine code.
 const READING: &[Family] = &[Preprocessor, Linkage];
 const IR: &[Family] = &[Preprocessor, Linkage, Level, Passes];
-const CODE: &[Family] = &[Preprocessor, Linkage, Level, Passes, MachinePasses, Registers];
+const CODE: &[Family] =
+    &[Preprocessor, Linkage, Level, Passes, MachinePasses, Registers, Allocators];
 /// `run` has the C library at hand, and the interpreters name lines with or without `-g`.
 const RUNNING: &[Family] = &[Arguments, Values, Linker, Debugging];
 
@@ -85,14 +88,14 @@ const ROWS: &[Row] = &[
     row("tokens", &[READING, &[Output]], ""),
     row("ast", &[READING, &[Output]], ""),
     row("ir --dot", &[IR, &[Output]], "--function --target*"),
-    row("ir --raw", &[IR, &[Registers, Output]], "--function"),
+    row("ir --raw", &[IR, &[Registers, Allocators, Output]], "--function"),
     row("ir", &[IR, &[Output]], "--target*"),
     row("flow", &[IR, &[Output]], ""),
-    row("opt --passes --trace", &[READING, &[Registers, Output]], "--function"),
+    row("opt --passes --trace", &[READING, &[Registers, Allocators, Output]], "--function"),
     row("opt --passes", &[READING, &[Output]], "--function"),
     row("opt --trace", &[CODE, &[Output]], "--function"),
     row("opt", &[IR, &[Output]], "--target*"),
-    row("alloc", &[IR, &[Registers, Output]], ""),
+    row("alloc", &[IR, &[Registers, Allocators, Output]], ""),
     row("bytes", &[CODE, &[Defences, Output]], ""),
     row("explain", &[CODE, &[Output]], ""),
     row("stack", &[READING, &[Level, Output]], "-ffold -fno-fold"),

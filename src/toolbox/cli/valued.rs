@@ -5,12 +5,13 @@ use super::input::{Input, language_named, looks_like_option};
 use super::options::{Options, Rest};
 use crate::alloc_regs::POOL;
 use crate::toolbox::base::message::complaint;
+use crate::toolbox::x86::allocators::Method;
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 
 /// The first that fits is taken, so `--regs=` stands before `--regs`.
 const FLAGS: &str = "--target= --target --regs= --regs -o -x -l -L -D -U -I \
-    -iquote -isystem -idirafter -include -Xlinker -MF -MT -MQ";
+    --allocator= --allocator -iquote -isystem -idirafter -include -Xlinker -MF -MT -MQ";
 
 impl Options {
     /// Obeys `arg` if it is an option with a value, which is joined to it or comes next.
@@ -21,6 +22,7 @@ impl Options {
         let value = if joined.is_empty() { next_value(flag, rest)? } else { joined.into() };
         match flag {
             "--regs" | "--regs=" => self.build.register_limit = Some(register_limit(&value)?),
+            "--allocator" | "--allocator=" => self.build.method = Some(method(&value)?),
             "--target" | "--target=" => self.risc = is_risc(&value)?,
             "-o" => self.output = Some(value.into()),
             "-D" => self.preprocessor.directives.push(define(value.as_bytes())),
@@ -60,6 +62,14 @@ fn register_limit(count: &OsStr) -> Result<usize, String> {
     match count.to_string_lossy().parse::<usize>() {
         Ok(count) if count <= POOL.len() => Ok(count),
         _ => Err(complaint("'--regs' takes a number from 0 to 8")),
+    }
+}
+
+fn method(name: &OsStr) -> Result<Method, String> {
+    match name.as_bytes() {
+        b"priority" => Ok(Method::Priority),
+        b"linear-scan" => Ok(Method::LinearScan),
+        _ => Err(complaint("'--allocator' takes priority or linear-scan")),
     }
 }
 

@@ -5,6 +5,7 @@
 //!     a : {b, t.0}
 
 use super::chart::{HEADINGS, chart};
+use super::steps;
 use super::study::Study;
 use super::tree::variant;
 use super::verdict::{self, Verdict};
@@ -40,6 +41,10 @@ pub fn report(study: &Study, limits: Limits) -> String {
     out += &section("values", values(study, limits).into_iter(), count + rest, limits);
     out += &section("flow", flow, study.rows.len(), limits);
     out += &section("interference", neighbours, count, limits);
+    if !study.steps.is_empty() {
+        let lines = steps::lines(study, limits.lines).into_iter();
+        out += &section("steps", lines, study.steps.len(), limits);
+    }
     out += &section("ranges", chart(study, limits.lines).into_iter(), HEADINGS + count, limits);
     out += &format!("  frame-bytes={} spill-count={}\n", study.frame.size, study.spill_count());
     out

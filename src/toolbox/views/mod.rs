@@ -12,6 +12,7 @@ pub mod graphs;
 pub mod opt;
 pub mod raw;
 pub mod ssa;
+mod steps;
 pub mod study;
 pub mod tokens;
 pub mod trace;

@@ -18,12 +18,12 @@ pub fn listing(program: &Program, f: &Function, allocator: Allocator) -> String 
     let mut cfg = Cfg::new(f);
     let live_in = live_in(f, &cfg);
     place_kills(&mut before, &mut cfg, &live_in);
-    let homes = allocator.allocate(&mut after).homes;
+    let (allocation, _) = allocator.allocate(&mut after);
     let virtual_name = |reg: Reg| match f.regs[reg.index()].name {
         EMPTY => format!("v{}", reg.0),
         name => format!("v{}({})", reg.0, program.unit.names.text(name)),
     };
-    let machine_name = |reg: Reg| match homes[reg.index()] {
+    let machine_name = |reg: Reg| match allocation.homes[reg.index()] {
         Home::Register(register) => register.name(Width::I64).into(),
         Home::Spilled | Home::Unused => format!("spill(v{})", reg.0),
     };

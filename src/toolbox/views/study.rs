@@ -12,7 +12,7 @@ use crate::liveness::Range;
 use crate::toolbox::ir::program::Program;
 use crate::toolbox::ir::tac::naming::Naming;
 use crate::toolbox::ir::tac::print::Printer;
-use crate::toolbox::x86::allocators::Allocator;
+use crate::toolbox::x86::allocators::{Allocator, Step};
 use std::collections::HashMap;
 
 pub struct Study<'a> {
@@ -23,6 +23,7 @@ pub struct Study<'a> {
     pub frame: Frame,
     pub naming: Naming,
     pub allocator: Allocator,
+    pub steps: Vec<Step>,
     pub rows: Vec<Row>,
     /// The virtual registers that are live anywhere, in the order of their births.
     pub values: Vec<usize>,
@@ -43,7 +44,7 @@ pub struct Row {
 impl<'a> Study<'a> {
     pub fn new(program: &'a Program, f: &Function, naming: Naming, allocator: Allocator) -> Self {
         let mut f = f.clone();
-        let allocation = allocator.allocate(&mut f);
+        let (allocation, steps) = allocator.allocate(&mut f);
         let queue = by_priority(&allocation);
         let mut values = queue.clone();
         values.sort_by_key(|&reg| allocation.ranges[reg][0].start);
@@ -51,7 +52,19 @@ impl<'a> Study<'a> {
         let names = names(&printer);
         let rows = rows(&printer, &names);
         let frame = Frame::new(&f, &allocation);
-        Study { program, f, allocation, frame, naming, allocator, rows, values, queue, names }
+        Study {
+            program,
+            f,
+            allocation,
+            frame,
+            naming,
+            allocator,
+            steps,
+            rows,
+            values,
+            queue,
+            names,
+        }
     }
 
     /// The row that holds instruction `at`, or else the next one.

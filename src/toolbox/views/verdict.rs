@@ -2,9 +2,11 @@
 //!
 //!     c : int -> spill slot [rbp-8]    weight 2; lost rdi to a (weight 9), rsi to b (weight 4)
 
+use super::steps;
 use super::study::{Study, meets};
 use crate::alloc_regs::{Home, Reason, pool};
 use crate::ir::Slot;
+use crate::toolbox::x86::allocators::Method;
 use crate::types::{Shape, Type};
 use crate::{abi::Register, arith::Width, machine::Loc, names::EMPTY};
 
@@ -31,20 +33,36 @@ pub fn of_value(study: &Study, reg: usize) -> Verdict {
 }
 
 fn reasons(study: &Study, reg: usize) -> Vec<String> {
-    let all = &study.allocation;
-    let mut why: Vec<String> = Vec::new();
-    if let Some(crossing) = crossing(study, reg) {
-        why.push(crossing);
-    } else if matches!(all.reasons[reg], Reason::Free) {
-        why.push("the register was free".into());
+    if study.f.regs[reg].ty.width() == Width::F80 {
+        return vec!["a long double always lives in memory".into()];
     }
-    why.push(claim(study, reg));
+    let is_by_priority = study.allocator.method == Method::Priority;
+    let mut why = Vec::from_iter(crossing(study, reg));
+    if is_by_priority {
+        why.extend(by_priority(study, reg));
+    } else {
+        why.push(steps::reason(study, reg));
+    }
+    let lost = |&(register, rival): &(Register, usize)| {
+        let loss = format!("{} to {}", register.name(Width::I64), study.names[rival]);
+        if is_by_priority { format!("{loss} ({})", claim(study, rival)) } else { loss }
+    };
+    let losses: Vec<String> = rivals(study, reg).iter().map(lost).collect();
+    if !losses.is_empty() {
+        why.push(format!("lost {}", losses.join(", ")));
+    }
+    why
+}
+
+/// The grounds of minic's own allocator.
+fn by_priority(study: &Study, reg: usize) -> Vec<String> {
+    let all = &study.allocation;
+    let mut why = vec![claim(study, reg)];
     let calls = round(all.calls_crossed(reg));
     match all.reasons[reg] {
-        _ if study.f.regs[reg].ty.width() == Width::F80 => {
-            why = vec!["a long double always lives in memory".into()]
+        Reason::Free if crossing(study, reg).is_none() => {
+            why.insert(0, "the register was free".into())
         }
-        Reason::Free => {}
         Reason::SavedAroundCalls => {
             why.push(format!("worth saving around calls ({calls} expected)"))
         }
@@ -55,15 +73,7 @@ fn reasons(study: &Study, reg: usize) -> Vec<String> {
             why.push(format!("not worth saving around calls ({calls} expected)"))
         }
         Reason::AllTaken if study.allocator.registers == 0 => why.push("the pool is empty".into()),
-        Reason::AllTaken => {}
-    }
-    let lost = |&(register, rival): &(Register, usize)| {
-        let name = &study.names[rival];
-        format!("{} to {name} ({})", register.name(Width::I64), claim(study, rival))
-    };
-    let losses: Vec<String> = rivals(study, reg).iter().map(lost).collect();
-    if !losses.is_empty() {
-        why.push(format!("lost {}", losses.join(", ")));
+        Reason::Free | Reason::AllTaken => {}
     }
     why
 }
@@ -77,6 +87,9 @@ fn claim(study: &Study, reg: usize) -> String {
 
 /// Each register that `reg` would rather have had, with the first value to choose that kept it out.
 pub fn rivals(study: &Study, reg: usize) -> Vec<(Register, usize)> {
+    if study.allocator.method != Method::Priority {
+        return steps::rivals(study, reg);
+    }
     let all = &study.allocation;
     let mut rivals = Vec::new();
     for &register in pool(study.f.regs[reg].ty.width()).iter().take(study.allocator.registers) {

@@ -1,0 +1,67 @@
+//! `--allocator`: the steps of the textbooks' allocators, and the code that they make.
+mod common;
+use common::*;
+
+const ALLOCATORS: [&str; 1] = ["--allocator=linear-scan"];
+const THREE: &str = "int f(int a, int b) { int c = a + b; int d = b * c; return a - d; }";
+
+/// The lines of the section `steps`, with single spaces.
+fn steps(args: &[&str]) -> Vec<String> {
+    let report = output(&[&["alloc"], args].concat());
+    let lines = report.lines().skip_while(|&line| line != "  steps:").skip(1);
+    let lines = lines.take_while(|line| line.starts_with("    "));
+    lines.map(|line| line.split_whitespace().collect::<Vec<_>>().join(" ")).collect()
+}
+
+#[test]
+fn linear_scan_spills_the_interval_that_ends_last() {
+    let args = ["--allocator", "linear-scan", "--regs", "2", THREE];
+    let expected = [
+        "take a [0, 2] gets rdi, the first free; active={a:rdi}",
+        "take b [0, 1] gets rsi, the first free; active={b:rsi, a:rdi}",
+        "evict c [0, 1] gets rdi from a, which ends last; active={b:rsi, c:rdi}",
+        "expire b [0, 1] frees rsi; active={c:rdi}",
+    ];
+    assert_eq!(steps(&args)[..4], expected);
+    for command in ["alloc", "explain"] {
+        let report = output(&[&[command, "-O0"], &args[..]].concat());
+        assert!(report.contains("of the holders, it ends last; lost rdi to c"), "{report}");
+    }
+}
+
+#[test]
+fn a_value_that_crosses_a_call_needs_a_register_that_survives_it() {
+    let text = "int g(void); double f(int n, double x) { g(); return n + x; }";
+    for allocator in ALLOCATORS {
+        let report = output(&["alloc", allocator, text]);
+        assert!(report.contains(" : int -> register r12 "), "{report}");
+        assert!(report.contains("call at 0; no register of its pool survives a call"), "{report}");
+    }
+}
+
+#[test]
+fn each_command_that_allocates_takes_the_choice() {
+    let text = "int f(int a, int b) { return a * b - a; }";
+    for command in [&["compile"][..], &["ir", "--raw"], &["bytes"], &["alloc", "--dot"]] {
+        let with = |allocator| output(&[command, &[allocator, "--regs=2", THREE]].concat());
+        assert_ne!(with("--allocator=priority"), with(ALLOCATORS[0]), "{command:?}");
+    }
+    assert_eq!(output(&["--allocator=priority", text]), output(&[text]));
+    minic().args(["--allocator=best", text]).assert().code(1).stdout("");
+}
+
+/// A debug build also audits each allocation. Between them, the programs get every size of pool.
+#[test]
+fn every_test_program_passes_its_checks() {
+    let mut paths: Vec<_> = std::fs::read_dir("tests/c").unwrap().flatten().collect();
+    paths.retain(|entry| entry.path().extension().is_some_and(|ending| ending == "c"));
+    for (index, entry) in paths.iter().enumerate() {
+        for (turn, allocator) in (index..).zip(ALLOCATORS) {
+            let level = ["-O0", "-O2"][turn % 2];
+            let regs = format!("--regs={}", turn % 9);
+            let path = entry.path();
+            let args = [allocator, level, &regs, path.to_str().unwrap()];
+            assert_eq!(status(&args), 0, "{args:?}");
+        }
+    }
+}
