@@ -2,7 +2,7 @@
 mod common;
 use common::*;
 
-const ALLOCATORS: [&str; 1] = ["--allocator=linear-scan"];
+const ALLOCATORS: [&str; 2] = ["--allocator=linear-scan", "--allocator=colouring"];
 const THREE: &str = "int f(int a, int b) { int c = a + b; int d = b * c; return a - d; }";
 
 /// The lines of the section `steps`, with single spaces.
@@ -27,6 +27,36 @@ fn linear_scan_spills_the_interval_that_ends_last() {
         let report = output(&[&[command, "-O0"], &args[..]].concat());
         assert!(report.contains("of the holders, it ends last; lost rdi to c"), "{report}");
     }
+}
+
+#[test]
+fn colouring_spills_the_cheapest_of_a_triangle() {
+    let expected = [
+        "simplify d 1 neighbour < 2 registers",
+        "simplify t.0 0 neighbours < 2 registers",
+        "candidate a 2 neighbours >= 2 registers; weight 3 / 2 = 1.5, and none is cheaper",
+        "simplify b 1 neighbour < 2 registers",
+        "simplify c 0 neighbours < 2 registers",
+        "select c gets rdi, the first free; neighbours={}",
+        "select b gets rsi, the first free; neighbours={c:rdi}",
+        "spill a finds none free; neighbours={c:rdi, b:rsi}",
+    ];
+    assert_eq!(steps(&["--allocator", "coloring", "--regs", "2", THREE])[..8], expected);
+}
+
+/// The graph is a square, in which each value has two neighbours.
+#[test]
+fn a_candidate_gets_a_register_if_its_neighbours_share_one() {
+    let text = "int f(int a, int b) { for (;;) { int c = -a, d = -b; a = -c; b = -d; } }";
+    let steps = steps(&[ALLOCATORS[1], "--regs", "2", text]).join("\n");
+    assert!(steps.starts_with("candidate") && !steps.contains("spill"), "{steps}");
+}
+
+#[test]
+fn a_crowd_is_kept_out_of_the_graph() {
+    let text = format!("{}1{}", "1+(".repeat(150), ")".repeat(150));
+    assert_eq!(status(&[ALLOCATORS[1], &text]), 151);
+    assert!(steps(&[ALLOCATORS[1], &text])[0].ends_with("are live, too many to colour"));
 }
 
 #[test]

@@ -68,8 +68,9 @@ fn register_limit(count: &OsStr) -> Result<usize, String> {
 fn method(name: &OsStr) -> Result<Method, String> {
     match name.as_bytes() {
         b"priority" => Ok(Method::Priority),
+        b"colouring" | b"coloring" => Ok(Method::Colouring),
         b"linear-scan" => Ok(Method::LinearScan),
-        _ => Err(complaint("'--allocator' takes priority or linear-scan")),
+        _ => Err(complaint("'--allocator' takes priority, colouring or linear-scan")),
     }
 }
 

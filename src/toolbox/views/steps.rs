@@ -1,14 +1,19 @@
 //! Puts into words what an allocator of the textbooks did, from the steps that it recorded.
 //!
-//!     take     a [0, 3]    gets rdi; active={a:rdi}
-//!     evict    c [1, 2]    gets rdi from a, which ends last; active={c:rdi}
+//!     simplify  a         1 neighbour < 2 registers
+//!     select    a         gets rsi, the first free; neighbours={b:rdi}
+//!
+//!     take      a [0, 3]  gets rdi, the first free; active={a:rdi}
+//!     evict     c [1, 2]  gets rdi from a, which ends last; active={c:rdi}
 
 use super::alloc::column;
 use super::study::Study;
+use super::verdict::round;
 use crate::abi::Register;
 use crate::alloc_regs::pool;
 use crate::arith::Width;
-use crate::toolbox::x86::allocators::{Action, Holder, Step};
+use crate::toolbox::x86::allocators::colouring::MOST_LIVE;
+use crate::toolbox::x86::allocators::{Action, Holder, Method, Step};
 
 /// The first `most` steps.
 pub fn lines(study: &Study, most: usize) -> Vec<String> {
@@ -16,17 +21,30 @@ pub fn lines(study: &Study, most: usize) -> Vec<String> {
     let width = column(steps.iter().map(|step| subject(study, step.reg).len()));
     let line = |step: &Step| {
         let (verb, outcome) = words(study, step);
-        let active = match step.action {
-            Action::Bar => String::new(),
-            _ => format!("; active={}", holders(study, &step.holders)),
+        let held = holders(study, &step.holders);
+        let others = match step.action {
+            Action::Bar | Action::Crowd | Action::Simplify { .. } | Action::Risk { .. } => "",
+            _ if is_scan(study) => &format!("; active={held}"),
+            _ => &format!("; neighbours={held}"),
         };
-        format!("{verb:9} {:width$}  {outcome}{active}", subject(study, step.reg))
+        // That is why it has fewer choices than the others.
+        let is_limited = study.allocation.calls_crossed(step.reg) > 0.0
+            && !matches!(step.action, Action::Expire(_));
+        let note = if is_limited { "across a call: " } else { "" };
+        format!("{verb:9} {:width$}  {note}{outcome}{others}", subject(study, step.reg))
     };
     steps.iter().map(line).collect()
 }
 
-/// A value, with the first and the last row of its interval.
+fn is_scan(study: &Study) -> bool {
+    study.allocator.method == Method::LinearScan
+}
+
+/// A value; in a linear scan, with the first and the last row of its interval.
 fn subject(study: &Study, reg: usize) -> String {
+    if !is_scan(study) {
+        return study.names[reg].clone();
+    }
     let ranges = &study.allocation.ranges[reg];
     let first = study.halves(ranges[0]).start / 2;
     let last = (study.halves(ranges[ranges.len() - 1]).end - 1) / 2;
@@ -34,16 +52,43 @@ fn subject(study: &Study, reg: usize) -> String {
 }
 
 fn words(study: &Study, step: &Step) -> (&'static str, String) {
+    let colours = study.allocator.choices(&study.f, &study.allocation, step.reg).len();
+    let compared = |degree: usize, sign: &str| {
+        format!("{} {sign} {}", counted(degree, "neighbour"), counted(colours, "register"))
+    };
     match step.action {
         Action::Bar => ("spill", why_barred(study, step.reg).into()),
+        Action::Crowd => {
+            ("spill", format!("{MOST_LIVE} other values are live, too many to colour"))
+        }
+        Action::Simplify { degree } => ("simplify", compared(degree, "<")),
+        Action::Risk { degree } => {
+            ("candidate", format!("{}; {}", compared(degree, ">="), cost(study, step.reg, degree)))
+        }
         Action::Expire(register) => ("expire", format!("frees {}", name(register))),
-        Action::Take(register) => ("take", format!("gets {}, the first free", name(register))),
+        Action::Take(register) => {
+            let verb = if is_scan(study) { "take" } else { "select" };
+            (verb, format!("gets {}, the first free", name(register)))
+        }
         Action::Evict((register, loser)) => {
             let loser = &study.names[loser];
             ("evict", format!("gets {} from {loser}, which ends last", name(register)))
         }
-        Action::Spill => ("spill", "finds none free, and no holder ends later".into()),
+        Action::Spill if is_scan(study) => {
+            ("spill", "finds none free, and no holder ends later".into())
+        }
+        Action::Spill => ("spill", "finds none free".into()),
     }
+}
+
+fn cost(study: &Study, reg: usize, degree: usize) -> String {
+    let weight = study.allocation.weights[reg];
+    let each = round(weight / degree as f32);
+    format!("weight {} / {degree} = {each}, and none is cheaper", round(weight))
+}
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 fn why_barred(study: &Study, reg: usize) -> &'static str {
@@ -69,7 +114,15 @@ fn last_word<'a>(study: &'a Study, reg: usize) -> &'a Step {
 /// Why the value lives where it does, but for the registers that it lost.
 pub fn reason(study: &Study, reg: usize) -> String {
     let step = last_word(study, reg);
-    if step.reg == reg { words(study, step).1 } else { "of the holders, it ends last".into() }
+    if step.reg != reg {
+        return "of the holders, it ends last".into();
+    }
+    let (_, outcome) = words(study, step);
+    let risk = |step: &&Step| step.reg == reg && matches!(step.action, Action::Risk { .. });
+    match study.steps.iter().find(risk) {
+        Some(risk) => format!("a candidate for spilling ({}); {outcome}", words(study, risk).1),
+        None => outcome,
+    }
 }
 
 /// The values that kept `reg` out of a register.

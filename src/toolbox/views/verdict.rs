@@ -176,6 +176,6 @@ pub fn place(home: Loc) -> String {
     }
 }
 
-fn round(weight: f32) -> f32 {
+pub fn round(weight: f32) -> f32 {
     (weight * 100.0).round() / 100.0
 }

@@ -7,6 +7,7 @@
 //!
 //! A spill needs no new code and no second attempt, since `gen_x86` takes operands from the frame.
 
+pub mod colouring;
 mod linear_scan;
 
 use crate::abi::Register;
@@ -19,6 +20,7 @@ pub enum Method {
     /// minic's own, in `alloc_regs`.
     #[default]
     Priority,
+    Colouring,
     LinearScan,
 }
 
@@ -36,7 +38,7 @@ pub type Holder = (Register, usize);
 pub struct Step {
     pub reg: usize,
     pub action: Action,
-    /// The active list after the step.
+    /// In a linear scan, the active list after the step. In colouring, the neighbours in its way.
     pub holders: Vec<Holder>,
 }
 
@@ -44,6 +46,12 @@ pub struct Step {
 pub enum Action {
     /// It is spilled at once, as it has no `choices`.
     Bar,
+    /// It is spilled at once, as too many values are live for a graph.
+    Crowd,
+    /// It leaves the graph with `degree` neighbours, and is sure of a register.
+    Simplify { degree: usize },
+    /// It leaves the graph as a candidate for spilling.
+    Risk { degree: usize },
     /// Its interval is over.
     Expire(Register),
     /// It gets a free register.
@@ -59,6 +67,7 @@ impl Allocator {
     pub fn allocate(self, f: &mut Function) -> (Allocation, Vec<Step>) {
         let choose = match self.method {
             Method::Priority => return (alloc_regs(f, self.registers), Vec::new()),
+            Method::Colouring => colouring::colour,
             Method::LinearScan => linear_scan::scan,
         };
         let mut all = survey(f);
@@ -105,16 +114,24 @@ impl Task<'_> {
         self.allocator.choices(self.f, &self.all, reg)
     }
 
+    fn is_float(&self, reg: usize) -> bool {
+        self.f.regs[reg].ty.width().is_float()
+    }
+
+    fn is_spilled(&self, reg: usize) -> bool {
+        self.all.homes[reg] == Home::Spilled
+    }
+
     /// Homes change only here, so the steps tell the whole story.
     fn record(&mut self, reg: usize, action: Action, holders: Vec<Holder>) {
         match action {
-            Action::Bar | Action::Spill => self.spill(reg),
+            Action::Bar | Action::Crowd | Action::Spill => self.spill(reg),
             Action::Take(register) => self.all.homes[reg] = Home::Register(register),
             Action::Evict((register, loser)) => {
                 self.spill(loser);
                 self.all.homes[reg] = Home::Register(register);
             }
-            Action::Expire(_) => {}
+            Action::Simplify { .. } | Action::Risk { .. } | Action::Expire(_) => {}
         }
         self.steps.push(Step { reg, action, holders });
     }
