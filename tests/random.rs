@@ -100,6 +100,27 @@ fn loops_over_elements_agree_at_any_distance() {
 }
 
 #[test]
+fn programs_agree_under_each_allocator() {
+    for seed in generate::seeds(1) {
+        let texts = [
+            program(seed, Mode::Everything),
+            generate::scopes::program(seed),
+            generate::loops::program(seed),
+            generate::values::program(seed),
+            generate::lanes::program(seed),
+        ];
+        for (turn, text) in (seed..).zip(texts) {
+            let mut flags = Vec::new();
+            for allocator in ["colouring", "linear-scan"] {
+                flags.push(format!("--allocator {allocator} -O2"));
+                flags.push(format!("--allocator {allocator} -O{} --regs {}", turn % 2, turn % 9));
+            }
+            with_source(&format!("homes-{seed}"), &text, |source| agrees_with_gcc(source, &flags));
+        }
+    }
+}
+
+#[test]
 fn the_interpreter_agrees_about_scopes_and_jumps() {
     for seed in generate::seeds(2) {
         let text = format!("#define INTERPRETED\n{}", generate::scopes::program(seed));
