@@ -90,7 +90,7 @@ fn a_huge_function_says_what_it_leaves_out() {
     let text = format!("int f(int {}) {{ return {}; }}", names.join(", int "), names.join("+"));
     let report = output(&["alloc", &text]);
     assert!(report.contains("v23, ... 576 more}") && report.contains("... 300 more, which --all"));
-    assert!(report.lines().count() < 2100);
+    assert!(report.lines().count() < 2600);
     assert!(output(&["alloc", "--all", &text]).contains("over 500 variables are in scope"));
 }
 
@@ -103,7 +103,8 @@ fn setjmp_is_named_as_the_reason_for_a_slot() {
 #[test]
 fn the_chart_shows_lives_calls_and_spills() {
     let report = output(&["alloc", "--regs", "0", CROSSING]);
-    let bars: Vec<&str> = report.lines().filter_map(|line| line.split('|').nth(1)).collect();
+    let chart = report.split("  ranges:").nth(1).unwrap();
+    let bars: Vec<&str> = chart.lines().filter_map(|line| line.split('|').nth(1)).collect();
     let expected = ["0   1   2   3   4", "    C", "~~~~~~~~~~~~~~", "~~", "  ~~~~~~~~"];
     assert_eq!(bars[..5], expected);
     assert!(output(&["alloc", CROSSING]).contains("|==\n"));
@@ -146,4 +147,23 @@ fn twelve_doubles_fit_in_registers_unless_the_pool_is_cut() {
     let text = format!("double f(double *p) {{ {loads} return p[12]{product}; }}");
     assert!(output(&["alloc", &text]).ends_with(" spill-count=0\n"));
     assert!(!output(&["alloc", "--regs", "8", &text]).ends_with(" spill-count=0\n"));
+}
+
+#[test]
+fn the_frame_is_drawn_with_every_byte_accounted_for() {
+    let text =
+        "int g(char *); int f(int a, long double x) { char s[5]; return g(s) + a + (int)x; }";
+    let expected = "  frame:
+    [rbp+16] | 16 bytes | the argument x
+    [rbp+8]  |  8 bytes | the return address
+    [rbp+0]  |  8 bytes | the caller's rbp
+    [rbp-8]  |  8 bytes | the caller's r12
+    [rbp-24] | 16 bytes | spilled x
+    [rbp-29] |  5 bytes | slot s
+    [rbp-32] |  3 bytes | padding  <- rsp
+";
+    let report = output(&["alloc", text]);
+    assert!(report.contains(expected), "{report}");
+    assert!(output(&["alloc", "--regs", "4", CROSSING]).contains(" during a call"));
+    assert!(output(&["alloc", "1+2"]).contains("  frame:\n    nothing is kept on the stack\n"));
 }

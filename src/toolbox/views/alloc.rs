@@ -5,6 +5,7 @@
 //!     a : {b, t.0}
 
 use super::chart::{HEADINGS, chart};
+use super::frame;
 use super::steps;
 use super::study::Study;
 use super::tree::variant;
@@ -45,6 +46,8 @@ pub fn report(study: &Study, limits: Limits) -> String {
         let lines = steps::lines(study, limits.lines).into_iter();
         out += &section("steps", lines, study.steps.len(), limits);
     }
+    let rooms = frame::drawing(study, limits.names);
+    out += &section("frame", rooms.iter().cloned(), rooms.len(), limits);
     out += &section("ranges", chart(study, limits.lines).into_iter(), HEADINGS + count, limits);
     out += &format!("  frame-bytes={} spill-count={}\n", study.frame.size, study.spill_count());
     out

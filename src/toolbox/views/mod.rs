@@ -8,6 +8,7 @@ mod chart;
 mod dot;
 pub mod explain;
 pub mod flow;
+mod frame;
 pub mod graphs;
 pub mod opt;
 pub mod raw;
