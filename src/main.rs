@@ -2797,7 +2797,7 @@ pub mod alloc_regs {
     const SHORT_LIFE: u32 = 16;
 
     /// Fewer calls than this, for each run of the function, are rare. One call under an `if` is.
-    const RARELY: f32 = 0.6;
+    pub const RARELY: f32 = 0.6;
 
     /// Uses only the first so many `registers` of each pool.
     pub fn alloc_regs(f: &mut Function, registers: usize) -> Allocation {

@@ -63,7 +63,7 @@ fn a_short_lived_value_chooses_before_a_heavier_one() {
 #[test]
 fn without_a_safe_register_the_calls_are_weighed() {
     let report = output(&["alloc", "--regs", "4", CROSSING]);
-    assert!(verdict(&report, "a").contains("worth saving around calls (1 expected)"), "{report}");
+    assert!(verdict(&report, "a").contains("around calls only 2 moves x 1 = 2"), "{report}");
     assert!(output(&["alloc", "--regs", "0", CROSSING]).contains("the pool is empty"));
 }
 
@@ -166,4 +166,21 @@ fn the_frame_is_drawn_with_every_byte_accounted_for() {
     assert!(report.contains(expected), "{report}");
     assert!(output(&["alloc", "--regs", "4", CROSSING]).contains(" during a call"));
     assert!(output(&["alloc", "1+2"]).contains("  frame:\n    nothing is kept on the stack\n"));
+}
+
+#[test]
+fn in_fib_the_same_sum_keeps_one_value_and_spills_another() {
+    let fib = "int fib(int n) { if (n < 2) return n; return fib(n - 1) + fib(n - 2); }";
+    let report = output(&["alloc", fib]);
+    let kept = "weight 3.5 = 2 uses x 1 + 3 uses x 0.5; a slot would cost 3.5, and saving it \
+        around calls only 2 moves x 0.5 = 1; r12 is not worth a push for under 0.6 calls";
+    assert!(verdict(&report, "n").ends_with(kept), "{report}");
+    let spilled = "a slot costs 1, and saving it around calls no less: 2 moves x 0.5 = 1";
+    assert!(verdict(&report, "t.1").contains(spilled), "{report}");
+}
+
+#[test]
+fn a_tie_is_called_one() {
+    let report = output(&["alloc", "--regs", "1", "int f(int a, int b) { return a + b; }"]);
+    assert!(verdict(&report, "b").ends_with("weight 2: a tie, and it comes first)"), "{report}");
 }

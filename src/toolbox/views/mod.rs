@@ -19,3 +19,4 @@ pub mod tokens;
 pub mod trace;
 mod tree;
 pub mod verdict;
+mod weights;

@@ -8,7 +8,7 @@
 
 use super::alloc::column;
 use super::study::Study;
-use super::verdict::round;
+use super::verdict::{counted, round};
 use crate::abi::Register;
 use crate::alloc_regs::pool;
 use crate::arith::Width;
@@ -85,10 +85,6 @@ fn cost(study: &Study, reg: usize, degree: usize) -> String {
     let weight = study.allocation.weights[reg];
     let each = round(weight / degree as f32);
     format!("weight {} / {degree} = {each}, and none is cheaper", round(weight))
-}
-
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 fn why_barred(study: &Study, reg: usize) -> &'static str {

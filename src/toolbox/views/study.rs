@@ -6,6 +6,7 @@
 //!     ARG v0  NOP  CALL g  PARAM v3        1  t.1 = call g(a)
 
 use crate::alloc_regs::{Allocation, Home, by_priority, pool};
+use crate::flow::Lists;
 use crate::frame::Frame;
 use crate::ir::{Function, Inst, Op, Reg};
 use crate::liveness::Range;
@@ -31,6 +32,8 @@ pub struct Study<'a> {
     pub queue: Vec<usize>,
     /// Indexed by virtual register.
     pub names: Vec<String>,
+    /// For each virtual register, the terms of its weight.
+    pub uses: Lists<f32>,
 }
 
 pub struct Row {
@@ -43,6 +46,7 @@ pub struct Row {
 
 impl<'a> Study<'a> {
     pub fn new(program: &'a Program, f: &Function, naming: Naming, allocator: Allocator) -> Self {
+        let uses = super::weights::uses(f);
         let mut f = f.clone();
         let (allocation, steps) = allocator.allocate(&mut f);
         let queue = by_priority(&allocation);
@@ -64,6 +68,7 @@ impl<'a> Study<'a> {
             values,
             queue,
             names,
+            uses,
         }
     }
 

@@ -1,9 +1,10 @@
 //! Puts into words where a value lives and why, from what the allocator recorded.
 //!
-//!     c : int -> spill slot [rbp-8]    weight 2; lost rdi to a (weight 9), rsi to b (weight 4)
+//!     c : int -> spill slot [rbp-8]    weight 2 = 2 uses x 1; lost rdi to a (weight 9)
 
 use super::steps;
 use super::study::{Study, meets};
+use super::weights::{better_claim, costs, passed_over, worked_claim};
 use crate::alloc_regs::{Home, Reason, pool};
 use crate::ir::Slot;
 use crate::toolbox::x86::allocators::Method;
@@ -45,7 +46,7 @@ fn reasons(study: &Study, reg: usize) -> Vec<String> {
     }
     let lost = |&(register, rival): &(Register, usize)| {
         let loss = format!("{} to {}", register.name(Width::I64), study.names[rival]);
-        if is_by_priority { format!("{loss} ({})", claim(study, rival)) } else { loss }
+        if is_by_priority { format!("{loss} ({})", better_claim(study, rival, reg)) } else { loss }
     };
     let losses: Vec<String> = rivals(study, reg).iter().map(lost).collect();
     if !losses.is_empty() {
@@ -57,32 +58,22 @@ fn reasons(study: &Study, reg: usize) -> Vec<String> {
 /// The grounds of minic's own allocator.
 fn by_priority(study: &Study, reg: usize) -> Vec<String> {
     let all = &study.allocation;
-    let mut why = vec![claim(study, reg)];
-    let calls = round(all.calls_crossed(reg));
+    let mut why = vec![worked_claim(study, reg)];
     match all.reasons[reg] {
         Reason::Free if crossing(study, reg).is_none() => {
             why.insert(0, "the register was free".into())
         }
-        Reason::SavedAroundCalls => {
-            why.push(format!("worth saving around calls ({calls} expected)"))
-        }
         Reason::TooManyCalls if study.f.calls_setjmp => {
             why.push("setjmp forbids saving a register around calls".into())
         }
-        Reason::TooManyCalls => {
-            why.push(format!("not worth saving around calls ({calls} expected)"))
+        Reason::SavedAroundCalls | Reason::TooManyCalls => {
+            why.push(costs(study, reg));
+            why.extend(passed_over(study, reg));
         }
         Reason::AllTaken if study.allocator.registers == 0 => why.push("the pool is empty".into()),
         Reason::Free | Reason::AllTaken => {}
     }
     why
-}
-
-/// What decided when the value could choose.
-fn claim(study: &Study, reg: usize) -> String {
-    let weight = round(study.allocation.weights[reg]);
-    let life = if study.allocation.is_short_lived(reg) { "short-lived, " } else { "" };
-    format!("{life}weight {weight}")
 }
 
 /// Each register that `reg` would rather have had, with the first value to choose that kept it out.
@@ -177,5 +168,10 @@ pub fn place(home: Loc) -> String {
 }
 
 pub fn round(weight: f32) -> f32 {
-    (weight * 100.0).round() / 100.0
+    (weight * 1000.0).round() / 1000.0
+}
+
+/// `1 use`, `2 uses`
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
