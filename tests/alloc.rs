@@ -184,3 +184,9 @@ fn a_tie_is_called_one() {
     let report = output(&["alloc", "--regs", "1", "int f(int a, int b) { return a + b; }"]);
     assert!(verdict(&report, "b").ends_with("weight 2: a tie, and it comes first)"), "{report}");
 }
+
+#[test]
+fn the_legend_comes_once() {
+    let report = output(&["alloc", "int f(int a) { return a; } int g(int b) { return b; }"]);
+    assert_eq!(report.matches("  legend:\n    A weight adds up").count(), 1, "{report}");
+}

@@ -6,6 +6,7 @@
 
 use super::chart::{HEADINGS, chart};
 use super::frame;
+use super::legend::legend;
 use super::steps;
 use super::study::Study;
 use super::tree::variant;
@@ -22,7 +23,7 @@ pub struct Limits {
 pub const LIMITS: Limits = Limits { lines: 500, names: 24 };
 pub const NO_LIMITS: Limits = Limits { lines: usize::MAX, names: usize::MAX };
 
-pub fn report(study: &Study, limits: Limits) -> String {
+pub fn report(study: &Study, limits: Limits, has_legend: bool) -> String {
     let set = |regs: Vec<usize>| set(study, &regs, limits);
     let flow = study.rows.iter().enumerate().map(|(number, row)| {
         let name = mnemonic(study.f.insts[row.at].op);
@@ -40,6 +41,10 @@ pub fn report(study: &Study, limits: Limits) -> String {
 
     let mut out = format!("{}:\n", study.program.symbol(study.f.global));
     out += &section("values", values(study, limits).into_iter(), count + rest, limits);
+    if has_legend {
+        let lines = legend(study.allocator.method);
+        out += &section("legend", lines.iter().cloned(), lines.len(), limits);
+    }
     out += &section("flow", flow, study.rows.len(), limits);
     out += &section("interference", neighbours, count, limits);
     if !study.steps.is_empty() {

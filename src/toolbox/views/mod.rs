@@ -10,6 +10,7 @@ pub mod explain;
 pub mod flow;
 mod frame;
 pub mod graphs;
+mod legend;
 pub mod opt;
 pub mod raw;
 pub mod ssa;

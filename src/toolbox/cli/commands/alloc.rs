@@ -21,10 +21,7 @@ pub const COMMAND: Subcommand = Subcommand {
   --dot             draw the interference graph: pipe it to `dot -Tsvg`
   --all             do not stop at 500 lines a section and 24 names a set
 
-A weight is how often a value is expected to be read or written, which is more
-in a loop, raised if its life is short. The heaviest value chooses first.
-#7 is the constant 7, while it is held in a register.
-In the chart of ranges, = is a value in a register and ~ a spilled one.",
+A legend below the first function's values explains the numbers.",
     run,
 };
 
@@ -36,7 +33,8 @@ fn run(options: &Options) -> Result<(), String> {
     let text = if options.has("--dot") {
         graphs::interference(studies, limits)
     } else {
-        let reports: Vec<String> = studies.map(|study| alloc::report(&study, limits)).collect();
+        let report = |(index, study)| alloc::report(&study, limits, index == 0);
+        let reports: Vec<String> = studies.enumerate().map(report).collect();
         reports.join("\n")
     };
     deliver(options, &program.unit, text)
