@@ -28,6 +28,7 @@ print assembly, or build what -o names (the default command)
   -O                optimise; -fNAME and -fno-NAME switch one pass on or off
   -fverbose-asm     put each source line above its instructions
   --regs N          use only the first N registers of each pool
+  --allocator NAME  priority (the default), colouring or linear-scan
   -l NAME, -L DIR   link with a library; look for libraries in DIR
   --target risc     print code for a four-register teaching machine
   -w, -Werror       hide warnings; make them errors

@@ -17,6 +17,7 @@ pub const COMMAND: Subcommand = Subcommand {
 
   --function NAME   show only this function
   --regs N          use only the first N registers of each pool
+  --allocator NAME  priority (the default), colouring or linear-scan
   -O                allocate after the passes
   --dot             draw the interference graph: pipe it to `dot -Tsvg`
   --all             do not stop at 500 lines a section and 24 names a set

@@ -14,6 +14,7 @@ pub const COMMAND: Subcommand = Subcommand {
 
   --function NAME   show only this function
   --regs N          use only the first N registers of each pool
+  --allocator NAME  priority (the default), colouring or linear-scan
   -O0               run no passes; otherwise the page steps through those of -O
 
 The page is one file, and works offline.",
