@@ -25,11 +25,13 @@ def outcome(compiler: list[str], source: Path, seconds: int) -> tuple[bool, str]
     """Whether the program builds and ends well, with its output or else what went wrong."""
     program = source.with_suffix("")
     command = [*compiler, "-w", INCLUDE, str(source), "-o", str(program)]
-    built = subprocess.run(command, capture_output=True, text=True)
+    built = subprocess.run(command, capture_output=True, text=True, check=False)
     if built.returncode:
         return False, built.stderr.partition("\n")[0]
     # The limit is on processor time, so a busy machine changes no verdict.
-    ran = subprocess.run(["prlimit", f"--cpu={seconds}", program], capture_output=True, text=True)
+    ran = subprocess.run(
+        ["prlimit", f"--cpu={seconds}", program], capture_output=True, text=True, check=False
+    )
     if ran.returncode:
         return False, f"exit status {ran.returncode}"
     return True, ran.stdout.strip()
