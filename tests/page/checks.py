@@ -1,0 +1,85 @@
+#!/usr/bin/env python3
+"""Uses the page of `minic explain` in a browser. `cargo test` runs this.
+
+    tests/page/checks.py target/debug/minic [-k PART_OF_A_NAME]
+
+Without a browser, the exit status is 77.
+"""
+
+import json
+import signal
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+from typing import Any
+
+from browser import Browser, find
+
+EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
+QUEENS = (EXAMPLES / "queens.c").read_text()
+
+
+def having(selector: str, text: str) -> str:
+    """An expression for the first element of a kind that holds `text`."""
+    return f"$$({json.dumps(selector)}).find(it => it.textContent.includes({json.dumps(text)}))"
+
+
+def line(pane: str, text: str) -> str:
+    return having(f"#{pane} .line", text)
+
+
+def each(selector: str, value: str) -> Any:
+    """The `value` of each element, which it calls `it`."""
+    return browser.ask(f"$$({json.dumps(selector)}).map(it => {value})")
+
+
+def texts(selector: str) -> list[str]:
+    return list(each(selector, "it.textContent.trim()"))
+
+
+def lit(pane: str) -> list[str]:
+    return texts(f"#{pane} :is(.lit, .exact)")
+
+
+class Page(unittest.TestCase):
+    def setUp(self) -> None:
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        browser.resize(1280, 720)
+        browser.errors.clear()
+
+    def tearDown(self) -> None:
+        self.assertEqual(browser.errors, [])
+
+    def explain(self, program: str, *options: str) -> None:
+        (self.folder / "prog.c").write_text(program)
+        page = self.folder / "prog.html"
+        command = [minic, "explain", *options, "prog.c", "-o", str(page)]
+        subprocess.run(command, cwd=self.folder, check=True)
+        browser.open(page.as_uri())
+
+    def test_pointing_at_a_line_lights_its_code(self) -> None:
+        self.explain("int f(int a, int b) {\n  a = a * b;\n  return a;\n}\n", "-O0")
+        browser.point(line("source", "a * b"))
+        self.assertEqual(lit("ir"), ["a = a * b"])
+        self.assertEqual(lit("asm"), ["imul rdi, rsi"])
+
+    def test_a_box_shows_the_bytes(self) -> None:
+        self.explain("int f(int a) { return a; }")
+        shown = f"getComputedStyle({line('asm', 'ret')}, '::after').content"
+        self.assertEqual(browser.ask(shown), "none")
+        browser.click("$('#bytes')")
+        self.assertEqual(browser.ask(shown), '"c3"')
+        browser.press(" ")
+        self.assertEqual(browser.ask(shown), "none")
+
+
+if __name__ == "__main__":
+    minic = str(Path(sys.argv.pop(1)).resolve())
+    browser = Browser(find() or sys.exit(77))
+    signal.alarm(1200)  # Only so that a browser that hangs does not hold up the tests for ever.
+    try:
+        unittest.main()
+    finally:
+        browser.close()
