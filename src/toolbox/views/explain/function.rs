@@ -1,4 +1,4 @@
-//! What the page knows about one function. `page.js` gives the shape of each part as a type.
+//! What the page knows about one function. `script/data.js` gives the shape of each part as a type.
 //!
 //!     {"text": "  add rdi, rsi", "source": 11, "row": 4}        a line of assembly, with its links
 

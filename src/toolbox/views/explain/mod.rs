@@ -1,6 +1,6 @@
 //! `minic explain`: one web page on which source, IR and assembly stand side by side.
 //!
-//! This side gathers what the other views print, as JSON. `page.js` shows it.
+//! This side gathers what the other views print, as JSON. The files in `script/` show it.
 //!
 //!     minic explain prog.c -o prog.html
 
@@ -19,6 +19,14 @@ use crate::toolbox::x86::allocators::Allocator;
 use json::Json;
 use std::collections::HashMap;
 
+const SCRIPT: &str = concat!(
+    include_str!("script/data.js"),
+    include_str!("script/listings.js"),
+    include_str!("script/chart.js"),
+    include_str!("script/light.js"),
+    include_str!("script/choose.js"),
+);
+
 /// The page for the function `only`, or else for all.
 pub fn page(
     program: &mut Program,
@@ -30,7 +38,7 @@ pub fn page(
     // The data goes in last, so that nothing in it is taken for a word to fill in.
     let page = include_str!("page.html")
         .replacen("{style}\n", include_str!("page.css"), 1)
-        .replacen("{script}\n", include_str!("page.js"), 1)
+        .replacen("{script}\n", SCRIPT, 1)
         .replacen("{data}", data.text(), 1);
     Ok(page)
 }

@@ -1,0 +1,72 @@
+// @ts-check
+// Choosing a function, a pass and a line, by mouse or by keyboard. The page starts here.
+
+/** @param {number} index */
+function showFunction(index) {
+  func = data.functions[index];
+  chooser.selectedIndex = index;
+  const buttons = [...func.steps.map(({ pass }) => pass), "result"].map((name, position) => {
+    const button = make("button", "", [name]);
+    button.onclick = () => showStep(position);
+    return button;
+  });
+  byId("steps").replaceChildren(...buttons);
+  drawChart();
+  listHomes();
+  showStep(func.steps.length);
+  ["ir", "asm", "chart", "homes"].forEach((id) => byId(id).scrollTo(0, 0));
+}
+
+/** Shows a function, and goes to it in the source. @param {number} index */
+function choose(index) {
+  showFunction(index);
+  const lines = panes.get(byId("source")) ?? [];
+  lines.forEach(({ node }, source) => (node.tabIndex = source === func.source ? 0 : -1));
+  const own = [func.source, ...func.rows.map((row) => row.source ?? 0).slice(-1)];
+  reveal(byId("source"), own.map((source) => lines[source].node));
+}
+
+/** @param {KeyboardEvent} event */
+function onKey(event) {
+  if (event.target === chooser || event.altKey || event.ctrlKey || event.metaKey) return;
+  const across = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+  const down = { ArrowUp: -1, ArrowDown: 1 }[event.key];
+  if (across) {
+    showStep(step + across);
+    const button = /** @type {HTMLElement} */ (byId("steps").children[step]);
+    if (byId("steps").contains(document.activeElement)) button.focus();
+  } else if (down) {
+    const focused = document.activeElement;
+    const pane = [...panes.keys()].find((each) => each.contains(focused));
+    const items = panes.get(pane ?? byId("source")) ?? [];
+    const at = items.findIndex(({ node }) => node === focused);
+    items[at < 0 ? (pane ? 0 : func.source) : at + down]?.node.focus();
+  } else {
+    return;
+  }
+  event.preventDefault();
+}
+
+/** Going to a line of another function chooses that function. @param {Element} target */
+function onFocus(target) {
+  const source = byId("source").contains(target) ? links.get(target)?.source : undefined;
+  /** @param {Func} each */
+  const has = (each) => each.steps[0].lines.some((line) => line.source === source);
+  const owner = source === undefined || has(func) ? -1 : data.functions.findIndex(has);
+  if (owner >= 0) showFunction(owner);
+  light(target);
+}
+
+document.title = `${data.file} \u2013 minic explain`;
+byId("file").textContent = data.file;
+data.functions.forEach(({ name }) => chooser.add(new Option(`${name}()`)));
+list("source", data.source.map((line, source) => ({ ...line, source })));
+choose(0);
+
+chooser.onchange = () => choose(chooser.selectedIndex);
+document.addEventListener("keydown", onKey);
+document.addEventListener("focusin", (event) => onFocus(/** @type {Element} */ (event.target)));
+// Away from any line, the light goes back to the one that was last clicked.
+document.addEventListener("mouseover", (event) => {
+  light(/** @type {Element} */ (event.target).closest("[tabindex]") ?? document.activeElement);
+});

@@ -1,0 +1,76 @@
+// @ts-check
+// What the page is given, and what its panes hold. The files of this folder make one script.
+//
+// Each thing on the page has a link: its source line, its row of the final IR, or its value.
+// Pointing at `sum += i;` lights everything whose link has the same source line.
+// The program's text only ever becomes text nodes.
+"use strict";
+
+/**
+ * @typedef {{source?: number, row?: number, value?: number}} Link
+ * @typedef {"added" | "removed"} Change
+ * @typedef {Link & {text: string, number?: number, bytes?: string, change?: Change}} Line
+ * @typedef {Line & {values: number[], isCall: boolean}} Row
+ * @typedef {{pass: string, about: string, pane: "ir" | "asm", lines: Line[]}} Step
+ * @typedef {object} Value
+ * @property {string} name
+ * @property {string} type
+ * @property {string} home
+ * @property {string} why
+ * @property {string} [lane] its register or its spill slot
+ * @property {boolean} [isSpilled]
+ * @property {[number, number][]} [spans] where it is live, in half rows
+ * @property {number[]} [rivals] the values to which it lost a register
+ * @typedef {object} Func
+ * @property {string} name
+ * @property {number} source the line on which it starts
+ * @property {Step[]} steps
+ * @property {Row[]} rows
+ * @property {Line[]} asm
+ * @property {Value[]} values
+ * @property {string} summary
+ * @typedef {{file: string, source: Line[], registers: string[], functions: Func[]}} Data
+ * @typedef {{node: HTMLElement, link: Link}} Item
+ */
+
+/** @param {string} id */
+const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+
+/** @type {Data} */
+const data = JSON.parse(byId("data").textContent ?? "");
+const chooser = /** @type {HTMLSelectElement} */ (byId("function"));
+
+/** @type {Map<HTMLElement, Item[]>} What each pane holds. */
+const panes = new Map();
+/** @type {WeakMap<Element, Link>} */
+const links = new WeakMap();
+let func = data.functions[0];
+/** An index into `func.steps`. One past the end stands for the result. */
+let step = 0;
+
+/** @param {string} tag @param {string} className @param {(Node | string)[]} children */
+function make(tag, className, children = []) {
+  const node = document.createElement(tag);
+  node.className = className;
+  children.forEach((child) => node.append(child));
+  return node;
+}
+
+/**
+ * Gives a pane new contents. Tab stops once in each pane, and the arrows move within it.
+ * @param {string} id @param {Item[]} items @param {HTMLElement[]} children
+ */
+function fill(id, items, children = items.map((item) => item.node)) {
+  const pane = byId(id);
+  const focused = links.get(document.activeElement ?? pane);
+  const hadFocus = pane.contains(document.activeElement);
+  pane.replaceChildren();
+  children.forEach((child) => pane.append(child));
+  items.forEach(({ node, link }, index) => {
+    links.set(node, link);
+    node.tabIndex = index === 0 ? 0 : -1;
+  });
+  panes.set(pane, items);
+  const heir = items.find(({ link }) => link.source === focused?.source) ?? items[0];
+  if (hadFocus) heir?.node.focus({ preventScroll: true });
+}

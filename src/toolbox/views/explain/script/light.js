@@ -1,0 +1,59 @@
+// @ts-check
+// Lights up whatever belongs with the thing that is pointed at, and scrolls to it.
+
+/**
+ * How close `other` is to what is pointed at, as a class.
+ * @param {Link} pointed @param {Link} other
+ */
+function closeness({ source, row, value }, other) {
+  if (value !== undefined) {
+    if (other.value === value) return "exact";
+    if (func.values[value].rivals?.includes(other.value ?? -1)) return "rival";
+    return other.row !== undefined && func.rows[other.row].values.includes(value) && "lit";
+  }
+  if (row !== undefined && other.row === row) return "exact";
+  if (row !== undefined && other.value !== undefined) {
+    return func.rows[row].values.includes(other.value) && "exact";
+  }
+  return source !== undefined && other.source === source && "lit";
+}
+
+/**
+ * Lights what belongs with `target`, and brings it into view in the other panes.
+ * @param {Element | null} target
+ */
+function light(target) {
+  const origin = target?.closest("[tabindex]");
+  const pointed = (origin && links.get(origin)) ?? {};
+  const mentions = func.rows.filter((row) => row.values.includes(pointed.value ?? -1));
+  const sources = new Set(mentions.map((row) => row.source));
+  for (const [pane, items] of panes) {
+    /** @type {Record<string, HTMLElement[]>} */
+    const found = { exact: [], lit: [], rival: [] };
+    for (const { node, link } of items) {
+      const isMention = pane.id === "source" && sources.has(link.source);
+      const level = isMention ? "lit" : closeness(pointed, link);
+      for (const each in found) node.classList.toggle(each, each === level);
+      if (level) found[level].push(node);
+    }
+    if (!pane.contains(origin ?? null)) reveal(pane, found.exact.length ? found.exact : found.lit);
+  }
+}
+
+/**
+ * Scrolls `pane` so that it shows as many of `nodes` as it can, unless it does already.
+ * @param {HTMLElement} pane @param {Element[]} nodes
+ */
+function reveal(pane, nodes) {
+  if (nodes.length === 0) return;
+  const [box, last, view] = [nodes[0], nodes[nodes.length - 1], pane].map((node) =>
+    node.getBoundingClientRect(),
+  );
+  if (box.height < view.height && (box.top < view.top || last.bottom > view.bottom)) {
+    const spare = view.height - (last.bottom - box.top);
+    pane.scrollTop += box.top - view.top - Math.max(spare / 2, 0);
+  }
+  if (box.right < view.left + view.width / 8 || box.left > view.right - view.width / 8) {
+    pane.scrollLeft += box.left - view.left - view.width / 3;
+  }
+}
