@@ -43,6 +43,15 @@ def lit(pane: str) -> list[str]:
     return texts(f"#{pane} :is(.lit, .exact)")
 
 
+def in_sight(selector: str) -> bool:
+    """Whether the middle of the first such element can be seen, without any scrolling."""
+    script = """(it => {
+        const {x, y, width, height} = it.getBoundingClientRect();
+        return it.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+    })"""
+    return bool(browser.ask(f"{script}($({json.dumps(selector)}))"))
+
+
 class Page(unittest.TestCase):
     def setUp(self) -> None:
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
@@ -73,6 +82,24 @@ class Page(unittest.TestCase):
         self.assertEqual(browser.ask(shown), '"c3"')
         browser.press(" ")
         self.assertEqual(browser.ask(shown), "none")
+
+    def test_the_code_has_room_in_any_window(self) -> None:
+        self.explain((EXAMPLES / "sieve.c").read_text())
+        for window in [(1280, 720, 1), (1280, 720, 2), (390, 844, 1)]:
+            with self.subTest(window):
+                browser.resize(*window)
+                browser.reload()
+                self.assertTrue(in_sight("[aria-current=true]"))
+                self.assertGreater(min(each(".code", "it.clientHeight")), 160)
+                self.assertGreater(min(each(".code", "it.clientWidth")), 160)
+                self.assertTrue(browser.ask("$('html').scrollWidth <= innerWidth"))
+                browser.point("$('.home')")
+                self.assertTrue(in_sight(".home"))
+
+    def test_the_chart_is_as_large_as_the_code(self) -> None:
+        self.explain(QUEENS)
+        sizes = each(".bar, .column, .line", "parseFloat(getComputedStyle(it).fontSize)")
+        self.assertGreater(min(sizes), 13)
 
 
 if __name__ == "__main__":

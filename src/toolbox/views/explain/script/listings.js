@@ -80,9 +80,11 @@ function showStep(wanted) {
   [...byId("steps").children].forEach((button, index) => {
     button.setAttribute("aria-current", String(index === step));
   });
+  byId("steps").children[step].scrollIntoView({ block: "nearest", inline: "nearest" });
   /** @type {Step | undefined} */
   const shown = func.steps[step];
   byId("about").textContent = shown ? `${shown.pass} ${shown.about}.` : "The code after all passes.";
+  byId("about").title = byId("about").textContent ?? "";
   for (const pane of /** @type {const} */ (["ir", "asm"])) {
     const isChanged = shown?.pane === pane;
     list(pane, isChanged ? shown.lines : pane === "ir" ? func.rows : func.asm);
