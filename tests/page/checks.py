@@ -43,6 +43,11 @@ def lit(pane: str) -> list[str]:
     return texts(f"#{pane} :is(.lit, .exact)")
 
 
+def shown() -> list[str]:
+    """The function in the menu, the one in the panes, and the pass."""
+    return [texts(it)[0] for it in ["option:checked", "#asm .label", "[aria-current=true]"]]
+
+
 def in_sight(selector: str) -> bool:
     """Whether the middle of the first such element can be seen, without any scrolling."""
     script = """(it => {
@@ -76,12 +81,12 @@ class Page(unittest.TestCase):
 
     def test_a_box_shows_the_bytes(self) -> None:
         self.explain("int f(int a) { return a; }")
-        shown = f"getComputedStyle({line('asm', 'ret')}, '::after').content"
-        self.assertEqual(browser.ask(shown), "none")
+        after = f"getComputedStyle({line('asm', 'ret')}, '::after').content"
+        self.assertEqual(browser.ask(after), "none")
         browser.click("$('#bytes')")
-        self.assertEqual(browser.ask(shown), '"c3"')
+        self.assertEqual(browser.ask(after), '"c3"')
         browser.press(" ")
-        self.assertEqual(browser.ask(shown), "none")
+        self.assertEqual(browser.ask(after), "none")
 
     def test_the_code_has_room_in_any_window(self) -> None:
         self.explain((EXAMPLES / "sieve.c").read_text())
@@ -100,6 +105,30 @@ class Page(unittest.TestCase):
         self.explain(QUEENS)
         sizes = each(".bar, .column, .line", "parseFloat(getComputedStyle(it).fontSize)")
         self.assertGreater(min(sizes), 13)
+
+    def test_the_address_keeps_the_function_and_the_pass(self) -> None:
+        self.explain(QUEENS, "-fno-inline")
+        browser.click(having("nav button", "licm"))
+        browser.ask("$('select').focus()")
+        browser.press("m")
+        browser.click(having("nav button", "gen_ir"))
+        browser.reload()
+        self.assertEqual(shown(), ["main()", "main:", "gen_ir"])
+        browser.open("about:blank")
+        browser.back()
+        self.assertEqual(shown(), ["main()", "main:", "gen_ir"])
+        browser.back()
+        self.assertEqual(shown(), ["place()", "place:", "licm"])
+        browser.open((self.folder / "prog.html").as_uri() + "#function=gone&pass=%")
+        self.assertEqual(shown(), ["place()", "place:", "result"])
+
+    def test_the_address_tells_the_runs_of_one_pass_apart(self) -> None:
+        self.explain((EXAMPLES / "sieve.c").read_text())
+        passes = texts("nav button")
+        again = next(at for at, name in enumerate(passes) if name in passes[:at])
+        browser.click(f"$$('nav button')[{again}]")
+        browser.reload()
+        self.assertEqual(each("nav button", "it.ariaCurrent").index("true"), again)
 
 
 if __name__ == "__main__":

@@ -24,6 +24,7 @@ const SCRIPT: &str = concat!(
     include_str!("script/listings.js"),
     include_str!("script/chart.js"),
     include_str!("script/light.js"),
+    include_str!("script/address.js"),
     include_str!("script/choose.js"),
 );
 

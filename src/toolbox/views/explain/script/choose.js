@@ -5,9 +5,9 @@
 function showFunction(index) {
   func = data.functions[index];
   chooser.selectedIndex = index;
-  const buttons = [...func.steps.map(({ pass }) => pass), "result"].map((name, position) => {
+  const buttons = passNames().map((name, position) => {
     const button = make("button", "", [name]);
-    button.onclick = () => showStep(position);
+    button.onclick = () => goToStep(position);
     return button;
   });
   byId("steps").replaceChildren(...buttons);
@@ -26,13 +26,19 @@ function choose(index) {
   reveal(byId("source"), own.map((source) => lines[source].node));
 }
 
+/** @param {number} wanted */
+function goToStep(wanted) {
+  showStep(wanted);
+  history.replaceState(null, "", address());
+}
+
 /** @param {KeyboardEvent} event */
 function onKey(event) {
   if (event.target === chooser || event.altKey || event.ctrlKey || event.metaKey) return;
   const across = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
   const down = { ArrowUp: -1, ArrowDown: 1 }[event.key];
   if (across) {
-    showStep(step + across);
+    goToStep(step + across);
     const button = /** @type {HTMLElement} */ (byId("steps").children[step]);
     if (byId("steps").contains(document.activeElement)) button.focus();
   } else if (down) {
@@ -53,7 +59,10 @@ function onFocus(target) {
   /** @param {Func} each */
   const has = (each) => each.steps[0].lines.some((line) => line.source === source);
   const owner = source === undefined || has(func) ? -1 : data.functions.findIndex(has);
-  if (owner >= 0) showFunction(owner);
+  if (owner >= 0) {
+    showFunction(owner);
+    history.pushState(null, "", address());
+  }
   light(target);
 }
 
@@ -61,9 +70,13 @@ document.title = `${data.file} \u2013 minic explain`;
 byId("file").textContent = data.file;
 data.functions.forEach(({ name }) => chooser.add(new Option(`${name}()`)));
 list("source", data.source.map((line, source) => ({ ...line, source })));
-choose(0);
+showAddress();
 
-chooser.onchange = () => choose(chooser.selectedIndex);
+window.onhashchange = showAddress;
+chooser.onchange = () => {
+  choose(chooser.selectedIndex);
+  history.pushState(null, "", address());
+};
 document.addEventListener("keydown", onKey);
 document.addEventListener("focusin", (event) => onFocus(/** @type {Element} */ (event.target)));
 // Away from any line, the light goes back to the one that was last clicked.
