@@ -130,6 +130,18 @@ class Page(unittest.TestCase):
         browser.reload()
         self.assertEqual(each("nav button", "it.ariaCurrent").index("true"), again)
 
+    def test_the_arrows_show_each_change_wherever_the_last_click_was(self) -> None:
+        calls = "".join(f"  g({number});\n" for number in range(60))
+        self.explain(f"void g(int);\nint f(int a) {{\n{calls}  return a + 2 * 3;\n}}\n")
+        for clicked in [line("source", "g(0)"), line("ir", "g(0)")]:
+            browser.click(having("nav button", "gen_ir"))
+            browser.click(clicked)
+            for _ in texts("nav button")[2:]:
+                browser.press("ArrowRight")
+                self.assertTrue(in_sight(".added, .removed"), shown())
+                browser.point("$('h1')")
+                self.assertTrue(in_sight(".added, .removed"), shown())
+
 
 if __name__ == "__main__":
     minic = str(Path(sys.argv.pop(1)).resolve())

@@ -66,6 +66,17 @@ function onFocus(target) {
   light(target);
 }
 
+/** @type {Element | null} */
+let underMouse = null;
+
+/** Away from any line, the light goes back to the one last clicked. @param {Element} target */
+function onMove(target) {
+  const pointed = target.closest("[tabindex]");
+  if (pointed === underMouse) return;
+  underMouse = pointed;
+  light(pointed ?? document.activeElement, pointed !== null);
+}
+
 document.title = `${data.file} \u2013 minic explain`;
 byId("file").textContent = data.file;
 data.functions.forEach(({ name }) => chooser.add(new Option(`${name}()`)));
@@ -79,7 +90,5 @@ chooser.onchange = () => {
 };
 document.addEventListener("keydown", onKey);
 document.addEventListener("focusin", (event) => onFocus(/** @type {Element} */ (event.target)));
-// Away from any line, the light goes back to the one that was last clicked.
-document.addEventListener("mouseover", (event) => {
-  light(/** @type {Element} */ (event.target).closest("[tabindex]") ?? document.activeElement);
-});
+// Not `mouseover`, which also comes when a pass puts new lines under a mouse that is at rest.
+document.addEventListener("mousemove", (event) => onMove(/** @type {Element} */ (event.target)));

@@ -19,10 +19,10 @@ function closeness({ source, row, value }, other) {
 }
 
 /**
- * Lights what belongs with `target`, and brings it into view in the other panes.
+ * Lights what belongs with `target`. If it `scrolls`, the other panes bring that into view.
  * @param {Element | null} target
  */
-function light(target) {
+function light(target, scrolls = true) {
   const origin = target?.closest("[tabindex]");
   const pointed = (origin && links.get(origin)) ?? {};
   const mentions = func.rows.filter((row) => row.values.includes(pointed.value ?? -1));
@@ -36,7 +36,9 @@ function light(target) {
       for (const each in found) node.classList.toggle(each, each === level);
       if (level) found[level].push(node);
     }
-    if (!pane.contains(origin ?? null)) reveal(pane, found.exact.length ? found.exact : found.lit);
+    if (scrolls && !pane.contains(origin ?? null)) {
+      reveal(pane, found.exact.length ? found.exact : found.lit);
+    }
   }
 }
 

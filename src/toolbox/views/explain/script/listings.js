@@ -89,9 +89,10 @@ function showStep(wanted) {
     const isChanged = shown?.pane === pane;
     list(pane, isChanged ? shown.lines : pane === "ir" ? func.rows : func.asm);
     byId(`${pane}-note`).textContent = isChanged ? describe(shown) : "final";
-    reveal(byId(pane), [...byId(pane).querySelectorAll(".added, .removed")]);
   }
   light(document.activeElement);
+  // This comes last: what the pass did matters more than the line that was clicked.
+  if (shown) reveal(byId(shown.pane), [...document.querySelectorAll(".added, .removed")]);
 }
 
 /** @param {Step} shown */
