@@ -142,6 +142,16 @@ class Page(unittest.TestCase):
                 browser.point("$('h1')")
                 self.assertTrue(in_sight(".added, .removed"), shown())
 
+    def test_the_arrows_leave_the_menu_alone(self) -> None:
+        self.explain(QUEENS, "-fno-inline")
+        browser.press("Tab")
+        browser.press("m")
+        browser.press("ArrowLeft")
+        self.assertEqual(shown(), ["main()", "main:", texts("nav button")[-2]])
+        browser.press("ArrowUp")
+        self.assertEqual(shown()[0], "main()")
+        self.assertEqual(texts(":focus"), ["int main(void) {"])
+
 
 if __name__ == "__main__":
     minic = str(Path(sys.argv.pop(1)).resolve())

@@ -32,9 +32,12 @@ function goToStep(wanted) {
   history.replaceState(null, "", address());
 }
 
-/** @param {KeyboardEvent} event */
+/**
+ * The arrows mean the same everywhere, even on the closed menu. The space bar opens that.
+ * @param {KeyboardEvent} event
+ */
 function onKey(event) {
-  if (event.target === chooser || event.altKey || event.ctrlKey || event.metaKey) return;
+  if (event.altKey || event.ctrlKey || event.metaKey) return;
   const across = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
   const down = { ArrowUp: -1, ArrowDown: 1 }[event.key];
   if (across) {
