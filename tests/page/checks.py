@@ -152,6 +152,20 @@ class Page(unittest.TestCase):
         self.assertEqual(shown()[0], "main()")
         self.assertEqual(texts(":focus"), ["int main(void) {"])
 
+    def test_a_line_of_another_function_says_so_and_a_click_moves_nothing(self) -> None:
+        self.explain(QUEENS, "-fno-inline")
+        other = line("source", "printf")
+        before = browser.point(other)
+        self.assertEqual(texts("#source-note"), ["click to show main()"])
+        self.assertEqual(texts(".elsewhere.lit"), [browser.ask(f"{other}.textContent.trim()")])
+        panes = each("section", "it.getBoundingClientRect().toJSON()")
+        browser.click(other)
+        self.assertEqual(shown()[:2], ["main()", "main:"])
+        self.assertEqual(texts("#source-note"), [""])
+        self.assertIn("call printf", " ".join(lit("ir")))
+        self.assertEqual(each("section", "it.getBoundingClientRect().toJSON()"), panes)
+        self.assertEqual(browser.point(other), before)
+
 
 if __name__ == "__main__":
     minic = str(Path(sys.argv.pop(1)).resolve())

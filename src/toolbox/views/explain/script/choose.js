@@ -58,10 +58,7 @@ function onKey(event) {
 
 /** Going to a line of another function chooses that function. @param {Element} target */
 function onFocus(target) {
-  const source = byId("source").contains(target) ? links.get(target)?.source : undefined;
-  /** @param {Func} each */
-  const has = (each) => each.steps[0].lines.some((line) => line.source === source);
-  const owner = source === undefined || has(func) ? -1 : data.functions.findIndex(has);
+  const owner = otherOwner(target);
   if (owner >= 0) {
     showFunction(owner);
     history.pushState(null, "", address());

@@ -25,6 +25,7 @@ function closeness({ source, row, value }, other) {
 function light(target, scrolls = true) {
   const origin = target?.closest("[tabindex]");
   const pointed = (origin && links.get(origin)) ?? {};
+  hintAtOwner(origin);
   const mentions = func.rows.filter((row) => row.values.includes(pointed.value ?? -1));
   const sources = new Set(mentions.map((row) => row.source));
   for (const [pane, items] of panes) {
@@ -40,6 +41,27 @@ function light(target, scrolls = true) {
       reveal(pane, found.exact.length ? found.exact : found.lit);
     }
   }
+}
+
+/** For each function, the source lines that it starts on or has code from. */
+const linesOf = data.functions.map(({ steps }) => new Set(steps[0].lines.map((it) => it.source)));
+
+/**
+ * If `node` is a source line of a function that is not shown, the index of that. Otherwise -1.
+ * @param {Element | null | undefined} node
+ */
+function otherOwner(node) {
+  if (!node || !byId("source").contains(node)) return -1;
+  const source = links.get(node)?.source;
+  if (linesOf[data.functions.indexOf(func)].has(source)) return -1;
+  return linesOf.findIndex((lines) => lines.has(source));
+}
+
+/** Such a line may have nothing to light, so the page says why. @param {Element | null} [node] */
+function hintAtOwner(node) {
+  const owner = data.functions[otherOwner(node)];
+  byId("source-note").textContent = owner ? `click to show ${owner.name}()` : "";
+  node?.classList.toggle("elsewhere", owner !== undefined);
 }
 
 /**
