@@ -166,6 +166,12 @@ class Page(unittest.TestCase):
         self.assertEqual(each("section", "it.getBoundingClientRect().toJSON()"), panes)
         self.assertEqual(browser.point(other), before)
 
+    def test_a_bar_has_room_for_its_name(self) -> None:
+        self.explain("int f(int a) {\n" + "  a = a * a + a * a;\n" * 60 + "  return a;\n}", "-O0")
+        self.assertIn("t.110", texts(".bar"))
+        cut = each(".bar", "it.scrollWidth > it.clientWidth ? it.textContent : ''")
+        self.assertEqual([name for name in cut if name.startswith("t.")], [])
+
 
 if __name__ == "__main__":
     minic = str(Path(sys.argv.pop(1)).resolve())

@@ -4,6 +4,10 @@
 /** A browser takes too long over a wider chart, and nobody could read it. */
 const MOST_ROWS = 2000;
 
+/** In letters. A name that does not fit even the widest ends in an ellipsis. */
+const NARROWEST_COLUMN = 3.7;
+const WIDEST_COLUMN = 14;
+
 function drawChart() {
   if (func.rows.length > MOST_ROWS) {
     byId("chart-note").textContent = `not drawn for more than ${MOST_ROWS} rows of IR`;
@@ -41,12 +45,24 @@ function drawChart() {
   const ruler = make("div", "lane", [make("b", "comment", ["IR row"])]);
   const chart = make("div", "lanes", [make("div", "columns", columns), ruler, ...lanes]);
   chart.style.setProperty("--rows", String(func.rows.length));
+  chart.style.setProperty("--column", `${columnWidth()}ch`);
   fill("chart", items, [chart]);
   byId("chart-note").textContent = [
     "by register",
     func.rows.some((row) => row.isCall) && "a grey column is a call",
     func.values.some((value) => value.isSpilled) && "point at a spill to see its rivals",
   ].filter(Boolean).join(" \u00b7 ");
+}
+
+/** How many letters wide a row must be for each value's name to fit its longest bar. */
+function columnWidth() {
+  let width = NARROWEST_COLUMN;
+  for (const { name, spans } of func.values) {
+    if (!spans?.length) continue;
+    const halves = Math.max(...spans.map(([start, end]) => end - start));
+    width = Math.max(width, (2 * (name.length + 0.7)) / halves);
+  }
+  return Math.min(width, WIDEST_COLUMN);
 }
 
 /** The spills come first, since they are what needs explaining. */
