@@ -172,6 +172,16 @@ class Page(unittest.TestCase):
         cut = each(".bar", "it.scrollWidth > it.clientWidth ? it.textContent : ''")
         self.assertEqual([name for name in cut if name.startswith("t.")], [])
 
+    def test_the_source_keeps_its_backslashes(self) -> None:
+        lines = ["\\", "#define TWICE(n) \\", "\\", "  (2 * \\", "   (n)) \\", "", "\\", "\\"]
+        lines += ["int f(int a) { \\", "  return TWICE(a);", "}"]
+        self.explain("\n".join(lines))
+        self.assertEqual(each("#source .line", "it.textContent"), lines)
+        numbers = each("#source .line", "Number(it.dataset.number)")
+        self.assertEqual(numbers, list(range(1, len(lines) + 1)))
+        browser.point(line("ir", "return"))
+        self.assertEqual(lit("source"), ["return TWICE(a);"])
+
 
 if __name__ == "__main__":
     minic = str(Path(sys.argv.pop(1)).resolve())

@@ -3,7 +3,7 @@
 //!     let index = source.index(inst.pos);        the line that lights up with that instruction
 
 use super::json::Json;
-use crate::source::Pos;
+use crate::source::{File, Pos};
 use crate::toolbox::front::unit::Unit;
 use std::collections::HashMap;
 
@@ -19,14 +19,19 @@ impl<'a> Source<'a> {
         let mut source = Source { unit, indices: HashMap::new(), lines: Vec::new() };
         let file = &unit.sources.files[unit.main_file];
         let mut at = 0;
+        let mut is_continued = false;
         while at < file.text.len() {
-            let pos = Pos(file.start + at as u32);
-            source.index(pos);
-            at += unit.sources.locate(pos).text.len();
-            // A line that was continued with a backslash has lost its newline.
-            if file.text.get(at) == Some(&b'\n') {
-                at += 1;
+            let pos = file.pos(at);
+            let place = unit.sources.locate(pos);
+            // Any further join at this place was a line of nothing but a backslash.
+            let bare_lines = joins_at(file, at) - usize::from(is_continued);
+            for before in (1..=bare_lines).rev() {
+                source.add("\\".into(), place.line.saturating_sub(before));
             }
+            source.index(pos);
+            is_continued = had_backslash(file, at, place.text);
+            // A line that was continued has lost its newline too.
+            at += place.text.len() + usize::from(!is_continued);
         }
         source
     }
@@ -40,12 +45,31 @@ impl<'a> Source<'a> {
             return index;
         }
         let mut text = String::from_utf8_lossy(place.text).into_owned();
-        if self.unit.sources.file_at(site) != self.unit.main_file {
+        let file_index = self.unit.sources.file_at(site);
+        let file = &self.unit.sources.files[file_index];
+        if had_backslash(file, (line_start - file.start) as usize, place.text) {
+            text.push('\\');
+        }
+        if file_index != self.unit.main_file {
             text += &format!("  // in {}", place.file);
         }
         let index = self.lines.len();
-        self.lines.push(Json::object([("text", text.into()), ("number", place.line.into())]));
+        self.add(text, place.line);
         self.indices.insert(line_start, index);
         index
     }
+
+    fn add(&mut self, text: String, number: usize) {
+        self.lines.push(Json::object([("text", text.into()), ("number", number.into())]));
+    }
+}
+
+/// Whether the `line` that starts at this offset was joined to the next when the file was read.
+fn had_backslash(file: &File, start: usize, line: &[u8]) -> bool {
+    !line.is_empty() && joins_at(file, start + line.len()) > 0
+}
+
+fn joins_at(file: &File, offset: usize) -> usize {
+    let before = file.joins.partition_point(|&join| (join as usize) < offset);
+    file.joins[before..].partition_point(|&join| join as usize == offset)
 }
