@@ -182,6 +182,15 @@ class Page(unittest.TestCase):
         browser.point(line("ir", "return"))
         self.assertEqual(lit("source"), ["return TWICE(a);"])
 
+    def test_what_leaves_a_loop_is_marked_and_not_the_label(self) -> None:
+        program = (EXAMPLES / "licm.c").read_text()
+        for invariant, count in [("width * height", 1), ("(width * height ^ n) * n", 3)]:
+            self.explain(program.replace("+= width * height", f"+= {invariant}"))
+            browser.click(having("nav button", "licm"))
+            self.assertEqual(texts(".added"), texts(".removed"))
+            self.assertEqual(len(texts(".added")), count)
+            self.assertIn("width * height", texts(".added")[0])
+
 
 if __name__ == "__main__":
     minic = str(Path(sys.argv.pop(1)).resolve())

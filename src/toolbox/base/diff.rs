@@ -27,6 +27,23 @@ pub fn diff<T: Eq + Hash>(old: &[T], new: &[T]) -> Vec<Edit> {
     comparison.edits
 }
 
+/// The same, but keeps the landmarks, which must be unique, unless they have changed their order.
+/// When a line and a label swap places, a reader thinks that the line has moved.
+pub fn diff_between_landmarks<T: Eq + Hash>(
+    old: &[T],
+    new: &[T],
+    is_landmark: impl Fn(&T) -> bool,
+) -> Vec<Edit> {
+    let mut comparison = Comparison { old, new, edits: Vec::new() };
+    let mut landmarks = comparison.unique_pairs(0..old.len(), 0..new.len());
+    landmarks.retain(|&(index, _)| is_landmark(&old[index]));
+    if !landmarks.is_sorted_by_key(|&(_, index)| index) {
+        landmarks.clear();
+    }
+    comparison.compare_between(landmarks, 0..old.len(), 0..new.len());
+    comparison.edits
+}
+
 struct Comparison<'a, T> {
     old: &'a [T],
     new: &'a [T],
@@ -61,14 +78,24 @@ impl<T: Eq + Hash> Comparison<'_, T> {
         }
     }
 
-    fn cut_at_anchors(&mut self, mut old: Range<usize>, mut new: Range<usize>) {
+    fn cut_at_anchors(&mut self, old: Range<usize>, new: Range<usize>) {
         let pairs = self.unique_pairs(old.clone(), new.clone());
         if pairs.is_empty() {
             self.edits.extend(old.map(Edit::Removed));
             self.edits.extend(new.map(Edit::Added));
             return;
         }
-        for (old_anchor, new_anchor) in longest_rising(&pairs) {
+        self.compare_between(longest_rising(&pairs), old, new);
+    }
+
+    /// Keeps the anchors, and compares the stretches that they leave.
+    fn compare_between(
+        &mut self,
+        anchors: Vec<Pair>,
+        mut old: Range<usize>,
+        mut new: Range<usize>,
+    ) {
+        for (old_anchor, new_anchor) in anchors {
             self.compare(old.start..old_anchor, new.start..new_anchor);
             self.edits.push(Edit::Kept(old_anchor, new_anchor));
             old.start = old_anchor + 1;
@@ -128,4 +155,12 @@ fn a_moved_line_is_removed_and_added() {
     use Edit::{Added, Kept, Removed};
     let edits = diff(&["x", "a", "b", "c", "x"], &["x", "b", "c", "a", "x"]);
     assert_eq!(edits, [Kept(0, 0), Removed(1), Kept(2, 1), Kept(3, 2), Added(3), Kept(4, 4)]);
+}
+
+#[test]
+fn lines_move_past_a_landmark_unless_landmarks_move_too() {
+    use Edit::{Added, Kept, Removed};
+    let edits = |old: &[u8], new: &[u8]| diff_between_landmarks(old, new, u8::is_ascii_uppercase);
+    assert_eq!(edits(b"Lab", b"abL"), [Added(0), Added(1), Kept(0, 2), Removed(1), Removed(2)]);
+    assert_eq!(edits(b"LabcM", b"MLabc"), diff(b"LabcM", b"MLabc"));
 }

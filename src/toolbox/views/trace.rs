@@ -4,7 +4,7 @@
 //!     t.0 = 2 * 3         t.1 = a + 6         ...
 //!     t.1 = a + t.0
 
-use crate::toolbox::base::diff::{Edit, diff};
+use crate::toolbox::base::diff::{Edit, diff_between_landmarks};
 use crate::toolbox::ir::program::Program;
 use crate::toolbox::ir::tac::{naming::Naming, print::Printer};
 use crate::toolbox::opt::Pass;
@@ -61,7 +61,8 @@ fn history(program: &Program, global: GlobalId, forms: &[(&'static str, Function
         let old = steps.last().map(|step| texts(&step.lines)).unwrap_or_default();
         let new = texts(&lines);
         if steps.is_empty() || old != new {
-            let edits = diff(&old, &new);
+            let is_label = |line: &&str| line.ends_with(':');
+            let edits = diff_between_landmarks(&old, &new, is_label);
             steps.push(Step { pass, lines, edits });
         }
     }
