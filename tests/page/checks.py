@@ -19,6 +19,12 @@ from browser import Browser, find
 
 EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
 QUEENS = (EXAMPLES / "queens.c").read_text()
+FUSED = """double add(double s, double *p) {
+  double v = *p;
+  s += v;
+  return s;
+}
+"""
 
 
 def having(selector: str, text: str) -> str:
@@ -190,6 +196,15 @@ class Page(unittest.TestCase):
             self.assertEqual(texts(".added"), texts(".removed"))
             self.assertEqual(len(texts(".added")), count)
             self.assertIn("width * height", texts(".added")[0])
+
+    def test_a_fused_instruction_lights_with_each_of_its_lines(self) -> None:
+        self.explain(FUSED)
+        for text in ["v = *p", "s += v"]:
+            browser.point(line("source", text))
+            self.assertEqual([it.split()[0] for it in lit("asm")], ["addsd"])
+        browser.point(line("asm", "addsd"))
+        self.assertEqual(lit("source"), ["double v = *p;", "s += v;"])
+        self.assertEqual(len(texts("#ir .exact")), 2)
 
 
 if __name__ == "__main__":

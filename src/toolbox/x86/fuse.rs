@@ -10,10 +10,12 @@
 use super::extra::{Choice, select, select_by_floats};
 use crate::alloc_regs::Allocation;
 use crate::arith::{BinOp, Cond, Width};
+use crate::frame::Frame;
 use crate::gen_x86::{AX, X86};
 use crate::ir::{Address, Function, Inst, Op, Operand, Reg};
 use crate::machine::{Flags, Loc, Mnemonic};
 use crate::toolbox::opt::rules::select::mirrored;
+use std::ops::RangeInclusive;
 
 pub struct Window<'a> {
     pub f: &'a Function,
@@ -45,6 +47,21 @@ impl Window<'_> {
             Op::Binary { op: BinOp::And, .. } => self.test(x86, None, at),
             _ => None,
         }
+    }
+
+    /// Each run of instructions that is fused, for the views. The code is thrown away.
+    pub fn runs(&self, frame: &Frame) -> Vec<RangeInclusive<usize>> {
+        let mut x86 = X86::new(self.f, frame);
+        let mut runs = Vec::new();
+        let mut at = 0;
+        while at < self.f.insts.len() {
+            if let Some(last) = self.fuse(&mut x86, at) {
+                runs.push(at..=last);
+                at = last;
+            }
+            at += 1;
+        }
+        runs
     }
 
     /// The next instruction, if the result of this one dies there.

@@ -13,6 +13,7 @@ use crate::toolbox::views::study::{Row, Study};
 use crate::toolbox::views::trace::Step;
 use crate::toolbox::views::verdict::{self, Verdict};
 use crate::{alloc_regs::Home, ir::Op};
+use std::ops::RangeInclusive;
 
 /// Finding a value's rivals means looking at all the others.
 const MOST_VALUES: usize = 2000;
@@ -104,19 +105,33 @@ impl Describer<'_, '_> {
         }
         let mut pos = program.ast.globals[f.global.index()].pos;
         let mut row = None;
+        let mut parts = None;
         if let Some(at) = assembly.owners[line] {
             pos = f.insts[at].pos;
             let nearest = self.study.row_of(at);
             if rows.get(nearest).is_some_and(|row| row.insts.contains(&at)) {
                 row = Some(nearest);
             }
+            parts = assembly.fused_with(at).map(|run| self.links(run));
         }
         vec![
             ("text", text.into()),
             ("source", self.source.index(pos).into()),
             ("row", row.into()),
+            ("parts", parts.into()),
             ("bytes", hex(&assembly.bytes[line]).into()),
         ]
+    }
+
+    /// The source line and the row of each instruction in a run.
+    fn links(&mut self, run: RangeInclusive<usize>) -> Json {
+        let mut links = Vec::new();
+        for row in self.study.row_of(*run.start())..=self.study.row_of(*run.end()) {
+            let pos = self.study.f.insts[self.study.rows[row].at].pos;
+            let source = self.source.index(pos);
+            links.push(Json::object([("source", source.into()), ("row", row.into())]));
+        }
+        Json::array(links)
     }
 
     /// `numbers` gives each virtual register's index among the page's values.

@@ -7,7 +7,11 @@
 "use strict";
 
 /**
- * @typedef {{source?: number, row?: number, value?: number}} Link
+ * @typedef {object} Link
+ * @property {number} [source]
+ * @property {number} [row]
+ * @property {number} [value]
+ * @property {Link[]} [parts] for what stands for several lines, such as a fused instruction
  * @typedef {"added" | "removed"} Change
  * @typedef {Link & {text: string, number?: number, bytes?: string, change?: Change}} Line
  * @typedef {Line & {values: number[], isCall: boolean}} Row

@@ -1,21 +1,38 @@
 // @ts-check
 // Lights up whatever belongs with the thing that is pointed at, and scrolls to it.
 
+/** @param {Link} link */
+const partsOf = (link) => link.parts ?? [link];
+
 /**
- * How close `other` is to what is pointed at, as a class.
- * @param {Link} pointed @param {Link} other
+ * Gives a function that tells how close a link is to what is `pointed` at, as a class.
+ * @param {Link} pointed
+ * @returns {(other: Link, pane: string) => string | false}
  */
-function closeness({ source, row, value }, other) {
-  if (value !== undefined) {
+function closenessTo(pointed) {
+  if (pointed.value !== undefined) return closenessToValue(pointed.value);
+  const parts = partsOf(pointed);
+  const sources = new Set(parts.flatMap((part) => part.source ?? []));
+  const rows = new Set(parts.flatMap((part) => part.row ?? []));
+  const values = new Set([...rows].flatMap((row) => func.rows[row].values));
+  return (other) => {
+    if (other.value !== undefined) return values.has(other.value) && "exact";
+    if (partsOf(other).some((part) => rows.has(part.row ?? -1))) return "exact";
+    return partsOf(other).some((part) => sources.has(part.source ?? -1)) && "lit";
+  };
+}
+
+/** @param {number} value @returns {(other: Link, pane: string) => string | false} */
+function closenessToValue(value) {
+  const mentions = func.rows.filter((row) => row.values.includes(value));
+  const sources = new Set(mentions.map((row) => row.source));
+  const rows = new Set(mentions.map((row) => row.row));
+  return (other, pane) => {
     if (other.value === value) return "exact";
     if (func.values[value].rivals?.includes(other.value ?? -1)) return "rival";
-    return other.row !== undefined && func.rows[other.row].values.includes(value) && "lit";
-  }
-  if (row !== undefined && other.row === row) return "exact";
-  if (row !== undefined && other.value !== undefined) {
-    return func.rows[row].values.includes(other.value) && "exact";
-  }
-  return source !== undefined && other.source === source && "lit";
+    if (pane === "source") return sources.has(other.source) && "lit";
+    return partsOf(other).some((part) => rows.has(part.row)) && "lit";
+  };
 }
 
 /**
@@ -26,14 +43,12 @@ function light(target, scrolls = true) {
   const origin = target?.closest("[tabindex]");
   const pointed = (origin && links.get(origin)) ?? {};
   hintAtOwner(origin);
-  const mentions = func.rows.filter((row) => row.values.includes(pointed.value ?? -1));
-  const sources = new Set(mentions.map((row) => row.source));
+  const closeness = closenessTo(pointed);
   for (const [pane, items] of panes) {
     /** @type {Record<string, HTMLElement[]>} */
     const found = { exact: [], lit: [], rival: [] };
     for (const { node, link } of items) {
-      const isMention = pane.id === "source" && sources.has(link.source);
-      const level = isMention ? "lit" : closeness(pointed, link);
+      const level = closeness(link, pane.id);
       for (const each in found) node.classList.toggle(each, each === level);
       if (level) found[level].push(node);
     }
