@@ -206,6 +206,15 @@ class Page(unittest.TestCase):
         self.assertEqual(lit("source"), ["double v = *p;", "s += v;"])
         self.assertEqual(len(texts("#ir .exact")), 2)
 
+    def test_a_value_that_is_fused_away_has_no_home(self) -> None:
+        self.explain(FUSED)
+        self.assertIn("v : double → nowhere", texts(".home code"))
+        self.assertEqual(sorted(set(texts(".bar"))), ["p", "s"])
+        self.explain(FUSED, "-fno-fuse")
+        self.assertIn("v", texts(".bar"))
+        self.explain("void bump(int *p) {\n  int a = *p;\n  int b = a + 1;\n  *p = b;\n}\n")
+        self.assertEqual(texts(".bar"), ["p"])
+
 
 if __name__ == "__main__":
     minic = str(Path(sys.argv.pop(1)).resolve())

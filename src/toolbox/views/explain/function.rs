@@ -12,7 +12,7 @@ use crate::toolbox::views::bytes::hex;
 use crate::toolbox::views::study::{Row, Study};
 use crate::toolbox::views::trace::Step;
 use crate::toolbox::views::verdict::{self, Verdict};
-use crate::{alloc_regs::Home, ir::Op};
+use crate::{alloc_regs::Home, ir::Op, liveness::Range};
 use std::ops::RangeInclusive;
 
 /// Finding a value's rivals means looking at all the others.
@@ -43,7 +43,7 @@ impl Describer<'_, '_> {
         }
         let mut homes = Vec::new();
         for &reg in shown {
-            homes.push(Json::object(self.value(reg, &numbers)));
+            homes.push(Json::object(self.value(reg, &numbers, last)));
         }
         for verdict in verdict::of_the_rest(self.study) {
             homes.push(Json::object(words(verdict)));
@@ -155,12 +155,25 @@ impl Describer<'_, '_> {
         ])
     }
 
-    fn value(&self, reg: usize, numbers: &[Option<usize>]) -> Fields {
+    fn value(&self, reg: usize, numbers: &[Option<usize>], assembly: &Assembly) -> Fields {
         let study = self.study;
-        let spans = study.life(reg).map(|range| study.halves(range));
+        let mut verdict = verdict::of_value(study, reg);
+        let (swallowed, ranges): (Vec<Range>, Vec<Range>) =
+            study.life(reg).partition(|&range| is_swallowed(range, assembly));
+        if ranges.is_empty() && !swallowed.is_empty() {
+            let row = study.row_of(swallowed[0].start as usize / 2);
+            let unused = verdict::place(study.frame.homes[reg]);
+            verdict.home = "nowhere".into();
+            verdict.why = format!(
+                "fuse joined row {row} to the next, so it is never put in {unused}, \
+                 which the allocator had set aside"
+            );
+            return words(verdict);
+        }
+        let spans = ranges.into_iter().map(|range| study.halves(range));
         let rivals =
             verdict::rivals(study, reg).into_iter().filter_map(|(_, rival)| numbers[rival]);
-        let mut fields = words(verdict::of_value(study, reg));
+        let mut fields = words(verdict);
         fields.extend([
             ("lane", verdict::place(study.frame.homes[reg]).into()),
             ("isSpilled", (study.allocation.homes[reg] == Home::Spilled).into()),
@@ -169,6 +182,13 @@ impl Describer<'_, '_> {
         ]);
         fields
     }
+}
+
+/// Whether a range lies inside a fused run, so that no machine instruction writes the value.
+fn is_swallowed(range: Range, assembly: &Assembly) -> bool {
+    // Instruction `i` reads at position `2i`, and writes at `2i + 1`.
+    let Some(run) = assembly.fused_with(range.start as usize / 2) else { return false };
+    range.start as usize > 2 * run.start() && range.end as usize <= 2 * run.end() + 1
 }
 
 fn words(Verdict { name, ty, home, why }: Verdict) -> Fields {
