@@ -215,6 +215,19 @@ class Page(unittest.TestCase):
         self.explain("void bump(int *p) {\n  int a = *p;\n  int b = a + 1;\n  *p = b;\n}\n")
         self.assertEqual(texts(".bar"), ["p"])
 
+    def test_the_legend_explains_the_homes_of_fib(self) -> None:
+        self.explain("int fib(int n) { if (n < 2) return n; return fib(n-1) + fib(n-2); }", "-O0")
+        self.assertFalse(in_sight("#legend dt"))
+        browser.ask("$('[popovertarget]').focus()")
+        browser.press(" ")
+        self.assertTrue(in_sight("#legend dt"))
+        self.assertIn("Across 0.5 calls, weight 3.5 stays and weight 1 is spilled", texts("dd")[-1])
+        spilled, kept = texts(".home")[:2]
+        self.assertRegex(kept, r"^n : int → register.*weight 3\.5\b.*\b0\.5\b")
+        self.assertRegex(spilled, r"spill slot.*weight 1\b.*\b0\.5\b")
+        browser.press("Escape")
+        self.assertFalse(in_sight("#legend dt"))
+
 
 if __name__ == "__main__":
     minic = str(Path(sys.argv.pop(1)).resolve())

@@ -38,6 +38,8 @@ function goToStep(wanted) {
  */
 function onKey(event) {
   if (event.altKey || event.ctrlKey || event.metaKey) return;
+  // The legend may be too long for the window, and then the arrows must scroll it.
+  if (byId("legend").matches(":popover-open")) return;
   const across = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
   const down = { ArrowUp: -1, ArrowDown: 1 }[event.key];
   if (across) {
