@@ -71,3 +71,13 @@ fn a_failure_writes_no_page() {
         assert!(!dir.0.join("page.html").exists());
     }
 }
+
+#[test]
+fn a_large_input_needs_a_function_to_be_chosen() {
+    let dir = Scratch::new();
+    let function = |number| format!("int f{number}(int a) {{ return a * a + {number}; }}\n");
+    let file = dir.write("large.c", (0..5000).map(function).collect::<String>());
+    let run = minic().args(["explain", &file]).assert().code(1).stdout("");
+    run.stderr(predicates::str::contains("holds 20000; choose one, as with --function f4999"));
+    assert!(data(&["-O0", "--function", "f7", &file]).contains(r#""name":"f7""#));
+}

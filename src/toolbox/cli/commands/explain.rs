@@ -17,7 +17,8 @@ pub const COMMAND: Subcommand = Subcommand {
   --allocator NAME  priority (the default), colouring or linear-scan
   -O0               run no passes; otherwise the page steps through those of -O
 
-The page is one file, and works offline.",
+The page is one file, and works offline. An input of more than 20,000 IR
+instructions (several thousand lines of C) needs --function.",
     run,
 };
 

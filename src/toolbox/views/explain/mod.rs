@@ -12,6 +12,7 @@ use super::study::Study;
 use super::trace::trace;
 use crate::alloc_regs::{FLOAT_POOL, POOL};
 use crate::arith::Width;
+use crate::ir::Function;
 use crate::toolbox::base::message::complaint;
 use crate::toolbox::ir::program::Program;
 use crate::toolbox::opt::Pass;
@@ -27,6 +28,9 @@ const SCRIPT: &str = concat!(
     include_str!("script/address.js"),
     include_str!("script/choose.js"),
 );
+
+/// Past so many IR instructions, a page of all the functions is too much for a browser.
+const MOST_INSTRUCTIONS: usize = 20_000;
 
 /// The page for the function `only`, or else for all.
 pub fn page(
@@ -44,13 +48,29 @@ pub fn page(
     Ok(page)
 }
 
+/// One function is never refused, since there is nothing smaller to ask for.
+fn check_size(program: &Program, functions: &[&Function]) -> Result<(), String> {
+    let size: usize = functions.iter().map(|f| f.insts.len()).sum();
+    if size <= MOST_INSTRUCTIONS || functions.len() == 1 {
+        return Ok(());
+    }
+    let count = functions.len();
+    let example = program.symbol(functions[count - 1].global);
+    Err(complaint(format!(
+        "these {count} functions have {size} IR instructions, and a page holds \
+         {MOST_INSTRUCTIONS}; choose one, as with --function {example}"
+    )))
+}
+
 fn data(
     program: &mut Program,
     passes: &[&'static Pass],
     only: Option<&str>,
     allocator: Allocator,
 ) -> Result<Json, String> {
-    let wanted: Vec<_> = program.shown(only)?.iter().map(|f| f.global).collect();
+    let shown = program.shown(only)?;
+    check_size(program, &shown)?;
+    let wanted: Vec<_> = shown.iter().map(|f| f.global).collect();
     let traces = trace(program, passes, &wanted);
     // Inlining may have removed the one function that was asked for.
     program.shown(only)?;
