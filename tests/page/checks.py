@@ -19,6 +19,15 @@ from browser import Browser, find
 
 EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
 QUEENS = (EXAMPLES / "queens.c").read_text()
+NESTED = """int f(int n) {
+  int sum = 0;
+  while (n--) {
+    for (int i = 0; i < n; i++)
+      sum += i;
+  }
+  return sum;
+}
+"""
 FUSED = """double add(double s, double *p) {
   double v = *p;
   s += v;
@@ -227,6 +236,22 @@ class Page(unittest.TestCase):
         self.assertRegex(spilled, r"spill slot.*weight 1\b.*\b0\.5\b")
         browser.press("Escape")
         self.assertFalse(in_sight("#legend dt"))
+
+    def test_the_flow_graph_is_linked_to_the_other_panes(self) -> None:
+        self.explain(NESTED, "-O0")
+        edges = sorted(each(".edge", "it.dataset.edge"))
+        self.assertEqual(edges, ["0-1", "1-2", "1-7", "2-3", "3-4", "3-6", "4-5", "5-3", "6-1"])
+        browser.point(line("source", "sum += i"))
+        self.assertEqual(texts(".block.lit"), ["B4"])
+        browser.click(having(".block", "B6"))
+        browser.press("ArrowDown")
+        self.assertIn("return sum;", lit("source"))
+        self.assertEqual(lit("ir")[1:], ["return sum"])
+        self.assertEqual(lit("asm")[-1], "ret")
+
+    def test_a_flow_graph_can_be_too_large(self) -> None:
+        self.explain("int f(int a) {" + " if (a) a--;" * 300 + " return a; }", "-O0")
+        self.assertEqual(texts("#graph-note, .block"), ["too large"])
 
 
 if __name__ == "__main__":

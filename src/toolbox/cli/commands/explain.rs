@@ -8,7 +8,7 @@ use crate::toolbox::views::explain;
 pub const COMMAND: Subcommand = Subcommand {
     name: "explain",
     flags: &["--function="],
-    help: "write a web page that links source, IR, assembly and live ranges
+    help: "write a web page of source, IR, flow graph, assembly and live ranges
 
   minic explain prog.c -o prog.html
 

@@ -2,7 +2,7 @@
 //!
 //!     {"text": "  add rdi, rsi", "source": 11, "row": 4}        a line of assembly, with its links
 
-use super::{json::Json, source::Source};
+use super::{graph::graph, json::Json, source::Source};
 use crate::toolbox::base::diff::Edit;
 use crate::toolbox::opt;
 use crate::toolbox::opt::Pass;
@@ -53,6 +53,8 @@ impl Describer<'_, '_> {
             rows.push(self.row(number, row, &numbers));
         }
 
+        let row_insts: Vec<usize> = self.study.rows.iter().map(|row| row.at).collect();
+
         let mut summary =
             format!("{} spilled, {}-byte frame", self.study.spill_count(), frame.size);
         if shown.len() < values.len() {
@@ -63,6 +65,7 @@ impl Describer<'_, '_> {
             ("source", self.source.index(program.ast.globals[f.global.index()].pos).into()),
             ("steps", Json::array(all_steps)),
             ("rows", Json::array(rows)),
+            ("graph", graph(f, &row_insts).into()),
             ("asm", asm),
             ("values", Json::array(homes)),
             ("summary", summary.into()),

@@ -5,6 +5,7 @@
 //!     minic explain prog.c -o prog.html
 
 mod function;
+mod graph;
 mod json;
 mod source;
 
@@ -23,6 +24,7 @@ use std::collections::HashMap;
 const SCRIPT: &str = concat!(
     include_str!("script/data.js"),
     include_str!("script/listings.js"),
+    include_str!("script/graph.js"),
     include_str!("script/chart.js"),
     include_str!("script/light.js"),
     include_str!("script/address.js"),

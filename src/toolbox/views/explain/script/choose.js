@@ -14,7 +14,7 @@ function showFunction(index) {
   drawChart();
   listHomes();
   showStep(func.steps.length);
-  ["ir", "asm", "chart", "homes"].forEach((id) => byId(id).scrollTo(0, 0));
+  ["ir", "graph", "asm", "chart", "homes"].forEach((id) => byId(id).scrollTo(0, 0));
 }
 
 /** Shows a function, and goes to it in the source. @param {number} index */

@@ -11,10 +11,12 @@
  * @property {number} [source]
  * @property {number} [row]
  * @property {number} [value]
- * @property {Link[]} [parts] for what stands for several lines, such as a fused instruction
+ * @property {Link[]} [parts] for what stands for several lines, such as a block
  * @typedef {"added" | "removed"} Change
  * @typedef {Link & {text: string, number?: number, bytes?: string, change?: Change}} Line
  * @typedef {Line & {values: number[], isCall: boolean}} Row
+ * @typedef {{id: number, lines: [number, number], succs: number[], isDead?: boolean}} Block
+ * @typedef {{blocks: Block[]}} Graph
  * @typedef {{pass: string, about: string, pane: "ir" | "asm", lines: Line[]}} Step
  * @typedef {object} Value
  * @property {string} name
@@ -30,11 +32,12 @@
  * @property {number} source the line on which it starts
  * @property {Step[]} steps
  * @property {Row[]} rows
+ * @property {Graph} [graph] of the rows, unless it is too large
  * @property {Line[]} asm
  * @property {Value[]} values
  * @property {string} summary
  * @typedef {{file: string, source: Line[], registers: string[], functions: Func[]}} Data
- * @typedef {{node: HTMLElement, link: Link}} Item
+ * @typedef {{node: HTMLElement | SVGElement, link: Link}} Item
  */
 
 /** @param {string} id */
@@ -62,7 +65,7 @@ function make(tag, className, children = []) {
 
 /**
  * Gives a pane new contents. Tab stops once in each pane, and the arrows move within it.
- * @param {string} id @param {Item[]} items @param {HTMLElement[]} children
+ * @param {string} id @param {Item[]} items @param {Element[]} children
  */
 function fill(id, items, children = items.map((item) => item.node)) {
   const pane = byId(id);

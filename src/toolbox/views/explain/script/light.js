@@ -6,18 +6,20 @@ const partsOf = (link) => link.parts ?? [link];
 
 /**
  * Gives a function that tells how close a link is to what is `pointed` at, as a class.
- * @param {Link} pointed
+ * @param {Link} pointed @param {boolean} isInGraph
  * @returns {(other: Link, pane: string) => string | false}
  */
-function closenessTo(pointed) {
+function closenessTo(pointed, isInGraph) {
   if (pointed.value !== undefined) return closenessToValue(pointed.value);
   const parts = partsOf(pointed);
   const sources = new Set(parts.flatMap((part) => part.source ?? []));
   const rows = new Set(parts.flatMap((part) => part.row ?? []));
   const values = new Set([...rows].flatMap((row) => func.rows[row].values));
-  return (other) => {
+  return (other, pane) => {
     if (other.value !== undefined) return values.has(other.value) && "exact";
     if (partsOf(other).some((part) => rows.has(part.row ?? -1))) return "exact";
+    // The line of a `for` has code in several blocks, and only one of them is meant.
+    if (isInGraph && pane !== "source") return false;
     return partsOf(other).some((part) => sources.has(part.source ?? -1)) && "lit";
   };
 }
@@ -43,9 +45,9 @@ function light(target, scrolls = true) {
   const origin = target?.closest("[tabindex]");
   const pointed = (origin && links.get(origin)) ?? {};
   hintAtOwner(origin);
-  const closeness = closenessTo(pointed);
+  const closeness = closenessTo(pointed, byId("graph").contains(origin ?? null));
   for (const [pane, items] of panes) {
-    /** @type {Record<string, HTMLElement[]>} */
+    /** @type {Record<string, Element[]>} */
     const found = { exact: [], lit: [], rival: [] };
     for (const { node, link } of items) {
       const level = closeness(link, pane.id);

@@ -90,6 +90,7 @@ function showStep(wanted) {
     list(pane, isChanged ? shown.lines : pane === "ir" ? func.rows : func.asm);
     byId(`${pane}-note`).textContent = isChanged ? describe(shown) : "final";
   }
+  drawGraph(func.graph, func.rows);
   light(document.activeElement);
   // This comes last: what the pass did matters more than the line that was clicked.
   if (shown) reveal(byId(shown.pane), [...document.querySelectorAll(".added, .removed")]);

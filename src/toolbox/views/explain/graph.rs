@@ -1,0 +1,34 @@
+//! The flow graph of a listing. `script/graph.js` lays it out.
+//!
+//!     {"id": 2, "lines": [4, 9], "succs": [3, 2]}        a block, and the lines that it holds
+
+use super::json::Json;
+use crate::flow::Cfg;
+use crate::ir::Function;
+
+/// Nobody could follow the arrows of a larger graph.
+const MOST_BLOCKS: usize = 500;
+
+/// `insts` has the index of the instruction on each line of a listing of `f`.
+pub fn graph(f: &Function, insts: &[usize]) -> Option<Json> {
+    let cfg = Cfg::new(f);
+    if cfg.blocks().len() > MOST_BLOCKS {
+        return None;
+    }
+    let mut blocks = Vec::new();
+    for block in cfg.blocks() {
+        let start = insts.partition_point(|&at| at < cfg.insts(block).start);
+        let end = insts.partition_point(|&at| at < cfg.insts(block).end);
+        let is_dead = !cfg.is_reachable(block);
+        if is_dead && start == end {
+            continue;
+        }
+        blocks.push(Json::object([
+            ("id", block.into()),
+            ("lines", Json::array([start, end])),
+            ("succs", Json::array(cfg.succs[block].iter().copied())),
+            ("isDead", is_dead.then_some(true).into()),
+        ]));
+    }
+    Some(Json::object([("blocks", Json::array(blocks))]))
+}
