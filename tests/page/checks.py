@@ -253,6 +253,22 @@ class Page(unittest.TestCase):
         self.explain("int f(int a) {" + " if (a) a--;" * 300 + " return a; }", "-O0")
         self.assertEqual(texts("#graph-note, .block"), ["too large"])
 
+    def test_each_loop_frames_its_blocks_and_no_others(self) -> None:
+        framed = """$$('.loop rect').map(it => it.getBBox()).map(frame => $$('.block')
+            .filter(it => it.getBBox().y > frame.y && it.getBBox().y < frame.y + frame.height)
+            .map(it => Number(it.dataset.block)))"""
+        self.explain(NESTED, "-O0")
+        self.assertEqual(texts(".loop"), ["loop B1", "loop B3"])
+        self.assertEqual(browser.ask(framed), [[1, 2, 3, 4, 5, 6], [3, 4, 5]])
+        self.assertEqual(sorted(each(".back", "it.dataset.edge")), ["5-3", "6-1"])
+        browser.point(having(".loop text", "B3"))
+        self.assertEqual(lit("source"), ["for (int i = 0; i < n; i++)", "sum += i;"])
+        # The `return` stands in the midst of the loop's code, but is no part of the loop.
+        self.explain("int f(int n) { while (n--) if (n == 7) return 1; return 0; }", "-O0")
+        self.assertEqual(browser.ask(framed), [[1, 2, 5]])
+        self.explain("int f(int n) { if (n) goto b; a: n--; b: if (n) goto a; return n; }", "-O0")
+        self.assertEqual(texts(".loop, .back"), [], "a cycle with two ways in is no loop")
+
 
 if __name__ == "__main__":
     minic = str(Path(sys.argv.pop(1)).resolve())

@@ -1,10 +1,11 @@
-//! The flow graph of a listing. `script/graph.js` lays it out.
+//! The flow graph of a listing, with its loops. `script/graph.js` lays it out.
 //!
 //!     {"id": 2, "lines": [4, 9], "succs": [3, 2]}        a block, and the lines that it holds
 
 use super::json::Json;
 use crate::flow::Cfg;
 use crate::ir::Function;
+use crate::toolbox::ir::loops::{Loop, LoopTree};
 
 /// Nobody could follow the arrows of a larger graph.
 const MOST_BLOCKS: usize = 500;
@@ -15,6 +16,7 @@ pub fn graph(f: &Function, insts: &[usize]) -> Option<Json> {
     if cfg.blocks().len() > MOST_BLOCKS {
         return None;
     }
+    let tree = LoopTree::new(f, &cfg);
     let mut blocks = Vec::new();
     for block in cfg.blocks() {
         let start = insts.partition_point(|&at| at < cfg.insts(block).start);
@@ -27,8 +29,18 @@ pub fn graph(f: &Function, insts: &[usize]) -> Option<Json> {
             ("id", block.into()),
             ("lines", Json::array([start, end])),
             ("succs", Json::array(cfg.succs[block].iter().copied())),
+            ("loop", tree.innermost[block].into()),
             ("isDead", is_dead.then_some(true).into()),
         ]));
     }
-    Some(Json::object([("blocks", Json::array(blocks))]))
+    let loops = Json::array(tree.loops.iter().map(describe_loop));
+    Some(Json::object([("blocks", Json::array(blocks)), ("loops", loops)]))
+}
+
+fn describe_loop(found: &Loop) -> Json {
+    Json::object([
+        ("header", found.header.into()),
+        ("latches", Json::array(found.latches.iter().copied())),
+        ("parent", found.parent.into()),
+    ])
 }

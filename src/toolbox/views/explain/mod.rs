@@ -25,6 +25,7 @@ const SCRIPT: &str = concat!(
     include_str!("script/data.js"),
     include_str!("script/listings.js"),
     include_str!("script/graph.js"),
+    include_str!("script/loops.js"),
     include_str!("script/chart.js"),
     include_str!("script/light.js"),
     include_str!("script/address.js"),

@@ -15,8 +15,14 @@
  * @typedef {"added" | "removed"} Change
  * @typedef {Link & {text: string, number?: number, bytes?: string, change?: Change}} Line
  * @typedef {Line & {values: number[], isCall: boolean}} Row
- * @typedef {{id: number, lines: [number, number], succs: number[], isDead?: boolean}} Block
- * @typedef {{blocks: Block[]}} Graph
+ * @typedef {object} Block
+ * @property {number} id
+ * @property {[number, number]} lines where its instructions start and end
+ * @property {number[]} succs
+ * @property {number} [loop] the smallest that it is in
+ * @property {boolean} [isDead]
+ * @typedef {{header: number, latches: number[], parent?: number}} Loop
+ * @typedef {{blocks: Block[], loops: Loop[]}} Graph
  * @typedef {{pass: string, about: string, pane: "ir" | "asm", lines: Line[]}} Step
  * @typedef {object} Value
  * @property {string} name

@@ -1,6 +1,6 @@
 // @ts-check
-// Draws the flow graph. The blocks stand in a column, as they do in the code. An edge to the next
-// block goes straight down, any other forward edge by the right, and a backward one by the left.
+// Draws the flow graph. The blocks stand in a column. An edge to the next block goes straight
+// down, any other forward edge by the right, and a backward one by the left.
 //
 //         B0
 //     +-> B1 --+
@@ -36,20 +36,18 @@ function shape(tag, attributes, children = []) {
 function drawGraph(graph, lines) {
   byId("graph-note").textContent = graph ? "" : "too large";
   if (!graph) return fill("graph", []);
-  const { blocks } = graph;
-  /** @type {number[]} For each block's id, where its box starts. */
-  const tops = [];
-  let y = BOX.gap / 2;
-  for (const block of blocks) {
-    tops[block.id] = y;
-    y += BOX.height + BOX.gap;
-  }
-  const { arrows, trunks } = drawEdges(blocks, tops);
-  const items = blocks.map((block) => drawBlock(block, tops[block.id], lines));
-  const [left, right] = [-1, 1].map((side) => reachOf(trunks, side) + LANE_WIDTH);
+  const { column, tops, frames, height } = stack(graph);
+  const { arrows, trunks } = drawEdges(column, tops, graph.loops);
+  const loops = frames.map((frame) => drawLoop(frame, trunks, lines));
+  const blocks = column.map((block) => drawBlock(block, tops[block.id], lines));
+  const outline = [...trunks, ...frames.flatMap((frame) => frame.walls)];
+  const [left, right] = [-1, 1].map((side) => reachOf(outline, side) + FRAME.margin);
   const width = left + right;
-  const size = { viewBox: `${-left} 0 ${width} ${y}`, style: `--width: ${width / 14}em` };
-  fill("graph", items, [shape("svg", size, [...arrows, ...items.map((item) => item.node)])]);
+  const size = { viewBox: `${-left} 0 ${width} ${height}`, style: `--width: ${width / 14}em` };
+  // What is drawn later lies on top, so outer loops go first.
+  loops.reverse();
+  const nodes = [...loops.map((it) => it.node), ...arrows, ...blocks.map((it) => it.node)];
+  fill("graph", [...blocks, ...loops], [shape("svg", size, nodes)]);
 }
 
 /** @param {{side: number, reach: number}[]} things @param {number} side */
@@ -71,13 +69,15 @@ function drawBlock(block, top, lines) {
   return { node, link: { parts } };
 }
 
-/** @param {Block[]} column the blocks from top to bottom @param {number[]} tops */
-function drawEdges(column, tops) {
+/** @param {Block[]} column @param {number[]} tops @param {Loop[]} loops */
+function drawEdges(column, tops, loops) {
   /** @type {SVGElement[]} */
   const arrows = [];
   /** @param {number} from @param {number} to @param {string} d */
   const draw = (from, to, d) => {
-    arrows.push(shape("path", { class: "edge", "data-edge": `${from}-${to}`, d }));
+    const isBack = loops.some(({ header, latches }) => header === to && latches.includes(from));
+    const kind = isBack ? "edge back" : "edge";
+    arrows.push(shape("path", { class: kind, "data-edge": `${from}-${to}`, d }));
   };
   /** @type {Map<string, Trunk>} */
   const byTarget = new Map();

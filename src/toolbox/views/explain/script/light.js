@@ -50,7 +50,8 @@ function light(target, scrolls = true) {
     /** @type {Record<string, Element[]>} */
     const found = { exact: [], lit: [], rival: [] };
     for (const { node, link } of items) {
-      const level = closeness(link, pane.id);
+      // A loop would light with any of its lines, and be scrolled to in place of the block.
+      const level = !node.classList.contains("loop") && closeness(link, pane.id);
       for (const each in found) node.classList.toggle(each, each === level);
       if (level) found[level].push(node);
     }
