@@ -269,6 +269,18 @@ class Page(unittest.TestCase):
         self.explain("int f(int n) { if (n) goto b; a: n--; b: if (n) goto a; return n; }", "-O0")
         self.assertEqual(texts(".loop, .back"), [], "a cycle with two ways in is no loop")
 
+    def test_the_flow_graph_follows_the_passes(self) -> None:
+        self.explain((EXAMPLES / "licm.c").read_text())
+        for name, is_in_loop in [("gen_ir", True), ("licm", False), ("result", False)]:
+            browser.click(having("nav button", name))
+            browser.point("$('.loop text')")
+            self.assertEqual("width * height" in " ".join(lit("ir")), is_in_loop, name)
+            self.assertEqual(len(texts(".block.changed")), int(name == "licm"))
+            self.assertRegex(lit("ir")[0], r"^L\d+:$")
+        browser.click(having("nav button", "gen_ir"))
+        browser.point(line("ir", "sum = 0"))
+        self.assertEqual(texts(".block.exact"), ["B0 entry"])
+
 
 if __name__ == "__main__":
     minic = str(Path(sys.argv.pop(1)).resolve())

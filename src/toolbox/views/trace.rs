@@ -25,6 +25,9 @@ pub struct Step {
     pub pass: &'static str,
     /// The whole listing after the pass, each line with the place that it comes from.
     pub lines: Vec<(Pos, String)>,
+    pub f: Function,
+    /// The instruction on each line, after the heading and the slots.
+    pub insts: Vec<usize>,
     /// How to get there from the step before. In the first step, all lines are added.
     pub edits: Vec<Edit>,
 }
@@ -44,7 +47,12 @@ pub fn trace(program: &mut Program, passes: &[&Pass], wanted: &[GlobalId]) -> Ve
         record("gen_ir", f);
     }
     optimize(program, passes, Some(&mut record));
-    wanted.iter().map(|&global| history(program, global, &forms[&global])).collect()
+    let mut traces = Vec::new();
+    for &global in wanted {
+        let forms = forms.remove(&global).unwrap_or_default();
+        traces.push(history(program, global, forms));
+    }
+    traces
 }
 
 fn is_same(old: &Function, new: &Function) -> bool {
@@ -52,18 +60,20 @@ fn is_same(old: &Function, new: &Function) -> bool {
     old.insts == new.insts && switches.all(|(a, b)| a.targets == b.targets && a.dense == b.dense)
 }
 
-fn history(program: &Program, global: GlobalId, forms: &[(&'static str, Function)]) -> Trace {
+fn history(program: &Program, global: GlobalId, forms: Vec<(&'static str, Function)>) -> Trace {
     let mut naming = Naming::default();
     let mut steps: Vec<Step> = Vec::new();
     for (pass, f) in forms {
-        naming.update(program, f);
-        let lines = Printer { program, f, naming: &naming }.listing();
+        naming.update(program, &f);
+        let printer = Printer { program, f: &f, naming: &naming };
+        let lines = printer.listing();
         let old = steps.last().map(|step| texts(&step.lines)).unwrap_or_default();
         let new = texts(&lines);
         if steps.is_empty() || old != new {
             let is_label = |line: &&str| line.ends_with(':');
             let edits = diff_between_landmarks(&old, &new, is_label);
-            steps.push(Step { pass, lines, edits });
+            let insts = printer.lines().into_iter().map(|(at, _)| at).collect();
+            steps.push(Step { pass, lines, f, insts, edits });
         }
     }
     Trace { global, steps, naming }

@@ -79,9 +79,11 @@ impl Describer<'_, '_> {
         };
         let first =
             Json::array((0..steps[0].lines.len()).map(|at| Json::object(line(&steps[0], at))));
-        let mut all = vec![step(steps[0].pass, "ir", first)];
+        let graph_of = |step: &Step| graph(&step.f, &step.insts);
+        let mut all = vec![step(steps[0].pass, "ir", first, graph_of(&steps[0]))];
         for [old, new] in steps.array_windows() {
-            all.push(step(new.pass, "ir", changes(&new.edits, old, new, &mut line)));
+            let lines = changes(&new.edits, old, new, &mut line);
+            all.push(step(new.pass, "ir", lines, graph_of(new)));
         }
         all
     }
@@ -96,7 +98,7 @@ impl Describer<'_, '_> {
 
     fn asm_step(&mut self, pass: &str, old: &Assembly, new: &Assembly) -> Json {
         let line = |asm: &Assembly, at: usize| self.asm_line(asm, at);
-        step(pass, "asm", changes(&old.edits(new), old, new, line))
+        step(pass, "asm", changes(&old.edits(new), old, new, line), None)
     }
 
     /// The prologue belongs to the function's heading, and a directive to nothing.
@@ -198,13 +200,14 @@ fn words(Verdict { name, ty, home, why }: Verdict) -> Fields {
     vec![("name", name.into()), ("type", ty.into()), ("home", home.into()), ("why", why.into())]
 }
 
-fn step(pass: &str, pane: &str, lines: Json) -> Json {
+fn step(pass: &str, pane: &str, lines: Json, graph: Option<Json>) -> Json {
     let about = opt::named(pass).map_or("turns the syntax tree into IR", |pass| pass.about);
     Json::object([
         ("pass", pass.into()),
         ("about", about.into()),
         ("pane", pane.into()),
         ("lines", lines),
+        ("graph", graph.into()),
     ])
 }
 

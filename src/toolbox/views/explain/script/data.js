@@ -23,7 +23,7 @@
  * @property {boolean} [isDead]
  * @typedef {{header: number, latches: number[], parent?: number}} Loop
  * @typedef {{blocks: Block[], loops: Loop[]}} Graph
- * @typedef {{pass: string, about: string, pane: "ir" | "asm", lines: Line[]}} Step
+ * @typedef {{pass: string, about: string, pane: "ir" | "asm", lines: Line[], graph?: Graph}} Step
  * @typedef {object} Value
  * @property {string} name
  * @property {string} type

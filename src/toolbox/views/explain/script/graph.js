@@ -32,10 +32,12 @@ function shape(tag, attributes, children = []) {
   return /** @type {SVGElement} */ (node);
 }
 
-/** @param {Graph | undefined} graph @param {Line[]} lines those that its blocks hold */
-function drawGraph(graph, lines) {
-  byId("graph-note").textContent = graph ? "" : "too large";
+/** @param {Graph | undefined} graph @param {Line[]} listing @param {string} note */
+function drawGraph(graph, listing, note) {
+  byId("graph-note").textContent = graph ? note : "too large";
   if (!graph) return fill("graph", []);
+  // The blocks hold the end of the listing. A heading and slots may come before that.
+  const lines = listing.slice(listing.length - graph.blocks[graph.blocks.length - 1].lines[1]);
   const { column, tops, frames, height } = stack(graph);
   const { arrows, trunks } = drawEdges(column, tops, graph.loops);
   const loops = frames.map((frame) => drawLoop(frame, trunks, lines));
@@ -61,7 +63,8 @@ function drawBlock(block, top, lines) {
   const label = parts[0]?.text.match(/^(\S+):$/)?.[1] ?? "";
   const name = label.length > 5 ? `${label.slice(0, 4)}\u2026` : label;
   const caption = [`B${block.id} `, shape("tspan", {}, [block.id === 0 ? "entry" : name])];
-  const kind = block.isDead ? "block dead" : "block";
+  let kind = block.isDead ? "block dead" : "block";
+  if (parts.some((line) => line.change === "added")) kind += " changed";
   const node = shape("g", { class: kind, "data-block": block.id }, [
     shape("rect", { x: -BOX.reach, y: top, width: 2 * BOX.reach, height: BOX.height, rx: 4 }),
     shape("text", { y: top + 16 }, caption),

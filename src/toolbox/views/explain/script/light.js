@@ -12,14 +12,18 @@ const partsOf = (link) => link.parts ?? [link];
 function closenessTo(pointed, isInGraph) {
   if (pointed.value !== undefined) return closenessToValue(pointed.value);
   const parts = partsOf(pointed);
+  // Before the last pass, a line has no row, and only itself to be known by.
+  const own = new Set(parts);
   const sources = new Set(parts.flatMap((part) => part.source ?? []));
   const rows = new Set(parts.flatMap((part) => part.row ?? []));
   const values = new Set([...rows].flatMap((row) => func.rows[row].values));
   return (other, pane) => {
     if (other.value !== undefined) return values.has(other.value) && "exact";
     if (partsOf(other).some((part) => rows.has(part.row ?? -1))) return "exact";
+    if (pane !== "source" && partsOf(other).some((part) => own.has(part))) return "exact";
     // The line of a `for` has code in several blocks, and only one of them is meant.
-    if (isInGraph && pane !== "source") return false;
+    const needsSource = pane === "source" || (pane === "asm" && rows.size === 0);
+    if (isInGraph && !needsSource) return false;
     return partsOf(other).some((part) => sources.has(part.source ?? -1)) && "lit";
   };
 }

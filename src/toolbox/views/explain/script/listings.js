@@ -90,10 +90,16 @@ function showStep(wanted) {
     list(pane, isChanged ? shown.lines : pane === "ir" ? func.rows : func.asm);
     byId(`${pane}-note`).textContent = isChanged ? describe(shown) : "final";
   }
-  drawGraph(func.graph, func.rows);
+  if (shown?.pane === "ir") {
+    const lines = shown.lines.filter((line) => line.change !== "removed");
+    drawGraph(shown.graph, lines, `after ${shown.pass}`);
+  } else {
+    drawGraph(func.graph, func.rows, "final");
+  }
   light(document.activeElement);
   // This comes last: what the pass did matters more than the line that was clicked.
   if (shown) reveal(byId(shown.pane), [...document.querySelectorAll(".added, .removed")]);
+  reveal(byId("graph"), [...document.querySelectorAll(".changed")]);
 }
 
 /** @param {Step} shown */
