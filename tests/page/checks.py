@@ -265,7 +265,7 @@ class Page(unittest.TestCase):
         self.assertEqual(lit("source"), ["for (int i = 0; i < n; i++)", "sum += i;"])
         # The `return` stands in the midst of the loop's code, but is no part of the loop.
         self.explain("int f(int n) { while (n--) if (n == 7) return 1; return 0; }", "-O0")
-        self.assertEqual(browser.ask(framed), [[1, 2, 5]])
+        self.assertEqual(browser.ask(framed), [[1, 2, 4]])
         self.explain("int f(int n) { if (n) goto b; a: n--; b: if (n) goto a; return n; }", "-O0")
         self.assertEqual(texts(".loop, .back"), [], "a cycle with two ways in is no loop")
 
@@ -280,6 +280,12 @@ class Page(unittest.TestCase):
         browser.click(having("nav button", "gen_ir"))
         browser.point(line("ir", "sum = 0"))
         self.assertEqual(texts(".block.exact"), ["B0 entry"])
+
+    def test_the_allocator_adds_no_blocks(self) -> None:
+        self.explain(QUEENS, "-O0")
+        final = each(".edge", "it.dataset.edge")
+        browser.press("ArrowLeft")
+        self.assertEqual(each(".edge", "it.dataset.edge"), final)
 
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@
 //!
 //!     {"text": "  add rdi, rsi", "source": 11, "row": 4}        a line of assembly, with its links
 
-use super::{graph::graph, json::Json, source::Source};
+use super::{graph, json::Json, source::Source};
 use crate::toolbox::base::diff::Edit;
 use crate::toolbox::opt;
 use crate::toolbox::opt::Pass;
@@ -53,8 +53,6 @@ impl Describer<'_, '_> {
             rows.push(self.row(number, row, &numbers));
         }
 
-        let row_insts: Vec<usize> = self.study.rows.iter().map(|row| row.at).collect();
-
         let mut summary =
             format!("{} spilled, {}-byte frame", self.study.spill_count(), frame.size);
         if shown.len() < values.len() {
@@ -65,7 +63,7 @@ impl Describer<'_, '_> {
             ("source", self.source.index(program.ast.globals[f.global.index()].pos).into()),
             ("steps", Json::array(all_steps)),
             ("rows", Json::array(rows)),
-            ("graph", graph(f, &row_insts).into()),
+            ("graph", graph::of_rows(self.study).into()),
             ("asm", asm),
             ("values", Json::array(homes)),
             ("summary", summary.into()),
@@ -79,7 +77,7 @@ impl Describer<'_, '_> {
         };
         let first =
             Json::array((0..steps[0].lines.len()).map(|at| Json::object(line(&steps[0], at))));
-        let graph_of = |step: &Step| graph(&step.f, &step.insts);
+        let graph_of = |step: &Step| graph::of_listing(&step.f, &step.insts);
         let mut all = vec![step(steps[0].pass, "ir", first, graph_of(&steps[0]))];
         for [old, new] in steps.array_windows() {
             let lines = changes(&new.edits, old, new, &mut line);

@@ -4,14 +4,25 @@
 
 use super::json::Json;
 use crate::flow::Cfg;
-use crate::ir::Function;
+use crate::ir::{Function, Op};
 use crate::toolbox::ir::loops::{Loop, LoopTree};
+use crate::toolbox::views::study::{Row, Study};
 
 /// Nobody could follow the arrows of a larger graph.
 const MOST_BLOCKS: usize = 500;
 
+/// The graph of the final rows. The allocator's KILLs, now NOPs, would make blocks of their own.
+pub fn of_rows(study: &Study) -> Option<Json> {
+    let mut f = study.f.clone();
+    let kept: Vec<usize> = (0..f.insts.len()).filter(|&at| f.insts[at].op != Op::Nop).collect();
+    f.insts.retain(|inst| inst.op != Op::Nop);
+    let new_index = |row: &Row| kept.partition_point(|&at| at < row.at);
+    let insts: Vec<usize> = study.rows.iter().map(new_index).collect();
+    of_listing(&f, &insts)
+}
+
 /// `insts` has the index of the instruction on each line of a listing of `f`.
-pub fn graph(f: &Function, insts: &[usize]) -> Option<Json> {
+pub fn of_listing(f: &Function, insts: &[usize]) -> Option<Json> {
     let cfg = Cfg::new(f);
     if cfg.blocks().len() > MOST_BLOCKS {
         return None;
