@@ -81,3 +81,15 @@ fn a_large_input_needs_a_function_to_be_chosen() {
     run.stderr(predicates::str::contains("holds 20000; choose one, as with --function f4999"));
     assert!(data(&["-O0", "--function", "f7", &file]).contains(r#""name":"f7""#));
 }
+
+#[test]
+fn of_a_long_file_only_the_lines_with_code_are_shown() {
+    let dir = Scratch::new();
+    let padding = "// Nothing to see.\n".repeat(20_000);
+    let file = dir.write("long.c", format!("{padding}{PROGRAM}{padding}"));
+    let data = data(&["--function", "f", &file]);
+    let lines = objects(&data, "source");
+    assert_eq!(lines[0], r#""text":"int f(int a) {","number":20001"#);
+    assert_eq!(lines[2], r#""text":"  return a / b + a;","number":20003"#);
+    assert!(lines.len() <= 4, "{lines:?}");
+}

@@ -80,7 +80,8 @@ fn data(
     let by_global: HashMap<_, _> = program.functions.iter().map(|f| (f.global, f)).collect();
     let unit = &program.unit;
     let mut functions = Vec::new();
-    let mut source = source::Source::new(unit);
+    let code = traces.iter().flat_map(|trace| &trace.steps[0].lines);
+    let mut source = source::Source::new(unit, code.map(|(pos, _)| *pos));
     for trace in traces {
         let Some(f) = by_global.get(&trace.global) else { continue };
         let study = &Study::new(program, f, trace.naming, allocator);

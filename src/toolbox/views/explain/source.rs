@@ -1,4 +1,4 @@
-//! The source lines of the page: all of the input, and then any from headers that code comes from.
+//! The source lines of the page: the input, and then any other lines that code comes from.
 //!
 //!     let index = source.index(inst.pos);        the line that lights up with that instruction
 
@@ -6,6 +6,10 @@ use super::json::Json;
 use crate::source::{File, Pos};
 use crate::toolbox::front::unit::Unit;
 use std::collections::HashMap;
+use std::ops::Range;
+
+/// Of a longer file, a browser would spend many seconds on lines that have no code on the page.
+const MOST_BYTES: usize = 500_000;
 
 pub struct Source<'a> {
     unit: &'a Unit,
@@ -15,12 +19,15 @@ pub struct Source<'a> {
 }
 
 impl<'a> Source<'a> {
-    pub fn new(unit: &'a Unit) -> Source<'a> {
+    /// `code` has the place of each instruction on the page.
+    pub fn new(unit: &'a Unit, code: impl Iterator<Item = Pos>) -> Source<'a> {
         let mut source = Source { unit, indices: HashMap::new(), lines: Vec::new() };
         let file = &unit.sources.files[unit.main_file];
-        let mut at = 0;
-        let mut is_continued = false;
-        while at < file.text.len() {
+        let shown =
+            if file.text.len() > MOST_BYTES { span(unit, code) } else { 0..file.text.len() };
+        let mut at = shown.start;
+        let mut is_continued = at > 0 && joins_at(file, at) > 0;
+        while at < shown.end {
             let pos = file.pos(at);
             let place = unit.sources.locate(pos);
             // Any further join at this place was a line of nothing but a backslash.
@@ -62,6 +69,16 @@ impl<'a> Source<'a> {
     fn add(&mut self, text: String, number: usize) {
         self.lines.push(Json::object([("text", text.into()), ("number", number.into())]));
     }
+}
+
+/// The offsets in the input from the start of the first line with `code` to the last such code.
+fn span(unit: &Unit, code: impl Iterator<Item = Pos>) -> Range<usize> {
+    let mut sites: Vec<Pos> = code.map(|pos| unit.origins.site(pos)).collect();
+    sites.retain(|&site| unit.sources.file_at(site) == unit.main_file);
+    let Some(&first) = sites.iter().min() else { return 0..0 };
+    let last = sites.into_iter().fold(first, Pos::max);
+    let offset = |pos: Pos| (pos.0 - unit.sources.files[unit.main_file].start) as usize;
+    offset(first) + 1 - unit.sources.locate(first).column..offset(last) + 1
 }
 
 /// Whether the `line` that starts at this offset was joined to the next when the file was read.
