@@ -1,4 +1,4 @@
-.PHONY: minic test install uninstall chapters lesson test-history check-programs bench csmith clean
+.PHONY: minic test install uninstall chapters lesson test-history check-programs bench csmith picture clean
 
 # Cargo knows what is out of date, so it is always asked.
 minic:
@@ -36,6 +36,9 @@ COUNT = 1000
 FIRST = 1
 csmith: minic
 	tests/csmith.py ./minic --count $(COUNT) --first $(FIRST)
+
+picture: minic
+	tests/page/picture.py
 
 clean:
 	rm -rf target minic a.out tmp*
