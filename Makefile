@@ -1,4 +1,4 @@
-.PHONY: minic test install uninstall chapters lesson test-history check-programs bench csmith picture clean
+.PHONY: minic test check install uninstall chapters lesson test-history check-programs bench csmith picture clean
 
 # Cargo knows what is out of date, so it is always asked.
 minic:
@@ -7,6 +7,10 @@ minic:
 
 test:
 	cargo test
+
+# For any compiler: make check CHAPTER=3 MINIC=./mine
+check: $(if $(MINIC),,minic)
+	@./test.sh
 
 PREFIX ?= /usr/local
 # Under sudo there may be no cargo, and then the last build is installed.

@@ -1,91 +1,223 @@
 #!/usr/bin/env bash
-# Compiles each snippet, runs it and compares its exit status. Arguments are passed to minic.
-set -eu
-minic=${MINIC:-./minic}
-flags=("$@")
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
+# A ladder of snippets, each with the exit status that it must have. Any compiler can climb it:
+#
+#   make check CHAPTER=3 MINIC=./mine
+#
+# Without CHAPTER it goes to the top. Arguments are passed to the compiler.
+# shellcheck source=tests/try.sh
+. "$(dirname "$0")/tests/try.sh"
 
-try() {
-  local expected=$1 input=$2 actual=0
-  "$minic" "${flags[@]}" "$input" >"$work/tmp.s"
-  cc -Wa,--fatal-warnings -Wl,--fatal-warnings -o "$work/tmp" "$work/tmp.s"
-  "$work/tmp" || actual=$?
-  if [ "$actual" != "$expected" ]; then
-    echo "$input => $expected expected, but got $actual" >&2
-    exit 1
-  fi
-  echo "$input => $actual"
-}
-
+chapter 1
+step 'a number'
 try 0 '0'
 try 42 '42'
+step 'adding'
+try 3 '1+2'
 try 6 '1+2+3'
+step 'subtracting, from the left'
 try 21 '5+20-4'
 try 5 '10-3-2'
+step 'spaces'
 try 41 ' 12 + 34 - 5 '
-try 3 '1 /* one */ + 2 // two'
+step 'a sum with more terms than there are registers'
 try 153 '1+2+3+4+5+6+7+8+9+10+11+12+13+14+15+16+17'
 
-# Parentheses and spills
+chapter 2
+step 'parentheses'
+try 7 '(7)'
 try 9 '10-(3-2)'
+step 'more values waiting than there are registers'
 try 55 '1+(2+(3+(4+(5+(6+(7+(8+(9+10))))))))'
 try 201 "$(printf '1+(%.0s' {1..200})1$(printf ')%.0s' {1..200})"
-
-# Operators
+step 'multiplying, before adding'
+try 42 '6*7'
 try 47 '5+6*7'
-try 4 '(3+5)/2'
-try 255 '(0-7)%3'
-try 252 '(0-16)>>2'
-try 14 '1<<3|7&6^2|2'
-try 1 '(65536*65536+7)/7'
-try 1 '-1+2'
-try 5 '~-6'
-try 2 '!0+!7+!!7'
-try 3 '(-1<0)+(2<=2)+(1>2)+(3>=4)+(5==5)+(5!=5)'
-
-# Constants
-try 44 '0x1F + 010 + 0b101'
-try 107 "'a' + '\\n'"
-try 1 "'\\377' == -1"
-try 1 "L'é' == u'\\u00e9'"
-
-# Variables and control flow
 try 21 '(1+2)*(3+4)'
-try 8 'int a = 3, b = 5; a + b'
-try 6 'int a; int b; a = b = 3; return a + b; 9'
-try 2 'int x = 2; { int x = 3; x = 4; } x'
-try 0 'int unused = 7;'
-try 55 'int a=1, b=2, c=3, d=4, e=5, f=6, g=7, h=8, i=9, j=10; j+i+h+g+f+e+d+c+b+a'
-try 3 'if (0) return 2; return 3;'
-try 2 'int x = 5; if (x < 3) x = 1; else if (x == 5) x = 2; else x = 3; x'
-try 4 'int x = 4; if (x) if (!x) x = 1; else ; else x = 2; x'
-try 9 'int a = 4, b = 5, c = 6; if (a < b) c = a + b; else c = c * 2; c'
-try 55 'int sum = 0; for (int i = 1; i <= 10; i = i + 1) sum = sum + i; sum'
-try 64 'int n = 1, limit = 50; while (n < limit) { int twice = n * 2; n = twice; } n'
-try 9 'int i = 0, odd = 0; do { i = i + 1; if (i % 2 == 0) continue; odd = odd + i; } while (i < 6); odd'
-try 7 'int i = 0; for (;;) { if (i == 7) break; i = i + 1; } i'
-try 2 'int x = 0; 0 && (x = 5); 1 || (x = 6); x + (2 && 3) + (0 || 4) + (0 && 1)'
-try 5 'int x = 0; x ? 1 : x + 1 ? (x = 2, 5) : 7'
-try 23 'int x = 2; int y = x++; y * 10 + x'
-try 4 'int x = 9; x -= 2; x *= 3; x /= 2; x %= 7; x <<= 3; x |= 5; x &= 13; x ^= 7; x >>= 1; --x'
+step 'dividing'
+try 4 '(3+5)/2'
+try 2 '100/10/5'
+try 3 '7%4'
+step 'dividing a negative number, towards zero'
+try 7 '10+(0-7)/2'
+try 9 '10+(0-7)%3'
+step 'the signs + and -'
+try 1 '-1+2'
+try 10 '- -10'
+try 4 '+10+2*-3'
+step 'the tokens == and !='
+try 1 '5==5'
+try 0 '5!=5'
+try 1 '1+1==2'
+step 'less and greater'
+try 1 '1<2'
+try 0 '1>2'
+try 3 '(-1<0)+(2<=2)+(1>2)+(3>=4)+(5==5)+(5!=5)'
+try 1 '2>1==1<2'
+step 'the operators ! and ~'
+try 2 '!0+!7+!!7'
+try 5 '~-6'
+step 'the operators &, ^ and |'
+try 2 '6&3'
+try 5 '6^3'
+try 7 '6|3'
+try 7 '4|6&3^1'
+step 'shifts'
+try 16 '1<<3+1'
+try 1 '-16>>2==-4'
+try 14 '1<<3|7&6^2|2'
 
-# Functions
-try 7 'int unused(int a, int b) { return a; } int main() { return 7; }'
-try 1 'int main(int argc) { return argc; }'
+chapter 3
+step 'return'
+try 5 'return 5;'
+step 'one statement after another'
+try 2 '1; return 2; return 3;'
+step 'the last expression is the result, and needs no semicolon'
+try 3 '1; 2; 3'
+try 3 '1; 2; 3;'
+step 'a variable'
+try 3 'int a = 3; return a;'
+try 7 'int a; a = 3; a + 4'
+step 'several variables, with longer names'
+try 8 'int a = 3; int b = 5; a + b'
+try 8 'int first = 3, second_2 = 5; first + second_2'
+try 4 'int integer = 1, returned = 3; integer + returned'
+step 'an assignment has a value'
+try 6 'int a; int b; a = b = 3; return a + b; 9'
+step 'more variables than there are registers'
+try 55 'int a=1, b=2, c=3, d=4, e=5, f=6, g=7, h=8, i=9, j=10; j+i+h+g+f+e+d+c+b+a'
+step 'reaching the end with no result gives 0'
+try 0 'int unused = 7;'
+step 'blocks'
+try 3 'int x = 1; { x = x + 1; { x = x + 1; } } x'
+step 'a block has variables of its own'
+try 2 'int x = 2; { int x = 3; x = 4; } x'
+step 'if'
+try 2 'if (1) return 2; return 3;'
+try 3 'if (0) return 2; return 3;'
+step 'else'
+try 9 'int a = 4, b = 5, c = 6; if (a < b) c = a + b; else c = c * 2; c'
+try 2 'int x = 5; if (x < 3) x = 1; else if (x == 5) x = 2; else x = 3; x'
+step 'the empty statement, and else belongs to the nearest if'
+try 4 'int x = 4; if (x) if (!x) x = 1; else ; else x = 2; x'
+step 'while'
+try 10 'int i = 0; while (i < 10) i = i + 1; i'
+try 64 'int n = 1, limit = 50; while (n < limit) { int twice = n * 2; n = twice; } n'
+step 'for'
+try 55 'int sum = 0, i; for (i = 1; i <= 10; i = i + 1) sum = sum + i; sum'
+try 55 'int sum = 0; for (int i = 1; i <= 10; i = i + 1) sum = sum + i; sum'
+try 3 'for (;;) return 3;'
+step 'do'
+try 1 'int i = 0; do i = i + 1; while (0); i'
+step 'break'
+try 7 'int i = 0; for (;;) { if (i == 7) break; i = i + 1; } i'
+try 3 'int n = 0; while (n < 3) { while (1) break; n = n + 1; } n'
+step 'continue'
+try 9 'int odd = 0; for (int i = 0; i < 6; i = i + 1) { if (i % 2 == 0) continue; odd = odd + i; } odd'
+try 9 'int i = 0, odd = 0; do { i = i + 1; if (i % 2 == 0) continue; odd = odd + i; } while (i < 6); odd'
+step 'the operators && and ||'
+try 2 '(2 && 3) + (0 || 4) + (0 && 1)'
+try 2 'int x = 0; 0 && (x = 5); 1 || (x = 6); x + (2 && 3) + (0 || 4) + (0 && 1)'
+step 'the operator ?:'
+try 7 '0 ? 5 : 7'
+step 'the comma'
+try 5 'int x = 0; x ? 1 : x + 1 ? (x = 2, 5) : 7'
+step 'the operator += and its kin'
+try 5 'int x = 2; x += 3; x'
+try 5 'int x = 9; x -= 2; x *= 3; x /= 2; x %= 7; x <<= 3; x |= 5; x &= 13; x ^= 7; x >>= 1; x'
+step 'the operators ++ and --'
+try 33 'int x = 2; int y = ++x; y * 10 + x'
+try 23 'int x = 2; int y = x++; y * 10 + x'
+try 20 'int x = 2; int y = x--; y * 10 + --x'
+
+chapter 4
+step 'text with the word main in it defines functions'
+try 7 'int main() { return 7; }'
 try 0 'int main() { }'
-try 55 'int fib(int n) { return n < 2 ? n : fib(n-1) + fib(n-2); } int main() { return fib(10); }'
-try 3 'int sub(int a, int b) { return a-b; } int swap(int a, int b) { return sub(b, a); }
+step 'a call'
+try 8 'int three() { return 3; } int main() { return three() + 5; }'
+step 'parameters'
+try 1 'int main(int argc) { return argc; }'
+try 7 'int unused(int a, int b) { return a; } int main() { return 7; }'
+try 3 'int minus(int a, int b) { return a - b; } int main() { return minus(5, 2); }'
+step 'arguments that change places'
+try 3 'int minus(int a, int b) { return a-b; } int swap(int a, int b) { return minus(b, a); }
   int main() { return swap(2, 5); }'
-try 87 'int f(int a, int b, int c, int d, int e, int f, int g, int h) { return h*10 + g + a - 1; }
-  int main() { return f(1, 2, 3, 4, 5, 6, 7, f(1, 0, 0, 0, 0, 0, 8, 0)); }'
-try 5 'int abs(int n); int main() { return abs(-5); }'
+step 'a value that waits for a call'
+try 55 'int fib(int n) { return n < 2 ? n : fib(n-1) + fib(n-2); } int main() { return fib(10); }'
 try 57 'int id(int n) { return n; }
   int main() { int a=1, b=2, c=3, d=4, e=5, f=6;
     for (int i = 0; i < 3; i++) { a+=b; b+=1; c+=d; d+=1; e+=f; if (i == 1) f = id(f); f-=f/6; }
     return a+b+c+d+e+f-9; }'
+step 'a function of the C library'
+try 5 'int abs(int n); int main() { return abs(-5); }'
+step 'more arguments than there are registers for'
+try 87 'int f(int a, int b, int c, int d, int e, int f, int g, int h) { return h*10 + g + a - 1; }
+  int main() { return f(1, 2, 3, 4, 5, 6, 7, f(1, 0, 0, 0, 0, 0, 8, 0)); }'
 
-# Integer types
+chapter 5
+step 'pointers'
+try 3 'int x = 3; *&x'
+try 5 'int x = 3; int *p = &x; *p = 5; x'
+try 5 'int x = 3, *p = &x, **pp = &p; **pp += 2; x'
+try 9 'int set(int *p) { *p = 9; return 0; } int main() { int x = 1; set(&x); return x; }'
+step 'sizeof'
+try 4 'int x; return sizeof x;'
+try 8 'int *p; return sizeof p;'
+try 13 'return sizeof(char) + sizeof(int) + sizeof(long);'
+step 'char and long'
+try 44 'char c = 300; return c;'
+try 1 'char c = 200; return c < 0;'
+try 1 'long n = 65536; return n * n / 4294967296;'
+step 'casts'
+try 1 'return (char)257;'
+step 'unsigned numbers'
+try 1 'unsigned n = 0; return n - 1 > 0;'
+try 44 'unsigned char c = 300; return c;'
+step 'arrays'
+try 7 'int a[2]; a[0] = 3; a[1] = 4; return a[0] + a[1];'
+try 20 'int a[5]; return sizeof a;'
+step 'a pointer moves by whole elements'
+try 4 'int a[2]; a[1] = 4; return *(a + 1);'
+try 3 'long a[9], *p = a; return (p + 5) - (2 + p);'
+try 30 'int a[5], sum = 0; for (int i = 0; i < 5; i++) a[i] = i * i; for (int *p = a; p < a + 5;) sum += *p++; sum'
+step 'arrays of arrays'
+try 29 'int m[2][3]; m[1][2] = 5; return m[1][2] + sizeof m;'
+step 'global variables'
+try 12 'int x = 5, a[3]; int main() { a[1] = 7; return x + a[0] + a[1]; }'
+step 'string literals'
+try 98 'return "abc"[1];'
+try 3 'long strlen(char *s); int main() { return strlen("abc"); }'
+step 'structs'
+try 8 'struct { int a; int b; } s; s.a = 3; s.b = 5; return s.a + s.b;'
+try 16 'struct { char c; long n; } s; return sizeof s;'
+try 5 'struct pair { int a; int b; }; struct pair s, *p = &s; p->b = 5; return s.b;'
+try 4 'struct { int a; int b; } s, t; s.b = 4; t = s; s.b = 9; return t.b;'
+
+chapter 6
+step 'what is dead may still have an effect'
+try 5 'int n; int bump() { return n += 5; } int main() { int unused = bump() * 0; return n; }'
+step 'a copy stands for its original only until either changes'
+try 12 'int f(int a) { int b = a; a = a + 1; return b * 10 + a; } int main() { return f(1); }'
+step 'a constant is known only where all paths agree'
+try 8 'int n = 1; for (int i = 0; i < 3; i++) n *= 2; n'
+step 'a division by zero that never runs is no error'
+try 3 'int never = 0; if (never) return 1 / never; return 3;'
+step 'a result stays the same only while its operands do'
+try 14 'int f(int a, int b) { int x = a * b; a++; return x + a * b; } int main() { return f(3, 2); }'
+step 'any store may change what a pointer sees'
+try 12 'int f(int *p, int *q) { int x = *p; *q = 2; return x * 10 + *p; }
+  int main() { int n = 1; return f(&n, &n); }'
+
+# From here on, declarations and statements mix freely in one text, as only minic takes them.
+chapter 7
+step 'comments and constants'
+try 3 '1 /* one */ + 2 // two'
+try 1 '(65536*65536+7)/7'
+try 44 '0x1F + 010 + 0b101'
+try 107 "'a' + '\\n'"
+try 1 "'\\377' == -1"
+try 1 "L'é' == u'\\u00e9'"
+step 'integer types'
 try 1 '-1 > 0u'
 try 0 '-1L > 0u'
 try 1 '4294967296 >> 32'
@@ -101,18 +233,15 @@ try 3 'typedef unsigned char byte; static byte low(long n) { return n; } void no
   int main(void) { nothing(); return low(0x100000003); }'
 try 5 'typedef int T; { long T = 5; return T; }'
 try 3 'typedef int (F)(int); typedef int (F)(int); struct { char (F)[3]; } s; sizeof s.F'
-
-# Memory
+step 'memory'
 try 7 'volatile char c = 3; c += 4; c'
 try 9 'int f(volatile int a, int b) { return a + b; } int main() { return f(4, 5); }'
-try 5 'int x = 3, *p = &x, **pp = &p; **pp += 2; x'
 try 3 'long a, *p = &a; (p + 5) - (2 + p)'
 try 1 'int x, *p = 0; void *v = &x; !p && v != p && (p ? p : v) == &x'
 try 7 'int abs(int); int twice(int n) { return 2 * n; }
   int main() { int (*f)(int) = abs, (*g)(int) = &twice; return f(-3) + (*g)(2); }'
 try 11 'int bump(int *p) { *p = 10; return 1; } int main() { int x = 0; x += bump(&x); return x; }'
 try 4 'int missing(void); int *p = 1 - 1; if (sizeof p < 8 && missing()) return 3; 4'
-try 30 'int a[5], sum = 0; for (int i = 0; i < 5; i++) a[i] = i * i; for (int *p = a; p < a + 5;) sum += *p++; sum'
 try 29 'int m[2][1 + 2]; m[1][2] = 5; 2[*(m + 1)] + sizeof m'
 try 12 'int x, x = 5, a[3], *p = &a[1]; int main() { *p = 7; return x + a[1]; }'
 try 13 'int next(void) { static int n = 10; return ++n; } int main() { next(); next(); return next(); }'
@@ -125,8 +254,7 @@ try 5 'int printf(const char *, ...); printf("%s%d\n", "hi ", 2)'
 try 12 'int size = sizeof L"é" "\x100"; size'
 try 16 'enum colour { RED, GREEN = 5, BLUE, } c = BLUE; int a[GREEN + 1]; RED + c + sizeof a / 4 + sizeof c'
 try 1 'enum { LOW = -1 } s = LOW; enum { HIGH = 1 } u = -1; s < 0 && u > 0'
-
-# Jumps
+step 'jumps'
 try 5 'int i = 0; again: if (++i < 5) goto again; goto end; i = 9; end: i'
 try 3 'int i = 2; goto inside; while (i < 3) { i = 7; inside: i++; } i'
 try 4 'int n = 1; switch (n) { case 1: int twice = 2 * n; n = twice; default: } last: int m = n; m * n'

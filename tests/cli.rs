@@ -7,7 +7,9 @@ use predicates::str::contains;
 #[test]
 fn exit_code_loop() {
     for level in ["-O0", "-O2"] {
-        Command::new("./test.sh").arg(level).env("MINIC", MINIC).assert().success();
+        let mut script = Command::new("./test.sh");
+        script.env("CC_FLAGS", "-Wa,--fatal-warnings -Wl,--fatal-warnings").env_remove("CHAPTER");
+        script.arg(level).env("MINIC", MINIC).assert().success();
     }
 }
 

@@ -249,8 +249,10 @@ fn the_test_programs_and_the_examples_agree_with_native_code() {
 
 /// Each snippet of `test.sh`, with the exit status that the script demands of native code.
 fn snippets() -> Vec<(i32, String)> {
-    let calls = include_str!("../test.sh").split_once("\n}\n").unwrap().1;
-    let script = format!("try() {{ printf '%s %s\\0' \"$1\" \"$2\"; }}\n{calls}");
+    let calls = include_str!("../test.sh").split_once("try.sh\"\n").unwrap().1;
+    let script = format!(
+        "chapter() {{ :; }}; step() {{ :; }}; try() {{ printf '%s %s\\0' \"$1\" \"$2\"; }}\n{calls}"
+    );
     let listed = std::process::Command::new("bash").args(["-c", &script]).output().unwrap().stdout;
     let pair = |entry: &str| {
         entry.split_once(' ').map(|(status, text)| (status.parse().unwrap(), text.into()))
