@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # The history as a tutorial. The Makefile has a target for each command.
 #
-#   history.sh chapters        lists the chapters, and checks the tutorial against them
+#   history.sh chapters        lists the tutorial's chapters, and checks that their commits exist
 #   history.sh lesson AT       builds a chapter's end, or one commit, in lessons/
 #   history.sh test [RANGE]    runs $CHECK, by default `make test`, at every commit
 #                              A..B is those after A up to B, ..B all up to B, and B just B.
@@ -14,39 +14,34 @@ fail() {
   exit 1
 }
 
-# Prints a line for each chapter: number, title, number of commits and last commit, between tabs.
+# Prints a line for each chapter: number, title, number of commits and the latest, between tabs.
+# A page of the course has a heading "# 3. Title" for a chapter, and "- *Subject*" for a commit.
 chapter_table() {
-  git log --reverse --format='%h%x09%(trailers:key=Chapter,valueonly,separator=%x20)' |
+  git log --reverse --format='%h%x09%s' |
     awk -F '\t' -v OFS='\t' '
-      $2 != "" { title[++n] = $2 }
-      { count[n]++; last[n] = $1 }
-      END { for (i = 1; i <= n; i++) print i, title[i], count[i], last[i] }'
-}
-
-# The tutorial has a heading "## 3. Title" for each chapter, and a line "- *Subject*" for a commit.
-check_tutorial() {
-  local page=docs/tutorial.md
-  [ -f "$page" ] || return 0
-  git log --reverse --format='%s%x09%(trailers:key=Chapter,valueonly,separator=%x20)' |
-    awk -F '\t' '
-      function wrong(what) { print page ": " what; failed = 1 }
-      FILENAME != page {
-        if ($2 != "") { chapter = "## " ++n ". " $2; unseen[chapter] }
-        holds[chapter, "- *" $1 "*"]
-        next
+      FILENAME == "-" { hash[$2] = $1; age[$2] = NR; next }
+      match($0, /^#+ [0-9]+\. /) {
+        chapter = substr($0, index($0, " ")) + 0
+        title[chapter] = substr($0, RLENGTH + 1)
       }
-      /^## [0-9]/ {
-        chapter = $0
-        if (chapter in unseen) delete unseen[chapter]; else wrong("no such chapter: " $0)
+      match($0, /^- \*[^*]+\*(\. |$)/) {
+        subject = substr($0, 4)
+        sub(/\*.*/, "", subject)
+        if (!(subject in hash)) {
+          print FILENAME ": no commit is called: " subject >"/dev/stderr"
+          failed = 1
+          next
+        }
+        if (!count[chapter]++ || age[subject] > age[latest[chapter]]) latest[chapter] = subject
       }
-      /^- \*.*\*$/ && !((chapter, $0) in holds) { wrong("not a commit of its chapter: " $0) }
-      END { for (chapter in unseen) wrong("missing: " chapter); exit failed }
-    ' page="$page" - "$page" >&2
+      END {
+        for (n = 1; n in title; n++) print n, title[n], count[n], hash[latest[n]]
+        exit failed
+      }' - docs/tutorial.md
 }
 
 chapters() {
   chapter_table | awk -F '\t' '{ printf "%2d  %-32s %3d commits, to %s\n", $1, $2, $3, $4 }'
-  check_tutorial
 }
 
 # Prints the folder's name and the commit for a chapter's number or title, a subject, or a commit.

@@ -12,6 +12,8 @@ fn run(dir: &Scratch, program: &str, args: &[&str]) -> Assert {
     command.current_dir(&dir.0).args(args).assert()
 }
 
+const PAGE: &str = "docs/tutorial.md";
+
 /// Each commit writes its number to `state`. Building copies that, and testing fails at 3.
 fn repository() -> Option<Scratch> {
     if lacks("git") {
@@ -23,31 +25,26 @@ fn repository() -> Option<Scratch> {
     git(&["config", "user.name", "test"]);
     git(&["config", "user.email", "test@example.invalid"]);
     dir.write("Makefile", "minic: FORCE\n\tcp state minic\ntest:\n\t! grep 3 state\nFORCE:\n");
-    let messages =
-        ["One\n\nChapter: Start", "Two", "Three\n\nChapter: It's \"hard\"", "Four [*]", "Five"];
-    for (number, message) in (1..).zip(messages) {
+    for (number, message) in (1..).zip(["One", "Two", "Three", "Four [?]", "Five"]) {
         dir.write("state", number.to_string());
         git(&["add", "."]);
         git(&["commit", "-qm", message]);
     }
     dir.write("Makefile", include_str!("../Makefile"));
     dir.write("state", "the reader's own");
+    dir.write(PAGE, "# 1. Start\n- *Two*. Read it.\n- *One*\n## 2. It's \"hard\"\n- *Five*\n");
     std::os::unix::fs::symlink(fs::canonicalize("history.sh").unwrap(), dir.path("history.sh"))
         .unwrap();
     Some(dir)
 }
 
 #[test]
-fn chapters_are_listed_and_the_tutorial_must_agree() {
+fn the_tutorial_defines_the_chapters_and_its_commits_must_exist() {
     let Some(dir) = repository() else { return };
-    let listed = is_match("^ 1  Start +2 commits.*\n 2  It's \"hard\" +3 commits.*\n$").unwrap();
-    dir.write("docs/tutorial.md", "## 1. Start\n- *Two*\n## 2. It's \"hard\"\n- *Four [*]*\n");
+    let listed = is_match("^ 1  Start +2 commits.*\n 2  It's \"hard\" +1 commits.*\n$").unwrap();
     run(&dir, "make", &["chapters"]).success().stdout(listed);
-    dir.write("docs/tutorial.md", "## 1. Start\n- *Five*\n## 2. Other\n");
-    let mut failed = run(&dir, "make", &["chapters"]).failure();
-    for fault in ["its chapter: - *Five*", "no such chapter: ## 2. Other", "missing: ## 2. It's"] {
-        failed = failed.stderr(contains(fault));
-    }
+    dir.write(PAGE, "# 1. Start\n- *Six*\n");
+    run(&dir, "make", &["chapters"]).failure().stderr(contains("no commit is called: Six"));
 }
 
 /// Asks for a lesson, and returns what was built there.
@@ -61,7 +58,7 @@ fn lesson(dir: &Scratch, at: &str) -> String {
 #[test]
 fn a_lesson_is_built_apart_from_the_readers_work() {
     let Some(dir) = repository() else { return };
-    for (at, state) in [("1", "2"), ("it's \"hard\"", "5"), ("Four [*]", "4"), ("HEAD~4", "1")] {
+    for (at, state) in [("1", "2"), ("it's \"hard\"", "5"), ("Four [?]", "4"), ("HEAD~4", "1")] {
         assert_eq!(lesson(&dir, at), state);
     }
     dir.write("lessons/chapter-1/state", "an exercise");
