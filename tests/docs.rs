@@ -8,7 +8,8 @@ use common::*;
 use std::{fs, os::unix::fs::symlink, path::PathBuf};
 
 fn pages() -> Vec<PathBuf> {
-    let docs = fs::read_dir("docs").unwrap().map(|entry| entry.unwrap().path());
+    let docs = ["docs", "docs/course"].into_iter().flat_map(|folder| fs::read_dir(folder).unwrap());
+    let docs = docs.map(|entry| entry.unwrap().path());
     let docs = docs.filter(|path| path.extension().is_some_and(|ending| ending == "md"));
     docs.chain(["README.md".into()]).collect()
 }
