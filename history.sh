@@ -37,7 +37,7 @@ chapter_table() {
       END {
         for (n = 1; n in title; n++) print n, title[n], count[n], hash[latest[n]]
         exit failed
-      }' - docs/tutorial.md
+      }' - docs/course/*.md
 }
 
 chapters() {

@@ -78,3 +78,28 @@ fn every_pass_has_its_row() {
         assert!(page.contains(&format!("| [`{name}`](../examples/{name}.c) |")), "{name}");
     }
 }
+
+/// A chapter says where its code stands today: as a file, or as `module::function` of `main.rs`.
+#[test]
+fn what_the_course_points_to_is_still_there() {
+    let modules: Vec<&str> = include_str!("../src/main.rs").split("\npub mod ").collect();
+    let mut count = 0;
+    for page in pages() {
+        let text = fs::read_to_string(&page).unwrap();
+        for rest in text.split("Today:").skip(1) {
+            let sentence = rest.split("\n-").next().unwrap().split("\n\n").next().unwrap();
+            for place in sentence.split('`').skip(1).step_by(2) {
+                let is_there = match place.split_once("::") {
+                    Some((module, name)) => modules.iter().any(|code| {
+                        let defines = |next| code.contains(&format!("fn {name}{next}"));
+                        code.starts_with(&format!("{module} ")) && (defines('(') || defines('<'))
+                    }),
+                    None => !place.contains('/') || fs::exists(place).unwrap(),
+                };
+                assert!(is_there, "{page:?}: {place}");
+                count += 1;
+            }
+        }
+    }
+    assert!(count > 0);
+}

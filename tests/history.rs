@@ -12,7 +12,7 @@ fn run(dir: &Scratch, program: &str, args: &[&str]) -> Assert {
     command.current_dir(&dir.0).args(args).assert()
 }
 
-const PAGE: &str = "docs/tutorial.md";
+const PAGE: &str = "docs/course/1.md";
 
 /// Each commit writes its number to `state`. Building copies that, and testing fails at 3.
 fn repository() -> Option<Scratch> {
