@@ -1,4 +1,4 @@
-.PHONY: minic test check install uninstall chapters lesson test-history check-programs bench csmith picture clean
+.PHONY: minic test check solutions install uninstall chapters lesson test-history check-programs bench csmith picture clean
 
 # Cargo knows what is out of date, so it is always asked.
 minic:
@@ -9,8 +9,12 @@ test:
 	cargo test
 
 # For any compiler: make check CHAPTER=3 MINIC=./mine
-check: $(if $(MINIC),,minic)
-	@./test.sh
+# For an exercise, in its lesson: make check EXERCISE=1-xor
+check: $(if $(MINIC)$(EXERCISE),,minic)
+	@$(if $(EXERCISE),./history.sh exercise "$$EXERCISE",./test.sh)
+
+solutions:
+	@./history.sh solutions
 
 PREFIX ?= /usr/local
 # Under sudo there may be no cargo, and then the last build is installed.

@@ -3,6 +3,8 @@
 #
 #   history.sh chapters        lists the tutorial's chapters, and checks that their commits exist
 #   history.sh lesson AT       builds a chapter's end, or one commit, in lessons/
+#   history.sh exercise NAME   tests an exercise, in its lesson or else on $MINIC
+#   history.sh solutions       checks that each exercise fails without its solution, and passes with it
 #   history.sh test [RANGE]    runs $CHECK, by default `make test`, at every commit
 #                              A..B is those after A up to B, ..B all up to B, and B just B.
 set -euo pipefail
@@ -80,6 +82,40 @@ lesson() {
   echo "  cd $folder"
 }
 
+# An exercise's name starts with the number of its chapter.
+exercise() {
+  local chapter=${1%%-*}
+  local folder=lessons/chapter-$chapter
+  [ -x "exercises/$1.sh" ] ||
+    fail "'$1' is no exercise; they are: $(basename -s .sh exercises/*.sh | xargs)"
+  if [ -z "${MINIC:-}" ]; then
+    [ -e "$folder" ] || fail "$folder is not there; make it with: make lesson AT=$chapter"
+    make --no-print-directory -C "$folder"
+  fi
+  MINIC=${MINIC:-$folder/minic} "exercises/$1.sh"
+}
+
+# Each is tried on a fresh copy of its lesson. The chapter's own cases must still pass.
+solutions() {
+  local home=$PWD/target/solutions script name chapter found
+  export CARGO_TARGET_DIR=$home/target MINIC=$home/target/debug/minic
+  for script in exercises/*.sh; do
+    name=$(basename "$script" .sh)
+    chapter=${name%%-*}
+    found=$(find_lesson "$chapter")
+    rm -rf "$home/tree"
+    mkdir -p "$home/tree"
+    git archive "${found#* }" | tar --extract --touch -C "$home/tree"
+    (cd "$home/tree" && cargo build --quiet)
+    ! "$script" >/dev/null 2>&1 || fail "$name passes without its solution"
+    git apply --directory=target/solutions/tree "exercises/$name.patch"
+    (cd "$home/tree" && cargo build --quiet)
+    "$script" >/dev/null
+    CHAPTER=$chapter ./test.sh >/dev/null
+    echo "ok     $name"
+  done
+}
+
 # One worktree and one target folder serve all commits, so each build redoes only what changed.
 # A pass is remembered by the commit's files, and so outlasts an interruption or a rewording.
 test_commits() {
@@ -120,6 +156,8 @@ test_commits() {
 case ${1-} in
 chapters) chapters ;;
 lesson) lesson "${2-}" ;;
+exercise) exercise "${2-}" ;;
+solutions) solutions ;;
 test) test_commits "${2:-..HEAD}" ;;
-*) fail "usage: history.sh chapters | lesson AT | test [RANGE]" ;;
+*) fail "usage: history.sh chapters | lesson AT | exercise NAME | solutions | test [RANGE]" ;;
 esac
