@@ -28,7 +28,7 @@ try 7 '(7)'
 try 9 '10-(3-2)'
 step 'more values waiting than there are registers'
 try 55 '1+(2+(3+(4+(5+(6+(7+(8+(9+10))))))))'
-try 201 "$(printf '1+(%.0s' {1..200})1$(printf ')%.0s' {1..200})"
+try 31 "$(printf '1+(%.0s' {1..30})1$(printf ')%.0s' {1..30})"
 step 'multiplying, before adding'
 try 42 '6*7'
 try 47 '5+6*7'
@@ -210,6 +210,8 @@ try 12 'int f(int *p, int *q) { int x = *p; *q = 2; return x * 10 + *p; }
 
 # From here on, declarations and statements mix freely in one text, as only minic takes them.
 chapter 7
+step 'deep nesting'
+try 201 "$(printf '1+(%.0s' {1..200})1$(printf ')%.0s' {1..200})"
 step 'comments and constants'
 try 3 '1 /* one */ + 2 // two'
 try 1 '(65536*65536+7)/7'

@@ -34,7 +34,10 @@ fn the_first_failure_is_shown_with_its_assembly() {
 fn a_failure_of_a_tool_is_named() {
     climb("1", "frobnicate").failure().stderr(contains("cc refused").and(contains("frobnicate")));
     climb("1", "END\nexit 3").failure().stderr(contains("the compiler failed with status 3"));
+    climb("1", "push 0\nret").failure().stderr(contains("actual:   139 (a crash?"));
     climb("x", "ret").failure().stderr(contains("CHAPTER is a number"));
     let run = Command::new("make").args(["check", "MINIC=./none"]).assert();
     run.failure().stderr(contains("'./none' is no program"));
+    let run = Command::new("make").args(["check", "MINIC=true"]).assert();
+    run.failure().stderr(contains("the compiler printed nothing"));
 }

@@ -25,6 +25,7 @@ fi
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 place='' step='' input=''
+echo "Testing ${compiler[*]}"
 
 chapter() {
   if [ "$1" -gt "${CHAPTER:-$1}" ]; then
@@ -40,12 +41,12 @@ step() {
   echo "  $step"
 }
 
-# Shows the case, the lines given, what the tools said, and the assembly.
+# Shows the case, the lines given, the last that the tools said, and the assembly.
 fail() {
   {
     printf '\nFAILED at %s%s\n' "$place" "$step"
     printf '  %s\n' "input:    $input" "$@"
-    sed 's/^/  /' "$work/said"
+    tail -n 20 "$work/said" | sed 's/^/  /'
     [ ! -s "$work/tmp.s" ] || printf '  assembly:\n'
     sed 's/^/    /' "$work/tmp.s"
   } >&2
@@ -63,14 +64,25 @@ link() {
     { [ -z "${cc_flags[*]}" ] && cc -no-pie -o "$work/tmp" "$work/tmp.s" 2>/dev/null; }
 }
 
+# What a status may mean, as the shell gives 128 plus the number of a signal.
+meaning() {
+  case $1 in
+  136) echo ' (a division by zero, or an idiv with no cqo?)' ;;
+  139) echo ' (a crash? Look at the stack, and at each address)' ;;
+  152) echo ' (an endless loop?)' ;;
+  esac
+}
+
 try() {
   local expected="expected: $1" actual=0
   input=$2
   limited "${compiler[@]}" "$input" >"$work/tmp.s" ||
     fail "$expected" "actual:   none, as the compiler failed with status $?"
+  [ -s "$work/tmp.s" ] || fail "$expected" "actual:   none, as the compiler printed nothing"
   link || fail "$expected" "actual:   none, as cc refused the assembly"
   limited "$work/tmp" >/dev/null || actual=$?
-  [ "$actual" = "$1" ] || fail "$expected" "actual:   $actual"
+  : >"$work/said"
+  [ "$actual" = "$1" ] || fail "$expected" "actual:   $actual$(meaning "$actual")"
   echo "    ${input//$'\n'/} => $actual"
 }
 
