@@ -594,3 +594,10 @@ fn an_optimised_function_starts_at_a_multiple_of_sixteen() {
     assert_eq!(status(&["-O2", text]), 16);
     assert_eq!(status(&["-O2", "-fno-align-functions", text]), 1);
 }
+
+#[test]
+fn a_running_sum_is_not_loaded_again() {
+    let ir = output(&["opt", "--function", "accumulate", "examples/carry.c"]);
+    let (before, round) = ir.split_once("\nL").unwrap();
+    assert!(before.contains("i*4 - 4]") && !round.contains("i*4 - 4]"), "{ir}");
+}

@@ -94,6 +94,9 @@ const INDICES: &[&str] = &[
     "v->length + #",
 ];
 
+/// The starts of statements that read what an earlier round has written.
+const RECURRENCES: &[&str] = &["p[#] = p[# - 1] +", "q[# + 1] += q[#] ^", "r[# - 1] = r[#] -"];
+
 const FUNCTIONS: usize = 12;
 const DEEPEST: usize = 3;
 
@@ -144,6 +147,7 @@ impl Writer {
             11 => format!("((unsigned char *)&{})[1] = {};\n", self.element(), self.value()),
             12 => format!("v->mean += {} & 7;\n", self.value()),
             13..18 => format!("{} += {};\n", self.place(), self.value()),
+            18 | 19 => format!("{} {};\n", self.filled(RECURRENCES), self.value()),
             _ => format!("{} = {};\n", self.element(), self.value()),
         }
     }

@@ -3,7 +3,7 @@
 use super::calls::{inline, library, tail, unfold};
 use super::control::{choose, jumps, layout, ranges, share, tables, thread};
 use super::dead;
-use super::loops::{ctype, hoist, index, invert, keep, unroll, versioning, widen};
+use super::loops::{carry, ctype, hoist, index, invert, keep, unroll, versioning, widen};
 use super::memory::{promote, split};
 use super::rules::{bytes, common, constants, copies, fold, narrow, rotate, select, strength};
 use super::{MachinePass, Pass, Work};
@@ -178,6 +178,12 @@ pub const PASSES: &[Pass] = &[
         work: Work::Loops(keep::keep),
     },
     Pass {
+        name: "carry",
+        about: "hands what a round stores to the next in a register",
+        is_plain: false,
+        work: Work::Loops(carry::carry),
+    },
+    Pass {
         name: "version",
         about: "runs a quicker copy of a loop if tests before it pass",
         is_plain: false,
@@ -232,4 +238,4 @@ pub const PIPELINE: &str = "\
     invert copyprop constprop fold isel narrow cse dce thread tail jumps share unfold library \
     inline copyprop constprop fold isel narrow cse dce library split promote thread jumps ctype unroll unroll index widen \
     copyprop constprop fold isel rotate bytes narrow strength cse dce jumps \
-    ranges licm cmov jumps keep version tables layout vectorise fuse tailcall peephole dispatch";
+    ranges licm cmov jumps keep carry version tables layout vectorise fuse tailcall peephole dispatch";

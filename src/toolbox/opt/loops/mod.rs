@@ -2,6 +2,7 @@
 
 mod body;
 mod bounds;
+pub mod carry;
 mod counter;
 pub mod ctype;
 mod early;

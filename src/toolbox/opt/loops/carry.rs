@@ -1,0 +1,77 @@
+//! Carries to the next round, in a register, what one round stores and the next loads.
+//!
+//!                                     t.2 = [a + i*4 - 4]
+//!     L1: t.0 = [a + i*4 - 4]         L1: t.0 = t.2
+//!     t.1 = t.0 + x                   t.1 = t.0 + x
+//!     [a + i*4] = t.1                 t.2 = t.1
+//!                                     [a + i*4] = t.1
+//!
+//! Running sums and the tables of dynamic programming wait for that load in every round. No store
+//! may lie between the two, so it does not matter what else points at the array.
+
+use super::body::Body;
+use super::counter::Counter;
+use super::edits::Edits;
+use super::nest::Nest;
+use crate::arith::Width;
+use crate::ir::{Address, Base, Inst, Op, Operand, Reg, RegInfo};
+use crate::names::EMPTY;
+use crate::toolbox::ir::loops::LoopId;
+use crate::toolbox::opt::rules::common::as_if_loaded;
+use crate::types::Type;
+
+pub fn carry(nest: &Nest, edits: &mut Edits) {
+    for &id in &nest.open {
+        // In one block, each instruction runs in each round.
+        if let [block] = nest.tree.loops[id].blocks[..]
+            && nest.tree.loops[id].children.is_empty()
+        {
+            carry_in(nest, id, block, edits);
+        }
+    }
+}
+
+fn carry_in(nest: &Nest, id: LoopId, block: usize, edits: &mut Edits) -> Option<()> {
+    let insts = &nest.f.insts;
+    let writes_memory = |&at: &usize| matches!(insts[at].op, Op::Store { .. } | Op::Copy { .. });
+    let first_store = nest.cfg.insts(block).find(writes_memory)?;
+    let last_store = nest.cfg.insts(block).rfind(writes_memory)?;
+    let store = insts[last_store];
+    let Op::Store { addr: stored, src: Operand::Reg(src), .. } = store.op else { return None };
+    let addr = a_round_later(stored, last_store, nest, id)?;
+    let is_its_load = |&at: &usize| {
+        matches!(insts[at].op, Op::Load { .. })
+            && insts[at].op.address() == Some(addr)
+            && insts[at].width == store.width
+    };
+    let load_at = (nest.cfg.starts[block]..first_store).find(is_its_load)?;
+    let load = insts[load_at];
+    let Op::Load { dst, signed, .. } = load.op else { return None };
+
+    let body = Body::new(nest, id);
+    let is_fixed = !matches!(addr.base, Base::Reg(base) if body.writes(base) > 0);
+    let is_like = |reg: Reg| nest.f.regs[reg.index()].ty.is_float() == load.width.is_float();
+    if !is_fixed || body.stores.lets_others_write || !is_like(src) || !is_like(dst) {
+        return None;
+    }
+    let ty = if load.width.is_float() { nest.f.regs[dst.index()].ty } else { Type::LONG };
+    let carried = edits.new_reg_like(RegInfo { name: EMPTY, ty });
+    let first_load = Op::Load { dst: carried, addr, signed, volatile: false };
+    edits.insert(nest.entry(id), Inst { op: first_load, ..load });
+    let copy = Op::Mov { dst, src: carried };
+    edits.replace(load_at, Inst { op: copy, width: ty.width(), ..load });
+    let (op, width) = as_if_loaded(carried, Operand::Reg(src), store.width, signed);
+    edits.insert(last_store, Inst { op, width, ..store });
+    Some(())
+}
+
+/// How the next round spells the address that the instruction at `at` has in this one.
+fn a_round_later(addr: Address, at: usize, nest: &Nest, id: LoopId) -> Option<Address> {
+    let (index, scale) = addr.index?;
+    let counter = Counter::of(nest, id)?;
+    let steps_whole = nest.f.insts[counter.add_at].width == Width::I64;
+    if counter.reg != index || counter.write_at < at || !steps_whole {
+        return None;
+    }
+    addr.plus(-counter.step * scale.bytes() as i64)
+}
