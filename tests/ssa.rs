@@ -28,6 +28,14 @@ fn a_lab_says_which_versions_are_its_results() {
     assert_eq!(output(&["ir", "--ssa", &lab]), "# B0\nx₀ = a\nx₁ = x₀ + 1\n# results: a, x₁\n");
 }
 
+#[test]
+fn a_labs_arrays_keep_their_spelling() {
+    let dir = Scratch::new();
+    let lab = dir.write("lab.tac", "x = a[i]\ni = i + 4\na[i] = x\nb[8] = x\n");
+    let listing = output(&["ir", "--ssa", &lab]);
+    assert!(listing.contains("x = a[i₀]\ni₁ = i₀ + 4\na[i₁] = x\nb[8] = x\n"), "{listing}");
+}
+
 fn is_subscript(letter: char) -> bool {
     ('₀'..='₉').contains(&letter)
 }

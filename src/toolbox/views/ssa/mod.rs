@@ -33,7 +33,10 @@ fn listing(program: &Program, f: &Function) -> Option<String> {
         return None;
     }
     let mut naming = Naming::new(program, f);
-    let ssa = into_ssa(prepared(&Printer { program, f, naming: &naming }))?;
+    let mut ssa = into_ssa(prepared(&Printer { program, f, naming: &naming }))?;
+    if let Some(lab) = program.lab_of(f) {
+        restore_arrays(&mut ssa, &lab.arrays);
+    }
     for (&original, subscript) in ssa.originals.iter().zip(subscripts(&ssa)).skip(f.regs.len()) {
         naming.add_version(original, &subscript);
     }
@@ -74,6 +77,18 @@ fn prepared(printer: &Printer) -> Function {
     let entry = leading_params(&f.insts).len();
     f.insts.splice(entry..entry, undefs);
     f
+}
+
+/// The printer knows a lab's array by its register. That is written only once, so it can stay.
+fn restore_arrays(ssa: &mut Ssa, arrays: &[Reg]) {
+    for inst in &mut ssa.f.insts {
+        inst.op.uses_mut(|reg| {
+            let original = ssa.originals[reg.index()];
+            if arrays.contains(&original) {
+                *reg = original;
+            }
+        });
+    }
 }
 
 /// For each version, its number in the order of the code; nothing if it is the only one.
