@@ -44,6 +44,16 @@ fn a_difference_comes_with_its_input() {
 }
 
 #[test]
+fn a_given_input_is_used_or_refused() {
+    let report = "the programs differ on call.1=77\n  a.tac: x = 77\n  b.tac: x = 0\n";
+    assert_eq!(compare("x = call f()", "call f()\nx = 0", &["call.1=77"]), (1, report.into()));
+    for stray in ["m=1", "m[4]=1"] {
+        let refusal = "minic: error: neither program has an input 'm'\n";
+        assert_eq!(compare("x = n", "x = n", &[stray]), (1, refusal.into()));
+    }
+}
+
+#[test]
 fn edges_equal_values_and_the_programs_own_numbers_are_tried() {
     gives(1, "x = a < b", "x = a <= b", "differ");
     gives(1, "x = a / 2", "x = a >> 1", "on a=-");
@@ -74,10 +84,13 @@ fn functions_are_run_and_addresses_refused() {
 fn minics_own_answers_are_right() {
     let dir = Scratch::new();
     for seed in 0..6 {
-        let lab = dir.write("lab.tac", random_lab(seed));
+        let text = random_lab(seed);
+        // Only a lab with a loop has a counter.
+        let counter: &[&str] = if text.contains("n = n + 1") { &["n=0"] } else { &[] };
+        let lab = dir.write("lab.tac", text);
         let better = dir.write("better.tac", output(&["opt", &lab]));
         let risc = dir.write("lab.risc", output(&["--target=risc", &lab]));
-        output(&["compare", &lab, &better, "n=0"]);
-        output(&["compare", &risc, &lab, "n=0"]);
+        output(&[&["compare", &lab, &better], counter].concat());
+        output(&[&["compare", &risc, &lab], counter].concat());
     }
 }

@@ -6,7 +6,7 @@
 
 pub mod arrays;
 pub mod bind;
-mod body;
+pub mod body;
 mod calls;
 mod data;
 mod dialect;

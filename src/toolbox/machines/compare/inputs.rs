@@ -53,7 +53,7 @@ impl<'a> Inputs<'a> {
         let given = match spot {
             Spot::Variable(name) => self.given.numbers.get(name.as_str()).copied(),
             Spot::Cell(array, offset) => self.given.cells.get(&(array.as_str(), *offset)).copied(),
-            Spot::Answer(_) => None,
+            Spot::Answer(_) => self.given.numbers.get(spot.to_string().as_str()).copied(),
         };
         let value = given.unwrap_or_else(|| self.draw());
         self.known.insert(spot.clone(), value);

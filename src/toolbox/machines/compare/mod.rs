@@ -10,7 +10,9 @@ mod inputs;
 mod subject;
 mod trial;
 
+use crate::toolbox::base::message::complaint;
 use crate::toolbox::ir::program::Program;
+use crate::toolbox::ir::tac::body::is_numbered;
 use crate::toolbox::ir::tac::values::Values;
 use inputs::{Inputs, Spot};
 use std::collections::{BTreeMap, BTreeSet, HashSet};
@@ -50,6 +52,13 @@ fn check_given(given: &Values, both: [&Subject; 2]) -> Result<(), String> {
     for subject in both {
         let arrays: Vec<String> = subject.arrays().iter().map(|&it| subject.name(it)).collect();
         given.check_kinds(&subject.outputs(), &arrays)?;
+    }
+    let known: HashSet<String> = both.iter().flat_map(|subject| subject.names()).collect();
+    let arrays = given.cells.keys().map(|(array, _)| array);
+    for &name in given.numbers.keys().chain(arrays) {
+        if !known.contains(name) && !is_numbered(name, "call.") {
+            return Err(complaint(format!("neither program has an input '{name}'")));
+        }
     }
     Ok(())
 }

@@ -48,6 +48,10 @@ impl<'a> Subject<'a> {
         self.program.unit.names.text(self.entry.regs[reg.index()].name).into()
     }
 
+    pub fn names(&self) -> impl Iterator<Item = String> {
+        (0..self.entry.regs.len() as u32).map(|reg| self.name(Reg(reg)))
+    }
+
     pub fn arrays(&self) -> &[Reg] {
         self.program.lab.as_ref().map_or(&[], |lab| &lab.arrays)
     }
