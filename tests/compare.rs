@@ -35,6 +35,7 @@ fn agreement_comes_with_the_counts() {
 fn a_difference_comes_with_its_input() {
     let report = "the programs differ on a=3\n  a.tac: x = 6\n  b.tac: x = 9\n";
     assert_eq!(compare("x = a + a", "x = a * a", &["a=3"]), (1, report.into()));
+    gives(1, "x = 1", "x = 2", "the programs differ on any input\n");
     gives(1, "x = a\ny = a", "x = a", "b.tac: y = ");
     gives(1, "x = a", "x = a\na = 0", "b.tac: a = 0");
     gives(1, "return a", "a = a", "b.tac: returns nothing");

@@ -107,6 +107,6 @@ impl<'a> Inputs<'a> {
 impl Display for Inputs<'_> {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let words: Vec<_> = self.known.iter().map(|(spot, it)| format!("{spot}={it}")).collect();
-        if words.is_empty() { write!(out, "no input") } else { write!(out, "{}", words.join(" ")) }
+        if words.is_empty() { write!(out, "any input") } else { write!(out, "{}", words.join(" ")) }
     }
 }
