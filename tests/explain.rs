@@ -33,6 +33,21 @@ fn the_assembly_is_the_compilers_own_and_is_linked_to_source_and_ir() {
 }
 
 #[test]
+fn the_legend_is_that_of_the_allocator_that_ran() {
+    let rules = [
+        ("priority", "the short-lived first"),
+        ("colouring", "leaves the graph"),
+        ("linear-scan", "the last to end is spilled"),
+    ];
+    for (allocator, _) in rules {
+        let page = output(&["explain", "--allocator", allocator, PROGRAM]);
+        for (owner, rule) in rules {
+            assert_eq!(page.contains(rule), owner == allocator, "{allocator}: {rule}");
+        }
+    }
+}
+
+#[test]
 fn the_passes_run_unless_they_are_declined() {
     let removed = r#"{"text":"b = 2 * 3","source":1,"change":"removed"}"#;
     assert!(data(&[PROGRAM]).contains(removed));

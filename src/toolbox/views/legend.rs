@@ -24,10 +24,15 @@ A value that is live across a call may have only r12 to r15, and looks only at t
 const SIGNS: &str = "# marks a constant. In the ranges, = is a register, ~ a spill and C a call.";
 
 pub fn legend(method: Method) -> Vec<String> {
-    let parts: &[&str] = match method {
-        Method::Priority => &[WEIGHTS, PRIORITY, SIGNS],
-        Method::Colouring => &[WEIGHTS, COLOURING, SIGNS],
-        Method::LinearScan => &[LINEAR_SCAN, SIGNS],
-    };
-    parts.iter().flat_map(|part| part.lines()).map(String::from).collect()
+    let parts = rules(method).iter().chain(&[SIGNS]);
+    parts.flat_map(|part| part.lines()).map(String::from).collect()
+}
+
+/// A paragraph each. The explain page shows them too.
+pub fn rules(method: Method) -> &'static [&'static str] {
+    match method {
+        Method::Priority => &[WEIGHTS, PRIORITY],
+        Method::Colouring => &[WEIGHTS, COLOURING],
+        Method::LinearScan => &[LINEAR_SCAN],
+    }
 }

@@ -9,6 +9,7 @@ mod graph;
 mod json;
 mod source;
 
+use super::legend::rules;
 use super::study::Study;
 use super::trace::trace;
 use crate::alloc_regs::{FLOAT_POOL, POOL};
@@ -17,7 +18,7 @@ use crate::ir::Function;
 use crate::toolbox::base::message::complaint;
 use crate::toolbox::ir::program::Program;
 use crate::toolbox::opt::Pass;
-use crate::toolbox::x86::allocators::Allocator;
+use crate::toolbox::x86::allocators::{Allocator, Method};
 use json::Json;
 use std::collections::HashMap;
 
@@ -46,9 +47,24 @@ pub fn page(
     // The data goes in last, so that nothing in it is taken for a word to fill in.
     let page = include_str!("page.html")
         .replacen("{style}\n", include_str!("page.css"), 1)
+        .replacen("{legend}\n", &legend(allocator.method), 1)
         .replacen("{script}\n", SCRIPT, 1)
         .replacen("{data}", data.text(), 1);
     Ok(page)
+}
+
+/// What *why?* opens: the rules of the allocator that ran.
+fn legend(method: Method) -> String {
+    let name = match method {
+        Method::Priority => return include_str!("priority.html").into(),
+        Method::Colouring => "graph colouring",
+        Method::LinearScan => "linear scan",
+    };
+    let mut html = format!("<h3>How {name} chooses homes</h3>\n");
+    for paragraph in rules(method) {
+        html += &format!("<p>{paragraph}</p>\n");
+    }
+    html
 }
 
 /// One function is never refused, since there is nothing smaller to ask for.
