@@ -237,6 +237,13 @@ class Page(unittest.TestCase):
         browser.press("Escape")
         self.assertFalse(in_sight("#legend dt"))
 
+    def test_the_legend_lists_the_steps_of_a_textbook_allocator(self) -> None:
+        self.explain(FUSED, "--allocator", "colouring")
+        browser.ask("$('[popovertarget]').focus()")
+        browser.press(" ")
+        self.assertTrue(in_sight("#allocation"))
+        self.assertRegex(texts("#allocation")[0], r"(?s)^simplify +s .*\nselect +s ")
+
     def test_the_flow_graph_is_linked_to_the_other_panes(self) -> None:
         self.explain(NESTED, "-O0")
         edges = sorted(each(".edge", "it.dataset.edge"))

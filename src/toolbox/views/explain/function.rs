@@ -6,9 +6,11 @@ use super::{graph, json::Json, source::Source};
 use crate::toolbox::base::diff::Edit;
 use crate::toolbox::opt;
 use crate::toolbox::opt::Pass;
+use crate::toolbox::views::alloc::LIMITS;
 use crate::toolbox::views::assembly;
 use crate::toolbox::views::assembly::Assembly;
 use crate::toolbox::views::bytes::hex;
+use crate::toolbox::views::steps;
 use crate::toolbox::views::study::{Row, Study};
 use crate::toolbox::views::trace::Step;
 use crate::toolbox::views::verdict::{self, Verdict};
@@ -66,8 +68,18 @@ impl Describer<'_, '_> {
             ("graph", graph::of_rows(self.study).into()),
             ("asm", asm),
             ("values", Json::array(homes)),
+            ("allocation", self.allocation()),
             ("summary", summary.into()),
         ])
+    }
+
+    fn allocation(&self) -> Json {
+        let mut lines = steps::lines(self.study, LIMITS.lines);
+        let more = self.study.steps.len() - lines.len();
+        if more > 0 {
+            lines.push(format!("... {more} more, which `minic alloc --all` shows"));
+        }
+        Json::array(lines)
     }
 
     fn ir_steps(&mut self, steps: &[Step]) -> Vec<Json> {

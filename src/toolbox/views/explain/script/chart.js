@@ -74,4 +74,5 @@ function listHomes() {
   const rank = (/** @type {number} */ value) => (func.values[value].isSpilled ? 0 : 1);
   fill("homes", items.sort((a, b) => rank(a.link.value) - rank(b.link.value)));
   byId("homes-note").textContent = func.summary;
+  byId("allocation").textContent = func.allocation.join("\n");
 }

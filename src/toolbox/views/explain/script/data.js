@@ -41,6 +41,7 @@
  * @property {Graph} [graph] of the rows, unless it is too large
  * @property {Line[]} asm
  * @property {Value[]} values
+ * @property {string[]} allocation the steps of an allocator of the textbooks
  * @property {string} summary
  * @typedef {{file: string, source: Line[], registers: string[], functions: Func[]}} Data
  * @typedef {{node: HTMLElement | SVGElement, link: Link}} Item
