@@ -61,6 +61,18 @@ fn a_short_lived_value_chooses_before_a_heavier_one() {
 }
 
 #[test]
+fn a_value_that_is_fused_away_has_no_home() {
+    let text = "double add(double s, double *p) { double v = *p; s += v; return s; }";
+    for fusing in ["-O", "-ffuse"] {
+        let report = output(&["alloc", fusing, text]);
+        assert!(verdict(&report, "v").contains("-> nowhere"), "{report}");
+        assert!(verdict(&report, "v").contains("never put in xmm"), "{report}");
+    }
+    let report = output(&["alloc", "-O", "-fno-fuse", text]);
+    assert!(verdict(&report, "v").contains("-> register xmm"), "{report}");
+}
+
+#[test]
 fn without_a_safe_register_the_calls_are_weighed() {
     let report = output(&["alloc", "--regs", "4", CROSSING]);
     assert!(verdict(&report, "a").contains("around calls only 2 moves x 1 = 2"), "{report}");

@@ -95,7 +95,7 @@ const ROWS: &[Row] = &[
     row("opt --passes", &[READING, &[Output]], "--function"),
     row("opt --trace", &[CODE, &[Output]], "--function"),
     row("opt", &[IR, &[Output]], "--target*"),
-    row("alloc", &[IR, &[Registers, Allocators, Output]], ""),
+    row("alloc", &[IR, &[Registers, Allocators, Output]], "-ffuse"),
     row("bytes", &[CODE, &[Defences, Output]], ""),
     row("explain", &[CODE, &[Output]], ""),
     row("stack", &[READING, &[Level, Output]], "-ffold -fno-fold"),

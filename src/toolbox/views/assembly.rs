@@ -7,8 +7,6 @@ use crate::toolbox::base::diff::{Edit, diff};
 use crate::toolbox::build::emit;
 use crate::toolbox::opt::{MachinePass, Pass};
 use crate::toolbox::x86::encode::encode;
-use crate::toolbox::x86::fuse::Window;
-use std::ops::RangeInclusive;
 
 /// A function's assembly, and what lies behind each line.
 #[derive(Default)]
@@ -18,8 +16,8 @@ pub struct Assembly {
     pub owners: Vec<Option<usize>>,
     /// The machine code. It is empty for a line that is not an instruction.
     pub bytes: Vec<Vec<u8>>,
-    /// The runs of IR instructions that were fused. The first of each owns the lines of all.
-    fused: Vec<RangeInclusive<usize>>,
+    /// Whether `fuse` has run. The first instruction of each fused run owns the lines of all.
+    pub is_fused: bool,
     parts: Vec<Part>,
 }
 
@@ -44,11 +42,8 @@ pub fn history(study: &Study, passes: &[&Pass]) -> Vec<(&'static str, Assembly)>
 fn assembly(study: &Study, passes: &[&Pass]) -> Assembly {
     let code = emit::lower(&study.f, &study.allocation, passes, None);
     let mut asm = Asm::new(&study.program.ast.globals);
-    let mut listing = Assembly::default();
-    if passes.iter().any(|pass| pass.is(MachinePass::Fuse)) {
-        let window = Window { f: &study.f, allocation: &study.allocation };
-        listing.fused = window.runs(&study.frame);
-    }
+    let is_fused = passes.iter().any(|pass| pass.is(MachinePass::Fuse));
+    let mut listing = Assembly { is_fused, ..Assembly::default() };
     asm.start_function(code.global);
     asm.entry(code.global);
     listing.take(&mut asm, None, &[], Part::Heading);
@@ -66,12 +61,6 @@ fn assembly(study: &Study, passes: &[&Pass]) -> Assembly {
 impl Assembly {
     pub fn texts(&self) -> Vec<&str> {
         self.lines.iter().map(String::as_str).collect()
-    }
-
-    /// The fused run that IR instruction `at` is in.
-    pub fn fused_with(&self, at: usize) -> Option<RangeInclusive<usize>> {
-        let next = self.fused.partition_point(|run| *run.end() < at);
-        self.fused.get(next).filter(|run| run.contains(&at)).cloned()
     }
 
     /// Moves what has just been printed to the end of the listing.

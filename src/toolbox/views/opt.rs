@@ -30,7 +30,7 @@ pub fn traced(
         parts.extend(story(name, &trace.steps, f.is_some()));
         // A lab is not about x86.
         if let Some(f) = f.filter(|f| program.lab_of(f).is_none()) {
-            let study = Study::new(program, f, trace.naming, allocator);
+            let study = Study::new(program, f, trace.naming, allocator, passes);
             parts.extend(epilogue(name, &assembly::history(&study, passes)));
         }
     }

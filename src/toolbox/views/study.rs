@@ -13,8 +13,11 @@ use crate::liveness::Range;
 use crate::toolbox::ir::program::Program;
 use crate::toolbox::ir::tac::naming::Naming;
 use crate::toolbox::ir::tac::print::Printer;
+use crate::toolbox::opt::{MachinePass, Pass};
 use crate::toolbox::x86::allocators::{Allocator, Step};
+use crate::toolbox::x86::fuse::Window;
 use std::collections::HashMap;
+use std::ops::RangeInclusive;
 
 pub struct Study<'a> {
     pub program: &'a Program,
@@ -34,6 +37,8 @@ pub struct Study<'a> {
     pub names: Vec<String>,
     /// For each virtual register, the terms of its weight.
     pub uses: Lists<f32>,
+    /// The runs of instructions that `fuse` joins, if it is among the passes.
+    fused: Vec<RangeInclusive<usize>>,
 }
 
 pub struct Row {
@@ -45,7 +50,13 @@ pub struct Row {
 }
 
 impl<'a> Study<'a> {
-    pub fn new(program: &'a Program, f: &Function, naming: Naming, allocator: Allocator) -> Self {
+    pub fn new(
+        program: &'a Program,
+        f: &Function,
+        naming: Naming,
+        allocator: Allocator,
+        passes: &[&Pass],
+    ) -> Self {
         let uses = super::weights::uses(f);
         let mut f = f.clone();
         let (allocation, steps) = allocator.allocate(&mut f);
@@ -56,6 +67,10 @@ impl<'a> Study<'a> {
         let names = names(&printer);
         let rows = rows(&printer, &names);
         let frame = Frame::new(&f, &allocation);
+        let mut fused = Vec::new();
+        if passes.iter().any(|pass| pass.is(MachinePass::Fuse)) {
+            fused = Window { f: &f, allocation: &allocation }.runs(&frame);
+        }
         Study {
             program,
             f,
@@ -69,6 +84,7 @@ impl<'a> Study<'a> {
             queue,
             names,
             uses,
+            fused,
         }
     }
 
@@ -135,6 +151,18 @@ impl<'a> Study<'a> {
                 && self.life(other).any(|range| meets(&own, range))
         };
         self.values.iter().copied().filter(interferes).collect()
+    }
+
+    /// The fused run that instruction `at` is in.
+    pub fn fused_with(&self, at: usize) -> Option<RangeInclusive<usize>> {
+        let next = self.fused.partition_point(|run| *run.end() < at);
+        self.fused.get(next).filter(|run| run.contains(&at)).cloned()
+    }
+
+    /// Whether a range lies inside a fused run, so that no machine instruction writes the value.
+    pub fn is_swallowed(&self, range: Range) -> bool {
+        let Some(run) = self.fused_with(range.start as usize / 2) else { return false };
+        range.start as usize > 2 * run.start() && range.end as usize <= 2 * run.end() + 1
     }
 
     pub fn spill_count(&self) -> usize {

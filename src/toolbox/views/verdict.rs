@@ -23,14 +23,26 @@ pub struct Verdict {
 
 /// For a virtual register that is live somewhere.
 pub fn of_value(study: &Study, reg: usize) -> Verdict {
+    let name = study.names[reg].clone();
+    let ty = study.program.ast.types.spell(study.f.regs[reg].ty);
+    let place = place(study.frame.homes[reg]);
+    if let Some(row) = fused_away(study, reg) {
+        let why = format!(
+            "fuse joined row {row} to the next, so it is never put in {place}, \
+             which the allocator had set aside"
+        );
+        return Verdict { name, ty, home: "nowhere".into(), why };
+    }
     let is_spilled = study.allocation.homes[reg] == Home::Spilled;
     let kind = if is_spilled { "spill slot" } else { "register" };
-    Verdict {
-        name: study.names[reg].clone(),
-        ty: study.program.ast.types.spell(study.f.regs[reg].ty),
-        home: format!("{kind} {}", place(study.frame.homes[reg])),
-        why: reasons(study, reg).join("; "),
-    }
+    Verdict { name, ty, home: format!("{kind} {place}"), why: reasons(study, reg).join("; ") }
+}
+
+/// The row in which the value is born, if all its life is inside fused instructions.
+pub fn fused_away(study: &Study, reg: usize) -> Option<usize> {
+    let first = study.life(reg).next()?;
+    let is_swallowed = study.life(reg).all(|range| study.is_swallowed(range));
+    is_swallowed.then(|| study.row_of(first.start as usize / 2))
 }
 
 fn reasons(study: &Study, reg: usize) -> Vec<String> {

@@ -29,7 +29,9 @@ A legend below the first function's values explains the numbers.",
 fn run(options: &Options) -> Result<(), String> {
     let program = &load::optimized(options)?;
     let limits = if options.has("--all") { NO_LIMITS } else { LIMITS };
-    let study = |f| Study::new(program, f, Naming::new(program, f), options.build.allocator());
+    let passes = load::passes(program, options, options.build.optimize);
+    let allocator = options.build.allocator();
+    let study = |f| Study::new(program, f, Naming::new(program, f), allocator, &passes);
     let studies = program.shown(options.function())?.into_iter().map(study);
     let text = if options.has("--dot") {
         graphs::interference(studies, limits)

@@ -14,7 +14,7 @@ use crate::toolbox::views::steps;
 use crate::toolbox::views::study::{Row, Study};
 use crate::toolbox::views::trace::Step;
 use crate::toolbox::views::verdict::{self, Verdict};
-use crate::{alloc_regs::Home, ir::Op, liveness::Range};
+use crate::{alloc_regs::Home, ir::Op};
 use std::ops::RangeInclusive;
 
 /// Finding a value's rivals means looking at all the others.
@@ -45,7 +45,7 @@ impl Describer<'_, '_> {
         }
         let mut homes = Vec::new();
         for &reg in shown {
-            homes.push(Json::object(self.value(reg, &numbers, last)));
+            homes.push(Json::object(self.value(reg, &numbers)));
         }
         for verdict in verdict::of_the_rest(self.study) {
             homes.push(Json::object(words(verdict)));
@@ -127,7 +127,9 @@ impl Describer<'_, '_> {
             if rows.get(nearest).is_some_and(|row| row.insts.contains(&at)) {
                 row = Some(nearest);
             }
-            parts = assembly.fused_with(at).map(|run| self.links(run));
+            if assembly.is_fused {
+                parts = self.study.fused_with(at).map(|run| self.links(run));
+            }
         }
         vec![
             ("text", text.into()),
@@ -170,22 +172,14 @@ impl Describer<'_, '_> {
         ])
     }
 
-    fn value(&self, reg: usize, numbers: &[Option<usize>], assembly: &Assembly) -> Fields {
+    fn value(&self, reg: usize, numbers: &[Option<usize>]) -> Fields {
         let study = self.study;
-        let mut verdict = verdict::of_value(study, reg);
-        let (swallowed, ranges): (Vec<Range>, Vec<Range>) =
-            study.life(reg).partition(|&range| is_swallowed(range, assembly));
-        if ranges.is_empty() && !swallowed.is_empty() {
-            let row = study.row_of(swallowed[0].start as usize / 2);
-            let unused = verdict::place(study.frame.homes[reg]);
-            verdict.home = "nowhere".into();
-            verdict.why = format!(
-                "fuse joined row {row} to the next, so it is never put in {unused}, \
-                 which the allocator had set aside"
-            );
+        let verdict = verdict::of_value(study, reg);
+        if verdict::fused_away(study, reg).is_some() {
             return words(verdict);
         }
-        let spans = ranges.into_iter().map(|range| study.halves(range));
+        let ranges = study.life(reg).filter(|&range| !study.is_swallowed(range));
+        let spans = ranges.map(|range| study.halves(range));
         let rivals =
             verdict::rivals(study, reg).into_iter().filter_map(|(_, rival)| numbers[rival]);
         let mut fields = words(verdict);
@@ -197,13 +191,6 @@ impl Describer<'_, '_> {
         ]);
         fields
     }
-}
-
-/// Whether a range lies inside a fused run, so that no machine instruction writes the value.
-fn is_swallowed(range: Range, assembly: &Assembly) -> bool {
-    // Instruction `i` reads at position `2i`, and writes at `2i + 1`.
-    let Some(run) = assembly.fused_with(range.start as usize / 2) else { return false };
-    range.start as usize > 2 * run.start() && range.end as usize <= 2 * run.end() + 1
 }
 
 fn words(Verdict { name, ty, home, why }: Verdict) -> Fields {

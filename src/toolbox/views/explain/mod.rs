@@ -100,7 +100,7 @@ fn data(
     let mut source = source::Source::new(unit, code.map(|(pos, _)| *pos));
     for trace in traces {
         let Some(f) = by_global.get(&trace.global) else { continue };
-        let study = &Study::new(program, f, trace.naming, allocator);
+        let study = &Study::new(program, f, trace.naming, allocator, passes);
         let mut describer = function::Describer { study, source: &mut source };
         functions.push(describer.function(&trace.steps, passes));
     }
