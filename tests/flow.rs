@@ -164,6 +164,12 @@ fn an_expression_is_available_only_if_every_path_brings_it() {
 }
 
 #[test]
+fn an_input_kills_no_expression_by_coming_in() {
+    let report = flow("x = 1\nL: y = a + b\nz = v[i]\nif y < z goto L", &["--analysis=available"]);
+    assert_has(&report, "B0     {}             {}\n    B1     {a + b, v[i]}  {}\n");
+}
+
+#[test]
 fn a_load_is_killed_by_what_may_change_its_bytes() {
     assert_eq!(available_after("a = g; h = 1;"), "{[@g]}");
     assert_eq!(available_after("a = g; *p = 1;"), "{}");

@@ -11,6 +11,7 @@ use super::{Analysis, Direction, Meet, Problem, Set, Transfer};
 use crate::flow::Cfg;
 use crate::ir::{Inst, Op};
 use crate::toolbox::ir::alias::{Access, Aliases};
+use crate::toolbox::ir::runs::leading_params;
 use crate::toolbox::ir::tac::print::Printer;
 use std::collections::HashMap;
 
@@ -42,10 +43,12 @@ fn state(printer: &Printer, cfg: &Cfg) -> Problem {
         }
     }
     let judge = Judge { printer, aliases: Aliases::new(f, &printer.program.ast) };
+    // The caller writes the parameters, before any expression is worked out.
+    let params = leading_params(&f.insts).len();
     let mut transfers = Vec::new();
     for block in cfg.blocks() {
         let mut transfer = Transfer::default();
-        for at in cfg.insts(block) {
+        for at in cfg.insts(block).filter(|&at| at >= params) {
             // In this order, `i = i + 1` kills its own expression.
             if let Some(fact) = fact_at[at] {
                 transfer.generate(fact);
