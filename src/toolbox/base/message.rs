@@ -32,6 +32,11 @@ pub fn complaint(message: impl Display) -> String {
     format!("minic: error: {message}")
 }
 
+/// `1 use`, `2 uses`
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
 /// A message about a file that could not be read, written or run.
 pub fn trouble(path: &Path, error: io::Error) -> String {
     complaint(format!("{}: {error}", path.display()))

@@ -8,10 +8,11 @@
 
 use super::alloc::column;
 use super::study::Study;
-use super::verdict::{counted, round};
+use super::verdict::round;
 use crate::abi::Register;
 use crate::alloc_regs::pool;
 use crate::arith::Width;
+use crate::toolbox::base::message::counted;
 use crate::toolbox::x86::allocators::colouring::MOST_LIVE;
 use crate::toolbox::x86::allocators::{Action, Holder, Method, Step};
 

@@ -182,8 +182,3 @@ pub fn place(home: Loc) -> String {
 pub fn round(weight: f32) -> f32 {
     (weight * 1000.0).round() / 1000.0
 }
-
-/// `1 use`, `2 uses`
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}

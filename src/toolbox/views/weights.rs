@@ -4,12 +4,13 @@
 //!     a slot would cost 3.5, and saving it around calls only 2 moves x 0.5 = 1
 
 use super::study::Study;
-use super::verdict::{counted, rivals, round};
+use super::verdict::{rivals, round};
 use crate::alloc_regs::{RARELY, Reason, pool};
 use crate::arith::Width;
 use crate::flow::{Cfg, Lists};
 use crate::frequency::frequencies;
 use crate::ir::Function;
+use crate::toolbox::base::message::counted;
 
 /// A sum with more terms than this is left out.
 const MOST_TERMS: usize = 4;

@@ -12,6 +12,7 @@ use super::{Preprocessor, digraph};
 use crate::names::{COMMA, EMPTY, LPAREN, RPAREN};
 use crate::source::{Pos, Result, fail};
 use crate::tokenize::{Token, TokenKind, measure};
+use crate::toolbox::base::message::counted;
 use std::ops::Range;
 
 /// How deep uses of macros may lie in each other's arguments.
@@ -106,8 +107,7 @@ impl Preprocessor<'_> {
             needed -= 1;
             least = "at least ";
         }
-        let plural = if needed == 1 { "" } else { "s" };
-        let takes = format!("{least}{needed} argument{plural}");
+        let takes = format!("{least}{}", counted(needed, "argument"));
         fail(name.pos, format!("macro '{}' takes {takes}, not {given}", self.text(name)))
     }
 

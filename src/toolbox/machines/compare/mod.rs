@@ -10,7 +10,7 @@ mod inputs;
 mod subject;
 mod trial;
 
-use crate::toolbox::base::message::complaint;
+use crate::toolbox::base::message::{complaint, counted};
 use crate::toolbox::ir::program::Program;
 use crate::toolbox::ir::tac::body::is_numbered;
 use crate::toolbox::ir::tac::values::Values;
@@ -78,7 +78,7 @@ struct Tally {
     /// The steps that each program took on those.
     steps: [u64; 2],
     /// For each way in which the question stopped: the first input that made it, and how many did.
-    left_out: BTreeMap<Stop, (String, u64)>,
+    left_out: BTreeMap<Stop, (String, usize)>,
 }
 
 impl Contest<'_> {
@@ -99,7 +99,7 @@ impl Contest<'_> {
             Err(stop) => {
                 // More steps might have been enough, so that is not called a difference.
                 let verb = if stop == Stop::OutOfSteps { "may differ" } else { "differ" };
-                let ending = format!("ends after {}", counted(expected.steps, "step"));
+                let ending = format!("ends after {}", counted(expected.steps as usize, "step"));
                 let sides = self.sides([ending, stopping(&self.answer, stop, limit)]);
                 return Some(format!("the programs {verb} on {inputs}\n{sides}"));
             }
@@ -149,9 +149,9 @@ impl Contest<'_> {
 
     fn summary(&self) -> String {
         let Contest { question, answer, tally, .. } = self;
-        let agreed = tally.agreed.len() as u64;
+        let agreed = tally.agreed.len();
         let size = |subject: &Subject, steps: u64| {
-            let written = counted(subject.instructions() as u64, "instruction");
+            let written = counted(subject.instructions(), "instruction");
             format!("{written}, {:.1} run on average", steps as f64 / agreed as f64)
         };
         let mut text = format!("nothing was compared, as {} never ended\n", question.file);
@@ -186,7 +186,7 @@ fn stopping(subject: &Subject, stop: Stop, limit: u64) -> String {
         Stop::Fault(deed, pos) => {
             format!("{deed} at line {}", subject.program.unit.sources.locate(pos).line)
         }
-        Stop::OutOfSteps => format!("has not ended after {}", counted(limit, "step")),
+        Stop::OutOfSteps => format!("has not ended after {}", counted(limit as usize, "step")),
     }
 }
 
@@ -197,8 +197,4 @@ fn shortened(inputs: &str) -> String {
         Some((end, _)) => format!("{} ...", &inputs[..end]),
         None => inputs.into(),
     }
-}
-
-fn counted(count: u64, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
