@@ -30,6 +30,13 @@ fn linear_scan_spills_the_interval_that_ends_last() {
 }
 
 #[test]
+fn arguments_of_one_call_end_together() {
+    let text = "void g(int, int); void f(int a) { int b = a * a; g(b, a); }";
+    let steps = steps(&["--allocator", "linear-scan", "--regs", "1", text]);
+    assert!(steps[1].starts_with("spill b [0, 1] finds none free"), "{steps:?}");
+}
+
+#[test]
 fn colouring_spills_the_cheapest_of_a_triangle() {
     let expected = [
         "simplify d 1 neighbour < 2 registers",

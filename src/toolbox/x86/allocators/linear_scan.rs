@@ -9,8 +9,10 @@
 //!     c      ===
 
 use super::{Action, Holder, Task, first_free};
+use crate::ir::{Function, Op};
 
 pub(super) fn scan(task: &mut Task) {
+    let moments = moments(task.f);
     // In the order of their ends.
     let mut active: Vec<Holder> = Vec::new();
     for reg in task.values.clone() {
@@ -19,7 +21,7 @@ pub(super) fn scan(task: &mut Task) {
             let (register, old) = active.remove(0);
             task.record(old, Action::Expire(register), active.clone());
         }
-        let action = decide(task, reg, &active);
+        let action = decide(task, reg, &active, &moments);
         if let Action::Evict(loser) = action {
             active.retain(|&holder| holder != loser);
         }
@@ -31,13 +33,27 @@ pub(super) fn scan(task: &mut Task) {
     }
 }
 
-fn decide(task: &Task, reg: usize, active: &[Holder]) -> Action {
+/// When each instruction acts. The ARGs of a call, or the results of a lab, are read all at once.
+fn moments(f: &Function) -> Vec<usize> {
+    let mut moments = Vec::new();
+    let mut now = 0;
+    for inst in &f.insts {
+        moments.push(now);
+        if !matches!(inst.op, Op::Arg { .. } | Op::Nop) {
+            now += 1;
+        }
+    }
+    moments
+}
+
+fn decide(task: &Task, reg: usize, active: &[Holder], moments: &[usize]) -> Action {
     let choices = task.choices(reg);
     if let Some(register) = first_free(&choices, active) {
         return Action::Take(register);
     }
+    let last_moment = |reg: usize| moments[(end(task, reg) as usize - 1) / 2];
     match active.iter().rfind(|(register, _)| choices.contains(register)) {
-        Some(&(register, last)) if end(task, last) > end(task, reg) => {
+        Some(&(register, last)) if last_moment(last) > last_moment(reg) => {
             Action::Evict((register, last))
         }
         _ => Action::Spill,
