@@ -212,3 +212,22 @@ fn an_array_is_shown_with_the_length_that_it_was_given() {
     let commands = "break corner; run; p *a; up; p grid";
     session(text, commands, &["$1 = {0, 1, 2}", "$2 = {{0, 1, 2}, {3, 4, 5}}"]);
 }
+
+#[test]
+fn a_block_need_not_be_entered_at_its_start_or_left_at_its_end() {
+    let text = "int pick(int n) {
+  switch (n) {
+    int chosen;
+  case 1:
+    chosen = 7;
+    { int twice = 2 * chosen;
+      return twice; }
+  }
+  { int other = 3;
+    return other; }
+}
+int main(void) { return pick(1) + pick(2); }
+";
+    let commands = "break 7; break 10; run; p chosen; p twice; continue; info locals; p $pc != 0";
+    session(text, commands, &["$1 = 7\n", "$2 = 14\n", "}\nother = 3\n$3"]);
+}

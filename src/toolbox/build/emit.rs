@@ -14,7 +14,7 @@ use crate::toolbox::ir::audit::audit;
 use crate::toolbox::opt::{MachinePass, Pass};
 use crate::toolbox::x86::blob::{self, Blob};
 use crate::toolbox::x86::debug::info;
-use crate::toolbox::x86::debug::locals::Layout;
+use crate::toolbox::x86::debug::locals::{Layout, labels_of};
 use crate::toolbox::x86::debug::scopes::Plans;
 use crate::toolbox::x86::frames::Reader;
 use crate::toolbox::x86::vectorise::Vectoriser;
@@ -92,6 +92,7 @@ impl<'a> Emitter<'a> {
             alarm = self.alarm;
             canary::add_slot(f);
         }
+        let labels = if self.plans.is_some() { labels_of(f) } else { Vec::new() };
         let (allocation, _) = self.settings.allocator().allocate(f);
         debug_assert_eq!(audit(f, &allocation.homes), Ok(()));
         let mut code = lower(f, &allocation, &self.passes, alarm);
@@ -104,7 +105,7 @@ impl<'a> Emitter<'a> {
         let Some(plans) = self.plans else { return (code, Layout::empty(f.global)) };
         // A canary has taken the first slot.
         let slots = &Frame::new(f, &allocation).slots[usize::from(alarm.is_some())..];
-        let layout = Layout::new(&plans[&f.global], slots, &code);
+        let layout = Layout::new(&plans[&f.global], slots, &labels, &code);
         (code, layout)
     }
 

@@ -11,7 +11,7 @@ use super::entries::{At, Entries, Tag, Value};
 use super::scopes::{Home, Plan, Scope, Variable};
 use super::types::Types;
 use crate::ast::GlobalId;
-use crate::ir::Label;
+use crate::ir::{Function, Inst, Label, Op};
 use crate::machine::{Code, Item, Loc};
 use crate::toolbox::x86::blob::Link;
 use crate::toolbox::x86::put::Put;
@@ -34,10 +34,24 @@ pub struct Layout {
     pub function: GlobalId,
     /// For each local: its distance from the frame's base.
     offsets: Vec<Option<i64>>,
-    /// For each label: the index of its line.
-    lines: HashMap<Label, usize>,
+    labels: HashMap<Label, Mark>,
     /// In an object: the offset at which each line starts.
     pub starts: Vec<u32>,
+}
+
+/// Where a label of the IR is.
+struct Mark {
+    /// How many labels come before it.
+    rank: usize,
+    /// The label that stands for it in the code, with the index of its line; `None` at the end.
+    /// One that cannot be reached has been dropped, and is where the next one is.
+    place: Option<(Label, usize)>,
+}
+
+/// The labels of `f` in order, while it still has them all.
+pub fn labels_of(f: &Function) -> Vec<Label> {
+    let label = |inst: &Inst| if let Op::Label(label) = inst.op { Some(label) } else { None };
+    f.insts.iter().filter_map(label).collect()
 }
 
 impl Layout {
@@ -45,7 +59,7 @@ impl Layout {
         Layout { function, ..Layout::default() }
     }
 
-    pub fn new(plan: &Plan, slots: &[Loc], code: &Code) -> Layout {
+    pub fn new(plan: &Plan, slots: &[Loc], labels: &[Label], code: &Code) -> Layout {
         let mut layout = Layout::empty(code.global);
         let mut slots = slots.iter();
         for &has_slot in &plan.has_slot {
@@ -54,10 +68,18 @@ impl Layout {
                 _ => None,
             });
         }
+        let mut lines = HashMap::new();
         for (index, line) in code.lines.iter().enumerate() {
             if let Item::Label(label) = line.item {
-                layout.lines.insert(label, index);
+                lines.insert(label, index);
             }
+        }
+        let mut place = None;
+        for (rank, &label) in labels.iter().enumerate().rev() {
+            if let Some(&line) = lines.get(&label) {
+                place = Some((label, line));
+            }
+            layout.labels.insert(label, Mark { rank, place });
         }
         layout
     }
@@ -77,8 +99,10 @@ impl Layout {
     }
 
     fn link(&self, label: Option<Label>) -> Value<'static> {
-        let Some(label) = label else { return Value::Link(Link::End(self.function)) };
-        let offset = self.starts.get(self.lines[&label]).copied().unwrap_or(0);
+        let Some((label, line)) = label.and_then(|label| self.labels.get(&label)?.place) else {
+            return Value::Link(Link::End(self.function));
+        };
+        let offset = self.starts.get(line).copied().unwrap_or(0);
         Value::Link(Link::Label { function: self.function, label, offset })
     }
 }
@@ -109,15 +133,16 @@ pub fn describe_function(plan: &Plan, layout: &Layout, types: &Types, entries: &
 /// The order of the labels in the code shows which scope lies in which.
 fn describe_scopes(plan: &Plan, layout: &Layout, types: &Types, entries: &mut Entries) {
     // A block in the operand of `sizeof` has no code.
-    let has_code = |scope: &&Scope| layout.lines.contains_key(&scope.start);
+    let has_code = |scope: &&Scope| layout.labels.contains_key(&scope.start);
+    let rank = |label: Label| layout.labels.get(&label).map_or(usize::MAX, |mark| mark.rank);
     let mut scopes: Vec<&Scope> = plan.scopes.iter().filter(has_code).collect();
-    scopes.sort_by_key(|scope| layout.lines[&scope.start]);
+    scopes.sort_by_key(|scope| rank(scope.start));
     let mut open_ends = Vec::new();
     for Scope { start, end, variables } in scopes {
-        while open_ends.pop_if(|end| *end < layout.lines[start]).is_some() {
+        while open_ends.pop_if(|end| *end < rank(*start)).is_some() {
             entries.close();
         }
-        open_ends.push(end.map_or(usize::MAX, |end| layout.lines[&end]));
+        open_ends.push(end.map_or(usize::MAX, rank));
         let range = [(At::LowPc, layout.link(Some(*start))), (At::HighPc, layout.link(*end))];
         entries.open(Tag::LexicalBlock, &range);
         describe(Tag::Variable, variables, layout, types, entries);
