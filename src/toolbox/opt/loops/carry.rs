@@ -12,13 +12,11 @@
 use super::body::Body;
 use super::counter::Counter;
 use super::edits::Edits;
+use super::keep::hold_in_register;
 use super::nest::Nest;
 use crate::arith::Width;
-use crate::ir::{Address, Base, Inst, Op, Operand, Reg, RegInfo};
-use crate::names::EMPTY;
+use crate::ir::{Address, Base, Op, Operand, Reg};
 use crate::toolbox::ir::loops::LoopId;
-use crate::toolbox::opt::rules::common::as_if_loaded;
-use crate::types::Type;
 
 pub fn carry(nest: &Nest, edits: &mut Edits) {
     for &id in &nest.open {
@@ -46,7 +44,7 @@ fn carry_in(nest: &Nest, id: LoopId, block: usize, edits: &mut Edits) -> Option<
     };
     let load_at = (nest.cfg.starts[block]..first_store).find(is_its_load)?;
     let load = insts[load_at];
-    let Op::Load { dst, signed, .. } = load.op else { return None };
+    let dst = load.op.def()?;
 
     let body = Body::new(nest, id);
     let is_fixed = !matches!(addr.base, Base::Reg(base) if body.writes(base) > 0);
@@ -54,14 +52,7 @@ fn carry_in(nest: &Nest, id: LoopId, block: usize, edits: &mut Edits) -> Option<
     if !is_fixed || body.stores.lets_others_write || !is_like(src) || !is_like(dst) {
         return None;
     }
-    let ty = if load.width.is_float() { nest.f.regs[dst.index()].ty } else { Type::LONG };
-    let carried = edits.new_reg_like(RegInfo { name: EMPTY, ty });
-    let first_load = Op::Load { dst: carried, addr, signed, volatile: false };
-    edits.insert(nest.entry(id), Inst { op: first_load, ..load });
-    let copy = Op::Mov { dst, src: carried };
-    edits.replace(load_at, Inst { op: copy, width: ty.width(), ..load });
-    let (op, width) = as_if_loaded(carried, Operand::Reg(src), store.width, signed);
-    edits.insert(last_store, Inst { op, width, ..store });
+    hold_in_register(nest, id, load, &[load_at, last_store], edits);
     Some(())
 }
 

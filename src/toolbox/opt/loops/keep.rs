@@ -46,7 +46,7 @@ fn keep_in(nest: &Nest, id: LoopId, edits: &mut Edits) {
     for (&block, certain_end) in nest.tree.loops[id].blocks.iter().zip(certain_ends(nest, id)) {
         for at in nest.cfg.insts(block) {
             let load = nest.f.insts[at];
-            if let Op::Load { dst, signed, .. } = load.op
+            if let Op::Load { signed, .. } = load.op
                 && let Some(cell) = Access::of(&load)
                 && *room.for_kind(load.width) > 0
                 && may_run_early(&load, at < certain_end, false)
@@ -56,14 +56,9 @@ fn keep_in(nest: &Nest, id: LoopId, edits: &mut Edits) {
             {
                 *room.for_kind(load.width) -= 1;
                 kept.push(cell);
-                let ty =
-                    if load.width.is_float() { nest.f.regs[dst.index()].ty } else { Type::LONG };
-                let reg = edits.new_reg_like(RegInfo { name: EMPTY, ty });
-                let op = Op::Load { dst: reg, addr: cell.addr, signed, volatile: false };
-                edits.insert(nest.entry(id), Inst { op, ..load });
-                for &at in insts.iter().filter(|&&at| Access::of(&nest.f.insts[at]) == Some(cell)) {
-                    use_register(at, nest.f.insts[at], reg, signed, edits);
-                }
+                let is_of_cell = |&at: &usize| Access::of(&nest.f.insts[at]) == Some(cell);
+                let accesses: Vec<usize> = insts.iter().copied().filter(is_of_cell).collect();
+                hold_in_register(nest, id, load, &accesses, edits);
             }
         }
     }
@@ -90,6 +85,25 @@ fn agrees(inst: &Inst, load: &Inst, is_signed: bool, nest: &Nest) -> bool {
         Op::Store { src: Operand::Reg(src), .. } => is_like(src),
         Op::Store { .. } => !is_float,
         _ => false,
+    }
+}
+
+/// Does `load` once, before the loop, into a new register. Of the `accesses`, the loads then read
+/// that register, and the stores write it as well.
+pub fn hold_in_register(
+    nest: &Nest,
+    id: LoopId,
+    load: Inst,
+    accesses: &[usize],
+    edits: &mut Edits,
+) {
+    let Op::Load { dst, addr, signed, .. } = load.op else { return };
+    let ty = if load.width.is_float() { nest.f.regs[dst.index()].ty } else { Type::LONG };
+    let reg = edits.new_reg_like(RegInfo { name: EMPTY, ty });
+    let op = Op::Load { dst: reg, addr, signed, volatile: false };
+    edits.insert(nest.entry(id), Inst { op, ..load });
+    for &at in accesses {
+        use_register(at, nest.f.insts[at], reg, signed, edits);
     }
 }
 
