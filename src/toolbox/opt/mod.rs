@@ -10,7 +10,7 @@ mod memory;
 mod passes;
 pub mod program;
 pub mod rules;
-mod survey;
+pub mod survey;
 
 use crate::ast::Ast;
 use crate::ir::Function;

@@ -11,27 +11,28 @@ use crate::alloc_regs::Allocation;
 use crate::gen_x86::X86;
 use crate::ir::{Base, Function, Inst, Op, Operand};
 use crate::machine::{Item, Loc, Mnemonic};
+use crate::toolbox::opt::survey::label_places;
 
 /// How many instructions after a call its return is looked for.
 const REACH: usize = 16;
 
 /// The indices of the tail calls of `f`, in order.
 pub fn tail_calls(f: &Function, allocation: &Allocation) -> Vec<usize> {
-    if allocation.calls.is_empty() || f.calls_setjmp {
+    if allocation.calls.is_empty() || f.calls_setjmp || f.insts.iter().any(exposes_frame) {
         return Vec::new();
     }
-    let mut place_of_label = vec![0; f.labels as usize];
-    for (at, inst) in f.insts.iter().enumerate() {
-        match inst.op {
-            Op::Label(label) => place_of_label[label.0 as usize] = at,
-            // A pointer into the frame may have got out, and then the frame has to stay.
-            Op::Lea { addr, .. } if matches!(addr.base, Base::Slot(_)) => return Vec::new(),
-            Op::GetStack(_) | Op::SetStack(_) => return Vec::new(),
-            _ => {}
-        }
-    }
+    let place_of_label = label_places(f);
     let calls = allocation.calls.iter().map(|call| call.at as usize);
     calls.filter(|&at| is_tail_call(&f.insts, at, &place_of_label)).collect()
+}
+
+/// Whether a pointer into the frame may get out here. Then the frame has to stay.
+fn exposes_frame(inst: &Inst) -> bool {
+    match inst.op {
+        Op::Lea { addr, .. } => matches!(addr.base, Base::Slot(_)),
+        Op::GetStack(_) | Op::SetStack(_) => true,
+        _ => false,
+    }
 }
 
 /// Whether all that follows the call at `at` is to return its result as it is.
