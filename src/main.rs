@@ -9128,7 +9128,8 @@ pub mod scope {
 
         /// The meaning that the innermost scope itself gave, and where.
         pub fn get_here(&self, name: Name) -> Option<(T, Pos)> {
-            let (meaning, depth, pos) = (*self.meanings.get(name.0 as usize)?)?;
+            let entry = *self.meanings.get(name.0 as usize)?;
+            let (meaning, depth, pos) = entry?;
             (depth == self.depth).then_some((meaning, pos))
         }
 
