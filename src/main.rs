@@ -2266,8 +2266,12 @@ pub mod gen_ir {
                         let whole = self.address(whole);
                         self.beyond(whole, offset as i64)
                     }
-                    // A struct that is the value of an expression.
-                    _ => at(self.value(node), 0),
+                    // A struct that is the value of an expression. A call's has its own room.
+                    Kind::Call(..) => at(self.value(node), 0),
+                    _ => {
+                        let value = self.value(node);
+                        at(self.kept_safe(value, self.ast.ty(node)), 0)
+                    }
                 }
             }
 
@@ -5000,12 +5004,21 @@ pub mod check {
             ensure(sizes.sum::<u64>() <= MAX_OBJECT_SIZE, pos, message)
         }
 
-        /// A frame holds the locals, and the structs that calls return.
+        /// A frame holds the locals, and the structs that are the values of expressions.
         pub fn frame_fits(&self, definition: &Definition, pos: Pos) -> Result<()> {
             let nodes = self.nodes[definition.first_node.index()..].iter();
-            let results = nodes.filter(|node| matches!(node.kind, Kind::Call(..) | Kind::VaArg(_)));
+            let values = nodes.filter_map(|node| match node.kind {
+                Kind::Call(..) | Kind::VaArg(_) => Some(node.ty),
+                Kind::Member(whole, _) if self.is_copied(whole) => Some(self.ty(whole)),
+                _ => None,
+            });
             let locals = definition.locals.iter().map(|local| local.ty);
-            self.fit_on_stack(locals.chain(results.map(|node| node.ty)), pos)
+            self.fit_on_stack(locals.chain(values), pos)
+        }
+
+        /// Whether the struct `node` has to be copied before a member of it is used.
+        fn is_copied(&self, node: NodeId) -> bool {
+            !matches!(self[node].kind, Kind::Member(..) | Kind::Call(..)) && !self.is_lvalue(node)
         }
     }
 
