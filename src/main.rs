@@ -6758,16 +6758,13 @@ pub mod labels {
     /// Reads the values of a case. Returns the label of an earlier case that has one of them.
     fn add_case(p: &mut Parser, switch: OpenSwitch, label: u32, pos: Pos) -> Result<Option<u32>> {
         let [low, high] = constant_range(p)?.map(|end| switch.ty.wrap(end));
-        let is_valid = low <= high && (switch.ty.is_signed() || (low < 0) == (high < 0));
-        ensure(is_valid, pos, "this range is empty, or too wide")?;
-        let ranges = &mut p.ast.switches[switch.cases].ranges;
-        if let Some((_, &(end, rival))) = ranges.range(..=high).next_back()
-            && end >= low
-        {
-            return Ok(Some(rival));
+        ensure(switch.ty.exact(low) <= switch.ty.exact(high), pos, "this range is empty")?;
+        let cases = &mut p.ast.switches[switch.cases];
+        if low <= high {
+            return Ok(cases.add(low, high, label));
         }
-        ranges.insert(low, (high, label));
-        Ok(None)
+        // Cases are kept in signed order, in which the values from 2^63 on come first.
+        Ok(cases.add(low, i64::MAX, label).or_else(|| cases.add(i64::MIN, high, label)))
     }
 
     /// constant-range = conditional ("..." conditional)?
@@ -6844,6 +6841,19 @@ pub mod switches {
         /// For the least value of each case: its greatest value, and its label.
         pub ranges: std::collections::BTreeMap<i64, (i64, u32)>,
         pub default: Option<u32>,
+    }
+
+    impl Cases {
+        /// Returns the label of an earlier case that has one of these values, if there is one.
+        pub fn add(&mut self, low: i64, high: i64, label: u32) -> Option<u32> {
+            if let Some((_, &(end, rival))) = self.ranges.range(..=high).next_back()
+                && end >= low
+            {
+                return Some(rival);
+            }
+            self.ranges.insert(low, (high, label));
+            None
+        }
     }
 
     impl Lower<'_> {
