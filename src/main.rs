@@ -4523,7 +4523,7 @@ pub mod tagged {
     use crate::attributes::{Extras, attributes, in_mode};
     use crate::builtin::static_assertion;
     use crate::declarator::{Declared, declarator, nameless, specifiers};
-    use crate::fault::{Fault, Wanted};
+    use crate::fault::Fault;
     use crate::limits::{MOST_WEIGHT, PART_BYTES, TOO_COMPLEX};
     use crate::names::{
         ARROW, ASSIGN, COLON, COMMA, DOT, EMPTY, ENUM, LBRACE, Name, RBRACE, SEMICOLON,
@@ -4616,7 +4616,7 @@ pub mod tagged {
             if first.is_keyword() && has_no_tag {
                 fields.push(Field { declared: all, width: None });
             } else if !matches!(first, STRUCT | UNION | ENUM) {
-                return p.expected(Wanted::MemberName);
+                p.ast.warn("", all.name.pos, "this declares no member; give it a name");
             }
         }
         fields.extend(p.list(SEMICOLON, |p: &mut Parser| field(p, all))?);
@@ -6434,11 +6434,21 @@ pub mod init {
             return put(p, whole, value, inits);
         }
         // Where braces are left out, go down to the first part that takes the value.
-        while !takes(p, part(p, inits)?, value) {
+        while !is_zero_for_nothing(p, *inits.level(), value) {
+            let part = part(p, inits)?;
+            if takes(p, part, value) {
+                put(p, part, value, inits)?;
+                break;
+            }
             descend(p, inits)?;
         }
-        put(p, part(p, inits)?, value, inits)?;
         Ok(inits.path[0].index + 1)
+    }
+
+    /// `= {0}` suits any type, even one that starts with an array of length 0 or an empty struct.
+    /// As in gcc, that part uses the zero up.
+    fn is_zero_for_nothing(p: &Parser, level: Level, value: NodeId) -> bool {
+        level.index == 0 && child(p, level.whole, 0).is_none() && p.ast.known(value) == Some(0)
     }
 
     fn takes(p: &Parser, part: Part, value: NodeId) -> bool {
@@ -9323,7 +9333,6 @@ pub mod fault {
         SemicolonAfter(Construct),
         Expression,
         Name,
-        MemberName,
         Type,
     }
 
@@ -9343,7 +9352,6 @@ pub mod fault {
                 Wanted::SemicolonAfter(Construct::Expression) => "';' after this expression",
                 Wanted::Expression => "an expression",
                 Wanted::Name => "a name",
-                Wanted::MemberName => "a member's name",
                 Wanted::Type => "a type",
             })
         }

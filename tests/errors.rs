@@ -40,7 +40,6 @@ fn likely_mistakes_that_gcc_lets_pass_are_refused() {
         "a 'for' can declare only ordinary local variables",
     );
     refused("void *p; p++;", "'void *' has no elements; cast it to 'char *' to count in bytes");
-    refused("struct s { int; };", "expected a member's name before ';'");
     refused("struct a *p; *p;", "the size of 'struct a' is not known");
 }
 

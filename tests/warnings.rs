@@ -94,3 +94,10 @@ fn a_pragma_covers_a_macros_argument_and_the_preprocessors_warnings() {
         int g(int x) { return x / 0; }"#;
     assert_eq!(severities("-Werror", text), "warning error");
 }
+
+#[test]
+fn a_member_declaration_may_declare_nothing() {
+    let text = "typedef int T; struct s { long const; T; long x; }; sizeof(struct s)";
+    assert_eq!(severities("", text), "warning warning");
+    assert_eq!(status(&[text]), 8);
+}
