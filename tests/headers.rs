@@ -1,5 +1,6 @@
 //! The system's headers, through the whole compiler, under the settings that change what they hold.
 mod common;
+use assert_cmd::Command;
 use common::*;
 
 const HEADERS: &str = "assert ctype errno fenv float inttypes iso646 limits locale math setjmp \
@@ -32,4 +33,29 @@ fn the_standard_and_posix_headers_compile_and_work() {
     for setting in ["-O0", "-D_GNU_SOURCE", "-D_XOPEN_SOURCE=700", "-D_FILE_OFFSET_BITS=64"] {
         assert_eq!(status(&["-Werror", setting, &source]), 7, "{setting}");
     }
+}
+
+/// Each limit, width and type that gcc predefines for the standard types has its value and size.
+#[test]
+fn the_predefined_limits_are_gccs() {
+    let dir = Scratch::new();
+    let listed = Command::new("gcc").args(["-dM", "-E", "-xc", "/dev/null"]).output().unwrap();
+    let listed = String::from_utf8(listed.stdout).unwrap();
+    let is_standard = |name: &str| !name.contains("__DEC") && !name.contains("NORM_MAX");
+    let is_sized_float = |name: &str| name.starts_with("__FLT") && !name.starts_with("__FLT_");
+    let mut checks = String::new();
+    for line in listed.lines() {
+        let (name, value) = line["#define ".len()..].split_once(' ').unwrap();
+        if name.ends_with("_TYPE__") {
+            checks += &format!("_Static_assert(_Generic(({name})0, {value}: 1), \"{name}\");\n");
+        }
+        let endings = ["MAX__", "MIN__", "WIDTH__", "DIG__", "EXP__", "EPSILON__"];
+        if endings.iter().any(|it| name.ends_with(it)) && is_standard(name) && !is_sized_float(name)
+        {
+            let is_same = format!("_Generic({name}, typeof({value}): {name} == {value})");
+            checks += &format!("_Static_assert({is_same}, \"{name}\");\n");
+        }
+    }
+    assert!(checks.contains("__INT32_MAX__") && checks.contains("__DBL_MAX__"));
+    output(&[&dir.write("limits.c", checks)]);
 }
