@@ -17,7 +17,7 @@
 //!     constants    constant literal leaves real oversized fenv init fill
 //!     statements   labels switches
 //!     objects      variable_arrays bit_fields aggregates globals linkage
-//!     odd inputs   builtin bare_text progress
+//!     odd inputs   builtin bare_text unusable progress
 //!     calls        abi crossing varargs
 //!     floats       conversions floats x87
 //!     text         source directives letters names scope
@@ -1350,6 +1350,7 @@ pub mod parse {
         use crate::source::{Result, clash, fail};
         use crate::tokenize::Token;
         use crate::types::Type;
+        use crate::unusable::skip_if_unusable;
         use crate::variable_arrays::{place_lengths, variable_array, with_lengths_so_far};
         use std::mem::take;
 
@@ -1376,6 +1377,9 @@ pub mod parse {
                 {
                     if !is_first || p.now.result.is_some() || it.storage == TYPEDEF {
                         return fail(it.name.pos, Fault::NestedFunction(p.spell(it.name)));
+                    }
+                    if skip_if_unusable(p, it)? {
+                        return Ok(());
                     }
                     return function(p, it, params_at);
                 }
@@ -7301,6 +7305,8 @@ pub mod globals {
         pub is_literal: bool,
         /// Whether this file makes a pointer to it, or to a part of it.
         pub is_address_taken: bool,
+        /// For a function whose body was skipped: the word in it that minic does not have.
+        pub lacks: Option<String>,
         pub data: Data,
     }
 
@@ -7752,6 +7758,86 @@ pub mod bare_text {
     }
 }
 
+/// `static inline` functions that need something which minic lacks, such as inline assembly.
+///
+/// Headers define many that a program never calls. So such a body is skipped, and only a use of the
+/// function is an error.
+pub mod unusable {
+    use crate::ast::{Ast, Kind};
+    use crate::declarator::Declared;
+    use crate::linkage::link;
+    use crate::names::{EXPECT, GOTO, LBRACE, LPAREN, Names, RBRACE, STATIC, VA_LIST, VOLATILE};
+    use crate::parse::{Meaning, Parser};
+    use crate::source::{Result, fail};
+    use crate::tokenize::Token;
+
+    /// Whether `word`, before `next`, is a keyword or a builtin of gcc's that minic does not have.
+    pub fn is_lacking(word: Token, next: Token, names: &Names) -> bool {
+        let text = names.bytes(word.name);
+        if text.starts_with(b"__builtin_") {
+            return !(VA_LIST..=EXPECT).contains(&word.name);
+        }
+        // These may also be the names of a program's own variables.
+        let is_gnu =
+            text == b"asm" || text.starts_with(b"__sync_") || text.starts_with(b"__atomic_");
+        let is_used_so = matches!(next.name.standard(), LPAREN | VOLATILE | GOTO);
+        word.name.is_unsupported() || is_gnu && is_used_so
+    }
+
+    /// Returns whether it has skipped the body that is next.
+    pub fn skip_if_unusable(p: &mut Parser, it: Declared) -> Result<bool> {
+        if it.storage != STATIC || !it.extras.is_inline || it.extras.is_used {
+            return Ok(false);
+        }
+        let Some(end) = end_of_body(p) else { return Ok(false) };
+        let body = &p.tokens[p.at..end];
+        let Some(word) = body.array_windows().find_map(|&[word, next]| lacked(p, word, next))
+        else {
+            return Ok(false);
+        };
+        let id = link(p, it)?;
+        p.ast[id].lacks = Some(word);
+        p.go_to(end);
+        Ok(true)
+    }
+
+    /// The index of the token after the brace that closes the next one.
+    fn end_of_body(p: &Parser) -> Option<usize> {
+        let mut depth = 0;
+        for (at, token) in p.tokens.iter().enumerate().skip(p.at) {
+            depth += i32::from(token.name == LBRACE) - i32::from(token.name == RBRACE);
+            if depth == 0 {
+                return Some(at + 1);
+            }
+        }
+        None
+    }
+
+    /// What a body needs that minic lacks, if it has these two tokens.
+    fn lacked(p: &Parser, word: Token, next: Token) -> Option<String> {
+        match p.scopes.get(word.name) {
+            Some(Meaning::Global(id)) => p.ast[id].lacks.clone(),
+            None if is_lacking(word, next, p.names) => Some(p.spell(word)),
+            _ => None,
+        }
+    }
+
+    pub fn refuse_uses(ast: &Ast) -> Result<()> {
+        if ast.globals.iter().all(|global| global.lacks.is_none()) {
+            return Ok(());
+        }
+        for node in &ast.nodes {
+            if let Kind::Global(id) = node.kind
+                && let Some(word) = &ast[id].lacks
+            {
+                let name = &ast[id].symbol;
+                return fail(node.pos, format!("'{name}' needs '{word}', which is not supported"));
+            }
+        }
+        Ok(())
+    }
+}
+
 /// Parsing that can stop between two declarations, and go on when there are more tokens.
 pub mod progress {
     use crate::ast::{Ast, GlobalId};
@@ -7761,6 +7847,7 @@ pub mod progress {
     use crate::scope::Scopes;
     use crate::source::{Pos, Result};
     use crate::tokenize::Token;
+    use crate::unusable::refuse_uses;
     use crate::varargs::va_list_type;
 
     /// What the parser knows of a file so far.
@@ -7790,16 +7877,17 @@ pub mod progress {
             let token = tokens[0].in_standard_spelling();
             let now = Context::default();
             let mut p = Parser { tokens, at: 0, token, names, ast, scopes, tags, linked, now };
-            if let Some(&foreign) = tokens.iter().find(|token| token.name.is_unsupported()) {
-                return p.about(foreign, "{} is not supported");
-            }
-            file(&mut p, text_from)?;
+            let outcome = file(&mut p, text_from);
+            // No rule takes such a keyword, so the parser has stopped right in front of it.
+            p.check(!p.peek().name.is_unsupported(), p.peek(), "{} is not supported")?;
+            outcome?;
             Ok(Progress { ast: p.ast, scopes: p.scopes, tags: p.tags, linked: p.linked })
         }
 
         /// By the end of the file, every variable that lives in it must have a size.
         pub fn finish(self) -> Result<Ast> {
             let mut ast = self.ast;
+            refuse_uses(&ast)?;
             for id in ast.global_ids() {
                 let Global { ty, pos, state, .. } = ast[id];
                 if state > State::Declared && ast.types.signature(ty).is_none() {
@@ -8966,21 +9054,21 @@ pub mod names {
         GNU_VOLATILE "__volatile"  GNU_VOLATILE_ "__volatile__"  GNU_ALIGNOF "__alignof"
         GNU_ALIGNOF_ "__alignof__"  GNU_FUNC "__FUNCTION__"  GNU_PRETTY_FUNC "__PRETTY_FUNCTION__"
 
+        COMPLEX "_Complex"  IMAGINARY "_Imaginary"  ATOMIC "_Atomic"  THREAD_LOCAL "_Thread_local"
+        THREAD "__thread"  ASM "__asm__"  OLD_ASM "__asm"  INT128 "__int128"  LABEL "__label__"
+        AUTO_TYPE "__auto_type"  GNU_COMPLEX "__complex__"
+
         MAIN "main"  VA_LIST "__builtin_va_list"  VA_START "__builtin_va_start"
         VA_ARG "__builtin_va_arg"  VA_END "__builtin_va_end"  VA_COPY "__builtin_va_copy"
         OFFSETOF "__builtin_offsetof"  ALLOCA "__builtin_alloca"  EXPECT "__builtin_expect"
         PLAIN_ALLOCA "alloca"  FUNC "__func__"
         SETJMP "setjmp"  BSD_SETJMP "_setjmp"  SIGSETJMP "sigsetjmp"  GLIBC_SETJMP "__sigsetjmp"
         GETCONTEXT "getcontext"  VFORK "vfork"
-
-        COMPLEX "_Complex"  IMAGINARY "_Imaginary"  ATOMIC "_Atomic"  THREAD_LOCAL "_Thread_local"
-        THREAD "__thread"  ASM "__asm__"  OLD_ASM "__asm"  INT128 "__int128"  LABEL "__label__"
-        AUTO_TYPE "__auto_type"  GNU_COMPLEX "__complex__"
     }
 
     impl Name {
         pub fn is_keyword(self) -> bool {
-            (IF..=GNU_PRETTY_FUNC).contains(&self)
+            (IF..=GNU_COMPLEX).contains(&self)
         }
 
         /// Whether it is a keyword of C or of gcc that minic does not have.

@@ -59,3 +59,15 @@ fn the_predefined_limits_are_gccs() {
     assert!(checks.contains("__INT32_MAX__") && checks.contains("__DBL_MAX__"));
     output(&[&dir.write("limits.c", checks)]);
 }
+
+#[test]
+fn an_inline_function_with_assembly_is_an_error_only_where_it_is_used() {
+    let header = r#"static inline int swap(int n) { __asm__("bswap %0" : "+r"(n)); return n; }
+        static inline int twice(int n) { return swap(swap(n)); }
+        static inline int guess(int n) { if (n) { return __builtin_frob(n); } return 0; }"#;
+    assert_eq!(status(&[&format!("{header} int main(void) {{ return 3; }}")]), 3);
+    let user = format!("{header}\nint main(void) {{ return twice(3); }}");
+    refused(&user, "4:25: error: 'twice' needs '__asm__', which is not supported");
+    refused(&format!("{header} void *p = guess;"), "'guess' needs '__builtin_frob'");
+    assert_eq!(status(&["#include <linux/tcp.h>\nsizeof(struct tcphdr)"]), 20);
+}
