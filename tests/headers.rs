@@ -71,3 +71,24 @@ fn an_inline_function_with_assembly_is_an_error_only_where_it_is_used() {
     refused(&format!("{header} void *p = guess;"), "'guess' needs '__builtin_frob'");
     assert_eq!(status(&["#include <linux/tcp.h>\nsizeof(struct tcphdr)"]), 20);
 }
+
+#[test]
+fn the_systems_headers_have_gccs_layouts_and_the_program_sees_no_gcc() {
+    let text = "#include <sys/types.h>\n#include <sys/inotify.h>\n#include <sys/epoll.h>
+        #if defined __GNUC__ || __GNUC_PREREQ(2, 0)\n#error\n#endif
+        sizeof(register_t) + sizeof(struct inotify_event) + sizeof(struct epoll_event)";
+    for standard in ["-std=gnu89", "-std=gnu11"] {
+        assert_eq!(status(&[standard, text]), 8 + 16 + 12);
+    }
+    assert_eq!(status(&["-D__GNUC__=3", "#include <features.h>\n__GNUC__"]), 3);
+}
+
+/// These offer gcc inline assembly, builtins, vectors and a transparent union.
+#[test]
+fn a_header_keeps_its_portable_way_where_gccs_needs_what_minic_lacks() {
+    let text = "#include <sys/io.h>\n#include <math.h>\n#include <link.h>\n#include <sched.h>
+        #include <sys/socket.h>\n#include <limits.h>
+        cpu_set_t set; CPU_ZERO(&set); CPU_SET(3, &set);
+        CPU_COUNT(&set) + isunordered(NAN, 1) + (sizeof(La_x86_64_regs) == 768) + (LLONG_MAX > 0)";
+    assert_eq!(status(&["-D_GNU_SOURCE", text]), 4);
+}

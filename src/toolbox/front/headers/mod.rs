@@ -10,6 +10,7 @@ const HEADERS: &[(&str, &str)] = &[
     ("bits/link.h", include_str!("link.h")),
     ("float.h", include_str!("float.h")),
     ("iso646.h", include_str!("iso646.h")),
+    ("limits.h", include_str!("limits.h")),
     ("stdalign.h", include_str!("stdalign.h")),
     ("stdarg.h", include_str!("stdarg.h")),
     ("stdbool.h", include_str!("stdbool.h")),

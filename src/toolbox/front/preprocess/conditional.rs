@@ -81,6 +81,16 @@ impl Preprocessor<'_> {
     }
 
     fn test(&mut self, word: Token) -> Result<bool> {
+        if !self.asks_too_much()? {
+            return self.holds(word);
+        }
+        self.pose_as_gcc(false);
+        let holds = self.holds(word);
+        self.pose_as_gcc(true);
+        holds
+    }
+
+    fn holds(&mut self, word: Token) -> Result<bool> {
         let wanted = match self.bytes(word) {
             b"ifdef" | b"elifdef" => true,
             b"ifndef" | b"elifndef" => false,
@@ -97,24 +107,33 @@ impl Preprocessor<'_> {
 
     /// Moves to just before the line that ends this group.
     fn skip_group(&mut self) {
-        let text = self.rest();
-        let mut depth = 0;
-        let mut at = 0;
-        while let Some((line_break, word)) = next_directive(text, at) {
-            at = word + blank_len(&text[word..]);
-            let (_, len) = measure(&text[at..]);
-            match &text[at..at + len] {
-                b"if" | b"ifdef" | b"ifndef" => depth += 1,
-                b"elif" | b"elifdef" | b"elifndef" | b"else" | b"endif" if depth == 0 => {
-                    self.lexer.at += line_break;
-                    return;
-                }
-                b"endif" => depth -= 1,
-                _ => {}
-            }
-        }
-        self.lexer.at += text.len();
+        self.lexer.at += len_before(self.rest(), true);
     }
+}
+
+/// How much of `text` lies before the `#endif` of the innermost open `#if`.
+pub fn chain_len(text: &[u8]) -> usize {
+    len_before(text, false)
+}
+
+/// The same, or if it `stops_at_else`, before any line that starts another group.
+fn len_before(text: &[u8], stops_at_else: bool) -> usize {
+    let mut depth = 0;
+    let mut at = 0;
+    while let Some((line_break, word)) = next_directive(text, at) {
+        at = word + blank_len(&text[word..]);
+        let (_, len) = measure(&text[at..]);
+        match &text[at..at + len] {
+            b"if" | b"ifdef" | b"ifndef" => depth += 1,
+            b"elif" | b"elifdef" | b"elifndef" | b"else" if depth == 0 && stops_at_else => {
+                return line_break;
+            }
+            b"endif" if depth == 0 => return line_break,
+            b"endif" => depth -= 1,
+            _ => {}
+        }
+    }
+    text.len()
 }
 
 /// Finds the next `#` that starts a line. Returns where the line before it ends, and where the

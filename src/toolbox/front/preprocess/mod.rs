@@ -14,6 +14,7 @@ mod directive;
 mod evaluate;
 mod expand;
 mod gcc_pragma;
+mod gnu;
 mod include;
 mod pragma;
 pub mod print;
@@ -83,12 +84,14 @@ pub fn preprocess(
         file: read::OpenFile::default(),
         includes: include::Includes::new(settings),
         macros: Vec::new(),
+        pose: Vec::new(),
         expander: Expander::default(),
         digraphs: Vec::new(),
         counter: 0,
         pragmas: pragma::Pragmas::default(),
         clock: None,
     };
+    pp.learn_pose()?;
     pp.predefine()?;
     for directive in &settings.directives {
         pp.open(Path::new("<command line>"), directive.clone())?;
@@ -117,6 +120,7 @@ struct Preprocessor<'a> {
     includes: include::Includes,
     /// Indexed by name, so that asking whether a token is a macro costs one load.
     macros: Vec<Option<Rc<Macro>>>,
+    pose: gnu::Pose,
     expander: Expander,
     pragmas: pragma::Pragmas,
     /// The digraphs that have been met, each with what it stands for. Mostly there are none.

@@ -1,5 +1,5 @@
 /* The macros that describe minic and its target, x86-64 Linux. __GNUC__ is left out on purpose:
-   headers that see it use extensions which minic lacks. */
+   programs that see it use extensions which minic lacks. See gnu.h. */
 
 /* The language */
 #define __minic__ 1

@@ -1,6 +1,6 @@
 //! Takes tokens from the open file. Lines matter here, and nowhere later.
 
-use super::{Preprocessor, conditional, include};
+use super::{Preprocessor, conditional, gnu, include};
 use crate::names::{COLON, HASH, LT, Name, PERCENT};
 use crate::source::{Pos, Result, find};
 use crate::tokenize::{Lexer, Token, TokenKind, comment_len};
@@ -12,6 +12,8 @@ use std::path::{Path, PathBuf};
 pub struct OpenFile {
     pub id: Option<include::FileId>,
     pub folder: PathBuf,
+    /// Whether it came with the distribution, and so is read as gcc reads it.
+    pub is_distributed: bool,
     /// Where `#include_next` starts in the list of folders.
     pub next_folder: usize,
     /// The macro's name, if the file starts with `#ifndef` and no `#else` has come for it.
@@ -29,7 +31,9 @@ impl Preprocessor<'_> {
         saved::check(&self.unit.sources.files[file])?;
         self.lexer = Lexer { file, at: 0 };
         let folder = path.parent().unwrap_or(path).into();
-        self.file = OpenFile { folder, ..OpenFile::default() };
+        let is_distributed = gnu::is_distributed(path);
+        self.file = OpenFile { folder, is_distributed, ..OpenFile::default() };
+        self.pose_as_gcc(is_distributed);
         // Look at the first three tokens, and then go back.
         let hash = self.lex()?;
         let word = self.lex()?;
@@ -53,6 +57,7 @@ impl Preprocessor<'_> {
                 let Some((lexer, file)) = self.includes.waiting.pop() else { return Ok(token) };
                 self.lexer = lexer;
                 self.file = file;
+                self.pose_as_gcc(self.file.is_distributed);
             } else {
                 return Ok(token);
             }
