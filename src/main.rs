@@ -17,7 +17,7 @@
 //!     constants    constant literal leaves real oversized fenv init fill
 //!     statements   labels switches
 //!     objects      variable_arrays bit_fields aggregates globals linkage
-//!     odd inputs   builtin bare_text unusable progress
+//!     odd inputs   builtin bare_text old_c unusable progress
 //!     calls        abi crossing varargs
 //!     floats       conversions floats x87
 //!     text         source directives letters names scope
@@ -1326,7 +1326,7 @@ pub mod parse {
         fn return_stmt(p: &mut Parser) -> Result<NodeId> {
             let pos = p.take().pos;
             let value = if p.is(SEMICOLON) { None } else { Some(expr(p)?) };
-            let value = p.ast.returned(value, p.now.result.unwrap_or(Type::VOID), pos)?;
+            let value = p.ast.returned(value, p.now.definition.global, pos)?;
             p.semicolon(Construct::Expression)?;
             Ok(p.ast.stmt(Kind::Return(value), pos))
         }
@@ -1464,9 +1464,9 @@ pub mod parse {
             p.ast.returnable(result, it.name.pos)?;
             p.now.result = Some(result);
             p.now.name = it.name.name;
+            p.now.definition.global = global;
             let first_node = NodeId(p.ast.nodes.len() as u32);
             let definition = Definition {
-                global,
                 first_node,
                 body: p.scoped(body)?,
                 labels: close_labels(p)?,
@@ -4023,6 +4023,7 @@ pub mod declarator {
         SEMICOLON, SHORT, SIGNED, STAR, STATIC, STATIC_ASSERT, STRUCT, TYPEDEF, TYPEOF, UNION,
         UNSIGNED, VOID, VOLATILE,
     };
+    use crate::old_c::{assume_int, leaves_out_int};
     use crate::parse::decl::declare_local;
     use crate::parse::expr::{assignment, expr};
     use crate::parse::{Meaning, Parser};
@@ -4095,11 +4096,14 @@ pub mod declarator {
                 all.storage = p.take().name;
             } else if named.is_none() && token.name.is_type_word() {
                 words.push(p.take().name);
-            } else if named.is_none() && words.is_empty() {
+            } else if named.is_none() && words.is_empty() && !leaves_out_int(p, all.name) {
                 named = Some(named_type(p)?);
             } else {
                 break;
             }
+        }
+        if named.is_none() && words.is_empty() {
+            words.push(assume_int(p, &mut all));
         }
         if runs_into_a_declaration(p) {
             return p.missing(Wanted::SemicolonAfter(Construct::Declaration));
@@ -4113,7 +4117,7 @@ pub mod declarator {
     /// Whether another declaration starts right after `struct s { ... }`.
     fn runs_into_a_declaration(p: &Parser) -> bool {
         let next = p.peek().name;
-        p.tokens[p.at - 1].name == RBRACE
+        p.tokens[p.at.saturating_sub(1)].name == RBRACE
             && starts_type(p, next)
             && (next.is_keyword() || p.ahead().is_identifier())
     }
@@ -4417,6 +4421,8 @@ pub mod attributes {
         pub is_always_inline: bool,
         pub is_gnu_inline: bool,
         pub is_used: bool,
+        /// Whether no type was given, so that `int` is assumed.
+        pub is_assumed: bool,
         pub visibility: Option<Visibility>,
         /// The width that `mode` gives to an integer type.
         pub mode: Option<Width>,
@@ -4855,7 +4861,7 @@ pub mod tagged {
 ///     char c; long n;  c + n        Add:long(Cast:long(c), n)
 pub mod check {
     use crate::arith::{BinOp, Cond, UnOp};
-    use crate::ast::{Ast, Definition, Kind, LocalId, Node, NodeId};
+    use crate::ast::{Ast, Definition, GlobalId, Kind, LocalId, Node, NodeId};
     use crate::fault::Fault;
     use crate::globals::Global;
     use crate::names::Name;
@@ -5372,15 +5378,20 @@ pub mod check {
             Ok(self.add(Kind::Assign(target, value), ty, pos))
         }
 
-        /// What `return` hands back from a function whose type says `result`.
+        /// What `return` hands back from `function`.
         pub fn returned(
             &mut self,
             value: Option<NodeId>,
-            result: Type,
+            function: GlobalId,
             pos: Pos,
         ) -> Result<Option<NodeId>> {
+            let result = self.result_of(function);
             match (value, result) {
                 (None, Type::VOID) => Ok(None),
+                // Before C had `void`, leaving out the type was the way to say it.
+                (None, Type::INT) if self[function].is_assumed => {
+                    Ok(Some(self.number(0, result, pos)))
+                }
                 (Some(node), Type::VOID) if self.ty(node) == Type::VOID => Ok(value),
                 (Some(_), Type::VOID) => fail(pos, Fault::ReturnsFromVoid),
                 (None, _) => fail(pos, Fault::ReturnsNothing(self.describe(result))),
@@ -7292,6 +7303,8 @@ pub mod globals {
         pub is_always_inline: bool,
         pub is_noinline: bool,
         pub is_used: bool,
+        /// Whether its latest declaration gave no type, so that `int` was assumed.
+        pub is_assumed: bool,
         /// Whether it may be something else than the library function of its name.
         pub is_no_builtin: bool,
         /// Whether it has a section to itself, which the linker can drop if nothing uses it.
@@ -7474,6 +7487,7 @@ pub mod linkage {
         global.is_noinline |= it.extras.is_noinline;
         global.is_always_inline |= it.extras.is_always_inline;
         global.is_used |= it.extras.is_used;
+        global.is_assumed = it.extras.is_assumed;
         global.is_noreturn |= it.extras.is_noreturn;
         global.code_align = global.code_align.max(it.extras.align);
     }
@@ -7709,8 +7723,7 @@ pub mod bare_text {
                 RBRACE => _ = open.pop(),
                 RPAREN => {
                     let Some(start) = open.pop() else { continue };
-                    if open.is_empty() && pair[1].name == LBRACE && ends_in_a_name(&tokens[..start])
-                    {
+                    if open.is_empty() && is_heading(&tokens[..start], pair[1]) {
                         return true;
                     }
                 }
@@ -7720,11 +7733,17 @@ pub mod bare_text {
         false
     }
 
-    /// Whether the last token can be a function's name, with a type before it.
-    fn ends_in_a_name(tokens: &[Token]) -> bool {
-        let [.., before, last] = tokens else { return false };
-        let is_name = last.is_identifier() || last.name == RPAREN;
-        is_name && !matches!(before.name, SEMICOLON | RBRACE | ELSE)
+    /// Whether the parentheses between `before` and `after` hold the parameters of a definition.
+    /// Only `main` may do without a type, for `whlie (x) {` is no function.
+    fn is_heading(before: &[Token], after: Token) -> bool {
+        match before {
+            _ if after.name != LBRACE => false,
+            [.., Token { name: MAIN, .. }] => true,
+            [.., ty, last] if last.is_identifier() || last.name == RPAREN => {
+                !matches!(ty.name, SEMICOLON | RBRACE | ELSE)
+            }
+            _ => false,
+        }
     }
 
     pub fn implicit_main(p: &mut Parser) -> Result<()> {
@@ -7755,6 +7774,44 @@ pub mod bare_text {
             items.push(p.ast.stmt(Kind::Return(Some(value)), p.ast[value].pos));
         }
         Ok(p.ast.block(&items, pos))
+    }
+}
+
+/// C as the first edition of K&R's book wrote it.
+///
+///     main() { ... }        int main() { ... }
+pub mod old_c {
+    use crate::declarator::{Declared, starts_type};
+    use crate::names::{
+        ASSIGN, COLON, COMMA, INT, LBRACKET, LPAREN, Name, RPAREN, SEMICOLON, STAR,
+    };
+    use crate::parse::Parser;
+    use crate::tokenize::Token;
+    use crate::tokenize::TokenKind::Word;
+
+    /// Whether a declarator is next, although the specifiers from `first` on have had no type.
+    pub fn leaves_out_int(p: &Parser, first: Token) -> bool {
+        let next = p.peek();
+        let has_specifier = next.pos != first.pos;
+        let is_outermost = p.now.result.is_none() && p.now.nesting == 0;
+        if !has_specifier && !is_outermost || starts_type(p, next.name) {
+            return false;
+        }
+        if !next.is_identifier() {
+            return has_specifier || matches!(next.name, STAR | LPAREN);
+        }
+        // `itn x` is a type that is not known, and `puts("hi")` a statement in the wrong place.
+        match p.tokens[p.at + 1..] {
+            [Token { name: LPAREN, .. }, inner, ..] => inner.kind == Word || inner.name == RPAREN,
+            _ => matches!(p.ahead().name, ASSIGN | COMMA | SEMICOLON | COLON | LBRACKET | RPAREN),
+        }
+    }
+
+    pub fn assume_int(p: &mut Parser, all: &mut Declared) -> Name {
+        all.extras.is_assumed = true;
+        let message = "this has no type, so 'int' is assumed; write 'int' here";
+        p.ast.warn("implicit-int", p.peek().pos, message);
+        INT
     }
 }
 

@@ -493,7 +493,7 @@ fn common_mistakes_are_shown_the_way_out() {
         ("return;", "put the value after 'return', or declare the function 'void'"),
         ("int f(int); f(1, 2)", "give one argument for each parameter in its declaration"),
         (
-            "int main() {} x = 1;",
+            "int main() {} show(\"hi\");",
             "a declaration starts with a type, such as 'int', and statements belong in a function",
         ),
         ("x", "declare it, with its type, before it is used"),

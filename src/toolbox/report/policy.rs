@@ -13,9 +13,10 @@ const GROUPS: &[(&str, &str)] = &[
     ("all", "uninitialized return-type parentheses address format format-extra-args"),
     ("all", "misleading-indentation"),
     ("extra", "empty-body"),
+    ("implicit", "implicit-int"),
 ];
-/// The warnings about valid C that are in no group. Those in a group are about valid C too, and
-/// the standard requires a message for each of the others.
+/// The warnings about valid C that are in no group. Those in a group other than `implicit` are
+/// about valid C too, and the standard requires a message for each of the others.
 const ADVICE: &[&str] = &["div-by-zero", "cpp", "sizeof-array-argument", "return-local-addr"];
 
 #[derive(Default)]
@@ -73,7 +74,7 @@ impl Policy {
         if choice(&self.is_shown, name) == Some(false) {
             return Level::Hidden;
         }
-        let is_required = !ADVICE.contains(&name) && groups_of(name).next().is_none();
+        let is_required = !ADVICE.contains(&name) && groups_of(name).all(|it| it == "implicit");
         let by_default = self.all_are_errors || self.required_are_errors && is_required;
         let is_error = choice(&self.is_error, name).unwrap_or(by_default);
         if is_error { Level::Error } else { Level::Warning }
