@@ -1345,6 +1345,7 @@ pub mod parse {
         use crate::names::{
             ASSIGN, AUTO, COMMA, EMPTY, LBRACE, REGISTER, SEMICOLON, STATIC, STATIC_ASSERT, TYPEDEF,
         };
+        use crate::old_c::{has_old_params, old_function};
         use crate::parse::stmt::block;
         use crate::parse::{Meaning, Parser, Rule};
         use crate::source::{Result, clash, fail};
@@ -1373,13 +1374,16 @@ pub mod parse {
                 }
                 place_lengths(p, earlier_lengths, items)?;
                 if let Some(params_at) = it.params_at
-                    && p.is(LBRACE)
+                    && (p.is(LBRACE) || has_old_params(p, params_at))
                 {
                     if !is_first || p.now.result.is_some() || it.storage == TYPEDEF {
                         return fail(it.name.pos, Fault::NestedFunction(p.spell(it.name)));
                     }
                     if skip_if_unusable(p, it)? {
                         return Ok(());
+                    }
+                    if has_old_params(p, params_at) {
+                        return old_function(p, it, params_at);
                     }
                     return function(p, it, params_at);
                 }
@@ -4023,7 +4027,7 @@ pub mod declarator {
         SEMICOLON, SHORT, SIGNED, STAR, STATIC, STATIC_ASSERT, STRUCT, TYPEDEF, TYPEOF, UNION,
         UNSIGNED, VOID, VOLATILE,
     };
-    use crate::old_c::{assume_int, leaves_out_int};
+    use crate::old_c::{assume_int, leaves_out_int, skip_old_params};
     use crate::parse::decl::declare_local;
     use crate::parse::expr::{assignment, expr};
     use crate::parse::{Meaning, Parser};
@@ -4316,6 +4320,7 @@ pub mod declarator {
     /// Declares each parameter in the current scope.
     pub fn params(p: &mut Parser) -> Result<(Signature, Vec<LocalId>)> {
         p.expect(LPAREN)?;
+        skip_old_params(p);
         let is_prototype = !p.is(RPAREN);
         let mut locals: Vec<LocalId> = Vec::new();
         let mut is_variadic = false;
@@ -4335,16 +4340,20 @@ pub mod declarator {
     /// param = specifiers declarator; `None` for a lone `void`
     fn param(p: &mut Parser, is_first: bool) -> Result<Option<LocalId>> {
         let all = specifiers(p)?;
-        let Declared { name, ty, storage, extras, .. } = declarator(p, all, false)?;
-        let is_restrict = extras.is_restrict && matches!(p.ast.types.shape(ty), Shape::Pointer(_));
-        p.check(
-            matches!(storage, EMPTY | REGISTER),
-            name,
-            "a parameter cannot have this storage class",
-        )?;
-        if ty == Type::VOID && is_first && name.name == EMPTY && p.is(RPAREN) {
+        let it = declarator(p, all, false)?;
+        let is_bare = it.name.name == EMPTY && it.storage == EMPTY;
+        if it.ty == Type::VOID && is_first && is_bare && p.is(RPAREN) {
             return Ok(None);
         }
+        declare_param(p, it).map(Some)
+    }
+
+    /// An array or a function is passed as a pointer.
+    pub fn declare_param(p: &mut Parser, it: Declared) -> Result<LocalId> {
+        let Declared { name, ty, storage, extras, .. } = it;
+        let is_restrict = extras.is_restrict && matches!(p.ast.types.shape(ty), Shape::Pointer(_));
+        let message = "a parameter cannot have this storage class";
+        p.check(matches!(storage, EMPTY | REGISTER), name, message)?;
         let looks_like_array = p.ast.types.element(ty).is_some();
         let ty = match *p.ast.types.shape(ty) {
             Shape::Array(element, _) => p.ast.types.pointer_to(element),
@@ -4355,7 +4364,7 @@ pub mod declarator {
         let local = declare_local(p, name, ty)?;
         p.ast[local].is_restrict = is_restrict;
         p.ast[local].looks_like_array = looks_like_array;
-        Ok(Some(local))
+        Ok(local)
     }
 
     /// The words may come in any order, so they are sorted first.
@@ -7737,8 +7746,8 @@ pub mod bare_text {
     /// Only `main` may do without a type, for `whlie (x) {` is no function.
     fn is_heading(before: &[Token], after: Token) -> bool {
         match before {
+            [.., Token { name: MAIN, .. }] => after.name == LBRACE || after.name.is_type_word(),
             _ if after.name != LBRACE => false,
-            [.., Token { name: MAIN, .. }] => true,
             [.., ty, last] if last.is_identifier() || last.name == RPAREN => {
                 !matches!(ty.name, SEMICOLON | RBRACE | ELSE)
             }
@@ -7779,15 +7788,24 @@ pub mod bare_text {
 
 /// C as the first edition of K&R's book wrote it.
 ///
-///     main() { ... }        int main() { ... }
+///     twice(n) { ... }              int twice(int n) { ... }
+///     half(x) float x; { ... }      int half(double passed) { float x = passed; ... }
 pub mod old_c {
-    use crate::declarator::{Declared, starts_type};
+    use crate::ast::{Kind, LocalId, NodeId};
+    use crate::declarator::{Declared, declarator, declare_param, specifiers, starts_type};
+    use crate::linkage::settle_gnu_inline;
     use crate::names::{
-        ASSIGN, COLON, COMMA, INT, LBRACKET, LPAREN, Name, RPAREN, SEMICOLON, STAR,
+        ASSIGN, COLON, COMMA, EMPTY, INT, LBRACE, LBRACKET, LPAREN, Name, RPAREN, SEMICOLON, STAR,
     };
-    use crate::parse::Parser;
+    use crate::parse::decl::function_body;
+    use crate::parse::stmt::block;
+    use crate::parse::{Meaning, Parser};
+    use crate::source::{Result, ensure};
     use crate::tokenize::Token;
     use crate::tokenize::TokenKind::Word;
+    use crate::types::Type;
+    use crate::variable_arrays::with_lengths_so_far;
+    use std::collections::HashSet;
 
     /// Whether a declarator is next, although the specifiers from `first` on have had no type.
     pub fn leaves_out_int(p: &Parser, first: Token) -> bool {
@@ -7812,6 +7830,127 @@ pub mod old_c {
         let message = "this has no type, so 'int' is assumed; write 'int' here";
         p.ast.warn("implicit-int", p.peek().pos, message);
         INT
+    }
+
+    /// old-params = "(" name ("," name)* ")", in a definition
+    ///
+    /// The names in the list that opens at token `open`, if it is such a list.
+    fn old_params(p: &Parser, open: usize) -> Option<Vec<Token>> {
+        let mut names = Vec::new();
+        let mut rest = &p.tokens[open + 1..];
+        while let [name, mark, after @ ..] = rest
+            && name.is_identifier()
+            && !starts_type(p, name.name)
+        {
+            names.push(*name);
+            match (mark.name, after.first()?.name) {
+                (COMMA, _) => rest = after,
+                // In a declaration, `f(point);` is more likely a type that is not known.
+                (RPAREN, SEMICOLON | COMMA) => return None,
+                (RPAREN, _) => return Some(names),
+                _ => return None,
+            }
+        }
+        None
+    }
+
+    pub fn has_old_params(p: &Parser, open: usize) -> bool {
+        old_params(p, open).is_some()
+    }
+
+    /// Such names say nothing of the function's type, which is that of `f()`.
+    pub fn skip_old_params(p: &mut Parser) {
+        if p.now.prototypes == 1
+            && let Some(names) = old_params(p, p.at - 1)
+        {
+            p.go_to(p.at + 2 * names.len() - 1);
+        }
+    }
+
+    /// old-function = specifiers declarator (specifiers declarator ("," declarator)* ";")* block
+    pub fn old_function(p: &mut Parser, mut it: Declared, params_at: usize) -> Result<()> {
+        let names = old_params(p, params_at).unwrap_or_default();
+        let mut listed = HashSet::new();
+        for &name in &names {
+            p.check(listed.insert(name.name), name, "two parameters are named {}")?;
+        }
+        let prototype = earlier_prototype(p, it);
+        if let Some(params) = &prototype {
+            let message = "{} has other parameters here than in its prototype";
+            p.check(params.len() == names.len(), it.name, message)?;
+            it.ty = p.ast[p.linked[&it.name.name]].ty;
+        }
+        function_body(p, it, |p| {
+            while !p.is(LBRACE) {
+                param_declaration(p, &listed)?;
+            }
+            let mut arrivals = Vec::new();
+            for (at, &name) in names.iter().enumerate() {
+                let local = param_named(p, name)?;
+                arrivals.extend(arrive(p, local, prototype.as_ref().map(|params| params[at]))?);
+            }
+            // Lengths may depend on the parameters.
+            p.now.lengths.splice(..0, arrivals);
+            with_lengths_so_far(p, block)
+        })?;
+        settle_gnu_inline(p, it);
+        Ok(())
+    }
+
+    /// The parameters' types, if the function has a prototype with the same result.
+    fn earlier_prototype(p: &Parser, it: Declared) -> Option<Vec<Type>> {
+        let types = &p.ast.types;
+        let earlier = types.signature(p.ast[*p.linked.get(&it.name.name)?].ty)?;
+        let is_same = types.compatible(earlier.result, types.signature(it.ty)?.result);
+        (earlier.is_prototype && !earlier.is_variadic && is_same).then(|| earlier.params.clone())
+    }
+
+    fn param_declaration(p: &mut Parser, listed: &HashSet<Name>) -> Result<()> {
+        if !starts_type(p, p.peek().name) {
+            return p.expect(LBRACE);
+        }
+        let all = specifiers(p)?;
+        p.list(SEMICOLON, |p: &mut Parser| {
+            let it = declarator(p, all, true)?;
+            let is_listed = listed.contains(&it.name.name);
+            p.check(is_listed, it.name, "{} is not in the list of parameters")?;
+            declare_param(p, it)
+        })?;
+        Ok(())
+    }
+
+    fn param_named(p: &mut Parser, name: Token) -> Result<LocalId> {
+        if let Some((Meaning::Local(local), _)) = p.scopes.get_here(name.name) {
+            return Ok(local);
+        }
+        let word = p.spell(name);
+        let message = format!("'{word}' has no type, so 'int' is assumed; write 'int {word}'");
+        p.ast.warn("implicit-int", name.pos, message);
+        declare_param(p, Declared::new(name, Type::INT))
+    }
+
+    /// Makes `local` the next parameter. With no prototype it is passed as an `int` or a `double` at
+    /// least, and then this returns the statement that narrows it.
+    fn arrive(p: &mut Parser, local: LocalId, promised: Option<Type>) -> Result<Option<NodeId>> {
+        let pos = p.ast[local].pos;
+        let ty = p.ast[local].ty.plain();
+        let passed = promised.unwrap_or(ty.as_argument());
+        p.ast.passable(ty, pos)?;
+        if p.ast.types.compatible(passed, ty) {
+            p.now.definition.params.push(local);
+            return Ok(None);
+        }
+        ensure(
+            passed == ty.as_argument(),
+            pos,
+            "this parameter has another type in the prototype",
+        )?;
+        let param = p.ast.new_local(EMPTY, passed, pos);
+        p.now.definition.params.push(param);
+        let value = p.ast.local(param, pos);
+        let value = p.ast.convert(value, ty);
+        let target = p.ast.local(local, pos);
+        Ok(Some(p.ast.stmt(Kind::Assign(target, value), pos)))
     }
 }
 
@@ -7843,7 +7982,7 @@ pub mod unusable {
 
     /// Returns whether it has skipped the body that is next.
     pub fn skip_if_unusable(p: &mut Parser, it: Declared) -> Result<bool> {
-        if it.storage != STATIC || !it.extras.is_inline || it.extras.is_used {
+        if it.storage != STATIC || !it.extras.is_inline || it.extras.is_used || !p.is(LBRACE) {
             return Ok(false);
         }
         let Some(end) = end_of_body(p) else { return Ok(false) };
@@ -9356,8 +9495,6 @@ pub mod fault {
         NestedFunction(String),
         NotDeclared(Unknown),
         NotAType(Unknown),
-        /// The same, where it looks like a parameter list from before C89.
-        OldParameter(Unknown),
         NoLabel(Unknown),
         NoMember {
             whole: String,
@@ -9418,10 +9555,6 @@ pub mod fault {
                 }
                 Fault::NotDeclared(it) => write!(f, "'{}' is not declared", it.name),
                 Fault::NotAType(it) => write!(f, "'{}' is not the name of a type", it.name),
-                Fault::OldParameter(it) => {
-                    write!(f, "'{}' is not the name of a type, ", it.name)?;
-                    write!(f, "and K&R parameter lists are not supported")
-                }
                 Fault::NoLabel(it) => write!(f, "there is no label '{}' in this function", it.name),
                 Fault::NoMember { whole, member } => {
                     write!(f, "{whole} has no member named '{}'", member.name)

@@ -134,7 +134,6 @@ fn what_is_outside_the_subset_is_refused_by_name() {
     ] {
         refused(text, &format!("{name} is not supported"));
     }
-    refused("int f(a) int a; { return a; } int main() {}", "K&R parameter lists are not supported");
     refused("int main() { int f(void) { return 1; } }", "nested functions are not supported");
 }
 

@@ -21,3 +21,26 @@ fn a_misspelt_type_is_not_taken_for_a_name() {
     refused("static itn *p; int main() {}", "'itn' is not the name of a type");
     refused("int main() { return; }", "must return a value");
 }
+
+#[test]
+fn an_old_definition_must_agree_with_itself_and_its_prototype() {
+    for (text, message) in [
+        ("int f(a) int b; {}", "'b' is not in the list of parameters"),
+        ("int f(a, a) {}", "two parameters are named 'a'"),
+        ("int f(a) int a, a; {}", "'a' is already declared"),
+        ("int f(int, int); int f(a) {}", "'f' has other parameters here than in its prototype"),
+        ("int f(long); int f(a) int a; {}", "this parameter has another type in the prototype"),
+        ("int f(point);", "'point' is not the name of a type"),
+    ] {
+        refused(&format!("{text} int main() {{}}"), message);
+    }
+}
+
+#[test]
+fn old_definitions_reach_every_machine() {
+    let file = "tests/compared/old_style_definition.c";
+    for options in [&["run"][..], &["run", "-O2"], &["run", "--native", "-g"]] {
+        assert_eq!(output(&[options, &[file]].concat()), "165 1.5\n3 14\n");
+    }
+    assert_eq!(status(&["-g", file]), 0);
+}

@@ -4,9 +4,7 @@
 
 use super::scene::Scene;
 use crate::fault::{Fault, Wanted};
-use crate::names::{
-    AND_AND, COLON, COMMA, ELSE, LBRACE, LPAREN, QUESTION, RBRACE, RPAREN, SEMICOLON,
-};
+use crate::names::{AND_AND, COLON, ELSE, LBRACE, QUESTION, RBRACE, RPAREN, SEMICOLON};
 use crate::source::Error;
 
 pub fn diagnose(scene: &Scene) -> Option<Box<Error>> {
@@ -22,9 +20,6 @@ pub fn diagnose(scene: &Scene) -> Option<Box<Error>> {
         }
         (SEMICOLON | LBRACE | RBRACE | RPAREN | COLON | ELSE, ELSE, _) if wants_operand => {
             "this 'else' has no 'if'; is there a stray ';', or are braces missing?".into()
-        }
-        (LPAREN, _, COMMA | RPAREN) if let Fault::NotAType(unknown) = fault => {
-            Fault::OldParameter(unknown.clone())
         }
         _ => match fault {
             Fault::NotDeclared(it) if is_gnu(&it.name) => {

@@ -35,7 +35,7 @@ fn usual(fault: &Fault) -> Option<&'static str> {
         }
         Fault::ReturnsNothing(_) => "put the value after 'return', or declare the function 'void'",
         Fault::ArgumentCount { .. } => "give one argument for each parameter in its declaration",
-        Fault::NotAType(_) | Fault::OldParameter(_) => {
+        Fault::NotAType(_) => {
             "a declaration starts with a type, such as 'int', and statements belong in a function"
         }
         Fault::NotDeclared(_) => "declare it, with its type, before it is used",
