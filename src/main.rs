@@ -17,7 +17,7 @@
 //!     constants    constant literal leaves real oversized fenv init fill
 //!     statements   labels switches
 //!     objects      variable_arrays bit_fields aggregates globals linkage
-//!     odd inputs   builtin bare_text old_c unusable progress
+//!     odd inputs   builtin bare_text old_c implicit unusable progress
 //!     calls        abi crossing varargs
 //!     floats       conversions floats x87
 //!     text         source directives letters names scope
@@ -571,6 +571,8 @@ pub mod ast {
         pub is_shared: bool,
         /// Whether `inline` means what it did in GNU C before C99.
         pub has_gnu_inline: bool,
+        /// Whether a function may be called that has not been declared, as in C89.
+        pub is_before_c99: bool,
         /// Whether the initialiser of a global or a static variable is being parsed.
         pub in_static_initializer: bool,
         /// Whether the statement that is being parsed is under `#pragma STDC FENV_ACCESS ON`.
@@ -1085,12 +1087,13 @@ pub mod parse {
     pub mod primary {
         use crate::ast::NodeId;
         use crate::builtin::{block_value, builtin, generic, starts_builtin};
-        use crate::fault::{Fault, Wanted};
+        use crate::fault::Wanted;
+        use crate::implicit::undeclared;
         use crate::leaves::{constant, function_name, string};
         use crate::names::{FUNC, GENERIC, LBRACE, LPAREN};
         use crate::parse::expr::expr;
         use crate::parse::{Meaning, Parser};
-        use crate::source::{Result, fail};
+        use crate::source::Result;
         use crate::tokenize::TokenKind::{Char, Number, Str};
         use crate::variable_arrays::with_lengths;
 
@@ -1120,7 +1123,7 @@ pub mod parse {
                 Some(Meaning::Global(global)) => Ok(p.ast.global(global, pos)),
                 Some(Meaning::Constant(value, ty)) => Ok(p.ast.number(value, ty, pos)),
                 Some(Meaning::Type(_)) => p.about(token, "{} is a type, where a value is needed"),
-                None => fail(pos, Fault::NotDeclared(p.unknown(token, p.scopes.visible()))),
+                None => undeclared(p, token),
             }
         }
     }
@@ -7414,6 +7417,7 @@ pub mod linkage {
     use crate::fault::Fault;
     use crate::fill::initialize_global;
     use crate::globals::{Global, State};
+    use crate::implicit::correct_assumption;
     use crate::names::{ASSIGN, AUTO, EMPTY, EXTERN, REGISTER, STATIC};
     use crate::parse::decl::bind;
     use crate::parse::{Meaning, Parser};
@@ -7457,6 +7461,7 @@ pub mod linkage {
                 ..Global::default()
             })
         });
+        correct_assumption(p, id, ty);
         check_agreement(p, id, it)?;
         let align = p.ast.types.align(ty);
         let both = p.ast.types.composite(p.ast[id].ty, ty);
@@ -7951,6 +7956,107 @@ pub mod old_c {
         let value = p.ast.convert(value, ty);
         let target = p.ast.local(local, pos);
         Ok(Some(p.ast.stmt(Kind::Assign(target, value), pos)))
+    }
+}
+
+/// In C89, a call declares its function as `int f()`.
+pub mod implicit {
+    use crate::ast::{GlobalId, NodeId};
+    use crate::declarator::Declared;
+    use crate::fault::Fault;
+    use crate::globals::{Global, State};
+    use crate::linkage::link;
+    use crate::names::{EXTERN, LPAREN};
+    use crate::parse::Parser;
+    use crate::source::{Result, fail};
+    use crate::tokenize::Token;
+    use crate::types::{Shape, Signature, Type, Types};
+    use crate::unusable::is_lacking;
+
+    /// gcc knows the library's functions, so that `sqrt(2)` and `malloc(n)` work undeclared. These
+    /// are the ones for which `int f()` would not do, each with a letter for its result and for
+    /// each parameter.
+    #[rustfmt::skip]
+    const LIBRARY: &[(&str, &str)] = &[
+        ("dd", "acos asin atan cos sin tan acosh asinh atanh cosh sinh tanh exp exp2 expm1 log log2 \
+            log10 log1p logb sqrt cbrt fabs erf erfc lgamma tgamma ceil floor trunc rint round nearbyint"),
+        ("ddd", "atan2 pow fmod hypot fmin fmax fdim copysign remainder nextafter"),
+        ("ddi", "ldexp scalbn"), ("ddI", "frexp"), ("ddD", "modf"), ("ld", "lround lrint"),
+        ("id", "isnan isinf finite"), ("ll", "labs"), ("vi", "exit _exit"), ("v", "abort"),
+        ("pz", "malloc"), ("pzz", "calloc"), ("ppz", "realloc"), ("vp", "free"),
+        ("ppqz", "memcpy memmove"), ("ppiz", "memset"), ("pqiz", "memchr"), ("iqqz", "memcmp bcmp"),
+        ("vpz", "bzero"), ("vqpz", "bcopy"), ("zc", "strlen"), ("zcc", "strspn strcspn"),
+        ("ssc", "strcpy strcat stpcpy"), ("sscz", "strncpy strncat"), ("sc", "strdup"),
+        ("scz", "strndup"), ("sci", "strchr strrchr index rindex"), ("scc", "strstr strpbrk"),
+        ("iccz", "strncmp strncasecmp"),
+    ];
+
+    /// A name that means nothing here.
+    pub fn undeclared(p: &mut Parser, name: Token) -> Result<NodeId> {
+        if !p.ast.is_before_c99 || !p.is(LPAREN) || is_lacking(name, p.peek(), p.names) {
+            return fail(name.pos, Fault::NotDeclared(p.unknown(name, p.scopes.visible())));
+        }
+        let ty = match p.linked.get(&name.name) {
+            Some(&earlier) => p.ast[earlier].ty,
+            None => assumed_type(&p.names.text(name.name), &mut p.ast.types),
+        };
+        let word = p.quote(name.name);
+        let assumed = p.ast.quote(ty);
+        let message = format!("{word} is not declared, so {assumed} is assumed; declare it first");
+        p.ast.warn("implicit-function-declaration", name.pos, message);
+        let mut it = Declared { storage: EXTERN, ..Declared::new(name, ty) };
+        it.extras.is_assumed = true;
+        let id = link(p, it)?;
+        Ok(p.ast.global(id, name.pos))
+    }
+
+    fn assumed_type(name: &str, types: &mut Types) -> Type {
+        // `sqrtf` and `sqrtl` are `sqrt` for the other floating types.
+        let variants = [("", Type::DOUBLE), ("f", Type::FLOAT), ("l", Type::LONG_DOUBLE)];
+        let known = variants.into_iter().find_map(|(suffix, real)| {
+            let letters = letters_of(name.strip_suffix(suffix)?)?;
+            (suffix.is_empty() || letters.contains('d')).then_some((letters, real))
+        });
+        let (letters, real) = known.unwrap_or(("i", Type::DOUBLE));
+        let mut params: Vec<_> = letters.chars().map(|it| type_of(it, real, types)).collect();
+        let result = params.remove(0);
+        let signature =
+            Signature { result, params, is_variadic: false, is_prototype: known.is_some() };
+        types.intern(Shape::Function(signature.into()))
+    }
+
+    fn letters_of(name: &str) -> Option<&'static str> {
+        let has_it = |names: &str| names.split(' ').any(|known| known == name);
+        LIBRARY.iter().find(|(_, names)| has_it(names)).map(|&(letters, _)| letters)
+    }
+
+    fn type_of(letter: char, real: Type, types: &mut Types) -> Type {
+        let pointee = match letter {
+            'v' => return Type::VOID,
+            'i' => return Type::INT,
+            'l' => return Type::LONG,
+            'z' => return Type::SIZE,
+            'd' => return real,
+            'I' => Type::INT,
+            'D' => real,
+            'p' => Type::VOID,
+            's' => Type::CHAR,
+            'q' => types.qualify(Type::VOID, Type::CONST),
+            _ => types.qualify(Type::CHAR, Type::CONST),
+        };
+        types.pointer_to(pointee)
+    }
+
+    /// As in gcc, a function that was taken for `int f()` may turn out to be `void`.
+    pub fn correct_assumption(p: &mut Parser, id: GlobalId, ty: Type) {
+        let Global { is_assumed, state, ty: assumed, .. } = p.ast[id];
+        let Some(old) = p.ast.types.signature(assumed) else { return };
+        let Some(new) = p.ast.types.signature(ty) else { return };
+        let is_guess = is_assumed && state == State::Declared && !old.is_prototype;
+        let suits_the_calls = new.params.iter().all(|&param| param == param.as_argument());
+        if is_guess && new.result == Type::VOID && suits_the_calls {
+            p.ast[id].ty = ty;
+        }
     }
 }
 

@@ -44,3 +44,22 @@ fn old_definitions_reach_every_machine() {
     }
     assert_eq!(status(&["-g", file]), 0);
 }
+
+#[test]
+fn in_c89_a_call_declares_its_function() {
+    let text = r#"main() {
+        char *copy = strcpy(malloc(9), "four");
+        note(2);
+        printf("%s %g %g %d %d\n", copy, sqrt(16), (double)fabsf(-3), later(3), (int)strlen(copy));
+        exit(0); }
+        int noted; void note(int n) { noted = n; } later(n) { return n * noted; }"#;
+    for standard in ["-std=c89", "-std=gnu89"] {
+        let said = contains("'note' is not declared, so 'int ()' is assumed; declare it first");
+        for options in [["-O0", "-w"], ["-O2", "-w"], ["-O2", "--native"]] {
+            let run = minic().args(["run", standard, text]).args(options).assert();
+            run.success().stdout("four 4 3 6 4\n");
+        }
+        minic().args([standard, text]).assert().success().stderr(said);
+    }
+    refused(text, "'strcpy' is not declared");
+}

@@ -12,7 +12,7 @@ use crate::progress::Progress;
 use crate::source::Result;
 use crate::toolbox::base::parallel;
 use crate::toolbox::front::unit::Unit;
-use crate::toolbox::front::{saved, trigraphs, unused};
+use crate::toolbox::front::{linkage, saved, trigraphs, unused};
 use crate::toolbox::opt;
 use crate::toolbox::report::suspect::Inspector;
 use crate::toolbox::x86::canary;
@@ -92,7 +92,7 @@ fn marked_tree(unit: &mut Unit, settings: &Settings) -> Result<Ast> {
     for file in &unit.sources.files {
         unit.warnings.extend(saved::loose_joins(file));
     }
-    let mut ast = tree(unit, settings.linkage.has_gnu_inline())?;
+    let mut ast = tree(unit, &settings.linkage)?;
     unused::drop_unused_inline(&mut ast);
     ast.is_shared = settings.pic;
     settings.linkage.apply(&mut ast, settings.optimize);
@@ -102,8 +102,9 @@ fn marked_tree(unit: &mut Unit, settings: &Settings) -> Result<Ast> {
 }
 
 /// The tree of the parser that ran ahead, if that will do, or else a new one.
-fn tree(unit: &mut Unit, has_gnu_inline: bool) -> Result<Ast> {
-    // That parser took `inline` in its usual sense.
+fn tree(unit: &mut Unit, linkage: &linkage::Settings) -> Result<Ast> {
+    let has_gnu_inline = linkage.has_gnu_inline();
+    // That parser took `inline` in its usual sense, which also rules out C89.
     if let Some(ahead) = unit.ahead.take()
         && !has_gnu_inline
         && let Some(ast) = ahead.finish(&unit.tokens, &unit.names)
@@ -112,6 +113,7 @@ fn tree(unit: &mut Unit, has_gnu_inline: bool) -> Result<Ast> {
     }
     let mut empty = Ast::default();
     empty.has_gnu_inline = has_gnu_inline;
+    empty.is_before_c99 = linkage.is_before_c99;
     let progress = Progress::start(empty).advance(&unit.tokens, &unit.names, unit.text_from)?;
     progress.finish()
 }

@@ -13,7 +13,7 @@ const GROUPS: &[(&str, &str)] = &[
     ("all", "uninitialized return-type parentheses address format format-extra-args"),
     ("all", "misleading-indentation"),
     ("extra", "empty-body"),
-    ("implicit", "implicit-int"),
+    ("implicit", "implicit-int implicit-function-declaration"),
 ];
 /// The warnings about valid C that are in no group. Those in a group other than `implicit` are
 /// about valid C too, and the standard requires a message for each of the others.
