@@ -7304,8 +7304,7 @@ pub mod globals {
         pub ty: Type,
         pub pos: Pos,
         pub is_static: bool,
-        /// Whether every declaration of it says `inline` and none `extern`. Each file that uses
-        /// such a function may have a copy, and the linker picks one.
+        /// Whether every declaration of it says `inline` and none `extern`.
         pub is_inline: bool,
         /// Whether it may be missing when the program is linked, or be replaced by another.
         pub is_weak: bool,
@@ -7412,7 +7411,7 @@ pub mod globals {
 
 /// Linkage: how all the declarations of one name come to mean one global.
 pub mod linkage {
-    use crate::ast::GlobalId;
+    use crate::ast::{Ast, GlobalId, Kind};
     use crate::declarator::Declared;
     use crate::fault::Fault;
     use crate::fill::initialize_global;
@@ -7523,7 +7522,7 @@ pub mod linkage {
     }
 
     /// If the body that was just read is only offered for inlining, calls may as well go to the real
-    /// definition. If it must be inlined there may be none, and a weak copy stays.
+    /// definition. If it must be inlined there may be none, and this one stays.
     pub fn settle_gnu_inline(p: &mut Parser, it: Declared) {
         if it.storage != EXTERN || !is_gnu_inline(p, it) {
             return;
@@ -7535,6 +7534,42 @@ pub mod linkage {
             p.ast.definitions.pop();
             p.ast[id].state = State::Declared;
         }
+    }
+
+    /// An inline definition may serve this file's calls, but the function itself is another file's.
+    /// So the definition becomes static; or it is dropped, if the function's address is wanted.
+    pub fn settle_inline_definitions(ast: &mut Ast) {
+        let is_offer = |global: &Global| global.is_inline && !global.is_static;
+        if !ast.definitions.iter().any(|definition| is_offer(&ast[definition.global])) {
+            return;
+        }
+        let addresses = count_addresses(ast);
+        ast.definitions.retain(|definition| {
+            let global = &mut ast.globals[definition.global.index()];
+            if is_offer(global) && addresses[definition.global.index()] > 0 {
+                global.state = State::Declared;
+                return false;
+            }
+            global.is_static |= global.is_inline;
+            true
+        });
+    }
+
+    /// For each global, how often its address is taken for anything but a call.
+    fn count_addresses(ast: &Ast) -> Vec<i32> {
+        let mut counts = vec![0; ast.globals.len()];
+        for node in &ast.nodes {
+            let (pointer, step) = match node.kind {
+                Kind::Call(callee, _) => (ast[callee].kind, -1),
+                kind => (kind, 1),
+            };
+            if let Kind::Address(named) = pointer
+                && let Kind::Global(id) = ast[named].kind
+            {
+                counts[id.index()] += step;
+            }
+        }
+        counts
     }
 }
 
@@ -8144,6 +8179,7 @@ pub mod unusable {
 pub mod progress {
     use crate::ast::{Ast, GlobalId};
     use crate::globals::{Global, State};
+    use crate::linkage::settle_inline_definitions;
     use crate::names::{FastMap, Name, Names, VA_LIST};
     use crate::parse::{Context, Meaning, Parser, Tag, file};
     use crate::scope::Scopes;
@@ -8190,6 +8226,7 @@ pub mod progress {
         pub fn finish(self) -> Result<Ast> {
             let mut ast = self.ast;
             refuse_uses(&ast)?;
+            settle_inline_definitions(&mut ast);
             for id in ast.global_ids() {
                 let Global { ty, pos, state, .. } = ast[id];
                 if state > State::Declared && ast.types.signature(ty).is_none() {
@@ -10842,9 +10879,9 @@ pub mod asm {
 
         /// Opens the definition of a function or an object.
         pub fn heading(&mut self, id: GlobalId, kind: &str) {
-            let Global { symbol, is_static, is_inline, is_weak, .. } = &self.globals[id.index()];
+            let Global { symbol, is_static, is_weak, .. } = &self.globals[id.index()];
             if !is_static {
-                let binding = if *is_inline || *is_weak { ".weak " } else { ".global " };
+                let binding = if *is_weak { ".weak " } else { ".global " };
                 self.text(binding).text(symbol).text("\n");
                 let visibility = self.globals[id.index()].visibility;
                 if let Some(visibility @ (Visibility::Protected | Visibility::Hidden)) = visibility

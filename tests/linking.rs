@@ -162,3 +162,20 @@ fn before_c99_extern_inline_defines_no_symbol_and_plain_inline_does() {
     let forced = "extern inline __attribute__((always_inline)) int f(void) { return 5; }";
     assert_eq!(status(&["-std=gnu89", &format!("{forced} int main(void) {{ return f(); }}")]), 5);
 }
+
+#[test]
+fn an_inline_definition_does_not_displace_the_external_one() {
+    let dir = Scratch::new();
+    let offer = "inline int f(void) { return 1; }";
+    let pointer = dir.write("pointer.c", format!("{offer} int (*p)(void) = f;"));
+    let caller = dir.write("caller.c", format!("{offer} int g(void) {{ return f(); }}"));
+    let main = "int f(void); extern int (*p)(void); int main(void) { return 10 * (p == f) + f(); }";
+    let (main, real) = (dir.write("main.c", main), "int f(void) { return 2; }");
+    let library = by_cc(&dir, "real.so", &["-fPIC", "-shared"], real);
+    for level in ["-O0", "-O2"] {
+        assert_eq!(status(&[level, &pointer, &caller, &main, &library]), 12);
+        assert_eq!(exported(&[level], &format!("{offer} int g(void) {{ return f(); }}")), "g ");
+        assert_eq!(status(&[level, &format!("{offer} int main(void) {{ return f(); }}")]), 1);
+    }
+    minic().args(["run", &pointer, &caller, &main, &dir.write("real.c", real)]).assert().code(12);
+}

@@ -42,7 +42,7 @@ enum Strength {
 fn strength(global: &Global) -> Strength {
     match global.state {
         State::Declared => Strength::Declared,
-        _ if global.is_weak || global.is_inline => Strength::Replaceable,
+        _ if global.is_weak => Strength::Replaceable,
         _ => Strength::Defined,
     }
 }

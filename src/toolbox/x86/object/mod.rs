@@ -14,7 +14,7 @@ pub use section::{Access, Section};
 
 use crate::asm;
 use crate::ast::GlobalId;
-use crate::globals::{Global, State, Visibility};
+use crate::globals::{Global, Visibility};
 use crate::toolbox::x86::relocation::Target;
 
 pub struct Object<'a> {
@@ -108,11 +108,7 @@ impl<'a> Object<'a> {
         if is_defined && global.is_static {
             return Binding::Local;
         }
-        let is_weak = match global.state {
-            State::Declared => global.is_weak,
-            _ => is_defined && (global.is_weak || global.is_inline),
-        };
-        if is_weak { Binding::Weak } else { Binding::Global }
+        if global.is_weak { Binding::Weak } else { Binding::Global }
     }
 
     /// Only a definition that other files can name says how far it is seen.
