@@ -10809,7 +10809,7 @@ pub mod machine {
 pub mod asm {
     use crate::arith::Width;
     use crate::ast::GlobalId;
-    use crate::globals::{Global, Visibility};
+    use crate::globals::{Global, State, Visibility};
     use crate::ir::Label;
     use crate::machine::{Code, Instruction, Item, Loc, Mnemonic, Table};
 
@@ -10848,11 +10848,13 @@ pub mod asm {
         pub globals: &'a [Global],
         /// The function that is being printed, whose number keeps its labels apart from others'.
         pub function: GlobalId,
+        /// The other files' globals that the open definition names, and that have a visibility.
+        restricted: Vec<GlobalId>,
     }
 
     impl<'a> Asm<'a> {
         pub fn new(globals: &'a [Global]) -> Self {
-            Asm { out: Vec::new(), globals, function: GlobalId(0) }
+            Asm { out: Vec::new(), globals, function: GlobalId(0), restricted: Vec::new() }
         }
 
         /// Starts the section for a global, or for a table that belongs to one.
@@ -10883,13 +10885,16 @@ pub mod asm {
             if !is_static {
                 let binding = if *is_weak { ".weak " } else { ".global " };
                 self.text(binding).text(symbol).text("\n");
-                let visibility = self.globals[id.index()].visibility;
-                if let Some(visibility @ (Visibility::Protected | Visibility::Hidden)) = visibility
-                {
-                    self.text(".").text(visibility.word()).text(" ").text(symbol).text("\n");
-                }
+                self.visibility(id);
             }
             self.text(".type ").text(symbol).text(", @").text(kind).text("\n");
+        }
+
+        fn visibility(&mut self, id: GlobalId) {
+            let Global { symbol, visibility, .. } = &self.globals[id.index()];
+            if let Some(visibility @ (Visibility::Protected | Visibility::Hidden)) = visibility {
+                self.text(".").text(visibility.word()).text(" ").text(symbol).text("\n");
+            }
         }
 
         /// The label at which a definition starts.
@@ -10907,6 +10912,10 @@ pub mod asm {
             let symbol = &self.globals[id.index()].symbol;
             let start = if is_misread(symbol) { ", .-.L.own." } else { ", .-" };
             self.text(".size ").text(symbol).text(start).text(symbol).text("\n");
+            // Only those that are named, for the linker wants a definition of each.
+            while let Some(other) = self.restricted.pop() {
+                self.visibility(other);
+            }
         }
 
         /// Any bytes, as a string that the assembler reads back exactly.
@@ -10981,7 +10990,10 @@ pub mod asm {
 
         /// A global's name as an operand: its alias, if it needs one.
         pub fn symbol(&mut self, id: GlobalId) -> &mut Self {
-            let symbol = &self.globals[id.index()].symbol;
+            let Global { symbol, state, visibility, .. } = &self.globals[id.index()];
+            if *state == State::Declared && visibility.is_some() {
+                self.restricted.push(id);
+            }
             self.text(if is_misread(symbol) { ".L.sym." } else { "" }).text(symbol)
         }
 

@@ -179,3 +179,16 @@ fn an_inline_definition_does_not_displace_the_external_one() {
     }
     minic().args(["run", &pointer, &caller, &main, &dir.write("real.c", real)]).assert().code(12);
 }
+
+#[test]
+fn a_name_that_its_user_hides_is_not_exported() {
+    let dir = Scratch::new();
+    let other = by_cc(&dir, "other.o", &["-c", "-fPIC"], "int a, c, d; int b(void) { return 1; }");
+    let text = "extern int d;\n#pragma GCC visibility push(hidden)\n\
+        extern int a, b(void), c, unused, dead(void);\n#pragma GCC visibility pop\n\
+        int *p = &c; int outer(void) { if (0) dead(); return a + b() + d; }";
+    for option in ["-O0", "-O2", "-Wa,--noexecstack"] {
+        assert_eq!(exported(&[option, &other], text), "d outer p ");
+    }
+    assert_eq!(exported(&["-fvisibility=hidden", &other], text), "d ");
+}

@@ -3,7 +3,7 @@
 //!     -fvisibility=hidden        __attribute__((visibility("hidden"))) on each definition
 
 use crate::ast::Ast;
-use crate::globals::Visibility;
+use crate::globals::{State, Visibility};
 
 /// A processor fetches code in aligned pieces. A function starts best at the start of one.
 const FETCHED_AT_ONCE: u64 = 16;
@@ -66,7 +66,9 @@ impl Settings {
             global.has_own_section =
                 if is_function { self.function_sections } else { self.data_sections };
             global.code_align = global.code_align.max(function_align);
-            global.visibility = global.visibility.or(self.visibility);
+            if global.state > State::Declared {
+                global.visibility = global.visibility.or(self.visibility);
+            }
             global.is_no_builtin =
                 self.has_no_builtins || self.not_builtin.contains(&global.symbol);
         }

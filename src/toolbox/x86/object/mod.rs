@@ -111,10 +111,9 @@ impl<'a> Object<'a> {
         if global.is_weak { Binding::Weak } else { Binding::Global }
     }
 
-    /// Only a definition that other files can name says how far it is seen.
+    /// How far a global is seen. Where files differ on that, the linker takes the strictest.
     pub fn visibility(&self, id: GlobalId) -> Visibility {
         let global = &self.globals[id.index()];
-        let is_exported = self.places[id.index()].is_some() && !global.is_static;
-        global.visibility.filter(|_| is_exported).unwrap_or(Visibility::Default)
+        global.visibility.filter(|_| !global.is_static).unwrap_or(Visibility::Default)
     }
 }
