@@ -10405,7 +10405,7 @@ pub mod frame {
     }
 
     /// Gives each register that has to wait out a call a word below the first `size` bytes.
-    fn place_waiting(all: &Allocation, size: &mut i32) -> Lists<(Loc, Loc)> {
+    pub fn place_waiting(all: &Allocation, size: &mut i32) -> Lists<(Loc, Loc)> {
         let mut word_of = [None; REGISTERS];
         let mut waiting = Vec::new();
         for (reg, home) in all.homes.iter().enumerate() {

@@ -71,3 +71,25 @@ fn hardened_programs_do_what_they_did() {
         }
     }
 }
+
+/// The program looks at its other locals before the canary is checked.
+#[test]
+fn an_overflow_reaches_no_other_local() {
+    for buffer in ["char b[8];", "struct { char c[8]; } s; char *b = s.c;"] {
+        let text = format!(
+            "#include <string.h>\n#include <stdlib.h>
+            __attribute__((noinline)) void clear(int *p) {{ *p = 0; }}
+            int main(int n, char **v) {{
+                int flag, list[2], kept = n - 2; struct {{ int m; }} record;
+                clear(&flag), clear(list), clear(&record.m);
+                {{ {buffer} strcpy(b, v[1]); }}
+                exit(flag || *list || record.m || kept); }}"
+        );
+        for option in ["-O0", "-O2", "-g", "--regs=0", "--regs=4"] {
+            let dir = Scratch::new();
+            output(&[option, "-fstack-protector-strong", &text, "-o", &dir.path("prog")]);
+            let run = Command::new(dir.path("prog")).arg("x".repeat(60)).status().unwrap();
+            assert_eq!(run.code(), Some(0), "{option} {buffer}");
+        }
+    }
+}

@@ -90,7 +90,7 @@ impl<'a> Emitter<'a> {
         let mut alarm = None;
         if self.alarm.is_some() && self.settings.protect.covers(f) {
             alarm = self.alarm;
-            canary::add_slot(f);
+            canary::add_slot(f, &self.ast.types);
         }
         let labels = if self.plans.is_some() { labels_of(f) } else { Vec::new() };
         let (allocation, _) = self.settings.allocator().allocate(f);
@@ -165,6 +165,9 @@ pub fn lower(
     let vectorises = is_on(MachinePass::Vectorise);
     let vectoriser = Vectoriser::new(f, allocation);
     let mut frame = Frame::new(f, allocation);
+    if alarm.is_some() {
+        canary::shelter_values(&mut frame, f, allocation);
+    }
     let mut tail_calls = Vec::new();
     if is_on(MachinePass::TailCall) && alarm.is_none() {
         tail_calls = handover::tail_calls(f, allocation);
