@@ -231,3 +231,19 @@ int main(void) { return pick(1) + pick(2); }
     let commands = "break 7; break 10; run; p chosen; p twice; continue; info locals; p $pc != 0";
     session(text, commands, &["$1 = 7\n", "$2 = 14\n", "}\nother = 3\n$3"]);
 }
+
+#[test]
+fn every_return_passes_the_closing_brace() {
+    if lacks("gdb") {
+        return;
+    }
+    let text = "int f(int n) {\n  int r = n * 2;\n  if (n > 1) return r;\n  return -r;\n}\n\
+        int main(void) { return f(1) + f(2) - 2; }\n";
+    let dir = Scratch::new();
+    output(&["-g", &dir.write("prog.c", text), "-o", &dir.path("prog")]);
+    let commands = ["break 5", "run", "p r", "continue", "p r", "continue"].map(|it| ["-ex", it]);
+    let mut gdb = Command::new("gdb");
+    let run = gdb.args(["-batch", "-nx"]).args(commands.concat()).arg(dir.path("prog")).assert();
+    let said = String::from_utf8_lossy(&run.get_output().stdout);
+    assert!(["$1 = 2", "$2 = 4", "exited normally"].iter().all(|it| said.contains(it)), "{said}");
+}

@@ -21,6 +21,11 @@ fn every_program_passes_when_optimised() {
     programs().iter().for_each(|program| passes(program, &["-O2"]));
 }
 
+#[test]
+fn every_program_passes_when_built_for_a_debugger() {
+    programs().iter().for_each(|program| passes(program, &["-g"]));
+}
+
 /// Each program gets another size of pool, and between them they cover all.
 #[test]
 fn programs_pass_with_fewer_registers() {

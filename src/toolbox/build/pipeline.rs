@@ -16,7 +16,7 @@ use crate::toolbox::front::{linkage, saved, trigraphs, unused};
 use crate::toolbox::opt;
 use crate::toolbox::report::suspect::Inspector;
 use crate::toolbox::x86::canary;
-use crate::toolbox::x86::debug::scopes;
+use crate::toolbox::x86::debug::{exit, scopes};
 use crate::toolbox::x86::elf::relocatable;
 use crate::toolbox::x86::object::Object;
 
@@ -68,7 +68,11 @@ fn compile_for_debugger(unit: &mut Unit, settings: &Settings, form: Form) -> Res
     let plans = scopes::prepare(unit, &mut ast);
     let mut emitter = Emitter::new(unit, &ast, settings, form == Form::Listing);
     emitter.plans = Some(&plans);
-    let to_ir = |definition| gen_ir(&ast, definition);
+    let to_ir = |definition| {
+        let mut function = gen_ir(&ast, definition);
+        exit::share_exit(&mut function, definition.end);
+        function
+    };
     Ok(finish(&emitter, ast.definitions.iter().collect(), to_ir, form))
 }
 

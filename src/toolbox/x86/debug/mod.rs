@@ -7,6 +7,7 @@
 //! (`scopes`, `statics`, `locals`) and their `types`.
 
 mod entries;
+pub mod exit;
 mod files;
 pub mod info;
 pub mod lines;
