@@ -26,7 +26,7 @@ fn a_signal_while_linking() {
     // As a terminal does for Ctrl-C, the first signals minic's whole group.
     for (kill, signal) in [("kill -INT 0", 2), ("kill -TERM $PPID", 15), ("kill -KILL $PPID", 9)] {
         let tools = Scratch::new();
-        let linker = tools.write("gcc", format!("#!/bin/sh\n{kill}\nexit 1\n"));
+        let linker = tools.write("gcc", format!("#!/bin/sh\necho half >old\n{kill}\nexit 1\n"));
         std::fs::set_permissions(linker, PermissionsExt::from_mode(0o755)).unwrap();
         let work = Scratch::new();
         work.write("old", "kept");

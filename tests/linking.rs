@@ -192,3 +192,22 @@ fn a_name_that_its_user_hides_is_not_exported() {
     }
     assert_eq!(exported(&["-fvisibility=hidden", &other], text), "d ");
 }
+
+#[test]
+fn the_linker_is_given_the_real_name_of_its_product() {
+    let dir = Scratch::new();
+    dir.write("t.c", "int f(void) { return 1; }");
+    dir.write("lib/libt.so", "old");
+    let reports = "-Wl,--default-symver,-Map=t.map,--dependency-file=t.dep";
+    let mut link = minic();
+    link.current_dir(&dir.0).args(["cc", "-shared", "t.c", reports, "-o", "lib/libt.so"]);
+    link.assert().success();
+    let text = |name| std::fs::read_to_string(dir.path(name)).unwrap();
+    assert!(text("t.map").contains("OUTPUT(lib/libt.so "));
+    assert!(text("t.dep").starts_with("lib/libt.so:"));
+    let mut nm = assert_cmd::Command::new("nm");
+    nm.args(["-D", &dir.path("lib/libt.so")])
+        .assert()
+        .stdout(predicates::str::contains("f@@libt.so"));
+    assert_eq!(std::fs::read_dir(dir.path("lib")).unwrap().count(), 1);
+}

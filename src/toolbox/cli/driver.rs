@@ -27,7 +27,7 @@ use std::path::{Path, PathBuf};
 
 pub fn build(options: &Options) -> Result<(), String> {
     let (stage, output) = plan(options)?;
-    let drivers = together::for_each(&files(options), |input| {
+    let mut drivers = together::for_each(&files(options), |input| {
         let mut driver = Driver::new(options, stage, output);
         if stage == Stage::Program {
             driver.for_linker = Some(driver.object(input)?);
@@ -37,16 +37,14 @@ pub fn build(options: &Options) -> Result<(), String> {
         Ok(driver)
     })?;
     let mut products = Vec::new();
-    if stage == Stage::Program {
-        products.push(link(options, &drivers, output)?);
-    }
+    let for_linker = linker_arguments(options, &drivers);
     let mut read = input_paths(options);
     let mut rules: Vec<Product> = Vec::new();
-    for driver in drivers {
-        read.extend(driver.headers);
-        products.extend(driver.product);
+    for driver in &mut drivers {
+        read.append(&mut driver.headers);
+        products.extend(driver.product.take());
         // Several rules for make may share a file.
-        if let Some(rule) = driver.rule {
+        if let Some(rule) = driver.rule.take() {
             match rules.iter_mut().find(|earlier| earlier.path == rule.path) {
                 Some(earlier) => earlier.bytes.extend(rule.bytes),
                 None => rules.push(rule),
@@ -54,11 +52,14 @@ pub fn build(options: &Options) -> Result<(), String> {
         }
     }
     rules.extend(products);
-    output::save(&rules, &read)
+    if stage != Stage::Program {
+        return output::save(&rules, &read);
+    }
+    output::save_linked(&rules, output.unwrap_or(Path::new("a.out")), &for_linker, &read)
 }
 
-/// The program, from the objects that the `drivers` have made of the input files.
-fn link(options: &Options, drivers: &[Driver], output: Option<&Path>) -> Result<Product, String> {
+/// The options, and among them the objects that the `drivers` have made of the input files.
+fn linker_arguments(options: &Options, drivers: &[Driver]) -> Vec<OsString> {
     let mut objects = drivers.iter().filter_map(|driver| driver.for_linker.clone());
     let mut args: Vec<OsString> = Vec::new();
     for input in &options.inputs {
@@ -74,10 +75,7 @@ fn link(options: &Options, drivers: &[Driver], output: Option<&Path>) -> Result<
         args.push("-Wl,--as-needed".into());
         args.push("-lm".into());
     }
-    let mut tools = Tools::default();
-    let linked = tools.link(&args)?;
-    let path = output.unwrap_or(Path::new("a.out")).into();
-    Ok(Product { path, bytes: read(&linked)?, executable: true })
+    args
 }
 
 /// Reads the one input that a subcommand works on.
@@ -201,7 +199,7 @@ impl<'a> Driver<'a> {
                 return Err(complaint(format!("{}: already past that stage", path.display())));
             }
         };
-        self.product = Some(Product { path: self.output_for(input), bytes, executable: false });
+        self.product = Some(Product { path: self.output_for(input), bytes });
         Ok(())
     }
 
@@ -308,7 +306,7 @@ impl<'a> Driver<'a> {
             None if settings.alone => self.output_for(input),
             None => named.unwrap_or(&object).with_extension("d"),
         };
-        self.rule = Some(Product { path, bytes, executable: false });
+        self.rule = Some(Product { path, bytes });
     }
 }
 

@@ -46,7 +46,7 @@ fn obey() -> Result<(), String> {
     }
     if let Some(answer) = &options.answer {
         let bytes = format!("{answer}\n").into();
-        return output::save(&[Product { path: "-".into(), bytes, executable: false }], &[]);
+        return output::save(&[Product { path: "-".into(), bytes }], &[]);
     }
     if options.verbose && options.inputs.is_empty() {
         return Ok(());

@@ -1,46 +1,97 @@
 //! Writes what a run has made, once all of it has been made.
 //!
 //! Each file is written beside its place under another name, and renamed only when all are whole.
-//! So a failed run leaves every file as it was.
+//! Only the linker writes in place, while the old file waits aside. So a failed run leaves every
+//! file as it was.
 
+use super::read::read;
 use super::sweep;
-use super::tools::unique_name;
+use super::tools::{self, Tools, unique_name};
 use crate::toolbox::base::message::{complaint, trouble};
 use std::collections::{HashMap, HashSet};
+use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
-
-/// The permissions of new files, before the user's umask takes some away.
-const READ_WRITE: u32 = 0o666;
-const READ_WRITE_RUN: u32 = 0o777;
 
 pub struct Product {
     /// The path `-` is standard output.
     pub path: PathBuf,
     pub bytes: Vec<u8>,
-    pub executable: bool,
 }
 
 /// Writes the products, unless one would replace a file in `inputs`.
 pub fn save(products: &[Product], inputs: &[PathBuf]) -> Result<(), String> {
-    refuse_overwriting(products, inputs)?;
+    refuse_overwriting(products.iter().map(|product| &*product.path), inputs)?;
+    publish(&write_drafts(products)?)
+}
+
+/// As `save`, with a program that the linker makes of `args`.
+pub fn save_linked(
+    products: &[Product],
+    program: &Path,
+    args: &[OsString],
+    inputs: &[PathBuf],
+) -> Result<(), String> {
+    refuse_overwriting(products.iter().map(|product| &*product.path).chain([program]), inputs)?;
+    let drafts = write_drafts(products)?;
+    match replaceable(program).filter(|_| program != "-") {
+        Some(place) if program.is_symlink() => link_in_place(args, &place)?,
+        Some(_) => link_in_place(args, program)?,
+        None => link_to_stream(args, program)?,
+    }
+    publish(&drafts)
+}
+
+/// The linker puts its output's name into symbol versions, maps and rules for make, so it has to be
+/// given the real one.
+fn link_in_place(args: &[OsString], place: &Path) -> Result<(), String> {
+    let aside = place.with_file_name(format!(".{}", unique_name()));
+    let has_old = place.exists();
+    if has_old {
+        sweep::watch_aside(&aside, place);
+        fs::rename(place, &aside).map_err(|error| trouble(place, error))?;
+    } else {
+        sweep::watch(place);
+    }
+    let linked = tools::link(args, place);
+    _ = match linked {
+        Ok(()) => fs::remove_file(&aside),
+        Err(_) if has_old => fs::rename(&aside, place),
+        Err(_) => fs::remove_file(place),
+    };
+    linked
+}
+
+/// A linker has to seek in its output, which a pipe does not allow.
+fn link_to_stream(args: &[OsString], stream: &Path) -> Result<(), String> {
+    let mut tools = Tools::default();
+    let program = tools.temporary(Path::new("program"))?;
+    tools::link(args, &program)?;
+    save(&[Product { path: stream.into(), bytes: read(&program)? }], &[])
+}
+
+fn write_drafts(products: &[Product]) -> Result<Vec<Draft>, String> {
     let mut drafts = Vec::new();
     for product in products {
-        let written = product.write().map_err(|error| trouble(product.name(), error))?;
-        if let Some(draft) = written {
-            drafts.push(draft);
-        }
+        drafts.extend(product.write().map_err(|error| trouble(product.name(), error))?);
     }
-    for draft in &drafts {
+    Ok(drafts)
+}
+
+fn publish(drafts: &[Draft]) -> Result<(), String> {
+    for draft in drafts {
         fs::rename(&draft.path, &draft.place).map_err(|error| trouble(&draft.place, error))?;
     }
     Ok(())
 }
 
-fn refuse_overwriting(products: &[Product], inputs: &[PathBuf]) -> Result<(), String> {
-    let files = products.iter().map(|product| &product.path).filter(|path| *path != "-");
+fn refuse_overwriting<'a>(
+    outputs: impl Iterator<Item = &'a Path>,
+    inputs: &[PathBuf],
+) -> Result<(), String> {
+    let files = outputs.filter(|path| *path != "-");
     let existing: HashMap<_, _> = files.filter_map(|path| Some((identity(path)?, path))).collect();
     if existing.is_empty() {
         return Ok(());
@@ -95,8 +146,7 @@ impl Product {
         };
         let path = place.with_file_name(format!(".{}", unique_name()));
         sweep::watch(&path);
-        let mode = if self.executable { READ_WRITE_RUN } else { READ_WRITE };
-        let mut file = File::options().write(true).create_new(true).mode(mode).open(&path)?;
+        let mut file = File::create_new(&path)?;
         let draft = Draft { path, place };
         file.write_all(&self.bytes)?;
         Ok(Some(draft))

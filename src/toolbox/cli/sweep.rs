@@ -21,12 +21,19 @@ static SWEEPER: Mutex<Option<Child>> = Mutex::new(None);
 
 /// Call this before the file or folder is made. If no process can be started, the run goes on.
 pub fn watch(path: &Path) {
+    watch_aside(path, Path::new(""));
+}
+
+/// As `watch`, for a file that is not to be removed but to go back to its `place`.
+pub fn watch_aside(path: &Path, place: &Path) {
     let Ok(mut sweeper) = SWEEPER.lock() else { return };
     if sweeper.is_none() {
         *sweeper = start().ok();
     }
     if let Some(Child { stdin: Some(pipe), .. }) = &mut *sweeper {
-        _ = pipe.write_all(&[path.as_os_str().as_bytes(), b"\0"].concat());
+        _ = pipe.write_all(
+            &[path.as_os_str().as_bytes(), b"\0", place.as_os_str().as_bytes(), b"\0"].concat(),
+        );
     }
 }
 
@@ -57,10 +64,14 @@ pub fn is_sweeper() -> bool {
 pub fn sweep() {
     let mut names = Vec::new();
     _ = io::stdin().read_to_end(&mut names);
-    for name in names.split_inclusive(|&byte| byte == 0) {
-        // Half a name might be the name of something else.
-        let Some(name) = name.strip_suffix(b"\0") else { return };
-        let path = Path::new(OsStr::from_bytes(name));
+    // Half a name might be the name of something else.
+    let whole = names.split_inclusive(|&byte| byte == 0).filter_map(|it| it.strip_suffix(b"\0"));
+    let paths: Vec<&OsStr> = whole.map(OsStr::from_bytes).collect();
+    for &[path, place] in paths.as_chunks().0 {
+        if !place.is_empty() {
+            _ = fs::rename(path, place);
+            continue;
+        }
         _ = fs::remove_file(path);
         for _ in 0..MOST_TRIES {
             _ = fs::remove_dir_all(path);

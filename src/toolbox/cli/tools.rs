@@ -48,19 +48,7 @@ impl Tools {
         Ok(object)
     }
 
-    /// Returns the path of the program.
-    pub fn link(&mut self, args: &[OsString]) -> Result<PathBuf, String> {
-        check_host(env::consts::ARCH, env::consts::OS)?;
-        let program = self.temporary(Path::new("program"))?;
-        let mut command = Command::new(linker()?);
-        command.env(LINKING, "1");
-        command.args(args);
-        command.arg("-o").arg(&program);
-        run("linker", &mut command)?;
-        Ok(program)
-    }
-
-    fn temporary(&mut self, name: &Path) -> Result<PathBuf, String> {
+    pub fn temporary(&mut self, name: &Path) -> Result<PathBuf, String> {
         let folder = match self.folder.take() {
             Some(folder) => folder,
             None => private_folder()?,
@@ -79,6 +67,15 @@ impl Drop for Tools {
             let _ = fs::remove_dir_all(folder);
         }
     }
+}
+
+pub fn link(args: &[OsString], program: &Path) -> Result<(), String> {
+    check_host(env::consts::ARCH, env::consts::OS)?;
+    let mut command = Command::new(linker()?);
+    command.env(LINKING, "1");
+    command.args(args);
+    command.arg("-o").arg(as_argument(program));
+    run("linker", &mut command)
 }
 
 /// Another system has an `as` and a `cc` too, but they would complain of every line.
@@ -107,14 +104,19 @@ fn private_folder() -> Result<PathBuf, String> {
     Ok(folder)
 }
 
-/// The path of a file that exists, spelt so that no tool takes `-x.o` or `@x.o` for options.
+/// The path of a file that exists, for a tool.
 pub fn existing(path: &Path) -> Result<PathBuf, String> {
     let about = fs::metadata(path).map_err(|error| trouble(path, error))?;
     if about.is_dir() {
         return Err(complaint(format!("{}: this is a directory, not a file", path.display())));
     }
+    Ok(as_argument(path))
+}
+
+/// Spelt so that no tool takes `-x.o` or `@x.o` for options.
+fn as_argument(path: &Path) -> PathBuf {
     let misleads = matches!(path.as_os_str().as_encoded_bytes(), [b'-' | b'@', ..]);
-    Ok(if misleads { Path::new(".").join(path) } else { path.into() })
+    if misleads { Path::new(".").join(path) } else { path.into() }
 }
 
 /// The first C compiler on the path that is not minic under another name.

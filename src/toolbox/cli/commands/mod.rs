@@ -45,5 +45,5 @@ pub fn deliver(options: &Options, unit: &Unit, text: impl Into<Vec<u8>>) -> Resu
     let path = options.output.clone().unwrap_or("-".into());
     let mut read = driver::input_paths(options);
     read.extend(unit.headers.iter().map(|(path, _)| path.clone()));
-    output::save(&[output::Product { path, bytes: text.into(), executable: false }], &read)
+    output::save(&[output::Product { path, bytes: text.into() }], &read)
 }
