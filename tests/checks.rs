@@ -257,6 +257,16 @@ fn an_index_stays_within_its_row_or_its_member() {
 }
 
 #[test]
+fn a_last_array_may_go_on_however_the_pointer_is_followed() {
+    let start = "struct { int length; char last[1]; } *p = calloc(1, 40); int n;";
+    for whole in ["(*p)", "p[0]", "0[p]", "(p + 1)[1 - 1]"] {
+        let uses = format!("strcpy({whole}.last, \"abcde\"); n = {whole}.last[4];");
+        passes(&format!("{start} {uses} free(p); n"), "101\n");
+    }
+    reports(&format!("{start} p[1].last[4]"), 1, &["4 is outside the member 'last'"]);
+}
+
+#[test]
 fn a_string_stays_within_its_row_or_its_member() {
     let start =
         "struct { char name[4], town[9]; } s = {\"full\", \"x\"}; char rows[2][4] = {\"a\"};";

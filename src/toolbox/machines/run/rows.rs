@@ -196,7 +196,17 @@ impl<'a> Guard<'a> {
             }
             node = whole;
         }
-        matches!(self.ast[node].kind, Kind::Deref(_)) && self.subscript(node).is_none()
+        match self.subscript(node) {
+            // `p[0]` is `*p`. Any other subscript says that the structs lie side by side.
+            Some((_, base, bytes)) => self.ast.known(bytes) == Some(0) && !self.is_array(base),
+            None => matches!(self.ast[node].kind, Kind::Deref(_)),
+        }
+    }
+
+    /// Whether a pointer is only an array that has decayed.
+    fn is_array(&self, pointer: NodeId) -> bool {
+        let Kind::Address(object) = self.ast[pointer].kind else { return false };
+        self.ast.types.element(self.ast[object].ty).is_some()
     }
 
     /// An array of length 0, or of none, only marks a place.
