@@ -164,6 +164,25 @@ fn an_unset_value_keeps_its_origin_when_it_is_copied() {
 }
 
 #[test]
+fn a_power_of_two_uses_only_the_bits_that_it_keeps() {
+    let start = "union { unsigned u; int i; unsigned char byte[4]; } low, high, ends;
+        low.byte[0] = 77; high.byte[3] = 5; ends.byte[0] = 1; ends.byte[3] = 255;";
+    for (text, value) in [
+        ("low.u % 256", "77\n"),
+        ("low.i % 2 != 0", "1\n"),
+        ("256 * low.u % 65536", "19712\n"),
+        ("high.u / (1 << 24)", "5\n"),
+        ("high.i / (1 << 24)", "5\n"),
+        ("ends.i % 256", "-255\n"),
+    ] {
+        passes(&format!("{start} {text}"), value);
+    }
+    for text in ["low.u % 512", "low.u % 255", "low.i % 256", "low.u / 256", "high.u / (1 << 23)"] {
+        reports(&format!("{start} {text}"), 1, &["unset value"]);
+    }
+}
+
+#[test]
 fn a_missing_result_is_a_fault_only_if_it_is_used() {
     for result in ["int", "double", "char *", "long double"] {
         let f = format!("{result} f(int n) {{ if (n) return 0;\n}}");

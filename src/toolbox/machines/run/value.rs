@@ -92,6 +92,15 @@ impl Value {
 /// The unset bits of `lhs op rhs`.
 fn spread(op: BinOp, width: Width, lhs: Value, rhs: Value) -> u64 {
     let either = lhs.unset | rhs.unset;
+    if either == 0 {
+        return 0;
+    }
+    if op == BinOp::Mul && lhs.unset == 0 {
+        return spread(op, width, rhs, lhs);
+    }
+    if let Some(unset) = spread_by_power(op, width, lhs, rhs) {
+        return unset;
+    }
     let is_zero = |value: Value| value.zeros() & mask(width) == mask(width);
     let differing = (lhs.ones() & rhs.zeros()) | (lhs.zeros() & rhs.ones());
     match op {
@@ -111,6 +120,28 @@ fn spread(op: BinOp, width: Width, lhs: Value, rhs: Value) -> u64 {
             op.eval(width, lhs.unset as i64, rhs.bits as i64).unwrap_or_default() as u64
         }
         _ => everywhere(either),
+    }
+}
+
+/// The unset bits of a product, a quotient or a remainder by a power of two, which only moves bits
+/// or masks them.
+fn spread_by_power(op: BinOp, width: Width, lhs: Value, rhs: Value) -> Option<u64> {
+    let power = rhs.ones() & mask(width);
+    let sign = mask(width) ^ (mask(width) >> 1);
+    if width.is_float() || rhs.unset != 0 || !power.is_power_of_two() {
+        return None;
+    }
+    let low = power - 1;
+    let is_natural = lhs.zeros() & sign != 0 && power != sign;
+    match op {
+        BinOp::Mul => Some(lhs.unset << power.ilog2()),
+        BinOp::UDiv => Some(lhs.unset >> power.ilog2()),
+        BinOp::Div if is_natural => Some(lhs.unset >> power.ilog2()),
+        BinOp::URem => Some(lhs.unset & low),
+        BinOp::Rem if is_natural || lhs.zeros() & low == low => Some(lhs.unset & low),
+        // Unless it is zero, the remainder has the sign of `lhs` in all its upper bits.
+        BinOp::Rem => Some((lhs.unset & low) | (everywhere(lhs.unset & (low | sign)) & !low)),
+        _ => None,
     }
 }
 
