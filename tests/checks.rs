@@ -345,6 +345,15 @@ fn what_can_still_be_reached_is_no_leak() {
 }
 
 #[test]
+fn a_pointer_keeps_its_block_wherever_it_lies() {
+    let start = "#pragma pack(1)\nstatic struct node { char kind; struct node *next; } kept;";
+    passes(&format!("{start} kept.next = malloc(9); kept.next->next = malloc(9); return 0;"), "");
+    passes("static char bytes[11]; void *p = malloc(1); memcpy(bytes + 3, &p, 8); return 0;", "");
+    let text = "static int small[] = {0, 1, 0, 2, 0, 3, 0, 4}; malloc(1 << 20); return 0;";
+    reports(text, 0, &["memory leak"]);
+}
+
+#[test]
 fn a_number_in_place_of_an_address_gets_the_right_hint() {
     for declaration in ["int n", "int n = 0", "int n = -7", "int n = 70000000", "double n = 1"] {
         reports(&format!("{declaration}; scanf(\"%d\", n);"), 1, &["scanf(\"%d\", &n)"]);

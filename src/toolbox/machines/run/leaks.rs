@@ -68,7 +68,8 @@ impl Machine<'_> {
             search.follow(self.registers.get(index).bits as i64);
         }
         while let Some(bytes) = search.unread.pop() {
-            for &word in bytes.as_chunks().0 {
+            // In a packed struct or a buffer, a pointer may start at any byte.
+            for &word in bytes.array_windows() {
                 search.follow(i64::from_le_bytes(word));
             }
         }
@@ -80,7 +81,8 @@ impl Search<'_> {
     fn follow(&mut self, word: i64) {
         // A program may keep a tag in the upper bits.
         let address = word & ((1 << BITS) - 1);
-        if let Some(block) = self.memory.object(address)
+        // Most words are no pointers, so one counts only if it comes near its block.
+        if let Some(block) = self.memory.object_near(address)
             && block.kind == Kind::Heap
             && block.owns(address)
             && self.found.insert(block.start)
