@@ -362,6 +362,18 @@ fn a_number_in_place_of_an_address_gets_the_right_hint() {
 }
 
 #[test]
+fn a_format_gets_the_kind_of_argument_that_it_names() {
+    for arguments in [r#""%g", 1.0L"#, r#""%Lg", 1.0"#, r#""%d %f", 1, 2.0L"#, r#""%f", 1"#] {
+        reports(&format!("printf({arguments});"), 1, &["of the wrong kind", "'%Lg' a long double"]);
+    }
+    for arguments in [r#""%d", 1.0L"#, r#""%p", 1.0L"#, r#""%d %d", 1, 2.0"#] {
+        reports(&format!("printf({arguments});"), 1, &["of the wrong kind"]);
+    }
+    let text = r#"printf("%d%d%d%d%d%d %Lg %g", 1, 2, 3, 4, 5, 6, 7.0L, 8.0); return 0;"#;
+    passes(text, "123456 7 8");
+}
+
+#[test]
 fn a_null_string_is_printed_with_a_warning() {
     let ran = run("printf(\"%s!\", strchr(\"a\", 'b')); return 0;").success();
     ran.stdout("(null)!").stderr(contains("warning: '%s' is given a null pointer"));

@@ -17,6 +17,7 @@ const NULL_TEXT: &str = "(null)";
 
 const NULL_HELP: &str =
     "glibc prints \"(null)\", but elsewhere this crashes; test the pointer first";
+const REAL_HELP: &str = "'%f' and '%g' take a double, and '%Lf' and '%Lg' a long double";
 const STRING_HELP: &str = "print one character with '%c', and a number with '%d'";
 
 pub const FUNCTIONS: Family = &[
@@ -139,7 +140,8 @@ impl Spec {
             },
             _ if self.width.is_float() => {
                 let width = self.width.max(Width::F64);
-                self.real(Real::unpack(rest.next(m, width)?, width))
+                let bits = rest.next(m, width).map_err(|stop| stop.help(REAL_HELP))?;
+                self.real(Real::unpack(bits, width))
             }
             letter => return unknown(letter),
         };

@@ -29,6 +29,9 @@ pub struct Varargs {
     doubles: VecDeque<Value>,
     /// The address of the rest.
     stack: i64,
+    /// Whether the registers of each kind were all taken. Only then can more be on the stack.
+    are_words_full: bool,
+    are_doubles_full: bool,
 }
 
 impl Varargs {
@@ -36,7 +39,9 @@ impl Varargs {
     pub fn after(m: &Machine, named: usize) -> Varargs {
         let words = sent(m, INTEGER_ARGUMENTS[named..].iter().copied());
         let doubles = sent(m, (XMM0.0..XMM0.0 + FLOAT_ARGUMENTS).map(Register));
-        Varargs { words, doubles, stack: m.library.arguments }
+        let are_words_full = named + words.len() == INTEGER_ARGUMENTS.len();
+        let are_doubles_full = doubles.len() == FLOAT_ARGUMENTS.into();
+        Varargs { words, doubles, stack: m.library.arguments, are_words_full, are_doubles_full }
     }
 
     /// Those of the `va_list` that is the argument with this index.
@@ -48,15 +53,15 @@ impl Varargs {
         let words = saved(m, area, first_word..WORDS_END, 8)?;
         let first_double = member(FP_OFFSET, Width::I32)? as i64;
         let doubles = saved(m, area, first_double..DOUBLES_END, 16)?;
-        Ok(Varargs { words, doubles, stack })
+        Ok(Varargs { words, doubles, stack, are_words_full: true, are_doubles_full: true })
     }
 
     /// The next argument of a type that is `I64`, `F64` or `F80` wide.
     pub fn next(&mut self, m: &Machine, width: Width) -> Result<u128> {
-        let in_register = match width {
-            Width::F80 => None,
-            _ if width.is_float() => self.doubles.pop_front(),
-            _ => self.words.pop_front(),
+        let (in_register, may_be_stacked) = match width {
+            Width::F80 => (None, true),
+            _ if width.is_float() => (self.doubles.pop_front(), self.are_doubles_full),
+            _ => (self.words.pop_front(), self.are_words_full),
         };
         if let Some(value) = in_register {
             return value.require("an argument");
@@ -64,8 +69,8 @@ impl Varargs {
         let at = (self.stack as u64).next_multiple_of(width.bytes()) as i64;
         self.stack = at + width.bytes() as i64;
         match m.memory.fetch(at, width) {
-            Ok(value) => value.require("an argument"),
-            Err(_) => fault("an argument is missing, or is of the wrong kind"),
+            Ok(value) if may_be_stacked => value.require("an argument"),
+            _ => fault("an argument is missing, or is of the wrong kind"),
         }
     }
 
