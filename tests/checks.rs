@@ -374,6 +374,20 @@ fn a_format_gets_the_kind_of_argument_that_it_names() {
 }
 
 #[test]
+fn a_va_list_holds_only_what_was_passed() {
+    let start = "#include <stdarg.h>
+        void say(char *format, ...) { va_list v; va_start(v, format); vprintf(format, v); }
+        int second(int n, ...) { va_list v; va_start(v, n); return va_arg(v, int); }";
+    let main = |call: &str| format!("{start} int main(void) {{ {call}; }}");
+    for call in
+        [r#"say("%g", 1.0L)"#, r#"say("%Lg", 1.0)"#, r#"say("%d")"#, "return second(1, 2.0)"]
+    {
+        reports(&main(call), 1, &["is missing, or is of the wrong kind"]);
+    }
+    passes(&main(r#"say("%d %g %Lg", second(1, 2), 3.0, 4.0L)"#), "2 3 4");
+}
+
+#[test]
 fn a_null_string_is_printed_with_a_warning() {
     let ran = run("printf(\"%s!\", strchr(\"a\", 'b')); return 0;").success();
     ran.stdout("(null)!").stderr(contains("warning: '%s' is given a null pointer"));

@@ -91,6 +91,18 @@ impl Machine<'_> {
         Ok(())
     }
 
+    /// Makes the registers that the running call has not filled unset, for `va_arg` to find them so.
+    pub fn forget_unsent(&mut self) {
+        let Some(caller) = self.frames.last() else { return };
+        let mut places = [Value::unset(Origin::new(Cause::NoArgument, self.here())); _];
+        for inst in caller.code.arguments(caller.next - 1) {
+            if let Op::Arg { place: place @ Place::Register(_), .. } = inst.op {
+                places[place_index(place)] = self.places[place_index(place)];
+            }
+        }
+        self.places = places;
+    }
+
     fn unset_argument(&self, callee: GlobalId, number: usize, origin: Origin) -> Box<Stop> {
         let name = self.symbols.name(callee);
         if name.contains('.') {

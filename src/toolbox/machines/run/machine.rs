@@ -175,6 +175,10 @@ impl<'a> Machine<'a> {
     /// Makes an object for each slot of a call whose registers start at `base`.
     #[inline(never)]
     fn add_slots(&mut self, code: &'a Code<'a>, base: usize, arguments: i64) -> Result<()> {
+        // Such a function has a slot, in which it saves all the registers.
+        if code.marks.is_some_and(|marks| marks.is_variadic) {
+            self.forget_unsent();
+        }
         let names = &self.programs[code.file as usize].unit.names;
         for (index, slot) in code.function.slots.iter().enumerate() {
             let name = names.bytes(slot.name);

@@ -28,6 +28,7 @@ pub struct Marks {
     pub variables: Vec<Variable>,
     /// The closing brace, if the function ought to have returned a value before it.
     pub bad_end: Option<Pos>,
+    pub is_variadic: bool,
     /// The labels that start a block, with the slots of its variables, and those that end one.
     pub borders: FastMap<u32, Option<Vec<u32>>>,
     /// Whether each sum, difference and product is signed. The IR has one instruction for both.
@@ -118,6 +119,8 @@ fn mark_function(ast: &mut Ast, definition: &mut Definition) -> Marks {
     if ast.result_of(definition.global) != Type::VOID && ast[definition.global].symbol != "main" {
         marks.bad_end = Some(definition.end);
     }
+    let signature = ast.types.signature(ast[definition.global].ty);
+    marks.is_variadic = signature.is_some_and(|signature| signature.is_variadic);
     marks
 }
 

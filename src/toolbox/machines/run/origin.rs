@@ -17,6 +17,8 @@ pub enum Cause {
     Allocation,
     /// A function has reached its closing brace.
     NoReturn,
+    /// A call of a variadic function has left a register empty.
+    NoArgument,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -30,6 +32,7 @@ pub struct Origin {
 const VARIABLE_HELP: &str = "a local variable holds garbage until something is assigned to it";
 const ALLOCATION_HELP: &str = "new memory holds garbage until it is written; calloc gives zeros";
 const RETURN_HELP: &str = "every path through the function needs a 'return' with a value";
+const ARGUMENT_HELP: &str = "each argument must be there, and have the type that it is read as";
 
 impl Origin {
     #[inline]
@@ -56,6 +59,10 @@ impl Origin {
                 let name = self.function(program);
                 let source = format!("the result of '{name}', which returned none");
                 (source, format!("'{name}' ended here, without a 'return'"), RETURN_HELP)
+            }
+            (Cause::NoArgument, _) => {
+                let source = "an argument that is missing, or is of the wrong kind";
+                (source.into(), "the arguments were given here".into(), ARGUMENT_HELP)
             }
             (Cause::Variable, Some((name, is_scalar))) => {
                 let source = match is_scalar {
