@@ -388,6 +388,23 @@ fn a_va_list_holds_only_what_was_passed() {
 }
 
 #[test]
+fn a_stray_percent_sign_gets_a_warning_and_glibc_s_answer() {
+    for (call, printed) in [
+        (r#"printf("%d%\n", 85)"#, "85%\n4\n"),
+        (r#"printf("100%")"#, "100\n-1\n"),
+        (r#"printf("5% that")"#, "5% hat\n6\n"),
+        (r#"printf("%0- +*.3ly%d", 5, 9)"#, "%+-5.3y9\n8\n"),
+        (r#"int n; sscanf("85%", "%d%", &n) + n"#, "86\n"),
+        (r#"sscanf("", "%!")"#, "0\n"),
+    ] {
+        let ran = run(&format!("{call} + 0")).success();
+        ran.stdout(printed).stderr(contains("warning: stray '%'"));
+    }
+    reports(r#"printf("50% off");"#, 1, &["an argument is missing", "write '%%'"]);
+    reports(r#"printf("%1$d", 1);"#, 1, &["the conversion '%$' is not supported"]);
+}
+
+#[test]
 fn a_null_string_is_printed_with_a_warning() {
     let ran = run("printf(\"%s!\", strchr(\"a\", 'b')); return 0;").success();
     ran.stdout("(null)!").stderr(contains("warning: '%s' is given a null pointer"));

@@ -2,15 +2,15 @@
 //!
 //!     printf("%#06x", 255)        "0x" + "00" + "ff"
 
-use super::varargs::{
-    Varargs, is_number, take_conversion, take_mark, take_number, take_while, unknown,
-};
-use super::{Family, digits};
+use super::varargs::{END, PERCENT_HELP, Varargs, is_number, is_stray, stray_percent};
+use super::varargs::{take_conversion, take_mark, take_number, take_while};
+use super::{Family, digits, errno::EINVAL, stdio::EOF};
 use crate::arith::Width;
 use crate::real::{Class, Real};
 use crate::toolbox::machines::run::machine::Machine;
 use crate::toolbox::machines::run::stop::{Finding, Result, fault};
 
+const LETTERS: &[u8] = b"%ndiuoxXbBcspaefgAEFG";
 const DEFAULT_PRECISION: i64 = 6;
 /// What glibc prints for a null string, if the precision lets it print all of it.
 const NULL_TEXT: &str = "(null)";
@@ -33,33 +33,49 @@ pub const FUNCTIONS: Family = &[
 
 /// `format` is the index of that argument.
 fn to_file(m: &mut Machine, file: i64, format: usize, rest: Varargs) -> Result<i64> {
-    let text = expand(m, format, rest)?;
-    m.print(file, &text)
+    let mut text = Vec::new();
+    let result = expand(m, format, rest, &mut text)?;
+    let written = m.print(file, &text)?;
+    Ok(if written == EOF { EOF } else { result })
 }
 
 fn to_string(m: &mut Machine, room: usize, format: usize, rest: Varargs) -> Result<i64> {
-    let text = expand(m, format, rest)?;
+    let mut text = Vec::new();
+    let result = expand(m, format, rest, &mut text)?;
     if room > 0 {
         let kept = text.len().min(room - 1);
         m.put_text(m.word(0), &text[..kept])?;
     }
-    Ok(text.len() as i64)
+    Ok(result)
 }
 
-fn expand(m: &mut Machine, format: usize, mut rest: Varargs) -> Result<Vec<u8>> {
-    let mut out = Vec::new();
+/// Returns the length, or `EOF` if the format breaks off. The text so far is printed even then.
+fn expand(m: &mut Machine, format: usize, mut rest: Varargs, out: &mut Vec<u8>) -> Result<i64> {
     let format = m.string(format)?.to_vec();
     let mut format = &format[..];
     loop {
         out.extend(take_while(&mut format, |byte| byte != b'%'));
         if format.split_off_first().is_none() {
-            return Ok(out);
+            return Ok(out.len() as i64);
         }
         let spec = Spec::read(m, &mut format, &mut rest)?;
         match spec.letter {
+            END => {
+                m.warn(stray_percent());
+                return m.fail(EINVAL, EOF);
+            }
+            letter if is_stray(letter, LETTERS)? => {
+                m.warn(stray_percent());
+                spec.echo(out);
+            }
             b'%' => out.push(b'%'),
             b'n' => m.memory.store(rest.word(m)?, spec.width, out.len() as u128)?,
-            _ => spec.pad(spec.convert(m, &mut rest)?, &mut out),
+            _ => match spec.convert(m, &mut rest) {
+                Ok(piece) => spec.pad(piece, out),
+                // In "50% off", the percent sign starts the conversion `% o`.
+                Err(stop) if spec.has(b' ') => return Err(stop.help(PERCENT_HELP)),
+                Err(stop) => return Err(stop),
+            },
         }
     }
 }
@@ -105,7 +121,7 @@ impl Spec {
             // A negative precision counts as none.
             precision = usize::try_from(take_amount(m, format, rest)?).ok();
         }
-        let (width, letter) = take_conversion(format)?;
+        let (width, letter) = take_conversion(format);
         Ok(Spec { flags, field: field.unsigned_abs() as usize, precision, width, letter })
     }
 
@@ -113,11 +129,24 @@ impl Spec {
         self.flags.contains(&flag)
     }
 
+    /// glibc prints a conversion that it does not know, with the flags that count in its own order.
+    fn echo(&self, out: &mut Vec<u8>) {
+        let is_overruled = |flag| flag == b' ' && self.has(b'+') || flag == b'0' && self.has(b'-');
+        out.push(b'%');
+        out.extend(b"#'+ -0".iter().filter(|&&flag| self.has(flag) && !is_overruled(flag)));
+        if self.field > 0 {
+            out.extend(self.field.to_string().bytes());
+        }
+        if let Some(precision) = self.precision {
+            out.extend(format!(".{precision}").bytes());
+        }
+        out.push(self.letter);
+    }
+
     fn convert(&self, m: &mut Machine, rest: &mut Varargs) -> Result<Piece> {
         let limit = self.precision.unwrap_or(usize::MAX);
         let is_wide = self.width == Width::I64;
         let mut piece = match self.letter {
-            b'd' | b'i' | b'u' | b'o' | b'x' | b'X' | b'b' => self.integer(rest.word(m)?),
             b'c' | b's' if is_wide => return fault("wide characters are not supported"),
             b'c' => Piece::text([rest.word(m)? as u8]),
             b's' => match rest.word(m)? {
@@ -140,10 +169,11 @@ impl Spec {
             },
             _ if self.width.is_float() => {
                 let width = self.width.max(Width::F64);
-                let bits = rest.next(m, width).map_err(|stop| stop.help(REAL_HELP))?;
+                let help = if self.has(b' ') { PERCENT_HELP } else { REAL_HELP };
+                let bits = rest.next(m, width).map_err(|stop| stop.help(help))?;
                 self.real(Real::unpack(bits, width))
             }
-            letter => return unknown(letter),
+            _ => self.integer(rest.word(m)?),
         };
         if self.letter.is_ascii_uppercase() {
             piece.prefix.make_ascii_uppercase();
@@ -172,7 +202,7 @@ impl Spec {
             b'd' | b'i' => (self.sign(value < 0), value.unsigned_abs().to_string()),
             b'u' => ("", (value as u64).to_string()),
             b'o' => ("", format!("{value:o}")),
-            b'b' => (marked("0b"), format!("{value:b}")),
+            b'b' | b'B' => (marked("0b"), format!("{value:b}")),
             _ => (marked("0x"), format!("{value:x}")),
         };
         let digits = digits.trim_start_matches('0');

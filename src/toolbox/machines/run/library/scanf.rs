@@ -3,11 +3,14 @@
 //!     sscanf("12 ab", "%d %s", &n, s)        2
 
 use super::numerals::{Text, clamp, is_space};
-use super::varargs::{Varargs, is_number, take_conversion, take_mark, take_number, unknown};
+use super::varargs::{Varargs, is_number, is_stray, stray_percent};
+use super::varargs::{take_conversion, take_mark, take_number};
 use super::{Family, stdio::EOF, stream::Stream};
 use crate::arith::Width;
 use crate::toolbox::machines::run::machine::Machine;
 use crate::toolbox::machines::run::stop::{Finding, Result, fault};
+
+const LETTERS: &[u8] = b"%ndiuoxXcs[paefgAEFG";
 
 pub const ADDRESS_HELP: &str = "scanf needs the address of each variable, as in scanf(\"%d\", &n)";
 
@@ -23,21 +26,23 @@ pub const FUNCTIONS: Family = &[
 /// `format` is the index of that argument.
 fn from_file(m: &mut Machine, file: i64, format: usize, rest: Varargs) -> Result<i64> {
     let format = m.string(format)?.to_vec();
-    let (items, result) = Scanner::scan(m.reader(file)?, &format)?;
-    store(m, &items, rest)?;
-    Ok(result)
+    let scan = Scanner::scan(m.reader(file)?, &format)?;
+    store(m, scan, rest)
 }
 
 fn from_string(m: &mut Machine, rest: Varargs) -> Result<i64> {
     let mut input = Stream::default();
     input.unread.extend(m.string(0)?);
-    let (items, result) = Scanner::scan(&mut input, m.string(1)?)?;
-    store(m, &items, rest)?;
-    Ok(result)
+    let scan = Scanner::scan(&mut input, m.string(1)?)?;
+    store(m, scan, rest)
 }
 
-fn store(m: &mut Machine, items: &[Item], mut rest: Varargs) -> Result<()> {
-    for item in items {
+/// Returns the result of the call.
+fn store(m: &mut Machine, scan: Scan, mut rest: Varargs) -> Result<i64> {
+    if scan.met_stray_percent {
+        m.warn(stray_percent());
+    }
+    for item in &scan.items {
         let address = rest.word(m).map_err(|stop| stop.help(ADDRESS_HELP))?;
         if is_number(address) {
             let message =
@@ -49,7 +54,7 @@ fn store(m: &mut Machine, items: &[Item], mut rest: Varargs) -> Result<()> {
             Item::String(text) => m.put_text(address, text)?,
         }
     }
-    Ok(())
+    Ok(scan.assigned)
 }
 
 /// What goes where an argument points.
@@ -58,20 +63,25 @@ enum Item {
     String(Vec<u8>),
 }
 
-struct Scanner<'s> {
-    input: &'s mut Stream,
-    used: usize,
+#[derive(Default)]
+struct Scan {
     items: Vec<Item>,
     /// How many of those count towards the result.
     assigned: i64,
+    met_stray_percent: bool,
+}
+
+struct Scanner<'s> {
+    input: &'s mut Stream,
+    used: usize,
+    found: Scan,
     /// How many bytes had been used when the latest item began, after any blanks.
     item_start: usize,
 }
 
 impl Scanner<'_> {
-    /// Returns the items, and the result of the call.
-    fn scan(input: &mut Stream, mut format: &[u8]) -> Result<(Vec<Item>, i64)> {
-        let mut scanner = Scanner { input, used: 0, items: Vec::new(), assigned: 0, item_start: 0 };
+    fn scan(input: &mut Stream, mut format: &[u8]) -> Result<Scan> {
+        let mut scanner = Scanner { input, used: 0, found: Scan::default(), item_start: 0 };
         while let Some(&next) = format.split_off_first() {
             scanner.item_start = scanner.used;
             let matched = match next {
@@ -85,13 +95,14 @@ impl Scanner<'_> {
             if !matched {
                 // An item that has begun and then breaks off is a failed match, and not the end.
                 let has_begun = scanner.used > scanner.item_start;
-                if scanner.assigned == 0 && !has_begun && scanner.input.peek(0).is_none() {
-                    scanner.assigned = EOF;
+                let is_first = scanner.found.assigned == 0 && !scanner.found.met_stray_percent;
+                if is_first && !has_begun && scanner.input.peek(0).is_none() {
+                    scanner.found.assigned = EOF;
                 }
                 break;
             }
         }
-        Ok((scanner.items, scanner.assigned))
+        Ok(scanner.found)
     }
 
     fn take(&mut self, limit: usize, test: impl Fn(u8) -> bool) -> Vec<u8> {
@@ -112,7 +123,11 @@ impl Scanner<'_> {
     fn conversion(&mut self, format: &mut &[u8]) -> Result<bool> {
         let is_kept = !take_mark(format, b'*');
         let field = take_number(format);
-        let (width, letter) = take_conversion(format)?;
+        let (width, letter) = take_conversion(format);
+        if is_stray(letter, LETTERS)? {
+            self.found.met_stray_percent = true;
+            return Ok(false);
+        }
         let limit = match field {
             0 if letter == b'c' => 1,
             0 => usize::MAX,
@@ -135,16 +150,13 @@ impl Scanner<'_> {
                 self.string(limit, |byte| set[usize::from(byte)])
             }
             b'p' => self.number(limit, letter, width).map(|bits| sized(bits, Width::I64)),
-            _ if width.is_float() || b"diuoxX".contains(&letter) => {
-                self.number(limit, letter, width).map(|bits| sized(bits, width))
-            }
-            _ => return unknown(letter),
+            _ => self.number(limit, letter, width).map(|bits| sized(bits, width)),
         };
         let Some(item) = item else { return Ok(false) };
         if is_kept {
-            self.items.push(item);
+            self.found.items.push(item);
             if letter != b'n' {
-                self.assigned += 1;
+                self.found.assigned += 1;
             }
         }
         Ok(true)

@@ -5,12 +5,16 @@
 use crate::abi::{INTEGER_ARGUMENTS, Register, XMM0};
 use crate::arith::Width;
 use crate::toolbox::machines::run::machine::Machine;
-use crate::toolbox::machines::run::stop::{Result, fault};
+use crate::toolbox::machines::run::stop::{Finding, Result, fault};
 use crate::toolbox::machines::run::value::Value;
 use std::collections::VecDeque;
 use std::ops::Range;
 
 const FLOAT_ARGUMENTS: u8 = 8;
+
+/// The letter of a conversion that the format's end cuts short.
+pub const END: u8 = 0;
+pub const PERCENT_HELP: &str = "write '%%' for a percent sign";
 
 // The members of a `va_list`, by their names in the ABI.
 const GP_OFFSET: i64 = 0;
@@ -118,12 +122,16 @@ pub fn take_number(format: &mut &[u8]) -> usize {
     number
 }
 
-/// The end of a conversion, such as `ld`: how wide its value would be, and the letter.
-pub fn take_conversion(format: &mut &[u8]) -> Result<(Width, u8)> {
-    let size = take_while(format, |byte| b"hlLjztq".contains(&byte));
-    let Some(&letter) = format.split_off_first() else {
-        return fault("the format ends after a '%'");
+/// The end of a conversion, such as `ld`: how wide its value would be, and the letter. That is
+/// `END` if the format breaks off.
+pub fn take_conversion(format: &mut &[u8]) -> (Width, u8) {
+    let length = match format {
+        [b'h', b'h', ..] | [b'l', b'l', ..] => 2,
+        [first, ..] if b"hlLjztq".contains(first) => 1,
+        _ => 0,
     };
+    let size = format.split_off(..length).unwrap_or_default();
+    let letter = format.split_off_first().copied().unwrap_or(END);
     let is_real = b"aefgAEFG".contains(&letter);
     let width = match size {
         b"L" | b"ll" if is_real => Width::F80,
@@ -134,7 +142,19 @@ pub fn take_conversion(format: &mut &[u8]) -> Result<(Width, u8)> {
         b"hh" => Width::I8,
         _ => Width::I64,
     };
-    Ok((width, letter))
+    (width, letter)
+}
+
+/// Whether glibc knows no conversion with this letter, among the `standard` ones or its own.
+pub fn is_stray(letter: u8, standard: &[u8]) -> Result<bool> {
+    if b"$mCSIZ".contains(&letter) {
+        return unknown(letter);
+    }
+    Ok(!standard.contains(&letter))
+}
+
+pub fn stray_percent() -> Finding {
+    Finding::from("stray '%': no conversion follows it in the format").help(PERCENT_HELP)
 }
 
 pub fn unknown<T>(letter: u8) -> Result<T> {
