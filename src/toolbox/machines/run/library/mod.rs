@@ -10,6 +10,7 @@ mod bounds;
 mod calendar;
 mod ctype;
 mod date;
+mod descriptor;
 mod digits;
 mod errno;
 mod exact;
@@ -86,6 +87,7 @@ pub struct Library {
     fences: Vec<bounds::Fence>,
     slept: std::time::Duration,
     random: Option<random::Random>,
+    descriptors: Vec<descriptor::Descriptor>,
     streams: BTreeMap<i64, stream::Stream>,
     stdin: i64,
     stdout: i64,

@@ -4,13 +4,13 @@
 //!
 //!     fputs("hi", stdout)        streams[stdout].write(b"hi")
 
-use super::errno::{EINVAL, error_text};
-use super::{Family, heap, stream::Stream};
+use super::errno::{EBADF, EINVAL, error_text};
+use super::{Family, descriptor::Descriptor, heap, stream::Stream};
 use crate::arith::Width;
 use crate::toolbox::machines::run::stop::{Finding, Result, Stop};
 use crate::toolbox::machines::run::{machine::Machine, object::Kind};
 use std::ffi::OsStr;
-use std::fs::{self, File};
+use std::fs::{self, File, OpenOptions};
 use std::io::{self, SeekFrom};
 use std::os::fd::AsFd;
 use std::os::unix::ffi::OsStrExt;
@@ -40,12 +40,13 @@ pub const FUNCTIONS: Family = &[
     ("getline", |m| getdelim(m, b'\n', m.word(2))),
     ("getdelim", |m| getdelim(m, m.int(2) as u8, m.word(3))),
     ("fread", fread),
-    ("fopen fopen64", |m| match open_named(m)? {
+    ("fopen fopen64", |m| match open_named(m, None)? {
         Some(stream) => m.open(stream),
         None => Ok(0),
     }),
     ("freopen freopen64", freopen),
     ("fclose", fclose),
+    ("fileno", fileno),
     ("fflush", fflush),
     ("setbuf", |m| set_buffering(m, m.word(1) == 0)),
     ("setvbuf", |m| set_buffering(m, m.int(2) != FULLY_BUFFERED)),
@@ -58,9 +59,13 @@ pub const FUNCTIONS: Family = &[
 
 impl Machine<'_> {
     pub fn open_standard_streams(&mut self) -> Result<()> {
-        self.library.stdin = self.open(Stream::new(duplicate(io::stdin()), false))?;
-        self.library.stdout = self.open(Stream::new(duplicate(io::stdout()), true))?;
-        let mut errors = Stream::new(duplicate(io::stderr()), true);
+        let files = [duplicate(io::stdin()), duplicate(io::stdout()), duplicate(io::stderr())];
+        let descriptors = files.map(Descriptor::new);
+        self.library.descriptors = descriptors.to_vec();
+        let [input, output, errors] = descriptors;
+        self.library.stdin = self.open(Stream::new(input, false))?;
+        self.library.stdout = self.open(Stream::new(output, true))?;
+        let mut errors = Stream::new(errors, true);
         errors.is_unbuffered = true;
         self.library.stderr = self.open(errors)?;
         Ok(())
@@ -176,8 +181,17 @@ fn path<'m>(m: &'m Machine, index: usize) -> Result<&'m OsStr> {
     m.string(index).map(OsStr::from_bytes)
 }
 
-/// Opens the first argument in the mode of the second, or else sets `errno`.
-fn open_named(m: &mut Machine) -> Result<Option<Stream>> {
+/// Opens the file that the first argument names, or else sets `errno`.
+pub fn open_path(m: &mut Machine, options: &OpenOptions) -> Result<Option<File>> {
+    match options.open(path(m, 0)?) {
+        Ok(file) => Ok(Some(file)),
+        Err(error) => m.fail_with(error, 0).map(|_| None),
+    }
+}
+
+/// Opens the first argument in the mode of the second, or else sets `errno`. The file takes the
+/// descriptor that is `wanted`, or else a free one.
+fn open_named(m: &mut Machine, wanted: Option<Descriptor>) -> Result<Option<Stream>> {
     let mode = m.string(1)?;
     let is_update = mode.contains(&b'+');
     let is_exclusive = mode.contains(&b'x');
@@ -190,11 +204,15 @@ fn open_named(m: &mut Machine) -> Result<Option<Stream>> {
     };
     let is_writable = is_update || mode[0] != b'r';
     let only_appends = mode[0] == b'a' && !is_update;
-    let file = match options.write(is_writable).open(path(m, 0)?) {
-        Ok(file) => file,
-        Err(error) => return m.fail_with(error, 0).map(|_| None),
+    let Some(file) = open_path(m, options.write(is_writable))? else { return Ok(None) };
+    let descriptor = match wanted {
+        Some(descriptor) => {
+            descriptor.set(Some(file));
+            descriptor
+        }
+        None => m.install_for_stream(file),
     };
-    let mut stream = Stream::new(Some(file), is_writable);
+    let mut stream = Stream::new(descriptor, is_writable);
     if only_appends {
         // This is for `ftell` alone, so it is no matter that a pipe refuses.
         _ = stream.seek(SeekFrom::End(0));
@@ -210,7 +228,9 @@ fn freopen(m: &mut Machine) -> Result<i64> {
     if m.word(0) == 0 {
         return Ok(file);
     }
-    let stream = open_named(m)?;
+    let descriptor = m.stream(file)?.descriptor.clone();
+    descriptor.set(None);
+    let stream = open_named(m, Some(descriptor))?;
     let result = if stream.is_some() { file } else { 0 };
     *m.stream(file)? = stream.unwrap_or_default();
     Ok(result)
@@ -219,8 +239,18 @@ fn freopen(m: &mut Machine) -> Result<i64> {
 fn fclose(m: &mut Machine) -> Result<i64> {
     let file = m.word(0);
     let status = m.attempt(file, Stream::flush);
-    m.library.streams.remove(&file);
+    if let Some(stream) = m.library.streams.remove(&file) {
+        stream.descriptor.set(None);
+    }
     status
+}
+
+fn fileno(m: &mut Machine) -> Result<i64> {
+    let own = m.stream(m.word(0))?.descriptor.clone();
+    match m.library.descriptors.iter().position(|descriptor| descriptor.is(&own)) {
+        Some(number) => Ok(number as i64),
+        None => m.fail(EBADF, -1),
+    }
 }
 
 fn fflush(m: &mut Machine) -> Result<i64> {

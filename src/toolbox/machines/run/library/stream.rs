@@ -2,7 +2,7 @@
 //!
 //!     stream.peek(0)        Some(b'a'), after reading a few thousand bytes if none were waiting
 
-use super::errno::EBADF;
+use super::{descriptor::Descriptor, errno::EBADF};
 use std::collections::VecDeque;
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
@@ -11,8 +11,8 @@ const BUFFER: usize = 4096;
 
 #[derive(Default)]
 pub struct Stream {
-    /// A string that is being scanned has none.
-    file: Option<File>,
+    /// For a string that is being scanned, it is empty.
+    pub descriptor: Descriptor,
     pub unread: VecDeque<u8>,
     unwritten: Vec<u8>,
     pub at_end: bool,
@@ -24,13 +24,13 @@ pub struct Stream {
 }
 
 impl Stream {
-    pub fn new(file: Option<File>, is_writable: bool) -> Stream {
-        let is_unbuffered = file.as_ref().is_some_and(io::IsTerminal::is_terminal);
-        Stream { file, is_writable, is_unbuffered, ..Stream::default() }
+    pub fn new(descriptor: Descriptor, is_writable: bool) -> Stream {
+        let is_unbuffered = descriptor.with(|file| io::IsTerminal::is_terminal(file)) == Some(true);
+        Stream { descriptor, is_writable, is_unbuffered, ..Stream::default() }
     }
 
     pub fn copy_of_file(&self) -> Option<File> {
-        self.file.as_ref()?.try_clone().ok()
+        self.descriptor.with(|file| file.try_clone())?.ok()
     }
 
     /// The byte that is `ahead` places from the next.
@@ -38,7 +38,7 @@ impl Stream {
         while self.unread.len() <= ahead && !self.at_end {
             let mut buffer = [0; BUFFER];
             self.flush().ok()?;
-            match self.file.as_mut()?.read(&mut buffer) {
+            match self.descriptor.with(|file| file.read(&mut buffer))? {
                 Ok(0) => self.at_end = true,
                 Ok(count) => self.unread.extend(&buffer[..count]),
                 Err(error) => {
@@ -89,10 +89,7 @@ impl Stream {
     }
 
     pub fn flush(&mut self) -> io::Result<()> {
-        let result = match &mut self.file {
-            Some(file) => file.write_all(&self.unwritten),
-            None => Ok(()),
-        };
+        let result = self.descriptor.with(|file| file.write_all(&self.unwritten)).unwrap_or(Ok(()));
         self.unwritten.clear();
         if let Err(error) = &result {
             self.error = error.raw_os_error();
@@ -102,8 +99,7 @@ impl Stream {
 
     pub fn position(&mut self) -> io::Result<u64> {
         self.flush()?;
-        let Some(file) = &mut self.file else { return Ok(0) };
-        let ahead = file.stream_position()?;
+        let ahead = self.descriptor.with(File::stream_position).unwrap_or(Ok(0))?;
         Ok(ahead.saturating_sub(self.unread.len() as u64))
     }
 
@@ -113,9 +109,7 @@ impl Stream {
             SeekFrom::Current(distance) => SeekFrom::Start(here.wrapping_add_signed(distance)),
             _ => to,
         };
-        if let Some(file) = &mut self.file {
-            file.seek(to)?;
-        }
+        self.descriptor.with(|file| file.seek(to)).transpose()?;
         self.unread.clear();
         self.at_end = false;
         Ok(())

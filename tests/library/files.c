@@ -1,0 +1,22 @@
+// Files and their numbers. What this prints must be the same when it is compiled.
+#include <stdio.h>
+
+static void numbers(void)
+{
+    FILE *first = fopen("first", "w"), *second = fopen("second", "w");
+    int base = fileno(first);
+    printf("%d %d %d\n", fileno(stdin), fileno(stderr), fileno(second) - base);
+    fclose(first);
+    second = freopen("first", "r", second);
+    first = fopen("second", "r");
+    printf("%d %d\n", fileno(first) - base, fileno(second) - base);
+    fclose(first);
+    fclose(second);
+}
+
+int main(void)
+{
+    numbers();
+    remove("first");
+    remove("second");
+}
