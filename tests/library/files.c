@@ -14,9 +14,22 @@ static void numbers(void)
     fclose(second);
 }
 
+static void temporaries(void)
+{
+    FILE *one = tmpfile(), *other = tmpfile();
+    int n = 0;
+    fprintf(one, "%d", 314);
+    rewind(one);
+    fscanf(one, "%d", &n);
+    printf("%d %d\n", n, fgetc(other));
+    fclose(one);
+    fclose(other);
+}
+
 int main(void)
 {
     numbers();
+    temporaries();
     remove("first");
     remove("second");
 }

@@ -11,6 +11,7 @@ use crate::toolbox::machines::run::stop::{Finding, Result, Stop};
 use crate::toolbox::machines::run::{machine::Machine, object::Kind};
 use std::ffi::OsStr;
 use std::fs::{self, File, OpenOptions};
+use std::hash::{BuildHasher, RandomState};
 use std::io::{self, SeekFrom};
 use std::os::fd::AsFd;
 use std::os::unix::ffi::OsStrExt;
@@ -45,6 +46,7 @@ pub const FUNCTIONS: Family = &[
         None => Ok(0),
     }),
     ("freopen freopen64", freopen),
+    ("tmpfile tmpfile64", tmpfile),
     ("fclose", fclose),
     ("fileno", fileno),
     ("fflush", fflush),
@@ -234,6 +236,24 @@ fn freopen(m: &mut Machine) -> Result<i64> {
     let result = if stream.is_some() { file } else { 0 };
     *m.stream(file)? = stream.unwrap_or_default();
     Ok(result)
+}
+
+fn tmpfile(m: &mut Machine) -> Result<i64> {
+    let file = match nameless_file() {
+        Ok(file) => file,
+        Err(error) => return m.fail_with(error, 0),
+    };
+    let descriptor = m.install_for_stream(file);
+    m.open(Stream::new(descriptor, true))
+}
+
+/// A file that has lost its name lasts until it is closed, however the run ends.
+fn nameless_file() -> io::Result<File> {
+    let name = format!("minic-{:x}", RandomState::new().hash_one(0));
+    let path = std::env::temp_dir().join(name);
+    let file = File::create_new(&path)?;
+    fs::remove_file(path)?;
+    Ok(file)
 }
 
 fn fclose(m: &mut Machine) -> Result<i64> {
