@@ -465,3 +465,12 @@ fn fgets_is_promised_no_more_room_than_there_is() {
         passes(&format!("{start} fgets({array}, sizeof {array}, stdin); return 0;"), "");
     }
 }
+
+#[test]
+fn read_and_write_keep_to_their_arrays() {
+    let start = "#include <unistd.h>\nchar small[4], large[20];";
+    reports(&format!("{start} read(0, small, 20);"), 1, &["read: out-of-bounds write"]);
+    reports(&format!("{start} read(0, large, -1ul); return 0;"), 0, &["size too large"]);
+    reports(&format!("{start} write(1, small, 4);"), 1, &["write: unset value"]);
+    reports(&format!("{start} write(1, \"a\", 3);"), 1, &["write: out-of-bounds read"]);
+}

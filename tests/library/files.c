@@ -1,5 +1,14 @@
 // Files and their numbers. What this prints must be the same when it is compiled.
+#include <errno.h>
 #include <stdio.h>
+#include <unistd.h>
+
+#define SHOW(call) (errno = 0, show(#call, call))
+
+static void show(const char *call, long result)
+{
+    printf("%s = %ld, errno %d\n", call, result, errno);
+}
 
 static void numbers(void)
 {
@@ -26,10 +35,24 @@ static void temporaries(void)
     fclose(other);
 }
 
+static void standard_files(void)
+{
+    char text[8];
+    SHOW(read(0, text, sizeof text));
+    SHOW(write(1, text, sizeof text));
+    SHOW(write(2, "", 0));
+    SHOW(write(99, "a", 1));
+    SHOW(read(-1, text, 1));
+    SHOW(close(0));
+    SHOW(close(0));
+    SHOW(read(0, text, 1));
+}
+
 int main(void)
 {
     numbers();
     temporaries();
+    standard_files();
     remove("first");
     remove("second");
 }

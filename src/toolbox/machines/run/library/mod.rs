@@ -29,6 +29,7 @@ mod stream;
 mod strftime;
 mod string;
 mod time;
+mod unix;
 mod varargs;
 mod zone;
 
@@ -56,6 +57,7 @@ const FAMILIES: &[Family] = &[
     string::FUNCTIONS,
     stdio::FUNCTIONS,
     position::FUNCTIONS,
+    unix::FUNCTIONS,
     printf::FUNCTIONS,
     scanf::FUNCTIONS,
     numerals::FUNCTIONS,
