@@ -474,3 +474,15 @@ fn read_and_write_keep_to_their_arrays() {
     reports(&format!("{start} write(1, small, 4);"), 1, &["write: unset value"]);
     reports(&format!("{start} write(1, \"a\", 3);"), 1, &["write: out-of-bounds read"]);
 }
+
+#[test]
+fn open_names_what_it_cannot_do() {
+    for (rest, message) in [
+        ("O_RDONLY | O_NONBLOCK", "open: the flags 04000 are not supported"),
+        ("O_RDONLY | O_TRUNC", "is not supported with O_RDONLY"),
+        ("O_WRONLY | O_CREAT, 0600", "the mode 0600 is not supported"),
+        ("O_WRONLY | O_CREAT", "O_CREAT needs a mode"),
+    ] {
+        reports(&format!("#include <fcntl.h>\nopen(\"no/such\", {rest});"), 1, &[message]);
+    }
+}

@@ -1,5 +1,6 @@
 // Files and their numbers. What this prints must be the same when it is compiled.
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -48,11 +49,38 @@ static void standard_files(void)
     SHOW(read(0, text, 1));
 }
 
+static void opened_files(void)
+{
+    char text[8] = "";
+    int file;
+    SHOW(open("absent", O_RDONLY));
+    SHOW(open("first", O_WRONLY | O_CREAT | O_EXCL, 0644));
+    SHOW(file = open("first", O_RDWR | O_CREAT | O_TRUNC | O_APPEND, 0666));
+    SHOW(write(file, "abc", 3));
+    SHOW(lseek(file, 0, SEEK_SET));
+    SHOW(write(file, "de", 2));
+    SHOW(lseek(file, -4, SEEK_END));
+    SHOW(read(file, text, 7));
+    SHOW(read(file, text, 7));
+    SHOW(lseek(file, -9, SEEK_CUR));
+    SHOW(lseek(file, 0, 77));
+    SHOW(lseek(1, 0, SEEK_CUR));
+    SHOW(write(open("first", O_RDONLY | O_APPEND), "a", 1));
+    SHOW(read(open(".", O_RDONLY), text, 1));
+    puts(text);
+    // The lowest free number is taken, and stderr goes wherever number 2 does.
+    close(2);
+    SHOW(open("first", O_WRONLY | O_TRUNC));
+    fputs("moved!", stderr);
+    SHOW(lseek(file, 0, SEEK_END));
+}
+
 int main(void)
 {
     numbers();
     temporaries();
     standard_files();
+    opened_files();
     remove("first");
     remove("second");
 }

@@ -18,14 +18,19 @@ pub const FUNCTIONS: Family = &[
     ("fsetpos", fsetpos),
 ];
 
-fn fseek(m: &mut Machine) -> Result<i64> {
+/// The place that the second and third arguments name.
+pub fn target(m: &Machine) -> Option<SeekFrom> {
     let offset = m.word(1);
-    let to = match m.int(2) {
-        SEEK_SET => SeekFrom::Start(offset as u64),
-        SEEK_CUR => SeekFrom::Current(offset),
-        SEEK_END => SeekFrom::End(offset),
-        _ => return m.fail(EINVAL, EOF),
-    };
+    match m.int(2) {
+        SEEK_SET => Some(SeekFrom::Start(offset as u64)),
+        SEEK_CUR => Some(SeekFrom::Current(offset)),
+        SEEK_END => Some(SeekFrom::End(offset)),
+        _ => None,
+    }
+}
+
+fn fseek(m: &mut Machine) -> Result<i64> {
+    let Some(to) = target(m) else { return m.fail(EINVAL, EOF) };
     m.attempt(m.word(0), |stream| stream.seek(to))
 }
 
