@@ -486,3 +486,12 @@ fn open_names_what_it_cannot_do() {
         reports(&format!("#include <fcntl.h>\nopen(\"no/such\", {rest});"), 1, &[message]);
     }
 }
+
+#[test]
+fn a_signal_without_a_handler_ends_the_run() {
+    let start = "#include <signal.h>\nvoid on(int n) {} int main(void) {";
+    reports(&format!("{start} raise(SIGTERM); }}"), 143, &["ended by signal 15", "in main"]);
+    reports(&format!("{start} signal(SIGABRT, on); abort(); }}"), 134, &["called abort"]);
+    reports(&format!("{start} __sysv_signal(2, on); raise(2); raise(2); }}"), 130, &["signal 2"]);
+    reports(&format!("{start} raise(SIGSTOP); }}"), 1, &["raise: suspending the program"]);
+}

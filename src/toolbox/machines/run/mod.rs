@@ -45,8 +45,8 @@ use object::Kind;
 use registers::Registers;
 use stop::{Site, Stop};
 
-/// What a shell reports for a native program that aborts.
-const ABORTED: i32 = 134;
+/// A shell reports a death by a signal as this plus the signal's number.
+const SIGNALLED: i32 = 128;
 
 pub struct Settings {
     pub is_optimized: bool,
@@ -129,9 +129,9 @@ impl Machine<'_> {
             }
             Stop::Exit(status) => Ok(status),
             Stop::Fault(finding) => Err(describe(finding)),
-            Stop::Abort(message) => {
+            Stop::Signal(number, message) => {
                 crate::toolbox::base::message::say(describe(message.into()));
-                Ok(ABORTED)
+                Ok(SIGNALLED + number)
             }
             Stop::Jumped => unreachable!("a jump ends in a function that is running"),
         }

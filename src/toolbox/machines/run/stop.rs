@@ -62,8 +62,8 @@ impl Finding {
 pub enum Stop {
     Exit(i32),
     Fault(Finding),
-    /// A fault that the program has found itself.
-    Abort(String),
+    /// The program has sent itself a deadly signal, as `abort` does.
+    Signal(i32, String),
     /// `longjmp` has changed the frames, and any built-in function that was running is over.
     Jumped,
 }

@@ -22,6 +22,7 @@ mod printf;
 mod process;
 mod random;
 pub mod scanf;
+mod signal;
 mod special;
 mod stdio;
 mod stdlib;
@@ -49,6 +50,7 @@ type Family = &'static [(&'static str, Builtin)];
 /// Where two have the same name, the first counts.
 const FAMILIES: &[Family] = &[
     process::FUNCTIONS,
+    signal::FUNCTIONS,
     time::FUNCTIONS,
     calendar::FUNCTIONS,
     strftime::FUNCTIONS,
@@ -86,6 +88,7 @@ pub struct Library {
     at_exit: Vec<GlobalId>,
     /// Whether the program has come to an orderly end, by `exit` or by leaving `main`.
     pub has_exited: bool,
+    signals: signal::Signals,
     fences: Vec<bounds::Fence>,
     slept: std::time::Duration,
     random: Option<random::Random>,

@@ -2,7 +2,7 @@
 //!
 //!     longjmp(buffer, 7)        pops frames down to the one that `buffer` names, and resumes it
 
-use super::Family;
+use super::{Family, signal::abort};
 use crate::abi::RAX;
 use crate::toolbox::machines::run::{
     machine::Machine,
@@ -21,10 +21,10 @@ pub const FUNCTIONS: Family = &[
         m.library.at_exit.push(handler);
         Ok(0)
     }),
-    ("abort", |_| Err(Stop::Abort("the program called abort".into()).into())),
+    ("abort", |m| abort(m, "the program called abort".into())),
     ("__assert_fail", |m| {
         let claim = String::from_utf8_lossy(m.string(0)?);
-        Err(Stop::Abort(format!("assertion failed: {claim}")).into())
+        abort(m, format!("assertion failed: {claim}"))
     }),
     ("setjmp _setjmp sigsetjmp __sigsetjmp", setjmp),
     ("longjmp _longjmp siglongjmp", longjmp),
