@@ -150,14 +150,18 @@ fn output_comes_before_the_fault() {
 }
 
 #[test]
-fn a_closed_pipe_ends_the_program_quietly() {
+fn a_closed_pipe_ends_the_program_quietly_unless_it_ignores_the_signal() {
     use std::process::{Command, Stdio};
-    let mut command = Command::new(MINIC);
-    command.args(["run", "int puts(const char *); for (;;) puts(\"y\");"]);
-    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-    drop(child.stdout.take());
-    let output = child.wait_with_output().unwrap();
-    assert_eq!((output.status.code(), output.stderr), (Some(141), Vec::new()));
+    let headers = "#include <errno.h>\n#include <signal.h>\n#include <stdio.h>\n";
+    for (start, status) in [("", 141), ("signal(SIGPIPE, SIG_IGN);", 32)] {
+        let text = format!("{headers} {start} while (puts(\"y\") != EOF) {{}} return errno;");
+        let mut command = Command::new(MINIC);
+        command.args(["run", &text]);
+        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        drop(child.stdout.take());
+        let output = child.wait_with_output().unwrap();
+        assert_eq!((output.status.code(), output.stderr), (Some(status), Vec::new()));
+    }
 }
 
 /// The full paths of the C files in a folder, if it is there.

@@ -8,6 +8,9 @@ use crate::toolbox::machines::run::stop::{Result, Stop, fault};
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
+/// What a shell reports for a native program whose reader has gone.
+const BROKEN_PIPE: i32 = 141;
+
 const SIG_ERR: i64 = -1;
 const SIG_DFL: i64 = 0;
 const SIG_IGN: i64 = 1;
@@ -15,6 +18,7 @@ const SIG_IGN: i64 = 1;
 // Linux's numbers, which the program's headers have.
 const SIGABRT: i32 = 6;
 const SIGKILL: i32 = 9;
+const SIGPIPE: i32 = 13;
 const SIGSTOP: i32 = 19;
 /// SIGCHLD, SIGCONT, SIGURG and SIGWINCH.
 const HARMLESS: [i32; 4] = [17, 18, 23, 28];
@@ -116,4 +120,13 @@ pub fn abort(m: &mut Machine, message: String) -> Result<i64> {
         send(m, SIGABRT)?;
     }
     Err(Stop::Signal(SIGABRT, message).into())
+}
+
+/// A write has found its reader gone. Returns only if the program wants to be told by `errno`.
+pub fn broken_pipe(m: &Machine) -> Result<()> {
+    match m.library.signals.action(SIGPIPE).handler {
+        SIG_DFL => Err(Stop::Exit(BROKEN_PIPE).into()),
+        SIG_IGN => Ok(()),
+        _ => fault("the pipe is broken, and calling a handler for SIGPIPE is not supported"),
+    }
 }

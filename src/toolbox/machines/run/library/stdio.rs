@@ -5,7 +5,7 @@
 //!     fputs("hi", stdout)        streams[stdout].write(b"hi")
 
 use super::errno::{EBADF, EINVAL, error_text};
-use super::{Family, descriptor::Descriptor, heap, stream::Stream};
+use super::{Family, descriptor::Descriptor, heap, signal, stream::Stream};
 use crate::arith::Width;
 use crate::toolbox::machines::run::stop::{Finding, Result, Stop};
 use crate::toolbox::machines::run::{machine::Machine, object::Kind};
@@ -20,8 +20,6 @@ use std::process::Stdio;
 pub const EOF: i64 = -1;
 /// The mode of `setvbuf` that C calls `_IOFBF`.
 const FULLY_BUFFERED: i32 = 0;
-/// What a shell reports for a native program whose reader has gone.
-const BROKEN_PIPE: i32 = 141;
 
 const NULL_HELP: &str = "fopen returns NULL if it cannot open the file; test for that first";
 const CLOSED_HELP: &str = "a file can be used only between its fopen and its fclose";
@@ -167,7 +165,7 @@ impl Machine<'_> {
     /// C's way to fail: a special result, and the cause in `errno`.
     pub(super) fn fail_with(&mut self, error: io::Error, result: i64) -> Result<i64> {
         if error.kind() == io::ErrorKind::BrokenPipe {
-            return Err(Stop::Exit(BROKEN_PIPE).into());
+            signal::broken_pipe(self)?;
         }
         self.fail(error.raw_os_error().unwrap_or(EINVAL), result)
     }
