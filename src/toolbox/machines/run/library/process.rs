@@ -26,7 +26,8 @@ pub const FUNCTIONS: Family = &[
         let claim = String::from_utf8_lossy(m.string(0)?);
         abort(m, format!("assertion failed: {claim}"))
     }),
-    ("setjmp _setjmp sigsetjmp __sigsetjmp", setjmp),
+    ("setjmp _setjmp", |m| setjmp(m, false)),
+    ("sigsetjmp __sigsetjmp", |m| setjmp(m, m.int(1) != 0)),
     ("longjmp _longjmp siglongjmp", longjmp),
     ("getenv", getenv),
     ("getpid", |_| Ok(std::process::id().into())),
@@ -47,20 +48,25 @@ impl Machine<'_> {
     }
 }
 
-/// Fills a `jmp_buf` with four words, which say where the caller is.
-fn setjmp(m: &mut Machine) -> Result<i64> {
+/// Fills a `jmp_buf` with five words, which say where the caller is, and which signals may still be
+/// blocked after a jump.
+fn setjmp(m: &mut Machine, saves_mask: bool) -> Result<i64> {
     let Some(frame) = m.frames.last() else { return Ok(0) };
     let words = [m.frames.len(), frame.serial, frame.next, m.library.nesting];
-    m.memory.put(m.word(0), words.map(usize::to_le_bytes).as_flattened())?;
+    let mask = if saves_mask { m.library.signals.blocked } else { u64::MAX };
+    let mut bytes = words.map(usize::to_le_bytes).to_vec();
+    bytes.push(mask.to_le_bytes());
+    m.memory.put(m.word(0), bytes.as_flattened())?;
     Ok(0)
 }
 
 fn longjmp(m: &mut Machine) -> Result<i64> {
-    let (words, _) = m.memory.read(m.word(0), 4 * 8)?.as_chunks();
+    let (words, _) = m.memory.read(m.word(0), 5 * 8)?.as_chunks();
     let depth = usize::from_le_bytes(words[0]);
     let serial = usize::from_le_bytes(words[1]);
     let next = usize::from_le_bytes(words[2]);
     let nesting = usize::from_le_bytes(words[3]);
+    let mask = u64::from_le_bytes(words[4]);
     let frame = m.frames.get(depth.wrapping_sub(1));
     if !frame.is_some_and(|frame| frame.serial == serial && next < frame.code.insts.len()) {
         return fault("no function that is still running has called setjmp with this buffer");
@@ -70,6 +76,7 @@ fn longjmp(m: &mut Machine) -> Result<i64> {
     }
     m.frames[depth - 1].next = next;
     m.library.nesting = nesting;
+    m.library.signals.blocked &= mask;
     // This is the second result of `setjmp`, which is never 0.
     m.places[RAX.0 as usize] = if m.int(1) == 0 { 1 } else { m.word(1) }.into();
     Err(Stop::Jumped.into())

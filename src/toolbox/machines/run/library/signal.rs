@@ -43,7 +43,7 @@ struct Action {
 pub struct Signals {
     actions: BTreeMap<i32, Action>,
     /// A bit for each signal whose handler is running. If it comes again, it has to wait.
-    blocked: u64,
+    pub blocked: u64,
     waiting: u64,
 }
 
