@@ -2,6 +2,7 @@
 mod common;
 use assert_cmd::{Command, assert::Assert};
 use common::{MINIC, Scratch};
+use std::os::unix::process::ExitStatusExt;
 
 /// Runs `minic ARGS a.c` under `ulimit -v`.
 fn capped(megabytes: u32, args: &[&str], text: &str) -> Assert {
@@ -75,5 +76,25 @@ fn runaway_recursion_is_reported_at_any_cap() {
     for megabytes in [64, 100, 256] {
         let message = predicates::str::contains("stack overflow at a depth of");
         capped(megabytes, &["run"], text).stderr(message);
+    }
+}
+
+#[test]
+fn a_program_s_death_is_its_own() {
+    let text = "void abort(void); int main(void) { abort(); }";
+    capped(256, &["run"], text).code(134).stderr(predicates::str::contains("called abort"));
+    let native = capped(256, &["run", "--native"], text).stderr("");
+    assert_eq!(native.get_output().status.signal(), Some(6));
+}
+
+/// So whoever kills that process has killed the program.
+#[test]
+fn a_program_runs_in_the_process_that_was_started() {
+    let script = "ulimit -v 262144 && echo $$ && exec \"$@\"";
+    for mode in ["-O0", "--native"] {
+        let args = ["-c", script, "sh", MINIC, "run", mode, "int getpid(void); getpid()"];
+        let printed = Command::new("sh").args(args).output().unwrap().stdout;
+        let (shell, program) = printed.split_at(printed.len() / 2);
+        assert_eq!(shell, program);
     }
 }

@@ -1,14 +1,17 @@
-//! Under a cap on memory, does the work in a second process that is set up to be frugal.
+//! Under a cap on memory, starts minic again, set up to be frugal.
 //!
 //! Two things cannot be done from inside a process in safe Rust. One is to stop glibc's `malloc`
 //! from reserving 64 MiB of addresses for each thread: it reads that setting when it starts. The
 //! other is to outlive an allocation that fails. A parent can do both.
+//!
+//! But a parent cannot tell a program's `abort` from minic's, nor pass on the signal that kills it.
+//! So `minic run` has none: the new minic takes this one's place.
 
 use crate::toolbox::base::message::{MIB, complaint};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::process::{Command, ExitStatus};
+use std::process::Command;
 
-/// A variable of the environment that tells the second process not to start a third.
+/// A variable of the environment that tells the second minic not to start a third.
 const IS_CHILD: &str = "MINIC_CAPPED";
 const SIGABRT: i32 = 6;
 /// A shell reports a death by a signal as this plus the signal's number.
@@ -20,7 +23,12 @@ pub fn delegate() -> Result<(), String> {
         return Ok(());
     }
     let Some(cap) = crate::limits::memory_cap() else { return Ok(()) };
-    let status = run_again().map_err(|error| complaint(format!("cannot start: {error}")))?;
+    let cannot_start = |error| complaint(format!("cannot start: {error}"));
+    let mut again = frugal_command().map_err(cannot_start)?;
+    if std::env::args_os().nth(1).is_some_and(|command| command == "run") {
+        return Err(cannot_start(again.exec()));
+    }
+    let status = again.status().map_err(cannot_start)?;
     match status.signal() {
         Some(SIGABRT) => {
             let allowed = cap / MIB;
@@ -31,7 +39,7 @@ pub fn delegate() -> Result<(), String> {
     }
 }
 
-fn run_again() -> std::io::Result<ExitStatus> {
+fn frugal_command() -> std::io::Result<Command> {
     let mut args = std::env::args_os();
     let mut command = Command::new(std::env::current_exe()?);
     command.arg0(args.next().unwrap_or_default());
@@ -40,5 +48,5 @@ fn run_again() -> std::io::Result<ExitStatus> {
     command.env("MALLOC_ARENA_MAX", "1");
     // If more room brought more threads, their stacks could leave less for the heap than before.
     command.env("MINIC_THREADS", "1");
-    command.status()
+    Ok(command)
 }
