@@ -93,3 +93,13 @@ fn a_lab_may_have_many_variables_and_exits() {
     assert_eq!(better.matches("return").count(), 1);
     assert_eq!(lab_prints("-O0", &better), expected);
 }
+
+#[test]
+fn all_of_a_long_function_s_allocation_can_be_shown() {
+    let steps: String = (0..5000).map(|n| format!("a = a * 3 + {n};")).collect();
+    let dir = Scratch::new();
+    let source = dir.write("a.c", format!("int f(int a) {{ {steps} return a; }}"));
+    let report = output(&["alloc", "--all", &source]);
+    assert_eq!(report.matches(" mul [").count(), 5000);
+    assert_eq!(report.matches(" out={a}\n").count(), 5000);
+}

@@ -12,6 +12,7 @@ mod frame;
 pub mod graphs;
 mod legend;
 pub mod opt;
+mod overlaps;
 pub mod raw;
 pub mod ssa;
 mod steps;

@@ -5,6 +5,7 @@
 //!
 //!     ARG v0  NOP  CALL g  PARAM v3        1  t.1 = call g(a)
 
+use super::overlaps::{Overlaps, meets};
 use crate::alloc_regs::{Allocation, Home, by_priority, pool};
 use crate::flow::Lists;
 use crate::frame::Frame;
@@ -31,8 +32,9 @@ pub struct Study<'a> {
     pub rows: Vec<Row>,
     /// The virtual registers that are live anywhere, in the order of their births.
     pub values: Vec<usize>,
-    /// The same, in the order in which they chose their homes.
-    pub queue: Vec<usize>,
+    /// For each of those, when it chose its home.
+    pub turns: Vec<usize>,
+    overlaps: Overlaps,
     /// Indexed by virtual register.
     pub names: Vec<String>,
     /// For each virtual register, the terms of its weight.
@@ -60,8 +62,13 @@ impl<'a> Study<'a> {
         let uses = super::weights::uses(f);
         let mut f = f.clone();
         let (allocation, steps) = allocator.allocate(&mut f);
-        let queue = by_priority(&allocation);
-        let mut values = queue.clone();
+        let mut values = by_priority(&allocation);
+        let mut turns = vec![0; f.regs.len()];
+        for (turn, &reg) in values.iter().enumerate() {
+            turns[reg] = turn;
+        }
+        let ranges_of = |&reg: &usize| allocation.ranges[reg].iter().map(move |&it| (reg, it));
+        let overlaps = Overlaps::new(values.iter().flat_map(ranges_of));
         values.sort_by_key(|&reg| allocation.ranges[reg][0].start);
         let printer = Printer { program, f: &f, naming: &naming };
         let names = names(&printer);
@@ -81,7 +88,8 @@ impl<'a> Study<'a> {
             steps,
             rows,
             values,
-            queue,
+            turns,
+            overlaps,
             names,
             uses,
             fused,
@@ -108,10 +116,20 @@ impl<'a> Study<'a> {
         uses
     }
 
+    /// The values with a range that overlaps one of these, in the order of their births.
+    pub fn meeting(&self, ranges: &[Range]) -> Vec<usize> {
+        let mut found = self.overlaps.meeting(ranges);
+        found.sort_by_key(|&reg| (self.allocation.ranges[reg][0].start, self.turns[reg]));
+        found
+    }
+
+    fn live_at(&self, position: u32) -> Vec<usize> {
+        self.meeting(&[Range { start: position, end: position + 1 }])
+    }
+
     /// Instruction `i` reads at position `2i`, and writes at `2i + 1`.
     pub fn live_in(&self, row: &Row) -> Vec<usize> {
-        let position = 2 * row.insts.start as u32;
-        self.values.iter().copied().filter(|&reg| self.range_at(reg, position).is_some()).collect()
+        self.live_at(2 * row.insts.start as u32)
     }
 
     /// A result that nothing reads has a range, since it needs a register, but is not live.
@@ -124,7 +142,7 @@ impl<'a> Study<'a> {
             let is_unread = result == Some(reg) && range.end == position + 1;
             !is_unread
         };
-        self.values.iter().copied().filter(is_live).collect()
+        self.live_at(position).into_iter().filter(is_live).collect()
     }
 
     fn range_at(&self, reg: usize, position: u32) -> Option<Range> {
@@ -135,10 +153,20 @@ impl<'a> Study<'a> {
 
     /// A value's ranges, but for the instant of a declaration whose value is never read.
     pub fn life(&self, reg: usize) -> impl Iterator<Item = Range> {
-        self.allocation.ranges[reg].iter().copied().filter(|range| {
-            let is_declared = matches!(self.f.insts[range.start as usize / 2].op, Op::Undef(_));
-            range.end - range.start > 1 || !is_declared
-        })
+        self.allocation.ranges[reg].iter().copied().filter(|&range| self.is_lived(range))
+    }
+
+    fn is_lived(&self, range: Range) -> bool {
+        let is_declared = matches!(self.f.insts[range.start as usize / 2].op, Op::Undef(_));
+        range.end - range.start > 1 || !is_declared
+    }
+
+    /// Whether a value's life overlaps any of `ranges`. What is over before them is skipped.
+    fn lives_during(&self, reg: usize, ranges: &[Range]) -> bool {
+        let Some(first) = ranges.first() else { return false };
+        let all = &self.allocation.ranges[reg];
+        let rest = &all[all.partition_point(|range| range.end <= first.start)..];
+        rest.iter().any(|&range| self.is_lived(range) && meets(ranges, range))
     }
 
     /// The values that want the same kind of register as `reg`, at the same time.
@@ -148,9 +176,9 @@ impl<'a> Study<'a> {
         let interferes = |&other: &usize| {
             other != reg
                 && pool_of(reg).is_some_and(|first| pool_of(other) == Some(first))
-                && self.life(other).any(|range| meets(&own, range))
+                && self.lives_during(other, &own)
         };
-        self.values.iter().copied().filter(interferes).collect()
+        self.meeting(&own).into_iter().filter(interferes).collect()
     }
 
     /// The fused run that instruction `at` is in.
@@ -168,12 +196,6 @@ impl<'a> Study<'a> {
     pub fn spill_count(&self) -> usize {
         self.allocation.homes.iter().filter(|&&home| home == Home::Spilled).count()
     }
-}
-
-/// Whether `range` overlaps any of `ranges`, which are in order.
-pub fn meets(ranges: &[Range], range: Range) -> bool {
-    let next = ranges.get(ranges.partition_point(|each| each.end <= range.start));
-    next.is_some_and(|next| next.start < range.end)
 }
 
 /// A constant that a listing shows in place needs a register all the same, and so a name: `#7`.

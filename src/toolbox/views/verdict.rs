@@ -3,7 +3,7 @@
 //!     c : int -> spill slot [rbp-8]    weight 2 = 2 uses x 1; lost rdi to a (weight 9)
 
 use super::steps;
-use super::study::{Study, meets};
+use super::study::Study;
 use super::weights::{better_claim, costs, passed_over, worked_claim};
 use crate::alloc_regs::{Home, Reason, pool};
 use crate::ir::Slot;
@@ -94,6 +94,9 @@ pub fn rivals(study: &Study, reg: usize) -> Vec<(Register, usize)> {
         return steps::rivals(study, reg);
     }
     let all = &study.allocation;
+    let mut earlier = study.meeting(&all.ranges[reg]);
+    earlier.retain(|&other| study.turns[other] < study.turns[reg]);
+    earlier.sort_by_key(|&other| study.turns[other]);
     let mut rivals = Vec::new();
     for &register in pool(study.f.regs[reg].ty.width()).iter().take(study.allocator.registers) {
         let is_wanted = match all.reasons[reg] {
@@ -101,12 +104,8 @@ pub fn rivals(study: &Study, reg: usize) -> Vec<(Register, usize)> {
             Reason::SavedAroundCalls | Reason::TooManyCalls => register.survives_calls(),
             Reason::AllTaken => true,
         };
-        let is_in_the_way = |&other: &usize| {
-            all.homes[other] == Home::Register(register)
-                && all.ranges[other].iter().any(|&range| meets(&all.ranges[reg], range))
-        };
-        let mut earlier = study.queue.iter().copied().take_while(|&other| other != reg);
-        if is_wanted && let Some(rival) = earlier.find(is_in_the_way) {
+        let is_in_the_way = |&&other: &&usize| all.homes[other] == Home::Register(register);
+        if is_wanted && let Some(&rival) = earlier.iter().find(is_in_the_way) {
             rivals.push((register, rival));
         }
     }

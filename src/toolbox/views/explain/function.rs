@@ -17,7 +17,7 @@ use crate::toolbox::views::verdict::{self, Verdict};
 use crate::{alloc_regs::Home, ir::Op};
 use std::ops::RangeInclusive;
 
-/// Finding a value's rivals means looking at all the others.
+/// A value's rivals are found among all that are live with it, which may be all the others.
 const MOST_VALUES: usize = 2000;
 
 type Fields = Vec<(&'static str, Json)>;
