@@ -99,7 +99,9 @@ fn all_of_a_long_function_s_allocation_can_be_shown() {
     let steps: String = (0..5000).map(|n| format!("a = a * 3 + {n};")).collect();
     let dir = Scratch::new();
     let source = dir.write("a.c", format!("int f(int a) {{ {steps} return a; }}"));
-    let report = output(&["alloc", "--all", &source]);
-    assert_eq!(report.matches(" mul [").count(), 5000);
-    assert_eq!(report.matches(" out={a}\n").count(), 5000);
+    for allocator in ["priority", "colouring", "linear-scan"] {
+        let report = output(&["alloc", "--all", "--allocator", allocator, &source]);
+        assert_eq!(report.matches(" mul [").count(), 5000);
+        assert_eq!(report.matches(" out={a}\n").count(), 5000);
+    }
 }

@@ -100,12 +100,8 @@ fn why_barred(study: &Study, reg: usize) -> &'static str {
 
 /// The step that settled the value's home.
 fn last_word<'a>(study: &'a Study, reg: usize) -> &'a Step {
-    let settles = |step: &&Step| match step.action {
-        Action::Expire(_) => false,
-        Action::Evict((_, loser)) => step.reg == reg || loser == reg,
-        _ => step.reg == reg,
-    };
-    study.steps.iter().rfind(settles).expect("each value has a step")
+    let settles = |step: &&Step| !matches!(step.action, Action::Expire(_));
+    study.steps_about(reg).rfind(settles).expect("each value has a step")
 }
 
 /// Why the value lives where it does, but for the registers that it lost.
@@ -115,8 +111,8 @@ pub fn reason(study: &Study, reg: usize) -> String {
         return "of the holders, it ends last".into();
     }
     let (_, outcome) = words(study, step);
-    let risk = |step: &&Step| step.reg == reg && matches!(step.action, Action::Risk { .. });
-    match study.steps.iter().find(risk) {
+    let risk = |step: &&Step| matches!(step.action, Action::Risk { .. });
+    match study.steps_about(reg).find(risk) {
         Some(risk) => format!("a candidate for spilling ({}); {outcome}", words(study, risk).1),
         None => outcome,
     }

@@ -15,7 +15,7 @@ use crate::toolbox::ir::program::Program;
 use crate::toolbox::ir::tac::naming::Naming;
 use crate::toolbox::ir::tac::print::Printer;
 use crate::toolbox::opt::{MachinePass, Pass};
-use crate::toolbox::x86::allocators::{Allocator, Step};
+use crate::toolbox::x86::allocators::{Action, Allocator, Step};
 use crate::toolbox::x86::fuse::Window;
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
@@ -29,6 +29,8 @@ pub struct Study<'a> {
     pub naming: Naming,
     pub allocator: Allocator,
     pub steps: Vec<Step>,
+    /// For each virtual register, the indices of the steps that concern it.
+    steps_of: Lists<usize>,
     pub rows: Vec<Row>,
     /// The virtual registers that are live anywhere, in the order of their births.
     pub values: Vec<usize>,
@@ -62,6 +64,7 @@ impl<'a> Study<'a> {
         let uses = super::weights::uses(f);
         let mut f = f.clone();
         let (allocation, steps) = allocator.allocate(&mut f);
+        let steps_of = steps_of(&f, &steps);
         let mut values = by_priority(&allocation);
         let mut turns = vec![0; f.regs.len()];
         for (turn, &reg) in values.iter().enumerate() {
@@ -86,6 +89,7 @@ impl<'a> Study<'a> {
             naming,
             allocator,
             steps,
+            steps_of,
             rows,
             values,
             turns,
@@ -94,6 +98,11 @@ impl<'a> Study<'a> {
             uses,
             fused,
         }
+    }
+
+    /// The steps that a value took, and those that evicted it.
+    pub fn steps_about(&self, reg: usize) -> impl DoubleEndedIterator<Item = &Step> {
+        self.steps_of[reg].iter().map(|&index| &self.steps[index])
     }
 
     /// The row that holds instruction `at`, or else the next one.
@@ -196,6 +205,17 @@ impl<'a> Study<'a> {
     pub fn spill_count(&self) -> usize {
         self.allocation.homes.iter().filter(|&&home| home == Home::Spilled).count()
     }
+}
+
+fn steps_of(f: &Function, steps: &[Step]) -> Lists<usize> {
+    let mut pairs = Vec::new();
+    for (index, step) in steps.iter().enumerate() {
+        pairs.push((step.reg, index));
+        if let Action::Evict((_, loser)) = step.action {
+            pairs.push((loser, index));
+        }
+    }
+    Lists::group(f.regs.len(), &pairs)
 }
 
 /// A constant that a listing shows in place needs a register all the same, and so a name: `#7`.
