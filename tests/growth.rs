@@ -105,3 +105,11 @@ fn all_of_a_long_function_s_allocation_can_be_shown() {
         assert_eq!(report.matches(" out={a}\n").count(), 5000);
     }
 }
+
+#[test]
+fn thousands_of_loops_in_a_row_have_an_ssa_form() {
+    let loops = "for (int i = 0; i < n; i++) a += i;".repeat(2000);
+    let dir = Scratch::new();
+    let source = dir.write("a.c", format!("int f(int n, int a) {{ {loops} return a; }}"));
+    assert_eq!(output(&["ir", "--ssa", &source]).matches('φ').count(), 2 * 2000);
+}

@@ -29,7 +29,9 @@ pub fn text(program: &Program, functions: &[&Function]) -> Result<String, String
 }
 
 fn listing(program: &Program, f: &Function) -> Option<String> {
-    if !crowd(f, &Cfg::new(f)).is_empty() {
+    // C's parser limits the variables that are live at once. Nothing limits three-address code.
+    let is_from_c = !program.ast.nodes.is_empty();
+    if !is_from_c && !crowd(f, &Cfg::new(f)).is_empty() {
         return None;
     }
     let mut naming = Naming::new(program, f);
