@@ -98,3 +98,12 @@ fn a_program_runs_in_the_process_that_was_started() {
         assert_eq!(shell, program);
     }
 }
+
+#[test]
+fn a_trace_keeps_only_its_text_and_the_latest_listings() {
+    let calls = "g(a, b, c);".repeat(100);
+    let body = format!("for (int i = 0; i < a; i++) p[i] = (a - b) * (a - b) + 2 * 3; {calls}");
+    let function = |n| format!("void f{n}(int a, int b, int c, int *p) {{ {body} }}");
+    let functions: String = (0..150).map(function).collect();
+    capped(96, &["opt", "--trace"], &format!("void g(int, int, int); {functions}")).success();
+}

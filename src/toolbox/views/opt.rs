@@ -3,7 +3,7 @@
 //!     t.0 = 2 * 3
 //!     t.1 = a + t.0           t.0 = a + 6
 
-use super::trace::{Step, texts, trace};
+use super::trace::{Step, Trace, texts, trace};
 use crate::toolbox::base::diff::Edit;
 use crate::toolbox::ir::program::Program;
 use crate::toolbox::opt::Pass;
@@ -21,39 +21,41 @@ pub fn traced(
     allocator: Allocator,
 ) -> Result<String, String> {
     let shown: Vec<_> = program.shown(wanted)?.iter().map(|f| f.global).collect();
-    let traces = trace(program, passes, &shown);
+    let mut stories: HashMap<_, Vec<String>> = HashMap::new();
+    let names: HashMap<_, _> =
+        shown.iter().map(|&id| (id, program.symbol(id).to_owned())).collect();
+    let traces = trace(program, passes, &shown, |old, new| {
+        let name = &names[&new.f.global];
+        let story =
+            stories.entry(new.f.global).or_insert_with(|| vec![whole(name, "before", &old)]);
+        let changes = changes(&new.edits, &texts(&old.lines), &texts(&new.lines));
+        story.push(format!("== {name}: {} ==\n{changes}", new.pass));
+    });
     let by_global: HashMap<_, _> = program.functions.iter().map(|f| (f.global, f)).collect();
     let mut parts = Vec::new();
-    for trace in traces {
-        let name = program.symbol(trace.global);
-        let f = by_global.get(&trace.global);
-        parts.extend(story(name, &trace.steps, f.is_some()));
+    for Trace { last, naming, .. } in traces {
+        let global = last.f.global;
+        let name = &names[&global];
+        parts.extend(stories.remove(&global).unwrap_or_else(|| vec![whole(name, "before", &last)]));
+        let Some(f) = by_global.get(&global) else {
+            parts.push(format!(
+                "== {name}: after ==\n  # gone, since every call to it was inlined\n"
+            ));
+            continue;
+        };
+        parts.push(whole(name, "after", &last));
         // A lab is not about x86.
-        if let Some(f) = f.filter(|f| program.lab_of(f).is_none()) {
-            let study = Study::new(program, f, trace.naming, allocator, passes);
+        if program.lab_of(f).is_none() {
+            let study = Study::new(program, f, naming, allocator, passes);
             parts.extend(epilogue(name, &assembly::history(&study, passes)));
         }
     }
     Ok(parts.join("\n"))
 }
 
-/// A function as it starts, each change to it, and the function as it ends.
-fn story(name: &str, steps: &[Step], is_kept: bool) -> Vec<String> {
-    let whole = |title: &str, step: &Step| {
-        let lines: String = step.lines.iter().map(|(_, text)| format!("  {text}\n")).collect();
-        format!("== {name}: {title} ==\n{lines}")
-    };
-    let mut parts = vec![whole("before", &steps[0])];
-    for [old, new] in steps.array_windows() {
-        let changes = changes(&new.edits, &texts(&old.lines), &texts(&new.lines));
-        parts.push(format!("== {name}: {} ==\n{changes}", new.pass));
-    }
-    parts.push(if is_kept {
-        whole("after", &steps[steps.len() - 1])
-    } else {
-        format!("== {name}: after ==\n  # gone, since every call to it was inlined\n")
-    });
-    parts
+fn whole(name: &str, title: &str, step: &Step) -> String {
+    let lines: String = step.lines.iter().map(|(_, text)| format!("  {text}\n")).collect();
+    format!("== {name}: {title} ==\n{lines}")
 }
 
 /// What the last passes do, once the function has become assembly.

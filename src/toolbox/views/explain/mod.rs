@@ -11,7 +11,7 @@ mod source;
 
 use super::legend::rules;
 use super::study::Study;
-use super::trace::trace;
+use super::trace::{Step, trace};
 use crate::alloc_regs::{FLOAT_POOL, POOL};
 use crate::arith::Width;
 use crate::ir::Function;
@@ -90,19 +90,25 @@ fn data(
     let shown = program.shown(only)?;
     check_size(program, &shown)?;
     let wanted: Vec<_> = shown.iter().map(|f| f.global).collect();
-    let traces = trace(program, passes, &wanted);
+    let mut steps: HashMap<_, Vec<Step>> = HashMap::new();
+    let mut keep = |step: Step| steps.entry(step.f.global).or_default().push(step);
+    let mut namings = Vec::new();
+    for trace in trace(program, passes, &wanted, |old, _| keep(old)) {
+        keep(trace.last);
+        namings.push(trace.naming);
+    }
     // Inlining may have removed the one function that was asked for.
     program.shown(only)?;
     let by_global: HashMap<_, _> = program.functions.iter().map(|f| (f.global, f)).collect();
     let unit = &program.unit;
     let mut functions = Vec::new();
-    let code = traces.iter().flat_map(|trace| &trace.steps[0].lines);
+    let code = wanted.iter().flat_map(|global| &steps[global][0].lines);
     let mut source = source::Source::new(unit, code.map(|(pos, _)| *pos));
-    for trace in traces {
-        let Some(f) = by_global.get(&trace.global) else { continue };
-        let study = &Study::new(program, f, trace.naming, allocator, passes);
+    for (global, naming) in wanted.iter().zip(namings) {
+        let Some(f) = by_global.get(global) else { continue };
+        let study = &Study::new(program, f, naming, allocator, passes);
         let mut describer = function::Describer { study, source: &mut source };
-        functions.push(describer.function(&trace.steps, passes));
+        functions.push(describer.function(&steps[global], passes));
     }
     if functions.is_empty() {
         return Err(complaint("the input defines no function to explain"));
