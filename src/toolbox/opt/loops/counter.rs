@@ -1,5 +1,5 @@
 //! Finds a loop's counter: a variable that takes one constant step in each round, and is tested
-//! at the bottom.
+//! at the bottom. When that test fails, the loop is over.
 //!
 //!     i = 0                       start
 //!     L1: ...
@@ -38,7 +38,10 @@ impl Counter {
         let Op::Branch { cond, when, lhs, rhs, target } = op else { return None };
         let goes_back = nest.cfg.block_of_label[target.0 as usize] == found.header;
         let is_in_inner_loop = nest.tree.innermost[latch] != Some(id);
-        if !goes_back || is_in_inner_loop || !matches!(width, Width::I32 | Width::I64) {
+        // If a failed test stayed in the loop, one round could take any number of steps.
+        let ends_the_loop = nest.tree.is_exit(latch, latch + 1);
+        let is_whole_word = matches!(width, Width::I32 | Width::I64);
+        if !goes_back || is_in_inner_loop || !ends_the_loop || !is_whole_word {
             return None;
         }
         let cond = if when { cond } else { cond.negated() };
