@@ -66,7 +66,7 @@ enum Object {
 /// What a register may hold.
 #[derive(Clone, Copy, PartialEq)]
 enum Value {
-    /// No write has been seen so far.
+    /// No write has been seen so far. To compute with, it is some number.
     Unset,
     /// A count or an offset. If it serves as an address after all, it may point anywhere.
     Number,
@@ -86,7 +86,6 @@ impl Value {
 
     fn plus(self, other: Value) -> Value {
         match (self, other) {
-            (Value::Unset, _) | (_, Value::Unset) => Value::Unset,
             (Value::Number, either) | (either, Value::Number) => either,
             _ => Value::Anything,
         }
@@ -94,7 +93,6 @@ impl Value {
 
     fn minus(self, other: Value) -> Value {
         match (self, other) {
-            (Value::Unset, _) | (_, Value::Unset) => Value::Unset,
             (_, Value::Number) => self,
             (Value::Into(_), _) if self == other => Value::Number,
             _ => Value::Anything,
@@ -231,14 +229,14 @@ impl<'a> Aliases<'a> {
             }
             _ if inst.width != Width::I64 => Value::Number,
             Op::Imm { .. } | Op::Unary { op: UnOp::Convert { .. }, .. } => Value::Number,
-            Op::Binary { op, lhs, rhs, .. } => self.operation(op, self.value(lhs), rhs),
+            Op::Binary { op, lhs, rhs, .. } => self.operation(op, self.operand(lhs), rhs),
             _ => Value::Anything,
         }
     }
 
     fn operation(&self, op: BinOp, left: Value, rhs: Operand) -> Value {
         let right = match rhs {
-            Operand::Reg(reg) => self.value(reg),
+            Operand::Reg(reg) => self.operand(reg),
             Operand::Imm(_) => Value::Number,
         };
         match (op, rhs) {
@@ -257,9 +255,17 @@ impl<'a> Aliases<'a> {
         self.values[reg.index()]
     }
 
+    /// Unset bits may be masked away, and what is then merged into them is as good as ever.
+    fn operand(&self, reg: Reg) -> Value {
+        match self.value(reg) {
+            Value::Unset => Value::Number,
+            value => value,
+        }
+    }
+
     fn base_value(&self, base: Base) -> Value {
         match base {
-            Base::Reg(reg) => self.value(reg),
+            Base::Reg(reg) => self.operand(reg),
             Base::Slot(slot) => Value::Into(Object::Slot(slot)),
             Base::Global(id) | Base::Got(id) => Value::Into(Object::Global(id.0)),
         }
@@ -269,7 +275,7 @@ impl<'a> Aliases<'a> {
     fn value_at(&self, addr: Address) -> Value {
         let base = self.base_value(addr.base);
         match addr.index {
-            Some((index, Width::I8)) => base.plus(self.value(index)),
+            Some((index, Width::I8)) => base.plus(self.operand(index)),
             _ => base,
         }
     }
