@@ -68,18 +68,25 @@ enum Object {
 enum Value {
     /// No write has been seen so far. To compute with, it is some number.
     Unset,
-    /// A count or an offset. If it serves as an address after all, it may point anywhere.
+    /// It comes from constants and narrow values, which are too small to be pointers.
     Number,
+    /// A product of 64 unknown bits: the offset of an element, or else a pointer that was rounded.
+    Scaled,
     Into(Object),
     /// Even the distance between two objects.
     Anything,
 }
 
 impl Value {
+    fn is_offset(self) -> bool {
+        matches!(self, Value::Number | Value::Scaled)
+    }
+
     fn or(self, other: Value) -> Value {
         match (self, other) {
             (Value::Unset, either) | (either, Value::Unset) => either,
             _ if self == other => self,
+            _ if self.is_offset() && other.is_offset() => Value::Scaled,
             _ => Value::Anything,
         }
     }
@@ -87,6 +94,7 @@ impl Value {
     fn plus(self, other: Value) -> Value {
         match (self, other) {
             (Value::Number, either) | (either, Value::Number) => either,
+            (Value::Scaled, either) | (either, Value::Scaled) => either,
             _ => Value::Anything,
         }
     }
@@ -240,14 +248,12 @@ impl<'a> Aliases<'a> {
             Operand::Imm(_) => Value::Number,
         };
         match (op, rhs) {
+            _ if left == Value::Number && right == Value::Number => Value::Number,
             (BinOp::Add, _) => left.plus(right),
             (BinOp::Sub, _) => left.minus(right),
-            (BinOp::Mul | BinOp::Shl | BinOp::Compare(_), _) => Value::Number,
-            (BinOp::And, Operand::Imm(0..)) => Value::Number,
-            _ => match left.plus(right) {
-                Value::Into(_) => Value::Anything,
-                other => other,
-            },
+            (BinOp::Compare(_), _) | (BinOp::And, Operand::Imm(0..)) => Value::Number,
+            (BinOp::Mul | BinOp::Shl, _) => Value::Scaled,
+            _ => Value::Anything,
         }
     }
 
