@@ -114,7 +114,7 @@ pub struct Aliases<'a> {
     values: Vec<Value>,
     /// The objects whose address goes where it is not followed.
     escaped: BTreeSet<Object>,
-    /// The objects whose distance from another is taken. Adding that may lead out of them.
+    /// The escaped objects whose address is computed with. An offset may lead out of them.
     measured: BTreeSet<Object>,
     is_settled: bool,
 }
@@ -128,7 +128,7 @@ impl<'a> Aliases<'a> {
         aliases.is_settled = (0..MOST_ROUNDS).any(|_| !aliases.spread(f));
         for inst in &f.insts {
             aliases.note_escapes(inst);
-            aliases.note_distance(inst);
+            aliases.note_arithmetic(inst);
         }
         aliases
     }
@@ -185,10 +185,11 @@ impl<'a> Aliases<'a> {
     }
 
     fn object_at(&self, addr: Address) -> Option<Object> {
-        match self.is_followed(addr).then(|| self.value_at(addr))? {
-            Value::Into(object) if !self.measured.contains(&object) => Some(object),
-            _ => None,
-        }
+        let Value::Into(object) = self.is_followed(addr).then(|| self.value_at(addr))? else {
+            return None;
+        };
+        let is_by_name = addr.index.is_none() && !matches!(addr.base, Base::Reg(_));
+        (is_by_name || !self.measured.contains(&object)).then_some(object)
     }
 
     /// Goes through the function once, and says whether that has taught it anything.
@@ -304,21 +305,26 @@ impl<'a> Aliases<'a> {
         }
     }
 
-    /// A distance that has been cut to an `int`, or scaled, looks like any other number.
-    fn note_distance(&mut self, inst: &Inst) {
-        let Op::Binary { op: BinOp::Sub, lhs, rhs: Operand::Reg(rhs), .. } = inst.op else {
-            return;
-        };
-        let ends = [self.value(lhs), self.value(rhs)];
-        if ends[0] == ends[1] || ends.contains(&Value::Number) {
-            return;
-        }
-        for end in ends {
-            if let Value::Into(object) = end {
-                self.measured.insert(object);
-                self.escaped.insert(object);
+    /// Any arithmetic on an address, but for a step within its object, may be part of working out
+    /// a distance. Once that is cut to an `int`, or scaled, it looks like any other offset.
+    fn note_arithmetic(&mut self, inst: &Inst) {
+        let dst = match inst.op {
+            Op::Binary { op: BinOp::Compare(_), .. } => return,
+            Op::Binary { op: BinOp::Sub, lhs, rhs: Operand::Reg(rhs), .. }
+                if self.value(lhs) == self.value(rhs) =>
+            {
+                return;
             }
-        }
+            Op::Binary { dst, .. } | Op::Unary { dst, .. } => dst,
+            _ => return,
+        };
+        inst.op.uses(|reg| {
+            if let Value::Into(object) = self.value(reg)
+                && self.value(reg) != self.value(dst)
+            {
+                self.measured.insert(object);
+            }
+        });
     }
 
     fn escape_unless(&mut self, value: Value, outcome: Value) {
