@@ -290,8 +290,13 @@ impl<'a> Aliases<'a> {
     /// An address escapes when an instruction takes it in, and it does not show in what comes out.
     fn note_escapes(&mut self, inst: &Inst) {
         let outcome = match inst.op {
-            Op::Branch { .. } | Op::Binary { op: BinOp::Compare(_), .. } | Op::Copy { .. } => {
-                return;
+            Op::Copy { .. } => return,
+            // Comparing an address with enough numbers tells all of its bits.
+            Op::Branch { lhs, rhs, .. } | Op::Binary { op: BinOp::Compare(_), lhs, rhs, .. } => {
+                match rhs {
+                    Operand::Reg(rhs) if self.value(lhs) != self.value(rhs) => Value::Anything,
+                    _ => return,
+                }
             }
             Op::Load { addr, .. } | Op::Store { addr, .. } => self.value_at(addr),
             op => op.def().map_or(Value::Anything, |dst| self.value(dst)),
