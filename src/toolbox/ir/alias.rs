@@ -161,8 +161,9 @@ impl<'a> Aliases<'a> {
 
     pub fn is_read_only(&self, addr: Address) -> bool {
         match self.object_at(addr) {
+            _ if matches!(addr.base, Base::Got(_)) => true,
             Some(Object::Global(id)) => self.ast.is_read_only(&self.ast[GlobalId(id)]),
-            _ => matches!(addr.base, Base::Got(_)),
+            _ => false,
         }
     }
 

@@ -161,7 +161,7 @@ fn improve(f: &mut Function, ast: &Ast, passes: &[&Pass], watcher: &mut Option<W
                 run(f, ast);
                 show(pass, f, watcher);
             }
-            Work::Rule(_) => apply_rules(f, group, watcher),
+            Work::Rule(_) => apply_rules(f, ast, group, watcher),
             Work::Loops(_) => work_on_loops(f, ast, group, watcher),
             Work::Program(_) | Work::Machine(_) => {}
         }
@@ -183,10 +183,10 @@ fn work_on_loops(f: &mut Function, ast: &Ast, passes: &[&Pass], watcher: &mut Op
     }
 }
 
-fn apply_rules(f: &mut Function, passes: &[&Pass], watcher: &mut Option<Watcher>) {
+fn apply_rules(f: &mut Function, ast: &Ast, passes: &[&Pass], watcher: &mut Option<Watcher>) {
     let rules: Vec<walk::Rule> = passes.iter().filter_map(|pass| pass.rule()).collect();
     let keep_drafts = watcher.is_some() || cfg!(debug_assertions);
-    for draft in walk::apply(f, &rules, keep_drafts) {
+    for draft in walk::apply(f, ast, &rules, keep_drafts) {
         let drafted = Function { insts: draft.insts, ..f.clone() };
         show(passes[draft.rule], &drafted, watcher);
     }

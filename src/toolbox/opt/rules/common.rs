@@ -8,7 +8,8 @@
 use super::versions::{UNSET, Version};
 use super::walk::Walk;
 use crate::arith::{BinOp, UnOp, Width};
-use crate::ir::{Address, Base, Inst, Op, Operand, Reg};
+use crate::ir::{Address, Inst, Op, Operand, Reg};
+use crate::toolbox::ir::alias::Access;
 use crate::toolbox::ir::operands::Role;
 
 /// Two computations with the same key have the same result.
@@ -20,6 +21,12 @@ pub struct Key {
     /// For a load, the version of memory. For others the last call, since keeping a value across
     /// a call costs more than most computations do.
     state: Version,
+}
+
+impl Key {
+    fn access(self) -> Option<Access> {
+        Some(Access { addr: self.op.address()?, size: self.width.bytes() })
+    }
 }
 
 /// The register that was given a result, with its version and the walk's age at that time.
@@ -52,7 +59,7 @@ pub fn reuse(walk: &mut Walk, inst: &mut Inst) {
     let Some(op) = versioned(walk, inst.op) else { return };
     let key = Key { op, width: inst.width, state };
     let found = match op {
-        Op::Load { .. } => earlier_load(walk, key, dst),
+        Op::Load { .. } => earlier_load(walk, inst, key, dst),
         _ => at_hand(walk, key, dst),
     };
     match found {
@@ -116,32 +123,48 @@ fn at_hand(walk: &Walk, key: Key, dst: Reg) -> Option<(Op, Width)> {
     Some((Op::Mov { dst, src }, walk.f.regs[src.index()].ty.width()))
 }
 
-/// Goes back through the stores that cannot have touched the address, to a load or a store of it.
-fn earlier_load(walk: &Walk, mut key: Key, dst: Reg) -> Option<(Op, Width)> {
-    let Op::Load { addr, signed, .. } = key.op else { return None };
-    let loaded = Access { addr, width: key.width };
+/// What gives `dst` the value of `load`, if the stores since that was known cannot have changed it.
+fn earlier_load(walk: &Walk, load: &Inst, key: Key, dst: Reg) -> Option<(Op, Width)> {
+    let (found, known_at) = last_known(walk, key, dst)?;
+    let loaded = Access::of(load)?;
+    let mut memory = key.state;
+    while memory != known_at {
+        let (store, memory_before) = walk.store(memory)?;
+        let stored = Access::of(&store)?;
+        let is_apart = key.access()?.overlaps_by_offset(as_stored(walk, memory)?) == Some(false);
+        if !is_apart && walk.aliases().may_share_object(stored.addr, loaded.addr) {
+            return None;
+        }
+        memory = memory_before;
+    }
+    Some(found)
+}
+
+/// Goes back to a load or a store of the same address. Returns the value, and the version of memory
+/// that had it. Mostly there is none, and the function is spared the analysis of its pointers.
+fn last_known(walk: &Walk, mut key: Key, dst: Reg) -> Option<((Op, Width), Version)> {
+    let Op::Load { signed, .. } = key.op else { return None };
     for _ in 0..PATIENCE {
         if let Some(found) = at_hand(walk, key, dst) {
-            return Some(found);
+            return Some((found, key.state));
         }
         let (store, memory_before) = walk.store(key.state)?;
         let Op::Store { src, volatile: false, .. } = store.op else { return None };
-        let mut as_read = walk.as_read(key.state);
-        as_read.uses_mut(|version| version.0 = walk.original(version.0));
-        let stored = Access { addr: as_read.address()?, width: store.width };
-        if stored == loaded {
+        if store.width == key.width && as_stored(walk, key.state) == key.access() {
             let is_overwritten = matches!(src, Operand::Reg(_)) && !walk.still_stands(key.state);
-            if is_overwritten {
-                return None;
-            }
-            return Some(as_if_loaded(dst, src, key.width, signed));
-        }
-        if stored.may_overlap(loaded) {
-            return None;
+            let found = as_if_loaded(dst, src, key.width, signed);
+            return (!is_overwritten).then_some((found, key.state));
         }
         key.state = memory_before;
     }
     None
+}
+
+/// The bytes of the store that made this version of memory, with versions in place of registers.
+fn as_stored(walk: &Walk, memory: Version) -> Option<Access> {
+    let mut op = walk.as_read(memory);
+    op.uses_mut(|version| version.0 = walk.original(version.0));
+    Access::of(&Inst { op, ..*walk.writer(memory)? })
 }
 
 /// Gives `dst` what it would get if `src` were stored and loaded again.
@@ -151,34 +174,5 @@ pub fn as_if_loaded(dst: Reg, src: Operand, width: Width, signed: bool) -> (Op, 
         Operand::Imm(value) => (Op::Imm { dst, value: extension.eval(value.into()) }, width),
         Operand::Reg(src) if width >= Width::I64 => (Op::Mov { dst, src }, width),
         Operand::Reg(src) => (Op::Unary { op: extension, dst, src }, Width::I64),
-    }
-}
-
-/// The bytes that a load or a store covers.
-#[derive(Clone, Copy, PartialEq)]
-struct Access {
-    addr: Address,
-    width: Width,
-}
-
-impl Access {
-    fn start(self) -> i64 {
-        self.addr.offset.into()
-    }
-
-    fn end(self) -> i64 {
-        self.start() + self.width.bytes() as i64
-    }
-
-    /// Types are never compared, so programs that break C's aliasing rules still work.
-    fn may_overlap(self, other: Access) -> bool {
-        if self.addr.base == other.addr.base && self.addr.index == other.addr.index {
-            return self.start() < other.end() && other.start() < self.end();
-        }
-        match (self.addr.base, other.addr.base) {
-            (Base::Got(_), _) | (_, Base::Got(_)) => false,
-            (Base::Reg(_), _) | (_, Base::Reg(_)) => true,
-            (object, other_object) => object == other_object,
-        }
     }
 }

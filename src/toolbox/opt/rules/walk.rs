@@ -15,13 +15,16 @@ use super::drafts::{Draft, Drafts};
 use super::versions::{CALLS, Cell, MEMORY, UNSET, Version, Write};
 use super::versions::{cell_of, count_cells, meetings, written};
 use super::votes::{MOST_VOTERS, Votes};
+use crate::ast::Ast;
 use crate::flow::Cfg;
 use crate::ir::{Callee, Function, Inst, Op, Operand, Reg};
 use crate::names::FastMap;
+use crate::toolbox::ir::alias::Aliases;
 use crate::toolbox::ir::dominators::Dominators;
 use crate::toolbox::ir::effort::Effort;
 use crate::toolbox::opt::survey::{insert_all, is_temporary};
 use crate::types::Type;
+use std::cell::OnceCell;
 
 /// A pass that looks at one instruction at a time, and may change it for one of the same effect.
 /// It is not shown labels and jumps, nor what only brings in a value, such as a constant.
@@ -52,20 +55,22 @@ pub struct Walk<'a> {
     added: Vec<usize>,
     /// Where a new instruction belongs just now. Nothing may come between a call's arguments.
     gap: usize,
+    ast: &'a Ast,
+    aliases: OnceCell<Aliases<'a>>,
 }
 
 /// Applies all the rules to one instruction before going on to the next, so that each profits at
 /// once from what the others found.
 ///
 /// With `keep_drafts`, returns the steps to the result.
-pub fn apply(f: &mut Function, rules: &[Rule], keep_drafts: bool) -> Vec<Draft> {
+pub fn apply(f: &mut Function, ast: &Ast, rules: &[Rule], keep_drafts: bool) -> Vec<Draft> {
     let mut drafts = keep_drafts.then(|| Drafts::new(f));
     let cfg = Cfg::new(f);
     let effort = &mut Effort::new(f);
     let Some(dominators) = Dominators::new(&cfg, effort) else { return Vec::new() };
     let Some(meetings) = meetings(f, &cfg, &dominators, effort) else { return Vec::new() };
     let children = dominators.children();
-    let mut walk = Walk::new(f);
+    let mut walk = Walk::new(f, ast);
     let mut votes = Votes::default();
     // The blocks to visit, each with the walk's age at the end of its parent.
     let mut work = Vec::with_capacity(cfg.blocks().len());
@@ -113,7 +118,7 @@ pub fn settle(insts: &mut Vec<Inst>, added: &[usize]) {
 }
 
 impl<'a> Walk<'a> {
-    fn new(f: &'a mut Function) -> Walk<'a> {
+    fn new(f: &'a mut Function, ast: &'a Ast) -> Walk<'a> {
         // Room from the start, since growing a vector again and again costs more than using it.
         let len = f.insts.len();
         Walk {
@@ -126,6 +131,8 @@ impl<'a> Walk<'a> {
             undo: Vec::with_capacity(len),
             added: Vec::new(),
             gap: 0,
+            ast,
+            aliases: OnceCell::new(),
             f,
         }
     }
@@ -247,6 +254,11 @@ impl<'a> Walk<'a> {
         let store = *self.writer(memory)?;
         let memory_before = *self.memories.get(memory as usize)?;
         Some((store, memory_before))
+    }
+
+    /// No rule changes the value of a register, so the answers hold for the rest of the walk.
+    pub fn aliases(&self) -> &Aliases<'a> {
+        self.aliases.get_or_init(|| Aliases::new(self.f, self.ast))
     }
 
     pub fn is_temporary(&self, reg: Reg) -> bool {
