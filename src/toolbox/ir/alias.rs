@@ -7,11 +7,15 @@
 //!     q = p + i*4             into a: no offset leads from one object to another
 //!     r = [q]                 anywhere, except into an object whose address has not escaped
 //!
+//! That an offset stays in its object is C's promise for pointers, and integers make none. So it is
+//! not believed of an object whose address is computed with here. In a file that casts an integer
+//! to a pointer, it is believed only of those whose address nobody else can know.
+//!
 //! The answers hold throughout the function, whatever the order in which its instructions run.
 
 use super::runs::leading_params;
 use crate::arith::{BinOp, UnOp, Width};
-use crate::ast::{Ast, GlobalId};
+use crate::ast::{Ast, GlobalId, Kind, Node};
 use crate::globals::State;
 use crate::ir::{Address, Base, Callee, Function, Inst, Op, Operand, Reg};
 use std::collections::BTreeSet;
@@ -108,8 +112,27 @@ impl Value {
     }
 }
 
+/// What is true of all the functions of a file.
+#[derive(Clone, Copy)]
+pub struct FileFacts<'a> {
+    pub ast: &'a Ast,
+    /// Whether an integer is cast to a pointer. The IR does not show that, since it takes no code.
+    makes_pointers: bool,
+}
+
+impl<'a> FileFacts<'a> {
+    pub fn new(ast: &'a Ast) -> FileFacts<'a> {
+        let makes_pointer = |node: &Node| match node.kind {
+            Kind::Cast(from) => ast.types.pointee(node.ty).is_some() && ast.ty(from).is_integer(),
+            _ => false,
+        };
+        FileFacts { ast, makes_pointers: ast.nodes.iter().any(makes_pointer) }
+    }
+}
+
 pub struct Aliases<'a> {
     ast: &'a Ast,
+    makes_pointers: bool,
     /// For each register. Of one that is not listed nothing is known, not even what it cannot reach.
     values: Vec<Value>,
     /// The objects whose address goes where it is not followed.
@@ -120,11 +143,17 @@ pub struct Aliases<'a> {
 }
 
 impl<'a> Aliases<'a> {
+    /// For a single function. Several should share their `FileFacts`, which take a look at all the code.
     pub fn new(f: &Function, ast: &'a Ast) -> Aliases<'a> {
+        Aliases::within(f, FileFacts::new(ast))
+    }
+
+    pub fn within(f: &Function, FileFacts { ast, makes_pointers }: FileFacts<'a>) -> Aliases<'a> {
         let values = vec![Value::Unset; f.regs.len()];
         let escaped = BTreeSet::new();
         let measured = BTreeSet::new();
-        let mut aliases = Aliases { ast, values, escaped, measured, is_settled: false };
+        let mut aliases =
+            Aliases { ast, makes_pointers, values, escaped, measured, is_settled: false };
         aliases.is_settled = (0..MOST_ROUNDS).any(|_| !aliases.spread(f));
         for inst in &f.insts {
             aliases.note_escapes(inst);
@@ -190,7 +219,12 @@ impl<'a> Aliases<'a> {
             return None;
         };
         let is_by_name = addr.index.is_none() && !matches!(addr.base, Base::Reg(_));
-        (is_by_name || !self.measured.contains(&object)).then_some(object)
+        (is_by_name || !self.may_be_left(object)).then_some(object)
+    }
+
+    /// Whether an offset from `object` may be the distance to another.
+    fn may_be_left(&self, object: Object) -> bool {
+        self.measured.contains(&object) || (self.makes_pointers && self.is_exposed(object))
     }
 
     /// Goes through the function once, and says whether that has taught it anything.

@@ -15,6 +15,7 @@ pub mod survey;
 use crate::ast::Ast;
 use crate::ir::Function;
 use crate::toolbox::base::parallel;
+use crate::toolbox::ir::alias::FileFacts;
 use crate::toolbox::ir::verify::verify;
 use loops::{edits, nest};
 pub use passes::PASSES;
@@ -116,16 +117,17 @@ pub fn optimize(
     passes: &[&Pass],
     mut watcher: Option<Watcher>,
 ) {
+    let file = FileFacts::new(ast);
     // Between the passes that need the whole program, each function goes its own way.
     for stretch in passes.split_inclusive(|pass| matches!(pass.work, Work::Program(_))) {
         if watcher.is_some() {
             for f in functions.iter_mut() {
-                improve(f, ast, stretch, &mut watcher);
+                improve(f, file, stretch, &mut watcher);
             }
         } else {
             let improve_all = |batch: Vec<&mut Function>| {
                 for f in batch {
-                    improve(f, ast, stretch, &mut None);
+                    improve(f, file, stretch, &mut None);
                 }
             };
             parallel::in_batches(functions.iter_mut().collect(), parallel::threads(), improve_all);
@@ -148,7 +150,7 @@ fn show(pass: &Pass, f: &Function, watcher: &mut Option<Watcher>) {
     }
 }
 
-fn improve(f: &mut Function, ast: &Ast, passes: &[&Pass], watcher: &mut Option<Watcher>) {
+fn improve(f: &mut Function, file: FileFacts, passes: &[&Pass], watcher: &mut Option<Watcher>) {
     for group in passes.chunk_by(|pass, next| pass.shares_work_with(next)) {
         let pass = group[0];
         match pass.work {
@@ -158,18 +160,23 @@ fn improve(f: &mut Function, ast: &Ast, passes: &[&Pass], watcher: &mut Option<W
                 show(pass, f, watcher);
             }
             Work::Informed(run) => {
-                run(f, ast);
+                run(f, file.ast);
                 show(pass, f, watcher);
             }
-            Work::Rule(_) => apply_rules(f, ast, group, watcher),
-            Work::Loops(_) => work_on_loops(f, ast, group, watcher),
+            Work::Rule(_) => apply_rules(f, file, group, watcher),
+            Work::Loops(_) => work_on_loops(f, file, group, watcher),
             Work::Program(_) | Work::Machine(_) => {}
         }
     }
 }
 
-fn work_on_loops(f: &mut Function, ast: &Ast, passes: &[&Pass], watcher: &mut Option<Watcher>) {
-    let mut nest = nest::Nest::of(f, ast);
+fn work_on_loops(
+    f: &mut Function,
+    file: FileFacts,
+    passes: &[&Pass],
+    watcher: &mut Option<Watcher>,
+) {
+    let mut nest = nest::Nest::of(f, file);
     for (turn, pass) in (1..).zip(passes) {
         let mut edits = edits::Edits::new(f);
         if let (Work::Loops(run), Some(nest)) = (pass.work, &nest) {
@@ -177,16 +184,16 @@ fn work_on_loops(f: &mut Function, ast: &Ast, passes: &[&Pass], watcher: &mut Op
         }
         if !edits.is_empty() {
             edits.apply(f);
-            nest = if turn < passes.len() { nest::Nest::of(f, ast) } else { None };
+            nest = if turn < passes.len() { nest::Nest::of(f, file) } else { None };
         }
         show(pass, f, watcher);
     }
 }
 
-fn apply_rules(f: &mut Function, ast: &Ast, passes: &[&Pass], watcher: &mut Option<Watcher>) {
+fn apply_rules(f: &mut Function, file: FileFacts, passes: &[&Pass], watcher: &mut Option<Watcher>) {
     let rules: Vec<walk::Rule> = passes.iter().filter_map(|pass| pass.rule()).collect();
     let keep_drafts = watcher.is_some() || cfg!(debug_assertions);
-    for draft in walk::apply(f, ast, &rules, keep_drafts) {
+    for draft in walk::apply(f, file, &rules, keep_drafts) {
         let drafted = Function { insts: draft.insts, ..f.clone() };
         show(passes[draft.rule], &drafted, watcher);
     }

@@ -28,8 +28,8 @@ pub fn ask_once(nest: &Nest, edits: &mut Edits) {
     let in_loops = nest.cfg.blocks().filter(|&block| nest.tree.innermost[block].is_some());
     for at in in_loops.flat_map(|block| nest.cfg.insts(block)) {
         if let Op::Call { callee: Callee::Direct(id), .. } = nest.f.insts[at].op
-            && nest.ast[id].state == State::Declared
-            && !nest.ast[id].is_no_builtin
+            && nest.file.ast[id].state == State::Declared
+            && !nest.file.ast[id].is_no_builtin
         {
             writer.replace(at, id);
         }
@@ -51,7 +51,7 @@ struct Writer<'a, 'f> {
 impl Writer<'_, '_> {
     fn replace(&mut self, at: usize, id: GlobalId) -> Option<()> {
         let insts = &self.nest.f.insts;
-        let ast = self.nest.ast;
+        let ast = self.nest.file.ast;
         let result = insts[at + 1];
         let Op::Param { dst, .. } = result.op else { return None };
         let table = match ast[id].symbol.as_str() {

@@ -2,10 +2,9 @@
 //! of them changes the code.
 
 use super::edits::Edits;
-use crate::ast::Ast;
 use crate::flow::Cfg;
 use crate::ir::{Function, Reg};
-use crate::toolbox::ir::alias::Aliases;
+use crate::toolbox::ir::alias::{Aliases, FileFacts};
 use crate::toolbox::ir::dominators::Dominators;
 use crate::toolbox::ir::effort::Effort;
 use crate::toolbox::ir::loops::{Loop, LoopId, LoopTree};
@@ -27,7 +26,7 @@ pub struct Nest<'a> {
     pub tree: LoopTree,
     /// The loops that can be worked on, each before those around it.
     pub open: Vec<LoopId>,
-    pub ast: &'a Ast,
+    pub file: FileFacts<'a>,
     dominators: Dominators,
     reads: OnceCell<Vec<u32>>,
     written_once: OnceCell<Vec<bool>>,
@@ -36,7 +35,7 @@ pub struct Nest<'a> {
 
 impl<'a> Nest<'a> {
     /// `None` if there is no loop to work on.
-    pub fn of(f: &'a Function, ast: &'a Ast) -> Option<Nest<'a>> {
+    pub fn of(f: &'a Function, file: FileFacts<'a>) -> Option<Nest<'a>> {
         if !jumps_backwards(f) {
             return None;
         }
@@ -58,7 +57,7 @@ impl<'a> Nest<'a> {
         let reads = OnceCell::new();
         let written_once = OnceCell::new();
         let aliases = OnceCell::new();
-        Some(Nest { f, cfg, tree, open, ast, dominators, reads, written_once, aliases })
+        Some(Nest { f, cfg, tree, open, file, dominators, reads, written_once, aliases })
     }
 
     /// How often the whole function reads `reg`.
@@ -73,7 +72,7 @@ impl<'a> Nest<'a> {
     }
 
     pub fn aliases(&self) -> &Aliases<'a> {
-        self.aliases.get_or_init(|| Aliases::new(self.f, self.ast))
+        self.aliases.get_or_init(|| Aliases::within(self.f, self.file))
     }
 
     /// What is put before this instruction runs once each time that an open loop is entered.

@@ -15,11 +15,10 @@ use super::drafts::{Draft, Drafts};
 use super::versions::{CALLS, Cell, MEMORY, UNSET, Version, Write};
 use super::versions::{cell_of, count_cells, meetings, written};
 use super::votes::{MOST_VOTERS, Votes};
-use crate::ast::Ast;
 use crate::flow::Cfg;
 use crate::ir::{Callee, Function, Inst, Op, Operand, Reg};
 use crate::names::FastMap;
-use crate::toolbox::ir::alias::Aliases;
+use crate::toolbox::ir::alias::{Aliases, FileFacts};
 use crate::toolbox::ir::dominators::Dominators;
 use crate::toolbox::ir::effort::Effort;
 use crate::toolbox::opt::survey::{insert_all, is_temporary};
@@ -55,7 +54,7 @@ pub struct Walk<'a> {
     added: Vec<usize>,
     /// Where a new instruction belongs just now. Nothing may come between a call's arguments.
     gap: usize,
-    ast: &'a Ast,
+    file: FileFacts<'a>,
     aliases: OnceCell<Aliases<'a>>,
 }
 
@@ -63,14 +62,14 @@ pub struct Walk<'a> {
 /// once from what the others found.
 ///
 /// With `keep_drafts`, returns the steps to the result.
-pub fn apply(f: &mut Function, ast: &Ast, rules: &[Rule], keep_drafts: bool) -> Vec<Draft> {
+pub fn apply(f: &mut Function, file: FileFacts, rules: &[Rule], keep_drafts: bool) -> Vec<Draft> {
     let mut drafts = keep_drafts.then(|| Drafts::new(f));
     let cfg = Cfg::new(f);
     let effort = &mut Effort::new(f);
     let Some(dominators) = Dominators::new(&cfg, effort) else { return Vec::new() };
     let Some(meetings) = meetings(f, &cfg, &dominators, effort) else { return Vec::new() };
     let children = dominators.children();
-    let mut walk = Walk::new(f, ast);
+    let mut walk = Walk::new(f, file);
     let mut votes = Votes::default();
     // The blocks to visit, each with the walk's age at the end of its parent.
     let mut work = Vec::with_capacity(cfg.blocks().len());
@@ -118,7 +117,7 @@ pub fn settle(insts: &mut Vec<Inst>, added: &[usize]) {
 }
 
 impl<'a> Walk<'a> {
-    fn new(f: &'a mut Function, ast: &'a Ast) -> Walk<'a> {
+    fn new(f: &'a mut Function, file: FileFacts<'a>) -> Walk<'a> {
         // Room from the start, since growing a vector again and again costs more than using it.
         let len = f.insts.len();
         Walk {
@@ -131,7 +130,7 @@ impl<'a> Walk<'a> {
             undo: Vec::with_capacity(len),
             added: Vec::new(),
             gap: 0,
-            ast,
+            file,
             aliases: OnceCell::new(),
             f,
         }
@@ -258,7 +257,7 @@ impl<'a> Walk<'a> {
 
     /// No rule changes the value of a register, so the answers hold for the rest of the walk.
     pub fn aliases(&self) -> &Aliases<'a> {
-        self.aliases.get_or_init(|| Aliases::new(self.f, self.ast))
+        self.aliases.get_or_init(|| Aliases::within(self.f, self.file))
     }
 
     pub fn is_temporary(&self, reg: Reg) -> bool {
