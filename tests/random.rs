@@ -79,6 +79,15 @@ fn programs_of_loops_agree_at_each_level() {
 }
 
 #[test]
+fn pointers_that_pass_through_integers_agree() {
+    let flags = ["-O2", "-O2 -fno-promote", "-fcse -flicm -fkeep"].map(String::from);
+    for seed in generate::seeds(2) {
+        let text = generate::disguises::program(seed);
+        with_source(&format!("disguises-{seed}"), &text, |source| agrees_with_gcc(source, &flags));
+    }
+}
+
+#[test]
 fn programs_of_values_agree_at_each_level() {
     let flags = ["-O2", "-O2 -fno-bytes", "-O2 -fno-inline -fno-cse --regs 2"].map(String::from);
     for seed in generate::seeds(2) {

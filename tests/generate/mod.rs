@@ -3,6 +3,7 @@
 //!     FIRST_SEED=100 SEEDS=500 cargo test --test random
 #![allow(dead_code)] // Each test file is a crate of its own and uses only part of this.
 
+pub mod disguises;
 pub mod lanes;
 pub mod loops;
 pub mod mutation;
