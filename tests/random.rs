@@ -88,6 +88,15 @@ fn pointers_that_pass_through_integers_agree() {
 }
 
 #[test]
+fn cycles_with_several_ways_in_agree() {
+    let flags = ["-O2", "-O2 -fno-unroll -fno-jumps -fno-thread"].map(String::from);
+    for seed in generate::seeds(2) {
+        let text = generate::tangles::program(seed);
+        with_source(&format!("tangles-{seed}"), &text, |source| agrees_with_gcc(source, &flags));
+    }
+}
+
+#[test]
 fn programs_of_values_agree_at_each_level() {
     let flags = ["-O2", "-O2 -fno-bytes", "-O2 -fno-inline -fno-cse --regs 2"].map(String::from);
     for seed in generate::seeds(2) {

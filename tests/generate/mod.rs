@@ -11,6 +11,7 @@ pub mod narrow;
 pub mod program;
 pub mod scopes;
 pub mod signatures;
+pub mod tangles;
 pub mod values;
 
 /// The seeds to try: `count` of them, unless the environment says otherwise.
