@@ -10,6 +10,7 @@
 //! dead code elimination.
 
 use super::walk::Walk;
+use crate::abi::{Place, XMM0};
 use crate::arith::Width::{self, I8, I16, I32, I64};
 use crate::arith::{BinOp, Cond};
 use crate::ir::{Address, Base, Inst, Op, Operand, Reg};
@@ -35,6 +36,12 @@ pub fn select(walk: &mut Walk, inst: &mut Inst) {
 
 /// A constant on the right, if it fits in 32 bits, becomes part of the instruction.
 fn immediates(walk: &Walk, inst: &mut Inst) {
+    // x86 cannot put a constant in an xmm register. It would go through rax, which may hold a result.
+    if let Op::Arg { place: Place::Register(register), .. } = inst.op
+        && register.0 >= XMM0.0
+    {
+        return;
+    }
     // Whoever receives a narrow value may look at it as an `int`, as `printf` does.
     let is_sent = matches!(inst.op, Op::Arg { .. } | Op::Return(_));
     let width = if is_sent { inst.width.max(I32) } else { inst.width };
