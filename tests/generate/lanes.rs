@@ -68,7 +68,8 @@ const INTEGER_FORMS: &[&str] = &[
     "((int)# > (int)% ? k + 0u : 7)",
     "least(#, %)",
 ];
-const FLOAT_FORMS: &[&str] = &["(# + %)", "(# - %)", "(# * %)", "(# / %)"];
+/// Both operands may be integers, which must not be divided by zero.
+const FLOAT_FORMS: &[&str] = &["(# + %)", "(# - %)", "(# * %)", "(1.f * # / %)"];
 
 const FUNCTIONS: usize = 40;
 
