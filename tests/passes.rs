@@ -601,3 +601,13 @@ fn a_running_sum_is_not_loaded_again() {
     let (before, round) = ir.split_once("\nL").unwrap();
     assert!(before.contains("i*4 - 4]") && !round.contains("i*4 - 4]"), "{ir}");
 }
+
+#[test]
+fn a_load_is_reused_past_a_store_that_cannot_reach_it() {
+    let loads = |text: &str| output(&["opt", "--function", "f", text]).matches("= [").count();
+    let text = "int a[9], b[9]; int f(int i) { b[0] = 1; a[i] = 2; return b[0]; }";
+    assert_eq!(loads(text), 0);
+    assert_eq!(loads(&format!("{text} int *g(long n) {{ return (int *)n; }}")), 1);
+    let private = "int f(int *p, int i) { int a[9]; a[i] = 1; *p = 2; return a[i]; }";
+    assert_eq!(loads(&format!("int *g(long n) {{ return (int *)n; }} {private}")), 0);
+}
