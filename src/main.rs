@@ -17,7 +17,7 @@
 //!     constants    constant literal leaves real oversized fenv init fill
 //!     statements   labels switches
 //!     objects      variable_arrays bit_fields aggregates globals linkage
-//!     odd inputs   builtin bare_text old_c implicit unusable progress
+//!     odd inputs   builtin bare_text old_c implicit unusable
 //!     calls        abi crossing varargs
 //!     floats       conversions floats x87
 //!     text         source directives letters names scope
@@ -679,39 +679,38 @@ pub mod parse {
     use crate::bare_text::{defines_a_function, implicit_main};
     use crate::fault::{Construct, Fault, Wanted};
     use crate::labels::Labels;
+    use crate::linkage::finish_globals;
     use crate::names::{
         AMP, CARET, COMMA, EQ, EXTENSION, FastMap, GE, GT, LBRACE, LE, LPAREN, LT, MINUS, NE, Name,
         Names, PERCENT, PIPE, PLUS, RBRACE, RPAREN, SEMICOLON, SHL, SHR, SLASH, STAR,
     };
     use crate::parse::decl::declaration;
-    use crate::progress::Progress;
     use crate::scope::Scopes;
     use crate::source::{Result, fail};
     use crate::tokenize::{Token, TokenKind};
     use crate::types::Type;
+    use crate::varargs::declare_va_list;
 
     /// `text_from` is for C text rather than a file: the token at which the text itself begins.
-    /// `Progress` only lets the toolbox feed the parser in batches. The grammar starts at `file`.
     pub fn parse(tokens: &[Token], names: &Names, text_from: Option<usize>) -> Result<Ast> {
-        let progress = Progress::start(Ast::default());
-        progress.advance(tokens, names, text_from)?.finish()
+        let mut p = Parser::new(tokens, names, Ast::default());
+        file(&mut p, text_from)?;
+        finish_globals(p.ast)
     }
 
     /// file = (declaration | ";")* main-body?
-    ///
-    /// `Progress::advance` makes a `Parser` and calls this.
     pub fn file(p: &mut Parser, text_from: Option<usize>) -> Result<()> {
         let body_from = text_from.filter(|&from| !defines_a_function(&p.tokens[from..]));
         while !p.is_at_end() && p.at < body_from.unwrap_or(usize::MAX) {
             p.skip_extension();
             if !p.eat(SEMICOLON) {
-                declaration(p, &mut Vec::new())?;
+                declaration(p, &mut Vec::new()).map_err(|error| p.blame(error))?;
             }
             p.now = Context::default();
             p.ast.has_fenv_access = false;
         }
         if body_from.is_some() {
-            implicit_main(p)?;
+            implicit_main(p).map_err(|error| p.blame(error))?;
         }
         Ok(())
     }
@@ -773,6 +772,24 @@ pub mod parse {
         /// Globals by name, whether or not they are in scope.
         pub linked: FastMap<Name, GlobalId>,
         pub now: Context,
+    }
+
+    impl<'a> Parser<'a> {
+        pub fn new(tokens: &'a [Token], names: &'a Names, ast: Ast) -> Parser<'a> {
+            let mut p = Parser {
+                tokens,
+                at: 0,
+                token: tokens[0].in_standard_spelling(),
+                names,
+                ast,
+                scopes: Scopes::NONE,
+                tags: Scopes::NONE,
+                linked: FastMap::default(),
+                now: Context::default(),
+            };
+            declare_va_list(&mut p);
+            p
+        }
     }
 
     /// Taking tokens, and the shapes that many rules share.
@@ -7422,6 +7439,7 @@ pub mod linkage {
     use crate::parse::{Meaning, Parser};
     use crate::source::{Result, clash};
     use crate::tokenize::Token;
+    use crate::unusable::refuse_uses;
 
     pub fn global(p: &mut Parser, it: Declared) -> Result<()> {
         let id = link(p, it)?;
@@ -7536,9 +7554,24 @@ pub mod linkage {
         }
     }
 
+    /// Settles what has to wait for the end of the file.
+    pub fn finish_globals(mut ast: Ast) -> Result<Ast> {
+        refuse_uses(&ast)?;
+        settle_inline_definitions(&mut ast);
+        for id in ast.global_ids() {
+            let Global { ty, pos, state, .. } = ast[id];
+            if state > State::Declared && ast.types.signature(ty).is_none() {
+                // `int a[];` with no later word on it has one element.
+                ast[id].ty = ast.types.with_length(ty, 1);
+                ast.object(ast[id].ty, pos)?;
+            }
+        }
+        Ok(ast)
+    }
+
     /// An inline definition may serve this file's calls, but the function itself is another file's.
     /// So the definition becomes static; or it is dropped, if the function's address is wanted.
-    pub fn settle_inline_definitions(ast: &mut Ast) {
+    fn settle_inline_definitions(ast: &mut Ast) {
         let is_offer = |global: &Global| global.is_inline && !global.is_static;
         if !ast.definitions.iter().any(|definition| is_offer(&ast[definition.global])) {
             return;
@@ -8175,71 +8208,6 @@ pub mod unusable {
     }
 }
 
-/// Parsing that can stop between two declarations, and go on when there are more tokens.
-pub mod progress {
-    use crate::ast::{Ast, GlobalId};
-    use crate::globals::{Global, State};
-    use crate::linkage::settle_inline_definitions;
-    use crate::names::{FastMap, Name, Names, VA_LIST};
-    use crate::parse::{Context, Meaning, Parser, Tag, file};
-    use crate::scope::Scopes;
-    use crate::source::{Pos, Result};
-    use crate::tokenize::Token;
-    use crate::unusable::refuse_uses;
-    use crate::varargs::va_list_type;
-
-    /// What the parser knows of a file so far.
-    pub struct Progress {
-        ast: Ast,
-        scopes: Scopes<Meaning>,
-        tags: Scopes<Tag>,
-        linked: FastMap<Name, GlobalId>,
-    }
-
-    impl Progress {
-        /// Knows only `va_list`.
-        pub fn start(mut ast: Ast) -> Progress {
-            let mut scopes = Scopes::NONE;
-            scopes.bind(VA_LIST, Meaning::Type(va_list_type(&mut ast.types)), Pos(0));
-            Progress { ast, scopes, tags: Scopes::NONE, linked: FastMap::default() }
-        }
-
-        /// Reads whole declarations, up to the `End` token.
-        pub fn advance(
-            self,
-            tokens: &[Token],
-            names: &Names,
-            text_from: Option<usize>,
-        ) -> Result<Self> {
-            let Progress { ast, scopes, tags, linked } = self;
-            let token = tokens[0].in_standard_spelling();
-            let now = Context::default();
-            let mut p = Parser { tokens, at: 0, token, names, ast, scopes, tags, linked, now };
-            let outcome = file(&mut p, text_from);
-            // No rule takes such a keyword, so the parser has stopped right in front of it.
-            p.check(!p.peek().name.is_unsupported(), p.peek(), "{} is not supported")?;
-            outcome?;
-            Ok(Progress { ast: p.ast, scopes: p.scopes, tags: p.tags, linked: p.linked })
-        }
-
-        /// By the end of the file, every variable that lives in it must have a size.
-        pub fn finish(self) -> Result<Ast> {
-            let mut ast = self.ast;
-            refuse_uses(&ast)?;
-            settle_inline_definitions(&mut ast);
-            for id in ast.global_ids() {
-                let Global { ty, pos, state, .. } = ast[id];
-                if state > State::Declared && ast.types.signature(ty).is_none() {
-                    // `int a[];` with no later word on it has one element.
-                    ast[id].ty = ast.types.with_length(ty, 1);
-                    ast.object(ast[id].ty, pos)?;
-                }
-            }
-            Ok(ast)
-        }
-    }
-}
-
 /// The System V calling convention: where arguments and results travel.
 pub mod abi {
     use crate::arith::Width;
@@ -8595,8 +8563,10 @@ pub mod varargs {
     use crate::gen_ir::{Lower, at, past};
     use crate::ir::Operand::Imm;
     use crate::ir::{Address, Label, Op, Reg, Slot};
-    use crate::names::EMPTY;
-    use crate::types::{Member, Type, Types};
+    use crate::names::{EMPTY, VA_LIST};
+    use crate::parse::{Meaning, Parser};
+    use crate::source::Pos;
+    use crate::types::{Member, Type};
 
     /// The offsets of a `va_list`'s members.
     const NEXT_INTEGER: i32 = 0;
@@ -8715,13 +8685,14 @@ pub mod varargs {
     }
 
     /// An array of one struct, so that passing it on passes its address.
-    pub fn va_list_type(types: &mut Types) -> Type {
+    pub fn declare_va_list(p: &mut Parser) {
+        let types = &mut p.ast.types;
         let state = types.new_record("struct __va_list_tag".into(), EMPTY, false);
         let record = &mut types.records[0];
         record.members.push(Member { name: EMPTY, ty: Type::LONG, offset: 0, bits: None });
         record.size = Some(24);
         record.align = 8;
-        types.array_of(state, 1)
+        p.scopes.bind(VA_LIST, Meaning::Type(types.array_of(state, 1)), Pos(0));
     }
 }
 
@@ -9823,6 +9794,15 @@ pub mod complaints {
 
         pub fn check(&self, holds: bool, token: Token, message: &str) -> Result<()> {
             if holds { Ok(()) } else { self.about(token, message) }
+        }
+
+        /// No rule takes a keyword that minic lacks. If one is next, that is why the parser stopped.
+        pub fn blame(&self, error: Box<Error>) -> Box<Error> {
+            let Token { name, pos, .. } = self.peek();
+            if !name.is_unsupported() {
+                return error;
+            }
+            Error::new(pos, format!("{} is not supported", self.quote(name)))
         }
 
         /// For something that clashes with what is at `earlier`, if anything is.

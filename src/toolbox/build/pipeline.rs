@@ -8,7 +8,8 @@ use crate::ast::{Ast, Definition};
 use crate::gen_data::{gen_data, gen_header};
 use crate::gen_ir::gen_ir;
 use crate::ir::Function;
-use crate::progress::Progress;
+use crate::linkage::finish_globals;
+use crate::parse::{Parser, file};
 use crate::source::Result;
 use crate::toolbox::base::parallel;
 use crate::toolbox::front::unit::Unit;
@@ -118,8 +119,9 @@ fn tree(unit: &mut Unit, linkage: &linkage::Settings) -> Result<Ast> {
     let mut empty = Ast::default();
     empty.has_gnu_inline = has_gnu_inline;
     empty.is_before_c99 = linkage.is_before_c99;
-    let progress = Progress::start(empty).advance(&unit.tokens, &unit.names, unit.text_from)?;
-    progress.finish()
+    let mut p = Parser::new(&unit.tokens, &unit.names, empty);
+    file(&mut p, unit.text_from)?;
+    finish_globals(p.ast)
 }
 
 /// The IR of every function.

@@ -4,10 +4,12 @@
 //! Its errors are not reported from here. The file is then parsed again in one piece, and so the
 //! messages do not depend on the threads.
 
-use crate::ast::Ast;
+use crate::ast::{Ast, GlobalId};
 use crate::limits::STACK_BYTES;
-use crate::names::{EMPTY, LBRACE, Name, Names, RBRACE, SEMICOLON};
-use crate::progress::Progress;
+use crate::linkage::finish_globals;
+use crate::names::{EMPTY, FastMap, LBRACE, Name, Names, RBRACE, SEMICOLON};
+use crate::parse::{self, Meaning, Tag};
+use crate::scope::Scopes;
 use crate::tokenize::{Token, TokenKind};
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::thread::{Builder, JoinHandle};
@@ -70,7 +72,7 @@ impl Ahead {
 }
 
 fn parse(batches: Receiver<Batch>) -> Option<Ast> {
-    let mut progress = Progress::start(Ast::default());
+    let mut known = None;
     let mut names = Names::default();
     // The tokens of a declaration whose end has not come yet.
     let mut waiting = Vec::new();
@@ -83,18 +85,36 @@ fn parse(batches: Receiver<Batch>) -> Option<Ast> {
         let last = *tokens.last()?;
         if last.kind == TokenKind::End {
             waiting.extend(tokens);
-            return progress.advance(&waiting, &names, None).and_then(Progress::finish).ok();
+            return finish_globals(advance(known, &waiting, &names)?.ast).ok();
         }
         let (whole, rest) = tokens.split_at(whole_items(&tokens, &mut depth));
         if !whole.is_empty() {
             waiting.extend(whole);
             waiting.push(Token { kind: TokenKind::End, name: EMPTY, ..last });
-            progress = progress.advance(&waiting, &names, None).ok()?;
+            known = Some(advance(known, &waiting, &names)?);
             waiting.clear();
         }
         waiting.extend(rest);
     }
     None
+}
+
+/// What a parser knows between two declarations.
+struct Known {
+    ast: Ast,
+    scopes: Scopes<Meaning>,
+    tags: Scopes<Tag>,
+    linked: FastMap<Name, GlobalId>,
+}
+
+/// Reads whole declarations, up to the `End` token, with a parser that takes over from the last.
+fn advance(known: Option<Known>, tokens: &[Token], names: &Names) -> Option<Known> {
+    let mut p = parse::Parser::new(tokens, names, Ast::default());
+    if let Some(Known { ast, scopes, tags, linked }) = known {
+        p = parse::Parser { ast, scopes, tags, linked, ..p };
+    }
+    parse::file(&mut p, None).ok()?;
+    Some(Known { ast: p.ast, scopes: p.scopes, tags: p.tags, linked: p.linked })
 }
 
 /// How many of the tokens there are up to the last `;` outside all braces.
