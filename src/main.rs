@@ -679,6 +679,7 @@ pub mod parse {
     use crate::bare_text::{defines_a_function, implicit_main};
     use crate::fault::{Construct, Fault, Wanted};
     use crate::labels::Labels;
+    use crate::limits::Depth;
     use crate::linkage::finish_globals;
     use crate::names::{
         AMP, CARET, COMMA, EQ, EXTENSION, FastMap, GE, GT, LBRACE, LE, LPAREN, LT, MINUS, NE, Name,
@@ -752,11 +753,7 @@ pub mod parse {
         /// How many parameter lists are open, not counting a definition's.
         pub prototypes: u32,
         pub locals_in_scope: u32,
-        /// How many rules are open, and how many operators the statement has had. Both have limits.
-        pub nesting: u32,
-        pub links: u32,
-        /// The most links that there have been at once within the innermost braces.
-        pub most_links: u32,
+        pub depth: Depth,
     }
 
     pub struct Parser<'a> {
@@ -865,19 +862,13 @@ pub mod parse {
         /// Calls `item` until the brace that is next has been closed.
         pub fn braced(&mut self, mut item: impl FnMut(&mut Parser) -> Result<()>) -> Result<()> {
             let open = self.peek().pos;
-            let links = self.now.links;
-            let most_outside = std::mem::replace(&mut self.now.most_links, links);
             self.expect(LBRACE)?;
             while !self.eat(RBRACE) {
                 if self.is_at_end() {
                     return fail(open, Fault::UnclosedBrace);
                 }
-                self.nested(&mut item)?;
-                self.now.links = links;
+                self.side_by_side(|p| p.nested(&mut item))?;
             }
-            // Braces can be an operand, and then their longest chain adds to the one around them.
-            self.now.links = self.now.most_links;
-            self.now.most_links = self.now.most_links.max(most_outside);
             Ok(())
         }
 
@@ -1234,10 +1225,7 @@ pub mod parse {
             let mut arms = Vec::new();
             let mut node = loop {
                 let pos = p.take_link()?.pos;
-                let links = p.now.links;
-                let cond = condition(p)?;
-                let then = body(p)?;
-                p.now.links = links;
+                let (cond, then) = p.side_by_side(|p| Ok((condition(p)?, body(p)?)))?;
                 arms.push((cond, then, pos));
                 if !p.eat(ELSE) {
                     break p.ast.block(&[], pos);
@@ -6716,7 +6704,7 @@ pub mod fill {
             p.now.literals.push(p.ast.stmt(Kind::Declare(local), pos));
         }
         // It is `*(fill, &local)`, which is filled each time and can still be assigned to.
-        let fill = initialize_local(p, local)?;
+        let fill = p.as_operand(|p| initialize_local(p, local))?;
         let variable = p.ast.local(local, pos);
         let address = p.ast.address(variable, pos)?;
         let filled = p.ast.sequence(fill, address);
@@ -7769,7 +7757,7 @@ pub mod builtin {
         let mut items = Vec::new();
         let message = "a statement expression must be inside a function";
         ensure(p.now.result.is_some(), pos, message)?;
-        p.scoped(|p| p.braced(|p| item(p, &mut items)))?;
+        p.as_operand(|p| p.scoped(|p| p.braced(|p| item(p, &mut items))))?;
         let Some(last) = items.pop_if(|last| p.ast.ty(*last) != Type::VOID) else {
             return Ok(p.ast.block(&items, pos));
         };
@@ -7847,8 +7835,7 @@ pub mod bare_text {
         let pos = p.peek().pos;
         let mut items = Vec::new();
         while !p.is_at_end() {
-            p.now.links = 0;
-            item(p, &mut items)?;
+            p.side_by_side(|p| item(p, &mut items))?;
         }
         if let Some(last) = items.pop_if(|last| p.ast.ty(*last).is_arithmetic()) {
             p.ast.answer = Some(last);
@@ -7884,7 +7871,7 @@ pub mod old_c {
     pub fn leaves_out_int(p: &Parser, first: Token) -> bool {
         let next = p.peek();
         let has_specifier = next.pos != first.pos;
-        let is_outermost = p.now.result.is_none() && p.now.nesting == 0;
+        let is_outermost = p.now.result.is_none() && p.now.depth.nesting == 0;
         if !has_specifier && !is_outermost || starts_type(p, next.name) {
             return false;
         }
@@ -9949,14 +9936,42 @@ pub mod limits {
 
     pub const TOO_COMPLEX: &str = "this type has too many parts";
 
+    /// How deep the tree is where the parser stands.
+    #[derive(Default)]
+    pub struct Depth {
+        /// How many rules are open.
+        pub nesting: u32,
+        /// How many operators the statement has had, and the most that any before it had.
+        links: u32,
+        most_links: u32,
+    }
+
     impl Parser<'_> {
         /// Takes a token that adds to a chain such as `a + b + c`: a loop here, but a deep tree.
         pub fn take_link(&mut self) -> Result<Token> {
-            self.now.links += 1;
-            self.now.most_links = self.now.most_links.max(self.now.links);
-            self.check(self.now.links <= MOST_LINKS, self.peek(), TOO_LONG)?;
-            self.check_stack(u64::from(self.now.links) * PART_BYTES, self.peek())?;
+            self.now.depth.links += 1;
+            self.check(self.now.depth.links <= MOST_LINKS, self.peek(), TOO_LONG)?;
+            self.check_stack(u64::from(self.now.depth.links) * PART_BYTES, self.peek())?;
             Ok(self.take())
+        }
+
+        /// Reads one of several items, whose chains do not add up.
+        pub fn side_by_side<T>(&mut self, item: impl Rule<T>) -> Result<T> {
+            let links = self.now.depth.links;
+            let result = item(self)?;
+            self.now.depth.most_links = self.now.depth.most_links.max(self.now.depth.links);
+            self.now.depth.links = links;
+            Ok(result)
+        }
+
+        /// Reads braces within an expression. Their longest chain adds to the one around them.
+        pub fn as_operand<T>(&mut self, braces: impl Rule<T>) -> Result<T> {
+            let most_outside = std::mem::take(&mut self.now.depth.most_links);
+            let result = braces(self)?;
+            let depth = &mut self.now.depth;
+            depth.links = depth.links.max(depth.most_links);
+            depth.most_links = most_outside;
+            Ok(result)
         }
 
         /// Only under a cap on memory is the stack too small for what the other limits allow.
@@ -9967,11 +9982,11 @@ pub mod limits {
 
         /// Every cycle in the grammar passes through here.
         pub fn nested<T>(&mut self, rule: impl Rule<T>) -> Result<T> {
-            self.check(self.now.nesting < MOST_NESTING, self.peek(), TOO_DEEP)?;
-            self.check_stack(u64::from(self.now.nesting) * LEVEL_BYTES, self.peek())?;
-            self.now.nesting += 1;
+            self.check(self.now.depth.nesting < MOST_NESTING, self.peek(), TOO_DEEP)?;
+            self.check_stack(u64::from(self.now.depth.nesting) * LEVEL_BYTES, self.peek())?;
+            self.now.depth.nesting += 1;
             let result = rule(self)?;
-            self.now.nesting -= 1;
+            self.now.depth.nesting -= 1;
             Ok(result)
         }
     }
