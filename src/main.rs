@@ -907,13 +907,12 @@ pub mod parse {
     pub mod expr {
         use crate::arith::{BinOp, UnOp};
         use crate::ast::{Kind, NodeId};
-        use crate::declarator::{starts_type, type_name};
-        use crate::fill::compound_literal;
+        use crate::declarator::starts_type;
         use crate::names::{
             ALIGNOF, AMP, AMP_ASSIGN, AND_AND, ARROW, ASSIGN, BANG, CARET_ASSIGN, COLON, COMMA,
-            DECREMENT, DOT, EXTENSION, INCREMENT, LBRACE, LBRACKET, LPAREN, MINUS, MINUS_ASSIGN,
-            Name, OR_OR, PERCENT_ASSIGN, PIPE_ASSIGN, PLUS, PLUS_ASSIGN, QUESTION, RBRACKET,
-            RPAREN, SHL_ASSIGN, SHR_ASSIGN, SIZEOF, SLASH_ASSIGN, STAR, STAR_ASSIGN, TILDE,
+            DECREMENT, DOT, EXTENSION, INCREMENT, LBRACKET, LPAREN, MINUS, MINUS_ASSIGN, Name,
+            OR_OR, PERCENT_ASSIGN, PIPE_ASSIGN, PLUS, PLUS_ASSIGN, QUESTION, RBRACKET, RPAREN,
+            SHL_ASSIGN, SHR_ASSIGN, SIZEOF, SLASH_ASSIGN, STAR, STAR_ASSIGN, TILDE,
         };
         use crate::parse::primary::primary;
         use crate::parse::{Parser, infix};
@@ -921,7 +920,7 @@ pub mod parse {
         use crate::tagged::member;
         use crate::tokenize::Token;
         use crate::types::Type;
-        use crate::variable_arrays::{size_or_alignment, with_lengths};
+        use crate::variable_arrays::{cast, size_or_alignment};
 
         /// expr = assignment ("," assignment)*
         pub fn expr(p: &mut Parser) -> Result<NodeId> {
@@ -1015,8 +1014,8 @@ pub mod parse {
                     prefix(p, token, operand)
                 }
                 EXTENSION => p.after(EXTENSION, unary),
-                SIZEOF | ALIGNOF => with_lengths(p, size_or_alignment),
-                LPAREN if starts_type(p, p.ahead().name) => with_lengths(p, cast),
+                SIZEOF | ALIGNOF => size_or_alignment(p),
+                LPAREN if starts_type(p, p.ahead().name) => cast(p),
                 _ => {
                     let node = primary(p)?;
                     postfix(p, node)
@@ -1042,17 +1041,6 @@ pub mod parse {
             let op = if token.name == INCREMENT { BinOp::Add } else { BinOp::Sub };
             let one = p.ast.number(1, Type::INT, token.pos);
             p.ast.update(op, target, one, post, token.pos)
-        }
-
-        fn cast(p: &mut Parser) -> Result<NodeId> {
-            let pos = p.peek().pos;
-            let earlier = p.now.lengths.len();
-            let ty = p.parenthesized(type_name)?;
-            if p.is(LBRACE) {
-                return compound_literal(p, ty, earlier, pos);
-            }
-            let operand = p.nested(unary)?;
-            p.ast.cast(operand, ty, pos)
         }
 
         /// postfix = primary ("(" arguments ")" | "[" expr "]" | ("." | "->") name
@@ -1103,7 +1091,6 @@ pub mod parse {
         use crate::parse::{Meaning, Parser};
         use crate::source::Result;
         use crate::tokenize::TokenKind::{Char, Number, Str};
-        use crate::variable_arrays::with_lengths;
 
         /// primary = number | character | string+ | name | "(" expr ")"
         ///         | "(" block ")" | builtin
@@ -1116,7 +1103,7 @@ pub mod parse {
                 LPAREN => p.parenthesized(expr).inspect(|&node| p.ast.parenthesized.push(node)),
                 GENERIC => generic(p),
                 FUNC if p.now.result.is_some() => Ok(function_name(p)),
-                _ if starts_builtin(p) => with_lengths(p, builtin),
+                _ if starts_builtin(p) => builtin(p),
                 _ if token.is_identifier() => variable(p),
                 _ => p.expected(Wanted::Expression),
             }
@@ -1371,7 +1358,6 @@ pub mod parse {
             if p.is(STATIC_ASSERT) {
                 return static_assertion(p);
             }
-            let earlier_lengths = p.now.lengths.len();
             let Some(specifiers) = leading_specifiers(p)? else { return Ok(()) };
             let mut is_first = true;
             let mut has_more = !p.is(SEMICOLON);
@@ -1380,7 +1366,7 @@ pub mod parse {
                 if it.name.name == EMPTY {
                     return fail(it.name.pos, Fault::NoName);
                 }
-                place_lengths(p, earlier_lengths, items)?;
+                place_lengths(p, items)?;
                 if let Some(params_at) = it.params_at
                     && (p.is(LBRACE) || has_old_params(p, params_at))
                 {
@@ -1758,6 +1744,7 @@ pub mod gen_ir {
     use crate::source::Pos;
     use crate::types::{Bits, Type};
     use crate::varargs::Unnamed;
+    use crate::variable_arrays::Stack;
 
     pub fn gen_ir(ast: &Ast, definition: &Definition) -> Function {
         let Definition { global, labels, calls_setjmp, .. } = *definition;
@@ -1822,18 +1809,7 @@ pub mod gen_ir {
         pub result_at: Option<Reg>,
         /// For a variadic function.
         pub unnamed: Option<Unnamed>,
-        /// In a function with variable-length arrays: the lowest address that it keeps to its end.
-        /// That is the bottom of the frame, or what `alloca` last returned.
-        pub floor: Option<Reg>,
-        /// Where each variable-length array in scope starts.
-        pub arrays: Vec<Reg>,
-        /// How many such arrays there have been.
-        pub arrays_made: usize,
-        pub calls_alloca: bool,
-        /// The scope of the innermost block, for its variables, and that of the statement within
-        /// it, for temporaries.
-        pub block: u32,
-        pub statement: u32,
+        pub stack: Stack,
     }
 
     /// Where `reg` points, and `offset` bytes on.
@@ -1951,21 +1927,12 @@ pub mod gen_ir {
             }
 
             fn block(&mut self, items: &[NodeId]) {
-                let outer_arrays = self.now.arrays.len();
-                let outer_block = self.now.block;
-                let outer_statement = self.now.statement;
-                let block = self.new_scope(outer_statement);
+                let outer = self.open_block();
                 for &item in items {
-                    self.now.block = block;
-                    self.now.statement = self.new_scope(block);
+                    self.open_statement();
                     self.effect(item);
                 }
-                self.now.block = outer_block;
-                self.now.statement = outer_statement;
-                if self.now.arrays.len() > outer_arrays {
-                    self.now.arrays.truncate(outer_arrays);
-                    self.free_dead_arrays();
-                }
+                self.close_block(outer);
             }
 
             /// A loop with a `step` tests first. `do` has none, and tests last.
@@ -1973,20 +1940,19 @@ pub mod gen_ir {
                 let top = self.f.new_label();
                 let next = self.f.new_label();
                 let end = self.f.new_label();
-                let arrays_before = self.now.arrays_made;
                 self.label(top);
                 if step.is_some() {
                     self.branch(cond, false, end);
                 }
                 self.body(body, Exits { end, next });
-                self.exit(next, arrays_before);
+                self.exit(next);
                 if let Some(step) = step {
                     self.effect(step);
                     self.jump(top);
                 } else {
                     self.branch(cond, true, top);
                 }
-                self.exit(end, arrays_before);
+                self.exit(end);
             }
 
             pub fn body(&mut self, body: NodeId, exits: Exits) {
@@ -2256,7 +2222,7 @@ pub mod gen_ir {
                 if let Spot::Reg(reg) = self.now.spots[local.index()] {
                     self.emit(I64, Op::Undef(reg));
                 } else if let Some(slot) = self.now.slots[local.index()] {
-                    self.f.slots[slot as usize].scope = self.now.block;
+                    self.f.slots[slot as usize].scope = self.now.stack.block;
                 }
             }
 
@@ -6913,9 +6879,8 @@ pub mod switches {
             self.emit(I64, Op::Switch { src, table: self.f.switches.len() as u32 - 1 });
             // `continue` still belongs to the loop around it.
             let next = self.now.exits.map_or(end, |outer| outer.next);
-            let arrays_before = self.now.arrays_made;
             self.body(body, Exits { end, next });
-            self.exit(end, arrays_before);
+            self.exit(end);
         }
     }
 
@@ -6960,7 +6925,7 @@ pub mod variable_arrays {
     use crate::arith::Cond;
     use crate::arith::Width::I64;
     use crate::ast::{Definition, Kind, Local, LocalId, NodeId};
-    use crate::declarator::type_in_parentheses;
+    use crate::declarator::{type_in_parentheses, type_name};
     use crate::fill::compound_literal;
     use crate::gen_ir::Lower;
     use crate::ir::{Label, Op, Operand, Reg};
@@ -6971,10 +6936,17 @@ pub mod variable_arrays {
     use crate::tokenize::Token;
     use crate::types::Type;
 
-    /// Reads an expression with a type name in it, and computes any lengths in that first.
-    pub fn with_lengths(p: &mut Parser, rule: impl Rule<NodeId>) -> Result<NodeId> {
+    /// cast = "(" type-name ")" unary | compound-literal
+    pub fn cast(p: &mut Parser) -> Result<NodeId> {
+        let pos = p.peek().pos;
         let earlier = p.now.lengths.len();
-        let node = rule(p)?;
+        let ty = p.parenthesized(type_name)?;
+        let node = if p.is(LBRACE) {
+            compound_literal(p, ty, earlier, pos)?
+        } else {
+            let operand = p.nested(unary)?;
+            p.ast.cast(operand, ty, pos)?
+        };
         Ok(after_lengths(p, earlier, node))
     }
 
@@ -7003,7 +6975,7 @@ pub mod variable_arrays {
         }
         let size = p.ast.size_of(ty, pos)?;
         if name == SIZEOF {
-            return Ok(size);
+            return Ok(after_lengths(p, earlier, size));
         }
         let align = p.ast.types.align(ty);
         Ok(p.ast.number(align as i64, Type::SIZE, pos))
@@ -7041,7 +7013,60 @@ pub mod variable_arrays {
         Ok(p.ast.stmt(Kind::Assign(array, room), pos))
     }
 
+    /// What is taken from the stack where `gen_ir` stands, and for how long.
+    #[derive(Default)]
+    pub struct Stack {
+        /// In a function with variable-length arrays: the lowest address that it keeps to its end.
+        /// That is the bottom of the frame, or what `alloca` last returned.
+        floor: Option<Reg>,
+        /// Where each variable-length array in scope starts.
+        arrays: Vec<Reg>,
+        /// How many labels there were when the last such array was made.
+        labels_at_last_array: u32,
+        calls_alloca: bool,
+        /// The scope of the innermost block, for its variables, and that of the statement within
+        /// it, for temporaries.
+        pub block: u32,
+        pub statement: u32,
+    }
+
+    /// The `Stack` as it was outside a block.
+    pub struct Outside {
+        arrays: usize,
+        block: u32,
+        statement: u32,
+    }
+
     impl Lower<'_> {
+        pub fn open_block(&mut self) -> Outside {
+            let Stack { block, statement, .. } = self.now.stack;
+            self.now.stack.block = self.new_scope(statement);
+            Outside { arrays: self.now.stack.arrays.len(), block, statement }
+        }
+
+        pub fn open_statement(&mut self) {
+            self.now.stack.statement = self.new_scope(self.now.stack.block);
+        }
+
+        /// Gives back the room that the block has taken.
+        pub fn close_block(&mut self, outside: Outside) {
+            self.now.stack.block = outside.block;
+            self.now.stack.statement = outside.statement;
+            if self.now.stack.arrays.len() > outside.arrays {
+                self.now.stack.arrays.truncate(outside.arrays);
+                self.free_dead_arrays();
+            }
+        }
+
+        pub fn new_scope(&mut self, parent: u32) -> u32 {
+            // `longjmp` may come back into a block that has ended.
+            if self.f.calls_setjmp {
+                return 0;
+            }
+            self.f.scopes.push(Some(parent));
+            self.f.scopes.len() as u32
+        }
+
         /// Takes room just below rsp, for an array of type `ty` or else for `alloca`.
         pub fn allocate(&mut self, size: NodeId, ty: Type) -> Reg {
             let size = self.value(size);
@@ -7050,9 +7075,9 @@ pub mod variable_arrays {
             let start = self.adjust(start, And, -(self.ast.types.align(ty).max(16) as i32));
             self.emit(I64, Op::SetStack(start));
             if self.ast.types.is_variable(ty) {
-                self.now.arrays.push(start);
-                self.now.arrays_made += 1;
-            } else if let Some(floor) = self.now.floor {
+                self.now.stack.arrays.push(start);
+                self.now.stack.labels_at_last_array = self.f.labels;
+            } else if let Some(floor) = self.now.stack.floor {
                 self.emit(I64, Op::Mov { dst: floor, src: start });
             }
             start
@@ -7061,10 +7086,10 @@ pub mod variable_arrays {
         /// Moves rsp back up to the lowest thing that is still alive. This runs wherever control
         /// may arrive from a block that has arrays, so no jump has to know what it leaves.
         pub fn free_dead_arrays(&mut self) {
-            let Some(floor) = self.now.floor else { return };
-            let lowest = match self.now.arrays.last() {
+            let Some(floor) = self.now.stack.floor else { return };
+            let lowest = match self.now.stack.arrays.last() {
                 None => floor,
-                Some(&array) if !self.now.calls_alloca => array,
+                Some(&array) if !self.now.stack.calls_alloca => array,
                 Some(&array) => self.lower_of(array, floor),
             };
             self.emit(I64, Op::SetStack(lowest));
@@ -7079,18 +7104,18 @@ pub mod variable_arrays {
         }
 
         /// Places the label of a `break` or a `continue`, which may have left arrays behind.
-        pub fn exit(&mut self, label: Label, arrays_before: usize) {
+        pub fn exit(&mut self, label: Label) {
             self.label(label);
-            if self.now.arrays_made > arrays_before {
+            if label.0 < self.now.stack.labels_at_last_array {
                 self.free_dead_arrays();
             }
         }
 
         /// At the start of a function, notes how far arrays may give their room back.
         pub fn note_floor(&mut self, definition: &Definition) {
-            self.now.calls_alloca = definition.calls_alloca;
+            self.now.stack.calls_alloca = definition.calls_alloca;
             if definition.has_arrays {
-                self.now.floor = Some(self.temp(Type::SIZE, Op::GetStack));
+                self.now.stack.floor = Some(self.temp(Type::SIZE, Op::GetStack));
             }
         }
     }
@@ -7103,12 +7128,12 @@ pub mod variable_arrays {
         Ok(after_lengths(p, 0, node))
     }
 
-    /// The lengths in a declaration, after the `earlier` ones, are computed where it stands.
-    pub fn place_lengths(p: &mut Parser, earlier: usize, items: &mut Vec<NodeId>) -> Result<()> {
-        if p.now.result.is_none() {
-            no_lengths(p, 0, "outside a function, an array's length must be a constant")?;
+    /// The lengths in a declaration are computed where it stands.
+    pub fn place_lengths(p: &mut Parser, items: &mut Vec<NodeId>) -> Result<()> {
+        if p.now.result.is_none() && !p.now.lengths.is_empty() {
+            return no_lengths(p, 0, "outside a function, an array's length must be a constant");
         }
-        items.extend(p.now.lengths.drain(earlier..));
+        items.append(&mut p.now.lengths);
         Ok(())
     }
 }
@@ -7610,15 +7635,18 @@ pub mod builtin {
     use crate::tagged::member;
     use crate::tokenize::{Token, TokenKind};
     use crate::types::{Shape, Type};
+    use crate::variable_arrays::after_lengths;
 
     pub fn builtin(p: &mut Parser) -> Result<NodeId> {
         let Token { name, pos, .. } = p.take();
-        p.parenthesized(|p| match name {
+        let earlier = p.now.lengths.len();
+        let node = p.parenthesized(|p| match name {
             OFFSETOF => offset_of(p, pos),
             EXPECT => expect_hint(p, pos),
             ALLOCA | PLAIN_ALLOCA => alloca(p, pos),
             _ => va_macro(p, name, pos),
-        })
+        })?;
+        Ok(after_lengths(p, earlier, node))
     }
 
     fn va_macro(p: &mut Parser, name: Name, pos: Pos) -> Result<NodeId> {
@@ -7757,7 +7785,10 @@ pub mod builtin {
         let mut items = Vec::new();
         let message = "a statement expression must be inside a function";
         ensure(p.now.result.is_some(), pos, message)?;
+        // The declarations inside place only their own lengths.
+        let lengths = std::mem::take(&mut p.now.lengths);
         p.as_operand(|p| p.scoped(|p| p.braced(|p| item(p, &mut items))))?;
+        p.now.lengths = lengths;
         let Some(last) = items.pop_if(|last| p.ast.ty(*last) != Type::VOID) else {
             return Ok(p.ast.block(&items, pos));
         };
@@ -10322,7 +10353,7 @@ pub mod frame {
             let unit = if types.record(ty).is_some() { 8 } else { 1 };
             let size = types.size(ty).unwrap_or(0).next_multiple_of(unit) + extra;
             let align = types.variable_align(ty) - extra;
-            let scope = self.now.statement;
+            let scope = self.now.stack.statement;
             self.add_slot(Slot { size, align, ty, name, argument: None, scope })
         }
 
@@ -10338,15 +10369,6 @@ pub mod frame {
             }
             let top = self.lea(past(slot, align - 16));
             at(self.adjust(top, And, -align), 0)
-        }
-
-        pub fn new_scope(&mut self, parent: u32) -> u32 {
-            // `longjmp` may come back into a block that has ended.
-            if self.f.calls_setjmp {
-                return 0;
-            }
-            self.f.scopes.push(Some(parent));
-            self.f.scopes.len() as u32
         }
 
         pub fn align_locals(&mut self, definition: &Definition) {
