@@ -14,7 +14,7 @@
 //! Part two is the rest of C, and the supports. Look a module up when part one calls it:
 //!
 //!     types        types declarator attributes tagged check
-//!     constants    constant literal leaves real oversized fenv init fill
+//!     constants    constant literal leaves real margins oversized fenv init fill
 //!     statements   labels switches
 //!     objects      variable_arrays bit_fields aggregates globals linkage
 //!     odd inputs   builtin bare_text old_c implicit unusable
@@ -428,9 +428,10 @@ pub mod arith {
 pub mod ast {
     use crate::arith::{BinOp, UnOp};
     use crate::globals::Global;
-    use crate::names::{FastMap, Name};
+    use crate::margins::{Modes, Notes};
+    use crate::names::Name;
     use crate::real::Real;
-    use crate::source::{Error, Pos};
+    use crate::source::Pos;
     use crate::switches::Cases;
     use crate::types::{Bits, Member, Type, Types};
 
@@ -567,26 +568,9 @@ pub mod ast {
         pub locals: Vec<Local>,
         pub switches: Vec<Cases>,
         pub globals: Vec<Global>,
-        /// Whether the code is for a shared library, whose globals the program may replace.
-        pub is_shared: bool,
-        /// Whether `inline` means what it did in GNU C before C99.
-        pub has_gnu_inline: bool,
-        /// Whether a function may be called that has not been declared, as in C89.
-        pub is_before_c99: bool,
-        /// Whether the initialiser of a global or a static variable is being parsed.
-        pub in_static_initializer: bool,
-        /// Whether the statement that is being parsed is under `#pragma STDC FENV_ACCESS ON`.
-        pub has_fenv_access: bool,
         pub definitions: Vec<Definition>,
-        pub warnings: Vec<Error>,
-        /// Only for warnings: the expressions that stand in parentheses.
-        pub parenthesized: Vec<NodeId>,
-        /// Only for warnings: the operands of `sizeof`, in order.
-        pub measured: Vec<NodeId>,
-        /// For C text that ends in an expression: that expression, before it is made an `int`.
-        pub answer: Option<NodeId>,
-        /// The nodes that have 128 bits in gcc, each with whether its 64 bits here say it all.
-        pub oversized: FastMap<NodeId, bool>,
+        pub modes: Modes,
+        pub notes: Notes,
     }
 
     impl Ast {
@@ -622,8 +606,8 @@ pub mod ast {
         /// Runs `first`, and then has the value of `last`.
         pub fn sequence(&mut self, first: NodeId, last: NodeId) -> NodeId {
             let both = self.add(Kind::Comma(first, last), self[last].ty.plain(), self[last].pos);
-            if let Some(&says_all) = self.oversized.get(&last) {
-                self.oversized.insert(both, says_all);
+            if let Some(&says_all) = self.notes.oversized.get(&last) {
+                self.notes.oversized.insert(both, says_all);
             }
             both
         }
@@ -708,7 +692,6 @@ pub mod parse {
                 declaration(p, &mut Vec::new()).map_err(|error| p.blame(error))?;
             }
             p.now = Context::default();
-            p.ast.has_fenv_access = false;
         }
         if body_from.is_some() {
             implicit_main(p).map_err(|error| p.blame(error))?;
@@ -1100,7 +1083,9 @@ pub mod parse {
                 _ if matches!(token.kind, Number | Char) => constant(p),
                 _ if token.kind == Str => string(p),
                 LPAREN if p.ahead().name == LBRACE => p.parenthesized(block_value),
-                LPAREN => p.parenthesized(expr).inspect(|&node| p.ast.parenthesized.push(node)),
+                LPAREN => {
+                    p.parenthesized(expr).inspect(|&node| p.ast.notes.parenthesized.push(node))
+                }
                 GENERIC => generic(p),
                 FUNC if p.now.result.is_some() => Ok(function_name(p)),
                 _ if starts_builtin(p) => builtin(p),
@@ -1157,7 +1142,6 @@ pub mod parse {
         /// As in gcc and C23, a label may also stand before a declaration or a closing brace.
         pub fn item(p: &mut Parser, items: &mut Vec<NodeId>) -> Result<()> {
             let start = p.at;
-            p.ast.has_fenv_access = p.peek().pragmas.has_fenv_access();
             labels(p, items)?;
             p.skip_extension();
             if p.is(RBRACE) && p.at > start {
@@ -4867,7 +4851,7 @@ pub mod check {
                 Shape::Array(element, _) => Ok(self.address_as(node, element, pos)),
                 Shape::Function(_) => self.address(node, pos),
                 Shape::Record(_) => self.known_size(ty, pos).map(|_| node),
-                _ if self.in_static_initializer => Ok(self.first_value(node).unwrap_or(node)),
+                _ if self.modes.in_static_initializer => Ok(self.first_value(node).unwrap_or(node)),
                 _ => Ok(node),
             }
         }
@@ -5079,7 +5063,7 @@ pub mod check {
             let node = self.convert(node, to);
             let is_plain = !self.is_lvalue(node)
                 && self.promoted(node) == to.promoted()
-                && !self.oversized.contains_key(&node);
+                && !self.notes.oversized.contains_key(&node);
             Ok(if is_plain { node } else { self.add(Kind::Cast(node), to, pos) })
         }
 
@@ -5202,7 +5186,7 @@ pub mod check {
                 (_, Some(value)) => Ok(self.real(value.negated(), ty, pos)),
                 (Some(op), None) => {
                     let result = self.add(Kind::Unary(op, node), ty, pos);
-                    let is_oversized = self.oversized.contains_key(&node);
+                    let is_oversized = self.notes.oversized.contains_key(&node);
                     Ok(if is_oversized { self.oversized_unary(op, node, result) } else { result })
                 }
             }
@@ -5229,7 +5213,7 @@ pub mod check {
             let operands = [self.convert(lhs, ty), self.convert(rhs, ty)];
             let result = if matches!(op, Compare(_)) { Type::INT } else { ty };
             let result = self.operation(op, operands, result, pos);
-            if self.oversized.contains_key(&lhs) || self.oversized.contains_key(&rhs) {
+            if self.notes.oversized.contains_key(&lhs) || self.notes.oversized.contains_key(&rhs) {
                 self.oversized_binary(op, [lhs, rhs], result)?;
             }
             Ok(result)
@@ -5319,8 +5303,8 @@ pub mod check {
             }
             let kind = Kind::If(cond, self.convert(lhs, ty), self.convert(rhs, ty));
             let result = self.add(kind, ty, pos);
-            if self.oversized.contains_key(&lhs) || self.oversized.contains_key(&rhs) {
-                self.oversized.insert(result, false);
+            if self.notes.oversized.contains_key(&lhs) || self.notes.oversized.contains_key(&rhs) {
+                self.notes.oversized.insert(result, false);
             }
             Ok(result)
         }
@@ -6103,6 +6087,41 @@ pub mod real {
     }
 }
 
+/// What the tree carries besides the program: the rules that it is read by, and notes on it.
+pub mod margins {
+    use crate::ast::NodeId;
+    use crate::names::FastMap;
+    use crate::source::Error;
+
+    /// All are off, unless an option or a pragma says otherwise.
+    #[derive(Default)]
+    pub struct Modes {
+        /// Whether the code is for a shared library, whose globals the program may replace.
+        pub is_shared: bool,
+        /// Whether `inline` means what it did in GNU C before C99.
+        pub has_gnu_inline: bool,
+        /// Whether a function may be called that has not been declared, as in C89.
+        pub is_before_c99: bool,
+        /// Whether the initialiser of a global or a static variable is being parsed.
+        pub in_static_initializer: bool,
+        /// Whether the statement that is being parsed is under `#pragma STDC FENV_ACCESS ON`.
+        pub has_fenv_access: bool,
+    }
+
+    #[derive(Default)]
+    pub struct Notes {
+        pub warnings: Vec<Error>,
+        /// Only for warnings: the expressions that stand in parentheses.
+        pub parenthesized: Vec<NodeId>,
+        /// Only for warnings: the operands of `sizeof`, in order.
+        pub measured: Vec<NodeId>,
+        /// For C text that ends in an expression: that expression, before it is made an `int`.
+        pub answer: Option<NodeId>,
+        /// The nodes that have 128 bits in gcc, each with whether its 64 bits here say it all.
+        pub oversized: FastMap<NodeId, bool>,
+    }
+}
+
 /// Decimal constants above `LONG_MAX`, which fit no type that their spelling allows.
 ///
 /// gcc warns, and gives them 128 bits. minic computes the low 64, and refuses whatever would look
@@ -6120,13 +6139,13 @@ pub mod oversized {
         pub fn oversized_number(&mut self, value: i64, pos: Pos) -> NodeId {
             self.warn("", pos, "this constant is too large for 'long'; write a 'u' after it");
             let node = self.number(value, Type::SIZE, pos);
-            self.oversized.insert(node, true);
+            self.notes.oversized.insert(node, true);
             node
         }
 
         /// Checks that the 64 bits of `node` are its whole value.
         pub fn require_whole(&self, node: NodeId) -> Result<()> {
-            self.refuse_unless(self.oversized.get(&node) != Some(&false), node)
+            self.refuse_unless(self.notes.oversized.get(&node) != Some(&false), node)
         }
 
         fn refuse_unless(&self, holds: bool, node: NodeId) -> Result<()> {
@@ -6137,11 +6156,11 @@ pub mod oversized {
         /// Finishes `result`, which applies `op` to an oversized operand.
         pub fn oversized_unary(&mut self, op: UnOp, operand: NodeId, result: NodeId) -> NodeId {
             let is_least = op == UnOp::Neg
-                && self.oversized[&operand]
+                && self.notes.oversized[&operand]
                 && self.ty(operand) == Type::SIZE
                 && self.known(operand) == Some(i64::MIN);
             let result = if is_least { self.convert(result, Type::LONG) } else { result };
-            self.oversized.insert(result, is_least);
+            self.notes.oversized.insert(result, is_least);
             result
         }
 
@@ -6153,7 +6172,7 @@ pub mod oversized {
             result: NodeId,
         ) -> Result<()> {
             use BinOp::*;
-            let is_whole = |side| self.oversized.get(side) != Some(&false);
+            let is_whole = |side| self.notes.oversized.get(side) != Some(&false);
             let is_unsigned =
                 |&side: &NodeId| !self.ty(side).is_signed() || self.known(side) >= Some(0);
             let is_natural = |side| is_whole(side) && is_unsigned(side);
@@ -6172,7 +6191,7 @@ pub mod oversized {
                 }
             };
             if self.ty(result).width() == Width::I64 {
-                self.oversized.insert(result, says_all);
+                self.notes.oversized.insert(result, says_all);
             }
             Ok(())
         }
@@ -6190,7 +6209,7 @@ pub mod fenv {
 
     impl Ast {
         pub fn watches_floats(&self) -> bool {
-            self.has_fenv_access && !self.in_static_initializer
+            self.modes.has_fenv_access && !self.modes.in_static_initializer
         }
 
         /// `node`, by way of a volatile variable.
@@ -6389,7 +6408,7 @@ pub mod init {
         let count = inits.list.len();
         let total = range.times.saturating_mul((count - first) as u64).saturating_add(count as u64);
         // For a local, each value is an instruction.
-        let most = if p.ast.in_static_initializer { 1 << 22 } else { 1 << 18 };
+        let most = if p.ast.modes.in_static_initializer { 1 << 22 } else { 1 << 18 };
         let message = format!("with this range, the initialiser has over {most} values");
         ensure(total <= most, pos, &message)?;
         for index in first..count {
@@ -6582,9 +6601,9 @@ pub mod fill {
 
     /// Reads the initialiser of a global, and works out its bytes.
     pub fn initialize_global(p: &mut Parser, id: GlobalId) -> Result<()> {
-        let outer = std::mem::replace(&mut p.ast.in_static_initializer, true);
+        let outer = std::mem::replace(&mut p.ast.modes.in_static_initializer, true);
         let (inits, ty) = initializer(p, p.ast[id].ty)?;
-        p.ast.in_static_initializer = outer;
+        p.ast.modes.in_static_initializer = outer;
         let mut data = Data { bytes: vec![0; inits.end as usize], ..Data::default() };
         for (part, value) in inits.list {
             let from = part.offset.min(inits.end) as usize;
@@ -6659,7 +6678,7 @@ pub mod fill {
     /// It is a variable with no name: a local where code runs, and otherwise a global.
     /// The lengths of its type come after the `earlier` ones.
     pub fn compound_literal(p: &mut Parser, ty: Type, earlier: usize, pos: Pos) -> Result<NodeId> {
-        if p.now.result.is_none() || p.ast.in_static_initializer {
+        if p.now.result.is_none() || p.ast.modes.in_static_initializer {
             let id = p.ast.private_global(".L.literal", ty, pos);
             initialize_global(p, id)?;
             let object = p.ast.global(id, pos);
@@ -6726,10 +6745,12 @@ pub mod labels {
 
     /// label = (name | "case" constant-range | "default") ":"
     ///
-    /// Labels are statements of their own, so a long run of them does not nest.
+    /// Labels are statements of their own, so a long run of them does not nest. Every statement
+    /// starts here, and so this is also where a pragma takes effect.
     pub fn labels(p: &mut Parser, items: &mut Vec<NodeId>) -> Result<()> {
         loop {
             let token = p.peek();
+            p.ast.modes.has_fenv_access = token.pragmas.has_fenv_access();
             let label = if p.eat(CASE) || p.eat(DEFAULT) {
                 case(p, token)?
             } else if token.is_identifier() && p.ahead().name == COLON {
@@ -6789,7 +6810,8 @@ pub mod labels {
 
     /// Checks, at the end of a function, that each `goto` has its label. Returns how many
     /// labels there are.
-    pub fn close_labels(p: &Parser) -> Result<u32> {
+    pub fn close_labels(p: &mut Parser) -> Result<u32> {
+        p.ast.modes.has_fenv_access = false;
         let Labels { seen, named, gotos, .. } = &p.now.labels;
         let find = |name: &Name| seen[named[name] as usize].as_ref();
         for (goto, around) in gotos {
@@ -6962,14 +6984,14 @@ pub mod variable_arrays {
     pub fn size_or_alignment(p: &mut Parser) -> Result<NodeId> {
         let Token { name, pos, .. } = p.take();
         let earlier = p.now.lengths.len();
-        let outer = std::mem::take(&mut p.ast.in_static_initializer);
+        let outer = std::mem::take(&mut p.ast.modes.in_static_initializer);
         let ty = match type_in_parentheses(p)? {
             Some(ty) if !p.is(LBRACE) => ty,
             Some(ty) => type_of(p, |p| compound_literal(p, ty, earlier, pos))?,
             None if name == ALIGNOF => type_of(p, unary)?,
-            None => type_of(p, |p| unary(p).inspect(|&node| p.ast.measured.push(node)))?,
+            None => type_of(p, |p| unary(p).inspect(|&node| p.ast.notes.measured.push(node)))?,
         };
-        p.ast.in_static_initializer = outer;
+        p.ast.modes.in_static_initializer = outer;
         if name == ALIGNOF || !p.ast.types.is_variable(ty) {
             p.now.lengths.truncate(earlier);
         }
@@ -7423,7 +7445,7 @@ pub mod globals {
         pub fn is_near(&self, id: GlobalId) -> bool {
             let Global { state, is_static, visibility, .. } = self[id];
             let is_private = is_static || visibility == Some(Visibility::Hidden);
-            state > State::Declared && (is_private || !self.is_shared)
+            state > State::Declared && (is_private || !self.modes.is_shared)
         }
 
         /// A global that no other file can name. Its number keeps it apart from its namesakes.
@@ -7549,7 +7571,7 @@ pub mod linkage {
     /// Before C99, GNU C had the two the other way round: plain `inline` defines a symbol, and
     /// `extern inline` does not.
     pub fn is_gnu_inline(p: &Parser, it: Declared) -> bool {
-        it.extras.is_inline && (p.ast.has_gnu_inline || it.extras.is_gnu_inline)
+        it.extras.is_inline && (p.ast.modes.has_gnu_inline || it.extras.is_gnu_inline)
     }
 
     /// If the body that was just read is only offered for inlining, calls may as well go to the real
@@ -7869,7 +7891,7 @@ pub mod bare_text {
             p.side_by_side(|p| item(p, &mut items))?;
         }
         if let Some(last) = items.pop_if(|last| p.ast.ty(*last).is_arithmetic()) {
-            p.ast.answer = Some(last);
+            p.ast.notes.answer = Some(last);
             let value = p.ast.convert(last, Type::INT);
             items.push(p.ast.stmt(Kind::Return(Some(value)), p.ast[value].pos));
         }
@@ -8079,7 +8101,7 @@ pub mod implicit {
 
     /// A name that means nothing here.
     pub fn undeclared(p: &mut Parser, name: Token) -> Result<NodeId> {
-        if !p.ast.is_before_c99 || !p.is(LPAREN) || is_lacking(name, p.peek(), p.names) {
+        if !p.ast.modes.is_before_c99 || !p.is(LPAREN) || is_lacking(name, p.peek(), p.names) {
             return fail(name.pos, Fault::NotDeclared(p.unknown(name, p.scopes.visible())));
         }
         let ty = match p.linked.get(&name.name) {
@@ -9876,7 +9898,7 @@ pub mod complaints {
 
         /// Notes something that is allowed but suspect. `name` is gcc's name for the warning.
         pub fn warn(&mut self, name: &'static str, pos: Pos, message: impl Into<String>) {
-            self.warnings.push(Error { warning: name, ..*Error::new(pos, message.into()) });
+            self.notes.warnings.push(Error { warning: name, ..*Error::new(pos, message.into()) });
         }
 
         pub fn allow(&self, holds: bool, pos: Pos, message: &str, types: &[Type]) -> Result<()> {

@@ -99,10 +99,10 @@ fn marked_tree(unit: &mut Unit, settings: &Settings) -> Result<Ast> {
     }
     let mut ast = tree(unit, &settings.linkage)?;
     unused::drop_unused_inline(&mut ast);
-    ast.is_shared = settings.pic;
+    ast.modes.is_shared = settings.pic;
     settings.linkage.apply(&mut ast, settings.optimize);
     canary::declare_alarm(&mut ast, settings.protect);
-    unit.warnings.append(&mut ast.warnings);
+    unit.warnings.append(&mut ast.notes.warnings);
     Ok(ast)
 }
 
@@ -117,8 +117,8 @@ fn tree(unit: &mut Unit, linkage: &linkage::Settings) -> Result<Ast> {
         return Ok(ast);
     }
     let mut empty = Ast::default();
-    empty.has_gnu_inline = has_gnu_inline;
-    empty.is_before_c99 = linkage.is_before_c99;
+    empty.modes.has_gnu_inline = has_gnu_inline;
+    empty.modes.is_before_c99 = linkage.is_before_c99;
     let mut p = Parser::new(&unit.tokens, &unit.names, empty);
     file(&mut p, unit.text_from)?;
     finish_globals(p.ast)

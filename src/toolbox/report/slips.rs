@@ -24,7 +24,7 @@ pub struct Slips<'a> {
 impl<'a> Slips<'a> {
     pub fn new(unit: &'a Unit, ast: &'a Ast) -> Slips<'a> {
         let mut is_parenthesized = vec![false; ast.nodes.len()];
-        for node in &ast.parenthesized {
+        for node in &ast.notes.parenthesized {
             is_parenthesized[node.index()] = true;
         }
         Slips { unit, ast, is_parenthesized }
@@ -55,7 +55,7 @@ impl<'a> Slips<'a> {
                 _ => {}
             }
         }
-        let measured = &self.ast.measured;
+        let measured = &self.ast.notes.measured;
         let first = measured.partition_point(|node| node.0 < definition.first_node.0);
         for &operand in measured[first..].iter().take_while(|node| node.0 < definition.body.0) {
             self.measured_parameter(definition, operand, found);

@@ -33,7 +33,7 @@ pub fn execute(
     let functions: Vec<_> =
         programs.iter_mut().map(|it| std::mem::take(&mut it.functions)).collect();
     let Program { unit, ast, .. } = &programs[with_main];
-    let runtime = Runtime::new(ast.answer.map(|answer| ast.ty(answer)));
+    let runtime = Runtime::new(ast.notes.answer.map(|answer| ast.ty(answer)));
 
     let mut objects = Vec::new();
     for (program, functions) in programs.iter().zip(functions) {

@@ -19,7 +19,7 @@ const WRITERS: &str = "printf vprintf fprintf vfprintf puts fputs putchar putc f
 /// Makes the `return` that the parser supplied return the expression as it was written, and says
 /// which node that `return` is. The tree is then ahead of `program.functions`.
 pub fn uncut(program: &mut Program) -> Option<NodeId> {
-    let answer = program.ast.answer?;
+    let answer = program.ast.notes.answer?;
     let last = *items(&program.ast)?.last()?;
     program.ast[last].kind = Kind::Return(Some(answer));
     Some(last)
