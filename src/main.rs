@@ -2986,12 +2986,10 @@ pub mod gen_x86 {
         let frame = Frame::new(f, allocation);
         let mut x86 = X86::new(f, &frame);
         x86.prologue();
-        for (at, inst) in f.insts.iter().enumerate() {
-            if !matches!(inst.op, Op::Nop) {
-                x86.begin(at);
-                x86.inst(inst);
-            }
-        }
+        x86.body(|x86, at| {
+            x86.inst(&f.insts[at]);
+            at + 1
+        });
         x86.code
     }
 
@@ -3011,6 +3009,23 @@ pub mod gen_x86 {
     }
 
     impl<'a> X86<'a> {
+        /// Goes through the function. `lower` is given an index, and returns the next one to lower.
+        pub fn body(&mut self, mut lower: impl FnMut(&mut X86, usize) -> usize) {
+            let mut at = 0;
+            while let Some(inst) = self.f.insts.get(at) {
+                if matches!(inst.op, Op::Nop) {
+                    at += 1;
+                    continue;
+                }
+                // A PARAM only queues its move. The first instruction that is none makes them all.
+                if !self.moves.is_empty() && !matches!(inst.op, Op::Param { .. }) {
+                    self.parallel_move();
+                }
+                self.origin = Some(at as u32);
+                at = lower(self, at);
+            }
+        }
+
         pub fn inst(&mut self, inst: &Inst) {
             let width = inst.width;
             match inst.op {
@@ -3113,15 +3128,6 @@ pub mod gen_x86 {
             let lines = Vec::with_capacity(f.insts.len());
             let code = Code { global: f.global, lines, tables: Vec::new(), labels: f.labels };
             X86 { code, f, frame, origin: None, calls: 0, moves: Vec::new(), args: Vec::new() }
-        }
-
-        /// Turns to IR instruction `at`. A PARAM only queues its move, and the first instruction
-        /// that is no PARAM makes them all.
-        pub fn begin(&mut self, at: usize) {
-            if !self.moves.is_empty() && !matches!(self.f.insts[at].op, Op::Param { .. }) {
-                self.parallel_move();
-            }
-            self.origin = Some(at as u32);
         }
     }
 

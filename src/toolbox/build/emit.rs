@@ -178,30 +178,25 @@ pub fn lower(
     if alarm.is_some() {
         canary::set(&mut x86);
     }
-    let mut next = 0;
-    while let Some(inst) = f.insts.get(next) {
-        let at = next;
-        next += 1;
-        if matches!(inst.op, Op::Nop) {
-            continue;
-        }
-        x86.begin(at);
+    x86.body(|x86, at| {
+        let inst = &f.insts[at];
         if let Some(alarm) = alarm
             && matches!(inst.op, Op::Return(_))
         {
-            canary::check(&mut x86, alarm);
+            canary::check(x86, alarm);
         }
         if vectorises {
-            vectoriser.precede(&mut x86, at);
+            vectoriser.precede(x86, at);
         }
-        if fuses && let Some(last) = window.fuse(&mut x86, at) {
-            next = last + 1;
-        } else if matches!(inst.op, Op::Call { .. }) && tail_calls.binary_search(&at).is_ok() {
-            next = handover::hand_over(&mut x86, at);
-        } else {
-            extra::print(&mut x86, f, inst);
+        if fuses && let Some(last) = window.fuse(x86, at) {
+            return last + 1;
         }
-    }
+        if matches!(inst.op, Op::Call { .. }) && tail_calls.binary_search(&at).is_ok() {
+            return handover::hand_over(x86, at);
+        }
+        extra::print(x86, f, inst);
+        at + 1
+    });
     if is_on(MachinePass::Peephole) {
         peephole::tidy(&mut x86.code);
     }
