@@ -606,9 +606,7 @@ pub mod ast {
         /// Runs `first`, and then has the value of `last`.
         pub fn sequence(&mut self, first: NodeId, last: NodeId) -> NodeId {
             let both = self.add(Kind::Comma(first, last), self[last].ty.plain(), self[last].pos);
-            if let Some(&says_all) = self.notes.oversized.get(&last) {
-                self.notes.oversized.insert(both, says_all);
-            }
+            self.inherit_oversize(both, last);
             both
         }
 
@@ -4971,6 +4969,12 @@ pub mod check {
             self.allow(fits, pos, "{} is larger than the limit of 1 GiB", &[ty])
         }
 
+        /// Checks that a call's result and its arguments have room on the stack.
+        pub fn check_sizes(&self, result: Type, args: &[NodeId], pos: Pos) -> Result<()> {
+            self.returnable(result, pos)?;
+            self.fit_on_stack(args.iter().map(|&arg| self.ty(arg)), pos)
+        }
+
         pub fn returnable(&self, ty: Type, pos: Pos) -> Result<()> {
             if ty == Type::VOID { Ok(()) } else { self.object(ty, pos) }
         }
@@ -5019,16 +5023,22 @@ pub mod check {
             }
         }
 
-        /// Converts, without asking whether that is allowed. A constant is converted at once.
+        /// Converts, without asking whether that is allowed.
         pub fn convert(&mut self, node: NodeId, to: Type) -> NodeId {
+            let Node { kind, ty, pos } = self[node];
+            match to.plain() {
+                to if to == ty.plain() => node,
+                Type::BOOL => self.against_zero(Cond::Ne, node, Type::BOOL),
+                to if to.is_float() || ty.is_float() => self.convert_real(node, to),
+                Type::VOID => self.add(Kind::Cast(node), Type::VOID, pos),
+                to if let Kind::Number(value) = kind => self.number(value, to, pos),
+                to => self.add(Kind::Cast(node), to, pos),
+            }
+        }
+
+        /// To or from a floating type. A constant is converted at once.
+        fn convert_real(&mut self, node: NodeId, to: Type) -> NodeId {
             let pos = self[node].pos;
-            let to = to.plain();
-            if self.ty(node) == to {
-                return node;
-            }
-            if to == Type::BOOL {
-                return self.against_zero(Cond::Ne, node, to);
-            }
             if self.watches_floats() && self.may_round(node, to) {
                 let operand = self.pinned(node);
                 let result = self.add(Kind::Cast(operand), to, pos);
@@ -5038,7 +5048,7 @@ pub mod check {
         }
 
         fn converted_constant(&mut self, node: NodeId, to: Type) -> Option<NodeId> {
-            let Node { kind, ty, pos } = self[node];
+            let Node { ty, pos, .. } = self[node];
             if to.is_float() {
                 let real = match ty.is_float() {
                     true => self.known_real(node)?,
@@ -5046,12 +5056,8 @@ pub mod check {
                 };
                 return Some(self.real(real, to, pos));
             }
-            let value = match kind {
-                Kind::Number(value) if to != Type::VOID => value,
-                Kind::Real(..) if to.is_integer() => self.known_real(node)?.to_integer(),
-                _ => return None,
-            };
-            Some(self.number(value, to, pos))
+            let real = self.known_real(node).filter(|_| to.is_integer())?;
+            Some(self.number(real.to_integer(), to, pos))
         }
 
         /// A cast that is written out. Even if it changes nothing, it gives no lvalue or bit-field.
@@ -5069,15 +5075,22 @@ pub mod check {
             let node = self.convert(node, to);
             let is_plain = !self.is_lvalue(node)
                 && self.promoted(node) == to.promoted()
-                && !self.notes.oversized.contains_key(&node);
+                && !self.is_oversized(node);
             Ok(if is_plain { node } else { self.add(Kind::Cast(node), to, pos) })
         }
 
         /// Converts as assignment does; so do initialisers, arguments and `return`.
         pub fn coerce(&mut self, node: NodeId, to: Type) -> Result<NodeId> {
             let node = self.rvalue(node)?;
+            if !self.ty(node).is_integer() || !to.is_integer() || to.plain() == Type::BOOL {
+                self.check_conversion(node, to.plain())?;
+            }
+            Ok(self.convert(node, to))
+        }
+
+        /// Whether `node` may become a `to` without a cast.
+        fn check_conversion(&mut self, node: NodeId, to: Type) -> Result<()> {
             let from = self.ty(node);
-            let to = to.plain();
             let may = match (self.types.pointee(from), self.types.pointee(to)) {
                 _ if from == to => to != Type::VOID,
                 (Some(from), Some(to)) => self.may_mix(from, to),
@@ -5093,7 +5106,7 @@ pub mod check {
             if to.is_float() || to == Type::BOOL {
                 self.require_whole(node)?;
             }
-            Ok(self.convert(node, to))
+            Ok(())
         }
 
         /// Through the new pointer, the program could write to what is read-only.
@@ -5166,9 +5179,17 @@ pub mod check {
 
     /// Operators.
     impl Ast {
-        /// Floating constants are worked out here, each rounded just as the machine would.
+        /// Makes the node for an operator whose operands have one type already.
         fn operation(&mut self, op: BinOp, [lhs, rhs]: Pair, ty: Type, pos: Pos) -> NodeId {
-            if self.watches_floats() && self.ty(lhs).is_float() {
+            if self.ty(lhs).is_float() {
+                return self.real_operation(op, [lhs, rhs], ty, pos);
+            }
+            self.add(Kind::Binary(op, lhs, rhs), ty, pos)
+        }
+
+        /// Floating constants are worked out here, each rounded just as the machine would.
+        fn real_operation(&mut self, op: BinOp, [lhs, rhs]: Pair, ty: Type, pos: Pos) -> NodeId {
+            if self.watches_floats() {
                 let rhs = self.pinned(rhs);
                 let result = self.add(Kind::Binary(op, lhs, rhs), ty, pos);
                 return self.pinned(result);
@@ -5192,7 +5213,7 @@ pub mod check {
                 (_, Some(value)) => Ok(self.real(value.negated(), ty, pos)),
                 (Some(op), None) => {
                     let result = self.add(Kind::Unary(op, node), ty, pos);
-                    let is_oversized = self.notes.oversized.contains_key(&node);
+                    let is_oversized = self.is_oversized(node);
                     Ok(if is_oversized { self.oversized_unary(op, node, result) } else { result })
                 }
             }
@@ -5206,23 +5227,43 @@ pub mod check {
             let b = self.promoted(rhs);
             let takes_floats = matches!(op, Add | Sub | Mul | Div | Compare(_));
             let fits = |ty: Type| ty.is_integer() || ty.is_float() && takes_floats;
-            let ty = match (op, self.types.pointee(a), self.types.pointee(b)) {
-                (Shl | Shr, ..) if fits(a) && fits(b) => a,
-                _ if fits(a) && fits(b) => a.common(b),
+            if !fits(a) || !fits(b) {
+                return self.pointer_operation(op, [lhs, rhs], pos);
+            }
+            let ty = if matches!(op, Shl | Shr) { a } else { a.common(b) };
+            self.operate_in(ty, op, [lhs, rhs], pos)
+        }
+
+        /// Brings both operands to the type `ty`, which also says whether `op` is unsigned.
+        fn operate_in(
+            &mut self,
+            ty: Type,
+            op: BinOp,
+            [lhs, rhs]: Pair,
+            pos: Pos,
+        ) -> Result<NodeId> {
+            let op = if ty.is_signed() || ty.is_float() { op } else { op.unsigned() };
+            let operands = [self.convert(lhs, ty), self.convert(rhs, ty)];
+            let result_type = if matches!(op, BinOp::Compare(_)) { Type::INT } else { ty };
+            let result = self.operation(op, operands, result_type, pos);
+            if self.is_oversized(lhs) || self.is_oversized(rhs) {
+                self.oversized_binary(op, [lhs, rhs], result)?;
+            }
+            Ok(result)
+        }
+
+        /// A binary operator whose operands are not both numbers that it takes.
+        fn pointer_operation(&mut self, op: BinOp, [lhs, rhs]: Pair, pos: Pos) -> Result<NodeId> {
+            use BinOp::*;
+            let ty = match (op, self.types.pointee(self.ty(lhs)), self.types.pointee(self.ty(rhs)))
+            {
                 (Add | Sub, Some(to), _) => return self.pointer_sum(op, [lhs, rhs], to, pos),
                 (Add, _, Some(to)) => return self.pointer_sum(op, [rhs, lhs], to, pos),
                 (Compare(_), ..) if let Some(ty) = self.common_pointer(lhs, rhs) => ty,
                 (Compare(_), ..) => self.odd_comparison(lhs, rhs, pos)?,
                 _ => return self.mismatch(lhs, rhs, pos),
             };
-            let op = if ty.is_signed() || ty.is_float() { op } else { op.unsigned() };
-            let operands = [self.convert(lhs, ty), self.convert(rhs, ty)];
-            let result = if matches!(op, Compare(_)) { Type::INT } else { ty };
-            let result = self.operation(op, operands, result, pos);
-            if self.notes.oversized.contains_key(&lhs) || self.notes.oversized.contains_key(&rhs) {
-                self.oversized_binary(op, [lhs, rhs], result)?;
-            }
-            Ok(result)
+            self.operate_in(ty, op, [lhs, rhs], pos)
         }
 
         /// C forbids comparing a pointer with an integer, or with a pointer to something else.
@@ -5309,7 +5350,7 @@ pub mod check {
             }
             let kind = Kind::If(cond, self.convert(lhs, ty), self.convert(rhs, ty));
             let result = self.add(kind, ty, pos);
-            if self.notes.oversized.contains_key(&lhs) || self.notes.oversized.contains_key(&rhs) {
+            if self.is_oversized(lhs) || self.is_oversized(rhs) {
                 self.notes.oversized.insert(result, false);
             }
             Ok(result)
@@ -5402,12 +5443,10 @@ pub mod check {
             for (at, arg) in args.iter_mut().enumerate() {
                 *arg = self.argument(*arg, it.params.get(at).copied())?;
             }
-            self.returnable(it.result, pos)?;
-            self.fit_on_stack(args.iter().map(|&arg| self.ty(arg)), pos)?;
+            self.check_sizes(it.result, &args, pos)?;
             let args = self.add_list(&args);
             let call = self.add(Kind::Call(callee, args), it.result, pos);
-            // A pass may do the work of `sqrt` in place.
-            Ok(if self.watches_floats() && it.result.is_float() { self.pinned(call) } else { call })
+            Ok(if it.result.is_float() { self.in_its_turn(call) } else { call })
         }
 
         pub fn signature_of(&self, callee: NodeId) -> Option<&std::sync::Arc<Signature>> {
@@ -5421,7 +5460,7 @@ pub mod check {
             self.passable(ty, self[arg].pos)?;
             let arg = self.coerce(arg, ty)?;
             let arg = self.convert(arg, ty.promoted());
-            Ok(if self.watches_floats() && ty.is_float() { self.pinned(arg) } else { arg })
+            Ok(if ty.is_float() { self.in_its_turn(arg) } else { arg })
         }
     }
 }
@@ -6149,9 +6188,23 @@ pub mod oversized {
             node
         }
 
+        pub fn is_oversized(&self, node: NodeId) -> bool {
+            self.notes.oversized.contains_key(&node)
+        }
+
         /// Checks that the 64 bits of `node` are its whole value.
         pub fn require_whole(&self, node: NodeId) -> Result<()> {
-            self.refuse_unless(self.notes.oversized.get(&node) != Some(&false), node)
+            match self.notes.oversized.get(&node) {
+                Some(&says_all) => self.refuse_unless(says_all, node),
+                None => Ok(()),
+            }
+        }
+
+        /// For a node that has the value of `origin`.
+        pub fn inherit_oversize(&mut self, node: NodeId, origin: NodeId) {
+            if let Some(&says_all) = self.notes.oversized.get(&origin) {
+                self.notes.oversized.insert(node, says_all);
+            }
         }
 
         fn refuse_unless(&self, holds: bool, node: NodeId) -> Result<()> {
@@ -6216,6 +6269,11 @@ pub mod fenv {
     impl Ast {
         pub fn watches_floats(&self) -> bool {
             self.modes.has_fenv_access && !self.modes.in_static_initializer
+        }
+
+        /// A call's floating argument or result, for a pass may do the work of `sqrt` in place.
+        pub fn in_its_turn(&mut self, node: NodeId) -> NodeId {
+            if self.watches_floats() { self.pinned(node) } else { node }
         }
 
         /// `node`, by way of a volatile variable.
