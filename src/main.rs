@@ -1312,15 +1312,17 @@ pub mod parse {
     /// Declarations: what they bring into scope.
     pub mod decl {
         use crate::ast::{Definition, Kind, LocalId, NodeId};
+        use crate::attributes::stand_alone;
         use crate::builtin::static_assertion;
-        use crate::declarator::{Declared, declarator, leading_specifiers, params};
+        use crate::declarator::{Declared, declarator, params, specifiers};
         use crate::fault::{Construct, Fault};
         use crate::fill::initialize_local;
         use crate::labels::close_labels;
         use crate::limits::MOST_IN_REGISTERS;
         use crate::linkage::{define, global, link, settle_gnu_inline, static_local};
         use crate::names::{
-            ASSIGN, AUTO, COMMA, EMPTY, LBRACE, REGISTER, SEMICOLON, STATIC, STATIC_ASSERT, TYPEDEF,
+            ASSIGN, ATTRIBUTE, AUTO, COMMA, EMPTY, LBRACE, REGISTER, SEMICOLON, STATIC,
+            STATIC_ASSERT, TYPEDEF,
         };
         use crate::old_c::{has_old_params, old_function};
         use crate::parse::stmt::block;
@@ -1340,7 +1342,10 @@ pub mod parse {
             if p.is(STATIC_ASSERT) {
                 return static_assertion(p);
             }
-            let Some(specifiers) = leading_specifiers(p)? else { return Ok(()) };
+            if p.is(ATTRIBUTE) && stand_alone(p)? {
+                return Ok(());
+            }
+            let specifiers = specifiers(p)?;
             let mut is_first = true;
             let mut has_more = !p.is(SEMICOLON);
             while has_more {
@@ -1355,19 +1360,27 @@ pub mod parse {
                     if !is_first || p.now.result.is_some() || it.storage == TYPEDEF {
                         return fail(it.name.pos, Fault::NestedFunction(p.spell(it.name)));
                     }
-                    if skip_if_unusable(p, it)? {
-                        return Ok(());
-                    }
-                    if has_old_params(p, params_at) {
-                        return old_function(p, it, params_at);
-                    }
-                    return function(p, it, params_at);
+                    return definition(p, it, params_at);
                 }
                 declare(p, it, items)?;
                 is_first = false;
                 has_more = p.eat(COMMA);
             }
             p.semicolon(Construct::Declaration)
+        }
+
+        fn definition(p: &mut Parser, it: Declared, params_at: usize) -> Result<()> {
+            if has_old_params(p, params_at) {
+                old_function(p, it, params_at)?;
+            } else if it.extras.is_inline && skip_if_unusable(p, it)? {
+                return Ok(());
+            } else {
+                function(p, it, params_at)?;
+            }
+            if it.extras.is_inline {
+                settle_gnu_inline(p, it);
+            }
+            Ok(())
         }
 
         fn declare(p: &mut Parser, it: Declared, items: &mut Vec<NodeId>) -> Result<()> {
@@ -1431,9 +1444,7 @@ pub mod parse {
                 }
                 p.go_to(body_at);
                 with_lengths_so_far(p, block)
-            })?;
-            settle_gnu_inline(p, it);
-            Ok(())
+            })
         }
 
         /// Reads `body`, and adds the function to the tree.
@@ -3980,14 +3991,14 @@ pub mod types {
 /// Type names: the specifiers on the left of a declaration, and the declarators on the right.
 pub mod declarator {
     use crate::ast::{LocalId, NodeId};
-    use crate::attributes::{Extras, attributes, in_mode};
+    use crate::attributes::{Extras, as_attributes_ask, attributes};
     use crate::fault::{Construct, Fault, Wanted};
-    use crate::limits::{MOST_NESTING, MOST_WEIGHT, PART_BYTES, TOO_COMPLEX, TOO_DEEP};
+    use crate::limits::{MOST_NESTING, TOO_DEEP};
     use crate::names::{
         ATTRIBUTE, BOOL, CHAR, COMMA, CONST, DOUBLE, ELLIPSIS, EMPTY, ENUM, FLOAT, INLINE, INT,
         LBRACKET, LONG, LPAREN, NORETURN, Name, RBRACE, RBRACKET, REGISTER, RESTRICT, RPAREN,
-        SEMICOLON, SHORT, SIGNED, STAR, STATIC, STATIC_ASSERT, STRUCT, TYPEDEF, TYPEOF, UNION,
-        UNSIGNED, VOID, VOLATILE,
+        SHORT, SIGNED, STAR, STATIC, STATIC_ASSERT, STRUCT, TYPEOF, UNION, UNSIGNED, VOID,
+        VOLATILE,
     };
     use crate::old_c::{assume_int, leaves_out_int, skip_old_params};
     use crate::parse::decl::declare_local;
@@ -4033,46 +4044,25 @@ pub mod declarator {
 
     /// specifiers = (storage | qualifier | type-word | record | enum | typeof | name)+
     pub fn specifiers(p: &mut Parser) -> Result<Declared> {
-        more_specifiers(p, Declared::new(nameless(p.peek()), Type::VOID))
-    }
-
-    /// As `specifiers`, but attributes may also stand alone before a ";", as `fallthrough` does.
-    pub fn leading_specifiers(p: &mut Parser) -> Result<Option<Declared>> {
         let mut all = Declared::new(nameless(p.peek()), Type::VOID);
-        if p.is(ATTRIBUTE) {
-            attributes(p, &mut all.extras)?;
-            if p.eat(SEMICOLON) {
-                return Ok(None);
-            }
-        }
-        more_specifiers(p, all).map(Some)
-    }
-
-    /// Adds to the specifiers that have been read so far.
-    pub fn more_specifiers(p: &mut Parser, mut all: Declared) -> Result<Declared> {
         // The type is made of words such as `long` and `int`, or else it is named.
         let mut words = Vec::new();
         let mut named = None;
         let mut found_qualifiers = 0;
         loop {
-            found_qualifiers |= qualifiers(p, &mut all.extras)?;
-            let token = p.peek();
-            if token.name.is_storage_class() {
-                p.check(all.storage == EMPTY, token, "{} is one storage class too many")?;
-                all.storage = p.take().name;
-            } else if named.is_none() && token.name.is_type_word() {
+            let name = p.peek().name;
+            if named.is_none() && name.is_type_word() {
                 words.push(p.take().name);
-            } else if named.is_none() && words.is_empty() && !leaves_out_int(p, all.name) {
-                named = Some(named_type(p)?);
+            } else if name.is_storage_class() {
+                p.check(all.storage == EMPTY, p.peek(), "{} is one storage class too many")?;
+                all.storage = p.take().name;
+            } else if name.is_qualifier() {
+                found_qualifiers |= qualifiers(p, &mut all.extras)?;
+            } else if named.is_none() && words.is_empty() {
+                named = Some(named_type(p, &mut all)?);
             } else {
                 break;
             }
-        }
-        if named.is_none() && words.is_empty() {
-            words.push(assume_int(p, &mut all));
-        }
-        if runs_into_a_declaration(p) {
-            return p.missing(Wanted::SemicolonAfter(Construct::Declaration));
         }
         let Some(ty) = named.or_else(|| basic_type(&mut words)) else {
             return p.about(all.name, "these words do not make a type");
@@ -4083,14 +4073,19 @@ pub mod declarator {
     /// Whether another declaration starts right after `struct s { ... }`.
     fn runs_into_a_declaration(p: &Parser) -> bool {
         let next = p.peek().name;
-        p.tokens[p.at.saturating_sub(1)].name == RBRACE
+        p.tokens[p.at - 1].name == RBRACE
             && starts_type(p, next)
+            && !next.is_qualifier()
+            && !next.is_storage_class()
             && (next.is_keyword() || p.ahead().is_identifier())
     }
 
-    /// typeof = "typeof" "(" (type-name | expr) ")"
-    fn named_type(p: &mut Parser) -> Result<Type> {
+    /// named-type = record | enum | "typeof" "(" (type-name | expr) ")" | name
+    fn named_type(p: &mut Parser, all: &mut Declared) -> Result<Type> {
         let token = p.peek();
+        if leaves_out_int(p, all.name) {
+            return Ok(assume_int(p, all));
+        }
         if p.eat(TYPEOF) {
             if starts_type(p, p.ahead().name) {
                 return p.parenthesized(type_name);
@@ -4098,8 +4093,13 @@ pub mod declarator {
             return p.parenthesized(|p| type_of(p, expr));
         }
         match token.name {
-            STRUCT | UNION => record(p),
-            ENUM => enumeration(p),
+            STRUCT | UNION | ENUM => {
+                let ty = if token.name == ENUM { enumeration(p)? } else { record(p)? };
+                if runs_into_a_declaration(p) {
+                    return p.missing(Wanted::SemicolonAfter(Construct::Declaration));
+                }
+                Ok(ty)
+            }
             name if let Some(Meaning::Type(ty)) = p.scopes.get(name) => {
                 p.take();
                 Ok(ty)
@@ -4158,13 +4158,9 @@ pub mod declarator {
         for step in steps.into_iter().rev() {
             it.params_at = if let Step::Function(_, at) = step { Some(at) } else { None };
             it.ty = derive(p, it.ty, step, it.name.pos)?;
-            p.check(p.ast.types.weight(it.ty) <= MOST_WEIGHT, it.name, TOO_COMPLEX)?;
-            p.check_stack(p.ast.types.weight(it.ty) * PART_BYTES, it.name)?;
+            p.check_weight(p.ast.types.weight(it.ty), it.name)?;
         }
-        it.ty = in_mode(p, it.ty, it.extras, it.name.pos)?;
-        // Only a typedef can lower an alignment.
-        let least = if it.storage == TYPEDEF { 0 } else { p.ast.types.align(it.ty) };
-        it.ty = if it.extras.align > least { it.ty.aligned(it.extras.align) } else { it.ty };
+        it.ty = as_attributes_ask(p, it)?;
         Ok(it)
     }
 
@@ -4248,6 +4244,17 @@ pub mod declarator {
         Ok(Length::Variable(local.0))
     }
 
+    fn array_type(p: &mut Parser, element: Type, length: Length, pos: Pos) -> Result<Type> {
+        let size = p.ast.types.size(element);
+        let has_size = size.is_some() || p.ast.types.is_variable(element);
+        let message = "an array cannot hold {}, whose size is not known";
+        p.ast.allow(has_size, pos, message, &[element])?;
+        let count = if let Length::Fixed(count) = length { count } else { 0 };
+        let bytes = count.saturating_mul(size.unwrap_or(0));
+        ensure(bytes <= i64::MAX as u64, pos, "this array is larger than any memory")?;
+        Ok(p.ast.types.intern(Shape::Array(element, length)))
+    }
+
     fn derive(p: &mut Parser, ty: Type, step: Step, pos: Pos) -> Result<Type> {
         let types = &p.ast.types;
         match step {
@@ -4255,19 +4262,7 @@ pub mod declarator {
                 let pointer = p.ast.types.pointer_to(ty);
                 Ok(p.ast.types.qualify(pointer, qualifiers))
             }
-            Step::Array(length) => {
-                let has_size = types.size(ty).is_some() || types.is_variable(ty);
-                p.ast.allow(
-                    has_size,
-                    pos,
-                    "an array cannot hold {}, whose size is not known",
-                    &[ty],
-                )?;
-                let count = if let Length::Fixed(count) = length { count } else { 0 };
-                let bytes = count.saturating_mul(types.size(ty).unwrap_or(0));
-                ensure(bytes <= i64::MAX as u64, pos, "this array is larger than any memory")?;
-                Ok(p.ast.types.intern(Shape::Array(ty, length)))
-            }
+            Step::Array(length) => array_type(p, ty, length, pos),
             Step::Function(signature, _) => {
                 let is_value = types.signature(ty).is_none() && types.element(ty).is_none();
                 p.ast.allow(is_value, pos, "a function cannot return {}", &[ty])?;
@@ -4354,9 +4349,9 @@ pub mod declarator {
 /// `__attribute__((...))`, which the system's headers are full of.
 pub mod attributes {
     use crate::arith::Width;
-    use crate::declarator::type_in_parentheses;
+    use crate::declarator::{Declared, type_in_parentheses};
     use crate::globals::Visibility;
-    use crate::names::{ALIGNAS, ATTRIBUTE, LPAREN, RPAREN};
+    use crate::names::{ALIGNAS, ATTRIBUTE, LPAREN, RPAREN, SEMICOLON, TYPEDEF};
     use crate::parse::Parser;
     use crate::parse::expr::integer;
     use crate::source::{Pos, Result};
@@ -4409,6 +4404,24 @@ pub mod attributes {
             }
         }
         Ok(())
+    }
+
+    /// Takes the attributes that are next if a ";" follows them, as it does `fallthrough`.
+    pub fn stand_alone(p: &mut Parser) -> Result<bool> {
+        let mut depth = 0;
+        for token in &p.tokens[p.at..] {
+            match token.name.standard() {
+                LPAREN => depth += 1,
+                RPAREN => depth -= 1,
+                SEMICOLON if depth == 0 => {
+                    attributes(p, &mut Extras::default())?;
+                    return Ok(p.eat(SEMICOLON));
+                }
+                name if depth == 0 && name != ATTRIBUTE => break,
+                _ => {}
+            }
+        }
+        Ok(false)
     }
 
     /// alignment = "(" (type-name | conditional) ")"
@@ -4480,6 +4493,18 @@ pub mod attributes {
         }
     }
 
+    /// The declared type, with the mode and the alignment that were asked for.
+    pub fn as_attributes_ask(p: &mut Parser, it: Declared) -> Result<Type> {
+        let Extras { align, mode, .. } = it.extras;
+        if align == 0 && mode.is_none() {
+            return Ok(it.ty);
+        }
+        let ty = in_mode(p, it.ty, it.extras, it.name.pos)?;
+        // Only a typedef can lower an alignment.
+        let least = if it.storage == TYPEDEF { 0 } else { p.ast.types.align(ty) };
+        Ok(if align > least { ty.aligned(align) } else { ty })
+    }
+
     /// `ty` in the width that a `mode` asks for, if there was one.
     pub fn in_mode(p: &mut Parser, ty: Type, extras: Extras, pos: Pos) -> Result<Type> {
         let Some(width) = extras.mode else { return Ok(ty) };
@@ -4505,7 +4530,6 @@ pub mod tagged {
     use crate::builtin::static_assertion;
     use crate::declarator::{Declared, declarator, nameless, specifiers};
     use crate::fault::Fault;
-    use crate::limits::{MOST_WEIGHT, PART_BYTES, TOO_COMPLEX};
     use crate::names::{
         ARROW, ASSIGN, COLON, COMMA, DOT, EMPTY, ENUM, LBRACE, Name, RBRACE, SEMICOLON,
         STATIC_ASSERT, STRUCT, UNION,
@@ -4690,8 +4714,7 @@ pub mod tagged {
         let Declared { name, ty, .. } = field.declared;
         let inner = p.ast.types.record(p.ast.types.innermost(ty)).map_or(0, |inner| inner.weight);
         record.weight = if end <= 2 * 64 { record.weight + 1 + inner } else { 0 };
-        p.check(record.weight <= MOST_WEIGHT, name, TOO_COMPLEX)?;
-        p.check_stack(record.weight * PART_BYTES, name)
+        p.check_weight(record.weight, name)
     }
 
     /// The bit, from `next` on, at which a field starts, and the alignment that it needs.
@@ -7566,28 +7589,30 @@ pub mod linkage {
         let is_static = storage == STATIC;
         let is_local = matches!(storage, AUTO | REGISTER) || is_static && p.now.result.is_some();
         p.check(!is_local, name, "{} cannot have this storage class here")?;
-        let id = *p.linked.entry(name.name).or_insert_with(|| {
-            let symbol = p.names.text(name.name).into();
-            p.ast.new_global(Global {
-                symbol,
-                ty,
-                pos: name.pos,
-                is_static,
-                is_inline: true,
-                ..Global::default()
-            })
-        });
-        correct_assumption(p, id, ty);
-        check_agreement(p, id, it)?;
-        let align = p.ast.types.align(ty);
-        let both = p.ast.types.composite(p.ast[id].ty, ty);
-        p.ast[id].ty = if align > p.ast.types.align(both) { both.aligned(align) } else { both };
+        let id = match p.linked.get(&name.name) {
+            Some(&earlier) => redeclare(p, earlier, it)?,
+            None => {
+                let symbol = p.spell(name);
+                let global = Global { symbol, ty, pos: name.pos, is_static, ..Global::default() };
+                p.ast.new_global(Global { is_inline: true, ..global })
+            }
+        };
+        p.linked.insert(name.name, id);
         add_extras(p, id, it);
         bind(p, name, Meaning::Global(id))?;
         Ok(id)
     }
 
     /// A later declaration may add to what the earlier ones said, but not contradict it.
+    fn redeclare(p: &mut Parser, id: GlobalId, it: Declared) -> Result<GlobalId> {
+        correct_assumption(p, id, it.ty);
+        check_agreement(p, id, it)?;
+        let align = p.ast.types.align(it.ty);
+        let both = p.ast.types.composite(p.ast[id].ty, it.ty);
+        p.ast[id].ty = if align > p.ast.types.align(both) { both.aligned(align) } else { both };
+        Ok(id)
+    }
+
     fn check_agreement(p: &Parser, id: GlobalId, it: Declared) -> Result<()> {
         let earlier = &p.ast[id];
         if !p.ast.types.compatible(earlier.ty, it.ty) {
@@ -7970,9 +7995,8 @@ pub mod bare_text {
 pub mod old_c {
     use crate::ast::{Kind, LocalId, NodeId};
     use crate::declarator::{Declared, declarator, declare_param, specifiers, starts_type};
-    use crate::linkage::settle_gnu_inline;
     use crate::names::{
-        ASSIGN, COLON, COMMA, EMPTY, INT, LBRACE, LBRACKET, LPAREN, Name, RPAREN, SEMICOLON, STAR,
+        ASSIGN, COLON, COMMA, EMPTY, LBRACE, LBRACKET, LPAREN, Name, RPAREN, SEMICOLON, STAR,
     };
     use crate::parse::decl::function_body;
     use crate::parse::stmt::block;
@@ -8002,11 +8026,11 @@ pub mod old_c {
         }
     }
 
-    pub fn assume_int(p: &mut Parser, all: &mut Declared) -> Name {
+    pub fn assume_int(p: &mut Parser, all: &mut Declared) -> Type {
         all.extras.is_assumed = true;
         let message = "this has no type, so 'int' is assumed; write 'int' here";
         p.ast.warn("implicit-int", p.peek().pos, message);
-        INT
+        Type::INT
     }
 
     /// old-params = "(" name ("," name)* ")", in a definition
@@ -8069,9 +8093,7 @@ pub mod old_c {
             // Lengths may depend on the parameters.
             p.now.lengths.splice(..0, arrivals);
             with_lengths_so_far(p, block)
-        })?;
-        settle_gnu_inline(p, it);
-        Ok(())
+        })
     }
 
     /// The parameters' types, if the function has a prototype with the same result.
@@ -8260,7 +8282,7 @@ pub mod unusable {
 
     /// Returns whether it has skipped the body that is next.
     pub fn skip_if_unusable(p: &mut Parser, it: Declared) -> Result<bool> {
-        if it.storage != STATIC || !it.extras.is_inline || it.extras.is_used || !p.is(LBRACE) {
+        if it.storage != STATIC || it.extras.is_used {
             return Ok(false);
         }
         let Some(end) = end_of_body(p) else { return Ok(false) };
@@ -9521,6 +9543,11 @@ pub mod names {
             (TYPEDEF..=REGISTER).contains(&self)
         }
 
+        /// Whether it is `const`, `inline`, an attribute or the like.
+        pub fn is_qualifier(self) -> bool {
+            (ATTRIBUTE..=RESTRICT).contains(&self)
+        }
+
         /// Whether it is one of the words that the basic types are made of.
         pub fn is_type_word(self) -> bool {
             (SIGNED..=DOUBLE).contains(&self)
@@ -10089,6 +10116,11 @@ pub mod limits {
             depth.links = depth.links.max(depth.most_links);
             depth.most_links = most_outside;
             Ok(result)
+        }
+
+        pub fn check_weight(&self, weight: u64, name: Token) -> Result<()> {
+            self.check(weight <= MOST_WEIGHT, name, TOO_COMPLEX)?;
+            self.check_stack(weight * PART_BYTES, name)
         }
 
         /// Only under a cap on memory is the stack too small for what the other limits allow.
