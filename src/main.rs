@@ -2359,20 +2359,22 @@ pub mod gen_ir {
             fn take_params(&mut self, definition: &Definition) {
                 let types = &self.ast.types;
                 let mut places = Places::default();
-                self.take_result_address(&mut places);
+                if types.record(self.ast.result_of(self.f.global)).is_some() {
+                    self.take_result_address(&mut places);
+                }
                 let mut for_memory = Vec::new();
                 for param in &definition.params {
                     let ty = definition.locals[param.index()].ty;
-                    let route = places.argument(types, ty);
                     match self.now.spots[param.index()] {
                         Spot::Reg(dst) => {
-                            let place = route[0].expect("a scalar travels in one piece");
+                            let place = places.scalar(ty.width());
                             self.emit(ty.width(), Op::Param { dst, place });
                             if definition.locals[param.index()].is_restrict {
                                 self.f.restricted.push(dst);
                             }
                         }
                         Spot::Memory(addr) | Spot::Bits(addr, _) => {
+                            let route = places.argument(types, ty);
                             for_memory.push((addr, self.receive_param(addr, route, ty)));
                         }
                     }
@@ -2403,12 +2405,16 @@ pub mod gen_ir {
             pub fn call(&mut self, function: NodeId, args: List, ty: Type) -> Reg {
                 let ast = self.ast;
                 let mut places = Places::default();
-                let room = self.room_for_struct(ty, &mut places);
+                let room = ast.types.record(ty).map(|_| self.room_for_struct(ty, &mut places));
                 let mut parts = Vec::with_capacity(ast.list(args).len());
                 for &arg in ast.list(args) {
-                    let value = self.value(arg);
-                    let route = places.argument(&ast.types, ast.ty(arg));
-                    self.take_apart(route, ast.ty(arg), value, &mut parts);
+                    let reg = self.value(arg);
+                    let ty = ast.ty(arg);
+                    if ast.types.is_scalar(ty) {
+                        parts.push(Part { place: places.scalar(ty.width()), ty, offset: 0, reg });
+                    } else {
+                        self.take_apart(places.argument(&ast.types, ty), ty, reg, &mut parts);
+                    }
                 }
                 if let Some(room) = room {
                     self.pass_room(room, &mut parts);
@@ -3041,7 +3047,7 @@ pub mod gen_x86 {
                 Op::Select { .. } | Op::Unary { op: UnOp::Sqrt | UnOp::Swap | UnOp::Bits, .. } => {
                     unreachable!("only a pass makes these, and the toolbox prints them")
                 }
-                _ if self.x87(inst) => {}
+                _ if inst.has_long_double() && self.x87(inst) => {}
                 Op::Nop | Op::Kill(_) | Op::Undef(_) => {}
                 Op::Imm { dst, value } => self.mov(self.home(dst), Loc::Imm(value)),
                 Op::Mov { dst, src } => self.mov(self.home(dst), self.home(src)),
@@ -8427,8 +8433,31 @@ pub mod abi {
     pub type Route = [Option<Place>; 2];
 
     impl Places {
-        /// A value goes in registers only if there are enough for all of it.
+        /// A number or a pointer takes the next register of its kind, or else the stack.
+        pub fn scalar(&mut self, width: Width) -> Place {
+            if !width.is_float() && self.integers < INTEGER_ARGUMENTS.len() {
+                self.integers += 1;
+                return Place::Register(INTEGER_ARGUMENTS[self.integers - 1]);
+            }
+            if matches!(width, Width::F32 | Width::F64) && self.floats < FLOAT_ARGUMENTS {
+                self.floats += 1;
+                return Place::Register(xmm(self.floats as u8 - 1));
+            }
+            Place::Stack(self.on_stack(width.bytes(), width.bytes()))
+        }
+
+        /// Returns the offset. Each argument takes a whole number of words.
+        pub fn on_stack(&mut self, size: u64, align: u64) -> i32 {
+            let offset = (self.stack as u64).next_multiple_of(align);
+            self.stack = (offset + size.next_multiple_of(8)) as i32;
+            offset as i32
+        }
+
+        /// A struct goes in registers only if there are enough for all of it.
         pub fn argument(&mut self, types: &Types, ty: Type) -> Route {
+            if types.is_scalar(ty) {
+                return [Some(self.scalar(ty.width())), None];
+            }
             let classes = classify(types, ty);
             let count = |class: Class| classes.iter().filter(|&&other| other == class).count();
             let has_room = self.integers + count(Class::Integer) <= INTEGER_ARGUMENTS.len()
@@ -8436,15 +8465,9 @@ pub mod abi {
             if classes[0] < Class::X87 && has_room {
                 return classes.map(|class| self.register(class, &INTEGER_ARGUMENTS));
             }
-            let offset = (self.stack as u64).next_multiple_of(types.align(ty.plain())) as i32;
-            let size = types.size(ty).unwrap_or(0) as u32;
-            self.stack = offset + size.next_multiple_of(8) as i32;
-            let place = if types.is_scalar(ty) {
-                Place::Stack(offset)
-            } else {
-                Place::Block { offset, size }
-            };
-            [Some(place), None]
+            let size = types.size(ty).unwrap_or(0);
+            let offset = self.on_stack(size, types.align(ty.plain()));
+            [Some(Place::Block { offset, size: size as u32 }), None]
         }
 
         fn register(&mut self, class: Class, integers: &[Register]) -> Option<Place> {
@@ -8479,10 +8502,6 @@ pub mod abi {
     }
 
     fn classify(types: &Types, ty: Type) -> [Class; 2] {
-        // Most values are integers and pointers.
-        if types.is_scalar(ty) && !ty.is_float() {
-            return [Class::Integer, Class::Padding];
-        }
         let is_small = types.size(ty) <= Some(16);
         let [low, high] = if is_small { classes_at(types, ty, 0) } else { [Class::Memory; 2] };
         let is_torn = (low == Class::X87) != (high == Class::X87);
@@ -8561,7 +8580,7 @@ pub mod crossing {
         pub place: Place,
         pub ty: Type,
         /// Where it lies in the whole.
-        offset: i32,
+        pub offset: i32,
         pub reg: Reg,
     }
 
@@ -8650,13 +8669,12 @@ pub mod crossing {
             self.emit(I64, Op::Return(None));
         }
 
-        /// Room for a call's result, if that is a struct.
-        pub fn room_for_struct(&mut self, ty: Type, places: &mut Places) -> Option<Room> {
+        /// Room for a call's result, which is a struct.
+        pub fn room_for_struct(&mut self, ty: Type, places: &mut Places) -> Room {
             let types = &self.ast.types;
-            types.record(ty)?;
             let is_big = result_route(types, ty).is_none();
             let hidden = is_big.then(|| places.argument(types, Type::SIZE));
-            Some(Room { addr: self.slot(ty), hidden })
+            Room { addr: self.slot(ty), hidden }
         }
 
         pub fn pass_room(&mut self, room: Room, parts: &mut Vec<Part>) {
@@ -9035,17 +9053,20 @@ pub mod x87 {
     /// The ABI leaves the 128 bytes below rsp to the running function.
     const SPARE: Loc = Loc::Mem { base: RSP, index: None, offset: -8 };
 
+    impl Inst {
+        pub fn has_long_double(&self) -> bool {
+            self.width == F80
+                || matches!(self.op, Op::Unary { op: UnOp::Convert { from: F80, .. }, .. })
+        }
+    }
+
     impl X86<'_> {
-        /// Lowers `inst` if it works on a `long double`, and needs code of its own for that.
-        #[inline]
+        /// Lowers `inst`, which has a `long double`, if it needs code of its own for that.
         pub fn x87(&mut self, inst: &Inst) -> bool {
             let from = match inst.op {
                 Op::Unary { op: UnOp::Convert { from, .. }, .. } => from,
                 _ => inst.width,
             };
-            if from != F80 && inst.width != F80 {
-                return false;
-            }
             match inst.op {
                 Op::Mov { dst, src } => self.x87_copy(self.home(dst), self.home(src)),
                 Op::Load { dst, addr, .. } => {
