@@ -16,7 +16,7 @@
 //!     types        types declarator attributes tagged check
 //!     constants    constant literal leaves real margins oversized fenv init fill
 //!     statements   labels switches
-//!     objects      variable_arrays bit_fields aggregates globals linkage
+//!     objects      updates memory variable_arrays bit_fields aggregates globals linkage
 //!     odd inputs   builtin bare_text old_c implicit unusable
 //!     calls        abi crossing varargs
 //!     floats       conversions floats x87
@@ -433,7 +433,7 @@ pub mod ast {
     use crate::real::Real;
     use crate::source::Pos;
     use crate::switches::Cases;
-    use crate::types::{Bits, Member, Type, Types};
+    use crate::types::{Bits, Type, Types};
 
     /// Declares the index into one of the tree's vectors, so that `ast[id]` finds the item.
     macro_rules! index {
@@ -608,14 +608,6 @@ pub mod ast {
             let both = self.add(Kind::Comma(first, last), self[last].ty.plain(), self[last].pos);
             self.inherit_oversize(both, last);
             both
-        }
-
-        pub fn part(&mut self, whole: NodeId, part: Member, pos: Pos) -> NodeId {
-            let bytes = self.add(Kind::Member(whole, part.offset), part.ty, pos);
-            match part.bits {
-                Some(bits) => self.add(Kind::BitField(bytes, bits), part.ty, pos),
-                None => bytes,
-            }
         }
 
         pub fn new_local(&mut self, name: Name, ty: Type, pos: Pos) -> LocalId {
@@ -886,21 +878,21 @@ pub mod parse {
 
     /// Expressions.
     pub mod expr {
-        use crate::arith::{BinOp, UnOp};
+        use crate::arith::UnOp;
         use crate::ast::{Kind, NodeId};
         use crate::declarator::starts_type;
+        use crate::memory::subscript;
         use crate::names::{
-            ALIGNOF, AMP, AMP_ASSIGN, AND_AND, ARROW, ASSIGN, BANG, CARET_ASSIGN, COLON, COMMA,
-            DECREMENT, DOT, EXTENSION, INCREMENT, LBRACKET, LPAREN, MINUS, MINUS_ASSIGN, Name,
-            OR_OR, PERCENT_ASSIGN, PIPE_ASSIGN, PLUS, PLUS_ASSIGN, QUESTION, RBRACKET, RPAREN,
-            SHL_ASSIGN, SHR_ASSIGN, SIZEOF, SLASH_ASSIGN, STAR, STAR_ASSIGN, TILDE,
+            ALIGNOF, AMP, AND_AND, ARROW, ASSIGN, BANG, COLON, COMMA, DECREMENT, DOT, EXTENSION,
+            INCREMENT, LBRACKET, LPAREN, MINUS, Name, OR_OR, PLUS, QUESTION, RPAREN, SIZEOF, STAR,
+            TILDE,
         };
         use crate::parse::primary::primary;
         use crate::parse::{Parser, infix};
-        use crate::source::{Pos, Result};
+        use crate::source::Result;
         use crate::tagged::member;
         use crate::tokenize::Token;
-        use crate::types::Type;
+        use crate::updates::{assigning_operator, increment};
         use crate::variable_arrays::{cast, size_or_alignment};
 
         /// expr = assignment ("," assignment)*
@@ -937,22 +929,6 @@ pub mod parse {
             let Some(op) = assigning_operator(name) else { return Ok(target) };
             let value = p.after(name, assignment)?;
             p.ast.update(op, target, value, false, pos)
-        }
-
-        fn assigning_operator(name: Name) -> Option<BinOp> {
-            Some(match name {
-                PLUS_ASSIGN => BinOp::Add,
-                MINUS_ASSIGN => BinOp::Sub,
-                STAR_ASSIGN => BinOp::Mul,
-                SLASH_ASSIGN => BinOp::Div,
-                PERCENT_ASSIGN => BinOp::Rem,
-                SHL_ASSIGN => BinOp::Shl,
-                SHR_ASSIGN => BinOp::Shr,
-                AMP_ASSIGN => BinOp::And,
-                PIPE_ASSIGN => BinOp::Or,
-                CARET_ASSIGN => BinOp::Xor,
-                _ => return None,
-            })
         }
 
         /// conditional = binary ("?" expr ":" conditional)?
@@ -1017,13 +993,6 @@ pub mod parse {
             }
         }
 
-        fn increment(p: &mut Parser, target: NodeId, token: Token, post: bool) -> Result<NodeId> {
-            p.ast.steps_by_elements(target)?;
-            let op = if token.name == INCREMENT { BinOp::Add } else { BinOp::Sub };
-            let one = p.ast.number(1, Type::INT, token.pos);
-            p.ast.update(op, target, one, post, token.pos)
-        }
-
         /// postfix = primary ("(" arguments ")" | "[" expr "]" | ("." | "->") name
         ///         | "++" | "--")*
         pub fn postfix(p: &mut Parser, mut node: NodeId) -> Result<NodeId> {
@@ -1040,15 +1009,6 @@ pub mod parse {
                 };
             }
             Ok(node)
-        }
-
-        /// `a[i]` is `*(a + i)`.
-        fn subscript(p: &mut Parser, array: NodeId, pos: Pos) -> Result<NodeId> {
-            let index = p.nested(expr)?;
-            p.expect(RBRACKET)?;
-            let sum = p.ast.binary(BinOp::Add, array, index, pos)?;
-            p.ast.steps_by_elements(sum)?;
-            p.ast.deref(sum, pos)
         }
 
         fn binding_power(name: Name) -> u8 {
@@ -1805,15 +1765,6 @@ pub mod gen_ir {
         pub stack: Stack,
     }
 
-    /// Where `reg` points, and `offset` bytes on.
-    pub fn at(reg: Reg, offset: i32) -> Address {
-        Address { offset, ..Address::of(Base::Reg(reg)) }
-    }
-
-    pub fn past(addr: Address, bytes: i32) -> Address {
-        Address { offset: addr.offset + bytes, ..addr }
-    }
-
     impl Lower<'_> {
         /// Appends an instruction, unless nothing can reach it.
         pub fn emit(&mut self, width: Width, op: Op) {
@@ -2041,7 +1992,7 @@ pub mod gen_ir {
         use crate::arith::Width::I32;
         use crate::arith::{BinOp, UnOp};
         use crate::ast::{Kind, NodeId};
-        use crate::gen_ir::{Lower, Spot};
+        use crate::gen_ir::Lower;
         use crate::ir::{Op, Operand, Reg};
         use crate::types::Type;
 
@@ -2136,32 +2087,10 @@ pub mod gen_ir {
                 dst
             }
 
-            fn is_old(&self, node: NodeId) -> bool {
-                match self.ast[node].kind {
-                    Kind::Cast(inner) => self.is_old(inner),
-                    kind => matches!(kind, Kind::Old),
-                }
-            }
-
             pub fn assign(&mut self, target: NodeId, value: NodeId) -> Reg {
                 let src = self.value(value);
                 let spot = self.spot(target);
                 self.write(spot, self.ast[target].ty, src)
-            }
-
-            pub fn update(&mut self, target: NodeId, value: NodeId, yields_old: bool) -> Reg {
-                let spot = self.spot(target);
-                let ty = self.ast[target].ty;
-                let old = match spot {
-                    _ if !yields_old => None,
-                    Spot::Reg(src) => Some(self.temp(ty, |dst| Op::Mov { dst, src })),
-                    _ => Some(self.read(spot, ty)),
-                };
-                let outer = self.now.old.replace((old.map_or(spot, Spot::Reg), ty));
-                let new = self.value(value);
-                self.now.old = outer;
-                let stored = self.write(spot, ty, new);
-                old.unwrap_or(stored)
             }
 
             /// Narrowing is free, since nothing looks at the upper bits.
@@ -2175,24 +2104,15 @@ pub mod gen_ir {
                 let op = UnOp::Convert { from: from.width(), signed: from.is_signed() };
                 self.temp(to, |dst| Op::Unary { op, dst, src })
             }
-
-            /// A load widens what it reads.
-            fn was_just_loaded(&self, reg: Reg, ty: Type) -> bool {
-                let Some(last) = self.f.insts.last() else { return false };
-                let Op::Load { dst, signed, .. } = last.op else { return false };
-                dst == reg && last.width == ty.width() && signed == ty.is_signed()
-            }
         }
     }
 
     /// Objects: where they are, and how they are read and written.
     pub mod objects {
-        use crate::arith::BinOp::Add;
-        use crate::arith::Width;
-        use crate::arith::Width::{I8, I64};
+        use crate::arith::Width::I64;
         use crate::ast::{Kind, Local, LocalId, NodeId};
-        use crate::gen_ir::{Lower, Spot, at};
-        use crate::ir::{Address, Base, Op, Operand, Reg};
+        use crate::gen_ir::{Lower, Spot};
+        use crate::ir::{Op, Reg};
         use crate::types::Type;
 
         impl Lower<'_> {
@@ -2227,62 +2147,6 @@ pub mod gen_ir {
                 }
             }
 
-            /// Where the object that `node` names is.
-            pub fn address(&mut self, node: NodeId) -> Address {
-                match self.ast[node].kind {
-                    Kind::Local(local) => match self.now.spots[local.index()] {
-                        Spot::Reg(elements) => at(elements, 0),
-                        Spot::Memory(addr) | Spot::Bits(addr, _) => addr,
-                    },
-                    Kind::Global(id) if self.ast.is_near(id) => Address::of(Base::Global(id)),
-                    Kind::Global(id) => at(self.load(Address::of(Base::Got(id)), Type::SIZE), 0),
-                    Kind::Deref(pointer) => self.pointer(pointer),
-                    Kind::Member(whole, offset) => {
-                        let whole = self.address(whole);
-                        self.beyond(whole, offset as i64)
-                    }
-                    // A struct that is the value of an expression. A call's has its own room.
-                    Kind::Call(..) => at(self.value(node), 0),
-                    _ => {
-                        let value = self.value(node);
-                        at(self.kept_safe(value, self.ast.ty(node)), 0)
-                    }
-                }
-            }
-
-            /// The value of a pointer, left as an address, which may spare computing it.
-            pub fn pointer(&mut self, node: NodeId) -> Address {
-                let ast = self.ast;
-                match ast[node].kind {
-                    Kind::Address(object) => self.address(object),
-                    Kind::Cast(inner) if ast.types.pointee(ast.ty(inner)).is_some() => {
-                        self.pointer(inner)
-                    }
-                    Kind::Binary(Add, base, bytes) if let Kind::Number(bytes) = ast[bytes].kind => {
-                        let base = self.pointer(base);
-                        self.beyond(base, bytes)
-                    }
-                    _ => at(self.value(node), 0),
-                }
-            }
-
-            /// An offset that is too large for an instruction goes in a register.
-            fn beyond(&mut self, addr: Address, bytes: i64) -> Address {
-                if let Some(near) = addr.plus(bytes) {
-                    return near;
-                }
-                let index = self.constant(bytes, Type::LONG);
-                let base = self.lea(addr);
-                Address { index: Some((index, I8)), ..at(base, 0) }
-            }
-
-            pub fn lea(&mut self, addr: Address) -> Reg {
-                match addr {
-                    Address { base: Base::Reg(reg), index: None, offset: 0 } => reg,
-                    _ => self.temp(Type::SIZE, |dst| Op::Lea { dst, addr }),
-                }
-            }
-
             pub fn read(&mut self, spot: Spot, ty: Type) -> Reg {
                 match spot {
                     Spot::Reg(reg) => reg,
@@ -2302,31 +2166,6 @@ pub mod gen_ir {
                     Spot::Memory(addr) => self.store(addr, ty, src),
                     Spot::Bits(addr, bits) => self.insert(addr, bits, ty, src),
                 }
-            }
-
-            /// What fits no register is represented by its address.
-            pub fn load(&mut self, addr: Address, ty: Type) -> Reg {
-                if !self.ast.types.is_scalar(ty) {
-                    return self.lea(addr);
-                }
-                let signed = ty.is_signed();
-                let volatile = ty.has(Type::VOLATILE);
-                self.temp(ty, |dst| Op::Load { dst, addr, signed, volatile })
-            }
-
-            pub fn store(&mut self, addr: Address, ty: Type, src: Reg) -> Reg {
-                if !self.ast.types.is_scalar(ty) {
-                    self.copy(addr, Some(src), ty);
-                    return self.lea(addr);
-                }
-                self.put(addr, ty.width(), Operand::Reg(src), ty);
-                src
-            }
-
-            /// Stores part of an object of type `whole`.
-            pub fn put(&mut self, addr: Address, width: Width, src: Operand, whole: Type) {
-                let volatile = self.ast.types.has_volatile(whole);
-                self.emit(width, Op::Store { addr, src, volatile });
             }
         }
     }
@@ -3148,12 +2987,8 @@ pub mod gen_x86 {
 
     /// Moving values: between homes, and to and from memory.
     pub mod moves {
-        use crate::abi::{RCX, RDX, Register};
-        use crate::arith::Width;
         use crate::arith::Width::{F64, I64};
-        use crate::floats::by_precision;
-        use crate::gen_x86::{AX, CX, X86};
-        use crate::ir::{Address, Base};
+        use crate::gen_x86::{AX, X86};
         use crate::machine::Loc;
         use crate::machine::Mnemonic::*;
 
@@ -3189,45 +3024,6 @@ pub mod gen_x86 {
             pub fn load(&mut self, dst: Loc, src: Loc) -> Loc {
                 self.mov(dst, src);
                 dst
-            }
-
-            /// An address as an operand. Its spilled parts are first loaded into rcx and rdx.
-            pub fn address(&mut self, address: Address) -> Loc {
-                let mut index = None;
-                if let Some((reg, scale)) = address.index {
-                    index = Some((self.register(self.home(reg), RDX), scale));
-                }
-                let base = match address.base {
-                    Base::Reg(reg) => Loc::at(self.register(self.home(reg), RCX), 0),
-                    Base::Slot(slot) => self.frame.slots[slot as usize],
-                    // A global is found by its distance from rip, and that allows no index.
-                    Base::Global(id) if index.is_some() => {
-                        self.ins(Lea, I64, [CX, Loc::Global { id, offset: 0 }]);
-                        Loc::at(RCX, 0)
-                    }
-                    Base::Global(id) => Loc::Global { id, offset: 0 },
-                    Base::Got(id) => Loc::Got(id),
-                };
-                base.plus(address.offset).indexed(index)
-            }
-
-            /// As `in_reg`, for a register that is to be part of an address.
-            pub fn register(&mut self, loc: Loc, scratch: Register) -> Register {
-                if let Loc::Reg(register) = loc {
-                    return register;
-                }
-                self.mov(Loc::Reg(scratch), loc);
-                scratch
-            }
-
-            /// Writes only the low `width` of `src` to memory.
-            pub fn store(&mut self, width: Width, dst: Loc, src: Loc) {
-                let src = match src {
-                    Loc::Imm(value) => Loc::Imm(width.extend(value, true)),
-                    _ => self.in_reg(src, AX),
-                };
-                let mnemonic = if src.is_xmm() { by_precision(width, Movss, Movsd) } else { Mov };
-                self.ins(mnemonic, width, [dst, src]);
             }
         }
     }
@@ -4855,42 +4651,146 @@ pub mod tagged {
     }
 }
 
-/// C's typing rules. The parser builds every expression through these functions, which check the
-/// operands and make each implied conversion a node, so later stages need no rules of their own.
-///
-///     char c; long n;  c + n        Add:long(Cast:long(c), n)
-pub mod check {
-    use crate::arith::{BinOp, Cond, UnOp};
-    use crate::ast::{Ast, Definition, GlobalId, Kind, LocalId, Node, NodeId};
-    use crate::fault::Fault;
-    use crate::globals::Global;
-    use crate::names::Name;
-    use crate::real::Real;
-    use crate::source::{Pos, Result, ensure, fail};
-    use crate::types::{Bits, Length, Member, Shape, Signature, Type};
+/// `+=` and its kin, `++` and `--`: the operators that read an object and write it back.
+pub mod updates {
+    use crate::arith::BinOp;
+    use crate::ast::{Ast, Kind, NodeId};
+    use crate::gen_ir::{Lower, Spot};
+    use crate::ir::{Op, Reg};
+    use crate::names::{
+        AMP_ASSIGN, CARET_ASSIGN, INCREMENT, MINUS_ASSIGN, Name, PERCENT_ASSIGN, PIPE_ASSIGN,
+        PLUS_ASSIGN, SHL_ASSIGN, SHR_ASSIGN, SLASH_ASSIGN, STAR_ASSIGN,
+    };
+    use crate::parse::Parser;
+    use crate::source::{Pos, Result};
+    use crate::tokenize::Token;
+    use crate::types::Type;
 
-    /// Instructions reach no further than 2 GiB, and an offset within an object adds to that.
-    pub const MAX_OBJECT_SIZE: u64 = 1 << 30;
+    pub fn assigning_operator(name: Name) -> Option<BinOp> {
+        Some(match name {
+            PLUS_ASSIGN => BinOp::Add,
+            MINUS_ASSIGN => BinOp::Sub,
+            STAR_ASSIGN => BinOp::Mul,
+            SLASH_ASSIGN => BinOp::Div,
+            PERCENT_ASSIGN => BinOp::Rem,
+            SHL_ASSIGN => BinOp::Shl,
+            SHR_ASSIGN => BinOp::Shr,
+            AMP_ASSIGN => BinOp::And,
+            PIPE_ASSIGN => BinOp::Or,
+            CARET_ASSIGN => BinOp::Xor,
+            _ => return None,
+        })
+    }
 
-    /// The left and the right operand.
-    type Pair = [NodeId; 2];
+    pub fn increment(p: &mut Parser, target: NodeId, token: Token, post: bool) -> Result<NodeId> {
+        p.ast.steps_by_elements(target)?;
+        let op = if token.name == INCREMENT { BinOp::Add } else { BinOp::Sub };
+        let one = p.ast.number(1, Type::INT, token.pos);
+        p.ast.update(op, target, one, post, token.pos)
+    }
 
-    /// Objects: their addresses, parts and sizes.
     impl Ast {
-        /// `node` used for its value: an array or a function stands for its address.
-        pub fn rvalue(&mut self, node: NodeId) -> Result<NodeId> {
-            let Node { ty, pos, .. } = self[node];
-            match *self.types.shape(ty) {
-                Shape::Array(element, _) => Ok(self.address_as(node, element, pos)),
-                Shape::Function(_) => self.address(node, pos),
-                Shape::Record(_) => self.known_size(ty, pos).map(|_| node),
-                _ if self.modes.in_static_initializer => Ok(self.first_value(node).unwrap_or(node)),
-                _ => Ok(node),
+        /// `target op= operand`. `yields_old` is for `x++` and `x--`.
+        pub fn update(
+            &mut self,
+            op: BinOp,
+            target: NodeId,
+            operand: NodeId,
+            yields_old: bool,
+            pos: Pos,
+        ) -> Result<NodeId> {
+            let ty = self.assignable(target, pos)?;
+            let old = self.add(Kind::Old, ty, pos);
+            let old = self.convert(old, self.promoted(target));
+            let new = self.binary(op, old, operand, pos)?;
+            let value = self.coerce(new, ty)?;
+            Ok(self.add(Kind::Update { target, value, yields_old }, ty, pos))
+        }
+    }
+
+    impl Lower<'_> {
+        pub fn update(&mut self, target: NodeId, value: NodeId, yields_old: bool) -> Reg {
+            let spot = self.spot(target);
+            let ty = self.ast[target].ty;
+            let old = match spot {
+                _ if !yields_old => None,
+                Spot::Reg(src) => Some(self.temp(ty, |dst| Op::Mov { dst, src })),
+                _ => Some(self.read(spot, ty)),
+            };
+            let outer = self.now.old.replace((old.map_or(spot, Spot::Reg), ty));
+            let new = self.value(value);
+            self.now.old = outer;
+            let stored = self.write(spot, ty, new);
+            old.unwrap_or(stored)
+        }
+
+        pub fn is_old(&self, node: NodeId) -> bool {
+            match self.ast[node].kind {
+                Kind::Cast(inner) => self.is_old(inner),
+                kind => matches!(kind, Kind::Old),
             }
+        }
+    }
+}
+
+/// Pointers and memory: `&`, `*` and `[]`, from their types to their loads and stores.
+pub mod memory {
+    use crate::abi::{RCX, RDX, Register};
+    use crate::arith::Width::{I8, I64};
+    use crate::arith::{BinOp, Width};
+    use crate::ast::{Ast, Kind, Node, NodeId};
+    use crate::check::Pair;
+    use crate::floats::by_precision;
+    use crate::gen_ir::{Lower, Spot};
+    use crate::gen_x86::{AX, CX, X86};
+    use crate::globals::Global;
+    use crate::ir::{Address, Base, Op, Operand, Reg};
+    use crate::machine::Loc;
+    use crate::machine::Mnemonic::{Lea, Mov, Movsd, Movss};
+    use crate::names::{Name, RBRACKET};
+    use crate::parse::Parser;
+    use crate::parse::expr::expr;
+    use crate::real::Real;
+    use crate::source::{Pos, Result};
+    use crate::types::{Member, Type};
+
+    /// `a[i]` is `*(a + i)`.
+    pub fn subscript(p: &mut Parser, array: NodeId, pos: Pos) -> Result<NodeId> {
+        let index = p.nested(expr)?;
+        p.expect(RBRACKET)?;
+        let sum = p.ast.binary(BinOp::Add, array, index, pos)?;
+        p.ast.steps_by_elements(sum)?;
+        p.ast.deref(sum, pos)
+    }
+
+    impl Ast {
+        pub fn deref(&mut self, node: NodeId, pos: Pos) -> Result<NodeId> {
+            let pointer = self.rvalue(node)?;
+            let ty = self[pointer].ty;
+            let Some(to) = self.types.pointee(ty) else {
+                return self.wrong(self[pointer].pos, "a pointer is needed here, not {}", &[ty]);
+            };
+            Ok(self.add(Kind::Deref(pointer), to, pos))
+        }
+
+        /// `node.name`, through any anonymous members on the way, if there is such a member.
+        pub fn member(&mut self, node: NodeId, name: Name, pos: Pos) -> Option<NodeId> {
+            let record = self.types.record(self[node].ty)?;
+            let member = record.members[*record.by_name.get(&name)?];
+            let ty = self.types.qualify(member.ty, self[node].ty.qualifiers());
+            let part = self.part(node, Member { ty, ..member }, pos);
+            if member.name == name { Some(part) } else { self.member(part, name, pos) }
+        }
+
+        /// The type of `node`, which must not be a bit-field.
+        pub fn whole_bytes(&self, node: NodeId) -> Result<Type> {
+            let is_whole = !matches!(self[node].kind, Kind::BitField(..));
+            self.require(is_whole, node, "a bit-field has no address or size of its own")?;
+            Ok(self[node].ty)
         }
 
         /// What a scalar within a const global starts as. gcc lets other globals use that.
-        fn first_value(&mut self, node: NodeId) -> Option<NodeId> {
+        pub fn first_value(&mut self, node: NodeId) -> Option<NodeId> {
             let pos = self[node].pos;
             let ty = self.ty(node);
             let (base, offset) = self.constant_address(node)?;
@@ -4919,6 +4819,300 @@ pub mod check {
             global.is_literal || self.types.innermost(global.ty).qualifiers() == Type::CONST
         }
 
+        pub fn part(&mut self, whole: NodeId, part: Member, pos: Pos) -> NodeId {
+            let bytes = self.add(Kind::Member(whole, part.offset), part.ty, pos);
+            match part.bits {
+                Some(bits) => self.add(Kind::BitField(bytes, bits), part.ty, pos),
+                None => bytes,
+            }
+        }
+    }
+
+    /// Pointers as operands.
+    impl Ast {
+        /// A binary operator whose operands are not both numbers that it takes.
+        pub fn pointer_operation(
+            &mut self,
+            op: BinOp,
+            [lhs, rhs]: Pair,
+            pos: Pos,
+        ) -> Result<NodeId> {
+            use BinOp::*;
+            let ty = match (op, self.types.pointee(self.ty(lhs)), self.types.pointee(self.ty(rhs)))
+            {
+                (Add | Sub, Some(to), _) => return self.pointer_sum(op, [lhs, rhs], to, pos),
+                (Add, _, Some(to)) => return self.pointer_sum(op, [rhs, lhs], to, pos),
+                (Compare(_), ..) if let Some(ty) = self.common_pointer(lhs, rhs) => ty,
+                (Compare(_), ..) => self.odd_comparison(lhs, rhs, pos)?,
+                _ => return self.mismatch(lhs, rhs, pos),
+            };
+            self.operate_in(ty, op, [lhs, rhs], pos)
+        }
+
+        /// C forbids comparing a pointer with an integer, or with a pointer to something else.
+        /// gcc only warns, and compares them as addresses.
+        fn odd_comparison(&mut self, lhs: NodeId, rhs: NodeId, pos: Pos) -> Result<Type> {
+            let a = self.ty(lhs);
+            let b = self.ty(rhs);
+            let name = match (self.types.pointee(a), self.types.pointee(b)) {
+                (Some(_), Some(_)) => "compare-distinct-pointer-types",
+                (Some(_), None) if b.is_integer() => "",
+                (None, Some(_)) if a.is_integer() => "",
+                _ => return self.mismatch(lhs, rhs, pos),
+            };
+            self.warn(name, pos, format!("this compares {} with {}", self.quote(a), self.quote(b)));
+            Ok(Type::SIZE)
+        }
+
+        /// `void *` may be added to, as in gcc, but has no next element.
+        pub fn steps_by_elements(&self, pointer: NodeId) -> Result<()> {
+            let to = self.types.pointee(self.ty(pointer)).map(Type::plain);
+            let message = "{} has no elements; cast it to 'char *' to count in bytes";
+            self.require(to != Some(Type::VOID), pointer, message)
+        }
+
+        /// Pointer arithmetic counts in elements of type `to`; the machine counts in bytes.
+        fn pointer_sum(
+            &mut self,
+            op: BinOp,
+            [lhs, rhs]: Pair,
+            to: Type,
+            pos: Pos,
+        ) -> Result<NodeId> {
+            let to = self.types.unqualified(to);
+            let size = self.size_of(if to == Type::VOID { Type::CHAR } else { to }, pos)?;
+            if self.ty(rhs).is_integer() {
+                let count = self.convert(rhs, Type::LONG);
+                let bytes = self.scale(BinOp::Mul, count, size);
+                return Ok(self.add(Kind::Binary(op, lhs, bytes), self.ty(lhs), pos));
+            }
+            let other = self.types.pointee(self.ty(rhs)).map(|to| self.types.unqualified(to));
+            if op != BinOp::Sub || !other.is_some_and(|other| self.types.compatible(other, to)) {
+                return self.mismatch(lhs, rhs, pos);
+            }
+            let bytes = self.add(Kind::Binary(op, lhs, rhs), Type::LONG, pos);
+            Ok(self.scale(BinOp::Div, bytes, size))
+        }
+
+        fn scale(&mut self, op: BinOp, value: NodeId, size: NodeId) -> NodeId {
+            let Node { kind, ty, pos } = self[value];
+            let kind = match (op, kind, self[size].kind) {
+                (.., Kind::Number(1)) => return value,
+                (BinOp::Mul, Kind::Number(a), Kind::Number(b)) => Kind::Number(a.wrapping_mul(b)),
+                // A difference is a whole number of elements, so a shift loses nothing.
+                (BinOp::Div, _, Kind::Number(size @ 2..)) if size.count_ones() == 1 => {
+                    Kind::Binary(BinOp::Shr, value, self.number(size.ilog2().into(), ty, pos))
+                }
+                _ => Kind::Binary(op, value, size),
+            };
+            self.add(kind, ty, pos)
+        }
+
+        /// Whether pointers to these may be assigned without a cast. Like gcc, this lets qualifiers
+        /// and signedness differ.
+        pub fn may_mix(&mut self, a: Type, b: Type) -> bool {
+            let [a, b] = [a, b].map(|ty| self.types.unqualified(ty).unsigned());
+            a == Type::VOID || b == Type::VOID || self.types.compatible(a, b)
+        }
+
+        /// Whether `node` is one of the ways to write a null pointer: `0` or `(void *)0`.
+        pub fn is_null(&self, node: NodeId) -> bool {
+            let is_generic = self.types.pointee(self.ty(node)) == Some(Type::VOID);
+            (is_generic || self.ty(node).is_integer()) && self.known(node) == Some(0)
+        }
+
+        /// The pointer type in which two operands meet, if there is one.
+        pub fn common_pointer(&mut self, lhs: NodeId, rhs: NodeId) -> Option<Type> {
+            let (a, b) = match (self.types.pointee(self.ty(lhs)), self.types.pointee(self.ty(rhs)))
+            {
+                (Some(_), _) if self.is_null(rhs) => return Some(self.ty(lhs)),
+                (_, Some(_)) if self.is_null(lhs) => return Some(self.ty(rhs)),
+                (Some(a), Some(b)) if self.may_mix(a, b) => (a, b),
+                _ => return None,
+            };
+            let qualifiers =
+                self.types.innermost(a).qualifiers() | self.types.innermost(b).qualifiers();
+            let to = if b.plain() == Type::VOID { b } else { self.types.composite(a, b) };
+            let to = self.types.qualify(to, qualifiers);
+            Some(self.types.pointer_to(to))
+        }
+    }
+
+    /// Where `reg` points, and `offset` bytes on.
+    pub fn at(reg: Reg, offset: i32) -> Address {
+        Address { offset, ..Address::of(Base::Reg(reg)) }
+    }
+
+    pub fn past(addr: Address, bytes: i32) -> Address {
+        Address { offset: addr.offset + bytes, ..addr }
+    }
+
+    impl Lower<'_> {
+        /// Where the object that `node` names is.
+        pub fn address(&mut self, node: NodeId) -> Address {
+            match self.ast[node].kind {
+                Kind::Local(local) => match self.now.spots[local.index()] {
+                    Spot::Reg(elements) => at(elements, 0),
+                    Spot::Memory(addr) | Spot::Bits(addr, _) => addr,
+                },
+                Kind::Global(id) if self.ast.is_near(id) => Address::of(Base::Global(id)),
+                Kind::Global(id) => at(self.load(Address::of(Base::Got(id)), Type::SIZE), 0),
+                Kind::Deref(pointer) => self.pointer(pointer),
+                Kind::Member(whole, offset) => {
+                    let whole = self.address(whole);
+                    self.beyond(whole, offset as i64)
+                }
+                // A struct that is the value of an expression. A call's has its own room.
+                Kind::Call(..) => at(self.value(node), 0),
+                _ => {
+                    let value = self.value(node);
+                    at(self.kept_safe(value, self.ast.ty(node)), 0)
+                }
+            }
+        }
+
+        /// The value of a pointer, left as an address, which may spare computing it.
+        pub fn pointer(&mut self, node: NodeId) -> Address {
+            let ast = self.ast;
+            match ast[node].kind {
+                Kind::Address(object) => self.address(object),
+                Kind::Cast(inner) if ast.types.pointee(ast.ty(inner)).is_some() => {
+                    self.pointer(inner)
+                }
+                Kind::Binary(BinOp::Add, base, bytes)
+                    if let Kind::Number(bytes) = ast[bytes].kind =>
+                {
+                    let base = self.pointer(base);
+                    self.beyond(base, bytes)
+                }
+                _ => at(self.value(node), 0),
+            }
+        }
+
+        /// An offset that is too large for an instruction goes in a register.
+        fn beyond(&mut self, addr: Address, bytes: i64) -> Address {
+            if let Some(near) = addr.plus(bytes) {
+                return near;
+            }
+            let index = self.constant(bytes, Type::LONG);
+            let base = self.lea(addr);
+            Address { index: Some((index, I8)), ..at(base, 0) }
+        }
+
+        pub fn lea(&mut self, addr: Address) -> Reg {
+            match addr {
+                Address { base: Base::Reg(reg), index: None, offset: 0 } => reg,
+                _ => self.temp(Type::SIZE, |dst| Op::Lea { dst, addr }),
+            }
+        }
+
+        /// What fits no register is represented by its address.
+        pub fn load(&mut self, addr: Address, ty: Type) -> Reg {
+            if !self.ast.types.is_scalar(ty) {
+                return self.lea(addr);
+            }
+            let signed = ty.is_signed();
+            let volatile = ty.has(Type::VOLATILE);
+            self.temp(ty, |dst| Op::Load { dst, addr, signed, volatile })
+        }
+
+        pub fn store(&mut self, addr: Address, ty: Type, src: Reg) -> Reg {
+            if !self.ast.types.is_scalar(ty) {
+                self.copy(addr, Some(src), ty);
+                return self.lea(addr);
+            }
+            self.put(addr, ty.width(), Operand::Reg(src), ty);
+            src
+        }
+
+        /// Stores part of an object of type `whole`.
+        pub fn put(&mut self, addr: Address, width: Width, src: Operand, whole: Type) {
+            let volatile = self.ast.types.has_volatile(whole);
+            self.emit(width, Op::Store { addr, src, volatile });
+        }
+
+        /// A load widens what it reads.
+        pub fn was_just_loaded(&self, reg: Reg, ty: Type) -> bool {
+            let Some(last) = self.f.insts.last() else { return false };
+            let Op::Load { dst, signed, .. } = last.op else { return false };
+            dst == reg && last.width == ty.width() && signed == ty.is_signed()
+        }
+    }
+
+    impl X86<'_> {
+        /// An address as an operand. Its spilled parts are first loaded into rcx and rdx.
+        pub fn address(&mut self, address: Address) -> Loc {
+            let mut index = None;
+            if let Some((reg, scale)) = address.index {
+                index = Some((self.register(self.home(reg), RDX), scale));
+            }
+            let base = match address.base {
+                Base::Reg(reg) => Loc::at(self.register(self.home(reg), RCX), 0),
+                Base::Slot(slot) => self.frame.slots[slot as usize],
+                // A global is found by its distance from rip, and that allows no index.
+                Base::Global(id) if index.is_some() => {
+                    self.ins(Lea, I64, [CX, Loc::Global { id, offset: 0 }]);
+                    Loc::at(RCX, 0)
+                }
+                Base::Global(id) => Loc::Global { id, offset: 0 },
+                Base::Got(id) => Loc::Got(id),
+            };
+            base.plus(address.offset).indexed(index)
+        }
+
+        /// As `in_reg`, for a register that is to be part of an address.
+        pub fn register(&mut self, loc: Loc, scratch: Register) -> Register {
+            if let Loc::Reg(register) = loc {
+                return register;
+            }
+            self.mov(Loc::Reg(scratch), loc);
+            scratch
+        }
+
+        /// Writes only the low `width` of `src` to memory.
+        pub fn store(&mut self, width: Width, dst: Loc, src: Loc) {
+            let src = match src {
+                Loc::Imm(value) => Loc::Imm(width.extend(value, true)),
+                _ => self.in_reg(src, AX),
+            };
+            let mnemonic = if src.is_xmm() { by_precision(width, Movss, Movsd) } else { Mov };
+            self.ins(mnemonic, width, [dst, src]);
+        }
+    }
+}
+
+/// C's typing rules. The parser builds every expression through these functions, which check the
+/// operands and make each implied conversion a node, so later stages need no rules of their own.
+///
+///     char c; long n;  c + n        Add:long(Cast:long(c), n)
+pub mod check {
+    use crate::arith::{BinOp, Cond, UnOp};
+    use crate::ast::{Ast, Definition, GlobalId, Kind, LocalId, Node, NodeId};
+    use crate::fault::Fault;
+    use crate::real::Real;
+    use crate::source::{Pos, Result, ensure, fail};
+    use crate::types::{Bits, Length, Shape, Signature, Type};
+
+    /// Instructions reach no further than 2 GiB, and an offset within an object adds to that.
+    pub const MAX_OBJECT_SIZE: u64 = 1 << 30;
+
+    /// The left and the right operand.
+    pub type Pair = [NodeId; 2];
+
+    /// Objects: their addresses, parts and sizes.
+    impl Ast {
+        /// `node` used for its value: an array or a function stands for its address.
+        pub fn rvalue(&mut self, node: NodeId) -> Result<NodeId> {
+            let Node { ty, pos, .. } = self[node];
+            match *self.types.shape(ty) {
+                Shape::Array(element, _) => Ok(self.address_as(node, element, pos)),
+                Shape::Function(_) => self.address(node, pos),
+                Shape::Record(_) => self.known_size(ty, pos).map(|_| node),
+                _ if self.modes.in_static_initializer => Ok(self.first_value(node).unwrap_or(node)),
+                _ => Ok(node),
+            }
+        }
+
         pub fn is_lvalue(&self, node: NodeId) -> bool {
             match self[node].kind {
                 Kind::Member(whole, _) | Kind::BitField(whole, _) => self.is_lvalue(whole),
@@ -4945,31 +5139,6 @@ pub mod check {
             }
             let ty = self.types.pointer_to(pointee);
             self.add(Kind::Address(node), ty, pos)
-        }
-
-        /// The type of `node`, which must not be a bit-field.
-        pub fn whole_bytes(&self, node: NodeId) -> Result<Type> {
-            let is_whole = !matches!(self[node].kind, Kind::BitField(..));
-            self.require(is_whole, node, "a bit-field has no address or size of its own")?;
-            Ok(self[node].ty)
-        }
-
-        pub fn deref(&mut self, node: NodeId, pos: Pos) -> Result<NodeId> {
-            let pointer = self.rvalue(node)?;
-            let ty = self[pointer].ty;
-            let Some(to) = self.types.pointee(ty) else {
-                return self.wrong(self[pointer].pos, "a pointer is needed here, not {}", &[ty]);
-            };
-            Ok(self.add(Kind::Deref(pointer), to, pos))
-        }
-
-        /// `node.name`, through any anonymous members on the way, if there is such a member.
-        pub fn member(&mut self, node: NodeId, name: Name, pos: Pos) -> Option<NodeId> {
-            let record = self.types.record(self[node].ty)?;
-            let member = record.members[*record.by_name.get(&name)?];
-            let ty = self.types.qualify(member.ty, self[node].ty.qualifiers());
-            let part = self.part(node, Member { ty, ..member }, pos);
-            if member.name == name { Some(part) } else { self.member(part, name, pos) }
         }
 
         pub fn known_size(&self, ty: Type, pos: Pos) -> Result<u64> {
@@ -5156,35 +5325,6 @@ pub mod check {
             );
         }
 
-        /// Whether pointers to these may be assigned without a cast. Like gcc, this lets qualifiers
-        /// and signedness differ.
-        fn may_mix(&mut self, a: Type, b: Type) -> bool {
-            let [a, b] = [a, b].map(|ty| self.types.unqualified(ty).unsigned());
-            a == Type::VOID || b == Type::VOID || self.types.compatible(a, b)
-        }
-
-        /// Whether `node` is one of the ways to write a null pointer: `0` or `(void *)0`.
-        fn is_null(&self, node: NodeId) -> bool {
-            let is_generic = self.types.pointee(self.ty(node)) == Some(Type::VOID);
-            (is_generic || self.ty(node).is_integer()) && self.known(node) == Some(0)
-        }
-
-        /// The pointer type in which two operands meet, if there is one.
-        fn common_pointer(&mut self, lhs: NodeId, rhs: NodeId) -> Option<Type> {
-            let (a, b) = match (self.types.pointee(self.ty(lhs)), self.types.pointee(self.ty(rhs)))
-            {
-                (Some(_), _) if self.is_null(rhs) => return Some(self.ty(lhs)),
-                (_, Some(_)) if self.is_null(lhs) => return Some(self.ty(rhs)),
-                (Some(a), Some(b)) if self.may_mix(a, b) => (a, b),
-                _ => return None,
-            };
-            let qualifiers =
-                self.types.innermost(a).qualifiers() | self.types.innermost(b).qualifiers();
-            let to = if b.plain() == Type::VOID { b } else { self.types.composite(a, b) };
-            let to = self.types.qualify(to, qualifiers);
-            Some(self.types.pointer_to(to))
-        }
-
         /// `node` as the condition of a statement or an operator.
         pub fn truth(&mut self, node: NodeId) -> Result<NodeId> {
             let node = self.rvalue(node)?;
@@ -5264,7 +5404,7 @@ pub mod check {
         }
 
         /// Brings both operands to the type `ty`, which also says whether `op` is unsigned.
-        fn operate_in(
+        pub fn operate_in(
             &mut self,
             ty: Type,
             op: BinOp,
@@ -5279,79 +5419,6 @@ pub mod check {
                 self.oversized_binary(op, [lhs, rhs], result)?;
             }
             Ok(result)
-        }
-
-        /// A binary operator whose operands are not both numbers that it takes.
-        fn pointer_operation(&mut self, op: BinOp, [lhs, rhs]: Pair, pos: Pos) -> Result<NodeId> {
-            use BinOp::*;
-            let ty = match (op, self.types.pointee(self.ty(lhs)), self.types.pointee(self.ty(rhs)))
-            {
-                (Add | Sub, Some(to), _) => return self.pointer_sum(op, [lhs, rhs], to, pos),
-                (Add, _, Some(to)) => return self.pointer_sum(op, [rhs, lhs], to, pos),
-                (Compare(_), ..) if let Some(ty) = self.common_pointer(lhs, rhs) => ty,
-                (Compare(_), ..) => self.odd_comparison(lhs, rhs, pos)?,
-                _ => return self.mismatch(lhs, rhs, pos),
-            };
-            self.operate_in(ty, op, [lhs, rhs], pos)
-        }
-
-        /// C forbids comparing a pointer with an integer, or with a pointer to something else.
-        /// gcc only warns, and compares them as addresses.
-        fn odd_comparison(&mut self, lhs: NodeId, rhs: NodeId, pos: Pos) -> Result<Type> {
-            let a = self.ty(lhs);
-            let b = self.ty(rhs);
-            let name = match (self.types.pointee(a), self.types.pointee(b)) {
-                (Some(_), Some(_)) => "compare-distinct-pointer-types",
-                (Some(_), None) if b.is_integer() => "",
-                (None, Some(_)) if a.is_integer() => "",
-                _ => return self.mismatch(lhs, rhs, pos),
-            };
-            self.warn(name, pos, format!("this compares {} with {}", self.quote(a), self.quote(b)));
-            Ok(Type::SIZE)
-        }
-
-        /// `void *` may be added to, as in gcc, but has no next element.
-        pub fn steps_by_elements(&self, pointer: NodeId) -> Result<()> {
-            let to = self.types.pointee(self.ty(pointer)).map(Type::plain);
-            let message = "{} has no elements; cast it to 'char *' to count in bytes";
-            self.require(to != Some(Type::VOID), pointer, message)
-        }
-
-        /// Pointer arithmetic counts in elements of type `to`; the machine counts in bytes.
-        fn pointer_sum(
-            &mut self,
-            op: BinOp,
-            [lhs, rhs]: Pair,
-            to: Type,
-            pos: Pos,
-        ) -> Result<NodeId> {
-            let to = self.types.unqualified(to);
-            let size = self.size_of(if to == Type::VOID { Type::CHAR } else { to }, pos)?;
-            if self.ty(rhs).is_integer() {
-                let count = self.convert(rhs, Type::LONG);
-                let bytes = self.scale(BinOp::Mul, count, size);
-                return Ok(self.add(Kind::Binary(op, lhs, bytes), self.ty(lhs), pos));
-            }
-            let other = self.types.pointee(self.ty(rhs)).map(|to| self.types.unqualified(to));
-            if op != BinOp::Sub || !other.is_some_and(|other| self.types.compatible(other, to)) {
-                return self.mismatch(lhs, rhs, pos);
-            }
-            let bytes = self.add(Kind::Binary(op, lhs, rhs), Type::LONG, pos);
-            Ok(self.scale(BinOp::Div, bytes, size))
-        }
-
-        fn scale(&mut self, op: BinOp, value: NodeId, size: NodeId) -> NodeId {
-            let Node { kind, ty, pos } = self[value];
-            let kind = match (op, kind, self[size].kind) {
-                (.., Kind::Number(1)) => return value,
-                (BinOp::Mul, Kind::Number(a), Kind::Number(b)) => Kind::Number(a.wrapping_mul(b)),
-                // A difference is a whole number of elements, so a shift loses nothing.
-                (BinOp::Div, _, Kind::Number(size @ 2..)) if size.count_ones() == 1 => {
-                    Kind::Binary(BinOp::Shr, value, self.number(size.ilog2().into(), ty, pos))
-                }
-                _ => Kind::Binary(op, value, size),
-            };
-            self.add(kind, ty, pos)
         }
 
         pub fn choice(
@@ -5398,7 +5465,7 @@ pub mod check {
             Ok(self.add(join(lhs, rhs), Type::INT, pos))
         }
 
-        fn assignable(&self, target: NodeId, pos: Pos) -> Result<Type> {
+        pub fn assignable(&self, target: NodeId, pos: Pos) -> Result<Type> {
             let ty = self[target].ty;
             if !self.is_lvalue(target) {
                 return fail(pos, "only a variable, an element or a member can be assigned to");
@@ -5440,23 +5507,6 @@ pub mod check {
                 (None, _) => fail(pos, Fault::ReturnsNothing(self.describe(result))),
                 (Some(node), _) => Ok(Some(self.coerce(node, result)?)),
             }
-        }
-
-        /// `target op= operand`. `yields_old` is for `x++` and `x--`.
-        pub fn update(
-            &mut self,
-            op: BinOp,
-            target: NodeId,
-            operand: NodeId,
-            yields_old: bool,
-            pos: Pos,
-        ) -> Result<NodeId> {
-            let ty = self.assignable(target, pos)?;
-            let old = self.add(Kind::Old, ty, pos);
-            let old = self.convert(old, self.promoted(target));
-            let new = self.binary(op, old, operand, pos)?;
-            let value = self.coerce(new, ty)?;
-            Ok(self.add(Kind::Update { target, value, yields_old }, ty, pos))
         }
 
         pub fn call(&mut self, callee: NodeId, mut args: Vec<NodeId>) -> Result<NodeId> {
@@ -7257,8 +7307,9 @@ pub mod variable_arrays {
 pub mod bit_fields {
     use crate::aggregates::pieces;
     use crate::arith::BinOp::{And, Shl, Shr, UShr, Xor};
-    use crate::gen_ir::{Lower, past};
+    use crate::gen_ir::Lower;
     use crate::ir::{Address, Operand, Reg};
+    use crate::memory::past;
     use crate::types::{Bits, Type};
 
     impl Lower<'_> {
@@ -7292,12 +7343,13 @@ pub mod aggregates {
     use crate::arith::BinOp::{Or, Shl};
     use crate::arith::Width::{I8, I64};
     use crate::ast::NodeId;
-    use crate::gen_ir::{Lower, at, past};
+    use crate::gen_ir::Lower;
     use crate::gen_x86::{CX, X0, X86};
     use crate::ir::Operand::Imm;
     use crate::ir::{Address, Op, Operand, Reg};
     use crate::machine::Mnemonic::*;
     use crate::machine::{Flags, Loc};
+    use crate::memory::{at, past};
     use crate::types::{INTEGERS, Type};
 
     /// Cuts `size` bytes into the widest pieces that fit a register: each one's offset and type.
@@ -8571,8 +8623,9 @@ pub mod crossing {
     use crate::abi::{Place, Places, Route, result_route};
     use crate::arith::Width::I64;
     use crate::ast::NodeId;
-    use crate::gen_ir::{Lower, at, past};
+    use crate::gen_ir::Lower;
     use crate::ir::{Address, Base, Op, Operand, Reg};
+    use crate::memory::{at, past};
     use crate::types::{Type, Types};
 
     /// Part of a value on its way across a call.
@@ -8704,9 +8757,10 @@ pub mod varargs {
     use crate::arith::Cond;
     use crate::arith::Width::{I8, I32, I64};
     use crate::ast::NodeId;
-    use crate::gen_ir::{Lower, at, past};
+    use crate::gen_ir::Lower;
     use crate::ir::Operand::Imm;
     use crate::ir::{Address, Label, Op, Reg, Slot};
+    use crate::memory::{at, past};
     use crate::names::{EMPTY, VA_LIST};
     use crate::parse::{Meaning, Parser};
     use crate::source::Pos;
@@ -8845,9 +8899,10 @@ pub mod conversions {
     use crate::arith::BinOp::{Add, Sub};
     use crate::arith::Width::{F80, I64};
     use crate::arith::{Cond, UnOp};
-    use crate::gen_ir::{Lower, past};
+    use crate::gen_ir::Lower;
     use crate::ir::Operand::Imm;
     use crate::ir::{Op, Operand, Reg};
+    use crate::memory::past;
     use crate::real::Real;
     use crate::types::Type;
 
@@ -10470,10 +10525,11 @@ pub mod frame {
     use crate::arith::BinOp::And;
     use crate::ast::Definition;
     use crate::flow::Lists;
-    use crate::gen_ir::{Lower, Spot, at, past};
+    use crate::gen_ir::{Lower, Spot};
     use crate::gen_x86::AX;
     use crate::ir::{Address, Base, Function, Inst, Op, Slot};
     use crate::machine::Loc;
+    use crate::memory::{at, past};
     use crate::names::{EMPTY, Name};
     use crate::types::Type;
     use std::collections::BTreeSet;
