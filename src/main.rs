@@ -13,14 +13,14 @@
 //!
 //! Part two is the rest of C, and the supports. Look a module up when part one calls it:
 //!
-//!     types        types declarator attributes tagged check
+//!     types        types type_names attributes tagged casts
 //!     constants    constant literal leaves real margins oversized fenv init fill
 //!     statements   labels switches
 //!     objects      updates memory variable_arrays bit_fields aggregates globals linkage
 //!     odd inputs   builtin bare_text old_c implicit unusable
 //!     calls        abi crossing varargs
 //!     floats       conversions floats x87
-//!     text         source directives letters names scope
+//!     text         source directives letters names
 //!     errors       fault complaints limits
 //!     analysis     flow operands frequency timetable
 //!     output       frame parallel machine asm gen_data
@@ -632,6 +632,64 @@ pub mod ast {
     }
 }
 
+/// What each name means at the current point of the program.
+///
+/// A vector indexed by name holds the innermost meaning, so looking one up is one load. Each
+/// declaration logs what it hides, and leaving a scope plays the log back.
+pub mod scope {
+    use crate::names::{EMPTY, Name};
+    use crate::source::Pos;
+
+    /// A meaning, the depth of the scope that gave it, and where.
+    type Binding<T> = Option<(T, u32, Pos)>;
+
+    pub struct Scopes<T> {
+        meanings: Vec<Binding<T>>,
+        hidden: Vec<(Name, Binding<T>)>,
+        depth: u32,
+    }
+
+    impl<T: Copy> Scopes<T> {
+        pub const NONE: Self = Scopes { meanings: Vec::new(), hidden: Vec::new(), depth: 0 };
+
+        pub fn get(&self, name: Name) -> Option<T> {
+            Some(self.meanings.get(name.0 as usize)?.as_ref()?.0)
+        }
+
+        /// The meaning that the innermost scope itself gave, and where.
+        pub fn get_here(&self, name: Name) -> Option<(T, Pos)> {
+            let entry = *self.meanings.get(name.0 as usize)?;
+            let (meaning, depth, pos) = entry?;
+            (depth == self.depth).then_some((meaning, pos))
+        }
+
+        pub fn visible(&self) -> impl Iterator<Item = Name> {
+            self.hidden.iter().map(|&(name, _)| name).filter(|&name| name != EMPTY)
+        }
+
+        /// A name that was left out means nothing.
+        pub fn bind(&mut self, name: Name, meaning: T, pos: Pos) {
+            self.meanings.resize(self.meanings.len().max(name.0 as usize + 1), None);
+            let new = (name != EMPTY).then_some((meaning, self.depth, pos));
+            let old = std::mem::replace(&mut self.meanings[name.0 as usize], new);
+            self.hidden.push((name, old));
+        }
+
+        /// Returns the mark in the log that `leave` goes back to.
+        pub fn enter(&mut self) -> usize {
+            self.depth += 1;
+            self.hidden.len()
+        }
+
+        pub fn leave(&mut self, mark: usize) {
+            self.depth -= 1;
+            for (name, old) in self.hidden.drain(mark..).rev() {
+                self.meanings[name.0 as usize] = old;
+            }
+        }
+    }
+}
+
 /// Stage 2: builds the tree by recursive descent, one function for each rule of the grammar.
 ///
 ///     1 + 2 - 3        Sub(Add(1, 2), 3)
@@ -880,13 +938,13 @@ pub mod parse {
     pub mod expr {
         use crate::arith::UnOp;
         use crate::ast::{Kind, NodeId};
-        use crate::declarator::starts_type;
         use crate::memory::subscript;
         use crate::names::{
             ALIGNOF, AMP, AND_AND, ARROW, ASSIGN, BANG, COLON, COMMA, DECREMENT, DOT, EXTENSION,
             INCREMENT, LBRACKET, LPAREN, MINUS, Name, OR_OR, PLUS, QUESTION, RPAREN, SIZEOF, STAR,
             TILDE,
         };
+        use crate::parse::declarator::starts_type;
         use crate::parse::primary::primary;
         use crate::parse::{Parser, infix};
         use crate::source::Result;
@@ -1070,7 +1128,6 @@ pub mod parse {
     pub mod stmt {
         use crate::ast::{Kind, NodeId};
         use crate::attributes::{Extras, attributes};
-        use crate::declarator::starts_type;
         use crate::fault::{Construct, Fault};
         use crate::labels::{goto, labels};
         use crate::names::{
@@ -1079,6 +1136,7 @@ pub mod parse {
         };
         use crate::parse::Parser;
         use crate::parse::decl::declaration;
+        use crate::parse::declarator::starts_type;
         use crate::parse::expr::expr;
         use crate::source::{Result, fail};
         use crate::switches::switch_stmt;
@@ -1271,20 +1329,21 @@ pub mod parse {
 
     /// Declarations: what they bring into scope.
     pub mod decl {
-        use crate::ast::{Definition, Kind, LocalId, NodeId};
+        use crate::ast::{Definition, GlobalId, Kind, LocalId, NodeId};
         use crate::attributes::stand_alone;
         use crate::builtin::static_assertion;
-        use crate::declarator::{Declared, declarator, params, specifiers};
         use crate::fault::{Construct, Fault};
         use crate::fill::initialize_local;
+        use crate::globals::{Global, State};
         use crate::labels::close_labels;
         use crate::limits::MOST_IN_REGISTERS;
-        use crate::linkage::{define, global, link, settle_gnu_inline, static_local};
+        use crate::linkage::{add_extras, global, redeclare, settle_gnu_inline, static_local};
         use crate::names::{
             ASSIGN, ATTRIBUTE, AUTO, COMMA, EMPTY, LBRACE, REGISTER, SEMICOLON, STATIC,
             STATIC_ASSERT, TYPEDEF,
         };
         use crate::old_c::{has_old_params, old_function};
+        use crate::parse::declarator::{Declared, declarator, params, specifiers};
         use crate::parse::stmt::block;
         use crate::parse::{Meaning, Parser, Rule};
         use crate::source::{Result, clash, fail};
@@ -1356,6 +1415,38 @@ pub mod parse {
                 STATIC if is_inside => static_local(p, it),
                 _ => global(p, it),
             }
+        }
+
+        /// Brings into scope the one global of this name, however often it has been declared.
+        pub fn link(p: &mut Parser, it: Declared) -> Result<GlobalId> {
+            let Declared { name, ty, storage, .. } = it;
+            let is_static = storage == STATIC;
+            let is_local =
+                matches!(storage, AUTO | REGISTER) || is_static && p.now.result.is_some();
+            p.check(!is_local, name, "{} cannot have this storage class here")?;
+            let id = match p.linked.get(&name.name) {
+                Some(&earlier) => redeclare(p, earlier, it)?,
+                None => {
+                    let symbol = p.spell(name);
+                    let global =
+                        Global { symbol, ty, pos: name.pos, is_static, ..Global::default() };
+                    p.ast.new_global(Global { is_inline: true, ..global })
+                }
+            };
+            p.linked.insert(name.name, id);
+            add_extras(p, id, it);
+            bind(p, name, Meaning::Global(id))?;
+            Ok(id)
+        }
+
+        /// Records that `name` is being given its body or its value, which happens only once.
+        pub fn define(p: &mut Parser, id: GlobalId, name: Token) -> Result<()> {
+            if p.ast[id].state == State::Defined {
+                return clash(name.pos, p.ast[id].pos, Fault::Redefined(p.quote(name.name)));
+            }
+            p.ast[id].state = State::Defined;
+            p.ast[id].pos = name.pos;
+            Ok(())
         }
 
         /// A scope may repeat a declaration of the same global or the same type, and no other.
@@ -1431,6 +1522,241 @@ pub mod parse {
         }
     }
 
+    /// Type names: the specifiers on the left of a declaration, and the declarators on the right.
+    ///
+    ///     static int *f(int n)        f is a function of n, that returns a pointer, to int
+    pub mod declarator {
+        use crate::ast::LocalId;
+        use crate::attributes::{Extras, as_attributes_ask, attributes};
+        use crate::limits::{MOST_NESTING, TOO_DEEP};
+        use crate::names::{
+            ATTRIBUTE, BOOL, CHAR, COMMA, DOUBLE, ELLIPSIS, EMPTY, FLOAT, INT, LBRACKET, LONG,
+            LPAREN, Name, REGISTER, RPAREN, SHORT, SIGNED, STAR, STATIC_ASSERT, UNSIGNED, VOID,
+        };
+        use crate::old_c::skip_old_params;
+        use crate::parse::decl::declare_local;
+        use crate::parse::{Meaning, Parser};
+        use crate::source::{Pos, Result};
+        use crate::tokenize::Token;
+        use crate::type_names::{array_type, length, named_type, qualifiers};
+        use crate::types::{Length, Shape, Signature, Type};
+
+        /// What a declaration says of one name: first its specifiers, then its declarator.
+        #[derive(Clone, Copy)]
+        pub struct Declared {
+            /// Where there is no name, the token that stands in its place, renamed to empty.
+            pub name: Token,
+            pub ty: Type,
+            /// `static`, `extern`, `typedef` and so on, or empty.
+            pub storage: Name,
+            pub extras: Extras,
+            /// For a function, the token at which its parameter list opens.
+            pub params_at: Option<usize>,
+        }
+
+        impl Declared {
+            pub fn new(name: Token, ty: Type) -> Declared {
+                Declared { name, ty, storage: EMPTY, extras: Extras::default(), params_at: None }
+            }
+        }
+
+        /// One step from a name out to its specifiers: in `int *f()`, "function", then "pointer".
+        pub enum Step {
+            Pointer(u32),
+            Array(Length),
+            /// Its parameters, and the token at which they open.
+            Function(Signature, usize),
+        }
+
+        pub fn starts_type(p: &Parser, name: Name) -> bool {
+            let is_typedef = matches!(p.scopes.get(name), Some(Meaning::Type(_)));
+            is_typedef || (STATIC_ASSERT..=DOUBLE).contains(&name)
+        }
+
+        /// specifiers = (storage | qualifier | type-word | record | enum | typeof | name)+
+        pub fn specifiers(p: &mut Parser) -> Result<Declared> {
+            let mut all = Declared::new(nameless(p.peek()), Type::VOID);
+            // The type is made of words such as `long` and `int`, or else it is named.
+            let mut words = Vec::new();
+            let mut named = None;
+            let mut found_qualifiers = 0;
+            loop {
+                let name = p.peek().name;
+                if named.is_none() && name.is_type_word() {
+                    words.push(p.take().name);
+                } else if name.is_storage_class() {
+                    p.check(all.storage == EMPTY, p.peek(), "{} is one storage class too many")?;
+                    all.storage = p.take().name;
+                } else if name.is_qualifier() {
+                    found_qualifiers |= qualifiers(p, &mut all.extras)?;
+                } else if named.is_none() && words.is_empty() {
+                    named = Some(named_type(p, &mut all)?);
+                } else {
+                    break;
+                }
+            }
+            let Some(ty) = named.or_else(|| basic_type(&mut words)) else {
+                return p.about(all.name, "these words do not make a type");
+            };
+            Ok(Declared { ty: p.ast.types.qualify(ty, found_qualifiers), ..all })
+        }
+
+        /// The words may come in any order, so they are sorted first.
+        fn basic_type(words: &mut [Name]) -> Option<Type> {
+            words.sort();
+            let signs = usize::from(matches!(words[0], SIGNED | UNSIGNED));
+            let ty = match words.split_at(signs) {
+                ([], [VOID]) => Type::VOID,
+                ([], [BOOL]) => Type::BOOL,
+                ([], [FLOAT]) => Type::FLOAT,
+                ([], [DOUBLE]) => Type::DOUBLE,
+                ([], [LONG, DOUBLE]) => Type::LONG_DOUBLE,
+                ([], [CHAR]) => Type::CHAR,
+                (_, [CHAR]) => Type::SIGNED_CHAR,
+                (_, [SHORT] | [SHORT, INT]) => Type::SHORT,
+                (_, [] | [INT]) => Type::INT,
+                (_, [LONG] | [LONG, INT]) => Type::LONG,
+                (_, [LONG, LONG] | [LONG, LONG, INT]) => Type::LONG_LONG,
+                _ => return None,
+            };
+            Some(if words[0] == UNSIGNED { ty.unsigned() } else { ty })
+        }
+
+        /// Reads a declarator, and derives its type from that of the specifiers. If it
+        /// `needs_name`, then in `int (T)` even a type's name is that name.
+        pub fn declarator(p: &mut Parser, mut it: Declared, needs_name: bool) -> Result<Declared> {
+            let steps = steps(p, &mut it, needs_name)?;
+            p.check(steps.len() <= MOST_NESTING as usize, it.name, TOO_DEEP)?;
+            for step in steps.into_iter().rev() {
+                it.params_at = if let Step::Function(_, at) = step { Some(at) } else { None };
+                it.ty = derive(p, it.ty, step, it.name.pos)?;
+                p.check_weight(p.ast.types.weight(it.ty), it.name)?;
+            }
+            it.ty = as_attributes_ask(p, it)?;
+            Ok(it)
+        }
+
+        /// declarator = ("*" qualifier*)* (name | "(" declarator ")")? (params | length)*
+        fn steps(p: &mut Parser, it: &mut Declared, needs_name: bool) -> Result<Vec<Step>> {
+            attributes(p, &mut it.extras)?;
+            let mut pointers = Vec::new();
+            while p.eat(STAR) {
+                it.extras.is_restrict = false;
+                pointers.push(Step::Pointer(qualifiers(p, &mut it.extras)?));
+            }
+            let mut found = Vec::new();
+            if opens_a_declarator(p, needs_name) {
+                found = p.parenthesized(|p| steps(p, it, needs_name))?;
+            } else if p.peek().is_identifier() {
+                it.name = p.take();
+            } else {
+                it.name = nameless(p.peek());
+            }
+            while p.is(LPAREN) || p.is(LBRACKET) {
+                found.push(if p.is(LPAREN) { prototype(p)? } else { length(p)? });
+            }
+            found.extend(pointers.into_iter().rev());
+            attributes(p, &mut it.extras)?;
+            Ok(found)
+        }
+
+        /// Whether a "(" is next that groups, rather than opening a list of parameters.
+        fn opens_a_declarator(p: &Parser, needs_name: bool) -> bool {
+            let inner = p.ahead().name;
+            p.is(LPAREN)
+                && inner != RPAREN
+                && (needs_name || inner == ATTRIBUTE || !starts_type(p, inner))
+        }
+
+        /// Stands in the place of a name that is left out.
+        pub fn nameless(next: Token) -> Token {
+            Token { name: EMPTY, ..next }
+        }
+
+        fn derive(p: &mut Parser, ty: Type, step: Step, pos: Pos) -> Result<Type> {
+            let types = &p.ast.types;
+            match step {
+                Step::Pointer(qualifiers) => {
+                    let pointer = p.ast.types.pointer_to(ty);
+                    Ok(p.ast.types.qualify(pointer, qualifiers))
+                }
+                Step::Array(length) => array_type(p, ty, length, pos),
+                Step::Function(signature, _) => {
+                    let is_value = types.signature(ty).is_none() && types.element(ty).is_none();
+                    p.ast.allow(is_value, pos, "a function cannot return {}", &[ty])?;
+                    let signature = Signature { result: ty.plain(), ..signature };
+                    Ok(p.ast.types.intern(Shape::Function(signature.into())))
+                }
+            }
+        }
+
+        /// Parameters that are only declared leave no locals behind.
+        fn prototype(p: &mut Parser) -> Result<Step> {
+            let at = p.at;
+            let locals = p.ast.locals.len();
+            let lengths = p.now.lengths.len();
+            p.now.prototypes += 1;
+            let (signature, _) = p.scoped(params)?;
+            p.now.prototypes -= 1;
+            p.ast.locals.truncate(locals);
+            p.now.lengths.truncate(lengths);
+            Ok(Step::Function(signature, at))
+        }
+
+        /// params = "(" ("void" | param ("," param)* ("," "...")?)? ")"
+        ///
+        /// Declares each parameter in the current scope.
+        pub fn params(p: &mut Parser) -> Result<(Signature, Vec<LocalId>)> {
+            p.expect(LPAREN)?;
+            skip_old_params(p);
+            let is_prototype = !p.is(RPAREN);
+            let mut locals: Vec<LocalId> = Vec::new();
+            let mut is_variadic = false;
+            let mut has_more = is_prototype;
+            while has_more && !is_variadic {
+                if let Some(local) = p.nested(|p| param(p, locals.is_empty()))? {
+                    locals.push(local);
+                }
+                has_more = p.eat(COMMA);
+                is_variadic = has_more && p.eat(ELLIPSIS);
+            }
+            p.expect(RPAREN)?;
+            let params = locals.iter().map(|&local| p.ast[local].ty.plain()).collect();
+            Ok((Signature { result: Type::VOID, params, is_variadic, is_prototype }, locals))
+        }
+
+        /// param = specifiers declarator; `None` for a lone `void`
+        fn param(p: &mut Parser, is_first: bool) -> Result<Option<LocalId>> {
+            let all = specifiers(p)?;
+            let it = declarator(p, all, false)?;
+            let is_bare = it.name.name == EMPTY && it.storage == EMPTY;
+            if it.ty == Type::VOID && is_first && is_bare && p.is(RPAREN) {
+                return Ok(None);
+            }
+            declare_param(p, it).map(Some)
+        }
+
+        /// An array or a function is passed as a pointer.
+        pub fn declare_param(p: &mut Parser, it: Declared) -> Result<LocalId> {
+            let Declared { name, ty, storage, extras, .. } = it;
+            let is_restrict =
+                extras.is_restrict && matches!(p.ast.types.shape(ty), Shape::Pointer(_));
+            let message = "a parameter cannot have this storage class";
+            p.check(matches!(storage, EMPTY | REGISTER), name, message)?;
+            let looks_like_array = p.ast.types.element(ty).is_some();
+            let ty = match *p.ast.types.shape(ty) {
+                Shape::Array(element, _) => p.ast.types.pointer_to(element),
+                Shape::Function(_) => p.ast.types.pointer_to(ty),
+                _ => ty,
+            };
+            p.check(ty.plain() != Type::VOID, name, "a parameter cannot be 'void'")?;
+            let local = declare_local(p, name, ty)?;
+            p.ast[local].is_restrict = is_restrict;
+            p.ast[local].looks_like_array = looks_like_array;
+            Ok(local)
+        }
+    }
+
     /// How tightly a binary operator binds, and what it does.
     pub fn infix(name: Name) -> Option<(u8, BinOp)> {
         Some(match name {
@@ -1455,6 +1781,236 @@ pub mod parse {
     }
 }
 
+/// C's typing rules. The parser builds every expression through these functions, which check the
+/// operands and make each implied conversion a node, so later stages need no rules of their own.
+///
+///     char c; long n;  c + n        Add:long(Cast:long(c), n)
+///     fib(n - 1)                    Call(Address(fib), Sub(n, 1))
+pub mod check {
+    use crate::arith::{BinOp, Cond};
+    use crate::ast::{Ast, GlobalId, Kind, Node, NodeId};
+    use crate::fault::Fault;
+    use crate::source::{Pos, Result, ensure, fail};
+    use crate::types::{Bits, Shape, Signature, Type};
+
+    /// The left and the right operand.
+    pub type Pair = [NodeId; 2];
+
+    /// Operators.
+    impl Ast {
+        pub fn binary(&mut self, op: BinOp, lhs: NodeId, rhs: NodeId, pos: Pos) -> Result<NodeId> {
+            use BinOp::*;
+            let lhs = self.rvalue(lhs)?;
+            let rhs = self.rvalue(rhs)?;
+            let a = self.promoted(lhs);
+            let b = self.promoted(rhs);
+            let takes_floats = matches!(op, Add | Sub | Mul | Div | Compare(_));
+            let fits = |ty: Type| ty.is_integer() || ty.is_float() && takes_floats;
+            if !fits(a) || !fits(b) {
+                return self.pointer_operation(op, [lhs, rhs], pos);
+            }
+            let ty = if matches!(op, Shl | Shr) { a } else { a.common(b) };
+            self.operate_in(ty, op, [lhs, rhs], pos)
+        }
+
+        /// Brings both operands to the type `ty`, which also says whether `op` is unsigned.
+        pub fn operate_in(
+            &mut self,
+            ty: Type,
+            op: BinOp,
+            [lhs, rhs]: Pair,
+            pos: Pos,
+        ) -> Result<NodeId> {
+            let op = if ty.is_signed() || ty.is_float() { op } else { op.unsigned() };
+            let operands = [self.convert(lhs, ty), self.convert(rhs, ty)];
+            let result_type = if matches!(op, BinOp::Compare(_)) { Type::INT } else { ty };
+            let result = self.operation(op, operands, result_type, pos);
+            if self.is_oversized(lhs) || self.is_oversized(rhs) {
+                self.oversized_binary(op, [lhs, rhs], result)?;
+            }
+            Ok(result)
+        }
+
+        /// Makes the node for an operator whose operands have one type already.
+        fn operation(&mut self, op: BinOp, [lhs, rhs]: Pair, ty: Type, pos: Pos) -> NodeId {
+            if self.ty(lhs).is_float() {
+                return self.real_operation(op, [lhs, rhs], ty, pos);
+            }
+            self.add(Kind::Binary(op, lhs, rhs), ty, pos)
+        }
+
+        /// `&&` or `||`, as `join` says.
+        pub fn logical(
+            &mut self,
+            join: fn(NodeId, NodeId) -> Kind,
+            lhs: NodeId,
+            rhs: NodeId,
+            pos: Pos,
+        ) -> Result<NodeId> {
+            let lhs = self.truth(lhs)?;
+            let rhs = self.truth(rhs)?;
+            Ok(self.add(join(lhs, rhs), Type::INT, pos))
+        }
+
+        /// `node` as the condition of a statement or an operator.
+        pub fn truth(&mut self, node: NodeId) -> Result<NodeId> {
+            let node = self.rvalue(node)?;
+            let ty = self.ty(node);
+            let message = "a number or a pointer is needed here, not {}";
+            self.require(self.types.is_scalar(ty), node, message)?;
+            self.require_whole(node)?;
+            Ok(if ty.is_float() { self.against_zero(Cond::Ne, node, Type::INT) } else { node })
+        }
+
+        pub fn not(&mut self, node: NodeId) -> Result<NodeId> {
+            let node = self.truth(node)?;
+            Ok(self.against_zero(Cond::Eq, node, Type::INT))
+        }
+
+        fn against_zero(&mut self, cond: Cond, node: NodeId, ty: Type) -> NodeId {
+            let zero = self.number(0, self.ty(node), self[node].pos);
+            self.operation(BinOp::Compare(cond), [node, zero], ty, self[node].pos)
+        }
+
+        pub fn assign(&mut self, target: NodeId, value: NodeId, pos: Pos) -> Result<NodeId> {
+            let ty = self.assignable(target, pos)?;
+            let value = self.coerce(value, ty)?;
+            Ok(self.add(Kind::Assign(target, value), ty, pos))
+        }
+
+        pub fn call(&mut self, callee: NodeId, mut args: Vec<NodeId>) -> Result<NodeId> {
+            let pos = self[callee].pos;
+            let callee = self.rvalue(callee)?;
+            let message = "only a function can be called, not {}";
+            let it = self.need(self.signature_of(callee), pos, message, self[callee].ty)?.clone();
+            let wanted = it.params.len();
+            let given = args.len();
+            if given < wanted || given > wanted && it.is_prototype && !it.is_variadic {
+                return fail(pos, Fault::ArgumentCount { wanted, given });
+            }
+            for (at, arg) in args.iter_mut().enumerate() {
+                *arg = self.argument(*arg, it.params.get(at).copied())?;
+            }
+            self.check_sizes(it.result, &args, pos)?;
+            let args = self.add_list(&args);
+            let call = self.add(Kind::Call(callee, args), it.result, pos);
+            Ok(if it.result.is_float() { self.in_its_turn(call) } else { call })
+        }
+
+        /// Other compilers count on a narrow argument arriving widened.
+        fn argument(&mut self, arg: NodeId, param: Option<Type>) -> Result<NodeId> {
+            let arg = self.rvalue(arg)?;
+            let ty = param.unwrap_or(self.promoted(arg).as_argument());
+            self.passable(ty, self[arg].pos)?;
+            let arg = self.coerce(arg, ty)?;
+            let arg = self.convert(arg, ty.promoted());
+            Ok(if ty.is_float() { self.in_its_turn(arg) } else { arg })
+        }
+
+        pub fn signature_of(&self, callee: NodeId) -> Option<&std::sync::Arc<Signature>> {
+            self.types.signature(self.types.pointee(self.ty(callee))?)
+        }
+
+        /// What `return` hands back from `function`.
+        pub fn returned(
+            &mut self,
+            value: Option<NodeId>,
+            function: GlobalId,
+            pos: Pos,
+        ) -> Result<Option<NodeId>> {
+            let result = self.result_of(function);
+            match (value, result) {
+                (None, Type::VOID) => Ok(None),
+                // Before C had `void`, leaving out the type was the way to say it.
+                (None, Type::INT) if self[function].is_assumed => {
+                    Ok(Some(self.number(0, result, pos)))
+                }
+                (Some(node), Type::VOID) if self.ty(node) == Type::VOID => Ok(value),
+                (Some(_), Type::VOID) => fail(pos, Fault::ReturnsFromVoid),
+                (None, _) => fail(pos, Fault::ReturnsNothing(self.describe(result))),
+                (Some(node), _) => Ok(Some(self.coerce(node, result)?)),
+            }
+        }
+    }
+
+    /// Values and conversions.
+    impl Ast {
+        /// `node` used for its value: an array or a function stands for its address.
+        pub fn rvalue(&mut self, node: NodeId) -> Result<NodeId> {
+            let Node { ty, pos, .. } = self[node];
+            match *self.types.shape(ty) {
+                Shape::Array(element, _) => Ok(self.address_as(node, element, pos)),
+                Shape::Function(_) => self.address(node, pos),
+                Shape::Record(_) => self.known_size(ty, pos).map(|_| node),
+                _ if self.modes.in_static_initializer => Ok(self.first_value(node).unwrap_or(node)),
+                _ => Ok(node),
+            }
+        }
+
+        pub fn is_lvalue(&self, node: NodeId) -> bool {
+            match self[node].kind {
+                Kind::Member(whole, _) | Kind::BitField(whole, _) => self.is_lvalue(whole),
+                kind => matches!(kind, Kind::Local(_) | Kind::Global(_) | Kind::Deref(_)),
+            }
+        }
+
+        pub fn address(&mut self, node: NodeId, pos: Pos) -> Result<NodeId> {
+            let message = "only a variable, an element or a member has an address";
+            ensure(self.is_lvalue(node), pos, message)?;
+            if let Kind::Local(local) = self[node].kind {
+                self[local].needs_memory = true;
+            }
+            Ok(self.address_as(node, self.whole_bytes(node)?, pos))
+        }
+
+        fn address_as(&mut self, node: NodeId, pointee: Type, pos: Pos) -> NodeId {
+            let mut object = node;
+            while let Kind::Member(whole, _) = self[object].kind {
+                object = whole;
+            }
+            if let Kind::Global(id) = self[object].kind {
+                self[id].is_address_taken = true;
+            }
+            let ty = self.types.pointer_to(pointee);
+            self.add(Kind::Address(node), ty, pos)
+        }
+
+        /// A bit-field that fits in an `int` is promoted to one, whatever its declared type.
+        pub fn promoted(&self, node: NodeId) -> Type {
+            match self[node].kind {
+                Kind::BitField(_, Bits { width: ..32, .. }) => Type::INT,
+                Kind::BitField(_, Bits { width: 32, .. }) if self.ty(node).is_signed() => Type::INT,
+                Kind::BitField(_, Bits { width: 32, .. }) => Type::INT.unsigned(),
+                Kind::Assign(inner, _) | Kind::Comma(_, inner) => self.promoted(inner),
+                Kind::Update { target, .. } => self.promoted(target),
+                _ => self.ty(node).promoted(),
+            }
+        }
+
+        /// Converts as assignment does; so do initialisers, arguments and `return`.
+        pub fn coerce(&mut self, node: NodeId, to: Type) -> Result<NodeId> {
+            let node = self.rvalue(node)?;
+            if !self.ty(node).is_integer() || !to.is_integer() || to.plain() == Type::BOOL {
+                self.check_conversion(node, to.plain())?;
+            }
+            Ok(self.convert(node, to))
+        }
+
+        /// Converts, without asking whether that is allowed.
+        pub fn convert(&mut self, node: NodeId, to: Type) -> NodeId {
+            let Node { kind, ty, pos } = self[node];
+            match to.plain() {
+                to if to == ty.plain() => node,
+                Type::BOOL => self.against_zero(Cond::Ne, node, Type::BOOL),
+                to if to.is_float() || ty.is_float() => self.convert_real(node, to),
+                Type::VOID => self.add(Kind::Cast(node), Type::VOID, pos),
+                to if let Kind::Number(value) = kind => self.number(value, to, pos),
+                to => self.add(Kind::Cast(node), to, pos),
+            }
+        }
+    }
+}
+
 /// The intermediate representation: a flat list of instructions over virtual registers.
 ///
 /// A temporary is written once, or once on each path; a variable as often as the program likes.
@@ -1463,7 +2019,7 @@ pub mod ir {
     use crate::abi::Place;
     use crate::arith::{BinOp, Cond, UnOp, Width};
     use crate::ast::GlobalId;
-    use crate::check::MAX_OBJECT_SIZE;
+    use crate::casts::MAX_OBJECT_SIZE;
     use crate::names::{EMPTY, Name};
     use crate::source::Pos;
     use crate::types::Type;
@@ -3790,87 +4346,23 @@ pub mod types {
     const LONGEST_SPELLING: usize = 1000;
 }
 
-/// Type names: the specifiers on the left of a declaration, and the declarators on the right.
-pub mod declarator {
-    use crate::ast::{LocalId, NodeId};
-    use crate::attributes::{Extras, as_attributes_ask, attributes};
+/// The rest of a type's spelling: qualifiers, named types, and the lengths of arrays.
+pub mod type_names {
+    use crate::ast::NodeId;
+    use crate::attributes::{Extras, attributes};
     use crate::fault::{Construct, Fault, Wanted};
-    use crate::limits::{MOST_NESTING, TOO_DEEP};
     use crate::names::{
-        ATTRIBUTE, BOOL, CHAR, COMMA, CONST, DOUBLE, ELLIPSIS, EMPTY, ENUM, FLOAT, INLINE, INT,
-        LBRACKET, LONG, LPAREN, NORETURN, Name, RBRACE, RBRACKET, REGISTER, RESTRICT, RPAREN,
-        SHORT, SIGNED, STAR, STATIC, STATIC_ASSERT, STRUCT, TYPEOF, UNION, UNSIGNED, VOID,
-        VOLATILE,
+        CONST, EMPTY, ENUM, INLINE, LPAREN, NORETURN, RBRACE, RBRACKET, RESTRICT, STAR, STATIC,
+        STRUCT, TYPEOF, UNION, VOLATILE,
     };
-    use crate::old_c::{assume_int, leaves_out_int, skip_old_params};
-    use crate::parse::decl::declare_local;
+    use crate::old_c::{assume_int, leaves_out_int};
+    use crate::parse::declarator::{Declared, Step, declarator, specifiers, starts_type};
     use crate::parse::expr::{assignment, expr};
     use crate::parse::{Meaning, Parser};
     use crate::source::{Pos, Result, ensure, fail};
     use crate::tagged::{enumeration, record};
-    use crate::tokenize::Token;
-    use crate::types::{Length, Shape, Signature, Type};
+    use crate::types::{Length, Shape, Type};
     use crate::variable_arrays::type_of;
-
-    /// What a declaration says of one name: first its specifiers, then its declarator.
-    #[derive(Clone, Copy)]
-    pub struct Declared {
-        /// Where there is no name, the token that stands in its place, renamed to empty.
-        pub name: Token,
-        pub ty: Type,
-        /// `static`, `extern`, `typedef` and so on, or empty.
-        pub storage: Name,
-        pub extras: Extras,
-        /// For a function, the token at which its parameter list opens.
-        pub params_at: Option<usize>,
-    }
-
-    impl Declared {
-        pub fn new(name: Token, ty: Type) -> Declared {
-            Declared { name, ty, storage: EMPTY, extras: Extras::default(), params_at: None }
-        }
-    }
-
-    /// One step from a name out to its specifiers: in `int *f()`, "function", then "pointer".
-    enum Step {
-        Pointer(u32),
-        Array(Length),
-        /// Its parameters, and the token at which they open.
-        Function(Signature, usize),
-    }
-
-    pub fn starts_type(p: &Parser, name: Name) -> bool {
-        let is_typedef = matches!(p.scopes.get(name), Some(Meaning::Type(_)));
-        is_typedef || (STATIC_ASSERT..=DOUBLE).contains(&name)
-    }
-
-    /// specifiers = (storage | qualifier | type-word | record | enum | typeof | name)+
-    pub fn specifiers(p: &mut Parser) -> Result<Declared> {
-        let mut all = Declared::new(nameless(p.peek()), Type::VOID);
-        // The type is made of words such as `long` and `int`, or else it is named.
-        let mut words = Vec::new();
-        let mut named = None;
-        let mut found_qualifiers = 0;
-        loop {
-            let name = p.peek().name;
-            if named.is_none() && name.is_type_word() {
-                words.push(p.take().name);
-            } else if name.is_storage_class() {
-                p.check(all.storage == EMPTY, p.peek(), "{} is one storage class too many")?;
-                all.storage = p.take().name;
-            } else if name.is_qualifier() {
-                found_qualifiers |= qualifiers(p, &mut all.extras)?;
-            } else if named.is_none() && words.is_empty() {
-                named = Some(named_type(p, &mut all)?);
-            } else {
-                break;
-            }
-        }
-        let Some(ty) = named.or_else(|| basic_type(&mut words)) else {
-            return p.about(all.name, "these words do not make a type");
-        };
-        Ok(Declared { ty: p.ast.types.qualify(ty, found_qualifiers), ..all })
-    }
 
     /// Whether another declaration starts right after `struct s { ... }`.
     fn runs_into_a_declaration(p: &Parser) -> bool {
@@ -3883,7 +4375,7 @@ pub mod declarator {
     }
 
     /// named-type = record | enum | "typeof" "(" (type-name | expr) ")" | name
-    fn named_type(p: &mut Parser, all: &mut Declared) -> Result<Type> {
+    pub fn named_type(p: &mut Parser, all: &mut Declared) -> Result<Type> {
         let token = p.peek();
         if leaves_out_int(p, all.name) {
             return Ok(assume_int(p, all));
@@ -3914,7 +4406,7 @@ pub mod declarator {
         }
     }
 
-    fn qualifiers(p: &mut Parser, extras: &mut Extras) -> Result<u32> {
+    pub fn qualifiers(p: &mut Parser, extras: &mut Extras) -> Result<u32> {
         let mut qualifiers = 0;
         loop {
             attributes(p, extras)?;
@@ -3928,11 +4420,6 @@ pub mod declarator {
             }
             p.take();
         }
-    }
-
-    /// Stands in the place of a name that is left out.
-    pub fn nameless(next: Token) -> Token {
-        Token { name: EMPTY, ..next }
     }
 
     /// Reads `"(" type-name ")"`, if that is what follows.
@@ -3952,67 +4439,8 @@ pub mod declarator {
         Ok(ty)
     }
 
-    /// Reads a declarator, and derives its type from that of the specifiers. If it
-    /// `needs_name`, then in `int (T)` even a type's name is that name.
-    pub fn declarator(p: &mut Parser, mut it: Declared, needs_name: bool) -> Result<Declared> {
-        let steps = steps(p, &mut it, needs_name)?;
-        p.check(steps.len() <= MOST_NESTING as usize, it.name, TOO_DEEP)?;
-        for step in steps.into_iter().rev() {
-            it.params_at = if let Step::Function(_, at) = step { Some(at) } else { None };
-            it.ty = derive(p, it.ty, step, it.name.pos)?;
-            p.check_weight(p.ast.types.weight(it.ty), it.name)?;
-        }
-        it.ty = as_attributes_ask(p, it)?;
-        Ok(it)
-    }
-
-    /// declarator = ("*" qualifier*)* (name | "(" declarator ")")? (params | length)*
-    fn steps(p: &mut Parser, it: &mut Declared, needs_name: bool) -> Result<Vec<Step>> {
-        attributes(p, &mut it.extras)?;
-        let mut pointers = Vec::new();
-        while p.eat(STAR) {
-            it.extras.is_restrict = false;
-            pointers.push(Step::Pointer(qualifiers(p, &mut it.extras)?));
-        }
-        let mut found = Vec::new();
-        if opens_a_declarator(p, needs_name) {
-            found = p.parenthesized(|p| steps(p, it, needs_name))?;
-        } else if p.peek().is_identifier() {
-            it.name = p.take();
-        } else {
-            it.name = nameless(p.peek());
-        }
-        while p.is(LPAREN) || p.is(LBRACKET) {
-            found.push(if p.is(LPAREN) { prototype(p)? } else { length(p)? });
-        }
-        found.extend(pointers.into_iter().rev());
-        attributes(p, &mut it.extras)?;
-        Ok(found)
-    }
-
-    /// Whether a "(" is next that groups, rather than opening a list of parameters.
-    fn opens_a_declarator(p: &Parser, needs_name: bool) -> bool {
-        let inner = p.ahead().name;
-        p.is(LPAREN)
-            && inner != RPAREN
-            && (needs_name || inner == ATTRIBUTE || !starts_type(p, inner))
-    }
-
-    /// Parameters that are only declared leave no locals behind.
-    fn prototype(p: &mut Parser) -> Result<Step> {
-        let at = p.at;
-        let locals = p.ast.locals.len();
-        let lengths = p.now.lengths.len();
-        p.now.prototypes += 1;
-        let (signature, _) = p.scoped(params)?;
-        p.now.prototypes -= 1;
-        p.ast.locals.truncate(locals);
-        p.now.lengths.truncate(lengths);
-        Ok(Step::Function(signature, at))
-    }
-
     /// length = "[" ("static" | qualifier)* (assignment | "*")? "]"
-    fn length(p: &mut Parser) -> Result<Step> {
+    pub fn length(p: &mut Parser) -> Result<Step> {
         p.take();
         qualifiers(p, &mut Extras::default())?;
         while p.eat(STATIC) {
@@ -4046,7 +4474,7 @@ pub mod declarator {
         Ok(Length::Variable(local.0))
     }
 
-    fn array_type(p: &mut Parser, element: Type, length: Length, pos: Pos) -> Result<Type> {
+    pub fn array_type(p: &mut Parser, element: Type, length: Length, pos: Pos) -> Result<Type> {
         let size = p.ast.types.size(element);
         let has_size = size.is_some() || p.ast.types.is_variable(element);
         let message = "an array cannot hold {}, whose size is not known";
@@ -4056,107 +4484,18 @@ pub mod declarator {
         ensure(bytes <= i64::MAX as u64, pos, "this array is larger than any memory")?;
         Ok(p.ast.types.intern(Shape::Array(element, length)))
     }
-
-    fn derive(p: &mut Parser, ty: Type, step: Step, pos: Pos) -> Result<Type> {
-        let types = &p.ast.types;
-        match step {
-            Step::Pointer(qualifiers) => {
-                let pointer = p.ast.types.pointer_to(ty);
-                Ok(p.ast.types.qualify(pointer, qualifiers))
-            }
-            Step::Array(length) => array_type(p, ty, length, pos),
-            Step::Function(signature, _) => {
-                let is_value = types.signature(ty).is_none() && types.element(ty).is_none();
-                p.ast.allow(is_value, pos, "a function cannot return {}", &[ty])?;
-                let signature = Signature { result: ty.plain(), ..signature };
-                Ok(p.ast.types.intern(Shape::Function(signature.into())))
-            }
-        }
-    }
-
-    /// params = "(" ("void" | param ("," param)* ("," "...")?)? ")"
-    ///
-    /// Declares each parameter in the current scope.
-    pub fn params(p: &mut Parser) -> Result<(Signature, Vec<LocalId>)> {
-        p.expect(LPAREN)?;
-        skip_old_params(p);
-        let is_prototype = !p.is(RPAREN);
-        let mut locals: Vec<LocalId> = Vec::new();
-        let mut is_variadic = false;
-        let mut has_more = is_prototype;
-        while has_more && !is_variadic {
-            if let Some(local) = p.nested(|p| param(p, locals.is_empty()))? {
-                locals.push(local);
-            }
-            has_more = p.eat(COMMA);
-            is_variadic = has_more && p.eat(ELLIPSIS);
-        }
-        p.expect(RPAREN)?;
-        let params = locals.iter().map(|&local| p.ast[local].ty.plain()).collect();
-        Ok((Signature { result: Type::VOID, params, is_variadic, is_prototype }, locals))
-    }
-
-    /// param = specifiers declarator; `None` for a lone `void`
-    fn param(p: &mut Parser, is_first: bool) -> Result<Option<LocalId>> {
-        let all = specifiers(p)?;
-        let it = declarator(p, all, false)?;
-        let is_bare = it.name.name == EMPTY && it.storage == EMPTY;
-        if it.ty == Type::VOID && is_first && is_bare && p.is(RPAREN) {
-            return Ok(None);
-        }
-        declare_param(p, it).map(Some)
-    }
-
-    /// An array or a function is passed as a pointer.
-    pub fn declare_param(p: &mut Parser, it: Declared) -> Result<LocalId> {
-        let Declared { name, ty, storage, extras, .. } = it;
-        let is_restrict = extras.is_restrict && matches!(p.ast.types.shape(ty), Shape::Pointer(_));
-        let message = "a parameter cannot have this storage class";
-        p.check(matches!(storage, EMPTY | REGISTER), name, message)?;
-        let looks_like_array = p.ast.types.element(ty).is_some();
-        let ty = match *p.ast.types.shape(ty) {
-            Shape::Array(element, _) => p.ast.types.pointer_to(element),
-            Shape::Function(_) => p.ast.types.pointer_to(ty),
-            _ => ty,
-        };
-        p.check(ty.plain() != Type::VOID, name, "a parameter cannot be 'void'")?;
-        let local = declare_local(p, name, ty)?;
-        p.ast[local].is_restrict = is_restrict;
-        p.ast[local].looks_like_array = looks_like_array;
-        Ok(local)
-    }
-
-    /// The words may come in any order, so they are sorted first.
-    fn basic_type(words: &mut [Name]) -> Option<Type> {
-        words.sort();
-        let signs = usize::from(matches!(words[0], SIGNED | UNSIGNED));
-        let ty = match words.split_at(signs) {
-            ([], [VOID]) => Type::VOID,
-            ([], [BOOL]) => Type::BOOL,
-            ([], [FLOAT]) => Type::FLOAT,
-            ([], [DOUBLE]) => Type::DOUBLE,
-            ([], [LONG, DOUBLE]) => Type::LONG_DOUBLE,
-            ([], [CHAR]) => Type::CHAR,
-            (_, [CHAR]) => Type::SIGNED_CHAR,
-            (_, [SHORT] | [SHORT, INT]) => Type::SHORT,
-            (_, [] | [INT]) => Type::INT,
-            (_, [LONG] | [LONG, INT]) => Type::LONG,
-            (_, [LONG, LONG] | [LONG, LONG, INT]) => Type::LONG_LONG,
-            _ => return None,
-        };
-        Some(if words[0] == UNSIGNED { ty.unsigned() } else { ty })
-    }
 }
 
 /// `__attribute__((...))`, which the system's headers are full of.
 pub mod attributes {
     use crate::arith::Width;
-    use crate::declarator::{Declared, type_in_parentheses};
     use crate::globals::Visibility;
     use crate::names::{ALIGNAS, ATTRIBUTE, LPAREN, RPAREN, SEMICOLON, TYPEDEF};
     use crate::parse::Parser;
+    use crate::parse::declarator::Declared;
     use crate::parse::expr::integer;
     use crate::source::{Pos, Result};
+    use crate::type_names::type_in_parentheses;
     use crate::types::{INTEGERS, Type};
 
     /// The attributes that cannot matter, by reason. One that is neither here nor obeyed might
@@ -4330,13 +4669,13 @@ pub mod tagged {
     use crate::ast::NodeId;
     use crate::attributes::{Extras, attributes, in_mode};
     use crate::builtin::static_assertion;
-    use crate::declarator::{Declared, declarator, nameless, specifiers};
     use crate::fault::Fault;
     use crate::names::{
         ARROW, ASSIGN, COLON, COMMA, DOT, EMPTY, ENUM, LBRACE, Name, RBRACE, SEMICOLON,
         STATIC_ASSERT, STRUCT, UNION,
     };
     use crate::parse::decl::bind;
+    use crate::parse::declarator::{Declared, declarator, nameless, specifiers};
     use crate::parse::expr::{conditional, integer};
     use crate::parse::{Meaning, Parser, Tag};
     use crate::source::{Result, clash, ensure, fail};
@@ -5081,66 +5420,21 @@ pub mod memory {
     }
 }
 
-/// C's typing rules. The parser builds every expression through these functions, which check the
-/// operands and make each implied conversion a node, so later stages need no rules of their own.
-///
-///     char c; long n;  c + n        Add:long(Cast:long(c), n)
-pub mod check {
-    use crate::arith::{BinOp, Cond, UnOp};
-    use crate::ast::{Ast, Definition, GlobalId, Kind, LocalId, Node, NodeId};
+/// The rest of the typing rules: sizes, casts, `?:`, and conversions that are not between integers.
+pub mod casts {
+    use crate::arith::{BinOp, UnOp};
+    use crate::ast::{Ast, Definition, Kind, LocalId, Node, NodeId};
+    use crate::check::Pair;
     use crate::fault::Fault;
     use crate::real::Real;
     use crate::source::{Pos, Result, ensure, fail};
-    use crate::types::{Bits, Length, Shape, Signature, Type};
+    use crate::types::{Length, Shape, Type};
 
     /// Instructions reach no further than 2 GiB, and an offset within an object adds to that.
     pub const MAX_OBJECT_SIZE: u64 = 1 << 30;
 
-    /// The left and the right operand.
-    pub type Pair = [NodeId; 2];
-
-    /// Objects: their addresses, parts and sizes.
+    /// Sizes, and their limits.
     impl Ast {
-        /// `node` used for its value: an array or a function stands for its address.
-        pub fn rvalue(&mut self, node: NodeId) -> Result<NodeId> {
-            let Node { ty, pos, .. } = self[node];
-            match *self.types.shape(ty) {
-                Shape::Array(element, _) => Ok(self.address_as(node, element, pos)),
-                Shape::Function(_) => self.address(node, pos),
-                Shape::Record(_) => self.known_size(ty, pos).map(|_| node),
-                _ if self.modes.in_static_initializer => Ok(self.first_value(node).unwrap_or(node)),
-                _ => Ok(node),
-            }
-        }
-
-        pub fn is_lvalue(&self, node: NodeId) -> bool {
-            match self[node].kind {
-                Kind::Member(whole, _) | Kind::BitField(whole, _) => self.is_lvalue(whole),
-                kind => matches!(kind, Kind::Local(_) | Kind::Global(_) | Kind::Deref(_)),
-            }
-        }
-
-        pub fn address(&mut self, node: NodeId, pos: Pos) -> Result<NodeId> {
-            let message = "only a variable, an element or a member has an address";
-            ensure(self.is_lvalue(node), pos, message)?;
-            if let Kind::Local(local) = self[node].kind {
-                self[local].needs_memory = true;
-            }
-            Ok(self.address_as(node, self.whole_bytes(node)?, pos))
-        }
-
-        fn address_as(&mut self, node: NodeId, pointee: Type, pos: Pos) -> NodeId {
-            let mut object = node;
-            while let Kind::Member(whole, _) = self[object].kind {
-                object = whole;
-            }
-            if let Kind::Global(id) = self[object].kind {
-                self[id].is_address_taken = true;
-            }
-            let ty = self.types.pointer_to(pointee);
-            self.add(Kind::Address(node), ty, pos)
-        }
-
         pub fn known_size(&self, ty: Type, pos: Pos) -> Result<u64> {
             match self.types.size(ty) {
                 Some(size) => Ok(size),
@@ -5209,33 +5503,8 @@ pub mod check {
 
     /// Conversions.
     impl Ast {
-        /// A bit-field that fits in an `int` is promoted to one, whatever its declared type.
-        pub fn promoted(&self, node: NodeId) -> Type {
-            match self[node].kind {
-                Kind::BitField(_, Bits { width: ..32, .. }) => Type::INT,
-                Kind::BitField(_, Bits { width: 32, .. }) if self.ty(node).is_signed() => Type::INT,
-                Kind::BitField(_, Bits { width: 32, .. }) => Type::INT.unsigned(),
-                Kind::Assign(inner, _) | Kind::Comma(_, inner) => self.promoted(inner),
-                Kind::Update { target, .. } => self.promoted(target),
-                _ => self.ty(node).promoted(),
-            }
-        }
-
-        /// Converts, without asking whether that is allowed.
-        pub fn convert(&mut self, node: NodeId, to: Type) -> NodeId {
-            let Node { kind, ty, pos } = self[node];
-            match to.plain() {
-                to if to == ty.plain() => node,
-                Type::BOOL => self.against_zero(Cond::Ne, node, Type::BOOL),
-                to if to.is_float() || ty.is_float() => self.convert_real(node, to),
-                Type::VOID => self.add(Kind::Cast(node), Type::VOID, pos),
-                to if let Kind::Number(value) = kind => self.number(value, to, pos),
-                to => self.add(Kind::Cast(node), to, pos),
-            }
-        }
-
         /// To or from a floating type. A constant is converted at once.
-        fn convert_real(&mut self, node: NodeId, to: Type) -> NodeId {
+        pub fn convert_real(&mut self, node: NodeId, to: Type) -> NodeId {
             let pos = self[node].pos;
             if self.watches_floats() && self.may_round(node, to) {
                 let operand = self.pinned(node);
@@ -5277,17 +5546,8 @@ pub mod check {
             Ok(if is_plain { node } else { self.add(Kind::Cast(node), to, pos) })
         }
 
-        /// Converts as assignment does; so do initialisers, arguments and `return`.
-        pub fn coerce(&mut self, node: NodeId, to: Type) -> Result<NodeId> {
-            let node = self.rvalue(node)?;
-            if !self.ty(node).is_integer() || !to.is_integer() || to.plain() == Type::BOOL {
-                self.check_conversion(node, to.plain())?;
-            }
-            Ok(self.convert(node, to))
-        }
-
         /// Whether `node` may become a `to` without a cast.
-        fn check_conversion(&mut self, node: NodeId, to: Type) -> Result<()> {
+        pub fn check_conversion(&mut self, node: NodeId, to: Type) -> Result<()> {
             let from = self.ty(node);
             let may = match (self.types.pointee(from), self.types.pointee(to)) {
                 _ if from == to => to != Type::VOID,
@@ -5324,40 +5584,18 @@ pub mod check {
                 format!("converting {conversion} drops '{word}'"),
             );
         }
-
-        /// `node` as the condition of a statement or an operator.
-        pub fn truth(&mut self, node: NodeId) -> Result<NodeId> {
-            let node = self.rvalue(node)?;
-            let ty = self.ty(node);
-            let message = "a number or a pointer is needed here, not {}";
-            self.require(self.types.is_scalar(ty), node, message)?;
-            self.require_whole(node)?;
-            Ok(if ty.is_float() { self.against_zero(Cond::Ne, node, Type::INT) } else { node })
-        }
-
-        pub fn not(&mut self, node: NodeId) -> Result<NodeId> {
-            let node = self.truth(node)?;
-            Ok(self.against_zero(Cond::Eq, node, Type::INT))
-        }
-
-        fn against_zero(&mut self, cond: Cond, node: NodeId, ty: Type) -> NodeId {
-            let zero = self.number(0, self.ty(node), self[node].pos);
-            self.operation(BinOp::Compare(cond), [node, zero], ty, self[node].pos)
-        }
     }
 
     /// Operators.
     impl Ast {
-        /// Makes the node for an operator whose operands have one type already.
-        fn operation(&mut self, op: BinOp, [lhs, rhs]: Pair, ty: Type, pos: Pos) -> NodeId {
-            if self.ty(lhs).is_float() {
-                return self.real_operation(op, [lhs, rhs], ty, pos);
-            }
-            self.add(Kind::Binary(op, lhs, rhs), ty, pos)
-        }
-
         /// Floating constants are worked out here, each rounded just as the machine would.
-        fn real_operation(&mut self, op: BinOp, [lhs, rhs]: Pair, ty: Type, pos: Pos) -> NodeId {
+        pub fn real_operation(
+            &mut self,
+            op: BinOp,
+            [lhs, rhs]: Pair,
+            ty: Type,
+            pos: Pos,
+        ) -> NodeId {
             if self.watches_floats() {
                 let rhs = self.pinned(rhs);
                 let result = self.add(Kind::Binary(op, lhs, rhs), ty, pos);
@@ -5386,39 +5624,6 @@ pub mod check {
                     Ok(if is_oversized { self.oversized_unary(op, node, result) } else { result })
                 }
             }
-        }
-
-        pub fn binary(&mut self, op: BinOp, lhs: NodeId, rhs: NodeId, pos: Pos) -> Result<NodeId> {
-            use BinOp::*;
-            let lhs = self.rvalue(lhs)?;
-            let rhs = self.rvalue(rhs)?;
-            let a = self.promoted(lhs);
-            let b = self.promoted(rhs);
-            let takes_floats = matches!(op, Add | Sub | Mul | Div | Compare(_));
-            let fits = |ty: Type| ty.is_integer() || ty.is_float() && takes_floats;
-            if !fits(a) || !fits(b) {
-                return self.pointer_operation(op, [lhs, rhs], pos);
-            }
-            let ty = if matches!(op, Shl | Shr) { a } else { a.common(b) };
-            self.operate_in(ty, op, [lhs, rhs], pos)
-        }
-
-        /// Brings both operands to the type `ty`, which also says whether `op` is unsigned.
-        pub fn operate_in(
-            &mut self,
-            ty: Type,
-            op: BinOp,
-            [lhs, rhs]: Pair,
-            pos: Pos,
-        ) -> Result<NodeId> {
-            let op = if ty.is_signed() || ty.is_float() { op } else { op.unsigned() };
-            let operands = [self.convert(lhs, ty), self.convert(rhs, ty)];
-            let result_type = if matches!(op, BinOp::Compare(_)) { Type::INT } else { ty };
-            let result = self.operation(op, operands, result_type, pos);
-            if self.is_oversized(lhs) || self.is_oversized(rhs) {
-                self.oversized_binary(op, [lhs, rhs], result)?;
-            }
-            Ok(result)
         }
 
         pub fn choice(
@@ -5452,19 +5657,6 @@ pub mod check {
             Ok(result)
         }
 
-        /// `&&` or `||`, as `join` says.
-        pub fn logical(
-            &mut self,
-            join: fn(NodeId, NodeId) -> Kind,
-            lhs: NodeId,
-            rhs: NodeId,
-            pos: Pos,
-        ) -> Result<NodeId> {
-            let lhs = self.truth(lhs)?;
-            let rhs = self.truth(rhs)?;
-            Ok(self.add(join(lhs, rhs), Type::INT, pos))
-        }
-
         pub fn assignable(&self, target: NodeId, pos: Pos) -> Result<Type> {
             let ty = self[target].ty;
             if !self.is_lvalue(target) {
@@ -5480,66 +5672,6 @@ pub mod check {
                 return fail(pos, Fault::ReadOnly(format!("cannot assign to {}", self.quote(ty))));
             }
             Ok(ty.plain())
-        }
-
-        pub fn assign(&mut self, target: NodeId, value: NodeId, pos: Pos) -> Result<NodeId> {
-            let ty = self.assignable(target, pos)?;
-            let value = self.coerce(value, ty)?;
-            Ok(self.add(Kind::Assign(target, value), ty, pos))
-        }
-
-        /// What `return` hands back from `function`.
-        pub fn returned(
-            &mut self,
-            value: Option<NodeId>,
-            function: GlobalId,
-            pos: Pos,
-        ) -> Result<Option<NodeId>> {
-            let result = self.result_of(function);
-            match (value, result) {
-                (None, Type::VOID) => Ok(None),
-                // Before C had `void`, leaving out the type was the way to say it.
-                (None, Type::INT) if self[function].is_assumed => {
-                    Ok(Some(self.number(0, result, pos)))
-                }
-                (Some(node), Type::VOID) if self.ty(node) == Type::VOID => Ok(value),
-                (Some(_), Type::VOID) => fail(pos, Fault::ReturnsFromVoid),
-                (None, _) => fail(pos, Fault::ReturnsNothing(self.describe(result))),
-                (Some(node), _) => Ok(Some(self.coerce(node, result)?)),
-            }
-        }
-
-        pub fn call(&mut self, callee: NodeId, mut args: Vec<NodeId>) -> Result<NodeId> {
-            let pos = self[callee].pos;
-            let callee = self.rvalue(callee)?;
-            let message = "only a function can be called, not {}";
-            let it = self.need(self.signature_of(callee), pos, message, self[callee].ty)?.clone();
-            let wanted = it.params.len();
-            let given = args.len();
-            if given < wanted || given > wanted && it.is_prototype && !it.is_variadic {
-                return fail(pos, Fault::ArgumentCount { wanted, given });
-            }
-            for (at, arg) in args.iter_mut().enumerate() {
-                *arg = self.argument(*arg, it.params.get(at).copied())?;
-            }
-            self.check_sizes(it.result, &args, pos)?;
-            let args = self.add_list(&args);
-            let call = self.add(Kind::Call(callee, args), it.result, pos);
-            Ok(if it.result.is_float() { self.in_its_turn(call) } else { call })
-        }
-
-        pub fn signature_of(&self, callee: NodeId) -> Option<&std::sync::Arc<Signature>> {
-            self.types.signature(self.types.pointee(self.ty(callee))?)
-        }
-
-        /// Other compilers count on a narrow argument arriving widened.
-        fn argument(&mut self, arg: NodeId, param: Option<Type>) -> Result<NodeId> {
-            let arg = self.rvalue(arg)?;
-            let ty = param.unwrap_or(self.promoted(arg).as_argument());
-            self.passable(ty, self[arg].pos)?;
-            let arg = self.coerce(arg, ty)?;
-            let arg = self.convert(arg, ty.promoted());
-            Ok(if ty.is_float() { self.in_its_turn(arg) } else { arg })
         }
     }
 }
@@ -6385,7 +6517,7 @@ pub mod fenv {
 ///     int a[2][3] = { {1}, 2, 3 };        0: 1    12: 2    16: 3
 pub mod init {
     use crate::ast::{GlobalId, Kind, Node, NodeId};
-    use crate::check::MAX_OBJECT_SIZE;
+    use crate::casts::MAX_OBJECT_SIZE;
     use crate::labels::constant_range;
     use crate::names::{ASSIGN, COMMA, DOT, EMPTY, FastMap, LBRACE, LBRACKET, RBRACE, RBRACKET};
     use crate::parse::Parser;
@@ -7090,7 +7222,6 @@ pub mod variable_arrays {
     use crate::arith::Cond;
     use crate::arith::Width::I64;
     use crate::ast::{Definition, Kind, Local, LocalId, NodeId};
-    use crate::declarator::{type_in_parentheses, type_name};
     use crate::fill::compound_literal;
     use crate::gen_ir::Lower;
     use crate::ir::{Label, Op, Operand, Reg};
@@ -7099,6 +7230,7 @@ pub mod variable_arrays {
     use crate::parse::{Parser, Rule};
     use crate::source::{Result, ensure, fail};
     use crate::tokenize::Token;
+    use crate::type_names::{type_in_parentheses, type_name};
     use crate::types::Type;
 
     /// cast = "(" type-name ")" unary | compound-literal
@@ -7609,16 +7741,15 @@ pub mod globals {
 /// Linkage: how all the declarations of one name come to mean one global.
 pub mod linkage {
     use crate::ast::{Ast, GlobalId, Kind};
-    use crate::declarator::Declared;
     use crate::fault::Fault;
     use crate::fill::initialize_global;
     use crate::globals::{Global, State};
     use crate::implicit::correct_assumption;
-    use crate::names::{ASSIGN, AUTO, EMPTY, EXTERN, REGISTER, STATIC};
-    use crate::parse::decl::bind;
+    use crate::names::{ASSIGN, EMPTY, EXTERN, STATIC};
+    use crate::parse::decl::{bind, define, link};
+    use crate::parse::declarator::Declared;
     use crate::parse::{Meaning, Parser};
     use crate::source::{Result, clash};
-    use crate::tokenize::Token;
     use crate::unusable::refuse_uses;
 
     pub fn global(p: &mut Parser, it: Declared) -> Result<()> {
@@ -7641,28 +7772,8 @@ pub mod linkage {
         p.ast.object(p.ast[id].ty, it.name.pos)
     }
 
-    /// Brings into scope the one global of this name, however often it has been declared.
-    pub fn link(p: &mut Parser, it: Declared) -> Result<GlobalId> {
-        let Declared { name, ty, storage, .. } = it;
-        let is_static = storage == STATIC;
-        let is_local = matches!(storage, AUTO | REGISTER) || is_static && p.now.result.is_some();
-        p.check(!is_local, name, "{} cannot have this storage class here")?;
-        let id = match p.linked.get(&name.name) {
-            Some(&earlier) => redeclare(p, earlier, it)?,
-            None => {
-                let symbol = p.spell(name);
-                let global = Global { symbol, ty, pos: name.pos, is_static, ..Global::default() };
-                p.ast.new_global(Global { is_inline: true, ..global })
-            }
-        };
-        p.linked.insert(name.name, id);
-        add_extras(p, id, it);
-        bind(p, name, Meaning::Global(id))?;
-        Ok(id)
-    }
-
     /// A later declaration may add to what the earlier ones said, but not contradict it.
-    fn redeclare(p: &mut Parser, id: GlobalId, it: Declared) -> Result<GlobalId> {
+    pub fn redeclare(p: &mut Parser, id: GlobalId, it: Declared) -> Result<GlobalId> {
         correct_assumption(p, id, it.ty);
         check_agreement(p, id, it)?;
         let align = p.ast.types.align(it.ty);
@@ -7690,7 +7801,7 @@ pub mod linkage {
         p.no_clash(Some(earlier.pos), it.name, "{} is static in one declaration and not in another")
     }
 
-    fn add_extras(p: &mut Parser, id: GlobalId, it: Declared) {
+    pub fn add_extras(p: &mut Parser, id: GlobalId, it: Declared) {
         let defines_symbol = it.storage == EXTERN || is_gnu_inline(p, it) && it.storage != STATIC;
         let global = &mut p.ast[id];
         global.is_inline &= it.extras.is_inline && !defines_symbol;
@@ -7703,16 +7814,6 @@ pub mod linkage {
         global.is_assumed = it.extras.is_assumed;
         global.is_noreturn |= it.extras.is_noreturn;
         global.code_align = global.code_align.max(it.extras.align);
-    }
-
-    /// Records that `name` is being given its body or its value, which happens only once.
-    pub fn define(p: &mut Parser, id: GlobalId, name: Token) -> Result<()> {
-        if p.ast[id].state == State::Defined {
-            return clash(name.pos, p.ast[id].pos, Fault::Redefined(p.quote(name.name)));
-        }
-        p.ast[id].state = State::Defined;
-        p.ast[id].pos = name.pos;
-        Ok(())
     }
 
     /// Before C99, GNU C had the two the other way round: plain `inline` defines a symbol, and
@@ -7792,7 +7893,6 @@ pub mod linkage {
 /// these.
 pub mod builtin {
     use crate::ast::{Kind, NodeId};
-    use crate::declarator::type_name;
     use crate::names::{
         ALLOCA, ARROW, COLON, COMMA, DEFAULT, EMPTY, EXPECT, LPAREN, Name, OFFSETOF, PLAIN_ALLOCA,
         RPAREN, SEMICOLON, VA_ARG, VA_COPY, VA_START,
@@ -7803,6 +7903,7 @@ pub mod builtin {
     use crate::source::{Pos, Result, ensure, fail};
     use crate::tagged::member;
     use crate::tokenize::{Token, TokenKind};
+    use crate::type_names::type_name;
     use crate::types::{Shape, Type};
     use crate::variable_arrays::after_lengths;
 
@@ -7974,10 +8075,10 @@ pub mod builtin {
 /// C text without a function, such as `1+2+3`. It is the body of `main`.
 pub mod bare_text {
     use crate::ast::{Kind, NodeId};
-    use crate::declarator::Declared;
     use crate::names::{ELSE, LBRACE, LPAREN, MAIN, RBRACE, RPAREN, SEMICOLON};
     use crate::parse::Parser;
     use crate::parse::decl::function_body;
+    use crate::parse::declarator::Declared;
     use crate::parse::stmt::item;
     use crate::source::Result;
     use crate::tokenize::Token;
@@ -8052,11 +8153,11 @@ pub mod bare_text {
 ///     half(x) float x; { ... }      int half(double passed) { float x = passed; ... }
 pub mod old_c {
     use crate::ast::{Kind, LocalId, NodeId};
-    use crate::declarator::{Declared, declarator, declare_param, specifiers, starts_type};
     use crate::names::{
         ASSIGN, COLON, COMMA, EMPTY, LBRACE, LBRACKET, LPAREN, Name, RPAREN, SEMICOLON, STAR,
     };
     use crate::parse::decl::function_body;
+    use crate::parse::declarator::{Declared, declarator, declare_param, specifiers, starts_type};
     use crate::parse::stmt::block;
     use crate::parse::{Meaning, Parser};
     use crate::source::{Result, ensure};
@@ -8214,12 +8315,12 @@ pub mod old_c {
 /// In C89, a call declares its function as `int f()`.
 pub mod implicit {
     use crate::ast::{GlobalId, NodeId};
-    use crate::declarator::Declared;
     use crate::fault::Fault;
     use crate::globals::{Global, State};
-    use crate::linkage::link;
     use crate::names::{EXTERN, LPAREN};
     use crate::parse::Parser;
+    use crate::parse::decl::link;
+    use crate::parse::declarator::Declared;
     use crate::source::{Result, fail};
     use crate::tokenize::Token;
     use crate::types::{Shape, Signature, Type, Types};
@@ -8318,9 +8419,9 @@ pub mod implicit {
 /// function is an error.
 pub mod unusable {
     use crate::ast::{Ast, Kind};
-    use crate::declarator::Declared;
-    use crate::linkage::link;
     use crate::names::{EXPECT, GOTO, LBRACE, LPAREN, Names, RBRACE, STATIC, VA_LIST, VOLATILE};
+    use crate::parse::decl::link;
+    use crate::parse::declarator::Declared;
     use crate::parse::{Meaning, Parser};
     use crate::source::{Result, fail};
     use crate::tokenize::Token;
@@ -9736,64 +9837,6 @@ pub mod names {
 
         fn finish(&self) -> u64 {
             self.0
-        }
-    }
-}
-
-/// What each name means at the current point of the program.
-///
-/// A vector indexed by name holds the innermost meaning, so looking one up is one load. Each
-/// declaration logs what it hides, and leaving a scope plays the log back.
-pub mod scope {
-    use crate::names::{EMPTY, Name};
-    use crate::source::Pos;
-
-    /// A meaning, the depth of the scope that gave it, and where.
-    type Binding<T> = Option<(T, u32, Pos)>;
-
-    pub struct Scopes<T> {
-        meanings: Vec<Binding<T>>,
-        hidden: Vec<(Name, Binding<T>)>,
-        depth: u32,
-    }
-
-    impl<T: Copy> Scopes<T> {
-        pub const NONE: Self = Scopes { meanings: Vec::new(), hidden: Vec::new(), depth: 0 };
-
-        pub fn get(&self, name: Name) -> Option<T> {
-            Some(self.meanings.get(name.0 as usize)?.as_ref()?.0)
-        }
-
-        /// The meaning that the innermost scope itself gave, and where.
-        pub fn get_here(&self, name: Name) -> Option<(T, Pos)> {
-            let entry = *self.meanings.get(name.0 as usize)?;
-            let (meaning, depth, pos) = entry?;
-            (depth == self.depth).then_some((meaning, pos))
-        }
-
-        pub fn visible(&self) -> impl Iterator<Item = Name> {
-            self.hidden.iter().map(|&(name, _)| name).filter(|&name| name != EMPTY)
-        }
-
-        /// A name that was left out means nothing.
-        pub fn bind(&mut self, name: Name, meaning: T, pos: Pos) {
-            self.meanings.resize(self.meanings.len().max(name.0 as usize + 1), None);
-            let new = (name != EMPTY).then_some((meaning, self.depth, pos));
-            let old = std::mem::replace(&mut self.meanings[name.0 as usize], new);
-            self.hidden.push((name, old));
-        }
-
-        /// Returns the mark in the log that `leave` goes back to.
-        pub fn enter(&mut self) -> usize {
-            self.depth += 1;
-            self.hidden.len()
-        }
-
-        pub fn leave(&mut self, mark: usize) {
-            self.depth -= 1;
-            for (name, old) in self.hidden.drain(mark..).rev() {
-                self.meanings[name.0 as usize] = old;
-            }
         }
     }
 }
