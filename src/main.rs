@@ -18,12 +18,11 @@
 //!     statements   labels switches
 //!     objects      updates memory variable_arrays bit_fields aggregates globals linkage
 //!     odd inputs   builtin bare_text old_c implicit unusable
-//!     calls        abi crossing varargs
+//!     calls        classes crossing varargs
 //!     floats       conversions floats x87
 //!     text         source directives letters names
 //!     errors       fault complaints limits
-//!     analysis     flow operands frequency timetable
-//!     output       frame parallel machine asm gen_data
+//!     output       slots parallel machine asm gen_data
 //!
 //! This file builds by itself. The preprocessor, the optimiser and the views are in `toolbox/`.
 
@@ -2231,6 +2230,102 @@ pub mod ir {
     }
 }
 
+/// The System V calling convention: where arguments and results travel.
+pub mod abi {
+    use crate::arith::Width;
+
+    /// A machine register, by the processor's own number for it; the xmm registers from 16 on.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+    pub struct Register(pub u8);
+
+    pub const RAX: Register = Register(0);
+    pub const RCX: Register = Register(1);
+    pub const RDX: Register = Register(2);
+    pub const RBX: Register = Register(3);
+    pub const RSP: Register = Register(4);
+    pub const RBP: Register = Register(5);
+    pub const RSI: Register = Register(6);
+    pub const RDI: Register = Register(7);
+    pub const R8: Register = Register(8);
+    pub const R9: Register = Register(9);
+    pub const R10: Register = Register(10);
+    pub const R11: Register = Register(11);
+    pub const R12: Register = Register(12);
+    pub const R13: Register = Register(13);
+    pub const R14: Register = Register(14);
+    pub const R15: Register = Register(15);
+    pub const XMM0: Register = Register(16);
+
+    pub const fn xmm(number: u8) -> Register {
+        Register(XMM0.0 + number)
+    }
+
+    /// How many there are, of both kinds.
+    pub const REGISTERS: usize = 32;
+
+    impl Register {
+        /// Whether a called function must leave this register as it found it.
+        pub fn survives_calls(self) -> bool {
+            matches!(self, RBX | RSP | RBP | R12 | R13 | R14 | R15)
+        }
+    }
+
+    pub const INTEGER_ARGUMENTS: [Register; 6] = [RDI, RSI, RDX, RCX, R8, R9];
+
+    /// xmm0 to xmm7.
+    pub const FLOAT_ARGUMENTS: usize = 8;
+
+    /// Where a value is as it crosses a call.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+    pub enum Place {
+        Register(Register),
+        // This far above the first stack argument.
+        Stack(i32),
+        // As `Stack`, for a whole struct. The value itself is the address of the original.
+        Block { offset: i32, size: u32 },
+        // On top of the x87's own stack.
+        X87,
+    }
+
+    /// Hands out the places of one call's arguments, in order.
+    #[derive(Default)]
+    pub struct Places {
+        pub integers: usize,
+        pub floats: usize,
+        pub stack: i32,
+    }
+
+    impl Places {
+        /// A number or a pointer takes the next register of its kind, or else the stack.
+        pub fn scalar(&mut self, width: Width) -> Place {
+            if !width.is_float() && self.integers < INTEGER_ARGUMENTS.len() {
+                self.integers += 1;
+                return Place::Register(INTEGER_ARGUMENTS[self.integers - 1]);
+            }
+            if matches!(width, Width::F32 | Width::F64) && self.floats < FLOAT_ARGUMENTS {
+                self.floats += 1;
+                return Place::Register(xmm(self.floats as u8 - 1));
+            }
+            Place::Stack(self.on_stack(width.bytes(), width.bytes()))
+        }
+
+        /// Returns the offset. Each argument takes a whole number of words.
+        pub fn on_stack(&mut self, size: u64, align: u64) -> i32 {
+            let offset = (self.stack as u64).next_multiple_of(align);
+            self.stack = (offset + size.next_multiple_of(8)) as i32;
+            offset as i32
+        }
+    }
+
+    /// Where a function leaves a scalar result.
+    pub fn result_place(width: Width) -> Place {
+        match width {
+            Width::F80 => Place::X87,
+            _ => Place::Register(if width.is_float() { XMM0 } else { RAX }),
+        }
+    }
+}
+
 /// Stage 3: flattens the tree into instructions, with a fresh virtual register for each result.
 ///
 ///     1 + 2        IMM v0, 1
@@ -2845,6 +2940,196 @@ pub mod gen_ir {
     }
 }
 
+/// Which registers an instruction reads and writes. Nothing else knows which operand is which.
+pub mod operands {
+    use crate::ir::{Address, Base, Callee, Op, Operand, Reg};
+
+    impl Op {
+        /// Shows `see` each register that is read.
+        #[inline(always)]
+        pub fn uses_mut(&mut self, mut see: impl FnMut(&mut Reg)) {
+            match self {
+                Op::Mov { src, .. }
+                | Op::Unary { src, .. }
+                | Op::SetStack(src)
+                | Op::Switch { src, .. }
+                | Op::Call { callee: Callee::Indirect(src), .. }
+                | Op::Arg { src: Operand::Reg(src), .. }
+                | Op::Return(Some(Operand::Reg(src))) => see(src),
+                Op::Binary { lhs, rhs, .. } | Op::Branch { lhs, rhs, .. } => {
+                    see(lhs);
+                    if let Operand::Reg(rhs) = rhs {
+                        see(rhs);
+                    }
+                }
+                Op::Select { test, then, otherwise, .. } => {
+                    see(test);
+                    see(then);
+                    see(otherwise);
+                }
+                Op::Lea { addr, .. } | Op::Load { addr, .. } => addr.uses_mut(see),
+                Op::Store { addr, src, .. } => {
+                    if let Operand::Reg(src) = src {
+                        see(src);
+                    }
+                    addr.uses_mut(see);
+                }
+                Op::Copy { dst, src, .. } => {
+                    see(dst);
+                    if let Some(src) = src {
+                        see(src);
+                    }
+                }
+                _ => {}
+            }
+        }
+
+        pub fn def_mut(&mut self) -> Option<&mut Reg> {
+            use Op::*;
+            match self {
+                Imm { dst, .. } | Mov { dst, .. } | Undef(dst) | GetStack(dst) => Some(dst),
+                Unary { dst, .. } | Binary { dst, .. } | Select { dst, .. } => Some(dst),
+                Lea { dst, .. } | Load { dst, .. } | Param { dst, .. } => Some(dst),
+                _ => None,
+            }
+        }
+
+        pub fn def(mut self) -> Option<Reg> {
+            self.def_mut().copied()
+        }
+
+        #[inline(always)]
+        pub fn uses(mut self, mut see: impl FnMut(Reg)) {
+            self.uses_mut(|reg| see(*reg));
+        }
+    }
+
+    impl Address {
+        #[inline]
+        fn uses_mut(&mut self, mut see: impl FnMut(&mut Reg)) {
+            if let Base::Reg(base) = &mut self.base {
+                see(base);
+            }
+            if let Some((index, _)) = &mut self.index {
+                see(index);
+            }
+        }
+    }
+}
+
+/// The control-flow graph: a function's instructions cut into blocks that run from top to bottom.
+pub mod flow {
+    use crate::ir::{Function, Op};
+
+    /// Many short lists in one vector, which spares an allocation for each.
+    pub struct Lists<T> {
+        starts: Vec<u32>,
+        items: Vec<T>,
+    }
+
+    impl<T: Copy> Lists<T> {
+        /// Sorts `(list, item)` pairs into `count` lists, keeping their order.
+        pub fn group(count: usize, pairs: &[(usize, T)]) -> Lists<T> {
+            // First each entry counts its list, then it says where that ends, and then where it starts.
+            let mut starts = vec![0; count + 1];
+            for &(list, _) in pairs {
+                starts[list] += 1;
+            }
+            let mut total = 0;
+            for start in &mut starts {
+                total += *start;
+                *start = total;
+            }
+            let mut items: Vec<T> = pairs.iter().map(|&(_, item)| item).collect();
+            for &(list, item) in pairs.iter().rev() {
+                starts[list] -= 1;
+                items[starts[list] as usize] = item;
+            }
+            Lists { starts, items }
+        }
+    }
+
+    impl<T> std::ops::Index<usize> for Lists<T> {
+        type Output = [T];
+        fn index(&self, list: usize) -> &[T] {
+            &self.items[self.starts[list] as usize..self.starts[list + 1] as usize]
+        }
+    }
+
+    /// Blocks are numbered in the order of the code. Nothing jumps to block 0, and a block that
+    /// cannot be reached has no edges.
+    pub struct Cfg {
+        /// Each block's first instruction, and then the end of the code.
+        pub starts: Vec<usize>,
+        pub succs: Lists<usize>,
+        pub preds: Lists<usize>,
+        pub block_of_label: Vec<usize>,
+    }
+
+    impl Cfg {
+        pub fn new(f: &Function) -> Cfg {
+            let mut starts = Vec::with_capacity(f.insts.len() / 2 + 2);
+            starts.push(0);
+            let mut block_of_label = vec![0; f.labels as usize];
+            let mut previous = &Op::Nop;
+            for (at, inst) in f.insts.iter().enumerate() {
+                let is_first_label =
+                    matches!(inst.op, Op::Label(_)) && !matches!(previous, Op::Label(_));
+                if previous.ends_block() || is_first_label {
+                    starts.push(at);
+                }
+                if let Op::Label(label) = inst.op {
+                    block_of_label[label.0 as usize] = starts.len() - 1;
+                }
+                previous = &inst.op;
+            }
+            let blocks = starts.len();
+            starts.push(f.insts.len());
+            let edges = edges(f, &starts, &block_of_label);
+            let reversed: Vec<_> = edges.iter().map(|&(from, to)| (to, from)).collect();
+            let succs = Lists::group(blocks, &edges);
+            let preds = Lists::group(blocks, &reversed);
+            Cfg { starts, succs, preds, block_of_label }
+        }
+
+        pub fn blocks(&self) -> std::ops::Range<usize> {
+            0..self.starts.len() - 1
+        }
+
+        pub fn insts(&self, block: usize) -> std::ops::Range<usize> {
+            self.starts[block]..self.starts[block + 1]
+        }
+
+        pub fn is_reachable(&self, block: usize) -> bool {
+            block == 0 || !self.preds[block].is_empty()
+        }
+    }
+
+    /// Each edge that can be reached from the entry, once.
+    fn edges(f: &Function, starts: &[usize], block_of_label: &[usize]) -> Vec<(usize, usize)> {
+        let blocks = starts.len() - 1;
+        let mut edges = Vec::with_capacity(2 * blocks);
+        let mut reached_from = vec![None; blocks];
+        let mut work = Vec::with_capacity(blocks);
+        work.push(0);
+        while let Some(block) = work.pop() {
+            let last = f.insts[starts[block]..starts[block + 1]].last().map_or(Op::Nop, |it| it.op);
+            let next = (last.falls_through() && block + 1 < blocks).then_some(block + 1);
+            let targets = f.targets(&last).iter().map(|label| block_of_label[label.0 as usize]);
+            for succ in next.into_iter().chain(targets) {
+                if reached_from[succ].is_none() {
+                    work.push(succ);
+                }
+                if reached_from[succ] != Some(block) {
+                    reached_from[succ] = Some(block);
+                    edges.push((block, succ));
+                }
+            }
+        }
+        edges
+    }
+}
+
 /// Finds where each value stops being needed, and says so with a KILL.
 ///
 /// A register is live where some path leads to a read of it with no write on the way. So start at
@@ -3045,6 +3330,112 @@ pub mod liveness {
 
     /// Stands in a table for "no block" or "no register".
     const NONE: usize = usize::MAX;
+}
+
+/// A guess at how often each block runs for one call of its function.
+///
+/// A jump backwards closes a loop, which is taken to go round eight times, and a branch is taken
+/// to go each way equally often.
+pub mod frequency {
+    use crate::flow::Cfg;
+    use crate::ir::Function;
+
+    pub fn frequencies(f: &Function, cfg: &Cfg) -> Vec<f32> {
+        // A pass may know better, unless the code has changed since.
+        if !f.insts.is_empty() && f.frequencies.len() == f.insts.len() {
+            return cfg.blocks().map(|block| f.frequencies[cfg.starts[block]]).collect();
+        }
+        let mut frequencies = Vec::with_capacity(cfg.blocks().len());
+        // The share of the calls that reach each block at all.
+        let mut shares = vec![0.0; cfg.blocks().len()];
+        shares[0] = 1.0;
+        // The last block of each open loop, and the share that entered it.
+        let mut loops: Vec<(usize, f32)> = Vec::new();
+        for block in cfg.blocks() {
+            let mut share: f32 = shares[block];
+            // Whatever enters a loop leaves it again.
+            while let Some((_, entered)) = loops.pop_if(|(last, _)| *last < block) {
+                share = share.max(entered);
+            }
+            let share = share.clamp(LEAST_SHARE, 1.0);
+            if let Some(&last) = cfg.preds[block].iter().filter(|&&pred| pred >= block).max() {
+                loops.push((last, share));
+            }
+            let goes_on = f.insts[cfg.insts(block)].last().is_some_and(|it| f.is_seldom(it.op));
+            let is_onward = |succ: usize| if goes_on { succ == block + 1 } else { succ > block };
+            let onward = cfg.succs[block].iter().filter(|&&succ| is_onward(succ));
+            let each = share / onward.clone().count() as f32;
+            for &succ in onward {
+                shares[succ] += each;
+            }
+            frequencies.push(share * ROUNDS.pow(loops.len().min(DEEPEST) as u32) as f32);
+        }
+        frequencies
+    }
+
+    const ROUNDS: u32 = 8;
+
+    /// Beyond these, the guess is not worth trusting.
+    const DEEPEST: usize = 6;
+
+    const LEAST_SHARE: f32 = 1.0 / 64.0;
+}
+
+/// When each machine register is taken.
+pub mod timetable {
+    use crate::abi::Register;
+    use crate::ir::Function;
+    use crate::liveness::Range;
+
+    /// The registers that are taken at each position in the code.
+    pub struct Timetable {
+        at: Vec<RegisterSet>,
+        /// Those that are taken anywhere.
+        pub ever: RegisterSet,
+    }
+
+    impl Timetable {
+        pub fn new(f: &Function) -> Timetable {
+            Timetable {
+                at: vec![RegisterSet::default(); 2 * f.insts.len() + 1],
+                ever: RegisterSet::default(),
+            }
+        }
+
+        /// The registers that are taken at any point of the `ranges`.
+        pub fn during(&self, ranges: &[Range]) -> RegisterSet {
+            let mut bits = 0;
+            for range in ranges {
+                for set in &self.at[range.start as usize..range.end as usize] {
+                    bits |= set.0;
+                }
+            }
+            RegisterSet(bits)
+        }
+
+        pub fn book(&mut self, register: Register, ranges: &[Range]) {
+            self.ever.add(register);
+            for range in ranges {
+                for set in &mut self.at[range.start as usize..range.end as usize] {
+                    set.add(register);
+                }
+            }
+        }
+    }
+
+    /// One bit for each machine register.
+    #[derive(Clone, Copy, Default)]
+    pub struct RegisterSet(u32);
+
+    impl RegisterSet {
+        pub fn has(self, register: Register) -> bool {
+            self.0 & 1 << register.0 != 0
+        }
+
+        pub fn add(&mut self, register: Register) {
+            self.0 |= 1 << register.0;
+        }
+    }
 }
 
 /// Stage 4: gives each virtual register a home.
@@ -3360,6 +3751,118 @@ pub mod alloc_regs {
         }
         order.sort_unstable();
         order.into_iter().map(|(_, _, reg)| reg as usize).collect()
+    }
+}
+
+/// The frame: the part of the stack that belongs to one call of a function.
+///
+///     rbp+16 ...   arguments that found no register
+///     rbp+8        the return address
+///     rbp          the caller's rbp
+///     rbp-8 ...    saved registers, values that wait out a call, spilled values, and slots
+pub mod frame {
+    use crate::abi::{Place, RBP, REGISTERS, Register};
+    use crate::alloc_regs::{Allocation, Home, POOL};
+    use crate::flow::Lists;
+    use crate::gen_x86::AX;
+    use crate::ir::{Function, Inst, Op};
+    use crate::machine::Loc;
+    use crate::slots::place_slots;
+    use std::collections::BTreeSet;
+
+    /// Where a function keeps things. Below rbp lie the registers that it saves, then its slots.
+    pub struct Frame {
+        /// The home of each virtual register, as an operand.
+        pub homes: Vec<Loc>,
+        pub slots: Vec<Loc>,
+        /// The caller's registers that this function uses, and so must put back.
+        pub saved: Vec<Register>,
+        /// For each call, the registers that it would overwrite too soon, and where they wait.
+        pub around_calls: Lists<(Loc, Loc)>,
+        /// Bytes below rbp.
+        pub size: i32,
+        /// Whether the function keeps nothing on the stack.
+        pub is_empty: bool,
+        /// Whether rbp is set up at all. Even an empty frame aligns the stack for a call.
+        pub is_needed: bool,
+    }
+
+    impl Frame {
+        pub fn new(f: &Function, all: &Allocation) -> Frame {
+            let is_used = |register: &Register| all.homes.contains(&Home::Register(*register));
+            let saved: Vec<Register> =
+                POOL.into_iter().filter(|it| it.survives_calls()).filter(is_used).collect();
+            let mut size = 8 * saved.len() as i32;
+            let around_calls = place_waiting(all, &mut size);
+            // Spilled values get their place next, and what is never used needs none.
+            let mut homes: Vec<Loc> =
+                all.homes.iter().map(|home| home.register().map_or(AX, Loc::Reg)).collect();
+            place_spills(f, all, &mut homes, &mut size);
+            // Slots come last, so that big arrays leave the spilled values close to rbp.
+            let slots = place_slots(f, &mut size);
+            let is_empty = size == 0 && f.slots.is_empty() && !f.insts.iter().any(uses_stack);
+            let is_needed = !is_empty || !all.calls.is_empty();
+            let size = aligned_for_calls(size);
+            Frame { homes, slots, saved, around_calls, size, is_empty, is_needed }
+        }
+    }
+
+    fn uses_stack(inst: &Inst) -> bool {
+        matches!(inst.op, Op::Param { place: Place::Stack(_), .. } | Op::SetStack(_))
+    }
+
+    /// Gives each register that has to wait out a call a word below the first `size` bytes.
+    pub fn place_waiting(all: &Allocation, size: &mut i32) -> Lists<(Loc, Loc)> {
+        let mut word_of = [None; REGISTERS];
+        let mut waiting = Vec::new();
+        for (reg, home) in all.homes.iter().enumerate() {
+            let Some(register) = home.register().filter(|it| !it.survives_calls()) else {
+                continue;
+            };
+            for call in all.ranges[reg].iter().flat_map(|&range| all.calls_within(range)) {
+                let word = word_of[register.0 as usize].get_or_insert_with(|| {
+                    *size += 8;
+                    Loc::at(RBP, -*size)
+                });
+                waiting.push((call, (Loc::Reg(register), *word)));
+            }
+        }
+        Lists::group(all.calls.len(), &waiting)
+    }
+
+    /// Puts the spilled values below the first `size` bytes of the frame, and adds them to that.
+    /// Each takes over the room of one whose life is over, if there is such a one.
+    pub fn place_spills(f: &Function, all: &Allocation, homes: &mut [Loc], size: &mut i32) {
+        let is_spilled = |&reg: &usize| all.homes[reg] == Home::Spilled;
+        let mut spilled: Vec<usize> = (0..homes.len()).filter(is_spilled).collect();
+        spilled.sort_by_key(|&reg| all.ranges[reg][0].start);
+        // Each room's size, the position at which it falls free, and its offset from rbp.
+        let mut rooms: BTreeSet<(i32, u32, i32)> = BTreeSet::new();
+        for reg in spilled {
+            let ranges = &all.ranges[reg];
+            let bytes = f.regs[reg].ty.width().bytes().max(8) as i32;
+            let free = rooms.range((bytes, 0, i32::MIN)..(bytes, ranges[0].start, 0)).next();
+            // `longjmp` comes back to values that seem to be dead.
+            let offset = if let Some(&room) = free.filter(|_| !f.calls_setjmp) {
+                rooms.remove(&room);
+                room.2
+            } else {
+                *size += bytes;
+                -*size
+            };
+            rooms.insert((bytes, ranges[ranges.len() - 1].end, offset));
+            homes[reg] = Loc::at(RBP, offset);
+        }
+    }
+
+    /// A stack argument, as its receiver sees it: above the saved rbp and the return address.
+    pub fn stacked(offset: i32) -> Loc {
+        Loc::at(RBP, 16 + offset)
+    }
+
+    /// A call needs rsp to be a multiple of 16, as it is just after rbp is pushed.
+    pub fn aligned_for_calls(bytes: i32) -> i32 {
+        (bytes as u32).next_multiple_of(16) as i32
     }
 }
 
@@ -8493,119 +8996,17 @@ pub mod unusable {
     }
 }
 
-/// The System V calling convention: where arguments and results travel.
-pub mod abi {
+/// The calling convention for structs, which are sorted eight bytes at a time into classes.
+pub mod classes {
+    use crate::abi::{FLOAT_ARGUMENTS, INTEGER_ARGUMENTS, Place, Places, RAX, RDX, Register, xmm};
     use crate::arith::Width;
     use crate::types::{Bits, INTEGERS, Record, Type, Types};
-
-    /// A machine register, by the processor's own number for it; the xmm registers from 16 on.
-    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-    pub struct Register(pub u8);
-
-    pub const RAX: Register = Register(0);
-    pub const RCX: Register = Register(1);
-    pub const RDX: Register = Register(2);
-    pub const RBX: Register = Register(3);
-    pub const RSP: Register = Register(4);
-    pub const RBP: Register = Register(5);
-    pub const RSI: Register = Register(6);
-    pub const RDI: Register = Register(7);
-    pub const R8: Register = Register(8);
-    pub const R9: Register = Register(9);
-    pub const R10: Register = Register(10);
-    pub const R11: Register = Register(11);
-    pub const R12: Register = Register(12);
-    pub const R13: Register = Register(13);
-    pub const R14: Register = Register(14);
-    pub const R15: Register = Register(15);
-    pub const XMM0: Register = Register(16);
-
-    pub const fn xmm(number: u8) -> Register {
-        Register(XMM0.0 + number)
-    }
-
-    /// How many there are, of both kinds.
-    pub const REGISTERS: usize = 32;
-
-    #[rustfmt::skip]
-    const NAMES: [[&str; 4]; 16] = [
-        ["al", "ax", "eax", "rax"],      ["cl", "cx", "ecx", "rcx"],
-        ["dl", "dx", "edx", "rdx"],      ["bl", "bx", "ebx", "rbx"],
-        ["spl", "sp", "esp", "rsp"],     ["bpl", "bp", "ebp", "rbp"],
-        ["sil", "si", "esi", "rsi"],     ["dil", "di", "edi", "rdi"],
-        ["r8b", "r8w", "r8d", "r8"],     ["r9b", "r9w", "r9d", "r9"],
-        ["r10b", "r10w", "r10d", "r10"], ["r11b", "r11w", "r11d", "r11"],
-        ["r12b", "r12w", "r12d", "r12"], ["r13b", "r13w", "r13d", "r13"],
-        ["r14b", "r14w", "r14d", "r14"], ["r15b", "r15w", "r15d", "r15"],
-    ];
-    const XMM: [&str; 16] = [
-        "xmm0", "xmm1", "xmm2", "xmm3", "xmm4", "xmm5", "xmm6", "xmm7", "xmm8", "xmm9", "xmm10",
-        "xmm11", "xmm12", "xmm13", "xmm14", "xmm15",
-    ];
-
-    impl Register {
-        pub fn name(self, width: Width) -> &'static str {
-            match NAMES.get(self.0 as usize) {
-                Some(names) => names[width.bytes().min(8).ilog2() as usize],
-                None => XMM[(self.0 - XMM0.0) as usize],
-            }
-        }
-
-        /// Whether a called function must leave this register as it found it.
-        pub fn survives_calls(self) -> bool {
-            matches!(self, RBX | RSP | RBP | R12 | R13 | R14 | R15)
-        }
-    }
-
-    pub const INTEGER_ARGUMENTS: [Register; 6] = [RDI, RSI, RDX, RCX, R8, R9];
-    /// xmm0 to xmm7.
-    pub const FLOAT_ARGUMENTS: usize = 8;
-
-    /// Where a value is as it crosses a call.
-    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-    pub enum Place {
-        Register(Register),
-        // This far above the first stack argument.
-        Stack(i32),
-        // As `Stack`, for a whole struct. The value itself is the address of the original.
-        Block { offset: i32, size: u32 },
-        // On top of the x87's own stack.
-        X87,
-    }
-
-    /// Hands out the places of one call's arguments, in order.
-    #[derive(Default)]
-    pub struct Places {
-        pub integers: usize,
-        pub floats: usize,
-        pub stack: i32,
-    }
 
     /// The places of a value's first and second eight bytes. Padding has none, and what travels in
     /// one piece has only the first.
     pub type Route = [Option<Place>; 2];
 
     impl Places {
-        /// A number or a pointer takes the next register of its kind, or else the stack.
-        pub fn scalar(&mut self, width: Width) -> Place {
-            if !width.is_float() && self.integers < INTEGER_ARGUMENTS.len() {
-                self.integers += 1;
-                return Place::Register(INTEGER_ARGUMENTS[self.integers - 1]);
-            }
-            if matches!(width, Width::F32 | Width::F64) && self.floats < FLOAT_ARGUMENTS {
-                self.floats += 1;
-                return Place::Register(xmm(self.floats as u8 - 1));
-            }
-            Place::Stack(self.on_stack(width.bytes(), width.bytes()))
-        }
-
-        /// Returns the offset. Each argument takes a whole number of words.
-        pub fn on_stack(&mut self, size: u64, align: u64) -> i32 {
-            let offset = (self.stack as u64).next_multiple_of(align);
-            self.stack = (offset + size.next_multiple_of(8)) as i32;
-            offset as i32
-        }
-
         /// A struct goes in registers only if there are enough for all of it.
         pub fn argument(&mut self, types: &Types, ty: Type) -> Route {
             if types.is_scalar(ty) {
@@ -8709,21 +9110,14 @@ pub mod abi {
             (_, later) => later,
         })
     }
-
-    /// Where a function leaves a scalar result.
-    pub fn result_place(width: Width) -> Place {
-        match width {
-            Width::F80 => Place::X87,
-            _ => Place::Register(if width.is_float() { XMM0 } else { RAX }),
-        }
-    }
 }
 
 /// Values as they cross a call. A struct may be cut in two, and travel in two registers.
 pub mod crossing {
-    use crate::abi::{Place, Places, Route, result_route};
+    use crate::abi::{Place, Places};
     use crate::arith::Width::I64;
     use crate::ast::NodeId;
+    use crate::classes::{Route, result_route};
     use crate::gen_ir::Lower;
     use crate::ir::{Address, Base, Op, Operand, Reg};
     use crate::memory::{at, past};
@@ -8853,11 +9247,12 @@ pub mod crossing {
 /// how far into that area the next integer and the next float are, and where the stack
 /// arguments go on.
 pub mod varargs {
-    use crate::abi::{FLOAT_ARGUMENTS, INTEGER_ARGUMENTS, Place, Places, Route, XMM0, xmm};
+    use crate::abi::{FLOAT_ARGUMENTS, INTEGER_ARGUMENTS, Place, Places, XMM0, xmm};
     use crate::arith::BinOp::{Add, And};
     use crate::arith::Cond;
     use crate::arith::Width::{I8, I32, I64};
     use crate::ast::NodeId;
+    use crate::classes::Route;
     use crate::gen_ir::Lower;
     use crate::ir::Operand::Imm;
     use crate::ir::{Address, Label, Op, Reg, Slot};
@@ -10265,317 +10660,20 @@ pub mod limits {
     }
 }
 
-/// The control-flow graph: a function's instructions cut into blocks that run from top to bottom.
-pub mod flow {
-    use crate::ir::{Function, Op};
-
-    /// Many short lists in one vector, which spares an allocation for each.
-    pub struct Lists<T> {
-        starts: Vec<u32>,
-        items: Vec<T>,
-    }
-
-    impl<T: Copy> Lists<T> {
-        /// Sorts `(list, item)` pairs into `count` lists, keeping their order.
-        pub fn group(count: usize, pairs: &[(usize, T)]) -> Lists<T> {
-            // First each entry counts its list, then it says where that ends, and then where it starts.
-            let mut starts = vec![0; count + 1];
-            for &(list, _) in pairs {
-                starts[list] += 1;
-            }
-            let mut total = 0;
-            for start in &mut starts {
-                total += *start;
-                *start = total;
-            }
-            let mut items: Vec<T> = pairs.iter().map(|&(_, item)| item).collect();
-            for &(list, item) in pairs.iter().rev() {
-                starts[list] -= 1;
-                items[starts[list] as usize] = item;
-            }
-            Lists { starts, items }
-        }
-    }
-
-    impl<T> std::ops::Index<usize> for Lists<T> {
-        type Output = [T];
-        fn index(&self, list: usize) -> &[T] {
-            &self.items[self.starts[list] as usize..self.starts[list + 1] as usize]
-        }
-    }
-
-    /// Blocks are numbered in the order of the code. Nothing jumps to block 0, and a block that
-    /// cannot be reached has no edges.
-    pub struct Cfg {
-        /// Each block's first instruction, and then the end of the code.
-        pub starts: Vec<usize>,
-        pub succs: Lists<usize>,
-        pub preds: Lists<usize>,
-        pub block_of_label: Vec<usize>,
-    }
-
-    impl Cfg {
-        pub fn new(f: &Function) -> Cfg {
-            let mut starts = Vec::with_capacity(f.insts.len() / 2 + 2);
-            starts.push(0);
-            let mut block_of_label = vec![0; f.labels as usize];
-            let mut previous = &Op::Nop;
-            for (at, inst) in f.insts.iter().enumerate() {
-                let is_first_label =
-                    matches!(inst.op, Op::Label(_)) && !matches!(previous, Op::Label(_));
-                if previous.ends_block() || is_first_label {
-                    starts.push(at);
-                }
-                if let Op::Label(label) = inst.op {
-                    block_of_label[label.0 as usize] = starts.len() - 1;
-                }
-                previous = &inst.op;
-            }
-            let blocks = starts.len();
-            starts.push(f.insts.len());
-            let edges = edges(f, &starts, &block_of_label);
-            let reversed: Vec<_> = edges.iter().map(|&(from, to)| (to, from)).collect();
-            let succs = Lists::group(blocks, &edges);
-            let preds = Lists::group(blocks, &reversed);
-            Cfg { starts, succs, preds, block_of_label }
-        }
-
-        pub fn blocks(&self) -> std::ops::Range<usize> {
-            0..self.starts.len() - 1
-        }
-
-        pub fn insts(&self, block: usize) -> std::ops::Range<usize> {
-            self.starts[block]..self.starts[block + 1]
-        }
-
-        pub fn is_reachable(&self, block: usize) -> bool {
-            block == 0 || !self.preds[block].is_empty()
-        }
-    }
-
-    /// Each edge that can be reached from the entry, once.
-    fn edges(f: &Function, starts: &[usize], block_of_label: &[usize]) -> Vec<(usize, usize)> {
-        let blocks = starts.len() - 1;
-        let mut edges = Vec::with_capacity(2 * blocks);
-        let mut reached_from = vec![None; blocks];
-        let mut work = Vec::with_capacity(blocks);
-        work.push(0);
-        while let Some(block) = work.pop() {
-            let last = f.insts[starts[block]..starts[block + 1]].last().map_or(Op::Nop, |it| it.op);
-            let next = (last.falls_through() && block + 1 < blocks).then_some(block + 1);
-            let targets = f.targets(&last).iter().map(|label| block_of_label[label.0 as usize]);
-            for succ in next.into_iter().chain(targets) {
-                if reached_from[succ].is_none() {
-                    work.push(succ);
-                }
-                if reached_from[succ] != Some(block) {
-                    reached_from[succ] = Some(block);
-                    edges.push((block, succ));
-                }
-            }
-        }
-        edges
-    }
-}
-
-/// Which registers an instruction reads and writes. Nothing else knows which operand is which.
-pub mod operands {
-    use crate::ir::{Address, Base, Callee, Op, Operand, Reg};
-
-    impl Op {
-        /// Shows `see` each register that is read.
-        #[inline(always)]
-        pub fn uses_mut(&mut self, mut see: impl FnMut(&mut Reg)) {
-            match self {
-                Op::Mov { src, .. }
-                | Op::Unary { src, .. }
-                | Op::SetStack(src)
-                | Op::Switch { src, .. }
-                | Op::Call { callee: Callee::Indirect(src), .. }
-                | Op::Arg { src: Operand::Reg(src), .. }
-                | Op::Return(Some(Operand::Reg(src))) => see(src),
-                Op::Binary { lhs, rhs, .. } | Op::Branch { lhs, rhs, .. } => {
-                    see(lhs);
-                    if let Operand::Reg(rhs) = rhs {
-                        see(rhs);
-                    }
-                }
-                Op::Select { test, then, otherwise, .. } => {
-                    see(test);
-                    see(then);
-                    see(otherwise);
-                }
-                Op::Lea { addr, .. } | Op::Load { addr, .. } => addr.uses_mut(see),
-                Op::Store { addr, src, .. } => {
-                    if let Operand::Reg(src) = src {
-                        see(src);
-                    }
-                    addr.uses_mut(see);
-                }
-                Op::Copy { dst, src, .. } => {
-                    see(dst);
-                    if let Some(src) = src {
-                        see(src);
-                    }
-                }
-                _ => {}
-            }
-        }
-
-        pub fn def_mut(&mut self) -> Option<&mut Reg> {
-            use Op::*;
-            match self {
-                Imm { dst, .. } | Mov { dst, .. } | Undef(dst) | GetStack(dst) => Some(dst),
-                Unary { dst, .. } | Binary { dst, .. } | Select { dst, .. } => Some(dst),
-                Lea { dst, .. } | Load { dst, .. } | Param { dst, .. } => Some(dst),
-                _ => None,
-            }
-        }
-
-        pub fn def(mut self) -> Option<Reg> {
-            self.def_mut().copied()
-        }
-
-        #[inline(always)]
-        pub fn uses(mut self, mut see: impl FnMut(Reg)) {
-            self.uses_mut(|reg| see(*reg));
-        }
-    }
-
-    impl Address {
-        #[inline]
-        fn uses_mut(&mut self, mut see: impl FnMut(&mut Reg)) {
-            if let Base::Reg(base) = &mut self.base {
-                see(base);
-            }
-            if let Some((index, _)) = &mut self.index {
-                see(index);
-            }
-        }
-    }
-}
-
-/// A guess at how often each block runs for one call of its function.
-///
-/// A jump backwards closes a loop, which is taken to go round eight times, and a branch is taken
-/// to go each way equally often.
-pub mod frequency {
-    use crate::flow::Cfg;
-    use crate::ir::Function;
-
-    pub fn frequencies(f: &Function, cfg: &Cfg) -> Vec<f32> {
-        // A pass may know better, unless the code has changed since.
-        if !f.insts.is_empty() && f.frequencies.len() == f.insts.len() {
-            return cfg.blocks().map(|block| f.frequencies[cfg.starts[block]]).collect();
-        }
-        let mut frequencies = Vec::with_capacity(cfg.blocks().len());
-        // The share of the calls that reach each block at all.
-        let mut shares = vec![0.0; cfg.blocks().len()];
-        shares[0] = 1.0;
-        // The last block of each open loop, and the share that entered it.
-        let mut loops: Vec<(usize, f32)> = Vec::new();
-        for block in cfg.blocks() {
-            let mut share: f32 = shares[block];
-            // Whatever enters a loop leaves it again.
-            while let Some((_, entered)) = loops.pop_if(|(last, _)| *last < block) {
-                share = share.max(entered);
-            }
-            let share = share.clamp(LEAST_SHARE, 1.0);
-            if let Some(&last) = cfg.preds[block].iter().filter(|&&pred| pred >= block).max() {
-                loops.push((last, share));
-            }
-            let goes_on = f.insts[cfg.insts(block)].last().is_some_and(|it| f.is_seldom(it.op));
-            let is_onward = |succ: usize| if goes_on { succ == block + 1 } else { succ > block };
-            let onward = cfg.succs[block].iter().filter(|&&succ| is_onward(succ));
-            let each = share / onward.clone().count() as f32;
-            for &succ in onward {
-                shares[succ] += each;
-            }
-            frequencies.push(share * ROUNDS.pow(loops.len().min(DEEPEST) as u32) as f32);
-        }
-        frequencies
-    }
-
-    const ROUNDS: u32 = 8;
-
-    /// Beyond these, the guess is not worth trusting.
-    const DEEPEST: usize = 6;
-
-    const LEAST_SHARE: f32 = 1.0 / 64.0;
-}
-
-/// When each machine register is taken.
-pub mod timetable {
-    use crate::abi::Register;
-    use crate::ir::Function;
-    use crate::liveness::Range;
-
-    /// The registers that are taken at each position in the code.
-    pub struct Timetable {
-        at: Vec<RegisterSet>,
-        /// Those that are taken anywhere.
-        pub ever: RegisterSet,
-    }
-
-    impl Timetable {
-        pub fn new(f: &Function) -> Timetable {
-            Timetable {
-                at: vec![RegisterSet::default(); 2 * f.insts.len() + 1],
-                ever: RegisterSet::default(),
-            }
-        }
-
-        /// The registers that are taken at any point of the `ranges`.
-        pub fn during(&self, ranges: &[Range]) -> RegisterSet {
-            let mut bits = 0;
-            for range in ranges {
-                for set in &self.at[range.start as usize..range.end as usize] {
-                    bits |= set.0;
-                }
-            }
-            RegisterSet(bits)
-        }
-
-        pub fn book(&mut self, register: Register, ranges: &[Range]) {
-            self.ever.add(register);
-            for range in ranges {
-                for set in &mut self.at[range.start as usize..range.end as usize] {
-                    set.add(register);
-                }
-            }
-        }
-    }
-
-    /// One bit for each machine register.
-    #[derive(Clone, Copy, Default)]
-    pub struct RegisterSet(u32);
-
-    impl RegisterSet {
-        pub fn has(self, register: Register) -> bool {
-            self.0 & 1 << register.0 != 0
-        }
-
-        pub fn add(&mut self, register: Register) {
-            self.0 |= 1 << register.0;
-        }
-    }
-}
-
-/// The frame: the part of the stack that belongs to one call of a function.
-pub mod frame {
-    use crate::abi::{Place, RBP, REGISTERS, Register};
-    use crate::alloc_regs::{Allocation, Home, POOL};
+/// Slots: room in the frame for what needs an address.
+pub mod slots {
+    use crate::abi::RBP;
     use crate::arith::BinOp::And;
     use crate::ast::Definition;
     use crate::flow::Lists;
+    use crate::frame::stacked;
     use crate::gen_ir::{Lower, Spot};
     use crate::gen_x86::AX;
-    use crate::ir::{Address, Base, Function, Inst, Op, Slot};
+    use crate::ir::{Address, Base, Function, Slot};
     use crate::machine::Loc;
     use crate::memory::{at, past};
     use crate::names::{EMPTY, Name};
     use crate::types::Type;
-    use std::collections::BTreeSet;
 
     impl Lower<'_> {
         pub fn slot(&mut self, ty: Type) -> Address {
@@ -10618,91 +10716,6 @@ pub mod frame {
         }
     }
 
-    /// Where a function keeps things. Below rbp lie the registers that it saves, then its slots.
-    pub struct Frame {
-        /// The home of each virtual register, as an operand.
-        pub homes: Vec<Loc>,
-        pub slots: Vec<Loc>,
-        /// The caller's registers that this function uses, and so must put back.
-        pub saved: Vec<Register>,
-        /// For each call, the registers that it would overwrite too soon, and where they wait.
-        pub around_calls: Lists<(Loc, Loc)>,
-        /// Bytes below rbp.
-        pub size: i32,
-        /// Whether the function keeps nothing on the stack.
-        pub is_empty: bool,
-        /// Whether rbp is set up at all. Even an empty frame aligns the stack for a call.
-        pub is_needed: bool,
-    }
-
-    impl Frame {
-        pub fn new(f: &Function, all: &Allocation) -> Frame {
-            let is_used = |register: &Register| all.homes.contains(&Home::Register(*register));
-            let saved: Vec<Register> =
-                POOL.into_iter().filter(|it| it.survives_calls()).filter(is_used).collect();
-            let mut size = 8 * saved.len() as i32;
-            let around_calls = place_waiting(all, &mut size);
-            // Spilled values get their place next, and what is never used needs none.
-            let mut homes: Vec<Loc> =
-                all.homes.iter().map(|home| home.register().map_or(AX, Loc::Reg)).collect();
-            place_spills(f, all, &mut homes, &mut size);
-            // Slots come last, so that big arrays leave the spilled values close to rbp.
-            let slots = place_slots(f, &mut size);
-            let is_empty = size == 0 && f.slots.is_empty() && !f.insts.iter().any(uses_stack);
-            let is_needed = !is_empty || !all.calls.is_empty();
-            let size = aligned_for_calls(size);
-            Frame { homes, slots, saved, around_calls, size, is_empty, is_needed }
-        }
-    }
-
-    fn uses_stack(inst: &Inst) -> bool {
-        matches!(inst.op, Op::Param { place: Place::Stack(_), .. } | Op::SetStack(_))
-    }
-
-    /// Gives each register that has to wait out a call a word below the first `size` bytes.
-    pub fn place_waiting(all: &Allocation, size: &mut i32) -> Lists<(Loc, Loc)> {
-        let mut word_of = [None; REGISTERS];
-        let mut waiting = Vec::new();
-        for (reg, home) in all.homes.iter().enumerate() {
-            let Some(register) = home.register().filter(|it| !it.survives_calls()) else {
-                continue;
-            };
-            for call in all.ranges[reg].iter().flat_map(|&range| all.calls_within(range)) {
-                let word = word_of[register.0 as usize].get_or_insert_with(|| {
-                    *size += 8;
-                    Loc::at(RBP, -*size)
-                });
-                waiting.push((call, (Loc::Reg(register), *word)));
-            }
-        }
-        Lists::group(all.calls.len(), &waiting)
-    }
-
-    /// Puts the spilled values below the first `size` bytes of the frame, and adds them to that.
-    /// Each takes over the room of one whose life is over, if there is such a one.
-    pub fn place_spills(f: &Function, all: &Allocation, homes: &mut [Loc], size: &mut i32) {
-        let is_spilled = |&reg: &usize| all.homes[reg] == Home::Spilled;
-        let mut spilled: Vec<usize> = (0..homes.len()).filter(is_spilled).collect();
-        spilled.sort_by_key(|&reg| all.ranges[reg][0].start);
-        // Each room's size, the position at which it falls free, and its offset from rbp.
-        let mut rooms: BTreeSet<(i32, u32, i32)> = BTreeSet::new();
-        for reg in spilled {
-            let ranges = &all.ranges[reg];
-            let bytes = f.regs[reg].ty.width().bytes().max(8) as i32;
-            let free = rooms.range((bytes, 0, i32::MIN)..(bytes, ranges[0].start, 0)).next();
-            // `longjmp` comes back to values that seem to be dead.
-            let offset = if let Some(&room) = free.filter(|_| !f.calls_setjmp) {
-                rooms.remove(&room);
-                room.2
-            } else {
-                *size += bytes;
-                -*size
-            };
-            rooms.insert((bytes, ranges[ranges.len() - 1].end, offset));
-            homes[reg] = Loc::at(RBP, offset);
-        }
-    }
-
     /// Puts the slots below the first `size` bytes of the frame, and adds them to that. A scope's
     /// slots start where its parent's end, so scopes that lie side by side share their room.
     pub fn place_slots(f: &Function, size: &mut i32) -> Vec<Loc> {
@@ -10733,16 +10746,6 @@ pub mod frame {
             }
         }
         places
-    }
-
-    /// A stack argument, as its receiver sees it: above the saved rbp and the return address.
-    pub fn stacked(offset: i32) -> Loc {
-        Loc::at(RBP, 16 + offset)
-    }
-
-    /// A call needs rsp to be a multiple of 16, as it is just after rbp is pushed.
-    pub fn aligned_for_calls(bytes: i32) -> i32 {
-        (bytes as u32).next_multiple_of(16) as i32
     }
 }
 
@@ -10916,6 +10919,32 @@ pub mod machine {
 
         fn spelling(self) -> &'static str {
             ["e", "ne", "l", "le", "g", "ge", "b", "be", "a", "ae", "p", "np", "ns"][self as usize]
+        }
+    }
+
+    #[rustfmt::skip]
+    const NAMES: [[&str; 4]; 16] = [
+        ["al", "ax", "eax", "rax"],      ["cl", "cx", "ecx", "rcx"],
+        ["dl", "dx", "edx", "rdx"],      ["bl", "bx", "ebx", "rbx"],
+        ["spl", "sp", "esp", "rsp"],     ["bpl", "bp", "ebp", "rbp"],
+        ["sil", "si", "esi", "rsi"],     ["dil", "di", "edi", "rdi"],
+        ["r8b", "r8w", "r8d", "r8"],     ["r9b", "r9w", "r9d", "r9"],
+        ["r10b", "r10w", "r10d", "r10"], ["r11b", "r11w", "r11d", "r11"],
+        ["r12b", "r12w", "r12d", "r12"], ["r13b", "r13w", "r13d", "r13"],
+        ["r14b", "r14w", "r14d", "r14"], ["r15b", "r15w", "r15d", "r15"],
+    ];
+
+    const XMM: [&str; 16] = [
+        "xmm0", "xmm1", "xmm2", "xmm3", "xmm4", "xmm5", "xmm6", "xmm7", "xmm8", "xmm9", "xmm10",
+        "xmm11", "xmm12", "xmm13", "xmm14", "xmm15",
+    ];
+
+    impl Register {
+        pub fn name(self, width: Width) -> &'static str {
+            match NAMES.get(self.0 as usize) {
+                Some(names) => names[width.bytes().min(8).ilog2() as usize],
+                None => XMM[(self.0 - XMM0.0) as usize],
+            }
         }
     }
 

@@ -13,9 +13,10 @@ use super::origin::{Cause, Origin};
 use super::step::pointer;
 use super::stop::{Result, Stop};
 use super::value::Value;
-use crate::abi::{Place, RAX, RDX, XMM0, result_place, result_route, xmm};
+use crate::abi::{Place, RAX, RDX, XMM0, result_place, xmm};
 use crate::arith::Width;
 use crate::ast::GlobalId;
+use crate::classes::result_route;
 use crate::ir::{Callee, Op, Operand};
 
 /// An argument that is to go on the stack.
