@@ -15,12 +15,12 @@
 //!
 //!     types        types type_names attributes tagged casts
 //!     constants    constant literal leaves real margins oversized fenv init fill
-//!     statements   labels switches
+//!     control      loops logic labels switches
 //!     objects      updates memory variable_arrays bit_fields aggregates globals linkage
 //!     odd inputs   builtin bare_text old_c implicit unusable
 //!     calls        classes crossing varargs
-//!     floats       conversions floats x87
-//!     text         source directives letters names
+//!     numbers      awkward conversions floats x87
+//!     text         source directives lexemes names
 //!     errors       fault complaints limits
 //!     output       slots parallel machine asm gen_data
 //!
@@ -98,7 +98,7 @@ fn names_a_file(word: &str) -> bool {
 /// error, is for the parser to say.
 pub mod tokenize {
     use crate::directives::{Directives, Pragmas};
-    use crate::letters::{first_char, letter_len};
+    use crate::lexemes::{comment_len, first_char, letter_len, quoted};
     use crate::names::{HASH, Name, Names};
     use crate::source::{File, Pos, Result, Sources, fail, find};
 
@@ -199,18 +199,6 @@ pub mod tokenize {
         }
     }
 
-    /// The length of the `/* */` comment at the front of `text`, if it is closed.
-    pub fn comment_len(text: &[u8]) -> Option<usize> {
-        // The star that opens it cannot also close it.
-        let mut slash = 2;
-        loop {
-            slash += 1 + find(text.get(slash + 1..)?, |byte| byte == b'/');
-            if text.get(slash - 1..=slash)? == b"*/" {
-                return Some(slash + 1);
-            }
-        }
-    }
-
     /// The kind and length of the token at the front of `text`. The longest one wins.
     #[inline(always)]
     pub fn measure(text: &[u8]) -> (TokenKind, usize) {
@@ -243,20 +231,6 @@ pub mod tokenize {
             len += 1;
         }
         len
-    }
-
-    /// The literal whose quote is at `open`. If its line ends first, the quote is a stray.
-    fn quoted(text: &[u8], open: usize) -> (TokenKind, usize) {
-        let mut at = open + 1;
-        loop {
-            match text.get(at) {
-                None | Some(b'\n') => return (TokenKind::Stray, open + 1),
-                Some(b'\\') => at += 2,
-                Some(b'"') if text[open] == b'"' => return (TokenKind::Str, at + 1),
-                Some(b'\'') if text[open] == b'\'' => return (TokenKind::Char, at + 1),
-                Some(_) => at += 1,
-            }
-        }
     }
 
     #[inline]
@@ -401,21 +375,6 @@ pub mod arith {
     impl BinOp {
         pub fn commutes(self) -> bool {
             matches!(self, BinOp::Add | BinOp::Mul | BinOp::And | BinOp::Or | BinOp::Xor)
-        }
-
-        /// The same C operator, for unsigned operands.
-        pub fn unsigned(self) -> BinOp {
-            use {BinOp::*, Cond::*};
-            match self {
-                Div => UDiv,
-                Rem => URem,
-                Shr => UShr,
-                Compare(Lt) => Compare(ULt),
-                Compare(Le) => Compare(ULe),
-                Compare(Gt) => Compare(UGt),
-                Compare(Ge) => Compare(UGe),
-                other => other,
-            }
         }
     }
 }
@@ -1127,19 +1086,19 @@ pub mod parse {
     pub mod stmt {
         use crate::ast::{Kind, NodeId};
         use crate::attributes::{Extras, attributes};
-        use crate::fault::{Construct, Fault};
-        use crate::labels::{goto, labels};
+        use crate::fault::Construct;
+        use crate::labels::labels;
+        use crate::loops::{do_stmt, for_stmt, jump_stmt};
         use crate::names::{
-            ATTRIBUTE, BREAK, CONTINUE, DO, ELSE, FOR, GOTO, IF, LBRACE, LPAREN, Name, RBRACE,
-            RETURN, RPAREN, SEMICOLON, SWITCH, WHILE,
+            ATTRIBUTE, BREAK, CONTINUE, DO, ELSE, FOR, GOTO, IF, LBRACE, RBRACE, RETURN, SEMICOLON,
+            SWITCH, WHILE,
         };
         use crate::parse::Parser;
         use crate::parse::decl::declaration;
         use crate::parse::declarator::starts_type;
         use crate::parse::expr::expr;
-        use crate::source::{Result, fail};
+        use crate::source::Result;
         use crate::switches::switch_stmt;
-        use crate::types::Type;
 
         /// block = "{" item* "}"
         pub fn block(p: &mut Parser) -> Result<NodeId> {
@@ -1226,7 +1185,7 @@ pub mod parse {
             Ok(node)
         }
 
-        fn condition(p: &mut Parser) -> Result<NodeId> {
+        pub fn condition(p: &mut Parser) -> Result<NodeId> {
             let cond = p.parenthesized(expr)?;
             p.ast.truth(cond)
         }
@@ -1244,7 +1203,7 @@ pub mod parse {
             Ok(p.ast.block(&items, pos))
         }
 
-        fn loop_body(p: &mut Parser) -> Result<NodeId> {
+        pub fn loop_body(p: &mut Parser) -> Result<NodeId> {
             p.now.loops += 1;
             let node = body(p)?;
             p.now.loops -= 1;
@@ -1258,62 +1217,6 @@ pub mod parse {
             let body = loop_body(p)?;
             let step = p.ast.block(&[], pos);
             Ok(p.ast.stmt(Kind::Loop { cond, body, step }, pos))
-        }
-
-        /// do-stmt = "do" stmt "while" "(" expr ")" ";"
-        fn do_stmt(p: &mut Parser) -> Result<NodeId> {
-            let pos = p.take().pos;
-            let body = loop_body(p)?;
-            let cond = p.after(WHILE, condition)?;
-            p.semicolon(Construct::Statement)?;
-            Ok(p.ast.stmt(Kind::DoWhile { body, cond }, pos))
-        }
-
-        /// for-stmt = "for" "(" (declaration | expr? ";") expr? ";" expr? ")" stmt
-        fn for_stmt(p: &mut Parser) -> Result<NodeId> {
-            let pos = p.take().pos;
-            let mut items = Vec::new();
-            p.expect(LPAREN)?;
-            p.skip_extension();
-            let first = p.peek();
-            if starts_type(p, first.name) {
-                declaration(p, &mut items)?;
-                let message = "a 'for' can declare only ordinary local variables";
-                p.check(!items.is_empty(), first, message)?;
-            } else {
-                items.extend(expr_before(p, SEMICOLON)?);
-            }
-            let cond = expr_before(p, SEMICOLON)?;
-            let cond = cond.unwrap_or_else(|| p.ast.number(1, Type::INT, pos));
-            let cond = p.ast.truth(cond)?;
-            let step = expr_before(p, RPAREN)?.unwrap_or_else(|| p.ast.block(&[], pos));
-            let body = loop_body(p)?;
-            items.push(p.ast.stmt(Kind::Loop { cond, body, step }, pos));
-            Ok(p.ast.block(&items, pos))
-        }
-
-        /// An expression that may be left out, and the token that ends it.
-        fn expr_before(p: &mut Parser, end: Name) -> Result<Option<NodeId>> {
-            let node = if p.is(end) { None } else { Some(expr(p)?) };
-            match end {
-                SEMICOLON => p.semicolon(Construct::Expression)?,
-                _ => p.expect(end)?,
-            }
-            Ok(node)
-        }
-
-        /// jump-stmt = ("break" | "continue" | "goto" name) ";"
-        fn jump_stmt(p: &mut Parser) -> Result<NodeId> {
-            let token = p.take();
-            let kind = match token.name {
-                BREAK if p.now.loops > 0 || p.now.labels.switch.is_some() => Kind::Break,
-                BREAK => return fail(token.pos, Fault::BreakOutsideLoop),
-                CONTINUE if p.now.loops > 0 => Kind::Continue,
-                CONTINUE => return p.about(token, "{} is not inside a loop"),
-                _ => Kind::Goto(goto(p)?),
-            };
-            p.semicolon(Construct::Statement)?;
-            Ok(p.ast.stmt(kind, token.pos))
         }
 
         /// return-stmt = "return" expr? ";"
@@ -1838,19 +1741,6 @@ pub mod check {
             self.add(Kind::Binary(op, lhs, rhs), ty, pos)
         }
 
-        /// `&&` or `||`, as `join` says.
-        pub fn logical(
-            &mut self,
-            join: fn(NodeId, NodeId) -> Kind,
-            lhs: NodeId,
-            rhs: NodeId,
-            pos: Pos,
-        ) -> Result<NodeId> {
-            let lhs = self.truth(lhs)?;
-            let rhs = self.truth(rhs)?;
-            Ok(self.add(join(lhs, rhs), Type::INT, pos))
-        }
-
         /// `node` as the condition of a statement or an operator.
         pub fn truth(&mut self, node: NodeId) -> Result<NodeId> {
             let node = self.rvalue(node)?;
@@ -2018,9 +1908,11 @@ pub mod ir {
     use crate::abi::Place;
     use crate::arith::{BinOp, Cond, UnOp, Width};
     use crate::ast::GlobalId;
-    use crate::casts::MAX_OBJECT_SIZE;
+    pub use crate::memory::{Address, Base};
     use crate::names::{EMPTY, Name};
+    pub use crate::slots::Slot;
     use crate::source::Pos;
+    pub use crate::switches::Switch;
     use crate::types::Type;
 
     /// A virtual register. There are as many as a function likes.
@@ -2047,38 +1939,6 @@ pub mod ir {
     pub enum Callee {
         Direct(GlobalId),
         Indirect(Reg),
-    }
-
-    /// What an address is counted from.
-    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-    pub enum Base {
-        Reg(Reg),
-        /// One of `Function::slots`.
-        Slot(u32),
-        Global(GlobalId),
-        /// The word in which the loader leaves the address of a global from another file.
-        Got(GlobalId),
-    }
-
-    /// `base + index * scale + offset`, which x86 works out for free. The scale is a width's bytes.
-    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-    pub struct Address {
-        pub base: Base,
-        pub index: Option<(Reg, Width)>,
-        pub offset: i32,
-    }
-
-    impl Address {
-        pub fn of(base: Base) -> Address {
-            Address { base, index: None, offset: 0 }
-        }
-
-        /// This address moved by `bytes`, if an instruction could still reach it.
-        pub fn plus(self, bytes: i64) -> Option<Address> {
-            let offset = bytes.checked_add(self.offset.into())?;
-            let is_near = offset.unsigned_abs() < MAX_OBJECT_SIZE;
-            is_near.then_some(Address { offset: offset as i32, ..self })
-        }
     }
 
     // Every pass keeps asking which kind an `Op` is, and `repr` gives the answer a byte of its own.
@@ -2152,29 +2012,6 @@ pub mod ir {
         pub ty: Type,
         /// The variable that it holds; empty for a temporary.
         pub name: Name,
-    }
-
-    /// Room in the frame for something that needs an address.
-    #[derive(Clone, Copy, Debug, Default)]
-    pub struct Slot {
-        pub size: u64,
-        pub align: u64,
-        pub ty: Type,
-        pub name: Name,
-        /// For one that the caller has filled: how far above the first stack argument it is.
-        pub argument: Option<i32>,
-        /// It is alive only while this one of `Function::scopes` runs. Scope 0 is the whole call.
-        pub scope: u32,
-    }
-
-    #[derive(Clone, Default)]
-    pub struct Switch {
-        /// The least and the greatest value of each case, in rising order.
-        pub ranges: Vec<(i64, i64)>,
-        /// Where each case goes, and then where everything else does.
-        pub targets: Vec<Label>,
-        /// The cases that lie so close together that a table is quicker than a search.
-        pub dense: std::ops::Range<usize>,
     }
 
     #[derive(Clone, Default)]
@@ -2340,11 +2177,11 @@ pub mod abi {
 /// structs (`aggregates`, `crossing`), `variable_arrays`, `bit_fields`, `switches`, `varargs`,
 /// float `conversions`, or slots in the `frame`.
 pub mod gen_ir {
+    use crate::arith::Width;
     use crate::arith::Width::{I32, I64};
-    use crate::arith::{BinOp, Cond, Width};
     use crate::ast::{Ast, Definition};
     use crate::ir::Operand::Imm;
-    use crate::ir::{Address, Base, Function, Inst, Label, Op, Operand, Reg};
+    use crate::ir::{Address, Base, Function, Inst, Label, Op, Reg};
     use crate::source::Pos;
     use crate::types::{Bits, Type};
     use crate::varargs::Unnamed;
@@ -2436,15 +2273,6 @@ pub mod gen_ir {
             self.temp(ty, |dst| Op::Imm { dst, value })
         }
 
-        pub fn operate(&mut self, op: BinOp, ty: Type, lhs: Reg, rhs: Reg) -> Reg {
-            self.temp(ty, |dst| Op::Binary { op, dst, lhs, rhs: Operand::Reg(rhs) })
-        }
-
-        /// `lhs op constant`, in all 64 bits.
-        pub fn adjust(&mut self, lhs: Reg, op: BinOp, constant: impl Into<i32>) -> Reg {
-            self.temp(Type::LONG, |dst| Op::Binary { op, dst, lhs, rhs: Imm(constant.into()) })
-        }
-
         /// Copies `src` to `dst`. A result that was only just computed is sent there directly.
         pub fn mov(&mut self, ty: Type, dst: Reg, src: Reg) -> Reg {
             let is_temporary = src.index() >= self.now.variables;
@@ -2462,13 +2290,6 @@ pub mod gen_ir {
 
         pub fn jump(&mut self, label: Label) {
             self.emit(I64, Op::Jump(label));
-        }
-
-        /// Jumps, if `lhs cond rhs`, to a new label that the caller is to place.
-        pub fn skip_if(&mut self, width: Width, lhs: Reg, cond: Cond, rhs: Operand) -> Label {
-            let target = self.f.new_label();
-            self.emit(width, Op::Branch { cond, when: true, lhs, rhs, target });
-            target
         }
     }
 
@@ -2618,29 +2439,11 @@ pub mod gen_ir {
                 }
                 self.pos = outer;
             }
-
-            /// If the truth of `lhs` is `settling`, that is the truth of the whole, and `rhs` is skipped.
-            fn short_circuit(
-                &mut self,
-                lhs: NodeId,
-                settling: bool,
-                rhs: NodeId,
-                when: bool,
-                target: Label,
-            ) {
-                let skip = self.f.new_label();
-                self.branch(lhs, settling, if when == settling { target } else { skip });
-                self.branch(rhs, when, target);
-                if when != settling {
-                    self.label(skip);
-                }
-            }
         }
     }
 
     /// Expressions, for their values.
     pub mod values {
-        use crate::arith::Width::I32;
         use crate::arith::{BinOp, UnOp};
         use crate::ast::{Kind, NodeId};
         use crate::gen_ir::Lower;
@@ -2703,15 +2506,6 @@ pub mod gen_ir {
                 };
                 self.pos = outer;
                 result
-            }
-
-            fn one_or_zero(&mut self, cond: NodeId) -> Reg {
-                let dst = self.constant(0, Type::INT);
-                let end = self.f.new_label();
-                self.branch(cond, false, end);
-                self.emit(I32, Op::Imm { dst, value: 1 });
-                self.label(end);
-                dst
             }
 
             pub fn value_as(&mut self, node: NodeId, ty: Type) -> Reg {
@@ -4089,43 +3883,14 @@ pub mod gen_x86 {
 
     /// Integer arithmetic and branches.
     pub mod integers {
-        use crate::arith::Width::{F32, F64, I8, I32, I64};
-        use crate::arith::{BinOp, Cond, UnOp, Width};
-        use crate::gen_x86::{AX, CX, DX, X0, X86};
+        use crate::arith::Width::{I8, I64};
+        use crate::arith::{BinOp, Cond, Width};
+        use crate::gen_x86::{AX, X0, X86};
         use crate::ir::Label;
         use crate::machine::Mnemonic::*;
         use crate::machine::{Flags, Loc, Mnemonic};
 
         impl X86<'_> {
-            pub fn unary(&mut self, op: UnOp, width: Width, dst: Loc, src: Loc) {
-                match op {
-                    _ if width.is_float() => self.float_unary(op, width, dst, src),
-                    UnOp::Convert { from, .. } if from.is_float() => {
-                        self.float_unary(op, width, dst, src);
-                    }
-                    UnOp::Convert { from, signed } => self.extend(dst, src, from, signed),
-                    _ => {
-                        self.mov(dst, src);
-                        self.ins(if op == UnOp::Neg { Neg } else { Not }, I64, [dst]);
-                    }
-                }
-            }
-
-            /// Reads only the width `from` of `src`, and fills the rest of `dst` with its sign or
-            /// with zeros. Writing a 32-bit register clears its upper half: that is how x86 adds zeros.
-            pub fn extend(&mut self, dst: Loc, src: Loc, from: Width, signed: bool) {
-                let work = dst.reg_or(AX);
-                match (from, signed) {
-                    (F32, _) if work.is_xmm() => self.ins(Movss, from, [work, src]),
-                    (I64 | F64, _) => self.mov(work, src),
-                    (I32, false) | (F32, _) => self.ins(Mov, from, [work, src]),
-                    (I32, true) => self.mixed(Movsxd, (work, I64), (src, from)),
-                    (_, true) => self.mixed(Movsx, (work, I64), (src, from)),
-                    (_, false) => self.mixed(Movzx, (work, I32), (src, from)),
-                }
-                self.mov(dst, work);
-            }
-
             pub fn binary(
                 &mut self,
                 op: BinOp,
@@ -4183,39 +3948,6 @@ pub mod gen_x86 {
                 self.mov(work, lhs);
                 self.ins(mnemonic, width, [work, rhs]);
                 self.mov(dst, work);
-            }
-
-            /// A count that is not a constant has to be in cl.
-            fn shift(&mut self, mnemonic: Mnemonic, width: Width, dst: Loc, lhs: Loc, count: Loc) {
-                let count = match count {
-                    Loc::Imm(count) => Loc::Imm(count.rem_euclid(width.bits().into())),
-                    _ => self.load(CX, count),
-                };
-                let work = dst.reg_or(AX);
-                self.mov(work, lhs);
-                self.mixed(mnemonic, (work, width), (count, I8));
-                self.mov(dst, work);
-            }
-
-            /// x86 divides rdx:rax, and leaves the quotient in rax and the remainder in rdx. A
-            /// whole product goes to rdx:rax.
-            fn divide(&mut self, op: BinOp, width: Width, dst: Loc, lhs: Loc, rhs: Loc) {
-                let rhs = if rhs.is_memory() { rhs } else { self.in_reg(rhs, CX) };
-                self.mov(AX, lhs);
-                match op {
-                    BinOp::MulHigh => self.ins(Mul, width, [rhs]),
-                    BinOp::UDiv | BinOp::URem => {
-                        self.ins(Xor, I32, [DX, DX]);
-                        self.ins(Div, width, [rhs]);
-                    }
-                    _ => {
-                        // These fill rdx with the sign of rax.
-                        self.ins(if width == I64 { Cqo } else { Cdq }, width, []);
-                        self.ins(Idiv, width, [rhs]);
-                    }
-                }
-                let is_quotient = matches!(op, BinOp::Div | BinOp::UDiv);
-                self.mov(dst, if is_quotient { AX } else { DX });
             }
 
             pub fn branch(
@@ -5580,13 +5312,14 @@ pub mod memory {
     use crate::abi::{RCX, RDX, Register};
     use crate::arith::Width::{I8, I64};
     use crate::arith::{BinOp, Width};
-    use crate::ast::{Ast, Kind, Node, NodeId};
+    use crate::ast::{Ast, GlobalId, Kind, Node, NodeId};
+    use crate::casts::MAX_OBJECT_SIZE;
     use crate::check::Pair;
     use crate::floats::by_precision;
     use crate::gen_ir::{Lower, Spot};
     use crate::gen_x86::{AX, CX, X86};
     use crate::globals::Global;
-    use crate::ir::{Address, Base, Op, Operand, Reg};
+    use crate::ir::{Op, Operand, Reg};
     use crate::machine::Loc;
     use crate::machine::Mnemonic::{Lea, Mov, Movsd, Movss};
     use crate::names::{Name, RBRACKET};
@@ -5595,6 +5328,38 @@ pub mod memory {
     use crate::real::Real;
     use crate::source::{Pos, Result};
     use crate::types::{Member, Type};
+
+    /// What an address is counted from.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+    pub enum Base {
+        Reg(Reg),
+        /// One of `Function::slots`.
+        Slot(u32),
+        Global(GlobalId),
+        /// The word in which the loader leaves the address of a global from another file.
+        Got(GlobalId),
+    }
+
+    /// `base + index * scale + offset`, which x86 works out for free. The scale is a width's bytes.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+    pub struct Address {
+        pub base: Base,
+        pub index: Option<(Reg, Width)>,
+        pub offset: i32,
+    }
+
+    impl Address {
+        pub fn of(base: Base) -> Address {
+            Address { base, index: None, offset: 0 }
+        }
+
+        /// This address moved by `bytes`, if an instruction could still reach it.
+        pub fn plus(self, bytes: i64) -> Option<Address> {
+            let offset = bytes.checked_add(self.offset.into())?;
+            let is_near = offset.unsigned_abs() < MAX_OBJECT_SIZE;
+            is_near.then_some(Address { offset: offset as i32, ..self })
+        }
+    }
 
     /// `a[i]` is `*(a + i)`.
     pub fn subscript(p: &mut Parser, array: NodeId, pos: Pos) -> Result<NodeId> {
@@ -6129,37 +5894,6 @@ pub mod casts {
             }
         }
 
-        pub fn choice(
-            &mut self,
-            cond: NodeId,
-            lhs: NodeId,
-            rhs: NodeId,
-            pos: Pos,
-        ) -> Result<NodeId> {
-            let cond = self.truth(cond)?;
-            let lhs = self.rvalue(lhs)?;
-            let rhs = self.rvalue(rhs)?;
-            let ty = match (self.promoted(lhs), self.promoted(rhs)) {
-                (a, b) if a.is_arithmetic() && b.is_arithmetic() => a.common(b),
-                (a, b) if a == b => a,
-                (Type::VOID, _) | (_, Type::VOID) => Type::VOID,
-                _ if let Some(ty) = self.common_pointer(lhs, rhs) => ty,
-                _ => return self.mismatch(lhs, rhs, pos),
-            };
-            // A floating constant is always a single node.
-            if ty.is_float()
-                && let Some(truth) = self.known_truth(cond)
-            {
-                return self.cast(if truth { lhs } else { rhs }, ty, pos);
-            }
-            let kind = Kind::If(cond, self.convert(lhs, ty), self.convert(rhs, ty));
-            let result = self.add(kind, ty, pos);
-            if self.is_oversized(lhs) || self.is_oversized(rhs) {
-                self.notes.oversized.insert(result, false);
-            }
-            Ok(result)
-        }
-
         pub fn assignable(&self, target: NodeId, pos: Pos) -> Result<Type> {
             let ty = self[target].ty;
             if !self.is_lvalue(target) {
@@ -6265,6 +5999,23 @@ pub mod constant {
                 _ => return None,
             };
             Some((base, op.eval(self.ty(lhs).width(), left, right)?))
+        }
+    }
+
+    impl BinOp {
+        /// The same C operator, for unsigned operands.
+        pub fn unsigned(self) -> BinOp {
+            use {BinOp::*, Cond::*};
+            match self {
+                Div => UDiv,
+                Rem => URem,
+                Shr => UShr,
+                Compare(Lt) => Compare(ULt),
+                Compare(Le) => Compare(ULe),
+                Compare(Gt) => Compare(UGt),
+                Compare(Ge) => Compare(UGe),
+                other => other,
+            }
         }
     }
 
@@ -7477,6 +7228,161 @@ pub mod fill {
     }
 }
 
+/// The loops other than `while`, and the statements that leave one.
+pub mod loops {
+    use crate::ast::{Kind, NodeId};
+    use crate::fault::{Construct, Fault};
+    use crate::labels::goto;
+    use crate::names::{BREAK, CONTINUE, LPAREN, Name, RPAREN, SEMICOLON, WHILE};
+    use crate::parse::Parser;
+    use crate::parse::decl::declaration;
+    use crate::parse::declarator::starts_type;
+    use crate::parse::expr::expr;
+    use crate::parse::stmt::{condition, loop_body};
+    use crate::source::{Result, fail};
+    use crate::types::Type;
+
+    /// do-stmt = "do" stmt "while" "(" expr ")" ";"
+    pub fn do_stmt(p: &mut Parser) -> Result<NodeId> {
+        let pos = p.take().pos;
+        let body = loop_body(p)?;
+        let cond = p.after(WHILE, condition)?;
+        p.semicolon(Construct::Statement)?;
+        Ok(p.ast.stmt(Kind::DoWhile { body, cond }, pos))
+    }
+
+    /// for-stmt = "for" "(" (declaration | expr? ";") expr? ";" expr? ")" stmt
+    pub fn for_stmt(p: &mut Parser) -> Result<NodeId> {
+        let pos = p.take().pos;
+        let mut items = Vec::new();
+        p.expect(LPAREN)?;
+        p.skip_extension();
+        let first = p.peek();
+        if starts_type(p, first.name) {
+            declaration(p, &mut items)?;
+            let message = "a 'for' can declare only ordinary local variables";
+            p.check(!items.is_empty(), first, message)?;
+        } else {
+            items.extend(expr_before(p, SEMICOLON)?);
+        }
+        let cond = expr_before(p, SEMICOLON)?;
+        let cond = cond.unwrap_or_else(|| p.ast.number(1, Type::INT, pos));
+        let cond = p.ast.truth(cond)?;
+        let step = expr_before(p, RPAREN)?.unwrap_or_else(|| p.ast.block(&[], pos));
+        let body = loop_body(p)?;
+        items.push(p.ast.stmt(Kind::Loop { cond, body, step }, pos));
+        Ok(p.ast.block(&items, pos))
+    }
+
+    /// An expression that may be left out, and the token that ends it.
+    fn expr_before(p: &mut Parser, end: Name) -> Result<Option<NodeId>> {
+        let node = if p.is(end) { None } else { Some(expr(p)?) };
+        match end {
+            SEMICOLON => p.semicolon(Construct::Expression)?,
+            _ => p.expect(end)?,
+        }
+        Ok(node)
+    }
+
+    /// jump-stmt = ("break" | "continue" | "goto" name) ";"
+    pub fn jump_stmt(p: &mut Parser) -> Result<NodeId> {
+        let token = p.take();
+        let kind = match token.name {
+            BREAK if p.now.loops > 0 || p.now.labels.switch.is_some() => Kind::Break,
+            BREAK => return fail(token.pos, Fault::BreakOutsideLoop),
+            CONTINUE if p.now.loops > 0 => Kind::Continue,
+            CONTINUE => return p.about(token, "{} is not inside a loop"),
+            _ => Kind::Goto(goto(p)?),
+        };
+        p.semicolon(Construct::Statement)?;
+        Ok(p.ast.stmt(kind, token.pos))
+    }
+}
+
+/// `&&`, `||` and `?:`, which may skip an operand.
+pub mod logic {
+    use crate::arith::Width::I32;
+    use crate::ast::{Ast, Kind, NodeId};
+    use crate::gen_ir::Lower;
+    use crate::ir::{Label, Op, Reg};
+    use crate::source::{Pos, Result};
+    use crate::types::Type;
+
+    impl Ast {
+        /// `&&` or `||`, as `join` says.
+        pub fn logical(
+            &mut self,
+            join: fn(NodeId, NodeId) -> Kind,
+            lhs: NodeId,
+            rhs: NodeId,
+            pos: Pos,
+        ) -> Result<NodeId> {
+            let lhs = self.truth(lhs)?;
+            let rhs = self.truth(rhs)?;
+            Ok(self.add(join(lhs, rhs), Type::INT, pos))
+        }
+
+        pub fn choice(
+            &mut self,
+            cond: NodeId,
+            lhs: NodeId,
+            rhs: NodeId,
+            pos: Pos,
+        ) -> Result<NodeId> {
+            let cond = self.truth(cond)?;
+            let lhs = self.rvalue(lhs)?;
+            let rhs = self.rvalue(rhs)?;
+            let ty = match (self.promoted(lhs), self.promoted(rhs)) {
+                (a, b) if a.is_arithmetic() && b.is_arithmetic() => a.common(b),
+                (a, b) if a == b => a,
+                (Type::VOID, _) | (_, Type::VOID) => Type::VOID,
+                _ if let Some(ty) = self.common_pointer(lhs, rhs) => ty,
+                _ => return self.mismatch(lhs, rhs, pos),
+            };
+            // A floating constant is always a single node.
+            if ty.is_float()
+                && let Some(truth) = self.known_truth(cond)
+            {
+                return self.cast(if truth { lhs } else { rhs }, ty, pos);
+            }
+            let kind = Kind::If(cond, self.convert(lhs, ty), self.convert(rhs, ty));
+            let result = self.add(kind, ty, pos);
+            if self.is_oversized(lhs) || self.is_oversized(rhs) {
+                self.notes.oversized.insert(result, false);
+            }
+            Ok(result)
+        }
+    }
+
+    impl Lower<'_> {
+        /// If the truth of `lhs` is `settling`, that is the truth of the whole, and `rhs` is skipped.
+        pub fn short_circuit(
+            &mut self,
+            lhs: NodeId,
+            settling: bool,
+            rhs: NodeId,
+            when: bool,
+            target: Label,
+        ) {
+            let skip = self.f.new_label();
+            self.branch(lhs, settling, if when == settling { target } else { skip });
+            self.branch(rhs, when, target);
+            if when != settling {
+                self.label(skip);
+            }
+        }
+
+        pub fn one_or_zero(&mut self, cond: NodeId) -> Reg {
+            let dst = self.constant(0, Type::INT);
+            let end = self.f.new_label();
+            self.branch(cond, false, end);
+            self.emit(I32, Op::Imm { dst, value: 1 });
+            self.label(end);
+            dst
+        }
+    }
+}
+
 /// Labels, and what jumps to them.
 pub mod labels {
     use crate::ast::{Kind, LocalId, NodeId};
@@ -7610,7 +7516,7 @@ pub mod switches {
     use crate::ast::{Kind, NodeId};
     use crate::gen_ir::{Exits, Lower};
     use crate::gen_x86::{CX, X86};
-    use crate::ir::{Label, Op, Switch};
+    use crate::ir::{Label, Op};
     use crate::machine::Loc;
     use crate::parse::Parser;
     use crate::parse::expr::expr;
@@ -7641,6 +7547,16 @@ pub mod switches {
         pub ty: Type,
         /// How many variable-length arrays it is within.
         pub arrays: usize,
+    }
+
+    #[derive(Clone, Default)]
+    pub struct Switch {
+        /// The least and the greatest value of each case, in rising order.
+        pub ranges: Vec<(i64, i64)>,
+        /// Where each case goes, and then where everything else does.
+        pub targets: Vec<Label>,
+        /// The cases that lie so close together that a table is quicker than a search.
+        pub dense: std::ops::Range<usize>,
     }
 
     /// The labels of a switch.
@@ -9394,13 +9310,32 @@ pub mod varargs {
 pub mod conversions {
     use crate::arith::BinOp::{Add, Sub};
     use crate::arith::Width::{F80, I64};
-    use crate::arith::{Cond, UnOp};
+    use crate::arith::{BinOp, Cond, UnOp, Width};
     use crate::gen_ir::Lower;
     use crate::ir::Operand::Imm;
-    use crate::ir::{Op, Operand, Reg};
+    use crate::ir::{Label, Op, Operand, Reg};
     use crate::memory::past;
     use crate::real::Real;
     use crate::types::Type;
+
+    /// Shorthands for writing out steps that the tree has no nodes for.
+    impl Lower<'_> {
+        pub fn operate(&mut self, op: BinOp, ty: Type, lhs: Reg, rhs: Reg) -> Reg {
+            self.temp(ty, |dst| Op::Binary { op, dst, lhs, rhs: Operand::Reg(rhs) })
+        }
+
+        /// `lhs op constant`, in all 64 bits.
+        pub fn adjust(&mut self, lhs: Reg, op: BinOp, constant: impl Into<i32>) -> Reg {
+            self.temp(Type::LONG, |dst| Op::Binary { op, dst, lhs, rhs: Imm(constant.into()) })
+        }
+
+        /// Jumps, if `lhs cond rhs`, to a new label that the caller is to place.
+        pub fn skip_if(&mut self, width: Width, lhs: Reg, cond: Cond, rhs: Operand) -> Label {
+            let target = self.f.new_label();
+            self.emit(width, Op::Branch { cond, when: true, lhs, rhs, target });
+            target
+        }
+    }
 
     impl Lower<'_> {
         /// A `long double` is too wide for an IMM, so it is put together in memory.
@@ -9468,6 +9403,79 @@ pub mod conversions {
     /// Whether `ty` has values that no `long` holds.
     fn is_huge(ty: Type) -> bool {
         ty.width() == I64 && !ty.is_signed()
+    }
+}
+
+/// The integer operators that x86 does not do in one plain step.
+pub mod awkward {
+    use crate::arith::Width::{F32, F64, I8, I32, I64};
+    use crate::arith::{BinOp, UnOp, Width};
+    use crate::gen_x86::{AX, CX, DX, X86};
+    use crate::machine::Mnemonic::*;
+    use crate::machine::{Loc, Mnemonic};
+
+    impl X86<'_> {
+        pub fn unary(&mut self, op: UnOp, width: Width, dst: Loc, src: Loc) {
+            match op {
+                _ if width.is_float() => self.float_unary(op, width, dst, src),
+                UnOp::Convert { from, .. } if from.is_float() => {
+                    self.float_unary(op, width, dst, src);
+                }
+                UnOp::Convert { from, signed } => self.extend(dst, src, from, signed),
+                _ => {
+                    self.mov(dst, src);
+                    self.ins(if op == UnOp::Neg { Neg } else { Not }, I64, [dst]);
+                }
+            }
+        }
+
+        /// Reads only the width `from` of `src`, and fills the rest of `dst` with its sign or
+        /// with zeros. Writing a 32-bit register clears its upper half: that is how x86 adds zeros.
+        pub fn extend(&mut self, dst: Loc, src: Loc, from: Width, signed: bool) {
+            let work = dst.reg_or(AX);
+            match (from, signed) {
+                (F32, _) if work.is_xmm() => self.ins(Movss, from, [work, src]),
+                (I64 | F64, _) => self.mov(work, src),
+                (I32, false) | (F32, _) => self.ins(Mov, from, [work, src]),
+                (I32, true) => self.mixed(Movsxd, (work, I64), (src, from)),
+                (_, true) => self.mixed(Movsx, (work, I64), (src, from)),
+                (_, false) => self.mixed(Movzx, (work, I32), (src, from)),
+            }
+            self.mov(dst, work);
+        }
+
+        /// A count that is not a constant has to be in cl.
+        pub fn shift(&mut self, mnemonic: Mnemonic, width: Width, dst: Loc, lhs: Loc, count: Loc) {
+            let count = match count {
+                Loc::Imm(count) => Loc::Imm(count.rem_euclid(width.bits().into())),
+                _ => self.load(CX, count),
+            };
+            let work = dst.reg_or(AX);
+            self.mov(work, lhs);
+            self.mixed(mnemonic, (work, width), (count, I8));
+            self.mov(dst, work);
+        }
+
+        /// x86 divides rdx:rax, and leaves the quotient in rax and the remainder in rdx. A
+        /// whole product goes to rdx:rax.
+        pub fn divide(&mut self, op: BinOp, width: Width, dst: Loc, lhs: Loc, rhs: Loc) {
+            let rhs = if rhs.is_memory() { rhs } else { self.in_reg(rhs, CX) };
+            self.mov(AX, lhs);
+            match op {
+                BinOp::MulHigh => self.ins(Mul, width, [rhs]),
+                BinOp::UDiv | BinOp::URem => {
+                    self.ins(Xor, I32, [DX, DX]);
+                    self.ins(Div, width, [rhs]);
+                }
+                _ => {
+                    // These fill rdx with the sign of rax.
+                    self.ins(if width == I64 { Cqo } else { Cdq }, width, []);
+                    self.ins(Idiv, width, [rhs]);
+                }
+            }
+            let is_quotient = matches!(op, BinOp::Div | BinOp::UDiv);
+            self.mov(dst, if is_quotient { AX } else { DX });
+        }
     }
 }
 
@@ -9986,8 +9994,36 @@ pub mod directives {
     }
 }
 
-/// Letters beyond ASCII, which may be part of a name.
-pub mod letters {
+/// Where the harder tokens end: comments, quotes, and letters beyond ASCII in a name.
+pub mod lexemes {
+    use crate::source::find;
+    use crate::tokenize::TokenKind;
+
+    /// The length of the `/* */` comment at the front of `text`, if it is closed.
+    pub fn comment_len(text: &[u8]) -> Option<usize> {
+        // The star that opens it cannot also close it.
+        let mut slash = 2;
+        loop {
+            slash += 1 + find(text.get(slash + 1..)?, |byte| byte == b'/');
+            if text.get(slash - 1..=slash)? == b"*/" {
+                return Some(slash + 1);
+            }
+        }
+    }
+
+    /// The literal whose quote is at `open`. If its line ends first, the quote is a stray.
+    pub fn quoted(text: &[u8], open: usize) -> (TokenKind, usize) {
+        let mut at = open + 1;
+        loop {
+            match text.get(at) {
+                None | Some(b'\n') => return (TokenKind::Stray, open + 1),
+                Some(b'\\') => at += 2,
+                Some(b'"') if text[open] == b'"' => return (TokenKind::Str, at + 1),
+                Some(b'\'') if text[open] == b'\'' => return (TokenKind::Char, at + 1),
+                Some(_) => at += 1,
+            }
+        }
+    }
 
     /// The length of a character beyond ASCII that may be part of a name, or else 0. Spaces and
     /// punctuation may not, so that one pasted from a document can be pointed out.
@@ -10669,11 +10705,24 @@ pub mod slots {
     use crate::frame::stacked;
     use crate::gen_ir::{Lower, Spot};
     use crate::gen_x86::AX;
-    use crate::ir::{Address, Base, Function, Slot};
+    use crate::ir::{Address, Base, Function};
     use crate::machine::Loc;
     use crate::memory::{at, past};
     use crate::names::{EMPTY, Name};
     use crate::types::Type;
+
+    /// Room in the frame for something that needs an address.
+    #[derive(Clone, Copy, Debug, Default)]
+    pub struct Slot {
+        pub size: u64,
+        pub align: u64,
+        pub ty: Type,
+        pub name: Name,
+        /// For one that the caller has filled: how far above the first stack argument it is.
+        pub argument: Option<i32>,
+        /// It is alive only while this one of `Function::scopes` runs. Scope 0 is the whole call.
+        pub scope: u32,
+    }
 
     impl Lower<'_> {
         pub fn slot(&mut self, ty: Type) -> Address {

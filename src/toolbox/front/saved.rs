@@ -6,8 +6,9 @@
 //!     // 表            saved as 95 5C, which joins the next line to the comment
 //!     x = 1;
 
+use crate::lexemes::comment_len;
 use crate::source::{Error, File, Pos, Result, fail, find};
-use crate::tokenize::{comment_len, measure};
+use crate::tokenize::measure;
 
 const BACKSLASH: &str =
     "the second byte of this character is a backslash, as happens in Shift-JIS and GBK";

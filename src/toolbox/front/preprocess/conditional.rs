@@ -3,8 +3,9 @@
 
 use super::Preprocessor;
 use super::read::blank_len;
+use crate::lexemes::comment_len;
 use crate::source::{Result, fail, find};
-use crate::tokenize::{Lexer, Token, TokenKind, comment_len, measure};
+use crate::tokenize::{Lexer, Token, TokenKind, measure};
 
 /// An `#if` whose `#endif` has not been reached.
 pub struct Conditional {

@@ -1,9 +1,10 @@
 //! Takes tokens from the open file. Lines matter here, and nowhere later.
 
 use super::{Preprocessor, conditional, gnu, include};
+use crate::lexemes::comment_len;
 use crate::names::{COLON, HASH, LT, Name, PERCENT};
 use crate::source::{Pos, Result, find};
-use crate::tokenize::{Lexer, Token, TokenKind, comment_len};
+use crate::tokenize::{Lexer, Token, TokenKind};
 use crate::toolbox::front::saved;
 use std::path::{Path, PathBuf};
 
