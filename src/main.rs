@@ -13,7 +13,7 @@
 //!
 //! Part two is the rest of C, and the supports. Look a module up when part one calls it:
 //!
-//!     types        types type_names attributes tagged casts
+//!     types        derived type_names attributes tagged casts
 //!     constants    constant literal leaves real margins oversized fenv init fill
 //!     control      loops logic labels switches
 //!     objects      updates memory variable_arrays bit_fields aggregates globals linkage
@@ -22,7 +22,7 @@
 //!     numbers      awkward conversions floats x87
 //!     text         source directives lexemes names
 //!     errors       fault complaints limits
-//!     output       slots parallel machine asm gen_data
+//!     output       slots parallel machine headings gen_data
 //!
 //! This file builds by itself. The preprocessor, the optimiser and the views are in `toolbox/`.
 
@@ -375,6 +375,191 @@ pub mod arith {
     impl BinOp {
         pub fn commutes(self) -> bool {
             matches!(self, BinOp::Add | BinOp::Mul | BinOp::And | BinOp::Or | BinOp::Xor)
+        }
+    }
+}
+
+/// C's types.
+///
+/// Each distinct type is stored once and known by a number, so equal types are equal numbers.
+pub mod types {
+    use crate::arith::Width;
+    pub use crate::derived::{Bits, INTEGERS, Length, Member, Record};
+    use crate::names::FastMap;
+    use std::sync::Arc;
+
+    /// An index into `Types`, with `const` and `volatile` in its two low bits, and in the top five
+    /// any alignment that was asked for.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+    pub struct Type(pub u32);
+
+    /// Spelling, width and signedness. Integers go up by rank, with the unsigned after the signed.
+    #[rustfmt::skip]
+    pub const BASIC: [(&str, Width, bool); 16] = [
+        ("void", Width::I8, false),
+        ("_Bool", Width::I8, false),
+        ("char", Width::I8, true),
+        ("signed char", Width::I8, true), ("unsigned char", Width::I8, false),
+        ("short", Width::I16, true),      ("unsigned short", Width::I16, false),
+        ("int", Width::I32, true),        ("unsigned int", Width::I32, false),
+        ("long", Width::I64, true),       ("unsigned long", Width::I64, false),
+        ("long long", Width::I64, true),  ("unsigned long long", Width::I64, false),
+        ("float", Width::F32, true),
+        ("double", Width::F64, true),
+        ("long double", Width::F80, true),
+    ];
+
+    impl Type {
+        pub const VOID: Type = Type::at(0);
+        pub const BOOL: Type = Type::at(1);
+        pub const CHAR: Type = Type::at(2);
+        pub const SIGNED_CHAR: Type = Type::at(3);
+        pub const SHORT: Type = Type::at(5);
+        pub const INT: Type = Type::at(7);
+        pub const LONG: Type = Type::at(9);
+        pub const LONG_LONG: Type = Type::at(11);
+        pub const FLOAT: Type = Type::at(13);
+        pub const DOUBLE: Type = Type::at(14);
+        pub const LONG_DOUBLE: Type = Type::at(15);
+        pub const SIZE: Type = Type::LONG.unsigned();
+
+        pub const CONST: u32 = 1;
+        pub const VOLATILE: u32 = 2;
+        pub const QUALIFIERS: u32 = Type::CONST | Type::VOLATILE;
+        const INDEX_SHIFT: u32 = 2;
+        /// The field holds 1 more than the alignment's logarithm, or 0.
+        pub const ALIGNMENT_SHIFT: u32 = 27;
+        pub const ALIGNMENT: u32 = u32::MAX << Type::ALIGNMENT_SHIFT;
+
+        pub const fn at(index: usize) -> Type {
+            Type((index as u32) << Type::INDEX_SHIFT)
+        }
+
+        pub const fn index(self) -> usize {
+            ((self.0 & !Type::ALIGNMENT) >> Type::INDEX_SHIFT) as usize
+        }
+
+        pub fn has(self, qualifier: u32) -> bool {
+            self.0 & qualifier != 0
+        }
+
+        /// Without its qualifiers.
+        pub fn plain(self) -> Type {
+            Type::at(self.index())
+        }
+
+        pub fn is_integer(self) -> bool {
+            (Type::BOOL..Type::FLOAT).contains(&self.plain())
+        }
+
+        pub fn is_float(self) -> bool {
+            self.width().is_float()
+        }
+
+        pub fn is_arithmetic(self) -> bool {
+            (Type::BOOL..=Type::LONG_DOUBLE).contains(&self.plain())
+        }
+
+        pub fn is_signed(self) -> bool {
+            self.is_integer() && BASIC[self.index()].2
+        }
+
+        /// The width of the register that holds such a value, or else its address.
+        pub fn width(self) -> Width {
+            BASIC.get(self.index()).map_or(Width::I64, |basic| basic.1)
+        }
+
+        /// What becomes of `value` in this integer type.
+        pub fn wrap(self, value: i64) -> i64 {
+            self.width().extend(value, self.is_signed())
+        }
+
+        /// Arithmetic is never done in anything narrower than `int`.
+        pub fn promoted(self) -> Type {
+            if self.is_integer() { self.plain().max(Type::INT) } else { self.plain() }
+        }
+
+        /// The type in which two promoted operands meet: the "usual arithmetic conversions".
+        pub fn common(self, other: Type) -> Type {
+            let low = self.min(other);
+            let high = self.max(other);
+            if !low.is_signed() && low.width() == high.width() { high.unsigned() } else { high }
+        }
+    }
+
+    #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+    pub enum Shape {
+        Basic,
+        Pointer(Type),
+        Array(Type, Length),
+        Function(Arc<Signature>),
+        /// A struct or a union: an index into `Types::records`. No two are alike.
+        Record(usize),
+    }
+
+    #[derive(Debug, PartialEq, Eq, Hash)]
+    pub struct Signature {
+        pub result: Type,
+        pub params: Vec<Type>,
+        pub is_variadic: bool,
+        /// False for `int f()`, which says nothing about the parameters.
+        pub is_prototype: bool,
+    }
+
+    #[derive(Default)]
+    pub struct Types {
+        pub records: Vec<Record>,
+        /// The derived types, which are numbered after the basic ones.
+        pub shapes: Vec<Shape>,
+        /// For each, how much work it is to go through its parts. Sharing can make that enormous.
+        pub weights: Vec<u64>,
+        pub known: FastMap<Shape, Type>,
+    }
+
+    impl Types {
+        pub fn shape(&self, ty: Type) -> &Shape {
+            match ty.index().checked_sub(BASIC.len()) {
+                Some(derived) => &self.shapes[derived],
+                None => &Shape::Basic,
+            }
+        }
+
+        pub fn intern(&mut self, shape: Shape) -> Type {
+            if let Some(&ty) = self.known.get(&shape) {
+                return ty;
+            }
+            let weight = match &shape {
+                Shape::Pointer(inner) | Shape::Array(inner, _) => 20 + self.weight(*inner),
+                Shape::Function(it) => {
+                    it.params.iter().chain([&it.result]).map(|&ty| self.weight(ty)).sum()
+                }
+                _ => 1,
+            };
+            let ty = Type::at(BASIC.len() + self.shapes.len());
+            self.weights.push(weight);
+            self.shapes.push(shape.clone());
+            self.known.insert(shape, ty);
+            ty
+        }
+
+        pub fn pointer_to(&mut self, ty: Type) -> Type {
+            self.intern(Shape::Pointer(ty))
+        }
+
+        pub fn pointee(&self, ty: Type) -> Option<Type> {
+            if let Shape::Pointer(to) = *self.shape(ty) { Some(to) } else { None }
+        }
+
+        pub fn record(&self, ty: Type) -> Option<&Record> {
+            if let Shape::Record(at) = *self.shape(ty) { Some(&self.records[at]) } else { None }
+        }
+
+        pub fn signature(&self, ty: Type) -> Option<&Arc<Signature>> {
+            if let Shape::Function(signature) = self.shape(ty) { Some(signature) } else { None }
+        }
+
+        pub fn is_scalar(&self, ty: Type) -> bool {
+            ty.is_arithmetic() || self.pointee(ty).is_some()
         }
     }
 }
@@ -1040,13 +1225,15 @@ pub mod parse {
     pub mod primary {
         use crate::ast::NodeId;
         use crate::builtin::{block_value, builtin, generic, starts_builtin};
-        use crate::fault::Wanted;
+        use crate::fault::{Fault, Wanted};
         use crate::implicit::undeclared;
-        use crate::leaves::{constant, function_name, string};
+        use crate::leaves::{check_escapes, function_name, string};
+        use crate::literal;
         use crate::names::{FUNC, GENERIC, LBRACE, LPAREN};
         use crate::parse::expr::expr;
         use crate::parse::{Meaning, Parser};
-        use crate::source::Result;
+        use crate::source::{Error, Result};
+        use crate::tokenize::Token;
         use crate::tokenize::TokenKind::{Char, Number, Str};
 
         /// primary = number | character | string+ | name | "(" expr ")"
@@ -1065,6 +1252,29 @@ pub mod parse {
                 _ if starts_builtin(p) => builtin(p),
                 _ if token.is_identifier() => variable(p),
                 _ => p.expected(Wanted::Expression),
+            }
+        }
+
+        pub fn constant(p: &mut Parser) -> Result<NodeId> {
+            let pos = p.peek().pos;
+            number_or_character(p).map_err(|fault| Error::new(pos, fault))
+        }
+
+        fn number_or_character(p: &mut Parser) -> Result<NodeId, Fault> {
+            let Token { kind, name, pos, .. } = p.take();
+            let bytes = p.names.bytes(name);
+            if kind == Char {
+                check_escapes(p, bytes, pos);
+                literal::character(bytes).map(|(value, ty)| p.ast.number(value, ty, pos))
+            } else if literal::is_real(bytes) {
+                let text = p.names.text(name);
+                let real = literal::real(&text);
+                let (value, ty) = real.ok_or_else(|| format!("'{text}' is not a valid number"))?;
+                Ok(p.ast.real(value, ty, pos))
+            } else {
+                let (value, ty) = literal::integer(bytes)?;
+                let Some(ty) = ty else { return Ok(p.ast.oversized_number(value, pos)) };
+                Ok(p.ast.number(value, ty, pos))
             }
         }
 
@@ -4098,84 +4308,148 @@ pub mod gen_x86 {
     }
 }
 
+/// Prints the machine instructions in Intel's syntax, without a `format!` for each.
+pub mod asm {
+    use crate::arith::Width;
+    use crate::ast::GlobalId;
+    use crate::globals::Global;
+    pub use crate::headings::Section;
+    use crate::ir::Label;
+    use crate::machine::{Code, Instruction, Item, Loc, Mnemonic};
+
+    /// Text that is being printed.
+    pub struct Asm<'a> {
+        pub out: Vec<u8>,
+        pub globals: &'a [Global],
+        /// The function that is being printed, whose number keeps its labels apart from others'.
+        pub function: GlobalId,
+        /// The other files' globals that the open definition names, and that have a visibility.
+        pub restricted: Vec<GlobalId>,
+    }
+
+    impl<'a> Asm<'a> {
+        pub fn new(globals: &'a [Global]) -> Self {
+            Asm { out: Vec::new(), globals, function: GlobalId(0), restricted: Vec::new() }
+        }
+
+        pub fn code(&mut self, code: &Code) {
+            self.start_function(code.global);
+            self.entry(code.global);
+            for line in &code.lines {
+                self.item(code, &line.item);
+            }
+            self.ending(code.global);
+        }
+
+        pub fn item(&mut self, code: &Code, item: &Item) {
+            match item {
+                Item::Instruction(instruction) => self.instruction(instruction),
+                Item::Label(label) => _ = self.label(*label).text(":\n"),
+                Item::Table(index) => self.table(&code.tables[*index]),
+                Item::Frame(_) => {}
+            }
+        }
+
+        pub fn instruction(&mut self, instruction: &Instruction) {
+            let Instruction { mnemonic, operands, widths } = *instruction;
+            let [stem, ending] = mnemonic.spelling();
+            self.text("  ").text(stem).text(ending);
+            // A register of the same width shows how much memory is meant. Else it has to be said.
+            let has_register = operands.iter().flatten().any(|loc| loc.is_reg());
+            let is_size_shown = has_register && widths[0] == widths[1];
+            for side in 0..2 {
+                let Some(loc) = operands[side] else { break };
+                self.text(if side == 0 { " " } else { ", " });
+                if loc.is_memory() && !is_size_shown {
+                    let sizes = ["byte", "word", "dword", "qword", "tbyte"];
+                    self.text(sizes[widths[side].bytes().ilog2() as usize]).text(" ptr ");
+                }
+                self.operand(loc, widths[side]);
+            }
+            match mnemonic {
+                Mnemonic::ImulBy(factor) => _ = self.text(", ").number(factor.into()),
+                // As for a call, the linker is to say which definition is meant.
+                Mnemonic::TailJmp => _ = self.text("@PLT"),
+                _ => {}
+            }
+            self.text("\n");
+        }
+
+        fn operand(&mut self, loc: Loc, width: Width) -> &mut Self {
+            match loc {
+                Loc::Reg(reg) => self.text(reg.name(width)),
+                Loc::Imm(value) => self.number(value),
+                Loc::Mem { base, index, offset } => {
+                    self.text("[").text(base.name(Width::I64));
+                    if let Some((index, scale)) = index {
+                        let scale = ["", "*2", "*4", "*8"][scale as usize];
+                        self.text("+").text(index.name(Width::I64)).text(scale);
+                    }
+                    self.plus(offset).text("]")
+                }
+                // Counted from the instruction, so that the program can be loaded anywhere.
+                Loc::Global { id, offset: at } => self.text("[rip+").symbol(id).plus(at).text("]"),
+                Loc::Got(id) => self.text("[rip+").symbol(id).text("@GOTPCREL]"),
+                Loc::Table(label) => self.text("[rip+").label(label).text("]"),
+                Loc::Thread(offset) => self.text("fs:").number(offset.into()),
+                Loc::Label(label) => self.label(label),
+                Loc::Function(id) => self.symbol(id),
+            }
+        }
+
+        /// An offset with its sign, unless it is zero.
+        pub fn plus(&mut self, offset: impl Into<i64>) -> &mut Self {
+            match offset.into() {
+                0 => self,
+                offset => self.text(if offset > 0 { "+" } else { "" }).number(offset),
+            }
+        }
+
+        pub fn label(&mut self, label: Label) -> &mut Self {
+            let function = self.function.0.into();
+            self.text(".L").number(function).text("_").number(label.0.into())
+        }
+
+        pub fn text(&mut self, text: &str) -> &mut Self {
+            self.out.extend_from_slice(text.as_bytes());
+            self
+        }
+
+        pub fn number(&mut self, value: i64) -> &mut Self {
+            if value < 0 {
+                self.out.push(b'-');
+            }
+            let start = self.out.len();
+            let mut rest = value.unsigned_abs();
+            loop {
+                self.out.push(b'0' + (rest % 10) as u8);
+                rest /= 10;
+                if rest == 0 {
+                    break;
+                }
+            }
+            self.out[start..].reverse();
+            self
+        }
+    }
+}
+
 // =================================================================================================
 // Part two: the rest of C, and the supports
 // =================================================================================================
 
-/// C's types.
-///
-/// Each distinct type is stored once and known by a number, so equal types are equal numbers.
-pub mod types {
-    use crate::arith::Width;
+/// The rest of C's types: arrays and records, sizes, when two types agree, and how one is spelt.
+pub mod derived {
     use crate::names::{FastMap, Name};
     use crate::types::Length::{Fixed, Unknown, Variable};
-    use std::sync::Arc;
-
-    /// An index into `Types`, with `const` and `volatile` in its two low bits, and in the top five
-    /// any alignment that was asked for.
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-    pub struct Type(u32);
-
-    /// Spelling, width and signedness. Integers go up by rank, with the unsigned after the signed.
-    #[rustfmt::skip]
-    const BASIC: [(&str, Width, bool); 16] = [
-        ("void", Width::I8, false),
-        ("_Bool", Width::I8, false),
-        ("char", Width::I8, true),
-        ("signed char", Width::I8, true), ("unsigned char", Width::I8, false),
-        ("short", Width::I16, true),      ("unsigned short", Width::I16, false),
-        ("int", Width::I32, true),        ("unsigned int", Width::I32, false),
-        ("long", Width::I64, true),       ("unsigned long", Width::I64, false),
-        ("long long", Width::I64, true),  ("unsigned long long", Width::I64, false),
-        ("float", Width::F32, true),
-        ("double", Width::F64, true),
-        ("long double", Width::F80, true),
-    ];
+    use crate::types::{BASIC, Shape, Signature, Type, Types};
 
     /// An integer type of each width.
     pub const INTEGERS: [Type; 4] = [Type::CHAR, Type::SHORT, Type::INT, Type::LONG];
 
     impl Type {
-        pub const VOID: Type = Type::at(0);
-        pub const BOOL: Type = Type::at(1);
-        pub const CHAR: Type = Type::at(2);
-        pub const SIGNED_CHAR: Type = Type::at(3);
-        pub const SHORT: Type = Type::at(5);
-        pub const INT: Type = Type::at(7);
-        pub const LONG: Type = Type::at(9);
-        pub const LONG_LONG: Type = Type::at(11);
-        pub const FLOAT: Type = Type::at(13);
-        pub const DOUBLE: Type = Type::at(14);
-        pub const LONG_DOUBLE: Type = Type::at(15);
-        pub const SIZE: Type = Type::LONG.unsigned();
-
-        pub const CONST: u32 = 1;
-        pub const VOLATILE: u32 = 2;
-        const QUALIFIERS: u32 = Type::CONST | Type::VOLATILE;
-        const INDEX_SHIFT: u32 = 2;
-        /// The field holds 1 more than the alignment's logarithm, or 0.
-        const ALIGNMENT_SHIFT: u32 = 27;
-        const ALIGNMENT: u32 = u32::MAX << Type::ALIGNMENT_SHIFT;
-
-        const fn at(index: usize) -> Type {
-            Type((index as u32) << Type::INDEX_SHIFT)
-        }
-
-        const fn index(self) -> usize {
-            ((self.0 & !Type::ALIGNMENT) >> Type::INDEX_SHIFT) as usize
-        }
-
         pub fn qualifiers(self) -> u32 {
             self.0 & Type::QUALIFIERS
-        }
-
-        pub fn has(self, qualifier: u32) -> bool {
-            self.0 & qualifier != 0
-        }
-
-        /// Without its qualifiers.
-        pub fn plain(self) -> Type {
-            Type::at(self.index())
         }
 
         pub fn aligned(self, align: u64) -> Type {
@@ -4189,22 +4463,6 @@ pub mod types {
 
         fn aligned_as(self, other: Type) -> Type {
             Type(self.0 | other.0 & Type::ALIGNMENT)
-        }
-
-        pub fn is_integer(self) -> bool {
-            (Type::BOOL..Type::FLOAT).contains(&self.plain())
-        }
-
-        pub fn is_float(self) -> bool {
-            self.width().is_float()
-        }
-
-        pub fn is_arithmetic(self) -> bool {
-            (Type::BOOL..=Type::LONG_DOUBLE).contains(&self.plain())
-        }
-
-        pub fn is_signed(self) -> bool {
-            self.is_integer() && BASIC[self.index()].2
         }
 
         /// The unsigned twin of an integer type.
@@ -4224,47 +4482,15 @@ pub mod types {
             }
         }
 
-        /// The width of the register that holds such a value, or else its address.
-        pub fn width(self) -> Width {
-            BASIC.get(self.index()).map_or(Width::I64, |basic| basic.1)
-        }
-
-        /// What becomes of `value` in this integer type.
-        pub fn wrap(self, value: i64) -> i64 {
-            self.width().extend(value, self.is_signed())
-        }
-
         /// The number that 64 bits stand for, in this integer type.
         pub fn exact(self, bits: i64) -> i128 {
             if self.is_signed() { bits.into() } else { (bits as u64).into() }
-        }
-
-        /// Arithmetic is never done in anything narrower than `int`.
-        pub fn promoted(self) -> Type {
-            if self.is_integer() { self.plain().max(Type::INT) } else { self.plain() }
         }
 
         /// What an argument becomes when no prototype says.
         pub fn as_argument(self) -> Type {
             if self.plain() == Type::FLOAT { Type::DOUBLE } else { self.promoted() }
         }
-
-        /// The type in which two promoted operands meet: the "usual arithmetic conversions".
-        pub fn common(self, other: Type) -> Type {
-            let low = self.min(other);
-            let high = self.max(other);
-            if !low.is_signed() && low.width() == high.width() { high.unsigned() } else { high }
-        }
-    }
-
-    #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-    pub enum Shape {
-        Basic,
-        Pointer(Type),
-        Array(Type, Length),
-        Function(Arc<Signature>),
-        /// A struct or a union: an index into `Types::records`. No two are alike.
-        Record(usize),
     }
 
     #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -4273,15 +4499,6 @@ pub mod types {
         Unknown,
         /// Known only while the program runs, and kept in the local with this number.
         Variable(u32),
-    }
-
-    #[derive(Debug, PartialEq, Eq, Hash)]
-    pub struct Signature {
-        pub result: Type,
-        pub params: Vec<Type>,
-        pub is_variadic: bool,
-        /// False for `int f()`, which says nothing about the parameters.
-        pub is_prototype: bool,
     }
 
     #[derive(Default)]
@@ -4329,48 +4546,9 @@ pub mod types {
         }
     }
 
-    #[derive(Default)]
-    pub struct Types {
-        pub records: Vec<Record>,
-        /// The derived types, which are numbered after the basic ones.
-        shapes: Vec<Shape>,
-        /// For each, how much work it is to go through its parts. Sharing can make that enormous.
-        weights: Vec<u64>,
-        known: FastMap<Shape, Type>,
-    }
-
     impl Types {
-        pub fn shape(&self, ty: Type) -> &Shape {
-            match ty.index().checked_sub(BASIC.len()) {
-                Some(derived) => &self.shapes[derived],
-                None => &Shape::Basic,
-            }
-        }
-
-        pub fn intern(&mut self, shape: Shape) -> Type {
-            if let Some(&ty) = self.known.get(&shape) {
-                return ty;
-            }
-            let weight = match &shape {
-                Shape::Pointer(inner) | Shape::Array(inner, _) => 20 + self.weight(*inner),
-                Shape::Function(it) => {
-                    it.params.iter().chain([&it.result]).map(|&ty| self.weight(ty)).sum()
-                }
-                _ => 1,
-            };
-            let ty = Type::at(BASIC.len() + self.shapes.len());
-            self.weights.push(weight);
-            self.shapes.push(shape.clone());
-            self.known.insert(shape, ty);
-            ty
-        }
-
         pub fn weight(&self, ty: Type) -> u64 {
             ty.index().checked_sub(BASIC.len()).map_or(1, |index| self.weights[index])
-        }
-
-        pub fn pointer_to(&mut self, ty: Type) -> Type {
-            self.intern(Shape::Pointer(ty))
         }
 
         pub fn array_of(&mut self, ty: Type, count: u64) -> Type {
@@ -4402,29 +4580,13 @@ pub mod types {
             self.intern(Shape::Array(element, length))
         }
 
-        pub fn pointee(&self, ty: Type) -> Option<Type> {
-            if let Shape::Pointer(to) = *self.shape(ty) { Some(to) } else { None }
-        }
-
         pub fn element(&self, ty: Type) -> Option<Type> {
             if let Shape::Array(element, _) = *self.shape(ty) { Some(element) } else { None }
-        }
-
-        pub fn record(&self, ty: Type) -> Option<&Record> {
-            if let Shape::Record(at) = *self.shape(ty) { Some(&self.records[at]) } else { None }
-        }
-
-        pub fn signature(&self, ty: Type) -> Option<&Arc<Signature>> {
-            if let Shape::Function(signature) = self.shape(ty) { Some(signature) } else { None }
         }
 
         /// What is left when all array dimensions are taken off.
         pub fn innermost(&self, ty: Type) -> Type {
             self.element(ty).map_or(ty, |element| self.innermost(element))
-        }
-
-        pub fn is_scalar(&self, ty: Type) -> bool {
-            ty.is_arithmetic() || self.pointee(ty).is_some()
         }
 
         pub fn is_union(&self, ty: Type) -> bool {
@@ -6329,39 +6491,14 @@ pub mod literal {
     }
 }
 
-/// The leaves that take work to read: numbers, characters and strings.
+/// The leaves that take work to read: strings.
 pub mod leaves {
     use crate::ast::NodeId;
-    use crate::fault::Fault;
     use crate::literal;
     use crate::parse::Parser;
     use crate::source::{Error, Pos, Result, ensure};
-    use crate::tokenize::Token;
-    use crate::tokenize::TokenKind::{Char, Str};
+    use crate::tokenize::TokenKind::Str;
     use crate::types::Type;
-
-    pub fn constant(p: &mut Parser) -> Result<NodeId> {
-        let pos = p.peek().pos;
-        number_or_character(p).map_err(|fault| Error::new(pos, fault))
-    }
-
-    fn number_or_character(p: &mut Parser) -> Result<NodeId, Fault> {
-        let Token { kind, name, pos, .. } = p.take();
-        let bytes = p.names.bytes(name);
-        if kind == Char {
-            check_escapes(p, bytes, pos);
-            literal::character(bytes).map(|(value, ty)| p.ast.number(value, ty, pos))
-        } else if literal::is_real(bytes) {
-            let text = p.names.text(name);
-            let real = literal::real(&text);
-            let (value, ty) = real.ok_or_else(|| format!("'{text}' is not a valid number"))?;
-            Ok(p.ast.real(value, ty, pos))
-        } else {
-            let (value, ty) = literal::integer(bytes)?;
-            let Some(ty) = ty else { return Ok(p.ast.oversized_number(value, pos)) };
-            Ok(p.ast.number(value, ty, pos))
-        }
-    }
 
     /// Literals side by side are one. It is a global array, named by nobody.
     pub fn string(p: &mut Parser) -> Result<NodeId> {
@@ -6385,7 +6522,7 @@ pub mod leaves {
         Ok(literal(p, bytes, unit, start))
     }
 
-    fn check_escapes(p: &mut Parser, text: &[u8], pos: Pos) {
+    pub fn check_escapes(p: &mut Parser, text: &[u8], pos: Pos) {
         let Some(letter) = literal::unknown_escape(text) else { return };
         let letter = letter.escape_ascii();
         p.ast.warn("", pos, format!("'\\{letter}' is no escape sequence, and means '{letter}'"));
@@ -11138,13 +11275,12 @@ pub mod machine {
     }
 }
 
-/// Assembly text: operands, and a buffer that prints them without a `format!` for each.
-pub mod asm {
-    use crate::arith::Width;
+/// The assembler's directives: sections, the headings of definitions, and their names.
+pub mod headings {
+    use crate::asm::Asm;
     use crate::ast::GlobalId;
     use crate::globals::{Global, State, Visibility};
-    use crate::ir::Label;
-    use crate::machine::{Code, Instruction, Item, Loc, Mnemonic, Table};
+    use crate::machine::Table;
 
     /// The parts of an object file, by what may be done with them.
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11175,21 +11311,7 @@ pub mod asm {
         name.starts_with('$') || words.split(' ').any(|word| word.eq_ignore_ascii_case(stem))
     }
 
-    /// Text that is being printed.
-    pub struct Asm<'a> {
-        pub out: Vec<u8>,
-        pub globals: &'a [Global],
-        /// The function that is being printed, whose number keeps its labels apart from others'.
-        pub function: GlobalId,
-        /// The other files' globals that the open definition names, and that have a visibility.
-        restricted: Vec<GlobalId>,
-    }
-
-    impl<'a> Asm<'a> {
-        pub fn new(globals: &'a [Global]) -> Self {
-            Asm { out: Vec::new(), globals, function: GlobalId(0), restricted: Vec::new() }
-        }
-
+    impl Asm<'_> {
         /// Starts the section for a global, or for a table that belongs to one.
         pub fn section(&mut self, section: Section, owner: GlobalId) -> &mut Self {
             let Global { symbol, has_own_section, .. } = &self.globals[owner.index()];
@@ -11264,63 +11386,6 @@ pub mod asm {
             self.text("\"")
         }
 
-        pub fn text(&mut self, text: &str) -> &mut Self {
-            self.out.extend_from_slice(text.as_bytes());
-            self
-        }
-
-        pub fn number(&mut self, value: i64) -> &mut Self {
-            if value < 0 {
-                self.out.push(b'-');
-            }
-            let start = self.out.len();
-            let mut rest = value.unsigned_abs();
-            loop {
-                self.out.push(b'0' + (rest % 10) as u8);
-                rest /= 10;
-                if rest == 0 {
-                    break;
-                }
-            }
-            self.out[start..].reverse();
-            self
-        }
-
-        fn operand(&mut self, loc: Loc, width: Width) -> &mut Self {
-            match loc {
-                Loc::Reg(reg) => self.text(reg.name(width)),
-                Loc::Imm(value) => self.number(value),
-                Loc::Mem { base, index, offset } => {
-                    self.text("[").text(base.name(Width::I64));
-                    if let Some((index, scale)) = index {
-                        let scale = ["", "*2", "*4", "*8"][scale as usize];
-                        self.text("+").text(index.name(Width::I64)).text(scale);
-                    }
-                    self.plus(offset).text("]")
-                }
-                // Counted from the instruction, so that the program can be loaded anywhere.
-                Loc::Global { id, offset: at } => self.text("[rip+").symbol(id).plus(at).text("]"),
-                Loc::Got(id) => self.text("[rip+").symbol(id).text("@GOTPCREL]"),
-                Loc::Table(label) => self.text("[rip+").label(label).text("]"),
-                Loc::Thread(offset) => self.text("fs:").number(offset.into()),
-                Loc::Label(label) => self.label(label),
-                Loc::Function(id) => self.symbol(id),
-            }
-        }
-
-        /// An offset with its sign, unless it is zero.
-        pub fn plus(&mut self, offset: impl Into<i64>) -> &mut Self {
-            match offset.into() {
-                0 => self,
-                offset => self.text(if offset > 0 { "+" } else { "" }).number(offset),
-            }
-        }
-
-        pub fn label(&mut self, label: Label) -> &mut Self {
-            let function = self.function.0.into();
-            self.text(".L").number(function).text("_").number(label.0.into())
-        }
-
         /// A global's name as an operand: its alias, if it needs one.
         pub fn symbol(&mut self, id: GlobalId) -> &mut Self {
             let Global { symbol, state, visibility, .. } = &self.globals[id.index()];
@@ -11328,40 +11393,6 @@ pub mod asm {
                 self.restricted.push(id);
             }
             self.text(if is_misread(symbol) { ".L.sym." } else { "" }).text(symbol)
-        }
-
-        pub fn instruction(&mut self, instruction: &Instruction) {
-            let Instruction { mnemonic, operands, widths } = *instruction;
-            let [stem, ending] = mnemonic.spelling();
-            self.text("  ").text(stem).text(ending);
-            // A register of the same width shows how much memory is meant. Else it has to be said.
-            let has_register = operands.iter().flatten().any(|loc| loc.is_reg());
-            let is_size_shown = has_register && widths[0] == widths[1];
-            for side in 0..2 {
-                let Some(loc) = operands[side] else { break };
-                self.text(if side == 0 { " " } else { ", " });
-                if loc.is_memory() && !is_size_shown {
-                    let sizes = ["byte", "word", "dword", "qword", "tbyte"];
-                    self.text(sizes[widths[side].bytes().ilog2() as usize]).text(" ptr ");
-                }
-                self.operand(loc, widths[side]);
-            }
-            match mnemonic {
-                Mnemonic::ImulBy(factor) => _ = self.text(", ").number(factor.into()),
-                // As for a call, the linker is to say which definition is meant.
-                Mnemonic::TailJmp => _ = self.text("@PLT"),
-                _ => {}
-            }
-            self.text("\n");
-        }
-
-        pub fn code(&mut self, code: &Code) {
-            self.start_function(code.global);
-            self.entry(code.global);
-            for line in &code.lines {
-                self.item(code, &line.item);
-            }
-            self.ending(code.global);
         }
 
         pub fn start_function(&mut self, id: GlobalId) {
@@ -11374,16 +11405,7 @@ pub mod asm {
             self.heading(id, "function");
         }
 
-        pub fn item(&mut self, code: &Code, item: &Item) {
-            match item {
-                Item::Instruction(instruction) => self.instruction(instruction),
-                Item::Label(label) => _ = self.label(*label).text(":\n"),
-                Item::Table(index) => self.table(&code.tables[*index]),
-                Item::Frame(_) => {}
-            }
-        }
-
-        fn table(&mut self, table: &Table) {
+        pub fn table(&mut self, table: &Table) {
             self.section(Section::ConstantPointers, self.function).text(".balign 8\n");
             self.label(table.label).text(":\n");
             for &target in &table.targets {
@@ -11396,9 +11418,10 @@ pub mod asm {
 
 /// What goes before and after the functions in the assembly file: above all, the variables.
 pub mod gen_data {
-    use crate::asm::{Asm, Section, is_misread};
+    use crate::asm::{Asm, Section};
     use crate::ast::{Ast, GlobalId};
     use crate::globals::{Data, Global, State};
+    use crate::headings::is_misread;
     use crate::source::find;
 
     pub fn gen_header(asm: &mut Asm) {
