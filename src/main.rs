@@ -1081,9 +1081,10 @@ pub mod parse {
     pub mod expr {
         use crate::arith::UnOp;
         use crate::ast::{Kind, NodeId};
+        use crate::logic::choice;
         use crate::memory::subscript;
         use crate::names::{
-            ALIGNOF, AMP, AND_AND, ARROW, ASSIGN, BANG, COLON, COMMA, DECREMENT, DOT, EXTENSION,
+            ALIGNOF, AMP, AND_AND, ARROW, ASSIGN, BANG, COMMA, DECREMENT, DOT, EXTENSION,
             INCREMENT, LBRACKET, LPAREN, MINUS, Name, OR_OR, PLUS, QUESTION, RPAREN, SIZEOF, STAR,
             TILDE,
         };
@@ -1135,13 +1136,7 @@ pub mod parse {
         /// conditional = binary ("?" expr ":" conditional)?
         pub fn conditional(p: &mut Parser) -> Result<NodeId> {
             let cond = binary(p, 1)?;
-            if !p.is(QUESTION) {
-                return Ok(cond);
-            }
-            let pos = p.peek().pos;
-            let then = p.after(QUESTION, expr)?;
-            let otherwise = p.after(COLON, conditional)?;
-            p.ast.choice(cond, then, otherwise, pos)
+            if p.is(QUESTION) { choice(p, cond) } else { Ok(cond) }
         }
 
         /// binary = unary (operator unary)*
@@ -1606,7 +1601,7 @@ pub mod parse {
                     p.ast.passable(param.ty, param.pos)?;
                 }
                 p.go_to(body_at);
-                with_lengths_so_far(p, block)
+                if p.now.lengths.is_empty() { block(p) } else { with_lengths_so_far(p, block) }
             })
         }
 
@@ -1820,7 +1815,9 @@ pub mod parse {
         /// Declares each parameter in the current scope.
         pub fn params(p: &mut Parser) -> Result<(Signature, Vec<LocalId>)> {
             p.expect(LPAREN)?;
-            skip_old_params(p);
+            if p.peek().is_identifier() {
+                skip_old_params(p);
+            }
             let is_prototype = !p.is(RPAREN);
             let mut locals: Vec<LocalId> = Vec::new();
             let mut is_variadic = false;
@@ -2056,10 +2053,12 @@ pub mod check {
         pub fn address(&mut self, node: NodeId, pos: Pos) -> Result<NodeId> {
             let message = "only a variable, an element or a member has an address";
             ensure(self.is_lvalue(node), pos, message)?;
-            if let Kind::Local(local) = self[node].kind {
-                self[local].needs_memory = true;
+            match self[node].kind {
+                Kind::Local(local) => self[local].needs_memory = true,
+                Kind::BitField(..) => _ = self.whole_bytes(node)?,
+                _ => {}
             }
-            Ok(self.address_as(node, self.whole_bytes(node)?, pos))
+            Ok(self.address_as(node, self[node].ty, pos))
         }
 
         fn address_as(&mut self, node: NodeId, pointee: Type, pos: Pos) -> NodeId {
@@ -2846,7 +2845,9 @@ pub mod gen_ir {
                 self.now.variables = self.f.regs.len();
                 self.take_params(definition);
                 self.align_locals(definition);
-                self.note_floor(definition);
+                if definition.has_arrays {
+                    self.note_floor(definition);
+                }
             }
 
             /// All the PARAMs come first, before anything can overwrite a register.
@@ -3957,23 +3958,8 @@ pub mod gen_x86 {
                 Op::Binary { op, dst, lhs, rhs } => {
                     self.binary(op, width, self.home(dst), self.home(lhs), self.operand(rhs))
                 }
-                Op::Lea { dst, addr } => {
-                    let dst = self.home(dst);
-                    let addr = self.address(addr);
-                    self.ins(Lea, I64, [dst.reg_or(AX), addr]);
-                    self.mov(dst, dst.reg_or(AX));
-                }
-                Op::Load { dst, addr, signed, .. } => {
-                    let addr = self.address(addr);
-                    self.extend(self.home(dst), addr, width, signed);
-                }
-                Op::Store { addr, src, .. } => {
-                    let addr = self.address(addr);
-                    self.store(width, addr, self.operand(src));
-                }
-                Op::Copy { dst, src, size } => {
-                    let dst = Loc::at(self.register(self.home(dst), RDX), 0);
-                    self.copy(dst, src.map(|src| self.home(src)), size);
+                Op::Lea { .. } | Op::Load { .. } | Op::Store { .. } | Op::Copy { .. } => {
+                    self.access(inst)
                 }
                 Op::GetStack(dst) => self.mov(self.home(dst), SP),
                 Op::SetStack(src) => self.mov(SP, self.home(src)),
@@ -3982,11 +3968,7 @@ pub mod gen_x86 {
                 Op::Branch { cond, when, lhs, rhs, target } => {
                     self.branch(cond, when, width, [self.home(lhs), self.operand(rhs)], target)
                 }
-                Op::Switch { src, table } => {
-                    let value = self.in_reg(self.home(src), AX);
-                    let switch = &self.f.switches[table as usize];
-                    self.search(value, switch, 0..switch.ranges.len());
-                }
+                Op::Switch { src, table } => self.switch(self.home(src), table),
                 Op::Arg { src, place } => self.args.push((place, self.operand(src), width)),
                 Op::Call { callee, stack, floats } => self.call(callee, stack, floats),
                 Op::Param { dst, place } => self.param(self.home(dst), place, width),
@@ -4314,6 +4296,7 @@ pub mod asm {
     use crate::ast::GlobalId;
     use crate::globals::Global;
     pub use crate::headings::Section;
+    use crate::headings::is_misread;
     use crate::ir::Label;
     use crate::machine::{Code, Instruction, Item, Loc, Mnemonic};
 
@@ -4339,6 +4322,48 @@ pub mod asm {
                 self.item(code, &line.item);
             }
             self.ending(code.global);
+        }
+
+        pub fn start_function(&mut self, id: GlobalId) {
+            self.function = id;
+            self.section(Section::Code, id);
+            if let align @ 2.. = self.globals[id.index()].code_align {
+                // The gap is filled with `int3`, which stops a program that strays there.
+                self.text(".balign ").number(align as i64).text(", 0xcc\n");
+            }
+            self.heading(id, "function");
+        }
+
+        /// Opens the definition of a function or an object.
+        pub fn heading(&mut self, id: GlobalId, kind: &str) {
+            let Global { symbol, is_static, is_weak, .. } = &self.globals[id.index()];
+            if !is_static {
+                let binding = if *is_weak { ".weak " } else { ".global " };
+                self.text(binding).text(symbol).text("\n");
+                self.visibility(id);
+            }
+            self.text(".type ").text(symbol).text(", @").text(kind).text("\n");
+        }
+
+        /// The label at which a definition starts.
+        pub fn entry(&mut self, id: GlobalId) {
+            let symbol = &self.globals[id.index()].symbol;
+            self.text(symbol).text(":\n");
+            if is_misread(symbol) {
+                // For `ending`. The usual alias may mean another file's definition.
+                self.text(".L.own.").text(symbol).text(":\n");
+            }
+        }
+
+        /// Tells the linker and the debugger how long the definition was.
+        pub fn ending(&mut self, id: GlobalId) {
+            let symbol = &self.globals[id.index()].symbol;
+            let start = if is_misread(symbol) { ", .-.L.own." } else { ", .-" };
+            self.text(".size ").text(symbol).text(start).text(symbol).text("\n");
+            // Only those that are named, for the linker wants a definition of each.
+            while let Some(other) = self.restricted.pop() {
+                self.visibility(other);
+            }
         }
 
         pub fn item(&mut self, code: &Code, item: &Item) {
@@ -5481,7 +5506,7 @@ pub mod memory {
     use crate::gen_ir::{Lower, Spot};
     use crate::gen_x86::{AX, CX, X86};
     use crate::globals::Global;
-    use crate::ir::{Op, Operand, Reg};
+    use crate::ir::{Inst, Op, Operand, Reg};
     use crate::machine::Loc;
     use crate::machine::Mnemonic::{Lea, Mov, Movsd, Movss};
     use crate::names::{Name, RBRACKET};
@@ -5809,6 +5834,31 @@ pub mod memory {
     }
 
     impl X86<'_> {
+        /// Lowers an instruction that has to do with memory.
+        pub fn access(&mut self, inst: &Inst) {
+            match inst.op {
+                Op::Lea { dst, addr } => {
+                    let dst = self.home(dst);
+                    let addr = self.address(addr);
+                    self.ins(Lea, I64, [dst.reg_or(AX), addr]);
+                    self.mov(dst, dst.reg_or(AX));
+                }
+                Op::Load { dst, addr, signed, .. } => {
+                    let addr = self.address(addr);
+                    self.extend(self.home(dst), addr, inst.width, signed);
+                }
+                Op::Store { addr, src, .. } => {
+                    let addr = self.address(addr);
+                    self.store(inst.width, addr, self.operand(src));
+                }
+                Op::Copy { dst, src, size } => {
+                    let dst = Loc::at(self.register(self.home(dst), RDX), 0);
+                    self.copy(dst, src.map(|src| self.home(src)), size);
+                }
+                _ => unreachable!("no other instruction has an address"),
+            }
+        }
+
         /// An address as an operand. Its spilled parts are first loaded into rcx and rdx.
         pub fn address(&mut self, address: Address) -> Loc {
             let mut index = None;
@@ -5898,13 +5948,13 @@ pub mod casts {
         }
 
         pub fn returnable(&self, ty: Type, pos: Pos) -> Result<()> {
-            if ty == Type::VOID { Ok(()) } else { self.object(ty, pos) }
+            if ty == Type::VOID || self.types.is_scalar(ty) { Ok(()) } else { self.object(ty, pos) }
         }
 
         pub fn passable(&self, ty: Type, pos: Pos) -> Result<()> {
             let message = "passing a value that is aligned to more than 16 bytes is not supported";
             ensure(self.types.align(ty) <= 16, pos, message)?;
-            self.object(ty, pos)
+            if self.types.is_scalar(ty) { Ok(()) } else { self.object(ty, pos) }
         }
 
         pub fn fit_on_stack(&self, types: impl Iterator<Item = Type>, pos: Pos) -> Result<()> {
@@ -7442,8 +7492,19 @@ pub mod logic {
     use crate::ast::{Ast, Kind, NodeId};
     use crate::gen_ir::Lower;
     use crate::ir::{Label, Op, Reg};
+    use crate::names::{COLON, QUESTION};
+    use crate::parse::Parser;
+    use crate::parse::expr::{conditional, expr};
     use crate::source::{Pos, Result};
     use crate::types::Type;
+
+    /// The rest of `cond ? a : b`.
+    pub fn choice(p: &mut Parser, cond: NodeId) -> Result<NodeId> {
+        let pos = p.peek().pos;
+        let then = p.after(QUESTION, expr)?;
+        let otherwise = p.after(COLON, conditional)?;
+        p.ast.choice(cond, then, otherwise, pos)
+    }
 
     impl Ast {
         /// `&&` or `||`, as `join` says.
@@ -7652,7 +7713,7 @@ pub mod switches {
     use crate::arith::Width::I64;
     use crate::ast::{Kind, NodeId};
     use crate::gen_ir::{Exits, Lower};
-    use crate::gen_x86::{CX, X86};
+    use crate::gen_x86::{AX, CX, X86};
     use crate::ir::{Label, Op};
     use crate::machine::Loc;
     use crate::parse::Parser;
@@ -7738,6 +7799,12 @@ pub mod switches {
     }
 
     impl X86<'_> {
+        pub fn switch(&mut self, src: Loc, table: u32) {
+            let value = self.in_reg(src, AX);
+            let switch = &self.f.switches[table as usize];
+            self.search(value, switch, 0..switch.ranges.len());
+        }
+
         /// Finds which of `cases` has the value, by halving.
         pub fn search(&mut self, value: Loc, switch: &Switch, cases: std::ops::Range<usize>) {
             if cases.len() > MOST_IN_TURN {
@@ -7967,9 +8034,7 @@ pub mod variable_arrays {
         /// At the start of a function, notes how far arrays may give their room back.
         pub fn note_floor(&mut self, definition: &Definition) {
             self.now.stack.calls_alloca = definition.calls_alloca;
-            if definition.has_arrays {
-                self.now.stack.floor = Some(self.temp(Type::SIZE, Op::GetStack));
-            }
+            self.now.stack.floor = Some(self.temp(Type::SIZE, Op::GetStack));
         }
     }
 
@@ -8771,7 +8836,7 @@ pub mod old_c {
     }
 
     pub fn has_old_params(p: &Parser, open: usize) -> bool {
-        old_params(p, open).is_some()
+        p.tokens[open + 1].is_identifier() && old_params(p, open).is_some()
     }
 
     /// Such names say nothing of the function's type, which is that of `f()`.
@@ -11334,42 +11399,10 @@ pub mod headings {
             self.text("\n")
         }
 
-        /// Opens the definition of a function or an object.
-        pub fn heading(&mut self, id: GlobalId, kind: &str) {
-            let Global { symbol, is_static, is_weak, .. } = &self.globals[id.index()];
-            if !is_static {
-                let binding = if *is_weak { ".weak " } else { ".global " };
-                self.text(binding).text(symbol).text("\n");
-                self.visibility(id);
-            }
-            self.text(".type ").text(symbol).text(", @").text(kind).text("\n");
-        }
-
-        fn visibility(&mut self, id: GlobalId) {
+        pub fn visibility(&mut self, id: GlobalId) {
             let Global { symbol, visibility, .. } = &self.globals[id.index()];
             if let Some(visibility @ (Visibility::Protected | Visibility::Hidden)) = visibility {
                 self.text(".").text(visibility.word()).text(" ").text(symbol).text("\n");
-            }
-        }
-
-        /// The label at which a definition starts.
-        pub fn entry(&mut self, id: GlobalId) {
-            let symbol = &self.globals[id.index()].symbol;
-            self.text(symbol).text(":\n");
-            if is_misread(symbol) {
-                // For `ending`. The usual alias may mean another file's definition.
-                self.text(".L.own.").text(symbol).text(":\n");
-            }
-        }
-
-        /// Tells the linker and the debugger how long the definition was.
-        pub fn ending(&mut self, id: GlobalId) {
-            let symbol = &self.globals[id.index()].symbol;
-            let start = if is_misread(symbol) { ", .-.L.own." } else { ", .-" };
-            self.text(".size ").text(symbol).text(start).text(symbol).text("\n");
-            // Only those that are named, for the linker wants a definition of each.
-            while let Some(other) = self.restricted.pop() {
-                self.visibility(other);
             }
         }
 
@@ -11393,16 +11426,6 @@ pub mod headings {
                 self.restricted.push(id);
             }
             self.text(if is_misread(symbol) { ".L.sym." } else { "" }).text(symbol)
-        }
-
-        pub fn start_function(&mut self, id: GlobalId) {
-            self.function = id;
-            self.section(Section::Code, id);
-            if let align @ 2.. = self.globals[id.index()].code_align {
-                // The gap is filled with `int3`, which stops a program that strays there.
-                self.text(".balign ").number(align as i64).text(", 0xcc\n");
-            }
-            self.heading(id, "function");
         }
 
         pub fn table(&mut self, table: &Table) {
