@@ -849,23 +849,47 @@ pub mod scope {
 /// The `Parser`'s ways to refuse are in `complaints`, and `nested` and `take_link`, which only
 /// keep count of how deep the tree gets, are in `limits`.
 pub mod parse {
-    use crate::arith::{BinOp, Cond};
-    use crate::ast::{Ast, Definition, GlobalId, LocalId, NodeId};
+    use self::decl::{declaration, declare_local};
+    use self::declarator::{Declared, declarator, params, specifiers, starts_type};
+    use self::expr::expr;
+    use self::primary::primary;
+    use self::stmt::block;
+    use crate::arith::{BinOp, Cond, UnOp};
+    use crate::ast::{Ast, Definition, GlobalId, Kind, LocalId, NodeId};
+    use crate::attributes::{Extras, as_attributes_ask, attributes, stand_alone};
     use crate::bare_text::{defines_a_function, implicit_main};
+    use crate::builtin::{block_value, builtin, generic, starts_builtin, static_assertion};
     use crate::fault::{Construct, Fault, Wanted};
-    use crate::labels::Labels;
-    use crate::limits::Depth;
-    use crate::linkage::finish_globals;
-    use crate::names::{
-        AMP, CARET, COMMA, EQ, EXTENSION, FastMap, GE, GT, LBRACE, LE, LPAREN, LT, MINUS, NE, Name,
-        Names, PERCENT, PIPE, PLUS, RBRACE, RPAREN, SEMICOLON, SHL, SHR, SLASH, STAR,
+    use crate::fill::initialize_local;
+    use crate::globals::{Global, State};
+    use crate::implicit::undeclared;
+    use crate::labels::{Labels, close_labels, labels};
+    use crate::leaves::{check_escapes, function_name, string};
+    use crate::limits::{Depth, MOST_IN_REGISTERS, MOST_NESTING, TOO_DEEP};
+    use crate::linkage::{
+        add_extras, finish_globals, global, redeclare, settle_gnu_inline, static_local,
     };
-    use crate::parse::decl::declaration;
+    use crate::literal;
+    use crate::logic::choice;
+    use crate::loops::{do_stmt, for_stmt, jump_stmt};
+    use crate::memory::subscript;
+    use crate::names::*;
+    use crate::old_c::{has_old_params, old_function, skip_old_params};
     use crate::scope::Scopes;
-    use crate::source::{Result, fail};
+    use crate::source::{Error, Pos, Result, clash, fail};
+    use crate::switches::switch_stmt;
+    use crate::tagged::member;
+    use crate::tokenize::TokenKind::{Char, Number, Str};
     use crate::tokenize::{Token, TokenKind};
-    use crate::types::Type;
+    use crate::type_names::{array_type, length, named_type, qualifiers};
+    use crate::types::{Length, Shape, Signature, Type};
+    use crate::unusable::skip_if_unusable;
+    use crate::updates::{assigning_operator, increment};
     use crate::varargs::declare_va_list;
+    use crate::variable_arrays::{
+        cast, place_lengths, size_or_alignment, variable_array, with_lengths_so_far,
+    };
+    use std::mem::take;
 
     /// `text_from` is for C text rather than a file: the token at which the text itself begins.
     pub fn parse(tokens: &[Token], names: &Names, text_from: Option<usize>) -> Result<Ast> {
@@ -1079,23 +1103,7 @@ pub mod parse {
 
     /// Expressions.
     pub mod expr {
-        use crate::arith::UnOp;
-        use crate::ast::{Kind, NodeId};
-        use crate::logic::choice;
-        use crate::memory::subscript;
-        use crate::names::{
-            ALIGNOF, AMP, AND_AND, ARROW, ASSIGN, BANG, COMMA, DECREMENT, DOT, EXTENSION,
-            INCREMENT, LBRACKET, LPAREN, MINUS, Name, OR_OR, PLUS, QUESTION, RPAREN, SIZEOF, STAR,
-            TILDE,
-        };
-        use crate::parse::declarator::starts_type;
-        use crate::parse::primary::primary;
-        use crate::parse::{Parser, infix};
-        use crate::source::Result;
-        use crate::tagged::member;
-        use crate::tokenize::Token;
-        use crate::updates::{assigning_operator, increment};
-        use crate::variable_arrays::{cast, size_or_alignment};
+        use super::*;
 
         /// expr = assignment ("," assignment)*
         pub fn expr(p: &mut Parser) -> Result<NodeId> {
@@ -1218,18 +1226,7 @@ pub mod parse {
 
     /// The leaves of an expression: constants, strings and names.
     pub mod primary {
-        use crate::ast::NodeId;
-        use crate::builtin::{block_value, builtin, generic, starts_builtin};
-        use crate::fault::{Fault, Wanted};
-        use crate::implicit::undeclared;
-        use crate::leaves::{check_escapes, function_name, string};
-        use crate::literal;
-        use crate::names::{FUNC, GENERIC, LBRACE, LPAREN};
-        use crate::parse::expr::expr;
-        use crate::parse::{Meaning, Parser};
-        use crate::source::{Error, Result};
-        use crate::tokenize::Token;
-        use crate::tokenize::TokenKind::{Char, Number, Str};
+        use super::*;
 
         /// primary = number | character | string+ | name | "(" expr ")"
         ///         | "(" block ")" | builtin
@@ -1289,21 +1286,7 @@ pub mod parse {
 
     /// Statements. Each function appends to, or returns, nodes that have no value.
     pub mod stmt {
-        use crate::ast::{Kind, NodeId};
-        use crate::attributes::{Extras, attributes};
-        use crate::fault::Construct;
-        use crate::labels::labels;
-        use crate::loops::{do_stmt, for_stmt, jump_stmt};
-        use crate::names::{
-            ATTRIBUTE, BREAK, CONTINUE, DO, ELSE, FOR, GOTO, IF, LBRACE, RBRACE, RETURN, SEMICOLON,
-            SWITCH, WHILE,
-        };
-        use crate::parse::Parser;
-        use crate::parse::decl::declaration;
-        use crate::parse::declarator::starts_type;
-        use crate::parse::expr::expr;
-        use crate::source::Result;
-        use crate::switches::switch_stmt;
+        use super::*;
 
         /// block = "{" item* "}"
         pub fn block(p: &mut Parser) -> Result<NodeId> {
@@ -1436,29 +1419,7 @@ pub mod parse {
 
     /// Declarations: what they bring into scope.
     pub mod decl {
-        use crate::ast::{Definition, GlobalId, Kind, LocalId, NodeId};
-        use crate::attributes::stand_alone;
-        use crate::builtin::static_assertion;
-        use crate::fault::{Construct, Fault};
-        use crate::fill::initialize_local;
-        use crate::globals::{Global, State};
-        use crate::labels::close_labels;
-        use crate::limits::MOST_IN_REGISTERS;
-        use crate::linkage::{add_extras, global, redeclare, settle_gnu_inline, static_local};
-        use crate::names::{
-            ASSIGN, ATTRIBUTE, AUTO, COMMA, EMPTY, LBRACE, REGISTER, SEMICOLON, STATIC,
-            STATIC_ASSERT, TYPEDEF,
-        };
-        use crate::old_c::{has_old_params, old_function};
-        use crate::parse::declarator::{Declared, declarator, params, specifiers};
-        use crate::parse::stmt::block;
-        use crate::parse::{Meaning, Parser, Rule};
-        use crate::source::{Result, clash, fail};
-        use crate::tokenize::Token;
-        use crate::types::Type;
-        use crate::unusable::skip_if_unusable;
-        use crate::variable_arrays::{place_lengths, variable_array, with_lengths_so_far};
-        use std::mem::take;
+        use super::*;
 
         /// declaration = specifiers (init-declarator ("," init-declarator)*)? ";"
         ///             | specifiers declarator block | static-assertion
@@ -1633,20 +1594,7 @@ pub mod parse {
     ///
     ///     static int *f(int n)        f is a function of n, that returns a pointer, to int
     pub mod declarator {
-        use crate::ast::LocalId;
-        use crate::attributes::{Extras, as_attributes_ask, attributes};
-        use crate::limits::{MOST_NESTING, TOO_DEEP};
-        use crate::names::{
-            ATTRIBUTE, BOOL, CHAR, COMMA, DOUBLE, ELLIPSIS, EMPTY, FLOAT, INT, LBRACKET, LONG,
-            LPAREN, Name, REGISTER, RPAREN, SHORT, SIGNED, STAR, STATIC_ASSERT, UNSIGNED, VOID,
-        };
-        use crate::old_c::skip_old_params;
-        use crate::parse::decl::declare_local;
-        use crate::parse::{Meaning, Parser};
-        use crate::source::{Pos, Result};
-        use crate::tokenize::Token;
-        use crate::type_names::{array_type, length, named_type, qualifiers};
-        use crate::types::{Length, Shape, Signature, Type};
+        use super::*;
 
         /// What a declaration says of one name: first its specifiers, then its declarator.
         #[derive(Clone, Copy)]
@@ -2386,11 +2334,14 @@ pub mod abi {
 /// structs (`aggregates`, `crossing`), `variable_arrays`, `bit_fields`, `switches`, `varargs`,
 /// float `conversions`, or slots in the `frame`.
 pub mod gen_ir {
-    use crate::arith::Width;
+    use crate::abi::{Places, result_place};
+    use crate::arith::BinOp::Compare;
     use crate::arith::Width::{I32, I64};
-    use crate::ast::{Ast, Definition};
+    use crate::arith::{BinOp, Cond, UnOp, Width};
+    use crate::ast::{Ast, Definition, Kind, List, Local, LocalId, Node, NodeId};
+    use crate::crossing::Part;
     use crate::ir::Operand::Imm;
-    use crate::ir::{Address, Base, Function, Inst, Label, Op, Reg};
+    use crate::ir::{Address, Base, Callee, Function, Inst, Label, Op, Operand, Reg};
     use crate::source::Pos;
     use crate::types::{Bits, Type};
     use crate::varargs::Unnamed;
@@ -2504,13 +2455,7 @@ pub mod gen_ir {
 
     /// Statements and conditions: everything that jumps.
     pub mod control {
-        use crate::arith::BinOp::Compare;
-        use crate::arith::Cond;
-        use crate::ast::{Kind, Node, NodeId};
-        use crate::gen_ir::{Exits, Lower};
-        use crate::ir::Operand::Imm;
-        use crate::ir::{Label, Op, Operand};
-        use crate::types::Type;
+        use super::*;
 
         impl Lower<'_> {
             /// Emits code for a statement, or for an expression whose value is not wanted.
@@ -2653,11 +2598,7 @@ pub mod gen_ir {
 
     /// Expressions, for their values.
     pub mod values {
-        use crate::arith::{BinOp, UnOp};
-        use crate::ast::{Kind, NodeId};
-        use crate::gen_ir::Lower;
-        use crate::ir::{Op, Operand, Reg};
-        use crate::types::Type;
+        use super::*;
 
         impl Lower<'_> {
             /// Emits code that computes `node`, and returns the register that holds the result.
@@ -2763,11 +2704,7 @@ pub mod gen_ir {
 
     /// Objects: where they are, and how they are read and written.
     pub mod objects {
-        use crate::arith::Width::I64;
-        use crate::ast::{Kind, Local, LocalId, NodeId};
-        use crate::gen_ir::{Lower, Spot};
-        use crate::ir::{Op, Reg};
-        use crate::types::Type;
+        use super::*;
 
         impl Lower<'_> {
             /// A variable is simply a register that is written more than once, unless it needs an
@@ -2826,13 +2763,7 @@ pub mod gen_ir {
 
     /// Both sides of a call.
     pub mod calls {
-        use crate::abi::{Places, result_place};
-        use crate::arith::Width::I64;
-        use crate::ast::{Definition, Kind, List, NodeId};
-        use crate::crossing::Part;
-        use crate::gen_ir::{Lower, Spot};
-        use crate::ir::{Callee, Op, Operand, Reg};
-        use crate::types::Type;
+        use super::*;
 
         impl Lower<'_> {
             /// Starts a function: finds a spot for each local, and takes in the parameters.
@@ -3885,12 +3816,13 @@ pub mod frame {
 pub mod gen_x86 {
     use crate::abi::{Place, RAX, RBP, RCX, RDX, RSP, XMM0, result_place};
     use crate::alloc_regs::Allocation;
-    use crate::arith::Width::I64;
-    use crate::arith::{UnOp, Width};
-    use crate::frame::Frame;
-    use crate::ir::{Function, Inst, Label, Op, Operand, Reg};
+    use crate::arith::Width::{F64, F80, I8, I32, I64};
+    use crate::arith::{BinOp, Cond, UnOp, Width};
+    use crate::frame::{Frame, aligned_for_calls, stacked};
+    use crate::ir::{Callee, Function, Inst, Label, Op, Operand, Reg};
     use crate::machine::Mnemonic::*;
-    use crate::machine::{Code, Flags, Instruction, Item, Line, Loc, Mnemonic};
+    use crate::machine::{Code, Flags, FrameEvent, Instruction, Item, Line, Loc, Mnemonic};
+    use crate::parallel::{any_in_the_way, in_order};
 
     pub const AX: Loc = Loc::Reg(RAX);
     pub const CX: Loc = Loc::Reg(RCX);
@@ -4032,10 +3964,7 @@ pub mod gen_x86 {
 
     /// Moving values: between homes, and to and from memory.
     pub mod moves {
-        use crate::arith::Width::{F64, I64};
-        use crate::gen_x86::{AX, X86};
-        use crate::machine::Loc;
-        use crate::machine::Mnemonic::*;
+        use super::*;
 
         impl X86<'_> {
             /// Copies all 64 bits, by way of rax if x86 has no instruction for it.
@@ -4075,12 +4004,7 @@ pub mod gen_x86 {
 
     /// Integer arithmetic and branches.
     pub mod integers {
-        use crate::arith::Width::{I8, I64};
-        use crate::arith::{BinOp, Cond, Width};
-        use crate::gen_x86::{AX, X0, X86};
-        use crate::ir::Label;
-        use crate::machine::Mnemonic::*;
-        use crate::machine::{Flags, Loc, Mnemonic};
+        use super::*;
 
         impl X86<'_> {
             pub fn binary(
@@ -4172,15 +4096,7 @@ pub mod gen_x86 {
 
     /// Calls, and the start and end of a function.
     pub mod calls {
-        use crate::abi::{Place, RBP, RSP};
-        use crate::arith::Width;
-        use crate::arith::Width::{F80, I32, I64};
-        use crate::frame::{aligned_for_calls, stacked};
-        use crate::gen_x86::{AX, BP, R11, SP, X86};
-        use crate::ir::Callee;
-        use crate::machine::Mnemonic::*;
-        use crate::machine::{FrameEvent, Instruction, Item, Loc, Mnemonic};
-        use crate::parallel::{any_in_the_way, in_order};
+        use super::*;
 
         impl X86<'_> {
             pub fn call(&mut self, callee: Callee, stack: i32, floats: Option<u8>) {
