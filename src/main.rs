@@ -8,8 +8,9 @@
 //!     alloc_regs   a real home for each of those                       v0, v2: rdi   v1: rsi
 //!     gen_x86      that list to machine instructions                   add rdi, rsi
 //!
-//! Each is a module below. Between them stand `arith`, `ast`, `ir` and `liveness`, each just
-//! before the stage that needs it. Read that far, and you have seen how `fib` becomes assembly.
+//! Each is a module below, and the data and the analyses stand just before the stage that needs
+//! them. Part one has integers, variables, `if`, `while` and calls. Read that far, and you have
+//! seen how `fib` becomes assembly.
 //!
 //! Part two is the rest of C, and the supports. Look a module up when part one calls it:
 //!
@@ -22,6 +23,7 @@
 //!     numbers      awkward conversions floats x87
 //!     text         source directives lexemes names
 //!     errors       fault complaints limits
+//!     analysis     operands timetable
 //!     output       slots parallel machine headings gen_data
 //!
 //! This file builds by itself. The preprocessor, the optimiser and the views are in `toolbox/`.
@@ -99,7 +101,7 @@ fn names_a_file(word: &str) -> bool {
 pub mod tokenize {
     use crate::directives::{Directives, Pragmas};
     use crate::lexemes::{comment_len, first_char, letter_len, quoted};
-    use crate::names::{HASH, Name, Names};
+    use crate::names::*;
     use crate::source::{File, Pos, Result, Sources, fail, find};
 
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -122,6 +124,27 @@ pub mod tokenize {
         pub starts_line: bool,
         pub spaced: bool,
         pub pragmas: Pragmas,
+    }
+
+    /// The keywords are numbered in groups, so each question is one range.
+    impl Name {
+        pub fn is_keyword(self) -> bool {
+            (IF..=GNU_COMPLEX).contains(&self)
+        }
+
+        pub fn is_storage_class(self) -> bool {
+            (TYPEDEF..=REGISTER).contains(&self)
+        }
+
+        /// Whether it is `const`, `inline`, an attribute or the like.
+        pub fn is_qualifier(self) -> bool {
+            (ATTRIBUTE..=RESTRICT).contains(&self)
+        }
+
+        /// Whether it is one of the words that the basic types are made of.
+        pub fn is_type_word(self) -> bool {
+            (SIGNED..=DOUBLE).contains(&self)
+        }
     }
 
     impl Token {
@@ -333,29 +356,6 @@ pub mod arith {
         ULe,
         UGt,
         UGe,
-    }
-
-    impl Cond {
-        /// The condition that holds of two integers exactly when this one does not.
-        pub fn negated(self) -> Cond {
-            use Cond::*;
-            match self {
-                Eq => Ne,
-                Ne => Eq,
-                Lt => Ge,
-                Ge => Lt,
-                Gt => Le,
-                Le => Gt,
-                ULt => UGe,
-                UGe => ULt,
-                UGt => ULe,
-                ULe => UGt,
-            }
-        }
-
-        pub fn is_unsigned(self) -> bool {
-            matches!(self, Cond::ULt | Cond::ULe | Cond::UGt | Cond::UGe)
-        }
     }
 
     #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -746,11 +746,13 @@ pub mod ast {
             self.add(Kind::Global(global), self[global].ty, pos)
         }
 
-        /// Runs `first`, and then has the value of `last`.
-        pub fn sequence(&mut self, first: NodeId, last: NodeId) -> NodeId {
-            let both = self.add(Kind::Comma(first, last), self[last].ty.plain(), self[last].pos);
-            self.inherit_oversize(both, last);
-            both
+        pub fn new_global(&mut self, global: Global) -> GlobalId {
+            self.globals.push(global);
+            GlobalId(self.globals.len() as u32 - 1)
+        }
+
+        pub fn result_of(&self, function: GlobalId) -> Type {
+            self.types.signature(self[function].ty).map_or(Type::VOID, |it| it.result)
         }
 
         pub fn new_local(&mut self, name: Name, ty: Type, pos: Pos) -> LocalId {
@@ -841,20 +843,17 @@ pub mod scope {
 /// type, and multiplies if not. So names are resolved and types checked on the way, in one pass.
 /// Each rule is a function of the `Parser`. They are grouped by what they read, expressions first.
 ///
-/// The rules build nodes by methods such as `ast.binary`, `ast.call` and `ast.truth`. Those are in
-/// `check`: they refuse wrong types and add what C implies, here the address of `fib`.
+/// The rules build nodes by methods such as `ast.binary`, which come next, in `check`.
 ///
-///     fib(n - 1)       Call(Address(fib), Sub(n, 1))
-///
-/// The `Parser`'s ways to refuse are in `complaints`, and `nested` and `take_link`, which only
-/// keep count of how deep the tree gets, are in `limits`.
+/// In a message, `{}` stands for a token or a type. `nested`, `side_by_side` and `take_link` read
+/// or take just what they are given; they also count how deep the tree gets, for `limits`.
 pub mod parse {
     use self::decl::{declaration, declare_local};
     use self::declarator::{Declared, declarator, params, specifiers, starts_type};
     use self::expr::expr;
     use self::primary::primary;
     use self::stmt::block;
-    use crate::arith::{BinOp, Cond, UnOp};
+    use crate::arith::{BinOp, Cond};
     use crate::ast::{Ast, Definition, GlobalId, Kind, LocalId, NodeId};
     use crate::attributes::{Extras, as_attributes_ask, attributes, stand_alone};
     use crate::bare_text::{defines_a_function, implicit_main};
@@ -1104,6 +1103,7 @@ pub mod parse {
     /// Expressions.
     pub mod expr {
         use super::*;
+        use crate::casts::prefix;
 
         /// expr = assignment ("," assignment)*
         pub fn expr(p: &mut Parser) -> Result<NodeId> {
@@ -1184,19 +1184,6 @@ pub mod parse {
             }
         }
 
-        fn prefix(p: &mut Parser, operator: Token, operand: NodeId) -> Result<NodeId> {
-            let pos = operator.pos;
-            match operator.name {
-                PLUS => p.ast.unary(None, operand, pos),
-                MINUS => p.ast.unary(Some(UnOp::Neg), operand, pos),
-                TILDE => p.ast.unary(Some(UnOp::Not), operand, pos),
-                BANG => p.ast.not(operand),
-                STAR => p.ast.deref(operand, pos),
-                AMP => p.ast.address(operand, pos),
-                _ => increment(p, operand, operator, false),
-            }
-        }
-
         /// postfix = primary ("(" arguments ")" | "[" expr "]" | ("." | "->") name
         ///         | "++" | "--")*
         pub fn postfix(p: &mut Parser, mut node: NodeId) -> Result<NodeId> {
@@ -1227,6 +1214,7 @@ pub mod parse {
     /// The leaves of an expression: constants, strings and names.
     pub mod primary {
         use super::*;
+        use crate::literal::count_digits;
 
         /// primary = number | character | string+ | name | "(" expr ")"
         ///         | "(" block ")" | builtin
@@ -1264,10 +1252,55 @@ pub mod parse {
                 let (value, ty) = real.ok_or_else(|| format!("'{text}' is not a valid number"))?;
                 Ok(p.ast.real(value, ty, pos))
             } else {
-                let (value, ty) = literal::integer(bytes)?;
+                let (value, ty) = integer_literal(bytes)?;
                 let Some(ty) = ty else { return Ok(p.ast.oversized_number(value, pos)) };
                 Ok(p.ast.number(value, ty, pos))
             }
+        }
+
+        /// An integer constant, and the first type that its spelling allows and that can hold it.
+        pub fn integer_literal(text: &[u8]) -> Result<(i64, Option<Type>), Fault> {
+            let (radix, rest) = match text {
+                [b'0', b'x' | b'X', rest @ ..] => (16, rest),
+                [b'0', b'b' | b'B', rest @ ..] => (2, rest),
+                [b'0', ..] => (8, text),
+                _ => (10, text),
+            };
+            let (digits, suffix) = rest.split_at(count_digits(rest, radix.max(10)));
+            let longs = match suffix {
+                [b'u' | b'U', longs @ ..] | [longs @ .., b'u' | b'U'] => longs,
+                _ => suffix,
+            };
+            if digits.is_empty() || !matches!(longs, b"" | b"l" | b"L" | b"ll" | b"LL") {
+                return Err(
+                    format!("'{}' is not a valid number", String::from_utf8_lossy(text)).into()
+                );
+            }
+            let value = digits_value(digits, radix)?;
+            let has_u = longs.len() < suffix.len();
+            for ty in &[Type::INT, Type::LONG, Type::LONG_LONG][longs.len()..] {
+                let most_unsigned = u64::MAX >> (64 - ty.width().bits());
+                if !has_u && value <= most_unsigned / 2 {
+                    return Ok((value as i64, Some(*ty)));
+                }
+                if (has_u || radix != 10) && value <= most_unsigned {
+                    return Ok((value as i64, Some(ty.unsigned())));
+                }
+            }
+            Ok((value as i64, None))
+        }
+
+        pub fn digits_value(digits: &[u8], radix: u32) -> Result<u64, Fault> {
+            let mut value = Some(0u64);
+            for &digit in digits {
+                let digit = char::from(digit);
+                let Some(worth) = digit.to_digit(radix) else {
+                    return Err(Fault::InvalidDigit { digit, radix });
+                };
+                value = value
+                    .and_then(|high| high.checked_mul(radix.into())?.checked_add(worth.into()));
+            }
+            value.ok_or_else(|| "this constant is too large for any integer type".into())
         }
 
         fn variable(p: &mut Parser) -> Result<NodeId> {
@@ -2330,9 +2363,8 @@ pub mod abi {
 /// A node is lowered in one of three ways: for its `value`, for its `effect` alone, or as a
 /// `branch` on its truth. Nothing here asks how many registers there are, or tries to save one.
 ///
-/// A method that is not below is for something that `fib` does without, and then emits nothing:
-/// structs (`aggregates`, `crossing`), `variable_arrays`, `bit_fields`, `switches`, `varargs`,
-/// float `conversions`, or slots in the `frame`.
+/// A method that is not below is for something that `fib` does without, and then emits nothing.
+/// Most have to do with memory: pointers, structs, arrays and their room in the frame.
 pub mod gen_ir {
     use crate::abi::{Places, result_place};
     use crate::arith::BinOp::Compare;
@@ -2876,83 +2908,6 @@ pub mod gen_ir {
     }
 }
 
-/// Which registers an instruction reads and writes. Nothing else knows which operand is which.
-pub mod operands {
-    use crate::ir::{Address, Base, Callee, Op, Operand, Reg};
-
-    impl Op {
-        /// Shows `see` each register that is read.
-        #[inline(always)]
-        pub fn uses_mut(&mut self, mut see: impl FnMut(&mut Reg)) {
-            match self {
-                Op::Mov { src, .. }
-                | Op::Unary { src, .. }
-                | Op::SetStack(src)
-                | Op::Switch { src, .. }
-                | Op::Call { callee: Callee::Indirect(src), .. }
-                | Op::Arg { src: Operand::Reg(src), .. }
-                | Op::Return(Some(Operand::Reg(src))) => see(src),
-                Op::Binary { lhs, rhs, .. } | Op::Branch { lhs, rhs, .. } => {
-                    see(lhs);
-                    if let Operand::Reg(rhs) = rhs {
-                        see(rhs);
-                    }
-                }
-                Op::Select { test, then, otherwise, .. } => {
-                    see(test);
-                    see(then);
-                    see(otherwise);
-                }
-                Op::Lea { addr, .. } | Op::Load { addr, .. } => addr.uses_mut(see),
-                Op::Store { addr, src, .. } => {
-                    if let Operand::Reg(src) = src {
-                        see(src);
-                    }
-                    addr.uses_mut(see);
-                }
-                Op::Copy { dst, src, .. } => {
-                    see(dst);
-                    if let Some(src) = src {
-                        see(src);
-                    }
-                }
-                _ => {}
-            }
-        }
-
-        pub fn def_mut(&mut self) -> Option<&mut Reg> {
-            use Op::*;
-            match self {
-                Imm { dst, .. } | Mov { dst, .. } | Undef(dst) | GetStack(dst) => Some(dst),
-                Unary { dst, .. } | Binary { dst, .. } | Select { dst, .. } => Some(dst),
-                Lea { dst, .. } | Load { dst, .. } | Param { dst, .. } => Some(dst),
-                _ => None,
-            }
-        }
-
-        pub fn def(mut self) -> Option<Reg> {
-            self.def_mut().copied()
-        }
-
-        #[inline(always)]
-        pub fn uses(mut self, mut see: impl FnMut(Reg)) {
-            self.uses_mut(|reg| see(*reg));
-        }
-    }
-
-    impl Address {
-        #[inline]
-        fn uses_mut(&mut self, mut see: impl FnMut(&mut Reg)) {
-            if let Base::Reg(base) = &mut self.base {
-                see(base);
-            }
-            if let Some((index, _)) = &mut self.index {
-                see(index);
-            }
-        }
-    }
-}
-
 /// The control-flow graph: a function's instructions cut into blocks that run from top to bottom.
 pub mod flow {
     use crate::ir::{Function, Op};
@@ -3315,63 +3270,6 @@ pub mod frequency {
     const DEEPEST: usize = 6;
 
     const LEAST_SHARE: f32 = 1.0 / 64.0;
-}
-
-/// When each machine register is taken.
-pub mod timetable {
-    use crate::abi::Register;
-    use crate::ir::Function;
-    use crate::liveness::Range;
-
-    /// The registers that are taken at each position in the code.
-    pub struct Timetable {
-        at: Vec<RegisterSet>,
-        /// Those that are taken anywhere.
-        pub ever: RegisterSet,
-    }
-
-    impl Timetable {
-        pub fn new(f: &Function) -> Timetable {
-            Timetable {
-                at: vec![RegisterSet::default(); 2 * f.insts.len() + 1],
-                ever: RegisterSet::default(),
-            }
-        }
-
-        /// The registers that are taken at any point of the `ranges`.
-        pub fn during(&self, ranges: &[Range]) -> RegisterSet {
-            let mut bits = 0;
-            for range in ranges {
-                for set in &self.at[range.start as usize..range.end as usize] {
-                    bits |= set.0;
-                }
-            }
-            RegisterSet(bits)
-        }
-
-        pub fn book(&mut self, register: Register, ranges: &[Range]) {
-            self.ever.add(register);
-            for range in ranges {
-                for set in &mut self.at[range.start as usize..range.end as usize] {
-                    set.add(register);
-                }
-            }
-        }
-    }
-
-    /// One bit for each machine register.
-    #[derive(Clone, Copy, Default)]
-    pub struct RegisterSet(u32);
-
-    impl RegisterSet {
-        pub fn has(self, register: Register) -> bool {
-            self.0 & 1 << register.0 != 0
-        }
-
-        pub fn add(&mut self, register: Register) {
-            self.0 |= 1 << register.0;
-        }
-    }
 }
 
 /// Stage 4: gives each virtual register a home.
@@ -3802,7 +3700,7 @@ pub mod frame {
     }
 }
 
-/// Stage 5: turns each IR instruction into x86-64 instructions. `asm` prints them.
+/// Stage 5: turns each IR instruction into x86-64 instructions.
 ///
 ///     ADD v2, v0, v1        mov rax, [rbp-8]      v0 and v2 were spilled, so the sum is
 ///                           add rax, rsi          formed in a scratch register
@@ -3810,9 +3708,8 @@ pub mod frame {
 ///
 /// rax, rcx and rdx are the scratch registers. They hold nothing between two IR instructions.
 ///
-/// `Frame::new` turns each home into an operand, such as `rsi` or `[rbp-8]`, and lists the
-/// registers that must be saved around each call. More methods are in `floats`, `x87`, `switches`
-/// and `aggregates`.
+/// An instruction is data, from `machine`: a mnemonic and its operands. Each operand is a `Loc`, which
+/// is a register, a constant, or a place in memory. `asm` prints them afterwards.
 pub mod gen_x86 {
     use crate::abi::{Place, RAX, RBP, RCX, RDX, RSP, XMM0, result_place};
     use crate::alloc_regs::Allocation;
@@ -5822,12 +5719,29 @@ pub mod casts {
     use crate::ast::{Ast, Definition, Kind, LocalId, Node, NodeId};
     use crate::check::Pair;
     use crate::fault::Fault;
+    use crate::names::{AMP, BANG, MINUS, PLUS, STAR, TILDE};
+    use crate::parse::Parser;
     use crate::real::Real;
     use crate::source::{Pos, Result, ensure, fail};
+    use crate::tokenize::Token;
     use crate::types::{Length, Shape, Type};
+    use crate::updates::increment;
 
     /// Instructions reach no further than 2 GiB, and an offset within an object adds to that.
     pub const MAX_OBJECT_SIZE: u64 = 1 << 30;
+
+    pub fn prefix(p: &mut Parser, operator: Token, operand: NodeId) -> Result<NodeId> {
+        let pos = operator.pos;
+        match operator.name {
+            PLUS => p.ast.unary(None, operand, pos),
+            MINUS => p.ast.unary(Some(UnOp::Neg), operand, pos),
+            TILDE => p.ast.unary(Some(UnOp::Not), operand, pos),
+            BANG => p.ast.not(operand),
+            STAR => p.ast.deref(operand, pos),
+            AMP => p.ast.address(operand, pos),
+            _ => increment(p, operand, operator, false),
+        }
+    }
 
     /// Sizes, and their limits.
     impl Ast {
@@ -6217,55 +6131,13 @@ pub mod constant {
 /// What the spelling of a constant is worth. The parser and `#if` both ask.
 pub mod literal {
     use crate::fault::Fault;
+    use crate::parse::primary::digits_value;
     use crate::real::Real;
     use crate::source::Result;
     use crate::tokenize::span;
     use crate::types::Type;
 
-    /// An integer constant, and the first type that its spelling allows and that can hold it.
-    pub fn integer(text: &[u8]) -> Result<(i64, Option<Type>), Fault> {
-        let (radix, rest) = match text {
-            [b'0', b'x' | b'X', rest @ ..] => (16, rest),
-            [b'0', b'b' | b'B', rest @ ..] => (2, rest),
-            [b'0', ..] => (8, text),
-            _ => (10, text),
-        };
-        let (digits, suffix) = rest.split_at(count_digits(rest, radix.max(10)));
-        let longs = match suffix {
-            [b'u' | b'U', longs @ ..] | [longs @ .., b'u' | b'U'] => longs,
-            _ => suffix,
-        };
-        if digits.is_empty() || !matches!(longs, b"" | b"l" | b"L" | b"ll" | b"LL") {
-            return Err(format!("'{}' is not a valid number", String::from_utf8_lossy(text)).into());
-        }
-        let value = digits_value(digits, radix)?;
-        let has_u = longs.len() < suffix.len();
-        for ty in &[Type::INT, Type::LONG, Type::LONG_LONG][longs.len()..] {
-            let most_unsigned = u64::MAX >> (64 - ty.width().bits());
-            if !has_u && value <= most_unsigned / 2 {
-                return Ok((value as i64, Some(*ty)));
-            }
-            if (has_u || radix != 10) && value <= most_unsigned {
-                return Ok((value as i64, Some(ty.unsigned())));
-            }
-        }
-        Ok((value as i64, None))
-    }
-
-    fn digits_value(digits: &[u8], radix: u32) -> Result<u64, Fault> {
-        let mut value = Some(0u64);
-        for &digit in digits {
-            let digit = char::from(digit);
-            let Some(worth) = digit.to_digit(radix) else {
-                return Err(Fault::InvalidDigit { digit, radix });
-            };
-            value =
-                value.and_then(|high| high.checked_mul(radix.into())?.checked_add(worth.into()));
-        }
-        value.ok_or_else(|| "this constant is too large for any integer type".into())
-    }
-
-    fn count_digits(text: &[u8], radix: u32) -> usize {
+    pub fn count_digits(text: &[u8], radix: u32) -> usize {
         span(text, |byte| char::from(byte).is_digit(radix))
     }
 
@@ -7402,7 +7274,7 @@ pub mod loops {
     }
 }
 
-/// `&&`, `||` and `?:`, which may skip an operand.
+/// `&&`, `||`, `?:` and the comma, which say when an operand runs.
 pub mod logic {
     use crate::arith::Width::I32;
     use crate::ast::{Ast, Kind, NodeId};
@@ -7423,6 +7295,13 @@ pub mod logic {
     }
 
     impl Ast {
+        /// Runs `first`, and then has the value of `last`.
+        pub fn sequence(&mut self, first: NodeId, last: NodeId) -> NodeId {
+            let both = self.add(Kind::Comma(first, last), self[last].ty.plain(), self[last].pos);
+            self.inherit_oversize(both, last);
+            both
+        }
+
         /// `&&` or `||`, as `join` says.
         pub fn logical(
             &mut self,
@@ -8246,11 +8125,6 @@ pub mod globals {
     }
 
     impl Ast {
-        pub fn new_global(&mut self, global: Global) -> GlobalId {
-            self.globals.push(global);
-            GlobalId(self.globals.len() as u32 - 1)
-        }
-
         pub fn global_ids(&self) -> impl Iterator<Item = GlobalId> + use<> {
             (0..self.globals.len() as u32).map(GlobalId)
         }
@@ -8267,10 +8141,6 @@ pub mod globals {
             let symbol = format!("{prefix}.{}", self.globals.len());
             let state = State::Defined;
             self.new_global(Global { symbol, ty, pos, is_static: true, state, ..Global::default() })
-        }
-
-        pub fn result_of(&self, function: GlobalId) -> Type {
-            self.types.signature(self[function].ty).map_or(Type::VOID, |it| it.result)
         }
     }
 }
@@ -10229,10 +10099,6 @@ pub mod names {
     }
 
     impl Name {
-        pub fn is_keyword(self) -> bool {
-            (IF..=GNU_COMPLEX).contains(&self)
-        }
-
         /// Whether it is a keyword of C or of gcc that minic does not have.
         pub fn is_unsupported(self) -> bool {
             (COMPLEX..=GNU_COMPLEX).contains(&self)
@@ -10263,20 +10129,6 @@ pub mod names {
         /// Whether it is `setjmp`, or a function like it.
         pub fn returns_twice(self) -> bool {
             (SETJMP..=VFORK).contains(&self)
-        }
-
-        pub fn is_storage_class(self) -> bool {
-            (TYPEDEF..=REGISTER).contains(&self)
-        }
-
-        /// Whether it is `const`, `inline`, an attribute or the like.
-        pub fn is_qualifier(self) -> bool {
-            (ATTRIBUTE..=RESTRICT).contains(&self)
-        }
-
-        /// Whether it is one of the words that the basic types are made of.
-        pub fn is_type_word(self) -> bool {
-            (SIGNED..=DOUBLE).contains(&self)
         }
     }
 
@@ -10814,6 +10666,140 @@ pub mod limits {
     }
 }
 
+/// Which registers an instruction reads and writes. Nothing else knows which operand is which.
+pub mod operands {
+    use crate::ir::{Address, Base, Callee, Op, Operand, Reg};
+
+    impl Op {
+        /// Shows `see` each register that is read.
+        #[inline(always)]
+        pub fn uses_mut(&mut self, mut see: impl FnMut(&mut Reg)) {
+            match self {
+                Op::Mov { src, .. }
+                | Op::Unary { src, .. }
+                | Op::SetStack(src)
+                | Op::Switch { src, .. }
+                | Op::Call { callee: Callee::Indirect(src), .. }
+                | Op::Arg { src: Operand::Reg(src), .. }
+                | Op::Return(Some(Operand::Reg(src))) => see(src),
+                Op::Binary { lhs, rhs, .. } | Op::Branch { lhs, rhs, .. } => {
+                    see(lhs);
+                    if let Operand::Reg(rhs) = rhs {
+                        see(rhs);
+                    }
+                }
+                Op::Select { test, then, otherwise, .. } => {
+                    see(test);
+                    see(then);
+                    see(otherwise);
+                }
+                Op::Lea { addr, .. } | Op::Load { addr, .. } => addr.uses_mut(see),
+                Op::Store { addr, src, .. } => {
+                    if let Operand::Reg(src) = src {
+                        see(src);
+                    }
+                    addr.uses_mut(see);
+                }
+                Op::Copy { dst, src, .. } => {
+                    see(dst);
+                    if let Some(src) = src {
+                        see(src);
+                    }
+                }
+                _ => {}
+            }
+        }
+
+        pub fn def_mut(&mut self) -> Option<&mut Reg> {
+            use Op::*;
+            match self {
+                Imm { dst, .. } | Mov { dst, .. } | Undef(dst) | GetStack(dst) => Some(dst),
+                Unary { dst, .. } | Binary { dst, .. } | Select { dst, .. } => Some(dst),
+                Lea { dst, .. } | Load { dst, .. } | Param { dst, .. } => Some(dst),
+                _ => None,
+            }
+        }
+
+        pub fn def(mut self) -> Option<Reg> {
+            self.def_mut().copied()
+        }
+
+        #[inline(always)]
+        pub fn uses(mut self, mut see: impl FnMut(Reg)) {
+            self.uses_mut(|reg| see(*reg));
+        }
+    }
+
+    impl Address {
+        #[inline]
+        fn uses_mut(&mut self, mut see: impl FnMut(&mut Reg)) {
+            if let Base::Reg(base) = &mut self.base {
+                see(base);
+            }
+            if let Some((index, _)) = &mut self.index {
+                see(index);
+            }
+        }
+    }
+}
+
+/// When each machine register is taken.
+pub mod timetable {
+    use crate::abi::Register;
+    use crate::ir::Function;
+    use crate::liveness::Range;
+
+    /// The registers that are taken at each position in the code.
+    pub struct Timetable {
+        at: Vec<RegisterSet>,
+        /// Those that are taken anywhere.
+        pub ever: RegisterSet,
+    }
+
+    impl Timetable {
+        pub fn new(f: &Function) -> Timetable {
+            Timetable {
+                at: vec![RegisterSet::default(); 2 * f.insts.len() + 1],
+                ever: RegisterSet::default(),
+            }
+        }
+
+        /// The registers that are taken at any point of the `ranges`.
+        pub fn during(&self, ranges: &[Range]) -> RegisterSet {
+            let mut bits = 0;
+            for range in ranges {
+                for set in &self.at[range.start as usize..range.end as usize] {
+                    bits |= set.0;
+                }
+            }
+            RegisterSet(bits)
+        }
+
+        pub fn book(&mut self, register: Register, ranges: &[Range]) {
+            self.ever.add(register);
+            for range in ranges {
+                for set in &mut self.at[range.start as usize..range.end as usize] {
+                    set.add(register);
+                }
+            }
+        }
+    }
+
+    /// One bit for each machine register.
+    #[derive(Clone, Copy, Default)]
+    pub struct RegisterSet(u32);
+
+    impl RegisterSet {
+        pub fn has(self, register: Register) -> bool {
+            self.0 & 1 << register.0 != 0
+        }
+
+        pub fn add(&mut self, register: Register) {
+            self.0 |= 1 << register.0;
+        }
+    }
+}
+
 /// Slots: room in the frame for what needs an address.
 pub mod slots {
     use crate::abi::RBP;
@@ -11046,6 +11032,29 @@ pub mod machine {
         Faddp "faddp st(1), st"  Fsubp "fsubp st(1), st"
         Fmulp "fmulp st(1), st"  Fdivp "fdivp st(1), st"
         Fucomip "fucomip st, st(1)"  Fdrop "fstp st(0)"
+    }
+
+    impl Cond {
+        /// The condition that holds of two integers exactly when this one does not.
+        pub fn negated(self) -> Cond {
+            use Cond::*;
+            match self {
+                Eq => Ne,
+                Ne => Eq,
+                Lt => Ge,
+                Ge => Lt,
+                Gt => Le,
+                Le => Gt,
+                ULt => UGe,
+                UGe => ULt,
+                UGt => ULe,
+                ULe => UGt,
+            }
+        }
+
+        pub fn is_unsigned(self) -> bool {
+            matches!(self, Cond::ULt | Cond::ULe | Cond::UGt | Cond::UGe)
+        }
     }
 
     /// What the flags can say after a comparison. "Below" and "above" are for unsigned numbers.

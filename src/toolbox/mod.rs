@@ -22,6 +22,6 @@ mod machines;
 mod opt;
 mod report;
 mod views;
-mod x86;
+pub mod x86;
 
 pub use cli::run;

@@ -9,6 +9,7 @@ use crate::names::{
     AND_AND, BANG, COLON, COMMA, EMPTY, LPAREN, MINUS, Name, OR_OR, PLUS, QUESTION, RPAREN, TILDE,
 };
 use crate::parse::infix;
+use crate::parse::primary::integer_literal;
 use crate::source::{Error, Result, fail};
 use crate::tokenize::{Token, TokenKind};
 
@@ -165,7 +166,7 @@ impl Reader<'_, '_> {
         let at_token = |message| Error::new(self.token.pos, message);
         match self.token.kind {
             TokenKind::Number => {
-                let (bits, _) = literal::integer(text).map_err(at_token)?;
+                let (bits, _) = integer_literal(text).map_err(at_token)?;
                 let has_suffix = text.contains(&b'u') || text.contains(&b'U');
                 Ok(Value { bits, unsigned: bits < 0 || has_suffix })
             }

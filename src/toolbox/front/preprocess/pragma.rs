@@ -9,6 +9,7 @@ use super::define::Macro;
 use super::{Preprocessor, malformed};
 use crate::literal;
 use crate::names::{COMMA, FastMap, LPAREN, Name, RPAREN};
+use crate::parse::primary::integer_literal;
 use crate::source::{Result, fail};
 use crate::tokenize::{Lexer, Token, TokenKind};
 use std::collections::HashSet;
@@ -132,7 +133,7 @@ impl Preprocessor<'_> {
             _ => return fail(word.pos, "'#pragma pack' takes a size, 'push' or 'pop'"),
         }
         if let Some(size) = size {
-            match literal::integer(self.bytes(size)).map(|(size, _)| size) {
+            match integer_literal(self.bytes(size)).map(|(size, _)| size) {
                 Ok(size @ (0 | 1 | 2 | 4 | 8 | 16)) => self.pragmas.in_force.set_pack(size as u8),
                 _ => return fail(size.pos, "'#pragma pack' takes 1, 2, 4, 8 or 16"),
             }

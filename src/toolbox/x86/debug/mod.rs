@@ -14,7 +14,7 @@ pub mod lines;
 pub mod locals;
 pub mod scopes;
 mod statics;
-mod types;
+pub mod types;
 
 use crate::toolbox::base::prefixes::PrefixMap;
 pub use files::{Files, Rows, SourceLine};

@@ -16,7 +16,7 @@ use std::collections::HashMap;
 /// How the bits of a basic type are to be read.
 const BOOLEAN: u64 = 2;
 const FLOAT: u64 = 4;
-const SIGNED: u64 = 5;
+pub const SIGNED: u64 = 5;
 const SIGNED_CHAR: u64 = 6;
 const UNSIGNED: u64 = 7;
 const UNSIGNED_CHAR: u64 = 8;

@@ -7,7 +7,7 @@ use crate::machine::{Flags, Instruction, Loc, Mnemonic};
 
 /// The prefixes that make one opcode serve for a `float` and for a `double`.
 const SINGLE: u8 = 0xf3;
-const DOUBLE: u8 = 0xf2;
+pub const DOUBLE: u8 = 0xf2;
 /// With this one it serves for two `double`s, or for several integers.
 const PACKED: u8 = 0x66;
 

@@ -6,8 +6,8 @@
 //! `choose` picks an instruction's `Form`, and `fields` writes that down. Where x86 has several
 //! ways to say one thing, the choice is GNU as's, so that each can be checked against the other.
 
-mod choose;
-mod fields;
+pub mod choose;
+pub mod fields;
 mod form;
 mod function;
 mod jumps;
