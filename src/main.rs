@@ -118,6 +118,7 @@ pub mod tokenize {
     #[derive(Clone, Copy, Debug)]
     pub struct Token {
         pub kind: TokenKind,
+        /// A number for its spelling. Those such as `IF`, `LPAREN` and `EMPTY` are fixed.
         pub name: Name,
         pub pos: Pos,
         /// Whether it is the first on its line, and whether any blank precedes it.
@@ -199,7 +200,7 @@ pub mod tokenize {
             })
         }
 
-        /// Returns whether a line ended.
+        /// Returns whether a line ended. `find` gives the first index that fits, or the length.
         #[inline(always)]
         fn skip_blanks(&mut self, file: &File) -> Result<bool> {
             let mut line_ended = false;
@@ -845,8 +846,8 @@ pub mod scope {
 ///
 /// The rules build nodes by methods such as `ast.binary`, which come next, in `check`.
 ///
-/// In a message, `{}` stands for a token or a type. `nested`, `side_by_side` and `take_link` read
-/// or take just what they are given; they also count how deep the tree gets, for `limits`.
+/// In a message, `{}` stands for a token or a type. `nested`, `side_by_side` and `take_and_deepen`
+/// read or take just what they are given, and also count how deep the tree gets.
 pub mod parse {
     use self::decl::{declaration, declare_local};
     use self::declarator::{Declared, declarator, params, specifiers, starts_type};
@@ -1022,9 +1023,8 @@ pub mod parse {
         }
 
         /// Takes the next token if it is `name`.
-        ///
-        /// Not by `self.at += usize::from(found)`, which rustc 1.95 miscompiles when optimising.
         pub fn eat(&mut self, name: Name) -> bool {
+            // Not by `self.at += usize::from(found)`, which rustc 1.95 miscompiles when optimising.
             if !self.is(name) {
                 return false;
             }
@@ -1109,7 +1109,7 @@ pub mod parse {
         pub fn expr(p: &mut Parser) -> Result<NodeId> {
             let mut node = assignment(p)?;
             while p.is(COMMA) {
-                p.take_link()?;
+                p.take_and_deepen()?;
                 let last = rvalue(p)?;
                 node = p.ast.sequence(node, last);
             }
@@ -1154,7 +1154,7 @@ pub mod parse {
         fn binary(p: &mut Parser, min: u8) -> Result<NodeId> {
             let mut lhs = unary(p)?;
             while binding_power(p.peek().name) >= min {
-                let Token { name, pos, .. } = p.take_link()?;
+                let Token { name, pos, .. } = p.take_and_deepen()?;
                 let rhs = binary(p, binding_power(name) + 1)?;
                 lhs = match infix(name) {
                     Some((_, op)) => p.ast.binary(op, lhs, rhs, pos)?,
@@ -1188,7 +1188,7 @@ pub mod parse {
         ///         | "++" | "--")*
         pub fn postfix(p: &mut Parser, mut node: NodeId) -> Result<NodeId> {
             while let LPAREN | LBRACKET | DOT | ARROW | INCREMENT | DECREMENT = p.peek().name {
-                let token = p.take_link()?;
+                let token = p.take_and_deepen()?;
                 node = match token.name {
                     LPAREN => {
                         let args = p.list(RPAREN, assignment)?;
@@ -1390,7 +1390,7 @@ pub mod parse {
         fn if_stmt(p: &mut Parser) -> Result<NodeId> {
             let mut arms = Vec::new();
             let mut node = loop {
-                let pos = p.take_link()?.pos;
+                let pos = p.take_and_deepen()?.pos;
                 let (cond, then) = p.side_by_side(|p| Ok((condition(p)?, body(p)?)))?;
                 arms.push((cond, then, pos));
                 if !p.eat(ELSE) {
@@ -1531,6 +1531,7 @@ pub mod parse {
                     let symbol = p.spell(name);
                     let global =
                         Global { symbol, ty, pos: name.pos, is_static, ..Global::default() };
+                    // It is inline until some declaration is not, which `add_extras` sees to.
                     p.ast.new_global(Global { is_inline: true, ..global })
                 }
             };
@@ -1579,7 +1580,7 @@ pub mod parse {
             if p.eat(ASSIGN) {
                 items.push(initialize_local(p, local)?);
             }
-            p.ast.object(p.ast[local].ty, name.pos)
+            p.ast.require_object(p.ast[local].ty, name.pos)
         }
 
         /// The parameters are read a second time, now that they are known to be those of a
@@ -1592,7 +1593,7 @@ pub mod parse {
                 p.now.is_variadic = signature.is_variadic;
                 p.now.definition.params = params;
                 for param in &p.ast.locals {
-                    p.ast.passable(param.ty, param.pos)?;
+                    p.ast.require_passable(param.ty, param.pos)?;
                 }
                 p.go_to(body_at);
                 if p.now.lengths.is_empty() { block(p) } else { with_lengths_so_far(p, block) }
@@ -1604,7 +1605,7 @@ pub mod parse {
             let global = link(p, it)?;
             define(p, global, it.name)?;
             let result = p.ast.result_of(global);
-            p.ast.returnable(result, it.name.pos)?;
+            p.ast.require_returnable(result, it.name.pos)?;
             p.now.result = Some(result);
             p.now.name = it.name.name;
             p.now.definition.global = global;
@@ -1638,7 +1639,8 @@ pub mod parse {
             /// `static`, `extern`, `typedef` and so on, or empty.
             pub storage: Name,
             pub extras: Extras,
-            /// For a function, the token at which its parameter list opens.
+            /// For a function, the token at which its parameter list opens. The list has been read for
+            /// its types; a definition reads it again from here, for its names.
             pub params_at: Option<usize>,
         }
 
@@ -1812,6 +1814,7 @@ pub mod parse {
             }
             p.expect(RPAREN)?;
             let params = locals.iter().map(|&local| p.ast[local].ty.plain()).collect();
+            // `derive` fills in the result.
             Ok((Signature { result: Type::VOID, params, is_variadic, is_prototype }, locals))
         }
 
@@ -1978,7 +1981,7 @@ pub mod check {
         fn argument(&mut self, arg: NodeId, param: Option<Type>) -> Result<NodeId> {
             let arg = self.rvalue(arg)?;
             let ty = param.unwrap_or(self.promoted(arg).as_argument());
-            self.passable(ty, self[arg].pos)?;
+            self.require_passable(ty, self[arg].pos)?;
             let arg = self.coerce(arg, ty)?;
             let arg = self.convert(arg, ty.promoted());
             Ok(if ty.is_float() { self.in_its_turn(arg) } else { arg })
@@ -2188,8 +2191,8 @@ pub mod ir {
         }
     }
 
-    /// The bits of a register above an instruction's `width` may hold anything. So adding is the
-    /// same at every width; only comparing, shifting right, dividing and extending look at it.
+    /// The bits of a register above an instruction's `width` may hold anything. So two `int`s
+    /// are added in 64-bit registers, but compared in 32.
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
     pub struct Inst {
         pub op: Op,
@@ -2528,6 +2531,7 @@ pub mod gen_ir {
                 self.now.exits.expect("the parser allows these only in a loop or a switch")
             }
 
+            /// Opening and closing only arrange room in the frame, which blocks may share.
             fn block(&mut self, items: &[NodeId]) {
                 let outer = self.open_block();
                 for &item in items {
@@ -2547,14 +2551,14 @@ pub mod gen_ir {
                     self.branch(cond, false, end);
                 }
                 self.body(body, Exits { end, next });
-                self.exit(next);
+                self.place_exit_label(next);
                 if let Some(step) = step {
                     self.effect(step);
                     self.jump(top);
                 } else {
                     self.branch(cond, true, top);
                 }
-                self.exit(end);
+                self.place_exit_label(end);
             }
 
             pub fn body(&mut self, body: NodeId, exits: Exits) {
@@ -2921,7 +2925,7 @@ pub mod flow {
     impl<T: Copy> Lists<T> {
         /// Sorts `(list, item)` pairs into `count` lists, keeping their order.
         pub fn group(count: usize, pairs: &[(usize, T)]) -> Lists<T> {
-            // First each entry counts its list, then it says where that ends, and then where it starts.
+            // A counting sort: count each list, sum the counts to get each end, and fill backwards.
             let mut starts = vec![0; count + 1];
             for &(list, _) in pairs {
                 starts[list] += 1;
@@ -3151,8 +3155,8 @@ pub mod liveness {
         }
     }
 
-    /// A stretch of code. Instruction `i` reads at position `2i` and writes at `2i + 1`, so a
-    /// result may take the register of an operand that dies.
+    /// A stretch of code, without its `end`. Instruction `i` reads at position `2i` and writes at
+    /// `2i + 1`, so a result may take the register of an operand that dies.
     #[derive(Clone, Copy, Debug)]
     pub struct Range {
         pub start: u32,
@@ -3282,12 +3286,16 @@ pub mod frequency {
 ///     IMM v1, 2         mov rsi, 2
 ///     ADD v2, v0, v1    add rdi, rsi
 ///     KILL v1           (rsi is free again)
+///     KILL v0           (v2 has taken over rdi)
+///
+/// A hint draws a value to a register that saves a move. A wish keeps others off a parameter's.
 ///
 /// How much a value is used is a guess: the entry of a function runs once, each arm of a branch
 /// half as often as the branch, and a loop's body eight times as often as the code around it.
 /// So in `fib`, all that follows `if (n < 2) return n;` counts half:
 ///
-///     n - 1       short-lived, so it chooses early; takes rdi, where the call wants it
+///     1, 2        short-lived, so they choose early; take rsi, since `n` wishes for rdi
+///     n - 1       short-lived too; takes the hint of rdi, where the call wants it
 ///     n           finds rdi and rsi taken, and gets r10. That has to wait in the frame during
 ///                 the first call, but half a call is too rare to pay for saving r12
 ///     fib(n - 1)  is used no more than it would be saved and loaded, so it lives in the frame
@@ -3328,7 +3336,7 @@ pub mod alloc_regs {
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
     pub enum Home {
         Register(Register),
-        /// No register was left: the value lives in the frame.
+        /// The value lives in the frame. Its `Reason` says why.
         Spilled,
         /// No instruction mentions the value.
         Unused,
@@ -3347,7 +3355,7 @@ pub mod alloc_regs {
         Free,
         /// The best free register has to be saved around calls, and that is worth it.
         SavedAroundCalls,
-        /// The only free register has to be saved around calls, and a slot is cheaper.
+        /// The best free register has to be saved around calls, and a slot is cheaper.
         TooManyCalls,
         /// Values that chose earlier have every register, at one point or another.
         AllTaken,
@@ -3423,6 +3431,7 @@ pub mod alloc_regs {
         let live_in = live_in(f, &cfg);
         place_kills(f, &mut cfg, &live_in);
         let ranges = live_ranges(f, &cfg, &live_in);
+        // This also lists the calls, and turns the KILLs into NOPs.
         weigh(f, &cfg, &frequencies, ranges)
     }
 
@@ -3431,6 +3440,7 @@ pub mod alloc_regs {
         all: Allocation,
         hints: Lists<Hint>,
         /// When each register has been given away, and when a parameter would like to keep it.
+        /// Each says which are booked anywhere `during` some ranges, and which `ever`.
         taken: Timetable,
         wished: Timetable,
     }
@@ -3628,7 +3638,7 @@ pub mod frame {
                 POOL.into_iter().filter(|it| it.survives_calls()).filter(is_used).collect();
             let mut size = 8 * saved.len() as i32;
             let around_calls = place_waiting(all, &mut size);
-            // Spilled values get their place next, and what is never used needs none.
+            // Spilled values get their place next. Until then, and for the unused, rax stands in.
             let mut homes: Vec<Loc> =
                 all.homes.iter().map(|home| home.register().map_or(AX, Loc::Reg)).collect();
             place_spills(f, all, &mut homes, &mut size);
@@ -3675,6 +3685,7 @@ pub mod frame {
         for reg in spilled {
             let ranges = &all.ranges[reg];
             let bytes = f.regs[reg].ty.width().bytes().max(8) as i32;
+            // A room of this size that falls free before this value starts.
             let free = rooms.range((bytes, 0, i32::MIN)..(bytes, ranges[0].start, 0)).next();
             // `longjmp` comes back to values that seem to be dead.
             let offset = if let Some(&room) = free.filter(|_| !f.calls_setjmp) {
@@ -4024,14 +4035,18 @@ pub mod gen_x86 {
             }
 
             pub fn place_args(&mut self) {
-                let below = |offset: i32| Loc::at(RSP, offset);
+                let outgoing = |offset: i32| Loc::at(RSP, offset);
                 let mut args = std::mem::take(&mut self.args);
                 for (place, src, width) in args.drain(..) {
                     match place {
                         Place::Register(register) => self.moves.push((Loc::Reg(register), src)),
-                        Place::Stack(offset) if width == F80 => self.x87_copy(below(offset), src),
-                        Place::Stack(offset) => self.mov(below(offset), src),
-                        Place::Block { offset, size } => self.copy(below(offset), Some(src), size),
+                        Place::Stack(offset) if width == F80 => {
+                            self.x87_copy(outgoing(offset), src)
+                        }
+                        Place::Stack(offset) => self.mov(outgoing(offset), src),
+                        Place::Block { offset, size } => {
+                            self.copy(outgoing(offset), Some(src), size)
+                        }
                         Place::X87 => self.ins(Fld, F80, [src]),
                     }
                 }
@@ -4065,6 +4080,7 @@ pub mod gen_x86 {
                 self.moves = moves;
             }
 
+            /// A `FrameEvent` is a note for the toolbox's unwind tables, and is not printed.
             pub fn prologue(&mut self) {
                 let frame = self.frame;
                 if frame.is_needed {
@@ -5766,25 +5782,29 @@ pub mod casts {
         }
 
         /// Checks that there can be a variable of this type.
-        pub fn object(&self, ty: Type, pos: Pos) -> Result<()> {
+        pub fn require_object(&self, ty: Type, pos: Pos) -> Result<()> {
             let fits = self.known_size(ty, pos)? <= MAX_OBJECT_SIZE;
             self.allow(fits, pos, "{} is larger than the limit of 1 GiB", &[ty])
         }
 
         /// Checks that a call's result and its arguments have room on the stack.
         pub fn check_sizes(&self, result: Type, args: &[NodeId], pos: Pos) -> Result<()> {
-            self.returnable(result, pos)?;
+            self.require_returnable(result, pos)?;
             self.fit_on_stack(args.iter().map(|&arg| self.ty(arg)), pos)
         }
 
-        pub fn returnable(&self, ty: Type, pos: Pos) -> Result<()> {
-            if ty == Type::VOID || self.types.is_scalar(ty) { Ok(()) } else { self.object(ty, pos) }
+        pub fn require_returnable(&self, ty: Type, pos: Pos) -> Result<()> {
+            if ty == Type::VOID || self.types.is_scalar(ty) {
+                Ok(())
+            } else {
+                self.require_object(ty, pos)
+            }
         }
 
-        pub fn passable(&self, ty: Type, pos: Pos) -> Result<()> {
+        pub fn require_passable(&self, ty: Type, pos: Pos) -> Result<()> {
             let message = "passing a value that is aligned to more than 16 bytes is not supported";
             ensure(self.types.align(ty) <= 16, pos, message)?;
-            if self.types.is_scalar(ty) { Ok(()) } else { self.object(ty, pos) }
+            if self.types.is_scalar(ty) { Ok(()) } else { self.require_object(ty, pos) }
         }
 
         pub fn fit_on_stack(&self, types: impl Iterator<Item = Type>, pos: Pos) -> Result<()> {
@@ -6806,7 +6826,7 @@ pub mod init {
     /// Also returns the type, which now has a length if it was an array without one.
     pub fn initializer(p: &mut Parser, ty: Type) -> Result<(Inits, Type)> {
         let pos = p.peek().pos;
-        p.ast.object(p.ast.types.element(ty).unwrap_or(ty), pos)?;
+        p.ast.require_object(p.ast.types.element(ty).unwrap_or(ty), pos)?;
         let mut inits = Inits::default();
         let count = if p.is(LBRACE) {
             elements(p, at(0, ty), &mut inits)?
@@ -6815,7 +6835,7 @@ pub mod init {
             put(p, at(0, ty), value, &mut inits)?
         };
         let ty = p.ast.types.with_length(ty, count);
-        p.ast.object(ty, pos)?;
+        p.ast.require_object(ty, pos)?;
         Ok((inits, ty))
     }
 
@@ -7589,7 +7609,7 @@ pub mod switches {
             // `continue` still belongs to the loop around it.
             let next = self.now.exits.map_or(end, |outer| outer.next);
             self.body(body, Exits { end, next });
-            self.exit(end);
+            self.place_exit_label(end);
         }
     }
 
@@ -7819,7 +7839,7 @@ pub mod variable_arrays {
         }
 
         /// Places the label of a `break` or a `continue`, which may have left arrays behind.
-        pub fn exit(&mut self, label: Label) {
+        pub fn place_exit_label(&mut self, label: Label) {
             self.label(label);
             if label.0 < self.now.stack.labels_at_last_array {
                 self.free_dead_arrays();
@@ -8176,7 +8196,7 @@ pub mod linkage {
         if p.eat(ASSIGN) {
             initialize_global(p, id)?;
         }
-        p.ast.object(p.ast[id].ty, it.name.pos)
+        p.ast.require_object(p.ast[id].ty, it.name.pos)
     }
 
     /// A later declaration may add to what the earlier ones said, but not contradict it.
@@ -8253,7 +8273,7 @@ pub mod linkage {
             if state > State::Declared && ast.types.signature(ty).is_none() {
                 // `int a[];` with no later word on it has one element.
                 ast[id].ty = ast.types.with_length(ty, 1);
-                ast.object(ast[id].ty, pos)?;
+                ast.require_object(ast[id].ty, pos)?;
             }
         }
         Ok(ast)
@@ -8355,7 +8375,7 @@ pub mod builtin {
             "{} is passed as {}; ask for that",
             &[ty, passed],
         )?;
-        p.ast.passable(ty, pos)?;
+        p.ast.require_passable(ty, pos)?;
         Ok(p.ast.add(Kind::VaArg(list), ty, pos))
     }
 
@@ -8700,7 +8720,7 @@ pub mod old_c {
         let pos = p.ast[local].pos;
         let ty = p.ast[local].ty.plain();
         let passed = promised.unwrap_or(ty.as_argument());
-        p.ast.passable(ty, pos)?;
+        p.ast.require_passable(ty, pos)?;
         if p.ast.types.compatible(passed, ty) {
             p.now.definition.params.push(local);
             return Ok(None);
@@ -10612,7 +10632,7 @@ pub mod limits {
 
     impl Parser<'_> {
         /// Takes a token that adds to a chain such as `a + b + c`: a loop here, but a deep tree.
-        pub fn take_link(&mut self) -> Result<Token> {
+        pub fn take_and_deepen(&mut self) -> Result<Token> {
             self.now.depth.links += 1;
             self.check(self.now.depth.links <= MOST_LINKS, self.peek(), TOO_LONG)?;
             self.check_stack(u64::from(self.now.depth.links) * PART_BYTES, self.peek())?;
