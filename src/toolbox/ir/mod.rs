@@ -3,6 +3,7 @@
 pub mod alias;
 pub mod audit;
 mod blocks;
+pub mod build;
 pub mod crossing;
 pub mod crowd;
 pub mod dataflow;

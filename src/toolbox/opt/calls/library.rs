@@ -7,13 +7,13 @@
 //! defines them itself, or says `-fno-builtin`.
 
 use crate::abi::{Place, RDI, RDX, RSI, Register, XMM0};
-use crate::aggregates::pieces;
 use crate::arith::{BinOp, Cond, UnOp, Width};
 use crate::ast::Ast;
 use crate::globals::State;
 use crate::ir::{Address, Base, Callee, Function, Inst, Op, Operand, Reg};
+use crate::memory::at;
+use crate::toolbox::ir::build::{Append, Builder};
 use crate::toolbox::ir::runs::{leading_params, trailing_args};
-use crate::types::Type;
 
 /// The most bytes that are copied or set piece by piece.
 const MOST_BYTES: i32 = 32;
@@ -34,7 +34,12 @@ pub fn expand(f: &mut Function, ast: &Ast) {
         copied = start;
 
         let results = leading_params(&old[at + 1..]);
-        let mut writer = Writer { f, ast, call: &old[start..=at], result: results.first() };
+        let mut writer = Writer {
+            out: Append { f, pos: old[start].pos },
+            ast,
+            call: &old[start..=at],
+            result: results.first(),
+        };
         if results.len() <= 1 && writer.replace(name).is_some() {
             copied = at + 1 + results.len();
         }
@@ -51,7 +56,7 @@ fn library_callee<'a>(inst: &Inst, ast: &'a Ast) -> Option<&'a str> {
 
 /// Its methods write nothing, and return `None`, for a call that has to stay.
 struct Writer<'a> {
-    f: &'a mut Function,
+    out: Append<'a>,
     ast: &'a Ast,
     /// The ARGs and the CALL.
     call: &'a [Inst],
@@ -86,10 +91,6 @@ impl Writer<'_> {
         }
     }
 
-    fn push(&mut self, width: Width, op: Op) {
-        self.f.insts.push(Inst { op, width, ..self.call[0] });
-    }
-
     /// Copies from where `from` points; with no `from`, zeros.
     fn fill(&mut self, from: Option<Reg>) -> Option<()> {
         let to = self.reg_arg(RDI)?;
@@ -97,19 +98,9 @@ impl Writer<'_> {
         if self.result.is_some_and(|result| result.width != Width::I64) {
             return None;
         }
-        for (offset, ty) in pieces(size as u64) {
-            let piece_of = |reg: Reg| Address { base: Base::Reg(reg), index: None, offset };
-            let mut src = Operand::Imm(0);
-            if let Some(from) = from {
-                let dst = self.f.new_reg(ty);
-                let addr = piece_of(from);
-                self.push(ty.width(), Op::Load { dst, addr, signed: false, volatile: false });
-                src = Operand::Reg(dst);
-            }
-            self.push(ty.width(), Op::Store { addr: piece_of(to), src, volatile: false });
-        }
+        self.out.copy_in_pieces(at(to, 0), from.map(|from| at(from, 0)), size as u64);
         if let Some(dst) = self.result.and_then(|result| result.op.def()) {
-            self.push(Width::I64, Op::Mov { dst, src: to });
+            self.out.push(Width::I64, Op::Mov { dst, src: to });
         }
         Some(())
     }
@@ -118,7 +109,7 @@ impl Writer<'_> {
     fn length(&mut self) -> Option<()> {
         let text = self.reg_arg(RDI)?;
         let dst = self.result?.op.def()?;
-        let recent = self.f.insts.iter().rev().take(REACH);
+        let recent = self.out.f.insts.iter().rev().take(REACH);
         let mut since_label = recent.take_while(|inst| !matches!(inst.op, Op::Label(_)));
         let writer = since_label.find(|inst| inst.op.def() == Some(text))?;
         let Op::Lea { addr: Address { base: Base::Global(id), index: None, offset: 0 }, .. } =
@@ -130,7 +121,7 @@ impl Writer<'_> {
         let bytes = &literal.data.bytes;
         let length = bytes.iter().position(|&byte| byte == 0).unwrap_or(bytes.len());
         let width = Some(self.result?.width).filter(|width| !width.is_float())?;
-        self.push(width, Op::Imm { dst, value: length as i64 });
+        self.out.push(width, Op::Imm { dst, value: length as i64 });
         Some(())
     }
 
@@ -142,12 +133,11 @@ impl Writer<'_> {
         if !matches!(width, Width::I32 | Width::I64) {
             return None;
         }
-        let negated = self.f.new_reg(Type::LONG);
-        self.push(width, Op::Unary { op: UnOp::Neg, dst: negated, src });
-        let test = self.f.new_reg(Type::INT);
-        let less = BinOp::Compare(Cond::Lt);
-        self.push(width, Op::Binary { op: less, dst: test, lhs: src, rhs: Operand::Imm(0) });
-        self.push(width, Op::Select { dst, test, then: negated, otherwise: src });
+        let negated = self.out.value(width, |dst| Op::Unary { op: UnOp::Neg, dst, src });
+        let op = BinOp::Compare(Cond::Lt);
+        let test =
+            self.out.value(width, |dst| Op::Binary { op, dst, lhs: src, rhs: Operand::Imm(0) });
+        self.out.push(width, Op::Select { dst, test, then: negated, otherwise: src });
         Some(())
     }
 
@@ -163,24 +153,22 @@ impl Writer<'_> {
     /// Clears the sign bit. The mask is a constant like any other, so it can wait outside a loop.
     fn magnitude(&mut self) -> Option<()> {
         let (dst, src, width) = self.of_one_float()?;
-        let mask = self.f.new_reg(self.f.regs[dst.index()].ty);
-        self.push(width, Op::Imm { dst: mask, value: i64::MAX >> (64 - width.bits()) });
-        self.push(width, Op::Binary { op: BinOp::And, dst, lhs: src, rhs: Operand::Reg(mask) });
+        let value = i64::MAX >> (64 - width.bits());
+        let mask = self.out.value(width, |dst| Op::Imm { dst, value });
+        self.out.push(width, Op::Binary { op: BinOp::And, dst, lhs: src, rhs: Operand::Reg(mask) });
         Some(())
     }
 
     /// A negative operand has to set `errno`, so where the result is not a number, call after all.
     fn square_root(&mut self) -> Option<()> {
         let (dst, src, width) = self.of_one_float()?;
-        let root = self.f.new_reg(self.f.regs[dst.index()].ty);
-        self.push(width, Op::Unary { op: UnOp::Sqrt, dst: root, src });
+        let root = self.out.value(width, |dst| Op::Unary { op: UnOp::Sqrt, dst, src });
         // Only a NaN differs from itself.
-        let done = self.f.new_label();
-        let rhs = Operand::Reg(root);
-        self.push(width, Op::Branch { cond: Cond::Eq, when: true, lhs: root, rhs, target: done });
-        self.f.insts.extend(self.call);
-        self.push(width, Op::Label(done));
-        self.push(width, Op::Mov { dst, src: root });
+        let done = self.out.f.new_label();
+        self.out.jump_if(width, root, Cond::Eq, Operand::Reg(root), done);
+        self.out.f.insts.extend(self.call);
+        self.out.push(width, Op::Label(done));
+        self.out.push(width, Op::Mov { dst, src: root });
         Some(())
     }
 }

@@ -1,8 +1,13 @@
 //! Changes to a function that wait until a pass has looked at all of it, so that the indices of
 //! the instructions stay valid meanwhile.
 
+use crate::arith::Width;
 use crate::ir::{Function, Inst, Label, Op, Reg, RegInfo};
+use crate::names::EMPTY;
+use crate::source::Pos;
+use crate::toolbox::ir::build::Builder;
 use crate::toolbox::opt::survey::insert_all;
+use crate::types::Type;
 
 pub struct Edits {
     /// Each with the index of the instruction that it goes before.
@@ -33,6 +38,11 @@ impl Edits {
     /// Those that go before the same instruction keep their order.
     pub fn insert(&mut self, before: usize, inst: Inst) {
         self.inserted.push((before, inst));
+    }
+
+    /// Writes before the instruction at `at`, as if from the place `pos` in the source.
+    pub fn before(&mut self, at: usize, pos: Pos) -> Before<'_> {
+        Before { edits: self, at, pos }
     }
 
     pub fn replace(&mut self, at: usize, inst: Inst) {
@@ -71,5 +81,21 @@ impl Edits {
         }
         insert_all(&mut f.insts, self.inserted);
         f.insts.retain(|inst| !matches!(inst.op, Op::Nop));
+    }
+}
+
+pub struct Before<'a> {
+    edits: &'a mut Edits,
+    at: usize,
+    pos: Pos,
+}
+
+impl Builder for Before<'_> {
+    fn new_reg(&mut self, ty: Type) -> Reg {
+        self.edits.new_reg_like(RegInfo { ty, name: EMPTY })
+    }
+
+    fn push(&mut self, width: Width, op: Op) {
+        self.edits.insert(self.at, Inst { op, width, pos: self.pos });
     }
 }

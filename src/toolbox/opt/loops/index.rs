@@ -15,12 +15,11 @@ use super::nest::Nest;
 use super::steps::{Stepped, Steps};
 use super::stretch::stretch;
 use crate::arith::Width::{self, I8, I16, I32, I64};
-use crate::arith::{BinOp, Cond, UnOp};
-use crate::ir::{Address, Base, Inst, Op, Operand, Reg, RegInfo};
-use crate::names::EMPTY;
+use crate::arith::{BinOp, Cond};
+use crate::ir::{Address, Base, Inst, Op, Operand, Reg};
+use crate::toolbox::ir::build::Builder;
 use crate::toolbox::ir::loops::LoopId;
 use crate::toolbox::opt::rules::select::mirrored;
-use crate::types::Type;
 
 const LONGEST: usize = 40;
 
@@ -56,26 +55,25 @@ fn index_loop(nest: &Nest, id: LoopId, edits: &mut Edits) -> Option<()> {
         accesses.push((at, inst, scale));
     }
 
-    let mut writer = Writer { edits, before: insts.start, model: test };
-    let rounds = writer.count_rounds(end);
-    let last = writer.compute(BinOp::Mul, rounds, number(direction));
-    let index = writer.value(I64, |dst| Op::Imm { dst, value: 0 });
+    let mut before = edits.before(insts.start, test.pos);
+    let rounds = count_rounds(end, &mut before);
+    let last = before.compute(BinOp::Mul, rounds, number(direction));
+    let index = before.constant(0);
     for (at, mut inst, scale) in accesses {
         inst.op.address_mut()?.index = Some((index, scale));
-        writer.edits.replace(at, inst);
+        edits.replace(at, inst);
     }
     for &at in &steps.writes {
-        writer.edits.remove(at, nest.f.insts[at]);
+        edits.remove(at, nest.f.insts[at]);
     }
 
-    writer.before = test_at;
-    writer.edits.remove(test_at, test);
-    writer.add_to(index, number(direction));
-    let rhs = Operand::Reg(last);
-    writer.push(I64, Op::Branch { cond: Cond::Ne, when: true, lhs: index, rhs, target });
+    edits.remove(test_at, test);
+    let mut bottom = edits.before(test_at, test.pos);
+    bottom.add_to(index, number(direction));
+    bottom.jump_if(I64, index, Cond::Ne, Operand::Reg(last), target);
     for variable in &steps.variables {
-        let travel = writer.compute(BinOp::Mul, index, number(variable.step * direction));
-        writer.add_to(variable.variable, Operand::Reg(travel));
+        let travel = bottom.compute(BinOp::Mul, index, number(variable.step * direction));
+        bottom.add_to(variable.variable, Operand::Reg(travel));
     }
     Some(())
 }
@@ -126,53 +124,22 @@ impl End {
     }
 }
 
-struct Writer<'a> {
-    edits: &'a mut Edits,
-    before: usize,
-    /// Lends the new instructions its place in the source.
-    model: Inst,
-}
-
-impl Writer<'_> {
-    /// One round, and another for each step from the first value that is tested to the bound.
-    fn count_rounds(&mut self, End { tested, cond, bound, width }: End) -> Reg {
-        let first = self.compute(BinOp::Add, tested.variable, number(tested.offset));
-        let limit = match bound {
-            Operand::Reg(reg) => reg,
-            Operand::Imm(value) => self.value(I64, |dst| Op::Imm { dst, value: value.into() }),
-        };
-        let [low, high] = if tested.step > 0 { [first, limit] } else { [limit, first] };
-        let mut distance = self.compute(BinOp::Sub, high, Operand::Reg(low));
-        if width == I32 {
-            let op = UnOp::Convert { from: I32, signed: false };
-            distance = self.value(I64, |dst| Op::Unary { op, dst, src: distance });
-        }
-        if cond != Cond::Ne {
-            let op = BinOp::Compare(cond);
-            let test = self.value(width, |dst| Op::Binary { op, dst, lhs: first, rhs: bound });
-            let otherwise = self.value(I64, |dst| Op::Imm { dst, value: 0 });
-            distance = self.value(I64, |dst| Op::Select { dst, test, then: distance, otherwise });
-        }
-        let size = tested.step.abs();
-        let rounded_up = self.compute(BinOp::Add, distance, number(2 * size - 1));
-        self.compute(BinOp::UShr, rounded_up, number(size.ilog2().into()))
+/// One round, and another for each step from the first value that is tested to the bound.
+fn count_rounds(End { tested, cond, bound, width }: End, out: &mut impl Builder) -> Reg {
+    let first = out.compute(BinOp::Add, tested.variable, number(tested.offset));
+    let limit = out.in_reg(bound);
+    let [low, high] = if tested.step > 0 { [first, limit] } else { [limit, first] };
+    let mut distance = out.compute(BinOp::Sub, high, Operand::Reg(low));
+    if width == I32 {
+        distance = out.extended(distance, I32, false);
     }
-
-    fn add_to(&mut self, reg: Reg, rhs: Operand) {
-        self.push(I64, Op::Binary { op: BinOp::Add, dst: reg, lhs: reg, rhs });
+    if cond != Cond::Ne {
+        let op = BinOp::Compare(cond);
+        let test = out.value(width, |dst| Op::Binary { op, dst, lhs: first, rhs: bound });
+        let otherwise = out.constant(0);
+        distance = out.value(I64, |dst| Op::Select { dst, test, then: distance, otherwise });
     }
-
-    fn compute(&mut self, op: BinOp, lhs: Reg, rhs: Operand) -> Reg {
-        self.value(I64, |dst| Op::Binary { op, dst, lhs, rhs })
-    }
-
-    fn value(&mut self, width: Width, op: impl FnOnce(Reg) -> Op) -> Reg {
-        let dst = self.edits.new_reg_like(RegInfo { ty: Type::LONG, name: EMPTY });
-        self.push(width, op(dst));
-        dst
-    }
-
-    fn push(&mut self, width: Width, op: Op) {
-        self.edits.insert(self.before, Inst { op, width, ..self.model });
-    }
+    let size = tested.step.abs();
+    let rounded_up = out.compute(BinOp::Add, distance, number(2 * size - 1));
+    out.compute(BinOp::UShr, rounded_up, number(size.ilog2().into()))
 }

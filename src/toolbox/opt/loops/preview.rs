@@ -8,6 +8,7 @@ use crate::arith::{BinOp, Cond, UnOp};
 use crate::ir::{Address, Function, Inst, Label, Op, Operand, Reg, RegInfo};
 use crate::names::{EMPTY, FastMap};
 use crate::toolbox::ir::alias::Access;
+use crate::toolbox::ir::build::Builder;
 use crate::types::Type;
 
 /// A loop with fewer rounds would not win back the time for the tests.
@@ -65,10 +66,8 @@ impl<'a, 'f> Preview<'a, 'f> {
         let counter = self.trends.counter;
         let width = counter.width;
         let step = Operand::Imm(counter.step as i32);
-        let mut bound = match counter.bound {
-            Operand::Reg(reg) => *self.first.get(&reg).unwrap_or(&reg),
-            Operand::Imm(value) => self.constant(value.into()),
-        };
+        let bound = self.in_reg(counter.bound);
+        let mut bound = *self.first.get(&bound).unwrap_or(&bound);
         // The loop ends, at the latest, when the counter is `bound`. With `<=` it has to go one on.
         if matches!(counter.cond, Cond::Le | Cond::ULe | Cond::Ge | Cond::UGe) {
             let beyond = self.compute(BinOp::Add, bound, step);
@@ -92,9 +91,9 @@ impl<'a, 'f> Preview<'a, 'f> {
     /// Where the access at `at` is in the first round. If it may wrap, tests that it does not.
     pub fn start_of(&mut self, at: usize, addr: Address) -> Option<Reg> {
         let trend = self.trends.of_address(addr, at)?;
-        let first = self.value(|it, dst| renamed(Op::Lea { dst, addr }, &it.first));
+        let first = self.address_in(addr, false);
         if trend.is_extended {
-            let last = self.value(|it, dst| renamed(Op::Lea { dst, addr }, &it.last));
+            let last = self.address_in(addr, true);
             let travel = self.travel(trend.stride);
             let expected = self.compute(BinOp::Add, first, Operand::Reg(travel));
             self.jump_if(I64, last, Cond::Ne, Operand::Reg(expected), self.doubt);
@@ -115,7 +114,7 @@ impl<'a, 'f> Preview<'a, 'f> {
     pub fn test_apart(&mut self, cell: Access, span: Span) {
         let rest = Operand::Imm(cell.size as i32 - 1);
         let addr = Address { offset: cell.addr.offset + cell.size as i32 - 1, ..cell.addr };
-        let last_byte = self.value(|it, dst| renamed(Op::Lea { dst, addr }, &it.first));
+        let last_byte = self.address_in(addr, false);
         let distance = self.compute(BinOp::Sub, last_byte, Operand::Reg(span.low));
         let reach = self.compute(BinOp::Add, span.length, rest);
         self.jump_if(I64, distance, Cond::ULt, Operand::Reg(reach), self.doubt);
@@ -137,17 +136,11 @@ impl<'a, 'f> Preview<'a, 'f> {
         dst
     }
 
-    pub fn constant(&mut self, value: i64) -> Reg {
-        self.value(|_, dst| Op::Imm { dst, value })
-    }
-
-    pub fn compute(&mut self, op: BinOp, lhs: Reg, rhs: Operand) -> Reg {
-        self.value(|_, dst| Op::Binary { op, dst, lhs, rhs })
-    }
-
-    fn value(&mut self, op: impl FnOnce(&Self, Reg) -> Op) -> Reg {
-        let dst = self.edits.new_reg_like(RegInfo { ty: Type::LONG, name: EMPTY });
-        self.push(I64, op(self, dst));
+    /// What `addr` comes to in the first round, or in the last.
+    fn address_in(&mut self, addr: Address, is_last: bool) -> Reg {
+        let dst = self.new_reg(Type::LONG);
+        let round = if is_last { &self.last } else { &self.first };
+        self.push(I64, renamed(Op::Lea { dst, addr }, round));
         dst
     }
 
@@ -159,12 +152,14 @@ impl<'a, 'f> Preview<'a, 'f> {
         self.code.push(Inst { op, ..inst });
         result
     }
+}
 
-    fn jump_if(&mut self, width: Width, lhs: Reg, cond: Cond, rhs: Operand, target: Label) {
-        self.push(width, Op::Branch { cond, when: true, lhs, rhs, target });
+impl Builder for Preview<'_, '_> {
+    fn new_reg(&mut self, ty: Type) -> Reg {
+        self.edits.new_reg_like(RegInfo { ty, name: EMPTY })
     }
 
-    pub fn push(&mut self, width: Width, op: Op) {
+    fn push(&mut self, width: Width, op: Op) {
         self.code.push(Inst { op, width, ..self.f.insts[self.trends.counter.test_at] });
     }
 }

@@ -27,6 +27,7 @@ use crate::arith::{BinOp, Cond, UnOp, Width};
 use crate::ir::{Address, Base, Inst, Op, Operand, Reg};
 use crate::names::FastMap;
 use crate::toolbox::ir::alias::Access;
+use crate::toolbox::ir::build::Builder;
 use crate::toolbox::ir::loops::LoopId;
 use std::ops::Range;
 
@@ -163,8 +164,7 @@ impl Versioner<'_, '_> {
         let test = quick.split_off(quick.len() - 1);
         self.preview.code.extend(quick);
         for &(stride, index) in &self.indices {
-            let rhs = Operand::Imm(stride as i32);
-            self.preview.push(I64, Op::Binary { op: BinOp::Add, dst: index, lhs: index, rhs });
+            self.preview.add_to(index, Operand::Imm(stride as i32));
         }
         self.preview.code.extend(test);
         for op in [Op::Jump(done), Op::Label(self.preview.doubt), Op::Label(few)] {

@@ -8,12 +8,12 @@
 //! packed and unpacked with shifts, and `bytes` removes those where they cancel.
 
 use super::cuts::{Piece, cut_slots};
-use crate::arith::BinOp::{self, Or, Shl, UShr};
+use crate::arith::BinOp::{Or, Shl, UShr};
 use crate::arith::{UnOp, Width};
 use crate::ast::Ast;
 use crate::ir::{Address, Base, Function, Inst, Op, Operand, Reg};
+use crate::toolbox::ir::build::{Append, Builder, type_of};
 use crate::toolbox::ir::runs::leading_params;
-use crate::types::Type;
 
 /// A piece of a slot, and the register that takes its place.
 type Home = (Piece, Reg);
@@ -39,7 +39,8 @@ pub fn promote(f: &mut Function, ast: &Ast) {
                 if !homes[slot as usize].is_empty() =>
             {
                 let access = Piece { offset, width: inst.width };
-                Writer { f, inst, access }.replace(&homes[slot as usize]);
+                Writer { out: Append { f, pos: inst.pos }, inst, access }
+                    .replace(&homes[slot as usize]);
             }
             _ => f.insts.push(inst),
         }
@@ -61,7 +62,7 @@ fn house(f: &mut Function, cuts: Vec<Option<Vec<Piece>>>) -> Vec<Vec<Home>> {
 
 /// Writes what one load or store becomes.
 struct Writer<'a> {
-    f: &'a mut Function,
+    out: Append<'a>,
     inst: Inst,
     access: Piece,
 }
@@ -69,7 +70,7 @@ struct Writer<'a> {
 impl Writer<'_> {
     fn replace(&mut self, homes: &[Home]) {
         if let Some(&(_, reg)) = homes.iter().find(|&&(piece, _)| piece == self.access) {
-            return self.f.insts.push(in_register(self.inst, reg));
+            return self.out.f.insts.push(in_register(self.inst, reg));
         }
         let access = self.access;
         let covered = homes.iter().copied().filter(|&(piece, _)| access.covers(piece));
@@ -88,40 +89,38 @@ impl Writer<'_> {
                 width = width.other_kind();
             }
             if width < Width::I64 {
-                reg = self.emit(Width::I64, |dst| low_part(dst, reg, width));
+                reg = self.out.extended(reg, width, false);
             }
             if let Some(lower) = word {
-                let moved = self.binary(Shl, reg, self.distance(piece));
-                reg = self.binary(Or, lower, Operand::Reg(moved));
+                let moved = self.out.compute(Shl, reg, self.distance(piece));
+                reg = self.out.compute(Or, lower, Operand::Reg(moved));
             }
             word = Some(reg);
         }
         let mut src = word.expect("an access covers a piece");
         if self.access.width.is_float() {
-            src = self.emit(self.access.width, |dst| Op::Unary { op: UnOp::Bits, dst, src });
+            src = self.out.value(self.access.width, |dst| Op::Unary { op: UnOp::Bits, dst, src });
         }
-        self.f.insts.push(in_register(self.inst, src));
+        self.out.f.insts.push(in_register(self.inst, src));
     }
 
     fn unpack(&mut self, stored: Operand, covered: impl Iterator<Item = Home>) {
         let word = match stored {
-            Operand::Imm(value) => {
-                self.emit(Width::I64, |dst| Op::Imm { dst, value: value.into() })
-            }
             Operand::Reg(reg) if self.access.width.is_float() => {
                 self.bits_of(reg, self.access.width)
             }
-            Operand::Reg(reg) => reg,
+            _ => self.out.in_reg(stored),
         };
         for (piece, dst) in covered {
             let is_lowest = piece.offset == self.access.offset;
-            let src = if is_lowest { word } else { self.binary(UShr, word, self.distance(piece)) };
+            let src =
+                if is_lowest { word } else { self.out.compute(UShr, word, self.distance(piece)) };
             let (op, width) = match piece.width {
                 Width::I64 => (Op::Mov { dst, src }, Width::I64),
                 width if width.is_float() => (Op::Unary { op: UnOp::Bits, dst, src }, width),
                 width => (low_part(dst, src, width), Width::I64),
             };
-            self.f.insts.push(Inst { op, width, ..self.inst });
+            self.out.push(width, op);
         }
     }
 
@@ -131,17 +130,7 @@ impl Writer<'_> {
     }
 
     fn bits_of(&mut self, src: Reg, float: Width) -> Reg {
-        self.emit(float.other_kind(), |dst| Op::Unary { op: UnOp::Bits, dst, src })
-    }
-
-    fn binary(&mut self, op: BinOp, lhs: Reg, rhs: Operand) -> Reg {
-        self.emit(Width::I64, |dst| Op::Binary { op, dst, lhs, rhs })
-    }
-
-    fn emit(&mut self, width: Width, op: impl FnOnce(Reg) -> Op) -> Reg {
-        let dst = self.f.new_reg(type_of(width));
-        self.f.insts.push(Inst { op: op(dst), width, ..self.inst });
-        dst
+        self.out.value(float.other_kind(), |dst| Op::Unary { op: UnOp::Bits, dst, src })
     }
 }
 
@@ -162,16 +151,4 @@ fn in_register(inst: Inst, reg: Reg) -> Inst {
         other => other,
     };
     Inst { op, ..inst }
-}
-
-fn type_of(width: Width) -> Type {
-    match width {
-        Width::I8 => Type::CHAR,
-        Width::I16 => Type::SHORT,
-        Width::I32 => Type::INT,
-        Width::I64 => Type::LONG,
-        Width::F32 => Type::FLOAT,
-        Width::F64 => Type::DOUBLE,
-        Width::F80 => Type::LONG_DOUBLE,
-    }
 }

@@ -7,8 +7,9 @@
 //!
 //! That is more code, but now nothing takes the slot's address, and `promote` can dissolve it.
 
-use crate::aggregates::{MOST_SPLIT, pieces};
-use crate::ir::{Address, Base, Function, Inst, Op, Operand, Reg};
+use crate::aggregates::MOST_SPLIT;
+use crate::ir::{Address, Base, Function, Op, Reg};
+use crate::toolbox::ir::build::{Append, Builder};
 use crate::toolbox::opt::survey::count_reads;
 
 pub fn split(f: &mut Function) {
@@ -27,7 +28,11 @@ pub fn split(f: &mut Function) {
         match inst.op {
             Op::Lea { dst, .. } if is_loose(dst) => {}
             Op::Copy { dst, src, size } if is_loose(dst) || src.is_some_and(is_loose) => {
-                copy_in_pieces(f, address(dst), src.map(address), size, inst);
+                Append { f, pos: inst.pos }.copy_in_pieces(
+                    address(dst),
+                    src.map(address),
+                    size.into(),
+                );
             }
             _ => f.insts.push(inst),
         }
@@ -74,21 +79,4 @@ fn pinned_slots(f: &Function, addresses: &[Option<Address>]) -> Vec<bool> {
         };
     }
     is_pinned
-}
-
-/// With no `from`, stores zeros.
-fn copy_in_pieces(f: &mut Function, to: Address, from: Option<Address>, size: u32, copy: Inst) {
-    for (offset, ty) in pieces(size.into()) {
-        let piece_of = |whole: Address| Address { offset: whole.offset + offset, ..whole };
-        let width = ty.width();
-        let mut src = Operand::Imm(0);
-        if let Some(from) = from {
-            let dst = f.new_reg(ty);
-            let op = Op::Load { dst, addr: piece_of(from), signed: false, volatile: false };
-            f.insts.push(Inst { op, width, ..copy });
-            src = Operand::Reg(dst);
-        }
-        let op = Op::Store { addr: piece_of(to), src, volatile: false };
-        f.insts.push(Inst { op, width, ..copy });
-    }
 }
