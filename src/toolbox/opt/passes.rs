@@ -1,10 +1,10 @@
 //! The table of all the passes, and the order in which `-O` runs them.
 
-use super::calls::{inline, library, tail, unfold};
+use super::calls::{inline, library, tail};
 use super::control::{choose, jumps, layout, ranges, share, tables, thread};
 use super::dead;
 use super::loops::{carry, ctype, hoist, index, invert, keep, unroll, versioning, widen};
-use super::memory::{promote, split};
+use super::memory::promote;
 use super::rules::{bytes, common, constants, copies, fold, narrow, rotate, select, strength};
 use super::{MachinePass, Pass, Work};
 
@@ -76,12 +76,6 @@ pub const PASSES: &[Pass] = &[
         work: Work::Informed(tail::make_loop),
     },
     Pass {
-        name: "unfold",
-        about: "inlines a small recursive function into itself",
-        is_plain: false,
-        work: Work::Informed(unfold::unfold),
-    },
-    Pass {
         name: "inline",
         about: "puts a function's body in place of a call",
         is_plain: false,
@@ -92,12 +86,6 @@ pub const PASSES: &[Pass] = &[
         about: "does the simplest library calls in place",
         is_plain: false,
         work: Work::Informed(library::expand),
-    },
-    Pass {
-        name: "split",
-        about: "copies small structs piece by piece",
-        is_plain: false,
-        work: Work::Function(split::split),
     },
     Pass {
         name: "promote",
@@ -235,7 +223,7 @@ pub const PASSES: &[Pass] = &[
 
 /// What `-O` runs. A pass may come again, to clean up after others.
 pub const PIPELINE: &str = "\
-    invert copyprop constprop fold isel narrow cse dce thread tail jumps share unfold library \
-    inline copyprop constprop fold isel narrow cse dce library split promote thread jumps ctype unroll unroll index widen \
+    invert copyprop constprop fold isel narrow cse dce thread tail jumps share library \
+    inline copyprop constprop fold isel narrow cse dce library promote thread jumps ctype unroll unroll index widen \
     copyprop constprop fold isel rotate bytes narrow strength cse dce jumps \
     ranges licm cmov jumps keep carry version tables layout vectorise fuse tailcall peephole dispatch";

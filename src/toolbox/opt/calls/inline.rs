@@ -7,6 +7,7 @@
 //! caller's values from crossing a call.
 
 use super::splice::{fits, sent, splice_all};
+use super::tail::own_calls;
 use super::weigh::weigh;
 use crate::ast::{Ast, GlobalId};
 use crate::flow::Cfg;
@@ -35,8 +36,14 @@ const MOST_BYTES: u64 = 256;
 const MORE_BYTES: u64 = 2048;
 /// However many calls it has, a function stays within about this many times its size.
 const MOST_GROWTH: usize = 4;
+/// How often a recursive function may be copied into itself, and how long that may make it.
+const MOST_UNFOLDINGS: usize = 2;
+const LONGEST_UNFOLDED: usize = 120;
 
 pub fn inline(functions: &mut Vec<Function>, ast: &Ast) {
+    for f in functions.iter_mut().filter(|f| !f.calls_setjmp) {
+        inline_into_itself(f, ast);
+    }
     let mut index_of = vec![None; ast.globals.len()];
     for (index, f) in functions.iter().enumerate() {
         index_of[f.global.index()] = Some(index);
@@ -74,6 +81,22 @@ pub fn inline(functions: &mut Vec<Function>, ast: &Ast) {
         let has_lost_its_callers = mentions_before[id] > 0 && mentions_after[id] == 0;
         !(is_private && has_lost_its_callers)
     });
+}
+
+/// In a tree of calls most are leaves, which do nothing but return. With a copy of itself inside,
+/// each call does several levels, and most leaves cost only their test.
+fn inline_into_itself(f: &mut Function, ast: &Ast) {
+    if 2 * f.insts.len() > LONGEST_UNFOLDED || own_calls(f, ast).is_empty() {
+        return;
+    }
+    let original = f.clone();
+    for _ in 0..MOST_UNFOLDINGS {
+        let calls = own_calls(f, ast);
+        if f.insts.len() + calls.len() * original.insts.len() > LONGEST_UNFOLDED {
+            return;
+        }
+        splice_all(f, calls.into_iter().map(|at| (at, &original)).collect());
+    }
 }
 
 fn inline_into(

@@ -4,5 +4,4 @@ pub mod inline;
 pub mod library;
 mod splice;
 pub mod tail;
-pub mod unfold;
 mod weigh;

@@ -2,4 +2,4 @@
 
 mod cuts;
 pub mod promote;
-pub mod split;
+mod split;

@@ -8,6 +8,7 @@
 //! packed and unpacked with shifts, and `bytes` removes those where they cancel.
 
 use super::cuts::{Piece, cut_slots};
+use super::split::split;
 use crate::arith::BinOp::{Or, Shl, UShr};
 use crate::arith::{UnOp, Width};
 use crate::ast::Ast;
@@ -22,6 +23,7 @@ pub fn promote(f: &mut Function, ast: &Ast) {
     if f.slots.is_empty() {
         return;
     }
+    split(f);
     let homes = house(f, cut_slots(f, &ast.types));
     if homes.iter().all(Vec::is_empty) {
         return;

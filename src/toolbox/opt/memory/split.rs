@@ -1,11 +1,12 @@
-//! Splits the copy of a small struct into loads and stores, if only copies need its address.
+//! The first step of `promote`: splits the copy of a small struct into loads and stores, if only
+//! copies need its address.
 //!
 //!     t.0 = &[%v]             t.1 = [p]
 //!     copy t.0, p, 16         [%v] = t.1
 //!                             t.2 = [p + 8]
 //!                             [%v + 8] = t.2
 //!
-//! That is more code, but now nothing takes the slot's address, and `promote` can dissolve it.
+//! That is more code, but now nothing takes the slot's address.
 
 use crate::aggregates::MOST_SPLIT;
 use crate::ir::{Address, Base, Function, Op, Reg};

@@ -1,5 +1,5 @@
 // Unfolding: one call of moves does three levels of the recursion.
-// Try: minic opt --trace --function moves examples/unfold.c
+// Try: minic opt --trace --function moves examples/moves.c
 // Prints: 1023
 #include <stdio.h>
 

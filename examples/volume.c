@@ -1,6 +1,6 @@
 // Splitting: the copy of a box becomes loads and stores, and then
 // promotion keeps the members that are read in registers.
-// Try: minic opt --trace --function volume examples/split.c
+// Try: minic opt --trace --function volume examples/volume.c
 // Prints: 24
 #include <stdio.h>
 
