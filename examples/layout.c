@@ -1,5 +1,5 @@
-// Layout: what seldom runs moves to the end, so that the loop
-// runs straight through.
+// Layout: a branch is marked as one that mostly jumps. What it skips
+// then moves to the end, so that the loop runs straight through.
 // Try: minic opt --trace --function total examples/layout.c
 // Prints: 42
 #include <stdio.h>

@@ -2134,6 +2134,14 @@ pub mod ir {
         Indirect(Reg),
     }
 
+    /// How often a branch is expected to jump, in eighths. Only a pass knows better than even.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+    pub enum Odds {
+        Hardly = 0,
+        Even = 4,
+        Mostly = 7,
+    }
+
     // Every pass keeps asking which kind an `Op` is, and `repr` gives the answer a byte of its own.
     #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
     #[repr(u8)]
@@ -2165,7 +2173,7 @@ pub mod ir {
         Jump(Label),
         // Jumps if the comparison comes out as `when`; otherwise goes on. The opposite condition
         // would not do instead of `when`: with a NaN, `<` and `>=` both fail.
-        Branch { cond: Cond, when: bool, lhs: Reg, rhs: Operand, target: Label },
+        Branch { cond: Cond, when: bool, odds: Odds, lhs: Reg, rhs: Operand, target: Label },
         // Jumps by all 64 bits of `src`, as entry `table` of `Function::switches` says.
         Switch { src: Reg, table: u32 },
         // Readies a value for the `Call` or `Return` that ends the run of these. Only KILLs may
@@ -2222,10 +2230,6 @@ pub mod ir {
         pub switches: Vec<Switch>,
         /// The parameters that are declared `restrict`.
         pub restricted: Vec<Reg>,
-        /// How often each instruction is expected to run, if a pass has made a guess.
-        pub frequencies: Vec<f32>,
-        /// The labels, in rising order, that a pass knows to be seldom jumped to.
-        pub seldom: Vec<Label>,
     }
 
     impl Function {
@@ -2241,12 +2245,6 @@ pub mod ir {
         pub fn new_label(&mut self) -> Label {
             self.labels += 1;
             Label(self.labels - 1)
-        }
-
-        /// Whether `op` is a branch to one of the `seldom` labels.
-        pub fn is_seldom(&self, op: Op) -> bool {
-            let Op::Branch { target: label, .. } = op else { return false };
-            self.seldom.binary_search_by_key(&label.0, |seldom| seldom.0).is_ok()
         }
 
         /// The labels that `op` may jump to.
@@ -2491,6 +2489,7 @@ pub mod gen_ir {
     /// Statements and conditions: everything that jumps.
     pub mod control {
         use super::*;
+        use crate::ir::Odds;
 
         impl Lower<'_> {
             /// Emits code for a statement, or for an expression whose value is not wanted.
@@ -2618,12 +2617,19 @@ pub mod gen_ir {
                         let rhs = Operand::Reg(self.value(right));
                         self.emit(
                             ast.ty(left).width(),
-                            Op::Branch { cond, when, lhs, rhs, target },
+                            Op::Branch { cond, when, lhs, rhs, target, odds: Odds::Even },
                         );
                     }
                     _ => {
                         let lhs = self.value(node);
-                        let test = Op::Branch { cond: Cond::Ne, when, lhs, rhs: Imm(0), target };
+                        let test = Op::Branch {
+                            cond: Cond::Ne,
+                            when,
+                            lhs,
+                            rhs: Imm(0),
+                            target,
+                            odds: Odds::Even,
+                        };
                         self.emit(ast.ty(node).width(), test);
                     }
                 }
@@ -3229,17 +3235,13 @@ pub mod liveness {
 
 /// A guess at how often each block runs for one call of its function.
 ///
-/// A jump backwards closes a loop, which is taken to go round eight times, and a branch is taken
-/// to go each way equally often.
+/// A jump backwards closes a loop, which is taken to go round eight times, and a branch splits its
+/// runs by its odds.
 pub mod frequency {
     use crate::flow::Cfg;
-    use crate::ir::Function;
+    use crate::ir::{Function, Inst, Odds, Op};
 
     pub fn frequencies(f: &Function, cfg: &Cfg) -> Vec<f32> {
-        // A pass may know better, unless the code has changed since.
-        if !f.insts.is_empty() && f.frequencies.len() == f.insts.len() {
-            return cfg.blocks().map(|block| f.frequencies[cfg.starts[block]]).collect();
-        }
         let mut frequencies = Vec::with_capacity(cfg.blocks().len());
         // The share of the calls that reach each block at all.
         let mut shares = vec![0.0; cfg.blocks().len()];
@@ -3253,19 +3255,31 @@ pub mod frequency {
                 share = share.max(entered);
             }
             let share = share.clamp(LEAST_SHARE, 1.0);
-            if let Some(&last) = cfg.preds[block].iter().filter(|&&pred| pred >= block).max() {
+            let goes_round = |&&pred: &&usize| pred >= block && odds(f, cfg, pred) != Odds::Hardly;
+            if let Some(&last) = cfg.preds[block].iter().filter(goes_round).max() {
                 loops.push((last, share));
             }
-            let goes_on = f.insts[cfg.insts(block)].last().is_some_and(|it| f.is_seldom(it.op));
-            let is_onward = |succ: usize| if goes_on { succ == block + 1 } else { succ > block };
-            let onward = cfg.succs[block].iter().filter(|&&succ| is_onward(succ));
-            let each = share / onward.clone().count() as f32;
+            let onward = cfg.succs[block].iter().filter(|&&succ| succ > block);
+            let ways = onward.clone().count();
+            let jumps = odds(f, cfg, block) as u8 as f32 / 8.0;
             for &succ in onward {
-                shares[succ] += each;
+                shares[succ] += match ways {
+                    2 if succ == block + 1 => share * (1.0 - jumps),
+                    2 => share * jumps,
+                    _ => share / ways as f32,
+                };
             }
             frequencies.push(share * ROUNDS.pow(loops.len().min(DEEPEST) as u32) as f32);
         }
         frequencies
+    }
+
+    /// Those of the branch that ends `block`.
+    pub fn odds(f: &Function, cfg: &Cfg, block: usize) -> Odds {
+        match f.insts[cfg.insts(block)].last() {
+            Some(&Inst { op: Op::Branch { odds, .. }, .. }) => odds,
+            _ => Odds::Even,
+        }
     }
 
     const ROUNDS: u32 = 8;
@@ -3805,7 +3819,7 @@ pub mod gen_x86 {
                 Op::SetStack(src) => self.mov(SP, self.home(src)),
                 Op::Label(label) => self.label(label),
                 Op::Jump(label) => self.jump(label),
-                Op::Branch { cond, when, lhs, rhs, target } => {
+                Op::Branch { cond, when, lhs, rhs, target, .. } => {
                     self.branch(cond, when, width, [self.home(lhs), self.operand(rhs)], target)
                 }
                 Op::Switch { src, table } => self.switch(self.home(src), table),
@@ -9321,7 +9335,7 @@ pub mod conversions {
     use crate::arith::{BinOp, Cond, UnOp, Width};
     use crate::gen_ir::Lower;
     use crate::ir::Operand::Imm;
-    use crate::ir::{Label, Op, Operand, Reg};
+    use crate::ir::{Label, Odds, Op, Operand, Reg};
     use crate::memory::past;
     use crate::real::Real;
     use crate::types::Type;
@@ -9340,7 +9354,7 @@ pub mod conversions {
         /// Jumps, if `lhs cond rhs`, to a new label that the caller is to place.
         pub fn skip_if(&mut self, width: Width, lhs: Reg, cond: Cond, rhs: Operand) -> Label {
             let target = self.f.new_label();
-            self.emit(width, Op::Branch { cond, when: true, lhs, rhs, target });
+            self.emit(width, Op::Branch { cond, when: true, lhs, rhs, target, odds: Odds::Even });
             target
         }
     }

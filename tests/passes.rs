@@ -611,3 +611,11 @@ fn a_load_is_reused_past_a_store_that_cannot_reach_it() {
     let private = "int f(int *p, int i) { int a[9]; a[i] = 1; *p = 2; return a[i]; }";
     assert_eq!(loads(&format!("int *g(long n) {{ return (int *)n; }} {private}")), 0);
 }
+
+#[test]
+fn what_a_branch_mostly_skips_goes_to_the_end() {
+    let text = "_Noreturn void die(void); int f(int a) { if (a < 0) die(); return a + 1; }";
+    assert!(output(&["opt", text]).contains(" mostly\n"));
+    let code = code("-O2", text);
+    assert!(code.contains("; jl ") && code.find("ret") < code.find("call die"), "{code}");
+}

@@ -62,6 +62,7 @@ fn a_branch_has_two_successors_and_dead_code_none() {
         lhs: Reg(0),
         rhs: Operand::Imm(0),
         target: Label(0),
+        odds: crate::ir::Odds::Even,
     };
     let ops = [branch, Op::Return(None), Op::Nop, Op::Label(Label(0)), Op::Return(None)];
     let insts = ops.map(|op| Inst { op, width: Width::I32, pos: Pos(0) }).to_vec();

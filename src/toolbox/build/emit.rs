@@ -19,7 +19,7 @@ use crate::toolbox::x86::debug::scopes::Plans;
 use crate::toolbox::x86::frames::Reader;
 use crate::toolbox::x86::vectorise::Vectoriser;
 use crate::toolbox::x86::{
-    canary, debug, dispatch, extra, fuse, handover, landings, peephole, probes, unwind,
+    aside, canary, debug, dispatch, extra, fuse, handover, landings, peephole, probes, unwind,
 };
 
 pub struct Emitter<'a> {
@@ -197,6 +197,7 @@ pub fn lower(
         extra::print(x86, f, inst);
         at + 1
     });
+    aside::move_aside(&mut x86.code, f);
     if is_on(MachinePass::Peephole) {
         peephole::tidy(&mut x86.code);
     }

@@ -5,7 +5,7 @@
 use crate::aggregates::pieces;
 use crate::arith::Width::{self, I64};
 use crate::arith::{BinOp, Cond, UnOp};
-use crate::ir::{Address, Function, Inst, Label, Op, Operand, Reg};
+use crate::ir::{Address, Function, Inst, Label, Odds, Op, Operand, Reg};
 use crate::memory::past;
 use crate::source::Pos;
 use crate::types::{INTEGERS, Type};
@@ -48,7 +48,7 @@ pub trait Builder {
     }
 
     fn jump_if(&mut self, width: Width, lhs: Reg, cond: Cond, rhs: Operand, target: Label) {
-        self.push(width, Op::Branch { cond, when: true, lhs, rhs, target });
+        self.push(width, Op::Branch { cond, when: true, lhs, rhs, target, odds: Odds::Even });
     }
 
     /// Copies `size` bytes through registers. With no `from`, stores zeros.

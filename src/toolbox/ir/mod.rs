@@ -12,7 +12,6 @@ pub mod effort;
 pub mod loops;
 pub mod operands;
 pub mod program;
-pub mod rare;
 pub mod runs;
 pub mod tables;
 pub mod tac;

@@ -187,7 +187,7 @@ pub const PASSES: &[Pass] = &[
         name: "layout",
         about: "moves the code that seldom runs out of the way",
         is_plain: false,
-        work: Work::Informed(layout::lay_out),
+        work: Work::Informed(layout::guess_odds),
     },
     Pass {
         name: "vectorise",

@@ -159,7 +159,7 @@ impl Window<'_> {
     /// Load, and branch on a comparison.
     fn compare(&self, x86: &mut X86, load: Load, at: usize) -> Option<usize> {
         let Inst { op, width, .. } = self.f.insts[at];
-        let Op::Branch { mut cond, when, lhs, rhs, target } = op else { return None };
+        let Op::Branch { mut cond, when, lhs, rhs, target, .. } = op else { return None };
         let mut other = x86.operand(load.other(lhs, rhs));
         if load.width.is_float() || width.is_float() || load.width > width || other.is_memory() {
             return None;

@@ -40,7 +40,7 @@ impl Rounds {
         let Op::Label(label) = insts[0].op else { return None };
         let is_straight = |inst: &Inst| !inst.op.ends_block() && !matches!(inst.op, Op::Label(_));
         let end = 1 + insts[1..].iter().position(|inst| !is_straight(inst))?;
-        let Op::Branch { cond, when, lhs, rhs, target } = insts[end].op else { return None };
+        let Op::Branch { cond, when, lhs, rhs, target, .. } = insts[end].op else { return None };
         if target != label || insts[end].width.is_float() {
             return None;
         }

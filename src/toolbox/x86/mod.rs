@@ -4,6 +4,7 @@
 //!                                                      --link-> a program, to be run at once
 
 pub mod allocators;
+pub mod aside;
 pub mod blob;
 pub mod canary;
 pub mod debug;

@@ -14,7 +14,7 @@ use crate::arith::Width::{self, I32, I64};
 use crate::arith::{BinOp, Cond, UnOp};
 use crate::ast::{Ast, GlobalId};
 use crate::globals::{Global, State};
-use crate::ir::{Address, Base, Callee, Function, Inst, Label, Op, Operand, Reg};
+use crate::ir::{Address, Base, Callee, Function, Inst, Label, Odds, Op, Operand, Reg};
 use crate::source::Pos;
 use crate::toolbox::base::message::complaint;
 use crate::toolbox::front::unit::Unit;
@@ -167,7 +167,17 @@ impl Harness<'_> {
     }
 
     fn branch(&mut self, cond: Cond, lhs: Reg, limit: i32, target: Label) {
-        self.emit(I32, Op::Branch { cond, when: true, lhs, rhs: Operand::Imm(limit), target });
+        self.emit(
+            I32,
+            Op::Branch {
+                cond,
+                when: true,
+                lhs,
+                rhs: Operand::Imm(limit),
+                target,
+                odds: Odds::Even,
+            },
+        );
     }
 
     fn emit(&mut self, width: Width, op: Op) {

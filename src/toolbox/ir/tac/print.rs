@@ -11,7 +11,7 @@ use super::spelling::{Mark, operator};
 use crate::abi::{INTEGER_ARGUMENTS, Place, XMM0};
 use crate::arith::Width::{F32, F64, F80, I32, I64};
 use crate::arith::{BinOp, UnOp, Width};
-use crate::ir::{Address, Base, Callee, Function, Inst, Op, Operand, Reg, Switch};
+use crate::ir::{Address, Base, Callee, Function, Inst, Odds, Op, Operand, Reg, Switch};
 use crate::source::Pos;
 use crate::toolbox::ir::program::Program;
 
@@ -117,7 +117,7 @@ impl Printer<'_> {
             Op::SetStack(src) => format!("setstack {}", self.reg(src, wide)),
             Op::Label(label) => format!("{}:", self.naming.label(label)),
             Op::Jump(label) => format!("goto {}", self.naming.label(label)),
-            Op::Branch { cond, when, lhs, rhs, target } => {
+            Op::Branch { cond, when, odds, lhs, rhs, target } => {
                 // With a NaN, no comparison is the opposite of `<`.
                 let (word, cond) = match when {
                     true => ("if", cond),
@@ -125,7 +125,12 @@ impl Printer<'_> {
                     false => ("if", cond.negated()),
                 };
                 let test = self.binary(BinOp::Compare(cond), width, lhs, rhs);
-                format!("{word} {test} goto {}", self.naming.label(target))
+                let odds = match odds {
+                    Odds::Hardly => " hardly",
+                    Odds::Even => "",
+                    Odds::Mostly => " mostly",
+                };
+                format!("{word} {test} goto {}{odds}", self.naming.label(target))
             }
             Op::Switch { src, table } => self.switch(src, &self.f.switches[table as usize]),
             Op::Arg { src, .. } => format!("arg {mark}{}", self.operand(src, mark)),

@@ -11,7 +11,7 @@ use super::statement::Statement;
 use super::words::is_name;
 use crate::arith::Width::I32;
 use crate::arith::{BinOp, Cond};
-use crate::ir::{Op, Operand, Reg};
+use crate::ir::{Odds, Op, Operand, Reg};
 use crate::source::{Result, fail};
 
 pub const REGISTERS: [&str; 4] = ["r1", "r2", "r3", "r4"];
@@ -55,7 +55,14 @@ impl Statement<'_, '_> {
             self.words.model = "'blt r1, r2, L', and loads a number or a variable first";
             let lhs = self.register_and_comma()?;
             let rhs = Operand::Reg(self.register_and_comma()?);
-            return Ok(Op::Branch { cond, when: true, lhs, rhs, target: self.label()? });
+            return Ok(Op::Branch {
+                cond,
+                when: true,
+                lhs,
+                rhs,
+                target: self.label()?,
+                odds: Odds::Even,
+            });
         }
         match &*name {
             "load" => self.risc_load(),

@@ -13,7 +13,7 @@ use super::words::{Words, is_name, is_number};
 use crate::abi::result_place;
 use crate::arith::Width::I64;
 use crate::arith::{BinOp, Cond, UnOp};
-use crate::ir::{Label, Op, Operand, Reg, Switch};
+use crate::ir::{Label, Odds, Op, Operand, Reg, Switch};
 use crate::names::Names;
 use crate::source::{Result, fail};
 use crate::toolbox::ir::tables;
@@ -197,7 +197,8 @@ impl Statement<'_, '_> {
         Ok(Op::Binary { op: BinOp::MulHigh, dst, lhs, rhs })
     }
 
-    /// branch = ("if" | "ifFalse") mark? operand (comparison operand)? "goto" target ("else" jump)?
+    /// branch = ("if" | "ifFalse") mark? operand (comparison operand)? "goto" target
+    ///          ("mostly" | "hardly")? ("else" jump)?
     fn branch(&mut self) -> Result<()> {
         let when = self.words.take() == "if";
         let mark = self.mark()?;
@@ -210,7 +211,13 @@ impl Statement<'_, '_> {
         };
         self.words.expect("goto")?;
         let target = self.label()?;
-        self.body.emit(mark.width, Op::Branch { cond, when, lhs, rhs, target });
+        let mut odds = Odds::Even;
+        if self.words.eat("mostly") {
+            odds = Odds::Mostly;
+        } else if self.words.eat("hardly") {
+            odds = Odds::Hardly;
+        }
+        self.body.emit(mark.width, Op::Branch { cond, when, odds, lhs, rhs, target });
         if self.words.eat("else") {
             self.words.expect("goto")?;
             self.jump()?;

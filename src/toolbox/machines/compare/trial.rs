@@ -95,7 +95,7 @@ impl<'a> Frame<'a> {
     fn destination(&self, inst: Inst) -> Option<usize> {
         let label = match inst.op {
             Op::Jump(target) => target,
-            Op::Branch { cond, when, lhs, rhs, target } => {
+            Op::Branch { cond, when, lhs, rhs, target, .. } => {
                 let holds = BinOp::Compare(cond).eval(inst.width, self.reg(lhs), self.operand(rhs));
                 (holds == Some(when.into())).then_some(target)?
             }

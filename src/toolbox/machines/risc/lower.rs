@@ -78,7 +78,7 @@ impl Lower<'_> {
                 }
             }
             _ if width != Width::I32 => return None,
-            Op::Branch { cond, when, lhs, rhs, target } => {
+            Op::Branch { cond, when, lhs, rhs, target, .. } => {
                 let name = branch(if when { cond } else { cond.negated() })?;
                 let target = label(target);
                 let operands = [self.read(Operand::Reg(lhs)), self.read(rhs)];

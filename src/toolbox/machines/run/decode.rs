@@ -118,7 +118,7 @@ impl Decoder<'_> {
             }
             Op::Store { addr, src, .. } => self.access(store(width), addr, src)?,
             Op::Jump(target) => bare(Action::Jump).index(self.code.at(target)),
-            Op::Branch { cond, when, lhs, rhs, target } => {
+            Op::Branch { cond, when, lhs, rhs, target, .. } => {
                 Operation::new(jump(cond, when, width), width, lhs, rhs).index(self.code.at(target))
             }
             Op::Switch { src, table } => {

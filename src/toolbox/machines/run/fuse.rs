@@ -11,7 +11,7 @@ use super::rows::WITHIN;
 use super::tidy::ZERO;
 use crate::arith::Width::I64;
 use crate::arith::{BinOp, UnOp};
-use crate::ir::{Callee, Inst, Op, Operand};
+use crate::ir::{Callee, Inst, Odds, Op, Operand};
 
 /// An operation, and how many instructions it does.
 type Fused = (Operation, usize);
@@ -44,11 +44,17 @@ impl Decoder<'_> {
             return None;
         }
         match second.op {
-            Op::Branch { cond, when, lhs, rhs: rhs @ Operand::Imm(constant), target }
-                if lhs == dst
-                    && second.width >= from
-                    && !second.width.is_float()
-                    && from.extend(constant.into(), signed) == constant.into() =>
+            Op::Branch {
+                cond,
+                when,
+                lhs,
+                rhs: rhs @ Operand::Imm(constant),
+                target,
+                odds: Odds::Even,
+            } if lhs == dst
+                && second.width >= from
+                && !second.width.is_float()
+                && from.extend(constant.into(), signed) == constant.into() =>
             {
                 let compare = BinOp::Compare(cond);
                 let BinOp::Compare(cond) = (if signed { compare } else { compare.unsigned() })

@@ -70,7 +70,7 @@ impl Machine<'_> {
                 self.set_stack(self.get(src).require("this array's length")? as i64)?
             }
             Op::Jump(target) => self.jump(target),
-            Op::Branch { cond, when, lhs, rhs, target } => {
+            Op::Branch { cond, when, lhs, rhs, target, .. } => {
                 let truth = self.get(lhs).binary(BinOp::Compare(cond), width, self.operand(rhs))?;
                 if (truth.require("this condition")? != 0) == when {
                     self.jump(target);

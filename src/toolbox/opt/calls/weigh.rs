@@ -113,7 +113,7 @@ impl Scales {
     /// Follows a branch or a switch whose way is known. Returns whether that is straight on.
     fn decide(&mut self, f: &Function, inst: &Inst) -> Option<bool> {
         let target = match inst.op {
-            Op::Branch { cond, when, lhs, rhs, target } if !inst.width.is_float() => {
+            Op::Branch { cond, when, lhs, rhs, target, .. } if !inst.width.is_float() => {
                 let left = self.values[lhs.index()]?;
                 let holds = BinOp::Compare(cond).eval(inst.width, left, self.value(rhs)?)? == 1;
                 if holds != when {

@@ -7,7 +7,7 @@
 //! processor to guess than two.
 
 use crate::arith::{BinOp, Cond, Width};
-use crate::ir::{Function, Inst, Label, Op, Operand, Reg};
+use crate::ir::{Function, Inst, Label, Odds, Op, Operand, Reg};
 use crate::types::Type;
 
 pub fn join(f: &mut Function) {
@@ -29,7 +29,8 @@ pub fn join(f: &mut Function) {
         f.insts[at - 1] = Inst { op: subtract, width: first.width, ..f.insts[at] };
         let cond = if leads_away { Cond::UGt } else { Cond::ULe };
         let rhs = Operand::Imm(span);
-        f.insts[at].op = Op::Branch { cond, when: true, lhs: dst, rhs, target: second.target };
+        f.insts[at].op =
+            Op::Branch { cond, when: true, lhs: dst, rhs, target: second.target, odds: Odds::Even };
     }
 }
 
@@ -45,7 +46,8 @@ struct Bound {
 
 impl Bound {
     fn of(inst: Inst) -> Option<Bound> {
-        let Op::Branch { cond, when, lhs: reg, rhs: Operand::Imm(limit), target } = inst.op else {
+        let Op::Branch { cond, when, lhs: reg, rhs: Operand::Imm(limit), target, .. } = inst.op
+        else {
             return None;
         };
         let jumps_if = if when { cond } else { cond.negated() };

@@ -10,7 +10,7 @@
 //! has `a && b`, kept as 1 or 0 and then tested. An earlier test may also tell the answer.
 
 use crate::arith::{BinOp, Cond, Width};
-use crate::ir::{Function, Inst, Label, Op, Operand, Reg};
+use crate::ir::{Function, Inst, Label, Odds, Op, Operand, Reg};
 use crate::toolbox::opt::survey::{count_jumps, insert_all};
 
 /// How many instructions back an answer is looked for.
@@ -167,7 +167,7 @@ fn direct_branch(inst: Inst, test: Test) -> Option<Inst> {
     let when = test.jumps_if.holds_of(1)?;
     let tells_apart = test.jumps_if.holds_of(0)? != when;
     let spoils_operand = dst == lhs || Operand::Reg(dst) == rhs;
-    let op = Op::Branch { cond, when, lhs, rhs, target: test.target };
+    let op = Op::Branch { cond, when, lhs, rhs, target: test.target, odds: Odds::Even };
     (dst == test.jumps_if.lhs && tells_apart && !spoils_operand).then_some(Inst { op, ..inst })
 }
 

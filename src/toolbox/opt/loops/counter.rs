@@ -35,7 +35,7 @@ impl Counter {
         let [latch] = found.latches[..] else { return None };
         let test_at = nest.cfg.insts(latch).end - 1;
         let Inst { op, width, .. } = nest.f.insts[test_at];
-        let Op::Branch { cond, when, lhs, rhs, target } = op else { return None };
+        let Op::Branch { cond, when, lhs, rhs, target, .. } = op else { return None };
         let goes_back = nest.cfg.block_of_label[target.0 as usize] == found.header;
         let is_in_inner_loop = nest.tree.innermost[latch] != Some(id);
         // If a failed test stayed in the loop, one round could take any number of steps.

@@ -14,7 +14,7 @@ use crate::arith::Width::{I32, I64};
 use crate::arith::{BinOp, Cond, UnOp, Width};
 use crate::ast::{Ast, GlobalId};
 use crate::globals::State;
-use crate::ir::{Address, Base, Callee, Inst, Op, Operand, Reg, RegInfo};
+use crate::ir::{Address, Base, Callee, Inst, Odds, Op, Operand, Reg, RegInfo};
 use crate::names::EMPTY;
 use crate::toolbox::ir::runs::leading_params;
 use crate::types::Type;
@@ -90,7 +90,11 @@ impl Writer<'_, '_> {
             Op::Binary { op: BinOp::Sub, dst: lhs, lhs: index, rhs: Operand::Imm(FIRST) },
         );
         let rhs = Operand::Imm(ENTRIES);
-        self.put(at, I64, Op::Branch { cond: Cond::UGe, when: true, lhs, rhs, target });
+        self.put(
+            at,
+            I64,
+            Op::Branch { cond: Cond::UGe, when: true, lhs, rhs, target, odds: Odds::Even },
+        );
 
         let start = self.new_reg();
         let addr = Address::of(Base::Reg(self.answer(table)));

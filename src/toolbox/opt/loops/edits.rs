@@ -16,7 +16,6 @@ pub struct Edits {
     first_new_reg: usize,
     new_regs: Vec<RegInfo>,
     labels: u32,
-    seldom: Vec<Label>,
 }
 
 impl Edits {
@@ -27,7 +26,6 @@ impl Edits {
             first_new_reg: f.regs.len(),
             new_regs: Vec::new(),
             labels: f.labels,
-            seldom: Vec::new(),
         }
     }
 
@@ -67,15 +65,9 @@ impl Edits {
         Label(self.labels - 1)
     }
 
-    /// Says that jumps to a new label are seldom taken.
-    pub fn mark_seldom(&mut self, label: Label) {
-        self.seldom.push(label);
-    }
-
     pub fn apply(self, f: &mut Function) {
         f.regs.extend(self.new_regs);
         f.labels = self.labels;
-        f.seldom.extend(self.seldom);
         for (at, inst) in self.replaced {
             f.insts[at] = inst;
         }

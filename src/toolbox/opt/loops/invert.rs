@@ -6,7 +6,7 @@
 //!     L2:                         L2:
 
 use crate::flow::Cfg;
-use crate::ir::{Function, Inst, Label, Op, Reg};
+use crate::ir::{Function, Inst, Label, Odds, Op, Reg};
 use crate::toolbox::ir::loops::LoopTree;
 use crate::toolbox::opt::survey::{count_reads, is_temporary, jumps_backwards, reads_in, stand_in};
 use std::ops::Range;
@@ -89,8 +89,8 @@ fn repeat_test(f: &mut Function, test: &[Inst], body: Label, reads: &[u32]) {
             }
             *dst = stand_in(&renamed, *dst);
         }
-        if let Op::Branch { cond, when, lhs, rhs, target: exit } = inst.op {
-            let again = Op::Branch { cond, when: !when, lhs, rhs, target: body };
+        if let Op::Branch { cond, when, lhs, rhs, target: exit, .. } = inst.op {
+            let again = Op::Branch { cond, when: !when, lhs, rhs, target: body, odds: Odds::Even };
             f.insts.push(Inst { op: again, ..inst });
             f.insts.push(Inst { op: Op::Jump(exit), ..inst });
         } else {

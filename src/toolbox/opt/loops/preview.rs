@@ -5,7 +5,7 @@ use super::edits::Edits;
 use super::trend::Trends;
 use crate::arith::Width::{self, I32, I64};
 use crate::arith::{BinOp, Cond, UnOp};
-use crate::ir::{Address, Function, Inst, Label, Op, Operand, Reg, RegInfo};
+use crate::ir::{Address, Function, Inst, Label, Odds, Op, Operand, Reg, RegInfo};
 use crate::names::{EMPTY, FastMap};
 use crate::toolbox::ir::alias::Access;
 use crate::toolbox::ir::build::Builder;
@@ -71,14 +71,14 @@ impl<'a, 'f> Preview<'a, 'f> {
         // The loop ends, at the latest, when the counter is `bound`. With `<=` it has to go one on.
         if matches!(counter.cond, Cond::Le | Cond::ULe | Cond::Ge | Cond::UGe) {
             let beyond = self.compute(BinOp::Add, bound, step);
-            self.jump_if(width, beyond, counter.cond, Operand::Reg(bound), self.doubt);
+            self.doubt_if(width, beyond, counter.cond, Operand::Reg(bound));
             bound = beyond;
         }
         let [high, low] =
             if counter.step > 0 { [bound, counter.reg] } else { [counter.reg, bound] };
         let rounds = self.compute(BinOp::Sub, high, Operand::Reg(low));
         self.jump_if(width, rounds, Cond::ULt, Operand::Imm(FEWEST_ROUNDS), few);
-        self.jump_if(width, rounds, Cond::UGt, Operand::Imm(MOST_ROUNDS), self.doubt);
+        self.doubt_if(width, rounds, Cond::UGt, Operand::Imm(MOST_ROUNDS));
         let src = self.compute(BinOp::Sub, rounds, Operand::Imm(1));
         let op = UnOp::Convert { from: I32, signed: false };
         self.push(I64, Op::Unary { op, dst: self.further, src });
@@ -96,7 +96,7 @@ impl<'a, 'f> Preview<'a, 'f> {
             let last = self.address_in(addr, true);
             let travel = self.travel(trend.stride);
             let expected = self.compute(BinOp::Add, first, Operand::Reg(travel));
-            self.jump_if(I64, last, Cond::Ne, Operand::Reg(expected), self.doubt);
+            self.doubt_if(I64, last, Cond::Ne, Operand::Reg(expected));
         }
         Some(first)
     }
@@ -117,7 +117,12 @@ impl<'a, 'f> Preview<'a, 'f> {
         let last_byte = self.address_in(addr, false);
         let distance = self.compute(BinOp::Sub, last_byte, Operand::Reg(span.low));
         let reach = self.compute(BinOp::Add, span.length, rest);
-        self.jump_if(I64, distance, Cond::ULt, Operand::Reg(reach), self.doubt);
+        self.doubt_if(I64, distance, Cond::ULt, Operand::Reg(reach));
+    }
+
+    fn doubt_if(&mut self, width: Width, lhs: Reg, cond: Cond, rhs: Operand) {
+        let target = self.doubt;
+        self.push(width, Op::Branch { cond, when: true, odds: Odds::Hardly, lhs, rhs, target });
     }
 
     /// How far something with this stride moves from the first round to the last.

@@ -171,11 +171,10 @@ impl Versioner<'_, '_> {
             self.preview.push(I64, op);
         }
 
-        let Preview { code, edits, doubt, .. } = self.preview;
+        let Preview { code, edits, .. } = self.preview;
         for inst in without_unread(code, nest.f.regs.len()) {
             edits.insert(self.insts.start, inst);
         }
-        edits.mark_seldom(doubt);
         let test = nest.f.insts[counter.test_at];
         edits.insert(counter.test_at, test);
         edits.replace(counter.test_at, Inst { op: Op::Label(done), ..test });

@@ -26,7 +26,7 @@ fn folded(walk: &Walk, op: Op, width: Width) -> Option<Op> {
         Op::Unary { op: UnOp::Convert { from, .. }, .. } if from.is_float() => None,
         Op::Unary { op, dst, src } => Some(Op::Imm { dst, value: op.eval(literal(src)?) }),
         Op::Binary { op, dst, lhs, rhs } => folded_binary(walk, op, dst, lhs, rhs, width),
-        Op::Branch { cond, when, lhs, rhs, target } => {
+        Op::Branch { cond, when, lhs, rhs, target, .. } => {
             let left = literal(lhs)?;
             let right = walk.literal(rhs)?;
             let holds = BinOp::Compare(cond).eval(width, left, right)? == 1;

@@ -13,7 +13,7 @@ use super::walk::Walk;
 use crate::abi::{Place, XMM0};
 use crate::arith::Width::{self, I8, I16, I32, I64};
 use crate::arith::{BinOp, Cond};
-use crate::ir::{Address, Base, Inst, Op, Operand, Reg};
+use crate::ir::{Address, Base, Inst, Odds, Op, Operand, Reg};
 use crate::types::Type;
 
 pub fn select(walk: &mut Walk, inst: &mut Inst) {
@@ -181,7 +181,7 @@ fn direct_branch(walk: &Walk, inst: Inst) -> Option<Inst> {
     if !walk.is_recent(tested) || !walk.is_fresh(tested) {
         return None;
     }
-    let op = Op::Branch { cond, when: !jumps_if_zero, lhs, rhs, target };
+    let op = Op::Branch { cond, when: !jumps_if_zero, lhs, rhs, target, odds: Odds::Even };
     Some(Inst { op, width: origin.width, ..inst })
 }
 
@@ -198,7 +198,10 @@ fn parity_test(walk: &mut Walk, inst: Inst) -> Option<Inst> {
     let mask = Operand::Imm(divisor - 1);
     let low_bits =
         walk.insert(Type::LONG, |dst| Op::Binary { op: BinOp::And, dst, lhs: value, rhs: mask });
-    Some(Inst { op: Op::Branch { cond, when, lhs: low_bits, rhs, target }, ..inst })
+    Some(Inst {
+        op: Op::Branch { cond, when, lhs: low_bits, rhs, target, odds: Odds::Even },
+        ..inst
+    })
 }
 
 /// `(a + 1) + 2` is `a + 3`.
