@@ -619,3 +619,15 @@ fn what_a_branch_mostly_skips_goes_to_the_end() {
     let code = code("-O2", text);
     assert!(code.contains("; jl ") && code.find("ret") < code.find("call die"), "{code}");
 }
+
+#[test]
+fn a_value_is_found_however_far_back_it_was_made() {
+    let filler = "g[0] += a; g[1] ^= g[0]; ".repeat(12);
+    let text = format!(
+        "long strlen(const char *); volatile int g[2];
+        int f(int a) {{ char *s = \"abc\"; int i = 0; {filler} do a += a >> i; while (++i < 3);
+        return a + strlen(s); }}"
+    );
+    assert!(!code("-O2", &text).contains("; j"));
+    assert!(!code("-O2", &text.replace("++i < 3", "0")).contains("strlen"));
+}

@@ -16,3 +16,4 @@ pub mod runs;
 pub mod tables;
 pub mod tac;
 pub mod verify;
+pub mod writers;

@@ -14,16 +14,16 @@ use crate::ir::{Address, Base, Callee, Function, Inst, Op, Operand, Reg};
 use crate::memory::at;
 use crate::toolbox::ir::build::{Append, Builder};
 use crate::toolbox::ir::runs::{leading_params, trailing_args};
+use crate::toolbox::ir::writers::Writers;
 
 /// The most bytes that are copied or set piece by piece.
 const MOST_BYTES: i32 = 32;
-/// How many instructions back an argument's value is looked for.
-const REACH: usize = 16;
 
 pub fn expand(f: &mut Function, ast: &Ast) {
     if !f.insts.iter().any(|inst| library_callee(inst, ast).is_some()) {
         return;
     }
+    let writers = Writers::new(f);
     let old = std::mem::take(&mut f.insts);
     f.insts.reserve(old.len());
     let mut copied = 0;
@@ -34,9 +34,11 @@ pub fn expand(f: &mut Function, ast: &Ast) {
         copied = start;
 
         let results = leading_params(&old[at + 1..]);
+        let writer_of = |reg: Reg| Some(old[writers.before(start, reg)?].op);
         let mut writer = Writer {
             out: Append { f, pos: old[start].pos },
             ast,
+            writer_of: &writer_of,
             call: &old[start..=at],
             result: results.first(),
         };
@@ -58,6 +60,8 @@ fn library_callee<'a>(inst: &Inst, ast: &'a Ast) -> Option<&'a str> {
 struct Writer<'a> {
     out: Append<'a>,
     ast: &'a Ast,
+    /// What gave a register the value that it has at the call.
+    writer_of: &'a dyn Fn(Reg) -> Option<Op>,
     /// The ARGs and the CALL.
     call: &'a [Inst],
     /// The PARAM after them.
@@ -109,11 +113,8 @@ impl Writer<'_> {
     fn length(&mut self) -> Option<()> {
         let text = self.reg_arg(RDI)?;
         let dst = self.result?.op.def()?;
-        let recent = self.out.f.insts.iter().rev().take(REACH);
-        let mut since_label = recent.take_while(|inst| !matches!(inst.op, Op::Label(_)));
-        let writer = since_label.find(|inst| inst.op.def() == Some(text))?;
         let Op::Lea { addr: Address { base: Base::Global(id), index: None, offset: 0 }, .. } =
-            writer.op
+            (self.writer_of)(text)?
         else {
             return None;
         };

@@ -10,6 +10,7 @@
 
 use crate::arith::{BinOp, Cond, UnOp, Width};
 use crate::ir::{Function, Inst, Op, Operand, Reg};
+use crate::toolbox::ir::writers::Writers;
 use crate::toolbox::opt::survey::{count_jumps, count_reads, is_temporary, reads_in, stand_in};
 use crate::types::Type;
 
@@ -17,18 +18,18 @@ use crate::types::Type;
 const MOST_WORK: usize = 4;
 /// How many variables the arms may set. Each takes a conditional move of its own.
 const MOST_RESULTS: usize = 2;
-/// How many instructions back a temporary's old value is looked for.
-const REACH: usize = 32;
 
 pub fn choose(f: &mut Function) {
     let jumps = count_jumps(f);
     let reads = count_reads(f);
+    let writers = Writers::new(f);
     let old = std::mem::take(&mut f.insts);
     f.insts.reserve(old.len());
     let mut at = 0;
     while at < old.len() {
         if let Some(choice) = Choice::at_start_of(&old[at..], &jumps)
-            && let Some(results) = choice.results(f, &reads)
+            && let Some(results) =
+                choice.results(f, &reads, |reg| writers.before(at, reg).is_some())
         {
             choice.write(f, &results);
             at += choice.len;
@@ -73,7 +74,12 @@ impl<'a> Choice<'a> {
     }
 
     /// The registers that the arms set for other code to read, if picking those is worth it.
-    fn results(&self, f: &Function, reads: &[u32]) -> Option<Vec<Reg>> {
+    fn results(
+        &self,
+        f: &Function,
+        reads: &[u32],
+        was_written: impl Fn(Reg) -> bool,
+    ) -> Option<Vec<Reg>> {
         if self.branch.width == Width::F80 || self.first.len() + self.second.len() > MOST_WORK {
             return None;
         }
@@ -89,8 +95,10 @@ impl<'a> Choice<'a> {
         }
         let can_pick = |&reg: &Reg| {
             let sets = |arm: &[Inst]| arm.iter().any(|inst| inst.op.def() == Some(reg));
-            // Where an arm leaves it alone, the choice reads the old value.
-            let is_set = sets(self.first) && sets(self.second) || has_a_value(f, reg);
+            // Where an arm leaves it alone, the choice reads the old value. A dead temporary may
+            // never have had one.
+            let has_a_value = !is_temporary(f, reg) || was_written(reg);
+            let is_set = sets(self.first) && sets(self.second) || has_a_value;
             is_set && (!f.regs[reg.index()].ty.is_float() || self.is_extreme(reg))
         };
         // With no `else`, several results mostly note a new record, which is rare and easy to guess.
@@ -177,13 +185,6 @@ fn write_arm(arm: &[Inst], f: &mut Function) -> Vec<(Reg, Reg)> {
 fn leading_arm(code: &[Inst]) -> &[Inst] {
     let len = code.iter().take(MOST_WORK).take_while(|inst| is_harmless(inst)).count();
     &code[..len]
-}
-
-/// Whether `reg` may be read after the code so far. A dead temporary may never have been written.
-fn has_a_value(f: &Function, reg: Reg) -> bool {
-    let recent = f.insts.iter().rev().take(REACH);
-    let mut since_label = recent.take_while(|inst| !matches!(inst.op, Op::Label(_)));
-    !is_temporary(f, reg) || since_label.any(|inst| inst.op.def() == Some(reg))
 }
 
 /// Whether an instruction is quick, and safe to run when it need not have.

@@ -3,10 +3,10 @@
 //! Overflow wraps, so that takes the loop's test. After `i < n` there is room for one more step,
 //! whatever `n` is. After `i <= n` there may be none.
 
-use super::counter::{Counter, lead_in};
+use super::counter::Counter;
 use super::nest::Nest;
 use crate::arith::{BinOp, Cond, Width};
-use crate::ir::{Inst, Op, Operand, Reg};
+use crate::ir::{Op, Operand, Reg};
 use crate::toolbox::ir::loops::LoopId;
 use crate::toolbox::opt::rules::select::mirrored;
 
@@ -75,7 +75,7 @@ pub fn counter_bounds(nest: &Nest, id: LoopId, counter: &Counter) -> Option<Boun
     let all = Bounds::of_int(signed);
     let first = match counter.start(nest, id) {
         Some(start) => Bounds::exactly(Width::I32.extend(start, signed)),
-        None => guarded(lead_in(nest, id), counter.reg, signed),
+        None => guarded(nest, nest.entry(id), counter.reg, signed),
     };
     let later = all.passing(counter.cond, counter.bound);
     let bounds = if counter.step > 0 {
@@ -87,34 +87,32 @@ pub fn counter_bounds(nest: &Nest, id: LoopId, counter: &Counter) -> Option<Boun
     (bounds.low <= bounds.high && all.contains(stepped)).then_some(bounds)
 }
 
-/// What the branches among `insts` have shown of `reg`, if none of them was taken.
-fn guarded(insts: &[Inst], reg: Reg, signed: bool) -> Bounds {
+/// What the branches on the way to `entry` have shown of `reg`, since none of them was taken.
+fn guarded(nest: &Nest, entry: usize, reg: Reg, signed: bool) -> Bounds {
+    let last_write = |reg: Reg| nest.writers().before(entry, reg);
+    // Whether `reg` ends up with the value that `tested` has at index `at`.
+    let ends_up_in_reg = |tested: Reg, at: usize| {
+        let is_copy = |write: usize| {
+            let copy = Op::Mov { dst: reg, src: tested };
+            nest.f.insts[write].op == copy && last_write(tested) < Some(write)
+        };
+        last_write(tested) < Some(at) && (tested == reg || last_write(reg).is_some_and(is_copy))
+    };
     let mut bounds = Bounds::of_int(signed);
-    for (at, inst) in insts.iter().enumerate() {
+    for at in nest.writers().run_before(entry) {
+        let inst = nest.f.insts[at];
         let Op::Branch { cond, when, lhs, rhs, .. } = inst.op else { continue };
         if inst.width != Width::I32 || cond.is_unsigned() == signed {
             continue;
         }
         let cond = if when { cond.negated() } else { cond };
-        if ends_up_in(insts, at, lhs, reg) {
+        if ends_up_in_reg(lhs, at) {
             bounds = bounds.passing(cond, rhs);
         } else if let Operand::Reg(rhs) = rhs
-            && ends_up_in(insts, at, rhs, reg)
+            && ends_up_in_reg(rhs, at)
         {
             bounds = bounds.passing(mirrored(cond), Operand::Reg(lhs));
         }
     }
     bounds
-}
-
-/// Whether `reg` has, at the end of `insts`, the value that `tested` has at index `at`.
-fn ends_up_in(insts: &[Inst], at: usize, tested: Reg, reg: Reg) -> bool {
-    let last_write = |reg: Reg| insts.iter().rposition(|inst| inst.op.def() == Some(reg));
-    if last_write(tested) > Some(at) {
-        return false;
-    }
-    let is_copy = |write: usize| {
-        insts[write].op == Op::Mov { dst: reg, src: tested } && last_write(tested) < Some(write)
-    };
-    tested == reg || last_write(reg).is_some_and(is_copy)
 }

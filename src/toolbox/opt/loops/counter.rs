@@ -12,9 +12,6 @@ use crate::ir::{Inst, Op, Operand, Reg};
 use crate::toolbox::ir::loops::LoopId;
 use crate::toolbox::opt::rules::select::mirrored;
 
-/// How many instructions before a loop are searched for what its counter starts as.
-const LOOK_BACK: usize = 24;
-
 pub struct Counter {
     pub reg: Reg,
     pub step: i64,
@@ -51,8 +48,7 @@ impl Counter {
 
     /// The value in the first round, if it is a constant.
     pub fn start(&self, nest: &Nest, id: LoopId) -> Option<i64> {
-        let last_write = lead_in(nest, id).iter().rfind(|inst| inst.op.def() == Some(self.reg))?;
-        match last_write.op {
+        match nest.f.insts[nest.writers().before(nest.entry(id), self.reg)?].op {
             Op::Imm { value, .. } => Some(value),
             _ => None,
         }
@@ -77,14 +73,6 @@ impl Counter {
         let gets_there = last == 1 || (goes_on(1)? && goes_on(last - 1)?);
         gets_there.then_some(last)
     }
-}
-
-/// The instructions that have run, one after another, when the loop is entered.
-pub fn lead_in<'a>(nest: &Nest<'a>, id: LoopId) -> &'a [Inst] {
-    let before = &nest.f.insts[..nest.entry(id)];
-    let near = before.iter().rev().take(LOOK_BACK);
-    let count = near.take_while(|inst| !matches!(inst.op, Op::Label(_))).count();
-    &before[before.len() - count..]
 }
 
 /// The branch at the bottom of a loop.

@@ -8,6 +8,7 @@ use crate::toolbox::ir::alias::{Aliases, FileFacts};
 use crate::toolbox::ir::dominators::Dominators;
 use crate::toolbox::ir::effort::Effort;
 use crate::toolbox::ir::loops::{Loop, LoopId, LoopTree};
+use crate::toolbox::ir::writers::Writers;
 use crate::toolbox::opt::survey::{count_reads, jumps_backwards, written_once};
 use std::cell::OnceCell;
 
@@ -30,6 +31,7 @@ pub struct Nest<'a> {
     dominators: Dominators,
     reads: OnceCell<Vec<u32>>,
     written_once: OnceCell<Vec<bool>>,
+    writers: OnceCell<Writers>,
     aliases: OnceCell<Aliases<'a>>,
 }
 
@@ -54,10 +56,18 @@ impl<'a> Nest<'a> {
         if open.is_empty() {
             return None;
         }
-        let reads = OnceCell::new();
-        let written_once = OnceCell::new();
-        let aliases = OnceCell::new();
-        Some(Nest { f, cfg, tree, open, file, dominators, reads, written_once, aliases })
+        Some(Nest {
+            f,
+            cfg,
+            tree,
+            open,
+            file,
+            dominators,
+            reads: OnceCell::new(),
+            written_once: OnceCell::new(),
+            writers: OnceCell::new(),
+            aliases: OnceCell::new(),
+        })
     }
 
     /// How often the whole function reads `reg`.
@@ -69,6 +79,10 @@ impl<'a> Nest<'a> {
     pub fn is_written_once(&self, reg: Reg) -> bool {
         let survey = || written_once(self.f, &self.cfg, &self.dominators);
         self.written_once.get_or_init(survey)[reg.index()]
+    }
+
+    pub fn writers(&self) -> &Writers {
+        self.writers.get_or_init(|| Writers::new(self.f))
     }
 
     pub fn aliases(&self) -> &Aliases<'a> {
