@@ -9,6 +9,7 @@ pub mod crowd;
 pub mod dataflow;
 pub mod dominators;
 pub mod effort;
+pub mod evolution;
 pub mod loops;
 pub mod operands;
 pub mod program;

@@ -1,6 +1,6 @@
 //! The registers and the address of any instruction, for the passes and the views.
 
-use crate::arith::Width;
+use crate::arith::{Cond, Width};
 use crate::ir::{Address, Op, Operand, Reg};
 
 /// How an instruction mentions a register.
@@ -30,6 +30,24 @@ impl Op {
 
     pub fn address(mut self) -> Option<Address> {
         self.address_mut().copied()
+    }
+}
+
+impl Cond {
+    /// The same condition, with its operands the other way round.
+    pub fn mirrored(self) -> Cond {
+        use Cond::*;
+        match self {
+            Lt => Gt,
+            Gt => Lt,
+            Le => Ge,
+            Ge => Le,
+            ULt => UGt,
+            UGt => ULt,
+            ULe => UGe,
+            UGe => ULe,
+            Eq | Ne => self,
+        }
     }
 }
 

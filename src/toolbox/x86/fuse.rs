@@ -14,7 +14,6 @@ use crate::frame::Frame;
 use crate::gen_x86::{AX, X86};
 use crate::ir::{Address, Function, Inst, Op, Operand, Reg};
 use crate::machine::{Flags, Loc, Mnemonic};
-use crate::toolbox::opt::rules::select::mirrored;
 use std::ops::RangeInclusive;
 
 pub struct Window<'a> {
@@ -165,7 +164,7 @@ impl Window<'_> {
             return None;
         }
         if lhs != load.reg {
-            cond = mirrored(cond);
+            cond = cond.mirrored();
         }
         if load.width < width {
             // If both sides fit the narrower width, they can be compared there.

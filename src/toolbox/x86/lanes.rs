@@ -11,7 +11,6 @@
 
 use crate::arith::{BinOp, Cond, Width};
 use crate::ir::{Address, Base, Inst, Op, Operand, Reg};
-use crate::toolbox::opt::rules::select::mirrored;
 
 /// The bytes in an xmm register.
 pub const VECTOR: i64 = 16;
@@ -50,7 +49,7 @@ impl Rounds {
         let cond = if when { cond } else { cond.negated() };
         let (cond, bound) = match rhs {
             _ if lhs == counter => (cond, rhs),
-            Operand::Reg(reg) if reg == counter => (mirrored(cond), Operand::Reg(lhs)),
+            Operand::Reg(reg) if reg == counter => (cond.mirrored(), Operand::Reg(lhs)),
             _ => return None,
         };
         let cond = match (cond, step) {

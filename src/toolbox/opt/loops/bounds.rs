@@ -3,12 +3,11 @@
 //! Overflow wraps, so that takes the loop's test. After `i < n` there is room for one more step,
 //! whatever `n` is. After `i <= n` there may be none.
 
-use super::counter::Counter;
 use super::nest::Nest;
 use crate::arith::{BinOp, Cond, Width};
 use crate::ir::{Op, Operand, Reg};
+use crate::toolbox::ir::evolution::{Counter, Variable};
 use crate::toolbox::ir::loops::LoopId;
-use crate::toolbox::opt::rules::select::mirrored;
 
 /// The numbers from `low` to `high`, both included.
 #[derive(Clone, Copy)]
@@ -73,17 +72,18 @@ impl Bounds {
 pub fn counter_bounds(nest: &Nest, id: LoopId, counter: &Counter) -> Option<Bounds> {
     let signed = !counter.cond.is_unsigned();
     let all = Bounds::of_int(signed);
-    let first = match counter.start(nest, id) {
+    let Variable { reg, step, .. } = counter.variable;
+    let first = match nest.start(id, reg) {
         Some(start) => Bounds::exactly(Width::I32.extend(start, signed)),
-        None => guarded(nest, nest.entry(id), counter.reg, signed),
+        None => guarded(nest, nest.entry(id), reg, signed),
     };
     let later = all.passing(counter.cond, counter.bound);
-    let bounds = if counter.step > 0 {
+    let bounds = if step > 0 {
         Bounds { high: first.high.max(later.high), ..first }
     } else {
         Bounds { low: first.low.min(later.low), ..first }
     };
-    let stepped = bounds.combined(BinOp::Add, Bounds::exactly(counter.step))?;
+    let stepped = bounds.combined(BinOp::Add, Bounds::exactly(step))?;
     (bounds.low <= bounds.high && all.contains(stepped)).then_some(bounds)
 }
 
@@ -111,7 +111,7 @@ fn guarded(nest: &Nest, entry: usize, reg: Reg, signed: bool) -> Bounds {
         } else if let Operand::Reg(rhs) = rhs
             && ends_up_in_reg(rhs, at)
         {
-            bounds = bounds.passing(mirrored(cond), Operand::Reg(lhs));
+            bounds = bounds.passing(cond.mirrored(), Operand::Reg(lhs));
         }
     }
     bounds

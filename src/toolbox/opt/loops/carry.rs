@@ -10,12 +10,10 @@
 //! may lie between the two, so it does not matter what else points at the array.
 
 use super::body::Body;
-use super::counter::Counter;
 use super::edits::Edits;
 use super::keep::hold_in_register;
 use super::nest::Nest;
-use crate::arith::Width;
-use crate::ir::{Address, Base, Op, Operand, Reg};
+use crate::ir::{Op, Operand, Reg};
 use crate::toolbox::ir::loops::LoopId;
 
 pub fn carry(nest: &Nest, edits: &mut Edits) {
@@ -36,33 +34,24 @@ fn carry_in(nest: &Nest, id: LoopId, block: usize, edits: &mut Edits) -> Option<
     let last_store = nest.cfg.insts(block).rfind(writes_memory)?;
     let store = insts[last_store];
     let Op::Store { addr: stored, src: Operand::Reg(src), .. } = store.op else { return None };
-    let addr = a_round_later(stored, last_store, nest, id)?;
+    let evolution = nest.evolution(id)?;
+    let stride = evolution.of_address(stored, last_store)?.stride;
+    // How the next round spells that address.
+    let cell = evolution.at_start_of_round(stored, last_store)?.plus(-stride)?;
     let is_its_load = |&at: &usize| {
-        matches!(insts[at].op, Op::Load { .. })
-            && insts[at].op.address() == Some(addr)
-            && insts[at].width == store.width
+        let Op::Load { addr, .. } = insts[at].op else { return false };
+        insts[at].width == store.width && evolution.at_start_of_round(addr, at) == Some(cell)
     };
     let load_at = (nest.cfg.starts[block]..first_store).find(is_its_load)?;
-    let load = insts[load_at];
+    let mut load = insts[load_at];
+    *load.op.address_mut()? = cell;
     let dst = load.op.def()?;
 
     let body = Body::new(nest, id);
-    let is_fixed = !matches!(addr.base, Base::Reg(base) if body.writes(base) > 0);
     let is_like = |reg: Reg| nest.f.regs[reg.index()].ty.is_float() == load.width.is_float();
-    if !is_fixed || body.stores.lets_others_write || !is_like(src) || !is_like(dst) {
+    if stride == 0 || body.stores.lets_others_write || !is_like(src) || !is_like(dst) {
         return None;
     }
     hold_in_register(nest, id, load, &[load_at, last_store], edits);
     Some(())
-}
-
-/// How the next round spells the address that the instruction at `at` has in this one.
-fn a_round_later(addr: Address, at: usize, nest: &Nest, id: LoopId) -> Option<Address> {
-    let (index, scale) = addr.index?;
-    let counter = Counter::of(nest, id)?;
-    let steps_whole = nest.f.insts[counter.add_at].width == Width::I64;
-    if counter.reg != index || counter.write_at < at || !steps_whole {
-        return None;
-    }
-    addr.plus(-counter.step * scale.bytes() as i64)
 }

@@ -3,10 +3,11 @@
 
 use super::edits::Edits;
 use crate::flow::Cfg;
-use crate::ir::{Function, Reg};
+use crate::ir::{Function, Op, Reg};
 use crate::toolbox::ir::alias::{Aliases, FileFacts};
 use crate::toolbox::ir::dominators::Dominators;
 use crate::toolbox::ir::effort::Effort;
+use crate::toolbox::ir::evolution::{Counter, Evolution};
 use crate::toolbox::ir::loops::{Loop, LoopId, LoopTree};
 use crate::toolbox::ir::writers::Writers;
 use crate::toolbox::opt::survey::{count_reads, jumps_backwards, written_once};
@@ -87,6 +88,40 @@ impl<'a> Nest<'a> {
 
     pub fn aliases(&self) -> &Aliases<'a> {
         self.aliases.get_or_init(|| Aliases::within(self.f, self.file))
+    }
+
+    /// `None` unless each round ends in one block, which is in no inner loop.
+    pub fn evolution(&self, id: LoopId) -> Option<Evolution<'a>> {
+        let [latch] = self.tree.loops[id].latches[..] else { return None };
+        if self.tree.innermost[latch] != Some(id) {
+            return None;
+        }
+        let comes_first = |reg| self.is_written_once(reg);
+        Some(Evolution::new(&self.f.insts, &self.insts(id), self.cfg.insts(latch), comes_first))
+    }
+
+    /// The variable whose test at the bottom ends the loop.
+    pub fn counter(&self, id: LoopId, evolution: &Evolution) -> Option<Counter> {
+        let found = &self.tree.loops[id];
+        let latch = found.latches[0];
+        let test = self.f.insts[self.cfg.insts(latch).end - 1];
+        let Op::Branch { target, .. } = test.op else { return None };
+        let goes_back = self.cfg.block_of_label[target.0 as usize] == found.header;
+        // If a failed test stayed in the loop, one round could take any number of steps.
+        evolution.counter().filter(|_| goes_back && self.tree.is_exit(latch, latch + 1))
+    }
+
+    /// What `reg` holds as the loop is entered, if that is a constant.
+    pub fn start(&self, id: LoopId, reg: Reg) -> Option<i64> {
+        match self.f.insts[self.writers().before(self.entry(id), reg)?].op {
+            Op::Imm { value, .. } => Some(value),
+            _ => None,
+        }
+    }
+
+    /// How many rounds there are unless the loop is left early, if that is a constant.
+    pub fn rounds(&self, id: LoopId, counter: &Counter) -> Option<i64> {
+        counter.rounds(self.start(id, counter.variable.reg)?)
     }
 
     /// What is put before this instruction runs once each time that an open loop is entered.

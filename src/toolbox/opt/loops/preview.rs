@@ -2,13 +2,14 @@
 //! and in the last, and the tests on those. A test that fails jumps to `doubt`.
 
 use super::edits::Edits;
-use super::trend::Trends;
+use super::hopes::Hopes;
 use crate::arith::Width::{self, I32, I64};
 use crate::arith::{BinOp, Cond, UnOp};
 use crate::ir::{Address, Function, Inst, Label, Odds, Op, Operand, Reg, RegInfo};
 use crate::names::{EMPTY, FastMap};
 use crate::toolbox::ir::alias::Access;
 use crate::toolbox::ir::build::Builder;
+use crate::toolbox::ir::evolution::Variable;
 use crate::types::Type;
 
 /// A loop with fewer rounds would not win back the time for the tests.
@@ -31,20 +32,20 @@ pub struct Preview<'a, 'f> {
     pub first: Round,
     last: Round,
     f: &'a Function,
-    trends: &'a Trends<'a, 'f>,
+    hopes: &'a Hopes<'a, 'f>,
     /// How many rounds follow the first, at most.
     further: Reg,
     pub doubt: Label,
 }
 
 impl<'a, 'f> Preview<'a, 'f> {
-    pub fn new(trends: &'a Trends<'a, 'f>, edits: &'a mut Edits) -> Preview<'a, 'f> {
+    pub fn new(hopes: &'a Hopes<'a, 'f>, edits: &'a mut Edits) -> Preview<'a, 'f> {
         Preview {
             code: Vec::new(),
             first: Round::default(),
             last: Round::default(),
-            f: trends.nest.f,
-            trends,
+            f: hopes.nest.f,
+            hopes,
             further: edits.new_reg_like(RegInfo { ty: Type::LONG, name: EMPTY }),
             doubt: edits.new_label(),
             edits,
@@ -63,19 +64,18 @@ impl<'a, 'f> Preview<'a, 'f> {
 
     /// Counts the rounds, and jumps to `few` if the tests would not pay.
     pub fn count_rounds(&mut self, few: Label) {
-        let counter = self.trends.counter;
+        let counter = self.hopes.counter;
+        let Variable { reg, step, .. } = counter.variable;
         let width = counter.width;
-        let step = Operand::Imm(counter.step as i32);
         let bound = self.in_reg(counter.bound);
         let mut bound = *self.first.get(&bound).unwrap_or(&bound);
         // The loop ends, at the latest, when the counter is `bound`. With `<=` it has to go one on.
         if matches!(counter.cond, Cond::Le | Cond::ULe | Cond::Ge | Cond::UGe) {
-            let beyond = self.compute(BinOp::Add, bound, step);
+            let beyond = self.compute(BinOp::Add, bound, Operand::Imm(step as i32));
             self.doubt_if(width, beyond, counter.cond, Operand::Reg(bound));
             bound = beyond;
         }
-        let [high, low] =
-            if counter.step > 0 { [bound, counter.reg] } else { [counter.reg, bound] };
+        let [high, low] = if step > 0 { [bound, reg] } else { [reg, bound] };
         let rounds = self.compute(BinOp::Sub, high, Operand::Reg(low));
         self.jump_if(width, rounds, Cond::ULt, Operand::Imm(FEWEST_ROUNDS), few);
         self.doubt_if(width, rounds, Cond::UGt, Operand::Imm(MOST_ROUNDS));
@@ -83,18 +83,20 @@ impl<'a, 'f> Preview<'a, 'f> {
         let op = UnOp::Convert { from: I32, signed: false };
         self.push(I64, Op::Unary { op, dst: self.further, src });
 
-        let travel = self.travel(counter.step);
-        let last = self.compute(BinOp::Add, counter.reg, Operand::Reg(travel));
-        self.last.insert(counter.reg, last);
+        for variable in &self.hopes.evolution.variables {
+            let travel = self.travel(variable.step);
+            let last = self.compute(BinOp::Add, variable.reg, Operand::Reg(travel));
+            self.last.insert(variable.reg, last);
+        }
     }
 
     /// Where the access at `at` is in the first round. If it may wrap, tests that it does not.
     pub fn start_of(&mut self, at: usize, addr: Address) -> Option<Reg> {
-        let trend = self.trends.of_address(addr, at)?;
+        let value = self.hopes.evolution.of_address(addr, at)?;
         let first = self.address_in(addr, false);
-        if trend.is_extended {
+        if value.may_wrap {
             let last = self.address_in(addr, true);
-            let travel = self.travel(trend.stride);
+            let travel = self.travel(value.stride);
             let expected = self.compute(BinOp::Add, first, Operand::Reg(travel));
             self.doubt_if(I64, last, Cond::Ne, Operand::Reg(expected));
         }
@@ -165,7 +167,7 @@ impl Builder for Preview<'_, '_> {
     }
 
     fn push(&mut self, width: Width, op: Op) {
-        self.code.push(Inst { op, width, ..self.f.insts[self.trends.counter.test_at] });
+        self.code.push(Inst { op, width, ..self.f.insts[self.hopes.counter.test_at] });
     }
 }
 

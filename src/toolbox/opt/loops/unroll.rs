@@ -9,7 +9,6 @@
 //! That saves the tests, but above all the counter is then a constant in each copy, and folds away.
 
 use super::body::Body;
-use super::counter::Counter;
 use super::edits::Edits;
 use super::nest::Nest;
 use super::stretch::{copy_of, stretch};
@@ -21,8 +20,9 @@ const LONGEST: usize = 320;
 pub fn unroll(nest: &Nest, edits: &mut Edits) {
     for &id in &nest.open {
         let Some(insts) = stretch(nest, id, LONGEST) else { continue };
-        let Some(counter) = Counter::of(nest, id) else { continue };
-        let Some(rounds @ ..=MOST_ROUNDS) = counter.rounds(nest, id) else { continue };
+        let Some(evolution) = nest.evolution(id) else { continue };
+        let Some(counter) = nest.counter(id, &evolution) else { continue };
+        let Some(rounds @ ..=MOST_ROUNDS) = nest.rounds(id, &counter) else { continue };
         if rounds as usize * insts.len() > LONGEST {
             continue;
         }

@@ -16,14 +16,13 @@
 //! out in 32 bits is reduced in strength, to a pointer and an index that steps.
 
 use super::body::Body;
-use super::counter::Counter;
 use super::edits::Edits;
+use super::hopes::Hopes;
 use super::nest::Nest;
 use super::preview::{FEWEST_ROUNDS, Preview, Span, renamed};
 use super::stretch::{copy_of, stretch};
-use super::trend::Trends;
 use crate::arith::Width::{I8, I16, I32, I64};
-use crate::arith::{BinOp, Cond, UnOp, Width};
+use crate::arith::{BinOp, UnOp, Width};
 use crate::ir::{Address, Base, Inst, Op, Operand, Reg};
 use crate::names::FastMap;
 use crate::toolbox::ir::alias::Access;
@@ -43,33 +42,34 @@ pub fn version(nest: &Nest, edits: &mut Edits) {
 
 fn version_loop(nest: &Nest, id: LoopId, edits: &mut Edits) -> Option<()> {
     let insts = stretch(nest, id, LONGEST)?;
-    let counter = Counter::of(nest, id).filter(closes_in)?;
-    let is_short = counter.rounds(nest, id).is_some_and(|rounds| rounds < FEWEST_ROUNDS.into());
     let body = Body::new(nest, id);
     let has_copy = nest.f.insts[insts.clone()].iter().any(|it| matches!(it.op, Op::Copy { .. }));
     let is_promising = nest.f.insts[insts.clone()].iter().any(|inst| may_gain(inst, &body));
-    if is_short || has_copy || body.stores.lets_others_write || !is_promising {
+    if has_copy || body.stores.lets_others_write || !is_promising {
         return None;
     }
     // Hope for the best at first, and then give up the loads that no test can vouch for.
-    let hopeful = Trends::new(nest, id, &body, &counter, &[]);
+    let hopeful = Hopes::new(nest, id, &body, &[])?;
+    let counter = hopeful.counter;
+    let is_short = nest.rounds(id, &counter).is_some_and(|rounds| rounds < FEWEST_ROUNDS.into());
+    if is_short || !counter.meets_bound() || !counter.tests_next() {
+        return None;
+    }
     let mut hopeless = conflicts(&hopeful, &insts);
     hopeless.retain(|conflict| !conflict.can_be_tested(&hopeful));
     let changing: Vec<usize> = hopeless.iter().map(|conflict| conflict.load).collect();
-    let trends = Trends::new(nest, id, &body, &counter, &changing);
+    let hopes = Hopes::new(nest, id, &body, &changing)?;
 
-    let conflicts = conflicts(&trends, &insts);
-    let bound = trends.of(counter.bound, counter.test_at)?;
-    let can_be_tested = bound.stride == 0
-        && !bound.is_risky
+    let conflicts = conflicts(&hopes, &insts);
+    let can_be_tested = !hopes.of(counter.bound)?.is_risky
         && conflicts.len() <= MOST_CONFLICTS
-        && conflicts.iter().all(|conflict| conflict.can_be_tested(&trends));
-    let gains = !conflicts.is_empty() || insts.clone().any(|at| is_extended(&trends, at));
+        && conflicts.iter().all(|conflict| conflict.can_be_tested(&hopes));
+    let gains = !conflicts.is_empty() || insts.clone().any(|at| is_extended(&hopes, at));
     if can_be_tested && gains {
-        let preview = Preview::new(&trends, edits);
+        let preview = Preview::new(&hopes, edits);
         let quick = nest.f.insts[insts.clone()].to_vec();
         let indices = Vec::new();
-        Versioner { trends: &trends, preview, insts, conflicts, quick, indices }.write();
+        Versioner { hopes: &hopes, preview, insts, conflicts, quick, indices }.write();
     }
     Some(())
 }
@@ -83,20 +83,10 @@ fn may_gain(inst: &Inst, body: &Body) -> bool {
     }
 }
 
-/// Whether the counter goes towards its bound one at a time, and so cannot pass it unseen.
-fn closes_in(counter: &Counter) -> bool {
-    match counter.cond {
-        Cond::Lt | Cond::Le | Cond::ULt | Cond::ULe => counter.step == 1,
-        Cond::Gt | Cond::Ge | Cond::UGt | Cond::UGe => counter.step == -1,
-        Cond::Ne => counter.step.abs() == 1,
-        Cond::Eq => false,
-    }
-}
-
 /// Whether the instruction at `at` is an access whose address is linear unless it wraps.
-fn is_extended(trends: &Trends, at: usize) -> bool {
-    let Some(access) = Access::of(&trends.nest.f.insts[at]) else { return false };
-    trends.of_address(access.addr, at).is_some_and(|trend| trend.is_extended)
+fn is_extended(hopes: &Hopes, at: usize) -> bool {
+    let Some(access) = Access::of(&hopes.nest.f.insts[at]) else { return false };
+    hopes.evolution.of_address(access.addr, at).is_some_and(|value| value.may_wrap)
 }
 
 /// The indices of a store, and of a fixed load that it may disturb.
@@ -107,22 +97,22 @@ struct Conflict {
 }
 
 impl Conflict {
-    fn can_be_tested(self, trends: &Trends) -> bool {
-        let [store, load] = [self.store, self.load].map(|at| Access::of(&trends.nest.f.insts[at]));
+    fn can_be_tested(self, hopes: &Hopes) -> bool {
+        let [store, load] = [self.store, self.load].map(|at| Access::of(&hopes.nest.f.insts[at]));
         let Some((store, load)) = store.zip(load) else { return false };
         let is_sure_to_fail = store.overlaps_by_offset(load) == Some(true);
-        !is_sure_to_fail && trends.of_address(store.addr, self.store).is_some()
+        !is_sure_to_fail && hopes.evolution.of_address(store.addr, self.store).is_some()
     }
 }
 
-fn conflicts(trends: &Trends, insts: &Range<usize>) -> Vec<Conflict> {
-    let op_at = |at: usize| trends.nest.f.insts[at].op;
+fn conflicts(hopes: &Hopes, insts: &Range<usize>) -> Vec<Conflict> {
+    let op_at = |at: usize| hopes.nest.f.insts[at].op;
     let is_fixed_load =
-        |&at: &usize| matches!(op_at(at), Op::Load { .. }) && trends.of_result(at).is_some();
+        |&at: &usize| matches!(op_at(at), Op::Load { .. }) && hopes.of_result(at).is_some();
     let mut found = Vec::new();
     for load in insts.clone().filter(is_fixed_load) {
         for store in insts.clone() {
-            if matches!(op_at(store), Op::Store { .. }) && trends.may_disturb(store, load) {
+            if matches!(op_at(store), Op::Store { .. }) && hopes.may_disturb(store, load) {
                 found.push(Conflict { store, load });
             }
         }
@@ -131,7 +121,7 @@ fn conflicts(trends: &Trends, insts: &Range<usize>) -> Vec<Conflict> {
 }
 
 struct Versioner<'a, 'f> {
-    trends: &'a Trends<'a, 'f>,
+    hopes: &'a Hopes<'a, 'f>,
     preview: Preview<'a, 'f>,
     insts: Range<usize>,
     conflicts: Vec<Conflict>,
@@ -143,18 +133,19 @@ struct Versioner<'a, 'f> {
 
 impl Versioner<'_, '_> {
     fn write(mut self) {
-        let Trends { nest, body, counter, .. } = *self.trends;
+        let Hopes { nest, body, counter, .. } = *self.hopes;
         let few = self.preview.edits.new_label();
         let done = self.preview.edits.new_label();
-        for at in self.insts.clone().filter(|&at| self.trends.is_safe(at)) {
+        for at in self.insts.clone().filter(|&at| self.hopes.is_safe(at)) {
             self.preview.work_out(at, true);
         }
         self.preview.count_rounds(few);
         // All 64 bits of the counter are to serve as an index.
-        let add = &mut self.quick[counter.add_at - self.insts.start];
+        let add = &mut self.quick[counter.variable.add_at - self.insts.start];
         if std::mem::replace(&mut add.width, I64) == I32 {
             let op = UnOp::Convert { from: I32, signed: true };
-            self.preview.push(I64, Op::Unary { op, dst: counter.reg, src: counter.reg });
+            self.preview
+                .push(I64, Op::Unary { op, dst: counter.variable.reg, src: counter.variable.reg });
         }
         self.test_in_order();
         self.use_fixed_values();
@@ -182,7 +173,7 @@ impl Versioner<'_, '_> {
 
     /// Each load is held against the stores before it, before anything that may trap relies on it.
     fn test_in_order(&mut self) {
-        let insts = &self.trends.nest.f.insts;
+        let insts = &self.hopes.nest.f.insts;
         let mut spans: FastMap<usize, Span> = FastMap::default();
         for at in self.insts.clone() {
             if let Some(access) = Access::of(&insts[at]) {
@@ -192,49 +183,49 @@ impl Versioner<'_, '_> {
                 let cell = Access::of(&insts[conflict.load]).expect("a load is an access");
                 self.preview.test_apart(cell, spans[&conflict.store]);
             }
-            if let Some(trend) = self.trends.of_result(at)
-                && !self.trends.is_safe(at)
-            {
-                self.preview.work_out(at, trend.stride == 0);
+            let is_fixed = self.hopes.of_result(at).is_some();
+            let is_known = is_fixed || self.hopes.evolution.of_result(at).is_some();
+            if is_known && !self.hopes.is_safe(at) {
+                self.preview.work_out(at, is_fixed);
             }
         }
     }
 
     /// Gives an extended address a pointer of its own, and returns the span of a store that needs one.
     fn follow(&mut self, at: usize, access: Access) -> Option<Span> {
-        let trend = self.trends.of_address(access.addr, at)?;
+        let value = self.hopes.evolution.of_address(access.addr, at)?;
         let needs_span = self.conflicts.iter().any(|conflict| conflict.store == at);
-        if !trend.is_extended && !needs_span {
+        if !value.may_wrap && !needs_span {
             return None;
         }
         let start = self.preview.start_of(at, access.addr)?;
-        if trend.is_extended {
+        if value.may_wrap {
             *self.quick[at - self.insts.start].op.address_mut()? =
-                self.stepping(start, trend.stride);
+                self.stepping(start, value.stride, at)?;
         }
-        needs_span.then(|| self.preview.span(start, trend.stride, access.size))
+        needs_span.then(|| self.preview.span(start, value.stride, access.size))
     }
 
     /// An address that is `start` in the first round. If x86 can scale the counter, that is the index.
-    fn stepping(&mut self, start: Reg, stride: i64) -> Address {
-        let counter = self.trends.counter;
+    fn stepping(&mut self, start: Reg, stride: i64, at: usize) -> Option<Address> {
+        let counter = self.hopes.counter.variable;
         let fits = |scale: &Width| scale.bytes() as i64 * counter.step == stride;
         if let Some(scale) = [I8, I16, I32, I64].into_iter().find(fits) {
             let places = Operand::Imm(scale.bytes().ilog2() as i32);
             let passed = self.preview.compute(BinOp::Shl, counter.reg, places);
             let origin = self.preview.compute(BinOp::Sub, start, Operand::Reg(passed));
-            return Address {
-                base: Base::Reg(origin),
-                index: Some((counter.reg, scale)),
-                offset: 0,
-            };
+            // The access may come after the counter's step.
+            let ahead = self.hopes.evolution.of(Operand::Reg(counter.reg), at)?.offset;
+            let addr =
+                Address { index: Some((counter.reg, scale)), ..Address::of(Base::Reg(origin)) };
+            return addr.plus(-ahead * scale.bytes() as i64);
         }
         let known = self.indices.iter().find(|(other, _)| *other == stride).map(|it| it.1);
         let index = known.unwrap_or_else(|| self.preview.constant(0));
         if known.is_none() {
             self.indices.push((stride, index));
         }
-        Address { base: Base::Reg(start), index: Some((index, I8)), offset: 0 }
+        Some(Address { base: Base::Reg(start), index: Some((index, I8)), offset: 0 })
     }
 
     /// What comes from a fixed load has been worked out before the loop.
@@ -242,20 +233,20 @@ impl Versioner<'_, '_> {
         let mut fixed = FastMap::default();
         for (at, inst) in self.insts.clone().zip(&mut self.quick) {
             inst.op = renamed(inst.op, &fixed);
-            if self.trends.of_result(at).is_some_and(|trend| trend.stride == 0 && trend.is_loaded)
+            if self.hopes.of_result(at).is_some_and(|fixed| fixed.is_loaded)
                 && let Some(dst) = inst.op.def()
             {
                 let src = self.preview.first[&dst];
                 fixed.insert(dst, src);
                 inst.op = Op::Mov { dst, src };
-                inst.width = self.trends.nest.f.regs[dst.index()].ty.width();
+                inst.width = self.hopes.nest.f.regs[dst.index()].ty.width();
             }
         }
     }
 
     /// The loop gets copies of what it needs from the tests, and so does not vie with those for registers.
     fn hand_over(&mut self) {
-        let old_regs = self.trends.nest.f.regs.len();
+        let old_regs = self.hopes.nest.f.regs.len();
         let mut copies = FastMap::default();
         for inst in &mut self.quick {
             inst.op.uses_mut(|reg| {

@@ -11,12 +11,12 @@
 //! the bounds of the counter show that nothing on the way to it wraps.
 
 use super::bounds::{Bounds, counter_bounds};
-use super::counter::Counter;
 use super::edits::Edits;
 use super::nest::{MOST_LEVELS, Nest};
 use crate::arith::{BinOp, UnOp, Width};
 use crate::ir::{Inst, Op, Operand, Reg};
 use crate::names::FastMap;
+use crate::toolbox::ir::evolution::{Counter, Variable};
 use crate::toolbox::ir::loops::LoopId;
 
 /// A register that would hold a number within `bounds`, in all 64 bits, if its source were widened.
@@ -43,8 +43,9 @@ struct Widener<'a, 'f> {
 pub fn widen(nest: &Nest, edits: &mut Edits) {
     let mut counters = FastMap::default();
     for &id in &nest.open {
-        if let Some(counter) = Counter::of(nest, id)
-            && nest.f.insts[counter.add_at].width == Width::I32
+        if let Some(evolution) = nest.evolution(id)
+            && let Some(counter) = nest.counter(id, &evolution).filter(Counter::tests_next)
+            && nest.f.insts[counter.variable.add_at].width == Width::I32
             && let Some(bounds) = counter_bounds(nest, id, &counter)
         {
             counters.insert(id, (counter, bounds));
@@ -95,10 +96,10 @@ impl Widener<'_, '_> {
         let around = std::iter::successors(Some(id), |&id| self.nest.tree.loops[id].parent);
         for id in around.take(MOST_LEVELS) {
             if let Some(&(ref counter, mut bounds)) = self.counters.get(&id)
-                && counter.reg == reg
+                && counter.variable.reg == reg
             {
-                if counter.write_at < at && at <= counter.test_at {
-                    bounds = bounds.combined(BinOp::Add, Bounds::exactly(counter.step))?;
+                if counter.variable.write_at < at && at <= counter.test_at {
+                    bounds = bounds.combined(BinOp::Add, Bounds::exactly(counter.variable.step))?;
                 }
                 return Some(Known { bounds, source: Source::Counter(id) });
             }
@@ -126,7 +127,8 @@ impl Widener<'_, '_> {
 
     /// The test stays as it is, but its mark says that the counter has been dealt with.
     fn widen_counter(&mut self, id: LoopId, edits: &mut Edits) {
-        let Counter { reg, add_at, test_at, cond, .. } = self.counters[&id].0;
+        let Counter { variable, test_at, cond, .. } = self.counters[&id].0;
+        let Variable { reg, add_at, .. } = variable;
         if std::mem::replace(&mut self.is_widened[test_at], true) {
             return;
         }

@@ -55,7 +55,7 @@ fn immediates(walk: &Walk, inst: &mut Inst) {
         | Op::Branch { cond, lhs, rhs: Operand::Reg(rhs), .. }
             if immediate(Operand::Reg(*lhs)).is_some() =>
         {
-            *cond = mirrored(*cond);
+            *cond = cond.mirrored();
             std::mem::swap(lhs, rhs);
         }
         Op::Binary { op, lhs, rhs: Operand::Reg(rhs), .. }
@@ -73,21 +73,6 @@ fn immediates(walk: &Walk, inst: &mut Inst) {
         && let Some(value) = immediate(*operand)
     {
         *operand = Operand::Imm(value);
-    }
-}
-
-/// The condition that says the same when the operands change sides.
-pub fn mirrored(cond: Cond) -> Cond {
-    match cond {
-        Cond::Eq | Cond::Ne => cond,
-        Cond::Lt => Cond::Gt,
-        Cond::Le => Cond::Ge,
-        Cond::Gt => Cond::Lt,
-        Cond::Ge => Cond::Le,
-        Cond::ULt => Cond::UGt,
-        Cond::ULe => Cond::UGe,
-        Cond::UGt => Cond::ULt,
-        Cond::UGe => Cond::ULe,
     }
 }
 
