@@ -631,3 +631,13 @@ fn a_value_is_found_however_far_back_it_was_made() {
     assert!(!code("-O2", &text).contains("; j"));
     assert!(!code("-O2", &text.replace("++i < 3", "0")).contains("strlen"));
 }
+
+#[test]
+fn pointers_and_indices_may_step_side_by_side() {
+    for body in ["*a++ += b[i]", "a[i] += b[j++]", "a[i] += b[k++]", "a[k++] = *b++ + 1"] {
+        let text = format!(
+            "void f(int *a, int *b, int n, int j, long k) {{ for (int i = 0; i < n; i++) {body}; }}"
+        );
+        assert!(code("-O2", &text).contains("paddd"), "{body}");
+    }
+}

@@ -7,10 +7,13 @@
 //!     i = i64 i + 1
 //!     if i < n goto L1            there is no other jump
 //!
-//! No round may read a register that an earlier round wrote, but for the counter and the sums.
+//! No round may read a register that an earlier round wrote, but for the sums, and the variables
+//! that step and serve only in addresses.
 
+use crate::arith::Width::{I8, I16, I32, I64};
 use crate::arith::{BinOp, Cond, Width};
-use crate::ir::{Address, Base, Inst, Op, Operand, Reg};
+use crate::ir::{Address, Inst, Op, Operand, Reg};
+use crate::toolbox::ir::evolution::{Evolution, Variable};
 
 /// The bytes in an xmm register.
 pub const VECTOR: i64 = 16;
@@ -20,11 +23,16 @@ const LONGEST: usize = 48;
 const MOST_TESTS: usize = 8;
 
 pub struct Rounds {
-    /// Without the step and the test.
+    /// Without the steps and the test. Each address is as at the start of a round.
     pub body: Vec<Inst>,
+    pub variables: Vec<Variable>,
+    /// All the registers that a round writes.
+    written: Vec<Reg>,
     pub counter: Reg,
     /// 1 or -1.
     pub step: i64,
+    /// 1 if the accesses go up through memory, and -1 if down.
+    direction: i64,
     /// There is surely another round if this holds of the counter and `bound`, at `test_width`.
     pub cond: Cond,
     pub bound: Operand,
@@ -39,31 +47,38 @@ impl Rounds {
         let Op::Label(label) = insts[0].op else { return None };
         let is_straight = |inst: &Inst| !inst.op.ends_block() && !matches!(inst.op, Op::Label(_));
         let end = 1 + insts[1..].iter().position(|inst| !is_straight(inst))?;
-        let Op::Branch { cond, when, lhs, rhs, target, .. } = insts[end].op else { return None };
-        if target != label || insts[end].width.is_float() {
+        if !matches!(insts[end].op, Op::Branch { target, .. } if target == label) {
             return None;
         }
-        let mut body = insts[1..end].to_vec();
-        body.retain(|inst| inst.op != Op::Nop);
-        let (counter, step) = counter_of(body.pop()?)?;
-        let cond = if when { cond } else { cond.negated() };
-        let (cond, bound) = match rhs {
-            _ if lhs == counter => (cond, rhs),
-            Operand::Reg(reg) if reg == counter => (cond.mirrored(), Operand::Reg(lhs)),
-            _ => return None,
-        };
-        let cond = match (cond, step) {
-            (Cond::Lt | Cond::Le, 1) => Cond::Lt,
-            (Cond::ULt | Cond::ULe, 1) => Cond::ULt,
-            (Cond::Gt | Cond::Ge, -1) => Cond::Gt,
-            (Cond::UGt | Cond::UGe, -1) => Cond::UGt,
-            (Cond::Ne, _) => Cond::Ne,
-            _ => return None,
-        };
-        let lane = body.iter().filter_map(|inst| Some(inst.op.address()?.index?.1)).max()?;
-        let test_width = insts[end].width;
-        let rounds = Rounds { body, counter, step, cond, bound, test_width, lane };
-        rounds.are_independent().then_some(rounds)
+        let round: Vec<Inst> =
+            insts[1..=end].iter().copied().filter(|it| it.op != Op::Nop).collect();
+        if round.len() > LONGEST {
+            return None;
+        }
+        let all: Vec<usize> = (0..round.len()).collect();
+        let evolution = Evolution::new(&round, &all, 0..round.len(), |_| true);
+        let counter = evolution.counter().filter(|it| it.meets_bound())?;
+        let is_bound_fixed =
+            !matches!(counter.bound, Operand::Reg(reg) if !evolution.is_invariant(reg));
+        // Testing the old value only adds a round.
+        if !is_bound_fixed || !counter.tests_next() && counter.offset != 0 {
+            return None;
+        }
+        let (body, direction) = without_steps(&round[..counter.test_at], &evolution)?;
+        let elements = body.iter().filter(|inst| inst.op.address().is_some());
+        let lane = elements.map(|inst| inst.width.bytes()).max()?;
+        Some(Rounds {
+            lane: [I8, I16, I32, I64].into_iter().find(|width| width.bytes() == lane)?,
+            body,
+            written: round.iter().filter_map(|inst| inst.op.def()).collect(),
+            counter: counter.variable.reg,
+            step: counter.variable.step,
+            direction,
+            cond: without_equal(counter.cond),
+            bound: counter.bound,
+            test_width: counter.width,
+            variables: evolution.variables,
+        })
     }
 
     /// How many rounds fit in a register.
@@ -73,11 +88,11 @@ impl Rounds {
 
     /// How far from this round's element the lowest one of a vector lies.
     pub fn to_lowest(&self, element: Width) -> i64 {
-        self.step.min(0) * (self.at_once() - 1) * element.bytes() as i64
+        self.direction.min(0) * (self.at_once() - 1) * element.bytes() as i64
     }
 
     pub fn is_invariant(&self, reg: Reg) -> bool {
-        reg != self.counter && self.body.iter().all(|inst| inst.op.def() != Some(reg))
+        !self.written.contains(&reg)
     }
 
     /// If `inst` is `sum = sum op term`, and the only one to mention `sum`: the term.
@@ -97,35 +112,6 @@ impl Rounds {
         (rhs == Operand::Reg(sum) && op.commutes()).then_some(Operand::Reg(lhs))
     }
 
-    fn are_independent(&self) -> bool {
-        let is_bound_fixed = match self.bound {
-            Operand::Reg(reg) => self.is_invariant(reg),
-            Operand::Imm(_) => true,
-        };
-        let is_fit = |inst: &Inst| match inst.op {
-            _ if inst.op.def() == Some(self.counter) => false,
-            Op::Load { addr, volatile, .. } | Op::Store { addr, volatile, .. } => {
-                !volatile && self.takes_next(addr, inst.width)
-            }
-            _ => true,
-        };
-        let is_whole_word = self.test_width >= Width::I32;
-        self.body.len() <= LONGEST
-            && is_whole_word
-            && is_bound_fixed
-            && self.body.iter().all(is_fit)
-    }
-
-    /// Whether `addr` moves on by one element in each round.
-    fn takes_next(&self, addr: Address, element: Width) -> bool {
-        let Some((index, scale)) = addr.index else { return false };
-        let is_base_fixed = match addr.base {
-            Base::Reg(base) => self.is_invariant(base),
-            _ => true,
-        };
-        is_base_fixed && index == self.counter && scale.bytes() == element.bytes()
-    }
-
     /// The pairs of addresses, the earlier one first, that have to be tested before the loop.
     /// `None` if they are too many, or one is sure to fail.
     ///
@@ -141,15 +127,17 @@ impl Rounds {
             {
                 let Some(earlier) = first.op.address() else { continue };
                 // Elements of different sizes drift, and might meet in any round.
-                if earlier.index != later.index {
+                if first.width.bytes() != second.width.bytes() {
                     return None;
                 }
-                let [low, high] = if self.step > 0 { [earlier, later] } else { [later, earlier] };
+                let [low, high] =
+                    if self.direction > 0 { [earlier, later] } else { [later, earlier] };
                 let ahead = i64::from(high.offset) - i64::from(low.offset);
-                if low.base == high.base && (1..VECTOR).contains(&ahead) {
+                let is_known = low.base == high.base && low.index == high.index;
+                if is_known && (1..VECTOR).contains(&ahead) {
                     return None;
                 }
-                if low.base != high.base && !hazards.contains(&[low, high]) {
+                if !is_known && !hazards.contains(&[low, high]) {
                     hazards.push([low, high]);
                 }
             }
@@ -158,15 +146,34 @@ impl Rounds {
     }
 }
 
-/// The register that `inst` counts up or down by one, and the step.
-fn counter_of(inst: Inst) -> Option<(Reg, i64)> {
-    let Op::Binary { op, dst, lhs, rhs: Operand::Imm(amount @ (1 | -1)) } = inst.op else {
-        return None;
-    };
-    let step = match op {
-        BinOp::Add => amount,
-        BinOp::Sub => -amount,
-        _ => return None,
-    };
-    (dst == lhs && inst.width == Width::I64).then_some((dst, step.into()))
+/// The work of a round, and the direction of its accesses, if each takes the next element.
+fn without_steps(round: &[Inst], evolution: &Evolution) -> Option<(Vec<Inst>, i64)> {
+    let mut body = Vec::new();
+    let mut direction = None;
+    for (at, mut inst) in round.iter().copied().enumerate() {
+        match &mut inst.op {
+            _ if evolution.is_step(at) => continue,
+            Op::Load { addr, volatile, .. } | Op::Store { addr, volatile, .. } => {
+                let stride = evolution.of_address(*addr, at)?.stride;
+                let sign = *direction.get_or_insert(if stride < 0 { -1 } else { 1 });
+                if *volatile || stride != sign * inst.width.bytes() as i64 {
+                    return None;
+                }
+                *addr = evolution.at_start_of_round(*addr, at)?;
+            }
+            _ => {}
+        }
+        body.push(inst);
+    }
+    Some((body, direction?))
+}
+
+fn without_equal(cond: Cond) -> Cond {
+    match cond {
+        Cond::Le => Cond::Lt,
+        Cond::ULe => Cond::ULt,
+        Cond::Ge => Cond::Gt,
+        Cond::UGe => Cond::UGt,
+        _ => cond,
+    }
 }

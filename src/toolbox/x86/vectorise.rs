@@ -116,7 +116,10 @@ impl Writer<'_, '_> {
         for (at, &sum) in sums.iter().enumerate() {
             self.translate(at, sum)?;
         }
-        self.x86.ins(Add, I64, [counter, Loc::Imm(rounds.step * rounds.at_once())]);
+        for variable in &rounds.variables {
+            let travel = Loc::Imm(variable.step * rounds.at_once());
+            self.x86.ins(Add, I64, [self.x86.home(variable.reg), travel]);
+        }
         self.x86.compare(I64, [AX, counter]);
         self.x86.jump_if(Flags::NotEqual, again);
 
@@ -167,7 +170,7 @@ impl Writer<'_, '_> {
         Some(Some(parts))
     }
 
-    /// `None` for the counter, and for a register that an earlier round wrote.
+    /// `None` for a variable that steps, and for a register that an earlier round wrote.
     fn vector(&self, operand: Operand) -> Option<Loc> {
         self.vectors.iter().rfind(|(it, _)| *it == operand).map(|&(_, vector)| vector)
     }
