@@ -345,7 +345,17 @@ fn an_index_is_extended_in_the_loop_only_if_it_may_wrap() {
     assert!(!extends("i = 1; i < n; i++", "i - 1") && !extends("i = a; i < n; i++", "i + 1"));
     assert!(!extends("i = n; i >= 0; i--", "i") && !extends("i = 0; i < 99; i += 2", "i * 3 + 1"));
     assert!(extends("i = a; i < n; i++", "i - 1") && extends("i = 0; i < n; i++", "i + 2"));
-    assert!(extends("i = 0; i <= n; i++", "i") && extends("i = 0; i < n; i += 2", "i"));
+}
+
+#[test]
+fn a_counter_that_may_wrap_is_extended_only_when_it_has() {
+    for head in ["i = 0; i <= n; i++", "i = 0; i < n; i += 2", "i = a; i >= n; i--"] {
+        let text =
+            format!("int g(int); void f(int *p, int a, int n) {{ for (int {head}) g(p[i]); }}");
+        let ir = output(&["opt", &text]);
+        let round = &ir[ir[..ir.find("i*4").unwrap()].rfind("\nL").unwrap()..];
+        assert!(!round.contains("convert") && round.contains("hardly"), "{ir}");
+    }
 }
 
 #[test]

@@ -9,13 +9,17 @@
 //!
 //! The low 32 bits stay what they were, so no other reader notices. An extension goes only where
 //! the bounds of the counter show that nothing on the way to it wraps.
+//!
+//! After `i <= n` the step itself may wrap. Then the test is made in 64 bits, where it fails at
+//! that point, and the old test behind it starts the loop afresh with the wrapped value.
 
 use super::bounds::{Bounds, counter_bounds};
 use super::edits::Edits;
 use super::nest::{MOST_LEVELS, Nest};
-use crate::arith::{BinOp, UnOp, Width};
-use crate::ir::{Inst, Op, Operand, Reg};
+use crate::arith::{BinOp, Cond, UnOp, Width};
+use crate::ir::{Inst, Odds, Op, Operand, Reg};
 use crate::names::FastMap;
+use crate::toolbox::ir::build::Builder;
 use crate::toolbox::ir::evolution::{Counter, Variable};
 use crate::toolbox::ir::loops::LoopId;
 
@@ -33,9 +37,17 @@ enum Source {
     Inst(usize, LoopId),
 }
 
+/// A counter, and its values before its step.
+#[derive(Clone, Copy)]
+struct Counted {
+    counter: Counter,
+    bounds: Bounds,
+    may_wrap: bool,
+}
+
 struct Widener<'a, 'f> {
     nest: &'a Nest<'f>,
-    counters: FastMap<LoopId, (Counter, Bounds)>,
+    counters: FastMap<LoopId, Counted>,
     results: FastMap<Reg, Known>,
     is_widened: Vec<bool>,
 }
@@ -43,13 +55,7 @@ struct Widener<'a, 'f> {
 pub fn widen(nest: &Nest, edits: &mut Edits) {
     let mut counters = FastMap::default();
     for &id in &nest.open {
-        if let Some(evolution) = nest.evolution(id)
-            && let Some(counter) = nest.counter(id, &evolution).filter(Counter::tests_next)
-            && nest.f.insts[counter.variable.add_at].width == Width::I32
-            && let Some(bounds) = counter_bounds(nest, id, &counter)
-        {
-            counters.insert(id, (counter, bounds));
-        }
+        counters.extend(counted(nest, id).map(|it| (id, it)));
     }
     if counters.is_empty() {
         return;
@@ -62,6 +68,24 @@ pub fn widen(nest: &Nest, edits: &mut Edits) {
             widener.visit(at, id, edits);
         }
     }
+}
+
+fn counted(nest: &Nest, id: LoopId) -> Option<Counted> {
+    let evolution = nest.evolution(id)?;
+    let counter = nest.counter(id, &evolution).filter(Counter::tests_next)?;
+    if nest.f.insts[counter.variable.add_at].width != Width::I32 {
+        return None;
+    }
+    if let Some(bounds) = counter_bounds(nest, id, &counter) {
+        return Some(Counted { counter, bounds, may_wrap: false });
+    }
+    let is_bound_fixed =
+        !matches!(counter.bound, Operand::Reg(reg) if !evolution.is_invariant(reg));
+    let can_restart = counter.closes_in() && counter.cond != Cond::Ne && is_bound_fixed;
+    // An unsigned counter that goes below zero would seem huge in 64 bits, and not fail.
+    let is_ordered = !counter.cond.is_unsigned() || counter.variable.step > 0;
+    let bounds = Bounds::of_int(!counter.cond.is_unsigned());
+    (can_restart && is_ordered).then_some(Counted { counter, bounds, may_wrap: true })
 }
 
 impl Widener<'_, '_> {
@@ -95,7 +119,7 @@ impl Widener<'_, '_> {
     fn known(&self, reg: Reg, at: usize, id: LoopId) -> Option<Known> {
         let around = std::iter::successors(Some(id), |&id| self.nest.tree.loops[id].parent);
         for id in around.take(MOST_LEVELS) {
-            if let Some(&(ref counter, mut bounds)) = self.counters.get(&id)
+            if let Some(&Counted { counter, mut bounds, .. }) = self.counters.get(&id)
                 && counter.variable.reg == reg
             {
                 if counter.variable.write_at < at && at <= counter.test_at {
@@ -125,16 +149,34 @@ impl Widener<'_, '_> {
         }
     }
 
-    /// The test stays as it is, but its mark says that the counter has been dealt with.
+    /// The mark on its test says that a counter has been dealt with.
     fn widen_counter(&mut self, id: LoopId, edits: &mut Edits) {
-        let Counter { variable, test_at, cond, .. } = self.counters[&id].0;
-        let Variable { reg, add_at, .. } = variable;
-        if std::mem::replace(&mut self.is_widened[test_at], true) {
+        let Counted { counter, may_wrap, .. } = self.counters[&id];
+        let Variable { reg, add_at, .. } = counter.variable;
+        if std::mem::replace(&mut self.is_widened[counter.test_at], true) {
             return;
         }
+        if may_wrap {
+            self.restart_if_wrapped(id, counter, edits);
+        }
         let add = Inst { width: Width::I64, ..self.nest.f.insts[add_at] };
-        let op = UnOp::Convert { from: Width::I32, signed: !cond.is_unsigned() };
+        let op = UnOp::Convert { from: Width::I32, signed: !counter.cond.is_unsigned() };
         edits.insert(self.nest.entry(id), Inst { op: Op::Unary { op, dst: reg, src: reg }, ..add });
         edits.replace(add_at, add);
+    }
+
+    fn restart_if_wrapped(&self, id: LoopId, counter: Counter, edits: &mut Edits) {
+        let test = self.nest.f.insts[counter.test_at];
+        let Op::Branch { target, .. } = test.op else { return };
+        let cond = counter.cond;
+        let lhs = counter.variable.reg;
+        let afresh = edits.new_label();
+        let mut before = edits.before(self.nest.entry(id), test.pos);
+        let bound = before.in_reg(counter.bound);
+        let rhs = Operand::Reg(before.extended(bound, Width::I32, !cond.is_unsigned()));
+        before.push(Width::I64, Op::Label(afresh));
+        edits.before(counter.test_at, test.pos).jump_if(Width::I64, lhs, cond, rhs, target);
+        let op = Op::Branch { cond, when: true, odds: Odds::Hardly, lhs, rhs, target: afresh };
+        edits.replace(counter.test_at, Inst { op, ..test });
     }
 }
