@@ -607,7 +607,7 @@ fn an_optimised_function_starts_at_a_multiple_of_sixteen() {
 
 #[test]
 fn a_running_sum_is_not_loaded_again() {
-    let ir = output(&["opt", "--function", "accumulate", "examples/carry.c"]);
+    let ir = output(&["opt", "--function", "accumulate", "examples/accumulate.c"]);
     let (before, round) = ir.split_once("\nL").unwrap();
     assert!(before.contains("i*4 - 4]") && !round.contains("i*4 - 4]"), "{ir}");
 }

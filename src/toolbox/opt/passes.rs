@@ -3,7 +3,7 @@
 use super::calls::{inline, library, tail};
 use super::control::{choose, jumps, layout, ranges, share, tables, thread};
 use super::dead;
-use super::loops::{carry, ctype, hoist, index, invert, keep, unroll, versioning, widen};
+use super::loops::{ctype, hoist, invert, keep, unroll, versioning, widen};
 use super::memory::promote;
 use super::rules::{bytes, common, constants, copies, fold, narrow, rotate, select, strength};
 use super::{MachinePass, Pass, Work};
@@ -142,14 +142,8 @@ pub const PASSES: &[Pass] = &[
         work: Work::Loops(unroll::unroll),
     },
     Pass {
-        name: "index",
-        about: "steps one index in place of a loop's pointers",
-        is_plain: false,
-        work: Work::Loops(index::index),
-    },
-    Pass {
         name: "widen",
-        about: "keeps an int counter in 64 bits, to index with it",
+        about: "indexes with one 64-bit counter, for an int or for pointers",
         is_plain: false,
         work: Work::Loops(widen::widen),
     },
@@ -161,15 +155,9 @@ pub const PASSES: &[Pass] = &[
     },
     Pass {
         name: "keep",
-        about: "reads from a register a cell that a loop updates",
+        about: "reads from a register what a loop has just stored",
         is_plain: false,
         work: Work::Loops(keep::keep),
-    },
-    Pass {
-        name: "carry",
-        about: "hands what a round stores to the next in a register",
-        is_plain: false,
-        work: Work::Loops(carry::carry),
     },
     Pass {
         name: "version",
@@ -224,6 +212,6 @@ pub const PASSES: &[Pass] = &[
 /// What `-O` runs. A pass may come again, to clean up after others.
 pub const PIPELINE: &str = "\
     invert copyprop constprop fold isel narrow cse dce thread tail jumps share library \
-    inline copyprop constprop fold isel narrow cse dce library promote thread jumps ctype unroll unroll index widen \
+    inline copyprop constprop fold isel narrow cse dce library promote thread jumps ctype unroll unroll widen \
     copyprop constprop fold isel rotate bytes narrow strength cse dce jumps \
-    ranges licm cmov jumps keep carry version tables layout vectorise fuse tailcall peephole dispatch";
+    ranges licm cmov jumps keep version tables layout vectorise fuse tailcall peephole dispatch";

@@ -1,4 +1,5 @@
-//! Indexing: gives a loop that steps through memory with pointers one index in their place.
+//! The other half of `widen`: gives a loop that steps through memory with pointers one index in
+//! their place.
 //!
 //!                                 (rounds = how many there will be);  k = 0
 //!     L1: t.0 = [q]               L1: t.0 = [q + k*4]
@@ -7,7 +8,7 @@
 //!     n = n - 1                   if k != rounds goto L1
 //!     if n > 0 goto L1            p = p + k*4;  q = q + k*4;  n = n - k
 //!
-//! One addition then does the work of three, and above all this is the form that `vectorise` knows.
+//! One addition then does the work of three, and a loop that ends at a pointer has a counter.
 
 use super::body::Body;
 use super::edits::Edits;
@@ -24,16 +25,9 @@ use std::ops::Range;
 
 const LONGEST: usize = 40;
 
-pub fn index(nest: &Nest, edits: &mut Edits) {
-    for &id in &nest.open {
-        if nest.tree.loops[id].blocks.len() == 1 {
-            index_loop(nest, id, edits);
-        }
-    }
-}
-
-fn index_loop(nest: &Nest, id: LoopId, edits: &mut Edits) -> Option<()> {
-    let insts = stretch(nest, id, LONGEST)?;
+/// Returns `None`, with nothing changed, if the loop is of another kind.
+pub fn give_index(nest: &Nest, id: LoopId, edits: &mut Edits) -> Option<()> {
+    let insts = stretch(nest, id, LONGEST).filter(|_| nest.tree.loops[id].blocks.len() == 1)?;
     let evolution = nest.evolution(id)?;
     let counter = nest.counter(id, &evolution)?;
     let test_at = counter.test_at;

@@ -1,4 +1,4 @@
-//! Keeps in a register a cell that a loop both reads and writes.
+//! Keeps in a register what one round of a loop stores, and the next loads.
 //!
 //!                                 t.2 = [p]
 //!     L1: t.0 = [p]               L1: t.0 = t.2
@@ -6,6 +6,7 @@
 //!     [p] = t.1                   t.2 = t.1
 //!                                 [p] = t.1
 //!
+//! The cell may stay where it is, or move on as in `a[i] = a[i - 1] + x`.
 //! A round then need not wait for the last one's store. The store stays, since nothing waits for it
 //! now: so memory is right at every moment, for other pointers, for a signal and at every exit.
 
@@ -41,6 +42,10 @@ fn keep_in(nest: &Nest, id: LoopId, edits: &mut Edits) {
         return;
     }
     let body = Body::new(nest, id);
+    if body.stores.lets_others_write {
+        return;
+    }
+    keep_moving_cell(nest, id, edits);
     let mut room = body.room(nest);
     let mut kept = Vec::new();
     for (&block, certain_end) in nest.tree.loops[id].blocks.iter().zip(certain_ends(nest, id)) {
@@ -64,14 +69,39 @@ fn keep_in(nest: &Nest, id: LoopId, edits: &mut Edits) {
     }
 }
 
+/// With no store between the last of one round and the load in the next, it does not matter what
+/// else points at the array. The loop must be one block, so that both run in each round.
+fn keep_moving_cell(nest: &Nest, id: LoopId, edits: &mut Edits) -> Option<()> {
+    let [block] = nest.tree.loops[id].blocks[..] else { return None };
+    let insts = &nest.f.insts;
+    let writes_memory = |&at: &usize| matches!(insts[at].op, Op::Store { .. } | Op::Copy { .. });
+    let first_store = nest.cfg.insts(block).find(writes_memory)?;
+    let last_store = nest.cfg.insts(block).rfind(writes_memory)?;
+    let store = insts[last_store];
+    let Op::Store { addr: stored, src: Operand::Reg(src), .. } = store.op else { return None };
+    let evolution = nest.evolution(id)?;
+    let stride = evolution.of_address(stored, last_store).filter(|it| it.stride != 0)?.stride;
+    // How the next round spells that address.
+    let cell = evolution.at_start_of_round(stored, last_store)?.plus(-stride)?;
+    let is_its_load = |&at: &usize| {
+        let Op::Load { addr, .. } = insts[at].op else { return false };
+        insts[at].width == store.width && evolution.at_start_of_round(addr, at) == Some(cell)
+    };
+    let load_at = (nest.cfg.starts[block]..first_store).find(is_its_load)?;
+    let mut load = insts[load_at];
+    *load.op.address_mut()? = cell;
+    let is_like = |reg: Reg| nest.f.regs[reg.index()].ty.is_float() == load.width.is_float();
+    if is_like(src) && is_like(load.op.def()?) {
+        hold_in_register(nest, id, load, &[load_at, last_store], edits);
+    }
+    Some(())
+}
+
 /// Whether the loop writes `cell`, which stays where it is, and no store with another address can.
 fn is_written_only_by_name(cell: Access, body: &Body, nest: &Nest) -> bool {
     let stores = &body.stores.written;
     let is_harmless = |&store: &Access| store == cell || !may_overlap(store, cell, nest.aliases());
-    body.is_fixed(cell.addr)
-        && !body.stores.lets_others_write
-        && stores.contains(&cell)
-        && stores.iter().all(is_harmless)
+    body.is_fixed(cell.addr) && stores.contains(&cell) && stores.iter().all(is_harmless)
 }
 
 /// Whether `inst`, if it touches the cell of `load`, takes it for the same kind of number.
@@ -90,13 +120,7 @@ fn agrees(inst: &Inst, load: &Inst, is_signed: bool, nest: &Nest) -> bool {
 
 /// Does `load` once, before the loop, into a new register. Of the `accesses`, the loads then read
 /// that register, and the stores write it as well.
-pub fn hold_in_register(
-    nest: &Nest,
-    id: LoopId,
-    load: Inst,
-    accesses: &[usize],
-    edits: &mut Edits,
-) {
+fn hold_in_register(nest: &Nest, id: LoopId, load: Inst, accesses: &[usize], edits: &mut Edits) {
     let Op::Load { dst, addr, signed, .. } = load.op else { return };
     let ty = if load.width.is_float() { nest.f.regs[dst.index()].ty } else { Type::LONG };
     let reg = edits.new_reg_like(RegInfo { name: EMPTY, ty });

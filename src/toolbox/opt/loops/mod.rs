@@ -2,13 +2,12 @@
 
 mod body;
 mod bounds;
-pub mod carry;
 pub mod ctype;
 mod early;
 pub mod edits;
 pub mod hoist;
 mod hopes;
-pub mod index;
+mod index;
 pub mod invert;
 pub mod keep;
 pub mod nest;

@@ -15,6 +15,7 @@
 
 use super::bounds::{Bounds, counter_bounds};
 use super::edits::Edits;
+use super::index::give_index;
 use super::nest::{MOST_LEVELS, Nest};
 use crate::arith::{BinOp, Cond, UnOp, Width};
 use crate::ir::{Inst, Odds, Op, Operand, Reg};
@@ -55,7 +56,9 @@ struct Widener<'a, 'f> {
 pub fn widen(nest: &Nest, edits: &mut Edits) {
     let mut counters = FastMap::default();
     for &id in &nest.open {
-        counters.extend(counted(nest, id).map(|it| (id, it)));
+        if give_index(nest, id, edits).is_none() {
+            counters.extend(counted(nest, id).map(|it| (id, it)));
+        }
     }
     if counters.is_empty() {
         return;

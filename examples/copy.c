@@ -1,6 +1,6 @@
 // Indexing: p, q and n all step in each round. One index can do for the three,
 // and then the loop can be vectorised.
-// Try: minic opt --trace --function copy examples/index.c
+// Try: minic opt --trace --function copy examples/copy.c
 // Prints: 7
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
 // Carrying a value: each round needs the sum that the last one stored,
 // and finds it in a register.
-// Try: minic opt --trace --function accumulate examples/carry.c
+// Try: minic opt --trace --function accumulate examples/accumulate.c
 // Prints: 42
 #include <stdio.h>
 
