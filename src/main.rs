@@ -4767,7 +4767,7 @@ pub mod attributes {
     /// change what the program means, and is refused.
     const HARMLESS: [&str; 4] = [
         // Promises that let a compiler optimise more, and hints about speed.
-        "alloc_align alloc_size assume_aligned cold const flatten hot leaf malloc \
+        "alloc_align alloc_size assume_aligned cold flatten hot leaf malloc \
              nothrow pure returns_nonnull",
         // These ask for a warning, or keep one away.
         "access deprecated fallthrough format format_arg nonnull nonstring sentinel unused \
@@ -4789,6 +4789,7 @@ pub mod attributes {
         pub is_restrict: bool,
         pub is_weak: bool,
         pub is_noreturn: bool,
+        pub is_const: bool,
         pub is_noinline: bool,
         pub is_always_inline: bool,
         pub is_gnu_inline: bool,
@@ -4849,6 +4850,7 @@ pub mod attributes {
                 "," => {}
                 "weak" => extras.is_weak = true,
                 "noreturn" => extras.is_noreturn = true,
+                "const" => extras.is_const = true,
                 "noinline" | "noipa" => extras.is_noinline = true,
                 "always_inline" => extras.is_always_inline = true,
                 "gnu_inline" => extras.is_gnu_inline = true,
@@ -8089,6 +8091,8 @@ pub mod globals {
         pub is_weak: bool,
         /// Whether it is a function that was declared never to return.
         pub is_noreturn: bool,
+        /// Whether it is a function that was declared to depend on nothing but its arguments.
+        pub is_const: bool,
         /// Whether it is a function that must be inlined, must not be, and must not be dropped.
         pub is_always_inline: bool,
         pub is_noinline: bool,
@@ -8254,6 +8258,7 @@ pub mod linkage {
         global.is_used |= it.extras.is_used;
         global.is_assumed = it.extras.is_assumed;
         global.is_noreturn |= it.extras.is_noreturn;
+        global.is_const |= it.extras.is_const;
         global.code_align = global.code_align.max(it.extras.align);
     }
 

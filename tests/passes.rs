@@ -576,7 +576,7 @@ fn the_length_of_a_literal_is_known_after_inlining_too() {
 
 #[test]
 fn a_loop_over_characters_calls_nothing() {
-    let ir = output(&["opt", "--function", "shout", "examples/ctype.c"]);
+    let ir = output(&["opt", "--function", "shout", "examples/shout.c"]);
     assert!(!ir[ir.find("\nL").unwrap()..].contains("call"), "{ir}");
 }
 
@@ -650,4 +650,18 @@ fn pointers_and_indices_may_step_side_by_side() {
         );
         assert!(code("-O2", &text).contains("paddd"), "{body}");
     }
+}
+
+#[test]
+fn a_const_function_is_called_before_the_loop_if_it_is_sure_to_be() {
+    let calls_in_loop = |body: &str| {
+        let text = format!(
+            "int g(int) __attribute__((const)), h(int);
+            void f(int *p, int n, int k) {{ for (int i = 0; i < n; i++) {body}; }}"
+        );
+        let ir = output(&["opt", &text]);
+        ir[ir.find("\nL").unwrap()..].contains("call")
+    };
+    assert!(!calls_in_loop("p[i] += g(k)") && calls_in_loop("p[i] += h(k)"));
+    assert!(calls_in_loop("p[i] += g(i)") && calls_in_loop("if (p[i]) p[i] = g(k)"));
 }

@@ -47,6 +47,10 @@ pub trait Builder {
         self.value(I64, |dst| Op::Unary { op: UnOp::Convert { from, signed }, dst, src })
     }
 
+    fn load(&mut self, width: Width, addr: Address, signed: bool) -> Reg {
+        self.value(width, |dst| Op::Load { dst, addr, signed, volatile: false })
+    }
+
     fn jump_if(&mut self, width: Width, lhs: Reg, cond: Cond, rhs: Operand, target: Label) {
         self.push(width, Op::Branch { cond, when: true, lhs, rhs, target, odds: Odds::Even });
     }

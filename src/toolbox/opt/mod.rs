@@ -45,8 +45,8 @@ enum Work {
     Informed(fn(&mut Function, &Ast)),
     /// Rewrites one instruction at a time. Neighbours of this kind share one walk.
     Rule(walk::Rule),
-    /// Rewrites a function's loops. Neighbours of this kind share one survey.
-    Loops(nest::LoopPass),
+    /// Rewrites a function's loops, in so many steps. Neighbours of this kind share one survey.
+    Loops(&'static [nest::LoopPass]),
     /// Takes part in choosing the machine instructions, or rewrites them.
     Machine(MachinePass),
 }
@@ -176,15 +176,18 @@ fn work_on_loops(
     passes: &[&Pass],
     watcher: &mut Option<Watcher>,
 ) {
-    let mut nest = nest::Nest::of(f, file);
-    for (turn, pass) in (1..).zip(passes) {
-        let mut edits = edits::Edits::new(f);
-        if let (Work::Loops(run), Some(nest)) = (pass.work, &nest) {
-            run(nest, &mut edits);
-        }
-        if !edits.is_empty() {
-            edits.apply(f);
-            nest = if turn < passes.len() { nest::Nest::of(f, file) } else { None };
+    // The survey serves each step in turn, until one of them changes the function.
+    let mut survey = None;
+    for pass in passes {
+        let Work::Loops(steps) = pass.work else { continue };
+        for step in steps {
+            let Some(nest) = survey.get_or_insert_with(|| nest::Nest::of(f, file)) else { break };
+            let mut edits = edits::Edits::new(f);
+            step(nest, &mut edits);
+            if !edits.is_empty() {
+                edits.apply(f);
+                survey = None;
+            }
         }
         show(pass, f, watcher);
     }

@@ -3,7 +3,7 @@
 use super::calls::{inline, library, tail};
 use super::control::{choose, jumps, layout, ranges, share, tables, thread};
 use super::dead;
-use super::loops::{ctype, hoist, invert, keep, unroll, versioning, widen};
+use super::loops::{calls, hoist, invert, keep, unroll, versioning, widen};
 use super::memory::promote;
 use super::rules::{bytes, common, constants, copies, fold, narrow, rotate, select, strength};
 use super::{MachinePass, Pass, Work};
@@ -130,40 +130,34 @@ pub const PASSES: &[Pass] = &[
         work: Work::Function(choose::choose),
     },
     Pass {
-        name: "ctype",
-        about: "asks for the tables of characters before a loop",
-        is_plain: false,
-        work: Work::Loops(ctype::ask_once),
-    },
-    Pass {
         name: "unroll",
         about: "writes out each round of a short loop",
         is_plain: false,
-        work: Work::Loops(unroll::unroll),
+        work: Work::Loops(&[unroll::unroll]),
     },
     Pass {
         name: "widen",
         about: "indexes with one 64-bit counter, for an int or for pointers",
         is_plain: false,
-        work: Work::Loops(widen::widen),
+        work: Work::Loops(&[widen::widen]),
     },
     Pass {
         name: "licm",
         about: "moves out of a loop what never changes in it",
         is_plain: true,
-        work: Work::Loops(hoist::hoist),
+        work: Work::Loops(&[calls::hoist_calls, hoist::hoist]),
     },
     Pass {
         name: "keep",
         about: "reads from a register what a loop has just stored",
         is_plain: false,
-        work: Work::Loops(keep::keep),
+        work: Work::Loops(&[keep::keep]),
     },
     Pass {
         name: "version",
         about: "runs a quicker copy of a loop if tests before it pass",
         is_plain: false,
-        work: Work::Loops(versioning::version),
+        work: Work::Loops(&[versioning::version]),
     },
     Pass {
         name: "tables",
@@ -212,6 +206,6 @@ pub const PASSES: &[Pass] = &[
 /// What `-O` runs. A pass may come again, to clean up after others.
 pub const PIPELINE: &str = "\
     invert copyprop constprop fold isel narrow cse dce thread tail jumps share library \
-    inline copyprop constprop fold isel narrow cse dce library promote thread jumps ctype unroll unroll widen \
+    inline copyprop constprop fold isel narrow cse dce library promote thread jumps unroll unroll widen \
     copyprop constprop fold isel rotate bytes narrow strength cse dce jumps \
     ranges licm cmov jumps keep version tables layout vectorise fuse tailcall peephole dispatch";

@@ -6,9 +6,9 @@
 //! The standard reserves these names, so a program cannot mean anything else by them, unless it
 //! defines them itself, or says `-fno-builtin`.
 
-use crate::abi::{Place, RDI, RDX, RSI, Register, XMM0};
+use crate::abi::{Place, RDI, RDX, RSI, Register, XMM0, result_place};
 use crate::arith::{BinOp, Cond, UnOp, Width};
-use crate::ast::Ast;
+use crate::ast::{Ast, GlobalId};
 use crate::globals::State;
 use crate::ir::{Address, Base, Callee, Function, Inst, Op, Operand, Reg};
 use crate::memory::at;
@@ -26,6 +26,10 @@ pub fn expand(f: &mut Function, ast: &Ast) {
     let writers = Writers::new(f);
     let old = std::mem::take(&mut f.insts);
     f.insts.reserve(old.len());
+    let table_of = |name: &str| {
+        let symbol = format!("__ctype_{name}_loc");
+        ast.global_ids().find(|&id| ast[id].is_const && ast[id].symbol == symbol)
+    };
     let mut copied = 0;
     for (at, inst) in old.iter().enumerate() {
         let Some(name) = library_callee(inst, ast) else { continue };
@@ -39,6 +43,7 @@ pub fn expand(f: &mut Function, ast: &Ast) {
             out: Append { f, pos: old[start].pos },
             ast,
             writer_of: &writer_of,
+            table_of: &table_of,
             call: &old[start..=at],
             result: results.first(),
         };
@@ -62,6 +67,8 @@ struct Writer<'a> {
     ast: &'a Ast,
     /// What gave a register the value that it has at the call.
     writer_of: &'a dyn Fn(Reg) -> Option<Op>,
+    /// The function that leads to the table for `tolower` or `toupper`, if that is declared.
+    table_of: &'a dyn Fn(&str) -> Option<GlobalId>,
     /// The ARGs and the CALL.
     call: &'a [Inst],
     /// The PARAM after them.
@@ -74,6 +81,7 @@ impl Writer<'_> {
             "memcpy" => self.fill(Some(self.reg_arg(RSI)?)),
             "memset" if self.arg(RSI)? == Operand::Imm(0) => self.fill(None),
             "strlen" => self.length(),
+            "tolower" | "toupper" => self.change_case(name),
             "abs" | "labs" | "llabs" => self.absolute(),
             "fabs" | "fabsf" => self.magnitude(),
             "sqrt" | "sqrtf" => self.square_root(),
@@ -123,6 +131,29 @@ impl Writer<'_> {
         let length = bytes.iter().position(|&byte| byte == 0).unwrap_or(bytes.len());
         let width = Some(self.result?.width).filter(|width| !width.is_float())?;
         self.out.push(width, Op::Imm { dst, value: length as i64 });
+        Some(())
+    }
+
+    /// glibc has a table for each case, with an entry for each `signed char` and `unsigned char`.
+    /// A `const` function says where the thread keeps its pointer to it, so a loop asks only once.
+    fn change_case(&mut self, name: &str) -> Option<()> {
+        let character = self.reg_arg(RDI)?;
+        let dst = self.result.filter(|result| result.width == Width::I32)?.op.def()?;
+        let callee = Callee::Direct((self.table_of)(name)?);
+        self.out.push(Width::I64, Op::Call { callee, stack: 0, floats: None });
+        let place = result_place(Width::I64);
+        let pointer = self.out.value(Width::I64, |dst| Op::Param { dst, place });
+        let index = self.out.extended(character, Width::I32, true);
+        self.out.push(Width::I32, Op::Mov { dst, src: index });
+
+        // A number that has no entry stays as it is.
+        let done = self.out.f.new_label();
+        let entry = self.out.compute(BinOp::Sub, index, Operand::Imm(i8::MIN.into()));
+        self.out.jump_if(Width::I64, entry, Cond::UGe, Operand::Imm(128 + 256), done);
+        let table = self.out.load(Width::I64, at(pointer, 0), false);
+        let addr = Address { index: Some((index, Width::I32)), ..at(table, 0) };
+        self.out.push(Width::I32, Op::Load { dst, addr, signed: true, volatile: false });
+        self.out.push(Width::I64, Op::Label(done));
         Some(())
     }
 

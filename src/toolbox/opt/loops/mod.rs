@@ -2,7 +2,7 @@
 
 mod body;
 mod bounds;
-pub mod ctype;
+pub mod calls;
 mod early;
 pub mod edits;
 pub mod hoist;

@@ -1,6 +1,6 @@
 // Tables of characters: the C library is asked for them once,
 // before the loop.
-// Try: minic opt --trace --function shout examples/ctype.c
+// Try: minic opt --trace --function shout examples/shout.c
 // Prints: FORTY-TWO
 #include <ctype.h>
 #include <stdio.h>
@@ -13,5 +13,5 @@ void shout(char *text) {
 int main(void) {
     char text[] = "forty two";
     shout(text);
-    puts(text);
+    printf("%s\n", text);
 }
