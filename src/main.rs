@@ -3065,7 +3065,7 @@ pub mod liveness {
     }
 
     /// For each register, the blocks that read it before writing it, and those that write it.
-    fn reads_and_writes(f: &Function, cfg: &Cfg) -> (Lists<usize>, Lists<usize>) {
+    pub fn reads_and_writes(f: &Function, cfg: &Cfg) -> (Lists<usize>, Lists<usize>) {
         let mut reads = Vec::with_capacity(f.insts.len());
         let mut writes = Vec::with_capacity(f.insts.len());
         let mut written_in = vec![NONE; f.regs.len()];

@@ -5,6 +5,7 @@
 
 use crate::flow::{Cfg, Lists};
 use crate::ir::{Function, Reg};
+use crate::liveness::reads_and_writes;
 use std::collections::BinaryHeap;
 
 /// One bit for each register of a group.
@@ -13,32 +14,15 @@ type Set = u128;
 pub struct Crossing {
     /// Those that some block reads before it writes them, in rising order.
     pub regs: Vec<Reg>,
-    /// For each register, the blocks that do so.
+    /// For each register, the blocks that do so, once for each such read.
     readers: Lists<usize>,
-    /// For each register, the blocks that write it.
+    /// For each of them, the blocks that write it.
     writers: Lists<usize>,
 }
 
 impl Crossing {
     pub fn new(f: &Function, cfg: &Cfg) -> Crossing {
-        let mut reads = Vec::new();
-        let mut writes = Vec::new();
-        let mut seen_in = vec![None; f.regs.len()];
-        for block in cfg.blocks().filter(|&block| cfg.is_reachable(block)) {
-            for inst in &f.insts[cfg.insts(block)] {
-                inst.op.uses(|reg| {
-                    if seen_in[reg.index()].replace(block) != Some(block) {
-                        reads.push((reg.index(), block));
-                    }
-                });
-                if let Some(reg) = inst.op.def() {
-                    seen_in[reg.index()] = Some(block);
-                    writes.push((reg.index(), block));
-                }
-            }
-        }
-        let readers = Lists::group(f.regs.len(), &reads);
-        let writers = Lists::group(f.regs.len(), &writes);
+        let (readers, writers) = reads_and_writes(f, cfg);
         let all = (0..f.regs.len() as u32).map(Reg);
         let regs = all.filter(|reg| !readers[reg.index()].is_empty()).collect();
         Crossing { regs, readers, writers }
