@@ -4,8 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 const TOOLBOX: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/src/toolbox");
-const LAYERS: [&str; 10] =
-    ["base", "front", "ir", "report", "opt", "x86", "build", "machines", "views", "cli"];
+const LAYERS: [&str; 11] =
+    ["base", "front", "ir", "reader", "report", "opt", "x86", "build", "machines", "views", "cli"];
 
 fn entries(folder: &Path) -> Vec<PathBuf> {
     fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect()

@@ -4,7 +4,8 @@
 //!
 //!     base        messages, origins of tokens, threads, diff
 //!     front       the preprocessor and its headers, a translation unit, parsing ahead
-//!     ir          ways to look at the IR, check it, print it and read it
+//!     ir          ways to look at the IR, check it and print it
+//!     reader      three-address code, in minic's spelling and the textbooks', into IR
 //!     report      errors, hints and warnings
 //!     opt         passes from IR to IR
 //!     x86         passes on machine instructions, and the tables that go with the code
@@ -20,6 +21,7 @@ mod front;
 mod ir;
 mod machines;
 mod opt;
+mod reader;
 mod report;
 mod views;
 pub mod x86;

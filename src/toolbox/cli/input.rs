@@ -6,7 +6,7 @@
 
 use super::options::{Command, Options};
 use crate::toolbox::base::message::complaint;
-use crate::toolbox::ir::tac::read::Syntax;
+use crate::toolbox::reader::read::Syntax;
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};

@@ -5,8 +5,8 @@ use crate::toolbox::base::message::complaint;
 use crate::toolbox::cli::input::{Input, Language};
 use crate::toolbox::cli::options::Options;
 use crate::toolbox::cli::{driver, load};
-use crate::toolbox::ir::tac::values::Values;
 use crate::toolbox::machines::compare::compare;
+use crate::toolbox::reader::values::Values;
 use std::process;
 
 const STEPS: u64 = 100_000;

@@ -4,30 +4,12 @@
 //!     t.0 = a + b
 //!     return t.0
 
-pub mod arrays;
-pub mod bind;
-pub mod body;
-mod calls;
 mod data;
-mod dialect;
-mod fragment;
-mod harness;
 pub mod lab;
-mod memory;
-mod models;
 pub mod naming;
-mod numbered;
 pub mod print;
-mod quadruple;
-pub mod read;
-pub mod risc;
 pub mod settle;
-mod spelling;
-mod statement;
-mod symbols;
-pub mod values;
-mod widen;
-mod words;
+pub mod spelling;
 
 use crate::ir::Function;
 use crate::toolbox::ir::program::Program;

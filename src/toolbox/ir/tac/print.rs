@@ -5,7 +5,7 @@
 //!     CALL g                  t.0 = call g(1)
 //!     PARAM v1, rax
 
-use super::arrays::CELL_BYTES;
+use super::lab::CELL_BYTES;
 use super::naming::Naming;
 use super::spelling::{Mark, operator};
 use crate::abi::{INTEGER_ARGUMENTS, Place, XMM0};

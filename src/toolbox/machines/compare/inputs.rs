@@ -4,7 +4,7 @@
 //!     trial 0       a=3 b=8
 //!     trial 700     a=-2147483648 b=-2147483648
 
-use crate::toolbox::ir::tac::values::Values;
+use crate::toolbox::reader::values::Values;
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 

@@ -12,8 +12,8 @@ mod trial;
 
 use crate::toolbox::base::message::{complaint, counted};
 use crate::toolbox::ir::program::Program;
-use crate::toolbox::ir::tac::body::is_numbered;
-use crate::toolbox::ir::tac::values::Values;
+use crate::toolbox::reader::body::is_numbered;
+use crate::toolbox::reader::values::Values;
 use inputs::{Inputs, Spot};
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use subject::Subject;

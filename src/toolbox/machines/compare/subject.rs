@@ -5,7 +5,7 @@ use crate::ir::{Callee, Function, Inst, Op, Operand, Reg};
 use crate::source::Error;
 use crate::toolbox::base::message::complaint;
 use crate::toolbox::ir::program::Program;
-use crate::toolbox::ir::tac::lab::is_temporary;
+use crate::toolbox::reader::lab::is_temporary;
 use crate::toolbox::report;
 use std::collections::HashMap;
 

@@ -11,7 +11,8 @@ use crate::ast::GlobalId;
 use crate::ir::{Address, Base, Callee, Inst, Op, Operand, Reg};
 use crate::source::Pos;
 use crate::toolbox::ir::runs::leading_params;
-use crate::toolbox::ir::tac::arrays::{CELL_BYTES, CELLS};
+use crate::toolbox::ir::tac::lab::CELL_BYTES;
+use crate::toolbox::reader::arrays::CELLS;
 use std::collections::BTreeMap;
 
 const MOST_DEPTH: usize = 1000;

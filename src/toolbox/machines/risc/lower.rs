@@ -11,7 +11,10 @@ use crate::ir::{Function, Inst, Label, Op, Operand, Reg};
 use crate::source::{Result, fail};
 use crate::toolbox::ir::crossing::Crossing;
 use crate::toolbox::ir::program::Program;
-use crate::toolbox::ir::tac::{lab::is_temporary, naming::Naming, print::Printer, risc::BRANCHES};
+use crate::toolbox::ir::tac::naming::Naming;
+use crate::toolbox::ir::tac::print::Printer;
+use crate::toolbox::reader::lab::is_temporary;
+use crate::toolbox::reader::risc::BRANCHES;
 use std::collections::HashMap;
 
 pub fn lower(program: &Program, f: &Function, naming: &Naming, own: &str) -> Result<Vec<Code>> {

@@ -16,7 +16,9 @@ mod peephole;
 use crate::ir::{Function, Label, Reg};
 use crate::toolbox::base::message::complaint;
 use crate::toolbox::ir::program::Program;
-use crate::toolbox::ir::tac::{naming::Naming, risc::REGISTERS, values::Values};
+use crate::toolbox::ir::tac::naming::Naming;
+use crate::toolbox::reader::risc::REGISTERS;
+use crate::toolbox::reader::values::Values;
 use crate::toolbox::report;
 
 /// What one instruction computed or loaded. Each is written once, and is dead by the next label.

@@ -8,13 +8,13 @@
 //! This comes after the passes, which therefore do not get to know the inputs.
 
 use super::harness::Harness;
-use super::lab::Lab;
 use super::values::Values;
 use crate::ir::{Function, Op, Operand};
 use crate::names::Names;
 use crate::toolbox::base::message::{complaint, say};
 use crate::toolbox::ir::program::Program;
 use crate::toolbox::ir::runs::leading_params;
+use crate::toolbox::ir::tac::lab::Lab;
 use std::collections::HashMap;
 
 /// `is_listing` says that the code will only be read, so that an input may be left out.

@@ -6,9 +6,10 @@
 //!
 //! That is done while reading, so no pass and no machine has to know the narrow forms.
 
-use super::{body::Body, spelling::Mark};
+use super::body::Body;
 use crate::arith::{BinOp, UnOp, Width};
 use crate::ir::{Op, Operand, Reg};
+use crate::toolbox::ir::tac::spelling::Mark;
 use crate::types::Type;
 
 impl Body<'_> {

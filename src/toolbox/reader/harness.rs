@@ -5,8 +5,7 @@
 //!                         call fprintf(stderr, ...);  return 1
 //!                         L: x = [a + i*4]
 
-use super::arrays::{CELL_BYTES, CELLS};
-use super::lab::Lab;
+use super::arrays::CELLS;
 use super::symbols::function_type;
 use super::values::Values;
 use crate::abi::{INTEGER_ARGUMENTS, Place};
@@ -18,6 +17,7 @@ use crate::ir::{Address, Base, Callee, Function, Inst, Label, Odds, Op, Operand,
 use crate::source::Pos;
 use crate::toolbox::base::message::complaint;
 use crate::toolbox::front::unit::Unit;
+use crate::toolbox::ir::tac::lab::{CELL_BYTES, Lab};
 use crate::types::{Length, Shape, Type};
 use std::collections::HashMap;
 

@@ -7,7 +7,6 @@
 use super::body::Body;
 use super::models::model;
 use super::numbered::digits;
-use super::spelling::{Mark, OPERATORS};
 use super::symbols::Symbols;
 use super::words::{Words, is_name, is_number};
 use crate::abi::result_place;
@@ -17,6 +16,7 @@ use crate::ir::{Label, Odds, Op, Operand, Reg, Switch};
 use crate::names::Names;
 use crate::source::{Result, fail};
 use crate::toolbox::ir::tables;
+use crate::toolbox::ir::tac::spelling::{Mark, OPERATORS};
 use crate::types::Type;
 
 pub struct Statement<'r, 'a> {

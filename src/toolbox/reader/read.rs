@@ -4,7 +4,6 @@
 //!     x = t1              MOV x, t1
 
 use super::body::Body;
-use super::lab::Lab;
 use super::statement::Statement;
 use super::symbols::{Symbols, function_type};
 use super::words::{Words, is_name};
@@ -13,6 +12,7 @@ use crate::ir::{Op, Operand};
 use crate::source::{File, Pos, Result, Sources, fail};
 use crate::toolbox::front::saved;
 use crate::toolbox::ir::program::Program;
+use crate::toolbox::ir::tac::lab::Lab;
 use crate::types::Type;
 
 #[derive(Clone, Copy, PartialEq)]

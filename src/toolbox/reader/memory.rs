@@ -4,13 +4,13 @@
 //!     [%a + i*4] = 7
 //!     t.0 = u8 [@text + 1]
 
-use super::spelling::Mark;
 use super::statement::Statement;
 use super::words::{Words, is_name};
 use crate::arith::Width;
 use crate::arith::Width::{I8, I16, I32, I64};
 use crate::ir::{Address, Base, Op, Reg, Slot};
 use crate::source::{Result, fail};
+use crate::toolbox::ir::tac::spelling::Mark;
 
 /// No object, and no frame, may be so large that an instruction cannot reach its end.
 pub const MOST_BYTES: i128 = 1 << 30;

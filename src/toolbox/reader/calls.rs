@@ -4,7 +4,6 @@
 //!
 //! Textbooks give each argument a line: `param a`, `param 1`, and then `x = call f, 2`.
 
-use super::spelling::Mark;
 use super::statement::Statement;
 use super::words::is_name;
 use crate::abi::{Place, Places};
@@ -12,6 +11,7 @@ use crate::arith::Width::{self, I64};
 use crate::ir::{Callee, Op, Operand};
 use crate::names::{SETJMP, VFORK};
 use crate::source::{Pos, Result, fail};
+use crate::toolbox::ir::tac::spelling::Mark;
 use crate::types::Type;
 
 /// A value that is waiting for its call.

@@ -6,13 +6,13 @@
 //!     store x, r1             x = t0
 
 use super::body::is_numbered;
-use super::spelling::Mark;
 use super::statement::Statement;
 use super::words::is_name;
 use crate::arith::Width::I32;
 use crate::arith::{BinOp, Cond};
 use crate::ir::{Odds, Op, Operand, Reg};
 use crate::source::{Result, fail};
+use crate::toolbox::ir::tac::spelling::Mark;
 
 pub const REGISTERS: [&str; 4] = ["r1", "r2", "r3", "r4"];
 

@@ -6,16 +6,16 @@
 //! Books count the offset in bytes, of elements that have 4 or 8, and some handouts count elements.
 //! So each offset has an `int` to itself: no two overlap, and all those habits work.
 
-use super::spelling::Mark;
 use super::statement::Statement;
 use super::words::is_name;
 use crate::arith::Width::I32;
 use crate::ir::{Address, Base, Op, Reg};
 use crate::source::{Result, fail};
+use crate::toolbox::ir::tac::lab::CELL_BYTES;
+use crate::toolbox::ir::tac::spelling::Mark;
 
 /// Offsets run from 0 to just below this.
 pub const CELLS: i32 = 1 << 16;
-pub const CELL_BYTES: i32 = 4;
 
 impl Statement<'_, '_> {
     pub fn is_element(&self) -> bool {
