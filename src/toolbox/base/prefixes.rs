@@ -7,11 +7,12 @@
 pub struct PrefixMap(Vec<(String, String)>);
 
 impl PrefixMap {
-    /// Adds `OLD=NEW`. Returns whether `pair` has that form.
-    pub fn add(&mut self, pair: &str) -> bool {
-        let Some((old, new)) = pair.rsplit_once('=') else { return false };
+    /// Obeys `-fOPTION=OLD=NEW`, if `arg` has that form.
+    pub fn add(&mut self, arg: &str) -> Option<()> {
+        let (_, pair) = arg.split_once('=')?;
+        let (old, new) = pair.rsplit_once('=')?;
         self.0.push((old.into(), new.into()));
-        true
+        Some(())
     }
 
     /// The last pair that fits is the one that counts.

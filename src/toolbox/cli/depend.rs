@@ -67,3 +67,10 @@ pub fn escape(path: &Path) -> Vec<u8> {
     }
     text
 }
+
+impl Settings {
+    pub fn want(&mut self, with_system_headers: bool) {
+        self.wanted = true;
+        self.with_system_headers = with_system_headers;
+    }
+}

@@ -3,63 +3,17 @@
 //!     minic ir --regs 2 a.c       error: 'ir' has no use for '--regs'; it is for compile, ...
 //!
 //! Options come in families, and each way to use a command has a row with the families that it
-//! honours. A new option is for compiling alone until it is given a family here.
+//! honours. `table` gives each option its family.
 
 use super::commands::SUBCOMMANDS;
-use super::flags::{self, listed};
 use super::input::{is_c, is_three_address};
 use super::options::{Command, Options};
-use crate::toolbox::base::message::complaint;
-use crate::toolbox::opt;
-use Family::{
+use super::table::Family::{
     Allocators, Arguments, Compiling, Debugging, Defences, Harmless, Level, Linkage, Linker,
     MachinePasses, Output, Passes, Preprocessor, Registers, Risc, Values,
 };
-
-#[derive(Clone, Copy, PartialEq)]
-enum Family {
-    /// About messages, or asking for what always holds. Every command takes these.
-    Harmless,
-    Preprocessor,
-    Linkage,
-    Level,
-    Passes,
-    MachinePasses,
-    Registers,
-    Allocators,
-    Defences,
-    Debugging,
-    Risc,
-    Output,
-    Linker,
-    /// Such as `a=3`.
-    Values,
-    /// What follows `--`.
-    Arguments,
-    /// All the others.
-    Compiling,
-}
-
-/// The first that fits counts. A final `*` stands for any ending.
-const FAMILIES: &[(Family, &str)] = &[
-    (Linker, "-l* -L* -Wl,*"),
-    (Compiling, "-Wa,*"),
-    (Harmless, "-v -x* -w -W* -pedantic* -fmax-errors=* -fdiagnostics-* -fno-diagnostics-*"),
-    (Harmless, "-fwrapv -fno-strict-overflow"),
-    (Preprocessor, "-D* -U* -I* -i* -nostdinc -std=* -ansi -pthread"),
-    (Preprocessor, "-fmacro-prefix-map=* -ffile-prefix-map=*"),
-    (Linkage, "-fPIC -fpic -fPIE -fpie -fno-PIC -fno-pic -fno-PIE -fno-pie -fvisibility=*"),
-    (Linkage, "-fbuiltin -fno-builtin* -fgnu89-inline -fno-gnu89-inline"),
-    (Level, "-O*"),
-    (Passes, "-fno-optimize-sibling-calls"),
-    (MachinePasses, "-foptimize-sibling-calls"),
-    (Registers, "--regs* --target*"),
-    (Allocators, "--allocator*"),
-    (Defences, "-fstack-* -fno-stack-* -fcf-protection*"),
-    (Debugging, "-g*"),
-    (Output, "-o*"),
-    (Arguments, "--"),
-];
+use super::table::{Family, listed};
+use crate::toolbox::base::message::complaint;
 
 /// What it takes to read a program, to make its IR, and to make its machine code.
 const READING: &[Family] = &[Preprocessor, Linkage];
@@ -134,25 +88,11 @@ fn given(options: &Options) -> Vec<(&str, Family)> {
         given.push(("--target=risc", Risc));
     }
     // A later `--target` may have overruled an earlier one.
-    let others = options.given.iter().filter(|option| *option != "--target=risc");
-    given.extend(others.map(|option| (option.as_str(), family(option))));
+    let others = options.given.iter().filter(|(option, _)| option != "--target=risc");
+    given.extend(others.map(|(option, family)| (option.as_str(), *family)));
     given.extend(options.own.iter().map(|&(option, _)| (option, Compiling)));
     given.extend(options.values.iter().map(|value| (value.as_str(), Values)));
     given
-}
-
-fn family(option: &str) -> Family {
-    if let Some(pass) = option.strip_prefix("-f").and_then(opt::named) {
-        return if pass.works_on_assembly() { MachinePasses } else { Passes };
-    }
-    if option.strip_prefix("-fno-").and_then(opt::named).is_some() {
-        return Passes;
-    }
-    if flags::is_harmless(option) {
-        return Harmless;
-    }
-    let found = FAMILIES.iter().find(|(_, options)| listed(options, option));
-    found.map_or(Compiling, |&(family, _)| family)
 }
 
 impl Row {

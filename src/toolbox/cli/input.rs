@@ -29,6 +29,22 @@ pub enum Input {
     Linker(OsString),
 }
 
+impl Input {
+    pub fn for_linker_itself(word: OsString) -> [Input; 2] {
+        [Input::Linker("-Xlinker".into()), Input::Linker(word)]
+    }
+
+    /// As one word, so that the linker cannot take a name such as `@x` for something else.
+    pub fn joined(flag: &str, value: OsString) -> Vec<Input> {
+        if value.is_empty() {
+            return vec![Input::Linker(flag.into()), Input::Linker(value)];
+        }
+        let mut option = OsString::from(flag);
+        option.push(value);
+        vec![Input::Linker(option)]
+    }
+}
+
 impl Options {
     pub fn input(&self, arg: &OsStr) -> Result<Input, String> {
         let bytes = arg.as_bytes();

@@ -3,11 +3,11 @@
 //! `options` reads the command line. `driver` then takes each input as far as was asked, or else
 //! one of the `commands` shows it or runs it.
 
+mod actions;
 mod capped;
 mod commands;
 mod depend;
 mod driver;
-mod flags;
 mod help;
 mod honour;
 mod input;
@@ -17,10 +17,9 @@ mod output;
 mod read;
 mod response;
 mod sweep;
-mod switches;
+mod table;
 mod together;
 mod tools;
-mod valued;
 
 use crate::toolbox::base::message::say;
 use options::{Command, Options, VERSION};

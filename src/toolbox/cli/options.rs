@@ -3,9 +3,9 @@
 //!     minic -O2 '-1+2' util.o -lm -o prog       an option, C text, a file, and two more options
 
 use super::commands::SUBCOMMANDS;
-use super::input::{Input, Language, is_three_address, unsupported};
-use super::valued::next_value;
-use super::{depend, flags, help};
+use super::input::{Input, Language, is_three_address, looks_like_option, unsupported};
+use super::table::{self, Action, BARE_SWITCHES, BARE_WITH_VALUE, Family, listed};
+use super::{depend, help};
 use crate::toolbox::base::message::complaint;
 use crate::toolbox::build::settings::Settings;
 use crate::toolbox::front::preprocess;
@@ -53,7 +53,7 @@ pub struct Options {
     /// The subcommand's own options, each with its value if it takes one.
     pub own: Vec<(&'static str, String)>,
     /// The other options as they were spelt, without any value that came as the next argument.
-    pub given: Vec<String>,
+    pub given: Vec<(String, Family)>,
     pub inputs: Vec<Input>,
     /// What follows `--`, for the program that a subcommand runs.
     pub program_arguments: Vec<Vec<u8>>,
@@ -109,7 +109,7 @@ impl Options {
         let mut for_preprocessor = Vec::new();
         while let Some(arg) = args.next() {
             if arg == "--" && matches!(options.command, Command::Other(_)) {
-                options.given.push("--".into());
+                options.given.push(("--".into(), Family::Arguments));
                 options.program_arguments = args.map(OsString::into_encoded_bytes).collect();
                 break;
             }
@@ -134,8 +134,8 @@ impl Options {
         if self.own_option(&text, rest)? {
             return Ok(());
         }
-        if self.shared_option(arg, rest)? {
-            self.given.push(text.into());
+        if let Some(family) = self.shared_option(arg, rest)? {
+            self.given.push((text.into(), family));
             return Ok(());
         }
         let input = self.input(arg)?;
@@ -143,23 +143,40 @@ impl Options {
         Ok(())
     }
 
-    /// Obeys `arg` if it is an option that is no one command's own.
-    fn shared_option(&mut self, arg: &OsStr, rest: Rest) -> Result<bool, String> {
-        let text = arg.to_string_lossy();
+    /// Obeys `arg` if it is an option that is no one command's own, and returns its family.
+    fn shared_option(&mut self, arg: &OsStr, rest: Rest) -> Result<Option<Family>, String> {
         if self.bare_linker_option(arg, rest)? {
-            return Ok(true);
+            return Ok(Some(Family::Compiling));
         }
-        if flags::is_for_linker(&text) {
-            self.inputs.push(Input::Linker(arg.into()));
-            return Ok(true);
+        let text = arg.to_string_lossy();
+        let is_option = looks_like_option(arg);
+        for &(family, spellings, action) in table::rows() {
+            // Whatever follows an option with a value is that value, but `-x+1` is C text.
+            let starts_arg = |flag: &&str| text.starts_with(flag) && (is_option || *flag != "-x");
+            let flag = || spellings.split(' ').find(starts_arg);
+            match action {
+                Action::Keep(keep) if let Some(flag) = flag() => {
+                    keep(self, value(arg, flag, rest)?)
+                }
+                Action::Check(check) if let Some(flag) = flag() => {
+                    check(self, &value(arg, flag, rest)?)?
+                }
+                _ if !is_option || !listed(spellings, &text) => continue,
+                Action::Nothing => {}
+                Action::Link => self.inputs.push(Input::Linker(arg.into())),
+                Action::Set(set) => set(self),
+                Action::Read(read) if read(self, &text).is_some() => {}
+                _ => continue,
+            }
+            return Ok(Some(family));
         }
-        Ok(self.switch(&text) || self.with_value(arg, rest)?)
+        Ok(None)
     }
 
     /// Adds what is known only once the whole command line has been read.
     fn finish_preprocessor(&mut self) {
         self.preprocessor.add_folders_from_environment();
-        self.preprocessor.is_about_speed = Some(flags::is_about_speed);
+        self.preprocessor.is_about_speed = Some(table::is_about_speed);
         // These come first, so that `-D` and `-U` can overrule them.
         self.preprocessor.directives.insert(0, self.standard.clone().into());
         self.preprocessor.directives.insert(0, self.position_macros.clone().into());
@@ -171,15 +188,14 @@ impl Options {
         let mut words = parts.map(|part| OsStr::from_bytes(part).to_owned());
         while let Some(word) = words.next() {
             let text = word.to_string_lossy();
-            let is_obeyed = flags::is_for_preprocessor(&text)
-                && (self.switch(&text) || self.with_value(&word, &mut words)?);
-            if !is_obeyed {
+            let found = self.shared_option(&word, &mut words);
+            let Ok(Some(family @ (Family::Preprocessor | Family::Listing))) = found else {
                 return Err(unsupported(arg));
-            }
-            self.given.push(text.to_string());
+            };
+            self.given.push((text.to_string(), family));
             // To the preprocessor itself, these two also name the file.
             if text == "-MD" || text == "-MMD" {
-                self.with_value("-MF".as_ref(), &mut words)?;
+                self.shared_option("-MF".as_ref(), &mut words)?;
             }
         }
         Ok(())
@@ -224,14 +240,17 @@ impl Options {
     /// when it speaks to a compiler that it does not know.
     fn bare_linker_option(&mut self, arg: &OsStr, rest: Rest) -> Result<bool, String> {
         let text = arg.to_string_lossy();
-        let Some(needs_value) = flags::bare_linker_option(&text) else { return Ok(false) };
-        let mut words = vec![arg.to_owned()];
-        if needs_value {
-            words.push(next_value(&text, rest)?);
+        let Some(option) = text.strip_prefix("--").or(text.strip_prefix('-')) else {
+            return Ok(false);
+        };
+        let name = option.split('=').next().unwrap_or_default();
+        let has_value = listed(BARE_WITH_VALUE, name);
+        if !has_value && !listed(BARE_SWITCHES, name) {
+            return Ok(false);
         }
-        for word in words {
-            self.inputs.push(Input::Linker("-Xlinker".into()));
-            self.inputs.push(Input::Linker(word));
+        self.inputs.extend(Input::for_linker_itself(arg.into()));
+        if has_value && name == option {
+            self.inputs.extend(Input::for_linker_itself(next_value(&text, rest)?));
         }
         Ok(true)
     }
@@ -251,4 +270,16 @@ impl Options {
     pub fn function(&self) -> Option<&str> {
         self.value("--function")
     }
+}
+
+/// The value that is joined to `flag` in `arg`, or else the next argument.
+fn value(arg: &OsStr, flag: &str, rest: Rest) -> Result<OsString, String> {
+    match &arg.as_bytes()[flag.len()..] {
+        [] => next_value(flag, rest),
+        joined => Ok(OsStr::from_bytes(joined).into()),
+    }
+}
+
+fn next_value(flag: &str, rest: Rest) -> Result<OsString, String> {
+    rest.next().ok_or_else(|| complaint(format!("'{flag}' needs a value")))
 }

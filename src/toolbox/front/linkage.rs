@@ -12,45 +12,34 @@ const FETCHED_AT_ONCE: u64 = 16;
 pub struct Settings {
     visibility: Option<Visibility>,
     /// `-fno-builtin`, and the NAME of each `-fno-builtin-NAME`.
-    has_no_builtins: bool,
+    pub has_no_builtins: bool,
     not_builtin: Vec<String>,
-    function_sections: bool,
-    data_sections: bool,
+    pub function_sections: bool,
+    pub data_sections: bool,
     /// From `-falign-functions=N`; 0 for none, and `None` if nothing was said.
-    function_align: Option<u64>,
+    pub function_align: Option<u64>,
     /// Whether `-std=` names C89, and whether `-fgnu89-inline` was given.
     pub is_before_c99: bool,
-    gnu_inline: bool,
+    pub gnu_inline: bool,
 }
 
 impl Settings {
-    /// Returns whether `arg` is one of these options.
-    pub fn obey(&mut self, arg: &str) -> bool {
-        match arg {
-            "-fgnu89-inline" => self.gnu_inline = true,
-            "-fno-gnu89-inline" => self.gnu_inline = false,
-            "-fbuiltin" => self.has_no_builtins = false,
-            "-fno-builtin" => self.has_no_builtins = true,
-            "-ffunction-sections" => self.function_sections = true,
-            "-fno-function-sections" => self.function_sections = false,
-            "-fdata-sections" => self.data_sections = true,
-            "-fno-data-sections" => self.data_sections = false,
-            "-falign-functions" => self.function_align = Some(FETCHED_AT_ONCE),
-            "-fno-align-functions" => self.function_align = Some(0),
-            _ if let Some(number) = arg.strip_prefix("-falign-functions=") => {
-                let Ok(bytes) = number.parse::<u16>() else { return false };
-                self.function_align = Some(u64::from(bytes).next_power_of_two());
-            }
-            _ if let Some(name) = arg.strip_prefix("-fno-builtin-") => {
-                self.not_builtin.push(name.into());
-            }
-            _ if let Some(word) = arg.strip_prefix("-fvisibility=") => {
-                let Some(visibility) = Visibility::named(word) else { return false };
-                self.visibility = Some(visibility);
-            }
-            _ => return false,
-        }
-        true
+    pub fn align_functions(&mut self, arg: &str) -> Option<()> {
+        self.function_align = Some(match arg.strip_prefix("-falign-functions")? {
+            "" => FETCHED_AT_ONCE,
+            rest => u64::from(rest.strip_prefix('=')?.parse::<u16>().ok()?).next_power_of_two(),
+        });
+        Some(())
+    }
+
+    pub fn forget_builtin(&mut self, arg: &str) -> Option<()> {
+        self.not_builtin.push(arg.strip_prefix("-fno-builtin-")?.into());
+        Some(())
+    }
+
+    pub fn choose_visibility(&mut self, arg: &str) -> Option<()> {
+        self.visibility = Some(Visibility::named(arg.strip_prefix("-fvisibility=")?)?);
+        Some(())
     }
 
     pub fn has_gnu_inline(&self) -> bool {

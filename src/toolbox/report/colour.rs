@@ -10,18 +10,6 @@ const RED: &str = "1;31";
 const MAGENTA: &str = "1;35";
 const CYAN: &str = "1;36";
 
-/// What an option such as `-fdiagnostics-color=never` asks for; `auto` asks for nothing.
-pub fn asked(option: &str) -> Option<Option<bool>> {
-    match option {
-        "-fdiagnostics-color" | "-fdiagnostics-color=always" => Some(Some(true)),
-        "-fno-diagnostics-color" | "-fdiagnostics-plain-output" | "-fdiagnostics-color=never" => {
-            Some(Some(false))
-        }
-        "-fdiagnostics-color=auto" => Some(None),
-        _ => None,
-    }
-}
-
 pub fn is_welcome() -> bool {
     std::io::stderr().is_terminal()
         && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())

@@ -30,15 +30,6 @@ pub enum Protect {
 }
 
 impl Protect {
-    pub fn named(option: &str) -> Option<Protect> {
-        match option {
-            "-fno-stack-protector" => Some(Protect::None),
-            "-fstack-protector" | "-fstack-protector-strong" => Some(Protect::Exposed),
-            "-fstack-protector-all" => Some(Protect::All),
-            _ => None,
-        }
-    }
-
     pub fn covers(self, f: &Function) -> bool {
         let has_slots = || f.slots.iter().any(|slot| slot.size > 0);
         let has_arrays = || f.insts.iter().any(|inst| matches!(inst.op, Op::SetStack(_)));

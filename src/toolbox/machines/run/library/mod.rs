@@ -48,7 +48,7 @@ pub type Builtin = fn(&mut Machine) -> Result<i64>;
 type Family = &'static [(&'static str, Builtin)];
 
 /// Where two have the same name, the first counts.
-const FAMILIES: &[Family] = &[
+pub const FAMILIES: &[Family] = &[
     process::FUNCTIONS,
     signal::FUNCTIONS,
     time::FUNCTIONS,
