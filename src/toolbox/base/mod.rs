@@ -1,9 +1,10 @@
 //! What every other layer stands on.
 
 pub mod diff;
+pub mod host;
 pub mod message;
 pub mod origins;
-pub mod parallel;
+
 pub mod prefixes;
 pub mod regions;
 #[cfg(test)]

@@ -11,7 +11,7 @@ use crate::ir::Function;
 use crate::linkage::finish_globals;
 use crate::parse::{Parser, file};
 use crate::source::Result;
-use crate::toolbox::base::parallel;
+use crate::toolbox::base::host::parallel;
 use crate::toolbox::front::unit::Unit;
 use crate::toolbox::front::{linkage, saved, trigraphs, unused};
 use crate::toolbox::opt;

@@ -6,14 +6,14 @@
 
 use super::input::{Input, Language, is_binary, is_c, is_source, is_three_address, path_of, stem};
 use super::options::{Command, Options, Stage};
-use super::output::{self, Product};
-use super::read::{read, read_source};
-use super::tools::{self, Tools};
 use super::{depend, load, together};
 use crate::source;
 use crate::tokenize::tokenize;
+use crate::toolbox::base::host::output::{self, Product};
+use crate::toolbox::base::host::parallel;
+use crate::toolbox::base::host::read::{read, read_source};
+use crate::toolbox::base::host::tools::{self, Tools};
 use crate::toolbox::base::message::complaint;
-use crate::toolbox::base::parallel;
 use crate::toolbox::build::pipeline::{self, Form};
 use crate::toolbox::front::ahead::Ahead;
 use crate::toolbox::front::preprocess::{preprocess, print::print};

@@ -3,7 +3,7 @@
 use super::driver;
 use super::input::{Input, Language, is_three_address};
 use super::options::{Options, Stage};
-use super::read::read_source;
+use crate::toolbox::base::host::read::read_source;
 use crate::toolbox::base::message::{complaint, say};
 use crate::toolbox::build::pipeline;
 use crate::toolbox::front::unit::Unit;

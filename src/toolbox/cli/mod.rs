@@ -1,10 +1,9 @@
-//! The command line, and all that touches files and other programs.
+//! The command line.
 //!
 //! `options` reads the command line. `driver` then takes each input as far as was asked, or else
 //! one of the `commands` shows it or runs it.
 
 mod actions;
-mod capped;
 mod commands;
 mod depend;
 mod driver;
@@ -13,17 +12,14 @@ mod honour;
 mod input;
 mod load;
 mod options;
-mod output;
-mod read;
 mod response;
-mod sweep;
 mod table;
 mod together;
-mod tools;
 
+use crate::toolbox::base::host::output::{self, Product};
+use crate::toolbox::base::host::{capped, sweep};
 use crate::toolbox::base::message::say;
 use options::{Command, Options, VERSION};
-use output::Product;
 
 /// Does what the command line asks. An error is the whole message to print.
 pub fn run() -> Result<(), String> {

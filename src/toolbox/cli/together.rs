@@ -4,8 +4,8 @@
 
 use super::input::{Input, path_of};
 use crate::limits::STACK_BYTES;
+use crate::toolbox::base::host::parallel;
 use crate::toolbox::base::message::{hold, say};
-use crate::toolbox::base::parallel;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 

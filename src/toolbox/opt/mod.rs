@@ -14,7 +14,7 @@ pub mod survey;
 
 use crate::ast::Ast;
 use crate::ir::Function;
-use crate::toolbox::base::parallel;
+use crate::toolbox::base::host::parallel;
 use crate::toolbox::ir::alias::FileFacts;
 use crate::toolbox::ir::verify::verify;
 use loops::{edits, nest};

@@ -13,7 +13,8 @@ mod run;
 mod stack;
 mod tokens;
 
-use super::{driver, options::Options, output};
+use super::{driver, options::Options};
+use crate::toolbox::base::host::output;
 use crate::toolbox::front::unit::Unit;
 
 pub struct Subcommand {

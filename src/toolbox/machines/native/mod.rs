@@ -3,10 +3,10 @@
 //!     a.c, b.c --compile--> objects --+
 //!                           runtime --+--link--> bytes --launch--> this process
 
-mod launch;
 mod runtime;
 
 use crate::source::Error;
+use crate::toolbox::base::host::launch;
 use crate::toolbox::base::message::complaint;
 use crate::toolbox::build::pipeline;
 use crate::toolbox::build::settings::Settings;

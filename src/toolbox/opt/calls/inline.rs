@@ -12,7 +12,7 @@ use super::weigh::weigh;
 use crate::ast::{Ast, GlobalId};
 use crate::flow::Cfg;
 use crate::ir::{Base, Callee, Function, Inst, Op, Operand};
-use crate::toolbox::base::parallel;
+use crate::toolbox::base::host::parallel;
 use crate::toolbox::ir::loops::LoopTree;
 use crate::toolbox::ir::runs::trailing_args;
 use crate::types::Type;

@@ -1,7 +1,7 @@
 //! Spreads work on functions over the processor's cores. The results come back in order, so the
 //! output is the same, byte for byte, however many threads there are.
 
-use super::message::MIB;
+use crate::toolbox::base::message::MIB;
 use std::cell::Cell;
 use std::sync::{LazyLock, Mutex};
 use std::thread;
