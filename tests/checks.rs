@@ -480,11 +480,19 @@ fn open_names_what_it_cannot_do() {
     for (rest, message) in [
         ("O_RDONLY | O_NONBLOCK", "open: the flags 04000 are not supported"),
         ("O_RDONLY | O_TRUNC", "is not supported with O_RDONLY"),
-        ("O_WRONLY | O_CREAT, 0600", "the mode 0600 is not supported"),
         ("O_WRONLY | O_CREAT", "O_CREAT needs a mode"),
     ] {
         reports(&format!("#include <fcntl.h>\nopen(\"no/such\", {rest});"), 1, &[message]);
     }
+}
+
+#[test]
+fn open_gives_a_new_file_the_mode_that_is_asked() {
+    use std::os::unix::fs::PermissionsExt;
+    let dir = Scratch::new();
+    let text = "#include <fcntl.h>\nopen(\"secret\", O_WRONLY | O_CREAT, 0600);";
+    minic().current_dir(&dir.0).args(["run", text]).assert().success();
+    assert_eq!(dir.0.join("secret").metadata().unwrap().permissions().mode() & 0o777, 0o600);
 }
 
 #[test]

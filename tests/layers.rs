@@ -88,3 +88,30 @@ fn the_root_holds_only_the_layers_and_their_map() {
         assert!(name == "mod.rs" || LAYERS.contains(&name), "{name} is in no layer");
     }
 }
+
+#[test]
+fn only_the_host_module_reaches_the_host() {
+    let modules = ["fs", "env", "process", "thread", "os", "net"];
+    let others = [
+        "Instant",
+        "SystemTime",
+        "io::stdin",
+        "io::stdout",
+        "io::stderr",
+        "println!",
+        ".exists()",
+        ".metadata()",
+        ".canonicalize()",
+        ".read_dir()",
+        ".is_file()",
+        ".is_dir()",
+    ];
+    for file in rust_files(Path::new(TOOLBOX)) {
+        let is_exempt = file.iter().any(|part| part == "host") || file.ends_with("tests.rs");
+        let code = fs::read_to_string(&file).unwrap();
+        let mut found = names_after("std::", &code);
+        found.retain(|name| modules.contains(name));
+        found.extend(others.iter().filter(|word| code.contains(**word)));
+        assert!(is_exempt || found.is_empty(), "{} uses {found:?}", file.display());
+    }
+}

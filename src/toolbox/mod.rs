@@ -2,7 +2,7 @@
 //!
 //! The folders are layers. Each uses only those before it in this list:
 //!
-//!     base        messages, origins of tokens, threads, diff
+//!     base        the host, messages, origins of tokens, diff
 //!     front       the preprocessor and its headers, a translation unit, parsing ahead
 //!     ir          ways to look at the IR, check it and print it
 //!     reader      three-address code, in minic's spelling and the textbooks', into IR
@@ -12,7 +12,7 @@
 //!     build       the five stages, with the passes put in
 //!     machines    the interpreter, the stack machine and the risc machine
 //!     views       what each stage made, as text, graphs or a web page
-//!     cli         options, commands, outside tools, saving files
+//!     cli         options, commands, the driver
 
 mod base;
 mod build;

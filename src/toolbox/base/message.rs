@@ -1,8 +1,9 @@
 //! Messages that have no place in the C source. `report` words those that have one.
 
+use super::host::system;
 use std::cell::RefCell;
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io;
 use std::path::Path;
 
 /// The unit in which messages state limits.
@@ -12,11 +13,11 @@ thread_local! {
     static HELD: RefCell<Option<Vec<String>>> = const { RefCell::new(None) };
 }
 
-/// Prints a line on standard error. `eprintln!` would panic if that were a closed pipe.
+/// Prints a line on standard error.
 pub fn say(message: impl Display) {
     HELD.with_borrow_mut(|held| match held {
         Some(lines) => lines.push(message.to_string()),
-        None => _ = writeln!(io::stderr(), "{message}"),
+        None => system::tell(message),
     });
 }
 

@@ -8,7 +8,6 @@ use super::options::{Command, Options};
 use crate::toolbox::base::message::complaint;
 use crate::toolbox::reader::read::Syntax;
 use std::ffi::{OsStr, OsString};
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -47,7 +46,7 @@ impl Input {
 
 impl Options {
     pub fn input(&self, arg: &OsStr) -> Result<Input, String> {
-        let bytes = arg.as_bytes();
+        let bytes = arg.as_encoded_bytes();
         if arg == "-" {
             return Ok(Input::File(arg.into(), self.language.unwrap_or(Language::C)));
         }
@@ -144,7 +143,7 @@ fn is_foreign(path: &Path) -> bool {
 }
 
 pub fn language_named(name: &OsStr) -> Result<Option<Language>, String> {
-    match name.as_bytes() {
+    match name.as_encoded_bytes() {
         b"c" => Ok(Some(Language::C)),
         b"cpp-output" => Ok(Some(Language::Preprocessed)),
         b"tac" => Ok(Some(Language::ThreeAddress(Syntax::Tac))),

@@ -17,6 +17,7 @@ mod table;
 mod together;
 
 use crate::toolbox::base::host::output::{self, Product};
+use crate::toolbox::base::host::system;
 use crate::toolbox::base::host::{capped, sweep};
 use crate::toolbox::base::message::say;
 use options::{Command, Options, VERSION};
@@ -34,7 +35,7 @@ pub fn run() -> Result<(), String> {
 
 fn obey() -> Result<(), String> {
     capped::delegate()?;
-    let args = response::expand(std::env::args_os())?;
+    let args = response::expand(system::arguments())?;
     let options = Options::parse(args.into_iter())?;
     if options.verbose {
         say(VERSION);

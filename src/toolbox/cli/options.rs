@@ -6,11 +6,11 @@ use super::commands::SUBCOMMANDS;
 use super::input::{Input, Language, is_three_address, looks_like_option, unsupported};
 use super::table::{self, Action, BARE_SWITCHES, BARE_WITH_VALUE, Family, listed};
 use super::{depend, help};
+use crate::toolbox::base::host::os;
 use crate::toolbox::base::message::complaint;
 use crate::toolbox::build::settings::Settings;
 use crate::toolbox::front::preprocess;
 use std::ffi::{OsStr, OsString};
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 pub const VERSION: &str = concat!("minic ", env!("CARGO_PKG_VERSION"));
@@ -28,7 +28,7 @@ pub enum Command {
 
 impl Command {
     fn named(word: &OsStr) -> Option<Command> {
-        match word.as_bytes() {
+        match word.as_encoded_bytes() {
             b"compile" => Some(Command::Compile),
             b"cc" => Some(Command::Cc),
             _ => SUBCOMMANDS.iter().position(|other| word == other.name).map(Command::Other),
@@ -113,7 +113,7 @@ impl Options {
                 options.program_arguments = args.map(OsString::into_encoded_bytes).collect();
                 break;
             }
-            if arg.as_bytes().starts_with(b"-Wp,") {
+            if arg.as_encoded_bytes().starts_with(b"-Wp,") {
                 for_preprocessor.push(arg);
             } else {
                 options.argument(&arg, &mut args)?;
@@ -184,8 +184,8 @@ impl Options {
 
     /// Obeys `-Wp,-DN=6,-MD,a.d`.
     fn pass_to_preprocessor(&mut self, arg: &OsStr) -> Result<(), String> {
-        let parts = arg.as_bytes().split(|&byte| byte == b',').skip(1);
-        let mut words = parts.map(|part| OsStr::from_bytes(part).to_owned());
+        let parts = arg.as_encoded_bytes().split(|&byte| byte == b',').skip(1);
+        let mut words = parts.map(os::name);
         while let Some(word) = words.next() {
             let text = word.to_string_lossy();
             let found = self.shared_option(&word, &mut words);
@@ -274,9 +274,9 @@ impl Options {
 
 /// The value that is joined to `flag` in `arg`, or else the next argument.
 fn value(arg: &OsStr, flag: &str, rest: Rest) -> Result<OsString, String> {
-    match &arg.as_bytes()[flag.len()..] {
+    match &arg.as_encoded_bytes()[flag.len()..] {
         [] => next_value(flag, rest),
-        joined => Ok(OsStr::from_bytes(joined).into()),
+        joined => Ok(os::name(joined)),
     }
 }
 

@@ -2,12 +2,10 @@
 //!
 //!     minic cc @args        with `-c 'my file.c'` in args, is        minic cc -c 'my file.c'
 
+use crate::toolbox::base::host::{files, os};
 use crate::toolbox::base::message::{MIB, complaint, trouble};
 use std::ffi::{OsStr, OsString};
-use std::fs::File;
-use std::io::Read;
-use std::os::unix::ffi::{OsStrExt, OsStringExt};
-use std::path::Path;
+use std::path::PathBuf;
 
 /// A response file may name others, and even itself.
 const MOST_FILES: usize = 2000;
@@ -26,7 +24,8 @@ pub fn expand(args: impl Iterator<Item = OsString>) -> Result<Vec<OsString>, Str
             expanded.push(arg);
             continue;
         };
-        let text = read(path).map_err(|error| trouble(path, error))?;
+        let text = files::read_at_most(&path, MOST_BYTES as u64 + 1);
+        let text = text.map_err(|error| trouble(&path, error))?;
         files += 1;
         bytes += text.len();
         if files > MOST_FILES || bytes > MOST_BYTES {
@@ -40,16 +39,9 @@ pub fn expand(args: impl Iterator<Item = OsString>) -> Result<Vec<OsString>, Str
 }
 
 /// `@x` is an ordinary argument if there is no file `x`, or if there is a file `@x`.
-fn file_named_by(arg: &OsStr) -> Option<&Path> {
-    let name = arg.as_bytes().strip_prefix(b"@")?;
-    let path = Path::new(OsStr::from_bytes(name));
-    if path.exists() && !Path::new(arg).exists() { Some(path) } else { None }
-}
-
-fn read(path: &Path) -> std::io::Result<Vec<u8>> {
-    let mut text = Vec::new();
-    File::open(path)?.take(MOST_BYTES as u64 + 1).read_to_end(&mut text)?;
-    Ok(text)
+fn file_named_by(arg: &OsStr) -> Option<PathBuf> {
+    let path = PathBuf::from(os::name(arg.as_encoded_bytes().strip_prefix(b"@")?));
+    (files::about(&path).is_some() && files::about(arg.as_ref()).is_none()).then_some(path)
 }
 
 /// Blanks part the words, except in quotes. A backslash makes any next character a plain one.
@@ -80,5 +72,5 @@ fn words(text: &[u8]) -> Vec<OsString> {
     if let Some(last) = word {
         words.push(last);
     }
-    words.into_iter().map(OsString::from_vec).collect()
+    words.iter().map(|word| os::name(word)).collect()
 }

@@ -4,6 +4,7 @@
 
 use super::input::{Input, path_of};
 use crate::limits::STACK_BYTES;
+use crate::toolbox::base::host::files;
 use crate::toolbox::base::host::parallel;
 use crate::toolbox::base::message::{hold, say};
 use std::sync::atomic::AtomicUsize;
@@ -43,5 +44,5 @@ pub fn for_each<R: Send>(
 }
 
 fn size_of(input: &Input) -> u64 {
-    path_of(input).and_then(|path| path.metadata().ok()).map_or(0, |about| about.len())
+    path_of(input).and_then(files::about).map_or(0, |about| about.size)
 }

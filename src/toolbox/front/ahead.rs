@@ -11,8 +11,8 @@ use crate::names::{EMPTY, FastMap, LBRACE, Name, Names, RBRACE, SEMICOLON};
 use crate::parse::{self, Meaning, Tag};
 use crate::scope::Scopes;
 use crate::tokenize::{Token, TokenKind};
+use crate::toolbox::base::host::parallel::Task;
 use std::sync::mpsc::{Receiver, Sender, channel};
-use std::thread::{Builder, JoinHandle};
 
 /// How many tokens are handed over at a time. A shorter file is not worth a thread.
 pub const BATCH: usize = 8192;
@@ -25,7 +25,7 @@ struct Batch {
 
 struct Parser {
     sender: Sender<Batch>,
-    thread: JoinHandle<Option<Ast>>,
+    task: Task<Option<Ast>>,
 }
 
 #[derive(Default)]
@@ -42,10 +42,8 @@ impl Ahead {
         if self.tokens == 0 {
             self.names = Names::default().count();
             let (sender, batches) = channel();
-            let started = Builder::new().stack_size(*STACK_BYTES).spawn(|| parse(batches));
-            if let Ok(thread) = started {
-                self.parser = Some(Parser { sender, thread });
-            }
+            let started = Task::start(*STACK_BYTES, || parse(batches));
+            self.parser = started.map(|task| Parser { sender, task });
         }
         if let Some(parser) = &self.parser {
             let spell = |index: usize| Box::from(names.bytes(Name(index as u32)));
@@ -64,10 +62,9 @@ impl Ahead {
         if is_started {
             self.feed(tokens, names);
         }
-        match self.parser?.thread.join() {
-            Ok(ast) => ast,
-            Err(panic) => std::panic::resume_unwind(panic),
-        }
+        let Parser { sender, task } = self.parser?;
+        drop(sender);
+        task.finish()
     }
 }
 

@@ -2,7 +2,7 @@
 //!
 //!     error:        ESC[1;31m error: ESC[0m
 
-use std::io::IsTerminal;
+use crate::toolbox::base::host::system;
 
 pub const BOLD: &str = "1";
 pub const GREEN: &str = "1;32";
@@ -11,9 +11,9 @@ const MAGENTA: &str = "1;35";
 const CYAN: &str = "1;36";
 
 pub fn is_welcome() -> bool {
-    std::io::stderr().is_terminal()
-        && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
-        && std::env::var_os("TERM").is_some_and(|terminal| terminal != "dumb")
+    system::tells_a_terminal()
+        && system::variable("NO_COLOR").is_none_or(|value| value.is_empty())
+        && system::variable("TERM").is_some_and(|terminal| terminal != "dumb")
 }
 
 pub fn of_severity(severity: &str) -> &'static str {

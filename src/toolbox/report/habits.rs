@@ -9,6 +9,7 @@ use crate::names::{
     RETURN, RPAREN, SEMICOLON, SWITCH, WHILE,
 };
 use crate::tokenize::TokenKind;
+use crate::toolbox::base::host::files;
 use crate::types::Type;
 use std::path::Path;
 
@@ -50,8 +51,7 @@ pub fn path_as_text(scene: &Scene) -> Option<String> {
         return None;
     }
     let path = str::from_utf8(&file.text).ok()?;
-    let about = Path::new(path).metadata().ok()?;
-    if about.is_dir() {
+    if files::about(Path::new(path))?.is_folder {
         return Some(format!("'{path}' is a directory; name the .c files in it"));
     }
     let cure = "end the file's name in .c, or put '-x c' before it";

@@ -6,6 +6,7 @@ use super::nearest::nearest;
 use super::scene::Scene;
 use super::unknown::did_you_mean;
 use crate::fault::Fault;
+use crate::toolbox::base::host::files;
 use std::path::Path;
 
 /// The names that programs use most, by header.
@@ -64,11 +65,11 @@ pub fn hint(scene: &Scene) -> Option<String> {
     let sources = &scene.unit.sources;
     let asker = &sources.files[sources.file_at(scene.unit.origins.site(scene.error.pos))];
     let beside = Path::new(".").join(&asker.name).with_file_name(name);
-    if beside.is_dir() {
-        return Some(format!("'{name}' is a directory, not a file"));
-    }
-    if beside.is_file() {
-        return Some(format!("write \"{name}\" in quotes to look beside this file"));
+    if let Some(about) = files::about(&beside) {
+        return Some(match about.is_folder {
+            true => format!("'{name}' is a directory, not a file"),
+            false => format!("write \"{name}\" in quotes to look beside this file"),
+        });
     }
     if matches!(name, "iostream" | "vector" | "cstdio" | "bits/stdc++.h") {
         return Some("that header belongs to C++, and minic compiles only C".into());
@@ -93,18 +94,8 @@ pub fn hint(scene: &Scene) -> Option<String> {
 
 /// The names of the headers in the same folder as `path`, in order.
 fn headers_beside(path: &Path) -> Vec<String> {
-    let mut names = Vec::new();
-    if let Some(folder) = path.parent()
-        && let Ok(entries) = folder.read_dir()
-    {
-        for entry in entries.flatten() {
-            if let Ok(name) = entry.file_name().into_string()
-                && name.ends_with(".h")
-            {
-                names.push(name);
-            }
-        }
-    }
+    let mut names = path.parent().map(files::names_in).unwrap_or_default();
+    names.retain(|name| name.ends_with(".h"));
     names.sort();
     names
 }

@@ -7,8 +7,8 @@
 //! But a parent cannot tell a program's `abort` from minic's, nor pass on the signal that kills it.
 //! So `minic run` has none: the new minic takes this one's place.
 
+use super::os;
 use crate::toolbox::base::message::{MIB, complaint};
-use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::Command;
 
 /// A variable of the environment that tells the second minic not to start a third.
@@ -26,10 +26,10 @@ pub fn delegate() -> Result<(), String> {
     let cannot_start = |error| complaint(format!("cannot start: {error}"));
     let mut again = frugal_command().map_err(cannot_start)?;
     if std::env::args_os().nth(1).is_some_and(|command| command == "run") {
-        return Err(cannot_start(again.exec()));
+        return Err(cannot_start(os::turn_into(&mut again)));
     }
     let status = again.status().map_err(cannot_start)?;
-    match status.signal() {
+    match os::signal(status) {
         Some(SIGABRT) => {
             let allowed = cap / MIB;
             Err(complaint(format!("cannot finish in the {allowed} MiB that 'ulimit' allows")))
@@ -42,7 +42,7 @@ pub fn delegate() -> Result<(), String> {
 fn frugal_command() -> std::io::Result<Command> {
     let mut args = std::env::args_os();
     let mut command = Command::new(std::env::current_exe()?);
-    command.arg0(args.next().unwrap_or_default());
+    os::rename(&mut command, &args.next().unwrap_or_default());
     command.args(args);
     command.env(IS_CHILD, "1");
     command.env("MALLOC_ARENA_MAX", "1");

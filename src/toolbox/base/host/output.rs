@@ -4,15 +4,15 @@
 //! Only the linker writes in place, while the old file waits aside. So a failed run leaves every
 //! file as it was.
 
+use super::files::{self, unique_name};
 use super::read::read;
 use super::sweep;
-use super::tools::{self, Tools, unique_name};
+use super::tools::{self, Tools};
 use crate::toolbox::base::message::{complaint, trouble};
 use std::collections::{HashMap, HashSet};
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 pub struct Product {
@@ -110,10 +110,8 @@ fn refuse_overwriting<'a>(
     Ok(())
 }
 
-/// What tells one plain file from another, by whatever links it is reached.
 fn identity(path: &Path) -> Option<(u64, u64)> {
-    let about = path.metadata().ok().filter(|about| about.is_file())?;
-    Some((about.dev(), about.ino()))
+    files::about(path).filter(|about| about.is_file).map(|about| about.identity)
 }
 
 /// A file that is removed unless it is renamed to `place` first.

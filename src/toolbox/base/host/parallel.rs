@@ -90,3 +90,17 @@ pub fn alone<R>(work: impl FnOnce() -> R) -> R {
     IS_ALONE.set(before);
     result
 }
+
+/// Work that goes on while its starter does something else.
+pub struct Task<R>(thread::JoinHandle<R>);
+
+impl<R: Send + 'static> Task<R> {
+    /// The system may refuse a thread.
+    pub fn start(stack_bytes: usize, work: impl FnOnce() -> R + Send + 'static) -> Option<Task<R>> {
+        thread::Builder::new().stack_size(stack_bytes).spawn(work).ok().map(Task)
+    }
+
+    pub fn finish(self) -> R {
+        self.0.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    }
+}

@@ -1,7 +1,7 @@
 //! Reads files. The path `-` is standard input.
 
+use super::files;
 use crate::toolbox::base::message::{MIB, complaint, trouble};
-use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
@@ -23,14 +23,10 @@ pub fn read(path: &Path) -> Result<Vec<u8>, String> {
 }
 
 fn read_at_most(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    if path == "-" {
-        io::stdin().take(limit).read_to_end(&mut bytes)?;
-    } else {
-        let file = File::open(path)?;
-        let size = file.metadata()?.len();
-        bytes.reserve(size.min(MOST_BYTES) as usize);
-        file.take(limit).read_to_end(&mut bytes)?;
+    if path != "-" {
+        return files::read_at_most(path, limit);
     }
+    let mut bytes = Vec::new();
+    io::stdin().take(limit).read_to_end(&mut bytes)?;
     Ok(bytes)
 }

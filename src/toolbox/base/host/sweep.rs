@@ -3,10 +3,8 @@
 //! Safe Rust cannot catch Ctrl-C, and nothing can catch SIGKILL. So a second process is told the
 //! name of each temporary file, through a pipe. However this one ends, the pipe then closes.
 
-use std::ffi::OsStr;
+use super::os;
 use std::io::{Read, Write};
-use std::os::unix::ffi::OsStrExt;
-use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::sync::Mutex;
@@ -31,18 +29,16 @@ pub fn watch_aside(path: &Path, place: &Path) {
         *sweeper = start().ok();
     }
     if let Some(Child { stdin: Some(pipe), .. }) = &mut *sweeper {
-        _ = pipe.write_all(
-            &[path.as_os_str().as_bytes(), b"\0", place.as_os_str().as_bytes(), b"\0"].concat(),
-        );
+        let [path, place] = [path, place].map(|it| it.as_os_str().as_encoded_bytes());
+        _ = pipe.write_all(&[path, b"\0", place, b"\0"].concat());
     }
 }
 
 fn start() -> io::Result<Child> {
     let mut command = Command::new(env::current_exe()?);
-    command.arg0(ROLE);
+    os::rename(&mut command, ROLE.as_ref());
+    os::shelter(&mut command)?;
     command.stdin(Stdio::piped());
-    // Ctrl-C goes to a whole group of processes, so it gets a group of its own.
-    command.process_group(0);
     command.spawn()
 }
 
@@ -66,8 +62,8 @@ pub fn sweep() {
     _ = io::stdin().read_to_end(&mut names);
     // Half a name might be the name of something else.
     let whole = names.split_inclusive(|&byte| byte == 0).filter_map(|it| it.strip_suffix(b"\0"));
-    let paths: Vec<&OsStr> = whole.map(OsStr::from_bytes).collect();
-    for &[path, place] in paths.as_chunks().0 {
+    let paths: Vec<_> = whole.map(os::name).collect();
+    for [path, place] in paths.as_chunks().0 {
         if !place.is_empty() {
             _ = fs::rename(path, place);
             continue;

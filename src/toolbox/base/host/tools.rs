@@ -3,11 +3,9 @@
 //! Linking goes through the system's C compiler, since only it knows where the start-up files and
 //! the C library are.
 
-use super::sweep;
+use super::{files, os, sweep};
 use crate::toolbox::base::message::{complaint, trouble};
 use std::ffi::OsString;
-use std::hash::{BuildHasher, RandomState};
-use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
@@ -17,8 +15,6 @@ const LINKING: &str = "MINIC_IS_LINKING";
 
 /// A temporary file keeps this many characters of its name, so that a long one still fits.
 const LONGEST_NAME: usize = 50;
-/// The permissions that keep other users out of a folder.
-const OWNER_ONLY: u32 = 0o700;
 
 #[derive(Default)]
 pub struct Tools {
@@ -92,15 +88,10 @@ fn missing(what: impl std::fmt::Display) -> String {
     ))
 }
 
-pub fn unique_name() -> String {
-    format!("minic-{:x}", RandomState::new().hash_one(std::process::id()))
-}
-
 fn private_folder() -> Result<PathBuf, String> {
-    let folder = Path::new(".").join(env::temp_dir()).join(unique_name());
+    let folder = Path::new(".").join(files::temporary_folder()).join(files::unique_name());
     sweep::watch(&folder);
-    let created = fs::DirBuilder::new().mode(OWNER_ONLY).create(&folder);
-    created.map_err(|error| trouble(&folder, error))?;
+    os::create_folder(&folder, files::OWNER_ONLY).map_err(|error| trouble(&folder, error))?;
     Ok(folder)
 }
 

@@ -1,13 +1,13 @@
 //! `minic compare`.
 
 use super::{Subcommand, deliver};
+use crate::toolbox::base::host::system;
 use crate::toolbox::base::message::complaint;
 use crate::toolbox::cli::input::{Input, Language};
 use crate::toolbox::cli::options::Options;
 use crate::toolbox::cli::{driver, load};
 use crate::toolbox::machines::compare::compare;
 use crate::toolbox::reader::values::Values;
-use std::process;
 
 const STEPS: u64 = 100_000;
 
@@ -44,7 +44,7 @@ fn run(options: &Options) -> Result<(), String> {
     let verdict = compare([&question, &answer], &Values::parse(&options.values)?, steps)?;
     deliver(options, &question.unit, verdict.text)?;
     if !verdict.agrees {
-        process::exit(1);
+        system::exit(1);
     }
     Ok(())
 }

@@ -1,13 +1,13 @@
 //! `minic run`.
 
 use super::Subcommand;
+use crate::toolbox::base::host::system;
 use crate::toolbox::base::message::complaint;
 use crate::toolbox::cli::input::Input;
 use crate::toolbox::cli::options::Options;
 use crate::toolbox::cli::{driver, load};
 use crate::toolbox::machines::run::{Settings, interpret};
 use crate::toolbox::machines::{native, stack};
-use std::process;
 
 pub const COMMAND: Subcommand = Subcommand {
     name: "run",
@@ -45,7 +45,7 @@ fn run(options: &Options) -> Result<(), String> {
         driver::need_tree(options)?;
         let folds = options.build.folds();
         let status = stack::execute(program, arguments, options.has("--trace"), folds)?;
-        process::exit(status);
+        system::exit(status);
     }
     if options.has("--trace") {
         return Err(complaint(
@@ -55,7 +55,7 @@ fn run(options: &Options) -> Result<(), String> {
     let settings =
         Settings { is_optimized: !options.build.passes().is_empty(), wraps: options.wraps };
     let status = interpret(&mut load::interpretable(options)?, settings, arguments)?;
-    process::exit(status)
+    system::exit(status)
 }
 
 /// The linker's options that ask for no more than glibc's libc and libm hold.

@@ -7,9 +7,9 @@ use super::{Preprocessor, malformed};
 use crate::names::{LPAREN, RPAREN};
 use crate::source::{Result, fail};
 use crate::tokenize::{Token, TokenKind};
+use crate::toolbox::base::host::system;
 use std::path::Path;
 use std::rc::Rc;
-use std::time::{SystemTime, UNIX_EPOCH};
 
 #[derive(Clone, Copy)]
 pub enum Builtin {
@@ -84,9 +84,8 @@ impl Preprocessor<'_> {
     /// Seconds since 1970 in UTC, the same all through one input. Reproducible builds set it.
     fn now(&mut self, at: Token) -> Result<u64> {
         const YEAR_10000: u64 = 253_402_300_800;
-        let Some(given) = std::env::var_os("SOURCE_DATE_EPOCH") else {
-            let clock = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
-            return Ok(*self.clock.get_or_insert(clock.as_secs()));
+        let Some(given) = system::variable("SOURCE_DATE_EPOCH") else {
+            return Ok(*self.clock.get_or_insert(system::calendar_time().as_secs()));
         };
         match given.to_string_lossy().parse() {
             Ok(seconds) if seconds < YEAR_10000 => Ok(seconds),

@@ -9,13 +9,10 @@ use crate::fault::Fault;
 use crate::names::{FastMap, Name};
 use crate::source::{Error, Pos, Result, fail, find};
 use crate::tokenize::{Lexer, Token, TokenKind};
+use crate::toolbox::base::host::{files, os};
 use crate::toolbox::base::message::MIB;
 use crate::toolbox::base::origins::Inclusion;
 use crate::toolbox::front::headers;
-use std::ffi::OsStr;
-use std::io::Read;
-use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 const MOST_NESTING: usize = 200;
@@ -93,8 +90,7 @@ pub fn id_of(path: &Path, is_folder: bool) -> Option<FileId> {
     if let Some((number, _)) = headers::find(path) {
         return Some((NO_DEVICE, number as u64));
     }
-    let about = path.metadata().ok().filter(|about| about.is_dir() == is_folder)?;
-    Some((about.dev(), about.ino()))
+    files::about(path).filter(|about| about.is_folder == is_folder).map(|about| about.identity)
 }
 
 impl Preprocessor<'_> {
@@ -210,7 +206,7 @@ fn header_name(text: &[u8]) -> Option<(Request, usize)> {
         _ => return None,
     };
     let len = rest.iter().position(|&byte| byte == close)?;
-    let name = OsStr::from_bytes(&rest[..len]).into();
+    let name = os::name(&rest[..len]).into();
     Some((Request { name, quoted: close == b'"', next: false }, len + 2))
 }
 
@@ -218,8 +214,5 @@ fn read(path: &Path) -> std::io::Result<Vec<u8>> {
     if let Some((_, text)) = headers::find(path) {
         return Ok(text.into());
     }
-    let file = std::fs::File::open(path)?;
-    let mut text = Vec::with_capacity(MOST_BYTES.min(file.metadata()?.len() as usize));
-    file.take(MOST_BYTES as u64 + 1).read_to_end(&mut text)?;
-    Ok(text)
+    files::read_at_most(path, MOST_BYTES as u64 + 1)
 }

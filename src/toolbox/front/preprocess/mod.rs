@@ -26,6 +26,7 @@ use crate::fault::Fault;
 use crate::names::Name;
 use crate::source::{Error, Pos, Result, fail};
 use crate::tokenize::{Lexer, Token, TokenKind};
+use crate::toolbox::base::host::system;
 use crate::toolbox::base::prefixes::PrefixMap;
 use crate::toolbox::front::unit::Unit;
 use define::Macro;
@@ -62,12 +63,12 @@ impl Settings {
 
 /// Colons part the folders, and an empty one is the current folder.
 fn folders_in(variable: &str) -> Vec<PathBuf> {
-    let list = std::env::var_os(variable).unwrap_or_default();
+    let list = system::variable(variable).unwrap_or_default();
     if list.is_empty() {
         return Vec::new();
     }
     let or_current = |folder: PathBuf| if folder == Path::new("") { ".".into() } else { folder };
-    std::env::split_paths(&list).map(or_current).collect()
+    system::split_paths(&list).map(or_current).collect()
 }
 
 /// Fills `unit` with the tokens of `text`, and returns the index of `text` among the sources.

@@ -7,6 +7,7 @@ mod runtime;
 
 use crate::source::Error;
 use crate::toolbox::base::host::launch;
+use crate::toolbox::base::host::system;
 use crate::toolbox::base::message::complaint;
 use crate::toolbox::build::pipeline;
 use crate::toolbox::build::settings::Settings;
@@ -15,7 +16,6 @@ use crate::toolbox::machines::run::find_main;
 use crate::toolbox::report;
 use crate::toolbox::x86::link::{Name, Refusal, link};
 use runtime::Runtime;
-use std::env::consts::{ARCH, OS};
 
 /// Returns only if the program cannot be started.
 pub fn execute(
@@ -23,8 +23,8 @@ pub fn execute(
     settings: &Settings,
     arguments: &[Vec<u8>],
 ) -> Result<(), String> {
-    if (ARCH, OS) != ("x86_64", "linux") {
-        return Err(complaint(format!("'--native' needs x86-64 Linux, not {ARCH} {OS}")));
+    if !system::is_target() {
+        return Err(complaint(format!("'--native' needs x86-64 Linux, not {}", system::name())));
     }
     let with_main = programs.iter().position(|program| find_main(&program.ast).is_ok());
     let Some(with_main) = with_main else {

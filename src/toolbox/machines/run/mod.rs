@@ -38,6 +38,7 @@ mod value;
 
 use crate::ast::{Ast, GlobalId};
 use crate::globals::{Global, State};
+use crate::toolbox::base::host::system;
 use crate::toolbox::base::message::complaint;
 use crate::toolbox::ir::program::Program;
 use machine::Machine;
@@ -125,7 +126,7 @@ impl Machine<'_> {
         let describe = |finding| stop::describe(self.programs, "error", finding, &calls());
         match *stop {
             Stop::Exit(_) if let Some(error) = self.lost_output() => {
-                Err(complaint(format!("standard output: {error}")))
+                Err(complaint(format!("standard output: {} (os error {})", error.text(), error.0)))
             }
             Stop::Exit(status) => Ok(status),
             Stop::Fault(finding) => Err(describe(finding)),
@@ -139,7 +140,7 @@ impl Machine<'_> {
 
     fn environment(&mut self) -> stop::Result<i64> {
         let mut settings = Vec::new();
-        for (name, value) in std::env::vars_os() {
+        for (name, value) in system::variables() {
             settings.push([name.as_encoded_bytes(), b"=", value.as_encoded_bytes()].concat());
         }
         self.string_list(&settings)

@@ -16,10 +16,9 @@ pub mod scopes;
 mod statics;
 pub mod types;
 
+use crate::toolbox::base::host::files::current_folder;
 use crate::toolbox::base::prefixes::PrefixMap;
 pub use files::{Files, Rows, SourceLine};
-use std::env;
-use std::path::PathBuf;
 
 #[derive(Default)]
 pub struct Settings {
@@ -44,12 +43,4 @@ pub fn assembler_options(settings: &Settings) -> Vec<String> {
         words.push(format!("--debug-prefix-map={folder}={mapped}"));
     }
     words
-}
-
-/// As the assembler spells it: by the links that the shell followed, if `PWD` is true.
-fn current_folder() -> PathBuf {
-    let real = env::current_dir().unwrap_or_default();
-    let claimed = PathBuf::from(env::var_os("PWD").unwrap_or_default());
-    let is_true = claimed.is_absolute() && claimed.canonicalize().is_ok_and(|path| path == real);
-    if is_true { claimed } else { real }
 }

@@ -6,9 +6,8 @@
 //!     realpath@GLIBC_2.2.5        realpath@@GLIBC_2.3, the default
 
 use super::records::{FileHeader, IDENTITY, SectionHeader, Symbol};
-use std::fs::File;
-use std::io;
-use std::os::unix::fs::FileExt;
+use crate::toolbox::base::host::files::{self, Access};
+use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
 
 const SHT_DYNSYM: u64 = 11;
@@ -32,10 +31,12 @@ pub struct Exports {
 
 impl Exports {
     pub fn read(path: &Path) -> io::Result<Exports> {
-        let file = File::open(path)?;
+        let file = &files::open(path, Access { reads: true, ..Access::default() })?;
         let read = |offset: u64, size: u64| {
             let mut bytes = vec![0; size as usize];
-            file.read_exact_at(&mut bytes, offset).map(|()| bytes)
+            let mut file = file;
+            file.seek(SeekFrom::Start(offset))?;
+            file.read_exact(&mut bytes).map(|()| bytes)
         };
         let header = read(0, FileHeader::BYTES as u64)?;
         if !header.starts_with(IDENTITY) {
@@ -114,7 +115,7 @@ fn text(names: &[u8], offset: u64) -> &[u8] {
 
 #[test]
 fn only_the_default_version_is_offered() {
-    let loader = Path::new("/lib64/ld-linux-x86-64.so.2").canonicalize().unwrap();
+    let loader = files::real_path("/lib64/ld-linux-x86-64.so.2").unwrap();
     let exports = Exports::read(&loader.with_file_name("libc.so.6")).unwrap();
     let mut versions = Vec::new();
     exports.each(|name| name == b"realpath", |_, version| versions.push(version.name.clone()));

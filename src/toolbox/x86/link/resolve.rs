@@ -6,6 +6,7 @@
 use super::{LOADER, Refusal};
 use crate::ast::GlobalId;
 use crate::globals::Visibility;
+use crate::toolbox::base::host::files;
 use crate::toolbox::x86::elf::shared::{Exports, Version};
 use crate::toolbox::x86::object::{Binding, Object};
 use std::collections::{BTreeMap, HashSet};
@@ -97,7 +98,7 @@ impl<'a> Resolution<'a> {
             Refusal::new(format!("running natively needs glibc: {}: {error}", path.display()))
         };
         let loader = Path::new(LOADER);
-        let loader = loader.canonicalize().map_err(|error| trouble(loader, error))?;
+        let loader = files::real_path(loader).map_err(|error| trouble(loader, error))?;
         let outside = mentioned.iter().filter(|name| name.binding(objects) != Binding::Local);
         let symbols = outside.map(|name| name.symbol(objects));
         let mut wanted: HashSet<&[u8]> =

@@ -2,9 +2,9 @@
 //!
 //!     close(1); open("log", O_WRONLY)        1, so `stdout` now goes to the log
 
+use crate::toolbox::base::host::files::File;
 use crate::toolbox::machines::run::machine::Machine;
 use std::cell::RefCell;
-use std::fs::File;
 use std::rc::Rc;
 
 /// The place for one number's file. It is empty while the number is free.

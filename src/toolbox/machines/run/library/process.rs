@@ -9,9 +9,7 @@ use crate::toolbox::machines::run::{
     stop::{Result, Stop, fault},
 };
 
-use std::ffi::OsStr;
-use std::os::unix::{ffi::OsStrExt, process::ExitStatusExt};
-use std::process::Command;
+use crate::toolbox::base::host::{os, system};
 
 pub const FUNCTIONS: Family = &[
     ("exit", |m| Err(m.exit(m.int(0)))),
@@ -30,8 +28,8 @@ pub const FUNCTIONS: Family = &[
     ("sigsetjmp __sigsetjmp", |m| setjmp(m, m.int(1) != 0)),
     ("longjmp _longjmp siglongjmp", longjmp),
     ("getenv", getenv),
-    ("getpid", |_| Ok(std::process::id().into())),
-    ("system", system),
+    ("getpid", |_| Ok(system::process_id().into())),
+    ("system", run_command),
     ("setlocale", setlocale),
 ];
 
@@ -82,18 +80,13 @@ fn longjmp(m: &mut Machine) -> Result<i64> {
     Err(Stop::Jumped.into())
 }
 
-fn system(m: &mut Machine) -> Result<i64> {
+fn run_command(m: &mut Machine) -> Result<i64> {
     // A null pointer asks whether there is a shell.
     if m.word(0) == 0 {
         return Ok(1);
     }
-    let mut shell = Command::new("/bin/sh");
-    shell.arg("-c").arg(OsStr::from_bytes(m.string(0)?));
-    shell
-        .stdin(m.inherited(m.stdin()))
-        .stdout(m.inherited(m.stdout()))
-        .stderr(m.inherited(m.stderr()));
-    Ok(shell.status().map_or(-1, |status| status.into_raw().into()))
+    let files = [m.stdin(), m.stdout(), m.stderr()].map(|file| m.inherited(file));
+    Ok(system::shell(os::name(m.string(0)?), files).map_or(-1, i64::from))
 }
 
 /// There is only the "C" locale, and it stands in for the user's own.

@@ -4,22 +4,22 @@
 //!
 //!     fputs("hi", stdout)        streams[stdout].write(b"hi")
 
-use super::errno::{EBADF, EINVAL, error_text};
+use super::errno::{EBADF, EINVAL, EPIPE};
 use super::{Family, descriptor::Descriptor, heap, signal, stream::Stream};
 use crate::arith::Width;
+use crate::toolbox::base::host::errors::Errno;
+use crate::toolbox::base::host::files::{self, Access, File};
+use crate::toolbox::base::host::os;
 use crate::toolbox::machines::run::stop::{Finding, Result, Stop};
 use crate::toolbox::machines::run::{machine::Machine, object::Kind};
-use std::ffi::OsStr;
-use std::fs::{self, File, OpenOptions};
-use std::hash::{BuildHasher, RandomState};
-use std::io::{self, SeekFrom};
-use std::os::fd::AsFd;
-use std::os::unix::ffi::OsStrExt;
-use std::process::Stdio;
+use std::io::SeekFrom;
+use std::path::PathBuf;
 
 pub const EOF: i64 = -1;
 /// The mode of `setvbuf` that C calls `_IOFBF`.
 const FULLY_BUFFERED: i32 = 0;
+/// The permissions of a file that `fopen` makes, before the umask takes some away.
+const FOR_ALL: u32 = 0o666;
 
 const NULL_HELP: &str = "fopen returns NULL if it cannot open the file; test for that first";
 const CLOSED_HELP: &str = "a file can be used only between its fopen and its fclose";
@@ -53,14 +53,13 @@ pub const FUNCTIONS: Family = &[
     ("feof", |m| Ok(m.stream(m.word(0))?.at_end.into())),
     ("ferror", |m| Ok(m.stream(m.word(0))?.error.is_some().into())),
     ("clearerr", clearerr),
-    ("remove unlink", |m| m.status(fs::remove_file(path(m, 0)?))),
-    ("rename", |m| m.status(fs::rename(path(m, 0)?, path(m, 1)?))),
+    ("remove unlink", |m| m.status(files::remove(path(m, 0)?))),
+    ("rename", |m| m.status(files::rename(path(m, 0)?, path(m, 1)?))),
 ];
 
 impl Machine<'_> {
     pub fn open_standard_streams(&mut self) -> Result<()> {
-        let files = [duplicate(io::stdin()), duplicate(io::stdout()), duplicate(io::stderr())];
-        let descriptors = files.map(Descriptor::new);
+        let descriptors = os::standard_files().map(Descriptor::new);
         self.library.descriptors = descriptors.to_vec();
         let [input, output, errors] = descriptors;
         self.library.stdin = self.open(Stream::new(input, false))?;
@@ -84,9 +83,8 @@ impl Machine<'_> {
     }
 
     /// The file that one of the standard streams has now, for a child process to use.
-    pub(super) fn inherited(&self, file: i64) -> Stdio {
-        let copy = self.library.streams.get(&file).and_then(Stream::copy_of_file);
-        copy.map_or_else(Stdio::null, Stdio::from)
+    pub(super) fn inherited(&self, file: i64) -> Option<File> {
+        self.library.streams.get(&file)?.copy_of_file()
     }
 
     fn open(&mut self, stream: Stream) -> Result<i64> {
@@ -138,24 +136,22 @@ impl Machine<'_> {
     }
 
     /// Why some of standard output was not written, unless because its reader had had enough.
-    pub fn lost_output(&self) -> Option<io::Error> {
-        let errno = self.library.streams.get(&self.stdout())?.error?;
-        let error = io::Error::from_raw_os_error(errno);
-        if error.kind() == io::ErrorKind::BrokenPipe { None } else { Some(error) }
+    pub fn lost_output(&self) -> Option<Errno> {
+        self.library.streams.get(&self.stdout())?.error.filter(|error| error.0 != EPIPE)
     }
 
     /// Returns 0 or `EOF`.
     pub(super) fn attempt(
         &mut self,
         file: i64,
-        act: impl FnOnce(&mut Stream) -> io::Result<()>,
+        act: impl FnOnce(&mut Stream) -> Result<(), Errno>,
     ) -> Result<i64> {
         let result = act(self.stream(file)?);
         self.status(result)
     }
 
     /// Returns 0 or `EOF`.
-    fn status(&mut self, result: io::Result<()>) -> Result<i64> {
+    fn status(&mut self, result: Result<(), impl Into<Errno>>) -> Result<i64> {
         match result {
             Ok(()) => Ok(0),
             Err(error) => self.fail_with(error, EOF),
@@ -163,27 +159,22 @@ impl Machine<'_> {
     }
 
     /// C's way to fail: a special result, and the cause in `errno`.
-    pub(super) fn fail_with(&mut self, error: io::Error, result: i64) -> Result<i64> {
-        if error.kind() == io::ErrorKind::BrokenPipe {
+    pub(super) fn fail_with(&mut self, error: impl Into<Errno>, result: i64) -> Result<i64> {
+        let Errno(error) = error.into();
+        if error == EPIPE {
             signal::broken_pipe(self)?;
         }
-        self.fail(error.raw_os_error().unwrap_or(EINVAL), result)
+        self.fail(error, result)
     }
 }
 
-/// A copy of one of minic's own standard files, which the program is free to close.
-fn duplicate(standard: impl AsFd) -> Option<File> {
-    let descriptor = standard.as_fd().try_clone_to_owned().ok()?;
-    Some(File::from(descriptor))
-}
-
-fn path<'m>(m: &'m Machine, index: usize) -> Result<&'m OsStr> {
-    m.string(index).map(OsStr::from_bytes)
+fn path(m: &Machine, index: usize) -> Result<PathBuf> {
+    Ok(os::name(m.string(index)?).into())
 }
 
 /// Opens the file that the first argument names, or else sets `errno`.
-pub fn open_path(m: &mut Machine, options: &OpenOptions) -> Result<Option<File>> {
-    match options.open(path(m, 0)?) {
+pub fn open_path(m: &mut Machine, access: Access) -> Result<Option<File>> {
+    match files::open(&path(m, 0)?, access) {
         Ok(file) => Ok(Some(file)),
         Err(error) => m.fail_with(error, 0).map(|_| None),
     }
@@ -194,17 +185,18 @@ pub fn open_path(m: &mut Machine, options: &OpenOptions) -> Result<Option<File>>
 fn open_named(m: &mut Machine, wanted: Option<Descriptor>) -> Result<Option<Stream>> {
     let mode = m.string(1)?;
     let is_update = mode.contains(&b'+');
-    let is_exclusive = mode.contains(&b'x');
-    let mut options = File::options();
-    match mode.first() {
-        Some(b'r') => options.read(true),
-        Some(b'w') => options.read(is_update).create(true).truncate(true).create_new(is_exclusive),
-        Some(b'a') => options.read(is_update).create(true).append(true),
-        _ => return m.fail(EINVAL, 0).map(|_| None),
+    let Some(&letter @ (b'r' | b'w' | b'a')) = mode.first() else {
+        return m.fail(EINVAL, 0).map(|_| None);
     };
-    let is_writable = is_update || mode[0] != b'r';
-    let only_appends = mode[0] == b'a' && !is_update;
-    let Some(file) = open_path(m, options.write(is_writable))? else { return Ok(None) };
+    let access = Access {
+        reads: is_update || letter == b'r',
+        writes: is_update || letter != b'r',
+        appends: letter == b'a',
+        truncates: letter == b'w',
+        creates: (letter != b'r').then_some(FOR_ALL),
+        must_be_new: letter == b'w' && mode.contains(&b'x'),
+    };
+    let Some(file) = open_path(m, access)? else { return Ok(None) };
     let descriptor = match wanted {
         Some(descriptor) => {
             descriptor.set(Some(file));
@@ -212,8 +204,8 @@ fn open_named(m: &mut Machine, wanted: Option<Descriptor>) -> Result<Option<Stre
         }
         None => m.install_for_stream(file),
     };
-    let mut stream = Stream::new(descriptor, is_writable);
-    if only_appends {
+    let mut stream = Stream::new(descriptor, access.writes);
+    if access.appends && !is_update {
         // This is for `ftell` alone, so it is no matter that a pipe refuses.
         _ = stream.seek(SeekFrom::End(0));
     }
@@ -237,21 +229,12 @@ fn freopen(m: &mut Machine) -> Result<i64> {
 }
 
 fn tmpfile(m: &mut Machine) -> Result<i64> {
-    let file = match nameless_file() {
+    let file = match files::nameless(&files::temporary_folder()) {
         Ok(file) => file,
         Err(error) => return m.fail_with(error, 0),
     };
     let descriptor = m.install_for_stream(file);
     m.open(Stream::new(descriptor, true))
-}
-
-/// A file that has lost its name lasts until it is closed, however the run ends.
-fn nameless_file() -> io::Result<File> {
-    let name = format!("minic-{:x}", RandomState::new().hash_one(0));
-    let path = std::env::temp_dir().join(name);
-    let file = File::create_new(&path)?;
-    fs::remove_file(path)?;
-    Ok(file)
 }
 
 fn fclose(m: &mut Machine) -> Result<i64> {
@@ -386,7 +369,7 @@ fn getdelim(m: &mut Machine, last: u8, file: i64) -> Result<i64> {
 
 fn perror(m: &mut Machine) -> Result<i64> {
     let errno = m.errno()?;
-    let cause = error_text(m.memory.load(errno, Width::I32)? as i32);
+    let cause = Errno(m.memory.load(errno, Width::I32)? as i32).text();
     let subject = if m.word(0) == 0 { b"" } else { m.string(0)? };
     let colon: &[u8] = if subject.is_empty() { b"" } else { b": " };
     m.print(m.stderr(), &[subject, colon, cause.as_bytes(), b"\n"].concat())

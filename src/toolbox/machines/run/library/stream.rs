@@ -3,9 +3,10 @@
 //!     stream.peek(0)        Some(b'a'), after reading a few thousand bytes if none were waiting
 
 use super::{descriptor::Descriptor, errno::EBADF};
+use crate::toolbox::base::host::errors::Errno;
+use crate::toolbox::base::host::files::{self, File};
 use std::collections::VecDeque;
-use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io::{Read, Seek, SeekFrom, Write};
 
 const BUFFER: usize = 4096;
 
@@ -17,7 +18,7 @@ pub struct Stream {
     unwritten: Vec<u8>,
     pub at_end: bool,
     /// The `errno` of the last read or write that failed.
-    pub error: Option<i32>,
+    pub error: Option<Errno>,
     pub is_writable: bool,
     pub is_unbuffered: bool,
     pub is_mid_line: bool,
@@ -25,7 +26,7 @@ pub struct Stream {
 
 impl Stream {
     pub fn new(descriptor: Descriptor, is_writable: bool) -> Stream {
-        let is_unbuffered = descriptor.with(|file| io::IsTerminal::is_terminal(file)) == Some(true);
+        let is_unbuffered = descriptor.with(|file| files::is_terminal(file)) == Some(true);
         Stream { descriptor, is_writable, is_unbuffered, ..Stream::default() }
     }
 
@@ -42,7 +43,7 @@ impl Stream {
                 Ok(0) => self.at_end = true,
                 Ok(count) => self.unread.extend(&buffer[..count]),
                 Err(error) => {
-                    self.error = error.raw_os_error();
+                    self.error = Some(error.into());
                     break;
                 }
             }
@@ -69,10 +70,10 @@ impl Stream {
         taken
     }
 
-    pub fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
+    pub fn write(&mut self, bytes: &[u8]) -> Result<(), Errno> {
         if !self.is_writable {
-            self.error = Some(EBADF);
-            return Err(io::Error::from_raw_os_error(EBADF));
+            self.error = Some(Errno(EBADF));
+            return Err(Errno(EBADF));
         }
         if !self.unread.is_empty() {
             // The file has been read further than the program knows.
@@ -88,22 +89,19 @@ impl Stream {
         Ok(())
     }
 
-    pub fn flush(&mut self) -> io::Result<()> {
+    pub fn flush(&mut self) -> Result<(), Errno> {
         let result = self.descriptor.with(|file| file.write_all(&self.unwritten)).unwrap_or(Ok(()));
         self.unwritten.clear();
-        if let Err(error) = &result {
-            self.error = error.raw_os_error();
-        }
-        result
+        result.map_err(|error| *self.error.insert(error.into()))
     }
 
-    pub fn position(&mut self) -> io::Result<u64> {
+    pub fn position(&mut self) -> Result<u64, Errno> {
         self.flush()?;
         let ahead = self.descriptor.with(File::stream_position).unwrap_or(Ok(0))?;
         Ok(ahead.saturating_sub(self.unread.len() as u64))
     }
 
-    pub fn seek(&mut self, to: SeekFrom) -> io::Result<()> {
+    pub fn seek(&mut self, to: SeekFrom) -> Result<(), Errno> {
         let here = self.position()?;
         let to = match to {
             SeekFrom::Current(distance) => SeekFrom::Start(here.wrapping_add_signed(distance)),

@@ -3,9 +3,9 @@
 //!     time(0)        the seconds since 1970
 
 use super::{Family, errno::EINVAL};
+use crate::toolbox::base::host::system::{self, calendar_time, running_time};
 use crate::toolbox::machines::run::{machine::Machine, stop::Result};
-use std::sync::LazyLock;
-use std::time::{Duration, Instant, SystemTime};
+use std::time::Duration;
 
 const CLOCK_REALTIME: i32 = 0;
 const TIME_UTC: i32 = 1;
@@ -60,7 +60,7 @@ fn nanosleep(m: &mut Machine) -> Result<i64> {
 /// `clock` counts only the time in which the program works.
 fn sleep(m: &mut Machine, time: Duration) -> Result<i64> {
     let before = running_time();
-    std::thread::sleep(time);
+    system::sleep(time);
     m.library.slept += running_time() - before;
     Ok(0)
 }
@@ -70,14 +70,4 @@ fn put_time(m: &mut Machine, address: i64, time: Duration, result: i64) -> Resul
     let timespec = [time.as_secs(), time.subsec_nanos().into()];
     m.memory.put(address, timespec.map(u64::to_le_bytes).as_flattened())?;
     Ok(result)
-}
-
-fn calendar_time() -> Duration {
-    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default()
-}
-
-/// Since a clock was first read.
-fn running_time() -> Duration {
-    static START: LazyLock<Instant> = LazyLock::new(Instant::now);
-    START.elapsed()
 }

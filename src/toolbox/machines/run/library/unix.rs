@@ -4,9 +4,9 @@
 
 use super::errno::{EBADF, EINVAL};
 use super::{Family, descriptor::Descriptor, position, stdio::open_path, varargs::Varargs};
+use crate::toolbox::base::host::files::{Access, File};
 use crate::toolbox::machines::run::machine::Machine;
 use crate::toolbox::machines::run::stop::{Result, fault};
-use std::fs::File;
 use std::io::{self, Read, Seek, Write};
 
 const FAILED: i64 = -1;
@@ -22,8 +22,6 @@ const O_TRUNC: i32 = 0o1000;
 const O_APPEND: i32 = 0o2000;
 const KNOWN_FLAGS: i32 = O_ACCMODE | O_CREAT | O_EXCL | O_TRUNC | O_APPEND;
 
-/// A new file gets the permissions that `fopen` gives. Under the usual umask, so do these modes.
-const USUAL_MODES: [i32; 3] = [0o644, 0o664, 0o666];
 /// What Linux has beyond the three of C.
 const SEEK_DATA_OR_HOLE: [i32; 2] = [3, 4];
 
@@ -37,39 +35,34 @@ pub const FUNCTIONS: Family = &[
 
 fn open(m: &mut Machine) -> Result<i64> {
     let flags = m.int(1);
-    refuse_unusual(m, flags)?;
+    refuse_unusual(flags)?;
     let has = |flag| flags & flag != 0;
-    let is_writable = flags & O_ACCMODE != O_RDONLY;
-    let mut options = File::options();
-    options.read(flags & O_ACCMODE != O_WRONLY);
-    options.write(is_writable);
-    options.append(is_writable && has(O_APPEND));
-    options.create(has(O_CREAT));
-    options.create_new(has(O_CREAT) && has(O_EXCL));
-    let Some(file) = open_path(m, &options)? else { return Ok(FAILED) };
-    if has(O_TRUNC) {
-        // Rust would not open a file both to append and to truncate. A device has no length to set.
-        _ = file.set_len(0);
-    }
+    let writes = flags & O_ACCMODE != O_RDONLY;
+    let access = Access {
+        reads: flags & O_ACCMODE != O_WRONLY,
+        writes,
+        appends: writes && has(O_APPEND),
+        truncates: has(O_TRUNC),
+        creates: if has(O_CREAT) { Some(mode(m)?) } else { None },
+        must_be_new: has(O_EXCL),
+    };
+    let Some(file) = open_path(m, access)? else { return Ok(FAILED) };
     Ok(m.install(file) as i64)
 }
 
+fn mode(m: &Machine) -> Result<u32> {
+    let third = Varargs::after(m, 2).word(m);
+    Ok(third.map_err(|stop| stop.help("O_CREAT needs a mode, such as 0644"))? as u32)
+}
+
 /// Refuses what cannot be asked of every system's files.
-fn refuse_unusual(m: &Machine, flags: i32) -> Result<()> {
+fn refuse_unusual(flags: i32) -> Result<()> {
     if flags & !KNOWN_FLAGS != 0 || flags & O_ACCMODE == O_ACCMODE {
         let known = "one way of access, O_CREAT, O_EXCL, O_TRUNC and O_APPEND";
         return fault(format!("the flags 0{flags:o} are not supported, but only {known}"));
     }
     if flags & O_ACCMODE == O_RDONLY && flags & (O_CREAT | O_TRUNC) != 0 {
         return fault("O_CREAT or O_TRUNC is not supported with O_RDONLY");
-    }
-    if flags & O_CREAT != 0 {
-        let third = Varargs::after(m, 2).word(m);
-        let mode = third.map_err(|stop| stop.help("O_CREAT needs a mode, such as 0644"))? as i32;
-        if !USUAL_MODES.contains(&mode) {
-            let known = "0644, 0664 and 0666";
-            return fault(format!("the mode 0{mode:o} is not supported, but only {known}"));
-        }
     }
     Ok(())
 }

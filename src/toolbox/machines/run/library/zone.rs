@@ -5,6 +5,8 @@
 
 use super::date::{DAY, Date, HOUR, days_before, is_leap, weekday};
 use super::varargs::{take_mark, take_number, take_while};
+use crate::toolbox::base::host::{files, system};
+use crate::toolbox::base::message::MIB;
 use std::path::Path;
 
 const HEADER_BYTES: usize = 44;
@@ -29,9 +31,11 @@ pub struct Zone {
 
 impl Zone {
     pub fn local() -> Zone {
-        let name = std::env::var("TZ").unwrap_or_else(|_| "/etc/localtime".into());
+        let name = system::variable("TZ").unwrap_or_else(|| "/etc/localtime".into());
+        let name = name.to_string_lossy();
         let name = name.trim_start_matches(':');
-        let file = std::fs::read(Path::new("/usr/share/zoneinfo").join(name)).unwrap_or_default();
+        let path = Path::new("/usr/share/zoneinfo").join(name);
+        let file = files::read_at_most(&path, MIB as u64).unwrap_or_default();
         read_file(&file).unwrap_or_else(|| Zone { changes: Vec::new(), rule: name.into() })
     }
 
