@@ -60,3 +60,10 @@ pub fn without_generation(address: i64) -> i64 {
 pub fn are_kin(a: i64, b: i64) -> bool {
     (a ^ b) >> WINDOW_BITS[zone(a)] == 0
 }
+
+/// A size or a distance of the program's, as one of the host's. Where that has only 32 bits, what
+/// is too great must stay too great.
+#[inline]
+pub fn count(bytes: u64) -> usize {
+    usize::try_from(bytes).unwrap_or(usize::MAX)
+}

@@ -32,7 +32,7 @@ pub struct Code<'a> {
 pub fn prepare<'a>(machine: &Machine<'a>, marks: &'a [Vec<Marks>]) -> Vec<Option<Code<'a>>> {
     let symbols = &machine.symbols;
     let mut all: Vec<_> = symbols.all.iter().map(|_| None).collect();
-    for (file, program) in machine.programs.iter().enumerate() {
+    for (file, program) in machine.process.programs.iter().enumerate() {
         for (index, function) in program.functions.iter().enumerate() {
             let marks = marks.get(file).map(|all| &all[index]);
             let code = Code::new(machine, file, function, marks);
@@ -73,7 +73,7 @@ impl<'a> Code<'a> {
             }
             insts.push(linked(inst, &machine.symbols, file));
         }
-        let name = machine.programs[file].symbol(function.global);
+        let name = machine.process.programs[file].symbol(function.global);
         let registers = is_fleeting.len();
         let file = file as u32;
         let mut code = Code {

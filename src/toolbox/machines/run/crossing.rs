@@ -7,9 +7,11 @@
 //! Handing an unset value to one of the program's own functions only copies it. The library uses
 //! all that it is given.
 
+use super::address::count;
 use super::library::scanf;
-use super::machine::{Machine, X87};
+use super::machine::Machine;
 use super::origin::{Cause, Origin};
+use super::process::X87;
 use super::step::pointer;
 use super::stop::{Result, Stop};
 use super::value::Value;
@@ -35,7 +37,7 @@ impl Machine<'_> {
     pub fn send(&mut self, place: Place, width: Width, value: Value) -> Result<()> {
         let value = value.within(width);
         match place {
-            Place::Register(_) | Place::X87 => self.places[place_index(place)] = value,
+            Place::Register(_) | Place::X87 => self.process.places[place_index(place)] = value,
             Place::Stack(offset) => {
                 let whole = if width == Width::F80 { width } else { Width::I64 };
                 self.outgoing.push((offset, Stacked::Scalar(whole, value)));
@@ -52,24 +54,26 @@ impl Machine<'_> {
         while let Some((offset, argument)) = self.outgoing.pop() {
             let to = arguments + i64::from(offset);
             match argument {
-                Stacked::Scalar(width, value) => self.memory.deposit(to, width, value)?,
-                Stacked::Block(from, size) => self.memory.copy(to, from, size)?,
+                Stacked::Scalar(width, value) => self.process.memory.deposit(to, width, value)?,
+                Stacked::Block(from, size) => self.process.memory.copy(to, from, size)?,
             }
         }
         Ok(())
     }
 
     pub fn receive(&self, place: Place, width: Width) -> Result<Value> {
-        let Place::Stack(offset) = place else { return Ok(self.places[place_index(place)]) };
-        self.memory.fetch(self.frame().arguments + i64::from(offset), width)
+        let Place::Stack(offset) = place else {
+            return Ok(self.process.places[place_index(place)]);
+        };
+        self.process.memory.fetch(self.frame().arguments + i64::from(offset), width)
     }
 
     pub fn call_from_here(&mut self, callee: Callee, stack: usize) -> Result<()> {
         let callee = match callee {
             Callee::Direct(id) => id,
-            Callee::Indirect(src) => self.function_at(pointer(self.get(src))?)?,
+            Callee::Indirect(src) => self.process.function_at(pointer(self.get(src))?)?,
         };
-        if self.library.builtins[callee.index()].is_some() {
+        if self.builtins[callee.index()].is_some() {
             self.inspect_arguments(callee)?;
         }
         self.call(callee, stack)
@@ -77,12 +81,12 @@ impl Machine<'_> {
 
     /// Notes which registers a built-in function is sent, and sees that all are set.
     fn inspect_arguments(&mut self, callee: GlobalId) -> Result<()> {
-        self.sent = 0;
+        self.process.sent = 0;
         let frame = self.frame();
         for (number, inst) in (1..).zip(frame.code.arguments(frame.next - 1)) {
             let Op::Arg { src, place } = inst.op else { continue };
             if let Place::Register(register) = place {
-                self.sent |= 1 << register.0;
+                self.process.sent |= 1 << register.0;
             }
             let value = self.operand(src).within(inst.width);
             if value.unset != 0 {
@@ -98,10 +102,10 @@ impl Machine<'_> {
         let mut places = [Value::unset(Origin::new(Cause::NoArgument, self.here())); _];
         for inst in caller.code.arguments(caller.next - 1) {
             if let Op::Arg { place: place @ Place::Register(_), .. } = inst.op {
-                places[place_index(place)] = self.places[place_index(place)];
+                places[place_index(place)] = self.process.places[place_index(place)];
             }
         }
-        self.places = places;
+        self.process.places = places;
     }
 
     fn unset_argument(&self, callee: GlobalId, number: usize, origin: Origin) -> Box<Stop> {
@@ -118,9 +122,9 @@ impl Machine<'_> {
         if frame.code.falls_off(frame.next - 1) {
             let nothing = Value::unset(Origin::new(Cause::NoReturn, self.here()));
             for register in [RAX, RDX, XMM0, xmm(1)] {
-                self.places[register.0 as usize] = nothing;
+                self.process.places[register.0 as usize] = nothing;
             }
-            self.places[X87] = nothing;
+            self.process.places[X87] = nothing;
             self.forget_big_result(nothing.origin)?;
         } else if let Some(src) = src {
             let result = self.operand(src).within(width);
@@ -136,15 +140,15 @@ impl Machine<'_> {
     /// A big struct would have gone where the first parameter, a hidden one, points.
     fn forget_big_result(&mut self, origin: Origin) -> Result<()> {
         let code = self.frame().code;
-        let ast = &self.programs[code.file as usize].ast;
+        let ast = &self.process.programs[code.file as usize].ast;
         let ty = ast.result_of(code.function.global);
         if result_route(&ast.types, ty).is_none()
             && let Op::Param { dst, .. } = code.insts[0].op
         {
             let room = pointer(self.get(dst))?;
-            let size = ast.types.size(ty).unwrap_or(0) as usize;
-            self.memory.allow_write(room, size)?;
-            self.memory.note_known(room, &vec![0; size], |_, _| origin);
+            let size = count(ast.types.size(ty).unwrap_or(0));
+            self.process.memory.allow_write(room, size)?;
+            self.process.memory.note_known(room, &vec![0; size], |_, _| origin);
         }
         Ok(())
     }

@@ -81,7 +81,7 @@ impl Decoder<'_> {
         if width == F80 || self.code.falls_off(at) {
             return None;
         }
-        let marks = self.code.marks.filter(|_| !self.machine.wraps);
+        let marks = self.code.marks.filter(|_| !self.machine.process.wraps);
         let is_signed = |op| marks.is_some_and(|marks| marks.is_signed(pos, op, width));
         let bare = |action| Operation::unary(action, I64, ZERO);
         // Nothing ever crosses in rsp, so that is the place for what has nothing to send.

@@ -32,7 +32,13 @@ impl Machine<'_> {
     fn hurry(&mut self) -> Option<Pause> {
         let Frame { code, mut next, base, .. } = *self.frame();
         let registers = self.registers.window(base);
-        let pause = quick::run(code, &mut next, registers, &mut self.memory, &mut self.places);
+        let pause = quick::run(
+            code,
+            &mut next,
+            registers,
+            &mut self.process.memory,
+            &mut self.process.places,
+        );
         self.frame_mut().next = next;
         pause
     }

@@ -4,14 +4,12 @@
 //!
 //! A compiled `main` can only return that value cut down to an `int`.
 
+use super::library::answer::ANSWER;
 use crate::ast::{Ast, Kind, NodeId};
 use crate::globals::Global;
 use crate::toolbox::build::pipeline;
 use crate::toolbox::ir::program::Program;
 use crate::types::Type;
-
-/// The built-in function that prints the answer. No name in C has a dot.
-pub const ANSWER: &str = "minic.answer";
 
 /// Text that ends in a call to one of these wants its output, not the count that it returns.
 const WRITERS: &str = "printf vprintf fprintf vfprintf puts fputs putchar putc fputc fwrite fflush";

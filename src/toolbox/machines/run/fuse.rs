@@ -6,8 +6,8 @@
 //!     2: ADD v4, v0, v3        Add { dst: 4, lhs: 0, rhs: 3, then: 3 }
 
 use super::decode::{Decoder, jump};
+use super::library::bounds::WITHIN;
 use super::quick::{Action, Operation};
-use super::rows::WITHIN;
 use super::tidy::ZERO;
 use crate::arith::Width::I64;
 use crate::arith::{BinOp, UnOp};

@@ -31,12 +31,12 @@ struct Search<'m> {
 impl Machine<'_> {
     pub fn report_leaks(&self) {
         let is_block = |object: &&Object| object.kind == Kind::Heap;
-        if !self.memory.live_objects().any(|object| is_block(&object)) {
+        if !self.process.memory.live_objects().any(|object| is_block(&object)) {
             return;
         }
         let found = self.reachable_blocks();
         let mut losses: BTreeMap<Site, Loss> = BTreeMap::new();
-        for block in self.memory.live_objects().filter(is_block) {
+        for block in self.process.memory.live_objects().filter(is_block) {
             if !found.contains(&block.start) {
                 let loss = losses.entry(block.born).or_default();
                 loss.blocks += 1;
@@ -51,12 +51,12 @@ impl Machine<'_> {
                     "memory leak: {size} in {blocks} blocks were allocated here and never freed"
                 ),
             };
-            say(show(self.programs, site, "warning", &message));
+            say(show(self.process.programs, site, "warning", &message));
         }
     }
 
     fn reachable_blocks(&self) -> HashSet<i64> {
-        let memory = &self.memory;
+        let memory = &self.process.memory;
         let mut search = Search { memory, found: HashSet::new(), unread: Vec::new() };
         for object in memory.live_objects() {
             if matches!(object.kind, Kind::Global | Kind::Local) {

@@ -94,12 +94,12 @@ impl<'a> Symbols<'a> {
 impl Machine<'_> {
     /// Gives each global an address, and then its value.
     pub fn link(&mut self) -> Result<()> {
-        self.symbols = Symbols::join(self.programs)?;
+        self.symbols = Symbols::join(self.process.programs)?;
         for (index, is_mentioned) in self.mentioned().into_iter().enumerate() {
             let Symbol { global, meaning, .. } = self.symbols.all[index];
             let is_wanted = global.state == State::Declared && is_mentioned;
             let builtin = if is_wanted { library::find(&global.symbol) } else { None };
-            self.library.builtins.push(builtin);
+            self.builtins.push(builtin);
             let address = if meaning.index() == index { self.house(meaning)? } else { 0 };
             self.addresses.push(address);
         }
@@ -109,11 +109,11 @@ impl Machine<'_> {
         for (index, symbol) in self.symbols.all.iter().enumerate() {
             if symbol.meaning.index() == index && !symbol.global.data.bytes.is_empty() {
                 let bytes = self.first_value(symbol);
-                self.memory.initialise(self.addresses[index], &bytes);
+                self.process.memory.initialise(self.addresses[index], &bytes);
             }
         }
         let table: Vec<u8> = self.addresses.iter().flat_map(|word| word.to_le_bytes()).collect();
-        self.table = self.memory.allocate_string(Kind::Constant, &table)?;
+        self.table = self.process.memory.allocate_string(Kind::Constant, &table)?;
         Ok(())
     }
 
@@ -121,7 +121,7 @@ impl Machine<'_> {
     fn mentioned(&self) -> Vec<bool> {
         // Three-address code has no tree, and declares only what it uses.
         let mut mentioned = vec![self.ast.nodes.is_empty(); self.symbols.all.len()];
-        for (file, program) in self.programs.iter().enumerate() {
+        for (file, program) in self.process.programs.iter().enumerate() {
             for node in &program.ast.nodes {
                 if let ast::Kind::Global(id) = node.kind {
                     mentioned[self.symbols.meaning(file, id).index()] = true;
@@ -140,12 +140,12 @@ impl Machine<'_> {
     /// Finds room for a global, and returns its address.
     fn house(&mut self, id: GlobalId) -> Result<i64> {
         let Symbol { file, global, .. } = self.symbols.all[id.index()];
-        let types = &self.programs[file].ast.types;
+        let types = &self.process.programs[file].ast.types;
         let kind = match global.state {
-            State::Declared if let Some(value) = self.library_variable(&global.symbol) => {
-                return self.memory.allocate_string(Kind::Global, &value.to_le_bytes());
+            State::Declared if let Some(value) = self.process.library_variable(&global.symbol) => {
+                return self.process.memory.allocate_string(Kind::Global, &value.to_le_bytes());
             }
-            State::Declared if global.is_weak && self.library.builtins[id.index()].is_none() => {
+            State::Declared if global.is_weak && self.builtins[id.index()].is_none() => {
                 return Ok(0);
             }
             _ if types.signature(global.ty).is_some() => Kind::Function(id),
@@ -157,7 +157,11 @@ impl Machine<'_> {
         let size = types.size(global.ty).filter(|_| kind != Kind::Missing).unwrap_or(0);
         // The symbol of a static local is its name, a dot and a number.
         let name = global.symbol.split('.').next().unwrap_or_default();
-        self.memory.allocate(kind, name.as_bytes(), size.max(global.data.bytes.len() as u64))
+        self.process.memory.allocate(
+            kind,
+            name.as_bytes(),
+            size.max(global.data.bytes.len() as u64),
+        )
     }
 
     /// A global's bytes, with the addresses in them filled in.

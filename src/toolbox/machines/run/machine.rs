@@ -6,30 +6,22 @@
 //!     frames:     main        fib      fib
 //!     registers:  v0 v1 v2    v0 v1    v0 v1
 
+use super::address::count;
 use super::code::Code;
 use super::crossing::Stacked;
-use super::library::Library;
+use super::library::{Builtin, call_builtin};
 use super::link::Symbols;
-use super::memory::Memory;
 use super::object::Kind;
+use super::process::{MOST_CALLS, Process, Processor, too_deep};
 use super::registers::{REGISTER_BYTES, Registers};
-use super::stop::{Result, Site, Stop, fault};
+use super::stop::{Result, Site, fault};
 use super::tidy::{ZERO, slot_register};
-use super::value::Value;
 use crate::abi::{INTEGER_ARGUMENTS, RAX};
 use crate::arith::Width;
 use crate::ast::{Ast, GlobalId};
-use crate::names::FastMap;
 use crate::toolbox::ir::program::Program;
 
-/// As many of the smallest frames as fit in Linux's usual stack of eight megabytes.
-pub const MOST_CALLS: usize = 1 << 19;
 const MOST_STACK_BYTES: usize = 1 << 29;
-
-/// The place after the real registers stands for the top of the x87's stack.
-pub const X87: usize = 32;
-
-pub type Places = [Value; X87 + 1];
 
 pub struct Frame<'a> {
     pub code: &'a Code<'a>,
@@ -48,30 +40,23 @@ pub struct Frame<'a> {
 }
 
 pub struct Machine<'a> {
-    pub programs: &'a [Program],
+    pub process: Process<'a>,
     /// The first file's tree.
     pub ast: &'a Ast,
     pub symbols: Symbols<'a>,
     pub code: &'a [Option<Code<'a>>],
-    pub memory: Memory<'a>,
+    /// What stands in for each global that the program only declares.
+    pub builtins: Vec<Option<Builtin>>,
     /// The address of each global, and of a table in memory that holds the same.
     pub addresses: Vec<i64>,
     pub table: i64,
     pub frames: Vec<Frame<'a>>,
     pub registers: Registers,
-    /// The machine registers, which matter only while values cross a call.
-    pub places: Places,
-    /// A bit for each of them that holds an argument of the latest call.
-    pub sent: u64,
     /// The stack arguments of the coming call, each with its offset.
     pub outgoing: Vec<(i32, Stacked)>,
     /// The size of all live slots.
     stack_bytes: usize,
     calls_made: usize,
-    /// The places that have had their warning.
-    pub warned: FastMap<Site, ()>,
-    pub wraps: bool,
-    pub library: Library,
 }
 
 impl Frame<'_> {
@@ -88,23 +73,18 @@ impl Frame<'_> {
 impl<'a> Machine<'a> {
     pub fn new(programs: &'a [Program]) -> Machine<'a> {
         Machine {
-            programs,
+            process: Process::new(programs),
             ast: &programs[0].ast,
             symbols: Symbols::default(),
             code: &[],
-            memory: Memory::new(),
+            builtins: Vec::new(),
             addresses: Vec::new(),
             table: 0,
             frames: Vec::new(),
             registers: Registers::default(),
-            places: [Value::default(); _],
-            sent: 0,
             outgoing: Vec::new(),
             stack_bytes: 0,
             calls_made: 0,
-            warned: FastMap::default(),
-            wraps: false,
-            library: Library::default(),
         }
     }
 
@@ -119,15 +99,6 @@ impl<'a> Machine<'a> {
         self.frames.last_mut().expect("a function is running")
     }
 
-    /// The function that a pointer points to.
-    pub fn function_at(&self, address: i64) -> Result<GlobalId> {
-        match self.memory.kind(address) {
-            Some(Kind::Function(id)) => Ok(id),
-            _ if address == 0 => fault("call through a null pointer"),
-            _ => fault("call through a pointer that does not point to a function"),
-        }
-    }
-
     /// Starts a call whose arguments are in place, `stack` bytes of them on the stack.
     pub fn call(&mut self, callee: GlobalId, stack: usize) -> Result<()> {
         let mut arguments = 0;
@@ -139,13 +110,15 @@ impl<'a> Machine<'a> {
             return self.enter(code, arguments);
         }
         let name = self.symbols.name(callee);
-        let Some(builtin) = self.library.builtins[callee.index()] else {
+        let Some(builtin) = self.builtins[callee.index()] else {
             return fault(format!(
                 "the function '{name}' is not defined, and the interpreter lacks it"
             ));
         };
-        self.library.arguments = arguments;
-        self.call_builtin(name, builtin)?;
+        self.process.library.arguments = arguments;
+        self.process.library.depth = self.frames.len();
+        self.process.memory.now = self.here();
+        call_builtin(self, name, builtin)?;
         self.drop_slot(arguments);
         Ok(())
     }
@@ -159,14 +132,14 @@ impl<'a> Machine<'a> {
             && self.registers.reserve(end)
             && self.frames.try_reserve(1).is_ok();
         if !has_room {
-            return Err(overflow(self.frames.len()));
+            return Err(too_deep(self.frames.len()));
         }
         self.registers.window(base).set(ZERO.0 as u16, 0);
         if !code.function.slots.is_empty() {
             self.add_slots(code, base, arguments)?;
         }
         self.calls_made += 1;
-        let arrays = self.memory.arrays.len();
+        let arrays = self.process.memory.arrays.len();
         let serial = self.calls_made;
         self.frames.push(Frame { code, next: 0, base, arguments, arrays, serial, scope: 0 });
         Ok(())
@@ -179,7 +152,7 @@ impl<'a> Machine<'a> {
         if code.marks.is_some_and(|marks| marks.is_variadic) {
             self.forget_unsent();
         }
-        let names = &self.programs[code.file as usize].unit.names;
+        let names = &self.process.programs[code.file as usize].unit.names;
         for (index, slot) in code.function.slots.iter().enumerate() {
             let name = names.bytes(slot.name);
             let variable = code.marks.and_then(|marks| marks.variables.get(index));
@@ -193,20 +166,22 @@ impl<'a> Machine<'a> {
             };
             self.registers.set(base + slot_register(index).index(), address.into());
         }
-        if self.stack_bytes > MOST_STACK_BYTES { Err(overflow(self.frames.len())) } else { Ok(()) }
+        if self.stack_bytes > MOST_STACK_BYTES { Err(too_deep(self.frames.len())) } else { Ok(()) }
     }
 
     /// A variable starts unset. What is declared nowhere is a temporary.
     fn add_slot(&mut self, name: &'a [u8], size: u64, declared: Option<Site>) -> Result<i64> {
-        self.stack_bytes += size as usize;
-        let Some(site) = declared else { return self.memory.allocate(Kind::Local, name, size) };
-        self.memory.now = site;
-        self.memory.allocate_unset(Kind::Local, name, size)
+        self.stack_bytes = self.stack_bytes.saturating_add(count(size));
+        let Some(site) = declared else {
+            return self.process.memory.allocate(Kind::Local, name, size);
+        };
+        self.process.memory.now = site;
+        self.process.memory.allocate_unset(Kind::Local, name, size)
     }
 
     fn drop_slot(&mut self, address: i64) {
         if address != 0 {
-            self.stack_bytes -= self.memory.release(address);
+            self.stack_bytes -= self.process.memory.release(address);
         }
     }
 
@@ -217,7 +192,7 @@ impl<'a> Machine<'a> {
         if arguments != 0 || !code.function.slots.is_empty() {
             self.drop_slots(code, base, arguments);
         }
-        self.memory.arrays.truncate(arrays);
+        self.process.memory.arrays.truncate(arrays);
     }
 
     #[inline(never)]
@@ -230,12 +205,22 @@ impl<'a> Machine<'a> {
         self.drop_slot(arguments);
     }
 
-    /// Calls a function from outside the program, and runs it to its end.
-    pub fn invoke(&mut self, callee: GlobalId, arguments: &[i64]) -> Result<i64> {
-        self.sent = 0;
+    /// The place that the program has reached.
+    pub fn here(&self) -> Site {
+        self.frames.last().map(Frame::site).unwrap_or_default()
+    }
+}
+
+impl<'a> Processor<'a> for Machine<'a> {
+    fn process(&mut self) -> &mut Process<'a> {
+        &mut self.process
+    }
+
+    fn invoke(&mut self, callee: GlobalId, arguments: &[i64]) -> Result<i64> {
+        self.process.sent = 0;
         for (register, &value) in INTEGER_ARGUMENTS.iter().zip(arguments) {
-            self.places[register.0 as usize] = value.into();
-            self.sent |= 1 << register.0;
+            self.process.places[register.0 as usize] = value.into();
+            self.process.sent |= 1 << register.0;
         }
         let depth = self.frames.len();
         let rest = arguments.iter().skip(INTEGER_ARGUMENTS.len());
@@ -244,21 +229,29 @@ impl<'a> Machine<'a> {
         }
         self.call(callee, 8 * self.outgoing.len())?;
         self.execute(depth)?;
-        Ok(self.places[RAX.0 as usize].bits as i64)
+        Ok(self.process.places[RAX.0 as usize].bits as i64)
     }
 
-    /// Each running function and the place that it has reached, the innermost first.
-    pub fn calls(&self) -> Vec<(&'a str, Site)> {
+    fn calls(&self) -> Vec<(&'a str, Site)> {
         self.frames.iter().rev().map(|frame| (frame.code.name, frame.site())).collect()
     }
 
-    /// The place that the program has reached.
-    pub fn here(&self) -> Site {
-        self.frames.last().map(Frame::site).unwrap_or_default()
+    fn bookmark(&self) -> Vec<i64> {
+        let Some(frame) = self.frames.last() else { return Vec::new() };
+        [self.frames.len(), frame.serial, frame.next].map(|number| number as i64).into()
     }
-}
 
-pub fn overflow(depth: usize) -> Box<Stop> {
-    Stop::fault(format!("stack overflow at a depth of {depth} calls"))
-        .help("a recursion needs a case that ends it, and each call must come nearer to that")
+    fn resume(&mut self, bookmark: &[i64]) -> Option<()> {
+        let &[depth, serial, next] = bookmark else { return None };
+        let [depth, serial, next] = [depth, serial, next].map(|word| count(word as u64));
+        let frame = self.frames.get(depth.checked_sub(1)?)?;
+        if frame.serial != serial || next >= frame.code.insts.len() {
+            return None;
+        }
+        while self.frames.len() > depth {
+            self.leave();
+        }
+        self.frame_mut().next = next;
+        Some(())
+    }
 }

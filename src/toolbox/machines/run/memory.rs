@@ -19,7 +19,7 @@ const HEAP_RESTING: usize = 1 << 16;
 /// What is left free between the arrays of two calls.
 const GAP: i64 = 4096;
 /// What the heap must leave for locals, and for the interpreter itself.
-const SPARE: usize = 8 << 20;
+const SPARE: u64 = 8 << 20;
 
 /// The large objects, or the small ones.
 #[derive(Default)]
@@ -76,7 +76,7 @@ impl<'a> Memory<'a> {
         let spare = if kind == Kind::Heap { SPARE } else { 0 };
         let born = self.now;
         // Knowing which bytes are set takes as many again.
-        let has_room = size < SIZE_LIMIT[zone] && self.room.take(2 * size as usize, spare);
+        let has_room = size < SIZE_LIMIT[zone] && self.room.take(2 * size, spare);
         let vacancy = if has_room { self.vacancy(zone, kind) } else { None };
         let Some(object) = vacancy else {
             return fault(format!("there is no room for an object of {size} bytes"));

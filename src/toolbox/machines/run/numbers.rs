@@ -3,9 +3,11 @@
 //! Integers go to the compiler's own evaluator, and so does `long double`. For `float` and `double`
 //! the processor gives the same answers sooner.
 
-use super::stop::{Result, trap};
+use super::stop::{Finding, Result, trap};
 use crate::arith::{BinOp, Cond, UnOp, Width};
 use crate::real::{Class, Real};
+
+const OVERFLOW_HELP: &str = "use a wider type, or an unsigned one if the number is meant to wrap";
 
 #[inline]
 pub fn binary(op: BinOp, width: Width, lhs: u128, rhs: u128) -> Result<u128> {
@@ -91,4 +93,24 @@ fn convert(value: u128, from: Width, signed: bool, to: Width) -> u128 {
     let size = Real { negative: false, ..real };
     let fits = real.class == Class::Finite && size.compare(Cond::Lt, Real::from_integer(limit));
     if fits { real.to_integer() as u128 } else { -limit as u128 }
+}
+
+/// The warning for a signed sum, difference or product that does not fit.
+pub fn overflow(op: BinOp, width: Width, lhs: i64, rhs: i64) -> Option<Finding> {
+    let a = i128::from(lhs);
+    let b = i128::from(rhs);
+    let (sign, exact) = match op {
+        BinOp::Add => ('+', a + b),
+        BinOp::Sub => ('-', a - b),
+        _ => ('*', a * b),
+    };
+    let wrapped = width.extend(exact as i64, true);
+    if exact == wrapped.into() {
+        return None;
+    }
+    let bits = width.bits();
+    let message = format!(
+        "signed overflow: {a} {sign} {b} does not fit in {bits} bits, and wraps to {wrapped}"
+    );
+    Some(Finding::from(message).help(OVERFLOW_HELP))
 }

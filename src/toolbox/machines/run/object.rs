@@ -109,7 +109,7 @@ impl<'a> Object<'a> {
 
     #[inline]
     pub fn offset(&self, address: i64) -> usize {
-        address.wrapping_sub(self.start) as usize
+        address::count(address.wrapping_sub(self.start) as u64)
     }
 
     #[inline]

@@ -6,9 +6,9 @@
 //! nothing and gives up. `step` then does its instruction in full, so all faults are found there.
 
 use super::code::Code;
-use super::machine::Places;
 use super::memory::Memory;
 use super::origin::{Cause, Origin};
+use super::process::Places;
 use super::registers::Window;
 use super::stop::Site;
 use super::value::Value;

@@ -5,19 +5,12 @@
 //!
 //! Only a subscript of the array itself is checked. A pointer may still walk the whole object.
 
+use super::library::bounds::{FENCE, WITHIN};
 use crate::arith::BinOp;
 use crate::ast::{Ast, Definition, GlobalId, Kind, LocalId, Node, NodeId};
 use crate::globals::{Global, State};
 use crate::types::{Length, Shape, Type};
 use std::collections::HashSet;
-
-/// The built-in function that checks. It takes an index, a length and the array's node, and
-/// returns the index.
-pub const WITHIN: &str = "minic.within";
-
-/// The same for an array that the library is given. It takes its address and its size, and returns
-/// the address.
-pub const FENCE: &str = "minic.fence";
 
 /// What one of the library's functions takes its pointers for.
 #[derive(Clone, Copy)]

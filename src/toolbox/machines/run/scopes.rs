@@ -68,14 +68,14 @@ impl Machine<'_> {
         let mut shared = std::mem::replace(&mut self.frame_mut().scope, target);
         while !(shared..=scopes.all[shared].last).contains(&target) {
             for &slot in scopes.all[shared].slots {
-                self.memory.object_mut(self.slot_address(slot)).suspend();
+                self.process.memory.object_mut(self.slot_address(slot)).suspend();
             }
             shared = scopes.all[shared].parent;
         }
         let mut entered = target;
         while entered != shared {
             for &slot in scopes.all[entered].slots {
-                let variable = self.memory.object_mut(self.slot_address(slot));
+                let variable = self.process.memory.object_mut(self.slot_address(slot));
                 variable.begin();
                 variable.forget();
             }

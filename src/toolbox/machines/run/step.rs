@@ -2,6 +2,7 @@
 //!
 //!     ADD v2, v0, v1        registers[base + 2] = registers[base + 0] + registers[base + 1]
 
+use super::address::count;
 use super::machine::Machine;
 use super::origin::{Cause, Origin};
 use super::stop::Result;
@@ -43,27 +44,31 @@ impl Machine<'_> {
             }
             Op::Lea { dst, addr } => self.set(dst, self.address(addr)?),
             Op::Load { dst, addr, signed, .. } => {
-                let mut value = self.memory.fetch(pointer(self.address(addr)?)?, width)?;
+                let mut value = self.process.memory.fetch(pointer(self.address(addr)?)?, width)?;
                 if !width.is_float() {
                     value = value.unary(UnOp::Convert { from: width, signed }, Width::I64);
                 }
                 self.set(dst, value);
             }
             Op::Store { addr, src, .. } => {
-                self.memory.deposit(pointer(self.address(addr)?)?, width, self.operand(src))?;
+                self.process.memory.deposit(
+                    pointer(self.address(addr)?)?,
+                    width,
+                    self.operand(src),
+                )?;
             }
             Op::Copy { dst, src: Some(src), size } => {
-                self.memory.copy(
+                self.process.memory.copy(
                     pointer(self.get(dst))?,
                     pointer(self.get(src))?,
-                    size as usize,
+                    count(size.into()),
                 )?;
             }
             Op::Copy { dst, src: None, size } => {
-                self.memory.write(pointer(self.get(dst))?, size as usize)?.fill(0);
+                self.process.memory.write(pointer(self.get(dst))?, count(size.into()))?.fill(0);
             }
             Op::GetStack(dst) => {
-                let top = self.memory.stack_pointer()?;
+                let top = self.process.memory.stack_pointer()?;
                 self.set(dst, top.into());
             }
             Op::SetStack(src) => {
@@ -149,16 +154,16 @@ impl Machine<'_> {
     /// The stack pointer moves to make room for an array. Where the optimiser has hidden the array's
     /// size, all that lies between it and the callers' arrays counts as one.
     fn set_stack(&mut self, start: i64) -> Result<()> {
-        self.memory.now = self.here();
+        self.process.memory.now = self.here();
         let frame = self.frame();
         if let Some((top, size)) = frame.code.array_bounds(frame.next - 1) {
             let end = start.wrapping_add(self.operand(size).bits as i64);
-            return self.memory.add_array(start..end, self.get(top).bits as i64);
+            return self.process.memory.add_array(start..end, self.get(top).bits as i64);
         }
         // Moving up frees the arrays that are passed. Moving down makes one.
-        while self.memory.arrays.pop_if(|array| array.start < start).is_some() {}
-        let top = self.memory.stack_pointer()?;
-        if start < top { self.memory.add_array(start..top, top) } else { Ok(()) }
+        while self.process.memory.arrays.pop_if(|array| array.start < start).is_some() {}
+        let top = self.process.memory.stack_pointer()?;
+        if start < top { self.process.memory.add_array(start..top, top) } else { Ok(()) }
     }
 }
 

@@ -67,7 +67,7 @@ fn conclude(vm: &mut Vm, result: i64, last: Option<NodeId>) -> stop::Result<i64>
         return Ok(result);
     }
     if expression::is_question(ast, value) {
-        vm.host.print_line(&answer::spell(result as u128, ast.ty(value)))?;
+        vm.host.process.print_line(&answer::spell(result as u128, ast.ty(value)))?;
     }
     Ok(0)
 }

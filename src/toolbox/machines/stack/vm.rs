@@ -7,7 +7,8 @@
 //! The globals and the C library are those of the IR's interpreter.
 
 use super::bytecode::{Chunk, Inst};
-use crate::toolbox::machines::run::machine::{MOST_CALLS, Machine, overflow};
+use crate::toolbox::machines::run::machine::Machine;
+use crate::toolbox::machines::run::process::{MOST_CALLS, Processor, too_deep};
 use crate::toolbox::machines::run::{numbers::binary, stop::Result, stop::Site};
 use crate::{arith::BinOp, ast::GlobalId, source::Pos, types::Type};
 
@@ -71,13 +72,13 @@ impl<'a> Vm<'a> {
             Inst::Store(slot) => self.stack[base + slot] = self.pop(),
             Inst::LoadGlobal(id) => {
                 let ty = self.host.ast.globals[id.index()].ty;
-                let bits = self.host.memory.load(self.address(id), ty.width())?;
+                let bits = self.host.process.memory.load(self.address(id), ty.width())?;
                 self.stack.push(fit(bits as i64, ty));
             }
             Inst::StoreGlobal(id) => {
                 let ty = self.host.ast.globals[id.index()].ty;
                 let value = self.pop();
-                self.host.memory.store(self.address(id), ty.width(), value as u128)?;
+                self.host.process.memory.store(self.address(id), ty.width(), value as u128)?;
             }
             Inst::Binary(op, ty) => {
                 let rhs = self.pop();
@@ -147,7 +148,7 @@ impl<'a> Vm<'a> {
             return Ok(());
         };
         if self.calls.len() == MOST_CALLS || base + chunk.slots > MOST_VALUES {
-            return Err(overflow(self.calls.len()));
+            return Err(too_deep(self.calls.len()));
         }
         self.stack.truncate(base + chunk.params);
         self.stack.resize(base + chunk.slots, 0);
@@ -162,7 +163,7 @@ impl<'a> Vm<'a> {
         let function = &ast.globals[before.chunk.global.index()].symbol;
         let step = format!("{function} {}: {}", before.next, inst.spell(ast));
         let operands = self.stack.get(floor..).unwrap_or_default();
-        self.host.print_line(&format!("{step:31} {operands:?}"))?;
+        self.host.process.print_line(&format!("{step:31} {operands:?}"))?;
         Ok(())
     }
 

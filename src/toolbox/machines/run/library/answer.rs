@@ -4,14 +4,17 @@
 
 use super::{Family, digits, varargs::Varargs};
 use crate::real::{Class, Real};
-use crate::toolbox::machines::run::{expression::ANSWER, machine::Machine, stop::Result};
+use crate::toolbox::machines::run::{process::Process, stop::Result};
 use crate::{arith::Width, ast::NodeId, literal, types::Type};
+
+/// The built-in function that prints the answer. No name in C has a dot.
+pub const ANSWER: &str = "minic.answer";
 
 pub const FUNCTIONS: Family = &[(ANSWER, answer)];
 
 /// The arguments are the expression's node, and its value.
-fn answer(m: &mut Machine) -> Result<i64> {
-    let ty = m.programs[m.here().file as usize].ast.ty(NodeId(m.int(0) as u32));
+fn answer(m: &mut Process) -> Result<i64> {
+    let ty = m.programs[m.memory.now.file as usize].ast.ty(NodeId(m.int(0) as u32));
     let bits = Varargs::after(m, 1).next(m, ty.width().max(Width::I64))?;
     m.print_line(&spell(bits, ty))
 }

@@ -5,10 +5,18 @@
 use super::Family;
 use crate::ast::{Kind, NodeId};
 use crate::toolbox::ir::program::Program;
-use crate::toolbox::machines::run::machine::Machine;
+use crate::toolbox::machines::run::address::count;
 use crate::toolbox::machines::run::misuse::bytes;
-use crate::toolbox::machines::run::rows::{FENCE, WITHIN};
+use crate::toolbox::machines::run::process::Process;
 use crate::toolbox::machines::run::stop::{Finding, Result, fault};
+
+/// The built-in function that checks. It takes an index, a length and the array's node, and
+/// returns the index.
+pub const WITHIN: &str = "minic.within";
+
+/// The same for an array that the library is given. It takes its address and its size, and returns
+/// the address.
+pub const FENCE: &str = "minic.fence";
 
 pub const FUNCTIONS: Family = &[(WITHIN, within), (FENCE, fence)];
 
@@ -29,33 +37,33 @@ const ROOM_HELP: &str = "a longer text would run past its end; give the array's 
 
 const INDEX_HELP: &str = "indices start at 0, so the last is one less than the length";
 
-fn within(m: &mut Machine) -> Result<i64> {
+fn within(m: &mut Process) -> Result<i64> {
     let index = m.word(0);
     let length = m.word(1);
     if (0..length).contains(&index) {
         return Ok(index);
     }
-    let array = name(&m.programs[m.here().file as usize], NodeId(m.int(2) as u32));
+    let array = name(&m.programs[m.memory.now.file as usize], NodeId(m.int(2) as u32));
     let message =
         format!("out-of-bounds index: {index} is outside {array}, whose length is {length}");
     fault(Finding::from(message).help(INDEX_HELP))
 }
 
-fn fence(m: &mut Machine) -> Result<i64> {
+fn fence(m: &mut Process) -> Result<i64> {
     let start = m.word(0);
     let array = NodeId(m.int(2) as u32);
-    let depth = m.frames.len();
-    m.library.fences.push(Fence { start, size: m.size(1), depth, file: m.here().file, array });
+    let depth = m.library.depth;
+    m.library.fences.push(Fence { start, size: m.size(1), depth, file: m.memory.now.file, array });
     Ok(start)
 }
 
-impl Machine<'_> {
+impl Process<'_> {
     /// The array in which `size` bytes start but do not end.
     fn crossed_fence(&self, address: i64, size: usize) -> Option<&Fence> {
         let latest_first = self.library.fences.iter().rev();
-        let mut own = latest_first.take_while(|fence| fence.depth == self.frames.len());
+        let mut own = latest_first.take_while(|fence| fence.depth == self.library.depth);
         own.find(|fence| {
-            let offset = address.wrapping_sub(fence.start) as usize;
+            let offset = count(address.wrapping_sub(fence.start) as u64);
             offset < fence.size && size > fence.size - offset
         })
     }

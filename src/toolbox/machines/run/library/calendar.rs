@@ -8,7 +8,7 @@ use super::errno::EOVERFLOW;
 use super::strftime::expand;
 use super::zone::{Setting, Zone};
 use crate::arith::Width;
-use crate::toolbox::machines::run::{machine::Machine, object::Kind, stop::Result};
+use crate::toolbox::machines::run::{object::Kind, process::Process, stop::Result};
 use std::sync::LazyLock;
 
 // A `struct tm` starts with nine `int`s, which have these offsets.
@@ -58,12 +58,12 @@ fn local(time: i64) -> Setting {
 }
 
 /// One of the `int`s of a `struct tm`.
-pub fn member(m: &Machine, tm: i64, offset: i64) -> Result<i64> {
+pub fn member(m: &Process, tm: i64, offset: i64) -> Result<i64> {
     Ok((m.memory.load(tm.wrapping_add(offset), Width::I32)? as i32).into())
 }
 
 /// Fills the struct at `tm`, or else the library's own.
-fn break_down(m: &mut Machine, clocks: Clocks, mut tm: i64) -> Result<i64> {
+fn break_down(m: &mut Process, clocks: Clocks, mut tm: i64) -> Result<i64> {
     let time = m.memory.load_word(m.word(0))?;
     if tm == 0 {
         tm = m.keep("struct tm", |_| Ok(vec![0; TM_BYTES]))?;
@@ -72,7 +72,7 @@ fn break_down(m: &mut Machine, clocks: Clocks, mut tm: i64) -> Result<i64> {
 }
 
 /// Says whether the year fits.
-fn fill(m: &mut Machine, tm: i64, time: i64, clocks: Clocks) -> Result<bool> {
+fn fill(m: &mut Process, tm: i64, time: i64, clocks: Clocks) -> Result<bool> {
     if time.unsigned_abs() > MOST_SECONDS {
         return Ok(false);
     }
@@ -98,7 +98,7 @@ fn fill(m: &mut Machine, tm: i64, time: i64, clocks: Clocks) -> Result<bool> {
 }
 
 /// Finds the time that a struct shows, and brings each of its members into range.
-fn mktime(m: &mut Machine) -> Result<i64> {
+fn mktime(m: &mut Process) -> Result<i64> {
     let tm = m.word(0);
     let date = Date {
         second: member(m, tm, SECOND)?,
@@ -126,7 +126,7 @@ fn mktime(m: &mut Machine) -> Result<i64> {
     if fill(m, tm, time, local)? { Ok(time) } else { m.fail(EOVERFLOW, -1) }
 }
 
-fn asctime(m: &mut Machine, tm: i64) -> Result<i64> {
+fn asctime(m: &mut Process, tm: i64) -> Result<i64> {
     let text = expand(m, b"%c\n", tm)?;
     let buffer = m.keep("asctime", |_| Ok(vec![0; 128]))?;
     m.put_text(buffer, &text)?;

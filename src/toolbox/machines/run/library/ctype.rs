@@ -3,7 +3,7 @@
 //!     isdigit(c)        (*__ctype_b_loc())[c] & 0x0800
 
 use super::{Family, numerals::is_space};
-use crate::toolbox::machines::run::{machine::Machine, object::Kind, stop::Result};
+use crate::toolbox::machines::run::{object::Kind, process::Process, stop::Result};
 use std::ops::Range;
 
 // The bit of each class, as in glibc's header.
@@ -69,7 +69,7 @@ fn classes(c: i32) -> u16 {
     bits
 }
 
-fn is(m: &Machine, class: u16) -> Result<i64> {
+fn is(m: &Process, class: u16) -> Result<i64> {
     Ok((classes(m.int(0)) & class).into())
 }
 
@@ -88,7 +88,7 @@ fn change_case(c: i32, change: fn(&u8) -> u8) -> i32 {
 
 /// The address of a pointer to entry 0 of a table whose entries have `N` bytes each.
 fn table<const N: usize>(
-    m: &mut Machine,
+    m: &mut Process,
     name: &'static str,
     entry: fn(i32) -> [u8; N],
 ) -> Result<i64> {

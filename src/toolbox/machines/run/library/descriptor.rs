@@ -3,7 +3,7 @@
 //!     close(1); open("log", O_WRONLY)        1, so `stdout` now goes to the log
 
 use crate::toolbox::base::host::files::File;
-use crate::toolbox::machines::run::machine::Machine;
+use crate::toolbox::machines::run::process::Process;
 use std::cell::RefCell;
 use std::rc::Rc;
 
@@ -35,7 +35,7 @@ impl Descriptor {
     }
 }
 
-impl Machine<'_> {
+impl Process<'_> {
     /// Gives a file the lowest free number.
     pub(super) fn install(&mut self, file: File) -> usize {
         let all = &mut self.library.descriptors;

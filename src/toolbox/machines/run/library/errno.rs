@@ -4,7 +4,7 @@
 
 use super::Family;
 use crate::toolbox::base::host::errors::Errno;
-use crate::toolbox::machines::run::{machine::Machine, object::Kind, stop::Result};
+use crate::toolbox::machines::run::{object::Kind, process::Process, stop::Result};
 
 pub const EBADF: i32 = 9;
 pub const ENOMEM: i32 = 12;
@@ -19,7 +19,7 @@ pub const FUNCTIONS: Family = &[
     ("strerror", |m| m.memory.allocate_string(Kind::Literal, Errno(m.int(0)).text().as_bytes())),
 ];
 
-impl Machine<'_> {
+impl Process<'_> {
     /// The address of `errno`.
     pub(super) fn errno(&mut self) -> Result<i64> {
         self.keep("errno", |_| Ok(vec![0; 4]))

@@ -7,7 +7,7 @@ use super::errno::{EDOM, ERANGE};
 use super::math::{argument, at, each_width, give};
 use crate::arith::{BinOp, Cond, Width, Width::F80};
 use crate::real::{Class, Real};
-use crate::toolbox::machines::run::{machine::Machine, stop::Result};
+use crate::toolbox::machines::run::{process::Process, stop::Result};
 
 /// Scaling by two to this power takes any number out of range, so a greater one adds nothing.
 const MOST_POWER: i64 = 50_000;
@@ -93,24 +93,24 @@ fn power(real: Real) -> Option<i32> {
     Some(real.exponent + log as i32)
 }
 
-fn round(m: &mut Machine, rounding: Rounding) -> Result<i64> {
+fn round(m: &mut Process, rounding: Rounding) -> Result<i64> {
     give(m, F80, whole(argument(m, F80, 0)?, rounding))
 }
 
-fn choose(m: &mut Machine, is_better: Cond) -> Result<i64> {
+fn choose(m: &mut Process, is_better: Cond) -> Result<i64> {
     let a = argument(m, F80, 0)?;
     let b = argument(m, F80, 1)?;
     give(m, F80, if b.compare(is_better, a) || a.class == Class::NotANumber { b } else { a })
 }
 
 /// The result of a function that has none for these arguments.
-fn undefined(m: &mut Machine, width: Width) -> Result<i64> {
+fn undefined(m: &mut Process, width: Width) -> Result<i64> {
     m.fail(EDOM, 0)?;
     give(m, width, NAN.negated())
 }
 
 /// Gives a result that may have left the range of its width.
-fn give_in_range(m: &mut Machine, width: Width, exact: Real) -> Result<i64> {
+fn give_in_range(m: &mut Process, width: Width, exact: Real) -> Result<i64> {
     if power(exact).is_some() && power(Real::unpack(exact.pack(width), width)).is_none() {
         m.fail(ERANGE, 0)?;
     }
@@ -118,13 +118,13 @@ fn give_in_range(m: &mut Machine, width: Width, exact: Real) -> Result<i64> {
 }
 
 /// The first argument, times two to this power.
-fn scale(m: &mut Machine, width: Width, power: i64) -> Result<i64> {
+fn scale(m: &mut Process, width: Width, power: i64) -> Result<i64> {
     let mut real = argument(m, width, 0)?;
     real.exponent += power.clamp(-MOST_POWER, MOST_POWER) as i32;
     give_in_range(m, width, real)
 }
 
-fn modf(m: &mut Machine, width: Width) -> Result<i64> {
+fn modf(m: &mut Process, width: Width) -> Result<i64> {
     let real = argument(m, width, 0)?;
     let whole = whole(real, Rounding::ToZero);
     m.memory.store(m.word(0), width, whole.pack(width))?;
@@ -134,13 +134,13 @@ fn modf(m: &mut Machine, width: Width) -> Result<i64> {
 }
 
 /// Splits a number into a power of two and a fraction from 0.5 up to 1.
-fn frexp(m: &mut Machine, width: Width) -> Result<i64> {
+fn frexp(m: &mut Process, width: Width) -> Result<i64> {
     let power = power(argument(m, width, 0)?).map_or(0, |power| power + 1);
     m.memory.store(m.word(0), Width::I32, power as u128)?;
     scale(m, width, (-power).into())
 }
 
-fn logb(m: &mut Machine, width: Width) -> Result<i64> {
+fn logb(m: &mut Process, width: Width) -> Result<i64> {
     let real = argument(m, width, 0)?;
     let result = match power(real) {
         Some(power) => Real::from_integer(power.into()),
@@ -150,7 +150,7 @@ fn logb(m: &mut Machine, width: Width) -> Result<i64> {
     give(m, width, result)
 }
 
-fn ilogb(m: &mut Machine, width: Width) -> Result<i64> {
+fn ilogb(m: &mut Process, width: Width) -> Result<i64> {
     let real = argument(m, width, 0)?;
     match power(real) {
         Some(power) => Ok(power.into()),
@@ -159,7 +159,7 @@ fn ilogb(m: &mut Machine, width: Width) -> Result<i64> {
     }
 }
 
-fn fdim(m: &mut Machine, width: Width) -> Result<i64> {
+fn fdim(m: &mut Process, width: Width) -> Result<i64> {
     let a = argument(m, width, 0)?;
     let b = argument(m, width, 1)?;
     let excess = if a.compare(Cond::Le, b) { Real::from_integer(0) } else { a.eval(BinOp::Sub, b) };
@@ -167,7 +167,7 @@ fn fdim(m: &mut Machine, width: Width) -> Result<i64> {
 }
 
 /// The neighbour of the first argument, on the side of `goal`.
-fn next(m: &mut Machine, width: Width, goal: Real) -> Result<i64> {
+fn next(m: &mut Process, width: Width, goal: Real) -> Result<i64> {
     let mut real = argument(m, width, 0)?;
     if !real.compare(Cond::Lt, goal) && !real.compare(Cond::Gt, goal) {
         return give(m, width, if real.class == Class::NotANumber { real } else { goal });
@@ -207,7 +207,7 @@ fn divide(a: Real, b: Real) -> Option<(u128, Real)> {
 }
 
 /// What is left when the quotient is rounded to the nearest.
-fn remainder(m: &mut Machine, width: Width, quotient_at: Option<i64>) -> Result<i64> {
+fn remainder(m: &mut Process, width: Width, quotient_at: Option<i64>) -> Result<i64> {
     let a = argument(m, width, 0)?;
     let b = argument(m, width, 1)?;
     let Some((quotient, mut rest)) = divide(a, b) else { return undefined(m, width) };
@@ -226,7 +226,7 @@ fn remainder(m: &mut Machine, width: Width, quotient_at: Option<i64>) -> Result<
     give(m, width, rest)
 }
 
-fn sqrtl(m: &mut Machine) -> Result<i64> {
+fn sqrtl(m: &mut Process) -> Result<i64> {
     let real = argument(m, F80, 0)?;
     if real.compare(Cond::Lt, Real::from_integer(0)) {
         return undefined(m, F80);

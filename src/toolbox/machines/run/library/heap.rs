@@ -4,7 +4,7 @@
 //!     free(p); free(p);        error: free: double free: the block was freed before
 
 use super::{Family, errno::ENOMEM};
-use crate::toolbox::machines::run::{machine::Machine, object::Kind, stop::Result};
+use crate::toolbox::machines::run::{object::Kind, process::Process, stop::Result};
 
 pub const FUNCTIONS: Family = &[
     ("malloc", |m| m.malloc(m.size(0))),
@@ -15,17 +15,17 @@ pub const FUNCTIONS: Family = &[
     ("free", |m| free(m, m.word(0))),
 ];
 
-impl Machine<'_> {
+impl Process<'_> {
     pub(super) fn malloc(&mut self, size: usize) -> Result<i64> {
         self.memory.allocate_unset(Kind::Heap, b"", size as u64).or_else(|_| self.fail(ENOMEM, 0))
     }
 }
 
-fn calloc(m: &mut Machine, size: usize) -> Result<i64> {
+fn calloc(m: &mut Process, size: usize) -> Result<i64> {
     m.memory.allocate(Kind::Heap, b"", size as u64).or_else(|_| m.fail(ENOMEM, 0))
 }
 
-pub fn free(m: &mut Machine, block: i64) -> Result<i64> {
+pub fn free(m: &mut Process, block: i64) -> Result<i64> {
     if block != 0 {
         m.memory.heap_block(block)?;
         m.memory.release(block);
@@ -33,7 +33,7 @@ pub fn free(m: &mut Machine, block: i64) -> Result<i64> {
     Ok(0)
 }
 
-fn realloc(m: &mut Machine, size: usize) -> Result<i64> {
+fn realloc(m: &mut Process, size: usize) -> Result<i64> {
     let old = m.word(0);
     if old == 0 {
         return m.malloc(size);

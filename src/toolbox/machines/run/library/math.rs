@@ -8,7 +8,7 @@ use super::{Family, special};
 use crate::abi::XMM0;
 use crate::arith::Width;
 use crate::real::{Class, Real};
-use crate::toolbox::machines::run::machine::{Machine, X87};
+use crate::toolbox::machines::run::process::{Process, X87};
 use crate::toolbox::machines::run::stop::{Result, fault};
 use std::ops::Rem;
 
@@ -88,15 +88,15 @@ pub const FUNCTIONS: Family = &[
 
 /// Calls `function`. This is what gives a closure in `each_width` its types.
 pub fn at(
-    m: &mut Machine,
+    m: &mut Process,
     width: Width,
-    function: fn(&mut Machine, Width) -> Result<i64>,
+    function: fn(&mut Process, Width) -> Result<i64>,
 ) -> Result<i64> {
     function(m, width)
 }
 
 /// The floating-point argument with this index among those that travel as it does.
-pub fn argument(m: &Machine, width: Width, index: usize) -> Result<Real> {
+pub fn argument(m: &Process, width: Width, index: usize) -> Result<Real> {
     if width != Width::F80 {
         return Ok(Real::unpack(m.places[XMM0.0 as usize + index].bits, width));
     }
@@ -107,7 +107,7 @@ pub fn argument(m: &Machine, width: Width, index: usize) -> Result<Real> {
 }
 
 /// The same, as a `double`.
-fn double(m: &Machine, width: Width, index: usize) -> Result<f64> {
+fn double(m: &Process, width: Width, index: usize) -> Result<f64> {
     let bits = m.places[XMM0.0 as usize + index].bits;
     Ok(match width {
         Width::F32 => f32::from_bits(bits as u32).into(),
@@ -117,13 +117,13 @@ fn double(m: &Machine, width: Width, index: usize) -> Result<f64> {
 }
 
 /// Leaves a result where the caller looks for one of this width.
-pub fn give(m: &mut Machine, width: Width, result: Real) -> Result<i64> {
+pub fn give(m: &mut Process, width: Width, result: Real) -> Result<i64> {
     let bits = result.pack(width);
     m.places[X87] = bits.into();
     Ok(bits as i64)
 }
 
-fn apply(m: &mut Machine, width: Width, name: &str, function: fn(f64) -> f64) -> Result<i64> {
+fn apply(m: &mut Process, width: Width, name: &str, function: fn(f64) -> f64) -> Result<i64> {
     let argument = double(m, width, 0)?;
     let result = function(argument);
     let rounded = if width == Width::F32 { (result as f32).into() } else { result };
@@ -132,7 +132,7 @@ fn apply(m: &mut Machine, width: Width, name: &str, function: fn(f64) -> f64) ->
 
 /// Gives a result, and sets `errno` if there was none or it was out of range.
 fn checked(
-    m: &mut Machine,
+    m: &mut Process,
     width: Width,
     name: &str,
     result: f64,
@@ -153,12 +153,12 @@ fn checked(
     }
 }
 
-fn is(m: &Machine, width: Width, class: Class) -> Result<i64> {
+fn is(m: &Process, width: Width, class: Class) -> Result<i64> {
     Ok((argument(m, width, 0)?.class == class).into())
 }
 
 /// The sign of an infinity, or else 0.
-fn infinity(m: &Machine, width: Width) -> Result<i64> {
+fn infinity(m: &Process, width: Width) -> Result<i64> {
     let real = argument(m, width, 0)?;
     if real.class != Class::Infinite {
         return Ok(0);
@@ -167,7 +167,7 @@ fn infinity(m: &Machine, width: Width) -> Result<i64> {
 }
 
 /// A subnormal number has fewer digits than a normal one, such as 1.
-fn classify(m: &Machine, width: Width) -> Result<i64> {
+fn classify(m: &Process, width: Width) -> Result<i64> {
     let real = argument(m, width, 0)?;
     let one = Real::unpack(Real::from_integer(1).pack(width), width);
     Ok(match real.class {

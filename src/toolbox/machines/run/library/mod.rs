@@ -6,8 +6,9 @@
 //!     ("strlen", |m| Ok(m.string(0)?.len() as i64))
 
 pub mod answer;
-mod bounds;
+pub mod bounds;
 mod calendar;
+mod control;
 mod ctype;
 mod date;
 mod descriptor;
@@ -19,7 +20,6 @@ mod math;
 mod numerals;
 mod position;
 mod printf;
-mod process;
 mod random;
 pub mod scanf;
 mod signal;
@@ -34,22 +34,36 @@ mod unix;
 mod varargs;
 mod zone;
 
-use super::machine::{Machine, overflow};
+use super::address::count;
 use super::object::Kind;
-use super::stop::Result;
+use super::process::{self, Process, Processor, too_deep};
+use super::stop::{Finding, Result};
 use crate::abi::{INTEGER_ARGUMENTS, RAX, XMM0};
 use crate::ast::GlobalId;
 use std::collections::BTreeMap;
 
-/// Returns its result's bits, be they an integer, a pointer or a floating-point number.
-pub type Builtin = fn(&mut Machine) -> Result<i64>;
+pub use control::exit;
+
+/// These return their result's bits, be they an integer, a pointer or a floating-point number.
+type Plain = fn(&mut Process) -> Result<i64>;
+type Controlling = fn(&mut dyn Processor) -> Result<i64>;
+
+#[derive(Clone, Copy)]
+pub enum Builtin {
+    Plain(Plain),
+    /// One that may call the program's own functions, or leave them.
+    Controlling(Controlling),
+}
 
 /// Each function, under all its names.
-type Family = &'static [(&'static str, Builtin)];
+type Family<F = Plain> = &'static [(&'static str, F)];
+
+const CONTROLLING: &[Family<Controlling>] =
+    &[control::CONTROLLING, signal::CONTROLLING, stdlib::CONTROLLING];
 
 /// Where two have the same name, the first counts.
 pub const FAMILIES: &[Family] = &[
-    process::FUNCTIONS,
+    control::FUNCTIONS,
     signal::FUNCTIONS,
     time::FUNCTIONS,
     calendar::FUNCTIONS,
@@ -77,14 +91,16 @@ pub const FAMILIES: &[Family] = &[
 
 #[derive(Default)]
 pub struct Library {
-    /// What stands in for each global that the program only declares.
-    pub builtins: Vec<Option<Builtin>>,
     /// The addresses of the library's own variables.
     statics: BTreeMap<&'static str, i64>,
     zone_names: BTreeMap<Vec<u8>, i64>,
     pub environment: i64,
     /// The address of the running function's stack arguments.
     pub arguments: i64,
+    /// How many of the program's calls are running outside it.
+    pub depth: usize,
+    /// What it has to warn of, once it has returned.
+    warning: Option<Finding>,
     at_exit: Vec<GlobalId>,
     /// Whether the program has come to an orderly end, by `exit` or by leaving `main`.
     pub has_exited: bool,
@@ -114,30 +130,58 @@ pub fn find(symbol: &str) -> Option<Builtin> {
 }
 
 fn find_exactly(name: &str) -> Option<Builtin> {
-    let mut all = FAMILIES.iter().copied().flatten();
-    let (_, builtin) = all.find(|(names, _)| names.split(' ').any(|known| known == name))?;
-    Some(*builtin)
+    let plain = find_among(FAMILIES, name).map(Builtin::Plain);
+    plain.or_else(|| find_among(CONTROLLING, name).map(Builtin::Controlling))
 }
 
-impl Machine<'_> {
-    pub fn call_builtin(&mut self, name: &str, builtin: Builtin) -> Result<()> {
-        self.memory.now = self.here();
-        let nesting = self.library.nesting;
-        let result = match builtin(self) {
-            Ok(result) => result,
-            // The fault is that of a function which it has called back.
-            Err(stop) if self.library.nesting != nesting => return Err(stop),
-            Err(stop) => return Err(stop.blame(name)),
-        };
-        // minic's own functions, whose names have a dot, come between a fence and its call.
-        if !self.library.fences.is_empty() && !name.contains('.') {
-            let depth = self.frames.len();
-            while self.library.fences.pop_if(|fence| fence.depth >= depth).is_some() {}
-        }
-        // The caller knows the result's type, and looks in the right one.
-        self.places[RAX.0 as usize] = result.into();
-        self.places[XMM0.0 as usize] = result.into();
-        Ok(())
+fn find_among<F: Copy>(families: &[Family<F>], name: &str) -> Option<F> {
+    let mut all = families.iter().copied().flatten();
+    all.find(|(names, _)| names.split(' ').any(|known| known == name)).map(|&(_, found)| found)
+}
+
+/// The caller has put the arguments in place, and has said in `memory.now` where it is.
+pub fn call_builtin(cpu: &mut dyn Processor, name: &str, builtin: Builtin) -> Result<()> {
+    let Process { library: Library { nesting, depth, .. }, memory, .. } = cpu.process();
+    let (nesting, depth, site) = (*nesting, *depth, memory.now);
+    let result = match builtin {
+        Builtin::Plain(run) => run(cpu.process()),
+        Builtin::Controlling(run) => run(cpu),
+    };
+    if let Some(finding) = cpu.process().library.warning.take() {
+        process::warn(cpu, site, finding);
+    }
+    let m = cpu.process();
+    let result = match result {
+        Ok(result) => result,
+        // The fault is that of a function which it has called back.
+        Err(stop) if m.library.nesting != nesting => return Err(stop),
+        Err(stop) => return Err(stop.blame(name)),
+    };
+    // minic's own functions, whose names have a dot, come between a fence and its call.
+    if !m.library.fences.is_empty() && !name.contains('.') {
+        while m.library.fences.pop_if(|fence| fence.depth >= depth).is_some() {}
+    }
+    // The caller knows the result's type, and looks in the right one.
+    m.places[RAX.0 as usize] = result.into();
+    m.places[XMM0.0 as usize] = result.into();
+    Ok(())
+}
+
+/// After a fault `nesting` stays raised, which says that the fault was not the library's.
+fn call_back(cpu: &mut dyn Processor, function: GlobalId, arguments: &[i64]) -> Result<i64> {
+    let library = &mut cpu.process().library;
+    if library.nesting == MOST_NESTING {
+        return Err(too_deep(library.depth));
+    }
+    library.nesting += 1;
+    let result = cpu.invoke(function, arguments)?;
+    cpu.process().library.nesting -= 1;
+    Ok(result)
+}
+
+impl Process<'_> {
+    fn warn(&mut self, finding: Finding) {
+        self.library.warning.get_or_insert(finding);
     }
 
     /// The first value of one of the library's variables, all of which are pointers.
@@ -161,7 +205,7 @@ impl Machine<'_> {
     }
 
     fn size(&self, index: usize) -> usize {
-        self.word(index) as usize
+        count(self.word(index) as u64)
     }
 
     fn string(&self, index: usize) -> Result<&[u8]> {
@@ -182,16 +226,5 @@ impl Machine<'_> {
         self.memory.initialise(address, &bytes);
         self.library.statics.insert(name, address);
         Ok(address)
-    }
-
-    /// After a fault `nesting` stays raised, which says that the fault was not the library's.
-    fn call_back(&mut self, function: GlobalId, arguments: &[i64]) -> Result<i64> {
-        if self.library.nesting == MOST_NESTING {
-            return Err(overflow(self.frames.len()));
-        }
-        self.library.nesting += 1;
-        let result = self.invoke(function, arguments)?;
-        self.library.nesting -= 1;
-        Ok(result)
     }
 }

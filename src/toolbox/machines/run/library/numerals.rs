@@ -5,7 +5,7 @@
 use super::Family;
 use super::errno::{EINVAL, ERANGE};
 use crate::real::{Class, Real};
-use crate::toolbox::machines::run::machine::{Machine, X87};
+use crate::toolbox::machines::run::process::{Process, X87};
 use crate::toolbox::machines::run::stop::Result;
 use crate::{arith::Width, literal};
 
@@ -165,7 +165,7 @@ pub fn is_space(byte: u8) -> bool {
 
 /// Reads the first argument with `read`, and stores at `end` how far that got.
 fn parse<T>(
-    m: &mut Machine,
+    m: &mut Process,
     end: i64,
     read: impl FnOnce(&mut Text<&dyn Fn(usize) -> u8>) -> Option<T>,
 ) -> Result<Option<T>> {
@@ -184,7 +184,7 @@ fn parse<T>(
     Ok(value)
 }
 
-fn strtol(m: &mut Machine, end: i64, radix: i32, is_signed: bool) -> Result<i64> {
+fn strtol(m: &mut Process, end: i64, radix: i32, is_signed: bool) -> Result<i64> {
     if !matches!(radix, 0 | 2..=36) {
         return m.fail(EINVAL, 0);
     }
@@ -192,7 +192,7 @@ fn strtol(m: &mut Machine, end: i64, radix: i32, is_signed: bool) -> Result<i64>
     fit(m, exact.unwrap_or(0), is_signed)
 }
 
-fn c23_strtol(m: &mut Machine, is_signed: bool) -> Result<i64> {
+fn c23_strtol(m: &mut Process, is_signed: bool) -> Result<i64> {
     let radix = m.int(2);
     if !matches!(radix, 0 | 2) {
         return strtol(m, m.word(1), radix, is_signed);
@@ -202,7 +202,7 @@ fn c23_strtol(m: &mut Machine, is_signed: bool) -> Result<i64> {
 }
 
 /// The nearest integer of 64 bits. `errno` says if that is another.
-fn fit(m: &mut Machine, exact: i128, is_signed: bool) -> Result<i64> {
+fn fit(m: &mut Process, exact: i128, is_signed: bool) -> Result<i64> {
     let (value, fits) = clamp(exact, is_signed);
     if fits { Ok(value) } else { m.fail(ERANGE, value) }
 }
@@ -212,7 +212,7 @@ fn significant(real: Real) -> u128 {
     real.digits.unbounded_shr(real.digits.trailing_zeros())
 }
 
-fn strtod(m: &mut Machine, end: i64, width: Width) -> Result<i64> {
+fn strtod(m: &mut Process, end: i64, width: Width) -> Result<i64> {
     let exact = parse(m, end, |text| text.real())?.unwrap_or(Real::from_integer(0));
     let bits = exact.pack(width);
     m.places[X87] = bits.into();

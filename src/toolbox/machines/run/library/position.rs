@@ -3,7 +3,7 @@
 //!     fseek(file, 0, SEEK_END); ftell(file)        the file's size
 
 use super::{Family, errno::EINVAL, stdio::EOF};
-use crate::toolbox::machines::run::{machine::Machine, stop::Result};
+use crate::toolbox::machines::run::{process::Process, stop::Result};
 use std::io::SeekFrom;
 
 const SEEK_SET: i32 = 0;
@@ -19,7 +19,7 @@ pub const FUNCTIONS: Family = &[
 ];
 
 /// The place that the second and third arguments name.
-pub fn target(m: &Machine) -> Option<SeekFrom> {
+pub fn target(m: &Process) -> Option<SeekFrom> {
     let offset = m.word(1);
     match m.int(2) {
         SEEK_SET => Some(SeekFrom::Start(offset as u64)),
@@ -29,17 +29,17 @@ pub fn target(m: &Machine) -> Option<SeekFrom> {
     }
 }
 
-fn fseek(m: &mut Machine) -> Result<i64> {
+fn fseek(m: &mut Process) -> Result<i64> {
     let Some(to) = target(m) else { return m.fail(EINVAL, EOF) };
     m.attempt(m.word(0), |stream| stream.seek(to))
 }
 
-fn rewind(m: &mut Machine) -> Result<i64> {
+fn rewind(m: &mut Process) -> Result<i64> {
     m.stream(m.word(0))?.error = None;
     m.attempt(m.word(0), |stream| stream.seek(SeekFrom::Start(0)))
 }
 
-fn ftell(m: &mut Machine) -> Result<i64> {
+fn ftell(m: &mut Process) -> Result<i64> {
     match m.stream(m.word(0))?.position() {
         Ok(position) => Ok(position as i64),
         Err(error) => m.fail_with(error, EOF),
@@ -47,7 +47,7 @@ fn ftell(m: &mut Machine) -> Result<i64> {
 }
 
 /// An `fpos_t` starts with the offset.
-fn fgetpos(m: &mut Machine) -> Result<i64> {
+fn fgetpos(m: &mut Process) -> Result<i64> {
     let position = ftell(m)?;
     if position == EOF {
         return Ok(EOF);
@@ -56,7 +56,7 @@ fn fgetpos(m: &mut Machine) -> Result<i64> {
     Ok(0)
 }
 
-fn fsetpos(m: &mut Machine) -> Result<i64> {
+fn fsetpos(m: &mut Process) -> Result<i64> {
     let position = m.memory.load_word(m.word(1))?;
     m.attempt(m.word(0), |stream| stream.seek(SeekFrom::Start(position as u64)))
 }

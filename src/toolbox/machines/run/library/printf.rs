@@ -7,7 +7,7 @@ use super::varargs::{take_conversion, take_mark, take_number, take_while};
 use super::{Family, digits, errno::EINVAL, stdio::EOF};
 use crate::arith::Width;
 use crate::real::{Class, Real};
-use crate::toolbox::machines::run::machine::Machine;
+use crate::toolbox::machines::run::process::Process;
 use crate::toolbox::machines::run::stop::{Finding, Result, fault};
 
 const LETTERS: &[u8] = b"%ndiuoxXbBcspaefgAEFG";
@@ -32,14 +32,14 @@ pub const FUNCTIONS: Family = &[
 ];
 
 /// `format` is the index of that argument.
-fn to_file(m: &mut Machine, file: i64, format: usize, rest: Varargs) -> Result<i64> {
+fn to_file(m: &mut Process, file: i64, format: usize, rest: Varargs) -> Result<i64> {
     let mut text = Vec::new();
     let result = expand(m, format, rest, &mut text)?;
     let written = m.print(file, &text)?;
     Ok(if written == EOF { EOF } else { result })
 }
 
-fn to_string(m: &mut Machine, room: usize, format: usize, rest: Varargs) -> Result<i64> {
+fn to_string(m: &mut Process, room: usize, format: usize, rest: Varargs) -> Result<i64> {
     let mut text = Vec::new();
     let result = expand(m, format, rest, &mut text)?;
     if room > 0 {
@@ -50,7 +50,7 @@ fn to_string(m: &mut Machine, room: usize, format: usize, rest: Varargs) -> Resu
 }
 
 /// Returns the length, or `EOF` if the format breaks off. The text so far is printed even then.
-fn expand(m: &mut Machine, format: usize, mut rest: Varargs, out: &mut Vec<u8>) -> Result<i64> {
+fn expand(m: &mut Process, format: usize, mut rest: Varargs, out: &mut Vec<u8>) -> Result<i64> {
     let format = m.string(format)?.to_vec();
     let mut format = &format[..];
     loop {
@@ -102,7 +102,7 @@ impl Piece {
 }
 
 /// A field or a precision: digits, or a `*` that stands for the next argument.
-fn take_amount(m: &Machine, format: &mut &[u8], rest: &mut Varargs) -> Result<i32> {
+fn take_amount(m: &Process, format: &mut &[u8], rest: &mut Varargs) -> Result<i32> {
     if take_mark(format, b'*') {
         return Ok(rest.word(m)? as i32);
     }
@@ -110,7 +110,7 @@ fn take_amount(m: &Machine, format: &mut &[u8], rest: &mut Varargs) -> Result<i3
 }
 
 impl Spec {
-    fn read(m: &Machine, format: &mut &[u8], rest: &mut Varargs) -> Result<Spec> {
+    fn read(m: &Process, format: &mut &[u8], rest: &mut Varargs) -> Result<Spec> {
         let mut flags = take_while(format, |byte| b"-+ #0'".contains(&byte)).to_vec();
         let field = take_amount(m, format, rest)?;
         if field < 0 {
@@ -143,7 +143,7 @@ impl Spec {
         out.push(self.letter);
     }
 
-    fn convert(&self, m: &mut Machine, rest: &mut Varargs) -> Result<Piece> {
+    fn convert(&self, m: &mut Process, rest: &mut Varargs) -> Result<Piece> {
         let limit = self.precision.unwrap_or(usize::MAX);
         let is_wide = self.width == Width::I64;
         let mut piece = match self.letter {

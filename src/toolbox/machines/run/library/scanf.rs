@@ -7,7 +7,7 @@ use super::varargs::{Varargs, is_number, is_stray, stray_percent};
 use super::varargs::{take_conversion, take_mark, take_number};
 use super::{Family, stdio::EOF, stream::Stream};
 use crate::arith::Width;
-use crate::toolbox::machines::run::machine::Machine;
+use crate::toolbox::machines::run::process::Process;
 use crate::toolbox::machines::run::stop::{Finding, Result, fault};
 
 const LETTERS: &[u8] = b"%ndiuoxXcs[paefgAEFG";
@@ -24,13 +24,13 @@ pub const FUNCTIONS: Family = &[
 ];
 
 /// `format` is the index of that argument.
-fn from_file(m: &mut Machine, file: i64, format: usize, rest: Varargs) -> Result<i64> {
+fn from_file(m: &mut Process, file: i64, format: usize, rest: Varargs) -> Result<i64> {
     let format = m.string(format)?.to_vec();
     let scan = Scanner::scan(m.reader(file)?, &format)?;
     store(m, scan, rest)
 }
 
-fn from_string(m: &mut Machine, rest: Varargs) -> Result<i64> {
+fn from_string(m: &mut Process, rest: Varargs) -> Result<i64> {
     let mut input = Stream::default();
     input.unread.extend(m.string(0)?);
     let scan = Scanner::scan(&mut input, m.string(1)?)?;
@@ -38,7 +38,7 @@ fn from_string(m: &mut Machine, rest: Varargs) -> Result<i64> {
 }
 
 /// Returns the result of the call.
-fn store(m: &mut Machine, scan: Scan, mut rest: Varargs) -> Result<i64> {
+fn store(m: &mut Process, scan: Scan, mut rest: Varargs) -> Result<i64> {
     if scan.met_stray_percent {
         m.warn(stray_percent());
     }

@@ -2,8 +2,8 @@
 //!
 //!     signal(SIGINT, on_stop); raise(SIGINT)        calls on_stop(2)
 
-use super::{Family, errno::EINVAL};
-use crate::toolbox::machines::run::machine::Machine;
+use super::{Controlling, Family, call_back, errno::EINVAL};
+use crate::toolbox::machines::run::process::{Process, Processor};
 use crate::toolbox::machines::run::stop::{Result, Stop, fault};
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
@@ -29,8 +29,9 @@ pub const FUNCTIONS: Family = &[
     ("signal", |m| signal(m, false)),
     // Under a strict standard, glibc's header gives `signal` this name and its older meaning.
     ("__sysv_signal", |m| signal(m, true)),
-    ("raise", raise),
 ];
+
+pub const CONTROLLING: Family<Controlling> = &[("raise", raise)];
 
 #[derive(Clone, Copy, Default)]
 struct Action {
@@ -58,7 +59,7 @@ fn is_signal(number: i32) -> bool {
     matches!(number, 1..=31 | 34..=64)
 }
 
-fn signal(m: &mut Machine, is_for_once: bool) -> Result<i64> {
+fn signal(m: &mut Process, is_for_once: bool) -> Result<i64> {
     let number = m.int(0);
     let handler = m.word(1);
     if !is_signal(number) || matches!(number, SIGKILL | SIGSTOP) || handler == SIG_ERR {
@@ -71,27 +72,30 @@ fn signal(m: &mut Machine, is_for_once: bool) -> Result<i64> {
     Ok(old.unwrap_or_default().handler)
 }
 
-fn raise(m: &mut Machine) -> Result<i64> {
-    match m.int(0) {
+fn raise(cpu: &mut dyn Processor) -> Result<i64> {
+    match cpu.process().int(0) {
         0 => {}
-        number if is_signal(number) => send(m, number)?,
-        _ => return m.fail(EINVAL, -1),
+        number if is_signal(number) => send(cpu, number)?,
+        _ => return cpu.process().fail(EINVAL, -1),
     }
     Ok(0)
 }
 
-fn send(m: &mut Machine, number: i32) -> Result<()> {
+fn send(cpu: &mut dyn Processor, number: i32) -> Result<()> {
     let bit = 1 << (number - 1);
-    m.library.signals.waiting |= bit;
-    while m.library.signals.waiting & !m.library.signals.blocked & bit != 0 {
-        m.library.signals.waiting &= !bit;
-        act(m, number, bit)?;
+    cpu.process().library.signals.waiting |= bit;
+    loop {
+        let signals = &mut cpu.process().library.signals;
+        if signals.waiting & !signals.blocked & bit == 0 {
+            return Ok(());
+        }
+        signals.waiting &= !bit;
+        act(cpu, number, bit)?;
     }
-    Ok(())
 }
 
-fn act(m: &mut Machine, number: i32, bit: u64) -> Result<()> {
-    let signals = &mut m.library.signals;
+fn act(cpu: &mut dyn Processor, number: i32, bit: u64) -> Result<()> {
+    let signals = &mut cpu.process().library.signals;
     let action = signals.action(number);
     match action.handler {
         SIG_IGN => return Ok(()),
@@ -99,8 +103,9 @@ fn act(m: &mut Machine, number: i32, bit: u64) -> Result<()> {
         _ if action.is_for_once => _ = signals.actions.remove(&number),
         _ => signals.blocked |= bit,
     }
-    m.call_back(m.function_at(action.handler)?, &[number.into()])?;
-    m.library.signals.blocked &= !bit;
+    let handler = cpu.process().function_at(action.handler)?;
+    call_back(cpu, handler, &[number.into()])?;
+    cpu.process().library.signals.blocked &= !bit;
     Ok(())
 }
 
@@ -115,15 +120,15 @@ fn act_by_default(number: i32) -> Result<()> {
 }
 
 /// A handler gets its turn, but the program ends even if that returns.
-pub fn abort(m: &mut Machine, message: String) -> Result<i64> {
-    if m.library.signals.action(SIGABRT).handler != SIG_DFL {
-        send(m, SIGABRT)?;
+pub fn abort(cpu: &mut dyn Processor, message: String) -> Result<i64> {
+    if cpu.process().library.signals.action(SIGABRT).handler != SIG_DFL {
+        send(cpu, SIGABRT)?;
     }
     Err(Stop::Signal(SIGABRT, message).into())
 }
 
 /// A write has found its reader gone. Returns only if the program wants to be told by `errno`.
-pub fn broken_pipe(m: &Machine) -> Result<()> {
+pub fn broken_pipe(m: &Process) -> Result<()> {
     match m.library.signals.action(SIGPIPE).handler {
         SIG_DFL => Err(Stop::Exit(BROKEN_PIPE).into()),
         SIG_IGN => Ok(()),

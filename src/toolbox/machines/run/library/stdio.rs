@@ -11,7 +11,7 @@ use crate::toolbox::base::host::errors::Errno;
 use crate::toolbox::base::host::files::{self, Access, File};
 use crate::toolbox::base::host::os;
 use crate::toolbox::machines::run::stop::{Finding, Result, Stop};
-use crate::toolbox::machines::run::{machine::Machine, object::Kind};
+use crate::toolbox::machines::run::{object::Kind, process::Process};
 use std::io::SeekFrom;
 use std::path::PathBuf;
 
@@ -57,7 +57,7 @@ pub const FUNCTIONS: Family = &[
     ("rename", |m| m.status(files::rename(path(m, 0)?, path(m, 1)?))),
 ];
 
-impl Machine<'_> {
+impl Process<'_> {
     pub fn open_standard_streams(&mut self) -> Result<()> {
         let descriptors = os::standard_files().map(Descriptor::new);
         self.library.descriptors = descriptors.to_vec();
@@ -168,12 +168,12 @@ impl Machine<'_> {
     }
 }
 
-fn path(m: &Machine, index: usize) -> Result<PathBuf> {
+fn path(m: &Process, index: usize) -> Result<PathBuf> {
     Ok(os::name(m.string(index)?).into())
 }
 
 /// Opens the file that the first argument names, or else sets `errno`.
-pub fn open_path(m: &mut Machine, access: Access) -> Result<Option<File>> {
+pub fn open_path(m: &mut Process, access: Access) -> Result<Option<File>> {
     match files::open(&path(m, 0)?, access) {
         Ok(file) => Ok(Some(file)),
         Err(error) => m.fail_with(error, 0).map(|_| None),
@@ -182,7 +182,7 @@ pub fn open_path(m: &mut Machine, access: Access) -> Result<Option<File>> {
 
 /// Opens the first argument in the mode of the second, or else sets `errno`. The file takes the
 /// descriptor that is `wanted`, or else a free one.
-fn open_named(m: &mut Machine, wanted: Option<Descriptor>) -> Result<Option<Stream>> {
+fn open_named(m: &mut Process, wanted: Option<Descriptor>) -> Result<Option<Stream>> {
     let mode = m.string(1)?;
     let is_update = mode.contains(&b'+');
     let Some(&letter @ (b'r' | b'w' | b'a')) = mode.first() else {
@@ -213,7 +213,7 @@ fn open_named(m: &mut Machine, wanted: Option<Descriptor>) -> Result<Option<Stre
 }
 
 /// If the new file cannot be opened, the old one is closed all the same.
-fn freopen(m: &mut Machine) -> Result<i64> {
+fn freopen(m: &mut Process) -> Result<i64> {
     let file = m.word(2);
     m.attempt(file, Stream::flush)?;
     // With no name, only the mode would change, and text is the same as binary.
@@ -228,7 +228,7 @@ fn freopen(m: &mut Machine) -> Result<i64> {
     Ok(result)
 }
 
-fn tmpfile(m: &mut Machine) -> Result<i64> {
+fn tmpfile(m: &mut Process) -> Result<i64> {
     let file = match files::nameless(&files::temporary_folder()) {
         Ok(file) => file,
         Err(error) => return m.fail_with(error, 0),
@@ -237,7 +237,7 @@ fn tmpfile(m: &mut Machine) -> Result<i64> {
     m.open(Stream::new(descriptor, true))
 }
 
-fn fclose(m: &mut Machine) -> Result<i64> {
+fn fclose(m: &mut Process) -> Result<i64> {
     let file = m.word(0);
     let status = m.attempt(file, Stream::flush);
     if let Some(stream) = m.library.streams.remove(&file) {
@@ -246,7 +246,7 @@ fn fclose(m: &mut Machine) -> Result<i64> {
     status
 }
 
-fn fileno(m: &mut Machine) -> Result<i64> {
+fn fileno(m: &mut Process) -> Result<i64> {
     let own = m.stream(m.word(0))?.descriptor.clone();
     match m.library.descriptors.iter().position(|descriptor| descriptor.is(&own)) {
         Some(number) => Ok(number as i64),
@@ -254,36 +254,36 @@ fn fileno(m: &mut Machine) -> Result<i64> {
     }
 }
 
-fn fflush(m: &mut Machine) -> Result<i64> {
+fn fflush(m: &mut Process) -> Result<i64> {
     let file = m.word(0);
     if file == 0 { m.flush_all() } else { m.attempt(file, Stream::flush) }
 }
 
-fn clearerr(m: &mut Machine) -> Result<i64> {
+fn clearerr(m: &mut Process) -> Result<i64> {
     let stream = m.stream(m.word(0))?;
     stream.at_end = false;
     stream.error = None;
     Ok(0)
 }
 
-fn set_buffering(m: &mut Machine, is_unbuffered: bool) -> Result<i64> {
+fn set_buffering(m: &mut Process, is_unbuffered: bool) -> Result<i64> {
     m.stream(m.word(0))?.is_unbuffered |= is_unbuffered;
     Ok(0)
 }
 
-fn put_byte(m: &mut Machine, file: i64) -> Result<i64> {
+fn put_byte(m: &mut Process, file: i64) -> Result<i64> {
     let byte = m.int(0) as u8;
     let written = m.print(file, &[byte])?;
     Ok(if written == EOF { EOF } else { byte.into() })
 }
 
-fn fputs(m: &mut Machine) -> Result<i64> {
+fn fputs(m: &mut Process) -> Result<i64> {
     let text = m.string(0)?.to_vec();
     let written = m.print(m.word(1), &text)?;
     Ok(if written == EOF { EOF } else { 1 })
 }
 
-fn fwrite(m: &mut Machine) -> Result<i64> {
+fn fwrite(m: &mut Process) -> Result<i64> {
     let item_size = m.size(1);
     let count = m.size(2);
     let size = item_size.saturating_mul(count);
@@ -296,12 +296,12 @@ fn fwrite(m: &mut Machine) -> Result<i64> {
     Ok(if written > 0 { count as i64 } else { 0 })
 }
 
-fn get_byte(m: &mut Machine, file: i64) -> Result<i64> {
+fn get_byte(m: &mut Process, file: i64) -> Result<i64> {
     let byte = m.reader(file)?.take_if(|_| true);
     Ok(byte.map_or(EOF, i64::from))
 }
 
-fn ungetc(m: &mut Machine) -> Result<i64> {
+fn ungetc(m: &mut Process) -> Result<i64> {
     let character = m.int(0);
     let stream = m.stream(m.word(1))?;
     if character == EOF as i32 {
@@ -313,7 +313,7 @@ fn ungetc(m: &mut Machine) -> Result<i64> {
     Ok(byte.into())
 }
 
-fn fread(m: &mut Machine) -> Result<i64> {
+fn fread(m: &mut Process) -> Result<i64> {
     let item_size = m.size(1);
     let count = m.size(2);
     let bytes = m.reader(m.word(3))?.take(item_size.saturating_mul(count), None);
@@ -321,7 +321,7 @@ fn fread(m: &mut Machine) -> Result<i64> {
     Ok((bytes.len() / item_size.max(1)) as i64)
 }
 
-fn fgets(m: &mut Machine) -> Result<i64> {
+fn fgets(m: &mut Process) -> Result<i64> {
     let buffer = m.word(0);
     let size = m.int(1);
     if size < 1 {
@@ -338,7 +338,7 @@ fn fgets(m: &mut Machine) -> Result<i64> {
 }
 
 /// C11 has dropped it, since it cannot know how much room there is, but old courses have not.
-fn gets(m: &mut Machine) -> Result<i64> {
+fn gets(m: &mut Process) -> Result<i64> {
     let line = m.reader(m.stdin())?.take(usize::MAX, Some(b'\n'));
     if line.is_empty() {
         return Ok(0);
@@ -348,7 +348,7 @@ fn gets(m: &mut Machine) -> Result<i64> {
 }
 
 /// The first two arguments point to a block and to its size, which are replaced if it is too small.
-fn getdelim(m: &mut Machine, last: u8, file: i64) -> Result<i64> {
+fn getdelim(m: &mut Process, last: u8, file: i64) -> Result<i64> {
     let block_at = m.word(0);
     let size_at = m.word(1);
     let line = m.reader(file)?.take(usize::MAX, Some(last));
@@ -367,7 +367,7 @@ fn getdelim(m: &mut Machine, last: u8, file: i64) -> Result<i64> {
     Ok(line.len() as i64)
 }
 
-fn perror(m: &mut Machine) -> Result<i64> {
+fn perror(m: &mut Process) -> Result<i64> {
     let errno = m.errno()?;
     let cause = Errno(m.memory.load(errno, Width::I32)? as i32).text();
     let subject = if m.word(0) == 0 { b"" } else { m.string(0)? };

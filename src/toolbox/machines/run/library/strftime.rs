@@ -8,7 +8,7 @@ use super::calendar::{DAY_OF_MONTH, FIRST_YEAR, HOUR_OF_DAY, MINUTE, MONTH, OFFS
 use super::calendar::{WEEKDAY, YEAR, YEAR_DAY, ZONE_NAME, member};
 use super::date::{HOUR, is_leap};
 use super::varargs::{take_while, unknown};
-use crate::toolbox::machines::run::{machine::Machine, stop::Result};
+use crate::toolbox::machines::run::{process::Process, stop::Result};
 
 const DAYS: &str = "Sunday Monday Tuesday Wednesday Thursday Friday Saturday";
 const MONTHS: &str =
@@ -23,7 +23,7 @@ pub const FUNCTIONS: Family = &[("strftime", |m| {
     Ok(text.len() as i64)
 })];
 
-pub fn expand(m: &Machine, mut format: &[u8], tm: i64) -> Result<Vec<u8>> {
+pub fn expand(m: &Process, mut format: &[u8], tm: i64) -> Result<Vec<u8>> {
     let mut out = Vec::new();
     loop {
         out.extend(take_while(&mut format, |byte| byte != b'%'));
@@ -61,7 +61,7 @@ fn compound(letter: u8) -> Option<&'static str> {
 }
 
 /// The number that a letter stands for, and how many digits it gets.
-fn number(m: &Machine, letter: u8, tm: i64) -> Result<Option<(i64, usize)>> {
+fn number(m: &Process, letter: u8, tm: i64) -> Result<Option<(i64, usize)>> {
     let get = |offset| member(m, tm, offset);
     Ok(Some(match letter {
         b'S' => (get(SECOND)?, 2),
@@ -86,7 +86,7 @@ fn number(m: &Machine, letter: u8, tm: i64) -> Result<Option<(i64, usize)>> {
 }
 
 /// The year and the week by ISO 8601, where a week belongs to the year of its Thursday.
-fn iso_week(m: &Machine, tm: i64) -> Result<(i64, i64)> {
+fn iso_week(m: &Process, tm: i64) -> Result<(i64, i64)> {
     let length = |year| 365 + i64::from(is_leap(year));
     let mut year = member(m, tm, YEAR)? + FIRST_YEAR;
     let mut thursday = member(m, tm, YEAR_DAY)? + 3 - (member(m, tm, WEEKDAY)? + 6) % 7;
@@ -100,7 +100,7 @@ fn iso_week(m: &Machine, tm: i64) -> Result<(i64, i64)> {
     Ok((year, thursday / 7 + 1))
 }
 
-fn word(m: &Machine, letter: u8, tm: i64) -> Result<String> {
+fn word(m: &Process, letter: u8, tm: i64) -> Result<String> {
     let name = |names: &'static str, offset| -> Result<&str> {
         Ok(names.split(' ').nth(member(m, tm, offset)? as usize).unwrap_or("?"))
     };

@@ -4,8 +4,9 @@
 
 use super::Family;
 use crate::arith::Width;
+use crate::toolbox::machines::run::address::count;
 use crate::toolbox::machines::run::stop::{Finding, Result};
-use crate::toolbox::machines::run::{machine::Machine, object::Kind};
+use crate::toolbox::machines::run::{object::Kind, process::Process};
 use std::convert::identity;
 
 const NO_LIMIT: usize = usize::MAX;
@@ -63,7 +64,7 @@ pub const FUNCTIONS: Family = &[
     ("strtok_r", |m| strtok(m, m.word(2))),
 ];
 
-fn memmove(m: &mut Machine) -> Result<i64> {
+fn memmove(m: &mut Process) -> Result<i64> {
     m.keep_block_inside("read", m.word(1), m.size(2))?;
     m.keep_block_inside("write", m.word(0), m.size(2))?;
     m.memory.copy(m.word(0), m.word(1), m.size(2))?;
@@ -72,8 +73,8 @@ fn memmove(m: &mut Machine) -> Result<i64> {
 
 /// Warns if `size` bytes of the second argument were copied over a part of themselves. A copy to
 /// the very same place is harmless, and a swap of an element with itself makes one.
-fn watch_overlap(m: &mut Machine, to: i64, size: usize) {
-    let distance = to.abs_diff(m.word(1)) as usize;
+fn watch_overlap(m: &mut Process, to: i64, size: usize) {
+    let distance = count(to.abs_diff(m.word(1)));
     if (1..size).contains(&distance) {
         let message = "overlapping copy: the source and the destination share some bytes";
         m.warn(Finding::from(message).help(OVERLAP_HELP));
@@ -81,7 +82,7 @@ fn watch_overlap(m: &mut Machine, to: i64, size: usize) {
 }
 
 /// Padding, which is unset on both sides, counts as equal. No object starts with padding.
-fn memcmp(m: &mut Machine) -> Result<i64> {
+fn memcmp(m: &mut Process) -> Result<i64> {
     let left = m.word(0);
     let right = m.word(1);
     let size = m.size(2);
@@ -106,13 +107,13 @@ fn memcmp(m: &mut Machine) -> Result<i64> {
 
 /// How many bytes are set at the start of both the first two arguments, of the `count` that both
 /// have. A comparison need not look closely at those.
-fn both_set(m: &Machine, count: usize) -> usize {
+fn both_set(m: &Process, count: usize) -> usize {
     let set =
         |start: i64| m.memory.first_unset(start, count).map_or(count, |at| (at - start) as usize);
     set(m.word(0)).min(set(m.word(1)))
 }
 
-fn memchr(m: &mut Machine) -> Result<i64> {
+fn memchr(m: &mut Process) -> Result<i64> {
     let wanted = m.int(1) as u8;
     let size = m.size(2);
     let before = m.memory.until(m.word(0), size, |byte| byte == wanted)?.len();
@@ -120,7 +121,7 @@ fn memchr(m: &mut Machine) -> Result<i64> {
 }
 
 /// The zero at the end is a part of the string, and can be found too.
-fn strrchr(m: &mut Machine) -> Result<i64> {
+fn strrchr(m: &mut Process) -> Result<i64> {
     let wanted = m.int(1) as u8;
     let length = m.string(0)?.len();
     let whole = m.memory.read(m.word(0), length + 1)?;
@@ -131,25 +132,25 @@ fn strrchr(m: &mut Machine) -> Result<i64> {
 }
 
 /// Copies the second argument, and returns where the copy ends.
-fn copy(m: &mut Machine, to: i64, limit: usize) -> Result<i64> {
+fn copy(m: &mut Process, to: i64, limit: usize) -> Result<i64> {
     let text = m.text(m.word(1), limit)?.to_vec();
     m.put_text(to, &text)?;
     watch_overlap(m, to, limit.min(text.len() + 1));
     Ok(to + text.len() as i64)
 }
 
-fn append(m: &mut Machine, limit: usize) -> Result<i64> {
+fn append(m: &mut Process, limit: usize) -> Result<i64> {
     let length = m.string(0)?.len();
     copy(m, m.word(0) + length as i64, limit)?;
     Ok(m.word(0))
 }
 
-fn duplicate(m: &mut Machine, limit: usize) -> Result<i64> {
+fn duplicate(m: &mut Process, limit: usize) -> Result<i64> {
     let text = m.memory.string(m.word(0), limit)?.to_vec();
     m.memory.allocate_string(Kind::Heap, &text)
 }
 
-fn compare(m: &Machine, limit: usize, fold: fn(u8) -> u8) -> Result<i64> {
+fn compare(m: &Process, limit: usize, fold: fn(u8) -> u8) -> Result<i64> {
     let rest = |index| m.memory.rest(m.word(index)).unwrap_or_default();
     let pairs = rest(0).iter().zip(rest(1)).take(limit);
     let alike = pairs.take_while(|&(&a, &b)| a == b && a != 0).count();
@@ -164,19 +165,19 @@ fn compare(m: &Machine, limit: usize, fold: fn(u8) -> u8) -> Result<i64> {
 }
 
 /// How many bytes from `text` on are all inside `set`, or all outside it.
-fn span(m: &Machine, text: i64, set: &[u8], inside: bool) -> Result<i64> {
+fn span(m: &Process, text: i64, set: &[u8], inside: bool) -> Result<i64> {
     let ends_span = |byte| byte == 0 || set.contains(&byte) != inside;
     Ok(m.memory.until(text, NO_LIMIT, ends_span)?.len() as i64)
 }
 
 /// A pointer to the first byte of the first argument that is in `set`, or a null one.
-fn search(m: &Machine, set: &[u8]) -> Result<i64> {
+fn search(m: &Process, set: &[u8]) -> Result<i64> {
     let before = span(m, m.word(0), set, false)?;
     let at = m.word(0) + before;
     Ok(if set.contains(&m.memory.read(at, 1)?[0]) { at } else { 0 })
 }
 
-fn strstr(m: &mut Machine) -> Result<i64> {
+fn strstr(m: &mut Process) -> Result<i64> {
     let wanted = m.string(1)?;
     let mut at = m.word(0);
     loop {
@@ -192,7 +193,7 @@ fn strstr(m: &mut Machine) -> Result<i64> {
 }
 
 /// `state` is the address of the pointer that says where the last call stopped.
-fn strtok(m: &mut Machine, state: i64) -> Result<i64> {
+fn strtok(m: &mut Process, state: i64) -> Result<i64> {
     let from = if m.word(0) == 0 { m.memory.load_word(state)? } else { m.word(0) };
     let skipped = span(m, from, m.string(1)?, true)?;
     let start = from + skipped;

@@ -4,7 +4,7 @@
 
 use super::{Family, errno::EINVAL};
 use crate::toolbox::base::host::system::{self, calendar_time, running_time};
-use crate::toolbox::machines::run::{machine::Machine, stop::Result};
+use crate::toolbox::machines::run::{process::Process, stop::Result};
 use std::time::Duration;
 
 const CLOCK_REALTIME: i32 = 0;
@@ -31,7 +31,7 @@ pub const FUNCTIONS: Family = &[
     }),
 ];
 
-fn time(m: &mut Machine) -> Result<i64> {
+fn time(m: &mut Process) -> Result<i64> {
     let now = calendar_time().as_secs() as i64;
     if m.word(0) != 0 {
         m.memory.store_word(m.word(0), now)?;
@@ -39,7 +39,7 @@ fn time(m: &mut Machine) -> Result<i64> {
     Ok(now)
 }
 
-fn gettimeofday(m: &mut Machine) -> Result<i64> {
+fn gettimeofday(m: &mut Process) -> Result<i64> {
     let now = calendar_time();
     if m.word(0) != 0 {
         m.memory.store_word(m.word(0), now.as_secs() as i64)?;
@@ -48,7 +48,7 @@ fn gettimeofday(m: &mut Machine) -> Result<i64> {
     Ok(0)
 }
 
-fn nanosleep(m: &mut Machine) -> Result<i64> {
+fn nanosleep(m: &mut Process) -> Result<i64> {
     let seconds = m.memory.load_word(m.word(0))?;
     let nanoseconds = m.memory.load_word(m.word(0) + 8)?;
     if seconds < 0 || !(0..1_000_000_000).contains(&nanoseconds) {
@@ -58,7 +58,7 @@ fn nanosleep(m: &mut Machine) -> Result<i64> {
 }
 
 /// `clock` counts only the time in which the program works.
-fn sleep(m: &mut Machine, time: Duration) -> Result<i64> {
+fn sleep(m: &mut Process, time: Duration) -> Result<i64> {
     let before = running_time();
     system::sleep(time);
     m.library.slept += running_time() - before;
@@ -66,7 +66,7 @@ fn sleep(m: &mut Machine, time: Duration) -> Result<i64> {
 }
 
 /// Fills a `struct timespec`, and returns `result`.
-fn put_time(m: &mut Machine, address: i64, time: Duration, result: i64) -> Result<i64> {
+fn put_time(m: &mut Process, address: i64, time: Duration, result: i64) -> Result<i64> {
     let timespec = [time.as_secs(), time.subsec_nanos().into()];
     m.memory.put(address, timespec.map(u64::to_le_bytes).as_flattened())?;
     Ok(result)

@@ -5,7 +5,7 @@
 use super::errno::{EBADF, EINVAL};
 use super::{Family, descriptor::Descriptor, position, stdio::open_path, varargs::Varargs};
 use crate::toolbox::base::host::files::{Access, File};
-use crate::toolbox::machines::run::machine::Machine;
+use crate::toolbox::machines::run::process::Process;
 use crate::toolbox::machines::run::stop::{Result, fault};
 use std::io::{self, Read, Seek, Write};
 
@@ -33,7 +33,7 @@ pub const FUNCTIONS: Family = &[
     ("close", close),
 ];
 
-fn open(m: &mut Machine) -> Result<i64> {
+fn open(m: &mut Process) -> Result<i64> {
     let flags = m.int(1);
     refuse_unusual(flags)?;
     let has = |flag| flags & flag != 0;
@@ -50,7 +50,7 @@ fn open(m: &mut Machine) -> Result<i64> {
     Ok(m.install(file) as i64)
 }
 
-fn mode(m: &Machine) -> Result<u32> {
+fn mode(m: &Process) -> Result<u32> {
     let third = Varargs::after(m, 2).word(m);
     Ok(third.map_err(|stop| stop.help("O_CREAT needs a mode, such as 0644"))? as u32)
 }
@@ -68,13 +68,13 @@ fn refuse_unusual(flags: i32) -> Result<()> {
 }
 
 /// The descriptor that the first argument names, if it is open.
-fn descriptor<'m>(m: &'m Machine) -> Option<&'m Descriptor> {
+fn descriptor<'m>(m: &'m Process) -> Option<&'m Descriptor> {
     let number = usize::try_from(m.int(0)).ok()?;
     m.library.descriptors.get(number).filter(|descriptor| descriptor.is_open())
 }
 
 /// Does something with that descriptor's file. Returns its result, or else `FAILED`.
-fn attempt(m: &mut Machine, act: impl FnOnce(&mut File) -> io::Result<u64>) -> Result<i64> {
+fn attempt(m: &mut Process, act: impl FnOnce(&mut File) -> io::Result<u64>) -> Result<i64> {
     match descriptor(m).and_then(|descriptor| descriptor.with(act)) {
         Some(Ok(result)) => Ok(result as i64),
         Some(Err(error)) => m.fail_with(error, FAILED),
@@ -82,7 +82,7 @@ fn attempt(m: &mut Machine, act: impl FnOnce(&mut File) -> io::Result<u64>) -> R
     }
 }
 
-fn read(m: &mut Machine) -> Result<i64> {
+fn read(m: &mut Process) -> Result<i64> {
     let address = m.word(1);
     let wanted = m.size(2);
     // One byte more than fits is enough to show a fault.
@@ -96,7 +96,7 @@ fn read(m: &mut Machine) -> Result<i64> {
     Ok(count)
 }
 
-fn write(m: &mut Machine) -> Result<i64> {
+fn write(m: &mut Process) -> Result<i64> {
     // As with `fwrite`, saving unset bytes only copies them, but printing them uses them.
     if STANDARD_OUTPUTS.contains(&m.int(0)) {
         m.memory.read(m.word(1), m.size(2))?;
@@ -105,7 +105,7 @@ fn write(m: &mut Machine) -> Result<i64> {
     attempt(m, |file| Ok(file.write(&bytes)? as u64))
 }
 
-fn lseek(m: &mut Machine) -> Result<i64> {
+fn lseek(m: &mut Process) -> Result<i64> {
     if SEEK_DATA_OR_HOLE.contains(&m.int(2)) {
         return fault("SEEK_DATA and SEEK_HOLE are not supported");
     }
@@ -113,7 +113,7 @@ fn lseek(m: &mut Machine) -> Result<i64> {
     attempt(m, |file| file.seek(to))
 }
 
-fn close(m: &mut Machine) -> Result<i64> {
+fn close(m: &mut Process) -> Result<i64> {
     let Some(descriptor) = descriptor(m) else { return m.fail(EBADF, FAILED) };
     descriptor.set(None);
     Ok(0)

@@ -4,7 +4,7 @@
 
 use crate::abi::{INTEGER_ARGUMENTS, Register, XMM0};
 use crate::arith::Width;
-use crate::toolbox::machines::run::machine::Machine;
+use crate::toolbox::machines::run::process::Process;
 use crate::toolbox::machines::run::stop::{Finding, Result, fault};
 use crate::toolbox::machines::run::value::Value;
 use std::collections::VecDeque;
@@ -40,7 +40,7 @@ pub struct Varargs {
 
 impl Varargs {
     /// Those that follow the `named` arguments of the running built-in function.
-    pub fn after(m: &Machine, named: usize) -> Varargs {
+    pub fn after(m: &Process, named: usize) -> Varargs {
         let words = sent(m, INTEGER_ARGUMENTS[named..].iter().copied());
         let doubles = sent(m, (XMM0.0..XMM0.0 + FLOAT_ARGUMENTS).map(Register));
         let are_words_full = named + words.len() == INTEGER_ARGUMENTS.len();
@@ -49,7 +49,7 @@ impl Varargs {
     }
 
     /// Those of the `va_list` that is the argument with this index.
-    pub fn listed(m: &Machine, index: usize) -> Result<Varargs> {
+    pub fn listed(m: &Process, index: usize) -> Result<Varargs> {
         let member = |offset, width| m.memory.load(m.word(index).wrapping_add(offset), width);
         let stack = member(OVERFLOW_ARG_AREA, Width::I64)? as i64;
         let area = member(REG_SAVE_AREA, Width::I64)? as i64;
@@ -61,7 +61,7 @@ impl Varargs {
     }
 
     /// The next argument of a type that is `I64`, `F64` or `F80` wide.
-    pub fn next(&mut self, m: &Machine, width: Width) -> Result<u128> {
+    pub fn next(&mut self, m: &Process, width: Width) -> Result<u128> {
         let (in_register, may_be_stacked) = match width {
             Width::F80 => (None, true),
             _ if width.is_float() => (self.doubles.pop_front(), self.are_doubles_full),
@@ -78,7 +78,7 @@ impl Varargs {
         }
     }
 
-    pub fn word(&mut self, m: &Machine) -> Result<i64> {
+    pub fn word(&mut self, m: &Process) -> Result<i64> {
         Ok(self.next(m, Width::I64)? as i64)
     }
 }
@@ -89,13 +89,13 @@ pub fn is_number(word: i64) -> bool {
 }
 
 /// What these registers hold, up to the first that the caller did not fill.
-fn sent(m: &Machine, registers: impl Iterator<Item = Register>) -> VecDeque<Value> {
+fn sent(m: &Process, registers: impl Iterator<Item = Register>) -> VecDeque<Value> {
     let filled = registers.take_while(|register| m.sent & (1 << register.0) != 0);
     filled.map(|register| m.places[register.0 as usize]).collect()
 }
 
 /// What the save area holds at these offsets, in registers of `size` bytes.
-fn saved(m: &Machine, area: i64, offsets: Range<i64>, size: usize) -> Result<VecDeque<Value>> {
+fn saved(m: &Process, area: i64, offsets: Range<i64>, size: usize) -> Result<VecDeque<Value>> {
     let load = |offset| m.memory.fetch(area.wrapping_add(offset), Width::I64);
     offsets.step_by(size).map(load).collect()
 }
