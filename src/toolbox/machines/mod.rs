@@ -2,6 +2,7 @@
 
 pub mod compare;
 pub mod native;
+pub mod process;
 pub mod risc;
 pub mod run;
 pub mod stack;

@@ -11,7 +11,7 @@ use crate::tokenize::tokenize;
 use crate::toolbox::build::pipeline;
 use crate::toolbox::build::settings::Settings;
 use crate::toolbox::front::unit::Unit;
-use crate::toolbox::machines::run::library::answer::ANSWER;
+use crate::toolbox::machines::process::library::answer::ANSWER;
 use crate::toolbox::x86::encode::encode;
 use crate::toolbox::x86::object::{Fragment, Object};
 use crate::types::Type;

@@ -7,19 +7,19 @@
 //! Handing an unset value to one of the program's own functions only copies it. The library uses
 //! all that it is given.
 
-use super::address::count;
-use super::library::scanf;
 use super::machine::Machine;
-use super::origin::{Cause, Origin};
-use super::process::X87;
 use super::step::pointer;
-use super::stop::{Result, Stop};
-use super::value::Value;
 use crate::abi::{Place, RAX, RDX, XMM0, result_place, xmm};
 use crate::arith::Width;
 use crate::ast::GlobalId;
 use crate::classes::result_route;
 use crate::ir::{Callee, Op, Operand};
+use crate::toolbox::machines::process::X87;
+use crate::toolbox::machines::process::address::count;
+use crate::toolbox::machines::process::library::scanf;
+use crate::toolbox::machines::process::origin::{Cause, Origin};
+use crate::toolbox::machines::process::stop::{Result, Stop};
+use crate::toolbox::machines::process::value::Value;
 
 /// An argument that is to go on the stack.
 pub enum Stacked {

@@ -5,8 +5,8 @@
 
 use super::machine::{Frame, Machine};
 use super::quick::{self, Pause};
-use super::stop::{Result, Stop};
 use crate::ast::GlobalId;
+use crate::toolbox::machines::process::stop::{Result, Stop};
 
 impl Machine<'_> {
     /// Runs until only `depth` calls are left.

@@ -4,11 +4,11 @@
 //!
 //! A compiled `main` can only return that value cut down to an `int`.
 
-use super::library::answer::ANSWER;
 use crate::ast::{Ast, Kind, NodeId};
 use crate::globals::Global;
 use crate::toolbox::build::pipeline;
 use crate::toolbox::ir::program::Program;
+use crate::toolbox::machines::process::library::answer::ANSWER;
 use crate::types::Type;
 
 /// Text that ends in a call to one of these wants its output, not the count that it returns.

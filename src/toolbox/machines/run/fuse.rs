@@ -6,12 +6,12 @@
 //!     2: ADD v4, v0, v3        Add { dst: 4, lhs: 0, rhs: 3, then: 3 }
 
 use super::decode::{Decoder, jump};
-use super::library::bounds::WITHIN;
 use super::quick::{Action, Operation};
 use super::tidy::ZERO;
 use crate::arith::Width::I64;
 use crate::arith::{BinOp, UnOp};
 use crate::ir::{Callee, Inst, Odds, Op, Operand};
+use crate::toolbox::machines::process::library::bounds::WITHIN;
 
 /// An operation, and how many instructions it does.
 type Fused = (Operation, usize);

@@ -5,13 +5,13 @@
 //!
 //!     warning: memory leak: 300 bytes in 3 blocks were allocated here and never freed
 
-use super::address::BITS;
 use super::machine::Machine;
-use super::memory::Memory;
-use super::misuse::bytes;
-use super::object::{Kind, Object};
-use super::stop::{Site, show};
 use crate::toolbox::base::message::say;
+use crate::toolbox::machines::process::address::BITS;
+use crate::toolbox::machines::process::memory::Memory;
+use crate::toolbox::machines::process::misuse::bytes;
+use crate::toolbox::machines::process::object::{Kind, Object};
+use crate::toolbox::machines::process::stop::{Site, show};
 use std::collections::{BTreeMap, HashSet};
 
 /// What has been lost of one place's allocations.

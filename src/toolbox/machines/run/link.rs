@@ -5,14 +5,14 @@
 //!     a.c:  0 main     1 twice, declared, which means 2
 //!     b.c:  2 twice
 
-use super::library;
 use super::machine::Machine;
-use super::object::Kind;
-use super::stop::{Result, fault};
 use crate::ast::{self, GlobalId};
 use crate::globals::{Global, State};
 use crate::ir::{Callee, Op};
 use crate::toolbox::ir::program::Program;
+use crate::toolbox::machines::process::library;
+use crate::toolbox::machines::process::object::Kind;
+use crate::toolbox::machines::process::stop::{Result, fault};
 use crate::types::Type;
 use std::collections::HashMap;
 

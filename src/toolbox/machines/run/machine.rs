@@ -6,20 +6,20 @@
 //!     frames:     main        fib      fib
 //!     registers:  v0 v1 v2    v0 v1    v0 v1
 
-use super::address::count;
 use super::code::Code;
 use super::crossing::Stacked;
-use super::library::{Builtin, call_builtin};
 use super::link::Symbols;
-use super::object::Kind;
-use super::process::{MOST_CALLS, Process, Processor, too_deep};
 use super::registers::{REGISTER_BYTES, Registers};
-use super::stop::{Result, Site, fault};
 use super::tidy::{ZERO, slot_register};
 use crate::abi::{INTEGER_ARGUMENTS, RAX};
 use crate::arith::Width;
 use crate::ast::{Ast, GlobalId};
 use crate::toolbox::ir::program::Program;
+use crate::toolbox::machines::process::address::count;
+use crate::toolbox::machines::process::library::{Builtin, call_builtin};
+use crate::toolbox::machines::process::object::Kind;
+use crate::toolbox::machines::process::stop::{Result, Site, fault};
+use crate::toolbox::machines::process::{MOST_CALLS, Process, Processor, too_deep};
 
 const MOST_STACK_BYTES: usize = 1 << 29;
 

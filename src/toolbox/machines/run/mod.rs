@@ -2,12 +2,10 @@
 //!
 //!     minic run 'int a[3]; a[3] = 1;'        error: out-of-bounds write of 4 bytes at offset 12 ...
 //!
-//! `machine` holds the calls and `memory` the objects. `step` does any one instruction, with every
-//! check; `quick` does the everyday ones, which `decode` has typed beforehand. `marks` tells the
-//! checks what the IR does not, and `library` stands in for the C library.
+//! `machine` holds the calls. `step` does any one instruction, with every check; `quick` does the
+//! everyday ones, which `decode` has typed beforehand. `marks` tells the checks what the IR does
+//! not. The memory and the C library are `process`'s.
 
-mod access;
-mod address;
 mod code;
 mod crossing;
 mod decode;
@@ -15,36 +13,25 @@ mod execute;
 pub mod expression;
 mod fuse;
 mod leaks;
-pub mod library;
 mod link;
 pub mod machine;
 mod marks;
-mod memory;
-mod misuse;
-pub mod numbers;
-mod object;
-mod origin;
 mod overflow;
-pub mod process;
 mod quick;
 mod registers;
-mod room;
 mod rows;
 mod scopes;
-mod shadow;
 mod step;
-pub mod stop;
 mod tidy;
-mod value;
 
+use super::process::stop::Site;
+use super::process::{self, Processor, stop};
 use crate::ast::{Ast, GlobalId};
 use crate::globals::{Global, State};
 use crate::toolbox::base::message::complaint;
 use crate::toolbox::ir::program::Program;
 use machine::Machine;
-use process::Processor;
 use registers::Registers;
-use stop::Site;
 
 pub struct Settings {
     pub is_optimized: bool,

@@ -4,10 +4,10 @@
 //!     warning: signed overflow: 2147483647 + 1 does not fit in 32 bits, and wraps to -2147483648
 
 use super::machine::Machine;
-use super::numbers::overflow;
-use super::process::warn;
-use super::stop::Finding;
 use crate::arith::{BinOp, Width};
+use crate::toolbox::machines::process::numbers::overflow;
+use crate::toolbox::machines::process::stop::Finding;
+use crate::toolbox::machines::process::warn;
 
 impl Machine<'_> {
     /// Looks at the operands of the running instruction. A negation counts as `0 - rhs`.

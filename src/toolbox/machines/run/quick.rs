@@ -6,14 +6,14 @@
 //! nothing and gives up. `step` then does its instruction in full, so all faults are found there.
 
 use super::code::Code;
-use super::memory::Memory;
-use super::origin::{Cause, Origin};
-use super::process::Places;
 use super::registers::Window;
-use super::stop::Site;
-use super::value::Value;
 use crate::arith::Cond;
 use crate::source::Pos;
+use crate::toolbox::machines::process::Places;
+use crate::toolbox::machines::process::memory::Memory;
+use crate::toolbox::machines::process::origin::{Cause, Origin};
+use crate::toolbox::machines::process::stop::Site;
+use crate::toolbox::machines::process::value::Value;
 
 /// Every operation has the operands `a = lhs` and `b = rhs + constant`. One that is not wanted is
 /// the register that holds zero.

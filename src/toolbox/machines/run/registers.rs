@@ -5,8 +5,8 @@
 //!
 //! Each part of a `Value` has a vector of its own, so that the quick operations touch only two.
 
-use super::origin::Origin;
-use super::value::Value;
+use crate::toolbox::machines::process::origin::Origin;
+use crate::toolbox::machines::process::value::Value;
 
 /// So many registers can be reached from where any call's start. No `u16` is out of these bounds,
 /// so Rust need not check one.

@@ -5,10 +5,10 @@
 //!
 //! Only a subscript of the array itself is checked. A pointer may still walk the whole object.
 
-use super::library::bounds::{FENCE, WITHIN};
 use crate::arith::BinOp;
 use crate::ast::{Ast, Definition, GlobalId, Kind, LocalId, Node, NodeId};
 use crate::globals::{Global, State};
+use crate::toolbox::machines::process::library::bounds::{FENCE, WITHIN};
 use crate::types::{Length, Shape, Type};
 use std::collections::HashSet;
 

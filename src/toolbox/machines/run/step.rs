@@ -2,14 +2,14 @@
 //!
 //!     ADD v2, v0, v1        registers[base + 2] = registers[base + 0] + registers[base + 1]
 
-use super::address::count;
 use super::machine::Machine;
-use super::origin::{Cause, Origin};
-use super::stop::Result;
 use super::tidy::{ZERO, slot_register};
-use super::value::Value;
 use crate::arith::{BinOp, UnOp, Width};
 use crate::ir::{Address, Base, Inst, Label, Op, Operand, Reg};
+use crate::toolbox::machines::process::address::count;
+use crate::toolbox::machines::process::origin::{Cause, Origin};
+use crate::toolbox::machines::process::stop::Result;
+use crate::toolbox::machines::process::value::Value;
 
 impl Machine<'_> {
     #[inline(never)]

@@ -10,7 +10,8 @@ mod fold;
 mod lower;
 mod vm;
 
-use super::run::{self, expression, library::answer, machine::Machine, stop};
+use super::process::{library::answer, stop};
+use super::run::{self, expression, machine::Machine};
 use crate::ast::{Kind, NodeId};
 use crate::toolbox::ir::program::Program;
 use crate::toolbox::report;

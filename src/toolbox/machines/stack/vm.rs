@@ -7,9 +7,9 @@
 //! The globals and the C library are those of the IR's interpreter.
 
 use super::bytecode::{Chunk, Inst};
+use crate::toolbox::machines::process::{MOST_CALLS, Processor, too_deep};
+use crate::toolbox::machines::process::{numbers::binary, stop::Result, stop::Site};
 use crate::toolbox::machines::run::machine::Machine;
-use crate::toolbox::machines::run::process::{MOST_CALLS, Processor, too_deep};
-use crate::toolbox::machines::run::{numbers::binary, stop::Result, stop::Site};
 use crate::{arith::BinOp, ast::GlobalId, source::Pos, types::Type};
 
 /// Half a gigabyte of slots and operands.

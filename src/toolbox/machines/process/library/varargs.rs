@@ -4,9 +4,9 @@
 
 use crate::abi::{INTEGER_ARGUMENTS, Register, XMM0};
 use crate::arith::Width;
-use crate::toolbox::machines::run::process::Process;
-use crate::toolbox::machines::run::stop::{Finding, Result, fault};
-use crate::toolbox::machines::run::value::Value;
+use crate::toolbox::machines::process::Process;
+use crate::toolbox::machines::process::stop::{Finding, Result, fault};
+use crate::toolbox::machines::process::value::Value;
 use std::collections::VecDeque;
 use std::ops::Range;
 

@@ -3,8 +3,8 @@
 //!     signal(SIGINT, on_stop); raise(SIGINT)        calls on_stop(2)
 
 use super::{Controlling, Family, call_back, errno::EINVAL};
-use crate::toolbox::machines::run::process::{Process, Processor};
-use crate::toolbox::machines::run::stop::{Result, Stop, fault};
+use crate::toolbox::machines::process::stop::{Result, Stop, fault};
+use crate::toolbox::machines::process::{Process, Processor};
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 

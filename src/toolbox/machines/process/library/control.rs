@@ -4,9 +4,9 @@
 
 use super::{Controlling, Family, call_back, signal::abort};
 use crate::abi::RAX;
-use crate::toolbox::machines::run::process::Processor;
-use crate::toolbox::machines::run::{
-    process::Process,
+use crate::toolbox::machines::process::Processor;
+use crate::toolbox::machines::process::{
+    Process,
     stop::{Result, Stop, fault},
 };
 

@@ -4,7 +4,7 @@
 
 use super::Family;
 use crate::toolbox::base::host::errors::Errno;
-use crate::toolbox::machines::run::{object::Kind, process::Process, stop::Result};
+use crate::toolbox::machines::process::{Process, object::Kind, stop::Result};
 
 pub const EBADF: i32 = 9;
 pub const ENOMEM: i32 = 12;

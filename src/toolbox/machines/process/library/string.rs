@@ -4,9 +4,9 @@
 
 use super::Family;
 use crate::arith::Width;
-use crate::toolbox::machines::run::address::count;
-use crate::toolbox::machines::run::stop::{Finding, Result};
-use crate::toolbox::machines::run::{object::Kind, process::Process};
+use crate::toolbox::machines::process::address::count;
+use crate::toolbox::machines::process::stop::{Finding, Result};
+use crate::toolbox::machines::process::{Process, object::Kind};
 use std::convert::identity;
 
 const NO_LIMIT: usize = usize::MAX;

@@ -7,7 +7,7 @@ use super::errno::{EDOM, ERANGE};
 use super::math::{argument, at, each_width, give};
 use crate::arith::{BinOp, Cond, Width, Width::F80};
 use crate::real::{Class, Real};
-use crate::toolbox::machines::run::{process::Process, stop::Result};
+use crate::toolbox::machines::process::{Process, stop::Result};
 
 /// Scaling by two to this power takes any number out of range, so a greater one adds nothing.
 const MOST_POWER: i64 = 50_000;

@@ -8,7 +8,7 @@ use super::errno::EOVERFLOW;
 use super::strftime::expand;
 use super::zone::{Setting, Zone};
 use crate::arith::Width;
-use crate::toolbox::machines::run::{object::Kind, process::Process, stop::Result};
+use crate::toolbox::machines::process::{Process, object::Kind, stop::Result};
 use std::sync::LazyLock;
 
 // A `struct tm` starts with nine `int`s, which have these offsets.

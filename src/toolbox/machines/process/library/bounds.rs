@@ -5,10 +5,10 @@
 use super::Family;
 use crate::ast::{Kind, NodeId};
 use crate::toolbox::ir::program::Program;
-use crate::toolbox::machines::run::address::count;
-use crate::toolbox::machines::run::misuse::bytes;
-use crate::toolbox::machines::run::process::Process;
-use crate::toolbox::machines::run::stop::{Finding, Result, fault};
+use crate::toolbox::machines::process::Process;
+use crate::toolbox::machines::process::address::count;
+use crate::toolbox::machines::process::misuse::bytes;
+use crate::toolbox::machines::process::stop::{Finding, Result, fault};
 
 /// The built-in function that checks. It takes an index, a length and the array's node, and
 /// returns the index.

@@ -6,9 +6,9 @@ use super::{Controlling, Family, call_back};
 use crate::abi::{RAX, RDX};
 use crate::arith::{BinOp, Width};
 use crate::ast::GlobalId;
-use crate::toolbox::machines::run::process::Processor;
-use crate::toolbox::machines::run::{
-    numbers::binary, numbers::overflow, object::Kind, process::Process, stop::Result,
+use crate::toolbox::machines::process::Processor;
+use crate::toolbox::machines::process::{
+    Process, numbers::binary, numbers::overflow, object::Kind, stop::Result,
 };
 
 pub const FUNCTIONS: Family = &[

@@ -3,7 +3,7 @@
 //!     close(1); open("log", O_WRONLY)        1, so `stdout` now goes to the log
 
 use crate::toolbox::base::host::files::File;
-use crate::toolbox::machines::run::process::Process;
+use crate::toolbox::machines::process::Process;
 use std::cell::RefCell;
 use std::rc::Rc;
 

@@ -10,8 +10,8 @@ use crate::arith::Width;
 use crate::toolbox::base::host::errors::Errno;
 use crate::toolbox::base::host::files::{self, Access, File};
 use crate::toolbox::base::host::os;
-use crate::toolbox::machines::run::stop::{Finding, Result, Stop};
-use crate::toolbox::machines::run::{object::Kind, process::Process};
+use crate::toolbox::machines::process::stop::{Finding, Result, Stop};
+use crate::toolbox::machines::process::{Process, object::Kind};
 use std::io::SeekFrom;
 use std::path::PathBuf;
 

@@ -3,7 +3,7 @@
 //!     isdigit(c)        (*__ctype_b_loc())[c] & 0x0800
 
 use super::{Family, numerals::is_space};
-use crate::toolbox::machines::run::{object::Kind, process::Process, stop::Result};
+use crate::toolbox::machines::process::{Process, object::Kind, stop::Result};
 use std::ops::Range;
 
 // The bit of each class, as in glibc's header.

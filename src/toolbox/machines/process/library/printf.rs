@@ -7,8 +7,8 @@ use super::varargs::{take_conversion, take_mark, take_number, take_while};
 use super::{Family, digits, errno::EINVAL, stdio::EOF};
 use crate::arith::Width;
 use crate::real::{Class, Real};
-use crate::toolbox::machines::run::process::Process;
-use crate::toolbox::machines::run::stop::{Finding, Result, fault};
+use crate::toolbox::machines::process::Process;
+use crate::toolbox::machines::process::stop::{Finding, Result, fault};
 
 const LETTERS: &[u8] = b"%ndiuoxXbBcspaefgAEFG";
 const DEFAULT_PRECISION: i64 = 6;

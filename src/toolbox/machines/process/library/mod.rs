@@ -36,10 +36,10 @@ mod zone;
 
 use super::address::count;
 use super::object::Kind;
-use super::process::{self, Process, Processor, too_deep};
 use super::stop::{Finding, Result};
 use crate::abi::{INTEGER_ARGUMENTS, RAX, XMM0};
 use crate::ast::GlobalId;
+use crate::toolbox::machines::process::{self, Process, Processor, too_deep};
 use std::collections::BTreeMap;
 
 pub use control::exit;

@@ -3,7 +3,7 @@
 //!     fseek(file, 0, SEEK_END); ftell(file)        the file's size
 
 use super::{Family, errno::EINVAL, stdio::EOF};
-use crate::toolbox::machines::run::{process::Process, stop::Result};
+use crate::toolbox::machines::process::{Process, stop::Result};
 use std::io::SeekFrom;
 
 const SEEK_SET: i32 = 0;

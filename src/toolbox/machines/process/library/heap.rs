@@ -4,7 +4,7 @@
 //!     free(p); free(p);        error: free: double free: the block was freed before
 
 use super::{Family, errno::ENOMEM};
-use crate::toolbox::machines::run::{object::Kind, process::Process, stop::Result};
+use crate::toolbox::machines::process::{Process, object::Kind, stop::Result};
 
 pub const FUNCTIONS: Family = &[
     ("malloc", |m| m.malloc(m.size(0))),

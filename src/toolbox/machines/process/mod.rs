@@ -3,16 +3,29 @@
 //! The library sees a call as the ABI does, with the arguments in `places`. The few of its
 //! functions that take control, such as `qsort` and `longjmp`, ask a `Processor` for the rest.
 
-use super::library::Library;
-use super::memory::Memory;
-use super::object::Kind;
-use super::stop::{Finding, Result, Site, Stop, describe, fault};
-use super::value::Value;
+mod access;
+pub mod address;
+pub mod library;
+pub mod memory;
+pub mod misuse;
+pub mod numbers;
+pub mod object;
+pub mod origin;
+mod room;
+mod shadow;
+pub mod stop;
+pub mod value;
+
 use crate::ast::GlobalId;
 use crate::names::FastMap;
 use crate::toolbox::base::host::system;
 use crate::toolbox::base::message::{complaint, say};
 use crate::toolbox::ir::program::Program;
+use library::Library;
+use memory::Memory;
+use object::Kind;
+use stop::{Finding, Result, Site, Stop, describe, fault};
+use value::Value;
 
 /// As many of the smallest frames as fit in Linux's usual stack of eight megabytes.
 pub const MOST_CALLS: usize = 1 << 19;
@@ -128,7 +141,7 @@ impl<'a> Process<'a> {
 /// What the C library does after `main`.
 pub fn wind_up(cpu: &mut dyn Processor, status: Result<i64>) -> Stop {
     let stop = match status {
-        Ok(status) => super::library::exit(cpu, status as i32),
+        Ok(status) => library::exit(cpu, status as i32),
         Err(stop) => stop,
     };
     _ = cpu.process().flush_all();

@@ -5,8 +5,8 @@
 use super::Family;
 use super::errno::{EINVAL, ERANGE};
 use crate::real::{Class, Real};
-use crate::toolbox::machines::run::process::{Process, X87};
-use crate::toolbox::machines::run::stop::Result;
+use crate::toolbox::machines::process::stop::Result;
+use crate::toolbox::machines::process::{Process, X87};
 use crate::{arith::Width, literal};
 
 pub const FUNCTIONS: Family = &[

@@ -4,7 +4,7 @@
 
 use super::{Family, digits, varargs::Varargs};
 use crate::real::{Class, Real};
-use crate::toolbox::machines::run::{process::Process, stop::Result};
+use crate::toolbox::machines::process::{Process, stop::Result};
 use crate::{arith::Width, ast::NodeId, literal, types::Type};
 
 /// The built-in function that prints the answer. No name in C has a dot.

@@ -7,8 +7,8 @@ use super::varargs::{Varargs, is_number, is_stray, stray_percent};
 use super::varargs::{take_conversion, take_mark, take_number};
 use super::{Family, stdio::EOF, stream::Stream};
 use crate::arith::Width;
-use crate::toolbox::machines::run::process::Process;
-use crate::toolbox::machines::run::stop::{Finding, Result, fault};
+use crate::toolbox::machines::process::Process;
+use crate::toolbox::machines::process::stop::{Finding, Result, fault};
 
 const LETTERS: &[u8] = b"%ndiuoxXcs[paefgAEFG";
 

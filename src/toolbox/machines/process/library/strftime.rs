@@ -8,7 +8,7 @@ use super::calendar::{DAY_OF_MONTH, FIRST_YEAR, HOUR_OF_DAY, MINUTE, MONTH, OFFS
 use super::calendar::{WEEKDAY, YEAR, YEAR_DAY, ZONE_NAME, member};
 use super::date::{HOUR, is_leap};
 use super::varargs::{take_while, unknown};
-use crate::toolbox::machines::run::{process::Process, stop::Result};
+use crate::toolbox::machines::process::{Process, stop::Result};
 
 const DAYS: &str = "Sunday Monday Tuesday Wednesday Thursday Friday Saturday";
 const MONTHS: &str =

@@ -5,8 +5,8 @@
 use super::errno::{EBADF, EINVAL};
 use super::{Family, descriptor::Descriptor, position, stdio::open_path, varargs::Varargs};
 use crate::toolbox::base::host::files::{Access, File};
-use crate::toolbox::machines::run::process::Process;
-use crate::toolbox::machines::run::stop::{Result, fault};
+use crate::toolbox::machines::process::Process;
+use crate::toolbox::machines::process::stop::{Result, fault};
 use std::io::{self, Read, Seek, Write};
 
 const FAILED: i64 = -1;

@@ -8,8 +8,8 @@ use super::{Family, special};
 use crate::abi::XMM0;
 use crate::arith::Width;
 use crate::real::{Class, Real};
-use crate::toolbox::machines::run::process::{Process, X87};
-use crate::toolbox::machines::run::stop::{Result, fault};
+use crate::toolbox::machines::process::stop::{Result, fault};
+use crate::toolbox::machines::process::{Process, X87};
 use std::ops::Rem;
 
 const FP_NAN: i64 = 0;

@@ -4,7 +4,7 @@
 
 use super::{Family, errno::EINVAL};
 use crate::toolbox::base::host::system::{self, calendar_time, running_time};
-use crate::toolbox::machines::run::{process::Process, stop::Result};
+use crate::toolbox::machines::process::{Process, stop::Result};
 use std::time::Duration;
 
 const CLOCK_REALTIME: i32 = 0;
