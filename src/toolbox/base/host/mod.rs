@@ -1,6 +1,6 @@
 //! The one door to the host: files, streams, the clock, the environment, threads and processes.
 //!
-//! All else is plain Rust over bytes, and `tests/layers.rs` keeps it so. `os` has the few things
+//! All else is plain Rust over bytes, and `tests/course/layers.rs` keeps it so. `os` has the few things
 //! that Unix and the other systems do in different ways.
 
 pub mod capped;

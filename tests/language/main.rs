@@ -1,0 +1,12 @@
+//! The C that minic takes, and what it makes of it.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod effects;
+mod fenv;
+mod headers;
+mod listings;
+mod old_c;
+mod preprocess;
+mod programs;

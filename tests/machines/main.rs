@@ -1,0 +1,8 @@
+//! The ways to run a program.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod checks;
+mod native;
+mod run;

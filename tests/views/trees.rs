@@ -1,0 +1,57 @@
+//! `minic ast`.
+use crate::common::*;
+
+#[test]
+fn the_tree_shows_names_types_and_implicit_casts() {
+    let expected = "\
+Global limit : long = -3
+Function f : long (char)
+  Param c : char
+  Block
+    Return
+      Add : long
+        Cast : long
+          Local c : char
+        Global limit : long
+";
+    let tree = output(&["ast", "long limit = -3; long f(char c) { return c + limit; }"]);
+    assert_eq!(tree, expected);
+}
+
+#[test]
+fn members_strings_and_branches_are_named() {
+    let text = r#"struct p { int x, y; } v; char *s; if (v.y) s = "a\n"; else v.x = 1; 1.5 + v.x"#;
+    let tree = output(&["ast", text]);
+    for part in ["cond: Member y at byte 4 : int", r#""a\n""#, "else: Assign", "Real 1.5 : double"]
+    {
+        assert!(tree.contains(part), "{part} in {tree}");
+    }
+}
+
+#[test]
+fn headers_and_other_functions_stay_out() {
+    let text = "#include <stdlib.h>\n#include <stdio.h>\nint a; void f(void) {} void g(void) {}";
+    let (f, g) = ("Function f : void (void)\n  Block\n", "Function g : void (void)\n  Block\n");
+    assert_eq!(output(&["ast", text]), format!("Global a : int\n{f}{g}"));
+    assert_eq!(output(&["ast", "--function", "g", text]), g);
+}
+
+#[test]
+fn a_deep_tree_takes_room_in_step_with_its_size() {
+    let tree = output(&["ast", &format!("1{}", "+1".repeat(20_000))]);
+    assert!(tree.contains("[20000] Add : int") && tree.lines().all(|line| line.len() < 100));
+}
+
+#[test]
+fn a_drawing_joins_each_node_to_its_parent() {
+    let graph = output(&["ast", "--dot", "int f(void) { return 1 - 2; }"]);
+    for part in ["digraph {", "n3 [label=\"Sub : int\"]", "n3 -> n4\n", "n3 -> n5\n"] {
+        assert!(graph.contains(part), "{part} in {graph}");
+    }
+}
+
+#[test]
+fn a_string_cannot_end_its_label() {
+    let graph = output(&["ast", "--dot", r#"*"\"] &lt; \\N""#]);
+    assert!(graph.contains(r#"[label="Global \"\\\"] &amp;lt; \\\\N\" : char "#), "{graph}");
+}
