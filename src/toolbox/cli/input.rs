@@ -90,6 +90,10 @@ pub fn is_three_address(input: &Input) -> bool {
     matches!(input, Input::File(_, Language::ThreeAddress(_)))
 }
 
+pub fn is_assembly(input: &Input) -> bool {
+    matches!(input, Input::File(_, Language::Assembly))
+}
+
 pub fn is_binary(input: &Input) -> bool {
     matches!(input, Input::File(_, Language::Binary))
 }

@@ -9,6 +9,7 @@ use crate::toolbox::build::pipeline;
 use crate::toolbox::front::unit::Unit;
 use crate::toolbox::ir::crowd;
 use crate::toolbox::ir::program::Program;
+use crate::toolbox::machines::cpu::{self, instruction::Step};
 use crate::toolbox::machines::run::expression;
 use crate::toolbox::opt::{self, Pass};
 use crate::toolbox::reader::bind::bind;
@@ -95,6 +96,25 @@ pub fn interpretable(options: &Options) -> Result<Vec<Program>, String> {
     let mut program = optimized(options)?;
     bind(&mut program, &options.values, false)?;
     Ok(vec![program])
+}
+
+/// The inputs, which are assembly, and what they hold.
+pub fn assembly(options: &Options) -> Result<(Vec<Program>, Vec<Step>), String> {
+    let mut programs = Vec::new();
+    let mut steps = Vec::new();
+    for input in driver::files(options) {
+        let Input::File(path, Language::Assembly) = input else {
+            return Err(complaint("assembly can be run only with other assembly"));
+        };
+        let name = if path == "-" { "<stdin>".into() } else { path.to_string_lossy() };
+        let colour = options.colour.unwrap_or_else(report::colour::is_welcome);
+        let mut unit = Unit { colour, ..Unit::default() };
+        unit.sources.add(&name, read_source(path)?);
+        let read = cpu::text::read(&unit.sources.files[0]);
+        steps.extend(read.map_err(|error| report::render(&unit, "error", &error))?);
+        programs.push(Program { unit, ..Program::default() });
+    }
+    Ok((programs, steps))
 }
 
 fn lowered(mut unit: Unit, options: &Options) -> Result<Program, String> {

@@ -3,11 +3,11 @@
 use super::Subcommand;
 use crate::toolbox::base::host::system;
 use crate::toolbox::base::message::complaint;
-use crate::toolbox::cli::input::Input;
+use crate::toolbox::cli::input::{Input, is_assembly};
 use crate::toolbox::cli::options::Options;
 use crate::toolbox::cli::{driver, load};
 use crate::toolbox::machines::run::{Settings, interpret};
-use crate::toolbox::machines::{native, stack};
+use crate::toolbox::machines::{cpu, native, stack};
 
 pub const COMMAND: Subcommand = Subcommand {
     name: "run",
@@ -39,6 +39,10 @@ fn run(options: &Options) -> Result<(), String> {
     let arguments = &options.program_arguments;
     if options.has("--native") {
         return native::execute(load::all_runnable(options)?, &options.build, arguments);
+    }
+    if options.inputs.iter().any(is_assembly) {
+        let (programs, steps) = load::assembly(options)?;
+        system::exit(cpu::interpret(&programs, &steps)?);
     }
     if options.has("--stack") {
         let program = load::unoptimized(options)?;

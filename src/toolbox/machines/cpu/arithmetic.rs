@@ -1,0 +1,28 @@
+//! The instructions that move and work on integers.
+
+use super::instruction::{ANY, Operand, Row, Step, row};
+use super::state::Cpu;
+use crate::abi::RAX;
+use crate::toolbox::machines::process::stop::{Result, Stop};
+
+/// At most one operand is in memory.
+const PAIR: &str = "r,rmi m,ri";
+
+pub const ROWS: &[Row] = &[
+    row("mov", PAIR, ANY, |cpu, step| mov(cpu, step.operands[0], step.operands[1])),
+    row("add", PAIR, ANY, |cpu, step| combine(cpu, step, u64::wrapping_add)),
+    row("sub", PAIR, ANY, |cpu, step| combine(cpu, step, u64::wrapping_sub)),
+    row("ret", "", &[], |cpu, _| Err(Stop::Exit(cpu.get(RAX.0, 1).bits as i32).into())),
+];
+
+#[inline(always)]
+fn mov(cpu: &mut Cpu, to: Operand, from: Operand) -> Result<()> {
+    let value = cpu.read(from)?;
+    cpu.write(to, value)
+}
+
+fn combine(cpu: &mut Cpu, step: &Step, operate: fn(u64, u64) -> u64) -> Result<()> {
+    let [to, from, _] = step.operands;
+    let result = operate(cpu.read(to)?.bits, cpu.read(from)?.bits);
+    cpu.write(to, result.into())
+}

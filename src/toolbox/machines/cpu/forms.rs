@@ -1,0 +1,69 @@
+//! Finds the row for an instruction, and sees that its operands are ones that the processor takes.
+//!
+//! A form lists what each operand may be: a `r`egister, `m`emory or an `i`mmediate. They all have
+//! the instruction's size.
+//!
+//!     r,rmi m,ri        add rax, [rbp-8]; but not add [rax], [rbp-8]
+
+use super::instruction::{FAMILIES, Kind, Operand, Row, Step};
+use crate::toolbox::base::message::counted;
+
+/// Why no assembler would take an instruction.
+type Result<T> = std::result::Result<T, String>;
+
+pub fn decode(name: &str, operands: &[Operand]) -> Result<Step> {
+    let mut rows = FAMILIES.iter().copied().flatten();
+    let row = rows.find(|row| row.names.split(' ').any(|known| known == name));
+    let row = row.ok_or_else(|| format!("'{name}' is no instruction that minic can run"))?;
+    fit(row, operands).map_err(|why| format!("'{name}' {why}"))
+}
+
+fn fit(row: &Row, given: &[Operand]) -> Result<Step> {
+    let allows = |form: &&str| {
+        let parts = || form.split_terminator(',');
+        parts().count() == given.len() && parts().zip(given).all(|(part, it)| admits(part, it))
+    };
+    row.forms.split(' ').find(allows).ok_or_else(|| misfit(row, given))?;
+    let mut operands = [Operand::default(); 3];
+    operands[..given.len()].copy_from_slice(given);
+    let size = common_size(row, given)?;
+    for operand in &mut operands {
+        operand.size = size;
+    }
+    Ok(Step { run: row.run, operands })
+}
+
+fn admits(part: &str, operand: &Operand) -> bool {
+    part.contains(if operand.kind == Kind::Immediate { 'i' } else { 'r' })
+}
+
+fn common_size(row: &Row, operands: &[Operand]) -> Result<u8> {
+    let mut sizes = operands.iter().map(|operand| operand.size).filter(|&size| size != 0);
+    let size = sizes.next().unwrap_or(8);
+    if let Some(other) = sizes.find(|&other| other != size) {
+        return Err(format!("needs operands of one size, but they have {size} and {other} bytes"));
+    }
+    if !row.sizes.is_empty() && !row.sizes.contains(&size) {
+        return Err(format!("does not work on {}", counted(size.into(), "byte")));
+    }
+    Ok(size)
+}
+
+fn misfit(row: &Row, given: &[Operand]) -> String {
+    let mut counts = row.forms.split(' ').map(|form| form.split_terminator(',').count());
+    if !counts.any(|count| count == given.len()) {
+        return format!("does not take {}", counted(given.len(), "operand"));
+    }
+    let kinds: Vec<&str> = given.iter().map(|operand| noun(operand.kind)).collect();
+    match &kinds[..] {
+        [to, from] => format!("cannot go from {from} to {to}"),
+        _ => format!("cannot take {}", kinds.join(", ")),
+    }
+}
+
+fn noun(kind: Kind) -> &'static str {
+    match kind {
+        Kind::Immediate => "a constant",
+        _ => "a register",
+    }
+}

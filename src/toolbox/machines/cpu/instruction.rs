@@ -1,0 +1,51 @@
+//! An instruction as the processor takes it, and the table that says which there are.
+
+use super::arithmetic;
+use super::state::Cpu;
+use crate::toolbox::machines::process::stop::Result;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Kind {
+    #[default]
+    Absent,
+    Register,
+    /// ah, ch, dh or bh, the second byte of a register.
+    High,
+    Immediate,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Operand {
+    pub kind: Kind,
+    /// In bytes. It is 0 until something says.
+    pub size: u8,
+    pub register: u8,
+    pub value: i64,
+}
+
+pub type Run = fn(&mut Cpu, &Step) -> Result<()>;
+
+/// The destination comes first, as in Intel's syntax.
+#[derive(Clone, Copy)]
+pub struct Step {
+    pub run: Run,
+    pub operands: [Operand; 3],
+}
+
+pub struct Row {
+    /// Blanks part them.
+    pub names: &'static str,
+    /// The ways to give it operands, as `forms.rs` spells them.
+    pub forms: &'static str,
+    /// The sizes that it works on.
+    pub sizes: &'static [u8],
+    pub run: Run,
+}
+
+pub const ANY: &[u8] = &[1, 2, 4, 8];
+
+pub const fn row(names: &'static str, forms: &'static str, sizes: &'static [u8], run: Run) -> Row {
+    Row { names, forms, sizes, run }
+}
+
+pub const FAMILIES: &[&[Row]] = &[arithmetic::ROWS];

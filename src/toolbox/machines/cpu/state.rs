@@ -1,0 +1,53 @@
+//! The processor's registers, and how an operand is read and written.
+
+use super::instruction::{Kind, Operand};
+use super::word::{Word, mask};
+use crate::toolbox::machines::process::Process;
+use crate::toolbox::machines::process::stop::Result;
+
+pub struct Cpu<'a> {
+    pub process: Process<'a>,
+    pub registers: [Word; 16],
+}
+
+impl<'a> Cpu<'a> {
+    pub fn new(process: Process<'a>) -> Cpu<'a> {
+        Cpu { process, registers: [Word::default(); _] }
+    }
+
+    #[inline(always)]
+    pub fn get(&mut self, register: u8, size: u8) -> Word {
+        self.registers[usize::from(register % 16)].cut(size)
+    }
+
+    /// Writing four bytes clears the upper four. Writing fewer leaves the rest as it is.
+    #[inline(always)]
+    pub fn set(&mut self, register: u8, size: u8, value: Word) {
+        let kept = if size < 4 { !mask(size) } else { 0 };
+        self.set_bits(register, !kept, value.cut(size));
+    }
+
+    #[inline(always)]
+    fn set_bits(&mut self, register: u8, mask: u64, value: Word) {
+        let register = usize::from(register % 16);
+        self.registers[register] = value.over(mask, self.registers[register]);
+    }
+
+    #[inline(always)]
+    pub fn read(&mut self, from: Operand) -> Result<Word> {
+        Ok(match from.kind {
+            Kind::Register => self.get(from.register, from.size),
+            Kind::High => self.get(from.register, 2).map(|bits| bits >> 8),
+            _ => Word::from(from.value as u64).cut(from.size),
+        })
+    }
+
+    #[inline(always)]
+    pub fn write(&mut self, to: Operand, value: Word) -> Result<()> {
+        match to.kind {
+            Kind::High => self.set_bits(to.register, 0xff00, value.map(|bits| bits << 8)),
+            _ => self.set(to.register, to.size, value),
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,104 @@
+//! Cuts assembly into words. A line break and a `;` both end a statement.
+
+use crate::source::{File, Pos, Result, fail, find};
+
+#[derive(Clone, Copy)]
+pub struct Words<'a> {
+    file: &'a File,
+    /// Where the next word starts.
+    at: usize,
+}
+
+impl<'a> Words<'a> {
+    pub fn new(file: &'a File) -> Words<'a> {
+        Words { file, at: blank_len(&file.text) }
+    }
+
+    pub fn pos(&self) -> Pos {
+        self.file.pos(self.at)
+    }
+
+    /// The next word, which is empty at the end of the file.
+    pub fn peek(&self) -> &'a [u8] {
+        let rest = &self.file.text[self.at..];
+        &rest[..word_len(rest)]
+    }
+
+    pub fn take(&mut self) -> &'a [u8] {
+        let word = self.peek();
+        self.at += word.len();
+        self.at += blank_len(&self.file.text[self.at..]);
+        word
+    }
+
+    pub fn eat(&mut self, word: &str) -> bool {
+        let is_next = self.peek().eq_ignore_ascii_case(word.as_bytes());
+        if is_next {
+            self.take();
+        }
+        is_next
+    }
+
+    pub fn is_at_end(&self) -> bool {
+        matches!(self.peek(), b"" | b"\n" | b";")
+    }
+
+    pub fn skip_statement(&mut self) {
+        while !self.is_at_end() {
+            self.take();
+        }
+    }
+
+    pub fn expected<T>(&self, what: &str) -> Result<T> {
+        if self.is_at_end() {
+            return fail(self.pos(), format!("expected {what} before the end of the line"));
+        }
+        fail(self.pos(), format!("expected {what} before '{}'", self.peek().escape_ascii()))
+    }
+}
+
+pub fn is_name_byte(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || b"_.$".contains(&byte) || !byte.is_ascii()
+}
+
+fn word_len(text: &[u8]) -> usize {
+    match text {
+        [] => 0,
+        [b'"', rest @ ..] => 1 + string_len(rest),
+        [b'\'', b'\\', _, rest @ ..] => 3 + usize::from(rest.starts_with(b"'")),
+        [b'\'', _, rest @ ..] => 2 + usize::from(rest.starts_with(b"'")),
+        [b'<', b'<', ..] | [b'>', b'>', ..] => 2,
+        [first, ..] if is_name_byte(*first) && *first != b'$' => {
+            find(text, |byte| !is_name_byte(byte))
+        }
+        _ => 1,
+    }
+}
+
+/// With the closing quote, if the line has one.
+fn string_len(text: &[u8]) -> usize {
+    let mut at = 0;
+    loop {
+        match text[at..] {
+            [] | [b'\n', ..] => return at,
+            [b'"', ..] => return at + 1,
+            [b'\\', _, ..] => at += 2,
+            _ => at += 1,
+        }
+    }
+}
+
+/// The length of the blanks and the comments at the front.
+fn blank_len(text: &[u8]) -> usize {
+    let mut at = 0;
+    loop {
+        at += match &text[at..] {
+            [b' ' | b'\t' | b'\x0c', ..] => 1,
+            rest @ ([b'#', ..] | [b'/', b'/', ..]) => find(rest, |byte| byte == b'\n'),
+            [b'/', b'*', rest @ ..] => {
+                2 + rest.windows(2).position(|two| two == b"*/").map_or(rest.len(), |end| end + 2)
+            }
+            _ => return at,
+        };
+    }
+}

@@ -1,0 +1,40 @@
+//! `minic run FILE.s`: what it reads, and what it refuses.
+use crate::common::*;
+use assert_cmd::assert::Assert;
+use predicates::str::contains;
+
+/// Runs a file of assembly, in which a `|` stands for a line break.
+pub fn run_with(options: &[&str], text: &str) -> Assert {
+    let dir = Scratch::new();
+    dir.write("a.s", text.replace(" | ", "\n") + "\n");
+    minic().current_dir(&dir.0).arg("run").args(options).arg("a.s").assert()
+}
+
+/// The lines of `main` are numbered from 2.
+pub fn intel(main: &str) -> Assert {
+    run_with(&[], &format!(".intel_syntax noprefix; .global main; main:\n{main}"))
+}
+
+#[track_caller]
+fn gives(status: i32, main: &str) {
+    intel(main).stderr("").code(status);
+}
+
+#[track_caller]
+fn is_refused(line: &str, message: &str) {
+    intel(line).code(1).stdout("").stderr(contains("a.s:2:")).stderr(contains(message));
+}
+
+#[test]
+fn the_status_is_what_main_returns() {
+    gives(21, "mov rax, 5 | add rax, 20 # more | mov edi, 4; sub eax, edi /* less */ | ret");
+    gives(7, "mov eax, 1792 | mov al, ah | ret");
+}
+
+#[test]
+fn operands_must_be_ones_that_the_processor_takes() {
+    is_refused("mov eax, rdi", "'mov' needs operands of one size, but they have 4 and 8 bytes");
+    is_refused("add 1, rax", "'add' cannot go from a register to a constant");
+    is_refused("sub rax", "'sub' does not take 1 operand");
+    is_refused("frobnicate", "'frobnicate' is no instruction that minic can run");
+}
