@@ -38,3 +38,22 @@ fn operands_must_be_ones_that_the_processor_takes() {
     is_refused("sub rax", "'sub' does not take 1 operand");
     is_refused("frobnicate", "'frobnicate' is no instruction that minic can run");
 }
+
+#[test]
+fn a_jump_goes_to_a_label_in_any_file() {
+    gives(3, "mov eax, 3 | jmp .Lend | mov eax, 4 | .Lend: ret");
+    let dir = Scratch::new();
+    let first = dir.write("a.s", ".intel_syntax noprefix; .globl main; main: jmp far; near: nop");
+    let second =
+        dir.write("b.s", ".intel_syntax noprefix; .globl far; near: ret; far: mov al, 9; jmp near");
+    minic().args(["run", &first, &second]).assert().code(9);
+    let twice = minic().args(["run", &first, &second, &second]).assert();
+    twice.code(1).stderr(contains("'far' is defined in"));
+}
+
+#[test]
+fn each_name_needs_one_definition() {
+    is_refused("jmp .Lend", "'.Lend' is not defined");
+    is_refused("a: a: ret", "'a' is already defined");
+    run_with(&[], "main: ret").code(1).stderr(contains("without a '.global main'"));
+}

@@ -9,7 +9,7 @@ use crate::toolbox::build::pipeline;
 use crate::toolbox::front::unit::Unit;
 use crate::toolbox::ir::crowd;
 use crate::toolbox::ir::program::Program;
-use crate::toolbox::machines::cpu::{self, instruction::Step};
+use crate::toolbox::machines::cpu::{self, listing::Listing};
 use crate::toolbox::machines::run::expression;
 use crate::toolbox::opt::{self, Pass};
 use crate::toolbox::reader::bind::bind;
@@ -99,9 +99,9 @@ pub fn interpretable(options: &Options) -> Result<Vec<Program>, String> {
 }
 
 /// The inputs, which are assembly, and what they hold.
-pub fn assembly(options: &Options) -> Result<(Vec<Program>, Vec<Step>), String> {
+pub fn assembly(options: &Options) -> Result<(Vec<Program>, Vec<Listing>), String> {
     let mut programs = Vec::new();
-    let mut steps = Vec::new();
+    let mut listings = Vec::new();
     for input in driver::files(options) {
         let Input::File(path, Language::Assembly) = input else {
             return Err(complaint("assembly can be run only with other assembly"));
@@ -111,10 +111,10 @@ pub fn assembly(options: &Options) -> Result<(Vec<Program>, Vec<Step>), String> 
         let mut unit = Unit { colour, ..Unit::default() };
         unit.sources.add(&name, read_source(path)?);
         let read = cpu::text::read(&unit.sources.files[0]);
-        steps.extend(read.map_err(|error| report::render(&unit, "error", &error))?);
+        listings.push(read.map_err(|error| report::render(&unit, "error", &error))?);
         programs.push(Program { unit, ..Program::default() });
     }
-    Ok((programs, steps))
+    Ok((programs, listings))
 }
 
 fn lowered(mut unit: Unit, options: &Options) -> Result<Program, String> {

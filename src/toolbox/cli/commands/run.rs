@@ -41,8 +41,8 @@ fn run(options: &Options) -> Result<(), String> {
         return native::execute(load::all_runnable(options)?, &options.build, arguments);
     }
     if options.inputs.iter().any(is_assembly) {
-        let (programs, steps) = load::assembly(options)?;
-        system::exit(cpu::interpret(&programs, &steps)?);
+        let (programs, listings) = load::assembly(options)?;
+        system::exit(cpu::interpret(&programs, &listings)?);
     }
     if options.has("--stack") {
         let program = load::unoptimized(options)?;

@@ -2,8 +2,7 @@
 
 use super::instruction::{ANY, Operand, Row, Step, row};
 use super::state::Cpu;
-use crate::abi::RAX;
-use crate::toolbox::machines::process::stop::{Result, Stop};
+use crate::toolbox::machines::process::stop::Result;
 
 /// At most one operand is in memory.
 const PAIR: &str = "r,rmi m,ri";
@@ -12,7 +11,6 @@ pub const ROWS: &[Row] = &[
     row("mov", PAIR, ANY, |cpu, step| mov(cpu, step.operands[0], step.operands[1])),
     row("add", PAIR, ANY, |cpu, step| combine(cpu, step, u64::wrapping_add)),
     row("sub", PAIR, ANY, |cpu, step| combine(cpu, step, u64::wrapping_sub)),
-    row("ret", "", &[], |cpu, _| Err(Stop::Exit(cpu.get(RAX.0, 1).bits as i32).into())),
 ];
 
 #[inline(always)]

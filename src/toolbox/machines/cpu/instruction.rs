@@ -1,7 +1,7 @@
 //! An instruction as the processor takes it, and the table that says which there are.
 
-use super::arithmetic;
 use super::state::Cpu;
+use super::{arithmetic, control};
 use crate::toolbox::machines::process::stop::Result;
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -32,6 +32,12 @@ pub struct Step {
     pub operands: [Operand; 3],
 }
 
+impl Step {
+    pub fn bare(run: Run) -> Step {
+        Step { run, operands: Default::default() }
+    }
+}
+
 pub struct Row {
     /// Blanks part them.
     pub names: &'static str,
@@ -48,4 +54,4 @@ pub const fn row(names: &'static str, forms: &'static str, sizes: &'static [u8],
     Row { names, forms, sizes, run }
 }
 
-pub const FAMILIES: &[&[Row]] = &[arithmetic::ROWS];
+pub const FAMILIES: &[&[Row]] = &[arithmetic::ROWS, control::ROWS];

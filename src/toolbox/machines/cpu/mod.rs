@@ -6,21 +6,29 @@
 //! that does it. The memory and the C library are `process`'s, as for the IR's interpreter.
 
 mod arithmetic;
+mod control;
 mod forms;
-pub mod instruction;
+mod instruction;
+pub mod listing;
+mod load;
 mod state;
 pub mod text;
 mod word;
 
 use super::process::{Process, stop::Stop};
+use crate::abi::RAX;
 use crate::toolbox::ir::program::Program;
-use instruction::Step;
+use listing::Listing;
 use state::Cpu;
 
-/// Runs the steps, and returns the exit status or else the message for a fault.
-pub fn interpret(programs: &[Program], steps: &[Step]) -> Result<i32, String> {
-    let mut cpu = Cpu::new(Process::new(programs));
-    let outcome = steps.iter().try_for_each(|step| (step.run)(&mut cpu, step));
-    let stop = outcome.map_or_else(|stop| *stop, |()| Stop::Exit(0));
-    cpu.process.verdict(stop, &[])
+/// Runs `main` and returns its exit status, or else the message for its fault.
+pub fn interpret(programs: &[Program], listings: &[Listing]) -> Result<i32, String> {
+    let mut process = Process::new(programs);
+    let image = load::load(&mut process, listings)?;
+    let mut cpu = Cpu::new(process, &image);
+    let stop = match *cpu.run() {
+        Stop::Jumped => Stop::Exit(cpu.get(RAX.0, 1).bits as i32),
+        stop => stop,
+    };
+    cpu.process.verdict(stop, &[(cpu.note().function, cpu.note().site)])
 }

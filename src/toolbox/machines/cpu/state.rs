@@ -1,18 +1,39 @@
 //! The processor's registers, and how an operand is read and written.
 
 use super::instruction::{Kind, Operand};
+use super::load::{Image, Note};
 use super::word::{Word, mask};
 use crate::toolbox::machines::process::Process;
-use crate::toolbox::machines::process::stop::Result;
+use crate::toolbox::machines::process::stop::{Result, Stop};
 
 pub struct Cpu<'a> {
     pub process: Process<'a>,
+    pub image: &'a Image<'a>,
+    /// The index of the step after the one that is running.
+    pub next: usize,
     pub registers: [Word; 16],
 }
 
 impl<'a> Cpu<'a> {
-    pub fn new(process: Process<'a>) -> Cpu<'a> {
-        Cpu { process, registers: [Word::default(); _] }
+    pub fn new(process: Process<'a>, image: &'a Image<'a>) -> Cpu<'a> {
+        Cpu { process, image, next: image.main, registers: [Word::default(); _] }
+    }
+
+    /// Goes on until a step breaks off.
+    pub fn run(&mut self) -> Box<Stop> {
+        let steps = &self.image.steps[..];
+        loop {
+            let step = &steps[self.next];
+            self.next += 1;
+            if let Err(stop) = (step.run)(self, step) {
+                return stop;
+            }
+        }
+    }
+
+    /// That of the step that is running.
+    pub fn note(&self) -> Note<'a> {
+        self.image.notes[self.next - 1]
     }
 
     #[inline(always)]

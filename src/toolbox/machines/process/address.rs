@@ -8,6 +8,11 @@
 //!     small objects    1 | generation: 3 | number: 23 | within the window: 20
 //!
 //! A number is used again after its object has died, and the generation tells the two apart.
+//!
+//! Assembly may keep a global's address in 32 bits. Such objects are low: they lie one after another
+//! in the null pointer's window, with gaps between them, and a table says whose each granule is.
+
+use std::ops::Range;
 
 pub const BITS: u32 = 47;
 const ZONE_SHIFT: u32 = BITS - 1;
@@ -18,7 +23,13 @@ const GENERATIONS: i64 = 7 << GENERATION_SHIFT;
 pub const LARGE: usize = 0;
 pub const SMALL: usize = 1;
 
-// Each of these has an entry for each zone.
+pub const LOW: usize = 2;
+
+/// Where Linux loads a program that cannot be moved, and where 32 bits with a sign end.
+pub const LOW_ADDRESSES: Range<u64> = 0x40_0000..1 << 31;
+pub const GRANULE: u64 = 256;
+
+// Each of these has an entry for the large and the small zone.
 const WINDOW_BITS: [u32; 2] = [32, 20];
 pub const MOST_OBJECTS: [usize; 2] = [1 << 14, 1 << 23];
 pub const SIZE_LIMIT: [u64; 2] = [1 << 31, 1 << 18];

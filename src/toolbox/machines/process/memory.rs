@@ -4,7 +4,7 @@
 //!
 //!     0x4000_02a5_6010        byte 16 of small object 42
 
-use super::address::{self, LARGE, MOST_OBJECTS, SIZE_LIMIT, SMALL};
+use super::address::{self, GRANULE, LARGE, LOW, LOW_ADDRESSES, MOST_OBJECTS, SIZE_LIMIT, SMALL};
 use super::object::{Kind, Object};
 use super::room::Room;
 use super::shadow::Copies;
@@ -42,7 +42,9 @@ pub struct Memory<'a> {
     pub copies: Copies,
     /// The place that is noted when an object is born or dies.
     pub now: Site,
-    zones: [Zone<'a>; 2],
+    zones: [Zone<'a>; 3],
+    /// The number of the low object that each granule is in, or is next to.
+    owners: Vec<u32>,
     /// The live variable-length arrays, from the highest down.
     pub arrays: Vec<Array>,
     array_top: i64,
@@ -57,13 +59,15 @@ fn array_room() -> i64 {
 
 impl<'a> Memory<'a> {
     pub fn new() -> Memory<'a> {
-        let mut zones: [Zone; 2] = Default::default();
+        let mut zones: [Zone; 3] = Default::default();
+        zones[LOW].objects.push(Object::at(0));
         zones[LARGE].objects.push(Object::at(0));
         Memory {
             is_watched: false,
             copies: Copies::default(),
             now: Site::default(),
             zones,
+            owners: Vec::new(),
             arrays: Vec::new(),
             array_top: 0,
             room: Room::default(),
@@ -87,6 +91,29 @@ impl<'a> Memory<'a> {
         object.born = born;
         object.begin();
         Ok(object.start)
+    }
+
+    /// As `allocate`, for an object whose address has only 31 bits.
+    pub fn allocate_low(
+        &mut self,
+        kind: Kind,
+        name: &'a [u8],
+        size: u64,
+        align: u64,
+    ) -> Result<i64> {
+        let free = LOW_ADDRESSES.start.max(self.owners.len() as u64 * GRANULE);
+        let start = (free + GRANULE).next_multiple_of(align.max(GRANULE));
+        let end = start.saturating_add(size).saturating_add(2 * GRANULE);
+        if end > LOW_ADDRESSES.end || !self.room.take(2 * size, 0) {
+            return fault(format!("there is no room for an object of {size} bytes"));
+        }
+        let objects = &mut self.zones[LOW].objects;
+        self.owners.resize((start / GRANULE - 1) as usize, 0);
+        self.owners.resize((end / GRANULE) as usize, objects.len() as u32);
+        let mut object = Object { kind, name, size: size as usize, ..Object::at(start as i64) };
+        object.begin();
+        objects.push(object);
+        Ok(start as i64)
     }
 
     /// The address of a new object whose bytes are unset.
@@ -153,11 +180,23 @@ impl<'a> Memory<'a> {
     /// The object that has this address's number now.
     #[inline]
     pub fn object(&self, address: i64) -> Option<&Object<'a>> {
+        let (zone, number) = self.locate(address);
+        self.zones[zone].objects.get(number)
+    }
+
+    /// The zone of an address, and its number there.
+    #[inline(always)]
+    fn locate(&self, address: i64) -> (usize, usize) {
         // With a branch for each zone, its shift and its mask are constants.
-        match address::zone(address) {
-            SMALL => self.zones[SMALL].objects.get(address::number_in(SMALL, address)),
-            _ => self.zones[LARGE].objects.get(address::number_in(LARGE, address)),
+        if address::zone(address) == SMALL {
+            return (SMALL, address::number_in(SMALL, address));
         }
+        let number = address::number_in(LARGE, address);
+        if number != 0 {
+            return (LARGE, number);
+        }
+        let owner = self.owners.get(address::count(address as u64 / GRANULE));
+        (LOW, owner.map_or(0, |&number| number as usize))
     }
 
     pub fn live_objects(&self) -> impl Iterator<Item = &Object<'a>> {
@@ -167,10 +206,8 @@ impl<'a> Memory<'a> {
     /// For an address that is known to be good.
     #[inline]
     pub fn object_mut(&mut self, address: i64) -> &mut Object<'a> {
-        match address::zone(address) {
-            SMALL => &mut self.zones[SMALL].objects[address::number_in(SMALL, address)],
-            _ => &mut self.zones[LARGE].objects[address::number_in(LARGE, address)],
-        }
+        let (zone, number) = self.locate(address);
+        &mut self.zones[zone].objects[number]
     }
 
     pub fn array_at(&self, address: i64) -> Option<&Array> {

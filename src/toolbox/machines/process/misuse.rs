@@ -42,6 +42,7 @@ impl Memory<'_> {
         Stop::fault(match object.kind {
             Kind::Missing => format!("the variable {name} is declared, but defined nowhere").into(),
             Kind::Function(_) => format!("{access} in the function {name}").into(),
+            Kind::Code => format!("{access} among the program's instructions").into(),
             Kind::Arrays => self.outside_arrays(&access, address),
             Kind::Literal if fits => read_only.help(LITERAL_HELP),
             Kind::Constant if fits => read_only.help(CONSTANT_HELP),

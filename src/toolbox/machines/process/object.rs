@@ -23,6 +23,8 @@ pub enum Kind {
     Arrays,
     Heap,
     Function(GlobalId),
+    /// Machine instructions, one at each address.
+    Code,
     /// A variable that is declared, but defined nowhere.
     Missing,
 }

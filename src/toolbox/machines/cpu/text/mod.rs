@@ -4,39 +4,84 @@ mod registers;
 mod words;
 
 use super::forms::decode;
-use super::instruction::{Kind, Operand, Step};
+use super::instruction::{Kind, Operand};
+use super::listing::{Instruction, Item, Listing, Sum, SymbolId};
 use crate::source::{Error, File, Result};
-use words::Words;
+use words::{Words, is_name_byte};
 
-pub fn read(file: &File) -> Result<Vec<Step>> {
-    let mut words = Words::new(file);
-    let mut steps = Vec::new();
-    while !words.peek().is_empty() {
-        let pos = words.pos();
-        match words.take() {
-            b"\n" | b";" => {}
-            _ if words.eat(":") => {}
-            [b'.', ..] => words.skip_statement(),
-            name => {
-                let step = decode(&String::from_utf8_lossy(name), &operands(&mut words)?);
-                steps.push(step.map_err(|why| Error::new(pos, why))?);
-            }
-        }
-    }
-    Ok(steps)
+struct Reader<'a> {
+    words: Words<'a>,
+    listing: Listing,
 }
 
-fn operands(words: &mut Words) -> Result<Vec<Operand>> {
-    let mut operands = Vec::new();
-    while !words.is_at_end() && (operands.is_empty() || words.eat(",")) {
-        let number = String::from_utf8_lossy(words.peek()).parse().ok();
-        let constant =
-            number.map(|value| Operand { kind: Kind::Immediate, value, ..Operand::default() });
-        let Some(operand) = registers::register(words.peek()).or(constant) else {
-            return words.expected("a register or a number");
-        };
-        words.take();
-        operands.push(operand);
+pub fn read(file: &File) -> Result<Listing> {
+    let mut reader = Reader { words: Words::new(file), listing: Listing::default() };
+    while !reader.words.peek().is_empty() {
+        reader.statement()?;
     }
-    Ok(operands)
+    Ok(reader.listing)
+}
+
+impl Reader<'_> {
+    fn statement(&mut self) -> Result<()> {
+        let pos = self.words.pos();
+        let mut ahead = self.words;
+        match (ahead.take(), ahead.take()) {
+            (b"\n" | b";", _) => _ = self.words.take(),
+            (_, b":") => {
+                let id = self.symbol()?;
+                self.words = ahead;
+                return self.listing.label(id, pos);
+            }
+            (b".global" | b".globl", _) => {
+                self.words.take();
+                let id = self.symbol()?;
+                self.listing.symbols[id].is_global = true;
+            }
+            ([b'.', ..], _) => self.words.skip_statement(),
+            _ => self.instruction()?,
+        }
+        Ok(())
+    }
+
+    fn symbol(&mut self) -> Result<SymbolId> {
+        let name = match self.words.peek() {
+            [b'"', name @ .., b'"'] => name,
+            name @ [first, ..] if is_name_byte(*first) => name,
+            _ => return self.words.expected("a name"),
+        };
+        let id = self.listing.symbol(&String::from_utf8_lossy(name), self.words.pos());
+        self.words.take();
+        Ok(id)
+    }
+
+    fn instruction(&mut self) -> Result<()> {
+        let pos = self.words.pos();
+        let name = String::from_utf8_lossy(self.words.take()).to_lowercase();
+        let mut operands = Vec::new();
+        let mut sums = [Sum::default(); 3];
+        while !self.words.is_at_end() && operands.len() < sums.len() {
+            if !operands.is_empty() && !self.words.eat(",") {
+                return self.words.expected("','");
+            }
+            let (operand, sum) = self.operand()?;
+            sums[operands.len()] = sum;
+            operands.push(operand);
+        }
+        let step = decode(&name, &operands).map_err(|why| Error::new(pos, why))?;
+        self.listing.items.push(Item::Instruction(Instruction { pos, step, sums }.into()));
+        Ok(())
+    }
+
+    fn operand(&mut self) -> Result<(Operand, Sum)> {
+        let constant = Operand { kind: Kind::Immediate, ..Operand::default() };
+        let word = self.words.peek();
+        let found = match String::from_utf8_lossy(word).parse::<i64>() {
+            _ if let Some(register) = registers::register(word) => (register, Sum::default()),
+            Ok(number) => (constant, number.into()),
+            Err(_) => return Ok((constant, Sum::of(self.symbol()?))),
+        };
+        self.words.take();
+        Ok(found)
+    }
 }

@@ -1,0 +1,46 @@
+//! The instructions that say where to go next.
+
+use super::instruction::{Row, Step, row};
+use super::load::OUTSIDE;
+use super::state::Cpu;
+use crate::toolbox::machines::process::stop::{Finding, Result, Stop, fault};
+
+const END_HELP: &str =
+    "a label does not stop the processor; end each function with an epilogue and 'ret'";
+
+pub const ROWS: &[Row] = &[
+    row("jmp", "rmi", &[8], jump),
+    row("ret", "", &[], |cpu, _| {
+        cpu.next = OUTSIDE;
+        Ok(())
+    }),
+    row("nop endbr64", "", &[], |_, _| Ok(())),
+];
+
+fn jump(cpu: &mut Cpu, step: &Step) -> Result<()> {
+    let address = cpu.read(step.operands[0])?.bits;
+    cpu.next = cpu.step_at(address)?;
+    Ok(())
+}
+
+impl Cpu<'_> {
+    #[inline(always)]
+    fn step_at(&self, address: u64) -> Result<usize> {
+        match address.wrapping_sub(self.image.start as u64) {
+            index if (1..self.image.steps.len() as u64).contains(&index) => Ok(index as usize),
+            _ if address == 0 => fault("jump through a null pointer"),
+            _ => fault(format!("jump to {address:#x}, where there is no instruction")),
+        }
+    }
+}
+
+/// Ends the processor's loop.
+pub fn come_out(_: &mut Cpu, _: &Step) -> Result<()> {
+    Err(Stop::Jumped.into())
+}
+
+/// Stands after the last instruction of a function.
+pub fn run_off(cpu: &mut Cpu, _: &Step) -> Result<()> {
+    let function = cpu.note().function;
+    fault(Finding::from(format!("'{function}' runs off its end, with no 'ret'")).help(END_HELP))
+}

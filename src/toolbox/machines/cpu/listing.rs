@@ -1,0 +1,89 @@
+//! One file's labels and instructions, before anything has an address.
+
+use super::instruction::Step;
+use crate::source::{Pos, Result, clash};
+use std::collections::HashMap;
+
+/// An index into `Listing::symbols`.
+pub type SymbolId = usize;
+
+/// A number that may depend on where a symbol lies.
+#[derive(Clone, Copy, Default)]
+pub struct Sum {
+    pub constant: i64,
+    pub plus: Option<SymbolId>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub enum Meaning {
+    #[default]
+    Unknown,
+    /// It is one of the `items`.
+    Label,
+}
+
+#[derive(Default)]
+pub struct Symbol {
+    pub name: String,
+    /// Where it is defined, or else first named.
+    pub pos: Pos,
+    pub meaning: Meaning,
+    pub is_global: bool,
+}
+
+pub struct Instruction {
+    pub pos: Pos,
+    pub step: Step,
+    /// What each operand's value is to be.
+    pub sums: [Sum; 3],
+}
+
+pub enum Item {
+    Label(SymbolId),
+    Instruction(Box<Instruction>),
+}
+
+#[derive(Default)]
+pub struct Listing {
+    pub symbols: Vec<Symbol>,
+    by_name: HashMap<String, SymbolId>,
+    pub items: Vec<Item>,
+}
+
+impl Listing {
+    pub fn symbol(&mut self, name: &str, pos: Pos) -> SymbolId {
+        if let Some(&id) = self.by_name.get(name) {
+            return id;
+        }
+        self.by_name.insert(name.into(), self.symbols.len());
+        self.symbols.push(Symbol { name: name.into(), pos, ..Symbol::default() });
+        self.symbols.len() - 1
+    }
+
+    pub fn define(&mut self, id: SymbolId, pos: Pos, meaning: Meaning) -> Result<()> {
+        let symbol = &mut self.symbols[id];
+        if !matches!(symbol.meaning, Meaning::Unknown) {
+            return clash(pos, symbol.pos, format!("'{}' is already defined", symbol.name));
+        }
+        symbol.pos = pos;
+        symbol.meaning = meaning;
+        Ok(())
+    }
+
+    pub fn label(&mut self, id: SymbolId, pos: Pos) -> Result<()> {
+        self.items.push(Item::Label(id));
+        self.define(id, pos, Meaning::Label)
+    }
+}
+
+impl Sum {
+    pub fn of(symbol: SymbolId) -> Sum {
+        Sum { plus: Some(symbol), ..Sum::default() }
+    }
+}
+
+impl From<i64> for Sum {
+    fn from(constant: i64) -> Sum {
+        Sum { constant, ..Sum::default() }
+    }
+}

@@ -1,0 +1,170 @@
+//! The work of the linker and the loader: joins the files, and gives each symbol an address.
+//!
+//! The instructions are not bytes. Each has one address, so the address after a `call` is one more.
+
+use super::control;
+use super::instruction::{Run, Step};
+use super::listing::{Item, Listing, Meaning, Sum, Symbol, SymbolId};
+use crate::source::Pos;
+use crate::toolbox::base::message::complaint;
+use crate::toolbox::machines::process::Process;
+use crate::toolbox::machines::process::object::Kind;
+use crate::toolbox::machines::process::stop::{Site, show};
+use std::collections::HashMap;
+
+/// An error is the whole message.
+type Result<T> = std::result::Result<T, String>;
+
+/// The index of the step to which `main` returns.
+pub const OUTSIDE: usize = 0;
+
+/// What messages say of a step.
+#[derive(Clone, Copy, Default)]
+pub struct Note<'a> {
+    pub site: Site,
+    pub function: &'a str,
+}
+
+#[derive(Default)]
+pub struct Image<'a> {
+    /// The address of the first step.
+    pub start: i64,
+    pub steps: Vec<Step>,
+    pub notes: Vec<Note<'a>>,
+    pub main: usize,
+}
+
+/// A file, and one of its symbols.
+type Name = (usize, SymbolId);
+
+struct Loader<'a, 'p> {
+    process: &'p mut Process<'a>,
+    listings: &'a [Listing],
+    image: Image<'a>,
+    globals: HashMap<&'a str, Name>,
+    /// The index of the step at each label.
+    labels: HashMap<Name, usize>,
+    /// The steps whose operands are still to be worked out.
+    unfinished: Vec<(usize, &'a [Sum; 3])>,
+}
+
+pub fn load<'a>(process: &mut Process<'a>, listings: &'a [Listing]) -> Result<Image<'a>> {
+    let mut loader = Loader {
+        process,
+        listings,
+        image: Image::default(),
+        globals: HashMap::new(),
+        labels: HashMap::new(),
+        unfinished: Vec::new(),
+    };
+    loader.add(control::come_out, Note::default());
+    for file in 0..listings.len() {
+        loader.export(file)?;
+        loader.lay_out_code(file);
+    }
+    loader.image.main = loader.main()?;
+    loader.image.start = loader.allocate(Kind::Code, "", loader.image.steps.len() as u64, 1)?;
+    for (index, sums) in std::mem::take(&mut loader.unfinished) {
+        loader.finish(index, sums)?;
+    }
+    Ok(loader.image)
+}
+
+impl<'a> Loader<'a, '_> {
+    fn symbol(&self, (file, id): Name) -> &'a Symbol {
+        &self.listings[file].symbols[id]
+    }
+
+    fn error(&self, file: usize, pos: Pos, message: &str) -> String {
+        show(self.process.programs, Site { file: file as u32, pos }, "error", message)
+    }
+
+    fn allocate(&mut self, kind: Kind, name: &'a str, size: u64, align: u64) -> Result<i64> {
+        let address = self.process.memory.allocate_low(kind, name.as_bytes(), size, align);
+        address.map_err(|_| complaint("there is no room for so large a program"))
+    }
+
+    /// Adds a step that no file holds.
+    fn add(&mut self, run: Run, note: Note<'a>) {
+        self.image.steps.push(Step::bare(run));
+        self.image.notes.push(note);
+    }
+
+    fn export(&mut self, file: usize) -> Result<()> {
+        for (id, symbol) in self.listings[file].symbols.iter().enumerate() {
+            if !symbol.is_global || matches!(symbol.meaning, Meaning::Unknown) {
+                continue;
+            }
+            if let Some((other, _)) = self.globals.insert(&symbol.name, (file, id)) {
+                let other = self.process.programs[other].unit.name();
+                let message = format!("'{}' is defined in {other} too", symbol.name);
+                return Err(self.error(file, symbol.pos, &message));
+            }
+        }
+        Ok(())
+    }
+
+    fn lay_out_code(&mut self, file: usize) {
+        let mut note = Note { site: Site { file: file as u32, pos: Pos(0) }, function: "" };
+        for item in &self.listings[file].items {
+            match item {
+                &Item::Label(id) => {
+                    let symbol = self.symbol((file, id));
+                    if !symbol.name.starts_with('.') {
+                        note.function = &symbol.name;
+                    }
+                    self.labels.insert((file, id), self.image.steps.len());
+                }
+                Item::Instruction(instruction) => {
+                    note.site.pos = instruction.pos;
+                    self.unfinished.push((self.image.steps.len(), &instruction.sums));
+                    self.image.steps.push(instruction.step);
+                    self.image.notes.push(note);
+                }
+            }
+        }
+        self.add(control::run_off, note);
+    }
+
+    /// A Mac puts `_` before each name of C's.
+    fn main(&self) -> Result<usize> {
+        let name = self.globals.get("main").or(self.globals.get("_main"));
+        if let Some(&index) = name.and_then(|name| self.labels.get(name)) {
+            return Ok(index);
+        }
+        for (file, listing) in self.listings.iter().enumerate() {
+            let is_main = |symbol: &&Symbol| symbol.name == "main" && !symbol.is_global;
+            if let Some(main) = listing.symbols.iter().find(is_main) {
+                let message = "'main' is hidden from the C library without a '.global main'";
+                return Err(self.error(file, main.pos, message));
+            }
+        }
+        Err(complaint("there is no function 'main' to run"))
+    }
+
+    fn finish(&mut self, index: usize, sums: &[Sum; 3]) -> Result<()> {
+        let file = self.image.notes[index].site.file as usize;
+        for (side, &sum) in sums.iter().enumerate() {
+            self.image.steps[index].operands[side].value = self.evaluate(file, sum)?;
+        }
+        Ok(())
+    }
+
+    fn evaluate(&mut self, file: usize, sum: Sum) -> Result<i64> {
+        let plus = sum.plus.map_or(Ok(0), |id| self.address((file, id)))?;
+        Ok(sum.constant.wrapping_add(plus))
+    }
+
+    fn address(&mut self, name: Name) -> Result<i64> {
+        let symbol = self.symbol(name);
+        match symbol.meaning {
+            Meaning::Unknown if let Some(&other) = self.globals.get(&*symbol.name) => {
+                self.address(other)
+            }
+            Meaning::Unknown => {
+                Err(self.error(name.0, symbol.pos, &format!("'{}' is not defined", symbol.name)))
+            }
+            Meaning::Label => Ok(self.image.start + self.labels[&name] as i64),
+        }
+    }
+}
