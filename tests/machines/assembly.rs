@@ -57,3 +57,17 @@ fn each_name_needs_one_definition() {
     is_refused("a: a: ret", "'a' is already defined");
     run_with(&[], "main: ret").code(1).stderr(contains("without a '.global main'"));
 }
+
+#[test]
+fn an_operand_may_be_an_expression() {
+    gives(14, "mov eax, 2+3*4 | ret");
+    gives(98, "n = 1<<4&0x10 | mov eax, 'a' + ~-2 + n - 020 | ret");
+    gives(29, "mov edi, 5 | mov esi, 3 | lea eax, [rdi+rsi*8] | ret");
+    gives(13, "mov edi, 5 | lea eax, -7[4*rdi] | ret");
+    gives(4, "lea rax, end[rip] | mov rdi, offset flat:main | sub rax, rdi | nop | end: ret");
+    is_refused("lea rax, [rdi*3]", "scaled only by 1, 2, 4 or 8");
+    is_refused("lea rax, [rdi-rsi]", "cannot work out this '-'");
+    is_refused("mov rax, rbp-8", "needs brackets");
+    is_refused("add rax, 4294967296", "'add' takes a constant of only 32 bits");
+    is_refused("a = b; b = a; mov eax, offset a", "goes round in a circle");
+}

@@ -4,11 +4,14 @@ use super::instruction::{ANY, Operand, Row, Step, row};
 use super::state::Cpu;
 use crate::toolbox::machines::process::stop::Result;
 
-/// At most one operand is in memory.
-const PAIR: &str = "r,rmi m,ri";
+const PAIR: &str = "r,ri";
 
 pub const ROWS: &[Row] = &[
-    row("mov", PAIR, ANY, |cpu, step| mov(cpu, step.operands[0], step.operands[1])),
+    row("mov movabs", "r,rI", ANY, |cpu, step| mov(cpu, step.operands[0], step.operands[1])),
+    row("lea", "r,m", &[2, 4, 8], |cpu, step| {
+        let address = cpu.address(step.operands[1]);
+        cpu.write(step.operands[0], address)
+    }),
     row("add", PAIR, ANY, |cpu, step| combine(cpu, step, u64::wrapping_add)),
     row("sub", PAIR, ANY, |cpu, step| combine(cpu, step, u64::wrapping_sub)),
 ];

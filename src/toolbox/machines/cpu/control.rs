@@ -9,7 +9,7 @@ const END_HELP: &str =
     "a label does not stop the processor; end each function with an epilogue and 'ret'";
 
 pub const ROWS: &[Row] = &[
-    row("jmp", "rmi", &[8], jump),
+    row("jmp", "ri", &[8], jump),
     row("ret", "", &[], |cpu, _| {
         cpu.next = OUTSIDE;
         Ok(())

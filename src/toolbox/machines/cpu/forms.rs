@@ -1,7 +1,7 @@
 //! Finds the row for an instruction, and sees that its operands are ones that the processor takes.
 //!
 //! A form lists what each operand may be: a `r`egister, `m`emory or an `i`mmediate. They all have
-//! the instruction's size.
+//! the instruction's size. An immediate has only 32 bits, unless it is an `I`.
 //!
 //!     r,rmi m,ri        add rax, [rbp-8]; but not add [rax], [rbp-8]
 
@@ -23,18 +23,25 @@ fn fit(row: &Row, given: &[Operand]) -> Result<Step> {
         let parts = || form.split_terminator(',');
         parts().count() == given.len() && parts().zip(given).all(|(part, it)| admits(part, it))
     };
-    row.forms.split(' ').find(allows).ok_or_else(|| misfit(row, given))?;
+    let form = row.forms.split(' ').find(allows).ok_or_else(|| misfit(row, given))?;
     let mut operands = [Operand::default(); 3];
     operands[..given.len()].copy_from_slice(given);
     let size = common_size(row, given)?;
-    for operand in &mut operands {
+    for (operand, part) in operands.iter_mut().zip(form.split_terminator(',')) {
         operand.size = size;
+        if size == 8 && !part.contains('I') && i32::try_from(operand.value).is_err() {
+            return Err("takes a constant of only 32 bits; move it to a register first".into());
+        }
     }
     Ok(Step { run: row.run, operands })
 }
 
 fn admits(part: &str, operand: &Operand) -> bool {
-    part.contains(if operand.kind == Kind::Immediate { 'i' } else { 'r' })
+    match operand.kind {
+        Kind::Immediate => part.contains(['i', 'I']),
+        Kind::Memory => part.contains('m'),
+        _ => part.contains('r'),
+    }
 }
 
 fn common_size(row: &Row, operands: &[Operand]) -> Result<u8> {
@@ -64,6 +71,7 @@ fn misfit(row: &Row, given: &[Operand]) -> String {
 fn noun(kind: Kind) -> &'static str {
     match kind {
         Kind::Immediate => "a constant",
+        Kind::Memory => "memory",
         _ => "a register",
     }
 }

@@ -12,7 +12,12 @@ pub enum Kind {
     /// ah, ch, dh or bh, the second byte of a register.
     High,
     Immediate,
+    /// The bytes at `register + (index << shift) + value`.
+    Memory,
 }
+
+/// A register that is always 0, for an address that has no base or no index.
+pub const NONE: u8 = 16;
 
 #[derive(Clone, Copy, Default)]
 pub struct Operand {
@@ -20,6 +25,8 @@ pub struct Operand {
     /// In bytes. It is 0 until something says.
     pub size: u8,
     pub register: u8,
+    pub index: u8,
+    pub shift: u8,
     pub value: i64,
 }
 

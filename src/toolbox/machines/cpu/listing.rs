@@ -7,11 +7,12 @@ use std::collections::HashMap;
 /// An index into `Listing::symbols`.
 pub type SymbolId = usize;
 
-/// A number that may depend on where a symbol lies.
+/// A number that may depend on where symbols lie.
 #[derive(Clone, Copy, Default)]
 pub struct Sum {
     pub constant: i64,
     pub plus: Option<SymbolId>,
+    pub minus: Option<SymbolId>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -20,6 +21,7 @@ pub enum Meaning {
     Unknown,
     /// It is one of the `items`.
     Label,
+    Equal(Sum),
 }
 
 #[derive(Default)]
@@ -79,6 +81,27 @@ impl Listing {
 impl Sum {
     pub fn of(symbol: SymbolId) -> Sum {
         Sum { plus: Some(symbol), ..Sum::default() }
+    }
+
+    pub fn number(self) -> Option<i64> {
+        self.plus.or(self.minus).is_none().then_some(self.constant)
+    }
+
+    pub fn is_address(self) -> bool {
+        self.plus.is_some() && self.minus.is_none()
+    }
+
+    pub fn add(self, other: Sum) -> Option<Sum> {
+        let fits = self.plus.and(other.plus).is_none() && self.minus.and(other.minus).is_none();
+        fits.then_some(Sum {
+            constant: self.constant.wrapping_add(other.constant),
+            plus: self.plus.or(other.plus),
+            minus: self.minus.or(other.minus),
+        })
+    }
+
+    pub fn negated(self) -> Sum {
+        Sum { constant: self.constant.wrapping_neg(), plus: self.minus, minus: self.plus }
     }
 }
 

@@ -18,6 +18,9 @@ type Result<T> = std::result::Result<T, String>;
 /// The index of the step to which `main` returns.
 pub const OUTSIDE: usize = 0;
 
+/// How many symbols may each stand for the next.
+const MOST_ALIASES: usize = 12;
+
 /// What messages say of a step.
 #[derive(Clone, Copy, Default)]
 pub struct Note<'a> {
@@ -145,24 +148,31 @@ impl<'a> Loader<'a, '_> {
     fn finish(&mut self, index: usize, sums: &[Sum; 3]) -> Result<()> {
         let file = self.image.notes[index].site.file as usize;
         for (side, &sum) in sums.iter().enumerate() {
-            self.image.steps[index].operands[side].value = self.evaluate(file, sum)?;
+            self.image.steps[index].operands[side].value = self.evaluate(file, sum, 0)?;
         }
         Ok(())
     }
 
-    fn evaluate(&mut self, file: usize, sum: Sum) -> Result<i64> {
-        let plus = sum.plus.map_or(Ok(0), |id| self.address((file, id)))?;
-        Ok(sum.constant.wrapping_add(plus))
+    /// `depth` is how many symbols have led here.
+    fn evaluate(&mut self, file: usize, sum: Sum, depth: usize) -> Result<i64> {
+        let plus = sum.plus.map_or(Ok(0), |id| self.address((file, id), depth))?;
+        let minus = sum.minus.map_or(Ok(0), |id| self.address((file, id), depth))?;
+        Ok(sum.constant.wrapping_add(plus).wrapping_sub(minus))
     }
 
-    fn address(&mut self, name: Name) -> Result<i64> {
+    fn address(&mut self, name: Name, depth: usize) -> Result<i64> {
         let symbol = self.symbol(name);
         match symbol.meaning {
             Meaning::Unknown if let Some(&other) = self.globals.get(&*symbol.name) => {
-                self.address(other)
+                self.address(other, depth)
             }
             Meaning::Unknown => {
                 Err(self.error(name.0, symbol.pos, &format!("'{}' is not defined", symbol.name)))
+            }
+            Meaning::Equal(sum) if depth < MOST_ALIASES => self.evaluate(name.0, sum, depth + 1),
+            Meaning::Equal(_) => {
+                let message = format!("the definition of '{}' goes round in a circle", symbol.name);
+                Err(self.error(name.0, symbol.pos, &message))
             }
             Meaning::Label => Ok(self.image.start + self.labels[&name] as i64),
         }

@@ -11,7 +11,7 @@ pub struct Cpu<'a> {
     pub image: &'a Image<'a>,
     /// The index of the step after the one that is running.
     pub next: usize,
-    pub registers: [Word; 16],
+    pub registers: [Word; 32],
 }
 
 impl<'a> Cpu<'a> {
@@ -38,7 +38,7 @@ impl<'a> Cpu<'a> {
 
     #[inline(always)]
     pub fn get(&mut self, register: u8, size: u8) -> Word {
-        self.registers[usize::from(register % 16)].cut(size)
+        self.registers[usize::from(register % 32)].cut(size)
     }
 
     /// Writing four bytes clears the upper four. Writing fewer leaves the rest as it is.
@@ -50,8 +50,16 @@ impl<'a> Cpu<'a> {
 
     #[inline(always)]
     fn set_bits(&mut self, register: u8, mask: u64, value: Word) {
-        let register = usize::from(register % 16);
+        let register = usize::from(register % 32);
         self.registers[register] = value.over(mask, self.registers[register]);
+    }
+
+    /// Where an operand in memory is.
+    #[inline(always)]
+    pub fn address(&mut self, operand: Operand) -> Word {
+        let index = self.get(operand.index, 8).map(|bits| bits << (operand.shift % 4));
+        let bits = self.get(operand.register, 8).bits.wrapping_add(index.bits);
+        bits.wrapping_add_signed(operand.value).into()
     }
 
     #[inline(always)]

@@ -1,21 +1,28 @@
 //! Reads assembly as the GNU assembler does, a statement at a time.
 
+mod intel;
 mod registers;
+mod sums;
 mod words;
 
 use super::forms::decode;
-use super::instruction::{Kind, Operand};
-use super::listing::{Instruction, Item, Listing, Sum, SymbolId};
+use super::instruction::Operand;
+use super::listing::{Instruction, Item, Listing, Meaning, Sum, SymbolId};
 use crate::source::{Error, File, Result};
 use words::{Words, is_name_byte};
 
 struct Reader<'a> {
     words: Words<'a>,
     listing: Listing,
+    /// Present while an operand in Intel's syntax is being read.
+    marks: Option<intel::Marks>,
+    /// How many terms of an expression are open.
+    nesting: usize,
 }
 
 pub fn read(file: &File) -> Result<Listing> {
-    let mut reader = Reader { words: Words::new(file), listing: Listing::default() };
+    let mut reader =
+        Reader { words: Words::new(file), listing: Listing::default(), marks: None, nesting: 0 };
     while !reader.words.peek().is_empty() {
         reader.statement()?;
     }
@@ -32,6 +39,11 @@ impl Reader<'_> {
                 let id = self.symbol()?;
                 self.words = ahead;
                 return self.listing.label(id, pos);
+            }
+            (_, b"=") => {
+                let id = self.symbol()?;
+                self.words = ahead;
+                self.listing.symbols[id].meaning = Meaning::Equal(self.sum()?);
             }
             (b".global" | b".globl", _) => {
                 self.words.take();
@@ -64,24 +76,13 @@ impl Reader<'_> {
             if !operands.is_empty() && !self.words.eat(",") {
                 return self.words.expected("','");
             }
-            let (operand, sum) = self.operand()?;
+            let (operand, sum) =
+                intel::operand(self, name.starts_with('j') || name.starts_with("call"))?;
             sums[operands.len()] = sum;
-            operands.push(operand);
+            operands.push(Operand { value: sum.constant, ..operand });
         }
         let step = decode(&name, &operands).map_err(|why| Error::new(pos, why))?;
         self.listing.items.push(Item::Instruction(Instruction { pos, step, sums }.into()));
         Ok(())
-    }
-
-    fn operand(&mut self) -> Result<(Operand, Sum)> {
-        let constant = Operand { kind: Kind::Immediate, ..Operand::default() };
-        let word = self.words.peek();
-        let found = match String::from_utf8_lossy(word).parse::<i64>() {
-            _ if let Some(register) = registers::register(word) => (register, Sum::default()),
-            Ok(number) => (constant, number.into()),
-            Err(_) => return Ok((constant, Sum::of(self.symbol()?))),
-        };
-        self.words.take();
-        Ok(found)
     }
 }

@@ -1,10 +1,17 @@
-//! The names of the registers.
+//! The names of the registers, and the addresses that can be made of them.
 
-use crate::abi::Register;
+use super::Reader;
+use crate::abi::{RSP, Register};
+use crate::source::{Pos, Result, ensure, fail};
+use crate::toolbox::machines::cpu::instruction::NONE;
 use crate::toolbox::machines::cpu::instruction::{Kind, Operand};
+use crate::toolbox::machines::cpu::listing::Sum;
 use crate::toolbox::machines::cpu::word::width;
 use std::collections::HashMap;
 use std::sync::LazyLock;
+
+/// Stands for the instruction pointer until an address is whole.
+pub const RIP: u8 = u8::MAX;
 
 pub fn register(name: &[u8]) -> Option<Operand> {
     static ALL: LazyLock<HashMap<&[u8], Operand>> = LazyLock::new(all);
@@ -25,4 +32,37 @@ fn all() -> HashMap<&'static [u8], Operand> {
         add(name, Kind::High, 1, number);
     }
     all
+}
+
+impl Reader<'_> {
+    pub fn address_register(&mut self) -> Result<u8> {
+        match register(self.words.peek()) {
+            Some(Operand { kind: Kind::Register, size: 8, register, .. }) => {
+                self.words.take();
+                Ok(register)
+            }
+            _ => self.words.expected("a register of 64 bits"),
+        }
+    }
+}
+
+/// The operand for an address with these registers, each with its factor.
+pub fn memory(registers: &[(u8, i64)], sum: Sum, pos: Pos) -> Result<Operand> {
+    let (base, (index, scale)) = match *registers {
+        [] => (NONE, (NONE, 1)),
+        [(RIP, 1)] if sum.is_address() => (NONE, (NONE, 1)),
+        _ if registers.iter().any(|&(number, _)| number == RIP) => {
+            return fail(pos, "rip can stand only with a symbol, and with no other register");
+        }
+        [(base, 1)] => (base, (NONE, 1)),
+        [index] => (NONE, index),
+        [(base, 1), index] if index.0 != RSP.0 => (base, index),
+        [index, (base, 1)] => (base, index),
+        _ => return fail(pos, "only one register of an address can be scaled, and never rsp"),
+    };
+    ensure(index != RSP.0, pos, "rsp cannot be an index")?;
+    ensure([1, 2, 4, 8].contains(&scale), pos, "an index can be scaled only by 1, 2, 4 or 8")?;
+    ensure(i32::try_from(sum.constant).is_ok(), pos, "an offset must fit in 32 bits")?;
+    let shift = scale.ilog2() as u8;
+    Ok(Operand { kind: Kind::Memory, register: base, index, shift, ..Operand::default() })
 }

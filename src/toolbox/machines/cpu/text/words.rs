@@ -39,6 +39,29 @@ impl<'a> Words<'a> {
         is_next
     }
 
+    pub fn expect(&mut self, word: &str) -> Result<()> {
+        if self.eat(word) { Ok(()) } else { self.expected(&format!("'{word}'")) }
+    }
+
+    /// An integer, or a character in quotes.
+    pub fn number(&mut self) -> Result<i64> {
+        let (digits, radix) = match self.peek() {
+            [b'\'', rest @ ..] if let Some(&byte) = unescape(rest).first() => {
+                self.take();
+                return Ok(byte.into());
+            }
+            [b'0', b'x' | b'X', digits @ ..] => (digits, 16),
+            [b'0', b'b' | b'B', digits @ ..] => (digits, 2),
+            digits @ [b'0', ..] => (digits, 8),
+            digits => (digits, 10),
+        };
+        let Ok(number) = u64::from_str_radix(&String::from_utf8_lossy(digits), radix) else {
+            return fail(self.pos(), "this is no number of at most 64 bits");
+        };
+        self.take();
+        Ok(number as i64)
+    }
+
     pub fn is_at_end(&self) -> bool {
         matches!(self.peek(), b"" | b"\n" | b";")
     }
@@ -59,6 +82,36 @@ impl<'a> Words<'a> {
 
 pub fn is_name_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || b"_.$".contains(&byte) || !byte.is_ascii()
+}
+
+/// The bytes that a string's text stands for. The assembler has fewer escapes than C: `\a` is `a`.
+pub fn unescape(mut text: &[u8]) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    while let Some(&first) = text.split_off_first() {
+        let byte = match (first, text) {
+            (b'\\', [b'0'..=b'7', ..]) => take_digits(&mut text, 8, 3),
+            (b'\\', [b'x' | b'X', rest @ ..]) => {
+                text = rest;
+                take_digits(&mut text, 16, usize::MAX)
+            }
+            (b'\\', [letter, rest @ ..]) => {
+                text = rest;
+                b"btnvfr".iter().position(|it| it == letter).map_or(*letter, |at| 8 + at as u8)
+            }
+            _ => first,
+        };
+        bytes.push(byte);
+    }
+    bytes
+}
+
+fn take_digits(text: &mut &[u8], radix: u32, most: usize) -> u8 {
+    let mut byte = 0u8;
+    for digit in text.iter().take(most).map_while(|&it| char::from(it).to_digit(radix)) {
+        byte = byte.wrapping_mul(radix as u8).wrapping_add(digit as u8);
+        text.split_off_first();
+    }
+    byte
 }
 
 fn word_len(text: &[u8]) -> usize {
