@@ -16,7 +16,7 @@ pub fn intel(main: &str) -> Assert {
 }
 
 #[track_caller]
-fn gives(status: i32, main: &str) {
+pub fn gives(status: i32, main: &str) {
     intel(main).stderr("").code(status);
 }
 

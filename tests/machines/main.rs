@@ -5,5 +5,6 @@ mod common;
 
 mod assembly;
 mod checks;
+mod conventions;
 mod native;
 mod run;

@@ -2,6 +2,7 @@
 
 use super::instruction::{ANY, Operand, Row, Step, row};
 use super::state::Cpu;
+use super::word::Word;
 use crate::toolbox::machines::process::stop::Result;
 
 const PAIR: &str = "r,ri";
@@ -24,6 +25,7 @@ fn mov(cpu: &mut Cpu, to: Operand, from: Operand) -> Result<()> {
 
 fn combine(cpu: &mut Cpu, step: &Step, operate: fn(u64, u64) -> u64) -> Result<()> {
     let [to, from, _] = step.operands;
-    let result = operate(cpu.read(to)?.bits, cpu.read(from)?.bits);
-    cpu.write(to, result.into())
+    let a = cpu.read(to)?;
+    let b = cpu.read(from)?;
+    cpu.write(to, Word::carried(operate(a.bits, b.bits), a, b))
 }

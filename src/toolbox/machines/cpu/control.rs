@@ -3,6 +3,7 @@
 use super::instruction::{Row, Step, row};
 use super::load::OUTSIDE;
 use super::state::Cpu;
+use crate::abi::RAX;
 use crate::toolbox::machines::process::stop::{Finding, Result, Stop, fault};
 
 const END_HELP: &str =
@@ -11,6 +12,8 @@ const END_HELP: &str =
 pub const ROWS: &[Row] = &[
     row("jmp", "ri", &[8], jump),
     row("ret", "", &[], |cpu, _| {
+        let status = cpu.get(RAX.0, 1);
+        cpu.require(status, "the exit status")?;
         cpu.next = OUTSIDE;
         Ok(())
     }),
@@ -18,8 +21,8 @@ pub const ROWS: &[Row] = &[
 ];
 
 fn jump(cpu: &mut Cpu, step: &Step) -> Result<()> {
-    let address = cpu.read(step.operands[0])?.bits;
-    cpu.next = cpu.step_at(address)?;
+    let address = cpu.read(step.operands[0])?;
+    cpu.next = cpu.step_at(cpu.require(address, "where this goes")?)?;
     Ok(())
 }
 

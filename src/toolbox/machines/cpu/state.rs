@@ -1,10 +1,13 @@
 //! The processor's registers, and how an operand is read and written.
 
-use super::instruction::{Kind, Operand};
+use super::instruction::{Kind, NONE, Operand};
 use super::load::{Image, Note};
 use super::word::{Word, mask};
+use crate::abi::Register;
 use crate::toolbox::machines::process::Process;
-use crate::toolbox::machines::process::stop::{Result, Stop};
+use crate::toolbox::machines::process::origin::{Cause, Origin};
+use crate::toolbox::machines::process::stop::{Result, Site, Stop};
+use std::hint::cold_path;
 
 pub struct Cpu<'a> {
     pub process: Process<'a>,
@@ -12,11 +15,38 @@ pub struct Cpu<'a> {
     /// The index of the step after the one that is running.
     pub next: usize,
     pub registers: [Word; 32],
+    /// Why each register has unset bits, if it has.
+    pub origins: [Origin; 32],
+    /// The origin of the last unset value that was read. An unset result takes it over.
+    pub blame: Origin,
 }
 
 impl<'a> Cpu<'a> {
     pub fn new(process: Process<'a>, image: &'a Image<'a>) -> Cpu<'a> {
-        Cpu { process, image, next: image.main, registers: [Word::default(); _] }
+        let mut cpu = Cpu {
+            process,
+            image,
+            next: image.main,
+            registers: [Word::default(); _],
+            origins: [Origin::default(); _],
+            blame: Origin::default(),
+        };
+        for number in 0..NONE {
+            cpu.spoil(number, Origin::new(Cause::Register(Register(number)), Site::default()));
+        }
+        cpu
+    }
+
+    /// Makes a register unset.
+    pub fn spoil(&mut self, register: u8, origin: Origin) {
+        self.registers[usize::from(register)] = Word::UNSET;
+        self.origins[usize::from(register)] = origin;
+    }
+
+    /// The bits of what has just been read, for a `user` whose effect would show them.
+    #[inline(always)]
+    pub fn require(&self, word: Word, user: &str) -> Result<u64> {
+        if word.unset == 0 { Ok(word.bits) } else { Err(Stop::unset(user, self.blame)) }
     }
 
     /// Goes on until a step breaks off.
@@ -38,7 +68,18 @@ impl<'a> Cpu<'a> {
 
     #[inline(always)]
     pub fn get(&mut self, register: u8, size: u8) -> Word {
-        self.registers[usize::from(register % 32)].cut(size)
+        self.get_bits(register, mask(size))
+    }
+
+    #[inline(always)]
+    fn get_bits(&mut self, register: u8, mask: u64) -> Word {
+        let register = usize::from(register % 32);
+        let word = self.registers[register].map(|bits| bits & mask);
+        if word.unset != 0 {
+            cold_path();
+            self.blame = self.origins[register];
+        }
+        word
     }
 
     /// Writing four bytes clears the upper four. Writing fewer leaves the rest as it is.
@@ -52,21 +93,26 @@ impl<'a> Cpu<'a> {
     fn set_bits(&mut self, register: u8, mask: u64, value: Word) {
         let register = usize::from(register % 32);
         self.registers[register] = value.over(mask, self.registers[register]);
+        if value.unset & mask != 0 {
+            cold_path();
+            self.origins[register] = self.blame;
+        }
     }
 
     /// Where an operand in memory is.
     #[inline(always)]
     pub fn address(&mut self, operand: Operand) -> Word {
         let index = self.get(operand.index, 8).map(|bits| bits << (operand.shift % 4));
-        let bits = self.get(operand.register, 8).bits.wrapping_add(index.bits);
-        bits.wrapping_add_signed(operand.value).into()
+        let base = self.get(operand.register, 8);
+        let bits = base.bits.wrapping_add(index.bits).wrapping_add_signed(operand.value);
+        Word::carried(bits, base, index)
     }
 
     #[inline(always)]
     pub fn read(&mut self, from: Operand) -> Result<Word> {
         Ok(match from.kind {
             Kind::Register => self.get(from.register, from.size),
-            Kind::High => self.get(from.register, 2).map(|bits| bits >> 8),
+            Kind::High => self.get_bits(from.register, 0xff00).map(|bits| bits >> 8),
             _ => Word::from(from.value as u64).cut(from.size),
         })
     }

@@ -1,6 +1,10 @@
 //! The bits of a register, and which of them nothing has set.
+//!
+//! As in the IR's interpreter, it is no fault to copy unset bits or to compute with them. They only
+//! spread, until they would decide something.
 
 use crate::arith::Width;
+use crate::toolbox::machines::process::value::upwards;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Word {
@@ -16,6 +20,14 @@ impl From<u64> for Word {
 }
 
 impl Word {
+    pub const UNSET: Word = Word { bits: 0, unset: u64::MAX };
+
+    /// A sum or a product with these `bits`. A carry may take an unset bit to any place above it.
+    #[inline(always)]
+    pub fn carried(bits: u64, a: Word, b: Word) -> Word {
+        Word { bits, unset: upwards(a.unset | b.unset) }
+    }
+
     /// Moves the bits about, and their marks with them.
     #[inline(always)]
     pub fn map(self, change: impl Fn(u64) -> u64) -> Word {

@@ -7,6 +7,8 @@
 //!     note: the unset value was first used here
 
 use super::stop::{Finding, Site};
+use crate::abi::Register;
+use crate::arith::Width;
 use crate::toolbox::ir::program::Program;
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -19,6 +21,8 @@ pub enum Cause {
     NoReturn,
     /// A call of a variadic function has left a register empty.
     NoArgument,
+    /// Nothing has written this register since the library called the program.
+    Register(Register),
 }
 
 #[derive(Clone, Copy, Default)]
@@ -33,6 +37,8 @@ const VARIABLE_HELP: &str = "a local variable holds garbage until something is a
 const ALLOCATION_HELP: &str = "new memory holds garbage until it is written; calloc gives zeros";
 const RETURN_HELP: &str = "every path through the function needs a 'return' with a value";
 const ARGUMENT_HELP: &str = "each argument must be there, and have the type that it is read as";
+
+const REGISTER_HELP: &str = "a function starts with garbage in every register but its arguments";
 
 impl Origin {
     #[inline]
@@ -54,6 +60,11 @@ impl Origin {
             (Cause::Unknown, _) => {
                 finding.message += " a copy of something that was never given a value";
                 return finding;
+            }
+            (Cause::Register(register), _) => {
+                finding.message +=
+                    &format!(" {}, which nothing has set", register.name(Width::I64));
+                return finding.help(REGISTER_HELP);
             }
             (Cause::NoReturn, _) => {
                 let name = self.function(program);

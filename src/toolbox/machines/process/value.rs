@@ -150,7 +150,7 @@ fn mask(width: Width) -> u64 {
 }
 
 /// A carry may reach any bit above the lowest unset one.
-fn upwards(unset: u64) -> u64 {
+pub fn upwards(unset: u64) -> u64 {
     unset | unset.wrapping_neg()
 }
 

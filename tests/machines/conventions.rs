@@ -1,0 +1,29 @@
+//! The faults that `minic run` finds in a compiler's assembly, and the habits that it lets pass.
+use crate::assembly::{gives, intel};
+use predicates::str::contains;
+
+/// The report must have the `message`, and name each line that ends in `#`.
+#[track_caller]
+fn is_caught(main: &str, message: &str) {
+    let mut run = intel(main).code(1).stderr(contains(message));
+    let marked = (2..).zip(main.split(" | ")).filter(|(_, line)| line.ends_with('#'));
+    assert_ne!(marked.clone().count(), 0);
+    for (number, _) in marked {
+        run = run.stderr(contains(format!("a.s:{number}:1: ")));
+    }
+}
+
+#[test]
+fn an_unset_value_may_be_computed_with_but_may_decide_nothing() {
+    is_caught(
+        "mov eax, r10d | add eax, 1 | ret #",
+        "the exit status depends on r10, which nothing",
+    );
+    is_caught("jmp rcx #", "where this goes depends on rcx");
+    gives(8, "mov r10b, 7 | lea rax, [r10+1] | ret");
+}
+
+#[test]
+fn a_function_needs_an_end() {
+    is_caught("mov eax, 1 #", "'main' runs off its end");
+}
