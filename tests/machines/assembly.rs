@@ -71,3 +71,13 @@ fn an_operand_may_be_an_expression() {
     is_refused("add rax, 4294967296", "'add' takes a constant of only 32 bits");
     is_refused("a = b; b = a; mov eax, offset a", "goes round in a circle");
 }
+
+#[test]
+fn values_wait_on_the_stack() {
+    gives(5, "push 2 | push 7 | pop rax | pop rdi | sub rax, rdi | ret");
+    let frame = "push rbp | mov rbp, rsp | sub rsp, 16 | mov dword ptr [rbp-4], 0x0503";
+    gives(6, &format!("{frame} | add byte ptr [rbp-3], 1 | mov al, [rbp-3] | leave | ret"));
+    is_refused("mov [rbp-8], [rbp-16]", "'mov' cannot go from memory to memory");
+    is_refused("mov [rbp-8], 1", "'mov' needs the size of its operand");
+    is_refused("push eax", "'push' does not work on 4 bytes");
+}

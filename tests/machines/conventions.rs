@@ -27,3 +27,13 @@ fn an_unset_value_may_be_computed_with_but_may_decide_nothing() {
 fn a_function_needs_an_end() {
     is_caught("mov eax, 1 #", "'main' runs off its end");
 }
+
+#[test]
+fn a_load_needs_an_address_and_a_value() {
+    is_caught("mov eax, 8 | mov eax, [rax] #", "read of 4 bytes through a null pointer");
+    is_caught("mov [r10], eax #", "this address depends on r10");
+    is_caught("mov eax, [rsp+5000] #", "of the stack");
+    let slots = "mov dword ptr [rsp-4], 1 | mov eax, [rsp-8] # | ret #";
+    is_caught(slots, "depends on a part of the stack that was never written");
+    is_caught("push r11 | pop rax | ret #", "depends on r11");
+}

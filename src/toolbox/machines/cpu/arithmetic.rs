@@ -5,10 +5,11 @@ use super::state::Cpu;
 use super::word::Word;
 use crate::toolbox::machines::process::stop::Result;
 
-const PAIR: &str = "r,ri";
+/// At most one operand is in memory.
+const PAIR: &str = "r,rmi m,ri";
 
 pub const ROWS: &[Row] = &[
-    row("mov movabs", "r,rI", ANY, |cpu, step| mov(cpu, step.operands[0], step.operands[1])),
+    row("mov movabs", "r,rmI m,ri", ANY, |cpu, step| mov(cpu, step.operands[0], step.operands[1])),
     row("lea", "r,m", &[2, 4, 8], |cpu, step| {
         let address = cpu.address(step.operands[1]);
         cpu.write(step.operands[0], address)

@@ -10,7 +10,7 @@ const END_HELP: &str =
     "a label does not stop the processor; end each function with an epilogue and 'ret'";
 
 pub const ROWS: &[Row] = &[
-    row("jmp", "ri", &[8], jump),
+    row("jmp", "rmi", &[8], jump),
     row("ret", "", &[], |cpu, _| {
         let status = cpu.get(RAX.0, 1);
         cpu.require(status, "the exit status")?;

@@ -46,7 +46,11 @@ fn admits(part: &str, operand: &Operand) -> bool {
 
 fn common_size(row: &Row, operands: &[Operand]) -> Result<u8> {
     let mut sizes = operands.iter().map(|operand| operand.size).filter(|&size| size != 0);
-    let size = sizes.next().unwrap_or(8);
+    let size = match (sizes.next(), row.sizes) {
+        (Some(size), _) | (None, &[size]) => size,
+        (None, []) => 8,
+        _ => return Err("needs the size of its operand, as in 'dword ptr [rax]'".into()),
+    };
     if let Some(other) = sizes.find(|&other| other != size) {
         return Err(format!("needs operands of one size, but they have {size} and {other} bytes"));
     }

@@ -1,7 +1,8 @@
 //! An instruction as the processor takes it, and the table that says which there are.
 
 use super::state::Cpu;
-use super::{arithmetic, control};
+use super::{arithmetic, control, stack};
+use crate::abi::Register;
 use crate::toolbox::machines::process::stop::Result;
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -28,6 +29,12 @@ pub struct Operand {
     pub index: u8,
     pub shift: u8,
     pub value: i64,
+}
+
+impl Operand {
+    pub fn register(register: Register, size: u8) -> Operand {
+        Operand { kind: Kind::Register, size, register: register.0, ..Operand::default() }
+    }
 }
 
 pub type Run = fn(&mut Cpu, &Step) -> Result<()>;
@@ -61,4 +68,4 @@ pub const fn row(names: &'static str, forms: &'static str, sizes: &'static [u8],
     Row { names, forms, sizes, run }
 }
 
-pub const FAMILIES: &[&[Row]] = &[arithmetic::ROWS, control::ROWS];
+pub const FAMILIES: &[&[Row]] = &[arithmetic::ROWS, control::ROWS, stack::ROWS];

@@ -5,12 +5,14 @@
 //! Each instruction is a row of a table: its names, the operands that it takes, and a function
 //! that does it. The memory and the C library are `process`'s, as for the IR's interpreter.
 
+mod access;
 mod arithmetic;
 mod control;
 mod forms;
 mod instruction;
 pub mod listing;
 mod load;
+mod stack;
 mod state;
 pub mod text;
 mod word;
@@ -25,7 +27,12 @@ use state::Cpu;
 pub fn interpret(programs: &[Program], listings: &[Listing]) -> Result<i32, String> {
     let mut process = Process::new(programs);
     let image = load::load(&mut process, listings)?;
-    let mut cpu = Cpu::new(process, &image);
+    process.memory.is_watched = true;
+    let stack = match stack::Stack::new(&mut process.memory) {
+        Ok(stack) => stack,
+        Err(stop) => return process.verdict(*stop, &[]),
+    };
+    let mut cpu = Cpu::new(process, &image, stack);
     let stop = match *cpu.run() {
         Stop::Jumped => Stop::Exit(cpu.get(RAX.0, 1).bits as i32),
         stop => stop,

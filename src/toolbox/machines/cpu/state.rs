@@ -2,8 +2,9 @@
 
 use super::instruction::{Kind, NONE, Operand};
 use super::load::{Image, Note};
+use super::stack::Stack;
 use super::word::{Word, mask};
-use crate::abi::Register;
+use crate::abi::{RSP, Register};
 use crate::toolbox::machines::process::Process;
 use crate::toolbox::machines::process::origin::{Cause, Origin};
 use crate::toolbox::machines::process::stop::{Result, Site, Stop};
@@ -14,6 +15,7 @@ pub struct Cpu<'a> {
     pub image: &'a Image<'a>,
     /// The index of the step after the one that is running.
     pub next: usize,
+    pub stack: Stack,
     pub registers: [Word; 32],
     /// Why each register has unset bits, if it has.
     pub origins: [Origin; 32],
@@ -22,11 +24,12 @@ pub struct Cpu<'a> {
 }
 
 impl<'a> Cpu<'a> {
-    pub fn new(process: Process<'a>, image: &'a Image<'a>) -> Cpu<'a> {
+    pub fn new(process: Process<'a>, image: &'a Image<'a>, stack: Stack) -> Cpu<'a> {
         let mut cpu = Cpu {
             process,
             image,
             next: image.main,
+            stack,
             registers: [Word::default(); _],
             origins: [Origin::default(); _],
             blame: Origin::default(),
@@ -34,6 +37,7 @@ impl<'a> Cpu<'a> {
         for number in 0..NONE {
             cpu.spoil(number, Origin::new(Cause::Register(Register(number)), Site::default()));
         }
+        cpu.set(RSP.0, 8, cpu.stack.top().into());
         cpu
     }
 
@@ -64,6 +68,10 @@ impl<'a> Cpu<'a> {
     /// That of the step that is running.
     pub fn note(&self) -> Note<'a> {
         self.image.notes[self.next - 1]
+    }
+
+    pub fn site(&self) -> Site {
+        self.note().site
     }
 
     #[inline(always)]
@@ -113,7 +121,11 @@ impl<'a> Cpu<'a> {
         Ok(match from.kind {
             Kind::Register => self.get(from.register, from.size),
             Kind::High => self.get_bits(from.register, 0xff00).map(|bits| bits >> 8),
-            _ => Word::from(from.value as u64).cut(from.size),
+            Kind::Memory => {
+                let address = self.pointer(from)?;
+                self.load(address, from.size)?
+            }
+            _ => Word::from(from.value).cut(from.size),
         })
     }
 
@@ -121,6 +133,10 @@ impl<'a> Cpu<'a> {
     pub fn write(&mut self, to: Operand, value: Word) -> Result<()> {
         match to.kind {
             Kind::High => self.set_bits(to.register, 0xff00, value.map(|bits| bits << 8)),
+            Kind::Memory => {
+                let address = self.pointer(to)?;
+                self.store(address, to.size, value)?;
+            }
             _ => self.set(to.register, to.size, value),
         }
         Ok(())

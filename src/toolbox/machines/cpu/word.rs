@@ -19,6 +19,13 @@ impl From<u64> for Word {
     }
 }
 
+impl From<i64> for Word {
+    #[inline(always)]
+    fn from(bits: i64) -> Word {
+        Word::from(bits as u64)
+    }
+}
+
 impl Word {
     pub const UNSET: Word = Word { bits: 0, unset: u64::MAX };
 

@@ -91,6 +91,7 @@ fn name(object: &Object) -> String {
     match object.kind {
         Kind::Literal => "a string literal".into(),
         Kind::Heap => "a heap block".into(),
+        Kind::Stack => "the stack".into(),
         _ if object.name.is_empty() => "an unnamed object".into(),
         _ => format!("'{}'", String::from_utf8_lossy(object.name)),
     }

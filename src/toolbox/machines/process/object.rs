@@ -21,6 +21,8 @@ pub enum Kind {
     Literal,
     Local,
     Arrays,
+    /// That of a machine which lays out its own frames.
+    Stack,
     Heap,
     Function(GlobalId),
     /// Machine instructions, one at each address.

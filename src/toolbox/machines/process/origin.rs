@@ -23,6 +23,8 @@ pub enum Cause {
     NoArgument,
     /// Nothing has written this register since the library called the program.
     Register(Register),
+    /// It was loaded from a part of the stack that holds nothing.
+    Stack,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -38,12 +40,17 @@ const ALLOCATION_HELP: &str = "new memory holds garbage until it is written; cal
 const RETURN_HELP: &str = "every path through the function needs a 'return' with a value";
 const ARGUMENT_HELP: &str = "each argument must be there, and have the type that it is read as";
 
+const STACK_HELP: &str = "compare the offset and the size of this load with those of the store";
 const REGISTER_HELP: &str = "a function starts with garbage in every register but its arguments";
 
 impl Origin {
     #[inline]
     pub fn new(cause: Cause, born: Site) -> Origin {
         Origin { cause, born, used: born }
+    }
+
+    pub fn is_known(self) -> bool {
+        self.cause != Cause::Unknown
     }
 
     pub fn note_use(&mut self, site: Site) {
@@ -65,6 +72,10 @@ impl Origin {
                 finding.message +=
                     &format!(" {}, which nothing has set", register.name(Width::I64));
                 return finding.help(REGISTER_HELP);
+            }
+            (Cause::Stack, _) => {
+                let source = "a part of the stack that was never written, or is out of use";
+                (source.into(), "it was loaded here".into(), STACK_HELP)
             }
             (Cause::NoReturn, _) => {
                 let name = self.function(program);
@@ -88,7 +99,10 @@ impl Origin {
             }
         };
         finding.message += &format!(" {source}");
-        finding = finding.help(help).note(self.born, note);
+        finding = finding.help(help);
+        if self.cause != Cause::Stack || self.born != here {
+            finding = finding.note(self.born, note);
+        }
         if self.used != self.born && self.used.line(programs) != here.line(programs) {
             finding = finding.note(self.used, "the unset value was first used here");
         }

@@ -1,0 +1,60 @@
+//! Loads and stores. Those of bytes that are there and are set take a short way.
+
+use super::instruction::Operand;
+use super::state::Cpu;
+use super::word::{Word, width};
+use crate::toolbox::machines::process::origin::{Cause, Origin};
+use crate::toolbox::machines::process::stop::Result;
+use crate::toolbox::machines::process::value::Value;
+
+impl Cpu<'_> {
+    /// As `address`, for an operand that is about to be read or written.
+    #[inline(always)]
+    pub fn pointer(&mut self, operand: Operand) -> Result<i64> {
+        let address = self.address(operand);
+        Ok(self.require(address, "this address")? as i64)
+    }
+
+    #[inline(always)]
+    pub fn load(&mut self, address: i64, size: u8) -> Result<Word> {
+        let memory = &self.process.memory;
+        let bits = match size {
+            1 => memory.peek(address).map(u8::from_le_bytes).map(u64::from),
+            2 => memory.peek(address).map(u16::from_le_bytes).map(u64::from),
+            4 => memory.peek(address).map(u32::from_le_bytes).map(u64::from),
+            _ => memory.peek(address).map(u64::from_le_bytes),
+        };
+        match bits {
+            Some(bits) => Ok(bits.into()),
+            None => self.load_with_care(address, size),
+        }
+    }
+
+    #[cold]
+    fn load_with_care(&mut self, address: i64, size: u8) -> Result<Word> {
+        let Value { bits, unset, origin } = self.process.memory.fetch(address, width(size))?;
+        self.blame =
+            if origin.is_known() { origin } else { Origin::new(Cause::Stack, self.site()) };
+        Ok(Word { bits: bits as u64, unset })
+    }
+
+    #[inline(always)]
+    pub fn store(&mut self, address: i64, size: u8, value: Word) -> Result<()> {
+        let memory = &mut self.process.memory;
+        let Word { bits, unset } = value.cut(size);
+        let stored = match size {
+            _ if unset != 0 => None,
+            1 => memory.poke(address, (bits as u8).to_le_bytes()),
+            2 => memory.poke(address, (bits as u16).to_le_bytes()),
+            4 => memory.poke(address, (bits as u32).to_le_bytes()),
+            _ => memory.poke(address, bits.to_le_bytes()),
+        };
+        stored.map_or_else(|| self.store_with_care(address, size, value), Ok)
+    }
+
+    #[cold]
+    fn store_with_care(&mut self, address: i64, size: u8, word: Word) -> Result<()> {
+        let value = Value { bits: word.bits.into(), unset: word.unset, origin: self.blame };
+        self.process.memory.deposit(address, width(size), value)
+    }
+}

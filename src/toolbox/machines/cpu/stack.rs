@@ -1,0 +1,76 @@
+//! The stack, and the instructions that push and pop.
+
+use super::instruction::{Operand, Row, row};
+use super::state::Cpu;
+use super::word::Word;
+use crate::abi::{RBP, RSP};
+use crate::toolbox::machines::process::memory::Memory;
+use crate::toolbox::machines::process::object::Kind;
+use crate::toolbox::machines::process::stop::Result;
+
+/// What Linux usually gives.
+const BYTES: usize = 8 << 20;
+/// What is left above `main`'s frame, where the C library's own frames would be.
+const ABOVE: i64 = 256;
+
+pub const ROWS: &[Row] = &[
+    row("push", "rmi", &[8], |cpu, step| push(cpu, step.operands[0])),
+    row("pop", "rm", &[8], |cpu, step| pop(cpu, step.operands[0])),
+    row("leave", "", &[], |cpu, _| {
+        let frame = cpu.get(RBP.0, 8);
+        cpu.set(RSP.0, 8, frame);
+        pop(cpu, Operand::register(RBP, 8))
+    }),
+];
+
+pub struct Stack {
+    /// Its lowest address.
+    start: i64,
+}
+
+impl Stack {
+    pub fn new(memory: &mut Memory) -> Result<Stack> {
+        Ok(Stack { start: memory.allocate_unset(Kind::Stack, b"", BYTES as u64)? })
+    }
+
+    /// Where rsp starts.
+    pub fn top(&self) -> i64 {
+        self.start + BYTES as i64 - ABOVE
+    }
+}
+
+#[inline(always)]
+fn push(cpu: &mut Cpu, from: Operand) -> Result<()> {
+    let value = cpu.read(from)?;
+    cpu.push(value)
+}
+
+#[inline(always)]
+fn pop(cpu: &mut Cpu, to: Operand) -> Result<()> {
+    let value = cpu.pop()?;
+    cpu.write(to, value)
+}
+
+impl Cpu<'_> {
+    #[inline(always)]
+    pub fn rsp(&mut self) -> Result<i64> {
+        let rsp = self.get(RSP.0, 8);
+        Ok(self.require(rsp, "the stack pointer")? as i64)
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, value: Word) -> Result<()> {
+        let slot = self.rsp()?.wrapping_sub(8);
+        self.store(slot, 8, value)?;
+        self.set(RSP.0, 8, slot.into());
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub fn pop(&mut self) -> Result<Word> {
+        let slot = self.rsp()?;
+        let value = self.load(slot, 8)?;
+        self.set(RSP.0, 8, (slot + 8).into());
+        Ok(value)
+    }
+}
