@@ -81,3 +81,12 @@ fn values_wait_on_the_stack() {
     is_refused("mov [rbp-8], 1", "'mov' needs the size of its operand");
     is_refused("push eax", "'push' does not work on 4 bytes");
 }
+
+#[test]
+fn a_comparison_sets_the_flags_for_each_condition() {
+    gives(55, "mov eax, 0 | mov edi, 10 | again: add eax, edi | sub edi, 1 | jnz again | ret");
+    for (condition, truth) in [("l", 1), ("b", 0), ("nle", 0), ("a", 1), ("ne", 1), ("s", 1)] {
+        gives(truth, &format!("mov edi, -1 | cmp edi, 1 | set{condition} al | ret"));
+    }
+    gives(4, "mov eax, 3 | mov edi, 4 | cmp eax, edi | cmovl eax, edi | ret");
+}

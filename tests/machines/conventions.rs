@@ -37,3 +37,11 @@ fn a_load_needs_an_address_and_a_value() {
     is_caught(slots, "depends on a part of the stack that was never written");
     is_caught("push r11 | pop rax | ret #", "depends on r11");
 }
+
+#[test]
+fn a_jump_needs_flags_that_were_set() {
+    is_caught("cmp r10, 0 | je main #", "this jump depends on r10");
+    is_caught("je main #", "this jump depends on a flag that no comparison has set");
+    // Whatever the rest of rax holds, it is not 0.
+    gives(1, "mov al, 1 | cmp rax, 0 | je main | ret");
+}

@@ -3,14 +3,28 @@
 use super::instruction::{Row, Step, row};
 use super::load::OUTSIDE;
 use super::state::Cpu;
+use super::word::Word;
 use crate::abi::RAX;
 use crate::toolbox::machines::process::stop::{Finding, Result, Stop, fault};
+use crate::toolbox::machines::process::value::everywhere;
 
 const END_HELP: &str =
     "a label does not stop the processor; end each function with an epilogue and 'ret'";
 
 pub const ROWS: &[Row] = &[
     row("jmp", "rmi", &[8], jump),
+    row("j*", "i", &[8], |cpu, step| {
+        let truth = cpu.truth(step.condition);
+        if cpu.require(truth, "this jump")? != 0 {
+            cpu.next = cpu.step_at(step.operands[0].value as u64)?;
+        }
+        Ok(())
+    }),
+    row("set*", "rm", &[1], |cpu, step| {
+        let truth = cpu.truth(step.condition);
+        cpu.write(step.operands[0], truth)
+    }),
+    row("cmov*", "r,rm", &[2, 4, 8], choose),
     row("ret", "", &[], |cpu, _| {
         let status = cpu.get(RAX.0, 1);
         cpu.require(status, "the exit status")?;
@@ -24,6 +38,15 @@ fn jump(cpu: &mut Cpu, step: &Step) -> Result<()> {
     let address = cpu.read(step.operands[0])?;
     cpu.next = cpu.step_at(cpu.require(address, "where this goes")?)?;
     Ok(())
+}
+
+/// Both operands are read, and the first is written, whether the condition holds or not.
+fn choose(cpu: &mut Cpu, step: &Step) -> Result<()> {
+    let [to, from, _] = step.operands;
+    let choices = [cpu.read(to)?, cpu.read(from)?];
+    let truth = cpu.truth(step.condition);
+    let chosen = choices[truth.bits as usize];
+    cpu.write(to, Word { unset: chosen.unset | everywhere(truth.unset), ..chosen })
 }
 
 impl Cpu<'_> {

@@ -5,17 +5,35 @@
 //!
 //!     r,rmi m,ri        add rax, [rbp-8]; but not add [rax], [rbp-8]
 
+use super::flags::Condition;
 use super::instruction::{FAMILIES, Kind, Operand, Row, Step};
 use crate::toolbox::base::message::counted;
+use std::collections::HashMap;
+use std::sync::LazyLock;
 
 /// Why no assembler would take an instruction.
 type Result<T> = std::result::Result<T, String>;
 
 pub fn decode(name: &str, operands: &[Operand]) -> Result<Step> {
-    let mut rows = FAMILIES.iter().copied().flatten();
-    let row = rows.find(|row| row.names.split(' ').any(|known| known == name));
-    let row = row.ok_or_else(|| format!("'{name}' is no instruction that minic can run"))?;
-    fit(row, operands).map_err(|why| format!("'{name}' {why}"))
+    let found = find(name);
+    let (row, condition) =
+        found.ok_or_else(|| format!("'{name}' is no instruction that minic can run"))?;
+    let step = fit(row, operands).map_err(|why| format!("'{name}' {why}"))?;
+    Ok(Step { condition, ..step })
+}
+
+fn find(name: &str) -> Option<(&'static Row, Condition)> {
+    static BY_NAME: LazyLock<HashMap<&str, &Row>> = LazyLock::new(|| {
+        let rows = FAMILIES.iter().copied().flatten();
+        rows.flat_map(|row| row.names.split(' ').map(move |name| (name, row))).collect()
+    });
+    if let Some(row) = BY_NAME.get(name) {
+        return Some((row, Condition::default()));
+    }
+    ["j", "set", "cmov"].into_iter().find_map(|stem| {
+        let condition = Condition::named(name.strip_prefix(stem)?)?;
+        Some((BY_NAME[&*format!("{stem}*")], condition))
+    })
 }
 
 fn fit(row: &Row, given: &[Operand]) -> Result<Step> {
@@ -33,7 +51,7 @@ fn fit(row: &Row, given: &[Operand]) -> Result<Step> {
             return Err("takes a constant of only 32 bits; move it to a register first".into());
         }
     }
-    Ok(Step { run: row.run, operands })
+    Ok(Step { operands, ..Step::bare(row.run) })
 }
 
 fn admits(part: &str, operand: &Operand) -> bool {

@@ -1,5 +1,6 @@
 //! An instruction as the processor takes it, and the table that says which there are.
 
+use super::flags::Condition;
 use super::state::Cpu;
 use super::{arithmetic, control, stack};
 use crate::abi::Register;
@@ -44,16 +45,17 @@ pub type Run = fn(&mut Cpu, &Step) -> Result<()>;
 pub struct Step {
     pub run: Run,
     pub operands: [Operand; 3],
+    pub condition: Condition,
 }
 
 impl Step {
     pub fn bare(run: Run) -> Step {
-        Step { run, operands: Default::default() }
+        Step { run, operands: Default::default(), condition: Condition::default() }
     }
 }
 
 pub struct Row {
-    /// Blanks part them.
+    /// Blanks part them. A final `*` stands for a condition.
     pub names: &'static str,
     /// The ways to give it operands, as `forms.rs` spells them.
     pub forms: &'static str,

@@ -8,6 +8,7 @@
 mod access;
 mod arithmetic;
 mod control;
+mod flags;
 mod forms;
 mod instruction;
 pub mod listing;

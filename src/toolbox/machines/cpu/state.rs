@@ -1,5 +1,6 @@
 //! The processor's registers, and how an operand is read and written.
 
+use super::flags::{ALL, Flags};
 use super::instruction::{Kind, NONE, Operand};
 use super::load::{Image, Note};
 use super::stack::Stack;
@@ -19,6 +20,8 @@ pub struct Cpu<'a> {
     pub registers: [Word; 32],
     /// Why each register has unset bits, if it has.
     pub origins: [Origin; 32],
+    pub flags: Flags,
+    pub flags_origin: Origin,
     /// The origin of the last unset value that was read. An unset result takes it over.
     pub blame: Origin,
 }
@@ -32,6 +35,8 @@ impl<'a> Cpu<'a> {
             stack,
             registers: [Word::default(); _],
             origins: [Origin::default(); _],
+            flags: Flags { undefined: ALL, writer: image.main + 1, ..Flags::default() },
+            flags_origin: Origin::default(),
             blame: Origin::default(),
         };
         for number in 0..NONE {

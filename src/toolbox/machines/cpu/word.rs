@@ -35,6 +35,17 @@ impl Word {
         Word { bits, unset: upwards(a.unset | b.unset) }
     }
 
+    /// The bits that are set, and are 1.
+    #[inline(always)]
+    pub fn ones(self) -> u64 {
+        self.bits & !self.unset
+    }
+
+    #[inline(always)]
+    pub fn zeros(self) -> u64 {
+        !self.bits & !self.unset
+    }
+
     /// Moves the bits about, and their marks with them.
     #[inline(always)]
     pub fn map(self, change: impl Fn(u64) -> u64) -> Word {

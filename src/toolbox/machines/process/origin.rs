@@ -25,6 +25,8 @@ pub enum Cause {
     Register(Register),
     /// It was loaded from a part of the stack that holds nothing.
     Stack,
+    /// The processor's manual leaves this flag undefined after an instruction.
+    Flag,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -41,6 +43,7 @@ const RETURN_HELP: &str = "every path through the function needs a 'return' with
 const ARGUMENT_HELP: &str = "each argument must be there, and have the type that it is read as";
 
 const STACK_HELP: &str = "compare the offset and the size of this load with those of the store";
+const FLAG_HELP: &str = "put a 'cmp' or a 'test' just before each conditional jump, set or move";
 const REGISTER_HELP: &str = "a function starts with garbage in every register but its arguments";
 
 impl Origin {
@@ -72,6 +75,10 @@ impl Origin {
                 finding.message +=
                     &format!(" {}, which nothing has set", register.name(Width::I64));
                 return finding.help(REGISTER_HELP);
+            }
+            (Cause::Flag, _) => {
+                let source = "a flag that no comparison has set";
+                (source.into(), "the flag is undefined after this".into(), FLAG_HELP)
             }
             (Cause::Stack, _) => {
                 let source = "a part of the stack that was never written, or is out of use";
