@@ -34,7 +34,7 @@ fn the_status_is_what_main_returns() {
 #[test]
 fn operands_must_be_ones_that_the_processor_takes() {
     is_refused("mov eax, rdi", "'mov' needs operands of one size, but they have 4 and 8 bytes");
-    is_refused("add 1, rax", "'add' cannot go from a register to a constant");
+    is_refused("add 1, rax", "'add' cannot go from a register of 8 bytes to a constant");
     is_refused("sub rax", "'sub' does not take 1 operand");
     is_refused("frobnicate", "'frobnicate' is no instruction that minic can run");
 }
@@ -89,4 +89,15 @@ fn a_comparison_sets_the_flags_for_each_condition() {
         gives(truth, &format!("mov edi, -1 | cmp edi, 1 | set{condition} al | ret"));
     }
     gives(4, "mov eax, 3 | mov edi, 4 | cmp eax, edi | cmovl eax, edi | ret");
+}
+
+#[test]
+fn a_narrow_value_is_widened_with_zeros_or_with_its_sign() {
+    gives(0, "mov dil, -2 | movzx eax, dil | mov al, ah | ret");
+    gives(255, "push -2 | movsx eax, byte ptr [rsp] | pop rdi | mov al, ah | ret");
+    gives(255, "mov eax, -2 | cdqe | cqo | xchg rax, rdx | ret");
+    gives(7, "mov al, 7 | mov ecx, 9 | lea rdi, [rsp-16] | rep stosb | mov rax, [rsp-8] | ret");
+    is_refused("movsx eax, [rsp]", "'movsx' needs the size of its operand");
+    is_refused("movzx rax, eax", "cannot go from a register of 4 bytes to a register of 8 bytes");
+    is_refused("mov dil, ah", "cannot have ah");
 }

@@ -1,4 +1,4 @@
-//! The instructions that move and work on integers.
+//! Adding, subtracting and comparing integers.
 
 use super::flags::{CARRY, Flags, OVERFLOW, ZERO, when};
 use super::instruction::{ANY, Operand, Row, row};
@@ -10,11 +10,6 @@ use crate::toolbox::machines::process::stop::Result;
 const PAIR: &str = "r,rmi m,ri";
 
 pub const ROWS: &[Row] = &[
-    row("mov movabs", "r,rmI m,ri", ANY, |cpu, step| mov(cpu, step.operands[0], step.operands[1])),
-    row("lea", "r,m", &[2, 4, 8], |cpu, step| {
-        let address = cpu.address(step.operands[1]);
-        cpu.write(step.operands[0], address)
-    }),
     row("add", PAIR, ANY, |cpu, step| update(cpu, step.operands[0], step.operands[1], add)),
     row("sub", PAIR, ANY, |cpu, step| update(cpu, step.operands[0], step.operands[1], sub)),
     row("cmp", PAIR, ANY, |cpu, step| examine(cpu, step.operands[0], step.operands[1], sub)),
@@ -22,12 +17,6 @@ pub const ROWS: &[Row] = &[
 
 /// Works out a result of this size, and the flags that go with it.
 type Operation = fn(Word, Word, u8) -> (Word, Flags);
-
-#[inline(always)]
-fn mov(cpu: &mut Cpu, to: Operand, from: Operand) -> Result<()> {
-    let value = cpu.read(from)?;
-    cpu.write(to, value)
-}
 
 #[inline(always)]
 fn update(cpu: &mut Cpu, to: Operand, from: Operand, operate: Operation) -> Result<()> {

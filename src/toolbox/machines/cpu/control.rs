@@ -1,6 +1,6 @@
 //! The instructions that say where to go next.
 
-use super::instruction::{Row, Step, row};
+use super::instruction::{Row, Step, WIDE, row};
 use super::load::OUTSIDE;
 use super::state::Cpu;
 use super::word::Word;
@@ -24,14 +24,14 @@ pub const ROWS: &[Row] = &[
         let truth = cpu.truth(step.condition);
         cpu.write(step.operands[0], truth)
     }),
-    row("cmov*", "r,rm", &[2, 4, 8], choose),
+    row("cmov*", "r,rm", WIDE, choose),
     row("ret", "", &[], |cpu, _| {
         let status = cpu.get(RAX.0, 1);
         cpu.require(status, "the exit status")?;
         cpu.next = OUTSIDE;
         Ok(())
     }),
-    row("nop endbr64", "", &[], |_, _| Ok(())),
+    row("nop endbr64 cld", "", &[], |_, _| Ok(())),
 ];
 
 fn jump(cpu: &mut Cpu, step: &Step) -> Result<()> {

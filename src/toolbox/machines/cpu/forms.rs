@@ -1,7 +1,7 @@
 //! Finds the row for an instruction, and sees that its operands are ones that the processor takes.
 //!
-//! A form lists what each operand may be: a `r`egister, `m`emory or an `i`mmediate. They all have
-//! the instruction's size. An immediate has only 32 bits, unless it is an `I`.
+//! A form lists what each operand may be: a `r`egister, `m`emory or an `i`mmediate. It has the
+//! instruction's size, unless a number follows; 0 is any. An immediate has only 32 bits, unless it is an `I`.
 //!
 //!     r,rmi m,ri        add rax, [rbp-8]; but not add [rax], [rbp-8]
 
@@ -9,10 +9,13 @@ use super::flags::Condition;
 use super::instruction::{FAMILIES, Kind, Operand, Row, Step};
 use crate::toolbox::base::message::counted;
 use std::collections::HashMap;
+use std::str::SplitTerminator;
 use std::sync::LazyLock;
 
 /// Why no assembler would take an instruction.
 type Result<T> = std::result::Result<T, String>;
+
+const SIZE_NEEDED: &str = "needs the size of its operand, as in 'dword ptr [rax]'";
 
 pub fn decode(name: &str, operands: &[Operand]) -> Result<Step> {
     let found = find(name);
@@ -37,24 +40,45 @@ fn find(name: &str) -> Option<(&'static Row, Condition)> {
 }
 
 fn fit(row: &Row, given: &[Operand]) -> Result<Step> {
-    let allows = |form: &&str| {
-        let parts = || form.split_terminator(',');
-        parts().count() == given.len() && parts().zip(given).all(|(part, it)| admits(part, it))
+    let mut forms = row.forms.split(' ').map(|form| form.split_terminator(','));
+    let allows = |parts: &SplitTerminator<char>| {
+        let mut pairs = parts.clone().zip(given);
+        parts.clone().count() == given.len() && pairs.all(|(part, it)| admits(part, it))
     };
-    let form = row.forms.split(' ').find(allows).ok_or_else(|| misfit(row, given))?;
-    let mut operands = [Operand::default(); 3];
-    operands[..given.len()].copy_from_slice(given);
-    let size = common_size(row, given)?;
-    for (operand, part) in operands.iter_mut().zip(form.split_terminator(',')) {
-        operand.size = size;
+    let parts = forms.find(allows).ok_or_else(|| misfit(row, given))?;
+    let shared = parts.clone().zip(given).filter(|(part, _)| own_size(part).is_none());
+    let size = common_size(row, shared.map(|(_, operand)| operand.size))?;
+    if forms.any(|other| allows(&other)) {
+        return Err(SIZE_NEEDED.into());
+    }
+    let mut step = Step::bare(row.run);
+    for (side, (part, operand)) in parts.zip(given).enumerate() {
+        let size = own_size(part).unwrap_or(size);
         if size == 8 && !part.contains('I') && i32::try_from(operand.value).is_err() {
             return Err("takes a constant of only 32 bits; move it to a register first".into());
         }
+        step.operands[side] = Operand { size, ..*operand };
     }
-    Ok(Step { operands, ..Step::bare(row.run) })
+    if given.iter().any(|it| it.kind == Kind::High) && given.iter().any(needs_prefix) {
+        return Err("cannot have ah, bh, ch or dh beside one of the newer registers".into());
+    }
+    Ok(step)
+}
+
+/// The prefix that 64 bits have brought gives the numbers of ah to dh to spl, bpl, sil and dil.
+fn needs_prefix(operand: &Operand) -> bool {
+    let is_plain = operand.register < if operand.size == 1 { 4 } else { 8 } && operand.size < 8;
+    operand.kind == Kind::Register && !is_plain
+}
+
+fn own_size(part: &str) -> Option<u8> {
+    part.trim_start_matches(char::is_alphabetic).parse().ok()
 }
 
 fn admits(part: &str, operand: &Operand) -> bool {
+    if own_size(part).is_some_and(|size| size != 0 && ![0, size].contains(&operand.size)) {
+        return false;
+    }
     match operand.kind {
         Kind::Immediate => part.contains(['i', 'I']),
         Kind::Memory => part.contains('m'),
@@ -62,12 +86,12 @@ fn admits(part: &str, operand: &Operand) -> bool {
     }
 }
 
-fn common_size(row: &Row, operands: &[Operand]) -> Result<u8> {
-    let mut sizes = operands.iter().map(|operand| operand.size).filter(|&size| size != 0);
+fn common_size(row: &Row, sizes: impl Iterator<Item = u8>) -> Result<u8> {
+    let mut sizes = sizes.filter(|&size| size != 0);
     let size = match (sizes.next(), row.sizes) {
         (Some(size), _) | (None, &[size]) => size,
         (None, []) => 8,
-        _ => return Err("needs the size of its operand, as in 'dword ptr [rax]'".into()),
+        _ => return Err(SIZE_NEEDED.into()),
     };
     if let Some(other) = sizes.find(|&other| other != size) {
         return Err(format!("needs operands of one size, but they have {size} and {other} bytes"));
@@ -83,17 +107,17 @@ fn misfit(row: &Row, given: &[Operand]) -> String {
     if !counts.any(|count| count == given.len()) {
         return format!("does not take {}", counted(given.len(), "operand"));
     }
-    let kinds: Vec<&str> = given.iter().map(|operand| noun(operand.kind)).collect();
+    let kinds: Vec<String> = given.iter().map(noun).collect();
     match &kinds[..] {
         [to, from] => format!("cannot go from {from} to {to}"),
         _ => format!("cannot take {}", kinds.join(", ")),
     }
 }
 
-fn noun(kind: Kind) -> &'static str {
-    match kind {
-        Kind::Immediate => "a constant",
-        Kind::Memory => "memory",
-        _ => "a register",
+fn noun(operand: &Operand) -> String {
+    match operand.kind {
+        Kind::Immediate => "a constant".into(),
+        Kind::Memory => "memory".into(),
+        _ => format!("a register of {}", counted(operand.size.into(), "byte")),
     }
 }

@@ -2,7 +2,7 @@
 
 use super::flags::Condition;
 use super::state::Cpu;
-use super::{arithmetic, control, stack};
+use super::{arithmetic, control, moves, stack};
 use crate::abi::Register;
 use crate::toolbox::machines::process::stop::Result;
 
@@ -36,6 +36,11 @@ impl Operand {
     pub fn register(register: Register, size: u8) -> Operand {
         Operand { kind: Kind::Register, size, register: register.0, ..Operand::default() }
     }
+
+    /// The memory that a register points to.
+    pub fn at(register: Register, size: u8) -> Operand {
+        Operand { kind: Kind::Memory, index: NONE, ..Operand::register(register, size) }
+    }
 }
 
 pub type Run = fn(&mut Cpu, &Step) -> Result<()>;
@@ -65,9 +70,10 @@ pub struct Row {
 }
 
 pub const ANY: &[u8] = &[1, 2, 4, 8];
+pub const WIDE: &[u8] = &[2, 4, 8];
 
 pub const fn row(names: &'static str, forms: &'static str, sizes: &'static [u8], run: Run) -> Row {
     Row { names, forms, sizes, run }
 }
 
-pub const FAMILIES: &[&[Row]] = &[arithmetic::ROWS, control::ROWS, stack::ROWS];
+pub const FAMILIES: &[&[Row]] = &[arithmetic::ROWS, control::ROWS, moves::ROWS, stack::ROWS];

@@ -13,6 +13,7 @@ mod forms;
 mod instruction;
 pub mod listing;
 mod load;
+mod moves;
 mod stack;
 mod state;
 pub mod text;

@@ -58,6 +58,12 @@ impl Word {
         self.map(|bits| bits & mask(size))
     }
 
+    /// The lowest `size` bytes, with their sign in all the others.
+    #[inline(always)]
+    pub fn signed(self, size: u8) -> Word {
+        self.map(|bits| width(size).extend(bits as i64, true) as u64)
+    }
+
     /// The bits of `self` where `mask` has ones, and those of `other` elsewhere.
     #[inline(always)]
     pub fn over(self, mask: u64, other: Word) -> Word {

@@ -67,9 +67,30 @@ impl Reader<'_> {
         Ok(id)
     }
 
+    /// An instruction's name. Of the prefixes, only `rep` changes what any does.
+    fn mnemonic(&mut self) -> Result<String> {
+        if self.words.eat("{") {
+            self.words.take();
+            self.words.expect("}")?;
+        }
+        self.words.eat("notrack");
+        let repeats = self.words.eat("rep") || self.words.eat("repz");
+        _ = repeats && self.words.eat(";");
+        if !self.words.peek().first().is_some_and(u8::is_ascii_alphabetic) {
+            return self.words.expected("an instruction");
+        }
+        let name = String::from_utf8_lossy(self.words.take()).to_lowercase();
+        if !repeats || name == "ret" {
+            return Ok(name);
+        }
+        // If its operands are spelt out, they are still rdi and rsi.
+        self.words.skip_statement();
+        Ok(format!("rep_{name}"))
+    }
+
     fn instruction(&mut self) -> Result<()> {
         let pos = self.words.pos();
-        let name = String::from_utf8_lossy(self.words.take()).to_lowercase();
+        let name = self.mnemonic()?;
         let mut operands = Vec::new();
         let mut sums = [Sum::default(); 3];
         while !self.words.is_at_end() && operands.len() < sums.len() {
