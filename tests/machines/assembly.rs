@@ -101,3 +101,10 @@ fn a_narrow_value_is_widened_with_zeros_or_with_its_sign() {
     is_refused("movzx rax, eax", "cannot go from a register of 4 bytes to a register of 8 bytes");
     is_refused("mov dil, ah", "cannot have ah");
 }
+
+#[test]
+fn the_operators_on_bits_and_the_carry() {
+    gives(14, "mov eax, 6 | and eax, 3 | or eax, 9 | xor eax, 5 | ret");
+    gives(5, "mov eax, 5 | not eax | neg eax | dec eax | ret");
+    gives(4, "mov edi, -1 | add edi, 1 | mov eax, 2 | inc eax | adc eax, 0 | ret");
+}

@@ -45,3 +45,11 @@ fn a_jump_needs_flags_that_were_set() {
     // Whatever the rest of rax holds, it is not 0.
     gives(1, "mov al, 1 | cmp rax, 0 | je main | ret");
 }
+
+#[test]
+fn a_result_is_set_if_no_unset_bit_can_change_it() {
+    gives(0, "xor eax, eax | sub r10, r10 | add rax, r10 | ret");
+    gives(5, "and eax, 0xf00 | or eax, 5 | ret");
+    gives(255, "mov edi, 1 | cmp edi, 2 | sbb eax, eax | ret");
+    is_caught("and eax, 0x10 | or eax, 5 | ret #", "the exit status depends on rax");
+}

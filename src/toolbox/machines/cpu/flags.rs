@@ -53,6 +53,8 @@ fn is_less(flags: u8) -> bool {
 }
 
 impl Condition {
+    pub const CARRIES: Condition = Condition { truths: 0xaaaa_aaaa, needs: CARRY };
+
     pub fn named(name: &str) -> Option<Condition> {
         let plain = name.strip_prefix('n').unwrap_or(name);
         let is_named = |names: &str| names.split(' ').any(|known| known == plain);
@@ -84,6 +86,18 @@ impl Flags {
                 | when(unset as u8 != 0, PARITY);
         }
         flags
+    }
+
+    /// The same, but for the flags in `mask`, which are those of `other`.
+    #[inline(always)]
+    pub fn except(self, mask: u8, other: Flags) -> Flags {
+        let merge = |own: u8, rest: u8| own & !mask | rest & mask;
+        Flags {
+            bits: merge(self.bits, other.bits),
+            unset: merge(self.unset, other.unset),
+            undefined: merge(self.undefined, other.undefined),
+            ..self
+        }
     }
 }
 

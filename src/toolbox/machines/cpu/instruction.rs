@@ -37,6 +37,10 @@ impl Operand {
         Operand { kind: Kind::Register, size, register: register.0, ..Operand::default() }
     }
 
+    pub fn constant(value: i64, size: u8) -> Operand {
+        Operand { kind: Kind::Immediate, size, value, ..Operand::default() }
+    }
+
     /// The memory that a register points to.
     pub fn at(register: Register, size: u8) -> Operand {
         Operand { kind: Kind::Memory, index: NONE, ..Operand::register(register, size) }

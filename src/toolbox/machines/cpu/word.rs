@@ -35,6 +35,28 @@ impl Word {
         Word { bits, unset: upwards(a.unset | b.unset) }
     }
 
+    /// A 0 decides the result, whatever the other side holds.
+    #[inline(always)]
+    pub fn and(self, other: Word) -> Word {
+        let unset = (self.unset | other.unset) & !self.zeros() & !other.zeros();
+        Word { bits: self.bits & other.bits, unset }
+    }
+
+    #[inline(always)]
+    pub fn or(self, other: Word) -> Word {
+        self.inverted().and(other.inverted()).inverted()
+    }
+
+    #[inline(always)]
+    pub fn xor(self, other: Word) -> Word {
+        Word { bits: self.bits ^ other.bits, unset: self.unset | other.unset }
+    }
+
+    #[inline(always)]
+    pub fn inverted(self) -> Word {
+        Word { bits: !self.bits, ..self }
+    }
+
     /// The bits that are set, and are 1.
     #[inline(always)]
     pub fn ones(self) -> u64 {

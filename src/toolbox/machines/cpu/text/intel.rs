@@ -6,7 +6,7 @@ use super::Reader;
 use super::registers::{RIP, memory, register};
 use super::sums::Term;
 use crate::source::{Result, ensure};
-use crate::toolbox::machines::cpu::instruction::{Kind, Operand};
+use crate::toolbox::machines::cpu::instruction::Operand;
 use crate::toolbox::machines::cpu::listing::Sum;
 
 const SIZES: [(&str, u8); 6] =
@@ -37,7 +37,7 @@ pub fn operand(reader: &mut Reader, is_target: bool) -> Result<(Operand, Sum)> {
     let is_variable = sum.is_address() && !has_offset && (!is_target || size != 0);
     let operand = match has_brackets || is_variable {
         true => memory(&registers, sum, pos)?,
-        false => Operand { kind: Kind::Immediate, ..Operand::default() },
+        false => Operand::constant(0, 0),
     };
     Ok((Operand { size, ..operand }, sum))
 }
