@@ -108,3 +108,12 @@ fn the_operators_on_bits_and_the_carry() {
     gives(5, "mov eax, 5 | not eax | neg eax | dec eax | ret");
     gives(4, "mov edi, -1 | add edi, 1 | mov eax, 2 | inc eax | adc eax, 0 | ret");
 }
+
+#[test]
+fn a_shift_counts_by_a_constant_or_by_cl() {
+    gives(24, "mov eax, 3 | mov cl, 36 | shl eax, cl | shr eax | ret");
+    gives(0xfe, "mov al, -8 | sar al, 2 | ret");
+    gives(0x81, "mov al, 3 | ror al, 1 | ret");
+    gives(1, "mov eax, 0x04000000 | bswap eax | bt eax, 2 | setc al | ret");
+    is_refused("shl rax, rdi", "'shl' takes its count from a constant or from cl");
+}

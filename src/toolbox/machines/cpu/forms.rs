@@ -1,12 +1,14 @@
 //! Finds the row for an instruction, and sees that its operands are ones that the processor takes.
 //!
-//! A form lists what each operand may be: a `r`egister, `m`emory or an `i`mmediate. It has the
+//! A form lists what each operand may be: a `r`egister, `m`emory, an `i`mmediate or `c`l.
+//! It has the
 //! instruction's size, unless a number follows; 0 is any. An immediate has only 32 bits, unless it is an `I`.
 //!
 //!     r,rmi m,ri        add rax, [rbp-8]; but not add [rax], [rbp-8]
 
 use super::flags::Condition;
 use super::instruction::{FAMILIES, Kind, Operand, Row, Step};
+use crate::abi::RCX;
 use crate::toolbox::base::message::counted;
 use std::collections::HashMap;
 use std::str::SplitTerminator;
@@ -82,6 +84,7 @@ fn admits(part: &str, operand: &Operand) -> bool {
     match operand.kind {
         Kind::Immediate => part.contains(['i', 'I']),
         Kind::Memory => part.contains('m'),
+        Kind::Register if part.contains('c') => operand.register == RCX.0,
         _ => part.contains('r'),
     }
 }
@@ -106,6 +109,9 @@ fn misfit(row: &Row, given: &[Operand]) -> String {
     let mut counts = row.forms.split(' ').map(|form| form.split_terminator(',').count());
     if !counts.any(|count| count == given.len()) {
         return format!("does not take {}", counted(given.len(), "operand"));
+    }
+    if row.forms.contains('c') && given[0].kind != Kind::Immediate {
+        return "takes its count from a constant or from cl, and from no other register".into();
     }
     let kinds: Vec<String> = given.iter().map(noun).collect();
     match &kinds[..] {

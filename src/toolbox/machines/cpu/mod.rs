@@ -14,6 +14,7 @@ mod instruction;
 pub mod listing;
 mod load;
 mod moves;
+mod shifts;
 mod stack;
 mod state;
 pub mod text;
