@@ -117,3 +117,11 @@ fn a_shift_counts_by_a_constant_or_by_cl() {
     gives(1, "mov eax, 0x04000000 | bswap eax | bt eax, 2 | setc al | ret");
     is_refused("shl rax, rdi", "'shl' takes its count from a constant or from cl");
 }
+
+#[test]
+fn products_and_quotients() {
+    gives(42, "mov edi, 2 | imul eax, edi, 3 | imul eax, 7 | ret");
+    gives(3, "mov rax, 1<<62 | mov edi, 12 | mul rdi | mov eax, edx | ret");
+    gives(253, "mov rax, -7 | cqo | mov edi, 2 | idiv rdi | ret");
+    is_refused("idiv 2", "'idiv' cannot take a constant");
+}

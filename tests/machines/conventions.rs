@@ -53,3 +53,10 @@ fn a_result_is_set_if_no_unset_bit_can_change_it() {
     gives(255, "mov edi, 1 | cmp edi, 2 | sbb eax, eax | ret");
     is_caught("and eax, 0x10 | or eax, 5 | ret #", "the exit status depends on rax");
 }
+
+#[test]
+fn a_division_needs_rdx() {
+    is_caught("mov eax, 8 | mov edi, 2 | idiv rdi #", "put 'cqo' or 'cdq' before an idiv");
+    is_caught("mov eax, 8 | mov edi, 2 | mov edx, 5 | div edi #", "the quotient does not fit");
+    is_caught("mov eax, 8 | cdq | div edx #", "division by zero");
+}

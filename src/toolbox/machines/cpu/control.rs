@@ -35,8 +35,8 @@ pub const ROWS: &[Row] = &[
 ];
 
 fn jump(cpu: &mut Cpu, step: &Step) -> Result<()> {
-    let address = cpu.read(step.operands[0])?;
-    cpu.next = cpu.step_at(cpu.require(address, "where this goes")?)?;
+    let address = cpu.read_set(step.operands[0], "where this goes")?;
+    cpu.next = cpu.step_at(address)?;
     Ok(())
 }
 

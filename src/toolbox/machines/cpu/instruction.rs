@@ -2,7 +2,7 @@
 
 use super::flags::Condition;
 use super::state::Cpu;
-use super::{arithmetic, control, moves, shifts, stack};
+use super::{arithmetic, control, moves, products, shifts, stack};
 use crate::abi::Register;
 use crate::toolbox::machines::process::stop::Result;
 
@@ -81,4 +81,4 @@ pub const fn row(names: &'static str, forms: &'static str, sizes: &'static [u8],
 }
 
 pub const FAMILIES: &[&[Row]] =
-    &[arithmetic::ROWS, control::ROWS, moves::ROWS, shifts::ROWS, stack::ROWS];
+    &[arithmetic::ROWS, control::ROWS, moves::ROWS, products::ROWS, shifts::ROWS, stack::ROWS];

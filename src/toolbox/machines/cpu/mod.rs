@@ -14,6 +14,7 @@ mod instruction;
 pub mod listing;
 mod load;
 mod moves;
+mod products;
 mod shifts;
 mod stack;
 mod state;

@@ -134,6 +134,13 @@ impl<'a> Cpu<'a> {
         })
     }
 
+    /// Reads an operand for a `user` that needs all its bits.
+    #[inline(always)]
+    pub fn read_set(&mut self, from: Operand, user: &str) -> Result<u64> {
+        let word = self.read(from)?;
+        self.require(word, user)
+    }
+
     #[inline(always)]
     pub fn write(&mut self, to: Operand, value: Word) -> Result<()> {
         match to.kind {
