@@ -125,3 +125,11 @@ fn products_and_quotients() {
     gives(253, "mov rax, -7 | cqo | mov edi, 2 | idiv rdi | ret");
     is_refused("idiv 2", "'idiv' cannot take a constant");
 }
+
+#[test]
+fn functions_call_each_other() {
+    let sum =
+        "sum: mov eax, edi | test edi, edi | je .Lend | push rdi | dec edi | call sum | pop rdi";
+    gives(55, &format!("mov edi, 10 | call sum | ret | {sum} | add eax, edi | .Lend: ret"));
+    gives(9, "push 9 | lea rax, [rip+f] | call rax | ret | f: mov eax, [rsp+8] | ret 8");
+}

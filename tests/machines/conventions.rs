@@ -9,7 +9,7 @@ fn is_caught(main: &str, message: &str) {
     let marked = (2..).zip(main.split(" | ")).filter(|(_, line)| line.ends_with('#'));
     assert_ne!(marked.clone().count(), 0);
     for (number, _) in marked {
-        run = run.stderr(contains(format!("a.s:{number}:1: ")));
+        run = run.stderr(contains(format!("a.s:{number}:")));
     }
 }
 
@@ -26,6 +26,15 @@ fn an_unset_value_may_be_computed_with_but_may_decide_nothing() {
 #[test]
 fn a_function_needs_an_end() {
     is_caught("mov eax, 1 #", "'main' runs off its end");
+    let two = "call one | call two | ret | one: mov eax, 1 # | two: mov eax, 2 | ret";
+    is_caught(two, "'one' runs off its end");
+    is_caught(two, "in one at a.s:5\n  in main at a.s:2");
+}
+
+#[test]
+fn a_return_needs_rsp_where_the_call_left_it() {
+    is_caught("push rbp | mov rbp, rsp | ret #", "rsp is 8 bytes below the return address");
+    is_caught("pop rdi | pop rdi | ret #", "rsp is 16 bytes above the return address");
 }
 
 #[test]

@@ -1,10 +1,8 @@
 //! The instructions that say where to go next.
 
-use super::instruction::{Row, Step, WIDE, row};
-use super::load::OUTSIDE;
+use super::instruction::{Operand, Row, Step, WIDE, row};
 use super::state::Cpu;
 use super::word::Word;
-use crate::abi::RAX;
 use crate::toolbox::machines::process::stop::{Finding, Result, Stop, fault};
 use crate::toolbox::machines::process::value::everywhere;
 
@@ -12,11 +10,11 @@ const END_HELP: &str =
     "a label does not stop the processor; end each function with an epilogue and 'ret'";
 
 pub const ROWS: &[Row] = &[
-    row("jmp", "rmi", &[8], jump),
+    row("jmp", "rmi", &[8], |cpu, step| jump(cpu, step.operands[0])),
     row("j*", "i", &[8], |cpu, step| {
         let truth = cpu.truth(step.condition);
         if cpu.require(truth, "this jump")? != 0 {
-            cpu.next = cpu.step_at(step.operands[0].value as u64)?;
+            jump(cpu, Operand::constant(step.operands[0].value, 8))?;
         }
         Ok(())
     }),
@@ -25,18 +23,13 @@ pub const ROWS: &[Row] = &[
         cpu.write(step.operands[0], truth)
     }),
     row("cmov*", "r,rm", WIDE, choose),
-    row("ret", "", &[], |cpu, _| {
-        let status = cpu.get(RAX.0, 1);
-        cpu.require(status, "the exit status")?;
-        cpu.next = OUTSIDE;
-        Ok(())
-    }),
     row("nop endbr64 cld", "", &[], |_, _| Ok(())),
 ];
 
-fn jump(cpu: &mut Cpu, step: &Step) -> Result<()> {
-    let address = cpu.read_set(step.operands[0], "where this goes")?;
-    cpu.next = cpu.step_at(address)?;
+#[inline(always)]
+fn jump(cpu: &mut Cpu, to: Operand) -> Result<()> {
+    let target = cpu.target(to)?;
+    cpu.go(target);
     Ok(())
 }
 
@@ -51,7 +44,15 @@ fn choose(cpu: &mut Cpu, step: &Step) -> Result<()> {
 
 impl Cpu<'_> {
     #[inline(always)]
-    fn step_at(&self, address: u64) -> Result<usize> {
+    pub fn go(&mut self, target: usize) {
+        self.came_from = self.next - 1;
+        self.next = target;
+    }
+
+    /// The index of the step that a jump or a call goes to.
+    #[inline(always)]
+    pub fn target(&mut self, to: Operand) -> Result<usize> {
+        let address = self.read_set(to, "where this goes")?;
         match address.wrapping_sub(self.image.start as u64) {
             index if (1..self.image.steps.len() as u64).contains(&index) => Ok(index as usize),
             _ if address == 0 => fault("jump through a null pointer"),

@@ -2,7 +2,7 @@
 
 use super::flags::Condition;
 use super::state::Cpu;
-use super::{arithmetic, control, moves, products, shifts, stack};
+use super::{arithmetic, calls, control, moves, products, shifts, stack};
 use crate::abi::Register;
 use crate::toolbox::machines::process::stop::Result;
 
@@ -80,5 +80,12 @@ pub const fn row(names: &'static str, forms: &'static str, sizes: &'static [u8],
     Row { names, forms, sizes, run }
 }
 
-pub const FAMILIES: &[&[Row]] =
-    &[arithmetic::ROWS, control::ROWS, moves::ROWS, products::ROWS, shifts::ROWS, stack::ROWS];
+pub const FAMILIES: &[&[Row]] = &[
+    arithmetic::ROWS,
+    calls::ROWS,
+    control::ROWS,
+    moves::ROWS,
+    products::ROWS,
+    shifts::ROWS,
+    stack::ROWS,
+];

@@ -31,6 +31,8 @@ pub struct Symbol {
     pub pos: Pos,
     pub meaning: Meaning,
     pub is_global: bool,
+    /// Whether it is called, or `.type` says that it starts something.
+    pub is_start: bool,
 }
 
 pub struct Instruction {

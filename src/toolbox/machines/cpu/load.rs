@@ -109,16 +109,21 @@ impl<'a> Loader<'a, '_> {
 
     fn lay_out_code(&mut self, file: usize) {
         let mut note = Note { site: Site { file: file as u32, pos: Pos(0) }, function: "" };
+        let mut has_code = false;
         for item in &self.listings[file].items {
             match item {
                 &Item::Label(id) => {
                     let symbol = self.symbol((file, id));
-                    if !symbol.name.starts_with('.') {
+                    if symbol.is_global || symbol.is_start {
+                        if std::mem::take(&mut has_code) {
+                            self.add(control::run_off, note);
+                        }
                         note.function = &symbol.name;
                     }
                     self.labels.insert((file, id), self.image.steps.len());
                 }
                 Item::Instruction(instruction) => {
+                    has_code = true;
                     note.site.pos = instruction.pos;
                     self.unfinished.push((self.image.steps.len(), &instruction.sums));
                     self.image.steps.push(instruction.step);

@@ -7,6 +7,7 @@
 
 mod access;
 mod arithmetic;
+mod calls;
 mod control;
 mod flags;
 mod forms;
@@ -21,7 +22,10 @@ mod state;
 pub mod text;
 mod word;
 
-use super::process::{Process, stop::Stop};
+use super::process::{
+    Process,
+    stop::{self, Stop},
+};
 use crate::abi::RAX;
 use crate::toolbox::ir::program::Program;
 use listing::Listing;
@@ -37,9 +41,19 @@ pub fn interpret(programs: &[Program], listings: &[Listing]) -> Result<i32, Stri
         Err(stop) => return process.verdict(*stop, &[]),
     };
     let mut cpu = Cpu::new(process, &image, stack);
-    let stop = match *cpu.run() {
-        Stop::Jumped => Stop::Exit(cpu.get(RAX.0, 1).bits as i32),
-        stop => stop,
-    };
-    cpu.process.verdict(stop, &[(cpu.note().function, cpu.note().site)])
+    let stop = cpu.run_main().map_or_else(|stop| *stop, Stop::Exit);
+    let calls: Vec<_> = cpu.running().map(|note| (note.function, note.site)).collect();
+    cpu.process.verdict(stop, &calls)
+}
+
+impl Cpu<'_> {
+    fn run_main(&mut self) -> stop::Result<i32> {
+        self.enter(self.image.main, load::OUTSIDE)?;
+        let stop = self.run();
+        if !matches!(*stop, Stop::Jumped) {
+            return Err(stop);
+        }
+        let status = self.get(RAX.0, 1);
+        Ok(self.require(status, "the exit status")? as i32)
+    }
 }

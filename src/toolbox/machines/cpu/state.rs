@@ -1,7 +1,9 @@
 //! The processor's registers, and how an operand is read and written.
 
+use super::calls::Frame;
 use super::flags::{ALL, Flags};
 use super::instruction::{Kind, NONE, Operand};
+use super::load::OUTSIDE;
 use super::load::{Image, Note};
 use super::stack::Stack;
 use super::word::{Word, mask};
@@ -16,6 +18,9 @@ pub struct Cpu<'a> {
     pub image: &'a Image<'a>,
     /// The index of the step after the one that is running.
     pub next: usize,
+    /// The index of the last step that jumped.
+    pub came_from: usize,
+    pub frames: Vec<Frame>,
     pub stack: Stack,
     pub registers: [Word; 32],
     /// Why each register has unset bits, if it has.
@@ -31,7 +36,9 @@ impl<'a> Cpu<'a> {
         let mut cpu = Cpu {
             process,
             image,
-            next: image.main,
+            next: image.main + 1,
+            came_from: image.main,
+            frames: Vec::new(),
             stack,
             registers: [Word::default(); _],
             origins: [Origin::default(); _],
@@ -70,9 +77,13 @@ impl<'a> Cpu<'a> {
         }
     }
 
-    /// That of the step that is running.
+    /// The index of the step that is running, or that has led to one which no file holds.
+    pub fn here(&self) -> usize {
+        if self.next - 1 == OUTSIDE { self.came_from } else { self.next - 1 }
+    }
+
     pub fn note(&self) -> Note<'a> {
-        self.image.notes[self.next - 1]
+        self.image.notes[self.here()]
     }
 
     pub fn site(&self) -> Site {

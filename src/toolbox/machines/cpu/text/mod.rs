@@ -102,6 +102,9 @@ impl Reader<'_> {
             sums[operands.len()] = sum;
             operands.push(Operand { value: sum.constant, ..operand });
         }
+        if let Some(id) = sums[0].plus.filter(|_| name.starts_with("call")) {
+            self.listing.symbols[id].is_start = true;
+        }
         let step = decode(&name, &operands).map_err(|why| Error::new(pos, why))?;
         self.listing.items.push(Item::Instruction(Instruction { pos, step, sums }.into()));
         Ok(())
