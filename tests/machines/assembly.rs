@@ -133,3 +133,26 @@ fn functions_call_each_other() {
     gives(55, &format!("mov edi, 10 | call sum | ret | {sum} | add eax, edi | .Lend: ret"));
     gives(9, "push 9 | lea rax, [rip+f] | call rax | ret | f: mov eax, [rsp+8] | ret 8");
 }
+
+#[test]
+fn data_holds_what_its_directives_say() {
+    for (data, status) in [
+        (".byte 1, 2, 3", 2),
+        (".short 0x0700", 7),
+        (".byte 1; .balign 1; .zero 1; .long 5", 0),
+        (".ascii \"\\x41\\102\"", 66),
+        (".string \"a\\n\"", 10),
+        (".float 1.0000305", 1),
+        (".byte 0; .quad . + 8 - x", 9),
+        (".byte 0, n; .skip 3, 1; n = . - x", 5),
+    ] {
+        for section in [".data", ".section .rodata", ".text", ".section __TEXT,__const"] {
+            gives(status, &format!("mov al, [x+1] | ret | {section} | x: {data}"));
+        }
+    }
+    gives(4, "jmp qword ptr table[rip+8] | a: mov al, 4 | ret | .data | table: .quad main, a");
+    gives(1, ".comm n, 4, 4 | inc dword ptr n | mov eax, n | ret");
+    is_refused(".data; ret", "put '.text' before it");
+    is_refused(".macro m", "the directive '.macro' is not supported");
+    is_refused(".bss; .zero 1<<40", "at most 1 GiB");
+}

@@ -69,3 +69,12 @@ fn a_division_needs_rdx() {
     is_caught("mov eax, 8 | mov edi, 2 | mov edx, 5 | div edi #", "the quotient does not fit");
     is_caught("mov eax, 8 | cdq | div edx #", "division by zero");
 }
+
+#[test]
+fn each_variable_has_bounds_of_its_own() {
+    let data =
+        "ret | .data | .globl a, b | a: .long 1 | b: .long 2 | .section .rodata | c: .long 3";
+    is_caught(&format!("mov rax, [rip+a] # | {data}"), "at offset 0 of 'a', which has 4 bytes");
+    is_caught(&format!("mov eax, [rip+b-4] # | {data}"), "at offset -4 of 'b'");
+    is_caught(&format!("mov [rip+c], edi # | {data}"), "to 'c', which is read-only");
+}

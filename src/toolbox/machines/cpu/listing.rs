@@ -1,6 +1,7 @@
-//! One file's labels and instructions, before anything has an address.
+//! One file's labels, instructions and data, before anything has an address.
 
 use super::instruction::Step;
+use crate::arith::Width;
 use crate::source::{Pos, Result, clash};
 use std::collections::HashMap;
 
@@ -21,6 +22,10 @@ pub enum Meaning {
     Unknown,
     /// It is one of the `items`.
     Label,
+    Data {
+        piece: usize,
+        offset: u64,
+    },
     Equal(Sum),
 }
 
@@ -31,6 +36,8 @@ pub struct Symbol {
     pub pos: Pos,
     pub meaning: Meaning,
     pub is_global: bool,
+    /// Whether another file's definition may replace it, and it may have none.
+    pub is_weak: bool,
     /// Whether it is called, or `.type` says that it starts something.
     pub is_start: bool,
 }
@@ -45,6 +52,27 @@ pub struct Instruction {
 pub enum Item {
     Label(SymbolId),
     Instruction(Box<Instruction>),
+    /// What comes next is no instruction.
+    End,
+}
+
+/// Data that is one object: a variable, or some constants.
+#[derive(Default)]
+pub struct Piece {
+    pub name: String,
+    pub size: u64,
+    pub align: u64,
+    pub is_writable: bool,
+    /// The rest is zero.
+    pub bytes: Vec<u8>,
+    pub fixes: Vec<Fix>,
+}
+
+/// A number in a piece that only the loader can work out.
+pub struct Fix {
+    pub at: u64,
+    pub width: Width,
+    pub sum: Sum,
 }
 
 #[derive(Default)]
@@ -52,6 +80,7 @@ pub struct Listing {
     pub symbols: Vec<Symbol>,
     by_name: HashMap<String, SymbolId>,
     pub items: Vec<Item>,
+    pub pieces: Vec<Piece>,
 }
 
 impl Listing {

@@ -4,7 +4,7 @@
 
 use super::control;
 use super::instruction::{Run, Step};
-use super::listing::{Item, Listing, Meaning, Sum, Symbol, SymbolId};
+use super::listing::{Fix, Item, Listing, Meaning, Piece, Sum, Symbol, SymbolId};
 use crate::source::Pos;
 use crate::toolbox::base::message::complaint;
 use crate::toolbox::machines::process::Process;
@@ -47,6 +47,8 @@ struct Loader<'a, 'p> {
     globals: HashMap<&'a str, Name>,
     /// The index of the step at each label.
     labels: HashMap<Name, usize>,
+    /// The address of each file's pieces.
+    pieces: Vec<Vec<i64>>,
     /// The steps whose operands are still to be worked out.
     unfinished: Vec<(usize, &'a [Sum; 3])>,
 }
@@ -58,6 +60,7 @@ pub fn load<'a>(process: &mut Process<'a>, listings: &'a [Listing]) -> Result<Im
         image: Image::default(),
         globals: HashMap::new(),
         labels: HashMap::new(),
+        pieces: Vec::new(),
         unfinished: Vec::new(),
     };
     loader.add(control::come_out, Note::default());
@@ -67,6 +70,14 @@ pub fn load<'a>(process: &mut Process<'a>, listings: &'a [Listing]) -> Result<Im
     }
     loader.image.main = loader.main()?;
     loader.image.start = loader.allocate(Kind::Code, "", loader.image.steps.len() as u64, 1)?;
+    for listing in listings {
+        let addresses =
+            listing.pieces.iter().map(|piece| loader.house(piece)).collect::<Result<_>>()?;
+        loader.pieces.push(addresses);
+    }
+    for file in 0..listings.len() {
+        loader.fix_data(file)?;
+    }
     for (index, sums) in std::mem::take(&mut loader.unfinished) {
         loader.finish(index, sums)?;
     }
@@ -98,8 +109,13 @@ impl<'a> Loader<'a, '_> {
             if !symbol.is_global || matches!(symbol.meaning, Meaning::Unknown) {
                 continue;
             }
-            if let Some((other, _)) = self.globals.insert(&symbol.name, (file, id)) {
-                let other = self.process.programs[other].unit.name();
+            let first = *self.globals.entry(&symbol.name).or_insert((file, id));
+            if first == (file, id) || symbol.is_weak {
+                continue;
+            }
+            self.globals.insert(&symbol.name, (file, id));
+            if !self.symbol(first).is_weak {
+                let other = self.process.programs[first.0].unit.name();
                 let message = format!("'{}' is defined in {other} too", symbol.name);
                 return Err(self.error(file, symbol.pos, &message));
             }
@@ -122,6 +138,7 @@ impl<'a> Loader<'a, '_> {
                     }
                     self.labels.insert((file, id), self.image.steps.len());
                 }
+                Item::End => self.add(control::run_off, note),
                 Item::Instruction(instruction) => {
                     has_code = true;
                     note.site.pos = instruction.pos;
@@ -150,6 +167,24 @@ impl<'a> Loader<'a, '_> {
         Err(complaint("there is no function 'main' to run"))
     }
 
+    fn house(&mut self, piece: &'a Piece) -> Result<i64> {
+        let kind = if piece.is_writable { Kind::Global } else { Kind::Constant };
+        let address = self.allocate(kind, &piece.name, piece.size, piece.align)?;
+        self.process.memory.initialise(address, &piece.bytes);
+        Ok(address)
+    }
+
+    fn fix_data(&mut self, file: usize) -> Result<()> {
+        for (index, piece) in self.listings[file].pieces.iter().enumerate() {
+            for &Fix { at, width, sum } in &piece.fixes {
+                let bytes = self.evaluate(file, sum, 0)?.to_le_bytes();
+                let address = self.pieces[file][index] + at as i64;
+                self.process.memory.initialise(address, &bytes[..width.bytes() as usize]);
+            }
+        }
+        Ok(())
+    }
+
     fn finish(&mut self, index: usize, sums: &[Sum; 3]) -> Result<()> {
         let file = self.image.notes[index].site.file as usize;
         for (side, &sum) in sums.iter().enumerate() {
@@ -165,12 +200,18 @@ impl<'a> Loader<'a, '_> {
         Ok(sum.constant.wrapping_add(plus).wrapping_sub(minus))
     }
 
+    /// The definition in another file that a symbol means.
+    fn replacement(&self, name: Name) -> Option<Name> {
+        let symbol = self.symbol(name);
+        let is_open = symbol.is_weak || matches!(symbol.meaning, Meaning::Unknown);
+        self.globals.get(&*symbol.name).copied().filter(|&other| is_open && other != name)
+    }
+
     fn address(&mut self, name: Name, depth: usize) -> Result<i64> {
         let symbol = self.symbol(name);
         match symbol.meaning {
-            Meaning::Unknown if let Some(&other) = self.globals.get(&*symbol.name) => {
-                self.address(other, depth)
-            }
+            _ if let Some(other) = self.replacement(name) => self.address(other, depth),
+            Meaning::Unknown if symbol.is_weak => Ok(0),
             Meaning::Unknown => {
                 Err(self.error(name.0, symbol.pos, &format!("'{}' is not defined", symbol.name)))
             }
@@ -179,6 +220,7 @@ impl<'a> Loader<'a, '_> {
                 let message = format!("the definition of '{}' goes round in a circle", symbol.name);
                 Err(self.error(name.0, symbol.pos, &message))
             }
+            Meaning::Data { piece, offset } => Ok(self.pieces[name.0][piece] + offset as i64),
             Meaning::Label => Ok(self.image.start + self.labels[&name] as i64),
         }
     }

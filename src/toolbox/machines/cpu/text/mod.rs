@@ -1,19 +1,23 @@
 //! Reads assembly as the GNU assembler does, a statement at a time.
 
+mod directives;
 mod intel;
 mod registers;
+mod sections;
 mod sums;
 mod words;
 
 use super::forms::decode;
 use super::instruction::Operand;
-use super::listing::{Instruction, Item, Listing, Meaning, Sum, SymbolId};
-use crate::source::{Error, File, Result};
+use super::listing::{Instruction, Item, Listing, Sum, SymbolId};
+use crate::source::{Error, File, Result, ensure};
+use sections::{Contents, Sections};
 use words::{Words, is_name_byte};
 
 struct Reader<'a> {
     words: Words<'a>,
     listing: Listing,
+    sections: Sections,
     /// Present while an operand in Intel's syntax is being read.
     marks: Option<intel::Marks>,
     /// How many terms of an expression are open.
@@ -21,8 +25,13 @@ struct Reader<'a> {
 }
 
 pub fn read(file: &File) -> Result<Listing> {
-    let mut reader =
-        Reader { words: Words::new(file), listing: Listing::default(), marks: None, nesting: 0 };
+    let mut reader = Reader {
+        words: Words::new(file),
+        listing: Listing::default(),
+        sections: Sections::default(),
+        marks: None,
+        nesting: 0,
+    };
     while !reader.words.peek().is_empty() {
         reader.statement()?;
     }
@@ -34,35 +43,35 @@ impl Reader<'_> {
         let pos = self.words.pos();
         let mut ahead = self.words;
         match (ahead.take(), ahead.take()) {
-            (b"\n" | b";", _) => _ = self.words.take(),
+            (b"\n" | b";", _) => {}
             (_, b":") => {
                 let id = self.symbol()?;
                 self.words = ahead;
-                return self.listing.label(id, pos);
+                return self.label(id, pos);
             }
-            (_, b"=") => {
-                let id = self.symbol()?;
-                self.words = ahead;
-                self.listing.symbols[id].meaning = Meaning::Equal(self.sum()?);
-            }
-            (b".global" | b".globl", _) => {
-                self.words.take();
-                let id = self.symbol()?;
-                self.listing.symbols[id].is_global = true;
-            }
-            ([b'.', ..], _) => self.words.skip_statement(),
+            (_, b"=") => self.equate("=")?,
+            ([b'.', ..], _) => self.directive()?,
             _ => self.instruction()?,
         }
+        if !self.words.is_at_end() {
+            return self.words.expected("the end of the line");
+        }
+        self.words.take();
         Ok(())
     }
 
     fn symbol(&mut self) -> Result<SymbolId> {
+        let pos = self.words.pos();
         let name = match self.words.peek() {
+            b"." => {
+                self.words.take();
+                return self.here(pos);
+            }
             [b'"', name @ .., b'"'] => name,
             name @ [first, ..] if is_name_byte(*first) => name,
             _ => return self.words.expected("a name"),
         };
-        let id = self.listing.symbol(&String::from_utf8_lossy(name), self.words.pos());
+        let id = self.listing.symbol(&String::from_utf8_lossy(name), pos);
         self.words.take();
         Ok(id)
     }
@@ -91,6 +100,9 @@ impl Reader<'_> {
     fn instruction(&mut self) -> Result<()> {
         let pos = self.words.pos();
         let name = self.mnemonic()?;
+        let message =
+            "this instruction lies among data, where it cannot run; put '.text' before it";
+        ensure(self.sections.contents == Contents::Code, pos, message)?;
         let mut operands = Vec::new();
         let mut sums = [Sum::default(); 3];
         while !self.words.is_at_end() && operands.len() < sums.len() {

@@ -72,6 +72,15 @@ impl<'a> Words<'a> {
         }
     }
 
+    /// The words up to the `last` or the statement's end, without the blanks between them.
+    pub fn text_until(&mut self, last: fn(&[u8]) -> bool) -> String {
+        let mut text = Vec::new();
+        while !self.is_at_end() && !last(self.peek()) {
+            text.extend(self.take());
+        }
+        String::from_utf8_lossy(&text).into()
+    }
+
     pub fn expected<T>(&self, what: &str) -> Result<T> {
         if self.is_at_end() {
             return fail(self.pos(), format!("expected {what} before the end of the line"));
