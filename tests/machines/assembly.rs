@@ -156,3 +156,15 @@ fn data_holds_what_its_directives_say() {
     is_refused(".macro m", "the directive '.macro' is not supported");
     is_refused(".bss; .zero 1<<40", "at most 1 GiB");
 }
+
+#[test]
+fn the_other_syntax_is_read_too() {
+    let att = |main: &str| run_with(&[], &format!(".globl main; main:\n{main}"));
+    att("movl $5, -4(%rsp) | movq $-1, %rdi | subl $2, (%rsp,%rdi,4) | mov -4(%rsp), %eax | retq")
+        .code(3);
+    att("movb $-2, %dil | movsbq %dil, %rax | shrq $60, %rax | movzb %al, %eax | ret").code(15);
+    att("lea t(%rip), %rax | jmpq *(%rax) | a: imul $3, t+8, %eax | ret | t: .quad a, 7").code(21);
+    att("movl %rax, %eax").code(1).stderr(contains("'movl' needs operands of one size"));
+    att("movsbl %ax, %eax").code(1).stderr(contains("cannot go from a register of 2 bytes"));
+    att("fld %st(0)").code(1).stderr(contains("a.s:2:1: error: 'fld' is no instruction"));
+}

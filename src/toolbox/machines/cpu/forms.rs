@@ -19,15 +19,32 @@ type Result<T> = std::result::Result<T, String>;
 
 const SIZE_NEEDED: &str = "needs the size of its operand, as in 'dword ptr [rax]'";
 
-pub fn decode(name: &str, operands: &[Operand]) -> Result<Step> {
-    let found = find(name);
-    let (row, condition) =
-        found.ok_or_else(|| format!("'{name}' is no instruction that minic can run"))?;
-    let step = fit(row, operands).map_err(|why| format!("'{name}' {why}"))?;
-    Ok(Step { condition, ..step })
+/// An instruction's name, taken apart. A size that it does not give is 0.
+#[derive(Clone, Copy, Default)]
+pub struct Spelling<'a> {
+    pub stem: &'a str,
+    pub size: u8,
+    pub source_size: u8,
+    /// What holds if nothing else gives a size.
+    pub usual_size: u8,
 }
 
-fn find(name: &str) -> Option<(&'static Row, Condition)> {
+/// Gives nothing if no instruction has that stem.
+pub fn decode(spelling: Spelling, operands: &[Operand]) -> Option<Result<Step>> {
+    let (row, condition) = find(spelling.stem)?;
+    let mut operands = operands.to_vec();
+    if let [_, source] = &mut operands[..]
+        && spelling.source_size != 0
+    {
+        if source.kind == Kind::Register && source.size != spelling.source_size {
+            return Some(Err(format!("cannot go from {}", noun(source))));
+        }
+        source.size = spelling.source_size;
+    }
+    Some(fit(row, spelling, &operands).map(|step| Step { condition, ..step }))
+}
+
+pub fn find(name: &str) -> Option<(&'static Row, Condition)> {
     static BY_NAME: LazyLock<HashMap<&str, &Row>> = LazyLock::new(|| {
         let rows = FAMILIES.iter().copied().flatten();
         rows.flat_map(|row| row.names.split(' ').map(move |name| (name, row))).collect()
@@ -41,7 +58,7 @@ fn find(name: &str) -> Option<(&'static Row, Condition)> {
     })
 }
 
-fn fit(row: &Row, given: &[Operand]) -> Result<Step> {
+fn fit(row: &Row, spelling: Spelling, given: &[Operand]) -> Result<Step> {
     let mut forms = row.forms.split(' ').map(|form| form.split_terminator(','));
     let allows = |parts: &SplitTerminator<char>| {
         let mut pairs = parts.clone().zip(given);
@@ -49,7 +66,7 @@ fn fit(row: &Row, given: &[Operand]) -> Result<Step> {
     };
     let parts = forms.find(allows).ok_or_else(|| misfit(row, given))?;
     let shared = parts.clone().zip(given).filter(|(part, _)| own_size(part).is_none());
-    let size = common_size(row, shared.map(|(_, operand)| operand.size))?;
+    let size = common_size(row, spelling, shared.map(|(_, operand)| operand.size))?;
     if forms.any(|other| allows(&other)) {
         return Err(SIZE_NEEDED.into());
     }
@@ -89,11 +106,12 @@ fn admits(part: &str, operand: &Operand) -> bool {
     }
 }
 
-fn common_size(row: &Row, sizes: impl Iterator<Item = u8>) -> Result<u8> {
-    let mut sizes = sizes.filter(|&size| size != 0);
+fn common_size(row: &Row, spelling: Spelling, sizes: impl Iterator<Item = u8>) -> Result<u8> {
+    let mut sizes = [spelling.size].into_iter().chain(sizes).filter(|&size| size != 0);
     let size = match (sizes.next(), row.sizes) {
         (Some(size), _) | (None, &[size]) => size,
         (None, []) => 8,
+        _ if spelling.usual_size != 0 => spelling.usual_size,
         _ => return Err(SIZE_NEEDED.into()),
     };
     if let Some(other) = sizes.find(|&other| other != size) {

@@ -29,7 +29,10 @@ impl Reader<'_> {
             return Ok(());
         }
         match &*name {
-            ".intel_syntax" => self.words.expect("noprefix"),
+            ".intel_syntax" | ".att_syntax" => {
+                self.is_att = name == ".att_syntax";
+                if self.is_att { Ok(()) } else { self.words.expect("noprefix") }
+            }
             ".text" | ".data" | ".bss" => self.enter_section(&name, pos),
             ".cstring" | ".const" | ".literal4" | ".literal8" | ".literal16" => {
                 self.enter_section(".rodata", pos)

@@ -1,13 +1,14 @@
 //! Reads assembly as the GNU assembler does, a statement at a time.
 
+mod att;
 mod directives;
 mod intel;
 mod registers;
 mod sections;
+mod suffixes;
 mod sums;
 mod words;
 
-use super::forms::decode;
 use super::instruction::Operand;
 use super::listing::{Instruction, Item, Listing, Sum, SymbolId};
 use crate::source::{Error, File, Result, ensure};
@@ -18,6 +19,7 @@ struct Reader<'a> {
     words: Words<'a>,
     listing: Listing,
     sections: Sections,
+    is_att: bool,
     /// Present while an operand in Intel's syntax is being read.
     marks: Option<intel::Marks>,
     /// How many terms of an expression are open.
@@ -29,6 +31,7 @@ pub fn read(file: &File) -> Result<Listing> {
         words: Words::new(file),
         listing: Listing::default(),
         sections: Sections::default(),
+        is_att: true,
         marks: None,
         nesting: 0,
     };
@@ -97,27 +100,41 @@ impl Reader<'_> {
         Ok(format!("rep_{name}"))
     }
 
+    /// At most three, with the destination first.
+    fn operands(&mut self, is_target: bool) -> Result<Vec<(Operand, Sum)>> {
+        let operand = if self.is_att { att::operand } else { intel::operand };
+        let mut operands = Vec::new();
+        while !self.words.is_at_end() && operands.len() < 3 {
+            if !operands.is_empty() {
+                self.words.expect(",")?;
+            }
+            operands.push(operand(self, is_target)?);
+        }
+        if self.is_att {
+            operands.reverse();
+        }
+        Ok(operands)
+    }
+
     fn instruction(&mut self) -> Result<()> {
         let pos = self.words.pos();
         let name = self.mnemonic()?;
         let message =
             "this instruction lies among data, where it cannot run; put '.text' before it";
         ensure(self.sections.contents == Contents::Code, pos, message)?;
+        let is_target = name.starts_with('j') || name.starts_with("call");
+        suffixes::check_known(&name).map_err(|why| Error::new(pos, why))?;
         let mut operands = Vec::new();
         let mut sums = [Sum::default(); 3];
-        while !self.words.is_at_end() && operands.len() < sums.len() {
-            if !operands.is_empty() && !self.words.eat(",") {
-                return self.words.expected("','");
-            }
-            let (operand, sum) =
-                intel::operand(self, name.starts_with('j') || name.starts_with("call"))?;
-            sums[operands.len()] = sum;
+        for (side, (operand, sum)) in self.operands(is_target)?.into_iter().enumerate() {
             operands.push(Operand { value: sum.constant, ..operand });
+            sums[side] = sum;
         }
         if let Some(id) = sums[0].plus.filter(|_| name.starts_with("call")) {
             self.listing.symbols[id].is_start = true;
         }
-        let step = decode(&name, &operands).map_err(|why| Error::new(pos, why))?;
+        let step = suffixes::decode(&name, &operands, self.is_att);
+        let step = step.map_err(|why| Error::new(pos, why))?;
         self.listing.items.push(Item::Instruction(Instruction { pos, step, sums }.into()));
         Ok(())
     }

@@ -31,7 +31,7 @@ impl Reader<'_> {
             let pos = self.words.pos();
             // In Intel's syntax, `a[b]` is `[a+b]`.
             let operator = match self.words.peek() {
-                b"[" if level == 0 => "+",
+                b"[" if level == 0 && self.marks.is_some() => "+",
                 _ if let Some(operator) = operators.iter().find(|it| self.words.eat(it)) => {
                     operator
                 }
