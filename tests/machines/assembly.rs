@@ -168,3 +168,24 @@ fn the_other_syntax_is_read_too() {
     att("movsbl %ax, %eax").code(1).stderr(contains("cannot go from a register of 2 bytes"));
     att("fld %st(0)").code(1).stderr(contains("a.s:2:1: error: 'fld' is no instruction"));
 }
+
+#[test]
+fn the_c_library_is_there() {
+    let print = "push rbx | mov rsi, [rsi] | mov edi, offset f | mov al, 0 | call printf@PLT";
+    intel(&format!("{print} | pop rbx | ret | f: .string \"%s\\n\"")).code(4).stdout("a.s\n");
+    gives(5, "mov edi, -5 | jmp abs");
+    intel("mov edi, 65 | mov rsi, stdout | jmp fputc").code(65).stdout("A");
+    run_with(&[], ".globl _main | _main: movl $-5, %edi | jmp _abs").code(5);
+    is_refused("call fork", "'fork' is not defined, and minic's C library lacks it");
+}
+
+#[test]
+fn the_library_calls_back_and_jumps() {
+    let sort = "mov rdi, rsp | mov esi, 3 | mov edx, 1 | mov ecx, offset order | call qsort";
+    let order = "order: movzx eax, byte ptr [rsi] | movzx edi, byte ptr [rdi] | sub eax, edi | ret";
+    gives(3, &format!("push 0x020301 | {sort} | pop rax | ret | {order}"));
+    let set =
+        "push rax | mov edi, offset env | call _setjmp | test eax, eax | jne back | call away";
+    let away = "away: push rax | mov edi, offset env | mov esi, 7 | call longjmp";
+    gives(7, &format!(".lcomm env, 200 | {set} | back: pop rdi | ret | {away}"));
+}

@@ -78,3 +78,10 @@ fn each_variable_has_bounds_of_its_own() {
     is_caught(&format!("mov eax, [rip+b-4] # | {data}"), "at offset -4 of 'b'");
     is_caught(&format!("mov [rip+c], edi # | {data}"), "to 'c', which is read-only");
 }
+
+#[test]
+fn the_library_needs_those_bits_of_an_argument_that_it_reads() {
+    is_caught("mov rdi, r10 | jmp abs #", "abs: unset value: the argument in rdi depends on r10");
+    gives(3, "mov dword ptr [rsp-8], -3 | mov rdi, [rsp-8] | jmp abs");
+    is_caught("push rax | mov edi, 0 | call strlen #", "in main at a.s:4\n");
+}

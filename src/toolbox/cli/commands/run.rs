@@ -42,7 +42,7 @@ fn run(options: &Options) -> Result<(), String> {
     }
     if options.inputs.iter().any(is_assembly) {
         let (programs, listings) = load::assembly(options)?;
-        system::exit(cpu::interpret(&programs, &listings)?);
+        system::exit(cpu::interpret(&programs, &listings, arguments)?);
     }
     if options.has("--stack") {
         let program = load::unoptimized(options)?;

@@ -21,6 +21,8 @@ pub struct Frame {
     pub back: usize,
     /// Where its return address lies.
     pub entry: i64,
+    /// Tells it from every other call.
+    pub serial: i64,
 }
 
 #[inline(always)]
@@ -34,14 +36,15 @@ impl<'a> Cpu<'a> {
     pub fn enter(&mut self, callee: usize, back: usize) -> Result<()> {
         self.push((self.image.start + back as i64).into())?;
         let entry = self.rsp()?;
-        self.frames.push(Frame { back, entry });
+        self.calls_made += 1;
+        self.frames.push(Frame { back, entry, serial: self.calls_made });
         self.go(callee);
         Ok(())
     }
 
     /// Ends the innermost call, and drops so many bytes of its arguments.
     pub fn come_back(&mut self, arguments: i64) -> Result<()> {
-        let &Frame { back, entry } = self.frames.last().expect("main has been called");
+        let &Frame { back, entry, .. } = self.frames.last().expect("main has been called");
         let rsp = self.rsp()?;
         if rsp != entry {
             return Err(unbalanced(rsp.wrapping_sub(entry)));
@@ -58,7 +61,10 @@ impl<'a> Cpu<'a> {
     /// Where each running function has got to, the innermost first.
     pub fn running(&self) -> impl Iterator<Item = Note<'a>> {
         let callers = self.frames.iter().rev().filter(|frame| frame.back != OUTSIDE);
-        let callers = callers.map(|frame| frame.back - 1);
+        let mut callers = callers.map(|frame| frame.back - 1).peekable();
+        if self.is_outside() {
+            callers.next_if_eq(&self.here());
+        }
         [self.here()].into_iter().chain(callers).map(|index| self.image.notes[index])
     }
 }

@@ -45,7 +45,7 @@ fn choose(cpu: &mut Cpu, step: &Step) -> Result<()> {
 impl Cpu<'_> {
     #[inline(always)]
     pub fn go(&mut self, target: usize) {
-        self.came_from = self.next - 1;
+        self.came_from = self.here();
         self.next = target;
     }
 

@@ -4,10 +4,12 @@
 
 use super::control;
 use super::instruction::{Run, Step};
+use super::library::call_out;
 use super::listing::{Fix, Item, Listing, Meaning, Piece, Sum, Symbol, SymbolId};
 use crate::source::Pos;
 use crate::toolbox::base::message::complaint;
 use crate::toolbox::machines::process::Process;
+use crate::toolbox::machines::process::library::{self, Builtin};
 use crate::toolbox::machines::process::object::Kind;
 use crate::toolbox::machines::process::stop::{Site, show};
 use std::collections::HashMap;
@@ -15,7 +17,7 @@ use std::collections::HashMap;
 /// An error is the whole message.
 type Result<T> = std::result::Result<T, String>;
 
-/// The index of the step to which `main` returns.
+/// The index of the step to which `main` returns. Those of the library's functions come next.
 pub const OUTSIDE: usize = 0;
 
 /// How many symbols may each stand for the next.
@@ -34,6 +36,7 @@ pub struct Image<'a> {
     pub start: i64,
     pub steps: Vec<Step>,
     pub notes: Vec<Note<'a>>,
+    pub builtins: Vec<(&'a str, Builtin)>,
     pub main: usize,
 }
 
@@ -47,6 +50,8 @@ struct Loader<'a, 'p> {
     globals: HashMap<&'a str, Name>,
     /// The index of the step at each label.
     labels: HashMap<Name, usize>,
+    /// The address of each word that it has made, by its name and its first value.
+    words: HashMap<(&'a str, i64), i64>,
     /// The address of each file's pieces.
     pieces: Vec<Vec<i64>>,
     /// The steps whose operands are still to be worked out.
@@ -60,12 +65,16 @@ pub fn load<'a>(process: &mut Process<'a>, listings: &'a [Listing]) -> Result<Im
         image: Image::default(),
         globals: HashMap::new(),
         labels: HashMap::new(),
+        words: HashMap::new(),
         pieces: Vec::new(),
         unfinished: Vec::new(),
     };
     loader.add(control::come_out, Note::default());
     for file in 0..listings.len() {
         loader.export(file)?;
+    }
+    loader.import();
+    for file in 0..listings.len() {
         loader.lay_out_code(file);
     }
     loader.image.main = loader.main()?;
@@ -123,6 +132,39 @@ impl<'a> Loader<'a, '_> {
         Ok(())
     }
 
+    /// Gives a step to each function of the library's that a file names and none defines.
+    fn import(&mut self) {
+        for symbol in self.listings.iter().flat_map(|listing| &listing.symbols) {
+            let name = self.name_in_c(symbol);
+            if matches!(symbol.meaning, Meaning::Unknown)
+                && !self.globals.contains_key(&*symbol.name)
+                && self.builtin(name).is_none()
+                && let Some(builtin) = library::find(name)
+            {
+                let mut step = Step::bare(call_out);
+                step.operands[0].value = self.image.builtins.len() as i64;
+                self.image.builtins.push((name, builtin));
+                self.image.steps.push(step);
+                self.image.notes.push(Note::default());
+            }
+        }
+    }
+
+    fn builtin(&self, name: &str) -> Option<usize> {
+        self.image.builtins.iter().position(|&(known, _)| known == name).map(|index| index + 1)
+    }
+
+    /// A Mac puts `_` before each name of C's, and has other names for the standard files.
+    fn name_in_c(&self, symbol: &'a Symbol) -> &'a str {
+        match &*symbol.name {
+            name if self.globals.contains_key("main") => name,
+            "___stdinp" => "stdin",
+            "___stdoutp" => "stdout",
+            "___stderrp" => "stderr",
+            name => name.strip_prefix('_').unwrap_or(name),
+        }
+    }
+
     fn lay_out_code(&mut self, file: usize) {
         let mut note = Note { site: Site { file: file as u32, pos: Pos(0) }, function: "" };
         let mut has_code = false;
@@ -151,7 +193,6 @@ impl<'a> Loader<'a, '_> {
         self.add(control::run_off, note);
     }
 
-    /// A Mac puts `_` before each name of C's.
     fn main(&self) -> Result<usize> {
         let name = self.globals.get("main").or(self.globals.get("_main"));
         if let Some(&index) = name.and_then(|name| self.labels.get(name)) {
@@ -200,6 +241,26 @@ impl<'a> Loader<'a, '_> {
         Ok(sum.constant.wrapping_add(plus).wrapping_sub(minus))
     }
 
+    fn in_library(&mut self, symbol: &'a Symbol) -> Result<Option<i64>> {
+        let name = self.name_in_c(symbol);
+        if let Some(index) = self.builtin(name) {
+            return Ok(Some(self.image.start + index as i64));
+        }
+        let Some(value) = self.process.library_variable(name) else { return Ok(None) };
+        self.word(name, value, Kind::Global).map(Some)
+    }
+
+    /// The address of a word that no file defines. It is made when it is first wanted.
+    fn word(&mut self, name: &'a str, value: i64, kind: Kind) -> Result<i64> {
+        if let Some(&address) = self.words.get(&(name, value)) {
+            return Ok(address);
+        }
+        let address = self.allocate(kind, name, 8, 8)?;
+        self.process.memory.initialise(address, &value.to_le_bytes());
+        self.words.insert((name, value), address);
+        Ok(address)
+    }
+
     /// The definition in another file that a symbol means.
     fn replacement(&self, name: Name) -> Option<Name> {
         let symbol = self.symbol(name);
@@ -211,9 +272,13 @@ impl<'a> Loader<'a, '_> {
         let symbol = self.symbol(name);
         match symbol.meaning {
             _ if let Some(other) = self.replacement(name) => self.address(other, depth),
+            Meaning::Unknown if let Some(address) = self.in_library(symbol)? => Ok(address),
             Meaning::Unknown if symbol.is_weak => Ok(0),
             Meaning::Unknown => {
-                Err(self.error(name.0, symbol.pos, &format!("'{}' is not defined", symbol.name)))
+                let elsewhere =
+                    if symbol.is_start { ", and minic's C library lacks it" } else { "" };
+                let message = format!("'{}' is not defined{elsewhere}", symbol.name);
+                Err(self.error(name.0, symbol.pos, &message))
             }
             Meaning::Equal(sum) if depth < MOST_ALIASES => self.evaluate(name.0, sum, depth + 1),
             Meaning::Equal(_) => {

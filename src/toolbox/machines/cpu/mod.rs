@@ -12,6 +12,7 @@ mod control;
 mod flags;
 mod forms;
 mod instruction;
+mod library;
 pub mod listing;
 mod load;
 mod moves;
@@ -23,37 +24,43 @@ pub mod text;
 mod word;
 
 use super::process::{
-    Process,
-    stop::{self, Stop},
+    self, Process, Processor,
+    stop::{self},
 };
 use crate::abi::RAX;
+use crate::ast::GlobalId;
 use crate::toolbox::ir::program::Program;
+use instruction::Operand;
 use listing::Listing;
+use stack::Stack;
 use state::Cpu;
 
 /// Runs `main` and returns its exit status, or else the message for its fault.
-pub fn interpret(programs: &[Program], listings: &[Listing]) -> Result<i32, String> {
+pub fn interpret(
+    programs: &[Program],
+    listings: &[Listing],
+    arguments: &[Vec<u8>],
+) -> Result<i32, String> {
     let mut process = Process::new(programs);
-    let image = load::load(&mut process, listings)?;
     process.memory.is_watched = true;
-    let stack = match stack::Stack::new(&mut process.memory) {
-        Ok(stack) => stack,
+    let start = |process: &mut Process| -> stop::Result<_> {
+        Ok((process.start(arguments)?, Stack::new(&mut process.memory)?))
+    };
+    let (arguments, stack) = match start(&mut process) {
+        Ok(started) => started,
         Err(stop) => return process.verdict(*stop, &[]),
     };
+    let image = load::load(&mut process, listings)?;
     let mut cpu = Cpu::new(process, &image, stack);
-    let stop = cpu.run_main().map_or_else(|stop| *stop, Stop::Exit);
-    let calls: Vec<_> = cpu.running().map(|note| (note.function, note.site)).collect();
-    cpu.process.verdict(stop, &calls)
+    let status = cpu.run_main(&arguments);
+    let stop = process::wind_up(&mut cpu, status);
+    cpu.process.verdict(stop, &cpu.calls())
 }
 
 impl Cpu<'_> {
-    fn run_main(&mut self) -> stop::Result<i32> {
-        self.enter(self.image.main, load::OUTSIDE)?;
-        let stop = self.run();
-        if !matches!(*stop, Stop::Jumped) {
-            return Err(stop);
-        }
-        let status = self.get(RAX.0, 1);
-        Ok(self.require(status, "the exit status")? as i32)
+    /// Only the lowest byte of a status is ever seen.
+    fn run_main(&mut self, arguments: &[i64]) -> stop::Result<i64> {
+        self.invoke(GlobalId(self.image.main as u32), arguments)?;
+        Ok(self.read_set(Operand::register(RAX, 1), "the exit status")? as i64)
     }
 }

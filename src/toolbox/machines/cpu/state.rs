@@ -3,7 +3,6 @@
 use super::calls::Frame;
 use super::flags::{ALL, Flags};
 use super::instruction::{Kind, NONE, Operand};
-use super::load::OUTSIDE;
 use super::load::{Image, Note};
 use super::stack::Stack;
 use super::word::{Word, mask};
@@ -21,6 +20,7 @@ pub struct Cpu<'a> {
     /// The index of the last step that jumped.
     pub came_from: usize,
     pub frames: Vec<Frame>,
+    pub calls_made: i64,
     pub stack: Stack,
     pub registers: [Word; 32],
     /// Why each register has unset bits, if it has.
@@ -39,6 +39,7 @@ impl<'a> Cpu<'a> {
             next: image.main + 1,
             came_from: image.main,
             frames: Vec::new(),
+            calls_made: 0,
             stack,
             registers: [Word::default(); _],
             origins: [Origin::default(); _],
@@ -78,8 +79,15 @@ impl<'a> Cpu<'a> {
     }
 
     /// The index of the step that is running, or that has led to one which no file holds.
+    #[inline(always)]
     pub fn here(&self) -> usize {
-        if self.next - 1 == OUTSIDE { self.came_from } else { self.next - 1 }
+        if self.is_outside() { self.came_from } else { self.next - 1 }
+    }
+
+    /// Whether the running step is one of the library's.
+    #[inline(always)]
+    pub fn is_outside(&self) -> bool {
+        self.next - 1 <= self.image.builtins.len()
     }
 
     pub fn note(&self) -> Note<'a> {

@@ -114,6 +114,12 @@ impl<'a> Process<'a> {
     pub fn function_at(&self, address: i64) -> Result<GlobalId> {
         match self.memory.kind(address) {
             Some(Kind::Function(id)) => Ok(id),
+            _ if let Some(code) = self.memory.object(address)
+                && code.kind == Kind::Code
+                && (1..code.size).contains(&code.offset(address)) =>
+            {
+                Ok(GlobalId(code.offset(address) as u32))
+            }
             _ if address == 0 => fault("call through a null pointer"),
             _ => fault("call through a pointer that does not point to a function"),
         }

@@ -78,6 +78,10 @@ impl Reader<'_> {
             return Ok(Sum::from(self.words.number()?).into());
         }
         let id = self.symbol()?;
+        // Every function is as near as any other here.
+        if self.words.eat("@") {
+            self.words.expect("PLT")?;
+        }
         Ok(match self.listing.symbols[id].meaning {
             Meaning::Equal(sum) => sum.into(),
             _ => Sum::of(id).into(),

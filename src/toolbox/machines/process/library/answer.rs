@@ -15,7 +15,7 @@ pub const FUNCTIONS: Family = &[(ANSWER, answer)];
 /// The arguments are the expression's node, and its value.
 fn answer(m: &mut Process) -> Result<i64> {
     let ty = m.programs[m.memory.now.file as usize].ast.ty(NodeId(m.int(0) as u32));
-    let bits = Varargs::after(m, 1).next(m, ty.width().max(Width::I64))?;
+    let bits = Varargs::after(m, 1).next(m, ty.width().max(Width::I32))?;
     m.print_line(&spell(bits, ty))
 }
 

@@ -74,7 +74,7 @@ fn longjmp(cpu: &mut dyn Processor) -> Result<i64> {
     let m = cpu.process();
     let buffer = m.word(0);
     // This is the second result of `setjmp`, which is never 0.
-    let result = if m.int(1) == 0 { 1 } else { m.word(1) };
+    let result = i64::from(if m.int(1) == 0 { 1 } else { m.int(1) });
     let last = m.memory.load_word(buffer)?.min(BUFFER_WORDS - 1);
     let words = (1..=last).map(|index| m.memory.load_word(buffer + 8 * index));
     if let [nesting, mask, bookmark @ ..] = &words.collect::<Result<Vec<i64>>>()?[..]

@@ -5,7 +5,7 @@
 
 use super::errno::{EDOM, ERANGE};
 use super::{Family, special};
-use crate::abi::XMM0;
+use crate::abi::xmm;
 use crate::arith::Width;
 use crate::real::{Class, Real};
 use crate::toolbox::machines::process::stop::{Result, fault};
@@ -98,7 +98,7 @@ pub fn at(
 /// The floating-point argument with this index among those that travel as it does.
 pub fn argument(m: &Process, width: Width, index: usize) -> Result<Real> {
     if width != Width::F80 {
-        return Ok(Real::unpack(m.places[XMM0.0 as usize + index].bits, width));
+        return Ok(Real::unpack(m.argument(xmm(index as u8), width), width));
     }
     match m.memory.load(m.library.arguments + 16 * index as i64, width) {
         Ok(bits) => Ok(Real::unpack(bits, width)),
@@ -108,10 +108,10 @@ pub fn argument(m: &Process, width: Width, index: usize) -> Result<Real> {
 
 /// The same, as a `double`.
 fn double(m: &Process, width: Width, index: usize) -> Result<f64> {
-    let bits = m.places[XMM0.0 as usize + index].bits;
+    let bits = || m.argument(xmm(index as u8), width);
     Ok(match width {
-        Width::F32 => f32::from_bits(bits as u32).into(),
-        Width::F64 => f64::from_bits(bits as u64),
+        Width::F32 => f32::from_bits(bits() as u32).into(),
+        Width::F64 => f64::from_bits(bits() as u64),
         _ => f64::from_bits(argument(m, width, index)?.pack(Width::F64) as u64),
     })
 }

@@ -36,10 +36,14 @@ mod zone;
 
 use super::address::count;
 use super::object::Kind;
+use super::origin::Origin;
+use super::stop::Stop;
 use super::stop::{Finding, Result};
-use crate::abi::{INTEGER_ARGUMENTS, RAX, XMM0};
+use crate::abi::{INTEGER_ARGUMENTS, RAX, Register, XMM0};
+use crate::arith::Width;
 use crate::ast::GlobalId;
 use crate::toolbox::machines::process::{self, Process, Processor, too_deep};
+use std::cell::Cell;
 use std::collections::BTreeMap;
 
 pub use control::exit;
@@ -101,6 +105,8 @@ pub struct Library {
     pub depth: usize,
     /// What it has to warn of, once it has returned.
     warning: Option<Finding>,
+    /// A register in which it has found an unset argument.
+    unset: Cell<Option<(Register, Origin)>>,
     at_exit: Vec<GlobalId>,
     /// Whether the program has come to an orderly end, by `exit` or by leaving `main`.
     pub has_exited: bool,
@@ -151,6 +157,11 @@ pub fn call_builtin(cpu: &mut dyn Processor, name: &str, builtin: Builtin) -> Re
         process::warn(cpu, site, finding);
     }
     let m = cpu.process();
+    // Whatever else has gone wrong may only follow from this.
+    if let Some((register, origin)) = m.library.unset.take() {
+        let user = format!("the argument in {}", register.name(Width::I64));
+        return Err(Stop::unset(&user, origin).blame(name));
+    }
     let result = match result {
         Ok(result) => result,
         // The fault is that of a function which it has called back.
@@ -195,13 +206,26 @@ impl Process<'_> {
         }
     }
 
+    /// An argument. If it is unset, that is reported when the function is over.
+    fn argument(&self, register: Register, width: Width) -> u128 {
+        let value = self.places[register.0 as usize].within(width);
+        if value.unset != 0 && self.library.unset.get().is_none() {
+            self.library.unset.set(Some((register, value.origin)));
+        }
+        value.bits
+    }
+
     /// The integer or pointer argument with this index.
+    fn integer(&self, index: usize, width: Width) -> i64 {
+        width.extend(self.argument(INTEGER_ARGUMENTS[index], width) as i64, true)
+    }
+
     fn word(&self, index: usize) -> i64 {
-        self.places[INTEGER_ARGUMENTS[index].0 as usize].bits as i64
+        self.integer(index, Width::I64)
     }
 
     fn int(&self, index: usize) -> i32 {
-        self.word(index) as i32
+        self.integer(index, Width::I32) as i32
     }
 
     fn size(&self, index: usize) -> usize {

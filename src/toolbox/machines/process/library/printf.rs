@@ -104,7 +104,7 @@ impl Piece {
 /// A field or a precision: digits, or a `*` that stands for the next argument.
 fn take_amount(m: &Process, format: &mut &[u8], rest: &mut Varargs) -> Result<i32> {
     if take_mark(format, b'*') {
-        return Ok(rest.word(m)? as i32);
+        return Ok(rest.next(m, Width::I32)? as i32);
     }
     Ok(take_number(format) as i32)
 }
@@ -148,7 +148,7 @@ impl Spec {
         let is_wide = self.width == Width::I64;
         let mut piece = match self.letter {
             b'c' | b's' if is_wide => return fault("wide characters are not supported"),
-            b'c' => Piece::text([rest.word(m)? as u8]),
+            b'c' => Piece::text([rest.next(m, Width::I32)? as u8]),
             b's' => match rest.word(m)? {
                 0 => {
                     if limit > 0 {
@@ -156,7 +156,7 @@ impl Spec {
                     }
                     Piece::text(if limit < NULL_TEXT.len() { "" } else { NULL_TEXT })
                 }
-                word if is_number(word) && limit > 0 => {
+                word if is_number(m, word) && limit > 0 => {
                     let message =
                         format!("'%s' needs a string, but is given the number {}", word as i32);
                     return fault(Finding::from(message).help(STRING_HELP));
@@ -173,7 +173,7 @@ impl Spec {
                 let bits = rest.next(m, width).map_err(|stop| stop.help(help))?;
                 self.real(Real::unpack(bits, width))
             }
-            _ => self.integer(rest.word(m)?),
+            _ => self.integer(rest.next(m, self.width.max(Width::I32))? as i64),
         };
         if self.letter.is_ascii_uppercase() {
             piece.prefix.make_ascii_uppercase();

@@ -44,7 +44,7 @@ fn store(m: &mut Process, scan: Scan, mut rest: Varargs) -> Result<i64> {
     }
     for item in &scan.items {
         let address = rest.word(m).map_err(|stop| stop.help(ADDRESS_HELP))?;
-        if is_number(address) {
+        if is_number(m, address) {
             let message =
                 format!("it is given the number {} where it needs an address", address as i32);
             return fault(Finding::from(message).help(ADDRESS_HELP));

@@ -22,7 +22,7 @@ pub const CONTROLLING: Family<Controlling> = &[("qsort", qsort), ("bsearch", bse
 
 /// The most negative number has no positive twin.
 fn abs(m: &mut Process, width: Width) -> Result<i64> {
-    let number = width.extend(m.word(0), true);
+    let number = m.integer(0, width);
     if number >= 0 {
         return Ok(number);
     }
@@ -50,7 +50,7 @@ fn ldiv(m: &mut Process) -> Result<i64> {
 }
 
 fn divide(m: &Process, op: BinOp, width: Width) -> Result<i64> {
-    Ok(binary(op, width, m.word(0) as u128, m.word(1) as u128)? as i64)
+    Ok(binary(op, width, m.integer(0, width) as u128, m.integer(1, width) as u128)? as i64)
 }
 
 /// Sorts the elements' addresses, and moves the elements themselves only at the end.

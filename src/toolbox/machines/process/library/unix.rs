@@ -4,6 +4,7 @@
 
 use super::errno::{EBADF, EINVAL};
 use super::{Family, descriptor::Descriptor, position, stdio::open_path, varargs::Varargs};
+use crate::arith::Width;
 use crate::toolbox::base::host::files::{Access, File};
 use crate::toolbox::machines::process::Process;
 use crate::toolbox::machines::process::stop::{Result, fault};
@@ -51,7 +52,7 @@ fn open(m: &mut Process) -> Result<i64> {
 }
 
 fn mode(m: &Process) -> Result<u32> {
-    let third = Varargs::after(m, 2).word(m);
+    let third = Varargs::after(m, 2).next(m, Width::I32);
     Ok(third.map_err(|stop| stop.help("O_CREAT needs a mode, such as 0644"))? as u32)
 }
 

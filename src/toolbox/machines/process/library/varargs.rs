@@ -60,7 +60,7 @@ impl Varargs {
         Ok(Varargs { words, doubles, stack, are_words_full: true, are_doubles_full: true })
     }
 
-    /// The next argument of a type that is `I64`, `F64` or `F80` wide.
+    /// The next argument of a type that is at least as wide as an `int`.
     pub fn next(&mut self, m: &Process, width: Width) -> Result<u128> {
         let (in_register, may_be_stacked) = match width {
             Width::F80 => (None, true),
@@ -68,10 +68,11 @@ impl Varargs {
             _ => (self.words.pop_front(), self.are_words_full),
         };
         if let Some(value) = in_register {
-            return value.require("an argument");
+            return value.within(width).require("an argument");
         }
-        let at = (self.stack as u64).next_multiple_of(width.bytes()) as i64;
-        self.stack = at + width.bytes() as i64;
+        let room = width.bytes().max(8) as i64;
+        let at = self.stack.wrapping_add(room - 1) & -room;
+        self.stack = at.wrapping_add(room);
         match m.memory.fetch(at, width) {
             Ok(value) if may_be_stacked => value.require("an argument"),
             _ => fault("an argument is missing, or is of the wrong kind"),
@@ -83,9 +84,9 @@ impl Varargs {
     }
 }
 
-/// Whether what should be a pointer is only an `int`. No object has so low an address.
-pub fn is_number(word: i64) -> bool {
-    (i32::MIN.into()..=u32::MAX.into()).contains(&word)
+/// Whether what should be a pointer is only an `int`.
+pub fn is_number(m: &Process, word: i64) -> bool {
+    (i32::MIN.into()..=u32::MAX.into()).contains(&word) && m.memory.object_near(word).is_none()
 }
 
 /// What these registers hold, up to the first that the caller did not fill.

@@ -1,0 +1,116 @@
+//! Calls between the program and the C library, in both directions.
+//!
+//! Each function of the library's has one step, which is called like any other and returns.
+
+use super::instruction::Step;
+use super::load::OUTSIDE;
+use super::state::Cpu;
+use super::word::Word;
+use crate::abi::{INTEGER_ARGUMENTS, R12, R13, R14, R15, RAX, RBP, RBX, RDX, RSP, Register};
+use crate::ast::GlobalId;
+use crate::toolbox::machines::process::library::call_builtin;
+use crate::toolbox::machines::process::stop::{Result, Site, Stop};
+use crate::toolbox::machines::process::value::Value;
+use crate::toolbox::machines::process::{Process, Processor};
+
+/// Those that a function must leave as it found them, beside rsp.
+pub const SAVED: [Register; 6] = [RBX, RBP, R12, R13, R14, R15];
+
+/// The step of the function whose number is its operand.
+pub fn call_out(cpu: &mut Cpu, step: &Step) -> Result<()> {
+    let (name, builtin) = cpu.image.builtins[step.operands[0].value as usize];
+    cpu.send_arguments()?;
+    let outcome = call_builtin(cpu, name, builtin);
+    if outcome.as_ref().is_err_and(|stop| !matches!(**stop, Stop::Jumped)) {
+        return outcome;
+    }
+    cpu.receive_results();
+    // After `longjmp` there is no call left to return from.
+    outcome?;
+    cpu.come_back(0)
+}
+
+impl Cpu<'_> {
+    fn value(&self, register: Register) -> Value {
+        let Word { bits, unset } = self.registers[register.0 as usize];
+        Value { bits: bits.into(), unset, origin: self.origins[register.0 as usize] }
+    }
+
+    fn send_arguments(&mut self) -> Result<()> {
+        self.process.sent = 0;
+        for register in INTEGER_ARGUMENTS {
+            self.process.places[register.0 as usize] = self.value(register);
+            self.process.sent |= 1 << register.0;
+        }
+        self.process.library.arguments = self.rsp()?.wrapping_add(8);
+        self.process.library.depth = self.frames.len();
+        self.process.memory.now = self.site();
+        Ok(())
+    }
+
+    fn receive_results(&mut self) {
+        for register in [RAX, RDX] {
+            let bits = self.process.places[register.0 as usize].bits as u64;
+            self.set(register.0, 8, bits.into());
+        }
+    }
+}
+
+impl<'a> Processor<'a> for Cpu<'a> {
+    fn process(&mut self) -> &mut Process<'a> {
+        &mut self.process
+    }
+
+    fn invoke(&mut self, callee: GlobalId, arguments: &[i64]) -> Result<i64> {
+        let (next, came_from, rsp) = (self.next, self.came_from, self.rsp()?);
+        let depth = self.frames.len();
+        for (register, &argument) in INTEGER_ARGUMENTS.iter().zip(arguments) {
+            self.set(register.0, 8, argument.into());
+        }
+        self.set(RSP.0, 8, (rsp & -16).into());
+        self.enter(callee.index(), OUTSIDE)?;
+        loop {
+            let stop = self.run();
+            match *stop {
+                Stop::Jumped if self.next == OUTSIDE + 1 => break,
+                Stop::Jumped if self.frames.len() > depth => {}
+                _ => return Err(stop),
+            }
+        }
+        self.set(RSP.0, 8, rsp.into());
+        self.process.places[RAX.0 as usize] = self.value(RAX);
+        // With nothing to go back to, a report had better name the `ret`.
+        if depth > 0 {
+            (self.next, self.came_from) = (next, came_from);
+        }
+        Ok(self.get(RAX.0, 8).bits as i64)
+    }
+
+    fn calls(&self) -> Vec<(&'a str, Site)> {
+        self.running().map(|note| (note.function, note.site)).collect()
+    }
+
+    /// The innermost frame is that of `setjmp` itself.
+    fn bookmark(&self) -> Vec<i64> {
+        let [.., caller, own] = &self.frames[..] else { return Vec::new() };
+        let mut words =
+            vec![self.frames.len() as i64 - 1, caller.serial, own.back as i64, own.entry + 8];
+        words.extend(SAVED.map(|register| self.registers[register.0 as usize].bits as i64));
+        words
+    }
+
+    fn resume(&mut self, bookmark: &[i64]) -> Option<()> {
+        let &[depth, serial, back, rsp, ref saved @ ..] = bookmark else { return None };
+        let depth = usize::try_from(depth).ok()?;
+        self.frames.get(depth.checked_sub(1)?).filter(|frame| frame.serial == serial)?;
+        let back =
+            usize::try_from(back).ok().filter(|back| (1..self.image.steps.len()).contains(back))?;
+        self.frames.truncate(depth);
+        self.set(RSP.0, 8, rsp.into());
+        for (register, &bits) in SAVED.iter().zip(saved) {
+            self.set(register.0, 8, bits.into());
+        }
+        self.go(back);
+        Some(())
+    }
+}
