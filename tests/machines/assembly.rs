@@ -189,3 +189,11 @@ fn the_library_calls_back_and_jumps() {
     let away = "away: push rax | mov edi, offset env | mov esi, 7 | call longjmp";
     gives(7, &format!(".lcomm env, 200 | {set} | back: pop rdi | ret | {away}"));
 }
+
+#[test]
+fn the_rarer_ways_to_name_a_place() {
+    gives(3, "mov al, 0 | 1: inc al | cmp al, 3 | je 1f | jmp 1b | 1: ret");
+    gives(8, "mov rax, [rip+x@GOTPCREL] | mov al, [rax] | ret | x: .byte 8");
+    gives(1, "mov rax, qword ptr fs:40 | sub rax, fs:[0x28] | sete al | ret");
+    is_refused("mov rax, fs:0", "thread-local storage is not supported");
+}

@@ -5,6 +5,9 @@ use crate::arith::Width;
 use crate::source::{Pos, Result, clash};
 use std::collections::HashMap;
 
+/// What a Mac calls the secret word of `-fstack-protector`.
+pub const CANARY: &str = "___stack_chk_guard";
+
 /// An index into `Listing::symbols`.
 pub type SymbolId = usize;
 
@@ -14,6 +17,8 @@ pub struct Sum {
     pub constant: i64,
     pub plus: Option<SymbolId>,
     pub minus: Option<SymbolId>,
+    /// For `@GOTPCREL`: whether what is meant is a word that holds the address of `plus`.
+    pub is_in_table: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -128,11 +133,12 @@ impl Sum {
             constant: self.constant.wrapping_add(other.constant),
             plus: self.plus.or(other.plus),
             minus: self.minus.or(other.minus),
+            is_in_table: self.is_in_table || other.is_in_table,
         })
     }
 
     pub fn negated(self) -> Sum {
-        Sum { constant: self.constant.wrapping_neg(), plus: self.minus, minus: self.plus }
+        Sum { constant: self.constant.wrapping_neg(), plus: self.minus, minus: self.plus, ..self }
     }
 }
 

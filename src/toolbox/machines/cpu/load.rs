@@ -5,7 +5,7 @@
 use super::control;
 use super::instruction::{Run, Step};
 use super::library::call_out;
-use super::listing::{Fix, Item, Listing, Meaning, Piece, Sum, Symbol, SymbolId};
+use super::listing::{CANARY, Fix, Item, Listing, Meaning, Piece, Sum, Symbol, SymbolId};
 use crate::source::Pos;
 use crate::toolbox::base::message::complaint;
 use crate::toolbox::machines::process::Process;
@@ -20,6 +20,8 @@ type Result<T> = std::result::Result<T, String>;
 /// The index of the step to which `main` returns. Those of the library's functions come next.
 pub const OUTSIDE: usize = 0;
 
+/// Any word will do that a program is unlikely to store by chance.
+const SECRET: i64 = 0x5ec2_e7c4_9a21_7700;
 /// How many symbols may each stand for the next.
 const MOST_ALIASES: usize = 12;
 
@@ -236,7 +238,10 @@ impl<'a> Loader<'a, '_> {
 
     /// `depth` is how many symbols have led here.
     fn evaluate(&mut self, file: usize, sum: Sum, depth: usize) -> Result<i64> {
-        let plus = sum.plus.map_or(Ok(0), |id| self.address((file, id), depth))?;
+        let mut plus = sum.plus.map_or(Ok(0), |id| self.address((file, id), depth))?;
+        if sum.is_in_table {
+            plus = self.word("the global offset table", plus, Kind::Constant)?;
+        }
         let minus = sum.minus.map_or(Ok(0), |id| self.address((file, id), depth))?;
         Ok(sum.constant.wrapping_add(plus).wrapping_sub(minus))
     }
@@ -245,6 +250,9 @@ impl<'a> Loader<'a, '_> {
         let name = self.name_in_c(symbol);
         if let Some(index) = self.builtin(name) {
             return Ok(Some(self.image.start + index as i64));
+        }
+        if symbol.name == CANARY {
+            return self.word("the canary", SECRET, Kind::Constant).map(Some);
         }
         let Some(value) = self.process.library_variable(name) else { return Ok(None) };
         self.word(name, value, Kind::Global).map(Some)

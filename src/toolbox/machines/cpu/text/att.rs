@@ -17,6 +17,9 @@ pub fn operand(reader: &mut Reader, is_target: bool) -> Result<(Operand, Sum)> {
         return Ok((Operand::constant(0, 0), reader.sum()?));
     }
     if reader.words.eat("%") {
+        if let Some(canary) = reader.canary()? {
+            return Ok((memory(&[], canary, pos)?, canary));
+        }
         let Some(found) = register(reader.words.peek()) else {
             return reader.words.expected("a register that minic knows");
         };

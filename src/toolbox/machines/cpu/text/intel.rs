@@ -44,6 +44,11 @@ pub fn operand(reader: &mut Reader, is_target: bool) -> Result<(Operand, Sum)> {
 
 /// What only an operand of Intel's can have in it.
 pub fn primary(reader: &mut Reader) -> Result<Option<Term>> {
+    if reader.marks.is_some()
+        && let Some(canary) = reader.canary()?
+    {
+        return Ok(Some(canary.into()));
+    }
     let Reader { words, marks: Some(marks), .. } = reader else { return Ok(None) };
     let mut ahead = *words;
     if let Some(&(_, size)) = SIZES.iter().find(|(name, _)| ahead.eat(name))

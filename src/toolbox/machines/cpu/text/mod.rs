@@ -10,15 +10,21 @@ mod sums;
 mod words;
 
 use super::instruction::Operand;
+use super::listing::CANARY;
 use super::listing::{Instruction, Item, Listing, Sum, SymbolId};
 use crate::source::{Error, File, Result, ensure};
 use sections::{Contents, Sections};
+use std::collections::HashMap;
 use words::{Words, is_name_byte};
+
+const CANARY_OFFSET: i64 = 40;
 
 struct Reader<'a> {
     words: Words<'a>,
     listing: Listing,
     sections: Sections,
+    /// How often each number has been a label.
+    numbers: HashMap<&'a [u8], usize>,
     is_att: bool,
     /// Present while an operand in Intel's syntax is being read.
     marks: Option<intel::Marks>,
@@ -31,6 +37,7 @@ pub fn read(file: &File) -> Result<Listing> {
         words: Words::new(file),
         listing: Listing::default(),
         sections: Sections::default(),
+        numbers: HashMap::new(),
         is_att: true,
         marks: None,
         nesting: 0,
@@ -41,14 +48,14 @@ pub fn read(file: &File) -> Result<Listing> {
     Ok(reader.listing)
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
     fn statement(&mut self) -> Result<()> {
         let pos = self.words.pos();
         let mut ahead = self.words;
         match (ahead.take(), ahead.take()) {
             (b"\n" | b";", _) => {}
-            (_, b":") => {
-                let id = self.symbol()?;
+            (name, b":") => {
+                let id = self.new_label(name)?;
                 self.words = ahead;
                 return self.label(id, pos);
             }
@@ -61,6 +68,40 @@ impl Reader<'_> {
         }
         self.words.take();
         Ok(())
+    }
+
+    fn new_label(&mut self, name: &'a [u8]) -> Result<SymbolId> {
+        let Some(id) = self.numbered(name, 1) else { return self.symbol() };
+        *self.numbers.entry(name).or_default() += 1;
+        Ok(id)
+    }
+
+    /// A number may be a label many times. `1b` is the last `1:`, and `1f` is one `ahead` of that.
+    fn numbered(&mut self, digits: &[u8], ahead: usize) -> Option<SymbolId> {
+        if digits.is_empty() || !digits.iter().all(u8::is_ascii_digit) {
+            return None;
+        }
+        let turn = self.numbers.get(digits).unwrap_or(&0) + ahead;
+        let name = format!("{} (number {turn})", digits.escape_ascii());
+        Some(self.listing.symbol(&name, self.words.pos()))
+    }
+
+    /// In the running thread's block, compilers look only for the canary of `-fstack-protector`.
+    fn canary(&mut self) -> Result<Option<Sum>> {
+        let pos = self.words.pos();
+        let mut ahead = self.words;
+        if !(ahead.eat("fs") && ahead.eat(":")) {
+            return Ok(None);
+        }
+        let has_bracket = ahead.eat("[");
+        ensure(
+            ahead.number().ok() == Some(CANARY_OFFSET),
+            pos,
+            "thread-local storage is not supported",
+        )?;
+        _ = has_bracket && ahead.eat("]");
+        self.words = ahead;
+        Ok(Some(Sum::of(self.listing.symbol(CANARY, pos))))
     }
 
     fn symbol(&mut self) -> Result<SymbolId> {

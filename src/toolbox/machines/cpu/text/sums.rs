@@ -74,18 +74,26 @@ impl Reader<'_> {
         if let Some(term) = intel::primary(self)? {
             return Ok(term);
         }
+        if let [digits @ .., way @ (b'b' | b'f')] = self.words.peek()
+            && let Some(id) = self.numbered(digits, usize::from(*way == b'f'))
+        {
+            self.words.take();
+            return Ok(Sum::of(id).into());
+        }
         if let [b'0'..=b'9' | b'\'', ..] = self.words.peek() {
             return Ok(Sum::from(self.words.number()?).into());
         }
         let id = self.symbol()?;
-        // Every function is as near as any other here.
-        if self.words.eat("@") {
-            self.words.expect("PLT")?;
+        let mut sum = match self.listing.symbols[id].meaning {
+            Meaning::Equal(sum) => sum,
+            _ => Sum::of(id),
+        };
+        // Every function is as near as any other here, so `@PLT` changes nothing.
+        if self.words.eat("@") && !self.words.eat("PLT") {
+            self.words.expect("GOTPCREL")?;
+            sum.is_in_table = true;
         }
-        Ok(match self.listing.symbols[id].meaning {
-            Meaning::Equal(sum) => sum.into(),
-            _ => Sum::of(id).into(),
-        })
+        Ok(sum.into())
     }
 }
 

@@ -23,6 +23,7 @@ pub const CONTROLLING: Family<Controlling> = &[
             format!("assertion failed: {}", String::from_utf8_lossy(cpu.process().string(0)?));
         abort(cpu, message)
     }),
+    ("__stack_chk_fail", |cpu| abort(cpu, "stack smashing detected".into())),
     ("setjmp _setjmp", |cpu| setjmp(cpu, false)),
     ("sigsetjmp __sigsetjmp", |cpu| {
         let saves_mask = cpu.process().int(1) != 0;
