@@ -197,3 +197,15 @@ fn the_rarer_ways_to_name_a_place() {
     gives(1, "mov rax, qword ptr fs:40 | sub rax, fs:[0x28] | sete al | ret");
     is_refused("mov rax, fs:0", "thread-local storage is not supported");
 }
+
+#[test]
+fn bits_pass_through_the_xmm_registers() {
+    let fill = "pxor xmm0, xmm0 | mov eax, 6 | movd xmm1, eax | orps xmm0, xmm1";
+    gives(
+        6,
+        &format!("{fill} | movups [rsp-20], xmm0 | movsd xmm2, [rsp-20] | movq rax, xmm2 | ret"),
+    );
+    intel("movaps [rsp-16], xmm0").code(1).stderr(contains("must be a multiple of 16"));
+    intel("movd eax, xmm3 | ret").code(1).stderr(contains("depends on xmm3"));
+    is_refused("mov rax, xmm0", "cannot go from an xmm register");
+}

@@ -1,6 +1,6 @@
 //! Finds the row for an instruction, and sees that its operands are ones that the processor takes.
 //!
-//! A form lists what each operand may be: a `r`egister, `m`emory, an `i`mmediate or `c`l.
+//! A form lists what each operand may be: a `r`egister, an `x`mm register, `m`emory, an `i`mmediate or `c`l.
 //! It has the
 //! instruction's size, unless a number follows; 0 is any. An immediate has only 32 bits, unless it is an `I`.
 //!
@@ -91,10 +91,16 @@ fn needs_prefix(operand: &Operand) -> bool {
 }
 
 fn own_size(part: &str) -> Option<u8> {
+    if part == "x" {
+        return Some(16);
+    }
     part.trim_start_matches(char::is_alphabetic).parse().ok()
 }
 
 fn admits(part: &str, operand: &Operand) -> bool {
+    if operand.kind == Kind::Vector {
+        return part.contains('x');
+    }
     if own_size(part).is_some_and(|size| size != 0 && ![0, size].contains(&operand.size)) {
         return false;
     }
@@ -107,10 +113,13 @@ fn admits(part: &str, operand: &Operand) -> bool {
 }
 
 fn common_size(row: &Row, spelling: Spelling, sizes: impl Iterator<Item = u8>) -> Result<u8> {
+    let mut sizes = sizes.peekable();
+    let is_shared = sizes.peek().is_some();
     let mut sizes = [spelling.size].into_iter().chain(sizes).filter(|&size| size != 0);
     let size = match (sizes.next(), row.sizes) {
         (Some(size), _) | (None, &[size]) => size,
         (None, []) => 8,
+        _ if !is_shared => 8,
         _ if spelling.usual_size != 0 => spelling.usual_size,
         _ => return Err(SIZE_NEEDED.into()),
     };
@@ -142,6 +151,7 @@ fn noun(operand: &Operand) -> String {
     match operand.kind {
         Kind::Immediate => "a constant".into(),
         Kind::Memory => "memory".into(),
+        Kind::Vector => "an xmm register".into(),
         _ => format!("a register of {}", counted(operand.size.into(), "byte")),
     }
 }

@@ -2,7 +2,7 @@
 
 use super::flags::Condition;
 use super::state::Cpu;
-use super::{arithmetic, calls, control, moves, products, shifts, stack};
+use super::{arithmetic, calls, control, moves, products, shifts, stack, vector};
 use crate::abi::Register;
 use crate::toolbox::machines::process::stop::Result;
 
@@ -13,13 +13,17 @@ pub enum Kind {
     Register,
     /// ah, ch, dh or bh, the second byte of a register.
     High,
+    /// An xmm register. At a size below 16, it is its lowest bytes.
+    Vector,
     Immediate,
     /// The bytes at `register + (index << shift) + value`.
     Memory,
 }
 
+/// Registers have the ABI's numbers. The upper half of an xmm register has one this much greater.
+pub const UPPER: u8 = 16;
 /// A register that is always 0, for an address that has no base or no index.
-pub const NONE: u8 = 16;
+pub const NONE: u8 = 48;
 
 #[derive(Clone, Copy, Default)]
 pub struct Operand {
@@ -88,4 +92,5 @@ pub const FAMILIES: &[&[Row]] = &[
     products::ROWS,
     shifts::ROWS,
     stack::ROWS,
+    vector::ROWS,
 ];

@@ -21,6 +21,7 @@ mod shifts;
 mod stack;
 mod state;
 pub mod text;
+mod vector;
 mod word;
 
 use super::process::{

@@ -2,6 +2,7 @@
 
 use super::calls::Frame;
 use super::flags::{ALL, Flags};
+use super::instruction::UPPER;
 use super::instruction::{Kind, NONE, Operand};
 use super::load::{Image, Note};
 use super::stack::Stack;
@@ -22,9 +23,9 @@ pub struct Cpu<'a> {
     pub frames: Vec<Frame>,
     pub calls_made: i64,
     pub stack: Stack,
-    pub registers: [Word; 32],
+    pub registers: [Word; 64],
     /// Why each register has unset bits, if it has.
-    pub origins: [Origin; 32],
+    pub origins: [Origin; 64],
     pub flags: Flags,
     pub flags_origin: Origin,
     /// The origin of the last unset value that was read. An unset result takes it over.
@@ -48,7 +49,8 @@ impl<'a> Cpu<'a> {
             blame: Origin::default(),
         };
         for number in 0..NONE {
-            cpu.spoil(number, Origin::new(Cause::Register(Register(number)), Site::default()));
+            let register = Register(if number < 2 * UPPER { number } else { number - UPPER });
+            cpu.spoil(number, Origin::new(Cause::Register(register), Site::default()));
         }
         cpu.set(RSP.0, 8, cpu.stack.top().into());
         cpu
@@ -105,7 +107,7 @@ impl<'a> Cpu<'a> {
 
     #[inline(always)]
     fn get_bits(&mut self, register: u8, mask: u64) -> Word {
-        let register = usize::from(register % 32);
+        let register = usize::from(register % 64);
         let word = self.registers[register].map(|bits| bits & mask);
         if word.unset != 0 {
             cold_path();
@@ -123,7 +125,7 @@ impl<'a> Cpu<'a> {
 
     #[inline(always)]
     fn set_bits(&mut self, register: u8, mask: u64, value: Word) {
-        let register = usize::from(register % 32);
+        let register = usize::from(register % 64);
         self.registers[register] = value.over(mask, self.registers[register]);
         if value.unset & mask != 0 {
             cold_path();
@@ -143,7 +145,7 @@ impl<'a> Cpu<'a> {
     #[inline(always)]
     pub fn read(&mut self, from: Operand) -> Result<Word> {
         Ok(match from.kind {
-            Kind::Register => self.get(from.register, from.size),
+            Kind::Register | Kind::Vector => self.get(from.register, from.size),
             Kind::High => self.get_bits(from.register, 0xff00).map(|bits| bits >> 8),
             Kind::Memory => {
                 let address = self.pointer(from)?;
@@ -163,6 +165,7 @@ impl<'a> Cpu<'a> {
     #[inline(always)]
     pub fn write(&mut self, to: Operand, value: Word) -> Result<()> {
         match to.kind {
+            Kind::Vector => self.set_bits(to.register, mask(to.size), value),
             Kind::High => self.set_bits(to.register, 0xff00, value.map(|bits| bits << 8)),
             Kind::Memory => {
                 let address = self.pointer(to)?;

@@ -1,7 +1,7 @@
 //! The names of the registers, and the addresses that can be made of them.
 
 use super::Reader;
-use crate::abi::{RSP, Register};
+use crate::abi::{RSP, Register, xmm};
 use crate::source::{Pos, Result, ensure, fail};
 use crate::toolbox::machines::cpu::instruction::NONE;
 use crate::toolbox::machines::cpu::instruction::{Kind, Operand};
@@ -24,6 +24,7 @@ fn all() -> HashMap<&'static [u8], Operand> {
         all.insert(name.as_bytes(), Operand { kind, size, register, ..Operand::default() });
     };
     for number in 0..16 {
+        add(xmm(number).name(width(8)), Kind::Vector, 16, xmm(number).0);
         for size in [1, 2, 4, 8] {
             add(Register(number).name(width(size)), Kind::Register, size, number);
         }
