@@ -209,3 +209,10 @@ fn bits_pass_through_the_xmm_registers() {
     intel("movd eax, xmm3 | ret").code(1).stderr(contains("depends on xmm3"));
     is_refused("mov rax, xmm0", "cannot go from an xmm register");
 }
+
+#[test]
+fn floating_point_arithmetic() {
+    let root = "push rax | mov eax, 50 | cvtsi2sd xmm0, eax | call sqrt | pop rdi";
+    gives(70, &format!("{root} | mulsd xmm0, ten | cvttsd2si eax, xmm0 | ret | ten: .double 1e1"));
+    gives(1, "pxor xmm0, xmm0 | divss xmm0, xmm0 | ucomiss xmm0, xmm0 | setp al | ret");
+}

@@ -2,7 +2,7 @@
 
 use super::flags::Condition;
 use super::state::Cpu;
-use super::{arithmetic, calls, control, moves, products, shifts, stack, vector};
+use super::{arithmetic, calls, control, floats, moves, products, shifts, stack, vector};
 use crate::abi::Register;
 use crate::toolbox::machines::process::stop::Result;
 
@@ -88,6 +88,8 @@ pub const FAMILIES: &[&[Row]] = &[
     arithmetic::ROWS,
     calls::ROWS,
     control::ROWS,
+    floats::ARITHMETIC,
+    floats::ROWS,
     moves::ROWS,
     products::ROWS,
     shifts::ROWS,

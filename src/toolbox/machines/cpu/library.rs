@@ -6,6 +6,7 @@ use super::instruction::Step;
 use super::load::OUTSIDE;
 use super::state::Cpu;
 use super::word::Word;
+use crate::abi::{FLOAT_ARGUMENTS, XMM0, xmm};
 use crate::abi::{INTEGER_ARGUMENTS, R12, R13, R14, R15, RAX, RBP, RBX, RDX, RSP, Register};
 use crate::ast::GlobalId;
 use crate::toolbox::machines::process::library::call_builtin;
@@ -38,7 +39,7 @@ impl Cpu<'_> {
 
     fn send_arguments(&mut self) -> Result<()> {
         self.process.sent = 0;
-        for register in INTEGER_ARGUMENTS {
+        for register in INTEGER_ARGUMENTS.into_iter().chain((0..FLOAT_ARGUMENTS as u8).map(xmm)) {
             self.process.places[register.0 as usize] = self.value(register);
             self.process.sent |= 1 << register.0;
         }
@@ -49,7 +50,7 @@ impl Cpu<'_> {
     }
 
     fn receive_results(&mut self) {
-        for register in [RAX, RDX] {
+        for register in [RAX, RDX, XMM0] {
             let bits = self.process.places[register.0 as usize].bits as u64;
             self.set(register.0, 8, bits.into());
         }

@@ -10,6 +10,7 @@ mod arithmetic;
 mod calls;
 mod control;
 mod flags;
+mod floats;
 mod forms;
 mod instruction;
 mod library;

@@ -50,11 +50,11 @@ fn float_binary(op: BinOp, width: Width, lhs: u128, rhs: u128) -> u128 {
     from_double(result, width)
 }
 
-fn from_double(value: f64, width: Width) -> u128 {
+pub fn from_double(value: f64, width: Width) -> u128 {
     if width == Width::F32 { (value as f32).to_bits().into() } else { value.to_bits().into() }
 }
 
-fn to_double(bits: u128, width: Width) -> f64 {
+pub fn to_double(bits: u128, width: Width) -> f64 {
     if width == Width::F32 {
         f32::from_bits(bits as u32).into()
     } else {
