@@ -216,3 +216,9 @@ fn floating_point_arithmetic() {
     gives(70, &format!("{root} | mulsd xmm0, ten | cvttsd2si eax, xmm0 | ret | ten: .double 1e1"));
     gives(1, "pxor xmm0, xmm0 | divss xmm0, xmm0 | ucomiss xmm0, xmm0 | setp al | ret");
 }
+
+#[test]
+fn numbers_side_by_side() {
+    let sum = "movdqu xmm0, v | pshufd xmm1, xmm0, 0x4e | paddd xmm0, xmm1 | psrldq xmm0, 4";
+    gives(10, &format!("{sum} | movd eax, xmm0 | ret | v: .long 1, 2, 4, 8"));
+}

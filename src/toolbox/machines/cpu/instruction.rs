@@ -2,7 +2,7 @@
 
 use super::flags::Condition;
 use super::state::Cpu;
-use super::{arithmetic, calls, control, floats, moves, products, shifts, stack, vector};
+use super::{arithmetic, calls, control, floats, lanes, moves, products, shifts, stack, vector};
 use crate::abi::Register;
 use crate::toolbox::machines::process::stop::Result;
 
@@ -90,6 +90,7 @@ pub const FAMILIES: &[&[Row]] = &[
     control::ROWS,
     floats::ARITHMETIC,
     floats::ROWS,
+    lanes::ROWS,
     moves::ROWS,
     products::ROWS,
     shifts::ROWS,

@@ -13,6 +13,7 @@ mod flags;
 mod floats;
 mod forms;
 mod instruction;
+mod lanes;
 mod library;
 pub mod listing;
 mod load;
