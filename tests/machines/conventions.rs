@@ -85,3 +85,12 @@ fn the_library_needs_those_bits_of_an_argument_that_it_reads() {
     gives(3, "mov dword ptr [rsp-8], -3 | mov rdi, [rsp-8] | jmp abs");
     is_caught("push rax | mov edi, 0 | call strlen #", "in main at a.s:4\n");
 }
+
+#[test]
+fn a_function_must_give_back_the_registers_that_it_borrows() {
+    let careful = "careful: push r12 | mov r12, 1 | pop r12 | ret";
+    gives(0, &format!("call careful | xor eax, eax | ret | {careful}"));
+    let lost = format!("mov r12, 7 # | call careful | ret # | {careful}");
+    is_caught(&lost, "'main' returns with another value in r12 than it was given");
+    is_caught("push rbx | push rbp | mov ebx, 0 | pop rbx # | pop rbp | ret", "in rbx");
+}

@@ -4,12 +4,20 @@
 use super::instruction::{Operand, Row, row};
 use super::load::{Note, OUTSIDE};
 use super::state::Cpu;
-use crate::abi::RSP;
+use super::word::Word;
+use crate::abi::{R12, R13, R14, R15, RBP, RBX, RSP, Register};
+use crate::arith::Width;
 use crate::toolbox::machines::process::misuse::bytes;
 use crate::toolbox::machines::process::stop::{Finding, Result, Stop};
 
 const RETURN_HELP: &str =
     "undo each push and each 'sub rsp' before 'ret'; 'leave' does that for a frame";
+
+const SAVED_HELP: &str =
+    "rbx, rbp and r12 to r15 are the caller's; push one before using it, and pop it last";
+
+/// Those that a function must leave as it found them, beside rsp.
+pub const SAVED: [Register; 6] = [RBX, RBP, R12, R13, R14, R15];
 
 pub const ROWS: &[Row] = &[
     row("call", "rmi", &[8], |cpu, step| call(cpu, step.operands[0])),
@@ -23,6 +31,9 @@ pub struct Frame {
     pub entry: i64,
     /// Tells it from every other call.
     pub serial: i64,
+    /// What the `SAVED` registers held at the call, and who had written them.
+    pub saved: [Word; 6],
+    writers: [u32; 6],
 }
 
 #[inline(always)]
@@ -37,7 +48,9 @@ impl<'a> Cpu<'a> {
         self.push((self.image.start + back as i64).into())?;
         let entry = self.rsp()?;
         self.calls_made += 1;
-        self.frames.push(Frame { back, entry, serial: self.calls_made });
+        let saved = SAVED.map(|register| self.registers[register.0 as usize]);
+        let writers = SAVED.map(|register| self.writers[register.0 as usize]);
+        self.frames.push(Frame { back, entry, serial: self.calls_made, saved, writers });
         self.go(callee);
         Ok(())
     }
@@ -53,9 +66,38 @@ impl<'a> Cpu<'a> {
             return Err(Stop::fault("the return address has been overwritten"));
         }
         self.set(RSP.0, 8, (entry + 8).wrapping_add(arguments).into());
+        self.check_saved()?;
         self.frames.pop();
         self.go(back);
         Ok(())
+    }
+
+    /// To the caller, it must be as if this call had not touched them.
+    #[inline(always)]
+    fn check_saved(&mut self) -> Result<()> {
+        let Some(frame) = self.frames.last() else { return Ok(()) };
+        for (index, register) in SAVED.into_iter().enumerate() {
+            if self.registers[register.0 as usize] != frame.saved[index] {
+                return Err(self.lost(register));
+            }
+            self.writers[register.0 as usize] = frame.writers[index];
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn lost(&self, register: Register) -> Box<Stop> {
+        let name = register.name(Width::I64);
+        let writer = self.image.notes[self.writers[register.0 as usize].saturating_sub(1) as usize];
+        let message = format!(
+            "'{}' returns with another value in {name} than it was given",
+            self.note().function
+        );
+        Stop::fault(
+            Finding::from(message)
+                .help(SAVED_HELP)
+                .note(writer.site, format!("{name} was last written here")),
+        )
     }
 
     /// Where each running function has got to, the innermost first.

@@ -2,20 +2,18 @@
 //!
 //! Each function of the library's has one step, which is called like any other and returns.
 
+use super::calls::SAVED;
 use super::instruction::Step;
 use super::load::OUTSIDE;
 use super::state::Cpu;
 use super::word::Word;
-use crate::abi::{FLOAT_ARGUMENTS, XMM0, xmm};
-use crate::abi::{INTEGER_ARGUMENTS, R12, R13, R14, R15, RAX, RBP, RBX, RDX, RSP, Register};
+use crate::abi::{FLOAT_ARGUMENTS, INTEGER_ARGUMENTS, RAX, RDX, RSP, Register, XMM0, xmm};
 use crate::ast::GlobalId;
 use crate::toolbox::machines::process::library::call_builtin;
+use crate::toolbox::machines::process::origin::Origin;
 use crate::toolbox::machines::process::stop::{Result, Site, Stop};
 use crate::toolbox::machines::process::value::Value;
 use crate::toolbox::machines::process::{Process, Processor};
-
-/// Those that a function must leave as it found them, beside rsp.
-pub const SAVED: [Register; 6] = [RBX, RBP, R12, R13, R14, R15];
 
 /// The step of the function whose number is its operand.
 pub fn call_out(cpu: &mut Cpu, step: &Step) -> Result<()> {
@@ -96,7 +94,7 @@ impl<'a> Processor<'a> for Cpu<'a> {
         let [.., caller, own] = &self.frames[..] else { return Vec::new() };
         let mut words =
             vec![self.frames.len() as i64 - 1, caller.serial, own.back as i64, own.entry + 8];
-        words.extend(SAVED.map(|register| self.registers[register.0 as usize].bits as i64));
+        words.extend(own.saved.iter().flat_map(|word| [word.bits as i64, word.unset as i64]));
         words
     }
 
@@ -108,8 +106,9 @@ impl<'a> Processor<'a> for Cpu<'a> {
             usize::try_from(back).ok().filter(|back| (1..self.image.steps.len()).contains(back))?;
         self.frames.truncate(depth);
         self.set(RSP.0, 8, rsp.into());
-        for (register, &bits) in SAVED.iter().zip(saved) {
-            self.set(register.0, 8, bits.into());
+        self.blame = Origin::default();
+        for (register, &[bits, unset]) in SAVED.iter().zip(saved.as_chunks().0) {
+            self.set(register.0, 8, Word { bits: bits as u64, unset: unset as u64 });
         }
         self.go(back);
         Some(())

@@ -26,6 +26,8 @@ pub struct Cpu<'a> {
     pub registers: [Word; 64],
     /// Why each register has unset bits, if it has.
     pub origins: [Origin; 64],
+    /// For each register, the index of the step after the one that last wrote it.
+    pub writers: [u32; 64],
     pub flags: Flags,
     pub flags_origin: Origin,
     /// The origin of the last unset value that was read. An unset result takes it over.
@@ -44,6 +46,7 @@ impl<'a> Cpu<'a> {
             stack,
             registers: [Word::default(); _],
             origins: [Origin::default(); _],
+            writers: [0; _],
             flags: Flags { undefined: ALL, writer: image.main + 1, ..Flags::default() },
             flags_origin: Origin::default(),
             blame: Origin::default(),
@@ -57,8 +60,9 @@ impl<'a> Cpu<'a> {
     }
 
     /// Makes a register unset.
+    /// Its bits still differ from each other's, so that a swap shows.
     pub fn spoil(&mut self, register: u8, origin: Origin) {
-        self.registers[usize::from(register)] = Word::UNSET;
+        self.registers[usize::from(register)] = Word { bits: register.into(), unset: u64::MAX };
         self.origins[usize::from(register)] = origin;
     }
 
@@ -127,6 +131,7 @@ impl<'a> Cpu<'a> {
     fn set_bits(&mut self, register: u8, mask: u64, value: Word) {
         let register = usize::from(register % 64);
         self.registers[register] = value.over(mask, self.registers[register]);
+        self.writers[register] = self.next as u32;
         if value.unset & mask != 0 {
             cold_path();
             self.origins[register] = self.blame;

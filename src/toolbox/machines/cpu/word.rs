@@ -27,8 +27,6 @@ impl From<i64> for Word {
 }
 
 impl Word {
-    pub const UNSET: Word = Word { bits: 0, unset: u64::MAX };
-
     /// A sum or a product with these `bits`. A carry may take an unset bit to any place above it.
     #[inline(always)]
     pub fn carried(bits: u64, a: Word, b: Word) -> Word {
