@@ -94,3 +94,15 @@ fn a_function_must_give_back_the_registers_that_it_borrows() {
     is_caught(&lost, "'main' returns with another value in r12 than it was given");
     is_caught("push rbx | push rbp | mov ebx, 0 | pop rbx # | pop rbp | ret", "in rbx");
 }
+
+#[test]
+fn a_call_to_the_library_destroys_what_it_may() {
+    let call = "push rax | mov r10d, 2 | mov edi, -5 | call abs # | pop rdi";
+    is_caught(&format!("{call} | add eax, r10d | ret #"), "r10, which a call may have destroyed");
+    is_caught(&format!("{call} | cmp rax, 5 | je main #"), "the upper half of rax");
+    is_caught(&format!("{call} | je main #"), "a flag that no comparison has set");
+    // Only the lower half of the product is ever used.
+    gives(15, &format!("{call} | imul rax, 3 | push rax | pop rax | ret"));
+    // The program's own functions are taken at their word.
+    gives(2, "mov r10d, 2 | call own | mov eax, r10d | ret | own: ret");
+}

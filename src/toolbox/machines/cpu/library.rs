@@ -1,15 +1,19 @@
 //! Calls between the program and the C library, in both directions.
 //!
-//! Each function of the library's has one step, which is called like any other and returns.
+//! Each function of the library's has one step, which is called like any other and returns. It does
+//! the worst that the ABI allows: each register that it need not keep is unset afterwards.
 
 use super::calls::SAVED;
 use super::instruction::Step;
-use super::load::OUTSIDE;
+use super::load::{Import, OUTSIDE};
 use super::state::Cpu;
 use super::word::Word;
+use super::word::mask;
 use crate::abi::{FLOAT_ARGUMENTS, INTEGER_ARGUMENTS, RAX, RDX, RSP, Register, XMM0, xmm};
 use crate::ast::GlobalId;
 use crate::toolbox::machines::process::library::call_builtin;
+use crate::toolbox::machines::process::library::results::Returned;
+use crate::toolbox::machines::process::origin::Cause;
 use crate::toolbox::machines::process::origin::Origin;
 use crate::toolbox::machines::process::stop::{Result, Site, Stop};
 use crate::toolbox::machines::process::value::Value;
@@ -17,13 +21,15 @@ use crate::toolbox::machines::process::{Process, Processor};
 
 /// The step of the function whose number is its operand.
 pub fn call_out(cpu: &mut Cpu, step: &Step) -> Result<()> {
-    let (name, builtin) = cpu.image.builtins[step.operands[0].value as usize];
+    let Import { name, builtin, returned } = cpu.image.builtins[step.operands[0].value as usize];
+    let site = cpu.site();
     cpu.send_arguments()?;
     let outcome = call_builtin(cpu, name, builtin);
     if outcome.as_ref().is_err_and(|stop| !matches!(**stop, Stop::Jumped)) {
         return outcome;
     }
-    cpu.receive_results();
+    // A `longjmp` out of a function that was called back ends in `setjmp`'s result.
+    cpu.receive_results(if outcome.is_ok() { returned } else { Returned::Int }, site);
     // After `longjmp` there is no call left to return from.
     outcome?;
     cpu.come_back(0)
@@ -47,10 +53,19 @@ impl Cpu<'_> {
         Ok(())
     }
 
-    fn receive_results(&mut self) {
-        for register in [RAX, RDX, XMM0] {
+    fn receive_results(&mut self, returned: Returned, site: Site) {
+        self.spoil_scratch(|register| Origin::new(Cause::Destroyed(register), site));
+        let (registers, unset): (&[Register], u64) = match returned {
+            Returned::Nothing => (&[], 0),
+            Returned::Int => (&[RAX], !mask(4)),
+            Returned::Word => (&[RAX], 0),
+            Returned::Pair => (&[RAX, RDX], 0),
+            Returned::Real => (&[XMM0], 0),
+        };
+        self.blame = Origin::new(Cause::UpperHalf, site);
+        for register in registers {
             let bits = self.process.places[register.0 as usize].bits as u64;
-            self.set(register.0, 8, bits.into());
+            self.set(register.0, 8, Word { bits, unset });
         }
     }
 }
@@ -63,6 +78,7 @@ impl<'a> Processor<'a> for Cpu<'a> {
     fn invoke(&mut self, callee: GlobalId, arguments: &[i64]) -> Result<i64> {
         let (next, came_from, rsp) = (self.next, self.came_from, self.rsp()?);
         let depth = self.frames.len();
+        self.spoil_scratch(|register| Origin::new(Cause::Register(register), Site::default()));
         for (register, &argument) in INTEGER_ARGUMENTS.iter().zip(arguments) {
             self.set(register.0, 8, argument.into());
         }

@@ -9,6 +9,7 @@ use super::listing::{CANARY, Fix, Item, Listing, Meaning, Piece, Sum, Symbol, Sy
 use crate::source::Pos;
 use crate::toolbox::base::message::complaint;
 use crate::toolbox::machines::process::Process;
+use crate::toolbox::machines::process::library::results::{self, Returned};
 use crate::toolbox::machines::process::library::{self, Builtin};
 use crate::toolbox::machines::process::object::Kind;
 use crate::toolbox::machines::process::stop::{Site, show};
@@ -32,13 +33,21 @@ pub struct Note<'a> {
     pub function: &'a str,
 }
 
+/// A function of the library's.
+#[derive(Clone, Copy)]
+pub struct Import<'a> {
+    pub name: &'a str,
+    pub builtin: Builtin,
+    pub returned: Returned,
+}
+
 #[derive(Default)]
 pub struct Image<'a> {
     /// The address of the first step.
     pub start: i64,
     pub steps: Vec<Step>,
     pub notes: Vec<Note<'a>>,
-    pub builtins: Vec<(&'a str, Builtin)>,
+    pub builtins: Vec<Import<'a>>,
     pub main: usize,
 }
 
@@ -145,7 +154,11 @@ impl<'a> Loader<'a, '_> {
             {
                 let mut step = Step::bare(call_out);
                 step.operands[0].value = self.image.builtins.len() as i64;
-                self.image.builtins.push((name, builtin));
+                self.image.builtins.push(Import {
+                    name,
+                    builtin,
+                    returned: results::returned(name),
+                });
                 self.image.steps.push(step);
                 self.image.notes.push(Note::default());
             }
@@ -153,7 +166,7 @@ impl<'a> Loader<'a, '_> {
     }
 
     fn builtin(&self, name: &str) -> Option<usize> {
-        self.image.builtins.iter().position(|&(known, _)| known == name).map(|index| index + 1)
+        self.image.builtins.iter().position(|known| known.name == name).map(|index| index + 1)
     }
 
     /// A Mac puts `_` before each name of C's, and has other names for the standard files.

@@ -1,13 +1,12 @@
 //! The processor's registers, and how an operand is read and written.
 
-use super::calls::Frame;
+use super::calls::{Frame, SAVED};
 use super::flags::{ALL, Flags};
-use super::instruction::UPPER;
-use super::instruction::{Kind, NONE, Operand};
+use super::instruction::{Kind, Operand, UPPER};
 use super::load::{Image, Note};
 use super::stack::Stack;
 use super::word::{Word, mask};
-use crate::abi::{RSP, Register};
+use crate::abi::{REGISTERS, RSP, Register, XMM0};
 use crate::toolbox::machines::process::Process;
 use crate::toolbox::machines::process::origin::{Cause, Origin};
 use crate::toolbox::machines::process::stop::{Result, Site, Stop};
@@ -47,21 +46,32 @@ impl<'a> Cpu<'a> {
             registers: [Word::default(); _],
             origins: [Origin::default(); _],
             writers: [0; _],
-            flags: Flags { undefined: ALL, writer: image.main + 1, ..Flags::default() },
+            flags: Flags::default(),
             flags_origin: Origin::default(),
             blame: Origin::default(),
         };
-        for number in 0..NONE {
-            let register = Register(if number < 2 * UPPER { number } else { number - UPPER });
-            cpu.spoil(number, Origin::new(Cause::Register(register), Site::default()));
+        for register in SAVED {
+            cpu.spoil(register.0, Origin::new(Cause::Register(register), Site::default()));
         }
         cpu.set(RSP.0, 8, cpu.stack.top().into());
         cpu
     }
 
+    /// Makes all unset that a function need not keep.
+    pub fn spoil_scratch(&mut self, origin: impl Fn(Register) -> Origin) {
+        for register in (0..REGISTERS as u8).map(Register).filter(|it| !it.survives_calls()) {
+            let origin = origin(register);
+            self.spoil(register.0, origin);
+            if register.0 >= XMM0.0 {
+                self.spoil(register.0 + UPPER, origin);
+            }
+        }
+        self.flags = Flags { undefined: ALL, writer: self.here() + 1, ..Flags::default() };
+    }
+
     /// Makes a register unset.
     /// Its bits still differ from each other's, so that a swap shows.
-    pub fn spoil(&mut self, register: u8, origin: Origin) {
+    fn spoil(&mut self, register: u8, origin: Origin) {
         self.registers[usize::from(register)] = Word { bits: register.into(), unset: u64::MAX };
         self.origins[usize::from(register)] = origin;
     }

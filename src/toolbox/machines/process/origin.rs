@@ -27,6 +27,10 @@ pub enum Cause {
     Stack,
     /// The processor's manual leaves this flag undefined after an instruction.
     Flag,
+    /// A function of the library's was free to use this register.
+    Destroyed(Register),
+    /// Such a function has returned an `int`, and this is the rest of rax.
+    UpperHalf,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -43,6 +47,10 @@ const RETURN_HELP: &str = "every path through the function needs a 'return' with
 const ARGUMENT_HELP: &str = "each argument must be there, and have the type that it is read as";
 
 const STACK_HELP: &str = "compare the offset and the size of this load with those of the store";
+const DESTROYED_HELP: &str =
+    "a call keeps only rbx, rbp and r12 to r15; push any other value that waits for it";
+const UPPER_HELP: &str =
+    "an int is in eax alone; compare eax, or widen it first with 'movsxd rax, eax'";
 const FLAG_HELP: &str = "put a 'cmp' or a 'test' just before each conditional jump, set or move";
 const REGISTER_HELP: &str = "a function starts with garbage in every register but its arguments";
 
@@ -75,6 +83,15 @@ impl Origin {
                 finding.message +=
                     &format!(" {}, which nothing has set", register.name(Width::I64));
                 return finding.help(REGISTER_HELP);
+            }
+            (Cause::Destroyed(register), _) => {
+                let source =
+                    format!("{}, which a call may have destroyed", register.name(Width::I64));
+                (source, "this is the call".into(), DESTROYED_HELP)
+            }
+            (Cause::UpperHalf, _) => {
+                let source = "the upper half of rax, after a call that returned an int";
+                (source.into(), "this is the call".into(), UPPER_HELP)
             }
             (Cause::Flag, _) => {
                 let source = "a flag that no comparison has set";

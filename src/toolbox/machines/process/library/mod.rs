@@ -21,6 +21,7 @@ mod numerals;
 mod position;
 mod printf;
 mod random;
+pub mod results;
 pub mod scanf;
 mod signal;
 mod special;
