@@ -106,3 +106,14 @@ fn a_call_to_the_library_destroys_what_it_may() {
     // The program's own functions are taken at their word.
     gives(2, "mov r10d, 2 | call own | mov eax, r10d | ret | own: ret");
 }
+
+#[test]
+fn the_library_wants_an_aligned_stack_and_a_count_in_al() {
+    is_caught("mov edi, 1 | call abs #", "abs: the stack is misaligned by 8 bytes");
+    gives(1, "call own | ret | own: mov edi, -1 | call abs | ret");
+    let print =
+        "push rdi | mov edi, offset f | cvtsi2sd xmm0, edi | call printf # | f: .string \"%f\"";
+    is_caught(print, "the count in al depends on rax, which nothing has set");
+    is_caught(&format!("mov eax, 42 | {print}"), "al is 42");
+    is_caught(&format!("mov eax, 0 | {print}"), "xmm0, which al does not count");
+}

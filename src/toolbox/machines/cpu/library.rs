@@ -4,7 +4,7 @@
 //! the worst that the ABI allows: each register that it need not keep is unset afterwards.
 
 use super::calls::SAVED;
-use super::instruction::Step;
+use super::instruction::{Operand, Step};
 use super::load::{Import, OUTSIDE};
 use super::state::Cpu;
 use super::word::Word;
@@ -13,17 +13,24 @@ use crate::abi::{FLOAT_ARGUMENTS, INTEGER_ARGUMENTS, RAX, RDX, RSP, Register, XM
 use crate::ast::GlobalId;
 use crate::toolbox::machines::process::library::call_builtin;
 use crate::toolbox::machines::process::library::results::Returned;
+use crate::toolbox::machines::process::misuse::bytes;
+use crate::toolbox::machines::process::origin::AL_HELP;
 use crate::toolbox::machines::process::origin::Cause;
 use crate::toolbox::machines::process::origin::Origin;
+use crate::toolbox::machines::process::stop::{Finding, fault};
 use crate::toolbox::machines::process::stop::{Result, Site, Stop};
 use crate::toolbox::machines::process::value::Value;
 use crate::toolbox::machines::process::{Process, Processor};
 
+const ALIGN_HELP: &str =
+    "rsp must be a multiple of 16 at a call; if an odd number of words waits, 'sub rsp, 8' first";
+
 /// The step of the function whose number is its operand.
 pub fn call_out(cpu: &mut Cpu, step: &Step) -> Result<()> {
-    let Import { name, builtin, returned } = cpu.image.builtins[step.operands[0].value as usize];
+    let Import { name, builtin, returned, is_variadic } =
+        cpu.image.builtins[step.operands[0].value as usize];
     let site = cpu.site();
-    cpu.send_arguments()?;
+    cpu.send_arguments(is_variadic).map_err(|stop| stop.blame(name))?;
     let outcome = call_builtin(cpu, name, builtin);
     if outcome.as_ref().is_err_and(|stop| !matches!(**stop, Stop::Jumped)) {
         return outcome;
@@ -41,15 +48,36 @@ impl Cpu<'_> {
         Value { bits: bits.into(), unset, origin: self.origins[register.0 as usize] }
     }
 
-    fn send_arguments(&mut self) -> Result<()> {
+    fn send_arguments(&mut self, is_variadic: bool) -> Result<()> {
+        let on_stack = self.rsp()?.wrapping_add(8);
+        if on_stack % 16 != 0 {
+            let message = format!("the stack is misaligned by {}", bytes(on_stack.rem_euclid(16)));
+            return fault(Finding::from(message).help(ALIGN_HELP));
+        }
         self.process.sent = 0;
         for register in INTEGER_ARGUMENTS.into_iter().chain((0..FLOAT_ARGUMENTS as u8).map(xmm)) {
             self.process.places[register.0 as usize] = self.value(register);
             self.process.sent |= 1 << register.0;
         }
-        self.process.library.arguments = self.rsp()?.wrapping_add(8);
+        if is_variadic {
+            self.count_floats().map_err(|stop| stop.help(AL_HELP))?;
+        }
+        self.process.library.arguments = on_stack;
         self.process.library.depth = self.frames.len();
         self.process.memory.now = self.site();
+        Ok(())
+    }
+
+    /// A variadic function may look at no more xmm registers than al says.
+    fn count_floats(&mut self) -> Result<()> {
+        let count = self.read_set(Operand::register(RAX, 1), "the count in al")? as u8;
+        if usize::from(count) > FLOAT_ARGUMENTS {
+            return fault(format!("al is {count}, which is no count of xmm registers"));
+        }
+        for register in (count..FLOAT_ARGUMENTS as u8).map(xmm) {
+            let origin = Origin::new(Cause::Uncounted(register), Site::default());
+            self.process.places[register.0 as usize] = Value::unset(origin);
+        }
         Ok(())
     }
 

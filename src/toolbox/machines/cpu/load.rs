@@ -39,6 +39,7 @@ pub struct Import<'a> {
     pub name: &'a str,
     pub builtin: Builtin,
     pub returned: Returned,
+    pub is_variadic: bool,
 }
 
 #[derive(Default)]
@@ -158,6 +159,7 @@ impl<'a> Loader<'a, '_> {
                     name,
                     builtin,
                     returned: results::returned(name),
+                    is_variadic: results::is_variadic(name),
                 });
                 self.image.steps.push(step);
                 self.image.notes.push(Note::default());

@@ -31,6 +31,8 @@ pub enum Cause {
     Destroyed(Register),
     /// Such a function has returned an `int`, and this is the rest of rax.
     UpperHalf,
+    /// At a variadic call, al has said that this register holds no argument.
+    Uncounted(Register),
 }
 
 #[derive(Clone, Copy, Default)]
@@ -51,6 +53,8 @@ const DESTROYED_HELP: &str =
     "a call keeps only rbx, rbp and r12 to r15; push any other value that waits for it";
 const UPPER_HELP: &str =
     "an int is in eax alone; compare eax, or widen it first with 'movsxd rax, eax'";
+pub const AL_HELP: &str =
+    "before a variadic call, set al to the number of floating-point arguments, 0 to 8";
 const FLAG_HELP: &str = "put a 'cmp' or a 'test' just before each conditional jump, set or move";
 const REGISTER_HELP: &str = "a function starts with garbage in every register but its arguments";
 
@@ -92,6 +96,11 @@ impl Origin {
             (Cause::UpperHalf, _) => {
                 let source = "the upper half of rax, after a call that returned an int";
                 (source.into(), "this is the call".into(), UPPER_HELP)
+            }
+            (Cause::Uncounted(register), _) => {
+                finding.message +=
+                    &format!(" {}, which al does not count", register.name(Width::I64));
+                return finding.help(AL_HELP);
             }
             (Cause::Flag, _) => {
                 let source = "a flag that no comparison has set";

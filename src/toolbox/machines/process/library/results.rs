@@ -48,6 +48,12 @@ fn takes_format(name: &str) -> bool {
     name.ends_with("printf") || name.ends_with("scanf")
 }
 
+/// Whether its declaration ends in `...`.
+pub fn is_variadic(symbol: &str) -> bool {
+    let name = plain_name(symbol);
+    takes_format(name) && !name.starts_with('v') || name.starts_with("open")
+}
+
 #[test]
 fn the_results_are_those_that_the_headers_declare() {
     use crate::toolbox::front::{preprocess, unit::Unit};
@@ -71,6 +77,11 @@ fn the_results_are_those_that_the_headers_declare() {
             _ => Returned::Word,
         };
         assert_eq!(returned(name), declared, "{name}");
+        assert_eq!(
+            is_variadic(name),
+            ast.types.signature(ast[id].ty).unwrap().is_variadic,
+            "{name}"
+        );
         compared += 1;
     }
     assert!(compared > 200);
