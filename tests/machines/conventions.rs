@@ -117,3 +117,12 @@ fn the_library_wants_an_aligned_stack_and_a_count_in_al() {
     is_caught(&format!("mov eax, 42 | {print}"), "al is 42");
     is_caught(&format!("mov eax, 0 | {print}"), "xmm0, which al does not count");
 }
+
+#[test]
+fn what_a_function_leaves_on_the_stack_is_gone() {
+    let read = "mov eax, [rsp-16] # | ret # | f:";
+    is_caught(&format!("call f | {read} push 1 | pop rax | ret"), "a part of the stack");
+    is_caught(&format!("call f | {read} push r10 | pop rax | ret"), "a part of the stack");
+    // A leaf may keep its variables below rsp.
+    gives(3, "mov dword ptr [rsp-4], 3 | mov eax, [rsp-4] | ret");
+}

@@ -40,6 +40,9 @@ impl Cpu<'_> {
 
     #[inline(always)]
     pub fn store(&mut self, address: i64, size: u8, value: Word) -> Result<()> {
+        if self.stack.holds(address) {
+            self.stack.lowest = self.stack.lowest.min(address);
+        }
         let memory = &mut self.process.memory;
         let Word { bits, unset } = value.cut(size);
         let stored = match size {
@@ -54,6 +57,9 @@ impl Cpu<'_> {
 
     #[cold]
     fn store_with_care(&mut self, address: i64, size: u8, word: Word) -> Result<()> {
+        if self.stack.holds(address) {
+            self.stack.lowest_copy = self.stack.lowest_copy.min(address);
+        }
         let value = Value { bits: word.bits.into(), unset: word.unset, origin: self.blame };
         self.process.memory.deposit(address, width(size), value)
     }

@@ -25,12 +25,21 @@ pub const ROWS: &[Row] = &[
 
 pub struct Stack {
     /// Its lowest address.
-    start: i64,
+    pub start: i64,
+    /// All below the first is unset, and no unset value has been copied to below the second.
+    pub lowest: i64,
+    pub lowest_copy: i64,
 }
 
 impl Stack {
     pub fn new(memory: &mut Memory) -> Result<Stack> {
-        Ok(Stack { start: memory.allocate_unset(Kind::Stack, b"", BYTES as u64)? })
+        let start = memory.allocate_unset(Kind::Stack, b"", BYTES as u64)?;
+        Ok(Stack { start, lowest: i64::MAX, lowest_copy: i64::MAX })
+    }
+
+    #[inline(always)]
+    pub fn holds(&self, address: i64) -> bool {
+        (address.wrapping_sub(self.start) as u64) < BYTES as u64
     }
 
     /// Where rsp starts.
@@ -64,6 +73,20 @@ impl Cpu<'_> {
         self.store(slot, 8, value)?;
         self.set(RSP.0, 8, slot.into());
         Ok(())
+    }
+
+    /// What lies below `top` has been a function's that has returned.
+    #[inline(always)]
+    pub fn abandon(&mut self, top: i64) {
+        let Stack { lowest, lowest_copy, .. } = self.stack;
+        if lowest < top && self.stack.holds(top) {
+            self.process.memory.forget(lowest..top);
+            self.stack.lowest = top;
+        }
+        if lowest_copy < top {
+            self.process.memory.forget_copies(lowest_copy..top);
+            self.stack.lowest_copy = top;
+        }
     }
 
     #[inline(always)]

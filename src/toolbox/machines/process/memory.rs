@@ -234,9 +234,7 @@ impl<'a> Memory<'a> {
             old.start = old.start.max(top);
         }
         self.arrays.push(Array { start: array.start, end: array.end, born: self.now });
-        let stack = self.object_mut(floor);
-        let offsets = stack.offset(array.start)..stack.offset(array.end);
-        stack.known.get_mut(offsets).unwrap_or_default().fill(0);
+        self.forget(array);
         Ok(())
     }
 }

@@ -8,6 +8,7 @@
 use super::memory::Memory;
 use super::object::{Kind, SET};
 use super::origin::{Cause, Origin};
+use std::ops::Range;
 
 const ENTRY_BITS: u32 = 13;
 /// Noting more of one copy's bytes than this would only push others out.
@@ -54,6 +55,25 @@ impl Memory<'_> {
         for (at, &bits) in (0..).zip(known).take(MOST_NOTED) {
             if bits != SET {
                 self.copies.entries[entry(address + at)] = (address + at, origin(self, at));
+            }
+        }
+    }
+
+    /// Makes some bytes of an object unset, as they were when it was born.
+    #[inline]
+    pub fn forget(&mut self, addresses: Range<i64>) {
+        let object = self.object_mut(addresses.start);
+        let offsets = object.offset(addresses.start)..object.offset(addresses.end);
+        object.known.get_mut(offsets).unwrap_or_default().fill(0);
+    }
+
+    /// Drops what has been noted of the unset values that were copied to these bytes.
+    pub fn forget_copies(&mut self, addresses: Range<i64>) {
+        for address in addresses.take(1 << ENTRY_BITS) {
+            if let Some((noted, _)) = self.copies.entries.get_mut(entry(address))
+                && *noted == address
+            {
+                *noted = 0;
             }
         }
     }
