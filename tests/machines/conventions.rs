@@ -126,3 +126,13 @@ fn what_a_function_leaves_on_the_stack_is_gone() {
     // A leaf may keep its variables below rsp.
     gives(3, "mov dword ptr [rsp-4], 3 | mov eax, [rsp-4] | ret");
 }
+
+#[test]
+fn nothing_may_be_written_over_the_way_back() {
+    let frame = "push rbp | mov rbp, rsp | mov rdi, -1";
+    is_caught(&format!("{frame} | sub rsp, 16 | mov [rbp-4], rdi #"), "writes over a saved rbp");
+    is_caught(&format!("{frame} | pop rax | push rdi #"), "writes over a saved rbp");
+    is_caught(&format!("{frame} | call f | f: mov [rbp+8], dil #"), "writes over a return address");
+    gives(2, &format!("{frame} | pop rbp | jmp f | f: push 2 | pop rax | ret"));
+    gives(0, "pop rdi | push rdi | xor eax, eax | ret");
+}

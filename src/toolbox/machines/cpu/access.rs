@@ -41,7 +41,7 @@ impl Cpu<'_> {
     #[inline(always)]
     pub fn store(&mut self, address: i64, size: u8, value: Word) -> Result<()> {
         if self.stack.holds(address) {
-            self.stack.lowest = self.stack.lowest.min(address);
+            self.guard(address, size, value.bits)?;
         }
         let memory = &mut self.process.memory;
         let Word { bits, unset } = value.cut(size);

@@ -45,8 +45,8 @@ fn call(cpu: &mut Cpu, to: Operand) -> Result<()> {
 impl<'a> Cpu<'a> {
     #[inline(always)]
     pub fn enter(&mut self, callee: usize, back: usize) -> Result<()> {
-        self.push((self.image.start + back as i64).into())?;
-        let entry = self.rsp()?;
+        let entry = self.push((self.image.start + back as i64).into())?;
+        self.mark_link(entry);
         self.calls_made += 1;
         let saved = SAVED.map(|register| self.registers[register.0 as usize]);
         let writers = SAVED.map(|register| self.writers[register.0 as usize]);

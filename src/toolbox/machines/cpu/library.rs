@@ -149,6 +149,7 @@ impl<'a> Processor<'a> for Cpu<'a> {
         let back =
             usize::try_from(back).ok().filter(|back| (1..self.image.steps.len()).contains(back))?;
         self.frames.truncate(depth);
+        self.abandon(rsp);
         self.set(RSP.0, 8, rsp.into());
         self.blame = Origin::default();
         for (register, &[bits, unset]) in SAVED.iter().zip(saved.as_chunks().0) {

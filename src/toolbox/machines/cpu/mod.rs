@@ -12,6 +12,7 @@ mod control;
 mod flags;
 mod floats;
 mod forms;
+mod guards;
 mod instruction;
 mod lanes;
 mod library;

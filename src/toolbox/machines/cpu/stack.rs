@@ -1,6 +1,6 @@
 //! The stack, and the instructions that push and pop.
 
-use super::instruction::{Operand, Row, row};
+use super::instruction::{self, Operand, Row, row};
 use super::state::Cpu;
 use super::word::Word;
 use crate::abi::{RBP, RSP};
@@ -29,17 +29,31 @@ pub struct Stack {
     /// All below the first is unset, and no unset value has been copied to below the second.
     pub lowest: i64,
     pub lowest_copy: i64,
+    /// One for each byte, as `guards` has them, and eight to spare.
+    roles: Vec<u8>,
 }
 
 impl Stack {
     pub fn new(memory: &mut Memory) -> Result<Stack> {
         let start = memory.allocate_unset(Kind::Stack, b"", BYTES as u64)?;
-        Ok(Stack { start, lowest: i64::MAX, lowest_copy: i64::MAX })
+        Ok(Stack { start, lowest: i64::MAX, lowest_copy: i64::MAX, roles: vec![0; BYTES + 8] })
     }
 
     #[inline(always)]
     pub fn holds(&self, address: i64) -> bool {
         (address.wrapping_sub(self.start) as u64) < BYTES as u64
+    }
+
+    /// For an address that it holds.
+    #[inline(always)]
+    pub fn roles_at(&mut self, address: i64) -> &mut [u8; 8] {
+        self.roles[(address - self.start) as usize..].first_chunk_mut().expect("eight are spare")
+    }
+
+    /// Takes the roles from all that has been written below `top`.
+    #[inline(always)]
+    pub fn clear_roles(&mut self, top: i64) {
+        self.roles[(self.lowest - self.start) as usize..(top - self.start) as usize].fill(0);
     }
 
     /// Where rsp starts.
@@ -51,7 +65,12 @@ impl Stack {
 #[inline(always)]
 fn push(cpu: &mut Cpu, from: Operand) -> Result<()> {
     let value = cpu.read(from)?;
-    cpu.push(value)
+    let slot = cpu.push(value)?;
+    let is_rbp = from.kind == instruction::Kind::Register && from.register == RBP.0;
+    if is_rbp && cpu.frames.last().is_some_and(|frame| frame.entry == slot + 8) {
+        cpu.mark_link(slot);
+    }
+    Ok(())
 }
 
 #[inline(always)]
@@ -67,12 +86,13 @@ impl Cpu<'_> {
         Ok(self.require(rsp, "the stack pointer")? as i64)
     }
 
+    /// Returns where it has put the value.
     #[inline(always)]
-    pub fn push(&mut self, value: Word) -> Result<()> {
+    pub fn push(&mut self, value: Word) -> Result<i64> {
         let slot = self.rsp()?.wrapping_sub(8);
         self.store(slot, 8, value)?;
         self.set(RSP.0, 8, slot.into());
-        Ok(())
+        Ok(slot)
     }
 
     /// What lies below `top` has been a function's that has returned.
@@ -81,6 +101,7 @@ impl Cpu<'_> {
         let Stack { lowest, lowest_copy, .. } = self.stack;
         if lowest < top && self.stack.holds(top) {
             self.process.memory.forget(lowest..top);
+            self.stack.clear_roles(top);
             self.stack.lowest = top;
         }
         if lowest_copy < top {
