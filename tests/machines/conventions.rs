@@ -136,3 +136,13 @@ fn nothing_may_be_written_over_the_way_back() {
     gives(2, &format!("{frame} | pop rbp | jmp f | f: push 2 | pop rax | ret"));
     gives(0, "pop rdi | push rdi | xor eax, eax | ret");
 }
+
+#[test]
+fn a_push_may_not_land_on_a_variable_that_is_still_needed() {
+    let store = "push rbp | mov rbp, rsp | mov dword ptr [rbp-4], 5";
+    let load = "mov eax, [rbp-4] # | leave | ret | f: ret";
+    is_caught(&format!("{store} | push 2 # | pop rdi | {load}"), "lay below rsp");
+    is_caught(&format!("{store} | call f # | {load}"), "make room for all the variables");
+    gives(5, &format!("{store} | sub rsp, 16 | push 2 | {load}"));
+    gives(6, &format!("{store} | push 2 | pop rdi | mov dword ptr [rbp-4], 6 | {load}"));
+}

@@ -1,5 +1,6 @@
 //! Loads and stores. Those of bytes that are there and are set take a short way.
 
+use super::guards::Way;
 use super::instruction::Operand;
 use super::state::Cpu;
 use super::word::{Word, width};
@@ -16,7 +17,10 @@ impl Cpu<'_> {
     }
 
     #[inline(always)]
-    pub fn load(&mut self, address: i64, size: u8) -> Result<Word> {
+    pub fn load(&mut self, address: i64, size: u8, way: Way) -> Result<Word> {
+        if !self.stack.overruns.is_empty() && way == Way::Other {
+            self.check_overruns(address, size)?;
+        }
         let memory = &self.process.memory;
         let bits = match size {
             1 => memory.peek(address).map(u8::from_le_bytes).map(u64::from),
@@ -39,9 +43,9 @@ impl Cpu<'_> {
     }
 
     #[inline(always)]
-    pub fn store(&mut self, address: i64, size: u8, value: Word) -> Result<()> {
+    pub fn store(&mut self, address: i64, size: u8, value: Word, way: Way) -> Result<()> {
         if self.stack.holds(address) {
-            self.guard(address, size, value.bits)?;
+            self.guard(address, size, value.bits, way)?;
         }
         let memory = &mut self.process.memory;
         let Word { bits, unset } = value.cut(size);

@@ -68,6 +68,7 @@ impl<'a> Cpu<'a> {
         self.set(RSP.0, 8, (entry + 8).wrapping_add(arguments).into());
         self.check_saved()?;
         self.abandon(entry + 8);
+        self.drop_overruns();
         self.frames.pop();
         self.go(back);
         Ok(())

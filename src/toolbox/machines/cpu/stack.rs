@@ -1,5 +1,6 @@
 //! The stack, and the instructions that push and pop.
 
+use super::guards::{Overrun, Way};
 use super::instruction::{self, Operand, Row, row};
 use super::state::Cpu;
 use super::word::Word;
@@ -31,12 +32,19 @@ pub struct Stack {
     pub lowest_copy: i64,
     /// One for each byte, as `guards` has them, and eight to spare.
     roles: Vec<u8>,
+    pub overruns: Vec<Overrun>,
 }
 
 impl Stack {
     pub fn new(memory: &mut Memory) -> Result<Stack> {
         let start = memory.allocate_unset(Kind::Stack, b"", BYTES as u64)?;
-        Ok(Stack { start, lowest: i64::MAX, lowest_copy: i64::MAX, roles: vec![0; BYTES + 8] })
+        Ok(Stack {
+            start,
+            lowest: i64::MAX,
+            lowest_copy: i64::MAX,
+            roles: vec![0; BYTES + 8],
+            overruns: Vec::new(),
+        })
     }
 
     #[inline(always)]
@@ -90,7 +98,7 @@ impl Cpu<'_> {
     #[inline(always)]
     pub fn push(&mut self, value: Word) -> Result<i64> {
         let slot = self.rsp()?.wrapping_sub(8);
-        self.store(slot, 8, value)?;
+        self.store(slot, 8, value, Way::Push)?;
         self.set(RSP.0, 8, slot.into());
         Ok(slot)
     }
@@ -113,7 +121,7 @@ impl Cpu<'_> {
     #[inline(always)]
     pub fn pop(&mut self) -> Result<Word> {
         let slot = self.rsp()?;
-        let value = self.load(slot, 8)?;
+        let value = self.load(slot, 8, Way::FromRsp)?;
         self.set(RSP.0, 8, (slot + 8).into());
         Ok(value)
     }

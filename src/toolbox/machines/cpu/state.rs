@@ -2,6 +2,7 @@
 
 use super::calls::{Frame, SAVED};
 use super::flags::{ALL, Flags};
+use super::guards::Way;
 use super::instruction::{Kind, Operand, UPPER};
 use super::load::{Image, Note};
 use super::stack::Stack;
@@ -164,7 +165,7 @@ impl<'a> Cpu<'a> {
             Kind::High => self.get_bits(from.register, 0xff00).map(|bits| bits >> 8),
             Kind::Memory => {
                 let address = self.pointer(from)?;
-                self.load(address, from.size)?
+                self.load(address, from.size, Way::of(from))?
             }
             _ => Word::from(from.value).cut(from.size),
         })
@@ -184,7 +185,7 @@ impl<'a> Cpu<'a> {
             Kind::High => self.set_bits(to.register, 0xff00, value.map(|bits| bits << 8)),
             Kind::Memory => {
                 let address = self.pointer(to)?;
-                self.store(address, to.size, value)?;
+                self.store(address, to.size, value, Way::of(to))?;
             }
             _ => self.set(to.register, to.size, value),
         }

@@ -1,5 +1,6 @@
 //! The xmm registers, and the instructions that move their bits about.
 
+use super::guards::Way;
 use super::instruction::{Kind, Operand, Row, Step, UPPER, row};
 use super::state::Cpu;
 use super::word::Word;
@@ -39,7 +40,7 @@ impl Cpu<'_> {
             return Ok([self.get(from.register, 8), self.get(from.register + UPPER, 8)]);
         }
         let address = self.vector_pointer(from, is_aligned)?;
-        Ok([self.load(address, 8)?, self.load(address + 8, 8)?])
+        Ok([self.load(address, 8, Way::of(from))?, self.load(address + 8, 8, Way::of(from))?])
     }
 
     pub fn write_vector(
@@ -54,8 +55,8 @@ impl Cpu<'_> {
             return Ok(());
         }
         let address = self.vector_pointer(to, is_aligned)?;
-        self.store(address, 8, low)?;
-        self.store(address + 8, 8, high)
+        self.store(address, 8, low, Way::of(to))?;
+        self.store(address + 8, 8, high, Way::of(to))
     }
 
     fn vector_pointer(&mut self, operand: Operand, is_aligned: bool) -> Result<i64> {
