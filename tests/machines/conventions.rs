@@ -146,3 +146,11 @@ fn a_push_may_not_land_on_a_variable_that_is_still_needed() {
     gives(5, &format!("{store} | sub rsp, 16 | push 2 | {load}"));
     gives(6, &format!("{store} | push 2 | pop rdi | mov dword ptr [rbp-4], 6 | {load}"));
 }
+
+#[test]
+fn a_full_stack_is_traced_to_its_cause() {
+    let round = "push 1 | push 2 | call f | pop rdi | pop rdi | sub rsp, 512 # | jmp again | f: push 3 | pop rax | ret";
+    is_caught(&format!("again: {round}"), "in each round of a loop, this takes room");
+    is_caught("sub rsp, 1000 | call main #", "stack overflow at a depth of");
+    is_caught("sub rsp, 9000000 | push 1 #", "a frame is too large");
+}

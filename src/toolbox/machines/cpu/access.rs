@@ -4,6 +4,7 @@ use super::guards::Way;
 use super::instruction::Operand;
 use super::state::Cpu;
 use super::word::{Word, width};
+use crate::abi::RSP;
 use crate::toolbox::machines::process::origin::{Cause, Origin};
 use crate::toolbox::machines::process::stop::Result;
 use crate::toolbox::machines::process::value::Value;
@@ -63,6 +64,14 @@ impl Cpu<'_> {
     fn store_with_care(&mut self, address: i64, size: u8, word: Word) -> Result<()> {
         if self.stack.holds(address) {
             self.stack.lowest_copy = self.stack.lowest_copy.min(address);
+        }
+        let rsp = self.registers[RSP.0 as usize].bits as i64;
+        let is_sunk = address >= rsp.wrapping_sub(8) && address < self.stack.start;
+        if is_sunk
+            && self.process.memory.rest(address).is_none()
+            && self.stack.floor != self.stack.start
+        {
+            return Err(self.overflow());
         }
         let value = Value { bits: word.bits.into(), unset: word.unset, origin: self.blame };
         self.process.memory.deposit(address, width(size), value)

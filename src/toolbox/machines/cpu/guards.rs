@@ -61,6 +61,9 @@ impl Cpu<'_> {
     /// For a store to the stack.
     #[inline(always)]
     pub fn guard(&mut self, address: i64, size: u8, value: u64, way: Way) -> Result<()> {
+        if address < self.stack.floor {
+            return Err(self.overflow());
+        }
         self.stack.lowest = self.stack.lowest.min(address);
         let roles = u64::from_le_bytes(*self.stack.roles_at(address)) & mask(size);
         if roles & u64::from_le_bytes([LINK; 8]) != 0 {

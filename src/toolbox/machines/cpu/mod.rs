@@ -19,6 +19,7 @@ mod library;
 pub mod listing;
 mod load;
 mod moves;
+mod overflow;
 mod products;
 mod shifts;
 mod stack;

@@ -9,8 +9,9 @@ use crate::toolbox::machines::process::memory::Memory;
 use crate::toolbox::machines::process::object::Kind;
 use crate::toolbox::machines::process::stop::Result;
 
-/// What Linux usually gives.
-const BYTES: usize = 8 << 20;
+/// What Linux usually gives, and what `overflow` needs below that.
+const BYTES: usize = (8 << 20) + RESERVE;
+const RESERVE: usize = 64 << 10;
 /// What is left above `main`'s frame, where the C library's own frames would be.
 const ABOVE: i64 = 256;
 
@@ -27,6 +28,8 @@ pub const ROWS: &[Row] = &[
 pub struct Stack {
     /// Its lowest address.
     pub start: i64,
+    /// To store below this is an overflow.
+    pub floor: i64,
     /// All below the first is unset, and no unset value has been copied to below the second.
     pub lowest: i64,
     pub lowest_copy: i64,
@@ -40,6 +43,7 @@ impl Stack {
         let start = memory.allocate_unset(Kind::Stack, b"", BYTES as u64)?;
         Ok(Stack {
             start,
+            floor: start + RESERVE as i64,
             lowest: i64::MAX,
             lowest_copy: i64::MAX,
             roles: vec![0; BYTES + 8],

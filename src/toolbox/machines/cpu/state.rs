@@ -85,14 +85,18 @@ impl<'a> Cpu<'a> {
 
     /// Goes on until a step breaks off.
     pub fn run(&mut self) -> Box<Stop> {
-        let steps = &self.image.steps[..];
         loop {
-            let step = &steps[self.next];
-            self.next += 1;
-            if let Err(stop) = (step.run)(self, step) {
+            if let Err(stop) = self.step() {
                 return stop;
             }
         }
+    }
+
+    #[inline(always)]
+    pub fn step(&mut self) -> Result<()> {
+        let step = &self.image.steps[self.next];
+        self.next += 1;
+        (step.run)(self, step)
     }
 
     /// The index of the step that is running, or that has led to one which no file holds.
