@@ -7890,7 +7890,7 @@ pub mod variable_arrays {
 /// Bit-fields: members that take only some of the bits of their bytes.
 pub mod bit_fields {
     use crate::aggregates::pieces;
-    use crate::arith::BinOp::{And, Shl, Shr, UShr, Xor};
+    use crate::arith::BinOp::{And, Or, Shl, Shr, UShr};
     use crate::gen_ir::Lower;
     use crate::ir::{Address, Operand, Reg};
     use crate::memory::past;
@@ -7908,10 +7908,10 @@ pub mod bit_fields {
             let old = self.load_bytes(addr, bits.bytes(), ty);
             let mask = self.constant(bits.mask() as i64, Type::LONG);
             let new = self.adjust(src, Shl, bits.shift);
-            // Flips those bits of the field in which the two differ.
-            let differing = self.operate(Xor, Type::LONG, new, old);
-            let to_flip = self.operate(And, Type::LONG, differing, mask);
-            let word = self.operate(Xor, Type::LONG, to_flip, old);
+            let field = self.operate(And, Type::LONG, new, mask);
+            let others = self.constant(!bits.mask() as i64, Type::LONG);
+            let rest = self.operate(And, Type::LONG, old, others);
+            let word = self.operate(Or, Type::LONG, field, rest);
             for (offset, piece) in pieces(bits.bytes()) {
                 let part = Operand::Reg(self.adjust(word, UShr, 8 * offset));
                 self.put(past(addr, offset), piece.width(), part, ty);

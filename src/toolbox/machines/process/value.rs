@@ -72,13 +72,6 @@ impl Value {
         Ok(Value { bits, unset: spread(op, width, lhs, rhs), origin }.within(width))
     }
 
-    /// The bits of `self` where `mask` has ones, and those of `other` elsewhere.
-    pub fn merge(self, mask: u64, other: Value) -> Value {
-        let bits = (self.bits & u128::from(mask)) | (other.bits & u128::from(!mask));
-        let origin = if self.unset & mask != 0 { self.origin } else { other.origin };
-        Value { bits, unset: (self.unset & mask) | (other.unset & !mask), origin }
-    }
-
     /// The bits that are set, and are 1.
     fn ones(self) -> u64 {
         self.bits as u64 & !self.unset

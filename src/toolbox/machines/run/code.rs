@@ -120,22 +120,6 @@ impl<'a> Code<'a> {
         at + 1 == self.insts.len() && bad_end == Some(self.insts[at].pos)
     }
 
-    /// If the instruction at `at` completes `(new ^ old) & mask ^ old`: `new`, `mask` and `old`.
-    pub fn merge(&self, at: usize) -> Option<(Reg, Operand, Reg)> {
-        let [first, and, last] = self.insts[..=at].last_chunk()?.map(|inst| inst.op);
-        let Op::Binary { op: BinOp::Xor, dst: differing, lhs: new, rhs } = first else {
-            return None;
-        };
-        let Operand::Reg(old) = rhs else { return None };
-        let Op::Binary { op: BinOp::And, dst: to_flip, lhs, rhs: mask } = and else { return None };
-        let is_intact = [differing, to_flip].iter().all(|&reg| reg != new && reg != old);
-        let is_chain = lhs == differing
-            && last
-                .def()
-                .is_some_and(|dst| last == Op::Binary { op: BinOp::Xor, dst, lhs: to_flip, rhs });
-        if is_chain && is_intact { Some((new, mask, old)) } else { None }
-    }
-
     /// If the stack pointer that is set at `at` is plainly `(top - size) & mask`: `top` and `size`.
     pub fn array_bounds(&self, at: usize) -> Option<(Reg, Operand)> {
         let [sub, and, set] = self.insts[..=at].last_chunk()?.map(|inst| inst.op);

@@ -117,13 +117,6 @@ impl Machine<'_> {
         if matches!(op, BinOp::Add | BinOp::Sub | BinOp::Mul | BinOp::Div | BinOp::Compare(_)) {
             result.origin.note_use(self.here());
         }
-        // Taken one by one, the steps that assign to a bit-field would leave it unset.
-        let frame = self.frame();
-        if let Some((new, mask, old)) = frame.code.merge(frame.next - 1)
-            && let Value { bits: mask, unset: 0, .. } = self.operand(mask)
-        {
-            result = self.get(new).merge(mask as u64, self.get(old));
-        }
         Ok(result)
     }
 
