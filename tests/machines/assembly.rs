@@ -222,3 +222,23 @@ fn numbers_side_by_side() {
     let sum = "movdqu xmm0, v | pshufd xmm1, xmm0, 0x4e | paddd xmm0, xmm1 | psrldq xmm0, 4";
     gives(10, &format!("{sum} | movd eax, xmm0 | ret | v: .long 1, 2, 4, 8"));
 }
+
+#[test]
+fn minics_own_instructions_run_without_text() {
+    let text =
+        "int t[] = {3, 4}, *p = t + 1; int f(int n) { switch (n) { case 0: return 5; case 1: \
+        return *p; case 2: return 9; case 3: return n * n; case 4: return 1; } return 0; }
+        int main(int argc) { return f(argc) * 10 + f(argc + 2); }";
+    for options in ["-O0", "-O2", "-O2 --regs 1 -fPIC -fstack-protector-all -fcf-protection"] {
+        minic().args(["run", "--x86", text]).args(options.split(' ')).assert().stderr("").code(49);
+    }
+    assert_eq!(output(&["run", "--x86", "1.5 * 3"]), "4.5\n");
+    let run = minic().args(["run", "--x86", "int *p = 0; return *p;"]).assert();
+    run.code(1).stderr(contains("null pointer")).stderr(contains("the instruction is 'mov"));
+    minic()
+        .args(["run", "--x86", "long double x = 1; x"])
+        .assert()
+        .code(1)
+        .stderr(contains("no x87"));
+    run_with(&["-O2"], "ret").code(1).stderr(contains("'-O2' is for C, not for assembly"));
+}

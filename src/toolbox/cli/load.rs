@@ -3,8 +3,10 @@
 use super::driver;
 use super::input::{Input, Language, is_three_address};
 use super::options::{Options, Stage};
+use super::table::Family;
 use crate::toolbox::base::host::read::read_source;
 use crate::toolbox::base::message::{complaint, say};
+use crate::toolbox::build::emit::Emitter;
 use crate::toolbox::build::pipeline;
 use crate::toolbox::front::unit::Unit;
 use crate::toolbox::ir::crowd;
@@ -100,6 +102,12 @@ pub fn interpretable(options: &Options) -> Result<Vec<Program>, String> {
 
 /// The inputs, which are assembly, and what they hold.
 pub fn assembly(options: &Options) -> Result<(Vec<Program>, Vec<Listing>), String> {
+    let is_moot = |(_, family): &&(String, Family)| {
+        !matches!(family, Family::Harmless | Family::Arguments | Family::Linker)
+    };
+    if let Some((option, _)) = options.given.iter().find(is_moot) {
+        return Err(complaint(format!("'{option}' is for C, not for assembly")));
+    }
     let mut programs = Vec::new();
     let mut listings = Vec::new();
     for input in driver::files(options) {
@@ -113,6 +121,18 @@ pub fn assembly(options: &Options) -> Result<(Vec<Program>, Vec<Listing>), Strin
         let read = cpu::text::read(&unit.sources.files[0]);
         listings.push(read.map_err(|error| report::render(&unit, "error", &error))?);
         programs.push(Program { unit, ..Program::default() });
+    }
+    Ok((programs, listings))
+}
+
+/// Each of the inputs, and the machine code that minic makes of it.
+pub fn compiled(options: &Options) -> Result<(Vec<Program>, Vec<Listing>), String> {
+    let mut programs = all_runnable(options)?;
+    let mut listings = Vec::new();
+    for Program { unit, ast, functions, .. } in &mut programs {
+        let emitter = Emitter::new(unit, ast, &options.build, false);
+        let listing = cpu::own::list(&emitter, std::mem::take(functions));
+        listings.push(listing.map_err(|error| report::render(unit, "error", &error))?);
     }
     Ok((programs, listings))
 }

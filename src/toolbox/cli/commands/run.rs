@@ -11,16 +11,18 @@ use crate::toolbox::machines::{cpu, native, stack};
 
 pub const COMMAND: Subcommand = Subcommand {
     name: "run",
-    flags: &["--stack", "--trace", "--native"],
+    flags: &["--stack", "--trace", "--native", "--x86"],
     help: "interpret a program, and catch its faults
 
   minic run '40+2'
   minic run main.c list.c -- ARGUMENT...
   minic run lab.tac a=3 b=4        (or lab.risc)
   minic run --native -O a.c b.c
+  minic run mine.s                 (any compiler's x86-64 assembly)
 
   --stack           run the bytecode that `minic stack` shows, not the IR
   --trace           with --stack: show the stack after each step
+  --x86             interpret minic's machine code, as a .s file is interpreted
   --native          run machine code, with the system's libc and libm: at full
                     speed, with no checks, and with no assembler or linker
 
@@ -40,8 +42,10 @@ fn run(options: &Options) -> Result<(), String> {
     if options.has("--native") {
         return native::execute(load::all_runnable(options)?, &options.build, arguments);
     }
-    if options.inputs.iter().any(is_assembly) {
-        let (programs, listings) = load::assembly(options)?;
+    let has_assembly = options.inputs.iter().any(is_assembly);
+    if !options.has("--stack") && (has_assembly || options.has("--x86")) {
+        let (programs, listings) =
+            if has_assembly { load::assembly(options)? } else { load::compiled(options)? };
         system::exit(cpu::interpret(&programs, &listings, arguments)?);
     }
     if options.has("--stack") {

@@ -49,6 +49,8 @@ pub struct Symbol {
 
 pub struct Instruction {
     pub pos: Pos,
+    /// As its author spelt it.
+    pub text: String,
     pub step: Step,
     /// What each operand's value is to be.
     pub sums: [Sum; 3],

@@ -31,6 +31,7 @@ const MOST_ALIASES: usize = 12;
 pub struct Note<'a> {
     pub site: Site,
     pub function: &'a str,
+    pub text: &'a str,
 }
 
 /// A function of the library's.
@@ -183,7 +184,7 @@ impl<'a> Loader<'a, '_> {
     }
 
     fn lay_out_code(&mut self, file: usize) {
-        let mut note = Note { site: Site { file: file as u32, pos: Pos(0) }, function: "" };
+        let mut note = Note { site: Site { file: file as u32, pos: Pos(0) }, ..Note::default() };
         let mut has_code = false;
         for item in &self.listings[file].items {
             match item {
@@ -201,6 +202,7 @@ impl<'a> Loader<'a, '_> {
                 Item::Instruction(instruction) => {
                     has_code = true;
                     note.site.pos = instruction.pos;
+                    note.text = &instruction.text;
                     self.unfinished.push((self.image.steps.len(), &instruction.sums));
                     self.image.steps.push(instruction.step);
                     self.image.notes.push(note);

@@ -1,6 +1,7 @@
 //! An x86-64 processor in software, which runs any compiler's assembly and says what is wrong.
 //!
 //!     a.s --text--> listing --load--> steps --> cpu
+//!     a.c --own---> listing
 //!
 //! Each instruction is a row of a table: its names, the operands that it takes, and a function
 //! that does it. The memory and the C library are `process`'s, as for the IR's interpreter.
@@ -20,14 +21,17 @@ pub mod listing;
 mod load;
 mod moves;
 mod overflow;
+pub mod own;
 mod products;
 mod shifts;
 mod stack;
 mod state;
+mod suffixes;
 pub mod text;
 mod vector;
 mod word;
 
+use super::process::stop::Stop;
 use super::process::{
     self, Process, Processor,
     stop::{self},
@@ -37,6 +41,7 @@ use crate::ast::GlobalId;
 use crate::toolbox::ir::program::Program;
 use instruction::Operand;
 use listing::Listing;
+use load::Note;
 use stack::Stack;
 use state::Cpu;
 
@@ -59,6 +64,14 @@ pub fn interpret(
     let mut cpu = Cpu::new(process, &image, stack);
     let status = cpu.run_main(&arguments);
     let stop = process::wind_up(&mut cpu, status);
+    let Note { site, text, .. } = cpu.note();
+    let is_in_c = !programs[site.file as usize].ast.nodes.is_empty();
+    let stop = match stop {
+        Stop::Fault(finding) if is_in_c => {
+            Stop::Fault(finding.note(site, format!("the instruction is '{text}'")))
+        }
+        stop => stop,
+    };
     cpu.process.verdict(stop, &cpu.calls())
 }
 

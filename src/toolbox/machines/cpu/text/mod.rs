@@ -5,13 +5,13 @@ mod directives;
 mod intel;
 mod registers;
 mod sections;
-mod suffixes;
 mod sums;
 mod words;
 
 use super::instruction::Operand;
 use super::listing::CANARY;
 use super::listing::{Instruction, Item, Listing, Sum, SymbolId};
+use super::suffixes;
 use crate::source::{Error, File, Result, ensure};
 use sections::{Contents, Sections};
 use std::collections::HashMap;
@@ -159,6 +159,7 @@ impl<'a> Reader<'a> {
 
     fn instruction(&mut self) -> Result<()> {
         let pos = self.words.pos();
+        let text = self.words.statement();
         let name = self.mnemonic()?;
         let message =
             "this instruction lies among data, where it cannot run; put '.text' before it";
@@ -176,7 +177,7 @@ impl<'a> Reader<'a> {
         }
         let step = suffixes::decode(&name, &operands, self.is_att);
         let step = step.map_err(|why| Error::new(pos, why))?;
-        self.listing.items.push(Item::Instruction(Instruction { pos, step, sums }.into()));
+        self.listing.items.push(Item::Instruction(Instruction { pos, text, step, sums }.into()));
         Ok(())
     }
 }

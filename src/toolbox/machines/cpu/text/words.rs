@@ -62,6 +62,17 @@ impl<'a> Words<'a> {
         Ok(number as i64)
     }
 
+    /// The words from here to the statement's end, with one blank wherever there were any.
+    pub fn statement(mut self) -> String {
+        let mut text = Vec::new();
+        while !self.is_at_end() {
+            let end = self.at + self.peek().len();
+            text.extend(self.take());
+            text.extend((self.at > end && !self.is_at_end()).then_some(b' '));
+        }
+        String::from_utf8_lossy(&text).into()
+    }
+
     pub fn is_at_end(&self) -> bool {
         matches!(self.peek(), b"" | b"\n" | b";")
     }
