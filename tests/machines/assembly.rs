@@ -242,3 +242,21 @@ fn minics_own_instructions_run_without_text() {
         .stderr(contains("no x87"));
     run_with(&["-O2"], "ret").code(1).stderr(contains("'-O2' is for C, not for assembly"));
 }
+
+#[test]
+fn a_trace_shows_what_each_instruction_changes() {
+    let text = ".globl main | main: pushq $-40  # one | mov (%rsp), %edi | call abs | cmp $41, %eax | \
+        cvtsi2sd %eax, %xmm0 | lea x+1(%rip), %rcx | pop %rdi | ret | x: .long 0";
+    run_with(&["--trace"], text).code(40).stdout(
+        "    2  pushq $-40                        [stack-16] = -40, rsp = stack-16
+    3  mov (%rsp), %edi                  edi = -40
+    4  call abs                          [stack-24] = a.s:5, rsp = stack-24
+       (abs)                             rax = 0x????????00000028, rsp = stack-16
+    5  cmp $41, %eax                     flags = CF SF
+    6  cvtsi2sd %eax, %xmm0              xmm0 = 40
+    7  lea x+1(%rip), %rcx               rcx = x+1
+    8  pop %rdi                          rdi = -40, rsp = stack-8
+    9  ret                               rsp = stack+0
+",
+    );
+}

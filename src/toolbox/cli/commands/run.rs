@@ -21,7 +21,7 @@ pub const COMMAND: Subcommand = Subcommand {
   minic run mine.s                 (any compiler's x86-64 assembly)
 
   --stack           run the bytecode that `minic stack` shows, not the IR
-  --trace           with --stack: show the stack after each step
+  --trace           with --stack, --x86 or a .s file: show what each step does
   --x86             interpret minic's machine code, as a .s file is interpreted
   --native          run machine code, with the system's libc and libm: at full
                     speed, with no checks, and with no assembler or linker
@@ -46,7 +46,8 @@ fn run(options: &Options) -> Result<(), String> {
     if !options.has("--stack") && (has_assembly || options.has("--x86")) {
         let (programs, listings) =
             if has_assembly { load::assembly(options)? } else { load::compiled(options)? };
-        system::exit(cpu::interpret(&programs, &listings, arguments)?);
+        let settings = cpu::Settings { is_traced: options.has("--trace") };
+        system::exit(cpu::interpret(&programs, &listings, settings, arguments)?);
     }
     if options.has("--stack") {
         let program = load::unoptimized(options)?;
@@ -57,7 +58,7 @@ fn run(options: &Options) -> Result<(), String> {
     }
     if options.has("--trace") {
         return Err(complaint(
-            "'--trace' shows the steps of the stack machine, so it needs '--stack'",
+            "'--trace' shows the steps of a machine, so it needs '--stack', '--x86' or a .s file",
         ));
     }
     let settings =

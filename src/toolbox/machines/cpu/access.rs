@@ -48,6 +48,9 @@ impl Cpu<'_> {
         if self.stack.holds(address) {
             self.guard(address, size, value.bits, way)?;
         }
+        if let Some(stores) = &mut self.stores {
+            stores.push((address, size));
+        }
         let memory = &mut self.process.memory;
         let Word { bits, unset } = value.cut(size);
         let stored = match size {

@@ -28,6 +28,7 @@ mod stack;
 mod state;
 mod suffixes;
 pub mod text;
+mod trace;
 mod vector;
 mod word;
 
@@ -45,10 +46,15 @@ use load::Note;
 use stack::Stack;
 use state::Cpu;
 
+pub struct Settings {
+    pub is_traced: bool,
+}
+
 /// Runs `main` and returns its exit status, or else the message for its fault.
 pub fn interpret(
     programs: &[Program],
     listings: &[Listing],
+    settings: Settings,
     arguments: &[Vec<u8>],
 ) -> Result<i32, String> {
     let mut process = Process::new(programs);
@@ -62,6 +68,7 @@ pub fn interpret(
     };
     let image = load::load(&mut process, listings)?;
     let mut cpu = Cpu::new(process, &image, stack);
+    cpu.stores = settings.is_traced.then(Vec::new);
     let status = cpu.run_main(&arguments);
     let stop = process::wind_up(&mut cpu, status);
     let Note { site, text, .. } = cpu.note();

@@ -4,6 +4,7 @@ use super::calls::{Frame, SAVED};
 use super::flags::{ALL, Flags};
 use super::guards::Way;
 use super::instruction::{Kind, Operand, UPPER};
+use super::load::OUTSIDE;
 use super::load::{Image, Note};
 use super::stack::Stack;
 use super::word::{Word, mask};
@@ -32,6 +33,8 @@ pub struct Cpu<'a> {
     pub flags_origin: Origin,
     /// The origin of the last unset value that was read. An unset result takes it over.
     pub blame: Origin,
+    /// Under `--trace`, the address and the size of each store of the running step.
+    pub stores: Option<Vec<(i64, u8)>>,
 }
 
 impl<'a> Cpu<'a> {
@@ -39,7 +42,7 @@ impl<'a> Cpu<'a> {
         let mut cpu = Cpu {
             process,
             image,
-            next: image.main + 1,
+            next: OUTSIDE + 1,
             came_from: image.main,
             frames: Vec::new(),
             calls_made: 0,
@@ -50,6 +53,7 @@ impl<'a> Cpu<'a> {
             flags: Flags::default(),
             flags_origin: Origin::default(),
             blame: Origin::default(),
+            stores: None,
         };
         for register in SAVED {
             cpu.spoil(register.0, Origin::new(Cause::Register(register), Site::default()));
@@ -85,8 +89,9 @@ impl<'a> Cpu<'a> {
 
     /// Goes on until a step breaks off.
     pub fn run(&mut self) -> Box<Stop> {
+        let is_traced = self.stores.is_some();
         loop {
-            if let Err(stop) = self.step() {
+            if let Err(stop) = if is_traced { self.step_and_tell() } else { self.step() } {
                 return stop;
             }
         }
