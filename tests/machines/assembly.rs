@@ -260,3 +260,19 @@ fn a_trace_shows_what_each_instruction_changes() {
 ",
     );
 }
+
+#[test]
+fn a_limit_on_steps_stops_a_loop_where_it_is() {
+    let run = run_with(&["--steps", "50"], ".globl main | main: call f | f: nop | 1: jmp 1b");
+    run.code(1)
+        .stderr(contains("after 50 steps"))
+        .stderr(contains("in f at a.s:4\n  in main at a.s:2"));
+    run_with(&["--steps", "2"], ".globl main | main: mov $5, %eax | ret").code(5);
+    let text = "void spin(int n) {\nwhile (n) {} }\nint main(int n) { spin(n - 1); spin(n); }";
+    for machine in ["--x86", "-O0", "-O"] {
+        let run = minic().args(["run", machine, "-fno-inline", "--steps=900", text]).assert();
+        run.code(1).stderr(contains("after 900 steps")).stderr(contains("in spin at <text>:2"));
+        minic().args(["run", machine, "--steps=900", "return 7;"]).assert().code(7);
+    }
+    minic().args(["run", "--steps", "-1", "1"]).assert().stderr(contains("takes a whole number"));
+}

@@ -54,7 +54,7 @@ const ROWS: &[Row] = &[
     row("explain", &[CODE, &[Output]], ""),
     row("stack", &[READING, &[Level, Output]], "-ffold -fno-fold"),
     row("run --native", &[CODE, RUNNING, &[Defences]], "-ffunction-sections -fdata-sections"),
-    row("run --x86", &[CODE, RUNNING, &[Defences]], "--trace"),
+    row("run --x86", &[CODE, RUNNING, &[Defences]], "--trace --steps"),
     row("run --stack", &[READING, RUNNING, &[Level]], "--trace -ffold -fno-fold"),
     row("run", &[IR, RUNNING], ""),
     row("compare", &[&[Values]], ""),

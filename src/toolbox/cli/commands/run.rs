@@ -11,7 +11,7 @@ use crate::toolbox::machines::{cpu, native, stack};
 
 pub const COMMAND: Subcommand = Subcommand {
     name: "run",
-    flags: &["--stack", "--trace", "--native", "--x86"],
+    flags: &["--stack", "--trace", "--native", "--x86", "--steps="],
     help: "interpret a program, and catch its faults
 
   minic run '40+2'
@@ -23,6 +23,7 @@ pub const COMMAND: Subcommand = Subcommand {
   --stack           run the bytecode that `minic stack` shows, not the IR
   --trace           with --stack, --x86 or a .s file: show what each step does
   --x86             interpret minic's machine code, as a .s file is interpreted
+  --steps N         stop a program that is still running after N instructions
   --native          run machine code, with the system's libc and libm: at full
                     speed, with no checks, and with no assembler or linker
 
@@ -38,6 +39,8 @@ leaks get a warning. With -O, only accesses, division and recursion are checked.
 
 fn run(options: &Options) -> Result<(), String> {
     refuse_libraries(options)?;
+    let most_steps = options.value("--steps").map(str::parse).transpose();
+    let most_steps = most_steps.map_err(|_| complaint("'--steps' takes a whole number"))?;
     let arguments = &options.program_arguments;
     if options.has("--native") {
         return native::execute(load::all_runnable(options)?, &options.build, arguments);
@@ -46,7 +49,7 @@ fn run(options: &Options) -> Result<(), String> {
     if !options.has("--stack") && (has_assembly || options.has("--x86")) {
         let (programs, listings) =
             if has_assembly { load::assembly(options)? } else { load::compiled(options)? };
-        let settings = cpu::Settings { is_traced: options.has("--trace") };
+        let settings = cpu::Settings { is_traced: options.has("--trace"), most_steps };
         system::exit(cpu::interpret(&programs, &listings, settings, arguments)?);
     }
     if options.has("--stack") {
@@ -61,8 +64,11 @@ fn run(options: &Options) -> Result<(), String> {
             "'--trace' shows the steps of a machine, so it needs '--stack', '--x86' or a .s file",
         ));
     }
-    let settings =
-        Settings { is_optimized: !options.build.passes().is_empty(), wraps: options.wraps };
+    let settings = Settings {
+        is_optimized: !options.build.passes().is_empty(),
+        wraps: options.wraps,
+        most_steps,
+    };
     let status = interpret(&mut load::interpretable(options)?, settings, arguments)?;
     system::exit(status)
 }

@@ -48,6 +48,7 @@ use state::Cpu;
 
 pub struct Settings {
     pub is_traced: bool,
+    pub most_steps: Option<u64>,
 }
 
 /// Runs `main` and returns its exit status, or else the message for its fault.
@@ -59,6 +60,7 @@ pub fn interpret(
 ) -> Result<i32, String> {
     let mut process = Process::new(programs);
     process.memory.is_watched = true;
+    process.steps = settings.most_steps.map(|most| [most; 2]);
     let start = |process: &mut Process| -> stop::Result<_> {
         Ok((process.start(arguments)?, Stack::new(&mut process.memory)?))
     };

@@ -89,12 +89,19 @@ impl<'a> Cpu<'a> {
 
     /// Goes on until a step breaks off.
     pub fn run(&mut self) -> Box<Stop> {
-        let is_traced = self.stores.is_some();
+        let is_watched = self.stores.is_some() || self.process.steps.is_some();
         loop {
-            if let Err(stop) = if is_traced { self.step_and_tell() } else { self.step() } {
+            if let Err(stop) = if is_watched { self.watched_step() } else { self.step() } {
                 return stop;
             }
         }
+    }
+
+    fn watched_step(&mut self) -> Result<()> {
+        if self.next != OUTSIDE {
+            self.process.count_step().inspect_err(|_| self.next += 1)?;
+        }
+        if self.stores.is_some() { self.step_and_tell() } else { self.step() }
     }
 
     #[inline(always)]

@@ -36,6 +36,9 @@ pub const X87: usize = 32;
 /// A shell reports a death by a signal as this plus the signal's number.
 const SIGNALLED: i32 = 128;
 
+const LOOP_HELP: &str =
+    "if this is in a loop that should have ended, look at what changes its condition";
+
 pub type Places = [Value; X87 + 1];
 
 pub struct Process<'a> {
@@ -50,6 +53,8 @@ pub struct Process<'a> {
     pub warned: FastMap<Site, ()>,
     /// Whether signed overflow is meant, and so gets no warning.
     pub wraps: bool,
+    /// Under `--steps`: how many are left, of how many.
+    pub steps: Option<[u64; 2]>,
     pub library: Library,
 }
 
@@ -79,6 +84,7 @@ impl<'a> Process<'a> {
             sent: 0,
             warned: FastMap::default(),
             wraps: false,
+            steps: None,
             library: Library::default(),
         }
     }
@@ -107,6 +113,21 @@ impl<'a> Process<'a> {
                 Ok(SIGNALLED + number)
             }
             Stop::Jumped => unreachable!("a jump ends in a function that is running"),
+        }
+    }
+
+    /// Whether the program may take one more step.
+    #[inline]
+    pub fn count_step(&mut self) -> Result<()> {
+        match &mut self.steps {
+            Some([0, all]) => {
+                Err(Stop::fault(format!("still running after {all} steps")).help(LOOP_HELP))
+            }
+            Some([left, _]) => {
+                *left -= 1;
+                Ok(())
+            }
+            None => Ok(()),
         }
     }
 

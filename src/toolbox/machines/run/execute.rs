@@ -12,7 +12,10 @@ impl Machine<'_> {
     /// Runs until only `depth` calls are left.
     pub fn execute(&mut self, depth: usize) -> Result<()> {
         while self.frames.len() > depth {
-            match self.hurry() {
+            // Quick operations are not counted, so a limit allows none.
+            let pause =
+                if self.process.steps.is_some() { self.count_step()? } else { self.hurry() };
+            match pause {
                 Some(Pause::Call(callee)) => match &self.code[callee as usize] {
                     Some(code) => self.enter(code, 0)?,
                     None => self.call(GlobalId(callee), 0)?,
@@ -25,6 +28,11 @@ impl Machine<'_> {
             }
         }
         Ok(())
+    }
+
+    fn count_step(&mut self) -> Result<Option<Pause>> {
+        self.process.count_step().inspect_err(|_| self.frame_mut().next += 1)?;
+        Ok(None)
     }
 
     /// Goes as far as the quick operations can.

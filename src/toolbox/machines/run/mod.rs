@@ -37,6 +37,7 @@ pub struct Settings {
     pub is_optimized: bool,
     /// Whether signed overflow is meant, and so gets no warning.
     pub wraps: bool,
+    pub most_steps: Option<u64>,
 }
 
 /// Runs `main` and returns its exit status, or else the message for its fault.
@@ -56,6 +57,7 @@ pub fn interpret(
     let mut machine = Machine::new(programs);
     machine.process.memory.is_watched = is_watched;
     machine.process.wraps = settings.wraps;
+    machine.process.steps = settings.most_steps.map(|most| [most; 2]);
     let arguments = match machine.start(arguments) {
         Ok(arguments) => arguments,
         Err(stop) => return machine.finish(Err(stop), &[]),
