@@ -68,7 +68,7 @@ impl Cpu<'_> {
         if self.stack.holds(address) {
             self.stack.lowest_copy = self.stack.lowest_copy.min(address);
         }
-        let rsp = self.registers[RSP.0 as usize].bits as i64;
+        let rsp = self.word(RSP.0).bits as i64;
         let is_sunk = address >= rsp.wrapping_sub(8) && address < self.stack.start;
         if is_sunk
             && self.process.memory.rest(address).is_none()

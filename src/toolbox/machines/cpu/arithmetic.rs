@@ -2,6 +2,7 @@
 
 use super::flags::{CARRY, Condition, Flags, OVERFLOW, ZERO, when};
 use super::instruction::{ANY, Kind, Operand, Row, row};
+use super::often::often;
 use super::state::Cpu;
 use super::word::Word;
 use crate::toolbox::machines::process::stop::Result;
@@ -10,13 +11,13 @@ use crate::toolbox::machines::process::stop::Result;
 const PAIR: &str = "r,rmi m,ri";
 
 pub const ROWS: &[Row] = &[
-    row("add", PAIR, ANY, |cpu, step| update(cpu, step.operands[0], step.operands[1], add)),
-    row("sub", PAIR, ANY, |cpu, step| cancel(cpu, step.operands[0], step.operands[1], sub)),
-    row("cmp", PAIR, ANY, |cpu, step| examine(cpu, step.operands[0], step.operands[1], sub)),
-    row("and", PAIR, ANY, |cpu, step| update(cpu, step.operands[0], step.operands[1], and)),
-    row("or", PAIR, ANY, |cpu, step| update(cpu, step.operands[0], step.operands[1], or)),
-    row("xor", PAIR, ANY, |cpu, step| cancel(cpu, step.operands[0], step.operands[1], xor)),
-    row("test", PAIR, ANY, |cpu, step| examine(cpu, step.operands[0], step.operands[1], and)),
+    often!(pairs, "add", PAIR, ANY, |cpu, to, from, _| update(cpu, to, from, add)),
+    often!(pairs, "sub", PAIR, ANY, |cpu, to, from, _| cancel(cpu, to, from, sub)),
+    often!(pairs, "cmp", PAIR, ANY, |cpu, to, from, _| examine(cpu, to, from, sub)),
+    often!(pairs, "and", PAIR, ANY, |cpu, to, from, _| update(cpu, to, from, and)),
+    often!(pairs, "or", PAIR, ANY, |cpu, to, from, _| update(cpu, to, from, or)),
+    often!(pairs, "xor", PAIR, ANY, |cpu, to, from, _| cancel(cpu, to, from, xor)),
+    often!(pairs, "test", PAIR, ANY, |cpu, to, from, _| examine(cpu, to, from, and)),
     row("adc", PAIR, ANY, |cpu, step| {
         let carry = cpu.truth(Condition::CARRIES);
         update(cpu, step.operands[0], step.operands[1], |a, b, size| sum(a, b, carry, size))

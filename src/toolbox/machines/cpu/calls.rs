@@ -3,6 +3,7 @@
 
 use super::instruction::{Operand, Row, row};
 use super::load::{Note, OUTSIDE};
+use super::often::often;
 use super::state::Cpu;
 use super::word::Word;
 use crate::abi::{R12, R13, R14, R15, RBP, RBX, RSP, Register};
@@ -20,7 +21,7 @@ const SAVED_HELP: &str =
 pub const SAVED: [Register; 6] = [RBX, RBP, R12, R13, R14, R15];
 
 pub const ROWS: &[Row] = &[
-    row("call", "rmi", &[8], |cpu, step| call(cpu, step.operands[0])),
+    often!(single, "call", "rmi", &[8], |cpu, to, _, _| call(cpu, to)),
     row("ret", " i2", &[8], |cpu, step| cpu.come_back(step.operands[0].value)),
 ];
 
@@ -48,7 +49,7 @@ impl<'a> Cpu<'a> {
         let entry = self.push((self.image.start + back as i64).into())?;
         self.mark_link(entry);
         self.calls_made += 1;
-        let saved = SAVED.map(|register| self.registers[register.0 as usize]);
+        let saved = SAVED.map(|register| self.word(register.0));
         let writers = SAVED.map(|register| self.writers[register.0 as usize]);
         self.frames.push(Frame { back, entry, serial: self.calls_made, saved, writers });
         self.go(callee);
@@ -79,7 +80,7 @@ impl<'a> Cpu<'a> {
     fn check_saved(&mut self) -> Result<()> {
         let Some(frame) = self.frames.last() else { return Ok(()) };
         for (index, register) in SAVED.into_iter().enumerate() {
-            if self.registers[register.0 as usize] != frame.saved[index] {
+            if self.word(register.0) != frame.saved[index] {
                 return Err(self.lost(register));
             }
             self.writers[register.0 as usize] = frame.writers[index];

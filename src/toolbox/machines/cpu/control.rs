@@ -1,6 +1,7 @@
 //! The instructions that say where to go next.
 
 use super::instruction::{Operand, Row, Step, WIDE, row};
+use super::often::often;
 use super::state::Cpu;
 use super::word::Word;
 use crate::toolbox::machines::process::stop::{Finding, Result, Stop, fault};
@@ -10,14 +11,8 @@ const END_HELP: &str =
     "a label does not stop the processor; end each function with an epilogue and 'ret'";
 
 pub const ROWS: &[Row] = &[
-    row("jmp", "rmi", &[8], |cpu, step| jump(cpu, step.operands[0])),
-    row("j*", "i", &[8], |cpu, step| {
-        let truth = cpu.truth(step.condition);
-        if cpu.require(truth, "this jump")? != 0 {
-            jump(cpu, Operand::constant(step.operands[0].value, 8))?;
-        }
-        Ok(())
-    }),
+    often!(single, "jmp", "rmi", &[8], |cpu, to, _, _| jump(cpu, to)),
+    row("j*", "i", &[8], branch),
     row("set*", "rm", &[1], |cpu, step| {
         let truth = cpu.truth(step.condition);
         cpu.write(step.operands[0], truth)
@@ -25,6 +20,15 @@ pub const ROWS: &[Row] = &[
     row("cmov*", "r,rm", WIDE, choose),
     row("nop endbr64 cld", "", &[], |_, _| Ok(())),
 ];
+
+#[inline(always)]
+fn branch(cpu: &mut Cpu, step: &Step) -> Result<()> {
+    let truth = cpu.truth(step.condition);
+    if cpu.require(truth, "this jump")? != 0 {
+        jump(cpu, Operand::constant(step.operands[0].value, 8))?;
+    }
+    Ok(())
+}
 
 #[inline(always)]
 fn jump(cpu: &mut Cpu, to: Operand) -> Result<()> {
@@ -55,9 +59,16 @@ impl Cpu<'_> {
         let address = self.read_set(to, "where this goes")?;
         match address.wrapping_sub(self.image.start as u64) {
             index if (1..self.image.steps.len() as u64).contains(&index) => Ok(index as usize),
-            _ if address == 0 => fault("jump through a null pointer"),
-            _ => fault(format!("jump to {address:#x}, where there is no instruction")),
+            _ => Err(astray(address)),
         }
+    }
+}
+
+#[cold]
+fn astray(address: u64) -> Box<Stop> {
+    match address {
+        0 => Stop::fault("jump through a null pointer"),
+        _ => Stop::fault(format!("jump to {address:#x}, where there is no instruction")),
     }
 }
 

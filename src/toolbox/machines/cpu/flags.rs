@@ -7,19 +7,19 @@ use super::word::Word;
 use crate::toolbox::machines::process::origin::{Cause, Origin};
 use std::hint::cold_path;
 
-pub const CARRY: u8 = 1;
-pub const ZERO: u8 = 2;
-pub const SIGN: u8 = 4;
-pub const OVERFLOW: u8 = 8;
-pub const PARITY: u8 = 16;
-pub const ALL: u8 = 31;
+pub const CARRY: u32 = 1;
+pub const ZERO: u32 = 2;
+pub const SIGN: u32 = 4;
+pub const OVERFLOW: u32 = 8;
+pub const PARITY: u32 = 16;
+pub const ALL: u32 = 31;
 
 #[derive(Clone, Copy, Default)]
 pub struct Flags {
-    pub bits: u8,
+    pub bits: u32,
     /// Those that were worked out from unset bits, and those that the manual leaves open.
-    pub unset: u8,
-    pub undefined: u8,
+    pub unset: u32,
+    pub undefined: u32,
     /// The index of the step after the one that last wrote them.
     pub writer: usize,
 }
@@ -28,11 +28,11 @@ pub struct Flags {
 pub struct Condition {
     truths: u32,
     /// The flags that it looks at.
-    needs: u8,
+    needs: u32,
 }
 
 /// The names of each condition, and the flags that it needs. An `n` before a name negates it.
-const CONDITIONS: [(&str, u8, fn(u8) -> bool); 13] = [
+const CONDITIONS: [(&str, u32, fn(u32) -> bool); 13] = [
     ("e z", ZERO, |flags| flags != 0),
     ("s", SIGN, |flags| flags != 0),
     ("o", OVERFLOW, |flags| flags != 0),
@@ -48,7 +48,7 @@ const CONDITIONS: [(&str, u8, fn(u8) -> bool); 13] = [
     ("g", SIGN | OVERFLOW | ZERO, |flags| !is_less(flags) && flags & ZERO == 0),
 ];
 
-fn is_less(flags: u8) -> bool {
+fn is_less(flags: u32) -> bool {
     (flags & SIGN != 0) != (flags & OVERFLOW != 0)
 }
 
@@ -65,14 +65,14 @@ impl Condition {
 }
 
 #[inline(always)]
-pub fn when(holds: bool, flags: u8) -> u8 {
+pub fn when(holds: bool, flags: u32) -> u32 {
     if holds { flags } else { 0 }
 }
 
 impl Flags {
     /// What every instruction says of its result, beside the `carries` that are its own.
     #[inline(always)]
-    pub fn of(result: Word, size: u8, carries: u8) -> Flags {
+    pub fn of(result: Word, size: u8, carries: u32) -> Flags {
         let Word { bits, unset } = result.cut(size);
         let is_negative = |bits: u64| bits >> (8 * size - 1) != 0;
         let is_even = (bits as u8).count_ones().is_multiple_of(2);
@@ -90,8 +90,8 @@ impl Flags {
 
     /// The same, but for the flags in `mask`, which are those of `other`.
     #[inline(always)]
-    pub fn except(self, mask: u8, other: Flags) -> Flags {
-        let merge = |own: u8, rest: u8| own & !mask | rest & mask;
+    pub fn except(self, mask: u32, other: Flags) -> Flags {
+        let merge = |own: u32, rest: u32| own & !mask | rest & mask;
         Flags {
             bits: merge(self.bits, other.bits),
             unset: merge(self.unset, other.unset),

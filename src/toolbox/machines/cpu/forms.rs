@@ -81,7 +81,7 @@ fn fit(row: &Row, spelling: Spelling, given: &[Operand]) -> Result<Step> {
     if given.iter().any(|it| it.kind == Kind::High) && given.iter().any(needs_prefix) {
         return Err("cannot have ah, bh, ch or dh beside one of the newer registers".into());
     }
-    Ok(step)
+    Ok(Step { run: (row.copy_for)(step.operands).unwrap_or(row.run), ..step })
 }
 
 /// The prefix that 64 bits have brought gives the numbers of ah to dh to spl, bpl, sil and dil.

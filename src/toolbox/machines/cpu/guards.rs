@@ -74,7 +74,7 @@ impl Cpu<'_> {
         if way != Way::Push && !self.stack.overruns.is_empty() {
             self.stack.overruns.retain(|overrun| !overrun.meets(address, size));
         }
-        if way == Way::Other && address < self.registers[RSP.0 as usize].bits as i64 {
+        if way == Way::Other && address < self.word(RSP.0).bits as i64 {
             let role = self.own_role();
             self.stack.roles_at(address)[..size.into()].fill(role);
         }
@@ -127,8 +127,7 @@ impl Cpu<'_> {
         let depth = self.frames.partition_point(|frame| frame.entry + 8 > address);
         if let Some(frame) = self.frames[..depth].last() {
             // After `pop rbp`, its slot is free for a function that is jumped to.
-            let is_rbp_back =
-                depth == self.frames.len() && self.registers[RBP.0 as usize] == frame.saved[1];
+            let is_rbp_back = depth == self.frames.len() && self.word(RBP.0) == frame.saved[1];
             if end > frame.entry || !is_rbp_back {
                 let victim = if end > frame.entry { "a return address" } else { "a saved rbp" };
                 return fault(Finding::from(format!("this writes over {victim}")).help(LINK_HELP));

@@ -75,13 +75,15 @@ pub struct Row {
     /// The sizes that it works on.
     pub sizes: &'static [u8],
     pub run: Run,
+    /// A quicker one for these operands, if `often` has made one.
+    pub copy_for: fn([Operand; 3]) -> Option<Run>,
 }
 
 pub const ANY: &[u8] = &[1, 2, 4, 8];
 pub const WIDE: &[u8] = &[2, 4, 8];
 
 pub const fn row(names: &'static str, forms: &'static str, sizes: &'static [u8], run: Run) -> Row {
-    Row { names, forms, sizes, run }
+    Row { names, forms, sizes, run, copy_for: |_| None }
 }
 
 pub const FAMILIES: &[&[Row]] = &[

@@ -44,7 +44,7 @@ pub fn call_out(cpu: &mut Cpu, step: &Step) -> Result<()> {
 
 impl Cpu<'_> {
     fn value(&self, register: Register) -> Value {
-        let Word { bits, unset } = self.registers[register.0 as usize];
+        let Word { bits, unset } = self.word(register.0);
         Value { bits: bits.into(), unset, origin: self.origins[register.0 as usize] }
     }
 

@@ -20,6 +20,7 @@ mod library;
 pub mod listing;
 mod load;
 mod moves;
+mod often;
 mod overflow;
 pub mod own;
 mod products;

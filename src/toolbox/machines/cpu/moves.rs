@@ -1,19 +1,18 @@
 //! The instructions that copy, and leave the flags alone.
 
 use super::instruction::{ANY, Kind, Operand, Row, Step, WIDE, row};
+use super::often::often;
 use super::state::Cpu;
 use super::word::Word;
 use crate::abi::{RAX, RCX, RDI, RDX, RSI};
 use crate::toolbox::machines::process::stop::Result;
 
 pub const ROWS: &[Row] = &[
-    row("mov movabs", "r,rmI m,ri", ANY, |cpu, step| mov(cpu, step.operands[0], step.operands[1])),
-    row("movzx", "r,rm1 r,rm2", WIDE, |cpu, step| mov(cpu, step.operands[0], step.operands[1])),
-    row("movsx", "r,rm1 r,rm2 r,rm4", WIDE, |cpu, step| {
-        movsx(cpu, step.operands[0], step.operands[1])
-    }),
-    row("movsxd", "r,rm4", &[8], |cpu, step| movsx(cpu, step.operands[0], step.operands[1])),
-    row("lea", "r,m0", WIDE, |cpu, step| lea(cpu, step.operands[0], step.operands[1])),
+    often!(moves, "mov movabs", "r,rmI m,ri", ANY, |cpu, to, from, _| mov(cpu, to, from)),
+    often!(widening, "movzx", "r,rm1 r,rm2", WIDE, |cpu, to, from, _| mov(cpu, to, from)),
+    often!(widening, "movsx", "r,rm1 r,rm2 r,rm4", WIDE, |cpu, to, from, _| movsx(cpu, to, from)),
+    often!(widening, "movsxd", "r,rm4", &[8], |cpu, to, from, _| movsx(cpu, to, from)),
+    often!(addresses, "lea", "r,m0", WIDE, |cpu, to, from, _| lea(cpu, to, from)),
     row("xchg", "r,rm m,r", ANY, exchange),
     row("cbw cbtw", "", &[], |cpu, _| widen(cpu, 1)),
     row("cwde cwtl", "", &[], |cpu, _| widen(cpu, 2)),

@@ -38,7 +38,7 @@ impl Cpu<'_> {
     }
 
     fn bare_rsp(&self) -> i64 {
-        self.registers[RSP.0 as usize].bits as i64
+        self.word(RSP.0).bits as i64
     }
 
     /// The step that keeps lowering rsp for good, in the function with so many calls around it.

@@ -3,6 +3,7 @@
 use super::arithmetic::update;
 use super::flags::{ALL, CARRY, Flags, OVERFLOW, when};
 use super::instruction::{ANY, Kind, Operand, Row, Step, row};
+use super::often::often;
 use super::state::Cpu;
 use super::word::{Word, mask};
 use crate::abi::{RAX, RDX};
@@ -13,9 +14,7 @@ const CQO_HELP: &str =
     "it divides rdx:rax; put 'cqo' or 'cdq' before an idiv, and clear rdx before a div";
 
 pub const ROWS: &[Row] = &[
-    row("imul", "rm r,rmi r,rm,i", ANY, |cpu, step| {
-        imul(cpu, step.operands[0], step.operands[1], step)
-    }),
+    often!(pairs, "imul", "rm r,rmi r,rm,i", ANY, |cpu, to, from, step| imul(cpu, to, from, step)),
     row("mul", "rm", ANY, |cpu, step| multiply(cpu, step.operands[0], false)),
     row("idiv", "rm", ANY, |cpu, step| divide(cpu, step.operands[0], true)),
     row("div", "rm", ANY, |cpu, step| divide(cpu, step.operands[0], false)),

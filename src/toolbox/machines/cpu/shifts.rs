@@ -3,6 +3,7 @@
 use super::arithmetic::update;
 use super::flags::{ALL, CARRY, Flags, OVERFLOW, ZERO, when};
 use super::instruction::{ANY, Kind, Operand, Row, Step, WIDE, row};
+use super::often::often;
 use super::state::Cpu;
 use super::word::{Word, mask};
 use crate::toolbox::machines::process::stop::Result;
@@ -13,12 +14,10 @@ use Way::{Left, Right, RotateLeft, RotateRight, Signed};
 const COUNTED: &str = "rm rm,ic1";
 
 pub const ROWS: &[Row] = &[
-    row("shl sal", COUNTED, ANY, |cpu, step| shift(cpu, step.operands[0], step.operands[1], Left)),
-    row("shr", COUNTED, ANY, |cpu, step| shift(cpu, step.operands[0], step.operands[1], Right)),
-    row("sar", COUNTED, ANY, |cpu, step| shift(cpu, step.operands[0], step.operands[1], Signed)),
-    row("rol", COUNTED, ANY, |cpu, step| {
-        shift(cpu, step.operands[0], step.operands[1], RotateLeft)
-    }),
+    often!(counted, "shl sal", COUNTED, ANY, |cpu, to, from, _| shift(cpu, to, from, Left)),
+    often!(counted, "shr", COUNTED, ANY, |cpu, to, from, _| shift(cpu, to, from, Right)),
+    often!(counted, "sar", COUNTED, ANY, |cpu, to, from, _| shift(cpu, to, from, Signed)),
+    often!(counted, "rol", COUNTED, ANY, |cpu, to, from, _| shift(cpu, to, from, RotateLeft)),
     row("ror", COUNTED, ANY, |cpu, step| {
         shift(cpu, step.operands[0], step.operands[1], RotateRight)
     }),
@@ -94,7 +93,7 @@ fn test_bit(cpu: &mut Cpu, step: &Step) -> Result<()> {
     let number = cpu.read(number)?.map(|bits| bits % (8 * u64::from(from.size)));
     let bit = value.map(|bits| bits >> number.bits & 1);
     let unset = when(bit.unset | number.unset != 0, CARRY);
-    let flags = Flags { bits: bit.bits as u8, unset, undefined: ALL & !CARRY, ..cpu.flags };
+    let flags = Flags { bits: bit.bits as u32, unset, undefined: ALL & !CARRY, ..cpu.flags };
     cpu.set_flags(flags.except(ZERO, cpu.flags));
     Ok(())
 }

@@ -2,6 +2,7 @@
 
 use super::guards::{Overrun, Way};
 use super::instruction::{self, Operand, Row, row};
+use super::often::often;
 use super::state::Cpu;
 use super::word::Word;
 use crate::abi::{RBP, RSP};
@@ -16,8 +17,8 @@ const RESERVE: usize = 64 << 10;
 const ABOVE: i64 = 256;
 
 pub const ROWS: &[Row] = &[
-    row("push", "rmi", &[8], |cpu, step| push(cpu, step.operands[0])),
-    row("pop", "rm", &[8], |cpu, step| pop(cpu, step.operands[0])),
+    often!(single, "push", "rmi", &[8], |cpu, to, _, _| push(cpu, to)),
+    often!(single, "pop", "rm", &[8], |cpu, to, _, _| pop(cpu, to)),
     row("leave", "", &[], |cpu, _| {
         let frame = cpu.get(RBP.0, 8);
         cpu.set(RSP.0, 8, frame);

@@ -12,6 +12,7 @@ use crate::abi::{REGISTERS, RSP, Register, XMM0};
 use crate::toolbox::machines::process::Process;
 use crate::toolbox::machines::process::origin::{Cause, Origin};
 use crate::toolbox::machines::process::stop::{Result, Site, Stop};
+use std::convert::Infallible;
 use std::hint::cold_path;
 
 pub struct Cpu<'a> {
@@ -24,7 +25,10 @@ pub struct Cpu<'a> {
     pub frames: Vec<Frame>,
     pub calls_made: i64,
     pub stack: Stack,
-    pub registers: [Word; 64],
+    /// The halves of each register's `Word`. Side by side they would be stored singly and loaded
+    /// together, which makes a real processor wait.
+    bits: [u64; 64],
+    unset: [u64; 64],
     /// Why each register has unset bits, if it has.
     pub origins: [Origin; 64],
     /// For each register, the index of the step after the one that last wrote it.
@@ -47,7 +51,8 @@ impl<'a> Cpu<'a> {
             frames: Vec::new(),
             calls_made: 0,
             stack,
-            registers: [Word::default(); _],
+            bits: [0; _],
+            unset: [0; _],
             origins: [Origin::default(); _],
             writers: [0; _],
             flags: Flags::default(),
@@ -77,7 +82,8 @@ impl<'a> Cpu<'a> {
     /// Makes a register unset.
     /// Its bits still differ from each other's, so that a swap shows.
     fn spoil(&mut self, register: u8, origin: Origin) {
-        self.registers[usize::from(register)] = Word { bits: register.into(), unset: u64::MAX };
+        self.bits[usize::from(register)] = register.into();
+        self.unset[usize::from(register)] = u64::MAX;
         self.origins[usize::from(register)] = origin;
     }
 
@@ -90,10 +96,26 @@ impl<'a> Cpu<'a> {
     /// Goes on until a step breaks off.
     pub fn run(&mut self) -> Box<Stop> {
         let is_watched = self.stores.is_some() || self.process.steps.is_some();
+        let Err(stop) = if is_watched { self.run_watched() } else { self.run_freely() };
+        stop
+    }
+
+    #[inline(never)]
+    fn run_freely(&mut self) -> Result<Infallible> {
+        let steps = &self.image.steps[..];
         loop {
-            if let Err(stop) = if is_watched { self.watched_step() } else { self.step() } {
-                return stop;
+            // Written out, each call has a place of its own in the real processor's branch history.
+            for _ in 0..8 {
+                let step = &steps[self.next];
+                self.next += 1;
+                (step.run)(self, step)?;
             }
+        }
+    }
+
+    fn run_watched(&mut self) -> Result<Infallible> {
+        loop {
+            self.watched_step()?;
         }
     }
 
@@ -131,6 +153,13 @@ impl<'a> Cpu<'a> {
         self.note().site
     }
 
+    /// What a register holds. Unlike `get`, this is no use of it.
+    #[inline(always)]
+    pub fn word(&self, register: u8) -> Word {
+        let register = usize::from(register % 64);
+        Word { bits: self.bits[register], unset: self.unset[register] }
+    }
+
     #[inline(always)]
     pub fn get(&mut self, register: u8, size: u8) -> Word {
         self.get_bits(register, mask(size))
@@ -138,11 +167,10 @@ impl<'a> Cpu<'a> {
 
     #[inline(always)]
     fn get_bits(&mut self, register: u8, mask: u64) -> Word {
-        let register = usize::from(register % 64);
-        let word = self.registers[register].map(|bits| bits & mask);
+        let word = self.word(register).map(|bits| bits & mask);
         if word.unset != 0 {
             cold_path();
-            self.blame = self.origins[register];
+            self.blame = self.origins[usize::from(register % 64)];
         }
         word
     }
@@ -156,8 +184,10 @@ impl<'a> Cpu<'a> {
 
     #[inline(always)]
     fn set_bits(&mut self, register: u8, mask: u64, value: Word) {
+        let word = value.over(mask, self.word(register));
         let register = usize::from(register % 64);
-        self.registers[register] = value.over(mask, self.registers[register]);
+        self.bits[register] = word.bits;
+        self.unset[register] = word.unset;
         self.writers[register] = self.next as u32;
         if value.unset & mask != 0 {
             cold_path();

@@ -14,7 +14,7 @@ use crate::toolbox::machines::process::object;
 use crate::toolbox::machines::process::stop::Result;
 use crate::types::Type;
 
-const FLAG_NAMES: [(u8, &str); 4] = [(CARRY, "CF"), (ZERO, "ZF"), (SIGN, "SF"), (OVERFLOW, "OF")];
+const FLAG_NAMES: [(u32, &str); 4] = [(CARRY, "CF"), (ZERO, "ZF"), (SIGN, "SF"), (OVERFLOW, "OF")];
 
 impl Cpu<'_> {
     pub fn step_and_tell(&mut self) -> Result<()> {
@@ -51,7 +51,7 @@ impl Cpu<'_> {
 
     /// A register is shown at the size at which the instruction names it.
     fn assignment(&self, register: Register, step: &Step, text: &str) -> String {
-        let word = self.registers[register.0 as usize];
+        let word = self.word(register.0);
         if register.0 >= XMM0.0 {
             return format!(
                 "{} = {}",
@@ -66,7 +66,7 @@ impl Cpu<'_> {
     }
 
     fn spell_vector(&self, register: Register, text: &str) -> String {
-        let [low, high] = [0, UPPER].map(|half| self.registers[usize::from(register.0 + half)]);
+        let [low, high] = [0, UPPER].map(|half| self.word(register.0 + half));
         let name = text.split(' ').next().unwrap_or_default().trim_end_matches(['l', 'q']);
         match name {
             _ if name.ends_with("ss") && low.cut(4).unset == 0 => {

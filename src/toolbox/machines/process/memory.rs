@@ -178,16 +178,19 @@ impl<'a> Memory<'a> {
     }
 
     /// The object that has this address's number now.
-    #[inline]
+    #[inline(always)]
     pub fn object(&self, address: i64) -> Option<&Object<'a>> {
-        let (zone, number) = self.locate(address);
-        self.zones[zone].objects.get(number)
+        // With a branch for each zone, its shift, its mask and its place are constants.
+        match self.locate(address) {
+            (SMALL, number) => self.zones[SMALL].objects.get(number),
+            (LARGE, number) => self.zones[LARGE].objects.get(number),
+            (_, number) => self.zones[LOW].objects.get(number),
+        }
     }
 
     /// The zone of an address, and its number there.
     #[inline(always)]
     fn locate(&self, address: i64) -> (usize, usize) {
-        // With a branch for each zone, its shift and its mask are constants.
         if address::zone(address) == SMALL {
             return (SMALL, address::number_in(SMALL, address));
         }
@@ -204,10 +207,13 @@ impl<'a> Memory<'a> {
     }
 
     /// For an address that is known to be good.
-    #[inline]
+    #[inline(always)]
     pub fn object_mut(&mut self, address: i64) -> &mut Object<'a> {
-        let (zone, number) = self.locate(address);
-        &mut self.zones[zone].objects[number]
+        match self.locate(address) {
+            (SMALL, number) => &mut self.zones[SMALL].objects[number],
+            (LARGE, number) => &mut self.zones[LARGE].objects[number],
+            (_, number) => &mut self.zones[LOW].objects[number],
+        }
     }
 
     pub fn array_at(&self, address: i64) -> Option<&Array> {
