@@ -276,3 +276,10 @@ fn a_limit_on_steps_stops_a_loop_where_it_is() {
     }
     minic().args(["run", "--steps", "-1", "1"]).assert().stderr(contains("takes a whole number"));
 }
+
+#[test]
+fn a_function_is_aligned_as_it_asks() {
+    gives(0, "mov eax, offset f | and eax, 63 | ret | .balign 64 | .globl f | f: ret");
+    let text = "__attribute__((aligned(64))) int f(void) { return 1; } int main() { return (long)f % 64; }";
+    minic().args(["run", "--x86", text]).assert().code(0);
+}

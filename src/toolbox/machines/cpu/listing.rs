@@ -45,6 +45,8 @@ pub struct Symbol {
     pub is_weak: bool,
     /// Whether it is called, or `.type` says that it starts something.
     pub is_start: bool,
+    /// For a function: what its address must be a multiple of, or 0.
+    pub align: u64,
 }
 
 pub struct Instruction {

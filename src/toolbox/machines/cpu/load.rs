@@ -23,6 +23,8 @@ pub const OUTSIDE: usize = 0;
 
 /// Any word will do that a program is unlikely to store by chance.
 const SECRET: i64 = 0x5ec2_e7c4_9a21_7700;
+/// A loader aligns code no further than this.
+const PAGE: u64 = 4096;
 /// How many symbols may each stand for the next.
 const MOST_ALIASES: usize = 12;
 
@@ -91,7 +93,7 @@ pub fn load<'a>(process: &mut Process<'a>, listings: &'a [Listing]) -> Result<Im
         loader.lay_out_code(file);
     }
     loader.image.main = loader.main()?;
-    loader.image.start = loader.allocate(Kind::Code, "", loader.image.steps.len() as u64, 1)?;
+    loader.image.start = loader.allocate(Kind::Code, "", loader.image.steps.len() as u64, PAGE)?;
     for listing in listings {
         let addresses =
             listing.pieces.iter().map(|piece| loader.house(piece)).collect::<Result<_>>()?;
@@ -192,6 +194,11 @@ impl<'a> Loader<'a, '_> {
                     let symbol = self.symbol((file, id));
                     if symbol.is_global || symbol.is_start {
                         if std::mem::take(&mut has_code) {
+                            self.add(control::run_off, note);
+                        }
+                        while !(self.image.steps.len() as u64)
+                            .is_multiple_of(symbol.align.clamp(1, PAGE))
+                        {
                             self.add(control::run_off, note);
                         }
                         note.function = &symbol.name;

@@ -52,6 +52,7 @@ impl Lister<'_> {
         self.asm.function = f.global;
         self.pos = self.ast[f.global].pos;
         let id = self.global(f.global);
+        self.listing.symbols[id].align = self.ast[f.global].code_align;
         self.listing.label(id, self.pos)?;
         for line in &code.lines {
             self.pos = line.origin.map_or(self.pos, |at| f.insts[at as usize].pos);

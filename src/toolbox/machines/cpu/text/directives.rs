@@ -120,9 +120,7 @@ impl Reader<'_> {
 
     fn align(&mut self, directive: &str) -> Result<()> {
         let align = self.alignment(directive == ".p2align")?;
-        if self.sections.contents != Contents::Code {
-            self.sections.align = self.sections.align.max(align);
-        }
+        self.sections.align = self.sections.align.max(align);
         self.words.skip_statement();
         Ok(())
     }

@@ -159,6 +159,7 @@ impl<'a> Reader<'a> {
 
     fn instruction(&mut self) -> Result<()> {
         let pos = self.words.pos();
+        self.sections.align = 1;
         let text = self.words.statement();
         let name = self.mnemonic()?;
         let message =

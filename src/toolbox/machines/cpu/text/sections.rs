@@ -60,7 +60,10 @@ impl Reader<'_> {
     /// Makes a symbol stand for the place that the section has reached.
     pub fn label(&mut self, id: SymbolId, pos: Pos) -> Result<()> {
         match self.sections.contents {
-            Contents::Code => self.listing.label(id, pos),
+            Contents::Code => {
+                self.listing.symbols[id].align = self.sections.align;
+                self.listing.label(id, pos)
+            }
             Contents::Ignored => Ok(()),
             _ => {
                 let symbol = &self.listing.symbols[id];
