@@ -180,7 +180,7 @@ fn interprets(source: &str, flags: &[&str]) {
     output(&[source, "-o", &dir.path("prog")]);
     let expected = run(&dir.path("prog"));
     for flag in flags {
-        let ran = minic().args(["run", flag, source]).output().unwrap();
+        let ran = minic().arg("run").args(flag.split(' ')).arg(source).output().unwrap();
         let got = (ran.status.code(), String::from_utf8_lossy(&ran.stdout).into_owned());
         assert_eq!(got, expected, "{source} with {flag}: {}", String::from_utf8_lossy(&ran.stderr));
     }
@@ -193,5 +193,38 @@ fn the_interpreters_agree_with_native_code() {
         with_source(&format!("run-{seed}"), &any, |source| interprets(source, &["-O0", "-O"]));
         let all = ["-O0", "-O", "--stack"];
         with_source(&format!("stack-{seed}"), &scalars, |source| interprets(source, &all));
+    }
+}
+
+#[test]
+fn the_x86_interpreter_agrees_and_finds_no_fault() {
+    use crate::generate::{disguises, lanes, loops, scopes, tangles, values};
+    let any: fn(u64) -> String = |seed| program(seed, Mode::Scalars);
+    let kinds = [
+        any,
+        disguises::program,
+        lanes::program,
+        loops::program,
+        scopes::program,
+        tangles::program,
+        values::program,
+    ];
+    for seed in crate::generate::seeds(1) {
+        for kind in kinds {
+            let text = format!("#define INTERPRETED\n{}", kind(seed));
+            if minic()
+                .arg("-")
+                .write_stdin(&*text)
+                .unwrap()
+                .stdout
+                .windows(5)
+                .any(|it| it == b" fld ")
+            {
+                continue; // It has no x87.
+            }
+            with_source(&format!("x86-{seed}"), &text, |source| {
+                interprets(source, &["--x86", "--x86 -O2"])
+            });
+        }
     }
 }

@@ -183,3 +183,25 @@ fn a_mutated_program_is_compiled_or_refused() {
     assert_eq!(faults, 0);
     assert!(count < 100 || accepted > count / 10, "too few inputs get past the parser");
 }
+
+#[test]
+fn damaged_assembly_is_run_or_refused() {
+    let dir = Scratch::new();
+    let mut texts = Vec::new();
+    for example in
+        ["dispatch", "vectorise", "queens", "volume"].map(|it| format!("examples/{it}.c"))
+    {
+        texts.push(output(&["-O2", &example]).into_bytes());
+        texts.push(Command::new("gcc").args(["-S", "-o-", &example]).output().unwrap().stdout);
+    }
+    for seed in crate::generate::seeds(150) {
+        let random = &mut Random(seed);
+        let (mut text, donor) = (random.pick(&texts), random.pick(&texts));
+        for _ in 0..random.pick(&[1, 1, 2, 4]) {
+            mutate(random, &mut text, &donor);
+        }
+        let ran = call(&dir, &Sample { text, args: "input.s" }, "run --steps 20000");
+        let message = String::from_utf8_lossy(&ran.stderr);
+        assert!(ran.status.code().is_some() && !message.contains("panicked"), "{seed}: {message}");
+    }
+}
