@@ -10,10 +10,10 @@ test:
 
 # For any compiler: make check CHAPTER=3 MINIC=./mine
 # For an exercise, in its lesson: make check EXERCISE=1-xor
-check: $(if $(MINIC)$(EXERCISE),,minic)
+check: minic
 	@$(if $(EXERCISE),./history.sh exercise "$$EXERCISE",./test.sh)
 
-solutions:
+solutions: minic
 	@./history.sh solutions
 
 PREFIX ?= /usr/local

@@ -7,24 +7,28 @@
 #   has WORD            the last assembly must have this word; `lacks` is the opposite
 #
 # MINIC is the compiler, which takes the text as its last argument and prints assembly.
-# CC_FLAGS are for cc, which assembles and links that.
+# INTERPRETER is the minic that runs that. CC_FLAGS are for cc, which builds it too where it can.
 set -eu
 compiler=("${MINIC:-./minic}")
 # It may be a command of several words, such as 'python3 mine.py'.
 [ -x "${compiler[0]}" ] || read -ra compiler <<<"${compiler[0]}"
 compiler+=("$@")
+interpreter=${INTERPRETER:-$(dirname "${BASH_SOURCE[0]}")/../minic}
 read -ra cc_flags <<<"${CC_FLAGS:-}"
-if ! command -v "${compiler[0]}" >/dev/null; then
-  echo "'${compiler[0]}' is no program that can be run. Build it, or give its path: MINIC=./mine" >&2
+
+refuse() {
+  echo "$1" >&2
   exit 2
-fi
-if [[ -n ${CHAPTER:-} && ! $CHAPTER =~ ^[1-9][0-9]*$ ]]; then
-  echo "CHAPTER is a number from 1 up, not '$CHAPTER'" >&2
-  exit 2
-fi
+}
+
+command -v "${compiler[0]}" >/dev/null ||
+  refuse "'${compiler[0]}' is no program that can be run. Build it, or give its path: MINIC=./mine"
+[ -x "$interpreter" ] || refuse "minic itself runs the assembly. Build it first: make"
+[[ ${CHAPTER:-1} =~ ^[1-9][0-9]*$ ]] || refuse "CHAPTER is a number from 1 up, not '$CHAPTER'"
 work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
-place='' step='' input=''
+# The folder outlives the run if a failure has left its assembly there.
+trap 'rm -f "$work"/tmp*; rmdir "$work" 2>/dev/null || true' EXIT
+place='' step='' input='' cases=0
 echo "Testing ${compiler[*]}"
 
 chapter() {
@@ -41,48 +45,70 @@ step() {
   echo "  $step"
 }
 
-# Shows the case, the lines given, the last that the tools said, and the assembly.
+# Shows the case, the lines given, and what the tools said. Keeps the assembly.
 fail() {
   {
     printf '\nFAILED at %s%s\n' "$place" "$step"
     printf '  %s\n' "input:    $input" "$@"
-    tail -n 20 "$work/said" | sed 's/^/  /'
-    [ ! -s "$work/tmp.s" ] || printf '  assembly:\n'
-    sed 's/^/    /' "$work/tmp.s"
+    if [ -s "$work/tmp.s" ]; then
+      cp "$work/tmp.s" "$work/case$cases.s"
+      echo "  assembly: $work/case$cases.s"
+    fi
+    head -n 30 "$work/tmp.said" | sed "s|$work/tmp.s|case$cases.s|; s/^/  /"
   } >&2
   exit 1
 }
 
 # An endless loop ends when it has had five seconds of the processor.
 limited() {
-  (ulimit -c 0 && ulimit -St 5 && "$@" </dev/null; exit $?) 2>"$work/said"
+  (ulimit -c 0 && ulimit -St 5 && "$@" </dev/null; exit $?) 2>"$work/tmp.said"
+}
+
+interpret() {
+  "$interpreter" run --steps 200000000 "$work/tmp.s" </dev/null >/dev/null 2>"$work/tmp.said"
+}
+
+# A Mac's `_main` means nothing to Linux.
+can_run_natively() {
+  [ "$(uname -sm)" = 'Linux x86_64' ] && command -v cc >/dev/null && ! grep -qw _main "$work/tmp.s"
+}
+
+# Whether the interpreter has only met something that it lacks.
+is_beyond_interpreter() {
+  grep -Eq 'error: .*(that minic (can run|knows)|is not supported|library lacks it)' "$work/tmp.said"
 }
 
 # Assembly that takes a global's address as a constant links only at a fixed address.
 link() {
-  cc "${cc_flags[@]}" -o "$work/tmp" "$work/tmp.s" 2>"$work/said" ||
-    { [ -z "${cc_flags[*]}" ] && cc -no-pie -o "$work/tmp" "$work/tmp.s" 2>/dev/null; }
+  cc ${cc_flags[@]+"${cc_flags[@]}"} -o "$work/tmp" "$work/tmp.s" 2>"$work/tmp.said" ||
+    { [ -z "${CC_FLAGS:-}" ] && cc -no-pie -o "$work/tmp" "$work/tmp.s" 2>/dev/null; }
 }
 
-# What a status may mean, as the shell gives 128 plus the number of a signal.
-meaning() {
-  case $1 in
-  136) echo ' (a division by zero, or an idiv with no cqo?)' ;;
-  139) echo ' (a crash? Look at the stack, and at each address)' ;;
-  152) echo ' (an endless loop?)' ;;
-  esac
+# Prints the status of the assembly, or why it has none.
+outcome() {
+  local status=0
+  interpret || status=$?
+  if grep -q 'error: ' "$work/tmp.said"; then
+    if ! is_beyond_interpreter || ! can_run_natively; then
+      echo 'none, as minic found a fault' && return
+    fi
+  elif [ "$status" != "$1" ] || ! can_run_natively; then
+    echo "$status" && return
+  fi
+  link || { echo 'none, as cc refused the assembly' && return; }
+  status=0
+  limited "$work/tmp" >/dev/null || status=$?
+  [ "$status" = "$1" ] && echo "$status" || echo "$status, on the real processor"
 }
 
 try() {
-  local expected="expected: $1" actual=0
-  input=$2
+  local expected="expected: $1" actual
+  input=$2 cases=$((cases + 1))
   limited "${compiler[@]}" "$input" >"$work/tmp.s" ||
     fail "$expected" "actual:   none, as the compiler failed with status $?"
   [ -s "$work/tmp.s" ] || fail "$expected" "actual:   none, as the compiler printed nothing"
-  link || fail "$expected" "actual:   none, as cc refused the assembly"
-  limited "$work/tmp" >/dev/null || actual=$?
-  : >"$work/said"
-  [ "$actual" = "$1" ] || fail "$expected" "actual:   $actual$(meaning "$actual")"
+  actual=$(outcome "$1")
+  [ "$actual" = "$1" ] || fail "$expected" "actual:   $actual"
   echo "    ${input//$'\n'/} => $actual"
 }
 

@@ -8,7 +8,7 @@ fn exit_code_loop() {
     for level in ["-O0", "-O2"] {
         let mut script = Command::new("./test.sh");
         script.env("CC_FLAGS", "-Wa,--fatal-warnings -Wl,--fatal-warnings").env_remove("CHAPTER");
-        script.arg(level).env("MINIC", MINIC).assert().success();
+        script.arg(level).env("MINIC", MINIC).env("INTERPRETER", MINIC).assert().success();
     }
 }
 
