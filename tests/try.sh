@@ -6,7 +6,7 @@
 #   try STATUS TEXT     compiles TEXT, runs it, and compares its exit status
 #   has WORD            the last assembly must have this word; `lacks` is the opposite
 #
-# MINIC is the compiler, which takes the text as its last argument and prints assembly.
+# MINIC is the compiler, and `find_habits` learns how it takes its input.
 # INTERPRETER is the minic that runs that. CC_FLAGS are for cc, which builds it too where it can.
 set -eu
 compiler=("${MINIC:-./minic}")
@@ -28,6 +28,8 @@ command -v "${compiler[0]}" >/dev/null ||
 work=$(mktemp -d)
 # The folder outlives the run if a failure has left its assembly there.
 trap 'rm -f "$work"/tmp*; rmdir "$work" 2>/dev/null || true' EXIT
+# How the compiler is given a text, and what stands for an expression and for statements in it.
+delivery='' expression='' body=''
 place='' step='' input='' cases=0
 echo "Testing ${compiler[*]}"
 
@@ -101,11 +103,65 @@ outcome() {
   [ "$status" = "$1" ] && echo "$status" || echo "$status, on the real processor"
 }
 
+# Leaves the assembly in tmp.s, where a compiler that writes FILE.s puts it by itself.
+compile() {
+  local argument=$1
+  if [ "$delivery" = file ]; then
+    argument=$work/tmp.c
+    printf '%s\n' "$1" >"$argument"
+  fi
+  rm -f "$work/tmp.s"
+  limited "${compiler[@]}" "$argument" >"$work/tmp.out" || return
+  [ -e "$work/tmp.s" ] || mv "$work/tmp.out" "$work/tmp.s"
+}
+
+# Tries each way to ask for 42, and keeps the first that gives it, or else the first that compiles.
+find_habits() {
+  local habit fallback=''
+  local habits=('%s|%s' '%s;|%s' 'return %s;|%s')
+  for habit in 'int main() ' 'int main(void) ' 'main() ' ''; do
+    habits+=("${habit}{ return %s; }|${habit}{ %s }")
+  done
+  for habit in "${habits[@]/#/argument|}" "${habits[@]/#/file|}"; do
+    IFS='|' read -r delivery expression body <<<"$habit"
+    compile "$(spelt 42)" 2>/dev/null || continue
+    interpret || [ $? != 42 ] || return 0
+    ! grep -qw 42 "$work/tmp.s" || fallback=${fallback:-$habit}
+  done
+  IFS='|' read -r delivery expression body <<<"${fallback:-argument|%s|%s}"
+}
+
+# A case as this compiler would have it: an expression, statements, or functions.
+spelt() {
+  local text=$1
+  if [[ $text == *'main('* ]]; then
+    [[ $body != *void* ]] || text=$(sed -E 's/(int [a-z]+)\(\)/\1(void)/g' <<<"$text")
+  elif [[ $text == *';'* ]]; then
+    text=${body%%\%s*}$text${body#*%s}
+  else
+    text=${expression%%\%s*}$text${expression#*%s}
+  fi
+  printf '%s' "$text"
+}
+
+# Early compilers have no declarations of functions, or no types at all.
+compile_somehow() {
+  local undeclared untyped text
+  compile "$input" && return
+  undeclared=$(sed -E 's/^(int|long) [a-z]+\([^)]*\); //' <<<"$input")
+  untyped=$(sed -E 's/int [a-z_0-9]+; //g; s/(^|[^a-z])int /\1/g' <<<"$undeclared")
+  for text in "$undeclared" "$untyped"; do
+    [ "$text" != "$input" ] && compile "$text" && input=$text && return
+  done
+  # Once more, for what the compiler says of the case itself.
+  compile "$input"
+}
+
 try() {
   local expected="expected: $1" actual
-  input=$2 cases=$((cases + 1))
-  limited "${compiler[@]}" "$input" >"$work/tmp.s" ||
-    fail "$expected" "actual:   none, as the compiler failed with status $?"
+  [ -n "$delivery" ] || find_habits
+  input=$(spelt "$2") cases=$((cases + 1))
+  compile_somehow || fail "$expected" "actual:   none, as the compiler failed with status $?"
   [ -s "$work/tmp.s" ] || fail "$expected" "actual:   none, as the compiler printed nothing"
   actual=$(outcome "$1")
   [ "$actual" = "$1" ] || fail "$expected" "actual:   $actual"

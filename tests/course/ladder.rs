@@ -57,3 +57,19 @@ fn a_failure_of_a_tool_is_named() {
     ladder(&dir, "./none", "1").assert().failure().stderr(contains("'./none' is no program"));
     ladder(&dir, "true", "1").assert().failure().stderr(contains("the compiler printed nothing"));
 }
+
+#[test]
+fn it_finds_out_how_a_compiler_takes_its_input() {
+    let dir = Scratch::new();
+    let print = "printf '.globl main\\nmain: mov $%d, %%eax\\nret\\n' $((${BASH_REMATCH[1]}))";
+    for (text, pattern, output) in [
+        ("$1", "(.*)\\;", ""),
+        ("$1", "main\\(\\).\\{.return(.*)\\;.\\}", ""),
+        ("$(cat \"$1\")", "int.main\\(void\\).\\{.return(.*)\\;.\\}", ""),
+        ("$(cat \"$1\")", "int.main\\(\\).\\{.return(.*)\\;.\\}", ">\"${1%.c}.s\""),
+    ] {
+        let script =
+            dir.write("mine.sh", format!("[[ {text} =~ ^{pattern}$ ]] && {print} {output}"));
+        ladder(&dir, &format!("bash {script}"), "1").assert().success().stdout(contains("=> 153"));
+    }
+}
