@@ -9,4 +9,4 @@ try 24 '2*3*4'
 step 'multiplying comes before adding'
 try 47 '5+6*7'
 try 14 '2*10-2*3'
-echo OK
+finish

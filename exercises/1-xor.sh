@@ -7,4 +7,4 @@ step 'exclusive or'
 try 5 '6^3'
 try 4 '1+2^7'
 try 7 '6^3+2'
-echo OK
+finish

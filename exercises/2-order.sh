@@ -9,4 +9,4 @@ lacks rbp
 step 'the operands keep their sides'
 try 9 '10-(3-2)'
 try 5 '20/(1+3)'
-echo OK
+finish

@@ -11,4 +11,4 @@ step 'a function puts rbx back as it found it'
 try 165 'int none() { return 0; }
   int f() { int a=10, b=20, c=30, d=40, e=50; none(); return a+b+c+d+e; }
   int main() { int a=1, b=2, c=3, d=4, e=5; return f()+a+b+c+d+e; }'
-echo OK
+finish

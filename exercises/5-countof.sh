@@ -8,4 +8,4 @@ try 5 'int a[5]; return _Countof a;'
 try 4 'return _Countof("abc");'
 step 'an array of arrays'
 try 23 'long m[2][3]; return _Countof m * 10 + _Countof m[0];'
-echo OK
+finish

@@ -12,4 +12,4 @@ lacks neg
 step 'different operators, and an operand that has changed'
 try 8 'int next(int a) { return -~a; } int main() { return next(7); }'
 try 15 'int f(int a) { int b = ~a; a++; return ~b + a; } int main() { return f(7); }'
-echo OK
+finish

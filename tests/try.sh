@@ -3,11 +3,14 @@
 #
 #   chapter N           stops here if CHAPTER is less than N
 #   step WORDS          names what the next cases need
+#   extra WORDS         the same, for a step that holds nobody back
 #   try STATUS TEXT     compiles TEXT, runs it, and compares its exit status
 #   has WORD            the last assembly must have this word; `lacks` is the opposite
+#   finish              prints the verdict
 #
-# MINIC is the compiler, and `find_habits` learns how it takes its input.
-# INTERPRETER is the minic that runs that. CC_FLAGS are for cc, which builds it too where it can.
+# With ALL=1 it goes on past a failure, to a table of the steps. MINIC is the compiler, and
+# `find_habits` learns how it takes its input. INTERPRETER is the minic that runs its assembly.
+# CC_FLAGS are for cc, which builds it too where it can.
 set -eu
 compiler=("${MINIC:-./minic}")
 # It may be a command of several words, such as 'python3 mine.py'.
@@ -31,24 +34,55 @@ trap 'rm -f "$work"/tmp*; rmdir "$work" 2>/dev/null || true' EXIT
 # How the compiler is given a text, and what stands for an expression and for statements in it.
 delivery='' expression='' body=''
 place='' step='' input='' cases=0
+is_extra='' verdict='' table='' failures=0
 echo "Testing ${compiler[*]}"
 
 chapter() {
-  if [ "$1" -gt "${CHAPTER:-$1}" ]; then
-    echo OK
-    exit 0
-  fi
+  [ "$1" -le "${CHAPTER:-$1}" ] || finish
+  close_step
   place="chapter $1, "
   echo "Chapter $1"
 }
 
 step() {
-  step=$1
+  close_step
+  step=$1 verdict=passed is_extra=''
   echo "  $step"
 }
 
-# Shows the case, the lines given, and what the tools said. Keeps the assembly.
+extra() {
+  step "$1 (extra)"
+  is_extra=1
+}
+
+close_step() {
+  [ -z "$verdict" ] || table+=$(printf '%-8s %s' "$verdict" "$place$step")$'\n'
+  verdict=''
+}
+
+finish() {
+  close_step
+  [ -z "${ALL:-}" ] || printf '\n%s' "$table"
+  [ "$failures" = 0 ] || exit 1
+  echo OK
+  exit 0
+}
+
+# Ends the step with the verdict that comes first. The other arguments are lines for the report.
 fail() {
+  verdict=$1
+  shift
+  if [ -n "$is_extra" ] && [[ -z ${ALL:-} || $verdict = refused ]]; then
+    echo "    ${input//$'\n'/} => not yet: $verdict"
+    return
+  fi
+  report "$@"
+  [ -n "$is_extra" ] || failures=$((failures + 1))
+  [ -n "${ALL:-}" ] || exit 1
+}
+
+# Shows the case, the lines given, and what the tools said. Keeps the assembly.
+report() {
   {
     printf '\nFAILED at %s%s\n' "$place" "$step"
     printf '  %s\n' "input:    $input" "$@"
@@ -58,7 +92,6 @@ fail() {
     fi
     head -n 30 "$work/tmp.said" | sed "s|$work/tmp.s|case$cases.s|; s/^/  /"
   } >&2
-  exit 1
 }
 
 # An endless loop ends when it has had five seconds of the processor.
@@ -159,19 +192,26 @@ compile_somehow() {
 
 try() {
   local expected="expected: $1" actual
+  [ "$verdict" = passed ] || return 0
   [ -n "$delivery" ] || find_habits
   input=$(spelt "$2") cases=$((cases + 1))
-  compile_somehow || fail "$expected" "actual:   none, as the compiler failed with status $?"
-  [ -s "$work/tmp.s" ] || fail "$expected" "actual:   none, as the compiler printed nothing"
-  actual=$(outcome "$1")
-  [ "$actual" = "$1" ] || fail "$expected" "actual:   $actual"
-  echo "    ${input//$'\n'/} => $actual"
+  local status=0
+  compile_somehow || status=$?
+  if [ $status != 0 ]; then
+    fail refused "$expected" "actual:   none, as the compiler failed with status $status"
+  elif [ ! -s "$work/tmp.s" ]; then
+    fail refused "$expected" "actual:   none, as the compiler printed nothing"
+  elif actual=$(outcome "$1") && [ "$actual" = "$1" ]; then
+    echo "    ${input//$'\n'/} => $actual"
+  else
+    fail wrong "$expected" "actual:   $actual"
+  fi
 }
 
 has() {
-  grep -qw -- "$1" "$work/tmp.s" || fail "the status is right, but the assembly lacks '$1'"
+  grep -qw -- "$1" "$work/tmp.s" || fail wrong "the status is right, but the assembly lacks '$1'"
 }
 
 lacks() {
-  ! grep -qw -- "$1" "$work/tmp.s" || fail "the status is right, but the assembly has '$1'"
+  ! grep -qw -- "$1" "$work/tmp.s" || fail wrong "the status is right, but the assembly has '$1'"
 }

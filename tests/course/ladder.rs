@@ -73,3 +73,15 @@ fn it_finds_out_how_a_compiler_takes_its_input() {
         ladder(&dir, &format!("bash {script}"), "1").assert().success().stdout(contains("=> 153"));
     }
 }
+
+#[test]
+fn an_extra_holds_nobody_back_and_all_gives_a_table() {
+    let dir = Scratch::new();
+    let body = "END\n[[ $1 != *[%~]* ]] || exit 1\ncat <<END\nmov rax, $(($1))\nret";
+    let run = ladder(&dir, &compiler(&dir, body), "2").assert().success();
+    run.stdout(contains("7%4 => not yet: refused").and(contains("1<<3+1 => 16")));
+    let body = "END\n[[ $1 != *-* ]] || exit 1\ncat <<END\nmov rax, $((($1) % 100))\nret";
+    let run = ladder(&dir, &compiler(&dir, body), "1").env("ALL", "1").assert().failure();
+    run.stdout(contains("passed   chapter 1, adding\nrefused  chapter 1, subtracting"))
+        .stdout(contains("wrong    chapter 1, a sum with more terms"));
+}

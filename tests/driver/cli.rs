@@ -1,6 +1,7 @@
 //! The command line, and the exit-code loop in `test.sh`.
 use crate::common::*;
 use assert_cmd::Command;
+use predicates::prelude::*;
 use predicates::str::contains;
 
 #[test]
@@ -8,7 +9,8 @@ fn exit_code_loop() {
     for level in ["-O0", "-O2"] {
         let mut script = Command::new("./test.sh");
         script.env("CC_FLAGS", "-Wa,--fatal-warnings -Wl,--fatal-warnings").env_remove("CHAPTER");
-        script.arg(level).env("MINIC", MINIC).env("INTERPRETER", MINIC).assert().success();
+        script.arg(level).env("MINIC", MINIC).env("INTERPRETER", MINIC);
+        script.assert().success().stdout(contains("not yet").not());
     }
 }
 

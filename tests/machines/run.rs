@@ -254,7 +254,8 @@ fn the_test_programs_and_the_examples_agree_with_native_code() {
 fn snippets() -> Vec<(i32, String)> {
     let calls = include_str!("../../test.sh").split_once("try.sh\"\n").unwrap().1;
     let script = format!(
-        "chapter() {{ :; }}; step() {{ :; }}; try() {{ printf '%s %s\\0' \"$1\" \"$2\"; }}\n{calls}"
+        "chapter() {{ :; }}; step() {{ :; }}; extra() {{ :; }}; finish() {{ :; }}\n\
+          try() {{ printf '%s %s\\0' \"$1\" \"$2\"; }}\n{calls}"
     );
     let listed = std::process::Command::new("bash").args(["-c", &script]).output().unwrap().stdout;
     let pair = |entry: &str| {
