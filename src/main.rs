@@ -9396,16 +9396,23 @@ pub mod conversions {
             self.temp(direct(to), |dst| Op::Unary { op, dst, src })
         }
 
-        /// What looks negative is 2^64 too small. A `long double` holds the sum exactly.
+        /// What looks negative is halved, converted and doubled.
         fn unsigned_to_float(&mut self, src: Reg, to: Type) -> Reg {
-            let wide = Type::LONG_DOUBLE;
             let dst = self.convert(src, Type::LONG, to);
             let done = self.skip_if(I64, src, Cond::Ge, Imm(0));
-            let wrap = self.real(Real::from_integer(1 << 64), wide);
-            let low = self.convert(src, Type::LONG, wide);
-            let sum = self.operate(Add, wide, low, wrap);
-            let rounded = self.convert(sum, wide, to);
-            self.mov(to, dst, rounded);
+            let sum = if to.width() == F80 {
+                // Its 64 bits hold any such number exactly: it is just 2^64 too small.
+                let wrap = self.real(Real::from_integer(1 << 64), to);
+                self.operate(Add, to, dst, wrap)
+            } else {
+                // The lowest bit is kept, for it may break a tie.
+                let half = self.adjust(src, BinOp::UShr, 1);
+                let odd = self.adjust(src, BinOp::And, 1);
+                let half = self.operate(BinOp::Or, Type::LONG, half, odd);
+                let half = self.convert(half, Type::LONG, to);
+                self.operate(Add, to, half, half)
+            };
+            self.mov(to, dst, sum);
             self.label(done);
             dst
         }

@@ -233,6 +233,9 @@ fn minics_own_instructions_run_without_text() {
         minic().args(["run", "--x86", text]).args(options.split(' ')).assert().stderr("").code(49);
     }
     assert_eq!(output(&["run", "--x86", "1.5 * 3"]), "4.5\n");
+    // Just above a tie, so it is rounded up.
+    let huge = "unsigned long n = (1ul << 63) + 1025; (unsigned long)(double)n - (1ul << 63)";
+    assert_eq!(output(&["run", "--x86", huge]), "2048\n");
     let run = minic().args(["run", "--x86", "int *p = 0; return *p;"]).assert();
     run.code(1).stderr(contains("null pointer")).stderr(contains("the instruction is 'mov"));
     minic()
