@@ -10,7 +10,7 @@
 //!     opt         passes from IR to IR
 //!     x86         passes on machine instructions, and the tables that go with the code
 //!     build       the five stages, with the passes put in
-//!     machines    the interpreter, the stack machine and the risc machine
+//!     machines    interpreters of the IR and of x86, the stack machine and the risc machine
 //!     views       what each stage made, as text, graphs or a web page
 //!     cli         options, commands, the driver
 

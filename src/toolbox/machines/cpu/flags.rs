@@ -31,8 +31,10 @@ pub struct Condition {
     needs: u32,
 }
 
+type Test = fn(u32) -> bool;
+
 /// The names of each condition, and the flags that it needs. An `n` before a name negates it.
-const CONDITIONS: [(&str, u32, fn(u32) -> bool); 13] = [
+const CONDITIONS: [(&str, u32, Test); 13] = [
     ("e z", ZERO, |flags| flags != 0),
     ("s", SIGN, |flags| flags != 0),
     ("o", OVERFLOW, |flags| flags != 0),
