@@ -4,5 +4,6 @@
 mod common;
 
 mod errors;
+mod recovery;
 mod slips;
 mod warnings;

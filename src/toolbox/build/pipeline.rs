@@ -11,10 +11,12 @@ use crate::ir::Function;
 use crate::linkage::finish_globals;
 use crate::parse::{Parser, file};
 use crate::source::Result;
+use crate::tokenize::Token;
 use crate::toolbox::base::host::parallel;
 use crate::toolbox::front::unit::Unit;
 use crate::toolbox::front::{linkage, saved, trigraphs, unused};
 use crate::toolbox::opt;
+use crate::toolbox::report::recovery::later_errors;
 use crate::toolbox::report::suspect::Inspector;
 use crate::toolbox::x86::canary;
 use crate::toolbox::x86::debug::{exit, scopes};
@@ -97,7 +99,11 @@ fn marked_tree(unit: &mut Unit, settings: &Settings) -> Result<Ast> {
     for file in &unit.sources.files {
         unit.warnings.extend(saved::loose_joins(file));
     }
-    let mut ast = tree(unit, &settings.linkage)?;
+    let mut ast = tree(unit, &settings.linkage).inspect_err(|first| {
+        let again =
+            |unit: &Unit, tokens: &[Token]| tree_of(unit, tokens, &settings.linkage).map(drop);
+        unit.later_errors = later_errors(unit, first, settings.warnings.most_later_errors(), again);
+    })?;
     unused::drop_unused_inline(&mut ast);
     ast.modes.is_shared = settings.pic;
     settings.linkage.apply(&mut ast, settings.optimize);
@@ -108,18 +114,21 @@ fn marked_tree(unit: &mut Unit, settings: &Settings) -> Result<Ast> {
 
 /// The tree of the parser that ran ahead, if that will do, or else a new one.
 fn tree(unit: &mut Unit, linkage: &linkage::Settings) -> Result<Ast> {
-    let has_gnu_inline = linkage.has_gnu_inline();
     // That parser took `inline` in its usual sense, which also rules out C89.
     if let Some(ahead) = unit.ahead.take()
-        && !has_gnu_inline
+        && !linkage.has_gnu_inline()
         && let Some(ast) = ahead.finish(&unit.tokens, &unit.names)
     {
         return Ok(ast);
     }
+    tree_of(unit, &unit.tokens, linkage)
+}
+
+fn tree_of(unit: &Unit, tokens: &[Token], linkage: &linkage::Settings) -> Result<Ast> {
     let mut empty = Ast::default();
-    empty.modes.has_gnu_inline = has_gnu_inline;
+    empty.modes.has_gnu_inline = linkage.has_gnu_inline();
     empty.modes.is_before_c99 = linkage.is_before_c99;
-    let mut p = Parser::new(&unit.tokens, &unit.names, empty);
+    let mut p = Parser::new(tokens, &unit.names, empty);
     file(&mut p, unit.text_from)?;
     finish_globals(p.ast)
 }

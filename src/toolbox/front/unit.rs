@@ -18,6 +18,8 @@ pub struct Unit {
     /// Turns the position of a token that a macro made into one that `sources` can locate.
     pub origins: Origins,
     pub warnings: Vec<Error>,
+    /// If the parser has failed: the separate mistakes after the one at which it did.
+    pub later_errors: Vec<Error>,
     /// The macros that are defined at its end.
     pub macros: Vec<Name>,
     /// Whether messages about it are coloured.

@@ -19,7 +19,9 @@ mod library;
 mod nearest;
 mod pasted;
 mod paths;
+mod pieces;
 pub mod policy;
+pub mod recovery;
 mod run_on;
 mod scene;
 mod slips;
@@ -59,9 +61,16 @@ pub fn conclude<T>(
     outcome: Result<T, Box<Error>>,
 ) -> Result<T, String> {
     let warned = warnings(unit, policy);
-    let value = outcome.map_err(|failure| error(unit, &failure))?;
+    let value = outcome.map_err(|first| errors(unit, &first))?;
     warned?;
     Ok(value)
+}
+
+/// Two errors may be traced to one cause, which is then told once.
+fn errors(unit: &Unit, first: &Error) -> String {
+    let mut all: Vec<_> = once(first).chain(&unit.later_errors).map(|it| error(unit, it)).collect();
+    all.dedup();
+    all.join("\n")
 }
 
 pub fn error(unit: &Unit, error: &Error) -> String {
@@ -95,7 +104,7 @@ fn warnings(unit: &mut Unit, policy: &Policy) -> Result<(), String> {
             Level::Error => {
                 shown.push(render(unit, "error", &warning));
                 errors += 1;
-                if errors == policy.most_errors {
+                if Some(errors) == policy.most_errors {
                     break;
                 }
             }

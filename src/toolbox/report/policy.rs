@@ -19,6 +19,8 @@ const GROUPS: &[(&str, &str)] = &[
 /// about valid C too, and the standard requires a message for each of the others.
 const ADVICE: &[&str] = &["div-by-zero", "cpp", "sizeof-array-argument", "return-local-addr"];
 
+const USUAL_ERRORS: usize = 20;
+
 #[derive(Default)]
 pub struct Policy {
     /// `-w`, which overrules all the rest.
@@ -27,7 +29,7 @@ pub struct Policy {
     /// `-pedantic-errors`.
     required_are_errors: bool,
     /// `-fmax-errors`. Zero is no limit.
-    pub most_errors: usize,
+    pub most_errors: Option<usize>,
     /// The last of `-WNAME` and `-Wno-NAME`, for each name.
     is_shown: HashMap<String, bool>,
     /// The last of `-Werror=NAME` and `-Wno-error=NAME`, for each name.
@@ -45,10 +47,10 @@ impl Policy {
             "-Wformat=0" => return self.obey("-Wno-format"),
             "-Wformat=1" | "-Wformat=2" => return self.obey("-Wformat"),
             "-Werror=format=1" | "-Werror=format=2" => return self.obey("-Werror=format"),
-            "-Wfatal-errors" => self.most_errors = 1,
+            "-Wfatal-errors" => self.most_errors = Some(1),
             _ if let Some(count) = arg.strip_prefix("-fmax-errors=") => {
                 let Ok(count) = count.parse() else { return false };
-                self.most_errors = count;
+                self.most_errors = Some(count);
             }
             // `-Wa,` and `-Wp,` carry options for other tools.
             _ if arg.contains(',') => return false,
@@ -78,6 +80,11 @@ impl Policy {
         let by_default = self.all_are_errors || self.required_are_errors && is_required;
         let is_error = choice(&self.is_error, name).unwrap_or(by_default);
         if is_error { Level::Error } else { Level::Warning }
+    }
+
+    /// How many errors may follow the first.
+    pub fn most_later_errors(&self) -> usize {
+        self.most_errors.unwrap_or(USUAL_ERRORS).wrapping_sub(1)
     }
 
     pub fn covers_system_headers(&self) -> bool {
