@@ -220,7 +220,7 @@ fn quiet(text: &str) {
 
 #[test]
 fn a_read_that_no_assignment_reaches_gets_a_warning() {
-    let message = "warning: 'x' is read before it is given a value\n";
+    let message = "warning: 'x' is read before it is given a value [-Wuninitialized]\n";
     for body in
         ["return x + x;", "if (c) x = 1; else return x; return 0;", "while (c--) x += c; return x;"]
     {
@@ -233,7 +233,8 @@ fn a_read_that_no_assignment_reaches_gets_a_warning() {
 
 #[test]
 fn a_function_that_can_fall_off_its_end_gets_a_warning() {
-    let message = "warning: 'f' can reach its end without returning a value of type 'int'\n";
+    let message =
+        "warning: 'f' can reach its end without returning a value of type 'int' [-Wreturn-type]\n";
     warned("int f(int c) {\n  if (c) return 1;\n}", &format!("3:1: {message}"));
     warned("void g() {} int f() { g(); }", message);
     for end in
@@ -248,17 +249,17 @@ fn a_function_that_can_fall_off_its_end_gets_a_warning() {
 
 #[test]
 fn a_division_by_zero_gets_a_warning() {
-    warned("int f(int x) { return x / (2 - 2); }", "1:25: warning: division by zero\n");
-    warned("void f(unsigned x) { x %= 0; }", "warning: division by zero\n");
+    warned("int f(int x) { return x / (2 - 2); }", "1:25: warning: division by zero [");
+    warned("void f(unsigned x) { x %= 0; }", "warning: division by zero [");
     quiet("#define N 0\ndouble f(int x) { return N ? x / N : 1.0 / 0; }");
 }
 
 #[test]
 fn dropping_a_qualifier_gets_a_warning() {
     let passed = "void set(int *); void f(const int *p) { set(p); }";
-    warned(passed, "1:45: warning: converting 'const int *' to 'int *' drops 'const'\n");
-    warned("void *f(volatile int *p) { return p; }", "drops 'volatile'\n");
-    warned("const int grid[2][2]; void *p = grid;", "drops 'const'\n");
+    warned(passed, "1:45: warning: converting 'const int *' to 'int *' drops 'const' [");
+    warned("void *f(volatile int *p) { return p; }", "drops 'volatile' [");
+    warned("const int grid[2][2]; void *p = grid;", "drops 'const' [");
     quiet("const void *f(int *p) { char *s = \"text\"; return *s ? p : (int *)(const int *)p; }");
     assert_eq!(said(passed, &["-Wno-discarded-qualifiers"]), (String::new(), true));
 }
@@ -280,7 +281,7 @@ fn an_unknown_escape_gets_a_warning() {
 #[test]
 fn comparing_a_pointer_with_something_else_gets_a_warning() {
     warned("int f(char *s) { return *s != (void *)0; }", "this compares 'char' with 'void *'\n");
-    warned("int f(int *p, long *q) { return p < q; }", "compares 'int *' with 'long *'\n");
+    warned("int f(int *p, long *q) { return p < q; }", "compares 'int *' with 'long *' [");
     quiet("int f(int *p, const void *q) { return p == q && p != 0; }");
     refused("int *p; p == 0.5", "does not take 'int *' and 'double'");
     assert_eq!(status(&["int n = -1; char *p = (char *)-1L; (p == n) + 2 * (p > 5)"]), 3);

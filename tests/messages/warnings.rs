@@ -100,3 +100,13 @@ fn a_member_declaration_may_declare_nothing() {
     assert_eq!(severities("", text), "warning warning");
     assert_eq!(status(&[text]), 8);
 }
+
+#[test]
+fn a_warning_names_the_option_that_controls_it() {
+    let text = "int x = 0; if (x = 5) x++;";
+    minic().arg(text).assert().stderr(predicates::str::contains(" [-Wparentheses]\n"));
+    minic()
+        .args(["-Werror", text])
+        .assert()
+        .stderr(predicates::str::contains("[-Werror=parentheses]"));
+}

@@ -100,9 +100,9 @@ fn warnings(unit: &mut Unit, policy: &Policy) -> Result<(), String> {
     for warning in std::mem::take(&mut unit.warnings) {
         match level(unit, policy, &warning) {
             Level::Hidden => {}
-            Level::Warning => shown.push(render(unit, "warning", &warning)),
+            Level::Warning => shown.push(render(unit, "warning", &marked(warning, "-W"))),
             Level::Error => {
-                shown.push(render(unit, "error", &warning));
+                shown.push(render(unit, "error", &marked(warning, "-Werror=")));
                 errors += 1;
                 if Some(errors) == policy.most_errors {
                     break;
@@ -117,6 +117,14 @@ fn warnings(unit: &mut Unit, policy: &Policy) -> Result<(), String> {
         say(message);
     }
     Ok(())
+}
+
+/// With the option that controls it, as gcc has it.
+fn marked(warning: Error, prefix: &str) -> Error {
+    match warning.warning {
+        "" => warning,
+        name => Error { fault: format!("{} [{prefix}{name}]", warning.fault).into(), ..warning },
+    }
 }
 
 fn level(unit: &Unit, policy: &Policy, warning: &Error) -> Level {
