@@ -127,3 +127,51 @@ fn a_group_speaks_for_its_warnings() {
     }
     is_quiet(&format!("\n#pragma GCC diagnostic ignored \"-Wformat\"\n{body}"));
 }
+
+/// The names of the warnings that a function's body gets under these options.
+fn names(options: &[&str], body: &str) -> String {
+    let text =
+        format!("int printf(const char *, ...);\nint f(int a, char *s) {{\n{body}\nreturn a; }}");
+    let run = minic()
+        .args(["cc", "-fsyntax-only", "-xc", "-"])
+        .args(options)
+        .write_stdin(text)
+        .assert()
+        .success();
+    let said = String::from_utf8_lossy(&run.get_output().stderr);
+    let marks = said.lines().filter_map(|line| line.rsplit_once(" [-W")?.1.strip_suffix(']'));
+    marks.collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn some_warnings_come_only_when_they_are_asked_for() {
+    for (body, name) in [
+        ("int spare;", "unused-variable"),
+        ("int spare[2] = {1, 2};", "unused-variable"),
+        ("a == 4;", "unused-value"),
+        ("if (a) *s++;", "unused-value"),
+        ("if (a)\n  a++;\n  a--;", "misleading-indentation"),
+        ("if (a & 1 == 0) a++;", "parentheses"),
+        ("if (a == 'a' || 'e') a++;", "logical-op"),
+        ("printf(s);", "format-security"),
+    ] {
+        assert_eq!(names(&["-Wall", "-Wformat-security"], body), name);
+        assert_eq!(names(&[], body), "");
+    }
+    assert_eq!(names(&["-Wall", "-Wno-unused"], "int spare; printf(s);"), "");
+}
+
+#[test]
+fn what_is_meant_gets_none_of_them() {
+    for body in [
+        "int n; (void)n; int m __attribute__((unused)); int k; a = sizeof k;",
+        "a = ({ a++; a + 1; }); volatile int v = 0; v; a && printf(\"\");",
+        "#define NOTHING 0\nNOTHING;",
+        "if (a)\n  a++;\na--;\nif (a)\n  a++;\n  else a--;",
+        "if ((a & 1) == 0 || (a == 1) | (a == 2)) a |= a == 3;",
+        "char *gettext(const char *); static const char advice[] = \"x\"; printf(gettext(advice));",
+        "static const char form[] = \"x\"; printf(form); printf(a ? \"a\" : \"b\"); printf(s, a);",
+    ] {
+        assert_eq!(names(&["-Wall", "-Wformat-security"], body), "", "{body}");
+    }
+}

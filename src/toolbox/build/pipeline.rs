@@ -42,7 +42,7 @@ pub fn compile(unit: &mut Unit, settings: &Settings, form: Form) -> Result<Vec<u
         return compile_for_debugger(unit, settings, form);
     }
     let ast = marked_tree(unit, settings)?;
-    let inspector = Inspector::new(unit, &ast);
+    let inspector = Inspector::new(unit, &ast, &settings.warnings);
     let to_ir = |definition| {
         let function = gen_ir(&ast, definition);
         if !settings.warnings.hides_all {
@@ -83,7 +83,7 @@ fn compile_for_debugger(unit: &mut Unit, settings: &Settings, form: Form) -> Res
 pub fn parse(unit: &mut Unit, settings: &Settings) -> Result<Ast> {
     let ast = marked_tree(unit, settings)?;
     if !settings.warnings.hides_all {
-        let inspector = Inspector::new(unit, &ast);
+        let inspector = Inspector::new(unit, &ast, &settings.warnings);
         for_each_definition(&ast, |definition| {
             inspector.inspect(definition, &gen_ir(&ast, definition))
         });

@@ -86,6 +86,31 @@ impl<'a> Call<'a> {
         }
     }
 
+    /// `printf(name)`
+    pub fn check_security(&self, found: &mut Vec<Error>) {
+        if !self.is_fixed(self.format) && self.args.is_some_and(<[_]>::is_empty) {
+            let message =
+                "a '%' in this text would be taken for a conversion; put \"%s\" before it";
+            found.push(self.warning("format-security", self.format, message.into()));
+        }
+    }
+
+    /// A constant array, or a choice of literals, cannot come from outside.
+    fn is_fixed(&self, text: NodeId) -> bool {
+        let node = self.ast[self.ast.before_cast(text)];
+        match node.kind {
+            Kind::Address(array) => {
+                self.ast.string(text).is_some()
+                    || self.ast.types.innermost(self.ast[array].ty).qualifiers() == Type::CONST
+            }
+            Kind::Local(_) | Kind::Global(_) => node.ty.qualifiers() == Type::CONST,
+            // gettext and its kin return a format as good as the one that they are given.
+            Kind::Call(_, args) => self.ast.list(args).iter().any(|&arg| self.is_fixed(arg)),
+            Kind::If(..) | Kind::Binary(..) => true,
+            _ => false,
+        }
+    }
+
     fn fits(&self, mut ty: Type, wanted: &Wanted) -> bool {
         for _ in 0..wanted.pointers {
             let Some(pointee) = self.ast.types.pointee(ty) else { return false };

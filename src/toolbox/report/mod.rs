@@ -8,6 +8,7 @@
 //! An error is first traced to its cause (`CAUSES`), then laid out (`excerpt`, `colour`), and then
 //! given a hint (`HINTS`). `suspect` and `slips` find warnings, and `policy` says which are shown.
 
+mod asked;
 mod beyond;
 mod braces;
 pub mod colour;

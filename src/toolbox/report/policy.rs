@@ -11,13 +11,25 @@ use std::collections::HashMap;
 const GROUPS: &[(&str, &str)] = &[
     ("format", "format-extra-args"),
     ("all", "uninitialized return-type parentheses address format format-extra-args"),
-    ("all", "misleading-indentation"),
+    ("unused", "unused-variable unused-value"),
+    ("all", "misleading-indentation unused-variable unused-value logical-op"),
     ("extra", "empty-body"),
     ("implicit", "implicit-int implicit-function-declaration"),
 ];
 /// The warnings about valid C that are in no group. Those in a group other than `implicit` are
 /// about valid C too, and the standard requires a message for each of the others.
-const ADVICE: &[&str] = &["div-by-zero", "cpp", "sizeof-array-argument", "return-local-addr"];
+const ADVICE: &[&str] =
+    &["format-security", "div-by-zero", "cpp", "sizeof-array-argument", "return-local-addr"];
+
+/// The names under which `asked` warns. Its cases are looked for only if an option asks for them.
+const ASKED: [&str; 6] = [
+    "unused-variable",
+    "unused-value",
+    "misleading-indentation",
+    "parentheses",
+    "logical-op",
+    "format-security",
+];
 
 const USUAL_ERRORS: usize = 20;
 
@@ -45,7 +57,8 @@ impl Policy {
             "-Wno-error" => self.all_are_errors = false,
             "-pedantic-errors" => self.required_are_errors = true,
             "-Wformat=0" => return self.obey("-Wno-format"),
-            "-Wformat=1" | "-Wformat=2" => return self.obey("-Wformat"),
+            "-Wformat=1" => return self.obey("-Wformat"),
+            "-Wformat=2" => return self.obey("-Wformat") && self.obey("-Wformat-security"),
             "-Werror=format=1" | "-Werror=format=2" => return self.obey("-Werror=format"),
             "-Wfatal-errors" => self.most_errors = Some(1),
             _ if let Some(count) = arg.strip_prefix("-fmax-errors=") => {
@@ -80,6 +93,10 @@ impl Policy {
         let by_default = self.all_are_errors || self.required_are_errors && is_required;
         let is_error = choice(&self.is_error, name).unwrap_or(by_default);
         if is_error { Level::Error } else { Level::Warning }
+    }
+
+    pub fn asked(&self) -> Vec<&'static str> {
+        ASKED.into_iter().filter(|name| choice(&self.is_shown, name) == Some(true)).collect()
     }
 
     /// How many errors may follow the first.

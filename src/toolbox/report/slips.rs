@@ -9,16 +9,19 @@ use super::formats::Call;
 use super::suspect::warning;
 use crate::arith::{BinOp, Cond};
 use crate::ast::{Ast, Definition, Kind, Local, Node, NodeId};
-use crate::names::EMPTY;
+use crate::names::{EMPTY, FastMap};
 use crate::source::{Error, Pos};
 use crate::toolbox::front::unit::Unit;
 use crate::types::Type;
+use std::sync::OnceLock;
 
 pub struct Slips<'a> {
-    unit: &'a Unit,
-    ast: &'a Ast,
+    pub unit: &'a Unit,
+    pub ast: &'a Ast,
     /// For each node. Parentheses are how a programmer says "I mean it".
-    is_parenthesized: Vec<bool>,
+    pub is_parenthesized: Vec<bool>,
+    /// The index of each token, if a warning has needed one.
+    pub token_at: OnceLock<FastMap<Pos, usize>>,
 }
 
 impl<'a> Slips<'a> {
@@ -27,7 +30,7 @@ impl<'a> Slips<'a> {
         for node in &ast.notes.parenthesized {
             is_parenthesized[node.index()] = true;
         }
-        Slips { unit, ast, is_parenthesized }
+        Slips { unit, ast, is_parenthesized, token_at: OnceLock::new() }
     }
 
     pub fn find(&self, definition: &Definition, found: &mut Vec<Error>) {
@@ -107,7 +110,7 @@ impl<'a> Slips<'a> {
 
     /// `!x`, and a float as a condition, are comparisons with zero that nobody wrote. They have
     /// no operator whose place they could take.
-    fn is_implied(&self, node: &Node) -> bool {
+    pub fn is_implied(&self, node: &Node) -> bool {
         let Kind::Binary(BinOp::Compare(_), lhs, _) = node.kind else { return false };
         self.ast[lhs].pos == node.pos
     }
@@ -195,7 +198,7 @@ impl<'a> Slips<'a> {
     }
 
     /// The source from `first` to `last` inclusive, if they are in one file and in no macro.
-    fn text(&self, first: Pos, last: Pos) -> Option<&[u8]> {
+    pub fn text(&self, first: Pos, last: Pos) -> Option<&[u8]> {
         let Unit { sources, origins, .. } = self.unit;
         let file = &sources.files[sources.file_at(origins.site(first))];
         let start = first.0.checked_sub(file.start)?;
@@ -221,7 +224,7 @@ fn looks_like_a_body(text: &[u8], indent: &[u8]) -> bool {
 }
 
 /// Whether the first parenthesis in `text` is closed by its last byte.
-fn ends_at_its_close(text: &[u8]) -> bool {
+pub fn ends_at_its_close(text: &[u8]) -> bool {
     let mut depth = 0;
     for (at, byte) in text.iter().enumerate() {
         match byte {

@@ -3,6 +3,7 @@
 //!     int sign(int x) { if (x < 0) return -1; }        'sign' can reach its end
 
 use super::paths::{Paths, SURELY_REACHED};
+use super::policy::Policy;
 use super::slips::Slips;
 use crate::arith::BinOp;
 use crate::ast::{Ast, Definition, Kind, Node};
@@ -19,6 +20,8 @@ pub struct Inspector<'a> {
     unit: &'a Unit,
     ast: &'a Ast,
     slips: Slips<'a>,
+    /// Those of `asked`'s warnings that the options ask for.
+    asked: Vec<&'static str>,
     /// Only of the functions that have something suspect.
     found: Mutex<Vec<(&'a Definition, Findings)>>,
 }
@@ -34,14 +37,26 @@ struct Findings {
 }
 
 impl<'a> Inspector<'a> {
-    pub fn new(unit: &'a Unit, ast: &'a Ast) -> Inspector<'a> {
-        Inspector { unit, ast, slips: Slips::new(unit, ast), found: Mutex::default() }
+    pub fn new(unit: &'a Unit, ast: &'a Ast, policy: &Policy) -> Inspector<'a> {
+        Inspector {
+            unit,
+            ast,
+            slips: Slips::new(unit, ast),
+            asked: policy.asked(),
+            found: Mutex::default(),
+        }
     }
 
     /// Requires the IR as `gen_ir` made it, so that `-O` changes no warning.
     pub fn inspect(&self, definition: &'a Definition, f: &Function) {
         let mut found = self.follow(definition, f, &[]).unwrap_or_default();
         self.slips.find(definition, &mut found.warnings);
+        if !self.asked.is_empty() {
+            let mut more = Vec::new();
+            self.slips.find_asked(definition, &mut more);
+            more.sort_by_key(|it| it.pos);
+            found.warnings.extend(more.into_iter().filter(|it| self.asked.contains(&it.warning)));
+        }
         found.unassigned.sort_by_key(|&(reg, _)| reg.0);
         found.unassigned.dedup_by_key(|&mut (reg, _)| reg);
         for &(reg, pos) in &found.unassigned {
