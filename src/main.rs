@@ -22,7 +22,7 @@
 //!     calls        classes crossing varargs
 //!     numbers      awkward conversions floats x87
 //!     text         source directives lexemes names
-//!     errors       fault complaints limits
+//!     errors       fault complaints limits journal
 //!     analysis     operands timetable
 //!     output       slots parallel machine headings gen_data
 //!
@@ -719,6 +719,7 @@ pub mod ast {
 
     impl Ast {
         pub fn add(&mut self, kind: Kind, ty: Type, pos: Pos) -> NodeId {
+            crate::journal::note(crate::journal::Event::Make(NodeId(self.nodes.len() as u32)));
             self.nodes.push(Node { kind, ty, pos });
             NodeId(self.nodes.len() as u32 - 1)
         }
@@ -863,6 +864,7 @@ pub mod parse {
     use crate::fill::initialize_local;
     use crate::globals::{Global, State};
     use crate::implicit::undeclared;
+    use crate::journal::{self, Event, rule};
     use crate::labels::{Labels, close_labels, labels};
     use crate::leaves::{check_escapes, function_name, string};
     use crate::limits::{Depth, MOST_IN_REGISTERS, MOST_NESTING, TOO_DEEP};
@@ -1008,6 +1010,7 @@ pub mod parse {
 
         pub fn take(&mut self) -> Token {
             let token = self.peek();
+            journal::note(Event::Take(self.at));
             self.go_to((self.at + 1).min(self.tokens.len() - 1));
             token
         }
@@ -1107,6 +1110,7 @@ pub mod parse {
 
         /// expr = assignment ("," assignment)*
         pub fn expr(p: &mut Parser) -> Result<NodeId> {
+            let _rule = rule("expr");
             let mut node = assignment(p)?;
             while p.is(COMMA) {
                 p.take_and_deepen()?;
@@ -1130,6 +1134,7 @@ pub mod parse {
 
         /// assignment = conditional (("=" | "+=" | "-=" | ...) assignment)?
         pub fn assignment(p: &mut Parser) -> Result<NodeId> {
+            let _rule = rule("assignment");
             let target = conditional(p)?;
             let Token { name, pos, .. } = p.peek();
             if name == ASSIGN {
@@ -1143,6 +1148,7 @@ pub mod parse {
 
         /// conditional = binary ("?" expr ":" conditional)?
         pub fn conditional(p: &mut Parser) -> Result<NodeId> {
+            let _rule = rule("conditional");
             let cond = binary(p, 1)?;
             if p.is(QUESTION) { choice(p, cond) } else { Ok(cond) }
         }
@@ -1152,6 +1158,8 @@ pub mod parse {
         /// Takes only operators that bind at least as tightly as `min`. A right operand takes only
         /// tighter ones, which groups `1 - 2 - 3` to the left and `1 + 2 * 3` to the right.
         fn binary(p: &mut Parser, min: u8) -> Result<NodeId> {
+            let _rule = rule("binary");
+            journal::note(Event::Least(min));
             let mut lhs = unary(p)?;
             while binding_power(p.peek().name) >= min {
                 let Token { name, pos, .. } = p.take_and_deepen()?;
@@ -1168,6 +1176,7 @@ pub mod parse {
         /// unary = ("+" | "-" | "~" | "!" | "*" | "&" | "++" | "--") unary
         ///       | "(" type-name ")" unary | size-of | postfix
         pub fn unary(p: &mut Parser) -> Result<NodeId> {
+            let _rule = rule("unary");
             let token = p.peek();
             match token.name {
                 PLUS | MINUS | TILDE | BANG | STAR | AMP | INCREMENT | DECREMENT => {
@@ -1187,6 +1196,7 @@ pub mod parse {
         /// postfix = primary ("(" arguments ")" | "[" expr "]" | ("." | "->") name
         ///         | "++" | "--")*
         pub fn postfix(p: &mut Parser, mut node: NodeId) -> Result<NodeId> {
+            let _rule = rule("postfix");
             while let LPAREN | LBRACKET | DOT | ARROW | INCREMENT | DECREMENT = p.peek().name {
                 let token = p.take_and_deepen()?;
                 node = match token.name {
@@ -1202,7 +1212,7 @@ pub mod parse {
             Ok(node)
         }
 
-        fn binding_power(name: Name) -> u8 {
+        pub fn binding_power(name: Name) -> u8 {
             match name {
                 OR_OR => 1,
                 AND_AND => 2,
@@ -1219,6 +1229,7 @@ pub mod parse {
         /// primary = number | character | string+ | name | "(" expr ")"
         ///         | "(" block ")" | builtin
         pub fn primary(p: &mut Parser) -> Result<NodeId> {
+            let _rule = rule("primary");
             let token = p.peek();
             match token.name {
                 _ if matches!(token.kind, Number | Char) => constant(p),
@@ -1323,6 +1334,7 @@ pub mod parse {
 
         /// block = "{" item* "}"
         pub fn block(p: &mut Parser) -> Result<NodeId> {
+            let _rule = rule("block");
             let pos = p.peek().pos;
             let outer_literals = p.now.literals.len();
             let mut items = Vec::new();
@@ -1352,6 +1364,7 @@ pub mod parse {
         /// stmt = block | if-stmt | while-stmt | do-stmt | for-stmt | switch-stmt | return-stmt
         ///      | jump-stmt | expr-stmt | ";"
         fn stmt(p: &mut Parser) -> Result<NodeId> {
+            let _rule = rule("stmt");
             match p.peek().name {
                 LBRACE => p.scoped(block),
                 IF => p.scoped(if_stmt),
@@ -1388,6 +1401,7 @@ pub mod parse {
         ///
         /// An `else if` continues the loop rather than nesting, so a chain may be very long.
         fn if_stmt(p: &mut Parser) -> Result<NodeId> {
+            let _rule = rule("if_stmt");
             let mut arms = Vec::new();
             let mut node = loop {
                 let pos = p.take_and_deepen()?.pos;
@@ -1433,6 +1447,7 @@ pub mod parse {
 
         /// while-stmt = "while" "(" expr ")" stmt
         fn while_stmt(p: &mut Parser) -> Result<NodeId> {
+            let _rule = rule("while_stmt");
             let pos = p.take().pos;
             let cond = condition(p)?;
             let body = loop_body(p)?;
@@ -1442,6 +1457,7 @@ pub mod parse {
 
         /// return-stmt = "return" expr? ";"
         fn return_stmt(p: &mut Parser) -> Result<NodeId> {
+            let _rule = rule("return_stmt");
             let pos = p.take().pos;
             let value = if p.is(SEMICOLON) { None } else { Some(expr(p)?) };
             let value = p.ast.returned(value, p.now.definition.global, pos)?;
@@ -1459,6 +1475,7 @@ pub mod parse {
         ///
         /// Appends to `items` what has to run where the declaration stands.
         pub fn declaration(p: &mut Parser, items: &mut Vec<NodeId>) -> Result<()> {
+            let _rule = rule("declaration");
             if p.is(STATIC_ASSERT) {
                 return static_assertion(p);
             }
@@ -1665,6 +1682,7 @@ pub mod parse {
 
         /// specifiers = (storage | qualifier | type-word | record | enum | typeof | name)+
         pub fn specifiers(p: &mut Parser) -> Result<Declared> {
+            let _rule = rule("specifiers");
             let mut all = Declared::new(nameless(p.peek()), Type::VOID);
             // The type is made of words such as `long` and `int`, or else it is named.
             let mut words = Vec::new();
@@ -1715,6 +1733,7 @@ pub mod parse {
         /// Reads a declarator, and derives its type from that of the specifiers. If it
         /// `needs_name`, then in `int (T)` even a type's name is that name.
         pub fn declarator(p: &mut Parser, mut it: Declared, needs_name: bool) -> Result<Declared> {
+            let _rule = rule("declarator");
             let steps = steps(p, &mut it, needs_name)?;
             p.check(steps.len() <= MOST_NESTING as usize, it.name, TOO_DEEP)?;
             for step in steps.into_iter().rev() {
@@ -1797,6 +1816,7 @@ pub mod parse {
         ///
         /// Declares each parameter in the current scope.
         pub fn params(p: &mut Parser) -> Result<(Signature, Vec<LocalId>)> {
+            let _rule = rule("params");
             p.expect(LPAREN)?;
             if p.peek().is_identifier() {
                 skip_old_params(p);
@@ -4986,6 +5006,7 @@ pub mod tagged {
 
     /// record = ("struct" | "union") name? ("{" member-declaration* "}")?
     pub fn record(p: &mut Parser) -> Result<Type> {
+        let _rule = crate::journal::rule("record");
         let keyword = p.peek().name;
         let mut extras = Extras::default();
         let (name, known) = tag(p, &mut extras)?;
@@ -7255,6 +7276,7 @@ pub mod loops {
 
     /// do-stmt = "do" stmt "while" "(" expr ")" ";"
     pub fn do_stmt(p: &mut Parser) -> Result<NodeId> {
+        let _rule = crate::journal::rule("do_stmt");
         let pos = p.take().pos;
         let body = loop_body(p)?;
         let cond = p.after(WHILE, condition)?;
@@ -7264,6 +7286,7 @@ pub mod loops {
 
     /// for-stmt = "for" "(" (declaration | expr? ";") expr? ";" expr? ")" stmt
     pub fn for_stmt(p: &mut Parser) -> Result<NodeId> {
+        let _rule = crate::journal::rule("for_stmt");
         let pos = p.take().pos;
         let mut items = Vec::new();
         p.expect(LPAREN)?;
@@ -7555,6 +7578,7 @@ pub mod switches {
 
     /// switch-stmt = "switch" "(" expr ")" stmt
     pub fn switch_stmt(p: &mut Parser) -> Result<NodeId> {
+        let _rule = crate::journal::rule("switch_stmt");
         let pos = p.take().pos;
         let value = p.parenthesized(expr)?;
         let ty = p.ast.promoted(value);
@@ -8564,6 +8588,7 @@ pub mod bare_text {
     }
 
     pub fn implicit_main(p: &mut Parser) -> Result<()> {
+        let _rule = crate::journal::rule("implicit_main");
         let signature = Signature {
             result: Type::INT,
             params: Vec::new(),
@@ -10024,6 +10049,64 @@ pub mod directives {
             }
             self.pragmas.set_visibility(self.visibilities.last().copied());
             Some(())
+        }
+    }
+}
+
+/// The parser's steps, for the views that show them. Nothing is written down unless one asks.
+pub mod journal {
+    use crate::ast::NodeId;
+    use std::cell::{Cell, RefCell};
+
+    #[derive(Clone, Copy)]
+    pub enum Event {
+        Enter(&'static str),
+        Leave,
+        /// The least binding power that this `binary` takes.
+        Least(u8),
+        /// With the token's index.
+        Take(usize),
+        Make(NodeId),
+    }
+
+    thread_local! {
+        static IS_KEPT: Cell<bool> = const { Cell::new(false) };
+        static EVENTS: RefCell<Vec<Event>> = const { RefCell::new(Vec::new()) };
+    }
+
+    /// Does `work`, and returns the steps that the parser took for it.
+    pub fn keep<R>(work: impl FnOnce() -> R) -> (R, Vec<Event>) {
+        IS_KEPT.set(true);
+        let result = work();
+        IS_KEPT.set(false);
+        (result, EVENTS.take())
+    }
+
+    #[inline(always)]
+    pub fn note(event: Event) {
+        if IS_KEPT.get() {
+            write(event);
+        }
+    }
+
+    #[cold]
+    fn write(event: Event) {
+        EVENTS.with_borrow_mut(|events| events.push(event));
+    }
+
+    /// A rule of the grammar is open for as long as this lives.
+    pub struct Open(Event);
+
+    #[inline(always)]
+    pub fn rule(name: &'static str) -> Open {
+        note(Event::Enter(name));
+        Open(Event::Leave)
+    }
+
+    impl Drop for Open {
+        #[inline(always)]
+        fn drop(&mut self) {
+            note(self.0);
         }
     }
 }

@@ -55,3 +55,16 @@ fn a_string_cannot_end_its_label() {
     let graph = output(&["ast", "--dot", r#"*"\"] &lt; \\N""#]);
     assert!(graph.contains(r#"[label="Global \"\\\"] &amp;lt; \\\\N\" : char "#), "{graph}");
 }
+
+#[test]
+fn the_trace_shows_each_decision_of_precedence_climbing() {
+    let product = output(&["ast", "--trace", "1+2*3"]);
+    assert!(product.contains("unary > primary: take 2, make Number 2 : int\n"), "{product}");
+    assert!(product.contains("'*' binds at 10, at least 10: take it\n"));
+    assert!(product.find("make Mul") < product.find("make Add") && product.lines().count() < 20);
+    let difference = output(&["ast", "--trace", "10-3-2"]);
+    assert!(difference.contains("'-' binds at 9, less than 10: leave it to the caller\n"));
+    let with_header =
+        output(&["ast", "--trace", "#include <stdio.h>\nint main(int n) { while (n) n--; }"]);
+    assert!(with_header.contains("while_stmt") && !with_header.contains("FILE"));
+}

@@ -40,6 +40,7 @@ const ROWS: &[Row] = &[
     row("compile --target=risc", &[IR, &[Registers, Values, Output]], "-S -fpeephole"),
     row("compile", &[], "*"),
     row("tokens", &[READING, &[Output]], ""),
+    row("ast --trace", &[READING, &[Output]], ""),
     row("ast", &[READING, &[Output]], ""),
     row("ir --dot", &[IR, &[Output]], "--function --target*"),
     row("ir --raw", &[IR, &[Registers, Allocators, Output]], "--function"),

@@ -4,6 +4,7 @@ use super::driver;
 use super::input::{Input, Language, is_three_address};
 use super::options::{Options, Stage};
 use super::table::Family;
+use crate::journal::{self, Event};
 use crate::toolbox::base::host::read::read_source;
 use crate::toolbox::base::message::{complaint, say};
 use crate::toolbox::build::emit::Emitter;
@@ -135,6 +136,15 @@ pub fn compiled(options: &Options) -> Result<(Vec<Program>, Vec<Listing>), Strin
         listings.push(listing.map_err(|error| report::render(unit, "error", &error))?);
     }
     Ok((programs, listings))
+}
+
+/// The one input, and the steps in which it was parsed.
+pub fn journalled(options: &Options) -> Result<(Program, Vec<Event>), String> {
+    driver::need_tree(options)?;
+    // The journal is this thread's own, so no other may parse.
+    let unit = Unit { ahead: None, ..driver::load_only_input(options)? };
+    let (program, events) = journal::keep(|| lowered(unit, options));
+    Ok((program?, events))
 }
 
 fn lowered(mut unit: Unit, options: &Options) -> Result<Program, String> {

@@ -5,6 +5,7 @@ mod assembly;
 pub mod ast;
 pub mod bytes;
 mod chart;
+pub mod descent;
 mod dot;
 pub mod explain;
 pub mod flow;

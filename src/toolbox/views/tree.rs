@@ -72,6 +72,16 @@ pub fn function(program: &Program, definition: &Definition) -> Vec<Entry> {
     entries
 }
 
+/// What a node is called, in whichever function it is.
+pub fn label(program: &Program, node: NodeId) -> String {
+    let definitions = &program.ast.definitions;
+    let around = definitions.get(definitions.partition_point(|it| it.body.0 < node.0));
+    let none = Definition::default();
+    let definition = around.filter(|it| it.first_node.0 <= node.0).unwrap_or(&none);
+    let labels = Labels { program, definition };
+    program.ast.nodes.get(node.index()).map_or("a constant".into(), |&node| labels.node(node))
+}
+
 /// Each child, after its role.
 fn children(ast: &Ast, kind: Kind) -> Vec<(&'static str, NodeId)> {
     match kind {
@@ -142,7 +152,10 @@ impl Labels<'_> {
     }
 
     fn local(&self, local: LocalId) -> String {
-        let Local { name, ty, .. } = self.definition.locals[local.0 as usize];
+        // A prototype's parameters are gone with it.
+        let Some(&Local { name, ty, .. }) = self.definition.locals.get(local.index()) else {
+            return "of a prototype".into();
+        };
         let name = match name {
             EMPTY => format!("(unnamed {})", local.0).into(),
             _ => self.program.unit.names.text(name),
