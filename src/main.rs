@@ -1090,7 +1090,9 @@ pub mod parse {
             let tags = self.tags.enter();
             let arrays = self.now.arrays.len();
             let locals = self.now.locals_in_scope;
+            journal::note(Event::OpenScope);
             let result = rule(self)?;
+            journal::note(Event::CloseScope);
             self.scopes.leave(names);
             self.tags.leave(tags);
             self.now.arrays.truncate(arrays);
@@ -1575,6 +1577,7 @@ pub mod parse {
             {
                 return clash(name.pos, earlier, Fault::Redeclared(p.spell(name)));
             }
+            journal::note(Event::Bind(name, meaning));
             p.scopes.bind(name.name, meaning, name.pos);
             Ok(())
         }
@@ -5024,6 +5027,7 @@ pub mod tagged {
             let pack = p.tokens[p.at - 1].pragmas.pack().into();
             attributes(p, &mut extras)?;
             lay_out(p, ty, &fields, Packing { extras, pack })?;
+            crate::journal::note(crate::journal::Event::Record(name, ty));
         }
         Ok(ty)
     }
@@ -10056,6 +10060,9 @@ pub mod directives {
 /// The parser's steps, for the views that show them. Nothing is written down unless one asks.
 pub mod journal {
     use crate::ast::NodeId;
+    use crate::parse::Meaning;
+    use crate::tokenize::Token;
+    use crate::types::Type;
     use std::cell::{Cell, RefCell};
 
     #[derive(Clone, Copy)]
@@ -10067,6 +10074,11 @@ pub mod journal {
         /// With the token's index.
         Take(usize),
         Make(NodeId),
+        OpenScope,
+        CloseScope,
+        Bind(Token, Meaning),
+        /// A struct or a union has been laid out. The token is its tag.
+        Record(Token, Type),
     }
 
     thread_local! {

@@ -6,6 +6,7 @@ const PROGRAM: &str = "
 #ifndef N
 #define N 2
 #endif
+typedef char Row[N];
 int step(int a, int b, int c) {
     int x = a * (N + 3);
     if (x < b) x = x * c + (a - b) * (b - c);

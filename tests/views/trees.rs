@@ -68,3 +68,18 @@ fn the_trace_shows_each_decision_of_precedence_climbing() {
         output(&["ast", "--trace", "#include <stdio.h>\nint main(int n) { while (n) n--; }"]);
     assert!(with_header.contains("while_stmt") && !with_header.contains("FILE"));
 }
+
+#[test]
+fn scopes_show_what_is_shadowed_and_how_a_struct_is_laid_out() {
+    let text = "#include <stdio.h>\nstruct s { char c; long n; short h; }; int x; enum { A = 4 };
+int f(int x) { if (x) { struct s x; } { } return 0; } int main(void) {}";
+    let shown = output(&["scopes", text]);
+    let rows: Vec<String> =
+        shown.lines().map(|line| line.split_whitespace().collect::<Vec<_>>().join(" ")).collect();
+    let wanted = "struct s: 24 bytes, aligned to 8 2:8|0 c char|1 (7 bytes of padding)|8 n long|16 h short|\
+        18 (6 bytes of padding)|x global int 2:44|A constant int 2:54 is 4|f function int (int) 3:5|{|\
+        x parameter int 3:11 shadows the x at 2:44|{|x local struct s 3:34 shadows the x at 3:11|}|}|\
+        main function int (void) 3:59";
+    assert_eq!(rows.join("|"), wanted);
+    assert!(!output(&["scopes", "int x; int main() { extern int x; }"]).contains("shadows"));
+}

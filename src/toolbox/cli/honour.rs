@@ -42,6 +42,7 @@ const ROWS: &[Row] = &[
     row("tokens", &[READING, &[Output]], ""),
     row("ast --trace", &[READING, &[Output]], ""),
     row("ast", &[READING, &[Output]], ""),
+    row("scopes", &[READING, &[Output]], ""),
     row("ir --dot", &[IR, &[Output]], "--function --target*"),
     row("ir --raw", &[IR, &[Registers, Allocators, Output]], "--function"),
     row("ir", &[IR, &[Output]], "--target*"),

@@ -15,6 +15,7 @@ mod legend;
 pub mod opt;
 mod overlaps;
 pub mod raw;
+pub mod scopes;
 pub mod ssa;
 mod steps;
 pub mod study;

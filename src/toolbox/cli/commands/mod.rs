@@ -10,6 +10,7 @@ mod ir;
 mod opt;
 pub mod risc;
 mod run;
+mod scopes;
 mod stack;
 mod tokens;
 
@@ -30,6 +31,7 @@ pub const SUBCOMMANDS: &[&Subcommand] = &[
     // In the order of the pipeline.
     &tokens::COMMAND,
     &ast::COMMAND,
+    &scopes::COMMAND,
     &ir::COMMAND,
     &flow::COMMAND,
     &opt::COMMAND,
