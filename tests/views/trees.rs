@@ -83,3 +83,14 @@ int f(int x) { if (x) { struct s x; } { } return 0; } int main(void) {}";
     assert_eq!(rows.join("|"), wanted);
     assert!(!output(&["scopes", "int x; int main() { extern int x; }"]).contains("shadows"));
 }
+
+#[test]
+fn the_tree_tells_namesakes_apart_and_says_what_a_node_stands_for() {
+    let text = "int x = 1; for (int x = 2; !x;) while (x == 0) x++;";
+    let tree = output(&["ast", text]);
+    for label in ["Declare x : int", "Declare x.2 : int", "Loop, for 'for'", "Loop, for 'while'"] {
+        assert!(tree.contains(label), "{tree}");
+    }
+    assert_eq!(tree.matches("Eq, for '!'").count(), 1);
+    assert!(output(&["ir", text]).contains("x.2 = 2"));
+}

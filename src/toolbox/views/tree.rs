@@ -5,11 +5,13 @@
 //!                  2 Local c : char
 //!                  1 Number 1 : int
 
+use crate::arith::Cond;
 use crate::arith::{BinOp, Width};
 use crate::ast::{Ast, Definition, GlobalId, Kind, Local, LocalId, Node, NodeId};
 use crate::globals::{Data, Global};
-use crate::names::EMPTY;
+use crate::names::{EMPTY, FastMap, Name};
 use crate::real::Real;
+use crate::source::Pos;
 use crate::switches::Cases;
 use crate::toolbox::ir::program::Program;
 use crate::types::{Bits, Type};
@@ -51,7 +53,10 @@ pub fn global(program: &Program, global: &Global) -> Entry {
 /// Parents come before their children. A long sum is too deep a tree for recursion.
 pub fn function(program: &Program, definition: &Definition) -> Vec<Entry> {
     let ast = &program.ast;
-    let labels = Labels { program, definition };
+    let mut counts: FastMap<Name, usize> = FastMap::default();
+    let count = |local: &Local| *counts.entry(local.name).and_modify(|it| *it += 1).or_insert(1);
+    let labels =
+        Labels { program, definition, turns: definition.locals.iter().map(count).collect() };
     let Global { symbol, ty, .. } = &ast.globals[definition.global.index()];
     let label = format!("Function {symbol} : {}", ast.types.spell(*ty));
     let mut entries = vec![Entry { depth: 0, role: "", label }];
@@ -78,7 +83,7 @@ pub fn label(program: &Program, node: NodeId) -> String {
     let around = definitions.get(definitions.partition_point(|it| it.body.0 < node.0));
     let none = Definition::default();
     let definition = around.filter(|it| it.first_node.0 <= node.0).unwrap_or(&none);
-    let labels = Labels { program, definition };
+    let labels = Labels { program, definition, turns: Vec::new() };
     program.ast.nodes.get(node.index()).map_or("a constant".into(), |&node| labels.node(node))
 }
 
@@ -123,10 +128,12 @@ fn children(ast: &Ast, kind: Kind) -> Vec<(&'static str, NodeId)> {
 struct Labels<'a> {
     program: &'a Program,
     definition: &'a Definition,
+    /// For each local, which it is of those that have its name.
+    turns: Vec<usize>,
 }
 
 impl Labels<'_> {
-    fn node(&self, Node { kind, ty, .. }: Node) -> String {
+    fn node(&self, Node { kind, ty, pos }: Node) -> String {
         let ast = &self.program.ast;
         let label = match kind {
             Kind::Local(local) => return format!("Local {}", self.local(local)),
@@ -135,6 +142,11 @@ impl Labels<'_> {
             Kind::Real(low, high) => format!("Real {}", real(low, high, ty.width())),
             Kind::Global(id) => format!("Global {}", reference(self.program, id)),
             Kind::Unary(op, _) => variant(op),
+            Kind::Binary(BinOp::Compare(Cond::Eq), lhs, _) if ast[lhs].pos == pos => {
+                "Eq, for '!'".into()
+            }
+            Kind::Loop { .. } if self.starts_with(pos, "for") => "Loop, for 'for'".into(),
+            Kind::Loop { .. } => "Loop, for 'while'".into(),
             Kind::Binary(BinOp::Compare(cond), ..) => variant(cond),
             Kind::Binary(op, ..) => variant(op),
             Kind::Member(whole, offset) => {
@@ -151,6 +163,13 @@ impl Labels<'_> {
         if ty == Type::VOID { label } else { format!("{label} : {}", ast.types.spell(ty)) }
     }
 
+    fn starts_with(&self, pos: Pos, word: &str) -> bool {
+        let unit = &self.program.unit;
+        let pos = unit.origins.spelling(pos);
+        let file = &unit.sources.files[unit.sources.file_at(pos)];
+        file.text[(pos.0 - file.start) as usize..].starts_with(word.as_bytes())
+    }
+
     fn local(&self, local: LocalId) -> String {
         // A prototype's parameters are gone with it.
         let Some(&Local { name, ty, .. }) = self.definition.locals.get(local.index()) else {
@@ -158,6 +177,9 @@ impl Labels<'_> {
         };
         let name = match name {
             EMPTY => format!("(unnamed {})", local.0).into(),
+            _ if let Some(turn @ 2..) = self.turns.get(local.index()) => {
+                format!("{}.{turn}", self.program.unit.names.text(name)).into()
+            }
             _ => self.program.unit.names.text(name),
         };
         format!("{name} : {}", self.program.ast.types.spell(ty))
