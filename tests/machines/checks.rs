@@ -81,7 +81,7 @@ fn addresses_fit_in_47_bits() {
     passes(text, "0\n");
     for log in 10..40 {
         let text = format!("char a[4] = {{0}}, b[4] = {{0}}, c[4] = {{0}}, *p = a; p[1L << {log}]");
-        reports(&text, 1, &["read of 1 byte"]);
+        reports(&text, 1, &["read "]);
     }
 }
 

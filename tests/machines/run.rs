@@ -39,9 +39,16 @@ fn a_fault_shows_its_line_and_the_calls() {
 #[test]
 fn wrong_accesses_are_caught() {
     stops("int *p = 0; *p", "read of 4 bytes through a null pointer");
-    stops("int a[3], b[3]; a[3] = 1;", "write of 4 bytes at offset 12 of 'a', which has 12 bytes");
-    stops("static char a[3]; a[-1]", "read of 1 byte at offset -1 of 'a'");
-    stops("int n = 3, a[n]; a[n]", "at offset 12 of a variable-length array, which has 12 bytes");
+    stops("int a[3], b[3]; a[3] = 1;", "out-of-bounds write at index 3 of 3 in 'a'");
+    stops("static char a[3]; a[-1]", "read at index -1 of 3 in 'a'");
+    stops("int n = 3, a[n]; a[n]", "at index 3 of 3 in a variable-length array");
+    stops("struct { int x, y; } a[2]; a[2].y++;", "of the member 'y' at index 2 of 2 in 'a'");
+    stops("char a[6]; *(long *)a = 1;", "write of 8 bytes at offset 0 of 'a', which has 6 bytes");
+    let list = "void *malloc(long); struct n { int v; struct n *next; } *p = malloc(16);";
+    stops(
+        &format!("{list} if (p->next) return 1;"),
+        "the member 'next' of a block, which was never",
+    );
     stops("int n = -1, a[n];", "too great, or negative");
     stops("char *s = \"abc\"; *s = 0;", "to a string literal, which is read-only");
     stops("static const int k = 1; *(int *)&k = 2;", "to 'k', which is read-only");

@@ -5,7 +5,7 @@
 use super::address::without_generation;
 use super::memory::Memory;
 use super::object::{Kind, Object};
-use super::stop::{Finding, Result, Stop};
+use super::stop::{Finding, Outside, Result, Stop};
 
 /// An address below this is taken for a member or an element of a null pointer.
 const NEAR_NULL: i64 = 1 << 20;
@@ -102,7 +102,16 @@ fn wild(access: &str, address: i64) -> Finding {
 }
 
 fn outside(access: &str, name: &str, offset: i64, size: i64) -> Finding {
-    format!("out-of-bounds {access} at offset {offset} of {name}, which has {}", bytes(size)).into()
+    let message =
+        format!("out-of-bounds {access} at offset {offset} of {name}, which has {}", bytes(size));
+    let mut finding = Finding::from(message);
+    finding.outside = Some(Outside {
+        verb: access.split(' ').take(1).collect(),
+        name: name.into(),
+        offset,
+        size,
+    });
+    finding
 }
 
 /// For an address whose object is dead. `object` is that, or else has taken its number.

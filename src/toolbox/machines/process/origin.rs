@@ -6,6 +6,7 @@
 //!     note: 'sum' is declared here
 //!     note: the unset value was first used here
 
+use super::library::bounds::{accessed, member_name};
 use super::stop::{Finding, Site};
 use crate::abi::Register;
 use crate::arith::Width;
@@ -39,7 +40,7 @@ pub enum Cause {
 pub struct Origin {
     cause: Cause,
     born: Site,
-    /// The first arithmetic that was done on it, or else `born`.
+    /// The first load or arithmetic that was done on it, or else `born`.
     used: Site,
 }
 
@@ -78,6 +79,8 @@ impl Origin {
     pub fn explain(self, programs: &[Program], mut finding: Finding, here: Site) -> Finding {
         let program = &programs[self.born.file as usize];
         let variable = self.variable(program);
+        let user = &programs[self.used.file as usize];
+        let member = accessed(user, self.used.pos).and_then(|node| member_name(user, node));
         let (source, note, help) = match (self.cause, variable) {
             (Cause::Unknown, _) => {
                 finding.message += " a copy of something that was never given a value";
@@ -121,14 +124,20 @@ impl Origin {
             }
             (Cause::Variable, Some((name, is_scalar))) => {
                 let source = match is_scalar {
+                    false if let Some(member) = member => {
+                        format!("{member} of '{name}', which was never given a value")
+                    }
                     true => format!("'{name}', which was never given a value"),
                     false => format!("a part of '{name}' that was never given a value"),
                 };
                 (source, format!("'{name}' is declared here"), VARIABLE_HELP)
             }
             _ => {
-                let source = "a part of a block that was never given a value";
-                (source.into(), "the block was allocated here".into(), ALLOCATION_HELP)
+                let source = match member {
+                    Some(member) => format!("{member} of a block, which was never given a value"),
+                    None => "a part of a block that was never given a value".into(),
+                };
+                (source, "the block was allocated here".into(), ALLOCATION_HELP)
             }
         };
         finding.message += &format!(" {source}");

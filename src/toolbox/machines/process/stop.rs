@@ -10,6 +10,7 @@ use super::origin::Origin;
 use crate::source::{Error, Pos};
 use crate::toolbox::ir::program::Program;
 use crate::toolbox::report;
+use std::collections::BTreeMap;
 use std::fmt::Write;
 
 /// Boxed, so that the `Result` of every step stays small.
@@ -39,11 +40,29 @@ pub struct Finding {
     help: Option<&'static str>,
     /// For an unset value. The message is completed from it.
     origin: Option<Origin>,
+    /// For an access outside an object, so that a machine which knows the types can reword it.
+    pub outside: Option<Outside>,
+    /// What to say of each call's arguments, by its depth from the innermost.
+    pub arguments: BTreeMap<usize, String>,
+}
+
+pub struct Outside {
+    pub verb: String,
+    pub name: String,
+    pub offset: i64,
+    pub size: i64,
 }
 
 impl<T: Into<String>> From<T> for Finding {
     fn from(message: T) -> Finding {
-        Finding { message: message.into(), notes: Vec::new(), help: None, origin: None }
+        Finding {
+            message: message.into(),
+            notes: Vec::new(),
+            help: None,
+            origin: None,
+            outside: None,
+            arguments: BTreeMap::new(),
+        }
     }
 }
 
@@ -69,7 +88,7 @@ pub enum Stop {
 }
 
 /// A deeper call stack is shown by this many calls at each end.
-const CALLS_SHOWN: usize = 8;
+pub const CALLS_SHOWN: usize = 8;
 
 impl Stop {
     #[cold]
@@ -96,6 +115,7 @@ impl Stop {
         if let Stop::Fault(finding) = &mut *self
             && !name.contains('.')
         {
+            finding.outside = None;
             finding.message.insert_str(0, &format!("{name}: "));
         }
         self
@@ -131,7 +151,7 @@ pub fn describe(
     if let Some(help) = finding.help {
         text += &report::help(&programs[site.file as usize].unit, help);
     }
-    text += &call_stack(programs, calls);
+    text += &call_stack(programs, calls, &finding.arguments);
     for (site, note) in &finding.notes {
         _ = write!(text, "\n{}", show(programs, *site, "note", note));
     }
@@ -144,12 +164,17 @@ pub fn show(programs: &[Program], site: Site, severity: &str, message: &str) -> 
     report::render(unit, severity, &Error::new(site.pos, message))
 }
 
-fn call_stack(programs: &[Program], calls: &[(&str, Site)]) -> String {
+fn call_stack(
+    programs: &[Program],
+    calls: &[(&str, Site)],
+    arguments: &BTreeMap<usize, String>,
+) -> String {
     let mut text = String::new();
     let hidden = CALLS_SHOWN..calls.len().saturating_sub(CALLS_SHOWN);
     for (depth, &(function, site)) in calls.iter().enumerate() {
         if hidden.len() < 2 || !hidden.contains(&depth) {
             _ = write!(text, "\n  in {function} at {}", site.line(programs));
+            text += arguments.get(&depth).map_or("", String::as_str);
         } else if depth == hidden.start {
             _ = write!(text, "\n  ... {} more calls ...", hidden.len());
         }

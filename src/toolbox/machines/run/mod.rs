@@ -23,8 +23,10 @@ mod rows;
 mod scopes;
 mod step;
 mod tidy;
+mod wording;
 
 use super::process::stop::Site;
+use super::process::stop::Stop;
 use super::process::{self, Processor, stop};
 use crate::ast::{Ast, GlobalId};
 use crate::globals::{Global, State};
@@ -92,7 +94,12 @@ impl Machine<'_> {
         status: stop::Result<i64>,
         outer: &[(&str, Site)],
     ) -> Result<i32, String> {
-        let stop = process::wind_up(self, status);
+        let stop = match process::wind_up(self, status) {
+            Stop::Fault(finding) if self.process.memory.is_watched => {
+                Stop::Fault(self.reword(finding))
+            }
+            stop => stop,
+        };
         if self.process.memory.is_watched && self.process.library.has_exited {
             self.report_leaks();
         }

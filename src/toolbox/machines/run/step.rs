@@ -45,6 +45,9 @@ impl Machine<'_> {
             Op::Lea { dst, addr } => self.set(dst, self.address(addr)?),
             Op::Load { dst, addr, signed, .. } => {
                 let mut value = self.process.memory.fetch(pointer(self.address(addr)?)?, width)?;
+                if value.unset != 0 {
+                    value.origin.note_use(self.here());
+                }
                 if !width.is_float() {
                     value = value.unary(UnOp::Convert { from: width, signed }, Width::I64);
                 }

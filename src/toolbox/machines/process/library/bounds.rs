@@ -4,6 +4,7 @@
 
 use super::Family;
 use crate::ast::{Kind, NodeId};
+use crate::source::Pos;
 use crate::toolbox::ir::program::Program;
 use crate::toolbox::machines::process::Process;
 use crate::toolbox::machines::process::address::count;
@@ -35,7 +36,7 @@ const TEXT_HELP: &str = "an array needs room for all the characters and for the 
 
 const ROOM_HELP: &str = "a longer text would run past its end; give the array's own size";
 
-const INDEX_HELP: &str = "indices start at 0, so the last is one less than the length";
+pub const INDEX_HELP: &str = "indices start at 0, so the last is one less than the length";
 
 fn within(m: &mut Process) -> Result<i64> {
     let index = m.word(0);
@@ -126,18 +127,14 @@ fn name(program: &Program, array: NodeId) -> String {
 }
 
 /// The variable or the member from which subscripts have led to `node`.
-fn whole_name(Program { unit, ast, .. }: &Program, mut node: NodeId) -> Option<String> {
+fn whole_name(program: &Program, mut node: NodeId) -> Option<String> {
+    let Program { unit, ast, .. } = program;
     while let Kind::Deref(inner) | Kind::Address(inner) | Kind::Binary(_, inner, _) = ast[node].kind
     {
         node = inner;
     }
     match ast[node].kind {
-        Kind::Member(whole, offset) => {
-            let mut members = ast.types.record(ast[whole].ty)?.members.iter();
-            let size = ast.types.size(ast[node].ty);
-            let member = members.find(|it| it.offset == offset && ast.types.size(it.ty) == size)?;
-            Some(format!("the member '{}'", unit.names.text(member.name)))
-        }
+        Kind::Member(..) => member_name(program, node),
         Kind::Local(local) => {
             let definition = ast.definitions.iter().find(|it| node.0 <= it.body.0)?;
             Some(format!("'{}'", unit.names.text(definition.locals.get(local.index())?.name)))
@@ -145,4 +142,24 @@ fn whole_name(Program { unit, ast, .. }: &Program, mut node: NodeId) -> Option<S
         Kind::Global(id) => Some(format!("'{}'", ast[id].symbol.split('.').next()?)),
         _ => None,
     }
+}
+
+/// Such as "the member 'next'", if the node is one.
+pub fn member_name(Program { unit, ast, .. }: &Program, node: NodeId) -> Option<String> {
+    let Kind::Member(whole, offset) = ast[node].kind else { return None };
+    let mut members = ast.types.record(ast[whole].ty)?.members.iter();
+    let size = ast.types.size(ast[node].ty);
+    let member = members.find(|it| it.offset == offset && ast.types.size(it.ty) == size)?;
+    Some(format!("the member '{}'", unit.names.text(member.name)))
+}
+
+/// The object that is read or written by the instruction which comes from `pos`.
+pub fn accessed(Program { ast, .. }: &Program, pos: Pos) -> Option<NodeId> {
+    let mut here =
+        (0..ast.nodes.len() as u32).rev().map(NodeId).filter(|&node| ast[node].pos == pos);
+    here.find_map(|node| match ast[node].kind {
+        Kind::Assign(target, _) | Kind::Update { target, .. } => Some(target),
+        Kind::Deref(_) | Kind::Member(..) => Some(node),
+        _ => None,
+    })
 }
