@@ -30,7 +30,7 @@ fn a_fault_shows_its_line_and_the_calls() {
 <text>:1:36: error: division by zero
     1 | int ratio(int a, int b) { return a / b; }
       |                                    ^
-  in ratio at <text>:1
+  in ratio at <text>:1, with a = 1, b = 0
   in main at <text>:2
 ",
     );
@@ -312,4 +312,15 @@ fn a_square_root_that_was_done_in_place_runs() {
         int main() { return sqrt(x) + 2 * sqrtf(y); }";
     assert!(output(&["opt", program]).contains("= f64 sqrt("));
     minic().args(["run", "-O", program]).assert().code(14);
+}
+
+#[test]
+fn the_calls_show_their_arguments() {
+    let text = "int f(int *p, double d, char c, int n) { int *q = &n; return n ? f(p + 1, d / 2, c, n - 1) : *p; }
+        int g(int once) { int a[1] = {once + 1}; return f(a, 3, -1, 1); } int main() { return g(7); }";
+    stops(text, "with p = a pointer into 'a', d = 1.5, c = -1, n = 0\n");
+    stops(
+        text,
+        "with p = a pointer to 'a', d = 3, c = -1, n = 1\n  in g at <text>:2, with once = 7\n",
+    );
 }

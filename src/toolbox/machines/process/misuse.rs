@@ -87,7 +87,7 @@ impl Memory<'_> {
     }
 }
 
-fn name(object: &Object) -> String {
+pub fn name(object: &Object) -> String {
     match object.kind {
         Kind::Literal => "a string literal".into(),
         Kind::Heap => "a heap block".into(),

@@ -26,6 +26,8 @@ pub struct Code<'a> {
     pub scopes: Scopes<'a>,
     /// How many a call needs.
     pub registers: usize,
+    /// What each of the function's own registers is called here.
+    pub numbers: Vec<Option<Reg>>,
 }
 
 /// The code of each global that is a function with a body. `marks` has each file's, or is empty.
@@ -60,7 +62,7 @@ impl<'a> Code<'a> {
         function: &'a Function,
         marks: Option<&'a Marks>,
     ) -> Code<'a> {
-        let Tidied { insts: tidied, is_fleeting } = tidy(function);
+        let Tidied { insts: tidied, is_fleeting, numbers } = tidy(function);
         let mut insts = Vec::new();
         let mut labels = vec![0; function.labels as usize];
         let scopes = Scopes::new(function, &tidied, marks);
@@ -86,6 +88,7 @@ impl<'a> Code<'a> {
             labels,
             scopes,
             registers,
+            numbers,
         };
         code.operations = Decoder { machine, code: &code, is_fleeting: &is_fleeting }.operations();
         code

@@ -9,6 +9,7 @@
 use crate::arith::Width;
 use crate::ir::{Address, Base, Function, Inst, Op, Operand, Reg};
 use crate::names::EMPTY;
+use crate::toolbox::ir::runs::leading_params;
 use std::collections::VecDeque;
 
 pub const ZERO: Reg = Reg(0);
@@ -21,6 +22,8 @@ pub struct Tidied {
     pub insts: Vec<Inst>,
     /// For each register, whether each value in it is read just once, before any label.
     pub is_fleeting: Vec<bool>,
+    /// What each of the function's own registers has become.
+    pub numbers: Vec<Option<Reg>>,
 }
 
 pub fn slot_register(slot: usize) -> Reg {
@@ -36,7 +39,7 @@ pub fn tidy(f: &Function) -> Tidied {
 }
 
 /// The optimiser puts an index into a load or a store. A quick operation has no room for it.
-fn split_addresses(Tidied { insts: whole, mut is_fleeting }: Tidied) -> Tidied {
+fn split_addresses(Tidied { insts: whole, mut is_fleeting, numbers }: Tidied) -> Tidied {
     let sum = Reg(is_fleeting.len() as u32);
     is_fleeting.push(true);
     let mut insts = Vec::with_capacity(whole.len());
@@ -49,7 +52,7 @@ fn split_addresses(Tidied { insts: whole, mut is_fleeting }: Tidied) -> Tidied {
         }
         insts.push(inst);
     }
-    Tidied { insts, is_fleeting }
+    Tidied { insts, is_fleeting, numbers }
 }
 
 /// In `int x = 1;` there is no need to make `x` unset first.
@@ -135,10 +138,16 @@ fn operand_mut(op: &mut Op) -> Option<&mut Operand> {
 
 /// Numbers the registers that are left. The fleeting ones take turns at a few numbers.
 fn renumber(f: &Function, mut insts: Vec<Inst>) -> Tidied {
-    let counts = count(f, &insts);
+    let mut counts = count(f, &insts);
     let mut is_fleeting = vec![false; slot_register(f.slots.len()).index()];
     let mut numbers: Vec<Option<Reg>> = vec![None; f.regs.len()];
     let mut free = VecDeque::new();
+    // A report shows the parameters, so they last as long as their call.
+    for param in leading_params(&insts) {
+        if let Some(reg) = param.op.def().filter(|reg| f.regs[reg.index()].name != EMPTY) {
+            counts[reg.index()].is_far = true;
+        }
+    }
     for inst in &mut insts {
         inst.op.visit(|reg, _| {
             let Count { writes, reads, is_far } = counts[reg.index()];
@@ -160,5 +169,5 @@ fn renumber(f: &Function, mut insts: Vec<Inst>) -> Tidied {
             *reg = number;
         });
     }
-    Tidied { insts, is_fleeting }
+    Tidied { insts, is_fleeting, numbers }
 }
