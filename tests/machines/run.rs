@@ -324,3 +324,12 @@ fn the_calls_show_their_arguments() {
         "with p = a pointer to 'a', d = 3, c = -1, n = 1\n  in g at <text>:2, with once = 7\n",
     );
 }
+
+#[test]
+fn an_unset_value_is_traced_to_the_input_that_failed() {
+    let start = "#include <stdio.h>\nint a, b;";
+    let scan = format!("{start}\nsscanf(\"1 two\", \"%d %*s %d\", &a, &b);\nreturn a + b;");
+    stops(&scan, "depends on something that scanf failed to fill");
+    stops(&scan, "<text>:3:1: note: this scanf found nothing that fits");
+    stops(&format!("{start} fread(&a, 4, 1, stdin); return a;"), "that fread failed to fill");
+}

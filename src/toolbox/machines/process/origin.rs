@@ -22,6 +22,9 @@ pub enum Cause {
     NoReturn,
     /// A call of a variadic function has left a register empty.
     NoArgument,
+    /// It was to be filled by `scanf` or its kin, or by `fread`.
+    NotScanned,
+    NotRead,
     /// Nothing has written this register since the library called the program.
     Register(Register),
     /// It was loaded from a part of the stack that holds nothing.
@@ -56,6 +59,7 @@ const UPPER_HELP: &str =
     "an int is in eax alone; compare eax, or widen it first with 'movsxd rax, eax'";
 pub const AL_HELP: &str =
     "before a variadic call, set al to the number of floating-point arguments, 0 to 8";
+const INPUT_HELP: &str = "it returns how many items it has read; test that before using them";
 const FLAG_HELP: &str = "put a 'cmp' or a 'test' just before each conditional jump, set or move";
 const REGISTER_HELP: &str = "a function starts with garbage in every register but its arguments";
 
@@ -112,6 +116,15 @@ impl Origin {
             (Cause::Stack, _) => {
                 let source = "a part of the stack that was never written, or is out of use";
                 (source.into(), "it was loaded here".into(), STACK_HELP)
+            }
+            (Cause::NotScanned | Cause::NotRead, _) => {
+                let name = if self.cause == Cause::NotRead { "fread" } else { "scanf" };
+                let source = format!("something that {name} failed to fill");
+                (
+                    source,
+                    format!("this {name} found nothing that fits, and left it as it was"),
+                    INPUT_HELP,
+                )
             }
             (Cause::NoReturn, _) => {
                 let name = self.function(program);

@@ -59,6 +59,16 @@ impl Memory<'_> {
         }
     }
 
+    /// Gives a new cause for those of these bytes that are unset.
+    pub fn note_cause(&mut self, address: i64, size: usize, cause: Cause) {
+        let size = size.min(MOST_NOTED).min(self.rest(address).map_or(0, <[u8]>::len));
+        if self.first_unset(address, size).is_some() {
+            let (known, origin) =
+                (self.known(address, size).to_vec(), Origin::new(cause, self.now));
+            self.note_known(address, &known, |_, _| origin);
+        }
+    }
+
     /// Makes some bytes of an object unset, as they were when it was born.
     #[inline]
     pub fn forget(&mut self, addresses: Range<i64>) {

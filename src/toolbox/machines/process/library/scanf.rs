@@ -8,6 +8,7 @@ use super::varargs::{take_conversion, take_mark, take_number};
 use super::{Family, stdio::EOF, stream::Stream};
 use crate::arith::Width;
 use crate::toolbox::machines::process::Process;
+use crate::toolbox::machines::process::origin::Cause;
 use crate::toolbox::machines::process::stop::{Finding, Result, fault};
 
 const LETTERS: &[u8] = b"%ndiuoxXcs[paefgAEFG";
@@ -27,18 +28,28 @@ pub const FUNCTIONS: Family = &[
 fn from_file(m: &mut Process, file: i64, format: usize, rest: Varargs) -> Result<i64> {
     let format = m.string(format)?.to_vec();
     let scan = Scanner::scan(m.reader(file)?, &format)?;
-    store(m, scan, rest)
+    store(m, scan, assignments(&format), rest)
 }
 
 fn from_string(m: &mut Process, rest: Varargs) -> Result<i64> {
     let mut input = Stream::default();
     input.unread.extend(m.string(0)?);
     let scan = Scanner::scan(&mut input, m.string(1)?)?;
-    store(m, scan, rest)
+    store(m, scan, assignments(m.string(1)?), rest)
+}
+
+/// How many arguments a format has.
+fn assignments(mut format: &[u8]) -> usize {
+    let mut count = 0;
+    while let Some(at) = format.iter().position(|&byte| byte == b'%') {
+        count += usize::from(!matches!(format.get(at + 1), Some(b'%' | b'*')));
+        format = format.get(at + 2..).unwrap_or_default();
+    }
+    count
 }
 
 /// Returns the result of the call.
-fn store(m: &mut Process, scan: Scan, mut rest: Varargs) -> Result<i64> {
+fn store(m: &mut Process, scan: Scan, wanted: usize, mut rest: Varargs) -> Result<i64> {
     if scan.met_stray_percent {
         m.warn(stray_percent());
     }
@@ -53,6 +64,10 @@ fn store(m: &mut Process, scan: Scan, mut rest: Varargs) -> Result<i64> {
             Item::Bytes(bytes) => m.memory.put(address, bytes)?,
             Item::String(text) => m.put_text(address, text)?,
         }
+    }
+    for _ in scan.items.len()..wanted {
+        let Ok(address) = rest.word(m) else { break };
+        m.memory.note_cause(address, 1, Cause::NotScanned);
     }
     Ok(scan.assigned)
 }

@@ -10,6 +10,7 @@ use crate::arith::Width;
 use crate::toolbox::base::host::errors::Errno;
 use crate::toolbox::base::host::files::{self, Access, File};
 use crate::toolbox::base::host::os;
+use crate::toolbox::machines::process::origin::Cause;
 use crate::toolbox::machines::process::stop::{Finding, Result, Stop};
 use crate::toolbox::machines::process::{Process, object::Kind};
 use std::io::SeekFrom;
@@ -318,6 +319,8 @@ fn fread(m: &mut Process) -> Result<i64> {
     let count = m.size(2);
     let bytes = m.reader(m.word(3))?.take(item_size.saturating_mul(count), None);
     m.memory.put(m.word(0), &bytes)?;
+    let missing = item_size.saturating_mul(count) - bytes.len();
+    m.memory.note_cause(m.word(0).wrapping_add(bytes.len() as i64), missing, Cause::NotRead);
     Ok((bytes.len() / item_size.max(1)) as i64)
 }
 
