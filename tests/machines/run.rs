@@ -333,3 +333,16 @@ fn an_unset_value_is_traced_to_the_input_that_failed() {
     stops(&scan, "<text>:3:1: note: this scanf found nothing that fits");
     stops(&format!("{start} fread(&a, 4, 1, stdin); return a;"), "that fread failed to fill");
 }
+
+#[test]
+fn a_wrong_argument_is_named() {
+    stops("int printf(); printf(\"%d %s\", 1, 2);", "the number 2 (argument 3, for '%s')");
+    stops("int printf(); printf(\"%d %f\", 1, 2);", "of the wrong kind (argument 3, for '%f')");
+    for word in ["data.txt", "5"] {
+        minic()
+            .args(["run", "examples/queens.c", word])
+            .assert()
+            .code(1)
+            .stderr(contains("after '--'"));
+    }
+}

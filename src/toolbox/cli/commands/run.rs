@@ -37,7 +37,18 @@ leaks get a warning. With -O, only accesses, division and recursion are checked.
     run,
 };
 
+/// A word that was meant for the program has been taken for C text, and has made no sense.
 fn run(options: &Options) -> Result<(), String> {
+    let is_word = |input: &Input| matches!(input, Input::Text(text) if !text.contains(&b';'));
+    execute(options).map_err(|message| {
+        if message.contains("<text>") && options.inputs.iter().skip(1).any(is_word) {
+            return message + "\nminic: note: the program's own arguments come after '--', as in 'minic run a.c -- data.txt'";
+        }
+        message
+    })
+}
+
+fn execute(options: &Options) -> Result<(), String> {
     refuse_libraries(options)?;
     let most_steps = options.value("--steps").map(str::parse).transpose();
     let most_steps = most_steps.map_err(|_| complaint("'--steps' takes a whole number"))?;

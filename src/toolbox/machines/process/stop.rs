@@ -109,6 +109,14 @@ impl Stop {
         }
     }
 
+    /// Adds some words to a message, unless its end is still to come.
+    pub fn add(mut self: Box<Stop>, words: &str) -> Box<Stop> {
+        if let Stop::Fault(Finding { message, origin: None, .. }) = &mut *self {
+            *message += words;
+        }
+        self
+    }
+
     /// Names the built-in function in which a fault arose, unless it is one of minic's own.
     pub fn blame(mut self: Box<Stop>, name: &str) -> Box<Stop> {
         let name = super::library::plain_name(name);

@@ -51,6 +51,7 @@ fn to_string(m: &mut Process, room: usize, format: usize, rest: Varargs) -> Resu
 
 /// Returns the length, or `EOF` if the format breaks off. The text so far is printed even then.
 fn expand(m: &mut Process, format: usize, mut rest: Varargs, out: &mut Vec<u8>) -> Result<i64> {
+    let first = format + 1;
     let format = m.string(format)?.to_vec();
     let mut format = &format[..];
     loop {
@@ -74,7 +75,13 @@ fn expand(m: &mut Process, format: usize, mut rest: Varargs, out: &mut Vec<u8>) 
                 Ok(piece) => spec.pad(piece, out),
                 // In "50% off", the percent sign starts the conversion `% o`.
                 Err(stop) if spec.has(b' ') => return Err(stop.help(PERCENT_HELP)),
-                Err(stop) => return Err(stop),
+                Err(stop) => {
+                    let number = first + rest.taken;
+                    return Err(stop.add(&format!(
+                        " (argument {number}, for '%{}')",
+                        char::from(spec.letter)
+                    )));
+                }
             },
         }
     }

@@ -36,6 +36,8 @@ pub struct Varargs {
     /// Whether the registers of each kind were all taken. Only then can more be on the stack.
     are_words_full: bool,
     are_doubles_full: bool,
+    /// How many have been asked for.
+    pub taken: usize,
 }
 
 impl Varargs {
@@ -45,7 +47,14 @@ impl Varargs {
         let doubles = sent(m, (XMM0.0..XMM0.0 + FLOAT_ARGUMENTS).map(Register));
         let are_words_full = named + words.len() == INTEGER_ARGUMENTS.len();
         let are_doubles_full = doubles.len() == FLOAT_ARGUMENTS.into();
-        Varargs { words, doubles, stack: m.library.arguments, are_words_full, are_doubles_full }
+        Varargs {
+            words,
+            doubles,
+            stack: m.library.arguments,
+            are_words_full,
+            are_doubles_full,
+            taken: 0,
+        }
     }
 
     /// Those of the `va_list` that is the argument with this index.
@@ -57,11 +66,19 @@ impl Varargs {
         let words = saved(m, area, first_word..WORDS_END, 8)?;
         let first_double = member(FP_OFFSET, Width::I32)? as i64;
         let doubles = saved(m, area, first_double..DOUBLES_END, 16)?;
-        Ok(Varargs { words, doubles, stack, are_words_full: true, are_doubles_full: true })
+        Ok(Varargs {
+            words,
+            doubles,
+            stack,
+            are_words_full: true,
+            are_doubles_full: true,
+            taken: 0,
+        })
     }
 
     /// The next argument of a type that is at least as wide as an `int`.
     pub fn next(&mut self, m: &Process, width: Width) -> Result<u128> {
+        self.taken += 1;
         let (in_register, may_be_stacked) = match width {
             Width::F80 => (None, true),
             _ if width.is_float() => (self.doubles.pop_front(), self.are_doubles_full),
