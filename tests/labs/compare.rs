@@ -93,3 +93,24 @@ fn minics_own_answers_are_right() {
         output(&[&["compare", &risc, &lab], counter].concat());
     }
 }
+
+#[test]
+fn only_the_results_are_live_at_the_end() {
+    let dir = Scratch::new();
+    dir.write(
+        "q.tac",
+        "i = 0; s = 0\nL: t1 = i * 4; s = s + t1; i = i + 1; if i < 5 goto L\nd = s * a",
+    );
+    dir.write("a.tac", "j = 0; s = 0\nL: s = s + j; j = j + 4; if j < 20 goto L");
+    let run = |line: &str| minic().current_dir(&dir.0).args(line.split(' ')).assert();
+    run("compare q.tac a.tac").code(1);
+    run("compare --results s q.tac a.tac").success();
+    run("run --results=s,t1 q.tac a=2").success().stdout("s = 40\nt1 = 16\n");
+    let optimised = run("opt --results s q.tac").success();
+    assert!(!String::from_utf8_lossy(&optimised.get_output().stdout).contains("d ="));
+    let risc = run("--target risc --results s q.tac a=1").success();
+    dir.write("q.risc", &risc.get_output().stdout);
+    run("compare --results s q.tac q.risc a=1").success();
+    run("alloc --results z q.tac").code(1).stderr(predicates::str::contains("names 'z'"));
+    run("ir --results s 1").code(1).stderr(predicates::str::contains("is for a lab"));
+}

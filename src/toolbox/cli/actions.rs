@@ -8,7 +8,7 @@ use crate::alloc_regs::POOL;
 use crate::toolbox::base::message::complaint;
 use crate::toolbox::opt;
 use crate::toolbox::x86::allocators::Method;
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 
 impl Options {
     /// Of several stages, the earliest counts.
@@ -106,6 +106,11 @@ impl Options {
         if !self.build.pic {
             self.choose_position("-fPIC");
         }
+    }
+
+    pub fn name_results(&mut self, list: OsString) {
+        self.results =
+            Some(list.to_string_lossy().split_terminator(',').map(|it| it.trim().into()).collect());
     }
 
     pub fn pass_to_assembler(&mut self, arg: &str) -> Option<()> {

@@ -77,6 +77,9 @@ pub fn check(options: &Options) -> Result<(), String> {
         if !is_own && !row.honours(option, family) {
             return Err(refusal(row, option, family));
         }
+        if family == Family::Lab && !options.inputs.iter().any(is_three_address) {
+            return Err(complaint(format!("'{option}' is for a lab, in three-address code")));
+        }
         if family == Preprocessor && lacks_c {
             return Err(complaint(format!("'{option}' is for C, not for three-address code")));
         }
@@ -100,7 +103,7 @@ fn given(options: &Options) -> Vec<(&str, Family)> {
 
 impl Row {
     fn honours(&self, option: &str, family: Family) -> bool {
-        family == Harmless
+        matches!(family, Harmless | Family::Lab)
             || self.families.iter().any(|families| families.contains(&family))
             || listed(self.also, option)
             || listed(self.usage, option)

@@ -4,6 +4,7 @@ use super::driver;
 use super::input::{Input, Language, is_three_address};
 use super::options::{Options, Stage};
 use super::table::Family;
+use crate::ir::Reg;
 use crate::journal::{self, Event};
 use crate::toolbox::base::host::read::read_source;
 use crate::toolbox::base::message::{complaint, say};
@@ -48,16 +49,35 @@ pub fn unoptimized(options: &Options) -> Result<Program, String> {
     let [Input::File(path, Language::ThreeAddress(syntax))] = driver::files(options)[..] else {
         return Err(complaint("a .tac or .risc file must be the only input"));
     };
-    let mut program = three_address(path, *syntax)?;
+    let mut program = three_address(path, *syntax, options)?;
+    check_results(&program, options)?;
     options.build.linkage.apply(&mut program.ast, options.build.optimize);
     canary::declare_alarm(&mut program.ast, options.build.protect);
     Ok(program)
 }
 
-pub fn three_address(path: &Path, syntax: Syntax) -> Result<Program, String> {
+/// Each name after `--results` must be one of the lab's.
+pub fn check_results(program: &Program, options: &Options) -> Result<(), String> {
+    let regs = program.lab.iter().flat_map(|lab| lab.results.iter().chain(&lab.arrays));
+    let name = |reg: &Reg| program.unit.names.text(program.functions[0].regs[reg.index()].name);
+    match options
+        .results
+        .iter()
+        .flatten()
+        .find(|wanted| !regs.clone().any(|reg| name(reg) == **wanted))
+    {
+        Some(unknown) => {
+            Err(complaint(format!("'--results' names '{unknown}', which no lab here has")))
+        }
+        None => Ok(()),
+    }
+}
+
+pub fn three_address(path: &Path, syntax: Syntax, options: &Options) -> Result<Program, String> {
     let name = if path == "-" { "<stdin>".into() } else { path.to_string_lossy() };
     let mut program = Program::default();
-    let outcome = read(&mut program, &name, &read_source(path)?, syntax);
+    let outcome =
+        read(&mut program, &name, &read_source(path)?, syntax, options.results.as_deref());
     outcome.map_err(|error| report::error(&program.unit, &error))?;
     if syntax == Syntax::Risc {
         note_moves(&program);

@@ -59,6 +59,8 @@ pub struct Options {
     pub program_arguments: Vec<Vec<u8>>,
     /// Arguments such as `a=3`, which give three-address code its inputs.
     pub values: Vec<String>,
+    /// From `--results`: the names that are live at a lab's end.
+    pub results: Option<Vec<String>>,
     pub output: Option<PathBuf>,
     pub stop: Option<Stage>,
     /// What `-x` last said that the files are.

@@ -36,6 +36,8 @@ pub enum Family {
     Risc,
     Output,
     Linker,
+    /// About a lab. Every command that takes one takes these.
+    Lab,
     /// Such as `a=3`.
     Values,
     /// What follows `--`.
@@ -85,6 +87,7 @@ const STAGES: &[Row] = &[
     (Compiling, "-fsyntax-only", Set(|it| it.stop_at(Stage::Checked))),
     (Compiling, "-S", Set(|it| it.stop_at(Stage::Assembly))),
     (Compiling, "-c", Set(|it| it.stop_at(Stage::Object))),
+    (Family::Lab, "--results= --results", Keep(Options::name_results)),
     (Output, "-o", Keep(|it, path| it.output = Some(path.into()))),
     (Harmless, "-x", Check(|it, name| language_named(name).map(|found| it.language = found))),
     (Registers, "--target= --target", Check(|it, name| is_risc(name).map(|is| it.risc = is))),

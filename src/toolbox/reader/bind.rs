@@ -51,7 +51,7 @@ pub fn bind(program: &mut Program, arguments: &[String], is_listing: bool) -> Re
                 }
             }
             Op::Return(result) => {
-                out.f.insts.truncate(out.f.insts.len() - lab.variables.len());
+                out.f.insts.truncate(out.f.insts.len() - lab.results.len());
                 out.print_all(&lab, *result)?;
                 result.get_or_insert(Operand::Imm(0));
             }

@@ -77,7 +77,7 @@ impl Harness<'_> {
     }
 
     pub fn print_all(&mut self, lab: &Lab, result: Option<Operand>) -> Result<(), String> {
-        for &variable in &lab.variables {
+        for &variable in &lab.results {
             self.print(&format!("{} = %d", self.name(variable)), &[Operand::Reg(variable)])?;
         }
         for &array in &lab.arrays {

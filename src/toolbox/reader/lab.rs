@@ -22,12 +22,18 @@ pub fn is_temporary(info: &RegInfo, names: &Names) -> bool {
 
 impl Lab {
     /// Gives the code its entry and its exits.
-    pub fn new(body: &mut Body, names: &mut Names) -> Result<Lab> {
+    pub fn new(body: &mut Body, names: &mut Names, wanted: Option<&[String]>) -> Result<Lab> {
         let promoted: HashSet<Reg> = fragment::promoted(body, names).into_iter().collect();
         let arrays: Vec<Reg> = body.arrays.values().map(|&(reg, _)| reg).collect();
         let regs = &body.f.regs;
+        let is_wanted = |reg: &Reg| {
+            let name = names.text(regs[reg.index()].name);
+            wanted.is_some_and(|wanted| wanted.iter().any(|it| *it == name))
+                && !arrays.contains(reg)
+        };
         let is_variable = |reg: &Reg| {
             promoted.contains(reg)
+                || is_wanted(reg)
                 || !is_temporary(&regs[reg.index()], names) && !arrays.contains(reg)
         };
         let mut inputs = read_first(&body.f);
@@ -37,13 +43,15 @@ impl Lab {
         }
         let mut variables: Vec<Reg> = (0..regs.len() as u32).map(Reg).filter(is_variable).collect();
         variables.sort_by_key(|reg| names.bytes(regs[reg.index()].name));
+        let mut results = variables.clone();
+        results.retain(|reg| wanted.is_none() || is_wanted(reg));
         let exits = body.f.insts.iter().filter(|inst| matches!(inst.op, Op::Return(_))).count();
-        if exits > 2 && exits * variables.len() > MOST_ARGS {
+        if exits > 2 && exits * results.len() > MOST_ARGS {
             share_exits(&mut body.f);
         }
         for inst in std::mem::take(&mut body.f.insts) {
             if let Op::Return(_) = inst.op {
-                for (index, &reg) in variables.iter().enumerate() {
+                for (index, &reg) in results.iter().enumerate() {
                     let op = Op::Arg { src: Operand::Reg(reg), place: place(index) };
                     body.f.insts.push(Inst { op, width: I32, ..inst });
                 }
@@ -64,7 +72,14 @@ impl Lab {
         }
         body.f.restricted.clone_from(&arrays);
         body.f.insts.splice(0..0, params);
-        Ok(Lab { global: body.f.global, variables, inputs, arrays, regs: body.f.regs.len() })
+        Ok(Lab {
+            global: body.f.global,
+            variables,
+            results,
+            inputs,
+            arrays,
+            regs: body.f.regs.len(),
+        })
     }
 }
 

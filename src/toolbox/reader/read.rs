@@ -22,10 +22,17 @@ pub enum Syntax {
 }
 
 /// Fills an empty `program`. Even after an error it has its source, for the message.
-pub fn read(program: &mut Program, name: &str, text: &[u8], syntax: Syntax) -> Result<()> {
+pub fn read(
+    program: &mut Program,
+    name: &str,
+    text: &[u8],
+    syntax: Syntax,
+    results: Option<&[String]>,
+) -> Result<()> {
     let mut sources = Sources::default();
     let file = sources.add(name, without_splices(text));
-    let reader = Reader { program, symbols: Symbols::default(), body: None, in_function: false };
+    let reader =
+        Reader { program, results, symbols: Symbols::default(), body: None, in_function: false };
     let file = &sources.files[file];
     // A backslash means nothing here, so only a file that is no text at all is looked into.
     let mut outcome = Ok(());
@@ -58,6 +65,8 @@ fn without_splices(text: &[u8]) -> Vec<u8> {
 
 struct Reader<'a> {
     program: &'a mut Program,
+    /// The names that are live at a lab's end, unless all are.
+    results: Option<&'a [String]>,
     symbols: Symbols<'a>,
     body: Option<Body<'a>>,
     /// False up to the first heading.
@@ -159,7 +168,7 @@ impl<'a> Reader<'a> {
         if self.in_function {
             body.declare_variables()?;
         } else {
-            let lab = Lab::new(&mut body, &mut self.program.unit.names)?;
+            let lab = Lab::new(&mut body, &mut self.program.unit.names, self.results)?;
             for reg in &lab.variables {
                 body.f.regs[reg.index()].ty = Type::INT;
             }

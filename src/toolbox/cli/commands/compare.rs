@@ -19,6 +19,7 @@ pub const COMMAND: Subcommand = Subcommand {
   minic compare question.tac answer.tac
   minic compare question.tac answer.risc n=10
 
+  --results A,B     compare only these variables
   --steps N         let the first run N instructions, and not 100000;
                     the second may run ten times as many
 
@@ -33,11 +34,14 @@ The status is 0 if they agree, and else 1, with an input that tells them apart."
 fn run(options: &Options) -> Result<(), String> {
     let usage = || complaint("'compare' takes two files, each .tac or .risc");
     let read = |input: &Input| match input {
-        Input::File(path, Language::ThreeAddress(syntax)) => load::three_address(path, *syntax),
+        Input::File(path, Language::ThreeAddress(syntax)) => {
+            load::three_address(path, *syntax, options)
+        }
         _ => Err(usage()),
     };
     let [question, answer] = driver::files(options)[..] else { return Err(usage()) };
     let question = read(question)?;
+    load::check_results(&question, options)?;
     let answer = read(answer)?;
     let steps = options.value("--steps").map_or(Ok(STEPS), str::parse);
     let steps = steps.map_err(|_| complaint("'--steps' takes a whole number"))?;

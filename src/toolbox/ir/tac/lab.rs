@@ -18,6 +18,8 @@ pub struct Lab {
     pub global: GlobalId,
     /// In the order of their names.
     pub variables: Vec<Reg>,
+    /// Those that are live at the end: all, unless `--results` names some.
+    pub results: Vec<Reg>,
     /// The variables that an instruction may read first. Any other starts as 0, unless it is given.
     pub inputs: Vec<Reg>,
     /// The registers that point to its arrays, in the order of their names.

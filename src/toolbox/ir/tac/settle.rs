@@ -27,9 +27,9 @@ pub fn settle(lab: &Lab, f: &mut Function) {
     let mut writes: HashMap<Reg, usize> = HashMap::new();
     for mut inst in std::mem::take(&mut f.insts).into_iter().filter(|inst| inst.op != Op::Nop) {
         if let Op::Return(result) = &mut inst.op {
-            let mut args = f.insts.split_off(f.insts.len() - lab.variables.len());
+            let mut args = f.insts.split_off(f.insts.len() - lab.results.len());
             let mut copies = Vec::new();
-            for (arg, &dst) in args.iter_mut().zip(&lab.variables) {
+            for (arg, &dst) in args.iter_mut().zip(&lab.results) {
                 let Op::Arg { src, .. } = &mut arg.op else {
                     unreachable!("exits keep their ARGs")
                 };

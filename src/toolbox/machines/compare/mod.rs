@@ -51,7 +51,7 @@ pub fn compare(both: [&Program; 2], given: &Values, most_steps: u64) -> Result<V
 fn check_given(given: &Values, both: [&Subject; 2]) -> Result<(), String> {
     for subject in both {
         let arrays: Vec<String> = subject.arrays().iter().map(|&it| subject.name(it)).collect();
-        given.check_kinds(&subject.outputs(), &arrays)?;
+        given.check_kinds(&subject.variables(), &arrays)?;
     }
     let known: HashSet<String> = both.iter().flat_map(|subject| subject.names()).collect();
     let arrays = given.cells.keys().map(|(array, _)| array);

@@ -63,8 +63,12 @@ impl<'a> Subject<'a> {
             is_temporary(&self.entry.regs[reg.index()], &self.program.unit.names)
                 && lab.inputs.contains(reg)
         };
-        let names = lab.variables.iter().filter(|reg| !only_came_in(reg)).map(|&it| self.name(it));
+        let names = lab.results.iter().filter(|reg| !only_came_in(reg)).map(|&it| self.name(it));
         names.filter(|name| !is_result(name)).collect()
+    }
+
+    pub fn variables(&self) -> Vec<String> {
+        self.program.lab.iter().flat_map(|lab| &lab.variables).map(|&reg| self.name(reg)).collect()
     }
 
     pub fn instructions(&self) -> usize {
