@@ -114,3 +114,21 @@ fn only_the_results_are_live_at_the_end() {
     run("alloc --results z q.tac").code(1).stderr(predicates::str::contains("names 'z'"));
     run("ir --results s 1").code(1).stderr(predicates::str::contains("is for a lab"));
 }
+
+#[test]
+fn many_answers_get_a_row_each() {
+    let dir = Scratch::new();
+    for (name, text) in
+        [("q", "t1 = a; x = t1 + a"), ("a", "x = a * 2"), ("b", "x = = 1"), ("c", "x = a")]
+    {
+        dir.write(&format!("{name}.tac"), text);
+    }
+    let run =
+        minic().current_dir(&dir.0).args("compare q.tac a.tac b.tac c.tac a=3".split(' ')).assert();
+    run.code(1).stderr(predicates::str::contains("b.tac:1:")).stdout(
+        "file\tverdict\tinstructions\trun\tdetail\n\
+         a.tac\tright\t1\t1.0\tthe programs agree on 1 input\n\
+         b.tac\trefused\t-\t-\t-\n\
+         c.tac\twrong\t1\t-\tthe programs differ on a=3\n",
+    );
+}

@@ -26,6 +26,9 @@ const PATIENCE: u64 = 10;
 pub struct Verdict {
     pub agrees: bool,
     pub text: String,
+    /// How many instructions the answer has, and how many it ran on average where both agreed.
+    pub instructions: usize,
+    pub steps: Option<f64>,
 }
 
 pub fn compare(both: [&Program; 2], given: &Values, most_steps: u64) -> Result<Verdict, String> {
@@ -35,17 +38,20 @@ pub fn compare(both: [&Program; 2], given: &Values, most_steps: u64) -> Result<V
     let constants: BTreeSet<i32> = question.constants().chain(answer.constants()).collect();
     let constants = Vec::from_iter(constants);
     let outputs = question.outputs();
+    let instructions = answer.instructions();
     let mut contest = Contest { question, answer, outputs, most_steps, tally: Tally::default() };
     for trial in 0..TRIALS {
         let mut inputs = Inputs::new(trial, given, &constants);
         if let Some(text) = contest.difference(&mut inputs) {
-            return Ok(Verdict { agrees: false, text });
+            return Ok(Verdict { agrees: false, text, instructions, steps: None });
         }
         if inputs.is_fixed() {
             break;
         }
     }
-    Ok(Verdict { agrees: !contest.tally.agreed.is_empty(), text: contest.summary() })
+    let Tally { agreed, steps, .. } = &contest.tally;
+    let steps = (!agreed.is_empty()).then(|| steps[1] as f64 / agreed.len() as f64);
+    Ok(Verdict { agrees: steps.is_some(), text: contest.summary(), instructions, steps })
 }
 
 fn check_given(given: &Values, both: [&Subject; 2]) -> Result<(), String> {
