@@ -128,7 +128,7 @@ fn cmake_builds_a_shared_library_by_the_command_in_the_docs() {
         "main.c",
         "extern int count; int next(void); int main() { count = 4; return next(); }",
     );
-    let mut rows = include_str!("../../docs/command-line.md").lines();
+    let mut rows = include_str!("../../docs/builds.md").lines();
     let row = rows.find(|row| row.starts_with("| CMake |")).unwrap();
     let command = row.split('`').nth(1).unwrap().replace("minic", MINIC);
     Command::new("sh").args(["-c", &command]).current_dir(&dir.0).assert().success();
