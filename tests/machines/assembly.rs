@@ -286,3 +286,10 @@ fn a_function_is_aligned_as_it_asks() {
     let text = "__attribute__((aligned(64))) int f(void) { return 1; } int main() { return (long)f % 64; }";
     minic().args(["run", "--x86", text]).assert().code(0);
 }
+
+#[test]
+fn a_jump_cannot_count_bytes() {
+    is_refused("jmp .+2", "cannot count bytes");
+    is_refused("call main+5", "cannot count bytes");
+    gives(3, "jmp [rip+t+8] | a: ret | b: mov eax, 3 | ret | .data | t: .quad a, b");
+}

@@ -8,7 +8,7 @@ mod sections;
 mod sums;
 mod words;
 
-use super::instruction::Operand;
+use super::instruction::{Kind, Operand};
 use super::listing::CANARY;
 use super::listing::{Instruction, Item, Listing, Sum, SymbolId};
 use super::suffixes;
@@ -18,6 +18,8 @@ use std::collections::HashMap;
 use words::{Words, is_name_byte};
 
 const CANARY_OFFSET: i64 = 40;
+const NO_DISTANCES: &str =
+    "instructions have no length here, so a jump cannot count bytes; put a label where it goes";
 
 struct Reader<'a> {
     words: Words<'a>,
@@ -149,7 +151,11 @@ impl<'a> Reader<'a> {
             if !operands.is_empty() {
                 self.words.expect(",")?;
             }
-            operands.push(operand(self, is_target)?);
+            let pos = self.words.pos();
+            let (operand, sum) = operand(self, is_target)?;
+            let is_direct = is_target && operand.kind == Kind::Immediate;
+            ensure(!(is_direct && sum.is_address() && sum.constant != 0), pos, NO_DISTANCES)?;
+            operands.push((operand, sum));
         }
         if self.is_att {
             operands.reverse();
