@@ -44,6 +44,8 @@ const INTEGER: &[(&str, &str, usize, &str)] = &[
     ("cvtsi2ss cvtsi2sd", "xmm0,C/xmm0,M", 2, ALL),
     ("cvttss2si cvttsd2si", "A,xmm1/A,[rbx]", 2, ALL),
     ("movd", "xmm0,C/A,xmm1", 2, ALL),
+    ("movmskpd", "A,xmm1", 2, ALL),
+    ("movlps movlpd", "xmm0,[rbx]/[rbx],xmm1", 3, ALL),
 ];
 
 const PAIRS: &str = "movaps movups movdqa movdqu movss movsd movq andps andnpd por pxor ucomiss \

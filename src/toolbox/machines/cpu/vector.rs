@@ -20,6 +20,8 @@ pub const ROWS: &[Row] = &[
     row("movups movupd movdqu", "x,xm16 m16,x", &[], |cpu, step| copy(cpu, step, false)),
     row("movss", "x,xm4 m4,x", &[], |cpu, step| move_scalar(cpu, step, 4)),
     row("movsd", "x,xm8 m8,x", &[], |cpu, step| move_scalar(cpu, step, 8)),
+    row("movlps movlpd", "x,m8 m8,x", &[], |cpu, step| move_low(cpu, step, 8)),
+    row("movmskpd", "r,x16", &[4, 8], signs),
     row("movd", "x,r x,m4 r,x m4,x", &[4, 8], move_alone),
     row("movq", "x,xrm8 rm8,x", &[], move_alone),
     row("andps andpd pand", PACKED, &[], |cpu, step| halves(cpu, step, Word::and)),
@@ -83,12 +85,23 @@ fn copy(cpu: &mut Cpu, step: &Step, is_aligned: bool) -> Result<()> {
 
 /// From another register, the rest of the destination is left as it is.
 fn move_scalar(cpu: &mut Cpu, step: &Step, size: u8) -> Result<()> {
-    let [to, from, _] = step.operands;
-    if from.kind == Kind::Memory {
-        return move_alone(cpu, step);
+    match step.operands[1].kind {
+        Kind::Memory => move_alone(cpu, step),
+        _ => move_low(cpu, step, size),
     }
+}
+
+fn move_low(cpu: &mut Cpu, step: &Step, size: u8) -> Result<()> {
+    let [to, from, _] = step.operands;
     let value = cpu.read(Operand { size, ..from })?;
     cpu.write(Operand { size, ..to }, value)
+}
+
+/// Gathers the sign bit of each half.
+fn signs(cpu: &mut Cpu, step: &Step) -> Result<()> {
+    let [low, high] = cpu.read_vector(step.operands[1], false)?;
+    let both = low.map(|bits| bits >> 63).or(high.map(|bits| bits >> 63 << 1));
+    cpu.write(step.operands[0], both)
 }
 
 /// The rest of an xmm register becomes 0.
