@@ -293,3 +293,8 @@ fn a_jump_cannot_count_bytes() {
     is_refused("call main+5", "cannot count bytes");
     gives(3, "jmp [rip+t+8] | a: ret | b: mov eax, 3 | ret | .data | t: .quad a, b");
 }
+
+#[test]
+fn a_label_at_the_end_of_a_section_ends_the_last_variable() {
+    gives(2, "mov eax, [rip+end-4] | ret | .data | .globl table, end | table: .long 1, 2 | end:");
+}

@@ -47,6 +47,7 @@ pub fn read(file: &File) -> Result<Listing> {
     while !reader.words.peek().is_empty() {
         reader.statement()?;
     }
+    reader.settle_end_labels();
     Ok(reader.listing)
 }
 

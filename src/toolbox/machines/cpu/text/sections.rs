@@ -2,11 +2,11 @@
 //!
 //! The assembler lays all of a section end to end. Here it is cut into pieces, each an object of its
 //! own, so that an access past a variable's end is caught. A piece starts at the first label after
-//! a section's directive, and at each label that has been declared.
+//! a section's directive, and at each label that has been declared, if any bytes follow it.
 
 use super::Reader;
 use crate::source::{Pos, Result, ensure, fail};
-use crate::toolbox::machines::cpu::listing::{Item, Meaning, Piece, SymbolId};
+use crate::toolbox::machines::cpu::listing::{Item, Listing, Meaning, Piece, SymbolId};
 use std::collections::HashMap;
 
 /// Addresses have 31 bits here.
@@ -36,6 +36,8 @@ pub struct Sections {
     name: String,
     /// The last piece of each section.
     pieces: HashMap<String, usize>,
+    /// The piece before each, in its section.
+    before: HashMap<usize, usize>,
     /// Whether nothing has come since the section's directive.
     is_fresh: bool,
     /// What has been asked of the next label or byte.
@@ -111,12 +113,28 @@ impl Reader<'_> {
         self.listing.define(id, pos, Meaning::Data { piece, offset: 0 })
     }
 
+    /// A label that nothing follows marks the end of the variable before it.
+    pub fn settle_end_labels(&mut self) {
+        let Listing { symbols, pieces, .. } = &mut self.listing;
+        for symbol in symbols {
+            if let Meaning::Data { piece, .. } = symbol.meaning
+                && pieces[piece].size == 0
+                && let Some(&piece) = self.sections.before.get(&piece)
+            {
+                symbol.meaning = Meaning::Data { piece, offset: pieces[piece].size };
+            }
+        }
+    }
+
     /// The section's last piece with its end aligned, or else a new one.
     fn piece(&mut self, is_apart: bool, pos: Pos) -> Result<usize> {
-        let Sections { contents, name, pieces: last, is_fresh, align, .. } = &mut self.sections;
+        let Sections { contents, name, pieces: last, before, is_fresh, align, .. } =
+            &mut self.sections;
         let pieces = &mut self.listing.pieces;
         if last.get(name).is_none_or(|&index| is_apart && pieces[index].size > 0) {
-            last.insert(name.clone(), pieces.len());
+            if let Some(earlier) = last.insert(name.clone(), pieces.len()) {
+                before.insert(pieces.len(), earlier);
+            }
             pieces
                 .push(Piece { is_writable: *contents == Contents::Variables, ..Piece::default() });
         }
