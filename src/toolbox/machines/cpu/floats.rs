@@ -64,7 +64,8 @@ fn quiet_bit(size: u8) -> u64 {
 
 /// Hosts differ in which NaN they give. x86 passes the first one on, or else makes a negative one.
 fn calculate(a: Word, b: Word, size: u8, operate: fn(f64, f64) -> f64) -> Word {
-    let (x, y) = (double(a, size), double(b, size));
+    let x = double(a, size);
+    let y = double(b, size);
     let bits = match operate(x, y) {
         result if !result.is_nan() => from_double(result, format(size)) as u64,
         _ if x.is_nan() => a.bits | quiet_bit(size),
@@ -92,8 +93,9 @@ fn scalar(
     operate: impl Fn(Word, Word, u8) -> Word,
 ) -> Result<()> {
     let to = Operand { size, ..step.operands[0] };
-    let result = operate(cpu.read(to)?, cpu.read(Operand { size, ..step.operands[1] })?, size);
-    cpu.write(to, result)
+    let a = cpu.read(to)?;
+    let b = cpu.read(Operand { size, ..step.operands[1] })?;
+    cpu.write(to, operate(a, b, size))
 }
 
 /// Does an operation on each pair of numbers of this size.
@@ -107,9 +109,9 @@ pub fn packed(
         let mut all = Word::default();
         for shift in (0..64).step_by(8 * usize::from(size)) {
             let lane = |word: Word| word.map(|bits| bits >> shift).cut(size);
-            all = operate(lane(a), lane(b), size)
-                .map(|bits| bits << shift)
-                .over(mask(size) << shift, all);
+            let result = operate(lane(a), lane(b), size);
+            let placed = result.map(|bits| bits << shift);
+            all = placed.over(mask(size) << shift, all);
         }
         all
     })
@@ -118,7 +120,8 @@ pub fn packed(
 /// The flags come out as for unsigned numbers, and a NaN sets all three.
 fn compare(cpu: &mut Cpu, step: &Step) -> Result<()> {
     let [to, from, _] = step.operands;
-    let (a, b) = (cpu.read(Operand { size: from.size, ..to })?, cpu.read(from)?);
+    let a = cpu.read(Operand { size: from.size, ..to })?;
+    let b = cpu.read(from)?;
     let bits = match double(a, from.size).partial_cmp(&double(b, from.size)) {
         Some(Less) => CARRY,
         Some(Equal) => ZERO,

@@ -104,7 +104,9 @@ impl<'a> Processor<'a> for Cpu<'a> {
     }
 
     fn invoke(&mut self, callee: GlobalId, arguments: &[i64]) -> Result<i64> {
-        let (next, came_from, rsp) = (self.next, self.came_from, self.rsp()?);
+        let next = self.next;
+        let came_from = self.came_from;
+        let rsp = self.rsp()?;
         let depth = self.frames.len();
         self.spoil_scratch(|register| Origin::new(Cause::Register(register), Site::default()));
         for (register, &argument) in INTEGER_ARGUMENTS.iter().zip(arguments) {

@@ -49,7 +49,8 @@ impl Cpu<'_> {
         self.stack.floor = self.stack.start;
         self.next -= 1;
         for _ in 0..MOST_STEPS {
-            let (index, before) = (self.next, self.bare_rsp());
+            let index = self.next;
+            let before = self.bare_rsp();
             if self.step().is_err() || self.frames.len() < depth {
                 break;
             }

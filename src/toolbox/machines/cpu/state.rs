@@ -120,8 +120,12 @@ impl<'a> Cpu<'a> {
     }
 
     fn watched_step(&mut self) -> Result<()> {
-        if self.next != OUTSIDE {
-            self.process.count_step().inspect_err(|_| self.next += 1)?;
+        if self.next != OUTSIDE
+            && let Err(stop) = self.process.count_step()
+        {
+            // A report names the step before `next`.
+            self.next += 1;
+            return Err(stop);
         }
         if self.stores.is_some() { self.step_and_tell() } else { self.step() }
     }

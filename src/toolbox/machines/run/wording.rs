@@ -102,7 +102,8 @@ impl Machine<'_> {
             return None;
         }
         let element = program.ast.types.size(program.ast[node].ty).filter(|&size| size > 0)? as i64;
-        let (index, count) = (offset.div_euclid(element), size / element);
+        let index = offset.div_euclid(element);
+        let count = size / element;
         let is_array = matches!(program.ast[node].kind, Kind::Deref(_)) && size % element == 0;
         (is_array && !(0..count).contains(&index))
             .then(|| format!("out-of-bounds {verb}{member} at index {index} of {count} in {name}"))

@@ -68,7 +68,9 @@ impl<'a> Words<'a> {
         while !self.is_at_end() {
             let end = self.at + self.peek().len();
             text.extend(self.take());
-            text.extend((self.at > end && !self.is_at_end()).then_some(b' '));
+            if self.at > end && !self.is_at_end() {
+                text.push(b' ');
+            }
         }
         String::from_utf8_lossy(&text).into()
     }

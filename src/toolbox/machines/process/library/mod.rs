@@ -148,8 +148,8 @@ fn find_among<F: Copy>(families: &[Family<F>], name: &str) -> Option<F> {
 
 /// The caller has put the arguments in place, and has said in `memory.now` where it is.
 pub fn call_builtin(cpu: &mut dyn Processor, name: &str, builtin: Builtin) -> Result<()> {
-    let Process { library: Library { nesting, depth, .. }, memory, .. } = cpu.process();
-    let (nesting, depth, site) = (*nesting, *depth, memory.now);
+    let Library { nesting, depth, .. } = cpu.process().library;
+    let site = cpu.process().memory.now;
     let result = match builtin {
         Builtin::Plain(run) => run(cpu.process()),
         Builtin::Controlling(run) => run(cpu),

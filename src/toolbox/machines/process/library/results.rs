@@ -64,7 +64,8 @@ fn the_results_are_those_that_the_headers_declare() {
     let ast = crate::parse::parse(&unit.tokens, &unit.names, None).unwrap();
     let mut compared = 0;
     for id in ast.global_ids().filter(|&id| super::find(&ast[id].symbol).is_some()) {
-        let (name, ty) = (&*ast[id].symbol, ast.result_of(id));
+        let name = &*ast[id].symbol;
+        let ty = ast.result_of(id);
         let declared = match ast.types.size(ty) {
             _ if ty == crate::types::Type::LONG_DOUBLE => continue,
             _ if ["exit", "Exit", "abort", "longjmp"].iter().any(|it| name.ends_with(it)) => {
