@@ -38,6 +38,19 @@ fn agrees_with_gcc(source: &str, flags: &[String]) {
     }
 }
 
+fn each_agrees(
+    name: &str,
+    program: fn(u64) -> String,
+    seeds: impl IntoIterator<Item = u64>,
+    flags: &[String],
+) {
+    for seed in seeds {
+        with_source(&format!("{name}-{seed}"), &program(seed), |source| {
+            agrees_with_gcc(source, flags)
+        });
+    }
+}
+
 #[test]
 fn programs_agree_at_each_level_and_with_each_pass_alone() {
     let mut flags = vec!["-O0".into(), "-O2".into()];
@@ -60,38 +73,31 @@ fn programs_of_scalars_agree_at_each_level() {
 #[test]
 fn programs_of_scopes_and_jumps_agree_at_each_level() {
     let flags = ["-O0", "-O2", "-flicm", "-O2 --regs 1", HARDENED].map(String::from);
-    for seed in crate::generate::seeds(4) {
-        let text = crate::generate::scopes::program(seed);
-        with_source(&format!("scopes-{seed}"), &text, |source| agrees_with_gcc(source, &flags));
-    }
+    each_agrees("scopes", crate::generate::scopes::program, crate::generate::seeds(4), &flags);
 }
 
 #[test]
 fn programs_of_loops_agree_at_each_level() {
     let flags =
         ["-O2", "-O2 -fno-unroll", "-flicm -fwiden -funroll -finvert -fversion"].map(String::from);
-    for seed in crate::generate::seeds(2) {
-        let text = crate::generate::loops::program(seed);
-        with_source(&format!("loops-{seed}"), &text, |source| agrees_with_gcc(source, &flags));
-    }
+    each_agrees("loops", crate::generate::loops::program, crate::generate::seeds(2), &flags);
 }
 
 #[test]
 fn pointers_that_pass_through_integers_agree() {
     let flags = ["-O2", "-O2 -fno-promote", "-fcse -flicm -fkeep"].map(String::from);
-    for seed in crate::generate::seeds(2) {
-        let text = crate::generate::disguises::program(seed);
-        with_source(&format!("disguises-{seed}"), &text, |source| agrees_with_gcc(source, &flags));
-    }
+    each_agrees(
+        "disguises",
+        crate::generate::disguises::program,
+        crate::generate::seeds(2),
+        &flags,
+    );
 }
 
 #[test]
 fn cycles_with_several_ways_in_agree() {
     let flags = ["-O2", "-O2 -fno-unroll -fno-jumps -fno-thread"].map(String::from);
-    for seed in crate::generate::seeds(2) {
-        let text = crate::generate::tangles::program(seed);
-        with_source(&format!("tangles-{seed}"), &text, |source| agrees_with_gcc(source, &flags));
-    }
+    each_agrees("tangles", crate::generate::tangles::program, crate::generate::seeds(2), &flags);
 }
 
 #[test]
@@ -109,10 +115,7 @@ fn programs_of_values_agree_at_each_level() {
 #[test]
 fn loops_over_elements_agree_at_any_distance() {
     let flags = ["-O2", "-O2 --regs=2"].map(String::from);
-    for seed in crate::generate::seeds(2) {
-        let text = crate::generate::lanes::program(seed);
-        with_source(&format!("lanes-{seed}"), &text, |source| agrees_with_gcc(source, &flags));
-    }
+    each_agrees("lanes", crate::generate::lanes::program, crate::generate::seeds(2), &flags);
 }
 
 #[test]
