@@ -8,5 +8,6 @@ mod fenv;
 mod headers;
 mod listings;
 mod old_c;
+mod own_headers;
 mod preprocess;
 mod programs;

@@ -123,6 +123,7 @@ const PREPROCESSOR: &[Row] = &[
     (Preprocessor, "-idirafter", Keep(|it, path| it.preprocessor.last_folders.push(path.into()))),
     (Preprocessor, "-include", Keep(|it, path| it.preprocessor.first_headers.push(path.into()))),
     (Preprocessor, "-nostdinc", Set(|it| it.preprocessor.no_system_folders = true)),
+    (Preprocessor, "--own-headers", Set(|it| it.preprocessor.own_headers = true)),
     (Preprocessor, "-pthread", Set(Options::allow_threads)),
     (Preprocessor, "-ansi", Read(|it, _| it.choose_standard("-std=c89"))),
     (Preprocessor, "-std=*", Read(Options::choose_standard)),

@@ -1,23 +1,23 @@
-//! The headers that belong to the compiler rather than to the C library, such as `<stddef.h>`.
-//! They are part of the binary, so minic needs no installing.
+//! The headers that are part of the binary, so that minic needs no installing.
+//!
+//! Some belong to the compiler, such as `<stddef.h>`. Those in `library/` stand in for glibc's on a
+//! host that has none. They declare what the interpreter has, with glibc's types and constants.
 
 use std::path::Path;
 
-/// The folder that they seem to be in.
+/// The folders that they seem to be in.
 pub const FOLDER: &str = "<minic>";
+pub const LIBRARY_FOLDER: &str = "<minic>/library";
 
-const HEADERS: &[(&str, &str)] = &[
-    ("bits/link.h", include_str!("link.h")),
-    ("float.h", include_str!("float.h")),
-    ("iso646.h", include_str!("iso646.h")),
-    ("limits.h", include_str!("limits.h")),
-    ("stdalign.h", include_str!("stdalign.h")),
-    ("stdarg.h", include_str!("stdarg.h")),
-    ("stdbool.h", include_str!("stdbool.h")),
-    ("stddef.h", include_str!("stddef.h")),
-    ("stdnoreturn.h", include_str!("stdnoreturn.h")),
-    ("tgmath.h", include_str!("tgmath.h")),
-];
+macro_rules! with_texts {
+    ($($path:literal)*) => { &[$(($path, include_str!($path))),*] };
+}
+
+const HEADERS: &[(&str, &str)] = with_texts! {
+    "bits/link.h" "float.h" "iso646.h" "limits.h" "stdalign.h" "stdarg.h" "stdbool.h" "stddef.h"
+    "stdnoreturn.h" "tgmath.h"
+    "library/features.h" "library/sys/types.h" "library/stdint.h" "library/inttypes.h"
+};
 
 /// The standard's headers for what minic leaves out, and what each one needs.
 const REFUSED: &[(&str, &str)] = &[("complex.h", "_Complex"), ("stdatomic.h", "_Atomic")];

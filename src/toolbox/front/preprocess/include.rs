@@ -9,7 +9,7 @@ use crate::fault::Fault;
 use crate::names::{FastMap, Name};
 use crate::source::{Error, Pos, Result, fail, find};
 use crate::tokenize::{Lexer, Token, TokenKind};
-use crate::toolbox::base::host::{files, os};
+use crate::toolbox::base::host::{files, os, system};
 use crate::toolbox::base::message::MIB;
 use crate::toolbox::base::origins::Inclusion;
 use crate::toolbox::front::headers;
@@ -20,8 +20,9 @@ const MOST_NESTING: usize = 200;
 const MOST_BYTES: usize = 512 * MIB;
 const LEAST_BYTES: usize = 4096;
 
-const SYSTEM: &[&str] =
-    &[headers::FOLDER, "/usr/local/include", "/usr/include/x86_64-linux-gnu", "/usr/include"];
+const SYSTEM: &[&str] = &["/usr/local/include", "/usr/include/x86_64-linux-gnu", "/usr/include"];
+/// A header that glibc has, and no other C library.
+const SIGN_OF_GLIBC: &str = "/usr/include/gnu-versions.h";
 
 /// A file's device and inode, which are the same by whatever path it is reached.
 pub type FileId = (u64, u64);
@@ -71,7 +72,8 @@ impl Includes {
     pub fn new(settings: &Settings) -> Includes {
         let mut system = settings.system_folders.clone();
         if !settings.no_system_folders {
-            system.extend(SYSTEM.iter().map(PathBuf::from));
+            system.push(headers::FOLDER.into());
+            system.extend(library_folders(settings).iter().map(PathBuf::from));
         }
         system.extend_from_slice(&settings.last_folders);
         // `-I/usr/include` must not change the order of the system's folders.
@@ -83,6 +85,12 @@ impl Includes {
         folders.extend(system.into_iter().map(|path| (path, true)));
         Includes { folders, quote_folders: settings.quote_folders.len(), ..Includes::default() }
     }
+}
+
+/// The headers of another system would describe another library, and another machine.
+fn library_folders(settings: &Settings) -> &'static [&'static str] {
+    let has_glibc = system::is_target() && files::about(Path::new(SIGN_OF_GLIBC)).is_some();
+    if has_glibc && !settings.own_headers { SYSTEM } else { &[headers::LIBRARY_FOLDER] }
 }
 
 /// Which file, or else which folder, is at `path`.

@@ -45,6 +45,8 @@ pub struct Settings {
     pub system_folders: Vec<PathBuf>,
     pub last_folders: Vec<PathBuf>,
     pub no_system_folders: bool,
+    /// Whether to use minic's own headers for the C library, even where glibc's are at hand.
+    pub own_headers: bool,
     /// `-include`: headers to read before the input.
     pub first_headers: Vec<PathBuf>,
     /// For `__FILE__`.

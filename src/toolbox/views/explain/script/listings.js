@@ -83,7 +83,7 @@ function showStep(wanted) {
   byId("steps").children[step].scrollIntoView({ block: "nearest", inline: "nearest" });
   /** @type {Step | undefined} */
   const shown = func.steps[step];
-  byId("about").textContent = shown ? `${shown.pass} ${shown.about}.` : "The code after all passes.";
+  byId("about").textContent = shown ? `${shown.pass} ${shown.about}.` : "This is the final code.";
   byId("about").title = byId("about").textContent ?? "";
   for (const pane of /** @type {const} */ (["ir", "asm"])) {
     const isChanged = shown?.pane === pane;
