@@ -74,3 +74,16 @@ fn each_header_stands_alone_and_may_come_twice() {
     let threads = minic().args(["--own-headers", "#include <pthread.h>\n0"]).assert();
     threads.code(1).stderr(predicates::str::contains("pthread.h"));
 }
+
+#[test]
+fn the_structs_have_the_sizes_of_glibc_s() {
+    let types = ["fpos_t", "div_t", "ldiv_t", "lldiv_t"];
+    let show = |ty| format!("printf(\"{ty} %zu %zu\\n\", sizeof({ty}), _Alignof({ty}));\n");
+    prints_the_same(&types.map(show).concat());
+}
+
+#[test]
+fn a_strict_standard_leaves_the_names_of_posix_free() {
+    let text = "#include <stdio.h>\nint getline = 7; getline";
+    assert_eq!(output(&["run", "--own-headers", "-std=c11", text]), "7\n");
+}
