@@ -62,7 +62,7 @@ fn each_declaration_agrees_with_glibc_s() {
     let declarations: Vec<_> = own.lines().filter(is_whole).collect();
     assert!(declarations.len() > 10);
     let both = dir.write("both.c", include_all() + &declarations.join("\n"));
-    minic().args(["-fsyntax-only", "-Werror", &both]).assert().success();
+    minic().args(["-fsyntax-only", "-Werror", "-D__NO_CTYPE", &both]).assert().success();
 }
 
 #[test]
@@ -86,4 +86,12 @@ fn the_structs_have_the_sizes_of_glibc_s() {
 fn a_strict_standard_leaves_the_names_of_posix_free() {
     let text = "#include <stdio.h>\nint getline = 7; getline";
     assert_eq!(output(&["run", "--own-headers", "-std=c11", text]), "7\n");
+}
+
+#[test]
+fn an_assertion_is_tested_unless_ndebug_says_otherwise() {
+    let text = "#include <assert.h>\nassert(1 > 2); 5";
+    let run = minic().args(["run", "--own-headers", text]).assert();
+    run.code(134).stderr(predicates::str::contains("assertion failed: 1 > 2"));
+    assert_eq!(output(&["run", "--own-headers", "-DNDEBUG", text]), "5\n");
 }

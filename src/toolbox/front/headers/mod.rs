@@ -17,7 +17,8 @@ const HEADERS: &[(&str, &str)] = with_texts! {
     "bits/link.h" "float.h" "iso646.h" "limits.h" "stdalign.h" "stdarg.h" "stdbool.h" "stddef.h"
     "stdnoreturn.h" "tgmath.h"
     "library/features.h" "library/sys/types.h" "library/stdint.h" "library/inttypes.h"
-    "library/stdio.h" "library/stdlib.h" "library/alloca.h"
+    "library/stdio.h" "library/stdlib.h" "library/alloca.h" "library/string.h" "library/strings.h"
+    "library/ctype.h" "library/assert.h" "library/errno.h"
 };
 
 /// The standard's headers for what minic leaves out, and what each one needs.
