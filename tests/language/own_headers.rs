@@ -95,3 +95,13 @@ fn an_assertion_is_tested_unless_ndebug_says_otherwise() {
     run.code(134).stderr(predicates::str::contains("assertion failed: 1 > 2"));
     assert_eq!(output(&["run", "--own-headers", "-DNDEBUG", text]), "5\n");
 }
+
+#[test]
+fn floats_are_classified_as_by_glibc() {
+    prints_the_same(
+        "double all[] = { 0, -0.0, 1e-310, 2, -HUGE_VAL, HUGE_VAL, NAN };
+         for (double *x = all; x < all + 7; x++)
+           printf(\"%d %d %d %d %d %d %d\\n\", fpclassify(*x), !isnan(*x), !isinf(*x), !signbit(*x),
+                  isnormal((float)*x), isunordered(*x, 1.0), islessgreater(*x, HUGE_VAL));",
+    );
+}

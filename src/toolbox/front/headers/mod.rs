@@ -18,7 +18,7 @@ const HEADERS: &[(&str, &str)] = with_texts! {
     "stdnoreturn.h" "tgmath.h"
     "library/features.h" "library/sys/types.h" "library/stdint.h" "library/inttypes.h"
     "library/stdio.h" "library/stdlib.h" "library/alloca.h" "library/string.h" "library/strings.h"
-    "library/ctype.h" "library/assert.h" "library/errno.h"
+    "library/ctype.h" "library/assert.h" "library/errno.h" "library/math.h"
 };
 
 /// The standard's headers for what minic leaves out, and what each one needs.
