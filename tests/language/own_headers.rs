@@ -77,7 +77,16 @@ fn each_header_stands_alone_and_may_come_twice() {
 
 #[test]
 fn the_structs_have_the_sizes_of_glibc_s() {
-    let types = ["fpos_t", "div_t", "ldiv_t", "lldiv_t"];
+    let types = [
+        "fpos_t",
+        "div_t",
+        "ldiv_t",
+        "lldiv_t",
+        "struct tm",
+        "struct timespec",
+        "struct timeval",
+        "jmp_buf",
+    ];
     let show = |ty| format!("printf(\"{ty} %zu %zu\\n\", sizeof({ty}), _Alignof({ty}));\n");
     prints_the_same(&types.map(show).concat());
 }

@@ -190,6 +190,20 @@ fn the_library_agrees_with_the_system_s() {
 }
 
 #[test]
+fn the_library_is_the_same_through_our_own_headers() {
+    for program in programs_in("tests/library") {
+        let run = |args: &[&str]| {
+            let dir = Scratch::new();
+            let mut command = minic();
+            command.current_dir(&dir.0).args(args).arg(std::fs::canonicalize(&program).unwrap());
+            let run = command.write_stdin("12 34").output().unwrap();
+            (run.status, String::from_utf8_lossy(&run.stdout).into_owned())
+        };
+        assert_eq!(run(&["run", "--own-headers"]), run(&["run"]), "{program:?}");
+    }
+}
+
+#[test]
 fn a_newer_glibc_s_names_are_known() {
     let text =
         "long __isoc23_strtoimax(const char *, char **, int); __isoc23_strtoimax(\"42\", 0, 10)";

@@ -18,7 +18,9 @@ const HEADERS: &[(&str, &str)] = with_texts! {
     "stdnoreturn.h" "tgmath.h"
     "library/features.h" "library/sys/types.h" "library/stdint.h" "library/inttypes.h"
     "library/stdio.h" "library/stdlib.h" "library/alloca.h" "library/string.h" "library/strings.h"
-    "library/ctype.h" "library/assert.h" "library/errno.h" "library/math.h"
+    "library/ctype.h" "library/assert.h" "library/errno.h" "library/math.h" "library/time.h"
+    "library/sys/time.h" "library/setjmp.h" "library/signal.h" "library/locale.h"
+    "library/unistd.h" "library/fcntl.h"
 };
 
 /// The standard's headers for what minic leaves out, and what each one needs.

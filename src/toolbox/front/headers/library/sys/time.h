@@ -1,0 +1,9 @@
+#pragma once
+#include <sys/types.h>
+
+struct timeval {
+  time_t tv_sec;
+  suseconds_t tv_usec;
+};
+
+int gettimeofday(struct timeval *, void *);
