@@ -215,6 +215,11 @@ class Page(unittest.TestCase):
         self.assertEqual(lit("source"), ["double v = *p;", "s += v;"])
         self.assertEqual(len(texts("#ir .exact")), 2)
 
+    def test_a_vector_instruction_lights_its_statement(self) -> None:
+        self.explain((EXAMPLES / "vectorise.c").read_text())
+        browser.point(line("asm", "paddd"))
+        self.assertEqual(lit("source"), ["to[i] += from[i];"])
+
     def test_a_value_that_is_fused_away_has_no_home(self) -> None:
         self.explain(FUSED)
         self.assertIn("v : double → nowhere", texts(".home code"))

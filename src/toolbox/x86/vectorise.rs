@@ -52,7 +52,9 @@ impl<'a> Vectoriser<'a> {
             rounds.lane = lane;
             let mut writer =
                 Writer { x86, rounds: &rounds, free: free.clone(), vectors: Vec::new() };
-            if writer.write(scalar).is_some() {
+            let written = writer.write(scalar, at);
+            x86.origin = Some(at as u32);
+            if written.is_some() {
                 return;
             }
             x86.code.lines.truncate(before);
@@ -86,7 +88,8 @@ struct Writer<'a, 'x> {
 }
 
 impl Writer<'_, '_> {
-    fn write(&mut self, scalar: Label) -> Option<()> {
+    /// The old loop's label is `scalar`, and has the index `start`.
+    fn write(&mut self, scalar: Label, start: usize) -> Option<()> {
         let rounds = self.rounds;
         let counter = self.x86.home(rounds.counter);
         let at_once = Loc::Imm(rounds.at_once());
@@ -114,8 +117,10 @@ impl Writer<'_, '_> {
         let again = self.x86.new_label();
         self.x86.label(again);
         for (at, &sum) in sums.iter().enumerate() {
+            self.x86.origin = self.origin_of(&rounds.body[at], start);
             self.translate(at, sum)?;
         }
+        self.x86.origin = Some(start as u32);
         for variable in &rounds.variables {
             let travel = Loc::Imm(variable.step * rounds.at_once());
             self.x86.ins(Add, I64, [self.x86.home(variable.reg), travel]);
@@ -129,6 +134,13 @@ impl Writer<'_, '_> {
             }
         }
         Some(())
+    }
+
+    /// The instruction of the old loop for which `inst` stands. Only its address may differ.
+    fn origin_of(&self, inst: &Inst, start: usize) -> Option<u32> {
+        let is_original = |it: &Inst| it.pos == inst.pos && it.op.def() == inst.op.def();
+        let distance = self.x86.f.insts[start..].iter().position(is_original);
+        Some((start + distance.unwrap_or(0)) as u32)
     }
 
     /// Puts in rax how many rounds are sure to come.
