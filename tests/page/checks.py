@@ -220,6 +220,36 @@ class Page(unittest.TestCase):
         browser.point(line("asm", "paddd"))
         self.assertEqual(lit("source"), ["to[i] += from[i];"])
 
+    def test_changed_lines_light_too_and_their_count_is_whole(self) -> None:
+        self.explain((EXAMPLES / "vectorise.c").read_text())
+        for name, pane, kind in [("vectorise", "asm", ".added"), ("invert", "ir", ".removed")]:
+            browser.click(having("nav button", name))
+            colour = f"getComputedStyle($('#{pane} {kind}')).backgroundColor"
+            before = browser.ask(colour)
+            browser.point(f"$('#{pane} {kind}')")
+            self.assertNotEqual(browser.ask(colour), before)
+            self.assertEqual(each(f"#{pane}-note", "it.scrollWidth - it.clientWidth"), [0])
+
+    def test_a_wrapped_line_keeps_its_indentation(self) -> None:
+        self.explain("int f(int a) {\n        return " + "a + " * 30 + "a;\n}")
+        lefts = f"[...{line('source', 'return')}.children].flatMap(it => [...it.getClientRects()])"
+        _, word, *others = browser.ask(f"{lefts}.map(it => it.left)")
+        self.assertGreater(min(others), word)
+
+    def test_each_register_can_be_read_on_a_lit_line(self) -> None:
+        self.explain((EXAMPLES / "spill.c").read_text(), "-O0")
+        luminance = """(colour => {
+            const canvas = new OffscreenCanvas(1, 1).getContext("2d");
+            canvas.fillStyle = colour;
+            canvas.fillRect(0, 0, 1, 1);
+            const [r, g, b] = canvas.getImageData(0, 0, 1, 1).data;
+            const linear = part => ((part / 255 + 0.055) / 1.055) ** 2.4;
+            return 0.2126 * linear(r) + 0.7152 * linear(g) + 0.0722 * linear(b) + 0.05;
+        })"""
+        inks = set(each("#asm .register", f"{luminance}(getComputedStyle(it).color)"))
+        self.assertGreaterEqual(len(inks), 8)
+        self.assertGreater(browser.ask(f"{luminance}('#ffd95e')") / max(inks), 4.5)
+
     def test_a_value_that_is_fused_away_has_no_home(self) -> None:
         self.explain(FUSED)
         self.assertIn("v : double → nowhere", texts(".home code"))

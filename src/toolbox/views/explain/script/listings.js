@@ -32,7 +32,7 @@ const SYNTAX = {
 function tint(node, name) {
   const stem = (/** @type {string} */ register) => register.match(/[ds]i|(?:r|xmm)\d+/)?.[0];
   const index = data.registers.findIndex((register) => stem(register) === stem(name));
-  node.style.setProperty("--hue", String([215, 150, 275, 28, 185, 325, 85, 245][index % 8]));
+  node.style.setProperty("--hue", String([255, 150, 310, 50, 205, 0, 105, 280][index % 8]));
 }
 
 /**
@@ -43,6 +43,7 @@ function list(id, lines) {
   const items = lines.map((line) => {
     const node = make("div", `line ${line.change ?? ""}`);
     node.dataset.number = String(line.number ?? "");
+    node.style.setProperty("--indent", `${line.text.replaceAll("\t", "    ").search(/\S|$/)}ch`);
     if (line.bytes) node.dataset.bytes = line.bytes;
     return { node, link: line };
   });
@@ -107,5 +108,5 @@ function describe({ pass, lines }) {
   if (step === 0) return `as ${pass} wrote it`;
   /** @param {string} change */
   const count = (change) => lines.filter((line) => line.change === change).length;
-  return `${pass} removed ${count("removed")}, added ${count("added")}`;
+  return `\u2212${count("removed")} +${count("added")}`;
 }
