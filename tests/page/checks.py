@@ -187,6 +187,18 @@ class Page(unittest.TestCase):
         cut = each(".bar", "it.scrollWidth > it.clientWidth ? it.textContent : ''")
         self.assertEqual([name for name in cut if name.startswith("t.")], [])
 
+    def test_the_chart_keeps_its_names_in_sight(self) -> None:
+        names = [f"v{number}" for number in range(30)]
+        body = "".join(f"  int {name} = g();\n" for name in names)
+        self.explain(f"int g(void);\nint f(void) {{\n{body}  return {'+'.join(names)};\n}}", "-O0")
+        self.assertIn("[rbp-104]", texts(".lane > b"))
+        self.assertEqual(set(each(".lane > b", "it.scrollWidth - it.clientWidth")), {0})
+        browser.ask("$('#chart').scrollTo(600, 40)")
+        seen = """document.elementsFromPoint(it.getBoundingClientRect().x + 4,
+            it.getBoundingClientRect().y + 4)[0] === it ? it.textContent : ''"""
+        self.assertIn("v2", each(".bar span", seen))
+        self.assertIn("20", each(".column span", seen))
+
     def test_the_source_keeps_its_backslashes(self) -> None:
         lines = ["\\", "#define TWICE(n) \\", "\\", "  (2 * \\", "   (n)) \\", "", "\\", "\\"]
         lines += ["int f(int a) { \\", "  return TWICE(a);", "}"]

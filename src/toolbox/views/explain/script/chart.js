@@ -23,7 +23,7 @@ function drawChart() {
     const track = tracks.get(lane) ?? make("div", "track");
     tracks.set(lane, track);
     for (const [start, end] of spans ?? []) {
-      const node = make("div", isSpilled ? "bar spilled" : "bar", [name]);
+      const node = make("div", isSpilled ? "bar spilled" : "bar", [make("span", "", [name])]);
       Object.assign(node.style, { left: percent(start), width: percent(end - start) });
       node.title = `${name}: ${home}`;
       if (!isSpilled) tint(node, lane);
@@ -38,12 +38,15 @@ function drawChart() {
     return make("div", "lane", [heading, track]);
   });
   const columns = func.rows.map((row, number) => {
-    const node = make("div", row.isCall ? "column call" : "column", [String(number)]);
+    const node = make("div", row.isCall ? "column call" : "column");
+    node.append(make("span", "", [String(number)]));
     items.push({ node, link: row });
     return node;
   });
-  const ruler = make("div", "lane", [make("b", "comment", ["IR row"])]);
+  const ruler = make("div", "lane ruler", [make("b", "comment", ["IR row"])]);
   const chart = make("div", "lanes", [make("div", "columns", columns), ruler, ...lanes]);
+  const longest = Math.max(...["IR row", ...tracks.keys()].map((name) => name.length));
+  chart.style.setProperty("--heading", `${longest + 2}ch`);
   chart.style.setProperty("--rows", String(func.rows.length));
   chart.style.setProperty("--column", `${columnWidth()}ch`);
   fill("chart", items, [chart]);
