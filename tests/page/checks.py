@@ -181,6 +181,25 @@ class Page(unittest.TestCase):
         self.assertEqual(each("section", "it.getBoundingClientRect().toJSON()"), panes)
         self.assertEqual(browser.point(other), before)
 
+    def test_only_a_click_or_an_arrow_changes_the_function(self) -> None:
+        self.explain(QUEENS, "-fno-inline")
+        browser.click(line("source", "printf"))
+        browser.back()
+        self.assertEqual(shown()[0], "place()")
+        browser.click(line("source", "printf"))
+        self.assertEqual(shown()[0], "main()")
+        for _ in range(60):
+            browser.press("Tab")
+            self.assertEqual(shown()[0], "main()")
+
+    def test_a_clicked_line_stays_lit_when_a_pass_is_chosen(self) -> None:
+        self.explain(NESTED)
+        for pane in ["source", "asm"]:
+            browser.click(having("nav button", "result"))
+            browser.click(line(pane, "ret"))
+            browser.click(having("nav button", "gen_ir"))
+            self.assertEqual(lit("ir"), ["return sum"])
+
     def test_a_bar_has_room_for_its_name(self) -> None:
         self.explain("int f(int a) {\n" + "  a = a * a + a * a;\n" * 60 + "  return a;\n}", "-O0")
         self.assertIn("t.110", texts(".bar"))

@@ -4,6 +4,8 @@
 /** @param {number} index */
 function showFunction(index) {
   func = data.functions[index];
+  // Rows and values are a function's own, but a source line means the same in any.
+  if (!byId("source").contains(kept)) kept = null;
   chooser.selectedIndex = index;
   const buttons = passNames().map((name, position) => {
     const button = make("button", "", [name]);
@@ -51,7 +53,9 @@ function onKey(event) {
     const pane = [...panes.keys()].find((each) => each.contains(focused));
     const items = panes.get(pane ?? byId("source")) ?? [];
     const at = items.findIndex(({ node }) => node === focused);
-    items[at < 0 ? (pane ? 0 : func.source) : at + down]?.node.focus();
+    const next = items[at < 0 ? (pane ? 0 : func.source) : at + down]?.node;
+    next?.focus();
+    if (next) enter(next);
   } else {
     return;
   }
@@ -59,13 +63,18 @@ function onKey(event) {
 }
 
 /** Going to a line of another function chooses that function. @param {Element} target */
-function onFocus(target) {
-  const owner = otherOwner(target);
-  if (owner >= 0) {
-    showFunction(owner);
-    history.pushState(null, "", address());
-  }
+function enter(target) {
+  const owner = otherOwner(target.closest("[tabindex]"));
+  if (owner < 0) return;
+  showFunction(owner);
+  history.pushState(null, "", address());
   light(target);
+}
+
+/** A button takes the focus, but not the light. @param {Element} target */
+function keep(target) {
+  if (links.has(target)) kept = target;
+  light(kept, target === kept);
 }
 
 /** @type {Element | null} */
@@ -76,7 +85,7 @@ function onMove(target) {
   const pointed = target.closest("[tabindex]");
   if (pointed === underMouse) return;
   underMouse = pointed;
-  light(pointed ?? document.activeElement, pointed !== null);
+  light(pointed ?? kept, pointed !== null);
 }
 
 document.title = `${data.file} \u2013 minic explain`;
@@ -91,6 +100,7 @@ chooser.onchange = () => {
   history.pushState(null, "", address());
 };
 document.addEventListener("keydown", onKey);
-document.addEventListener("focusin", (event) => onFocus(/** @type {Element} */ (event.target)));
+document.addEventListener("focusin", (event) => keep(/** @type {Element} */ (event.target)));
+document.addEventListener("click", (event) => enter(/** @type {Element} */ (event.target)));
 // Not `mouseover`, which also comes when a pass puts new lines under a mouse that is at rest.
 document.addEventListener("mousemove", (event) => onMove(/** @type {Element} */ (event.target)));

@@ -61,6 +61,8 @@ const links = new WeakMap();
 let func = data.functions[0];
 /** An index into `func.steps`. One past the end stands for the result. */
 let step = 0;
+/** @type {Element | null} What was last clicked or reached by a key. It stays lit. */
+let kept = null;
 
 /** @param {string} tag @param {string} className @param {(Node | string)[]} children */
 function make(tag, className, children = []) {

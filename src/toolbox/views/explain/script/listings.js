@@ -97,7 +97,7 @@ function showStep(wanted) {
   } else {
     drawGraph(func.graph, func.rows, "final");
   }
-  light(document.activeElement);
+  light(kept);
   // This comes last: what the pass did matters more than the line that was clicked.
   if (shown) reveal(byId(shown.pane), [...document.querySelectorAll(".added, .removed")]);
   reveal(byId("graph"), [...document.querySelectorAll(".changed")]);
