@@ -200,6 +200,18 @@ class Page(unittest.TestCase):
             browser.click(having("nav button", "gen_ir"))
             self.assertEqual(lit("ir"), ["return sum"])
 
+    def test_the_bar_of_passes_opens_at_its_start(self) -> None:
+        self.explain((EXAMPLES / "sieve.c").read_text())
+        self.assertTrue(browser.ask("$('nav').scrollWidth > $('nav').clientWidth"))
+        self.assertTrue(in_sight("nav button") and in_sight("[aria-current=true]"))
+
+    def test_a_key_leads_to_each_change(self) -> None:
+        self.explain("void g(int);\nvoid f(void) { g(2 * 3); g(0); g(1); g(4 * 5); }")
+        browser.click(having("nav button", "fold"))
+        for key, text in [("n", "2 * 3"), ("n", "4 * 5"), ("n", "2 * 3"), ("p", "4 * 5")]:
+            browser.press(key)
+            self.assertIn(text, texts(":focus")[0])
+
     def test_a_bar_has_room_for_its_name(self) -> None:
         self.explain("int f(int a) {\n" + "  a = a * a + a * a;\n" * 60 + "  return a;\n}", "-O0")
         self.assertIn("t.110", texts(".bar"))
@@ -301,6 +313,9 @@ class Page(unittest.TestCase):
         self.assertRegex(kept, r"^n : int → register.*weight 3\.5\b.*\b0\.5\b")
         self.assertRegex(spilled, r"spill slot.*weight 1\b.*\b0\.5\b")
         browser.press("Escape")
+        self.assertFalse(in_sight("#legend dt"))
+        browser.click("$('[popovertarget]')")
+        browser.click(having("button", "close"))
         self.assertFalse(in_sight("#legend dt"))
 
     def test_the_legend_lists_the_steps_of_a_textbook_allocator(self) -> None:

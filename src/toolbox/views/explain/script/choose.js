@@ -56,10 +56,23 @@ function onKey(event) {
     const next = items[at < 0 ? (pane ? 0 : func.source) : at + down]?.node;
     next?.focus();
     if (next) enter(next);
+  } else if ((event.key === "n" || event.key === "p") && event.target !== chooser) {
+    goToChange(event.key === "n" ? 1 : -1);
   } else {
     return;
   }
   event.preventDefault();
+}
+
+/** Focuses the first line of the next run of changed ones, or of the last. @param {number} way */
+function goToChange(way) {
+  const items = panes.get(byId(func.steps[step]?.pane ?? "ir")) ?? [];
+  const nodes = items.map(({ node }) => node);
+  const isChanged = (/** @type {number} */ at) => nodes[at]?.matches(".added, .removed");
+  const here = nodes.findIndex((node) => node === document.activeElement);
+  const starts = [...nodes.keys()].filter((at) => isChanged(at) && !isChanged(at - 1));
+  if (way < 0) starts.reverse();
+  nodes[starts.find((at) => way * (at - here) > 0) ?? starts[0]]?.focus();
 }
 
 /** Going to a line of another function chooses that function. @param {Element} target */

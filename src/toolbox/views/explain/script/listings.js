@@ -81,7 +81,10 @@ function showStep(wanted) {
   [...byId("steps").children].forEach((button, index) => {
     button.setAttribute("aria-current", String(index === step));
   });
-  byId("steps").children[step].scrollIntoView({ block: "nearest", inline: "nearest" });
+  // The result's button is always in sight.
+  if (step < func.steps.length) {
+    byId("steps").children[step].scrollIntoView({ block: "nearest", inline: "nearest" });
+  }
   /** @type {Step | undefined} */
   const shown = func.steps[step];
   byId("about").textContent = shown ? `${shown.pass} ${shown.about}.` : "This is the final code.";
