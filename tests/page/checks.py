@@ -99,7 +99,7 @@ class Page(unittest.TestCase):
         after = f"getComputedStyle({line('asm', 'ret')}, '::after').content"
         self.assertEqual(browser.ask(after), "none")
         browser.click("$('#bytes')")
-        self.assertEqual(browser.ask(after), '"c3"')
+        self.assertEqual(browser.ask(after), '"3: c3"')
         browser.press(" ")
         self.assertEqual(browser.ask(after), "none")
 
@@ -292,6 +292,11 @@ class Page(unittest.TestCase):
         inks = set(each("#asm .register", f"{luminance}(getComputedStyle(it).color)"))
         self.assertGreaterEqual(len(inks), 8)
         self.assertGreater(browser.ask(f"{luminance}('#ffd95e')") / max(inks), 4.5)
+
+    def test_a_spilled_parameter_lights_its_store(self) -> None:
+        self.explain("int f(int a, int b) { return a * a + b; }", "-O0", "--regs", "1")
+        browser.point(having(".home", "b : int"))
+        self.assertEqual(lit("asm")[0], "mov [rbp-8], rsi")
 
     def test_a_value_that_is_fused_away_has_no_home(self) -> None:
         self.explain(FUSED)

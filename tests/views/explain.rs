@@ -25,7 +25,8 @@ fn the_assembly_is_the_compilers_own_and_is_linked_to_source_and_ir() {
         assert!(output(&[level, PROGRAM]).contains(&texts.join("\n")), "{texts:?}");
         let rows = objects(&data, "rows");
         let (ret, row) = (lines.iter().find(|line| line.contains("  ret")), rows.len() - 1);
-        assert_eq!(ret, Some(&&*format!(r#""text":"  ret","source":2,"row":{row},"bytes":"c3""#)));
+        let start = format!(r#""text":"  ret","source":2,"row":{row},"bytes":"c3""#);
+        assert!(ret.unwrap().starts_with(&start), "{ret:?}");
         assert!(rows[row].starts_with(r#""text":"return t."#) && rows[row].contains(r#"ce":2,"#));
         assert_eq!(objects(&data, "source")[2], r#""text":"  return a / b + a;","number":3"#);
     }

@@ -2,20 +2,21 @@
 
 use super::study::Study;
 use crate::asm::Asm;
-use crate::machine::Item;
+use crate::machine::{Code, Instruction, Item};
 use crate::toolbox::base::diff::{Edit, diff};
 use crate::toolbox::build::emit;
 use crate::toolbox::opt::{MachinePass, Pass};
-use crate::toolbox::x86::encode::encode;
+use crate::toolbox::x86::encode::{Encoded, encode};
 
 /// A function's assembly, and what lies behind each line.
-#[derive(Default)]
 pub struct Assembly {
+    pub code: Code,
     pub lines: Vec<String>,
+    /// Which of the code's lines it shows.
+    pub indices: Vec<Option<usize>>,
     /// The IR instruction.
     pub owners: Vec<Option<usize>>,
-    /// The machine code. It is empty for a line that is not an instruction.
-    pub bytes: Vec<Vec<u8>>,
+    pub encoded: Encoded,
     /// Whether `fuse` has run. The first instruction of each fused run owns the lines of all.
     pub is_fused: bool,
     parts: Vec<Part>,
@@ -39,22 +40,28 @@ pub fn history(study: &Study, passes: &[&Pass]) -> Vec<(&'static str, Assembly)>
     steps
 }
 
-fn assembly(study: &Study, passes: &[&Pass]) -> Assembly {
+pub fn assembly(study: &Study, passes: &[&Pass]) -> Assembly {
     let code = emit::lower(&study.f, &study.allocation, passes, None);
     let mut asm = Asm::new(&study.program.ast.globals);
     let is_fused = passes.iter().any(|pass| pass.is(MachinePass::Fuse));
-    let mut listing = Assembly { is_fused, ..Assembly::default() };
+    let mut listing = Assembly {
+        code: code.clone(),
+        lines: Vec::new(),
+        indices: Vec::new(),
+        owners: Vec::new(),
+        encoded: encode(&code),
+        is_fused,
+        parts: Vec::new(),
+    };
     asm.start_function(code.global);
     asm.entry(code.global);
-    listing.take(&mut asm, None, &[], Part::Heading);
-    let encoded = encode(&code);
+    listing.take(&mut asm, None, Part::Heading);
     for (index, line) in code.lines.iter().enumerate() {
         asm.item(&code, &line.item);
-        let bytes = encoded.bytes_of(index);
-        listing.take(&mut asm, line.origin, bytes, |number| Part::Item(line.item, number));
+        listing.take(&mut asm, Some(index), |number| Part::Item(line.item, number));
     }
     asm.ending(code.global);
-    listing.take(&mut asm, None, &[], Part::Ending);
+    listing.take(&mut asm, None, Part::Ending);
     listing
 }
 
@@ -63,18 +70,20 @@ impl Assembly {
         self.lines.iter().map(String::as_str).collect()
     }
 
+    /// If a line shows an instruction: that, and its index in the code.
+    pub fn instruction(&self, line: usize) -> Option<(usize, Instruction)> {
+        let index = self.indices[line]?;
+        let Item::Instruction(instruction) = self.code.lines[index].item else { return None };
+        Some((index, instruction))
+    }
+
     /// Moves what has just been printed to the end of the listing.
-    fn take(
-        &mut self,
-        asm: &mut Asm,
-        origin: Option<u32>,
-        bytes: &[u8],
-        part: impl Fn(usize) -> Part,
-    ) {
+    fn take(&mut self, asm: &mut Asm, index: Option<usize>, part: impl Fn(usize) -> Part) {
+        let origin = index.and_then(|index| self.code.lines[index].origin);
         for (number, line) in String::from_utf8_lossy(&asm.out).lines().enumerate() {
             self.lines.push(line.into());
+            self.indices.push(index);
             self.owners.push(origin.map(|at| at as usize));
-            self.bytes.push(bytes.into());
             self.parts.push(part(number));
         }
         asm.out.clear();

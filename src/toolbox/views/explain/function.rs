@@ -3,6 +3,9 @@
 //!     {"text": "  add rdi, rsi", "source": 11, "row": 4}        a line of assembly, with its links
 
 use super::{graph, json::Json, source::Source};
+use crate::alloc_regs::Home;
+use crate::ir::{Inst, Op, Reg};
+use crate::machine::Instruction;
 use crate::toolbox::base::diff::Edit;
 use crate::toolbox::opt;
 use crate::toolbox::opt::Pass;
@@ -14,7 +17,6 @@ use crate::toolbox::views::steps;
 use crate::toolbox::views::study::{Row, Study};
 use crate::toolbox::views::trace::Step;
 use crate::toolbox::views::verdict::{self, Verdict};
-use crate::{alloc_regs::Home, ir::Op};
 use std::ops::RangeInclusive;
 
 /// A value's rivals are found among all that are live with it, which may be all the others.
@@ -131,13 +133,33 @@ impl Describer<'_, '_> {
                 parts = self.study.fused_with(at).map(|run| self.links(run));
             }
         }
-        vec![
+        let mut fields = vec![
             ("text", text.into()),
             ("source", self.source.index(pos).into()),
             ("row", row.into()),
             ("parts", parts.into()),
-            ("bytes", hex(&assembly.bytes[line]).into()),
-        ]
+        ];
+        if let Some((index, instruction)) = assembly.instruction(line) {
+            let arrival =
+                assembly.owners[line].and_then(|at| self.parameter_set_by(instruction, at));
+            fields.extend([
+                ("bytes", hex(assembly.encoded.bytes_of(index)).into()),
+                ("offset", (assembly.encoded.starts[index] as usize).into()),
+                ("values", arrival.map(|value| Json::array([value])).into()),
+            ]);
+        }
+        fields
+    }
+
+    /// The parameters have no row, and all go to their homes at once. So a move is known by its goal.
+    fn parameter_set_by(&self, instruction: Instruction, at: usize) -> Option<usize> {
+        let Study { f, frame, values, .. } = self.study;
+        let is_at_entry = |inst: &&Inst| matches!(inst.op, Op::Param { .. } | Op::Nop);
+        let params: Vec<_> = f.insts.iter().take_while(is_at_entry).collect();
+        let mut regs = params.iter().filter_map(|inst| inst.op.def()).map(Reg::index);
+        let reg = regs.find(|&reg| Some(frame.homes[reg]) == instruction.operands[0]);
+        let reg = reg.filter(|_| at < params.len())?;
+        values.iter().take(MOST_VALUES).position(|&value| value == reg)
     }
 
     /// The source line and the row of each instruction in a run.

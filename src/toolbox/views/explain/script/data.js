@@ -11,9 +11,11 @@
  * @property {number} [source]
  * @property {number} [row]
  * @property {number} [value]
+ * @property {number[]} [values] those that it reads or writes
  * @property {Link[]} [parts] for what stands for several lines, such as a block
  * @typedef {"added" | "removed"} Change
- * @typedef {Link & {text: string, number?: number, bytes?: string, change?: Change}} Line
+ * @typedef {{bytes?: string, offset?: number}} Encoding
+ * @typedef {Link & Encoding & {text: string, number?: number, change?: Change}} Line
  * @typedef {Line & {values: number[], isCall: boolean}} Row
  * @typedef {object} Block
  * @property {number} id

@@ -16,7 +16,8 @@ function closenessTo(pointed, isInGraph) {
   const own = new Set(parts);
   const sources = new Set(parts.flatMap((part) => part.source ?? []));
   const rows = new Set(parts.flatMap((part) => part.row ?? []));
-  const values = new Set([...rows].flatMap((row) => func.rows[row].values));
+  const lines = [pointed, ...[...rows].map((row) => func.rows[row])];
+  const values = new Set(lines.flatMap((line) => line.values ?? []));
   return (other, pane) => {
     if (other.value !== undefined) return values.has(other.value) && "exact";
     if (partsOf(other).some((part) => rows.has(part.row ?? -1))) return "exact";
@@ -37,6 +38,7 @@ function closenessToValue(value) {
     if (other.value === value) return "exact";
     if (func.values[value].rivals?.includes(other.value ?? -1)) return "rival";
     if (pane === "source") return sources.has(other.source) && "lit";
+    if (other.values?.includes(value)) return "lit";
     return partsOf(other).some((part) => rows.has(part.row)) && "lit";
   };
 }

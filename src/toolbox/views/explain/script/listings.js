@@ -44,7 +44,7 @@ function list(id, lines) {
     const node = make("div", `line ${line.change ?? ""}`);
     node.dataset.number = String(line.number ?? "");
     node.style.setProperty("--indent", `${line.text.replaceAll("\t", "    ").search(/\S|$/)}ch`);
-    if (line.bytes) node.dataset.bytes = line.bytes;
+    if (line.bytes) node.dataset.bytes = `${line.offset?.toString(16)}: ${line.bytes}`;
     return { node, link: line };
   });
   const text = lines.map((line) => line.text).join("\n");
