@@ -4266,7 +4266,7 @@ pub mod asm {
             self.text("\n");
         }
 
-        fn operand(&mut self, loc: Loc, width: Width) -> &mut Self {
+        pub fn operand(&mut self, loc: Loc, width: Width) -> &mut Self {
             match loc {
                 Loc::Reg(reg) => self.text(reg.name(width)),
                 Loc::Imm(value) => self.number(value),

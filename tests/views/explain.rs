@@ -108,3 +108,19 @@ fn of_a_long_file_only_the_lines_with_code_are_shown() {
     assert_eq!(lines[2], r#""text":"  return a / b + a;","number":20003"#);
     assert!(lines.len() <= 4, "{lines:?}");
 }
+
+#[test]
+fn each_instruction_says_what_it_does() {
+    let data_of_one = data(&["-O0", "int g; int f(int *p) { return *p < g ? *p * 7 : 0; }"]);
+    for sentence in [
+        "Copies the memory at g into r10, and fills the upper bits with its sign.",
+        "if the flags say greater or equal.",
+        "Pops the return address, and goes back there.",
+    ] {
+        assert!(data_of_one.contains(sentence), "{sentence}: {data_of_one}");
+    }
+    for file in ["tests/c/long_double.c", "tests/c/loops.c", "tests/c/floats.c"] {
+        let data = data(&[file]);
+        assert_eq!(data.matches("\"says\":").count(), data.matches("\"bytes\":").count(), "{file}");
+    }
+}

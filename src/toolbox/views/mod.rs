@@ -16,6 +16,7 @@ pub mod opt;
 mod overlaps;
 pub mod raw;
 pub mod scopes;
+mod sentences;
 pub mod ssa;
 mod steps;
 pub mod study;

@@ -41,6 +41,8 @@ use super::process::{
 use crate::abi::RAX;
 use crate::ast::GlobalId;
 use crate::toolbox::ir::program::Program;
+#[cfg(test)]
+pub use instruction::FAMILIES;
 use instruction::Operand;
 use listing::Listing;
 use load::Note;

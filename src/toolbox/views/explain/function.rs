@@ -2,7 +2,7 @@
 //!
 //!     {"text": "  add rdi, rsi", "source": 11, "row": 4}        a line of assembly, with its links
 
-use super::{graph, json::Json, source::Source};
+use super::{graph, json::Json, source::Source, words};
 use crate::alloc_regs::Home;
 use crate::ir::{Inst, Op, Reg};
 use crate::machine::Instruction;
@@ -145,6 +145,7 @@ impl Describer<'_, '_> {
             fields.extend([
                 ("bytes", hex(assembly.encoded.bytes_of(index)).into()),
                 ("offset", (assembly.encoded.starts[index] as usize).into()),
+                ("says", words::own(instruction, &assembly.code, &program.ast.globals).into()),
                 ("values", arrival.map(|value| Json::array([value])).into()),
             ]);
         }

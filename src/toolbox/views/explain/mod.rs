@@ -8,6 +8,7 @@ mod function;
 mod graph;
 mod json;
 mod source;
+mod words;
 
 use super::legend::rules;
 use super::study::Study;
