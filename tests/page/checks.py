@@ -94,6 +94,18 @@ class Page(unittest.TestCase):
         self.assertEqual(lit("ir"), ["a = a * b"])
         self.assertEqual(lit("asm"), ["imul rdi, rsi"])
 
+    def test_an_instruction_and_a_register_say_what_they_do(self) -> None:
+        self.explain("int f(int a, int b) { return a - b; }", "-O0")
+        browser.point(line("asm", "sub"))
+        self.assertEqual(texts("#says"), ["Subtracts rsi from rdi."])
+        browser.point(having("#asm .register", "rsi"))
+        self.assertIn("rsi carries argument 2 of a call", texts("#says")[0])
+        browser.point(having("#asm .scratch", "rax"))
+        self.assertIn("rax carries a function's result", texts("#says")[0])
+        browser.click(line("asm", "mov rax"))
+        browser.press("ArrowUp")
+        self.assertEqual(texts("#says"), ["Subtracts rsi from rdi."])
+
     def test_a_box_shows_the_bytes(self) -> None:
         self.explain("int f(int a) { return a; }")
         after = f"getComputedStyle({line('asm', 'ret')}, '::after').content"

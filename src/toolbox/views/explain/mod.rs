@@ -120,5 +120,6 @@ fn data(
         ("source", Json::array(source.lines)),
         ("registers", Json::array(registers)),
         ("functions", Json::array(functions)),
+        ("glossary", words::glossary()),
     ]))
 }

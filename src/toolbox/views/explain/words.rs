@@ -1,7 +1,11 @@
-//! Puts an instruction's operands into words, for its sentence.
+//! Puts registers into words, and an instruction's operands for its sentence.
 //!
 //!     [rbp-8]        the memory at rbp-8
 
+use super::json::Json;
+use crate::abi::{FLOAT_ARGUMENTS, INTEGER_ARGUMENTS, RAX, RBP, REGISTERS, RSP, Register, XMM0};
+use crate::alloc_regs::{FLOAT_POOL, POOL};
+use crate::arith::Width::{I8, I16, I32, I64};
 use crate::asm::Asm;
 use crate::globals::Global;
 use crate::machine::{Code, Instruction, Loc, Mnemonic};
@@ -30,4 +34,44 @@ pub fn own(instruction: Instruction, code: &Code, globals: &[Global]) -> Option<
     };
     // Some of the x87's have their operands as a part of their spelling.
     sentences::of_instruction(name.split(' ').next()?, &operands)
+}
+
+/// Each name of each register, with what it is for.
+pub fn glossary() -> Json {
+    let mut entries = Vec::new();
+    for register in (0..REGISTERS as u8).map(Register) {
+        let whole = register.name(I64);
+        let purpose = purpose(register);
+        entries.push([whole.into(), format!("{whole} {purpose}.")]);
+        for width in [I8, I16, I32].into_iter().filter(|_| register.0 < XMM0.0) {
+            let name = register.name(width);
+            let bits = width.bits();
+            let text = format!("{name} is the low {bits} bits of {whole}, which {purpose}.");
+            entries.push([name.into(), text]);
+        }
+    }
+    Json::array(entries.into_iter().map(Json::array))
+}
+
+fn purpose(register: Register) -> String {
+    let mut duties: Vec<String> = Vec::new();
+    match register {
+        RSP => return "points to the top of the stack, which grows downwards".into(),
+        RBP => duties.push("points to the running function's frame".into()),
+        RAX => duties.push("carries a function's result".into()),
+        XMM0 => duties.push("carries a floating-point result".into()),
+        _ => {}
+    }
+    if let Some(index) = INTEGER_ARGUMENTS.iter().position(|&other| other == register) {
+        duties.push(format!("carries argument {} of a call", index + 1));
+    }
+    if let Some(index) = register.0.checked_sub(XMM0.0).filter(|&it| it < FLOAT_ARGUMENTS as u8) {
+        duties.push(format!("carries floating-point argument {}", index + 1));
+    }
+    if POOL.contains(&register) || FLOAT_POOL.contains(&register) {
+        duties.push("is one of minic's homes for values".into());
+    }
+    let fate = if register.survives_calls() { "survives" } else { "may be destroyed by" };
+    let and = if duties.is_empty() { "" } else { ", and " };
+    format!("{}{and}{fate} a call", duties.join(", "))
 }

@@ -95,10 +95,11 @@ let underMouse = null;
 
 /** Away from any line, the light goes back to the one last clicked. @param {Element} target */
 function onMove(target) {
+  if (target === underMouse) return;
+  underMouse = target;
   const pointed = target.closest("[tabindex]");
-  if (pointed === underMouse) return;
-  underMouse = pointed;
   light(pointed ?? kept, pointed !== null);
+  define(target);
 }
 
 document.title = `${data.file} \u2013 minic explain`;

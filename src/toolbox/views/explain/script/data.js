@@ -12,6 +12,7 @@
  * @property {number} [row]
  * @property {number} [value]
  * @property {number[]} [values] those that it reads or writes
+ * @property {string} [says] what it does, in a sentence
  * @property {Link[]} [parts] for what stands for several lines, such as a block
  * @typedef {"added" | "removed"} Change
  * @typedef {{bytes?: string, offset?: number}} Encoding
@@ -45,7 +46,12 @@
  * @property {Value[]} values
  * @property {string[]} allocation the steps of an allocator of the textbooks
  * @property {string} summary
- * @typedef {{file: string, source: Line[], registers: string[], functions: Func[]}} Data
+ * @typedef {object} Data
+ * @property {string} file
+ * @property {Line[]} source
+ * @property {string[]} registers those that the allocator hands out
+ * @property {Func[]} functions
+ * @property {[string, string][]} glossary each name of a register, and what it is for
  * @typedef {{node: HTMLElement | SVGElement, link: Link}} Item
  */
 

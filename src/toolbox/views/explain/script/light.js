@@ -51,6 +51,7 @@ function light(target, scrolls = true) {
   const origin = target?.closest("[tabindex]");
   const pointed = (origin && links.get(origin)) ?? {};
   hintAtOwner(origin);
+  byId("says").textContent = pointed.says ?? "";
   const closeness = closenessTo(pointed, byId("graph").contains(origin ?? null));
   for (const [pane, items] of panes) {
     /** @type {Record<string, Element[]>} */
@@ -65,6 +66,13 @@ function light(target, scrolls = true) {
       reveal(pane, found.exact.length ? found.exact : found.lit);
     }
   }
+}
+
+/** A register's sentence goes before that of its line. @param {Element} target */
+function define(target) {
+  if (!target.matches(".register, .scratch")) return;
+  const entry = data.glossary.find(([name]) => name === target.textContent);
+  if (entry) byId("says").textContent = entry[1];
 }
 
 /** For each function, the source lines that it starts on or has code from. */

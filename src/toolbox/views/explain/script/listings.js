@@ -22,6 +22,7 @@ const SYNTAX = {
     /(?<label>^\S+:$)/,
     /(?<comment>^\..*)/,
     /(?<register>\b(?:[re]?[ds]il?|r1[0-5][dwb]?|xmm(?:[89]|1\d))\b)/,
+    /(?<scratch>\b(?:[re]?[a-d]x|[a-d]l|[re]?[sb]p|r[89][dwb]?|xmm\d)\b)/,
   ),
 };
 
