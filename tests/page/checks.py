@@ -274,6 +274,9 @@ class Page(unittest.TestCase):
         self.explain((EXAMPLES / "vectorise.c").read_text())
         browser.point(line("asm", "paddd"))
         self.assertEqual(lit("source"), ["to[i] += from[i];"])
+        for text, purpose in [("jbe", "enough rounds"), ("jb ", "overlap"), ("jne", "at once")]:
+            browser.point(line("asm", text))
+            self.assertIn(purpose, texts("#says")[0])
 
     def test_changed_lines_light_too_and_their_count_is_whole(self) -> None:
         self.explain((EXAMPLES / "vectorise.c").read_text())

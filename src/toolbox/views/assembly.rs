@@ -7,6 +7,7 @@ use crate::toolbox::base::diff::{Edit, diff};
 use crate::toolbox::build::emit;
 use crate::toolbox::opt::{MachinePass, Pass};
 use crate::toolbox::x86::encode::{Encoded, encode};
+use crate::toolbox::x86::preludes;
 
 /// A function's assembly, and what lies behind each line.
 pub struct Assembly {
@@ -17,6 +18,8 @@ pub struct Assembly {
     /// The IR instruction.
     pub owners: Vec<Option<usize>>,
     pub encoded: Encoded,
+    /// For each of the code's lines that the vectoriser has added, what it is for.
+    pub preludes: Vec<Option<&'static str>>,
     /// Whether `fuse` has run. The first instruction of each fused run owns the lines of all.
     pub is_fused: bool,
     parts: Vec<Part>,
@@ -50,6 +53,7 @@ pub fn assembly(study: &Study, passes: &[&Pass]) -> Assembly {
         indices: Vec::new(),
         owners: Vec::new(),
         encoded: encode(&code),
+        preludes: preludes::purposes(&study.f, &code),
         is_fused,
         parts: Vec::new(),
     };

@@ -21,6 +21,7 @@ pub mod link;
 pub mod object;
 mod packed;
 pub mod peephole;
+pub mod preludes;
 pub mod probes;
 mod put;
 pub mod relocation;

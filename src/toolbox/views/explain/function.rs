@@ -142,10 +142,14 @@ impl Describer<'_, '_> {
         if let Some((index, instruction)) = assembly.instruction(line) {
             let arrival =
                 assembly.owners[line].and_then(|at| self.parameter_set_by(instruction, at));
+            let mut says = words::own(instruction, &assembly.code, &program.ast.globals);
+            if let (Some(says), Some(purpose)) = (&mut says, assembly.preludes[index]) {
+                *says += &format!(" {purpose}");
+            }
             fields.extend([
                 ("bytes", hex(assembly.encoded.bytes_of(index)).into()),
                 ("offset", (assembly.encoded.starts[index] as usize).into()),
-                ("says", words::own(instruction, &assembly.code, &program.ast.globals).into()),
+                ("says", says.into()),
                 ("values", arrival.map(|value| Json::array([value])).into()),
             ]);
         }
