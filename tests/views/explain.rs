@@ -124,3 +124,16 @@ fn each_instruction_says_what_it_does() {
         assert_eq!(data.matches("\"says\":").count(), data.matches("\"bytes\":").count(), "{file}");
     }
 }
+
+#[test]
+fn each_stage_is_linked_to_the_source() {
+    for (stage, line) in [
+        ("tokens", r#""2:11    Number  2","parts":[{"source":1}]"#),
+        ("tree", r#"Div : int","parts":[{"source":2}]"#),
+        ("parser", r#"take return","parts":[{"source":2}]"#),
+        ("scopes", r#"2:7","parts":[{"source":1}]"#),
+    ] {
+        let data = output(&["explain", "--json", "--stages", stage, PROGRAM]);
+        assert!(data.contains(line), "{stage}: {}", data.split_once("\"stages\"").unwrap().1);
+    }
+}

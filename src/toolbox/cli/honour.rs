@@ -53,6 +53,7 @@ const ROWS: &[Row] = &[
     row("opt", &[IR, &[Output]], "--target*"),
     row("alloc", &[IR, &[Registers, Allocators, Output]], "-ffuse"),
     row("bytes", &[CODE, &[Defences, Output]], ""),
+    row("explain --json", &[CODE, &[Output]], "--function --stages"),
     row("explain", &[CODE, &[Output]], ""),
     row("stack", &[READING, &[Level, Output]], "-ffold -fno-fold"),
     row("run --native", &[CODE, RUNNING, &[Defences]], "-ffunction-sections -fdata-sections"),

@@ -7,6 +7,7 @@
 //!         Number 1 : int
 
 use super::dot::Graph;
+use super::placed::{self, Placed};
 use super::tree;
 use super::tree::Entry;
 use crate::ast::GlobalId;
@@ -41,20 +42,24 @@ pub fn entries(program: &Program, wanted: Option<&str>) -> Result<Vec<Entry>, St
 }
 
 pub fn text(entries: &[Entry]) -> String {
+    placed::text(&lines(entries))
+}
+
+pub fn lines(entries: &[Entry]) -> Vec<Placed> {
     entries.iter().map(line).collect()
 }
 
-fn line(Entry { depth, role, label }: &Entry) -> String {
+fn line(Entry { depth, role, label, pos }: &Entry) -> Placed {
     let indent = "  ".repeat(MOST_INDENTS.min(*depth));
     let level = if *depth > MOST_INDENTS { format!("[{depth}] ") } else { String::new() };
     let colon = if role.is_empty() { "" } else { ": " };
-    format!("{indent}{level}{role}{colon}{label}\n")
+    Placed::new(format!("{indent}{level}{role}{colon}{label}"), *pos)
 }
 
 pub fn drawing(entries: &[Entry]) -> String {
     let mut graph = Graph::new(true);
     let mut ancestors = Vec::new();
-    for (id, Entry { depth, role, label }) in entries.iter().enumerate() {
+    for (id, Entry { depth, role, label, .. }) in entries.iter().enumerate() {
         graph.node(id, &[label], "");
         ancestors.truncate(*depth);
         if let Some(&parent) = ancestors.last() {

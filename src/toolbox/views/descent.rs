@@ -7,6 +7,7 @@
 use super::tree::{Entry, label};
 use crate::journal::Event;
 use crate::parse::expr::binding_power;
+use crate::source::Pos;
 use crate::tokenize::TokenKind;
 use crate::toolbox::ir::program::Program;
 
@@ -59,10 +60,24 @@ impl Teller<'_> {
                 let text = self.decision("at least", "take it");
                 self.step(text.unwrap_or_else(|| format!("take {}", self.spelling())));
                 self.next = at + 1;
+                self.place(self.program.unit.tokens[at].pos);
             }
-            Event::Make(node) => self.step(format!("make {}", label(self.program, node))),
+            Event::Make(node) => {
+                self.step(format!("make {}", label(self.program, node)));
+                if let Some(made) = self.program.ast.nodes.get(node.index()) {
+                    self.place(made.pos);
+                }
+            }
             Event::Leave => self.leave(),
             _ => {}
+        }
+    }
+
+    /// Gives a place to the last line, and to the rules that have been waiting for a first token.
+    fn place(&mut self, pos: Pos) {
+        let entries = self.lines.iter_mut().rev().map(|(entry, _)| entry);
+        for entry in entries.take_while(|entry| entry.pos.is_none()) {
+            entry.pos = Some(pos);
         }
     }
 
@@ -81,7 +96,7 @@ impl Teller<'_> {
     }
 
     fn add(&mut self, label: String) {
-        self.lines.push((Entry { depth: self.open.len(), role: "", label }, ""));
+        self.lines.push((Entry::new(self.open.len(), label, None), ""));
     }
 
     fn step(&mut self, label: String) {

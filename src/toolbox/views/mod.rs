@@ -14,6 +14,7 @@ pub mod graphs;
 mod legend;
 pub mod opt;
 mod overlaps;
+pub mod placed;
 pub mod raw;
 pub mod scopes;
 mod sentences;

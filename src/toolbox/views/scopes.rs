@@ -28,6 +28,8 @@ struct Lister<'a> {
     open: Vec<Vec<Name>>,
     /// How many of them have been shown. One with nothing in it never is.
     shown: Vec<usize>,
+    /// Where the name or the struct is declared that is being listed.
+    pos: Option<Pos>,
 }
 
 pub fn entries(program: &Program, events: &[Event]) -> Vec<Entry> {
@@ -47,6 +49,7 @@ pub fn entries(program: &Program, events: &[Event]) -> Vec<Entry> {
         meanings: HashMap::new(),
         open: vec![Vec::new()],
         shown: vec![1],
+        pos: None,
     };
     // A list of parameters is read once as a part of a declarator, and its names die with that.
     let mut rules = Vec::new();
@@ -90,15 +93,15 @@ impl Lister<'_> {
 
     fn add(&mut self, further: usize, label: String) {
         if self.shown.last() != Some(&self.open.len()) {
-            self.entries.push(Entry { depth: self.shown.len() - 1, role: "", label: "{".into() });
+            self.entries.push(Entry::new(self.shown.len() - 1, "{".into(), None));
             self.shown.push(self.open.len());
         }
-        self.entries.push(Entry { depth: self.shown.len() - 1 + further, role: "", label });
+        self.entries.push(Entry::new(self.shown.len() - 1 + further, label, self.pos));
     }
 
     fn close(&mut self) {
         if self.shown.pop_if(|depth| *depth == self.open.len()).is_some() {
-            self.entries.push(Entry { depth: self.shown.len() - 1, role: "", label: "}".into() });
+            self.entries.push(Entry::new(self.shown.len() - 1, "}".into(), None));
         }
         for name in self.open.pop().unwrap_or_default() {
             self.meanings.entry(name).or_default().pop();
@@ -127,6 +130,7 @@ impl Lister<'_> {
         if let Some((hidden, ..)) = outer {
             label += &format!("  shadows the {text} at {}", self.place(hidden));
         }
+        self.pos = Some(pos);
         self.add(0, label);
     }
 
@@ -151,6 +155,7 @@ impl Lister<'_> {
     fn record(&mut self, pos: Pos, ty: Type) {
         let Program { ast, unit, .. } = self.program;
         let Some(record) = ast.types.record(ty) else { return };
+        self.pos = Some(pos);
         let size = record.size.unwrap_or_default();
         let bytes = counted(size as usize, "byte");
         self.add(

@@ -26,6 +26,13 @@ pub struct Entry {
     /// What it is to its parent, such as `cond`, where the order alone would not tell.
     pub role: &'static str,
     pub label: String,
+    pub pos: Option<Pos>,
+}
+
+impl Entry {
+    pub fn new(depth: usize, label: String, pos: Option<Pos>) -> Entry {
+        Entry { depth, role: "", label, pos }
+    }
 }
 
 pub fn global(program: &Program, global: &Global) -> Entry {
@@ -47,7 +54,7 @@ pub fn global(program: &Program, global: &Global) -> Entry {
         _ => format!(" = bytes {} and addresses", quoted(bytes)),
     };
     let label = format!("Global {} : {}{value}", global.symbol, program.ast.types.spell(global.ty));
-    Entry { depth: 0, role: "", label }
+    Entry::new(0, label, Some(global.pos))
 }
 
 /// Parents come before their children. A long sum is too deep a tree for recursion.
@@ -57,15 +64,21 @@ pub fn function(program: &Program, definition: &Definition) -> Vec<Entry> {
     let count = |local: &Local| *counts.entry(local.name).and_modify(|it| *it += 1).or_insert(1);
     let labels =
         Labels { program, definition, turns: definition.locals.iter().map(count).collect() };
-    let Global { symbol, ty, .. } = &ast.globals[definition.global.index()];
+    let Global { symbol, ty, pos, .. } = &ast.globals[definition.global.index()];
     let label = format!("Function {symbol} : {}", ast.types.spell(*ty));
-    let mut entries = vec![Entry { depth: 0, role: "", label }];
+    let mut entries = vec![Entry::new(0, label, Some(*pos))];
     for &param in &definition.params {
-        entries.push(Entry { depth: 1, role: "", label: format!("Param {}", labels.local(param)) });
+        let pos = definition.locals[param.index()].pos;
+        entries.push(Entry::new(1, format!("Param {}", labels.local(param)), Some(pos)));
     }
     let mut work = vec![(1, "", definition.body)];
     while let Some((depth, role, node)) = work.pop() {
-        entries.push(Entry { depth, role, label: labels.node(ast[node]) });
+        entries.push(Entry {
+            depth,
+            role,
+            label: labels.node(ast[node]),
+            pos: Some(ast[node].pos),
+        });
         for (role, child) in children(ast, ast[node].kind).into_iter().rev() {
             let is_absent =
                 matches!(ast[child].kind, Kind::Block(list) if ast.list(list).is_empty());

@@ -7,7 +7,7 @@ use crate::toolbox::views::explain;
 
 pub const COMMAND: Subcommand = Subcommand {
     name: "explain",
-    flags: &["--function="],
+    flags: &["--function=", "--json", "--stages="],
     help: "write a web page of source, IR, flow graph, assembly and live ranges
 
   minic explain prog.c -o prog.html
@@ -16,6 +16,8 @@ pub const COMMAND: Subcommand = Subcommand {
   --regs N          use only the first N registers of each pool
   --allocator NAME  priority (the default), colouring or linear-scan
   -O0               run no passes; otherwise the page steps through those of -O
+  --json            print only the page's data, as the playground asks for it
+  --stages LIST     with --json: add tokens, tree, parser or scopes
 
 The page is one file, and works offline. An input of more than 20,000 IR
 instructions (several thousand lines of C) needs --function.",
@@ -23,8 +25,23 @@ instructions (several thousand lines of C) needs --function.",
 };
 
 fn run(options: &Options) -> Result<(), String> {
-    let mut program = load::unoptimized(options)?;
-    let passes = load::passes(&program, options, options.build.optimize || !options.has_level);
-    let page = explain::page(&mut program, &passes, options.function(), options.build.allocator())?;
-    deliver(options, &program.unit, page)
+    let stages: Vec<&str> = options.value("--stages").unwrap_or("").split_terminator(',').collect();
+    let (mut program, events) = if stages.contains(&"parser") || stages.contains(&"scopes") {
+        load::journalled(options)?
+    } else {
+        (load::unoptimized(options)?, Vec::new())
+    };
+    let request = explain::Request {
+        passes: &load::passes(&program, options, options.build.optimize || !options.has_level),
+        only: options.function(),
+        allocator: options.build.allocator(),
+        stages: &stages,
+        events: &events,
+    };
+    let text = if options.has("--json") {
+        explain::data(&mut program, &request)?.text().into()
+    } else {
+        explain::page(&mut program, &request)?
+    };
+    deliver(options, &program.unit, text)
 }

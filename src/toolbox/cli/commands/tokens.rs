@@ -3,7 +3,7 @@
 use super::{Subcommand, deliver};
 use crate::toolbox::cli::driver;
 use crate::toolbox::cli::options::Options;
-use crate::toolbox::views::tokens;
+use crate::toolbox::views::{placed, tokens};
 
 pub const COMMAND: Subcommand = Subcommand {
     name: "tokens",
@@ -18,5 +18,5 @@ Macros are expanded. The tokens of headers are left out.",
 
 fn run(options: &Options) -> Result<(), String> {
     let unit = driver::load_only_input(options)?;
-    deliver(options, &unit, tokens::text(&unit))
+    deliver(options, &unit, placed::text(&tokens::lines(&unit)))
 }

@@ -8,6 +8,7 @@ mod function;
 mod graph;
 mod json;
 mod source;
+mod stages;
 mod words;
 
 use super::legend::rules;
@@ -16,6 +17,7 @@ use super::trace::{Step, trace};
 use crate::alloc_regs::{FLOAT_POOL, POOL};
 use crate::arith::Width;
 use crate::ir::Function;
+use crate::journal::Event;
 use crate::toolbox::base::message::complaint;
 use crate::toolbox::ir::program::Program;
 use crate::toolbox::opt::Pass;
@@ -37,18 +39,25 @@ const SCRIPT: &str = concat!(
 /// Past so many IR instructions, a page of all the functions is too much for a browser.
 const MOST_INSTRUCTIONS: usize = 20_000;
 
-/// The page for the function `only`, or else for all.
-pub fn page(
-    program: &mut Program,
-    passes: &[&'static Pass],
-    only: Option<&str>,
-    allocator: Allocator,
-) -> Result<String, String> {
-    let data = data(program, passes, only, allocator)?;
+pub struct Request<'a> {
+    pub passes: &'a [&'static Pass],
+    /// The one function to show, if not all are wanted.
+    pub only: Option<&'a str>,
+    pub allocator: Allocator,
+    /// The names of the further stages to show, and the parser's steps for those that need them.
+    pub stages: &'a [&'a str],
+    pub events: &'a [Event],
+}
+
+pub fn page(program: &mut Program, request: &Request) -> Result<String, String> {
+    if program.shown(request.only)?.is_empty() {
+        return Err(complaint("the input defines no function to explain"));
+    }
+    let data = data(program, request)?;
     // The data goes in last, so that nothing in it is taken for a word to fill in.
     let page = include_str!("page.html")
         .replacen("{style}\n", include_str!("page.css"), 1)
-        .replacen("{legend}\n", &legend(allocator.method), 1)
+        .replacen("{legend}\n", &legend(request.allocator.method), 1)
         .replacen("{script}\n", SCRIPT, 1)
         .replacen("{data}", data.text(), 1);
     Ok(page)
@@ -82,12 +91,10 @@ fn check_size(program: &Program, functions: &[&Function]) -> Result<(), String> 
     )))
 }
 
-fn data(
-    program: &mut Program,
-    passes: &[&'static Pass],
-    only: Option<&str>,
-    allocator: Allocator,
-) -> Result<Json, String> {
+pub fn data(program: &mut Program, request: &Request) -> Result<Json, String> {
+    let &Request { passes, only, allocator, events, .. } = request;
+    let early = |name: &&str| stages::early(name, program, events);
+    let early_stages: Vec<_> = request.stages.iter().map(early).collect();
     let shown = program.shown(only)?;
     check_size(program, &shown)?;
     let wanted: Vec<_> = shown.iter().map(|f| f.global).collect();
@@ -111,8 +118,10 @@ fn data(
         let mut describer = function::Describer { study, source: &mut source };
         functions.push(describer.function(&steps[global], passes));
     }
-    if functions.is_empty() {
-        return Err(complaint("the input defines no function to explain"));
+    let mut stages = Vec::new();
+    for (name, early) in request.stages.iter().zip(early_stages) {
+        let lines = early.unwrap_or_else(|| stages::late(name));
+        stages.push(stages::describe(lines, &mut source));
     }
     let registers = POOL.iter().chain(&FLOAT_POOL).map(|register| register.name(Width::I64));
     Ok(Json::object([
@@ -120,6 +129,7 @@ fn data(
         ("source", Json::array(source.lines)),
         ("registers", Json::array(registers)),
         ("functions", Json::array(functions)),
+        ("stages", Json::array(stages)),
         ("glossary", words::glossary()),
     ]))
 }
