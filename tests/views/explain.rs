@@ -131,9 +131,12 @@ fn each_stage_is_linked_to_the_source() {
         ("tokens", r#""2:11    Number  2","parts":[{"source":1}]"#),
         ("tree", r#"Div : int","parts":[{"source":2}]"#),
         ("parser", r#"take return","parts":[{"source":2}]"#),
+        ("ssa", r#"a / 6","parts":[{"source":2}]"#),
+        ("dominators", r#"B0 : {}","parts":[{"source":0},{"source":2}]"#),
+        ("live", r#"B0     {}   {a}","parts":[{"source":0},{"source":2}]"#),
         ("scopes", r#"2:7","parts":[{"source":1}]"#),
     ] {
-        let data = output(&["explain", "--json", "--stages", stage, PROGRAM]);
+        let data = output(&["explain", "--json", "-fno-strength", "--stages", stage, PROGRAM]);
         assert!(data.contains(line), "{stage}: {}", data.split_once("\"stages\"").unwrap().1);
     }
 }

@@ -15,6 +15,12 @@ impl Placed {
     }
 }
 
+impl From<String> for Placed {
+    fn from(text: String) -> Placed {
+        Placed::new(text, [])
+    }
+}
+
 pub fn text(lines: &[Placed]) -> String {
     lines.iter().flat_map(|line| [&line.text, "\n"]).collect()
 }

@@ -17,7 +17,8 @@ pub const COMMAND: Subcommand = Subcommand {
   --allocator NAME  priority (the default), colouring or linear-scan
   -O0               run no passes; otherwise the page steps through those of -O
   --json            print only the page's data, as the playground asks for it
-  --stages LIST     with --json: add tokens, tree, parser or scopes
+  --stages LIST     with --json: add any of tokens, tree, parser, scopes, ssa,
+                    dominators, live, reaching and available
 
 The page is one file, and works offline. An input of more than 20,000 IR
 instructions (several thousand lines of C) needs --function.",

@@ -7,6 +7,7 @@ use crate::toolbox::cli::options::Options;
 use crate::toolbox::ir::dataflow::{ANALYSES, Analysis};
 use crate::toolbox::views::flow::rounds::{ROOM, Worked};
 use crate::toolbox::views::flow::{Shape, picture::Picture, text};
+use crate::toolbox::views::placed;
 
 pub const COMMAND: Subcommand = Subcommand {
     name: "flow",
@@ -40,12 +41,12 @@ fn run(options: &Options) -> Result<(), String> {
             if options.has("--dot") {
                 picture.add_blocks(&shape, analysis.title, worked.labels());
             } else {
-                reports.push(worked.report());
+                reports.push(placed::text(&worked.report()));
             }
         } else if options.has("--dot") {
             picture.add_shape(&shape);
         } else {
-            reports.push(text::report(&shape));
+            reports.push(placed::text(&text::report(&shape)));
         }
     }
     let text = if options.has("--dot") { picture.finish() } else { reports.join("\n") };

@@ -120,7 +120,7 @@ pub fn data(program: &mut Program, request: &Request) -> Result<Json, String> {
     }
     let mut stages = Vec::new();
     for (name, early) in request.stages.iter().zip(early_stages) {
-        let lines = early.unwrap_or_else(|| stages::late(name));
+        let lines = early.unwrap_or_else(|| stages::late(name, program));
         stages.push(stages::describe(lines, &mut source));
     }
     let registers = POOL.iter().chain(&FLOAT_POOL).map(|register| register.name(Width::I64));

@@ -5,9 +5,12 @@
 use super::{json::Json, source::Source};
 use crate::journal::Event;
 use crate::toolbox::base::message::complaint;
+use crate::toolbox::ir::dataflow::ANALYSES;
 use crate::toolbox::ir::program::Program;
+use crate::toolbox::views::flow::rounds::{ROOM, Worked};
+use crate::toolbox::views::flow::{self, Shape};
 use crate::toolbox::views::placed::Placed;
-use crate::toolbox::views::{ast, descent, scopes, tokens};
+use crate::toolbox::views::{ast, descent, scopes, ssa, tokens};
 
 /// A browser would take seconds over more.
 const MOST_LINES: usize = 20_000;
@@ -27,8 +30,21 @@ pub fn early(name: &str, program: &Program, events: &[Event]) -> Option<Lines> {
     Some(lines)
 }
 
-pub fn late(name: &str) -> Lines {
-    Err(complaint(format!("there is no stage '{name}'")))
+/// One of the stages that show the IR after the passes.
+pub fn late(name: &str, program: &Program) -> Lines {
+    let analysis = ANALYSES.iter().find(|analysis| analysis.name == name);
+    let mut room = ROOM;
+    let mut lines = Vec::new();
+    for f in program.shown(None)? {
+        lines.extend(match (name, analysis) {
+            (_, Some(it)) => Worked::new(&Shape::new(program, f)?, it, &mut room)?.report(),
+            ("dominators", _) => flow::text::report(&Shape::new(program, f)?),
+            ("ssa", _) => ssa::lines(program, f)?,
+            _ => return Err(complaint(format!("there is no stage '{name}'"))),
+        });
+        lines.push(String::new().into());
+    }
+    Ok(lines)
 }
 
 pub fn describe(lines: Lines, source: &mut Source) -> Json {

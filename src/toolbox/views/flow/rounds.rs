@@ -11,6 +11,7 @@ use crate::toolbox::ir::dataflow::solve::{Round, solve};
 use crate::toolbox::ir::dataflow::{Analysis, Direction, Meet, Problem, Set};
 use crate::toolbox::views::alloc::column;
 use crate::toolbox::views::graphs::lines_by_block;
+use crate::toolbox::views::placed::Placed;
 
 /// How many members all the sets of one run may have.
 pub const ROOM: usize = 1_000_000;
@@ -38,16 +39,16 @@ impl<'a> Worked<'a> {
         Ok(Worked { shape, analysis, problem, rounds })
     }
 
-    pub fn report(&self) -> String {
+    pub fn report(&self) -> Vec<Placed> {
         let mut out = blocks(self.shape);
-        out += &section(self.analysis.title, &self.equations());
+        out.extend(section(self.analysis.title, self.equations()));
         if !self.problem.key.is_empty() {
-            out += &section("where", &self.problem.key);
+            out.extend(section("where", self.problem.key.clone()));
         }
-        out += &section("gen and kill", &self.transfers());
+        out.extend(section("gen and kill", self.transfers()));
         for (number, round) in (1..).zip(&self.rounds) {
             let note = if number == self.rounds.len() { ", in which nothing changes" } else { "" };
-            out += &section(&format!("round {number}{note}"), &self.round(round));
+            out.extend(section(&format!("round {number}{note}"), self.round(round)));
         }
         out
     }
@@ -94,33 +95,38 @@ impl<'a> Worked<'a> {
         ]
     }
 
-    fn transfers(&self) -> Vec<String> {
+    fn transfers(&self) -> Vec<Placed> {
         let cfg = &self.shape.cfg;
-        let mut rows = vec![["block", "gen", "kill"].map(String::from)];
+        let mut rows = Vec::new();
         for block in cfg.blocks().filter(|&block| cfg.is_reachable(block)) {
             let transfer = &self.problem.transfers[block];
-            rows.push([name(block), self.set(&transfer.generated), self.set(&transfer.killed)]);
+            rows.push((block, [self.set(&transfer.generated), self.set(&transfer.killed)]));
         }
-        table(&rows)
+        self.table(["gen", "kill"], &rows)
     }
 
-    fn round(&self, round: &Round) -> Vec<String> {
-        let [met, result] = self.sides();
-        let mut rows = vec![["block", met, result].map(String::from)];
+    fn round(&self, round: &Round) -> Vec<Placed> {
+        let mut rows = Vec::new();
         for visit in round {
             let mark = if visit.is_changed { " *" } else { "" };
-            rows.push([name(visit.block), self.set(&visit.met), self.set(&visit.result) + mark]);
+            rows.push((visit.block, [self.set(&visit.met), self.set(&visit.result) + mark]));
         }
-        table(&rows)
+        self.table(self.sides(), &rows)
+    }
+
+    /// Each row is about one block.
+    fn table(&self, [left, right]: [&str; 2], rows: &[(usize, [String; 2])]) -> Vec<Placed> {
+        let width = column(rows.iter().map(|(_, [first, _])| first.len()).chain([left.len()]));
+        let mut lines = vec![format!("block  {left:width$}  {right}").into()];
+        for (block, [first, second]) in rows {
+            let text = format!("{:5}  {first:width$}  {second}", name(*block));
+            lines.push(self.shape.about(*block, text));
+        }
+        lines
     }
 
     fn set(&self, set: &Set) -> String {
         let names: Vec<&str> = set.iter().map(|&fact| self.problem.facts[fact].as_str()).collect();
         format!("{{{}}}", names.join(", "))
     }
-}
-
-fn table(rows: &[[String; 3]]) -> Vec<String> {
-    let width = column(rows.iter().map(|[_, middle, _]| middle.len()));
-    rows.iter().map(|[block, middle, last]| format!("{block:5}  {middle:width$}  {last}")).collect()
 }

@@ -8,6 +8,7 @@ use crate::toolbox::ir::effort::Effort;
 use crate::toolbox::ir::loops::LoopTree;
 use crate::toolbox::ir::program::Program;
 use crate::toolbox::ir::tac::{naming::Naming, print::Printer};
+use crate::toolbox::views::placed::Placed;
 
 pub struct Shape<'a> {
     program: &'a Program,
@@ -38,6 +39,11 @@ impl<'a> Shape<'a> {
 
     pub fn printer(&self) -> Printer<'_> {
         Printer { program: self.program, f: self.f, naming: &self.naming }
+    }
+
+    /// A line that is about all of a block.
+    pub fn about(&self, block: usize, text: String) -> Placed {
+        Placed::new(text, self.f.insts[self.cfg.insts(block)].iter().map(|inst| inst.pos))
     }
 
     pub fn symbol(&self) -> &str {

@@ -11,6 +11,7 @@
 mod form;
 
 use super::flow::{name, too_tangled};
+use super::placed::{self, Placed};
 use crate::flow::Cfg;
 use crate::ir::{Function, Inst, Op, Reg};
 use crate::toolbox::ir::crossing::read_first;
@@ -23,12 +24,16 @@ use form::{Phi, Ssa, into_ssa};
 pub fn text(program: &Program, functions: &[&Function]) -> Result<String, String> {
     let mut parts = Vec::new();
     for f in functions {
-        parts.push(listing(program, f).ok_or_else(|| too_tangled(program, f))?);
+        parts.push(placed::text(&lines(program, f)?));
     }
     Ok(tac::with_data(program, functions, parts))
 }
 
-fn listing(program: &Program, f: &Function) -> Option<String> {
+pub fn lines(program: &Program, f: &Function) -> Result<Vec<Placed>, String> {
+    listing(program, f).ok_or_else(|| too_tangled(program, f))
+}
+
+fn listing(program: &Program, f: &Function) -> Option<Vec<Placed>> {
     // C's parser limits the variables that are live at once. Nothing limits three-address code.
     let is_from_c = !program.ast.nodes.is_empty();
     if !is_from_c && !crowd(f, &Cfg::new(f)).is_empty() {
@@ -43,25 +48,29 @@ fn listing(program: &Program, f: &Function) -> Option<String> {
         naming.add_version(original, &subscript);
     }
     let printer = Printer { program, f: &ssa.f, naming: &naming };
-    let mut lines: Vec<String> = printer.head().into_iter().map(|(_, text)| text).collect();
+    let head = printer.head().into_iter();
+    let mut lines: Vec<Placed> = head.map(|(pos, text)| Placed::new(text, [pos])).collect();
     let mut code = printer.lines().into_iter().peekable();
     for block in ssa.cfg.blocks() {
+        let insts = &ssa.f.insts[ssa.cfg.insts(block)];
         let end = ssa.cfg.insts(block).end;
-        let mut own = vec![format!("# {}", name(block))];
+        let mut own = vec![format!("# {}", name(block)).into()];
         let is_label = |at: usize| matches!(ssa.f.insts[at].op, Op::Label(_));
-        while let Some((_, text)) = code.next_if(|&(at, _)| at < end && is_label(at)) {
-            own.push(text);
+        while let Some((at, text)) = code.next_if(|&(at, _)| at < end && is_label(at)) {
+            own.push(Placed::new(text, [ssa.f.insts[at].pos]));
         }
-        own.extend(ssa.phis[block].iter().map(|phi| phi_text(&printer, phi)));
-        while let Some((_, text)) = code.next_if(|&(at, _)| at < end) {
-            own.push(text);
+        for phi in &ssa.phis[block] {
+            own.push(Placed::new(phi_text(&printer, phi), insts.first().map(|inst| inst.pos)));
         }
-        own.extend(results(&printer, &ssa.f.insts[ssa.cfg.insts(block)]));
+        while let Some((at, text)) = code.next_if(|&(at, _)| at < end) {
+            own.push(Placed::new(text, [ssa.f.insts[at].pos]));
+        }
+        own.extend(results(&printer, insts).map(Placed::from));
         if ssa.cfg.is_reachable(block) {
             lines.extend(own);
         }
     }
-    Some(lines.join("\n") + "\n")
+    Some(lines)
 }
 
 /// The function without the UNDEFs that its listing leaves out, and with one at the entry for each
