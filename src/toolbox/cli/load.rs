@@ -124,7 +124,7 @@ pub fn interpretable(options: &Options) -> Result<Vec<Program>, String> {
 /// The inputs, which are assembly, and what they hold.
 pub fn assembly(options: &Options) -> Result<(Vec<Program>, Vec<Listing>), String> {
     let is_moot = |(_, family): &&(String, Family)| {
-        !matches!(family, Family::Harmless | Family::Arguments | Family::Linker)
+        !matches!(family, Family::Harmless | Family::Arguments | Family::Linker | Family::Output)
     };
     if let Some((option, _)) = options.given.iter().find(is_moot) {
         return Err(complaint(format!("'{option}' is for C, not for assembly")));

@@ -89,7 +89,7 @@ const SENTENCES: &[(&str, &str)] = &[
 /// What the last comparison found. An `n` before a name negates it.
 #[rustfmt::skip]
 const CONDITIONS: &[(&str, &str)] = &[
-    ("e z", "equal, or zero"), ("s", "negative"), ("o", "overflow"), ("p pe", "unordered"),
+    ("e z", "equal (or zero)"), ("s", "negative"), ("o", "overflow"), ("p pe", "unordered"),
     ("po", "ordered"), ("l", "less"), ("le", "less or equal"), ("g", "greater"),
     ("ge", "greater or equal"), ("b c", "below (unsigned)"), ("be", "below or equal (unsigned)"),
     ("a", "above (unsigned)"), ("ae", "above or equal (unsigned)"),
@@ -129,7 +129,7 @@ fn condition(name: &str) -> Option<String> {
 
 #[test]
 fn each_instruction_that_can_run_has_a_sentence() {
-    let rows = crate::toolbox::machines::cpu::FAMILIES.iter().copied().flatten();
+    let rows = crate::toolbox::machines::cpu::instruction::FAMILIES.iter().copied().flatten();
     for name in rows.flat_map(|row| row.names.split(' ')) {
         assert!(of_instruction(&name.replace('*', "nle"), &[]).is_some(), "{name}");
     }

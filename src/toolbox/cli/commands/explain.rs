@@ -1,6 +1,7 @@
 //! `minic explain`.
 
 use super::{Subcommand, deliver};
+use crate::toolbox::cli::input::is_assembly;
 use crate::toolbox::cli::load;
 use crate::toolbox::cli::options::Options;
 use crate::toolbox::views::explain;
@@ -26,6 +27,11 @@ instructions (several thousand lines of C) needs --function.",
 };
 
 fn run(options: &Options) -> Result<(), String> {
+    if options.has("--json") && matches!(&options.inputs[..], [only] if is_assembly(only)) {
+        let (programs, listings) = load::assembly(options)?;
+        let data = explain::data_of_assembly(&programs[0], &listings[0]);
+        return deliver(options, &programs[0].unit, data.text());
+    }
     let stages: Vec<&str> = options.value("--stages").unwrap_or("").split_terminator(',').collect();
     let (mut program, events) = if stages.contains(&"parser") || stages.contains(&"scopes") {
         load::journalled(options)?

@@ -53,6 +53,8 @@ pub struct Instruction {
     pub pos: Pos,
     /// As its author spelt it.
     pub text: String,
+    /// Its mnemonic, with any letters for sizes.
+    pub name: String,
     pub step: Step,
     /// What each operand's value is to be.
     pub sums: [Sum; 3],
@@ -110,6 +112,13 @@ impl Listing {
         symbol.pos = pos;
         symbol.meaning = meaning;
         Ok(())
+    }
+
+    pub fn instructions(&self) -> impl Iterator<Item = &Instruction> {
+        self.items.iter().filter_map(|item| match item {
+            Item::Instruction(instruction) => Some(&**instruction),
+            _ => None,
+        })
     }
 
     pub fn label(&mut self, id: SymbolId, pos: Pos) -> Result<()> {

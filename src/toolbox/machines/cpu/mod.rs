@@ -14,7 +14,7 @@ mod flags;
 mod floats;
 mod forms;
 mod guards;
-mod instruction;
+pub mod instruction;
 mod lanes;
 mod library;
 pub mod listing;
@@ -27,11 +27,11 @@ mod products;
 mod shifts;
 mod stack;
 mod state;
-mod suffixes;
+pub mod suffixes;
 pub mod text;
 mod trace;
 mod vector;
-mod word;
+pub mod word;
 
 use super::process::stop::Stop;
 use super::process::{
@@ -41,8 +41,6 @@ use super::process::{
 use crate::abi::RAX;
 use crate::ast::GlobalId;
 use crate::toolbox::ir::program::Program;
-#[cfg(test)]
-pub use instruction::FAMILIES;
 use instruction::Operand;
 use listing::Listing;
 use load::Note;

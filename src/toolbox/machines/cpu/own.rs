@@ -129,7 +129,7 @@ impl Lister<'_> {
         let text = String::from_utf8_lossy(&std::mem::take(&mut self.asm.out)).trim().into();
         self.listing
             .items
-            .push(Item::Instruction(Instruction { pos: self.pos, text, step, sums }.into()));
+            .push(Item::Instruction(Instruction { pos: self.pos, text, name, step, sums }.into()));
         Ok(())
     }
 

@@ -20,7 +20,7 @@ pub fn decode(name: &str, operands: &[Operand], is_att: bool) -> Result<Step, St
 }
 
 /// Each way to take a name apart: a stem, the size, and the source's if that is another.
-fn readings(name: &str) -> Vec<(&str, u8, u8)> {
+pub fn readings(name: &str) -> Vec<(&str, u8, u8)> {
     let mut readings = vec![(name, 0, 0)];
     if let [.., last] = name.as_bytes()
         && let Some(size) = size_of_letter(*last)
@@ -44,9 +44,13 @@ fn size_of_letter(letter: u8) -> Option<u8> {
     b"bwlq".iter().position(|&known| known == letter).map(|index| 1 << index)
 }
 
+pub fn is_stem(name: &str) -> bool {
+    forms::find(name).is_some()
+}
+
 /// This comes before the operands are read, since those of an unknown instruction may be anything.
 pub fn check_known(name: &str) -> Result<(), String> {
-    if readings(name).iter().any(|(stem, ..)| forms::find(stem).is_some()) {
+    if readings(name).iter().any(|(stem, ..)| is_stem(stem)) {
         return Ok(());
     }
     let is_x87 =

@@ -20,9 +20,11 @@ use crate::ir::Function;
 use crate::journal::Event;
 use crate::toolbox::base::message::complaint;
 use crate::toolbox::ir::program::Program;
+use crate::toolbox::machines::cpu::listing::Listing;
 use crate::toolbox::opt::Pass;
 use crate::toolbox::x86::allocators::{Allocator, Method};
 use json::Json;
+use source::Source;
 use std::collections::HashMap;
 
 const SCRIPT: &str = concat!(
@@ -111,7 +113,7 @@ pub fn data(program: &mut Program, request: &Request) -> Result<Json, String> {
     let unit = &program.unit;
     let mut functions = Vec::new();
     let code = wanted.iter().flat_map(|global| &steps[global][0].lines);
-    let mut source = source::Source::new(unit, code.map(|(pos, _)| *pos));
+    let mut source = Source::new(unit, code.map(|(pos, _)| *pos));
     for (global, naming) in wanted.iter().zip(namings) {
         let Some(f) = by_global.get(global) else { continue };
         let study = &Study::new(program, f, naming, allocator, passes);
@@ -123,13 +125,26 @@ pub fn data(program: &mut Program, request: &Request) -> Result<Json, String> {
         let lines = early.unwrap_or_else(|| stages::late(name, program));
         stages.push(stages::describe(lines, &mut source));
     }
+    Ok(whole(program, source, functions, stages))
+}
+
+/// The data for a file of assembly, which has no stages but its own text.
+pub fn data_of_assembly(program: &Program, listing: &Listing) -> Json {
+    let mut source = Source::new(&program.unit, listing.instructions().map(|it| it.pos));
+    for instruction in listing.instructions() {
+        source.explain(instruction.pos, words::foreign(instruction, listing));
+    }
+    whole(program, source, Vec::new(), Vec::new())
+}
+
+fn whole(program: &Program, source: Source, functions: Vec<Json>, stages: Vec<Json>) -> Json {
     let registers = POOL.iter().chain(&FLOAT_POOL).map(|register| register.name(Width::I64));
-    Ok(Json::object([
-        ("file", unit.sources.files[unit.main_file].name.as_str().into()),
-        ("source", Json::array(source.lines)),
+    Json::object([
+        ("file", program.unit.name().into()),
+        ("source", source.finish()),
         ("registers", Json::array(registers)),
         ("functions", Json::array(functions)),
         ("stages", Json::array(stages)),
         ("glossary", words::glossary()),
-    ]))
+    ])
 }

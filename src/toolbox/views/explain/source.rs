@@ -15,7 +15,14 @@ pub struct Source<'a> {
     unit: &'a Unit,
     /// Lines go by where they start, since `#line` can give two of them one number.
     indices: HashMap<u32, usize>,
-    pub lines: Vec<Json>,
+    lines: Vec<Line>,
+}
+
+struct Line {
+    text: String,
+    number: usize,
+    /// For a line of assembly: what it does.
+    says: Option<String>,
 }
 
 impl<'a> Source<'a> {
@@ -67,7 +74,18 @@ impl<'a> Source<'a> {
     }
 
     fn add(&mut self, text: String, number: usize) {
-        self.lines.push(Json::object([("text", text.into()), ("number", number.into())]));
+        self.lines.push(Line { text, number, says: None });
+    }
+
+    pub fn explain(&mut self, pos: Pos, says: Option<String>) {
+        let index = self.index(pos);
+        self.lines[index].says = says;
+    }
+
+    pub fn finish(self) -> Json {
+        Json::array(self.lines.into_iter().map(|Line { text, number, says }| {
+            Json::object([("text", text.into()), ("number", number.into()), ("says", says.into())])
+        }))
     }
 }
 

@@ -9,6 +9,9 @@ use crate::arith::Width::{I8, I16, I32, I64};
 use crate::asm::Asm;
 use crate::globals::Global;
 use crate::machine::{Code, Instruction, Loc, Mnemonic};
+use crate::toolbox::machines::cpu::instruction::{Kind, NONE, Operand};
+use crate::toolbox::machines::cpu::listing::{self, Listing, Sum};
+use crate::toolbox::machines::cpu::{suffixes, word};
 use crate::toolbox::views::sentences;
 
 /// For an instruction of `code`.
@@ -34,6 +37,41 @@ pub fn own(instruction: Instruction, code: &Code, globals: &[Global]) -> Option<
     };
     // Some of the x87's have their operands as a part of their spelling.
     sentences::of_instruction(name.split(' ').next()?, &operands)
+}
+
+/// For an instruction that was read as text, in either syntax.
+pub fn foreign(instruction: &listing::Instruction, listing: &Listing) -> Option<String> {
+    let mut operands = Vec::new();
+    for (&operand, sum) in instruction.step.operands.iter().zip(instruction.sums) {
+        let register = Register(operand.register);
+        operands.push(match operand.kind {
+            Kind::Absent => break,
+            Kind::Register | Kind::Vector => register.name(word::width(operand.size)).into(),
+            Kind::High => register.name(I8).replace('l', "h"),
+            Kind::Immediate => terms(None, sum, listing),
+            Kind::Memory => format!("the memory at {}", terms(Some(operand), sum, listing)),
+        });
+    }
+    let mut stems = suffixes::readings(&instruction.name).into_iter().map(|(stem, ..)| stem);
+    sentences::of_instruction(stems.find(|stem| suffixes::is_stem(stem))?, &operands)
+}
+
+/// `table+rax*8-4`
+fn terms(address: Option<Operand>, sum: Sum, listing: &Listing) -> String {
+    let mut text = String::new();
+    for (sign, symbol) in [('+', sum.plus), ('-', sum.minus)] {
+        text.extend(symbol.map(|id| format!("{sign}{}", listing.symbols[id].name)));
+    }
+    for (number, shift) in address.iter().flat_map(|it| [(it.register, 0), (it.index, it.shift)]) {
+        if number != NONE {
+            let scale = ["", "*2", "*4", "*8"][usize::from(shift)];
+            text += &format!("+{}{scale}", Register(number).name(I64));
+        }
+    }
+    if sum.constant != 0 || text.is_empty() {
+        text += &format!("{:+}", sum.constant);
+    }
+    text.trim_start_matches('+').into()
 }
 
 /// Each name of each register, with what it is for.

@@ -185,7 +185,9 @@ impl<'a> Reader<'a> {
         }
         let step = suffixes::decode(&name, &operands, self.is_att);
         let step = step.map_err(|why| Error::new(pos, why))?;
-        self.listing.items.push(Item::Instruction(Instruction { pos, text, step, sums }.into()));
+        self.listing
+            .items
+            .push(Item::Instruction(Instruction { pos, text, name, step, sums }.into()));
         Ok(())
     }
 }
