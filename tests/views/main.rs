@@ -14,5 +14,6 @@ mod ir;
 mod page;
 mod ssa;
 mod stages;
+mod stepping;
 mod trace;
 mod trees;

@@ -53,6 +53,7 @@ const ROWS: &[Row] = &[
     row("opt", &[IR, &[Output]], "--target*"),
     row("alloc", &[IR, &[Registers, Allocators, Output]], "-ffuse"),
     row("bytes", &[CODE, &[Defences, Output]], ""),
+    row("explain --json --step", &[CODE, RUNNING, &[Output]], "--stages --until"),
     row("explain --json", &[CODE, &[Output]], "--function --stages"),
     row("explain", &[CODE, &[Output]], ""),
     row("stack", &[READING, &[Level, Output]], "-ffold -fno-fold"),

@@ -1,14 +1,16 @@
 //! `minic explain`.
 
 use super::{Subcommand, deliver};
+use crate::toolbox::base::message::complaint;
 use crate::toolbox::cli::input::is_assembly;
 use crate::toolbox::cli::load;
 use crate::toolbox::cli::options::Options;
 use crate::toolbox::views::explain;
+use crate::toolbox::views::explain::stepper::Walk;
 
 pub const COMMAND: Subcommand = Subcommand {
     name: "explain",
-    flags: &["--function=", "--json", "--stages="],
+    flags: &["--function=", "--json", "--stages=", "--step="],
     help: "write a web page of source, IR, flow graph, assembly and live ranges
 
   minic explain prog.c -o prog.html
@@ -20,6 +22,7 @@ pub const COMMAND: Subcommand = Subcommand {
   --json            print only the page's data, as the playground asks for it
   --stages LIST     with --json: add any of tokens, tree, parser, scopes, ssa,
                     dominators, live, reaching and available
+  --step N          with --json: add the machine's state after N instructions
 
 The page is one file, and works offline. An input of more than 20,000 IR
 instructions (several thousand lines of C) needs --function.",
@@ -27,9 +30,10 @@ instructions (several thousand lines of C) needs --function.",
 };
 
 fn run(options: &Options) -> Result<(), String> {
+    let walk = walk(options)?;
     if options.has("--json") && matches!(&options.inputs[..], [only] if is_assembly(only)) {
         let (programs, listings) = load::assembly(options)?;
-        let data = explain::data_of_assembly(&programs[0], &listings[0]);
+        let data = explain::data_of_assembly(&programs[0], &listings[0], walk.as_ref())?;
         return deliver(options, &programs[0].unit, data.text());
     }
     let stages: Vec<&str> = options.value("--stages").unwrap_or("").split_terminator(',').collect();
@@ -51,4 +55,10 @@ fn run(options: &Options) -> Result<(), String> {
         explain::page(&mut program, &request)?
     };
     deliver(options, &program.unit, text)
+}
+
+fn walk(options: &Options) -> Result<Option<Walk<'_>>, String> {
+    let Some(steps) = options.value("--step") else { return Ok(None) };
+    let steps = steps.parse().map_err(|_| complaint("'--step' takes a whole number"))?;
+    Ok(Some(Walk { steps, arguments: &options.program_arguments }))
 }

@@ -60,7 +60,8 @@ fn execute(options: &Options) -> Result<(), String> {
     if !options.has("--stack") && (has_assembly || options.has("--x86")) {
         let (programs, listings) =
             if has_assembly { load::assembly(options)? } else { load::compiled(options)? };
-        let settings = cpu::Settings { is_traced: options.has("--trace"), most_steps };
+        let settings =
+            cpu::Settings { is_traced: options.has("--trace"), most_steps, watcher: None };
         system::exit(cpu::interpret(&programs, &listings, settings, arguments)?);
     }
     if options.has("--stack") {

@@ -34,6 +34,8 @@ pub struct Note<'a> {
     pub site: Site,
     pub function: &'a str,
     pub text: &'a str,
+    /// How many instructions come before it in its file.
+    pub ordinal: usize,
 }
 
 /// A function of the library's.
@@ -188,6 +190,7 @@ impl<'a> Loader<'a, '_> {
     fn lay_out_code(&mut self, file: usize) {
         let mut note = Note { site: Site { file: file as u32, pos: Pos(0) }, ..Note::default() };
         let mut has_code = false;
+        let mut count = 0;
         for item in &self.listings[file].items {
             match item {
                 &Item::Label(id) => {
@@ -208,6 +211,8 @@ impl<'a> Loader<'a, '_> {
                 Item::End => self.add(control::run_off, note),
                 Item::Instruction(instruction) => {
                     has_code = true;
+                    note.ordinal = count;
+                    count += 1;
                     note.site.pos = instruction.pos;
                     note.text = &instruction.text;
                     self.unfinished.push((self.image.steps.len(), &instruction.sums));

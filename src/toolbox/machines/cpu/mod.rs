@@ -25,6 +25,7 @@ mod overflow;
 pub mod own;
 mod products;
 mod shifts;
+mod sight;
 mod stack;
 mod state;
 pub mod suffixes;
@@ -44,10 +45,13 @@ use crate::toolbox::ir::program::Program;
 use instruction::Operand;
 use listing::Listing;
 use load::Note;
+pub use sight::Watcher;
 use stack::Stack;
-use state::Cpu;
+pub use state::Cpu;
 
-pub struct Settings {
+#[derive(Default)]
+pub struct Settings<'a> {
+    pub watcher: Option<Watcher<'a>>,
     pub is_traced: bool,
     pub most_steps: Option<u64>,
 }
@@ -71,7 +75,8 @@ pub fn interpret(
     };
     let image = load::load(&mut process, listings)?;
     let mut cpu = Cpu::new(process, &image, stack);
-    cpu.stores = settings.is_traced.then(Vec::new);
+    cpu.stores = (settings.is_traced || settings.watcher.is_some()).then(Vec::new);
+    cpu.watcher = settings.watcher;
     let status = cpu.run_main(&arguments);
     let stop = process::wind_up(&mut cpu, status);
     let Note { site, text, .. } = cpu.note();

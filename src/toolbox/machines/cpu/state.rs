@@ -6,6 +6,7 @@ use super::guards::Way;
 use super::instruction::{Kind, Operand, UPPER};
 use super::load::OUTSIDE;
 use super::load::{Image, Note};
+use super::sight::Watcher;
 use super::stack::Stack;
 use super::word::{Word, mask};
 use crate::abi::{REGISTERS, RSP, Register, XMM0};
@@ -37,8 +38,9 @@ pub struct Cpu<'a> {
     pub flags_origin: Origin,
     /// The origin of the last unset value that was read. An unset result takes it over.
     pub blame: Origin,
-    /// Under `--trace`, the address and the size of each store of the running step.
+    /// Under `--trace` or a watcher, the address and the size of each store of the running step.
     pub stores: Option<Vec<(i64, u8)>>,
+    pub watcher: Option<Watcher<'a>>,
 }
 
 impl<'a> Cpu<'a> {
@@ -59,6 +61,7 @@ impl<'a> Cpu<'a> {
             flags_origin: Origin::default(),
             blame: Origin::default(),
             stores: None,
+            watcher: None,
         };
         for register in SAVED {
             cpu.spoil(register.0, Origin::new(Cause::Register(register), Site::default()));
@@ -127,7 +130,9 @@ impl<'a> Cpu<'a> {
             self.next += 1;
             return Err(stop);
         }
-        if self.stores.is_some() { self.step_and_tell() } else { self.step() }
+        self.show_to_watcher()?;
+        let is_traced = self.stores.is_some() && self.watcher.is_none();
+        if is_traced { self.step_and_tell() } else { self.step() }
     }
 
     #[inline(always)]

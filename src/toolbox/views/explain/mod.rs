@@ -9,6 +9,7 @@ mod graph;
 mod json;
 mod source;
 mod stages;
+pub mod stepper;
 mod words;
 
 use super::legend::rules;
@@ -26,6 +27,7 @@ use crate::toolbox::x86::allocators::{Allocator, Method};
 use json::Json;
 use source::Source;
 use std::collections::HashMap;
+use stepper::Walk;
 
 const SCRIPT: &str = concat!(
     include_str!("script/data.js"),
@@ -125,19 +127,31 @@ pub fn data(program: &mut Program, request: &Request) -> Result<Json, String> {
         let lines = early.unwrap_or_else(|| stages::late(name, program));
         stages.push(stages::describe(lines, &mut source));
     }
-    Ok(whole(program, source, functions, stages))
+    Ok(whole(program, source, functions, stages, None))
 }
 
 /// The data for a file of assembly, which has no stages but its own text.
-pub fn data_of_assembly(program: &Program, listing: &Listing) -> Json {
+pub fn data_of_assembly(
+    program: &Program,
+    listing: &Listing,
+    walk: Option<&Walk>,
+) -> Result<Json, String> {
     let mut source = Source::new(&program.unit, listing.instructions().map(|it| it.pos));
     for instruction in listing.instructions() {
         source.explain(instruction.pos, words::foreign(instruction, listing));
     }
-    whole(program, source, Vec::new(), Vec::new())
+    let machine =
+        walk.map(|walk| stepper::walk(program, listing, &mut source, walk)).transpose()?;
+    Ok(whole(program, source, Vec::new(), Vec::new(), machine))
 }
 
-fn whole(program: &Program, source: Source, functions: Vec<Json>, stages: Vec<Json>) -> Json {
+fn whole(
+    program: &Program,
+    source: Source,
+    functions: Vec<Json>,
+    stages: Vec<Json>,
+    machine: Option<Json>,
+) -> Json {
     let registers = POOL.iter().chain(&FLOAT_POOL).map(|register| register.name(Width::I64));
     Json::object([
         ("file", program.unit.name().into()),
@@ -145,6 +159,7 @@ fn whole(program: &Program, source: Source, functions: Vec<Json>, stages: Vec<Js
         ("registers", Json::array(registers)),
         ("functions", Json::array(functions)),
         ("stages", Json::array(stages)),
+        ("machine", machine.into()),
         ("glossary", words::glossary()),
     ])
 }
