@@ -44,3 +44,16 @@ fn a_run_that_ends_names_its_last_step() {
     let fault = machine("a.s", &COUNTDOWN.replace("pop rbx", "nop"), &["--step", "99"]);
     assert_eq!(fault, r#"{"step":13,"ending":"This instruction is at fault."}"#);
 }
+
+#[test]
+fn a_move_goes_by_line_over_out_or_to_a_line_in_either_direction() {
+    let from =
+        |step: &str, goal: &str| machine("a.s", COUNTDOWN, &["--step", step, "--until", goal]);
+    for (step, goal, end) in [("2", "line", 3), ("2", "over", 5), ("3", "out", 5), ("3", "10", 8)] {
+        assert_eq!(number(&from(step, goal), "step"), end, "{goal}");
+    }
+    assert!(from("0", "end").contains("status 1"));
+    let after_call = from("2", "over");
+    assert_eq!(["line", "over"].map(|way| number(&after_call, way)), [4, 2]);
+    assert_eq!(number(&from("8", "line"), "out"), 7);
+}

@@ -6,11 +6,11 @@ use crate::toolbox::cli::input::is_assembly;
 use crate::toolbox::cli::load;
 use crate::toolbox::cli::options::Options;
 use crate::toolbox::views::explain;
-use crate::toolbox::views::explain::stepper::Walk;
+use crate::toolbox::views::explain::stepper::{Walk, course::Goal};
 
 pub const COMMAND: Subcommand = Subcommand {
     name: "explain",
-    flags: &["--function=", "--json", "--stages=", "--step="],
+    flags: &["--function=", "--json", "--stages=", "--step=", "--until="],
     help: "write a web page of source, IR, flow graph, assembly and live ranges
 
   minic explain prog.c -o prog.html
@@ -23,6 +23,8 @@ pub const COMMAND: Subcommand = Subcommand {
   --stages LIST     with --json: add any of tokens, tree, parser, scopes, ssa,
                     dominators, live, reaching and available
   --step N          with --json: add the machine's state after N instructions
+  --until GOAL      with --step: go on by line, over, out, to the end, or to the
+                    line with that number
 
 The page is one file, and works offline. An input of more than 20,000 IR
 instructions (several thousand lines of C) needs --function.",
@@ -60,5 +62,7 @@ fn run(options: &Options) -> Result<(), String> {
 fn walk(options: &Options) -> Result<Option<Walk<'_>>, String> {
     let Some(steps) = options.value("--step") else { return Ok(None) };
     let steps = steps.parse().map_err(|_| complaint("'--step' takes a whole number"))?;
-    Ok(Some(Walk { steps, arguments: &options.program_arguments }))
+    let goal = options.value("--until").map_or(Some(Goal::Here), Goal::named);
+    let goal = goal.ok_or_else(|| complaint("'--until' takes line, over, out, end or a number"))?;
+    Ok(Some(Walk { steps, goal, arguments: &options.program_arguments }))
 }

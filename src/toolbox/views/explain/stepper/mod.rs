@@ -3,17 +3,21 @@
 //! Nothing is kept from one question to the next. Each runs the program from its start, so going
 //! back is only stopping sooner, and there is no log of changes to undo.
 
+pub mod course;
+
 use super::json::Json;
 use super::source::Source;
 use crate::toolbox::base::message::say;
 use crate::toolbox::ir::program::Program;
 use crate::toolbox::machines::cpu::listing::Listing;
 use crate::toolbox::machines::cpu::{self, Cpu};
+use course::{Course, Goal, Spot};
 use std::slice;
 
 pub struct Walk<'a> {
     /// How many instructions to run.
     pub steps: usize,
+    pub goal: Goal,
     pub arguments: &'a [Vec<u8>],
 }
 
@@ -24,14 +28,25 @@ pub fn walk(
     walk: &Walk,
 ) -> Result<Json, String> {
     let lines: Vec<usize> = listing.instructions().map(|it| source.index(it.pos)).collect();
-    let mut count = 0;
+    let mut course = Course::default();
+    let mut first_depth = 0;
     let mut found = None;
     let watcher = |cpu: &Cpu| {
-        if count == walk.steps {
-            let line = lines[cpu.upcoming().ordinal];
-            found = Some(Json::object([("step", count.into()), ("source", line.into())]));
+        let ordinal = cpu.upcoming().ordinal;
+        let serial = cpu.frames.last().map_or(0, |frame| frame.serial);
+        let spot = Spot { depth: cpu.frames.len(), serial, line: lines[ordinal], ordinal };
+        if course.count == walk.steps {
+            first_depth = spot.depth;
         }
-        count += 1;
+        let least = walk.steps.saturating_add(usize::from(!matches!(walk.goal, Goal::Here)));
+        if course.count >= least && course.reaches(walk.goal, first_depth, spot) {
+            found = Some(Json::object([
+                ("step", course.count.into()),
+                ("source", spot.line.into()),
+                ("back", course.ways_back(spot)),
+            ]));
+        }
+        course.pass(spot);
         found.is_none()
     };
     let settings = cpu::Settings { watcher: Some(Box::new(watcher)), ..cpu::Settings::default() };
@@ -41,7 +56,7 @@ pub fn walk(
         settings,
         walk.arguments,
     );
-    found.map_or_else(|| ending(outcome, count), Ok)
+    found.map_or_else(|| ending(outcome, course.count), Ok)
 }
 
 /// The program has ended by itself, in the last of `count` steps.
