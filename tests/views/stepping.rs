@@ -57,3 +57,28 @@ fn a_move_goes_by_line_over_out_or_to_a_line_in_either_direction() {
     assert_eq!(["line", "over"].map(|way| number(&after_call, way)), [4, 2]);
     assert_eq!(number(&from("8", "line"), "out"), 7);
 }
+
+const SQUARES: &str = "struct point { int x; char tag; };
+int square(int n) {
+  return n * n;
+}
+int main(void) {
+  struct point p[2];
+  p[0].x = -7;
+  int sum = square(3);
+  return sum + square(p[0].x);
+}
+";
+
+#[test]
+fn c_and_labs_run_as_the_page_shows_them() {
+    let inside = machine("a.c", SQUARES, &["-O0", "--step", "0", "--until", "3"]);
+    assert_eq!(["source", "function"].map(|key| number(&inside, key)), [2, 0]);
+    for options in [&["-O0"][..], &["-O2"], &["--regs", "1", "--allocator", "colouring"]] {
+        let end = machine("a.c", SQUARES, &[options, &["--step", "0", "--until", "end"]].concat());
+        assert!(end.contains("status 58"), "{end}");
+    }
+    let lab =
+        ["explain", "--json", "--step", "0", "--until", "end", "examples/lab.tac", "a=1", "n=3"];
+    assert!(output(&lab).contains("sum = 216\n"));
+}

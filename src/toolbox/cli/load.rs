@@ -152,7 +152,7 @@ pub fn compiled(options: &Options) -> Result<(Vec<Program>, Vec<Listing>), Strin
     let mut listings = Vec::new();
     for Program { unit, ast, functions, .. } in &mut programs {
         let emitter = Emitter::new(unit, ast, &options.build, false);
-        let listing = cpu::own::list(&emitter, std::mem::take(functions));
+        let listing = cpu::own::compile(&emitter, std::mem::take(functions));
         listings.push(listing.map_err(|error| report::render(unit, "error", &error))?);
     }
     Ok((programs, listings))

@@ -50,6 +50,7 @@ fn run(options: &Options) -> Result<(), String> {
         allocator: options.build.allocator(),
         stages: &stages,
         events: &events,
+        walk: walk.as_ref(),
     };
     let text = if options.has("--json") {
         explain::data(&mut program, &request)?.text().into()
@@ -64,5 +65,5 @@ fn walk(options: &Options) -> Result<Option<Walk<'_>>, String> {
     let steps = steps.parse().map_err(|_| complaint("'--step' takes a whole number"))?;
     let goal = options.value("--until").map_or(Some(Goal::Here), Goal::named);
     let goal = goal.ok_or_else(|| complaint("'--until' takes line, over, out, end or a number"))?;
-    Ok(Some(Walk { steps, goal, arguments: &options.program_arguments }))
+    Ok(Some(Walk { steps, goal, arguments: &options.program_arguments, values: &options.values }))
 }

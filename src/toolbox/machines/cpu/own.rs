@@ -20,13 +20,19 @@ struct Lister<'a> {
     pos: Pos,
 }
 
-pub fn list(emitter: &Emitter, functions: Vec<Function>) -> Result<Listing> {
-    let ast = emitter.ast;
+pub fn compile(emitter: &Emitter, mut functions: Vec<Function>) -> Result<Listing> {
+    let codes: Vec<Code> = functions.iter_mut().map(|f| emitter.machine_code(f).0).collect();
+    list(emitter.ast, functions.iter().zip(&codes))
+}
+
+pub fn list<'a>(
+    ast: &Ast,
+    functions: impl Iterator<Item = (&'a Function, &'a Code)>,
+) -> Result<Listing> {
     let mut lister =
         Lister { ast, listing: Listing::default(), asm: Asm::new(&ast.globals), pos: Pos(0) };
-    for mut function in functions {
-        let (code, _) = emitter.machine_code(&mut function);
-        lister.function(&function, &code)?;
+    for (function, code) in functions {
+        lister.function(function, code)?;
     }
     for variable in variables(ast) {
         lister.variable(&variable)?;

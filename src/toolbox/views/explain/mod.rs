@@ -17,17 +17,20 @@ use super::study::Study;
 use super::trace::{Step, trace};
 use crate::alloc_regs::{FLOAT_POOL, POOL};
 use crate::arith::Width;
+use crate::ast::GlobalId;
 use crate::ir::Function;
 use crate::journal::Event;
 use crate::toolbox::base::message::complaint;
 use crate::toolbox::ir::program::Program;
+use crate::toolbox::ir::tac::naming::Naming;
 use crate::toolbox::machines::cpu::listing::Listing;
 use crate::toolbox::opt::Pass;
+use crate::toolbox::reader::bind::bind;
 use crate::toolbox::x86::allocators::{Allocator, Method};
 use json::Json;
 use source::Source;
 use std::collections::HashMap;
-use stepper::Walk;
+use stepper::{Walk, own::Own};
 
 const SCRIPT: &str = concat!(
     include_str!("script/data.js"),
@@ -51,6 +54,7 @@ pub struct Request<'a> {
     /// The names of the further stages to show, and the parser's steps for those that need them.
     pub stages: &'a [&'a str],
     pub events: &'a [Event],
+    pub walk: Option<&'a Walk<'a>>,
 }
 
 pub fn page(program: &mut Program, request: &Request) -> Result<String, String> {
@@ -109,25 +113,53 @@ pub fn data(program: &mut Program, request: &Request) -> Result<Json, String> {
         keep(trace.last);
         namings.push(trace.naming);
     }
+    if let Some(walk) = request.walk {
+        give_inputs(program, walk.values, &wanted, &mut namings)?;
+    }
     // Inlining may have removed the one function that was asked for.
     program.shown(only)?;
     let by_global: HashMap<_, _> = program.functions.iter().map(|f| (f.global, f)).collect();
     let unit = &program.unit;
-    let mut functions = Vec::new();
     let code = wanted.iter().flat_map(|global| &steps[global][0].lines);
     let mut source = Source::new(unit, code.map(|(pos, _)| *pos));
+    let mut studies = Vec::new();
     for (global, naming) in wanted.iter().zip(namings) {
         let Some(f) = by_global.get(global) else { continue };
-        let study = &Study::new(program, f, naming, allocator, passes);
+        studies.push(Study::new(program, f, naming, allocator, passes));
+    }
+    let mut functions = Vec::new();
+    for study in &studies {
         let mut describer = function::Describer { study, source: &mut source };
-        functions.push(describer.function(&steps[global], passes));
+        functions.push(describer.function(&steps[&study.f.global], passes));
+    }
+    let mut machine = None;
+    if let Some(walk) = request.walk {
+        let own = Own::new(&studies, passes);
+        machine = Some(stepper::walk(program, &own.listing(program)?, &own, &mut source, walk)?);
     }
     let mut stages = Vec::new();
     for (name, early) in request.stages.iter().zip(early_stages) {
         let lines = early.unwrap_or_else(|| stages::late(name, program));
         stages.push(stages::describe(lines, &mut source));
     }
-    Ok(whole(program, source, functions, stages, None))
+    Ok(whole(program, source, functions, stages, machine))
+}
+
+/// A lab can run only once it has its inputs. That adds code, which needs names too.
+fn give_inputs(
+    program: &mut Program,
+    values: &[String],
+    wanted: &[GlobalId],
+    namings: &mut [Naming],
+) -> Result<(), String> {
+    let lab = program.lab.as_ref().map(|lab| lab.global);
+    bind(program, values, false)?;
+    if let Some(index) = wanted.iter().position(|&global| Some(global) == lab)
+        && let Some(f) = program.functions.iter().find(|f| Some(f.global) == lab)
+    {
+        namings[index] = Naming::new(program, f);
+    }
+    Ok(())
 }
 
 /// The data for a file of assembly, which has no stages but its own text.
@@ -140,8 +172,9 @@ pub fn data_of_assembly(
     for instruction in listing.instructions() {
         source.explain(instruction.pos, words::foreign(instruction, listing));
     }
-    let machine =
-        walk.map(|walk| stepper::walk(program, listing, &mut source, walk)).transpose()?;
+    let machine = walk
+        .map(|walk| stepper::walk(program, listing, &Own::default(), &mut source, walk))
+        .transpose()?;
     Ok(whole(program, source, Vec::new(), Vec::new(), machine))
 }
 

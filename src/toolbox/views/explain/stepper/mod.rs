@@ -4,6 +4,7 @@
 //! back is only stopping sooner, and there is no log of changes to undo.
 
 pub mod course;
+pub mod own;
 
 use super::json::Json;
 use super::source::Source;
@@ -12,6 +13,7 @@ use crate::toolbox::ir::program::Program;
 use crate::toolbox::machines::cpu::listing::Listing;
 use crate::toolbox::machines::cpu::{self, Cpu};
 use course::{Course, Goal, Spot};
+use own::Own;
 use std::slice;
 
 pub struct Walk<'a> {
@@ -19,11 +21,14 @@ pub struct Walk<'a> {
     pub steps: usize,
     pub goal: Goal,
     pub arguments: &'a [Vec<u8>],
+    /// A lab's inputs, such as `a=3`.
+    pub values: &'a [String],
 }
 
 pub fn walk(
     program: &Program,
     listing: &Listing,
+    own: &Own,
     source: &mut Source,
     walk: &Walk,
 ) -> Result<Json, String> {
@@ -40,9 +45,12 @@ pub fn walk(
         }
         let least = walk.steps.saturating_add(usize::from(!matches!(walk.goal, Goal::Here)));
         if course.count >= least && course.reaches(walk.goal, first_depth, spot) {
+            let site = own.site(ordinal);
             found = Some(Json::object([
                 ("step", course.count.into()),
                 ("source", spot.line.into()),
+                ("function", site.map(|site| site.function).into()),
+                ("instruction", site.map(|site| site.line).into()),
                 ("back", course.ways_back(spot)),
             ]));
         }
