@@ -82,3 +82,38 @@ fn c_and_labs_run_as_the_page_shows_them() {
         ["explain", "--json", "--step", "0", "--until", "end", "examples/lab.tac", "a=1", "n=3"];
     assert!(output(&lab).contains("sum = 216\n"));
 }
+
+#[test]
+fn a_register_is_named_after_the_variable_that_it_holds() {
+    let at = |line| machine("a.c", SQUARES, &["-O0", "--step", "0", "--until", line]);
+    assert!(at("3").contains(r#"{"place":"rdi","name":"n","value":"3","isUnset":false}"#));
+    assert!(at("9").contains(r#""name":"sum","value":"9""#));
+    assert!(at("9").contains(r#"{"place":"rbx","name":"","value":"?","isUnset":true}"#));
+    let flags = machine("a.s", COUNTDOWN, &["--step", "11"]);
+    assert!(flags.contains(r#""place":"ZF","name":"","value":"1""#), "{flags}");
+}
+
+/// Each variable here has one value for its whole life, so a name in the wrong place would show.
+#[test]
+fn no_step_puts_a_name_on_the_wrong_register() {
+    let text = "int id(int x) { return x; }
+        int mix(int a, int b, int c) { int d = id(c) + a; int e = id(b) * d; return a + b + c + d + e; }
+        int main(void) { return mix(11, 22, 33); }";
+    for options in [&["-O0"][..], &["-O0", "--regs", "3"], &["-fno-inline"]] {
+        let mut seen = 0;
+        for step in 0.. {
+            let state = machine("a.c", text, &[options, &["--step", &step.to_string()]].concat());
+            if state.contains("ending") {
+                break;
+            }
+            let registers = state.split_once("\"flags\"").unwrap().0;
+            for (name, value) in [("a", 11), ("b", 22), ("c", 33), ("d", 44), ("e", 968)] {
+                for rest in registers.split(&format!(r#""name":"{name}","value":""#)).skip(1) {
+                    assert!(rest.starts_with(&format!("{value}\"")), "{options:?} {step}: {state}");
+                    seen += 1;
+                }
+            }
+        }
+        assert!(seen > 20);
+    }
+}

@@ -132,7 +132,14 @@ impl<'a> Study<'a> {
         found
     }
 
-    fn live_at(&self, position: u32) -> Vec<usize> {
+    /// The instructions whose machine code is made in one piece with that of instruction `at`.
+    pub fn extent_of(&self, at: usize) -> std::ops::Range<usize> {
+        let row = self.rows.get(self.row_of(at)).map(|row| row.insts.clone());
+        let run = self.fused_with(at).map(|run| *run.start()..*run.end() + 1);
+        run.or(row.filter(|insts| insts.contains(&at))).unwrap_or(at..at + 1)
+    }
+
+    pub fn live_at(&self, position: u32) -> Vec<usize> {
         self.meeting(&[Range { start: position, end: position + 1 }])
     }
 

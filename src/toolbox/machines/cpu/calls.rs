@@ -91,7 +91,7 @@ impl<'a> Cpu<'a> {
     #[cold]
     fn lost(&self, register: Register) -> Box<Stop> {
         let name = register.name(Width::I64);
-        let writer = self.image.notes[self.writers[register.0 as usize].saturating_sub(1) as usize];
+        let writer = self.last_writer(register);
         let message = format!(
             "'{}' returns with another value in {name} than it was given",
             self.note().function

@@ -14,7 +14,8 @@ use crate::toolbox::machines::process::object;
 use crate::toolbox::machines::process::stop::Result;
 use crate::types::Type;
 
-const FLAG_NAMES: [(u32, &str); 4] = [(CARRY, "CF"), (ZERO, "ZF"), (SIGN, "SF"), (OVERFLOW, "OF")];
+pub const FLAG_NAMES: [(u32, &str); 4] =
+    [(CARRY, "CF"), (ZERO, "ZF"), (SIGN, "SF"), (OVERFLOW, "OF")];
 
 impl Cpu<'_> {
     pub fn step_and_tell(&mut self) -> Result<()> {
@@ -65,7 +66,7 @@ impl Cpu<'_> {
         format!("{} = {}", register.name(width(size)), self.spell(word, size))
     }
 
-    fn spell_vector(&self, register: Register, text: &str) -> String {
+    pub fn spell_vector(&self, register: Register, text: &str) -> String {
         let [low, high] = [0, UPPER].map(|half| self.word(register.0 + half));
         let name = text.split(' ').next().unwrap_or_default().trim_end_matches(['l', 'q']);
         match name {
@@ -80,7 +81,7 @@ impl Cpu<'_> {
     }
 
     /// An address is shown by what it points into.
-    fn spell(&self, word: Word, size: u8) -> String {
+    pub fn spell(&self, word: Word, size: u8) -> String {
         let number = word.signed(size).bits as i64;
         if word.cut(size).unset != 0 {
             return in_hex(word, size);

@@ -5,6 +5,7 @@
 
 pub mod course;
 pub mod own;
+mod registers;
 
 use super::json::Json;
 use super::source::Source;
@@ -52,6 +53,8 @@ pub fn walk(
                 ("function", site.map(|site| site.function).into()),
                 ("instruction", site.map(|site| site.line).into()),
                 ("back", course.ways_back(spot)),
+                ("registers", registers::registers(cpu, site)),
+                ("flags", registers::flags(cpu)),
             ]));
         }
         course.pass(spot);

@@ -17,7 +17,9 @@ pub struct Own<'a> {
 
 /// One of those instructions.
 #[derive(Clone, Copy)]
-pub struct Site {
+pub struct Site<'a> {
+    pub study: &'a Study<'a>,
+    assembly: &'a Assembly,
     pub function: usize,
     pub line: usize,
 }
@@ -41,8 +43,24 @@ impl<'a> Own<'a> {
         listing.map_err(|error| report::render(&program.unit, "error", &error))
     }
 
-    pub fn site(&self, ordinal: usize) -> Option<Site> {
+    pub fn site(&self, ordinal: usize) -> Option<Site<'_>> {
         let &[function, line] = self.places.get(ordinal)?;
-        Some(Site { function, line })
+        let (study, assembly) = &self.functions[function];
+        Some(Site { study, assembly, function, line })
+    }
+}
+
+impl Site<'_> {
+    /// The IR instruction whose values hold at a line. In a vector loop, that is the loop's label.
+    pub fn origin(self, line: usize) -> Option<usize> {
+        let Assembly { code, preludes, indices, .. } = self.assembly;
+        let index = indices[line]?;
+        let first = (0..=index).rev().take_while(|&at| preludes[at].is_some()).last();
+        code.lines[first.unwrap_or(index)].origin.map(|at| at as usize)
+    }
+
+    /// The line of the instruction before.
+    pub fn previous(self) -> Option<usize> {
+        (0..self.line).rfind(|&line| self.assembly.instruction(line).is_some())
     }
 }
