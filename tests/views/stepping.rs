@@ -117,3 +117,29 @@ fn no_step_puts_a_name_on_the_wrong_register() {
         assert!(seen > 20);
     }
 }
+
+/// Each frame's name, and each of its cells as `name=value`.
+fn stack(machine: &str) -> Vec<String> {
+    let (_, frames) = machine.split_once("\"frames\"").unwrap();
+    let line = |rest: &str| match rest.split('"').collect::<Vec<_>>()[..] {
+        [name, _, "value", _, value, ..] => format!("{name}={}", value.rsplit('/').next().unwrap()),
+        [name, ..] => name.into(),
+        [] => unreachable!(),
+    };
+    frames.split("\"name\":\"").skip(1).map(line).collect()
+}
+
+#[test]
+fn the_stack_of_any_assembly_is_cut_into_frames() {
+    let text = COUNTDOWN.replace("one: mov", "one: push 0\n mov dword ptr [rsp], -5\n mov");
+    let expected = [
+        "main",
+        "the return address=the library",
+        "the caller's rbx=?",
+        "one",
+        "the return address=a.s:6",
+        "=0",
+        "=-5",
+    ];
+    assert_eq!(stack(&machine("a.s", &text, &["--step", "5"])), expected);
+}

@@ -26,8 +26,7 @@ impl Cpu<'_> {
         let step = &self.image.steps[index];
         let mut changes = Vec::new();
         for (address, size) in self.stores.replace(Vec::new()).unwrap_or_default() {
-            let value = self.process.memory.fetch(address, width(size)).unwrap_or_default();
-            let word = Word { bits: value.bits as u64, unset: value.unset };
+            let word = self.word_at(address, size);
             changes.push(format!(
                 "[{}] = {}",
                 self.spell(address.into(), 8),

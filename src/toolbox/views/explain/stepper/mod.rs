@@ -6,6 +6,7 @@
 pub mod course;
 pub mod own;
 mod registers;
+mod stack;
 
 use super::json::Json;
 use super::source::Source;
@@ -35,9 +36,11 @@ pub fn walk(
 ) -> Result<Json, String> {
     let lines: Vec<usize> = listing.instructions().map(|it| source.index(it.pos)).collect();
     let mut course = Course::default();
+    let mut stores = stack::Stores::default();
     let mut first_depth = 0;
     let mut found = None;
     let watcher = |cpu: &Cpu| {
+        stores.follow(cpu);
         let ordinal = cpu.upcoming().ordinal;
         let serial = cpu.frames.last().map_or(0, |frame| frame.serial);
         let spot = Spot { depth: cpu.frames.len(), serial, line: lines[ordinal], ordinal };
@@ -55,6 +58,7 @@ pub fn walk(
                 ("back", course.ways_back(spot)),
                 ("registers", registers::registers(cpu, site)),
                 ("flags", registers::flags(cpu)),
+                ("frames", stack::frames(cpu, &stores)),
             ]));
         }
         course.pass(spot);

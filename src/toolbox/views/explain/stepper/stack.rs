@@ -1,0 +1,103 @@
+//! The stack, as a frame for each running call, with the high addresses first.
+//!
+//!     {"name": "main", "cells": [{"place": "stack-8", "name": "the return address", ...}, ...]}
+
+use super::registers::cell;
+use crate::abi::{RSP, Register};
+use crate::arith::Width;
+use crate::toolbox::machines::cpu::Cpu;
+use crate::toolbox::views::explain::json::Json;
+use crate::types::Type;
+use std::collections::BTreeMap;
+
+/// The innermost calls are shown, and of a long stretch that has no names, only its end.
+const MOST_FRAMES: usize = 12;
+const MOST_NAMELESS: i64 = 32 * 8;
+
+#[derive(Clone, Default)]
+pub struct Piece {
+    pub name: String,
+    pub size: u8,
+    pub ty: Option<Type>,
+}
+
+/// The size of the last store to each address of the stack, and the register that it saved, if any.
+#[derive(Default)]
+pub struct Stores {
+    by_address: BTreeMap<i64, (u8, Option<Register>)>,
+    about_to_save: Option<Register>,
+}
+
+impl Stores {
+    pub fn follow(&mut self, cpu: &Cpu) {
+        for &(address, size) in cpu.stores.iter().flatten() {
+            if cpu.stack.holds(address) {
+                self.by_address.insert(address, (size, self.about_to_save));
+            }
+        }
+        self.about_to_save = cpu.caller_s_register_in_use();
+    }
+
+    /// Assembly declares nothing, so it is cut up as it was written.
+    fn piece(&self, cpu: &Cpu, address: i64, end: i64) -> Piece {
+        let room = (end - address).min(8 - address % 8);
+        let is_written = |&(&at, &(size, saved)): &(&i64, &(u8, Option<Register>))| {
+            saved.is_some() || cpu.word_at(at, size).unset == 0
+        };
+        let size = match self.by_address.range(address..address + room).find(is_written) {
+            Some((&at, &(8, Some(register)))) if at == address && room == 8 => {
+                let name = format!("the caller's {}", register.name(Width::I64));
+                return Piece { name, size: 8, ty: None };
+            }
+            Some((&at, &(size, _))) if at == address => room.min(size.into()),
+            Some((&at, _)) => at - address,
+            None => room,
+        };
+        Piece { size: 1 << size.ilog2(), ..Piece::default() }
+    }
+}
+
+pub fn frames(cpu: &Cpu, stores: &Stores) -> Json {
+    let mut pieces = BTreeMap::new();
+    let mut frames = Vec::new();
+    let mut bottom = cpu.word(RSP.0).bits as i64;
+    for (entry, note) in cpu.each_call().take(MOST_FRAMES) {
+        pieces.insert(entry, Piece { name: "the return address".into(), size: 8, ty: None });
+        // A wild rsp leaves nothing below the return address that could be shown.
+        let start = if cpu.stack.holds(bottom) { bottom } else { entry };
+        frames.push(Json::object([
+            ("name", note.map_or("the C library", |note| note.function).into()),
+            ("cells", cells(cpu, stores, &pieces, start..entry + 8)),
+        ]));
+        bottom = entry + 8;
+    }
+    if cpu.frames.len() > MOST_FRAMES {
+        let name = format!("and {} more", cpu.frames.len() - MOST_FRAMES);
+        frames.push(Json::object([("name", name.into())]));
+    }
+    Json::array(frames.into_iter().rev())
+}
+
+fn cells(
+    cpu: &Cpu,
+    stores: &Stores,
+    pieces: &BTreeMap<i64, Piece>,
+    frame: std::ops::Range<i64>,
+) -> Json {
+    let mut cells = Vec::new();
+    let mut address = frame.start;
+    while address < frame.end {
+        let next_named = pieces.range(address..frame.end).next().map_or(frame.end, |(&at, _)| at);
+        if next_named - address > MOST_NAMELESS {
+            let skipped = next_named - address - MOST_NAMELESS;
+            cells.push(Json::object([("name", format!("\u{2026} {skipped} bytes").into())]));
+            address += skipped;
+        }
+        let Piece { name, size, ty } =
+            pieces.get(&address).cloned().unwrap_or_else(|| stores.piece(cpu, address, next_named));
+        let place = cpu.spell(address.into(), 8);
+        cells.push(cell(cpu, place, &name, cpu.word_at(address, size), size, ty));
+        address += i64::from(size);
+    }
+    Json::array(cells.into_iter().rev())
+}
