@@ -143,3 +143,14 @@ fn the_stack_of_any_assembly_is_cut_into_frames() {
     ];
     assert_eq!(stack(&machine("a.s", &text, &["--step", "5"])), expected);
 }
+
+#[test]
+fn a_frame_of_our_own_names_its_locals_and_spills() {
+    let cells =
+        stack(&machine("a.c", SQUARES, &["-O0", "--regs", "1", "--step", "0", "--until", "9"]));
+    for cell in
+        ["main", "the caller's rbp=?", "p[0].x=-7", "p[0].tag=?", "p[1].x=?", "spilled sum=9"]
+    {
+        assert!(cells.contains(&cell.into()), "{cell}: {cells:?}");
+    }
+}

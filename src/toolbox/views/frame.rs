@@ -14,15 +14,49 @@ use crate::arith::Width;
 use crate::frame::stacked;
 use crate::ir::Op;
 use crate::machine::Loc;
+use crate::types::Type;
 use std::collections::BTreeMap;
 
 /// What lies in each stretch of the frame, by the stretch's offset from rbp and its size.
 #[derive(Default)]
-struct Rooms(BTreeMap<(i64, i64), Vec<String>>);
+pub struct Rooms(pub BTreeMap<(i64, i64), Vec<Tenant>>);
+
+pub struct Tenant {
+    /// What kind of thing it is, or all that there is to say of it.
+    pub role: String,
+    /// A value's name and type.
+    pub value: Option<(String, Type)>,
+}
+
+impl Tenant {
+    fn value(role: &str, name: &str, ty: Type) -> Tenant {
+        Tenant { role: role.into(), value: Some((name.into(), ty)) }
+    }
+
+    pub fn words(&self) -> String {
+        match &self.value {
+            Some((name, _)) => format!("{} {name}", self.role),
+            None => self.role.clone(),
+        }
+    }
+}
+
+impl<T: Into<String>> From<T> for Tenant {
+    fn from(role: T) -> Tenant {
+        Tenant { role: role.into(), value: None }
+    }
+}
 
 impl Rooms {
+    pub fn of(study: &Study) -> Rooms {
+        let mut rooms = Rooms::default();
+        add_callers_part(study, &mut rooms);
+        add_own_part(study, &mut rooms);
+        rooms
+    }
+
     /// Things that are never alive together may have the same room.
-    fn add(&mut self, loc: Loc, size: u64, tenant: String) {
+    fn add(&mut self, loc: Loc, size: u64, tenant: Tenant) {
         if let Loc::Mem { offset, .. } = loc {
             self.0.entry((offset.into(), size as i64)).or_default().push(tenant);
         }
@@ -45,16 +79,14 @@ pub fn drawing(study: &Study, most: usize) -> Vec<String> {
     if study.frame.is_empty {
         return vec!["nothing is kept on the stack".into()];
     }
-    let mut rooms = Rooms::default();
-    add_callers_part(study, &mut rooms);
-    add_own_part(study, &mut rooms);
+    let mut rooms = Rooms::of(study);
     rooms.pad(-i64::from(study.frame.size));
     let address = |offset: i64| place(Loc::at(RBP, offset as i32));
     let address_width = column(rooms.0.keys().map(|&(offset, _)| address(offset).len()));
     let size_width = column(rooms.0.keys().map(|(_, size)| size.to_string().len()));
     let mut lines = Vec::new();
     for (&(offset, size), tenants) in rooms.0.iter().rev() {
-        let mut text = tenants[..tenants.len().min(most)].join(", ");
+        let mut text = tenants.iter().take(most).map(Tenant::words).collect::<Vec<_>>().join(", ");
         if tenants.len() > most {
             text += &format!(", ... {} more", tenants.len() - most);
         }
@@ -73,7 +105,11 @@ fn add_callers_part(study: &Study, rooms: &mut Rooms) {
     if study.program.lab_of(&study.f).is_none() {
         for inst in &study.f.insts {
             if let Op::Param { dst, place: Place::Stack(offset) } = inst.op {
-                let tenant = format!("the argument {}", study.names[dst.index()]);
+                let tenant = Tenant::value(
+                    "the argument",
+                    &study.names[dst.index()],
+                    study.f.regs[dst.index()].ty,
+                );
                 rooms.add(stacked(offset), inst.width.bytes().max(8), tenant);
             }
         }
@@ -82,7 +118,7 @@ fn add_callers_part(study: &Study, rooms: &mut Rooms) {
     rooms.add(Loc::at(RBP, 0), 8, "the caller's rbp".into());
     for (count, register) in (1..).zip(&study.frame.saved) {
         let tenant = format!("the caller's {}", register.name(Width::I64));
-        rooms.add(Loc::at(RBP, -8 * count), 8, tenant);
+        rooms.add(Loc::at(RBP, -8 * count), 8, tenant.into());
     }
 }
 
@@ -93,18 +129,19 @@ fn add_own_part(study: &Study, rooms: &mut Rooms) {
         for &(register, word) in &frame.around_calls[call] {
             if !waiting.contains(&register) {
                 waiting.push(register);
-                rooms.add(word, 8, format!("{} during a call", place(register)));
+                rooms.add(word, 8, format!("{} during a call", place(register)).into());
             }
         }
     }
     for &reg in &study.values {
         if study.allocation.homes[reg] == Home::Spilled {
-            let size = study.f.regs[reg].ty.width().bytes().max(8);
-            rooms.add(frame.homes[reg], size, format!("spilled {}", study.names[reg]));
+            let ty = study.f.regs[reg].ty;
+            let tenant = Tenant::value("spilled", &study.names[reg], ty);
+            rooms.add(frame.homes[reg], ty.width().bytes().max(8), tenant);
         }
     }
     for (index, slot) in study.f.slots.iter().enumerate() {
-        let tenant = format!("slot {}", study.naming.slot(index as u32));
+        let tenant = Tenant::value("slot", study.naming.slot(index as u32), slot.ty);
         rooms.add(frame.slots[index], slot.size, tenant);
     }
 }

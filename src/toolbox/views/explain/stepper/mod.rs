@@ -4,6 +4,7 @@
 //! back is only stopping sooner, and there is no log of changes to undo.
 
 pub mod course;
+mod locals;
 pub mod own;
 mod registers;
 mod stack;
@@ -58,7 +59,7 @@ pub fn walk(
                 ("back", course.ways_back(spot)),
                 ("registers", registers::registers(cpu, site)),
                 ("flags", registers::flags(cpu)),
-                ("frames", stack::frames(cpu, &stores)),
+                ("frames", stack::frames(cpu, &stores, own)),
             ]));
         }
         course.pass(spot);

@@ -2,7 +2,7 @@
 //!
 //!     {"name": "main", "cells": [{"place": "stack-8", "name": "the return address", ...}, ...]}
 
-use super::registers::cell;
+use super::{locals, own::Own, registers::cell};
 use crate::abi::{RSP, Register};
 use crate::arith::Width;
 use crate::toolbox::machines::cpu::Cpu;
@@ -57,11 +57,17 @@ impl Stores {
     }
 }
 
-pub fn frames(cpu: &Cpu, stores: &Stores) -> Json {
+pub fn frames(cpu: &Cpu, stores: &Stores, own: &Own) -> Json {
     let mut pieces = BTreeMap::new();
     let mut frames = Vec::new();
     let mut bottom = cpu.word(RSP.0).bits as i64;
     for (entry, note) in cpu.each_call().take(MOST_FRAMES) {
+        let site = note.and_then(|note| own.site(note.ordinal));
+        let rbp = entry - 8;
+        for (offset, piece) in site.map(|site| locals::pieces(site.study)).unwrap_or_default() {
+            // A callee's frame has come first, but the only part of it up here is its arguments.
+            pieces.entry(rbp + offset).or_insert(piece);
+        }
         pieces.insert(entry, Piece { name: "the return address".into(), size: 8, ty: None });
         // A wild rsp leaves nothing below the return address that could be shown.
         let start = if cpu.stack.holds(bottom) { bottom } else { entry };
