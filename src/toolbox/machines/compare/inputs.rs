@@ -87,19 +87,24 @@ impl<'a> Inputs<'a> {
             (4, Some(earlier)) => earlier.wrapping_add(nudge),
             (4 | 5, _) => self.roll(2001) as i32 - 1000,
             (6 | 7, _) => EDGES[self.roll(EDGES.len())],
-            _ => self.roll(1 << 32) as i32,
+            _ => self.bits() as i32,
         };
         self.drawn.push(value);
         value
     }
 
-    /// A number below `sides`, from the SplitMix generator.
+    /// A number below `sides`. It is the same on any host, however wide `usize` is there.
     fn roll(&mut self, sides: usize) -> usize {
+        (self.bits() % sides as u64) as usize
+    }
+
+    /// The SplitMix generator.
+    fn bits(&mut self) -> u64 {
         self.state = self.state.wrapping_add(0x9e37_79b9_7f4a_7c15);
         let mut bits = self.state;
         bits = (bits ^ bits >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
         bits = (bits ^ bits >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-        (bits ^ bits >> 31) as usize % sides
+        bits ^ bits >> 31
     }
 }
 
