@@ -13,6 +13,8 @@ pub mod os;
 pub mod output;
 pub mod parallel;
 pub mod read;
+#[path = "disk.rs"]
+mod store;
 pub mod sweep;
 pub mod system;
 pub mod tools;
