@@ -10700,9 +10700,12 @@ pub mod limits {
     /// Room to recurse up to the parser's limits. Only the part that is used costs memory, but a cap
     /// counts all of it. So it takes a quarter of any cap, and the parser allows less.
     pub static STACK_BYTES: LazyLock<usize> = LazyLock::new(|| {
-        let share = memory_cap().unwrap_or(usize::MAX) / 4;
+        let share = if IN_BROWSER { 0 } else { memory_cap().unwrap_or(usize::MAX) / 4 };
         share.clamp(8 << 20, 512 << 20)
     });
+
+    /// A browser has no threads, and its engine keeps a small stack of its own beside the program's.
+    const IN_BROWSER: bool = cfg!(target_family = "wasm");
 
     /// The bytes that `ulimit -v` or `ulimit -d` allows, if either is set.
     pub fn memory_cap() -> Option<usize> {
@@ -10712,6 +10715,9 @@ pub mod limits {
     }
 
     pub fn on_large_stack(run: fn() -> Result<(), String>) -> Result<(), String> {
+        if IN_BROWSER {
+            return run();
+        }
         match std::thread::Builder::new().stack_size(*STACK_BYTES).spawn(run) {
             Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
             Err(error) => Err(format!("minic: error: there is no memory for a stack: {error}")),
@@ -10784,9 +10790,13 @@ pub mod limits {
             self.check_stack(weight * PART_BYTES, name)
         }
 
-        /// Only under a cap on memory is the stack too small for what the other limits allow.
+        /// Only in a browser, or under a cap on memory, is the stack too small for what the other limits allow.
         pub fn check_stack(&self, bytes: u64, token: Token) -> Result<()> {
-            let message = "this is too complex for the memory that 'ulimit' allows";
+            let message = if IN_BROWSER {
+                "this is too complex for a browser's stack"
+            } else {
+                "this is too complex for the memory that 'ulimit' allows"
+            };
             self.check(bytes <= *STACK_BYTES as u64, token, message)
         }
 

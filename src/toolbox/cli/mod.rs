@@ -30,7 +30,7 @@ pub fn run() -> Result<(), String> {
     }
     let outcome = obey();
     sweep::dismiss();
-    outcome
+    system::conclude(outcome)
 }
 
 fn obey() -> Result<(), String> {

@@ -3,10 +3,10 @@
 //! Safe Rust cannot jump into bytes that it wrote. But it can put them into a file that has no
 //! name, and have this process become that program. The file goes when the program ends.
 
-use super::{files, os};
+use super::files::{self, Access, File};
+use super::os;
 use crate::toolbox::base::message::complaint;
 use std::convert::Infallible;
-use std::fs::File;
 use std::io::{self, Write};
 use std::path::Path;
 use std::process::Command;
@@ -39,7 +39,7 @@ fn start(
 fn store(program: &[u8], folder: &Path) -> io::Result<File> {
     let mut file = files::nameless(folder)?;
     file.write_all(program)?;
-    File::open(path_of(&file)?)
+    files::open(path_of(&file)?.as_ref(), Access { reads: true, ..Access::default() })
 }
 
 fn path_of(file: &File) -> io::Result<String> {

@@ -4,10 +4,10 @@
 //! Only the linker writes in place, while the old file waits aside. So a failed run leaves every
 //! file as it was.
 
-use super::files::{self, unique_name};
+use super::files::{self, Access, OWNER_ONLY, unique_name};
 use super::read::read;
-use super::sweep;
 use super::tools::{self, Tools};
+use super::{sweep, system};
 use crate::toolbox::base::message::{complaint, trouble};
 use std::collections::{HashMap, HashSet};
 use std::ffi::OsString;
@@ -134,7 +134,14 @@ impl Product {
     /// Returns the draft, unless the bytes have gone straight to their place.
     fn write(&self) -> io::Result<Option<Draft>> {
         if self.path == *"-" {
-            self.stream(io::stdout())?;
+            self.stream(system::stdout())?;
+            return Ok(None);
+        }
+        // In a browser, each command has files of its own, so there are none to harm.
+        if cfg!(target_family = "wasm") {
+            let creates = Some(OWNER_ONLY);
+            let access = Access { writes: true, truncates: true, creates, ..Access::default() };
+            self.stream(files::open(&self.path, access)?)?;
             return Ok(None);
         }
         let Some(place) = replaceable(&self.path) else {

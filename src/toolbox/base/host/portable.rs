@@ -1,7 +1,11 @@
 //! What `unix.rs` has, as far as another system can do it. The rest fails, and says so.
 
+// A browser has no disk, and so no use for some of this.
+#![cfg_attr(target_family = "wasm", allow(dead_code))]
+
+use super::files::File;
 use std::ffi::{OsStr, OsString};
-use std::fs::{self, File, Metadata, OpenOptions};
+use std::fs::{self, Metadata, OpenOptions};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io;
 use std::path::Path;
@@ -28,10 +32,8 @@ pub fn standard_files() -> [Option<File>; 3] {
     [copy(&io::stdin()), copy(&io::stdout()), copy(&io::stderr())]
 }
 
-#[cfg(not(windows))]
-pub fn standard_files() -> [Option<File>; 3] {
-    [None, None, None]
-}
+#[cfg(target_family = "wasm")]
+pub use super::files::standard_files;
 
 /// A new file takes the permissions of its folder here, and the temporary folder is the user's own.
 pub fn set_permissions(_: &mut OpenOptions, _: u32) {}

@@ -10,6 +10,7 @@ use std::sync::LazyLock;
 use std::time::{Duration, Instant, SystemTime};
 
 pub use env::{args_os as arguments, split_paths, var_os as variable, vars_os as variables};
+pub use std::io::stdout;
 pub use std::process::{exit, id as process_id};
 pub use std::thread::sleep;
 
@@ -51,4 +52,9 @@ pub fn shell(command: OsString, files: [Option<File>; 3]) -> Option<i32> {
     shell.arg(option).arg(command).stdin(input).stdout(output).stderr(errors);
     let status = shell.status().ok()?;
     os::signal(status).or(status.code().map(|code| code << 8))
+}
+
+/// `main` prints the message, and chooses the exit status.
+pub fn conclude(outcome: Result<(), String>) -> Result<(), String> {
+    outcome
 }

@@ -31,10 +31,9 @@ pub struct Exports {
 
 impl Exports {
     pub fn read(path: &Path) -> io::Result<Exports> {
-        let file = &files::open(path, Access { reads: true, ..Access::default() })?;
-        let read = |offset: u64, size: u64| {
+        let mut file = files::open(path, Access { reads: true, ..Access::default() })?;
+        let mut read = |offset: u64, size: u64| {
             let mut bytes = vec![0; size as usize];
-            let mut file = file;
             file.seek(SeekFrom::Start(offset))?;
             file.read_exact(&mut bytes).map(|()| bytes)
         };
@@ -50,7 +49,7 @@ impl Exports {
             let found = headers.iter().find(|header| field(header, 4, 4) == kind);
             found.ok_or_else(|| io::Error::other("it has no table of versioned symbols"))
         };
-        let contents = |header: &[u8]| read(field(header, 24, 8), field(header, 32, 8));
+        let mut contents = |header: &[u8]| read(field(header, 24, 8), field(header, 32, 8));
         let symbols = find(SHT_DYNSYM)?;
         let sh_link = field(symbols, 40, 4);
         let names = contents(headers.get(sh_link as usize).unwrap_or(&headers[0]))?;
