@@ -7,12 +7,12 @@
 mod function;
 mod graph;
 mod json;
+pub mod page;
 mod source;
 mod stages;
 pub mod stepper;
 mod words;
 
-use super::legend::rules;
 use super::study::Study;
 use super::trace::{Step, trace};
 use crate::alloc_regs::{FLOAT_POOL, POOL};
@@ -26,22 +26,11 @@ use crate::toolbox::ir::tac::naming::Naming;
 use crate::toolbox::machines::cpu::listing::Listing;
 use crate::toolbox::opt::Pass;
 use crate::toolbox::reader::bind::bind;
-use crate::toolbox::x86::allocators::{Allocator, Method};
+use crate::toolbox::x86::allocators::Allocator;
 use json::Json;
 use source::Source;
 use std::collections::HashMap;
 use stepper::{Walk, own::Own};
-
-const SCRIPT: &str = concat!(
-    include_str!("script/data.js"),
-    include_str!("script/listings.js"),
-    include_str!("script/graph.js"),
-    include_str!("script/loops.js"),
-    include_str!("script/chart.js"),
-    include_str!("script/light.js"),
-    include_str!("script/address.js"),
-    include_str!("script/choose.js"),
-);
 
 /// Past so many IR instructions, a page of all the functions is too much for a browser.
 const MOST_INSTRUCTIONS: usize = 20_000;
@@ -62,27 +51,7 @@ pub fn page(program: &mut Program, request: &Request) -> Result<String, String> 
         return Err(complaint("the input defines no function to explain"));
     }
     let data = data(program, request)?;
-    // The data goes in last, so that nothing in it is taken for a word to fill in.
-    let page = include_str!("page.html")
-        .replacen("{style}\n", include_str!("page.css"), 1)
-        .replacen("{legend}\n", &legend(request.allocator.method), 1)
-        .replacen("{script}\n", SCRIPT, 1)
-        .replacen("{data}", data.text(), 1);
-    Ok(page)
-}
-
-/// What *why?* opens: the rules of the allocator that ran.
-fn legend(method: Method) -> String {
-    let name = match method {
-        Method::Priority => return include_str!("priority.html").into(),
-        Method::Colouring => "graph colouring",
-        Method::LinearScan => "linear scan",
-    };
-    let mut html = format!("<h3>How {name} chooses homes</h3>\n");
-    for paragraph in rules(method) {
-        html += &format!("<p>{paragraph}</p>\n");
-    }
-    html
+    Ok(page::explain(&data, request.allocator.method))
 }
 
 /// One function is never refused, since there is nothing smaller to ask for.

@@ -1,9 +1,39 @@
 // @ts-check
-// Choosing a function, a pass and a line, by mouse or by keyboard. The page starts here.
+// Choosing a function, a pass and a line, by mouse or by keyboard.
+
+/** @typedef {{function?: string, pass?: string}} Place */
+
+const passNames = () => [...func.steps.map(({ pass }) => pass), "result"];
+
+/** What a place calls each step. */
+function stepNames() {
+  return passNames().map((name, index, all) => {
+    const earlier = all.slice(0, index).filter((other) => other === name).length;
+    return earlier === 0 ? name : `${name}.${earlier + 1}`;
+  });
+}
+
+const place = () => ({ function: func.name, pass: stepNames()[step] });
+
+/** @param {Data} fresh */
+function takeData(fresh) {
+  data = fresh;
+  linesOf = data.functions.map(({ steps }) => new Set(steps[0].lines.map((it) => it.source)));
+  chooser.replaceChildren(...data.functions.map(({ name }) => new Option(`${name}()`)));
+}
+
+/** What a place does not name is the first function, and its result. @param {Place} wanted */
+function showPlace(wanted) {
+  const index = data.functions.findIndex(({ name }) => name === wanted.function);
+  showFunction(Math.max(index, 0));
+  const position = stepNames().indexOf(wanted.pass ?? "result");
+  if (position >= 0 && position !== step) showStep(position);
+}
 
 /** @param {number} index */
 function showFunction(index) {
-  func = data.functions[index];
+  const before = func.name;
+  func = data.functions[index] ?? NO_FUNCTION;
   // Rows and values are a function's own, but a source line means the same in any.
   if (!byId("source").contains(kept)) kept = null;
   chooser.selectedIndex = index;
@@ -16,22 +46,22 @@ function showFunction(index) {
   drawChart();
   listHomes();
   showStep(func.steps.length);
+  if (func.name === before) return;
   ["ir", "graph", "asm", "chart", "homes"].forEach((id) => byId(id).scrollTo(0, 0));
 }
 
-/** Shows a function, and goes to it in the source. @param {number} index */
-function choose(index) {
-  showFunction(index);
+/** Brings the function that is shown into view in the source. */
+function goToFunction() {
   const lines = panes.get(byId("source")) ?? [];
   lines.forEach(({ node }, source) => (node.tabIndex = source === func.source ? 0 : -1));
   const own = [func.source, ...func.rows.map((row) => row.source ?? 0).slice(-1)];
-  reveal(byId("source"), own.map((source) => lines[source].node));
+  reveal(byId("source"), own.flatMap((source) => lines[source]?.node ?? []));
 }
 
 /** @param {number} wanted */
 function goToStep(wanted) {
   showStep(wanted);
-  history.replaceState(null, "", address());
+  remember(false);
 }
 
 /**
@@ -80,7 +110,7 @@ function enter(target) {
   const owner = otherOwner(target.closest("[tabindex]"));
   if (owner < 0) return;
   showFunction(owner);
-  history.pushState(null, "", address());
+  remember(true);
   light(target);
 }
 
@@ -102,16 +132,10 @@ function onMove(target) {
   define(target);
 }
 
-document.title = `${data.file} \u2013 minic explain`;
-byId("file").textContent = data.file;
-data.functions.forEach(({ name }) => chooser.add(new Option(`${name}()`)));
-list("source", data.source.map((line, source) => ({ ...line, source })));
-showAddress();
-
-window.onhashchange = showAddress;
 chooser.onchange = () => {
-  choose(chooser.selectedIndex);
-  history.pushState(null, "", address());
+  showFunction(chooser.selectedIndex);
+  goToFunction();
+  remember(true);
 };
 document.addEventListener("keydown", onKey);
 document.addEventListener("focusin", (event) => keep(/** @type {Element} */ (event.target)));

@@ -59,18 +59,24 @@
 const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
 /** @type {Data} */
-const data = JSON.parse(byId("data").textContent ?? "");
+let data = JSON.parse(byId("data").textContent ?? "");
 const chooser = /** @type {HTMLSelectElement} */ (byId("function"));
 
 /** @type {Map<HTMLElement, Item[]>} What each pane holds. */
 const panes = new Map();
 /** @type {WeakMap<Element, Link>} */
 const links = new WeakMap();
-let func = data.functions[0];
+/** @type {Func} What is shown while there is no function. */
+const NO_FUNCTION = {
+  name: "", source: 0, steps: [], rows: [], asm: [], values: [], allocation: [], summary: "",
+};
+let func = NO_FUNCTION;
 /** An index into `func.steps`. One past the end stands for the result. */
 let step = 0;
 /** @type {Element | null} What was last clicked or reached by a key. It stays lit. */
 let kept = null;
+/** @type {(isNewPlace: boolean) => void} Is told when the reader chooses a function or a pass. */
+let remember = () => {};
 
 /** @param {string} tag @param {string} className @param {(Node | string)[]} children */
 function make(tag, className, children = []) {

@@ -75,8 +75,8 @@ function define(target) {
   if (entry) byId("says").textContent = entry[1];
 }
 
-/** For each function, the source lines that it starts on or has code from. */
-const linesOf = data.functions.map(({ steps }) => new Set(steps[0].lines.map((it) => it.source)));
+/** @type {Set<number | undefined>[]} For each function, the source lines that it has code from. */
+let linesOf = [];
 
 /**
  * If `node` is a source line of a function that is not shown, the index of that. Otherwise -1.
@@ -85,7 +85,7 @@ const linesOf = data.functions.map(({ steps }) => new Set(steps[0].lines.map((it
 function otherOwner(node) {
   if (!node || !byId("source").contains(node)) return -1;
   const source = links.get(node)?.source;
-  if (linesOf[data.functions.indexOf(func)].has(source)) return -1;
+  if (linesOf[data.functions.indexOf(func)]?.has(source)) return -1;
   return linesOf.findIndex((lines) => lines.has(source));
 }
 
