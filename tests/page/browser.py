@@ -13,6 +13,8 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
+from reader import Reader
+
 NAMES = ["chromium", "chromium-browser", "google-chrome"]
 FLAGS = [
     "--headless",
@@ -44,7 +46,7 @@ class Refused(Exception):
     """The browser could not carry out a command."""
 
 
-class Browser:
+class Browser(Reader):
     def __init__(self, program: str) -> None:
         self.profile = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
         command = [program, *FLAGS, f"--user-data-dir={self.profile.name}"]
@@ -97,16 +99,11 @@ class Browser:
         return json.loads(message)
 
     def ask(self, script: str) -> Any:
-        """The value of an expression. As in the console, `$` and `$$` find elements."""
         options = {"returnByValue": True, "awaitPromise": True, "includeCommandLineAPI": True}
         answer = self.call("Runtime.evaluate", expression=script, **options)
         if "exceptionDetails" in answer:
             raise Refused(f"{script}: {answer['result'].get('description')}")
         return answer["result"].get("value")
-
-    def settle(self) -> None:
-        """Waits until all that has happened so far is drawn."""
-        self.ask("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
 
     def travel(self, method: str, **params: object) -> None:
         """Gives a command that leads to another address or a fresh page, and waits for that."""

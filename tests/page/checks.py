@@ -6,16 +6,15 @@
 Without a browser, the exit status is 77.
 """
 
-import json
 import signal
 import subprocess
 import sys
 import tempfile
 import unittest
 from pathlib import Path
-from typing import Any
 
 from browser import Browser, find
+from reader import having, line
 
 EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
 QUEENS = (EXAMPLES / "queens.c").read_text()
@@ -36,40 +35,9 @@ FUSED = """double add(double s, double *p) {
 """
 
 
-def having(selector: str, text: str) -> str:
-    """An expression for the first element of a kind that holds `text`."""
-    return f"$$({json.dumps(selector)}).find(it => it.textContent.includes({json.dumps(text)}))"
-
-
-def line(pane: str, text: str) -> str:
-    return having(f"#{pane} .line", text)
-
-
-def each(selector: str, value: str) -> Any:
-    """The `value` of each element, which it calls `it`."""
-    return browser.ask(f"$$({json.dumps(selector)}).map(it => {value})")
-
-
-def texts(selector: str) -> list[str]:
-    return list(each(selector, "it.textContent.trim()"))
-
-
-def lit(pane: str) -> list[str]:
-    return texts(f"#{pane} :is(.lit, .exact)")
-
-
 def shown() -> list[str]:
     """The function in the menu, the one in the panes, and the pass."""
     return [texts(it)[0] for it in ["option:checked", "#asm .label", "[aria-current=true]"]]
-
-
-def in_sight(selector: str) -> bool:
-    """Whether the middle of the first such element can be seen, without any scrolling."""
-    script = """(it => {
-        const {x, y, width, height} = it.getBoundingClientRect();
-        return it.contains(document.elementFromPoint(x + width / 2, y + height / 2));
-    })"""
-    return bool(browser.ask(f"{script}($({json.dumps(selector)}))"))
 
 
 class Page(unittest.TestCase):
@@ -399,6 +367,7 @@ class Page(unittest.TestCase):
 if __name__ == "__main__":
     minic = str(Path(sys.argv.pop(1)).resolve())
     browser = Browser(find() or sys.exit(77))
+    each, texts, lit, in_sight = browser.each, browser.texts, browser.lit, browser.in_sight
     signal.alarm(1200)  # Only so that a browser that hangs does not hold up the tests for ever.
     try:
         unittest.main()
