@@ -1,4 +1,4 @@
-.PHONY: minic test check solutions install uninstall chapters lesson test-history check-programs bench csmith picture clean
+.PHONY: minic playground test test-playground check solutions install uninstall chapters lesson test-history check-programs bench csmith picture clean
 
 # Cargo knows what is out of date, so it is always asked.
 minic:
@@ -7,6 +7,18 @@ minic:
 
 test:
 	cargo test
+
+WASM = wasm32-unknown-unknown
+EXAMPLES = examples/*
+playground: minic
+	@test -d "$$(rustc --print target-libdir --target $(WASM))" || \
+	  { echo "The playground needs Rust's library for browsers: rustup target add $(WASM)" >&2; exit 1; }
+	cargo build --profile playground --target-dir target --target $(WASM)
+	gzip -9nc target/$(WASM)/playground/minic.wasm > target/minic.wasm.gz
+	./minic playground --compiler target/minic.wasm.gz $(EXAMPLES) -o playground.html
+
+test-playground: playground
+	tests/page/parity.py playground.html ./minic examples tests/c tests/compared
 
 # For any compiler: make check CHAPTER=3 MINIC=./mine
 # For an exercise, in its lesson: make check EXERCISE=1-xor
@@ -49,4 +61,4 @@ picture: minic
 	tests/page/picture.py
 
 clean:
-	rm -rf target minic a.out tmp*
+	rm -rf target minic playground.html a.out tmp*

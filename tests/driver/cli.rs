@@ -28,9 +28,11 @@ fn no_arguments_prints_the_usage() {
 fn every_help_page_fits_a_screen_and_leads_with_an_example() {
     let overview = output(&["--help"]);
     let mut pages = vec![overview.clone()];
-    for command in "compile cc tokens ast ir flow opt alloc explain stack run compare".split(' ') {
+    for command in
+        "compile cc tokens ast ir flow opt alloc explain playground stack run compare".split(' ')
+    {
         let page = output(&[command, "--help"]);
-        let row = format!("  {command:9} {}\n", page.lines().next().unwrap());
+        let row = format!("  {command:10} {}\n", page.lines().next().unwrap());
         assert!(overview.contains(&row) && page.contains(&format!("minic {command} ")), "{page}");
         pages.push(page);
     }

@@ -24,7 +24,7 @@ fn usages() -> Vec<String> {
     let overview = output(&["--help"]);
     let rows = overview.lines().skip_while(|line| !line.starts_with("  tokens "));
     let mut usages: Vec<&str> = rows.map_while(|row| row.split_whitespace().next()).collect();
-    usages.retain(|command| !["run", "compare"].contains(command));
+    usages.retain(|command| !["run", "compare", "playground"].contains(command));
     usages.extend(["ir --raw", "ir --dot", "opt --trace", "opt --passes=dce", "alloc --dot"]);
     usages.push("run --stack --trace");
     // With no passes on, each option that switches one on has something to show.

@@ -8,8 +8,7 @@ const EXAMPLES: &str = "\
 minic, a small C compiler for x86-64 Linux
 
   minic '1+2+3'                print the assembly for some C text
-  minic -O prog.c -o prog      build an optimised program
-  minic run '40+2'             interpret it instead
+  minic -O prog.c -o prog      build an optimised program; `run` interprets it
 
 usage: minic [COMMAND] [OPTION...] INPUT...   (C text, a file, or - for stdin)
 ";
@@ -56,5 +55,5 @@ pub fn overview() -> String {
 
 fn row(name: &str, help: &str) -> String {
     let summary = help.lines().next().unwrap_or_default();
-    format!("  {name:9} {summary}\n")
+    format!("  {name:10} {summary}\n")
 }

@@ -56,6 +56,7 @@ const ROWS: &[Row] = &[
     row("explain --json --step", &[CODE, RUNNING, &[Output]], "--stages --until"),
     row("explain --json", &[CODE, &[Output]], "--function --stages"),
     row("explain", &[CODE, &[Output]], ""),
+    row("playground", &[&[Output]], ""),
     row("stack", &[READING, &[Level, Output]], "-ffold -fno-fold"),
     row("run --native", &[CODE, RUNNING, &[Defences]], "-ffunction-sections -fdata-sections"),
     row("run --x86", &[CODE, RUNNING, &[Defences]], "--trace --steps"),

@@ -11,7 +11,7 @@ use crate::toolbox::views::explain::stepper::{Walk, course::Goal};
 pub const COMMAND: Subcommand = Subcommand {
     name: "explain",
     flags: &["--function=", "--json", "--stages=", "--step=", "--until="],
-    help: "write a web page of source, IR, flow graph, assembly and live ranges
+    help: "write a web page of source, IR, flow, assembly and live ranges
 
   minic explain prog.c -o prog.html
 

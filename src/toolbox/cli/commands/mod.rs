@@ -8,6 +8,7 @@ mod explain;
 mod flow;
 mod ir;
 mod opt;
+mod playground;
 pub mod risc;
 mod run;
 mod scopes;
@@ -38,6 +39,7 @@ pub const SUBCOMMANDS: &[&Subcommand] = &[
     &alloc::COMMAND,
     &bytes::COMMAND,
     &explain::COMMAND,
+    &playground::COMMAND,
     &stack::COMMAND,
     &run::COMMAND,
     &compare::COMMAND,

@@ -7,7 +7,8 @@
 mod function;
 mod graph;
 mod json;
-pub mod page;
+mod page;
+pub mod playground;
 mod source;
 mod stages;
 pub mod stepper;

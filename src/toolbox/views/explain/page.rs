@@ -18,6 +18,10 @@ const SCRIPT: &str = concat!(
 /// What a page adds to the parts that all have.
 #[derive(Default)]
 pub struct Extras<'a> {
+    /// What else the browser is to allow.
+    pub policy: &'a str,
+    /// More HTML, which the script puts in its places.
+    pub parts: &'a str,
     pub style: &'a str,
     pub legend: &'a str,
     pub script: &'a str,
@@ -32,6 +36,8 @@ pub fn explain(data: &Json, method: Method) -> String {
 pub fn fill(data: &Json, extras: Extras) -> String {
     include_str!("page.html")
         .replacen("{style}\n", &[include_str!("page.css"), extras.style].concat(), 1)
+        .replacen("{policy}", extras.policy, 1)
+        .replacen("{parts}\n", extras.parts, 1)
         .replacen("{legend}\n", extras.legend, 1)
         .replacen("{script}\n", &[SCRIPT, extras.script].concat(), 1)
         .replacen("{data}", data.text(), 1)

@@ -1,0 +1,12 @@
+// @ts-check
+// What passes between the page and a worker. This file is only for the type checker.
+
+/**
+ * @typedef {object} Job
+ * @property {string[]} words the command line
+ * @property {[string, string][]} files the name and the text of each
+ * @typedef {{stream: number, text: string}} Printed
+ * @typedef {object} Outcome
+ * @property {number} status
+ * @property {Map<string, string>} files as the command has left them
+ */

@@ -1,0 +1,48 @@
+//! The playground: the same page, with an editor and the compiler itself beside the panes.
+//!
+//! Its scripts ask the compiler for `explain --json` and for `run`, as a shell would.
+
+use super::json::Json;
+use super::page::{self, Extras};
+
+const SCRIPT: &str = concat!(include_str!("runner.js"),);
+
+/// `compiler` is minic as gzipped wasm.
+pub fn page(compiler: &[u8]) -> String {
+    let parts = format!(
+        "<script type=\"text/plain\" id=\"worker\">\n{}</script>\n\
+         <script type=\"text/plain\" id=\"compiler\">{}</script>\n",
+        include_str!("worker.js"),
+        base64(compiler)
+    );
+    let extras = Extras {
+        policy: " 'wasm-unsafe-eval'; worker-src blob:",
+        parts: &parts,
+        script: SCRIPT,
+        ..Extras::default()
+    };
+    page::fill(&Json::object([]), extras)
+}
+
+/// Each three bytes become four letters. `atob` needs no `=` after the last.
+fn base64(bytes: &[u8]) -> String {
+    const LETTERS: &[u8] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    let mut text = String::new();
+    for group in bytes.chunks(3) {
+        let mut word = [0; 4];
+        word[..group.len()].copy_from_slice(group);
+        for index in 0..=group.len() {
+            let six_bits = u32::from_be_bytes(word) >> (26 - 6 * index) & 63;
+            text.push(LETTERS[six_bits as usize].into());
+        }
+    }
+    text
+}
+
+#[test]
+fn base64_is_that_of_rfc_4648() {
+    assert_eq!(
+        ["f", "fo", "foobar"].map(|text| base64(text.as_bytes())),
+        ["Zg", "Zm8", "Zm9vYmFy"]
+    );
+}
