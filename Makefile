@@ -18,6 +18,7 @@ playground: minic
 	./minic playground --compiler target/minic.wasm.gz $(EXAMPLES) -o playground.html
 
 test-playground: playground
+	tests/page/playground.py playground.html
 	tests/page/parity.py playground.html ./minic examples tests/c tests/compared
 
 # For any compiler: make check CHAPTER=3 MINIC=./mine

@@ -27,9 +27,13 @@ FLAGS = [
     "--remote-debugging-pipe",
 ]
 KEY_CODES = {
+    "Backspace": 8,
     "Tab": 9,
+    "Enter": 13,
     "Escape": 27,
     " ": 32,
+    "End": 35,
+    "Home": 36,
     "ArrowLeft": 37,
     "ArrowUp": 38,
     "ArrowRight": 39,
@@ -148,13 +152,20 @@ class Browser(Reader):
             self.call("Input.dispatchMouseEvent", type=event, button="left", clickCount=1, **place)
         self.settle()
 
-    def press(self, key: str) -> None:
-        """Presses a key of `KEY_CODES`, or a letter."""
-        code = KEY_CODES.get(key) or ord(key.upper())
-        fields = {"key": key, "windowsVirtualKeyCode": code, "text": key if len(key) == 1 else ""}
+    def press(self, chord: str) -> None:
+        """Presses a key of `KEY_CODES` or a letter, which may follow `Control+` or `Shift+`."""
+        modifier, _, key = chord.rpartition("+") if len(chord) > 1 else ("", "", chord)
+        text = "" if modifier == "Control" else key if len(key) == 1 else "\r" * (key == "Enter")
+        code = KEY_CODES.get(key) or (ord(key.upper()) if key.isalnum() else 0)
+        modifiers = {"": 0, "Control": 2, "Shift": 8}[modifier]
+        fields = {"key": key, "windowsVirtualKeyCode": code, "text": text, "modifiers": modifiers}
         for event in ["keyDown", "keyUp"]:
             self.call("Input.dispatchKeyEvent", type=event, **fields)
         self.settle()
+
+    def insert(self, text: str) -> None:
+        """As a paste does."""
+        self.call("Input.insertText", text=text)
 
     def screenshot(self) -> bytes:
         """The window, as a PNG."""

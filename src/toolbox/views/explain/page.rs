@@ -32,15 +32,21 @@ pub fn explain(data: &Json, method: Method) -> String {
     fill(data, Extras { legend: &legend(method), script, ..Extras::default() })
 }
 
-/// The data goes in last, so that nothing in it is taken for a word to fill in.
+/// One pass fills all the gaps, so that nothing in a program is taken for a word to fill in.
 pub fn fill(data: &Json, extras: Extras) -> String {
-    include_str!("page.html")
-        .replacen("{style}\n", &[include_str!("page.css"), extras.style].concat(), 1)
-        .replacen("{policy}", extras.policy, 1)
-        .replacen("{parts}\n", extras.parts, 1)
-        .replacen("{legend}\n", extras.legend, 1)
-        .replacen("{script}\n", &[SCRIPT, extras.script].concat(), 1)
-        .replacen("{data}", data.text(), 1)
+    let mut page = String::new();
+    for piece in include_str!("page.html").split(['{', '}']) {
+        page.extend(match piece {
+            "policy" => [extras.policy, ""],
+            "style" => [include_str!("page.css"), extras.style],
+            "legend" => [extras.legend, ""],
+            "parts" => [extras.parts, ""],
+            "data" => [data.text(), ""],
+            "script" => [SCRIPT, extras.script],
+            _ => [piece, ""],
+        });
+    }
+    page
 }
 
 /// What *why?* opens: the rules of an allocator.

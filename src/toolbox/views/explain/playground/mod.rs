@@ -5,23 +5,34 @@
 use super::json::Json;
 use super::page::{self, Extras};
 
-const SCRIPT: &str = concat!(include_str!("runner.js"),);
+const SCRIPT: &str = concat!(
+    include_str!("runner.js"),
+    include_str!("editor.js"),
+    include_str!("follow.js"),
+    include_str!("start.js"),
+);
 
 /// `compiler` is minic as gzipped wasm.
 pub fn page(compiler: &[u8]) -> String {
+    let setup = Json::object([("welcome", include_str!("welcome.c").into())]);
     let parts = format!(
-        "<script type=\"text/plain\" id=\"worker\">\n{}</script>\n\
-         <script type=\"text/plain\" id=\"compiler\">{}</script>\n",
+        "{}<script type=\"text/plain\" id=\"worker\">\n{}</script>\n\
+         <script type=\"text/plain\" id=\"compiler\">{}</script>\n\
+         <script type=\"application/json\" id=\"setup\">{}</script>\n",
+        include_str!("parts.html"),
         include_str!("worker.js"),
-        base64(compiler)
+        base64(compiler),
+        setup.text()
     );
     let extras = Extras {
         policy: " 'wasm-unsafe-eval'; worker-src blob:",
         parts: &parts,
+        style: include_str!("playground.css"),
         script: SCRIPT,
         ..Extras::default()
     };
-    page::fill(&Json::object([]), extras)
+    let nothing = ["source", "registers", "functions", "glossary", "stages"];
+    page::fill(&Json::object(nothing.map(|key| (key, Json::array(Vec::<Json>::new())))), extras)
 }
 
 /// Each three bytes become four letters. `atob` needs no `=` after the last.

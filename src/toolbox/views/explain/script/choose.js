@@ -70,6 +70,8 @@ function goToStep(wanted) {
  */
 function onKey(event) {
   if (event.altKey || event.ctrlKey || event.metaKey) return;
+  const target = /** @type {Element} */ (event.target);
+  if (target !== chooser && target.matches("textarea, select, [type=text]")) return;
   // The legend may be too long for the window, and then the arrows must scroll it.
   if (byId("legend").matches(":popover-open")) return;
   const across = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
@@ -86,7 +88,7 @@ function onKey(event) {
     const next = items[at < 0 ? (pane ? 0 : func.source) : at + down]?.node;
     next?.focus();
     if (next) enter(next);
-  } else if ((event.key === "n" || event.key === "p") && event.target !== chooser) {
+  } else if ((event.key === "n" || event.key === "p") && target !== chooser) {
     goToChange(event.key === "n" ? 1 : -1);
   } else {
     return;
@@ -123,8 +125,11 @@ function keep(target) {
 /** @type {Element | null} */
 let underMouse = null;
 
-/** Away from any line, the light goes back to the one last clicked. @param {Element} target */
-function onMove(target) {
+/** Away from any line, the light goes back to the one last clicked. @param {MouseEvent} event */
+function onMove({ clientX, clientY }) {
+  // The editor is transparent, and what it covers is meant.
+  const target = document.elementsFromPoint(clientX, clientY).find(({ id }) => id !== "text");
+  if (!target) return;
   if (target === underMouse) return;
   underMouse = target;
   const pointed = target.closest("[tabindex]");
@@ -141,4 +146,4 @@ document.addEventListener("keydown", onKey);
 document.addEventListener("focusin", (event) => keep(/** @type {Element} */ (event.target)));
 document.addEventListener("click", (event) => enter(/** @type {Element} */ (event.target)));
 // Not `mouseover`, which also comes when a pass puts new lines under a mouse that is at rest.
-document.addEventListener("mousemove", (event) => onMove(/** @type {Element} */ (event.target)));
+document.addEventListener("mousemove", onMove);

@@ -98,10 +98,11 @@ function hintAtOwner(node) {
 
 /**
  * Scrolls `pane` so that it shows as many of `nodes` as it can, unless it does already.
- * @param {HTMLElement} pane @param {Element[]} nodes
+ * @param {HTMLElement} holder the pane, or a layer within it @param {Element[]} nodes
  */
-function reveal(pane, nodes) {
-  if (nodes.length === 0) return;
+function reveal(holder, nodes) {
+  const pane = holder.closest("section > div");
+  if (!pane || nodes.length === 0) return;
   const [box, last, view] = [nodes[0], nodes[nodes.length - 1], pane].map((node) =>
     node.getBoundingClientRect(),
   );

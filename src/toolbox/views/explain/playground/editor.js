@@ -1,0 +1,37 @@
+// @ts-check
+// The editor is a plain text area, so undo and input methods are the browser's own. The source pane
+// lies beneath it, and draws the colours, the numbers and the light.
+
+const editor = /** @type {HTMLTextAreaElement} */ (byId("text"));
+const sourceLines = () => (panes.get(byId("source")) ?? []).map(({ node }) => node);
+const caretLine = () => editor.value.slice(0, editor.selectionStart).split("\n").length - 1;
+
+function placeEditor() {
+  const scroller = Object.assign(make("div", ""), { id: "editor" });
+  const layers = Object.assign(make("div", ""), { id: "layers" });
+  const source = byId("source");
+  source.replaceWith(scroller);
+  layers.append(source, editor);
+  scroller.append(layers);
+}
+
+function drawText() {
+  const texts = editor.value.split("\n");
+  list("source", texts.map((text, source) => ({ text, source, number: source + 1 })));
+  sourceLines()[0].tabIndex = -1;
+  // The layers have only now grown to hold the text, and until then the text area had to scroll.
+  byId("editor").scrollBy(editor.scrollLeft, editor.scrollTop);
+  editor.scrollTo(0, 0);
+}
+
+/** The line with the caret counts as clicked. */
+function followCaret() {
+  if (document.activeElement !== editor) return;
+  kept = sourceLines()[caretLine()];
+  enter(kept);
+  light(kept);
+}
+
+document.addEventListener("selectionchange", followCaret);
+editor.addEventListener("compositionstart", () => editor.classList.add("composing"));
+editor.addEventListener("compositionend", () => editor.classList.remove("composing"));

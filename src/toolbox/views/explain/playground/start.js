@@ -1,0 +1,16 @@
+// @ts-check
+// Starts the playground.
+
+/** @type {{welcome: string}} */
+const setup = JSON.parse(byId("setup").textContent ?? "");
+
+document.title = "minic playground";
+placeEditor();
+editor.value = setup.welcome;
+drawText();
+follow();
+
+editor.addEventListener("input", () => {
+  drawText();
+  follow();
+});

@@ -1,0 +1,98 @@
+#!/usr/bin/env python3
+"""Uses the playground in a browser. `make test-playground` runs this.
+
+    tests/page/playground.py playground.html [-k PART_OF_A_NAME]
+"""
+
+import signal
+import sys
+import unittest
+from pathlib import Path
+
+from browser import Browser, find
+from reader import having, line
+
+TWO = "int twice(int n) {\n  return n + n;\n}\nint main(void) {\n  return twice(21);\n}\n"
+
+
+def wait() -> None:
+    """Until the page has had its answers."""
+    while not browser.ask("!!$('#editor[aria-busy]') && !$('[aria-busy=true]')"):
+        browser.settle()
+    browser.settle()
+
+
+def write(program: str) -> None:
+    browser.ask("$('#text').focus()")
+    browser.press("Control+a")
+    browser.insert(program)
+    wait()
+
+
+def press(*keys: str) -> None:
+    for key in keys:
+        browser.press(key)
+    wait()
+
+
+def text() -> str:
+    return str(browser.ask("$('#text').value"))
+
+
+class Playground(unittest.TestCase):
+    def setUp(self) -> None:
+        browser.resize(1280, 720)
+        browser.open("about:blank")
+        browser.open(page.as_uri())
+        wait()
+
+    def tearDown(self) -> None:
+        self.assertEqual(browser.errors, [])
+
+
+class Editing(Playground):
+    def test_the_page_is_small_and_asks_for_nothing(self) -> None:
+        self.assertLess(page.stat().st_size, 2_000_000)
+        self.assertIn("default-src 'none'", browser.ask("$('[http-equiv]').content"))
+        self.assertEqual(browser.ask("performance.getEntriesByType('resource').length"), 0)
+
+    def test_the_assembly_follows_each_key_and_undo(self) -> None:
+        write("int main(void) { return 4; }")
+        press("ArrowLeft", "ArrowLeft", "ArrowLeft", "2")
+        self.assertIn("mov rdi, 42", texts("#asm .line"))
+        press("Control+z")
+        self.assertIn("mov rdi, 4", texts("#asm .line"))
+
+    def test_the_mouse_and_the_caret_light_the_code(self) -> None:
+        write(TWO)
+        browser.click(line("source", "n + n"))
+        self.assertEqual(texts("#asm .label"), ["twice:"])
+        self.assertIn("add rdi, rdi", lit("asm"))
+        press("ArrowDown", "ArrowDown", "ArrowDown")
+        self.assertIn("call twice", lit("asm"))
+        browser.point(line("asm", "push rbp"))
+        self.assertEqual(lit("source"), ["int main(void) {"])
+        self.assertEqual(each("#source .line", "it.dataset.number")[-1], "7")
+        self.assertEqual(texts("#source .keyword"), ["return", "return"])
+
+    def test_an_input_method_composes_in_place(self) -> None:
+        write('char *s = "";')
+        press("ArrowLeft", "ArrowLeft")
+        for draft in ["に", "にほ", "にほん"]:
+            browser.call("Input.imeSetComposition", text=draft, selectionStart=1, selectionEnd=1)
+            wait()
+        browser.insert("日本")
+        wait()
+        self.assertEqual([text()], texts("#source .line"))
+        self.assertEqual(text(), 'char *s = "日本";')
+
+
+if __name__ == "__main__":
+    page = Path(sys.argv.pop(1)).resolve()
+    browser = Browser(find() or sys.exit("chromium is not installed"))
+    each, texts, lit, in_sight = browser.each, browser.texts, browser.lit, browser.in_sight
+    signal.alarm(1200)  # Only so that a page that hangs does not hold up the tests for ever.
+    try:
+        unittest.main()
+    finally:
+        browser.close()
