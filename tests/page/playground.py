@@ -75,6 +75,20 @@ class Editing(Playground):
         self.assertEqual(each("#source .line", "it.dataset.number")[-1], "7")
         self.assertEqual(texts("#source .keyword"), ["return", "return"])
 
+    def test_a_message_stands_at_its_line_and_the_last_result_stays(self) -> None:
+        write(TWO)
+        press("Control+a")
+        good = texts("#asm .line")
+        write("#define A \\\n  1\n#line 70\nint f(int *p) {\n#warning hm\n  return q;\n}\n")
+        marks = each("[data-severity]", "[it.dataset.number, it.dataset.severity]")
+        self.assertEqual(marks, [["5", "warning"], ["6", "error"]])
+        self.assertIn("'q'", each("[data-severity=error]", "it.dataset.message")[0])
+        self.assertIn("prog.c:72:10: error", texts("#messages")[0])
+        self.assertEqual(texts("#asm .line"), good)
+        self.assertIn("stale", browser.ask("getComputedStyle($('#asm-note'), '::before').content"))
+        write(TWO)
+        self.assertEqual(texts(".stale, [data-severity], #messages-pane:not([hidden])"), [])
+
     def test_an_input_method_composes_in_place(self) -> None:
         write('char *s = "";')
         press("ArrowLeft", "ArrowLeft")

@@ -30,6 +30,7 @@ pub mod suspect;
 mod unknown;
 
 use crate::source::{Error, Location, Pos};
+use crate::toolbox::base::host::system;
 use crate::toolbox::base::message::say;
 use crate::toolbox::base::regions::Level;
 use crate::toolbox::front::unit::Unit;
@@ -148,6 +149,7 @@ pub fn render(unit: &Unit, severity: &str, error: &Error) -> String {
     {
         pos = expansion.site;
     }
+    mark(unit, severity, error);
     let spelt = origins.spelling(pos);
     let mut parts = includers(unit, spelt);
     let after = if pos == error.pos { error.after } else { 0 };
@@ -161,6 +163,20 @@ pub fn render(unit: &Unit, severity: &str, error: &Error) -> String {
         parts.push(excerpt(unit, earlier, "note", "the first one is here"));
     }
     parts.join("\n")
+}
+
+/// Tells the host the line of the input itself that has led to the fault, whatever `#line` says.
+fn mark(unit: &Unit, severity: &str, error: &Error) {
+    if !cfg!(target_family = "wasm") {
+        return;
+    }
+    let includer = |pos: &Pos| unit.origins.inclusion(unit.sources.file_at(*pos)).from;
+    let Some(pos) = successors(Some(unit.origins.site(error.pos)), includer).last() else { return };
+    let file = &unit.sources.files[unit.sources.file_at(pos)];
+    let offset = (pos.0 - file.start) as usize;
+    let newlines = file.text.iter().take(offset).filter(|&&byte| byte == b'\n').count();
+    let joins = file.joins.partition_point(|&join| join as usize <= offset);
+    system::mark(newlines + joins, severity, &harmless(&error.fault.to_string()));
 }
 
 /// A line for each `#include` on the way to `pos`, the innermost first.

@@ -29,6 +29,9 @@ pub fn tell(line: impl std::fmt::Display) {
     _ = writeln!(io::stderr(), "{line}");
 }
 
+/// Says which line of the input a message is about. Only a page has a use for that.
+pub fn mark(_line: usize, _severity: &str, _message: &str) {}
+
 pub fn tells_a_terminal() -> bool {
     io::stderr().is_terminal()
 }

@@ -10,6 +10,7 @@ unsafe extern "C" {
     safe fn copy_part(index: usize, to: *mut u8);
     safe fn write(stream: usize, bytes: *const u8, size: usize);
     safe fn keep(name: *const u8, name_size: usize, bytes: *const u8, size: usize);
+    safe fn mark(line: usize, kind: *const u8, kind_size: usize, text: *const u8, size: usize);
     /// In milliseconds, since 1970.
     pub safe fn now() -> f64;
     pub safe fn wait(milliseconds: f64);
@@ -38,4 +39,8 @@ pub fn print(stream: usize, bytes: &[u8]) {
 
 pub fn hand_over(name: &[u8], bytes: &[u8]) {
     keep(name.as_ptr(), name.len(), bytes.as_ptr(), bytes.len());
+}
+
+pub fn mark_line(line: usize, severity: &str, message: &str) {
+    mark(line, severity.as_ptr(), severity.len(), message.as_ptr(), message.len());
 }

@@ -40,6 +40,10 @@ pub fn tell(line: impl std::fmt::Display) {
     page::print(2, format!("{line}\n").as_bytes());
 }
 
+pub fn mark(line: usize, severity: &str, message: &str) {
+    page::mark_line(line, severity, message);
+}
+
 pub fn tells_a_terminal() -> bool {
     false
 }

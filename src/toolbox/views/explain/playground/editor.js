@@ -24,6 +24,18 @@ function drawText() {
   editor.scrollTo(0, 0);
 }
 
+/** The gravest message of a line stands at its end. @param {Mark[]} marks */
+function showMarks(marks) {
+  const lines = sourceLines();
+  lines.forEach((node) => delete node.dataset.severity);
+  for (const severity of ["error", "warning", "note"]) {
+    for (const { line, text } of marks.filter((mark) => mark.severity === severity)) {
+      const node = lines[line];
+      if (node && !node.dataset.severity) Object.assign(node.dataset, { severity, message: text });
+    }
+  }
+}
+
 /** The line with the caret counts as clicked. */
 function followCaret() {
   if (document.activeElement !== editor) return;

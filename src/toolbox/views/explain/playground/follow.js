@@ -25,15 +25,27 @@ async function follow() {
   do {
     isBehind = false;
     began = performance.now();
-    const outcome = await compiling.run(job(["explain", "--json", "-O0", "-o", ANSWER]), () => {});
-    if (outcome) showAnswer(outcome);
+    let said = "";
+    const listen = (/** @type {Printed[]} */ all) => all.forEach(({ text }) => (said += text));
+    const outcome = await compiling.run(job(["explain", "--json", "-O0", "-o", ANSWER]), listen);
+    if (!outcome) continue;
+    showMessages(said);
+    showMarks(outcome.marks);
+    showAnswer(outcome);
   } while (isBehind);
   byId("editor").ariaBusy = "false";
 }
 
-/** @param {Outcome} outcome */
+/** @param {string} said */
+function showMessages(said) {
+  byId("messages").textContent = said;
+  byId("messages-pane").hidden = said === "";
+}
+
+/** After an error, the panes keep the last good result. @param {Outcome} outcome */
 function showAnswer({ files }) {
   const answer = files.get(ANSWER);
+  document.body.classList.toggle("stale", !answer);
   if (!answer) return;
   const wanted = place();
   takeData(JSON.parse(answer));

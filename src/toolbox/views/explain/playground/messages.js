@@ -6,7 +6,9 @@
  * @property {string[]} words the command line
  * @property {[string, string][]} files the name and the text of each
  * @typedef {{stream: number, text: string}} Printed
+ * @typedef {{line: number, severity: string, text: string}} Mark
  * @typedef {object} Outcome
+ * @property {Mark[]} marks the line of each message
  * @property {number} status
  * @property {Map<string, string>} files as the command has left them
  */

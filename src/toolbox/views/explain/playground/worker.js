@@ -9,10 +9,12 @@ const decoder = new TextDecoder();
 /** Is thrown to leave the instance. */
 const EXIT = Symbol("exit");
 
+const failure = () => ({ status: 1, files: new Map(), marks: [] });
+
 /** @param {Job} job @param {WebAssembly.Module} compiler */
 function run(job, compiler) {
   /** @type {Outcome} */
-  const outcome = { status: 1, files: new Map() };
+  const outcome = failure();
   const parts = [job.words.join("\0"), ...job.files.flat()].map((text) => encoder.encode(text));
   /** @type {(at: number, size: number) => Uint8Array} An address has no sign. */
   const bytes = (at, size) => new Uint8Array(memory.buffer, at >>> 0, size);
@@ -24,7 +26,9 @@ function run(job, compiler) {
     part_size: (index) => parts[index].length,
     copy_part: (index, to) => bytes(to, parts[index].length).set(parts[index]),
     write: (stream, at, size) => postMessage({ printed: [{ stream, text: text(at, size) }] }),
-    mark: () => {},
+    mark: (line, kind, length, at, size) => {
+      outcome.marks.push({ line, severity: text(kind, length), text: text(at, size) });
+    },
     keep: (name, length, at, size) => outcome.files.set(text(name, length), text(at, size)),
     now: () => performance.timeOrigin + performance.now(),
     wait: (time) => {
@@ -50,6 +54,6 @@ onmessage = ({ data: { job, compiler } }) => {
     postMessage({ outcome: run(job, compiler) });
   } catch (error) {
     const text = `minic: error: the browser has too little stack or memory for this (${error})\n`;
-    postMessage({ printed: [{ stream: 2, text }], outcome: { status: 1, files: new Map() } });
+    postMessage({ printed: [{ stream: 2, text }], outcome: failure() });
   }
 };
