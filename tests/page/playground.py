@@ -89,6 +89,17 @@ class Editing(Playground):
         write(TWO)
         self.assertEqual(texts(".stale, [data-severity], #messages-pane:not([hidden])"), [])
 
+    def test_the_editor_indents(self) -> None:
+        write("void f(void) {")
+        press("Enter", "{", "Enter", ";", "Enter", "}", "Enter", "}")
+        whole = "void f(void) {\n    {\n        ;\n    }\n}"
+        self.assertEqual(text(), whole)
+        press("Control+a", "Tab")
+        self.assertEqual(text(), "\n".join("    " + it for it in whole.split("\n")))
+        press("Shift+Tab", "Escape", "Tab")
+        self.assertEqual(text(), whole)
+        self.assertEqual(texts("#text:focus"), [])
+
     def test_an_input_method_composes_in_place(self) -> None:
         write('char *s = "";')
         press("ArrowLeft", "ArrowLeft")

@@ -8,6 +8,7 @@ use super::page::{self, Extras};
 const SCRIPT: &str = concat!(
     include_str!("runner.js"),
     include_str!("editor.js"),
+    include_str!("indent.js"),
     include_str!("follow.js"),
     include_str!("start.js"),
 );
