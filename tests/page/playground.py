@@ -35,6 +35,24 @@ def press(*keys: str) -> None:
     wait()
 
 
+def click(label: str) -> None:
+    """Clicks the button that has this word on it, or as its title."""
+    is_meant = f"it.checkVisibility() && [it.textContent, it.title.split(' (')[0]].includes({label!r})"
+    browser.click(f"$$('button').find(it => {is_meant})")
+    wait()
+
+
+def choose(menu: str, option: str) -> None:
+    """A headless browser does not draw an open menu, so this does what choosing from one would."""
+    browser.ask(f"{having(f'#{menu} option', option)}.selected = true")
+    browser.ask(f"$('#{menu}').dispatchEvent(new Event('change', {{bubbles: true}}))")
+    wait()
+
+
+def open_panes() -> list[str]:
+    return list(each("section:not([hidden]) h2", "it.firstChild.textContent.trim()"))
+
+
 def text() -> str:
     return str(browser.ask("$('#text').value"))
 
@@ -110,6 +128,49 @@ class Editing(Playground):
         wait()
         self.assertEqual([text()], texts("#source .line"))
         self.assertEqual(text(), 'char *s = "日本";')
+
+
+class Stages(Playground):
+    def test_it_opens_calm(self) -> None:
+        self.assertEqual(open_panes(), ["Source", "Assembly"])
+        self.assertFalse(browser.ask("$('nav').checkVisibility()"))
+        self.assertIn("call printf", texts("#asm .line"))
+
+    def test_each_stage_is_linked_to_the_source(self) -> None:
+        write("int f(int n) {\n  int s = 0;\n  while (n)\n    s += n--;\n  return s;\n}\n")
+        for title, pane, text, source in [
+            ("Tokens", "tokens", "while", "while (n)"),
+            ("Parser", "parser", "take return", "return s;"),
+            ("Tree", "tree", "Return", "return s;"),
+            ("Scopes", "scopes", "local", "int s = 0;"),
+            ("IR", "ir", "s = 0", "int s = 0;"),
+            ("SSA", "ssa", "return s₁", "return s;"),
+            ("Data flow", "rounds", "return s", "return s;"),
+        ]:
+            with self.subTest(title):
+                click(title)
+                browser.point(line(pane, text))
+                self.assertEqual(lit("source"), [source])
+                browser.point(line("source", source))
+                self.assertIn(text, " ".join(lit(pane)))
+                click(title)
+
+    def test_the_rounds_are_those_of_the_chosen_analysis(self) -> None:
+        click("Data flow")
+        self.assertIn("round 2:", texts("#rounds .line"))
+        choose("analysis", "dominators")
+        self.assertIn("dominator tree:", texts("#rounds .line"))
+
+    def test_the_code_has_room_in_any_window(self) -> None:
+        for title in ["IR", "Flow", "Live ranges", "Homes"]:
+            click(title)
+        for window in [(1280, 720, 1), (1280, 720, 2), (390, 844, 1)]:
+            with self.subTest(window):
+                browser.resize(*window)
+                self.assertGreater(min(each("#editor, #asm", "it.clientHeight")), 140)
+                self.assertTrue(browser.ask("$('html').scrollWidth <= innerWidth"))
+                browser.point("$('.home')")
+                self.assertTrue(in_sight(".home"))
 
 
 if __name__ == "__main__":

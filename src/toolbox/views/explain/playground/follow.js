@@ -14,6 +14,11 @@ function job(words) {
   return { words: ["minic", ...words, "prog.c"], files: [["prog.c", editor.value]] };
 }
 
+/** @param {string[]} stages */
+function question(stages) {
+  return ["explain", "--json", `--stages=${stages.map(stageName)}`, "-O0", "-o", ANSWER];
+}
+
 /** Keys may come faster than answers. Only the latest text is asked about. */
 async function follow() {
   if (compiling.finish) {
@@ -27,11 +32,12 @@ async function follow() {
     began = performance.now();
     let said = "";
     const listen = (/** @type {Printed[]} */ all) => all.forEach(({ text }) => (said += text));
-    const outcome = await compiling.run(job(["explain", "--json", "-O0", "-o", ANSWER]), listen);
+    const stages = openStages();
+    const outcome = await compiling.run(job(question(stages)), listen);
     if (!outcome) continue;
     showMessages(said);
     showMarks(outcome.marks);
-    showAnswer(outcome);
+    showAnswer(outcome, stages);
   } while (isBehind);
   byId("editor").ariaBusy = "false";
 }
@@ -42,13 +48,17 @@ function showMessages(said) {
   byId("messages-pane").hidden = said === "";
 }
 
-/** After an error, the panes keep the last good result. @param {Outcome} outcome */
-function showAnswer({ files }) {
+/**
+ * After an error, the panes keep the last good result.
+ * @param {Outcome} outcome @param {string[]} stages
+ */
+function showAnswer({ files }, stages) {
   const answer = files.get(ANSWER);
   document.body.classList.toggle("stale", !answer);
   if (!answer) return;
   const wanted = place();
   takeData(JSON.parse(answer));
+  showStages(stages);
   showPlace(wanted);
   followCaret();
 }

@@ -9,6 +9,7 @@ const SCRIPT: &str = concat!(
     include_str!("runner.js"),
     include_str!("editor.js"),
     include_str!("indent.js"),
+    include_str!("views.js"),
     include_str!("follow.js"),
     include_str!("start.js"),
 );

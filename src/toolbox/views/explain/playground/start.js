@@ -5,6 +5,7 @@
 const setup = JSON.parse(byId("setup").textContent ?? "");
 
 document.title = "minic playground";
+arrangeViews(follow);
 placeEditor();
 editor.value = setup.welcome;
 drawText();

@@ -51,6 +51,7 @@
  * @property {Line[]} source
  * @property {string[]} registers those that the allocator hands out
  * @property {Func[]} functions
+ * @property {Line[][]} stages the further ones that were asked for
  * @property {[string, string][]} glossary each name of a register, and what it is for
  * @typedef {{node: HTMLElement | SVGElement, link: Link}} Item
  */

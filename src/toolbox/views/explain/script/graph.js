@@ -34,7 +34,7 @@ function shape(tag, attributes, children = []) {
 
 /** @param {Graph | undefined} graph @param {Line[]} listing @param {string} note */
 function drawGraph(graph, listing, note) {
-  byId("graph-note").textContent = graph ? note : "too large";
+  byId("graph-note").textContent = graph || listing.length === 0 ? note : "too large";
   if (!graph) return fill("graph", []);
   // The blocks hold the end of the listing. A heading and slots may come before that.
   const lines = listing.slice(listing.length - graph.blocks[graph.blocks.length - 1].lines[1]);

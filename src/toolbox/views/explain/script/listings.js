@@ -6,7 +6,7 @@ const BATCH = 100;
 /** @param {RegExp[]} parts */
 const anyOf = (...parts) => new RegExp(parts.map((part) => part.source).join("|"), "gm");
 
-/** Each group's name is the class of what it matches. */
+/** @type {Record<string, RegExp>} Each group's name is the class of what it matches. */
 const SYNTAX = {
   source: anyOf(
     /(?<comment>\/\/.*|\/\*[^]*?\*\/)/,
@@ -38,9 +38,9 @@ function tint(node, name) {
 
 /**
  * A comment may span lines, so all are coloured as one text.
- * @param {"source" | "ir" | "asm"} id @param {Line[]} lines
+ * @param {string} id @param {Line[]} lines @param {string} syntax
  */
-function list(id, lines) {
+function list(id, lines, syntax = id) {
   const items = lines.map((line) => {
     const node = make("div", `line ${line.change ?? ""}`);
     node.dataset.number = String(line.number ?? "");
@@ -61,7 +61,7 @@ function list(id, lines) {
     });
     done = end;
   };
-  for (const match of text.matchAll(SYNTAX[id])) {
+  for (const match of text.matchAll(SYNTAX[syntax])) {
     const [className] = Object.entries(match.groups ?? {}).find(([, part]) => part) ?? [""];
     writeUpTo(match.index, "");
     writeUpTo(match.index + match[0].length, className);
