@@ -161,6 +161,34 @@ class Stages(Playground):
         choose("analysis", "dominators")
         self.assertIn("dominator tree:", texts("#rounds .line"))
 
+    def test_the_level_a_pass_and_the_allocator_can_be_switched(self) -> None:
+        write("int f(int a, int b) { return a * a + b + 2 * 3; }")
+        choose("level", "-O2")
+        self.assertIn("fold", texts("nav button"))
+        click("Options")
+        browser.click("$('[name=fold]')")
+        choose("regs", "1 of")
+        choose("allocator", "linear scan")
+        click("close")
+        self.assertNotIn("fold", texts("nav button"))
+        self.assertIn("[rbp-8]", " ".join(texts("#asm .line")))
+        click("Homes")
+        click("why?")
+        self.assertEqual(texts("#legend div:not([hidden]) h3"), ["How linear scan chooses homes"])
+
+    def test_it_takes_a_snippet_a_lab_or_assembly(self) -> None:
+        for language, program, code in [("snippet", "1+2", "add rdi, rsi"), ("Lab", "x = a * b", "imul r10, rsi")]:
+            choose("language", language)
+            write(program)
+            self.assertIn(code, texts("#asm .line"))
+        choose("language", "Assembly")
+        write("main:\n  negq %rax\n")
+        self.assertEqual(texts("#says"), [""])
+        press("ArrowUp")
+        self.assertEqual(texts("#says"), ["Changes the sign of rax."])
+        write("main:\n  mov [rax], [rbx]\n")
+        self.assertEqual(each("[data-severity=error]", "it.dataset.number"), ["2"])
+
     def test_the_code_has_room_in_any_window(self) -> None:
         for title in ["IR", "Flow", "Live ranges", "Homes"]:
             click(title)

@@ -17,11 +17,17 @@ function placeEditor() {
 
 function drawText() {
   const texts = editor.value.split("\n");
-  list("source", texts.map((text, source) => ({ text, source, number: source + 1 })));
+  const lines = texts.map((text, source) => ({ text, source, number: source + 1 }));
+  list("source", lines, SYNTAXES[language()]);
   sourceLines()[0].tabIndex = -1;
   // The layers have only now grown to hold the text, and until then the text area had to scroll.
   byId("editor").scrollBy(editor.scrollLeft, editor.scrollTop);
   editor.scrollTo(0, 0);
+}
+
+/** Lines of assembly say what they do. */
+function takeSentences() {
+  panes.get(byId("source"))?.forEach(({ link }, index) => (link.says = data.source[index]?.says));
 }
 
 /** The gravest message of a line stands at its end. @param {Mark[]} marks */

@@ -11,12 +11,15 @@ let began = 0;
 
 /** @param {string[]} words @returns {Job} */
 function job(words) {
-  return { words: ["minic", ...words, "prog.c"], files: [["prog.c", editor.value]] };
+  const name = FILE_NAMES[language()];
+  // The newline keeps a snippet from looking like the name of a file.
+  const input = name ?? `${editor.value}\n`;
+  return { words: ["minic", ...words, input], files: name ? [[name, editor.value]] : [] };
 }
 
 /** @param {string[]} stages */
 function question(stages) {
-  return ["explain", "--json", `--stages=${stages.map(stageName)}`, "-O0", "-o", ANSWER];
+  return ["explain", "--json", `--stages=${stages.map(stageName)}`, ...optionWords(), "-o", ANSWER];
 }
 
 /** Keys may come faster than answers. Only the latest text is asked about. */
@@ -58,6 +61,7 @@ function showAnswer({ files }, stages) {
   if (!answer) return;
   const wanted = place();
   takeData(JSON.parse(answer));
+  takeSentences();
   showStages(stages);
   showPlace(wanted);
   followCaret();

@@ -4,11 +4,15 @@
 
 use super::json::Json;
 use super::page::{self, Extras};
+use crate::alloc_regs::POOL;
+use crate::toolbox::opt::{PASSES, Pass};
+use crate::toolbox::x86::allocators::Method;
 
 const SCRIPT: &str = concat!(
     include_str!("runner.js"),
     include_str!("editor.js"),
     include_str!("indent.js"),
+    include_str!("options.js"),
     include_str!("views.js"),
     include_str!("follow.js"),
     include_str!("start.js"),
@@ -16,7 +20,11 @@ const SCRIPT: &str = concat!(
 
 /// `compiler` is minic as gzipped wasm.
 pub fn page(compiler: &[u8]) -> String {
-    let setup = Json::object([("welcome", include_str!("welcome.c").into())]);
+    let setup = Json::object([
+        ("welcome", include_str!("welcome.c").into()),
+        ("registers", POOL.len().into()),
+        ("passes", Json::array(PASSES.iter().map(describe))),
+    ]);
     let parts = format!(
         "{}<script type=\"text/plain\" id=\"worker\">\n{}</script>\n\
          <script type=\"text/plain\" id=\"compiler\">{}</script>\n\
@@ -31,10 +39,30 @@ pub fn page(compiler: &[u8]) -> String {
         parts: &parts,
         style: include_str!("playground.css"),
         script: SCRIPT,
-        ..Extras::default()
+        legend: &legends(),
     };
     let nothing = ["source", "registers", "functions", "glossary", "stages"];
     page::fill(&Json::object(nothing.map(|key| (key, Json::array(Vec::<Json>::new())))), extras)
+}
+
+fn describe(pass: &Pass) -> Json {
+    Json::object([
+        ("name", pass.name.into()),
+        ("about", pass.about.into()),
+        ("isPlain", pass.is_plain.into()),
+    ])
+}
+
+/// The page shows the one for the allocator that is chosen.
+fn legends() -> String {
+    let methods = [
+        ("priority", Method::Priority),
+        ("colouring", Method::Colouring),
+        ("linear-scan", Method::LinearScan),
+    ];
+    methods
+        .map(|(name, it)| format!("<div class=\"{name}\">\n{}</div>\n", page::legend(it)))
+        .concat()
 }
 
 /// Each three bytes become four letters. `atob` needs no `=` after the last.

@@ -1,17 +1,32 @@
 // @ts-check
 // Starts the playground.
 
-/** @type {{welcome: string}} */
+/**
+ * @typedef {object} Setup
+ * @property {string} welcome
+ * @property {number} registers how many each pool has
+ * @property {{name: string, about: string, isPlain: boolean}[]} passes
+ */
+
+/** @type {Setup} */
 const setup = JSON.parse(byId("setup").textContent ?? "");
 
 document.title = "minic playground";
 arrangeViews(follow);
 placeEditor();
+placeOptions();
+showOptions();
 editor.value = setup.welcome;
 drawText();
 follow();
 
-editor.addEventListener("input", () => {
+function onChange() {
   drawText();
   follow();
-});
+}
+
+editor.addEventListener("input", onChange);
+for (const id of ["language", "level", "options"]) {
+  byId(id).addEventListener("change", onOption);
+  byId(id).addEventListener("change", onChange);
+}

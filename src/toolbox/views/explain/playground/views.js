@@ -22,7 +22,8 @@ const analysis = /** @type {HTMLSelectElement} */ (byId("analysis"));
 const sectionOf = (id) => /** @type {HTMLElement} */ (byId(id).closest("section"));
 const openViews = () => Object.keys(VIEWS).filter((id) => !sectionOf(id).hidden);
 /** Only these need to be asked for. */
-const openStages = () => openViews().filter((id) => byId(id).classList.contains("stage"));
+const openStages = () =>
+  openViews().filter((id) => byId(id).matches(".stage") && byId(id).checkVisibility());
 const stageName = (/** @type {string} */ id) => (id === "rounds" ? analysis.value : id);
 
 /** @param {string} id @param {string} title */

@@ -73,7 +73,7 @@ function onKey(event) {
   const target = /** @type {Element} */ (event.target);
   if (target !== chooser && target.matches("textarea, select, [type=text]")) return;
   // The legend may be too long for the window, and then the arrows must scroll it.
-  if (byId("legend").matches(":popover-open")) return;
+  if (document.querySelector(":popover-open")) return;
   const across = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
   const down = { ArrowUp: -1, ArrowDown: 1 }[event.key];
   if (across) {
