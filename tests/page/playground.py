@@ -201,6 +201,45 @@ class Stages(Playground):
                 self.assertTrue(in_sight(".home"))
 
 
+def program(body: str) -> str:
+    headers = "".join(f"#include <{name}.h>\n" for name in ["stdio", "stdlib"])
+    return f"{headers}int main(int argc, char **argv) {{\n{body}\n}}\n"
+
+
+class Running(Playground):
+    def test_output_stays_text(self) -> None:
+        write(program('puts("</pre><b id=x>é</b>"); for (char *s = "日"; *s;) putchar(*s++); return 3;'))
+        press("Control+Enter")
+        self.assertEqual(texts("#output, #status, #x"), ["exit status 3", "</pre><b id=x>é</b>\n日"])
+
+    def test_a_fault_is_reported_at_its_line(self) -> None:
+        write(program("int *p = malloc(4);\nfree(p);\nreturn *p;"))
+        choose("level", "-O2")
+        click("Run")
+        self.assertIn("use after free", texts("#output")[0])
+        self.assertEqual(each("[data-severity=error]", "it.dataset.number"), ["6"])
+
+    def test_stop_ends_an_endless_loop(self) -> None:
+        for body, sign in [('printf("hi"); for (;;);', "hi"), ("for (;;) putchar(120);", "left out")]:
+            write(program(body))
+            browser.click("$('#run')")
+            while sign not in texts("#output")[0]:
+                browser.settle()
+            click("Stop")
+            self.assertEqual(texts("#status"), ["stopped"])
+        write(program("return 5;"))
+        click("Run")
+        self.assertEqual(texts("#status"), ["exit status 5"])
+
+    def test_what_is_too_much_for_a_browser_gets_a_message(self) -> None:
+        for body in ["(" * 3000 + "1" + ")" * 3000, "+".join(["argc"] * 10_000)]:
+            write(program(f"return {body};"))
+            self.assertIn("too complex for a browser", texts("#messages")[0])
+        write(program("return !malloc(1UL << 33) + !malloc(2000000000);"))
+        click("Run")
+        self.assertEqual(texts("#status"), ["exit status 2"])
+
+
 if __name__ == "__main__":
     page = Path(sys.argv.pop(1)).resolve()
     browser = Browser(find() or sys.exit("chromium is not installed"))

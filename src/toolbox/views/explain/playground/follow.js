@@ -8,6 +8,8 @@ const PATIENCE = 1000;
 const compiling = new Runner();
 let isBehind = false;
 let began = 0;
+/** @type {Mark[]} */
+let compileMarks = [];
 
 /** @param {string[]} words @returns {Job} */
 function job(words) {
@@ -39,7 +41,8 @@ async function follow() {
     const outcome = await compiling.run(job(question(stages)), listen);
     if (!outcome) continue;
     showMessages(said);
-    showMarks(outcome.marks);
+    compileMarks = outcome.marks;
+    showMarks(compileMarks);
     showAnswer(outcome, stages);
   } while (isBehind);
   byId("editor").ariaBusy = "false";

@@ -11,8 +11,38 @@ const EXIT = Symbol("exit");
 
 const failure = () => ({ status: 1, files: new Map(), marks: [] });
 
-/** @param {Job} job @param {WebAssembly.Module} compiler */
-function run(job, compiler) {
+/** A page cannot keep up with a message for each letter, so after so many they go in batches. */
+const SINGLY = 2000;
+const BATCH_MILLISECONDS = 50;
+
+/** Gathers what a job prints. */
+class Printer {
+  /** @type {Printed[]} */
+  waiting = [];
+  sent = 0;
+  due = 0;
+  /** A character may come a byte at a time. */
+  decoders = [new TextDecoder(), new TextDecoder()];
+
+  /** @param {number} stream @param {Uint8Array} bytes */
+  add(stream, bytes) {
+    const text = this.decoders[stream - 1].decode(bytes, { stream: true });
+    const last = this.waiting.at(-1);
+    if (last?.stream === stream) last.text += text;
+    else this.waiting.push({ stream, text });
+    if (this.sent < SINGLY || performance.now() > this.due) this.flush();
+  }
+
+  flush() {
+    postMessage({ printed: this.waiting });
+    this.waiting = [];
+    this.sent++;
+    this.due = performance.now() + BATCH_MILLISECONDS;
+  }
+}
+
+/** @param {Job} job @param {WebAssembly.Module} compiler @param {Printer} printer */
+function run(job, compiler, printer) {
   /** @type {Outcome} */
   const outcome = failure();
   const parts = [job.words.join("\0"), ...job.files.flat()].map((text) => encoder.encode(text));
@@ -25,13 +55,14 @@ function run(job, compiler) {
     part_count: () => parts.length,
     part_size: (index) => parts[index].length,
     copy_part: (index, to) => bytes(to, parts[index].length).set(parts[index]),
-    write: (stream, at, size) => postMessage({ printed: [{ stream, text: text(at, size) }] }),
+    write: (stream, at, size) => printer.add(stream, bytes(at, size)),
     mark: (line, kind, length, at, size) => {
       outcome.marks.push({ line, severity: text(kind, length), text: text(at, size) });
     },
     keep: (name, length, at, size) => outcome.files.set(text(name, length), text(at, size)),
     now: () => performance.timeOrigin + performance.now(),
     wait: (time) => {
+      printer.flush();
       for (const end = performance.now() + time; performance.now() < end; );
     },
     exit: (status) => {
@@ -50,10 +81,12 @@ function run(job, compiler) {
 }
 
 onmessage = ({ data: { job, compiler } }) => {
+  const printer = new Printer();
   try {
-    postMessage({ outcome: run(job, compiler) });
+    const outcome = run(job, compiler, printer);
+    postMessage({ printed: printer.waiting, outcome });
   } catch (error) {
     const text = `minic: error: the browser has too little stack or memory for this (${error})\n`;
-    postMessage({ printed: [{ stream: 2, text }], outcome: failure() });
+    postMessage({ printed: [...printer.waiting, { stream: 2, text }], outcome: failure() });
   }
 };

@@ -1,0 +1,91 @@
+// @ts-check
+// Runs the program, and shows what it prints. That only ever becomes text nodes.
+
+/** Of more output, only the end is kept. */
+const MOST_LETTERS = 30_000;
+const MOST_PIECES = 1000;
+
+const running = new Runner();
+const button = (/** @type {string} */ id) => /** @type {HTMLButtonElement} */ (byId(id));
+
+/** What a program has printed. */
+class Transcript {
+  /** @type {Printed[]} */
+  pieces = [];
+  size = 0;
+  isCut = false;
+
+  /** @param {Printed[]} printed */
+  add(printed) {
+    for (const piece of printed) {
+      const last = this.pieces.at(-1);
+      if (last?.stream === piece.stream) last.text += piece.text;
+      else this.pieces.push(piece);
+      this.size += piece.text.length;
+      while (this.size > MOST_LETTERS || this.pieces.length > MOST_PIECES) this.cut();
+    }
+  }
+
+  cut() {
+    const first = this.pieces[0];
+    const excess = this.size > MOST_LETTERS ? this.size - MOST_LETTERS : Infinity;
+    this.size -= Math.min(excess, first.text.length);
+    first.text = first.text.slice(excess);
+    if (first.text === "") this.pieces.shift();
+    this.isCut = true;
+  }
+
+  draw() {
+    const spans = this.pieces.map(({ stream, text }) => make("span", `stream-${stream}`, [text]));
+    if (this.isCut) spans.unshift(make("span", "comment", ["(earlier output is left out)\n"]));
+    byId("output").replaceChildren(...spans);
+    byId("console").scrollTop = byId("console").scrollHeight;
+  }
+}
+
+/**
+ * Does a job that Stop can end.
+ * @param {Job} work @param {Transcript} transcript
+ */
+async function perform(work, transcript) {
+  const pending = running.run(work, (printed) => transcript.add(printed));
+  showBusy();
+  const outcome = await pending;
+  showBusy();
+  return outcome;
+}
+
+function showBusy() {
+  byId("console").ariaBusy = String(running.finish !== null);
+  button("stop").disabled = running.finish === null;
+}
+
+/** @param {string} status */
+function showStatus(status) {
+  byId("output-pane").hidden = false;
+  byId("status").textContent = status;
+}
+
+/** @type {Transcript | null} Of the latest run, as long as nothing has taken its place. */
+let live = null;
+
+/** The checks need the program as it was written, so this takes no options. */
+async function run() {
+  const transcript = (live = new Transcript());
+  transcript.draw();
+  showStatus("running\u2026");
+  showMarks(compileMarks);
+  const timer = setInterval(() => live === transcript && transcript.draw(), 100);
+  const outcome = await perform(job(["run", "-w"]), transcript);
+  clearInterval(timer);
+  if (live !== transcript) return;
+  transcript.draw();
+  showStatus(outcome ? `exit status ${outcome.status & 255}` : "stopped");
+  showMarks([...(outcome?.marks ?? []), ...compileMarks]);
+}
+
+button("run").onclick = run;
+button("stop").onclick = () => running.stop();
+document.addEventListener("keydown", (event) => {
+  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) button("run").click();
+});
