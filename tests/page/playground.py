@@ -49,6 +49,12 @@ def choose(menu: str, option: str) -> None:
     wait()
 
 
+def fill(selector: str, text: str) -> None:
+    browser.click(f"$({selector!r})")
+    browser.insert(text)
+    wait()
+
+
 def open_panes() -> list[str]:
     return list(each("section:not([hidden]) h2", "it.firstChild.textContent.trim()"))
 
@@ -211,6 +217,36 @@ class Running(Playground):
         write(program('puts("</pre><b id=x>é</b>"); for (char *s = "日"; *s;) putchar(*s++); return 3;'))
         press("Control+Enter")
         self.assertEqual(texts("#output, #status, #x"), ["exit status 3", "</pre><b id=x>é</b>\n日"])
+
+    def test_a_program_has_input_arguments_and_files(self) -> None:
+        write(
+            program(
+                """int a, b;
+                scanf("%d", &a);
+                fscanf(fopen("./data.txt", "r"), "%d", &b);
+                FILE *out = fopen("first", "w+");
+                fprintf(out, "%d %s", a + b, argv[2]);
+                fseek(out, 1, SEEK_SET);
+                putchar(fgetc(out));
+                rename("first", "sum.txt");
+                if (!fopen("first", "r")) perror("first");"""
+            )
+        )
+        click("Input")
+        fill("#arguments", 'one "two words"')
+        fill("#stdin", "40")
+        click("add a file")
+        browser.insert("2")
+        click("Run")
+        self.assertIn("2first: No such file or directory", texts("#output")[0])
+        self.assertEqual(texts("#written summary, #written pre"), ["wrote sum.txt", "42 two words"])
+
+    def test_a_lab_takes_its_inputs_as_arguments(self) -> None:
+        choose("language", "Lab")
+        write("x = a * 2")
+        fill("#arguments", "a=21")
+        click("Run")
+        self.assertIn("x = 42", texts("#output")[0])
 
     def test_a_fault_is_reported_at_its_line(self) -> None:
         write(program("int *p = malloc(4);\nfree(p);\nreturn *p;"))

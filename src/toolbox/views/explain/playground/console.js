@@ -49,8 +49,10 @@ class Transcript {
  */
 async function perform(work, transcript) {
   const pending = running.run(work, (printed) => transcript.add(printed));
+  showWritten(work, null);
   showBusy();
   const outcome = await pending;
+  showWritten(work, outcome);
   showBusy();
   return outcome;
 }
@@ -76,7 +78,7 @@ async function run() {
   showStatus("running\u2026");
   showMarks(compileMarks);
   const timer = setInterval(() => live === transcript && transcript.draw(), 100);
-  const outcome = await perform(job(["run", "-w"]), transcript);
+  const outcome = await perform(job(["run", "-w"], argumentWords()), transcript);
   clearInterval(timer);
   if (live !== transcript) return;
   transcript.draw();

@@ -11,12 +11,15 @@ let began = 0;
 /** @type {Mark[]} */
 let compileMarks = [];
 
-/** @param {string[]} words @returns {Job} */
-function job(words) {
+/** @param {string[]} words @param {string[]} after what follows the input @returns {Job} */
+function job(words, after = []) {
   const name = FILE_NAMES[language()];
   // The newline keeps a snippet from looking like the name of a file.
   const input = name ?? `${editor.value}\n`;
-  return { words: ["minic", ...words, input], files: name ? [[name, editor.value]] : [] };
+  const files = givenFiles();
+  files.push(["/dev/stdin", field("stdin").value]);
+  if (name) files.push([name, editor.value]);
+  return { words: ["minic", ...words, input, ...after], files };
 }
 
 /** @param {string[]} stages */

@@ -15,6 +15,7 @@ const SCRIPT: &str = concat!(
     include_str!("options.js"),
     include_str!("views.js"),
     include_str!("follow.js"),
+    include_str!("inputs.js"),
     include_str!("console.js"),
     include_str!("start.js"),
 );

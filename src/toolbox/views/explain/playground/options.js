@@ -53,5 +53,6 @@ function showOptions() {
 /** @param {Event} event */
 function onOption({ target }) {
   if (target === menu("level") || target === menu("language")) setPasses({});
+  if (target === menu("language") && language() === "lab") openView("inputs", true);
   showOptions();
 }

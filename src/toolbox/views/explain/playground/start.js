@@ -26,6 +26,7 @@ function onChange() {
 }
 
 editor.addEventListener("input", onChange);
+byId("inputs").addEventListener("input", onChange);
 for (const id of ["language", "level", "options"]) {
   byId(id).addEventListener("change", onOption);
   byId(id).addEventListener("change", onChange);

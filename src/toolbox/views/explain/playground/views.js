@@ -37,7 +37,7 @@ function makeStage(id, title) {
 /** @param {() => void} onChange */
 function arrangeViews(onChange) {
   const upper = make("div", "row upper", [sectionOf("source")]);
-  const lower = make("div", "row lower", [byId("messages-pane"), byId("output-pane")]);
+  const lower = make("div", "row lower", ["inputs", "messages", "output"].map(sectionOf));
   document.querySelector("main")?.append(upper, lower);
   document.querySelector("header")?.before(byId("views"));
   byId("views").append(chooser);
