@@ -276,6 +276,24 @@ class Running(Playground):
         self.assertEqual(texts("#status"), ["exit status 2"])
 
 
+def cells(selector: str) -> list[str]:
+    """As `place name value`."""
+    return list(each(selector, "[...it.children].map(it => it.textContent).join(' ')"))
+
+
+class Stepping(Playground):
+    def test_it_starts_at_main_and_ends_with_an_edit(self) -> None:
+        write(TWO)
+        click("Step")
+        self.assertEqual(texts(".current"), ["int main(void) {", "push rbp"])
+        self.assertIn("Next: Lowers rsp by 8", texts("#says")[0])
+        self.assertEqual(cells("#stack .cell"), ["stack-8 the return address the library"])
+        self.assertIn("rbx  ?", cells(".unset"))
+        write(TWO + " ")
+        self.assertEqual(texts(".current, .stepping"), [])
+        self.assertNotIn("Stack", open_panes())
+
+
 if __name__ == "__main__":
     page = Path(sys.argv.pop(1)).resolve()
     browser = Browser(find() or sys.exit("chromium is not installed"))

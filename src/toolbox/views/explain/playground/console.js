@@ -73,6 +73,7 @@ let live = null;
 
 /** The checks need the program as it was written, so this takes no options. */
 async function run() {
+  leaveStepping();
   const transcript = (live = new Transcript());
   transcript.draw();
   showStatus("running\u2026");

@@ -5,6 +5,7 @@
  * @typedef {object} Job
  * @property {string[]} words the command line
  * @property {[string, string][]} files the name and the text of each
+ * @property {number} [frozenClock] if given, time starts there, and passes only as it is asked for
  * @typedef {{stream: number, text: string}} Printed
  * @typedef {{line: number, severity: string, text: string}} Mark
  * @typedef {object} Outcome

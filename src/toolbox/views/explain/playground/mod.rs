@@ -17,6 +17,8 @@ const SCRIPT: &str = concat!(
     include_str!("follow.js"),
     include_str!("inputs.js"),
     include_str!("console.js"),
+    include_str!("machine.js"),
+    include_str!("stepping.js"),
     include_str!("start.js"),
 );
 

@@ -12,7 +12,7 @@
 const setup = JSON.parse(byId("setup").textContent ?? "");
 
 document.title = "minic playground";
-arrangeViews(follow);
+arrangeViews(() => (machine ? go(machine.step) : follow()));
 placeEditor();
 placeOptions();
 showOptions();
@@ -21,6 +21,7 @@ drawText();
 follow();
 
 function onChange() {
+  leaveStepping();
   drawText();
   follow();
 }

@@ -51,6 +51,7 @@ function arrangeViews(onChange) {
     byId("views").append(button);
     openView(id, id === "asm");
   }
+  upper.append(sectionOf("registers"), sectionOf("stack"));
   analysis.onchange = onChange;
 }
 

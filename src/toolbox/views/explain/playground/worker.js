@@ -41,6 +41,23 @@ class Printer {
   }
 }
 
+/** @param {Printer} printer */
+function realClock(printer) {
+  return {
+    now: () => performance.timeOrigin + performance.now(),
+    wait: (/** @type {number} */ time) => {
+      printer.flush();
+      // A worker cannot sleep in the midst of a call.
+      for (const end = performance.now() + time; performance.now() < end; );
+    },
+  };
+}
+
+/** @param {number} time */
+function pretendedClock(time) {
+  return { now: () => time++, wait: (/** @type {number} */ more) => (time += more) };
+}
+
 /** @param {Job} job @param {WebAssembly.Module} compiler @param {Printer} printer */
 function run(job, compiler, printer) {
   /** @type {Outcome} */
@@ -60,11 +77,7 @@ function run(job, compiler, printer) {
       outcome.marks.push({ line, severity: text(kind, length), text: text(at, size) });
     },
     keep: (name, length, at, size) => outcome.files.set(text(name, length), text(at, size)),
-    now: () => performance.timeOrigin + performance.now(),
-    wait: (time) => {
-      printer.flush();
-      for (const end = performance.now() + time; performance.now() < end; );
-    },
+    ...(job.frozenClock ? pretendedClock(job.frozenClock) : realClock(printer)),
     exit: (status) => {
       outcome.status = status;
       throw EXIT;

@@ -16,7 +16,8 @@
  * @property {Link[]} [parts] for what stands for several lines, such as a block
  * @typedef {"added" | "removed"} Change
  * @typedef {{bytes?: string, offset?: number}} Encoding
- * @typedef {Link & Encoding & {text: string, number?: number, change?: Change}} Line
+ * @typedef {{change?: Change, isCurrent?: boolean}} Marks
+ * @typedef {Link & Encoding & Marks & {text: string, number?: number}} Line
  * @typedef {Line & {values: number[], isCall: boolean}} Row
  * @typedef {object} Block
  * @property {number} id

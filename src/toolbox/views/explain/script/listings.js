@@ -43,6 +43,7 @@ function tint(node, name) {
 function list(id, lines, syntax = id) {
   const items = lines.map((line) => {
     const node = make("div", `line ${line.change ?? ""}`);
+    if (line.isCurrent) node.classList.add("current");
     node.dataset.number = String(line.number ?? "");
     node.style.setProperty("--indent", `${line.text.replaceAll("\t", "    ").search(/\S|$/)}ch`);
     if (line.bytes) node.dataset.bytes = `${line.offset?.toString(16)}: ${line.bytes}`;
