@@ -137,17 +137,18 @@ class Browser(Reader):
         size = {"width": width // zoom, "height": height // zoom, "deviceScaleFactor": zoom}
         self.call("Emulation.setDeviceMetricsOverride", mobile=False, **size)
 
-    def point(self, element: str) -> dict[str, float]:
+    def point(self, element: str, left: float = 0) -> dict[str, float]:
         """Moves the mouse to what the expression `element` finds, and returns where that is."""
         self.ask(f"{element}.scrollIntoView({{block: 'nearest', inline: 'nearest'}})")
         box = self.ask(f"{element}.getBoundingClientRect().toJSON()")
-        place = {"x": box["x"] + box["width"] / 2, "y": box["y"] + min(box["height"] / 2, 8)}
+        place = {"x": box["x"] + (left or box["width"] / 2), "y": box["y"] + min(box["height"] / 2, 8)}
         self.call("Input.dispatchMouseEvent", type="mouseMoved", **place)
         self.settle()
         return place
 
-    def click(self, element: str) -> None:
-        place = self.point(element)
+    def click(self, element: str, left: float = 0) -> None:
+        """In its middle, or so far from its left edge."""
+        place = self.point(element, left)
         for event in ["mousePressed", "mouseReleased"]:
             self.call("Input.dispatchMouseEvent", type=event, button="left", clickCount=1, **place)
         self.settle()

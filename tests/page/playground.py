@@ -293,6 +293,58 @@ class Stepping(Playground):
         self.assertEqual(texts(".current, .stepping"), [])
         self.assertNotIn("Stack", open_panes())
 
+    def test_each_move_goes_forwards_and_backwards(self) -> None:
+        write(TWO)
+        click("Step")
+        for label, key, source, instruction in [
+            ("Instruction", "i", "int main(void) {", "mov rbp, rsp"),
+            ("Line", "l", "return twice(21);", "mov rdi, 21"),
+            ("Line", "l", "return n + n;", "add rdi, rdi"),
+            ("Out", "u", "return twice(21);", "mov rdi, rax"),
+            ("Back an instruction", "I", "return n + n;", "ret"),
+            ("Back to the call", "U", "return twice(21);", "call twice"),
+            ("Back a line", "L", "return twice(21);", "mov rdi, 21"),
+            ("Back over calls", "O", "int main(void) {", "push rbp"),
+        ]:
+            before = browser.ask("machine.step")
+            press(key)
+            self.assertEqual(texts(".current"), [source, instruction], key)
+            browser.ask(f"go({before})")
+            click(label)
+            self.assertEqual(texts(".current"), [source, instruction], label)
+        press("o", "o")
+        self.assertIn("ends with status 42", texts("#status")[0])
+
+    def test_a_click_goes_to_a_line_and_what_has_changed_is_marked(self) -> None:
+        write(program('int a[2], n = 7;\nputs("one");\na[0] = n;\nreturn a[0] + n;'))
+        click("Step")
+        for number, printed in [(6, "one"), (5, ""), (6, "one")]:
+            browser.click(f"$$('#source .line')[{number - 1}]", left=10)
+            wait()
+            self.assertEqual(each("#source .current", "it.dataset.number"), [str(number)])
+            self.assertEqual(texts("#output"), [printed])
+        self.assertIn("r12 n 7", cells("#registers .cell"))
+        press("l")
+        self.assertEqual([it.split(" ", 1)[1] for it in cells("#stack .fresh")], ["a[0] 7"])
+        self.assertIn("a[1] ?", [it.split(" ", 1)[1] for it in cells("#stack .unset")])
+
+    def test_a_report_leads_to_the_step_at_fault(self) -> None:
+        choose("language", "Assembly")
+        write(".global main\nmain:\n  pushq $7\n  movl $0, %eax\n  ret\n")
+        click("Run")
+        click("go to the step at fault")
+        self.assertEqual(texts(".current, #status"), ["ret", "This instruction is at fault."])
+        self.assertEqual(cells("#stack .cell")[-1], "stack-16  7")
+        self.assertIn("'ret' would go to a wrong place", texts("#output")[0])
+
+    def test_stop_ends_a_move_that_never_would(self) -> None:
+        write(program("for (;;);"))
+        click("Step")
+        browser.press("e")
+        click("Stop")
+        press("i")
+        self.assertEqual(texts("#status"), ["at step 1"])
+
 
 if __name__ == "__main__":
     page = Path(sys.argv.pop(1)).resolve()

@@ -66,6 +66,7 @@ function showBusy() {
 function showStatus(status) {
   byId("output-pane").hidden = false;
   byId("status").textContent = status;
+  byId("to-fault").hidden = true;
 }
 
 /** @type {Transcript | null} Of the latest run, as long as nothing has taken its place. */
@@ -85,6 +86,10 @@ async function run() {
   transcript.draw();
   showStatus(outcome ? `exit status ${outcome.status & 255}` : "stopped");
   showMarks([...(outcome?.marks ?? []), ...compileMarks]);
+  // The checks of C are made on the IR, which has no steps to go to.
+  const isFault = outcome?.marks.some(({ severity }) => severity === "error");
+  const canStep = language() === "assembly" && !document.body.matches(".stale");
+  byId("to-fault").hidden = !(isFault && canStep);
 }
 
 button("run").onclick = run;

@@ -19,6 +19,7 @@ const SCRIPT: &str = concat!(
     include_str!("console.js"),
     include_str!("machine.js"),
     include_str!("stepping.js"),
+    include_str!("moves.js"),
     include_str!("start.js"),
 );
 

@@ -11,7 +11,7 @@ const FILE_NAMES = { c: "prog.c", lab: "prog.tac", assembly: "prog.s" };
 const SYNTAXES = { lab: "ir", assembly: "asm" };
 
 function placeOptions() {
-  document.body.prepend(byId("tools"));
+  document.body.prepend(byId("tools"), byId("moves"));
   for (let count = setup.registers; count > 0; count--) {
     menu("regs").add(new Option(`${count} of each kind`, String(count)));
   }

@@ -29,7 +29,7 @@ async function go(steps, goal) {
   const shown = ending ? (await ask(found.machine.step)).found : found;
   transcript.draw();
   showMarks([...outcome.marks, ...compileMarks]);
-  showStatus(shown ? (ending ?? `after ${shown.machine.step} instructions`) : "");
+  showStatus(shown ? (ending ?? `at step ${shown.machine.step}`) : "");
   if (shown) showState(shown, stages);
 }
 
