@@ -4,6 +4,7 @@
     tests/page/playground.py playground.html [-k PART_OF_A_NAME]
 """
 
+import json
 import signal
 import sys
 import unittest
@@ -66,6 +67,7 @@ def text() -> str:
 class Playground(unittest.TestCase):
     def setUp(self) -> None:
         browser.resize(1280, 720)
+        browser.ask("location.protocol === 'file:' && localStorage.clear()")
         browser.open("about:blank")
         browser.open(page.as_uri())
         wait()
@@ -344,6 +346,58 @@ class Stepping(Playground):
         click("Stop")
         press("i")
         self.assertEqual(texts("#status"), ["at step 1"])
+
+
+# As the first release stored it. Each later one must open this, whole.
+VERSION_1 = {
+    "version": 1,
+    "text": '#include "k.h"\nint f(void) { return 0; }\nint g(int a) { return a * K * 2; }',
+    "language": "c",
+    "level": "-O2",
+    "passes": {"strength": False},
+    "regs": "3",
+    "allocator": "colouring",
+    "arguments": "a b",
+    "stdin": "7",
+    "files": [["k.h", "#define K (2 + 2)"]],
+    "views": ["ir", "rounds", "inputs"],
+    "analysis": "reaching",
+    "bytes": True,
+    "function": "g",
+    "pass": "fold",
+}
+
+
+def work() -> object:
+    return json.loads(browser.ask("encodeWork(currentWork())"))
+
+
+class Keeping(Playground):
+    def test_a_draft_survives_a_reload_and_an_example(self) -> None:
+        write(TWO)
+        click("IR")
+        browser.reload()
+        wait()
+        self.assertEqual([text(), open_panes()], [TWO, ["Source", "IR", "Assembly"]])
+        choose("programs", "queens.c")
+        self.assertIn("eight queens", text())
+        write("int edited;")
+        self.assertEqual(texts("#drafts option"), ["int edited;", "int twice(int n) {"])
+        choose("programs", "int twice")
+        self.assertEqual(text(), TWO)
+        choose("programs", "lab.tac")
+        self.assertEqual(texts("#language :checked, #messages"), ["Lab", ""])
+
+    def test_a_draft_of_the_first_release_opens_and_a_later_one_is_left_alone(self) -> None:
+        browser.ask(f"localStorage['minic-draft-1'] = {json.dumps(json.dumps(VERSION_1))}")
+        browser.reload()
+        wait()
+        self.assertEqual(work(), VERSION_1)
+        browser.ask("""localStorage['minic-draft-2'] = '{"version": 2}'""")
+        browser.reload()
+        self.assertIn("needs a newer playground", texts("#notice")[0])
+        write(TWO)
+        self.assertEqual(browser.ask("localStorage.length"), 3)
 
 
 if __name__ == "__main__":

@@ -5,9 +5,10 @@ use crate::toolbox::base::host::output::{self, Product};
 use crate::toolbox::base::host::read::read;
 use crate::toolbox::base::message::complaint;
 use crate::toolbox::cli::driver;
+use crate::toolbox::cli::input::{Input, path_of};
 use crate::toolbox::cli::options::Options;
 use crate::toolbox::views::explain::playground;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 pub const COMMAND: Subcommand = Subcommand {
     name: "playground",
@@ -31,8 +32,20 @@ fn run(options: &Options) -> Result<(), String> {
     if !compiler.starts_with(b"\x1f\x8b") {
         return Err(complaint(format!("{}: this is not gzipped", compiler_path.display())));
     }
-    let bytes = playground::page(&compiler).into();
+    let examples = options.inputs.iter().map(example).collect::<Result<_, _>>()?;
+    let bytes = playground::page(&compiler, examples).into();
     let path = options.output.clone().unwrap_or("-".into());
     let inputs = [driver::input_paths(options), vec![compiler_path]].concat();
     output::save(&[Product { path, bytes }], &inputs)
+}
+
+/// Its name and its text.
+fn example(input: &Input) -> Result<[String; 2], String> {
+    let is_known =
+        |path: &&Path| path.extension().is_some_and(|it| it == "c" || it == "tac" || it == "s");
+    let path = path_of(input).filter(is_known);
+    let path = path.ok_or_else(|| complaint("an example must be a .c, .tac or .s file"))?;
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let text = String::from_utf8_lossy(&read(path)?).trim_start_matches('\u{feff}').into();
+    Ok([name.into(), text])
 }

@@ -8,6 +8,8 @@ const PATIENCE = 1000;
 const compiling = new Runner();
 let isBehind = false;
 let began = 0;
+/** @type {Place | null} Where a program that has just been opened is to be shown. */
+let awaitedPlace = null;
 /** @type {Mark[]} */
 let compileMarks = [];
 
@@ -65,7 +67,8 @@ function showAnswer({ files }, stages) {
   const answer = files.get(ANSWER);
   document.body.classList.toggle("stale", !answer);
   if (!answer) return;
-  const wanted = place();
+  const wanted = awaitedPlace ?? place();
+  if (!isBehind) awaitedPlace = null;
   takeData(JSON.parse(answer));
   takeSentences();
   showStages(stages);

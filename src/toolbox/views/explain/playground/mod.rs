@@ -20,13 +20,18 @@ const SCRIPT: &str = concat!(
     include_str!("machine.js"),
     include_str!("stepping.js"),
     include_str!("moves.js"),
+    include_str!("work.js"),
+    include_str!("drafts.js"),
     include_str!("start.js"),
 );
 
-/// `compiler` is minic as gzipped wasm.
-pub fn page(compiler: &[u8]) -> String {
+/// `compiler` is minic as gzipped wasm. Each example has a file's name and its text.
+pub fn page(compiler: &[u8], examples: Vec<[String; 2]>) -> String {
+    let example =
+        |[name, text]: [String; 2]| Json::object([("name", name.into()), ("text", text.into())]);
     let setup = Json::object([
         ("welcome", include_str!("welcome.c").into()),
+        ("examples", Json::array(examples.into_iter().map(example))),
         ("registers", POOL.len().into()),
         ("passes", Json::array(PASSES.iter().map(describe))),
     ]);

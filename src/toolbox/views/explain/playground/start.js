@@ -4,6 +4,7 @@
 /**
  * @typedef {object} Setup
  * @property {string} welcome
+ * @property {{name: string, text: string}[]} examples
  * @property {number} registers how many each pool has
  * @property {{name: string, about: string, isPlain: boolean}[]} passes
  */
@@ -11,23 +12,40 @@
 /** @type {Setup} */
 const setup = JSON.parse(byId("setup").textContent ?? "");
 
-document.title = "minic playground";
-arrangeViews(() => (machine ? go(machine.step) : follow()));
-placeEditor();
-placeOptions();
-showOptions();
-editor.value = setup.welcome;
-drawText();
-follow();
+/** A new view or option is kept only in what is a draft already. */
+remember = () => draft && saveDraft();
 
 function onChange() {
   leaveStepping();
   drawText();
   follow();
+  remember(false);
 }
 
-editor.addEventListener("input", onChange);
-byId("inputs").addEventListener("input", onChange);
+function onEdit() {
+  onChange();
+  saveDraft();
+}
+
+function onView() {
+  if (machine) move(({ step }) => go(step));
+  else follow();
+  remember(false);
+}
+
+document.title = "minic playground";
+arrangeViews(onView);
+placeEditor();
+placeOptions();
+placePrograms();
+openExample("");
+draftKeys().slice(0, 1).forEach(openDraft);
+
+editor.addEventListener("input", onEdit);
+byId("inputs").addEventListener("input", onEdit);
+for (const id of ["bytes", "view-inputs"]) {
+  byId(id).addEventListener("click", () => remember(false));
+}
 for (const id of ["language", "level", "options"]) {
   byId(id).addEventListener("change", onOption);
   byId(id).addEventListener("change", onChange);
