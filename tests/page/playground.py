@@ -4,10 +4,12 @@
     tests/page/playground.py playground.html [-k PART_OF_A_NAME]
 """
 
+import base64
 import json
 import signal
 import sys
 import unittest
+import zlib
 from pathlib import Path
 
 from browser import Browser, find
@@ -387,6 +389,28 @@ class Keeping(Playground):
         self.assertEqual(text(), TWO)
         choose("programs", "lab.tac")
         self.assertEqual(texts("#language :checked, #messages"), ["Lab", ""])
+
+    def test_a_link_holds_all_and_loses_no_draft(self) -> None:
+        packed = base64.urlsafe_b64encode(zlib.compress(json.dumps(VERSION_1).encode()))
+        write(TWO)
+        browser.open(f"{page.as_uri()}#work={packed.decode().rstrip('=')}")
+        wait()
+        self.assertEqual(work(), VERSION_1)
+        click("Share")
+        link = browser.ask("$('#link').value")
+        click("close")
+        write("int edited;")
+        browser.reload()
+        wait()
+        self.assertEqual(text(), "int edited;")
+        browser.open("about:blank")
+        browser.open(link)
+        wait()
+        self.assertEqual(work(), VERSION_1)
+        self.assertEqual(texts("#drafts option"), ["int edited;", "int twice(int n) {"])
+        browser.open(link[:-20])
+        wait()
+        self.assertIn("cut short", texts("#notice")[0])
 
     def test_a_draft_of_the_first_release_opens_and_a_later_one_is_left_alone(self) -> None:
         browser.ask(f"localStorage['minic-draft-1'] = {json.dumps(json.dumps(VERSION_1))}")

@@ -22,6 +22,7 @@ const SCRIPT: &str = concat!(
     include_str!("moves.js"),
     include_str!("work.js"),
     include_str!("drafts.js"),
+    include_str!("links.js"),
     include_str!("start.js"),
 );
 

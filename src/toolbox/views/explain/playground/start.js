@@ -25,6 +25,7 @@ function onChange() {
 function onEdit() {
   onChange();
   saveDraft();
+  forgetLink();
 }
 
 function onView() {
@@ -40,6 +41,10 @@ placeOptions();
 placePrograms();
 openExample("");
 draftKeys().slice(0, 1).forEach(openDraft);
+openLink();
+
+window.onhashchange = openLink;
+byId("programs").addEventListener("change", forgetLink);
 
 editor.addEventListener("input", onEdit);
 byId("inputs").addEventListener("input", onEdit);
