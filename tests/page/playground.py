@@ -329,8 +329,8 @@ class Stepping(Playground):
             self.assertEqual(texts("#output"), [printed])
         self.assertIn("r12 n 7", cells("#registers .cell"))
         press("l")
-        self.assertEqual([it.split(" ", 1)[1] for it in cells("#stack .fresh")], ["a[0] 7"])
-        self.assertIn("a[1] ?", [it.split(" ", 1)[1] for it in cells("#stack .unset")])
+        self.assertEqual([it.split("] ", 1)[1] for it in cells("#stack .fresh")], ["a[0] 7"])
+        self.assertIn("a[1] ?", [it.split("] ", 1)[1] for it in cells("#stack .unset")])
 
     def test_a_report_leads_to_the_step_at_fault(self) -> None:
         choose("language", "Assembly")

@@ -153,4 +153,6 @@ fn a_frame_of_our_own_names_its_locals_and_spills() {
     {
         assert!(cells.contains(&cell.into()), "{cell}: {cells:?}");
     }
+    let anchored = machine("a.c", SQUARES, &["-O0", "--step", "2"]);
+    assert!(anchored.contains(r#""place":"stack-8 [rbp+8]","name":"the return address""#));
 }

@@ -2,7 +2,11 @@
 // Draws the machine's registers, flags and stack, with what has changed since the last look.
 
 /**
- * @typedef {{place?: string, name?: string, value?: string, isUnset?: boolean}} Cell
+ * @typedef {object} Cell
+ * @property {string} [place] a register or an address, and perhaps another way to say that
+ * @property {string} [name]
+ * @property {string} [value]
+ * @property {boolean} [isUnset]
  * @typedef {object} Machine
  * @property {number} step how many instructions have run
  * @property {string} [ending] how the program ends. Then there is only the last step's number
@@ -17,6 +21,7 @@
 
 /** @type {Map<string | undefined, string | undefined>} The value that each place had. */
 let lastValues = new Map();
+const keyOf = (place = "") => place.split(" ")[0];
 
 /** @param {Cell} cell */
 function drawCell({ place = "", name = "", value = "", isUnset }) {
@@ -25,7 +30,7 @@ function drawCell({ place = "", name = "", value = "", isUnset }) {
   node.classList.toggle("unset", isUnset === true);
   // At the first look nothing is news, and what has been forgotten never is.
   const mayBeNews = lastValues.size > 0 && !isUnset;
-  node.classList.toggle("fresh", mayBeNews && lastValues.get(place) !== value);
+  node.classList.toggle("fresh", mayBeNews && lastValues.get(keyOf(place)) !== value);
   if (isUnset) node.title = "Nothing has set this.";
   if (data.glossary.some(([known]) => known === place)) parts[0].className = "scratch";
   if (data.registers.includes(place)) {
@@ -49,5 +54,5 @@ function drawMachine(shown) {
   const news = cells.filter((node) => node.matches(".fresh"));
   reveal(byId("stack"), news.length > 0 ? news.slice(-1) : cells.slice(-1));
   const all = [...registers, ...flags, ...frames.flatMap((frame) => frame.cells ?? [])];
-  lastValues = new Map(all.map(({ place, value }) => [place, value]));
+  lastValues = new Map(all.map(({ place, value }) => [keyOf(place), value]));
 }

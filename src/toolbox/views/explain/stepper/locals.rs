@@ -23,9 +23,11 @@ pub fn pieces(study: &Study) -> Vec<(i64, Piece)> {
         end = end.max(offset + size);
         let mut found = Vec::new();
         match &tenants[..] {
-            [tenant @ Tenant { value: Some((name, ty)), role }] if !is_shared => {
-                let name = if role == "slot" { name.clone() } else { tenant.words() };
-                split(study.program, offset, name, *ty, &mut found);
+            [Tenant { value: Some((name, ty)), role }] if !is_shared && role == "slot" => {
+                split(study.program, offset, name.clone(), *ty, &mut found);
+            }
+            [tenant @ Tenant { value: Some((_, ty)), .. }] if !is_shared && size == 8 => {
+                found.push((offset, Piece { name: tenant.words(), size: 8, ty: Some(*ty) }));
             }
             _ => {
                 let name = tenants.iter().map(Tenant::words).collect::<Vec<_>>().join(", or ");

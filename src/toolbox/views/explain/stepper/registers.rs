@@ -12,8 +12,9 @@ use crate::toolbox::views::explain::json::Json;
 use crate::toolbox::views::study::Study;
 use crate::types::Type;
 
-/// A register or a piece of the stack, as the page shows it.
+/// A register or a piece of the stack, as the page shows it. A value may leave some of it unused.
 pub fn cell(cpu: &Cpu, place: String, name: &str, word: Word, size: u8, ty: Option<Type>) -> Json {
+    let size = ty.map_or(size, |ty| ty.width().bytes().min(8) as u8);
     let is_unset = word.cut(size).unset != 0;
     let value = match ty {
         Some(ty) if ty.is_arithmetic() && !is_unset => answer::spell(word.bits.into(), ty),
@@ -37,8 +38,7 @@ pub fn registers(cpu: &Cpu, site: Option<Site>) -> Json {
         let tenant = held.iter().find(|(home, _)| *home == register).zip(site);
         if let Some((&(_, reg), Site { study, .. })) = tenant {
             let ty = study.f.regs[reg].ty;
-            let size = ty.width().bytes().min(8) as u8;
-            cells.push(cell(cpu, place, &study.names[reg], word, size, Some(ty)));
+            cells.push(cell(cpu, place, &study.names[reg], word, 8, Some(ty)));
         } else if register.0 < XMM0.0 {
             cells.push(cell(cpu, place, "", word, 8, None));
         } else if word.unset != u64::MAX {

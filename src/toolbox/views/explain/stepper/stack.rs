@@ -3,7 +3,7 @@
 //!     {"name": "main", "cells": [{"place": "stack-8", "name": "the return address", ...}, ...]}
 
 use super::{locals, own::Own, registers::cell};
-use crate::abi::{RSP, Register};
+use crate::abi::{RBP, RSP, Register};
 use crate::arith::Width;
 use crate::toolbox::machines::cpu::Cpu;
 use crate::toolbox::views::explain::json::Json;
@@ -91,6 +91,7 @@ fn cells(
     frame: std::ops::Range<i64>,
 ) -> Json {
     let mut cells = Vec::new();
+    let rbp = cpu.word(RBP.0).bits as i64;
     let mut address = frame.start;
     while address < frame.end {
         let next_named = pieces.range(address..frame.end).next().map_or(frame.end, |(&at, _)| at);
@@ -101,7 +102,10 @@ fn cells(
         }
         let Piece { name, size, ty } =
             pieces.get(&address).cloned().unwrap_or_else(|| stores.piece(cpu, address, next_named));
-        let place = cpu.spell(address.into(), 8);
+        let mut place = cpu.spell(address.into(), 8);
+        if frame.contains(&rbp) {
+            place += &format!(" [rbp{:+}]", address - rbp);
+        }
         cells.push(cell(cpu, place, &name, cpu.word_at(address, size), size, ty));
         address += i64::from(size);
     }
