@@ -209,6 +209,8 @@ class Stages(Playground):
                 self.assertTrue(browser.ask("$('html').scrollWidth <= innerWidth"))
                 browser.point("$('.home')")
                 self.assertTrue(in_sight(".home"))
+                click("Run")
+                self.assertTrue(in_sight("#output"))
 
 
 def program(body: str) -> str:

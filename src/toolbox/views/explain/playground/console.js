@@ -78,6 +78,8 @@ async function run() {
   const transcript = (live = new Transcript());
   transcript.draw();
   showStatus("running\u2026");
+  // In a small window, the page may have to scroll to it.
+  byId("output-pane").scrollIntoView({ block: "nearest" });
   showMarks(compileMarks);
   const timer = setInterval(() => live === transcript && transcript.draw(), 100);
   const outcome = await perform(job(["run", "-w"], argumentWords()), transcript);
