@@ -19,6 +19,7 @@ playground: minic
 
 test-playground: playground
 	tests/page/playground.py playground.html
+	tests/page/playground.py playground.html --firefox
 	tests/page/parity.py playground.html ./minic examples tests/c tests/compared
 
 # For any compiler: make check CHAPTER=3 MINIC=./mine

@@ -137,14 +137,9 @@ class Browser(Reader):
         size = {"width": width // zoom, "height": height // zoom, "deviceScaleFactor": zoom}
         self.call("Emulation.setDeviceMetricsOverride", mobile=False, **size)
 
-    def point(self, element: str, left: float = 0) -> dict[str, float]:
-        """Moves the mouse to what the expression `element` finds, and returns where that is."""
-        self.ask(f"{element}.scrollIntoView({{block: 'nearest', inline: 'nearest'}})")
-        box = self.ask(f"{element}.getBoundingClientRect().toJSON()")
-        place = {"x": box["x"] + (left or box["width"] / 2), "y": box["y"] + min(box["height"] / 2, 8)}
+    def move(self, place: dict[str, float]) -> None:
         self.call("Input.dispatchMouseEvent", type="mouseMoved", **place)
         self.settle()
-        return place
 
     def click(self, element: str, left: float = 0) -> None:
         """In its middle, or so far from its left edge."""

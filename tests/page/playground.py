@@ -1,17 +1,19 @@
 #!/usr/bin/env python3
 """Uses the playground in a browser. `make test-playground` runs this.
 
-    tests/page/playground.py playground.html [-k PART_OF_A_NAME]
+    tests/page/playground.py playground.html [--firefox] [-k PART_OF_A_NAME]
 """
 
 import base64
 import json
+import shutil
 import signal
 import sys
 import unittest
 import zlib
 from pathlib import Path
 
+import firefox
 from browser import Browser, find
 from reader import having, line
 
@@ -75,7 +77,14 @@ class Playground(unittest.TestCase):
         wait()
 
     def tearDown(self) -> None:
-        self.assertEqual(browser.errors, [])
+        if isinstance(browser, Browser):
+            self.assertEqual(browser.errors, [])
+
+    def chromium(self) -> Browser:
+        """For what only its protocol can do."""
+        if not isinstance(browser, Browser):
+            self.skipTest("only in Chromium")
+        return browser
 
 
 class Editing(Playground):
@@ -132,7 +141,7 @@ class Editing(Playground):
         write('char *s = "";')
         press("ArrowLeft", "ArrowLeft")
         for draft in ["に", "にほ", "にほん"]:
-            browser.call("Input.imeSetComposition", text=draft, selectionStart=1, selectionEnd=1)
+            self.chromium().call("Input.imeSetComposition", text=draft, selectionStart=1, selectionEnd=1)
             wait()
         browser.insert("日本")
         wait()
@@ -204,7 +213,7 @@ class Stages(Playground):
             click(title)
         for window in [(1280, 720, 1), (1280, 720, 2), (390, 844, 1)]:
             with self.subTest(window):
-                browser.resize(*window)
+                self.chromium().resize(*window)
                 self.assertGreater(min(each("#editor, #asm", "it.clientHeight")), 140)
                 self.assertTrue(browser.ask("$('html').scrollWidth <= innerWidth"))
                 browser.point("$('.home')")
@@ -312,10 +321,10 @@ class Stepping(Playground):
             ("Back a line", "L", "return twice(21);", "mov rdi, 21"),
             ("Back over calls", "O", "int main(void) {", "push rbp"),
         ]:
-            before = browser.ask("machine.step")
+            before = texts("#status")[0].removeprefix("at step ")
             press(key)
             self.assertEqual(texts(".current"), [source, instruction], key)
-            browser.ask(f"go({before})")
+            browser.ask(f"window.go({before})")
             click(label)
             self.assertEqual(texts(".current"), [source, instruction], label)
         press("o", "o")
@@ -373,7 +382,7 @@ VERSION_1 = {
 
 
 def work() -> object:
-    return json.loads(browser.ask("encodeWork(currentWork())"))
+    return json.loads(browser.ask("JSON.stringify({version: 1, ...window.currentWork()})"))
 
 
 class Keeping(Playground):
@@ -428,7 +437,13 @@ class Keeping(Playground):
 
 if __name__ == "__main__":
     page = Path(sys.argv.pop(1)).resolve()
-    browser = Browser(find() or sys.exit("chromium is not installed"))
+    browser: Browser | firefox.Firefox
+    if "--firefox" in sys.argv:
+        sys.argv.remove("--firefox")
+        found = next(filter(None, map(shutil.which, firefox.NAMES)), None)
+        browser = firefox.Firefox(found or sys.exit("firefox is not installed"))
+    else:
+        browser = Browser(find() or sys.exit("chromium is not installed"))
     each, texts, lit, in_sight = browser.each, browser.texts, browser.lit, browser.in_sight
     signal.alarm(1200)  # Only so that a page that hangs does not hold up the tests for ever.
     try:

@@ -19,6 +19,18 @@ class Reader(ABC):
     def ask(self, script: str) -> Any:
         """The value of an expression. As in the console, `$` and `$$` find elements."""
 
+    @abstractmethod
+    def move(self, place: dict[str, float]) -> None:
+        """Moves the mouse."""
+
+    def point(self, element: str, left: float = 0) -> dict[str, float]:
+        """Moves the mouse to what the expression `element` finds, and returns where that is."""
+        self.ask(f"{element}.scrollIntoView({{block: 'nearest', inline: 'nearest'}})")
+        box = self.ask(f"{element}.getBoundingClientRect().toJSON()")
+        place = {"x": box["x"] + (left or box["width"] / 2), "y": box["y"] + min(box["height"] / 2, 8)}
+        self.move(place)
+        return place
+
     def settle(self) -> None:
         """Waits until all that has happened so far is drawn."""
         self.ask("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
