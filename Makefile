@@ -1,4 +1,4 @@
-.PHONY: minic playground test test-playground check solutions install uninstall chapters lesson test-history check-programs bench csmith picture clean
+.PHONY: minic playground test test-playground test-arm check solutions install uninstall chapters lesson test-history check-programs bench csmith picture clean
 
 # Cargo knows what is out of date, so it is always asked.
 minic:
@@ -21,6 +21,12 @@ test-playground: playground
 	tests/page/playground.py playground.html
 	tests/page/playground.py playground.html --firefox
 	tests/page/parity.py playground.html ./minic examples tests/c tests/compared
+
+ARM = aarch64-unknown-linux-gnu
+test-arm: minic
+	CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc \
+	  cargo build --target-dir target --target $(ARM)
+	tests/other_host.sh qemu-aarch64 -L /usr/aarch64-linux-gnu "$(CURDIR)/target/$(ARM)/debug/minic"
 
 # For any compiler: make check CHAPTER=3 MINIC=./mine
 # For an exercise, in its lesson: make check EXERCISE=1-xor
