@@ -52,9 +52,10 @@ pub struct Memory<'a> {
 }
 
 /// Variable-length arrays and `alloca` share one object, since the IR computes their addresses.
-/// This is its size. Like minic's own stack, it is smaller under a cap on memory.
+/// This is its size. Like minic's own stack, it is smaller under a cap on memory and in a browser,
+/// but never smaller than the stack that Linux usually gives.
 fn array_room() -> i64 {
-    (*crate::limits::STACK_BYTES as i64 / 2) & !(GAP - 1)
+    (*crate::limits::STACK_BYTES as i64 / 2).max(8 << 20) & !(GAP - 1)
 }
 
 impl<'a> Memory<'a> {
