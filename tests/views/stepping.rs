@@ -89,6 +89,9 @@ fn a_register_is_named_after_the_variable_that_it_holds() {
     assert!(at("3").contains(r#"{"place":"rdi","name":"n","value":"3","isUnset":false}"#));
     assert!(at("9").contains(r#""name":"sum","value":"9""#));
     assert!(at("9").contains(r#"{"place":"rbx","name":"","value":"?","isUnset":true}"#));
+    let result =
+        machine("a.c", "int abs(int); int main(void) { return abs(-5); }", &["-O0", "--step", "5"]);
+    assert!(result.contains(r#""place":"rax","name":"only eax is set","value":"5""#), "{result}");
     let flags = machine("a.s", COUNTDOWN, &["--step", "11"]);
     assert!(flags.contains(r#""place":"ZF","name":"","value":"1""#), "{flags}");
 }

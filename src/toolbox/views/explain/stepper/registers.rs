@@ -6,7 +6,10 @@ use super::own::Site;
 use crate::abi::{Place, REGISTERS, Register, XMM0};
 use crate::arith::Width;
 use crate::ir::Op;
-use crate::toolbox::machines::cpu::{Cpu, word::Word};
+use crate::toolbox::machines::cpu::{
+    Cpu,
+    word::{Word, mask},
+};
 use crate::toolbox::machines::process::library::answer;
 use crate::toolbox::views::explain::json::Json;
 use crate::toolbox::views::study::Study;
@@ -39,6 +42,9 @@ pub fn registers(cpu: &Cpu, site: Option<Site>) -> Json {
         if let Some((&(_, reg), Site { study, .. })) = tenant {
             let ty = study.f.regs[reg].ty;
             cells.push(cell(cpu, place, &study.names[reg], word, 8, Some(ty)));
+        } else if register.0 < XMM0.0 && word.unset == !mask(4) {
+            let name = format!("only {} is set", register.name(Width::I32));
+            cells.push(cell(cpu, place, &name, word, 4, None));
         } else if register.0 < XMM0.0 {
             cells.push(cell(cpu, place, "", word, 8, None));
         } else if word.unset != u64::MAX {
