@@ -65,7 +65,7 @@ FIRST = 1
 csmith: minic
 	tests/csmith.py ./minic --count $(COUNT) --first $(FIRST)
 
-picture: minic
+picture: playground
 	tests/page/picture.py
 
 clean:
