@@ -144,11 +144,13 @@ fn each_stage_is_linked_to_the_source() {
 #[test]
 fn any_compiler_s_assembly_says_what_it_does() {
     let dir = Scratch::new();
-    let text = "main: movsbl -4(%rbp,%rax,8), %edx\n subq $16, %rsp\n setl %ah\n jne main\n";
+    let text =
+        "main: movsbl -4(%rbp,%rax,8), %edx\n subq $16, %rsp\n setl %ah\n idivl %edi\n jne main\n";
     let data = output(&["explain", "--json", &dir.write("a.s", text)]);
     for sentence in [
         "Copies the memory at rbp+rax*8-4 into edx, and fills the upper bits with its sign.",
         "Subtracts 16 from rsp.",
+        "Divides edx:eax by edi. The quotient goes to eax, and the remainder to edx.",
         "Sets ah to 1 if the flags say less, and else to 0.",
         "Goes to main if the flags say anything but equal (or zero).",
     ] {

@@ -2,8 +2,12 @@
 //!
 //!     add rdi, [rbp-8]        Adds the memory at rbp-8 to rdi.
 
+use crate::abi::{RAX, RDX};
+use crate::arith::Width;
+
 /// Blanks part the names, and a final `*` stands for any ending. The first row that fits counts.
-/// `{0}` is the destination, and `{c}` the condition in which the name ends.
+/// `{0}` is the destination, and `{c}` the condition in which the name ends. `{a}` and `{d}` are rax
+/// and rdx, at the instruction's width.
 #[rustfmt::skip]
 const SENTENCES: &[(&str, &str)] = &[
     ("mov movabs movq movd movss movsd movlp*", "Copies {1} into {0}."),
@@ -31,12 +35,16 @@ const SENTENCES: &[(&str, &str)] = &[
     ("inc", "Adds 1 to {0}."),
     ("dec", "Subtracts 1 from {0}."),
     ("neg", "Changes the sign of {0}."),
-    ("imul mul", "Multiplies rax by {0}. The upper half of the product goes to rdx."),
+    ("imul mul", "Multiplies {a} by {0}. The upper half of the product goes to {d}."),
     ("imul", "Multiplies {0} by {1}."),
     ("imul", "Puts {1} times {2} into {0}."),
-    ("idiv div", "Divides rdx:rax by {0}. The quotient goes to rax, and the remainder to rdx."),
-    ("cwd cwtd cdq cltd cqo cqto", "Fills rdx with the sign of rax, to prepare a signed division."),
-    ("cbw cbtw cwde cwtl cdqe cltq", "Makes the number in rax twice as wide, and keeps its sign."),
+    ("idiv div", "Divides {d}:{a} by {0}. The quotient goes to {a}, and the remainder to {d}."),
+    ("cwd cwtd", "Fills dx with the sign of ax, to prepare a signed division."),
+    ("cdq cltd", "Fills edx with the sign of eax, to prepare a signed division."),
+    ("cqo cqto", "Fills rdx with the sign of rax, to prepare a signed division."),
+    ("cbw cbtw", "Widens al to ax, and keeps its sign."),
+    ("cwde cwtl", "Widens ax to eax, and keeps its sign."),
+    ("cdqe cltq", "Widens eax to rax, and keeps its sign."),
     ("and pand andps andpd", "Keeps only those bits of {0} that {1} has too."),
     ("pandn andnp*", "Puts into {0} those bits of {1} that it lacks itself."),
     ("or por orp*", "Sets those bits of {0} that {1} has."),
@@ -96,7 +104,7 @@ const CONDITIONS: &[(&str, &str)] = &[
 ];
 
 /// `operands` are in words, with the destination first.
-pub fn of_instruction(name: &str, operands: &[String]) -> Option<String> {
+pub fn of_instruction(name: &str, operands: &[String], width: Width) -> Option<String> {
     let fitting = SENTENCES.iter().filter_map(|&(names, text)| Some((ending(names, name)?, text)));
     let takes = |text: &str| (0..3).filter(|side| text.contains(&format!("{{{side}}}"))).count();
     let (ending, text) = fitting.min_by_key(|&(_, text)| takes(text) != operands.len())?;
@@ -106,6 +114,9 @@ pub fn of_instruction(name: &str, operands: &[String]) -> Option<String> {
             // A shift by 1 may leave out its count.
             Ok(side) => sentence += operands.get(side).map_or("1", String::as_str),
             Err(_) if part == "c" => sentence += &condition(ending)?,
+            Err(_) if part == "a" => sentence += RAX.name(width),
+            Err(_) if part == "d" && width == Width::I8 => sentence += "ah",
+            Err(_) if part == "d" => sentence += RDX.name(width),
             Err(_) => sentence += part,
         }
     }
@@ -131,6 +142,6 @@ fn condition(name: &str) -> Option<String> {
 fn each_instruction_that_can_run_has_a_sentence() {
     let rows = crate::toolbox::machines::cpu::instruction::FAMILIES.iter().copied().flatten();
     for name in rows.flat_map(|row| row.names.split(' ')) {
-        assert!(of_instruction(&name.replace('*', "nle"), &[]).is_some(), "{name}");
+        assert!(of_instruction(&name.replace('*', "nle"), &[], Width::I64).is_some(), "{name}");
     }
 }

@@ -36,7 +36,7 @@ pub fn own(instruction: Instruction, code: &Code, globals: &[Global]) -> Option<
         other => other.spelling().concat(),
     };
     // Some of the x87's have their operands as a part of their spelling.
-    sentences::of_instruction(name.split(' ').next()?, &operands)
+    sentences::of_instruction(name.split(' ').next()?, &operands, instruction.widths[0])
 }
 
 /// For an instruction that was read as text, in either syntax.
@@ -53,7 +53,8 @@ pub fn foreign(instruction: &listing::Instruction, listing: &Listing) -> Option<
         });
     }
     let mut stems = suffixes::readings(&instruction.name).into_iter().map(|(stem, ..)| stem);
-    sentences::of_instruction(stems.find(|stem| suffixes::is_stem(stem))?, &operands)
+    let width = word::width(instruction.step.operands[0].size);
+    sentences::of_instruction(stems.find(|stem| suffixes::is_stem(stem))?, &operands, width)
 }
 
 /// `table+rax*8-4`
