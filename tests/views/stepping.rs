@@ -159,3 +159,14 @@ fn a_frame_of_our_own_names_its_locals_and_spills() {
     let anchored = machine("a.c", SQUARES, &["-O0", "--step", "2"]);
     assert!(anchored.contains(r#""place":"stack-8 [rbp+8]","name":"the return address""#));
 }
+
+#[test]
+fn a_shared_room_is_named_after_the_variable_that_is_alive() {
+    let text = "int main(void) {\nchar s[100] = \"hi\";\n{ int a[2] = {1, 2};\na[0]++; }\n{ double b[1] = {3.5};\nb[0]++; }\n}";
+    for (line, cell) in [("4", "a[1]=2"), ("6", "b[0]=3.5")] {
+        let cells = stack(&machine("a.c", text, &["-O0", "--step", "0", "--until", line]));
+        for cell in [cell, "s[1]=105 'i'", "\u{2026} the rest of s"] {
+            assert!(cells.contains(&cell.into()), "{cell}: {cells:?}");
+        }
+    }
+}

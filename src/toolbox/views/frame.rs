@@ -12,9 +12,8 @@ use crate::abi::{Place, RBP};
 use crate::alloc_regs::Home;
 use crate::arith::Width;
 use crate::frame::stacked;
-use crate::ir::Op;
+use crate::ir::{Base, Op, Reg};
 use crate::machine::Loc;
-use crate::types::Type;
 use std::collections::BTreeMap;
 
 /// What lies in each stretch of the frame, by the stretch's offset from rbp and its size.
@@ -24,13 +23,13 @@ pub struct Rooms(pub BTreeMap<(i64, i64), Vec<Tenant>>);
 pub struct Tenant {
     /// What kind of thing it is, or all that there is to say of it.
     pub role: String,
-    /// A value's name and type.
-    pub value: Option<(String, Type)>,
+    /// A value's name, and what the IR knows it by.
+    pub value: Option<(String, Base)>,
 }
 
 impl Tenant {
-    fn value(role: &str, name: &str, ty: Type) -> Tenant {
-        Tenant { role: role.into(), value: Some((name.into(), ty)) }
+    fn value(role: &str, name: &str, base: Base) -> Tenant {
+        Tenant { role: role.into(), value: Some((name.into(), base)) }
     }
 
     pub fn words(&self) -> String {
@@ -105,11 +104,8 @@ fn add_callers_part(study: &Study, rooms: &mut Rooms) {
     if study.program.lab_of(&study.f).is_none() {
         for inst in &study.f.insts {
             if let Op::Param { dst, place: Place::Stack(offset) } = inst.op {
-                let tenant = Tenant::value(
-                    "the argument",
-                    &study.names[dst.index()],
-                    study.f.regs[dst.index()].ty,
-                );
+                let tenant =
+                    Tenant::value("the argument", &study.names[dst.index()], Base::Reg(dst));
                 rooms.add(stacked(offset), inst.width.bytes().max(8), tenant);
             }
         }
@@ -136,12 +132,13 @@ fn add_own_part(study: &Study, rooms: &mut Rooms) {
     for &reg in &study.values {
         if study.allocation.homes[reg] == Home::Spilled {
             let ty = study.f.regs[reg].ty;
-            let tenant = Tenant::value("spilled", &study.names[reg], ty);
+            let tenant = Tenant::value("spilled", &study.names[reg], Base::Reg(Reg(reg as u32)));
             rooms.add(frame.homes[reg], ty.width().bytes().max(8), tenant);
         }
     }
     for (index, slot) in study.f.slots.iter().enumerate() {
-        let tenant = Tenant::value("slot", study.naming.slot(index as u32), slot.ty);
+        let tenant =
+            Tenant::value("slot", study.naming.slot(index as u32), Base::Slot(index as u32));
         rooms.add(frame.slots[index], slot.size, tenant);
     }
 }

@@ -2,54 +2,76 @@
 //!
 //!     struct { int x; char tag; } p[2];        p[0].x  p[0].tag  p[1].x  p[1].tag
 
-use super::stack::Piece;
+use super::{registers::type_to_show, stack::Piece};
+use crate::ir::{Base, Inst};
 use crate::toolbox::ir::program::Program;
 use crate::toolbox::views::frame::{Rooms, Tenant};
 use crate::toolbox::views::study::Study;
 use crate::types::Type;
+use std::ops::Range;
 
-/// Of a larger variable, only the start is named.
-const MOST_PIECES: usize = 32;
+/// Of a larger variable, only the start is shown.
+const MOST_PIECES: usize = 64;
 
-/// Each with its offset from rbp.
-pub fn pieces(study: &Study) -> Vec<(i64, Piece)> {
-    let mut all = Vec::new();
+/// Each with its offset from rbp, when the function has come to the instruction `at` of its IR.
+pub fn pieces(study: &Study, at: usize) -> Vec<(i64, Piece)> {
     let rooms = Rooms::of(study).0;
-    let mut end = i64::MIN;
+    let mut claims = Vec::new();
     for (&(offset, size), tenants) in &rooms {
-        // Variables that are never alive together may overlap. Then neither's type is trusted.
-        let next = rooms.range((offset, size + 1)..).next();
-        let is_shared = offset < end || next.is_some_and(|(&(other, _), _)| other < offset + size);
-        end = end.max(offset + size);
-        let mut found = Vec::new();
-        match &tenants[..] {
-            [Tenant { value: Some((name, ty)), role }] if !is_shared && role == "slot" => {
-                split(study.program, offset, name.clone(), *ty, &mut found);
-            }
-            [tenant @ Tenant { value: Some((_, ty)), .. }] if !is_shared && size == 8 => {
-                found.push((offset, Piece { name: tenant.words(), size: 8, ty: Some(*ty) }));
-            }
-            _ => {
-                let name = tenants.iter().map(Tenant::words).collect::<Vec<_>>().join(", or ");
-                found.push((offset, Piece { name, size: 1 << size.clamp(1, 8).ilog2(), ty: None }));
-            }
+        claims.extend(tenants.iter().map(|tenant| (offset..offset + size, tenant)));
+    }
+    // Things that are never alive together may share a room. It goes to the last to be mentioned.
+    claims.sort_by_cached_key(|(_, tenant)| since_mention(&study.f.insts[..=at], tenant));
+    let mut taken: Vec<Range<i64>> = Vec::new();
+    let mut all = Vec::new();
+    for (room, tenant) in claims {
+        if taken.iter().all(|other| other.end <= room.start || room.end <= other.start) {
+            all.extend(cut_up(study, room.clone(), tenant));
+            taken.push(room);
         }
-        all.extend(found);
     }
     all
+}
+
+fn since_mention(insts: &[Inst], tenant: &Tenant) -> usize {
+    let Some((_, base)) = tenant.value else { return usize::MAX };
+    let mentions = |inst: &Inst| {
+        inst.op.def().map(Base::Reg) == Some(base)
+            || inst.op.address().is_some_and(|it| it.base == base)
+    };
+    insts.iter().rev().position(mentions).unwrap_or(usize::MAX)
+}
+
+fn cut_up(study: &Study, room: Range<i64>, tenant: &Tenant) -> Vec<(i64, Piece)> {
+    let mut found = Vec::new();
+    let Some((name, Base::Slot(slot))) = &tenant.value else {
+        let ty = match tenant.value {
+            Some((_, Base::Reg(reg))) => type_to_show(study, reg.index()),
+            _ => None,
+        };
+        return vec![(room.start, Piece { name: tenant.words(), size: 8, ty })];
+    };
+    split(study.program, room.start, name.clone(), study.f.slots[*slot as usize].ty, &mut found);
+    if found.len() > MOST_PIECES {
+        let rest = found[MOST_PIECES].0;
+        found.truncate(MOST_PIECES);
+        let name = format!("\u{2026} the rest of {name}");
+        found.push((rest, Piece { name, size: (room.end - rest).max(1) as u64, ty: None }));
+    }
+    found
 }
 
 fn split(program: &Program, offset: i64, name: String, ty: Type, out: &mut Vec<(i64, Piece)>) {
     let types = &program.ast.types;
     let size = types.size(ty).unwrap_or(0);
-    if out.len() >= MOST_PIECES || size == 0 {
+    if out.len() > MOST_PIECES || size == 0 {
         return;
     }
     // What is aligned more than the frame lies somewhere within its room.
     let is_in_place = types.align(ty) <= 16;
     if let Some(element) = types.element(ty).filter(|_| is_in_place) {
         let stride = types.size(element).unwrap_or(size);
-        for index in (0..size / stride).take(MOST_PIECES) {
+        for index in (0..size / stride).take(MOST_PIECES + 1) {
             let at = offset + (index * stride) as i64;
             split(program, at, format!("{name}[{index}]"), element, out);
         }

@@ -5,7 +5,8 @@
 use super::own::Site;
 use crate::abi::{Place, REGISTERS, Register, XMM0};
 use crate::arith::Width;
-use crate::ir::Op;
+use crate::ir::{Op, RegInfo};
+use crate::names::EMPTY;
 use crate::toolbox::machines::cpu::{
     Cpu,
     word::{Word, mask},
@@ -19,7 +20,11 @@ use crate::types::Type;
 pub fn cell(cpu: &Cpu, place: String, name: &str, word: Word, size: u8, ty: Option<Type>) -> Json {
     let size = ty.map_or(size, |ty| ty.width().bytes().min(8) as u8);
     let is_unset = word.cut(size).unset != 0;
-    let value = match ty {
+    let value = match ty.map(Type::plain) {
+        Some(Type::CHAR) if !is_unset => {
+            let byte = word.bits as u8;
+            format!("{} '{}'", byte as i8, byte.escape_ascii())
+        }
         Some(ty) if ty.is_arithmetic() && !is_unset => answer::spell(word.bits.into(), ty),
         _ => cpu.spell(word, size),
     };
@@ -31,6 +36,13 @@ pub fn cell(cpu: &Cpu, place: String, name: &str, word: Word, size: u8, ty: Opti
     ])
 }
 
+/// The IR gives an address that it has worked out the type of a plain number.
+pub fn type_to_show(study: &Study, reg: usize) -> Option<Type> {
+    let RegInfo { ty, name } = study.f.regs[reg];
+    let may_be_address = name == EMPTY && ty == Type::SIZE;
+    (!may_be_address && ty.width() != Width::F80).then_some(ty)
+}
+
 /// An xmm register is left out until it has a value.
 pub fn registers(cpu: &Cpu, site: Option<Site>) -> Json {
     let held = site.map(held).unwrap_or_default();
@@ -40,8 +52,7 @@ pub fn registers(cpu: &Cpu, site: Option<Site>) -> Json {
         let word = cpu.word(register.0);
         let tenant = held.iter().find(|(home, _)| *home == register).zip(site);
         if let Some((&(_, reg), Site { study, .. })) = tenant {
-            let ty = study.f.regs[reg].ty;
-            cells.push(cell(cpu, place, &study.names[reg], word, 8, Some(ty)));
+            cells.push(cell(cpu, place, &study.names[reg], word, 8, type_to_show(study, reg)));
         } else if register.0 < XMM0.0 && word.unset == !mask(4) {
             let name = format!("only {} is set", register.name(Width::I32));
             cells.push(cell(cpu, place, &name, word, 4, None));

@@ -2,7 +2,11 @@
 //!
 //!     {"name": "main", "cells": [{"place": "stack-8", "name": "the return address", ...}, ...]}
 
-use super::{locals, own::Own, registers::cell};
+use super::{
+    locals,
+    own::{Own, Site},
+    registers::cell,
+};
 use crate::abi::{RBP, RSP, Register};
 use crate::arith::Width;
 use crate::toolbox::machines::cpu::Cpu;
@@ -17,7 +21,8 @@ const MOST_NAMELESS: i64 = 32 * 8;
 #[derive(Clone, Default)]
 pub struct Piece {
     pub name: String,
-    pub size: u8,
+    /// What is not the size of a register has no value to show.
+    pub size: u64,
     pub ty: Option<Type>,
 }
 
@@ -63,8 +68,9 @@ pub fn frames(cpu: &Cpu, stores: &Stores, own: &Own) -> Json {
     let mut bottom = cpu.word(RSP.0).bits as i64;
     for (entry, note) in cpu.each_call().take(MOST_FRAMES) {
         let site = note.and_then(|note| own.site(note.ordinal));
+        let named = |site: Site| locals::pieces(site.study, site.origin(site.line).unwrap_or(0));
         let rbp = entry - 8;
-        for (offset, piece) in site.map(|site| locals::pieces(site.study)).unwrap_or_default() {
+        for (offset, piece) in site.map(named).unwrap_or_default() {
             // A callee's frame has come first, but the only part of it up here is its arguments.
             pieces.entry(rbp + offset).or_insert(piece);
         }
@@ -106,8 +112,13 @@ fn cells(
         if frame.contains(&rbp) {
             place += &format!(" [rbp{:+}]", address - rbp);
         }
-        cells.push(cell(cpu, place, &name, cpu.word_at(address, size), size, ty));
-        address += i64::from(size);
+        cells.push(match size {
+            1 | 2 | 4 | 8 => {
+                cell(cpu, place, &name, cpu.word_at(address, size as u8), size as u8, ty)
+            }
+            _ => Json::object([("place", place.into()), ("name", name.into())]),
+        });
+        address += size as i64;
     }
     Json::array(cells.into_iter().rev())
 }
