@@ -70,6 +70,8 @@ def text() -> str:
 
 class Playground(unittest.TestCase):
     def setUp(self) -> None:
+        if isinstance(browser, Browser):
+            browser.errors.clear()
         browser.resize(1280, 720)
         browser.ask("location.protocol === 'file:' && localStorage.clear()")
         browser.open("about:blank")
@@ -136,6 +138,14 @@ class Editing(Playground):
         press("Shift+Tab", "Escape", "Tab")
         self.assertEqual(text(), whole)
         self.assertEqual(texts("#text:focus"), [])
+
+    def test_many_lines_at_once_are_one_edit(self) -> None:
+        write("int a;\n" * 300)
+        browser.ask("window.draws = 0")
+        count = "new MutationObserver(all => window.draws += all.filter(it => it.removedNodes.length).length)"
+        browser.ask(f"{count}.observe($('#source'), {{childList: true}})")
+        press("Control+a", "Tab")
+        self.assertEqual(browser.ask("window.draws"), 1)
 
     def test_an_input_method_composes_in_place(self) -> None:
         write('char *s = "";')
@@ -400,6 +410,12 @@ class Keeping(Playground):
         self.assertEqual(text(), TWO)
         choose("programs", "lab.tac")
         self.assertEqual(texts("#language :checked, #messages"), ["Lab", ""])
+        click("Run")
+        self.assertIn("sum = 216", texts("#output")[0])
+        write("goto")
+        choose("programs", "queens.c")
+        choose("programs", "goto")
+        self.assertEqual(texts("#asm .line, #function option"), [])
 
     def test_a_link_holds_all_and_loses_no_draft(self) -> None:
         packed = base64.urlsafe_b64encode(zlib.compress(json.dumps(VERSION_1).encode()))

@@ -81,12 +81,14 @@ async function run() {
   // In a small window, the page may have to scroll to it.
   byId("output-pane").scrollIntoView({ block: "nearest" });
   showMarks(compileMarks);
+  const text = editor.value;
   const timer = setInterval(() => live === transcript && transcript.draw(), 100);
   const outcome = await perform(job(["run", "-w"], argumentWords()), transcript);
   clearInterval(timer);
   if (live !== transcript) return;
   transcript.draw();
   showStatus(outcome ? `exit status ${outcome.status & 255}` : "stopped");
+  if (editor.value !== text) return;
   showMarks([...(outcome?.marks ?? []), ...compileMarks]);
   // The checks of C are made on the IR, which has no steps to go to.
   const isFault = outcome?.marks.some(({ severity }) => severity === "error");

@@ -86,8 +86,10 @@ function openExample(name) {
   const fits = (/** @type {string} */ kind) => FILE_NAMES[kind] === `prog.${name.split(".").pop()}`;
   const language = Object.keys(FILE_NAMES).find(fits) ?? "c";
   const views = language === "lab" ? ["ir", "asm", "inputs"] : BLANK.views;
+  // A lab's comment shows how to run it.
+  const values = language === "lab" ? (text.match(/( \w+=\d+)+$/m)?.[0].trim() ?? "") : "";
   // Most are there to show a pass.
-  openWork({ ...BLANK, text, language, views, level: name ? "-O2" : "-O0" });
+  openWork({ ...BLANK, text, language, views, arguments: values, level: name ? "-O2" : "-O0" });
 }
 
 function placePrograms() {

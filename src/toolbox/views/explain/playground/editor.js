@@ -44,8 +44,10 @@ function showMarks(marks) {
 
 /** The line with the caret counts as clicked. */
 function followCaret() {
-  if (document.activeElement !== editor) return;
-  kept = sourceLines()[caretLine()];
+  const line = sourceLines()[caretLine()];
+  // A new line is not drawn until the next frame.
+  if (document.activeElement !== editor || !line) return;
+  kept = line;
   enter(kept);
   light(kept);
 }

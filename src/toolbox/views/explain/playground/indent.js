@@ -25,6 +25,12 @@ function changeLines(change) {
   if (wasRange) editor.selectionStart = start;
 }
 
+/** Otherwise the writer has already gone back by hand. @param {string} blanks */
+function isAsDeepAsTheBlock(blanks) {
+  const above = editor.value.slice(0, lineStart()).trimEnd().split("\n").pop() ?? "";
+  return blanks.length >= above.search(/\S|$/) + Number(above.endsWith("{"));
+}
+
 /** @param {KeyboardEvent} event */
 function indent(event) {
   // While an input method is at work, Enter and Tab are its own.
@@ -36,7 +42,7 @@ function indent(event) {
   if (event.key === "Enter") {
     type(`\n${before.match(/^\s*/)?.[0]}${before.trimEnd().endsWith("{") ? INDENT : ""}`);
   } else if (event.key === "}" && before.trim() === "") {
-    changeLines(outdented);
+    if (isAsDeepAsTheBlock(before)) changeLines(outdented);
     type("}");
   } else if (event.key !== "Tab" || leaves) {
     return;

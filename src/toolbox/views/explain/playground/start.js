@@ -22,10 +22,18 @@ function onChange() {
   remember(false);
 }
 
+let nextEdit = 0;
+
+/** Inserting many lines gives an event for each, so all that come in one frame count as one. */
 function onEdit() {
-  onChange();
-  saveDraft();
-  forgetLink();
+  byId("layers").ariaBusy = "true";
+  cancelAnimationFrame(nextEdit);
+  nextEdit = requestAnimationFrame(() => {
+    byId("layers").ariaBusy = "false";
+    onChange();
+    saveDraft();
+    forgetLink();
+  });
 }
 
 function onView() {

@@ -61,6 +61,10 @@ function showWork(work) {
   field("bytes").checked = work.bytes;
   byId("output-pane").hidden = true;
   awaitedPlace = { function: work.function, pass: work.pass };
+  // The last good result was another program's.
+  takeData({ ...data, functions: [], stages: [] });
+  showStages(openStages());
+  showFunction(0);
   showOptions();
   editor.setSelectionRange(0, 0);
   drawText();
