@@ -23,6 +23,7 @@ TWO = "int twice(int n) {\n  return n + n;\n}\nint main(void) {\n  return twice(
 def wait() -> None:
     """Until the page has had its answers."""
     while not browser.ask("!!$('#editor[aria-busy]') && !$('[aria-busy=true]')"):
+        assert not isinstance(browser, Browser) or not browser.errors, browser.errors
         browser.settle()
     browser.settle()
 
@@ -353,6 +354,15 @@ class Stepping(Playground):
         self.assertEqual([it.split("] ", 1)[1] for it in cells("#stack .fresh")], ["a[0] 7"])
         self.assertIn("a[1] ?", [it.split("] ", 1)[1] for it in cells("#stack .unset")])
 
+    def test_a_key_goes_to_the_line_with_the_caret(self) -> None:
+        write(TWO)
+        click("Step")
+        browser.click(line("source", "n + n"))
+        self.assertEqual(texts("#asm .current, #says")[0], "push rbp")
+        self.assertIn("Next:", texts("#says")[0])
+        press("Escape", "c")
+        self.assertEqual([text(), texts("#source .current")], [TWO, ["return n + n;"]])
+
     def test_a_report_leads_to_the_step_at_fault(self) -> None:
         choose("language", "Assembly")
         write(".global main\nmain:\n  pushq $7\n  movl $0, %eax\n  ret\n")
@@ -365,8 +375,10 @@ class Stepping(Playground):
     def test_stop_ends_a_move_that_never_would(self) -> None:
         write(program("for (;;);"))
         click("Step")
-        browser.press("e")
+        for _ in range(3):
+            browser.press("e")
         click("Stop")
+        self.assertEqual(texts("#status"), ["stopped, and still at step 0"])
         press("i")
         self.assertEqual(texts("#status"), ["at step 1"])
 

@@ -97,7 +97,12 @@ async function run() {
 }
 
 button("run").onclick = run;
-button("stop").onclick = () => running.stop();
+/** How often Stop has been pressed. What was waiting for its turn then is dropped too. */
+let stops = 0;
+button("stop").onclick = () => {
+  stops++;
+  running.stop();
+};
 document.addEventListener("keydown", (event) => {
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) button("run").click();
 });

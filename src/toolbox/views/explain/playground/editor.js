@@ -48,7 +48,8 @@ function followCaret() {
   // A new line is not drawn until the next frame.
   if (document.activeElement !== editor || !line) return;
   kept = line;
-  enter(kept);
+  // While the program is stepped, the function to show is the one that is running.
+  if (!machine) enter(kept);
   light(kept);
 }
 

@@ -1,6 +1,13 @@
 // @ts-check
 // The moves of the stepper, by button, by key and by a click on a line's number.
 
+/** The last to have had the caret or the focus. */
+let chosenLine = 0;
+editor.addEventListener("focusout", () => (chosenLine = caretLine()));
+byId("source").addEventListener("focusout", ({ target }) => {
+  chosenLine = sourceLines().findIndex((node) => node === target);
+});
+
 /** @type {Record<string, (from: Machine) => Promise<void>>} A capital goes backwards. */
 const MOVES = {
   S: () => go(0),
@@ -12,8 +19,8 @@ const MOVES = {
   O: ({ back }) => go(back.over),
   u: ({ step }) => go(step, "out"),
   U: ({ back }) => go(back.out),
-  c: (from) => goToLine(from, caretLine()),
-  C: (from) => goBackToLine(from, caretLine()),
+  c: (from) => goToLine(from, chosenLine),
+  C: (from) => goBackToLine(from, chosenLine),
   e: ({ step }) => go(step, "end"),
 };
 
@@ -35,7 +42,8 @@ let lastMove = Promise.resolve();
 
 /** @param {(from: Machine) => Promise<void>} how */
 function move(how) {
-  lastMove = lastMove.then(() => (machine ? how(machine) : undefined));
+  const stopsSoFar = stops;
+  lastMove = lastMove.then(() => (machine && stops === stopsSoFar ? how(machine) : undefined));
 }
 
 for (const each of byId("moves").querySelectorAll("button")) {
@@ -45,8 +53,12 @@ for (const each of byId("moves").querySelectorAll("button")) {
 
 document.addEventListener("keydown", (event) => {
   const isTyping = /** @type {Element} */ (event.target).matches("textarea, select, [type=text]");
+  // The letters are the editor's as long as it has the focus.
+  if (machine && event.key === "Escape") button("step").focus();
   if (isTyping || event.ctrlKey || event.metaKey || event.altKey) return;
-  if (event.key in MOVES && !(event.repeat && running.finish)) move(MOVES[event.key]);
+  if (!machine || !(event.key in MOVES) || (event.repeat && running.finish)) return;
+  if (byId("source").contains(document.activeElement)) button("step").focus();
+  move(MOVES[event.key]);
 });
 
 // The editor covers all of a line but its number.

@@ -12,7 +12,10 @@ async function ask(steps, goal) {
   const words = [...question(stages), "-w", `--step=${steps}`];
   if (goal) words.push(`--until=${goal}`);
   const transcript = new Transcript();
+  const slow = setTimeout(() => showStatus("running\u2026"), 300);
   const outcome = await perform({ ...job(words, argumentWords()), frozenClock }, transcript);
+  clearTimeout(slow);
+  if (!outcome && machine) showStatus(`stopped, and still at step ${machine.step}`);
   const answer = outcome?.files.get(ANSWER);
   /** @type {(Data & {machine: Machine}) | undefined} */
   const found = answer && JSON.parse(answer);
@@ -47,7 +50,8 @@ function showState(shown, stages) {
   const { source } = machine;
   sourceLines().forEach((node, index) => node.classList.toggle("current", index === source));
   for (const id of ["source", "asm"]) reveal(byId(id), [...byId(id).querySelectorAll(".current")]);
-  byId("says").textContent = `Next: ${(next ?? data.source[machine.source]).says}`;
+  idleSentence = `Next: ${(next ?? data.source[source]).says}`;
+  byId("says").textContent = idleSentence;
 }
 
 /** @param {string} [goal] */
@@ -60,6 +64,7 @@ function startStepping(goal) {
 function leaveStepping() {
   if (!machine) return;
   machine = null;
+  idleSentence = "";
   running.stop();
   document.body.classList.remove("stepping");
   drawMachine(null);

@@ -1,6 +1,9 @@
 // @ts-check
 // Lights up whatever belongs with the thing that is pointed at, and scrolls to it.
 
+/** What the foot of the page says, unless something that is pointed at has a sentence. */
+let idleSentence = "";
+
 /** @param {Link} link */
 const partsOf = (link) => link.parts ?? [link];
 
@@ -51,7 +54,7 @@ function light(target, scrolls = true) {
   const origin = target?.closest("[tabindex]");
   const pointed = (origin && links.get(origin)) ?? {};
   hintAtOwner(origin);
-  byId("says").textContent = pointed.says ?? "";
+  byId("says").textContent = pointed.says ?? idleSentence;
   const closeness = closenessTo(pointed, byId("graph").contains(origin ?? null));
   for (const [pane, items] of panes) {
     /** @type {Record<string, Element[]>} */
