@@ -7343,7 +7343,7 @@ pub mod logic {
     use crate::ast::{Ast, Kind, NodeId};
     use crate::gen_ir::Lower;
     use crate::ir::{Label, Op, Reg};
-    use crate::names::{COLON, QUESTION};
+    use crate::names::{COLON, EMPTY, QUESTION};
     use crate::parse::Parser;
     use crate::parse::expr::{conditional, expr};
     use crate::source::{Pos, Result};
@@ -7352,12 +7352,44 @@ pub mod logic {
     /// The rest of `cond ? a : b`.
     pub fn choice(p: &mut Parser, cond: NodeId) -> Result<NodeId> {
         let pos = p.peek().pos;
+        if p.ahead().name == COLON {
+            return first_that_is_true(p, cond);
+        }
         let then = p.after(QUESTION, expr)?;
         let otherwise = p.after(COLON, conditional)?;
         p.ast.choice(cond, then, otherwise, pos)
     }
 
+    /// GNU's `a ?: b` is `a ? a : b`, with `a` run only once.
+    fn first_that_is_true(p: &mut Parser, first: NodeId) -> Result<NodeId> {
+        let pos = p.take().pos;
+        let otherwise = p.after(COLON, conditional)?;
+        let first = p.ast.rvalue(first)?;
+        p.ast.truth(first)?;
+        let first = p.ast.convert(first, p.ast.promoted(first));
+        let mut steps = Vec::new();
+        let first = p.ast.saved(first, &mut steps);
+        let chosen = p.ast.choice(first, first, otherwise, pos)?;
+        Ok(p.ast.after_steps(&steps, chosen))
+    }
+
     impl Ast {
+        /// Adds a step that runs `node`. Returns its value, as a node that may be used many times.
+        pub fn saved(&mut self, node: NodeId, steps: &mut Vec<NodeId>) -> NodeId {
+            if self.constant(node).is_some() || self.known_real(node).is_some() {
+                return node;
+            }
+            let pos = self[node].pos;
+            let local = self.new_local(EMPTY, self.ty(node), pos);
+            let target = self.local(local, pos);
+            steps.push(self.stmt(Kind::Assign(target, node), pos));
+            self.local(local, pos)
+        }
+
+        pub fn after_steps(&mut self, steps: &[NodeId], last: NodeId) -> NodeId {
+            steps.iter().rfold(last, |rest, &step| self.sequence(step, rest))
+        }
+
         /// Runs `first`, and then has the value of `last`.
         pub fn sequence(&mut self, first: NodeId, last: NodeId) -> NodeId {
             let both = self.add(Kind::Comma(first, last), self[last].ty.plain(), self[last].pos);

@@ -133,7 +133,6 @@ fn what_is_outside_the_subset_is_refused_by_name() {
         ("__asm__ volatile(\"nop\");", "'__asm__'"),
         ("__builtin_popcount(3)", "'__builtin_popcount'"),
         ("here: &&here;", "the address of a label"),
-        ("1 ?: 2", "'?:' with no middle operand"),
     ] {
         refused(text, &format!("{name} is not supported"));
     }

@@ -1,20 +1,16 @@
 //! Names the construct that the parser tripped over, where its grammar has no rule for it.
 //!
-//!     a ?: b        "expected an expression before ':'" is true, but does not say why
+//!     if (a); b; else c;        "expected an expression before 'else'" is true, but does not say why
 
 use super::scene::Scene;
 use crate::fault::{Fault, Wanted};
-use crate::names::{AND_AND, COLON, ELSE, LBRACE, QUESTION, RBRACE, RPAREN, SEMICOLON};
+use crate::names::{AND_AND, COLON, ELSE, LBRACE, RBRACE, RPAREN, SEMICOLON};
 use crate::source::Error;
 
 pub fn diagnose(scene: &Scene) -> Option<Box<Error>> {
     let fault = &scene.error.fault;
     let wants_operand = fault.wanted() == Some(Wanted::Expression);
     let cause: Fault = match (scene.name(-1), scene.name(0), scene.name(1)) {
-        (QUESTION, COLON, _) => {
-            let words = "'?:' with no middle operand is not supported";
-            return Some(Error::new(scene.token(-1)?.pos, words));
-        }
         (_, AND_AND, _) if wants_operand && scene.token(1)?.is_identifier() => {
             "the address of a label is not supported".into()
         }
