@@ -16,7 +16,7 @@
 //!
 //!     types        derived type_names attributes tagged casts
 //!     constants    constant literal leaves real margins oversized fenv init fill
-//!     control      loops logic labels switches
+//!     control      loops logic labels label_values switches
 //!     objects      updates memory variable_arrays bit_fields aggregates globals linkage
 //!     odd inputs   builtin bare_text old_c implicit unusable
 //!     calls        classes crossing varargs
@@ -865,6 +865,7 @@ pub mod parse {
     use crate::globals::{Global, State};
     use crate::implicit::undeclared;
     use crate::journal::{self, Event, rule};
+    use crate::label_values::label_address;
     use crate::labels::{Labels, close_labels, labels};
     use crate::leaves::{check_escapes, function_name, string};
     use crate::limits::{Depth, MOST_IN_REGISTERS, MOST_NESTING, TOO_DEEP};
@@ -1185,6 +1186,7 @@ pub mod parse {
                     let operand = p.after(token.name, unary)?;
                     prefix(p, token, operand)
                 }
+                AND_AND if p.ahead().is_identifier() => label_address(p),
                 EXTENSION => p.after(EXTENSION, unary),
                 SIZEOF | ALIGNOF => size_or_alignment(p),
                 LPAREN if starts_type(p, p.ahead().name) => cast(p),
@@ -7268,8 +7270,9 @@ pub mod fill {
 pub mod loops {
     use crate::ast::{Kind, NodeId};
     use crate::fault::{Construct, Fault};
+    use crate::label_values::computed_goto;
     use crate::labels::goto;
-    use crate::names::{BREAK, CONTINUE, LPAREN, Name, RPAREN, SEMICOLON, WHILE};
+    use crate::names::{BREAK, CONTINUE, LPAREN, Name, RPAREN, SEMICOLON, STAR, WHILE};
     use crate::parse::Parser;
     use crate::parse::decl::declaration;
     use crate::parse::declarator::starts_type;
@@ -7322,7 +7325,7 @@ pub mod loops {
         Ok(node)
     }
 
-    /// jump-stmt = ("break" | "continue" | "goto" name) ";"
+    /// jump-stmt = ("break" | "continue" | "goto" name | "goto" "*" expr) ";"
     pub fn jump_stmt(p: &mut Parser) -> Result<NodeId> {
         let token = p.take();
         let kind = match token.name {
@@ -7330,6 +7333,7 @@ pub mod loops {
             BREAK => return fail(token.pos, Fault::BreakOutsideLoop),
             CONTINUE if p.now.loops > 0 => Kind::Continue,
             CONTINUE => return p.about(token, "{} is not inside a loop"),
+            _ if p.eat(STAR) => computed_goto(p, token.pos)?,
             _ => Kind::Goto(goto(p)?),
         };
         p.semicolon(Construct::Statement)?;
@@ -7475,6 +7479,7 @@ pub mod logic {
 pub mod labels {
     use crate::ast::{Kind, LocalId, NodeId};
     use crate::fault::Fault;
+    use crate::label_values::{Dispatch, check_dispatch};
     use crate::names::{CASE, COLON, DEFAULT, ELLIPSIS, FastMap, Name};
     use crate::parse::Parser;
     use crate::parse::expr::integer;
@@ -7492,10 +7497,11 @@ pub mod labels {
         named: FastMap<Name, u32>,
         gotos: Vec<(Token, Vec<LocalId>)>,
         pub switch: Option<OpenSwitch>,
+        pub dispatch: Option<Dispatch>,
     }
 
     impl Labels {
-        fn add(&mut self) -> u32 {
+        pub fn add(&mut self) -> u32 {
             self.seen.push(None);
             self.seen.len() as u32 - 1
         }
@@ -7584,6 +7590,7 @@ pub mod labels {
     /// labels there are.
     pub fn close_labels(p: &mut Parser) -> Result<u32> {
         p.ast.modes.has_fenv_access = false;
+        check_dispatch(p)?;
         let Labels { seen, named, gotos, .. } = &p.now.labels;
         let find = |name: &Name| seen[named[name] as usize].as_ref();
         for (goto, around) in gotos {
@@ -7594,6 +7601,89 @@ pub mod labels {
             p.check(around.starts_with(needed), *goto, SKIPS_AN_ARRAY)?;
         }
         Ok(seen.len() as u32)
+    }
+}
+
+/// GNU's `&&label` and `goto *`. A label's address is only a small number, and the jump a switch, so
+/// no later stage knows of them.
+///
+///     p = &&a;  goto *p;  ...  goto *q;        p = 1;  t = p;  L: switch (t) ...  t = q;  goto L;
+///
+/// All the jumps of a function share one switch. Each with its own would make too many edges.
+pub mod label_values {
+    use crate::ast::{Kind, LocalId, NodeId};
+    use crate::labels::goto;
+    use crate::names::EMPTY;
+    use crate::parse::Parser;
+    use crate::parse::expr::expr;
+    use crate::source::{Pos, Result, ensure};
+    use crate::switches::Cases;
+    use crate::types::Type;
+
+    #[derive(Clone, Copy)]
+    pub struct Dispatch {
+        /// An index into `Ast::switches`.
+        cases: usize,
+        /// Once there has been a jump: its place, the switch's own label, and what that looks at.
+        switch: Option<(Pos, u32, LocalId)>,
+    }
+
+    fn dispatch(p: &mut Parser) -> Dispatch {
+        *p.now.labels.dispatch.get_or_insert_with(|| {
+            p.ast.switches.push(Cases::default());
+            Dispatch { cases: p.ast.switches.len() - 1, switch: None }
+        })
+    }
+
+    /// label-address = "&&" name
+    pub fn label_address(p: &mut Parser) -> Result<NodeId> {
+        let pos = p.take().pos;
+        ensure(p.now.result.is_some(), pos, "a label's address is known only in its function")?;
+        let label = goto(p)?;
+        let index = dispatch(p).cases;
+        let cases = &mut p.ast.switches[index];
+        // No label has the null address.
+        let address = i64::from(label) + 1;
+        cases.add(address, address, label);
+        // No other value may come, so the switch needs no way out.
+        cases.default = Some(label);
+        let ty = p.ast.types.pointer_to(Type::VOID);
+        Ok(p.ast.number(address, ty, pos))
+    }
+
+    /// The rest of `goto *expr`.
+    pub fn computed_goto(p: &mut Parser, pos: Pos) -> Result<Kind> {
+        let address = p.nested(expr)?;
+        let address = p.ast.rvalue(address)?;
+        let is_pointer = p.ast.types.pointee(p.ast.ty(address)).is_some();
+        p.ast.require(is_pointer, address, "'goto *' needs a label's address, not {}")?;
+        let Dispatch { cases, switch: earlier } = dispatch(p);
+        let (first, label, local) = earlier
+            .unwrap_or_else(|| (pos, p.now.labels.add(), p.ast.new_local(EMPTY, Type::LONG, pos)));
+        p.now.labels.dispatch = Some(Dispatch { cases, switch: Some((first, label, local)) });
+        let target = p.ast.local(local, pos);
+        let number = p.ast.convert(address, Type::LONG);
+        let mut items = vec![p.ast.stmt(Kind::Assign(target, number), pos)];
+        if earlier.is_some() {
+            items.push(p.ast.stmt(Kind::Goto(label), pos));
+        } else {
+            items.push(p.ast.stmt(Kind::Label(label), pos));
+            let value = p.ast.local(local, pos);
+            let body = p.ast.block(&[], pos);
+            items.push(p.ast.stmt(Kind::Switch { value, body, cases: cases as u32 }, pos));
+        }
+        Ok(Kind::Block(p.ast.add_list(&items)))
+    }
+
+    /// At the end of a function. The shared switch would not know which arrays are still alive.
+    pub fn check_dispatch(p: &Parser) -> Result<()> {
+        let Some(Dispatch { cases, switch: Some((pos, ..)) }) = p.now.labels.dispatch else {
+            return Ok(());
+        };
+        let message = "'goto *' is not supported in a function with a variable-length array";
+        ensure(!p.now.definition.has_arrays, pos, message)?;
+        let message = "'goto *' has nowhere to go, as this function takes no label's address";
+        ensure(p.ast.switches[cases].default.is_some(), pos, message)
     }
 }
 

@@ -132,7 +132,7 @@ fn what_is_outside_the_subset_is_refused_by_name() {
         ("asm(\"nop\");", "'asm'"),
         ("__asm__ volatile(\"nop\");", "'__asm__'"),
         ("__builtin_popcount(3)", "'__builtin_popcount'"),
-        ("here: &&here;", "the address of a label"),
+        ("int n = 1, a[n]; here: goto *&&here;", "'goto *'"),
     ] {
         refused(text, &format!("{name} is not supported"));
     }

@@ -4,17 +4,14 @@
 
 use super::scene::Scene;
 use crate::fault::{Fault, Wanted};
-use crate::names::{AND_AND, COLON, ELSE, LBRACE, RBRACE, RPAREN, SEMICOLON};
+use crate::names::{COLON, ELSE, LBRACE, RBRACE, RPAREN, SEMICOLON};
 use crate::source::Error;
 
 pub fn diagnose(scene: &Scene) -> Option<Box<Error>> {
     let fault = &scene.error.fault;
     let wants_operand = fault.wanted() == Some(Wanted::Expression);
-    let cause: Fault = match (scene.name(-1), scene.name(0), scene.name(1)) {
-        (_, AND_AND, _) if wants_operand && scene.token(1)?.is_identifier() => {
-            "the address of a label is not supported".into()
-        }
-        (SEMICOLON | LBRACE | RBRACE | RPAREN | COLON | ELSE, ELSE, _) if wants_operand => {
+    let cause: Fault = match (scene.name(-1), scene.name(0)) {
+        (SEMICOLON | LBRACE | RBRACE | RPAREN | COLON | ELSE, ELSE) if wants_operand => {
             "this 'else' has no 'if'; is there a stray ';', or are braces missing?".into()
         }
         _ => match fault {
