@@ -18,7 +18,7 @@
 //!     constants    constant literal leaves real margins oversized fenv init fill
 //!     control      loops logic labels label_values switches
 //!     objects      updates memory variable_arrays bit_fields aggregates globals linkage
-//!     odd inputs   builtin bare_text old_c implicit unusable
+//!     odd inputs   builtin bit_builtins bare_text old_c implicit unusable
 //!     calls        classes crossing varargs
 //!     numbers      awkward conversions floats x87
 //!     text         source directives lexemes names
@@ -365,6 +365,8 @@ pub mod arith {
         Not,
         // Reverses the order of all eight bytes.
         Swap,
+        // The place of the highest of the 64 bits that is set. Of 0, it may be anything.
+        Log,
         // The same bits, as a float if they were an integer, or the other way round.
         Bits,
         // Only for floats.
@@ -3826,7 +3828,7 @@ pub mod gen_x86 {
         pub fn inst(&mut self, inst: &Inst) {
             let width = inst.width;
             match inst.op {
-                Op::Select { .. } | Op::Unary { op: UnOp::Sqrt | UnOp::Swap | UnOp::Bits, .. } => {
+                Op::Select { .. } | Op::Unary { op: UnOp::Sqrt | UnOp::Bits, .. } => {
                     unreachable!("only a pass makes these, and the toolbox prints them")
                 }
                 _ if inst.has_long_double() && self.x87(inst) => {}
@@ -6143,6 +6145,7 @@ pub mod constant {
                 UnOp::Neg => value.wrapping_neg(),
                 UnOp::Not => !value,
                 UnOp::Swap => value.swap_bytes(),
+                UnOp::Log => (value as u64 | 1).ilog2().into(),
                 UnOp::Bits => value,
                 UnOp::Sqrt => value.max(0).isqrt(),
                 UnOp::Convert { from, signed } => from.extend(value, signed),
@@ -8489,6 +8492,7 @@ pub mod linkage {
 /// these.
 pub mod builtin {
     use crate::ast::{Kind, NodeId};
+    use crate::bit_builtins;
     use crate::names::{
         ALLOCA, ARROW, COLON, COMMA, DEFAULT, EMPTY, EXPECT, LPAREN, Name, OFFSETOF, PLAIN_ALLOCA,
         RPAREN, SEMICOLON, VA_ARG, VA_COPY, VA_START,
@@ -8506,10 +8510,12 @@ pub mod builtin {
     pub fn builtin(p: &mut Parser) -> Result<NodeId> {
         let Token { name, pos, .. } = p.take();
         let earlier = p.now.lengths.len();
+        let text = p.names.bytes(name);
         let node = p.parenthesized(|p| match name {
             OFFSETOF => offset_of(p, pos),
             EXPECT => expect_hint(p, pos),
             ALLOCA | PLAIN_ALLOCA => alloca(p, pos),
+            _ if let Some(count) = bit_builtins::named(text) => bit_builtins::call(p, count, pos),
             _ => va_macro(p, name, pos),
         })?;
         Ok(after_lengths(p, earlier, node))
@@ -8561,7 +8567,7 @@ pub mod builtin {
         Ok(list)
     }
 
-    fn argument(p: &mut Parser, ty: Type) -> Result<NodeId> {
+    pub fn argument(p: &mut Parser, ty: Type) -> Result<NodeId> {
         let value = assignment(p)?;
         p.ast.coerce(value, ty)
     }
@@ -8641,8 +8647,14 @@ pub mod builtin {
     pub fn starts_builtin(p: &Parser) -> bool {
         match p.peek().name {
             PLAIN_ALLOCA => p.ahead().name == LPAREN && is_library(p, PLAIN_ALLOCA),
-            name => (VA_START..=EXPECT).contains(&name),
+            name if (VA_START..=EXPECT).contains(&name) => true,
+            name => p.ahead().name == LPAREN && is_in_a_family(p.names.bytes(name)),
         }
+    }
+
+    /// These are too many to have a constant each, and are known by their spelling.
+    pub fn is_in_a_family(text: &[u8]) -> bool {
+        text.starts_with(b"__") && bit_builtins::named(text).is_some()
     }
 
     /// A block whose last statement, if it is an expression, is its value.
@@ -8665,6 +8677,136 @@ pub mod builtin {
         let block = p.ast.block(&items, pos);
         let value = p.ast.local(saved, pos);
         Ok(p.ast.sequence(block, value))
+    }
+}
+
+/// gcc's builtins that count and swap bits. Each is built as a tree, so a constant's is a constant.
+///
+///     __builtin_ctz(x)        Log(x & -x)
+pub mod bit_builtins {
+    use crate::arith::BinOp::{self, Add, And, Mul, Sub, UShr};
+    use crate::arith::{UnOp, Width::I64};
+    use crate::ast::{Ast, Kind, NodeId};
+    use crate::builtin::argument;
+    use crate::gen_x86::{AX, X86};
+    use crate::machine::{Loc, Mnemonic};
+    use crate::parse::Parser;
+    use crate::source::{Pos, Result};
+    use crate::types::Type;
+
+    /// The stem of a builtin's name, and the type of its argument.
+    pub type Builtin = (&'static str, Type);
+
+    pub fn named(text: &[u8]) -> Option<Builtin> {
+        let name = text.strip_prefix(b"__builtin_")?;
+        let stems = ["clz", "ctz", "ffs", "popcount", "parity", "bswap"];
+        let stem = stems.into_iter().find(|stem| name.starts_with(stem.as_bytes()))?;
+        let ty = match (stem == "bswap", &name[stem.len()..]) {
+            (true, b"16") => Type::SHORT,
+            (true, b"32") | (false, b"") => Type::INT,
+            (true, b"64") | (false, b"l" | b"ll") => Type::LONG,
+            _ => return None,
+        };
+        Some((stem, ty.unsigned()))
+    }
+
+    pub fn call(p: &mut Parser, (stem, ty): Builtin, pos: Pos) -> Result<NodeId> {
+        let x = argument(p, ty)?;
+        let x = p.ast.convert(x, Type::SIZE);
+        let bits = u64::from(ty.width().bits());
+        let mut tree = Tree { ast: &mut p.ast, steps: Vec::new(), pos };
+        let result = match stem {
+            "clz" => {
+                let top = tree.number(bits - 1);
+                let highest = tree.unary(UnOp::Log, x);
+                tree.binary(Sub, top, highest)
+            }
+            "ctz" => tree.trailing_zeros(x),
+            "ffs" => tree.first_set(x),
+            "popcount" => tree.ones(x),
+            "parity" => {
+                let ones = tree.ones(x);
+                tree.with(And, ones, 1)
+            }
+            _ => {
+                let swapped = tree.unary(UnOp::Swap, x);
+                tree.with(UShr, swapped, 64 - bits)
+            }
+        };
+        let result = tree.ast.after_steps(&tree.steps, result);
+        let ty = if stem == "bswap" { ty } else { Type::INT };
+        Ok(match p.ast.known(result) {
+            Some(value) => p.ast.number(value, ty, pos),
+            None => p.ast.convert(result, ty),
+        })
+    }
+
+    /// Makes nodes of 64 bits without a sign.
+    struct Tree<'a> {
+        ast: &'a mut Ast,
+        steps: Vec<NodeId>,
+        pos: Pos,
+    }
+
+    impl Tree<'_> {
+        fn number(&mut self, value: u64) -> NodeId {
+            self.ast.number(value as i64, Type::SIZE, self.pos)
+        }
+
+        fn unary(&mut self, op: UnOp, x: NodeId) -> NodeId {
+            self.ast.add(Kind::Unary(op, x), Type::SIZE, self.pos)
+        }
+
+        fn binary(&mut self, op: BinOp, lhs: NodeId, rhs: NodeId) -> NodeId {
+            self.ast.add(Kind::Binary(op, lhs, rhs), Type::SIZE, self.pos)
+        }
+
+        fn with(&mut self, op: BinOp, x: NodeId, value: u64) -> NodeId {
+            let value = self.number(value);
+            self.binary(op, x, value)
+        }
+
+        /// `x & -x` has only the lowest of the bits that are set.
+        fn trailing_zeros(&mut self, x: NodeId) -> NodeId {
+            let x = self.ast.saved(x, &mut self.steps);
+            let negated = self.unary(UnOp::Neg, x);
+            let lowest = self.binary(And, x, negated);
+            self.unary(UnOp::Log, lowest)
+        }
+
+        fn first_set(&mut self, x: NodeId) -> NodeId {
+            let x = self.ast.saved(x, &mut self.steps);
+            let zeros = self.trailing_zeros(x);
+            let place = self.with(Add, zeros, 1);
+            self.ast.add(Kind::If(x, place, x), Type::SIZE, self.pos)
+        }
+
+        /// The first x86-64s have no instruction for it. So neighbouring counts are added, in fields
+        /// of 2, 4 and 8 bits, and a product gathers the eight bytes in the top one.
+        fn ones(&mut self, mut x: NodeId) -> NodeId {
+            for (distance, mask) in [(1, u64::MAX / 3), (2, u64::MAX / 5), (4, u64::MAX / 17)] {
+                x = self.ast.saved(x, &mut self.steps);
+                let low = self.with(And, x, mask);
+                let shifted = self.with(UShr, x, distance);
+                let high = self.with(And, shifted, mask);
+                x = self.binary(Add, low, high);
+            }
+            let gathered = self.with(Mul, x, u64::MAX / 255);
+            self.with(UShr, gathered, 56)
+        }
+    }
+
+    impl X86<'_> {
+        /// For `Swap` and `Log`, which work only in a register.
+        pub fn on_all_bits(&mut self, op: UnOp, dst: Loc, src: Loc) {
+            let work = self.load(dst.reg_or(AX), src);
+            if op == UnOp::Swap {
+                self.ins(Mnemonic::Bswap, I64, [work]);
+            } else {
+                self.ins(Mnemonic::Bsr, I64, [work, work]);
+            }
+            self.mov(dst, work);
+        }
     }
 }
 
@@ -9026,6 +9168,9 @@ pub mod unusable {
     /// Whether `word`, before `next`, is a keyword or a builtin of gcc's that minic does not have.
     pub fn is_lacking(word: Token, next: Token, names: &Names) -> bool {
         let text = names.bytes(word.name);
+        if crate::builtin::is_in_a_family(text) {
+            return false;
+        }
         if text.starts_with(b"__builtin_") {
             return !(VA_LIST..=EXPECT).contains(&word.name);
         }
@@ -9607,6 +9752,7 @@ pub mod awkward {
                     self.float_unary(op, width, dst, src);
                 }
                 UnOp::Convert { from, signed } => self.extend(dst, src, from, signed),
+                UnOp::Swap | UnOp::Log => self.on_all_bits(op, dst, src),
                 _ => {
                     self.mov(dst, src);
                     self.ins(if op == UnOp::Neg { Neg } else { Not }, I64, [dst]);
@@ -11275,7 +11421,7 @@ pub mod machine {
     mnemonics! {
         Mov "mov"  Movsx "movsx"  Movsxd "movsxd"  Movzx "movzx"  Lea "lea"
         Add "add"  Sub "sub"  Imul "imul"  Mul "mul"  Idiv "idiv"  Div "div"  Cdq "cdq"  Cqo "cqo"
-        And "and"  Or "or"  Xor "xor"  Neg "neg"  Not "not"  Bswap "bswap"
+        And "and"  Or "or"  Xor "xor"  Neg "neg"  Not "not"  Bswap "bswap"  Bsr "bsr"
         Shl "shl"  Sar "sar"  Shr "shr"  Rol "rol"  Cmp "cmp"  Test "test"
         Jmp "jmp"  Call "call"  Ret "ret"  Push "push"  Leave "leave"
         Endbr64 "endbr64"  UncheckedJmp "notrack jmp"  TailJmp "{disp32} jmp"

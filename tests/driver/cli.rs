@@ -131,7 +131,7 @@ fn what_is_outside_the_subset_is_refused_by_name() {
         ("static _Thread_local int n;", "'_Thread_local'"),
         ("asm(\"nop\");", "'asm'"),
         ("__asm__ volatile(\"nop\");", "'__asm__'"),
-        ("__builtin_popcount(3)", "'__builtin_popcount'"),
+        ("__builtin_return_address(0)", "'__builtin_return_address'"),
         ("int n = 1, a[n]; here: goto *&&here;", "'goto *'"),
     ] {
         refused(text, &format!("{name} is not supported"));

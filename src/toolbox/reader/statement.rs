@@ -100,7 +100,7 @@ impl Statement<'_, '_> {
 
     /// value = operand (operator operand)? | ("-" | "~") operand | "convert" "(" mark? operand ")"
     ///       | "mulhigh" "(" operand "," operand ")" | call | load | element | "&" address
-    ///       | "rotate" "(" operand "," operand ")" | "swap" "(" operand ")"
+    ///       | "rotate" "(" operand "," operand ")" | ("swap" | "log") "(" operand ")"
     ///       | operand "?" operand ":" operand
     fn value(&mut self, dst: Reg, mark: Mark) -> Result<Op> {
         if self.is_memory() {
@@ -130,8 +130,8 @@ impl Statement<'_, '_> {
         if self.words.peek(1) == "(" && self.words.peek(0) == "rotate" {
             return self.rotation(dst, mark);
         }
-        if self.words.peek(1) == "(" && self.words.peek(0) == "swap" {
-            return self.byte_swap(dst, mark);
+        if self.words.peek(1) == "(" && matches!(self.words.peek(0), "swap" | "log") {
+            return self.on_all_bits(dst, mark);
         }
         let unary = match self.words.peek(0) {
             "-" if !is_number(self.words.peek(1)) => Some(UnOp::Neg),
@@ -173,15 +173,16 @@ impl Statement<'_, '_> {
         Ok(Op::Binary { op: BinOp::Rotate, dst, lhs, rhs })
     }
 
-    fn byte_swap(&mut self, dst: Reg, mark: Mark) -> Result<Op> {
+    fn on_all_bits(&mut self, dst: Reg, mark: Mark) -> Result<Op> {
         if mark.width != I64 {
             return self.words.expected("a mark of 64 bits");
         }
+        let op = if self.words.peek(0) == "swap" { UnOp::Swap } else { UnOp::Log };
         self.words.take();
         self.words.expect("(")?;
         let src = self.in_reg(mark)?;
         self.words.expect(")")?;
-        Ok(Op::Unary { op: UnOp::Swap, dst, src })
+        Ok(Op::Unary { op, dst, src })
     }
 
     fn high_product(&mut self, dst: Reg, mark: Mark) -> Result<Op> {

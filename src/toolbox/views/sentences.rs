@@ -55,6 +55,7 @@ const SENTENCES: &[(&str, &str)] = &[
     ("sar", "Shifts {0} right by {1}, and keeps its sign."),
     ("rol", "Rotates the bits of {0} left by {1}."),
     ("ror", "Rotates the bits of {0} right by {1}."),
+    ("bsr", "Puts into {0} the place of the highest bit of {1} that is set."),
     ("bswap", "Reverses the order of the bytes of {0}."),
     ("rep_stos*", "Fills rcx elements, from the address in rdi on, with rax."),
     ("rep_movs*", "Copies rcx elements from the address in rsi to the address in rdi."),

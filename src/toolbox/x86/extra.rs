@@ -18,13 +18,6 @@ pub fn print(x86: &mut X86, f: &Function, inst: &Inst) {
             select(x86, Cond::Ne, Width::I32, [x86.home(test), Loc::Imm(0)], choice);
         }
         Op::Unary { op: UnOp::Bits, dst, src } => x86.mov(x86.home(dst), x86.home(src)),
-        Op::Unary { op: UnOp::Swap, dst, src } => {
-            let dst = x86.home(dst);
-            let work = dst.reg_or(AX);
-            x86.mov(work, x86.home(src));
-            x86.ins(Mnemonic::Bswap, Width::I64, [work]);
-            x86.mov(dst, work);
-        }
         Op::Unary { op: UnOp::Sqrt, dst, src } => {
             let dst = x86.home(dst);
             let mnemonic = by_precision(inst.width, Mnemonic::Sqrtss, Mnemonic::Sqrtsd);

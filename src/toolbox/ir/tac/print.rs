@@ -162,6 +162,7 @@ impl Printer<'_> {
             Op::Unary { op: UnOp::Neg, src, .. } => format!("{mark}-{}", self.reg(src, mark)),
             Op::Unary { op: UnOp::Not, src, .. } => format!("{mark}~{}", self.reg(src, mark)),
             Op::Unary { op: UnOp::Swap, src, .. } => format!("{mark}swap({})", self.reg(src, mark)),
+            Op::Unary { op: UnOp::Log, src, .. } => format!("{mark}log({})", self.reg(src, mark)),
             Op::Unary { op: UnOp::Bits, src, .. } => {
                 let from = Mark::of(width.other_kind());
                 format!("{mark}bits({from}{})", self.reg(src, from))

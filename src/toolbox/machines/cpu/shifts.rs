@@ -26,6 +26,7 @@ pub const ROWS: &[Row] = &[
         let value = cpu.read(to)?;
         cpu.write(to, value.map(|bits| bits.swap_bytes() >> (64 - 8 * to.size)))
     }),
+    row("bsr", "r,rm", WIDE, highest_bit),
     row("bt", "r,r rm,i1", WIDE, test_bit),
 ];
 
@@ -96,4 +97,15 @@ fn test_bit(cpu: &mut Cpu, step: &Step) -> Result<()> {
     let flags = Flags { bits: bit.bits as u32, unset, undefined: ALL & !CARRY, ..cpu.flags };
     cpu.set_flags(flags.except(ZERO, cpu.flags));
     Ok(())
+}
+
+/// If no bit is set, the destination stays as it is.
+fn highest_bit(cpu: &mut Cpu, step: &Step) -> Result<()> {
+    let [to, from, _] = step.operands;
+    let value = cpu.read(from)?;
+    let zero = if value.bits == 0 { ZERO } else { 0 };
+    let unset = if value.unset == 0 { 0 } else { ZERO };
+    cpu.flags = Flags { bits: zero, unset, undefined: ALL & !ZERO, writer: cpu.next };
+    let Some(place) = value.bits.checked_ilog2() else { return Ok(()) };
+    cpu.write(to, Word { bits: place.into(), unset: everywhere(value.unset) })
 }

@@ -56,7 +56,7 @@ impl Value {
             _ if width.is_float() => everywhere(self.within(width).unset),
             UnOp::Not => self.unset,
             UnOp::Neg => upwards(self.unset),
-            UnOp::Sqrt | UnOp::Swap | UnOp::Bits => everywhere(self.unset),
+            UnOp::Sqrt | UnOp::Swap | UnOp::Log | UnOp::Bits => everywhere(self.unset),
         };
         Value { bits: numbers::unary(op, width, self.bits), unset, ..self }
     }

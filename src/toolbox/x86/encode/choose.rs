@@ -38,6 +38,7 @@ pub fn choose(instruction: &Instruction) -> Form {
         Xor => arithmetic(6, to, from, width),
         Cmp => arithmetic(7, to, from, width),
         Bswap => swap_bytes(to, width),
+        Bsr => Form::two(0x0fbd, to, from).sized(width),
         Test => test(to, from, width),
         Rol => shift(0, to, from, width),
         Shl => shift(4, to, from, width),
