@@ -19,6 +19,7 @@
 //!     control      loops logic labels label_values switches
 //!     objects      updates memory variable_arrays bit_fields aggregates globals linkage
 //!     odd inputs   builtin bit_builtins bare_text old_c implicit unusable
+//!     threads      primitives atomics
 //!     calls        classes crossing varargs
 //!     numbers      awkward conversions floats x87
 //!     text         source directives lexemes names
@@ -46,7 +47,8 @@ fn compile(sources: &mut Sources, file: usize, text_from: Option<usize>) -> Resu
     for definition in &ast.definitions {
         let mut function = gen_ir::gen_ir(&ast, definition);
         let allocation = alloc_regs::alloc_regs(&mut function, alloc_regs::WHOLE_POOL);
-        let code = gen_x86::gen_x86(&function, &allocation);
+        let mut code = gen_x86::gen_x86(&function, &allocation);
+        primitives::expand(&mut code, &ast.globals);
         asm.code(&code);
     }
     gen_data::gen_data(&ast, &mut asm);
@@ -391,7 +393,7 @@ pub mod types {
     use crate::names::FastMap;
     use std::sync::Arc;
 
-    /// An index into `Types`, with `const` and `volatile` in its two low bits, and in the top five
+    /// An index into `Types`, with its qualifiers in its three low bits, and in the top five
     /// any alignment that was asked for.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
     pub struct Type(pub u32);
@@ -428,8 +430,11 @@ pub mod types {
 
         pub const CONST: u32 = 1;
         pub const VOLATILE: u32 = 2;
-        pub const QUALIFIERS: u32 = Type::CONST | Type::VOLATILE;
-        const INDEX_SHIFT: u32 = 2;
+        pub const ATOMIC: u32 = 4;
+        /// Each access to what has either of these has to be made, as it is written.
+        pub const WATCHED: u32 = Type::VOLATILE | Type::ATOMIC;
+        pub const QUALIFIERS: u32 = Type::CONST | Type::WATCHED;
+        const INDEX_SHIFT: u32 = 3;
         /// The field holds 1 more than the alignment's logarithm, or 0.
         pub const ALIGNMENT_SHIFT: u32 = 27;
         pub const ALIGNMENT: u32 = u32::MAX << Type::ALIGNMENT_SHIFT;
@@ -859,6 +864,7 @@ pub mod parse {
     use self::stmt::block;
     use crate::arith::{BinOp, Cond};
     use crate::ast::{Ast, Definition, GlobalId, Kind, LocalId, NodeId};
+    use crate::atomics::starts_atomic_type;
     use crate::attributes::{Extras, as_attributes_ask, attributes, stand_alone};
     use crate::bare_text::{defines_a_function, implicit_main};
     use crate::builtin::{block_value, builtin, generic, starts_builtin, static_assertion};
@@ -1702,7 +1708,7 @@ pub mod parse {
                 } else if name.is_storage_class() {
                     p.check(all.storage == EMPTY, p.peek(), "{} is one storage class too many")?;
                     all.storage = p.take().name;
-                } else if name.is_qualifier() {
+                } else if name.is_qualifier() && !starts_atomic_type(p) {
                     found_qualifiers |= qualifiers(p, &mut all.extras)?;
                 } else if named.is_none() && words.is_empty() {
                     named = Some(named_type(p, &mut all)?);
@@ -2781,7 +2787,7 @@ pub mod gen_ir {
             pub fn house(&mut self, local: &Local) -> Spot {
                 let Local { name, ty, needs_memory, .. } = *local;
                 // `longjmp` comes back with old registers, by a path that liveness cannot see.
-                let is_pinned = needs_memory || self.f.calls_setjmp || ty.has(Type::VOLATILE);
+                let is_pinned = needs_memory || self.f.calls_setjmp || ty.has(Type::WATCHED);
                 if self.ast.types.is_scalar(ty) && !is_pinned {
                     Spot::Reg(self.f.new_variable(ty, name))
                 } else if self.ast.types.is_variable(ty) {
@@ -3828,7 +3834,7 @@ pub mod gen_x86 {
         pub fn inst(&mut self, inst: &Inst) {
             let width = inst.width;
             match inst.op {
-                Op::Select { .. } | Op::Unary { op: UnOp::Sqrt | UnOp::Bits, .. } => {
+                Op::Select { .. } | Op::Unary { op: UnOp::Sqrt, .. } => {
                     unreachable!("only a pass makes these, and the toolbox prints them")
                 }
                 _ if inst.has_long_double() && self.x87(inst) => {}
@@ -4515,7 +4521,7 @@ pub mod derived {
         }
 
         pub fn has_volatile(&self, ty: Type) -> bool {
-            self.all_qualifiers(ty) & Type::VOLATILE != 0
+            self.all_qualifiers(ty) & Type::WATCHED != 0
         }
 
         /// The size in bytes, if it is known while compiling.
@@ -4601,7 +4607,13 @@ pub mod derived {
             if inner.len() > LONGEST_SPELLING {
                 return format!("... {inner}");
             }
-            let words = ["", "const ", "volatile ", "const volatile "][ty.qualifiers() as usize];
+            let all = [
+                (Type::CONST, "const "),
+                (Type::VOLATILE, "volatile "),
+                (Type::ATOMIC, "_Atomic "),
+            ];
+            let words: String =
+                all.iter().filter(|(it, _)| ty.has(*it)).map(|(_, word)| *word).collect();
             let (next, suffix) = match *self.shape(ty) {
                 Shape::Basic => return format!("{words}{} {inner}", BASIC[ty.index()].0),
                 Shape::Record(at) => {
@@ -4641,11 +4653,12 @@ pub mod derived {
 /// The rest of a type's spelling: qualifiers, named types, and the lengths of arrays.
 pub mod type_names {
     use crate::ast::NodeId;
+    use crate::atomics::{atomic_type, starts_atomic_type};
     use crate::attributes::{Extras, attributes};
     use crate::fault::{Construct, Fault, Wanted};
     use crate::names::{
-        CONST, EMPTY, ENUM, INLINE, LPAREN, NORETURN, RBRACE, RBRACKET, RESTRICT, STAR, STATIC,
-        STRUCT, TYPEOF, UNION, VOLATILE,
+        ATOMIC, CONST, EMPTY, ENUM, INLINE, LPAREN, NORETURN, RBRACE, RBRACKET, RESTRICT, STAR,
+        STATIC, STRUCT, TYPEOF, UNION, VOLATILE,
     };
     use crate::old_c::{assume_int, leaves_out_int};
     use crate::parse::declarator::{Declared, Step, declarator, specifiers, starts_type};
@@ -4666,11 +4679,14 @@ pub mod type_names {
             && (next.is_keyword() || p.ahead().is_identifier())
     }
 
-    /// named-type = record | enum | "typeof" "(" (type-name | expr) ")" | name
+    /// named-type = record | enum | "typeof" "(" (type-name | expr) ")" | atomic-type | name
     pub fn named_type(p: &mut Parser, all: &mut Declared) -> Result<Type> {
         let token = p.peek();
         if leaves_out_int(p, all.name) {
             return Ok(assume_int(p, all));
+        }
+        if starts_atomic_type(p) {
+            return atomic_type(p);
         }
         if p.eat(TYPEOF) {
             if starts_type(p, p.ahead().name) {
@@ -4705,6 +4721,10 @@ pub mod type_names {
             match p.peek().name {
                 CONST => qualifiers |= Type::CONST,
                 VOLATILE => qualifiers |= Type::VOLATILE,
+                ATOMIC if !starts_atomic_type(p) => {
+                    p.ast.declare_primitives();
+                    qualifiers |= Type::ATOMIC;
+                }
                 INLINE => extras.is_inline = true,
                 NORETURN => extras.is_noreturn = true,
                 RESTRICT => extras.is_restrict = true,
@@ -4930,6 +4950,7 @@ pub mod attributes {
 
     /// The declared type, with the mode and the alignment that were asked for.
     pub fn as_attributes_ask(p: &mut Parser, it: Declared) -> Result<Type> {
+        p.ast.check_atomic(it.ty, it.name.pos)?;
         let Extras { align, mode, .. } = it.extras;
         if align == 0 && mode.is_none() {
             return Ok(it.ty);
@@ -5082,6 +5103,7 @@ pub mod tagged {
         let Declared { name, ty, extras, .. } = declared;
         ensure(extras.mode.is_none(), name.pos, "a mode is not supported for a bit-field")?;
         ensure(ty.is_integer(), name.pos, "a bit-field must have an integer type")?;
+        ensure(!ty.has(Type::ATOMIC), name.pos, "a bit-field cannot be '_Atomic'")?;
         ensure(
             width > 0 || name.name == EMPTY,
             name.pos,
@@ -5330,23 +5352,34 @@ pub mod updates {
             &mut self,
             op: BinOp,
             target: NodeId,
-            operand: NodeId,
+            mut operand: NodeId,
             yields_old: bool,
             pos: Pos,
         ) -> Result<NodeId> {
             let ty = self.assignable(target, pos)?;
+            let mut steps = Vec::new();
+            // An atomic update may have to be tried again, but its operand runs only once.
+            if self[target].ty.has(Type::ATOMIC) {
+                operand = self.rvalue(operand)?;
+                self.truth(operand)?;
+                operand = self.saved(operand, &mut steps);
+            }
             let old = self.add(Kind::Old, ty, pos);
             let old = self.convert(old, self.promoted(target));
             let new = self.binary(op, old, operand, pos)?;
             let value = self.coerce(new, ty)?;
-            Ok(self.add(Kind::Update { target, value, yields_old }, ty, pos))
+            let update = self.add(Kind::Update { target, value, yields_old }, ty, pos);
+            Ok(self.after_steps(&steps, update))
         }
     }
 
     impl Lower<'_> {
         pub fn update(&mut self, target: NodeId, value: NodeId, yields_old: bool) -> Reg {
-            let spot = self.spot(target);
             let ty = self.ast[target].ty;
+            if ty.has(Type::ATOMIC) {
+                return self.update_atomically(target, value, yields_old);
+            }
+            let spot = self.spot(target);
             let old = match spot {
                 _ if !yields_old => None,
                 Spot::Reg(src) => Some(self.temp(ty, |dst| Op::Mov { dst, src })),
@@ -5386,6 +5419,7 @@ pub mod memory {
     use crate::names::{Name, RBRACKET};
     use crate::parse::Parser;
     use crate::parse::expr::expr;
+    use crate::primitives::Primitive;
     use crate::real::Real;
     use crate::source::{Pos, Result};
     use crate::types::{Member, Type};
@@ -5680,8 +5714,12 @@ pub mod memory {
                 return self.lea(addr);
             }
             let signed = ty.is_signed();
-            let volatile = ty.has(Type::VOLATILE);
-            self.temp(ty, |dst| Op::Load { dst, addr, signed, volatile })
+            let volatile = ty.has(Type::WATCHED);
+            let value = self.temp(ty, |dst| Op::Load { dst, addr, signed, volatile });
+            if ty.has(Type::ATOMIC) {
+                self.primitive(Primitive::Barrier, &[]);
+            }
+            value
         }
 
         pub fn store(&mut self, addr: Address, ty: Type, src: Reg) -> Reg {
@@ -5690,6 +5728,9 @@ pub mod memory {
                 return self.lea(addr);
             }
             self.put(addr, ty.width(), Operand::Reg(src), ty);
+            if ty.has(Type::ATOMIC) {
+                self.primitive(Primitive::Fence, &[]);
+            }
             src
         }
 
@@ -5946,7 +5987,7 @@ pub mod casts {
         fn warn_of_dropped_qualifier(&mut self, from: Type, to: Type, pos: Pos) {
             let Some(old) = self.types.pointee(from) else { return };
             let Some(new) = self.types.pointee(to) else { return };
-            let kept = self.types.innermost(new).qualifiers();
+            let kept = self.types.innermost(new).qualifiers() | Type::ATOMIC;
             let word = match self.types.innermost(old).qualifiers() & !kept {
                 0 => return,
                 Type::VOLATILE => "volatile",
@@ -6640,7 +6681,7 @@ pub mod real {
 
 /// What the tree carries besides the program: the rules that it is read by, and notes on it.
 pub mod margins {
-    use crate::ast::NodeId;
+    use crate::ast::{GlobalId, NodeId};
     use crate::names::FastMap;
     use crate::source::Error;
 
@@ -6670,6 +6711,8 @@ pub mod margins {
         pub answer: Option<NodeId>,
         /// The nodes that have 128 bits in gcc, each with whether its 64 bits here say it all.
         pub oversized: FastMap<NodeId, bool>,
+        /// The first of the primitives, once they have been declared.
+        pub primitives: Option<GlobalId>,
     }
 }
 
@@ -8149,7 +8192,7 @@ pub mod aggregates {
 
         /// Up to eight bytes of `whole` as one integer, without touching any byte beyond them.
         pub fn load_bytes(&mut self, from: Address, size: u64, whole: Type) -> Reg {
-            let volatile = whole.has(Type::VOLATILE);
+            let volatile = whole.has(Type::WATCHED);
             let mut so_far = None;
             for (offset, ty) in pieces(size) {
                 let addr = past(from, offset);
@@ -9152,6 +9195,229 @@ pub mod implicit {
     }
 }
 
+/// What threads need of the machine, and the IR has no instruction for.
+///
+/// To the IR each is a call, and no pass moves an access to memory across a call. Only at the very
+/// end does it become the instructions that it stands for:
+///
+///     call minic.swap4        mov rax, rsi;  lock cmpxchg [rdi], edx
+pub mod primitives {
+    use crate::abi::{Places, RDI, RSI};
+    use crate::arith::Width::{self, I8, I16, I32, I64};
+    use crate::ast::{Ast, GlobalId};
+    use crate::gen_ir::Lower;
+    use crate::gen_x86::{AX, DX};
+    use crate::globals::Global;
+    use crate::ir::{Callee, Op, Operand, Reg};
+    use crate::machine::Mnemonic::{Call, Cmpxchg, Mfence, Mov};
+    use crate::machine::{Code, Instruction, Item, Line, Loc};
+    use crate::types::{Shape, Signature, Type};
+
+    #[derive(Clone, Copy, PartialEq)]
+    pub enum Primitive {
+        /// Is no instruction. On x86, a load is never overtaken by what comes after it.
+        Barrier,
+        /// Waits until every processor sees the stores so far.
+        Fence,
+        /// Of an address, an expected value and a new one. Stores the new if it finds the expected,
+        /// in one step, and returns what it has found.
+        Swap(Width),
+    }
+
+    /// No name in C has a dot.
+    const ALL: [(&str, Primitive); 6] = [
+        ("minic.barrier", Primitive::Barrier),
+        ("minic.mfence", Primitive::Fence),
+        ("minic.swap1", Primitive::Swap(I8)),
+        ("minic.swap2", Primitive::Swap(I16)),
+        ("minic.swap4", Primitive::Swap(I32)),
+        ("minic.swap8", Primitive::Swap(I64)),
+    ];
+
+    impl Global {
+        pub fn primitive(&self) -> Option<Primitive> {
+            let mut all = ALL.iter().filter(|_| self.symbol.starts_with("minic."));
+            all.find(|(name, _)| *name == self.symbol).map(|&(_, primitive)| primitive)
+        }
+    }
+
+    impl Ast {
+        /// This comes at their first mention, since `gen_ir` cannot add to the tree.
+        pub fn declare_primitives(&mut self) {
+            if self.notes.primitives.is_some() {
+                return;
+            }
+            self.notes.primitives = Some(GlobalId(self.globals.len() as u32));
+            for (name, _) in ALL {
+                self.declare_helper(name.into());
+            }
+        }
+
+        pub fn declare_helper(&mut self, symbol: String) -> GlobalId {
+            let params = Vec::new();
+            let it =
+                Signature { result: Type::VOID, params, is_variadic: false, is_prototype: true };
+            let ty = self.types.intern(Shape::Function(it.into()));
+            self.new_global(Global { symbol, ty, ..Global::default() })
+        }
+
+        pub fn id_of(&self, primitive: Primitive) -> GlobalId {
+            let first = self.notes.primitives.expect("whatever is atomic has declared them");
+            GlobalId(first.0 + ALL.iter().take_while(|(_, it)| *it != primitive).count() as u32)
+        }
+    }
+
+    impl Lower<'_> {
+        pub fn primitive(&mut self, primitive: Primitive, args: &[Reg]) {
+            let mut places = Places::default();
+            for &arg in args {
+                self.emit(I64, Op::Arg { src: Operand::Reg(arg), place: places.scalar(I64) });
+            }
+            let callee = Callee::Direct(self.ast.id_of(primitive));
+            self.emit(I64, Op::Call { callee, stack: 0, floats: None });
+        }
+    }
+
+    pub fn expand(code: &mut Code, globals: &[Global]) {
+        let called = |line: &Line| match line.item {
+            Item::Instruction(Instruction {
+                mnemonic: Call,
+                operands: [Some(Loc::Function(id)), _],
+                ..
+            }) => globals[id.index()].primitive(),
+            _ => None,
+        };
+        if code.lines.iter().all(|line| called(line).is_none()) {
+            return;
+        }
+        for line in std::mem::take(&mut code.lines) {
+            let Some(primitive) = called(&line) else {
+                code.lines.push(line);
+                continue;
+            };
+            for instruction in instructions(primitive) {
+                code.lines.push(Line { item: Item::Instruction(instruction), ..line });
+            }
+        }
+    }
+
+    fn instructions(primitive: Primitive) -> Vec<Instruction> {
+        match primitive {
+            Primitive::Barrier => Vec::new(),
+            Primitive::Fence => vec![Instruction::new(Mfence, I64, [])],
+            Primitive::Swap(width) => vec![
+                Instruction::new(Mov, I64, [AX, Loc::Reg(RSI)]),
+                Instruction::new(Cmpxchg, width, [Loc::at(RDI, 0), DX]),
+            ],
+        }
+    }
+}
+
+/// `_Atomic`. Every access is sequentially consistent, which serves for any weaker order too.
+///
+///     x        a load, and a barrier
+///     x = 1    a store, and a fence
+///     x += 1   L:  old = x;  new = old + 1;  if swap(&x, old, new) != old goto L
+pub mod atomics {
+    use crate::abi::result_place;
+    use crate::arith::{Cond, UnOp, Width};
+    use crate::ast::{Ast, NodeId};
+    use crate::gen_ir::{Lower, Spot};
+    use crate::ir::{Odds, Op, Operand, Reg};
+    use crate::memory::at;
+    use crate::names::{ATOMIC, LPAREN};
+    use crate::parse::Parser;
+    use crate::primitives::Primitive;
+    use crate::source::{Pos, Result};
+    use crate::type_names::type_name;
+    use crate::types::Type;
+
+    pub fn starts_atomic_type(p: &Parser) -> bool {
+        p.is(ATOMIC) && p.ahead().name == LPAREN
+    }
+
+    /// atomic-type = "_Atomic" "(" type-name ")"
+    pub fn atomic_type(p: &mut Parser) -> Result<Type> {
+        let pos = p.take().pos;
+        let ty = p.parenthesized(type_name)?;
+        p.ast.atomic(ty, pos)
+    }
+
+    /// The integer type that has as many bits as a scalar.
+    pub fn bits_of(ty: Type) -> Type {
+        match ty.width() {
+            Width::F32 => Type::INT,
+            Width::F64 => Type::LONG,
+            _ => ty.plain(),
+        }
+    }
+
+    impl Ast {
+        /// The machine can swap at most eight bytes in one step.
+        pub fn atomic(&mut self, ty: Type, pos: Pos) -> Result<Type> {
+            let fits = self.types.is_scalar(ty) && ty.width() != Width::F80;
+            let message =
+                "an atomic {} is not supported, only a number or a pointer of up to 8 bytes";
+            self.allow(fits, pos, message, &[ty.plain()])?;
+            self.declare_primitives();
+            Ok(self.types.qualify(ty, Type::ATOMIC))
+        }
+
+        /// Looks at all that a declared type leads to.
+        pub fn check_atomic(&mut self, ty: Type, pos: Pos) -> Result<()> {
+            let mut next = self.notes.primitives.and(Some(ty));
+            while let Some(ty) = next {
+                if ty.has(Type::ATOMIC) {
+                    self.atomic(ty, pos)?;
+                }
+                next = self.types.pointee(ty).or(self.types.element(ty));
+            }
+            Ok(())
+        }
+    }
+
+    impl Lower<'_> {
+        /// If another thread has changed the object meanwhile, the swap fails, and all starts again.
+        pub fn update_atomically(
+            &mut self,
+            target: NodeId,
+            value: NodeId,
+            yields_old: bool,
+        ) -> Reg {
+            let ty = self.ast.ty(target);
+            let width = bits_of(ty).width();
+            let addr = self.address(target);
+            let pointer = self.lea(addr);
+            let again = self.f.new_label();
+            self.label(again);
+            let addr = at(pointer, 0);
+            let old =
+                self.temp(ty, |dst| Op::Load { dst, addr, signed: ty.is_signed(), volatile: true });
+            let outer = self.now.old.replace((Spot::Reg(old), ty));
+            let new = self.value(value);
+            self.now.old = outer;
+            let expected = self.bits(old, ty);
+            let desired = self.bits(new, ty);
+            self.primitive(Primitive::Swap(width), &[pointer, expected, desired]);
+            let lhs = self.temp(Type::LONG, |dst| Op::Param { dst, place: result_place(width) });
+            let rhs = Operand::Reg(expected);
+            let odds = Odds::Even;
+            self.emit(
+                width,
+                Op::Branch { cond: Cond::Ne, when: true, odds, lhs, rhs, target: again },
+            );
+            if yields_old { old } else { new }
+        }
+
+        fn bits(&mut self, src: Reg, ty: Type) -> Reg {
+            if !ty.is_float() {
+                return src;
+            }
+            self.temp(bits_of(ty), |dst| Op::Unary { op: UnOp::Bits, dst, src })
+        }
+    }
+}
+
 /// `static inline` functions that need something which minic lacks, such as inline assembly.
 ///
 /// Headers define many that a program never calls. So such a body is skipped, and only a use of the
@@ -9747,6 +10013,7 @@ pub mod awkward {
     impl X86<'_> {
         pub fn unary(&mut self, op: UnOp, width: Width, dst: Loc, src: Loc) {
             match op {
+                UnOp::Bits => self.mov(dst, src),
                 _ if width.is_float() => self.float_unary(op, width, dst, src),
                 UnOp::Convert { from, .. } if from.is_float() => {
                     self.float_unary(op, width, dst, src);
@@ -10483,7 +10750,7 @@ pub mod names {
 
         TYPEDEF "typedef"  EXTERN "extern"  STATIC "static"  AUTO "auto"  REGISTER "register"
         ATTRIBUTE "__attribute__"  INLINE "inline"  NORETURN "_Noreturn"  ALIGNAS "_Alignas"
-        CONST "const"  VOLATILE "volatile"  RESTRICT "restrict"  STRUCT "struct"
+        CONST "const"  VOLATILE "volatile"  ATOMIC "_Atomic"  RESTRICT "restrict"  STRUCT "struct"
         UNION "union"  ENUM "enum"  TYPEOF "typeof"  SIGNED "signed"  UNSIGNED "unsigned"
         VOID "void"  BOOL "_Bool"  CHAR "char"  SHORT "short"  LONG "long"  INT "int"
         FLOAT "float"  DOUBLE "double"
@@ -10495,7 +10762,7 @@ pub mod names {
         GNU_VOLATILE "__volatile"  GNU_VOLATILE_ "__volatile__"  GNU_ALIGNOF "__alignof"
         GNU_ALIGNOF_ "__alignof__"  GNU_FUNC "__FUNCTION__"  GNU_PRETTY_FUNC "__PRETTY_FUNCTION__"
 
-        COMPLEX "_Complex"  IMAGINARY "_Imaginary"  ATOMIC "_Atomic"  THREAD_LOCAL "_Thread_local"
+        COMPLEX "_Complex"  IMAGINARY "_Imaginary"  THREAD_LOCAL "_Thread_local"
         THREAD "__thread"  ASM "__asm__"  OLD_ASM "__asm"  INT128 "__int128"  LABEL "__label__"
         AUTO_TYPE "__auto_type"  GNU_COMPLEX "__complex__"
 
@@ -11424,6 +11691,7 @@ pub mod machine {
         And "and"  Or "or"  Xor "xor"  Neg "neg"  Not "not"  Bswap "bswap"  Bsr "bsr"
         Shl "shl"  Sar "sar"  Shr "shr"  Rol "rol"  Cmp "cmp"  Test "test"
         Jmp "jmp"  Call "call"  Ret "ret"  Push "push"  Leave "leave"
+        Cmpxchg "lock cmpxchg"  Mfence "mfence"
         Endbr64 "endbr64"  UncheckedJmp "notrack jmp"  TailJmp "{disp32} jmp"
 
         // For `float` (ss) and `double` (sd), in the xmm registers.

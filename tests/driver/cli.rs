@@ -127,7 +127,8 @@ fn a_variable_length_array_must_be_made_before_it_is_used() {
 fn what_is_outside_the_subset_is_refused_by_name() {
     for (text, name) in [
         ("double _Complex z;", "'_Complex'"),
-        ("_Atomic int n;", "'_Atomic'"),
+        ("_Atomic struct s { long a, b; } *p;", "an atomic 'struct s'"),
+        ("_Atomic(long double) x;", "an atomic 'long double'"),
         ("static _Thread_local int n;", "'_Thread_local'"),
         ("asm(\"nop\");", "'asm'"),
         ("__asm__ volatile(\"nop\");", "'__asm__'"),

@@ -7,8 +7,10 @@ use crate::asm::{Asm, Section};
 use crate::ast::{Ast, GlobalId};
 use crate::frame::Frame;
 use crate::gen_x86::X86;
+use crate::globals::Global;
 use crate::ir::{Function, Op};
 use crate::machine::{Code, Item};
+use crate::primitives;
 use crate::toolbox::front::unit::Unit;
 use crate::toolbox::ir::audit::audit;
 use crate::toolbox::opt::{MachinePass, Pass};
@@ -95,7 +97,7 @@ impl<'a> Emitter<'a> {
         let labels = if self.plans.is_some() { labels_of(f) } else { Vec::new() };
         let (allocation, _) = self.settings.allocator().allocate(f);
         debug_assert_eq!(audit(f, &allocation.homes), Ok(()));
-        let mut code = lower(f, &allocation, &self.passes, alarm);
+        let mut code = lower(f, &allocation, &self.passes, alarm, &self.ast.globals);
         if self.settings.checks.has_branches() {
             landings::add_landings(&mut code, f.calls_setjmp);
         }
@@ -158,6 +160,7 @@ pub fn lower(
     allocation: &Allocation,
     passes: &[&Pass],
     alarm: Option<GlobalId>,
+    globals: &[Global],
 ) -> Code {
     let is_on = |wanted: MachinePass| passes.iter().any(|pass| pass.is(wanted));
     let fuses = is_on(MachinePass::Fuse);
@@ -170,7 +173,7 @@ pub fn lower(
     }
     let mut tail_calls = Vec::new();
     if is_on(MachinePass::TailCall) && alarm.is_none() {
-        tail_calls = handover::tail_calls(f, allocation);
+        tail_calls = handover::tail_calls(f, allocation, globals);
         frame.is_needed = !frame.is_empty || tail_calls.len() < allocation.calls.len();
     }
     let mut x86 = X86::new(f, &frame);
@@ -204,5 +207,6 @@ pub fn lower(
     if is_on(MachinePass::Dispatch) {
         dispatch::copy_dispatch(&mut x86.code);
     }
+    primitives::expand(&mut x86.code, globals);
     x86.code
 }

@@ -78,7 +78,7 @@ impl Slips<'_> {
         let is_idle = match kind {
             Kind::Binary(..) | Kind::Unary(..) | Kind::Number(_) | Kind::Address(_) => true,
             Kind::Local(_) | Kind::Global(_) | Kind::Deref(_) => {
-                ty.qualifiers() & Type::VOLATILE == 0
+                ty.qualifiers() & Type::WATCHED == 0
             }
             _ => false,
         };

@@ -44,7 +44,7 @@ pub fn history(study: &Study, passes: &[&Pass]) -> Vec<(&'static str, Assembly)>
 }
 
 pub fn assembly(study: &Study, passes: &[&Pass]) -> Assembly {
-    let code = emit::lower(&study.f, &study.allocation, passes, None);
+    let code = emit::lower(&study.f, &study.allocation, passes, None, &study.program.ast.globals);
     let mut asm = Asm::new(&study.program.ast.globals);
     let is_fused = passes.iter().any(|pass| pass.is(MachinePass::Fuse));
     let mut listing = Assembly {

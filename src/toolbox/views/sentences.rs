@@ -16,6 +16,8 @@ const SENTENCES: &[(&str, &str)] = &[
     ("movsx movsxd", "Copies {1} into {0}, and fills the upper bits with its sign."),
     ("lea", "Puts into {0} the address of {1}, and reads nothing."),
     ("xchg", "Swaps {0} and {1}."),
+    ("cmpxchg", "If {0} equals {a}, stores {1} there, and else copies it into {a}. All is one step."),
+    ("mfence", "Waits until every processor can see the stores so far."),
     ("push", "Lowers rsp by 8, and stores {0} there, on top of the stack."),
     ("pop", "Loads {0} from the top of the stack, and raises rsp by 8."),
     ("call", "Pushes the address of the next instruction, and goes to {0}."),

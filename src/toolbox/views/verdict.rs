@@ -160,6 +160,7 @@ fn why_in_memory(study: &Study, slot: &Slot, is_crowded: bool) -> &'static str {
         _ if slot.argument.is_some() => "an aggregate that the caller passes in memory",
         Shape::Array(..) => "an aggregate (an array)",
         Shape::Record(_) => "an aggregate (a struct or a union)",
+        _ if slot.ty.has(Type::ATOMIC) => "it is atomic",
         _ if slot.ty.has(Type::VOLATILE) => "it is volatile",
         _ if slot.name == EMPTY => "room for an object that has no name",
         _ if types.align(slot.ty) > 16 => "it is aligned more strictly than the stack",

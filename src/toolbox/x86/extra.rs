@@ -17,7 +17,6 @@ pub fn print(x86: &mut X86, f: &Function, inst: &Inst) {
             let choice = Choice::of(x86, dst, then, otherwise);
             select(x86, Cond::Ne, Width::I32, [x86.home(test), Loc::Imm(0)], choice);
         }
-        Op::Unary { op: UnOp::Bits, dst, src } => x86.mov(x86.home(dst), x86.home(src)),
         Op::Unary { op: UnOp::Sqrt, dst, src } => {
             let dst = x86.home(dst);
             let mnemonic = by_precision(inst.width, Mnemonic::Sqrtss, Mnemonic::Sqrtsd);

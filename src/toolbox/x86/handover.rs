@@ -9,7 +9,8 @@
 use crate::abi::{Place, result_place};
 use crate::alloc_regs::Allocation;
 use crate::gen_x86::X86;
-use crate::ir::{Base, Function, Inst, Op, Operand};
+use crate::globals::Global;
+use crate::ir::{Base, Callee, Function, Inst, Op, Operand};
 use crate::machine::{Item, Loc, Mnemonic};
 use crate::toolbox::opt::survey::label_places;
 
@@ -17,13 +18,17 @@ use crate::toolbox::opt::survey::label_places;
 const REACH: usize = 16;
 
 /// The indices of the tail calls of `f`, in order.
-pub fn tail_calls(f: &Function, allocation: &Allocation) -> Vec<usize> {
+pub fn tail_calls(f: &Function, allocation: &Allocation, globals: &[Global]) -> Vec<usize> {
     if allocation.calls.is_empty() || f.calls_setjmp || f.insts.iter().any(exposes_frame) {
         return Vec::new();
     }
     let place_of_label = label_places(f);
     let calls = allocation.calls.iter().map(|call| call.at as usize);
-    calls.filter(|&at| is_tail_call(&f.insts, at, &place_of_label)).collect()
+    let is_primitive = |at: usize| match f.insts[at].op {
+        Op::Call { callee: Callee::Direct(id), .. } => globals[id.index()].primitive().is_some(),
+        _ => false,
+    };
+    calls.filter(|&at| is_tail_call(&f.insts, at, &place_of_label) && !is_primitive(at)).collect()
 }
 
 /// Whether a pointer into the frame may get out here. Then the frame has to stay.

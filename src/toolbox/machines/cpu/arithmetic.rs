@@ -1,16 +1,18 @@
 //! Adding, subtracting and comparing integers, and the operators on their bits.
 
 use super::flags::{CARRY, Condition, Flags, OVERFLOW, ZERO, when};
-use super::instruction::{ANY, Kind, Operand, Row, row};
+use super::instruction::{ANY, Kind, Operand, Row, Step, row};
 use super::often::often;
 use super::state::Cpu;
 use super::word::Word;
+use crate::abi::RAX;
 use crate::toolbox::machines::process::stop::Result;
 
 /// At most one operand is in memory.
 const PAIR: &str = "r,rmi m,ri";
 
 pub const ROWS: &[Row] = &[
+    row("cmpxchg", "rm,r", ANY, compare_and_swap),
     often!(pairs, "add", PAIR, ANY, |cpu, to, from, _| update(cpu, to, from, add)),
     often!(pairs, "sub", PAIR, ANY, |cpu, to, from, _| cancel(cpu, to, from, sub)),
     often!(pairs, "cmp", PAIR, ANY, |cpu, to, from, _| examine(cpu, to, from, sub)),
@@ -123,4 +125,17 @@ fn sum(a: Word, b: Word, carry: Word, size: u8) -> (Word, Flags) {
     let mut flags = Flags::of(result, size, when(carries, CARRY) | when(overflows, OVERFLOW));
     flags.unset |= when(top(result.unset), CARRY | OVERFLOW);
     (result, flags)
+}
+
+/// Compares rax with the destination. If they are equal that gets the source, and else rax gets it.
+fn compare_and_swap(cpu: &mut Cpu, step: &Step) -> Result<()> {
+    let [to, from, _] = step.operands;
+    let expected = Operand::register(RAX, to.size);
+    examine(cpu, expected, to, sub)?;
+    let found = cpu.read_set(to, "this comparison")?;
+    if cpu.read_set(expected, "this comparison")? != found {
+        return cpu.write(expected, found.into());
+    }
+    let value = cpu.read(from)?;
+    cpu.write(to, value)
 }

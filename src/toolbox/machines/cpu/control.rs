@@ -18,7 +18,7 @@ pub const ROWS: &[Row] = &[
         cpu.write(step.operands[0], truth)
     }),
     row("cmov*", "r,rm", WIDE, choose),
-    row("nop endbr64 cld", "", &[], |_, _| Ok(())),
+    row("nop endbr64 cld mfence", "", &[], |_, _| Ok(())),
 ];
 
 #[inline(always)]

@@ -121,6 +121,7 @@ impl Lister<'_> {
         }
         let name = match mnemonic {
             Mnemonic::UncheckedJmp | Mnemonic::TailJmp => "jmp".into(),
+            Mnemonic::Cmpxchg => "cmpxchg".into(),
             Mnemonic::ImulBy(factor) => {
                 operands.push(Operand::constant(factor.into(), 0));
                 sums[2] = i64::from(factor).into();

@@ -33,6 +33,7 @@ pub fn own(instruction: Instruction, code: &Code, globals: &[Global]) -> Option<
     }
     let name = match instruction.mnemonic {
         Mnemonic::UncheckedJmp | Mnemonic::TailJmp => "jmp".into(),
+        Mnemonic::Cmpxchg => "cmpxchg".into(),
         other => other.spelling().concat(),
     };
     // Some of the x87's have their operands as a part of their spelling.

@@ -11,6 +11,9 @@ pub const DOUBLE: u8 = 0xf2;
 /// With this one it serves for two `double`s, or for several integers.
 const PACKED: u8 = 0x66;
 
+/// No other processor can come between this instruction's load and its store.
+const LOCK: u8 = 0xf0;
+
 pub fn choose(instruction: &Instruction) -> Form {
     use Mnemonic::*;
     // An operand that is not there is never looked at.
@@ -58,6 +61,10 @@ pub fn choose(instruction: &Instruction) -> Form {
         Jmp | TailJmp => transfer(0xe9, 4, to),
         UncheckedJmp => Form::one(0xff, 4, to).prefixed(0x3e),
         JumpIf(flags) => Form::distance(0x0f80 + condition(flags), to),
+        Cmpxchg => {
+            Form { second_prefix: Some(LOCK), ..Form::two(0x0fb1, from, to).any_size(width) }
+        }
+        Mfence => Form::one(0x0fae, 6, Loc::Reg(RAX)),
         Leave => Form::bare(0xc9),
         Ret => Form::bare(0xc3),
         Endbr64 => Form::one(0x0f1e, 7, Loc::Reg(RDX)).prefixed(0xf3),

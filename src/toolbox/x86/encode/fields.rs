@@ -53,7 +53,7 @@ pub fn write(instruction: &Instruction, out: &mut Vec<u8>) -> Option<Hole> {
     if let Operands::ModRm { rm: Loc::Thread(_), .. } = form.operands {
         out.push(FS);
     }
-    if let Some(prefix) = form.prefix {
+    for prefix in [form.prefix, form.second_prefix].into_iter().flatten() {
         out.push(prefix);
     }
     let rex = rex_bits(&form);

@@ -10,6 +10,8 @@ const OPERAND_SIZE: u8 = 0x66;
 #[derive(Clone, Copy)]
 pub struct Form {
     pub prefix: Option<u8>,
+
+    pub second_prefix: Option<u8>,
     /// Whether it works on 64 bits.
     pub is_wide: bool,
     /// One byte, or two with the first in the high half.
@@ -40,7 +42,14 @@ pub enum Operands {
 
 impl Form {
     pub fn bare(opcode: u16) -> Form {
-        Form { prefix: None, is_wide: false, opcode, operands: Operands::Implied, immediate: None }
+        Form {
+            prefix: None,
+            second_prefix: None,
+            is_wide: false,
+            opcode,
+            operands: Operands::Implied,
+            immediate: None,
+        }
     }
 
     pub fn in_opcode(opcode: u16, register: Register) -> Form {

@@ -130,6 +130,8 @@ impl<'a> Reader<'a> {
             self.words.expect("}")?;
         }
         self.words.eat("notrack");
+        // There is only one thread.
+        _ = self.words.eat("lock") && self.words.eat(";");
         let repeats = self.words.eat("rep") || self.words.eat("repz");
         _ = repeats && self.words.eat(";");
         if !self.words.peek().first().is_some_and(u8::is_ascii_alphabetic) {

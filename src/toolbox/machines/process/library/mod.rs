@@ -6,6 +6,7 @@
 //!     ("strlen", |m| Ok(m.string(0)?.len() as i64))
 
 pub mod answer;
+mod atomic;
 pub mod bounds;
 mod calendar;
 mod control;
@@ -91,6 +92,7 @@ pub const FAMILIES: &[Family] = &[
     stdlib::FUNCTIONS,
     random::FUNCTIONS,
     answer::FUNCTIONS,
+    atomic::FUNCTIONS,
     bounds::FUNCTIONS,
 ];
 
