@@ -19,7 +19,7 @@
 //!     control      loops logic labels label_values switches
 //!     objects      updates memory variable_arrays bit_fields aggregates globals linkage
 //!     odd inputs   builtin bit_builtins bare_text old_c implicit unusable
-//!     threads      primitives atomics
+//!     threads      primitives atomics atomic_builtins
 //!     calls        classes crossing varargs
 //!     numbers      awkward conversions floats x87
 //!     text         source directives lexemes names
@@ -8535,7 +8535,6 @@ pub mod linkage {
 /// these.
 pub mod builtin {
     use crate::ast::{Kind, NodeId};
-    use crate::bit_builtins;
     use crate::names::{
         ALLOCA, ARROW, COLON, COMMA, DEFAULT, EMPTY, EXPECT, LPAREN, Name, OFFSETOF, PLAIN_ALLOCA,
         RPAREN, SEMICOLON, VA_ARG, VA_COPY, VA_START,
@@ -8549,6 +8548,7 @@ pub mod builtin {
     use crate::type_names::type_name;
     use crate::types::{Shape, Type};
     use crate::variable_arrays::after_lengths;
+    use crate::{atomic_builtins, bit_builtins};
 
     pub fn builtin(p: &mut Parser) -> Result<NodeId> {
         let Token { name, pos, .. } = p.take();
@@ -8559,6 +8559,7 @@ pub mod builtin {
             EXPECT => expect_hint(p, pos),
             ALLOCA | PLAIN_ALLOCA => alloca(p, pos),
             _ if let Some(count) = bit_builtins::named(text) => bit_builtins::call(p, count, pos),
+            _ if let Some(it) = atomic_builtins::named(text) => atomic_builtins::call(p, it, pos),
             _ => va_macro(p, name, pos),
         })?;
         Ok(after_lengths(p, earlier, node))
@@ -8697,7 +8698,9 @@ pub mod builtin {
 
     /// These are too many to have a constant each, and are known by their spelling.
     pub fn is_in_a_family(text: &[u8]) -> bool {
-        text.starts_with(b"__") && bit_builtins::named(text).is_some()
+        let is_known =
+            || bit_builtins::named(text).is_some() || atomic_builtins::named(text).is_some();
+        text.starts_with(b"__") && is_known()
     }
 
     /// A block whose last statement, if it is an expression, is its value.
@@ -9414,6 +9417,276 @@ pub mod atomics {
                 return src;
             }
             self.temp(bits_of(ty), |dst| Op::Unary { op: UnOp::Bits, dst, src })
+        }
+    }
+}
+
+/// gcc's `__atomic_` and `__sync_` builtins. Each treats its object as `_Atomic`, and is a load, an
+/// assignment or an update of that.
+///
+///     __atomic_exchange_n(p, v, order)        an update whose new value is v, and which yields the old
+pub mod atomic_builtins {
+    use crate::arith::{BinOp, Cond, UnOp};
+    use crate::ast::{Ast, Kind, NodeId};
+    use crate::atomics::bits_of;
+    use crate::fault::Fault;
+    use crate::names::{COMMA, RPAREN};
+    use crate::parse::Parser;
+    use crate::parse::expr::rvalue;
+    use crate::primitives::Primitive;
+    use crate::source::{Pos, Result, fail};
+    use crate::types::Type;
+
+    #[derive(Clone, Copy, PartialEq)]
+    pub enum Action {
+        Load,
+        Store,
+        Exchange,
+        /// These two store only if they find what is expected. They yield whether, or what they found.
+        TrySwap,
+        Swap,
+        /// As `Exchange` with 1 and `Store` with 0, on one byte.
+        SetFlag,
+        ClearFlag,
+        /// With `nand`, the bits are flipped afterwards. Only C11's own functions count in elements.
+        Change {
+            op: BinOp,
+            flips: bool,
+            yields_old: bool,
+            by_elements: bool,
+        },
+        Fence,
+        IsLockFree,
+    }
+
+    /// What it does, and a letter for each argument: the `p`ointer to the object, a `v`alue, or a pointer
+    /// to an `i`nput, to what is `e`xpected, or to room for the `r`esult. A `-` is only run.
+    pub type Builtin = (Action, &'static str);
+
+    pub fn named(text: &[u8]) -> Option<Builtin> {
+        use Action::*;
+        Some(match str::from_utf8(text).ok()? {
+            "__atomic_load_n" => (Load, "p-"),
+            "__atomic_load" => (Load, "pr-"),
+            "__atomic_store_n" => (Store, "pv-"),
+            "__atomic_store" => (Store, "pi-"),
+            "__sync_lock_release" => (Store, "p"),
+            "__atomic_exchange_n" => (Exchange, "pv-"),
+            "__atomic_exchange" => (Exchange, "pir-"),
+            "__sync_lock_test_and_set" => (Exchange, "pv"),
+            "__atomic_compare_exchange_n" => (TrySwap, "pev---"),
+            "__atomic_compare_exchange" => (TrySwap, "pei---"),
+            "__sync_bool_compare_and_swap" => (TrySwap, "pvv"),
+            "__sync_val_compare_and_swap" => (Swap, "pvv"),
+            "__atomic_test_and_set" => (SetFlag, "p-"),
+            "__atomic_clear" => (ClearFlag, "p-"),
+            "__atomic_thread_fence" | "__atomic_signal_fence" => (Fence, "-"),
+            "__sync_synchronize" => (Fence, ""),
+            "__atomic_always_lock_free" | "__atomic_is_lock_free" => (IsLockFree, "v-"),
+            name => return change(name),
+        })
+    }
+
+    /// Such as `__atomic_fetch_add` and `__sync_or_and_fetch`.
+    fn change(name: &str) -> Option<Builtin> {
+        let families =
+            [("__atomic_", "", "pv-"), ("__c11_atomic_", "", "pv-"), ("__sync_", "and_", "pv")];
+        let (prefix, and, letters) = families.into_iter().find(|it| name.starts_with(it.0))?;
+        let name = &name[prefix.len()..];
+        let fetch_first = name.strip_prefix(&format!("fetch_{and}"));
+        let word = fetch_first.or(name.strip_suffix(&format!("_{and}fetch")))?;
+        let op = match word {
+            "add" => BinOp::Add,
+            "sub" => BinOp::Sub,
+            "and" | "nand" => BinOp::And,
+            "or" => BinOp::Or,
+            "xor" => BinOp::Xor,
+            _ => return None,
+        };
+        let yields_old = fetch_first.is_some();
+        let by_elements = prefix == "__c11_atomic_";
+        Some((Action::Change { op, flips: word == "nand", yields_old, by_elements }, letters))
+    }
+
+    pub fn call(p: &mut Parser, (action, letters): Builtin, pos: Pos) -> Result<NodeId> {
+        let mut args = Vec::new();
+        while !p.is(RPAREN) && (args.is_empty() || p.eat(COMMA)) {
+            args.push(p.nested(rvalue)?);
+        }
+        if args.len() != letters.len() {
+            return fail(pos, Fault::ArgumentCount { wanted: letters.len(), given: args.len() });
+        }
+        p.ast.declare_primitives();
+        let mut call =
+            Call { ast: &mut p.ast, pos, steps: Vec::new(), values: Vec::new(), out: None };
+        let mut object = None;
+        for (letter, arg) in letters.chars().zip(args) {
+            match letter {
+                'p' => object = Some(call.object(arg, action)?),
+                _ => call.take(letter, arg, object, action)?,
+            }
+        }
+        let result = match object {
+            Some(object) => call.act(action, object)?,
+            None => call.act_without_object(action)?,
+        };
+        Ok(call.ast.after_steps(&call.steps, result))
+    }
+
+    struct Call<'a> {
+        ast: &'a mut Ast,
+        pos: Pos,
+        /// What has to run first. An update may be tried again, and so uses only saved values.
+        steps: Vec<NodeId>,
+        values: Vec<NodeId>,
+        /// Where the value that is found is to be put.
+        out: Option<NodeId>,
+    }
+
+    impl Call<'_> {
+        fn object(&mut self, pointer: NodeId, action: Action) -> Result<NodeId> {
+            let given = self.ast.deref(pointer, self.pos)?;
+            let is_flag = matches!(action, Action::SetFlag | Action::ClearFlag);
+            let ty = if is_flag { Type::CHAR } else { self.ast[given].ty };
+            let ty = self.ast.atomic(ty, self.ast[pointer].pos)?;
+            let object = self.ast.add(Kind::Deref(pointer), ty, self.pos);
+            if action != Action::Load {
+                self.ast.assignable(object, self.pos)?;
+            }
+            Ok(object)
+        }
+
+        fn take(
+            &mut self,
+            letter: char,
+            mut arg: NodeId,
+            object: Option<NodeId>,
+            action: Action,
+        ) -> Result<()> {
+            let ty = match object {
+                Some(object) if !matches!(action, Action::Change { .. }) => self.ast.ty(object),
+                _ => Type::SIZE,
+            };
+            if letter == '-' {
+                self.steps.extend(self.ast.known(arg).is_none().then_some(arg));
+                return Ok(());
+            }
+            if letter != 'v' {
+                // What lies there is taken as bytes, whatever type it is given with.
+                let given = self.ast.deref(arg, self.pos)?;
+                let fits = self.ast.types.size(self.ast.ty(given)) == self.ast.types.size(ty);
+                self.ast.require(
+                    fits,
+                    arg,
+                    "{} does not point to something of the object's size",
+                )?;
+                let pointer = self.ast.saved(arg, &mut self.steps);
+                arg = self.ast.add(Kind::Deref(pointer), ty, self.pos);
+                self.out = self.out.or(Some(arg).filter(|_| letter != 'i'));
+            }
+            if letter != 'r' {
+                let value = self.ast.cast(arg, ty, self.pos)?;
+                self.values.push(self.ast.saved(value, &mut self.steps));
+            }
+            Ok(())
+        }
+
+        fn act_without_object(&mut self, action: Action) -> Result<NodeId> {
+            let Some(&size) = self.values.first().filter(|_| action == Action::IsLockFree) else {
+                let fence = self.ast.global(self.ast.id_of(Primitive::Fence), self.pos);
+                return self.ast.call(fence, Vec::new());
+            };
+            let fits = matches!(self.ast.integer_constant(size)?, 1 | 2 | 4 | 8);
+            Ok(self.ast.number(fits.into(), Type::BOOL, self.pos))
+        }
+
+        fn act(&mut self, action: Action, object: NodeId) -> Result<NodeId> {
+            let ty = self.ast.ty(object);
+            let flag = self.ast.number((action == Action::SetFlag).into(), ty, self.pos);
+            let value = self.values.last().copied().unwrap_or(flag);
+            let found = match action {
+                Action::Load => self.ast.cast(object, ty, self.pos)?,
+                Action::Exchange | Action::SetFlag => self.update(object, value, true),
+                Action::TrySwap => return self.try_swap(object),
+                Action::Swap => self.swap(object),
+                Action::Change { op, flips, yields_old, by_elements } => {
+                    let new = self.changed(object, op, flips, by_elements)?;
+                    self.update(object, new, yields_old)
+                }
+                _ => return Ok(self.ast.stmt(Kind::Assign(object, value), self.pos)),
+            };
+            Ok(match self.out {
+                Some(room) => self.ast.stmt(Kind::Assign(room, found), self.pos),
+                None if action == Action::SetFlag => self.ast.convert(found, Type::BOOL),
+                None => found,
+            })
+        }
+
+        fn update(&mut self, target: NodeId, value: NodeId, yields_old: bool) -> NodeId {
+            self.ast.add(Kind::Update { target, value, yields_old }, self.ast.ty(target), self.pos)
+        }
+
+        fn old(&mut self, object: NodeId) -> NodeId {
+            self.ast.add(Kind::Old, self.ast.ty(object), self.pos)
+        }
+
+        /// The arithmetic has no sign, since it is to wrap.
+        fn changed(
+            &mut self,
+            object: NodeId,
+            op: BinOp,
+            flips: bool,
+            by_elements: bool,
+        ) -> Result<NodeId> {
+            let ty = self.ast.ty(object);
+            self.ast.require(!ty.is_float(), object, "this builtin does not take {}")?;
+            let mut old = self.old(object);
+            if ty.is_integer() || !by_elements {
+                old = self.ast.convert(old, Type::SIZE);
+            }
+            let mut new = self.ast.binary(op, old, self.values[0], self.pos)?;
+            if flips {
+                new = self.ast.unary(Some(UnOp::Not), new, self.pos)?;
+            }
+            Ok(self.ast.convert(new, ty))
+        }
+
+        /// If it finds something else than is expected, it stores that again.
+        fn swap(&mut self, object: NodeId) -> NodeId {
+            let old = self.old(object);
+            let is_expected = self.is_expected(old);
+            let same = self.old(object);
+            let new = self.ast.add(
+                Kind::If(is_expected, self.values[1], same),
+                self.ast.ty(object),
+                self.pos,
+            );
+            self.update(object, new, true)
+        }
+
+        fn try_swap(&mut self, object: NodeId) -> Result<NodeId> {
+            let found = self.swap(object);
+            let found = self.ast.saved(found, &mut self.steps);
+            if let Some(expected) = self.out {
+                let has_swapped = self.is_expected(found);
+                let nothing = self.ast.block(&[], self.pos);
+                let tell = self.ast.stmt(Kind::Assign(expected, found), self.pos);
+                let tell = self.ast.block(&[tell], self.pos);
+                let choice = self.ast.stmt(Kind::If(has_swapped, nothing, tell), self.pos);
+                self.steps.push(self.ast.block(&[choice], self.pos));
+            }
+            Ok(self.is_expected(found))
+        }
+
+        /// Floats are compared by their bits, so a NaN may be expected.
+        fn is_expected(&mut self, found: NodeId) -> NodeId {
+            let [lhs, rhs] = [found, self.values[0]].map(|node| match self.ast.ty(node) {
+                ty if ty.is_float() => {
+                    self.ast.add(Kind::Unary(UnOp::Bits, node), bits_of(ty), self.pos)
+                }
+                _ => node,
+            });
+            self.ast.add(Kind::Binary(BinOp::Compare(Cond::Eq), lhs, rhs), Type::BOOL, self.pos)
         }
     }
 }

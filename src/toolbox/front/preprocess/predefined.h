@@ -12,6 +12,14 @@
 #define __STDC_NO_COMPLEX__ 1
 #define __STDC_NO_THREADS__ 1
 
+/* The orders of the __atomic builtins. Each is given the strongest. */
+#define __ATOMIC_RELAXED 0
+#define __ATOMIC_CONSUME 1
+#define __ATOMIC_ACQUIRE 2
+#define __ATOMIC_RELEASE 3
+#define __ATOMIC_ACQ_REL 4
+#define __ATOMIC_SEQ_CST 5
+
 /* The system */
 #define __x86_64__ 1
 #define __x86_64 1
