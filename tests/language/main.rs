@@ -11,3 +11,4 @@ mod old_c;
 mod own_headers;
 mod preprocess;
 mod programs;
+mod threads;

@@ -251,7 +251,6 @@ fn the_standard_and_posix_headers_can_be_included() {
 #[test]
 fn headers_outside_the_subset_are_refused_by_name() {
     refused("#include <complex.h>", "1:10: error: <complex.h> needs _Complex");
-    refused("#include <stdatomic.h>", "<stdatomic.h> needs _Atomic");
     becomes("#if !__has_include(<complex.h>)\nabsent\n#endif", "absent");
 }
 

@@ -15,7 +15,7 @@ macro_rules! with_texts {
 
 const HEADERS: &[(&str, &str)] = with_texts! {
     "bits/link.h" "float.h" "iso646.h" "limits.h" "stdalign.h" "stdarg.h" "stdbool.h" "stddef.h"
-    "stdnoreturn.h" "tgmath.h"
+    "stdatomic.h" "stdnoreturn.h" "tgmath.h"
     "library/features.h" "library/sys/types.h" "library/stdint.h" "library/inttypes.h"
     "library/stdio.h" "library/stdlib.h" "library/alloca.h" "library/string.h" "library/strings.h"
     "library/ctype.h" "library/assert.h" "library/errno.h" "library/math.h" "library/time.h"
@@ -24,7 +24,7 @@ const HEADERS: &[(&str, &str)] = with_texts! {
 };
 
 /// The standard's headers for what minic leaves out, and what each one needs.
-const REFUSED: &[(&str, &str)] = &[("complex.h", "_Complex"), ("stdatomic.h", "_Atomic")];
+const REFUSED: &[(&str, &str)] = &[("complex.h", "_Complex")];
 
 /// The number and the text of the header at `path`, if it is one of these.
 pub fn find(path: &Path) -> Option<(usize, &'static str)> {
