@@ -19,7 +19,7 @@
 //!     control      loops logic labels label_values switches
 //!     objects      updates memory variable_arrays bit_fields aggregates globals linkage
 //!     odd inputs   builtin bit_builtins bare_text old_c implicit unusable
-//!     threads      primitives atomics atomic_builtins
+//!     threads      primitives atomics atomic_builtins thread_locals
 //!     calls        classes crossing varargs
 //!     numbers      awkward conversions floats x87
 //!     text         source directives lexemes names
@@ -4270,7 +4270,7 @@ pub mod asm {
             match mnemonic {
                 Mnemonic::ImulBy(factor) => _ = self.text(", ").number(factor.into()),
                 // As for a call, the linker is to say which definition is meant.
-                Mnemonic::TailJmp => _ = self.text("@PLT"),
+                Mnemonic::TailJmp | Mnemonic::PaddedCall => _ = self.text("@PLT"),
                 _ => {}
             }
             self.text("\n");
@@ -4291,6 +4291,7 @@ pub mod asm {
                 // Counted from the instruction, so that the program can be loaded anywhere.
                 Loc::Global { id, offset: at } => self.text("[rip+").symbol(id).plus(at).text("]"),
                 Loc::Got(id) => self.text("[rip+").symbol(id).text("@GOTPCREL]"),
+                Loc::ThreadEntry(id) => self.text("[rip+").symbol(id).text("@TLSGD]"),
                 Loc::Table(label) => self.text("[rip+").label(label).text("]"),
                 Loc::Thread(offset) => self.text("fs:").number(offset.into()),
                 Loc::Label(label) => self.label(label),
@@ -4658,7 +4659,7 @@ pub mod type_names {
     use crate::fault::{Construct, Fault, Wanted};
     use crate::names::{
         ATOMIC, CONST, EMPTY, ENUM, INLINE, LPAREN, NORETURN, RBRACE, RBRACKET, RESTRICT, STAR,
-        STATIC, STRUCT, TYPEOF, UNION, VOLATILE,
+        STATIC, STRUCT, THREAD, THREAD_LOCAL, TYPEOF, UNION, VOLATILE,
     };
     use crate::old_c::{assume_int, leaves_out_int};
     use crate::parse::declarator::{Declared, Step, declarator, specifiers, starts_type};
@@ -4725,6 +4726,7 @@ pub mod type_names {
                     p.ast.declare_primitives();
                     qualifiers |= Type::ATOMIC;
                 }
+                THREAD_LOCAL | THREAD => extras.is_thread_local = true,
                 INLINE => extras.is_inline = true,
                 NORETURN => extras.is_noreturn = true,
                 RESTRICT => extras.is_restrict = true,
@@ -4834,6 +4836,7 @@ pub mod attributes {
         pub is_packed: bool,
         /// Whether the pointer that is nearest to the name is `restrict`.
         pub is_restrict: bool,
+        pub is_thread_local: bool,
         pub is_weak: bool,
         pub is_noreturn: bool,
         pub is_const: bool,
@@ -4951,6 +4954,7 @@ pub mod attributes {
     /// The declared type, with the mode and the alignment that were asked for.
     pub fn as_attributes_ask(p: &mut Parser, it: Declared) -> Result<Type> {
         p.ast.check_atomic(it.ty, it.name.pos)?;
+        crate::thread_locals::check_storage(p, it)?;
         let Extras { align, mode, .. } = it.extras;
         if align == 0 && mode.is_none() {
             return Ok(it.ty);
@@ -5657,6 +5661,7 @@ pub mod memory {
                     Spot::Reg(elements) => at(elements, 0),
                     Spot::Memory(addr) | Spot::Bits(addr, _) => addr,
                 },
+                Kind::Global(id) if let Some(finder) = self.ast[id].finder => self.own_copy(finder),
                 Kind::Global(id) if self.ast.is_near(id) => Address::of(Base::Global(id)),
                 Kind::Global(id) => at(self.load(Address::of(Base::Got(id)), Type::SIZE), 0),
                 Kind::Deref(pointer) => self.pointer(pointer),
@@ -6130,7 +6135,7 @@ pub mod constant {
         pub fn constant_address(&self, object: NodeId) -> Option<Constant> {
             let moved = |(base, at): Constant, by: u64| (base, at.wrapping_add_unsigned(by));
             match self[object].kind {
-                Kind::Global(id) => Some((Some(id), 0)),
+                Kind::Global(id) if self[id].finder.is_none() => Some((Some(id), 0)),
                 Kind::Deref(pointer) => self.constant(pointer),
                 Kind::Member(whole, offset) => Some(moved(self.constant_address(whole)?, offset)),
                 _ => None,
@@ -6713,6 +6718,7 @@ pub mod margins {
         pub oversized: FastMap<NodeId, bool>,
         /// The first of the primitives, once they have been declared.
         pub primitives: Option<GlobalId>,
+        pub thread_helper: GlobalId,
     }
 }
 
@@ -8271,6 +8277,7 @@ pub mod aggregates {
 /// Globals: functions, variables and strings, which the assembler knows by name.
 pub mod globals {
     use crate::ast::{Ast, GlobalId};
+    use crate::primitives::Primitive;
     use crate::source::Pos;
     use crate::types::Type;
 
@@ -8310,6 +8317,10 @@ pub mod globals {
         pub is_address_taken: bool,
         /// For a function whose body was skipped: the word in it that minic does not have.
         pub lacks: Option<String>,
+        /// For a thread-local variable: the primitive that finds the running thread's copy.
+        pub finder: Option<GlobalId>,
+        /// For such a primitive: what it does.
+        pub finds: Option<Primitive>,
         pub data: Data,
     }
 
@@ -8406,6 +8417,9 @@ pub mod linkage {
 
     pub fn static_local(p: &mut Parser, it: Declared) -> Result<()> {
         let id = p.ast.private_global(&p.names.text(it.name.name), it.ty, it.name.pos);
+        if it.extras.is_thread_local {
+            p.ast.make_thread_local(id);
+        }
         bind(p, it.name, Meaning::Global(id))?;
         if p.eat(ASSIGN) {
             initialize_global(p, id)?;
@@ -8434,6 +8448,10 @@ pub mod linkage {
                 Fault::Conflicting { name: p.spell(it.name), new, old },
             );
         }
+        if earlier.finder.is_some() != it.extras.is_thread_local {
+            let message = "{} is thread-local in one declaration and not in another";
+            return p.no_clash(Some(earlier.pos), it.name, message);
+        }
         let is_function = p.ast.types.signature(it.ty).is_some();
         let inherits = it.storage == EXTERN || it.storage == EMPTY && is_function;
         if inherits || earlier.is_static == (it.storage == STATIC) {
@@ -8456,6 +8474,9 @@ pub mod linkage {
         global.is_noreturn |= it.extras.is_noreturn;
         global.is_const |= it.extras.is_const;
         global.code_align = global.code_align.max(it.extras.align);
+        if it.extras.is_thread_local && global.finder.is_none() {
+            p.ast.make_thread_local(id);
+        }
     }
 
     /// Before C99, GNU C had the two the other way round: plain `inline` defines a symbol, and
@@ -9212,7 +9233,7 @@ pub mod primitives {
     use crate::gen_x86::{AX, DX};
     use crate::globals::Global;
     use crate::ir::{Callee, Op, Operand, Reg};
-    use crate::machine::Mnemonic::{Call, Cmpxchg, Mfence, Mov};
+    use crate::machine::Mnemonic::{Call, Cmpxchg, Mfence, Mov, PaddedCall, PaddedLea};
     use crate::machine::{Code, Instruction, Item, Line, Loc};
     use crate::types::{Shape, Signature, Type};
 
@@ -9225,6 +9246,8 @@ pub mod primitives {
         /// Of an address, an expected value and a new one. Stores the new if it finds the expected,
         /// in one step, and returns what it has found.
         Swap(Width),
+        /// Returns the address of the running thread's copy, by way of the library's `helper`.
+        Find { variable: GlobalId, helper: GlobalId },
     }
 
     /// No name in C has a dot.
@@ -9240,7 +9263,9 @@ pub mod primitives {
     impl Global {
         pub fn primitive(&self) -> Option<Primitive> {
             let mut all = ALL.iter().filter(|_| self.symbol.starts_with("minic."));
-            all.find(|(name, _)| *name == self.symbol).map(|&(_, primitive)| primitive)
+            all.find(|(name, _)| *name == self.symbol)
+                .map(|&(_, primitive)| primitive)
+                .or(self.finds)
         }
     }
 
@@ -9254,6 +9279,7 @@ pub mod primitives {
             for (name, _) in ALL {
                 self.declare_helper(name.into());
             }
+            self.notes.thread_helper = self.declare_helper("__tls_get_addr".into());
         }
 
         pub fn declare_helper(&mut self, symbol: String) -> GlobalId {
@@ -9311,6 +9337,10 @@ pub mod primitives {
             Primitive::Swap(width) => vec![
                 Instruction::new(Mov, I64, [AX, Loc::Reg(RSI)]),
                 Instruction::new(Cmpxchg, width, [Loc::at(RDI, 0), DX]),
+            ],
+            Primitive::Find { variable, helper } => vec![
+                Instruction::new(PaddedLea, I64, [Loc::Reg(RDI), Loc::ThreadEntry(variable)]),
+                Instruction::new(PaddedCall, I64, [Loc::Function(helper)]),
             ],
         }
     }
@@ -9687,6 +9717,60 @@ pub mod atomic_builtins {
                 _ => node,
             });
             self.ast.add(Kind::Binary(BinOp::Compare(Cond::Eq), lhs, rhs), Type::BOOL, self.pos)
+        }
+    }
+}
+
+/// `_Thread_local`. Each use of such a variable asks the C library where this thread's copy is.
+///
+///     n        data16 lea rdi, [rip+n@TLSGD];  call __tls_get_addr;  [rax]
+///
+/// That is the ABI's most general way, and so is right in any library. In a program, the linker puts a
+/// quicker way in its place. The padding gives it room for that.
+pub mod thread_locals {
+    use crate::abi::result_place;
+    use crate::arith::Width::I64;
+    use crate::ast::{Ast, GlobalId};
+    use crate::gen_ir::Lower;
+    use crate::ir::{Address, Callee, Op};
+    use crate::memory::at;
+    use crate::names::{EMPTY, EXTERN, STATIC};
+    use crate::parse::Parser;
+    use crate::parse::declarator::Declared;
+    use crate::primitives::Primitive;
+    use crate::source::Result;
+    use crate::types::Type;
+
+    pub fn check_storage(p: &Parser, it: Declared) -> Result<()> {
+        if !it.extras.is_thread_local {
+            return Ok(());
+        }
+        let is_outside = p.now.result.is_none() && p.now.prototypes == 0;
+        let lasts = matches!(it.storage, STATIC | EXTERN) || it.storage == EMPTY && is_outside;
+        let is_variable = p.ast.types.signature(it.ty).is_none() && it.name.name != EMPTY;
+        p.check(
+            lasts && is_variable,
+            it.name,
+            "only a global or a static variable can be thread-local",
+        )
+    }
+
+    impl Ast {
+        pub fn make_thread_local(&mut self, variable: GlobalId) {
+            self.declare_primitives();
+            let finder = self.declare_helper(format!("minic.find.{}", self[variable].symbol));
+            self[finder].finds =
+                Some(Primitive::Find { variable, helper: self.notes.thread_helper });
+            // Within one call of a function it always gives the same, so it may leave a loop.
+            self[finder].is_const = true;
+            self[variable].finder = Some(finder);
+        }
+    }
+
+    impl Lower<'_> {
+        pub fn own_copy(&mut self, finder: GlobalId) -> Address {
+            self.emit(I64, Op::Call { callee: Callee::Direct(finder), stack: 0, floats: None });
+            at(self.temp(Type::SIZE, |dst| Op::Param { dst, place: result_place(I64) }), 0)
         }
     }
 }
@@ -11023,7 +11107,8 @@ pub mod names {
 
         TYPEDEF "typedef"  EXTERN "extern"  STATIC "static"  AUTO "auto"  REGISTER "register"
         ATTRIBUTE "__attribute__"  INLINE "inline"  NORETURN "_Noreturn"  ALIGNAS "_Alignas"
-        CONST "const"  VOLATILE "volatile"  ATOMIC "_Atomic"  RESTRICT "restrict"  STRUCT "struct"
+        CONST "const"  VOLATILE "volatile"  ATOMIC "_Atomic"  THREAD_LOCAL "_Thread_local"
+        THREAD "__thread"  RESTRICT "restrict"  STRUCT "struct"
         UNION "union"  ENUM "enum"  TYPEOF "typeof"  SIGNED "signed"  UNSIGNED "unsigned"
         VOID "void"  BOOL "_Bool"  CHAR "char"  SHORT "short"  LONG "long"  INT "int"
         FLOAT "float"  DOUBLE "double"
@@ -11035,8 +11120,7 @@ pub mod names {
         GNU_VOLATILE "__volatile"  GNU_VOLATILE_ "__volatile__"  GNU_ALIGNOF "__alignof"
         GNU_ALIGNOF_ "__alignof__"  GNU_FUNC "__FUNCTION__"  GNU_PRETTY_FUNC "__PRETTY_FUNCTION__"
 
-        COMPLEX "_Complex"  IMAGINARY "_Imaginary"  THREAD_LOCAL "_Thread_local"
-        THREAD "__thread"  ASM "__asm__"  OLD_ASM "__asm"  INT128 "__int128"  LABEL "__label__"
+        COMPLEX "_Complex"  IMAGINARY "_Imaginary"  ASM "__asm__"  OLD_ASM "__asm"  INT128 "__int128"  LABEL "__label__"
         AUTO_TYPE "__auto_type"  GNU_COMPLEX "__complex__"
 
         MAIN "main"  VA_LIST "__builtin_va_list"  VA_START "__builtin_va_start"
@@ -11965,6 +12049,7 @@ pub mod machine {
         Shl "shl"  Sar "sar"  Shr "shr"  Rol "rol"  Cmp "cmp"  Test "test"
         Jmp "jmp"  Call "call"  Ret "ret"  Push "push"  Leave "leave"
         Cmpxchg "lock cmpxchg"  Mfence "mfence"
+        PaddedLea "data16 lea"  PaddedCall ".value 0x6666; rex64 call"
         Endbr64 "endbr64"  UncheckedJmp "notrack jmp"  TailJmp "{disp32} jmp"
 
         // For `float` (ss) and `double` (sd), in the xmm registers.
@@ -12102,6 +12187,8 @@ pub mod machine {
         },
         /// The word in which the loader leaves the address of a global.
         Got(GlobalId),
+        /// The two words by which the loader says where a thread-local variable is.
+        ThreadEntry(GlobalId),
         /// The memory of one of `Code::tables`.
         Table(Label),
         /// The word at this offset in the running thread's own block.
@@ -12242,6 +12329,8 @@ pub mod headings {
         Constants,
         /// The loader fills in the pointers, and only then makes it read-only.
         ConstantPointers,
+        /// What each new thread's own variables start as.
+        Threads,
     }
 
     /// Whether, in Intel syntax, the assembler might take a name for a register or an operator.
@@ -12271,10 +12360,11 @@ pub mod headings {
                 Section::Zeros => (".bss", "\"aw\",@nobits"),
                 Section::Constants => (".rodata", "\"a\",@progbits"),
                 Section::ConstantPointers => (".data.rel.ro", "\"aw\",@progbits"),
+                Section::Threads => (".tdata", "\"awT\",@progbits"),
             };
             if *has_own_section {
                 self.text(".section \"").text(name).text(".").text(symbol).text("\",").text(flags);
-            } else if section == Section::Constants {
+            } else if section == Section::Constants || section == Section::Threads {
                 self.text(".section ").text(name);
             } else if section == Section::ConstantPointers {
                 self.text(".section ").text(name).text(",\"aw\"");
@@ -12365,6 +12455,9 @@ pub mod gen_data {
     }
 
     fn section(ast: &Ast, global: &Global) -> Section {
+        if global.finder.is_some() {
+            return Section::Threads;
+        }
         let has_pointers = !global.data.pointers.is_empty();
         if ast.is_read_only(global) {
             return if has_pointers { Section::ConstantPointers } else { Section::Constants };

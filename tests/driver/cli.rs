@@ -129,7 +129,6 @@ fn what_is_outside_the_subset_is_refused_by_name() {
         ("double _Complex z;", "'_Complex'"),
         ("_Atomic struct s { long a, b; } *p;", "an atomic 'struct s'"),
         ("_Atomic(long double) x;", "an atomic 'long double'"),
-        ("static _Thread_local int n;", "'_Thread_local'"),
         ("asm(\"nop\");", "'asm'"),
         ("__asm__ volatile(\"nop\");", "'__asm__'"),
         ("__builtin_return_address(0)", "'__builtin_return_address'"),

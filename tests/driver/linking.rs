@@ -210,3 +210,28 @@ fn the_linker_is_given_the_real_name_of_its_product() {
         .stdout(predicates::str::contains("f@@libt.so"));
     assert_eq!(std::fs::read_dir(dir.path("lib")).unwrap().count(), 1);
 }
+
+#[test]
+fn thread_locals_link_with_the_system_compiler_s_in_both_directions() {
+    let dir = Scratch::new();
+    let owner = "__thread int si = 3, zeros[9]; static _Thread_local char own = 1;
+        int bump(void) { static __thread int calls; return ++si + own + calls++ + zeros[8]; }";
+    let user = "#include <pthread.h>\nextern __thread int si; int bump(void), seen;
+        void *other(void *p) { seen = bump(); return p; }
+        int main(void) { pthread_t t; si = 10; bump(); pthread_create(&t, 0, other, 0);
+          pthread_join(t, 0); return seen + bump(); }";
+    let [owner_c, user_c] =
+        [("owner.c", owner), ("user.c", user)].map(|(name, it)| dir.write(name, it));
+    for (name, flags) in [("a.o", &["-c"][..]), ("b.so", &["-fPIC", "-shared"]), ("c.s", &["-S"])] {
+        let ours = dir.path(name);
+        output(&[flags, &["-O2", "-g", &owner_c, "-o", &ours]].concat());
+        assert_cmd::Command::new(by_cc(&dir, "theirs", &[&ours], user)).assert().code(19);
+        let theirs = by_cc(&dir, name, flags, owner);
+        assert_eq!(status(&["-g", &user_c, &theirs]), 19, "{name}");
+    }
+    assert_eq!(status(&["-static", &owner_c, &user_c]), 19);
+    assert_eq!(output(&["run", "static _Thread_local int n = 41; ++n"]), "42\n");
+    refused("int f(void) { _Thread_local int n; }", "only a global or a static variable");
+    refused("__thread int n; int *p = &n; int main(void) {}", "constant");
+    refused("__thread int n; extern int n; int main(void) {}", "thread-local in one declaration");
+}

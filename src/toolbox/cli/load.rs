@@ -169,7 +169,11 @@ pub fn journalled(options: &Options) -> Result<(Program, Vec<Event>), String> {
 
 fn lowered(mut unit: Unit, options: &Options) -> Result<Program, String> {
     let outcome = pipeline::parse(&mut unit, &options.build);
-    let ast = report::conclude(&mut unit, &options.build.warnings, outcome)?;
+    let mut ast = report::conclude(&mut unit, &options.build.warnings, outcome)?;
+    // An interpreter has one thread, whose own variables may as well be plain globals.
+    if options.interprets() {
+        ast.globals.iter_mut().for_each(|global| global.finder = None);
+    }
     let functions = pipeline::lower(&ast);
     Ok(Program { unit, ast, functions, ..Program::default() })
 }

@@ -268,6 +268,11 @@ impl Options {
         self.value(flag).is_some()
     }
 
+    pub fn interprets(&self) -> bool {
+        let is_run = Command::named("run".as_ref()) == Some(self.command);
+        is_run && !self.has("--native") || self.has("--step")
+    }
+
     /// The one function to show, if `--function` names one.
     pub fn function(&self) -> Option<&str> {
         self.value("--function")

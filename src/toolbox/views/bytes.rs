@@ -60,7 +60,9 @@ fn field(name: &str, bytes: &[u8]) -> String {
 
 fn relocation(hole: &Hole, code: &Code, globals: &[Global]) -> String {
     let target = match hole.target {
-        Loc::Global { id, .. } | Loc::Got(id) | Loc::Function(id) => &globals[id.index()].symbol,
+        Loc::Global { id, .. } | Loc::Got(id) | Loc::ThreadEntry(id) | Loc::Function(id) => {
+            &globals[id.index()].symbol
+        }
         Loc::Table(label) => &printed(code, globals, |asm| _ = asm.label(label)),
         other => unreachable!("{other:?} leaves no hole"),
     };

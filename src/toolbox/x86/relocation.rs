@@ -35,6 +35,8 @@ pub enum Kind {
     Got = 9,
     /// An address in four bytes. That is enough for a section that is not loaded, and lies at 0.
     Offset = 10,
+    /// The distance to the words that tell `__tls_get_addr` where a thread-local variable is.
+    ThreadEntry = 19,
     /// As `Got`, in an instruction that the linker may rewrite if it finds the target near.
     RewritableGot = 41,
     RewritableGotAfterRex = 42,
@@ -49,6 +51,7 @@ impl Kind {
             Kind::Call => "R_X86_64_PLT32",
             Kind::Got => "R_X86_64_GOTPCREL",
             Kind::Offset => "R_X86_64_32",
+            Kind::ThreadEntry => "R_X86_64_TLSGD",
             Kind::RewritableGot => "R_X86_64_GOTPCRELX",
             Kind::RewritableGotAfterRex => "R_X86_64_REX_GOTPCRELX",
         }

@@ -159,6 +159,7 @@ impl Lister<'_> {
                 (memory, Sum { constant: offset.into(), ..Sum::of(self.global(id)) })
             }
             Loc::Got(id) => (memory, Sum { is_in_table: true, ..Sum::of(self.global(id)) }),
+            Loc::ThreadEntry(_) => unreachable!("an interpreter's one thread has plain globals"),
             Loc::Table(label) => (memory, Sum::of(self.label(label))),
             Loc::Thread(_) => (memory, Sum::of(self.listing.symbol(CANARY, self.pos))),
             Loc::Label(label) => (constant, Sum::of(self.label(label))),

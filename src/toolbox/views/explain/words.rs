@@ -24,6 +24,7 @@ pub fn own(instruction: Instruction, code: &Code, globals: &[Global]) -> Option<
         let address = printed.trim_start_matches("[rip+").trim_matches(['[', ']']);
         operands.push(match loc {
             Loc::Got(id) => format!("the address of {}", globals[id.index()].symbol),
+            Loc::ThreadEntry(id) => format!("the loader's note on {}", globals[id.index()].symbol),
             _ if loc.is_memory() => format!("the memory at {address}"),
             _ => printed,
         });
@@ -33,6 +34,8 @@ pub fn own(instruction: Instruction, code: &Code, globals: &[Global]) -> Option<
     }
     let name = match instruction.mnemonic {
         Mnemonic::UncheckedJmp | Mnemonic::TailJmp => "jmp".into(),
+        Mnemonic::PaddedLea => "lea".into(),
+        Mnemonic::PaddedCall => "call".into(),
         Mnemonic::Cmpxchg => "cmpxchg".into(),
         other => other.spelling().concat(),
     };

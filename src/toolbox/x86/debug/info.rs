@@ -99,8 +99,8 @@ fn name_functions(ast: &Ast, functions: &[GlobalId], entries: &mut Entries) {
 fn describe_globals(types: &Types, entries: &mut Entries) {
     for variable in variables(types.ast) {
         let global = &types.ast[variable.id];
-        // Literals and static locals have a dot in their symbols.
-        if global.symbol.contains('.') {
+        // Literals and static locals have a dot in their symbols. A thread-local has no one address.
+        if global.symbol.contains('.') || global.finder.is_some() {
             continue;
         }
         let attributes = [

@@ -23,7 +23,7 @@ pub fn name(symbol: &str) -> Option<&str> {
 
 pub fn find(unit: &Unit, ast: &Ast) -> Statics {
     let ids = variables(ast).map(|variable| variable.id);
-    let locals = ids.filter(|&id| name(&ast[id].symbol).is_some());
+    let locals = ids.filter(|&id| name(&ast[id].symbol).is_some() && ast[id].finder.is_none());
     let mut by_place: HashMap<Pos, GlobalId> = locals.map(|id| (ast[id].pos, id)).collect();
     let mut statics = Statics::new();
     let mut braces = Vec::new();

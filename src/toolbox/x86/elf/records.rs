@@ -24,8 +24,10 @@ pub const SHF_WRITE: u64 = 1;
 pub const SHF_ALLOC: u64 = 2;
 pub const SHF_EXECINSTR: u64 = 4;
 pub const SHF_INFO_LINK: u64 = 0x40;
+pub const SHF_TLS: u64 = 0x400;
 
 pub const STT_OBJECT: u8 = 1;
+pub const STT_TLS: u8 = 6;
 pub const STT_FUNC: u8 = 2;
 pub const STT_SECTION: u8 = 3;
 

@@ -63,6 +63,7 @@ impl File {
             Access::Code => (SHT_PROGBITS, SHF_ALLOC | SHF_EXECINSTR),
             Access::Relocated | Access::Writable => (SHT_PROGBITS, SHF_ALLOC | SHF_WRITE),
             Access::Zeros => (SHT_NOBITS, SHF_ALLOC | SHF_WRITE),
+            Access::Threads => (SHT_PROGBITS, SHF_ALLOC | SHF_WRITE | records::SHF_TLS),
             Access::Note => (records::SHT_NOTE, SHF_ALLOC),
             Access::Unloaded => (SHT_PROGBITS, 0),
         };

@@ -73,6 +73,9 @@ impl Symbols {
             symbol.value = place.offset;
             symbol.size = place.size;
         }
+        if object.globals[id.index()].finder.is_some() {
+            symbol.kind = records::STT_TLS;
+        }
         self.indices[id.index()] = self.count;
         self.add(symbol);
     }

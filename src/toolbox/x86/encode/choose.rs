@@ -13,6 +13,8 @@ const PACKED: u8 = 0x66;
 
 /// No other processor can come between this instruction's load and its store.
 const LOCK: u8 = 0xf0;
+/// It asks for 16 bits, which means nothing where a later prefix asks for 64.
+const PADDING: u8 = 0x66;
 
 pub fn choose(instruction: &Instruction) -> Form {
     use Mnemonic::*;
@@ -64,6 +66,11 @@ pub fn choose(instruction: &Instruction) -> Form {
         Cmpxchg => {
             Form { second_prefix: Some(LOCK), ..Form::two(0x0fb1, from, to).any_size(width) }
         }
+        PaddedLea => Form::two(0x8d, to, from).sized(width).prefixed(PADDING),
+        PaddedCall => Form {
+            second_prefix: Some(PADDING),
+            ..Form::distance(0xe8, to).sized(width).prefixed(PADDING)
+        },
         Mfence => Form::one(0x0fae, 6, Loc::Reg(RAX)),
         Leave => Form::bare(0xc9),
         Ret => Form::bare(0xc3),

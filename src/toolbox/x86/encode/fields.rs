@@ -89,11 +89,13 @@ fn hole(form: &Form, has_rex: bool) -> Option<Hole> {
     let target = match form.operands {
         Operands::Distance(target) => target,
         Operands::ModRm { rm: rm @ (Loc::Global { .. } | Loc::Got(_) | Loc::Table(_)), .. } => rm,
+        Operands::ModRm { rm: rm @ Loc::ThreadEntry(_), .. } => rm,
         _ => return None,
     };
     let immediate_bytes = form.immediate.map_or(0, |immediate| immediate.width.bytes());
     let kind = match target {
         Loc::Function(_) => Kind::Call,
+        Loc::ThreadEntry(_) => Kind::ThreadEntry,
         Loc::Got(_) if !is_rewritable(form) => Kind::Got,
         Loc::Got(_) if has_rex => Kind::RewritableGotAfterRex,
         Loc::Got(_) => Kind::RewritableGot,
@@ -144,7 +146,7 @@ fn write_modrm(reg: u8, rm: Loc, out: &mut Vec<u8>) {
     match rm {
         Loc::Reg(register) => out.push(pack(REGISTER, reg, register.0)),
         Loc::Mem { base, index, offset } => write_address(reg, base, index, offset, out),
-        Loc::Global { .. } | Loc::Got(_) | Loc::Table(_) => {
+        Loc::Global { .. } | Loc::Got(_) | Loc::ThreadEntry(_) | Loc::Table(_) => {
             out.push(pack(MEMORY, reg, FROM_RIP));
             out.extend([0; 4]);
         }

@@ -37,7 +37,10 @@ impl Fragment {
         let mut references = Vec::with_capacity(encoded.holes.len());
         for &(line, hole) in &encoded.holes {
             let (global, within) = match hole.target {
-                Loc::Global { id, .. } | Loc::Got(id) | Loc::Function(id) => (Some(id), 0),
+                Loc::Global { id, .. }
+                | Loc::Got(id)
+                | Loc::ThreadEntry(id)
+                | Loc::Function(id) => (Some(id), 0),
                 Loc::Table(label) => (None, table_offsets[label.0 as usize]),
                 other => unreachable!("{other:?} leaves no hole"),
             };

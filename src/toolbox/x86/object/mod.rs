@@ -24,7 +24,7 @@ pub struct Object<'a> {
     pub places: Vec<Option<Place>>,
     pub sections: Vec<Section<'a>>,
     /// For each kind of section, the one that globals share.
-    shared: [Option<usize>; 5],
+    shared: [Option<usize>; 6],
 }
 
 #[derive(Clone, Copy)]
@@ -48,7 +48,7 @@ impl<'a> Object<'a> {
         let places = vec![None; globals.len()];
         // Without this section the linker warns and makes the stack executable.
         let sections = vec![Section::new(".note.GNU-stack", Access::Unloaded)];
-        Object { globals, places, sections, shared: [None; 5] }
+        Object { globals, places, sections, shared: [None; 6] }
     }
 
     pub fn add_section(&mut self, section: Section<'a>) -> usize {
@@ -64,6 +64,7 @@ impl<'a> Object<'a> {
             asm::Section::Zeros => (".bss", Access::Zeros),
             asm::Section::Constants => (".rodata", Access::ReadOnly),
             asm::Section::ConstantPointers => (".data.rel.ro", Access::Relocated),
+            asm::Section::Threads => (".tdata", Access::Threads),
         };
         let owner = &self.globals[owner.index()];
         if owner.has_own_section {

@@ -13,6 +13,8 @@ pub enum Access {
     Writable,
     /// Writable, and all zeros at the start, so that it takes no room in a file.
     Zeros,
+    /// Each thread gets a copy of it.
+    Threads,
     /// It tells the linker and the loader something about the code.
     Note,
     /// It is for the linker or the debugger, and not for the program.
