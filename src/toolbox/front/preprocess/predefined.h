@@ -9,7 +9,9 @@
 #define __STDC_UTF_16__ 1
 #define __STDC_UTF_32__ 1
 #define __STDC_NO_COMPLEX__ 1
+#if !__has_include(<threads.h>)
 #define __STDC_NO_THREADS__ 1
+#endif
 
 /* The orders of the __atomic builtins. Each is given the strongest. */
 #define __ATOMIC_RELAXED 0

@@ -15,3 +15,11 @@ int at_quick_exit(void (*handler)(void)) {
 int pthread_atfork(void (*before)(void), void (*in_parent)(void), void (*in_child)(void)) {
   return __register_atfork(before, in_parent, in_child, 0);
 }
+
+// The loader's own would want a table of libraries. Here the word is the distance from the thread's
+// block, whose address glibc also uses for the thread's name.
+char *pthread_self(void);
+
+char *__tls_get_addr(long *distance) {
+  return pthread_self() + *distance;
+}

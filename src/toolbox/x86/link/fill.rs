@@ -83,6 +83,9 @@ impl Filler<'_> {
 
     fn put_address(&mut self, hole: u64, meaning: Meaning, addend: i64) {
         let address = match meaning {
+            Meaning::Defined(name) if name.is_thread_local(self.objects) => {
+                self.address_of(name).wrapping_sub(self.layout.threads_end)
+            }
             Meaning::Defined(name) => self.address_of(name),
             Meaning::Null => 0,
             Meaning::Imported(index) => {

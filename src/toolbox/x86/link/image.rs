@@ -8,11 +8,12 @@ use crate::toolbox::x86::put::Put;
 const ET_EXEC: u16 = 2;
 const BASE: u64 = 0x40_0000;
 pub const PAGE: u64 = 4096;
-const MOST_SEGMENTS: usize = 10;
+const MOST_SEGMENTS: usize = 11;
 
 pub const PT_LOAD: u32 = 1;
 pub const PT_DYNAMIC: u32 = 2;
 pub const PT_INTERP: u32 = 3;
+const PT_TLS: u32 = 7;
 pub const PT_GNU_EH_FRAME: u32 = 0x6474_e550;
 pub const PT_GNU_STACK: u32 = 0x6474_e551;
 pub const PT_GNU_RELRO: u32 = 0x6474_e552;
@@ -68,22 +69,28 @@ impl Image {
     /// Adds a segment for the bytes from `start` to here.
     pub fn segment(&mut self, kind: u32, rights: u32, start: u64) {
         let size = self.here() - start;
-        self.describe(kind, rights, [start - BASE, start, start, size, size]);
+        self.describe(kind, rights, [start - BASE, start, start, size, size], PAGE);
+    }
+
+    /// Says that each thread is to get a copy of the bytes from `start` to here.
+    pub fn thread_segment(&mut self, start: u64, align: u64) {
+        let size = self.here() - start;
+        self.describe(PT_TLS, READ, [start - BASE, start, start, size, size], align);
     }
 
     /// Adds a segment of zeros, which takes nothing from the file.
     pub fn blank_segment(&mut self, kind: u32, start: u64, size: u64) {
-        self.describe(kind, READ | WRITE, [0, start, start, 0, size]);
+        self.describe(kind, READ | WRITE, [0, start, start, 0, size], PAGE);
     }
 
     /// `extent` is the offset, the address twice, and the sizes in the file and in memory.
-    fn describe(&mut self, kind: u32, rights: u32, extent: [u64; 5]) {
+    fn describe(&mut self, kind: u32, rights: u32, extent: [u64; 5], align: u64) {
         self.segment_headers.put_u32(kind);
         self.segment_headers.put_u32(rights);
         for number in extent {
             self.segment_headers.put_u64(number);
         }
-        self.segment_headers.put_u64(if kind == PT_LOAD { PAGE } else { 1 });
+        self.segment_headers.put_u64(if kind == PT_LOAD || kind == PT_TLS { align } else { 1 });
     }
 
     pub fn finish(mut self, entry: u64) -> Vec<u8> {

@@ -22,6 +22,8 @@ pub struct Layout {
     /// For each word, eight bytes for code that jumps to where it points.
     pub stubs: u64,
     pub zeros: Range<u64>,
+    /// A thread's copies of its variables end where its own block starts. This is where these end.
+    pub threads_end: u64,
 }
 
 /// Copies the sections into `image`, and leaves room for so many words.
@@ -48,6 +50,7 @@ pub fn lay_out(objects: &[Object], words: usize, image: &mut Image) -> Layout {
     image.load(READ | WRITE);
     image.segment(PT_GNU_RELRO, READ, layout.words);
 
+    layout.copy_thread_locals(objects, image);
     layout.copy(objects, image, |section| section.access == Access::Writable);
     layout.count_zeros(objects, image.here().next_multiple_of(PAGE) + ROOM_FOR_TABLES);
     layout
@@ -70,6 +73,18 @@ impl Layout {
                 section.write(&mut image.bytes);
             }
         }
+    }
+
+    fn copy_thread_locals(&mut self, objects: &[Object], image: &mut Image) {
+        let belongs = |section: &Section| section.access == Access::Threads;
+        let sections = objects.iter().flat_map(|object| &object.sections);
+        let Some(align) = sections.filter(|it| belongs(it)).map(|it| it.align).max() else {
+            return;
+        };
+        let start = image.align(align);
+        self.copy(objects, image, belongs);
+        self.threads_end = image.align(align);
+        image.thread_segment(start, align);
     }
 
     fn count_zeros(&mut self, objects: &[Object], start: u64) {

@@ -64,6 +64,13 @@ pub fn resolve<'a>(objects: &[Object<'a>]) -> Result<Resolution<'a>, Refusal> {
     resolution.search_libraries(objects, &mentioned)?;
     for name in mentioned {
         let meaning = resolution.meaning(objects, name)?;
+        let is_found_so = matches!(meaning, Meaning::Defined(it) if it.is_thread_local(objects));
+        if is_found_so != name.is_thread_local(objects) {
+            let symbol = name.symbol(objects);
+            let message =
+                format!("'{symbol}' must be thread-local in all files, and defined in one");
+            return Err(Refusal::at(name, message));
+        }
         resolution.meanings.push((name, meaning));
     }
     Ok(resolution)
@@ -72,6 +79,10 @@ pub fn resolve<'a>(objects: &[Object<'a>]) -> Result<Resolution<'a>, Refusal> {
 impl Name {
     pub fn symbol<'a>(self, objects: &[Object<'a>]) -> &'a str {
         &objects[self.object].globals[self.id.index()].symbol
+    }
+
+    pub fn is_thread_local(self, objects: &[Object]) -> bool {
+        objects[self.object].globals[self.id.index()].finder.is_some()
     }
 
     fn binding(self, objects: &[Object]) -> Binding {
