@@ -41,9 +41,10 @@ PREFIX ?= /usr/local
 install: $(if $(shell command -v cargo),minic)
 	install -d "$(DESTDIR)$(PREFIX)/bin"
 	install -m 755 minic "$(DESTDIR)$(PREFIX)/bin/minic"
+	ln -sf minic "$(DESTDIR)$(PREFIX)/bin/minic-cc"
 
 uninstall:
-	rm -f "$(DESTDIR)$(PREFIX)/bin/minic"
+	rm -f "$(DESTDIR)$(PREFIX)/bin/minic" "$(DESTDIR)$(PREFIX)/bin/minic-cc"
 
 chapters:
 	@./history.sh chapters

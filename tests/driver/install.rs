@@ -39,6 +39,10 @@ fn an_installed_minic_needs_no_checkout() {
     let installed = root.path("my root/opt/bin/minic");
     Command::new(&installed).current_dir(&root.0).args(["a.c", "-o", "a"]).assert().success();
     Command::new(root.path("a")).assert().success().stdout("hi\n");
+    let as_cc = root.path("my root/opt/bin/minic-cc");
+    Command::new(&as_cc).current_dir(&root.0).arg("a.c").assert().success();
+    Command::new(root.path("a.out")).assert().success().stdout("hi\n");
     make("uninstall");
+    assert!(std::fs::symlink_metadata(as_cc).is_err());
     assert!(!std::fs::exists(installed).unwrap());
 }

@@ -43,7 +43,7 @@ compile with exactly cc's habits, for build systems
 
 Every input is a file, and the output is a.out unless -o, -E, -S or -c says
 otherwise. The options are those that `minic compile --help` lists.
-A link to minic that is named cc has these habits too.";
+A link to minic that is named minic-cc or cc has these habits too.";
 
 pub fn overview() -> String {
     let mut rows = row("compile", COMPILE) + &row("cc", CC);

@@ -96,7 +96,7 @@ impl Options {
         let mut args = args.peekable();
         let mut options = Options::default();
         let program = args.next().unwrap_or_default();
-        if Path::new(&program).ends_with("cc") {
+        if Path::new(&program).file_stem().is_some_and(|name| name == "cc" || name == "minic-cc") {
             options.command = Command::Cc;
         }
         let first = args.peek().ok_or_else(help::overview)?;
