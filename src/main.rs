@@ -8557,12 +8557,13 @@ pub mod linkage {
 pub mod builtin {
     use crate::ast::{Kind, NodeId};
     use crate::names::{
-        ALLOCA, ARROW, COLON, COMMA, DEFAULT, EMPTY, EXPECT, LPAREN, Name, OFFSETOF, PLAIN_ALLOCA,
-        RPAREN, SEMICOLON, VA_ARG, VA_COPY, VA_START,
+        ALLOCA, ARROW, ASM, COLON, COMMA, DEFAULT, EMPTY, EXPECT, LPAREN, Name, Names, OFFSETOF,
+        OLD_ASM, PLAIN_ALLOCA, PLAIN_ASM, RPAREN, SEMICOLON, VA_ARG, VA_COPY, VA_START, VOLATILE,
     };
     use crate::parse::expr::{assignment, integer, postfix, rvalue};
     use crate::parse::stmt::item;
     use crate::parse::{Meaning, Parser};
+    use crate::primitives::Primitive;
     use crate::source::{Pos, Result, ensure, fail};
     use crate::tagged::member;
     use crate::tokenize::{Token, TokenKind};
@@ -8572,6 +8573,9 @@ pub mod builtin {
     use crate::{atomic_builtins, bit_builtins};
 
     pub fn builtin(p: &mut Parser) -> Result<NodeId> {
+        if is_pause(&p.tokens[p.at..], p.names) {
+            return pause(p);
+        }
         let Token { name, pos, .. } = p.take();
         let earlier = p.now.lengths.len();
         let text = p.names.bytes(name);
@@ -8713,8 +8717,35 @@ pub mod builtin {
         match p.peek().name {
             PLAIN_ALLOCA => p.ahead().name == LPAREN && is_library(p, PLAIN_ALLOCA),
             name if (VA_START..=EXPECT).contains(&name) => true,
+            ASM | OLD_ASM | PLAIN_ASM => is_pause(&p.tokens[p.at..], p.names),
             name => p.ahead().name == LPAREN && is_in_a_family(p.names.bytes(name)),
         }
+    }
+
+    /// Whether the tokens start with `asm ("pause"`, which spin locks write without asking. It is the
+    /// only assembly that is taken. Even `asm ("")` is not, since configure would take that for a yes.
+    pub fn is_pause(tokens: &[Token], names: &Names) -> bool {
+        let mut rest = tokens.iter().map(|token| token.name.standard());
+        if !matches!(rest.next(), Some(ASM | OLD_ASM | PLAIN_ASM)) {
+            return false;
+        }
+        let mut rest = rest.skip_while(|&name| name == VOLATILE);
+        rest.next() == Some(LPAREN) && rest.next().is_some_and(|it| names.bytes(it) == b"\"pause\"")
+    }
+
+    /// pause = "asm" "volatile"? "(" "\"pause\"" (":" ":" ":" "\"memory\"")? ")"
+    ///
+    /// The instruction is only a hint, so all that remains is that memory may have changed.
+    fn pause(p: &mut Parser) -> Result<NodeId> {
+        let pos = p.take().pos;
+        p.eat(VOLATILE);
+        p.expect(LPAREN)?;
+        p.take();
+        while p.is(COLON) || p.names.bytes(p.peek().name) == b"\"memory\"" {
+            p.take();
+        }
+        p.expect(RPAREN)?;
+        p.ast.call_primitive(Primitive::Barrier, pos)
     }
 
     /// These are too many to have a constant each, and are known by their spelling.
@@ -9228,13 +9259,14 @@ pub mod implicit {
 pub mod primitives {
     use crate::abi::{Places, RDI, RSI};
     use crate::arith::Width::{self, I8, I16, I32, I64};
-    use crate::ast::{Ast, GlobalId};
+    use crate::ast::{Ast, GlobalId, NodeId};
     use crate::gen_ir::Lower;
     use crate::gen_x86::{AX, DX};
     use crate::globals::Global;
     use crate::ir::{Callee, Op, Operand, Reg};
     use crate::machine::Mnemonic::{Call, Cmpxchg, Mfence, Mov, PaddedCall, PaddedLea};
     use crate::machine::{Code, Instruction, Item, Line, Loc};
+    use crate::source::{Pos, Result};
     use crate::types::{Shape, Signature, Type};
 
     #[derive(Clone, Copy, PartialEq)]
@@ -9290,7 +9322,14 @@ pub mod primitives {
             self.new_global(Global { symbol, ty, ..Global::default() })
         }
 
-        pub fn id_of(&self, primitive: Primitive) -> GlobalId {
+        /// For one that takes no arguments.
+        pub fn call_primitive(&mut self, primitive: Primitive, pos: Pos) -> Result<NodeId> {
+            self.declare_primitives();
+            let callee = self.global(self.id_of(primitive), pos);
+            self.call(callee, Vec::new())
+        }
+
+        fn id_of(&self, primitive: Primitive) -> GlobalId {
             let first = self.notes.primitives.expect("whatever is atomic has declared them");
             GlobalId(first.0 + ALL.iter().take_while(|(_, it)| *it != primitive).count() as u32)
         }
@@ -9546,7 +9585,6 @@ pub mod atomic_builtins {
         if args.len() != letters.len() {
             return fail(pos, Fault::ArgumentCount { wanted: letters.len(), given: args.len() });
         }
-        p.ast.declare_primitives();
         let mut call =
             Call { ast: &mut p.ast, pos, steps: Vec::new(), values: Vec::new(), out: None };
         let mut object = None;
@@ -9623,8 +9661,7 @@ pub mod atomic_builtins {
 
         fn act_without_object(&mut self, action: Action) -> Result<NodeId> {
             let Some(&size) = self.values.first().filter(|_| action == Action::IsLockFree) else {
-                let fence = self.ast.global(self.ast.id_of(Primitive::Fence), self.pos);
-                return self.ast.call(fence, Vec::new());
+                return self.ast.call_primitive(Primitive::Fence, self.pos);
             };
             let fits = matches!(self.ast.integer_constant(size)?, 1 | 2 | 4 | 8);
             Ok(self.ast.number(fits.into(), Type::BOOL, self.pos))
@@ -9811,8 +9848,7 @@ pub mod unusable {
         }
         let Some(end) = end_of_body(p) else { return Ok(false) };
         let body = &p.tokens[p.at..end];
-        let Some(word) = body.array_windows().find_map(|&[word, next]| lacked(p, word, next))
-        else {
+        let Some(word) = (1..body.len()).find_map(|at| lacked(p, &body[at - 1..])) else {
             return Ok(false);
         };
         let id = link(p, it)?;
@@ -9833,11 +9869,16 @@ pub mod unusable {
         None
     }
 
-    /// What a body needs that minic lacks, if it has these two tokens.
-    fn lacked(p: &Parser, word: Token, next: Token) -> Option<String> {
+    /// What a body needs that minic lacks, if it has the first of these tokens.
+    fn lacked(p: &Parser, tokens: &[Token]) -> Option<String> {
+        let &[word, next, ..] = tokens else { return None };
         match p.scopes.get(word.name) {
             Some(Meaning::Global(id)) => p.ast[id].lacks.clone(),
-            None if is_lacking(word, next, p.names) => Some(p.spell(word)),
+            None if is_lacking(word, next, p.names)
+                && !crate::builtin::is_pause(tokens, p.names) =>
+            {
+                Some(p.spell(word))
+            }
             _ => None,
         }
     }
@@ -11126,7 +11167,7 @@ pub mod names {
         MAIN "main"  VA_LIST "__builtin_va_list"  VA_START "__builtin_va_start"
         VA_ARG "__builtin_va_arg"  VA_END "__builtin_va_end"  VA_COPY "__builtin_va_copy"
         OFFSETOF "__builtin_offsetof"  ALLOCA "__builtin_alloca"  EXPECT "__builtin_expect"
-        PLAIN_ALLOCA "alloca"  FUNC "__func__"
+        PLAIN_ALLOCA "alloca"  PLAIN_ASM "asm"  FUNC "__func__"
         SETJMP "setjmp"  BSD_SETJMP "_setjmp"  SIGSETJMP "sigsetjmp"  GLIBC_SETJMP "__sigsetjmp"
         GETCONTEXT "getcontext"  VFORK "vfork"
     }

@@ -130,6 +130,7 @@ fn what_is_outside_the_subset_is_refused_by_name() {
         ("_Atomic struct s { long a, b; } *p;", "an atomic 'struct s'"),
         ("_Atomic(long double) x;", "an atomic 'long double'"),
         ("asm(\"nop\");", "'asm'"),
+        ("asm(\"\");", "'asm'"),
         ("__asm__ volatile(\"nop\");", "'__asm__'"),
         ("__builtin_return_address(0)", "'__builtin_return_address'"),
         ("int n = 1, a[n]; here: goto *&&here;", "'goto *'"),

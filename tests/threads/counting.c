@@ -9,6 +9,12 @@ static _Atomic double real;
 static int by_builtin, by_swap, guarded;
 static atomic_flag lock = ATOMIC_FLAG_INIT;
 
+static inline void relax(void) {
+  __asm__("pause");
+  asm volatile("pause" ::: "memory");
+  sched_yield();
+}
+
 static void *work(void *unused) {
   for (int i = 0; i < ROUNDS; i++) {
     total += 2;
@@ -21,7 +27,7 @@ static void *work(void *unused) {
     // A plain variable, which only the lock protects. Kept in a register, it would lose updates.
     if (i % 64 == 0) {
       while (atomic_flag_test_and_set(&lock))
-        sched_yield();
+        relax();
       guarded++;
       atomic_flag_clear(&lock);
     }
