@@ -8557,8 +8557,9 @@ pub mod linkage {
 pub mod builtin {
     use crate::ast::{Kind, NodeId};
     use crate::names::{
-        ALLOCA, ARROW, ASM, COLON, COMMA, DEFAULT, EMPTY, EXPECT, LPAREN, Name, Names, OFFSETOF,
-        OLD_ASM, PLAIN_ALLOCA, PLAIN_ASM, RPAREN, SEMICOLON, VA_ARG, VA_COPY, VA_START, VOLATILE,
+        ALLOCA, ARROW, ASM, COLON, COMMA, DEFAULT, EMPTY, EXPECT, FRAME_ADDRESS, LPAREN, Name,
+        Names, OFFSETOF, OLD_ASM, PLAIN_ALLOCA, PLAIN_ASM, RPAREN, SEMICOLON, VA_ARG, VA_COPY,
+        VA_START, VOLATILE,
     };
     use crate::parse::expr::{assignment, integer, postfix, rvalue};
     use crate::parse::stmt::item;
@@ -8582,6 +8583,7 @@ pub mod builtin {
         let node = p.parenthesized(|p| match name {
             OFFSETOF => offset_of(p, pos),
             EXPECT => expect_hint(p, pos),
+            FRAME_ADDRESS => frame_address(p, pos),
             ALLOCA | PLAIN_ALLOCA => alloca(p, pos),
             _ if let Some(count) = bit_builtins::named(text) => bit_builtins::call(p, count, pos),
             _ if let Some(it) = atomic_builtins::named(text) => atomic_builtins::call(p, it, pos),
@@ -8646,6 +8648,14 @@ pub mod builtin {
         p.now.definition.calls_alloca = true;
         let ty = p.ast.types.pointer_to(Type::VOID);
         Ok(p.ast.add(Kind::Allocate(size), ty, pos))
+    }
+
+    /// Interpreters ask for it to see how much of the stack they have used.
+    fn frame_address(p: &mut Parser, pos: Pos) -> Result<NodeId> {
+        ensure(integer(p)? == 0, pos, "the frame of a caller is not supported")?;
+        let call = p.ast.call_primitive(Primitive::Frame, pos)?;
+        p.ast[call].ty = p.ast.types.pointer_to(Type::VOID);
+        Ok(call)
     }
 
     fn expect_hint(p: &mut Parser, pos: Pos) -> Result<NodeId> {
@@ -9250,7 +9260,7 @@ pub mod implicit {
     }
 }
 
-/// What threads need of the machine, and the IR has no instruction for.
+/// What threads and a few builtins need of the machine, and the IR has no instruction for.
 ///
 /// To the IR each is a call, and no pass moves an access to memory across a call. Only at the very
 /// end does it become the instructions that it stands for:
@@ -9261,7 +9271,7 @@ pub mod primitives {
     use crate::arith::Width::{self, I8, I16, I32, I64};
     use crate::ast::{Ast, GlobalId, NodeId};
     use crate::gen_ir::Lower;
-    use crate::gen_x86::{AX, DX};
+    use crate::gen_x86::{AX, BP, DX};
     use crate::globals::Global;
     use crate::ir::{Callee, Op, Operand, Reg};
     use crate::machine::Mnemonic::{Call, Cmpxchg, Mfence, Mov, PaddedCall, PaddedLea};
@@ -9278,12 +9288,15 @@ pub mod primitives {
         /// Of an address, an expected value and a new one. Stores the new if it finds the expected,
         /// in one step, and returns what it has found.
         Swap(Width),
+        /// Returns rbp. As it counts as a call, its function is sure to have a frame.
+        Frame,
         /// Returns the address of the running thread's copy, by way of the library's `helper`.
         Find { variable: GlobalId, helper: GlobalId },
     }
 
     /// No name in C has a dot.
-    const ALL: [(&str, Primitive); 6] = [
+    const ALL: [(&str, Primitive); 7] = [
+        ("minic.frame_address", Primitive::Frame),
         ("minic.barrier", Primitive::Barrier),
         ("minic.mfence", Primitive::Fence),
         ("minic.swap1", Primitive::Swap(I8)),
@@ -9372,6 +9385,7 @@ pub mod primitives {
     fn instructions(primitive: Primitive) -> Vec<Instruction> {
         match primitive {
             Primitive::Barrier => Vec::new(),
+            Primitive::Frame => vec![Instruction::new(Mov, I64, [AX, BP])],
             Primitive::Fence => vec![Instruction::new(Mfence, I64, [])],
             Primitive::Swap(width) => vec![
                 Instruction::new(Mov, I64, [AX, Loc::Reg(RSI)]),
@@ -11166,7 +11180,8 @@ pub mod names {
 
         MAIN "main"  VA_LIST "__builtin_va_list"  VA_START "__builtin_va_start"
         VA_ARG "__builtin_va_arg"  VA_END "__builtin_va_end"  VA_COPY "__builtin_va_copy"
-        OFFSETOF "__builtin_offsetof"  ALLOCA "__builtin_alloca"  EXPECT "__builtin_expect"
+        OFFSETOF "__builtin_offsetof"  ALLOCA "__builtin_alloca"
+        FRAME_ADDRESS "__builtin_frame_address"  EXPECT "__builtin_expect"
         PLAIN_ALLOCA "alloca"  PLAIN_ASM "asm"  FUNC "__func__"
         SETJMP "setjmp"  BSD_SETJMP "_setjmp"  SIGSETJMP "sigsetjmp"  GLIBC_SETJMP "__sigsetjmp"
         GETCONTEXT "getcontext"  VFORK "vfork"
