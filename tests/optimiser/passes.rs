@@ -664,3 +664,15 @@ fn a_const_function_is_called_before_the_loop_if_it_is_sure_to_be() {
     assert!(!calls_in_loop("p[i] += g(k)") && calls_in_loop("p[i] += h(k)"));
     assert!(calls_in_loop("p[i] += g(i)") && calls_in_loop("if (p[i]) p[i] = g(k)"));
 }
+
+#[test]
+fn a_constant_table_is_read_when_compiling() {
+    let divides = |flags: &str, table: &str| {
+        let text = format!("{table} int t[] = {{3, 8}}; int f(unsigned n) {{ return n / t[1]; }}");
+        code(flags, &text).contains("div")
+    };
+    assert!(!divides("-O2", "const") && !divides("-O2 -fPIC", "static const"));
+    // Each of these may hold something else when the program runs.
+    assert!(divides("-O2", "") && divides("-O2", "const volatile"));
+    assert!(divides("-O2 -fPIC", "const") && divides("-O2", "__attribute__((weak)) const"));
+}

@@ -4,11 +4,14 @@
 //!     t.1 = a + b         t.1 = t.0
 //!     [p] = x             [p] = x
 //!     t.2 = [p]           t.2 = x
+//!
+//! A constant's initialiser counts as a store that nothing can overwrite.
 
 use super::versions::{UNSET, Version};
 use super::walk::Walk;
 use crate::arith::{BinOp, UnOp, Width};
-use crate::ir::{Address, Inst, Op, Operand, Reg};
+use crate::globals::State;
+use crate::ir::{Address, Base, Inst, Op, Operand, Reg};
 use crate::toolbox::ir::alias::Access;
 use crate::toolbox::ir::operands::Role;
 
@@ -51,6 +54,10 @@ pub fn reuse(walk: &mut Walk, inst: &mut Inst) {
     {
         return;
     }
+    if let Some(value) = initial_value(walk, inst) {
+        inst.op = Op::Imm { dst, value };
+        return;
+    }
     let state = match inst.op {
         Op::Load { volatile: false, .. } => walk.memory(),
         Op::Unary { .. } | Op::Binary { .. } | Op::Lea { .. } => walk.last_call(),
@@ -76,6 +83,31 @@ pub fn reuse(walk: &mut Walk, inst: &mut Inst) {
     }
     let holder = Holder { reg: dst, version: walk.at as Version, age: walk.age() };
     walk.computed.insert(key, holder);
+}
+
+/// The integer that `load` finds, if it reads a known place in a constant. A float is quicker to
+/// load than to make.
+fn initial_value(walk: &Walk, load: &Inst) -> Option<i64> {
+    let Op::Load { addr, signed, volatile: false, .. } = load.op else { return None };
+    let Address { base: Base::Global(id), index: None, offset } = addr else { return None };
+    let ast = walk.file.ast;
+    let global = &ast[id];
+    let is_final = global.state == State::Defined && ast.is_near(id) && !global.is_weak;
+    if !is_final || !ast.is_read_only(global) || load.width.is_float() {
+        return None;
+    }
+    let start = usize::try_from(offset).ok()?;
+    let end = start + load.width.bytes() as usize;
+    // Only the linker knows the eight bytes of an address.
+    let has_address = global.data.pointers.range(start.saturating_sub(7)..end).next().is_some();
+    if has_address || end as u64 > ast.types.size(global.ty)? {
+        return None;
+    }
+    let mut bytes = [0; 8];
+    for (byte, at) in bytes.iter_mut().zip(start..end) {
+        *byte = global.data.bytes.get(at).copied().unwrap_or(0);
+    }
+    Some(load.width.extend(i64::from_le_bytes(bytes), signed))
 }
 
 /// What one quick instruction can make again is not worth a register for long.

@@ -54,7 +54,7 @@ pub struct Walk<'a> {
     added: Vec<usize>,
     /// Where a new instruction belongs just now. Nothing may come between a call's arguments.
     gap: usize,
-    file: FileFacts<'a>,
+    pub file: FileFacts<'a>,
     aliases: OnceCell<Aliases<'a>>,
 }
 
