@@ -676,3 +676,12 @@ fn a_constant_table_is_read_when_compiling() {
     assert!(divides("-O2", "") && divides("-O2", "const volatile"));
     assert!(divides("-O2 -fPIC", "const") && divides("-O2", "__attribute__((weak)) const"));
 }
+
+#[test]
+fn an_array_that_only_unrolled_loops_index_moves_to_registers() {
+    let text = "int f(int n) { int a[3] = {1, 2, 3};
+        while (n--) for (int i = 0; i < 3; i++) a[i] += a[2 - i];
+        return a[0] ^ a[1]; }";
+    let ir = |flag: &str| output(&["ir", "-O2", flag, text]);
+    assert!(ir("-fno-unroll").contains("[%a") && !ir("-funroll").contains("[%a"));
+}

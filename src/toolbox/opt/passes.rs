@@ -206,6 +206,7 @@ pub const PASSES: &[Pass] = &[
 /// What `-O` runs. A pass may come again, to clean up after others.
 pub const PIPELINE: &str = "\
     invert copyprop constprop fold isel narrow cse dce thread tail jumps share library \
-    inline copyprop constprop fold isel narrow cse dce library promote thread jumps unroll unroll widen \
+    inline unroll unroll copyprop constprop fold isel narrow cse dce \
+    library promote thread jumps unroll unroll widen \
     copyprop constprop fold isel rotate bytes narrow strength cse dce jumps \
     ranges licm cmov jumps keep version tables layout vectorise fuse tailcall peephole dispatch";
