@@ -685,3 +685,14 @@ fn an_array_that_only_unrolled_loops_index_moves_to_registers() {
     let ir = |flag: &str| output(&["ir", "-O2", flag, text]);
     assert!(ir("-fno-unroll").contains("[%a") && !ir("-funroll").contains("[%a"));
 }
+
+#[test]
+fn a_truth_value_is_tested_where_it_was_made() {
+    let helpers = "static _Bool less(int a, int b) { return a < b; }
+        static char not_less(int a, int b) { return !less(a, b) ? 1 : 0; } void g(void);";
+    for test in ["less(a, b) == 1", "!less(a, b)", "not_less(a, b)", "!!(a < b) != 1"] {
+        let after =
+            code("-O2 -w", &format!("{helpers} void f(int a, int b) {{ if ({test}) g(); }}"));
+        assert!(after.matches("cmp").count() == 1 && !after.contains("set"), "{test}: {after}");
+    }
+}

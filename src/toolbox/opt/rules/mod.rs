@@ -11,6 +11,7 @@ pub mod narrow;
 pub mod rotate;
 pub mod select;
 pub mod strength;
+mod truth;
 pub mod versions;
 mod votes;
 pub mod walk;

@@ -9,6 +9,7 @@
 //! It only makes the later instruction reach further back. Those that it passes over are left for
 //! dead code elimination.
 
+use super::truth::{direct_test, skip_extensions};
 use super::walk::Walk;
 use crate::abi::{Place, XMM0};
 use crate::arith::Width::{self, I8, I16, I32, I64};
@@ -26,7 +27,8 @@ pub fn select(walk: &mut Walk, inst: &mut Inst) {
         return;
     }
     immediates(walk, inst);
-    let better = direct_branch(walk, *inst)
+    skip_extensions(walk, inst);
+    let better = direct_test(walk, *inst)
         .or_else(|| parity_test(walk, *inst))
         .or_else(|| joined_sum(walk, *inst));
     if let Some(better) = better {
@@ -155,19 +157,6 @@ fn zero_test(op: Op) -> Option<(Reg, bool)> {
         Cond::Ne => Some((lhs, !when)),
         _ => None,
     }
-}
-
-/// A branch on the 1 or 0 of a comparison branches on the comparison.
-fn direct_branch(walk: &Walk, inst: Inst) -> Option<Inst> {
-    let Op::Branch { target, .. } = inst.op else { return None };
-    let (tested, jumps_if_zero) = zero_test(inst.op)?;
-    let origin = walk.writer_of(tested)?;
-    let Op::Binary { op: BinOp::Compare(cond), lhs, rhs, .. } = origin.op else { return None };
-    if !walk.is_recent(tested) || !walk.is_fresh(tested) {
-        return None;
-    }
-    let op = Op::Branch { cond, when: !jumps_if_zero, lhs, rhs, target, odds: Odds::Even };
-    Some(Inst { op, width: origin.width, ..inst })
 }
 
 /// Whether a remainder by a power of two is zero depends on the low bits alone, whatever the sign.
