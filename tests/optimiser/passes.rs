@@ -696,3 +696,11 @@ fn a_truth_value_is_tested_where_it_was_made() {
         assert!(after.matches("cmp").count() == 1 && !after.contains("set"), "{test}: {after}");
     }
 }
+
+#[test]
+fn two_bounds_that_are_joined_without_a_branch_become_one_test() {
+    for test in ["(c >= 48) & (c <= 57)", "(c < 48) | (c > 57)"] {
+        let after = code("-O2", &format!("int f(int c) {{ return {test}; }}"));
+        assert_eq!(after.matches("cmp").count(), 1, "{after}");
+    }
+}

@@ -51,21 +51,29 @@ impl Bound {
             return None;
         };
         let jumps_if = if when { cond } else { cond.negated() };
-        let is_usable = inst.width >= Width::I32 && (limit >= 0 || !cond.is_unsigned());
+        let is_usable = inst.width >= Width::I32;
         is_usable.then_some(Bound { reg, width: inst.width, jumps_if, limit, target })
     }
 }
 
 /// The values for which `first` does not jump and `second` does: the least, and how many more.
 fn range(first: Bound, second: Bound) -> Option<(i32, i32)> {
-    let agree_on_sign = first.jumps_if.is_unsigned() == second.jumps_if.is_unsigned();
-    if first.reg != second.reg || first.width != second.width || !agree_on_sign {
+    if first.reg != second.reg || first.width != second.width {
+        return None;
+    }
+    between([(first.jumps_if.negated(), first.limit), (second.jumps_if, second.limit)])
+}
+
+/// The values that pass both tests against a limit: the least, and how many more.
+pub fn between(tests: [(Cond, i32); 2]) -> Option<(i32, i32)> {
+    let [(first, _), (second, _)] = tests;
+    let has_huge_limit = tests.iter().any(|&(cond, limit)| cond.is_unsigned() && limit < 0);
+    if first.is_unsigned() != second.is_unsigned() || has_huge_limit {
         return None;
     }
     let mut low = None;
     let mut high = None;
-    for (cond, limit) in [(first.jumps_if.negated(), first.limit), (second.jumps_if, second.limit)]
-    {
+    for (cond, limit) in tests {
         match cond {
             Cond::Ge | Cond::UGe => low = Some(limit),
             Cond::Gt | Cond::UGt => low = limit.checked_add(1),

@@ -9,7 +9,7 @@
 //! It only makes the later instruction reach further back. Those that it passes over are left for
 //! dead code elimination.
 
-use super::truth::{direct_test, skip_extensions};
+use super::truth::{direct_test, range_test, skip_extensions};
 use super::walk::Walk;
 use crate::abi::{Place, XMM0};
 use crate::arith::Width::{self, I8, I16, I32, I64};
@@ -29,6 +29,7 @@ pub fn select(walk: &mut Walk, inst: &mut Inst) {
     immediates(walk, inst);
     skip_extensions(walk, inst);
     let better = direct_test(walk, *inst)
+        .or_else(|| range_test(walk, *inst))
         .or_else(|| parity_test(walk, *inst))
         .or_else(|| joined_sum(walk, *inst));
     if let Some(better) = better {

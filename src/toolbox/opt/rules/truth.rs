@@ -10,6 +10,8 @@
 use super::walk::Walk;
 use crate::arith::{BinOp, Cond, UnOp, Width};
 use crate::ir::{Inst, Odds, Op, Operand, Reg};
+use crate::toolbox::ir::build::type_of;
+use crate::toolbox::opt::control::ranges::between;
 
 /// The operands of a branch or of a comparison, and how it compares them.
 fn compared(op: Op) -> Option<(Cond, Reg, Operand)> {
@@ -67,4 +69,27 @@ pub fn direct_test(walk: &Walk, inst: Inst) -> Option<Inst> {
         }
     };
     Some(Inst { op, width: origin.width, ..inst })
+}
+
+/// `(c >= 48) & (c <= 57)` is one test, as `ranges` makes it of `&&`. So is its opposite, with `|`.
+pub fn range_test(walk: &mut Walk, inst: Inst) -> Option<Inst> {
+    let Op::Binary { op: op @ (BinOp::And | BinOp::Or), dst, lhs, rhs: Operand::Reg(rhs) } =
+        inst.op
+    else {
+        return None;
+    };
+    let bound = |reg: Reg| {
+        let writer = recent_writer(walk, reg).filter(|it| it.width >= Width::I32)?;
+        let (cond, tested, Operand::Imm(limit)) = compared(writer.op)? else { return None };
+        let inside = if op == BinOp::And { cond } else { cond.negated() };
+        Some(((tested, writer.width), (inside, limit)))
+    };
+    let ((tested, width), first) = bound(lhs)?;
+    let (_, second) = bound(rhs).filter(|&(other, _)| other == (tested, width))?;
+    let (low, span) = between([first, second])?;
+    let subtract = |dst| Op::Binary { op: BinOp::Sub, dst, lhs: tested, rhs: Operand::Imm(low) };
+    let distance = walk.insert(type_of(width), subtract);
+    let cond = if op == BinOp::And { Cond::ULe } else { Cond::UGt };
+    let op = Op::Binary { op: BinOp::Compare(cond), dst, lhs: distance, rhs: Operand::Imm(span) };
+    Some(Inst { op, width, ..inst })
 }
