@@ -704,3 +704,10 @@ fn two_bounds_that_are_joined_without_a_branch_become_one_test() {
         assert_eq!(after.matches("cmp").count(), 1, "{after}");
     }
 }
+
+#[test]
+fn a_loop_whose_test_was_inlined_is_inverted() {
+    let text = "static int is_blank(int c) { return c == 32; }
+        char *f(char *p) { while (is_blank(*p)) p++; return p; }";
+    assert!(!code("-O2", text).contains("jmp"));
+}

@@ -207,6 +207,6 @@ pub const PASSES: &[Pass] = &[
 pub const PIPELINE: &str = "\
     invert copyprop constprop fold isel narrow cse dce thread tail jumps share library \
     inline unroll unroll copyprop constprop fold isel narrow cse dce \
-    library promote thread jumps unroll unroll widen \
+    library promote thread jumps invert jumps unroll unroll widen \
     copyprop constprop fold isel rotate bytes narrow strength cse dce jumps \
     ranges licm cmov jumps keep version tables layout vectorise fuse tailcall peephole dispatch";
