@@ -711,3 +711,12 @@ fn a_loop_whose_test_was_inlined_is_inverted() {
         char *f(char *p) { while (is_blank(*p)) p++; return p; }";
     assert!(!code("-O2", text).contains("jmp"));
 }
+
+#[test]
+fn a_value_that_is_copied_byte_by_byte_stays_in_its_register() {
+    let text = "long f(double x) { long bits;
+        for (int i = 0; i < 8; i++) ((char *)&bits)[i] = ((char *)&x)[i];
+        return bits; }";
+    let after = code("-O2", text);
+    assert!(!after.contains("ptr") && !after.contains("shl"), "{after}");
+}

@@ -14,8 +14,6 @@ use crate::types::{Type, Types};
 
 /// A slot that is used in more pieces than this would only crowd the registers.
 const MOST_PIECES: usize = 16;
-/// Putting one word together from more pieces than this is slower than memory.
-const MOST_IN_A_WORD: usize = 4;
 /// Liveness costs as much as values times blocks, so a huge function keeps the rest of its slots.
 const MOST_SLOTS: usize = 500;
 
@@ -91,11 +89,8 @@ fn cut(slot: &Slot, mut accesses: Vec<Piece>, types: &Types) -> Option<Vec<Piece
             }
         }
     }
-    let is_easy = |access: &Piece| match access.width {
-        // No integer register could take its bits.
-        F80 => found.contains(access),
-        _ => found.iter().filter(|&&piece| access.covers(piece)).count() <= MOST_IN_A_WORD,
-    };
+    // No integer register could take the bits of a long double.
+    let is_easy = |access: &Piece| access.width != F80 || found.contains(access);
     (found.len() <= MOST_PIECES && accesses.iter().all(is_easy)).then_some(found)
 }
 

@@ -27,9 +27,9 @@ enum Source {
 pub fn gather(walk: &mut Walk, inst: &mut Inst) {
     let better = match inst.op {
         Op::Binary { op: BinOp::Or, dst, lhs, rhs: Operand::Reg(rhs) } => {
-            let left = Search::new(walk).present(lhs);
-            let right = Search::new(walk).present(rhs);
-            joined(walk, dst, &either(left, right)[..inst.width.bytes() as usize])
+            let bytes = |mut search: Search| either(search.present(lhs), search.present(rhs));
+            let ways = [bytes(Search::new(walk)), bytes(Search::shallow(walk))];
+            ways.iter().find_map(|way| joined(walk, dst, &way[..inst.width.bytes() as usize]))
         }
         Op::Unary { op: UnOp::Convert { from, signed }, dst, src }
             if from < I64 && !inst.width.is_float() && may_be_packed(walk, src, from) =>

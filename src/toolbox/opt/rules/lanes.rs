@@ -12,7 +12,7 @@ use crate::ir::{Op, Operand, Reg};
 use std::array::from_fn;
 
 /// How many instructions one search may look at: enough for eight bytes that came one by one.
-const FUEL: u32 = 48;
+const FUEL: u32 = 96;
 
 /// What a register held after one write.
 #[derive(Clone, Copy, PartialEq)]
@@ -34,11 +34,17 @@ pub type Bytes = [Byte; 8];
 pub struct Search<'a, 'f> {
     walk: &'a Walk<'f>,
     fuel: u32,
+    /// Whether to stop at a word that is being taken apart, and not ask how it was made.
+    stops_at_words: bool,
 }
 
 impl<'a, 'f> Search<'a, 'f> {
     pub fn new(walk: &'a Walk<'f>) -> Self {
-        Search { walk, fuel: FUEL }
+        Search { walk, fuel: FUEL, stops_at_words: false }
+    }
+
+    pub fn shallow(walk: &'a Walk<'f>) -> Self {
+        Search { stops_at_words: true, ..Search::new(walk) }
     }
 
     /// The bytes that `reg` has now.
@@ -50,6 +56,19 @@ impl<'a, 'f> Search<'a, 'f> {
     fn bytes(&mut self, value: Value) -> Bytes {
         let found = self.follow(value.version).unwrap_or([Byte::Unknown; 8]);
         from_fn(|at| if found[at] == Byte::Unknown { Byte::Of(value, at as u8) } else { found[at] })
+    }
+
+    /// The bytes of a value of which only some are kept.
+    fn taken_apart(&mut self, value: Value) -> Bytes {
+        let is_piece = matches!(
+            self.walk.writer(value.version).map(|inst| inst.op),
+            Some(Op::Unary { op: UnOp::Convert { .. }, .. })
+                | Some(Op::Binary { op: BinOp::Shr | BinOp::UShr, .. })
+        );
+        if self.stops_at_words && !is_piece {
+            return from_fn(|at| Byte::Of(value, at as u8));
+        }
+        self.bytes(value)
     }
 
     fn follow(&mut self, version: Version) -> Option<Bytes> {
@@ -88,7 +107,7 @@ impl<'a, 'f> Search<'a, 'f> {
             UnOp::Bits => Some(lowest(self.bytes(src), size, Byte::Unknown)),
             UnOp::Convert { from, signed } if !from.is_float() => {
                 let above = if signed { Byte::Unknown } else { Byte::Zero };
-                Some(lowest(self.bytes(src), from.bytes() as usize, above))
+                Some(lowest(self.taken_apart(src), from.bytes() as usize, above))
             }
             UnOp::Swap => {
                 let mut bytes = self.bytes(src);
@@ -118,7 +137,7 @@ impl<'a, 'f> Search<'a, 'f> {
                 Some(from_fn(|at| if at < moved { Byte::Zero } else { bytes[at - moved] }))
             }
             BinOp::Shr | BinOp::UShr if is_whole_bytes => {
-                let bytes = self.bytes(src);
+                let bytes = self.taken_apart(src);
                 let above = if op == BinOp::UShr { Byte::Zero } else { Byte::Unknown };
                 Some(from_fn(|at| if at + moved < size { bytes[at + moved] } else { above }))
             }
