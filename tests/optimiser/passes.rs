@@ -720,3 +720,16 @@ fn a_value_that_is_copied_byte_by_byte_stays_in_its_register() {
     let after = code("-O2", text);
     assert!(!after.contains("ptr") && !after.contains("shl"), "{after}");
 }
+
+#[test]
+fn a_store_goes_if_it_is_overwritten_before_anything_can_read_it() {
+    let is_kept = |between: &str| {
+        let head = "int g(void); void f(int *p, int *q, volatile int *v)";
+        code("-O2", &format!("{head} {{ *p = 12345; {between}; *p = 2; }}")).contains("12345")
+    };
+    assert!(!is_kept("") && !is_kept("*q = 3") && !is_kept("*q = p[1]"));
+    for between in ["p[1] = *q", "g()", "p++", "p = q", "*v = 1", "if (q) return"] {
+        assert!(is_kept(between), "{between}");
+    }
+    assert!(code("-O2", "void f(int *p) { *p = 12345; *(char *)p = 2; }").contains("12345"));
+}

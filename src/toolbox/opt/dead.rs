@@ -8,6 +8,7 @@
 //! An instruction is taken for dead until it has an effect or a needed one reads its result. So a
 //! counter that only feeds itself goes too.
 
+use super::memory::overwritten::remove_stores;
 use super::survey::drop_unreachable;
 use crate::abi::Place;
 use crate::ir::{Function, Inst, Label, Op, Reg};
@@ -22,6 +23,7 @@ const MOST_PAIRS: usize = 1 << 25;
 /// until its set stops growing.
 pub fn remove(f: &mut Function) {
     drop_unreachable(f);
+    remove_stores(f);
     let mut live = Live::new(f);
     let mut is_needed = vec![false; f.insts.len()];
     let mut effort = Effort::new(f);

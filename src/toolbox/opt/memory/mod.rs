@@ -1,5 +1,6 @@
 //! The passes that move what lives in slots into registers.
 
 mod cuts;
+pub mod overwritten;
 pub mod promote;
 mod split;
