@@ -733,3 +733,12 @@ fn a_store_goes_if_it_is_overwritten_before_anything_can_read_it() {
     }
     assert!(code("-O2", "void f(int *p) { *p = 12345; *(char *)p = 2; }").contains("12345"));
 }
+
+#[test]
+fn a_value_that_is_stored_byte_by_byte_is_stored_at_once() {
+    for (place, shift) in [("i", "i"), ("7 - i", "i"), ("i", "7 - i")] {
+        let each = format!("for (int i = 0; i < 8; i++) p[{place}] = x >> 8 * ({shift});");
+        let after = code("-O2", &format!("void f(char *p, unsigned long x) {{ {each} }}"));
+        assert_eq!(after.matches("[rdi").count(), 1, "{after}");
+    }
+}

@@ -41,7 +41,7 @@ pub const PASSES: &[Pass] = &[
     },
     Pass {
         name: "bytes",
-        about: "loads or swaps at once what came byte by byte",
+        about: "loads, stores or swaps at once what went byte by byte",
         is_plain: false,
         work: Work::Rule(bytes::gather),
     },

@@ -1,4 +1,4 @@
-//! The passes that move what lives in slots into registers.
+//! The passes that spare accesses to memory.
 
 mod cuts;
 pub mod overwritten;

@@ -9,6 +9,7 @@
 //! swapped. The same undoes the packing of several members into one word.
 
 use super::lanes::{Byte, Search, Value, either};
+use super::scattered::widened_store;
 use super::versions::UNSET;
 use super::walk::Walk;
 use crate::arith::Width::{self, I8, I16, I32, I64};
@@ -43,7 +44,11 @@ pub fn gather(walk: &mut Walk, inst: &mut Inst) {
         }
         Op::Store { addr, src: Operand::Reg(src), volatile: false } => {
             let store = |reg| Op::Store { addr, src: Operand::Reg(reg), volatile: false };
-            before_bits(walk, src, inst.width).map(|reg| (store(reg), inst.width.other_kind()))
+            match before_bits(walk, src, inst.width) {
+                Some(reg) => Some((store(reg), inst.width.other_kind())),
+                None if inst.width < I64 => widened_store(walk, *inst),
+                None => None,
+            }
         }
         _ => None,
     };
@@ -90,7 +95,7 @@ fn may_be_packed(walk: &Walk, reg: Reg, part: Width) -> bool {
 }
 
 /// A quicker way to give `dst` these bytes.
-fn joined(walk: &mut Walk, dst: Reg, bytes: &[Byte]) -> Option<(Op, Width)> {
+pub fn joined(walk: &mut Walk, dst: Reg, bytes: &[Byte]) -> Option<(Op, Width)> {
     let count = 1 + bytes.iter().rposition(|&byte| byte != Byte::Zero)?;
     let width = [I8, I16, I32, I64].into_iter().find(|width| width.bytes() == count as u64)?;
     if let Some(found) = source(walk, &bytes[..count]) {

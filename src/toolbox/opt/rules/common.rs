@@ -193,7 +193,7 @@ fn last_known(walk: &Walk, mut key: Key, dst: Reg) -> Option<((Op, Width), Versi
 }
 
 /// The bytes of the store that made this version of memory, with versions in place of registers.
-fn as_stored(walk: &Walk, memory: Version) -> Option<Access> {
+pub fn as_stored(walk: &Walk, memory: Version) -> Option<Access> {
     let mut op = walk.as_read(memory);
     op.uses_mut(|version| version.0 = walk.original(version.0));
     Access::of(&Inst { op, ..*walk.writer(memory)? })

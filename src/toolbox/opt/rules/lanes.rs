@@ -53,7 +53,7 @@ impl<'a, 'f> Search<'a, 'f> {
     }
 
     /// A byte that cannot be followed further is the value's own.
-    fn bytes(&mut self, value: Value) -> Bytes {
+    pub fn bytes(&mut self, value: Value) -> Bytes {
         let found = self.follow(value.version).unwrap_or([Byte::Unknown; 8]);
         from_fn(|at| if found[at] == Byte::Unknown { Byte::Of(value, at as u8) } else { found[at] })
     }

@@ -9,6 +9,7 @@ pub mod fold;
 mod lanes;
 pub mod narrow;
 pub mod rotate;
+mod scattered;
 pub mod select;
 pub mod strength;
 mod truth;
