@@ -742,3 +742,21 @@ fn a_value_that_is_stored_byte_by_byte_is_stored_at_once() {
         assert_eq!(after.matches("[rdi").count(), 1, "{after}");
     }
 }
+
+#[test]
+fn a_loop_of_a_constant_length_is_unrolled_wherever_it_starts() {
+    let loads = |head: &str| {
+        let body = format!("int s = 0; for ({head}) s = 3 * s + p[i]; return s;");
+        let ir = output(&[
+            "ir",
+            "-O2",
+            "-fno-version",
+            &format!("int f(int *p, int x, int y) {{ {body} }}"),
+        ]);
+        ir.matches("[p ").count()
+    };
+    assert_eq!(loads("int i = x - 1; i <= x + 1; i++"), 3);
+    assert_eq!(loads("long i = x, end = i + 8; i < end; i += 2"), 4);
+    assert_eq!(loads("int i = x + 2; i != x; i--"), 2);
+    assert_eq!(loads("int i = x; i < y + 3; i++"), 1);
+}

@@ -257,7 +257,7 @@ impl<'a> Evolution<'a> {
 }
 
 /// The register and the constant that `inst` adds up. A copy adds 0.
-fn sum(inst: &Inst) -> Option<(Reg, i64)> {
+pub fn sum(inst: &Inst) -> Option<(Reg, i64)> {
     let (reg, amount) = match inst.op {
         _ if inst.width.is_float() => return None,
         Op::Mov { src, .. } => (src, 0),
@@ -302,6 +302,21 @@ impl Counter {
     /// Whether it goes there one at a time, and so cannot pass it unseen.
     pub fn meets_bound(&self) -> bool {
         self.closes_in() && self.variable.step.abs() == 1
+    }
+
+    /// The trip count, if the value that is tested first is `distance` short of the bound and
+    /// passes that test. One that may equal its bound goes on for ever if that is the type's last.
+    pub fn rounds_over(&self, distance: i64) -> Option<i64> {
+        let steps = distance.checked_div(self.variable.step)?;
+        let is_exact = steps >= 0 && steps * self.variable.step == distance;
+        if self.may_equal_bound() {
+            return (is_exact && self.meets_bound()).then_some(steps + 2);
+        }
+        (is_exact && self.closes_in()).then_some(steps + 1)
+    }
+
+    pub fn may_equal_bound(&self) -> bool {
+        matches!(self.cond, Cond::Le | Cond::ULe | Cond::Ge | Cond::UGe)
     }
 
     /// The trip count from `start`, unless the loop is left early, if that is a constant.

@@ -2,12 +2,13 @@
 //! of them changes the code.
 
 use super::edits::Edits;
+use crate::arith::Width;
 use crate::flow::Cfg;
-use crate::ir::{Function, Op, Reg};
+use crate::ir::{Function, Op, Operand, Reg};
 use crate::toolbox::ir::alias::{Aliases, FileFacts};
 use crate::toolbox::ir::dominators::Dominators;
 use crate::toolbox::ir::effort::Effort;
-use crate::toolbox::ir::evolution::{Counter, Evolution};
+use crate::toolbox::ir::evolution::{Counter, Evolution, sum};
 use crate::toolbox::ir::loops::{Loop, LoopId, LoopTree};
 use crate::toolbox::ir::writers::Writers;
 use crate::toolbox::opt::survey::{count_reads, jumps_backwards, written_once};
@@ -122,6 +123,33 @@ impl<'a> Nest<'a> {
     /// How many rounds there are unless the loop is left early, if that is a constant.
     pub fn rounds(&self, id: LoopId, counter: &Counter) -> Option<i64> {
         counter.rounds(self.start(id, counter.variable.reg)?)
+    }
+
+    /// How far the bound is from the value that is tested first, if both are one register plus a
+    /// constant. This holds only of the bits that are tested.
+    pub fn distance(&self, id: LoopId, counter: &Counter, evolution: &Evolution) -> Option<i64> {
+        let Operand::Reg(_) = counter.bound else { return None };
+        let bound = evolution.of(counter.bound, counter.test_at)?;
+        let fixed = bound.start.filter(|&reg| evolution.is_invariant(reg))?;
+        let (start_base, start) = self.as_sum(id, counter.variable.reg, counter.width);
+        let (end_base, end) = self.as_sum(id, fixed, counter.width);
+        let is_related = start_base == end_base && bound.width >= counter.width;
+        is_related.then_some(end + bound.offset - start - counter.offset)
+    }
+
+    /// `reg` as the loop is entered: a register as it is then, plus a constant.
+    fn as_sum(&self, id: LoopId, mut reg: Reg, width: Width) -> (Reg, i64) {
+        let writer = |reg: Reg| self.writers().before(self.entry(id), reg);
+        let mut total = 0;
+        while let Some(at) = writer(reg)
+            && let Some((src, amount)) = sum(&self.f.insts[at])
+            && self.f.insts[at].width >= width
+            && writer(src) < Some(at)
+        {
+            reg = src;
+            total += amount;
+        }
+        (reg, total)
     }
 
     /// What is put before this instruction runs once each time that an open loop is entered.
