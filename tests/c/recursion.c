@@ -46,7 +46,16 @@ void visit(int n) {
   }
 }
 
+struct pair { long count; double sum; };
+struct pair leaves(int n, float scale) {
+  if (n-- < 2)
+    return (struct pair){1, scale};
+  struct pair left = leaves(n, scale), right = leaves(n - 1, scale / 2);
+  return (struct pair){left.count + right.count, left.sum + right.sum};
+}
+
 int main(void) {
+  CHECK(leaves(4, 4).count == 5 && leaves(4, 4).sum == 11);
   CHECK(gcd(84, 36) == 12 && fib(15) == 610 && factorial(20) == 2432902008176640000);
   CHECK(mixed(7) == 23 && alternating(5) == 3 && twice(5) == 32 && both(4) == 15);
   CHECK(late(3) == 15 && ignored(3) == 3 && wraps(3) == 44);

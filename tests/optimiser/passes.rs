@@ -760,3 +760,17 @@ fn a_loop_of_a_constant_length_is_unrolled_wherever_it_starts() {
     assert_eq!(loads("int i = x + 2; i != x; i--"), 2);
     assert_eq!(loads("int i = x; i < y + 3; i++"), 1);
 }
+
+#[test]
+fn a_base_case_is_tested_before_the_call() {
+    let walk = |first: &str| {
+        let work = "t->n = t->n * t->n / 3 + 1; ".repeat(12);
+        let body = format!("{first} if (!t) return; f(t->l); {work} f(t->r); t->n++;");
+        let text = format!(
+            "struct t {{ struct t *l, *r; int n; }}; int seen; void f(struct t *t) {{ {body} }}"
+        );
+        output(&["ir", "-O2", &text]).matches("if ").count()
+    };
+    assert_eq!(walk(""), 3);
+    assert_eq!(walk("seen++;"), 1);
+}

@@ -6,6 +6,7 @@
 //! That saves the call, but above all lets the other passes see the arguments, and spares the
 //! caller's values from crossing a call.
 
+use super::base::base_cases;
 use super::splice::{fits, sent, splice_all};
 use super::tail::own_calls;
 use super::weigh::weigh;
@@ -39,6 +40,8 @@ const MOST_GROWTH: usize = 4;
 /// How often a recursive function may be copied into itself, and how long that may make it.
 const MOST_UNFOLDINGS: usize = 2;
 const LONGEST_UNFOLDED: usize = 120;
+/// A longer one does so much in each call that its leaves cost little.
+const LONGEST_RECURSIVE: usize = 300;
 
 pub fn inline(functions: &mut Vec<Function>, ast: &Ast) {
     for f in functions.iter_mut().filter(|f| !f.calls_setjmp) {
@@ -84,19 +87,21 @@ pub fn inline(functions: &mut Vec<Function>, ast: &Ast) {
 }
 
 /// In a tree of calls most are leaves, which do nothing but return. With a copy of itself inside,
-/// each call does several levels, and most leaves cost only their test.
+/// each call does several levels. The calls that are left get a copy of the base cases alone.
 fn inline_into_itself(f: &mut Function, ast: &Ast) {
-    if 2 * f.insts.len() > LONGEST_UNFOLDED || own_calls(f, ast).is_empty() {
+    if f.insts.len() > LONGEST_RECURSIVE || own_calls(f, ast).is_empty() {
         return;
     }
     let original = f.clone();
     for _ in 0..MOST_UNFOLDINGS {
         let calls = own_calls(f, ast);
-        if f.insts.len() + calls.len() * original.insts.len() > LONGEST_UNFOLDED {
-            return;
+        if f.insts.len() + calls.len() * original.insts.len() <= LONGEST_UNFOLDED {
+            splice_all(f, calls.into_iter().map(|at| (at, &original)).collect());
         }
-        splice_all(f, calls.into_iter().map(|at| (at, &original)).collect());
     }
+    let tests_for = |at: usize| Some((at, base_cases(&original, &f.insts[at..])?));
+    let tests: Vec<_> = own_calls(f, ast).into_iter().filter_map(tests_for).collect();
+    splice_all(f, tests.iter().map(|(at, body)| (*at, body)).collect());
 }
 
 fn inline_into(

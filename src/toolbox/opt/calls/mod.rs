@@ -1,5 +1,6 @@
 //! The passes that do away with calls.
 
+mod base;
 pub mod inline;
 pub mod library;
 mod splice;
