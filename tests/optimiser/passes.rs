@@ -774,3 +774,13 @@ fn a_base_case_is_tested_before_the_call() {
     assert_eq!(walk(""), 3);
     assert_eq!(walk("seen++;"), 1);
 }
+
+#[test]
+fn an_arm_that_knows_the_next_state_skips_the_switch() {
+    let loads = |arms: &str| {
+        let text = format!("void f(char *p, int s) {{ while (*++p) switch (s) {{ {arms} }} }}");
+        output(&["ir", "-O2", &text]).matches("= i8 [").count()
+    };
+    let unknown = loads("case 0: s += 2; break; case 1: s++; break; default: s--;");
+    assert_eq!(loads("case 0: s = 1; break; case 1: s = 0; break; default: s--;"), unknown + 2);
+}
