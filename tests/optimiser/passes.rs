@@ -784,3 +784,11 @@ fn an_arm_that_knows_the_next_state_skips_the_switch() {
     let unknown = loads("case 0: s += 2; break; case 1: s++; break; default: s--;");
     assert_eq!(loads("case 0: s = 1; break; case 1: s = 0; break; default: s--;"), unknown + 2);
 }
+
+#[test]
+fn a_clamp_takes_no_jump() {
+    let clamp = "int f(int x) { int y = x > 40 ? 40 : x < -40 ? -40 : x; return y + 1; }";
+    assert_eq!(code("-O2", clamp).matches("cmov").count(), 2);
+    let sum = format!("{clamp} int main() {{ return f(99) + 2 * f(-99) + f(60 - 21) + f(7); }}");
+    assert_eq!(status(&["-O2", "-fno-inline", &sum]), 11);
+}

@@ -8,6 +8,7 @@
 //!
 //! A branch that the processor guesses wrong costs as much as twenty such instructions.
 
+use super::jumps::simplify;
 use crate::arith::{BinOp, Cond, UnOp, Width};
 use crate::ir::{Function, Inst, Op, Operand, Reg};
 use crate::toolbox::ir::writers::Writers;
@@ -18,8 +19,20 @@ use crate::types::Type;
 const MOST_WORK: usize = 4;
 /// How many variables the arms may set. Each takes a conditional move of its own.
 const MOST_RESULTS: usize = 2;
+/// An arm may hold one choice of its own, which is a comparison and a conditional move more.
+const LONGEST_ARM: usize = MOST_WORK + 2;
 
+/// A second round takes the choices whose inner one has just gone, as in a clamp.
 pub fn choose(f: &mut Function) {
+    if replace_choices(f) {
+        simplify(f);
+        replace_choices(f);
+    }
+}
+
+/// Returns whether there were any.
+fn replace_choices(f: &mut Function) -> bool {
+    let mut has_replaced = false;
     let jumps = count_jumps(f);
     let reads = count_reads(f);
     let writers = Writers::new(f);
@@ -33,11 +46,13 @@ pub fn choose(f: &mut Function) {
         {
             choice.write(f, &results);
             at += choice.len;
+            has_replaced = true;
         } else {
             f.insts.push(old[at]);
             at += 1;
         }
     }
+    has_replaced
 }
 
 struct Choice<'a> {
@@ -80,7 +95,10 @@ impl<'a> Choice<'a> {
         reads: &[u32],
         was_written: impl Fn(Reg) -> bool,
     ) -> Option<Vec<Reg>> {
-        if self.branch.width == Width::F80 || self.first.len() + self.second.len() > MOST_WORK {
+        let is_choice = |inst: &Inst| matches!(inst.op, Op::Select { .. });
+        let is_nested = self.first.iter().chain(self.second).any(is_choice);
+        let most_work = if is_nested { LONGEST_ARM } else { MOST_WORK };
+        if self.branch.width == Width::F80 || self.first.len() + self.second.len() > most_work {
             return None;
         }
         let mut results = Vec::new();
@@ -183,7 +201,7 @@ fn write_arm(arm: &[Inst], f: &mut Function) -> Vec<(Reg, Reg)> {
 
 /// The harmless instructions that `code` starts with.
 fn leading_arm(code: &[Inst]) -> &[Inst] {
-    let len = code.iter().take(MOST_WORK).take_while(|inst| is_harmless(inst)).count();
+    let len = code.iter().take(LONGEST_ARM).take_while(|inst| is_harmless(inst)).count();
     &code[..len]
 }
 
@@ -197,6 +215,7 @@ fn is_harmless(inst: &Inst) -> bool {
         Op::Binary { op, .. } => !matches!(op, Div | UDiv | Rem | URem | Mul | MulHigh),
         Op::Unary { op: UnOp::Convert { from, .. }, .. } => !from.is_float(),
         Op::Imm { .. } | Op::Mov { .. } | Op::Unary { .. } | Op::Lea { .. } => true,
+        Op::Select { .. } => true,
         _ => false,
     }
 }
