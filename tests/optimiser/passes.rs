@@ -792,3 +792,14 @@ fn a_clamp_takes_no_jump() {
     let sum = format!("{clamp} int main() {{ return f(99) + 2 * f(-99) + f(60 - 21) + f(7); }}");
     assert_eq!(status(&["-O2", "-fno-inline", &sum]), 11);
 }
+
+/// The code of a loop over `i` with this body.
+fn lanes_loop(body: &str) -> String {
+    let head = "void f(unsigned char *a, unsigned char *b, short *s, int *w, long n)";
+    code("-O2", &format!("{head} {{ for (long i = 0; i < n; i++) {{ {body}; }} }}"))
+}
+
+#[test]
+fn a_loop_over_elements_of_different_sizes_is_vectorised() {
+    assert!(lanes_loop("w[i] = a[i] + s[i]").contains("paddd"));
+}

@@ -22,6 +22,16 @@ const LONGEST: usize = 48;
 /// The most tests for overlap that are worth making before a loop.
 const MOST_TESTS: usize = 8;
 
+/// Two addresses that must lie far enough apart.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Hazard {
+    pub low: Address,
+    pub high: Address,
+    /// With none, `high` must not be less than a vector above `low`. With the size of `low`'s
+    /// elements, it must not be among any that the loop will reach.
+    pub element: Option<Width>,
+}
+
 pub struct Rounds {
     /// Without the steps and the test. Each address is as at the start of a round.
     pub body: Vec<Inst>,
@@ -118,7 +128,7 @@ impl Rounds {
     /// Side by side, an access is made for several rounds before the next is made for any. That
     /// changes the result only if the later one lies less than a vector ahead of the earlier.
     /// In a loop that goes down, "ahead" is below, so there each pair is turned round.
-    pub fn hazards(&self) -> Option<Vec<[Address; 2]>> {
+    pub fn hazards(&self) -> Option<Vec<Hazard>> {
         let is_store = |inst: &Inst| matches!(inst.op, Op::Store { .. });
         let mut hazards = Vec::new();
         for (at, second) in self.body.iter().enumerate() {
@@ -126,23 +136,31 @@ impl Rounds {
             for first in self.body[..at].iter().filter(|first| is_store(first) || is_store(second))
             {
                 let Some(earlier) = first.op.address() else { continue };
-                // Elements of different sizes drift, and might meet in any round.
-                if first.width.bytes() != second.width.bytes() {
-                    return None;
-                }
-                let [low, high] =
-                    if self.direction > 0 { [earlier, later] } else { [later, earlier] };
-                let ahead = i64::from(high.offset) - i64::from(low.offset);
-                let is_known = low.base == high.base && low.index == high.index;
-                if is_known && (1..VECTOR).contains(&ahead) {
-                    return None;
-                }
-                if !is_known && !hazards.contains(&[low, high]) {
-                    hazards.push([low, high]);
+                for hazard in self.between((earlier, first.width), (later, second.width))? {
+                    if !hazards.contains(&hazard) {
+                        hazards.push(hazard);
+                    }
                 }
             }
         }
         (hazards.len() <= MOST_TESTS).then_some(hazards)
+    }
+
+    fn between(&self, earlier: (Address, Width), later: (Address, Width)) -> Option<Vec<Hazard>> {
+        // Elements of different sizes drift, and might meet in any round.
+        if earlier.1.bytes() != later.1.bytes() {
+            let both_ways = [(earlier, later.0), (later, earlier.0)];
+            let apart =
+                both_ways.map(|((low, size), high)| Hazard { low, high, element: Some(size) });
+            return (self.direction > 0).then(|| apart.into());
+        }
+        let [low, high] =
+            if self.direction > 0 { [earlier.0, later.0] } else { [later.0, earlier.0] };
+        if low.base != high.base || low.index != high.index {
+            return Some(vec![Hazard { low, high, element: None }]);
+        }
+        let ahead = i64::from(high.offset) - i64::from(low.offset);
+        (!(1..VECTOR).contains(&ahead)).then(Vec::new)
     }
 }
 

@@ -13,15 +13,15 @@
 //! This comes after allocation, and borrows the xmm registers that hold nothing at the loop's
 //! start. So neither the IR nor the allocator has to know of vectors.
 
-use super::lanes::{Rounds, VECTOR};
+use super::lanes::{Hazard, Rounds, VECTOR};
 use super::packed::{self, apply};
 use crate::abi::{Register, XMM0};
 use crate::alloc_regs::Allocation;
 use crate::arith::Width::{self, I8, I16, I32, I64};
 use crate::arith::{BinOp, UnOp};
 use crate::gen_x86::{AX, CX, X86};
-use crate::ir::{Address, Function, Inst, Label, Op, Operand, Reg};
-use crate::machine::Mnemonic::{Add, And, Lea, Neg, Pxor, Sub};
+use crate::ir::{Function, Inst, Label, Op, Operand, Reg};
+use crate::machine::Mnemonic::{Add, And, Lea, Neg, Pxor, Shr, Sub};
 use crate::machine::{Flags, Loc};
 use std::cell::OnceCell;
 
@@ -152,14 +152,22 @@ impl Writer<'_, '_> {
         self.x86.ins(Sub, self.rounds.test_width, [AX, low]);
     }
 
-    /// Jumps to `scalar` if `high` is above `low` by less than a vector.
-    fn test_distance(&mut self, [low, high]: [Address; 2], scalar: Label) {
-        let high = self.x86.address(high);
-        self.x86.ins(Lea, I64, [AX, high.plus(-1)]);
+    /// Jumps to `scalar` if the two addresses are too close.
+    fn test_distance(&mut self, Hazard { low, high, element }: Hazard, scalar: Label) {
+        // Two elements of one size may be the very same, so there 0 wraps round and passes.
+        let high = self.x86.address(high).plus(if element.is_none() { -1 } else { 0 });
+        self.x86.ins(Lea, I64, [AX, high]);
         let low = self.x86.address(low);
         self.x86.ins(Lea, I64, [CX, low]);
         self.x86.ins(Sub, I64, [AX, CX]);
-        self.x86.compare(I64, [AX, Loc::Imm(VECTOR - 1)]);
+        if let Some(element) = element {
+            self.x86.mov(CX, AX);
+            self.x86.ins(Shr, I64, [CX, Loc::Imm(element.bytes().ilog2().into())]);
+            self.count_rounds();
+            self.x86.compare(I64, [CX, AX]);
+        } else {
+            self.x86.compare(I64, [AX, Loc::Imm(VECTOR - 1)]);
+        }
         self.x86.jump_if(Flags::Below, scalar);
     }
 
