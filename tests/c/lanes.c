@@ -34,6 +34,10 @@ static void compare(void (*quick)(void *, void *, void *, int), void (*slow)(voi
     CASE(widen, short, u8, a - b) \
     CASE(narrow, u8, short, a + b) \
     CASE(widen_twice, int, i8, a * b) \
+    CASE(least, int, int, a < b ? a : b) \
+    CASE(unequal, int, u8, a != b ? a - b : 7) \
+    CASE(truths, int, short, (a <= b) + (a >= 0) + (a == b)) \
+    CASE(clamp, u8, short, a > 255 ? 255 : a < 0 ? 0 : a) \
 
 #define CASE(name, ...) LOOP(name, long, __VA_ARGS__) LOOP(name##_slowly, volatile long, __VA_ARGS__)
 CASES

@@ -803,3 +803,9 @@ fn lanes_loop(body: &str) -> String {
 fn a_loop_over_elements_of_different_sizes_is_vectorised() {
     assert!(lanes_loop("w[i] = a[i] + s[i]").contains("paddd"));
 }
+
+#[test]
+fn a_choice_between_lanes_uses_the_comparison_s_own_mask() {
+    let after = lanes_loop("int x = w[i]; w[i] = x > 9 ? 9 : x");
+    assert!(after.contains("pcmpgtd") && !after.contains("pcmpeqd"), "{after}");
+}

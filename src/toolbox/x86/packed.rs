@@ -116,14 +116,11 @@ fn bring_down(x86: &mut X86, lanes: Loc, part: Width, signed: bool) {
     apply(x86, shift, lanes, Loc::Imm(32 - i64::from(part.bits())));
 }
 
-/// `test = test ? then : otherwise` in lanes of 32 bits, by masking.
-pub fn select(x86: &mut X86, test: Loc, then: Loc, otherwise: Loc) {
-    apply(x86, Pxor, X0, X0);
-    apply(x86, Pcmpeqd, test, X0);
-    x86.mov(X0, then);
-    apply(x86, Pxor, X0, otherwise);
-    apply(x86, Pand, test, X0);
-    apply(x86, Pxor, test, then);
+/// `then = mask ? then : otherwise`, bit by bit.
+pub fn select(x86: &mut X86, mask: Loc, then: Loc, otherwise: Loc) {
+    apply(x86, Pxor, then, otherwise);
+    apply(x86, Pand, then, mask);
+    apply(x86, Pxor, then, otherwise);
 }
 
 /// Combines the lanes of `parts` into rax, by folding the upper half on the lower.
@@ -151,8 +148,9 @@ pub fn multiply(x86: &mut X86, to: Loc, by: Loc, spare: Loc) {
     apply(x86, Por, to, X0);
 }
 
-/// `to = to cond with`, as 1 or 0 in lanes of 32 bits. SSE2 has only `==` and `>`, which give -1 or 0.
-pub fn compare(x86: &mut X86, cond: Cond, to: Loc, with: Loc) -> Option<()> {
+/// Sets each lane of `to` to all ones or to zeros, by a comparison with `with`. SSE2 has only `==`
+/// and `>`, so this returns whether the ones stand for `to cond with`, or for its opposite.
+pub fn compare(x86: &mut X86, cond: Cond, to: Loc, with: Loc) -> Option<bool> {
     match cond {
         Cond::Eq | Cond::Ne => apply(x86, Pcmpeqd, to, with),
         Cond::Gt | Cond::Le => apply(x86, Pcmpgtd, to, with),
@@ -163,10 +161,14 @@ pub fn compare(x86: &mut X86, cond: Cond, to: Loc, with: Loc) -> Option<()> {
         }
         _ => return None,
     }
-    if matches!(cond, Cond::Ne | Cond::Le | Cond::Ge) {
+    Some(matches!(cond, Cond::Eq | Cond::Gt | Cond::Lt))
+}
+
+/// Turns what `compare` left into C's 1 or 0.
+pub fn truth(x86: &mut X86, mask: Loc, ones_are_true: bool) {
+    if !ones_are_true {
         apply(x86, Pcmpeqd, X0, X0);
-        apply(x86, Pxor, to, X0);
+        apply(x86, Pxor, mask, X0);
     }
-    apply(x86, Psrld, to, Loc::Imm(31));
-    Some(())
+    apply(x86, Psrld, mask, Loc::Imm(31));
 }

@@ -23,6 +23,7 @@ use crate::gen_x86::{AX, CX, X86};
 use crate::ir::{Function, Inst, Label, Op, Operand, Reg};
 use crate::machine::Mnemonic::{Add, And, Lea, Neg, Pxor, Shr, Sub};
 use crate::machine::{Flags, Loc};
+use crate::toolbox::opt::survey::reads_in;
 use std::cell::OnceCell;
 
 pub struct Vectoriser<'a> {
@@ -50,8 +51,13 @@ impl<'a> Vectoriser<'a> {
         let narrowest = rounds.lane;
         for lane in [I8, I16, I32, I64].into_iter().filter(|&lane| lane >= narrowest) {
             rounds.lane = lane;
-            let mut writer =
-                Writer { x86, rounds: &rounds, free: free.clone(), vectors: Vec::new() };
+            let mut writer = Writer {
+                x86,
+                rounds: &rounds,
+                free: free.clone(),
+                vectors: Vec::new(),
+                mask: None,
+            };
             let written = writer.write(scalar, at);
             x86.origin = Some(at as u32);
             if written.is_some() {
@@ -85,6 +91,8 @@ struct Writer<'a, 'x> {
     free: Vec<Loc>,
     /// The xmm register with the lanes of each operand. The last entry for an operand counts.
     vectors: Vec<(Operand, Loc)>,
+    /// A comparison whose lanes are still all ones or zeros, and whether the ones mean true.
+    mask: Option<(Reg, bool)>,
 }
 
 impl Writer<'_, '_> {
@@ -230,11 +238,26 @@ impl Writer<'_, '_> {
                 packed::extend(self.x86, vector, part, signed);
                 vector
             }
-            Op::Select { test, then, otherwise, .. } if lane == I32 => {
-                let [test, then, otherwise] =
-                    [test, then, otherwise].map(|it| self.vector(Operand::Reg(it)));
-                let vector = self.copy(test?)?;
-                packed::select(self.x86, vector, then?, otherwise?);
+            Op::Select { test, then, otherwise, .. } => {
+                let (_, ones_are_true) = self.mask.take().filter(|&(reg, _)| reg == test)?;
+                let [ones, zeros] =
+                    if ones_are_true { [then, otherwise] } else { [otherwise, then] };
+                let mask = self.vector(Operand::Reg(test))?;
+                let zeros = self.vector(Operand::Reg(zeros))?;
+                let vector = self.copy(self.vector(Operand::Reg(ones))?)?;
+                packed::select(self.x86, mask, vector, zeros);
+                self.free.push(mask);
+                vector
+            }
+            Op::Binary { op: BinOp::Compare(cond), dst, lhs, rhs } => {
+                (inst.width == I32 && lane == I32).then_some(())?;
+                let vector = self.scrap_copy(lhs, at)?;
+                let ones_are_true = packed::compare(self.x86, cond, vector, self.vector(rhs)?)?;
+                if self.only_chooses(dst, at) {
+                    self.mask = Some((dst, ones_are_true));
+                } else {
+                    packed::truth(self.x86, vector, ones_are_true);
+                }
                 vector
             }
             Op::Binary { op, lhs, rhs, .. } => {
@@ -246,6 +269,13 @@ impl Writer<'_, '_> {
         };
         self.vectors.push((Operand::Reg(inst.op.def()?), result));
         Some(())
+    }
+
+    /// Whether the comparison at `at` serves only as the test of the next instruction.
+    fn only_chooses(&self, result: Reg, at: usize) -> bool {
+        let later = &self.rounds.body[at + 1..];
+        let chooses = |inst: &Inst| matches!(inst.op, Op::Select { test, .. } if test == result);
+        later.first().is_some_and(chooses) && reads_in(later, result) == 1
     }
 
     /// A register with the lanes of `reg`, which the instruction at `at` may overwrite.
@@ -274,7 +304,6 @@ impl Writer<'_, '_> {
             _ => self.vector(rhs)?,
         };
         match (op, width, lane) {
-            (BinOp::Compare(cond), I32, I32) => packed::compare(self.x86, cond, to, from)?,
             (BinOp::Mul, I32, I32) => packed::multiply(self.x86, to, from, *self.free.last()?),
             _ => apply(self.x86, packed::mnemonic(op, width, lane)?, to, from),
         }
