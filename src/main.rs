@@ -12123,6 +12123,7 @@ pub mod machine {
         Paddb "paddb"  Paddw "paddw"  Paddd "paddd"  Paddq "paddq"  Pmullw "pmullw"
         Psubb "psubb"  Psubw "psubw"  Psubd "psubd"  Psubq "psubq"  Pmuludq "pmuludq"
         Pand "pand"  Por "por"  Pxor "pxor"  Pcmpeqd "pcmpeqd"  Pcmpgtd "pcmpgtd"
+        Pcmpeqw "pcmpeqw"  Pcmpgtw "pcmpgtw"  Psraw "psraw"  Psrlw "psrlw"
         Psllw "psllw"  Pslld "pslld"  Psllq "psllq"
         Psrad "psrad"  Psrld "psrld"  Psrlq "psrlq"  Psrldq "psrldq"
         Punpcklbw "punpcklbw"  Punpcklwd "punpcklwd"  Punpckldq "punpckldq"  Punpcklqdq "punpcklqdq"

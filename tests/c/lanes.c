@@ -38,6 +38,18 @@ static void compare(void (*quick)(void *, void *, void *, int), void (*slow)(voi
     CASE(unequal, int, u8, a != b ? a - b : 7) \
     CASE(truths, int, short, (a <= b) + (a >= 0) + (a == b)) \
     CASE(clamp, u8, short, a > 255 ? 255 : a < 0 ? 0 : a) \
+    CASE(blend, u8, u8, (a * b + a * (255 - b)) >> 8) \
+    CASE(too_high, u8, u8, (a * b * 3) >> 9) \
+    CASE(average, u8, u8, (a + b + 1) >> 1) \
+    CASE(signed_half, short, i8, (a - b) >> 1) \
+    CASE(unsigned_half, short, i8, (unsigned)(a - b) >> 1) \
+    CASE(carry, u16, u16, (a + b) >> 1) \
+    CASE(top, u16, u16, a >> 15) \
+    CASE(twice_shifted, u8, u16, ((a + b) >> 5) * 3 >> 4) \
+    CASE(distance, short, u8, a - b > 40 ? 40 : a - b < -40 ? -40 : a - b) \
+    CASE(greater, u16, u16, a > b ? a : b) \
+    CASE(large_product, u8, u8, a * b > 300 ? a : b) \
+    CASE(cut, short, short, (i8)(a + b) + (a < b)) \
 
 #define CASE(name, ...) LOOP(name, long, __VA_ARGS__) LOOP(name##_slowly, volatile long, __VA_ARGS__)
 CASES

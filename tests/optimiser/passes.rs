@@ -809,3 +809,10 @@ fn a_choice_between_lanes_uses_the_comparison_s_own_mask() {
     let after = lanes_loop("int x = w[i]; w[i] = x > 9 ? 9 : x");
     assert!(after.contains("pcmpgtd") && !after.contains("pcmpeqd"), "{after}");
 }
+
+#[test]
+fn lanes_have_sixteen_bits_where_no_more_matter() {
+    assert!(lanes_loop("a[i] = (a[i] * b[i] + 300 * b[i]) >> 8").contains("pmullw"));
+    assert!(lanes_loop("int d = a[i] - b[i]; s[i] = d > 9 ? 9 : d").contains("pcmpgtw"));
+    assert!(!lanes_loop("a[i] = (a[i] * b[i] + 300 * b[i]) >> 9").contains("pmullw"));
+}

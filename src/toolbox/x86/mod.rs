@@ -25,6 +25,7 @@ pub mod preludes;
 pub mod probes;
 mod put;
 pub mod relocation;
+mod spans;
 pub mod tables;
 pub mod unwind;
 pub mod vectorise;

@@ -61,6 +61,11 @@ pub fn load(
 ) -> Option<()> {
     match (element, lane) {
         _ if element.bytes() == lane.bytes() => apply(x86, Movups, to, memory),
+        (I8, I16) => {
+            apply(x86, Movq, to, memory);
+            apply(x86, Punpcklbw, to, to);
+            bring_down(x86, to, element, signed, lane);
+        }
         (I8 | I16, I32) => {
             if element == I8 {
                 x86.ins(Movss, F32, [to, memory]);
@@ -70,7 +75,7 @@ pub fn load(
             }
             // Doubling has put a copy of each element at the top of its lane.
             apply(x86, Punpcklwd, to, to);
-            bring_down(x86, to, element, signed);
+            bring_down(x86, to, element, signed, lane);
         }
         (I32, I64) => {
             apply(x86, Movq, to, memory);
@@ -89,9 +94,15 @@ pub fn load(
 pub fn store(x86: &mut X86, memory: Loc, from: Loc, element: Width, lane: Width) -> Option<()> {
     match (element, lane) {
         _ if element.bytes() == lane.bytes() => apply(x86, Movups, memory, from),
+        (I8, I16) => {
+            x86.mov(X0, from);
+            extend(x86, X0, element, true, lane);
+            apply(x86, Packsswb, X0, X0);
+            apply(x86, Movq, memory, X0);
+        }
         (I8 | I16, I32) => {
             x86.mov(X0, from);
-            extend(x86, X0, element, true);
+            extend(x86, X0, element, true, lane);
             apply(x86, Packssdw, X0, X0);
             if element == I8 {
                 apply(x86, Packsswb, X0, X0);
@@ -105,15 +116,25 @@ pub fn store(x86: &mut X86, memory: Loc, from: Loc, element: Width, lane: Width)
     Some(())
 }
 
-/// Extends the low `part` of each lane to its 32 bits.
-pub fn extend(x86: &mut X86, lanes: Loc, part: Width, signed: bool) {
-    apply(x86, Pslld, lanes, Loc::Imm(32 - i64::from(part.bits())));
-    bring_down(x86, lanes, part, signed);
+/// Extends the low `part` of each lane to all its 16 or 32 bits.
+pub fn extend(x86: &mut X86, lanes: Loc, part: Width, signed: bool, lane: Width) {
+    let shift = if lane == I16 { Psllw } else { Pslld };
+    apply(x86, shift, lanes, Loc::Imm((lane.bits() - part.bits()).into()));
+    bring_down(x86, lanes, part, signed, lane);
 }
 
-fn bring_down(x86: &mut X86, lanes: Loc, part: Width, signed: bool) {
-    let shift = if signed { Psrad } else { Psrld };
-    apply(x86, shift, lanes, Loc::Imm(32 - i64::from(part.bits())));
+fn bring_down(x86: &mut X86, lanes: Loc, part: Width, signed: bool, lane: Width) {
+    apply(x86, shift_right(signed, lane), lanes, Loc::Imm((lane.bits() - part.bits()).into()));
+}
+
+/// For lanes of 16 or 32 bits.
+pub fn shift_right(signed: bool, lane: Width) -> Mnemonic {
+    match (signed, lane) {
+        (true, I16) => Psraw,
+        (false, I16) => Psrlw,
+        (true, _) => Psrad,
+        (false, _) => Psrld,
+    }
 }
 
 /// `then = mask ? then : otherwise`, bit by bit.
@@ -150,13 +171,14 @@ pub fn multiply(x86: &mut X86, to: Loc, by: Loc, spare: Loc) {
 
 /// Sets each lane of `to` to all ones or to zeros, by a comparison with `with`. SSE2 has only `==`
 /// and `>`, so this returns whether the ones stand for `to cond with`, or for its opposite.
-pub fn compare(x86: &mut X86, cond: Cond, to: Loc, with: Loc) -> Option<bool> {
+pub fn compare(x86: &mut X86, cond: Cond, to: Loc, with: Loc, lane: Width) -> Option<bool> {
+    let (equal, greater) = if lane == I16 { (Pcmpeqw, Pcmpgtw) } else { (Pcmpeqd, Pcmpgtd) };
     match cond {
-        Cond::Eq | Cond::Ne => apply(x86, Pcmpeqd, to, with),
-        Cond::Gt | Cond::Le => apply(x86, Pcmpgtd, to, with),
+        Cond::Eq | Cond::Ne => apply(x86, equal, to, with),
+        Cond::Gt | Cond::Le => apply(x86, greater, to, with),
         Cond::Lt | Cond::Ge => {
             x86.mov(X0, with);
-            apply(x86, Pcmpgtd, X0, to);
+            apply(x86, greater, X0, to);
             x86.mov(to, X0);
         }
         _ => return None,
@@ -165,10 +187,10 @@ pub fn compare(x86: &mut X86, cond: Cond, to: Loc, with: Loc) -> Option<bool> {
 }
 
 /// Turns what `compare` left into C's 1 or 0.
-pub fn truth(x86: &mut X86, mask: Loc, ones_are_true: bool) {
+pub fn truth(x86: &mut X86, mask: Loc, ones_are_true: bool, lane: Width) {
     if !ones_are_true {
         apply(x86, Pcmpeqd, X0, X0);
         apply(x86, Pxor, mask, X0);
     }
-    apply(x86, Psrld, mask, Loc::Imm(31));
+    apply(x86, shift_right(false, lane), mask, Loc::Imm(i64::from(lane.bits()) - 1));
 }

@@ -15,6 +15,7 @@
 
 use super::lanes::{Hazard, Rounds, VECTOR};
 use super::packed::{self, apply};
+use super::spans::Spans;
 use crate::abi::{Register, XMM0};
 use crate::alloc_regs::Allocation;
 use crate::arith::Width::{self, I8, I16, I32, I64};
@@ -54,6 +55,7 @@ impl<'a> Vectoriser<'a> {
             let mut writer = Writer {
                 x86,
                 rounds: &rounds,
+                spans: Spans::new(&rounds.body),
                 free: free.clone(),
                 vectors: Vec::new(),
                 mask: None,
@@ -88,6 +90,7 @@ impl<'a> Vectoriser<'a> {
 struct Writer<'a, 'x> {
     x86: &'a mut X86<'x>,
     rounds: &'a Rounds,
+    spans: Spans<'a>,
     free: Vec<Loc>,
     /// The xmm register with the lanes of each operand. The last entry for an operand counts.
     vectors: Vec<(Operand, Loc)>,
@@ -232,10 +235,10 @@ impl Writer<'_, '_> {
                 self.scrap_copy(src, at)?
             }
             Op::Unary { op: UnOp::Convert { from: part @ (I8 | I16), signed }, src, .. }
-                if lane == I32 && !inst.width.is_float() =>
+                if lane <= I32 && !inst.width.is_float() =>
             {
                 let vector = self.scrap_copy(src, at)?;
-                packed::extend(self.x86, vector, part, signed);
+                packed::extend(self.x86, vector, part, signed, lane);
                 vector
             }
             Op::Select { test, then, otherwise, .. } => {
@@ -250,14 +253,36 @@ impl Writer<'_, '_> {
                 vector
             }
             Op::Binary { op: BinOp::Compare(cond), dst, lhs, rhs } => {
-                (inst.width == I32 && lane == I32).then_some(())?;
+                let is_whole = |operand| self.spans.of(operand, at).fits(lane, true);
+                let has_room = matches!(lane, I16 | I32) && inst.width == I32;
+                if !has_room || !is_whole(Operand::Reg(lhs)) || !is_whole(rhs) {
+                    return None;
+                }
                 let vector = self.scrap_copy(lhs, at)?;
-                let ones_are_true = packed::compare(self.x86, cond, vector, self.vector(rhs)?)?;
+                let ones_are_true =
+                    packed::compare(self.x86, cond, vector, self.vector(rhs)?, lane)?;
                 if self.only_chooses(dst, at) {
                     self.mask = Some((dst, ones_are_true));
                 } else {
-                    packed::truth(self.x86, vector, ones_are_true);
+                    packed::truth(self.x86, vector, ones_are_true, lane);
                 }
+                vector
+            }
+            Op::Binary {
+                op: op @ (BinOp::Shr | BinOp::UShr),
+                lhs,
+                rhs: Operand::Imm(places @ 0..16),
+                ..
+            } if lane == I16 => {
+                let span = self.spans.of(Operand::Reg(lhs), at);
+                let is_whole = |signed| inst.width == I32 && span.fits(I16, signed);
+                let takes_no_more = self.spans.needed[at] + places as u32 <= I16.bits();
+                let signed = op == BinOp::Shr && is_whole(true);
+                if !takes_no_more && !signed && !is_whole(false) {
+                    return None;
+                }
+                let vector = self.scrap_copy(lhs, at)?;
+                apply(self.x86, packed::shift_right(signed, lane), vector, Loc::Imm(places.into()));
                 vector
             }
             Op::Binary { op, lhs, rhs, .. } => {

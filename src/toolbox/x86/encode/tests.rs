@@ -234,10 +234,10 @@ fn lanes() {
     let others = [Pmullw, Pmuludq, Pand, Por, Pxor, Pcmpeqd, Pcmpgtd, Packsswb, Packssdw];
     let doublings = [Punpcklbw, Punpcklwd, Punpckldq, Punpcklqdq];
     let mut trial = Trial::default();
-    for mnemonic in [&floating[..], &sums, &others, &doublings].concat() {
+    for mnemonic in [&floating[..], &sums, &others, &[Pcmpeqw, Pcmpgtw], &doublings].concat() {
         trial.pairs(mnemonic, [I64; 2], &xmm, &xmm);
     }
-    for mnemonic in [Psllw, Pslld, Psllq, Psrad, Psrld, Psrlq, Psrldq] {
+    for mnemonic in [Psllw, Pslld, Psllq, Psraw, Psrlw, Psrad, Psrld, Psrlq, Psrldq] {
         trial.pairs(mnemonic, [I64; 2], &xmm, &[Loc::Imm(1), Loc::Imm(63)]);
     }
     trial.check();
