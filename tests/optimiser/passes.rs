@@ -816,3 +816,11 @@ fn lanes_have_sixteen_bits_where_no_more_matter() {
     assert!(lanes_loop("int d = a[i] - b[i]; s[i] = d > 9 ? 9 : d").contains("pcmpgtw"));
     assert!(!lanes_loop("a[i] = (a[i] * b[i] + 300 * b[i]) >> 9").contains("pmullw"));
 }
+
+#[test]
+fn what_a_choice_had_crowded_out_leaves_the_loop_afterwards() {
+    let body = "int d = a[i] - b[i]; s[i] = d > 9 ? 9 : d < -9 ? -9 : d;";
+    let arrays = "unsigned char a[99], b[99]; short s[99];";
+    let text = format!("{arrays} void f(int n) {{ for (int i = 0; i < n; i++) {{ {body} }} }}");
+    assert!(code("-O2", &text).contains("pcmpgtw"));
+}

@@ -215,5 +215,5 @@ pub const PIPELINE: &str = "\
     inline unroll unroll copyprop constprop fold isel narrow cse dce \
     library promote thread jumps invert jumps unroll unroll widen \
     copyprop constprop fold isel rotate bytes narrow strength cse dce jumps \
-    ranges licm states cmov jumps keep version tables layout \
+    ranges licm states cmov jumps licm keep version tables layout \
     vectorise fuse tailcall peephole dispatch";

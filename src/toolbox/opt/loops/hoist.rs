@@ -21,9 +21,9 @@ use crate::toolbox::ir::loops::LoopId;
 const DEARER_THAN_A_SPILL: u32 = 2;
 /// A loop with no more instructions than this around a single other one needs no more registers.
 const THIN: usize = 48;
-/// How many values may leave a loop that has no room for them. Liveness takes time and memory for
-/// each of them in each of its blocks.
-const MOST_FORCED: usize = 200;
+/// How many values may leave a loop that has no room for them, in each of the pass's two turns.
+/// Liveness takes time and memory for each of them in each of its blocks.
+const MOST_FORCED: usize = 100;
 
 pub fn hoist(nest: &Nest, edits: &mut Edits) {
     // For each loop, the indices of the instructions that go before it.
