@@ -199,3 +199,23 @@ fn files_that_are_compiled_side_by_side_speak_in_order_up_to_the_first_error() {
     assert_eq!(files, ["f0", "f1", "f2", "f3", "f4", "f5", "f6", "f7", "f8"]);
     assert!(!dir.0.join("f0.o").exists());
 }
+
+#[test]
+fn files_that_share_headers_each_read_them_in_their_own_way() {
+    let dir = Scratch::new();
+    for (name, value) in [("one", 1), ("two", 2)] {
+        std::fs::create_dir(dir.path(name)).unwrap();
+        std::fs::write(dir.path(&format!("{name}/own.h")), format!("#define OWN {value}\n"))
+            .unwrap();
+        let text = format!("#define NAME {name}\n#include \"own.h\"\n#include <shared.h>\n");
+        std::fs::write(dir.path(&format!("{name}/{name}.c")), text).unwrap();
+    }
+    std::fs::write(dir.path("shared.h"), "#pragma once\nint NAME = OWN;\n").unwrap();
+    std::fs::write(
+        dir.path("main.c"),
+        "extern int one, two; int main() { return one * 10 + two; }",
+    )
+    .unwrap();
+    minic_in(&dir, &["-I.", "one/one.c", "two/two.c", "main.c", "-o", "prog"]).success();
+    exits(&dir, "prog", 12);
+}

@@ -4,6 +4,7 @@
 //! and the system's. A header that is known to give nothing the second time is not read again.
 
 use super::read::{OpenFile, blank_len};
+use super::shelf::{FileId, id_of};
 use super::{Preprocessor, Settings, malformed};
 use crate::fault::Fault;
 use crate::names::{FastMap, Name};
@@ -23,11 +24,6 @@ const LEAST_BYTES: usize = 4096;
 const SYSTEM: &[&str] = &["/usr/local/include", "/usr/include/x86_64-linux-gnu", "/usr/include"];
 /// A header that glibc has, and no other C library.
 const SIGN_OF_GLIBC: &str = "/usr/include/gnu-versions.h";
-
-/// A file's device and inode, which are the same by whatever path it is reached.
-pub type FileId = (u64, u64);
-/// The device that minic's own headers seem to be on.
-const NO_DEVICE: u64 = u64::MAX;
 
 #[derive(Default)]
 pub struct Includes {
@@ -57,17 +53,6 @@ pub struct Found {
     next_folder: usize,
 }
 
-impl Request {
-    fn look_in(&self, folder: &Path, system: bool, next_folder: usize) -> Option<Found> {
-        if system && headers::refused(&self.name).is_some() {
-            return None;
-        }
-        let path = folder.join(&self.name);
-        let id = id_of(&path, false)?;
-        Some(Found { path, id, system, next_folder })
-    }
-}
-
 impl Includes {
     pub fn new(settings: &Settings) -> Includes {
         let mut system = settings.system_folders.clone();
@@ -91,14 +76,6 @@ impl Includes {
 fn library_folders(settings: &Settings) -> &'static [&'static str] {
     let has_glibc = system::is_target() && files::about(Path::new(SIGN_OF_GLIBC)).is_some();
     if has_glibc && !settings.own_headers { SYSTEM } else { &[headers::LIBRARY_FOLDER] }
-}
-
-/// Which file, or else which folder, is at `path`.
-pub fn id_of(path: &Path, is_folder: bool) -> Option<FileId> {
-    if let Some((number, _)) = headers::find(path) {
-        return Some((NO_DEVICE, number as u64));
-    }
-    files::about(path).filter(|about| about.is_folder == is_folder).map(|about| about.identity)
 }
 
 impl Preprocessor<'_> {
@@ -162,7 +139,7 @@ impl Preprocessor<'_> {
         if self.includes.waiting.len() == MOST_NESTING {
             return fail(pos, format!("#include nests more than {MOST_NESTING} deep"));
         }
-        let text = read(&found.path);
+        let text = self.settings.shelf.read(&found.path, found.id, MOST_BYTES as u64 + 1);
         let text =
             text.map_err(|error| Error::new(pos, format!("{}: {error}", found.path.display())))?;
         self.includes.bytes += text.len().max(LEAST_BYTES);
@@ -193,7 +170,7 @@ impl Preprocessor<'_> {
     fn search(&self, request: &Request) -> Option<Found> {
         if request.quoted && !request.next {
             let system = self.unit.origins.inclusion(self.lexer.file).system;
-            if let Some(found) = request.look_in(&self.file.folder, system, 0) {
+            if let Some(found) = self.look_in(request, &self.file.folder, system, 0) {
                 return Some(found);
             }
         }
@@ -202,7 +179,23 @@ impl Preprocessor<'_> {
             first = first.max(self.includes.quote_folders);
         }
         let mut folders = self.includes.folders.iter().enumerate().skip(first);
-        folders.find_map(|(index, (folder, system))| request.look_in(folder, *system, index + 1))
+        folders
+            .find_map(|(index, (folder, system))| self.look_in(request, folder, *system, index + 1))
+    }
+
+    fn look_in(
+        &self,
+        request: &Request,
+        folder: &Path,
+        system: bool,
+        next_folder: usize,
+    ) -> Option<Found> {
+        if system && headers::refused(&request.name).is_some() {
+            return None;
+        }
+        let path = folder.join(&request.name);
+        let id = self.settings.shelf.find(&path)?;
+        Some(Found { path, id, system, next_folder })
     }
 }
 
@@ -216,11 +209,4 @@ fn header_name(text: &[u8]) -> Option<(Request, usize)> {
     let len = rest.iter().position(|&byte| byte == close)?;
     let name = os::name(&rest[..len]).into();
     Some((Request { name, quoted: close == b'"', next: false }, len + 2))
-}
-
-fn read(path: &Path) -> std::io::Result<Vec<u8>> {
-    if let Some((_, text)) = headers::find(path) {
-        return Ok(text.into());
-    }
-    files::read_at_most(path, MOST_BYTES as u64 + 1)
 }

@@ -19,6 +19,7 @@ mod include;
 mod pragma;
 pub mod print;
 mod read;
+mod shelf;
 mod substitute;
 
 use super::ahead::BATCH;
@@ -53,6 +54,7 @@ pub struct Settings {
     pub prefixes: PrefixMap,
     /// For `#pragma GCC optimize`: whether `-fNAME` leaves a program's meaning alone.
     pub is_about_speed: Option<fn(&str) -> bool>,
+    pub shelf: shelf::Shelf,
 }
 
 impl Settings {
@@ -107,7 +109,7 @@ pub fn preprocess(
         pp.drain()?;
     }
     let file = pp.open(path, text)?;
-    pp.file.id = include::id_of(path, false);
+    pp.file.id = shelf::id_of(path, false);
     let end = pp.drain()?;
     pp.unit.tokens.push(end);
     let names = (0..pp.macros.len() as u32).map(Name);

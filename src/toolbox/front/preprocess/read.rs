@@ -1,6 +1,6 @@
 //! Takes tokens from the open file. Lines matter here, and nowhere later.
 
-use super::{Preprocessor, conditional, gnu, include};
+use super::{Preprocessor, conditional, gnu, shelf};
 use crate::lexemes::comment_len;
 use crate::names::{COLON, HASH, LT, Name, PERCENT};
 use crate::source::{Pos, Result, find};
@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 /// What is known of a file while it is being read.
 #[derive(Default)]
 pub struct OpenFile {
-    pub id: Option<include::FileId>,
+    pub id: Option<shelf::FileId>,
     pub folder: PathBuf,
     /// Whether it came with the distribution, and so is read as gcc reads it.
     pub is_distributed: bool,
