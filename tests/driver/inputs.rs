@@ -219,3 +219,12 @@ fn files_that_share_headers_each_read_them_in_their_own_way() {
     minic_in(&dir, &["-I.", "one/one.c", "two/two.c", "main.c", "-o", "prog"]).success();
     exits(&dir, "prog", 12);
 }
+
+#[test]
+fn the_first_input_s_error_is_reported_although_a_longer_one_is_compiled_first() {
+    let dir = Scratch::new();
+    std::fs::write(dir.path("short.c"), "int a = x;").unwrap();
+    std::fs::write(dir.path("long.c"), "int a, b, c, d = y;").unwrap();
+    let run = minic_in(&dir, &["-c", "short.c", "long.c"]).failure().stderr(contains("short.c"));
+    assert!(!String::from_utf8_lossy(&run.get_output().stderr).contains("long.c"));
+}

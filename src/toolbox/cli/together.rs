@@ -7,6 +7,7 @@ use crate::limits::STACK_BYTES;
 use crate::toolbox::base::host::files;
 use crate::toolbox::base::host::parallel;
 use crate::toolbox::base::message::{hold, say};
+use std::cmp::Reverse;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -17,7 +18,7 @@ pub fn for_each<R: Send>(
     let threads = parallel::threads();
     let share = inputs.iter().copied().map(size_of).sum::<u64>() / threads.max(1) as u64;
     let first_failure = AtomicUsize::new(usize::MAX);
-    let do_one = |(index, &input): (usize, &&Input)| {
+    let do_one = |(index, input): (usize, &Input)| {
         if index > first_failure.load(Relaxed) {
             return None;
         }
@@ -28,13 +29,16 @@ pub fn for_each<R: Send>(
         if outcome.is_err() {
             first_failure.fetch_min(index, Relaxed);
         }
-        Some((outcome, said))
+        Some((index, outcome, said))
     };
-    let numbered = inputs.iter().enumerate().collect();
+    // If a long file came last, the other cores would have nothing to do meanwhile.
+    let mut numbered: Vec<_> = inputs.iter().copied().enumerate().collect();
+    numbered.sort_by_cached_key(|&(_, input)| Reverse(size_of(input)));
+    let all = parallel::for_each(numbered, threads, *STACK_BYTES, do_one);
+    let mut done: Vec<_> = all.into_iter().flatten().collect();
+    done.sort_by_key(|&(index, ..)| index);
     let mut results = Vec::new();
-    for (outcome, said) in
-        parallel::for_each(numbered, threads, *STACK_BYTES, do_one).into_iter().flatten()
-    {
+    for (_, outcome, said) in done {
         for message in said {
             say(message);
         }
