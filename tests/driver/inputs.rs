@@ -228,3 +228,17 @@ fn the_first_input_s_error_is_reported_although_a_longer_one_is_compiled_first()
     let run = minic_in(&dir, &["-c", "short.c", "long.c"]).failure().stderr(contains("short.c"));
     assert!(!String::from_utf8_lossy(&run.get_output().stderr).contains("long.c"));
 }
+
+#[test]
+fn a_system_header_s_macro_means_what_it_did_where_it_was_defined() {
+    let dir = Scratch::new();
+    let header = "#define A 1 /* two\n lines */ + 2 // \"\n#define B(x) sizeof \"/*\" + x\n#define C old\n#define D 4";
+    std::fs::write(dir.path("s.h"), header).unwrap();
+    let text = "#include <s.h>\nint old = 20;\n#pragma GCC poison old\n#pragma push_macro(\"A\")\n#undef A\n\
+        #pragma pop_macro(\"A\")\n#define D 4\nint main() { return B(A) + C + D; }";
+    std::fs::write(dir.path("a.c"), text).unwrap();
+    minic_in(&dir, &["-isystem", ".", "a.c", "-o", "prog"]).success().stderr("");
+    exits(&dir, "prog", 30);
+    minic_in(&dir, &["-isystem", ".", "-include", "a.c", "#define C new\n0"])
+        .stderr(contains("redefined"));
+}

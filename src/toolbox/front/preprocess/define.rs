@@ -3,6 +3,7 @@
 //!
 //!     #define F(a, b) #a x ## b        quoted Argument(0), Plain(x), pasted Argument(1)
 
+use super::unread::Unread;
 use super::{Preprocessor, builtin, malformed};
 use crate::names::{COMMA, ELLIPSIS, HASH, HASH_HASH, LPAREN, Name, RPAREN};
 use crate::source::{Error, Pos, Result, fail};
@@ -15,6 +16,8 @@ const MOST_PARAMETERS: usize = 1024;
 #[derive(Default)]
 pub struct Macro {
     pub builtin: Option<builtin::Builtin>,
+    /// If this is present, the rest is yet to be filled in.
+    pub unread: Option<Unread>,
     /// How many parameters it has, if it has a list of them. `...` counts as the last.
     pub params: Option<usize>,
     pub variadic: bool,
@@ -47,6 +50,19 @@ pub enum Role {
 impl Preprocessor<'_> {
     pub(super) fn define(&mut self, word: Token) -> Result<()> {
         let name = self.macro_name(word)?;
+        if self.put_off(name) {
+            return Ok(());
+        }
+        let new = self.definition(name)?;
+        if !self.is_ignored(name, &new.body) {
+            self.warn_if_changed(name, &new)?;
+            self.set_macro(name.name, Some(Rc::new(new)));
+        }
+        Ok(())
+    }
+
+    /// Reads the line after the macro's name.
+    pub(super) fn definition(&mut self, name: Token) -> Result<Macro> {
         let mut line = self.rest_of_line()?;
         let last = line.last().unwrap_or(&name);
         let len = last.pos.0 - name.pos.0 + 1;
@@ -58,9 +74,6 @@ impl Preprocessor<'_> {
             new.params = Some(params.len());
         }
         new.body = self.items(body, &params, &new)?;
-        if self.is_ignored(name, body) {
-            return Ok(());
-        }
         // Blanks count only within the body.
         let body_start = line.len() - body.len();
         for (i, token) in line.iter_mut().enumerate().take(body_start + 1) {
@@ -68,14 +81,12 @@ impl Preprocessor<'_> {
         }
         line.insert(0, name);
         new.spelling = self.spell(&line);
-        self.warn_if_changed(name, &new);
-        self.set_macro(name.name, Some(Rc::new(new)));
-        Ok(())
+        Ok(new)
     }
 
     /// Whether this is one of the definitions that headers make for any compiler but gcc, and that
     /// would do harm here.
-    fn is_ignored(&self, name: Token, body: &[Token]) -> bool {
+    pub(super) fn is_ignored(&self, name: Token, body: &[Item]) -> bool {
         match self.bytes(name) {
             // Erasing attributes would unpack packed structs.
             b"__attribute__" | b"__attribute" if body.is_empty() => true,
@@ -90,19 +101,21 @@ impl Preprocessor<'_> {
         }
     }
 
-    fn warn_if_changed(&mut self, name: Token, new: &Macro) {
-        let Some(old) = self.macro_named(name.name) else { return };
+    fn warn_if_changed(&mut self, name: Token, new: &Macro) -> Result<()> {
+        let Some(old) = self.macro_named(name.name) else { return Ok(()) };
+        let old = self.read_at_last(old.clone())?;
         if old.spelling == new.spelling {
-            return;
+            return Ok(());
         }
         let sources = &self.unit.sources;
         // To gcc, `__inline__` and its kin are keywords, so programs define them for the rest of us.
         if old.builtin.is_none() && sources.files[sources.file_at(old.pos)].name == "<built-in>" {
-            return;
+            return Ok(());
         }
         let mut warning = Error::new(name.pos, format!("'{}' is redefined", self.text(name)));
         warning.earlier = Some(old.pos);
         self.unit.warnings.push(*warning);
+        Ok(())
     }
 
     /// parameters = "(" (name ",")* (name | name? "...")? ")"

@@ -113,6 +113,7 @@ impl Preprocessor<'_> {
         if let Some(builtin) = definition.builtin {
             return self.replace_builtin(name, builtin);
         }
+        let definition = self.read_at_last(definition)?;
         if definition.params.is_some() && !self.eat_open_paren()? {
             return Ok(false);
         }

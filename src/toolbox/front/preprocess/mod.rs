@@ -21,6 +21,7 @@ pub mod print;
 mod read;
 mod shelf;
 mod substitute;
+mod unread;
 
 use super::ahead::BATCH;
 use crate::fault::Fault;
