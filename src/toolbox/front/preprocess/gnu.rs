@@ -61,6 +61,12 @@ impl Preprocessor<'_> {
         if !self.file.is_distributed || !mentions_gcc(self.rest()) {
             return Ok(false);
         }
+        let Some(id) = self.file.id else { return self.leads_to_lack() };
+        let shelf = &self.settings.shelf;
+        shelf.answer((id, self.lexer.at), || self.leads_to_lack())
+    }
+
+    fn leads_to_lack(&mut self) -> Result<bool> {
         let mut lacks = false;
         for &[word, next] in self.rest_of_chain()?.array_windows() {
             let text = self.unit.names.text(word.name);
@@ -88,6 +94,13 @@ impl Preprocessor<'_> {
 
 /// Whether the line at the front of `text` has a name such as `__GNUC__` or `GCC_AT_LEAST`.
 fn mentions_gcc(text: &[u8]) -> bool {
-    let line = &text[..find(text, |byte| byte == b'\n')];
-    line.windows(4).any(|part| part == b"GNUC" || part == b"GCC_")
+    let mut rest = text;
+    loop {
+        rest = &rest[find(rest, |byte| (byte == b'\n') | (byte == b'G'))..];
+        match rest {
+            [] | [b'\n', ..] => return false,
+            [b'G', b'N', b'U', b'C', ..] | [b'G', b'C', b'C', b'_', ..] => return true,
+            _ => rest = &rest[1..],
+        }
+    }
 }

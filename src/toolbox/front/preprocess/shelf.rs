@@ -3,6 +3,7 @@
 //! Thirty files ask for the same hundred headers, and each try in each folder is a system call.
 
 use crate::names::FastMap;
+use crate::source::Result;
 use crate::toolbox::base::host::files;
 use crate::toolbox::front::headers;
 use std::ffi::OsString;
@@ -21,6 +22,7 @@ pub struct Shelf {
     /// The paths that have been tried, with or without luck.
     ids: Mutex<FastMap<OsString, Option<FileId>>>,
     texts: Mutex<FastMap<FileId, Vec<u8>>>,
+    answers: Mutex<FastMap<(FileId, usize), bool>>,
 }
 
 impl Shelf {
@@ -47,6 +49,20 @@ impl Shelf {
             lock(&self.texts).insert(id, text.clone());
         }
         Ok(text)
+    }
+
+    /// What `ask` says of the text at a `place` in a header. Only the first file has to ask.
+    pub fn answer(
+        &self,
+        place: (FileId, usize),
+        ask: impl FnOnce() -> Result<bool>,
+    ) -> Result<bool> {
+        if let Some(&known) = lock(&self.answers).get(&place) {
+            return Ok(known);
+        }
+        let answer = ask()?;
+        lock(&self.answers).insert(place, answer);
+        Ok(answer)
     }
 }
 
