@@ -3447,9 +3447,11 @@ pub mod alloc_regs {
         }
 
         /// Whether the value is read almost as soon as it is made. It is in nobody's way for long,
-        /// and in the frame it would be stored only to be loaded at once.
+        /// and in the frame it would be stored only to be loaded at once. One that crosses a call
+        /// does not count, since it would take one of the few registers that survive calls.
         pub fn is_short_lived(&self, reg: usize) -> bool {
-            matches!(self.ranges[reg], [range] if range.end - range.start <= SHORT_LIFE)
+            let [range] = self.ranges[reg] else { return false };
+            range.end - range.start <= SHORT_LIFE && self.calls_within(range).is_empty()
         }
     }
 

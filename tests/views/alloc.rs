@@ -201,3 +201,10 @@ fn the_legend_comes_once() {
     let report = output(&["alloc", "int f(int a) { return a; } int g(int b) { return b; }"]);
     assert_eq!(report.matches("  legend:\n    A weight adds up").count(), 1, "{report}");
 }
+
+#[test]
+fn a_value_that_crosses_a_call_waits_for_its_turn() {
+    let text = "int g(void); int f(int n) { int kept = g(); int last = kept + g(); return last * n * n * n; }";
+    let report = output(&["alloc", "-O", "--regs", "5", text]);
+    assert!(verdict(&report, "n").contains("register r12"), "{report}");
+}
