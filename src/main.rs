@@ -3268,7 +3268,7 @@ pub mod liveness {
 
 /// A guess at how often each block runs for one call of its function.
 ///
-/// A jump backwards closes a loop, which is taken to go round eight times, and a branch splits its
+/// A jump backwards closes a loop, which is taken to go round four times, and a branch splits its
 /// runs by its odds.
 pub mod frequency {
     use crate::flow::Cfg;
@@ -3315,12 +3315,12 @@ pub mod frequency {
         }
     }
 
-    const ROUNDS: u32 = 8;
+    const ROUNDS: u32 = 4;
 
     /// Beyond these, the guess is not worth trusting.
     const DEEPEST: usize = 6;
 
-    const LEAST_SHARE: f32 = 1.0 / 64.0;
+    const LEAST_SHARE: f32 = 1.0 / 1024.0;
 }
 
 /// Stage 4: gives each virtual register a home.
@@ -3338,7 +3338,7 @@ pub mod frequency {
 /// A hint draws a value to a register that saves a move. A wish keeps others off a parameter's.
 ///
 /// How much a value is used is a guess: the entry of a function runs once, each arm of a branch
-/// half as often as the branch, and a loop's body eight times as often as the code around it.
+/// half as often as the branch, and a loop's body four times as often as the code around it.
 /// So in `fib`, all that follows `if (n < 2) return n;` counts half:
 ///
 ///     1, 2        short-lived, so they choose early; take rsi, since `n` wishes for rdi

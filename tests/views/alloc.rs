@@ -208,3 +208,13 @@ fn a_value_that_crosses_a_call_waits_for_its_turn() {
     let report = output(&["alloc", "-O", "--regs", "5", text]);
     assert!(verdict(&report, "n").contains("register r12"), "{report}");
 }
+
+#[test]
+fn one_of_many_cases_weighs_little_against_what_every_round_uses() {
+    let cases: String = (1..200).map(|n| format!("case {n}: g({n}); break; ")).collect();
+    let rare = "case 0: for (int i = 0; i < 9; i++) for (int j = 0; j < 9; j++) g(j + j);";
+    let text =
+        format!("void g(int); void f(int *pc) {{ for (;;) switch (*pc++) {{ {cases} {rare} }} }}");
+    let report = output(&["alloc", "-O", "--regs", "5", &text]);
+    assert!(verdict(&report, "pc").contains("register r12"), "{report}");
+}

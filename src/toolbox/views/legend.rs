@@ -4,7 +4,7 @@ use crate::toolbox::x86::allocators::Method;
 
 const WEIGHTS: &str = "\
 A weight adds up a value's uses (reads, writes and its declaration), each times how often it is
-expected to run: 1 at the entry, half as often after a fork, and 8 times as often in a loop.";
+expected to run: 1 at the entry, half as often after a fork, and 4 times as often in a loop.";
 
 const PRIORITY: &str = "\
 Short-lived values choose first, then the heaviest; of equals, the one that starts first.
