@@ -259,9 +259,10 @@ fn members_pass_through_inlined_calls_without_being_packed() {
 
 #[test]
 fn only_so_many_slots_are_promoted() {
-    let body = "{ struct { int a; } s; s.a = 1; }".repeat(507);
-    let listing = output(&["opt", "-w", &format!("void f(void) {{ {body} }}")]);
-    assert_eq!(listing.matches(" size 8 ").count(), 7);
+    let body = "X ".repeat(5000);
+    let each = "-DX=if (n) { struct { int a; } s; s.a = 1; }";
+    let listing = output(&["ir", "-fpromote", "-w", each, &format!("void f(int n) {{ {body} }}")]);
+    assert!(listing.contains(" size 0 ") && listing.contains(" size 8 "));
 }
 
 #[test]
@@ -823,4 +824,13 @@ fn what_a_choice_had_crowded_out_leaves_the_loop_afterwards() {
     let arrays = "unsigned char a[99], b[99]; short s[99];";
     let text = format!("{arrays} void f(int n) {{ for (int i = 0; i < n; i++) {{ {body} }} }}");
     assert!(code("-O2", &text).contains("pcmpgtw"));
+}
+
+#[test]
+fn a_long_function_has_all_its_structs_promoted() {
+    let uses = "if (*p) *p++ = make(n++).b; ".repeat(700);
+    let make =
+        "struct s { int a, b; }; static struct s make(int n) { struct s it = {0, n}; return it; }";
+    let ir = output(&["ir", "-O2", &format!("{make} void f(int *p, int n) {{ {uses} }}")]);
+    assert!(!ir.contains("[%") && !ir.contains("call"));
 }

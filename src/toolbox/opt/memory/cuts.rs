@@ -14,8 +14,8 @@ use crate::types::{Type, Types};
 
 /// A slot that is used in more pieces than this would only crowd the registers.
 const MOST_PIECES: usize = 16;
-/// Liveness costs as much as values times blocks, so a huge function keeps the rest of its slots.
-const MOST_SLOTS: usize = 500;
+/// Liveness may cost as much as slots times labels, so a huge function keeps the rest of its slots.
+const MOST_PAIRS: usize = 1 << 24;
 
 /// Part of a slot.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -40,7 +40,7 @@ pub fn cut_slots(f: &Function, types: &Types) -> Vec<Option<Vec<Piece>>> {
     let mut all = accesses(f);
     for (slot, found) in f.slots.iter().zip(&mut all) {
         if let Some(accesses) = found.take_if(|accesses| !accesses.is_empty())
-            && count < MOST_SLOTS
+            && count * f.labels as usize <= MOST_PAIRS
         {
             *found = cut(slot, accesses, types);
             count += usize::from(found.is_some());
