@@ -834,3 +834,12 @@ fn a_long_function_has_all_its_structs_promoted() {
     let ir = output(&["ir", "-O2", &format!("{make} void f(int *p, int n) {{ {uses} }}")]);
     assert!(!ir.contains("[%") && !ir.contains("call"));
 }
+
+#[test]
+fn the_upper_half_of_a_word_needs_no_extension() {
+    let extends = |places: u32| {
+        let text = format!("long f(unsigned long x) {{ return (unsigned)(x >> {places}); }}");
+        output(&["ir", "-O2", &text]).contains("convert")
+    };
+    assert!(!extends(32) && !extends(40) && extends(31));
+}

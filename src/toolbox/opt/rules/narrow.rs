@@ -74,7 +74,9 @@ fn used_bits(walk: &Walk, version: Version, depth: u32) -> u32 {
         Op::Imm { value, .. } => constant_bits(value),
         Op::Load { signed: false, .. } => width.bits(),
         Op::Unary { op: UnOp::Convert { from, signed: false }, .. } => from.bits(),
-        Op::Binary { op: UShr, rhs: Operand::Imm(places @ 1..32), .. } => {
+        Op::Binary { op: UShr, rhs: Operand::Imm(places @ 1..), .. }
+            if (places as u32) < width.bits() =>
+        {
             width.bits() - places as u32
         }
         Op::Binary { .. } if width == Width::I64 && depth > 0 => {
