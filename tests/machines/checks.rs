@@ -502,3 +502,18 @@ fn a_signal_without_a_handler_ends_the_run() {
     reports(&format!("{start} __sysv_signal(2, on); raise(2); raise(2); }}"), 130, &["signal 2"]);
     reports(&format!("{start} raise(SIGSTOP); }}"), 1, &["raise: suspending the program"]);
 }
+
+#[test]
+fn a_struct_that_is_passed_by_value_is_checked_as_a_whole() {
+    let start =
+        "struct v { long x, y, z; }; long last(struct v it) { return it.z; } int main(void) {";
+    let run = |body: &str| minic().args(["run", "-w", &format!("{start} {body} }}")]).assert();
+    run("struct v a = {1, 2, 3}; return last(a);").code(3);
+    for (body, report) in [
+        ("struct v a; a.x = a.y = 1; return last(a);", "'a'"),
+        ("long two[2] = {0}; return last(*(struct v *)two);", "read of 24 bytes"),
+        ("struct v *p; return last(*p);", "'p'"),
+    ] {
+        run(body).failure().stderr(predicates::str::contains(report));
+    }
+}

@@ -12,6 +12,8 @@ use crate::arith::Width;
 
 /// How many bytes are copied at a time.
 const PIECE: usize = 1 << 16;
+/// Most structs have no more words than this.
+const SMALL_WORDS: usize = 8;
 /// The rest of a `long double` is padding.
 const LONG_DOUBLE_BYTES: usize = 10;
 
@@ -95,6 +97,9 @@ impl Memory<'_> {
 
     /// Goes piece by piece, since there may be no room for a third copy. The ends may overlap.
     pub fn copy(&mut self, to: i64, from: i64, size: usize) -> Result<()> {
+        if self.copy_small(to, from, size).is_some() {
+            return Ok(());
+        }
         self.raw(from, size)?;
         self.allow_write(to, size)?;
         let count = size.div_ceil(PIECE);
@@ -104,6 +109,26 @@ impl Memory<'_> {
             self.copy_piece(to + start as i64, from + start as i64, PIECE.min(size - start))?;
         }
         Ok(())
+    }
+
+    /// As `peek` and `poke` do, this changes nothing and gives up on anything unusual.
+    #[inline]
+    fn copy_small(&mut self, to: i64, from: i64, size: usize) -> Option<()> {
+        let mut words = [[0; 8]; SMALL_WORDS];
+        let words = words.get_mut(..size / 8).filter(|_| size.is_multiple_of(8))?;
+        let source = self.object(from).filter(|it| it.kind != Kind::Arrays)?;
+        let offsets = source.offset(from)..source.offset(from).checked_add(size)?;
+        words.as_flattened_mut().copy_from_slice(source.bytes.get(offsets.clone())?);
+        let known = source.known.get(offsets).unwrap_or_default();
+        if known.as_chunks().0.iter().any(|&word| word != [SET; 8]) {
+            return None;
+        }
+        self.object(to).filter(|it| matches!(it.kind, Kind::Local | Kind::Heap | Kind::Global))?;
+        let target = self.object_mut(to);
+        let offsets = target.offset(to)..target.offset(to).checked_add(size)?;
+        target.bytes.get_mut(offsets.clone())?.copy_from_slice(words.as_flattened());
+        target.note_set(offsets);
+        Some(())
     }
 
     fn copy_piece(&mut self, to: i64, from: i64, size: usize) -> Result<()> {

@@ -66,7 +66,7 @@ impl Decoder<'_> {
             let (operation, length) = self.fused(at).unwrap_or_else(single);
             let mut then = at + length;
             // A call goes on just after itself, for that is how a message finds its place.
-            if !matches!(operation.action, Action::Call)
+            if !matches!(operation.action, Action::Call | Action::CallWithStack)
                 && let Some(Inst { op: Op::Jump(target), .. }) = insts.get(then)
             {
                 then = self.code.at(*target);
@@ -130,10 +130,17 @@ impl Decoder<'_> {
             Op::Param { dst, place: place @ Place::Register(_) } => {
                 bare(Action::Receive).index(place_index(place)).to(dst)
             }
-            Op::Call { callee: Callee::Direct(id), stack: 0, .. }
+            Op::Arg { src: Operand::Reg(src), place: Place::Block { offset, size } } => {
+                let send = Operation::unary(Action::SendBlock, I64, src);
+                send.index(size as usize).offset(offset.into())
+            }
+            Op::Call { callee: Callee::Direct(id), stack, .. }
                 if self.machine.symbols.all[id.index()].global.state == State::Defined =>
             {
-                empty(Action::Call).index(id.index())
+                match stack {
+                    0 => empty(Action::Call).index(id.index()),
+                    _ => bare(Action::CallWithStack).index(id.index()).offset(stack.into()),
+                }
             }
             Op::Return(Some(src)) => Operation::sending(Action::Return, src, result_place(width)),
             Op::Return(None) => empty(Action::Return),

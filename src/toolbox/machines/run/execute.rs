@@ -20,6 +20,9 @@ impl Machine<'_> {
                     Some(code) => self.enter(code, 0)?,
                     None => self.call(GlobalId(callee), 0)?,
                 },
+                Some(Pause::CallWithStack(callee, bytes)) => {
+                    self.call(GlobalId(callee), bytes as usize)?
+                }
                 Some(Pause::Return) => self.leave(),
                 None => match self.step() {
                     Err(stop) if matches!(*stop, Stop::Jumped) && self.frames.len() > depth => {}
@@ -46,6 +49,7 @@ impl Machine<'_> {
             registers,
             &mut self.process.memory,
             &mut self.process.places,
+            &mut self.outgoing,
         );
         self.frame_mut().next = next;
         pause

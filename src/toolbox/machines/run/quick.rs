@@ -6,6 +6,7 @@
 //! nothing and gives up. `step` then does its instruction in full, so all faults are found there.
 
 use super::code::Code;
+use super::crossing::Stacked;
 use super::registers::Window;
 use crate::arith::Cond;
 use crate::source::Pos;
@@ -67,12 +68,18 @@ pub enum Action {
     Switch, Receive,
     // These first put `b` in the place `dst`: extended, and then masked by `offset`.
     Send, Call, Return,
+    // Sends the struct at `a`, of `index` bytes, to `offset` among the stack arguments.
+    SendBlock,
+    // With `offset` bytes of those.
+    CallWithStack,
 }
 
 /// Why the operations have stopped, if none has given up.
 pub enum Pause {
     /// Of the function with this number.
     Call(u32),
+    /// The same, and how many bytes of arguments are on the stack.
+    CallWithStack(u32, u32),
     Return,
 }
 
@@ -84,6 +91,7 @@ pub fn run(
     mut registers: Window,
     memory: &mut Memory,
     places: &mut Places,
+    outgoing: &mut Vec<(i32, Stacked)>,
 ) -> Option<Pause> {
     use Action::*;
     let operations = &code.operations[..];
@@ -215,6 +223,13 @@ pub fn run(
                 send();
                 *next = op.then as usize;
                 return Some(Pause::Call(op.index));
+            }
+            SendBlock => {
+                only!(outgoing.push((op.offset as i32, Stacked::Block(a, op.index as usize))))
+            }
+            CallWithStack => {
+                *next = op.then as usize;
+                return Some(Pause::CallWithStack(op.index, op.offset as u32));
             }
             Return => {
                 send();
