@@ -112,3 +112,11 @@ fn thousands_of_loops_in_a_row_have_an_ssa_form() {
     let source = dir.write("a.c", format!("int f(int n, int a) {{ {loops} return a; }}"));
     assert_eq!(output(&["ir", "--ssa", &source]).matches('φ').count(), 2 * 2000);
 }
+
+#[test]
+fn a_mistake_before_many_braces_is_passed_over_in_one_go() {
+    let dir = Scratch::new();
+    let text = format!("void f(void) {{ oops {{ {} }} }} int n = other;", "{}".repeat(300_000));
+    let said = minic().args(["-c", &dir.write("braces.c", text)]).output().unwrap().stderr;
+    assert_eq!(String::from_utf8_lossy(&said).matches("error:").count(), 2);
+}

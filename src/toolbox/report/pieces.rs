@@ -53,24 +53,31 @@ fn heading(tokens: &[Token], start: usize) -> Option<Name> {
     Some(tokens[start].name).filter(|name| matches!(*name, IF | WHILE | FOR | SWITCH))
 }
 
+/// Whether one of the two tokens before `index` is one of the `names`.
+fn follows(tokens: &[Token], index: usize, names: &[Name]) -> bool {
+    tokens[index.saturating_sub(2)..index].iter().any(|it| names.contains(&it.name))
+}
+
 impl Walk {
     fn is_in_data(&self) -> bool {
         self.braces.last() == Some(&Brace::Data)
     }
 
-    fn brace(&self, tokens: &[Token], index: usize) -> Brace {
-        let before = |names: &[Name]| {
-            tokens[index.saturating_sub(2)..index].iter().any(|it| names.contains(&it.name))
-        };
-        let is_assigned = || tokens[self.start..index].iter().any(|token| token.name == ASSIGN);
+    fn opens_record(&self, tokens: &[Token], index: usize) -> bool {
         let is_misspelt_record = matches!(
             tokens[self.start..index],
             [.., first, second] if (first.is_identifier() || first.name == TYPEDEF) && second.is_identifier()
         );
-        let is_record = before(&[STRUCT, UNION]) || is_misspelt_record;
-        if is_record && !self.is_in_data() && self.parentheses == 0 {
+        let is_record = follows(tokens, index, &[STRUCT, UNION]) || is_misspelt_record;
+        is_record && !self.is_in_data() && self.parentheses == 0
+    }
+
+    fn brace(&self, tokens: &[Token], index: usize) -> Brace {
+        let is_assigned = || tokens[self.start..index].iter().any(|token| token.name == ASSIGN);
+        let is_enum = follows(tokens, index, &[ENUM]);
+        if self.opens_record(tokens, index) {
             Brace::Record(self.start)
-        } else if self.is_in_data() || self.parentheses > 0 || before(&[ENUM]) || is_assigned() {
+        } else if self.is_in_data() || self.parentheses > 0 || is_enum || is_assigned() {
             Brace::Data
         } else {
             Brace::Block
@@ -117,9 +124,8 @@ impl Walk {
                 LBRACE => {
                     // A parenthesis that is still open here may never be closed.
                     self.parentheses = 0;
-                    let brace = self.brace(tokens, index);
-                    self.has_record |= matches!(brace, Brace::Record(_));
-                    is_block |= depth == 0 && brace == Brace::Block;
+                    self.has_record |= self.opens_record(tokens, index);
+                    is_block |= depth == 0 && self.brace(tokens, index) == Brace::Block;
                     depth += 1;
                 }
                 RBRACE if depth == 0 => return index,
