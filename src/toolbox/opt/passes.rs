@@ -1,7 +1,7 @@
 //! The table of all the passes, and the order in which `-O` runs them.
 
 use super::calls::{inline, library, tail};
-use super::control::{choose, jumps, layout, ranges, share, states, tables, thread};
+use super::control::{choose, jumps, layout, ranges, share, tables, thread};
 use super::dead;
 use super::loops::{calls, hoist, invert, keep, unroll, versioning, widen};
 use super::memory::promote;
@@ -104,12 +104,6 @@ pub const PASSES: &[Pass] = &[
         about: "jumps past tests whose answers are known",
         is_plain: true,
         work: Work::Function(thread::thread),
-    },
-    Pass {
-        name: "states",
-        about: "jumps from where a state is set to its case",
-        is_plain: false,
-        work: Work::Function(states::thread_states),
     },
     Pass {
         name: "share",
@@ -215,5 +209,5 @@ pub const PIPELINE: &str = "\
     inline unroll unroll copyprop constprop fold isel narrow cse dce \
     library promote thread jumps invert jumps unroll unroll widen \
     copyprop constprop fold isel rotate bytes narrow strength cse dce jumps \
-    ranges licm states cmov jumps licm keep version tables layout \
+    ranges licm cmov jumps licm keep version tables layout \
     vectorise fuse tailcall peephole dispatch";

@@ -5,7 +5,7 @@ pub mod jumps;
 pub mod layout;
 pub mod ranges;
 pub mod share;
-pub mod states;
+mod states;
 pub mod tables;
 pub mod thread;
 mod way;

@@ -1,13 +1,14 @@
-//! State machines: jumps from where a state is set straight to its case, in the loop's next round.
+//! The part of `thread` that jumps from where a state is set to its case in the loop's next round.
 //!
 //!     L1: switch state                L1: switch state
 //!     ...                             ...
 //!     state = 2;  goto L2             state = 2;  goto L3
 //!     L2: p = p + 1;  goto L1         L3: p = p + 1;  (falls into case 2)
 //!
-//! Each case gets its own copy of the way round. The loop then has many tops, which the loop passes
-//! do not know what to do with, so this comes after them.
+//! Each case gets its own copy of the way round. The loop then has many tops, so the loop passes
+//! leave it alone. That costs less than the jump through a table did.
 
+use super::jumps::simplify;
 use super::way::Way;
 use crate::flow::Cfg;
 use crate::ir::{Function, Inst, Label, Op};
@@ -30,6 +31,8 @@ pub fn thread_states(f: &mut Function) {
     if f.switches.is_empty() {
         return;
     }
+    // A jump to a jump would hide an arm's own edge behind a meeting of paths.
+    simplify(f);
     let cfg = Cfg::new(f);
     let loops = LoopTree::new(f, &cfg);
     let reads = count_reads(f);

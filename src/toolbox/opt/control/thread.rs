@@ -9,6 +9,7 @@
 //! An inlined function's `return 0`, followed by the caller's test of it, has just this shape. So
 //! has `a && b`, kept as 1 or 0 and then tested. An earlier test may also tell the answer.
 
+use super::states::thread_states;
 use crate::arith::{BinOp, Cond, Width};
 use crate::ir::{Function, Inst, Label, Odds, Op, Operand, Reg};
 use crate::toolbox::opt::survey::{count_jumps, insert_all};
@@ -32,6 +33,7 @@ pub fn thread(f: &mut Function) {
         }
     }
     take(f, &shortcuts);
+    thread_states(f);
 }
 
 fn is_fallen_into(before: Op) -> bool {
