@@ -843,3 +843,19 @@ fn the_upper_half_of_a_word_needs_no_extension() {
     };
     assert!(!extends(32) && !extends(40) && extends(31));
 }
+
+#[test]
+fn only_a_crowded_block_has_its_variables_split() {
+    let is_split = |count: usize| {
+        let each =
+            |text: &str| (0..count).map(|n| text.replace('@', &n.to_string())).collect::<String>();
+        let round = each("v@ += n; v@ ^= n; v@ *= n; ");
+        let body = format!(
+            "int {} s; while (n--) {{ {round} }} return {} 0;",
+            each("v@ = n, "),
+            each("v@ + ")
+        );
+        output(&["ir", "-O2", "-w", &format!("int f(int n) {{ {body} }}")]).contains("v0.2 =")
+    };
+    assert!(is_split(9) && !is_split(8));
+}

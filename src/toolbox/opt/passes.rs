@@ -4,7 +4,7 @@ use super::calls::{inline, library, tail};
 use super::control::{choose, jumps, layout, ranges, share, tables, thread};
 use super::dead;
 use super::loops::{calls, hoist, invert, keep, unroll, versioning, widen};
-use super::memory::promote;
+use super::memory::{promote, webs};
 use super::rules::{bytes, common, constants, copies, fold, narrow, rotate, select, strength};
 use super::{MachinePass, Pass, Work};
 
@@ -172,6 +172,12 @@ pub const PASSES: &[Pass] = &[
         work: Work::Informed(layout::guess_odds),
     },
     Pass {
+        name: "webs",
+        about: "lets a variable change its home in a crowded block",
+        is_plain: false,
+        work: Work::Function(webs::split_webs),
+    },
+    Pass {
         name: "vectorise",
         about: "runs several rounds of a simple loop at once",
         is_plain: false,
@@ -209,5 +215,5 @@ pub const PIPELINE: &str = "\
     inline unroll unroll copyprop constprop fold isel narrow cse dce \
     library promote thread jumps invert jumps unroll unroll widen \
     copyprop constprop fold isel rotate bytes narrow strength cse dce jumps \
-    ranges licm cmov jumps licm keep version tables layout \
+    ranges licm cmov jumps licm keep version tables layout webs \
     vectorise fuse tailcall peephole dispatch";

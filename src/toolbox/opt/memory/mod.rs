@@ -4,3 +4,4 @@ mod cuts;
 pub mod overwritten;
 pub mod promote;
 mod split;
+pub mod webs;
