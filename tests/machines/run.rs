@@ -360,3 +360,9 @@ fn a_wrong_argument_is_named() {
             .stderr(contains("after '--'"));
     }
 }
+
+#[test]
+fn a_signed_test_of_the_low_bits_ignores_an_unsigned_extension() {
+    let code = "function main():\nx = -5\nt.0 = i64 convert(u32 x)\nif t.0 <= 0 goto L\nreturn 1\nL: return 7\n";
+    minic().args(["run", "-x", "tac", "-"]).write_stdin(code).assert().code(7);
+}

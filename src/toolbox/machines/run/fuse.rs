@@ -57,7 +57,9 @@ impl Decoder<'_> {
                 && from.extend(constant.into(), signed) == constant.into() =>
             {
                 let compare = BinOp::Compare(cond);
-                let BinOp::Compare(cond) = (if signed { compare } else { compare.unsigned() })
+                // A test of no more bits than there were sees their own sign, and not the zeros.
+                let sees_zeros = !signed && second.width > from;
+                let BinOp::Compare(cond) = (if sees_zeros { compare.unsigned() } else { compare })
                 else {
                     return None;
                 };
