@@ -9309,10 +9309,13 @@ pub mod primitives {
 
     impl Global {
         pub fn primitive(&self) -> Option<Primitive> {
-            let mut all = ALL.iter().filter(|_| self.symbol.starts_with("minic."));
-            all.find(|(name, _)| *name == self.symbol)
-                .map(|&(_, primitive)| primitive)
-                .or(self.finds)
+            if !self.symbol.starts_with("minic.") {
+                return None;
+            }
+            match ALL.iter().find(|(name, _)| *name == self.symbol) {
+                Some(&(_, primitive)) => Some(primitive),
+                None => self.finds,
+            }
         }
     }
 
@@ -9652,7 +9655,9 @@ pub mod atomic_builtins {
                 _ => Type::SIZE,
             };
             if letter == '-' {
-                self.steps.extend(self.ast.known(arg).is_none().then_some(arg));
+                if self.ast.known(arg).is_none() {
+                    self.steps.push(arg);
+                }
                 return Ok(());
             }
             if letter != 'v' {
@@ -9666,7 +9671,9 @@ pub mod atomic_builtins {
                 )?;
                 let pointer = self.ast.saved(arg, &mut self.steps);
                 arg = self.ast.add(Kind::Deref(pointer), ty, self.pos);
-                self.out = self.out.or(Some(arg).filter(|_| letter != 'i'));
+                if letter != 'i' && self.out.is_none() {
+                    self.out = Some(arg);
+                }
             }
             if letter != 'r' {
                 let value = self.ast.cast(arg, ty, self.pos)?;
