@@ -40,6 +40,25 @@ pub fn stand_in(renamed: &[(Reg, Reg)], reg: Reg) -> Reg {
     }
 }
 
+/// Gives a `copy` of some code temporaries of its own, so that each is still written in one place.
+/// `reads` counts the function's reads without the copy.
+pub fn rename_temporaries(copy: &mut [Inst], f: &mut Function, reads: &[u32]) {
+    let mut renamed: Vec<(Reg, Reg)> = Vec::new();
+    for at in 0..copy.len() {
+        let mut op = copy[at].op;
+        op.uses_mut(|reg| *reg = stand_in(&renamed, *reg));
+        if let Some(dst) = op.def_mut() {
+            let is_read_only_here = reads[dst.index()] == reads_in(&copy[at + 1..], *dst);
+            if is_temporary(f, *dst) && is_read_only_here {
+                let own = f.new_reg(f.regs[dst.index()].ty);
+                renamed.push((*dst, own));
+            }
+            *dst = stand_in(&renamed, *dst);
+        }
+        copy[at].op = op;
+    }
+}
+
 /// For each register, whether one instruction gives it its value, and runs before every read.
 ///
 /// A variable whose declaration is jumped over may be reached with no write on the way, and so

@@ -5,7 +5,7 @@ use crate::flow::Cfg;
 use crate::ir::{Function, Inst, Label, Odds, Op, Reg};
 use crate::toolbox::ir::loops::LoopTree;
 use crate::toolbox::opt::rules::fold::case_for;
-use crate::toolbox::opt::survey::{is_temporary, reads_in, stand_in};
+use crate::toolbox::opt::survey::rename_temporaries;
 
 /// The most instructions that are copied for each case.
 const LONGEST: usize = 24;
@@ -111,22 +111,4 @@ fn only_way_in(block: usize, f: &Function, cfg: &Cfg, loops: &LoopTree) -> Optio
     let &[pred] = ways else { return None };
     let is_switch = matches!(f.insts[cfg.insts(pred)].last()?.op, Op::Switch { .. });
     (!is_switch).then_some(pred)
-}
-
-/// Gives a copy temporaries of its own, so that each is still written in one place.
-fn rename_temporaries(copy: &mut [Inst], f: &mut Function, reads: &[u32]) {
-    let mut renamed: Vec<(Reg, Reg)> = Vec::new();
-    for at in 0..copy.len() {
-        let (done, later) = copy.split_at_mut(at + 1);
-        let op = &mut done[at].op;
-        op.uses_mut(|reg| *reg = stand_in(&renamed, *reg));
-        if let Some(dst) = op.def_mut() {
-            let is_read_only_here = reads[dst.index()] == reads_in(later, *dst);
-            if is_temporary(f, *dst) && is_read_only_here {
-                let own = f.new_reg(f.regs[dst.index()].ty);
-                renamed.push((*dst, own));
-            }
-            *dst = stand_in(&renamed, *dst);
-        }
-    }
 }

@@ -6,9 +6,9 @@
 //!     L2:                         L2:
 
 use crate::flow::Cfg;
-use crate::ir::{Function, Inst, Label, Odds, Op, Reg};
+use crate::ir::{Function, Inst, Label, Odds, Op};
 use crate::toolbox::ir::loops::LoopTree;
-use crate::toolbox::opt::survey::{count_reads, is_temporary, jumps_backwards, reads_in, stand_in};
+use crate::toolbox::opt::survey::{count_reads, jumps_backwards, rename_temporaries};
 use std::ops::Range;
 
 /// The most instructions that a test may have, since it is copied.
@@ -77,18 +77,9 @@ fn exit_test(f: &Function, cfg: &Cfg, tree: &LoopTree, header: usize) -> Option<
 
 /// Appends a copy of `test` that goes back to `body` where the original falls into it.
 fn repeat_test(f: &mut Function, test: &[Inst], body: Label, reads: &[u32]) {
-    // The copy gets temporaries of its own, so that each is still written in one place.
-    let mut renamed: Vec<(Reg, Reg)> = Vec::new();
-    for (at, mut inst) in test.iter().copied().enumerate() {
-        inst.op.uses_mut(|reg| *reg = stand_in(&renamed, *reg));
-        if let Some(dst) = inst.op.def_mut() {
-            let is_read_only_here = reads[dst.index()] == reads_in(&test[at + 1..], *dst);
-            if is_temporary(f, *dst) && is_read_only_here {
-                let own = f.new_reg(f.regs[dst.index()].ty);
-                renamed.push((*dst, own));
-            }
-            *dst = stand_in(&renamed, *dst);
-        }
+    let mut copy = test.to_vec();
+    rename_temporaries(&mut copy, f, reads);
+    for inst in copy {
         if let Op::Branch { cond, when, lhs, rhs, target: exit, .. } = inst.op {
             let again = Op::Branch { cond, when: !when, lhs, rhs, target: body, odds: Odds::Even };
             f.insts.push(Inst { op: again, ..inst });
