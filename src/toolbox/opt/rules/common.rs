@@ -122,7 +122,7 @@ fn is_worth_keeping(walk: &Walk, computation: Op, copy: Op) -> bool {
 }
 
 /// `op` with each register that it reads replaced by the version, and its result left out.
-fn versioned(walk: &Walk, mut op: Op) -> Option<Op> {
+pub fn versioned(walk: &Walk, mut op: Op) -> Option<Op> {
     let name = |reg: Reg| walk.original(walk.version(reg));
     // `a + b` and `b + a` get one spelling, and so does a constant, whichever register holds it.
     if let Op::Binary { op, lhs, rhs, .. } = &mut op {

@@ -7,9 +7,8 @@
 //! The last store grows over its neighbours, and writes their bytes again.
 
 use super::bytes::joined;
-use super::common::as_stored;
+use super::common::{as_stored, versioned};
 use super::lanes::{Byte, Search, Value};
-use super::versions::UNSET;
 use super::walk::Walk;
 use crate::arith::Width::{self, I16, I32, I64};
 use crate::ir::{Address, Inst, Op, Operand, Reg};
@@ -24,7 +23,7 @@ type Nearby = [Byte; 2 * REACH + 1];
 pub fn widened_store(walk: &mut Walk, store: Inst) -> Option<(Op, Width)> {
     let Op::Store { addr, src: Operand::Reg(src), volatile: false } = store.op else { return None };
     let size = store.width.bytes() as usize;
-    let mut nearby = stored_just_now(walk, addr)?;
+    let mut nearby = stored_just_now(walk, versioned(walk, store.op)?.address()?)?;
     nearby[REACH..][..size].copy_from_slice(&Search::new(walk).present(src)[..size]);
     for width in [I64, I32, I16].into_iter().filter(|&width| width > store.width) {
         let len = width.bytes() as usize;
@@ -40,7 +39,8 @@ pub fn widened_store(walk: &mut Walk, store: Inst) -> Option<(Op, Width)> {
     None
 }
 
-/// What the latest stores put near `addr`; `None` if the very last was not of that kind.
+/// What the latest stores put near `addr`, which has versions in place of registers. `None` if the
+/// very last was not of that kind.
 fn stored_just_now(walk: &Walk, addr: Address) -> Option<Nearby> {
     let mut stores = Vec::new();
     let mut memory = walk.memory();
@@ -48,7 +48,7 @@ fn stored_just_now(walk: &Walk, addr: Address) -> Option<Nearby> {
         && let Some((store, memory_before)) = walk.store(memory)
         && let Op::Store { src: Operand::Reg(reg), volatile: false, .. } = store.op
         && let Op::Store { src: Operand::Reg(Reg(version)), .. } = walk.as_read(memory)
-        && let Some(distance) = distance(walk, addr, as_stored(walk, memory)?.addr)
+        && let Some(distance) = distance(addr, as_stored(walk, memory)?.addr)
         && store.width < I64
     {
         stores.push((distance, store.width.bytes() as usize, Value { reg, version }));
@@ -67,16 +67,9 @@ fn stored_just_now(walk: &Walk, addr: Address) -> Option<Nearby> {
     Some(nearby)
 }
 
-/// How far above `present` an `earlier` address lies, which has versions in place of registers.
-fn distance(walk: &Walk, present: Address, earlier: Address) -> Option<i64> {
-    let mut op = Op::Lea { dst: Reg(0), addr: present };
-    let mut is_known = true;
-    op.uses_mut(|reg| {
-        reg.0 = walk.original(walk.version(*reg));
-        is_known &= reg.0 != UNSET;
-    });
-    let present = op.address()?;
-    let is_related = is_known && present.base == earlier.base && present.index == earlier.index;
+/// How far above `present` an `earlier` address lies, if they differ in no more than that.
+fn distance(present: Address, earlier: Address) -> Option<i64> {
+    let is_related = present.base == earlier.base && present.index == earlier.index;
     is_related.then_some(i64::from(earlier.offset) - i64::from(present.offset))
 }
 
