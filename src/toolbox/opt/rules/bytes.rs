@@ -29,8 +29,12 @@ pub fn gather(walk: &mut Walk, inst: &mut Inst) {
     let better = match inst.op {
         Op::Binary { op: BinOp::Or, dst, lhs, rhs: Operand::Reg(rhs) } => {
             let bytes = |mut search: Search| either(search.present(lhs), search.present(rhs));
-            let ways = [bytes(Search::new(walk)), bytes(Search::shallow(walk))];
-            ways.iter().find_map(|way| joined(walk, dst, &way[..inst.width.bytes() as usize]))
+            let size = inst.width.bytes() as usize;
+            let deep = bytes(Search::new(walk));
+            joined(walk, dst, &deep[..size]).or_else(|| {
+                let shallow = bytes(Search::shallow(walk));
+                joined(walk, dst, &shallow[..size])
+            })
         }
         Op::Unary { op: UnOp::Convert { from, signed }, dst, src }
             if from < I64 && !inst.width.is_float() && may_be_packed(walk, src, from) =>
